@@ -1,0 +1,1 @@
+"""The way into the person's own browser: an extension, and the broker that agents share it through."""

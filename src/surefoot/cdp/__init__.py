@@ -1,0 +1,1 @@
+"""The Chrome DevTools Protocol: the connection, its transports, and the browser process."""

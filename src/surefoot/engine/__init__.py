@@ -1,0 +1,1 @@
+"""Drives the browser and returns typed values. Nothing here writes a reply."""

@@ -1,0 +1,1 @@
+"""Text and decision models behind two small protocols."""

@@ -1,0 +1,1 @@
+"""The operator's limits: origins, secrets and files."""

@@ -1,0 +1,1 @@
+"""Record once, replay with no model, heal when the site changes."""

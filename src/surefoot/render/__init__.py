@@ -1,0 +1,1 @@
+"""Turns the engine's values into text, within a budget."""

@@ -1,0 +1,1 @@
+"""The tool catalogue that MCP, the command line and the agent share."""
