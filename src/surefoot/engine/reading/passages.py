@@ -1,0 +1,165 @@
+"""Find the passages of a document that answer a query, with no model.
+
+Ranking is BM25 over short passages. A passage also counts the words of the headings and terms that it stands under,
+since a section seldom repeats its own subject.
+"""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from surefoot.engine.reading.blocks import TERM, Block, blocks_of
+from surefoot.engine.reading.terms import Terms
+
+_PASSAGE_BYTES = 480
+_HEADING_LENGTH = 160
+_SATURATION = 1.2
+_LENGTH_WEIGHT = 0.5
+_ASIDE_WEIGHT = 0.4
+_BREAKS = [re.compile(pattern.encode()) for pattern in (r"\n", r"[.!?](?:\[\w+\])* |。|！|？", r"[,;] |，|、", " ")]
+_TOKEN = re.compile(r"[A-Z]?[a-z]{1,7}|[A-Z]{1,2}| ?\d{1,3}|\n|  +|[^ ]")
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    text: str
+    headings: tuple[str, ...]
+    """The headings and terms that it stands under, outermost first."""
+    position: int
+    opens_section: bool = False
+    aside: bool = False
+
+
+def split(blocks: list[Block]) -> list[Passage]:
+    """Gather blocks into passages of a few sentences, none of which crosses a heading."""
+    passages: list[Passage] = []
+    for headings, body in _sections(blocks):
+        groups: list[tuple[Block, str]] = []
+        for block in body:
+            for piece in _pieces(block.text):
+                first, text = groups[-1] if groups else (block, "")
+                alike = (first.header, first.aside) == (block.header, block.aside)
+                if text and alike and _size(text) + _size(piece) < _PASSAGE_BYTES:
+                    groups[-1] = first, f"{text}\n{piece}"
+                else:
+                    header = "" if block.header == block.text else _shorten(block.header)
+                    groups.append((block, f"{header}\n{piece}" if header else piece))
+        for index, (first, text) in enumerate(groups):
+            passages.append(Passage(text, headings, len(passages), index == 0, first.aside))
+    return passages
+
+
+def rank(passages: list[Passage], query: str, language: str = "") -> list[tuple[float, Passage]]:
+    """The passages that hold any of the query's terms, with their scores, best first."""
+    terms = Terms(query, language)
+    in_heading = cache(terms.count)
+    average = sum(len(passage.text) for passage in passages) / max(1, len(passages))
+    spread: Counter[str] = Counter()
+    matches = []
+    for passage in passages:
+        length = 1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * len(passage.text) / average
+        found = {term: count / length for term, count in terms.count(passage.text).items()}
+        own = set(found)
+        for distance, heading in enumerate(reversed(passage.headings)):
+            weight = 0.4 if distance else 4 if passage.opens_section else 1
+            for term in in_heading(heading):
+                found[term] = found.get(term, 0) + weight
+                if passage.opens_section and not distance:
+                    own.add(term)
+        if own:
+            spread.update(own)
+            matches.append((passage, found))
+    worth = {
+        term: weight * math.log(1 + (len(passages) - spread[term] + 0.5) / (spread[term] + 0.5))
+        for term, weight in terms.weights.items()
+    }
+    scored = []
+    for passage, found in matches:
+        score = sum(worth[term] * count / (count + _SATURATION) for term, count in found.items())
+        scored.append((score * (_ASIDE_WEIGHT if passage.aside else 1), passage))
+    return sorted(scored, key=lambda each: -each[0])
+
+
+def narrow(text: str, query: str, budget: int) -> str:
+    """Cut Markdown or plain text down to the `budget` UTF-8 bytes that bear most on `query`.
+
+    Passages keep their order and their headings, and "[…]" stands wherever text was left out. Room that the matches
+    leave goes to the start of the text. A text that fits comes back whole.
+    """
+    if _size(text) <= budget:
+        return text
+    passages = split(blocks_of(text))
+    gap = "[…]"
+    chosen: dict[int, Passage] = {}
+    room = budget - _size(gap)
+    for passage in [*(passage for _, passage in rank(passages, query)), *passages]:
+        cost = _size(f"{gap}\n# {' > '.join(passage.headings)}\n{passage.text}\n")
+        if cost <= room and passage.position not in chosen:
+            chosen[passage.position] = passage
+            room -= cost
+    lines = []
+    headings: tuple[str, ...] = ()
+    for position, passage in sorted(chosen.items()):
+        if position and position - 1 not in chosen:
+            lines.append(gap)
+        if passage.headings and passage.headings != headings:
+            lines.append(f"# {' > '.join(passage.headings)}")
+        headings = passage.headings
+        lines.append(passage.text)
+    if len(passages) - 1 not in chosen:
+        lines.append(gap)
+    return "\n".join(lines)
+
+
+def estimate_tokens(text: str) -> int:
+    """A cautious guess at the tokens that `text` costs a model. Bytes would do only for English prose."""
+    tokens = _TOKEN.findall(text)
+    # Common Han characters are one token and rarer ones two; emoji are two or three.
+    rare = sum(0.5 if token < "\U00010000" else 2 for token in tokens if token >= "\u0900")
+    return math.ceil(len(tokens) + rare)
+
+
+def _sections(blocks: list[Block]) -> Iterator[tuple[tuple[str, ...], list[Block]]]:
+    """Each run of body blocks with its headings. A heading with nothing under it stands as its own body."""
+    trail: list[Block] = []
+    body: list[Block] = []
+    bare = False
+    for block in [*blocks, Block("", "", level=1)]:
+        closes = block.level or TERM + block.depth
+        ends = bool(trail) and trail[-1].level >= closes
+        if block.level or ends:
+            if body or (bare and ends):
+                yield tuple(_shorten(heading.text) for heading in trail), body or trail[-1:]
+            trail = [heading for heading in trail if heading.level < closes]
+            body = []
+        (trail if block.level else body).append(block)
+        bare = bool(block.level)
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """Cut a long block at the strongest break that is near: a line, a sentence, a clause or a word."""
+    data = text.encode(errors="replace")
+    start = 0
+    while len(data) - start > _PASSAGE_BYTES:
+        end = start + _PASSAGE_BYTES
+        for pattern in _BREAKS:
+            if ends := [match.end() for match in pattern.finditer(data, start + _PASSAGE_BYTES // 3, end)]:
+                end = ends[-1]
+                break
+        piece = data[start:end].decode(errors="ignore")
+        start += _size(piece)
+        if piece.strip():
+            yield piece.rstrip()
+    if rest := data[start:].decode().rstrip():
+        yield rest
+
+
+def _shorten(text: str) -> str:
+    return text if len(text) <= _HEADING_LENGTH else f"{text[: _HEADING_LENGTH - 1]}…"
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))
