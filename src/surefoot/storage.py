@@ -48,9 +48,17 @@ def home() -> Path:
     return platformdirs.user_data_path("surefoot", appauthor=False)
 
 
+def make_folders(path: Path) -> None:
+    """Like `mkdir -p`, but what it makes is private. A folder that exists keeps its mode."""
+    if not path.is_dir():
+        if path.parent != path:
+            make_folders(path.parent)
+        path.mkdir(mode=0o700, exist_ok=True)
+
+
 def private_dir(path: Path) -> Path:
     """Make a folder that only this user can enter, or close an existing one to others."""
-    _make_folders(path)
+    make_folders(path)
     path.chmod(0o700)
     return path
 
@@ -60,7 +68,7 @@ def write_atomic(path: Path, data: bytes | str) -> None:
     # A page can hand us half a surrogate pair, which UTF-8 cannot hold.
     content = data.encode(errors="replace") if isinstance(data, str) else data
     try:
-        _make_folders(path.parent)
+        make_folders(path.parent)
         handle, name = tempfile.mkstemp(dir=path.parent, prefix=".surefoot-", suffix=".tmp")
         draft = Path(name)
         try:
@@ -110,14 +118,6 @@ def read_json(path: Path, what: str) -> Any:
     except json.JSONDecodeError as error:
         cause = f"is not valid JSON: {error.msg} (at line {error.lineno}, column {error.colno}).{_hint(text)}"
         raise _invalid(path, what, cause) from error
-
-
-def _make_folders(path: Path) -> None:
-    """Like `mkdir -p`, but the parents that it makes are private too."""
-    if not path.is_dir():
-        if path.parent != path:
-            _make_folders(path.parent)
-        path.mkdir(mode=0o700, exist_ok=True)
 
 
 def _decode(raw: bytes) -> str | None:

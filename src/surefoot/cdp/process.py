@@ -1,0 +1,80 @@
+"""Start and end a browser's whole tree of processes, on each system."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from surefoot.cdp.pipe import Pipes
+
+Process = subprocess.Popen[bytes]
+
+if sys.platform == "win32":
+
+    def spawn(command: list[str], pipes: Pipes, log: BinaryIO, env: dict[str, str]) -> Process:
+        handles = [pipes.browser_reads, pipes.browser_writes]
+        return subprocess.Popen(
+            [*command, "--remote-debugging-io-pipes={},{}".format(*handles)],
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            env=env,
+            startupinfo=subprocess.STARTUPINFO(lpAttributeList={"handle_list": handles}),
+            creationflags=subprocess.CREATE_NEW_PROCESS_GROUP,
+        )
+
+    def kill_tree(process: Process) -> None:
+        if process.poll() is None:
+            subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True, check=False)
+
+    @contextmanager
+    def watched(process: Process, scratch: Path) -> Iterator[None]:
+        """If we are killed, the browser exits because its pipe closes, and the next start sweeps up its folder."""
+        yield
+
+else:
+    # The browser wants its pipes as descriptors 3 and 4. Only a shell can put them there without an unsafe fork.
+    _EXEC = 'exec "$@" 3<&0 4>&1 </dev/null >&2'
+
+    # Standard input ends only when we die. The browser then gets three seconds to save its profile.
+    _WATCH = """
+        read -r _
+        n=0
+        while [ $n -lt 30 ] && kill -0 "$1"; do sleep 0.1; n=$((n + 1)); done
+        kill -s KILL -- "-$1"
+        rm -rf -- "$2" || { sleep 1; rm -rf -- "$2"; }
+    """
+
+    def spawn(command: list[str], pipes: Pipes, log: BinaryIO, env: dict[str, str]) -> Process:
+        return subprocess.Popen(
+            ["/bin/sh", "-c", _EXEC, "surefoot", *command],
+            stdin=pipes.browser_reads,
+            stdout=pipes.browser_writes,
+            stderr=log,
+            env=env,
+            start_new_session=True,
+        )
+
+    def kill_tree(process: Process) -> None:
+        with suppress(ProcessLookupError, PermissionError):  # All gone. macOS says that with the second error.
+            os.killpg(process.pid, signal.SIGKILL)
+
+    @contextmanager
+    def watched(process: Process, scratch: Path) -> Iterator[None]:
+        """Leave a shell behind that cleans up if we cannot, as after SIGKILL."""
+        with subprocess.Popen(
+            ["/bin/sh", "-c", _WATCH, "surefoot-watchdog", str(process.pid), str(scratch)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            env={"PATH": os.environ.get("PATH", "") + os.pathsep + os.defpath},
+            start_new_session=True,
+        ) as watchdog:
+            try:
+                yield
+            finally:
+                watchdog.kill()

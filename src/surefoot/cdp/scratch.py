@@ -1,0 +1,53 @@
+"""Temporary folders that do not outlive their owner."""
+
+import asyncio
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+_PREFIX = "surefoot-"
+_LOCK = "surefoot-owner.lock"
+_OWNED = "surefoot-owned"
+
+
+@asynccontextmanager
+async def scratch_folder() -> AsyncIterator[Path]:
+    """A private folder, removed at the end. Those that a crash or a power cut left behind are removed too."""
+    folder = Path(tempfile.mkdtemp(prefix=_PREFIX))
+    lock = FileLock(folder / _LOCK, thread_local=False)
+    lock.acquire()
+    (folder / _OWNED).touch()  # Only now may a sweep try the lock.
+    sweep = asyncio.get_running_loop().run_in_executor(None, _sweep, folder.parent)
+    try:
+        yield folder
+    finally:
+        lock.release()
+        await asyncio.to_thread(_remove, folder)
+        await sweep
+
+
+def _sweep(root: Path) -> None:
+    for folder in root.glob(f"{_PREFIX}*"):
+        try:
+            if not folder.is_symlink() and _is_ours(folder) and (folder / _OWNED).exists():
+                with FileLock(folder / _LOCK, blocking=False):
+                    pass
+                _remove(folder)
+        except (Timeout, OSError):  # Its owner is alive, or another sweep got there first.
+            continue
+
+
+def _is_ours(folder: Path) -> bool:
+    return sys.platform == "win32" or folder.stat().st_uid == os.getuid()
+
+
+def _remove(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    with suppress(FileNotFoundError):  # If Windows still holds a file open, leave the folder to the next sweep.
+        (folder / _OWNED).touch()
