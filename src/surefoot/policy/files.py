@@ -1,0 +1,118 @@
+"""Which of this machine's files a caller may read and write."""
+
+import itertools
+import os
+import re
+import unicodedata
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from surefoot.errors import InputError, PolicyError
+from surefoot.settings import Settings
+from surefoot.storage import home, make_folders
+
+_LONGEST_NAME = 180  # Bytes. File systems stop at 255, and a number may be added.
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
+
+
+class FilePolicy:
+    """Links are resolved before anything is judged, and a relative path starts at the output folder."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._output = _real(settings.output_dir)
+        self._grants = [_real(path) for path in settings.allow_file]
+        own = (settings.secrets, settings.key_file, home() / "profiles")
+        self._credentials = [_real(path) for path in own if path]
+
+    def readable(self, path: str, also: Collection[Path] = ()) -> Path:
+        """A file that may be uploaded or opened. `also` holds the session's own downloads."""
+        real = self._resolve(path)
+        # Permission comes first, so that a refusal does not tell whether the file exists.
+        if real not in self._grants and real not in map(_real, also):
+            inside = [real.relative_to(grant) for grant in self._grants if real.is_relative_to(grant)]
+            if not inside:
+                message = f"{path} is not available. The operator can grant it or its folder with --allow-file."
+                raise PolicyError("file_denied", message, path=path)
+            if all(map(_is_hidden, inside)) or self._holds_credentials(real):
+                message = f"{path} is hidden or holds credentials, so it needs an --allow-file of its own."
+                raise PolicyError("file_denied", message, path=path)
+        with _reporting(path):
+            if not real.is_file():
+                cause = "is not a file" if real.exists() else "does not exist"
+                raise InputError("file_missing", f"{real} {cause}.", path=path)
+        return real
+
+    def writable(self, path: str) -> Path:
+        """A place under the output folder, whose parent folders now exist."""
+        real = self._under_output(path)
+        with _reporting(path):
+            if real == self._output or real.is_dir():
+                raise InputError("bad_path", f"{real} is a folder. Give a file's name.", path=path)
+            make_folders(real.parent)
+        return real
+
+    def fresh(self, name: str, folder: str = "") -> Path:
+        """Create an empty private file with a safe form of `name`, numbered if that is taken."""
+        parent = self._under_output(folder)
+        stem, suffix = _safe_name(name)
+        names = itertools.chain([stem + suffix], (f"{stem}-{number}{suffix}" for number in itertools.count(2)))
+        with _reporting(str(parent)):
+            make_folders(parent)
+            return next(parent / candidate for candidate in names if _reserve(parent / candidate))
+
+    def _resolve(self, path: str) -> Path:
+        with _reporting(path):
+            return _real(self._output / (Path(path).expanduser() if path.startswith(("~/", "~\\")) else path))
+
+    def _under_output(self, path: str) -> Path:
+        real = self._resolve(path)
+        if not real.is_relative_to(self._output):
+            message = f"{path} is outside the output folder {self._output}. Give a relative path."
+            raise PolicyError("file_denied", message, path=path)
+        # The output folder may be a project, whose hidden files configure programs that run.
+        if _is_hidden(real.relative_to(self._output)) or self._holds_credentials(real):
+            message = f"{path} is hidden or holds credentials, so it cannot be written. Choose another name."
+            raise PolicyError("file_denied", message, path=path)
+        return real
+
+    def _holds_credentials(self, real: Path) -> bool:
+        return any(real.is_relative_to(path) for path in self._credentials)
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # Unlike Path.resolve, this treats a loop of links alike in every Python.
+
+
+def _is_hidden(relative: Path) -> bool:
+    return any(part.startswith(".") for part in relative.parts)
+
+
+def _reserve(path: Path) -> bool:
+    try:
+        path.touch(mode=0o600, exist_ok=False)
+    except FileExistsError:
+        return False
+    return True
+
+
+def _safe_name(name: str) -> tuple[str, str]:
+    """The stem and suffix of a name that is visible, plain and valid on every system."""
+    name = unicodedata.normalize("NFC", re.split(r"[/\\]", name)[-1])
+    # Category C holds controls, halves of surrogate pairs, and the marks that make "fdp.exe" read as "exe.pdf".
+    name = "".join("_" if char in '<>:"|?*' or unicodedata.category(char)[0] == "C" else char for char in name)
+    name = re.sub(r"\s+", " ", name).lstrip(". -").rstrip(". ") or "file"
+    if _WINDOWS_DEVICE.match(name):
+        name = f"_{name}"
+    ending = re.search(r"(\.tar)?\.\w{1,10}$", name)
+    suffix = ending[0] if ending else ""
+    return name.removesuffix(suffix).encode()[:_LONGEST_NAME].decode(errors="ignore").rstrip(". "), suffix
+
+
+@contextmanager
+def _reporting(path: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        cause = error.strerror if isinstance(error, OSError) else "it is not a valid path"
+        raise InputError("bad_path", f"Cannot use {path[:200]!r}: {cause}.", path=path) from error

@@ -1,0 +1,110 @@
+"""Which sites may be opened."""
+
+import ipaddress
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from surefoot.errors import InputError, PolicyError
+from surefoot.settings.origins import join_origin, origin_pattern, split_authority
+
+# As browsers read it, not as urllib does: any run of slashes starts the host, and a backslash ends it.
+_URL = re.compile(r"(?:blob:|filesystem:)?(?:http|ws)(?P<secure>s?):[/\\]*(?P<authority>[^/\\?#]*)", re.I | re.A)
+_EMPTY_PAGE = re.compile(r"about:(blank|srcdoc)([?#].*)?", re.IGNORECASE)
+_CONTROLS = "".join(map(chr, range(0x21)))
+
+
+class _Site(NamedTuple):
+    scheme: str
+    host: str
+    port: int
+
+
+class _Rule(NamedTuple):
+    """A pattern. One written without a scheme covers both schemes, and every port unless it names one."""
+
+    scheme: str | None
+    host: str
+    port: int | None
+    subdomains: bool
+
+    def covers(self, site: _Site) -> bool:
+        same_host = site.host.endswith(f".{self.host}") if self.subdomains else site.host == self.host
+        return same_host and self.scheme in (None, site.scheme) and self.port in (None, site.port)
+
+
+def origin_of(url: str) -> str | None:
+    """The URL's origin in its one spelling, or None if it has none. A WebSocket counts as its site's origin."""
+    site = _site(url)
+    return join_origin(*site) if site else None
+
+
+def is_loopback(url: str) -> bool:
+    """Whether the URL names this machine. No name is looked up: DNS is not ours to trust."""
+    site = _site(url)
+    if site is None:
+        return False
+    try:
+        return ipaddress.ip_address(site.host.strip("[]")).is_loopback
+    except ValueError:
+        return site.host.rpartition(".")[2] == "localhost"
+
+
+class OriginPolicy:
+    """The operator's allow and deny lists. Deny wins, and a URL that cannot be placed is refused."""
+
+    def __init__(self, allow: Iterable[str] = (), deny: Iterable[str] = ()) -> None:
+        self._allow = _rules(allow)
+        self._deny = _rules(deny)
+
+    @property
+    def active(self) -> bool:
+        return bool(self._allow or self._deny)
+
+    def permits(self, url: str) -> bool:
+        return self._objection(url) is None
+
+    def check(self, url: str) -> None:
+        if objection := self._objection(url):
+            message = f"{objection} Only the operator can change that."
+            raise PolicyError("origin_denied", message, origin=origin_of(url))
+
+    def _objection(self, url: str) -> str | None:
+        if not self.active or _EMPTY_PAGE.fullmatch(url):
+            return None
+        site = _site(url)
+        if site is None:
+            return "Under an origin policy, only valid http and https addresses can be opened."
+        if any(rule.covers(site) for rule in self._deny.values()):
+            return f"{join_origin(*site)} is blocked by --deny-origin."
+        if self._allow and not any(rule.covers(site) for rule in self._allow.values()):
+            listed = ", ".join(list(self._allow)[:5]) + (", …" if len(self._allow) > 5 else "")
+            return f"{join_origin(*site)} is not allowed by --allow-origin ({listed})."
+        return None
+
+
+def _site(url: str) -> _Site | None:
+    match = _URL.match(re.sub(r"[\t\n\r]", "", url.strip(_CONTROLS)))
+    if match is None:
+        return None
+    try:
+        host, port = split_authority(match["authority"].rpartition("@")[2])
+    except ValueError:
+        return None
+    scheme, default_port = ("https", 443) if match["secure"] else ("http", 80)
+    return _Site(scheme, host, default_port if port is None else port)
+
+
+def _rules(texts: Iterable[str]) -> dict[str, _Rule]:
+    try:
+        return {pattern: _rule(pattern) for pattern in map(origin_pattern, texts)}
+    except ValueError as error:
+        raise InputError("bad_setting", f"{error}.") from None
+
+
+def _rule(pattern: str) -> _Rule:
+    exact = pattern.replace("*.", "")
+    site = _site(exact) if "://" in exact else None
+    if site:
+        return _Rule(*site, subdomains=exact != pattern)
+    return _Rule(None, *split_authority(exact), subdomains=exact != pattern)
