@@ -1,0 +1,232 @@
+// What a page says, as a flat list of blocks. Python picks the main content and writes the Markdown.
+
+/**
+ * @typedef {{text: string, style?: string, href?: string, link?: number}} ReadRun
+ *   Text in one style. The runs of one link share its number.
+ * @typedef {object} ReadPlace Where a block stands. What is unset is left out, since big pages have many blocks.
+ * @property {string} [kind] "heading", "term", "paragraph" or "code".
+ * @property {number} [level] Of a heading.
+ * @property {number} [depth] How many definitions hold it.
+ * @property {number} [indent] How many list items hold it.
+ * @property {boolean} [quoted]
+ * @property {string} [zone] "main", "menu" or "notice".
+ * @property {number} [side] The number of the sidebar or header that holds it.
+ */
+
+const READ_SIDE_NAMES = /(^|[\s_-])(nav|navbar|navbox|navigation|menu|sidebar|footer|breadcrumbs?|toc)($|[\s_-])/i;
+
+/** @type {Record<string, string>} */
+const READ_STYLES = { code: "code", kbd: "code", samp: "code", tt: "code", b: "strong", strong: "strong", del: "struck", s: "struck" };
+
+/** Whether a field holds a password, even while a "show" button has it unmasked. @param {Element} element */
+const masksItsValue = (element) =>
+  (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) &&
+  (element.type === "password" ||
+    /password/.test(element.getAttribute("autocomplete") ?? "") ||
+    !["", "none"].includes(getComputedStyle(element).getPropertyValue("-webkit-text-security")));
+
+/** What a form field shows, or null for any other element. @param {Element} element */
+function shownValueOf(element) {
+  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => option.label).join(", ");
+  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return null;
+  if (element.type === "hidden") return "";
+  if (masksItsValue(element)) return element.value && "••••";
+  if (element instanceof HTMLInputElement && ["checkbox", "radio"].includes(element.type)) return element.checked ? "x" : " ";
+  return element.value;
+}
+
+/** Whether a rendered element is still kept from sight. @param {Element} element @param {CSSStyleDeclaration} style */
+function isTuckedAway(element, style) {
+  // Content that fades in as the reader scrolls is transparent until then.
+  if (style.opacity === "0" && style.transitionDuration === "0s" && style.animationName === "none") return true;
+  if (element === document.body || element === document.documentElement || flowsInline(style)) return false;
+  const clips = style.overflowY === "hidden" || style.overflowY === "clip";
+  const placed = style.position === "absolute" || style.position === "fixed";
+  if (!clips && !placed) return false;
+  const box = element.getBoundingClientRect();
+  if (clips && (box.width <= 1 || box.height <= 1)) return true;
+  return placed && (/^rect\((\dpx,? ?){4}\)$/.test(style.clip) || (style.direction === "ltr" && parseFloat(style.left) < -900 && box.right < 0));
+}
+
+/** The part of the page's layout that an element stands for, if any. @param {Element} element */
+function layoutPartOf(element) {
+  const name = element.getAttribute("role") || element.localName;
+  if (name === "main") return "main";
+  if (["dialog", "alertdialog", "alert", "status"].includes(name)) return "notice";
+  if (["nav", "navigation", "contentinfo", "menubar"].includes(name)) return "menu";
+  if (name === "footer" && !closest(element, (outer) => outer.matches("main, article, section, aside, dialog, blockquote, form, li, [role]"))) return "menu";
+  if (["aside", "complementary", "header", "banner", "footer"].includes(name)) return "side";
+  if (!["div", "ul", "table", "td"].includes(element.localName)) return "";
+  return READ_SIDE_NAMES.test(`${element.getAttribute("id")} ${element.getAttribute("class")}`) ? "side" : "";
+}
+
+/** Gathers blocks during one walk. */
+class BlockReader {
+  /** @type {object[]} */
+  blocks = [];
+  /** The block or cell being read. @type {ReadRun[]} */
+  runs = [];
+  /** @type {ReadPlace} */
+  place = {};
+  /** @type {Omit<ReadRun, "text">} */
+  inline = {};
+  /** The cells of the table being read, each with its runs. @type {Map<Element, ReadRun[]>} */
+  cells = new Map();
+  /** The number of the last item of each list. @type {Map<Element | null, number>} */
+  numbers = new Map();
+  inCell = false;
+  shown = true;
+  keepsLines = false;
+  marker = "";
+  /** What parts the next text from the last, if any more comes. */
+  gap = "";
+  serial = 0;
+  written = 0;
+
+  /** @param {Element} root */
+  read(root) {
+    walk(root, (node) => {
+      if (isText(node) && this.shown) this.add(node.data);
+      return isElement(node) && this.enter(node, node === root);
+    });
+    this.endBlock();
+    return this.blocks;
+  }
+
+  /** @param {string} text @param {string} [style] */
+  add(text, style = this.inline.style) {
+    const last = this.runs.at(-1);
+    if (this.place.kind !== "code" || this.inCell) {
+      text = text.replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g, "").replace(this.keepsLines && !this.inCell ? /[^\S\n]+/g : /\s+/g, " ");
+      if (!last || this.gap || /\s/.test(last.text.slice(-1))) text = text.trimStart();
+    }
+    if (!text) return;
+    if (last && this.gap) last.text = last.text.trimEnd();
+    if (last && this.gap) this.runs.push({ ...(last.link === this.inline.link && this.inline), text: this.gap });
+    this.gap = "";
+    this.written += text.trim().length;
+    const open = this.runs.at(-1);
+    if (open && open.style === style && open.link === this.inline.link) open.text += text;
+    else this.runs.push({ ...this.inline, style, text });
+  }
+
+  endBlock() {
+    this.gap = this.inCell ? " " : "";
+    if (this.inCell) return;
+    if (this.runs.some((run) => run.text.trim())) {
+      this.blocks.push({ ...this.place, marker: this.marker || undefined, runs: this.runs });
+      this.marker = "";
+    }
+    this.runs = [];
+  }
+
+  /** @param {Element} element @param {boolean} isRoot */
+  enter(element, isRoot) {
+    const name = element.localName;
+    if (UNSPOKEN.has(name) || !isRendered(element)) return false;
+    const style = getComputedStyle(element);
+    if (!isRoot && isTuckedAway(element, style)) return false;
+    const visible = style.visibility === "visible";
+    if (this.readLeaf(element, visible)) return false;
+
+    const { place, inline, shown, keepsLines, inCell, cells, written } = this;
+    const cell = cells.get(element);
+    const beside = !cell && style.display === "table-cell";
+    const block = !beside && (!flowsInline(style) || Boolean(cell)) && !(place.kind === "heading" || place.kind === "term");
+    const spaced = !block && style.display !== "inline" && style.display !== "contents" && !style.display.startsWith("ruby");
+    if (block) this.endBlock();
+    else if (beside && !inCell) this.gap = " | ";
+    else if (spaced) this.gap ||= " ";
+    if (cell) [this.runs, this.inCell] = [cell, true];
+    if (!this.inCell && (block || beside)) this.place = this.placeIn(element);
+    if (!this.inCell && isGrid(element) && !cells.size) this.startTable(element);
+    if (element instanceof HTMLAnchorElement && /^(https?|mailto|tel|ftp|file):/.test(element.href)) {
+      this.inline = { ...inline, href: element.href, link: ++this.serial };
+    } else if (Object.hasOwn(READ_STYLES, name) || style.textDecorationLine === "line-through") {
+      this.inline = { ...inline, style: READ_STYLES[name] ?? "struck" };
+    }
+    this.shown = visible && style.fontSize !== "0px";
+    this.keepsLines = style.getPropertyValue("white-space-collapse") !== "collapse";
+
+    return () => {
+      const label = visible && this.written === written && element.matches("a, button, [role=img]");
+      if (label) this.add(element.getAttribute("aria-label") ?? element.getAttribute("title") ?? "");
+      if (name === "summary" && element.parentElement?.matches("details:not([open])")) this.add(" (collapsed)");
+      if (cell) [this.runs, this.inCell] = [[], false];
+      if (block || this.place !== place) this.endBlock();
+      else if (spaced) this.gap ||= " ";
+      if (name === "li" && !inCell) this.marker = "";
+      Object.assign(this, { place, inline, shown, keepsLines, cells });
+    };
+  }
+
+  /** Read an element whose children say nothing, and tell whether it was one. @param {Element} element @param {boolean} visible */
+  readLeaf(element, visible) {
+    const value = shownValueOf(element);
+    if (element.localName === "br") {
+      if (this.place.kind === "code" && !this.inCell) this.add("\n");
+      else this.gap = this.inCell || this.place.kind === "heading" ? " " : "\n";
+    } else if (isFrame(element)) {
+      this.endBlock();
+      if (visible && element.clientWidth > 1 && element.clientHeight > 1) this.blocks.push({ ...this.place, frame: frameIndex(element) });
+    } else if (value !== null || element instanceof HTMLImageElement) {
+      const text = value ?? element.getAttribute("alt") ?? "";
+      if (visible && text) {
+        this.gap ||= " ";
+        this.add(value === null ? text : `[${text}]`, value === null ? "image" : "field");
+        this.gap = " ";
+      }
+    } else return false;
+    return true;
+  }
+
+  /** @param {Element} element @returns {ReadPlace} */
+  placeIn(element) {
+    const name = element.localName;
+    let place = this.place;
+    const part = layoutPartOf(element);
+    if (part === "side") place = { ...place, side: ++this.serial };
+    else if (part) place = { ...place, zone: part, side: undefined };
+    if (/^h[1-6]$/.test(name) || element.getAttribute("role") === "heading") {
+      return { ...place, kind: "heading", level: Math.max(1, Math.min(6, Number(element.ariaLevel) || Number(name[1]) || 2)) };
+    }
+    if (name === "p") return { ...place, kind: "paragraph" };
+    if (name === "pre") return { ...place, kind: "code" };
+    if (name === "dt") return { ...place, kind: "term" };
+    if (name === "dd") return { ...place, depth: (place.depth ?? 0) + 1 };
+    if (name === "blockquote") return { ...place, quoted: true };
+    if (!(element instanceof HTMLLIElement)) return place;
+    const list = element.parentElement;
+    this.marker = "-";
+    if (list instanceof HTMLOListElement) {
+      const next = (this.numbers.get(list) ?? list.start - 1) + 1;
+      this.numbers.set(list, element.value || next);
+      this.marker = `${element.value || next}.`;
+    }
+    return { ...place, indent: (place.indent ?? 0) + 1 };
+  }
+
+  /** Add a table's block at once. Its cells are filled as the walk reaches them. @param {Element} table */
+  startTable(table) {
+    const grid = gridOf(table);
+    if (!grid) return;
+    const caption = table instanceof HTMLTableElement && table.caption;
+    this.cells = new Map(grid.rows.flat().flatMap((cell) => (cell ? [[cell, []]] : [])));
+    if (caption) this.cells.set(caption, []);
+    const numbers = new Map([...this.cells.keys()].map((cell, number) => [cell, number]));
+    this.endBlock();
+    this.blocks.push({
+      ...this.place,
+      cells: [...this.cells.values()],
+      rows: grid.rows.map((row) => Array.from(row, (cell) => (cell ? numbers.get(cell) : null))),
+      head: grid.head,
+      caption: caption ? numbers.get(caption) : undefined,
+      claimed: Number(table.ariaRowCount) || undefined,
+    });
+  }
+}
+
+api.readBlocks = (/** @type {Element | null} */ root) => ({
+  language: document.documentElement?.getAttribute("lang") ?? "",
+  blocks: document.documentElement ? new BlockReader().read(root ?? document.documentElement) : [],
+});

@@ -1,0 +1,85 @@
+// Tables as grids, whether they are built from <table> or from ARIA roles.
+
+const GRID_ROLES = new Set(["table", "grid", "treegrid"]);
+const GRID_CELL_ROLES = new Set(["cell", "gridcell", "columnheader", "rowheader"]);
+
+/** A span can claim 1,000 columns in a few bytes of markup, so spans stop widening a row here. */
+const GRID_SPAN_LIMIT = 100;
+
+/**
+ * @typedef {object} Grid
+ * @property {(Element | undefined)[][]} rows A cell that spans stands in every place that it covers.
+ * @property {number} head How many of the first rows name the columns.
+ */
+
+/** @param {Element} element */
+const isGrid = (element) => element.localName === "table" || GRID_ROLES.has(element.getAttribute("role") ?? "");
+
+/** @param {Element} element */
+const isGridRow = (element) => element.localName === "tr" || element.getAttribute("role") === "row";
+
+/** @param {Element} element */
+const isGridCell = (element) => element instanceof HTMLTableCellElement || GRID_CELL_ROLES.has(element.getAttribute("role") ?? "");
+
+/** @param {Element} cell */
+const namesColumn = (cell) =>
+  cell.getAttribute("role") === "columnheader" ||
+  (cell.localName === "th" && cell.getAttribute("scope") !== "row") ||
+  cell.parentElement?.parentElement?.localName === "thead";
+
+/** The visible cells of each of a table's own rows. @param {Element} table */
+function gridCells(table) {
+  /** @type {Map<Element | string, Element[]>} */
+  const rows = new Map();
+  /** @type {Element[]} */
+  let row = [];
+  walk(table, (node) => {
+    if (!isElement(node) || !isRendered(node)) return false;
+    if (isGridCell(node)) {
+      row.push(node);
+      return false;
+    }
+    if (!isGridRow(node)) return true;
+    // A grid with pinned columns draws one row in several parts.
+    const key = node.getAttribute("aria-rowindex") ?? node;
+    rows.set(key, (row = rows.get(key) ?? []));
+  });
+  const entries = [...rows].filter(([, cells]) => cells.length);
+  // A virtual grid recycles its nodes, so their order in the document means nothing.
+  if (entries.every(([key]) => typeof key === "string")) entries.sort(([one], [other]) => Number(one) - Number(other));
+  return entries.map(([, cells]) =>
+    cells.every((cell) => cell.ariaColIndex) ? cells.sort((one, other) => Number(one.ariaColIndex) - Number(other.ariaColIndex)) : cells,
+  );
+}
+
+/** The table with its spans resolved, or null when it only lays out the page. @param {Element} table @returns {Grid | null} */
+function gridOf(table) {
+  if (["presentation", "none"].includes(table.getAttribute("role") ?? "")) return null;
+  const cells = gridCells(table);
+  if (!cells.some((row) => row.some(namesColumn))) {
+    const tabular = cells.length > 1 && cells.some((row) => row.length > 1);
+    if (!tabular || table.querySelector("td :is(table, h1, h2, h3, pre, iframe, main, nav)")) return null;
+  }
+  /** @type {Grid["rows"]} */
+  const rows = cells.map(() => []);
+  /** @param {number} y */
+  const sectionOf = (y) => cells[y][0].parentElement?.parentElement;
+  cells.forEach((row, y) => {
+    let x = 0;
+    for (const cell of row) {
+      while (rows[y][x]) x++;
+      const native = cell instanceof HTMLTableCellElement;
+      const across = Math.max(1, Math.min(native ? cell.colSpan : Number(cell.ariaColSpan) || 1, GRID_SPAN_LIMIT - x));
+      const down = native ? cell.rowSpan || Infinity : Number(cell.ariaRowSpan) || 1;
+      for (let at = y; at < Math.min(y + down, rows.length) && sectionOf(at) === sectionOf(y); at++) {
+        for (let step = 0; step < across; step++) rows[at][x + step] = cell;
+      }
+      x += across;
+    }
+  });
+  // The corner above a column of row headers is often an empty <td>.
+  const body = cells.findIndex(
+    (row) => !row.some(namesColumn) || !row.every((cell, x) => namesColumn(cell) || (x === 0 && row.length > 2 && !cell.textContent?.trim())),
+  );
+  return { rows, head: body < 0 ? Math.min(1, rows.length) : body };
+}
