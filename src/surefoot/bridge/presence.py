@@ -1,0 +1,72 @@
+"""Who is alive, told by file locks.
+
+A socket cannot tell: it also closes when the broker is killed. The system frees a lock when its process dies.
+"""
+
+import secrets
+import socket
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from surefoot import storage
+from surefoot.bridge.pairing import HOST, folder
+
+
+class Seat:
+    """An agent's claim on its tabs. It lasts until `leave`, or the death of the process."""
+
+    def __init__(self) -> None:
+        self.id = secrets.token_hex(8)
+        self._lock = FileLock(_seats() / f"{self.id}.seat", thread_local=False)
+        with _roll_call():
+            self._lock.acquire()
+
+    def leave(self) -> None:
+        self._lock.release()
+
+
+def seated() -> set[str]:
+    """The ids of the living agents. Clears away the files of the rest."""
+    alive = set()
+    with _roll_call():
+        for path in _seats().glob("*.seat"):
+            if _is_held(FileLock(path)):
+                alive.add(path.stem)
+            else:
+                path.unlink(missing_ok=True)
+    return alive
+
+
+def broker_lock() -> BaseFileLock:
+    return FileLock(folder() / "broker.lock")
+
+
+def broker_is_running() -> bool:
+    return _is_held(broker_lock())
+
+
+def port_is_free(port: int) -> bool:
+    """Found out by binding, so that whoever has the port is never contacted."""
+    try:
+        socket.create_server((HOST, port)).close()
+    except OSError:
+        return False
+    return True
+
+
+def _seats() -> Path:
+    return storage.private_dir(folder() / "agents")
+
+
+def _roll_call() -> BaseFileLock:
+    """Keeps a seat that is made but not yet locked from being taken for a dead one."""
+    return FileLock(folder() / "agents.lock")
+
+
+def _is_held(lock: BaseFileLock) -> bool:
+    try:
+        with lock.acquire(blocking=False):
+            return False
+    except Timeout:
+        return True
