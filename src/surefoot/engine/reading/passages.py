@@ -20,7 +20,7 @@ _SATURATION = 1.2
 _LENGTH_WEIGHT = 0.5
 _ASIDE_WEIGHT = 0.4
 _BREAKS = [re.compile(pattern.encode()) for pattern in (r"\n", r"[.!?](?:\[\w+\])* |。|！|？", r"[,;] |，|、", " ")]
-_TOKEN = re.compile(r"[A-Z]?[a-z]{1,7}|[A-Z]{1,2}| ?\d{1,3}|\n|  +|[^ ]")
+_TOKEN = re.compile(r"\b[A-Z]?[a-z]{1,7}|[A-Z]?[a-z]{1,4}|[A-Z]{1,2}| ?\d{1,3}|\n|  +|[^ ]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,30 +55,35 @@ def split(blocks: list[Block]) -> list[Passage]:
 def rank(passages: list[Passage], query: str, language: str = "") -> list[tuple[float, Passage]]:
     """The passages that hold any of the query's terms, with their scores, best first."""
     terms = Terms(query, language)
-    in_heading = cache(terms.count)
+
+    @cache
+    def in_heading(heading: str) -> dict[str, float]:
+        # What is in brackets, such as a function's parameters, says less about the subject than the name before it.
+        return dict.fromkeys(terms.count(heading), 0.4) | dict.fromkeys(terms.count(heading.partition("(")[0]), 1)
+
     average = sum(len(passage.text) for passage in passages) / max(1, len(passages))
     spread: Counter[str] = Counter()
     matches = []
     for passage in passages:
         length = 1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * len(passage.text) / average
-        found = {term: count / length for term, count in terms.count(passage.text).items()}
-        own = set(found)
+        found = {term: count / (count + _SATURATION * length) for term, count in terms.count(passage.text).items()}
+        own = {*found, *(in_heading(passage.headings[-1]) if passage.opens_section and passage.headings else ())}
+        if not own:
+            continue
         for distance, heading in enumerate(reversed(passage.headings)):
-            weight = 0.4 if distance else 4 if passage.opens_section else 1
-            for term in in_heading(heading):
-                found[term] = found.get(term, 0) + weight
-                if passage.opens_section and not distance:
-                    own.add(term)
-        if own:
-            spread.update(own)
-            matches.append((passage, found))
+            weight = 0.2 if distance else 0.8 if passage.opens_section else 0.5
+            for term, share in in_heading(heading).items():
+                weaker, stronger = sorted((found.get(term, 0), weight * share))
+                found[term] = stronger + weaker / 2
+        spread.update(own)
+        matches.append((passage, found))
     worth = {
         term: weight * math.log(1 + (len(passages) - spread[term] + 0.5) / (spread[term] + 0.5))
         for term, weight in terms.weights.items()
     }
     scored = []
     for passage, found in matches:
-        score = sum(worth[term] * count / (count + _SATURATION) for term, count in found.items())
+        score = sum(worth[term] * strength for term, strength in found.items())
         scored.append((score * (_ASIDE_WEIGHT if passage.aside else 1), passage))
     return sorted(scored, key=lambda each: -each[0])
 

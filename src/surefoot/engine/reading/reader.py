@@ -1,8 +1,10 @@
 """Choose what a read is about, and fit it to the budget."""
 
 import asyncio
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import accumulate
 from typing import Any
 
 from surefoot.engine.reading import paging
@@ -157,27 +159,46 @@ def _answer(
         return replace(
             reading, notes=(*reading.notes, "everything, as no passage has the query's words. Try others, or no query.")
         )
-    texts = [_quote(passage) for score, passage in ranked if score >= ranked[0][0] * _WORTH_SHOWING]
-    text, subject = "".join(texts), f"{reading.url} {query}"
-    start = paging.resume(text, cursor, subject)
+    passages = [passage for score, passage in ranked if score >= ranked[0][0] * _WORTH_SHOWING]
+    # The cursor is a place in all the passages, one after another, as the last to be shown may have been cut short.
+    texts = [passage.text for passage in passages]
+    everything, subject = "".join(texts), f"{reading.url} {query}"
+    starts = [0, *accumulate(map(len, texts))]
+    place = paging.resume(everything, cursor, subject)
     room = paging.room_in(reading, budget)
     tokens = QUERY_TOKENS - _FRAME_TOKENS - estimate_tokens(paging.overhead(reading))
-    while estimate_tokens(paging.quoted(text[start : (end := paging.cut(text, start, room))])) > tokens:
-        room = room * 19 // 20
-    if end < len(text) and (whole := text.rfind("\n\n", start + 1, end)) > 0:
-        end = whole + 2
-    return replace(
-        reading,
-        text=text[start:end].strip("\n"),
-        cursor=paging.cursor_at(text, end, subject) if end < len(text) else None,
-        remaining=text.count("\n\n", end),
-        unit="weaker passages",
-    )
+
+    def fits(text: str) -> bool:
+        return paging.size(text) <= room and estimate_tokens(paging.quoted(text)) <= tokens
+
+    shown: list[Passage] = []
+    for index in range(bisect_right(starts, place) - 1, len(passages)):
+        passage = replace(passages[index], text=everything[place : starts[index + 1]])
+        while not shown and not fits(_quote([passage])):
+            passage = replace(passage, text=passage.text[: len(passage.text) * 9 // 10 or 1], headings=())
+        if not fits(_quote([*shown, passage])):
+            break
+        shown.append(passage)
+        place += len(passage.text)
+    remaining = len(starts) - bisect_right(starts, place)
+    more = paging.cursor_at(everything, place, subject) if remaining else None
+    return replace(reading, text=_quote(shown), cursor=more, remaining=remaining, unit="weaker passages")
 
 
-def _quote(passage: Passage) -> str:
-    """A passage under its nearest headings. An empty line ends it, so it holds none."""
-    *outer, own = passage.headings[-3:] or ("",)
-    title = " > ".join([*(paging.shorten(heading, 50) for heading in outer), own])
-    lines = [f"## {title}" if own else "", *([] if passage.text == own else passage.text.split("\n"))]
-    return "\n".join(line for line in "\n".join(lines).split("\n") if line.strip()) + "\n\n"
+def _quote(passages: list[Passage]) -> str:
+    """The best section first. Within one, passages keep the page's order, and "[…]" marks a gap."""
+    sections: dict[tuple[str, ...], list[Passage]] = {}
+    for passage in passages:
+        sections.setdefault(passage.headings, []).append(passage)
+    parts = []
+    for headings, members in sections.items():
+        *outer, own = headings[-3:] or ("",)
+        lines = [f"## {' > '.join([*(paging.shorten(heading, 50) for heading in outer), own])}"] if own else []
+        members.sort(key=lambda passage: passage.position)
+        for before, passage in zip([None, *members], members, strict=False):
+            if before and passage.position > before.position + 1:
+                lines.append("[…]")
+            if passage.text != own:
+                lines.append(passage.text)
+        parts.append("\n".join(lines))
+    return "\n\n".join(parts)
