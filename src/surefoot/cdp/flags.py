@@ -7,6 +7,8 @@ from typing import Any
 
 from surefoot.settings import Settings
 
+_NOWHERE = "https://nowhere.invalid:9/"
+
 _FLAGS = (
     "--remote-debugging-pipe",
     "--no-startup-window",
@@ -44,6 +46,10 @@ _FLAGS = (
     "--metrics-recording-only",
     "--no-pings",
     "--no-service-autorun",
+    # These services have no switch. The browser refuses port 9, so it neither looks the name up nor connects.
+    f"--component-updater=url-source={_NOWHERE}",
+    f"--gaia-url={_NOWHERE}",
+    f"--gcm-checkin-url={_NOWHERE}",
 )
 
 _DISABLED_FEATURES = (

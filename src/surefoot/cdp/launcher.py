@@ -130,7 +130,8 @@ class BrowserProcess:
         return self._last_output
 
     def _environment(self) -> dict[str, str]:
-        env = dict(os.environ)
+        # A crash dump holds the page's memory, so it goes with the rest.
+        env = os.environ | {"BREAKPAD_DUMP_LOCATION": str(self.scratch / "crashes")}
         if sys.platform != "win32":
             env["TMPDIR"] = str(self.scratch) if len(bytes(self.scratch)) <= _LONGEST_TMPDIR else "/tmp"
         if self._settings.locale:
