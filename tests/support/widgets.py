@@ -37,7 +37,7 @@ class Widgets:
         self._posted = asyncio.Condition()
 
     async def page(self, name: str) -> str:
-        """Return a page's URL and forget its earlier posts. It is bundled here, so that no navigation waits for that."""
+        """Return a page's URL and forget its earlier posts. It is bundled here, so no navigation waits for that."""
         self._bundles[name] = await asyncio.to_thread(_bundle, PAGES[name])
         self.posts[name].clear()
         return f"{self.origin}/{name}/"

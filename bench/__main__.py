@@ -1,0 +1,11 @@
+"""Each benchmark is one module with a `main`, listed here and imported only when it is run."""
+
+import sys
+
+from cyclopts import App
+
+app = App(name="python -m bench", help="Benchmarks. Times drift between machines: compare ratios from one run.")
+app.command("bench.baseline:main", name="baseline", help="Single calls and start-up, beside three peers.")
+app.command("bench.tasks:main", name="tasks", help="Whole tasks on real software, beside three peers.")
+
+sys.exit(app())

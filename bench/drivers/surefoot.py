@@ -1,0 +1,81 @@
+"""Surefoot: a turn is one batch, whose reply shows what changed."""
+
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from bench.client import Failure
+from bench.drivers.base import QUOTED_NAME, Driver
+from bench.steps import Check, Click, Fill, Node, Pick, Select, Step, Target, Type
+
+HEADER = re.compile(r"\| (?P<url>\w+:\S+) \| (?P<tab>t\d+)\b")
+
+
+class Surefoot(Driver):
+    name = "surefoot"
+    node_pattern = re.compile(rf"\b(?P<ref>e\d+) (?P<role>[a-z]+)(?: {QUOTED_NAME})?")
+
+    _url: str | None = None
+    _first_tab: str | None = None
+
+    @classmethod
+    def command(cls, browser: Path, folder: Path) -> tuple[list[str], dict[str, str]]:
+        env = {"SUREFOOT_HOME": str(folder / "home"), "SUREFOOT_OUTPUT_DIR": str(folder / "output")}
+        return [sys.executable, "-m", "surefoot", "mcp", "--browser", str(browser)], env
+
+    async def open(self, url: str) -> None:
+        self._forget()
+        self._saw(await self.call("browser_navigate", url=url))
+
+    async def observe(self) -> str:
+        return self._saw(await self.call("browser_observe"))
+
+    async def look_for(self, targets: Sequence[Target]) -> None:
+        self._saw(await self.call("browser_observe", find=targets[0].words))
+
+    async def act(self, steps: Sequence[tuple[Step, Node]], until: str | None) -> None:
+        batch = [op for step, node in steps for op in _ops(step, node.ref)]
+        expect = {"expect": [{"kind": "text", "value": until}]} if until else {}
+        self._saw(await self.call("browser_act", steps=batch, **expect))
+
+    async def read(self, phrase: str) -> str:
+        if self._view and phrase in self._view:
+            return self._view
+        return await self.call("browser_read", query=phrase)
+
+    async def in_popup(self, *steps: Step) -> None:
+        announced = [tab for tab in re.findall(r"\bt\d+\b", self._view or "") if tab != self._first_tab]
+        if not announced:
+            raise Failure("the receipt named no new tab")
+        await self._switch(announced[0])
+        await self.do(*steps)
+        await self._switch(self._first_tab)
+
+    async def _switch(self, tab: str | None) -> None:
+        self._saw(await self.call("browser_tabs", action="switch", tab=tab))
+
+    def _saw(self, view: str) -> str:
+        # Refs last as long as their page, and a reply may list only what changed on it.
+        if header := HEADER.search(view):
+            self._first_tab = self._first_tab or header["tab"]
+            if header["url"] != self._url:
+                self._url = header["url"]
+                self._forget()
+        return super()._saw(view)
+
+
+def _ops(step: Step, ref: str) -> Iterator[dict[str, str]]:
+    match step:
+        case Click():
+            yield {"op": "click", "target": ref}
+        case Check():
+            yield {"op": "check", "target": ref}
+        case Fill(text=text, submit=submit):
+            yield {"op": "fill", "target": ref, "text": text}
+            if submit:
+                yield {"op": "press", "text": "Enter"}
+        case Type(text=text):
+            yield {"op": "type", "target": ref, "text": text}
+        case Select(option=option) | Pick(option=option):
+            yield {"op": "select", "target": ref, "text": option}
