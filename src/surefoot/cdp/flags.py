@@ -87,6 +87,7 @@ PREFERENCES: dict[str, Any] = {
     "profile": {"password_manager_leak_detection": False},
     "safebrowsing": {"enabled": False},
     "search": {"suggest_enabled": False},
+    "session": {"restore_on_startup": 1},  # Without this, closing the last tab deletes session cookies.
     "signin": {"allowed": False, "allowed_on_next_startup": False},
     "translate": {"enabled": False},
 }
@@ -100,7 +101,8 @@ def browser_flags(settings: Settings, user_data: Path, *, headless: bool, sandbo
     if _shared_memory_is_small():
         flags.append("--disable-dev-shm-usage")
     if settings.profile:
-        flags.append("--restore-last-session")  # It keeps session cookies. `profiles` sees to it that no tab returns.
+        # Keeps session cookies on Windows and macOS too, which may reset a `restore_on_startup` that we wrote.
+        flags.append("--restore-last-session")
     if settings.locale:
         flags += [f"--lang={settings.locale}", f"--accept-lang={settings.locale}"]
     # The browser heeds only the last of a repeated flag, so the operator's features join ours.

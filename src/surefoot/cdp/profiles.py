@@ -32,7 +32,7 @@ async def own_profile(name: str) -> AsyncIterator[Path]:
     try:
         _claim(folder)
         await _outlast_orphan(folder)
-        # The flag that keeps session cookies would also reopen these tabs, before any policy could guard them.
+        # The setting that keeps session cookies would also reopen these tabs, before any policy could guard them.
         for sessions in (folder / "Default").glob("Sessions*"):
             shutil.rmtree(sessions)
         yield folder

@@ -50,7 +50,7 @@ class Secrets:
             try:
                 if alias != "version" or isinstance(entry, dict):
                     secrets[alias] = _parse(alias, entry)
-                elif entry != 1:
+                elif entry not in (1, "1"):
                     raise ValueError("this Surefoot reads version 1. Upgrade it.")
             except ValueError as error:
                 message = f"The entry {alias} in the secrets file {path} is wrong: {error}"

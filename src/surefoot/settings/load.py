@@ -75,7 +75,7 @@ def _from_file(config: Path | None) -> dict[str, _Given]:
     if not chosen and not path.exists():
         return {}
     table = read_toml(path, "settings file")
-    if (version := table.pop("version", 1)) != 1:
+    if (version := table.pop("version", 1)) not in (1, "1"):
         message = f"The settings file {path} has version {version!r}, and this Surefoot reads version 1. Upgrade it."
         raise InputError("bad_setting", message, key="version")
     layer: dict[str, _Given] = {}

@@ -1,0 +1,43 @@
+import hashlib
+
+import pytest
+
+from surefoot.errors import InputError
+from surefoot.storage import Artifact, read_json, read_text, read_toml, write_atomic
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_text_is_read_as_people_save_it(tmp_path, encoding):
+    path = tmp_path / "a.toml"
+    path.write_bytes('a = "Café €"\r\nb = 1\r'.encode(encoding))
+    assert read_toml(path, "settings file") == {"a": "Café €", "b": 1}
+
+
+@pytest.mark.parametrize(
+    ("read", "content", "cause"),
+    [
+        (read_text, None, "does not exist"),
+        (read_text, b"PK\x03\x04\x00\x00", "is not text"),
+        (read_json, b"", "is empty"),
+        (read_json, b'{\n"a": }', "line 2"),
+        (read_toml, "a = “b”".encode(), "straight quotes"),
+        (read_toml, rb'a = "C:\Users"', "forward slashes"),
+    ],
+)
+def test_a_bad_file_is_named_with_the_cause(tmp_path, read, content, cause):
+    path = tmp_path / "given.txt"
+    if content is not None:
+        path.write_bytes(content)
+    with pytest.raises(InputError, match=rf"state file .*given\.txt .*{cause}"):
+        read(path, "state file")
+
+
+def test_a_write_is_private_and_whole(tmp_path):
+    path = tmp_path / "new" / "a.json"
+    write_atomic(path, "old")
+    write_atomic(path, "né")
+    assert Artifact.of(path) == Artifact(path, 3, hashlib.sha256("né".encode()).hexdigest())
+    assert [entry.stat().st_mode & 0o777 for entry in (path.parent, path)] == [0o700, 0o600]
+    with pytest.raises(InputError, match="Cannot write"):
+        write_atomic(path.parent, "a folder is in the way")
+    assert sorted(tmp_path.rglob("*")) == [path.parent, path]
