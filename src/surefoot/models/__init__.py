@@ -1,1 +1,46 @@
-"""Text and decision models behind two small protocols."""
+"""Text and decision models behind two small protocols.
+
+Importing this package loads no provider's client. That waits for the first request.
+"""
+
+from surefoot.models.decision import Choice, Chosen, Decision, DecisionModel, YesNo
+from surefoot.models.failover import Patience
+from surefoot.models.roles import Models, configured
+from surefoot.models.structured import ask_json
+from surefoot.models.text import (
+    Image,
+    Message,
+    Reply,
+    TextModel,
+    Tool,
+    ToolCall,
+    ToolResult,
+    User,
+    dump_messages,
+    load_messages,
+)
+from surefoot.models.usage import Meter, Usage
+
+__all__ = [
+    "Choice",
+    "Chosen",
+    "Decision",
+    "DecisionModel",
+    "Image",
+    "Message",
+    "Meter",
+    "Models",
+    "Patience",
+    "Reply",
+    "TextModel",
+    "Tool",
+    "ToolCall",
+    "ToolResult",
+    "Usage",
+    "User",
+    "YesNo",
+    "ask_json",
+    "configured",
+    "dump_messages",
+    "load_messages",
+]

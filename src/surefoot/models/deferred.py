@@ -1,0 +1,54 @@
+"""A hosted model whose client is loaded at its first request."""
+
+import asyncio
+import threading
+from collections.abc import Sequence
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+
+from surefoot.errors import InputError
+from surefoot.models.providers import Route
+from surefoot.models.text import Message, Reply, TextModel, Thinking, Tool
+
+if TYPE_CHECKING:
+    import httpx2
+
+_CLIENT_PACKAGES = {"anthropic": "anthropic", "openai": "openai", "google": "google.genai"}
+# The clients' modules import one another in circles, which is safe on one thread at a time only.
+_importing = threading.Lock()
+
+
+class Deferred:
+    """Importing a client takes seconds. On the event loop, that would eat the deadline of every open tab's call."""
+
+    def __init__(self, route: Route, thinking: Thinking, http: "httpx2.AsyncClient") -> None:
+        if not (_installed("pydantic_ai") and _installed(_CLIENT_PACKAGES[route.api])):
+            raise InputError("missing_extra", f'{route.name} needs an extra. Run: pip install "surefoot[models]"')
+        self.name = route.name
+        self._arguments = route, thinking, http
+        self._model: TextModel | None = None
+
+    async def reply(
+        self,
+        system: str,
+        messages: Sequence[Message],
+        *,
+        tools: Sequence[Tool] = (),
+        schema: dict[str, Any] | None = None,
+    ) -> Reply:
+        if self._model is None:
+            self._model = await asyncio.to_thread(self._load)
+        return await self._model.reply(system, messages, tools=tools, schema=schema)
+
+    def _load(self) -> TextModel:
+        with _importing:
+            from surefoot.models.hosted import Hosted
+
+            return Hosted(*self._arguments)
+
+
+def _installed(package: str) -> bool:
+    try:
+        return find_spec(package) is not None
+    except ModuleNotFoundError:  # Raised, in place of None, when the parent package is missing too.
+        return False
