@@ -1,0 +1,97 @@
+"""The command by which a client starts this very installation, from any folder and with any PATH."""
+
+import os
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import surefoot
+from surefoot.cli.clients.catalogue import Client
+from surefoot.errors import InputError
+from surefoot.settings import Settings
+from surefoot.settings.values import did_you_mean
+from surefoot.storage import read_toml
+
+_PATH_OPTIONS = (
+    "--config",
+    "--storage-state",
+    "--output-dir",
+    "--allow-file",
+    "--secrets",
+    "--debug-log",
+    "--key-file",
+)
+
+# Codex gives a server almost none of its environment, unless it is named.
+_INHERITED = (
+    *("DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "XDG_DATA_HOME"),
+    *("HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy"),
+    *("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GOOGLE_API_KEY", "GEMINI_API_KEY"),
+    *("OPENROUTER_API_KEY", "TYPESAFE_API_KEY", "AI_GATEWAY_API_KEY"),
+)
+
+
+def entry_for(client: Client, name: str, options: Sequence[str]) -> dict[str, Any]:
+    """The server's entry in the client's settings."""
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,40}", name):
+        raise InputError("bad_arguments", "--name takes up to 40 letters, digits, hyphens and underscores.")
+    arguments = server_options(options)
+    # -P keeps the client's working folder, which may be anybody's repository, off the import path.
+    entry: dict[str, Any] = {"command": sys.executable, "args": ["-P", "-m", "surefoot", "mcp", *arguments]}
+    if environment := _environment():
+        entry["env"] = environment
+    if client.name in ("claude-code", "vscode"):
+        return {"type": "stdio", **entry}
+    if client.name == "codex":
+        # Codex waits only a second for a server that is not required, and a goal can take minutes.
+        entry |= {"required": True, "startup_timeout_sec": 30, "tool_timeout_sec": 300}
+        ours = sorted(each for each in os.environ if each.startswith("SUREFOOT_") and each not in environment)
+        entry["env_vars"] = list(dict.fromkeys([*_INHERITED, *ours, *_secret_variables(arguments)]))
+    return entry
+
+
+def server_options(options: Sequence[str]) -> list[str]:
+    """The options with their paths made absolute. A misspelt one is refused now: clients hide why a server died."""
+    flags = [f"--{name.replace('_', '-')}" for name in (*Settings.model_fields, "headed", "config")]
+    arguments: list[str] = []
+    for option in options:
+        flag, equals, value = option.partition("=")
+        if not flag.startswith("--"):
+            if not arguments:
+                raise InputError("bad_arguments", f"{option} is not an option of the server. Options start with --.")
+            arguments.append(_absolute(arguments[-1], option))
+        elif flag in flags or flag.replace("--no-", "--", 1) in flags:
+            arguments += (
+                [flag, _absolute(flag, value)]
+                if equals and flag in _PATH_OPTIONS
+                else [flag + equals + _absolute(flag, value)]
+            )
+        else:
+            raise InputError("bad_arguments", f"The server has no option {flag}.{did_you_mean(flag, flags)}")
+    return arguments
+
+
+def _absolute(flag: str, value: str) -> str:
+    is_path = flag in _PATH_OPTIONS or (flag == "--browser" and Path(value).name != value)
+    return str(Path(value).expanduser().absolute()) if is_path and value else value
+
+
+def _environment() -> dict[str, str]:
+    """What this process was told about where Surefoot and its state are. The client's process will not know."""
+    environment = {}
+    if home := os.environ.get("SUREFOOT_HOME"):
+        environment["SUREFOOT_HOME"] = str(Path(home).expanduser().absolute())
+    source = Path(surefoot.__file__).resolve().parent.parent
+    if any(Path(each).resolve() == source for each in os.environ.get("PYTHONPATH", "").split(os.pathsep) if each):
+        environment["PYTHONPATH"] = str(source)
+    return environment
+
+
+def _secret_variables(arguments: list[str]) -> list[str]:
+    """The names, never the values, of the variables that the secrets file reads."""
+    if "--secrets" not in arguments[:-1]:
+        return []
+    table = read_toml(Path(arguments[arguments.index("--secrets") + 1]), "secrets file")
+    return [str(entry["env"]) for entry in table.values() if isinstance(entry, dict) and "env" in entry]
