@@ -61,10 +61,15 @@ class Broker:
             max_size=_LARGEST_MESSAGE,
         ):
             needed = time.monotonic()
-            while time.monotonic() - needed < _LINGER_SECONDS and self._is_current():
+            while self._is_current():
                 self._call_roll()
                 if self._roster:
                     needed = time.monotonic()
+                elif time.monotonic() - needed > _LINGER_SECONDS:
+                    # Straight after an empty roll call, so that no agent that has just come is cut off.
+                    self._arrival.clear()
+                    self._extension = None
+                    return
                 await asyncio.sleep(_ROLL_CALL_SECONDS)  # A freed lock sends no signal.
 
     def _is_current(self) -> bool:
