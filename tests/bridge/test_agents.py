@@ -215,3 +215,29 @@ async def test_listing_wakes_no_tab_and_taking_one_wakes_only_that(chrome, site,
     page = await agent.take(target)
     await until(lambda: evaluate(page, "document.title == 'asleep1'"))
     assert await chrome.in_extension(f"{asleep}.then(tabs => tabs.map(tab => tab.discarded))") == [False, True]
+
+
+async def test_a_background_tab_keeps_drawing_also_after_a_screencast(chrome, site, join):
+    _, page = await (await join("a")).open(site.url("/page/a"))
+    frames = record(page, "Page.screencastFrame")
+    # Throttled to one a second, these would not come within the minute.
+    draw = "(async () => { for (let n = 0; n < 70; n++) await new Promise(requestAnimationFrame) })()"
+    await asyncio.wait_for(evaluate(page, draw), 60)
+    assert frames == []
+    await page.send("Page.startScreencast")
+    await until(lambda: frames)
+    await page.send("Page.stopScreencast")
+    await asyncio.wait_for(evaluate(page, draw), 60)
+    assert (await page.send("Page.captureScreenshot"))["data"]
+
+
+async def test_a_page_that_objects_to_leaving_is_closed_all_the_same(chrome, site, join):
+    before = await chrome.tabs()
+    agent = await join("a")
+    for _ in range(2):
+        target, page = await agent.open(site.url("/page/draft"))
+        await evaluate(page, "void (onbeforeunload = event => event.preventDefault())")
+        await click(page)
+    await asyncio.wait_for(agent.root.send("Target.closeTarget", targetId=target), 20)
+    await agent.leave()
+    await until(lambda: _has_only(chrome, before))

@@ -104,3 +104,20 @@ async def test_a_restarted_browser_is_joined_again_and_the_broker_ends_after_the
         await agent.leave()
         await until(lambda: not brokers())
         assert await chrome.tabs() == mine
+
+
+async def test_missing_file_access_is_explained(home, site):
+    async with paired_chrome(home) as chrome:
+        agent = await Agent("a").connect()
+        extension = (await chrome.worker())["url"].split("/")[2]
+        async with chrome.inside(await chrome.open("chrome://extensions")) as settings:
+            switch_off = f"{{extensionId: '{extension}', fileAccess: false}}"
+            await evaluate(settings, f"chrome.developerPrivate.updateExtensionConfiguration({switch_off})")
+        await ended(agent.root)  # The browser reloads the extension.
+        _, page = await (await agent.connect()).open(site.url("/page/a"))
+        field = (await page.send("Runtime.evaluate", expression="document.querySelector('input')"))["result"]
+        with pytest.raises(ProtocolError, match="Allow access to file URLs"):
+            await page.send("DOM.setFileInputFiles", files=[__file__], objectId=field["objectId"])
+        with pytest.raises(ProtocolError, match="Allow access to file URLs"):
+            await page.send("Page.navigate", url=home.as_uri())
+        await agent.leave()

@@ -14,6 +14,7 @@ import { send } from "./socket.js";
  * @property {string} targetId
  * @property {Set<string>} children The session ids of its cross-site frames and workers.
  * @property {number} lastUsed
+ * @property {boolean} isFilming Whether the agent has a screencast of its own.
  */
 
 /** By tab id. @type {Map<number, Session>} */
@@ -28,9 +29,28 @@ export async function open(link, tabId, targetId) {
   await end(tabId, reasons.GIVEN_BACK);
   await chrome.debugger.attach({ tabId }, "1.3");
   /** @type {Session} */
-  const session = { id: crypto.randomUUID(), link, tabId, targetId, children: new Set(), lastUsed: 0 };
+  const session = { id: crypto.randomUUID(), link, tabId, targetId, children: new Set(), lastUsed: 0, isFilming: false };
   sessions.set(tabId, session);
+  keepDrawing(tabId);
   return session;
+}
+
+/**
+ * A tab that nobody sees draws once a second, even with focus emulated. Each mouse move and animation frame then takes
+ * a second, and a screenshot may hang. A screencast counts as being seen, and this one sends next to nothing.
+ * @param {number} tabId
+ */
+function keepDrawing(tabId) {
+  const least = { format: "jpeg", quality: 0, maxWidth: 16, maxHeight: 16, everyNthFrame: 1e9 };
+  chrome.debugger.sendCommand({ tabId }, "Page.startScreencast", least).catch(console.warn);
+}
+
+/** A tab has one screencast, so ours makes way for the agent's. @param {Session} session @param {boolean} isFilming */
+async function setFilming(session, isFilming) {
+  session.isFilming = isFilming;
+  const stopped = chrome.debugger.sendCommand({ tabId: session.tabId }, "Page.stopScreencast");
+  if (!isFilming) keepDrawing(session.tabId);
+  await stopped.catch(console.warn);
 }
 
 /** Detach from a tab and tell its agent why. Commands under way get no reply, as they may have run. @param {number} tabId @param {string} reason */
@@ -64,6 +84,8 @@ export async function forward(link, { id, sessionId, method, params }) {
 
   const { tabId } = session;
   session.lastUsed = Date.now();
+  if (method === "Page.startScreencast") setFilming(session, true);
+  if (method === "Page.stopScreencast") return setFilming(session, false).then(() => reply({ result: {} }));
   let outcome;
   try {
     const target = sessionId === session.id ? { tabId } : { tabId, sessionId };
@@ -90,7 +112,7 @@ function refusalOf(method, params) {
 /** @param {chrome.debugger.DebuggerSession} source @param {string} method @param {any} params */
 export function onEvent(source, method, params) {
   const session = sessions.get(source.tabId ?? -1);
-  if (!session) return;
+  if (!session || (method.startsWith("Page.screencast") && !session.isFilming)) return;
   // This is the first sign of a redirect to a blocked site.
   const site = method === "Network.requestWillBeSent" && params.type === "Document" && blockedSite(params.request.url);
   if (site) return void end(session.tabId, reasons.blocked(site));

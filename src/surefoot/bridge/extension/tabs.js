@@ -9,9 +9,15 @@ import { holdsOf, save, state, targetIds } from "./state.js";
 const COLORS = /** @type {const} */ (["green", "blue", "purple", "orange", "cyan", "pink", "yellow", "red"]);
 /** A popup from a tab of the person's is taken for the agent's doing only this soon after its last command. */
 const CAUSED_WITHIN_MS = 5000;
+const PASSING_MS = 200;
 
-/** The tab that was in front before the present one, by window id. @type {Map<number, {now?: number, before?: number}>} */
+/** @typedef {{now?: number, before?: number}} Front */
+/** The tab in front, by window id. @type {Map<number, Front>} */
 const fronts = new Map();
+/** The window in front. @type {Front & {since: number}} */
+let focus = { since: 0 };
+/** What to call when a tab that we are closing has gone, by tab id. @type {Map<number, (value: unknown) => void>} */
+const closing = new Map();
 
 /** @param {chrome.tabs.Tab} tab @param {string} targetId */
 export function targetInfo(tab, targetId) {
@@ -82,14 +88,26 @@ export function evict(tabId, reason) {
 export async function dismiss(agent) {
   state.agents.delete(agent);
   await Promise.all(
-    holdsOf(agent).map(async ([tabId, { opened }]) => {
+    holdsOf(agent).map(async ([tabId, { opened, targetId }]) => {
       // Out of the group first, or the browser would keep it among the person's saved groups.
       await release(tabId, reasons.GIVEN_BACK);
-      // Not awaited: a page that asks "Leave site?" stays until the person answers.
-      if (opened) await Promise.race([chrome.tabs.remove(tabId).catch(console.warn), new Promise((go) => setTimeout(go, 1000))]);
+      if (opened) await close(tabId, targetId).catch(console.warn);
     }),
   );
   await save();
+}
+
+/** Close a tab without the page's "Leave site?", which would take the focus and wait. @param {number} tabId @param {string} targetId */
+export async function close(tabId, targetId) {
+  const removed = new Promise((resolve) => closing.set(tabId, resolve));
+  try {
+    if (!sessions.has(tabId)) await chrome.debugger.attach({ tabId }, "1.3");
+    await chrome.debugger.sendCommand({ tabId }, "Target.closeTarget", { targetId });
+  } catch (thrown) {
+    // We may not attach to every page, and those that we may not can still be closed the ordinary way.
+    if (!/Detached while handling/.test(String(thrown))) await chrome.tabs.remove(tabId);
+  }
+  await removed;
 }
 
 /** A link or a script has opened a tab. @param {{sourceTabId: number, tabId: number, url: string}} details */
@@ -107,9 +125,28 @@ export async function onPopup({ sourceTabId, tabId, url }) {
 /** The browser puts a popup in front. Undo that, unless the person was watching its opener. @param {number} tabId @param {number} openerId */
 async function giveFocusBack(tabId, openerId) {
   const { active, windowId } = await chrome.tabs.get(tabId);
-  const front = fronts.get(windowId);
-  const previous = front?.now === tabId ? front.before : front?.now;
-  if (active && previous !== undefined && previous !== openerId) await chrome.tabs.update(previous, { active: true });
+  const previousTab = previous(fronts.get(windowId), tabId);
+  if (previousTab !== undefined) {
+    if (active && previousTab !== openerId) await chrome.tabs.update(previousTab, { active: true });
+    return;
+  }
+  // The popup has a window of its own. If the person was in another program, we have no way to send them back.
+  const previousWindow = previous(focus, windowId) ?? chrome.windows.WINDOW_ID_NONE;
+  if (fronts.has(previousWindow) && fronts.get(previousWindow)?.now !== openerId) {
+    await chrome.windows.update(previousWindow, { focused: true });
+  }
+}
+
+/** What was in front before `id`, whether or not we have heard of its coming yet. @param {Front | undefined} front @param {number} id */
+function previous(front, id) {
+  return front?.now === id ? front.before : front?.now;
+}
+
+/** @param {number} windowId */
+export function onFocusChanged(windowId) {
+  // On the way from one window to another, some systems report a moment with none.
+  const wasPassing = focus.now === chrome.windows.WINDOW_ID_NONE && Date.now() - focus.since < PASSING_MS;
+  focus = { now: windowId, before: wasPassing ? focus.before : focus.now, since: Date.now() };
 }
 
 /** @param {{tabId?: number, windowId: number}} activated */
@@ -125,6 +162,8 @@ export async function onNavigation({ tabId, url }) {
 
 /** @param {number} tabId */
 export async function onRemoved(tabId) {
+  closing.get(tabId)?.(undefined);
+  closing.delete(tabId);
   const hold = state.holds.get(tabId);
   if (!state.shared.delete(tabId) && !hold) return;
   state.holds.delete(tabId);

@@ -6,7 +6,7 @@ import * as sessions from "./sessions.js";
 import { blockedSite, blockedSiteIn } from "./sites.js";
 import { browserName, send } from "./socket.js";
 import { save, state, targetIds } from "./state.js";
-import { adopt, openInBackground, release, targetInfo } from "./tabs.js";
+import { adopt, close, openInBackground, release, targetInfo } from "./tabs.js";
 
 /** @typedef {import("./links.js").Link} Link */
 
@@ -98,7 +98,7 @@ const COMMANDS = {
     const owner = otherOwner(link, tabId);
     if (owner !== undefined) throw new Error(reasons.heldBy(owner));
     if (!state.holds.has(tabId)) throw new Error(reasons.NOT_YOURS);
-    await chrome.tabs.remove(tabId);
+    await close(tabId, targetId);
     return { success: true };
   },
 };

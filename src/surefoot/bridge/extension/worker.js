@@ -6,7 +6,7 @@ import * as reasons from "./reasons.js";
 import { end, forward, onDetach, onEvent, sessions } from "./sessions.js";
 import { BROKER, reconnect, send, stayConnected } from "./socket.js";
 import { restore, save, state } from "./state.js";
-import { dismiss, onActivated, onNavigation, onPopup, onRemoved } from "./tabs.js";
+import { dismiss, onActivated, onFocusChanged, onNavigation, onPopup, onRemoved } from "./tabs.js";
 import { answer } from "./targets.js";
 
 /** The browser stops a worker that has called none of its APIs for 30 s. */
@@ -17,6 +17,7 @@ async function start() {
   // A worker that was stopped leaves its attachments behind, and any paused frame with them.
   await Promise.all([...state.holds.keys()].map((tabId) => end(tabId, reasons.GIVEN_BACK)));
   for (const { id, windowId } of await chrome.tabs.query({ active: true })) onActivated({ tabId: id, windowId });
+  for (const { id, focused } of await chrome.windows.getAll()) if (focused && id) onFocusChanged(id);
   await showBadge();
   stayConnected({ message: onMessage, lost: () => [...links.keys()].forEach(unlink), changed: showBadge });
 }
@@ -54,6 +55,7 @@ const started = start();
 chrome.debugger.onEvent.addListener(onEvent);
 chrome.debugger.onDetach.addListener(onDetach);
 chrome.tabs.onActivated.addListener(onActivated);
+chrome.windows.onFocusChanged.addListener(onFocusChanged);
 chrome.tabs.onRemoved.addListener(onRemoved);
 chrome.webNavigation.onCreatedNavigationTarget.addListener(onPopup);
 chrome.webNavigation.onBeforeNavigate.addListener(onNavigation);
