@@ -80,6 +80,8 @@ class BlockReader {
   marker = "";
   /** What parts the next text from the last, if any more comes. */
   gap = "";
+  /** Looking at the end of a run would copy it, which for a long run of many nodes takes quadratic time. */
+  afterSpace = false;
   serial = 0;
   written = 0;
 
@@ -98,12 +100,15 @@ class BlockReader {
     const last = this.runs.at(-1);
     if (this.place.kind !== "code" || this.inCell) {
       text = text.replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g, "").replace(this.keepsLines && !this.inCell ? /[^\S\n]+/g : /\s+/g, " ");
-      if (!last || this.gap || /\s/.test(last.text.slice(-1))) text = text.trimStart();
+      if (!last || this.gap || this.afterSpace) text = text.trimStart();
     }
     if (!text) return;
-    if (last && this.gap) last.text = last.text.trimEnd();
-    if (last && this.gap) this.runs.push({ ...(last.link === this.inline.link && this.inline), text: this.gap });
+    if (last && this.gap) {
+      last.text = last.text.trimEnd();
+      this.runs.push({ ...(last.link === this.inline.link && this.inline), text: this.gap });
+    }
     this.gap = "";
+    this.afterSpace = /\s/.test(text.slice(-1));
     this.written += text.trim().length;
     const open = this.runs.at(-1);
     if (open && open.style === style && open.link === this.inline.link) open.text += text;

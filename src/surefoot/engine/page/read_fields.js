@@ -25,10 +25,12 @@ function spokenValueOf(element) {
 class FieldFinder {
   /** @type {Map<Element, {grid: Grid, names: string[][], rows: Map<Element | null, FieldRow>} | null>} */
   tables = new Map();
+  /** The reports on each element, which still lack its number. @type {Map<Element, {id: number}[]>} */
+  cited = new Map();
 
   /** @param {FieldPlan} plan @param {Element} scope @param {FieldRow} [row] @returns {unknown[]} */
   find(plan, scope, row) {
-    if (plan.kind === "value") return this.hits(plan, scope, row).map((hit) => this.report(hit, plan.attribute));
+    if (plan.kind === "value") return this.hits(plan, scope, row).map((hit) => this.cite(this.report(hit, plan.attribute)));
     const [item] = plan.parts;
     if (plan.kind === "record") {
       if (!plan.css) return [plan.parts.map((part) => this.find(part, scope, row))];
@@ -178,6 +180,19 @@ class FieldFinder {
     return first && squash(spokenValueOf(first)) === tidy() ? { element: first } : { element: outer, text: tidy() };
   }
 
+  /** @param {{element: Element}} report */
+  cite({ element, ...facts }) {
+    const report = { id: 0, ...facts };
+    this.cited.set(element, [...(this.cited.get(element) ?? []), report]);
+    return report;
+  }
+
+  /** Number the elements together: one at a time, each would be compared with the whole page. */
+  numberCited() {
+    const ids = register([...this.cited.keys()].map(sight));
+    [...this.cited.values()].forEach((reports, index) => reports.forEach((report) => (report.id = ids[index])));
+  }
+
   /** @param {FieldHit} hit @param {string} attribute */
   report({ element, text }, attribute) {
     /** The element, or the only one in it, that matches. @param {string} css */
@@ -187,17 +202,17 @@ class FieldFinder {
     };
     const holder = attribute ? (sole(`[${CSS.escape(attribute)}]`) ?? element) : element;
     if (holder.matches("input[type=hidden i]") || [holder, ...holder.querySelectorAll("input, textarea")].some(masksItsValue)) {
-      return { id: idOf(element), text: "", concealed: true };
+      return { element, text: "", concealed: true };
     }
     if (attribute) {
       const value = attribute === "srcdoc" ? "" : (holder.getAttribute(attribute) ?? "");
       const address = value && ["href", "src"].includes(attribute) && URL.canParse(value, holder.baseURI);
-      return { id: idOf(holder), text: clipDataUrls(address ? new URL(value, holder.baseURI).href : value) };
+      return { element: holder, text: clipDataUrls(address ? new URL(value, holder.baseURI).href : value) };
     }
     const box = text === undefined ? sole("input[type=checkbox], input[type=radio], [aria-checked]") : null;
     const checked = box ? (box instanceof HTMLInputElement ? box.checked : box.ariaChecked === "true") : undefined;
     return {
-      id: idOf(element),
+      element,
       text: text ?? ((box === element ? "" : spokenValueOf(element)) || (box ? (checked ? "checked" : "unchecked") : "")),
       checked,
       datetime: text === undefined ? sole("time[datetime]")?.getAttribute("datetime") : undefined,
@@ -210,8 +225,10 @@ api.readFields = (/** @type {Element | null} */ root, /** @type {FieldPlan} */ p
   if (invalid !== undefined) return { invalid };
   const scope = root ?? document.documentElement;
   const finder = new FieldFinder();
+  const found = finder.find(plan, scope, finder.rowOf(scope));
+  finder.numberCited();
   return {
-    found: finder.find(plan, scope, finder.rowOf(scope)),
+    found,
     language: document.documentElement.getAttribute("lang") ?? "",
     frames: [scope, ...queryAll("iframe, frame", scope)].filter((each) => isFrame(each) && isRendered(each)).map((each) => frameIndex(each)),
   };

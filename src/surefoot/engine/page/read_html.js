@@ -20,7 +20,9 @@ function reportedAttributes(element) {
   const concealed = masksItsValue(element) || element.matches("input[type=hidden i]");
   const secret = concealed ? /** @type {HTMLInputElement} */ (element).value : "";
   // Scripts mirror a field's value into other attributes, and `srcdoc` is a whole document, fields and all.
-  return [...element.attributes]
+  return element
+    .getAttributeNames() // A form's field named "attributes" would stand in for that property.
+    .map((name) => ({ name, value: element.getAttribute(name) ?? "" }))
     .filter(({ name, value }) => name !== "srcdoc" && !(concealed && name !== "type" && (name === "value" || (secret && value.includes(secret)))))
     .map(({ name, value }) => [name, clipDataUrls(value)]);
 }

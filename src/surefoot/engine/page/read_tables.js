@@ -58,7 +58,7 @@ function gridOf(table) {
   const cells = gridCells(table);
   if (!cells.some((row) => row.some(namesColumn))) {
     const tabular = cells.length > 1 && cells.some((row) => row.length > 1);
-    if (!tabular || table.querySelector("td :is(table, h1, h2, h3, pre, iframe, main, nav)")) return null;
+    if (!tabular || table.querySelector("td :is(table, h1, h2, h3, pre, iframe, main, nav, p ~ p)")) return null;
   }
   /** @type {Grid["rows"]} */
   const rows = cells.map(() => []);

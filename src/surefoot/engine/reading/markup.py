@@ -3,6 +3,7 @@
 from html import escape
 
 from surefoot.engine.reading.source import Source
+from surefoot.errors import PolicyError
 
 _VOID = frozenset(
     {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
@@ -12,6 +13,9 @@ _VOID = frozenset(
 async def read_markup(source: Source) -> str:
     """Styles come first, so that the first part of a long element still has them."""
     page = await source.call("readHtml")
+    text = "".join(source.redact(token["text"]) for token in page["tokens"] if "text" in token)
+    if source.redact(text) != text:
+        raise PolicyError("secret_in_markup", "A secret runs across several elements here. Read this as markdown.")
     parts = []
     if page["styles"]:
         styles = "; ".join(f"{name}: {value}" for name, value in page["styles"])

@@ -115,7 +115,7 @@ def _blocks(document: Document, format: str) -> list[Block]:
         return document.blocks
     blocks = []
     for number, table in enumerate(document.tables, 1):
-        title = f"Table {number}{table.name and ': '}{table.name} ({len(table.rows):,} rows)"
+        title = f"Table {number}{table.name and ': '}{table.name} (rows: {len(table.rows):,})"
         blocks += [Block(title, f"## {title}", level=2), *table_blocks(table)]
     return blocks
 
