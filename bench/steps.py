@@ -12,6 +12,8 @@ class Node:
     ref: str
     role: str
     name: str
+    sequel: str = ""
+    """What the reply says after it, up to the next row or element of its role."""
 
 
 @dataclass(frozen=True)
@@ -21,8 +23,9 @@ class Target:
     role: str
     """A regular expression, since products disagree on the role of some widgets."""
     name: str
-    """`*` stands for any text and `|` parts alternatives. Letter case and a label's closing colon do not count."""
-    nth: int = 0
+    """`*` stands for any text and `|` parts alternatives, which may be empty. Case and a closing colon do not count."""
+    before: str = ""
+    """Text that follows it, to tell apart the rows of a table."""
 
     @property
     def name_pattern(self) -> str:
@@ -31,12 +34,12 @@ class Target:
     @property
     def words(self) -> str:
         """What to type into a plain text search for it."""
-        return max(self.name.split("|")[0].split("*"), key=len).strip()
+        return self.before or max(self.name.split("|")[0].split("*"), key=len).strip()
 
     def among(self, nodes: Sequence[Node]) -> Node | None:
         name = re.compile(rf"\s*(?:{self.name_pattern}):?\s*", re.IGNORECASE)
-        matches = [node for node in nodes if re.fullmatch(self.role, node.role) and name.fullmatch(node.name)]
-        return matches[self.nth] if self.nth < len(matches) else None
+        named = (node for node in nodes if re.fullmatch(self.role, node.role) and name.fullmatch(node.name))
+        return next((node for node in named if self.before in node.sequel), None)
 
 
 def button(name: str) -> Target:
@@ -62,6 +65,8 @@ def dropdown(name: str) -> Target:
 @dataclass(frozen=True)
 class Click:
     target: Target
+    moving: bool = False
+    """The element is still sliding into place, which matters to a product that does not wait for that."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +81,14 @@ class Fill:
     target: Target
     text: str
     submit: bool = False
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    """Replace the text of a code or rich-text editor."""
+
+    target: Target
+    text: str
 
 
 @dataclass(frozen=True)
@@ -96,11 +109,18 @@ class Select:
 
 @dataclass(frozen=True)
 class Pick:
-    """Choose an option of a scripted dropdown. With `search`, the option is listed only once it has been typed."""
+    """Choose an option of a scripted dropdown. The flags are what a skilled user would know about the widget."""
 
     target: Target
     option: str
     search: bool = False
+    """The option is listed only once it has been typed."""
+    remote: bool = False
+    """The list comes from the server, a moment after the typing."""
+    modal: bool = False
+    """The list hides the rest of the page until it has faded out."""
+    titled: bool = False
+    """The options that can be clicked have a title and no role."""
 
 
-Step = Click | Check | Fill | Type | Select | Pick
+Step = Click | Check | Fill | Rewrite | Type | Select | Pick

@@ -83,10 +83,12 @@ async def attempt(task: Task, product: type[Driver], browser: Path) -> tuple[Res
     async with task.site() as site, product.start(browser, *product.task_options) as driver:
         answer = fault = None
         await driver.open("about:blank")
+        await driver.outcome()
         driver.transcript.clear()
         started = time.perf_counter()
         try:
-            answer = await task.script(driver, site.url)
+            await driver.open(site.url)
+            answer = await task.script(driver)
         except Failure as failure:
             fault = str(failure)
         seconds = time.perf_counter() - started

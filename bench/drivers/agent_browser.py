@@ -3,15 +3,14 @@
 import json
 import platform
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from bench.client import Failure
 from bench.drivers.base import QUOTED_NAME, Driver
 from bench.packages import package
-from bench.steps import Check, Click, Fill, Node, Pick, Select, Step, Target, Type
+from bench.steps import Check, Click, Fill, Node, Pick, Rewrite, Select, Step, Target, Type
 
 
 @dataclass(frozen=True)
@@ -21,6 +20,11 @@ class Command:
     tool: str
     arguments: dict[str, Any]
     words: list[str]
+
+
+WAIT_FOR_LOAD = Command("wait_for_load", {"state": "load"}, ["wait", "--load", "load"])
+WAIT_FOR_ANIMATION = Command("wait_ms", {"ms": 400}, ["wait", "400"])
+"""It clicks where a moving element is now, and has no command that waits for one to stop."""
 
 
 class AgentBrowser(Driver):
@@ -51,58 +55,72 @@ class AgentBrowser(Driver):
         return self._saw(await self.call("agent_browser_snapshot"))
 
     async def look_for(self, targets: Sequence[Target]) -> None:
-        if self._view is None:
-            await self.observe()
-        else:
-            await self._run([_wait_for(targets[0].words)])
-            await self.outcome()
+        if self._view is not None:
+            await self._run([WAIT_FOR_LOAD])
+        await self.observe()
 
     async def act(self, steps: Sequence[tuple[Step, Node]], until: str | None) -> None:
-        commands = _turn(steps)
-        await self._run([*commands, _wait_for(until)] if until else commands, look=not until)
+        await self._run([command for step, node in steps for command in _commands(step, f"@{node.ref}")])
+        if until:
+            await self._ask(_wait_for(until))
+        elif steps[-1][1].role == "link":  # Its click does not wait for the next page.
+            await self._run([WAIT_FOR_LOAD])
 
     async def read(self, phrase: str) -> str:
-        return await self.call("agent_browser_find", locator="text", value=phrase, action="text")
+        return await self._ask(Command("read", {"filter": phrase}, ["read", "--filter", phrase]))
 
     async def in_popup(self, *steps: Step) -> None:
-        await self._run([Command("tab_switch", {"tab": "t2"}, ["tab", "t2"])])
-        nodes = await self.locate(*(step.target for step in steps))
-        await self._run(_turn(zip(steps, nodes, strict=True)), look=False)
-        await self._run([Command("tab_switch", {"tab": "t1"}, ["tab", "t1"])])
+        await self._run([_switch("t2")])
+        await self.do(*steps)
+        await self._run([_switch("t1")])
+
+    async def download(self, target: Target) -> None:
+        (node,) = await self.locate(target)
+        await self._ask(_command("click", selector=f"@{node.ref}"))
 
     async def close(self) -> None:
         """Its daemon outlives the server unless it is told to stop."""
         await self.client.call("agent_browser_close", {})
 
-    async def _run(self, commands: Sequence[Command], look: bool = True) -> None:
+    async def _run(self, commands: Sequence[Command]) -> None:
+        """Send commands whose replies the script does not need."""
         self._forget()
         for command in commands:
-            await self.call(f"agent_browser_{command.tool}", **command.arguments)
+            await self._ask(command)
+
+    async def _ask(self, command: Command) -> str:
+        return await self.call(f"agent_browser_{command.tool}", **command.arguments)
 
 
 class AgentBrowserBatch(AgentBrowser):
-    """One batch for each turn, ending in a snapshot of what changed: the fewest calls."""
+    """Commands are held back until a reply is needed, and snapshots show only what changed: the fewest calls."""
 
     name = "agent-browser-batch"
 
+    _held: Sequence[Command] = ()
     _tree: Sequence[str] = ()
 
-    async def _run(self, commands: Sequence[Command], look: bool = True) -> None:
-        self._forget()
-        batch = [command.words for command in commands] + ([["snapshot", "-i", "--delta"]] if look else [])
-        results = json.loads(await self.call("agent_browser_batch", commands=batch, bail=True, omitCommand=True))
-        if not results[-1]["success"]:
-            raise Failure(results[-1]["error"])
-        if look:
-            self._apply(results[-1]["result"]["snapshot"])
-
-    def _apply(self, snapshot: dict[str, Any]) -> None:
+    async def observe(self) -> str:
+        other_tab = any(command.tool == "tab_switch" for command in self._held)  # Each tab has its own baseline.
+        snapshot = (await self._flush(["snapshot", "-i", "--delta", *(["--full"] if other_tab else [])]))["snapshot"]
         if snapshot["kind"] == "full":
             self._tree = snapshot["tree"].split("\n")
         elif change := snapshot.get("treeChange"):
             start = change["startLine"]
             self._tree = [*self._tree[:start], *change["lines"], *self._tree[start + change["deleteCount"] :]]
-        self._saw("\n".join(self._tree))
+        return self._saw("\n".join(self._tree))
+
+    async def _run(self, commands: Sequence[Command]) -> None:
+        self._forget()
+        self._held = [*self._held, *commands]
+
+    async def _ask(self, command: Command) -> str:
+        return str((await self._flush(command.words)).get("content", ""))
+
+    async def _flush(self, last: list[str]) -> Any:
+        batch, self._held = [*(command.words for command in self._held), last], ()
+        reply = await self.call("agent_browser_batch", commands=batch, bail=True, omitCommand=True)
+        return json.loads(reply)[-1]["result"]
 
 
 def _command(tool: str, **arguments: str) -> Command:
@@ -117,13 +135,15 @@ def _keys(text: str) -> Command:
     return Command("keyboard_type", {"text": text}, ["keyboard", "type", text])
 
 
-def _turn(steps: Iterable[tuple[Step, Node]]) -> list[Command]:
-    return [command for step, node in steps for command in _commands(step, f"@{node.ref}")]
+def _switch(tab: str) -> Command:
+    return Command("tab_switch", {"tab": tab}, ["tab", tab])
 
 
 def _commands(step: Step, ref: str) -> Iterator[Command]:
     match step:
-        case Click():
+        case Click(moving=moving):
+            if moving:
+                yield WAIT_FOR_ANIMATION
             yield _command("click", selector=ref)
         case Check():
             yield _command("check", selector=ref)
@@ -131,15 +151,32 @@ def _commands(step: Step, ref: str) -> Iterator[Command]:
             yield _command("fill", selector=ref, text=text)
             if submit:
                 yield _command("press", key="Enter")
+        case Rewrite(text=text):  # Its fill does not clear an editor.
+            yield _command("click", selector=ref)
+            yield _command("press", key="Meta+a" if platform.system() == "Darwin" else "Control+a")
+            yield _keys(text)
         case Type(text=text):
             yield _command("click", selector=ref)
             yield _keys(text)
         case Select(option=option):
             yield Command("select", {"selector": ref, "values": [option]}, ["select", ref, option])
-        case Pick(option=option, search=search):
+        case Pick():
             yield _command("click", selector=ref)
-            if search:
-                yield _keys(option)
-                yield _wait_for(option)
-            find = {"locator": "role", "value": "option", "action": "click", "name": option}
-            yield Command("find", find, ["find", "role", "option", "click", "--name", option])
+            yield from _choose(step)
+
+
+def _choose(pick: Pick) -> Iterator[Command]:
+    if pick.search:
+        yield _keys(pick.option)
+    if pick.remote:
+        yield _wait_for(pick.option)
+    if pick.titled or pick.modal:
+        yield WAIT_FOR_ANIMATION
+    if pick.titled:
+        yield _command("find", locator="title", value=pick.option, action="click")
+    else:
+        by_role = {"locator": "role", "value": "option", "action": "click", "name": pick.option}
+        yield Command("find", by_role, ["find", "role", "option", "click", "--name", pick.option])
+    if pick.modal:
+        gone = {"selector": "[role=listbox]", "state": "detached"}
+        yield Command("wait_for_selector", gone, ["wait", "[role=listbox]", "--state", "detached"])

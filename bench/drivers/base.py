@@ -18,8 +18,10 @@ from bench.browser import write_wrapper
 from bench.client import Client, Failure, connect
 from bench.steps import Click, Node, Step, Target
 
-LOOKS = 4
+LOOKS = 6
 """How often a script looks for an element before it gives up. A page may still be loading at the first look."""
+LONGEST_SEQUEL = 200
+QUOTED_NAME = r'"(?P<name>(?:[^"\\\n]|\\.)*)"'
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,8 @@ class Driver(ABC):
         self.client = client
         self.folder = folder
         self.transcript: list[Exchange] = []
-        self._nodes: list[Node] = []
+        self._known: list[Node] = []
+        self._unparsed: list[str] = []
         self._view: str | None = None
 
     @classmethod
@@ -121,19 +124,34 @@ class Driver(ABC):
         return reply.text
 
     def _saw(self, view: str) -> str:
-        """Note the elements of a view or a search result. The latest come first, so they win over stale ones."""
-        shown = [Node(m["ref"], m["role"] or "text", m["name"] or "") for m in self.node_pattern.finditer(view)]
-        refs = {node.ref for node in shown}
-        self._nodes = [*dict.fromkeys(shown), *(node for node in self._nodes if node.ref not in refs)]
+        """Note a view or a search result. It is parsed only on demand, so that timing a view times the product."""
+        self._unparsed.append(view)
         self._view = view
         return view
 
+    @property
+    def _nodes(self) -> list[Node]:
+        """The elements shown so far. The latest come first, so that they win over stale ones."""
+        for shown in map(self._parse, self._unparsed):
+            refs = {node.ref for node in shown}
+            self._known = [*shown, *(node for node in self._known if node.ref not in refs)]
+        self._unparsed = []
+        return self._known
+
+    def _parse(self, view: str) -> list[Node]:
+        shown: list[Node] = []
+        next_of_role: dict[str, int] = {}
+        for match in reversed(list(self.node_pattern.finditer(view))):
+            role = match["role"] or "text"
+            end = min(match.end() + LONGEST_SEQUEL, *(next_of_role.get(stop, len(view)) for stop in (role, "row")))
+            sequel = view[match.end() : end]
+            next_of_role[role] = match.start()
+            shown.append(Node(match["ref"], role, match["name"] or "", sequel))
+        return shown[::-1]
+
     def _forget(self) -> None:
         """The page has moved on, and nothing shown so far can be relied on."""
-        self._nodes, self._view = [], None
+        self._known, self._unparsed, self._view = [], [], None
 
     def _missing(self, targets: Sequence[Target]) -> list[Target]:
         return [target for target in targets if target.among(self._nodes) is None]
-
-
-QUOTED_NAME = r'"(?P<name>(?:[^"\\\n]|\\.)*)"'

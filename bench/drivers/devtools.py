@@ -8,7 +8,7 @@ from typing import Any
 from bench.client import Failure
 from bench.drivers.base import QUOTED_NAME, Driver
 from bench.packages import node_command
-from bench.steps import Check, Click, Fill, Node, Pick, Select, Step, Target, Type
+from bench.steps import Check, Click, Fill, Node, Pick, Rewrite, Select, Step, Target, Type
 
 Call = tuple[str, dict[str, Any]]
 
@@ -40,18 +40,27 @@ class DevTools(Driver):
     async def act(self, steps: Sequence[tuple[Step, Node]], until: str | None) -> None:
         calls: list[Call] = []
         for step, node in steps:
+            if all(known.ref != node.ref for known in self._nodes):  # A modal menu has voided the uids behind it.
+                await self._send(calls)
+                calls, (node,) = [], await self.locate(step.target)
             match step:
                 case Click():
                     calls.append(("click", {"uid": node.ref}))
                 case Check():
                     _add_field(calls, node, "true")
-                case Select(option=option):
-                    _add_field(calls, node, option)
+                case Select(option=option) if node.role == "listbox":
+                    calls.append(("click", {"uid": (await self._option(option)).ref}))
+                case Select(option=text) | Rewrite(text=text):
+                    _add_field(calls, node, text)
                 case Fill(text=text, submit=submit):
                     _add_field(calls, node, text)
                     calls += [("press_key", {"key": "Enter"})] if submit else []
                 case Type(text=text):
                     calls += [("click", {"uid": node.ref}), ("type_text", {"text": text})]
+                case Pick(option=option, remote=True):
+                    await self._send([*calls, ("click", {"uid": node.ref}), ("type_text", {"text": option})])
+                    await self._wait_for(option)
+                    calls = [("press_key", {"key": "Enter"})]
                 case Pick(option=option, search=search):
                     # An option can be clicked only by its uid, so this product has to look at the open list.
                     calls.append(("click", {"uid": node.ref}))
@@ -68,7 +77,7 @@ class DevTools(Driver):
     async def in_popup(self, *steps: Step) -> None:
         listed = re.compile(r"^(\d+): ", re.MULTILINE)
         pages = listed.findall(self.transcript[-1].text) or listed.findall(await self.call("list_pages"))
-        if len(pages) < 2:
+        if not pages or pages[-1] == "1":
             raise Failure("listed no popup")
         self._page = int(pages[-1])
         self._forget()

@@ -3,12 +3,13 @@
 import itertools
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from bench.drivers.base import QUOTED_NAME, Driver, Exchange
 from bench.packages import node_command
-from bench.steps import Check, Click, Fill, Node, Pick, Select, Step, Target, Type
+from bench.steps import Check, Click, Fill, Node, Pick, Rewrite, Select, Step, Target, Type
 
 SMALL_SNAPSHOT = 2500
 """Bytes up to which reading a snapshot's file is no dearer than searching it. Reading is not counted as a call."""
@@ -17,7 +18,7 @@ SMALL_SNAPSHOT = 2500
 class Playwright(Driver):
     name = "playwright"
     task_options = ("--codegen", "none")
-    node_pattern = re.compile(rf"- '?(?P<role>\w+)(?: {QUOTED_NAME})?[^\n]*?\[ref=(?P<ref>\w+)\]")
+    node_pattern = re.compile(rf"- '?(?P<role>\w+)(?: {QUOTED_NAME})?(?!.*\[aria-hidden\]).*?\[ref=(?P<ref>\w+)\]")
 
     _snapshot: Path | None = None
     """The file that the last action's reply linked, until it is read."""
@@ -40,11 +41,13 @@ class Playwright(Driver):
         if self._snapshot_is_small():
             self._read_snapshot()
             return
-        wanted = "|".join(f'(?:{target.role}) "\\s*(?:{target.name_pattern}):?\\s*"' for target in targets)
-        self._saw(await self.call("browser_find", regex=f"/{wanted}/i"))
+        first_only = {"maxResults": 1} if len(targets) == 1 and "|" not in targets[0].name else {}
+        self._saw(await self.call("browser_find", regex=f"/{'|'.join(map(_search_pattern, targets))}/i", **first_only))
 
     async def act(self, steps: Sequence[tuple[Step, Node]], until: str | None) -> None:
-        for is_field, run in itertools.groupby(steps, key=lambda pair: _form_field(*pair) is not None):
+        for is_field, run in itertools.groupby(
+            _outlasting_menus(steps), key=lambda pair: _form_field(*pair) is not None
+        ):
             if is_field:
                 await self._change("browser_fill_form", fields=[_form_field(*pair) for pair in run])
                 continue
@@ -68,10 +71,12 @@ class Playwright(Driver):
                 await self._change("browser_type", target=ref, text=text, submit=True)
             case Type(text=text):
                 await self._change("browser_type", target=ref, text=text, slowly=True)
-            case Pick(option=option, search=search):
+            case Pick(option=option, search=search, remote=remote):
                 await self._change("browser_click", target=ref)
                 if search:
                     await self._change("browser_type", target="*:focus", text=option)
+                if remote:
+                    await self._change("browser_wait_for", text=option)
                 await self._change("browser_click", target=f"text={json.dumps(option)} >> visible=true >> nth=-1")
 
     async def _change(self, tool: str, /, **arguments: object) -> None:
@@ -89,9 +94,25 @@ class Playwright(Driver):
         return self._saw(text)
 
 
+def _search_pattern(target: Target) -> str:
+    if target.before:
+        return re.escape(target.before)
+    unnamed = r"|\[" if "" in target.name.split("|") else ""
+    return rf'(?:{target.role}) (?:"\s*(?:{target.name_pattern}):?\s*"{unnamed})'
+
+
+def _outlasting_menus(steps: Sequence[tuple[Step, Node]]) -> Iterator[tuple[Step, Node]]:
+    """A modal menu voids the refs behind it. Going on by role and name saves looking again."""
+    picked = False
+    for step, node in steps:
+        selector = f"role={node.role}[name={json.dumps(node.name, ensure_ascii=False)}]"
+        yield step, replace(node, ref=selector) if picked and node.name else node
+        picked = picked or (isinstance(step, Pick) and step.modal)
+
+
 def _form_field(step: Step, node: Node) -> dict[str, str] | None:
     match step:
-        case Fill(text=value, submit=False):
+        case Fill(text=value, submit=False) | Rewrite(text=value):
             kind = "textbox"
         case Select(option=value):
             kind = "combobox"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bench.client import Failure
 from bench.drivers.base import QUOTED_NAME, Driver
-from bench.steps import Check, Click, Fill, Node, Pick, Select, Step, Target, Type
+from bench.steps import Check, Click, Fill, Node, Pick, Rewrite, Select, Step, Target, Type
 
 HEADER = re.compile(r"\| (?P<url>\w+:\S+) \| (?P<tab>t\d+)\b")
 
@@ -75,6 +75,8 @@ def _ops(step: Step, ref: str) -> Iterator[dict[str, str]]:
             yield {"op": "fill", "target": ref, "text": text}
             if submit:
                 yield {"op": "press", "text": "Enter"}
+        case Rewrite(text=text):
+            yield {"op": "fill", "target": ref, "text": text}
         case Type(text=text):
             yield {"op": "type", "target": ref, "text": text}
         case Select(option=option) | Pick(option=option):

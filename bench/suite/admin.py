@@ -44,14 +44,13 @@ def _records(admin: DjangoAdmin) -> dict[tuple[str, int], tuple[Any, ...]]:
     return {(kind, key): (kind, *values) for kind, key, *values in admin.query(RECORDS) + admin.query(BOOKS)}
 
 
-async def sign_in_and_open(driver: Driver, url: str, section: str) -> None:
-    await driver.open(url)
+async def sign_in_and_open(driver: Driver, section: str) -> None:
     await driver.do(Fill(field("Username"), USERNAME), Fill(field("Password"), PASSWORD), Click(button("Log in")))
     await driver.do(Click(link(section)))
 
 
-async def add_author(driver: Driver, url: str) -> None:
-    await sign_in_and_open(driver, url, "Authors")
+async def add_author(driver: Driver) -> None:
+    await sign_in_and_open(driver, "Authors")
     await driver.do(Click(link("Add author")))
     await driver.do(
         Fill(field("Name"), "Mary Shelley"),
@@ -61,8 +60,8 @@ async def add_author(driver: Driver, url: str) -> None:
     )
 
 
-async def add_book(driver: Driver, url: str) -> None:
-    await sign_in_and_open(driver, url, "Books")
+async def add_book(driver: Driver) -> None:
+    await sign_in_and_open(driver, "Books")
     await driver.do(Click(link("Add book")))
     await driver.do(
         Fill(field("Title"), "Salt Roads"),
@@ -72,22 +71,22 @@ async def add_book(driver: Driver, url: str) -> None:
         Check(checkbox("Signed")),
         Select(dropdown("Available genres*|Genres*"), "Travel"),
         Click(button("Choose selected genres")),
-        Pick(Target("combobox", "Publisher|"), "Juniper Press", search=True),
+        Pick(Target("combobox", "Publisher|"), "Juniper Press", search=True, remote=True),
         Click(button("Save")),
         until="added successfully",
     )
 
 
-async def add_book_and_author(driver: Driver, url: str) -> None:
-    await sign_in_and_open(driver, url, "Books")
+async def add_book_and_author(driver: Driver) -> None:
+    await sign_in_and_open(driver, "Books")
     await driver.do(Click(link("Add book")))
     await driver.do(Fill(field("Title"), "Frankenstein"), Click(link("Add another author")))
     await driver.in_popup(Fill(field("Name"), "Mary Shelley"), Click(button("Save")))
     await driver.do(Click(button("Save")), until="added successfully")
 
 
-async def edit_book(driver: Driver, url: str) -> None:
-    await sign_in_and_open(driver, url, "Books")
+async def edit_book(driver: Driver) -> None:
+    await sign_in_and_open(driver, "Books")
     await driver.do(Fill(field("Search*"), "Silent Tower", submit=True))
     await driver.do(Click(link("The Silent Tower")))
     await driver.do(
@@ -98,8 +97,8 @@ async def edit_book(driver: Driver, url: str) -> None:
     )
 
 
-async def delete_withdrawn(driver: Driver, url: str) -> None:
-    await sign_in_and_open(driver, url, "Books")
+async def delete_withdrawn(driver: Driver) -> None:
+    await sign_in_and_open(driver, "Books")
     await driver.do(Click(link("Withdrawn")))
     await driver.do(
         Check(checkbox("Select all objects on this page*")),
@@ -109,8 +108,8 @@ async def delete_withdrawn(driver: Driver, url: str) -> None:
     await driver.do(Click(button("Yes, I’m sure")), until="Successfully deleted")
 
 
-async def count_loans(driver: Driver, url: str) -> str:
-    await sign_in_and_open(driver, url, "Books")
+async def count_loans(driver: Driver) -> str:
+    await sign_in_and_open(driver, "Books")
     await driver.do(Click(link("On Loan")))
     return await look_up(driver, "results", r"(\d+) results")
 

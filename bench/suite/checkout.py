@@ -41,8 +41,7 @@ async def shop() -> AsyncIterator[Site]:
         yield Site(f"{origin}/shop", lambda: writes)
 
 
-async def buy(driver: Driver, url: str) -> None:
-    await driver.open(url)
+async def buy(driver: Driver) -> None:
     await driver.do(
         Fill(field("Quantity"), "2"),
         Fill(field("Email"), "ada@example.com"),

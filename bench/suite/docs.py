@@ -15,15 +15,13 @@ async def docs() -> AsyncIterator[Site]:
         yield Site(f"{origin}/index.html", list)
 
 
-async def search(driver: Driver, url: str) -> str:
-    await driver.open(url)
-    await driver.do(Fill(field("Quick search"), "pickle", submit=True))
+async def search(driver: Driver) -> str:
+    await driver.do(Fill(field("Quick search"), "pickle", submit=True), until="Python object serialization")
     await driver.do(Click(link("pickle — Python object serialization")))
     return await look_up(driver, "Protocol version 4 was added", r"version 4 was added in Python (\d\.\d+)")
 
 
-async def browse(driver: Driver, url: str) -> str:
-    await driver.open(url)
+async def browse(driver: Driver) -> str:
     await driver.do(Click(link("Library Reference")))
     await driver.do(Click(link("Built-in Types")))
     return await look_up(driver, "The default limit is", r"default limit is (\d+) digits")

@@ -10,6 +10,9 @@ from pathlib import Path
 from bench.client import Failure
 from bench.drivers import Driver
 
+Script = Callable[[Driver], Awaitable[str | None]]
+"""Starts on the site's first page, and returns the answer if the task asks for one."""
+
 
 @dataclass(frozen=True)
 class Site:
@@ -26,8 +29,7 @@ class Task:
     instruction: str
     """The task as it would be put to a model."""
     site: Callable[[], AbstractAsyncContextManager[Site]]
-    script: Callable[[Driver, str], Awaitable[str | None]]
-    """Takes a driver and the site's URL, and returns the answer if the task asks for one."""
+    script: Script
     writes: Sequence[object] = ()
     answer: str | None = None
     download: bytes | None = None

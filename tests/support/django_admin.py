@@ -52,6 +52,7 @@ def serve_django_admin() -> Iterator[DjangoAdmin]:
             text=True,
         ) as server:
             try:
+                assert server.stdout
                 port = server.stdout.readline().strip()
                 if not port:
                     raise RuntimeError("Django did not start. Its error is on stderr.")
