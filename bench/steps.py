@@ -65,6 +65,8 @@ def dropdown(name: str) -> Target:
 @dataclass(frozen=True)
 class Click:
     target: Target
+    loads: bool = False
+    """A button that leads to another page. Links, and fields that submit, are taken to do so."""
     moving: bool = False
     """The element is still sliding into place, which matters to a product that does not wait for that."""
 

@@ -34,6 +34,8 @@ class AgentBrowser(Driver):
     task_options = ("--tools", "all")
     node_pattern = re.compile(rf"- (?P<role>\w+)(?: {QUOTED_NAME})?[^\n]*?\bref=(?P<ref>\w+)")
 
+    _probes = True
+
     @classmethod
     def command(cls, browser: Path, folder: Path) -> tuple[list[str], dict[str, str]]:
         # The native program itself, as a global install runs it. The Node shim would add to its start-up.
@@ -54,6 +56,14 @@ class AgentBrowser(Driver):
     async def observe(self) -> str:
         return self._saw(await self.call("agent_browser_snapshot"))
 
+    async def do(self, *steps: Step, until: str | None = None) -> None:
+        match steps:
+            case [Click(Target(role="link", name=name))] if self._probes and self._view is None and not until:
+                # Asking for one link's text shows that it is there, for a fraction of a snapshot's tokens.
+                await self._run([_find("link", name, "text"), _find("link", name, "click"), WAIT_FOR_LOAD])
+            case _:
+                await super().do(*steps, until=until)
+
     async def look_for(self, targets: Sequence[Target]) -> None:
         if self._view is not None:
             await self._run([WAIT_FOR_LOAD])
@@ -63,7 +73,7 @@ class AgentBrowser(Driver):
         await self._run([command for step, node in steps for command in _commands(step, f"@{node.ref}")])
         if until:
             await self._ask(_wait_for(until))
-        elif steps[-1][1].role == "link":  # Its click does not wait for the next page.
+        elif _loads_a_page(steps[-1][0]):  # Its actions do not wait for the next page.
             await self._run([WAIT_FOR_LOAD])
 
     async def read(self, phrase: str) -> str:
@@ -97,6 +107,7 @@ class AgentBrowserBatch(AgentBrowser):
 
     name = "agent-browser-batch"
 
+    _probes = False  # It would take as many calls as a snapshot, and more time.
     _held: Sequence[Command] = ()
     _tree: Sequence[str] = ()
 
@@ -131,8 +142,24 @@ def _wait_for(text: str) -> Command:
     return Command("wait_for_text", {"text": text}, ["wait", "--text", text])
 
 
+def _wait_for_element(selector: str, state: str) -> Command:
+    return Command("wait_for_selector", {"selector": selector, "state": state}, ["wait", selector, "--state", state])
+
+
 def _keys(text: str) -> Command:
     return Command("keyboard_type", {"text": text}, ["keyboard", "type", text])
+
+
+def _find(role: str, name: str, action: str) -> Command:
+    arguments = {"locator": "role", "value": role, "action": action, "name": name}
+    return Command("find", arguments, ["find", "role", role, action, "--name", name])
+
+
+def _loads_a_page(step: Step) -> bool:
+    match step:
+        case Click(loads=True) | Click(Target(role="link")) | Fill(submit=True):
+            return True
+    return False
 
 
 def _switch(tab: str) -> Command:
@@ -166,6 +193,8 @@ def _commands(step: Step, ref: str) -> Iterator[Command]:
 
 
 def _choose(pick: Pick) -> Iterator[Command]:
+    if pick.remote:  # The search box gets the focus a moment after the click.
+        yield _wait_for_element("[type=search]:focus", "visible")
     if pick.search:
         yield _keys(pick.option)
     if pick.remote:
@@ -175,8 +204,6 @@ def _choose(pick: Pick) -> Iterator[Command]:
     if pick.titled:
         yield _command("find", locator="title", value=pick.option, action="click")
     else:
-        by_role = {"locator": "role", "value": "option", "action": "click", "name": pick.option}
-        yield Command("find", by_role, ["find", "role", "option", "click", "--name", pick.option])
+        yield _find("option", pick.option, "click")
     if pick.modal:
-        gone = {"selector": "[role=listbox]", "state": "detached"}
-        yield Command("wait_for_selector", gone, ["wait", "[role=listbox]", "--state", "detached"])
+        yield _wait_for_element("[role=listbox]", "detached")

@@ -45,7 +45,9 @@ def _records(admin: DjangoAdmin) -> dict[tuple[str, int], tuple[Any, ...]]:
 
 
 async def sign_in_and_open(driver: Driver, section: str) -> None:
-    await driver.do(Fill(field("Username"), USERNAME), Fill(field("Password"), PASSWORD), Click(button("Log in")))
+    await driver.do(
+        Fill(field("Username"), USERNAME), Fill(field("Password"), PASSWORD), Click(button("Log in"), loads=True)
+    )
     await driver.do(Click(link(section)))
 
 
@@ -103,7 +105,7 @@ async def delete_withdrawn(driver: Driver) -> None:
     await driver.do(
         Check(checkbox("Select all objects on this page*")),
         Select(dropdown("Action*"), "Delete selected books"),
-        Click(button("Go")),
+        Click(button("Go"), loads=True),
     )
     await driver.do(Click(button("Yes, I’m sure")), until="Successfully deleted")
 
