@@ -77,7 +77,11 @@ class AgentBrowser(Driver):
             await self._run([WAIT_FOR_LOAD])
 
     async def read(self, phrase: str) -> str:
-        return await self._ask(Command("read", {"filter": phrase}, ["read", "--filter", phrase]))
+        read = Command("read", {"filter": phrase}, ["read", "--filter", phrase])
+        if phrase in (text := await self._ask(read)):
+            return text
+        await self._run([_wait_for(phrase)])  # It was still on the page before.
+        return await self._ask(read)
 
     async def in_popup(self, *steps: Step) -> None:
         await self._run([_switch("t2")])
@@ -120,6 +124,10 @@ class AgentBrowserBatch(AgentBrowser):
             start = change["startLine"]
             self._tree = [*self._tree[:start], *change["lines"], *self._tree[start + change["deleteCount"] :]]
         return self._saw("\n".join(self._tree))
+
+    async def read(self, phrase: str) -> str:
+        await self._run([_wait_for(phrase)])  # Within a batch, waiting first costs no call.
+        return await super().read(phrase)
 
     async def _run(self, commands: Sequence[Command]) -> None:
         self._forget()
