@@ -1,0 +1,137 @@
+// Which of the page's work did our input cause?
+//
+// While a watch is open, everything counts as caused unless it is known to be background: started from a callback
+// whose own work was not caused. So what we cannot trace (observers, message ports) errs on the side of waiting.
+
+/** How long each kind of work may keep us waiting, in ms beyond its own delay. @type {Record<string, number>} */
+const PATIENCE = { request: Infinity, body: Infinity, timer: 2000, interval: 2000, frame: 1000, task: 1000, reply: 1000 };
+const LONGEST_TIMER = 1100;
+/** A chain that repeats may be a countdown or a scripted animation, so it is followed for this long. */
+const REPEAT_WINDOW = 950;
+/** While a document loads, a longer timer is waited for only if there is nothing to show yet. */
+const LOADING_TIMER = 50;
+/** A watch that nobody ends (the page navigated by itself) stops costing the page after this long. */
+const WATCH_LIFE = 60_000;
+/** Promise reactions cannot be wrapped. This many turns of the microtask queue still belong to a callback. */
+const MICROTASK_TURNS = 24;
+
+/** @typedef {{kind: string, label: string, signature: string, delay: number, expires: number}} Work */
+
+const watch = {
+  open: true,
+  loading: !ARRIVED_LATE,
+  since: performance.now(),
+  /** Caused work that we are waiting for. @type {Map<string, Work>} */
+  pending: new Map(),
+  /** All caused work, pending or not. @type {Set<string>} */
+  caused: new Set(),
+  /** When each signature first started, and whether it has run. @type {Map<string, {first: number, ran: boolean}>} */
+  history: new Map(),
+  /** Requests, as "METHOD url", that Python must not credit to the action. @type {string[]} */
+  backgroundRequests: [],
+  /** Counts every sign of caused life, so that quiet can be told from a gap between two tasks. */
+  pulse: 0,
+  inBackground: false,
+  turn: 0,
+  wake: () => {},
+};
+
+function openWatch() {
+  Object.assign(watch, { open: true, loading: false, since: performance.now(), backgroundRequests: [] });
+  for (const collection of [watch.pending, watch.caused, watch.history]) collection.clear();
+  performance.dispatchEvent(new Event(`${CHANNEL}:on`));
+}
+
+function closeWatch() {
+  watch.open = watch.loading = watch.inBackground = false;
+  watch.pending.clear();
+  performance.dispatchEvent(new Event(`${CHANNEL}:off`));
+}
+
+/** @param {string} label "method\nurl\nbody" from the tracker */
+function requestLabel(label) {
+  const [method, url] = label.split("\n");
+  return `${method.toUpperCase()} ${(URL.parse(url, document.baseURI)?.href ?? url).split("#")[0]}`;
+}
+
+/** Whether work that is due in `delay` is more of a chain that has gone on long enough. @param {Work} work @param {boolean} again */
+function outstays(work, again) {
+  const now = performance.now();
+  const seen = watch.history.get(work.signature) ?? { first: now, ran: false };
+  watch.history.set(work.signature, seen);
+  if (!seen.ran && !again) return false;
+  return now + work.delay - seen.first > (watch.loading && hasContent() ? 0 : REPEAT_WINDOW);
+}
+
+/** @param {string[]} report */
+function onWorkStarted([id, kind, delayText, parent, label, ...site]) {
+  const delay = Number(delayText);
+  // Long numbers in a URL are time stamps that make each round of a poll look new.
+  const signature = `${kind} ${delay} ${label.replace(/\d{9,}|0\.\d+/g, "")} ${site}`;
+  const work = { kind, delay, signature, label: kind === "request" ? requestLabel(label) : kind, expires: performance.now() + delay + PATIENCE[kind] };
+  const background = parent ? !watch.caused.has(parent) : watch.inBackground;
+  const write = kind === "request" && !/^(GET|HEAD) /.test(work.label);
+  // Reading a body is part of its request, and a write that we caused is waited for however often it comes.
+  if (background || (kind !== "body" && !write && outstays(work, kind === "interval"))) {
+    if (kind === "request") watch.backgroundRequests.push(work.label);
+    return;
+  }
+  watch.caused.add(id);
+  watch.pulse++;
+  if (delay <= LONGEST_TIMER) watch.pending.set(id, work);
+}
+
+/** @param {string} id */
+function onWorkRan(id) {
+  const work = watch.pending.get(id);
+  if (work) {
+    const seen = watch.history.get(work.signature);
+    if (seen) seen.ran = true;
+    if (work.kind === "interval" && !outstays(work, true)) return;
+    if (work.kind === "interval") watch.caused.delete(id);
+    endWork(id);
+  }
+  if (!watch.inBackground) return;
+  const turn = ++watch.turn;
+  let left = MICROTASK_TURNS;
+  const hop = () => {
+    if (turn !== watch.turn) return;
+    if (left--) queueMicrotask(hop);
+    else watch.inBackground = false;
+  };
+  queueMicrotask(hop);
+}
+
+/** @param {string} id */
+function endWork(id) {
+  if (!watch.pending.delete(id)) return;
+  watch.pulse++;
+  watch.wake();
+}
+
+performance.addEventListener(CHANNEL, (event) => {
+  if (performance.now() - watch.since > WATCH_LIFE) return closeWatch();
+  const [what, ...report] = String(/** @type {CustomEvent} */ (event).detail).split("\0");
+  if (what === "start") onWorkStarted(report);
+  else if (what === "ran") onWorkRan(report[0]);
+  else if (what === "drop") endWork(report[0]);
+  else if (what === "run") {
+    watch.turn++;
+    watch.inBackground = !watch.caused.has(report[0]);
+  } else if (!watch.inBackground) watch.pulse++;
+});
+
+/** The caused work that is still worth waiting for. */
+function pendingWork() {
+  const now = performance.now();
+  const impatient = watch.loading && watch.pending.size > 0 && hasContent();
+  for (const [id, work] of watch.pending) if (work.expires < now) watch.pending.delete(id);
+  return [...watch.pending.values()].filter((work) => !(impatient && (work.delay > LOADING_TIMER || work.kind === "interval")));
+}
+
+/** Whether the document shows something better than a blank or a "Loading…". */
+function hasContent() {
+  const text = document.body ? visibleText(document.body, 400) : "";
+  if (text.length < 400 && /^(loading|please wait)\b.{0,30}$/im.test(text)) return false;
+  return text !== "" || document.querySelector("input, textarea, select, canvas, img, video, embed, iframe, frame") !== null;
+}

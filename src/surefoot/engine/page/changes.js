@@ -1,0 +1,88 @@
+// What an action did to the document: whether anything changed, and what text showed itself, however briefly.
+
+const LONGEST_MESSAGE = 240;
+const MOST_MESSAGES = 60;
+
+const changes = {
+  /** Mutations that background work does not account for. */
+  count: 0,
+  last: 0,
+  /** Short texts that were visible at some moment, with the element that held each. @type {Map<string, Element>} */
+  messages: new Map(),
+  /** Those of the messages that were written, not just restyled. @type {Set<string>} */
+  written: new Set(),
+  /** @type {Set<() => void>} */
+  waiters: new Set(),
+};
+
+const changeObserver = new MutationObserver((records) => {
+  for (const waiter of changes.waiters) waiter();
+  if (!watch.open || watch.inBackground) return;
+  changes.count += records.length;
+  changes.last = performance.now();
+  for (const record of records.slice(0, MOST_MESSAGES)) {
+    if (record.type === "childList") for (const node of [...record.addedNodes].slice(0, 5)) noteMessage(node, true);
+    else noteMessage(record.target, record.type === "characterData");
+  }
+});
+
+let observing = false;
+const EVERY_CHANGE = { subtree: true, childList: true, characterData: true, attributes: true };
+
+/** @param {Document | ShadowRoot} root */
+function observeChangesIn(root) {
+  if (observing) changeObserver.observe(root, EVERY_CHANGE);
+}
+
+function startObserving() {
+  if (observing) return;
+  observing = true;
+  allRoots().forEach(observeChangesIn);
+}
+
+function stopObserving() {
+  observing = false;
+  changeObserver.disconnect();
+}
+
+/** @param {Node} node @param {boolean} written */
+function noteMessage(node, written) {
+  const element = isElement(node) ? node : parentOf(node);
+  if (!element?.isConnected || changes.messages.size >= MOST_MESSAGES || element.childElementCount > 8) return;
+  if (element === document.body || element === document.documentElement || closest(element, isEditable)) return;
+  const text = squash(visibleText(element, LONGEST_MESSAGE));
+  if (!text || text.length > LONGEST_MESSAGE) return;
+  changes.messages.set(text, element);
+  if (written) changes.written.add(text);
+}
+
+/** The messages of this watch: those that have gone again, and those that were written and still stand. */
+function reportMessages() {
+  const withoutDigits = (/** @type {string} */ text) => text.replace(/[\d.,:]+/g, "");
+  /** @type {string[]} */
+  const gone = [];
+  /** @type {string[]} */
+  const standing = [];
+  for (const [text, element] of changes.messages) {
+    const now = isShown(element) && !isFaded(element) ? squash(visibleText(element, 2 * LONGEST_MESSAGE)) : "";
+    if (now.includes(text)) {
+      if (changes.written.has(text)) standing.push(text);
+    } else if (withoutDigits(now) !== withoutDigits(text) && !/(…|\.\.\.)$/.test(text)) gone.push(text);
+  }
+  return { gone, standing };
+}
+
+/** Resolves at the next mutation, or after `limit` ms for the changes that no observer sees. @param {number} limit */
+api.nextChange = (limit) =>
+  new Promise((resolve) => {
+    if (SCRIPTLESS) return resolve(null);
+    const done = () => {
+      changes.waiters.delete(done);
+      clearTimeout(timer);
+      if (!watch.open && !changes.waiters.size) stopObserving();
+      resolve(null);
+    };
+    const timer = setTimeout(done, limit);
+    changes.waiters.add(done);
+    startObserving();
+  });

@@ -1,0 +1,63 @@
+// The facts that checks are judged by. Python compares them.
+
+/** Whether a person would see the element, leaving aside that it may need scrolling to. @param {Element} element */
+function isPerceptible(element) {
+  if (!isShown(element) || !surfacesOf(element).length) return false;
+  if (isFaded(element) && !element.matches(NATIVE_FIELDS) && shareOfViewport(element) > 0) return false;
+  return !closest(parentOf(element), (each) => !each.matches("body, html") && getComputedStyle(each).overflow !== "visible" && isEmpty(each.getBoundingClientRect()) && getComputedStyle(element).position !== "fixed");
+}
+
+/** Whether `text` shows in the document or an element, and if not, the nearest thing to it. @param {Element | null} element @param {string} text */
+api.textFacts = (element, text) => {
+  const root = element ?? document.documentElement;
+  if (!root) return { found: false, frames: [] };
+  const { lines } = scanFor(text, root);
+  const spoken = (/** @type {Part} */ part) => (typeof part === "string" ? part : isSeen(part) && part.role !== "scroller" ? captionOf(part) : "");
+  const blocks = lines.map((line) => squash(line.parts.map(spoken).join(" ")));
+  // Where a control's name meets the text around it, spaces and cell borders are ours and not the page's.
+  const compact = (/** @type {string} */ words) => words.normalize("NFKC").toLowerCase().replace(/[\s|]/g, "");
+  const wanted = compact(text);
+  const line = blocks.find((block) => compact(block).includes(wanted));
+  const found = line !== undefined || compact(blocks.join("")).includes(wanted);
+  const fields = lines.flatMap((each) => each.parts.filter(isSeen)).filter(({ element: field }) => !isMasked(field) && compact(valueOf(field) ?? "").includes(wanted));
+  const words = fold(text).split(" ");
+  const shared = (/** @type {string} */ block) => words.filter((word) => fold(block).includes(word)).length;
+  const alert = queryKnown("[role=alert], [role=status]").map((each) => squash(visibleText(each, 200))).find(Boolean);
+  const nearest = element ? blocks.join(" ") : blocks.reduce((best, block) => (shared(block) > shared(best) ? block : best), "") || alert || blocks.join(" ");
+  return { found, nearest: clip(line ?? nearest, 160), field: !found && fields.length ? controlsFor([fields[0]])[0] : null, frames: element ? [] : api.frames() };
+};
+
+/** The words that a control puts on the page, which for a field are its label and never its value. @param {Seen} seen */
+function captionOf({ element, role, name }) {
+  if (element.matches("input[type=submit], input[type=button], input[type=reset]")) return name;
+  if (element.matches(NATIVE_FIELDS) || FIELD_ROLES.has(role)) return labelsOf(element).some(isShown) || neighbouringLabel(element, role) ? name : "";
+  const text = squash(visibleText(element, 2 * LONGEST_NAME));
+  return fold(name).replaceAll(" ", "").includes(fold(text).replaceAll(" ", "")) ? text : "";
+}
+
+api.elementFacts = onElement((/** @type {Element} */ target) => {
+  const field = controlBehind(target, (each) => valueOf(each) !== undefined) ?? target;
+  const box = controlBehind(target, (each) => checkedState(each) !== null);
+  const masked = isMasked(field) || field.matches("[type=hidden]");
+  return {
+    visible: isPerceptible(target) || labelsOf(target).some(isPerceptible),
+    masked,
+    value: masked ? null : (valueOf(field) ?? (field instanceof HTMLOutputElement ? field.value : null)),
+    code: field instanceof HTMLSelectElement ? field.value : null,
+    checked: box && checkedState(box),
+  };
+});
+
+/** @param {string} css */
+api.countVisible = (css) => (isSelector(css) ? { count: queryKnown(css).filter(isPerceptible).length, frames: api.frames() } : { problem: "bad_selector" });
+
+api.address = () => ({ url: location.href, title: document.title, type: document.contentType });
+
+/** The document's own bytes, as a data URL. A PDF viewer gives no other way to them. */
+api.ownBytes = async () => {
+  const response = await fetch(location.href, { cache: "force-cache" });
+  const reader = new FileReader();
+  reader.readAsDataURL(await response.blob());
+  await new Promise((resolve) => (reader.onloadend = resolve));
+  return reader.result;
+};

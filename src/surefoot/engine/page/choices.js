@@ -1,0 +1,91 @@
+// The options of a dropdown, native or built from anything else.
+
+const OPTION_ROLES = "[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=treeitem]";
+
+/** The candidates that `text` names, by the closest kind of match that has any. @template T @param {T[]} candidates @param {string} text @param {(candidate: T) => string[]} namesOf */
+function matching(candidates, text, namesOf) {
+  for (const normal of [squash, fold, bare]) {
+    for (const index of [0, 1]) {
+      const found = candidates.filter((candidate) => (normal(text) || normal === squash) && namesOf(candidate)[index] !== undefined && normal(namesOf(candidate)[index]) === normal(text));
+      if (found.length) return found;
+    }
+  }
+  return [];
+}
+
+/** Choose in a `<select>`. Its list is the browser's own window, which takes no input from CDP. */
+api.choose = onElement((/** @type {HTMLSelectElement} */ select, /** @type {string[]} */ texts) => {
+  const options = [...select.options].filter((option) => !option.hidden);
+  const find = (/** @type {string} */ text) => matching(options, text, (option) => [optionName(option), option.value]);
+  const wanted = select.multiple && texts.length === 1 && !find(texts[0]).length ? texts[0].split(",") : texts;
+  if (wanted.length > 1 && !select.multiple) return { single: true };
+  const chosen = [];
+  for (const text of wanted) {
+    const found = find(text);
+    const option = found.find((each) => !each.matches(":disabled"));
+    if (!option || new Set(found.map((each) => each.value)).size > 1) {
+      return { missing: text, disabled: found.length > 0 && !option, several: Boolean(option), choices: options.filter((each) => !each.matches(":disabled")).map(optionName) };
+    }
+    chosen.push(option);
+  }
+  select.focus({ preventScroll: true });
+  for (const option of select.options) option.selected = false;
+  for (const option of chosen) option.selected = true;
+  const value = valueOf(select);
+  announce(select, "input", "change");
+  return { value };
+});
+
+/** The text that was showing before a dropdown opened. What shows after and is not in here is its options. @type {WeakSet<Text>} */
+let textsBeforeOpening = new WeakSet();
+
+function textsNearby() {
+  const window = { left: 0, right: innerWidth, top: -innerHeight, bottom: 2 * innerHeight };
+  return new Scan(document.documentElement, { window, always: surveyLayers().always }).texts;
+}
+
+/** Say whether the dropdown is open already, and if it is not, remember what is showing. @param {boolean} again After an earlier pick. */
+api.beforeOpening = afterInput((/** @type {Element} */ trigger, /** @type {boolean} */ again) => {
+  const declared = declaredOptions(trigger).length > 0 && trigger.getAttribute("aria-expanded") !== "false";
+  if (declared || (again && shownOptions(trigger).some((option) => option.matches(OPTION_ROLES)))) return { open: true };
+  textsBeforeOpening = new WeakSet(textsNearby());
+  return { open: false };
+});
+
+/** The options that markup ties to a control. @param {Element} trigger */
+function declaredOptions(trigger) {
+  const lists = [trigger, ...referredBy(trigger, "aria-controls"), ...referredBy(trigger, "aria-owns")];
+  return lists.flatMap((list) => queryAll(`${OPTION_ROLES}, [role=radio]`, list)).filter((option) => isShown(option) && fragmentsOf(option).length);
+}
+
+/** @param {Element} trigger */
+function shownOptions(trigger) {
+  const declared = declaredOptions(trigger);
+  if (declared.length) return [...new Set(declared)];
+  const fresh = textsNearby().filter((node) => !textsBeforeOpening.has(node) && !closest(node, (each) => each.matches("[aria-live], [role=status], [role=alert]")));
+  const marked = fresh.flatMap((node) => closest(node, (each) => each.matches(OPTION_ROLES)) ?? []);
+  const plain = () => fresh.flatMap((node) => closest(node, (each) => markedRole(each) || !flowsInline(getComputedStyle(each))) ?? []).filter((each) => !contains(each, trigger) && !contains(trigger, each));
+  return [...new Set(marked.length ? marked : plain())];
+}
+
+/** The control whose options are being looked for. Opening may relabel or replace it. @type {Element | undefined} */
+let openTrigger;
+
+/** Look among the open dropdown's options for `text`. @param {number} id @param {string} text */
+api.options = (id, text) => {
+  openTrigger = entries.get(id)?.element.deref() ?? openTrigger;
+  const options = openTrigger ? shownOptions(openTrigger) : [];
+  const names = new Map(options.map((option) => [option, [squash(visibleText(option, LONGEST_NAME)), visibleText(option, LONGEST_NAME).split("\n")[0]]]));
+  const found = matching(options, text, (option) => names.get(option) ?? []);
+  const search = focused();
+  const list = options.length ? closest(options[0], (each) => isListScroller(each) && !(openTrigger && contains(each, openTrigger) && each !== openTrigger)) : null;
+  return {
+    matches: found.slice(0, 8).map((option) => ({ ...controlFor(option), chosen: option.getAttribute("aria-selected") === "true" && option.closest("[aria-multiselectable=true]") !== null })),
+    choices: [...names.values()].map(([name]) => name).filter(Boolean),
+    search: search && isTextInput(search) && !search.readOnly ? controlFor(search) : null,
+    list: list && idOf(list),
+  };
+};
+
+/** Virtual lists often hide their overflow and draw a scroll bar of their own. @param {Element} element */
+const isListScroller = (element) => getComputedStyle(element).overflowY !== "visible" && element.scrollHeight > element.clientHeight + 8 && element.clientHeight > 20 && !element.matches("body, html");

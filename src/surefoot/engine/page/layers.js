@@ -1,0 +1,52 @@
+// What lies on top of the page: modal dialogs, backdrops, banners.
+
+const DIALOGS = "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";
+
+/** Whether a click on the element's visible middle would reach it. @param {Element} element */
+function isOnTop(element) {
+  const box = intersect(element.getBoundingClientRect(), viewportBox());
+  const { x, y } = centreOf(box);
+  return !isEmpty(box) && contains(element, elementAt(x, y));
+}
+
+/** The topmost elements at a few points of the viewport. */
+function sampleViewport() {
+  const points = [[0.02, 0.02], [0.98, 0.02], [0.02, 0.97], [0.97, 0.97], [0.5, 0.5], [0.5, 0.97], [0.5, 0.04]];
+  return points.flatMap(([x, y]) => elementAt(x * innerWidth, y * innerHeight) ?? []);
+}
+
+/** The layers over the page, and the elements that a walk must enter to reach them. */
+function surveyLayers() {
+  const samples = sampleViewport();
+  const dialogs = queryKnown(DIALOGS).filter((dialog) => isShown(dialog) && !isFaded(dialog) && shareOfViewport(dialog) > 0);
+  const onTop = dialogs.findLast(isOnTop) ?? null;
+  const veil = samples.slice(0, 4).map((sample) => closest(sample, (element) => isVeil(element, onTop))).find(Boolean) ?? null;
+  const blocked = onTop && (onTop.matches(":modal") || veil || getComputedStyle(document.body).pointerEvents === "none");
+  /** @type {Set<Element>} */
+  const always = new Set();
+  for (const element of [...samples, ...dialogs, ...queryKnown("[role=alert], [role=status], [role=listbox], [role=menu], :popover-open")]) {
+    closest(element, (each) => always.has(each) || !always.add(each));
+  }
+  return { modal: blocked ? onTop : null, backdrop: veil ?? (blocked ? onTop : null), always };
+}
+
+/** Whether an element is spread over the page to keep clicks from it, unlike an application's own shell. @param {Element} element @param {Element | null} dialog */
+function isVeil(element, dialog) {
+  const { position, backgroundColor, opacity, backdropFilter } = getComputedStyle(element);
+  if ((position !== "fixed" && position !== "absolute") || shareOfViewport(element) < 0.95) return false;
+  if (dialog && (element === dialog || !element.textContent?.trim() || element.textContent.trim() === dialog.textContent?.trim())) return true;
+  return /^rgba.*, 0\.\d+\)$|\/ 0\.\d+\)$/.test(backgroundColor) || Number(opacity) < 1 || backdropFilter !== "none";
+}
+
+/** A few words for something that is in the way. @param {Element} hit @param {Element} target */
+function describeBlocker(hit, target) {
+  // The layer as a whole says more than the piece of it that happened to be hit.
+  let layer = hit;
+  for (let at = /** @type {Element | null} */ (hit); at && !contains(at, target); at = parentOf(at)) {
+    if (at.matches(DIALOGS) || /fixed|absolute|sticky/.test(getComputedStyle(at).position)) layer = at;
+  }
+  const speaker = squash(visibleText(layer, 80)) ? layer : (surveyLayers().modal ?? layer);
+  const id = attribute(speaker, "id");
+  const kind = declaredRole(speaker) || speaker.localName + (id ? `#${id}` : speaker.classList[0] ? `.${speaker.classList[0]}` : "");
+  return { kind: clip(kind, 60), text: clip(accessibleName(speaker, "frame") || squash(visibleText(speaker, 100)), 100) };
+}

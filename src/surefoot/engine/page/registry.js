@@ -1,0 +1,167 @@
+// The numbers by which Python knows this document's elements. A number stands for one element with one identity.
+
+/** @typedef {{id: number, element: WeakRef<Element>, identity: Identity, unique: boolean}} Entry */
+/** @typedef {{element: Element, role: string, name: string}} Sighting */
+/** @typedef {{problem: string, [fact: string]: unknown}} Problem */
+
+const MOST_ENTRIES = 20_000;
+
+/** @type {Map<number, Entry>} */
+const entries = new Map();
+/** @type {WeakMap<Element, Entry>} */
+const entryOf = new WeakMap();
+/** The latest entry of each identity, for a re-rendered twin to take over. @type {Map<string, Entry>} */
+const entryByIdentity = new Map();
+/** Why a number was retired. @type {Map<number, Problem>} */
+const retired = new Map();
+let lastId = 0;
+
+/** @param {Element} element @returns {Sighting} */
+function sight(element) {
+  const style = getComputedStyle(element);
+  const role = isFrame(element) ? "frame" : roleOf(element, style) || (scrolls(element, style) ? "scroller" : "text");
+  return { element, role, name: nameOf(element, role) };
+}
+
+/** The element's identity now, read the way that the entry's was. @param {Element} element @param {Entry} entry */
+function identityNow(element, entry) {
+  // Whether something scrolls or invites a click comes and goes with its content and the pointer.
+  const role = markedRole(element) || (/^(button|scroller|text|frame)$/.test(entry.identity.role) ? entry.identity.role : "text");
+  return identityOf(element, role, nameOf(element, role), entry.identity.lead);
+}
+
+/** @param {Entry} entry @param {Identity} now */
+function retire(entry, now) {
+  const { role, name, row, destination } = entry.identity;
+  const problem = { problem: "changed", was: { role, name, row, destination }, now };
+  forget(entry);
+  retired.set(entry.id, problem);
+  if (retired.size > 1000) retired.delete(/** @type {number} */ (retired.keys().next().value));
+  return problem;
+}
+
+/** @param {Entry} entry */
+function forget(entry) {
+  entries.delete(entry.id);
+  const key = identityKey(entry.identity);
+  if (entryByIdentity.get(key) === entry) entryByIdentity.delete(key);
+}
+
+/** @param {Entry} entry @param {Element} element */
+function bind(entry, element) {
+  entry.element = new WeakRef(element);
+  entryOf.set(element, entry);
+  entries.delete(entry.id); // The map's order is the order of forgetting.
+  entries.set(entry.id, entry);
+  entryByIdentity.set(identityKey(entry.identity), entry);
+  if (entries.size > MOST_ENTRIES) forget(/** @type {Entry} */ (entries.values().next().value));
+}
+
+/** Give numbers to elements that are shown together. @param {Sighting[]} sightings */
+function register(sightings) {
+  lookAfresh();
+  const seen = sightings.map(({ element, role, name }) => {
+    let entry = entryOf.get(element);
+    if (entry && (!entries.has(entry.id) || entry.element.deref() !== element)) entry = undefined;
+    if (entry) {
+      const now = identityOf(element, role, name, entry.identity.lead);
+      if (identityKey(now) === identityKey(entry.identity)) return { element, entry, identity: now };
+      retire(entry, now);
+    }
+    return { element, entry: undefined, identity: identityOf(element, role, name) };
+  });
+  const twins = Map.groupBy(seen, ({ identity }) => identityKey(identity));
+  const looksUnique = lookAlikeCounter();
+  return seen.map(({ element, entry, identity }) => {
+    const key = identityKey(identity);
+    const alone = twins.get(key)?.length === 1;
+    const unique = alone && (identity.distinct || identity.role === "link" && identity.destination !== "" || looksUnique(element));
+    const former = entryByIdentity.get(key);
+    entry ??= unique && former?.unique && !former.element.deref()?.isConnected ? former : undefined;
+    entry ??= { id: ++lastId, element: new WeakRef(element), identity, unique };
+    entry.unique = unique;
+    bind(entry, element);
+    return entry.id;
+  });
+}
+
+/** A cheap test that no look-alike stands in a part of the page that is not being shown. */
+function lookAlikeCounter() {
+  /** @type {Map<string, Map<string, Element[]>>} */
+  const byTag = new Map();
+  const looks = (/** @type {Element} */ element) =>
+    `${element.childElementCount > 3 ? "" : element.textContent} ${element.getAttribute("aria-label")} ${element.matches(NATIVE_FIELDS) ? attribute(element, "name") + attribute(element, "id") + placeholderOf(element) + (element.parentElement?.closest("label")?.textContent ?? "") : ""}`;
+  return (/** @type {Element} */ element) => {
+    const tag = CSS.escape(element.localName);
+    if (!byTag.has(tag)) {
+      const all = queryKnown(tag);
+      byTag.set(tag, all.length > 3000 ? new Map() : Map.groupBy(all, looks));
+    }
+    const alike = byTag.get(tag)?.get(looks(element));
+    return alike !== undefined && !alike.some((other) => other !== element && !other.contains(element) && !element.contains(other) && isShown(other));
+  };
+}
+
+/** @param {Element} element */
+const idOf = (element) => register([sight(element)])[0];
+
+/** @param {Sighting[]} sightings @returns {Control[]} */
+const controlsFor = (sightings) => register(sightings).map((id, index) => ({ id, ...describe(sightings[index].element, sightings[index].role, sightings[index].name) }));
+
+/** @param {Element} element */
+const controlFor = (element) => controlsFor([sight(element)])[0];
+
+/** The element behind a number, if it still has the identity that was shown. @param {number} id @returns {Element | Problem} */
+function resolve(id) {
+  const entry = entries.get(id);
+  if (!entry) return retired.get(id) ?? { problem: "gone" };
+  lookAfresh();
+  const key = identityKey(entry.identity);
+  const element = entry.element.deref();
+  if (element?.isConnected) {
+    // What is out of sight has no text to be known by, and takes no input either.
+    if (!isShown(element) && !labelsOf(element).some(isShown)) return element;
+    const now = identityNow(element, entry);
+    return identityKey(now) === key ? element : retire(entry, now);
+  }
+  const twins = entry.unique ? named(entry.identity.name).filter((each) => identityKey(identityNow(each, entry)) === key) : [];
+  // A twin that has a number of its own was there beside this one: it is another element, not a re-rendering.
+  if (twins.length !== 1 || entries.has(entryOf.get(twins[0])?.id ?? 0)) return { problem: "gone", was: entry.identity };
+  bind(entry, twins[0]);
+  return twins[0];
+}
+
+/** Wrap an entry point that takes an element, so that Python passes its number and hears why it no longer holds.
+ * @param {(element: any, ...args: any[]) => unknown} action */
+const onElement = (action) => (/** @type {number} */ id, /** @type {unknown[]} */ ...args) => {
+  const element = resolve(id);
+  return element instanceof Element ? action(element, ...args) : element;
+};
+
+/** Like `onElement`, for reading back after our own input, which may rightly have changed the identity.
+ * @param {(element: any, ...args: any[]) => unknown} action */
+const afterInput = (action) => (/** @type {number} */ id, /** @type {unknown[]} */ ...args) => {
+  const element = entries.get(id)?.element.deref();
+  return element?.isConnected ? action(element, ...args) : onElement(action)(id, ...args);
+};
+
+/** Frames are numbered apart: Python needs the element itself to learn which frame it holds. @type {WeakRef<Element>[]} */
+const frameElements = [];
+/** @type {WeakMap<Element, number>} */
+const frameIndexes = new WeakMap();
+
+/** @param {Element} element */
+function frameIndex(element) {
+  if (!frameIndexes.has(element)) frameIndexes.set(element, frameElements.push(new WeakRef(element)) - 1);
+  return /** @type {number} */ (frameIndexes.get(element));
+}
+
+api.element = onElement((element) => element);
+api.describe = onElement(controlFor);
+api.frameElement = (/** @type {number} */ index) => frameElements[index].deref();
+api.frameIndex = frameIndex;
+api.frames = () => queryKnown("iframe, frame").filter((frame) => isShown(frame) && frame.clientWidth > 1 && frame.clientHeight > 1).map(frameIndex);
+api.onRoot = (/** @type {string} */ name, /** @type {number | null} */ id, /** @type {unknown[]} */ ...args) =>
+  id === null ? api[name](null, ...args) : onElement(api[name])(id, ...args);
+api.retireAll = () => void [...entries.values()].forEach(forget);
+api.describeFrame = (/** @type {number} */ index) => controlFor(frameAt(index));

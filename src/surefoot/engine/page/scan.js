@@ -1,0 +1,230 @@
+// The one walk that turns the page into lines of text and controls. The view, `find` and names all go through it, so
+// they agree on what is there.
+
+/** @typedef {Sighting & {behind: boolean}} Seen */
+/** @typedef {{frame: Element, band: Box}} SeenFrame */
+/** @typedef {string | Seen | SeenFrame} Part */
+/** @typedef {{kind: string, level: number, parts: Part[], behind: boolean, aside: boolean, holder: Element}} Line */
+/**
+ * What an element inherits from those around it.
+ * @typedef {object} Context
+ * @property {Element} element
+ * @property {Box} clip What can be seen through the ancestors' overflow.
+ * @property {Box} anchor The same for an absolutely positioned element, which escapes ancestors that are not positioned.
+ * @property {boolean} straddles Whether the element reaches out of the clip, so that its text needs measuring.
+ * @property {boolean} visible
+ * @property {boolean} muted Whether text here is already said by a control's name.
+ * @property {boolean} faded
+ * @property {boolean} joined Whether blocks here stay on one line, as in a table row.
+ * @property {boolean} behind Whether a backdrop lies over this.
+ * @property {boolean} aside
+ * @property {boolean} preformatted
+ * @property {boolean} inControl
+ * @property {string} kind
+ * @property {number} level
+ */
+/**
+ * @typedef {object} ScanOptions
+ * @property {Box} [window] Keep to what is drawn here. Without it, everything that can be scrolled to is taken.
+ * @property {Set<Element>} [always] Elements to enter even though their box is outside the window.
+ * @property {(element: Element) => boolean} [enters] Prunes the walk further.
+ * @property {number} [limit] Stop after about this many bytes.
+ * @property {Element | null} [backdrop]
+ */
+
+const MOST_ELEMENTS_PER_BYTE = 3;
+const encoder = new TextEncoder();
+
+/** @param {Part} part @returns {part is Seen} */
+const isSeen = (part) => typeof part === "object" && "element" in part;
+
+class Scan {
+  /** @type {Line[]} */
+  lines = [];
+  /** Text nodes that were taken, for telling a dropdown's new options from what was there. @type {Text[]} */
+  texts = [];
+  size = 0;
+  elements = 0;
+  /** @type {Line | null} */
+  #line = null;
+
+  /** @param {Element} root @param {ScanOptions} options */
+  constructor(root, options) {
+    this.options = options;
+    const clip = options.window ?? EVERYWHERE;
+    /** @type {Context} */
+    this.context = {
+      element: root, clip, anchor: clip, straddles: false, visible: true, muted: false, faded: false, joined: false,
+      behind: Boolean(options.backdrop), aside: false, preformatted: false, inControl: false, kind: "text", level: 0,
+    };
+    walk(root, (node) => (isElement(node) ? this.#enter(node) : isText(node) && this.#text(node)), () => this.overflowed);
+    for (const line of this.lines) tidy(line);
+    dropRepeatedLabels(this.lines);
+    this.lines = this.lines.filter((line) => line.parts.length);
+  }
+
+  get overflowed() {
+    const limit = this.options.limit ?? Infinity;
+    return this.size > limit || (!this.options.window && this.elements > limit * MOST_ELEMENTS_PER_BYTE);
+  }
+
+  /** @param {Part} part @param {number} size */
+  #add(part, size) {
+    if (!this.#line) {
+      if (typeof part === "string" && !part.trim()) return;
+      const { kind, level, behind, aside, element } = this.context;
+      this.lines.push((this.#line = { kind, level, parts: [], behind, aside, holder: element }));
+      this.size += 3;
+    }
+    const parts = this.#line.parts;
+    if (typeof part === "string" && typeof parts.at(-1) === "string") parts[parts.length - 1] += part;
+    else parts.push(part);
+    if (!this.context.behind) this.size += size;
+  }
+
+  #break() {
+    if (this.context.joined) this.#add(" ", 0);
+    else this.#line = null;
+  }
+
+  /** @param {Text} node */
+  #text(node) {
+    const { visible, muted, faded, clip, straddles, preformatted } = this.context;
+    if (!visible || faded || isEmpty(clip)) return;
+    if (!node.data.trim() && !preformatted) return this.#add(" ", 0);
+    const text = straddles ? textWithin(node, clip) : node.data;
+    if (text.trim()) this.texts.push(node);
+    if (muted) return;
+    const limit = this.options.limit ?? Infinity;
+    (preformatted ? text.split("\n") : [text]).forEach((line, index) => {
+      if (index) this.#break();
+      if (this.size <= limit) this.#add(line, limit === Infinity ? 0 : encoder.encode(line.replace(/\s+/g, " ")).length);
+    });
+  }
+
+  /** @param {Element} element */
+  #enter(element) {
+    const outer = this.context;
+    const { window, always, enters } = this.options;
+    if (UNSPOKEN.has(element.localName) || enters?.(element) === false) return false;
+    this.elements++;
+    const box = element.getBoundingClientRect();
+    const sized = box.width > 0 && box.height > 0;
+    // The cheapest test comes first: on a long page nearly every element ends here.
+    if (window && sized && !overlaps(box, window) && !always?.has(element) && !spillsInto(element, box, window)) return false;
+    if (element.hasAttribute("inert") || (!sized && !isRendered(element))) return false;
+    const style = getComputedStyle(element);
+    if (style.contentVisibility === "hidden") return false;
+    const context = this.#inherit(element, style, box);
+    if (!context) return false;
+    noticeRoot(element, box);
+
+    const cell = outer.joined && outer.kind === "row" && element.matches(CELLS);
+    const block = !flowsInline(style) || element.localName === "br";
+    if (cell && this.#line) this.#add(CELL_BREAK, 3);
+    else if (block) this.#break();
+    if (!outer.joined) Object.assign(context, shapeOf(element, style, box));
+    this.context = context;
+    const inSight = context.visible && !isEmpty(context.clip) && (!sized || overlaps(box, outer.clip) || style.position !== "static");
+    const descends = !inSight || this.#take(element, style, box);
+    const leave = () => {
+      this.context = outer;
+      if (block && !cell) this.#break();
+      else if (style.display !== "inline" && style.display !== "contents") this.#add(" ", 0);
+    };
+    if (descends) return leave;
+    leave();
+    return false;
+  }
+
+  /** The context inside an element, or null when nothing in it can be seen. @param {Element} element @param {CSSStyleDeclaration} style @param {DOMRect} box */
+  #inherit(element, style, box) {
+    const outer = this.context;
+    const { window, backdrop, always } = this.options;
+    const { position } = style;
+    const floats = position === "fixed" || position === "absolute";
+    const sized = box.width > 0 && box.height > 0;
+    let clip = position === "fixed" ? (window ?? EVERYWHERE) : position === "absolute" ? outer.anchor : outer.clip;
+    if (floats && sized && (position === "fixed" ? !overlaps(box, viewportBox()) && !style.transform.startsWith("none") : box.right + scrollX <= 0 || box.bottom + scrollY < -999)) {
+      if (!element.matches(NATIVE_FIELDS) && document.dir !== "rtl") return null; // Parked off the page.
+    }
+    if (floats && sized && position === "fixed" && (box.right <= 0 || box.left >= innerWidth)) return null;
+    if (window && sized && !overlaps(box, clip) && !always?.has(element) && !spillsInto(element, box, clip)) return null;
+    const clips = style.overflow !== "visible" && !/^(inline|contents)$/.test(style.display) && element !== document.documentElement && !isViewportBody(element);
+    if (clips && (window || !sized)) {
+      clip = intersect(clip, { ...(style.overflowX === "visible" ? EVERYWHERE : plainBox(box)), ...(style.overflowY === "visible" ? { top: -Infinity, bottom: Infinity } : { top: box.top, bottom: box.bottom }) });
+    }
+    const transparent = style.opacity === "0" && overlaps(box, viewportBox());
+    if (transparent && style.pointerEvents === "none" && !element.matches(NATIVE_FIELDS)) return null;
+    return /** @type {Context} */ ({
+      ...outer,
+      element,
+      clip,
+      anchor: position === "static" && style.transform === "none" ? outer.anchor : clip,
+      straddles: Boolean(window) && (box.top < clip.top || box.bottom > clip.bottom),
+      visible: style.visibility === "visible",
+      faded: outer.faded || transparent,
+      behind: outer.behind && !(element === backdrop || ((floats || element.matches(DIALOGS)) && isOnTop(element))),
+      aside: outer.aside || element.matches("nav, aside, footer, [role=navigation]"),
+      preformatted: style.whiteSpaceCollapse !== "collapse",
+    });
+  }
+
+  /** Add what the element itself stands for, and say whether its children have more. @param {Element} element @param {CSSStyleDeclaration} style @param {DOMRect} box */
+  #take(element, style, box) {
+    const context = this.context;
+    if (isFrame(element)) {
+      if (box.width < 2 || box.height < 2) return false;
+      this.#line = null;
+      const band = intersect(box, context.clip);
+      this.#add({ frame: element, band: { left: 0, right: 1e6, top: band.top - box.top, bottom: band.bottom < box.bottom ? band.bottom - box.top : 1e6 } }, 30);
+      this.#line = null;
+      return false;
+    }
+    if (element instanceof HTMLLabelElement && element.control) {
+      // A styled label often stands in for a box or a file input that is not drawn at all.
+      const control = element.control;
+      const drawn = isShown(control);
+      if (!drawn && control.matches("[type=checkbox], [type=radio], [type=file]") && labelsOf(control).find(isShown) === element) this.#control(control, markedRole(control));
+      else if (!drawn || control.matches("[aria-label], [aria-labelledby], [aria-hidden=true]")) return true;
+      context.muted = true;
+      return true;
+    }
+    const role = markedRole(element) || (!context.inControl && actsAsButton(element, style) ? "button" : "");
+    if (role && isWithinReach(element, box) && !(role === "listbox" && element.localName !== "select" && element.querySelector("[role=option]"))) {
+      const name = this.#control(element, role);
+      if (element.matches("select, textarea") || isEditable(element)) return false;
+      // The children of a control are read on, for the controls among them and for text that its name leaves out.
+      const text = fold(visibleText(element, 2 * LONGEST_NAME)).replaceAll(" ", "");
+      context.muted = (FIELD_ROLES.has(role) && role !== "listbox") || fold(name).replaceAll(" ", "").includes(text) || !/[\p{L}\d]/u.test(text);
+      context.inControl = context.muted;
+    } else if (scrolls(element, style) && box.height > 40 && element.localName !== "pre") {
+      this.#control(element, "scroller");
+      this.#break();
+    } else if (element.localName === "img" && !context.muted && attribute(element, "alt") && box.width > 1) {
+      this.#add(` [image: ${clip(attribute(element, "alt"), 80)}] `, 50);
+    }
+    return !element.matches("select, textarea, video, audio");
+  }
+
+  /** @param {Element} element @param {string} role */
+  #control(element, role) {
+    const name = nameOf(element, role);
+    const { joined, behind, kind } = this.context;
+    const previous = this.#line?.parts.findLast((part) => typeof part !== "string" || part.trim());
+    if (kind === "text" && !joined && previous && isSeen(previous) && (role !== "link" || previous.role !== "link") && this.#line?.parts.every((part) => typeof part !== "string" || !part.trim() || FIELD_ROLES.has(role))) this.#line = null;
+    const extra = role === "link" || this.options.limit === undefined ? "" : JSON.stringify(Object.values(describe(element, role, "")).slice(2));
+    this.#add({ element, role, name, behind }, encoder.encode(name + extra).length + role.length + 10);
+    return name;
+  }
+}
+
+/** Whether children hang out of an element into `window`: floats, or a page in a body of the viewport's height. @param {Element} element @param {DOMRect} box @param {Box} window */
+const spillsInto = (element, box, window) => box.bottom <= window.top && element.firstElementChild !== null && box.top + element.scrollHeight > window.top + 1;
+
+/** Whether a person could hit a control. Text for screen readers, and the hidden twins of widgets, are out of reach. @param {Element} element @param {DOMRect} box */
+function isWithinReach(element, box) {
+  if (box.width > 1 && box.height > 1) return !(element.matches(NATIVE_FIELDS) && element.matches("[aria-hidden=true][tabindex='-1']"));
+  if (element.matches(NATIVE_FIELDS) || isEditable(element)) return element.getAttribute("aria-hidden") !== "true";
+  return getComputedStyle(element).overflow === "visible" && !isEmpty(contentRange(element).getBoundingClientRect());
+}

@@ -1,0 +1,89 @@
+// Scrolling the page or a panel in it.
+
+/** The visible scrollers, largest first. */
+function scrollersInSight() {
+  const { always, backdrop } = surveyLayers();
+  const { lines } = new Scan(document.documentElement, { window: viewportBox(), always, backdrop });
+  const seen = lines.flatMap((line) => line.parts.filter(isSeen)).filter(({ role, behind }) => role === "scroller" && !behind);
+  return seen.map(({ element }) => element).sort((a, b) => shareOfViewport(b) - shareOfViewport(a));
+}
+
+/** What "scroll down" means with no target: the page, or in an application or a modal its largest panel. */
+function mainScroller() {
+  const page = pageScroller();
+  return page.scrollHeight > page.clientHeight + 8 && !surveyLayers().modal ? page : (scrollersInSight()[0] ?? page);
+}
+
+/** @param {Element} scroller @param {string} direction @param {number | null} pixels */
+function scrollOne(scroller, direction, pixels) {
+  const before = [scroller.scrollLeft, scroller.scrollTop];
+  const sideways = direction === "left" || direction === "right";
+  const sign = /^(up|top|left)$/.test(direction) ? -1 : 1;
+  // A little of the last screen stays in sight, since a sticky header may hide the start of the next.
+  const distance = /^(top|bottom)$/.test(direction) ? scroller.scrollHeight : (pixels ?? 0.9 * (sideways ? scroller.clientWidth : scroller.clientHeight));
+  scroller.scrollBy({ [sideways ? "left" : "top"]: sign * distance, behavior: "instant" });
+  const left = sideways ? scroller.scrollWidth - scroller.clientWidth - scroller.scrollLeft : scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop;
+  const atEnd = sign < 0 ? (sideways ? scroller.scrollLeft : scroller.scrollTop) === 0 : left < 2;
+  return { moved: before[0] !== scroller.scrollLeft || before[1] !== scroller.scrollTop, atEnd };
+}
+
+/** Scroll a panel, or with no direction bring an element into view. @param {number | null} id @param {string | null} direction @param {number | null} pixels */
+api.scroll = (id, direction, pixels) => {
+  const target = id === null ? mainScroller() : resolve(id);
+  if (!(target instanceof Element)) return target;
+  if (isFrame(target) && direction) return { frame: frameIndex(target) };
+  const canScroll = (/** @type {Element} */ each) => scrolls(each, getComputedStyle(each)) || (each === target && isListScroller(each));
+  if (id !== null && !direction && !canScroll(target)) {
+    (surfacesOf(target)[0] ?? target).scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+    return { moved: true, atEnd: false };
+  }
+  const inside = id !== null && !canScroll(target) ? scrollersInSight().find((each) => contains(target, each)) : null;
+  return scrollOne(inside ?? (id === null ? target : closest(target, canScroll)) ?? pageScroller(), direction ?? "down", pixels);
+};
+
+/** The lists that a search is going through, and where each stood. @type {{scroller: Element, top: number, started: boolean}[]} */
+let sweep = [];
+
+/** Whether a scroller has room that holds nothing: it draws its rows as they come into sight. @param {Element} scroller */
+function isVirtual(scroller) {
+  const page = scroller === pageScroller();
+  const origin = page ? -scrollY : scroller.getBoundingClientRect().top - scroller.scrollTop;
+  const walker = document.createTreeWalker(page ? document.body : scroller, NodeFilter.SHOW_TEXT);
+  const bands = new Set();
+  const height = Math.max(scroller.clientHeight, 1);
+  for (let node, count = 0; (node = walker.nextNode()); count++) {
+    if (count > 4000) return false;
+    const box = node.textContent?.trim() && contentRange(node).getBoundingClientRect();
+    if (!box || !box.height) continue;
+    for (let y = box.top; y < box.bottom; y += height) bands.add(Math.floor((y - origin) / height));
+  }
+  return bands.size < Math.floor(scroller.scrollHeight / height) - 1;
+}
+
+/** Start a search through everything that scrolls. Says how many such things there are. @param {number | null} within */
+api.startSweep = (within) => {
+  const scope = within === null ? null : resolve(within);
+  const all = scope instanceof Element ? [scope, ...queryAll("*", scope)].filter((each) => scrolls(each, getComputedStyle(each))) : [...scrollersInSight(), pageScroller()];
+  sweep = all.filter((each) => each.scrollHeight > each.clientHeight + 8).map((scroller) => ({ scroller, top: scroller.scrollTop, started: false }));
+  return sweep.length;
+};
+
+/** Move every list on: a virtual one by what it has drawn, any other straight to its end, where more may load. Says whether any moved. */
+api.sweepOn = async () => {
+  let moved = false;
+  for (const list of sweep) {
+    const { scroller } = list;
+    const before = scroller.scrollTop;
+    const virtual = isVirtual(scroller);
+    const restart = virtual && !list.started && before > 0;
+    scroller.scrollTo({ top: restart ? 0 : virtual ? before + 0.95 * scroller.clientHeight : scroller.scrollHeight, behavior: "instant" });
+    list.started = true;
+    moved ||= scroller.scrollTop !== before;
+  }
+  if (moved) await nextFrame();
+  return moved;
+};
+
+api.undoSweep = () => {
+  for (const { scroller, top } of sweep.splice(0)) scroller.scrollTo({ top, behavior: "instant" });
+};

@@ -1,0 +1,88 @@
+// The view of one document: all of it when that fits, or else what is on screen and an outline of the rest.
+
+const OUTLINE_HEADINGS = 8;
+/** Beyond this many, controls off screen are counted without checking that each is shown. */
+const CONTROLS_CHECKED = 300;
+
+/** @param {{limit: number, whole: boolean, band: Box | null, within: number | null}} request */
+api.view = ({ limit, whole, band, within }) => {
+  const root = within === null ? document.documentElement : resolve(within);
+  if (!(root instanceof Element)) return root ?? { lines: [], complete: true, title: "", screen: 1, screens: 1 };
+  const { modal, backdrop, always } = surveyLayers();
+  const scope = within === null ? root : regionAround(root);
+  const layered = within === null ? { backdrop } : {};
+  let scan = whole ? new Scan(scope, { limit, ...layered }) : null;
+  const complete = scan !== null && !scan.overflowed;
+  if (!scan || (!complete && (within === null || shareOfViewport(scope) > 0))) {
+    scan = new Scan(scope, { limit: 3 * limit, window: intersect(viewportBox(), band ?? EVERYWHERE), always, ...layered });
+  }
+  const front = scan.lines.filter((line) => !line.behind);
+  const lines = modal && within === null ? front : [...front, ...scan.lines.filter((line) => line.behind)];
+  return {
+    lines: exportLines(lines),
+    complete,
+    size: scan.size,
+    title: clip(document.title, 120),
+    ...screenOf(pageScroller()),
+    modal: modal && within === null ? clip(accessibleName(modal, "frame"), 80) : null,
+    outline: complete || modal ? null : outlineOf(scope),
+    canvas: Math.max(0, ...queryKnown("canvas").slice(0, 20).map(shareOfViewport)),
+    wall: wallOf(),
+    suspects: suspectedHosts.length,
+  };
+};
+
+/** A heading stands for its section, and a plain piece of text for the block that it is in. @param {Element} element */
+function regionAround(element) {
+  const heading = element.closest("h1, h2, h3, h4, h5, h6, legend, caption, summary");
+  const start = heading ?? element;
+  const length = start.textContent?.trim().length ?? 0;
+  if (!heading && (element.childElementCount > 0 || markedRole(element) || isFrame(element))) return element;
+  return closest(start, (each) => each.childElementCount > 1 || (each.textContent?.trim().length ?? 0) > length + 10) ?? element;
+}
+
+/** Count the controls and name the headings that lie above and below the screen. @param {Element} scope */
+function outlineOf(scope) {
+  const inScope = (/** @type {string} */ selector) => (scope === document.documentElement ? queryKnown(selector) : [...scope.querySelectorAll(selector)]);
+  const sideOf = (/** @type {Element} */ element) => {
+    const { top, bottom, height } = element.getBoundingClientRect();
+    return !height ? "hidden" : bottom <= 0 ? "above" : top >= innerHeight ? "below" : "shown";
+  };
+  const controls = inScope(CONTROLS);
+  const stride = Math.ceil(controls.length / CONTROLS_CHECKED);
+  const sample = Object.groupBy(controls.filter((_, index) => index % stride === 0), sideOf);
+  const headings = Object.groupBy(inScope("h1, h2, h3").slice(0, 400), sideOf);
+  /** @param {"above" | "below"} side */
+  const summary = (side) => {
+    const all = headings[side] ?? [];
+    const major = all.filter((heading) => heading.localName !== "h3");
+    const chosen = all.length > OUTLINE_HEADINGS && major.length > 1 ? major : all;
+    const nearest = side === "above" ? chosen.slice(-OUTLINE_HEADINGS / 2) : chosen.slice(0, OUTLINE_HEADINGS);
+    return {
+      controls: (sample[side]?.length ?? 0) * stride,
+      estimated: stride > 1,
+      headings: nearest.map((heading) => clip(squash(visibleText(heading, 60)), 40)).filter(Boolean),
+      more: chosen.length - nearest.length,
+    };
+  };
+  return { above: summary("above"), below: summary("below") };
+}
+
+const CAPTCHA_FRAMES = /recaptcha\/(api2|enterprise)\/(anchor(?!.*size=invisible)|bframe)|hcaptcha|challenges\.cloudflare|turnstile|arkoselabs|captcha/i;
+const BOT_WALL = /^just a moment|attention required|checking (if|your browser)|verify(ing)? (that )?you are (a )?human|are you a (robot|human)|unusual traffic|automated (access|requests|queries)|press (&|and) hold|pardon our interruption/im;
+
+/** What stands between the caller and the content, when it is meant for a person. */
+function wallOf() {
+  if (document.contentType === "application/pdf") return "pdf";
+  const inSight = (/** @type {Element} */ element) => isShown(element) && element.clientHeight > 10;
+  const widgets = queryKnown(".g-recaptcha:not(button, [data-size=invisible]), .h-captcha, .cf-turnstile, img[src*=captcha i], img[alt*=captcha i], input[name*=captcha i]");
+  const frames = queryKnown("iframe").filter((frame) => CAPTCHA_FRAMES.test(`${attribute(frame, "src")} ${attribute(frame, "title")}`) && !/size=invisible/.test(attribute(frame, "src")));
+  if ([...widgets, ...frames].some(inSight)) return "captcha";
+  const text = document.body && document.getElementsByTagName("*").length < 600 ? visibleText(document.body, 1200) : "";
+  if (text && text.length < 1200 && BOT_WALL.test(`${document.title}\n${text}`)) return "bot";
+  const passwords = queryKnown("input[type=password]:not([autocomplete=new-password])").filter(inSight);
+  if (passwords.length !== 1) return null;
+  const form = passwords[0].closest("form") ?? document.body;
+  const words = `${document.title} ${visibleText(form, 600)} ${form.querySelector("[type=submit]")?.getAttribute("value")}`;
+  return [...form.querySelectorAll(NATIVE_FIELDS)].filter(inSight).length <= 4 && /(sign|log)[ -]?(in|on)\b|anmeld|connexion|iniciar sesi|登录|ログイン/i.test(words) ? "sign_in" : null;
+}
