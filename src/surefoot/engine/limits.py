@@ -1,0 +1,46 @@
+"""The operator's limits, as one session meets them."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from surefoot.errors import PolicyError
+from surefoot.policy.files import FilePolicy
+from surefoot.policy.origins import OriginPolicy, is_loopback
+from surefoot.policy.secrets import Secrets
+from surefoot.settings import Settings
+
+
+@dataclass
+class Limits:
+    settings: Settings
+    origins: OriginPolicy
+    files: FilePolicy
+    secrets: Secrets
+    downloaded: list[Path] = field(default_factory=list)
+    tainted: bool = False
+    """Whether a secret has gone into one of the session's pages."""
+
+    def readable(self, path: str) -> Path:
+        """A file that was granted, or one of the session's own downloads."""
+        return self.files.readable(path, self.downloaded)
+
+    def reveal(self, alias: str, frame_url: str, top_url: str) -> str:
+        value = self.secrets.reveal(alias, frame_url, top_url)
+        self.tainted = True
+        return value
+
+    @property
+    def allows_artifacts(self) -> bool:
+        return not self.tainted or self.settings.allow_sensitive_artifacts
+
+    def check_artifact(self, what: str) -> None:
+        """Refuse to make something that could hold a secret where redaction cannot reach."""
+        if not self.allows_artifacts:
+            message = f"{what} could show a secret that this session has used, so it is refused."
+            raise PolicyError("sensitive_artifact", f"{message} The operator can pass --allow-sensitive-artifacts.")
+
+    def check_password_text(self, url: str) -> None:
+        if not self.settings.allow_password_text and not is_loopback(url):
+            known = f" (known: {', '.join(self.secrets.aliases)})" if self.secrets.aliases else " from a --secrets file"
+            message = f"Plain text is not typed into a password field. Use fill with secret: ALIAS{known},"
+            raise PolicyError("password_text", f"{message} or have the operator pass --allow-password-text.")

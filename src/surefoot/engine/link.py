@@ -1,0 +1,158 @@
+"""One connection to a browser, over whichever transport the settings choose, and the tabs that it drives."""
+
+import asyncio
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Protocol, Self
+
+from surefoot.cdp import launcher
+from surefoot.cdp.connection import CLOSED, Connection, Disconnected, Json, ProtocolError, Transport
+from surefoot.engine.downloads import Downloads, Recipient
+from surefoot.engine.driver import Driver
+from surefoot.errors import BrowserError
+from surefoot.settings import Settings
+
+
+class Owner(Protocol):
+    """Whoever keeps the tabs that a link drives."""
+
+    settings: Settings
+    ref_numbers: Iterator[int]
+    activity: str
+
+    def on_driver(self, driver: Driver) -> None:
+        """A driver is about to start."""
+
+    def on_popup(self, driver: Driver, opener: Driver) -> None: ...
+
+    def recipient_of(self, frame_id: str) -> Recipient | None: ...
+
+
+class Link:
+    def __init__(self, owner: Owner, transport: Transport, process: launcher.BrowserProcess | None) -> None:
+        self.process = process
+        """None when the browser is someone else's."""
+        self.connection = Connection(transport)
+        self.root = self.connection.root
+        self.version: Json = {}
+        self.drivers: dict[str, Driver] = {}
+        self.downloads = Downloads(self.root, process.scratch / "downloads" if process else None, owner.recipient_of)
+        self._owner = owner
+        self._popups: dict[str, Driver] = {}
+        self.root.on("Target.attachedToTarget", self._on_attached)
+        self.root.on("Target.targetCreated", self._on_created)
+
+    @classmethod
+    async def open(cls, owner: Owner) -> Self:
+        settings = owner.settings
+        if settings.extension:
+            from surefoot.bridge import relay
+
+            link = cls(owner, await relay.connect(f"Surefoot {os.getpid()}", _reporter(owner)), None)
+        elif settings.cdp:
+            from surefoot.cdp import websocket
+
+            link = cls(owner, await websocket.connect(settings.cdp, settings.cdp_header, settings.launch_timeout), None)
+        else:
+            process = await launcher.launch(settings)
+            link = cls(owner, process.transport, process)
+        try:
+            await link._greet()
+        except BaseException:
+            await link.close()
+            raise
+        return link
+
+    @property
+    def alive(self) -> bool:
+        return self.root.closed is None
+
+    async def new_tab(self, context_id: str | None) -> Driver:
+        # In our own browser each tab has a window, so that none is ever behind another and drawn less often.
+        placing = {"newWindow": True} if self.process and self.process.headless else {"background": not self.process}
+        created = await self.root.send("Target.createTarget", url="about:blank", browserContextId=context_id, **placing)
+        return await self.attach(created["targetId"])
+
+    async def attach(self, target_id: str) -> Driver:
+        if target_id not in self.drivers:
+            try:
+                await self.root.send("Target.attachToTarget", targetId=target_id, flatten=True)
+            except ProtocolError as error:
+                raise BrowserError("cannot_attach", error.reason) from error
+        driver = self.drivers.get(target_id)
+        if driver is None:
+            raise Disconnected("The tab closed as soon as it was opened.")
+        for outcome in await asyncio.shield(driver.ready):
+            if isinstance(outcome, BaseException):
+                raise outcome
+        return driver
+
+    async def release(self, driver: Driver, *, close: bool) -> None:
+        """Close a tab, or only stop driving it."""
+        with suppress(ProtocolError, Disconnected):  # It has gone already.
+            if close:
+                await self.root.send("Target.closeTarget", targetId=driver.target_id)
+            else:
+                await self.root.send("Target.detachFromTarget", sessionId=driver.channel.id)
+        driver.channel.end("The tab was closed.")
+
+    async def close(self) -> None:
+        try:
+            await self.downloads.finish()
+            await self.connection.close()
+        finally:
+            if self.process:
+                await self.process.close()
+
+    async def _greet(self) -> None:
+        root, settings = self.root, self._owner.settings
+        version = root.send("Browser.getVersion")
+        if self.process:
+            # New tabs are held until they are set up, so that nothing in them runs unwatched.
+            watching = root.send(
+                "Target.setAutoAttach",
+                autoAttach=True,
+                waitForDebuggerOnStart=True,
+                flatten=True,
+                filter=[{"type": "page"}],
+            )
+        else:
+            watching = root.send("Target.setDiscoverTargets", discover=True)
+        try:
+            async with asyncio.timeout(settings.launch_timeout):
+                self.version = await version
+                await watching
+        except (Disconnected, TimeoutError) as error:
+            if self.process:
+                raise await self.process.explain_exit() from error
+            raise BrowserError("no_answer", f"The browser did not answer. {error} Run `surefoot doctor`.") from error
+
+    def _forget(self, driver: Driver) -> None:
+        if self.drivers.get(driver.target_id) is driver:
+            del self.drivers[driver.target_id]
+
+    def _on_created(self, event: Json) -> None:
+        """In someone else's browser, only what our own tabs open is ours."""
+        info = event["targetInfo"]
+        if info["type"] == "page" and info.get("openerId") in self.drivers and not info.get("attached"):
+            self._popups[info["targetId"]] = self.drivers[info["openerId"]]
+            self.root.send("Target.attachToTarget", targetId=info["targetId"], flatten=True)
+
+    def _on_attached(self, event: Json) -> None:
+        info, owner = event["targetInfo"], self._owner
+        channel, target_id = self.connection.channel(event["sessionId"]), info["targetId"]
+        driver = self.drivers[target_id] = Driver(channel, target_id, owner.settings, owner.ref_numbers)
+        driver.mac = "Macintosh" in self.version.get("userAgent", "")
+        channel.on(CLOSED, lambda _: self._forget(driver))
+        # A middle click opens a tab with no opener. The tab that is expecting one made it.
+        expecting = next((each for each in self.drivers.values() if "popup" in each.awaited), None)
+        opener = self._popups.pop(target_id, None) or self.drivers.get(info.get("openerId", ""))
+        if opener := opener or (expecting if self.process and info["url"] != "about:blank" else None):
+            owner.on_popup(driver, opener)
+        owner.on_driver(driver)
+        driver.start()
+
+
+def _reporter(owner: Owner) -> Callable[[str], None]:
+    return lambda activity: setattr(owner, "activity", activity)

@@ -1,0 +1,110 @@
+"""One step under way: what it has found, and whether anything has reached the page yet."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from surefoot.cdp.connection import Json
+from surefoot.engine import pointer
+from surefoot.engine.dialogs import DialogOpen
+from surefoot.engine.driver import Driver
+from surefoot.engine.frames import Document, DocumentGone
+from surefoot.engine.journal import fingerprint
+from surefoot.engine.limits import Limits
+from surefoot.engine.problems import Refusal, checked
+from surefoot.engine.refs import Element
+from surefoot.engine.results import Control
+from surefoot.engine.settling import Watch
+from surefoot.engine.steps import Step
+from surefoot.engine.targets import Suits, ask, locate
+from surefoot.errors import BrowserError
+
+
+@dataclass
+class Attempt:
+    driver: Driver
+    limits: Limits
+    watch: Watch
+    step: Step
+    first: bool
+    """Whether no earlier step of the batch can have changed the page."""
+    sent: bool = False
+    """Set just before input leaves. From then on the step is never tried again."""
+    delivered: bool = False
+    """Whether the input that the step is about has certainly arrived."""
+    wary: bool = False
+    """Whether an earlier try met an obstacle."""
+    control: Control | None = None
+    remark: str = ""
+    fingerprint: Json | None = None
+    destination_fingerprint: Json | None = None
+
+    async def target(self, suits: Suits = None) -> Element:
+        found = await locate(self.driver, self.step.target or "", self.step.role, suits)
+        self.control = found.control
+        # The name still matches, but the row that the caller saw it in has since become another.
+        if self.first and found.retired and found.retired["was"]["name"] == found.retired["now"]["name"]:
+            checked(found.retired)
+        self.fingerprint = await fingerprint(self.driver, found.element)
+        return found.element
+
+    async def ask(self, element: Element, function: str, *args: Any) -> Any:
+        return await ask(self.driver, element, function, *args)
+
+    def beside(self, element: Element, facts: Json | None) -> Element:
+        """The control that the page script found for `element`, in the same document."""
+        return Element(element.document, facts["id"]) if facts else element
+
+    async def aim(self, element: Element, *, disabled_too: bool = False) -> pointer.Point:
+        return await pointer.aim(self.driver, element, wary=self.wary, disabled_too=disabled_too)
+
+    @asynccontextmanager
+    async def guarded(self, document: Document, *others: Document) -> AsyncIterator[None]:
+        """Send input under the guard that is armed in `document`, and raise unless it arrived where it should."""
+        driver, sent_before = self.driver, self.sent
+        driver.verdict, self.sent = None, True
+        try:
+            yield
+            verdict = await driver.call(document, "disarm")
+        except (DocumentGone, DialogOpen):
+            # The input itself took the page away or held it. The guard had spoken by then.
+            verdict = driver.verdict
+            document.send("disarm")
+        except BaseException:
+            document.send("disarm")
+            raise
+        finally:
+            for other in others:
+                other.send("disarm")
+        verdict = verdict or driver.verdict
+        if verdict is None:
+            raise BrowserError("unconfirmed", "The input was sent, but the target never saw it. Look before retrying.")
+        if verdict == "slipped":
+            raise Refusal("slipped", "It moved away between the press and the release, so it got no click. Try again.")
+        if verdict != "hit":
+            self.sent = sent_before  # The guard kept it from the page.
+            checked(verdict)
+
+    @asynccontextmanager
+    async def pressing(self, element: Element) -> AsyncIterator[pointer.Point]:
+        """Aim at an element, and guard the press that the caller then sends."""
+        driver = self.driver
+        others = [each for each in driver.frames.documents() if each is not element.document and each.responsive]
+        if others:
+            # A hover can lay a frame over the target, and a press into a frame is beyond this document's guard.
+            await driver.race(pointer.mouse(driver, "mouseMoved", await self.aim(element)))
+        try:
+            for other in others:
+                other.send("forbidPress")
+            point = await pointer.aim(driver, element, guard="press", wary=self.wary)
+        except BaseException:
+            for document in (element.document, *others):
+                document.send("disarm")
+            raise
+        async with self.guarded(element.document, *others):
+            yield point
+
+    async def click(self, element: Element, button: str = "left", count: int = 1, modifiers: int = 0) -> None:
+        async with self.pressing(element) as point:
+            await pointer.click_at(self.driver, point, button, count, modifiers)

@@ -1,0 +1,111 @@
+"""select, for native lists and for everything that only looks like one."""
+
+from collections.abc import Sequence
+
+from surefoot.cdp.connection import Json
+from surefoot.engine import keyboard
+from surefoot.engine.keys import parse_chord
+from surefoot.engine.ops.attempt import Attempt
+from surefoot.engine.problems import Refusal, checked
+from surefoot.engine.refs import Element
+from surefoot.engine.wording import quote, quote_all
+
+_MOST_SCROLLS = 60
+_NO_LISTS = ("checkbox", "radio", "switch", "file", "option")
+
+
+async def select(attempt: Attempt) -> None:
+    step = attempt.step
+    target = await attempt.target("field")
+    facts = await attempt.ask(target, "field")
+    await choose(attempt, attempt.beside(target, facts.get("control")), facts, step.options or [step.text or ""])
+
+
+async def choose(attempt: Attempt, control: Element, facts: Json, texts: Sequence[str]) -> None:
+    if facts.get("nativeSelect"):
+        await _choose_natively(attempt, control, texts)
+    elif facts.get("masked") or (facts["kind"] == "none" and attempt.control and attempt.control.role in _NO_LISTS):
+        raise Refusal("not_a_list", "It offers no options. Use click, check or fill.")
+    else:
+        for text in texts:
+            await _pick(attempt, control, text)
+    attempt.driver.holds_typing = True
+
+
+async def _choose_natively(attempt: Attempt, control: Element, texts: Sequence[str]) -> None:
+    await attempt.aim(control)
+    attempt.sent = True
+    result = await attempt.driver.call(control.document, "choose", control.id, texts)
+    attempt.sent = attempt.delivered = "value" in result
+    if checked(result).get("single"):
+        raise Refusal("bad_value", "It takes only one option.")
+    if "missing" in result:
+        why = "is disabled" if result["disabled"] else "is there twice" if result["several"] else "is not there"
+        raise _no_option(result["missing"], result["choices"], why)
+    await attempt.watch.settle()
+    now = (await attempt.driver.call(control.document, "readBack", control.id)).get("value", result["value"])
+    if now != result["value"]:
+        raise Refusal("did_not_stick", f"The option was chosen, but the page then set it to {quote(now)}.")
+
+
+def _no_option(text: str, choices: Sequence[str], why: str = "is not there") -> Refusal:
+    words = text.casefold().split()
+    likeliest = sorted(choices, key=lambda choice: not any(word[:4] in choice.casefold() for word in words))
+    return Refusal(
+        "no_option", f"The option {quote(text)} {why}. The choices: {quote_all(likeliest)}.", choices=choices
+    )
+
+
+async def _pick(attempt: Attempt, control: Element, text: str) -> None:
+    """Open the list, find the option by looking, typing or scrolling, and click it."""
+    driver, document = attempt.driver, control.document
+
+    async def options() -> Json:
+        await attempt.watch.settle()
+        found: Json = await driver.call(document, "options", control.id, text)
+        return found
+
+    await attempt.watch.settle()
+    if not (await driver.call(document, "beforeOpening", control.id, attempt.sent)).get("open"):
+        await attempt.click(control)
+    found = await options()
+    choices = dict.fromkeys(found["choices"])
+    typed = not found["matches"] and found["search"]
+    if typed:
+        await _replace_text(attempt, Element(document, typed["id"]), text)
+        found = await options()
+    for number in range(_MOST_SCROLLS):
+        choices |= dict.fromkeys(found["choices"])
+        if found["matches"] or not found["list"]:
+            break
+        scrolled = await driver.call(document, "scroll", found["list"], "down" if number else "top", None)
+        if number and not scrolled.get("moved"):
+            break
+        await driver.call(document, "drawn")
+        found = await options()
+    if len(found["matches"]) > 1:
+        twins = [driver.refs.control(document, facts) for facts in found["matches"]]
+        raise Refusal("ambiguous", f"The list is open, and has {quote(text)} more than once. Click one:", twins)
+    if not found["matches"]:
+        if typed and found["search"]:
+            await _replace_text(attempt, Element(document, found["search"]["id"]), typed.get("value", ""))
+        if not choices:
+            raise Refusal("no_option", "It was clicked, but no options appeared. For free text, use fill.")
+        if (await options())["choices"]:
+            await keyboard.press(driver, parse_chord("Escape")[1])
+        raise _no_option(text, list(choices))
+    if not found["matches"][0]["chosen"]:
+        await attempt.click(Element(document, found["matches"][0]["id"]))
+    attempt.delivered = True
+
+
+async def _replace_text(attempt: Attempt, search: Element, text: str) -> None:
+    await attempt.ask(search, "focus", "all")
+    async with attempt.guarded(search.document):
+        if text[:-1]:
+            await keyboard.insert(attempt.driver, text[:-1])
+        await (
+            keyboard.type_text(attempt.driver, text[-1])
+            if text
+            else keyboard.press(attempt.driver, parse_chord("Delete")[1])
+        )

@@ -1,0 +1,96 @@
+"""The mouse: where an element can be hit in the tab's viewport, and trusted input there."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from typing import Any
+
+from surefoot.cdp.connection import Json
+from surefoot.engine.driver import Driver
+from surefoot.engine.frames import Document, DocumentGone
+from surefoot.engine.problems import checked
+from surefoot.engine.refs import Element
+from surefoot.engine.targets import ask
+
+_BUTTON_BITS = {"none": 0, "left": 1, "right": 2, "middle": 4}
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    x: float
+    y: float
+
+
+async def outwards(driver: Driver, document: Document) -> AsyncIterator[tuple[Document, int]]:
+    """Each document around `document`, from the nearest, with the number of the frame element that leads inward."""
+    frame = document.frame
+    while frame.parent:
+        parent = frame.parent.document
+        if parent is None:
+            raise DocumentGone
+        if frame.id not in parent.children.values():
+            for index in await driver.call(parent, "frames"):
+                await driver.child(parent, index)
+        inward = next((index for index, child in parent.children.items() if child == frame.id), None)
+        if inward is None:
+            checked({"problem": "hidden"})
+        else:
+            yield parent, inward
+        frame = parent.frame
+
+
+async def aim(
+    driver: Driver, element: Element, *, guard: str | None = None, wary: bool = False, disabled_too: bool = False
+) -> Point:
+    """A point where a press reaches the element through every frame around it. It is scrolled to if need be."""
+    how = {"guard": guard, "wary": wary, "disabledToo": disabled_too}
+    for recentre in (False, True):
+        spot = await ask(driver, element, "aim", how | {"recentre": recentre})
+        if spot["scrolled"] and len(driver.frames.by_id) > 1:
+            # The browser routes input to frames by the last picture that it drew.
+            await driver.call(await driver.document(), "drawn")
+        async for parent, index in outwards(driver, element.document):
+            spot = await driver.call(parent, "aimThrough", index, spot["x"], spot["y"])
+            if "problem" in spot:
+                break
+        if "problem" not in spot:
+            break
+    checked(spot)
+    return Point(spot["x"], spot["y"])
+
+
+async def boxes_in_viewport(driver: Driver, document: Document, boxes: list[Json]) -> list[Json]:
+    async for parent, index in outwards(driver, document):
+        boxes = await driver.call(parent, "boxesInParent", index, boxes)
+    return boxes
+
+
+async def box_of(driver: Driver, element: Element) -> Json:
+    """Where an element is in the viewport, once scrolled into it. Unlike `aim`, this does not mind a cover."""
+    box = await ask(driver, element, "reveal")
+    if element.document.frame.parent:
+        await driver.call(await driver.document(), "drawn")
+    return (await boxes_in_viewport(driver, element.document, [box]))[0]
+
+
+def mouse(driver: Driver, kind: str, point: Point, button: str = "none", **more: Any) -> asyncio.Future[Json]:
+    held = 0 if kind == "mouseReleased" else _BUTTON_BITS[button]
+    return driver.channel.send(
+        "Input.dispatchMouseEvent",
+        type=kind,
+        x=point.x,
+        y=point.y,
+        button=button,
+        buttons=held,
+        force=0.5 * bool(held),
+        **more,
+    )
+
+
+async def click_at(driver: Driver, point: Point, button: str = "left", count: int = 1, modifiers: int = 0) -> None:
+    """Move, press and release in one go. A move that is awaited alone waits for a frame, and some widgets mind gaps."""
+    sent = mouse(driver, "mouseMoved", point, modifiers=modifiers)
+    for number in range(1, count + 1):
+        mouse(driver, "mousePressed", point, button, clickCount=number, modifiers=modifiers)
+        sent = mouse(driver, "mouseReleased", point, button, clickCount=number, modifiers=modifiers)
+    await driver.race(sent)

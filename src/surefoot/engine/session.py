@@ -1,0 +1,84 @@
+"""A session: tabs that share cookies and storage, and share nothing with any other session."""
+
+from __future__ import annotations
+
+import asyncio
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from surefoot.cdp.connection import Disconnected
+from surefoot.engine.downloads import Download
+from surefoot.engine.driver import Driver
+from surefoot.engine.journal import new_journal
+from surefoot.engine.limits import Limits
+from surefoot.engine.link import Link
+from surefoot.engine.tab import Tab
+from surefoot.errors import InputError
+
+if TYPE_CHECKING:
+    from surefoot.engine.host import Host
+
+
+class Session:
+    def __init__(self, host: Host, handle: str, *, isolated: bool) -> None:
+        self.handle = handle
+        self.downloads: list[Download] = []
+        self.host = host
+        self.limits = Limits(host.settings, host.origins, host.files, host.secrets)
+        self.journal = new_journal()
+        self.context_id: str | None = None
+        self._isolated = isolated
+        self._link: Link | None = None
+        self._joining = asyncio.Lock()
+
+    @property
+    def tabs(self) -> list[Tab]:
+        return [tab for tab in self.host.tabs.values() if tab.session is self]
+
+    async def open(self, url: str | None = None) -> Tab:
+        """A new tab, at `url` if one is given."""
+        tab = await self.new_tab()
+        try:
+            if url:
+                await tab.navigate(url)
+        except BaseException:
+            await tab.close()
+            raise
+        return tab
+
+    async def close(self) -> None:
+        """Close its tabs, and forget its cookies unless they are the browser's own."""
+        for tab in self.tabs:
+            await tab.close()
+        self.host.sessions.pop(self.handle, None)
+        if self.context_id and self._link:
+            with suppress(Disconnected):  # It went with the browser.
+                await self._link.root.send("Target.disposeBrowserContext", browserContextId=self.context_id)
+
+    async def new_tab(self) -> Tab:
+        if self.handle not in self.host.sessions:
+            raise InputError("session_closed", f"Session {self.handle} is closed. Open a new one.")
+        self.host.check_room_for_tab()
+        return self.host.add_tab(self, await self.new_driver())
+
+    async def new_driver(self) -> Driver:
+        return await (await self.link()).new_tab(self.context_id)
+
+    async def link(self) -> Link:
+        """The browser, started if need be, with this session's place in it."""
+        async with self._joining:
+            link = await self.host.link()
+            if link is not self._link:
+                await self._join(link)
+                self._link = link
+            return link
+
+    async def _join(self, link: Link) -> None:
+        if self._isolated:
+            link.connection.require("sessions")
+            created = await link.root.send("Target.createBrowserContext", disposeOnDetach=True)
+            self.context_id = created["browserContextId"]
+        link.downloads.enable(self.context_id)
+        if permissions := self.host.settings.cdp_permissions():
+            link.connection.require("permissions")
+            await link.root.send("Browser.grantPermissions", permissions=permissions, browserContextId=self.context_id)

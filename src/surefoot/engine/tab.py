@@ -1,0 +1,308 @@
+"""A tab, as a caller holds it. Calls on one tab run in order, each under one deadline."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, TypeVar
+from urllib.parse import unquote, urlsplit
+
+from surefoot.cdp.connection import Disconnected
+from surefoot.engine import checks, finding, navigation, reading, recovery, screenshots
+from surefoot.engine.batch import Batch
+from surefoot.engine.dialogs import DialogOpen
+from surefoot.engine.downloads import Download, keep
+from surefoot.engine.driver import Driver
+from surefoot.engine.journal import Entry, fingerprint
+from surefoot.engine.redaction import scrub
+from surefoot.engine.refs import Element
+from surefoot.engine.results import Event, Found, Image, Receipt, Verdict, View
+from surefoot.engine.settling import RESERVE, Watch
+from surefoot.engine.sources import PageSource
+from surefoot.engine.steps import MOST_CHECKS, MOST_STEPS, Check, Step
+from surefoot.engine.targets import locate
+from surefoot.engine.viewing import look
+from surefoot.errors import BrowserError, InputError, SurefootError
+from surefoot.storage import Artifact
+
+if TYPE_CHECKING:
+    from surefoot.engine.session import Session
+
+T = TypeVar("T")
+
+
+class Tab:
+    def __init__(self, session: Session, handle: str, driver: Driver, *, opener: Tab | None, borrowed: bool) -> None:
+        self.session = session
+        self.handle = handle
+        self.opener = opener
+        """The tab whose page opened this one."""
+        self.driver = driver
+        self.borrowed = borrowed
+        """Whether it is the person's own, to be given back and never closed."""
+        self.announced = opener is None
+        self.lost_typing = False
+        self._turn = asyncio.Lock()
+        self._suspect = False
+        self._greeted = 0
+
+    @property
+    def url(self) -> str:
+        return self.scrubbed(self.driver.main.url)
+
+    @property
+    def closed(self) -> bool:
+        return self.handle not in self.session.host.tabs or self.session.host.closed
+
+    async def navigate(
+        self, url: str | None = None, *, go: navigation.Go | None = None, budget: int | None = None
+    ) -> View:
+        """Open `url`, or go back, forward or reload, and return the settled view."""
+        if (url is None) == (go is None):
+            raise InputError("bad_argument", "Give either url or go.")
+        limits = self.session.limits
+        async with self.call(reload=url is None) as driver:
+            entry = Entry("navigate", self.handle, driver.main.url, arguments={"go": go})
+            if url is not None:
+                url = navigation.full_url(url, driver.main.url, limits.readable)
+                if not url.startswith("file:"):
+                    limits.origins.check(url)
+                entry = replace(entry, arguments={"url": url})
+            if driver.dialogs.open:  # Leaving is an answer, and the one that confirms nothing.
+                driver.dialogs.answer(False, None)
+            with Watch(driver) as watch, suppress(DialogOpen):  # The view reports the dialog.
+                await (navigation.travel(driver, go) if go else navigation.visit(driver, url or ""))
+                await watch.settle()
+            self.lost_typing = False
+            self._record(entry)
+            return self.scrubbed(replace(await self._show(budget), pending=watch.pending))
+
+    async def observe(self, *, within: str | None = None, budget: int | None = None) -> View:
+        """The view of the page, or of the part that `within` names."""
+        async with self.call() as driver:
+            self.lost_typing = False
+            if within is None or driver.dialogs.open:
+                return self.scrubbed(await self._show(budget))
+            view = await look(driver, self._budget(budget), await self._element(within))
+            return self.scrubbed(replace(view, events=driver.take_events()))
+
+    async def find(self, query: str, *, within: str | None = None) -> Found:
+        """The lines of the whole page that hold `query`. Lists are scrolled until it turns up."""
+        if not query.strip():
+            raise InputError("bad_argument", "Give some words to find.")
+        async with self.call() as driver:
+            return self.scrubbed(await finding.find(driver, query.strip(), await self._element(within)))
+
+    async def act(self, *steps: Step, expect: Sequence[Check] = (), budget: int | None = None) -> Receipt:
+        """Do the steps in order, up to the first that is not done. What went wrong is in the receipt."""
+        if not 1 <= len(steps) <= MOST_STEPS or len(expect) > MOST_CHECKS:
+            raise InputError("bad_argument", f"Give 1 to {MOST_STEPS} steps, and at most {MOST_CHECKS} checks.")
+        checks.refuse_claims([*expect, *(step.check for step in steps)])
+        batch = None
+        try:
+            async with self.call() as driver:
+                self._watch_opener()
+                batch = Batch(driver, self.session.limits, self._record, steps)
+                if self.lost_typing:
+                    self.lost_typing = False
+                    raise BrowserError("typing_lost", "What was typed on this page is lost. Fill it in again.")
+                await batch.run(expect, self._budget(budget))
+                receipt = batch.receipt()
+                view = receipt.view and await self._greet(receipt.view)
+                return self.scrubbed(replace(receipt, view=view, events=receipt.events + driver.take_events()))
+        except BrowserError as error:
+            if batch is None:
+                raise
+            if self.closed:
+                batch.closed_by_page()
+            batch.interrupt(error.code, error.message)
+            return self.scrubbed(await self._with_opener(batch.receipt(), budget))
+
+    async def verify(self, *checks_: Check, timeout: float | None = None) -> Verdict:
+        """Judge the checks, waiting up to `timeout` seconds for all to hold."""
+        if not 1 <= len(checks_) <= MOST_CHECKS:
+            raise InputError("bad_argument", f"Give 1 to {MOST_CHECKS} checks.")
+        checks.refuse_claims(checks_)
+        async with self.call() as driver:
+            seconds = driver.settings.check_timeout if timeout is None else timeout
+            results = await checks.verify(driver, checks_, min(seconds, driver.time_left() - RESERVE))
+            for result in results:
+                if result.passed:
+                    self._record(Entry("check", self.handle, driver.main.url, check=result.check))
+            return self.scrubbed(Verdict(results))
+
+    async def read(
+        self,
+        *,
+        query: str | None = None,
+        format: str = "markdown",
+        target: str | None = None,
+        cursor: str | None = None,
+        fields: Any = None,
+        budget: int | None = None,
+    ) -> reading.Reading:
+        """Read the page, an element or a downloaded PDF: whole, as the passages for `query`, or as `fields`."""
+        limits, size = self.session.limits, self._budget(budget)
+        async with self.call() as driver:
+            if target and target.lower().endswith(".pdf") and any(path.name in target for path in limits.downloaded):
+                path = limits.readable(target)
+                options: dict[str, Any] = {
+                    "query": query,
+                    "cursor": cursor,
+                    "budget": size,
+                    "redact": limits.secrets.redact,
+                }
+                return await asyncio.to_thread(reading.read_pdf, path.read_bytes(), path.name, **options)
+            element = await self._element(target)
+            source = await PageSource.of(driver, element or await driver.document(), limits.secrets.redact)
+            result = await reading.read(source, query=query, format=format, cursor=cursor, fields=fields, budget=size)
+            if cursor is None:
+                arguments = {"query": query, "format": format, "target": target, "fields": fields}
+                seen = await fingerprint(driver, element) if element else None
+                output = result.text if fields is None else result.data
+                self._record(
+                    Entry("read", self.handle, driver.main.url, arguments=arguments, result=output, target=seen)
+                )
+            return self.scrubbed(result)
+
+    async def screenshot(
+        self, target: str | None = None, *, full_page: bool = False, labels: bool = False, tile: int = 1
+    ) -> Image:
+        """A JPEG of the viewport, an element or one tile of the whole page. `labels` draws the refs on it."""
+        self.session.limits.check_artifact("A screenshot")
+        async with self.call() as driver:
+            element = await self._element(target)
+            return await screenshots.screenshot(driver, element, full_page=full_page, labels=labels, tile=tile)
+
+    async def close(self) -> None:
+        """Close the tab. One that was the person's own is only given back."""
+        host = self.session.host
+        link = host.current_link
+        if host.tabs.pop(self.handle, None) and link and link.alive:
+            await link.release(self.driver, close=not self.borrowed)
+
+    @asynccontextmanager
+    async def call(self, *, reload: bool = True, seconds: float | None = None) -> AsyncIterator[Driver]:
+        """Take the tab's turn, with a driver that works. Every feature of the engine runs inside one of these."""
+        seconds = seconds or self.session.host.settings.call_timeout
+        async with self._turn:
+            try:
+                self.driver.deadline = time.monotonic() + seconds
+                await self._recover(reload)
+                self.driver.deadline = time.monotonic() + seconds
+                async with asyncio.timeout(seconds):
+                    yield self.driver
+            except TimeoutError:
+                self._suspect = True
+                what = "is still waiting for the next page" if self.driver.main.navigating else "did not answer"
+                raise BrowserError(
+                    "timeout", f"The page {what} after {seconds:g} s. The tab can still be used."
+                ) from None
+            except asyncio.CancelledError:
+                self._suspect = True
+                raise
+            except SurefootError as error:
+                error.message, error.data = self.scrubbed(error.message), self.scrubbed(error.data)
+                error.args = error.code, error.message
+                if isinstance(error, Disconnected) and not self.closed:
+                    error.message += " The next call brings it back."
+                raise
+
+    def scrubbed(self, value: T) -> T:
+        """`value` without secrets. All that leaves a tab passes through here."""
+        secrets = self.session.limits.secrets
+        return scrub(value, secrets.redact) if secrets else value
+
+    async def arrive(self, opener: Driver) -> None:
+        """Let a popup load, and then tell its opener where it went."""
+        try:
+            async with self.call() as driver:
+                with Watch(driver, begin=False) as watch, suppress(DialogOpen):
+                    await driver.race(driver.ready)
+                    if driver.main.url == "about:blank" and not driver.main.navigating:
+                        driver.main.expect_document(0.3)  # Its address may be on its way.
+                    await watch.settle()
+                    if driver.main.document and (await PageSource.of(driver, driver.main.document, str)).is_pdf:
+                        await self._save_pdf(opener)
+        except BrowserError as error:
+            if not self.closed:
+                self.driver.tell(Event("note", error.message))
+        finally:
+            if not self.closed:
+                self.announced = True
+                opener.tell(Event("opened", self.driver.main.url, self.handle))
+            opener.release(self)
+
+    async def _recover(self, reload: bool) -> None:
+        driver = self.driver
+        if self.closed:
+            why = driver.channel.closed or "It was closed."
+            raise BrowserError("tab_closed", f"{self.handle} is not open any more. {why} List the tabs, or navigate.")
+        if self._suspect and not driver.channel.closed:
+            await recovery.unstick(driver)
+        self._suspect = False
+        if driver.crashed or driver.channel.closed:
+            await recovery.revive(self, reload=reload)
+
+    def _budget(self, given: int | None) -> int:
+        return given or self.session.host.settings.budget
+
+    def _record(self, entry: Entry) -> None:
+        self.session.journal.append(self.scrubbed(entry))
+
+    async def _element(self, target: str | None) -> Element | None:
+        return (await locate(self.driver, target)).element if target else None
+
+    async def _show(self, budget: int | None) -> View:
+        view = await self._greet(await look(self.driver, self._budget(budget)))
+        return replace(view, events=self.driver.take_events())
+
+    async def _greet(self, view: View) -> View:
+        """Note that a view is being shown, and give a document's first one what its text cannot convey."""
+        if view.dialog:
+            return view
+        self.driver.shown = view
+        if view.document == self._greeted:
+            return view
+        self._greeted = view.document
+        if view.wall == "pdf":
+            await self._save_pdf(self.driver)
+        elif view.canvas and self.session.limits.allows_artifacts:
+            return replace(view, image=await screenshots.screenshot(self.driver))
+        return view
+
+    async def _save_pdf(self, told: Driver) -> None:
+        driver, limits = self.driver, self.session.limits
+        document = await driver.document()
+        self._greeted = document.number
+        data = await (await PageSource.of(driver, document, str)).pdf() or b""
+        url = driver.main.url
+        stem = unquote(urlsplit(url).path.rpartition("/")[2]) if url.startswith(("http", "file")) else ""
+        download = Download(f"{stem.removesuffix('.pdf') or 'document'}.pdf", url)
+        path = limits.files.fresh(self.scrubbed(download.name))
+        path.write_bytes(data)
+        self.session.downloads.append(download)
+        keep(download, Artifact.of(path), told, limits)
+
+    def _watch_opener(self) -> None:
+        """What is done in a popup often takes effect in its opener, whose work then counts as caused."""
+        opener = self.opener
+        document = opener.driver.main.document if opener and not opener._turn.locked() else None
+        if document and document.responsive:
+            document.send("begin")
+
+    async def _with_opener(self, receipt: Receipt, budget: int | None) -> Receipt:
+        """When a popup has closed, what matters is what became of the page that opened it."""
+        opener = self.opener
+        if not self.closed or opener is None or opener.closed:
+            return receipt
+        async with opener.call() as driver:
+            before = driver.shown
+            with Watch(driver, begin=False) as watch, suppress(DialogOpen):
+                await watch.settle()
+            view = await opener._show(budget)
+        events = tuple(event for event in receipt.events if event.kind != "note") + view.events
+        return replace(receipt, before=before, view=replace(view, events=()), events=events)

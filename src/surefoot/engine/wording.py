@@ -1,0 +1,22 @@
+"""Page text inside a message of ours."""
+
+import json
+import re
+from collections.abc import Sequence
+
+_UNSEEN = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def clip(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def quote(text: str, longest: int = 200) -> str:
+    """One line in double quotes, which nothing in `text` can close."""
+    quoted = json.dumps(clip(text, longest), ensure_ascii=False)
+    return _UNSEEN.sub(lambda found: f"\\u{ord(found[0]):04x}", quoted)
+
+
+def quote_all(texts: Sequence[str], most: int = 20) -> str:
+    rest = f" and {len(texts) - most} more" if len(texts) > most else ""
+    return ", ".join(quote(text, 60) for text in texts[:most]) + rest
