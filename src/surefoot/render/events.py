@@ -1,0 +1,93 @@
+"""What happened around an action: requests, tabs, files, dialogs, errors."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from surefoot.engine.results import Event, Image, Request
+from surefoot.engine.wording import clip, quote
+from surefoot.policy.origins import origin_of
+from surefoot.storage import Artifact
+
+_MOST_REQUESTS = 8
+_MOST_EVENTS = 10
+_MOST_ERRORS = 2
+
+
+def short_url(url: str, page: str) -> str:
+    """Without the origin, when that is the page's own."""
+    origin = origin_of(page)
+    return clip(url.removeprefix(origin) if origin and url.startswith(f"{origin}/") else url, 100).replace(" ", "%20")
+
+
+def artifact_text(file: Artifact) -> str:
+    return f"{file.path} ({file.size} bytes, SHA-256 {file.sha256})"
+
+
+def image_text(image: Image) -> str:
+    def formula(axis: str, offset: float) -> str:
+        return (
+            f"image {axis}"
+            + (f" × {1 / image.scale:g}" if image.scale != 1 else "")
+            + (f" {offset:+.0f}" if round(offset) else "")
+        )
+
+    mapping = f"x = {formula('x', image.left)}, y = {formula('y', image.top)}"
+    text = f"Image {image.width} × {image.height} px, scale {image.scale:g}. To click: {mapping}."
+    if image.tiles > 1:
+        more = f" Pass tile {image.tile + 1} for the next." if image.tile < image.tiles else ""
+        text += (
+            f" Tile {image.tile} of {image.tiles}; scroll to what lies outside the viewport before clicking it.{more}"
+        )
+    return text
+
+
+def request_lines(requests: Sequence[Request], page: str) -> list[str]:
+    def text(request: Request) -> str:
+        outcome = request.status or (request.error or "pending").removeprefix("net::")
+        line = f"{request.method} {short_url(request.url, page)} {outcome}"
+        return f"Failed read: {line}" if request.method == "GET" else f"{line} (failed)" if request.failed else line
+
+    # When there are too many to list, the failures must not be the ones that go.
+    ordered = requests if len(requests) <= _MOST_REQUESTS else sorted(requests, key=lambda each: not each.failed)
+    runs = [(line, len(list(run))) for line, run in groupby(map(text, ordered))]
+    lines = [line + (f" ×{count}" if count > 1 else "") for line, count in runs[:_MOST_REQUESTS]]
+    rest = sum(count for _, count in runs[_MOST_REQUESTS:])
+    return lines + [f"More: {rest} requests. See browser_inspect network."] * bool(rest)
+
+
+def pending_line(pending: Sequence[str], page: str) -> list[str]:
+    def name(work: str) -> str:
+        method, _, url = work.partition(" ")
+        return f"{method} {short_url(url, page)}" if method.isupper() else clip(work, 100)
+
+    more = f" and {len(pending) - 3} more" if len(pending) > 3 else ""
+    return [f"Pending: {', '.join(map(name, pending[:3]))}{more}. Wait, or observe later."] if pending else []
+
+
+def event_lines(events: Sequence[Event], current: str) -> list[str]:
+    errors = [event for event in events if event.kind == "error"]
+    others = [event for event in events if event.kind != "error"]
+    lines = [line for event in others[:_MOST_EVENTS] + errors[:_MOST_ERRORS] for line in _event(event, current)]
+    rest = max(0, len(others) - _MOST_EVENTS) + max(0, len(errors) - _MOST_ERRORS)
+    return lines + [f"More: {rest} events. See browser_inspect and browser_tabs."] * bool(rest)
+
+
+def _event(event: Event, current: str) -> Iterator[str]:
+    url = clip(event.text, 200).replace(" ", "%20")
+    match event.kind:
+        case "navigated":
+            yield f"Navigated: {url}"
+        case "opened":
+            yield f'Opened: new tab {event.tab} {url}. You are still in {current}; pass tab "{event.tab}" to use it.'
+        case "closed":
+            yield f"Closed: tab {event.tab}. Back in {current}."
+        case "download" if event.file:
+            yield f"Downloaded: {artifact_text(event.file)}"
+        case "accepted" | "dismissed":
+            yield f"{event.kind.capitalize()}: dialog {quote(event.text)}"
+        case "error":
+            yield f"Page error: {quote(event.text, 160)}"
+        case "blocked":
+            yield f"Blocked: {url} is not allowed by the operator."
+        case _:
+            yield f"Note: {event.text}"

@@ -1,0 +1,83 @@
+"""A receipt, and the results of checks."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from surefoot.engine.results import CheckResult, Receipt, StepResult, Verdict
+from surefoot.engine.steps import Check
+from surefoot.engine.wording import quote, quote_all
+from surefoot.render.changes import render_changes
+from surefoot.render.events import event_lines, pending_line, request_lines
+from surefoot.render.lines import control_name, control_text, cut, size
+from surefoot.render.view import render_view
+
+_STEPS_LISTED = 12
+
+
+def render_receipt(receipt: Receipt, budget: int) -> str:
+    view, before = receipt.view, receipt.before
+    page = before.url if before else view.url if view else ""
+    # A new page's heading gives its address, so the event only introduces it.
+    arrived = view is not None and (before is None or before.document != view.document)
+    events = [event for event in receipt.events if not (arrived and event.kind == "navigated")]
+    navigated = ["Navigated:"] * (len(events) < len(receipt.events))
+    lines = [*_step_lines(receipt.steps), *request_lines(receipt.requests, page)]
+    lines += event_lines(events, view.tab if view else "the same tab")
+    if receipt.messages:
+        lines.append(f"Came and went: {', '.join(map(quote, receipt.messages))}")
+    if receipt.off_screen:
+        lines.append(f"Off screen: {quote_all(receipt.off_screen, 3)}")
+    lines += [*pending_line(receipt.pending, page), *map(check_line, receipt.checks), *navigated]
+    text = cut("\n".join(lines), budget * 2 // 3 if view else budget)
+    if view is None:
+        return text
+    room = budget - size(text) - 1
+    if any(step.state == "refused" for step in receipt.steps):
+        return f"{text}\n{render_view(view, room)}"
+    return f"{text}\n{render_changes(receipt.before, view, room, touched=receipt.changed)}"
+
+
+def render_verdict(verdict: Verdict, budget: int) -> str:
+    return cut("\n".join(map(check_line, verdict.checks)), budget)
+
+
+def check_text(check: Check) -> str:
+    return " ".join([check.kind, *(quote(part, 80) for part in (check.target, check.value) if part is not None)])
+
+
+def check_line(result: CheckResult) -> str:
+    if not result.passed:
+        return f"failed: {check_text(result.check)}. {result.message}"
+    remark = " (it held before too, so it proves nothing about this action)" if result.held_before else ""
+    return f"passed: {check_text(result.check)}{remark}{result.message and '. ' + result.message}"
+
+
+def step_text(result: StepResult) -> str:
+    step = result.step
+    if result.control:
+        subject = control_name(result.control)
+    elif step.check:
+        subject = check_text(step.check)
+    else:
+        subject = quote(step.target, 80) if step.target else f"at {step.x:g},{step.y:g}" if step.x is not None else ""
+    key = quote(step.text or "", 30) if step.op == "press" else ""
+    return " ".join(filter(None, (step.op, key, subject)))
+
+
+def _step_lines(results: Sequence[StepResult]) -> Iterator[str]:
+    """A line for each step, but one for all that were skipped, and for a long run that simply went well."""
+
+    def foldable(pair: tuple[int, StepResult]) -> str | None:
+        state, message = pair[1].state, pair[1].message
+        return (
+            state if state == "skipped" or (state == "done" and not message and len(results) > _STEPS_LISTED) else None
+        )
+
+    for state, group in groupby(enumerate(results, 1), foldable):
+        run = list(group)
+        if state and len(run) > 1:
+            yield f"{run[0][0]}-{run[-1][0]} {state}"
+            continue
+        for number, result in run:
+            yield f"{number} {result.state} {step_text(result)}{result.message and ': ' + result.message}"
+            yield from (f"  {control_text(candidate)}" for candidate in result.candidates)

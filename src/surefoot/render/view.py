@@ -1,0 +1,121 @@
+"""A view, or what a search found, within a budget."""
+
+from surefoot.engine.results import Beyond, Found, Line, View
+from surefoot.engine.wording import clip, quote, quote_all
+from surefoot.render.events import event_lines, pending_line
+from surefoot.render.lines import cut, inert, line_text, size
+
+_WALLS = {
+    "captcha": "Wall: a CAPTCHA. Hand over to a person to solve it.",
+    "bot": "Wall: the site is turning automated browsers away. Hand over to a person.",
+    "sign_in": "Wall: a sign-in page. Sign in, or hand over to a person.",
+    "pdf": "Note: this is a PDF. Use browser_read for its text.",
+}
+_TEXT_LENGTHS = (None, 600, 240)
+"""When a screen is too full, its paragraphs are shortened to each of these in turn."""
+
+
+def heading(view: View) -> str:
+    parts = [inert(clip(view.title, 100)).replace("|", "¦"), clip(view.url, 200).replace(" ", "%20"), view.tab]
+    if not view.complete and view.screens > 1:
+        parts.append(f"screen {view.screen} of {view.screens}")
+    if view.status and view.status >= 400:
+        parts.append(f"HTTP {view.status}")
+    text = " | ".join(filter(None, parts))
+    return f"\\{text}" if line_text(Line((view.title or "-",))).startswith("\\") and not text.startswith("\\") else text
+
+
+def notices(view: View) -> list[str]:
+    """What stands between the caller and the page."""
+    if dialog := view.dialog:
+        offer = f", offering {quote(dialog.default)}" if dialog.default else ""
+        step = '{"op":"dialog","accept":true' + (',"text":"…"}' if dialog.kind == "prompt" else "}")
+        message = quote(dialog.message or "Leave this page?", 500)
+        return [
+            f"Dialog: {dialog.kind} {message}{offer}. The page waits. Answer with the step {step}, or accept false."
+        ]
+    lines = [_WALLS[view.wall]] if view.wall else []
+    if view.modal is not None:
+        lines.append(f"Modal: {view.modal and quote(view.modal) + ' '}blocks the page behind it.")
+    if view.canvas:
+        lines.append("Note: the page is mostly canvas. Use a screenshot, and click with x and y.")
+    return lines
+
+
+def render_view(view: View, budget: int) -> str:
+    top = [*event_lines(view.events, view.tab), *pending_line(view.pending, view.url), heading(view), *notices(view)]
+    above = _beyond("Above", view.above)
+    below = _beyond("Below", view.below) or (
+        ["Below: more text."] if not view.complete and view.screen < view.screens else []
+    )
+    if below and view.modal is None:
+        below = [f"{below[0]} Use find, or scroll."]
+    if size("\n".join([*top, *above, *below])) > budget // 2:
+        above, below = [], ["Below: more. Use find, or scroll."] * bool(above or below)
+    body = _fit(view.lines, budget - size("\n".join([*top, *above, *below])) - 1)
+    if not view.lines and not view.dialog and not view.wall and not view.canvas:
+        body = ["Note: there is nothing to show here."]
+    return cut("\n".join([*top, *above, *body, *below]), budget)
+
+
+def _beyond(side: str, beyond: Beyond | None) -> list[str]:
+    if beyond is None or not (beyond.controls or beyond.headings):
+        return []
+    count = (
+        f"{'about ' * beyond.estimated}{beyond.controls} control{'s' * (beyond.controls != 1)}"
+        if beyond.controls
+        else "text"
+    )
+    more = f" and {beyond.more_headings} more" if beyond.more_headings else ""
+    return [f"{side}: {count}{f' under {quote_all(beyond.headings)}{more}' if beyond.headings else ''}."]
+
+
+def _fit(lines: tuple[Line, ...], room: int) -> list[str]:
+    """All the lines if they fit. Otherwise long paragraphs are shortened, then menus go, and then the end."""
+    for longest in _TEXT_LENGTHS:
+        texts = [line_text(line, longest) for line in lines]
+        note = ["Cut: long paragraphs. Use browser_read for them."] if longest else []
+        if size("\n".join(texts + note)) <= room:
+            return texts + note
+    advice = "Use find or within, or a larger budget."
+    room -= size(f"Cut: 00000 lines of this screen, 00000 of them menus. {advice}")
+    used = sum(size(text) + 1 for text in texts)
+    kept = dict(enumerate(texts))
+    menus = [index for index, line in enumerate(lines) if line.aside]
+    # The first lines of the menus stay for as long as the content's do.
+    for index in [*reversed(menus[8:]), *(index for index in reversed(range(len(lines))) if index not in menus[8:])]:
+        if used <= room:
+            break
+        text = kept.pop(index)
+        used -= size(text) + 1
+        if room - used > 200:  # One long line, of which a part is better than none.
+            kept[index] = cut(text, room - used - 1)
+            used = room
+    gone = len(lines) - sum(kept.get(index) == text for index, text in enumerate(texts))
+    asides = sum(index not in kept for index in menus)
+    note = [f"Cut: {gone} lines of this screen{f', {asides} of them menus' if asides else ''}. {advice}"]
+    return [kept[index] for index in sorted(kept)] + note
+
+
+def render_found(found: Found, budget: int) -> str:
+    ending = {
+        "no": "",
+        "found": " Scrolled a list to reach it.",
+        "end": " Scrolled to the end of every list.",
+        "gave_up": " Gave up scrolling before the end of a list: it may be further on.",
+    }[found.scrolled]
+    if not found.matches:
+        return cut(f"No match for {quote(found.query, 80)} in {found.tab}.{ending} Try fewer or other words.", budget)
+    lines: list[str] = []
+    room, under, shown = budget - 260, "", 0
+    for match in found.matches:
+        entry = [f"[under {quote(match.under)}]"] if match.under and match.under != under else []
+        entry.append(cut(line_text(match.line), max(budget // 5, 120)))
+        room -= size("\n".join(entry)) + 1
+        if room < 0 and lines:
+            break
+        lines += entry
+        under, shown = match.under, shown + 1
+    count = f"{found.total} match{'es' * (found.total != 1)} for {quote(found.query, 60)} in {found.tab}"
+    rest = f"; the best {shown} follow. Add words, or use within." if shown < found.total else "."
+    return cut("\n".join([count + rest + ending, *lines]), budget)

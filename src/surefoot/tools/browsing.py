@@ -1,0 +1,156 @@
+"""The tools that go, look, act and read."""
+
+from typing import Any, ClassVar, Literal
+
+from pydantic import Field
+
+from surefoot.engine.navigation import Go
+from surefoot.engine.reading import Reading
+from surefoot.engine.results import Found, Image, Receipt, Verdict, View
+from surefoot.engine.steps import Check, Step
+from surefoot.engine.tab import Tab
+from surefoot.errors import InputError
+from surefoot.render import describe
+from surefoot.render.changes import render_changes
+from surefoot.render.events import event_lines, image_text
+from surefoot.render.lines import size
+from surefoot.tools.tool import Reply, TabArguments, Tool
+from surefoot.tools.workspace import Workspace
+
+_BUDGET = Field(None, ge=500, le=200_000, description="Bytes; default 6000")
+
+
+def reply_for(tab: Tab, value: View | Found | Receipt | Verdict | Reading | Image, budget: int | None = None) -> Reply:
+    """The reply for a value, led by whatever has happened to the tab that the caller has not heard of."""
+    view = value.view if isinstance(value, Receipt) else value
+    image = view if isinstance(view, Image) else view.image if isinstance(view, View) else None
+    notes = event_lines(tab.scrubbed(tab.driver.take_events()), tab.handle)
+    if image and image is not value:
+        notes.append(image_text(image))
+    room = (budget or tab.driver.settings.budget) - sum(size(note) + 1 for note in notes)
+    failed = isinstance(value, Receipt | Verdict) and not value.ok
+    return Reply("\n".join([*notes, describe(value, room)]), failed, (image,) if image else (), value)
+
+
+class Navigate(TabArguments):
+    url: str | None = Field(None, max_length=100_000)
+    go: Go | None = None
+    new: Literal["tab", "session"] | None = Field(None, description="A session has its own cookies")
+
+
+async def navigate(workspace: Workspace, given: Navigate) -> Reply:
+    if bool(given.url) == bool(given.go) or (given.new and given.go):
+        raise InputError("bad_argument", "Give either url or go. With new, give url.")
+    if given.new is None:
+        tab = workspace.tab(given.tab) if given.tab or given.go else await workspace.current_or_new()
+        return reply_for(tab, await tab.navigate(given.url or None, go=given.go))
+    browser = workspace.browser
+    beside = browser.tab(given.tab) if given.tab else workspace.current
+    if given.new == "session":
+        session = await browser.new_session()
+    else:
+        session = beside.session if beside and beside.session in browser.sessions else browser.host.default_session
+    tab = await session.open()
+    try:
+        view = await tab.navigate(given.url)
+    except BaseException:
+        await (session if given.new == "session" else tab).close()
+        raise
+    workspace.current = tab
+    return reply_for(tab, view)
+
+
+class Observe(TabArguments):
+    synonyms: ClassVar = {"query": "find", "target": "within"}
+
+    find: str | None = Field(None, max_length=500, description="Words to search the whole page for")
+    within: str | None = Field(None, description="Only this target's part of the page")
+    changes: bool = Field(False, description="Only what changed since the last view")
+    budget: int | None = _BUDGET
+
+
+async def observe(workspace: Workspace, given: Observe) -> Reply:
+    tab = workspace.tab(given.tab, [given.within])
+    if given.find:
+        return reply_for(tab, await tab.find(given.find, within=given.within), given.budget)
+    before = tab.scrubbed(tab.driver.shown)
+    view = await tab.observe(within=given.within, budget=given.budget)
+    if given.changes and not given.within and not view.events and not view.image:
+        return Reply(render_changes(before, view, given.budget or workspace.settings.budget), value=view)
+    return reply_for(tab, view, given.budget)
+
+
+class Act(TabArguments):
+    synonyms: ClassVar = {"actions": "steps", "checks": "expect"}
+
+    steps: tuple[Step, ...]
+    expect: tuple[Check, ...] = Field((), description="Checks to wait for afterwards, as in browser_verify")
+
+    @classmethod
+    def rewrite(cls, given: dict[str, Any]) -> dict[str, Any]:
+        if "op" not in given:
+            return given
+        outer = {key: given.pop(key) for key in ("tab", "expect") if key in given}
+        return outer | {"steps": [given]}
+
+
+async def act(workspace: Workspace, given: Act) -> Reply:
+    tab = workspace.tab(given.tab, [step.target for step in given.steps])
+    receipt = await tab.act(*given.steps, expect=given.expect)
+    workspace.return_to_opener()
+    return reply_for(tab, receipt)
+
+
+class Read(TabArguments):
+    query: str | None = Field(None, max_length=1000, description="Return only the passages that answer this")
+    format: Literal["markdown", "text", "links", "tables", "html"] = "markdown"
+    target: str | None = Field(None, description="One element, or a downloaded PDF's path")
+    cursor: str | None = None
+    fields: dict[str, Any] | list[Any] | None = Field(
+        None,
+        description='A JSON Schema of the data to extract. Each property may have a "target": label, column or css=…',
+    )
+    budget: int | None = _BUDGET
+
+
+async def read(workspace: Workspace, given: Read) -> Reply:
+    tab = workspace.tab(given.tab, [given.target])
+    return reply_for(tab, await tab.read(**given.model_dump(exclude={"tab"})), given.budget)
+
+
+class Screenshot(TabArguments):
+    synonyms: ClassVar = {"fullpage": "full_page", "page": "tile", "cursor": "tile"}
+
+    target: str | None = None
+    full_page: bool = False
+    labels: bool = Field(False, description="Draw the refs")
+    tile: int = Field(1, description="Which part of a long page")
+
+
+async def screenshot(workspace: Workspace, given: Screenshot) -> Reply:
+    tab = workspace.tab(given.tab, [given.target])
+    return reply_for(tab, await tab.screenshot(**given.model_dump(exclude={"tab"})))
+
+
+TOOLS = (
+    Tool(
+        "browser_navigate", "Open a URL, or go back, forward or reload. Returns the view.", Navigate, "write", navigate
+    ),
+    Tool(
+        "browser_observe",
+        "The view of the page. With find, searches all of it, scrolling long lists, and returns lines with refs.",
+        Observe,
+        "read",
+        observe,
+    ),
+    Tool(
+        "browser_act",
+        "Do up to 50 steps in order, stopping at the first that is not done. Waits for the outcome, and returns each "
+        "step's state, the writes it caused and what changed. select works on any dropdown or autocomplete.",
+        Act,
+        "write",
+        act,
+    ),
+    Tool("browser_read", "Read the page's content. Give query to get just the answer.", Read, "read", read),
+    Tool("browser_screenshot", "A picture, for what text cannot show.", Screenshot, "read", screenshot),
+)

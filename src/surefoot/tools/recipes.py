@@ -1,0 +1,5 @@
+"""The tool for recipes."""
+
+from surefoot.tools.tool import Tool
+
+TOOLS: tuple[Tool, ...] = ()

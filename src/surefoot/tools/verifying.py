@@ -1,0 +1,34 @@
+"""The tool for checks."""
+
+from typing import ClassVar
+
+from pydantic import Field
+
+from surefoot.engine.steps import Check
+from surefoot.tools.browsing import reply_for
+from surefoot.tools.tool import Reply, TabArguments, Tool
+from surefoot.tools.workspace import Workspace
+
+
+class Verify(TabArguments):
+    synonyms: ClassVar = {"expect": "checks"}
+
+    checks: tuple[Check, ...]
+    timeout: float | None = Field(None, ge=0, description="Seconds; default 5")
+
+
+async def verify(workspace: Workspace, given: Verify) -> Reply:
+    tab = workspace.tab(given.tab, [check.target for check in given.checks])
+    return reply_for(tab, await tab.verify(*given.checks, timeout=given.timeout))
+
+
+TOOLS = (
+    Tool(
+        "browser_verify",
+        "Wait for exact checks to hold. text and no_text look for value in the page's text, not in fields. "
+        "value, checked, visible, hidden and count need a target.",
+        Verify,
+        "read",
+        verify,
+    ),
+)

@@ -1,0 +1,51 @@
+"""One caller's browser, and the tab that its calls mean when they name none."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from surefoot.engine.browser import Browser
+from surefoot.engine.steps import as_ref
+from surefoot.engine.tab import Tab
+from surefoot.errors import InputError
+
+
+class Workspace:
+    def __init__(self, browser: Browser) -> None:
+        self.browser = browser
+        self.settings = browser.settings
+        self.current: Tab | None = None
+        self.listeners: list[Callable[[str, dict[str, Any], Any, float], None]] = []
+        """Each is told of every call: the tool's name, its arguments without secrets, the `Reply` and the seconds."""
+        self._opening = asyncio.Lock()
+
+    def tab(self, handle: str | None, targets: Iterable[str | None] = ()) -> Tab:
+        """The tab that a call names, or else the one that its refs are from, or else the current one."""
+        if handle:
+            return self.browser.tab(handle)
+        for ref in filter(None, map(as_ref, targets)):
+            if owner := next((tab for tab in self.browser.tabs if tab.driver.refs.get(ref)), None):
+                return owner
+        tab = self.current
+        if tab is None:
+            others = " Or switch to an open tab." if self.browser.tabs else ""
+            raise InputError("no_tab", f"No page is open. Call browser_navigate with a url.{others}")
+        if tab.closed and self.return_to_opener():
+            assert self.current
+            raise InputError(
+                "tab_closed", f"{tab.handle} has closed. Nothing was done; you are back in {self.current.handle}."
+            )
+        return tab
+
+    def return_to_opener(self) -> bool:
+        """If the current tab is a popup that has closed, make its opener current."""
+        tab = self.current
+        if tab and tab.closed and tab.opener and not tab.opener.closed:
+            self.current = tab.opener
+        return self.current is not tab
+
+    async def current_or_new(self) -> Tab:
+        async with self._opening:
+            if self.current is None or self.current.closed:
+                self.current = await self.browser.open()
+            return self.current
