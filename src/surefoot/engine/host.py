@@ -3,7 +3,7 @@
 import asyncio
 import itertools
 import time
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from typing import Any
 
 from surefoot.cdp.connection import CLOSED
@@ -33,6 +33,8 @@ class Host:
         """What a slow start is waiting for."""
         self.driver_hooks: list[Callable[[Driver], None]] = []
         """Each is given every tab's driver, before its page runs."""
+        self.closing_hooks: list[Callable[[Session | None], Awaitable[None]]] = []
+        """Each is awaited before a session's tabs close, and with None before the browser does."""
         self.current_link: Link | None = None
         self.closed = False
         self._linking = asyncio.Lock()
@@ -64,7 +66,18 @@ class Host:
                     self.activity = ""
             return self.current_link
 
+    async def before_closing(self, session: Session | None) -> None:
+        for hook in self.closing_hooks:
+            await hook(session)
+
     async def close(self) -> None:
+        try:
+            if not self.closed:
+                await self.before_closing(None)
+        finally:
+            await self._shut_down()
+
+    async def _shut_down(self) -> None:
         self.closed = True
         for task in self._tasks:
             task.cancel()

@@ -48,6 +48,7 @@ class Session:
 
     async def close(self) -> None:
         """Close its tabs, and forget its cookies unless they are the browser's own."""
+        await self.host.before_closing(self)
         for tab in self.tabs:
             await tab.close()
         self.host.sessions.pop(self.handle, None)
