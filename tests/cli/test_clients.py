@@ -2,12 +2,12 @@ import base64
 import json
 import sys
 import tomllib
-import zipfile
 from pathlib import Path
 from urllib.parse import parse_qs, unquote, urlsplit
 
 import pytest
 from cyclopts import App
+from mcp import Client, StdioServerParameters
 
 from surefoot.cli.clients import bundle, install, jsonc, uninstall
 from surefoot.cli.clients.catalogue import client_named
@@ -163,6 +163,15 @@ def test_print_gives_links_that_hold_the_entry_and_writes_nothing(home, capsys):
     assert not list(home.iterdir())
 
 
+async def test_the_registered_command_serves_from_any_folder_with_no_path(home):
+    surefoot("install", "cursor")
+    (home / "surefoot.py").write_text("raise SystemExit('the working folder was imported')")
+    entry = servers("cursor")["surefoot"]
+    entry["env"] = {**entry.get("env", {}), "PATH": ""}
+    async with Client(StdioServerParameters(**entry, cwd=home)) as client:
+        assert "browser_act" in [tool.name for tool in (await client.list_tools()).tools]
+
+
 def test_the_real_codex_accepts_its_settings(home):
     (home / "secrets.toml").write_text('[shop]\nenv = "SHOP_PASSWORD"\norigins = ["https://shop.example"]\n')
     surefoot("install", "codex", "--secrets", "secrets.toml")
@@ -180,7 +189,9 @@ def test_the_real_mcpb_unpacks_and_validates_the_bundle(home):
     assert "validation passes" in npm.run("node", mcpb, "validate", "unpacked/manifest.json", cwd=home)
     server = json.loads((home / "unpacked/manifest.json").read_text())["server"]
     assert server["mcp_config"]["args"][-2:] == ["mcp", "--headed"]
-    assert "src/surefoot/engine/page/dom.js" in zipfile.ZipFile(home / "surefoot.mcpb").namelist()
+    assert all(
+        (home / "unpacked" / name).is_file() for name in (server["entry_point"], "src/surefoot/engine/page/dom.js")
+    )
     dependencies = tomllib.loads((home / "unpacked/pyproject.toml").read_text())["project"]["dependencies"]
     assert {each.split(">")[0].split("<")[0] for each in dependencies} & {"mcp", "pypdfium2", "pytest"} == {
         "mcp",
