@@ -116,3 +116,10 @@ async def test_a_long_list_comes_as_whole_json_on_every_page(show):
         seen += json.loads(reading.text.split("\n")[0])
         cursor = reading.cursor
     assert seen == reading.data == [{"id": n} for n in range(90)]
+
+
+async def test_a_virtual_grid_gives_its_drawn_records_and_counts_the_rest(show):
+    tab = await show("<table aria-rowcount=50><tr><th>Id<tr><td><input placeholder=Filter><tr><td>7</table>")
+    reading = await tab.read(fields=[{"id": "integer"}])
+    assert reading.data == [{"id": 7}]
+    assert "not drawn (47)" in render_reading(reading)

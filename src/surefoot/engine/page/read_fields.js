@@ -27,6 +27,8 @@ class FieldFinder {
   tables = new Map();
   /** The reports on each element, which still lack its number. @type {Map<Element, {id: number}[]>} */
   cited = new Map();
+  /** Rows that virtual grids say they have, beyond those that were read. */
+  undrawn = 0;
 
   /** @param {FieldPlan} plan @param {Element} scope @param {FieldRow} [row] @returns {unknown[]} */
   find(plan, scope, row) {
@@ -63,9 +65,10 @@ class FieldFinder {
       for (const row of grid?.rows.slice(head.length) ?? []) {
         const own = row.find((cell) => cell && !seen.has(cell));
         for (const cell of row) seen.add(cell);
-        // A band across the whole table, or a total under it, is no record.
+        // A band across the whole table, a total under it, or a row of blank filter boxes is no record.
         const band = row.length > 1 && row.every((cell) => cell === row[0]);
-        if (own && !band && own.parentElement?.parentElement?.localName !== "tfoot") rows.set(closest(own, isGridRow), { names, row });
+        const says = row.some((cell) => cell && (cell.textContent?.trim() || spokenValueOf(cell) || cell.querySelector("img, a")));
+        if (own && says && !band && own.parentElement?.parentElement?.localName !== "tfoot") rows.set(closest(own, isGridRow), { names, row });
       }
       this.tables.set(element, grid && { grid, names, rows });
     }
@@ -106,10 +109,12 @@ class FieldFinder {
       const score = table ? labels.filter((label) => this.columns(table.names, label).length).length : 0;
       // A grid's wrapper and the <table> inside it are one table.
       const wrapped = candidates.some((outer) => outer !== element && outer.localName !== "table" && contains(outer, element));
-      return table && score && !wrapped ? [{ score, rows: [...table.rows] }] : [];
+      return table && score && !wrapped ? [{ score, rows: [...table.rows], undrawn: Number(element.ariaRowCount) - table.grid.rows.length }] : [];
     });
     const best = Math.max(...scored.map(({ score }) => score));
-    return scored.filter(({ score }) => score === best).map(({ rows }) => rows);
+    const chosen = scored.filter(({ score }) => score === best);
+    for (const { undrawn } of chosen) this.undrawn += Math.max(0, undrawn || 0);
+    return chosen.map(({ rows }) => rows);
   }
 
   /** @param {FieldPlan} plan @param {Element} scope @param {FieldRow} [row] @returns {FieldHit[]} */
@@ -229,6 +234,7 @@ api.readFields = (/** @type {Element | null} */ root, /** @type {FieldPlan} */ p
   finder.numberCited();
   return {
     found,
+    undrawn: finder.undrawn,
     language: document.documentElement.getAttribute("lang") ?? "",
     frames: [scope, ...queryAll("iframe, frame", scope)].filter((each) => isFrame(each) && isRendered(each)).map((each) => frameIndex(each)),
   };

@@ -52,6 +52,10 @@ def table_blocks(table: Table, cells: Table | None = None, *, depth: int = 0, as
     ]
 
 
+def undrawn_note(rows: int) -> str:
+    return f"grid rows that are not drawn ({rows:,}). Scroll, or use find."
+
+
 async def _add(document: Document, source: Source, top_url: str, *, pick_main: bool, aside: bool) -> None:
     page = await source.call("readBlocks")
     document.language = document.language or page["language"]

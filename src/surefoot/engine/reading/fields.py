@@ -24,6 +24,7 @@ class Extraction:
     citations: list[Citation] = field(default_factory=list)
     missing: list[Path] = field(default_factory=list)
     """Optional fields that the page has no value for."""
+    undrawn_rows: int = 0
 
 
 async def extract(source: Source, fields: Any) -> Extraction:
@@ -37,6 +38,7 @@ async def extract(source: Source, fields: Any) -> Extraction:
         builder = _Builder(each, page["language"], plan, page["found"])
         if builder.columns or (plan.kind == "list" and not plan.parts[0].css and page["found"] == [[]]):
             builder.result.data = builder.build(plan, page["found"], ())
+            builder.result.undrawn_rows = page["undrawn"]
             _validate(builder.result.data, schema)
             return builder.result
         sources += [frame for index in page["frames"] if (frame := await each.frame(index))]

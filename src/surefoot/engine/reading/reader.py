@@ -9,7 +9,7 @@ from typing import Any
 
 from surefoot.engine.reading import paging
 from surefoot.engine.reading.blocks import Block, markdown_of
-from surefoot.engine.reading.document import Document, link_target, load, table_blocks
+from surefoot.engine.reading.document import Document, link_target, load, table_blocks, undrawn_note
 from surefoot.engine.reading.fields import extract
 from surefoot.engine.reading.markup import read_markup
 from surefoot.engine.reading.passages import Passage, estimate_tokens, rank, split
@@ -126,7 +126,7 @@ def _notes(document: Document, asides: bool) -> Iterator[str]:
     if document.unloaded_frames:
         yield f"frames that have not loaded ({document.unloaded_frames}). Read again."
     if document.undrawn_rows:
-        yield f"grid rows that are not drawn ({document.undrawn_rows:,}). Scroll, or use find."
+        yield undrawn_note(document.undrawn_rows)
 
 
 def _page(reading: Reading, text: str, format: str, cursor: str | None, budget: int) -> Reading:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from surefoot.engine.reading import paging
+from surefoot.engine.reading.document import undrawn_note
 from surefoot.engine.reading.fields import Extraction, path_name
 from surefoot.engine.reading.result import Citation, Reading
 from surefoot.errors import InputError
@@ -18,6 +19,8 @@ def page_of_records(blank: Reading, found: Extraction, cursor: str | None, budge
         names = ", ".join(dict.fromkeys(path_name(path[-1:]) for path in found.missing))
         note = f"values that were not found ({len(found.missing)}), of {paging.shorten(names, 80)}."
         reading = replace(reading, notes=(note,))
+    if found.undrawn_rows:
+        reading = replace(reading, notes=(*reading.notes, undrawn_note(found.undrawn_rows)))
     room = paging.room_in(reading, budget)
     key, items = _long_list(found.data)
     prefix = () if key is None else (key,)
