@@ -2,13 +2,12 @@
 
 
 def main() -> None:
-    import asyncio
+    """The `surefoot` command."""
+    import gc
     import sys
 
-    from surefoot.server.stdio import serve_stdio
-    from surefoot.settings import load_settings
+    # Start-up is nearly all imports, which make no garbage. `running.run` switches collection back on.
+    gc.disable()
+    from surefoot.cli.app import run_command
 
-    flags = dict(zip(sys.argv[2::2], sys.argv[3::2], strict=True))
-    asyncio.run(
-        serve_stdio(load_settings(None, **{name[2:].replace("-", "_"): value for name, value in flags.items()}))
-    )
+    sys.exit(run_command(sys.argv[1:]))

@@ -1,0 +1,68 @@
+"""Every command. A command's module is imported only when it runs, so each pays for nothing but itself."""
+
+import io
+import sys
+
+from cyclopts import App, CycloptsError, Group
+
+from surefoot.errors import SurefootError
+
+_COMMANDS = {
+    "Serve and set up": {
+        "mcp": ("serve:mcp", "Serve MCP on standard input and output, or over HTTP."),
+        "install": ("clients:install", "Register the server with an MCP client."),
+        "uninstall": ("clients:uninstall", "Remove the server from an MCP client."),
+        "bundle": ("clients:bundle", "Build a bundle for Claude Desktop."),
+        "setup": ("setup:setup", "Get a browser, if there is none."),
+        "doctor": ("doctor:doctor", "Check this machine, and say how to mend what is wrong."),
+        "login": ("login:login", "Sign in by hand, and keep the login."),
+        "extension": ("extension:app", "Set up the extension for your own browser."),
+        "demo": ("demo:demo", "Do a real task on a bundled site, through a real MCP client."),
+    },
+    "Recipes and the agent": {
+        "record": ("record:record", "Record what you do in a window as a recipe."),
+        "replay": ("replay:replay", "Replay a recipe, with no model."),
+        "export": ("export:export", "Turn a recipe into a script or a test."),
+        "run": ("agent:run", "Let a model carry out a task."),
+        "extract": ("agent:extract", "Get data from pages as JSON."),
+    },
+}
+"""Under each heading of the help: a command's name, where in this package it lives, and its summary."""
+
+
+def build_app(chosen: str = "") -> App:
+    """The help of the `chosen` command is its whole docstring. The others only need their summaries."""
+    app = App(
+        name="surefoot",
+        help="A browser for AI agents. Start with: surefoot demo",
+        help_format="plaintext",
+        version=_version,
+        result_action="return_int_as_exit_code_else_zero",
+    )
+    for order, (heading, commands) in enumerate(_COMMANDS.items()):
+        group = Group(heading, sort_key=order)
+        for place, (name, (home, summary)) in enumerate(commands.items()):
+            text = None if name == chosen else summary
+            app.command(f"surefoot.cli.{home}", name=name, help=text, group=group, sort_key=place)
+    return app
+
+
+def run_command(arguments: list[str]) -> int:
+    """Run a command, and give its exit code."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A legacy code page cannot hold what pages say.
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        return int(build_app(arguments[0] if arguments else "")(arguments, exit_on_error=False))
+    except CycloptsError:  # It has been printed.
+        return 2
+    except SurefootError as error:
+        from surefoot.cli.running import report
+
+        return report(error)
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("surefoot")
