@@ -57,6 +57,7 @@ _DISABLED_FEATURES = (
     "BackForwardCache",
     "Prerender2",
     "PaintHolding",
+    "DeferRendererTasksAfterInput",
     "HttpsUpgrades",
     "HttpsFirstBalancedModeAutoEnable",
     # Closing the last tab must not end the session.

@@ -5,7 +5,7 @@ import json
 import secrets
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from typing import Any, Literal, TypeVar
 
@@ -49,6 +49,8 @@ class Driver:
         self.channels: list[Channel] = []
         self.channel_hooks: list[Callable[[Channel], None]] = []
         """Each is given every further channel, before its page runs."""
+        self.result_hooks: list[Callable[[str, Any, float], Awaitable[None]]] = []
+        """Each is given a call's name, its result without secrets and its seconds, while the call has its turn."""
         self.deadline = 0.0
         """When the current call must return, by the monotonic clock."""
         self.shown: View | None = None

@@ -8,13 +8,12 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
-from urllib.parse import unquote, urlsplit
 
 from surefoot.cdp.connection import Disconnected
-from surefoot.engine import checks, finding, navigation, reading, recovery, screenshots
+from surefoot.engine import checks, finding, navigation, pdfs, reading, recovery, screenshots
 from surefoot.engine.batch import Batch
 from surefoot.engine.dialogs import DialogOpen
-from surefoot.engine.downloads import Download, keep
+from surefoot.engine.downloads import Recipient
 from surefoot.engine.driver import Driver
 from surefoot.engine.journal import Entry, fingerprint
 from surefoot.engine.redaction import scrub
@@ -26,7 +25,6 @@ from surefoot.engine.steps import MOST_CHECKS, MOST_STEPS, Check, Step
 from surefoot.engine.targets import locate
 from surefoot.engine.viewing import look
 from surefoot.errors import BrowserError, InputError, SurefootError
-from surefoot.storage import Artifact
 
 if TYPE_CHECKING:
     from surefoot.engine.session import Session
@@ -48,6 +46,7 @@ class Tab:
         self._turn = asyncio.Lock()
         self._suspect = False
         self._greeted = 0
+        self._began = 0.0
 
     @property
     def url(self) -> str:
@@ -78,23 +77,23 @@ class Tab:
                 await watch.settle()
             self.lost_typing = False
             self._record(entry)
-            return self.scrubbed(replace(await self._show(budget), pending=watch.pending))
+            return await self._deliver("navigate", replace(await self._show(budget), pending=watch.pending))
 
     async def observe(self, *, within: str | None = None, budget: int | None = None) -> View:
         """The view of the page, or of the part that `within` names."""
         async with self.call() as driver:
             self.lost_typing = False
             if within is None or driver.dialogs.open:
-                return self.scrubbed(await self._show(budget))
+                return await self._deliver("observe", await self._show(budget))
             view = await look(driver, self._budget(budget), await self._element(within))
-            return self.scrubbed(replace(view, events=driver.take_events()))
+            return await self._deliver("observe", replace(view, events=driver.take_events()))
 
     async def find(self, query: str, *, within: str | None = None) -> Found:
         """The lines of the whole page that hold `query`. Lists are scrolled until it turns up."""
         if not query.strip():
             raise InputError("bad_argument", "Give some words to find.")
         async with self.call() as driver:
-            return self.scrubbed(await finding.find(driver, query.strip(), await self._element(within)))
+            return await self._deliver("find", await finding.find(driver, query.strip(), await self._element(within)))
 
     async def act(self, *steps: Step, expect: Sequence[Check] = (), budget: int | None = None) -> Receipt:
         """Do the steps in order, up to the first that is not done. What went wrong is in the receipt."""
@@ -112,14 +111,16 @@ class Tab:
                 await batch.run(expect, self._budget(budget))
                 receipt = batch.receipt()
                 view = receipt.view and await self._greet(receipt.view)
-                return self.scrubbed(replace(receipt, view=view, events=receipt.events + driver.take_events()))
+                return await self._deliver(
+                    "act", replace(receipt, view=view, events=receipt.events + driver.take_events())
+                )
         except BrowserError as error:
             if batch is None:
                 raise
             if self.closed:
                 batch.closed_by_page()
             batch.interrupt(error.code, error.message)
-            return self.scrubbed(await self._with_opener(batch.receipt(), budget))
+            return await self._deliver("act", await self._with_opener(batch.receipt(), budget))
 
     async def verify(self, *checks_: Check, timeout: float | None = None) -> Verdict:
         """Judge the checks, waiting up to `timeout` seconds for all to hold."""
@@ -132,7 +133,7 @@ class Tab:
             for result in results:
                 if result.passed:
                     self._record(Entry("check", self.handle, driver.main.url, check=result.check))
-            return self.scrubbed(Verdict(results))
+            return await self._deliver("verify", Verdict(results))
 
     async def read(
         self,
@@ -166,7 +167,7 @@ class Tab:
                 self._record(
                     Entry("read", self.handle, driver.main.url, arguments=arguments, result=output, target=seen)
                 )
-            return self.scrubbed(result)
+            return await self._deliver("read", result)
 
     async def screenshot(
         self, target: str | None = None, *, full_page: bool = False, labels: bool = False, tile: int = 1
@@ -190,7 +191,8 @@ class Tab:
         seconds = seconds or self.session.host.settings.call_timeout
         async with self._turn:
             try:
-                self.driver.deadline = time.monotonic() + seconds
+                self._began = time.monotonic()
+                self.driver.deadline = self._began + seconds
                 await self._recover(reload)
                 self.driver.deadline = time.monotonic() + seconds
                 async with asyncio.timeout(seconds):
@@ -225,8 +227,8 @@ class Tab:
                     if driver.main.url == "about:blank" and not driver.main.navigating:
                         driver.main.expect_document(0.3)  # Its address may be on its way.
                     await watch.settle()
-                    if driver.main.document and (await PageSource.of(driver, driver.main.document, str)).is_pdf:
-                        await self._save_pdf(opener)
+                    if driver.main.document and not driver.main.navigating:
+                        await self._save_if_pdf(opener)
         except BrowserError as error:
             if not self.closed:
                 self.driver.tell(Event("note", error.message))
@@ -246,6 +248,12 @@ class Tab:
         self._suspect = False
         if driver.crashed or driver.channel.closed:
             await recovery.revive(self, reload=reload)
+
+    async def _deliver(self, name: str, result: T) -> T:
+        result = self.scrubbed(result)
+        for hook in self.driver.result_hooks:
+            await hook(name, result, time.monotonic() - self._began)
+        return result
 
     def _budget(self, given: int | None) -> int:
         return given or self.session.host.settings.budget
@@ -269,23 +277,15 @@ class Tab:
             return view
         self._greeted = view.document
         if view.wall == "pdf":
-            await self._save_pdf(self.driver)
+            await self._save_if_pdf(self.driver)
         elif view.canvas and self.session.limits.allows_artifacts:
             return replace(view, image=await screenshots.screenshot(self.driver))
         return view
 
-    async def _save_pdf(self, told: Driver) -> None:
-        driver, limits = self.driver, self.session.limits
-        document = await driver.document()
-        self._greeted = document.number
-        data = await (await PageSource.of(driver, document, str)).pdf() or b""
-        url = driver.main.url
-        stem = unquote(urlsplit(url).path.rpartition("/")[2]) if url.startswith(("http", "file")) else ""
-        download = Download(f"{stem.removesuffix('.pdf') or 'document'}.pdf", url)
-        path = limits.files.fresh(self.scrubbed(download.name))
-        path.write_bytes(data)
-        self.session.downloads.append(download)
-        keep(download, Artifact.of(path), told, limits)
+    async def _save_if_pdf(self, told: Driver) -> None:
+        session = self.session
+        if await pdfs.save_if_pdf(self.driver, Recipient(told, session.limits, session.downloads, session.context_id)):
+            self._greeted = (await self.driver.document()).number
 
     def _watch_opener(self) -> None:
         """What is done in a popup often takes effect in its opener, whose work then counts as caused."""
