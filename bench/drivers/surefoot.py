@@ -9,7 +9,7 @@ from bench.client import Failure
 from bench.drivers.base import QUOTED_NAME, Driver
 from bench.steps import Check, Click, Fill, Node, Pick, Rewrite, Select, Step, Target, Type
 
-HEADER = re.compile(r"\| (?P<url>\w+:\S+) \| (?P<tab>t\d+)\b")
+HEADER = re.compile(r"\| (?P<url>\w+:\S+) \| t\d+\b")
 
 
 class Surefoot(Driver):
@@ -17,7 +17,6 @@ class Surefoot(Driver):
     node_pattern = re.compile(rf"\b(?P<ref>e\d+) (?P<role>[a-z]+)(?: {QUOTED_NAME})?")
 
     _url: str | None = None
-    _first_tab: str | None = None
 
     @classmethod
     def command(cls, browser: Path, folder: Path) -> tuple[list[str], dict[str, str]]:
@@ -45,23 +44,21 @@ class Surefoot(Driver):
         return await self.call("browser_read", query=phrase)
 
     async def in_popup(self, *steps: Step) -> None:
-        announced = [tab for tab in re.findall(r"\bt\d+\b", self._view or "") if tab != self._first_tab]
-        if not announced:
+        opened = re.search(r"new tab (t\d+)", self._view or "")
+        if opened is None:
             raise Failure("the receipt named no new tab")
-        await self._switch(announced[0])
+        opener = self._nodes
+        self._saw(await self.call("browser_tabs", action="switch", tab=opened[1]))
         await self.do(*steps)
-        await self._switch(self._first_tab)
-
-    async def _switch(self, tab: str | None) -> None:
-        self._saw(await self.call("browser_tabs", action="switch", tab=tab))
+        # That reply went back to the opener by itself, and may list only what changed there.
+        self._known = [*self._parse(self._view or ""), *opener]
+        self._unparsed = []
 
     def _saw(self, view: str) -> str:
         # Refs last as long as their page, and a reply may list only what changed on it.
-        if header := HEADER.search(view):
-            self._first_tab = self._first_tab or header["tab"]
-            if header["url"] != self._url:
-                self._url = header["url"]
-                self._forget()
+        if (header := HEADER.search(view)) and header["url"] != self._url:
+            self._url = header["url"]
+            self._forget()
         return super()._saw(view)
 
 
