@@ -10,6 +10,8 @@ from bench.drivers.base import QUOTED_NAME, Driver
 from bench.steps import Check, Click, Fill, Node, Pick, Rewrite, Select, Step, Target, Type
 
 HEADER = re.compile(r"\| (?P<url>\w+:\S+) \| t\d+\b")
+PAST = re.compile(r"^(?:\d+ done |- ).*", re.MULTILINE)
+"""Lines about steps taken and elements gone. Their refs may no longer be on the page."""
 
 
 class Surefoot(Driver):
@@ -53,6 +55,9 @@ class Surefoot(Driver):
         # That reply went back to the opener by itself, and may list only what changed there.
         self._known = [*self._parse(self._view or ""), *opener]
         self._unparsed = []
+
+    def _parse(self, view: str) -> list[Node]:
+        return super()._parse(PAST.sub("", view))
 
     def _saw(self, view: str) -> str:
         # Refs last as long as their page, and a reply may list only what changed on it.
