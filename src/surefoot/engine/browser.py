@@ -44,13 +44,7 @@ class Browser:
 
     async def new_session(self) -> Session:
         """A session with cookies and storage of its own."""
-        session = self.host.add_session(isolated=True)
-        try:
-            await session.link()
-        except BaseException:
-            await session.close()
-            raise
-        return session
+        return await self.host.open_session()
 
     async def close(self) -> None:
         await self.host.close()

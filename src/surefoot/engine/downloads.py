@@ -8,13 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from surefoot.cdp.connection import Channel, Json
+from surefoot.cdp.connection import CLOSED, Channel, Json
 from surefoot.engine.driver import Driver
 from surefoot.engine.limits import Limits
 from surefoot.engine.results import Event
 from surefoot.engine.wording import quote
 from surefoot.errors import SurefootError
 from surefoot.storage import Artifact
+
+MOST_DOWNLOADS = 1000
+"""For each session, so that a page that downloads in a loop comes to an end."""
 
 
 @dataclass
@@ -42,9 +45,14 @@ class Downloads:
         self._folder = folder
         self._recipient_of = recipient_of
         self._running: dict[str, tuple[Download, Recipient]] = {}
-        self._saving: set[asyncio.Task[None]] = set()
+        self._saving: dict[str, asyncio.Task[None]] = {}
         root.on("Browser.downloadWillBegin", self._on_begin)
         root.on("Browser.downloadProgress", self._on_progress)
+        root.on(CLOSED, self._on_closed)
+
+    @property
+    def running(self) -> bool:
+        return bool(self._running)
 
     def enable(self, context_id: str | None) -> None:
         if "downloads" not in self._root.connection.transport.lacks:
@@ -57,13 +65,16 @@ class Downloads:
             )
 
     async def finish(self) -> None:
-        await asyncio.gather(*self._saving)
+        await asyncio.gather(*self._saving.values())
 
     def _on_begin(self, event: Json) -> None:
         if recipient := self._recipient_of(event["frameId"]):
             download, driver = Download(event["suggestedFilename"], event["url"][:500]), recipient.driver
-            recipient.downloads.append(download)
             self._running[event["guid"]] = download, recipient
+            if len(recipient.downloads) >= MOST_DOWNLOADS:
+                self._cancel(event["guid"], f"the session has had its {MOST_DOWNLOADS} downloads. Open a new one")
+                return
+            recipient.downloads.append(download)
             driver.awaited[event["guid"]] = (
                 f"download {quote(download.name)}",
                 time.monotonic() + 2 * driver.settings.settle_timeout,
@@ -72,21 +83,26 @@ class Downloads:
 
     def _on_progress(self, event: Json) -> None:
         guid = event["guid"]
-        if guid not in self._running:
+        if guid not in self._running or guid in self._saving:
             return
         recipient = self._running[guid][1]
         most = recipient.limits.settings.max_download_mb
         if max(event.get("receivedBytes", 0), event.get("totalBytes", 0)) > most * 2**20:
-            self._root.send("Browser.cancelDownload", guid=guid, browserContextId=recipient.context_id)
-            self._fail(guid, f"it is larger than {most:g} MB. The operator can raise --max-download-mb")
+            self._cancel(guid, f"it is larger than {most:g} MB. The operator can raise --max-download-mb")
         elif event["state"] == "canceled":
             self._fail(guid, "it was interrupted")
         elif event["state"] == "completed":
-            task = asyncio.create_task(
-                self._save(guid, self._folder / guid if self._folder else Path(event.get("filePath", "")))
-            )
-            self._saving.add(task)
-            task.add_done_callback(self._saving.discard)
+            source = self._folder / guid if self._folder else Path(event.get("filePath", ""))
+            self._saving[guid] = asyncio.create_task(self._save(guid, source))
+            self._saving[guid].add_done_callback(lambda _: self._saving.pop(guid))
+
+    def _on_closed(self, _: Json) -> None:
+        for guid in self._running.keys() - self._saving.keys():
+            self._fail(guid, "the browser went away first")
+
+    def _cancel(self, guid: str, why: str) -> None:
+        self._root.send("Browser.cancelDownload", guid=guid, browserContextId=self._running[guid][1].context_id)
+        self._fail(guid, why)
 
     async def _save(self, guid: str, source: Path) -> None:
         download, recipient = self._running[guid]

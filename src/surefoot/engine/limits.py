@@ -1,5 +1,6 @@
 """The operator's limits, as one session meets them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,13 +17,17 @@ class Limits:
     origins: OriginPolicy
     files: FilePolicy
     secrets: Secrets
+    guard_files: Callable[[], None]
+    """Keeps a local file, once it is open, from leading to others."""
     downloaded: list[Path] = field(default_factory=list)
     tainted: bool = False
     """Whether a secret has gone into one of the session's pages."""
 
     def readable(self, path: str) -> Path:
         """A file that was granted, or one of the session's own downloads."""
-        return self.files.readable(path, self.downloaded)
+        file = self.files.readable(path, self.downloaded)
+        self.guard_files()
+        return file
 
     def reveal(self, alias: str, frame_url: str, top_url: str) -> str:
         value = self.secrets.reveal(alias, frame_url, top_url)

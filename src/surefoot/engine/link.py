@@ -1,13 +1,14 @@
 """One connection to a browser, over whichever transport the settings choose, and the tabs that it drives."""
 
 import asyncio
-import os
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+import secrets
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, suppress
 from typing import Protocol, Self
 
 from surefoot.cdp import launcher
-from surefoot.cdp.connection import CLOSED, Connection, Disconnected, Json, ProtocolError, Transport
+from surefoot.cdp.claims import Claims
+from surefoot.cdp.connection import CLOSED, Channel, Connection, Disconnected, Json, ProtocolError, Transport
 from surefoot.engine.downloads import Downloads, Recipient
 from surefoot.engine.driver import Driver
 from surefoot.errors import BrowserError
@@ -20,6 +21,7 @@ class Owner(Protocol):
     settings: Settings
     ref_numbers: Iterator[int]
     activity: str
+    label: str
 
     def on_driver(self, driver: Driver) -> None:
         """A driver is about to start."""
@@ -38,7 +40,11 @@ class Link:
         self.version: Json = {}
         self.drivers: dict[str, Driver] = {}
         self.downloads = Downloads(self.root, process.scratch / "downloads" if process else None, owner.recipient_of)
+        self.claims = Claims() if owner.settings.cdp else None
+        """The extension keeps its own record of owners, and our own browser has only one."""
         self._owner = owner
+        self._errand_url = f"about:blank#{secrets.token_hex(8)}"
+        self._errands: dict[str, Channel] = {}
         self._popups: dict[str, Driver] = {}
         self.root.on("Target.attachedToTarget", self._on_attached)
         self.root.on("Target.targetCreated", self._on_created)
@@ -49,7 +55,7 @@ class Link:
         if settings.extension:
             from surefoot.bridge import relay
 
-            link = cls(owner, await relay.connect(f"Surefoot {os.getpid()}", _reporter(owner)), None)
+            link = cls(owner, await relay.connect(owner.label, _reporter(owner)), None)
         elif settings.cdp:
             from surefoot.cdp import websocket
 
@@ -71,15 +77,58 @@ class Link:
     async def new_tab(self, context_id: str | None) -> Driver:
         # In our own browser each tab has a window, so that none is ever behind another and drawn less often.
         placing = {"newWindow": True} if self.process and self.process.headless else {"background": not self.process}
-        created = await self.root.send("Target.createTarget", url="about:blank", browserContextId=context_id, **placing)
-        return await self.attach(created["targetId"])
+        async with self._new_target("about:blank", context_id, placing) as target_id:
+            return await self.attach(target_id)
+
+    @asynccontextmanager
+    async def errand(self, context_id: str | None) -> AsyncIterator[Channel]:
+        """A bare tab for a short job of our own. No caller and no recorder hears of it."""
+        async with self._new_target(self._errand_url, context_id, {"background": True}) as target_id:
+            if target_id not in self._errands:
+                await self.root.send("Target.attachToTarget", targetId=target_id, flatten=True)
+            yield self._errands.pop(target_id)
+            await self.root.send("Target.closeTarget", targetId=target_id)
+
+    @asynccontextmanager
+    async def in_time(self) -> AsyncIterator[None]:
+        """Bound a wait on the browser itself, which no tab's deadline covers."""
+        seconds = self._owner.settings.launch_timeout
+        try:
+            async with asyncio.timeout(seconds):
+                yield
+        except TimeoutError:
+            message = f"The browser did not answer in {seconds:g} s. Try again, or run `surefoot doctor`."
+            if self.process:
+                await self.connection.close()  # The next call starts another.
+            raise BrowserError("no_answer", message) from None
+
+    @asynccontextmanager
+    async def _new_target(self, url: str, context_id: str | None, placing: Json) -> AsyncIterator[str]:
+        """Open a tab, and close it again if the block fails or is cancelled, even before the browser has answered."""
+
+        def discard(reply: asyncio.Future[Json]) -> None:
+            if not reply.exception():
+                self.root.send("Target.closeTarget", targetId=reply.result()["targetId"])
+
+        creating = self.root.send("Target.createTarget", url=url, browserContextId=context_id, **placing)
+        try:
+            async with self.in_time():
+                yield (await asyncio.shield(creating))["targetId"]
+        except BaseException:
+            creating.add_done_callback(discard)
+            raise
 
     async def attach(self, target_id: str) -> Driver:
         if target_id not in self.drivers:
+            if self.claims and not self.claims.take(target_id):
+                raise BrowserError("cannot_attach", "Another agent holds that tab. Open a tab of your own.")
             try:
                 await self.root.send("Target.attachToTarget", targetId=target_id, flatten=True)
             except ProtocolError as error:
                 raise BrowserError("cannot_attach", error.reason) from error
+            finally:
+                if self.claims and target_id not in self.drivers:
+                    self.claims.drop(target_id)
         driver = self.drivers.get(target_id)
         if driver is None:
             raise Disconnected("The tab closed as soon as it was opened.")
@@ -131,6 +180,8 @@ class Link:
     def _forget(self, driver: Driver) -> None:
         if self.drivers.get(driver.target_id) is driver:
             del self.drivers[driver.target_id]
+            if self.claims:
+                self.claims.drop(driver.target_id)
 
     def _on_created(self, event: Json) -> None:
         """In someone else's browser, only what our own tabs open is ours."""
@@ -142,6 +193,12 @@ class Link:
     def _on_attached(self, event: Json) -> None:
         info, owner = event["targetInfo"], self._owner
         channel, target_id = self.connection.channel(event["sessionId"]), info["targetId"]
+        if info["url"] == self._errand_url:
+            self._errands[target_id] = channel
+            channel.send("Runtime.runIfWaitingForDebugger")
+            return
+        if self.claims:
+            self.claims.take(target_id)
         driver = self.drivers[target_id] = Driver(channel, target_id, owner.settings, owner.ref_numbers)
         driver.mac = "Macintosh" in self.version.get("userAgent", "")
         channel.on(CLOSED, lambda _: self._forget(driver))

@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 import asyncio
+import time
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from surefoot.cdp.connection import Disconnected, ProtocolError
 from surefoot.engine import navigation
+from surefoot.engine.dialogs import DialogOpen
 from surefoot.engine.driver import Driver
 from surefoot.engine.results import Event
 from surefoot.engine.settling import Watch
 from surefoot.errors import BrowserError
 
 if TYPE_CHECKING:
+    from surefoot.engine.link import Link
+    from surefoot.engine.session import Session
     from surefoot.engine.tab import Tab
 
+RESTED = "The browser was closed while idle."
 _PROBE_SECONDS = 1.5
 
 
@@ -43,33 +49,50 @@ async def unstick(driver: Driver) -> None:
 async def revive(tab: Tab, *, reload: bool) -> None:
     """Give the tab a working driver, and tell the caller what was lost. `reload` returns it to its address."""
     old, session = tab.driver, tab.session
-    browser_lost = old.channel.connection.root.closed is not None
     link = await session.link()
-    driver = None
-    if not link.process and not old.crashed:
-        try:
-            driver = await link.attach(old.target_id)
-        except BrowserError:
-            if tab.borrowed:
-                del session.host.tabs[tab.handle]
-                raise
-    kept = driver is not None
-    tab.driver = driver = driver or await session.new_driver()
+    kept = await _attach_again(tab, link)
+    driver = kept or await session.new_driver()
+    if tab.closed:  # Someone closed it meanwhile.
+        await link.release(driver, close=not (kept and tab.borrowed))
+        raise BrowserError("tab_closed", f"{tab.handle} is not open any more. List the tabs, or navigate.")
+    tab.driver = driver
     session.host.keep_track(tab, driver)
     driver.events.extend(old.take_events())
     if kept:
         driver.tell(Event("note", "The connection to the browser was lost and is back. Earlier refs no longer work."))
         return
-    if not browser_lost:
-        await link.release(old, close=not tab.borrowed)
-    tab.borrowed = False
-    settings = session.host.settings
-    logins = "" if not browser_lost or settings.profile or settings.attached else "logins, "
-    cause = "The browser had stopped" if browser_lost else "The tab had crashed"
-    driver.tell(Event("note", f"{cause}, and was started again. Lost: {logins}history, refs and anything typed."))
-    tab.lost_typing = old.holds_typing
-    if reload and old.main.url.startswith(("http", "file")):
-        driver.deadline = old.deadline
-        with Watch(driver) as watch:
-            await navigation.visit(driver, old.main.url)
-            await watch.settle()
+    driver.tell(Event("note", _losses(old, session)))
+    was_ours, tab.borrowed, tab.lost_typing = not tab.borrowed, False, old.holds_typing
+    driver.deadline = time.monotonic() + driver.settings.call_timeout
+    async with asyncio.timeout(driver.time_left()):  # What broke the page may break it again.
+        if old.channel.connection is link.connection:
+            await link.release(old, close=was_ours)
+        if reload and old.main.url.startswith(("http", "file")):
+            with Watch(driver) as watch, suppress(DialogOpen):  # The call that follows reports the dialog.
+                await navigation.visit(driver, old.main.url)
+                await watch.settle()
+
+
+async def _attach_again(tab: Tab, link: Link) -> Driver | None:
+    """In someone else's browser, a tab outlives our connection."""
+    if link.process or tab.driver.crashed:
+        return None
+    try:
+        async with link.in_time():
+            return await link.attach(tab.driver.target_id)
+    except BrowserError as error:
+        if error.code != "cannot_attach":
+            raise
+        if tab.borrowed:
+            tab.session.host.tabs.pop(tab.handle, None)
+            raise
+        return None
+
+
+def _losses(old: Driver, session: Session) -> str:
+    ended = old.channel.connection.root.closed
+    if ended == RESTED:
+        return f"{RESTED} It is back, with its logins. Lost: history, refs and anything typed."
+    logins = "new logins, " if ended and not session.outlives_link else ""
+    cause = "The browser had stopped" if ended else "The tab had crashed"
+    return f"{cause}, and was started again. Lost: {logins}history, refs and anything typed."

@@ -27,7 +27,7 @@ class FilePolicy:
 
     def readable(self, path: str, also: Collection[Path] = ()) -> Path:
         """A file that may be uploaded or opened. `also` holds the session's own downloads."""
-        real = self._resolve(path)
+        real = self.resolve(path)
         # Permission comes first, so that a refusal does not tell whether the file exists.
         if real not in self._grants and real not in map(_real, also):
             inside = [real.relative_to(grant) for grant in self._grants if real.is_relative_to(grant)]
@@ -40,7 +40,7 @@ class FilePolicy:
         with _reporting(path):
             if not real.is_file():
                 cause = "is not a file" if real.exists() else "does not exist"
-                raise InputError("file_missing", f"{real} {cause}.", path=path)
+                raise InputError("file_missing", f"{real} {cause}.", path=path, folder=real.is_dir())
         return real
 
     def writable(self, path: str) -> Path:
@@ -61,12 +61,13 @@ class FilePolicy:
             make_folders(parent)
             return next(parent / candidate for candidate in names if _reserve(parent / candidate))
 
-    def _resolve(self, path: str) -> Path:
+    def resolve(self, path: str) -> Path:
+        """The file that a caller means. This grants nothing."""
         with _reporting(path):
             return _real(self._output / (Path(path).expanduser() if path.startswith(("~/", "~\\")) else path))
 
     def _under_output(self, path: str) -> Path:
-        real = self._resolve(path)
+        real = self.resolve(path)
         if not real.is_relative_to(self._output):
             message = f"{path} is outside the output folder {self._output}. Give a relative path."
             raise PolicyError("file_denied", message, path=path)

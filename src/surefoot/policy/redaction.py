@@ -26,6 +26,9 @@ class Redactor:
     def __init__(self) -> None:
         self._values: dict[str, _Value] = {}
 
+    def __bool__(self) -> bool:
+        return bool(self._values)
+
     def add(self, alias: str, value: str) -> None:
         if value not in self._values:
             self._values[value] = _Value(f"[secret:{alias}]", value)

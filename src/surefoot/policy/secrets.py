@@ -30,7 +30,7 @@ class _Secret:
 
 
 class Secrets:
-    """The operator's secrets file. It is false when there are none."""
+    """The operator's secrets file. It is false when there is nothing to redact."""
 
     def __init__(self, secrets: Mapping[str, _Secret] | None = None) -> None:
         self._secrets = dict(secrets or {})
@@ -58,7 +58,7 @@ class Secrets:
         return cls(secrets)
 
     def __bool__(self) -> bool:
-        return bool(self._secrets)
+        return bool(self._redactor)
 
     @property
     def aliases(self) -> tuple[str, ...]:
@@ -68,7 +68,11 @@ class Secrets:
         """The text to type. The page counts as well as the frame: a stranger could embed the real sign-in form."""
         secret = self._secrets.get(alias)
         if secret is None:
-            known = f"Use one of: {', '.join(self._secrets)}." if self else "The operator can add it with --secrets."
+            known = (
+                f"Use one of: {', '.join(self._secrets)}."
+                if self._secrets
+                else "The operator can add it with --secrets."
+            )
             raise InputError("unknown_secret", f"There is no secret named {alias!r}. {known}", aliases=self.aliases)
         for place, url in (("the page", top_url), ("the field's frame", frame_url)):
             origin = origin_of(url)
@@ -85,6 +89,11 @@ class Secrets:
         code = secret.totp.now()
         self._redactor.add(alias, code)
         return code
+
+    def hide(self, name: str, value: str) -> None:
+        """Redact a value that cannot be filled in, such as a proxy's password."""
+        if value.strip():
+            self._redactor.add(name, value)
 
     def redact(self, text: str) -> str:
         """Replace every value, seed and issued code with `[secret:alias]`."""

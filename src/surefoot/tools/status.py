@@ -1,0 +1,59 @@
+"""What is running, under which limits, and how far the way to the person's browser holds."""
+
+from surefoot.engine.host import Host
+from surefoot.engine.recovery import RESTED
+from surefoot.settings import Settings
+from surefoot.tools.workspace import Workspace
+
+
+async def status(workspace: Workspace) -> list[str]:
+    """One fact a line. Starts nothing."""
+    host = workspace.browser.host
+    link, settings = host.current_link, host.settings
+    lines = [f"Browser: {_browser(host)}", f"Transport: {transport(settings)}"]
+    lines += [f"Note: {note}" for note in (link.process.notes if link and link.process else ())]
+    if settings.extension:
+        from surefoot.bridge.status import chain
+
+        lines += [f"Link {name}: {'ok' if holds else 'down'}. {detail}" for name, holds, detail in await chain()]
+    if link and (lacks := link.connection.transport.lacks):
+        lines.append(f"Not available here: {', '.join(lacks)}")
+    lines.append(
+        f"Open: {len(host.tabs)} of {settings.max_tabs} tabs, {len(host.sessions)} of {settings.max_sessions} sessions"
+    )
+    return [host.secrets.redact(line) for line in [*lines, *_limits(host)]]
+
+
+def transport(settings: Settings) -> str:
+    if settings.extension:
+        return "the extension, in the person's own browser"
+    if settings.cdp:
+        return f"a debugging port ({settings.shown()['cdp']})"
+    profile = f"the profile {settings.profile}" if settings.profile else "a temporary profile"
+    return f"a pipe to our own browser, with {profile}"
+
+
+def _browser(host: Host) -> str:
+    link = host.current_link
+    if host.activity or link is None:
+        return host.activity or "not started"
+    if not link.alive:
+        return f"{'closed while idle' if link.root.closed == RESTED else 'lost'}. The next call brings it back."
+    mode = "" if link.process is None else ", headless" if link.process.headless else ", in a window"
+    return f"{link.version['product']}{mode}"
+
+
+def _limits(host: Host) -> list[str]:
+    settings = host.settings
+    listed = {
+        "Allowed origins": settings.allow_origin,
+        "Denied origins": settings.deny_origin,
+        "Granted files": settings.allow_file,
+        "Secret aliases": host.secrets.aliases,
+    }
+    return [
+        f"Limits: {settings.call_timeout:g} s a call, {settings.budget} bytes a view, "
+        f"{settings.max_download_mb:g} MB a download",
+        f"Output folder: {settings.output_dir}",
+        *(f"{name}: {', '.join(map(str, items))}" for name, items in listed.items() if items),
+    ]
