@@ -46,7 +46,11 @@ function rowFacts(element, name) {
   const others = (/** @type {string[]} */ texts) => [...new Set(texts)].filter((text) => fold(text) !== fold(name));
   const blocks = steadyText(holder.row);
   const numbered = blocks.slice(0, 4).flatMap((text) => text.match(NUMBERED) ?? []);
-  if (holder.lone) return { row: element.matches("a[href]") ? [] : others(numbered), cells: others(numbered), key: "" };
+  if (holder.lone) {
+    // "Invoice 17" beside a button is its subject. In a list that happens to stand nearby, it is not.
+    const subject = element.matches("a[href]") || blocks.length > 4 || holder.row.querySelector(ROWS) ? [] : others(numbered);
+    return { row: subject, cells: subject, key: "" };
+  }
   const lead = blocks.slice(0, distinguishingLead(holder.row) || 1);
   return { row: others([...lead, ...numbered]), cells: others([...blocks, ...numbered]), key: keyAttributes(holder.row) };
 }
@@ -129,7 +133,7 @@ function offer(sightings, section) {
   const candidates = kept.map((each, index) => ({ number: ids[index], behind: Boolean(/** @type {Seen} */ (each).behind), ...fingerprintOf(each) }));
   const moved = section !== "" && candidates.some((each) => each.section !== section);
   const says = (/** @type {Element} */ each) => fold(each.getAttribute("aria-label") ?? each.textContent ?? "").replace(/\W+$/, "") === fold(section) && isShown(each);
-  return { candidates, cut: kept.length < sightings.length, hasSection: moved && queryKnown(`${HEADINGS}, ${NAMED_REGIONS}`).some(says), mark: api.frameMark(), frames: api.frames() };
+  return { candidates, hasSection: moved && queryKnown(`${HEADINGS}, ${NAMED_REGIONS}`).some(says), mark: api.frameMark(), frames: api.frames() };
 }
 
 /** Of very many twins, only those near the row's text are worth a fingerprint. @param {Sighting[]} sightings @param {string[]} row */

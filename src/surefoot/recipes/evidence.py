@@ -1,0 +1,175 @@
+"""What speaks for and against an element being a recorded target. Replay and healing both judge by this."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from surefoot.engine.refs import Element
+from surefoot.engine.results import Control
+from surefoot.recipes.format import FrameMark, Target
+from surefoot.recipes.meaning import Likeness, fold, likeness, plain
+
+_FAMILIES = (
+    ("button", "link", "menuitem", "tab", "option", "treeitem", "text"),
+    ("textbox", "searchbox", "combobox", "listbox", "spinbutton", "date", "time"),
+    ("checkbox", "switch", "menuitemcheckbox"),
+    ("radio", "menuitemradio"),
+)
+ATTRIBUTES = ("test_id", "field", "id", "id_tail")
+"""The locators that an author gives, strongest first."""
+
+
+def family(role: str) -> tuple[str, ...]:
+    """The roles that a redesign may turn `role` into."""
+    return next((roles for roles in _FAMILIES if role in roles), (role,))
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """An element of the page as it is now, held against the target that is wanted."""
+
+    wanted: Target
+    found: Target
+    element: Element
+    behind: bool = False
+    section_remains: bool = False
+
+    def control(self, ref: str) -> Control:
+        return Control(ref, self.found.role, self.found.name, row=" · ".join(self.found.row) or self.found.section)
+
+    @cached_property
+    def likeness(self) -> Likeness:
+        wanted, found = self.wanted, self.found
+        if not wanted.name or (wanted.label and plain(wanted.label) == plain(found.label)):
+            return Likeness.SAME
+        return likeness(wanted.name, found.name)
+
+    @cached_property
+    def named(self) -> bool:
+        return bool(self.wanted.name) and plain(self.wanted.name) == plain(self.found.name)
+
+    @cached_property
+    def agreeing(self) -> tuple[str, ...]:
+        """The attributes that are as recorded."""
+        wanted, found = self.wanted, self.found
+        same = [
+            key for key in (*ATTRIBUTES, "href") if getattr(wanted, key) and getattr(wanted, key) == getattr(found, key)
+        ]
+        if wanted.id_tail and "id_tail" not in same and found.id.endswith(wanted.id_tail):
+            same.append("id_tail")
+        # The buttons of a group share their field name.
+        return tuple(key for key in same if key != "field" or wanted.choice == found.choice)
+
+    @cached_property
+    def disagreeing(self) -> tuple[str, ...]:
+        """The attributes that both have, with other values."""
+        pairs = {key: (getattr(self.wanted, key), getattr(self.found, key)) for key in (*ATTRIBUTES, "href")}
+        return tuple(key for key, (was, now) in pairs.items() if was and now and _shape(was) != _shape(now))
+
+    @cached_property
+    def same_section(self) -> bool:
+        return likeness(self.wanted.section, self.found.section) >= Likeness.CLOSE
+
+    @cached_property
+    def neighbours(self) -> int:
+        """How many of the two controls beside it are as recorded."""
+        pairs = (self.wanted.before, self.found.before), (self.wanted.after, self.found.after)
+        return sum(likeness(was, now) >= Likeness.CLOSE for was, now in pairs)
+
+    @cached_property
+    def same_frame(self) -> bool:
+        wanted, found = self.wanted.frame, self.found.frame
+        return len(wanted) == len(found) and all(map(_same_mark, wanted, found))
+
+    @cached_property
+    def same_row(self) -> bool:
+        wanted, found = self.wanted, self.found
+        if not wanted.row:
+            return True
+        cells, row = set(map(fold, found.cells)), set(map(fold, wanted.row))
+        if not row <= cells:
+            return False
+        if not wanted.cells or set(map(fold, wanted.cells)) <= cells:
+            return True
+        # The rest of a row may change. It is another record if its key has too, or if the words are in another column.
+        rekeyed = wanted.key and found.key and wanted.key != found.key
+        return not rekeyed and not row.isdisjoint(map(fold, found.row))
+
+    @cached_property
+    def forbidden(self) -> bool:
+        """Whether it is known to be something else. No score and no model overrules this."""
+        wanted, found = self.wanted, self.found
+        if self.likeness is Likeness.OPPOSED or not self.same_row:
+            return True
+        if wanted.name and found.role not in family(wanted.role):
+            return True
+        if wanted.tag and (wanted.type == "password") != (found.type == "password") and not self.named:
+            return True
+        # A bare number, such as a day, means something only together with its heading.
+        if wanted.name.isdecimal() and wanted.section and likeness(wanted.section, found.section) is Likeness.OPPOSED:
+            return True
+        # It stood beside the target then, so it is not the target now.
+        beside = {plain(wanted.before), plain(wanted.after)} - {""}
+        return bool(wanted.name) and not self.named and plain(found.name) in beside
+
+    def may_be_look_alike(self, namesakes: int) -> bool:
+        """Whether its name may be all that it shares with the target. `namesakes` in the section have that name."""
+        wanted = self.wanted
+        if wanted.row or not wanted.tag:  # A row settles it. A target that was written by hand has no more to go by.
+            return False
+        vouched = set(self.agreeing) - ({"field", "test_id"} if not wanted.unique and self.disagreeing else set())
+        if vouched and (wanted.unique or self.same_section or "id" in vouched):
+            return False
+        if wanted.twins:
+            return not (self.same_section and self.neighbours == 2 and namesakes > wanted.twins)
+        if not self.same_section:
+            return not wanted.unique or self.section_remains or self.neighbours < (2 if self.disagreeing else 1)
+        return "href" in self.disagreeing and self.neighbours < 2
+
+    @cached_property
+    def score(self) -> float:
+        """How much of all that was recorded it matches."""
+        wanted, found = self.wanted, self.found
+        looks = ("role", "tag", "type", "choice", "placeholder", "key")
+        return (
+            {Likeness.SAME: 4, Likeness.CLOSE: 2}.get(self.likeness, 0)
+            + self.named
+            + 3 * min(len(self.agreeing), 2)
+            + 2 * self.same_section
+            + 2 * self.same_frame
+            + 1.5 * self.neighbours
+            + 2 * (not self.behind)
+            + 0.5 * sum(getattr(wanted, key) == getattr(found, key) for key in looks)
+            + 2 * _overlap(wanted.cells, found.cells)
+            + _overlap(tuple(wanted.classes.split()), tuple(found.classes.split()))
+        )
+
+
+def clear_best(candidates: list[Candidate], margin: float) -> Candidate | None:
+    """The candidate that leads all others by `margin`, if one does."""
+    ranked = sorted(candidates, key=lambda each: -each.score)
+    leaders = [each for each in ranked if each.score > ranked[0].score - margin]
+    # Links of one name that lead to one place are one choice.
+    if len({(each.found.href, plain(each.found.name)) if each.found.href else each.element for each in leaders}) == 1:
+        return leaders[0]
+    return None
+
+
+def namesakes(candidate: Candidate, among: list[Candidate]) -> int:
+    return sum(each.same_section and each.likeness >= candidate.likeness for each in among)
+
+
+def _same_mark(was: FrameMark, now: FrameMark) -> bool:
+    if was.name and now.name:
+        return was.name == now.name
+    # Another deployment may serve the same frame under a longer or a shorter path.
+    return _shape(was.path).endswith(_shape(now.path)) or _shape(now.path).endswith(_shape(was.path))
+
+
+def _shape(value: str) -> str:
+    """Without the numbers and the query, which differ from one run to the next."""
+    return re.sub(r"\d+", "0", re.sub(r"\?[^#]*", "", value))
+
+
+def _overlap(was: tuple[str, ...], now: tuple[str, ...]) -> float:
+    return len(set(was) & set(now)) / len(set(was) | set(now)) if was and now else 0

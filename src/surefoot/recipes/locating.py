@@ -1,0 +1,74 @@
+"""Finding a recorded target again by its locators."""
+
+import json
+import time
+from typing import Literal
+
+from surefoot.cdp.connection import Json
+from surefoot.engine.driver import Driver
+from surefoot.engine.frames import DocumentGone
+from surefoot.engine.seeking import sightings
+from surefoot.engine.targets import next_change
+from surefoot.recipes.evidence import ATTRIBUTES, Candidate, clear_best, namesakes
+from surefoot.recipes.format import Target
+from surefoot.recipes.meaning import Likeness, is_grave
+from surefoot.recipes.targets import target_of
+
+_MARGIN = 1.0
+
+
+async def locate(driver: Driver, target: Target, seconds: float = 0) -> Candidate | None:
+    """The one element that a locator matches and that still means the same, waiting `seconds` for it."""
+    until = time.monotonic() + seconds
+    wanted = {"name": target.name, "label": target.label, "text": target.role == "text"}
+    while True:
+        found = _choose(await candidates(driver, target, "seek", wanted | {"selectors": _selectors(target)}))
+        if found or time.monotonic() >= until:
+            return found
+        await next_change(driver, until - time.monotonic())
+
+
+async def candidates(driver: Driver, target: Target, how: Literal["seek", "survey"], wanted: Json) -> list[Candidate]:
+    try:
+        seen = await sightings(driver, how, {"row": target.row, "section": target.section} | wanted)
+    except DocumentGone:
+        return []  # The next document may have it.
+    return [
+        Candidate(target, target_of(each.fingerprint), each.element, each.behind, each.section_remains) for each in seen
+    ]
+
+
+def _choose(matched: list[Candidate]) -> Candidate | None:
+    allowed = [each for each in matched if each.same_frame and not each.forbidden]
+    fitting = [each for each in allowed if _located(each) and not each.may_be_look_alike(namesakes(each, allowed))]
+    if best := clear_best(fitting, _MARGIN):
+        return best
+    # Exact twins have only their places, and those mean something only while all of them are there.
+    placed = [each for each in fitting if each.found.path == each.wanted.path]
+    return placed[0] if len(placed) == 1 and len(fitting) == placed[0].wanted.twins + 1 else None
+
+
+def _located(candidate: Candidate) -> bool:
+    wanted, found = candidate.wanted, candidate.found
+    vouched = any(key in ATTRIBUTES for key in candidate.agreeing)
+    if not wanted.name:
+        in_place = found.path == wanted.path and candidate.same_section and candidate.neighbours == 2
+        return vouched or bool(wanted.css) or in_place or (bool(wanted.label) and wanted.label == found.label)
+    if candidate.named:
+        return vouched or found.role == wanted.role or not wanted.tag
+    if candidate.likeness is Likeness.SAME:
+        return vouched or bool(wanted.css) or (bool(wanted.label) and wanted.label == found.label)
+    return vouched and candidate.likeness is Likeness.CLOSE and not is_grave(wanted.name)
+
+
+def _selectors(target: Target) -> list[str]:
+    if target.css and not target.name:
+        return [target.css]
+    tests = (
+        (f"{target.test_attribute}=", target.test_id),
+        ("name=", target.field),
+        ("id=", target.id),
+        ("id$=", target.id_tail),
+    )
+    by_attribute = [f"[{test}{json.dumps(value, ensure_ascii=False)}]" for test, value in tests if value]
+    return [*by_attribute, *filter(None, (target.css, "" if target.name else target.path))]

@@ -1,0 +1,102 @@
+"""Whether two names mean the same. This is what keeps "Save" from ever becoming "Delete"."""
+
+import re
+import unicodedata
+from enum import IntEnum
+from functools import lru_cache
+
+from surefoot.recipes import vocabulary as known
+
+_STANDS_FOR = {phrase: group[0] for group in known.SYNONYMS for phrase in group}
+_SYNONYM = re.compile(rf"\b({'|'.join(sorted(_STANDS_FOR, key=len, reverse=True))})s?\b")
+_TALLY = re.compile(r"\(\d+\)")
+_WORD = re.compile(r"[^\W_]+[+#]*")
+
+
+class Likeness(IntEnum):
+    OPPOSED = 0
+    """They are known to mean different things."""
+    UNRELATED = 1
+    CLOSE = 2
+    """One says all that the other does, and a little more."""
+    SAME = 3
+
+
+def fold(text: str) -> str:
+    """Without what never tells two names apart: case, spacing, and a label's colon or star."""
+    return " ".join(unicodedata.normalize("NFKC", text).replace("’", "'").casefold().split()).strip(" :*")
+
+
+def plain(name: str) -> str:
+    """Without ornaments and tallies too, as in "Next »" and "Inbox (3)"."""
+    return re.sub(r"^[^\w+$#-]+|[^\w+#%)]+$", "", _TALLY.sub("", fold(name))) or fold(name)
+
+
+@lru_cache(maxsize=4096)
+def words(name: str) -> tuple[str, ...]:
+    spoken = _SYNONYM.sub(lambda found: _STANDS_FOR[found[1]], " ".join(_WORD.findall(plain(name))))
+    said = [_singular(word) for word in spoken.split()]
+    # "Change" is filler in "Save changes" and the action in "Change password". A last "A" is a label, as in "Plan A".
+    kept = [
+        "edit" if word == "change" else word
+        for at, word in enumerate(said)
+        if word not in known.FILLER or (word, at) in (("change", 0), ("a", len(said) - 1))
+    ]
+    return tuple(dict.fromkeys(kept or said)) or (plain(name),)
+
+
+def attribute_words(value: str) -> set[str]:
+    """The words of an id or a field name, such as `ctl00$txtEmail`."""
+    return set(words(re.sub(r"(?<=[a-z])(?=[A-Z])|\d+", " ", value)))
+
+
+def likeness(was: str, now: str) -> Likeness:
+    if plain(was) == plain(now):
+        return Likeness.SAME
+    old, new = set(words(was)), set(words(now))
+    if not (was and now):
+        return Likeness.UNRELATED
+    if old == new:
+        # "USD to EUR" is not "EUR to USD", nor is "-5" "5".
+        ordered = "to" in old or any(map(_has_digit, old))
+        same = not ordered or (words(was) == words(now) and _figures(was) == _figures(now))
+        return Likeness.SAME if same else Likeness.OPPOSED
+    lost, gained = old - new, new - old
+    if _opposed(lost, gained, shared=bool(old & new)):
+        return Likeness.OPPOSED
+    if lost <= known.KINDRED and gained <= known.KINDRED and lost and gained:
+        return Likeness.CLOSE
+    if not (lost and gained) and len(lost | gained) <= max(2, len(old & new)):
+        return Likeness.CLOSE
+    return Likeness.UNRELATED
+
+
+def is_grave(name: str) -> bool:
+    return not known.GRAVE.isdisjoint(words(name))
+
+
+def _opposed(lost: set[str], gained: set[str], *, shared: bool) -> bool:
+    changed = lost | gained
+    if changed & known.QUALIFIERS or changed & known.GRAVE or any(map(_has_digit, changed)):
+        return True
+    if any(prefix + one == other for one in changed for other in changed for prefix in known.NEGATING_PREFIXES):
+        return True
+    if any(lost & group and gained & group for group in known.CONTRASTS):
+        return True
+    if lost & known.ACTIONS and gained & known.ACTIONS:
+        return not changed & known.ACTIONS <= known.KINDRED
+    # "Edit Ada" and "Edit Bob": the same thing said of something else.
+    return shared and bool(lost) and bool(gained)
+
+
+def _singular(word: str) -> str:
+    plural = len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")) and word != "this"
+    return word[:-1] if plural else word
+
+
+def _has_digit(word: str) -> bool:
+    return any(character.isdigit() for character in word)
+
+
+def _figures(name: str) -> list[str]:
+    return re.findall(r"[-+−<>$€£]?\d[\d.,]*%?", _TALLY.sub("", name))

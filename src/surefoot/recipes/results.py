@@ -1,0 +1,64 @@
+"""What came of a replay."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from surefoot.engine.results import Control, Request, State
+from surefoot.engine.tab import Tab
+from surefoot.recipes.format import Recipe, Target
+from surefoot.recipes.healing import Healer
+
+
+@dataclass(frozen=True, slots=True)
+class Repair:
+    step: int
+    was: Target
+    now: Target
+    by: Healer
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    step: int
+    """Counting from 1."""
+    state: State
+    """`refused` sent nothing, so the run can be resumed. `unknown` may have taken effect."""
+    code: str
+    message: str
+    candidates: tuple[Control, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """An output, or a part of one such as `order.total`, that is not as it was recorded."""
+
+    output: str
+    recorded: Any
+    now: Any
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    recipe: Recipe
+    """With the repairs in it, once every step has passed."""
+    done: int
+    """How many steps, from the first, were done."""
+    tab: Tab = field(repr=False)
+    """The tab that it ended in."""
+    outputs: dict[str, Any]
+    failure: Failure | None
+    repairs: tuple[Repair, ...]
+    differences: tuple[Difference, ...]
+    requests: tuple[Request, ...]
+    """The writes that it caused, and the reads that failed."""
+    seconds: float
+
+    @property
+    def ok(self) -> bool:
+        return self.failure is None and not self.differences
+
+    @property
+    def wrote(self) -> bool:
+        """Whether the site may have been changed, so that running it again could do something twice."""
+        uncertain = self.failure is not None and self.failure.state == "unknown"
+        return uncertain or any(request.method not in ("GET", "HEAD") for request in self.requests)

@@ -1,0 +1,163 @@
+"""From a session's journal to a recipe."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from surefoot.cdp.connection import Json
+from surefoot.engine.journal import Entry
+from surefoot.engine.session import Session
+from surefoot.engine.steps import Check, Step, as_ref
+from surefoot.errors import InputError
+from surefoot.recipes.format import VERSION, Recipe, Target, variables_of
+from surefoot.recipes.parameters import Parameters
+from surefoot.recipes.targets import target_of
+from surefoot.recipes.variables import NAME
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    recipe: Recipe
+    notes: tuple[str, ...]
+    """What had to be changed or left out."""
+
+
+def from_session(
+    session: Session, variables: Mapping[str, str] | None = None, *, steps: Iterable[int] | None = None
+) -> Recipe:
+    """A recipe of what a session has done.
+
+    `variables` gives names to values that were used, as in `{"email": "ada@example.com"}`. `steps` chooses entries of
+    the journal, counting from 1.
+    """
+    return draft(chosen(list(session.journal), steps), variables or {}).recipe
+
+
+def chosen(journal: Sequence[Entry], numbers: Iterable[int] | None) -> list[Entry]:
+    wanted = range(1, len(journal) + 1) if numbers is None else sorted(set(numbers))
+    if not journal or not wanted:
+        raise InputError("nothing_to_save", "There is nothing to save. Navigate and act first.")
+    if wrong := [number for number in wanted if not 1 <= number <= len(journal)]:
+        raise InputError("bad_argument", f"There is no step {wrong[0]}: the journal has 1-{len(journal)}. List it.")
+    return [journal[number - 1] for number in wanted]
+
+
+def draft(entries: Sequence[Entry], variables: Mapping[str, str], outputs: Sequence[str] = ()) -> Draft:
+    """`outputs` names the reads, in order."""
+    for name in (*variables, *outputs):
+        if not re.fullmatch(NAME, name):
+            raise InputError("bad_argument", f"{name[:40]!r} cannot be a name. Use letters, digits and underscores.")
+    writer = _Writer(entries, variables, outputs)
+    first = entries[0]
+    if not (first.kind == "navigate" and first.arguments.get("url")):
+        writer.add(Entry("navigate", first.tab, "", arguments={"url": first.url}))
+    for entry in entries:
+        writer.add(entry)
+    recipe = Recipe.parse({"version": VERSION, "variables": writer.defaults, "steps": writer.steps})
+    used = {name for step in recipe.steps for name in variables_of(step)}
+    if unused := [name for name in variables if name not in used]:
+        message = f"No step uses the value given for {unused[0]}. Give each value exactly as it was typed."
+        raise InputError("unused_variable", message)
+    return Draft(recipe, tuple(writer.notes))
+
+
+def alias_for(name: str) -> str:
+    """A secret's alias, from the name of the field that it was typed into."""
+    return "_".join(re.findall(r"[a-z0-9]+", name.lower())[:4]) or "password"
+
+
+class _Writer:
+    def __init__(self, entries: Sequence[Entry], variables: Mapping[str, str], outputs: Sequence[str]) -> None:
+        self.steps: list[Json] = []
+        self.notes: list[str] = []
+        self.defaults: dict[str, str | None] = dict(variables)
+        typed = [entry.step.text or "" for entry in entries if entry.step and entry.step.op in ("fill", "type")]
+        self._parameters = Parameters(variables, typed)
+        self._variables = variables
+        self._outputs = list(outputs)
+        self._tabs: dict[str, int] = {}
+
+    def add(self, entry: Entry) -> None:
+        if entry.kind == "navigate":
+            url = entry.arguments.get("url")
+            step: Json | None = {
+                "op": "navigate",
+                "url": url and self._parameters.url(url),
+                "go": entry.arguments.get("go"),
+            }
+        elif entry.kind == "read":
+            step = self._read(entry)
+        elif check := entry.check or (entry.step and entry.step.check):
+            step = self._expect(check, entry)
+        else:
+            assert entry.step
+            step = self._act(entry.step, entry)
+        if step is None:
+            return
+        step["tab"] = self._tabs.setdefault(entry.tab, len(self._tabs) + 1)
+        if step["op"] != "expect" or step not in self.steps[-1:]:
+            self.steps.append(step)
+
+    def _act(self, step: Step, entry: Entry) -> Json:
+        text = self._parameters.typed
+        written = step.model_dump(exclude_defaults=True, exclude={"role"}) | {
+            "target": self._aim(step.target, entry.target),
+            "to": self._aim(step.to, entry.destination),
+            "options": [text(option) for option in step.options],
+            "files": [text(file) for file in step.files],
+        }
+        if step.text is not None:
+            written["text"] = self._parameters.whole(step.text) if step.op in ("press", "scroll") else text(step.text)
+        if step.text and step.op in ("fill", "type") and entry.target and entry.target.get("masked"):
+            return self._without_password(written, step.text, entry.target["name"])
+        return written
+
+    def _without_password(self, written: Json, password: str, field: str) -> Json:
+        if name := next((name for name, value in self._variables.items() if value == password), None):
+            self.defaults[name] = None
+            self.notes.append(f"{name} is a password, so it has no default.")
+            return written
+        alias = alias_for(field)
+        self.notes.append(f"A typed password became the secret {alias}. Put it in a --secrets file to replay.")
+        return written | {"op": "fill", "text": None, "secret": alias}
+
+    def _expect(self, check: Check, entry: Entry) -> Json | None:
+        if check.kind == "claim" or (as_ref(check.target) and not (entry.target and entry.target["name"])):
+            why = "needs a model" if check.kind == "claim" else f"names {check.target}, which has left the page"
+            self.notes.append(f"A {check.kind} check was left out: it {why}.")
+            return None
+        template = {"url": self._parameters.url, "value": self._parameters.typed}.get(
+            check.kind, self._parameters.shown
+        )
+        return {
+            "op": "expect",
+            "kind": check.kind,
+            "value": check.value and template(check.value),
+            "ms": entry.step and entry.step.ms,
+            "target": self._aim(check.target, entry.target, for_its_text=check.kind in ("text", "no_text")),
+        }
+
+    def _read(self, entry: Entry) -> Json | None:
+        given = entry.arguments
+        taken = sum(step["op"] == "read" for step in self.steps)
+        return {
+            "op": "read",
+            "output": self._outputs[taken] if taken < len(self._outputs) else f"read{taken + 1}",
+            "format": given["format"],
+            "query": given["query"] and self._parameters.typed(given["query"]),
+            "fields": given["fields"],
+            "recorded": entry.result,
+            "target": self._aim(given["target"], entry.target, for_its_text=True),
+        }
+
+    def _aim(self, given: str | None, fingerprint: Json | None, *, for_its_text: bool = False) -> Any:
+        if given is None or fingerprint is None:
+            return given and self._parameters.shown(given)
+        target: Target = target_of(fingerprint)
+        if given.startswith("css="):
+            target = target.model_copy(update={"css": given[4:]})
+        # What is read is known by its place, unless the caller itself asked for it by its words.
+        if for_its_text and target.role in ("text", "scroller") and (target.css or as_ref(given)):
+            target = target.model_copy(update={"name": "", "row": (), "cells": ()} if not target.key else {"name": ""})
+        return self._parameters.target(target).model_dump(exclude_defaults=True)
