@@ -1,7 +1,6 @@
 """The debug log: which commands were sent and what went wrong, without their parameters and without secrets."""
 
 import logging
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,33 +8,45 @@ from pathlib import Path
 from surefoot.errors import InputError
 from surefoot.storage import make_folders
 
+_logger = logging.getLogger("surefoot")
+"""Libraries' records stay out: theirs can hold whole requests."""
 
-class _Redacting(logging.Formatter):
-    def __init__(self, redact: Callable[[str], str]) -> None:
-        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
-        self._redact = redact
+
+class _Log(logging.FileHandler):
+    """One for each file, however many browsers of this process write to it."""
+
+    def __init__(self, path: Path) -> None:
+        make_folders(path.parent)
+        path.touch(mode=0o600)
+        super().__init__(path, encoding="utf-8", errors="replace")
+        self.setFormatter(logging.Formatter("%(asctime)s %(process)d %(levelname)s %(name)s: %(message)s"))
+        self.path = path
+        self.redactors: list[Callable[[str], str]] = []
 
     def format(self, record: logging.LogRecord) -> str:
-        return self._redact(super().format(record))
+        text = super().format(record)
+        for redact in self.redactors:
+            text = redact(text)
+        return text
 
 
 @contextmanager
 def debug_log(path: Path, redact: Callable[[str], str]) -> Iterator[None]:
     """Meanwhile, append all that Surefoot logs to a private file."""
     try:
-        make_folders(path.parent)
-        descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+        log = next((each for each in _logger.handlers if isinstance(each, _Log) and each.path == path), None)
+        log = log or _Log(path)
     except OSError as error:
         raise InputError("file_unwritable", f"Cannot write the debug log {path}: {error.strerror}.") from error
-    logger = logging.getLogger("surefoot")
-    level = logger.level
-    with os.fdopen(descriptor, "a", encoding="utf-8", errors="replace") as file:
-        handler = logging.StreamHandler(file)
-        handler.setFormatter(_Redacting(redact))
-        logger.addHandler(handler)
-        logger.setLevel(logging.DEBUG)
-        try:
-            yield
-        finally:
-            logger.removeHandler(handler)
-            logger.setLevel(level)
+    log.redactors.append(redact)
+    _logger.addHandler(log)
+    _logger.setLevel(logging.DEBUG)
+    try:
+        yield
+    finally:
+        log.redactors.remove(redact)
+        if not log.redactors:
+            _logger.removeHandler(log)
+            log.close()
+        if not _logger.handlers:
+            _logger.setLevel(logging.NOTSET)

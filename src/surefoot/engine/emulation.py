@@ -6,13 +6,15 @@ from surefoot.cdp.connection import Channel, Json
 from surefoot.settings import Settings, Size
 
 
-def set_viewport(channel: Channel, settings: Settings, size: Size) -> asyncio.Future[Json]:
+def set_viewport(channel: Channel, settings: Settings, size: Size | None) -> asyncio.Future[Json]:
+    """With no `size`, the page follows its window. To the browser, 0 means "as it is"."""
+    size = size or Size(0, 0)
     screen = settings.screen or size
     return channel.send(
         "Emulation.setDeviceMetricsOverride",
         width=size.width,
         height=size.height,
-        deviceScaleFactor=settings.pixel_ratio or 1,
+        deviceScaleFactor=settings.pixel_ratio or (1 if size.width else 0),
         mobile=settings.mobile,
         screenWidth=screen.width,
         screenHeight=screen.height,
@@ -24,8 +26,11 @@ def emulate(channel: Channel, settings: Settings, *, top: bool) -> list[asyncio.
     sent = []
     if top:
         sent.append(channel.send("Emulation.setFocusEmulationEnabled", enabled=True))
-        if settings.viewport and not settings.attached:
-            sent.append(set_viewport(channel, settings, settings.viewport))
+        # In someone else's browser a page keeps its size, unless the operator asked for another.
+        asked = "viewport" in settings.model_fields_set or settings.device or settings.mobile
+        viewport = settings.viewport if asked or not settings.attached else None
+        if viewport or settings.pixel_ratio or settings.screen:
+            sent.append(set_viewport(channel, settings, viewport))
         if settings.touch:
             sent.append(channel.send("Emulation.setTouchEmulationEnabled", enabled=True))
         if settings.geolocation:
@@ -33,12 +38,11 @@ def emulate(channel: Channel, settings: Settings, *, top: bool) -> list[asyncio.
             sent.append(
                 channel.send("Emulation.setGeolocationOverride", latitude=latitude, longitude=longitude, accuracy=1)
             )
-    if settings.user_agent:
-        sent.append(
-            channel.send(
-                "Emulation.setUserAgentOverride", userAgent=settings.user_agent, acceptLanguage=settings.locale
-            )
-        )
+    if settings.user_agent or (settings.locale and settings.attached):  # Our own browser has its language by a flag.
+        agent = settings.user_agent or ""
+        sent.append(channel.send("Emulation.setUserAgentOverride", userAgent=agent, acceptLanguage=settings.locale))
+    if settings.ignore_certificate_errors and settings.cdp:
+        sent.append(channel.send("Security.setIgnoreCertificateErrors", ignore=True))
     # These two hold for a whole process, so a tab that shares one is told that they are set already.
     if settings.locale:
         channel.send("Emulation.setLocaleOverride", locale=settings.locale)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from surefoot.cdp.connection import CLOSED, Json
+from surefoot.engine import recorders
 from surefoot.engine.debug_log import debug_log
 from surefoot.engine.downloads import Recipient
 from surefoot.engine.driver import Driver
@@ -47,6 +48,8 @@ class Host:
         self.idle = Idle(settings.idle_timeout)
         self.label = f"Surefoot {os.getpid()}.{next(_host_numbers)}"
         """Names our tab group in the person's browser. After a lost link, our tabs are found again by it."""
+        self.their_numbers: dict[str, int] = {}
+        """The number in the handle of each of the person's tabs, by target id."""
         self.saved_states: dict[Path, Artifact] = {}
         self.sessions: dict[str, Session] = {}
         self.tabs: dict[str, Tab] = {}
@@ -69,6 +72,8 @@ class Host:
         self._resources = ExitStack()
         if settings.debug_log:
             self._resources.enter_context(debug_log(settings.debug_log, self.secrets.redact))
+            log.debug("Started with %s", settings.shown())
+        self.recorders = recorders.attach(self)
 
     @property
     def default_session(self) -> Session:

@@ -11,6 +11,7 @@ from surefoot.cdp.claims import Claims
 from surefoot.cdp.connection import CLOSED, Channel, Connection, Disconnected, Json, ProtocolError, Transport
 from surefoot.engine.downloads import Downloads, Recipient
 from surefoot.engine.driver import Driver
+from surefoot.engine.screencast import keep_drawing
 from surefoot.errors import BrowserError
 from surefoot.settings import Settings
 
@@ -208,7 +209,12 @@ class Link:
         if opener := opener or (expecting if self.process and info["url"] != "about:blank" else None):
             owner.on_popup(driver, opener)
         owner.on_driver(driver)
+        if self.claims:  # A frozen tab would answer nothing.
+            channel.send("Page.setWebLifecycleState", state="active")
         driver.start()
+        # The extension does this itself, and without a window each tab of ours is in front of its own.
+        if self.claims or (self.process and not self.process.headless):
+            keep_drawing(driver)
 
 
 def _reporter(owner: Owner) -> Callable[[str], None]:

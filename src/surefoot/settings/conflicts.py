@@ -19,7 +19,8 @@ _EXCLUDES = (
         "it is fixed when a browser starts, and that browser is already running",
     ),
     (("storage_state",), ("extension",), "it would overwrite the logins of someone's own browser"),
-    (("permission",), ("extension",), "an extension cannot grant permissions"),
+    (("permission", "geolocation"), ("extension",), "an extension cannot grant permissions"),
+    (("ignore_certificate_errors",), ("extension",), "an extension cannot make the browser trust a certificate"),
     (("profile",), ("storage_state",), "the state would overwrite the profile's own logins"),
 )
 

@@ -1,0 +1,53 @@
+"""The browsers that tests share: one for each transport, started when first needed."""
+
+import tomllib
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+import surefoot
+from surefoot.storage import home
+from tests.support.caller import OFFLINE
+from tests.support.own_chrome import paired_chrome
+
+TRANSPORTS = ("pipe", "cdp", "extension")
+_EXCEPTIONS = tomllib.loads((Path(__file__).parent.parent / "transport_exceptions.toml").read_text(encoding="utf-8"))
+
+
+def exception_for(test, transport):
+    """Why the test of this name cannot pass over this transport, if it cannot."""
+    entries = _EXCEPTIONS.get("exception", ())
+    return next((each["reason"] for each in entries if transport in each["over"] and test in each["tests"]), None)
+
+
+class Browsers(AsyncExitStack):
+    def __init__(self, **settings):
+        super().__init__()
+        self._settings = settings
+        self._home = home()
+        self._launched = {}
+        self._chrome = None
+
+    async def chrome(self):
+        """The person's browser, which has both a debugging port and the extension."""
+        self._chrome = self._chrome or await self.enter_async_context(paired_chrome(self._home))
+        return self._chrome
+
+    async def reaching(self, transport):
+        """The settings that choose `transport`."""
+        if transport == "pipe":
+            return {"browser_arg": [OFFLINE]}
+        chrome = await self.chrome()
+        return {"cdp": chrome.url} if transport == "cdp" else {"extension": True}
+
+    async def over(self, transport):
+        if transport not in self._launched:
+            # The viewport is named so that attached tabs get it too, and tests find the same layout everywhere.
+            browser = surefoot.launch(**self._settings, **await self.reaching(transport), viewport="1600x900")
+            self._launched[transport] = await self.enter_async_context(browser)
+        return self._launched[transport]
+
+    async def tidy(self, browser):
+        for session in browser.sessions:
+            await session.close()
+        if browser.settings.attached:
+            await self._chrome.cdp.root.send("Storage.clearCookies")
