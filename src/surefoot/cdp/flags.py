@@ -108,14 +108,18 @@ def browser_flags(settings: Settings, user_data: Path, *, headless: bool, sandbo
         flags += [f"--lang={settings.locale}", f"--accept-lang={settings.locale}"]
     # The browser heeds only the last of a repeated flag, so the operator's features join ours.
     disabled = list(_DISABLED_FEATURES)
+    enabled = ["WebMCP"] if settings.page_script else []
     for flag in settings.browser_arg:
         name, _, value = flag.partition("=")
         if name == "--disable-features":
             disabled.append(value)
-            continue
-        if name == "--enable-features":
+        elif name == "--enable-features":
+            enabled.append(value)
             disabled = [feature for feature in disabled if feature not in value.split(",")]
-        flags.append(flag)
+        else:
+            flags.append(flag)
+    if enabled:
+        flags.append("--enable-features=" + ",".join(enabled))
     return [*flags, "--disable-features=" + ",".join(disabled)]
 
 

@@ -1,0 +1,109 @@
+"""Journals, response bodies and the results of scripts as text, within a budget."""
+
+import json
+from collections.abc import Sequence
+
+from surefoot.engine.console import Logged
+from surefoot.engine.downloads import Download
+from surefoot.engine.network import Exchange
+from surefoot.engine.reading.paging import quoted
+from surefoot.engine.results import Request
+from surefoot.engine.scripts import ScriptResult
+from surefoot.engine.webmcp import PageTool
+from surefoot.engine.wording import clip, quote
+from surefoot.render.events import artifact_text
+from surefoot.render.lines import cut, size
+from surefoot.render.receipt import render_receipt
+from surefoot.storage import Artifact
+
+_NOTE_BYTES = 130
+
+
+def amount(count: int) -> str:
+    return f"{count} B" if count < 1000 else f"{count / 1e3:.1f} kB" if count < 1e6 else f"{count / 1e6:.1f} MB"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 1:
+        return f"{seconds * 1000:.0f} ms"
+    return f"{seconds:.1f} s" if seconds < 120 else f"{seconds // 60:.0f} min {int(seconds % 60)} s"
+
+
+def outcome(request: Request) -> str:
+    return str(request.status or (request.error or "pending").removeprefix("net::"))
+
+
+def console_line(entry: Logged) -> str:
+    return f"{entry.level} {quote(entry.text, 500)} {entry.source.replace(' ', '%20')}".rstrip()
+
+
+def exchange_line(exchange: Exchange, request: Request) -> str:
+    """`request` is the exchange's summary, without secrets."""
+    words = [str(exchange.number), request.method, clip(request.url, 200).replace(" ", "%20"), outcome(request)]
+    words.append(exchange.type.lower())
+    if exchange.ended is not None:
+        words += [amount(exchange.size)] * bool(exchange.size) + [duration(exchange.ended - exchange.began)]
+    elif request.status:
+        words.append("open or unread")
+    return " ".join(words)
+
+
+def download_line(download: Download) -> str:
+    if download.file:
+        return f"saved {artifact_text(download.file)}"
+    return f"{download.state} {quote(download.name)} from {quote(download.url)}"
+
+
+def render_journal(lines: Sequence[str], noun: str, budget: int, *, find: str | None, dropped: int = 0) -> str:
+    """The latest lines that hold `find`. `dropped` is how many the journal itself has let go."""
+    matching = [line for line in lines if not find or find.casefold() in line.casefold()]
+    shown: list[str] = []
+    room = budget - _NOTE_BYTES
+    for line in reversed(matching):
+        room -= size(line) + 1
+        if room < 0 and shown:
+            break
+        shown.insert(0, cut(line, budget - _NOTE_BYTES))
+    notes = []
+    if earlier := len(matching) - len(shown):
+        notes.append(f"{earlier} earlier {noun}; narrow with find")
+    if dropped:
+        notes.append(f"the first {dropped}, which are no longer kept")
+    nothing = f"No {noun} hold {quote(find, 60)}." if find else f"No {noun} so far."
+    return "\n".join([f"Left out: {'; '.join(notes)}."] * bool(notes) + (shown or [nothing]))
+
+
+def fits(text: str, budget: int) -> bool:
+    """Whether `framed` can show all of `text`."""
+    return len(text) <= budget and size(quoted(text)) <= budget - _NOTE_BYTES
+
+
+def framed(text: str, budget: int, whole: Artifact | None = None) -> str:
+    """The page's words between <page> and </page>. If they do not fit, `whole` is the file that has them all."""
+    rest = f"\nCut: all of it is in {artifact_text(whole)}." if whole else ""
+    return f"<page>\n{cut(quoted(text[:budget]), max(0, budget - size(rest) - _NOTE_BYTES))}\n</page>{rest}"
+
+
+def render_script(result: ScriptResult, budget: int, whole: Artifact | None = None) -> str:
+    """Its result gets half of the budget."""
+    text = f"{result.state}: {result.message}" if result.message else result.state
+    if result.json is not None:
+        text += f"\nResult: {framed(result.json, budget // 2, whole)}"
+    if result.receipt:
+        text += "\n" + render_receipt(result.receipt, max(budget - size(text) - 1, budget // 4)).lstrip("\n")
+    return text
+
+
+def render_page_tools(tools: Sequence[PageTool], budget: int) -> str:
+    if not tools:
+        return "The page offers no WebMCP tools. Give source to run a script."
+    lines: list[str] = []
+    for tool in tools:
+        schema = json.dumps(tool.schema or {}, ensure_ascii=False, separators=(",", ":"))
+        line = f"{quote(tool.name)}: {quote(tool.description, 400)} input {cut(schema, budget // 4)}"
+        if lines and not fits("\n".join([*lines, line]), budget * 3 // 4):
+            break
+        lines.append(line)
+    rest = [quote(tool.name, 60) for tool in tools[len(lines) :]]
+    lines += [f"And {len(rest)} more: {', '.join(rest)}"] * bool(rest)
+    return "The page describes these tools. Any of them may write.\n" + framed("\n".join(lines), budget)
