@@ -90,7 +90,8 @@ def _card(call: Call, first: Call, first_shown: dict[bytes, int], text: Callable
 def _figure(call: Call, first_shown: dict[bytes, int]) -> str:
     if call.picture is None:
         return f'<p class="blank">No picture. {escape(call.no_picture)}</p>'
-    if (number := first_shown[call.picture]) != call.number:
+    # A reader jumps straight to what went wrong, so there a picture is worth repeating.
+    if (number := first_shown[call.picture]) != call.number and _verdict(call)[1] == "good":
         return f'<p class="blank">The page looked as it did after <a href="#c{number}">call {number}</a>.</p>'
     source = f"data:image/jpeg;base64,{base64.b64encode(call.picture).decode()}"
     image = f'<img src="{source}" alt="The page after call {call.number}" loading="lazy">'
@@ -128,7 +129,10 @@ def _requests(call: Call, text: Callable[[str], str]) -> str:
     failed = sum(each.request.failed for each in call.requests)
     label = _count(len(call.requests) + call.more_requests, "request") + f", {failed} failed" * bool(failed)
     label += f" ({call.more_requests} not listed)" * bool(call.more_requests)
-    telling = failed or any(each.request.method != "GET" for each in call.requests)
+    # A missing favicon is of the type "Other", and no reason to unfold the list.
+    telling = any(
+        each.request.method != "GET" or (each.request.failed and each.type != "Other") for each in call.requests
+    )
     rows = "".join(_request(each, span, text) for each in call.requests)
     return f"<details{' open' * bool(telling)}><summary>{label}</summary><table>{rows}</table></details>"
 
