@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from surefoot.assist import quotes, schemas
 from surefoot.engine.reading.passages import narrow
 from surefoot.errors import InputError
 from surefoot.models import TextModel, Usage, ask_json
+from surefoot.models.outcomes import Citation, Extraction
 from surefoot.models.structured import schema_problems
 
 TEXT_BUDGET = 24_000
@@ -24,27 +24,6 @@ Copy values as the text writes them, and do not calculate or reword. Answer a ye
 Every value needs a quote: a short passage that holds it, copied exactly, of at most {_MAX_QUOTE} characters. \
 A quote's "path" is the JSON Pointer of what it supports within the answer: "" for the whole answer, "/price" for a \
 field, "/items/0" for all the fields of one item."""
-
-
-@dataclass(frozen=True)
-class Citation:
-    path: str
-    """The JSON Pointer of one value within the answer, which is "" for an answer in words."""
-    quote: str
-    """Found in the text, give or take spacing and the look of quotation marks."""
-    judged: bool = False
-    """The value is not in the quote as it stands, but is the model's reading of it: a yes, a label, an ISO date."""
-
-
-@dataclass(frozen=True)
-class Extraction:
-    found: bool
-    """False for "not on this page". Then `value` is None."""
-    value: Any
-    citations: tuple[Citation, ...]
-    narrowed: bool
-    """The reader saw only the passages that bear on the question, so a list may be short, and "not found" wrong."""
-    usage: Usage
 
 
 async def extract(
@@ -100,7 +79,7 @@ class _Checker:
             return []
         if problems := schema_problems(reply["answer"], {"type": "string"} if self._schema is None else self._schema):
             return [f"answer{problem.removeprefix('$')}" for problem in problems]
-        values = list(_values(reply["answer"]))
+        values = list(values_in(reply["answer"]))
         if not values:
             return ['the answer holds no value; if the text has none, set "found" to false']
         for entry in reply["quotes"]:
@@ -116,7 +95,7 @@ class _Checker:
         ]
 
     def citations(self, reply: Any) -> tuple[Citation, ...]:
-        values = _values(reply["answer"])
+        values = values_in(reply["answer"])
         return tuple(cited for path, value in values for cited in self._cite(path, value, reply["quotes"]))
 
     def _cite(self, path: str, value: Any, entries: list[dict[str, str]]) -> list[Citation]:
@@ -134,11 +113,11 @@ class _Checker:
         return []
 
 
-def _values(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+def values_in(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
     """Each value that claims something, with its JSON Pointer. Null and "" say only that nothing was there."""
     if isinstance(value, dict | list):
         for key, child in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _values(child, f"{path}/{str(key).replace('~', '~0').replace('/', '~1')}")
+            yield from values_in(child, f"{path}/{str(key).replace('~', '~0').replace('/', '~1')}")
     elif value is not None and str(value).strip():
         yield path, value
 

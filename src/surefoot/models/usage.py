@@ -45,6 +45,11 @@ class Usage:
     def cost(self) -> float | None:
         return None if self.unpriced_calls else self.known_cost
 
+    def as_json(self) -> dict[str, float | None]:
+        """`tokens` and `cost` are null when unknown. The others are then lower bounds."""
+        names = ("calls", "tokens", "cost", "input_tokens", "output_tokens", "cached_tokens", "known_cost")
+        return {name: getattr(self, name) for name in names}
+
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(*(mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True)))
 

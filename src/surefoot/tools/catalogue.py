@@ -8,6 +8,7 @@ from surefoot.cdp.connection import Json
 from surefoot.engine.problems import Refusal
 from surefoot.engine.redaction import scrub
 from surefoot.errors import InputError, SurefootError
+from surefoot.models import configured
 from surefoot.render.lines import control_text, cut
 from surefoot.settings import Settings
 from surefoot.tools import assisting, browsing, inspecting, page, recipes, scripting, tabs, verifying
@@ -44,11 +45,12 @@ def offered(settings: Settings) -> list[Tool]:
 
 def instructions(settings: Settings) -> str:
     """How to work cheaply. The first 512 characters stand alone, since some clients keep no more."""
-    return _INSTRUCTIONS
+    advice = [assisting.ADVICE[tool.name] for tool in offered(settings) if tool.name in assisting.ADVICE]
+    return "\n".join([_INSTRUCTIONS, *advice])
 
 
 def schema_of(tool: Tool, settings: Settings) -> Json:
-    unusable = {"secret": not settings.secrets, "claim": not (settings.model or settings.decider_model)}
+    unusable = {"secret": not settings.secrets, "claim": not configured(settings, "decider")}
     return input_schema(tool.arguments, frozenset(name for name, hidden in unusable.items() if hidden))
 
 

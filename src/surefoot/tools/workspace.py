@@ -2,22 +2,39 @@
 
 import asyncio
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import Any
 
 from surefoot.engine.browser import Browser
+from surefoot.engine.session import Session
 from surefoot.engine.steps import as_ref
 from surefoot.engine.tab import Tab
 from surefoot.errors import InputError
+from surefoot.models import Models
+from surefoot.settings import Settings
 
 
 class Workspace:
-    def __init__(self, browser: Browser) -> None:
+    def __init__(self, browser: Browser, settings: Settings | None = None) -> None:
+        """`settings` may name other models than the browser's own do."""
         self.browser = browser
-        self.settings = browser.settings
+        self.settings = settings or browser.settings
         self.current: Tab | None = None
         self.listeners: list[Callable[[str, dict[str, Any], Any, float], None]] = []
         """Each is told of every call: the tool's name, its arguments without secrets, the `Reply` and the seconds."""
         self._opening = asyncio.Lock()
+
+    @cached_property
+    def models(self) -> Models:
+        """The caller's models, whose connections close with the browser."""
+        models = Models.from_settings(self.settings)
+
+        async def close(session: Session | None) -> None:
+            if session is None:
+                await models.aclose()
+
+        self.browser.host.closing_hooks.append(close)
+        return models
 
     def tab(self, handle: str | None, targets: Iterable[str | None] = ()) -> Tab:
         """The tab that a call names, or else the one that its refs are from, or else the current one."""

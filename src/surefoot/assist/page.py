@@ -1,0 +1,21 @@
+"""A tab as a model is shown it."""
+
+from surefoot.engine.reading import full_text
+from surefoot.engine.results import View
+from surefoot.engine.sources import PageSource
+from surefoot.engine.tab import Tab
+from surefoot.engine.targets import locate
+from surefoot.engine.viewing import look
+
+
+async def page_text(tab: Tab, target: str | None = None) -> str:
+    """All that the page says, or the part that `target` names, without secrets."""
+    async with tab.call() as driver:
+        subject = (await locate(driver, target)).element if target else await driver.document()
+        return await full_text(await PageSource.of(driver, subject, tab.session.limits.secrets.redact))
+
+
+async def glance(tab: Tab, budget: int) -> View:
+    """A view that the caller is not shown, so that its next list of changes still starts from the last one that was."""
+    async with tab.call() as driver:
+        return tab.scrubbed(await look(driver, budget))
