@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
-HIT = "<script>const hit = (what) => fetch('/hit', {method: 'POST', body: what});</script>"
+HIT = "<script>var hit = (what) => fetch('/hit', {method: 'POST', body: what});</script>"
 """Every page can call `hit('x')` to tell the server that something happened."""
 
 

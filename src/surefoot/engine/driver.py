@@ -54,8 +54,11 @@ class Driver:
         self.deadline = 0.0
         """When the current call must return, by the monotonic clock."""
         self.shown: View | None = None
-        self.status: int | None = None
+        self.arrival: Exchange | None = None
+        """The request that brought the top document."""
         self.crashed = False
+        self.popup = False
+        """Whether another page opened it, so that it may close itself."""
         self.holds_typing = False
         """Whether we have filled in something that a reload would lose."""
         self.mac = False
@@ -202,7 +205,7 @@ class Driver:
         channel.on(CLOSED, lambda _: self.channels.remove(channel))
         for journal in (self.frames, self.network, self.console):
             journal.follow(channel)
-        channel.on("Target.attachedToTarget", self._on_child)
+        channel.on("Target.attachedToTarget", partial(self._on_child, channel))
         channel.on("Runtime.bindingCalled", self._on_report)
         channel.on("Page.windowOpen", lambda _: self.expect("popup", 1))
         channel.on("Page.frameRequestedNavigation", self._on_requested)
@@ -219,13 +222,7 @@ class Driver:
             channel.send(add_script, source=injected.tracker(self._token), runImmediately=True),
             channel.send("Runtime.enable"),
             channel.send("Network.enable", maxPostDataSize=65_536, **bodies),
-            channel.send(
-                "Target.setAutoAttach",
-                autoAttach=True,
-                waitForDebuggerOnStart=True,
-                flatten=True,
-                filter=[{"type": "iframe"}],
-            ),
+            channel.send("Target.setAutoAttach", autoAttach=True, waitForDebuggerOnStart=True, flatten=True),
             *emulate(channel, self.settings, top=channel is self.channel),
         ]
         for hook in self.channel_hooks:
@@ -237,10 +234,13 @@ class Driver:
         if not reply.exception():
             self.frames.adopt(channel, reply.result()["frameTree"])
 
-    def _on_child(self, event: Json) -> None:
+    def _on_child(self, parent: Channel, event: Json) -> None:
         channel, info = self.channel.connection.channel(event["sessionId"]), event["targetInfo"]
         if info["type"] != "iframe":
-            channel.send("Runtime.runIfWaitingForDebugger")
+            # A worker waits for us even if a filter leaves it out, and the end of its script's request is told to it.
+            resumed = channel.send("Runtime.runIfWaitingForDebugger")
+            resumed.add_done_callback(lambda _: parent.send("Target.detachFromTarget", sessionId=channel.id))
+            self.network.abandon(lambda exchange: exchange.id == info["targetId"], None)
             return
         frame = self.frames.frame(channel, info["targetId"], info.get("parentFrameId"))
         frame.channel = channel
@@ -269,9 +269,9 @@ class Driver:
         if event["frame"]["id"] != self.target_id:
             return
         loader = event["frame"]["loaderId"]
-        self.status = next((each.status for each in reversed(self.network.exchanges) if each.id == loader), None)
+        self.arrival = next((each for each in reversed(self.network.exchanges) if each.id == loader), None)
         self.holds_typing = False
-        self.network.abandon(lambda exchange: exchange.loader != loader and exchange.type != "Document")
+        self.network.abandon(lambda exchange: exchange.loader != loader and exchange.type != "Document", "the page left before the answer")
         self.refs.clear()
 
     def _on_crash(self, _: Json) -> None:

@@ -25,10 +25,9 @@ async def find(driver: Driver, query: str, within: Element | None) -> Found:
     scope = {within.document: within.id} if within else {}
     lists = [document for document in documents if await driver.call(document, "startSweep", scope.get(document))]
     ending = await _sweep(driver, query, within, lists) if lists else "no"
-    if ending != "found":
-        for document in lists:
-            await driver.call(document, "undoSweep")
-            await driver.call(document, "drawn")
+    for document in lists:
+        await driver.call(document, "endSweep", ending == "found")
+        await driver.call(document, "drawn")
     if ending != "no":
         matches, total, _ = await _search(driver, query, within)
     return Found(driver.handle, query, tuple(match for _, match in matches), total, ending)
@@ -65,9 +64,10 @@ async def _sweep(
     until = min(time.monotonic() + _SWEEP_SECONDS, driver.deadline - 2 * RESERVE)
     for _ in range(_MOST_SCROLLS):
         with Watch(driver) as watch:
-            if not any([await driver.call(document, "sweepOn") for document in lists]):
+            moves = [await driver.call(document, "sweepOn") for document in lists]
+            if not any(move["moved"] for move in moves):
                 return "end"
-            await watch.settle()
+            await watch.settle(requests_only=all(move["drawn"] for move in moves))
         if _satisfies((await _search(driver, query, within))[0], query):
             return "found"
         if time.monotonic() > until:

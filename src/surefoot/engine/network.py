@@ -63,10 +63,10 @@ class Network:
         channel.on("Network.loadingFinished", partial(self._on_end, channel))
         channel.on("Network.loadingFailed", partial(self._on_end, channel))
 
-    def abandon(self, doomed: Callable[[Exchange], bool]) -> None:
-        """Close the requests of a document that has gone, for which no further event comes."""
+    def abandon(self, doomed: Callable[[Exchange], bool], error: str | None) -> None:
+        """Close requests for which no further event comes."""
         for exchange in [exchange for exchange in self._open.values() if doomed(exchange)]:
-            self._on_end(exchange.channel, {"requestId": exchange.id, "errorText": "the page left before the answer"})
+            self._on_end(exchange.channel, {"requestId": exchange.id} | ({"errorText": error} if error else {}))
 
     def _on_request(self, channel: Channel, event: Json) -> None:
         request = event["request"]

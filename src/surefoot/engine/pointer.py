@@ -2,10 +2,12 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from surefoot.cdp.connection import Json
+from surefoot.cdp.connection import Json, ProtocolError
+from surefoot.engine.dialogs import DialogOpen
 from surefoot.engine.driver import Driver
 from surefoot.engine.frames import Document, DocumentGone
 from surefoot.engine.problems import checked
@@ -91,6 +93,15 @@ async def click_at(driver: Driver, point: Point, button: str = "left", count: in
     """Move, press and release in one go. A move that is awaited alone waits for a frame, and some widgets mind gaps."""
     sent = mouse(driver, "mouseMoved", point, modifiers=modifiers)
     for number in range(1, count + 1):
-        mouse(driver, "mousePressed", point, button, clickCount=number, modifiers=modifiers)
+        pressed = mouse(driver, "mousePressed", point, button, clickCount=number, modifiers=modifiers)
+        if driver.popup:  # It may close on the release, before the guard's verdict on the press has reached us.
+            await _flush(driver, pressed)
         sent = mouse(driver, "mouseReleased", point, button, clickCount=number, modifiers=modifiers)
     await driver.race(sent)
+
+
+async def _flush(driver: Driver, sent: asyncio.Future[Json]) -> None:
+    """Wait until the page has handled an event and sent what it had to say, or has been stopped by it."""
+    with suppress(DialogOpen, ProtocolError):
+        await driver.race(sent)
+        await driver.race(driver.channel.send("Runtime.evaluate", expression="0"))

@@ -94,6 +94,8 @@ class View:
     wall: Literal["captcha", "bot", "sign_in", "pdf"] | None = None
     status: int | None = None
     """The HTTP status of the document."""
+    failure: str | None = None
+    """Why the page could not be loaded, in our words."""
     image: Image | None = None
     """A picture, with the first view of a page that is mostly canvas."""
     canvas: bool = False

@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from types import TracebackType
 from typing import Any, Self
 
@@ -49,13 +50,13 @@ class Watch:
         self._ended = False
 
     def __enter__(self) -> Self:
-        self._driver.network.watchers.append(self._exchanges.append)
+        self._driver.network.watchers.append(self._on_request)
         for document in self._documents() if self._begin else ():
-            document.send("begin")
+            document.send("begin").add_done_callback(partial(self._discount_earlier, document))
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
-        self._driver.network.watchers.remove(self._exchanges.append)
+        self._driver.network.watchers.remove(self._on_request)
         if not self._ended:
             for document in self._documents():
                 document.send("end")
@@ -127,6 +128,15 @@ class Watch:
             if outcome is not None:
                 raise outcome
         return reports
+
+    def _on_request(self, exchange: Exchange) -> None:
+        if not self._ended:
+            self._exchanges.append(exchange)
+
+    def _discount_earlier(self, document: Document, _: object) -> None:
+        """What a document asked for before it heard of this watch, it has not judged, and we have not caused."""
+        for exchange in self._exchanges:
+            exchange.background |= exchange.frame_id == document.frame.id and exchange.type in _DATA
 
     def _discount(self, background: list[str]) -> None:
         self._background += background

@@ -39,6 +39,7 @@ class Tab:
         self.opener = opener
         """The tab whose page opened this one."""
         self.driver = driver
+        driver.popup = opener is not None
         self.borrowed = borrowed
         """Whether it is the person's own, to be given back and never closed."""
         self.announced = opener is None
@@ -189,7 +190,7 @@ class Tab:
     async def call(self, *, reload: bool = True, seconds: float | None = None) -> AsyncIterator[Driver]:
         """Take the tab's turn, with a driver that works. Every feature of the engine runs inside one of these."""
         seconds = seconds or self.session.host.settings.call_timeout
-        async with self._turn:
+        async with self._turn, self.session.host.idle.call(), self._reporting_errors():
             try:
                 self._began = time.monotonic()
                 self.driver.deadline = self._began + seconds
@@ -248,6 +249,14 @@ class Tab:
         self._suspect = False
         if driver.crashed or driver.channel.closed:
             await recovery.revive(self, reload=reload)
+
+    @asynccontextmanager
+    async def _reporting_errors(self) -> AsyncIterator[None]:
+        try:
+            yield
+        except SurefootError as error:
+            await self._deliver("error", error)
+            raise
 
     async def _deliver(self, name: str, result: T) -> T:
         result = self.scrubbed(result)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from surefoot.cdp.connection import Json, ProtocolError
 from surefoot.engine.driver import FRAME_PATIENCE, Driver, Unresponsive
 from surefoot.engine.frames import Document, DocumentGone
+from surefoot.engine.navigation import explain
 from surefoot.engine.problems import checked
 from surefoot.engine.refs import Element
 from surefoot.engine.results import Beyond, Line, View
@@ -22,6 +23,10 @@ async def look(driver: Driver, budget: int, within: Element | None = None) -> Vi
         if driver.dialogs.open:
             return View(driver.handle, driver.main.url, dialog=driver.dialogs.open)
         document = within.document if within else await driver.document()
+        if driver.main.unreachable:  # The browser's own error page says less than we can, at greater length.
+            status, error = (driver.arrival.status, driver.arrival.error) if driver.arrival else (None, None)
+            failure = None if status else explain(error or "")
+            return View(driver.handle, driver.main.url, status=status, failure=failure, document=document.number)
         try:
             return await _look(driver, document, max(budget - _OURS, 100), within)
         except DocumentGone:
@@ -51,7 +56,7 @@ async def _look(driver: Driver, document: Document, limit: int, within: Element 
         below,
         modal=facts.get("modal"),
         wall=facts.get("wall"),
-        status=driver.status,
+        status=driver.arrival.status if driver.arrival else None,
         canvas=facts.get("canvas", 0) > _MOSTLY,
         document=document.number,
     )

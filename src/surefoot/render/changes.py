@@ -1,5 +1,7 @@
 """The difference between two views, or the whole of the second when that says it better."""
 
+import re
+from collections import Counter
 from difflib import SequenceMatcher
 
 from surefoot.engine.results import View
@@ -7,6 +9,7 @@ from surefoot.render.lines import cut, line_text, size
 from surefoot.render.view import heading, notices, render_view
 
 _GONE_SHOWN = 6
+_REF = re.compile(r'(?<![\w\\])(e\d+) [a-z]+ "')
 
 
 def render_changes(before: View | None, view: View, budget: int, *, touched: bool = False) -> str:
@@ -19,13 +22,13 @@ def render_changes(before: View | None, view: View, budget: int, *, touched: boo
         gone, added = old[old_from:old_to], new[new_from:new_to]
         if tag == "equal":
             continue
-        # A line on its own may mean little, so an edit to a field or a row is given as that line's new state.
-        if len(gone) == len(added) and all(map(_same_thing, gone, added)):
-            lines += [f"~ {line}" for line in added]
-            continue
+        # A line counts as edited when it alone has its subject, before and after.
+        was, now = (Counter(map(_subject, each)) for each in (gone, added))
+        edited = {subject for subject in was if was[subject] == now[subject] == 1}
+        gone = [line for line in gone if _subject(line) not in edited]
         lines += [f"- {cut(line, 80)}" for line in gone[:_GONE_SHOWN]]
         lines += [f"- and {len(gone) - _GONE_SHOWN} more lines"] * (len(gone) > _GONE_SHOWN)
-        lines += [f"+ {line}" for line in added]
+        lines += [f"{'~' if _subject(line) in edited else '+'} {line}" for line in added]
     top = [heading(view)] * (heading(view) != heading(before)) + [
         each for each in notices(view) if each not in notices(before)
     ]
@@ -40,6 +43,7 @@ def render_changes(before: View | None, view: View, budget: int, *, touched: boo
     return changes
 
 
-def _same_thing(old: str, new: str) -> bool:
-    """Whether two lines start alike: with the same ref, or the same first word."""
-    return old.partition(" ")[0] == new.partition(" ")[0]
+def _subject(line: str) -> str:
+    """What a line is about: its first control, or else its first word."""
+    control = _REF.search(line)
+    return control[1] if control else line.lstrip("# ").partition(" ")[0]

@@ -35,6 +35,8 @@ def notices(view: View) -> list[str]:
             f"Dialog: {dialog.kind} {message}{offer}. The page waits. Answer with the step {step}, or accept false."
         ]
     lines = [_WALLS[view.wall]] if view.wall else []
+    if view.failure:
+        lines.append(f"Note: the page did not load: {view.failure}")
     if view.modal is not None:
         lines.append(f"Modal: {view.modal and quote(view.modal) + ' '}blocks the page behind it.")
     if view.canvas:
@@ -53,7 +55,7 @@ def render_view(view: View, budget: int) -> str:
     if size("\n".join([*top, *above, *below])) > budget // 2:
         above, below = [], ["Below: more. Use find, or scroll."] * bool(above or below)
     body = _fit(view.lines, budget - size("\n".join([*top, *above, *below])) - 1)
-    if not view.lines and not view.dialog and not view.wall and not view.canvas:
+    if not view.lines and not notices(view):
         body = ["Note: there is nothing to show here."]
     return cut("\n".join([*top, *above, *body, *below]), budget)
 

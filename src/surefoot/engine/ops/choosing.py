@@ -29,6 +29,10 @@ async def choose(attempt: Attempt, control: Element, facts: Json, texts: Sequenc
     else:
         for text in texts:
             await _pick(attempt, control, text)
+        # A list that takes several options stays open, over whatever comes next.
+        await attempt.watch.settle()
+        if (await attempt.driver.call(control.document, "shownChoice", control.id)).get("expanded"):
+            await keyboard.press(attempt.driver, parse_chord("Escape")[1])
     attempt.driver.holds_typing = True
 
 
@@ -66,6 +70,7 @@ async def _pick(attempt: Attempt, control: Element, text: str) -> None:
         return found
 
     await attempt.watch.settle()
+    before = (await driver.call(document, "shownChoice", control.id)).get("shown")
     if not (await driver.call(document, "beforeOpening", control.id, attempt.sent)).get("open"):
         await attempt.click(control)
     found = await options()
@@ -97,6 +102,10 @@ async def _pick(attempt: Attempt, control: Element, text: str) -> None:
     if not found["matches"][0]["chosen"]:
         await attempt.click(Element(document, found["matches"][0]["id"]))
     attempt.delivered = True
+    if before is not None and text.casefold() not in before.casefold():
+        await attempt.watch.settle()
+        if (await driver.call(document, "shownChoice", control.id)).get("shown") == before:
+            raise Refusal("did_not_stick", "The option was clicked, but the dropdown does not show it as chosen.")
 
 
 async def _replace_text(attempt: Attempt, search: Element, text: str) -> None:

@@ -11,6 +11,7 @@ const changes = {
   messages: new Map(),
   /** Those of the messages that were written, not just restyled. @type {Set<string>} */
   written: new Set(),
+  disregarded: new WeakSet(),
   /** @type {Set<() => void>} */
   waiters: new Set(),
 };
@@ -50,8 +51,9 @@ function noteMessage(node, written) {
   const element = isElement(node) ? node : parentOf(node);
   if (!element?.isConnected || changes.messages.size >= MOST_MESSAGES || element.childElementCount > 8) return;
   if (element === document.body || element === document.documentElement || closest(element, isEditable)) return;
-  const text = squash(visibleText(element, LONGEST_MESSAGE));
-  if (!text || text.length > LONGEST_MESSAGE) return;
+  const lines = visibleText(element, LONGEST_MESSAGE);
+  const text = squash(lines);
+  if (!text || text.length > LONGEST_MESSAGE || lines.split("\n").length > 4 || element.querySelector(NATIVE_FIELDS)) return;
   changes.messages.set(text, element);
   if (written) changes.written.add(text);
 }
@@ -64,12 +66,19 @@ function reportMessages() {
   /** @type {string[]} */
   const standing = [];
   for (const [text, element] of changes.messages) {
+    if (changes.disregarded.has(element.closest(OPTION_ROLES) ?? element)) continue;
     const now = isShown(element) && !isFaded(element) ? squash(visibleText(element, 2 * LONGEST_MESSAGE)) : "";
     if (now.includes(text)) {
       if (changes.written.has(text)) standing.push(text);
-    } else if (withoutDigits(now) !== withoutDigits(text) && !/(…|\.\.\.)$/.test(text)) gone.push(text);
+    } else if (now && !changes.written.has(text)) continue;
+    else if (withoutDigits(now) !== withoutDigits(text) && !/(…|\.\.\.)$/.test(text)) gone.push(text);
   }
   return { gone, standing };
+}
+
+/** Text that we brought up ourselves, such as a dropdown's options, is no message. @param {Element[]} elements */
+function disregard(elements) {
+  for (const element of elements) closest(element, (each) => changes.disregarded.has(each) || !changes.disregarded.add(each));
 }
 
 /** Resolves at the next mutation, or after `limit` ms for the changes that no observer sees. @param {number} limit */

@@ -7,24 +7,32 @@ function isPerceptible(element) {
   return !closest(parentOf(element), (each) => !each.matches("body, html") && getComputedStyle(each).overflow !== "visible" && isEmpty(each.getBoundingClientRect()) && getComputedStyle(element).position !== "fixed");
 }
 
+/** Where a control meets the text beside it, there may or may not have been a space. */
+const SEAM = "\u0001";
+
+/** Matches `text` in any case, across seams, lines and the borders of cells. @param {string} text */
+function patternFor(text) {
+  const words = squash(text.normalize("NFKC").replace(/[‘’]/g, "'").replaceAll(" | ", " ")).split(" ");
+  return new RegExp(words.map((word) => [...word].map(literally).join(`${SEAM}*`)).join(`[\\s|${SEAM}]+`), "i");
+}
+
 /** Whether `text` shows in the document or an element, and if not, the nearest thing to it. @param {Element | null} element @param {string} text */
 api.textFacts = (element, text) => {
   const root = element ?? document.documentElement;
   if (!root) return { found: false, frames: [] };
   const { lines } = scanFor(text, root);
   const spoken = (/** @type {Part} */ part) => (typeof part === "string" ? part : isSeen(part) && part.role !== "scroller" ? captionOf(part) : "");
-  const blocks = lines.map((line) => squash(line.parts.map(spoken).join(" ")));
-  // Where a control's name meets the text around it, spaces and cell borders are ours and not the page's.
-  const compact = (/** @type {string} */ words) => words.normalize("NFKC").toLowerCase().replace(/[\s|]/g, "");
-  const wanted = compact(text);
-  const line = blocks.find((block) => compact(block).includes(wanted));
-  const found = line !== undefined || compact(blocks.join("")).includes(wanted);
-  const fields = lines.flatMap((each) => each.parts.filter(isSeen)).filter(({ element: field }) => !isMasked(field) && compact(valueOf(field) ?? "").includes(wanted));
+  const blocks = lines.map((line) => squash(line.parts.map(spoken).join(SEAM)));
+  const wanted = patternFor(text);
+  const holds = (/** @type {string} */ words) => wanted.test(words.normalize("NFKC").replace(/[‘’]/g, "'"));
+  const line = blocks.find(holds);
+  const found = line !== undefined || holds(blocks.join(" "));
+  const fields = lines.flatMap((each) => each.parts.filter(isSeen)).filter(({ element: field }) => !isMasked(field) && holds(valueOf(field) ?? ""));
   const words = fold(text).split(" ");
   const shared = (/** @type {string} */ block) => words.filter((word) => fold(block).includes(word)).length;
   const alert = queryKnown("[role=alert], [role=status]").map((each) => squash(visibleText(each, 200))).find(Boolean);
   const nearest = element ? blocks.join(" ") : blocks.reduce((best, block) => (shared(block) > shared(best) ? block : best), "") || alert || blocks.join(" ");
-  return { found, nearest: clip(line ?? nearest, 160), field: !found && fields.length ? controlsFor([fields[0]])[0] : null, frames: element ? [] : api.frames() };
+  return { found, nearest: clip(squash((line ?? nearest).replaceAll(SEAM, " ")), 160), field: !found && fields.length ? controlsFor([fields[0]])[0] : null, frames: element ? [] : api.frames() };
 };
 
 /** The words that a control puts on the page, which for a field are its label and never its value. @param {Seen} seen */

@@ -5,7 +5,7 @@ const OPTION_ROLES = "[role=option], [role=menuitem], [role=menuitemradio], [rol
 /** The candidates that `text` names, by the closest kind of match that has any. @template T @param {T[]} candidates @param {string} text @param {(candidate: T) => string[]} namesOf */
 function matching(candidates, text, namesOf) {
   for (const normal of [squash, fold, bare]) {
-    for (const index of [0, 1]) {
+    for (const index of [0, 1, 2]) {
       const found = candidates.filter((candidate) => (normal(text) || normal === squash) && namesOf(candidate)[index] !== undefined && normal(namesOf(candidate)[index]) === normal(text));
       if (found.length) return found;
     }
@@ -55,8 +55,15 @@ api.beforeOpening = afterInput((/** @type {Element} */ trigger, /** @type {boole
 /** The options that markup ties to a control. @param {Element} trigger */
 function declaredOptions(trigger) {
   const lists = [trigger, ...referredBy(trigger, "aria-controls"), ...referredBy(trigger, "aria-owns")];
-  return lists.flatMap((list) => queryAll(`${OPTION_ROLES}, [role=radio]`, list)).filter((option) => isShown(option) && fragmentsOf(option).length);
+  const marked = lists.flatMap((list) => queryAll(`${OPTION_ROLES}, [role=radio]`, list)).filter(isPerceptible);
+  if (marked.length || trigger.getAttribute("aria-expanded") !== "true") return marked;
+  // A virtual list keeps a hidden one for screen readers, beside the rows that it draws.
+  const popup = closest(lists[1] ?? null, (each) => /absolute|fixed/.test(getComputedStyle(each).position) && !contains(each, trigger));
+  return popup && isShown(popup) ? blocksOf(new Scan(popup, {}).texts) : [];
 }
+
+/** @param {Text[]} texts */
+const blocksOf = (texts) => texts.flatMap((node) => closest(node, (each) => markedRole(each) || !flowsInline(getComputedStyle(each))) ?? []);
 
 /** @param {Element} trigger */
 function shownOptions(trigger) {
@@ -64,7 +71,7 @@ function shownOptions(trigger) {
   if (declared.length) return [...new Set(declared)];
   const fresh = textsNearby().filter((node) => !textsBeforeOpening.has(node) && !closest(node, (each) => each.matches("[aria-live], [role=status], [role=alert]")));
   const marked = fresh.flatMap((node) => closest(node, (each) => each.matches(OPTION_ROLES)) ?? []);
-  const plain = () => fresh.flatMap((node) => closest(node, (each) => markedRole(each) || !flowsInline(getComputedStyle(each))) ?? []).filter((each) => !contains(each, trigger) && !contains(trigger, each));
+  const plain = () => blocksOf(fresh).filter((each) => !contains(each, trigger) && !contains(trigger, each));
   return [...new Set(marked.length ? marked : plain())];
 }
 
@@ -75,7 +82,8 @@ let openTrigger;
 api.options = (id, text) => {
   openTrigger = entries.get(id)?.element.deref() ?? openTrigger;
   const options = openTrigger ? shownOptions(openTrigger) : [];
-  const names = new Map(options.map((option) => [option, [squash(visibleText(option, LONGEST_NAME)), visibleText(option, LONGEST_NAME).split("\n")[0]]]));
+  const names = new Map(options.map((option) => [option, [squash(visibleText(option, LONGEST_NAME)), visibleText(option, LONGEST_NAME).split("\n")[0], attribute(option, "aria-label")]]));
+  disregard(options);
   const found = matching(options, text, (option) => names.get(option) ?? []);
   const search = focused();
   const list = options.length ? closest(options[0], (each) => isListScroller(each) && !(openTrigger && contains(each, openTrigger) && each !== openTrigger)) : null;
@@ -86,6 +94,12 @@ api.options = (id, text) => {
     list: list && idOf(list),
   };
 };
+
+/** What a dropdown that takes no typing shows as chosen, or null for any other control. */
+api.shownChoice = afterInput((/** @type {Element} */ trigger) => {
+  const fixed = isTextInput(trigger) ? trigger.readOnly : markedRole(trigger) === "combobox";
+  return { shown: fixed ? squash(`${valueOf(trigger)} ${visibleText(wrapperOf(trigger), 1000)}`) : null, expanded: trigger.getAttribute("aria-expanded") === "true" };
+});
 
 /** Virtual lists often hide their overflow and draw a scroll bar of their own. @param {Element} element */
 const isListScroller = (element) => getComputedStyle(element).overflowY !== "visible" && element.scrollHeight > element.clientHeight + 8 && element.clientHeight > 20 && !element.matches("body, html");

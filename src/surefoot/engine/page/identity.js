@@ -3,10 +3,15 @@
 // It is the role, the name, the destination, and the row or card that holds the element. A row is known by its key
 // attributes, its first link and as much of its leading text as sets it apart from its neighbours.
 
-/** @typedef {{role: string, name: string, destination: string, row: string, keys: string, lead: number, distinct: boolean}} Identity */
+/**
+ * Where an element's row was found, and how much of its text counted. Both depend on the neighbours, which come and
+ * go, so they are settled when the element is shown. A `lone` row has no markup or twin to say that it is one.
+ * @typedef {{depth: number, lone: boolean, lead: number}} Holding
+ */
+/** @typedef {{role: string, name: string, destination: string, row: string, keys: string, holding: Holding | null, distinct: boolean}} Identity */
 
 const ROWS = "tr, li, article, dialog, [role=row], [role=listitem], [role=article], [role=dialog], [role=alertdialog]";
-const KEY_ATTRIBUTE = /^(row-id|data-(?!test|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
+const KEY_ATTRIBUTE = /^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
 const NEIGHBOURS = 8;
 
 const UNIT = String.raw`(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|months?|y|years?)`;
@@ -48,21 +53,24 @@ function neighboursOf(row) {
 /** @param {Element} element */
 const keyAttributes = (element) => element.getAttributeNames().filter((name) => KEY_ATTRIBUTE.test(name)).map((name) => `${name}=${element.getAttribute(name)}`).join(" ");
 
-/** The row or card of an element. A `lone` one has no markup or twin to say that it is a row. @param {Element} element */
-function holderOf(element) {
+/** @param {Element} element @returns {Holding | null} */
+function holdingOf(element) {
   const label = element.textContent;
-  /** @type {Element | null} */
+  /** @type {Holding | null} */
   let lone = null;
-  for (let at = parentOf(element), depth = 0; at && at !== document.documentElement && depth < 12; at = parentOf(at), depth++) {
+  for (let at = parentOf(element), depth = 1; at && at !== document.documentElement && depth <= 12; at = parentOf(at), depth++) {
     const card = at;
     const hasTwin = (/** @type {Element} */ other) =>
       other.classList[0] === card.classList[0] && other.childElementCount < 30 && [...other.getElementsByTagName(element.localName)].slice(0, 20).some((each) => each.textContent === label);
-    if (!card.matches("td, th, [role=cell], [role=gridcell], body") && (card.matches(ROWS) || keyAttributes(card) || (depth < 5 && neighboursOf(card).some(hasTwin)))) {
-      if (keyAttributes(card) || steadyText(card).length) return { row: card, lone: false };
+    const longer = (/** @type {number} */ than) => (card.textContent?.length ?? 0) > than;
+    const layout = card.matches("td, th, [role=cell], [role=gridcell], body, main") || (card.localName === "tr" && card.querySelector("table") && longer(300));
+    const keyed = keyAttributes(card) !== "" && !longer(2000);
+    if (!layout && (keyed || ((card.matches(ROWS) || (depth <= 5 && neighboursOf(card).some(hasTwin))) && steadyText(card).length))) {
+      return { depth, lone: false, lead: distinguishingLead(card) || 1 };
     }
-    if (!lone && depth < 4 && steadyText(card).length) lone = card;
+    if (!lone && depth <= 4 && card.childElementCount < 12 && !card.querySelector(ROWS) && steadyText(card).length) lone = { depth, lone: true, lead: 0 };
   }
-  return lone && { row: lone, lone: true };
+  return lone;
 }
 
 /** How many leading blocks it takes to tell a row from its neighbours, or 0 when none do. @param {Element} row */
@@ -76,25 +84,25 @@ function distinguishingLead(row) {
   return 0;
 }
 
-/** @param {Element} element @param {string} role @param {string} name @param {number} [lead] As counted when the element was shown. @returns {Identity} */
-function identityOf(element, role, name, lead) {
-  const form = /** @type {HTMLButtonElement} */ (element).form;
-  const submits = form && /** @type {HTMLButtonElement} */ (element).type === "submit";
-  const destination = submits ? (element.getAttribute("formaction") ?? form.getAttribute("action") ?? "") : destinationOf(element);
+/** @param {Element} element @param {string} role @param {string} name @param {Identity} [shown] To be compared with, and so read the same way. @returns {Identity} */
+function identityOf(element, role, name, shown) {
+  const { form, type } = /** @type {HTMLButtonElement} */ (element);
+  const destination = form && type === "submit" ? (element.getAttribute("formaction") ?? form.getAttribute("action") ?? "") : destinationOf(element);
   const choice = element.matches("button, [type=checkbox], [type=radio]") ? attribute(element, "value").replace(/^(on|off|true|false)$/, "") : "";
-  const identity = { role, name: squash(name.replace(TICKING, "")), destination, row: "", keys: `${keyAttributes(element)} ${choice}`, lead: 0, distinct: false };
-  const holder = (role === "link" && destination) || role === "scroller" ? null : holderOf(element);
-  if (!holder) return identity;
-  const blocks = steadyText(holder.row);
-  const enough = holder.lone ? 0 : distinguishingLead(holder.row);
-  identity.distinct = enough > 0 || (!holder.lone && keyAttributes(holder.row) !== "");
-  identity.lead = lead ?? (holder.lone ? 0 : enough || 1);
+  const holding = shown ? shown.holding : (role === "link" && destination) || role === "scroller" ? null : holdingOf(element);
+  const identity = { role, name: squash(name.replace(TICKING, "")), destination, row: "", keys: `${keyAttributes(element)} ${choice}`, holding, distinct: false };
+  let depth = holding?.depth ?? 0;
+  const row = holding && closest(element, () => depth-- === 0);
+  if (!holding || !row) return identity;
+  const blocks = steadyText(row);
   // Text beside a lone control is as often a status as a subject, so only a heading or a numbered thing counts there.
-  const heading = holder.lone && !FIELD_ROLES.has(role) && holder.row !== document.body ? holder.row.querySelector(":scope > :is(h1, h2, h3, h4):first-child") : null;
-  const numbered = blocks.slice(identity.lead, 4).flatMap((text) => text.match(NUMBERED) ?? []);
-  identity.row = [...(heading ? steadyText(heading) : []), ...blocks.slice(0, identity.lead), ...numbered].filter((text, index, all) => all.indexOf(text) === index).join(" · ");
-  const link = holder.lone ? null : holder.row.querySelector("a[href]");
-  identity.keys += ` ${keyAttributes(holder.row)} ${link ? destinationOf(link) : ""}`;
+  const heading = holding.lone && !FIELD_ROLES.has(role) && row !== document.body ? row.querySelector(":scope > :is(h1, h2, h3, h4):first-child") : null;
+  const numbered = blocks.slice(holding.lead, 4).flatMap((text) => text.match(NUMBERED) ?? []);
+  identity.row = [...new Set([...(heading ? steadyText(heading) : []), ...blocks.slice(0, holding.lead), ...numbered])].join(" · ");
+  if (holding.lone) return identity;
+  const link = [...row.querySelectorAll("a[href]")].find((each) => each.textContent?.trim() && destinationOf(each));
+  identity.keys += ` ${keyAttributes(row)} ${link ? destinationOf(link) : ""}`;
+  identity.distinct = keyAttributes(row) !== "" || distinguishingLead(row) > 0;
   return identity;
 }
 

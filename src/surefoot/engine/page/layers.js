@@ -1,6 +1,7 @@
 // What lies on top of the page: modal dialogs, backdrops, banners.
 
 const DIALOGS = "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";
+const CONTROLS_PROBED = 150;
 
 /** Whether a click on the element's visible middle would reach it. @param {Element} element */
 function isOnTop(element) {
@@ -11,7 +12,7 @@ function isOnTop(element) {
 
 /** The topmost elements at a few points of the viewport. */
 function sampleViewport() {
-  const points = [[0.02, 0.02], [0.98, 0.02], [0.02, 0.97], [0.97, 0.97], [0.5, 0.5], [0.5, 0.97], [0.5, 0.04]];
+  const points = [[0.01, 0.01], [0.97, 0.95], [0.5, 0.99]];
   return points.flatMap(([x, y]) => elementAt(x * innerWidth, y * innerHeight) ?? []);
 }
 
@@ -20,11 +21,14 @@ function surveyLayers() {
   const samples = sampleViewport();
   const dialogs = queryKnown(DIALOGS).filter((dialog) => isShown(dialog) && !isFaded(dialog) && shareOfViewport(dialog) > 0);
   const onTop = dialogs.findLast(isOnTop) ?? null;
-  const veil = samples.slice(0, 4).map((sample) => closest(sample, (element) => isVeil(element, onTop))).find(Boolean) ?? null;
+  const veil = samples.map((sample) => closest(sample, (element) => isVeil(element, onTop))).find(Boolean) ?? null;
   const blocked = onTop && (onTop.matches(":modal") || veil || getComputedStyle(document.body).pointerEvents === "none");
   /** @type {Set<Element>} */
   const always = new Set();
-  for (const element of [...samples, ...dialogs, ...queryKnown("[role=alert], [role=status], [role=listbox], [role=menu], :popover-open")]) {
+  // What is fixed to the screen may sit anywhere in the markup, though seldom deep in a long page's middle.
+  const controls = queryKnown(CONTROLS);
+  const ends = controls.length > 2 * CONTROLS_PROBED ? [...controls.slice(0, CONTROLS_PROBED), ...controls.slice(-CONTROLS_PROBED)] : controls;
+  for (const element of [...samples, ...dialogs, ...ends.filter((control) => overlaps(control.getBoundingClientRect(), viewportBox())), ...queryKnown("[role=alert], [role=status], [role=listbox], [role=menu], :popover-open")]) {
     closest(element, (each) => always.has(each) || !always.add(each));
   }
   return { modal: blocked ? onTop : null, backdrop: veil ?? (blocked ? onTop : null), always };

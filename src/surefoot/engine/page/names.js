@@ -76,16 +76,20 @@ function neighbouringLabel(element, role) {
   for (let depth = 0; at && at !== document.body && at.localName !== "tr" && depth < 5; depth++, at = parentOf(at)) {
     for (const direction of directions) {
       for (let node = at[direction], steps = 0; node && steps < 6; node = node[direction], steps++) {
-        if (isElement(node) && [node, ...node.querySelectorAll(NATIVE_FIELDS)].some((each) => each.matches(NATIVE_FIELDS) && isOffered(each))) break;
-        if (isElement(node) && node.matches("button, a[href], h1, h2, [role=status], [role=alert], [role=toolbar]")) break;
+        if (isElement(node) && node.matches(NATIVE_FIELDS) && !isOffered(node)) continue;
+        if (isElement(node) && (node.matches("button, a[href], h1, h2, [role=status], [role=alert]") || node.childElementCount > 3 || holdsField(node))) break;
         const text = squash(visibleText(node, 80));
-        if (text.length > 80 || (depth < 3 && isOwnValue(node, element))) break;
+        if (text.length > 80) break;
+        if (depth < 3 && isOwnValue(node, element)) continue;
         if (/[\p{L}\d]/u.test(text)) return text.replace(/\s*:$/, "");
       }
     }
   }
   return "";
 }
+
+/** @param {Element} element */
+const holdsField = (element) => [element, ...element.querySelectorAll(CONTROLS)].some((each) => FIELD_ROLES.has(markedRole(each)) && isOffered(each));
 
 /** Custom selects draw their value or placeholder right over the input. @param {Node} node @param {Element} field */
 function isOwnValue(node, field) {
@@ -95,7 +99,7 @@ function isOwnValue(node, field) {
 }
 
 /** Whether a field is there for people, unlike the hidden twin that a widget keeps its value in. @param {Element} field */
-const isOffered = (field) => isShown(field) && field.getAttribute("aria-hidden") !== "true";
+const isOffered = (field) => isShown(field) && field.getAttribute("aria-hidden") !== "true" && !(field.getAttribute("tabindex") === "-1" && (parentOf(field)?.clientWidth ?? 9) === 1);
 
 /** @param {Element} element */
 function iconName(element) {
@@ -120,8 +124,11 @@ function authorsName(element) {
 function nameOf(element, role) {
   const takesLabel = FIELD_ROLES.has(role) || CHECKABLE_ROLES.has(role);
   let name = role === "text" || (role === "button" && !markedRole(element) && ownText(element).length > 1) ? ownText(element)[0] : "";
+  // Some dropdowns are labelled by their own value, which would make each choice a new control.
+  if (takesLabel && referredBy(element, "aria-labelledby").some((label, _, all) => all.length === 1 && element.contains(label))) name = neighbouringLabel(element, role);
   name ||= accessibleName(element, role);
   if (!name && takesLabel) name = neighbouringLabel(element, role);
+  if (!name && isEditable(element)) name = headingBefore(element, queryKnown("h1, h2, h3, h4"));
   if (!name && !takesLabel && role !== "scroller" && role !== "frame") name = squash(visibleText(element, LONGEST_NAME)) || iconName(element);
   return clip(name || authorsName(element) || destinationOf(element).replace(location.origin, "").slice(0, 60), LONGEST_NAME);
 }
@@ -156,3 +163,6 @@ const fold = (text) => squash(text.normalize("NFKC").replace(/[‘’]/g, "'")).
 
 /** Fold further, past ornaments and asides: "Next »" and "Inbox (3)". @param {string} text */
 const bare = (text) => squash(fold(text).replace(/\((\d+|required|optional)\)|\[.*?\]$/g, "").replace(/^[^\p{L}\d+$#-]+|[^\p{L}\d+#%)]+$/gu, ""));
+
+/** `text` as a regular expression. @param {string} text */
+const literally = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");

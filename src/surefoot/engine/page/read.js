@@ -18,19 +18,12 @@ const READ_SIDE_NAMES = /(^|[\s_-])(nav|navbar|navbox|navigation|menu|sidebar|fo
 /** @type {Record<string, string>} */
 const READ_STYLES = { code: "code", kbd: "code", samp: "code", tt: "code", b: "strong", strong: "strong", del: "struck", s: "struck" };
 
-/** Whether a field holds a password, even while a "show" button has it unmasked. @param {Element} element */
-const masksItsValue = (element) =>
-  (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) &&
-  (element.type === "password" ||
-    /password/.test(element.getAttribute("autocomplete") ?? "") ||
-    !["", "none"].includes(getComputedStyle(element).getPropertyValue("-webkit-text-security")));
-
 /** What a form field shows, or null for any other element. @param {Element} element */
 function shownValueOf(element) {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => option.label).join(", ");
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return null;
   if (element.type === "hidden") return "";
-  if (masksItsValue(element)) return element.value && "••••";
+  if (isMasked(element)) return element.value && "••••";
   if (element instanceof HTMLInputElement && ["checkbox", "radio"].includes(element.type)) return element.checked ? "x" : " ";
   return element.value;
 }

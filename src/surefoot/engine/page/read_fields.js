@@ -206,7 +206,7 @@ class FieldFinder {
       return found.length === 1 ? found[0] : null;
     };
     const holder = attribute ? (sole(`[${CSS.escape(attribute)}]`) ?? element) : element;
-    if (holder.matches("input[type=hidden i]") || [holder, ...holder.querySelectorAll("input, textarea")].some(masksItsValue)) {
+    if (holder.matches("input[type=hidden i]") || [holder, ...holder.querySelectorAll("input, textarea")].some(isMasked)) {
       return { element, text: "", concealed: true };
     }
     if (attribute) {

@@ -17,7 +17,7 @@ const clipDataUrls = (text) => text.replace(/\b(data:[\w/+.;=-]*,)(?:[^\s"')]{40
 
 /** @param {Element} element */
 function reportedAttributes(element) {
-  const concealed = masksItsValue(element) || element.matches("input[type=hidden i]");
+  const concealed = isMasked(element) || element.matches("input[type=hidden i]");
   const secret = concealed ? /** @type {HTMLInputElement} */ (element).value : "";
   // Scripts mirror a field's value into other attributes, and `srcdoc` is a whole document, fields and all.
   return element
@@ -36,7 +36,7 @@ api.readHtml = (/** @type {Element | null} */ root) => {
     if (!isElement(node) || UNSPOKEN.has(node.localName) || (node !== start && node.matches("input[type=hidden i]"))) return false;
     tokens.push({ open: node.localName, attributes: reportedAttributes(node) });
     const close = () => void tokens.push({ close: node.localName });
-    if (!masksItsValue(node) && !isFrame(node)) return close;
+    if (!isMasked(node) && !isFrame(node)) return close;
     close();
     return false;
   });

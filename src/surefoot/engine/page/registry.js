@@ -27,7 +27,7 @@ function sight(element) {
 function identityNow(element, entry) {
   // Whether something scrolls or invites a click comes and goes with its content and the pointer.
   const role = markedRole(element) || (/^(button|scroller|text|frame)$/.test(entry.identity.role) ? entry.identity.role : "text");
-  return identityOf(element, role, nameOf(element, role), entry.identity.lead);
+  return identityOf(element, role, nameOf(element, role), entry.identity);
 }
 
 /** @param {Entry} entry @param {Identity} now */
@@ -64,7 +64,7 @@ function register(sightings) {
     let entry = entryOf.get(element);
     if (entry && (!entries.has(entry.id) || entry.element.deref() !== element)) entry = undefined;
     if (entry) {
-      const now = identityOf(element, role, name, entry.identity.lead);
+      const now = identityOf(element, role, name, entry.identity);
       if (identityKey(now) === identityKey(entry.identity)) return { element, entry, identity: now };
       retire(entry, now);
     }

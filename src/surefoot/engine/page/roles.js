@@ -52,18 +52,20 @@ function markedRole(element) {
 /** Whether an element with no role acts as a button: through a listener, a cursor, or by being draggable. @param {Element} element @param {CSSStyleDeclaration} style */
 function actsAsButton(element, style) {
   if (element === document.body || element === document.documentElement || element.localName === "slot") return false;
-  if (element instanceof HTMLLabelElement && element.control) return false;
+  if (element instanceof HTMLLabelElement && (element.control || element.htmlFor || element.id)) return false;
   const parent = parentOf(element);
   const invites = /^(pointer|grab|move)$/.test(style.cursor) && (!parent || getComputedStyle(parent).cursor !== style.cursor);
-  const focusable = element.getAttribute("tabindex") === "0" && /^(gridcell|columnheader|img|)$/.test(declaredRole(element)) && !scrolls(element, style);
+  const focusable = element.getAttribute("tabindex") === "0" && /^(columnheader|img|)$/.test(declaredRole(element)) && !scrolls(element, style);
   const offered = invites || element.getAttribute("draggable") === "true";
   if (!offered && !focusable && !listensFor(element, "press")) return false;
   const inner = [element, shadowOf(element)].flatMap((root) => root?.querySelector(CONTROLS) ?? []);
   // A wrapper says nothing that the control inside it does not say; a clickable row or card does.
   if (inner.length) return offered && !shadowOf(element) && !inner.some((each) => FIELD_ROLES.has(markedRole(each))) && ownText(element).length > 0;
   if (offered || element.hasAttribute("onclick")) return true;
-  // A listener on a container of many things is there for its children.
+  // Grids listen on every cell, and a listener on a container of many things is there for its children.
+  if (element.matches("td, [role=cell], [role=gridcell]")) return false;
   const text = visibleText(element, 200);
+  if (!text) return element.clientWidth < 100 && element.clientHeight < 100 || element.matches("img, canvas, [aria-label], [title]");
   return text.length < 200 && (element.localName === "tr" || (text.split("\n").length < 3 && !element.querySelector("li, tr")));
 }
 
@@ -87,7 +89,7 @@ const isShown = (element) => element.isConnected && isRendered(element) && getCo
 const isFaded = (element) => element.checkVisibility() && !element.checkVisibility({ opacityProperty: true });
 
 /** @param {Element} element @returns {HTMLLabelElement[]} */
-const labelsOf = (element) => [.../** @type {HTMLInputElement} */ (element).labels ?? []];
+const labelsOf = (element) => (element.localName === "form" ? [] : [...(/** @type {HTMLInputElement} */ (element).labels ?? [])]);
 
 /** Older widget sets show that a control is off only by a class, such as `ui-state-disabled`. */
 const DISABLED_CLASS = /(^|\s)([\w-]*[-_]|aspNet)?disabled(\s|$)/i;

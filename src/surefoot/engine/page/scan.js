@@ -47,6 +47,8 @@ class Scan {
   elements = 0;
   /** @type {Line | null} */
   #line = null;
+  /** @type {Seen | null} */
+  #latest = null;
 
   /** @param {Element} root @param {ScanOptions} options */
   constructor(root, options) {
@@ -150,12 +152,12 @@ class Scan {
     }
     if (floats && sized && position === "fixed" && (box.right <= 0 || box.left >= innerWidth)) return null;
     if (window && sized && !overlaps(box, clip) && !always?.has(element) && !spillsInto(element, box, clip)) return null;
-    const clips = style.overflow !== "visible" && !/^(inline|contents)$/.test(style.display) && element !== document.documentElement && !isViewportBody(element);
+    const clips = style.overflow !== "visible" && !isTextInput(element) && !isEditable(element) && !/^(inline|contents)$/.test(style.display) && element !== document.documentElement && !isViewportBody(element);
     if (clips && (window || !sized)) {
       clip = intersect(clip, { ...(style.overflowX === "visible" ? EVERYWHERE : plainBox(box)), ...(style.overflowY === "visible" ? { top: -Infinity, bottom: Infinity } : { top: box.top, bottom: box.bottom }) });
     }
     const transparent = style.opacity === "0" && overlaps(box, viewportBox());
-    if (transparent && style.pointerEvents === "none" && !element.matches(NATIVE_FIELDS)) return null;
+    if (transparent && style.pointerEvents === "none" && box.height > 2 && !element.matches(NATIVE_FIELDS)) return null;
     return /** @type {Context} */ ({
       ...outer,
       element,
@@ -191,20 +193,28 @@ class Scan {
       return true;
     }
     const role = markedRole(element) || (!context.inControl && actsAsButton(element, style) ? "button" : "");
-    if (role && isWithinReach(element, box) && !(role === "listbox" && element.localName !== "select" && element.querySelector("[role=option]"))) {
+    if (role && !this.#repeats(element, role, box) && isWithinReach(element, box) && !(role === "listbox" && element.localName !== "select" && element.querySelector("[role=option]"))) {
       const name = this.#control(element, role);
       if (element.matches("select, textarea") || isEditable(element)) return false;
       // The children of a control are read on, for the controls among them and for text that its name leaves out.
       const text = fold(visibleText(element, 2 * LONGEST_NAME)).replaceAll(" ", "");
-      context.muted = (FIELD_ROLES.has(role) && role !== "listbox") || fold(name).replaceAll(" ", "").includes(text) || !/[\p{L}\d]/u.test(text);
+      context.muted = (FIELD_ROLES.has(role) && role !== "listbox") || fold(name).replaceAll(" ", "").includes(text) || !/\d|\p{L}.*\p{L}/u.test(text);
       context.inControl = context.muted;
-    } else if (scrolls(element, style) && box.height > 40 && element.localName !== "pre") {
+    } else if (scrolls(element, style) && box.height > 40 && box.width > 40 && element.localName !== "pre") {
       this.#control(element, "scroller");
       this.#break();
     } else if (element.localName === "img" && !context.muted && attribute(element, "alt") && box.width > 1) {
       this.#add(` [image: ${clip(attribute(element, "alt"), 80)}] `, 50);
     }
     return !element.matches("select, textarea, video, audio");
+  }
+
+  /** Widgets often dress one control as two: a role around a native input, or a value's box inside a dropdown. @param {Element} element @param {string} role @param {DOMRect} box */
+  #repeats(element, role, box) {
+    const last = this.#latest;
+    if (!last || !(CHECKABLE_ROLES.has(role) || role === "textbox")) return false;
+    if (role === "textbox") return last.role === "combobox" && !isTextInput(element) && !isEditable(element) && last.element.contains(element);
+    return last.role === role && overlaps(box, last.element.getBoundingClientRect()) && last.name === nameOf(element, role);
   }
 
   /** @param {Element} element @param {string} role */
@@ -214,7 +224,7 @@ class Scan {
     const previous = this.#line?.parts.findLast((part) => typeof part !== "string" || part.trim());
     if (kind === "text" && !joined && previous && isSeen(previous) && (role !== "link" || previous.role !== "link") && this.#line?.parts.every((part) => typeof part !== "string" || !part.trim() || FIELD_ROLES.has(role))) this.#line = null;
     const extra = role === "link" || this.options.limit === undefined ? "" : JSON.stringify(Object.values(describe(element, role, "")).slice(2));
-    this.#add({ element, role, name, behind }, encoder.encode(name + extra).length + role.length + 10);
+    this.#add((this.#latest = { element, role, name, behind }), encoder.encode(name + extra).length + role.length + 10);
     return name;
   }
 }
@@ -224,7 +234,7 @@ const spillsInto = (element, box, window) => box.bottom <= window.top && element
 
 /** Whether a person could hit a control. Text for screen readers, and the hidden twins of widgets, are out of reach. @param {Element} element @param {DOMRect} box */
 function isWithinReach(element, box) {
-  if (box.width > 1 && box.height > 1) return !(element.matches(NATIVE_FIELDS) && element.matches("[aria-hidden=true][tabindex='-1']"));
-  if (element.matches(NATIVE_FIELDS) || isEditable(element)) return element.getAttribute("aria-hidden") !== "true";
+  if (element.matches(NATIVE_FIELDS) || isEditable(element)) return isOffered(element) || (box.width > 1 && element.getAttribute("tabindex") !== "-1");
+  if (box.width > 1 && box.height > 1) return true;
   return getComputedStyle(element).overflow === "visible" && !isEmpty(contentRange(element).getBoundingClientRect());
 }

@@ -41,7 +41,7 @@ api.scroll = (id, direction, pixels) => {
   return scrollOne(inside ?? (id === null ? target : closest(target, canScroll)) ?? pageScroller(), direction ?? "down", pixels);
 };
 
-/** The lists that a search is going through, and where each stood. @type {{scroller: Element, top: number, started: boolean}[]} */
+/** The lists that a search is going through, and where each stood. @type {{scroller: Element, top: number, height: number, started: boolean}[]} */
 let sweep = [];
 
 /** Whether a scroller has room that holds nothing: it draws its rows as they come into sight. @param {Element} scroller */
@@ -64,13 +64,14 @@ function isVirtual(scroller) {
 api.startSweep = (within) => {
   const scope = within === null ? null : resolve(within);
   const all = scope instanceof Element ? [scope, ...queryAll("*", scope)].filter((each) => scrolls(each, getComputedStyle(each))) : [...scrollersInSight(), pageScroller()];
-  sweep = all.filter((each) => each.scrollHeight > each.clientHeight + 8).map((scroller) => ({ scroller, top: scroller.scrollTop, started: false }));
+  sweep = all.filter((each) => each.scrollHeight > each.clientHeight + 8 && visibleText(each, 1)).map((scroller) => ({ scroller, top: scroller.scrollTop, height: scroller.scrollHeight, started: false }));
   return sweep.length;
 };
 
-/** Move every list on: a virtual one by what it has drawn, any other straight to its end, where more may load. Says whether any moved. */
+/** Move every list on: a virtual one by what it has drawn, any other straight to its end, where more may load. `drawn` says that the next rows came at once. */
 api.sweepOn = async () => {
   let moved = false;
+  let drawing = true;
   for (const list of sweep) {
     const { scroller } = list;
     const before = scroller.scrollTop;
@@ -79,11 +80,15 @@ api.sweepOn = async () => {
     scroller.scrollTo({ top: restart ? 0 : virtual ? before + 0.95 * scroller.clientHeight : scroller.scrollHeight, behavior: "instant" });
     list.started = true;
     moved ||= scroller.scrollTop !== before;
+    drawing &&= scroller.scrollTop === before || (virtual && scroller.scrollTop + scroller.clientHeight < scroller.scrollHeight - 2);
   }
-  if (moved) await nextFrame();
-  return moved;
+  if (moved) await api.drawn();
+  return { moved, drawn: drawing && changes.count > 0 };
 };
 
-api.undoSweep = () => {
-  for (const { scroller, top } of sweep.splice(0)) scroller.scrollTo({ top, behavior: "instant" });
+/** Put the lists back where they stood, but for those that may have brought up what was `found`. @param {boolean} found */
+api.endSweep = (found) => {
+  for (const { scroller, top, height } of sweep.splice(0)) {
+    if (!found || (scroller.scrollHeight === height && !isVirtual(scroller))) scroller.scrollTo({ top, behavior: "instant" });
+  }
 };

@@ -40,7 +40,7 @@ api.find = (query, within, most) => {
   const phrase = fold(query);
   const words = phrase.split(" ");
   const roles = words.filter((word) => CONTROL_ROLES.has(word));
-  const whole = new RegExp(`(?<![\\p{L}\\d])${phrase.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}(?![\\p{L}\\d])`, "u");
+  const whole = new RegExp(`(?<![\\p{L}\\d])${literally(phrase)}(?![\\p{L}\\d])`, "u");
   /** @param {Line} line */
   const rank = (line) => {
     const texts = line.parts.map((part) => fold(wordsOf(part)));
@@ -169,9 +169,10 @@ api.locate = ({ name = "", css, role, suits }) => {
     const pool = usable.length ? usable : found;
     const exact = pool.filter((each) => each.name === name);
     const best = exact.length ? exact : pool;
-    // Links that lead to the same place are one choice.
+    // Links that lead to the same place are one choice, and so are the boxes of one code.
     const places = new Set(best.map(({ element, role }) => (role === "link" && !listensFor(element, "press") && destinationOf(element)) || element));
-    const distinct = places.size === 1 ? [best.find(({ element }) => isOnTop(element)) ?? best[0]] : best;
+    let distinct = places.size === 1 ? [best.find(({ element }) => isOnTop(element)) ?? best[0]] : best;
+    if (best.every(({ element }) => segmentsOf(best[0].element).includes(element))) distinct = [best[0]];
     return { tier, usable: usable.length > 0, count: distinct.length, matches: candidatesFor(distinct), near: [], frames: api.frames() };
   }
   const words = bare(name).split(" ").filter((word) => word.length > 2);

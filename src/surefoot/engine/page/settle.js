@@ -29,7 +29,7 @@ function pendingAnimations() {
     const left = Number(effectOf(animation).getComputedTiming().endTime) - Number(animation.currentTime);
     if (!(left <= LONGEST_ANIMATION) || restless.has(target) || animation.timeline !== document.timeline) return false;
     // Without a listener for its end, an animation matters only if it shows, hides or moves something that we report.
-    if ((isCosmetic(animation) || isBlank(target)) && !closest(target, (element) => listensFor(element, "motion") && !isAppRoot(element))) return false;
+    if (animation.constructor !== Animation && (isCosmetic(animation) || isBlank(target)) && !closest(target, (element) => listensFor(element, "motion") && !isAppRoot(element))) return false;
     const kind = animation instanceof CSSTransition ? `${animation.transitionProperty} ${JSON.stringify(effectOf(animation).getKeyframes().at(-1))}` : "";
     const firsts = firstAnimations.get(target) ?? new Map();
     firstAnimations.set(target, firsts);
@@ -62,7 +62,7 @@ api.begin = () => {
   openWatch();
   restless = new WeakSet(runningAnimations().map((animation) => /** @type {Element} */ (effectOf(animation).target)));
   firstAnimations = new WeakMap();
-  Object.assign(changes, { count: 0, last: 0, messages: new Map(), written: new Set() });
+  Object.assign(changes, { count: 0, last: 0, messages: new Map(), written: new Set(), disregarded: new WeakSet() });
   startObserving();
 };
 

@@ -10,9 +10,9 @@ const maskedFields = new WeakSet();
 
 /** @param {Element} element */
 function isMasked(element) {
-  if (!(element instanceof HTMLInputElement)) return maskedFields.has(element);
+  if (!isTextInput(element)) return maskedFields.has(element);
   const disguised = getComputedStyle(element).getPropertyValue("-webkit-text-security") !== "none";
-  if (element.type === "password" || disguised || /\b(current|new)-password\b/.test(element.autocomplete)) maskedFields.add(element);
+  if (element.type === "password" || disguised || element.autocomplete === "current-password") maskedFields.add(element);
   return maskedFields.has(element);
 }
 
@@ -52,6 +52,8 @@ function wrapperOf(field) {
 
 /** true, false, "mixed", or null for what cannot be ticked. @param {Element} element */
 function checkedState(element) {
+  const native = CHECKABLE_ROLES.has(declaredRole(element)) && element.querySelector(":scope > input:is([type=checkbox], [type=radio])");
+  if (native && !element.hasAttribute("aria-checked")) element = native;
   if (element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio")) return element.indeterminate ? "mixed" : element.checked;
   const state = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
   if (state === null) return CHECKABLE_ROLES.has(declaredRole(element)) ? false : null;
@@ -94,7 +96,7 @@ const pageScroller = () => document.scrollingElement ?? document.documentElement
 /** @param {Element} element @param {string} role @param {string} name @returns {Omit<Control, "id">} */
 function describe(element, role, name) {
   /** @type {Omit<Control, "id">} */
-  const control = { role, name, states: statesOf(element, role) };
+  const control = { role, name, states: role === "scroller" ? [] : statesOf(element, role) };
   if (role === "scroller") {
     const { screen, screens, sideways } = screenOf(element);
     control.states.push(`${sideways ? "sideways " : ""}screen ${screen} of ${screens}`);
