@@ -7,5 +7,6 @@ from cyclopts import App
 app = App(name="python -m bench", help="Benchmarks. Times drift between machines: compare ratios from one run.")
 app.command("bench.baseline:main", name="baseline", help="Single calls and start-up, beside three peers.")
 app.command("bench.tasks:main", name="tasks", help="Whole tasks on real software, beside three peers.")
+app.command("bench.oracle:main", name="oracle", help="The view against the accessibility tree.")
 
 sys.exit(app())

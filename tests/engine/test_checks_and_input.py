@@ -18,8 +18,21 @@ PAGE = """<h1>Order <b>17</b> placed</h1><input aria-label=Email value=ada@examp
 async def test_checks_that_hold(caller, site):
     address = site.page(PAGE, "/cart")
     await caller.open(address)
-    checks = [url(address), url("/cart"), title("test"), text("Order 17 placed"), text("B", within="css=ul"), no_text("Secret")]
-    checks += [value("Email", "ada@example.com"), checked("Gift"), visible("Place order"), hidden("css=#h"), count("css=li", 2)]
+    checks = [
+        url(address),
+        url("/cart"),
+        title("test"),
+        text("Order 17 placed"),
+        text("B", within="css=ul"),
+        no_text("Secret"),
+    ]
+    checks += [
+        value("Email", "ada@example.com"),
+        checked("Gift"),
+        visible("Place order"),
+        hidden("css=#h"),
+        count("css=li", 2),
+    ]
     assert not (await caller.call("verify", checks=checks)).is_error
 
 
@@ -53,7 +66,9 @@ async def test_what_models_really_send_is_taken(caller, site):
     place = ref(view, "Place order")
     for target in (f"@{place}", f"[{place}]", f'{place} button "Place order"', "PLACE ORDER", 'button "Place order"'):
         assert not (await caller.call("act", steps=json.dumps([{"op": "Click", "target": target}]))).is_error
-    await caller.do({"op": "fill", "target": "email", "text": 42}, expect=[{"kind": "value", "target": "Email", "value": 42}])
+    await caller.do(
+        {"op": "fill", "target": "email", "text": 42}, expect=[{"kind": "value", "target": "Email", "value": 42}]
+    )
     assert site.hits == ["1"] * 5
 
 
@@ -61,7 +76,11 @@ async def test_what_models_really_send_is_taken(caller, site):
     ("tool", "arguments", "said"),
     [
         ("act", {"steps": [{"op": "clik", "target": "Place order"}]}, "Did you mean click?"),
-        ("act", {"steps": [{"op": "click", "target": "Place order"}, {"op": "fill", "target": "Email"}]}, "steps[1]: fill needs text"),
+        (
+            "act",
+            {"steps": [{"op": "click", "target": "Place order"}, {"op": "fill", "target": "Email"}]},
+            "steps[1]: fill needs text",
+        ),
         ("act", {"steps": [{"op": "press", "text": "hello"}]}, "use type"),
         ("act", {"steps": [{"op": "click", "target": "e99999999"}]}, "Use a current ref"),
         ("act", {"steps": [{"op": "click", "target": "Place order"}] * 51}, "1 to 50"),

@@ -53,7 +53,10 @@ async def test_a_file_that_is_not_granted_or_not_taken_goes_nowhere(caller, site
 @pytest.mark.parametrize("attributes", ["", "target=_blank", "download"])
 async def test_downloads_keep_their_name_and_never_overwrite(caller, site, attributes):
     name = f"report{len(attributes)}"
-    site.route("/csv", lambda _: web.Response(text="a,b", headers={"Content-Disposition": f'attachment; filename="{name}.csv"'}))
+    site.route(
+        "/csv",
+        lambda _: web.Response(text="a,b", headers={"Content-Disposition": f'attachment; filename="{name}.csv"'}),
+    )
     await caller.open(site.page(f"<a href=/csv?delay=400 {attributes}>Export</a>{SEND}{UPLOADS['input']}"))
     (first,), (second,) = (files_of(await caller.do(click("Export"))), files_of(await caller.do(click("Export"))))
     assert (first.path.name, second.path.name) == (f"{name}.csv", f"{name}-2.csv")

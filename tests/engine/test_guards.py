@@ -28,8 +28,16 @@ async def refused_twice(caller, site, target):
         ("<button id=b onclick=hit(1)>Delete</button>", "b.textContent = 'Delete all'", '"Delete all"'),
         (ROWS, "first.textContent = 'Invoice 92'", "Invoice 92"),
         (CARDS, "first.textContent = 'Green mug'", "Green mug"),
-        ("<div><b id=s>Invoice 17</b> <button onclick=hit(1)>Delete</button></div>", "s.innerText = 'Invoice 92'", "92"),
-        ("<ul><li data-id=1 id=r>Item <button onclick=hit(1)>Delete</button></ul>", "r.dataset.id = 2", "another record"),
+        (
+            "<div><b id=s>Invoice 17</b> <button onclick=hit(1)>Delete</button></div>",
+            "s.innerText = 'Invoice 92'",
+            "92",
+        ),
+        (
+            "<ul><li data-id=1 id=r>Item <button onclick=hit(1)>Delete</button></ul>",
+            "r.dataset.id = 2",
+            "another record",
+        ),
         ("<a id=a href=/one onclick=hit(1)>Delete</a>", "a.href = '/two'", "/two"),
         (
             "<table><tr><td>Open<td id=c>Ada<td><button onclick=hit(1)>Delete</button><tr><td>Open<td>Bo<td></table>",
@@ -98,7 +106,9 @@ async def test_a_rerendered_twin_is_clicked_once(caller, site):
 
 @pytest.mark.parametrize("gap", ["", "<p>Filler text to push the twin out of view.</p>" * 400])
 async def test_a_look_alike_does_not_inherit_a_ref(caller, site, gap):
-    view = await caller.open(site.page(f"<button id=a onclick=hit(1)>Go</button>{gap}<button onclick=hit(2)>Go</button>"))
+    view = await caller.open(
+        site.page(f"<button id=a onclick=hit(1)>Go</button>{gap}<button onclick=hit(2)>Go</button>")
+    )
     await caller.run("a.remove()")
     await refused_twice(caller, site, ref(view, "Go"))
 
@@ -112,7 +122,9 @@ async def test_a_ticking_clock_and_a_total_do_not_change_a_row(caller, site):
 
 @pytest.mark.parametrize("status", ["Count: ", "Clicked ", ""])
 async def test_a_status_beside_a_button_does_not_change_it(caller, site, status):
-    html = f"<div><span id=s>{status}0</span><button onclick=\"s.innerText = '{status}' + ++n; hit(n)\">Add</button></div>"
+    html = (
+        f"<div><span id=s>{status}0</span><button onclick=\"s.innerText = '{status}' + ++n; hit(n)\">Add</button></div>"
+    )
     add = ref(await caller.open(site.page(f"{html}<script>n = 0</script>")), "Add")
     await caller.do(click(add), click(add))
     assert site.hits == ["1", "2"]
@@ -154,7 +166,9 @@ async def test_a_link_that_wraps_is_followed_once(caller, site):
 
 @pytest.mark.parametrize("hiding", ["opacity:0;position:absolute;z-index:-1", "display:none", "width:0;height:0"])
 async def test_a_checkbox_under_its_own_label_toggles(caller, site, hiding):
-    await caller.open(site.page(f"<input id=c type=checkbox style={hiding} onchange=hit(checked)><label for=c>Agree</label>"))
+    await caller.open(
+        site.page(f"<input id=c type=checkbox style={hiding} onchange=hit(checked)><label for=c>Agree</label>")
+    )
     await caller.do(check("Agree"), check("Agree"))
     assert site.hits == ["true"]
 

@@ -57,7 +57,9 @@ async def test_inputs_that_cannot_be_typed_into(site, locale):
     values = {"date": "2026-03-31", "time": "14:30", "month": "2026-03", "datetime-local": "2026-03-31T14:30"}
     values |= {"range": "70", "color": "#336699"}
     async with own_caller(locale=locale) as caller:
-        await caller.open(site.page("".join(f"<input type={kind} aria-label={kind} onchange=hit(value)>" for kind in values)))
+        await caller.open(
+            site.page("".join(f"<input type={kind} aria-label={kind} onchange=hit(value)>" for kind in values))
+        )
         await caller.do(*(fill(kind, value) for kind, value in values.items()))
         assert "2026-03-31" in (await caller.act(fill("date", "31.02.2026"))).value.steps[0].message
     assert site.hits == list(values.values())
@@ -74,7 +76,9 @@ async def test_split_code_boxes_take_one_fill(caller, site):
 @pytest.mark.parametrize("tag", ["input", "textarea"])
 async def test_a_text_box_with_the_combobox_role_takes_any_text(caller, site, tag):
     suggest = "setTimeout(() => cities.innerHTML = 'Oslo'.startsWith(value) ? '<li role=option>Oslo' : '', 300)"
-    await caller.open(site.page(f'<{tag} role=combobox aria-label=City oninput="{suggest}"></{tag}><ul id=cities role=listbox></ul>'))
+    await caller.open(
+        site.page(f'<{tag} role=combobox aria-label=City oninput="{suggest}"></{tag}><ul id=cities role=listbox></ul>')
+    )
     assert "Oslo" not in await caller.do(fill("City", "Xy"))
     assert 'option "Oslo"' in await caller.do(fill("City", "Os"))
 
@@ -84,7 +88,9 @@ async def test_keys_chords_and_clicks_are_trusted(caller, site):
     html = f"""<input id=f aria-label=Field value=old onkeydown="if (event.key == 'k') {{ {log} }}">{SEND}
       <button ondblclick="{log}" oncontextmenu="{log}; return false" onclick="if (event.shiftKey) {{ {log} }}">Target</button>"""
     await caller.open(site.page(html))
-    await caller.do(type_text("er", target="Field"), click("Send"), press("ctrl+a", target="Field"), type_text("Né!"), click("Send"))
+    await caller.do(
+        type_text("er", target="Field"), click("Send"), press("ctrl+a", target="Field"), type_text("Né!"), click("Send")
+    )
     await caller.do(press("Control+K", target="Field"), click("Target", count=2), click("Target", button="right"))
     await caller.do(click("Target", modifiers=["shift"]))
     assert site.hits == [
@@ -109,7 +115,11 @@ async def test_a_checkbox_that_the_page_resets_has_failed(caller, site):
 async def test_native_selects(caller, site):
     options = "<option>Red<option value=g>Green<option disabled>Blue"
     report = 'onchange="hit([...selectedOptions].map(o => o.value))"'
-    await caller.open(site.page(f"<select aria-label=One {report}>{options}</select><select multiple aria-label=Many {report}>{options}</select>"))
+    await caller.open(
+        site.page(
+            f"<select aria-label=One {report}>{options}</select><select multiple aria-label=Many {report}>{options}</select>"
+        )
+    )
     await caller.do(select("One", "green"), select("Many", "Red", "g"))
     for missing in ("Pink", "Blue"):
         reply = await caller.act(select("One", missing))

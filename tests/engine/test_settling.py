@@ -50,12 +50,16 @@ async def echo(request):
 @pytest.mark.parametrize("how", LATE)
 async def test_a_late_outcome_is_in_the_reply(caller, site, how):
     site.route("/late.js", lambda _: web.Response(text="setTimeout(show, 100)", content_type="text/javascript"))
-    site.route("/worker.js", lambda _: web.Response(text="onmessage = () => postMessage(1)", content_type="text/javascript"))
+    site.route(
+        "/worker.js", lambda _: web.Response(text="onmessage = () => postMessage(1)", content_type="text/javascript")
+    )
     site.route("/socket", echo)
     site.page("Finished", "/inner")
     await caller.open(site.page(button(LATE[how])))
     if how == "socket":
-        await caller.run("socket = new WebSocket('/socket'); socket.onmessage = () => setTimeout(show, 100); new Promise(r => socket.onopen = r)")
+        await caller.run(
+            "socket = new WebSocket('/socket'); socket.onmessage = () => setTimeout(show, 100); new Promise(r => socket.onopen = r)"
+        )
     reply = await caller.do(click("Go"))
     assert "+ Finished" in reply
     assert "Pending" not in reply
@@ -83,7 +87,9 @@ async def test_a_message_that_vanishes_is_reported(caller, site, script):
 
 @pytest.mark.every_transport
 async def test_an_optimistic_message_does_not_hide_a_failed_write(caller, site):
-    script = "show('Saved'); if (!(await fetch('/save?status=500&delay=400', {method: 'POST'})).ok) show('Could not save')"
+    script = (
+        "show('Saved'); if (!(await fetch('/save?status=500&delay=400', {method: 'POST'})).ok) show('Could not save')"
+    )
     await caller.open(site.page(button(script)))
     reply = await caller.act(click("Go"), expect=[text("Saved")])
     assert "POST /save?status=500&delay=400 500" in reply
@@ -105,7 +111,9 @@ async def test_background_work_does_not_hold_a_navigation(caller, site):
     assert view.value.pending == ()
 
 
-@pytest.mark.parametrize("script", ["setInterval(show, 50)", "(function f() { fetch('/a').then(() => setTimeout(f, 50)) })()"])
+@pytest.mark.parametrize(
+    "script", ["setInterval(show, 50)", "(function f() { fetch('/a').then(() => setTimeout(f, 50)) })()"]
+)
 async def test_a_loop_that_the_click_starts_is_let_go(caller, site, script):
     await caller.open(site.page(button(script)))
     assert (await caller.do(click("Go"))).value.pending == ()
@@ -148,7 +156,11 @@ async def test_expect_waits_longer_and_marks_what_already_held(caller, site):
 
 async def test_a_wait_step_holds_the_batch_until_its_check(caller, site):
     await caller.open(site.page(button("setTimeout(show, 1200)")))
-    assert (await caller.act(click("Go"), wait(text("Finished")), wait(text("Never"), ms=50))).states == ["done", "done", "refused"]
+    assert (await caller.act(click("Go"), wait(text("Finished")), wait(text("Never"), ms=50))).states == [
+        "done",
+        "done",
+        "refused",
+    ]
 
 
 @pytest.mark.parametrize(

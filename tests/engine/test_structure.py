@@ -73,7 +73,10 @@ async def test_a_frameset_whose_menu_loads_the_other_frame(caller, site):
 
 
 async def test_a_frame_that_hangs_does_not_take_the_page_with_it(caller, site):
-    inner = site.page("<script>onmessage = () => { const end = Date.now() + 9000; while (Date.now() < end); }</script>Ad", host="localhost")
+    inner = site.page(
+        "<script>onmessage = () => { const end = Date.now() + 9000; while (Date.now() < end); }</script>Ad",
+        host="localhost",
+    )
     await caller.open(site.page(f"<button onclick=hit(1)>Go</button>{frame(inner)}"))
     await caller.run("frames[0].postMessage(0, '*')")
     assert '"Go"' in await caller.call("observe")
@@ -81,7 +84,9 @@ async def test_a_frame_that_hangs_does_not_take_the_page_with_it(caller, site):
     assert site.hits == ["1"]
 
 
-SHADOW = "<p>Inside</p><label><slot></slot><input></label><button onclick=hit(previousSibling.control.value)>Save</button>"
+SHADOW = (
+    "<p>Inside</p><label><slot></slot><input></label><button onclick=hit(previousSibling.control.value)>Save</button>"
+)
 
 
 @pytest.mark.every_transport
@@ -99,7 +104,9 @@ async def test_shadow_roots_are_merged(caller, site, mode):
 
 @pytest.mark.every_transport
 async def test_a_popup_is_announced_followed_and_its_closing_reported(caller, site):
-    popup = site.page("<button onclick=\"opener.postMessage('ok', '*'); window.close()\">Approve</button>", host="localhost")
+    popup = site.page(
+        "<button onclick=\"opener.postMessage('ok', '*'); window.close()\">Approve</button>", host="localhost"
+    )
     html = f"""<button onclick="setTimeout(() => window.open('{popup}', 'p', 'width=400'), 300)">Pay</button>
       <script>onmessage = () => hit('approved').then(() => document.body.append('Approved'))</script>"""
     first = (await caller.open(site.page(html))).value.tab

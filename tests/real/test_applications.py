@@ -49,7 +49,9 @@ async def test_filter_and_bulk_delete(caller, admin):
 async def test_the_documentation_is_searched_read_and_verified(caller):
     async with serve_python_docs() as origin:
         view = await caller.open(f"{origin}/index.html")
-        results = await caller.do(fill(ref(view, "Quick search"), "lru_cache"), press("Enter"), expect=[text("functools.lru_cache")])
+        results = await caller.do(
+            fill(ref(view, "Quick search"), "lru_cache"), press("Enter"), expect=[text("functools.lru_cache")]
+        )
         await caller.do(click(ref(results, "functools.lru_cache")))
         assert "maxsize=128" in await caller.call("read", query="lru_cache default maxsize")
         assert (await caller.call("observe", find="total_ordering")).value.controls

@@ -9,7 +9,7 @@ from surefoot.engine.checks import verify
 from surefoot.engine.dialogs import DialogOpen
 from surefoot.engine.driver import Driver
 from surefoot.engine.frames import DocumentGone
-from surefoot.engine.journal import Entry
+from surefoot.engine.journal import Entry, check_entry
 from surefoot.engine.limits import Limits
 from surefoot.engine.ops import OPS, Attempt
 from surefoot.engine.problems import PATIENCE, Refusal
@@ -190,7 +190,7 @@ class Batch:
         for result, before in zip(results, held, strict=True):
             checks.append(replace(result, held_before=before and result.passed))
             if result.passed:
-                self._record(Entry("check", driver.handle, driver.main.url, check=result.check))
+                self._record(await check_entry(driver, result.check))
         self._checks = tuple(checks)
 
 

@@ -271,7 +271,10 @@ class Driver:
         loader = event["frame"]["loaderId"]
         self.arrival = next((each for each in reversed(self.network.exchanges) if each.id == loader), None)
         self.holds_typing = False
-        self.network.abandon(lambda exchange: exchange.loader != loader and exchange.type != "Document", "the page left before the answer")
+        self.network.abandon(
+            lambda exchange: exchange.loader != loader and exchange.type != "Document",
+            "the page left before the answer",
+        )
         self.refs.clear()
 
     def _on_crash(self, _: Json) -> None:

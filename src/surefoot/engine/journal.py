@@ -66,3 +66,7 @@ async def check_target(driver: Driver, check: Check) -> Json | None:
     except (Refusal, DocumentGone, DialogOpen):
         return None  # The page has moved on since the check passed. A recipe keeps its name, or says what it lacks.
     return None
+
+
+async def check_entry(driver: Driver, check: Check) -> Entry:
+    return Entry("check", driver.handle, driver.main.url, check=check, target=await check_target(driver, check))

@@ -15,7 +15,7 @@ from surefoot.engine.batch import Batch
 from surefoot.engine.dialogs import DialogOpen
 from surefoot.engine.downloads import Recipient
 from surefoot.engine.driver import Driver
-from surefoot.engine.journal import Entry, fingerprint
+from surefoot.engine.journal import Entry, check_entry, fingerprint
 from surefoot.engine.redaction import scrub
 from surefoot.engine.refs import Element
 from surefoot.engine.results import Event, Found, Image, Receipt, Verdict, View
@@ -133,7 +133,7 @@ class Tab:
             results = await checks.verify(driver, checks_, min(seconds, driver.time_left() - RESERVE))
             for result in results:
                 if result.passed:
-                    self._record(Entry("check", self.handle, driver.main.url, check=result.check))
+                    self._record(await check_entry(driver, result.check))
             return await self._deliver("verify", Verdict(results))
 
     async def read(
@@ -265,7 +265,7 @@ class Tab:
         return result
 
     def _budget(self, given: int | None) -> int:
-        return given or self.session.host.settings.budget
+        return self.session.host.settings.budget if given is None else given
 
     def _record(self, entry: Entry) -> None:
         self.session.journal.append(self.scrubbed(entry))

@@ -18,11 +18,13 @@ _MOST_SUSPECTS = 200
 
 
 async def look(driver: Driver, budget: int, within: Element | None = None) -> View:
-    """The page as it is now. A navigation that interrupts the look is followed."""
+    """The page as it is now, or with a budget of 0 only its address. A navigation that interrupts is followed."""
     while True:
         if driver.dialogs.open:
             return View(driver.handle, driver.main.url, dialog=driver.dialogs.open)
         document = within.document if within else await driver.document()
+        if not budget:
+            return View(driver.handle, driver.main.url, status=driver.arrival.status if driver.arrival else None)
         if driver.main.unreachable:  # The browser's own error page says less than we can, at greater length.
             status, error = (driver.arrival.status, driver.arrival.error) if driver.arrival else (None, None)
             failure = None if status else explain(error or "")

@@ -3,6 +3,7 @@
 import asyncio
 
 from surefoot.engine.checks import verify
+from surefoot.engine.journal import check_target
 from surefoot.engine.ops.attempt import Attempt
 from surefoot.engine.problems import Refusal
 from surefoot.engine.settling import RESERVE
@@ -16,6 +17,7 @@ async def wait(attempt: Attempt) -> None:
         (result,) = await verify(driver, [step.check], min(seconds, left - 0.5))
         if not result.passed:
             raise Refusal("not_yet", f"It did not come true. {result.message} Give ms to wait longer.")
+        attempt.fingerprint = await check_target(driver, step.check)
     elif seconds > left:
         raise Refusal("too_long", f"This call has {left:.0f} s left. Wait for less, or for a check.")
     else:

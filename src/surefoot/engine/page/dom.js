@@ -106,11 +106,18 @@ const clip = (text, length) => (text.length > length ? `${text.slice(0, length -
 function visibleText(root, limit = Infinity) {
   let text = "";
   let shown = true;
-  const endLine = () => void (text += "\n");
+  let lineIsEmpty = true;
+  const endLine = () => {
+    if (!lineIsEmpty) text += "\n";
+    lineIsEmpty = true;
+  };
   walk(
     root,
     (node) => {
-      if (isText(node) && shown) text += node.data.replace(/\s+/g, " ");
+      if (isText(node) && shown && !(lineIsEmpty && !node.data.trim())) {
+        text += node.data.replace(/\s+/g, " ");
+        lineIsEmpty = false;
+      }
       if (!isElement(node) || UNSPOKEN.has(node.localName) || !isRendered(node)) return false;
       if (node.localName === "textarea" || node.localName === "select" || isFrame(node)) return false;
       const style = getComputedStyle(node);

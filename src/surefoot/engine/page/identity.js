@@ -73,6 +73,13 @@ function holdingOf(element) {
   return lone;
 }
 
+/** The row or card that holds an element. @param {Element} element @param {Holding | null} [holding] */
+function holderOf(element, holding = holdingOf(element)) {
+  let depth = holding?.depth ?? 0;
+  const row = holding && closest(element, () => depth-- === 0);
+  return holding && row && { row, lone: holding.lone };
+}
+
 /** How many leading blocks it takes to tell a row from its neighbours, or 0 when none do. @param {Element} row */
 function distinguishingLead(row) {
   const blocks = steadyText(row);
@@ -91,8 +98,7 @@ function identityOf(element, role, name, shown) {
   const choice = element.matches("button, [type=checkbox], [type=radio]") ? attribute(element, "value").replace(/^(on|off|true|false)$/, "") : "";
   const holding = shown ? shown.holding : (role === "link" && destination) || role === "scroller" ? null : holdingOf(element);
   const identity = { role, name: squash(name.replace(TICKING, "")), destination, row: "", keys: `${keyAttributes(element)} ${choice}`, holding, distinct: false };
-  let depth = holding?.depth ?? 0;
-  const row = holding && closest(element, () => depth-- === 0);
+  const row = holderOf(element, holding)?.row;
   if (!holding || !row) return identity;
   const blocks = steadyText(row);
   // Text beside a lone control is as often a status as a subject, so only a heading or a numbered thing counts there.
