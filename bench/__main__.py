@@ -8,5 +8,6 @@ app = App(name="python -m bench", help="Benchmarks. Times drift between machines
 app.command("bench.baseline:main", name="baseline", help="Single calls and start-up, beside three peers.")
 app.command("bench.tasks:main", name="tasks", help="Whole tasks on real software, beside three peers.")
 app.command("bench.oracle:main", name="oracle", help="The view against the accessibility tree.")
+app.command("bench.miniwob:main", name="miniwob", help="Tool coverage: scripted solutions to MiniWoB++ tasks.")
 
 sys.exit(app())
