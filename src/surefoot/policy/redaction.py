@@ -13,6 +13,7 @@ _SHORT = 4
 """Fewer characters than this turn up by chance inside ordinary words."""
 
 _CUT = "…"
+_NOT_IN_NAMES = '<>:"/\\|?*~'
 _SPACE = r"(?:\s|\+|%(?:25)?(?:20|09|0A|0D|2B|C2%A0)|\\{1,2}[nrt]|&nbsp;|&#(?:9|10|13|32|160);)+"
 _REF = re.compile(r"e[0-9]+")
 _AS_A_REF = r'(?! [a-z]+ ")(?!(?<=^{}) [a-z])'
@@ -94,13 +95,13 @@ def _any_spelling(value: str) -> str:
 
 
 def _escapes(char: str) -> str:
-    """One character in a URL, in JSON and in HTML, also when encoded twice."""
+    """One character in a URL, in JSON and in HTML, also when encoded twice, and in the name of a download."""
     code, units = ord(char), char.encode("utf-16-be", "replace").hex()
     url = "".join(f"%(?:25)?{byte:02x}" for byte in char.encode(errors="replace"))
     script = "".join(rf"\\{{1,2}}u{units[at : at + 4]}" for at in range(0, len(units), 4))
     name = "apos" if char == "'" else codepoint2name.get(code)
     entity = "|".join(filter(None, (f"#0*{code}", f"#x0*{code:x}", name)))
-    return f"{url}|{script}|&(?:amp;)?(?:{entity});"
+    return f"{url}|{script}|&(?:amp;)?(?:{entity});" + "|_" * (char in _NOT_IN_NAMES)
 
 
 def _in_base64(value: str) -> Iterator[str]:

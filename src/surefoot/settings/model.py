@@ -35,7 +35,7 @@ class Settings(BaseModel):
     )
     allow_origin: values.OriginPatterns = Field((), description="Open only these origins, exact or *.example.com.")
     deny_origin: values.OriginPatterns = Field((), description="Never open these origins, even if allowed.")
-    guard_all_requests: bool = Field(False, description="Hold every request to the origin policy, not only documents.")
+    guard_all_requests: bool = Field(False, description="Hold all HTTP requests to the origin policy, not only pages.")
     allow_file: values.Paths = Field((), description="A file or folder that may be uploaded or opened.")
     secrets: values.AbsolutePath | None = Field(None, description="The TOML file of secrets to fill in by alias.")
     allow_password_text: bool = Field(False, description="Let plain text be typed into password fields.")
