@@ -1,13 +1,28 @@
 """The command line."""
 
+import io
+import sys
+
 
 def main() -> None:
-    """The `surefoot` command."""
-    import gc
-    import sys
+    """The `surefoot` command. The two uses whose speed matters most are tried first, before any parser is imported."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A legacy code page cannot hold what pages say.
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    arguments = sys.argv[1:]
+    try:
+        if arguments[:1] == ["mcp"]:
+            from surefoot.cli.quick import serve
 
-    # Start-up is nearly all imports, which make no garbage. `running.run` switches collection back on.
-    gc.disable()
-    from surefoot.cli.app import run_command
+            code = serve(arguments[1:])
+        else:
+            from surefoot.cli.shell.client import forward
 
-    sys.exit(run_command(sys.argv[1:]))
+            code = forward(arguments)
+        if code is None:
+            from surefoot.cli.app import run_command
+
+            code = run_command(arguments)
+    except KeyboardInterrupt:
+        code = 130
+    sys.exit(code)

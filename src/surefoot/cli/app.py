@@ -1,10 +1,10 @@
 """Every command. A command's module is imported only when it runs, so each pays for nothing but itself."""
 
-import io
-import sys
+from typing import Literal
 
 from cyclopts import App, CycloptsError, Group
 
+from surefoot.cli.shell import COMMANDS as SHELL_COMMANDS
 from surefoot.errors import SurefootError
 
 _COMMANDS = {
@@ -18,6 +18,14 @@ _COMMANDS = {
         "login": ("login:login", "Sign in by hand, and keep the login."),
         "extension": ("extension:app", "Set up the extension for your own browser."),
         "demo": ("demo:demo", "Do a real task on a bundled site, through a real MCP client."),
+        "watch": ("watch:watch", "See every session live, and take over mouse and keyboard."),
+        "sessions": ("shell.sessions:sessions", "List the shell sessions that are running."),
+        "skill": ("shell.sessions:skill", "Print or install the skill that teaches a model the shell commands."),
+        "completion": ("app:completion", "Print the completion script for a shell."),
+    },
+    **{
+        heading: {name: (f"shell.{home}", summary) for name, (home, summary) in commands.items()}
+        for heading, commands in SHELL_COMMANDS.items()
     },
     "Recipes and the agent": {
         "record": ("record:record", "Record what you do in a window as a recipe."),
@@ -37,7 +45,7 @@ def build_app(chosen: str = "") -> App:
         help="A browser for AI agents. Start with: surefoot demo",
         help_format="plaintext",
         version=_version,
-        result_action="return_int_as_exit_code_else_zero",
+        result_action="return_value",
     )
     for order, (heading, commands) in enumerate(_COMMANDS.items()):
         group = Group(heading, sort_key=order)
@@ -49,17 +57,27 @@ def build_app(chosen: str = "") -> App:
 
 def run_command(arguments: list[str]) -> int:
     """Run a command, and give its exit code."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # A legacy code page cannot hold what pages say.
-            stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        return int(build_app(arguments[0] if arguments else "")(arguments, exit_on_error=False))
+        result = build_app(arguments[0] if arguments else "")(arguments, exit_on_error=False)
     except CycloptsError:  # It has been printed.
         return 2
     except SurefootError as error:
         from surefoot.cli.running import report
 
         return report(error)
+    if result is None or isinstance(result, int):
+        return result or 0
+    from surefoot.cli.shell.starting import run_cold  # A shell command gives the call that is to be made.
+
+    return run_cold(result, arguments)
+
+
+def completion(shell: Literal["bash", "zsh", "fish"], /) -> None:
+    """Print the completion script for a shell.
+
+    Example: surefoot completion bash > ~/.local/share/bash-completion/completions/surefoot
+    """
+    print(build_app().generate_completion(shell=shell))
 
 
 def _version() -> str:

@@ -31,8 +31,11 @@ class _Flags:
     config: Path | None
 
     def given(self) -> dict[str, Any]:
-        """The settings that were named on the command line, as they were written."""
-        return {name: value for name, value in vars(self).items() if value is not None and name != "config"}
+        """The settings that were named on the command line."""
+        given = {name: value for name, value in vars(self).items() if value is not None and name != "config"}
+        if (browser := given.get("browser")) and Path(browser).name != browser:  # A path, and not a channel.
+            given["browser"] = str(Path(browser).expanduser().absolute())
+        return given
 
     def settings(self, **fixed: Any) -> Settings:
         """The flags, over the environment, over the settings file; `fixed` wins over all. Starts any debug log."""

@@ -3,24 +3,24 @@
 import asyncio
 import base64
 import itertools
-from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any
 
 import mcp_types as types
 from mcp.server import Server, ServerRequestContext
 
-from surefoot.settings import Settings
+from surefoot.server.desk import Desk
 from surefoot.tools import catalogue
 from surefoot.tools.tool import Reply
-from surefoot.tools.workspace import Workspace
 
 Context = ServerRequestContext[Any, Any]
 
 _PROGRESS_SECONDS = 2
 
 
-def build_server(settings: Settings, workspace_of: Callable[[Context], Workspace]) -> Server[Any]:
+def build_server(desk: Desk) -> Server[Any]:
+    settings = desk.browser.settings
+
     async def list_tools(_: Context, __: object) -> types.ListToolsResult:
         return types.ListToolsResult(
             tools=[
@@ -35,15 +35,13 @@ def build_server(settings: Settings, workspace_of: Callable[[Context], Workspace
         )
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
-        workspace = workspace_of(context)
         # In a task of its own the call is cancelled once, and can clean up. The SDK would cancel it at every await.
-        calling = asyncio.create_task(catalogue.call(workspace, params.name, params.arguments))
+        calling = asyncio.create_task(desk.call(params.name, params.arguments))
         try:
             for beat in itertools.count(1):
                 if (await asyncio.wait([calling], timeout=_PROGRESS_SECONDS))[0]:
                     break
-                activity = workspace.browser.host.activity or "Waiting for the page"
-                await context.session.report_progress(beat * _PROGRESS_SECONDS, None, activity)
+                await context.session.report_progress(beat * _PROGRESS_SECONDS, None, desk.activity)
         finally:
             calling.cancel()
         return _result(calling.result())

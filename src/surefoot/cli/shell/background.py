@@ -1,0 +1,166 @@
+"""A shell session's process. It holds the browser between commands, and ends when it is closed or left idle."""
+
+import asyncio
+import io
+import json
+import os
+import secrets
+import sys
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from cyclopts import CycloptsError
+
+from surefoot.cli.running import run, start_debug_log
+from surefoot.cli.shell import output
+from surefoot.cli.shell.calls import Call
+from surefoot.cli.shell.client import door_of
+from surefoot.cli.shell.parsing import parse
+from surefoot.engine.browser import Browser
+from surefoot.errors import InputError, SurefootError
+from surefoot.server.addresses import Message
+from surefoot.server.desk import Desk
+from surefoot.server.door import Door
+from surefoot.server.lines import Line
+from surefoot.settings import Settings, load_settings
+from surefoot.storage import home, write_atomic
+from surefoot.tools.tool import Reply
+
+
+class ShellSession:
+    def __init__(self, name: str, browser: Browser) -> None:
+        self._name = name
+        self._browser = browser
+        self._desk = Desk(f"Shell {name}", browser)
+        self._door = Door(door_of(name), [self._desk], {"command": self._on_command})
+        self._ended = asyncio.Event()
+        self._worked = False
+
+    async def serve(self) -> None:
+        await self._door.open()
+        try:
+            print("ready", flush=True)
+            limit = self._browser.settings.idle_timeout
+            while not self._ended.is_set() and self._desk.idle_seconds < limit:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._ended.wait(), limit - self._desk.idle_seconds)
+        finally:
+            await self._door.close()
+
+    async def _on_command(self, request: Message, line: Line) -> None:
+        try:
+            with _as_the_command(request):
+                call = parse(request["arguments"])
+                changed = self._changed_settings(call, request["variables"]) if call and call.tool else []
+        except (CycloptsError, SurefootError, OSError):
+            call = None
+        if call is None:
+            await line.send({})  # The command parses the arguments itself, and explains on its own terminal.
+        elif changed:
+            await line.send(output.refusal(self._already_running(changed), as_json=call.where.json))
+        elif call.tool is None:
+            await self._end(line, output.answer(f"Closed session {self._name}.", as_json=call.where.json))
+        else:
+            await self._answer(call, line)
+
+    async def _answer(self, call: Call, line: Line) -> None:
+        working, leaving = asyncio.create_task(self._perform(call)), asyncio.create_task(line.receive())
+        try:
+            done, _ = await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
+        finally:  # A command that is interrupted takes its call with it, so that no later step is sent.
+            working.cancel()
+            leaving.cancel()
+        if working not in done:
+            return
+        try:
+            answer = working.result()
+        except SurefootError as error:
+            answer = output.refusal(error, as_json=call.where.json)
+        self._worked |= answer["code"] == 0 or self._browser.host.current_link is not None
+        if self._worked or self._desk.running:
+            await line.send(answer)
+        else:  # Settings with which no browser starts must not stand in the way of better ones.
+            await self._end(line, answer)
+
+    async def _end(self, line: Line, answer: output.Answer) -> None:
+        """Answer last, so that the next command finds the name and the profile free."""
+        self._door.shut()
+        try:
+            await self._browser.close()
+            await line.send(answer)
+        finally:
+            self._ended.set()
+
+    async def _perform(self, call: Call) -> output.Answer:
+        assert call.tool
+        arguments = {name: value for name, value in call.arguments.items() if value is not None}
+        if call.where.tab:
+            arguments.setdefault("tab", call.where.tab)
+        if call.file and call.tool == "browser_recipe":
+            reply = await self._save_recipe(arguments, call.file)
+        else:
+            reply = await self._desk.call(call.tool, arguments)
+        files = []
+        for image in reply.images:
+            files.append(call.file or self._browser.host.files.fresh("screenshot.jpg"))
+            write_atomic(files[-1], image.data)
+        return output.answer(reply.text, as_json=call.where.json, failed=reply.is_error, value=reply.value, files=files)
+
+    async def _save_recipe(self, arguments: Message, file: Path) -> Reply:
+        """Tools write only under the output folder, so the recipe is made there and then moved."""
+        draft = self._browser.host.files.writable(f"draft-{secrets.token_hex(4)}/{file.stem.lstrip('.')}.json")
+        try:
+            reply = await self._desk.call("browser_recipe", arguments | {"path": str(draft)})
+            if not reply.is_error:
+                write_atomic(file, draft.read_bytes())
+            return replace(reply, text=reply.text.replace(str(draft), str(file)))
+        finally:
+            draft.unlink(missing_ok=True)
+            draft.parent.rmdir()
+
+    def _changed_settings(self, call: Call, variables: dict[str, str]) -> list[str]:
+        """The flags and variables of this command that ask for something other than what the session runs with."""
+        known = {f"SUREFOOT_{name.upper()}" for name in (*Settings.model_fields, "headed", "config")}
+        changed = [name for name, value in variables.items() if name in known and value and value != os.getenv(name)]
+        if call.options and (call.options.config or call.options.given()):
+            wanted = load_settings(call.options.config, **call.options.given())
+            names = wanted.model_fields_set if call.options.config else call.options.given()
+            differing = [name for name in names if getattr(wanted, name) != getattr(self._browser.settings, name)]
+            changed += [f"--{name.replace('_', '-')}" for name in sorted(differing)]
+        return changed
+
+    def _already_running(self, changed: list[str]) -> InputError:
+        flag = "" if self._name == "default" else f" --session {self._name}"
+        return InputError(
+            "settings_differ",
+            f"Session {self._name} is running with other settings: {', '.join(changed)}. Nothing was done. "
+            f"End it first (surefoot close{flag}), or start another with --session NAME.",
+        )
+
+
+@contextmanager
+def _as_the_command(request: Message) -> Iterator[None]:
+    """Borrow the command's working folder and input. Nothing inside may await, since both belong to the process."""
+    own, sys.stdin = sys.stdin, io.StringIO(request["input"])
+    try:
+        with chdir(request["folder"]):
+            yield
+    finally:
+        sys.stdin = own
+
+
+async def _main(name: str) -> None:
+    flags = json.load(sys.stdin)
+    config = flags.pop("config")
+    settings = load_settings(config and Path(config), **flags)
+    start_debug_log(settings)
+    async with Browser(settings) as browser:
+        os.environ["SUREFOOT_HOME"] = str(home())  # It may have been relative.
+        os.chdir(Path.cwd().anchor)  # The folder that it was started in may be deleted or unmounted.
+        await ShellSession(name, browser).serve()
+
+
+if __name__ == "__main__":
+    run(_main(sys.argv[1]))

@@ -1,0 +1,41 @@
+"""`surefoot act`: several steps in one call."""
+
+import shlex
+from typing import Any
+
+from cyclopts import CycloptsError
+
+from surefoot.cli.shell.calls import HERE, Call, Json, Where, read_json
+from surefoot.cli.shell.ops import Expect, batch
+from surefoot.cli.shell.parsing import parse
+from surefoot.errors import InputError
+
+
+def act(step: Json, /, *more: str, expect: Expect = None, where: Where = HERE) -> Call:
+    """Do several steps in order, stopping at the first that is not done.
+
+    Example: surefoot act "fill Email ada@example.com" "click 'Place order'" --expect "Thank you"
+
+    Parameters
+    ----------
+    step
+        A command such as click or fill, in quotes; or steps as JSON; or - to read JSON from standard input.
+    """
+    return batch([each for written in (step, *more) for each in _steps(written)], expect, where)
+
+
+def _steps(written: str) -> list[Any]:
+    if written == "-" or written.lstrip().startswith(("[", "{")):
+        steps = read_json(written)
+        return steps if isinstance(steps, list) else [steps]
+    try:
+        call = parse(shlex.split(written))
+    except (CycloptsError, ValueError) as error:
+        cause = str(error).rstrip(".")
+        raise InputError("bad_argument", f"The step {written!r} is wrong: {cause}. Nothing was done.") from None
+    if call is None or call.tool != "browser_act":
+        example = '"click Save" or "fill Email ada@example.com"'
+        raise InputError("bad_argument", f"{written!r} is not a step. Put each in quotes, such as {example}.")
+    if call.where != HERE or call.arguments["expect"]:
+        raise InputError("bad_argument", "Give --expect, --tab, --session and --json to act itself, not to a step.")
+    return list(call.arguments["steps"])

@@ -1,0 +1,54 @@
+"""What a shell command comes to once it is parsed, and the flags that all of them share."""
+
+import json
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import Group, Parameter
+
+from surefoot.cli.options import Options
+from surefoot.errors import InputError
+
+Switch = Annotated[bool, Parameter(negative="", show_default=False)]
+Words = Annotated[list[str] | None, Parameter(negative="", json_list=False)]
+Json = Annotated[str, Parameter(allow_leading_hyphen=True)]
+
+
+@Parameter(name="*", group=Group("Session", sort_key=-1))
+@dataclass(frozen=True)
+class Where:
+    session: Annotated[str | None, Parameter(help="The session's name. Default: $SUREFOOT_SESSION, or default.")] = None
+    tab: Annotated[str | None, Parameter(help="The tab, such as t2. Default: the current one.")] = None
+    json: Annotated[Switch, Parameter(help="Print the result as one line of JSON.")] = False
+
+
+HERE = Where()
+
+
+@dataclass(frozen=True)
+class Call:
+    tool: str | None
+    """None ends the session."""
+    arguments: dict[str, Any] = field(default_factory=dict)
+    where: Where = HERE
+    options: Options | None = None
+    """Only a command that has options can start a session."""
+    file: Path | None = None
+    """Where the picture or the recipe goes."""
+
+
+def read_json(text: str) -> Any:
+    """JSON from an argument, or from standard input if the argument is `-`."""
+    try:
+        return json.loads(sys.stdin.read() if text == "-" else text)
+    except json.JSONDecodeError as error:
+        what = "Standard input" if text == "-" else "The argument"
+        message = f"{what} is not valid JSON: {error.msg} (at line {error.lineno}, column {error.colno})."
+        raise InputError("bad_argument", message) from None
+
+
+def absolute(path: str | Path) -> Path:
+    """On the command line, a relative path starts at the working folder."""
+    return Path(path).expanduser().absolute()

@@ -1,0 +1,27 @@
+"""Turning a shell command's arguments into a call, with nothing printed."""
+
+from functools import cache
+
+from cyclopts import App
+
+from surefoot.cli.shell import COMMANDS
+from surefoot.cli.shell.calls import Call
+
+_HOMES = {name: home for commands in COMMANDS.values() for name, (home, _) in commands.items()}
+
+
+def parse(arguments: list[str]) -> Call | None:
+    """The call, or None if this is not a shell command or asks for help. Raises `CycloptsError` or `InputError`."""
+    flags = arguments[: arguments.index("--")] if "--" in arguments else arguments
+    if not arguments or arguments[0] not in _HOMES or {"-h", "--help"}.intersection(flags):
+        return None
+    command, bound, _ = _app(arguments[0]).parse_args(arguments, print_error=False, exit_on_error=False)
+    call: Call = command(*bound.args, **bound.kwargs)
+    return call
+
+
+@cache
+def _app(name: str) -> App:
+    app = App(name="surefoot", help_flags=(), version_flags=())
+    app.command(f"surefoot.cli.shell.{_HOMES[name]}", name=name)
+    return app

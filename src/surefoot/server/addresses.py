@@ -1,0 +1,51 @@
+"""Where this user's running servers can be reached. A warm shell command imports this, so it imports little."""
+
+import json
+import os
+import socket
+from pathlib import Path
+from typing import Any
+
+VERSION = 1
+"""Of the address file, and of the messages that pass through a door."""
+
+Message = dict[str, Any]
+
+
+def folder() -> Path:
+    """`run` in the home folder. Asking `storage.home` would add a third to the time of a warm command."""
+    if chosen := os.environ.get("SUREFOOT_HOME"):
+        return Path(chosen).expanduser().absolute() / "run"
+    import platformdirs
+
+    return platformdirs.user_data_path("surefoot", appauthor=False) / "run"
+
+
+def path_of(name: str) -> Path:
+    return folder() / f"{name}.json"
+
+
+def names() -> list[str]:
+    """Servers that have left an address. One that was killed leaves its address behind."""
+    return sorted(path.stem for path in folder().glob("*.json"))
+
+
+def knock(name: str, request: Message) -> socket.socket | None:
+    """Connect to a server and send it a request, or give None if it is not running."""
+    try:
+        address = json.loads(path_of(name).read_bytes())
+        place, key = address["place"], address["key"]
+    except (FileNotFoundError, ValueError, KeyError):
+        return None
+    connection = socket.socket(socket.AF_UNIX if isinstance(place, str) else socket.AF_INET)
+    try:
+        connection.connect(place if isinstance(place, str) else ("127.0.0.1", place))
+        connection.sendall(encode({"version": VERSION, "key": key, **request}))
+    except (ConnectionError, FileNotFoundError):
+        connection.close()
+        return None
+    return connection
+
+
+def encode(message: Message) -> bytes:
+    return json.dumps(message).encode() + b"\n"

@@ -1,0 +1,113 @@
+"""Serving several clients over Streamable HTTP. Each token has its own browser, MCP sessions and output folder."""
+
+import asyncio
+import hmac
+import secrets
+import socket
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AsyncExitStack, contextmanager
+
+import uvicorn
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from mcp.server.transport_security import TransportSecurityMiddleware, TransportSecuritySettings
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from surefoot.engine.browser import Browser
+from surefoot.errors import InputError
+from surefoot.server.desk import Desk
+from surefoot.server.door import watchable
+from surefoot.server.listening import listen
+from surefoot.server.mcp import build_server
+from surefoot.settings import Settings
+
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_EVERY_ADDRESS = ("0.0.0.0", "::", "")
+
+
+async def serve_http(
+    settings: Settings, *, host: str, port: int, tokens: Mapping[str, str] | None, allowed_hosts: Sequence[str]
+) -> None:
+    """Serve until cancelled. Without `tokens`, one is made up and printed."""
+    if tokens and len(tokens) > 1 and (settings.profile or settings.attached):
+        message = "Several tokens cannot be used with --profile, --cdp or --extension: the clients would share logins."
+        raise InputError("bad_argument", message)
+    if host in _EVERY_ADDRESS and not allowed_hosts:
+        raise InputError("bad_argument", "Give --allow-host with the name by which clients will reach this machine.")
+    clients = tokens or {"client": secrets.token_urlsafe(24)}
+    names = [*allowed_hosts, *([] if host in _EVERY_ADDRESS else [host])]
+    gate = _Gate([*_LOOPBACK, *names])
+    web = _WebServer(
+        uvicorn.Config(gate, lifespan="off", ws="none", log_config=None, access_log=False, timeout_graceful_shutdown=1)
+    )
+    async with AsyncExitStack() as stack:
+        listener = stack.enter_context(listen(host, port))
+        stack.push_async_callback(web.stop)  # It ends last, when the sessions have closed their streams.
+        desks = []
+        for name, token in clients.items():
+            own = settings.model_copy(update={"output_dir": settings.output_dir / name}) if tokens else settings
+            desks.append(Desk(f"HTTP {name}", await stack.enter_async_context(Browser(own))))
+            sessions = StreamableHTTPSessionManager(build_server(desks[-1]))
+            await stack.enter_async_context(sessions.run())
+            gate.clients[token.encode()] = sessions.asgi_app
+        await stack.enter_async_context(watchable(desks))
+        _announce(f"http://{_in_url(names[0])}:{listener.getsockname()[1]}/mcp", None if tokens else clients["client"])
+        if host not in _LOOPBACK:
+            print("Traffic and tokens are not encrypted. Put TLS or a tunnel in front.", file=sys.stderr)
+        await asyncio.shield(web.start(listener))
+
+
+def _announce(url: str, token: str | None) -> None:
+    print(f"Serving MCP at {url}", flush=True)
+    if token:
+        print(f"Authorization: Bearer {token}", flush=True)
+
+
+def _in_url(host: str) -> str:
+    return f"[{host}]" if host.count(":") > 1 else host
+
+
+class _Gate:
+    """Checks Host and Origin against DNS rebinding, and hands each request to the client whose token it bears."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self.clients: dict[bytes, ASGIApp] = {}
+        hosts = [_in_url(name) + port for name in names for port in ("", ":*")]
+        origins = [f"{scheme}://{host}" for host in hosts for scheme in ("http", "https")]
+        self._guard = TransportSecurityMiddleware(
+            TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins)
+        )
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope)
+        answer = await self._guard.validate_request(request) or self._route(request)
+        await answer(scope, receive, send)
+
+    def _route(self, request: Request) -> ASGIApp:
+        if request.scope["path"].rstrip("/") != "/mcp":
+            return PlainTextResponse("MCP is served at /mcp.", 404)
+        scheme, _, given = request.headers.get("authorization", "").partition(" ")
+        for token, client in self.clients.items():
+            if scheme.lower() == "bearer" and hmac.compare_digest(given.strip().encode(), token):
+                return client
+        return PlainTextResponse("Send the header Authorization: Bearer TOKEN.", 401, {"WWW-Authenticate": "Bearer"})
+
+
+class _WebServer(uvicorn.Server):
+    _serving: asyncio.Task[None] | None = None
+
+    def start(self, listener: socket.socket) -> asyncio.Task[None]:
+        self._serving = asyncio.create_task(self.serve([listener]))
+        return self._serving
+
+    async def stop(self) -> None:
+        self.should_exit = True
+        if self._serving:
+            await self._serving
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Signals are the command's business, which has browsers to close as well."""
+        yield

@@ -1,0 +1,81 @@
+"""The watch page's own server, on loopback. It joins each open page to every Surefoot that this user is running."""
+
+import asyncio
+import hmac
+import json
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from importlib.resources import files
+from urllib.parse import urlsplit
+
+from websockets.asyncio.server import ServerConnection, serve
+from websockets.exceptions import ConnectionClosed
+from websockets.http11 import Request, Response
+
+from surefoot.server import addresses
+from surefoot.server.lines import LONGEST_LINE, Line
+from surefoot.server.listening import listen
+
+_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
+_POLICY = "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'"
+_SEARCH_SECONDS = 0.5
+
+
+@asynccontextmanager
+async def serve_watch(port: int = 0) -> AsyncIterator[str]:
+    """Serve the page, and give its address. The token is in the fragment, which no Referer carries."""
+    token = secrets.token_urlsafe(24)
+    page = {f"/{file.name}": file for file in files("surefoot.server.watch").joinpath("page").iterdir()}
+
+    def admit(connection: ServerConnection, request: Request) -> Response | None:
+        host, url = ", ".join(request.headers.get_all("Host")), urlsplit(request.path)
+        if host.partition(":")[0] not in ("127.0.0.1", "localhost"):  # Any port, so that a tunnel works.
+            return connection.respond(421, "Use the address that surefoot watch printed.")
+        if url.path == "/feed":
+            ours = request.headers.get_all("Origin") == [f"http://{host}"]
+            return None if ours and hmac.compare_digest(ascii(url.query), ascii(token)) else connection.respond(403, "")
+        file = page.get("/index.html" if url.path == "/" else url.path)
+        kind = _TYPES.get(file.name.rpartition(".")[2]) if file else None
+        if file is None or kind is None:
+            return connection.respond(404, "Not found.")
+        response = connection.respond(200, file.read_text(encoding="utf-8"))
+        del response.headers["Content-Type"]
+        response.headers.update({"Content-Type": f"{kind}; charset=utf-8", "Content-Security-Policy": _POLICY})
+        return response
+
+    listener = listen("127.0.0.1", port)
+    async with serve(_relay, sock=listener, process_request=admit, compression=None, close_timeout=1):
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}/#{token}"
+
+
+async def _relay(page: ServerConnection) -> None:
+    """Every message names its `server`. Each page has lines of its own, so closing it hands its browser back."""
+    lines: dict[str, Line] = {}
+
+    async def pass_on(name: str) -> None:
+        try:
+            with suppress(ConnectionClosed):
+                while message := await lines[name].receive():
+                    await page.send(json.dumps(message | {"server": name}))
+                await page.send(json.dumps({"type": "desks", "desks": [], "server": name}))
+        finally:
+            await lines.pop(name).close()
+
+    async def search() -> None:
+        async with asyncio.TaskGroup() as passing:
+            while True:
+                for name in addresses.names():
+                    if name not in lines and (connection := addresses.knock(name, {"kind": "watch"})):
+                        lines[name] = Line(*await asyncio.open_connection(sock=connection, limit=LONGEST_LINE))
+                        passing.create_task(pass_on(name))
+                await asyncio.sleep(_SEARCH_SECONDS)
+
+    async with asyncio.TaskGroup() as tasks:
+        searching = tasks.create_task(search())
+        with suppress(ConnectionClosed):
+            async for text in page:
+                message = json.loads(text)
+                if line := lines.get(message["server"]):
+                    await line.send(message)
+        searching.cancel()
