@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, get_origin
 
 from cyclopts import Group, Parameter
 
-from surefoot.cli.running import run, start_debug_log
+from surefoot.cli.running import run
 from surefoot.settings import Settings, load_settings
 
 __all__ = ["NO_OPTIONS", "Options", "run"]
@@ -38,13 +38,11 @@ class _Flags:
         return given
 
     def settings(self, **fixed: Any) -> Settings:
-        """The flags, over the environment, over the settings file; `fixed` wins over all. Starts any debug log."""
+        """The flags, over the environment, over the settings file; `fixed` wins over all."""
         given = self.given()
         if fixed.keys() & {"headed", "headless"}:
             given.pop("headless", None)
-        settings = load_settings(self.config, **given | fixed)
-        start_debug_log(settings)
-        return settings
+        return load_settings(self.config, **given | fixed)
 
 
 def _fields() -> list[tuple[str, Any, Any]]:

@@ -4,7 +4,7 @@ import gc
 from pathlib import Path
 from typing import Any
 
-from surefoot.cli.running import report, run, start_debug_log
+from surefoot.cli.running import report, run
 from surefoot.errors import SurefootError
 from surefoot.settings import Settings, load_settings
 
@@ -16,7 +16,6 @@ def serve(arguments: list[str]) -> int | None:
         return None
     try:
         settings = load_settings(Path(flags.pop("config")) if "config" in flags else None, **flags)
-        start_debug_log(settings)
     except SurefootError as error:
         return report(error)
     gc.disable()  # Imports make no garbage, and looking for it slows them. `run` switches collection back on.

@@ -1,17 +1,14 @@
-"""Running a command's work: signals, exit codes and the debug log."""
+"""Running a command's work: signals and exit codes."""
 
 import asyncio
 import gc
-import logging
 import os
 import signal
 import sys
-from collections.abc import Callable, Coroutine
+from collections.abc import Coroutine
 from typing import Any, TypeVar
 
 from surefoot.errors import InputError, SurefootError
-from surefoot.settings import Settings
-from surefoot.storage import make_folders
 
 T = TypeVar("T")
 
@@ -64,31 +61,3 @@ def report(error: SurefootError) -> int:
 def exit_code(error: BaseException) -> int:
     """2 when the command itself was wrong, and 1 when it was tried and did not succeed."""
     return 2 if isinstance(error, InputError) else 1
-
-
-def start_debug_log(settings: Settings) -> None:
-    """Append our own loggers' records to the file. Libraries' records stay out: theirs can hold whole requests."""
-    logger = logging.getLogger("surefoot")
-    if not settings.debug_log or logger.handlers:
-        return
-    from surefoot.policy.secrets import Secrets
-
-    try:
-        make_folders(settings.debug_log.parent)
-        settings.debug_log.touch(mode=0o600)
-        handler = logging.FileHandler(settings.debug_log, encoding="utf-8", errors="replace")
-    except OSError as error:
-        raise InputError("file_unwritable", f"Cannot write {settings.debug_log}: {error.strerror}.") from error
-    handler.setFormatter(_Redacting(Secrets.load(settings.secrets).redact))
-    logger.addHandler(handler)
-    logger.setLevel(logging.DEBUG)
-    logger.debug("Started with %s", settings.shown())
-
-
-class _Redacting(logging.Formatter):
-    def __init__(self, redact: Callable[[str], str]) -> None:
-        super().__init__("%(asctime)s %(process)d %(levelname)s %(name)s: %(message)s")
-        self._redact = redact
-
-    def format(self, record: logging.LogRecord) -> str:
-        return self._redact(super().format(record))

@@ -80,8 +80,10 @@ class Desk:
         self._free.clear()
         try:
             async with tab.call(seconds=_LONGEST_HOLD) as driver:
-                driver.tell(Event("note", "A person took over this tab, and has handed it back."))
-                yield
+                try:
+                    yield
+                finally:
+                    driver.tell(Event("note", "A person took over this tab, and has handed it back."))
         finally:
             self._last_used = time.monotonic()
             self._free.set()

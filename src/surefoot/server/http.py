@@ -37,7 +37,7 @@ async def serve_http(
     if host in _EVERY_ADDRESS and not allowed_hosts:
         raise InputError("bad_argument", "Give --allow-host with the name by which clients will reach this machine.")
     clients = tokens or {"client": secrets.token_urlsafe(24)}
-    names = [*allowed_hosts, *([] if host in _EVERY_ADDRESS else [host])]
+    names = [*([] if host in _EVERY_ADDRESS else [host]), *allowed_hosts]
     gate = _Gate([*_LOOPBACK, *names])
     web = _WebServer(
         uvicorn.Config(gate, lifespan="off", ws="none", log_config=None, access_log=False, timeout_graceful_shutdown=1)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from cyclopts import CycloptsError
 
-from surefoot.cli.running import run, start_debug_log
+from surefoot.cli.running import run
 from surefoot.cli.shell import output
 from surefoot.cli.shell.calls import Call
 from surefoot.cli.shell.client import door_of
@@ -155,7 +155,6 @@ async def _main(name: str) -> None:
     flags = json.load(sys.stdin)
     config = flags.pop("config")
     settings = load_settings(config and Path(config), **flags)
-    start_debug_log(settings)
     async with Browser(settings) as browser:
         os.environ["SUREFOOT_HOME"] = str(home())  # It may have been relative.
         os.chdir(Path.cwd().anchor)  # The folder that it was started in may be deleted or unmounted.

@@ -31,6 +31,7 @@ class Feed:
         """The newest that is not yet sent. A slow watcher misses frames, and never holds the browser up."""
         self._hold: asyncio.Task[None] | None = None
         self._holding = False
+        self._given = asyncio.Event()
         self._news = asyncio.Event()
 
     async def run(self) -> None:
@@ -72,7 +73,7 @@ class Feed:
             async with desk.hold(tab):
                 self._holding = True
                 self._news.set()
-                await asyncio.Future()
+                await self._given.wait()
         except SurefootError as error:
             await self._line.send({"type": "trouble", "text": error.message})
         finally:
@@ -81,8 +82,11 @@ class Feed:
     async def _hand_back(self) -> None:
         hold, self._hold = self._hold, None
         if hold:
-            hold.cancel()
+            self._given.set()
+            if not self._holding:  # It is still waiting for its turn.
+                hold.cancel()
             await asyncio.wait([hold])
+            self._given.clear()
 
     async def _tell(self) -> None:
         told: list[Message] | None = None

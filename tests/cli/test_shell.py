@@ -1,0 +1,177 @@
+"""The shell commands, each run as a process, against a session's real background process."""
+
+import asyncio
+import json
+import shlex
+import sys
+from importlib.resources import files
+
+import psutil
+import pytest
+from PIL import Image
+
+from surefoot.cli.shell import COMMANDS
+from surefoot.cli.shell.parsing import parse
+from surefoot.errors import InputError
+from surefoot.server import addresses
+from surefoot.storage import home
+from surefoot.tools import catalogue
+from tests.support.command import OFFLINE_FLAG, SUREFOOT, has_ended, start, surefoot, until
+
+FORM = """
+<label>Email <input id=email></label> <label>Country <select id=country><option>Chile<option>Norway</select></label>
+<label>Photo <input type=file onchange="files[0].text().then(hit)"></label>
+<button onclick="hit(email.value + ' ' + country.value); done.textContent = 'Thank you'">Place order</button><p id=done>
+"""
+
+
+@pytest.fixture(scope="module")
+async def session(granted):
+    """The default session, started by two commands at once."""
+    flags = (OFFLINE_FLAG, "--allow-file", ".", "--target-timeout", "0.3")
+    both = [surefoot("open", "about:blank", "--new", "tab", *flags, cwd=granted) for _ in range(2)]
+    try:
+        assert [ran.code for ran in await asyncio.gather(*both)] == [0, 0]
+        yield
+    finally:
+        await surefoot("close")
+
+
+def process_of(session):
+    return psutil.Process(json.loads(addresses.path_of(f"shell-{session}").read_text())["pid"])
+
+
+async def test_commands_that_race_to_start_a_session_share_one_browser(session):
+    assert len((await surefoot("tabs")).out.splitlines()) == 2
+    assert (await surefoot("sessions")).out.split() == ["default"]
+
+
+async def test_a_job_one_command_at_a_time(session, site):
+    assert 'button "Place order"' in (await surefoot("open", site.page(FORM))).out
+    await surefoot("fill", "Email", "--", "--你好", env={"PYTHONIOENCODING": "cp1252"})
+    await surefoot("select", "Country", "Norway")
+    clicked = await surefoot("click", "Place order", "--expect", "Thank you")
+    assert (clicked.code, site.hits) == (0, ["--你好 Norway"])
+    assert "POST /hit 200" in clicked.out
+    assert "你好" in (await surefoot("observe", env={"PYTHONIOENCODING": "cp1252"})).out
+    assert (await surefoot("verify", "value", "Country", "Norway")).code == 0
+    assert (await surefoot("verify", "text", "Sorry", "--timeout", "0")).code == 1
+
+
+async def test_a_batch_is_commands_or_json_and_stops_at_a_refusal(session, site):
+    await surefoot("open", site.page(FORM))
+    assert (await surefoot("act", "fill Email 'a b'", "click 'Place order'")).code == 0
+    steps = [{"op": "click", "target": "Place order"}, {"op": "click", "target": "Absent"}, {"op": "press", "text": "a"}]
+    ran = await surefoot("act", "-", "--json", stdin=json.dumps(steps).encode("utf-16"))
+    result = json.loads(ran.out)
+    assert (ran.code, result["ok"], site.hits) == (1, False, ["a b Chile"] * 2)
+    assert [step["state"] for step in result["value"]["steps"]] == ["done", "refused", "skipped"]
+
+
+async def test_relative_paths_start_at_each_commands_working_folder(session, site, granted, tmp_path):
+    (granted / "scans").mkdir()
+    (granted / "scans" / "photo.txt").write_text("granted")
+    (tmp_path / "photo.txt").write_text("private")
+    await surefoot("open", site.page(FORM))
+    assert (await surefoot("upload", "Photo", "photo.txt", cwd=tmp_path)).code == 1
+    assert (await surefoot("upload", "Photo", "photo.txt", cwd=granted / "scans")).code == 0
+    assert await until(lambda: site.hits) == ["granted"]
+    assert str(tmp_path / "page.jpg") in (await surefoot("screenshot", "page.jpg", cwd=tmp_path)).out
+    assert Image.open(tmp_path / "page.jpg").format == "JPEG"
+
+
+async def test_other_settings_are_refused_and_not_ignored(session, site):
+    page = site.page("Hello")
+    flagged = await surefoot("open", page, "--deny-origin", "shop.example", "--target-timeout", "0.3")
+    variable = await surefoot("open", page, env={"SUREFOOT_DENY_ORIGIN": "shop.example"})
+    assert (flagged.code, variable.code, site.received) == (2, 2, [])
+    assert "other settings: --deny-origin." in flagged.err
+    assert "SUREFOOT_DENY_ORIGIN" in variable.err
+    assert (await surefoot("open", page, "--target-timeout", "0.3")).code == 0
+
+
+async def test_an_interrupted_command_sends_no_later_step(session, site):
+    await surefoot("open", site.page("<button onclick=hit('a')>A</button><button onclick=hit('b')>B</button>"))
+    command = await start("act", "click A", "wait --ms 15000", "click B")
+    await until(lambda: site.hits)
+    command.kill()
+    await command.wait()
+    await surefoot("click", "A")
+    assert site.hits == ["a", "a"]
+
+
+async def test_a_warm_command_imports_next_to_nothing(session):
+    ran = await surefoot("call", "inspect", program=(sys.executable, "-X", "importtime", *SUREFOOT[1:]))
+    imported = {line.rpartition("|")[2].strip() for line in ran.err.splitlines()}
+    assert ran.code == 0
+    assert "surefoot.cli.shell.client" in imported
+    assert not imported & {"asyncio", "cyclopts", "pydantic", "mcp", "rich", "surefoot.storage"}
+
+
+async def test_mistakes_are_explained(session):
+    misspelt, absent = await asyncio.gather(
+        surefoot("click", "Save", "--expekt", "x"), surefoot("click", "Save", "--session=other", "--json")
+    )
+    assert (misspelt.code, absent.code) == (2, 2)
+    assert "--expect" in misspelt.err
+    assert json.loads(absent.out)["error"] == "no_session"
+
+
+async def test_a_request_without_the_key_does_nothing(session):
+    with addresses.knock("shell-default", {"kind": "command", "arguments": ["close"], "key": "guess"}) as connection:
+        assert connection.recv(100) == b""
+    assert addresses.folder() == home() / "run"
+    assert sys.platform == "win32" or addresses.folder().stat().st_mode & 0o077 == 0
+
+
+async def test_a_session_survives_a_bad_start_and_a_kill_and_ends_when_idle(site, tmp_path, monkeypatch):
+    monkeypatch.setenv("SUREFOOT_HOME", str(tmp_path / ("too long for a socket " * 5).strip()))
+    monkeypatch.setenv("SUREFOOT_SESSION", "brief")
+    page = site.page("<button onclick=hit('a')>A</button>")
+    assert "viewport" in (await surefoot("open", page, "--viewport", "3")).err
+    assert (await surefoot("open", page, "--browser", tmp_path / "absent")).code != 0
+    assert (await surefoot("open", page, OFFLINE_FLAG)).code == 0
+
+    cut_off = asyncio.create_task(surefoot("act", "click A", "wait --ms 15000"))
+    await until(lambda: site.hits)
+    process_of("brief").kill()
+    assert (await cut_off).code == 3
+
+    opening = asyncio.create_task(surefoot("open", site.url("/hang"), OFFLINE_FLAG, "--idle-timeout", "2"))
+    await until(lambda: site.received[-1].path == "/hang")
+    family = [process_of("brief"), *process_of("brief").children(recursive=True)]
+    site.closing.set()
+    assert (await opening).code == 0
+    await until(lambda: all(map(has_ended, family)))
+    assert addresses.names() == []
+
+
+def examples():
+    """The example in each command's help, and each command in the skill."""
+    from surefoot.cli.app import build_app
+
+    for name in (name for commands in COMMANDS.values() for name in commands):
+        text = build_app(name)[name].default_command.__doc__
+        (line,) = (line for line in text.splitlines() if line.strip().startswith("Example"))
+        yield from line.partition(": ")[2].split("; ")
+    skill = files("surefoot.cli.shell").joinpath("SKILL.md").read_text(encoding="utf-8")
+    yield from (line for line in skill.splitlines() if line.startswith("surefoot "))
+    steps = skill[skill.index("| Step") : skill.index("| To ")]
+    yield from (f"surefoot {step}" for step in steps.split("`")[1::2])
+
+
+def test_every_example_makes_a_call_that_its_tool_takes():
+    tools = {tool.name: tool for tool in catalogue.TOOLS}
+    calls = [parse(shlex.split(example)[1:]) for example in examples()]
+    assert len(calls) > 40
+    for call in calls:
+        assert call.tool is None or tools[call.tool].arguments.parse(call.arguments)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [["act", "observe"], ["act", "click"], ["act", "click 'A"], ["act", "click A --tab t2"], ["act", "[{"], ["screenshot", "a.png"]],
+)
+def test_a_wrong_command_makes_no_call(arguments):
+    with pytest.raises(InputError):
+        parse(arguments)
