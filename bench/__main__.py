@@ -9,5 +9,6 @@ app.command("bench.baseline:main", name="baseline", help="Single calls and start
 app.command("bench.tasks:main", name="tasks", help="Whole tasks on real software, beside three peers.")
 app.command("bench.oracle:main", name="oracle", help="The view against the accessibility tree.")
 app.command("bench.miniwob:main", name="miniwob", help="Tool coverage: scripted solutions to MiniWoB++ tasks.")
+app.command("bench.shell:main", name="shell", help="Warm shell commands, as whole processes.")
 
 sys.exit(app())

@@ -61,7 +61,11 @@ async def test_a_job_one_command_at_a_time(session, site):
 async def test_a_batch_is_commands_or_json_and_stops_at_a_refusal(session, site):
     await surefoot("open", site.page(FORM))
     assert (await surefoot("act", "fill Email 'a b'", "click 'Place order'")).code == 0
-    steps = [{"op": "click", "target": "Place order"}, {"op": "click", "target": "Absent"}, {"op": "press", "text": "a"}]
+    steps = [
+        {"op": "click", "target": "Place order"},
+        {"op": "click", "target": "Absent"},
+        {"op": "press", "text": "a"},
+    ]
     ran = await surefoot("act", "-", "--json", stdin=json.dumps(steps).encode("utf-16"))
     result = json.loads(ran.out)
     assert (ran.code, result["ok"], site.hits) == (1, False, ["a b Chile"] * 2)
@@ -170,7 +174,14 @@ def test_every_example_makes_a_call_that_its_tool_takes():
 
 @pytest.mark.parametrize(
     "arguments",
-    [["act", "observe"], ["act", "click"], ["act", "click 'A"], ["act", "click A --tab t2"], ["act", "[{"], ["screenshot", "a.png"]],
+    [
+        ["act", "observe"],
+        ["act", "click"],
+        ["act", "click 'A"],
+        ["act", "click A --tab t2"],
+        ["act", "[{"],
+        ["screenshot", "a.png"],
+    ],
 )
 def test_a_wrong_command_makes_no_call(arguments):
     with pytest.raises(InputError):

@@ -41,7 +41,9 @@ async def post(url, message, headers):
 
 
 async def test_each_token_has_its_own_tabs_cookies_and_files(served, site):
-    page = site.page("<script>document.write('Cookie: ' + (document.cookie || 'none')); document.cookie = 'who=ada'</script>")
+    page = site.page(
+        "<script>document.write('Cookie: ' + (document.cookie || 'none')); document.cookie = 'who=ada'</script>"
+    )
     file = site.page("<a download=note.txt href='data:,hello'>Save</a>")
     async with (
         connect(served.url, served.tokens["ada"], "auto") as ada,

@@ -40,11 +40,11 @@ async def test_it_works_with_a_legacy_code_page_an_odd_folder_and_no_display(sit
     text = "你好 🙂 a\N{NO-BREAK SPACE}b"
     async with wire("--headed", "--debug-log", "debug.log", env=env, cwd=folder) as server:
         page = site.page("<label>Note <input id=note></label><button onclick=hit(note.value)>发送</button>")
-        view = await server.call("navigate", url=page)
+        await server.call("navigate", url=page)
         steps = [{"op": "fill", "target": "Note", "text": text}, {"op": "click", "target": "发送"}]
         assert "你好 🙂" in await server.call("act", steps=steps)
         assert site.hits == [text]
-        assert sys.platform != "linux" or "headless" in view
+        assert sys.platform != "linux" or "display" in await server.call("inspect", what="status")
         server.process.stdin.close()
         assert await server.process.stdout.read() == b""
     assert "Input.insertText" in (folder / "debug.log").read_text(encoding="utf-8")

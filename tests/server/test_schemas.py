@@ -30,7 +30,9 @@ def faults(schema, where=""):
         yield f"{where} has choices that are not text"
 
 
-@pytest.mark.parametrize("extra", [{}, {"page_script": True, "model": "anthropic:any", "decider_model": "typesafe:any"}])
+@pytest.mark.parametrize(
+    "extra", [{}, {"page_script": True, "model": "anthropic:any", "decider_model": "typesafe:any"}]
+)
 async def test_schemas_are_portable(extra):
     async with surefoot.launch(**extra) as browser, Client(build_server(Desk("Test", browser))) as client:
         tools = (await client.list_tools()).tools
@@ -46,7 +48,13 @@ async def test_schemas_are_portable(extra):
 
 @pytest.mark.parametrize(
     "schema",
-    [{"anyOf": []}, {"type": ["string", "null"]}, {"type": "array"}, {"type": "object"}, {"type": "string", "$ref": "x"}],
+    [
+        {"anyOf": []},
+        {"type": ["string", "null"]},
+        {"type": "array"},
+        {"type": "object"},
+        {"type": "string", "$ref": "x"},
+    ],
 )
 def test_the_lint_finds_what_clients_reject(schema):
     assert list(faults(schema))

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import sys
 import time
 from collections import deque
 from collections.abc import AsyncIterator
@@ -13,6 +14,9 @@ from surefoot.engine.browser import Browser
 from surefoot.engine.results import Event
 from surefoot.engine.tab import Tab
 from surefoot.errors import BrowserError
+from surefoot.render.events import artifact_text
+from surefoot.sdk import browser_for
+from surefoot.settings import Settings
 from surefoot.tools import catalogue
 from surefoot.tools.tool import Reply
 from surefoot.tools.workspace import Workspace
@@ -101,3 +105,15 @@ class Desk:
     def _remember(self, tool: str, arguments: Any, reply: Reply, seconds: float) -> None:
         text = reply.text[:_LONGEST_KEPT_REPLY]
         self.history.append(PastCall(next(self._numbers), tool, arguments, text, reply.is_error, seconds))
+
+
+@asynccontextmanager
+async def open_desk(title: str, settings: Settings) -> AsyncIterator[Desk]:
+    """A desk with a browser of its own. Recordings end with the browser, when only standard error is left to tell."""
+    browser = browser_for(settings)
+    try:
+        async with browser:
+            yield Desk(title, browser)
+    finally:
+        for file in browser.host.recorders.files:
+            print(f"Saved {artifact_text(file)}", file=sys.stderr)

@@ -15,9 +15,8 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from surefoot.engine.browser import Browser
 from surefoot.errors import InputError
-from surefoot.server.desk import Desk
+from surefoot.server.desk import open_desk
 from surefoot.server.door import watchable
 from surefoot.server.listening import listen
 from surefoot.server.mcp import build_server
@@ -48,7 +47,7 @@ async def serve_http(
         desks = []
         for name, token in clients.items():
             own = settings.model_copy(update={"output_dir": settings.output_dir / name}) if tokens else settings
-            desks.append(Desk(f"HTTP {name}", await stack.enter_async_context(Browser(own))))
+            desks.append(await stack.enter_async_context(open_desk(f"HTTP {name}", own)))
             sessions = StreamableHTTPSessionManager(build_server(desks[-1]))
             await stack.enter_async_context(sessions.run())
             gate.clients[token.encode()] = sessions.asgi_app

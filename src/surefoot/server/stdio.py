@@ -10,8 +10,7 @@ from typing import Any, cast
 
 from mcp.server.stdio import stdio_server
 
-from surefoot.engine.browser import Browser
-from surefoot.server.desk import Desk
+from surefoot.server.desk import open_desk
 from surefoot.server.door import watchable
 from surefoot.server.mcp import build_server
 from surefoot.settings import Settings
@@ -21,8 +20,7 @@ _PARENT_CHECK_SECONDS = 1
 
 async def serve_stdio(settings: Settings) -> None:
     """Serve until the client closes our input, or the process that started us is gone."""
-    async with Browser(settings) as browser:
-        desk = Desk(f"MCP in {Path.cwd().name or '/'}", browser)
+    async with open_desk(f"MCP in {Path.cwd().name or '/'}", settings) as desk:
         server = build_server(desk)
         async with watchable([desk]), stdio_server(cast(Any, _input_lines())) as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())

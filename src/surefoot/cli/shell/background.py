@@ -6,8 +6,8 @@ import json
 import os
 import secrets
 import sys
-from collections.abc import Iterator
-from contextlib import chdir, contextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, chdir, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,10 +18,9 @@ from surefoot.cli.shell import output
 from surefoot.cli.shell.calls import Call
 from surefoot.cli.shell.client import door_of
 from surefoot.cli.shell.parsing import parse
-from surefoot.engine.browser import Browser
 from surefoot.errors import InputError, SurefootError
 from surefoot.server.addresses import Message
-from surefoot.server.desk import Desk
+from surefoot.server.desk import Desk, open_desk
 from surefoot.server.door import Door
 from surefoot.server.lines import Line
 from surefoot.settings import Settings, load_settings
@@ -30,10 +29,10 @@ from surefoot.tools.tool import Reply
 
 
 class ShellSession:
-    def __init__(self, name: str, browser: Browser) -> None:
+    def __init__(self, name: str, desk: Desk) -> None:
         self._name = name
-        self._browser = browser
-        self._desk = Desk(f"Shell {name}", browser)
+        self._browser = desk.browser
+        self._desk = desk
         self._door = Door(door_of(name), [self._desk], {"command": self._on_command})
         self._ended = asyncio.Event()
         self._worked = False
@@ -61,7 +60,9 @@ class ShellSession:
         elif changed:
             await line.send(output.refusal(self._already_running(changed), as_json=call.where.json))
         elif call.tool is None:
-            await self._end(line, output.answer(f"Closed session {self._name}.", as_json=call.where.json))
+            async with self._ending():
+                files = [file.path for file in self._browser.host.recorders.files]
+                await line.send(output.answer(f"Closed session {self._name}.", as_json=call.where.json, files=files))
         else:
             await self._answer(call, line)
 
@@ -82,14 +83,16 @@ class ShellSession:
         if self._worked or self._desk.running:
             await line.send(answer)
         else:  # Settings with which no browser starts must not stand in the way of better ones.
-            await self._end(line, answer)
+            async with self._ending():
+                await line.send(answer)
 
-    async def _end(self, line: Line, answer: output.Answer) -> None:
-        """Answer last, so that the next command finds the name and the profile free."""
+    @asynccontextmanager
+    async def _ending(self) -> AsyncIterator[None]:
+        """The last answer goes inside this, so that the next command finds the name and the profile free."""
         self._door.shut()
         try:
             await self._browser.close()
-            await line.send(answer)
+            yield
         finally:
             self._ended.set()
 
@@ -155,10 +158,10 @@ async def _main(name: str) -> None:
     flags = json.load(sys.stdin)
     config = flags.pop("config")
     settings = load_settings(config and Path(config), **flags)
-    async with Browser(settings) as browser:
+    async with open_desk(f"Shell {name}", settings) as desk:
         os.environ["SUREFOOT_HOME"] = str(home())  # It may have been relative.
         os.chdir(Path.cwd().anchor)  # The folder that it was started in may be deleted or unmounted.
-        await ShellSession(name, browser).serve()
+        await ShellSession(name, desk).serve()
 
 
 if __name__ == "__main__":
