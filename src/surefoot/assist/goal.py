@@ -10,7 +10,7 @@ from surefoot.assist.writes import Writes
 from surefoot.engine.results import Receipt, View
 from surefoot.engine.tab import Tab
 from surefoot.engine.targets import next_change
-from surefoot.errors import BrowserError, ModelError
+from surefoot.errors import SurefootError
 from surefoot.models import Models
 from surefoot.models.outcomes import GoalStatus, Pursuit
 from surefoot.render.assisting import move_text
@@ -50,7 +50,7 @@ class _Pursuer:
     async def run(self, max_steps: int, threshold: float) -> Pursuit:
         try:
             ending = await self._loop(max_steps, threshold)
-        except (ModelError, BrowserError) as error:
+        except SurefootError as error:
             if not self._receipts:
                 raise
             ending = "escalate", error.message

@@ -1,0 +1,191 @@
+"""One call of a tool, with the books kept around it: the checkpoint, the evidence and the fate of its writes."""
+
+import json
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from typing import Any, Literal
+
+from surefoot.agent import repeats
+from surefoot.agent.checkpoint import Doubt, State
+from surefoot.agent.custom import Context, CustomTool
+from surefoot.agent.evidence import Snapshot
+from surefoot.agent.repeats import Commit
+from surefoot.assist.writes import Writes
+from surefoot.engine.results import Receipt, Request, Verdict
+from surefoot.engine.steps import Step
+from surefoot.engine.tab import Tab
+from surefoot.errors import InputError, ModelError, PolicyError, SurefootError
+from surefoot.models.outcomes import Pursuit
+from surefoot.recipes import Run
+from surefoot.render.events import request_lines
+from surefoot.render.lines import cut
+from surefoot.tools import catalogue
+from surefoot.tools.browsing import Act, Navigate
+from surefoot.tools.tool import Reply
+from surefoot.tools.workspace import Workspace
+
+Effect = Literal["read", "move", "write"]
+"""A move goes to another page or changes how it is shown. It neither voids evidence nor counts as the last write."""
+
+_MOVES = ("browser_navigate", "browser_tabs", "browser_page")
+_HARMLESS = ("wait", "scroll", "hover")
+
+
+class Calls:
+    def __init__(
+        self, workspace: Workspace, state: State, tools: Sequence[CustomTool], app: Any, save: Callable[[], None]
+    ) -> None:
+        self.custom = {tool.name: tool for tool in tools}
+        self._workspace = workspace
+        self._state = state
+        self._app = app
+        self._save = save
+        self._before_resume = list(state.commits)
+        self._effects = {tool.name: tool.effect for tool in catalogue.offered(workspace.settings)}
+
+    @property
+    def tab(self) -> Tab | None:
+        current = self._workspace.current
+        return None if current is None or current.closed else current
+
+    def may_change_logins(self, name: str) -> bool:
+        return self._effects.get(name) == "write" or name in self.custom
+
+    async def snapshots(self) -> dict[str, Snapshot] | None:
+        """Of every tab, or None if a dialog hides one."""
+        tabs = self._workspace.browser.tabs
+        if any(tab.driver.dialogs.open for tab in tabs):
+            return None
+        return {tab.handle: await Snapshot.of(tab) for tab in tabs}
+
+    async def call(self, name: str, arguments: dict[str, Any], *, trusted: bool = False) -> tuple[Reply, list[str]]:
+        """The tool's reply, and our notes on it. If `state.doubt` is set afterwards, the run must stop."""
+        try:
+            tab, steps = self._subject(name, arguments)
+            effect = self._effect(name, arguments, steps)
+            commits = await self._commits(name, arguments, tab, steps) if effect == "write" else []
+            before = await self.snapshots() if effect == "write" else None
+        except SurefootError as error:
+            return Reply(f"Not run: {error.message}", is_error=True, value=error), []
+        if not trusted and (objection := repeats.objection(commits, self._before_resume)):
+            return Reply("", is_error=True), [objection]
+
+        notes: list[str] = []
+        if effect == "read":
+            self._save()
+            reply = await self._send(name, arguments)
+        else:
+            what = cut(f"{name} {json.dumps(arguments, ensure_ascii=False)}", 300)
+            reply, notes = await self.guarded(what, commits, lambda: self._send(name, arguments), effect, before)
+        if isinstance(reply.value, Receipt | Verdict) and tab:
+            tried = isinstance(reply.value, Receipt) and before is not None and _sent(reply.value)
+            ledger = self._state.ledger
+            notes += [ledger.record(each, tab.handle, tab.url, tried_before=tried) for each in reply.value.checks]
+        return reply, [note for note in notes if note]
+
+    async def guarded(
+        self,
+        what: str,
+        commits: list[Commit],
+        work: Callable[[], Awaitable[Reply]],
+        effect: Effect = "write",
+        before: dict[str, Snapshot] | None = None,
+    ) -> tuple[Reply, list[str]]:
+        """Do work that may write. The checkpoint says so first, so that dying in it leaves the doubt behind."""
+        state, host = self._state, self._workspace.browser.host
+        url, earlier = self.tab.url if self.tab else "", state.ledger.model_copy()
+        if effect == "write":
+            state.doubt = Doubt(what=host.secrets.redact(what), commits=commits)
+            state.ledger.wrote(before)
+        self._save()
+        writes = Writes(host, forms_only=effect == "move")
+        reply = await work()
+        early = writes.sent()
+        await writes.settle(host.settings.call_timeout)
+        sent, unknown = self._scrubbed(writes.sent()), self._scrubbed(writes.unknown())
+        notes = [f"Answered since: {_listed(sent, url)}."] if writes.sent() != early else []
+
+        receipts = _receipts(reply.value)
+        commits = [each for receipt in receipts for each in repeats.of_receipt(receipt)] if receipts else commits
+        if not sent and _did_nothing(reply.value):
+            state.ledger, state.doubt = earlier, None
+            return reply, notes
+        state.writes += sent
+        if effect == "write" and not sent and self.tab and self.tab.url != url and "?" in self.tab.url:
+            state.avoid_url = self.tab.url
+        if unknown or (effect == "write" and _in_doubt(reply.value)):
+            cause = f" ({_listed(unknown, url)})" if unknown else ""
+            state.doubt = Doubt(what=host.secrets.redact(what) + cause, commits=commits, answered=True)
+            return reply, notes
+        state.doubt = None
+        rejected = self._scrubbed(writes.rejected())
+        if sent or any(commit.arguments for commit in commits):
+            state.ledger.sent_requests = True
+            state.ledger.rejected = _listed(rejected, url) or None
+            state.commits += commits
+        return reply, notes
+
+    async def _send(self, name: str, arguments: dict[str, Any]) -> Reply:
+        if name not in self.custom:
+            return await catalogue.call(self._workspace, name, arguments)
+        settings, redact = self._workspace.settings, self._workspace.browser.host.secrets.redact
+        reply = await self.custom[name].call(arguments, Context(self._app, self.tab), settings.call_timeout)
+        return replace(reply, text=cut(redact(reply.text), settings.budget))
+
+    def _subject(self, name: str, arguments: dict[str, Any]) -> tuple[Tab | None, Sequence[Step]]:
+        """The tab that a call's steps or checks are about, and the steps."""
+        if name == "browser_act":
+            act = Act.parse(arguments)
+            return self._workspace.tab(act.tab, [step.target for step in act.steps]), act.steps
+        handle = arguments.get("tab") if name not in self.custom else None
+        return self._workspace.browser.tab(handle) if handle and isinstance(handle, str) else self.tab, ()
+
+    def _effect(self, name: str, arguments: dict[str, Any], steps: Sequence[Step]) -> Effect:
+        if name in self.custom:
+            return self.custom[name].effect
+        if name == "browser_navigate" and Navigate.parse(arguments).go == "reload" and self._shows_a_form_result():
+            raise InputError("resubmits", "Reloading could send a form again. Navigate to a url.")
+        if name == "browser_recipe" and arguments.get("action") in ("save", "list", "export"):
+            return "read"
+        if name in _MOVES or (name == "browser_act" and all(step.op in _HARMLESS for step in steps)):
+            return "move"
+        return self._effects.get(name, "read")
+
+    def _shows_a_form_result(self) -> bool:
+        """Whether a page in some tab's history is the direct answer to a POST, which a redirect would have replaced."""
+        exchanges = (each for tab in self._workspace.browser.tabs for each in tab.driver.network.exchanges)
+        return any(each.type == "Document" and each.writes and (each.status or 0) // 100 != 3 for each in exchanges)
+
+    async def _commits(self, name: str, given: dict[str, Any], tab: Tab | None, steps: Sequence[Step]) -> list[Commit]:
+        if name in self.custom:
+            return [repeats.of_function(name, given)]
+        return await repeats.of_steps(tab, steps) if tab and steps else [Commit(name, blind=True)]
+
+    def _scrubbed(self, requests: list[Request]) -> list[Request]:
+        redact = self._workspace.browser.host.secrets.redact
+        return [replace(each, url=redact(each.url)) for each in requests]
+
+
+def _receipts(value: object) -> Sequence[Receipt]:
+    return [value] if isinstance(value, Receipt) else value.receipts if isinstance(value, Pursuit) else []
+
+
+def _sent(receipt: Receipt) -> bool:
+    return any(each.state not in ("refused", "skipped") and each.step.op not in _HARMLESS for each in receipt.steps)
+
+
+def _did_nothing(value: object) -> bool:
+    if isinstance(value, Receipt | Pursuit):
+        return not any(map(_sent, _receipts(value)))
+    return isinstance(value, InputError | PolicyError | ModelError)  # A goal raises only before its first step.
+
+
+def _in_doubt(value: object) -> bool:
+    if isinstance(value, Run):
+        return value.failure is not None and value.failure.state == "unknown"
+    steps = (step for receipt in _receipts(value) for step in receipt.steps)
+    return isinstance(value, Exception) or any(step.state == "unknown" for step in steps)
+
+
+def _listed(requests: Sequence[Request], page: str) -> str:
+    return ", ".join(request_lines(requests, page))

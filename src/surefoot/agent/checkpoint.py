@@ -1,0 +1,107 @@
+"""All that a run needs to go on from, and the file that holds it."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, ValidationError, field_serializer, field_validator
+
+from surefoot.agent.evidence import Ledger
+from surefoot.agent.repeats import Commit
+from surefoot.agent.results import Ending, Partial
+from surefoot.engine.journal import Entry
+from surefoot.engine.results import Request
+from surefoot.engine.site_data import SiteData
+from surefoot.errors import InputError
+from surefoot.models import Message, Usage, dump_messages, load_messages
+from surefoot.storage import make_folders, read_json, write_atomic
+
+
+class Doubt(BaseModel):
+    """A write that is under way, or whose outcome never became known."""
+
+    what: str
+    commits: list[Commit]
+    answered: bool = False
+    """Whether its call returned."""
+
+
+class State(BaseModel):
+    version: Literal[1]
+    terms: dict[str, str]
+    """A digest of each thing that must not change across a resume."""
+    messages: list[Message] = []
+    whole_from: int = 1
+    """The messages before this one are never changed again."""
+    steps: int = 0
+    seconds: float = 0
+    usage: Usage = Usage()
+    setup_begun: int = 0
+    """How many of the initial actions have been attempted."""
+    ledger: Ledger = Ledger()
+    partial: list[Partial] = []
+    writes: list[Request] = []
+    commits: list[Commit] = []
+    doubt: Doubt | None = None
+    url: str | None = None
+    avoid_url: str | None = None
+    """An address that a form may have been sent to by GET, so that opening it would send the form again."""
+    tab: str | None = None
+    next_ref: int = 1
+    logins: SiteData | None = None
+    journal: list[Entry] = []
+    success: Ending | None = None
+
+    @field_serializer("messages")
+    def _dump(self, messages: list[Message]) -> dict[str, Any]:
+        return dump_messages(messages)
+
+    @field_validator("messages", mode="plain")
+    @classmethod
+    def _load(cls, saved: object) -> list[Message]:
+        return load_messages(saved)
+
+    @classmethod
+    def new(cls, terms: dict[str, Any]) -> Self:
+        return cls(version=1, terms=_digests(terms))
+
+    @classmethod
+    def load(cls, path: Path, terms: dict[str, Any]) -> Self:
+        try:
+            state = cls.model_validate(read_json(path, "checkpoint"))
+        except ValidationError as error:
+            message = f"{path} is not a checkpoint of this version of Surefoot. Start a new run."
+            raise InputError("bad_checkpoint", message) from error
+        if changed := [name for name, digest in _digests(terms).items() if state.terms.get(name) != digest]:
+            message = f"Changed since the checkpoint: {', '.join(changed)}. Resume with the same, or start a new run."
+            raise InputError("checkpoint_mismatch", message, changed=changed)
+        return state
+
+    def save(self, path: Path) -> None:
+        write_atomic(path, json.dumps(self.model_dump(mode="json", by_alias=True)))
+
+
+@contextmanager
+def held(path: Path) -> Iterator[None]:
+    """Two processes that went on from one checkpoint would each do the next write."""
+    lock = FileLock(path.with_name(f"{path.name}.lock"))
+    try:
+        make_folders(path.parent)
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise InputError("checkpoint_busy", f"Another run is using {path}. Wait for it, or end it.") from None
+    except OSError as error:
+        raise InputError("file_unwritable", f"Cannot write {path}: {error.strerror}.") from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _digests(terms: dict[str, Any]) -> dict[str, str]:
+    texts = {name: json.dumps(value, sort_keys=True, default=str) for name, value in terms.items()}
+    return {name: hashlib.sha256(text.encode()).hexdigest() for name, text in texts.items()}

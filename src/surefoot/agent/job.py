@@ -1,0 +1,59 @@
+"""What a run is asked to do."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from surefoot.agent.custom import CustomTool
+from surefoot.agent.limits import Limits
+from surefoot.agent.results import Progress
+from surefoot.agent.setup import Action
+from surefoot.errors import InputError
+from surefoot.settings import Settings
+
+_URL = re.compile(r"https?://[^\s<>\"'`“”‘’]+", re.IGNORECASE)
+_POLICY = (
+    "allow_origin", "deny_origin", "guard_all_requests", "allow_file", "secrets", "allow_password_text",
+    "allow_sensitive_artifacts", "page_script", "dialogs", "profile", "extension",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Job:
+    task: str
+    start_url: str | None
+    setup: tuple[Action, ...]
+    output_schema: dict[str, Any] | None
+    tools: tuple[CustomTool, ...]
+    context: Any
+    limits: Limits
+    images: bool
+    save_recipe: Path | None
+    on_progress: Callable[[Progress], None] | None
+
+    def terms(self, settings: Settings) -> dict[str, Any]:
+        """What a resume may not change. Models and limits are left out: changing those is a reason to resume."""
+        return {
+            "task": self.task,
+            "start URL": self.start_url,
+            "initial actions": [repr(action) for action in self.setup],
+            "output schema": self.output_schema,
+            "tools": [
+                (each.name, each.effect, each.origins, each.arguments.model_json_schema()) for each in self.tools
+            ],
+            "policy": {name: getattr(settings, name) for name in _POLICY},
+        }
+
+
+def url_in(task: str) -> str:
+    """The task's one URL, without the punctuation of the sentence around it."""
+    urls = set()
+    for url in _URL.findall(task):
+        while url[-1] in ".,;:!?]" or (url[-1] == ")" and url.count(")") > url.count("(")):
+            url = url[:-1]
+        urls.add(url)
+    if len(urls) != 1:
+        raise InputError("no_start_url", f"The task holds {len(urls)} URLs, and not one. Give --start-url.")
+    return str(urls.pop())
