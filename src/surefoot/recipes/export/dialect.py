@@ -1,0 +1,137 @@
+"""What the two languages have in common. Methods and options go by their names in Playwright for Python.
+
+Text from a recipe becomes code only through `Dialect.string`, and never goes into a comment or a name. That is all
+that keeps a page's words from running as a program.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import ClassVar
+from urllib.parse import urlsplit
+
+from surefoot.recipes.format import Navigate, Recipe
+from surefoot.recipes.variables import Variable, pieces
+
+_ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+
+
+class Code(str):
+    """Source code. Any other string is text, and gets quotes."""
+
+
+Value = Code | str | bool | float | list["Value"] | dict[str, "Value"]
+
+
+class Dialect(ABC):
+    quote: ClassVar[str]
+    helpers: ClassVar[dict[str, str]]
+    """Functions for what Playwright has no one call for. A file gets only those that it uses."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self.recipe = recipe
+        self.used: set[str] = set()
+
+    @abstractmethod
+    def file(self, body: list[str]) -> str: ...
+
+    @abstractmethod
+    def call(self, receiver: Code | None, method: str, /, *arguments: Value, **options: Value) -> Code: ...
+
+    @abstractmethod
+    def attribute(self, receiver: Code, name: str) -> Code:
+        """What is a property in Python and a method in TypeScript."""
+
+    @abstractmethod
+    def awaited(self, call: Code) -> Code: ...
+
+    @abstractmethod
+    def statement(self, expression: Code) -> str: ...
+
+    @abstractmethod
+    def number(self, text: Code) -> Code: ...
+
+    @abstractmethod
+    def is_true(self, text: Code) -> Code: ...
+
+    @abstractmethod
+    def let(self, name: str, value: Code) -> str: ...
+
+    @abstractmethod
+    def comment(self, ours: str) -> str: ...
+
+    @abstractmethod
+    def variable(self, name: str) -> Code: ...
+
+    @abstractmethod
+    def required(self, environment_name: str) -> Code: ...
+
+    @abstractmethod
+    def encoded(self, value: Code, *, in_query: bool) -> Code: ...
+
+    @abstractmethod
+    def pattern(self, text: Code, *, before: str = "", after: str = "", any_case: bool = False) -> Code:
+        """A regular expression for `text` as it stands, between two pieces of pattern."""
+
+    @abstractmethod
+    def output(self, name: str, text: Code) -> str: ...
+
+    def do(self, call: Code) -> str:
+        return self.statement(self.awaited(call))
+
+    def helper(self, name: str, /, *arguments: Value) -> Code:
+        self.used.add(name)
+        return self.call(None, name, *arguments)
+
+    def used_helpers(self) -> list[str]:
+        return [source.strip() for name, source in self.helpers.items() if name in self.used]
+
+    def string(self, text: str) -> Code:
+        """What cannot be seen is escaped too, so that the code reads as it runs."""
+        quote = next((each for each in (self.quote, "'", '"') if each not in text), self.quote)
+        escapes = _ESCAPES | {quote: f"\\{quote}"}
+        inner = "".join(escapes.get(each) or (each if each.isprintable() else self.escape(each)) for each in text)
+        return Code(quote + inner + quote)
+
+    @abstractmethod
+    def escape(self, character: str) -> str: ...
+
+    def text(self, template: str, *, url: bool = False) -> Code:
+        """A template as an expression. In a `url`, values are encoded as replay encodes them."""
+        parts: list[Value] = []
+        in_query = False
+        for piece in pieces(template):
+            if isinstance(piece, Variable):
+                value = self.variable(piece.name)
+                parts.append(self.encoded(value, in_query=in_query) if url and parts else value)
+            else:
+                in_query |= "?" in piece
+                parts.append(piece)
+        return self.joined(parts)
+
+    def joined(self, parts: Iterable[Value]) -> Code:
+        return Code(" + ".join(self.value(part) for part in parts if part) or self.string(""))
+
+    def value(self, value: Value) -> Code:
+        if isinstance(value, Code):
+            return value
+        if isinstance(value, str):
+            return self.string(value)
+        if isinstance(value, list):
+            return Code(f"[{', '.join(map(self.value, value))}]")
+        return Code(repr(value))
+
+    @property
+    def title(self) -> str:
+        first = self.recipe.steps[0]
+        assert isinstance(first, Navigate)
+        return self.recipe.description or urlsplit(re.sub(r"[\[\]]", "", first.url or "")).path.strip("/") or "recipe"
+
+
+def environment_name(prefix: str, name: str, among: Iterable[str]) -> str:
+    """In capitals, unless that would make two names one."""
+
+    def usual(each: str) -> str:
+        return re.sub(r"\W", "_", each).upper()
+
+    return f"{prefix}_{usual(name) if sum(usual(each) == usual(name) for each in among) == 1 else name}"
