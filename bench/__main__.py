@@ -10,5 +10,6 @@ app.command("bench.tasks:main", name="tasks", help="Whole tasks on real software
 app.command("bench.oracle:main", name="oracle", help="The view against the accessibility tree.")
 app.command("bench.miniwob:main", name="miniwob", help="Tool coverage: scripted solutions to MiniWoB++ tasks.")
 app.command("bench.shell:main", name="shell", help="Warm shell commands, as whole processes.")
+app.command("bench.healing:main", name="healing", help="Healing recipes after seeded redesigns of real pages.")
 
 sys.exit(app())

@@ -112,16 +112,19 @@ class Candidate:
         beside = {plain(wanted.before), plain(wanted.after)} - {""}
         return bool(wanted.name) and not self.named and plain(found.name) in beside
 
-    def may_be_look_alike(self, namesakes: int) -> bool:
-        """Whether its name may be all that it shares with the target. `namesakes` in the section have that name."""
+    def may_be_look_alike(self, among: "list[Candidate]") -> bool:
+        """Whether its name may be all that it shares with the target. `among` is in the order of the page."""
         wanted = self.wanted
-        if wanted.row or not wanted.tag:  # A row settles it. A target that was written by hand has no more to go by.
+        if (wanted.row and wanted.unique) or not wanted.tag:  # A target written by hand has no more to go by.
             return False
-        vouched = set(self.agreeing) - ({"field", "test_id"} if not wanted.unique and self.disagreeing else set())
-        if vouched and (wanted.unique or self.same_section or "id" in vouched):
+        # Generated ids of like things end alike.
+        if set(self.agreeing) - set(wanted.shared) - (set() if wanted.unique else {"id_tail"}):
             return False
         if wanted.twins:
-            return not (self.same_section and self.neighbours == 2 and namesakes > wanted.twins)
+            # Twins have only their order, which means something only while just as many are there.
+            twins = [each for each in among if each.same_section and each.likeness >= Likeness.CLOSE]
+            in_order = len(twins) == wanted.twins + 1 and any(each is self for each in twins[wanted.nth :][:1])
+            return not (in_order and self.neighbours == 2)
         if not self.same_section:
             return not wanted.unique or self.section_remains or self.neighbours < (2 if self.disagreeing else 1)
         return "href" in self.disagreeing and self.neighbours < 2
@@ -153,10 +156,6 @@ def clear_best(candidates: list[Candidate], margin: float) -> Candidate | None:
     if len({(each.found.href, plain(each.found.name)) if each.found.href else each.element for each in leaders}) == 1:
         return leaders[0]
     return None
-
-
-def namesakes(candidate: Candidate, among: list[Candidate]) -> int:
-    return sum(each.same_section and each.likeness >= candidate.likeness for each in among)
 
 
 def _same_mark(was: FrameMark, now: FrameMark) -> bool:

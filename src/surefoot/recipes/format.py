@@ -50,6 +50,8 @@ class Target(_Part):
     after: str = Field("", description="The name of the control after it")
     unique: bool = Field(True, description="False when only its surroundings set it apart from another of its name")
     twins: int = Field(0, ge=0, description="How many of those others stood in the same section")
+    nth: int = Field(0, ge=0, description="How many of those twins came before it")
+    shared: tuple[str, ...] = Field((), description="The locators that those others had too")
 
     tag: str = ""
     type: str = ""
@@ -57,7 +59,7 @@ class Target(_Part):
     placeholder: str = ""
     href: str = ""
     classes: str = ""
-    path: str = Field("", description="A selector by position, which only ever decides between exact twins")
+    path: str = Field("", description="A selector by position, for an element that has no name")
     test_attribute: str = "data-testid"
     accessible: bool = Field(True, description="Whether role and name come from markup, and not from looks")
 

@@ -7,12 +7,13 @@ from typing import Literal
 from surefoot.cdp.connection import Json
 from surefoot.engine.driver import Driver
 from surefoot.models import Choice, DecisionModel
-from surefoot.recipes.evidence import ATTRIBUTES, Candidate, clear_best, family, namesakes
+from surefoot.recipes.evidence import ATTRIBUTES, Candidate, clear_best, family
 from surefoot.recipes.format import Target
 from surefoot.recipes.locating import candidates
-from surefoot.recipes.meaning import Likeness, attribute_words, is_grave, words
+from surefoot.recipes.meaning import Likeness, attribute_words, harmless, is_grave, words
 
 _MARGIN = 2.0
+_STRANGE, _DOUBTFUL, _ALIKE = range(3)
 _OFFERED = 12
 _SURE = 0.85
 """The probability that a model must give its choice."""
@@ -27,32 +28,32 @@ Healer = Literal["score", "model", "caller"]
 
 @dataclass(frozen=True, slots=True)
 class Survey:
-    """Everything on the page that the target could have become, best first."""
+    """Everything on the page that the target could have become."""
 
     ranked: list[Candidate]
+    """Best first."""
+    possible: list[Candidate]
+    """Those that are neither known to be something else, nor likely to be a look-alike."""
 
     @classmethod
     async def of(cls, driver: Driver, target: Target) -> "Survey":
         roles = [role for role in family(target.role) if role != "text" or target.role in ("text", "option")]
         found = await candidates(driver, target, "survey", {"roles": roles})
-        return cls(sorted(found, key=lambda each: (each.forbidden, -each.score)))
-
-    @property
-    def possible(self) -> list[Candidate]:
-        allowed = [each for each in self.ranked if not each.forbidden]
-        return [each for each in allowed if not each.may_be_look_alike(namesakes(each, allowed[:50]))]
+        allowed = [each for each in found if not each.forbidden]
+        named = [each for each in allowed if each.likeness >= Likeness.CLOSE]
+        possible = [each for each in allowed if not each.may_be_look_alike(named)]
+        ranked = sorted(found, key=lambda each: (each.forbidden, -each.score))
+        return cls(ranked, sorted(possible, key=lambda each: -each.score))
 
     def by_score(self) -> Candidate | None:
         """The candidate that is clearly the best, and is good enough in itself."""
-        convincing = [each for each in self.possible if _convincing(each)]
+        top = max(map(_standing, self.possible), default=0)
+        # Only the best names compete: no attribute and no place makes up for a better name elsewhere.
+        rivals = [each for each in self.possible if _standing(each) == top]
+        convincing = [each for each in rivals if _convincing(each)]
         best = clear_best(convincing, _MARGIN)
-        # A better name that was ruled out only by its place may be the target, moved. That is doubt enough.
-        if (
-            best
-            and not best.agreeing
-            and any(not each.forbidden and each.likeness > best.likeness for each in self.ranked)
-        ):
-            return None
+        if best and top == _DOUBTFUL and len(rivals) > 1 and not set(best.agreeing) - {"id", "id_tail"}:
+            return None  # An id may have been handed on to the other.
         return best
 
     async def by_model(self, decider: DecisionModel, op: str, scrub: Callable[[Json], Json]) -> Candidate | None:
@@ -69,31 +70,45 @@ class Survey:
         return chosen if twins == 1 else None  # Between two that it cannot tell apart, its choice is a guess.
 
 
+def _standing(candidate: Candidate) -> int:
+    """How well its name stands for the recorded one."""
+    wanted = candidate.wanted
+    if candidate.likeness is Likeness.SAME or "href" in candidate.agreeing:
+        return _ALIKE
+    if candidate.likeness is Likeness.UNRELATED:
+        return _STRANGE
+    context = attribute_words(" ".join([wanted.section, wanted.placeholder, *_attributes(wanted)]))
+    return _ALIKE if harmless(wanted.name, candidate.found.name, context) else _DOUBTFUL
+
+
 def _convincing(candidate: Candidate) -> bool:
     wanted, found = candidate.wanted, candidate.found
-    in_place = candidate.neighbours + candidate.same_section >= 2 and candidate.same_frame
+    in_place = candidate.same_frame and candidate.same_section and candidate.neighbours == 2
     if not wanted.name:
-        return bool(candidate.agreeing) or (_attribute_recalls(candidate) and in_place)
-    if candidate.likeness is Likeness.SAME:
-        return candidate.same_frame or bool(candidate.agreeing) or candidate.neighbours == 2
-    if "href" in candidate.disagreeing:
+        return bool(candidate.agreeing) or (in_place and _attribute_recalls(candidate))
+    if "href" in candidate.disagreeing and candidate.likeness is not Likeness.SAME:
         return False
+    standing = _standing(candidate)
+    if standing == _ALIKE:
+        return candidate.same_frame or bool(candidate.agreeing) or candidate.neighbours == 2
     # An attribute vouches for new words only if it says what the old ones did. `field3` could now be anything.
-    meaningful = any(attribute_words(getattr(found, key)) >= set(words(wanted.name)) for key in ATTRIBUTES)
-    vouched = "href" in candidate.agreeing or (meaningful and bool(candidate.agreeing))
-    if candidate.likeness is Likeness.CLOSE:
-        alike = (wanted.tag, wanted.type) == (found.tag, found.type)
-        return vouched or (not is_grave(wanted.name) and (bool(candidate.agreeing) or (in_place and alike)))
+    recalls = any(attribute_words(value) >= set(words(wanted.name)) for value in _attributes(found))
+    if standing == _DOUBTFUL:
+        firm = bool({"test_id", "field"} & set(candidate.agreeing))
+        return not is_grave(wanted.name) and (firm or (in_place and (recalls or bool(candidate.agreeing))))
+    if wanted.role in family("button"):
+        return False  # A button's words are all that says what it does.
     same_hint = bool(wanted.placeholder) and wanted.placeholder == found.placeholder
-    return vouched or ((meaningful or same_hint) and candidate.neighbours == 2 and in_place)
+    return (recalls and "field" in candidate.agreeing) or (in_place and (recalls or same_hint))
+
+
+def _attributes(target: Target) -> list[str]:
+    return [value for key in ATTRIBUTES if (value := getattr(target, key))]
 
 
 def _attribute_recalls(candidate: Candidate) -> bool:
     """Whether a renamed attribute keeps the words of the old one, as `order-total` does of `total`."""
-    was, now = (
-        [attribute_words(value) for key in ATTRIBUTES if (value := getattr(target, key))]
-        for target in (candidate.wanted, candidate.found)
-    )
+    was, now = ([*map(attribute_words, _attributes(each))] for each in (candidate.wanted, candidate.found))
     return any(old <= new for old in was for new in now)
 
 

@@ -9,9 +9,9 @@ from surefoot.engine.driver import Driver
 from surefoot.engine.frames import DocumentGone
 from surefoot.engine.seeking import sightings
 from surefoot.engine.targets import next_change
-from surefoot.recipes.evidence import ATTRIBUTES, Candidate, clear_best, namesakes
+from surefoot.recipes.evidence import ATTRIBUTES, Candidate, clear_best
 from surefoot.recipes.format import Target
-from surefoot.recipes.meaning import Likeness, is_grave
+from surefoot.recipes.meaning import Likeness
 from surefoot.recipes.targets import target_of
 
 _MARGIN = 1.0
@@ -40,25 +40,20 @@ async def candidates(driver: Driver, target: Target, how: Literal["seek", "surve
 
 def _choose(matched: list[Candidate]) -> Candidate | None:
     allowed = [each for each in matched if each.same_frame and not each.forbidden]
-    fitting = [each for each in allowed if _located(each) and not each.may_be_look_alike(namesakes(each, allowed))]
-    if best := clear_best(fitting, _MARGIN):
-        return best
-    # Exact twins have only their places, and those mean something only while all of them are there.
-    placed = [each for each in fitting if each.found.path == each.wanted.path]
-    return placed[0] if len(placed) == 1 and len(fitting) == placed[0].wanted.twins + 1 else None
+    return clear_best([each for each in allowed if _located(each) and not each.may_be_look_alike(allowed)], _MARGIN)
 
 
 def _located(candidate: Candidate) -> bool:
     wanted, found = candidate.wanted, candidate.found
     vouched = any(key in ATTRIBUTES for key in candidate.agreeing)
+    labelled = bool(wanted.label) and wanted.label == found.label
     if not wanted.name:
         in_place = found.path == wanted.path and candidate.same_section and candidate.neighbours == 2
-        return vouched or bool(wanted.css) or in_place or (bool(wanted.label) and wanted.label == found.label)
+        return vouched or bool(wanted.css) or in_place or labelled
     if candidate.named:
         return vouched or found.role == wanted.role or not wanted.tag
-    if candidate.likeness is Likeness.SAME:
-        return vouched or bool(wanted.css) or (bool(wanted.label) and wanted.label == found.label)
-    return vouched and candidate.likeness is Likeness.CLOSE and not is_grave(wanted.name)
+    # Even a word more may be another meaning. Whether it is, is for healing to weigh.
+    return candidate.likeness is Likeness.SAME and (vouched or bool(wanted.css) or labelled)
 
 
 def _selectors(target: Target) -> list[str]:

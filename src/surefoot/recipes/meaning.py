@@ -62,6 +62,8 @@ def likeness(was: str, now: str) -> Likeness:
         same = not ordered or (words(was) == words(now) and _figures(was) == _figures(now))
         return Likeness.SAME if same else Likeness.OPPOSED
     lost, gained = old - new, new - old
+    if lost | gained == {"add", "new"} and lost and gained:
+        return Likeness.SAME
     if _opposed(lost, gained, shared=bool(old & new)):
         return Likeness.OPPOSED
     if lost <= known.KINDRED and gained <= known.KINDRED and lost and gained:
@@ -69,6 +71,21 @@ def likeness(was: str, now: str) -> Likeness:
     if not (lost and gained) and len(lost | gained) <= max(2, len(old & new)):
         return Likeness.CLOSE
     return Likeness.UNRELATED
+
+
+def harmless(was: str, now: str, context: set[str]) -> bool:
+    """Whether the words that one name has over the other are known not to make it another thing.
+
+    They may be padding, or be taken from the `context` that was recorded, or give an action its object, as "Book room"
+    does "Book". Any other word, as in "Internal status", might single out something else.
+    """
+    old, new = words(was), words(now)
+    changed = set(old) ^ set(new)
+    if changed <= known.PADDING or (changed <= known.KINDRED and len(old) == len(new)):
+        return True
+    if changed & known.ACTIONS or is_grave(was) or ("(" in was) != ("(" in now):
+        return False
+    return changed <= known.PADDING | context or (old[0] == new[0] and old[0] in known.ACTIONS)
 
 
 def is_grave(name: str) -> bool:

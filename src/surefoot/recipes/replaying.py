@@ -104,7 +104,7 @@ class Replay:
                 await self._act(tab, step)
                 return  # It has counted its steps, of which there may be several.
             case Navigate():
-                view = await tab.navigate(step.url, go=step.go, budget=500)
+                view = await tab.navigate(step.url, go=step.go, budget=0)
                 if (view.status or 0) >= 500:
                     raise _Stop("failed", "http_error", f"The page answered {view.status}.")
             case Expect():
@@ -120,7 +120,7 @@ class Replay:
         until = time.monotonic() + tab.driver.settings.target_timeout
         while True:
             first = step.step(await self._ref(tab, step.op, step.target), await self._ref(tab, step.op, step.to))
-            receipt = await tab.act(first, *await self._fills_after(tab, step), budget=500)
+            receipt = await tab.act(first, *await self._fills_after(tab, step), budget=0)
             self._requests += receipt.requests
             done = sum(result.state == "done" for result in receipt.steps)
             if done:

@@ -9,6 +9,7 @@ from surefoot.cdp.connection import Json
 from surefoot.engine.journal import Entry
 from surefoot.engine.session import Session
 from surefoot.engine.steps import Check, Step, as_ref
+from surefoot.engine.witness import alias_for
 from surefoot.errors import InputError
 from surefoot.recipes.format import VERSION, Recipe, Target, variables_of
 from surefoot.recipes.parameters import Parameters
@@ -43,8 +44,10 @@ def chosen(journal: Sequence[Entry], numbers: Iterable[int] | None) -> list[Entr
     return [journal[number - 1] for number in wanted]
 
 
-def draft(entries: Sequence[Entry], variables: Mapping[str, str], outputs: Sequence[str] = ()) -> Draft:
-    """`outputs` names the reads, in order."""
+def draft(
+    entries: Sequence[Entry], variables: Mapping[str, str], outputs: Sequence[str] = (), *, strict: bool = True
+) -> Draft:
+    """`outputs` names the reads, in order. Unless `strict`, a variable that no step uses is left out, with a note."""
     for name in (*variables, *outputs):
         if not re.fullmatch(NAME, name):
             raise InputError("bad_argument", f"{name[:40]!r} cannot be a name. Use letters, digits and underscores.")
@@ -56,15 +59,11 @@ def draft(entries: Sequence[Entry], variables: Mapping[str, str], outputs: Seque
         writer.add(entry)
     recipe = Recipe.parse({"version": VERSION, "variables": writer.defaults, "steps": writer.steps})
     used = {name for step in recipe.steps for name in variables_of(step)}
-    if unused := [name for name in variables if name not in used]:
-        message = f"No step uses the value given for {unused[0]}. Give each value exactly as it was typed."
-        raise InputError("unused_variable", message)
-    return Draft(recipe, tuple(writer.notes))
-
-
-def alias_for(name: str) -> str:
-    """A secret's alias, from the name of the field that it was typed into."""
-    return "_".join(re.findall(r"[a-z0-9]+", name.lower())[:4]) or "password"
+    unused = [f"No step uses the value given for {name}." for name in variables if name not in used]
+    if unused and strict:
+        raise InputError("unused_variable", f"{unused[0]} Give each value exactly as it was typed.")
+    kept = {name: default for name, default in recipe.variables.items() if name in used}
+    return Draft(recipe.model_copy(update={"variables": kept}), (*writer.notes, *unused))
 
 
 class _Writer:

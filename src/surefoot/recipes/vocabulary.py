@@ -15,6 +15,9 @@ link field page click
 """)
 """Words that a rewording adds or drops freely, unless they are all that a name says."""
 
+PADDING = _words("go to open show detail info information preferred desired about with it me full")
+"""Words that seldom change what a name means, though they do say something."""
+
 SYNONYMS = _groups("""
 signin, sign in, log in, login, log on, logon
 signout, sign out, log out, logout, log off
@@ -77,7 +80,7 @@ save submit apply update ok
 """Actions that one site may use for what another calls by any of the others."""
 GRAVE = _words("""
 delete cancel reset clear discard disable reject decline deny block buy sell pay refund archive publish revoke
-transfer withdraw signout close suspend terminate
+transfer withdraw signout close suspend terminate destroy wipe purge drop
 """)
 """Actions whose object matters too much for an added word to be taken as a rewording."""
 

@@ -7,6 +7,7 @@ const HEADINGS = "h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";
 const NAMED_REGIONS = ":is(form, section, nav, aside, table, dialog, [role]):is([aria-label], [aria-labelledby])";
 /** How many elements are passed in search of a neighbour or a heading. */
 const REACH = 120;
+const MOST_LOOK_ALIKES = 30;
 const MOST_CANDIDATES = 4000;
 
 /** The heading, legend, caption or region that an element stands under. @param {Element} element */
@@ -42,7 +43,7 @@ function controlBeside(element, direction) {
 /** The row or card that an element belongs to: what it is known by, and all that it says. @param {Element} element @param {string} name */
 function rowFacts(element, name) {
   const holder = holderOf(element);
-  if (!holder) return { row: [], cells: [], key: "" };
+  if (!holder || holder.row.matches("nav, [role=navigation]")) return { row: [], cells: [], key: "" };
   const others = (/** @type {string[]} */ texts) => [...new Set(texts)].filter((text) => fold(text) !== fold(name));
   const blocks = steadyText(holder.row);
   const numbered = blocks.slice(0, 4).flatMap((text) => text.match(NUMBERED) ?? []);
@@ -51,8 +52,9 @@ function rowFacts(element, name) {
     const subject = element.matches("a[href]") || blocks.length > 4 || holder.row.querySelector(ROWS) ? [] : others(numbered);
     return { row: subject, cells: subject, key: "" };
   }
-  const lead = blocks.slice(0, distinguishingLead(holder.row) || 1);
-  return { row: others([...lead, ...numbered]), cells: others([...blocks, ...numbered]), key: keyAttributes(holder.row) };
+  const lead = distinguishingLead(holder.row);
+  const row = others([...blocks.slice(0, lead || 1), ...numbered]);
+  return { row, cells: others([...blocks, ...numbered]), key: keyAttributes(holder.row), setApart: lead > 0 && row.length > 0 };
 }
 
 /** @param {Element} element */
@@ -101,17 +103,21 @@ function lookAlikesOf(element) {
   const tag = CSS.escape(shown.localName);
   let scope = shown.parentElement;
   while (scope?.parentElement && scope.parentElement.querySelector(`:scope > :nth-child(${REACH})`) === null && !scope.parentElement.getElementsByTagName(tag).item(300)) scope = scope.parentElement;
-  const looks = (/** @type {Element} */ each) => [each.childElementCount > 5 ? "" : each.textContent?.trim(), ...["aria-label", "title", "type", "placeholder"].map((name) => each.getAttribute(name)), each.matches("[type=submit], [type=button]") && each.getAttribute("value")].join();
+  const looks = (/** @type {Element} */ each) => [each.childElementCount > 5 ? "" : each.textContent?.trim(), ...["aria-label", "type", "placeholder"].map((name) => each.getAttribute(name)), each.textContent?.trim() ? "" : each.getAttribute("title"), each.matches("[type=submit], [type=button]") && each.getAttribute("value")].join();
   const own = looks(shown);
   const alike = Array.prototype.slice.call(scope?.getElementsByTagName(tag) ?? [], 0, 300).filter((each) => each !== shown && !each.contains(shown) && !shown.contains(each) && looks(each) === own);
-  return alike.slice(0, 12).map((each) => (each instanceof HTMLLabelElement && each.control) || each).filter(isShown);
+  return alike.slice(0, MOST_LOOK_ALIKES).map((each) => (each instanceof HTMLLabelElement && each.control) || each).filter(isShown);
 }
 
 /** A fingerprint that also says whether the name alone was enough, so that a look-alike cannot later pass for it. @param {Element} element */
 function recordOf(element) {
   const facts = fingerprintOf(sight(element));
-  const alike = facts.row.length ? [] : lookAlikesOf(element).filter((each) => nameOf(each, facts.role) === facts.name && !(facts.href && destinationOf(each) === destinationOf(element)));
-  return { ...facts, unique: !alike.length, twins: alike.filter((each) => sectionOf(each) === facts.section).length };
+  const sameRow = (/** @type {Element} */ each) => !facts.row.length || rowFacts(each, facts.name).row.join() === facts.row.join();
+  const alike = facts.setApart ? [] : lookAlikesOf(element).filter((each) => nameOf(each, facts.role) === facts.name && !(facts.href && destinationOf(each) === destinationOf(element)) && sameRow(each));
+  const shared = Object.entries({ test_id: facts.test_attribute, field: "name", id: "id" }).filter(([, name]) => element.hasAttribute(name) && alike.some((each) => each.getAttribute(name) === element.getAttribute(name)));
+  const twins = alike.filter((each) => sectionOf(each) === facts.section);
+  const nth = twins.filter((each) => each.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING).length;
+  return { ...facts, unique: !alike.length, twins: twins.length, nth, shared: shared.map(([key]) => key) };
 }
 
 api.fingerprint = onElement(recordOf);

@@ -1,0 +1,82 @@
+"""`surefoot replay`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+
+from surefoot.cli.options import NO_OPTIONS, Options, run
+from surefoot.cli.variables import Variables, parse_variables
+from surefoot.engine.browser import Browser
+from surefoot.errors import InputError
+from surefoot.models import Models, configured
+from surefoot.recipes.suite import Case, check_variables, json_report, junit_report, recipe_files, run_file
+from surefoot.settings import Settings
+from surefoot.storage import write_atomic
+
+Switch = Annotated[bool, Parameter(negative="")]
+
+
+def replay(
+    path: Path,
+    /,
+    *,
+    var: Variables = None,
+    heal: Switch = False,
+    base_url: str | None = None,
+    compare: Switch = False,
+    json: Switch = False,
+    junit: Path | None = None,
+    options: Options = NO_OPTIONS,
+) -> int:
+    """Replay a recipe, or a folder of them, with no model.
+
+    Exits with 0 if all passed, 1 if any failed, and 2 if a file or an option is wrong. A screenshot of each failure
+    goes to the output folder.
+
+    Parameters
+    ----------
+    path
+        A recipe, or a folder of them.
+    var
+        NAME=VALUE. Repeatable.
+    heal
+        Repair a step whose target has changed, and save the repair once the rest has passed.
+    base_url
+        Run against this deployment, in place of the one that was recorded.
+    compare
+        Fail if an output is not the recorded one.
+    json
+        Print the results as JSON.
+    junit
+        Also write the results to this file as JUnit XML.
+    """
+    variables, settings = parse_variables(var), options.settings()
+    files = recipe_files(path)
+    check_variables(files, variables)
+    if junit and junit.resolve() in [file.resolve() for file in files]:
+        raise InputError("bad_argument", f"--junit would overwrite the recipe {junit}. Give another file.")
+    cases = run(_replay(files, variables, settings, quiet=json, heal=heal, base_url=base_url, compare=compare))
+    if json:
+        print(json_report(cases))
+    elif len(cases) > 1:
+        print(f"{sum(case.ok for case in cases)} of {len(cases)} passed.")
+    if junit:
+        write_atomic(junit, junit_report(cases))
+    return 2 if any(case.error for case in cases) else 0 if all(case.ok for case in cases) else 1
+
+
+async def _replay(
+    files: list[Path], variables: dict[str, str], settings: Settings, *, quiet: bool, **how: Any
+) -> list[Case]:
+    cases = []
+    async with Browser(settings) as browser, Models.from_settings(settings) as models:
+        decider = models.decider if how["heal"] and configured(settings, "decider") else None
+        for path in files:
+            case = await run_file(browser, path, variables, decider=decider, **how)
+            cases.append(case)
+            if not quiet:
+                verdict = "passed" if case.ok else "failed"
+                print(f"{path} {verdict}", *case.lines, sep="\n  ", file=sys.stderr if case.error else None, flush=True)
+    return cases

@@ -1,0 +1,125 @@
+"""Healing finds what was redesigned, and never anything else."""
+
+import os
+from unittest import mock
+
+import pytest
+
+from surefoot import click, fill, text
+from surefoot.models import Models
+from surefoot.recipes import Recipe, from_session, replay
+from surefoot.recipes.meaning import Likeness, likeness
+from tests.recipes.cases import CASES
+from tests.support.model_server import ModelServer, decide
+from tests.support.site import ref
+
+
+@pytest.mark.parametrize("name", CASES)
+async def test_a_screen_is_recorded_replayed_redesigned_healed_and_replayed_again(tab, site, name):
+    case = CASES[name]
+    await case.record(tab, site)
+    recipe = from_session(tab.session, case.variables)
+    assert (await replay(tab, recipe, case.others)).failure is None
+
+    case.serve(site, True)
+    healed = await replay(tab, recipe, heal=True)
+    assert healed.failure is None
+    assert [repair.step for repair in healed.repairs] == list(range(2, 2 + len(case.steps)))  # Every locator missed.
+    assert (await replay(tab, Recipe.parse(healed.recipe.model_dump(by_alias=True)), case.others)).failure is None
+
+    assert site.hits == [case.recorded, case.replayed] * 2
+
+
+def button(name, id=""):
+    return f"""<button {id and f"id={id}"} onclick="hit('{name}')">{name}</button>"""
+
+
+def rows(*names):
+    return "<table>" + "".join(f"<tr><td>{name}<td>{button('Remove')}" for name in names) + "</table>"
+
+
+def panels(*names):
+    return "".join(f"<h2>{name}</h2><p>About {name}</p>{button('Reset')}" for name in names)
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        ("Save", button("Save", "main"), button("Delete", "main")),
+        ("Enable", button("Enable", "toggle"), button("Disable", "toggle")),
+        ("Save", button("Save", "main"), button("Save draft")),
+        ("Speichern", button("Speichern", "main"), button("Löschen", "main")),
+        ("Save", button("Save") + button("Save copy"), button("Save copy")),
+        ("Save", button("Save"), button("Save changes") + button("Save now")),
+        ("Remove", rows("Ada", "Bo"), rows("Bo")),
+        ("Remove", rows("Invoice 1", "Invoice 2"), rows("Invoice 12", "Invoice 2")),
+        ("Reset", panels("Theme", "Account"), panels("Account")),
+        ("Add", button("Add") * 2, button("Add")),
+    ],
+    ids=range(10),
+)
+async def test_nothing_of_another_meaning_is_clicked(tab, site, name, before, after):
+    view = await tab.navigate(site.page(before, "/page"))
+    await tab.act(click(next(control.ref for control in view.controls if control.name == name)))
+    recipe = from_session(tab.session)
+    assert (await replay(tab, recipe)).ok
+    site.page(after, "/page")
+
+    run = await replay(tab, recipe, heal=True)
+
+    assert run.failure.code == "target_missing"
+    assert site.hits == [name] * 2
+
+
+@pytest.mark.parametrize(
+    ("was", "now"),
+    [
+        ("Subscribe", "Unsubscribe"), ("Sign in", "Sign out"), ("Delete", "Delete all"), ("Line 1", "Line 2"),
+        ("Edit Ada", "Edit Bob"), ("USD to EUR", "EUR to USD"), ("Email", "Confirm email"), ("Plan A", "Plan B"),
+        ("Save", "Don't save"), ("First name", "Last name"), ("Billing address", "Shipping address"), ("+5", "-5"),
+    ],
+)  # fmt: skip
+def test_names_that_look_alike_are_opposed(was, now):
+    assert likeness(was, now) is likeness(now, was) is Likeness.OPPOSED
+
+
+FORM = "<label>Note <input onchange=hit('typed')></label> %s <button onclick=hit('other')>Help</button>"
+FILE = "<button onclick=\"hit('filed').then(() => this.after('%s'))\">%s</button>"
+
+
+async def test_the_caller_names_the_target_and_the_repair_is_kept_only_if_the_rest_passes(impatient, tab, site):
+    await impatient.open(site.page(FORM % (FILE % ("Filed", "File")), "/form"))
+    await impatient.do(fill("Note", "x"), click("File"), expect=[text("Filed")])
+    await impatient.call("recipe", action="save", path="named")
+    path = impatient.browser.host.files.resolve("named.json")
+    path.write_text(original := path.read_text().replace('"kind": "text"', '"ms": 200, "kind": "text"'))
+
+    for outcome, kept in (("Nope", False), ("Filed", True)):
+        site.page(FORM % (FILE % (outcome, "Lodge")), "/form")
+        site.received.clear()
+        stopped = await impatient.call("recipe", action="replay", path="named", heal=True)
+        assert stopped.startswith("Step 3 of 4 refused")
+        resumed = await impatient.call("recipe", action="resume", target=ref(stopped, "Lodge"))
+
+        assert 'Healed step 3 as named: button "File" is now button "Lodge"' in resumed
+        assert site.hits == ["typed", "filed"]
+        assert (not resumed.is_error, path.read_text() != original) == (kept, kept)
+    assert not (await impatient.call("recipe", action="replay", path="named")).is_error
+
+
+async def test_a_model_heals_only_when_it_is_sure_and_never_sees_what_is_forbidden(tab, site, tmp_path):
+    await tab.navigate(site.page(button("Save"), "/page"))
+    await tab.act(click("Save"))
+    recipe = from_session(tab.session)
+    site.page(button("Delete") + button("Keep it"), "/page")
+
+    async with ModelServer([decide(target=("c1", 0.6)), decide(target=("c1", 0.95))]) as server:
+        with mock.patch.dict(os.environ, server.environment(tmp_path)):
+            async with Models.from_settings(server.settings("typesafe")) as models:
+                unsure = await replay(tab, recipe, heal=True, decider=models.decider)
+                sure = await replay(tab, recipe, heal=True, decider=models.decider)
+
+    assert not unsure.ok
+    assert [repair.by for repair in sure.repairs] == ["model"]
+    assert server.requests[0].questions == {"target": ["c1", "none"]}
+    assert site.hits == ["Save", "Keep it"]
