@@ -7,7 +7,7 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
-from bench import measures
+from bench import extension, measures
 from bench.browser import find_browser
 from bench.client import Failure
 from bench.drivers import AgentBrowser, DevTools, Driver, Playwright, Surefoot
@@ -18,6 +18,7 @@ PRODUCTS: dict[str, type[Driver]] = {
     product.name: product for product in (Surefoot, Playwright, DevTools, AgentBrowser)
 }
 START_ALLOWANCE = 200
+EXTENSION_ALLOWANCE = 25
 
 
 @dataclass(frozen=True)
@@ -50,15 +51,22 @@ async def near_the_floor(best: float | None, stage: Stage) -> Limit:
     return Limit(floor + sdk + START_ALLOWANCE, f"floor {floor:,.0f} + SDK import {sdk:,.0f} + {START_ALLOWANCE}")
 
 
+async def near_the_pipe(best: float | None, stage: Stage) -> Limit:
+    pipe = await measures.click(Surefoot, stage)
+    return Limit(pipe + EXTENSION_ALLOWANCE, f"our pipe {pipe:,.0f} + {EXTENSION_ALLOWANCE}")
+
+
 @dataclass(frozen=True)
 class Row:
     title: str
     measure: Callable[[type[Driver], Stage], Awaitable[float]]
     goal: Goal
+    ours_only: bool = False
 
 
 ROWS = {
     "click": Row("Click and see the result, ms", measures.click, of_best_peer(0.5)),
+    "extension": Row("The same through the extension, ms", extension.click, near_the_pipe, ours_only=True),
     "form": Row("Fill 6 fields, submit, see the result, ms", measures.form, of_best_peer(0.4)),
     "open": Row("Open the large page and see it, ms", measures.open_large, of_best_peer(0.5)),
     "observe": Row("Observe it again, ms", measures.observe_large, of_best_peer(0.05)),
@@ -82,8 +90,8 @@ async def main(
     pages
         A folder of saved pages, of which the largest is used. The default is a page of Debian's python3.11-doc.
     only
-        Products (surefoot, playwright, devtools, agent-browser) and rows (click, form, open, observe, view-tokens,
-        tool-tokens, start) to run.
+        Products (surefoot, playwright, devtools, agent-browser) and rows (click, extension, form, open, observe,
+        view-tokens, tool-tokens, start) to run.
     rounds
         Timings behind each median.
     browser
@@ -102,13 +110,14 @@ async def main(
 async def _run_row(name: str, products: list[str], stage: Stage) -> list[str]:
     row = ROWS[name]
     figures: dict[str, float] = {}
-    for product in products:
+    entrants = [product for product in products if product == Surefoot.name or not row.ours_only]
+    for product in entrants:
         try:
             figures[product] = await row.measure(PRODUCTS[product], stage)
             progress(f"{name}, {product}: {figures[product]:,.1f}")
         except Failure as failure:
             progress(f"{name}, {product} failed: {failure}")
-    cells = [f"{figures[product]:,.0f}" if product in figures else "failed" for product in products]
+    cells = [f"{figures[each]:,.0f}" if each in figures else "failed" * (each in entrants) for each in products]
     ours = figures.pop(Surefoot.name, None)
     best = min(figures.values(), default=None)
     limit = await row.goal(best, stage)

@@ -5,6 +5,7 @@ import json
 import os
 import sys
 from contextlib import AsyncExitStack, asynccontextmanager
+from unittest import mock
 
 import pytest
 from aiohttp import web
@@ -13,7 +14,7 @@ from mcp import ClientSession, StdioServerParameters, stdio_client
 import surefoot
 from surefoot.engine.builders import click, fill
 from tests.support.caller import Caller
-from tests.support.own_chrome import brokers, evaluate, until
+from tests.support.own_chrome import brokers, evaluate, paired_chrome, until
 
 FORM = "<input aria-label=Name id=who><button onclick='hit(location.search + who.value)'>Send</button>"
 
@@ -100,6 +101,22 @@ async def test_a_lost_link_costs_one_call_and_the_tab_is_kept(chrome, agent, sit
         assert site.hits == ["pay", "Ada"]
         assert await chrome.tabs() == tabs
     await until(lambda: same_tabs(chrome, {target: url for target, url in tabs.items() if site.url() not in url}))
+
+
+async def test_after_the_browser_restarts_the_next_call_works(site, tmp_path):
+    home, profile = tmp_path / "home", tmp_path / "profile"
+    with mock.patch.dict(os.environ, SUREFOOT_HOME=str(home)):
+        async with surefoot.launch(extension=True) as browser:
+            caller = Caller(browser)
+            async with paired_chrome(home, profile=profile):
+                await caller.open(site.page(FORM))
+                assert "Link extension: ok" in await caller.call("inspect", what="status")
+            assert "Link extension: down" in await caller.call("inspect", what="status")
+            async with paired_chrome(home, profile=profile):
+                await caller.open(site.page(FORM))
+                await caller.do(fill("Name", "Ada"), click("Send"))
+                await browser.close()
+    assert site.hits == ["Ada"]
 
 
 async def test_a_tab_behind_another_is_read_clicked_and_captured_where_it_is(chrome, agent, site):

@@ -67,6 +67,16 @@ async def test_a_killed_browser_is_started_again_with_its_tabs_and_sessions(limi
     assert not link.process.scratch.exists()
 
 
+async def test_a_browser_that_stops_answering_is_replaced(site):
+    async with own_caller(call_timeout=3, launch_timeout=5) as caller:
+        await caller.open(site.page(FORM))
+        psutil.Process(caller.browser.host.current_link.process.pid).suspend()
+        assert (await caller.act(click("Send"))).states == ["refused"]
+        assert "The browser had stopped" in await caller.call("observe")
+        assert "Open: 1 of 64 tabs" in await caller.call("inspect", what="status")
+    assert site.hits == []
+
+
 async def test_an_endless_loop_is_stopped_and_the_page_keeps_what_was_typed(limited, site):
     await limited.open(site.page(f"{FORM}<button onclick='for (;;);'>Spin</button>"))
     assert (await limited.act(fill("Name", "Ada"), click("Spin"))).states == ["done", "unknown"]

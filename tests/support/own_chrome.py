@@ -90,14 +90,16 @@ class OwnChrome:
 
 
 @asynccontextmanager
-async def own_chrome(*flags, profile=None, headless=True):
+async def own_chrome(*flags, profile=None, headless=True, browser=None):
     """Yield a running `OwnChrome`. Give the same `profile` twice to restart one browser."""
     with ExitStack() as stack:
         profile = profile or Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
         _prepare(profile)
         arguments = [*FLAGS, *flags, f"--user-data-dir={profile}", *(["--headless"] if headless else []), "about:blank"]
         quiet = asyncio.subprocess.DEVNULL
-        process = await asyncio.create_subprocess_exec(find_browser(None), *arguments, stdout=quiet, stderr=quiet)
+        process = await asyncio.create_subprocess_exec(
+            browser or find_browser(None), *arguments, stdout=quiet, stderr=quiet
+        )
         try:
             port_file = profile / "DevToolsActivePort"
             lines = await until(lambda: port_file.exists() and port_file.read_text().split(), seconds=60)
@@ -117,10 +119,12 @@ async def own_chrome(*flags, profile=None, headless=True):
 
 
 @asynccontextmanager
-async def paired_chrome(home, *flags, profile=None, headless=True):
+async def paired_chrome(home, *flags, profile=None, headless=True, browser=None):
     """Yield an `OwnChrome` whose extension is paired with `home`. Meanwhile, SUREFOOT_HOME is `home`."""
     with mock.patch.dict(os.environ, SUREFOOT_HOME=str(home)):
-        async with own_chrome(f"--load-extension={install()}", *flags, profile=profile, headless=headless) as chrome:
+        async with own_chrome(
+            f"--load-extension={install()}", *flags, profile=profile, headless=headless, browser=browser
+        ) as chrome:
             await chrome.worker()
             yield chrome
 

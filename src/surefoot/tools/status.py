@@ -16,8 +16,6 @@ async def status(workspace: Workspace) -> list[str]:
         from surefoot.bridge.status import chain
 
         lines += [f"Link {name}: {'ok' if holds else 'down'}. {detail}" for name, holds, detail in await chain()]
-    if link and (lacks := link.connection.transport.lacks):
-        lines.append(f"Not available here: {', '.join(lacks)}")
     lines.append(
         f"Open: {len(host.tabs)} of {settings.max_tabs} tabs, {len(host.sessions)} of {settings.max_sessions} sessions"
     )
