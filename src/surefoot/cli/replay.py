@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from surefoot.cli.options import NO_OPTIONS, Options, run
+from surefoot.cli.rows import NO_ROWS, RowFlags, run_rows
 from surefoot.cli.variables import Variables, parse_variables
 from surefoot.engine.browser import Browser
 from surefoot.errors import InputError
@@ -28,6 +29,7 @@ def replay(
     compare: Switch = False,
     json: Switch = False,
     junit: Path | None = None,
+    over: RowFlags = NO_ROWS,
     options: Options = NO_OPTIONS,
 ) -> int:
     """Replay a recipe, or a folder of them, with no model.
@@ -53,6 +55,10 @@ def replay(
         Also write the results to this file as JUnit XML.
     """
     variables, settings = parse_variables(var), options.settings()
+    if over != NO_ROWS:
+        if over.rows and (heal or compare or json or junit or path.is_dir()):
+            raise InputError("bad_argument", "--rows takes one recipe, and not --heal, --compare, --json or --junit.")
+        return run_rows(path, settings, over, variables, base_url)
     files = recipe_files(path)
     check_variables(files, variables)
     if junit and junit.resolve() in [file.resolve() for file in files]:

@@ -95,7 +95,9 @@ def _text(path: Path, encoding: str | None) -> str:
             raise _invalid(path, f"cannot be read as {encoding}: {error}.") from error
     text = read_text(path, "rows file")
     if (run := _MISDECODED.search(text)) and run[0].encode("cp1252", errors="replace") in path.read_bytes():
-        raise _invalid(path, "is in a code page that cannot be told from others. Save it as CSV UTF-8.")
+        raise _invalid(
+            path, "is in a code page that cannot be told from others. Save it as CSV UTF-8, or pass --encoding."
+        )
     return text
 
 
