@@ -209,3 +209,15 @@ async def test_a_disabled_control_is_shown_so_and_refused(caller, site, off):
     assert '"Send" disabled' in view
     assert (await caller.act(hover("Send"), click(ref(view, "Send")))).states == ["done", "refused"]
     assert site.hits == []
+
+
+async def test_a_row_keeps_its_identity_when_its_neighbours_go(caller, site):
+    view = await caller.open(site.page(CARDS.replace(')">', '); parentNode.remove()">')))
+    await caller.do(click(ref(view, "Delete", 1)), click(ref(view, "Delete")))
+    assert site.hits == ["Red mug", "Blue mug"]
+
+
+async def test_a_read_only_input_in_a_line_of_text_gets_its_own_click(caller, site):
+    await caller.open(site.page("<p><label>Date <input readonly onclick=hit(1)></label></p>"))
+    await caller.do(click("Date"))
+    assert site.hits == ["1"]

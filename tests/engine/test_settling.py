@@ -207,3 +207,15 @@ async def test_the_page_sees_its_own_functions_unchanged(caller, site):
         ]))()"""
     )
     assert json.loads(facts) == [[["setTimeout", 1, True], ["fetch", 1, True]], [], "argument", "reported", 0]
+
+
+async def test_a_timer_too_long_to_wait_for_is_named_when_nothing_else_happened(caller, site):
+    await caller.open(site.page(button("setTimeout(show, 9000)")))
+    assert "Pending: a timer that is due in" in await caller.do(click("Go"))
+
+
+async def test_a_spinner_that_the_batch_brought_up_is_waited_out(caller, site):
+    spinner = "<div id=s hidden style='position:fixed;inset:0'>Loading</div><button onclick=hit(1)>Next</button>"
+    await caller.open(site.page(button("s.hidden = false; setTimeout(() => s.hidden = true, 1200)") + spinner))
+    await caller.do(click("Go"), click("Next"))
+    assert site.hits == ["1"]

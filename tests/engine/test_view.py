@@ -168,3 +168,11 @@ async def test_a_legacy_screen_reads_like_any_other(caller, site):
     ]  # fmt: skip
     await caller.do(click("Search"), click("trash"))
     assert site.hits == ["search", "trash"]
+
+
+async def test_a_name_is_borrowed_only_from_what_reads_like_a_label(caller, site):
+    html = """<p>Enter the details below and press Submit.</p><div><input><div>Genre</div></div><div><input></div>
+      <div><input type=checkbox><button>Submit</button></div>"""
+    view = await caller.open(site.page(html))
+    assert [each.name for each in view.value.controls] == ["Genre", "", "", "Submit"]
+    assert "\nEnter the details" in view

@@ -6,7 +6,16 @@ from surefoot import check, click, drag, fill, press, select
 from tests.support.site import ref
 from tests.support.widgets import serve_widgets
 
-CODE = "def tree(items):\n    for item in items:\n        if item[0] == '(':\n            print({\n                'a': [1, 2],\n            })\n        else:\n            pass\n\nreturn tree"
+CODE = """def tree(items):
+    for item in items:
+        if item[0] == '(':
+            print({
+                'a': [1, 2],
+            })
+        else:
+            pass
+
+return tree"""
 FORM = [fill("Name", "Ada"), select("Country", "Norway"), check("Large"), fill("Notes", "One\nTwo"), check("Subscribe")]
 FILLED = {"name": "Ada", "country": "Norway", "size": "Large", "notes": "One\nTwo", "subscribe": True}
 JOBS = {
@@ -42,7 +51,8 @@ JOBS = {
         {"steps": ["Build", "Test", "Plan", "Ship"], "fruit": ["Apple", "Damson", "Banana", "Cherry"]},
     ),
     "shoelace": (
-        [fill("Name", "Ada"), select("Size", "Large"), fill("Notes", "Hi"), check("Subscribe"), check("Express delivery")],
+        [fill("Name", "Ada"), select("Size", "Large"), fill("Notes", "Hi"), check("Subscribe"),
+         check("Express delivery")],
         {"name": "Ada", "size": "Large", "notes": "Hi", "subscribe": True, "express": True},
     ),
     "primereact": (

@@ -1,6 +1,7 @@
 """Chromium's own accessibility tree, as the judge of what the view lists and calls things."""
 
 import asyncio
+import re
 from dataclasses import dataclass, field
 
 from surefoot.engine import pointer
@@ -31,9 +32,7 @@ class Agreement:
 
 def _plain(name):
     """Chromium keeps icon-font glyphs and counts spaces differently."""
-    return "".join(
-        each for each in name if not each.isspace() and not "\ue000" <= each <= "\uf8ff" and each != "\u200b"
-    )
+    return re.sub("[\\s\\ue000-\\uf8ff\\u200b]", "", name)
 
 
 async def compare(tab, total, sample=None):

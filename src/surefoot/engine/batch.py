@@ -20,6 +20,8 @@ from surefoot.engine.targets import next_change
 from surefoot.engine.viewing import look
 from surefoot.errors import SurefootError
 
+_SEVERAL_INPUTS = ("select", "upload", "drag", "type")
+"""The ops that an interruption can leave half done."""
 _MAY_HAVE_LANDED = "It may have taken effect. Look before you repeat it."
 
 
@@ -107,11 +109,7 @@ class Batch:
             # Once input is out, a dialog or a new page is its effect, and not an obstacle.
             if not attempt.sent:
                 return self._not_done(attempt, "refused", interruption)
-            if (
-                step.op in ("select", "upload", "drag")
-                and not attempt.delivered
-                and isinstance(interruption, DocumentGone)
-            ):
+            if step.op in _SEVERAL_INPUTS and not attempt.delivered:
                 return self._not_done(attempt, "unknown", interruption)
         except Disconnected:
             raise
@@ -158,7 +156,9 @@ class Batch:
                 return await OPS[step.op](attempt)
             except (Refusal, DocumentGone) as obstacle:
                 patience = PATIENCE.get(obstacle.code, 0)
-                if named and obstacle.code in ("not_found", "disabled", "hidden", "gone"):
+                # What an earlier step of this batch set going may still be disabling the target, or spinning over it.
+                passing = not attempt.first and (obstacle.code == "disabled" or obstacle.data.get("busy"))
+                if passing or (named and obstacle.code in ("not_found", "disabled", "hidden", "gone")):
                     patience = driver.settings.target_timeout
                 left = min(began + patience - time.monotonic(), driver.time_left() - RESERVE)
                 if attempt.sent or left <= 0:

@@ -100,12 +100,12 @@ async def _how_many(driver: Driver, target: str) -> int:
     """How many visible elements a target matches."""
     if target.startswith("css="):
         return sum(facts["count"] for _, facts in await in_every_frame(driver, "countVisible", target[4:]))
-    if as_ref(target) is None:
-        return (await candidates(driver, target))[1]
+    if (ref := as_ref(target)) is None:
+        return (await candidates(driver, target, every=True))[1]
     try:
         return int((await ask(driver, (await locate(driver, target)).element, "elementFacts"))["visible"])
     except Refusal as refusal:
-        if refusal.code != "gone":
+        if refusal.code != "gone" and not (refusal.code == "unknown_ref" and driver.refs.gave(ref)):
             raise
         return 0
 

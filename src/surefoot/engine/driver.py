@@ -261,7 +261,9 @@ class Driver:
         frame = self.frames.by_id.get(exchange.frame_id)
         if frame and exchange.type == "Document" and exchange.error == "net::ERR_ABORTED" and exchange.status:
             frame.stop_expecting()  # It was answered, and the browser chose not to show the answer.
-            if exchange.status not in (204, 205) and not any(name != "popup" for name, _ in self.awaited.values()):
+            if exchange.status not in (204, 205) and not any(
+                name.startswith("download") for name, _ in self.awaited.values()
+            ):
                 self.expect("download", 1)
         self.stir()
 

@@ -231,7 +231,7 @@ class Host:
             driver.channel.connection.root.send("Target.closeTarget", targetId=driver.target_id)
             return
         tab = self.add_tab(parent.session, driver, opener=parent)
-        opener.awaited[tab] = "popup", time.monotonic() + self.settings.settle_timeout
+        opener.awaited[tab] = f"new tab {tab.handle}", time.monotonic() + self.settings.settle_timeout
         opener.release("popup")
         self.spawn(tab.arrive(opener))
 

@@ -26,16 +26,16 @@ async def press(driver: Driver, key: Key, modifiers: int = 0) -> None:
     if driver.mac and modifiers == CONTROL and (META, key.code) in _MAC_COMMANDS:
         modifiers = META  # Control+a is how callers say "select all", whatever the browser runs on.
     held = [bit for bit in MODIFIERS if modifiers & bit]
-    state = 0
+    state, sent = 0, []
     for bit in held:
         state |= bit
-        _send(driver, MODIFIERS[bit], state, down=True)
-    _send(driver, key, state | (SHIFT if key.shifted else 0), down=True)
-    sent = _send(driver, key, state | (SHIFT if key.shifted else 0), down=False)
+        sent.append(_send(driver, MODIFIERS[bit], state, down=True))
+    sent += [_send(driver, key, state | (SHIFT if key.shifted else 0), down=down) for down in (True, False)]
     for bit in reversed(held):
         state &= ~bit
-        sent = _send(driver, MODIFIERS[bit], state, down=False)
-    await driver.race(sent)
+        sent.append(_send(driver, MODIFIERS[bit], state, down=False))
+    for reply in sent:
+        await driver.race(reply)
 
 
 async def type_text(driver: Driver, text: str) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
@@ -10,6 +11,7 @@ from urllib.request import url2pathname
 
 from surefoot.cdp.connection import ProtocolError
 from surefoot.engine.driver import Driver
+from surefoot.engine.results import Event
 from surefoot.engine.settling import RESERVE
 from surefoot.engine.wording import clip, quote
 from surefoot.errors import BrowserError, InputError, PolicyError
@@ -64,8 +66,7 @@ async def visit(driver: Driver, url: str) -> None:
         async with asyncio.timeout(seconds):
             reply = await driver.race(driver.channel.send("Page.navigate", url=url))
     except TimeoutError:
-        driver.channel.send("Page.stopLoading")
-        driver.main.stop_expecting()
+        _give_up(driver)
         message = f"{clip(url, 200)} did not answer in {seconds:.0f} s. Try again, or check that the server is well."
         raise BrowserError("navigation_timeout", message, url=url) from None
     except ProtocolError as error:
@@ -75,6 +76,19 @@ async def visit(driver: Driver, url: str) -> None:
         driver.main.stop_expecting()
     elif failure and failure not in ("net::ERR_ABORTED", "net::ERR_HTTP_RESPONSE_CODE_FAILURE"):
         raise BrowserError("navigation_failed", f"Cannot open {clip(url, 200)}: {explain(failure)}", error=failure)
+
+
+def give_up_if_overdue(driver: Driver) -> None:
+    """While another page is awaited, the browser holds back every call to this one."""
+    overdue = time.monotonic() - driver.main.navigation_began > driver.settings.navigation_timeout
+    if driver.main.navigating and overdue and not driver.dialogs.open:
+        _give_up(driver)
+        driver.tell(Event("note", "Stopped waiting for the next page. What was sent to it may have taken effect."))
+
+
+def _give_up(driver: Driver) -> None:
+    driver.channel.send("Page.stopLoading")
+    driver.main.stop_expecting()
 
 
 def explain(failure: str) -> str:

@@ -91,13 +91,14 @@ def mouse(driver: Driver, kind: str, point: Point, button: str = "none", **more:
 
 async def click_at(driver: Driver, point: Point, button: str = "left", count: int = 1, modifiers: int = 0) -> None:
     """Move, press and release in one go. A move that is awaited alone waits for a frame, and some widgets mind gaps."""
-    sent = mouse(driver, "mouseMoved", point, modifiers=modifiers)
+    sent = [mouse(driver, "mouseMoved", point, modifiers=modifiers)]
     for number in range(1, count + 1):
-        pressed = mouse(driver, "mousePressed", point, button, clickCount=number, modifiers=modifiers)
+        sent.append(mouse(driver, "mousePressed", point, button, clickCount=number, modifiers=modifiers))
         if driver.popup:  # It may close on the release, before the guard's verdict on the press has reached us.
-            await _flush(driver, pressed)
-        sent = mouse(driver, "mouseReleased", point, button, clickCount=number, modifiers=modifiers)
-    await driver.race(sent)
+            await _flush(driver, sent[-1])
+        sent.append(mouse(driver, "mouseReleased", point, button, clickCount=number, modifiers=modifiers))
+    for reply in sent:
+        await driver.race(reply)
 
 
 async def _flush(driver: Driver, sent: asyncio.Future[Json]) -> None:

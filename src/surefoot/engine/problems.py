@@ -38,7 +38,11 @@ def checked(facts: Any) -> Any:
     if code == "covered":
         kind, text = facts["blocker"]["kind"], facts["blocker"]["text"]
         kind = kind if kind.replace("#", "").replace(".", "").replace("-", "").replace("_", "").isalnum() else "a layer"
-        raise Refusal(code, f"It is covered by {kind}{text and ' ' + quote(text)}. Deal with that first.")
+        raise Refusal(
+            code,
+            f"It is covered by {kind}{text and ' ' + quote(text)}. Deal with that first.",
+            busy=facts["blocker"]["busy"],
+        )
     if code == "changed":
         raise Refusal(code, f"{_difference(facts['was'], facts['now'])} That ref is retired; use a current one.")
     if code == "outside":

@@ -24,14 +24,22 @@ class Refs:
 
     def __init__(self, numbers: Iterator[int]) -> None:
         self._numbers = numbers
+        self._latest = 0
         self._elements: dict[str, Element] = {}
         self._refs: dict[Element, str] = {}
 
     def get(self, ref: str) -> Element | None:
         return self._elements.get(ref)
 
+    def gave(self, ref: str) -> bool:
+        """Whether the ref may have been one of this tab's, on some earlier page."""
+        return int(ref[1:]) <= self._latest
+
     def name(self, element: Element) -> str:
-        ref = self._refs.pop(element, None) or f"e{next(self._numbers)}"
+        ref = self._refs.pop(element, None)
+        if ref is None:
+            self._latest = next(self._numbers)
+            ref = f"e{self._latest}"
         self._refs[element] = ref  # The most recently shown are forgotten last.
         self._elements[ref] = element
         if len(self._refs) > _KEPT:

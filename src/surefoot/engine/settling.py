@@ -5,6 +5,7 @@ navigations, scripts being loaded, the answers to writes, popups and downloads.
 """
 
 import asyncio
+import math
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -95,11 +96,14 @@ class Watch:
 
     async def end(self) -> Changes:
         self._ended = True
-        changes = Changes()
+        changes, later = Changes(), []
         for report in (await self._ask(self._documents(), "end", patience=0.5)).values():
             changes.changed |= report["changed"]
             changes.gone += report["gone"]
             changes.standing += report["standing"]
+            later += report["later"]
+        if later and not changes.changed:
+            self.pending += (f"a timer that is due in {math.ceil(min(later) / 1000)} s",)
         return changes
 
     def requests(self) -> tuple[Request, ...]:

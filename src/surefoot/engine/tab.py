@@ -247,6 +247,7 @@ class Tab:
         if self._suspect and not driver.channel.closed:
             await recovery.unstick(driver)
         self._suspect = False
+        navigation.give_up_if_overdue(driver)
         if driver.crashed or driver.channel.closed:
             await recovery.revive(self, reload=reload)
 

@@ -77,9 +77,12 @@ async def locate(driver: Driver, target: str, role: str | None = None, suits: Su
 
 
 async def candidates(
-    driver: Driver, target: str, role: str | None = None, suits: Suits = None
+    driver: Driver, target: str, role: str | None = None, suits: Suits = None, *, every: bool = False
 ) -> tuple[list[Located], int, list[Control]]:
-    """The first few of the best matches for a name or a selector, how many there are, and the near misses."""
+    """The first few of the best matches for a name or a selector, how many there are, and the near misses.
+
+    With `every`, the count also takes in the matches that a step would pass over, such as disabled ones.
+    """
     if spelled_out := _ROLE_AND_NAME.fullmatch(target):
         role, target = spelled_out[1], spelled_out[2]
     query = {"css": target[4:]} if target.startswith("css=") else {"name": target.removeprefix("text=")}
@@ -92,7 +95,7 @@ async def candidates(
         for facts in result["matches"]
     ]
     near = [] if found else [driver.refs.control(doc, facts) for doc, result in results for facts in result["near"]]
-    return found, sum(result["count"] for _, result in winners), near
+    return found, sum(result["all" if every else "count"] for _, result in winners), near
 
 
 def _rank(result: Json) -> tuple[int, bool]:

@@ -5,9 +5,10 @@ import re
 from surefoot.engine.results import Control, Line
 from surefoot.engine.wording import clip, quote
 
-_REF_LIKE = re.compile(r'(?<![\w\\])(?=e\d+ [a-z]+ ["“])', re.IGNORECASE)
+_CONTROL_LIKE = re.compile(r'(\be\d+ [a-z]+ )(?=["“])', re.IGNORECASE)
 _OUR_OPENINGS = re.compile(
-    r"[#+~!\\]|- |\[(?!image:)|(?:\d+(?:-\d+)?\.? )?(?:done|refused|failed|unknown|skipped|passed)\b[ :]"
+    r"[#+~\\]|- |e\d+ |\[(?:frame|end of|under|e\d)"
+    r"|(?:\d+(?:-\d+)?\.? )?(?:done|refused|failed|unknown|skipped|passed)\b[ :]"
     r"|(?:GET|POST|PUT|PATCH|DELETE) \S|Nothing changed|.* \| t\d+( \||$)"
     r"|(?:Above|Below|Cut|Note|Wall|Dialog|Modal|Changes|Pending|Opened|Closed|Navigated|Downloaded|Accepted"
     r"|Dismissed|Blocked|Page error|Came and went|Off screen|Failed read|Left out|More):"
@@ -29,7 +30,7 @@ def cut(text: str, most: int) -> str:
 
 def inert(text: str) -> str:
     """Page text for the middle of a line."""
-    return _REF_LIKE.sub(r"\\", _UNSEEN.sub(" ", text))
+    return _CONTROL_LIKE.sub(r"\1\\", _UNSEEN.sub(" ", text))
 
 
 def control_name(control: Control) -> str:
@@ -66,8 +67,4 @@ def line_text(line: Line, longest: int | None = None) -> str:
         text += piece if not text or (isinstance(part, str) and piece[:1] in ".,;:)") else f" {piece}"
     if line.kind == "heading":
         return f"{'#' * min(max(line.level, 1), 6)} {text}"
-    return (
-        f"\\{text}"
-        if isinstance(line.parts[0], str) and _OUR_OPENINGS.match(text) and not _REF_LIKE.match(line.parts[0])
-        else text
-    )
+    return f"\\{text}" if isinstance(line.parts[0], str) and _OUR_OPENINGS.match(text) else text

@@ -79,7 +79,7 @@ class Settings(BaseModel):
 
     # Budgets
     budget: int = Field(6000, gt=0, description="The size of a view, in UTF-8 bytes.")
-    target_timeout: Seconds = Field(3, description="Seconds to wait for a named target.")
+    target_timeout: Seconds = Field(5, description="Seconds to wait for a named target.")
     settle_timeout: Seconds = Field(5, description="Seconds to wait for the work that an action caused.")
     check_timeout: Seconds = Field(5, description="Seconds to wait for a check to hold.")
     navigation_timeout: Seconds = Field(20, description="Seconds to wait for a page to open.")

@@ -38,7 +38,7 @@ async def choose(attempt: Attempt, control: Element, facts: Json, texts: Sequenc
 
 async def _choose_natively(attempt: Attempt, control: Element, texts: Sequence[str]) -> None:
     await attempt.aim(control)
-    attempt.sent = True
+    attempt.sent = attempt.delivered = True
     result = await attempt.driver.call(control.document, "choose", control.id, texts)
     attempt.sent = attempt.delivered = "value" in result
     if checked(result).get("single"):

@@ -89,6 +89,7 @@ async def _carry(attempt: Attempt, document: Document, start: Point, goal: Eleme
     await attempt.watch.settle()  # A list that is still animating ignores the pointer.
     await move("dragOver", end)
     await driver.call(document, "drawn")
+    attempt.delivered = True
     await move("drop", end)
     return end
 

@@ -233,8 +233,13 @@ async def _keys_for_step(attempt: Attempt, *, text: bool) -> AsyncIterator[None]
 
 
 async def type_text(attempt: Attempt) -> None:
+    text = (attempt.step.text or "").replace("\r\n", "\n")
     async with _keys_for_step(attempt, text=True):
-        await keyboard.type_text(attempt.driver, attempt.step.text or "")
+        await keyboard.type_text(attempt.driver, text[:-1])
+        attempt.delivered = True  # The last key may well be the one that opens a dialog.
+        await keyboard.type_text(attempt.driver, text[-1])
+    if not attempt.delivered:
+        raise Refusal("interrupted", "A dialog opened before all of the text was typed.")
 
 
 async def press(attempt: Attempt) -> None:

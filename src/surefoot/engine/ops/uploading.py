@@ -29,7 +29,7 @@ async def _set_input(attempt: Attempt, element: Element, facts: Json, files: lis
     if len(files) > 1 and not facts["multiple"]:
         raise Refusal("bad_value", _ONE_FILE)
     handle = await driver.handle_to(element.document, "element", element.id) or checked({"problem": "gone"})
-    attempt.sent = True
+    attempt.sent = attempt.delivered = True
     await driver.race(element.document.channel.send("DOM.setFileInputFiles", files=files, objectId=handle))
 
 
@@ -59,6 +59,7 @@ async def _through_chooser(attempt: Attempt, button: Element, files: list[str]) 
         raise Refusal("no_chooser", "The page uses the system's file picker, which cannot be answered.")
     if len(files) > 1 and chooser["mode"] == "selectSingle":
         raise Refusal("bad_value", _ONE_FILE)
+    attempt.delivered = True
     await driver.race(channel.send("DOM.setFileInputFiles", files=files, backendNodeId=chooser["backendNodeId"]))
     return True
 
@@ -78,4 +79,5 @@ async def _drop(attempt: Attempt, zone: Element, files: list[str]) -> None:
     if not await driver.call(zone.document, "takesDrop"):
         await send("dragCancel")
         raise Refusal("no_chooser", "It was clicked, but opened no file chooser and takes no dropped file.")
+    attempt.delivered = True
     await send("drop")

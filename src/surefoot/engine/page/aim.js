@@ -13,8 +13,8 @@ function surfacesOf(element) {
     if (skin && (isEditable(element) || !surfaces.length || isTextInput(element))) surfaces.unshift(skin);
   }
   // A dropdown's input may be clipped away, leaving only the widget around it to be clicked.
-  const drawnElsewhere = element.matches("input[readonly], input[role=combobox]") && (parentOf(element)?.clientWidth ?? 9) < 2;
-  return drawnElsewhere && isShown(element) ? [closest(parentOf(element), (each) => each.clientWidth > 2) ?? element] : surfaces;
+  const skin = isClippedAway(element) && isTextInput(element) && closest(parentOf(element), (each) => each.getBoundingClientRect().width > 2);
+  return skin && isShown(element) ? [skin] : surfaces;
 }
 
 /** The boxes that an element is drawn in: several for a link that wraps. @param {Element} element */

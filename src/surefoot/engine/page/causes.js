@@ -6,6 +6,8 @@
 /** How long each kind of work may keep us waiting, in ms beyond its own delay. @type {Record<string, number>} */
 const PATIENCE = { request: Infinity, body: Infinity, timer: 2000, interval: 2000, frame: 1000, task: 1000, reply: 1000 };
 const LONGEST_TIMER = 1100;
+/** A longer timer is not waited for, but up to this long it may be why nothing has happened yet. */
+const LONGEST_NAMED_TIMER = 10_000;
 /** A chain that repeats may be a countdown or a scripted animation, so it is followed for this long. */
 const REPEAT_WINDOW = 950;
 /** While a document loads, a longer timer is waited for only if there is nothing to show yet. */
@@ -23,6 +25,8 @@ const watch = {
   since: performance.now(),
   /** Caused work that we are waiting for. @type {Map<string, Work>} */
   pending: new Map(),
+  /** When each caused timer that is too long to wait for is due. @type {Map<string, number>} */
+  later: new Map(),
   /** All caused work, pending or not. @type {Set<string>} */
   caused: new Set(),
   /** When each signature first started, and whether it has run. @type {Map<string, {first: number, ran: boolean}>} */
@@ -38,7 +42,7 @@ const watch = {
 
 function openWatch() {
   Object.assign(watch, { open: true, loading: false, since: performance.now(), backgroundRequests: [] });
-  for (const collection of [watch.pending, watch.caused, watch.history]) collection.clear();
+  for (const collection of [watch.pending, watch.later, watch.caused, watch.history]) collection.clear();
   performance.dispatchEvent(new Event(`${CHANNEL}:on`));
 }
 
@@ -79,6 +83,7 @@ function onWorkStarted([id, kind, delayText, parent, label, ...site]) {
   watch.caused.add(id);
   watch.pulse++;
   if (delay <= LONGEST_TIMER) watch.pending.set(id, work);
+  else if (kind === "timer" && delay <= LONGEST_NAMED_TIMER) watch.later.set(id, performance.now() + delay);
 }
 
 /** @param {string} id */
@@ -104,6 +109,7 @@ function onWorkRan(id) {
 
 /** @param {string} id */
 function endWork(id) {
+  watch.later.delete(id);
   if (!watch.pending.delete(id)) return;
   watch.pulse++;
   watch.wake();
@@ -130,7 +136,10 @@ function pendingWork() {
 }
 
 /** Whether the document shows something better than a blank or a "Loading…". */
-function hasContent() {
+const hasContent = () => (contentSeen ||= showsContent());
+let contentSeen = false;
+
+function showsContent() {
   const text = document.body ? visibleText(document.body, 400) : "";
   if (text.length < 400 && /^(loading|please wait)\b.{0,30}$/im.test(text)) return false;
   return text !== "" || document.querySelector("input, textarea, select, canvas, img, video, embed, iframe, frame") !== null;

@@ -5,7 +5,7 @@ const OPTION_ROLES = "[role=option], [role=menuitem], [role=menuitemradio], [rol
 /** The candidates that `text` names, by the closest kind of match that has any. @template T @param {T[]} candidates @param {string} text @param {(candidate: T) => string[]} namesOf */
 function matching(candidates, text, namesOf) {
   for (const normal of [squash, fold, bare]) {
-    for (const index of [0, 1, 2]) {
+    for (const index of [0, 1, 2, 3]) {
       const found = candidates.filter((candidate) => (normal(text) || normal === squash) && namesOf(candidate)[index] !== undefined && normal(namesOf(candidate)[index]) === normal(text));
       if (found.length) return found;
     }
@@ -36,7 +36,7 @@ api.choose = onElement((/** @type {HTMLSelectElement} */ select, /** @type {stri
   return { value };
 });
 
-/** The text that was showing before a dropdown opened. What shows after and is not in here is its options. @type {WeakSet<Text>} */
+/** What held text before a dropdown opened. What shows after and is not in here is its options. @type {WeakSet<Node>} */
 let textsBeforeOpening = new WeakSet();
 
 function textsNearby() {
@@ -48,7 +48,7 @@ function textsNearby() {
 api.beforeOpening = afterInput((/** @type {Element} */ trigger, /** @type {boolean} */ again) => {
   const declared = declaredOptions(trigger).length > 0 && trigger.getAttribute("aria-expanded") !== "false";
   if (declared || (again && shownOptions(trigger).some((option) => option.matches(OPTION_ROLES)))) return { open: true };
-  textsBeforeOpening = new WeakSet(textsNearby());
+  textsBeforeOpening = new WeakSet(textsNearby().map((node) => parentOf(node) ?? node));
   return { open: false };
 });
 
@@ -69,7 +69,7 @@ const blocksOf = (texts) => texts.flatMap((node) => closest(node, (each) => mark
 function shownOptions(trigger) {
   const declared = declaredOptions(trigger);
   if (declared.length) return [...new Set(declared)];
-  const fresh = textsNearby().filter((node) => !textsBeforeOpening.has(node) && !closest(node, (each) => each.matches("[aria-live], [role=status], [role=alert]")));
+  const fresh = textsNearby().filter((node) => !textsBeforeOpening.has(parentOf(node) ?? node) && !closest(node, (each) => each.matches("[aria-live], [role=status], [role=alert]")));
   const marked = fresh.flatMap((node) => closest(node, (each) => each.matches(OPTION_ROLES)) ?? []);
   const plain = () => blocksOf(fresh).filter((each) => !contains(each, trigger) && !contains(trigger, each));
   return [...new Set(marked.length ? marked : plain())];
@@ -84,7 +84,8 @@ api.options = (id, text) => {
   const options = openTrigger ? shownOptions(openTrigger) : [];
   const names = new Map(options.map((option) => [option, [squash(visibleText(option, LONGEST_NAME)), visibleText(option, LONGEST_NAME).split("\n")[0], attribute(option, "aria-label")]]));
   disregard(options);
-  const found = matching(options, text, (option) => names.get(option) ?? []);
+  // A suggestion often adds an aside to the words that were typed: "Oslo (OSL)".
+  const found = matching(options, text, (option) => (names.get(option) ?? []).concat(names.get(option)?.[0].replace(/ \(.*\)$/, "") ?? []));
   const search = focused();
   const list = options.length ? closest(options[0], (each) => isListScroller(each) && !(openTrigger && contains(each, openTrigger) && each !== openTrigger)) : null;
   return {

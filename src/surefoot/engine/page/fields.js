@@ -55,6 +55,8 @@ api.focus = onElement((/** @type {HTMLElement} */ element, /** @type {"all" | "e
   const id = /** @type {Entry} */ (entryOf.get(element)).id;
   const had = holdsFocus(element);
   if (!had) element.focus({ preventScroll: true });
+  const handles = holdsFocus(element) ? [] : queryAll("[tabindex='0']", element); // A slider takes keys at its handle.
+  if (handles.length === 1) /** @type {HTMLElement} */ (handles[0]).focus({ preventScroll: true });
   if (!holdsFocus(element)) return { problem: "unfocused" };
   if (isTextInput(element) && selection === "all") element.select();
   else if (selection === "end" && !had && (isTextInput(element) || element.isContentEditable)) getSelection()?.modify("move", "forward", "documentboundary");

@@ -103,7 +103,7 @@ function identityOf(element, role, name, shown) {
   const blocks = steadyText(row);
   // Text beside a lone control is as often a status as a subject, so only a heading or a numbered thing counts there.
   const heading = holding.lone && !FIELD_ROLES.has(role) && row !== document.body ? row.querySelector(":scope > :is(h1, h2, h3, h4):first-child") : null;
-  const numbered = blocks.slice(holding.lead, 4).flatMap((text) => text.match(NUMBERED) ?? []);
+  const numbered = blocks.slice(holding.lead, NUMBERED.test(name) ? 0 : 4).flatMap((text) => text.match(NUMBERED) ?? []);
   identity.row = [...new Set([...(heading ? steadyText(heading) : []), ...blocks.slice(0, holding.lead), ...numbered])].join(" · ");
   if (holding.lone) return identity;
   const link = [...row.querySelectorAll("a[href]")].find((each) => each.textContent?.trim() && destinationOf(each));

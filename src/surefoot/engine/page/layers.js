@@ -52,5 +52,6 @@ function describeBlocker(hit, target) {
   const speaker = squash(visibleText(layer, 80)) ? layer : (surveyLayers().modal ?? layer);
   const id = attribute(speaker, "id");
   const kind = declaredRole(speaker) || speaker.localName + (id ? `#${id}` : speaker.classList[0] ? `.${speaker.classList[0]}` : "");
-  return { kind: clip(kind, 60), text: clip(accessibleName(speaker, "frame") || squash(visibleText(speaker, 100)), 100) };
+  const text = clip(accessibleName(speaker, "frame") || squash(visibleText(speaker, 100)), 100);
+  return { kind: clip(kind, 60), text, busy: !speaker.querySelector(CONTROLS) && /^$|loading|wait|saving|processing/i.test(text) };
 }

@@ -1,7 +1,9 @@
 // What a control is called: its accessible name as Chromium computes it, or else the best that a person would read.
 
 const LONGEST_NAME = 160;
-const ICON_CLASS = /(?:^|\s)(?:fa|bi|pi|mdi|ti|glyphicon|ui-icon|icon|codicon|anticon|lucide|octicon|ag-icon)[-_]([a-z][a-z-]+)/g;
+const LONGEST_LABEL = 60;
+const NO_LABELS = "button, [type=submit], [type=button], a[href], h1, h2, table, [role=status], [role=alert]";
+const ICON_CLASS = /(?:^|\s)(?:fa|bi|pi|mdi|ti|glyphicon|ui-icon|icon|codicon|anticon|lucide|octicon|ag-icon)[-_]([a-z][a-z\d-]+)/g;
 const ICON_STYLES = /^(solid|regular|light|brands|fw|lg|sm|xs|spin|only|button|btn|left|right|wrapper|container)$/;
 
 /** @param {Element} element @param {string} name */
@@ -68,22 +70,29 @@ function accessibleName(element, role) {
 /** @param {Element} element */
 const placeholderOf = (element) => attribute(element, "placeholder") || attribute(element, "aria-placeholder") || attribute(element, "data-placeholder");
 
-/** The text beside a field that has no label: in the cell before it, or just before it (after it, for a box to tick). @param {Element} element @param {string} role */
+/** The text beside a field that has no label: in the cell before it, or next to it in a wrapper of its own. @param {Element} element @param {string} role */
 function neighbouringLabel(element, role) {
-  const directions = CHECKABLE_ROLES.has(role) ? /** @type {const} */ (["nextSibling", "previousSibling"]) : /** @type {const} */ (["previousSibling"]);
-  /** @type {Element | null} */
-  let at = element;
-  for (let depth = 0; at && at !== document.body && at.localName !== "tr" && depth < 5; depth++, at = parentOf(at)) {
-    for (const direction of directions) {
-      for (let node = at[direction], steps = 0; node && steps < 6; node = node[direction], steps++) {
-        if (isElement(node) && node.matches(NATIVE_FIELDS) && !isOffered(node)) continue;
-        if (isElement(node) && (node.matches("button, a[href], h1, h2, [role=status], [role=alert]") || node.childElementCount > 3 || holdsField(node))) break;
-        const text = squash(visibleText(node, 80));
-        if (text.length > 80) break;
-        if (depth < 3 && isOwnValue(node, element)) continue;
-        if (/[\p{L}\d]/u.test(text)) return text.replace(/\s*:$/, "");
-      }
-    }
+  const ticks = CHECKABLE_ROLES.has(role);
+  for (let at = element, depth = 0, parent; depth < 5 && (parent = parentOf(at)) && !at.matches("body, tr"); at = parent, depth++) {
+    const own = at;
+    const shared = parent.childElementCount > 6 || parent.matches("body, form") || [...parent.children].some((each) => each !== own && holdsField(each));
+    const before = textBeside(element, at, "previousSibling");
+    const after = ticks || (!shared && parent.localName !== "tr") ? textBeside(element, at, "nextSibling") : "";
+    // What follows a text field is as often a unit or an error as a label.
+    const text = ticks ? after || before : before || (/^\p{L}+( \p{L}+)?$/u.test(after) && depth < 2 ? after : "");
+    if (text || shared) return text;
+  }
+  return "";
+}
+
+/** The nearest text on one side of `start`, if it is as short and plain as a label. @param {Element} field @param {Element} start @param {"previousSibling" | "nextSibling"} direction */
+function textBeside(field, start, direction) {
+  for (let node = start[direction], steps = 0; node && steps < 6; node = node[direction], steps++) {
+    if (isElement(node) && (node.matches(NATIVE_FIELDS) ? !isOffered(node) : !isRendered(node) || isOwnValue(node, field))) continue;
+    if (isElement(node) && (node.matches(NO_LABELS) || node.querySelector(NO_LABELS) || node.childElementCount > 3 || holdsField(node))) break;
+    const text = visibleText(node, LONGEST_LABEL);
+    if (text.length > LONGEST_LABEL || /\n|\w+ \w+ \w+\.$/.test(text)) break;
+    if (/[\p{L}\d]/u.test(text)) return squash(text).replace(/\s*:$/, "");
   }
   return "";
 }
@@ -99,7 +108,13 @@ function isOwnValue(node, field) {
 }
 
 /** Whether a field is there for people, unlike the hidden twin that a widget keeps its value in. @param {Element} field */
-const isOffered = (field) => isShown(field) && field.getAttribute("aria-hidden") !== "true" && !(field.getAttribute("tabindex") === "-1" && (parentOf(field)?.clientWidth ?? 9) === 1);
+const isOffered = (field) => isShown(field) && field.getAttribute("aria-hidden") !== "true" && !(field.getAttribute("tabindex") === "-1" && isClippedAway(field));
+
+/** Whether a field sits in the one-pixel box that keeps it for screen readers alone. @param {Element} field */
+function isClippedAway(field) {
+  const box = parentOf(field);
+  return box !== null && box.clientWidth === 1 && getComputedStyle(box).overflow !== "visible";
+}
 
 /** @param {Element} element */
 function iconName(element) {
@@ -107,7 +122,7 @@ function iconName(element) {
     const classes = [...(each.getAttribute("class") ?? "").matchAll(ICON_CLASS)].map((match) => match[1]);
     const file = each.matches("img, use, input") && (each.getAttribute("src") ?? each.getAttribute("href") ?? "").match(/^(?!data:).*?([a-z][\w-]*)(\.\w+)?(\?.*)?$/i)?.[1];
     const name = attribute(each, "title") || classes.findLast((word) => !ICON_STYLES.test(word)) || attribute(each, "data-icon") || attribute(each, "data-testid") || file;
-    if (name) return name.replace(/[-_]+/g, " ");
+    if (name) return squash(name.replace(/[-_]+/g, " "));
   }
   return "";
 }
@@ -116,8 +131,9 @@ function iconName(element) {
 function authorsName(element) {
   const given = attribute(element, "name") || attribute(element, "id");
   const tail = given.split(/[:$]/).at(-1) ?? "";
-  if (/^[a-z][a-z_-]+\d?$/i.test(tail) && !/^j_id/.test(tail)) return tail;
-  return attribute(element, "class").split(" ").find((word) => /^(close|delete|remove|destroy|trash|edit|search|menu|next|prev|star|reply)\b/.test(word)) ?? "";
+  if (/^[a-z][a-z_-]+\d{0,2}$/i.test(tail) && !/^j_id/.test(tail)) return tail;
+  const classes = attribute(element, "class").split(" ").filter((word) => /^[a-z]+(-[a-z]+){0,2}$/.test(word) && !/^(btn|button|icon|active|hover|focus|selected)\b|-(active|selected)$/.test(word));
+  return FIELD_ROLES.has(markedRole(element)) || classes.length > 2 || element.clientHeight > 64 ? "" : (classes[0] ?? "");
 }
 
 /** @param {Element} element @param {string} role */

@@ -22,6 +22,7 @@
  * @property {boolean} inControl
  * @property {string} kind
  * @property {number} level
+ * @property {number} depth
  */
 /**
  * @typedef {object} ScanOptions
@@ -33,6 +34,8 @@
  */
 
 const MOST_ELEMENTS_PER_BYTE = 3;
+/** Probing for a listener costs as much as the element is deep, so below this only leaves are probed. */
+const DEEPEST_WRAPPER = 200;
 const encoder = new TextEncoder();
 
 /** @param {Part} part @returns {part is Seen} */
@@ -57,7 +60,7 @@ class Scan {
     /** @type {Context} */
     this.context = {
       element: root, clip, anchor: clip, straddles: false, visible: true, muted: false, faded: false, joined: false,
-      behind: Boolean(options.backdrop), aside: false, preformatted: false, inControl: false, kind: "text", level: 0,
+      behind: Boolean(options.backdrop), aside: false, preformatted: false, inControl: false, kind: "text", level: 0, depth: 0,
     };
     walk(root, (node) => (isElement(node) ? this.#enter(node) : isText(node) && this.#text(node)), () => this.overflowed);
     for (const line of this.lines) tidy(line);
@@ -161,6 +164,7 @@ class Scan {
     return /** @type {Context} */ ({
       ...outer,
       element,
+      depth: outer.depth + 1,
       clip,
       anchor: position === "static" && style.transform === "none" ? outer.anchor : clip,
       straddles: Boolean(window) && (box.top < clip.top || box.bottom > clip.bottom),
@@ -192,7 +196,7 @@ class Scan {
       context.muted = true;
       return true;
     }
-    const role = markedRole(element) || (!context.inControl && actsAsButton(element, style) ? "button" : "");
+    const role = markedRole(element) || (!context.inControl && (context.depth < DEEPEST_WRAPPER || !element.firstElementChild) && actsAsButton(element, style) ? "button" : "");
     if (role && !this.#repeats(element, role, box) && isWithinReach(element, box) && !(role === "listbox" && element.localName !== "select" && element.querySelector("[role=option]"))) {
       const name = this.#control(element, role);
       if (element.matches("select, textarea") || isEditable(element)) return false;
@@ -212,6 +216,7 @@ class Scan {
   /** Widgets often dress one control as two: a role around a native input, or a value's box inside a dropdown. @param {Element} element @param {string} role @param {DOMRect} box */
   #repeats(element, role, box) {
     const last = this.#latest;
+    if (last && role === "link" && /^(tab|menuitem|option)$/.test(last.role) && last.element.contains(element)) return fold(last.name) === fold(nameOf(element, role));
     if (!last || !(CHECKABLE_ROLES.has(role) || role === "textbox")) return false;
     if (role === "textbox") return last.role === "combobox" && !isTextInput(element) && !isEditable(element) && last.element.contains(element);
     return last.role === role && overlaps(box, last.element.getBoundingClientRect()) && last.name === nameOf(element, role);

@@ -100,6 +100,7 @@ function headingBefore(element, headings) {
 /** The innermost elements whose whole visible text is `text`, once both are put through `normal`. @param {Scan} scan @param {string} text @param {(text: string) => string} normal */
 function holdersOfText(scan, text, normal) {
   const wanted = normal(text);
+  if (!wanted) return [];
   /** @type {Set<Element>} */
   const found = new Set();
   for (const node of scan.texts) {
@@ -158,9 +159,10 @@ api.locate = ({ name = "", css, role, suits }) => {
       () => pool.filter((each) => aliasesOf(each).some((alias) => alias && fold(alias) === fold(name))),
       () => pool.filter((each) => bare(name) !== "" && bare(each.name) === bare(name)),
     ];
-    const asText = () => holdersOfText(scan, name, fold).map((holder) => controls.find(({ element }) => contains(element, holder)) ?? sight(holder));
+    /** @param {(text: string) => string} normal */
+    const asText = (normal) => () => [...new Set(holdersOfText(scan, name, normal).map((holder) => controls.findLast(({ element, role }) => role !== "scroller" && contains(element, holder)) ?? sight(holder)))];
     const regions = () => queryKnown("[aria-label], [aria-labelledby], iframe, img[alt]").filter((each) => isShown(each) && fold(nameOf(each, "frame")) === fold(name)).map(sight);
-    tiers = [...byName(suited), ...byName(suits ? controls : []), () => [...new Set(asText())], regions];
+    tiers = [...byName(suited), ...byName(suits ? controls : []), asText(fold), asText(bare), regions];
   }
   for (const [tier, candidates] of tiers.entries()) {
     const found = candidates().filter(fits);
@@ -173,7 +175,7 @@ api.locate = ({ name = "", css, role, suits }) => {
     const places = new Set(best.map(({ element, role }) => (role === "link" && !listensFor(element, "press") && destinationOf(element)) || element));
     let distinct = places.size === 1 ? [best.find(({ element }) => isOnTop(element)) ?? best[0]] : best;
     if (best.every(({ element }) => segmentsOf(best[0].element).includes(element))) distinct = [best[0]];
-    return { tier, usable: usable.length > 0, count: distinct.length, matches: candidatesFor(distinct), near: [], frames: api.frames() };
+    return { tier, usable: usable.length > 0, all: found.length, count: distinct.length, matches: candidatesFor(distinct), near: [], frames: api.frames() };
   }
   const words = bare(name).split(" ").filter((word) => word.length > 2);
   const near = controls.map((each) => ({ each, shared: words.filter((word) => fold(each.name).includes(word)).length })).filter(({ shared }) => shared);

@@ -123,7 +123,8 @@ api.settle = async (limit, requestsOnly) => {
 
 /** Stop crediting work to the caller, and say what it changed. */
 api.end = () => {
-  const summary = { changed: changes.count > 0, background: watch.backgroundRequests.splice(0), ...reportMessages() };
+  const later = [...watch.later.values()].map((due) => due - performance.now()).filter((left) => left > 0);
+  const summary = { changed: changes.count > 0, later, background: watch.backgroundRequests.splice(0), ...reportMessages() };
   Object.assign(changes, { count: 0, messages: new Map(), written: new Set() });
   closeWatch();
   stopObserving();

@@ -72,6 +72,7 @@ function statesOf(element, role) {
     current: !/^(false|)$/.test(attribute(element, "aria-current")),
     expanded: expanded === "true",
     collapsed: expanded === "false" && role !== "combobox",
+    "has menu": expanded === null && role === "menuitem" && !/^(false|)$/.test(attribute(element, "aria-haspopup")),
     disabled: isDisabled(element),
     readonly: field && role !== "combobox" && (element.hasAttribute("readonly") || is("readonly")),
     required: element.hasAttribute("required") || is("required"),
