@@ -29,6 +29,8 @@ from tests.support.model_server import (
 
 pytestmark = pytest.mark.filterwarnings("error::pydantic_ai.exceptions.UnsupportedSettingWarning")
 every_provider = pytest.mark.parametrize("provider", TEXT_MODELS)
+HOSTED = [provider for provider in TEXT_MODELS if provider != "codex"]
+"""Codex takes a process for each reply, so it is spared what does not depend on its client."""
 
 KEYS = {
     "anthropic": "ANTHROPIC_API_KEY",
@@ -95,21 +97,13 @@ async def test_a_conversation_with_tools_and_images_survives_a_checkpoint(server
     assert (models.meter.total.calls, models.meter.total.tokens) == (2, 220)
 
 
-@every_provider
+@pytest.mark.parametrize("provider", HOSTED)
 async def test_json_is_checked_and_repaired_once(server, connect, provider):
     server.play([answer({"price": "cheap"}), answer({"price": 4.5})])
     value, usage = await ask_json(connect(provider).reader, "Read.", "It costs 4.50", PRICE)
     assert (value, usage.calls) == ({"price": 4.5}, 2)
     assert "price" in json.dumps(server.requests[0].body)
     assert "'cheap' is not of type 'number'" in server.requests[1].last
-
-
-@every_provider
-async def test_rate_limits_server_errors_and_empty_replies_are_outlasted(server, connect, provider):
-    server.play([rate_limit(), http_error(503), empty(), say("Bought.")])
-    models = connect(provider)
-    assert (await ask(models)).text == "Bought."
-    assert len(server.requests) == 4
 
 
 @every_provider
@@ -129,10 +123,16 @@ async def test_lasting_faults_are_named_and_not_retried(server, connect, provide
 
 
 @every_provider
-async def test_a_broken_server_gets_three_attempts_and_no_more(server, connect, provider):
-    server.play([http_error(500), raw("<html>Welcome to the hotel's Wi-Fi</html>"), raw("{}")])
-    assert (await failure(connect(provider))).code in ("model_unavailable", "model_empty")
-    assert len(server.requests) == 3
+async def test_a_rate_limit_is_outlasted_and_a_broken_server_gets_three_attempts(server, connect, provider):
+    server.play([rate_limit(), http_error(503), raw("<html>Welcome to the hotel's Wi-Fi</html>"), empty()])
+    assert (await failure(connect(provider))).code == "model_empty"
+    assert len(server.requests) == 4
+
+
+@pytest.mark.parametrize("provider", HOSTED)
+async def test_json_of_another_shape_is_outlasted(server, connect, provider):
+    server.play([raw("{}"), say("Bought.")])
+    assert (await ask(connect(provider))).text == "Bought."
 
 
 @every_provider
