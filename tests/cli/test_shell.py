@@ -5,6 +5,7 @@ import json
 import shlex
 import sys
 from importlib.resources import files
+from pathlib import Path
 
 import psutil
 import pytest
@@ -84,6 +85,15 @@ async def test_relative_paths_start_at_each_commands_working_folder(session, sit
     assert Image.open(tmp_path / "page.jpg").format == "JPEG"
 
 
+async def test_a_saved_job_replays_with_another_value(session, site, tmp_path):
+    await surefoot("open", site.page(FORM), "--new", "session")
+    await surefoot("act", "fill Email ada@example.com", "click 'Place order'")
+    saved = await surefoot("save", "order.json", "email=ada@example.com", cwd=tmp_path)
+    assert f"to {tmp_path / 'order.json'}" in saved.out
+    ran = await surefoot("replay", "order.json", "--var", "email=bob@example.com", OFFLINE_FLAG, cwd=tmp_path)
+    assert (ran.code, site.hits) == (0, ["ada@example.com Chile", "bob@example.com Chile"])
+
+
 async def test_other_settings_are_refused_and_not_ignored(session, site):
     page = site.page("Hello")
     flagged = await surefoot("open", page, "--deny-origin", "shop.example", "--target-timeout", "0.3")
@@ -151,7 +161,7 @@ async def test_a_session_survives_a_bad_start_and_a_kill_and_ends_when_idle(site
 
 
 def examples():
-    """The example in each command's help, and each command in the skill."""
+    """The example in each command's help, and each command in the skill and the manual."""
     from surefoot.cli.app import build_app
 
     for name in (name for commands in COMMANDS.values() for name in commands):
@@ -160,6 +170,9 @@ def examples():
         yield from line.partition(": ")[2].split("; ")
     skill = files("surefoot.cli.shell").joinpath("SKILL.md").read_text(encoding="utf-8")
     yield from (line for line in skill.splitlines() if line.startswith("surefoot "))
+    manual = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text(encoding="utf-8")
+    ours = tuple(f"surefoot {name}" for commands in COMMANDS.values() for name in commands)
+    yield from (line.partition(" # ")[0] for line in manual.splitlines() if line.startswith(ours))
     steps = skill[skill.index("| Step") : skill.index("| To ")]
     yield from (f"surefoot {step}" for step in steps.split("`")[1::2])
 

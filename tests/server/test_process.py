@@ -1,5 +1,6 @@
 """The server as a process: how it ends, and the machines that it has to start on."""
 
+import json
 import os
 import sys
 from pathlib import Path
@@ -8,6 +9,8 @@ import psutil
 import pytest
 
 from surefoot.server import addresses
+from surefoot.server.door import watchable
+from surefoot.storage import write_atomic
 from tests.support.command import SUREFOOT, has_ended, until, wire
 
 WRAPPER = (sys.executable, "-c", "import subprocess, sys; subprocess.call(sys.argv[1:])", *SUREFOOT)
@@ -30,6 +33,13 @@ async def test_nothing_outlives_the_server(site, ending):
         await until(lambda: all(map(has_ended, family)) and not profile.exists())
         assert ending == "killed" or not address.exists()
         assert await server.process.stderr.read() == b""
+
+
+async def test_the_address_of_a_killed_server_is_cleared_by_the_next():
+    left = addresses.path_of("mcp-1-dead")
+    write_atomic(left, json.dumps({"place": str(left.with_name("absent")), "key": ""}))
+    async with watchable([]):
+        await until(lambda: not left.exists())
 
 
 @pytest.mark.parametrize("code_page", ["cp1252", "gbk"])

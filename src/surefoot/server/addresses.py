@@ -35,7 +35,7 @@ def knock(name: str, request: Message) -> socket.socket | None:
     try:
         address = json.loads(path_of(name).read_bytes())
         place, key = address["place"], address["key"]
-    except (FileNotFoundError, ValueError, KeyError):
+    except (OSError, ValueError, KeyError):
         return None
     connection = socket.socket(socket.AF_UNIX if isinstance(place, str) else socket.AF_INET)
     try:
@@ -45,6 +45,18 @@ def knock(name: str, request: Message) -> socket.socket | None:
         connection.close()
         return None
     return connection
+
+
+def is_running(name: str) -> bool:
+    connection = knock(name, {"kind": "ping"})
+    if connection:
+        connection.close()
+    return connection is not None
+
+
+def forget(name: str) -> None:
+    for suffix in (".json", ".sock"):
+        path_of(name).with_suffix(suffix).unlink(missing_ok=True)
 
 
 def encode(message: Message) -> bytes:

@@ -11,7 +11,7 @@ import os
 import secrets
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 from surefoot.errors import InputError
 from surefoot.server import addresses
@@ -57,7 +57,7 @@ class Door:
     def shut(self) -> None:
         """Let nobody else in. Those who are inside may finish."""
         if self._server:
-            forget(self._name)
+            addresses.forget(self._name)
             self._server.close()
             self._server = None
 
@@ -76,10 +76,10 @@ class Door:
         try:
             request = await line.receive()
             if request and hmac.compare_digest(ascii(request.get("key")), ascii(self._key)):
-                if request["version"] == addresses.VERSION and request["kind"] in self._handlers:
-                    await self._handlers[request["kind"]](request, line)
-                else:
+                if request["version"] != addresses.VERSION:
                     await line.send({"code": 1, "err": f"Process {os.getpid()} is of another version. End it."})
+                elif handler := self._handlers.get(request["kind"]):
+                    await handler(request, line)
         except Exception:  # One visitor's trouble must not end the server.
             log.exception("A request through the door failed")
         finally:
@@ -91,11 +91,10 @@ class Door:
         await Feed(self._desks, line).run()
 
 
-def forget(name: str) -> None:
-    address = addresses.path_of(name)
-    for path in (address, address.with_suffix(".sock")):
-        with suppress(FileNotFoundError):
-            path.unlink()
+def _forget_killed_servers() -> None:
+    for name in addresses.names():
+        if name.startswith("mcp-") and not addresses.is_running(name):
+            addresses.forget(name)
 
 
 @asynccontextmanager
@@ -106,7 +105,8 @@ async def watchable(desks: Sequence[Desk]) -> AsyncIterator[None]:
     async def open_door() -> None:
         try:
             await door.open()
-        except InputError as error:
+            await asyncio.to_thread(_forget_killed_servers)
+        except (InputError, OSError) as error:
             log.warning("This server cannot be watched. %s", error)
 
     opening = asyncio.create_task(open_door())  # In the background: the first reply does not wait for the disk.

@@ -12,8 +12,7 @@ def sessions() -> None:
     """List the shell sessions that are running, one name to a line."""
     prefix = door_of("")
     for name in addresses.names():
-        if name.startswith(prefix) and (running := addresses.knock(name, {"kind": "ping"})):
-            running.close()
+        if name.startswith(prefix) and addresses.is_running(name):
             print(name.removeprefix(prefix))
 
 

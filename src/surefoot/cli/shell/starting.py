@@ -48,8 +48,7 @@ def _start(session: str, flags: dict[str, Any]) -> None:
         message = f"Cannot use {log.parent}: {error.strerror}. Set SUREFOOT_HOME to move it."
         raise InputError("file_unwritable", message) from error
     with FileLock(log.with_suffix(".lock")):  # Two commands at once must not start two browsers.
-        if running := addresses.knock(name, {"kind": "ping"}):
-            running.close()
+        if addresses.is_running(name):
             return
         with log.open("wb") as errors:
             # -P keeps the working folder, which may be anybody's repository, off the import path.
