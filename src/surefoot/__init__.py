@@ -34,6 +34,7 @@ if TYPE_CHECKING:
         visible,
         wait,
     )
+    from surefoot.engine.presentation import save_pdf
     from surefoot.engine.reading import Reading
     from surefoot.engine.results import (
         CheckResult,
@@ -47,7 +48,9 @@ if TYPE_CHECKING:
         Verdict,
         View,
     )
+    from surefoot.engine.scripts import run_script
     from surefoot.engine.session import Session
+    from surefoot.engine.state import load_state, save_state
     from surefoot.engine.steps import Check, Step
     from surefoot.engine.tab import Tab
     from surefoot.errors import BrowserError, InputError, ModelError, PolicyError, SurefootError
@@ -60,6 +63,9 @@ _HOMES = (
     "engine.results",
     "engine.reading",
     "engine.browser",
+    "engine.state",
+    "engine.presentation",
+    "engine.scripts",
     "render",
     "sdk",
 )
@@ -98,8 +104,12 @@ __all__ = [
     "hidden",
     "hover",
     "launch",
+    "load_state",
     "no_text",
     "press",
+    "run_script",
+    "save_pdf",
+    "save_state",
     "scroll",
     "select",
     "text",

@@ -9,16 +9,17 @@ For example:
 
 import asyncio
 import functools
+import inspect
 import threading
 from collections.abc import Callable, Coroutine
 from pathlib import Path
 from types import TracebackType
-from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
 
 from surefoot import sdk
 from surefoot.engine import browser, session, tab
 
-__all__ = ["Browser", "Session", "Tab", "launch"]
+__all__ = ["Browser", "Session", "Tab", "launch", "run"]
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -132,3 +133,21 @@ class Browser(_Twin[browser.Browser]):
 def launch(config: str | Path | None = None, **settings: Any) -> Browser:
     """Like `surefoot.launch`, to be used in a plain `with`."""
     return Browser(sdk.launch(config, **settings))
+
+
+@overload
+def run(function: Callable[..., Coroutine[Any, Any, R]], /, *args: Any, **kwargs: Any) -> R: ...
+@overload
+def run(function: Callable[..., R], /, *args: Any, **kwargs: Any) -> R: ...
+def run(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    """Call any other function of the SDK, such as `recipes.replay`, with this module's tabs and sessions."""
+
+    def inner(value: Any) -> Any:
+        return value._inner if isinstance(value, _Twin) else value
+
+    async def call() -> Any:
+        result = function(*map(inner, args), **{name: inner(value) for name, value in kwargs.items()})
+        return await result if inspect.isawaitable(result) else result
+
+    result = _wait(call())
+    return Session(result) if isinstance(result, session.Session) else result
