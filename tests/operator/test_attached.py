@@ -12,6 +12,7 @@ from aiohttp import web
 from mcp import ClientSession, StdioServerParameters, stdio_client
 
 import surefoot
+from surefoot.engine import host
 from surefoot.engine.builders import click, fill
 from tests.support.caller import Caller
 from tests.support.own_chrome import brokers, evaluate, paired_chrome, until
@@ -75,6 +76,18 @@ async def test_a_tab_of_the_persons_is_taken_as_it_stands_and_given_back(chrome,
         assert "Opened: new tab" in await second.do(click("Open"))
         assert len(await chrome.tabs()) == len(before) + 2
     await until(lambda: same_tabs(chrome, before))
+
+
+async def test_what_the_person_opens_from_a_borrowed_tab_stays_theirs(chrome, site, monkeypatch):
+    monkeypatch.setattr(host, "_POPUP_SECONDS", 0)
+    inbox = await chrome.open(titled(site, "Inbox"))
+    async with surefoot.launch(cdp=chrome.url) as browser, chrome.inside(inbox) as page:
+        await Caller(browser).call("tabs", action="switch", tab="Inbox")
+        await evaluate(page, f"void open('{site.page('<script>hit(1)</script>')}')")
+        await until(lambda: site.hits)
+        tabs = await chrome.tabs()
+        assert len(browser.tabs) == 1
+    assert (await chrome.tabs()).keys() == tabs.keys()
 
 
 async def same_tabs(chrome, before):

@@ -47,6 +47,7 @@ WAYS_OUT = {
     "frame": pressing("document.body.append(Object.assign(document.createElement('iframe'), {src: 'OUT'}))"),
     "object": pressing("document.body.append(Object.assign(document.createElement('object'), {data: 'OUT'}))"),
     "refresh": pressing("document.head.innerHTML = '<meta http-equiv=refresh content=0;url=OUT>'"),
+    "prefetched link": '<script type=speculationrules>{"prefetch": [{"urls": ["OUT"]}]}</script><a href=OUT>Go</a>',
     "download": "<a href=/to?url=OUT download>Go</a>",
 }
 
@@ -58,7 +59,7 @@ async def test_the_forbidden_server_receives_nothing(caller_under_policy, server
     replies = [await caller.act(click("Go"))]
 
     async def told():
-        replies.append(await caller.call("observe", tab="t" + min(tab.handle[1:] for tab in caller.browser.tabs)))
+        replies.append(await caller.call("observe", tab=caller.browser.tabs[0].handle))
         return f"Blocked: {forbidden.url('/secret')}" in "".join(replies) or forbidden.received
 
     await until(told, 10)

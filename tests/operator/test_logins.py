@@ -109,7 +109,7 @@ async def test_a_profile_keeps_its_logins_by_name_alone(shop):
 
 
 async def test_an_idle_browser_closes_and_comes_back_with_logins_and_addresses(shop):
-    async with own_caller(idle_timeout=1) as caller:
+    async with own_caller(idle_timeout=1, allow_origin=[shop.url("")]) as caller:
         host = caller.browser.host
         async with host.idle.call():
             await caller.open(shop.url("/in?as=ada"))

@@ -121,7 +121,7 @@ class Gate:
         is_ours = origin_of(event["request"]["url"]) == self._settings.http_auth_origin
         login = self._proxy_login if from_proxy else self._http_login if is_ours else None
         attempt = event["requestId"], from_proxy
-        answer = {"response": "CancelAuth"}
+        answer = {"response": "CancelAuth" if login else "Default"}
         if login and attempt not in self._answered:  # Being asked again means that they are wrong.
             self._answered.append(attempt)
             answer = {"response": "ProvideCredentials", "username": login[0], "password": login[1]}

@@ -32,6 +32,8 @@ from surefoot.storage import Artifact
 
 log = logging.getLogger(__name__)
 
+_POPUP_SECONDS = 5
+"""How long after a call a popup still counts as its doing."""
 _host_numbers = itertools.count(1)
 
 
@@ -153,8 +155,7 @@ class Host:
         try:
             # Tabs go first where the browser lives on, and where they would outlive the gate by a moment.
             if link.alive and (not link.process or self.origins.active):
-                async with link.in_time():
-                    await asyncio.gather(*(link.release(t.driver, close=not t.borrowed) for t in self.tabs.values()))
+                await asyncio.gather(*(link.release(tab.driver, close=not tab.borrowed) for tab in self.tabs.values()))
         finally:
             await link.close()
 
@@ -223,6 +224,11 @@ class Host:
         self.gate.guard_tab(driver)
         for hook in self.driver_hooks:
             hook(driver)
+
+    def owns_popups_of(self, opener: Driver) -> bool:
+        """The person may go on using a tab that we have borrowed, and what they open from it is theirs."""
+        tab = self.tabs.get(opener.handle)
+        return tab is not None and (not tab.borrowed or self.idle.seconds < _POPUP_SECONDS)
 
     def on_popup(self, driver: Driver, opener: Driver) -> None:
         parent = self.tabs.get(opener.handle)

@@ -7,11 +7,16 @@ from contextlib import asynccontextmanager
 
 
 class Idle:
-    def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
+    def __init__(self, limit: float) -> None:
+        self._limit = limit
         self._calls = 0
         self._last_call = time.monotonic()
         self._resting = asyncio.Lock()
+
+    @property
+    def seconds(self) -> float:
+        """Since the last call ended, or 0 during one."""
+        return 0 if self._calls else time.monotonic() - self._last_call
 
     @asynccontextmanager
     async def call(self) -> AsyncIterator[None]:
@@ -27,8 +32,7 @@ class Idle:
     async def watch(self, rest: Callable[[], Awaitable[None]]) -> None:
         """Await `rest` whenever the time has passed with no call. Runs until cancelled."""
         while True:
-            left = self._seconds if self._calls else self._last_call + self._seconds - time.monotonic()
-            if left > 0:
+            if (left := self._limit - self.seconds) > 0:
                 await asyncio.sleep(left)
                 continue
             async with self._resting:

@@ -4,6 +4,7 @@ import asyncio
 import secrets
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import Protocol, Self
 
 from surefoot.cdp import launcher
@@ -26,6 +27,8 @@ class Owner(Protocol):
 
     def on_driver(self, driver: Driver) -> None:
         """A driver is about to start."""
+
+    def owns_popups_of(self, opener: Driver) -> bool: ...
 
     def on_popup(self, driver: Driver, opener: Driver) -> None: ...
 
@@ -99,9 +102,17 @@ class Link:
                 yield
         except TimeoutError:
             message = f"The browser did not answer in {seconds:g} s. Try again, or run `surefoot doctor`."
-            if self.process:
-                await self.connection.close()  # The next call starts another.
+            await self.drop_if_hung()
             raise BrowserError("no_answer", message) from None
+
+    async def drop_if_hung(self) -> None:
+        """Give up on our own browser if it answers nothing at all, so that the next use starts another."""
+        if self.process:
+            try:
+                with suppress(Disconnected):  # It needs no dropping.
+                    await asyncio.wait_for(self.root.send("Browser.getVersion"), self._owner.settings.launch_timeout)
+            except TimeoutError:
+                await self.connection.close()
 
     @asynccontextmanager
     async def _new_target(self, url: str, context_id: str | None, placing: Json) -> AsyncIterator[str]:
@@ -141,10 +152,11 @@ class Link:
     async def release(self, driver: Driver, *, close: bool) -> None:
         """Close a tab, or only stop driving it."""
         with suppress(ProtocolError, Disconnected):  # It has gone already.
-            if close:
-                await self.root.send("Target.closeTarget", targetId=driver.target_id)
-            else:
-                await self.root.send("Target.detachFromTarget", sessionId=driver.channel.id)
+            async with self.in_time():
+                if close:
+                    await self.root.send("Target.closeTarget", targetId=driver.target_id)
+                else:
+                    await self.root.send("Target.detachFromTarget", sessionId=driver.channel.id)
         driver.channel.end("The tab was closed.")
 
     async def close(self) -> None:
@@ -187,8 +199,10 @@ class Link:
     def _on_created(self, event: Json) -> None:
         """In someone else's browser, only what our own tabs open is ours."""
         info = event["targetInfo"]
-        if info["type"] == "page" and info.get("openerId") in self.drivers and not info.get("attached"):
-            self._popups[info["targetId"]] = self.drivers[info["openerId"]]
+        opener = self.drivers.get(info.get("openerId", ""))
+        # The extension has judged whose a popup is before it tells us of one.
+        if opener and info["type"] == "page" and (not self.claims or self._owner.owns_popups_of(opener)):
+            self._popups[info["targetId"]] = opener
             self.root.send("Target.attachToTarget", targetId=info["targetId"], flatten=True)
 
     def _on_attached(self, event: Json) -> None:
@@ -205,16 +219,30 @@ class Link:
         channel.on(CLOSED, lambda _: self._forget(driver))
         # A middle click opens a tab with no opener. The tab that is expecting one made it.
         expecting = next((each for each in self.drivers.values() if "popup" in each.awaited), None)
-        opener = self._popups.pop(target_id, None) or self.drivers.get(info.get("openerId", ""))
-        if opener := opener or (expecting if self.process and info["url"] != "about:blank" else None):
+        opener = self._popups.pop(target_id, None)
+        if self.process:
+            opener = self.drivers.get(info.get("openerId", "")) or (expecting if info["url"] != "about:blank" else None)
+        if opener:
             owner.on_popup(driver, opener)
         owner.on_driver(driver)
+        if not self.process:
+            driver.channel_hooks.append(partial(_await_popups, driver))
         if self.claims:  # A frozen tab would answer nothing.
             channel.send("Page.setWebLifecycleState", state="active")
         driver.start()
         # The extension does this itself, and without a window each tab of ours is in front of its own.
         if self.claims or (self.process and not self.process.headless):
             keep_drawing(driver)
+
+
+def _await_popups(driver: Driver, channel: Channel) -> None:
+    """Someone else's browser is slower to tell us of a popup. Its blocker stops those that no gesture asked for."""
+
+    def on_open(event: Json) -> None:
+        if event["userGesture"]:
+            driver.expect("popup", driver.settings.settle_timeout)
+
+    channel.on("Page.windowOpen", on_open)
 
 
 def _reporter(owner: Owner) -> Callable[[str], None]:

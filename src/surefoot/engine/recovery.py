@@ -35,26 +35,9 @@ async def answers(driver: Driver) -> bool:
     return True
 
 
-async def _browser_answers(driver: Driver) -> bool:
-    """Our own browser is given up if it does not, which makes the tab come back in another."""
-    connection = driver.channel.connection
-    try:
-        async with asyncio.timeout(driver.settings.launch_timeout):
-            await connection.root.send("Browser.getVersion")
-    except TimeoutError:
-        if driver.settings.attached:
-            raise
-        await connection.close()
-    except Disconnected:
-        return False
-    return connection.root.closed is None
-
-
 async def unstick(driver: Driver) -> None:
     """Stop a script that keeps the page from answering. A page that hangs again counts as crashed."""
     if driver.dialogs.open or driver.main.navigating or driver.crashed or await answers(driver):
-        return
-    if not await _browser_answers(driver):
         return
     driver.channel.send("Runtime.terminateExecution")
     if await answers(driver) and await answers(driver):
@@ -66,6 +49,8 @@ async def unstick(driver: Driver) -> None:
 async def revive(tab: Tab, *, reload: bool) -> None:
     """Give the tab a working driver, and tell the caller what was lost. `reload` returns it to its address."""
     old, session = tab.driver, tab.session
+    if old.crashed and session.host.current_link:  # It may be the whole browser that has stopped answering.
+        await session.host.current_link.drop_if_hung()
     link = await session.link()
     kept = await _attach_again(tab, link)
     driver = kept or await session.new_driver()
