@@ -12,7 +12,7 @@ from cyclopts import Group, Parameter
 from surefoot.cli.options import run
 from surefoot.errors import InputError
 from surefoot.recipes import Recipe
-from surefoot.recipes.rows import BrowserWorker, Job, Ledger, Worker, read_rows, run_pending, write_results
+from surefoot.recipes.rows import BrowserWorker, Job, Ledger, Outcome, Worker, read_rows, run_pending, write_results
 from surefoot.sdk import browser_for
 from surefoot.settings import Settings
 
@@ -99,11 +99,14 @@ async def _with_progress(ledger: Ledger, workers: Sequence[Worker]) -> None:
     with progress.Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("", total=len(ledger.rows), completed=len(ledger.rows) - len(ledger.pending))
 
-        def on_row(status: str) -> None:
-            troubles.update([status] if status != "done" else [])
+        def on_row(outcome: Outcome) -> None:
+            troubles[outcome.status] += outcome.status != "done"
             bar.update(task, advance=1, description=_tally(troubles))
 
-        await run_pending(ledger, workers, lambda _, outcome: on_row(outcome.status))
+        def on_cancel() -> None:
+            console.print("Stopping after the rows under way. Interrupt again to stop at once.")
+
+        await run_pending(ledger, workers, on_row, on_cancel)
 
 
 def _counts(ledger: Ledger) -> Counter[str]:

@@ -9,7 +9,9 @@ from surefoot.recipes.rows.table import Row
 from surefoot.recipes.rows.worker import NotStarted, Worker
 
 
-async def run_pending(ledger: Ledger, workers: Sequence[Worker], on_row: Callable[[Row, Outcome], None]) -> None:
+async def run_pending(
+    ledger: Ledger, workers: Sequence[Worker], on_row: Callable[[Outcome], None], on_cancel: Callable[[], None]
+) -> None:
     """Run each pending row once.
 
     An error or a cancellation starts no more rows, and is raised once those under way have ended: to cut one short
@@ -24,7 +26,7 @@ async def run_pending(ledger: Ledger, workers: Sequence[Worker], on_row: Callabl
                 row = waiting.popleft()
                 await worker.prepare(row.values)
                 if not stopping.is_set():
-                    on_row(row, await _run_once(ledger, worker, row))
+                    on_row(await _run_once(ledger, worker, row))
         except BaseException:
             stopping.set()
             raise
@@ -36,6 +38,7 @@ async def run_pending(ledger: Ledger, workers: Sequence[Worker], on_row: Callabl
         errors = await asyncio.shield(working)
     except asyncio.CancelledError:
         stopping.set()
+        on_cancel()
         await working
         raise
     if error := next(filter(None, errors), None):
