@@ -38,7 +38,7 @@ function redesign(seed, name) {
     const source = root.getElementById(element.getAttribute("aria-labelledby")?.split(" ")[0]) ?? (element.hasAttribute("aria-label") ? null : (element.labels?.[0] ?? (isField(element) ? null : element)));
     const walker = source && document.createTreeWalker(source, NodeFilter.SHOW_TEXT);
     const texts = [];
-    while (walker?.nextNode()) if (walker.currentNode.data.trim() && !walker.currentNode.parentElement.closest("select, textarea")) texts.push(walker.currentNode);
+    while (walker?.nextNode()) if (walker.currentNode.data.trim() && walker.currentNode.parentElement.checkVisibility() && !walker.currentNode.parentElement.closest("select, textarea")) texts.push(walker.currentNode);
     if (texts.length) {
       const whole = texts.map((node) => node.data).join("").trim();
       texts.forEach((node, index) => (node.data = index ? "" : change(whole)));

@@ -7,7 +7,7 @@ from functools import cached_property
 from surefoot.engine.refs import Element
 from surefoot.engine.results import Control
 from surefoot.recipes.format import FrameMark, Target
-from surefoot.recipes.meaning import Likeness, fold, likeness, plain
+from surefoot.recipes.meaning import Likeness, attribute_words, fold, harmless, likeness, plain
 
 _FAMILIES = (
     ("button", "link", "menuitem", "tab", "option", "treeitem", "text"),
@@ -22,6 +22,10 @@ ATTRIBUTES = ("test_id", "field", "id", "id_tail")
 def family(role: str) -> tuple[str, ...]:
     """The roles that a redesign may turn `role` into."""
     return next((roles for roles in _FAMILIES if role in roles), (role,))
+
+
+def attributes(target: Target) -> list[str]:
+    return [value for key in ATTRIBUTES if (value := getattr(target, key))]
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,15 @@ class Candidate:
         if not wanted.name or (wanted.label and plain(wanted.label) == plain(found.label)):
             return Likeness.SAME
         return likeness(wanted.name, found.name)
+
+    @cached_property
+    def alike(self) -> bool:
+        """Whether its name is the recorded one, or a rewording that is known to be harmless."""
+        if self.likeness is not Likeness.CLOSE:
+            return self.likeness is Likeness.SAME
+        wanted = self.wanted
+        context = attribute_words(" ".join([wanted.section, wanted.placeholder, *attributes(wanted)]))
+        return harmless(wanted.name, self.found.name, context)
 
     @cached_property
     def named(self) -> bool:
@@ -122,7 +135,7 @@ class Candidate:
             return False
         if wanted.twins:
             # Twins have only their order, which means something only while just as many are there.
-            twins = [each for each in among if each.same_section and each.likeness >= Likeness.CLOSE]
+            twins = [each for each in among if each.same_section and each.alike]
             in_order = len(twins) == wanted.twins + 1 and any(each is self for each in twins[wanted.nth :][:1])
             return not (in_order and self.neighbours == 2)
         if not self.same_section:

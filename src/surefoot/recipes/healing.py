@@ -7,10 +7,10 @@ from typing import Literal
 from surefoot.cdp.connection import Json
 from surefoot.engine.driver import Driver
 from surefoot.models import Choice, DecisionModel
-from surefoot.recipes.evidence import ATTRIBUTES, Candidate, clear_best, family
+from surefoot.recipes.evidence import Candidate, attributes, clear_best, family
 from surefoot.recipes.format import Target
 from surefoot.recipes.locating import candidates
-from surefoot.recipes.meaning import Likeness, attribute_words, harmless, is_grave, words
+from surefoot.recipes.meaning import Likeness, attribute_words, is_grave, words
 
 _MARGIN = 2.0
 _STRANGE, _DOUBTFUL, _ALIKE = range(3)
@@ -72,13 +72,9 @@ class Survey:
 
 def _standing(candidate: Candidate) -> int:
     """How well its name stands for the recorded one."""
-    wanted = candidate.wanted
-    if candidate.likeness is Likeness.SAME or "href" in candidate.agreeing:
+    if candidate.alike or "href" in candidate.agreeing:
         return _ALIKE
-    if candidate.likeness is Likeness.UNRELATED:
-        return _STRANGE
-    context = attribute_words(" ".join([wanted.section, wanted.placeholder, *_attributes(wanted)]))
-    return _ALIKE if harmless(wanted.name, candidate.found.name, context) else _DOUBTFUL
+    return _DOUBTFUL if candidate.likeness is Likeness.CLOSE else _STRANGE
 
 
 def _convincing(candidate: Candidate) -> bool:
@@ -92,7 +88,7 @@ def _convincing(candidate: Candidate) -> bool:
     if standing == _ALIKE:
         return candidate.same_frame or bool(candidate.agreeing) or candidate.neighbours == 2
     # An attribute vouches for new words only if it says what the old ones did. `field3` could now be anything.
-    recalls = any(attribute_words(value) >= set(words(wanted.name)) for value in _attributes(found))
+    recalls = any(attribute_words(value) >= set(words(wanted.name)) for value in attributes(found))
     if standing == _DOUBTFUL:
         firm = bool({"test_id", "field"} & set(candidate.agreeing))
         return not is_grave(wanted.name) and (firm or (in_place and (recalls or bool(candidate.agreeing))))
@@ -102,13 +98,9 @@ def _convincing(candidate: Candidate) -> bool:
     return (recalls and "field" in candidate.agreeing) or (in_place and (recalls or same_hint))
 
 
-def _attributes(target: Target) -> list[str]:
-    return [value for key in ATTRIBUTES if (value := getattr(target, key))]
-
-
 def _attribute_recalls(candidate: Candidate) -> bool:
     """Whether a renamed attribute keeps the words of the old one, as `order-total` does of `total`."""
-    was, now = ([*map(attribute_words, _attributes(each))] for each in (candidate.wanted, candidate.found))
+    was, now = ([*map(attribute_words, attributes(each))] for each in (candidate.wanted, candidate.found))
     return any(old <= new for old in was for new in now)
 
 

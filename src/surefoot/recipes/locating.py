@@ -20,12 +20,22 @@ _MARGIN = 1.0
 async def locate(driver: Driver, target: Target, seconds: float = 0) -> Candidate | None:
     """The one element that a locator matches and that still means the same, waiting `seconds` for it."""
     until = time.monotonic() + seconds
-    wanted = {"name": target.name, "label": target.label, "text": target.role == "text"}
     while True:
-        found = _choose(await candidates(driver, target, "seek", wanted | {"selectors": _selectors(target)}))
+        found = await _seek(driver, target)
         if found or time.monotonic() >= until:
             return found
         await next_change(driver, until - time.monotonic())
+
+
+async def _seek(driver: Driver, target: Target) -> Candidate | None:
+    selectors = _selectors(target)
+    wanted = {"name": "", "label": "", "text": target.role == "text", "selectors": selectors}
+    if selectors and target.name and target.unique:
+        # Names take a search of the page. An attribute is found at once, and the name then need only agree.
+        found = _choose(await candidates(driver, target, "seek", wanted))
+        if found and found.named and found.agreeing and found.same_section and not found.behind:
+            return found
+    return _choose(await candidates(driver, target, "seek", wanted | {"name": target.name, "label": target.label}))
 
 
 async def candidates(driver: Driver, target: Target, how: Literal["seek", "survey"], wanted: Json) -> list[Candidate]:
@@ -64,6 +74,7 @@ def _selectors(target: Target) -> list[str]:
         ("name=", target.field),
         ("id=", target.id),
         ("id$=", target.id_tail),
+        ("href$=", target.href.rpartition("/")[2]),
     )
     by_attribute = [f"[{test}{json.dumps(value, ensure_ascii=False)}]" for test, value in tests if value]
     return [*by_attribute, *filter(None, (target.css, "" if target.name else target.path))]

@@ -53,6 +53,7 @@ def attribute_words(value: str) -> set[str]:
 def likeness(was: str, now: str) -> Likeness:
     if plain(was) == plain(now):
         return Likeness.SAME
+    was, now = _spelled_out(was, now)
     old, new = set(words(was)), set(words(now))
     if not (was and now):
         return Likeness.UNRELATED
@@ -79,7 +80,7 @@ def harmless(was: str, now: str, context: set[str]) -> bool:
     They may be padding, or be taken from the `context` that was recorded, or give an action its object, as "Book room"
     does "Book". Any other word, as in "Internal status", might single out something else.
     """
-    old, new = words(was), words(now)
+    old, new = map(words, _spelled_out(was, now))
     changed = set(old) ^ set(new)
     if changed <= known.PADDING or (changed <= known.KINDRED and len(old) == len(new)):
         return True
@@ -104,6 +105,11 @@ def _opposed(lost: set[str], gained: set[str], *, shared: bool) -> bool:
         return not changed & known.ACTIONS <= known.KINDRED
     # "Edit Ada" and "Edit Bob": the same thing said of something else.
     return shared and bool(lost) and bool(gained)
+
+
+def _spelled_out(was: str, now: str) -> tuple[str, str]:
+    """A name that is only a sign, such as "«", is a word of any name that has it."""
+    return ("sign", now.replace(was, " sign ")) if was and not _WORD.search(was) else (was, now)
 
 
 def _singular(word: str) -> str:

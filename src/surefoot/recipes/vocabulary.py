@@ -10,7 +10,7 @@ def _groups(text: str) -> list[list[str]]:
 
 
 FILLER = _words("""
-a an the your my our this these please now here enter choose pick type of for and required optional change button
+a an the your my our this these please now here enter choose select pick type of for and required optional change button
 link field page click
 """)
 """Words that a rewording adds or drops freely, unless they are all that a name says."""

@@ -10,12 +10,20 @@ const REACH = 120;
 const MOST_LOOK_ALIKES = 30;
 const MOST_CANDIDATES = 4000;
 
+/** A page may have two regions of one name, such as a bar above and below, and then their order is part of it. @param {Element} region */
+function regionName(region) {
+  const name = clip(accessibleName(region, "frame"), 80);
+  const siblings = region.hasAttribute("aria-label") ? [...(region.parentElement?.children ?? [])].slice(0, REACH) : [];
+  const namesakes = siblings.filter((each) => each.getAttribute("aria-label") === region.getAttribute("aria-label"));
+  return namesakes.length > 1 ? `${name}, ${namesakes.indexOf(region) + 1} of ${namesakes.length}` : name;
+}
+
 /** The heading, legend, caption or region that an element stands under. @param {Element} element */
 function sectionOf(element) {
   const said = (/** @type {Element} */ heading) => clip(squash(visibleText(heading, 80)), 80);
   let budget = REACH;
   for (let /** @type {Element | null} */ at = element; at && at !== document.body; at = parentOf(at)) {
-    if (at !== element && at.matches(NAMED_REGIONS) && !markedRole(at)) return clip(accessibleName(at, "frame"), 80);
+    if (at !== element && at.matches(NAMED_REGIONS) && !markedRole(at)) return regionName(at);
     for (let other = at.previousElementSibling; other && budget > 0; other = other.previousElementSibling, budget--) {
       // A heading inside a block with fields or much text of its own is that block's, and not ours.
       const inner = other.childElementCount < 6 && !other.matches("tr, li, section, fieldset, article") ? other.querySelector(`:scope > :is(${HEADINGS})`) : null;
@@ -91,7 +99,7 @@ function fingerprintOf({ element, role, name }) {
     placeholder: clip(placeholderOf(element), 80),
     href: clip(destination.startsWith(`${location.origin}/`) ? destination.slice(location.origin.length) : destination, 300),
     classes: clip(attribute(element, "class"), 120),
-    path: positionOf(element),
+    path: role === "text" || role === "scroller" ? positionOf(element) : "",
     accessible: markedRole(element) === role && accessibleName(element, role) === name,
     masked: isMasked(element),
   };
@@ -162,16 +170,27 @@ api.seek = ({ name, label, text, selectors, row, section }) => {
   const found = new Map();
   const plain = (/** @type {string} */ words) => bare(words.replace(TICKING, "")) || fold(words);
   for (const each of new Set([name, label].filter(Boolean))) {
-    const scan = scanFor(each, undefined, surveyLayers().backdrop);
-    const controls = scan.lines.flatMap((line) => line.parts.filter(isSeen));
-    for (const seen of controls) if (plain(seen.name) === plain(each)) found.set(seen.element, seen);
+    const { backdrop } = surveyLayers();
+    /** @param {Scan} scan */
+    const take = (scan) => {
+      const controls = scan.lines.flatMap((line) => line.parts.filter(isSeen));
+      for (const seen of controls) if (plain(seen.name) === plain(each)) found.set(seen.element, seen);
+      return controls;
+    };
+    // A long table has thousands of controls of one name, and few rows with the words that set one apart.
+    const rarest = (row[0]?.match(/\d+/g) ?? []).reduce((a, b) => (b.length > a.length ? b : a), "") || row[0];
+    if (rarest && !text) take(scanFor(rarest, undefined, backdrop));
+    if ([...found.keys()].some((element) => element.closest("tr, [role=row]"))) continue;
+    const scan = scanFor(each, undefined, backdrop);
+    const controls = take(scan);
     if (!text && found.size) continue;
     for (const holder of holdersOfText(scan, each, fold)) if (!controls.some(({ element }) => contains(element, holder)) && !holder.closest("label")) found.set(holder, sight(holder));
   }
   for (const element of selectors.filter(isSelector).flatMap(queryKnown)) {
     if (!found.has(element) && (isShown(element) || labelsOf(element).some(isShown) || element.matches("[type=file]"))) found.set(element, sight(element));
   }
-  return offer(nearRow([...found.values()], row), section);
+  const inOrder = nearRow([...found.values()], row).sort((a, b) => (a.element.compareDocumentPosition(b.element) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+  return offer(inOrder, section);
 };
 
 /** Every shown element of these roles, for healing. @param {{roles: string[], row: string[], section: string}} wanted */
