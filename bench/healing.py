@@ -8,7 +8,7 @@ import asyncio
 import random
 from collections import Counter
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,8 @@ from bench.browser import LOOPBACK_ONLY
 from bench.report import print_table, progress
 from surefoot.engine.driver import Driver
 from surefoot.engine.journal import fingerprint
+from surefoot.engine.pointer import aim
+from surefoot.engine.problems import Refusal
 from surefoot.engine.refs import Element
 from surefoot.engine.seeking import sightings
 from surefoot.recipes.healing import Survey
@@ -99,10 +101,7 @@ async def _pages(tab: surefoot.Tab) -> AsyncIterator[list[list[str]]]:
 
 
 async def _trial(driver: Driver, seed: int, chance: random.Random) -> Trial:
-    controls = await sightings(driver, "survey", {"roles": ROLES, "row": [], "section": ""})
-    # The role is drawn first, since links would otherwise be nearly every target.
-    role = chance.choice(sorted({each.fingerprint["role"] for each in controls}))
-    element = chance.choice([each.element for each in controls if each.fingerprint["role"] == role])
+    element = await _pick(driver, chance)
     target = target_of(await fingerprint(driver, element))
     node = await _node(driver, element)
     changes = await _call(element, node, REDESIGN, {"value": seed}, {"value": target.name})
@@ -120,6 +119,17 @@ async def _trial(driver: Driver, seed: int, chance: random.Random) -> Trial:
     return Trial(
         changes, outcome, "\n".join(f"    {each.model_dump(include=told, exclude_defaults=True)}" for each in shown)
     )
+
+
+async def _pick(driver: Driver, chance: random.Random) -> Element:
+    """A control that a step could have used. Its role is drawn first, or nearly every one would be a link."""
+    controls = await sightings(driver, "survey", {"roles": ROLES, "row": [], "section": ""})
+    while True:
+        role = chance.choice(sorted({each.fingerprint["role"] for each in controls}))
+        element = chance.choice([each.element for each in controls if each.fingerprint["role"] == role])
+        with suppress(Refusal):  # It is covered or disabled.
+            await aim(driver, element)
+            return element
 
 
 async def _node(driver: Driver, element: Element) -> str:

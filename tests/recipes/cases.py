@@ -44,7 +44,7 @@ def calendar(site, new):
     weeks = "".join("<tr>" + "".join(f"<td>{day.format(w * 7 + d)}" for d in range(1, 8)) for w in range(4))
     return site.page(
         f"""{DONE}<h1>Book a room</h1>
-        {_field(new, ("Arrival date", "Date of arrival"), "arrival", "onclick='days.hidden = false'")}
+        {_field(new, ("Arrival date", "Date of arrival"), "arrival", "readonly onclick='days.hidden = false'")}
         <table id=days hidden><caption>March 2030</caption>{weeks}</table>
         {_button(new, ("Book", "Reserve now"), "done(arrives())")}
         <script>const input = document.querySelector('input'), arrives = () => input.value;

@@ -9,12 +9,12 @@ from cyclopts import Parameter
 
 from surefoot.cli.options import NO_OPTIONS, Options, run
 from surefoot.cli.variables import Variables, parse_variables
-from surefoot.engine.browser import Browser
 from surefoot.engine.journal import Entry
 from surefoot.engine.witness import Witness
 from surefoot.errors import InputError
 from surefoot.recipes.report import step_text
 from surefoot.recipes.saving import draft
+from surefoot.sdk import browser_for
 from surefoot.settings import Settings
 from surefoot.storage import write_atomic
 
@@ -56,7 +56,7 @@ def record(
 
 
 async def _record(url: str, output: Path, variables: dict[str, str], settings: Settings) -> int:
-    async with Browser(settings) as browser:
+    async with browser_for(settings) as browser:
         witness = Witness(browser.host)
         await browser.open(url)
         print("Recording. Close the window or press Ctrl+C to save.", file=sys.stderr, flush=True)

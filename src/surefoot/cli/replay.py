@@ -9,10 +9,10 @@ from cyclopts import Parameter
 from surefoot.cli.options import NO_OPTIONS, Options, run
 from surefoot.cli.rows import NO_ROWS, RowFlags, run_rows
 from surefoot.cli.variables import Variables, parse_variables
-from surefoot.engine.browser import Browser
 from surefoot.errors import InputError
 from surefoot.models import Models, configured
 from surefoot.recipes.suite import Case, check_variables, json_report, junit_report, recipe_files, run_file
+from surefoot.sdk import browser_for
 from surefoot.settings import Settings
 from surefoot.storage import write_atomic
 
@@ -77,7 +77,7 @@ async def _replay(
     files: list[Path], variables: dict[str, str], settings: Settings, *, quiet: bool, **how: Any
 ) -> list[Case]:
     cases = []
-    async with Browser(settings) as browser, Models.from_settings(settings) as models:
+    async with browser_for(settings) as browser, Models.from_settings(settings) as models:
         decider = models.decider if how["heal"] and configured(settings, "decider") else None
         for path in files:
             case = await run_file(browser, path, variables, decider=decider, **how)

@@ -113,19 +113,20 @@ function lookAlikesOf(element) {
   while (scope?.parentElement && scope.parentElement.querySelector(`:scope > :nth-child(${REACH})`) === null && !scope.parentElement.getElementsByTagName(tag).item(300)) scope = scope.parentElement;
   const looks = (/** @type {Element} */ each) => [each.childElementCount > 5 ? "" : each.textContent?.trim(), ...["aria-label", "type", "placeholder"].map((name) => each.getAttribute(name)), each.textContent?.trim() ? "" : each.getAttribute("title"), each.matches("[type=submit], [type=button]") && each.getAttribute("value")].join();
   const own = looks(shown);
-  const alike = Array.prototype.slice.call(scope?.getElementsByTagName(tag) ?? [], 0, 300).filter((each) => each !== shown && !each.contains(shown) && !shown.contains(each) && looks(each) === own);
+  const alike = Array.prototype.slice.call(scope?.getElementsByTagName(tag) ?? [], 0, 300).filter((each) => each.childElementCount === shown.childElementCount && looks(each) === own && !each.contains(shown) && !shown.contains(each));
   return alike.slice(0, MOST_LOOK_ALIKES).map((each) => (each instanceof HTMLLabelElement && each.control) || each).filter(isShown);
 }
 
 /** A fingerprint that also says whether the name alone was enough, so that a look-alike cannot later pass for it. @param {Element} element */
 function recordOf(element) {
   const facts = fingerprintOf(sight(element));
-  const sameRow = (/** @type {Element} */ each) => !facts.row.length || rowFacts(each, facts.name).row.join() === facts.row.join();
-  const alike = facts.setApart ? [] : lookAlikesOf(element).filter((each) => nameOf(each, facts.role) === facts.name && !(facts.href && destinationOf(each) === destinationOf(element)) && sameRow(each));
+  const isNamesake = (/** @type {Element} */ each) =>
+    !(facts.href && destinationOf(each) === destinationOf(element)) && nameOf(each, facts.role) === facts.name && (!facts.row.length || rowFacts(each, facts.name).row.join() === facts.row.join());
+  const alike = facts.setApart ? [] : lookAlikesOf(element);
   const shared = Object.entries({ test_id: facts.test_attribute, field: "name", id: "id" }).filter(([, name]) => element.hasAttribute(name) && alike.some((each) => each.getAttribute(name) === element.getAttribute(name)));
-  const twins = alike.filter((each) => sectionOf(each) === facts.section);
+  const twins = alike.filter((each) => sectionOf(each) === facts.section && isNamesake(each));
   const nth = twins.filter((each) => each.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING).length;
-  return { ...facts, unique: !alike.length, twins: twins.length, nth, shared: shared.map(([key]) => key) };
+  return { ...facts, unique: !twins.length && !alike.some(isNamesake), twins: twins.length, nth, shared: shared.map(([key]) => key) };
 }
 
 api.fingerprint = onElement(recordOf);
