@@ -76,7 +76,8 @@ async def email_inbox(player: Player) -> None:
         await player.do(click(trash if "trash" in order else star))
         return
     reply = re.search(r'text "(.*)"', order)
-    await player.then_look(click(row), click("Reply" if reply else "Forward"))
+    await player.then_look(click(row))
+    await player.then_look(click(player.refs(name="Reply" if reply else "Forward")[0]))
     fields = player.refs("textbox")
     entry = fill(fields[-1], reply[1]) if reply else fill(fields[0], order.split()[-1].rstrip("."))
     await player.do(entry, click(named(player.view, "(?i)send")))

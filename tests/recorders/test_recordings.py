@@ -157,11 +157,18 @@ async def test_a_trace_of_the_sdk_opens_by_itself_and_keeps_page_text_inert(call
         tab = await browser.open(site.page(page) + f"?access_token={TOKEN}")
         await tab.act(fill("Name", "Ada"), fill("Password", "hunter2"), click("Order"))
         await tab.verify(text("Thanks"), timeout=0)
+        with pytest.raises(surefoot.SurefootError):
+            await tab.navigate(go="forward")
     trace = (tmp_path / "trace.html").read_text(encoding="utf-8")
     assert "hunter2" not in trace and TOKEN not in trace
     await caller.open(site.route("/trace", lambda _: web.Response(text=trace, content_type="text/html")))
     cards = await caller.run("[...document.querySelectorAll('section')].map((each) => each.innerText)")
-    assert len(cards) == 3 and "<script>" in cards[0] and "check failed" in cards[2]
+    assert (
+        len(cards) == 4
+        and "no page to go forward to" in cards[3]
+        and "<script>" in cards[0]
+        and "check failed" in cards[2]
+    )
     assert all(words in cards[1] for words in ('with "Ada"', "request failed", "/orders?status=500", "Took "))
     assert await caller.run("document.images[0].decode().then(() => document.images[0].naturalWidth)") == 1600
     assert await caller.run("document.scripts.length") == 0 and "/leak" not in [each.path for each in site.received]

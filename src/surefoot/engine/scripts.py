@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Protocol
 
 from surefoot.cdp.connection import Json, ProtocolError
-from surefoot.engine import navigation
+from surefoot.engine import recovery
 from surefoot.engine.dialogs import DialogOpen
 from surefoot.engine.driver import Driver
 from surefoot.engine.frames import Document
@@ -29,8 +29,9 @@ MOST_RESULT = 64 * 1024
 
 _SHARE_OF_CALL = 0.6
 """The rest of a call's time is for stopping the code and looking at the page."""
-_STOP_SECONDS = 5
+_STOP_SECONDS = 8
 _MAY_HAVE_LANDED = "It may have taken effect. Look before you repeat it."
+_REPLACED = "To stop the script, the tab was started again. Lost: history, refs and anything typed."
 _TOO_LARGE = f"Its result is over {MOST_RESULT // 1024} KiB. Return less."
 
 # The source starts on the first line, so that errors give its own line numbers.
@@ -74,7 +75,7 @@ class Code(Protocol):
     async def run(self, driver: Driver) -> str:
         """Its result, as JSON."""
 
-    async def stop(self, driver: Driver) -> None: ...
+    async def stop(self, tab: Tab) -> None: ...
 
 
 async def run_script(tab: Tab, source: str, input: Any = None) -> ScriptResult:
@@ -102,12 +103,12 @@ def require_scripts(tab: Tab) -> None:
 async def run_code(tab: Tab, name: str, code: Code) -> ScriptResult:
     require_scripts(tab)
     began = time.monotonic()
-    run = _Run(code)
+    run = _Run(tab, code)
     try:
         async with tab.call() as driver:
             await run.perform(driver)
             result = tab.scrubbed(run.result)
-            for hook in driver.result_hooks:
+            for hook in tab.driver.result_hooks:
                 await hook(name, result, time.monotonic() - began)
             return result
     except BrowserError as error:
@@ -125,8 +126,9 @@ def thrown(exception: Json) -> BrowserError:
 class _Run:
     """However it ends, `result` tells the truth about how far it came."""
 
-    def __init__(self, code: Code) -> None:
+    def __init__(self, tab: Tab, code: Code) -> None:
         self.result = ScriptResult("refused", code.subject)
+        self._tab = tab
         self._code = code
         self._started = False
 
@@ -151,7 +153,9 @@ class _Run:
         with Watch(driver) as watch:
             await self._run(driver)
             with suppress(DialogOpen):  # The view reports it.
-                await watch.settle()
+                if driver is self._tab.driver:
+                    await watch.settle()
+        driver = self._tab.driver  # Stopping a script gives the tab another.
         view = None if driver.main.navigating else await _show(driver)
         moved = [Event("navigated", driver.main.url)] * ((driver.main.url, driver.main.loader) != start)
         events = (*moved, *driver.take_events())
@@ -169,10 +173,10 @@ class _Run:
             self.result = replace(self.result, state="done", json=text)
         except TimeoutError:
             self.result = self.not_done(BrowserError("timeout", f"It had not returned after {seconds:.0f} s."))
-            await self._stop(driver)
+            await self._stop()
         except asyncio.CancelledError:
             driver.tell(Event("note", f"A script was cancelled, so its outcome is unknown. {_MAY_HAVE_LANDED}"))
-            await self._stop(driver)
+            await self._stop()
             raise
         except DialogOpen:
             self.result = self.not_done(BrowserError("dialog_open", "It goes on when its dialog is answered."))
@@ -181,12 +185,12 @@ class _Run:
         except BrowserError as error:
             self.result = self.not_done(error)
 
-    async def _stop(self, driver: Driver) -> None:
+    async def _stop(self) -> None:
         try:
             async with asyncio.timeout(_STOP_SECONDS):
-                await self._code.stop(driver)
+                await self._code.stop(self._tab)
         except (SurefootError, TimeoutError):
-            driver.tell(Event("note", "Stopping it went wrong, so it may still be running. Close the tab to be sure."))
+            self._tab.driver.tell(Event("note", "It may still be running. Close the tab to be sure."))
 
 
 class _Script:
@@ -222,20 +226,17 @@ class _Script:
             raise BrowserError("too_large", _TOO_LARGE)
         return text
 
-    async def stop(self, driver: Driver) -> None:
-        """Code that is waiting would wake and go on, and only the end of its document prevents that."""
-        url = driver.main.url
-        await driver.channel.send("Runtime.terminateExecution")
-        driver.dialogs.armed = True, None  # The page may ask whether to leave.
+    async def stop(self, tab: Tab) -> None:
+        """Code that is waiting would wake and go on, even while its page is being left. So the page is replaced."""
+        old = tab.driver
+        old.channel.send("Runtime.terminateExecution")
+        old.crashed = True
+        earlier = old.take_events()
         try:
-            # A reload could send a form again. An address with a fragment would keep the document.
-            await navigation.visit(driver, url.partition("#")[0])
-            await driver.document()
-            if "#" in url:
-                await navigation.visit(driver, url)
+            await recovery.revive(tab, reload=True)
         finally:
-            driver.dialogs.armed = None
-        driver.tell(Event("note", "To stop the script, the page was opened again. Anything typed is lost."))
+            tab.driver.events.clear()  # They tell of a crash.
+            tab.driver.events.extend([*earlier, Event("note", _REPLACED)])
 
 
 def _require_shown(driver: Driver, document: Document) -> None:

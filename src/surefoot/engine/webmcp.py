@@ -98,7 +98,7 @@ class _Invocation:
             raise thrown(answer.get("exception") or {"value": answer.get("errorText") or answer["status"]})
         return json.dumps(answer.get("output"), ensure_ascii=False, separators=(",", ":"))
 
-    async def stop(self, driver: Driver) -> None:
+    async def stop(self, tab: Tab) -> None:
         if self._id:
-            driver.channel.send("WebMCP.cancelInvocation", invocationId=self._id)
-        await recovery.unstick(driver)
+            tab.driver.channel.send("WebMCP.cancelInvocation", invocationId=self._id)
+        await recovery.unstick(tab.driver)

@@ -183,7 +183,7 @@ def _headline(call: Call) -> str:
         return "Run a script" if call.name == "script" else f"Call the page's tool {quote(value.subject, 60)}"
     if call.name == "navigate" and isinstance(value, View):
         return f"Open {quote(value.title, 60) if value.title else clip(value.url, 60)}"
-    return call.name.capitalize()
+    return f"Error: {clip(value.message, 80)}" if isinstance(value, SurefootError) else call.name.capitalize()
 
 
 def _verdict(call: Call) -> tuple[str, Tone]:
