@@ -19,7 +19,7 @@ def pytest_generate_tests(metafunc):
 def pytest_collection_modifyitems(config, items):
     for item in items:
         chosen = item.callspec.params.get("transport") if hasattr(item, "callspec") else None
-        if reason := exception_for(item.originalname, chosen or config.option.transport):
+        if reason := exception_for({item.name, item.originalname}, chosen or config.option.transport):
             item.add_marker(pytest.mark.xfail(reason=reason))
 
 

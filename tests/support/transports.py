@@ -13,10 +13,10 @@ TRANSPORTS = ("pipe", "cdp", "extension")
 _EXCEPTIONS = tomllib.loads((Path(__file__).parent.parent / "transport_exceptions.toml").read_text(encoding="utf-8"))
 
 
-def exception_for(test, transport):
-    """Why the test of this name cannot pass over this transport, if it cannot."""
+def exception_for(names, transport):
+    """Why the test with one of these names cannot pass over this transport, if it cannot."""
     entries = _EXCEPTIONS.get("exception", ())
-    return next((each["reason"] for each in entries if transport in each["over"] and test in each["tests"]), None)
+    return next((each["reason"] for each in entries if transport in each["over"] and names & {*each["tests"]}), None)
 
 
 class Browsers(AsyncExitStack):
