@@ -106,7 +106,7 @@ class Dialect(ABC):
                 parts.append(self.encoded(value, in_query=in_query) if url and parts else value)
             else:
                 in_query |= "?" in piece
-                parts.append(piece)
+                parts.append(f"{parts.pop()}{piece}" if parts and not isinstance(parts[-1], Code) else piece)
         return self.joined(parts)
 
     def joined(self, parts: Iterable[Value]) -> Code:

@@ -29,7 +29,8 @@ class Locators:
             return self._own(scope, aim)
         cells: list[Value] = [self._code.text(cell) for cell in aim.row]
         if not _is_plain_table_row(aim):
-            return self._code.helper("in_row", scope, cells, self._own(scope, aim))
+            rows = re.findall(r"> (tr|li|article)\b", aim.path) or ["body *"]
+            return self._code.helper("in_row", scope, rows[-1], cells, self._own(scope, aim))
         row = self._code.call(scope, "get_by_role", "row")
         for cell in cells:
             row = self._code.call(row, "filter", has=self._code.call(scope, "get_by_text", cell, exact=True))
@@ -58,7 +59,7 @@ class Locators:
         if by_words and names_in(target.name):
             return by_words  # Its attributes and its place are those of the value that was recorded.
         if target.css and not (by_words and target.accessible and target.unique):
-            return self.visible(code.call(scope, "locator", code.joined(["css=", code.text(target.css)])))
+            return self.visible(code.call(scope, "locator", code.text(f"css={target.css}")))
         if by_words and target.unique and (target.accessible or target.label or not by_attribute):
             return by_words
         if by_attribute and (target.unique or target.id or target.id_tail):

@@ -6,11 +6,12 @@ from surefoot.recipes.export.dialect import Code, Dialect, Value, environment_na
 
 _HELPERS = {
     "in_row": r'''
-def in_row(scope, cells, control):
-    """The control in the smallest row or card that also says each of `cells`."""
-    row = scope.locator("body *", has=control)
+def in_row(scope, rows, cells, control):
+    """The control in the smallest of `rows` that also says each of `cells`."""
+    row = scope.locator(rows, has=control)
     for cell in cells:
-        whole = scope.get_by_text(cell, exact=True).or_(scope.locator(f"text={json.dumps(cell, ensure_ascii=False)}"))
+        own = f":text-is({json.dumps(cell, ensure_ascii=False)})"
+        whole = scope.get_by_text(cell, exact=True).or_(scope.locator(f":scope{own}, {own}"))
         numbered = scope.get_by_text(re.compile(rf"(?<!\w){re.escape(cell)}(?![\w-]|[.,]\d)"))
         row = row.filter(has=whole.or_(numbered) if re.search(r"\D.*\d$", cell) else whole)
     return row.filter(has_not=row).locator(control)''',

@@ -24,11 +24,12 @@ function pathEncoded(value: string): string {
   return encodeURIComponent(value).replace(/%40/g, '@');
 }""",
     "in_row": r"""
-/** The control in the smallest row or card that also says each of `cells`. */
-function inRow(scope: Page | Frame | FrameLocator, cells: string[], control: Locator): Locator {
-  let row = scope.locator('body *', { has: control });
+/** The control in the smallest of `rows` that also says each of `cells`. */
+function inRow(scope: Page | Frame | FrameLocator, rows: string, cells: string[], control: Locator): Locator {
+  let row = scope.locator(rows, { has: control });
   for (const cell of cells) {
-    const whole = scope.getByText(cell, { exact: true }).or(scope.locator(`text=${JSON.stringify(cell)}`));
+    const own = `:text-is(${JSON.stringify(cell)})`;
+    const whole = scope.getByText(cell, { exact: true }).or(scope.locator(`:scope${own}, ${own}`));
     const numbered = scope.getByText(new RegExp(`(?<!\\w)${escaped(cell)}(?![\\w-]|[.,]\\d)`));
     row = row.filter({ has: /\D.*\d$/.test(cell) ? whole.or(numbered) : whole });
   }
