@@ -68,6 +68,20 @@ async def test_a_variable_chooses_the_row_and_a_missing_row_is_never_another(cal
     assert site.hits == ["17", "92"]
 
 
+async def test_a_read_follows_its_row_whatever_it_has_come_to_say(caller, site):
+    def balances(*pairs):
+        return "<table>" + "".join(f"<tr><td>{who}<td>{owed} points" for who, owed in pairs) + "</table>"
+
+    await caller.open(site.page(balances(("Ada", 3), ("Bo", 4)), "/owed"))
+    cell = (await caller.act({"op": "hover", "target": "4 points"})).value.steps[0].control.ref
+    await caller.call("read", target=cell)
+    tab = caller.workspace.current
+    recipe = from_session(tab.session, steps=[1, 3])
+    site.page(balances(("Cy", 1), ("Ada", 4), ("Bo", 9)), "/owed")
+
+    assert (await replay(tab, recipe)).outputs == {"read1": "9 points"}
+
+
 async def test_a_detour_is_dropped_and_the_recipe_still_begins_with_a_navigation(caller, site, saved):
     second = site.page("<button onclick=hit('detour')>Help</button><button onclick=hit('go')>Go</button>")
     await caller.open(site.page(f"<a href={second}>On</a>"))

@@ -67,6 +67,8 @@ async def _record(url: str, output: Path, variables: dict[str, str], settings: S
             pass  # Ctrl+C is how a recording is meant to end.
         made = draft(witness.entries, variables, strict=False)
         made.recipe.save(output)
+    for file in browser.host.recorders.files:
+        print(f"Saved {file.path}", file=sys.stderr)
     for number, step in enumerate(made.recipe.steps, 1):
         print(number, step_text(step))
     print(f"Saved {len(made.recipe.steps)} steps to {output}.", *made.notes, sep="\n")

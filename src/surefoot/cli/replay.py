@@ -85,4 +85,6 @@ async def _replay(
             if not quiet:
                 verdict = "passed" if case.ok else "failed"
                 print(f"{path} {verdict}", *case.lines, sep="\n  ", file=sys.stderr if case.error else None, flush=True)
+    for file in browser.host.recorders.files:
+        print(f"Saved {file.path}", file=sys.stderr)
     return cases

@@ -12,7 +12,7 @@ from surefoot.recipes.format import Target
 from surefoot.recipes.healing import Healer, Survey
 from surefoot.recipes.locating import locate
 from surefoot.recipes.results import Repair
-from surefoot.recipes.targets import target_of
+from surefoot.recipes.targets import target_of, without_text
 
 _SHOWN = 6
 
@@ -41,7 +41,10 @@ class Aimer:
         settings = tab.driver.settings
         patience = settings.target_timeout if seconds is None else seconds
         async with tab.call(seconds=patience + settings.call_timeout) as driver:
-            if found := await locate(driver, target, 0 if self.named else patience):
+            # What the caller names is meant for this target, unless this is the end of a drag that can be found.
+            found = None if self.named and op != "drag" else await locate(driver, target, 0 if self.named else patience)
+            if found:
+                self.repairs.pop((number, target), None)
                 return driver.refs.name(found.element)
             if self.named:
                 named, self.named = self.named, None
@@ -65,6 +68,6 @@ class Aimer:
     async def _repair(self, tab: Tab, number: int, target: Target, element: Element, by: Healer) -> str:
         now = target_of(tab.scrubbed(await fingerprint(tab.driver, element)))
         if not target.name:
-            now = now.model_copy(update={"name": "", "row": target.row and now.row, "cells": ()})
+            now = without_text(now, keep_row=bool(target.row))
         self.repairs[number, target] = Repair(number, target, now, by)
         return tab.driver.refs.name(element)

@@ -134,13 +134,11 @@ class Candidate:
         if set(self.agreeing) - set(wanted.shared) - (set() if wanted.unique else {"id_tail"}):
             return False
         if wanted.twins:
-            # Twins have only their order, which means something only while just as many are there.
+            # Twins have only their order, which means something only while they are all as they were.
             twins = [each for each in among if each.same_section and each.alike]
             in_order = len(twins) == wanted.twins + 1 and any(each is self for each in twins[wanted.nth :][:1])
-            # After a redesign, twins that even their neighbours do not tell apart may have changed places.
             untouched = not self.disagreeing and (wanted.classes, wanted.id) == (self.found.classes, self.found.id)
-            told_apart = sum(each.neighbours == 2 for each in twins) == 1
-            return not (in_order and self.neighbours == 2 and (untouched or told_apart))
+            return not (in_order and untouched and self.neighbours == 2)
         if not self.same_section:
             return not wanted.unique or self.section_remains or self.neighbours < (2 if self.disagreeing else 1)
         return "href" in self.disagreeing and self.neighbours < 2

@@ -1,6 +1,7 @@
 """Finding a recorded target again by its locators."""
 
 import json
+import re
 import time
 from typing import Literal
 
@@ -58,7 +59,8 @@ def _located(candidate: Candidate) -> bool:
     vouched = any(key in ATTRIBUTES for key in candidate.agreeing)
     labelled = bool(wanted.label) and wanted.label == found.label
     if not wanted.name:
-        in_place = found.path == wanted.path and candidate.same_section and candidate.neighbours == 2
+        around = bool(wanted.row) or (candidate.same_section and candidate.neighbours == 2)
+        in_place = around and _place(wanted, found.path) == _place(wanted, wanted.path)
         return vouched or bool(wanted.css) or in_place or labelled
     if candidate.named:
         return vouched or found.role == wanted.role or not wanted.tag
@@ -77,4 +79,9 @@ def _selectors(target: Target) -> list[str]:
         ("href$=", target.href.rpartition("/")[2]),
     )
     by_attribute = [f"[{test}{json.dumps(value, ensure_ascii=False)}]" for test, value in tests if value]
-    return [*by_attribute, *filter(None, (target.css, "" if target.name else target.path))]
+    return [*by_attribute, *filter(None, (target.css, "" if target.name else _place(target, target.path)))]
+
+
+def _place(target: Target, path: str) -> str:
+    """A row is known by its words, so a place in it counts from the row, wherever that has gone."""
+    return re.sub(r"\b(tr|li|article):nth-of-type\(\d+\)", r"\1", path) if target.row else path

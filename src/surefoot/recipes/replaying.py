@@ -1,5 +1,6 @@
 """Doing a recipe's steps again, through the same guards and settling as any other call."""
 
+import asyncio
 import time
 from collections.abc import Mapping
 from typing import Any
@@ -16,7 +17,7 @@ from surefoot.recipes.aiming import Aimer, target_text
 from surefoot.recipes.deployment import Move, differences
 from surefoot.recipes.format import Act, Expect, Navigate, Read, Recipe, RecipeStep, Target, filled_in, variables_of
 from surefoot.recipes.parameters import Parameters
-from surefoot.recipes.results import Failure, Run
+from surefoot.recipes.results import Difference, Failure, Run
 
 _STALE = ("gone", "changed", "unknown_ref", "navigated", "hidden", "disabled", "covered", "inert", "out_of_time")
 """Refusals after which the target is looked for again, for as long as a late one would be waited for."""
@@ -77,6 +78,7 @@ class Replay:
         self._tab = tab
         self._done = 0
         self._outputs: dict[str, Any] = {}
+        self._differences: list[Difference] = []
         self._requests: list[Request] = []
         self._failure: Failure | None = None
         if missing := [alias for alias in recipe.secrets if alias not in tab.session.limits.secrets.aliases]:
@@ -85,7 +87,9 @@ class Replay:
     async def run(self, target: str | None = None) -> Run:
         """Do the steps that are left. `target` is the ref or name of what the first of them could not find."""
         if self._failure and self._failure.state != "refused" and isinstance(self._steps[self._done], Act):
-            raise InputError("not_resumable", f"Step {self._failure.step} reached the page, so it is not repeated.")
+            raise InputError(
+                "not_resumable", f"Step {self._failure.step} may have reached the page, so it is not repeated."
+            )
         began, self._failure, self.aimer.named = time.monotonic(), None, target
         try:
             while self._done < len(self._steps):
@@ -95,6 +99,9 @@ class Replay:
             state = error.state if isinstance(error, _Stop) else "refused"
             candidates = getattr(error, "candidates", ())
             self._failure = Failure(self._done + 1, state, error.code, error.message, candidates)
+        except asyncio.CancelledError:
+            self._failure = Failure(self._done + 1, "unknown", "cancelled", "The run was cancelled.")
+            raise
         return self._result(time.monotonic() - began)
 
     async def _take(self, step: RecipeStep) -> None:
@@ -110,11 +117,23 @@ class Replay:
             case Expect():
                 await self._expect(tab, step)
             case Read():
-                target = await self._ref(tab, step.op, step.target)
-                options = {"query": step.query, "format": step.format, "fields": step.fields}
-                reading = await tab.read(target=target, budget=_WHOLE, **options)
-                self._outputs[step.output] = reading.text if step.fields is None else reading.data
+                await self._read(tab, step)
         self._done += 1
+
+    async def _read(self, tab: Tab, step: Read) -> None:
+        target = await self._ref(tab, step.op, step.target)
+
+        async def read(budget: int | None) -> Any:
+            reading = await tab.read(
+                target=target, query=step.query, format=step.format, fields=step.fields, budget=budget
+            )
+            return reading.text if step.fields is None else reading.data
+
+        output = self._outputs[step.output] = await read(_WHOLE)
+        if self._compare and output != step.recorded:
+            # Text was recorded as far as a reply had room for it, so it is compared that far.
+            now = await read(None) if step.fields is None else output
+            self._differences += differences(step.output, step.recorded, now, self._move)
 
     async def _act(self, tab: Tab, step: Act) -> None:
         until = time.monotonic() + tab.driver.settings.target_timeout
@@ -211,12 +230,7 @@ class Replay:
 
     def _result(self, seconds: float) -> Run:
         repairs = tuple(self.aimer.repairs.values())
-        compared = [step for step in self._steps[: self._done] if self._compare and isinstance(step, Read)]
-        found = tuple(
-            difference
-            for step in compared
-            for difference in differences(step.output, step.recorded, self._outputs[step.output], self._move)
-        )
+        found = tuple(self._differences)
         recipe = self._repaired() if repairs and self._failure is None and not found else self.recipe
         tab = self._tabs[1] if self._tab.closed else self._tab
         outputs, requests = dict(self._outputs), tuple(self._requests)

@@ -13,7 +13,7 @@ from surefoot.engine.witness import alias_for
 from surefoot.errors import InputError
 from surefoot.recipes.format import VERSION, Recipe, Target, variables_of
 from surefoot.recipes.parameters import Parameters
-from surefoot.recipes.targets import target_of
+from surefoot.recipes.targets import target_of, without_text
 from surefoot.recipes.variables import NAME
 
 
@@ -158,5 +158,5 @@ class _Writer:
             target = target.model_copy(update={"css": given[4:]})
         # What is read is known by its place, unless the caller itself asked for it by its words.
         if for_its_text and target.role in ("text", "scroller") and (target.css or as_ref(given)):
-            target = target.model_copy(update={"name": "", "row": (), "cells": ()} if not target.key else {"name": ""})
+            target = without_text(target, keep_row=not target.css)
         return self._parameters.target(target).model_dump(exclude_defaults=True)

@@ -30,6 +30,12 @@ def target_of(fingerprint: Json) -> Target:
     return Target.model_construct(**facts)
 
 
+def without_text(target: Target, *, keep_row: bool) -> Target:
+    """The target of a read, which must be found whatever it has come to say."""
+    row = tuple(cell for cell in target.row if keep_row and cell not in target.name)
+    return target.model_copy(update={"name": "", "row": row, "cells": (), "unique": True, "twins": 0, "nth": 0})
+
+
 def _stable_tail(generated: str) -> str:
     last = re.split(r"[:$]|(?<=\d)_", generated)[-1]
     tail = _TAIL.search(generated) if _GENERATED.search(last) or last == generated else _TAIL.match(f"_{last}")
