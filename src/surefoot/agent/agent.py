@@ -25,6 +25,7 @@ from surefoot.errors import InputError
 from surefoot.recipes import Recipe
 from surefoot.recipes.saving import chosen, draft
 from surefoot.render.trace import trace_html
+from surefoot.sdk import browser_for
 from surefoot.settings import Settings, load_settings
 from surefoot.storage import home
 from surefoot.tools.workspace import Workspace
@@ -136,7 +137,7 @@ class Agent:
         self._controls.at_rest.clear()
         async with AsyncExitStack() as stack:
             stack.callback(self._controls.reset)
-            browser = self._browser or await stack.enter_async_context(_own_browser(self._settings))
+            browser = self._browser or await stack.enter_async_context(browser_for(self._settings))
             workspace = Workspace(browser, self._settings)
             stack.push_async_callback(workspace.models.aclose)
             _ = workspace.models.planner  # A missing model or key is told before any page is opened.
@@ -165,13 +166,6 @@ class Agent:
             checkpoint=None if state.success else self.checkpoint,
             recipe=recipe,
         )
-
-
-def _own_browser(settings: Settings) -> Browser:
-    browser = Browser(settings)
-    if settings.record_trace:
-        browser.host.recorders.start_trace(trace_html)
-    return browser
 
 
 def _settings(browser: Browser | None, config: Path | None, given: dict[str, Any]) -> Settings:

@@ -14,7 +14,7 @@ from surefoot.errors import InputError
 class Arguments(BaseModel):
     """Takes a number for a string, JSON in a string for a list, one item for a list, and a choice in any case."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     synonyms: ClassVar[dict[str, str]] = {}
     """Other names for fields, or for a field's choices."""

@@ -65,6 +65,9 @@ class Watch:
     async def settle(self, *, requests_only: bool = False) -> None:
         """Wait until the caused work has ended, or until the cap. Raises `DialogOpen` if a dialog holds the page."""
         driver, settings = self._driver, self._driver.settings
+        if requests_only and not driver.main.navigating and self._given_up.issuperset(self._exchanges):
+            driver.raise_if_held()
+            return
         cap = time.monotonic() + settings.settle_timeout
         while True:
             if driver.main.navigating:

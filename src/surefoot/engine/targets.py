@@ -55,13 +55,19 @@ async def in_every_frame(
     return await visit(top or await driver.document(), args)
 
 
+def element_behind(driver: Driver, ref: str) -> Element:
+    """What a ref was given to. Only the page can say whether that still holds."""
+    element = driver.refs.get(ref)
+    if element is None or not element.document.alive:
+        message = f"{ref} is not on this page: it is from an earlier page or another tab. Use a current ref."
+        raise Refusal("unknown_ref", message)
+    return element
+
+
 async def locate(driver: Driver, target: str, role: str | None = None, suits: Suits = None) -> Located:
     """The one element that a target means now. Raises `Refusal` for none or several."""
     if ref := as_ref(target):
-        element = driver.refs.get(ref)
-        if element is None or not element.document.alive:
-            message = f"{ref} is not on this page: it is from an earlier page or another tab. Use a current ref."
-            raise Refusal("unknown_ref", message)
+        element = element_behind(driver, ref)
         return Located(element, driver.refs.control(element.document, await ask(driver, element, "describe")))
     found, count, near = await candidates(driver, target, role, suits)
     if count == 1:

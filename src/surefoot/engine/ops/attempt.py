@@ -10,14 +10,14 @@ from surefoot.engine import pointer
 from surefoot.engine.dialogs import DialogOpen
 from surefoot.engine.driver import Driver
 from surefoot.engine.frames import Document, DocumentGone
-from surefoot.engine.journal import fingerprint
+from surefoot.engine.journal import frame_marks
 from surefoot.engine.limits import Limits
 from surefoot.engine.problems import Refusal, checked
 from surefoot.engine.refs import Element
 from surefoot.engine.results import Control
 from surefoot.engine.settling import Watch
-from surefoot.engine.steps import Step
-from surefoot.engine.targets import Suits, ask, locate
+from surefoot.engine.steps import Step, as_ref
+from surefoot.engine.targets import Suits, ask, element_behind, locate
 from surefoot.errors import BrowserError
 
 
@@ -41,13 +41,23 @@ class Attempt:
     destination_fingerprint: Json | None = None
 
     async def target(self, suits: Suits = None) -> Element:
-        found = await locate(self.driver, self.step.target or "", self.step.role, suits)
-        self.control = found.control
-        # The name still matches, but the row that the caller saw it in has since become another.
-        if self.first and found.retired and found.retired["was"]["name"] == found.retired["now"]["name"]:
-            checked(found.retired)
-        self.fingerprint = await fingerprint(self.driver, found.element)
-        return found.element
+        return (await self.examine(suits))[0]
+
+    async def examine(self, suits: Suits, about: str | None = None) -> tuple[Element, Json]:
+        """The step's element, and what the page script's entry point `about` says of it."""
+        driver, step = self.driver, self.step
+        if ref := as_ref(step.target):
+            element = element_behind(driver, ref)
+        else:
+            found = await locate(driver, step.target or "", step.role, suits)
+            element, self.control = found.element, found.control
+            # The name still matches, but the row that the caller saw it in has since become another.
+            if self.first and found.retired and found.retired["was"]["name"] == found.retired["now"]["name"]:
+                checked(found.retired)
+        facts = await self.ask(element, "several", ["describe", "fingerprint", *([about] if about else [])])
+        self.control = driver.refs.control(element.document, facts["describe"])
+        self.fingerprint = facts["fingerprint"] | {"frame": await frame_marks(driver, element.document)}
+        return element, facts.get(about, {})
 
     async def ask(self, element: Element, function: str, *args: Any) -> Any:
         return await ask(self.driver, element, function, *args)
@@ -60,12 +70,15 @@ class Attempt:
         return await pointer.aim(self.driver, element, wary=self.wary, disabled_too=disabled_too)
 
     @asynccontextmanager
-    async def guarded(self, document: Document, *others: Document) -> AsyncIterator[None]:
+    async def guarded(self, document: Document, *others: Document, press: bool = False) -> AsyncIterator[None]:
         """Send input under the guard that is armed in `document`, and raise unless it arrived where it should."""
         driver, sent_before = self.driver, self.sent
         driver.verdict, self.sent = None, True
         try:
             yield
+            if driver.verdict == "hit" and not press:  # Only a press can still slip after it has hit.
+                document.send("disarm")
+                return
             verdict = await driver.call(document, "disarm")
         except (DocumentGone, DialogOpen):
             # The input itself took the page away or held it. The guard had spoken by then.
@@ -102,7 +115,7 @@ class Attempt:
             for document in (element.document, *others):
                 document.send("disarm")
             raise
-        async with self.guarded(element.document, *others):
+        async with self.guarded(element.document, *others, press=True):
             yield point
 
     async def click(self, element: Element, button: str = "left", count: int = 1, modifiers: int = 0) -> None:

@@ -16,8 +16,7 @@ _NO_LISTS = ("checkbox", "radio", "switch", "file", "option")
 
 async def select(attempt: Attempt) -> None:
     step = attempt.step
-    target = await attempt.target("field")
-    facts = await attempt.ask(target, "field")
+    target, facts = await attempt.examine("field", "field")
     await choose(attempt, attempt.beside(target, facts.get("control")), facts, step.options or [step.text or ""])
 
 

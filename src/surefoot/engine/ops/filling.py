@@ -20,8 +20,7 @@ _MOST_NOTCHES = 500
 
 async def fill(attempt: Attempt) -> None:
     step = attempt.step
-    target = await attempt.target("field")
-    facts = await attempt.ask(target, "field")
+    target, facts = await attempt.examine("field", "field")
     if facts["kind"] == "none":
         raise Refusal("not_a_field", "It takes no text. Use click, check or upload, or give the ref of a field.")
     field, text = attempt.beside(target, facts["control"]), step.text or ""
@@ -208,8 +207,7 @@ async def _keys_for_step(attempt: Attempt, *, text: bool) -> AsyncIterator[None]
     """Send keys to the step's target, or else to whatever has the focus."""
     driver = attempt.driver
     if attempt.step.target:
-        target = await attempt.target("field" if attempt.step.op == "type" else None)
-        facts = await attempt.ask(target, "field")
+        target, facts = await attempt.examine("field" if attempt.step.op == "type" else None, "field")
         element = attempt.beside(target, facts.get("control"))
         document, masked = element.document, facts.get("masked")
         await attempt.aim(element)

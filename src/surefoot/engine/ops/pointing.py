@@ -41,8 +41,7 @@ async def hover(attempt: Attempt) -> None:
 
 async def tick(attempt: Attempt) -> None:
     wanted = attempt.step.op == "check"
-    target = await attempt.target("checkable")
-    facts = await attempt.ask(target, "tickable")
+    target, facts = await attempt.examine("checkable", "tickable")
     if facts["checked"] is None:
         raise Refusal("not_checkable", "It is not a checkbox, radio button or switch. Use click.")
     if facts["checked"] is wanted:

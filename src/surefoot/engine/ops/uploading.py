@@ -13,8 +13,7 @@ _ONE_FILE = "It takes only one file."
 
 async def upload(attempt: Attempt) -> None:
     files = [str(attempt.limits.readable(path)) for path in attempt.step.files]
-    target = await attempt.target("field")
-    facts = await attempt.ask(target, "fileInput")
+    target, facts = await attempt.examine("field", "fileInput")
     if facts["id"] is not None:
         await _set_input(attempt, Element(target.document, facts["id"]), facts, files)
     elif not await _through_chooser(attempt, target, files):

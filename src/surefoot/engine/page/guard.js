@@ -13,6 +13,7 @@ const GUARD_LIFE = 10_000;
  * @property {number} expires
  * @property {Problem | "hit" | null} verdict
  * @property {boolean} clicked
+ * @property {boolean} strayed
  * @property {{x: number, y: number} | null} place
  */
 
@@ -22,7 +23,7 @@ let guard = null;
 /** @param {string} kind "press" or "key" @param {number} id @param {Element | null} element */
 function arm(kind, id, element) {
   listenForInput(); // document.open() removes every listener.
-  guard = { events: kind === "press" ? PRESS_EVENTS : KEY_EVENTS, id, element, expires: performance.now() + GUARD_LIFE, verdict: null, clicked: false, place: null };
+  guard = { events: kind === "press" ? PRESS_EVENTS : KEY_EVENTS, id, element, expires: performance.now() + GUARD_LIFE, verdict: null, clicked: false, strayed: false, place: null };
 }
 
 /** @param {Event} event @param {Guard} armed @returns {Problem | "hit"} */
@@ -35,21 +36,35 @@ function judge(event, armed) {
   if (isDisabled(element)) return { problem: "disabled" };
   const hit = elementAt(event.clientX, event.clientY);
   armed.place = placeOf(element);
-  if (reaches(hit, element) && event.target instanceof Element && contains(event.target, hit)) return "hit";
+  if (reaches(hit, element) && isBoundFor(event, element)) return "hit";
   return hit && !contains(hit, element) ? { problem: "covered", blocker: describeBlocker(hit, element) } : { problem: "moving" };
+}
+
+/** Whether the browser itself is sending a press to the element. Its hit test may be older than ours. @param {Event} event @param {Element} element */
+function isBoundFor(event, element) {
+  const target = event.composedPath()[0];
+  return target instanceof Element && (reaches(target, element) || (closedRoots.has(target) && contains(target, element)));
 }
 
 /** @param {Event} event */
 function onInput(event) {
   if (!guard || !event.isTrusted || !guard.events.includes(event.type) || performance.now() > guard.expires) return;
   if (!guard.verdict) report({ verdict: (guard.verdict = judge(event, guard)) });
-  if (guard.verdict === "hit" && event instanceof MouseEvent && event.type === "click" && event.detail > 0 && guard.element) {
-    const element = guard.element;
-    if (!guard.clicked) guard.clicked = event.target instanceof Element && (reaches(event.target, element) || (contains(event.target, element) && shadowOf(event.target) !== null));
-    // A first click may have put another row under the pointer, which the second of a double click must not get.
-    else if (event.detail > 1 && event.target instanceof Element && markedRole(event.target) && resolve(guard.id) !== element) return suppress(event);
-  }
-  if (guard.verdict !== "hit") suppress(event);
+  if (guard.verdict !== "hit" || (event instanceof MouseEvent && strays(event, guard))) suppress(event);
+}
+
+/** Whether a later event of a press that began well is about to activate something else. @param {MouseEvent} event @param {Guard} armed */
+function strays(event, armed) {
+  const { element } = armed;
+  const { target } = event;
+  // A click with no count is one that a label passes on, or that the keyboard makes.
+  if (!element || !(target instanceof Element) || event.type !== "click" || event.detail === 0) return false;
+  // The first click of two may have put another record under the pointer.
+  if (event.detail > 1) return markedRole(target) !== "" && !closest(target, (each) => each.matches(NATIVE_FIELDS)) && resolve(armed.id) !== element;
+  const home = (armed.clicked = isBoundFor(event, element));
+  const other = closest(target, (each) => markedRole(each));
+  armed.strayed ||= !home && other !== null && !contains(other, element) && !contains(element, other) && element.isConnected;
+  return armed.strayed;
 }
 
 /** @param {Event} event */
@@ -73,8 +88,9 @@ api.forbidPress = () => arm("press", 0, null);
 api.disarm = () => {
   if (SCRIPTLESS) return "hit";
   if (!guard) return null;
-  const { verdict, clicked, element, place } = guard;
+  const { verdict, clicked, strayed, element, place } = guard;
   guard = null;
+  if (strayed) return "slipped";
   if (verdict !== "hit" || clicked || !place || !element || !isShown(element)) return verdict;
   // Pressed, but gone from under the pointer by the release, as when leaving a field shows an error above the button.
   const box = element.getBoundingClientRect();

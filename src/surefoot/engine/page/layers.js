@@ -31,7 +31,7 @@ function surveyLayers() {
   for (const element of [...samples, ...dialogs, ...ends.filter((control) => overlaps(control.getBoundingClientRect(), viewportBox())), ...queryKnown("[role=alert], [role=status], [role=listbox], [role=menu], :popover-open")]) {
     closest(element, (each) => always.has(each) || !always.add(each));
   }
-  return { modal: blocked ? onTop : null, backdrop: veil ?? (blocked ? onTop : null), always };
+  return { controls, modal: blocked ? onTop : null, backdrop: veil ?? (blocked ? onTop : null), always };
 }
 
 /** Whether an element is spread over the page to keep clicks from it, unlike an application's own shell. @param {Element} element @param {Element | null} dialog */

@@ -165,3 +165,6 @@ api.onRoot = (/** @type {string} */ name, /** @type {number | null} */ id, /** @
   id === null ? api[name](null, ...args) : onElement(api[name])(id, ...args);
 api.retireAll = () => void [...entries.values()].forEach(forget);
 api.describeFrame = (/** @type {number} */ index) => controlFor(frameAt(index));
+
+/** Several entry points about one element, in one round trip. @param {number} id @param {string[]} names */
+api.several = (id, names) => onElement(() => Object.fromEntries(names.map((name) => [name, api[name](id)])))(id);

@@ -165,7 +165,8 @@ api.locate = ({ name = "", css, role, suits }) => {
     tiers = [...byName(suited), ...byName(suits ? controls : []), asText(fold), asText(bare), regions];
   }
   for (const [tier, candidates] of tiers.entries()) {
-    const found = candidates().filter(fits);
+    // A clickable wrapper and the icon in it are one thing.
+    const found = candidates().filter(fits).filter((each, _, all) => all.length > 50 || css !== undefined || markedRole(each.element) || !all.some((other) => other !== each && other.element.contains(each.element)));
     if (!found.length) continue;
     const usable = found.filter((each) => !each.behind && !isDisabled(each.element));
     const pool = usable.length ? usable : found;

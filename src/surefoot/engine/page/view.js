@@ -8,7 +8,7 @@ const CONTROLS_CHECKED = 300;
 api.view = ({ limit, whole, band, within }) => {
   const root = within === null ? document.documentElement : resolve(within);
   if (!(root instanceof Element)) return root ?? { lines: [], complete: true, title: "", screen: 1, screens: 1 };
-  const { modal, backdrop, always } = surveyLayers();
+  const { modal, backdrop, always, controls } = surveyLayers();
   const scope = within === null ? root : regionAround(root);
   const layered = within === null ? { backdrop } : {};
   let scan = whole ? new Scan(scope, { limit, ...layered }) : null;
@@ -25,7 +25,7 @@ api.view = ({ limit, whole, band, within }) => {
     title: clip(document.title, 120),
     ...screenOf(pageScroller()),
     modal: modal && within === null ? clip(accessibleName(modal, "frame"), 80) : null,
-    outline: complete || modal ? null : outlineOf(scope),
+    outline: complete || modal ? null : outlineOf(scope, controls),
     canvas: Math.max(0, ...queryKnown("canvas").slice(0, 20).map(shareOfViewport)),
     wall: wallOf(),
     suspects: suspectedHosts.length,
@@ -41,14 +41,14 @@ function regionAround(element) {
   return closest(start, (each) => each.childElementCount > 1 || (each.textContent?.trim().length ?? 0) > length + 10) ?? element;
 }
 
-/** Count the controls and name the headings that lie above and below the screen. @param {Element} scope */
-function outlineOf(scope) {
+/** Count the controls and name the headings that lie above and below the screen. @param {Element} scope @param {Element[]} everyControl */
+function outlineOf(scope, everyControl) {
   const inScope = (/** @type {string} */ selector) => (scope === document.documentElement ? queryKnown(selector) : [...scope.querySelectorAll(selector)]);
   const sideOf = (/** @type {Element} */ element) => {
     const { top, bottom, height } = element.getBoundingClientRect();
     return !height ? "hidden" : bottom <= 0 ? "above" : top >= innerHeight ? "below" : "shown";
   };
-  const controls = inScope(CONTROLS);
+  const controls = scope === document.documentElement ? everyControl : inScope(CONTROLS);
   const stride = Math.ceil(controls.length / CONTROLS_CHECKED);
   const sample = Object.groupBy(controls.filter((_, index) => index % stride === 0), sideOf);
   const headings = Object.groupBy(inScope("h1, h2, h3").slice(0, 400), sideOf);
