@@ -221,3 +221,13 @@ async def test_a_read_only_input_in_a_line_of_text_gets_its_own_click(caller, si
     await caller.open(site.page("<p><label>Date <input readonly onclick=hit(1)></label></p>"))
     await caller.do(click("Date"))
     assert site.hits == ["1"]
+
+
+async def test_the_pointer_stirs_before_it_leaves_a_menu_that_opened_under_it(caller, site):
+    html = """<button id=b onclick="b.hidden = true; menu.hidden = false; requestAnimationFrame(() => setTimeout(() => {}, 300))">Open</button>
+      <div id=menu hidden><button>One</button><br><button>Two</button></div><script>
+      let active, first; menu.onmouseover = ({target}) => { active = target; first ??= target };
+      menu.addEventListener('mousemove', () => active = first, {once: true}); menu.onclick = () => hit(active.textContent)</script>"""
+    await caller.open(site.page(html))
+    await caller.do(click("Open"), click("Two"))
+    assert site.hits == ["Two"]

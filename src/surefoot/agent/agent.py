@@ -24,7 +24,6 @@ from surefoot.engine.steps import Step
 from surefoot.errors import InputError
 from surefoot.recipes import Recipe
 from surefoot.recipes.saving import chosen, draft
-from surefoot.render.trace import trace_html
 from surefoot.sdk import browser_for
 from surefoot.settings import Settings, load_settings
 from surefoot.storage import home

@@ -7,7 +7,7 @@ import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from surefoot.cdp.connection import CLOSED, Channel, Disconnected, Json, ProtocolError
 from surefoot.engine import injected
@@ -26,6 +26,13 @@ T = TypeVar("T")
 FRAME_PATIENCE = 2.0
 """How long a frame may take to answer before the rest of the page goes on without it."""
 _CRASHED = "The tab crashed."
+
+
+class Point(NamedTuple):
+    """In the CSS pixels of the tab's viewport."""
+
+    x: float
+    y: float
 
 
 class Unresponsive(BrowserError):
@@ -63,6 +70,7 @@ class Driver:
         """Whether we have filled in something that a reload would lose."""
         self.mac = False
         """Whether the browser runs on macOS, where editing keys need commands."""
+        self.pointer: Point | None = None
         self.verdict: Any = None
         """What the page's guard made of the latest input."""
         self.awaited: dict[object, tuple[str, float]] = {}
@@ -272,7 +280,7 @@ class Driver:
             return
         loader = event["frame"]["loaderId"]
         self.arrival = next((each for each in reversed(self.network.exchanges) if each.id == loader), None)
-        self.holds_typing = False
+        self.holds_typing, self.pointer = False, None
         self.network.abandon(
             lambda exchange: exchange.loader != loader and exchange.type != "Document",
             "the page left before the answer",

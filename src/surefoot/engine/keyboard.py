@@ -4,7 +4,7 @@ import asyncio
 
 from surefoot.cdp.connection import Json
 from surefoot.engine.driver import Driver
-from surefoot.engine.keys import ALT, CONTROL, META, MODIFIERS, SHIFT, Key, key_for
+from surefoot.engine.keys import ALT, CONTROL, META, MODIFIERS, SHIFT, Key, key_for, parse_chord
 
 _MAC_COMMANDS = {
     (META, "KeyA"): "selectAll",
@@ -36,6 +36,11 @@ async def press(driver: Driver, key: Key, modifiers: int = 0) -> None:
         sent.append(_send(driver, MODIFIERS[bit], state, down=False))
     for reply in sent:
         await driver.race(reply)
+
+
+async def tap(driver: Driver, chord: str) -> None:
+    modifiers, key = parse_chord(chord)
+    await press(driver, key, modifiers)
 
 
 async def type_text(driver: Driver, text: str) -> None:

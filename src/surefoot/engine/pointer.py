@@ -3,24 +3,17 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
 from surefoot.cdp.connection import Json, ProtocolError
 from surefoot.engine.dialogs import DialogOpen
-from surefoot.engine.driver import Driver
+from surefoot.engine.driver import Driver, Point
 from surefoot.engine.frames import Document, DocumentGone
 from surefoot.engine.problems import checked
 from surefoot.engine.refs import Element
 from surefoot.engine.targets import ask
 
 _BUTTON_BITS = {"none": 0, "left": 1, "right": 2, "middle": 4}
-
-
-@dataclass(frozen=True, slots=True)
-class Point:
-    x: float
-    y: float
 
 
 async def outwards(driver: Driver, document: Document) -> AsyncIterator[tuple[Document, int]]:
@@ -48,6 +41,11 @@ async def aim(
     how = {"guard": guard, "wary": wary, "disabledToo": disabled_too}
     for recentre in (False, True):
         spot = await ask(driver, element, "aim", how | {"recentre": recentre})
+        if spot["unstirred"] and driver.pointer:
+            # A menu that opened under the resting pointer takes the next move for an entry there, and would go back
+            # to that item after we had reached ours. So the pointer stirs before it leaves, as a real one does.
+            await driver.race(mouse(driver, "mouseMoved", driver.pointer))
+            spot = await ask(driver, element, "aim", how | {"recentre": False})
         if spot["scrolled"] and len(driver.frames.by_id) > 1:
             # The browser routes input to frames by the last picture that it drew.
             await driver.call(await driver.document(), "drawn")
@@ -76,6 +74,7 @@ async def box_of(driver: Driver, element: Element) -> Json:
 
 
 def mouse(driver: Driver, kind: str, point: Point, button: str = "none", **more: Any) -> asyncio.Future[Json]:
+    driver.pointer = point
     held = 0 if kind == "mouseReleased" else _BUTTON_BITS[button]
     return driver.channel.send(
         "Input.dispatchMouseEvent",

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
-from surefoot.engine.ops import choosing, dragging, filling, pointing, uploading, waiting
+from surefoot.engine.ops import choosing, dragging, filling, keying, pointing, uploading, waiting
 from surefoot.engine.ops.attempt import Attempt
 from surefoot.engine.steps import Op
 
@@ -14,8 +14,8 @@ OPS: dict[Op, Callable[[Attempt], Awaitable[None]]] = {
     "scroll": pointing.scroll,
     "drag": dragging.drag,
     "fill": filling.fill,
-    "type": filling.type_text,
-    "press": filling.press,
+    "type": keying.type_text,
+    "press": keying.press,
     "select": choosing.select,
     "upload": uploading.upload,
     "dialog": waiting.answer_dialog,

@@ -8,7 +8,7 @@ from typing import Any
 from surefoot.cdp.connection import Json
 from surefoot.engine import pointer
 from surefoot.engine.dialogs import DialogOpen
-from surefoot.engine.driver import Driver
+from surefoot.engine.driver import Driver, Point
 from surefoot.engine.frames import Document, DocumentGone
 from surefoot.engine.journal import frame_marks
 from surefoot.engine.limits import Limits
@@ -66,7 +66,7 @@ class Attempt:
         """The control that the page script found for `element`, in the same document."""
         return Element(element.document, facts["id"]) if facts else element
 
-    async def aim(self, element: Element, *, disabled_too: bool = False) -> pointer.Point:
+    async def aim(self, element: Element, *, disabled_too: bool = False) -> Point:
         return await pointer.aim(self.driver, element, wary=self.wary, disabled_too=disabled_too)
 
     @asynccontextmanager
@@ -100,7 +100,7 @@ class Attempt:
             checked(verdict)
 
     @asynccontextmanager
-    async def pressing(self, element: Element) -> AsyncIterator[pointer.Point]:
+    async def pressing(self, element: Element) -> AsyncIterator[Point]:
         """Aim at an element, and guard the press that the caller then sends."""
         driver = self.driver
         others = [each for each in driver.frames.documents() if each is not element.document and each.responsive]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from surefoot.cdp.connection import Json
 from surefoot.engine import keyboard
-from surefoot.engine.keys import parse_chord
 from surefoot.engine.ops.attempt import Attempt
+from surefoot.engine.ops.keying import replace_text
 from surefoot.engine.problems import Refusal, checked
 from surefoot.engine.refs import Element
 from surefoot.engine.wording import quote, quote_all
@@ -31,7 +31,7 @@ async def choose(attempt: Attempt, control: Element, facts: Json, texts: Sequenc
         # A list that takes several options stays open, over whatever comes next.
         await attempt.watch.settle()
         if (await attempt.driver.call(control.document, "shownChoice", control.id)).get("expanded"):
-            await keyboard.press(attempt.driver, parse_chord("Escape")[1])
+            await keyboard.tap(attempt.driver, "Escape")
     attempt.driver.holds_typing = True
 
 
@@ -76,7 +76,7 @@ async def _pick(attempt: Attempt, control: Element, text: str) -> None:
     choices = dict.fromkeys(found["choices"])
     typed = not found["matches"] and found["search"]
     if typed:
-        await _replace_text(attempt, Element(document, typed["id"]), text)
+        await replace_text(attempt, Element(document, typed["id"]), text, keyed=True)
         found = await options()
     for number in range(_MOST_SCROLLS):
         choices |= dict.fromkeys(found["choices"])
@@ -92,11 +92,11 @@ async def _pick(attempt: Attempt, control: Element, text: str) -> None:
         raise Refusal("ambiguous", f"The list is open, and has {quote(text)} more than once. Click one:", twins)
     if not found["matches"]:
         if typed and found["search"]:
-            await _replace_text(attempt, Element(document, found["search"]["id"]), typed.get("value", ""))
+            await replace_text(attempt, Element(document, found["search"]["id"]), typed.get("value", ""), keyed=True)
         if not choices:
             raise Refusal("no_option", "It was clicked, but no options appeared. For free text, use fill.")
         if (await options())["choices"]:
-            await keyboard.press(driver, parse_chord("Escape")[1])
+            await keyboard.tap(driver, "Escape")
         raise _no_option(text, list(choices))
     if not found["matches"][0]["chosen"]:
         await attempt.click(Element(document, found["matches"][0]["id"]))
@@ -105,15 +105,3 @@ async def _pick(attempt: Attempt, control: Element, text: str) -> None:
         await attempt.watch.settle()
         if (await driver.call(document, "shownChoice", control.id)).get("shown") == before:
             raise Refusal("did_not_stick", "The option was clicked, but the dropdown does not show it as chosen.")
-
-
-async def _replace_text(attempt: Attempt, search: Element, text: str) -> None:
-    await attempt.ask(search, "focus", "all")
-    async with attempt.guarded(search.document):
-        if text[:-1]:
-            await keyboard.insert(attempt.driver, text[:-1])
-        await (
-            keyboard.type_text(attempt.driver, text[-1])
-            if text
-            else keyboard.press(attempt.driver, parse_chord("Delete")[1])
-        )

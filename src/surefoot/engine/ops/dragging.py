@@ -5,12 +5,12 @@ import math
 import re
 
 from surefoot.cdp.connection import Json
-from surefoot.engine.driver import Driver
+from surefoot.engine.driver import Driver, Point
 from surefoot.engine.frames import Document
 from surefoot.engine.journal import fingerprint
 from surefoot.engine.ops.attempt import Attempt
 from surefoot.engine.ops.pointing import given_point
-from surefoot.engine.pointer import Point, aim, box_of, mouse
+from surefoot.engine.pointer import aim, box_of, mouse
 from surefoot.engine.refs import Element
 from surefoot.engine.targets import locate
 

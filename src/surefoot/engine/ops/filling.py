@@ -1,15 +1,13 @@
-"""fill, type and press."""
+"""fill, for each kind of field."""
 
 import re
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from decimal import Decimal, InvalidOperation
 
 from surefoot.cdp.connection import Json
 from surefoot.engine import keyboard
-from surefoot.engine.keys import CONTROL, key_for, parse_chord, parse_modifiers
 from surefoot.engine.ops import choosing
 from surefoot.engine.ops.attempt import Attempt
+from surefoot.engine.ops.keying import replace_text, typing_into
+from surefoot.engine.ops.reformatting import as_number, same_value
 from surefoot.engine.problems import Refusal, checked
 from surefoot.engine.refs import Element
 from surefoot.engine.steps import LONGEST_TYPED
@@ -47,36 +45,6 @@ async def fill(attempt: Attempt) -> None:
         attempt.remark = f"The page wrote it as {shown}."
 
 
-def same_value(wanted: str, actual: str) -> bool:
-    """Whether the page only reformatted the text: spacing, case, a mask's signs and prefix, a number's form."""
-    if "".join(wanted.split()) == "".join(actual.split()):
-        return True
-    if (number := _number(wanted)) is not None and "." in wanted + actual and _number(actual) is not None:
-        return number == _number(actual)
-    given, held = (re.sub(r"[\W_]", "", text.casefold()) for text in (wanted, actual))
-    if not given:
-        return not wanted and len(held) <= 3 and "_" in actual
-    country_code = actual.startswith("+") and held.endswith(given) and len(held) - len(given) <= 3
-    # A mask may add signs of its own, but a field that drops some (a minus, an apostrophe) has changed the text.
-    signs, kept = (re.findall(r"^-|[^\w\s()./+-]", text) for text in (wanted, actual))
-    return (held == given or country_code) and (set(signs) <= set(kept) or (given.isdigit() and "-" not in signs))
-
-
-def _number(text: str) -> Decimal | None:
-    try:
-        return Decimal(re.sub(r"[\s,$€£%]", "", text)) if re.search(r"\d", text) else None
-    except InvalidOperation:
-        return None
-
-
-@asynccontextmanager
-async def _typing_into(attempt: Attempt, element: Element, selection: str | None) -> AsyncIterator[None]:
-    """Focus an element, and guard the keys that the caller then sends."""
-    await attempt.ask(element, "focus", selection)
-    async with attempt.guarded(element.document):
-        yield
-
-
 async def _read(attempt: Attempt, field: Element, how: str = "readBack") -> str | None:
     """What a field holds, or None if our input has taken it off the page."""
     value: str | None = (await attempt.driver.call(field.document, how, field.id)).get("value")
@@ -85,16 +53,11 @@ async def _read(attempt: Attempt, field: Element, how: str = "readBack") -> str 
 
 async def _fill_text(attempt: Attempt, field: Element, facts: Json, text: str) -> str | None:
     driver, writes = attempt.driver, len(attempt.watch.requests())
-    if facts["type"] == "number" and text and _number(text) is None:
+    if facts["type"] == "number" and text and as_number(text) is None:
         raise Refusal("bad_value", "It takes only a number.")
     if not text and not facts["filled"]:
         return ""
-    # Older autocompletes listen for keys alone, so the last character is a keystroke for them.
-    keyed = text[-1:] if facts["hearsKeys"] and text[-1:].isalnum() else ""
-    async with _typing_into(attempt, field, "all"):
-        if inserted := text.removesuffix(keyed):
-            await keyboard.insert(driver, inserted)
-        await (keyboard.type_text(driver, keyed) if text else keyboard.press(driver, parse_chord("Delete")[1]))
+    await replace_text(attempt, field, text, keyed=facts["hearsKeys"])
     attempt.delivered = True
     value = await _read(attempt, field, "commit")
     if value is None or same_value(text, value) or len(text) > LONGEST_TYPED or "\n" in text or "\t" in text:
@@ -104,8 +67,8 @@ async def _fill_text(attempt: Attempt, field: Element, facts: Json, text: str) -
     # A field that sent its text off and emptied itself, as a tag or code box does, must not get it twice.
     if value is None or same_value(text, value) or len(attempt.watch.requests()) > writes:
         return value
-    async with _typing_into(attempt, field, "all"):
-        await keyboard.press(driver, parse_chord("Backspace")[1])
+    async with typing_into(attempt, field, "all"):
+        await keyboard.tap(driver, "Backspace")
         await keyboard.type_text(driver, text)
     await attempt.watch.settle()
     return await _read(attempt, field, "commit")
@@ -130,11 +93,9 @@ async def _fill_segments(attempt: Attempt, field: Element, facts: Json, text: st
             "bad_value", f"It has {len(segments)} parts, and the text has {len(pieces)}. Write it as it is shown."
         )
     for index, segment in enumerate(segments):
-        async with _typing_into(attempt, segment, "all"):
+        async with typing_into(attempt, segment, "all"):
             await (
-                keyboard.type_text(attempt.driver, pieces[index])
-                if text
-                else keyboard.press(attempt.driver, parse_chord("Delete")[1])
+                keyboard.type_text(attempt.driver, pieces[index]) if text else keyboard.tap(attempt.driver, "Delete")
             )
     attempt.delivered = True
     held = (await attempt.driver.call(field.document, "readBack", field.id)).get("pieces")
@@ -149,35 +110,35 @@ async def _fill_segments(attempt: Attempt, field: Element, facts: Json, text: st
 
 async def _fill_editor(attempt: Attempt, editor: Element, _: Json, text: str) -> str | None:
     driver = attempt.driver
-    async with _typing_into(attempt, editor, None):
-        await keyboard.press(driver, key_for("a"), CONTROL)
+    async with typing_into(attempt, editor, None):
+        await keyboard.tap(driver, "Control+a")
     await driver.call(editor.document, "drawn")  # Editors learn of the selection in a later task.
     if not text:
-        await keyboard.press(driver, parse_chord("Backspace")[1])
+        await keyboard.tap(driver, "Backspace")
     elif await driver.call(editor.document, "paste", editor.id, text) is not True:
-        async with _typing_into(attempt, editor, None):
+        async with typing_into(attempt, editor, None):
             await keyboard.insert(driver, text)
     attempt.delivered = True
     await attempt.watch.settle()
     value = await _read(attempt, editor)
     if value is None or same_value(text, value):
         return value
-    await keyboard.press(driver, key_for("a"), CONTROL)
+    await keyboard.tap(driver, "Control+a")
     value = await _read(attempt, editor, "copy")
-    await keyboard.press(driver, parse_chord("ArrowRight")[1])
+    await keyboard.tap(driver, "ArrowRight")
     return value
 
 
 async def _step_to(attempt: Attempt, slider: Element, _: Json, text: str) -> str | None:
     """A slider that is not an input has no way in but its arrow keys."""
-    if (wanted := _number(text)) is None:
+    if (wanted := as_number(text)) is None:
         raise Refusal("bad_value", "It takes only a number.")
     value = await _read(attempt, slider)
     seen: set[str] = set()
-    while value and value not in seen and len(seen) < _MOST_NOTCHES and (now := _number(value)) not in (None, wanted):
+    while value and value not in seen and len(seen) < _MOST_NOTCHES and (now := as_number(value)) not in (None, wanted):
         seen.add(value)
-        async with _typing_into(attempt, slider, None):
-            await keyboard.press(attempt.driver, parse_chord("ArrowUp" if (now or 0) < wanted else "ArrowDown")[1])
+        async with typing_into(attempt, slider, None):
+            await keyboard.tap(attempt.driver, "ArrowUp" if (now or 0) < wanted else "ArrowDown")
         value = await _read(attempt, slider)
     return value
 
@@ -200,47 +161,3 @@ _FILLERS = {
     "editor": _fill_editor,
     "stepped": _step_to,
 }
-
-
-@asynccontextmanager
-async def _keys_for_step(attempt: Attempt, *, text: bool) -> AsyncIterator[None]:
-    """Send keys to the step's target, or else to whatever has the focus."""
-    driver = attempt.driver
-    if attempt.step.target:
-        target, facts = await attempt.examine("field" if attempt.step.op == "type" else None, "field")
-        element = attempt.beside(target, facts.get("control"))
-        document, masked = element.document, facts.get("masked")
-        await attempt.aim(element)
-    else:
-        element, document = None, await driver.document()
-        focus = await driver.call(document, "focused") or {}
-        while "frame" in focus and (frame := await driver.child(document, focus["frame"])) and frame.document:
-            document = frame.document
-            focus = await driver.call(document, "focused") or {}
-        attempt.control = driver.refs.control(document, focus["control"]) if "control" in focus else None
-        masked = focus.get("masked")
-    if masked and text:
-        attempt.limits.check_password_text(document.frame.url)
-    driver.holds_typing |= text
-    if element:
-        async with _typing_into(attempt, element, "end"):
-            yield
-    else:
-        attempt.sent = True
-        yield
-
-
-async def type_text(attempt: Attempt) -> None:
-    text = (attempt.step.text or "").replace("\r\n", "\n")
-    async with _keys_for_step(attempt, text=True):
-        await keyboard.type_text(attempt.driver, text[:-1])
-        attempt.delivered = True  # The last key may well be the one that opens a dialog.
-        await keyboard.type_text(attempt.driver, text[-1])
-    if not attempt.delivered:
-        raise Refusal("interrupted", "A dialog opened before all of the text was typed.")
-
-
-async def press(attempt: Attempt) -> None:
-    modifiers, key = parse_chord(attempt.step.text or "")
-    async with _keys_for_step(attempt, text=key.text.strip() != "" and not modifiers & CONTROL):
-        await keyboard.press(attempt.driver, key, modifiers | parse_modifiers(attempt.step.modifiers))

@@ -1,6 +1,7 @@
 """click, hover, check, uncheck and scroll."""
 
 from surefoot.engine import pointer
+from surefoot.engine.driver import Point
 from surefoot.engine.keys import parse_modifiers
 from surefoot.engine.ops.attempt import Attempt
 from surefoot.engine.problems import Refusal, checked
@@ -9,9 +10,9 @@ _WHEEL = {"down": (0, 1), "up": (0, -1), "right": (1, 0), "left": (-1, 0), "bott
 _WHEEL_PIXELS = 400
 
 
-async def given_point(attempt: Attempt, x: float | None, y: float | None) -> pointer.Point:
+async def given_point(attempt: Attempt, x: float | None, y: float | None) -> Point:
     """A point that the caller chose. The receipt says what was there."""
-    driver, point = attempt.driver, pointer.Point(x or 0, y or 0)
+    driver, point = attempt.driver, Point(x or 0, y or 0)
     top = await driver.document()
     facts = checked(await driver.call(top, "pointedAt", point.x, point.y))
     attempt.control = attempt.control or (facts["control"] and driver.refs.control(top, facts["control"]))

@@ -1,6 +1,7 @@
 """upload, through an input, a button that opens a chooser, or a drop zone."""
 
 import asyncio
+from functools import partial
 
 from surefoot.cdp.connection import Channel, Json
 from surefoot.engine.ops.attempt import Attempt
@@ -37,10 +38,11 @@ async def _through_chooser(attempt: Attempt, button: Element, files: list[str]) 
     driver = attempt.driver
     opened: list[tuple[Channel, Json]] = []
     channels = list(driver.channels)
-    unsubscribers = [
-        channel.on("Page.fileChooserOpened", lambda event, channel=channel: opened.append((channel, event)))  # type: ignore[misc]
-        for channel in channels
-    ]
+
+    def on_opened(channel: Channel, event: Json) -> None:
+        opened.append((channel, event))
+
+    unsubscribers = [channel.on("Page.fileChooserOpened", partial(on_opened, channel)) for channel in channels]
     try:
         await driver.race(
             asyncio.gather(*(each.send("Page.setInterceptFileChooserDialog", enabled=True) for each in channels))

@@ -4,6 +4,11 @@
 const ALIGNMENTS = ["center", "end", "start"];
 const SPOTS = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.2], [0.5, 0.8], [0.05, 0.1], [0.95, 0.9]];
 
+/** What has come under the pointer since that last moved. @type {Element | null} */
+let enteredAtRest = null;
+addEventListener("mouseover", (event) => (enteredAtRest = event.target instanceof Element ? event.target : null), { capture: true });
+addEventListener("mousemove", () => (enteredAtRest = null), { capture: true });
+
 /** What can be clicked to reach an element: itself, its labels, or the widget around a tiny input. @param {Element} element */
 function surfacesOf(element) {
   const sizeable = (/** @type {Element} */ each) => isShown(each) && fragmentsOf(each).length > 0;
@@ -92,7 +97,7 @@ async function aim(element, { wary, recentre, disabledToo }) {
     scrolled ||= recentre || placeOf(element).y !== before.y || placeOf(element).x !== before.x;
     spot = spotOn(element);
   }
-  if ("x" in spot) return { ...spot, scrolled };
+  if ("x" in spot) return { ...spot, scrolled, unstirred: enteredAtRest !== null && !contains(element, enteredAtRest) };
   if (closest(element, (each) => each.hasAttribute("inert"))) return { problem: "inert" };
   const modal = surveyLayers().modal;
   const blocker = modal && !contains(modal, element) ? modal : spot.blocker;

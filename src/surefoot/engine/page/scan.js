@@ -68,6 +68,10 @@ class Scan {
     this.lines = this.lines.filter((line) => line.parts.length);
   }
 
+  get controls() {
+    return this.lines.flatMap((line) => line.parts.filter(isSeen));
+  }
+
   get overflowed() {
     const limit = this.options.limit ?? Infinity;
     return this.size > limit || (!this.options.window && this.elements > limit * MOST_ELEMENTS_PER_BYTE);

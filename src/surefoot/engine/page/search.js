@@ -1,4 +1,4 @@
-// Finding things anywhere in the document: lines by their words, and elements by their name.
+// Finding lines by their words, anywhere in the document.
 
 /** Smaller documents are simply walked whole. */
 const LARGE_DOCUMENT = 2500;
@@ -67,7 +67,7 @@ api.find = (query, within, most) => {
 function withItsControls(line) {
   if (line.parts.some(isSeen)) return line;
   for (let at = line.holder, depth = 0; depth < 3 && at !== document.body && (at.textContent?.length ?? 0) < 400; depth++) {
-    const controls = new Scan(at, {}).lines.flatMap((each) => each.parts.filter(isSeen));
+    const controls = new Scan(at, {}).controls;
     if (controls.length) return controls.length > 4 ? line : { ...line, parts: [...line.parts, ...controls] };
     at = parentOf(at) ?? document.body;
   }
@@ -95,107 +95,4 @@ function around(line, word, phrase) {
 function headingBefore(element, headings) {
   const heading = headings.findLast((each) => each.compareDocumentPosition(element) === Node.DOCUMENT_POSITION_FOLLOWING && each.checkVisibility());
   return heading ? clip(squash(visibleText(heading, 60)), 50) : "";
-}
-
-/** The innermost elements whose whole visible text is `text`, once both are put through `normal`. @param {Scan} scan @param {string} text @param {(text: string) => string} normal */
-function holdersOfText(scan, text, normal) {
-  const wanted = normal(text);
-  if (!wanted) return [];
-  /** @type {Set<Element>} */
-  const found = new Set();
-  for (const node of scan.texts) {
-    const piece = normal(node.data);
-    if (!piece || !wanted.includes(piece)) continue;
-    const holder = closest(node, (element) => normal(visibleText(element, 2 * text.length + 20)).length >= wanted.length);
-    if (holder && (piece === wanted || normal(visibleText(holder, 2 * text.length + 20)) === wanted)) found.add(holder);
-  }
-  return [...found];
-}
-
-/** Everything that might be called `name`: the controls, and whatever holds just that text. @param {string} name */
-function named(name) {
-  const scan = scanFor(name);
-  const controls = scan.lines.flatMap((line) => line.parts.filter(isSeen)).map(({ element }) => element);
-  return [...new Set([...controls, ...holdersOfText(scan, name, fold).filter((holder) => !controls.some((control) => contains(control, holder)))])];
-}
-
-/** The other names that a person would know a field by. @param {Seen} seen */
-function aliasesOf({ element, role }) {
-  if (!FIELD_ROLES.has(role) && !CHECKABLE_ROLES.has(role)) return [visibleText(element, LONGEST_NAME), attribute(element, "title")];
-  const labels = [...labelsOf(element), ...referredBy(element, "aria-labelledby").slice(0, 1)].map((label) => contentName(label, element));
-  return [...labels, placeholderOf(element), labels.length ? "" : neighbouringLabel(element, role)];
-}
-
-/** Which controls an op can mean when several share a name. @type {Record<string, (seen: Sighting) => boolean>} */
-const SUITS = {
-  field: ({ role }) => FIELD_ROLES.has(role),
-  checkable: ({ element }) => checkedState(element) !== null,
-  scroller: ({ role }) => role === "scroller",
-};
-
-/**
- * The candidates for a target, from the closest kind of match that has any. `tier` lets Python compare frames.
- * @param {{name?: string, css?: string, role: string | null, suits: string | null}} target
- */
-api.locate = ({ name = "", css, role, suits }) => {
-  if (!document.documentElement) return { tier: 0, count: 0, matches: [], near: [], frames: [] };
-  
-  const fits = (/** @type {Sighting} */ each) => !role || each.role === role || (role === "textbox" && isTextInput(each.element));
-  /** @type {(() => (Sighting & {behind?: boolean})[])[]} */
-  let tiers;
-  /** @type {Seen[]} */
-  let controls = [];
-  if (css !== undefined) {
-    if (!isSelector(css)) return { problem: "bad_selector" };
-    const all = queryKnown(css);
-    tiers = [() => all.filter(isShown).slice(0, 200).map(sight), () => all.slice(0, 200).map(sight)];
-  } else {
-    const scan = scanFor(name, undefined, surveyLayers().backdrop);
-    controls = scan.lines.flatMap((line) => line.parts.filter(isSeen));
-    const suited = suits ? controls.filter(SUITS[suits]) : controls;
-    /** @param {Seen[]} pool */
-    const byName = (pool) => [
-      () => pool.filter((each) => fold(each.name) === fold(name)),
-      () => pool.filter((each) => aliasesOf(each).some((alias) => alias && fold(alias) === fold(name))),
-      () => pool.filter((each) => bare(name) !== "" && bare(each.name) === bare(name)),
-    ];
-    /** @param {(text: string) => string} normal */
-    const asText = (normal) => () => [...new Set(holdersOfText(scan, name, normal).map((holder) => controls.findLast(({ element, role }) => role !== "scroller" && contains(element, holder)) ?? sight(holder)))];
-    const regions = () => queryKnown("[aria-label], [aria-labelledby], iframe, img[alt]").filter((each) => isShown(each) && fold(nameOf(each, "frame")) === fold(name)).map(sight);
-    tiers = [...byName(suited), ...byName(suits ? controls : []), asText(fold), asText(bare), regions];
-  }
-  for (const [tier, candidates] of tiers.entries()) {
-    // A clickable wrapper and the icon in it are one thing.
-    const found = candidates().filter(fits).filter((each, _, all) => all.length > 50 || css !== undefined || markedRole(each.element) || !all.some((other) => other !== each && other.element.contains(each.element)));
-    if (!found.length) continue;
-    const usable = found.filter((each) => !each.behind && !isDisabled(each.element));
-    const pool = usable.length ? usable : found;
-    const exact = pool.filter((each) => each.name === name);
-    const best = exact.length ? exact : pool;
-    // Links that lead to the same place are one choice, and so are the boxes of one code.
-    const places = new Set(best.map(({ element, role }) => (role === "link" && !listensFor(element, "press") && destinationOf(element)) || element));
-    let distinct = places.size === 1 ? [best.find(({ element }) => isOnTop(element)) ?? best[0]] : best;
-    if (best.every(({ element }) => segmentsOf(best[0].element).includes(element))) distinct = [best[0]];
-    return { tier, usable: usable.length > 0, all: found.length, count: distinct.length, matches: candidatesFor(distinct), near: [], frames: api.frames() };
-  }
-  const words = bare(name).split(" ").filter((word) => word.length > 2);
-  const near = controls.map((each) => ({ each, shared: words.filter((word) => fold(each.name).includes(word)).length })).filter(({ shared }) => shared);
-  return { tier: 0, count: 0, matches: [], near: candidatesFor(near.sort((a, b) => b.shared - a.shared).slice(0, 5).map(({ each }) => each)), frames: api.frames() };
-};
-
-/** @param {string} css */
-function isSelector(css) {
-  try {
-    document.createDocumentFragment().querySelector(css);
-    return true;
-  } catch (error) {
-    if (error instanceof DOMException) return false;
-    throw error;
-  }
-}
-
-/** @param {Sighting[]} sightings */
-function candidatesFor(sightings) {
-  const shownAs = sightings.slice(0, 8).map(({ element }) => entryOf.get(element)?.id ?? 0);
-  return controlsFor(sightings.slice(0, 8)).map((control, index) => ({ ...control, row: entries.get(control.id)?.identity.row, retired: retired.get(shownAs[index]) }));
 }

@@ -6,8 +6,6 @@ from collections import Counter
 from functools import cache
 from itertools import pairwise
 
-import snowballstemmer
-
 # Scripts that are written without spaces, or that glue particles to their words: Thai, kana, Han and Hangul.
 _UNSPACED = "\u0e00-\u0e7f\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 _RUN = re.compile(f"[{_UNSPACED}]+")
@@ -48,6 +46,8 @@ class Terms:
     """
 
     def __init__(self, query: str, language: str = "") -> None:
+        import snowballstemmer  # It loads some thirty languages, which a server that is starting cannot spare.
+
         self._stem = cache(snowballstemmer.stemmer(_STEMMERS.get(language[:2].lower(), "english")).stemWord)
         query = fold(query)
         words = _WORD.findall(query)
