@@ -5,7 +5,7 @@ from collections import Counter
 from difflib import SequenceMatcher
 
 from surefoot.engine.results import View
-from surefoot.render.lines import cut, line_text, size
+from surefoot.render.lines import cut, fit, line_text, size
 from surefoot.render.view import heading, notices, render_view
 
 _GONE_SHOWN = 6
@@ -34,13 +34,13 @@ def render_changes(before: View | None, view: View, budget: int, *, touched: boo
     ]
     if not lines:
         if touched or top or view.canvas or (before.above, before.below) != (view.above, view.below):
-            return "\n".join([*top, "Changes: none to the text and controls in view."])
-        return "Nothing changed." if view.complete else "Nothing changed in view."
+            return fit([*top, "Changes: none to the text and controls in view."], budget)
+        return cut("Nothing changed." if view.complete else "Nothing changed in view.", budget)
     changes = "\n".join([*top, "Changes:", *lines])
     fresh = sum(line[0] != "-" for line in lines)
     if size(changes) > budget or (fresh > 3 and fresh > 0.6 * len(new)):
         return render_view(view, budget)
-    return changes
+    return cut(changes, budget)
 
 
 def _subject(line: str) -> str:

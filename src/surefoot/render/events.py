@@ -1,26 +1,30 @@
 """What happened around an action: requests, tabs, files, dialogs, errors."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from surefoot.engine.results import Event, Image, Request
 from surefoot.engine.wording import clip, quote
 from surefoot.policy.origins import origin_of
+from surefoot.render.lines import address, inert
 from surefoot.storage import Artifact
 
 _MOST_REQUESTS = 8
 _MOST_EVENTS = 10
 _MOST_ERRORS = 2
+_METHOD = re.compile("[A-Z]{3,20}")
+"""A page may give its request any word for a method, such as "refused"."""
 
 
 def short_url(url: str, page: str) -> str:
     """Without the origin, when that is the page's own."""
     origin = origin_of(page)
-    return clip(url.removeprefix(origin) if origin and url.startswith(f"{origin}/") else url, 100).replace(" ", "%20")
+    return address(url.removeprefix(origin) if origin and url.startswith(f"{origin}/") else url, 100)
 
 
 def artifact_text(file: Artifact) -> str:
-    return f"{file.path} ({file.size} bytes, SHA-256 {file.sha256})"
+    return f"{inert(str(file.path))} ({file.size} bytes, SHA-256 {file.sha256})"
 
 
 def image_text(image: Image) -> str:
@@ -44,7 +48,8 @@ def image_text(image: Image) -> str:
 def request_lines(requests: Sequence[Request], page: str) -> list[str]:
     def text(request: Request) -> str:
         outcome = request.status or (request.error or "pending").removeprefix("net::")
-        line = f"{request.method} {short_url(request.url, page)} {outcome}"
+        method = request.method if _METHOD.fullmatch(request.method) else quote(request.method, 20)
+        line = f"{method} {short_url(request.url, page)} {outcome}"
         return f"Failed read: {line}" if request.method == "GET" else f"{line} (failed)" if request.failed else line
 
     # When there are too many to list, the failures must not be the ones that go.
@@ -58,7 +63,7 @@ def request_lines(requests: Sequence[Request], page: str) -> list[str]:
 def pending_line(pending: Sequence[str], page: str) -> list[str]:
     def name(work: str) -> str:
         method, _, url = work.partition(" ")
-        return f"{method} {short_url(url, page)}" if method.isupper() else clip(work, 100)
+        return f"{method} {short_url(url, page)}" if _METHOD.fullmatch(method) else inert(clip(work, 100))
 
     more = f" and {len(pending) - 3} more" if len(pending) > 3 else ""
     return [f"Pending: {', '.join(map(name, pending[:3]))}{more}. Wait, or observe later."] if pending else []
@@ -73,7 +78,7 @@ def event_lines(events: Sequence[Event], current: str) -> list[str]:
 
 
 def _event(event: Event, current: str) -> Iterator[str]:
-    url = clip(event.text, 200).replace(" ", "%20")
+    url = address(event.text, 200)
     match event.kind:
         case "navigated":
             yield f"Navigated: {url}"

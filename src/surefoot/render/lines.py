@@ -1,19 +1,28 @@
 """Lines of the view as text. Page text is escaped so that it cannot pass for a control, a step or a note of ours."""
 
 import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 
 from surefoot.engine.results import Control, Line
 from surefoot.engine.wording import clip, quote
 
-_CONTROL_LIKE = re.compile(r'(\be\d+ [a-z]+ )(?=["“])', re.IGNORECASE)
+_INVISIBLE = "\u00ad\u200b-\u200f\u2060-\u2064\ufeff"
+_GAP = rf"[\s{_INVISIBLE}]+"
+_GAPS = re.compile(_GAP)
+_HIDDEN = re.compile(f"[{_INVISIBLE}]")
+_CONTROL_LIKE = re.compile(rf'(\be\d+{_GAP}[a-z]+{_GAP})(?=["“])', re.IGNORECASE)
 _OUR_OPENINGS = re.compile(
-    r"[#+~\\]|- |e\d+ |\[(?:frame|end of|under|e\d)"
-    r"|(?:\d+(?:-\d+)?\.? )?(?:done|refused|failed|unknown|skipped|passed)\b[ :]"
-    r"|(?:GET|POST|PUT|PATCH|DELETE) \S|Nothing changed|.* \| t\d+( \||$)"
+    r"[#+~\\]|- |e\d+ |\[(?:frame|end of|under|e\d)|.* \| t\d+( \||$)"
+    r"|(?:\d+(?:-\d+)?\.? )?(?:done|refused|failed|unknown|skipped|passed)[ :]|\d+(?:-\d+)? (?:done|skipped)$"
+    r"|(?:GET|POST|PUT|PATCH|DELETE) \S|[A-Z]+ (?:/|https?:)"
+    r"|Nothing changed|No match for \"|\d+ match(?:es)? for \"|and \d+ more lines|Image \d+ × "
     r"|(?:Above|Below|Cut|Note|Wall|Dialog|Modal|Changes|Pending|Opened|Closed|Navigated|Downloaded|Accepted"
     r"|Dismissed|Blocked|Page error|Came and went|Off screen|Failed read|Left out|More):"
 )
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_OVERFLOW = "Cut: more than the budget holds."
+_SHORTEST_LINE = 120
 _FRAME_MARKS = {"frame": "", "frame_loading": " is loading", "frame_failed": " could not be loaded"}
 
 
@@ -22,15 +31,44 @@ def size(text: str) -> int:
 
 
 def cut(text: str, most: int) -> str:
-    """At most `most` bytes of `text`."""
-    return (
-        text if size(text) <= most else text.encode(errors="replace")[: max(most - 3, 0)].decode(errors="ignore") + "…"
-    )
+    """At most `most` bytes of `text`, as valid UTF-8: a page can hand us half a surrogate pair."""
+    data = text.encode(errors="replace")
+    if len(data) <= most:
+        return data.decode()
+    return data[: most - 3].decode(errors="ignore") + "…" if most >= 3 else ""
+
+
+def fit(lines: Sequence[str], room: int, vital: Callable[[str], object] = lambda _: False) -> str:
+    """The lines in at most `room` bytes, and a note if that is not all of them.
+
+    Long lines are shortened first. Then lines go from the end, and the vital ones only after all others.
+    """
+    if size(whole := "\n".join(lines)) <= room:
+        return cut(whole, room)
+    left = room - size(_OVERFLOW)
+    kept: dict[int, str] = {}
+    for index in sorted(range(len(lines)), key=lambda index: not vital(lines[index])):
+        text = cut(lines[index], min(max(room // 4, _SHORTEST_LINE), left - 1))
+        if text != lines[index] and size(text) < _SHORTEST_LINE // 3:
+            break
+        kept[index] = text
+        left -= size(text) + 1
+    return cut("\n".join([*(kept[index] for index in sorted(kept)), _OVERFLOW]), room)
 
 
 def inert(text: str) -> str:
     """Page text for the middle of a line."""
     return _CONTROL_LIKE.sub(r"\1\\", _UNSEEN.sub(" ", text))
+
+
+def address(url: str, longest: int) -> str:
+    """A URL as one word. With a space, a page could write marks of its own after it."""
+    return _GAPS.sub("%20", _UNSEEN.sub(" ", clip(url, longest)))
+
+
+def opens_like_ours(text: str) -> bool:
+    """Judged as a reader sees it, so that odd spaces and invisible characters are no disguise."""
+    return _OUR_OPENINGS.match(" ".join(_HIDDEN.sub("", text).split())) is not None
 
 
 def control_name(control: Control) -> str:
@@ -62,9 +100,16 @@ def line_text(line: Line, longest: int | None = None) -> str:
             else f"[frame {quote(name, 60)}{_FRAME_MARKS[line.kind]}]"
         )
     text = ""
-    for part in line.parts:
+    for part in _runs(line.parts):
         piece = control_text(part) if isinstance(part, Control) else inert(clip(part, longest or len(part)))
         text += piece if not text or (isinstance(part, str) and piece[:1] in ".,;:)") else f" {piece}"
     if line.kind == "heading":
         return f"{'#' * min(max(line.level, 1), 6)} {text}"
-    return f"\\{text}" if isinstance(line.parts[0], str) and _OUR_OPENINGS.match(text) else text
+    return f"\\{text}" if text and isinstance(line.parts[0], str) and opens_like_ours(text) else text
+
+
+def _runs(parts: Sequence[str | Control]) -> Iterator[str | Control]:
+    """Neighbouring texts as one, since two harmless halves can make a whole that is not."""
+    for is_text, group in groupby(parts, lambda part: isinstance(part, str)):
+        run = list(group)
+        yield from [" ".join(map(str, run))] if is_text else run

@@ -1,5 +1,6 @@
 """A receipt, and the results of checks."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -8,10 +9,12 @@ from surefoot.engine.steps import Check
 from surefoot.engine.wording import quote, quote_all
 from surefoot.render.changes import render_changes
 from surefoot.render.events import event_lines, pending_line, request_lines
-from surefoot.render.lines import control_name, control_text, cut, size
+from surefoot.render.lines import control_name, control_text, fit, size
 from surefoot.render.view import render_view
 
 _STEPS_LISTED = 12
+_BAD_NEWS = re.compile(r"\d+ (?:refused|failed|unknown) |failed: |Pending: |Note: |[A-Z]+ \S+ \S+ \(failed\)")
+"""The lines that are the last to go when there is too little room."""
 
 
 def render_receipt(receipt: Receipt, budget: int) -> str:
@@ -28,7 +31,7 @@ def render_receipt(receipt: Receipt, budget: int) -> str:
     if receipt.off_screen:
         lines.append(f"Off screen: {quote_all(receipt.off_screen, 3)}")
     lines += [*pending_line(receipt.pending, page), *map(check_line, receipt.checks), *navigated]
-    text = cut("\n".join(lines), budget * 2 // 3 if view else budget)
+    text = fit(lines, budget * 2 // 3 if view else budget, _BAD_NEWS.match)
     if view is None:
         return text
     room = budget - size(text) - 1
@@ -38,7 +41,7 @@ def render_receipt(receipt: Receipt, budget: int) -> str:
 
 
 def render_verdict(verdict: Verdict, budget: int) -> str:
-    return cut("\n".join(map(check_line, verdict.checks)), budget)
+    return fit([check_line(result) for result in verdict.checks], budget, _BAD_NEWS.match)
 
 
 def check_text(check: Check) -> str:

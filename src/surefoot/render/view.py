@@ -3,7 +3,7 @@
 from surefoot.engine.results import Beyond, Found, Line, View
 from surefoot.engine.wording import clip, quote, quote_all
 from surefoot.render.events import event_lines, pending_line
-from surefoot.render.lines import cut, inert, line_text, size
+from surefoot.render.lines import address, cut, fit, inert, line_text, opens_like_ours, size
 
 _WALLS = {
     "captcha": "Wall: a CAPTCHA. Hand over to a person to solve it.",
@@ -16,13 +16,14 @@ _TEXT_LENGTHS = (None, 600, 240)
 
 
 def heading(view: View) -> str:
-    parts = [inert(clip(view.title, 100)).replace("|", "¦"), clip(view.url, 200).replace(" ", "%20"), view.tab]
+    title = inert(clip(view.title, 100)).replace("|", "¦")
+    # The bar that follows is judged with it, since it would complete a title such as "1 done".
+    parts = ["\\" * opens_like_ours(f"{title} |") + title, address(view.url, 200), view.tab]
     if not view.complete and view.screens > 1:
         parts.append(f"screen {view.screen} of {view.screens}")
     if view.status and view.status >= 400:
         parts.append(f"HTTP {view.status}")
-    text = " | ".join(filter(None, parts))
-    return f"\\{text}" if line_text(Line((view.title or "-",))).startswith("\\") and not text.startswith("\\") else text
+    return " | ".join(filter(None, parts))
 
 
 def notices(view: View) -> list[str]:
@@ -45,7 +46,8 @@ def notices(view: View) -> list[str]:
 
 
 def render_view(view: View, budget: int) -> str:
-    top = [*event_lines(view.events, view.tab), *pending_line(view.pending, view.url), heading(view), *notices(view)]
+    vital = [heading(view), *notices(view)]
+    top = [*event_lines(view.events, view.tab), *pending_line(view.pending, view.url), *vital]
     above = _beyond("Above", view.above)
     below = _beyond("Below", view.below) or (
         ["Below: more text."] if not view.complete and view.screen < view.screens else []
@@ -54,10 +56,10 @@ def render_view(view: View, budget: int) -> str:
         below = [f"{below[0]} Use find, or scroll."]
     if size("\n".join([*top, *above, *below])) > budget // 2:
         above, below = [], ["Below: more. Use find, or scroll."] * bool(above or below)
-    body = _fit(view.lines, budget - size("\n".join([*top, *above, *below])) - 1)
+    body = _body(view.lines, budget - size("\n".join([*top, *above, *below])) - 1) if view.lines else []
     if not view.lines and not notices(view):
         body = ["Note: there is nothing to show here."]
-    return cut("\n".join([*top, *above, *body, *below]), budget)
+    return fit([*top, *above, *body, *below], budget, vital.__contains__)
 
 
 def _beyond(side: str, beyond: Beyond | None) -> list[str]:
@@ -72,7 +74,7 @@ def _beyond(side: str, beyond: Beyond | None) -> list[str]:
     return [f"{side}: {count}{f' under {quote_all(beyond.headings)}{more}' if beyond.headings else ''}."]
 
 
-def _fit(lines: tuple[Line, ...], room: int) -> list[str]:
+def _body(lines: tuple[Line, ...], room: int) -> list[str]:
     """All the lines if they fit. Otherwise long paragraphs are shortened, then menus go, and then the end."""
     for longest in _TEXT_LENGTHS:
         texts = [line_text(line, longest) for line in lines]
@@ -85,7 +87,7 @@ def _fit(lines: tuple[Line, ...], room: int) -> list[str]:
     kept = dict(enumerate(texts))
     menus = [index for index, line in enumerate(lines) if line.aside]
     # The first lines of the menus stay for as long as the content's do.
-    for index in [*reversed(menus[8:]), *(index for index in reversed(range(len(lines))) if index not in menus[8:])]:
+    for index in dict.fromkeys([*reversed(menus[8:]), *reversed(range(len(lines)))]):
         if used <= room:
             break
         text = kept.pop(index)
@@ -109,7 +111,9 @@ def render_found(found: Found, budget: int) -> str:
     if not found.matches:
         return cut(f"No match for {quote(found.query, 80)} in {found.tab}.{ending} Try fewer or other words.", budget)
     lines: list[str] = []
-    room, under, shown = budget - 260, "", 0
+    count = f"{found.total} match{'es' * (found.total != 1)} for {quote(found.query, 60)} in {found.tab}"
+    advice = "Add words, or use within."
+    room, under, shown = budget - size(f"{count}; the best 00 follow. {advice}{ending}"), "", 0
     for match in found.matches:
         entry = [f"[under {quote(match.under)}]"] if match.under and match.under != under else []
         entry.append(cut(line_text(match.line), max(budget // 5, 120)))
@@ -118,6 +122,5 @@ def render_found(found: Found, budget: int) -> str:
             break
         lines += entry
         under, shown = match.under, shown + 1
-    count = f"{found.total} match{'es' * (found.total != 1)} for {quote(found.query, 60)} in {found.tab}"
-    rest = f"; the best {shown} follow. Add words, or use within." if shown < found.total else "."
-    return cut("\n".join([count + rest + ending, *lines]), budget)
+    rest = f"; the best {shown} follow. {advice}" if shown < found.total else "."
+    return fit([count + rest + ending, *lines], budget)
