@@ -39,7 +39,7 @@ class Arguments(BaseModel):
             if value is None:
                 continue
             if name not in cls.model_fields:
-                raise ValueError(f"there is no argument {key!r}. {_offer(name, cls.model_fields)}")
+                raise ValueError(f"there is no argument {str(key)[:40]!r}. {_offer(name, cls.model_fields)}")
             if name in taken and taken[name] != value:
                 raise ValueError(f"{name} is given twice")
             taken[name] = cls._coerce(value, cls.model_fields[name].annotation)
@@ -78,14 +78,14 @@ def _unpacked(value: Any) -> Any:
     if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
         try:
             return json.loads(value)
-        except ValueError:
+        except (ValueError, RecursionError):
             return value  # It only looks like JSON. Validation says so if it had to be.
     return value
 
 
 def _offer(given: str, known: Iterable[str]) -> str:
     names = list(known)
-    close = difflib.get_close_matches(given, names, n=1, cutoff=0.75)
+    close = difflib.get_close_matches(given[:40], names, n=1, cutoff=0.75)
     return f"Did you mean {close[0]}?" if close else f"Use one of: {', '.join(names)}."
 
 

@@ -69,7 +69,7 @@ def parse_modifiers(names: Iterable[str]) -> int:
     bits = 0
     for name in (part.strip() for each in names for part in each.split("+")):
         if name.lower() not in _MODIFIER_NAMES:
-            raise ValueError(f"{name!r} is not a modifier. Use Alt, Control, Meta or Shift")
+            raise ValueError(f"{name[:40]!r} is not a modifier. Use Alt, Control, Meta or Shift")
         bits |= _MODIFIER_NAMES[name.lower()]
     return bits
 

@@ -20,7 +20,8 @@ Op = Literal[
 Kind = Literal["url", "title", "text", "no_text", "value", "checked", "visible", "hidden", "count", "claim"]
 
 _REF = re.compile(r"[@\[]?(?:ref=)?(e\d+)\]?(?: \w+ \".*\")?", re.IGNORECASE)
-_SCROLL = re.compile(r"(up|down|left|right|top|bottom)?\s*(-?\d+)?(?:px)?")
+_SCROLL = re.compile(r"(up|down|left|right|top|bottom)?\s*(-?\d{1,9})?(?:px)?")
+_COUNT = re.compile(r"\d{1,9}")
 _ANSWERS = dict.fromkeys(("accept", "ok", "yes", "confirm", "true"), True) | dict.fromkeys(
     ("dismiss", "cancel", "no", "false"), False
 )
@@ -61,7 +62,7 @@ class Check(Arguments):
                 raise ValueError(f"a {self.kind} check's value is true or false")
         elif self.value is None or (self.kind != "value" and not self.value.strip()):
             raise ValueError(f"a {self.kind} check needs a value")
-        elif self.kind == "count" and not self.value.strip().isdecimal():
+        elif self.kind == "count" and not _COUNT.fullmatch(self.value.strip()):
             raise ValueError("a count check's value is a whole number")
         return self
 
@@ -94,7 +95,7 @@ class Step(Arguments):
     files: tuple[str, ...] = Field((), max_length=20)
     accept: bool | None = Field(None, description="dialog: answers the open one, or else the next")
     check: Check | None = Field(None, description="wait: until this holds")
-    ms: int | None = Field(None, ge=0, description="wait: this long")
+    ms: int | None = Field(None, ge=0, le=10**9, description="wait: this long")
 
     @classmethod
     def rewrite(cls, given: dict[str, Any]) -> dict[str, Any]:
