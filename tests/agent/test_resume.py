@@ -141,6 +141,16 @@ async def test_local_storage_comes_back_and_old_refs_do_not(agent, server, site,
     assert "Ada" in server.requests[0].last and ref(server.requests[0].last, "Sign in") != old
 
 
+async def test_a_checkpoint_holds_no_secret_and_no_logins_after_one(agent, server, shop, tmp_path):
+    (secrets := tmp_path / "secrets.toml").write_text(f'[mail]\nvalue = "hush-hush"\norigins = ["{shop.site.url("")}"]')
+    script = [act({"op": "fill", "target": "Email", "secret": "mail"}), act(CLICK), GIVE_UP]
+    worker = agent(script, browser=None, secrets=secrets, browser_arg=[OFFLINE])
+    await worker.run()
+    saved = worker.checkpoint.read_text()
+    assert shop.orders[0]["email"] == "hush-hush" and "hush-hush" not in saved + server.requests[-1].text
+    assert json.loads(saved)["logins"] is None
+
+
 async def test_a_changed_or_misused_checkpoint_is_refused(agent, shop, tmp_path):
     await agent([GIVE_UP]).run()
     policy = {"browser": None, "deny_origin": ["https://other.example"]}

@@ -100,6 +100,8 @@ def held(path: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
+        if not path.exists():  # With nothing to resume, nobody can be waiting for it.
+            Path(lock.lock_file).unlink(missing_ok=True)
 
 
 def _digests(terms: dict[str, Any]) -> dict[str, str]:
