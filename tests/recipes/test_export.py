@@ -22,7 +22,7 @@ INVOICES = "".join(f"<tr><td>Invoice {n}<td>Due<td><button onclick=hit('pay{n}')
 EVERYTHING = f"""<title>Desk</title><script>document.title = 'The desk (1)'</script>
 <table>{INVOICES}</table>
 <ul><li>Milkshake<button onclick=hit('shake')>Drop</button><li>Milk<button onclick=hit('milk')>Drop</button></ul>
-<h2>Home</h2><p><button onclick=hit('home')>Edit</button><h2>Work</h2><p><button onclick=hit('work')>Edit</button>
+<h2>Home</h2><p><button onclick=hit('home')>Edit</button><h2>Work</h2><p><button onclick=hit('first')>Edit</button> <button onclick=hit('work')>Edit</button>
 <p><button onclick="hit(confirm('Sure?') + ',' + prompt('Name?'))">Ask</button>
 <p><input aria-label=Note onkeydown="event.ctrlKey && event.key == 'Enter' && hit(this.value)">
 <p><label>Password <input type=password onchange=hit(this.value)></label>
@@ -40,7 +40,7 @@ this.hidden = true"><div role=option>Oslo West</div><div role=option>Oslo</div><
 STEPS = (
     {"op": "click", "target": "css=tr:nth-child(2) button"},
     {"op": "click", "target": "css=li:nth-child(2) button"},
-    {"op": "click", "target": "css=h2 ~ h2 + p button"},
+    {"op": "click", "target": "css=h2 ~ h2 + p button + button"},
     {"op": "click", "target": "Ask"},
     {"op": "dialog", "accept": False},
     {"op": "dialog", "text": "Ada"},

@@ -1,6 +1,6 @@
 """One Playwright locator for a target: the one that a person would write, where the recording allows it.
 
-None of them takes the first of several matches, so Playwright's strict mode still refuses an ambiguous target.
+Only exact twins are told apart by their order, so Playwright's strict mode still refuses an ambiguous target.
 """
 
 import re
@@ -25,16 +25,8 @@ class Locators:
         if isinstance(aim, str):
             return self._by_words(page, aim, field)
         scope = self.scope(page, aim)
-        if not aim.row:
-            return self._own(scope, aim)
-        cells: list[Value] = [self._code.text(cell) for cell in aim.row]
-        if not _is_plain_table_row(aim):
-            rows = re.findall(r"> (tr|li|article)\b", aim.path) or ["body *"]
-            return self._code.helper("in_row", scope, rows[-1], cells, self._own(scope, aim))
-        row = self._code.call(scope, "get_by_role", "row")
-        for cell in cells:
-            row = self._code.call(row, "filter", has=self._code.call(scope, "get_by_text", cell, exact=True))
-        return self._own(row, aim)
+        own = self._own(scope, aim)
+        return self._code.helper("in_row", scope, [self._code.text(cell) for cell in aim.row], own) if aim.row else own
 
     def scope(self, page: Code, aim: Target | str) -> Code:
         """The page or frame that a target is in."""
@@ -56,18 +48,22 @@ class Locators:
     def _own(self, scope: Code, target: Target) -> Code:
         code = self._code
         by_words, by_attribute = self._by_name(scope, target), self._by_attribute(scope, target)
-        if by_words and names_in(target.name):
-            return by_words  # Its attributes and its place are those of the value that was recorded.
-        if target.css and not (by_words and target.accessible and target.unique):
-            return self.visible(code.call(scope, "locator", code.text(f"css={target.css}")))
-        if by_words and target.unique and (target.accessible or target.label or not by_attribute):
+        if names_in(target.name) and by_words:
+            return self._among_namesakes(scope, target, by_words)  # Its attributes are those of the recorded value.
+        if by_words and target.unique and target.accessible:
             return by_words
-        if by_attribute and (target.unique or target.id or target.id_tail):
+        if target.css:
+            return self.visible(code.call(scope, "locator", code.text(f"css={target.css}")))
+        if by_words and target.unique and target.label:
+            return by_words
+        if by_attribute:
             return by_attribute
-        if not target.path:
-            return by_attribute or by_words or code.call(scope, "get_by_role", target.role)
-        by_place = code.call(scope, "locator", f"css={_tail(target.path) if target.row else target.path}")
-        return code.call(by_words, "and_", by_place) if by_words else by_place
+        return self._among_namesakes(scope, target, by_words or code.call(scope, "locator", f"css={_looks(target)}"))
+
+    def _among_namesakes(self, scope: Code, target: Target, locator: Code) -> Code:
+        if not target.unique and target.section:
+            locator = self._code.helper("under", scope, self._code.text(target.section), locator)
+        return self._code.call(locator, "nth", target.nth) if target.twins else locator
 
     def _by_name(self, scope: Code, target: Target) -> Code | None:
         code = self._code
@@ -89,16 +85,17 @@ class Locators:
         return self._code.text(template.removesuffix("…")), {} if template.endswith("…") else {"exact": True}
 
     def _by_attribute(self, scope: Code, target: Target) -> Code | None:
-        if target.test_id and target.test_attribute == "data-testid":
-            return self._code.call(scope, "get_by_test_id", target.test_id)
-        if target.test_id and re.fullmatch(r"[\w-]+", target.test_attribute):
-            selector = _attribute(target.test_attribute, target.test_id)
-        elif target.id:
+        test_id = "" if "test_id" in target.shared else target.test_id
+        if test_id and target.test_attribute == "data-testid":
+            return self._code.call(scope, "get_by_test_id", test_id)
+        if test_id and re.fullmatch(r"[\w-]+", target.test_attribute):
+            selector = _attribute(target.test_attribute, test_id)
+        elif target.id and "id" not in target.shared:
             plain = re.fullmatch(r"[A-Za-z][\w-]*", target.id)
             selector = f"#{target.id}" if plain else _attribute("id", target.id)
-        elif target.id_tail:
+        elif target.id_tail and target.unique:
             selector = _attribute("id$", target.id_tail)
-        elif target.field:
+        elif target.field and (target.unique or "field" not in target.shared):
             selector = _attribute("name", target.field) + (_attribute("value", target.choice) if target.choice else "")
         else:
             return None
@@ -117,20 +114,17 @@ class Locators:
         return self.visible(code.call(usual, "or_", other))
 
 
-def _is_plain_table_row(target: Target) -> bool:
-    """In a table that is not nested, and known by whole cells."""
-    in_part = any(cell in other and cell != other for cell in target.row for other in target.cells)
-    return len(re.findall(r"> tr\b", target.path)) == 1 and not in_part
-
-
 def _may_be_icon(target: Target) -> bool:
     words = re.findall(r"\w+", target.name.lower())
     return target.tag in ("img", "svg", "i") or all(word in f"{target.classes} {target.id}".lower() for word in words)
 
 
-def _tail(path: str) -> str:
-    """Where an element stands within its row."""
-    return " > ".join(path.split(" > ")[-2:])
+def _looks(target: Target) -> str:
+    """The last resort: its place, which in a row counts from the row, or else its tag and classes."""
+    if target.path and target.row:
+        return re.sub(r".*\b(tr|li|article)(:nth-of-type\(\d+\))? > |.* > ", "", target.path, count=1)
+    classes = "".join(_attribute("class~", each) for each in target.classes.removesuffix("…").split()[:3])
+    return target.path or (target.tag if re.fullmatch(r"[\w-]+", target.tag) else "*") + classes
 
 
 def _attribute(name: str, value: str) -> str:

@@ -6,15 +6,22 @@ from surefoot.recipes.export.dialect import Code, Dialect, Value, environment_na
 
 _HELPERS = {
     "in_row": r'''
-def in_row(scope, rows, cells, control):
-    """The control in the smallest of `rows` that also says each of `cells`."""
-    row = scope.locator(rows, has=control)
+def in_row(scope, cells, control):
+    """The control in the smallest row or card that also says each of `cells`."""
+    row = scope.locator("*", has=control, has_not=scope.locator("tr, [role=row], article", has=control))
     for cell in cells:
         own = f":text-is({json.dumps(cell, ensure_ascii=False)})"
         whole = scope.get_by_text(cell, exact=True).or_(scope.locator(f":scope{own}, {own}"))
         numbered = scope.get_by_text(re.compile(rf"(?<!\w){re.escape(cell)}(?![\w-]|[.,]\d)"))
         row = row.filter(has=whole.or_(numbered) if re.search(r"\D.*\d$", cell) else whole)
     return row.filter(has_not=row).locator(control)''',
+    "under": r'''
+def under(scope, section, control):
+    """The control whose nearest heading, or whose labelled region, is `section`."""
+    kinds = " or ".join(f"self::{tag}" for tag in "h1 h2 h3 h4 h5 h6 legend caption".split())
+    heading = scope.locator(f"xpath=preceding::*[{kinds} or @role='heading'][1]")
+    headed = control.filter(has=heading.filter(has_text=re.compile(rf"^\s*{re.escape(section)}\s*$")))
+    return headed.or_(scope.get_by_label(section, exact=True).locator(control))''',
     "chosen_option": '''
 def chosen_option(select, wanted):
     """The chosen option, if `wanted` is its label or its value."""

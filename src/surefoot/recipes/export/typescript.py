@@ -24,9 +24,9 @@ function pathEncoded(value: string): string {
   return encodeURIComponent(value).replace(/%40/g, '@');
 }""",
     "in_row": r"""
-/** The control in the smallest of `rows` that also says each of `cells`. */
-function inRow(scope: Page | Frame | FrameLocator, rows: string, cells: string[], control: Locator): Locator {
-  let row = scope.locator(rows, { has: control });
+/** The control in the smallest row or card that also says each of `cells`. */
+function inRow(scope: Page | Frame | FrameLocator, cells: string[], control: Locator): Locator {
+  let row = scope.locator('*', { has: control, hasNot: scope.locator('tr, [role=row], article', { has: control }) });
   for (const cell of cells) {
     const own = `:text-is(${JSON.stringify(cell)})`;
     const whole = scope.getByText(cell, { exact: true }).or(scope.locator(`:scope${own}, ${own}`));
@@ -34,6 +34,14 @@ function inRow(scope: Page | Frame | FrameLocator, rows: string, cells: string[]
     row = row.filter({ has: /\D.*\d$/.test(cell) ? whole.or(numbered) : whole });
   }
   return row.filter({ hasNot: row }).locator(control);
+}""",
+    "under": r"""
+/** The control whose nearest heading, or whose labelled region, is `section`. */
+function under(scope: Page | Frame | FrameLocator, section: string, control: Locator): Locator {
+  const kinds = 'h1 h2 h3 h4 h5 h6 legend caption'.split(' ').map((tag) => `self::${tag}`).join(' or ');
+  const heading = scope.locator(`xpath=preceding::*[${kinds} or @role="heading"][1]`);
+  const headed = control.filter({ has: heading.filter({ hasText: new RegExp(`^\\s*${escaped(section)}\\s*$`) }) });
+  return headed.or(scope.getByLabel(section, { exact: true }).locator(control));
 }""",
     "chosen_option": """
 /** The chosen option, if `wanted` is its label or its value. */
@@ -104,7 +112,7 @@ class TypeScript(Dialect):
 
     def file(self, body: list[str]) -> str:
         variables = [f"  {self._key(name)}: {self._setting(name)}," for name in self.recipe.variables]
-        if "in_row" in self.used:
+        if self.used & {"in_row", "under"}:
             self.used.add("escaped")
         helpers = self.used_helpers()
         types = [f"type {name}" for name in _TYPES if re.search(rf"\b{name}\b", "".join(helpers))]
