@@ -50,6 +50,8 @@ class Link:
         self._errand_url = f"about:blank#{secrets.token_hex(8)}"
         self._errands: dict[str, Channel] = {}
         self._popups: dict[str, Driver] = {}
+        self._requested: tuple[str, Driver] | None = None
+        """The address that one of our tabs last asked to have opened in a new one."""
         self.root.on("Target.attachedToTarget", self._on_attached)
         self.root.on("Target.targetCreated", self._on_created)
 
@@ -200,6 +202,9 @@ class Link:
         """In someone else's browser, only what our own tabs open is ours."""
         info = event["targetInfo"]
         opener = self.drivers.get(info.get("openerId", ""))
+        # A middle click opens a tab with no opener, so only its address tells it from one of the person's.
+        if self._requested and self._requested[0] == info["url"] and "popup" in self._requested[1].awaited:
+            opener = opener or self._requested[1]
         # The extension has judged whose a popup is before it tells us of one.
         if opener and info["type"] == "page" and (not self.claims or self._owner.owns_popups_of(opener)):
             self._popups[info["targetId"]] = opener
@@ -226,7 +231,7 @@ class Link:
             owner.on_popup(driver, opener)
         owner.on_driver(driver)
         if not self.process:
-            driver.channel_hooks.append(partial(_await_popups, driver))
+            driver.channel_hooks.append(partial(self._await_popups, driver))
         if self.claims:  # A frozen tab would answer nothing.
             channel.send("Page.setWebLifecycleState", state="active")
         driver.start()
@@ -234,15 +239,19 @@ class Link:
         if self.claims or (self.process and not self.process.headless):
             keep_drawing(driver)
 
+    def _await_popups(self, driver: Driver, channel: Channel) -> None:
+        """Someone else's browser is slow to tell us of a popup. Its blocker stops those that no gesture asked for."""
 
-def _await_popups(driver: Driver, channel: Channel) -> None:
-    """Someone else's browser is slower to tell us of a popup. Its blocker stops those that no gesture asked for."""
+        def on_open(event: Json) -> None:
+            if event["userGesture"]:
+                driver.expect("popup", driver.settings.settle_timeout)
 
-    def on_open(event: Json) -> None:
-        if event["userGesture"]:
-            driver.expect("popup", driver.settings.settle_timeout)
+        def on_requested(event: Json) -> None:
+            if event["disposition"] in ("newTab", "newWindow"):
+                self._requested = event["url"], driver
 
-    channel.on("Page.windowOpen", on_open)
+        channel.on("Page.windowOpen", on_open)
+        channel.on("Page.frameRequestedNavigation", on_requested)
 
 
 def _reporter(owner: Owner) -> Callable[[str], None]:
