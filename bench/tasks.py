@@ -1,6 +1,5 @@
 """Whole tasks on real software: Surefoot beside three peers, each scripted as a skilled user of it would work."""
 
-import json
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,9 +12,11 @@ from bench.client import Failure
 from bench.drivers import AgentBrowser, AgentBrowserBatch, DevTools, Driver, Playwright, Surefoot
 from bench.drivers.base import Exchange
 from bench.packages import count_tokens
+from bench.piloted import Piloting, run_with_model
 from bench.report import choose, machine, print_table, progress
 from bench.suite import TASKS
 from bench.suite.task import Task
+from bench.suite.transcripts import write_transcript
 
 PRODUCTS: dict[str, type[Driver]] = {
     product.name: product for product in (Surefoot, Playwright, DevTools, AgentBrowser, AgentBrowserBatch)
@@ -45,20 +46,25 @@ async def main(
     only: Annotated[list[str] | None, Parameter(consume_multiple=True, negative=())] = None,
     transcripts: Path | None = None,
     browser: Path | None = None,
+    piloting: Annotated[Piloting | None, Parameter(name="*", group="With a model")] = None,
 ) -> int:
-    """Run whole tasks with scripts, not models. Exits with 1 if Surefoot misses a target.
+    """Run whole tasks with scripts, and exit with 1 if Surefoot misses a target. With --model, a model does them.
 
     Parameters
     ----------
     only
         Products (surefoot, playwright, devtools, agent-browser, agent-browser-batch) and tasks to run.
+        With --model, browser-use takes the place of agent-browser-batch.
     transcripts
         A folder to write every call and reply to, one file for each task and product.
     browser
         The Chromium that every product drives.
     """
-    products, tasks = choose(only, PRODUCTS, TASKS)
     chromium = find_browser(browser)
+    if piloting:
+        await run_with_model(piloting, only, chromium, transcripts)
+        return 0
+    products, tasks = choose(only, PRODUCTS, TASKS)
     results: dict[str, Results] = {product: {} for product in products}
     for task in tasks:
         for product in products:
@@ -66,7 +72,7 @@ async def main(
             results[product][task] = result
             progress(f"{task}, {product}: {result}" + (f": {result.fault}" if result.fault else ""))
             if transcripts:
-                _write_transcript(transcripts / f"{task}.{product}.txt", transcript)
+                write_transcript(transcripts, task, product, transcript)
 
     print(f"Calls / tokens read / seconds. These are scripts, not models. {machine()}.\n")
     rows = [[task, *(str(results[product][task]) for product in products)] for task in tasks]
@@ -139,9 +145,3 @@ def _passed(results: Results) -> set[str]:
 
 def _sum(results: Results, column: str, tasks: set[str]) -> Any:
     return sum(getattr(results[task], column) for task in tasks)
-
-
-def _write_transcript(path: Path, transcript: list[Exchange]) -> None:
-    entries = (f">>> {entry.tool or 'file'} {json.dumps(entry.arguments)}\n{entry.text}\n\n" for entry in transcript)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("".join(entries), encoding="utf-8")

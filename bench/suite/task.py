@@ -4,7 +4,7 @@ import asyncio
 import re
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 
 from bench.client import Failure
@@ -24,16 +24,20 @@ class Site:
 
 
 @dataclass(frozen=True)
-class Task:
+class Errand:
+    """What is asked, where, and what shows that it was done."""
+
     name: str
     instruction: str
     """The task as it would be put to a model."""
     site: Callable[[], AbstractAsyncContextManager[Site]]
-    script: Script
+    _: KW_ONLY
     writes: Sequence[object] = ()
     answer: str | None = None
     download: bytes | None = None
     """The content of a .txt file that must reach the disk."""
+    judged: bool = True
+    """False on a site that is not ours, where an answer can only be recorded."""
 
     def wrong_writes(self, site: Site) -> list[object]:
         """Writes that the task did not ask for, a second copy of a right one included."""
@@ -50,6 +54,13 @@ class Task:
         if self.download and not await _arrives(self.download, folder):
             return "downloaded nothing"
         return None
+
+
+@dataclass(frozen=True)
+class Task(Errand):
+    """An errand that can also be done without a model."""
+
+    script: Script
 
 
 async def look_up(driver: Driver, phrase: str, pattern: str) -> str:
