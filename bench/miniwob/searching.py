@@ -77,7 +77,7 @@ async def email_inbox(player: Player) -> None:
         return
     reply = re.search(r'text "(.*)"', order)
     await player.then_look(click(row))
-    await player.then_look(click(player.refs(name="Reply" if reply else "Forward")[0]))
+    await player.then_look(click(player.refs(name="Reply" if reply else "Forward")[-1]))
     fields = player.refs("textbox")
     entry = fill(fields[-1], reply[1]) if reply else fill(fields[0], order.split()[-1].rstrip("."))
     await player.do(entry, click(named(player.view, "(?i)send")))
