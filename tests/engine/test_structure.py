@@ -142,7 +142,7 @@ async def test_a_tab_that_is_closed_from_outside_fails_clearly(caller, site):
     assert site.hits == []
 
 
-DELETE = "<button onclick=\"confirm('Really?') && hit('deleted')\">Delete</button><button>Other</button>"
+DELETE = "<button onclick=\"confirm('Really?') && hit('deleted').then(() => setTimeout(() => this.after('Gone'), 200))\">Delete</button><button>Other</button>"
 
 
 @pytest.mark.every_transport
@@ -156,7 +156,7 @@ async def test_a_dialog_is_reported_and_answered(caller, site, accept):
     assert site.hits == []
     reply = await caller.do(dialog(accept=accept))
     assert site.hits == ["deleted"] * accept
-    assert ("POST /hit 200" in reply) == accept
+    assert ("POST /hit 200" in reply) == ("Gone" in reply) == accept
 
 
 async def test_an_answer_can_be_armed_or_follow_in_the_batch(caller, site):

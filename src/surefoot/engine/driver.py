@@ -223,12 +223,12 @@ class Driver:
         bodies = {} if self.settings.capture_network or self.settings.record_har else {"maxTotalBufferSize": 0}
         sent = [
             enabled,
+            channel.send("Runtime.enable"),  # Before our world is made, or one in a running page gets no binding.
             channel.send("Runtime.addBinding", name=injected.BINDING, executionContextName=injected.WORLD),
             channel.send(
                 add_script, source=injected.isolated(self._token), worldName=injected.WORLD, runImmediately=True
             ),
             channel.send(add_script, source=injected.tracker(self._token), runImmediately=True),
-            channel.send("Runtime.enable"),
             channel.send("Network.enable", maxPostDataSize=65_536, **bodies),
             channel.send("Target.setAutoAttach", autoAttach=True, waitForDebuggerOnStart=True, flatten=True),
             *emulate(channel, self.settings, top=channel is self.channel),

@@ -39,7 +39,8 @@ class Watch:
 
     def __init__(self, driver: Driver, *, begin: bool = True) -> None:
         """Without `begin`, the documents' watches go on as they are. A loading document has one open already."""
-        self._begin = begin
+        # Behind a dialog the action that opened it is still under way, and its watch is still open.
+        self._begin = begin and not driver.dialogs.open
         self.pending: tuple[str, ...] = ()
         """What the latest `settle` gave up on."""
         self._driver = driver
@@ -58,7 +59,7 @@ class Watch:
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
         self._driver.network.watchers.remove(self._on_request)
-        if not self._ended:
+        if not self._ended and not self._driver.dialogs.open:
             for document in self._documents():
                 document.send("end")
 

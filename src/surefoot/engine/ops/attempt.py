@@ -62,6 +62,20 @@ class Attempt:
     async def ask(self, element: Element, function: str, *args: Any) -> Any:
         return await ask(self.driver, element, function, *args)
 
+    async def set(self, element: Element, function: str, *args: Any) -> Json:
+        """Give a field its value by script. The answer has a `value` unless the field was left alone."""
+        self.sent = True
+        try:
+            result: Json = await self.driver.call(element.document, function, element.id, *args)
+        except DialogOpen:
+            self.delivered = True
+            raise
+        except DocumentGone as error:
+            raise BrowserError("unconfirmed", "The page gave no answer. Look before retrying.") from error
+        self.sent = self.delivered = "value" in result
+        checked(result)
+        return result
+
     def beside(self, element: Element, facts: Json | None) -> Element:
         """The control that the page script found for `element`, in the same document."""
         return Element(element.document, facts["id"]) if facts else element

@@ -6,7 +6,7 @@ from surefoot.cdp.connection import Json
 from surefoot.engine import keyboard
 from surefoot.engine.ops.attempt import Attempt
 from surefoot.engine.ops.keying import replace_text
-from surefoot.engine.problems import Refusal, checked
+from surefoot.engine.problems import Refusal
 from surefoot.engine.refs import Element
 from surefoot.engine.wording import quote, quote_all
 
@@ -37,10 +37,8 @@ async def choose(attempt: Attempt, control: Element, facts: Json, texts: Sequenc
 
 async def _choose_natively(attempt: Attempt, control: Element, texts: Sequence[str]) -> None:
     await attempt.aim(control)
-    attempt.sent = attempt.delivered = True
-    result = await attempt.driver.call(control.document, "choose", control.id, texts)
-    attempt.sent = attempt.delivered = "value" in result
-    if checked(result).get("single"):
+    result = await attempt.set(control, "choose", texts)
+    if result.get("single"):
         raise Refusal("bad_value", "It takes only one option.")
     if "missing" in result:
         why = "is disabled" if result["disabled"] else "is there twice" if result["several"] else "is not there"

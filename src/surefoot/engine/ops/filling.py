@@ -8,7 +8,7 @@ from surefoot.engine.ops import choosing
 from surefoot.engine.ops.attempt import Attempt
 from surefoot.engine.ops.keying import replace_text, typing_into
 from surefoot.engine.ops.reformatting import as_number, same_value
-from surefoot.engine.problems import Refusal, checked
+from surefoot.engine.problems import Refusal
 from surefoot.engine.refs import Element
 from surefoot.engine.steps import LONGEST_TYPED
 from surefoot.engine.wording import quote
@@ -75,10 +75,8 @@ async def _fill_text(attempt: Attempt, field: Element, facts: Json, text: str) -
 
 
 async def _assign(attempt: Attempt, field: Element, _: Json, text: str) -> str | None:
-    attempt.sent = True
-    result = await attempt.driver.call(field.document, "assign", field.id, text.strip())
+    result = await attempt.set(field, "assign", text.strip())
     if "value" not in result:
-        attempt.sent = False
         raise Refusal("bad_value", f"{quote(text)} is not a value that it takes. Write it as {result.get('format')}.")
     value = await _read(attempt, field)
     return text if value == result["value"] else value
@@ -147,10 +145,7 @@ async def _fill_secret(attempt: Attempt, field: Element, facts: Json, alias: str
     if facts["kind"] not in ("text", "segments"):
         raise Refusal("not_a_field", "A secret goes only into a plain text or password field.")
     secret = attempt.limits.reveal(alias, field.document.frame.url, attempt.driver.main.url)
-    attempt.sent = True
-    result = await attempt.driver.call(field.document, "assignSecret", field.id, secret)
-    attempt.sent = "problem" not in result
-    if not checked(result)["taken"]:
+    if not (await attempt.set(field, "assignSecret", secret))["taken"]:
         raise Refusal("did_not_stick", "The field did not keep the secret.")
 
 

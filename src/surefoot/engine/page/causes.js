@@ -116,7 +116,7 @@ function endWork(id) {
 }
 
 performance.addEventListener(CHANNEL, (event) => {
-  if (performance.now() - watch.since > WATCH_LIFE) return closeWatch();
+  if (watch.loading && performance.now() - watch.since > WATCH_LIFE) return closeWatch();
   const [what, ...report] = String(/** @type {CustomEvent} */ (event).detail).split("\0");
   if (what === "start") onWorkStarted(report);
   else if (what === "ran") onWorkRan(report[0]);

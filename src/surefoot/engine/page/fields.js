@@ -95,7 +95,7 @@ api.assignSecret = onElement((/** @type {HTMLInputElement} */ field, /** @type {
     input.value = segments.length > 1 ? (secret[index] ?? "") : secret;
     announce(input, "input", "change");
   }
-  return { taken: readBack(field).value.replace(/\s/g, "") === secret.replace(/\s/g, "") };
+  return { value: null, taken: readBack(field).value.replace(/\s/g, "") === secret.replace(/\s/g, "") };
 });
 
 /** Offer an editor text as a paste, which it takes as it is: no auto-indent, no paired brackets. Says whether it did. */
