@@ -87,7 +87,7 @@ async function aim(element, { wary, recentre, disabledToo }) {
   if (!surfacesOf(element).length) return { problem: "hidden" };
   if (!disabledToo && isDisabled(element)) return { problem: "disabled" };
   const animated = runningAnimations().some((animation) => contains(/** @type {Element} */ (effectOf(animation).target), element) && !isCosmetic(animation));
-  if ((wary || animated) && (await moves(element))) return { problem: "moving" };
+  if ((wary || animated || watch.looping) && (await moves(element))) return { problem: "moving" };
   let spot = recentre ? { blocker: null } : spotOn(element);
   let scrolled = false;
   for (const block of ALIGNMENTS) {

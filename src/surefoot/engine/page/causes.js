@@ -35,13 +35,15 @@ const watch = {
   backgroundRequests: [],
   /** Counts every sign of caused life, so that quiet can be told from a gap between two tasks. */
   pulse: 0,
+  /** Whether we have let go of a quick loop that we caused, which may still be moving things. */
+  looping: false,
   inBackground: false,
   turn: 0,
   wake: () => {},
 };
 
 function openWatch() {
-  Object.assign(watch, { open: true, loading: false, since: performance.now(), backgroundRequests: [] });
+  Object.assign(watch, { open: true, loading: false, looping: false, since: performance.now(), backgroundRequests: [] });
   for (const collection of [watch.pending, watch.later, watch.caused, watch.history]) collection.clear();
   performance.dispatchEvent(new Event(`${CHANNEL}:on`));
 }
@@ -78,6 +80,7 @@ function onWorkStarted([id, kind, delayText, parent, label, ...site]) {
   // Reading a body is part of its request, and a write that we caused is waited for however often it comes.
   if (background || (kind !== "body" && !write && outstays(work, kind === "interval"))) {
     if (kind === "request") watch.backgroundRequests.push(work.label);
+    watch.looping ||= !background && delay < 50;
     return;
   }
   watch.caused.add(id);
@@ -94,6 +97,7 @@ function onWorkRan(id) {
     if (seen) seen.ran = true;
     if (work.kind === "interval" && !outstays(work, true)) return;
     if (work.kind === "interval") watch.caused.delete(id);
+    watch.looping ||= work.kind === "interval" && work.delay < 50;
     endWork(id);
   }
   if (!watch.inBackground) return;

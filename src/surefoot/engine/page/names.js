@@ -98,7 +98,7 @@ function textBeside(field, start, direction) {
 }
 
 /** @param {Element} element */
-const holdsField = (element) => [element, ...element.querySelectorAll(CONTROLS)].some((each) => FIELD_ROLES.has(markedRole(each)) && isOffered(each));
+const holdsField = (element) => [element, ...element.querySelectorAll(CONTROLS)].some((each) => (FIELD_ROLES.has(markedRole(each)) || CHECKABLE_ROLES.has(markedRole(each))) && isOffered(each));
 
 /** Custom selects draw their value or placeholder right over the input. @param {Node} node @param {Element} field */
 function isOwnValue(node, field) {

@@ -61,7 +61,8 @@ function actsAsButton(element, style) {
   const inner = [element, shadowOf(element)].flatMap((root) => root?.querySelector(CONTROLS) ?? []);
   // A wrapper says nothing that the control inside it does not say; a clickable row or card does.
   if (inner.length) return offered && !shadowOf(element) && !inner.some((each) => FIELD_ROLES.has(markedRole(each))) && ownText(element).length > 0;
-  if (offered || element.hasAttribute("onclick")) return true;
+  const bar = element.childElementCount > 1 && !listensFor(element, "press") && [...element.children].slice(0, 2).every((child) => listensFor(child, "press"));
+  if (offered || element.hasAttribute("onclick")) return !bar;
   // Grids listen on every cell, and a listener on a container of many things is there for its children.
   if (element.matches("td, [role=cell], [role=gridcell]")) return false;
   const text = visibleText(element, 200);
