@@ -24,6 +24,8 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
+_DEEPEST = 100
+_EXCESSIVE = f"is nested more than {_DEEPEST} levels deep, or holds a number with thousands of digits."
 
 
 @dataclass(frozen=True)
@@ -107,6 +109,8 @@ def read_toml(path: Path, what: str) -> dict[str, Any]:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise _invalid(path, what, f"is not valid TOML: {error}.{_hint(text)}") from error
+    except (ValueError, RecursionError) as error:
+        raise _invalid(path, what, _EXCESSIVE) from error
 
 
 def read_json(path: Path, what: str) -> Any:
@@ -114,10 +118,24 @@ def read_json(path: Path, what: str) -> Any:
     if not text.strip():
         raise _invalid(path, what, "is empty.")
     try:
-        return json.loads(text)
+        value = json.loads(text)
     except json.JSONDecodeError as error:
         cause = f"is not valid JSON: {error.msg} (at line {error.lineno}, column {error.colno}).{_hint(text)}"
         raise _invalid(path, what, cause) from error
+    except (ValueError, RecursionError) as error:
+        raise _invalid(path, what, _EXCESSIVE) from error
+    if _too_deep(value):
+        raise _invalid(path, what, _EXCESSIVE)
+    return value
+
+
+def _too_deep(value: Any) -> bool:
+    """The parser takes far more levels than what reads or writes the value afterwards."""
+    level = [value]
+    for _ in range(_DEEPEST):
+        containers = (each for each in level if isinstance(each, dict | list))
+        level = [inner for each in containers for inner in (each.values() if isinstance(each, dict) else each)]
+    return bool(level)
 
 
 def _decode(raw: bytes) -> str | None:
