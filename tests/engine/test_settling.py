@@ -219,3 +219,8 @@ async def test_a_spinner_that_the_batch_brought_up_is_waited_out(caller, site):
     await caller.open(site.page(button("s.hidden = false; setTimeout(() => s.hidden = true, 1200)") + spinner))
     await caller.do(click("Go"), click("Next"))
     assert site.hits == ["1"]
+
+
+async def test_the_same_button_twice_is_no_loop(caller, site):
+    await caller.open(site.page(button("setTimeout(() => out.append('Step '), 600)")))
+    assert "+ Step Step" in await caller.do(click("Go"), click("Go"))

@@ -32,7 +32,7 @@ _COMMANDS = {
         "replay": ("replay:replay", "Replay a recipe, with no model."),
         "export": ("export:export", "Turn a recipe into a script or a test."),
         "run": ("agent:run", "Let a model carry out a task."),
-        "extract": ("agent:extract", "Get data from pages as JSON."),
+        "extract": ("agent:extract", "Have a model answer from a text, with checked quotes."),
     },
 }
 """Under each heading of the help: a command's name, where in this package it lives, and its summary."""

@@ -54,6 +54,11 @@ function closeWatch() {
   performance.dispatchEvent(new Event(`${CHANNEL}:off`));
 }
 
+// What a second input starts is no repeat of what the first one did, though the same code starts it.
+for (const type of ["pointerdown", "keydown", "beforeinput"]) {
+  addEventListener(type, (event) => event.isTrusted && watch.history.clear(), { capture: true });
+}
+
 /** @param {string} label "method\nurl\nbody" from the tracker */
 function requestLabel(label) {
   const [method, url] = label.split("\n");

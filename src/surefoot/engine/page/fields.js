@@ -72,7 +72,10 @@ api.focused = () => {
 };
 
 /** @param {Element} element @param {...string} types */
-const announce = (element, ...types) => types.forEach((type) => element.dispatchEvent(new Event(type, { bubbles: true, composed: type === "input" })));
+function announce(element, ...types) {
+  watch.history.clear(); // As for any other input of ours.
+  for (const type of types) element.dispatchEvent(new Event(type, { bubbles: true, composed: type === "input" }));
+}
 
 /** Set a date, time, colour or range input, if it would take the value. From this world the setter is the native one, so frameworks see a person's edit. */
 api.assign = onElement((/** @type {HTMLInputElement} */ input, /** @type {string} */ text) => {
