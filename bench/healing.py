@@ -1,7 +1,7 @@
 """How often healing finds a control after a seeded redesign of a real page, and how often it takes a wrong one.
 
 Each seed picks a page and a control, records it, and runs `redesign.js`. The judge is the identity of the DOM node.
-Seeds below 1000 are for tuning. The default ones are for reporting: never tune on them.
+Seeds below 2000 have been used for tuning. The default ones are for reporting: never tune on them.
 """
 
 import asyncio
@@ -49,7 +49,7 @@ class Trial:
     detail: str
 
 
-def main(*, first: int = 1000, seeds: int = 300, verbose: bool = False) -> None:
+def main(*, first: int = 2000, seeds: int = 200, verbose: bool = False) -> None:
     """Heal `seeds` redesigns with no model, beginning with seed `first`. `verbose` lists every miss."""
     trials = asyncio.run(_run(range(first, first + seeds), verbose))
     kept = [trial for trial in trials if "removed" not in trial.changes]

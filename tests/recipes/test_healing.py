@@ -8,7 +8,7 @@ import pytest
 from surefoot import click, fill, text
 from surefoot.models import Models
 from surefoot.recipes import Recipe, from_session, replay
-from surefoot.recipes.meaning import Likeness, likeness
+from surefoot.recipes.meaning import Likeness, harmless, likeness
 from tests.recipes.cases import CASES
 from tests.support.model_server import ModelServer, decide
 from tests.support.site import ref
@@ -69,6 +69,11 @@ async def test_nothing_of_another_meaning_is_clicked(tab, site, name, before, af
 
     assert run.failure.code == "target_missing"
     assert site.hits == [name] * 2
+
+
+def test_an_added_object_rewords_a_button_but_may_make_a_field_another():
+    assert harmless("Search", "Search orders", set(), acts=True)
+    assert not harmless("Search", "Search orders", set(), acts=False)
 
 
 @pytest.mark.parametrize(

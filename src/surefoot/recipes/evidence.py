@@ -55,7 +55,7 @@ class Candidate:
             return self.likeness is Likeness.SAME
         wanted = self.wanted
         context = attribute_words(" ".join([wanted.section, wanted.placeholder, *attributes(wanted)]))
-        return harmless(wanted.name, self.found.name, context)
+        return harmless(wanted.name, self.found.name, context, acts=wanted.role in family("button"))
 
     @cached_property
     def named(self) -> bool:

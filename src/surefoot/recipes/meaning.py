@@ -74,11 +74,11 @@ def likeness(was: str, now: str) -> Likeness:
     return Likeness.UNRELATED
 
 
-def harmless(was: str, now: str, context: set[str]) -> bool:
+def harmless(was: str, now: str, context: set[str], *, acts: bool) -> bool:
     """Whether the words that one name has over the other are known not to make it another thing.
 
-    They may be padding, or be taken from the `context` that was recorded, or give an action its object, as "Book room"
-    does "Book". Any other word, as in "Internal status", might single out something else.
+    They may be padding, or be taken from the `context` that was recorded. On a control that `acts` they may also give
+    the action its object, as "Book room" does "Book". Any other word, as in "Internal status", may mean something else.
     """
     old, new = map(words, _spelled_out(was, now))
     changed = set(old) ^ set(new)
@@ -86,7 +86,7 @@ def harmless(was: str, now: str, context: set[str]) -> bool:
         return True
     if changed & known.ACTIONS or is_grave(was) or ("(" in was) != ("(" in now):
         return False
-    return changed <= known.PADDING | context or (old[0] == new[0] and old[0] in known.ACTIONS)
+    return changed <= known.PADDING | context or (acts and old[0] == new[0] and old[0] in known.ACTIONS)
 
 
 def is_grave(name: str) -> bool:
