@@ -75,7 +75,8 @@ export async function showBadge() {
   const running = agents.filter(({ stopped }) => !stopped).length;
   let [text, color, title] = ["!", "#b3261e", "not connected"];
   if (status === "waiting") [text, title] = ["", "no agent is running"];
-  if (status === "connected") [text, color, title] = [`${running}`, running ? "#17694a" : "#5f6368", `${running} connected`];
+  if (status === "connected")
+    [text, color, title] = [`${running}`, running ? "#17694a" : "#5f6368", `${running} connected`];
   await Promise.all([
     chrome.action.setBadgeText({ text }),
     chrome.action.setBadgeBackgroundColor({ color }),

@@ -20,7 +20,10 @@ element("form").onsubmit = async (event) => {
   event.preventDefault();
   const pairing = code.value.trim() ? parseCode(code.value) : await loadPairing();
   if (!pairing) {
-    [problem.textContent, saved.textContent] = ["That is not a pairing code. Copy the whole line that the command prints.", ""];
+    [problem.textContent, saved.textContent] = [
+      "That is not a pairing code. Copy the whole line that the command prints.",
+      "",
+    ];
     return;
   }
   await enterPairing({ secret: pairing.secret, port: port.valueAsNumber || pairing.port });

@@ -17,7 +17,11 @@ export async function enteredPairing() {
 /** Read afresh each time, so that installing again takes effect without a reload. @returns {Promise<Pairing | null>} */
 export async function installedPairing() {
   // A copy from a store has no such file.
-  return known(await fetch("pairing.json").then((reply) => reply.json()).catch(() => null));
+  return known(
+    await fetch("pairing.json")
+      .then((reply) => reply.json())
+      .catch(() => null),
+  );
 }
 
 /** @param {Pairing | null} pairing Null goes back to the installed one. */
@@ -43,7 +47,9 @@ export function nonce() {
 /** @param {Pairing} pairing @param {string} role @param {string} callerNonce @param {string} brokerNonce */
 export async function proof({ port, secret }, role, callerNonce, brokerNonce) {
   const bytes = new TextEncoder();
-  const key = await crypto.subtle.importKey("raw", bytes.encode(secret), { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
+  const key = await crypto.subtle.importKey("raw", bytes.encode(secret), { name: "HMAC", hash: "SHA-256" }, false, [
+    "sign",
+  ]);
   const signed = await crypto.subtle.sign("HMAC", key, bytes.encode(`${role} ${port} ${callerNonce} ${brokerNonce}`));
   return hex(new Uint8Array(signed));
 }

@@ -58,7 +58,10 @@ function copyOf(selector) {
 
 /** @param {object} request @returns {Promise<boolean>} Whether it was done. */
 async function act(request) {
-  const problem = await ask(request).then(() => "", (error) => error.message);
+  const problem = await ask(request).then(
+    () => "",
+    (error) => error.message,
+  );
   element("#problem").textContent = problem;
   await refresh();
   return !problem;

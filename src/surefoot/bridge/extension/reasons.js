@@ -12,12 +12,14 @@ export const NOT_SHARED =
 export const BROWSER_PAGE =
   "No extension may control the browser's own pages, its extension store, or a page that holds another extension's frame. " +
   "Use another tab, or ask the person to do this step.";
-export const OTHER_DEBUGGER = "Another debugger holds this tab. Ask the person to close it, or open the page in a new tab.";
+export const OTHER_DEBUGGER =
+  "Another debugger holds this tab. Ask the person to close it, or open the page in a new tab.";
 export const FILE_ACCESS =
   'The extension may not use local files. Ask the person to switch on "Allow access to file URLs" under ' +
   "chrome://extensions, Surefoot, Details.";
 export const POLICY = "This browser's administrator forbids debugging here. Run Surefoot without --extension.";
-export const COOKIES = "The extension does not read or change the person's cookies. Run Surefoot without --extension for that.";
+export const COOKIES =
+  "The extension does not read or change the person's cookies. Run Surefoot without --extension for that.";
 export const FOCUS = "The extension never takes the person's focus. Tabs work in the background.";
 
 /** @param {string} label */
@@ -28,7 +30,8 @@ export const blocked = (site) =>
   `The person has blocked ${site} in the Surefoot extension. Go on in another tab without it, or ask them to unblock it.`;
 
 /** @param {string} method */
-export const unsupported = (method) => `The extension does not offer ${method}. Run Surefoot without --extension for that.`;
+export const unsupported = (method) =>
+  `The extension does not offer ${method}. Run Surefoot without --extension for that.`;
 
 /** Chrome reports these only as text. @type {[RegExp, string][]} */
 const CHROME_ERRORS = [

@@ -29,7 +29,15 @@ export async function open(link, tabId, targetId) {
   await end(tabId, reasons.GIVEN_BACK);
   await chrome.debugger.attach({ tabId }, "1.3");
   /** @type {Session} */
-  const session = { id: crypto.randomUUID(), link, tabId, targetId, children: new Set(), lastUsed: 0, isFilming: false };
+  const session = {
+    id: crypto.randomUUID(),
+    link,
+    tabId,
+    targetId,
+    children: new Set(),
+    lastUsed: 0,
+    isFilming: false,
+  };
   sessions.set(tabId, session);
   keepDrawing(tabId);
   return session;
@@ -67,7 +75,9 @@ export async function end(tabId, reason) {
 
 /** @param {Link} link @param {string} sessionId */
 export function find(link, sessionId) {
-  return [...sessions.values()].find((each) => each.link === link && (each.id === sessionId || each.children.has(sessionId)));
+  return [...sessions.values()].find(
+    (each) => each.link === link && (each.id === sessionId || each.children.has(sessionId)),
+  );
 }
 
 /**

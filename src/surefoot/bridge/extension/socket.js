@@ -66,7 +66,11 @@ function isListening(port) {
  * @returns {Promise<Status>} Where that leaves us.
  */
 async function converse(pairing, listener, onProven) {
-  const hello = { protocol: PROTOCOL, browser: browserName(), fileAccess: await chrome.extension.isAllowedFileSchemeAccess() };
+  const hello = {
+    protocol: PROTOCOL,
+    browser: browserName(),
+    fileAccess: await chrome.extension.isAllowedFileSchemeAccess(),
+  };
   const socket = new WebSocket(`ws://127.0.0.1:${pairing.port}/extension`);
   const deadline = setTimeout(() => socket.close(), HANDSHAKE_MS);
   const ours = nonce();

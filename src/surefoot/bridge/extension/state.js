@@ -25,7 +25,9 @@ export async function restore() {
   const targets = await targetIds();
   Object.assign(state, {
     agents: new Map(stored.agents),
-    holds: new Map(stored.holds.filter((/** @type {[number, Hold]} */ [tab, hold]) => targets.get(tab) === hold.targetId)),
+    holds: new Map(
+      stored.holds.filter((/** @type {[number, Hold]} */ [tab, hold]) => targets.get(tab) === hold.targetId),
+    ),
     shared: new Map(stored.shared.filter((/** @type {[number, string]} */ [tab, id]) => targets.get(tab) === id)),
     sharedOnly: stored.sharedOnly,
     blocked: stored.blocked,
@@ -42,7 +44,9 @@ export function save() {
 /** Each tab's target id, by tab id. Asking wakes no tab. @returns {Promise<Map<number, string>>} */
 export async function targetIds() {
   const targets = await chrome.debugger.getTargets();
-  return new Map(targets.flatMap(({ type, tabId, id }) => (type === "page" && tabId !== undefined ? [[tabId, id]] : [])));
+  return new Map(
+    targets.flatMap(({ type, tabId, id }) => (type === "page" && tabId !== undefined ? [[tabId, id]] : [])),
+  );
 }
 
 /** @param {string} agent @returns {[number, Hold][]} */

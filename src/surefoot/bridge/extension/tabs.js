@@ -60,7 +60,10 @@ async function addToGroup(agentId, tabId) {
   if (group) return void (await chrome.tabs.group({ tabIds: tabId, groupId: group.id }));
   const inUse = (await chrome.tabGroups.query({})).map(({ color }) => color);
   agent.groupId = await chrome.tabs.group({ tabIds: tabId, createProperties: { windowId } });
-  await chrome.tabGroups.update(agent.groupId, { title: agent.label, color: COLORS.find((color) => !inUse.includes(color)) });
+  await chrome.tabGroups.update(agent.groupId, {
+    title: agent.label,
+    color: COLORS.find((color) => !inUse.includes(color)),
+  });
 }
 
 /** The agent's group, while one of its tabs is still there: after a restart the id may be another group's. @param {string} agent */
@@ -68,7 +71,9 @@ export async function groupOf(agent) {
   const groupId = state.agents.get(agent)?.groupId;
   if (groupId === undefined) return undefined;
   const members = await chrome.tabs.query({ groupId });
-  return members.some((tab) => state.holds.get(tab.id ?? -1)?.agent === agent) ? chrome.tabGroups.get(groupId) : undefined;
+  return members.some((tab) => state.holds.get(tab.id ?? -1)?.agent === agent)
+    ? chrome.tabGroups.get(groupId)
+    : undefined;
 }
 
 /** Leave the tab open, as the person's. @param {number} tabId @param {string} reason */
@@ -119,7 +124,9 @@ export async function onPopup({ sourceTabId, tabId, url }) {
   const [targetId] = await Promise.all([adopt(opener.agent, tabId, true), giveFocusBack(tabId, sourceTabId)]);
   const tab = await chrome.tabs.get(tabId);
   if (blockedSite(url) || blockedSite(tab.url)) return;
-  announce(opener.agent, "Target.targetCreated", { targetInfo: { ...targetInfo(tab, targetId), openerId: opener.targetId } });
+  announce(opener.agent, "Target.targetCreated", {
+    targetInfo: { ...targetInfo(tab, targetId), openerId: opener.targetId },
+  });
 }
 
 /** The browser puts a popup in front. Undo that, unless the person was watching its opener. @param {number} tabId @param {number} openerId */

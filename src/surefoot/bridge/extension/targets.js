@@ -23,7 +23,13 @@ export async function answer(link, { id, method, params = {} }) {
 /** @type {Record<string, (link: Link, params: any) => Promise<object | void>>} */
 const COMMANDS = {
   async "Browser.getVersion"() {
-    return { protocolVersion: "1.3", product: browserName(), userAgent: navigator.userAgent, revision: "", jsVersion: "" };
+    return {
+      protocolVersion: "1.3",
+      product: browserName(),
+      userAgent: navigator.userAgent,
+      revision: "",
+      jsVersion: "",
+    };
   },
 
   async "Target.setDiscoverTargets"(link, { discover }) {

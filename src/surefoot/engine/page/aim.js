@@ -1,15 +1,34 @@
 // Before any input: is the element enabled, still and uncovered, and where can it be hit?
 
-/** Tried in turn, to get out from under sticky headers and footers. @type {ScrollLogicalPosition[]} */
+/**
+ * Tried in turn, to get out from under sticky headers and footers.
+ * @type {ScrollLogicalPosition[]}
+ */
 const ALIGNMENTS = ["center", "end", "start"];
-const SPOTS = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.2], [0.5, 0.8], [0.05, 0.1], [0.95, 0.9]];
+const SPOTS = [
+  [0.5, 0.5],
+  [0.2, 0.5],
+  [0.8, 0.5],
+  [0.5, 0.2],
+  [0.5, 0.8],
+  [0.05, 0.1],
+  [0.95, 0.9],
+];
 
-/** What has come under the pointer since that last moved. @type {Element | null} */
+/**
+ * What has come under the pointer since that last moved.
+ * @type {Element | null}
+ */
 let enteredAtRest = null;
-addEventListener("mouseover", (event) => (enteredAtRest = event.target instanceof Element ? event.target : null), { capture: true });
+addEventListener("mouseover", (event) => (enteredAtRest = event.target instanceof Element ? event.target : null), {
+  capture: true,
+});
 addEventListener("mousemove", () => (enteredAtRest = null), { capture: true });
 
-/** What can be clicked to reach an element: itself, its labels, or the widget around a tiny input. @param {Element} element */
+/**
+ * What can be clicked to reach an element: itself, its labels, or the widget around a tiny input.
+ * @param {Element} element
+ */
 function surfacesOf(element) {
   const sizeable = (/** @type {Element} */ each) => isShown(each) && fragmentsOf(each).length > 0;
   const surfaces = [element, ...labelsOf(element)].filter(sizeable);
@@ -18,37 +37,66 @@ function surfacesOf(element) {
     if (skin && (isEditable(element) || !surfaces.length || isTextInput(element))) surfaces.unshift(skin);
   }
   // A dropdown's input may be clipped away, leaving only the widget around it to be clicked.
-  const skin = isClippedAway(element) && isTextInput(element) && closest(parentOf(element), (each) => each.getBoundingClientRect().width > 2);
+  const skin =
+    isClippedAway(element) &&
+    isTextInput(element) &&
+    closest(parentOf(element), (each) => each.getBoundingClientRect().width > 2);
   return skin && isShown(element) ? [skin] : surfaces;
 }
 
-/** The boxes that an element is drawn in: several for a link that wraps. @param {Element} element */
+/**
+ * The boxes that an element is drawn in: several for a link that wraps.
+ * @param {Element} element
+ */
 function fragmentsOf(element) {
   const big = (/** @type {DOMRectList} */ boxes) => [...boxes].filter((box) => box.width > 1 && box.height > 1);
   const own = big(element.getClientRects());
-  return own.length || element.matches(NATIVE_FIELDS) || isEditable(element) ? own : big(contentRange(element).getClientRects());
+  return own.length || element.matches(NATIVE_FIELDS) || isEditable(element)
+    ? own
+    : big(contentRange(element).getClientRects());
 }
 
-/** Whether a press on `hit` goes to `element`, and not to another control or to something laid over it. @param {Element | null} hit @param {Element} element */
+/**
+ * Whether a press on `hit` goes to `element`, and not to another control or to something laid over it.
+ * @param {Element | null} hit
+ * @param {Element} element
+ */
 function reaches(hit, element) {
   if (!hit) return false;
   const surfaces = [element, ...surfacesOf(element)];
-  const owner = closest(hit, (each) => surfaces.includes(each) || (markedRole(each) !== "" && !contains(each, element)));
+  const owner = closest(
+    hit,
+    (each) => surfaces.includes(each) || (markedRole(each) !== "" && !contains(each, element)),
+  );
   if (owner && surfaces.includes(owner)) return true;
   if (owner) return contains(element, owner) && onlyControlIn(element) === owner;
   // Text and icons often let presses through to the control or the label around them.
-  if (contains(hit, element) && getComputedStyle(element).pointerEvents === "none") return !markedRole(element) || hit === parentOf(element);
+  if (contains(hit, element) && getComputedStyle(element).pointerEvents === "none")
+    return !markedRole(element) || hit === parentOf(element);
   // Floating labels, placeholders and a custom select's value lie over the input that they belong to.
-  return (isTextInput(element) || element.localName === "select") && contains(wrapperOf(element), hit) && !/fixed/.test(getComputedStyle(hit).position);
+  return (
+    (isTextInput(element) || element.localName === "select") &&
+    contains(wrapperOf(element), hit) &&
+    !/fixed/.test(getComputedStyle(hit).position)
+  );
 }
 
-/** The one control that a wrapper stands for, if it has nothing else to say. @param {Element} wrapper */
+/**
+ * The one control that a wrapper stands for, if it has nothing else to say.
+ * @param {Element} wrapper
+ */
 function onlyControlIn(wrapper) {
   const inner = queryAll(CONTROLS, wrapper).filter(isOffered);
-  return inner.length === 1 && (FIELD_ROLES.has(markedRole(inner[0])) || squash(visibleText(inner[0], 200)) === squash(visibleText(wrapper, 200))) ? inner[0] : null;
+  return inner.length === 1 &&
+    (FIELD_ROLES.has(markedRole(inner[0])) || squash(visibleText(inner[0], 200)) === squash(visibleText(wrapper, 200)))
+    ? inner[0]
+    : null;
 }
 
-/** A point in the viewport where a press reaches the element, or else what was hit in its place. @param {Element} element */
+/**
+ * A point in the viewport where a press reaches the element, or else what was hit in its place.
+ * @param {Element} element
+ */
 function spotOn(element) {
   /** @type {Element | null} */
   let blocker = null;
@@ -70,7 +118,10 @@ function spotOn(element) {
 /** @param {Element} element */
 const placeOf = (element) => centreOf((surfacesOf(element)[0] ?? element).getBoundingClientRect());
 
-/** Whether the element moves from one frame to the next. @param {Element} element */
+/**
+ * Whether the element moves from one frame to the next.
+ * @param {Element} element
+ */
 async function moves(element) {
   await nextFrame();
   const before = placeOf(element);
@@ -86,7 +137,9 @@ async function moves(element) {
 async function aim(element, { wary, recentre, disabledToo }) {
   if (!surfacesOf(element).length) return { problem: "hidden" };
   if (!disabledToo && isDisabled(element)) return { problem: "disabled" };
-  const animated = runningAnimations().some((animation) => contains(/** @type {Element} */ (effectOf(animation).target), element) && !isCosmetic(animation));
+  const animated = runningAnimations().some(
+    (animation) => contains(/** @type {Element} */ (effectOf(animation).target), element) && !isCosmetic(animation),
+  );
   if ((wary || animated || watch.looping) && (await moves(element))) return { problem: "moving" };
   let spot = recentre ? { blocker: null } : spotOn(element);
   let scrolled = false;
@@ -101,10 +154,16 @@ async function aim(element, { wary, recentre, disabledToo }) {
   if (closest(element, (each) => each.hasAttribute("inert"))) return { problem: "inert" };
   const modal = surveyLayers().modal;
   const blocker = modal && !contains(modal, element) ? modal : spot.blocker;
-  return blocker && !contains(blocker, element) ? { problem: "covered", blocker: describeBlocker(blocker, element) } : { problem: "hidden" };
+  return blocker && !contains(blocker, element)
+    ? { problem: "covered", blocker: describeBlocker(blocker, element) }
+    : { problem: "hidden" };
 }
 
-/** Aim, and arm the guard for the event that is to follow. @param {number} id @param {Parameters<typeof aim>[1] & {guard: string | null}} how */
+/**
+ * Aim, and arm the guard for the event that is to follow.
+ * @param {number} id
+ * @param {Parameters<typeof aim>[1] & {guard: string | null}} how
+ */
 api.aim = async (id, how) => {
   const element = resolve(id);
   if (!(element instanceof Element)) return element;
@@ -113,16 +172,27 @@ api.aim = async (id, how) => {
   return spot;
 };
 
-/** Carry a point in a frame out to this document, where the frame must be what is hit. @param {number} index @param {number} x @param {number} y */
+/**
+ * Carry a point in a frame out to this document, where the frame must be what is hit.
+ * @param {number} index
+ * @param {number} x
+ * @param {number} y
+ */
 api.aimThrough = (index, x, y) => {
   const frame = frameAt(index);
   const point = pointInParent(frame, x, y);
   const hit = elementAt(point.x, point.y);
   if (hit === frame) return point;
-  return hit && !contains(hit, frame) ? { problem: "covered", blocker: describeBlocker(hit, frame) } : { problem: "hidden" };
+  return hit && !contains(hit, frame)
+    ? { problem: "covered", blocker: describeBlocker(hit, frame) }
+    : { problem: "hidden" };
 };
 
-/** What a coordinate points at. @param {number} x @param {number} y */
+/**
+ * What a coordinate points at.
+ * @param {number} x
+ * @param {number} y
+ */
 api.pointedAt = (x, y) => {
   const hit = elementAt(x, y);
   if (!hit) return { problem: "outside", width: innerWidth, height: innerHeight };

@@ -3,8 +3,19 @@
 // While a watch is open, everything counts as caused unless it is known to be background: started from a callback
 // whose own work was not caused. So what we cannot trace (observers, message ports) errs on the side of waiting.
 
-/** How long each kind of work may keep us waiting, in ms beyond its own delay. @type {Record<string, number>} */
-const PATIENCE = { request: Infinity, body: Infinity, timer: 2000, interval: 2000, frame: 1000, task: 1000, reply: 1000 };
+/**
+ * How long each kind of work may keep us waiting, in ms beyond its own delay.
+ * @type {Record<string, number>}
+ */
+const PATIENCE = {
+  request: Infinity,
+  body: Infinity,
+  timer: 2000,
+  interval: 2000,
+  frame: 1000,
+  task: 1000,
+  reply: 1000,
+};
 const LONGEST_TIMER = 1100;
 /** A longer timer is not waited for, but up to this long it may be why nothing has happened yet. */
 const LONGEST_NAMED_TIMER = 10_000;
@@ -23,15 +34,30 @@ const watch = {
   open: true,
   loading: !ARRIVED_LATE,
   since: performance.now(),
-  /** Caused work that we are waiting for. @type {Map<string, Work>} */
+  /**
+   * Caused work that we are waiting for.
+   * @type {Map<string, Work>}
+   */
   pending: new Map(),
-  /** When each caused timer that is too long to wait for is due. @type {Map<string, number>} */
+  /**
+   * When each caused timer that is too long to wait for is due.
+   * @type {Map<string, number>}
+   */
   later: new Map(),
-  /** All caused work, pending or not. @type {Set<string>} */
+  /**
+   * All caused work, pending or not.
+   * @type {Set<string>}
+   */
   caused: new Set(),
-  /** When each signature first started, and whether it has run. @type {Map<string, {first: number, ran: boolean}>} */
+  /**
+   * When each signature first started, and whether it has run.
+   * @type {Map<string, {first: number, ran: boolean}>}
+   */
   history: new Map(),
-  /** Requests, as "METHOD url", that Python must not credit to the action. @type {string[]} */
+  /**
+   * Requests, as "METHOD url", that Python must not credit to the action.
+   * @type {string[]}
+   */
   backgroundRequests: [],
   /** Counts every sign of caused life, so that quiet can be told from a gap between two tasks. */
   pulse: 0,
@@ -43,7 +69,13 @@ const watch = {
 };
 
 function openWatch() {
-  Object.assign(watch, { open: true, loading: false, looping: false, since: performance.now(), backgroundRequests: [] });
+  Object.assign(watch, {
+    open: true,
+    loading: false,
+    looping: false,
+    since: performance.now(),
+    backgroundRequests: [],
+  });
   for (const collection of [watch.pending, watch.later, watch.caused, watch.history]) collection.clear();
   performance.dispatchEvent(new Event(`${CHANNEL}:on`));
 }
@@ -65,7 +97,11 @@ function requestLabel(label) {
   return `${method.toUpperCase()} ${(URL.parse(url, document.baseURI)?.href ?? url).split("#")[0]}`;
 }
 
-/** Whether work that is due in `delay` is more of a chain that has gone on long enough. @param {Work} work @param {boolean} again */
+/**
+ * Whether work that is due in `delay` is more of a chain that has gone on long enough.
+ * @param {Work} work
+ * @param {boolean} again
+ */
 function outstays(work, again) {
   const now = performance.now();
   const seen = watch.history.get(work.signature) ?? { first: now, ran: false };
@@ -79,7 +115,13 @@ function onWorkStarted([id, kind, delayText, parent, label, ...site]) {
   const delay = Number(delayText);
   // Long numbers in a URL are time stamps that make each round of a poll look new.
   const signature = `${kind} ${delay} ${label.replace(/\d{9,}|0\.\d+/g, "")} ${site}`;
-  const work = { kind, delay, signature, label: kind === "request" ? requestLabel(label) : kind, expires: performance.now() + delay + PATIENCE[kind] };
+  const work = {
+    kind,
+    delay,
+    signature,
+    label: kind === "request" ? requestLabel(label) : kind,
+    expires: performance.now() + delay + PATIENCE[kind],
+  };
   const background = parent ? !watch.caused.has(parent) : watch.inBackground;
   const write = kind === "request" && !/^(GET|HEAD) /.test(work.label);
   // Reading a body is part of its request, and a write that we caused is waited for however often it comes.
@@ -141,7 +183,9 @@ function pendingWork() {
   const now = performance.now();
   const impatient = watch.loading && watch.pending.size > 0 && hasContent();
   for (const [id, work] of watch.pending) if (work.expires < now) watch.pending.delete(id);
-  return [...watch.pending.values()].filter((work) => !(impatient && (work.delay > LOADING_TIMER || work.kind === "interval")));
+  return [...watch.pending.values()].filter(
+    (work) => !(impatient && (work.delay > LOADING_TIMER || work.kind === "interval")),
+  );
 }
 
 /** Whether the document shows something better than a blank or a "Loading…". */
@@ -151,5 +195,7 @@ let contentSeen = false;
 function showsContent() {
   const text = document.body ? visibleText(document.body, 400) : "";
   if (text.length < 400 && /^(loading|please wait)\b.{0,30}$/im.test(text)) return false;
-  return text !== "" || document.querySelector("input, textarea, select, canvas, img, video, embed, iframe, frame") !== null;
+  return (
+    text !== "" || document.querySelector("input, textarea, select, canvas, img, video, embed, iframe, frame") !== null
+  );
 }

@@ -7,9 +7,15 @@ const changes = {
   /** Mutations that background work does not account for. */
   count: 0,
   last: 0,
-  /** Short texts that were visible at some moment, with the element that held each. @type {Map<string, Element>} */
+  /**
+   * Short texts that were visible at some moment, with the element that held each.
+   * @type {Map<string, Element>}
+   */
   messages: new Map(),
-  /** Those of the messages that were written, not just restyled. @type {Set<string>} */
+  /**
+   * Those of the messages that were written, not just restyled.
+   * @type {Set<string>}
+   */
   written: new Set(),
   disregarded: new WeakSet(),
   /** @type {Set<() => void>} */
@@ -53,7 +59,8 @@ function noteMessage(node, written) {
   if (element === document.body || element === document.documentElement || closest(element, isEditable)) return;
   const lines = visibleText(element, LONGEST_MESSAGE);
   const text = squash(lines);
-  if (!text || text.length > LONGEST_MESSAGE || lines.split("\n").length > 4 || element.querySelector(NATIVE_FIELDS)) return;
+  if (!text || text.length > LONGEST_MESSAGE || lines.split("\n").length > 4 || element.querySelector(NATIVE_FIELDS))
+    return;
   changes.messages.set(text, element);
   if (written) changes.written.add(text);
 }
@@ -76,12 +83,19 @@ function reportMessages() {
   return { gone, standing };
 }
 
-/** Text that we brought up ourselves, such as a dropdown's options, is no message. @param {Element[]} elements */
+/**
+ * Text that we brought up ourselves, such as a dropdown's options, is no message.
+ * @param {Element[]} elements
+ */
 function disregard(elements) {
-  for (const element of elements) closest(element, (each) => changes.disregarded.has(each) || !changes.disregarded.add(each));
+  for (const element of elements)
+    closest(element, (each) => changes.disregarded.has(each) || !changes.disregarded.add(each));
 }
 
-/** Resolves at the next mutation, or after `limit` ms for the changes that no observer sees. @param {number} limit */
+/**
+ * Resolves at the next mutation, or after `limit` ms for the changes that no observer sees.
+ * @param {number} limit
+ */
 api.nextChange = (limit) =>
   new Promise((resolve) => {
     if (SCRIPTLESS) return resolve(null);

@@ -1,44 +1,77 @@
 // The facts that checks are judged by. Python compares them.
 
-/** Whether a person would see the element, leaving aside that it may need scrolling to. @param {Element} element */
+/**
+ * Whether a person would see the element, leaving aside that it may need scrolling to.
+ * @param {Element} element
+ */
 function isPerceptible(element) {
   if (!isShown(element) || !surfacesOf(element).length) return false;
   if (isFaded(element) && !element.matches(NATIVE_FIELDS) && shareOfViewport(element) > 0) return false;
-  return !closest(parentOf(element), (each) => !each.matches("body, html") && getComputedStyle(each).overflow !== "visible" && isEmpty(each.getBoundingClientRect()) && getComputedStyle(element).position !== "fixed");
+  return !closest(
+    parentOf(element),
+    (each) =>
+      !each.matches("body, html") &&
+      getComputedStyle(each).overflow !== "visible" &&
+      isEmpty(each.getBoundingClientRect()) &&
+      getComputedStyle(element).position !== "fixed",
+  );
 }
 
 /** Where a control meets the text beside it, there may or may not have been a space. */
 const SEAM = "\u0001";
 
-/** Matches `text` in any case, across seams, lines and the borders of cells. @param {string} text */
+/**
+ * Matches `text` in any case, across seams, lines and the borders of cells.
+ * @param {string} text
+ */
 function patternFor(text) {
   const words = squash(text.normalize("NFKC").replace(/[‘’]/g, "'").replaceAll(" | ", " ")).split(" ");
   return new RegExp(words.map((word) => [...word].map(literally).join(`${SEAM}*`)).join(`[\\s|${SEAM}]+`), "i");
 }
 
-/** Whether `text` shows in the document or an element, and if not, the nearest thing to it. @param {Element | null} element @param {string} text */
+/**
+ * Whether `text` shows in the document or an element, and if not, the nearest thing to it.
+ * @param {Element | null} element
+ * @param {string} text
+ */
 api.textFacts = (element, text) => {
   const root = element ?? document.documentElement;
   if (!root) return { found: false, frames: [] };
   const { lines } = scanFor(text, root);
-  const spoken = (/** @type {Part} */ part) => (typeof part === "string" ? part : isSeen(part) && part.role !== "scroller" ? captionOf(part) : "");
+  const spoken = (/** @type {Part} */ part) =>
+    typeof part === "string" ? part : isSeen(part) && part.role !== "scroller" ? captionOf(part) : "";
   const blocks = lines.map((line) => squash(line.parts.map(spoken).join(SEAM)));
   const wanted = patternFor(text);
   const holds = (/** @type {string} */ words) => wanted.test(words.normalize("NFKC").replace(/[‘’]/g, "'"));
   const line = blocks.find(holds);
   const found = line !== undefined || holds(blocks.join(" "));
-  const fields = lines.flatMap((each) => each.parts.filter(isSeen)).filter(({ element: field }) => !isMasked(field) && holds(valueOf(field) ?? ""));
+  const fields = lines
+    .flatMap((each) => each.parts.filter(isSeen))
+    .filter(({ element: field }) => !isMasked(field) && holds(valueOf(field) ?? ""));
   const words = fold(text).split(" ");
   const shared = (/** @type {string} */ block) => words.filter((word) => fold(block).includes(word)).length;
-  const alert = queryKnown("[role=alert], [role=status]").map((each) => squash(visibleText(each, 200))).find(Boolean);
-  const nearest = element ? blocks.join(" ") : blocks.reduce((best, block) => (shared(block) > shared(best) ? block : best), "") || alert || blocks.join(" ");
-  return { found, nearest: clip(squash((line ?? nearest).replaceAll(SEAM, " ")), 160), field: !found && fields.length ? controlsFor([fields[0]])[0] : null, frames: element ? [] : api.frames() };
+  const alert = queryKnown("[role=alert], [role=status]")
+    .map((each) => squash(visibleText(each, 200)))
+    .find(Boolean);
+  const nearest = element
+    ? blocks.join(" ")
+    : blocks.reduce((best, block) => (shared(block) > shared(best) ? block : best), "") || alert || blocks.join(" ");
+  return {
+    found,
+    nearest: clip(squash((line ?? nearest).replaceAll(SEAM, " ")), 160),
+    field: !found && fields.length ? controlsFor([fields[0]])[0] : null,
+    frames: element ? [] : api.frames(),
+  };
 };
 
-/** The words that a control puts on the page, which for a field are its label and never its value. @param {Seen} seen */
+/**
+ * The words that a control puts on the page, which for a field are its label and never its value.
+ * @param {Seen} seen
+ */
 function captionOf({ element, role, name }) {
   if (element.matches("input[type=submit], input[type=button], input[type=reset]")) return name;
-  if (element.matches(NATIVE_FIELDS) || FIELD_ROLES.has(role)) return labelsOf(element).some(isShown) || neighbouringLabel(element, role) ? name : "";
+  if (element.matches(NATIVE_FIELDS) || FIELD_ROLES.has(role))
+    return labelsOf(element).some(isShown) || neighbouringLabel(element, role) ? name : "";
   const text = squash(visibleText(element, 2 * LONGEST_NAME));
   return fold(name).replaceAll(" ", "").includes(fold(text).replaceAll(" ", "")) ? text : "";
 }
@@ -57,7 +90,10 @@ api.elementFacts = onElement((/** @type {Element} */ target) => {
 });
 
 /** @param {string} css */
-api.countVisible = (css) => (isSelector(css) ? { count: queryKnown(css).filter(isPerceptible).length, frames: api.frames() } : { problem: "bad_selector" });
+api.countVisible = (css) =>
+  isSelector(css)
+    ? { count: queryKnown(css).filter(isPerceptible).length, frames: api.frames() }
+    : { problem: "bad_selector" };
 
 api.address = () => ({ url: location.href, title: document.title, type: document.contentType });
 

@@ -2,11 +2,22 @@
 
 const OPTION_ROLES = "[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=treeitem]";
 
-/** The candidates that `text` names, by the closest kind of match that has any. @template T @param {T[]} candidates @param {string} text @param {(candidate: T) => string[]} namesOf */
+/**
+ * The candidates that `text` names, by the closest kind of match that has any.
+ * @template T
+ * @param {T[]} candidates
+ * @param {string} text
+ * @param {(candidate: T) => string[]} namesOf
+ */
 function matching(candidates, text, namesOf) {
   for (const normal of [squash, fold, bare]) {
     for (const index of [0, 1, 2, 3]) {
-      const found = candidates.filter((candidate) => (normal(text) || normal === squash) && namesOf(candidate)[index] !== undefined && normal(namesOf(candidate)[index]) === normal(text));
+      const found = candidates.filter(
+        (candidate) =>
+          (normal(text) || normal === squash) &&
+          namesOf(candidate)[index] !== undefined &&
+          normal(namesOf(candidate)[index]) === normal(text),
+      );
       if (found.length) return found;
     }
   }
@@ -24,7 +35,12 @@ api.choose = onElement((/** @type {HTMLSelectElement} */ select, /** @type {stri
     const found = find(text);
     const option = found.find((each) => !each.matches(":disabled"));
     if (!option || new Set(found.map((each) => each.value)).size > 1) {
-      return { missing: text, disabled: found.length > 0 && !option, several: Boolean(option), choices: options.filter((each) => !each.matches(":disabled")).map(optionName) };
+      return {
+        missing: text,
+        disabled: found.length > 0 && !option,
+        several: Boolean(option),
+        choices: options.filter((each) => !each.matches(":disabled")).map(optionName),
+      };
     }
     chosen.push(option);
   }
@@ -36,7 +52,10 @@ api.choose = onElement((/** @type {HTMLSelectElement} */ select, /** @type {stri
   return { value };
 });
 
-/** What held text before a dropdown opened. What shows after and is not in here is its options. @type {WeakSet<Node>} */
+/**
+ * What held text before a dropdown opened. What shows after and is not in here is its options.
+ * @type {WeakSet<Node>}
+ */
 let textsBeforeOpening = new WeakSet();
 
 function textsNearby() {
@@ -44,52 +63,96 @@ function textsNearby() {
   return new Scan(document.documentElement, { window, always: surveyLayers().always }).texts;
 }
 
-/** Say whether the dropdown is open already, and if it is not, remember what is showing. @param {boolean} again After an earlier pick. */
+/**
+ * Say whether the dropdown is open already, and if it is not, remember what is showing.
+ * @param {boolean} again After an earlier pick.
+ */
 api.beforeOpening = afterInput((/** @type {Element} */ trigger, /** @type {boolean} */ again) => {
   const declared = declaredOptions(trigger).length > 0 && trigger.getAttribute("aria-expanded") !== "false";
-  if (declared || (again && shownOptions(trigger).some((option) => option.matches(OPTION_ROLES)))) return { open: true };
+  if (declared || (again && shownOptions(trigger).some((option) => option.matches(OPTION_ROLES))))
+    return { open: true };
   textsBeforeOpening = new WeakSet(textsNearby().map((node) => parentOf(node) ?? node));
   return { open: false };
 });
 
-/** The options that markup ties to a control. @param {Element} trigger */
+/**
+ * The options that markup ties to a control.
+ * @param {Element} trigger
+ */
 function declaredOptions(trigger) {
   const lists = [trigger, ...referredBy(trigger, "aria-controls"), ...referredBy(trigger, "aria-owns")];
   const marked = lists.flatMap((list) => queryAll(`${OPTION_ROLES}, [role=radio]`, list)).filter(isPerceptible);
   if (marked.length || trigger.getAttribute("aria-expanded") !== "true") return marked;
   // A virtual list keeps a hidden one for screen readers, beside the rows that it draws.
-  const popup = closest(lists[1] ?? null, (each) => /absolute|fixed/.test(getComputedStyle(each).position) && !contains(each, trigger));
+  const popup = closest(
+    lists[1] ?? null,
+    (each) => /absolute|fixed/.test(getComputedStyle(each).position) && !contains(each, trigger),
+  );
   return popup && isShown(popup) ? blocksOf(new Scan(popup, {}).texts) : [];
 }
 
 /** @param {Text[]} texts */
-const blocksOf = (texts) => texts.flatMap((node) => closest(node, (each) => markedRole(each) || !flowsInline(getComputedStyle(each))) ?? []);
+const blocksOf = (texts) =>
+  texts.flatMap((node) => closest(node, (each) => markedRole(each) || !flowsInline(getComputedStyle(each))) ?? []);
 
 /** @param {Element} trigger */
 function shownOptions(trigger) {
   const declared = declaredOptions(trigger);
   if (declared.length) return [...new Set(declared)];
-  const fresh = textsNearby().filter((node) => !textsBeforeOpening.has(parentOf(node) ?? node) && !closest(node, (each) => each.matches("[aria-live], [role=status], [role=alert]")));
+  const fresh = textsNearby().filter(
+    (node) =>
+      !textsBeforeOpening.has(parentOf(node) ?? node) &&
+      !closest(node, (each) => each.matches("[aria-live], [role=status], [role=alert]")),
+  );
   const marked = fresh.flatMap((node) => closest(node, (each) => each.matches(OPTION_ROLES)) ?? []);
   const plain = () => blocksOf(fresh).filter((each) => !contains(each, trigger) && !contains(trigger, each));
   return [...new Set(marked.length ? marked : plain())];
 }
 
-/** The control whose options are being looked for. Opening may relabel or replace it. @type {Element | undefined} */
+/**
+ * The control whose options are being looked for. Opening may relabel or replace it.
+ * @type {Element | undefined}
+ */
 let openTrigger;
 
-/** Look among the open dropdown's options for `text`. @param {number} id @param {string} text */
+/**
+ * Look among the open dropdown's options for `text`.
+ * @param {number} id
+ * @param {string} text
+ */
 api.options = (id, text) => {
   openTrigger = entries.get(id)?.element.deref() ?? openTrigger;
   const options = openTrigger ? shownOptions(openTrigger) : [];
-  const names = new Map(options.map((option) => [option, [squash(visibleText(option, LONGEST_NAME)), visibleText(option, LONGEST_NAME).split("\n")[0], attribute(option, "aria-label")]]));
+  const names = new Map(
+    options.map((option) => [
+      option,
+      [
+        squash(visibleText(option, LONGEST_NAME)),
+        visibleText(option, LONGEST_NAME).split("\n")[0],
+        attribute(option, "aria-label"),
+      ],
+    ]),
+  );
   disregard(options);
   // A suggestion often adds an aside to the words that were typed: "Oslo (OSL)".
-  const found = matching(options, text, (option) => (names.get(option) ?? []).concat(names.get(option)?.[0].replace(/ \(.*\)$/, "") ?? []));
+  const found = matching(options, text, (option) =>
+    (names.get(option) ?? []).concat(names.get(option)?.[0].replace(/ \(.*\)$/, "") ?? []),
+  );
   const search = focused();
-  const list = options.length ? closest(options[0], (each) => isListScroller(each) && !(openTrigger && contains(each, openTrigger) && each !== openTrigger)) : null;
+  const list = options.length
+    ? closest(
+        options[0],
+        (each) => isListScroller(each) && !(openTrigger && contains(each, openTrigger) && each !== openTrigger),
+      )
+    : null;
   return {
-    matches: found.slice(0, 8).map((option) => ({ ...controlFor(option), chosen: option.getAttribute("aria-selected") === "true" && option.closest("[aria-multiselectable=true]") !== null })),
+    matches: found
+      .slice(0, 8)
+      .map((option) => ({
+        ...controlFor(option),
+        chosen:
+          option.getAttribute("aria-selected") === "true" && option.closest("[aria-multiselectable=true]") !== null,
+      })),
     choices: [...names.values()].map(([name]) => name).filter(Boolean),
     search: search && isTextInput(search) && !search.readOnly ? controlFor(search) : null,
     list: list && idOf(list),
@@ -99,8 +162,18 @@ api.options = (id, text) => {
 /** What a dropdown that takes no typing shows as chosen, or null for any other control. */
 api.shownChoice = afterInput((/** @type {Element} */ trigger) => {
   const fixed = isTextInput(trigger) ? trigger.readOnly : markedRole(trigger) === "combobox";
-  return { shown: fixed ? squash(`${valueOf(trigger)} ${visibleText(wrapperOf(trigger), 1000)}`) : null, expanded: trigger.getAttribute("aria-expanded") === "true" };
+  return {
+    shown: fixed ? squash(`${valueOf(trigger)} ${visibleText(wrapperOf(trigger), 1000)}`) : null,
+    expanded: trigger.getAttribute("aria-expanded") === "true",
+  };
 });
 
-/** Virtual lists often hide their overflow and draw a scroll bar of their own. @param {Element} element */
-const isListScroller = (element) => getComputedStyle(element).overflowY !== "visible" && element.scrollHeight > element.clientHeight + 8 && element.clientHeight > 20 && !element.matches("body, html");
+/**
+ * Virtual lists often hide their overflow and draw a scroll bar of their own.
+ * @param {Element} element
+ */
+const isListScroller = (element) =>
+  getComputedStyle(element).overflowY !== "visible" &&
+  element.scrollHeight > element.clientHeight + 8 &&
+  element.clientHeight > 20 &&
+  !element.matches("body, html");

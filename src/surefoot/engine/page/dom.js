@@ -6,7 +6,10 @@
 /** @type {Record<string, (...args: any[]) => unknown>} */
 const api = {};
 
-/** Closed shadow roots by host, as the tracker or Python hands them over. @type {WeakMap<Element, ShadowRoot>} */
+/**
+ * Closed shadow roots by host, as the tracker or Python hands them over.
+ * @type {WeakMap<Element, ShadowRoot>}
+ */
 const closedRoots = new WeakMap();
 
 /** Elements whose content is never part of what the page says. */
@@ -27,7 +30,11 @@ const shadowOf = (element) => element.shadowRoot ?? closedRoots.get(element) ?? 
 /** @param {Node} node */
 const rootOf = (node) => /** @type {Document | ShadowRoot} */ (node.getRootNode());
 
-/** The children that are drawn in `node`'s place. @param {Node} node @returns {Node[]} */
+/**
+ * The children that are drawn in `node`'s place.
+ * @param {Node} node
+ * @returns {Node[]}
+ */
 function childrenOf(node) {
   if (node instanceof HTMLSlotElement) {
     const assigned = node.assignedNodes();
@@ -40,7 +47,11 @@ function childrenOf(node) {
   return children;
 }
 
-/** The element that `node` is drawn in. @param {Node} node @returns {Element | null} */
+/**
+ * The element that `node` is drawn in.
+ * @param {Node} node
+ * @returns {Element | null}
+ */
 function parentOf(node) {
   const parent = node.parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
@@ -52,7 +63,11 @@ function parentOf(node) {
   return slot ?? parent;
 }
 
-/** The nearest of `node` and its ancestors that passes `test`. @param {Node | null} node @param {(element: Element) => unknown} test */
+/**
+ * The nearest of `node` and its ancestors that passes `test`.
+ * @param {Node | null} node
+ * @param {(element: Element) => unknown} test
+ */
 function closest(node, test) {
   for (let at = node && (isElement(node) ? node : parentOf(node)); at; at = parentOf(at)) if (test(at)) return at;
   return null;
@@ -71,7 +86,7 @@ const contains = (outer, inner) => closest(inner, (element) => element === outer
 function walk(root, enter, enough) {
   /** @type {(Node | (() => void))[]} */
   const stack = [root];
-  for (let next; (next = stack.pop()) && !enough?.(); ) {
+  for (let next; (next = stack.pop()) && !enough?.();) {
     if (!(next instanceof Node)) {
       next();
       continue;
@@ -85,7 +100,11 @@ function walk(root, enter, enough) {
   }
 }
 
-/** Whether the element takes part in layout. Its own `visibility` may still hide it. @param {Element} element @returns {boolean} */
+/**
+ * Whether the element takes part in layout. Its own `visibility` may still hide it.
+ * @param {Element} element
+ * @returns {boolean}
+ */
 function isRendered(element) {
   if (element.checkVisibility()) return true;
   if (getComputedStyle(element).display !== "contents") return false;
@@ -94,15 +113,31 @@ function isRendered(element) {
 }
 
 /** @param {CSSStyleDeclaration} style */
-const flowsInline = (style) => style.display.startsWith("inline") || style.display === "contents" || style.display.startsWith("ruby");
+const flowsInline = (style) =>
+  style.display.startsWith("inline") || style.display === "contents" || style.display.startsWith("ruby");
 
-/** Collapse white space, and drop the invisible characters and icon-font glyphs that say nothing. @param {string} text */
-const squash = (text) => text.replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g, "").replace(/\s+/g, " ").trim();
+/**
+ * Collapse white space, and drop the invisible characters and icon-font glyphs that say nothing.
+ * @param {string} text
+ */
+const squash = (text) =>
+  text
+    .replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
 
-/** Cut to `length`. The ellipsis also tells Python's redaction where a secret may have been cut. @param {string} text @param {number} length */
+/**
+ * Cut to `length`. The ellipsis also tells Python's redaction where a secret may have been cut.
+ * @param {string} text
+ * @param {number} length
+ */
 const clip = (text, length) => (text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text);
 
-/** The text that a person sees in `root`, leaving out field values, with a line for each block. @param {Node} root @param {number} [limit] */
+/**
+ * The text that a person sees in `root`, leaving out field values, with a line for each block.
+ * @param {Node} root
+ * @param {number} [limit]
+ */
 function visibleText(root, limit = Infinity) {
   let text = "";
   let shown = true;
@@ -135,7 +170,11 @@ function visibleText(root, limit = Infinity) {
   return text.replace(/ *\n\s*/g, "\n").trim();
 }
 
-/** Every match of `selector` in `root` and the shadow roots below it. @param {string} selector @param {Document | Element} [root] */
+/**
+ * Every match of `selector` in `root` and the shadow roots below it.
+ * @param {string} selector
+ * @param {Document | Element} [root]
+ */
 function queryAll(selector, root = document) {
   /** @type {Element[]} */
   const found = [];
@@ -157,14 +196,18 @@ function queryAll(selector, root = document) {
 /** The focused element, through shadow roots. */
 function focused() {
   let element = document.activeElement;
-  for (let inner; element && (inner = shadowOf(element)?.activeElement); ) element = inner;
+  for (let inner; element && (inner = shadowOf(element)?.activeElement);) element = inner;
   return element;
 }
 
-/** The topmost element at a point, through shadow roots. @param {number} x @param {number} y */
+/**
+ * The topmost element at a point, through shadow roots.
+ * @param {number} x
+ * @param {number} y
+ */
 function elementAt(x, y) {
   let element = document.elementFromPoint(x, y);
-  for (let inner; element && (inner = shadowOf(element)?.elementFromPoint(x, y)) && inner !== element; ) {
+  for (let inner; element && (inner = shadowOf(element)?.elementFromPoint(x, y)) && inner !== element;) {
     if (rootOf(inner) !== shadowOf(element)) break;
     element = inner;
   }

@@ -1,23 +1,53 @@
 // Getting a field ready for text, and reading back what it took.
 
-/** Inputs whose value cannot be typed as it is written, with an example of how it is. @type {Record<string, string>} */
-const ASSIGNED_INPUTS = { date: "2026-03-31", time: "14:30", month: "2026-03", week: "2026-W14", "datetime-local": "2026-03-31T14:30", color: "#336699", range: "a number" };
+/**
+ * Inputs whose value cannot be typed as it is written, with an example of how it is.
+ * @type {Record<string, string>}
+ */
+const ASSIGNED_INPUTS = {
+  date: "2026-03-31",
+  time: "14:30",
+  month: "2026-03",
+  week: "2026-W14",
+  "datetime-local": "2026-03-31T14:30",
+  color: "#336699",
+  range: "a number",
+};
 
-/** The control that a label, a wrapper or a piece of text stands for. @param {Element} element @param {(element: Element) => boolean} wanted */
+/**
+ * The control that a label, a wrapper or a piece of text stands for.
+ * @param {Element} element
+ * @param {(element: Element) => boolean} wanted
+ */
 function controlBehind(element, wanted) {
   if (wanted(element)) return element;
   const control = element.closest("label")?.control;
   if (control && wanted(control)) return control;
-  const inner = queryAll(CONTROLS, element).filter((each) => wanted(each) && (isOffered(each) || each.matches("[type=file], [type=checkbox]")));
-  return inner.length === 1 || (inner.length > 1 && segmentsOf(inner[0]).length === inner.length) ? inner[0] : closest(element, wanted);
+  const inner = queryAll(CONTROLS, element).filter(
+    (each) => wanted(each) && (isOffered(each) || each.matches("[type=file], [type=checkbox]")),
+  );
+  return inner.length === 1 || (inner.length > 1 && segmentsOf(inner[0]).length === inner.length)
+    ? inner[0]
+    : closest(element, wanted);
 }
 
 /** @param {Element} element */
-const takesText = (element) => isTextInput(element) || isEditable(element) || element.localName === "select" || /^(slider|spinbutton|textbox|combobox)$/.test(declaredRole(element));
+const takesText = (element) =>
+  isTextInput(element) ||
+  isEditable(element) ||
+  element.localName === "select" ||
+  /^(slider|spinbutton|textbox|combobox)$/.test(declaredRole(element));
 
-/** The boxes of a code, or the sections of a date, that `field` is the first of. @param {Element} field */
+/**
+ * The boxes of a code, or the sections of a date, that `field` is the first of.
+ * @param {Element} field
+ */
 function segmentsOf(field) {
-  const selector = field.matches("input[maxlength='1']") ? "input[maxlength='1']" : field.matches("[role=spinbutton][contenteditable]") ? "[role=spinbutton]" : "";
+  const selector = field.matches("input[maxlength='1']")
+    ? "input[maxlength='1']"
+    : field.matches("[role=spinbutton][contenteditable]")
+      ? "[role=spinbutton]"
+      : "";
   const group = selector && closest(parentOf(field), (each) => each.querySelectorAll(selector).length > 1);
   const all = group ? [...group.querySelectorAll(selector)].filter(isShown) : [];
   return all.slice(all.indexOf(field));
@@ -30,7 +60,9 @@ api.field = onElement((/** @type {Element} */ target) => {
   const type = element instanceof HTMLInputElement ? element.type : "";
   const segments = segmentsOf(element);
   // Code editors keep a hidden input that holds only a part of their text.
-  const hidden = element.localName === "textarea" && (element.clientWidth < 4 || element.clientHeight < 4 || isFaded(element) || element.matches(".inputarea"));
+  const hidden =
+    element.localName === "textarea" &&
+    (element.clientWidth < 4 || element.clientHeight < 4 || isFaded(element) || element.matches(".inputarea"));
   let kind = "choice";
   if (segments.length > 1) kind = "segments";
   else if (type in ASSIGNED_INPUTS) kind = "assigned";
@@ -50,7 +82,10 @@ api.field = onElement((/** @type {Element} */ target) => {
   };
 });
 
-/** Focus an element and arm the guard for keys. @param {"all" | "end" | null} selection */
+/**
+ * Focus an element and arm the guard for keys.
+ * @param {"all" | "end" | null} selection
+ */
 api.focus = onElement((/** @type {HTMLElement} */ element, /** @type {"all" | "end" | null} */ selection) => {
   const id = /** @type {Entry} */ (entryOf.get(element)).id;
   const had = holdsFocus(element);
@@ -59,7 +94,8 @@ api.focus = onElement((/** @type {HTMLElement} */ element, /** @type {"all" | "e
   if (handles.length === 1) /** @type {HTMLElement} */ (handles[0]).focus({ preventScroll: true });
   if (!holdsFocus(element)) return { problem: "unfocused" };
   if (isTextInput(element) && selection === "all") element.select();
-  else if (selection === "end" && !had && (isTextInput(element) || element.isContentEditable)) getSelection()?.modify("move", "forward", "documentboundary");
+  else if (selection === "end" && !had && (isTextInput(element) || element.isContentEditable))
+    getSelection()?.modify("move", "forward", "documentboundary");
   arm("key", id, element);
   return null;
 });
@@ -68,7 +104,9 @@ api.focus = onElement((/** @type {HTMLElement} */ element, /** @type {"all" | "e
 api.focused = () => {
   const element = focused();
   if (!element || (element === document.body && !isEditable(element))) return null;
-  return isFrame(element) ? { frame: frameIndex(element) } : { control: controlFor(element), masked: isMasked(element) };
+  return isFrame(element)
+    ? { frame: frameIndex(element) }
+    : { control: controlFor(element), masked: isMasked(element) };
 };
 
 /** @param {Element} element @param {...string} types */
@@ -77,12 +115,26 @@ function announce(element, ...types) {
   for (const type of types) element.dispatchEvent(new Event(type, { bubbles: true, composed: type === "input" }));
 }
 
-/** Set a date, time, colour or range input, if it would take the value. From this world the setter is the native one, so frameworks see a person's edit. */
+/**
+ * Set a date, time, colour or range input, if it would take the value. From this world the setter is the native one, so
+ * frameworks see a person's edit.
+ */
 api.assign = onElement((/** @type {HTMLInputElement} */ input, /** @type {string} */ text) => {
   const trial = /** @type {HTMLInputElement} */ (input.cloneNode());
   trial.value = text;
-  const taken = input.type === "range" ? text !== "" && Number(trial.value) === Number(text) : input.type === "color" ? trial.value === text.toLowerCase() : trial.value !== "" || text === "";
-  if (!taken) return { format: input.type === "range" ? `a number from ${input.min || 0} to ${input.max || 100} in steps of ${input.step || 1}` : ASSIGNED_INPUTS[input.type] };
+  const taken =
+    input.type === "range"
+      ? text !== "" && Number(trial.value) === Number(text)
+      : input.type === "color"
+        ? trial.value === text.toLowerCase()
+        : trial.value !== "" || text === "";
+  if (!taken)
+    return {
+      format:
+        input.type === "range"
+          ? `a number from ${input.min || 0} to ${input.max || 100} in steps of ${input.step || 1}`
+          : ASSIGNED_INPUTS[input.type],
+    };
   input.focus({ preventScroll: true });
   input.value = text;
   announce(input, "input", "change");
@@ -101,32 +153,57 @@ api.assignSecret = onElement((/** @type {HTMLInputElement} */ field, /** @type {
   return { value: null, taken: readBack(field).value.replace(/\s/g, "") === secret.replace(/\s/g, "") };
 });
 
-/** Offer an editor text as a paste, which it takes as it is: no auto-indent, no paired brackets. Says whether it did. */
+/**
+ * Offer an editor text as a paste, which it takes as it is: no auto-indent, no paired brackets. Says whether it did.
+ */
 api.paste = afterInput((/** @type {Element} */ editor, /** @type {string} */ text) => {
   const clipboardData = new DataTransfer();
   clipboardData.setData("text/plain", text);
-  return holdsFocus(editor) && !focused()?.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }));
+  return (
+    holdsFocus(editor) &&
+    !focused()?.dispatchEvent(
+      new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }),
+    )
+  );
 });
 
 /** An editor's selected text, which it tells only to a copy when it draws just a part of it. */
 api.copy = afterInput((/** @type {Element} */ editor) => {
   const clipboardData = new DataTransfer();
-  focused()?.dispatchEvent(new ClipboardEvent("copy", { clipboardData, bubbles: true, cancelable: true, composed: true }));
+  focused()?.dispatchEvent(
+    new ClipboardEvent("copy", { clipboardData, bubbles: true, cancelable: true, composed: true }),
+  );
   return { value: clipboardData.getData("text/plain") || valueOf(editor) };
 });
 
 /** @param {Element} field */
 function readBack(field) {
   const segments = segmentsOf(field);
-  const pieces = segments.map((each) => (isTextInput(each) ? each.value : squash(each.textContent ?? "").replace(/[\u2066-\u2069\u200e]/g, "")));
+  const pieces = segments.map((each) =>
+    isTextInput(each) ? each.value : squash(each.textContent ?? "").replace(/[\u2066-\u2069\u200e]/g, ""),
+  );
   if (pieces.length > 1) return { value: pieces.join(""), pieces };
-  return { value: isTextInput(field) ? field.value : markedRole(field) === "slider" ? attribute(field, "aria-valuenow") : (valueOf(field) ?? "") };
+  return {
+    value: isTextInput(field)
+      ? field.value
+      : markedRole(field) === "slider"
+        ? attribute(field, "aria-valuenow")
+        : (valueOf(field) ?? ""),
+  };
 }
 api.readBack = afterInput(readBack);
 
-/** Read a field back. One that waits for `change` alone hears it only when the focus leaves, so it leaves and returns. */
+/**
+ * Read a field back. One that waits for `change` alone hears it only when the focus leaves, so it leaves and returns.
+ */
 api.commit = afterInput((/** @type {HTMLElement} */ field) => {
-  if (holdsFocus(field) && listensFor(field, "change") && !listensFor(field, "input") && !listensFor(field, "key") && markedRole(field) !== "combobox") {
+  if (
+    holdsFocus(field) &&
+    listensFor(field, "change") &&
+    !listensFor(field, "input") &&
+    !listensFor(field, "key") &&
+    markedRole(field) !== "combobox"
+  ) {
     field.blur();
     field.focus({ preventScroll: true });
   }
@@ -136,12 +213,20 @@ api.commit = afterInput((/** @type {HTMLElement} */ field) => {
 /** The box that a target stands for, and whether it is ticked. */
 api.tickable = onElement((/** @type {Element} */ target) => {
   const box = controlBehind(target, (each) => checkedState(each) !== null);
-  return box ? { control: box === target ? null : controlFor(box), checked: checkedState(box), radio: markedRole(box).endsWith("radio") } : { checked: null };
+  return box
+    ? {
+        control: box === target ? null : controlFor(box),
+        checked: checkedState(box),
+        radio: markedRole(box).endsWith("radio"),
+      }
+    : { checked: null };
 });
 api.ticked = afterInput((/** @type {Element} */ box) => ({ checked: checkedState(box) }));
 
 /** The file input that a target is or holds. */
 api.fileInput = onElement((/** @type {Element} */ target) => {
   const input = controlBehind(target, (each) => each.matches("input[type=file]"));
-  return input ? { id: idOf(input), multiple: input.hasAttribute("multiple"), disabled: input.matches(":disabled") } : { id: null };
+  return input
+    ? { id: idOf(input), multiple: input.hasAttribute("multiple"), disabled: input.matches(":disabled") }
+    : { id: null };
 });

@@ -1,6 +1,15 @@
 // The last line against the wrong click: the real event is checked as it arrives, before any listener of the page.
 
-const PRESS_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+const PRESS_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
 const KEY_EVENTS = ["keydown", "keypress", "beforeinput", "keyup"];
 /** A guard that Python could not disarm must not keep a person from using the page. */
 const GUARD_LIFE = 10_000;
@@ -20,13 +29,30 @@ const GUARD_LIFE = 10_000;
 /** @type {Guard | null} */
 let guard = null;
 
-/** @param {string} kind "press" or "key" @param {number} id @param {Element | null} element */
+/**
+ * @param {string} kind "press" or "key"
+ * @param {number} id
+ * @param {Element | null} element
+ */
 function arm(kind, id, element) {
   listenForInput(); // document.open() removes every listener.
-  guard = { events: kind === "press" ? PRESS_EVENTS : KEY_EVENTS, id, element, expires: performance.now() + GUARD_LIFE, verdict: null, clicked: false, strayed: false, place: null };
+  guard = {
+    events: kind === "press" ? PRESS_EVENTS : KEY_EVENTS,
+    id,
+    element,
+    expires: performance.now() + GUARD_LIFE,
+    verdict: null,
+    clicked: false,
+    strayed: false,
+    place: null,
+  };
 }
 
-/** @param {Event} event @param {Guard} armed @returns {Problem | "hit"} */
+/**
+ * @param {Event} event
+ * @param {Guard} armed
+ * @returns {Problem | "hit"}
+ */
 function judge(event, armed) {
   if (!armed.element) return { problem: "moving" };
   const element = resolve(armed.id);
@@ -37,13 +63,21 @@ function judge(event, armed) {
   const hit = elementAt(event.clientX, event.clientY);
   armed.place = placeOf(element);
   if (reaches(hit, element) && isBoundFor(event, element)) return "hit";
-  return hit && !contains(hit, element) ? { problem: "covered", blocker: describeBlocker(hit, element) } : { problem: "moving" };
+  return hit && !contains(hit, element)
+    ? { problem: "covered", blocker: describeBlocker(hit, element) }
+    : { problem: "moving" };
 }
 
-/** Whether the browser itself is sending a press to the element. Its hit test may be older than ours. @param {Event} event @param {Element} element */
+/**
+ * Whether the browser itself is sending a press to the element. Its hit test may be older than ours.
+ * @param {Event} event
+ * @param {Element} element
+ */
 function isBoundFor(event, element) {
   const target = event.composedPath()[0];
-  return target instanceof Element && (reaches(target, element) || (closedRoots.has(target) && contains(target, element)));
+  return (
+    target instanceof Element && (reaches(target, element) || (closedRoots.has(target) && contains(target, element)))
+  );
 }
 
 /** @param {Event} event */
@@ -53,17 +87,27 @@ function onInput(event) {
   if (guard.verdict !== "hit" || (event instanceof MouseEvent && strays(event, guard))) suppress(event);
 }
 
-/** Whether a later event of a press that began well is about to activate something else. @param {MouseEvent} event @param {Guard} armed */
+/**
+ * Whether a later event of a press that began well is about to activate something else.
+ * @param {MouseEvent} event
+ * @param {Guard} armed
+ */
 function strays(event, armed) {
   const { element } = armed;
   const { target } = event;
   // A click with no count is one that a label passes on, or that the keyboard makes.
   if (!element || !(target instanceof Element) || event.type !== "click" || event.detail === 0) return false;
   // The first click of two may have put another record under the pointer.
-  if (event.detail > 1) return markedRole(target) !== "" && !closest(target, (each) => each.matches(NATIVE_FIELDS)) && resolve(armed.id) !== element;
+  if (event.detail > 1)
+    return (
+      markedRole(target) !== "" &&
+      !closest(target, (each) => each.matches(NATIVE_FIELDS)) &&
+      resolve(armed.id) !== element
+    );
   const home = (armed.clicked = isBoundFor(event, element));
   const other = closest(target, (each) => markedRole(each));
-  armed.strayed ||= !home && other !== null && !contains(other, element) && !contains(element, other) && element.isConnected;
+  armed.strayed ||=
+    !home && other !== null && !contains(other, element) && !contains(element, other) && element.isConnected;
   return armed.strayed;
 }
 
@@ -98,7 +142,10 @@ api.disarm = () => {
   return Math.abs(now.y - place.y) > box.height / 2 || Math.abs(now.x - place.x) > box.width / 2 ? "slipped" : verdict;
 };
 
-/** The latest event of each kind that a drag is judged by. @type {Record<string, DragEvent | undefined>} */
+/**
+ * The latest event of each kind that a drag is judged by.
+ * @type {Record<string, DragEvent | undefined>}
+ */
 const dragEvents = {};
 
 /** @param {Event} event */

@@ -8,20 +8,34 @@
  * go, so they are settled when the element is shown. A `lone` row has no markup or twin to say that it is one.
  * @typedef {{depth: number, lone: boolean, lead: number}} Holding
  */
-/** @typedef {{role: string, name: string, destination: string, row: string, keys: string, holding: Holding | null, distinct: boolean}} Identity */
+/**
+ * @typedef {{role: string, name: string, destination: string, row: string, keys: string, holding: Holding | null,
+ *   distinct: boolean}} Identity
+ */
 
 const ROWS = "tr, li, article, dialog, [role=row], [role=listitem], [role=article], [role=dialog], [role=alertdialog]";
-const KEY_ATTRIBUTE = /^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
+const KEY_ATTRIBUTE =
+  /^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
 const NEIGHBOURS = 8;
 
 const UNIT = String.raw`(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|months?|y|years?)`;
 const SPAN = String.raw`(?:(?:\d+(?:\.\d+)?\s*|an? |a few )${UNIT}\b[\s,]*)+`;
-const TICKING = new RegExp(String.raw`${SPAN}(?:ago|left|remaining)|\b(?:in|for) ${SPAN}|just now|\d\d?:\d\d:\d\d(?:\.\d+)?(?:\s?[ap]m)?`, "gi");
-const TIMES_AND_SUMS = new RegExp(String.raw`\b${SPAN}|\d\d?:\d\d(?:\s?[ap]m)?|\p{Sc}\s?\d[\d.,]*|\d[\d.,]*\s?(?:\p{Sc}|%|(?:kr|usd|eur|gbp)\b)`, "giu");
+const TICKING = new RegExp(
+  String.raw`${SPAN}(?:ago|left|remaining)|\b(?:in|for) ${SPAN}|just now|\d\d?:\d\d:\d\d(?:\.\d+)?(?:\s?[ap]m)?`,
+  "gi",
+);
+const TIMES_AND_SUMS = new RegExp(
+  String.raw`\b${SPAN}|\d\d?:\d\d(?:\s?[ap]m)?|\p{Sc}\s?\d[\d.,]*|\d[\d.,]*\s?(?:\p{Sc}|%|(?:kr|usd|eur|gbp)\b)`,
+  "giu",
+);
 /** "Invoice 17", "#4021", "INV-17": a thing and its number, unlike "Qty 2" or "3 items". */
-const NUMBERED = /^(?!(?:qty|quantity|count|total|sum|clicks?|ticks?|score|stock|page|step|\p{L}+ed)\b)(?:\p{L}+[ -]#?|#)\d[\w-]*\b/iu;
+const NUMBERED =
+  /^(?!(?:qty|quantity|count|total|sum|clicks?|ticks?|score|stock|page|step|\p{L}+ed)\b)(?:\p{L}+[ -]#?|#)\d[\w-]*\b/iu;
 
-/** One pass's view of the rows, which neighbours share. @type {Map<Element, string[]>} */
+/**
+ * One pass's view of the rows, which neighbours share.
+ * @type {Map<Element, string[]>}
+ */
 let rowTexts = new Map();
 
 /** Forget what was read of the page: it may have changed since. */
@@ -31,7 +45,8 @@ const lookAfresh = () => void (rowTexts = new Map());
 function steadyText(row) {
   let blocks = rowTexts.get(row);
   if (!blocks) {
-    const without = (/** @type {string[]} */ texts, /** @type {RegExp} */ pattern) => texts.map((text) => squash(text.replace(pattern, ""))).filter((text) => /[\p{L}\d]/u.test(text));
+    const without = (/** @type {string[]} */ texts, /** @type {RegExp} */ pattern) =>
+      texts.map((text) => squash(text.replace(pattern, ""))).filter((text) => /[\p{L}\d]/u.test(text));
     const timeless = without(ownText(row), TICKING);
     const steady = without(timeless, TIMES_AND_SUMS);
     // A row that says nothing but "10:30" or "$50" is a slot or an amount, and is known by just that.
@@ -45,42 +60,67 @@ function steadyText(row) {
 function neighboursOf(row) {
   const found = [];
   for (const direction of /** @type {const} */ (["previousElementSibling", "nextElementSibling"])) {
-    for (let at = row[direction], count = 0; at && count < NEIGHBOURS; at = at[direction], count++) if (at.localName === row.localName) found.push(at);
+    for (let at = row[direction], count = 0; at && count < NEIGHBOURS; at = at[direction], count++)
+      if (at.localName === row.localName) found.push(at);
   }
   return found;
 }
 
 /** @param {Element} element */
-const keyAttributes = (element) => element.getAttributeNames().filter((name) => KEY_ATTRIBUTE.test(name)).map((name) => `${name}=${element.getAttribute(name)}`).join(" ");
+const keyAttributes = (element) =>
+  element
+    .getAttributeNames()
+    .filter((name) => KEY_ATTRIBUTE.test(name))
+    .map((name) => `${name}=${element.getAttribute(name)}`)
+    .join(" ");
 
 /** @param {Element} element @returns {Holding | null} */
 function holdingOf(element) {
   const label = element.textContent;
   /** @type {Holding | null} */
   let lone = null;
-  for (let at = parentOf(element), depth = 1; at && at !== document.documentElement && depth <= 12; at = parentOf(at), depth++) {
+  for (
+    let at = parentOf(element), depth = 1;
+    at && at !== document.documentElement && depth <= 12;
+    at = parentOf(at), depth++
+  ) {
     const card = at;
     const hasTwin = (/** @type {Element} */ other) =>
-      other.classList[0] === card.classList[0] && other.childElementCount < 30 && [...other.getElementsByTagName(element.localName)].slice(0, 20).some((each) => each.textContent === label);
+      other.classList[0] === card.classList[0] &&
+      other.childElementCount < 30 &&
+      [...other.getElementsByTagName(element.localName)].slice(0, 20).some((each) => each.textContent === label);
     const longer = (/** @type {number} */ than) => (card.textContent?.length ?? 0) > than;
-    const layout = card.matches("td, th, [role=cell], [role=gridcell], body, main") || (card.localName === "tr" && card.querySelector("table") && longer(300));
+    const layout =
+      card.matches("td, th, [role=cell], [role=gridcell], body, main") ||
+      (card.localName === "tr" && card.querySelector("table") && longer(300));
     const keyed = keyAttributes(card) !== "" && !longer(2000);
-    if (!layout && (keyed || ((card.matches(ROWS) || (depth <= 5 && neighboursOf(card).some(hasTwin))) && steadyText(card).length))) {
+    if (
+      !layout &&
+      (keyed || ((card.matches(ROWS) || (depth <= 5 && neighboursOf(card).some(hasTwin))) && steadyText(card).length))
+    ) {
       return { depth, lone: false, lead: distinguishingLead(card) || 1 };
     }
-    if (!lone && depth <= 4 && card.childElementCount < 12 && !card.querySelector(ROWS) && steadyText(card).length) lone = { depth, lone: true, lead: 0 };
+    if (!lone && depth <= 4 && card.childElementCount < 12 && !card.querySelector(ROWS) && steadyText(card).length)
+      lone = { depth, lone: true, lead: 0 };
   }
   return lone;
 }
 
-/** The row or card that holds an element. @param {Element} element @param {Holding | null} [holding] */
+/**
+ * The row or card that holds an element.
+ * @param {Element} element
+ * @param {Holding | null} [holding]
+ */
 function holderOf(element, holding = holdingOf(element)) {
   let depth = holding?.depth ?? 0;
   const row = holding && closest(element, () => depth-- === 0);
   return holding && row && { row, lone: holding.lone };
 }
 
-/** How many leading blocks it takes to tell a row from its neighbours, or 0 when none do. @param {Element} row */
+/**
+ * How many leading blocks it takes to tell a row from its neighbours, or 0 when none do.
+ * @param {Element} row
+ */
 function distinguishingLead(row) {
   const blocks = steadyText(row);
   let rivals = neighboursOf(row).map(steadyText);
@@ -91,20 +131,50 @@ function distinguishingLead(row) {
   return 0;
 }
 
-/** @param {Element} element @param {string} role @param {string} name @param {Identity} [shown] To be compared with, and so read the same way. @returns {Identity} */
+/**
+ * @param {Element} element
+ * @param {string} role
+ * @param {string} name
+ * @param {Identity} [shown] To be compared with, and so read the same way.
+ * @returns {Identity}
+ */
 function identityOf(element, role, name, shown) {
   const { form, type } = /** @type {HTMLButtonElement} */ (element);
-  const destination = form && type === "submit" ? (element.getAttribute("formaction") ?? form.getAttribute("action") ?? "") : destinationOf(element);
-  const choice = element.matches("button, [type=checkbox], [type=radio]") ? attribute(element, "value").replace(/^(on|off|true|false)$/, "") : "";
-  const holding = shown ? shown.holding : (role === "link" && destination) || role === "scroller" ? null : holdingOf(element);
-  const identity = { role, name: squash(name.replace(TICKING, "")), destination, row: "", keys: `${keyAttributes(element)} ${choice}`, holding, distinct: false };
+  const destination =
+    form && type === "submit"
+      ? (element.getAttribute("formaction") ?? form.getAttribute("action") ?? "")
+      : destinationOf(element);
+  const choice = element.matches("button, [type=checkbox], [type=radio]")
+    ? attribute(element, "value").replace(/^(on|off|true|false)$/, "")
+    : "";
+  const holding = shown
+    ? shown.holding
+    : (role === "link" && destination) || role === "scroller"
+      ? null
+      : holdingOf(element);
+  const identity = {
+    role,
+    name: squash(name.replace(TICKING, "")),
+    destination,
+    row: "",
+    keys: `${keyAttributes(element)} ${choice}`,
+    holding,
+    distinct: false,
+  };
   const row = holderOf(element, holding)?.row;
   if (!holding || !row) return identity;
   const blocks = steadyText(row);
   // Text beside a lone control is as often a status as a subject, so only a heading or a numbered thing counts there.
-  const heading = holding.lone && !FIELD_ROLES.has(role) && row !== document.body ? row.querySelector(":scope > :is(h1, h2, h3, h4):first-child") : null;
-  const numbered = blocks.slice(holding.lead, NUMBERED.test(name) ? 0 : 4).flatMap((text) => text.match(NUMBERED) ?? []);
-  identity.row = [...new Set([...(heading ? steadyText(heading) : []), ...blocks.slice(0, holding.lead), ...numbered])].join(" · ");
+  const heading =
+    holding.lone && !FIELD_ROLES.has(role) && row !== document.body
+      ? row.querySelector(":scope > :is(h1, h2, h3, h4):first-child")
+      : null;
+  const numbered = blocks
+    .slice(holding.lead, NUMBERED.test(name) ? 0 : 4)
+    .flatMap((text) => text.match(NUMBERED) ?? []);
+  identity.row = [
+    ...new Set([...(heading ? steadyText(heading) : []), ...blocks.slice(0, holding.lead), ...numbered]),
+  ].join(" · ");
   if (holding.lone) return identity;
   const link = [...row.querySelectorAll("a[href]")].find((each) => each.textContent?.trim() && destinationOf(each));
   identity.keys += ` ${keyAttributes(row)} ${link ? destinationOf(link) : ""}`;

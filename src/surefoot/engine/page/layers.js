@@ -3,7 +3,10 @@
 const DIALOGS = "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";
 const CONTROLS_PROBED = 150;
 
-/** Whether a click on the element's visible middle would reach it. @param {Element} element */
+/**
+ * Whether a click on the element's visible middle would reach it.
+ * @param {Element} element
+ */
 function isOnTop(element) {
   const box = intersect(element.getBoundingClientRect(), viewportBox());
   const { x, y } = centreOf(box);
@@ -12,37 +15,64 @@ function isOnTop(element) {
 
 /** The topmost elements at a few points of the viewport. */
 function sampleViewport() {
-  const points = [[0.01, 0.01], [0.97, 0.95], [0.5, 0.99]];
+  const points = [
+    [0.01, 0.01],
+    [0.97, 0.95],
+    [0.5, 0.99],
+  ];
   return points.flatMap(([x, y]) => elementAt(x * innerWidth, y * innerHeight) ?? []);
 }
 
 /** The layers over the page, and the elements that a walk must enter to reach them. */
 function surveyLayers() {
   const samples = sampleViewport();
-  const dialogs = queryKnown(DIALOGS).filter((dialog) => isShown(dialog) && !isFaded(dialog) && shareOfViewport(dialog) > 0);
+  const dialogs = queryKnown(DIALOGS).filter(
+    (dialog) => isShown(dialog) && !isFaded(dialog) && shareOfViewport(dialog) > 0,
+  );
   const onTop = dialogs.findLast(isOnTop) ?? null;
   const veil = samples.map((sample) => closest(sample, (element) => isVeil(element, onTop))).find(Boolean) ?? null;
-  const blocked = onTop && (onTop.matches(":modal") || veil || getComputedStyle(document.body).pointerEvents === "none");
+  const blocked =
+    onTop && (onTop.matches(":modal") || veil || getComputedStyle(document.body).pointerEvents === "none");
   /** @type {Set<Element>} */
   const always = new Set();
   // What is fixed to the screen may sit anywhere in the markup, though seldom deep in a long page's middle.
   const controls = queryKnown(CONTROLS);
-  const ends = controls.length > 2 * CONTROLS_PROBED ? [...controls.slice(0, CONTROLS_PROBED), ...controls.slice(-CONTROLS_PROBED)] : controls;
-  for (const element of [...samples, ...dialogs, ...ends.filter((control) => overlaps(control.getBoundingClientRect(), viewportBox())), ...queryKnown("[role=alert], [role=status], [role=listbox], [role=menu], :popover-open")]) {
+  const ends =
+    controls.length > 2 * CONTROLS_PROBED
+      ? [...controls.slice(0, CONTROLS_PROBED), ...controls.slice(-CONTROLS_PROBED)]
+      : controls;
+  for (const element of [
+    ...samples,
+    ...dialogs,
+    ...ends.filter((control) => overlaps(control.getBoundingClientRect(), viewportBox())),
+    ...queryKnown("[role=alert], [role=status], [role=listbox], [role=menu], :popover-open"),
+  ]) {
     closest(element, (each) => always.has(each) || !always.add(each));
   }
   return { controls, modal: blocked ? onTop : null, backdrop: veil ?? (blocked ? onTop : null), always };
 }
 
-/** Whether an element is spread over the page to keep clicks from it, unlike an application's own shell. @param {Element} element @param {Element | null} dialog */
+/**
+ * Whether an element is spread over the page to keep clicks from it, unlike an application's own shell.
+ * @param {Element} element
+ * @param {Element | null} dialog
+ */
 function isVeil(element, dialog) {
   const { position, backgroundColor, opacity, backdropFilter } = getComputedStyle(element);
   if ((position !== "fixed" && position !== "absolute") || shareOfViewport(element) < 0.95) return false;
-  if (dialog && (element === dialog || !element.textContent?.trim() || element.textContent.trim() === dialog.textContent?.trim())) return true;
+  if (
+    dialog &&
+    (element === dialog || !element.textContent?.trim() || element.textContent.trim() === dialog.textContent?.trim())
+  )
+    return true;
   return /^rgba.*, 0\.\d+\)$|\/ 0\.\d+\)$/.test(backgroundColor) || Number(opacity) < 1 || backdropFilter !== "none";
 }
 
-/** A few words for something that is in the way. @param {Element} hit @param {Element} target */
+/**
+ * A few words for something that is in the way.
+ * @param {Element} hit
+ * @param {Element} target
+ */
 function describeBlocker(hit, target) {
   // The layer as a whole says more than the piece of it that happened to be hit.
   let layer = hit;
@@ -51,7 +81,13 @@ function describeBlocker(hit, target) {
   }
   const speaker = squash(visibleText(layer, 80)) ? layer : (surveyLayers().modal ?? layer);
   const id = attribute(speaker, "id");
-  const kind = declaredRole(speaker) || speaker.localName + (id ? `#${id}` : speaker.classList[0] ? `.${speaker.classList[0]}` : "");
+  const kind =
+    declaredRole(speaker) ||
+    speaker.localName + (id ? `#${id}` : speaker.classList[0] ? `.${speaker.classList[0]}` : "");
   const text = clip(accessibleName(speaker, "frame") || squash(visibleText(speaker, 100)), 100);
-  return { kind: clip(kind, 60), text, busy: !speaker.querySelector(CONTROLS) && /^$|loading|wait|saving|processing/i.test(text) };
+  return {
+    kind: clip(kind, 60),
+    text,
+    busy: !speaker.querySelector(CONTROLS) && /^$|loading|wait|saving|processing/i.test(text),
+  };
 }

@@ -2,7 +2,12 @@
 
 const MOST_CONTENDERS = 200;
 
-/** The innermost elements whose whole visible text is `text`, once both are put through `normal`. @param {Scan} scan @param {string} text @param {(text: string) => string} normal */
+/**
+ * The innermost elements whose whole visible text is `text`, once both are put through `normal`.
+ * @param {Scan} scan
+ * @param {string} text
+ * @param {(text: string) => string} normal
+ */
 function holdersOfText(scan, text, normal) {
   const wanted = normal(text);
   if (!wanted) return [];
@@ -11,27 +16,47 @@ function holdersOfText(scan, text, normal) {
   for (const node of scan.texts) {
     const piece = normal(node.data);
     if (!piece || !wanted.includes(piece)) continue;
-    const holder = closest(node, (element) => normal(visibleText(element, 2 * text.length + 20)).length >= wanted.length);
+    const holder = closest(
+      node,
+      (element) => normal(visibleText(element, 2 * text.length + 20)).length >= wanted.length,
+    );
     if (holder && (piece === wanted || normal(visibleText(holder, 2 * text.length + 20)) === wanted)) found.add(holder);
   }
   return [...found];
 }
 
-/** Everything that might be called `name`: the controls, and whatever holds just that text. @param {string} name */
+/**
+ * Everything that might be called `name`: the controls, and whatever holds just that text.
+ * @param {string} name
+ */
 function named(name) {
   const scan = scanFor(name);
   const controls = scan.controls.map(({ element }) => element);
-  return [...new Set([...controls, ...holdersOfText(scan, name, fold).filter((holder) => !controls.some((control) => contains(control, holder)))])];
+  return [
+    ...new Set([
+      ...controls,
+      ...holdersOfText(scan, name, fold).filter((holder) => !controls.some((control) => contains(control, holder))),
+    ]),
+  ];
 }
 
-/** The other names that a person would know a field by. @param {Seen} seen */
+/**
+ * The other names that a person would know a field by.
+ * @param {Seen} seen
+ */
 function aliasesOf({ element, role }) {
-  if (!FIELD_ROLES.has(role) && !CHECKABLE_ROLES.has(role)) return [visibleText(element, LONGEST_NAME), attribute(element, "title")];
-  const labels = [...labelsOf(element), ...referredBy(element, "aria-labelledby").slice(0, 1)].map((label) => contentName(label, element));
+  if (!FIELD_ROLES.has(role) && !CHECKABLE_ROLES.has(role))
+    return [visibleText(element, LONGEST_NAME), attribute(element, "title")];
+  const labels = [...labelsOf(element), ...referredBy(element, "aria-labelledby").slice(0, 1)].map((label) =>
+    contentName(label, element),
+  );
   return [...labels, placeholderOf(element), labels.length ? "" : neighbouringLabel(element, role)];
 }
 
-/** Which controls an op can mean when several share a name. @type {Record<string, (seen: Sighting) => boolean>} */
+/**
+ * Which controls an op can mean when several share a name.
+ * @type {Record<string, (seen: Sighting) => boolean>}
+ */
 const SUITS = {
   field: ({ role }) => FIELD_ROLES.has(role),
   checkable: ({ element }) => checkedState(element) !== null,
@@ -40,7 +65,13 @@ const SUITS = {
 
 /** @typedef {Sighting & {behind?: boolean}} Contender */
 
-/** Ways to match a name, closest first. Each is tried only if those before it find nothing. @param {Scan} scan @param {string} name @param {string | null} suits @returns {(() => Contender[])[]} */
+/**
+ * Ways to match a name, closest first. Each is tried only if those before it find nothing.
+ * @param {Scan} scan
+ * @param {string} name
+ * @param {string | null} suits
+ * @returns {(() => Contender[])[]}
+ */
 function tiersForName(scan, name, suits) {
   const { controls } = scan;
   /** @param {Seen[]} pool */
@@ -50,37 +81,72 @@ function tiersForName(scan, name, suits) {
     () => pool.filter((each) => bare(name) !== "" && bare(each.name) === bare(name)),
   ];
   /** @param {Element} holder */
-  const controlOr = (holder) => controls.findLast(({ element, role }) => role !== "scroller" && contains(element, holder)) ?? sight(holder);
+  const controlOr = (holder) =>
+    controls.findLast(({ element, role }) => role !== "scroller" && contains(element, holder)) ?? sight(holder);
   /** @param {(text: string) => string} normal */
   const byText = (normal) => () => [...new Set(holdersOfText(scan, name, normal).map(controlOr))];
-  const regions = () => queryKnown("[aria-label], [aria-labelledby], iframe, img[alt]").filter((each) => isShown(each) && fold(nameOf(each, "frame")) === fold(name)).map(sight);
-  return [...byName(suits ? controls.filter(SUITS[suits]) : controls), ...byName(suits ? controls : []), byText(fold), byText(bare), regions];
+  const regions = () =>
+    queryKnown("[aria-label], [aria-labelledby], iframe, img[alt]")
+      .filter((each) => isShown(each) && fold(nameOf(each, "frame")) === fold(name))
+      .map(sight);
+  return [
+    ...byName(suits ? controls.filter(SUITS[suits]) : controls),
+    ...byName(suits ? controls : []),
+    byText(fold),
+    byText(bare),
+    regions,
+  ];
 }
 
 /** @param {string} css @returns {(() => Contender[])[]} */
 function tiersForSelector(css) {
   const all = queryKnown(css);
-  return [() => all.filter(isShown).slice(0, MOST_CONTENDERS).map(sight), () => all.slice(0, MOST_CONTENDERS).map(sight)];
+  return [
+    () => all.filter(isShown).slice(0, MOST_CONTENDERS).map(sight),
+    () => all.slice(0, MOST_CONTENDERS).map(sight),
+  ];
 }
 
-/** The matches that a person would take for different things. @param {Contender[]} found @param {string} name */
+/**
+ * The matches that a person would take for different things.
+ * @param {Contender[]} found
+ * @param {string} name
+ */
 function distinctAmong(found, name) {
   const exact = found.filter((each) => each.name === name);
   const best = exact.length ? exact : found;
   if (best.length > MOST_CONTENDERS) return best;
-  const places = new Set(best.map(({ element, role }) => (role === "link" && !listensFor(element, "press") && destinationOf(element)) || element));
+  const places = new Set(
+    best.map(
+      ({ element, role }) => (role === "link" && !listensFor(element, "press") && destinationOf(element)) || element,
+    ),
+  );
   if (places.size === 1) return [best.find(({ element }) => best.length === 1 || isOnTop(element)) ?? best[0]];
   const segments = segmentsOf(best[0].element);
   if (best.every(({ element }) => segments.includes(element))) return [best[0]];
   // A clickable wrapper and the icon in it are one thing.
-  return name ? best.filter((each) => markedRole(each.element) || !best.some((other) => other !== each && other.element.contains(each.element))) : best;
+  return name
+    ? best.filter(
+        (each) =>
+          markedRole(each.element) || !best.some((other) => other !== each && other.element.contains(each.element)),
+      )
+    : best;
 }
 
-/** The controls whose names share the most words with `name`. @param {Seen[]} controls @param {string} name */
+/**
+ * The controls whose names share the most words with `name`.
+ * @param {Seen[]} controls
+ * @param {string} name
+ */
 function nearMisses(controls, name) {
-  const words = bare(name).split(" ").filter((word) => word.length > 2);
+  const words = bare(name)
+    .split(" ")
+    .filter((word) => word.length > 2);
   const shared = (/** @type {Seen} */ each) => words.filter((word) => fold(each.name).includes(word)).length;
-  return controls.filter(shared).sort((a, b) => shared(b) - shared(a)).slice(0, 5);
+  return controls
+    .filter(shared)
+    .sort((a, b) => shared(b) - shared(a))
+    .slice(0, 5);
 }
 
 /**
@@ -94,11 +160,20 @@ api.locate = ({ name = "", css, role, suits }) => {
   const scan = css === undefined ? scanFor(name, undefined, surveyLayers().backdrop) : null;
   const tiers = scan ? tiersForName(scan, name, suits) : tiersForSelector(css ?? "");
   for (const [tier, match] of tiers.entries()) {
-    const found = match().filter((each) => !role || each.role === role || (role === "textbox" && isTextInput(each.element)));
+    const found = match().filter(
+      (each) => !role || each.role === role || (role === "textbox" && isTextInput(each.element)),
+    );
     if (!found.length) continue;
     const usable = found.filter((each) => !each.behind && !isDisabled(each.element));
     const distinct = distinctAmong(usable.length ? usable : found, name);
-    return { ...none, tier, usable: usable.length > 0, all: found.length, count: distinct.length, matches: candidatesFor(distinct) };
+    return {
+      ...none,
+      tier,
+      usable: usable.length > 0,
+      all: found.length,
+      count: distinct.length,
+      matches: candidatesFor(distinct),
+    };
   }
   return { ...none, near: candidatesFor(nearMisses(scan?.controls ?? [], name)) };
 };
@@ -117,5 +192,9 @@ function isSelector(css) {
 /** @param {Sighting[]} sightings */
 function candidatesFor(sightings) {
   const shownAs = sightings.slice(0, 8).map(({ element }) => entryOf.get(element)?.id ?? 0);
-  return controlsFor(sightings.slice(0, 8)).map((control, index) => ({ ...control, row: entries.get(control.id)?.identity.row, retired: retired.get(shownAs[index]) }));
+  return controlsFor(sightings.slice(0, 8)).map((control, index) => ({
+    ...control,
+    row: entries.get(control.id)?.identity.row,
+    retired: retired.get(shownAs[index]),
+  }));
 }

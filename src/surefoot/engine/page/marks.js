@@ -3,7 +3,10 @@
 /** @type {HTMLElement | undefined} */
 let marks;
 
-/** Label boxes of the viewport. @param {{text: string, box: Box}[]} labels */
+/**
+ * Label boxes of the viewport.
+ * @param {{text: string, box: Box}[]} labels
+ */
 api.mark = (labels) => {
   marks = document.createElement("div");
   marks.popover = "manual"; // The top layer is above modal dialogs too.
@@ -23,5 +26,13 @@ api.unmark = () => marks?.remove();
 
 api.metrics = () => {
   const page = pageScroller();
-  return { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight, pageWidth: page.scrollWidth, pageHeight: page.scrollHeight, ratio: devicePixelRatio };
+  return {
+    x: scrollX,
+    y: scrollY,
+    width: innerWidth,
+    height: innerHeight,
+    pageWidth: page.scrollWidth,
+    pageHeight: page.scrollHeight,
+    ratio: devicePixelRatio,
+  };
 };

@@ -9,7 +9,10 @@ const ARRIVED_LATE = document.documentElement !== null && location.href !== "abo
 /** In a sandboxed frame that may run no script, not even our own timers and listeners are called. */
 const SCRIPTLESS = matchMedia("(scripting: none)").matches;
 
-/** Tell Python at once, since the document may be gone before it could ask. @param {object} news */
+/**
+ * Tell Python at once, since the document may be gone before it could ask.
+ * @param {object} news
+ */
 const report = (news) => /** @type {any} */ (globalThis).surefootReport?.(JSON.stringify(news));
 
 const HANDLER_ATTRIBUTES = {
@@ -20,12 +23,19 @@ const HANDLER_ATTRIBUTES = {
   motion: ["ontransitionend", "onanimationend"],
 };
 
-/** Whether the element itself has a listener of this kind. @param {Element} element @param {keyof typeof HANDLER_ATTRIBUTES} kind */
+/**
+ * Whether the element itself has a listener of this kind.
+ * @param {Element} element
+ * @param {keyof typeof HANDLER_ATTRIBUTES} kind
+ */
 const listensFor = (element, kind) =>
   HANDLER_ATTRIBUTES[kind].some((name) => element.hasAttribute(name)) ||
   !element.dispatchEvent(new Event(`${CHANNEL}:${kind}`, { cancelable: true }));
 
-/** Observers and `getAnimations` stop at shadow roots, so each is kept on file. @type {Set<WeakRef<ShadowRoot>>} */
+/**
+ * Observers and `getAnimations` stop at shadow roots, so each is kept on file.
+ * @type {Set<WeakRef<ShadowRoot>>}
+ */
 const shadowRoots = new Set();
 const filedRoots = new WeakSet();
 
@@ -50,7 +60,10 @@ function allRoots() {
   return roots;
 }
 
-/** Like `queryAll` on the document, at a cost that does not grow with the page. @param {string} selector */
+/**
+ * Like `queryAll` on the document, at a cost that does not grow with the page.
+ * @param {string} selector
+ */
 const queryKnown = (selector) => allRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
 
 /** @type {Element | undefined} */
@@ -76,7 +89,8 @@ function noticeRoot(element, box) {
   const root = shadowOf(element);
   if (root) return fileRoot(root);
   const custom = element.localName.includes("-");
-  const hollow = !element.firstElementChild && box.height > 8 && box.width > 30 && (custom || element.localName === "div");
+  const hollow =
+    !element.firstElementChild && box.height > 8 && box.width > 30 && (custom || element.localName === "div");
   if (everSuspected.has(element) || !((custom && ARRIVED_LATE) || (hollow && !element.textContent?.trim()))) return;
   everSuspected.add(element);
   suspectedHosts.push(element);

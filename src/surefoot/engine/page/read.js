@@ -16,19 +16,37 @@
 const READ_SIDE_NAMES = /(^|[\s_-])(nav|navbar|navbox|navigation|menu|sidebar|footer|breadcrumbs?|toc)($|[\s_-])/i;
 
 /** @type {Record<string, string>} */
-const READ_STYLES = { code: "code", kbd: "code", samp: "code", tt: "code", b: "strong", strong: "strong", del: "struck", s: "struck" };
+const READ_STYLES = {
+  code: "code",
+  kbd: "code",
+  samp: "code",
+  tt: "code",
+  b: "strong",
+  strong: "strong",
+  del: "struck",
+  s: "struck",
+};
 
-/** What a form field shows, or null for any other element. @param {Element} element */
+/**
+ * What a form field shows, or null for any other element.
+ * @param {Element} element
+ */
 function shownValueOf(element) {
-  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => option.label).join(", ");
+  if (element instanceof HTMLSelectElement)
+    return [...element.selectedOptions].map((option) => option.label).join(", ");
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return null;
   if (element.type === "hidden") return "";
   if (isMasked(element)) return element.value && "••••";
-  if (element instanceof HTMLInputElement && ["checkbox", "radio"].includes(element.type)) return element.checked ? "x" : " ";
+  if (element instanceof HTMLInputElement && ["checkbox", "radio"].includes(element.type))
+    return element.checked ? "x" : " ";
   return element.value;
 }
 
-/** Whether a rendered element is still kept from sight. @param {Element} element @param {CSSStyleDeclaration} style */
+/**
+ * Whether a rendered element is still kept from sight.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ */
 function isTuckedAway(element, style) {
   // Content that fades in as the reader scrolls is transparent until then.
   if (style.opacity === "0" && style.transitionDuration === "0s" && style.animationName === "none") return true;
@@ -38,16 +56,27 @@ function isTuckedAway(element, style) {
   if (!clips && !placed) return false;
   const box = element.getBoundingClientRect();
   if (clips && (box.width <= 1 || box.height <= 1)) return true;
-  return placed && (/^rect\((\dpx,? ?){4}\)$/.test(style.clip) || (style.direction === "ltr" && parseFloat(style.left) < -900 && box.right < 0));
+  return (
+    placed &&
+    (/^rect\((\dpx,? ?){4}\)$/.test(style.clip) ||
+      (style.direction === "ltr" && parseFloat(style.left) < -900 && box.right < 0))
+  );
 }
 
-/** The part of the page's layout that an element stands for, if any. @param {Element} element */
+/**
+ * The part of the page's layout that an element stands for, if any.
+ * @param {Element} element
+ */
 function layoutPartOf(element) {
   const name = element.getAttribute("role") || element.localName;
   if (name === "main") return "main";
   if (["dialog", "alertdialog", "alert", "status"].includes(name)) return "notice";
   if (["nav", "navigation", "contentinfo", "menubar"].includes(name)) return "menu";
-  if (name === "footer" && !closest(element, (outer) => outer.matches("main, article, section, aside, dialog, blockquote, form, li, [role]"))) return "menu";
+  if (
+    name === "footer" &&
+    !closest(element, (outer) => outer.matches("main, article, section, aside, dialog, blockquote, form, li, [role]"))
+  )
+    return "menu";
   if (["aside", "complementary", "header", "banner", "footer"].includes(name)) return "side";
   if (!["div", "ul", "table", "td"].includes(element.localName)) return "";
   return READ_SIDE_NAMES.test(`${element.getAttribute("id")} ${element.getAttribute("class")}`) ? "side" : "";
@@ -57,15 +86,24 @@ function layoutPartOf(element) {
 class BlockReader {
   /** @type {object[]} */
   blocks = [];
-  /** The block or cell being read. @type {ReadRun[]} */
+  /**
+   * The block or cell being read.
+   * @type {ReadRun[]}
+   */
   runs = [];
   /** @type {ReadPlace} */
   place = {};
   /** @type {Omit<ReadRun, "text">} */
   inline = {};
-  /** The cells of the table being read, each with its runs. @type {Map<Element, ReadRun[]>} */
+  /**
+   * The cells of the table being read, each with its runs.
+   * @type {Map<Element, ReadRun[]>}
+   */
   cells = new Map();
-  /** The number of the last item of each list. @type {Map<Element | null, number>} */
+  /**
+   * The number of the last item of each list.
+   * @type {Map<Element | null, number>}
+   */
   numbers = new Map();
   inCell = false;
   shown = true;
@@ -92,7 +130,9 @@ class BlockReader {
   add(text, style = this.inline.style) {
     const last = this.runs.at(-1);
     if (this.place.kind !== "code" || this.inCell) {
-      text = text.replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g, "").replace(this.keepsLines && !this.inCell ? /[^\S\n]+/g : /\s+/g, " ");
+      text = text
+        .replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g, "")
+        .replace(this.keepsLines && !this.inCell ? /[^\S\n]+/g : /\s+/g, " ");
       if (!last || this.gap || this.afterSpace) text = text.trimStart();
     }
     if (!text) return;
@@ -130,8 +170,10 @@ class BlockReader {
     const { place, inline, shown, keepsLines, inCell, cells, written } = this;
     const cell = cells.get(element);
     const beside = !cell && style.display === "table-cell";
-    const block = !beside && (!flowsInline(style) || Boolean(cell)) && !(place.kind === "heading" || place.kind === "term");
-    const spaced = !block && style.display !== "inline" && style.display !== "contents" && !style.display.startsWith("ruby");
+    const block =
+      !beside && (!flowsInline(style) || Boolean(cell)) && !(place.kind === "heading" || place.kind === "term");
+    const spaced =
+      !block && style.display !== "inline" && style.display !== "contents" && !style.display.startsWith("ruby");
     if (block) this.endBlock();
     else if (beside && !inCell) this.gap = " | ";
     else if (spaced) this.gap ||= " ";
@@ -158,7 +200,11 @@ class BlockReader {
     };
   }
 
-  /** Read an element whose children say nothing, and tell whether it was one. @param {Element} element @param {boolean} visible */
+  /**
+   * Read an element whose children say nothing, and tell whether it was one.
+   * @param {Element} element
+   * @param {boolean} visible
+   */
   readLeaf(element, visible) {
     const value = shownValueOf(element);
     if (element.localName === "br") {
@@ -166,7 +212,8 @@ class BlockReader {
       else this.gap = this.inCell || this.place.kind === "heading" ? " " : "\n";
     } else if (isFrame(element)) {
       this.endBlock();
-      if (visible && element.clientWidth > 1 && element.clientHeight > 1) this.blocks.push({ ...this.place, frame: frameIndex(element) });
+      if (visible && element.clientWidth > 1 && element.clientHeight > 1)
+        this.blocks.push({ ...this.place, frame: frameIndex(element) });
     } else if (value !== null || element instanceof HTMLImageElement) {
       const text = value ?? element.getAttribute("alt") ?? "";
       if (visible && text) {
@@ -186,7 +233,11 @@ class BlockReader {
     if (part === "side") place = { ...place, side: ++this.serial };
     else if (part) place = { ...place, zone: part, side: undefined };
     if (/^h[1-6]$/.test(name) || element.getAttribute("role") === "heading") {
-      return { ...place, kind: "heading", level: Math.max(1, Math.min(6, Number(element.ariaLevel) || Number(name[1]) || 2)) };
+      return {
+        ...place,
+        kind: "heading",
+        level: Math.max(1, Math.min(6, Number(element.ariaLevel) || Number(name[1]) || 2)),
+      };
     }
     if (name === "p") return { ...place, kind: "paragraph" };
     if (name === "pre") return { ...place, kind: "code" };
@@ -204,7 +255,10 @@ class BlockReader {
     return { ...place, indent: (place.indent ?? 0) + 1 };
   }
 
-  /** Add a table's block at once. Its cells are filled as the walk reaches them. @param {Element} table */
+  /**
+   * Add a table's block at once. Its cells are filled as the walk reaches them.
+   * @param {Element} table
+   */
   startTable(table) {
     const grid = gridOf(table);
     if (!grid) return;

@@ -11,28 +11,49 @@
  * @typedef {{names: string[][], row: (Element | undefined)[]}} FieldRow A table row, with each column's headers.
  */
 
-/** A label with case, punctuation and the style of its spelling left out: "Unit price:" and `unitPrice` agree. @param {string} text */
-const labelKey = (text) => text.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "") || text.trim();
+/**
+ * A label with case, punctuation and the style of its spelling left out: "Unit price:" and `unitPrice` agree.
+ * @param {string} text
+ */
+const labelKey = (text) =>
+  text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, "") || text.trim();
 
-/** What an element says, with the values of any fields in it. @param {Element} element */
+/**
+ * What an element says, with the values of any fields in it.
+ * @param {Element} element
+ */
 function spokenValueOf(element) {
   const own = shownValueOf(element);
   if (own !== null) return own;
-  const fields = queryAll("input, select, textarea", element).filter((field) => isRendered(field) && !field.matches("[type=checkbox], [type=radio], [type=submit], [type=button]"));
+  const fields = queryAll("input, select, textarea", element).filter(
+    (field) => isRendered(field) && !field.matches("[type=checkbox], [type=radio], [type=submit], [type=button]"),
+  );
   return [visibleText(element), ...fields.map(shownValueOf)].join(" ").trim();
 }
 
 class FieldFinder {
   /** @type {Map<Element, {grid: Grid, names: string[][], rows: Map<Element | null, FieldRow>} | null>} */
   tables = new Map();
-  /** The reports on each element, which still lack its number. @type {Map<Element, {id: number}[]>} */
+  /**
+   * The reports on each element, which still lack its number.
+   * @type {Map<Element, {id: number}[]>}
+   */
   cited = new Map();
   /** Rows that virtual grids say they have, beyond those that were read. */
   undrawn = 0;
 
-  /** @param {FieldPlan} plan @param {Element} scope @param {FieldRow} [row] @returns {unknown[]} */
+  /**
+   * @param {FieldPlan} plan
+   * @param {Element} scope
+   * @param {FieldRow} [row]
+   * @returns {unknown[]}
+   */
   find(plan, scope, row) {
-    if (plan.kind === "value") return this.hits(plan, scope, row).map((hit) => this.cite(this.report(hit, plan.attribute)));
+    if (plan.kind === "value")
+      return this.hits(plan, scope, row).map((hit) => this.cite(this.report(hit, plan.attribute)));
     const [item] = plan.parts;
     if (plan.kind === "record") {
       if (!plan.css) return [plan.parts.map((part) => this.find(part, scope, row))];
@@ -44,13 +65,21 @@ class FieldFinder {
     const labels = (item.kind === "value" ? [item] : item.parts).filter((part) => !part.css).map((part) => part.label);
     const tables = row ? [] : this.tablesWith(labels, scope);
     if (!tables.length && item.kind === "value") return [this.find(item, scope, row)];
-    return tables.map((rows) => rows.flatMap(([element, each]) => this.find(item, /** @type {Element} */ (element), each)));
+    return tables.map((rows) =>
+      rows.flatMap(([element, each]) => this.find(item, /** @type {Element} */ (element), each)),
+    );
   }
 
-  /** @param {string} css @param {Element} scope @param {boolean} [hiddenToo] */
+  /**
+   * @param {string} css
+   * @param {Element} scope
+   * @param {boolean} [hiddenToo]
+   */
   select(css, scope, hiddenToo) {
     const inside = queryAll(css, scope);
-    return (inside.length || !scope.matches(css) ? inside : [scope]).filter((each) => hiddenToo || (isRendered(each) && getComputedStyle(each).visibility === "visible"));
+    return (inside.length || !scope.matches(css) ? inside : [scope]).filter(
+      (each) => hiddenToo || (isRendered(each) && getComputedStyle(each).visibility === "visible"),
+    );
   }
 
   /** @param {Element} element */
@@ -59,7 +88,9 @@ class FieldFinder {
       const grid = gridOf(element);
       // Old pages write their header row with <td>, so a table with no header offers its first row as one.
       const head = grid?.rows.slice(0, grid.head || 1) ?? [];
-      const names = Array.from(head.at(-1) ?? [], (_, x) => [...new Set(head.map((row) => row[x]))].map((cell) => (cell ? visibleText(cell) : "")));
+      const names = Array.from(head.at(-1) ?? [], (_, x) =>
+        [...new Set(head.map((row) => row[x]))].map((cell) => (cell ? visibleText(cell) : "")),
+      );
       const rows = new Map();
       const seen = new Set();
       for (const row of grid?.rows.slice(head.length) ?? []) {
@@ -67,8 +98,11 @@ class FieldFinder {
         for (const cell of row) seen.add(cell);
         // A band across the whole table, a total under it, or a row of blank filter boxes is no record.
         const band = row.length > 1 && row.every((cell) => cell === row[0]);
-        const says = row.some((cell) => cell && (cell.textContent?.trim() || spokenValueOf(cell) || cell.querySelector("img, a")));
-        if (own && says && !band && own.parentElement?.parentElement?.localName !== "tfoot") rows.set(closest(own, isGridRow), { names, row });
+        const says = row.some(
+          (cell) => cell && (cell.textContent?.trim() || spokenValueOf(cell) || cell.querySelector("img, a")),
+        );
+        if (own && says && !band && own.parentElement?.parentElement?.localName !== "tfoot")
+          rows.set(closest(own, isGridRow), { names, row });
       }
       this.tables.set(element, grid && { grid, names, rows });
     }
@@ -92,24 +126,40 @@ class FieldFinder {
     return grid && grid.rows.slice(0, grid.head).some((row) => row.some((cell) => cell && contains(element, cell)));
   }
 
-  /** The columns that a label names: by a whole header if any fits, else by a header's first words. @param {string[][]} names @param {string} label */
+  /**
+   * The columns that a label names: by a whole header if any fits, else by a header's first words.
+   * @param {string[][]} names
+   * @param {string} label
+   */
   columns(names, label) {
     const key = labelKey(label);
     /** @param {(headers: string[]) => boolean} test */
     const where = (test) => names.flatMap((headers, x) => (test(headers) ? [x] : []));
     const whole = where((headers) => [headers.join(" "), ...headers].some((header) => labelKey(header) === key));
-    return whole.length ? whole : where((headers) => headers.some((header) => labelKey(header.split(/[(\[,]/)[0]) === key));
+    return whole.length
+      ? whole
+      : where((headers) => headers.some((header) => labelKey(header.split(/[(\[,]/)[0]) === key));
   }
 
-  /** The rows of each of the tables that have the most of these columns. @param {string[]} labels @param {Element} scope */
+  /**
+   * The rows of each of the tables that have the most of these columns.
+   * @param {string[]} labels
+   * @param {Element} scope
+   */
   tablesWith(labels, scope) {
-    const candidates = [scope, ...queryAll("table, [role=table], [role=grid], [role=treegrid]", scope)].filter((each) => isGrid(each) && isRendered(each));
+    const candidates = [scope, ...queryAll("table, [role=table], [role=grid], [role=treegrid]", scope)].filter(
+      (each) => isGrid(each) && isRendered(each),
+    );
     const scored = candidates.flatMap((element) => {
       const table = this.table(element);
       const score = table ? labels.filter((label) => this.columns(table.names, label).length).length : 0;
       // A grid's wrapper and the <table> inside it are one table.
-      const wrapped = candidates.some((outer) => outer !== element && outer.localName !== "table" && contains(outer, element));
-      return table && score && !wrapped ? [{ score, rows: [...table.rows], undrawn: Number(element.ariaRowCount) - table.grid.rows.length }] : [];
+      const wrapped = candidates.some(
+        (outer) => outer !== element && outer.localName !== "table" && contains(outer, element),
+      );
+      return table && score && !wrapped
+        ? [{ score, rows: [...table.rows], undrawn: Number(element.ariaRowCount) - table.grid.rows.length }]
+        : [];
     });
     const best = Math.max(...scored.map(({ score }) => score));
     const chosen = scored.filter(({ score }) => score === best);
@@ -117,7 +167,12 @@ class FieldFinder {
     return chosen.map(({ rows }) => rows);
   }
 
-  /** @param {FieldPlan} plan @param {Element} scope @param {FieldRow} [row] @returns {FieldHit[]} */
+  /**
+   * @param {FieldPlan} plan
+   * @param {Element} scope
+   * @param {FieldRow} [row]
+   * @returns {FieldHit[]}
+   */
   hits(plan, scope, row) {
     if (plan.css) return this.select(plan.css, scope, Boolean(plan.attribute)).map((element) => ({ element }));
     const columns = row ? this.columns(row.names, plan.label) : [];
@@ -132,17 +187,35 @@ class FieldFinder {
       if (!isElement(node) || UNSPOKEN.has(node.localName) || !isRendered(node)) return false;
       const field = shownValueOf(node) !== null;
       const names = field ? ["aria-label", "placeholder", "name", "id"] : ["itemprop", "data-testid", "id"];
-      if ([...names.map((name) => node.getAttribute(name)), ...node.classList].some((name) => name && labelKey(name) === key)) named.push({ element: node });
+      if (
+        [...names.map((name) => node.getAttribute(name)), ...node.classList].some(
+          (name) => name && labelKey(name) === key,
+        )
+      )
+        named.push({ element: node });
       return !field;
     });
-    return (labelled.length ? labelled : named).filter(({ element }) => isRendered(element) && getComputedStyle(element).visibility === "visible");
+    return (labelled.length ? labelled : named).filter(
+      ({ element }) => isRendered(element) && getComputedStyle(element).visibility === "visible",
+    );
   }
 
-  /** The values that a text labels, if it is the label sought. @param {Text} text @param {string} key @param {Element} scope @returns {FieldHit[]} */
+  /**
+   * The values that a text labels, if it is the label sought.
+   * @param {Text} text
+   * @param {string} key
+   * @param {Element} scope
+   * @returns {FieldHit[]}
+   */
   labelledBy(text, key, scope) {
     const parent = parentOf(text);
     const [, label, rest] = /^([^:：]*)[:：]?([^]*)$/.exec(text.data) ?? [];
-    if (!parent || labelKey(label) !== key || closest(parent, (each) => each.matches("nav, a[href]") && !each.closest("th, dt"))) return [];
+    if (
+      !parent ||
+      labelKey(label) !== key ||
+      closest(parent, (each) => each.matches("nav, a[href]") && !each.closest("th, dt"))
+    )
+      return [];
     const control = parent.closest("label")?.control;
     if (control) return [{ element: control }];
     if (rest.trim() && !parent.firstElementChild) return [{ element: parent, text: squash(rest) }];
@@ -164,7 +237,13 @@ class FieldFinder {
     return [];
   }
 
-  /** The first block among `nodes`, or the text up to the end of the line. @param {Node[]} nodes @param {Element} outer @param {string} text @returns {FieldHit | null} */
+  /**
+   * The first block among `nodes`, or the text up to the end of the line.
+   * @param {Node[]} nodes
+   * @param {Element} outer
+   * @param {string} text
+   * @returns {FieldHit | null}
+   */
   lineAfter(nodes, outer, text) {
     const tidy = () => squash(text).replace(/^[:：*]\s*/, "");
     /** @type {Element | undefined} */
@@ -176,7 +255,8 @@ class FieldFinder {
       const apart = node.localName === "br" || !flowsInline(getComputedStyle(node));
       if (tidy() && (apart || /[:：]$/.test(said))) break;
       if (node.matches("dt, label")) break;
-      const holdsValue = shownValueOf(node) !== null || node.matches("dd") || (said ? apart && said !== ":" : isGridCell(node));
+      const holdsValue =
+        shownValueOf(node) !== null || node.matches("dd") || (said ? apart && said !== ":" : isGridCell(node));
       if (holdsValue && !tidy()) return { element: node };
       text += said;
       if (said) first ??= node;
@@ -200,13 +280,19 @@ class FieldFinder {
 
   /** @param {FieldHit} hit @param {string} attribute */
   report({ element, text }, attribute) {
-    /** The element, or the only one in it, that matches. @param {string} css */
+    /**
+     * The element, or the only one in it, that matches.
+     * @param {string} css
+     */
     const sole = (css) => {
       const found = element.matches(css) ? [element] : element.querySelectorAll(css);
       return found.length === 1 ? found[0] : null;
     };
     const holder = attribute ? (sole(`[${CSS.escape(attribute)}]`) ?? element) : element;
-    if (holder.matches("input[type=hidden i]") || [holder, ...holder.querySelectorAll("input, textarea")].some(isMasked)) {
+    if (
+      holder.matches("input[type=hidden i]") ||
+      [holder, ...holder.querySelectorAll("input, textarea")].some(isMasked)
+    ) {
       return { element, text: "", concealed: true };
     }
     if (attribute) {
@@ -218,14 +304,19 @@ class FieldFinder {
     const checked = box ? (box instanceof HTMLInputElement ? box.checked : box.ariaChecked === "true") : undefined;
     return {
       element,
-      text: text ?? ((box === element ? "" : spokenValueOf(element)) || (box ? (checked ? "checked" : "unchecked") : "")),
+      text:
+        text ?? ((box === element ? "" : spokenValueOf(element)) || (box ? (checked ? "checked" : "unchecked") : "")),
       checked,
       datetime: text === undefined ? sole("time[datetime]")?.getAttribute("datetime") : undefined,
     };
   }
 }
 
-api.readFields = (/** @type {Element | null} */ root, /** @type {FieldPlan} */ plan, /** @type {string[]} */ selectors) => {
+api.readFields = (
+  /** @type {Element | null} */ root,
+  /** @type {FieldPlan} */ plan,
+  /** @type {string[]} */ selectors,
+) => {
   const invalid = selectors.find((css) => !CSS.supports(`selector(:is(${css}))`));
   if (invalid !== undefined) return { invalid };
   const scope = root ?? document.documentElement;
@@ -236,6 +327,8 @@ api.readFields = (/** @type {Element | null} */ root, /** @type {FieldPlan} */ p
     found,
     undrawn: finder.undrawn,
     language: document.documentElement.getAttribute("lang") ?? "",
-    frames: [scope, ...queryAll("iframe, frame", scope)].filter((each) => isFrame(each) && isRendered(each)).map((each) => frameIndex(each)),
+    frames: [scope, ...queryAll("iframe, frame", scope)]
+      .filter((each) => isFrame(each) && isRendered(each))
+      .map((each) => frameIndex(each)),
   };
 };

@@ -2,14 +2,40 @@
 
 /** The computed styles worth reporting, each with the value that goes without saying. */
 const REPORTED_STYLES = {
-  display: "", position: "static", "z-index": "auto", visibility: "visible", opacity: "1", overflow: "visible",
-  width: "", height: "", margin: "0px", padding: "0px", "box-sizing": "content-box",
-  "border-width": "0px", "border-style": "none", "border-radius": "0px", "box-shadow": "none",
-  color: "", "background-color": "rgba(0, 0, 0, 0)", "background-image": "none",
-  "font-family": "", "font-size": "", "font-weight": "400", "font-style": "normal", "line-height": "normal",
-  "text-align": "start", "text-decoration-line": "none", "text-transform": "none",
-  "flex-direction": "row", "justify-content": "normal", "align-items": "normal", gap: "normal", "grid-template-columns": "none",
-  transform: "none", cursor: "auto", "pointer-events": "auto",
+  display: "",
+  position: "static",
+  "z-index": "auto",
+  visibility: "visible",
+  opacity: "1",
+  overflow: "visible",
+  width: "",
+  height: "",
+  margin: "0px",
+  padding: "0px",
+  "box-sizing": "content-box",
+  "border-width": "0px",
+  "border-style": "none",
+  "border-radius": "0px",
+  "box-shadow": "none",
+  color: "",
+  "background-color": "rgba(0, 0, 0, 0)",
+  "background-image": "none",
+  "font-family": "",
+  "font-size": "",
+  "font-weight": "400",
+  "font-style": "normal",
+  "line-height": "normal",
+  "text-align": "start",
+  "text-decoration-line": "none",
+  "text-transform": "none",
+  "flex-direction": "row",
+  "justify-content": "normal",
+  "align-items": "normal",
+  gap: "normal",
+  "grid-template-columns": "none",
+  transform: "none",
+  cursor: "auto",
+  "pointer-events": "auto",
 };
 
 /** @param {string} text */
@@ -23,7 +49,11 @@ function reportedAttributes(element) {
   return element
     .getAttributeNames() // A form's field named "attributes" would stand in for that property.
     .map((name) => ({ name, value: element.getAttribute(name) ?? "" }))
-    .filter(({ name, value }) => name !== "srcdoc" && !(concealed && name !== "type" && (name === "value" || (secret && value.includes(secret)))))
+    .filter(
+      ({ name, value }) =>
+        name !== "srcdoc" &&
+        !(concealed && name !== "type" && (name === "value" || (secret && value.includes(secret)))),
+    )
     .map(({ name, value }) => [name, clipDataUrls(value)]);
 }
 
@@ -32,8 +62,12 @@ api.readHtml = (/** @type {Element | null} */ root) => {
   /** @type {({text: string} | {open: string, attributes: string[][]} | {close: string})[]} */
   const tokens = [];
   walk(start, (node) => {
-    if (isText(node)) tokens.push({ text: parentOf(node)?.closest("pre, textarea") ? node.data : node.data.replace(/\s*\n\s*/g, "\n") });
-    if (!isElement(node) || UNSPOKEN.has(node.localName) || (node !== start && node.matches("input[type=hidden i]"))) return false;
+    if (isText(node))
+      tokens.push({
+        text: parentOf(node)?.closest("pre, textarea") ? node.data : node.data.replace(/\s*\n\s*/g, "\n"),
+      });
+    if (!isElement(node) || UNSPOKEN.has(node.localName) || (node !== start && node.matches("input[type=hidden i]")))
+      return false;
     tokens.push({ open: node.localName, attributes: reportedAttributes(node) });
     const close = () => void tokens.push({ close: node.localName });
     if (!isMasked(node) && !isFrame(node)) return close;

@@ -19,7 +19,8 @@ const isGrid = (element) => element.localName === "table" || GRID_ROLES.has(elem
 const isGridRow = (element) => element.localName === "tr" || element.getAttribute("role") === "row";
 
 /** @param {Element} element */
-const isGridCell = (element) => element instanceof HTMLTableCellElement || GRID_CELL_ROLES.has(element.getAttribute("role") ?? "");
+const isGridCell = (element) =>
+  element instanceof HTMLTableCellElement || GRID_CELL_ROLES.has(element.getAttribute("role") ?? "");
 
 /** @param {Element} cell */
 const namesColumn = (cell) =>
@@ -27,7 +28,10 @@ const namesColumn = (cell) =>
   (cell.localName === "th" && cell.getAttribute("scope") !== "row") ||
   cell.parentElement?.parentElement?.localName === "thead";
 
-/** The visible cells of each of a table's own rows. @param {Element} table */
+/**
+ * The visible cells of each of a table's own rows.
+ * @param {Element} table
+ */
 function gridCells(table) {
   /** @type {Map<Element | string, Element[]>} */
   const rows = new Map();
@@ -48,11 +52,17 @@ function gridCells(table) {
   // A virtual grid recycles its nodes, so their order in the document means nothing.
   if (entries.every(([key]) => typeof key === "string")) entries.sort(([one], [other]) => Number(one) - Number(other));
   return entries.map(([, cells]) =>
-    cells.every((cell) => cell.ariaColIndex) ? cells.sort((one, other) => Number(one.ariaColIndex) - Number(other.ariaColIndex)) : cells,
+    cells.every((cell) => cell.ariaColIndex)
+      ? cells.sort((one, other) => Number(one.ariaColIndex) - Number(other.ariaColIndex))
+      : cells,
   );
 }
 
-/** The table with its spans resolved, or null when it only lays out the page. @param {Element} table @returns {Grid | null} */
+/**
+ * The table with its spans resolved, or null when it only lays out the page.
+ * @param {Element} table
+ * @returns {Grid | null}
+ */
 function gridOf(table) {
   if (["presentation", "none"].includes(table.getAttribute("role") ?? "")) return null;
   const cells = gridCells(table);
@@ -79,7 +89,9 @@ function gridOf(table) {
   });
   // The corner above a column of row headers is often an empty <td>.
   const body = cells.findIndex(
-    (row) => !row.some(namesColumn) || !row.every((cell, x) => namesColumn(cell) || (x === 0 && row.length > 2 && !cell.textContent?.trim())),
+    (row) =>
+      !row.some(namesColumn) ||
+      !row.every((cell, x) => namesColumn(cell) || (x === 0 && row.length > 2 && !cell.textContent?.trim())),
   );
   return { rows, head: body < 0 ? Math.min(1, rows.length) : body };
 }

@@ -11,19 +11,28 @@ const takesTyping = (element) => isTextInput(element) || isEditable(element);
 /** @param {MouseEvent | KeyboardEvent} event */
 const heldKeys = (event) => ["Alt", "Control", "Meta", "Shift"].filter((key) => event.getModifierState(key));
 
-/** The control that an event was meant for, or else the element that it hit. @param {Event} event */
+/**
+ * The control that an event was meant for, or else the element that it hit.
+ * @param {Event} event
+ */
 function meantBy(event) {
   const hit = /** @type {Element} */ (event.composedPath().find((each) => each instanceof Element));
   const marked = closest(hit, (each) => markedRole(each) || (each instanceof HTMLLabelElement && each.control));
-  if (marked && !(marked.matches("[role=listbox]") && marked !== hit)) return marked instanceof HTMLLabelElement && marked.control ? marked.control : marked;
+  if (marked && !(marked.matches("[role=listbox]") && marked !== hit))
+    return marked instanceof HTMLLabelElement && marked.control ? marked.control : marked;
   return closest(hit, (each) => roleOf(each)) ?? hit;
 }
 
-/** What opened the menu that holds `element`, if it floats beside a control. @param {Element} element */
+/**
+ * What opened the menu that holds `element`, if it floats beside a control.
+ * @param {Element} element
+ */
 function menuOpener(element) {
   const menu = closest(parentOf(element), (each) => getComputedStyle(each).position === "absolute");
   const opener = menu?.previousElementSibling;
-  return opener && isShown(opener) && opener.parentElement?.matches(":hover") && !opener.matches(NATIVE_FIELDS) ? opener : null;
+  return opener && isShown(opener) && opener.parentElement?.matches(":hover") && !opener.matches(NATIVE_FIELDS)
+    ? opener
+    : null;
 }
 
 api.record = () => {
@@ -41,17 +50,24 @@ api.record = () => {
     return { element: numbers.get(element), target: recordOf(element) };
   };
   /** @param {object} deed */
-  const tell = (deed) => /** @type {any} */ (globalThis).surefootReport(JSON.stringify({ deed: { ...deed, mark: api.frameMark() } }));
+  const tell = (deed) =>
+    /** @type {any} */ (globalThis).surefootReport(JSON.stringify({ deed: { ...deed, mark: api.frameMark() } }));
   /** @param {string} type @param {(event: any) => void} handler */
   const on = (type, handler) => addEventListener(type, (event) => event.isTrusted && handler(event), true);
-  /** Native boxes, lists and file inputs are recorded by their change, however it was made. @param {Element} element */
-  const reportsItself = (element) => element.matches("select, option, input:is([type=checkbox], [type=radio], [type=file], [type=range], [type=color])");
+  /**
+   * Native boxes, lists and file inputs are recorded by their change, however it was made.
+   * @param {Element} element
+   */
+  const reportsItself = (element) =>
+    element.matches("select, option, input:is([type=checkbox], [type=radio], [type=file], [type=range], [type=color])");
 
   /** @param {Element} element @param {MouseEvent | KeyboardEvent} event */
   const clickOn = (element, event) => {
     const state = CHECKABLE_ROLES.has(declaredRole(element)) ? checkedState(element) : null;
     const button = event instanceof MouseEvent ? ["left", "middle", "right"][event.button] : "left";
-    return state === null ? { op: "click", button, modifiers: heldKeys(event), ...seen(element) } : { op: state === true ? "uncheck" : "check", ...seen(element) };
+    return state === null
+      ? { op: "click", button, modifiers: heldKeys(event), ...seen(element) }
+      : { op: state === true ? "uncheck" : "check", ...seen(element) };
   };
 
   /** @type {{x: number, y: number, element: Element, deeds: object[]} | null} */
@@ -59,19 +75,26 @@ api.record = () => {
   on("pointerdown", (/** @type {PointerEvent} */ event) => {
     const element = meantBy(event);
     const opener = menuOpener(element);
-    const hover = opener && !(latest && opener.parentElement?.contains(latest)) ? [{ op: "hover", ...seen(opener) }] : [];
+    const hover =
+      opener && !(latest && opener.parentElement?.contains(latest)) ? [{ op: "hover", ...seen(opener) }] : [];
     const background = element.matches("html, body") || sight(element).role === "scroller";
-    press = reportsItself(element) || background || event.button > 2 ? null : { x: event.clientX, y: event.clientY, element, deeds: [...hover, clickOn(element, event)] };
+    press =
+      reportsItself(element) || background || event.button > 2
+        ? null
+        : { x: event.clientX, y: event.clientY, element, deeds: [...hover, clickOn(element, event)] };
   });
   /** @param {MouseEvent} event */
   const release = (event) => {
     if (!press) return;
     const { x, y, element, deeds } = press;
     [press, latest] = [null, element];
-    const under = document.elementsFromPoint(event.clientX, event.clientY).find((each) => !contains(element, each) && getComputedStyle(each).position !== "fixed");
+    const under = document
+      .elementsFromPoint(event.clientX, event.clientY)
+      .find((each) => !contains(element, each) && getComputedStyle(each).position !== "fixed");
     const travelled = Math.hypot(event.clientX - x, event.clientY - y) > CLICK_TRAVEL;
     if (!travelled || (under && contains(under, element) && contains(element, meantBy(event)))) deeds.forEach(tell);
-    else if (under && !takesTyping(element) && !getSelection()?.toString()) tell({ ...deeds.at(-1), op: "drag", destination: seen(closest(under, (each) => roleOf(each)) ?? under).target });
+    else if (under && !takesTyping(element) && !getSelection()?.toString())
+      tell({ ...deeds.at(-1), op: "drag", destination: seen(closest(under, (each) => roleOf(each)) ?? under).target });
   };
   on("pointerup", release);
   on("drop", release);
@@ -79,22 +102,39 @@ api.record = () => {
 
   on("input", (/** @type {InputEvent} */ event) => {
     const element = (latest = meantBy(event));
-    if (element instanceof HTMLSelectElement) tell({ op: "select", options: [...element.selectedOptions].map(optionName), ...seen(element) });
-    else if (element instanceof HTMLInputElement && element.files) tell({ op: "upload", files: [...element.files].map((file) => file.name), ...seen(element) });
-    else if (checkedState(element) !== null) tell({ op: checkedState(element) ? "check" : "uncheck", ...seen(element) });
+    if (element instanceof HTMLSelectElement)
+      tell({ op: "select", options: [...element.selectedOptions].map(optionName), ...seen(element) });
+    else if (element instanceof HTMLInputElement && element.files)
+      tell({ op: "upload", files: [...element.files].map((file) => file.name), ...seen(element) });
+    else if (checkedState(element) !== null)
+      tell({ op: checkedState(element) ? "check" : "uncheck", ...seen(element) });
     // A password never leaves the page.
-    else if (takesTyping(element)) tell({ op: "fill", text: isMasked(element) ? null : valueOf(element), newline: /^insert(LineBreak|Paragraph)/.test(event.inputType), ...seen(element) });
+    else if (takesTyping(element))
+      tell({
+        op: "fill",
+        text: isMasked(element) ? null : valueOf(element),
+        newline: /^insert(LineBreak|Paragraph)/.test(event.inputType),
+        ...seen(element),
+      });
   });
 
   on("keydown", (/** @type {KeyboardEvent} */ event) => {
     const element = meantBy(event);
     const { key } = event;
-    if (event.isComposing || /^(Control|Meta|Alt|AltGraph|Shift|Dead|CapsLock)$/.test(key) || (reportsItself(element) && key !== "Enter")) return;
+    if (
+      event.isComposing ||
+      /^(Control|Meta|Alt|AltGraph|Shift|Dead|CapsLock)$/.test(key) ||
+      (reportsItself(element) && key !== "Enter")
+    )
+      return;
     const role = markedRole(element);
-    if ((key === "Enter" && /^(button|link)$/.test(role)) || (key === " " && role === "button")) return tell(clickOn((latest = element), event));
+    if ((key === "Enter" && /^(button|link)$/.test(role)) || (key === " " && role === "button"))
+      return tell(clickOn((latest = element), event));
     const lists = role === "combobox" || element.matches("[aria-autocomplete], [autocomplete=off]");
     const matters = takesTyping(element)
-      ? /^(Enter|Escape)$/.test(key) || (lists && /^Arrow(Up|Down)$/.test(key)) || (key === "Tab" && element.matches("[aria-expanded=true]"))
+      ? /^(Enter|Escape)$/.test(key) ||
+        (lists && /^Arrow(Up|Down)$/.test(key)) ||
+        (key === "Tab" && element.matches("[aria-expanded=true]"))
       : key === "Escape" || (role !== "" && /^(Enter|Arrow\w+|Home|End|Delete| )$/.test(key));
     if (matters) tell({ op: "press", text: [...heldKeys(event), key === " " ? "Space" : key].join("+") });
   });

@@ -10,9 +10,15 @@ const MOST_ENTRIES = 20_000;
 const entries = new Map();
 /** @type {WeakMap<Element, Entry>} */
 const entryOf = new WeakMap();
-/** The latest entry of each identity, for a re-rendered twin to take over. @type {Map<string, Entry>} */
+/**
+ * The latest entry of each identity, for a re-rendered twin to take over.
+ * @type {Map<string, Entry>}
+ */
 const entryByIdentity = new Map();
-/** Why a number was retired. @type {Map<number, Problem>} */
+/**
+ * Why a number was retired.
+ * @type {Map<number, Problem>}
+ */
 const retired = new Map();
 let lastId = 0;
 
@@ -23,10 +29,15 @@ function sight(element) {
   return { element, role, name: nameOf(element, role) };
 }
 
-/** The element's identity now, read the way that the entry's was. @param {Element} element @param {Entry} entry */
+/**
+ * The element's identity now, read the way that the entry's was.
+ * @param {Element} element
+ * @param {Entry} entry
+ */
 function identityNow(element, entry) {
   // Whether something scrolls or invites a click comes and goes with its content and the pointer.
-  const role = markedRole(element) || (/^(button|scroller|text|frame)$/.test(entry.identity.role) ? entry.identity.role : "text");
+  const role =
+    markedRole(element) || (/^(button|scroller|text|frame)$/.test(entry.identity.role) ? entry.identity.role : "text");
   return identityOf(element, role, nameOf(element, role), entry.identity);
 }
 
@@ -57,7 +68,10 @@ function bind(entry, element) {
   if (entries.size > MOST_ENTRIES) forget(/** @type {Entry} */ (entries.values().next().value));
 }
 
-/** Give numbers to elements that are shown together. @param {Sighting[]} sightings */
+/**
+ * Give numbers to elements that are shown together.
+ * @param {Sighting[]} sightings
+ */
 function register(sightings) {
   lookAfresh();
   const seen = sightings.map(({ element, role, name }) => {
@@ -75,7 +89,8 @@ function register(sightings) {
   return seen.map(({ element, entry, identity }) => {
     const key = identityKey(identity);
     const alone = twins.get(key)?.length === 1;
-    const unique = alone && (identity.distinct || identity.role === "link" && identity.destination !== "" || looksUnique(element));
+    const unique =
+      alone && (identity.distinct || (identity.role === "link" && identity.destination !== "") || looksUnique(element));
     const former = entryByIdentity.get(key);
     entry ??= unique && former?.unique && !former.element.deref()?.isConnected ? former : undefined;
     entry ??= { id: ++lastId, element: new WeakRef(element), identity, unique };
@@ -98,7 +113,12 @@ function lookAlikeCounter() {
       byTag.set(tag, all.length > 3000 ? new Map() : Map.groupBy(all, looks));
     }
     const alike = byTag.get(tag)?.get(looks(element));
-    return alike !== undefined && !alike.some((other) => other !== element && !other.contains(element) && !element.contains(other) && isShown(other));
+    return (
+      alike !== undefined &&
+      !alike.some(
+        (other) => other !== element && !other.contains(element) && !element.contains(other) && isShown(other),
+      )
+    );
   };
 }
 
@@ -106,12 +126,20 @@ function lookAlikeCounter() {
 const idOf = (element) => register([sight(element)])[0];
 
 /** @param {Sighting[]} sightings @returns {Control[]} */
-const controlsFor = (sightings) => register(sightings).map((id, index) => ({ id, ...describe(sightings[index].element, sightings[index].role, sightings[index].name) }));
+const controlsFor = (sightings) =>
+  register(sightings).map((id, index) => ({
+    id,
+    ...describe(sightings[index].element, sightings[index].role, sightings[index].name),
+  }));
 
 /** @param {Element} element */
 const controlFor = (element) => controlsFor([sight(element)])[0];
 
-/** The element behind a number, if it still has the identity that was shown. @param {number} id @returns {Element | Problem} */
+/**
+ * The element behind a number, if it still has the identity that was shown.
+ * @param {number} id
+ * @returns {Element | Problem}
+ */
 function resolve(id) {
   const entry = entries.get(id);
   if (!entry) return retired.get(id) ?? { problem: "gone" };
@@ -124,28 +152,42 @@ function resolve(id) {
     const now = identityNow(element, entry);
     return identityKey(now) === key ? element : retire(entry, now);
   }
-  const twins = entry.unique ? named(entry.identity.name).filter((each) => identityKey(identityNow(each, entry)) === key) : [];
+  const twins = entry.unique
+    ? named(entry.identity.name).filter((each) => identityKey(identityNow(each, entry)) === key)
+    : [];
   // A twin that has a number of its own was there beside this one: it is another element, not a re-rendering.
-  if (twins.length !== 1 || entries.has(entryOf.get(twins[0])?.id ?? 0)) return { problem: "gone", was: entry.identity };
+  if (twins.length !== 1 || entries.has(entryOf.get(twins[0])?.id ?? 0))
+    return { problem: "gone", was: entry.identity };
   bind(entry, twins[0]);
   return twins[0];
 }
 
-/** Wrap an entry point that takes an element, so that Python passes its number and hears why it no longer holds.
- * @param {(element: any, ...args: any[]) => unknown} action */
-const onElement = (action) => (/** @type {number} */ id, /** @type {unknown[]} */ ...args) => {
-  const element = resolve(id);
-  return element instanceof Element ? action(element, ...args) : element;
-};
+/**
+ * Wrap an entry point that takes an element, so that Python passes its number and hears why it no longer holds.
+ * @param {(element: any, ...args: any[]) => unknown} action
+ */
+const onElement =
+  (action) =>
+  (/** @type {number} */ id, /** @type {unknown[]} */ ...args) => {
+    const element = resolve(id);
+    return element instanceof Element ? action(element, ...args) : element;
+  };
 
-/** Like `onElement`, for reading back after our own input, which may rightly have changed the identity.
- * @param {(element: any, ...args: any[]) => unknown} action */
-const afterInput = (action) => (/** @type {number} */ id, /** @type {unknown[]} */ ...args) => {
-  const element = entries.get(id)?.element.deref();
-  return element?.isConnected ? action(element, ...args) : onElement(action)(id, ...args);
-};
+/**
+ * Like `onElement`, for reading back after our own input, which may rightly have changed the identity.
+ * @param {(element: any, ...args: any[]) => unknown} action
+ */
+const afterInput =
+  (action) =>
+  (/** @type {number} */ id, /** @type {unknown[]} */ ...args) => {
+    const element = entries.get(id)?.element.deref();
+    return element?.isConnected ? action(element, ...args) : onElement(action)(id, ...args);
+  };
 
-/** Frames are numbered apart: Python needs the element itself to learn which frame it holds. @type {WeakRef<Element>[]} */
+/**
+ * Frames are numbered apart: Python needs the element itself to learn which frame it holds.
+ * @type {WeakRef<Element>[]}
+ */
 const frameElements = [];
 /** @type {WeakMap<Element, number>} */
 const frameIndexes = new WeakMap();
@@ -160,11 +202,18 @@ api.element = onElement((element) => element);
 api.describe = onElement(controlFor);
 api.frameElement = (/** @type {number} */ index) => frameElements[index].deref();
 api.frameIndex = frameIndex;
-api.frames = () => queryKnown("iframe, frame").filter((frame) => isShown(frame) && frame.clientWidth > 1 && frame.clientHeight > 1).map(frameIndex);
+api.frames = () =>
+  queryKnown("iframe, frame")
+    .filter((frame) => isShown(frame) && frame.clientWidth > 1 && frame.clientHeight > 1)
+    .map(frameIndex);
 api.onRoot = (/** @type {string} */ name, /** @type {number | null} */ id, /** @type {unknown[]} */ ...args) =>
   id === null ? api[name](null, ...args) : onElement(api[name])(id, ...args);
 api.retireAll = () => void [...entries.values()].forEach(forget);
 api.describeFrame = (/** @type {number} */ index) => controlFor(frameAt(index));
 
-/** Several entry points about one element, in one round trip. @param {number} id @param {string[]} names */
+/**
+ * Several entry points about one element, in one round trip.
+ * @param {number} id
+ * @param {string[]} names
+ */
 api.several = (id, names) => onElement(() => Object.fromEntries(names.map((name) => [name, api[name](id)])))(id);

@@ -10,7 +10,8 @@
  * @typedef {object} Context
  * @property {Element} element
  * @property {Box} clip What can be seen through the ancestors' overflow.
- * @property {Box} anchor The same for an absolutely positioned element, which escapes ancestors that are not positioned.
+ * @property {Box} anchor The same for an absolutely positioned element, which escapes ancestors that are not
+ *   positioned.
  * @property {boolean} straddles Whether the element reaches out of the clip, so that its text needs measuring.
  * @property {boolean} visible
  * @property {boolean} muted Whether text here is already said by a control's name.
@@ -44,7 +45,10 @@ const isSeen = (part) => typeof part === "object" && "element" in part;
 class Scan {
   /** @type {Line[]} */
   lines = [];
-  /** Text nodes that were taken, for telling a dropdown's new options from what was there. @type {Text[]} */
+  /**
+   * Text nodes that were taken, for telling a dropdown's new options from what was there.
+   * @type {Text[]}
+   */
   texts = [];
   size = 0;
   elements = 0;
@@ -59,10 +63,27 @@ class Scan {
     const clip = options.window ?? EVERYWHERE;
     /** @type {Context} */
     this.context = {
-      element: root, clip, anchor: clip, straddles: false, visible: true, muted: false, faded: false, joined: false,
-      behind: Boolean(options.backdrop), aside: false, preformatted: false, inControl: false, kind: "text", level: 0, depth: 0,
+      element: root,
+      clip,
+      anchor: clip,
+      straddles: false,
+      visible: true,
+      muted: false,
+      faded: false,
+      joined: false,
+      behind: Boolean(options.backdrop),
+      aside: false,
+      preformatted: false,
+      inControl: false,
+      kind: "text",
+      level: 0,
+      depth: 0,
     };
-    walk(root, (node) => (isElement(node) ? this.#enter(node) : isText(node) && this.#text(node)), () => this.overflowed);
+    walk(
+      root,
+      (node) => (isElement(node) ? this.#enter(node) : isText(node) && this.#text(node)),
+      () => this.overflowed,
+    );
     for (const line of this.lines) tidy(line);
     dropRepeatedLabels(this.lines);
     this.lines = this.lines.filter((line) => line.parts.length);
@@ -107,7 +128,8 @@ class Scan {
     const limit = this.options.limit ?? Infinity;
     (preformatted ? text.split("\n") : [text]).forEach((line, index) => {
       if (index) this.#break();
-      if (this.size <= limit) this.#add(line, limit === Infinity ? 0 : encoder.encode(line.replace(/\s+/g, " ")).length);
+      if (this.size <= limit)
+        this.#add(line, limit === Infinity ? 0 : encoder.encode(line.replace(/\s+/g, " ")).length);
     });
   }
 
@@ -120,7 +142,8 @@ class Scan {
     const box = element.getBoundingClientRect();
     const sized = box.width > 0 && box.height > 0;
     // The cheapest test comes first: on a long page nearly every element ends here.
-    if (window && sized && !overlaps(box, window) && !always?.has(element) && !spillsInto(element, box, window)) return false;
+    if (window && sized && !overlaps(box, window) && !always?.has(element) && !spillsInto(element, box, window))
+      return false;
     if (element.hasAttribute("inert") || (!sized && !isRendered(element))) return false;
     const style = getComputedStyle(element);
     if (style.contentVisibility === "hidden") return false;
@@ -134,7 +157,8 @@ class Scan {
     else if (block) this.#break();
     if (!outer.joined) Object.assign(context, shapeOf(element, style, box));
     this.context = context;
-    const inSight = context.visible && !isEmpty(context.clip) && (!sized || overlaps(box, outer.clip) || style.position !== "static");
+    const inSight =
+      context.visible && !isEmpty(context.clip) && (!sized || overlaps(box, outer.clip) || style.position !== "static");
     const descends = !inSight || this.#take(element, style, box);
     const leave = () => {
       this.context = outer;
@@ -146,7 +170,12 @@ class Scan {
     return false;
   }
 
-  /** The context inside an element, or null when nothing in it can be seen. @param {Element} element @param {CSSStyleDeclaration} style @param {DOMRect} box */
+  /**
+   * The context inside an element, or null when nothing in it can be seen.
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   * @param {DOMRect} box
+   */
   #inherit(element, style, box) {
     const outer = this.context;
     const { window, backdrop, always } = this.options;
@@ -154,14 +183,32 @@ class Scan {
     const floats = position === "fixed" || position === "absolute";
     const sized = box.width > 0 && box.height > 0;
     let clip = position === "fixed" ? (window ?? EVERYWHERE) : position === "absolute" ? outer.anchor : outer.clip;
-    if (floats && sized && (position === "fixed" ? !overlaps(box, viewportBox()) && !style.transform.startsWith("none") : box.right + scrollX <= 0 || box.bottom + scrollY < -999)) {
+    if (
+      floats &&
+      sized &&
+      (position === "fixed"
+        ? !overlaps(box, viewportBox()) && !style.transform.startsWith("none")
+        : box.right + scrollX <= 0 || box.bottom + scrollY < -999)
+    ) {
       if (!element.matches(NATIVE_FIELDS) && document.dir !== "rtl") return null; // Parked off the page.
     }
     if (floats && sized && position === "fixed" && (box.right <= 0 || box.left >= innerWidth)) return null;
-    if (window && sized && !overlaps(box, clip) && !always?.has(element) && !spillsInto(element, box, clip)) return null;
-    const clips = style.overflow !== "visible" && !isTextInput(element) && !isEditable(element) && !/^(inline|contents)$/.test(style.display) && element !== document.documentElement && !isViewportBody(element);
+    if (window && sized && !overlaps(box, clip) && !always?.has(element) && !spillsInto(element, box, clip))
+      return null;
+    const clips =
+      style.overflow !== "visible" &&
+      !isTextInput(element) &&
+      !isEditable(element) &&
+      !/^(inline|contents)$/.test(style.display) &&
+      element !== document.documentElement &&
+      !isViewportBody(element);
     if (clips && (window || !sized)) {
-      clip = intersect(clip, { ...(style.overflowX === "visible" ? EVERYWHERE : plainBox(box)), ...(style.overflowY === "visible" ? { top: -Infinity, bottom: Infinity } : { top: box.top, bottom: box.bottom }) });
+      clip = intersect(clip, {
+        ...(style.overflowX === "visible" ? EVERYWHERE : plainBox(box)),
+        ...(style.overflowY === "visible"
+          ? { top: -Infinity, bottom: Infinity }
+          : { top: box.top, bottom: box.bottom }),
+      });
     }
     const transparent = style.opacity === "0" && overlaps(box, viewportBox());
     if (transparent && style.pointerEvents === "none" && box.height > 2 && !element.matches(NATIVE_FIELDS)) return null;
@@ -180,14 +227,30 @@ class Scan {
     });
   }
 
-  /** Add what the element itself stands for, and say whether its children have more. @param {Element} element @param {CSSStyleDeclaration} style @param {DOMRect} box */
+  /**
+   * Add what the element itself stands for, and say whether its children have more.
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   * @param {DOMRect} box
+   */
   #take(element, style, box) {
     const context = this.context;
     if (isFrame(element)) {
       if (box.width < 2 || box.height < 2) return false;
       this.#line = null;
       const band = intersect(box, context.clip);
-      this.#add({ frame: element, band: { left: 0, right: 1e6, top: band.top - box.top, bottom: band.bottom < box.bottom ? band.bottom - box.top : 1e6 } }, 30);
+      this.#add(
+        {
+          frame: element,
+          band: {
+            left: 0,
+            right: 1e6,
+            top: band.top - box.top,
+            bottom: band.bottom < box.bottom ? band.bottom - box.top : 1e6,
+          },
+        },
+        30,
+      );
       this.#line = null;
       return false;
     }
@@ -195,18 +258,37 @@ class Scan {
       // A styled label often stands in for a box or a file input that is not drawn at all.
       const control = element.control;
       const drawn = isShown(control);
-      if (!drawn && control.matches("[type=checkbox], [type=radio], [type=file]") && labelsOf(control).find(isShown) === element) this.#control(control, markedRole(control));
+      if (
+        !drawn &&
+        control.matches("[type=checkbox], [type=radio], [type=file]") &&
+        labelsOf(control).find(isShown) === element
+      )
+        this.#control(control, markedRole(control));
       else if (!drawn || control.matches("[aria-label], [aria-labelledby], [aria-hidden=true]")) return true;
       context.muted = true;
       return true;
     }
-    const role = markedRole(element) || (!context.inControl && (context.depth < DEEPEST_WRAPPER || !element.firstElementChild) && actsAsButton(element, style) ? "button" : "");
-    if (role && !this.#repeats(element, role, box) && isWithinReach(element, box) && !(role === "listbox" && element.localName !== "select" && element.querySelector("[role=option]"))) {
+    const role =
+      markedRole(element) ||
+      (!context.inControl &&
+      (context.depth < DEEPEST_WRAPPER || !element.firstElementChild) &&
+      actsAsButton(element, style)
+        ? "button"
+        : "");
+    if (
+      role &&
+      !this.#repeats(element, role, box) &&
+      isWithinReach(element, box) &&
+      !(role === "listbox" && element.localName !== "select" && element.querySelector("[role=option]"))
+    ) {
       const name = this.#control(element, role);
       if (element.matches("select, textarea") || isEditable(element)) return false;
       // The children of a control are read on, for the controls among them and for text that its name leaves out.
       const text = fold(visibleText(element, 2 * LONGEST_NAME)).replaceAll(" ", "");
-      context.muted = (FIELD_ROLES.has(role) && role !== "listbox") || fold(name).replaceAll(" ", "").includes(text) || !/\d|\p{L}.*\p{L}/u.test(text);
+      context.muted =
+        (FIELD_ROLES.has(role) && role !== "listbox") ||
+        fold(name).replaceAll(" ", "").includes(text) ||
+        !/\d|\p{L}.*\p{L}/u.test(text);
       context.inControl = context.muted;
     } else if (scrolls(element, style) && box.height > 40 && box.width > 40 && element.localName !== "pre") {
       this.#control(element, "scroller");
@@ -217,13 +299,24 @@ class Scan {
     return !element.matches("select, textarea, video, audio");
   }
 
-  /** Widgets often dress one control as two: a role around a native input, or a value's box inside a dropdown. @param {Element} element @param {string} role @param {DOMRect} box */
+  /**
+   * Widgets often dress one control as two: a role around a native input, or a value's box inside a dropdown.
+   * @param {Element} element
+   * @param {string} role
+   * @param {DOMRect} box
+   */
   #repeats(element, role, box) {
     const last = this.#latest;
-    if (last && role === "link" && /^(tab|menuitem|option)$/.test(last.role) && last.element.contains(element)) return fold(last.name) === fold(nameOf(element, role));
+    if (last && role === "link" && /^(tab|menuitem|option)$/.test(last.role) && last.element.contains(element))
+      return fold(last.name) === fold(nameOf(element, role));
     if (!last || !(CHECKABLE_ROLES.has(role) || role === "textbox")) return false;
-    if (role === "textbox") return last.role === "combobox" && !isTextInput(element) && !isEditable(element) && last.element.contains(element);
-    return last.role === role && overlaps(box, last.element.getBoundingClientRect()) && last.name === nameOf(element, role);
+    if (role === "textbox")
+      return (
+        last.role === "combobox" && !isTextInput(element) && !isEditable(element) && last.element.contains(element)
+      );
+    return (
+      last.role === role && overlaps(box, last.element.getBoundingClientRect()) && last.name === nameOf(element, role)
+    );
   }
 
   /** @param {Element} element @param {string} role */
@@ -231,19 +324,41 @@ class Scan {
     const name = nameOf(element, role);
     const { joined, behind, kind } = this.context;
     const previous = this.#line?.parts.findLast((part) => typeof part !== "string" || part.trim());
-    if (kind === "text" && !joined && previous && isSeen(previous) && (role !== "link" || previous.role !== "link") && this.#line?.parts.every((part) => typeof part !== "string" || !part.trim() || FIELD_ROLES.has(role))) this.#line = null;
-    const extra = role === "link" || this.options.limit === undefined ? "" : JSON.stringify(Object.values(describe(element, role, "")).slice(2));
+    if (
+      kind === "text" &&
+      !joined &&
+      previous &&
+      isSeen(previous) &&
+      (role !== "link" || previous.role !== "link") &&
+      this.#line?.parts.every((part) => typeof part !== "string" || !part.trim() || FIELD_ROLES.has(role))
+    )
+      this.#line = null;
+    const extra =
+      role === "link" || this.options.limit === undefined
+        ? ""
+        : JSON.stringify(Object.values(describe(element, role, "")).slice(2));
     this.#add((this.#latest = { element, role, name, behind }), encoder.encode(name + extra).length + role.length + 10);
     return name;
   }
 }
 
-/** Whether children hang out of an element into `window`: floats, or a page in a body of the viewport's height. @param {Element} element @param {DOMRect} box @param {Box} window */
-const spillsInto = (element, box, window) => box.bottom <= window.top && element.firstElementChild !== null && box.top + element.scrollHeight > window.top + 1;
+/**
+ * Whether children hang out of an element into `window`: floats, or a page in a body of the viewport's height.
+ * @param {Element} element
+ * @param {DOMRect} box
+ * @param {Box} window
+ */
+const spillsInto = (element, box, window) =>
+  box.bottom <= window.top && element.firstElementChild !== null && box.top + element.scrollHeight > window.top + 1;
 
-/** Whether a person could hit a control. Text for screen readers, and the hidden twins of widgets, are out of reach. @param {Element} element @param {DOMRect} box */
+/**
+ * Whether a person could hit a control. Text for screen readers, and the hidden twins of widgets, are out of reach.
+ * @param {Element} element
+ * @param {DOMRect} box
+ */
 function isWithinReach(element, box) {
-  if (element.matches(NATIVE_FIELDS) || isEditable(element)) return isOffered(element) || (box.width > 1 && element.getAttribute("tabindex") !== "-1");
+  if (element.matches(NATIVE_FIELDS) || isEditable(element))
+    return isOffered(element) || (box.width > 1 && element.getAttribute("tabindex") !== "-1");
   if (box.width > 1 && box.height > 1) return true;
   return getComputedStyle(element).overflow === "visible" && !isEmpty(contentRange(element).getBoundingClientRect());
 }

@@ -4,7 +4,9 @@
 function scrollersInSight() {
   const { always, backdrop } = surveyLayers();
   const { lines } = new Scan(document.documentElement, { window: viewportBox(), always, backdrop });
-  const seen = lines.flatMap((line) => line.parts.filter(isSeen)).filter(({ role, behind }) => role === "scroller" && !behind);
+  const seen = lines
+    .flatMap((line) => line.parts.filter(isSeen))
+    .filter(({ role, behind }) => role === "scroller" && !behind);
   return seen.map(({ element }) => element).sort((a, b) => shareOfViewport(b) - shareOfViewport(a));
 }
 
@@ -14,37 +16,61 @@ function mainScroller() {
   return page.scrollHeight > page.clientHeight + 8 && !surveyLayers().modal ? page : (scrollersInSight()[0] ?? page);
 }
 
-/** @param {Element} scroller @param {string} direction @param {number | null} pixels */
+/**
+ * @param {Element} scroller
+ * @param {string} direction
+ * @param {number | null} pixels
+ */
 function scrollOne(scroller, direction, pixels) {
   const before = [scroller.scrollLeft, scroller.scrollTop];
   const sideways = direction === "left" || direction === "right";
   const sign = /^(up|top|left)$/.test(direction) ? -1 : 1;
   // A little of the last screen stays in sight, since a sticky header may hide the start of the next.
-  const distance = /^(top|bottom)$/.test(direction) ? scroller.scrollHeight : (pixels ?? 0.9 * (sideways ? scroller.clientWidth : scroller.clientHeight));
+  const distance = /^(top|bottom)$/.test(direction)
+    ? scroller.scrollHeight
+    : (pixels ?? 0.9 * (sideways ? scroller.clientWidth : scroller.clientHeight));
   scroller.scrollBy({ [sideways ? "left" : "top"]: sign * distance, behavior: "instant" });
-  const left = sideways ? scroller.scrollWidth - scroller.clientWidth - scroller.scrollLeft : scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop;
+  const left = sideways
+    ? scroller.scrollWidth - scroller.clientWidth - scroller.scrollLeft
+    : scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop;
   const atEnd = sign < 0 ? (sideways ? scroller.scrollLeft : scroller.scrollTop) === 0 : left < 2;
   return { moved: before[0] !== scroller.scrollLeft || before[1] !== scroller.scrollTop, atEnd };
 }
 
-/** Scroll a panel, or with no direction bring an element into view. @param {number | null} id @param {string | null} direction @param {number | null} pixels */
+/**
+ * Scroll a panel, or with no direction bring an element into view.
+ * @param {number | null} id
+ * @param {string | null} direction
+ * @param {number | null} pixels
+ */
 api.scroll = (id, direction, pixels) => {
   const target = id === null ? mainScroller() : resolve(id);
   if (!(target instanceof Element)) return target;
   if (isFrame(target) && direction) return { frame: frameIndex(target) };
-  const canScroll = (/** @type {Element} */ each) => scrolls(each, getComputedStyle(each)) || (each === target && isListScroller(each));
+  const canScroll = (/** @type {Element} */ each) =>
+    scrolls(each, getComputedStyle(each)) || (each === target && isListScroller(each));
   if (id !== null && !direction && !canScroll(target)) {
     (surfacesOf(target)[0] ?? target).scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
     return { moved: true, atEnd: false };
   }
   const inside = id !== null && !canScroll(target) ? scrollersInSight().find((each) => contains(target, each)) : null;
-  return scrollOne(inside ?? (id === null ? target : closest(target, canScroll)) ?? pageScroller(), direction ?? "down", pixels);
+  return scrollOne(
+    inside ?? (id === null ? target : closest(target, canScroll)) ?? pageScroller(),
+    direction ?? "down",
+    pixels,
+  );
 };
 
-/** The lists that a search is going through, and where each stood. @type {{scroller: Element, top: number, height: number, started: boolean}[]} */
+/**
+ * The lists that a search is going through, and where each stood.
+ * @type {{scroller: Element, top: number, height: number, started: boolean}[]}
+ */
 let sweep = [];
 
-/** Whether a scroller has room that holds nothing: it draws its rows as they come into sight. @param {Element} scroller */
+/**
+ * Whether a scroller has room that holds nothing: it draws its rows as they come into sight.
+ * @param {Element} scroller
+ */
 function isVirtual(scroller) {
   const page = scroller === pageScroller();
   const origin = page ? -scrollY : scroller.getBoundingClientRect().top - scroller.scrollTop;
@@ -60,15 +86,26 @@ function isVirtual(scroller) {
   return bands.size < Math.floor(scroller.scrollHeight / height) - 1;
 }
 
-/** Start a search through everything that scrolls. Says how many such things there are. @param {number | null} within */
+/**
+ * Start a search through everything that scrolls. Says how many such things there are.
+ * @param {number | null} within
+ */
 api.startSweep = (within) => {
   const scope = within === null ? null : resolve(within);
-  const all = scope instanceof Element ? [scope, ...queryAll("*", scope)].filter((each) => scrolls(each, getComputedStyle(each))) : [...scrollersInSight(), pageScroller()];
-  sweep = all.filter((each) => each.scrollHeight > each.clientHeight + 8 && visibleText(each, 1)).map((scroller) => ({ scroller, top: scroller.scrollTop, height: scroller.scrollHeight, started: false }));
+  const all =
+    scope instanceof Element
+      ? [scope, ...queryAll("*", scope)].filter((each) => scrolls(each, getComputedStyle(each)))
+      : [...scrollersInSight(), pageScroller()];
+  sweep = all
+    .filter((each) => each.scrollHeight > each.clientHeight + 8 && visibleText(each, 1))
+    .map((scroller) => ({ scroller, top: scroller.scrollTop, height: scroller.scrollHeight, started: false }));
   return sweep.length;
 };
 
-/** Move every list on: a virtual one by what it has drawn, any other straight to its end, where more may load. `drawn` says that the next rows came at once. */
+/**
+ * Move every list on: a virtual one by what it has drawn, any other straight to its end, where more may load. `drawn`
+ * says that the next rows came at once.
+ */
 api.sweepOn = async () => {
   let moved = false;
   let drawing = true;
@@ -77,18 +114,27 @@ api.sweepOn = async () => {
     const before = scroller.scrollTop;
     const virtual = isVirtual(scroller);
     const restart = virtual && !list.started && before > 0;
-    scroller.scrollTo({ top: restart ? 0 : virtual ? before + 0.95 * scroller.clientHeight : scroller.scrollHeight, behavior: "instant" });
+    scroller.scrollTo({
+      top: restart ? 0 : virtual ? before + 0.95 * scroller.clientHeight : scroller.scrollHeight,
+      behavior: "instant",
+    });
     list.started = true;
     moved ||= scroller.scrollTop !== before;
-    drawing &&= scroller.scrollTop === before || (virtual && scroller.scrollTop + scroller.clientHeight < scroller.scrollHeight - 2);
+    drawing &&=
+      scroller.scrollTop === before ||
+      (virtual && scroller.scrollTop + scroller.clientHeight < scroller.scrollHeight - 2);
   }
   if (moved) await api.drawn();
   return { moved, drawn: drawing && changes.count > 0 };
 };
 
-/** Put the lists back where they stood, but for those that may have brought up what was `found`. @param {boolean} found */
+/**
+ * Put the lists back where they stood, but for those that may have brought up what was `found`.
+ * @param {boolean} found
+ */
 api.endSweep = (found) => {
   for (const { scroller, top, height } of sweep.splice(0)) {
-    if (!found || (scroller.scrollHeight === height && !isVirtual(scroller))) scroller.scrollTo({ top, behavior: "instant" });
+    if (!found || (scroller.scrollHeight === height && !isVirtual(scroller)))
+      scroller.scrollTo({ top, behavior: "instant" });
   }
 };

@@ -5,34 +5,59 @@ const LARGE_DOCUMENT = 2500;
 const NAMING_ATTRIBUTES = ["aria-label", "title", "placeholder", "alt", "value", "name", "id", "data-testid"];
 const MATCH_CONTEXT = 100;
 
-/** Scan the parts of the document where `text` may be, so that a search costs little more than reading its text. @param {string} text @param {Element} [root] @param {Element | null} [backdrop] */
+/**
+ * Scan the parts of the document where `text` may be, so that a search costs little more than reading its text.
+ * @param {string} text
+ * @param {Element} [root]
+ * @param {Element | null} [backdrop]
+ */
 function scanFor(text, root = document.documentElement, backdrop = null) {
   const word = (fold(text).match(/[\p{L}\d]+/gu) ?? []).reduce((a, b) => (b.length > a.length ? b : a), "");
   if (!word || document.getElementsByTagName("*").length < LARGE_DOCUMENT) return new Scan(root, { backdrop });
-  const seeds = queryKnown(`${NAMING_ATTRIBUTES.map((name) => `[${name}*="${word}" i]`)}, i[class*="${word}" i], iframe, ${NATIVE_FIELDS}, [aria-labelledby]`);
+  const seeds = queryKnown(
+    `${NAMING_ATTRIBUTES.map((name) => `[${name}*="${word}" i]`)}, i[class*="${word}" i], iframe, ${NATIVE_FIELDS}, [aria-labelledby]`,
+  );
   for (const each of allRoots()) {
     const walker = document.createTreeWalker(each, NodeFilter.SHOW_TEXT);
-    for (let node; (node = /** @type {Text} */ (walker.nextNode())); ) {
+    for (let node; (node = /** @type {Text} */ (walker.nextNode()));) {
       const parent = node.data.normalize("NFKC").toLowerCase().includes(word) && parentOf(node);
       if (parent) seeds.push(parent);
     }
   }
-  const zones = new Set(seeds.map((seed) => seed.closest("tr, [role=row]") ?? closest(seed.closest(CONTROLS) ?? seed, (each) => !flowsInline(getComputedStyle(each))) ?? seed));
+  const zones = new Set(
+    seeds.map(
+      (seed) =>
+        seed.closest("tr, [role=row]") ??
+        closest(seed.closest(CONTROLS) ?? seed, (each) => !flowsInline(getComputedStyle(each))) ??
+        seed,
+    ),
+  );
   const paths = new Set();
   for (const zone of zones) closest(zone, (each) => paths.has(each) || !paths.add(each));
   /** @param {Element} element */
   const enters = (element) => {
     const parent = parentOf(element);
-    if (parent && zones.has(parent) && (parent.childElementCount < 200 || flowsInline(getComputedStyle(element)))) zones.add(element);
+    if (parent && zones.has(parent) && (parent.childElementCount < 200 || flowsInline(getComputedStyle(element))))
+      zones.add(element);
     return zones.has(element) || paths.has(element);
   };
   return new Scan(root, { enters, backdrop });
 }
 
 /** @param {Part} part */
-const wordsOf = (part) => (typeof part === "string" ? part : isSeen(part) ? `${part.name} ${isMasked(part.element) ? "" : (valueOf(part.element) ?? "")}` : "");
+const wordsOf = (part) =>
+  typeof part === "string"
+    ? part
+    : isSeen(part)
+      ? `${part.name} ${isMasked(part.element) ? "" : (valueOf(part.element) ?? "")}`
+      : "";
 
-/** The lines that hold `query`, best first. @param {string} query @param {number | null} within @param {number} most */
+/**
+ * The lines that hold `query`, best first.
+ * @param {string} query
+ * @param {number | null} within
+ * @param {number} most
+ */
 api.find = (query, within, most) => {
   const scope = within === null ? document.documentElement : resolve(within);
   if (!(scope instanceof Element)) return scope ?? { matches: [], total: 0, frames: [] };
@@ -45,28 +70,49 @@ api.find = (query, within, most) => {
   const rank = (line) => {
     const texts = line.parts.map((part) => fold(wordsOf(part)));
     const text = squash(texts.join(" "));
-    const named = line.parts.some((part, index) => (isSeen(part) ? fold(part.name) === phrase : line.kind === "heading" && texts[index] === phrase));
+    const named = line.parts.some((part, index) =>
+      isSeen(part) ? fold(part.name) === phrase : line.kind === "heading" && texts[index] === phrase,
+    );
     if (named) return 0;
-    if (text.includes(phrase) || text.replaceAll(" ", "").includes(phrase.replaceAll(" ", ""))) return whole.test(text) ? 1 : 2;
+    if (text.includes(phrase) || text.replaceAll(" ", "").includes(phrase.replaceAll(" ", "")))
+      return whole.test(text) ? 1 : 2;
     const controls = line.parts.filter(isSeen);
     return words.every((word) => text.includes(word) || controls.some(({ role }) => role === word)) ? 3 : Infinity;
   };
   const { lines } = scanFor(words.filter((word) => !roles.includes(word)).join(" "), root);
   const ranked = lines.map((line) => ({ line, rank: rank(line) })).filter((match) => match.rank < Infinity);
   const best = ranked.sort((a, b) => a.rank - b.rank).slice(0, most);
-  const exported = exportLines(best.map(({ line }) => around(withItsControls(line), words.find((word) => !roles.includes(word)) ?? phrase, phrase)));
+  const exported = exportLines(
+    best.map(({ line }) =>
+      around(withItsControls(line), words.find((word) => !roles.includes(word)) ?? phrase, phrase),
+    ),
+  );
   const headings = queryKnown("h1, h2, h3, h4");
   return {
-    matches: best.map(({ line, rank }, index) => ({ line: exported[index], rank, under: line.kind === "heading" ? "" : headingBefore(line.holder, headings) })),
+    matches: best.map(({ line, rank }, index) => ({
+      line: exported[index],
+      rank,
+      under: line.kind === "heading" ? "" : headingBefore(line.holder, headings),
+    })),
     total: ranked.length,
-    frames: lines.flatMap((line) => line.parts.flatMap((part) => (typeof part === "object" && !isSeen(part) ? [frameIndex(part.frame)] : []))),
+    frames: lines.flatMap((line) =>
+      line.parts.flatMap((part) => (typeof part === "object" && !isSeen(part) ? [frameIndex(part.frame)] : [])),
+    ),
   };
 };
 
-/** A match in a card comes with the card's controls, which is what the caller wants next. @param {Line} line @returns {Line} */
+/**
+ * A match in a card comes with the card's controls, which is what the caller wants next.
+ * @param {Line} line
+ * @returns {Line}
+ */
 function withItsControls(line) {
   if (line.parts.some(isSeen)) return line;
-  for (let at = line.holder, depth = 0; depth < 3 && at !== document.body && (at.textContent?.length ?? 0) < 400; depth++) {
+  for (
+    let at = line.holder, depth = 0;
+    depth < 3 && at !== document.body && (at.textContent?.length ?? 0) < 400;
+    depth++
+  ) {
     const controls = new Scan(at, {}).controls;
     if (controls.length) return controls.length > 4 ? line : { ...line, parts: [...line.parts, ...controls] };
     at = parentOf(at) ?? document.body;
@@ -74,7 +120,13 @@ function withItsControls(line) {
   return line;
 }
 
-/** Cut a long line down to the surroundings of its match. @param {Line} line @param {string} word @param {string} phrase @returns {Line} */
+/**
+ * Cut a long line down to the surroundings of its match.
+ * @param {Line} line
+ * @param {string} word
+ * @param {string} phrase
+ * @returns {Line}
+ */
 function around(line, word, phrase) {
   const texts = line.parts.map((part) => wordsOf(part).toLowerCase());
   if (texts.join("").length < 3 * MATCH_CONTEXT) return line;
@@ -86,13 +138,19 @@ function around(line, word, phrase) {
     const start = end + 1;
     end = start + texts[index].length;
     if (end <= from || start >= to) return line.kind === "row" && isSeen(part) ? [part] : [];
-    return [typeof part === "string" ? (start < from ? "…" : "") + part.slice(Math.max(0, from - start), to - start) + (end > to ? "…" : "") : part];
+    return [
+      typeof part === "string"
+        ? (start < from ? "…" : "") + part.slice(Math.max(0, from - start), to - start) + (end > to ? "…" : "")
+        : part,
+    ];
   });
   return { ...line, parts };
 }
 
 /** @param {Element} element @param {Element[]} headings */
 function headingBefore(element, headings) {
-  const heading = headings.findLast((each) => each.compareDocumentPosition(element) === Node.DOCUMENT_POSITION_FOLLOWING && each.checkVisibility());
+  const heading = headings.findLast(
+    (each) => each.compareDocumentPosition(element) === Node.DOCUMENT_POSITION_FOLLOWING && each.checkVisibility(),
+  );
   return heading ? clip(squash(visibleText(heading, 60)), 50) : "";
 }

@@ -3,7 +3,10 @@
 const LONGEST_VALUE = 300;
 const OPTIONS_SHOWN = 12;
 
-/** @typedef {{id: number, role: string, name: string, value?: string, states: string[], options?: string[], more?: number}} Control */
+/**
+ * @typedef {{id: number, role: string, name: string, value?: string, states: string[], options?: string[], more?:
+ *   number}} Control
+ */
 
 /** Fields that were ever seen masked. A "show password" switch must not show it to us. */
 const maskedFields = new WeakSet();
@@ -12,49 +15,77 @@ const maskedFields = new WeakSet();
 function isMasked(element) {
   if (!isTextInput(element)) return maskedFields.has(element);
   const disguised = getComputedStyle(element).getPropertyValue("-webkit-text-security") !== "none";
-  if (element.type === "password" || disguised || element.autocomplete === "current-password") maskedFields.add(element);
+  if (element.type === "password" || disguised || element.autocomplete === "current-password")
+    maskedFields.add(element);
   return maskedFields.has(element);
 }
 
 /** @param {HTMLOptionElement} option */
 const optionName = (option) => squash(option.label || option.text);
 
-/** What a field holds, or undefined for what holds nothing. @param {Element} element */
+/**
+ * What a field holds, or undefined for what holds nothing.
+ * @param {Element} element
+ */
 function valueOf(element) {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(optionName).join(", ");
-  if (element instanceof HTMLInputElement && element.type === "file") return [...(element.files ?? [])].map((file) => file.name).join(", ");
-  if (isTextInput(element)) return element.value || (element.getAttribute("role") === "combobox" ? drawnValue(element) : "");
+  if (element instanceof HTMLInputElement && element.type === "file")
+    return [...(element.files ?? [])].map((file) => file.name).join(", ");
+  if (isTextInput(element))
+    return element.value || (element.getAttribute("role") === "combobox" ? drawnValue(element) : "");
   if (isEditable(element)) return editorText(/** @type {HTMLElement} */ (element));
   const role = markedRole(element);
-  if (role === "slider" || role === "spinbutton") return attribute(element, "aria-valuetext") || attribute(element, "aria-valuenow");
-  return role === "combobox" || role === "textbox" || role === "searchbox" ? squash(visibleText(element, LONGEST_VALUE)) : undefined;
+  if (role === "slider" || role === "spinbutton")
+    return attribute(element, "aria-valuetext") || attribute(element, "aria-valuenow");
+  return role === "combobox" || role === "textbox" || role === "searchbox"
+    ? squash(visibleText(element, LONGEST_VALUE))
+    : undefined;
 }
 
 /** @param {HTMLElement} editor */
-const editorText = (editor) => /** @type {string} */ (/** @type {any} */ (editor).editContext?.text ?? editor.innerText.replace(/\n+$/, ""));
+const editorText = (editor) =>
+  /** @type {string} */ (/** @type {any} */ (editor).editContext?.text ?? editor.innerText.replace(/\n+$/, ""));
 
-/** The choice that a custom select draws over its empty input. @param {Element} input */
+/**
+ * The choice that a custom select draws over its empty input.
+ * @param {Element} input
+ */
 function drawnValue(input) {
-  const drawn = wrapperOf(input).querySelectorAll("[class*=selection-item]:not([class*=item-]), [class*=single-value], [class*=singleValue]");
+  const drawn = wrapperOf(input).querySelectorAll(
+    "[class*=selection-item]:not([class*=item-]), [class*=single-value], [class*=singleValue]",
+  );
   return [...drawn].map((each) => squash(visibleText(each))).join(", ");
 }
 
-/** The widget that a field is the heart of: the largest ancestor that is hardly taller and holds no other field. @param {Element} field */
+/**
+ * The widget that a field is the heart of: the largest ancestor that is hardly taller and holds no other field.
+ * @param {Element} field
+ */
 function wrapperOf(field) {
   const tallest = Math.max(field.getBoundingClientRect().height, 24) + 32;
   let wrapper = field;
   for (let depth = 0, parent; depth < 4 && (parent = parentOf(wrapper)) && !parent.matches("body, form, tr"); depth++) {
-    if (parent.getBoundingClientRect().height > tallest || [...parent.querySelectorAll(NATIVE_FIELDS)].some((each) => each !== field && isOffered(each))) break;
+    if (
+      parent.getBoundingClientRect().height > tallest ||
+      [...parent.querySelectorAll(NATIVE_FIELDS)].some((each) => each !== field && isOffered(each))
+    )
+      break;
     wrapper = parent;
   }
   return wrapper;
 }
 
-/** true, false, "mixed", or null for what cannot be ticked. @param {Element} element */
+/**
+ * true, false, "mixed", or null for what cannot be ticked.
+ * @param {Element} element
+ */
 function checkedState(element) {
-  const native = CHECKABLE_ROLES.has(declaredRole(element)) && element.querySelector(":scope > input:is([type=checkbox], [type=radio])");
+  const native =
+    CHECKABLE_ROLES.has(declaredRole(element)) &&
+    element.querySelector(":scope > input:is([type=checkbox], [type=radio])");
   if (native && !element.hasAttribute("aria-checked")) element = native;
-  if (element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio")) return element.indeterminate ? "mixed" : element.checked;
+  if (element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio"))
+    return element.indeterminate ? "mixed" : element.checked;
   const state = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
   if (state === null) return CHECKABLE_ROLES.has(declaredRole(element)) ? false : null;
   return state === "mixed" ? state : state === "true";
@@ -64,7 +95,10 @@ function checkedState(element) {
 function statesOf(element, role) {
   const is = (/** @type {string} */ name) => element.getAttribute(`aria-${name}`) === "true";
   const checked = checkedState(element);
-  const expanded = element.localName === "summary" ? String(element.parentElement?.hasAttribute("open")) : element.getAttribute("aria-expanded");
+  const expanded =
+    element.localName === "summary"
+      ? String(element.parentElement?.hasAttribute("open"))
+      : element.getAttribute("aria-expanded");
   const field = FIELD_ROLES.has(role);
   const states = {
     [checked === "mixed" ? "mixed" : CHECKABLE_ROLES.has(role) ? "checked" : "pressed"]: checked,
@@ -89,12 +123,21 @@ function screenOf(scroller) {
     ? [Math.abs(scroller.scrollLeft), scroller.clientWidth, scroller.scrollWidth]
     : [Math.abs(scroller.scrollTop), scroller.clientHeight, scroller.scrollHeight];
   const screens = Math.max(1, Math.ceil((whole - 8) / Math.max(size, 1)));
-  return { sideways, screens, screen: at + size >= whole - 8 ? screens : Math.min(screens - 1, Math.round(at / size) + 1) };
+  return {
+    sideways,
+    screens,
+    screen: at + size >= whole - 8 ? screens : Math.min(screens - 1, Math.round(at / size) + 1),
+  };
 }
 
 const pageScroller = () => document.scrollingElement ?? document.documentElement;
 
-/** @param {Element} element @param {string} role @param {string} name @returns {Omit<Control, "id">} */
+/**
+ * @param {Element} element
+ * @param {string} role
+ * @param {string} name
+ * @returns {Omit<Control, "id">}
+ */
 function describe(element, role, name) {
   /** @type {Omit<Control, "id">} */
   const control = { role, name, states: role === "scroller" ? [] : statesOf(element, role) };
@@ -105,7 +148,8 @@ function describe(element, role, name) {
   const value = FIELD_ROLES.has(role) ? valueOf(element) : undefined;
   if (isMasked(element)) control.states.unshift("password", value ? "filled" : "empty");
   else if (value) control.value = clip(value, LONGEST_VALUE);
-  if (element.matches(":user-invalid")) control.states[control.states.indexOf("invalid")] = `invalid (${validityOf(element)})`;
+  if (element.matches(":user-invalid"))
+    control.states[control.states.indexOf("invalid")] = `invalid (${validityOf(element)})`;
   if (element instanceof HTMLSelectElement) {
     control.options = [...element.options].slice(0, OPTIONS_SHOWN).map((option) => clip(optionName(option), 60));
     control.more = element.options.length - control.options.length;
@@ -113,7 +157,10 @@ function describe(element, role, name) {
   return control;
 }
 
-/** Why the browser will not submit a field, in our words: a page can set the browser's own message. @param {Element} field */
+/**
+ * Why the browser will not submit a field, in our words: a page can set the browser's own message.
+ * @param {Element} field
+ */
 function validityOf(field) {
   const { validity } = /** @type {HTMLInputElement} */ (field);
   if (validity.valueMissing) return "needs a value";

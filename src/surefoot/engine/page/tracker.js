@@ -9,7 +9,10 @@ function track(channel) {
   const { apply, getOwnPropertyDescriptor, defineProperty } = Reflect;
   const { CustomEvent, FocusEvent, Error, Proxy, Request, Element, WebSocket, EventSource, XMLHttpRequest } = window;
   /** @param {Function} method @returns {(self: unknown, ...args: unknown[]) => any} */
-  const unbound = (method) => (self, ...args) => apply(method, self, args);
+  const unbound =
+    (method) =>
+    (self, ...args) =>
+      apply(method, self, args);
   /** @param {object} owner @param {string} name */
   const getter = (owner, name) => unbound(getOwnPropertyDescriptor(owner, name)?.get ?? (() => undefined));
   const listen = unbound(EventTarget.prototype.addEventListener);
@@ -37,7 +40,12 @@ function track(channel) {
   /** @param {string} detail */
   const tell = (detail) => watching && dispatch(wire, new CustomEvent(channel, { detail }));
 
-  /** @param {string} id @param {string} kind @param {number} [delay] @param {string} [label] */
+  /**
+   * @param {string} id
+   * @param {string} kind
+   * @param {number} [delay]
+   * @param {string} [label]
+   */
   function started(id, kind, delay = 0, label = "") {
     if (!watching) return;
     const event = currentEvent(window);
@@ -48,15 +56,29 @@ function track(channel) {
     tell(`start\0${id}\0${kind}\0${delay}\0${parent}\0${label}\0${site}`);
   }
 
-  /** @param {any} owner @param {string} name @param {(native: Function, self: any, args: any[]) => unknown} trap */
+  /**
+   * @param {any} owner
+   * @param {string} name
+   * @param {(native: Function, self: any, args: any[]) => unknown} trap
+   */
   function wrap(owner, name, trap) {
     if (typeof owner?.[name] === "function") owner[name] = disguised(owner[name], trap);
   }
 
-  /** @param {Function} native @param {(native: Function, self: any, args: any[]) => unknown} trap @returns {any} */
-  const disguised = (native, trap) => new Proxy(native, /** @type {ProxyHandler<Function>} */ ({ __proto__: null, apply: trap }));
+  /**
+   * @param {Function} native
+   * @param {(native: Function, self: any, args: any[]) => unknown} trap
+   * @returns {any}
+   */
+  const disguised = (native, trap) =>
+    new Proxy(native, /** @type {ProxyHandler<Function>} */ ({ __proto__: null, apply: trap }));
 
-  /** @param {string} schedule @param {string} unschedule @param {string} kind @param {string} pool Handles are unique within a pool. */
+  /**
+   * @param {string} schedule
+   * @param {string} unschedule
+   * @param {string} kind
+   * @param {string} pool Handles are unique within a pool.
+   */
   function wrapScheduler(schedule, unschedule, kind, pool) {
     wrap(window, schedule, (native, self, args) => {
       if (!args.length) return apply(native, self, args);
@@ -88,7 +110,12 @@ function track(channel) {
   wrapScheduler("requestAnimationFrame", "cancelAnimationFrame", "frame", "f");
   wrapScheduler("requestIdleCallback", "cancelIdleCallback", "task", "i");
 
-  /** Start work that has no handle, and return the function that ends it. @param {string} kind @param {string} [label] @param {object} [owner] */
+  /**
+   * Start work that has no handle, and return the function that ends it.
+   * @param {string} kind
+   * @param {string} [label]
+   * @param {object} [owner]
+   */
   function work(kind, label, owner) {
     const id = `w${++serial}`;
     started(id, kind, 0, label);
@@ -96,7 +123,12 @@ function track(channel) {
     return () => (tell(`run\0${id}`), tell(`ran\0${id}`));
   }
 
-  /** @param {any} owner @param {string} name @param {string} kind @param {(args: any[]) => string} [describe] */
+  /**
+   * @param {any} owner
+   * @param {string} name
+   * @param {string} kind
+   * @param {(args: any[]) => string} [describe]
+   */
   function wrapPromised(owner, name, kind, describe) {
     wrap(owner, name, (native, self, args) => {
       const promise = apply(native, self, args);
@@ -118,22 +150,32 @@ function track(channel) {
     const request = args[0] instanceof Request ? args[0] : { method: "GET", url: args[0] };
     return `${args[1]?.method ?? request.method}\n${request.url}\n${bodyText(args[1]?.body)}`;
   });
-  for (const name of ["json", "text", "blob", "arrayBuffer", "formData", "bytes"]) wrapPromised(Response.prototype, name, "body");
+  for (const name of ["json", "text", "blob", "arrayBuffer", "formData", "bytes"])
+    wrapPromised(Response.prototype, name, "body");
   for (const name of ["text", "arrayBuffer"]) wrapPromised(Blob.prototype, name, "task");
-  for (const name of ["digest", "encrypt", "decrypt", "sign", "deriveKey", "deriveBits"]) wrapPromised(window.SubtleCrypto?.prototype, name, "task");
-  for (const name of ["postTask", "yield"]) wrapPromised(/** @type {any} */ (window).Scheduler?.prototype, name, "task");
+  for (const name of ["digest", "encrypt", "decrypt", "sign", "deriveKey", "deriveBits"])
+    wrapPromised(window.SubtleCrypto?.prototype, name, "task");
+  for (const name of ["postTask", "yield"])
+    wrapPromised(/** @type {any} */ (window).Scheduler?.prototype, name, "task");
   wrapPromised(ReadableStreamDefaultReader.prototype, "read", "reply");
 
-  /** Follow a call until `subject` fires one of `events`.
-   * @param {any} owner @param {string} name @param {string} kind @param {string[]} events
-   * @param {(self: any, result: any) => EventTarget} [subject] @param {(self: any, args: any[]) => string} [describe] */
+  /**
+   * Follow a call until `subject` fires one of `events`.
+   * @param {any} owner
+   * @param {string} name
+   * @param {string} kind
+   * @param {string[]} events
+   * @param {(self: any, result: any) => EventTarget} [subject]
+   * @param {(self: any, args: any[]) => string} [describe]
+   */
   function wrapUntil(owner, name, kind, events, subject = (self) => self, describe) {
     wrap(owner, name, (native, self, args) => {
       const result = apply(native, self, args);
       if (!watching) remember(workOf, self, "earlier");
       else if (!(self instanceof XMLHttpRequest) || self.readyState !== 4) {
         const end = work(kind, describe?.(self, args), self);
-        for (let index = 0; index < events.length; index++) listen(subject(self, result), events[index], end, { once: true });
+        for (let index = 0; index < events.length; index++)
+          listen(subject(self, result), events[index], end, { once: true });
       }
       return result;
     });
@@ -143,18 +185,30 @@ function track(channel) {
     remember(openedAs, self, `${args[0]}\n${args[1]}`);
     return result;
   });
-  wrapUntil(XMLHttpRequest.prototype, "send", "request", ["loadend"], undefined, (self, args) => `${recall(openedAs, self)}\n${bodyText(args[0])}`);
+  wrapUntil(
+    XMLHttpRequest.prototype,
+    "send",
+    "request",
+    ["loadend"],
+    undefined,
+    (self, args) => `${recall(openedAs, self)}\n${bodyText(args[0])}`,
+  );
   wrapUntil(WebSocket.prototype, "send", "reply", ["message", "close"]);
   wrapUntil(Worker.prototype, "postMessage", "reply", ["message", "error"]);
   wrapUntil(IDBDatabase.prototype, "transaction", "task", ["complete", "abort"], (_, transaction) => transaction);
   wrapUntil(IDBFactory.prototype, "open", "task", ["success", "error"], (_, request) => request);
-  for (const name of ["readAsText", "readAsDataURL", "readAsArrayBuffer"]) wrapUntil(FileReader.prototype, name, "task", ["loadend"]);
+  for (const name of ["readAsText", "readAsDataURL", "readAsArrayBuffer"])
+    wrapUntil(FileReader.prototype, name, "task", ["loadend"]);
   for (const name of ["back", "forward", "go"]) wrapUntil(History.prototype, name, "task", ["popstate"], () => window);
 
   // Framework schedulers hop through message ports, a task at a time.
   wrap(MessagePort.prototype, "postMessage", (native, self, args) => (tell("stir"), apply(native, self, args)));
 
-  /** These call back around the next frame. @param {any} owner @param {string} name */
+  /**
+   * These call back around the next frame.
+   * @param {any} owner
+   * @param {string} name
+   */
   const wrapFramed = (owner, name) =>
     wrap(owner, name, (native, self, args) => {
       const result = apply(native, self, args);
@@ -171,21 +225,39 @@ function track(channel) {
   // An element that has a listener of interest answers the isolated world's probe for that kind by cancelling it.
   /** @type {Record<string, string>} */
   const probes = Object.assign(Object.create(null), {
-    click: "press", dblclick: "press", mousedown: "press", mouseup: "press", pointerdown: "press", pointerup: "press",
-    change: "change", input: "input", keyup: "key", keypress: "key", transitionend: "motion", animationend: "motion",
+    click: "press",
+    dblclick: "press",
+    mousedown: "press",
+    mouseup: "press",
+    pointerdown: "press",
+    pointerup: "press",
+    change: "change",
+    input: "input",
+    keyup: "key",
+    keypress: "key",
+    transitionend: "motion",
+    animationend: "motion",
   });
   /** @param {Event} probe */
   const answer = (probe) => cancel(probe);
   /** @param {unknown} target @param {unknown} type */
   function mark(target, type) {
-    if (typeof type === "string" && probes[type] && target instanceof Element) listen(target, `${channel}:${probes[type]}`, answer);
+    if (typeof type === "string" && probes[type] && target instanceof Element)
+      listen(target, `${channel}:${probes[type]}`, answer);
   }
-  wrap(EventTarget.prototype, "addEventListener", (native, self, args) => (mark(self, args[0]), apply(native, self, args)));
+  wrap(
+    EventTarget.prototype,
+    "addEventListener",
+    (native, self, args) => (mark(self, args[0]), apply(native, self, args)),
+  );
   for (const owner of [HTMLElement.prototype, SVGElement.prototype]) {
     for (const type in probes) {
       const property = getOwnPropertyDescriptor(owner, `on${type}`);
       if (!property?.set) continue;
-      const set = disguised(property.set, (native, self, args) => (args[0] && mark(self, type), apply(native, self, args)));
+      const set = disguised(
+        property.set,
+        (native, self, args) => (args[0] && mark(self, type), apply(native, self, args)),
+      );
       defineProperty(owner, `on${type}`, { ...property, set });
     }
   }

@@ -14,7 +14,12 @@ api.view = ({ limit, whole, band, within }) => {
   let scan = whole ? new Scan(scope, { limit, ...layered }) : null;
   const complete = scan !== null && !scan.overflowed;
   if (!scan || (!complete && (within === null || shareOfViewport(scope) > 0))) {
-    scan = new Scan(scope, { limit: 3 * limit, window: intersect(viewportBox(), band ?? EVERYWHERE), always, ...layered });
+    scan = new Scan(scope, {
+      limit: 3 * limit,
+      window: intersect(viewportBox(), band ?? EVERYWHERE),
+      always,
+      ...layered,
+    });
   }
   const front = scan.lines.filter((line) => !line.behind);
   const lines = modal && within === null ? front : [...front, ...scan.lines.filter((line) => line.behind)];
@@ -32,25 +37,39 @@ api.view = ({ limit, whole, band, within }) => {
   };
 };
 
-/** A heading stands for its section, and a plain piece of text for the block that it is in. @param {Element} element */
+/**
+ * A heading stands for its section, and a plain piece of text for the block that it is in.
+ * @param {Element} element
+ */
 function regionAround(element) {
   const heading = element.closest("h1, h2, h3, h4, h5, h6, legend, caption, summary");
   const start = heading ?? element;
   const length = start.textContent?.trim().length ?? 0;
   if (!heading && (element.childElementCount > 0 || markedRole(element) || isFrame(element))) return element;
-  return closest(start, (each) => each.childElementCount > 1 || (each.textContent?.trim().length ?? 0) > length + 10) ?? element;
+  return (
+    closest(start, (each) => each.childElementCount > 1 || (each.textContent?.trim().length ?? 0) > length + 10) ??
+    element
+  );
 }
 
-/** Count the controls and name the headings that lie above and below the screen. @param {Element} scope @param {Element[]} everyControl */
+/**
+ * Count the controls and name the headings that lie above and below the screen.
+ * @param {Element} scope
+ * @param {Element[]} everyControl
+ */
 function outlineOf(scope, everyControl) {
-  const inScope = (/** @type {string} */ selector) => (scope === document.documentElement ? queryKnown(selector) : [...scope.querySelectorAll(selector)]);
+  const inScope = (/** @type {string} */ selector) =>
+    scope === document.documentElement ? queryKnown(selector) : [...scope.querySelectorAll(selector)];
   const sideOf = (/** @type {Element} */ element) => {
     const { top, bottom, height } = element.getBoundingClientRect();
     return !height ? "hidden" : bottom <= 0 ? "above" : top >= innerHeight ? "below" : "shown";
   };
   const controls = scope === document.documentElement ? everyControl : inScope(CONTROLS);
   const stride = Math.ceil(controls.length / CONTROLS_CHECKED);
-  const sample = Object.groupBy(controls.filter((_, index) => index % stride === 0), sideOf);
+  const sample = Object.groupBy(
+    controls.filter((_, index) => index % stride === 0),
+    sideOf,
+  );
   const headings = Object.groupBy(inScope("h1, h2, h3").slice(0, 400), sideOf);
   /** @param {"above" | "below"} side */
   const summary = (side) => {

@@ -36,13 +36,16 @@ export function passInput(screen, keys, viewport, send) {
   });
   // A drag that starts on the picture goes on outside it.
   addEventListener("mousemove", (event) => {
-    if (dragging || event.target === screen) mouse("mouseMoved", event, { button: event.buttons & 1 ? "left" : "none" });
+    if (dragging || event.target === screen)
+      mouse("mouseMoved", event, { button: event.buttons & 1 ? "left" : "none" });
   });
   addEventListener("mouseup", (event) => {
     if (dragging) mouse("mouseReleased", event, { button: BUTTONS[event.button], clickCount: event.detail });
     dragging = false;
   });
-  screen.addEventListener("wheel", (event) => mouse("mouseWheel", event, { deltaX: event.deltaX, deltaY: event.deltaY }));
+  screen.addEventListener("wheel", (event) =>
+    mouse("mouseWheel", event, { deltaX: event.deltaX, deltaY: event.deltaY }),
+  );
   screen.addEventListener("contextmenu", (event) => viewport() && event.preventDefault());
 
   keys.addEventListener("keydown", (event) => {

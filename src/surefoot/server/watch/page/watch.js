@@ -153,7 +153,9 @@ part("control").addEventListener("click", () => {
   if (taking) part("keys").focus();
 });
 for (const id of ["accept", "dismiss"]) {
-  part(id).addEventListener("click", () => send({ type: "dialog", accept: id === "accept", text: part("dialog-text").value }));
+  part(id).addEventListener("click", () =>
+    send({ type: "dialog", accept: id === "accept", text: part("dialog-text").value }),
+  );
 }
 passInput(part("screen"), part("keys"), () => (shown.desk?.holder === "you" ? viewport : null), send);
 
