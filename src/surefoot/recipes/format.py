@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, model_validator
 
 from surefoot.engine.steps import Check, Step, as_ref
+from surefoot.engine.wording import clip
 from surefoot.errors import InputError
 from surefoot.recipes.variables import NAME, names_in, render, render_url
 from surefoot.storage import read_json, write_atomic
@@ -294,4 +295,5 @@ def _problems(error: ValidationError) -> Iterator[str]:
         if place[:1] == ["steps"] and len(place) > 1:
             place = [f"step {int(place[1]) + 1}", *place[3:]]
         message = "there is no such key" if problem["type"] == "extra_forbidden" else problem["msg"]
-        yield ": ".join([*place, message.removeprefix("Value error, ").rstrip(".")]) + "."
+        said = clip(message.removeprefix("Value error, "), 300).rstrip(".")
+        yield ": ".join([*(clip(part, 40) for part in place), said]) + "."

@@ -146,13 +146,10 @@ api.options = (id, text) => {
       )
     : null;
   return {
-    matches: found
-      .slice(0, 8)
-      .map((option) => ({
-        ...controlFor(option),
-        chosen:
-          option.getAttribute("aria-selected") === "true" && option.closest("[aria-multiselectable=true]") !== null,
-      })),
+    matches: found.slice(0, 8).map((option) => ({
+      ...controlFor(option),
+      chosen: option.getAttribute("aria-selected") === "true" && option.closest("[aria-multiselectable=true]") !== null,
+    })),
     choices: [...names.values()].map(([name]) => name).filter(Boolean),
     search: search && isTextInput(search) && !search.readOnly ? controlFor(search) : null,
     list: list && idOf(list),

@@ -172,8 +172,10 @@ const isShown = (element) =>
 const isFaded = (element) => element.checkVisibility() && !element.checkVisibility({ opacityProperty: true });
 
 /** @param {Element} element @returns {HTMLLabelElement[]} */
-const labelsOf = (element) =>
-  element.localName === "form" ? [] : [.../** @type {HTMLInputElement} */ ((element).labels ?? [])];
+const labelsOf = (element) => {
+  const { labels } = /** @type {HTMLInputElement} */ (element);
+  return labels instanceof NodeList ? [...labels] : [];
+};
 
 /** Older widget sets show that a control is off only by a class, such as `ui-state-disabled`. */
 const DISABLED_CLASS = /(^|\s)([\w-]*[-_]|aspNet)?disabled(\s|$)/i;
