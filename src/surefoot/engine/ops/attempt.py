@@ -35,6 +35,8 @@ class Attempt:
     """Whether the input that the step is about has certainly arrived."""
     wary: bool = False
     """Whether an earlier try met an obstacle."""
+    focused: bool = False
+    """Whether the target is aimed at, focused and guarded already, with its text selected."""
     control: Control | None = None
     remark: str = ""
     fingerprint: Json | None = None
@@ -43,8 +45,11 @@ class Attempt:
     async def target(self, suits: Suits = None) -> Element:
         return (await self.examine(suits))[0]
 
-    async def examine(self, suits: Suits, about: str | None = None) -> tuple[Element, Json]:
-        """The step's element, and what the page script's entry point `about` says of it."""
+    async def examine(self, suits: Suits, about: str | None = None, *, focus: bool = False) -> tuple[Element, Json]:
+        """The step's element, and what the page script's entry point `about` says of it.
+
+        With `focus`, a plain text field is made ready for keys in the same round trip.
+        """
         driver, step = self.driver, self.step
         if ref := as_ref(step.target):
             element = element_behind(driver, ref)
@@ -54,7 +59,10 @@ class Attempt:
             # The name still matches, but the row that the caller saw it in has since become another.
             if self.first and found.retired and found.retired["was"]["name"] == found.retired["now"]["name"]:
                 checked(found.retired)
-        facts = await self.ask(element, "several", ["describe", "fingerprint", *([about] if about else [])])
+        facts = await self.ask(
+            element, "several", ["describe", "fingerprint", *filter(None, (about, focus and "focusIfPlain"))]
+        )
+        self.focused = facts.get("focusIfPlain") is True
         self.control = driver.refs.control(element.document, facts["describe"])
         self.fingerprint = facts["fingerprint"] | {"frame": await frame_marks(driver, element.document)}
         return element, facts.get(about, {})
@@ -90,8 +98,7 @@ class Attempt:
         driver.verdict, self.sent = None, True
         try:
             yield
-            if driver.verdict == "hit" and not press:  # Only a press can still slip after it has hit.
-                document.send("disarm")
+            if driver.verdict == "hit" and not press:  # Only a press can still slip, so this guard has stood down.
                 return
             verdict = await driver.call(document, "disarm")
         except (DocumentGone, DialogOpen):

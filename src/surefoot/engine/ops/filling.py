@@ -18,7 +18,7 @@ _MOST_NOTCHES = 500
 
 async def fill(attempt: Attempt) -> None:
     step = attempt.step
-    target, facts = await attempt.examine("field", "field")
+    target, facts = await attempt.examine("field", "field", focus=bool(step.text) and not attempt.wary)
     if facts["kind"] == "none":
         raise Refusal("not_a_field", "It takes no text. Use click, check or upload, or give the ref of a field.")
     field, text = attempt.beside(target, facts["control"]), step.text or ""
@@ -27,7 +27,8 @@ async def fill(attempt: Attempt) -> None:
         return
     if facts["readonly"]:
         raise Refusal("readonly", "It is read-only. If it opens a list, use select; for a picker, click it.")
-    await attempt.aim(field)
+    if not attempt.focused:
+        await attempt.aim(field)
     attempt.driver.holds_typing = True
     if step.secret:
         await _fill_secret(attempt, field, facts, step.secret)

@@ -13,7 +13,9 @@ from surefoot.engine.refs import Element
 @asynccontextmanager
 async def typing_into(attempt: Attempt, element: Element, selection: str | None) -> AsyncIterator[None]:
     """Focus an element, and guard the keys that the caller then sends."""
-    await attempt.ask(element, "focus", selection)
+    if not attempt.focused:
+        await attempt.ask(element, "focus", selection)
+    attempt.focused = False
     async with attempt.guarded(element.document):
         yield
 

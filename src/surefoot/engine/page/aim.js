@@ -118,6 +118,13 @@ function spotOn(element) {
 /** @param {Element} element */
 const placeOf = (element) => centreOf((surfacesOf(element)[0] ?? element).getBoundingClientRect());
 
+/** @param {Element} element */
+const mayBeMoving = (element) =>
+  watch.looping ||
+  runningAnimations().some(
+    (each) => contains(/** @type {Element} */ (effectOf(each).target), element) && !isCosmetic(each),
+  );
+
 /**
  * Whether the element moves from one frame to the next.
  * @param {Element} element
@@ -137,10 +144,7 @@ async function moves(element) {
 async function aim(element, { wary, recentre, disabledToo }) {
   if (!surfacesOf(element).length) return { problem: "hidden" };
   if (!disabledToo && isDisabled(element)) return { problem: "disabled" };
-  const animated = runningAnimations().some(
-    (animation) => contains(/** @type {Element} */ (effectOf(animation).target), element) && !isCosmetic(animation),
-  );
-  if ((wary || animated || watch.looping) && (await moves(element))) return { problem: "moving" };
+  if ((wary || mayBeMoving(element)) && (await moves(element))) return { problem: "moving" };
   let spot = recentre ? { blocker: null } : spotOn(element);
   let scrolled = false;
   for (const block of ALIGNMENTS) {

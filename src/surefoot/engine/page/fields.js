@@ -14,6 +14,9 @@ const ASSIGNED_INPUTS = {
   range: "a number",
 };
 
+const PLAIN_FIELDS =
+  "input:is(:not([type]), [type=text], [type=email], [type=tel], [type=url], [type=search]):not([readonly], [aria-readonly=true], [maxlength='1'])";
+
 /**
  * The control that a label, a wrapper or a piece of text stands for.
  * @param {Element} element
@@ -21,11 +24,12 @@ const ASSIGNED_INPUTS = {
  */
 function controlBehind(element, wanted) {
   if (wanted(element)) return element;
+  const usable = (/** @type {Element} */ each) =>
+    wanted(each) && (isOffered(each) || each.matches("[type=file], [type=checkbox], [type=radio]"));
   const control = element.closest("label")?.control;
-  if (control && wanted(control)) return control;
-  const inner = queryAll(CONTROLS, element).filter(
-    (each) => wanted(each) && (isOffered(each) || each.matches("[type=file], [type=checkbox]")),
-  );
+  if (control && usable(control)) return control;
+  // A label may be tied to the hidden input that a widget keeps its value in.
+  const inner = queryAll(CONTROLS, (control && parentOf(control)) ?? element).filter(usable);
   return inner.length === 1 || (inner.length > 1 && segmentsOf(inner[0]).length === inner.length)
     ? inner[0]
     : closest(element, wanted);
@@ -98,6 +102,16 @@ api.focus = onElement((/** @type {HTMLElement} */ element, /** @type {"all" | "e
     getSelection()?.modify("move", "forward", "documentboundary");
   arm("key", id, element);
   return null;
+});
+
+/**
+ * Most fields are plain, in sight and still. Those are aimed at and focused right away, which saves two round trips a
+ * field. Says whether this was one.
+ */
+api.focusIfPlain = onElement((/** @type {Element} */ field) => {
+  const plain = window === top && field.matches(PLAIN_FIELDS) && !isMasked(field) && !isDisabled(field);
+  if (!plain || field.clientWidth < 4 || isFaded(field) || mayBeMoving(field) || !("x" in spotOn(field))) return false;
+  return api.focus(entryOf.get(field)?.id, "all") === null;
 });
 
 /** The focused element, unless the focus is in a frame or nowhere. */

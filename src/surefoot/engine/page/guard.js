@@ -82,8 +82,11 @@ function isBoundFor(event, element) {
 
 /** @param {Event} event */
 function onInput(event) {
+  // After a lost connection, this script runs again beside its earlier self, whose guard nobody disarmed.
+  if (/** @type {any} */ (globalThis).surefoot !== api) return;
   if (!guard || !event.isTrusted || !guard.events.includes(event.type) || performance.now() > guard.expires) return;
   if (!guard.verdict) report({ verdict: (guard.verdict = judge(event, guard)) });
+  if (guard.verdict === "hit" && guard.events === KEY_EVENTS) return void (guard = null);
   if (guard.verdict !== "hit" || (event instanceof MouseEvent && strays(event, guard))) suppress(event);
 }
 

@@ -178,7 +178,7 @@ function identityOf(element, role, name, shown) {
   if (holding.lone) return identity;
   const link = [...row.querySelectorAll("a[href]")].find((each) => each.textContent?.trim() && destinationOf(each));
   identity.keys += ` ${keyAttributes(row)} ${link ? destinationOf(link) : ""}`;
-  identity.distinct = keyAttributes(row) !== "" || distinguishingLead(row) > 0;
+  identity.distinct = shown?.distinct ?? (keyAttributes(row) !== "" || distinguishingLead(row) > 0);
   return identity;
 }
 

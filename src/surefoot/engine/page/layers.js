@@ -1,7 +1,7 @@
 // What lies on top of the page: modal dialogs, backdrops, banners.
 
 const DIALOGS = "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";
-const CONTROLS_PROBED = 150;
+const CONTROLS_PROBED = 60;
 
 /**
  * Whether a click on the element's visible middle would reach it.
@@ -26,8 +26,9 @@ function sampleViewport() {
 /** The layers over the page, and the elements that a walk must enter to reach them. */
 function surveyLayers() {
   const samples = sampleViewport();
-  const dialogs = queryKnown(DIALOGS).filter(
-    (dialog) => isShown(dialog) && !isFaded(dialog) && shareOfViewport(dialog) > 0,
+  const marked = queryKnown("[role], [aria-modal], [popover], [contenteditable]");
+  const dialogs = [...withTag("dialog"), ...marked].filter(
+    (each) => each.matches(DIALOGS) && isShown(each) && !isFaded(each) && shareOfViewport(each) > 0,
   );
   const onTop = dialogs.findLast(isOnTop) ?? null;
   const veil = samples.map((sample) => closest(sample, (element) => isVeil(element, onTop))).find(Boolean) ?? null;
@@ -36,20 +37,22 @@ function surveyLayers() {
   /** @type {Set<Element>} */
   const always = new Set();
   // What is fixed to the screen may sit anywhere in the markup, though seldom deep in a long page's middle.
-  const controls = queryKnown(CONTROLS);
-  const ends =
-    controls.length > 2 * CONTROLS_PROBED
-      ? [...controls.slice(0, CONTROLS_PROBED), ...controls.slice(-CONTROLS_PROBED)]
-      : controls;
+  const groups = [...["a", "button", "input", "select", "textarea", "summary"].map((tag) => withTag(tag)), marked];
+  const ends = groups.flatMap((group) =>
+    group.length > 2 * CONTROLS_PROBED ? [...group.slice(0, CONTROLS_PROBED), ...group.slice(-CONTROLS_PROBED)] : group,
+  );
+  const floating = marked.filter((each) =>
+    each.matches("[role=alert], [role=status], [role=listbox], [role=menu], :popover-open"),
+  );
   for (const element of [
     ...samples,
     ...dialogs,
-    ...ends.filter((control) => overlaps(control.getBoundingClientRect(), viewportBox())),
-    ...queryKnown("[role=alert], [role=status], [role=listbox], [role=menu], :popover-open"),
+    ...floating,
+    ...ends.filter((each) => overlaps(each.getBoundingClientRect(), viewportBox())),
   ]) {
     closest(element, (each) => always.has(each) || !always.add(each));
   }
-  return { controls, modal: blocked ? onTop : null, backdrop: veil ?? (blocked ? onTop : null), always };
+  return { groups, modal: blocked ? onTop : null, backdrop: veil ?? (blocked ? onTop : null), always };
 }
 
 /**

@@ -66,6 +66,20 @@ function allRoots() {
  */
 const queryKnown = (selector) => allRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
 
+/**
+ * Every element with one of these tags. The browser keeps the document's lists, so they cost nothing to ask for again.
+ * @param {...string} tags
+ */
+function withTag(...tags) {
+  const inRoots = allRoots()
+    .slice(1)
+    .flatMap((root) => [...root.querySelectorAll(tags.map(CSS.escape).join())]);
+  return tags
+    .map((tag) => /** @type {Element[]} */ (Array.prototype.slice.call(document.getElementsByTagName(tag))))
+    .flat()
+    .concat(inRoots);
+}
+
 /** @type {Element | undefined} */
 let scout;
 performance.addEventListener(`${CHANNEL}:scout`, (event) => {

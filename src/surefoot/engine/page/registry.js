@@ -21,6 +21,11 @@ const entryByIdentity = new Map();
  */
 const retired = new Map();
 let lastId = 0;
+/**
+ * Within one call, an identity is checked once.
+ * @type {{id: number, element: Element} | null}
+ */
+let justResolved = null;
 
 /** @param {Element} element @returns {Sighting} */
 function sight(element) {
@@ -107,9 +112,9 @@ function lookAlikeCounter() {
   const looks = (/** @type {Element} */ element) =>
     `${element.childElementCount > 3 ? "" : element.textContent} ${element.getAttribute("aria-label")} ${element.matches(NATIVE_FIELDS) ? attribute(element, "name") + attribute(element, "id") + placeholderOf(element) + (element.parentElement?.closest("label")?.textContent ?? "") : ""}`;
   return (/** @type {Element} */ element) => {
-    const tag = CSS.escape(element.localName);
+    const tag = element.localName;
     if (!byTag.has(tag)) {
-      const all = queryKnown(tag);
+      const all = withTag(tag);
       byTag.set(tag, all.length > 3000 ? new Map() : Map.groupBy(all, looks));
     }
     const alike = byTag.get(tag)?.get(looks(element));
@@ -141,6 +146,7 @@ const controlFor = (element) => controlsFor([sight(element)])[0];
  * @returns {Element | Problem}
  */
 function resolve(id) {
+  if (justResolved?.id === id) return justResolved.element;
   const entry = entries.get(id);
   if (!entry) return retired.get(id) ?? { problem: "gone" };
   lookAfresh();
@@ -203,7 +209,7 @@ api.describe = onElement(controlFor);
 api.frameElement = (/** @type {number} */ index) => frameElements[index].deref();
 api.frameIndex = frameIndex;
 api.frames = () =>
-  queryKnown("iframe, frame")
+  withTag("iframe", "frame")
     .filter((frame) => isShown(frame) && frame.clientWidth > 1 && frame.clientHeight > 1)
     .map(frameIndex);
 api.onRoot = (/** @type {string} */ name, /** @type {number | null} */ id, /** @type {unknown[]} */ ...args) =>
@@ -216,4 +222,12 @@ api.describeFrame = (/** @type {number} */ index) => controlFor(frameAt(index));
  * @param {number} id
  * @param {string[]} names
  */
-api.several = (id, names) => onElement(() => Object.fromEntries(names.map((name) => [name, api[name](id)])))(id);
+api.several = (id, names) =>
+  onElement((element) => {
+    justResolved = { id, element };
+    try {
+      return Object.fromEntries(names.map((name) => [name, api[name](id)]));
+    } finally {
+      justResolved = null;
+    }
+  })(id);

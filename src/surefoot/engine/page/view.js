@@ -2,16 +2,21 @@
 
 const OUTLINE_HEADINGS = 8;
 /** Beyond this many, controls off screen are counted without checking that each is shown. */
-const CONTROLS_CHECKED = 300;
+const CONTROLS_CHECKED = 250;
 
 /** @param {{limit: number, whole: boolean, band: Box | null, within: number | null}} request */
 api.view = ({ limit, whole, band, within }) => {
   const root = within === null ? document.documentElement : resolve(within);
   if (!(root instanceof Element)) return root ?? { lines: [], complete: true, title: "", screen: 1, screens: 1 };
-  const { modal, backdrop, always, controls } = surveyLayers();
+  const { modal, backdrop, always, groups } = surveyLayers();
   const scope = within === null ? root : regionAround(root);
   const layered = within === null ? { backdrop } : {};
-  let scan = whole ? new Scan(scope, { limit, ...layered }) : null;
+  // Thousands of elements over many screens will not fit, and finding that out costs more than the view itself.
+  const vast =
+    within === null &&
+    document.getElementsByTagName("*").length > limit / 2 &&
+    screenOf(pageScroller()).screens > limit / 500;
+  let scan = whole && !(vast && !modal) ? new Scan(scope, { limit, ...layered }) : null;
   const complete = scan !== null && !scan.overflowed;
   if (!scan || (!complete && (within === null || shareOfViewport(scope) > 0))) {
     scan = new Scan(scope, {
@@ -30,8 +35,8 @@ api.view = ({ limit, whole, band, within }) => {
     title: clip(document.title, 120),
     ...screenOf(pageScroller()),
     modal: modal && within === null ? clip(accessibleName(modal, "frame"), 80) : null,
-    outline: complete || modal ? null : outlineOf(scope, controls),
-    canvas: Math.max(0, ...queryKnown("canvas").slice(0, 20).map(shareOfViewport)),
+    outline: complete || modal ? null : outlineOf(scope, groups),
+    canvas: Math.max(0, ...withTag("canvas").slice(0, 20).map(shareOfViewport)),
     wall: wallOf(),
     suspects: suspectedHosts.length,
   };
@@ -55,19 +60,19 @@ function regionAround(element) {
 /**
  * Count the controls and name the headings that lie above and below the screen.
  * @param {Element} scope
- * @param {Element[]} everyControl
+ * @param {Element[][]} groups Between them they hold every control of the document.
  */
-function outlineOf(scope, everyControl) {
+function outlineOf(scope, groups) {
   const inScope = (/** @type {string} */ selector) =>
     scope === document.documentElement ? queryKnown(selector) : [...scope.querySelectorAll(selector)];
   const sideOf = (/** @type {Element} */ element) => {
     const { top, bottom, height } = element.getBoundingClientRect();
     return !height ? "hidden" : bottom <= 0 ? "above" : top >= innerHeight ? "below" : "shown";
   };
-  const controls = scope === document.documentElement ? everyControl : inScope(CONTROLS);
+  const controls = scope === document.documentElement ? groups.flat() : inScope(CONTROLS);
   const stride = Math.ceil(controls.length / CONTROLS_CHECKED);
   const sample = Object.groupBy(
-    controls.filter((_, index) => index % stride === 0),
+    new Set(controls.filter((each, index) => index % stride === 0 && each.matches(CONTROLS))),
     sideOf,
   );
   const headings = Object.groupBy(inScope("h1, h2, h3").slice(0, 400), sideOf);

@@ -9,10 +9,13 @@ const BOT_WALL =
 function wallOf() {
   if (document.contentType === "application/pdf") return "pdf";
   const inSight = (/** @type {Element} */ element) => isShown(element) && element.clientHeight > 10;
-  const widgets = queryKnown(
-    ".g-recaptcha:not(button, [data-size=invisible]), .h-captcha, .cf-turnstile, img[src*=captcha i], img[alt*=captcha i], input[name*=captcha i]",
-  );
-  const frames = queryKnown("iframe").filter(
+  const widgets = ["g-recaptcha", "h-captcha", "cf-turnstile"]
+    .flatMap((name) => [...document.getElementsByClassName(name)])
+    .filter((each) => !each.matches("button, [data-size=invisible]"))
+    .concat(
+      withTag("img", "input").filter((each) => each.matches("[src*=captcha i], [alt*=captcha i], [name*=captcha i]")),
+    );
+  const frames = withTag("iframe").filter(
     (frame) =>
       CAPTCHA_FRAMES.test(`${attribute(frame, "src")} ${attribute(frame, "title")}`) &&
       !/size=invisible/.test(attribute(frame, "src")),
@@ -20,7 +23,9 @@ function wallOf() {
   if ([...widgets, ...frames].some(inSight)) return "captcha";
   const text = document.body && document.getElementsByTagName("*").length < 600 ? visibleText(document.body, 1200) : "";
   if (text && text.length < 1200 && BOT_WALL.test(`${document.title}\n${text}`)) return "bot";
-  const passwords = queryKnown("input[type=password]:not([autocomplete=new-password])").filter(inSight);
+  const passwords = withTag("input").filter(
+    (each) => each.matches("[type=password]:not([autocomplete=new-password])") && inSight(each),
+  );
   if (passwords.length !== 1) return null;
   const form = passwords[0].closest("form") ?? document.body;
   const words = `${document.title} ${visibleText(form, 600)} ${form.querySelector("[type=submit]")?.getAttribute("value")}`;
