@@ -1,5 +1,6 @@
 """A batch of steps, from the first input to the receipt."""
 
+import asyncio
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -174,8 +175,13 @@ class Batch:
                 return
             if expect and all(result.state == "done" for result in self._results):
                 await self._expect(expect, held)
-            self._changes = await self._watch.end()
-            self._view = await look(driver, budget)
+            # Side by side, since over a remote connection each round trip counts.
+            changes, view = await asyncio.gather(self._watch.end(), look(driver, budget), return_exceptions=True)
+            if isinstance(changes, BaseException):
+                raise changes
+            if isinstance(view, BaseException):
+                raise view
+            self._changes, self._view = changes, view
         except DialogOpen:
             self._view = await look(driver, budget)
 
