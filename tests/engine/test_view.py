@@ -19,7 +19,7 @@ async def test_text_and_controls_stand_together(caller, site):
       <p><label for=c>Country</label><select id=c><option>Norway<option>Oman</select>
       <p>Total $42.00. Read the <a href=/terms>terms</a> first.</p><button>Place order</button>
       <table><tr><th>Item<th>Price<tr><td>Mug<td>$2<td><button aria-label=Remove>x</button></table>
-      <p hidden>Hidden</p><input type=hidden name=ViewState value=state><details><summary>More</summary>Folded</details>"""
+      <p hidden>Hidden</p><form><input type=hidden name=matches value=state></form><details><summary>More</summary>Folded</details>"""
     assert body(await caller.open(site.page(html))).splitlines() == [
         "# Your cart",
         'e textbox "Email" = "ada@example.com" required',

@@ -82,7 +82,9 @@ class Replay:
         self._requests: list[Request] = []
         self._failure: Failure | None = None
         if missing := [alias for alias in recipe.secrets if alias not in tab.session.limits.secrets.aliases]:
-            raise InputError("unknown_secret", f"The recipe needs a --secrets file with: {', '.join(missing)}.")
+            form = f'[{missing[0]}] with value = "…" (or env = "VARIABLE") and origins = ["https://the.site"]'
+            message = f"The recipe needs the secrets: {', '.join(missing)}. Pass --secrets FILE, a TOML file that has"
+            raise InputError("unknown_secret", f"{message} {form}.")
 
     async def run(self, target: str | None = None) -> Run:
         """Do the steps that are left. `target` is the ref or name of what the first of them could not find."""

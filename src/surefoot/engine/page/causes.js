@@ -194,7 +194,7 @@ let contentSeen = false;
 
 function showsContent() {
   const text = document.body ? visibleText(document.body, 400) : "";
-  if (text.length < 400 && /^(loading|please wait)\b.{0,30}$/im.test(text)) return false;
+  if (text.length < 400 && /^(loading|redirecting|please wait)\b.{0,30}$/im.test(text)) return false;
   return (
     text !== "" || document.querySelector("input, textarea, select, canvas, img, video, embed, iframe, frame") !== null
   );

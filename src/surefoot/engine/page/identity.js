@@ -91,12 +91,13 @@ function holdingOf(element) {
       [...other.getElementsByTagName(element.localName)].slice(0, 20).some((each) => each.textContent === label);
     const longer = (/** @type {number} */ than) => (card.textContent?.length ?? 0) > than;
     const layout =
-      card.matches("td, th, [role=cell], [role=gridcell], body, main") ||
+      matchesCss(card, "td, th, [role=cell], [role=gridcell], body, main") ||
       (card.localName === "tr" && card.querySelector("table") && longer(300));
     const keyed = keyAttributes(card) !== "" && !longer(2000);
     if (
       !layout &&
-      (keyed || ((card.matches(ROWS) || (depth <= 5 && neighboursOf(card).some(hasTwin))) && steadyText(card).length))
+      (keyed ||
+        ((matchesCss(card, ROWS) || (depth <= 5 && neighboursOf(card).some(hasTwin))) && steadyText(card).length))
     ) {
       return { depth, lone: false, lead: distinguishingLead(card) || 1 };
     }
@@ -144,7 +145,7 @@ function identityOf(element, role, name, shown) {
     form && type === "submit"
       ? (element.getAttribute("formaction") ?? form.getAttribute("action") ?? "")
       : destinationOf(element);
-  const choice = element.matches("button, [type=checkbox], [type=radio]")
+  const choice = matchesCss(element, "button, [type=checkbox], [type=radio]")
     ? attribute(element, "value").replace(/^(on|off|true|false)$/, "")
     : "";
   const holding = shown

@@ -74,7 +74,9 @@ function layoutPartOf(element) {
   if (["nav", "navigation", "contentinfo", "menubar"].includes(name)) return "menu";
   if (
     name === "footer" &&
-    !closest(element, (outer) => outer.matches("main, article, section, aside, dialog, blockquote, form, li, [role]"))
+    !closest(element, (outer) =>
+      matchesCss(outer, "main, article, section, aside, dialog, blockquote, form, li, [role]"),
+    )
   )
     return "menu";
   if (["aside", "complementary", "header", "banner", "footer"].includes(name)) return "side";
@@ -189,7 +191,7 @@ class BlockReader {
     this.keepsLines = style.getPropertyValue("white-space-collapse") !== "collapse";
 
     return () => {
-      const label = visible && this.written === written && element.matches("a, button, [role=img]");
+      const label = visible && this.written === written && matchesCss(element, "a, button, [role=img]");
       if (label) this.add(element.getAttribute("aria-label") ?? element.getAttribute("title") ?? "");
       if (name === "summary" && element.parentElement?.matches("details:not([open])")) this.add(" (collapsed)");
       if (cell) [this.runs, this.inCell] = [[], false];
