@@ -9,6 +9,8 @@ from pathlib import Path
 
 from aiohttp import web
 
+from tests.support.loopback import serve_app
+
 VERSION = "1.1.0"
 _FOLDER = Path(__file__).parents[2] / "build" / f"miniwob-{VERSION}"
 
@@ -30,10 +32,5 @@ async def serve_pages() -> AsyncIterator[str]:
     """Yields the address of the folder of tasks."""
     app = web.Application()
     app.router.add_static("/", install())
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
-    await runner.setup()
-    try:
-        await web.TCPSite(runner, "127.0.0.1", 0).start()
-        yield f"http://127.0.0.1:{runner.addresses[0][1]}/miniwob"
-    finally:
-        await runner.cleanup()
+    async with serve_app(app) as origin:
+        yield f"{origin}/miniwob"
