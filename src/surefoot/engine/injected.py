@@ -9,7 +9,7 @@ WORLD = "surefoot"
 """The isolated world, and the global in it that holds the entry points."""
 BINDING = "surefootReport"
 
-_FIRST = ("dom.js", "probes.js", "roles.js", "registry.js")
+_FIRST = ("members.js", "dom.js", "probes.js", "roles.js", "registry.js")
 """The other files use these while they load."""
 _COMMENT = re.compile(r"^\s*(//.*|/\*\*(?:(?!\*/)[\s\S])*\*/)\n", re.MULTILINE)
 
@@ -30,4 +30,5 @@ def isolated(channel: str) -> str:
     sources = _sources()
     names = [*_FIRST, *sorted(sources.keys() - {*_FIRST, "tracker.js"})]
     body = "\n".join(sources[name] for name in names).replace("__CHANNEL__", channel)
+    body = re.sub(rf"\.(?<!\.\.\.)({'|'.join(sources['members.js'].split('`')[1].split())})\b", r".\1$", body)
     return f'(() => {{"use strict";\n{body}\nglobalThis.{WORLD} = api;}})()'
