@@ -20,7 +20,7 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         chosen = item.callspec.params.get("transport") if hasattr(item, "callspec") else None
         if reason := exception_for({item.name, item.originalname}, chosen or config.option.transport):
-            item.add_marker(pytest.mark.xfail(reason=reason))
+            item.add_marker(pytest.mark.xfail(reason=reason, strict=True))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -29,6 +29,8 @@ def private_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("SUREFOOT_") and name != "SUREFOOT_BROWSER"]:
             patch.delenv(name)
+        # Containers often set this, and each of the many commands that tests run would compile the package anew.
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         patch.setenv("SUREFOOT_HOME", str(tmp_path_factory.mktemp("home")))
         yield
 

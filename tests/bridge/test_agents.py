@@ -8,8 +8,9 @@ import pytest
 
 from surefoot.bridge import status
 from surefoot.cdp.connection import Disconnected, ProtocolError
-from tests.support.own_chrome import evaluate, navigate, until
+from tests.support.own_chrome import evaluate, navigate
 from tests.support.relay import click, ended, record
+from tests.support.waiting import until
 
 GROUPS = """chrome.tabGroups.query({}).then(groups => Promise.all(groups.map(async group =>
     [group.title, (await chrome.tabs.query({groupId: group.id})).map(tab => tab.title).sort()])))"""
@@ -33,7 +34,8 @@ async def test_three_agents_work_in_one_signed_in_browser_and_nothing_crosses_ov
 
     assert await asyncio.gather(*map(work, agents)) == ["a1", "b1", "c1"]
     await until(lambda: len(site.hits) == 3)
-    assert sorted(site.hits) == [(name, {"user": "ada"}) for name in ("a1", "b1", "c1")]
+    assert sorted(site.hits) == ["a1", "b1", "c1"]
+    assert {each.headers["Cookie"] for each in site.writes} == {"user=ada"}
     assert dict(await chrome.in_extension(GROUPS)) == {name: [f"{name}1", f"{name}2"] for name in "abc"}
     assert await chrome.in_extension("chrome.action.getBadgeText({})") == "3"
     seen = await agents[0].tabs()
@@ -43,11 +45,7 @@ async def test_three_agents_work_in_one_signed_in_browser_and_nothing_crosses_ov
 
     await agents[0].take(mine)
     await asyncio.gather(*(agent.leave() for agent in agents))
-    await until(lambda: _has_only(chrome, before))
-
-
-async def _has_only(chrome, tabs):
-    return await chrome.tabs() == tabs
+    await chrome.until_tabs_are(before)
 
 
 async def test_a_tab_has_one_owner(chrome, site, join):
@@ -240,4 +238,4 @@ async def test_a_page_that_objects_to_leaving_is_closed_all_the_same(chrome, sit
         await click(page)
     await asyncio.wait_for(agent.root.send("Target.closeTarget", targetId=target), 20)
     await agent.leave()
-    await until(lambda: _has_only(chrome, before))
+    await chrome.until_tabs_are(before)

@@ -17,8 +17,9 @@ from surefoot.bridge import client, install, relay, status
 from surefoot.bridge.pairing import Pairing
 from surefoot.cli.extension import app
 from surefoot.errors import BrowserError, InputError
-from tests.support.own_chrome import evaluate, own_chrome, paired_chrome, until
+from tests.support.own_chrome import evaluate, own_chrome, paired_chrome
 from tests.support.relay import Agent
+from tests.support.waiting import until
 
 OTHER_SECRET = "0" * 64
 

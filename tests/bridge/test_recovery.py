@@ -6,10 +6,11 @@ import sys
 import pytest
 
 from surefoot.cdp.connection import Disconnected, ProtocolError
-from tests.support.own_chrome import brokers, evaluate, paired_chrome, until
+from tests.support.own_chrome import brokers, evaluate, paired_chrome
 from tests.support.relay import Agent, click, ended
+from tests.support.waiting import until
 
-HIT_AND_HANG = "fetch('/hit/once', {method: 'POST'}).then(() => new Promise(() => {}))"
+HIT_AND_HANG = "hit('once').then(() => new Promise(() => {}))"
 OTHER_PROCESS = """
 import asyncio
 from tests.support.relay import Agent
@@ -54,7 +55,7 @@ async def test_an_agent_gets_its_tabs_and_group_back(chrome, site, join, fault):
     await agent.connect()
     await click(await agent.take(target))
     await until(lambda: len(site.hits) > 1)
-    assert [name for name, _ in site.hits] == ["once", "a"]
+    assert site.hits == ["once", "a"]
 
     await agent.open()
     assert await chrome.in_extension("chrome.tabGroups.query({}).then(all => all.map(group => group.title))") == ["a"]

@@ -66,10 +66,8 @@ async def test_a_provider_gets_the_headers_and_its_key_stays_out_of_errors():
         await socket.receive()
         return socket
 
-    app = web.Application()
-    app.router.add_get("/{rest:.*}", provider)
     token = "s3cret"
-    async with serve_app(app) as origin:
+    async with serve_app(provider) as origin:
         for base in (origin, origin.replace("http", "ws")):
             with pytest.raises(BrowserError, match="HTTP 401") as caught:
                 await websocket.connect(f"{base}/?token={token}", [f"X-Key: {token}"])

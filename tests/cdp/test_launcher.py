@@ -15,7 +15,7 @@ from surefoot.cdp.launcher import launch
 from surefoot.cdp.scratch import scratch_folder
 from surefoot.errors import BrowserError, InputError
 from surefoot.settings import Settings
-from tests.support.loopback import serve_app
+from tests.support.waiting import has_ended, until
 
 OWNER = """
 import asyncio, sys
@@ -48,21 +48,15 @@ async def running(**settings):
         await browser.close()
 
 
-@asynccontextmanager
-async def site():
-    """Yields its origin, and the requests for pages that it got."""
-    requests = []
+@pytest.fixture
+def site(site):
+    site.route("/login", lambda _: web.Response(text="In", headers={"Set-Cookie": "sid=1"}))
+    return site
 
-    async def page(request):
-        if request.path != "/favicon.ico":
-            requests.append(request)
-        cookie = {"Set-Cookie": "sid=1"} if request.path == "/login" else {}
-        return web.Response(text="<title>Page</title>", content_type="text/html", headers=cookie)
 
-    app = web.Application()
-    app.router.add_route("*", "/{path:.*}", page)
-    async with serve_app(app) as origin:
-        yield origin, requests
+def heard(site, header):
+    """The path of each page that was asked for, with one of its headers."""
+    return [(each.path, each.headers.get(header)) for each in site.received if each.path != "/favicon.ico"]
 
 
 async def visit(connection, url):
@@ -86,19 +80,6 @@ def tree(pid):
     return [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
 
 
-def alive(process):
-    try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
-
-
-async def until(condition):
-    async with asyncio.timeout(60):
-        while not condition():
-            await asyncio.sleep(0.02)
-
-
 async def start_owner(profile=""):
     owner = await asyncio.create_subprocess_exec(sys.executable, "-c", OWNER, profile, stdout=asyncio.subprocess.PIPE)
     pid, scratch = (await owner.stdout.readline()).decode().strip().split(" ", 1)
@@ -116,7 +97,7 @@ async def test_it_starts_with_no_tab_and_no_port_and_leaves_nothing(monkeypatch)
         assert "no display" in browser.notes[0]
         assert ("--no-sandbox" in " ".join(processes[0].cmdline())) == (os.geteuid() == 0)
         assert browser.scratch.stat().st_mode & 0o777 == 0o700
-    await until(lambda: not any(map(alive, processes)))
+    await until(lambda: all(map(has_ended, processes)))
     assert not browser.scratch.exists()
 
 
@@ -134,22 +115,22 @@ async def test_the_pipe_carries_huge_and_broken_text_and_reports_the_end():
         assert "signal 9" in str(await browser.explain_exit())
 
 
-async def test_a_proxy_carries_the_pages_traffic_and_nothing_else():
-    received = []
+async def test_a_proxy_carries_the_pages_traffic_and_nothing_else(site):
+    origin, received = site.url(""), []
 
     async def proxy(reader, writer):
         received.append((await reader.read(65536)).decode())
         writer.write(b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nConnection: close\r\n\r\n<input type=password>")
         writer.close()
 
-    async with await asyncio.start_server(proxy, "127.0.0.1", 0) as server, site() as (origin, direct):
+    async with await asyncio.start_server(proxy, "127.0.0.1", 0) as server:
         address = f"127.0.0.1:{server.sockets[0].getsockname()[1]}"
         bypassed = origin.replace("127.0.0.1", "localhost")
         async with running(proxy=address, proxy_bypass="localhost", locale="nb-NO") as (_, connection):
             await visit(connection, f"{origin}/proxied")
             await visit(connection, f"{bypassed}/direct")
     assert {text.split()[1] for text in received if text} - {f"{origin}/favicon.ico"} == {f"{origin}/proxied"}
-    assert [(request.path, request.headers["Accept-Language"][:5]) for request in direct] == [("/direct", "nb-NO")]
+    assert [(path, languages[:5]) for path, languages in heard(site, "Accept-Language")] == [("/direct", "nb-NO")]
 
 
 @pytest.mark.parametrize("frozen", [False, True])
@@ -159,7 +140,7 @@ async def test_nothing_outlives_an_owner_that_is_killed(frozen):
         processes[0].suspend()
     owner.kill()
     await owner.wait()
-    await until(lambda: not any(map(alive, processes)) and not scratch.exists())
+    await until(lambda: all(map(has_ended, processes)) and not scratch.exists())
 
 
 async def test_a_start_sweeps_up_only_abandoned_folders(tmp_path, monkeypatch):
@@ -187,29 +168,28 @@ async def test_a_browser_that_cannot_start_gives_its_own_reason(tmp_path):
     assert "libnss3.so. Install the missing library" in error.message
 
 
-async def test_a_profile_keeps_session_cookies_but_not_tabs(home):
-    async with site() as (origin, requests):
-        async with running(profile="work") as (browser, connection):
-            await visit(connection, f"{origin}/login")
-            with pytest.raises(BrowserError, match="in use"):
-                await launch(Settings(profile="work"))
-            assert await pages(connection) == [f"{origin}/login"]
-        async with running(profile="work") as (_, connection):
-            await visit(connection, f"{origin}/account")
-            assert await pages(connection) == [f"{origin}/account"]
-    assert [(request.path, request.cookies.get("sid")) for request in requests] == [("/login", None), ("/account", "1")]
+async def test_a_profile_keeps_session_cookies_but_not_tabs(home, site):
+    async with running(profile="work") as (browser, connection):
+        await visit(connection, site.url("/login"))
+        with pytest.raises(BrowserError, match="in use"):
+            await launch(Settings(profile="work"))
+        assert await pages(connection) == [site.url("/login")]
+    async with running(profile="work") as (_, connection):
+        await visit(connection, site.url("/account"))
+        assert await pages(connection) == [site.url("/account")]
+    assert heard(site, "Cookie") == [("/login", None), ("/account", "sid=1")]
     assert browser.profile_dir == home / "profiles" / "work"
     assert browser.profile_dir.stat().st_mode & 0o777 == 0o700
 
 
-async def test_closing_the_last_tab_does_not_sign_out():
-    async with site() as (origin, requests), running() as (_, connection):
+async def test_closing_the_last_tab_does_not_sign_out(site):
+    async with running() as (_, connection):
         for path in ("/login", "/account"):
-            tab = await visit(connection, origin + path)
-            assert await pages(connection) == [origin + path]
+            tab = await visit(connection, site.url(path))
+            assert await pages(connection) == [site.url(path)]
             await tab.send("Page.close")
             await until(lambda tab=tab: tab.closed)
-    assert [(request.path, request.cookies.get("sid")) for request in requests] == [("/login", None), ("/account", "1")]
+    assert heard(site, "Cookie") == [("/login", None), ("/account", "sid=1")]
 
 
 async def test_a_dead_owners_profile_is_recovered():

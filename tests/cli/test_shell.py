@@ -17,7 +17,8 @@ from surefoot.errors import InputError
 from surefoot.server import addresses
 from surefoot.storage import home
 from surefoot.tools import catalogue
-from tests.support.command import OFFLINE_FLAG, SUREFOOT, has_ended, start, surefoot, until
+from tests.support.command import OFFLINE_FLAG, SUREFOOT, start, surefoot
+from tests.support.waiting import has_ended, until
 
 FORM = """
 <label>Email <input id=email></label> <label>Country <select id=country><option>Chile<option>Norway</select></label>

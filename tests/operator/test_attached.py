@@ -15,7 +15,8 @@ import surefoot
 from surefoot.engine import host
 from surefoot.engine.builders import click, fill
 from tests.support.caller import Caller
-from tests.support.own_chrome import brokers, evaluate, paired_chrome, until
+from tests.support.own_chrome import brokers, evaluate, paired_chrome
+from tests.support.waiting import until
 
 FORM = "<input aria-label=Name id=who><button onclick='hit(location.search + who.value)'>Send</button>"
 
@@ -75,7 +76,7 @@ async def test_a_tab_of_the_persons_is_taken_as_it_stands_and_given_back(chrome,
         await second.open(site.page("<a href=/popup target=_blank>Open</a>"), new="tab")
         assert "Opened: new tab" in await second.do(click("Open"))
         assert len(await chrome.tabs()) == len(before) + 2
-    await until(lambda: same_tabs(chrome, before))
+    await chrome.until_tabs_are(before)
 
 
 async def test_what_the_person_opens_from_a_borrowed_tab_stays_theirs(chrome, site, monkeypatch):
@@ -88,10 +89,6 @@ async def test_what_the_person_opens_from_a_borrowed_tab_stays_theirs(chrome, si
         tabs = await chrome.tabs()
         assert len(browser.tabs) == 1
     assert (await chrome.tabs()).keys() == tabs.keys()
-
-
-async def same_tabs(chrome, before):
-    return await chrome.tabs() == before
 
 
 async def test_a_lost_link_costs_one_call_and_the_tab_is_kept(chrome, agent, site, transport):
@@ -113,7 +110,7 @@ async def test_a_lost_link_costs_one_call_and_the_tab_is_kept(chrome, agent, sit
         await caller.do(click("Send"))
         assert site.hits == ["pay", "Ada"]
         assert await chrome.tabs() == tabs
-    await until(lambda: same_tabs(chrome, {target: url for target, url in tabs.items() if site.url() not in url}))
+    await chrome.until_tabs_are({target: url for target, url in tabs.items() if site.url() not in url})
 
 
 async def test_after_the_browser_restarts_the_next_call_works(site, tmp_path):
@@ -208,4 +205,4 @@ async def test_three_servers_work_at_once_in_one_signed_in_browser(chrome, site,
     assert sorted(site.hits) == [f"?{name}{name}{turn}" for name in names for turn in range(3)]
     assert all("user=ada" in each.headers["Cookie"] for each in site.writes)
     assert [[name for name in names if name in text] for text in heard] == [[name] for name in names]
-    await until(lambda: same_tabs(chrome, before))
+    await chrome.until_tabs_are(before)

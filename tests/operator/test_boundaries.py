@@ -5,8 +5,8 @@ from aiohttp import web
 
 from surefoot.engine.builders import click, text
 from tests.support.caller import Caller, own_caller
-from tests.support.own_chrome import until
 from tests.support.site import serve_site
+from tests.support.waiting import until
 
 
 @pytest.fixture(scope="module")

@@ -4,7 +4,6 @@ import base64
 import ssl
 import stat
 import subprocess
-from contextlib import asynccontextmanager
 
 import aiohttp
 import pytest
@@ -12,6 +11,7 @@ from aiohttp import web
 
 from surefoot.engine.builders import click, text
 from tests.support.caller import own_caller
+from tests.support.loopback import serve_app
 
 PLACE = """new Promise((done, fail) => navigator.geolocation.getCurrentPosition(done, fail))
     .then(({coords}) => [coords.latitude, coords.longitude])"""
@@ -90,8 +90,7 @@ def protect(site, monkeypatch, password="open-sesame"):
     monkeypatch.setenv("SUREFOOT_HTTP_PASSWORD", password)
 
 
-@asynccontextmanager
-async def serve_proxy(carried):
+def serve_proxy(carried):
     """An HTTP proxy that wants a password, and alone knows that shop.test is on this machine."""
 
     async def carry(request):
@@ -102,13 +101,7 @@ async def serve_proxy(carried):
         async with aiohttp.request("GET", request.url.with_host("127.0.0.1"), headers=headers) as answer:
             return web.Response(status=answer.status, body=await answer.read(), headers=answer.headers)
 
-    runner = web.ServerRunner(web.Server(carry), shutdown_timeout=0.1)
-    await runner.setup()
-    await web.TCPSite(runner, "127.0.0.1", 0).start()
-    try:
-        yield f"http://127.0.0.1:{runner.addresses[0][1]}"
-    finally:
-        await runner.cleanup()
+    return serve_app(carry)
 
 
 async def test_a_proxy_carries_the_traffic_and_each_password_goes_only_to_its_owner(site, monkeypatch):
@@ -146,17 +139,11 @@ async def test_an_untrusted_certificate_is_refused_unless_ignored(caller, browse
     async def secure(_):
         return web.Response(text="Secure enough")
 
-    runner = web.ServerRunner(web.Server(secure), shutdown_timeout=0.1)
-    await runner.setup()
-    await web.TCPSite(runner, "127.0.0.1", 0, ssl_context=context).start()
-    url = f"https://localhost:{runner.addresses[0][1]}/"
-    try:
+    async with serve_app(secure, context) as url:
         assert "--ignore-certificate-errors" in await caller.call("navigate", url=url)
         for reaching in ({}, {**await browsers.reaching("cdp"), "browser_arg": []}):
             async with own_caller(ignore_certificate_errors=True, **reaching) as lenient:
                 assert "Secure enough" in await lenient.open(url)
-    finally:
-        await runner.cleanup()
 
 
 async def test_every_wait_has_its_limit_and_the_debug_log_is_private(site, tmp_path):

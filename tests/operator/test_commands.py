@@ -2,56 +2,32 @@
 
 import asyncio
 import json
-import os
-import sys
-from contextlib import asynccontextmanager
 
 import pytest
 
 from surefoot.cdp import websocket
 from surefoot.cdp.connection import Connection
 from tests.support.caller import own_caller
-from tests.support.own_chrome import until
-
-PIPE = asyncio.subprocess.PIPE
-
-
-@asynccontextmanager
-async def started(*arguments, **environment):
-    command = [sys.executable, "-m", "surefoot", *map(str, arguments)]
-    process = await asyncio.create_subprocess_exec(
-        *command, stdin=PIPE, stdout=PIPE, stderr=asyncio.subprocess.STDOUT, env=os.environ | environment
-    )
-    try:
-        yield process
-    finally:
-        if process.returncode is None:
-            process.kill()
-            await process.wait()
-
-
-async def finished(*arguments, **environment):
-    async with started(*arguments, **environment) as process:
-        output = (await process.stdout.read()).decode()
-        return await process.wait(), output
+from tests.support.command import PIPE, started, surefoot
+from tests.support.waiting import until
 
 
 async def test_doctor_clicks_in_the_browser_and_shows_settings_without_secrets(browsers, tmp_path):
     await browsers.chrome()  # The extension is installed, and being unused is no failure.
     secrets = tmp_path / "secrets.toml"
     secrets.write_text('[shop]\nvalue = "hunter2"\norigins = ["https://shop.example"]')
-    status, output = await finished("doctor", "--secrets", secrets, "--user-agent", "hunter2", SUREFOOT_LOCALE="nb-NO")
-    assert status == 0, output
+    ran = await surefoot("doctor", "--secrets", secrets, "--user-agent", "hunter2", env={"SUREFOOT_LOCALE": "nb-NO"})
+    assert ran.code == 0
     for expected in ("locale = nb-NO", "Secrets: shop", "a click reached a test page", "Extension, installed"):
-        assert expected in output
-    assert "hunter2" not in output
+        assert expected in ran.out
+    assert "hunter2" not in ran.out + ran.err
 
 
 async def test_doctor_shows_each_link_to_the_extension(browsers):
     await browsers.chrome()
-    status, output = await finished("doctor", "--extension")
-    assert status == 0, output
-    assert all(f"ok   Extension, {link}" in output for link in ("installed", "broker", "extension"))
+    ran = await surefoot("doctor", "--extension")
+    assert ran.code == 0
+    assert all(f"ok   Extension, {link}" in ran.out for link in ("installed", "broker", "extension"))
 
 
 @pytest.mark.parametrize(
@@ -63,9 +39,9 @@ async def test_doctor_shows_each_link_to_the_extension(browsers):
     ],
 )
 async def test_doctor_fails_with_the_fix(tmp_path, flags, fix):
-    status, output = await finished("doctor", *flags, SUREFOOT_HOME=str(tmp_path))
-    assert status == 1
-    assert fix in output
+    ran = await surefoot("doctor", *flags, env={"SUREFOOT_HOME": str(tmp_path)})
+    assert ran.code == 1
+    assert fix in ran.out
 
 
 @pytest.fixture(scope="module")
@@ -83,20 +59,20 @@ async def test_login_saves_on_enter_or_on_closing_and_adds_up(site, display, tmp
         return site.page(f"<script>document.cookie = localStorage.{name} = '{name}=1'; hit('in')</script>")
 
     file = tmp_path / "logins.json"
-    async with started("login", signs_in("first"), "--save", file, DISPLAY=display) as process:
+    async with started("login", signs_in("first"), "--save", file, env={"DISPLAY": display}) as process:
         assert b"Sign in" in await process.stdout.readline()
         await until(lambda: site.hits)
         output, _ = await process.communicate(b"\n")
         assert f"--storage-state {file}" in output.decode()
     port = unused_tcp_port  # Through which the test, like a person, closes the window.
     flags = ["--save", file, f"--browser-arg=--remote-debugging-port={port}"]
-    async with started("login", signs_in("second"), *flags, DISPLAY=display) as process:
+    async with started("login", signs_in("second"), *flags, env={"DISPLAY": display}) as process:
         assert b"Sign in" in await process.stdout.readline()
         hands = Connection(await websocket.connect(str(port)))
         for target in (await hands.root.send("Target.getTargets", filter=[{"type": "page"}]))["targetInfos"]:
             await hands.root.send("Target.closeTarget", targetId=target["targetId"])
         await hands.close()
-        assert await process.wait() == 0, await process.stdout.read()
+        assert await process.wait() == 0, await process.stderr.read()
 
     saved = json.loads(file.read_text())
     assert sorted(cookie["name"] for cookie in saved["cookies"]) == ["first", "second"]
@@ -104,9 +80,9 @@ async def test_login_saves_on_enter_or_on_closing_and_adds_up(site, display, tmp
 
 
 async def test_login_without_a_display_says_so(site):
-    status, output = await finished("login", site.url(), DISPLAY="", WAYLAND_DISPLAY="")
-    assert (status, site.received) == (1, [])
-    assert "no display" in output
+    ran = await surefoot("login", site.url(), env={"DISPLAY": "", "WAYLAND_DISPLAY": ""})
+    assert (ran.code, site.received) == (1, [])
+    assert "no display" in ran.err
 
 
 async def test_in_our_own_window_a_tab_behind_another_is_read_clicked_and_captured(site, display, monkeypatch):

@@ -11,7 +11,7 @@ from surefoot.engine.builders import click, fill
 from surefoot.engine.state import load_state, save_state
 from surefoot.errors import InputError, PolicyError
 from tests.support.caller import own_caller
-from tests.support.own_chrome import until
+from tests.support.waiting import until
 
 
 @pytest.fixture

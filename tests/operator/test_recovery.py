@@ -10,7 +10,7 @@ from aiohttp import web
 from surefoot.engine import downloads
 from surefoot.engine.builders import click, fill
 from tests.support.caller import Caller, own_caller
-from tests.support.own_chrome import until
+from tests.support.waiting import until
 
 FORM = "<input aria-label=Name id=who><button onclick='hit(who.value)'>Send</button>"
 

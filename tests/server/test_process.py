@@ -11,7 +11,8 @@ import pytest
 from surefoot.server import addresses
 from surefoot.server.door import watchable
 from surefoot.storage import write_atomic
-from tests.support.command import SUREFOOT, has_ended, until, wire
+from tests.support.command import SUREFOOT, wire
+from tests.support.waiting import has_ended, until
 
 WRAPPER = (sys.executable, "-c", "import subprocess, sys; subprocess.call(sys.argv[1:])", *SUREFOOT)
 

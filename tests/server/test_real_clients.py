@@ -50,9 +50,7 @@ async def test_the_conformance_suites_general_scenarios(served, tmp_path):
                 await response.write(chunk)
             return response
 
-    app = web.Application()
-    app.router.add_route("*", "/mcp", relay)
-    async with aiohttp.ClientSession() as http, serve_app(app) as origin:
+    async with aiohttp.ClientSession() as http, serve_app(relay) as origin:
         command = ("server", "--url", f"{origin}/mcp", "--scenario")
         runs = [
             surefoot(*command, scenario, program=npm_program("conformance"), cwd=tmp_path)

@@ -7,7 +7,8 @@ import io
 import pytest
 from PIL import Image
 
-from tests.support.command import kept_open, stdio_client, text_of, until
+from tests.support.command import kept_open, stdio_client, text_of
+from tests.support.waiting import until
 
 
 @pytest.fixture(scope="module", params=["auto", "legacy"])

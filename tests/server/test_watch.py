@@ -8,7 +8,8 @@ import pytest
 
 from surefoot import click, fill, press, text, type_text, visible
 from surefoot.server.watch.hub import serve_watch
-from tests.support.command import stdio_client, text_of, until
+from tests.support.command import stdio_client, text_of
+from tests.support.waiting import until
 
 WALL = """
 <input id=code aria-label=Code style="position: fixed; left: 0; top: 0; width: 400px; height: 200px">

@@ -7,7 +7,6 @@ import sys
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-import psutil
 from mcp import Client, StdioServerParameters
 
 from tests.support.caller import OFFLINE
@@ -31,9 +30,21 @@ async def start(*arguments, env=None, cwd=None, program=SUREFOOT):
     )
 
 
-async def surefoot(*arguments, stdin=b"", **how):
+@asynccontextmanager
+async def started(*arguments, **how):
+    """A process that does not outlive the block."""
     process = await start(*arguments, **how)
-    out, err = await process.communicate(stdin)
+    try:
+        yield process
+    finally:
+        if process.returncode is None:
+            process.kill()
+        await process.wait()
+
+
+async def surefoot(*arguments, stdin=b"", **how):
+    async with started(*arguments, **how) as process:
+        out, err = await process.communicate(stdin)
     ran = Ran(process.returncode, out.decode(), err.decode())
     print(f"--- {arguments}: {ran.code}\n{ran.out[:3000]}{ran.err}")  # Shown when a test fails.
     return ran
@@ -95,18 +106,3 @@ async def wire(*flags, **how):
     finally:
         server.process.stdin.close()
         await server.process.wait()
-
-
-async def until(condition):
-    """Wait for something that another process does. It is given far longer than it needs."""
-    async with asyncio.timeout(60):
-        while not (result := condition()):
-            await asyncio.sleep(0.02)
-    return result
-
-
-def has_ended(process):
-    try:
-        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True

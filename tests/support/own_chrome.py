@@ -15,6 +15,7 @@ from surefoot.bridge.install import install
 from surefoot.cdp import websocket
 from surefoot.cdp.connection import Connection
 from surefoot.cdp.discovery import find_browser
+from tests.support.waiting import until
 
 # Nothing here turns off background throttling: the person's browser has it on.
 FLAGS = (
@@ -52,6 +53,12 @@ class OwnChrome:
         """Each tab's address, by target id."""
         targets = (await self.cdp.root.send("Target.getTargets"))["targetInfos"]
         return {target["targetId"]: target["url"] for target in targets if target["type"] == "page"}
+
+    async def until_tabs_are(self, wanted):
+        async def are():
+            return await self.tabs() == wanted
+
+        await until(are)
 
     @asynccontextmanager
     async def inside(self, target):
@@ -102,7 +109,7 @@ async def own_chrome(*flags, profile=None, headless=True, browser=None):
         )
         try:
             port_file = profile / "DevToolsActivePort"
-            lines = await until(lambda: port_file.exists() and port_file.read_text().split(), seconds=60)
+            lines = await until(lambda: port_file.exists() and port_file.read_text().split())
             url = f"http://127.0.0.1:{lines[0]}"
             cdp = Connection(await websocket.connect(url))
             try:
@@ -138,16 +145,6 @@ def brokers():
             if is_broker and child.environ()["SUREFOOT_HOME"] == os.environ["SUREFOOT_HOME"]:
                 found.append(child)
     return found
-
-
-async def until(condition, seconds=30):
-    """Poll a plain or async function until it gives something true, and return that."""
-    async with asyncio.timeout(seconds):
-        while True:
-            value = condition()
-            if value := (await value if asyncio.iscoroutine(value) else value):
-                return value
-            await asyncio.sleep(0.03)
 
 
 async def attach(connection, target):

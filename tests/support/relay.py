@@ -1,18 +1,11 @@
-"""An agent that speaks raw CDP through the extension, and a small site for it to visit."""
+"""An agent that speaks raw CDP through the extension."""
 
 import asyncio
-from contextlib import asynccontextmanager
-
-from aiohttp import web
 
 from surefoot.bridge import relay
 from surefoot.cdp.connection import Connection
-from tests.support.loopback import serve_app
-from tests.support.own_chrome import attach, navigate, until
-
-PAGE = """<title>{name}</title>
-<button style="width: 200px; height: 100px" onclick="fetch('/hit/{name}', {{method: 'POST'}})">Go</button>
-<input type="file">"""
+from tests.support.own_chrome import attach, navigate
+from tests.support.waiting import until
 
 
 class Agent:
@@ -43,40 +36,6 @@ class Agent:
 
     async def leave(self):
         await self.cdp.close()
-
-
-class Site:
-    """`hits` lists the name of the page and the cookies, for each press of a page's button."""
-
-    def __init__(self):
-        self.hits = []
-        self.origin = ""
-
-    def url(self, path, host="127.0.0.1"):
-        return self.origin.replace("127.0.0.1", host) + path
-
-    async def handle(self, request):
-        kind, name = request.match_info["kind"], request.match_info["name"]
-        if kind == "hit":
-            self.hits.append((name, dict(request.cookies)))
-            return web.Response()
-        if kind == "redirect":
-            raise web.HTTPFound(self.url("/page/redirected", name))
-        if kind == "file":
-            return web.Response(text=f"text of {name}", headers={"Content-Disposition": "attachment"})
-        page = PAGE.format(name=name)
-        if kind == "framed":
-            page += f'<iframe src="{self.url("/page/inner", name)}"></iframe>'
-        cookie = {"Set-Cookie": f"user={name}; Path=/"} if kind == "login" else {}
-        return web.Response(text=page, content_type="text/html", headers=cookie)
-
-
-@asynccontextmanager
-async def serve_site():
-    site, app = Site(), web.Application()
-    app.router.add_route("*", "/{kind}/{name}", site.handle)
-    async with serve_app(app) as site.origin:
-        yield site
 
 
 async def click(page, x=50, y=50):

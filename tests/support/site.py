@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
+from tests.support.loopback import serve_app
+
 HIT = "<script>var hit = (what) => fetch('/hit', {method: 'POST', body: what});</script>"
 """Every page can call `hit('x')` to tell the server that something happened."""
 
@@ -38,7 +40,7 @@ class Site:
         return self.route(path, lambda _: web.Response(text=document, content_type="text/html"), host)
 
     def route(self, path, handler, host="127.0.0.1"):
-        """`handler(request)` gives an aiohttp response, or an awaitable of one."""
+        """`handler(request)` gives an aiohttp response, or an awaitable of one. `/folder/*` takes all in a folder."""
         self.routes[path] = handler
         return self.url(path, host)
 
@@ -55,7 +57,7 @@ class Site:
         if request.path == "/hang":
             await self.closing.wait()
         await asyncio.sleep(int(request.query.get("delay", 0)) / 1000)
-        if handler := self.routes.get(request.path):
+        if handler := self.routes.get(request.path) or self.routes.get(f"{request.path.rpartition('/')[0]}/*"):
             response = handler(request)
             return response if isinstance(response, web.StreamResponse) else await response
         return web.Response(text="ok", status=int(request.query.get("status", 200)))
@@ -64,17 +66,12 @@ class Site:
 @asynccontextmanager
 async def serve_site():
     site = Site()
-    app = web.Application(client_max_size=2**26)
-    app.router.add_route("*", "/{path:.*}", site.handle)
-    runner = web.AppRunner(app, shutdown_timeout=0.1, access_log=None)
-    await runner.setup()
-    await web.TCPSite(runner, "127.0.0.1", 0).start()
-    site.port = runner.addresses[0][1]
-    try:
-        yield site
-    finally:
-        site.closing.set()
-        await runner.cleanup()
+    async with serve_app(site.handle) as origin:
+        site.port = int(origin.rpartition(":")[2])
+        try:
+            yield site
+        finally:
+            site.closing.set()
 
 
 def ref(text, name, nth=0):
