@@ -5,7 +5,7 @@ import traceback
 import pytest
 from aiohttp import web
 
-from surefoot.cdp import websocket
+from surefoot.cdp import advertised, websocket
 from surefoot.cdp.connection import Connection, Disconnected
 from surefoot.errors import BrowserError, InputError
 from tests.support.loopback import serve_app
@@ -20,7 +20,7 @@ async def running():
 
 @pytest.fixture
 def data_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(websocket, "_data_folders", lambda: [tmp_path / "absent", tmp_path])
+    monkeypatch.setattr(advertised, "_data_folders", lambda: [tmp_path / "absent", tmp_path])
     return tmp_path
 
 
@@ -29,9 +29,9 @@ def data_folder(tmp_path, monkeypatch):
     ["{port}", " 127.0.0.1:{port} ", "http://127.0.0.1:{port}/json/version", "ws://127.0.0.1:{port}{path}", "auto"],
 )
 async def test_each_form_of_address_attaches_and_leaving_closes_nothing(running, data_folder, form):
-    advertised = (running.profile / "DevToolsActivePort").read_text()
-    (data_folder / "DevToolsActivePort").write_text(advertised)
-    port, path = advertised.split()
+    written = (running.profile / "DevToolsActivePort").read_text()
+    (data_folder / "DevToolsActivePort").write_text(written)
+    port, path = written.split()
     before = await running.tabs()
     connection = Connection(await websocket.connect(form.format(port=port, path=path)))
     assert "Chrome" in (await connection.root.send("Browser.getVersion"))["product"]

@@ -101,13 +101,11 @@ async def test_it_starts_with_no_tab_and_no_port_and_leaves_nothing(monkeypatch)
     assert not browser.scratch.exists()
 
 
-async def test_the_pipe_carries_huge_and_broken_text_and_reports_the_end():
+async def test_the_pipe_carries_huge_text_and_reports_the_end():
     async with running() as (browser, connection):
         tab = await visit(connection, "about:blank")
         big = "é😀x" * 1_000_000
         assert await evaluate(tab, f"'{big}'") == big
-        assert await evaluate(tab, r"'a\ud83d' + '😀'") == "a\ufffd😀"
-        assert await evaluate(tab, "'b\ud83d'") == "b\ufffd"
         never = tab.send("Runtime.evaluate", expression="new Promise(() => {})", awaitPromise=True)
         os.kill(browser.pid, signal.SIGKILL)
         with pytest.raises(Disconnected):

@@ -3,13 +3,13 @@
 import asyncio
 import json
 import os
-import re
 import subprocess
 import sys
 from contextlib import AsyncExitStack
 from pathlib import Path
 
 from surefoot.cdp.discovery import find_browser
+from surefoot.cdp.failures import explain
 from surefoot.cdp.flags import PREFERENCES, browser_flags
 from surefoot.cdp.pipe import PipeTransport, close_browser_ends, open_pipes
 from surefoot.cdp.process import Process, kill_tree, spawn, watched
@@ -20,16 +20,6 @@ from surefoot.settings import Settings
 
 _SAVE_SECONDS = 10
 _LONGEST_TMPDIR = 55  # The browser puts a socket in it, and a socket's whole path must fit in about 100 bytes.
-_LOG_PREFIX = re.compile(r"^\[[\d:/.]+:\w+:[^\]]*\] ")
-_HARMLESS = re.compile(r"dbus|:WARNING:|:INFO:|cpufreq|^\s*#\d+ |^\s+r\w+: |^\[end of stack", re.IGNORECASE)
-_FIXES = (
-    ("shared libraries", "Install the missing library. Your system's chromium package brings all that it needs."),
-    ("sandbox", "Allow unprivileged user namespaces, or, inside a container, pass --browser-arg=--no-sandbox."),
-    (r"x server|\$display|wayland", "Use --headless, or set DISPLAY to a display that works."),
-    ("singleton|profile appears", "Close the other browser that uses this profile."),
-    ("remote debugging is disallowed", "A system policy forbids it. Choose another browser with --browser."),
-    ("permission denied|exec format|not found", "Give --browser a Chrome, Chromium or Edge that this system can run."),
-)
 
 
 class BrowserProcess:
@@ -64,17 +54,7 @@ class BrowserProcess:
     async def explain_exit(self) -> BrowserError:
         """Why the browser does not answer, in its own words, with the fix."""
         status = await self._exit_status(1)
-        lines = [line for line in self._output().splitlines() if line.strip() and not _HARMLESS.search(line)]
-        reason = " ".join(_LOG_PREFIX.sub("", line).strip() for line in lines[-4:])[:600]
-        if status is None:
-            what, fix = "did not answer", "Check that it is Chrome, Chromium or Edge, or raise --launch-timeout."
-        else:
-            what = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
-            fix = "Run `surefoot doctor`, or choose another browser with --browser."
-        fix = next((known for symptom, known in _FIXES if re.search(symptom, reason, re.IGNORECASE)), fix)
-        said = f" It said: {reason.rstrip('.')}." if reason else ""
-        message = f"The browser {self.executable} {what}.{said} {fix}"
-        return BrowserError("launch_failed", message, status=status, reason=reason)
+        return explain(self.executable, status, self._output())
 
     async def close(self) -> None:
         """End the browser and remove its temporary files. This runs to its end even if the caller is cancelled."""
@@ -111,7 +91,7 @@ class BrowserProcess:
         finally:
             kill_tree(self._process)
         await self._exit_status(_SAVE_SECONDS)
-        self._output()
+        self._output()  # Its folder goes next.
 
     async def _exit_status(self, seconds: float) -> int | None:
         try:

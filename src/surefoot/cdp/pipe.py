@@ -4,17 +4,14 @@ A pipe needs no port, no other user can connect to it, and the browser exits whe
 """
 
 import asyncio
-import json
 import os
-import re
 import sys
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple, Self
 
 from surefoot.cdp.connection import Capability, Json, Listener
-
-_SURROGATE = re.compile("[\ud800-\udfff]")
+from surefoot.cdp.encoding import decode, encode
 
 
 class Pipes(NamedTuple):
@@ -83,15 +80,8 @@ class PipeTransport(asyncio.Protocol):
             asyncio.get_running_loop().call_soon(self.connection_lost, None)
 
     def send(self, message: Json) -> None:
-        if self._writer.is_closing():
-            return
-        text = json.dumps(message, ensure_ascii=False, separators=(",", ":"))
-        try:
-            data = text.encode()
-        except UnicodeEncodeError:
-            # The browser cannot parse half a surrogate pair, and its complaint has no id, so the caller would hang.
-            data = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
-        self._writer.write(data + b"\0")
+        if not self._writer.is_closing():
+            self._writer.write(encode(message) + b"\0")
 
     async def close(self) -> None:
         if not self._writer.is_closing():
@@ -105,7 +95,7 @@ class PipeTransport(asyncio.Protocol):
             whole = b"".join([*self._unfinished, piece])
             self._unfinished.clear()
             if self._on_message:
-                self._on_message(_parse(whole))
+                self._on_message(decode(whole))
         if rest:
             self._unfinished.append(rest)
 
@@ -114,13 +104,3 @@ class PipeTransport(asyncio.Protocol):
         on_close, self._on_close = self._on_close, None
         if on_close:
             on_close("The browser exited.")
-
-
-def _parse(data: bytes) -> Json:
-    """Pages can hold half a surrogate pair, which nothing downstream could encode. It becomes U+FFFD."""
-    message: Json = json.loads(data.decode(errors="replace"))
-    if b"\\ud" in data:
-        text, halves = _SURROGATE.subn("\ufffd", json.dumps(message, ensure_ascii=False))
-        if halves:
-            message = json.loads(text)
-    return message

@@ -4,21 +4,20 @@ import asyncio
 import base64
 import http.client
 import json
-import os
 import re
-import sys
 import urllib.error
 import urllib.request
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
 from urllib.parse import SplitResult, unquote, urlsplit
 
 import websockets.asyncio.client
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
+from surefoot.cdp.advertised import advertised_sockets
 from surefoot.cdp.connection import Capability, Json, Listener, Transport
+from surefoot.cdp.encoding import decode, encode
 from surefoot.errors import BrowserError, InputError
 
 _FORMS = "Give --cdp a port, host:port, an http(s) or ws(s) URL, or auto."
@@ -35,14 +34,14 @@ class SocketTransport:
         self.lacks = lacks
         self._socket = socket
         self._lost = lost
-        self._outbox: asyncio.Queue[str] = asyncio.Queue()
+        self._outbox: asyncio.Queue[bytes] = asyncio.Queue()
         self._reader: asyncio.Task[None] | None = None
 
     def start(self, on_message: Listener, on_close: Callable[[str], None]) -> None:
         self._reader = asyncio.create_task(self._read(on_message, on_close))
 
     def send(self, message: Json) -> None:
-        self._outbox.put_nowait(json.dumps(message))
+        self._outbox.put_nowait(encode(message))
 
     async def close(self) -> None:
         await self._socket.close()
@@ -56,8 +55,7 @@ class SocketTransport:
             with suppress(ConnectionClosed):  # Reported below, like a clean close.
                 while True:
                     # As bytes: a page's text may not be valid UTF-8, and that must not end the connection.
-                    frame = await self._socket.recv(decode=False)
-                    on_message(json.loads(frame.decode(errors="replace")))
+                    on_message(decode(await self._socket.recv(decode=False)))
         except json.JSONDecodeError:
             reason = "The other end does not speak the Chrome DevTools Protocol. Check the address."
         finally:
@@ -67,7 +65,7 @@ class SocketTransport:
     async def _write(self) -> None:
         with suppress(ConnectionClosed):  # The reader reports it.
             while True:
-                await self._socket.send(await self._outbox.get())
+                await self._socket.send(await self._outbox.get(), text=True)
 
 
 async def connect(url: str, headers: Sequence[str] = (), timeout: float = 30) -> Transport:
@@ -87,7 +85,7 @@ async def connect(url: str, headers: Sequence[str] = (), timeout: float = 30) ->
 
 
 async def _connect_local(headers: list[tuple[str, str]], timeout: float) -> Transport:
-    for address in _advertised():
+    for address in advertised_sockets():
         try:
             return await _open(address, headers, timeout)
         except BrowserError as error:
@@ -168,27 +166,3 @@ def _parse_header(header: str, number: int) -> tuple[str, str]:
 
 def _is_local(address: SplitResult) -> bool:
     return address.hostname in ("localhost", "127.0.0.1", "::1", "0.0.0.0")
-
-
-def _advertised() -> list[SplitResult]:
-    """The sockets that this user's browsers name in their DevToolsActivePort files, newest first."""
-    found = []
-    for folder in _data_folders():
-        file = folder / "DevToolsActivePort"
-        with suppress(OSError):  # That browser is not installed, or debugging was never on.
-            if match := re.match(r"(\d+)\s+(/\S+)", file.read_text(errors="replace")):
-                found.append((file.stat().st_mtime, urlsplit(f"ws://127.0.0.1:{match[1]}{match[2]}")))
-    return [address for _, address in sorted(found, reverse=True)]
-
-
-def _data_folders() -> list[Path]:
-    brave = "BraveSoftware/Brave-Browser"
-    if sys.platform == "win32":
-        base = Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData/Local")
-        names = ("Google/Chrome", "Google/Chrome Beta", "Chromium", "Microsoft/Edge", brave)
-        return [base / name / "User Data" for name in names]
-    if sys.platform == "darwin":
-        base = Path.home() / "Library/Application Support"
-        return [base / name for name in ("Google/Chrome", "Google/Chrome Beta", "Chromium", "Microsoft Edge", brave)]
-    base = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
-    return [base / name for name in ("google-chrome", "google-chrome-beta", "chromium", "microsoft-edge", brave)]
