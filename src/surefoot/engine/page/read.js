@@ -15,6 +15,11 @@
 
 const READ_SIDE_NAMES = /(^|[\s_-])(nav|navbar|navbox|navigation|menu|sidebar|footer|breadcrumbs?|toc)($|[\s_-])/i;
 
+const READ_IN_PLAIN_SIGHT = { opacityProperty: true, visibilityProperty: true };
+
+/** Elements whose children say nothing. */
+const READ_LEAVES = new Set(["br", "iframe", "frame", "img", "input", "select", "textarea"]);
+
 /** @type {Record<string, string>} */
 const READ_STYLES = {
   code: "code",
@@ -43,17 +48,32 @@ function shownValueOf(element) {
 }
 
 /**
- * Whether a rendered element is still kept from sight.
+ * How an element stands among its neighbours: within their words, as a box on their line, as a cell, or as a block.
+ * @param {string} display
+ */
+function flowOf(display) {
+  if (display === "inline" || display === "contents" || display.startsWith("ruby")) return "words";
+  if (display.startsWith("inline")) return "box";
+  return display === "table-cell" ? "cell" : "block";
+}
+
+/**
+ * Content that fades in as the reader scrolls is transparent only until then.
+ * @param {CSSStyleDeclaration} style
+ */
+const staysTransparent = (style) =>
+  style.opacity === "0" && style.transitionDuration === "0s" && style.animationName === "none";
+
+/**
+ * Whether a block is clipped to nothing, or parked off the page.
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  */
 function isTuckedAway(element, style) {
-  // Content that fades in as the reader scrolls is transparent until then.
-  if (style.opacity === "0" && style.transitionDuration === "0s" && style.animationName === "none") return true;
-  if (element === document.body || element === document.documentElement || flowsInline(style)) return false;
-  const clips = style.overflowY === "hidden" || style.overflowY === "clip";
-  const placed = style.position === "absolute" || style.position === "fixed";
-  if (!clips && !placed) return false;
+  const { overflowY, position } = style;
+  const clips = overflowY === "hidden" || overflowY === "clip";
+  const placed = position === "absolute" || position === "fixed";
+  if ((!clips && !placed) || element === document.body || element === document.documentElement) return false;
   const box = element.getBoundingClientRect();
   if (clips && (box.width <= 1 || box.height <= 1)) return true;
   return (
@@ -74,9 +94,7 @@ function layoutPartOf(element) {
   if (["nav", "navigation", "contentinfo", "menubar"].includes(name)) return "menu";
   if (
     name === "footer" &&
-    !closest(element, (outer) =>
-      matchesCss(outer, "main, article, section, aside, dialog, blockquote, form, li, [role]"),
-    )
+    !closest(element, (outer) => outer.matches("main, article, section, aside, dialog, blockquote, form, li, [role]"))
   )
     return "menu";
   if (["aside", "complementary", "header", "banner", "footer"].includes(name)) return "side";
@@ -84,7 +102,7 @@ function layoutPartOf(element) {
   return READ_SIDE_NAMES.test(`${element.getAttribute("id")} ${element.getAttribute("class")}`) ? "side" : "";
 }
 
-/** Gathers blocks during one walk. */
+/** Gathers blocks during one walk. Reading computed styles is most of its cost, so each is read once, or not at all. */
 class BlockReader {
   /** @type {object[]} */
   blocks = [];
@@ -108,8 +126,11 @@ class BlockReader {
    */
   numbers = new Map();
   inCell = false;
-  shown = true;
-  keepsLines = false;
+  /**
+   * The style of the element being read, unless its text is invisible.
+   * @type {CSSStyleDeclaration | null}
+   */
+  textStyle = null;
   marker = "";
   /** What parts the next text from the last, if any more comes. */
   gap = "";
@@ -121,8 +142,9 @@ class BlockReader {
   /** @param {Element} root */
   read(root) {
     walk(root, (node) => {
-      if (isText(node) && this.shown) this.add(node.data);
-      return isElement(node) && this.enter(node, node === root);
+      if (isElement(node)) return this.enter(node, node === root);
+      if (isText(node) && this.textStyle && this.textStyle.fontSize !== "0px") this.add(node.data);
+      return false;
     });
     this.endBlock();
     return this.blocks;
@@ -132,9 +154,9 @@ class BlockReader {
   add(text, style = this.inline.style) {
     const last = this.runs.at(-1);
     if (this.place.kind !== "code" || this.inCell) {
-      text = text
-        .replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g, "")
-        .replace(this.keepsLines && !this.inCell ? /[^\S\n]+/g : /\s+/g, " ");
+      const keepsLines =
+        !this.inCell && text.includes("\n") && this.textStyle?.getPropertyValue("white-space-collapse") !== "collapse";
+      text = text.replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g, "").replace(keepsLines ? /[^\S\n]+/g : /\s+/g, " ");
       if (!last || this.gap || this.afterSpace) text = text.trimStart();
     }
     if (!text) return;
@@ -163,73 +185,83 @@ class BlockReader {
   /** @param {Element} element @param {boolean} isRoot */
   enter(element, isRoot) {
     const name = element.localName;
-    if (UNSPOKEN.has(name) || !isRendered(element)) return false;
+    if (UNSPOKEN.has(name)) return false;
+    const inPlainSight = element.checkVisibility(READ_IN_PLAIN_SIGHT);
+    if (!inPlainSight && !isRendered(element)) return false;
     const style = getComputedStyle(element);
-    if (!isRoot && isTuckedAway(element, style)) return false;
-    const visible = style.visibility === "visible";
-    if (this.readLeaf(element, visible)) return false;
+    const flow = flowOf(style.display);
+    const onItsLine = flow === "words" || flow === "box";
+    if (!isRoot && ((!inPlainSight && staysTransparent(style)) || (!onItsLine && isTuckedAway(element, style))))
+      return false;
+    const visible = inPlainSight || style.visibility === "visible";
+    if (this.readLeaf(element, name, visible)) return false;
 
-    const { place, inline, shown, keepsLines, inCell, cells, written } = this;
+    const { place, inline, textStyle, inCell, cells, written } = this;
     const cell = cells.get(element);
-    const beside = !cell && style.display === "table-cell";
-    const block =
-      !beside && (!flowsInline(style) || Boolean(cell)) && !(place.kind === "heading" || place.kind === "term");
-    const spaced =
-      !block && style.display !== "inline" && style.display !== "contents" && !style.display.startsWith("ruby");
+    const beside = !cell && flow === "cell";
+    const block = (flow === "block" || Boolean(cell)) && place.kind !== "heading" && place.kind !== "term";
+    const spaced = !block && flow !== "words";
     if (block) this.endBlock();
     else if (beside && !inCell) this.gap = " | ";
     else if (spaced) this.gap ||= " ";
     if (cell) [this.runs, this.inCell] = [cell, true];
-    if (!this.inCell && (block || beside)) this.place = this.placeIn(element);
-    if (!this.inCell && isGrid(element) && !cells.size) this.startTable(element);
-    if (element instanceof HTMLAnchorElement && /^(https?|mailto|tel|ftp|file):/.test(element.href)) {
-      this.inline = { ...inline, href: element.href, link: ++this.serial };
-    } else if (Object.hasOwn(READ_STYLES, name) || style.textDecorationLine === "line-through") {
-      this.inline = { ...inline, style: READ_STYLES[name] ?? "struck" };
-    }
-    this.shown = visible && style.fontSize !== "0px";
-    this.keepsLines = style.getPropertyValue("white-space-collapse") !== "collapse";
+    if (!this.inCell && (block || beside)) this.place = this.placeIn(element, name);
+    if (!this.inCell && !cells.size && isGrid(element)) this.startTable(element);
+    this.inline = this.inlineIn(element, name, style);
+    this.textStyle = visible ? style : null;
 
     return () => {
-      const label = visible && this.written === written && matchesCss(element, "a, button, [role=img]");
-      if (label) this.add(element.getAttribute("aria-label") ?? element.getAttribute("title") ?? "");
+      const unsaid = visible && this.written === written && element.matches("a, button, [role=img]");
+      if (unsaid) this.add(element.getAttribute("aria-label") ?? element.getAttribute("title") ?? "");
       if (name === "summary" && element.parentElement?.matches("details:not([open])")) this.add(" (collapsed)");
       if (cell) [this.runs, this.inCell] = [[], false];
       if (block || this.place !== place) this.endBlock();
       else if (spaced) this.gap ||= " ";
       if (name === "li" && !inCell) this.marker = "";
-      Object.assign(this, { place, inline, shown, keepsLines, cells });
+      this.place = place;
+      this.inline = inline;
+      this.textStyle = textStyle;
+      this.cells = cells;
     };
   }
 
+  /** @param {Element} element @param {string} name @param {CSSStyleDeclaration} style */
+  inlineIn(element, name, style) {
+    const href = name === "a" && element instanceof HTMLAnchorElement ? element.href : "";
+    if (/^(https?|mailto|tel|ftp|file):/.test(href)) return { ...this.inline, href, link: ++this.serial };
+    if (Object.hasOwn(READ_STYLES, name)) return { ...this.inline, style: READ_STYLES[name] };
+    return style.textDecorationLine === "line-through" ? { ...this.inline, style: "struck" } : this.inline;
+  }
+
   /**
-   * Read an element whose children say nothing, and tell whether it was one.
+   * Read one of `READ_LEAVES`, and tell whether it was one.
    * @param {Element} element
+   * @param {string} name
    * @param {boolean} visible
    */
-  readLeaf(element, visible) {
-    const value = shownValueOf(element);
-    if (element.localName === "br") {
+  readLeaf(element, name, visible) {
+    if (!READ_LEAVES.has(name)) return false;
+    if (name === "br") {
       if (this.place.kind === "code" && !this.inCell) this.add("\n");
       else this.gap = this.inCell || this.place.kind === "heading" ? " " : "\n";
     } else if (isFrame(element)) {
       this.endBlock();
       if (visible && element.clientWidth > 1 && element.clientHeight > 1)
         this.blocks.push({ ...this.place, frame: frameIndex(element) });
-    } else if (value !== null || element instanceof HTMLImageElement) {
+    } else {
+      const value = shownValueOf(element);
       const text = value ?? element.getAttribute("alt") ?? "";
       if (visible && text) {
         this.gap ||= " ";
         this.add(value === null ? text : `[${text}]`, value === null ? "image" : "field");
         this.gap = " ";
       }
-    } else return false;
+    }
     return true;
   }
 
-  /** @param {Element} element @returns {ReadPlace} */
-  placeIn(element) {
-    const name = element.localName;
+  /** @param {Element} element @param {string} name @returns {ReadPlace} */
+  placeIn(element, name) {
     let place = this.place;
     const part = layoutPartOf(element);
     if (part === "side") place = { ...place, side: ++this.serial };

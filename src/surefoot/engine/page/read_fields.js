@@ -29,7 +29,7 @@ function spokenValueOf(element) {
   const own = shownValueOf(element);
   if (own !== null) return own;
   const fields = queryAll("input, select, textarea", element).filter(
-    (field) => isRendered(field) && !matchesCss(field, "[type=checkbox], [type=radio], [type=submit], [type=button]"),
+    (field) => isRendered(field) && !field.matches("[type=checkbox], [type=radio], [type=submit], [type=button]"),
   );
   return [visibleText(element), ...fields.map(shownValueOf)].join(" ").trim();
 }
@@ -77,7 +77,7 @@ class FieldFinder {
    */
   select(css, scope, hiddenToo) {
     const inside = queryAll(css, scope);
-    return (inside.length || !matchesCss(scope, css) ? inside : [scope]).filter(
+    return (inside.length || !scope.matches(css) ? inside : [scope]).filter(
       (each) => hiddenToo || (isRendered(each) && getComputedStyle(each).visibility === "visible"),
     );
   }
@@ -213,7 +213,7 @@ class FieldFinder {
     if (
       !parent ||
       labelKey(label) !== key ||
-      closest(parent, (each) => matchesCss(each, "nav, a[href]") && !each.closest("th, dt"))
+      closest(parent, (each) => each.matches("nav, a[href]") && !each.closest("th, dt"))
     )
       return [];
     const control = parent.closest("label")?.control;
@@ -254,9 +254,9 @@ class FieldFinder {
       const said = spokenValueOf(node);
       const apart = node.localName === "br" || !flowsInline(getComputedStyle(node));
       if (tidy() && (apart || /[:：]$/.test(said))) break;
-      if (matchesCss(node, "dt, label")) break;
+      if (node.matches("dt, label")) break;
       const holdsValue =
-        shownValueOf(node) !== null || matchesCss(node, "dd") || (said ? apart && said !== ":" : isGridCell(node));
+        shownValueOf(node) !== null || node.matches("dd") || (said ? apart && said !== ":" : isGridCell(node));
       if (holdsValue && !tidy()) return { element: node };
       text += said;
       if (said) first ??= node;
@@ -268,7 +268,8 @@ class FieldFinder {
   /** @param {{element: Element}} report */
   cite({ element, ...facts }) {
     const report = { id: 0, ...facts };
-    this.cited.set(element, [...(this.cited.get(element) ?? []), report]);
+    if (!this.cited.has(element)) this.cited.set(element, []);
+    this.cited.get(element)?.push(report);
     return report;
   }
 
@@ -285,12 +286,12 @@ class FieldFinder {
      * @param {string} css
      */
     const sole = (css) => {
-      const found = matchesCss(element, css) ? [element] : element.querySelectorAll(css);
+      const found = element.matches(css) ? [element] : element.querySelectorAll(css);
       return found.length === 1 ? found[0] : null;
     };
     const holder = attribute ? (sole(`[${CSS.escape(attribute)}]`) ?? element) : element;
     if (
-      matchesCss(holder, "input[type=hidden i]") ||
+      holder.matches("input[type=hidden i]") ||
       [holder, ...holder.querySelectorAll("input, textarea")].some(isMasked)
     ) {
       return { element, text: "", concealed: true };

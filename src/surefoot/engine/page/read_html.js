@@ -43,11 +43,11 @@ const clipDataUrls = (text) => text.replace(/\b(data:[\w/+.;=-]*,)(?:[^\s"')]{40
 
 /** @param {Element} element */
 function reportedAttributes(element) {
-  const concealed = isMasked(element) || matchesCss(element, "input[type=hidden i]");
+  const concealed = isMasked(element) || element.matches("input[type=hidden i]");
   const secret = concealed ? /** @type {HTMLInputElement} */ (element).value : "";
   // Scripts mirror a field's value into other attributes, and `srcdoc` is a whole document, fields and all.
   return element
-    .getAttributeNames() // A form's field named "attributes" would stand in for that property.
+    .getAttributeNames()
     .map((name) => ({ name, value: element.getAttribute(name) ?? "" }))
     .filter(
       ({ name, value }) =>
@@ -66,11 +66,7 @@ api.readHtml = (/** @type {Element | null} */ root) => {
       tokens.push({
         text: parentOf(node)?.closest("pre, textarea") ? node.data : node.data.replace(/\s*\n\s*/g, "\n"),
       });
-    if (
-      !isElement(node) ||
-      UNSPOKEN.has(node.localName) ||
-      (node !== start && matchesCss(node, "input[type=hidden i]"))
-    )
+    if (!isElement(node) || UNSPOKEN.has(node.localName) || (node !== start && node.matches("input[type=hidden i]")))
       return false;
     tokens.push({ open: node.localName, attributes: reportedAttributes(node) });
     const close = () => void tokens.push({ close: node.localName });

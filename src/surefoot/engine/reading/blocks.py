@@ -1,7 +1,10 @@
 """A document as a flat list of blocks: what pages, PDFs and plain text have in common."""
 
 import re
-from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+Raw = dict[str, Any]
+"""A block or a run, as page/read.js describes them."""
 
 TERM = 7
 """The level of a definition's term. It ranks below every heading, and a nested term ranks lower still."""
@@ -10,8 +13,7 @@ _HEADING = re.compile(r"(#{1,6}) +(.+)")
 _LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
 
 
-@dataclass(frozen=True, slots=True)
-class Block:
+class Block(NamedTuple):
     """A heading, a paragraph, a list item, a table row or a piece of code."""
 
     text: str

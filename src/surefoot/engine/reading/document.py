@@ -1,25 +1,22 @@
 """Turn the blocks that a page reports into Markdown, links and tables, with its frames merged in place."""
 
 import re
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Any
+from operator import methodcaller
 from urllib.parse import quote, urldefrag, urlsplit
 
-from surefoot.engine.reading.blocks import TERM, Block
+from surefoot.engine.reading.blocks import TERM, Block, Raw
+from surefoot.engine.reading.main_content import main_content
 from surefoot.engine.reading.result import Link, Table
 from surefoot.engine.reading.source import Source
 
-Raw = dict[str, Any]
-"""A block or a run, as page/read.js describes them."""
-
 _MARKS = {"code": ("`", "`"), "strong": ("**", "**"), "struck": ("~~", "~~"), "image": ("![", "]")}
 _LOOKS_LIKE_MARKUP = re.compile(r"^(?=#{1,6} |```|\|)", re.MULTILINE)
+_link_number = methodcaller("get", "link")
 _URL_LENGTH = 300
 _INDENT_LIMIT = 8
-_LINK_SHARE_OF_MENUS = 0.5
 
 
 @dataclass
@@ -61,7 +58,7 @@ async def _add(document: Document, source: Source, top_url: str, *, pick_main: b
     document.language = document.language or page["language"]
     writer = _Writer(document, source.redact, top_url)
     raws = page["blocks"]
-    for raw, is_main in zip(raws, _main_content(raws) if pick_main else [True] * len(raws), strict=True):
+    for raw, is_main in zip(raws, main_content(raws) if pick_main else [True] * len(raws), strict=True):
         if "rows" in raw:
             writer.table(raw, aside or not is_main)
         elif "runs" in raw:
@@ -70,34 +67,6 @@ async def _add(document: Document, source: Source, top_url: str, *, pick_main: b
             await _add(document, frame, top_url, pick_main=pick_main, aside=aside or not is_main)
         else:
             document.unloaded_frames += 1
-
-
-def _main_content(raws: list[Raw]) -> list[bool]:
-    """Which blocks are the main content. In doubt a block is kept: an application's data can be anywhere."""
-    sizes = []
-    side_size: Counter[int] = Counter()
-    side_links: Counter[int] = Counter()
-    for raw in raws:
-        runs = raw.get("runs") or [run for cell in raw.get("cells", ()) for run in cell]
-        sizes.append(sum(len(run["text"]) for run in runs))
-        if side := raw.get("side"):
-            side_size[side] += sizes[-1]
-            side_links[side] += sum(len(run["text"]) for run in runs if "link" in run)
-    # A wrapper named "has-sidebar" may hold the whole page, and a page may be all links.
-    menus = {side for side, size in side_size.items() if size * _LINK_SHARE_OF_MENUS < side_links[side]}
-    menus = {side for side in menus if side_size[side] < sum(sizes) * 0.8}
-    kept = [raw.get("zone") != "menu" and raw.get("side") not in menus for raw in raws]
-    content = sum(size for size, keep in zip(sizes, kept, strict=True) if keep)
-    main = sum(size for raw, size, keep in zip(raws, sizes, kept, strict=True) if keep and raw.get("zone") == "main")
-    if not any(keep and raw.get("kind") != "heading" for raw, keep in zip(raws, kept, strict=True)):
-        return [True] * len(raws)
-    if main > content * 0.8:
-        titled = any(raw.get("level") == 1 and raw.get("zone") == "main" for raw in raws)
-        return [
-            keep and ("zone" in raw or "runs" not in raw or (raw.get("level") == 1 and not titled))
-            for raw, keep in zip(raws, kept, strict=True)
-        ]
-    return kept
 
 
 class _Writer:
@@ -115,7 +84,7 @@ class _Writer:
         kind, level, depth = raw.get("kind"), 0, raw.get("depth", 0)
         text, markdown = self._inline(raw["runs"], styled=kind not in ("heading", "term"))
         if kind == "code":
-            text = self._redact("".join(run["text"] for run in raw["runs"])).strip("\n").rstrip()
+            text = self._redact(_text(raw["runs"])).strip("\n").rstrip()
             fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", text))])
             markdown = f"{fence}\n{text}\n{fence}"
         elif kind == "heading":
@@ -155,21 +124,26 @@ class _Writer:
 
     def _inline(self, runs: list[Raw], styled: bool = True) -> tuple[str, str]:
         """Runs as plain text and as Markdown. Their links are collected on the way."""
-        text = "".join(run["text"] for run in runs).strip()
-        redacted = self._redact(text)
-        marks = _MARKS if styled else {}
+        text = _text(runs).strip()
         parts = []
-        for link, group in groupby(runs, lambda run: run.get("link")):
+        for link, group in groupby(runs, _link_number):
             members = list(group)
-            part = "".join(_wrap(run["text"], *marks.get(run.get("style", ""), ("", ""))) for run in members)
-            if link and (label := " ".join("".join(run["text"] for run in members).split())):
-                url = self._redact(members[0]["href"])
-                self._document.links.append(Link(self._redact(label), url))
-                if url.partition("#")[0] != self._here or url.partition("#")[2].startswith(("/", "!")):
-                    part = _wrap(part, "[", f"]({link_target(self._relative(url))})")
-            parts.append(part)
+            part = "".join(map(_marked, members)) if styled else _text(members)
+            parts.append(self._linked(part, members) if link else part)
         # Markup in the middle of a secret would hide it from redaction, so such a block goes without any.
+        redacted = self._redact(text)
         return redacted, "".join(parts).strip() if redacted == text else redacted
+
+    def _linked(self, markdown: str, runs: list[Raw]) -> str:
+        """Collect one link. Where it only jumps within the page, its address is not worth its tokens."""
+        if not (label := " ".join(_text(runs).split())):
+            return markdown
+        url = self._redact(runs[0]["href"])
+        self._document.links.append(Link(self._redact(label), url))
+        page, _, fragment = url.partition("#")
+        if page == self._here and not fragment.startswith(("/", "!")):
+            return markdown
+        return _wrap(markdown, "[", f"]({link_target(self._relative(url))})")
 
     def _relative(self, url: str) -> str:
         path = url[len(self._origin) - 1 :]
@@ -182,10 +156,19 @@ def link_target(url: str) -> str:
     return url if len(url) <= _URL_LENGTH else f"{url[:_URL_LENGTH]}…"
 
 
+def _text(runs: list[Raw]) -> str:
+    return "".join([run["text"] for run in runs])
+
+
+def _marked(run: Raw) -> str:
+    text: str = run["text"]
+    return _wrap(text, *marks) if (marks := _MARKS.get(run.get("style", ""))) else text
+
+
 def _wrap(text: str, before: str, after: str) -> str:
     """Marks must touch the words that they enclose, so spaces stay outside."""
     core = text.strip()
-    return text.replace(core, f"{before}{core}{after}", 1) if core and before else text
+    return text.replace(core, f"{before}{core}{after}", 1) if core else text
 
 
 def _table(raw: Raw, cells: list[str], name: str) -> Table:

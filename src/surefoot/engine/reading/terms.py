@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from functools import cache
 from itertools import pairwise
 
@@ -68,16 +67,16 @@ class Terms:
         starts = "|".join(sorted({re.escape(stem[: max(2, min(4, len(stem) - 1))]) for stem in stems}))
         self._candidates = re.compile(f"(?<!{_LETTER})(?:{starts}){_LETTER}*") if stems else None
 
-    def count(self, text: str) -> Counter[str]:
+    def count(self, text: str) -> dict[str, int]:
         """How often `text` holds each term."""
         text = fold(text)
-        counts = Counter({bigram: found for bigram in self._bigrams if (found := text.count(bigram))})
+        counts = {bigram: found for bigram in self._bigrams if (found := text.count(bigram))}
         last, end = "", 0
         for match in self._candidates.finditer(text) if self._candidates else ():
             if (stem := self._stem(match[0])) in self.weights:
-                counts[stem] += 1
+                counts[stem] = counts.get(stem, 0) + 1
                 if match.start() - end <= _NEAR and (pair := _pair(last, stem)) in self.weights:
-                    counts[pair] += 1
+                    counts[pair] = counts.get(pair, 0) + 1
                 last, end = stem, match.end()
         if counts:
             for name, pattern in self._identifiers.items():
