@@ -9,7 +9,7 @@ from cyclopts import Parameter
 
 from bench.browser import find_browser
 from bench.client import Failure
-from bench.drivers import AgentBrowser, AgentBrowserBatch, DevTools, Driver, Playwright, Surefoot
+from bench.drivers import AgentBrowser, AgentBrowserBatch, DevTools, Driver, Playwright, Surefoot, SurefootFind
 from bench.drivers.base import Exchange
 from bench.packages import count_tokens
 from bench.piloted import Piloting, run_with_model
@@ -19,7 +19,7 @@ from bench.suite.task import Task
 from bench.suite.transcripts import write_transcript
 
 PRODUCTS: dict[str, type[Driver]] = {
-    product.name: product for product in (Surefoot, Playwright, DevTools, AgentBrowser, AgentBrowserBatch)
+    product.name: product for product in (SurefootFind, Surefoot, Playwright, DevTools, AgentBrowser, AgentBrowserBatch)
 }
 TARGETS = {"calls": 1.0, "tokens": 0.25, "seconds": 0.5}
 """The share of the best peer's figure that Surefoot may take."""
@@ -53,8 +53,8 @@ async def main(
     Parameters
     ----------
     only
-        Products (surefoot, playwright, devtools, agent-browser, agent-browser-batch) and tasks to run.
-        With --model, browser-use takes the place of agent-browser-batch.
+        Products (surefoot-find, surefoot, playwright, devtools, agent-browser, agent-browser-batch) and tasks to run.
+        With --model, a product has one entry, and browser-use is among them.
     transcripts
         A folder to write every call and reply to, one file for each task and product.
     browser
@@ -77,9 +77,10 @@ async def main(
     print(f"Calls / tokens read / seconds. These are scripts, not models. {machine()}.\n")
     rows = [[task, *(str(results[product][task]) for product in products)] for task in tasks]
     print_table([["Task", *products], *rows, *_totals(results)])
-    if Surefoot.name not in results:
+    if SurefootFind.name not in results:
         return 0
-    verdicts = judge(results.pop(Surefoot.name), results)
+    peers = {name: each for name, each in results.items() if not issubclass(PRODUCTS[name], Surefoot)}
+    verdicts = judge(results[SurefootFind.name], peers)
     print_table([["Target", "Surefoot", "Met"], *([*cells, "yes" if met else "NO"] for *cells, met in verdicts)])
     return int(not all(met for *_, met in verdicts))
 
@@ -95,6 +96,7 @@ async def attempt(task: Task, product: type[Driver], browser: Path) -> tuple[Res
         try:
             await driver.open(site.url)
             answer = await task.script(driver)
+            await driver.finish()
         except Failure as failure:
             fault = str(failure)
         seconds = time.perf_counter() - started

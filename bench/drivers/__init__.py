@@ -4,6 +4,6 @@ from bench.drivers.agent_browser import AgentBrowser, AgentBrowserBatch
 from bench.drivers.base import Driver
 from bench.drivers.devtools import DevTools
 from bench.drivers.playwright import Playwright
-from bench.drivers.surefoot import Surefoot
+from bench.drivers.surefoot import Surefoot, SurefootFind
 
-__all__ = ["AgentBrowser", "AgentBrowserBatch", "DevTools", "Driver", "Playwright", "Surefoot"]
+__all__ = ["AgentBrowser", "AgentBrowserBatch", "DevTools", "Driver", "Playwright", "Surefoot", "SurefootFind"]

@@ -113,6 +113,9 @@ class Driver(ABC):
         """Products that can search do that instead."""
         await self.observe()
 
+    async def finish(self) -> None:  # noqa: B027 - Most drivers hold nothing back.
+        """The script has ended: send whatever is still held back."""
+
     async def close(self) -> None:  # noqa: B027 - Most servers clean up when their input ends.
         pass
 

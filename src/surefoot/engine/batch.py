@@ -9,6 +9,7 @@ from surefoot.cdp.connection import Disconnected, ProtocolError
 from surefoot.engine.checks import verify
 from surefoot.engine.dialogs import DialogOpen
 from surefoot.engine.driver import Driver
+from surefoot.engine.finding import glance
 from surefoot.engine.frames import DocumentGone
 from surefoot.engine.journal import Entry, check_entry
 from surefoot.engine.limits import Limits
@@ -45,7 +46,7 @@ class Batch:
         self._unsettled = False
         self._acted = False
 
-    async def run(self, expect: Sequence[Check], budget: int) -> None:
+    async def run(self, expect: Sequence[Check], budget: int, find: str | None) -> None:
         driver = self._driver
         held = [False] * len(expect)
         self._checks = tuple(CheckResult(check, False, "It was not checked.") for check in expect)
@@ -58,7 +59,7 @@ class Batch:
                     self._attempt = None
                     if self._results[-1].state != "done":
                         break
-                await self._conclude(expect, held, budget)
+                await self._conclude(expect, held, budget, find)
         finally:
             if self._acted:  # An answer that found no dialog must not confirm a later, unrelated one.
                 driver.dialogs.armed = None
@@ -167,7 +168,7 @@ class Batch:
                 attempt.wary = obstacle.code in ("covered", "moving")
                 await next_change(driver, left)
 
-    async def _conclude(self, expect: Sequence[Check], held: list[bool], budget: int) -> None:
+    async def _conclude(self, expect: Sequence[Check], held: list[bool], budget: int, find: str | None) -> None:
         driver = self._driver
         try:
             await self._watch.settle()
@@ -175,8 +176,11 @@ class Batch:
                 return
             if expect and all(result.state == "done" for result in self._results):
                 await self._expect(expect, held)
+            # When something has gone wrong, the page may say why anywhere.
+            untroubled = Receipt(tuple(self._results), self._checks, self._watch.requests()).untroubled
+            looking = glance(driver, budget, find if untroubled else None)
             # Side by side, since over a remote connection each round trip counts.
-            changes, view = await asyncio.gather(self._watch.end(), look(driver, budget), return_exceptions=True)
+            changes, view = await asyncio.gather(self._watch.end(), looking, return_exceptions=True)
             if isinstance(changes, BaseException):
                 raise changes
             if isinstance(view, BaseException):

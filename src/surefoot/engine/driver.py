@@ -61,6 +61,9 @@ class Driver:
         self.deadline = 0.0
         """When the current call must return, by the monotonic clock."""
         self.shown: View | None = None
+        """The view that the caller last had."""
+        self.introduced = 0
+        """The number of the last document whose first view has been shown."""
         self.arrival: Exchange | None = None
         """The request that brought the top document."""
         self.crashed = False

@@ -1,61 +1,113 @@
 """Searching the whole page, and the lists that draw or load their rows only as one scrolls."""
 
 import time
-from typing import Literal
+from dataclasses import dataclass, replace
+from itertools import chain, zip_longest
+from typing import Literal, NamedTuple
 
 from surefoot.engine.driver import Driver
-from surefoot.engine.frames import Document
+from surefoot.engine.frames import Document, DocumentGone
 from surefoot.engine.refs import Element
-from surefoot.engine.results import Found, Match
+from surefoot.engine.results import Found, Line, Match, View
 from surefoot.engine.settling import RESERVE, Watch
 from surefoot.engine.targets import in_every_frame
-from surefoot.engine.viewing import line_from
+from surefoot.engine.viewing import line_from, look
 
 MOST_MATCHES = 12
+"""For each phrase of a query."""
+_MOST_GLANCED = 4
+_NO_LINES = 1
+"""A budget that buys a view's heading and notices, and next to nothing else."""
 _SWEEP_SECONDS = 15
 _MOST_SCROLLS = 400
 _WHOLE_WORDS = 1
 """The rank that the page script gives to a match of the whole phrase."""
 
 
+class _Hit(NamedTuple):
+    rank: int
+    match: Match
+
+
+@dataclass(frozen=True)
+class _Search:
+    hits: dict[str, list[_Hit]]
+    """For each phrase, best first."""
+    total: int
+    documents: list[Document]
+
+    @property
+    def matches(self) -> tuple[Match, ...]:
+        """Each phrase's best comes before any phrase's second best, in case there is no room for all."""
+        matches = [hit.match for hit in chain.from_iterable(zip_longest(*self.hits.values())) if hit]
+        return tuple(dict.fromkeys(matches) if len(self.hits) > 1 else matches)
+
+    @property
+    def missing(self) -> tuple[str, ...]:
+        return tuple(phrase for phrase, hits in self.hits.items() if not hits)
+
+    @property
+    def satisfies(self) -> bool:
+        """A loose match will do for words, but "Row 700" is not what a search for "Row 70" is after."""
+        return any(
+            hits and (hits[0].rank <= _WHOLE_WORDS or not any(map(str.isdigit, phrase)))
+            for phrase, hits in self.hits.items()
+        )
+
+
+def phrases_of(query: str | None) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(str.strip, (query or "").split("|")))))
+
+
 async def find(driver: Driver, query: str, within: Element | None) -> Found:
-    matches, total, documents = await _search(driver, query, within)
-    if _satisfies(matches, query):
-        return Found(driver.handle, query, tuple(match for _, match in matches), total)
+    search = await _search(driver, query, within)
+    ending: Literal["no", "found", "end", "gave_up"] = "no"
     scope = {within.document: within.id} if within else {}
-    lists = [document for document in documents if await driver.call(document, "startSweep", scope.get(document))]
-    ending = await _sweep(driver, query, within, lists) if lists else "no"
-    for document in lists:
-        await driver.call(document, "endSweep", ending == "found")
-        await driver.call(document, "drawn")
-    if ending != "no":
-        matches, total, _ = await _search(driver, query, within)
-    return Found(driver.handle, query, tuple(match for _, match in matches), total, ending)
+    documents = [] if search.satisfies else search.documents
+    if lists := [document for document in documents if await driver.call(document, "startSweep", scope.get(document))]:
+        ending = await _sweep(driver, query, within, lists)
+        for document in lists:
+            await driver.call(document, "endSweep", ending == "found")
+            await driver.call(document, "drawn")
+        search = await _search(driver, query, within)
+    return Found(driver.handle, query, search.matches, search.total, ending, search.missing)
 
 
-def _satisfies(matches: list[tuple[int, Match]], query: str) -> bool:
-    """A loose match will do for words, but "Row 700" is not what a search for "Row 70" is after."""
-    return bool(matches) and (matches[0][0] <= _WHOLE_WORDS or not any(map(str.isdigit, query)))
+async def glance(driver: Driver, budget: int, query: str | None) -> View:
+    """The view narrowed to the best matches for `query`, or the usual one where the caller had better see that."""
+    if query is None or not phrases_of(query) or not budget:
+        return await look(driver, budget)
+    head = await look(driver, _NO_LINES)
+    if head.dialog or head.failure or head.modal is not None or (head.status or 0) >= 400:
+        return await look(driver, budget)
+    try:
+        search = await _search(driver, query, None, _MOST_GLANCED)
+    except DocumentGone:
+        return await look(driver, budget)
+    lines = tuple(dict.fromkeys(chain.from_iterable(map(_best_lines, search.hits.values()))))
+    if not lines or search.documents[0].number != head.document:
+        return replace(await look(driver, budget), missing=search.missing)
+    return replace(head, lines=lines, complete=False, above=None, below=None, narrowed=True, missing=search.missing)
 
 
-async def _search(
-    driver: Driver, query: str, within: Element | None
-) -> tuple[list[tuple[int, Match]], int, list[Document]]:
+def _best_lines(hits: list[_Hit]) -> list[Line]:
+    return [hit.match.line for hit in hits if hit.rank == hits[0].rank]
+
+
+async def _search(driver: Driver, query: str, within: Element | None, most: int = MOST_MATCHES) -> _Search:
+    phrases, top = phrases_of(query), within.document if within else None
     results = await in_every_frame(
-        driver,
-        "find",
-        query,
-        within and within.id,
-        MOST_MATCHES,
-        top=within.document if within else None,
-        inner=(query, None, MOST_MATCHES),
+        driver, "find", phrases, within and within.id, most, top=top, inner=(phrases, None, most)
     )
-    found = [(document, match) for document, result in results for match in result["matches"]]
-    best = sorted(found, key=lambda pair: pair[1]["rank"])[:MOST_MATCHES]
-    matches = [
-        (each["rank"], Match(line_from(driver, document, each["line"]), each["under"])) for document, each in best
-    ]
-    return matches, sum(result["total"] for _, result in results), [document for document, _ in results]
+    hits: dict[str, list[_Hit]] = {}
+    for number, phrase in enumerate(phrases):
+        found = [(document, match) for document, result in results for match in result["matches"][number]]
+        best = sorted(found, key=lambda pair: pair[1]["rank"])[:most]
+        hits[phrase] = [
+            _Hit(each["rank"], Match(line_from(driver, document, each["line"]), each["under"]))
+            for document, each in best
+        ]
+    return _Search(hits, sum(result["total"] for _, result in results), [document for document, _ in results])
 
 
 async def _sweep(
@@ -68,7 +120,7 @@ async def _sweep(
             if not any(move["moved"] for move in moves):
                 return "end"
             await watch.settle(requests_only=all(move["drawn"] for move in moves))
-        if _satisfies((await _search(driver, query, within))[0], query):
+        if (await _search(driver, query, within)).satisfies:
             return "found"
         if time.monotonic() > until:
             break

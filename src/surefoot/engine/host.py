@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from surefoot.cdp.connection import CLOSED, Json
-from surefoot.engine import recorders
+from surefoot.engine import popups, recorders
 from surefoot.engine.debug_log import debug_log
 from surefoot.engine.downloads import Recipient
 from surefoot.engine.driver import Driver
@@ -239,7 +239,7 @@ class Host:
         tab = self.add_tab(parent.session, driver, opener=parent)
         opener.awaited[tab] = f"new tab {tab.handle}", time.monotonic() + self.settings.settle_timeout
         opener.release("popup")
-        self.spawn(tab.arrive(opener))
+        self.spawn(popups.arrive(tab, opener))
 
     def recipient_of(self, frame_id: str) -> Recipient | None:
         tab = self._tab_of(frame_id)

@@ -5,15 +5,13 @@ from __future__ import annotations
 import asyncio
 import base64
 from collections.abc import Callable, Collection, Mapping
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from surefoot.cdp.connection import Channel, Json
-from surefoot.engine.dialogs import DialogOpen
 from surefoot.engine.driver import Driver
 from surefoot.engine.emulation import set_viewport
 from surefoot.engine.results import View
-from surefoot.engine.settling import Watch
+from surefoot.engine.settling import settling
 from surefoot.engine.wording import quote
 from surefoot.errors import BrowserError, InputError
 from surefoot.settings import Size
@@ -98,10 +96,9 @@ async def emulate_media(tab: Tab, options: Collection[str]) -> View:
 async def _change(tab: Tab, apply: Callable[[Driver], asyncio.Future[Any]]) -> View:
     async with tab.call() as driver:
         document = await driver.document()
-        with Watch(driver) as watch, suppress(DialogOpen):  # The view reports the dialog.
+        async with settling(driver):
             await driver.race(apply(driver))
             await driver.call(document, "drawn")  # A page hears of the change with its next frame.
-            await watch.settle()
     return await tab.observe()
 
 

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import asyncio
 import time
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from surefoot.cdp.connection import Disconnected, ProtocolError
 from surefoot.engine import navigation
-from surefoot.engine.dialogs import DialogOpen
 from surefoot.engine.driver import Driver
 from surefoot.engine.results import Event
-from surefoot.engine.settling import Watch
+from surefoot.engine.settling import settling
 from surefoot.errors import BrowserError
 
 if TYPE_CHECKING:
@@ -70,9 +68,8 @@ async def revive(tab: Tab, *, reload: bool) -> None:
         if old.channel.connection is link.connection:
             await link.release(old, close=was_ours)
         if reload and old.main.url.startswith(("http", "file")):
-            with Watch(driver) as watch, suppress(DialogOpen):  # The call that follows reports the dialog.
+            async with settling(driver):
                 await navigation.visit(driver, old.main.url)
-                await watch.settle()
 
 
 async def _attach_again(tab: Tab, link: Link) -> Driver | None:

@@ -104,6 +104,10 @@ class View:
     """What was still loading when we stopped waiting."""
     document: int = 0
     """Two views with the same number show the same document."""
+    narrowed: bool = False
+    """Whether the lines are only the best matches for what the caller was looking for."""
+    missing: tuple[str, ...] = ()
+    """What the caller was looking for, and is not there."""
 
     @property
     def controls(self) -> tuple[Control, ...]:
@@ -125,6 +129,8 @@ class Found:
     total: int
     scrolled: Literal["no", "found", "end", "gave_up"] = "no"
     """How scrolling through lists ended, when the query was not in the document at first."""
+    missing: tuple[str, ...] = ()
+    """The query's phrases that nothing matches."""
 
     @property
     def controls(self) -> tuple[Control, ...]:
@@ -199,6 +205,11 @@ class Receipt:
     @property
     def ok(self) -> bool:
         return all(step.state == "done" for step in self.steps) and all(check.passed for check in self.checks)
+
+    @property
+    def untroubled(self) -> bool:
+        """Whether it is `ok`, and no request failed either."""
+        return self.ok and not any(request.failed for request in self.requests)
 
 
 def _controls(lines: tuple[Line, ...]) -> Iterator[Control]:

@@ -7,14 +7,15 @@ navigations, scripts being loaded, the answers to writes, popups and downloads.
 import asyncio
 import math
 import time
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from types import TracebackType
 from typing import Any, Self
 
 from surefoot.cdp.connection import Json
+from surefoot.engine.dialogs import DialogOpen
 from surefoot.engine.driver import Driver, Unresponsive
 from surefoot.engine.frames import Document, DocumentGone
 from surefoot.engine.network import Exchange
@@ -182,3 +183,11 @@ class Watch:
                 del driver.awaited[key]
             else:
                 yield name
+
+
+@asynccontextmanager
+async def settling(driver: Driver, *, begin: bool = True) -> AsyncIterator[Watch]:
+    """Wait for the work that the block causes. A dialog ends the wait, and is left for the next view to report."""
+    with Watch(driver, begin=begin) as watch, suppress(DialogOpen):
+        yield watch
+        await watch.settle()

@@ -5,21 +5,20 @@ from __future__ import annotations
 import asyncio
 import time
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from surefoot.cdp.connection import Disconnected
-from surefoot.engine import checks, finding, navigation, pdfs, reading, recovery, screenshots
+from surefoot.engine import checks, finding, navigation, popups, reading, recovery, screenshots, showing
 from surefoot.engine.batch import Batch
-from surefoot.engine.dialogs import DialogOpen
-from surefoot.engine.downloads import Recipient
 from surefoot.engine.driver import Driver
 from surefoot.engine.journal import Entry, check_entry, fingerprint
 from surefoot.engine.redaction import scrub
 from surefoot.engine.refs import Element
-from surefoot.engine.results import Event, Found, Image, Receipt, Verdict, View
-from surefoot.engine.settling import RESERVE, Watch
+from surefoot.engine.results import Found, Image, Receipt, Verdict, View
+from surefoot.engine.settling import RESERVE, settling
 from surefoot.engine.sources import PageSource
 from surefoot.engine.steps import MOST_CHECKS, MOST_STEPS, Check, Step
 from surefoot.engine.targets import locate
@@ -46,7 +45,6 @@ class Tab:
         self.lost_typing = False
         self._turn = asyncio.Lock()
         self._suspect = False
-        self._greeted = 0
         self._began = 0.0
 
     @property
@@ -57,10 +55,19 @@ class Tab:
     def closed(self) -> bool:
         return self.handle not in self.session.host.tabs or self.session.host.closed
 
+    @property
+    def busy(self) -> bool:
+        return self._turn.locked()
+
     async def navigate(
-        self, url: str | None = None, *, go: navigation.Go | None = None, budget: int | None = None
+        self,
+        url: str | None = None,
+        *,
+        go: navigation.Go | None = None,
+        find: str | None = None,
+        budget: int | None = None,
     ) -> View:
-        """Open `url`, or go back, forward or reload, and return the settled view."""
+        """Open `url`, or go back, forward or reload, and return the settled view, narrowed to what `find` matches."""
         if (url is None) == (go is None):
             raise InputError("bad_argument", "Give either url or go.")
         limits = self.session.limits
@@ -73,55 +80,56 @@ class Tab:
                 entry = replace(entry, arguments={"url": url})
             if driver.dialogs.open:  # Leaving is an answer, and the one that confirms nothing.
                 driver.dialogs.answer(False, None)
-            with Watch(driver) as watch, suppress(DialogOpen):  # The view reports the dialog.
+            async with settling(driver) as watch:
                 await (navigation.travel(driver, go) if go else navigation.visit(driver, url or ""))
-                await watch.settle()
             self.lost_typing = False
             self._record(entry)
-            return await self._deliver("navigate", replace(await self._show(budget), pending=watch.pending))
+            view = await showing.show(self, self._budget(budget), find)
+            return await self._deliver("navigate", replace(view, pending=watch.pending))
 
     async def observe(self, *, within: str | None = None, budget: int | None = None) -> View:
         """The view of the page, or of the part that `within` names."""
         async with self.call() as driver:
             self.lost_typing = False
             if within is None or driver.dialogs.open:
-                return await self._deliver("observe", await self._show(budget))
+                return await self._deliver("observe", await showing.show(self, self._budget(budget)))
             view = await look(driver, self._budget(budget), await self._element(within))
             return await self._deliver("observe", replace(view, events=driver.take_events()))
 
     async def find(self, query: str, *, within: str | None = None) -> Found:
-        """The lines of the whole page that hold `query`. Lists are scrolled until it turns up."""
-        if not query.strip():
+        """The lines of the whole page that hold `query`, or any of its parts between bars. Lists are scrolled."""
+        if not finding.phrases_of(query):
             raise InputError("bad_argument", "Give some words to find.")
         async with self.call() as driver:
             return await self._deliver("find", await finding.find(driver, query.strip(), await self._element(within)))
 
-    async def act(self, *steps: Step, expect: Sequence[Check] = (), budget: int | None = None) -> Receipt:
+    async def act(
+        self, *steps: Step, expect: Sequence[Check] = (), find: str | None = None, budget: int | None = None
+    ) -> Receipt:
         """Do the steps in order, up to the first that is not done. What went wrong is in the receipt."""
         if not 1 <= len(steps) <= MOST_STEPS or len(expect) > MOST_CHECKS:
             raise InputError("bad_argument", f"Give 1 to {MOST_STEPS} steps, and at most {MOST_CHECKS} checks.")
         checks.refuse_claims([*expect, *(step.check for step in steps)])
-        batch = None
+        batch, size = None, self._budget(budget)
         try:
             async with self.call() as driver:
-                self._watch_opener()
+                popups.watch_opener(self)
                 batch = Batch(driver, self.session.limits, self._record, steps)
                 if self.lost_typing:
                     self.lost_typing = False
                     raise BrowserError("typing_lost", "What was typed on this page is lost. Fill it in again.")
-                await batch.run(expect, self._budget(budget))
+                await batch.run(expect, size, find)
                 receipt = batch.receipt()
-                view = receipt.view and await self._greet(receipt.view)
-                return await self._deliver(
-                    "act", replace(receipt, view=view, events=receipt.events + driver.take_events())
-                )
+                view = receipt.view and await showing.present(self, receipt.view)
+                receipt = replace(receipt, view=view, events=receipt.events + driver.take_events())
+                return await self._deliver("act", await popups.with_popup(self, receipt, size, find))
         except BrowserError as error:
             if batch is None:
                 raise
             if self.closed:
                 batch.closed_by_page()
             batch.interrupt(error.code, error.message)
-            return await self._deliver("act", await self._with_opener(batch.receipt(), budget))
+            return await self._deliver("act", await popups.with_opener(self, batch.receipt(), size, find))
 
     async def verify(self, *checks_: Check, timeout: float | None = None) -> Verdict:
         """Judge the checks, waiting up to `timeout` seconds for all to hold."""
@@ -150,14 +158,9 @@ class Tab:
         limits, size = self.session.limits, self._budget(budget)
         async with self.call() as driver:
             if target and target.lower().endswith(".pdf") and any(path.name in target for path in limits.downloaded):
-                path = limits.readable(target)
-                options: dict[str, Any] = {
-                    "query": query,
-                    "cursor": cursor,
-                    "budget": size,
-                    "redact": limits.secrets.redact,
-                }
-                return await asyncio.to_thread(reading.read_pdf, path.read_bytes(), path.name, **options)
+                path, redact = limits.readable(target), limits.secrets.redact
+                read = partial(reading.read_pdf, query=query, cursor=cursor, budget=size, redact=redact)
+                return await asyncio.to_thread(read, path.read_bytes(), path.name)
             element = await self._element(target)
             source = await PageSource.of(driver, element or await driver.document(), limits.secrets.redact)
             result = await reading.read(source, query=query, format=format, cursor=cursor, fields=fields, budget=size)
@@ -219,26 +222,6 @@ class Tab:
         secrets = self.session.limits.secrets
         return scrub(value, secrets.redact) if secrets else value
 
-    async def arrive(self, opener: Driver) -> None:
-        """Let a popup load, and then tell its opener where it went."""
-        try:
-            async with self.call() as driver:
-                with Watch(driver, begin=False) as watch, suppress(DialogOpen):
-                    await driver.race(driver.ready)
-                    if driver.main.url == "about:blank" and not driver.main.navigating:
-                        driver.main.expect_document(0.3)  # Its address may be on its way.
-                    await watch.settle()
-                    if driver.main.document and not driver.main.navigating:
-                        await self._save_if_pdf(opener)
-        except BrowserError as error:
-            if not self.closed:
-                self.driver.tell(Event("note", error.message))
-        finally:
-            if not self.closed:
-                self.announced = True
-                opener.tell(Event("opened", self.driver.main.url, self.handle))
-            opener.release(self)
-
     async def _recover(self, reload: bool) -> None:
         driver = self.driver
         if self.closed:
@@ -273,46 +256,3 @@ class Tab:
 
     async def _element(self, target: str | None) -> Element | None:
         return (await locate(self.driver, target)).element if target else None
-
-    async def _show(self, budget: int | None) -> View:
-        view = await self._greet(await look(self.driver, self._budget(budget)))
-        return replace(view, events=self.driver.take_events())
-
-    async def _greet(self, view: View) -> View:
-        """Note that a view is being shown, and give a document's first one what its text cannot convey."""
-        if view.dialog:
-            return view
-        self.driver.shown = view
-        if view.document == self._greeted:
-            return view
-        self._greeted = view.document
-        if view.wall == "pdf":
-            await self._save_if_pdf(self.driver)
-        elif view.canvas and self.session.limits.allows_artifacts:
-            return replace(view, image=await screenshots.screenshot(self.driver))
-        return view
-
-    async def _save_if_pdf(self, told: Driver) -> None:
-        session = self.session
-        if await pdfs.save_if_pdf(self.driver, Recipient(told, session.limits, session.downloads, session.context_id)):
-            self._greeted = (await self.driver.document()).number
-
-    def _watch_opener(self) -> None:
-        """What is done in a popup often takes effect in its opener, whose work then counts as caused."""
-        opener = self.opener
-        document = opener.driver.main.document if opener and not opener._turn.locked() else None
-        if document and document.responsive:
-            document.send("begin")
-
-    async def _with_opener(self, receipt: Receipt, budget: int | None) -> Receipt:
-        """When a popup has closed, what matters is what became of the page that opened it."""
-        opener = self.opener
-        if not self.closed or opener is None or opener.closed:
-            return receipt
-        async with opener.call() as driver:
-            before = driver.shown
-            with Watch(driver, begin=False) as watch, suppress(DialogOpen):
-                await watch.settle()
-            view = await opener._show(budget)
-        events = tuple(event for event in receipt.events if event.kind != "note") + view.events
-        return replace(receipt, before=before, view=replace(view, events=()), events=events)

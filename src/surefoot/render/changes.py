@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from surefoot.engine.results import View
 from surefoot.render.lines import cut, fit, line_text, size
-from surefoot.render.view import heading, notices, render_view
+from surefoot.render.view import heading, missing_line, notices, render_matches, render_view
 
 _GONE_SHOWN = 6
 _REF = re.compile(r'(?<![\w\\])(e\d+) [a-z]+ "')
@@ -15,6 +15,12 @@ _REF = re.compile(r'(?<![\w\\])(e\d+) [a-z]+ "')
 def render_changes(before: View | None, view: View, budget: int, *, touched: bool = False) -> str:
     """`touched` says that the document changed, whether or not the views show it."""
     if before is None or view.dialog or (before.document, before.modal) != (view.document, view.modal):
+        return render_view(view, budget)
+    top = [heading(view)] * (heading(view) != heading(before))
+    top += [each for each in notices(view) if each not in notices(before)] + missing_line(view.missing)
+    if view.narrowed:
+        return fit([*top, *render_matches(view)], budget, top.__contains__)
+    if before.narrowed:  # The caller has not seen what it would be a change from.
         return render_view(view, budget)
     old, new = ([line_text(line) for line in each.lines] for each in (before, view))
     lines: list[str] = []
@@ -29,9 +35,6 @@ def render_changes(before: View | None, view: View, budget: int, *, touched: boo
         lines += [f"- {cut(line, 80)}" for line in gone[:_GONE_SHOWN]]
         lines += [f"- and {len(gone) - _GONE_SHOWN} more lines"] * (len(gone) > _GONE_SHOWN)
         lines += [f"{'~' if _subject(line) in edited else '+'} {line}" for line in added]
-    top = [heading(view)] * (heading(view) != heading(before)) + [
-        each for each in notices(view) if each not in notices(before)
-    ]
     if not lines:
         if touched or top or view.canvas or (before.above, before.below) != (view.above, view.below):
             return fit([*top, "Changes: none to the text and controls in view."], budget)

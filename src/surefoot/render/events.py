@@ -82,6 +82,8 @@ def _event(event: Event, current: str) -> Iterator[str]:
     match event.kind:
         case "navigated":
             yield f"Navigated: {url}"
+        case "opened" if event.tab == current:
+            yield f"Opened: new tab {event.tab}. You are in it now."
         case "opened":
             yield f'Opened: new tab {event.tab} {url}. You are still in {current}; pass tab "{event.tab}" to use it.'
         case "closed":

@@ -18,7 +18,7 @@ _OUR_OPENINGS = re.compile(
     r"|(?:GET|POST|PUT|PATCH|DELETE) \S|[A-Z]+ (?:/|https?:)"
     r"|Nothing changed|No match for \"|\d+ match(?:es)? for \"|and \d+ more lines|Image \d+ × "
     r"|(?:Above|Below|Cut|Note|Wall|Dialog|Modal|Changes|Pending|Opened|Closed|Navigated|Downloaded|Accepted"
-    r"|Dismissed|Blocked|Page error|Came and went|Off screen|Failed read|Left out|More):"
+    r"|Dismissed|Blocked|Page error|Came and went|Off screen|Failed read|Left out|More|Best matches|Also new):"
 )
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _OVERFLOW = "Cut: more than the budget holds."

@@ -29,7 +29,8 @@ def render_receipt(receipt: Receipt, budget: int) -> str:
     if receipt.messages:
         lines.append(f"Came and went: {', '.join(map(quote, receipt.messages))}")
     if receipt.off_screen:
-        lines.append(f"Off screen: {quote_all(receipt.off_screen, 3)}")
+        where = "Also new" if view and view.narrowed else "Off screen"
+        lines.append(f"{where}: {quote_all(receipt.off_screen, 3)}")
     lines += [*pending_line(receipt.pending, page), *map(check_line, receipt.checks), *navigated]
     text = fit(lines, budget * 2 // 3 if view else budget, _BAD_NEWS.match)
     if view is None:

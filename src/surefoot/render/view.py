@@ -1,5 +1,7 @@
 """A view, or what a search found, within a budget."""
 
+from collections.abc import Sequence
+
 from surefoot.engine.results import Beyond, Found, Line, View
 from surefoot.engine.wording import clip, quote, quote_all
 from surefoot.render.events import event_lines, pending_line
@@ -19,7 +21,7 @@ def heading(view: View) -> str:
     title = inert(clip(view.title, 100)).replace("|", "¦")
     # The bar that follows is judged with it, since it would complete a title such as "1 done".
     parts = ["\\" * opens_like_ours(f"{title} |") + title, address(view.url, 200), view.tab]
-    if not view.complete and view.screens > 1:
+    if not view.complete and view.screens > 1 and not view.narrowed:
         parts.append(f"screen {view.screen} of {view.screens}")
     if view.status and view.status >= 400:
         parts.append(f"HTTP {view.status}")
@@ -45,9 +47,19 @@ def notices(view: View) -> list[str]:
     return lines
 
 
+def missing_line(missing: Sequence[str]) -> list[str]:
+    return [f"No match for {quote_all(missing)}."] if missing else []
+
+
+def render_matches(view: View) -> list[str]:
+    return ["Best matches:", *map(line_text, view.lines)]
+
+
 def render_view(view: View, budget: int) -> str:
-    vital = [heading(view), *notices(view)]
+    vital = [heading(view), *notices(view), *missing_line(view.missing)]
     top = [*event_lines(view.events, view.tab), *pending_line(view.pending, view.url), *vital]
+    if view.narrowed:
+        return fit([*top, *render_matches(view)], budget, vital.__contains__)
     above = _beyond("Above", view.above)
     below = _beyond("Below", view.below) or (
         ["Below: more text."] if not view.complete and view.screen < view.screens else []
@@ -111,6 +123,7 @@ def render_found(found: Found, budget: int) -> str:
     if not found.matches:
         return cut(f"No match for {quote(found.query, 80)} in {found.tab}.{ending} Try fewer or other words.", budget)
     lines: list[str] = []
+    ending += "".join(f" {line}" for line in missing_line(found.missing))
     count = f"{found.total} match{'es' * (found.total != 1)} for {quote(found.query, 60)} in {found.tab}"
     advice = "Add words, or use within."
     room, under, shown = budget - size(f"{count}; the best 00 follow. {advice}{ending}"), "", 0

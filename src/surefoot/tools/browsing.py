@@ -18,6 +18,7 @@ from surefoot.tools.tool import Reply, TabArguments, Tool
 from surefoot.tools.workspace import Workspace
 
 _BUDGET = Field(None, ge=500, le=200_000, description="Bytes; default 6000")
+_FIND = Field(None, max_length=500, description='Show only the best matches, to save tokens: "Email | Log in"')
 
 
 def reply_for(tab: Tab, value: View | Found | Receipt | Verdict | Reading | Image, budget: int | None = None) -> Reply:
@@ -36,6 +37,7 @@ class Navigate(TabArguments):
     url: str | None = Field(None, max_length=100_000)
     go: Go | None = None
     new: Literal["tab", "session"] | None = Field(None, description="A session has its own cookies")
+    find: str | None = _FIND
 
 
 async def navigate(workspace: Workspace, given: Navigate) -> Reply:
@@ -43,7 +45,7 @@ async def navigate(workspace: Workspace, given: Navigate) -> Reply:
         raise InputError("bad_argument", "Give either url or go. With new, give url.")
     if given.new is None:
         tab = workspace.tab(given.tab) if given.tab or given.go else await workspace.current_or_new()
-        return reply_for(tab, await tab.navigate(given.url or None, go=given.go))
+        return reply_for(tab, await tab.navigate(given.url or None, go=given.go, find=given.find))
     browser = workspace.browser
     beside = browser.tab(given.tab) if given.tab else workspace.current
     if given.new == "session":
@@ -52,7 +54,7 @@ async def navigate(workspace: Workspace, given: Navigate) -> Reply:
         session = beside.session if beside and beside.session in browser.sessions else browser.host.default_session
     tab = await session.open()
     try:
-        view = await tab.navigate(given.url)
+        view = await tab.navigate(given.url, find=given.find)
     except BaseException:
         await (session if given.new == "session" else tab).close()
         raise
@@ -63,7 +65,7 @@ async def navigate(workspace: Workspace, given: Navigate) -> Reply:
 class Observe(TabArguments):
     synonyms: ClassVar = {"query": "find", "target": "within"}
 
-    find: str | None = Field(None, max_length=500, description="Words to search the whole page for")
+    find: str | None = Field(None, max_length=500, description="Words to search the whole page for; | parts several")
     within: str | None = Field(None, description="Only this target's part of the page")
     changes: bool = Field(False, description="Only what changed since the last view")
     budget: int | None = _BUDGET
@@ -85,19 +87,22 @@ class Act(TabArguments):
 
     steps: tuple[Step, ...]
     expect: tuple[Check, ...] = Field((), description="Checks to wait for afterwards, as in browser_verify")
+    find: str | None = _FIND
 
     @classmethod
     def rewrite(cls, given: dict[str, Any]) -> dict[str, Any]:
         if "op" not in given:
             return given
-        outer = {key: given.pop(key) for key in ("tab", "expect") if key in given}
+        outer = {key: given.pop(key) for key in ("tab", "expect", "find") if key in given}
         return outer | {"steps": [given]}
 
 
 async def act(workspace: Workspace, given: Act) -> Reply:
     tab = workspace.tab(given.tab, [step.target for step in given.steps])
-    receipt = await tab.act(*given.steps, expect=given.expect)
+    receipt = await tab.act(*given.steps, expect=given.expect, find=given.find)
     workspace.return_to_opener()
+    if receipt.view and any(event.kind == "opened" and event.tab == receipt.view.tab for event in receipt.events):
+        workspace.current = workspace.browser.host.tabs.get(receipt.view.tab, workspace.current)
     return reply_for(tab, receipt)
 
 

@@ -7,9 +7,9 @@ from pydantic import Field
 from surefoot.engine import borrowing
 from surefoot.engine.borrowing import TheirTab
 from surefoot.engine.tab import Tab
-from surefoot.engine.wording import clip, quote
+from surefoot.engine.wording import quote
 from surefoot.errors import InputError
-from surefoot.render.lines import cut, size
+from surefoot.render.lines import address, cut, size
 from surefoot.tools.browsing import reply_for
 from surefoot.tools.tool import Reply, TabArguments, Tool
 from surefoot.tools.workspace import Workspace
@@ -80,7 +80,7 @@ async def _our_lines(workspace: Workspace) -> list[str]:
 
 
 def _our_line(tab: Tab, title: str, workspace: Workspace) -> str:
-    words = [tab.handle, quote(tab.scrubbed(title), 60), _address(tab.url)]
+    words = [tab.handle, quote(tab.scrubbed(title), 60), address(tab.url, 100)]
     if len(workspace.browser.sessions) > 1:
         words.append(f"session {tab.session.handle}")
     if tab.opener:
@@ -102,11 +102,7 @@ def _their_line(tab: TheirTab) -> str:
     marks = ["(active)"] * tab.active + ["(shared with you)"] * tab.shared
     if tab.held_by is not None:
         marks.append(f"(held by {quote(tab.held_by, 60)})")
-    return " ".join([tab.handle, quote(tab.title, 60), _address(tab.url), *marks])
-
-
-def _address(url: str) -> str:
-    return clip(url, 100).replace(" ", "%20")  # With a space, a page could write marks of its own after it.
+    return " ".join([tab.handle, quote(tab.title, 60), address(tab.url, 100), *marks])
 
 
 TOOLS = (Tool("browser_tabs", "List, switch or close tabs and sessions.", Tabs, "write", tabs),)

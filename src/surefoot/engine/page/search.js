@@ -6,21 +6,24 @@ const NAMING_ATTRIBUTES = ["aria-label", "title", "placeholder", "alt", "value",
 const MATCH_CONTEXT = 100;
 
 /**
- * Scan the parts of the document where `text` may be, so that a search costs little more than reading its text.
- * @param {string} text
+ * Scan the parts of the document where any of `texts` may be, so that a search costs little more than reading its text.
+ * @param {string | string[]} texts
  * @param {Element} [root]
  * @param {Element | null} [backdrop]
  */
-function scanFor(text, root = document.documentElement, backdrop = null) {
-  const word = (fold(text).match(/[\p{L}\d]+/gu) ?? []).reduce((a, b) => (b.length > a.length ? b : a), "");
-  if (!word || document.getElementsByTagName("*").length < LARGE_DOCUMENT) return new Scan(root, { backdrop });
-  const seeds = queryKnown(
-    `${NAMING_ATTRIBUTES.map((name) => `[${name}*="${word}" i]`)}, i[class*="${word}" i], iframe, ${NATIVE_FIELDS}, [aria-labelledby]`,
+function scanFor(texts, root = document.documentElement, backdrop = null) {
+  const words = [texts].flat().map(longestWord);
+  if (words.includes("") || document.getElementsByTagName("*").length < LARGE_DOCUMENT)
+    return new Scan(root, { backdrop });
+  const naming = words.map(
+    (word) => `${NAMING_ATTRIBUTES.map((name) => `[${name}*="${word}" i]`)}, i[class*="${word}" i]`,
   );
+  const seeds = queryKnown(`${naming}, iframe, ${NATIVE_FIELDS}, [aria-labelledby]`);
   for (const each of allRoots()) {
     const walker = document.createTreeWalker(each, NodeFilter.SHOW_TEXT);
     for (let node; (node = /** @type {Text} */ (walker.nextNode()));) {
-      const parent = node.data.normalize("NFKC").toLowerCase().includes(word) && parentOf(node);
+      const text = node.data.normalize("NFKC").toLowerCase();
+      const parent = words.some((word) => text.includes(word)) && parentOf(node);
       if (parent) seeds.push(parent);
     }
   }
@@ -44,6 +47,10 @@ function scanFor(text, root = document.documentElement, backdrop = null) {
   return new Scan(root, { enters, backdrop });
 }
 
+/** @param {string} text */
+const longestWord = (text) =>
+  (fold(text).match(/[\p{L}\d]+/gu) ?? []).reduce((a, b) => (b.length > a.length ? b : a), "");
+
 /** @param {Part} part */
 const wordsOf = (part) =>
   typeof part === "string"
@@ -52,49 +59,65 @@ const wordsOf = (part) =>
       ? `${part.name} ${isMasked(part.element) ? "" : (valueOf(part.element) ?? "")}`
       : "";
 
+/** Some words to look for. Those that are roles, as in "Save button", may stand for a control of that role. */
+class Phrase {
+  /** @param {string} given */
+  constructor(given) {
+    this.text = fold(given);
+    this.words = this.text.split(" ");
+    this.written = this.words.filter((word) => !CONTROL_ROLES.has(word));
+    this.whole = new RegExp(`(?<![\\p{L}\\d])${literally(this.text)}(?![\\p{L}\\d])`, "u");
+  }
+
+  /**
+   * How well a line matches: 0 by a name, 1 by whole words, 2 by a part of a word, 3 by scattered words.
+   * @param {Line} line
+   * @param {string[]} texts The words of each of its parts, folded.
+   */
+  rank(line, texts) {
+    const text = squash(texts.join(" "));
+    const controls = line.parts.filter(isSeen);
+    if (text.replaceAll(" ", "").includes(this.words.join(""))) {
+      const named = controls.some(({ name }) => fold(name) === this.text);
+      return named || (line.kind === "heading" && texts.includes(this.text)) ? 0 : this.whole.test(text) ? 1 : 2;
+    }
+    return this.words.every((word) => text.includes(word) || controls.some(({ role }) => role === word)) ? 3 : Infinity;
+  }
+}
+
 /**
- * The lines that hold `query`, best first.
- * @param {string} query
+ * For each phrase, the lines that hold it, best first.
+ * @param {string[]} given
  * @param {number | null} within
  * @param {number} most
  */
-api.find = (query, within, most) => {
+api.find = (given, within, most) => {
   const scope = within === null ? document.documentElement : resolve(within);
-  if (!(scope instanceof Element)) return scope ?? { matches: [], total: 0, frames: [] };
-  const root = within === null ? scope : regionAround(scope);
-  const phrase = fold(query);
-  const words = phrase.split(" ");
-  const roles = words.filter((word) => CONTROL_ROLES.has(word));
-  const whole = new RegExp(`(?<![\\p{L}\\d])${literally(phrase)}(?![\\p{L}\\d])`, "u");
-  /** @param {Line} line */
-  const rank = (line) => {
-    const texts = line.parts.map((part) => fold(wordsOf(part)));
-    const text = squash(texts.join(" "));
-    const named = line.parts.some((part, index) =>
-      isSeen(part) ? fold(part.name) === phrase : line.kind === "heading" && texts[index] === phrase,
-    );
-    if (named) return 0;
-    if (text.includes(phrase) || text.replaceAll(" ", "").includes(phrase.replaceAll(" ", "")))
-      return whole.test(text) ? 1 : 2;
-    const controls = line.parts.filter(isSeen);
-    return words.every((word) => text.includes(word) || controls.some(({ role }) => role === word)) ? 3 : Infinity;
-  };
-  const { lines } = scanFor(words.filter((word) => !roles.includes(word)).join(" "), root);
-  const ranked = lines.map((line) => ({ line, rank: rank(line) })).filter((match) => match.rank < Infinity);
-  const best = ranked.sort((a, b) => a.rank - b.rank).slice(0, most);
-  const exported = exportLines(
-    best.map(({ line }) =>
-      around(withItsControls(line), words.find((word) => !roles.includes(word)) ?? phrase, phrase),
-    ),
+  if (!(scope instanceof Element)) return scope ?? { matches: given.map(() => []), total: 0, frames: [] };
+  const phrases = given.map((text) => new Phrase(text));
+  const { lines } = scanFor(
+    phrases.map(({ written }) => written.join(" ")),
+    within === null ? scope : regionAround(scope),
   );
+  const texts = lines.map((line) => line.parts.map((part) => fold(wordsOf(part))));
   const headings = queryKnown("h1, h2, h3, h4");
-  return {
-    matches: best.map(({ line, rank }, index) => ({
+  const matched = new Set();
+  const matches = phrases.map((phrase) => {
+    const ranked = lines
+      .map((line, index) => ({ line, rank: phrase.rank(line, texts[index]) }))
+      .filter(({ rank }) => rank < Infinity);
+    for (const { line } of ranked) matched.add(line);
+    const best = ranked.sort((a, b) => a.rank - b.rank).slice(0, most);
+    const exported = exportLines(best.map(({ line }) => around(withItsControls(line), phrase)));
+    return best.map(({ line, rank }, index) => ({
       line: exported[index],
       rank,
       under: line.kind === "heading" ? "" : headingBefore(line.holder, headings),
-    })),
-    total: ranked.length,
+    }));
+  });
+  return {
+    matches,
+    total: matched.size,
     frames: lines.flatMap((line) =>
       line.parts.flatMap((part) => (typeof part === "object" && !isSeen(part) ? [frameIndex(part.frame)] : [])),
     ),
@@ -123,11 +146,10 @@ function withItsControls(line) {
 /**
  * Cut a long line down to the surroundings of its match.
  * @param {Line} line
- * @param {string} word
- * @param {string} phrase
+ * @param {Phrase} phrase
  * @returns {Line}
  */
-function around(line, word, phrase) {
+function around(line, { text: phrase, written: [word = phrase] }) {
   const texts = line.parts.map((part) => wordsOf(part).toLowerCase());
   if (texts.join("").length < 3 * MATCH_CONTEXT) return line;
   const joined = texts.join(" ");

@@ -1,0 +1,43 @@
+"""Handing a view to the caller, whose later changes are told against it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from surefoot.engine import pdfs, screenshots
+from surefoot.engine.downloads import Recipient
+from surefoot.engine.driver import Driver
+from surefoot.engine.finding import glance
+from surefoot.engine.results import View
+
+if TYPE_CHECKING:
+    from surefoot.engine.tab import Tab
+
+
+async def show(tab: Tab, budget: int, find: str | None = None) -> View:
+    """The view, with all that has happened to the tab since the caller last heard."""
+    view = await present(tab, await glance(tab.driver, budget, find))
+    return replace(view, events=tab.driver.take_events())
+
+
+async def present(tab: Tab, view: View) -> View:
+    """Note that a view is being shown, and give a document's first one what its text cannot convey."""
+    driver = tab.driver
+    if view.dialog:
+        return view
+    driver.shown = view
+    if view.document == driver.introduced:
+        return view
+    driver.introduced = view.document
+    if view.wall == "pdf":
+        await save_if_pdf(tab, driver)
+    elif view.canvas and tab.session.limits.allows_artifacts:
+        return replace(view, image=await screenshots.screenshot(driver))
+    return view
+
+
+async def save_if_pdf(tab: Tab, told: Driver) -> None:
+    session, driver = tab.session, tab.driver
+    if await pdfs.save_if_pdf(driver, Recipient(told, session.limits, session.downloads, session.context_id)):
+        driver.introduced = (await driver.document()).number
