@@ -15,7 +15,7 @@ from surefoot.engine.console import Console
 from surefoot.engine.dialogs import DialogOpen, Dialogs
 from surefoot.engine.emulation import emulate
 from surefoot.engine.frames import Document, DocumentGone, Frame, FrameTree
-from surefoot.engine.network import Exchange, Network
+from surefoot.engine.network import LEFT_BEHIND, Exchange, Network
 from surefoot.engine.refs import Refs
 from surefoot.engine.results import Event, View
 from surefoot.errors import BrowserError
@@ -284,10 +284,7 @@ class Driver:
         loader = event["frame"]["loaderId"]
         self.arrival = next((each for each in reversed(self.network.exchanges) if each.id == loader), None)
         self.holds_typing, self.pointer = False, None
-        self.network.abandon(
-            lambda exchange: exchange.loader != loader and exchange.type != "Document",
-            "the page left before the answer",
-        )
+        self.network.abandon(lambda exchange: exchange.loader != loader and exchange.type != "Document", LEFT_BEHIND)
         self.refs.clear()
 
     def _on_crash(self, _: Json) -> None:

@@ -13,6 +13,8 @@ from surefoot.engine.results import Request
 KEPT = 500
 _LONGEST_URL = 2000
 
+LEFT_BEHIND = "the page left before the answer"
+
 
 @dataclass(eq=False)
 class Exchange:

@@ -18,12 +18,14 @@ from surefoot.cdp.connection import Json
 from surefoot.engine.dialogs import DialogOpen
 from surefoot.engine.driver import Driver, Unresponsive
 from surefoot.engine.frames import Document, DocumentGone
-from surefoot.engine.network import Exchange
+from surefoot.engine.network import LEFT_BEHIND, Exchange
 from surefoot.engine.results import Request
 
 RESERVE = 2.0
 """The seconds at the end of a call that are kept for looking at the page."""
 _DATA = ("XHR", "Fetch")
+_UNWANTED = ("net::ERR_ABORTED", LEFT_BEHIND)
+"""A read that ends in one of these ways has not failed: the page no longer wanted it."""
 
 
 @dataclass
@@ -118,7 +120,7 @@ class Watch:
             each.summary()
             for each in caused
             if (each.writes and each.type != "CSPViolationReport")
-            or (each.type in _DATA and each.summary().failed and each.error != "net::ERR_ABORTED")
+            or (each.type in _DATA and each.summary().failed and each.error not in _UNWANTED)
         )
 
     def _documents(self) -> list[Document]:

@@ -24,7 +24,8 @@ def render_receipt(receipt: Receipt, budget: int) -> str:
     arrived = view is not None and (before is None or before.document != view.document)
     events = [event for event in receipt.events if not (arrived and event.kind == "navigated")]
     navigated = ["Navigated:"] * (len(events) < len(receipt.events))
-    lines = [*_step_lines(receipt.steps), *request_lines(receipt.requests, page)]
+    terse = len(receipt.steps) > _STEPS_LISTED or (view is not None and view.narrowed)
+    lines = [*_step_lines(receipt.steps, terse), *request_lines(receipt.requests, page)]
     lines += event_lines(events, view.tab if view else "the same tab")
     if receipt.messages:
         lines.append(f"Came and went: {', '.join(map(quote, receipt.messages))}")
@@ -68,14 +69,12 @@ def step_text(result: StepResult) -> str:
     return " ".join(filter(None, (step.op, key, subject)))
 
 
-def _step_lines(results: Sequence[StepResult]) -> Iterator[str]:
-    """A line for each step, but one for all that were skipped, and for a long run that simply went well."""
+def _step_lines(results: Sequence[StepResult], terse: bool) -> Iterator[str]:
+    """A line for each step, but one for all that were skipped, and if `terse` one for a run that simply went well."""
 
     def foldable(pair: tuple[int, StepResult]) -> str | None:
         state, message = pair[1].state, pair[1].message
-        return (
-            state if state == "skipped" or (state == "done" and not message and len(results) > _STEPS_LISTED) else None
-        )
+        return state if state == "skipped" or (terse and state == "done" and not message) else None
 
     for state, group in groupby(enumerate(results, 1), foldable):
         run = list(group)

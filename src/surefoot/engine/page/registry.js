@@ -79,7 +79,8 @@ function bind(entry, element) {
  */
 function register(sightings) {
   lookAfresh();
-  const seen = sightings.map(({ element, role, name }) => {
+  const distinct = new Map(sightings.map((each) => [each.element, each]));
+  const seen = [...distinct.values()].map(({ element, role, name }) => {
     let entry = entryOf.get(element);
     if (entry && (!entries.has(entry.id) || entry.element.deref() !== element)) entry = undefined;
     if (entry) {
@@ -91,7 +92,7 @@ function register(sightings) {
   });
   const twins = Map.groupBy(seen, ({ identity }) => identityKey(identity));
   const looksUnique = lookAlikeCounter();
-  return seen.map(({ element, entry, identity }) => {
+  for (let { element, entry, identity } of seen) {
     const key = identityKey(identity);
     const alone = twins.get(key)?.length === 1;
     const unique =
@@ -101,8 +102,8 @@ function register(sightings) {
     entry ??= { id: ++lastId, element: new WeakRef(element), identity, unique };
     entry.unique = unique;
     bind(entry, element);
-    return entry.id;
-  });
+  }
+  return sightings.map(({ element }) => /** @type {Entry} */ (entryOf.get(element)).id);
 }
 
 /** A cheap test that no look-alike stands in a part of the page that is not being shown. */

@@ -108,7 +108,8 @@ api.find = (given, within, most) => {
       .filter(({ rank }) => rank < Infinity);
     for (const { line } of ranked) matched.add(line);
     const best = ranked.sort((a, b) => a.rank - b.rank).slice(0, most);
-    const exported = exportLines(best.map(({ line }) => around(withItsControls(line), phrase)));
+    const listed = new Set(best.flatMap(({ line }) => line.parts.filter(isSeen).map(({ element }) => element)));
+    const exported = exportLines(best.map(({ line }) => around(withItsControls(line, listed), phrase)));
     return best.map(({ line, rank }, index) => ({
       line: exported[index],
       rank,
@@ -127,9 +128,10 @@ api.find = (given, within, most) => {
 /**
  * A match in a card comes with the card's controls, which is what the caller wants next.
  * @param {Line} line
+ * @param {Set<Element>} listed The controls that stand in matches of their own.
  * @returns {Line}
  */
-function withItsControls(line) {
+function withItsControls(line, listed) {
   if (line.parts.some(isSeen)) return line;
   for (
     let at = line.holder, depth = 0;
@@ -137,7 +139,9 @@ function withItsControls(line) {
     depth++
   ) {
     const controls = new Scan(at, {}).controls;
-    if (controls.length) return controls.length > 4 ? line : { ...line, parts: [...line.parts, ...controls] };
+    if (controls.length > 4) break;
+    if (controls.length)
+      return { ...line, parts: [...line.parts, ...controls.filter(({ element }) => !listed.has(element))] };
     at = parentOf(at) ?? document.body;
   }
   return line;
