@@ -140,7 +140,7 @@ class Batch:
         # Between two fills only what is already on the wire matters: a debounce would be restarted anyway.
         hurried = step.op == "fill" and self._results[-1].step.op == "fill"
         try:
-            await self._watch.settle(requests_only=hurried)
+            await self._watch.settle("requests" if hurried else "all")
         except DialogOpen:
             if step.op != "dialog":
                 raise

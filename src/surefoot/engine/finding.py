@@ -119,7 +119,7 @@ async def _sweep(
             moves = [await driver.call(document, "sweepOn") for document in lists]
             if not any(move["moved"] for move in moves):
                 return "end"
-            await watch.settle(requests_only=all(move["drawn"] for move in moves))
+            await watch.settle("requests" if all(move["drawn"] for move in moves) else "all")
         if (await _search(driver, query, within)).satisfies:
             return "found"
         if time.monotonic() > until:

@@ -8,6 +8,7 @@ from surefoot.engine.ops.attempt import Attempt
 from surefoot.engine.ops.keying import replace_text
 from surefoot.engine.problems import Refusal
 from surefoot.engine.refs import Element
+from surefoot.engine.settling import Scope
 from surefoot.engine.wording import quote, quote_all
 
 _MOST_SCROLLS = 60
@@ -61,8 +62,8 @@ async def _pick(attempt: Attempt, control: Element, text: str) -> None:
     """Open the list, find the option by looking, typing or scrolling, and click it."""
     driver, document = attempt.driver, control.document
 
-    async def options() -> Json:
-        await attempt.watch.settle()
+    async def options(scope: Scope = "all") -> Json:
+        await attempt.watch.settle(scope)
         found: Json = await driver.call(document, "options", control.id, text)
         return found
 
@@ -70,7 +71,9 @@ async def _pick(attempt: Attempt, control: Element, text: str) -> None:
     before = (await driver.call(document, "shownChoice", control.id)).get("shown")
     if not (await driver.call(document, "beforeOpening", control.id, attempt.sent)).get("open"):
         await attempt.click(control)
-    found = await options()
+    found = await options("prompt")
+    if not found["matches"]:
+        found = await options()
     choices = dict.fromkeys(found["choices"])
     typed = not found["matches"] and found["search"]
     if typed:

@@ -1,83 +1,10 @@
 // Waiting until the work that an action caused has ended.
 
-/** Properties whose change neither moves anything nor shows or hides it. */
-const COSMETIC =
-  /color|background|border|shadow|outline|fill|stroke|decoration|filter|^(offset|easing|composite|computedOffset)$/i;
-/** Longer than this, an animation is a progress bar or a decoration rather than a transition. */
-const LONGEST_ANIMATION = 2000;
 /** Once a loading document has something to show, what it still waits for gets this much longer. */
 const STRAGGLER_GRACE = 1000;
 /** Where the tracker came too late to see the page's work, this much stillness has to do. */
 const DOM_QUIET = 100;
 const LONGEST_DOM_QUIET_WAIT = 1000;
-
-/**
- * Elements that were already being animated when the watch opened.
- * @type {WeakSet<Element>}
- */
-let restless = new WeakSet();
-/**
- * The one animation of each element and kind that is waited for: a second is a loop.
- * @type {WeakMap<Element, Map<string, Animation>>}
- */
-let firstAnimations = new WeakMap();
-
-/** @param {Animation} animation */
-const effectOf = (animation) => /** @type {KeyframeEffect} */ (animation.effect);
-
-const runningAnimations = () =>
-  allRoots()
-    .flatMap((root) => root.getAnimations())
-    .filter((animation) => animation.playState === "running" && effectOf(animation)?.target);
-
-/** @param {Animation} animation */
-const isCosmetic = (animation) =>
-  effectOf(animation)
-    .getKeyframes()
-    .every((frame) => Object.keys(frame).every((property) => COSMETIC.test(property)));
-
-function pendingAnimations() {
-  return runningAnimations().filter((animation) => {
-    const target = /** @type {Element} */ (effectOf(animation).target);
-    const left = Number(effectOf(animation).getComputedTiming().endTime) - Number(animation.currentTime);
-    if (!(left <= LONGEST_ANIMATION) || restless.has(target) || animation.timeline !== document.timeline) return false;
-    // Without a listener for its end, an animation matters only if it shows, hides or moves something that we report.
-    if (
-      animation.constructor !== Animation &&
-      (isCosmetic(animation) || isBlank(target)) &&
-      !closest(target, (element) => listensFor(element, "motion") && !isAppRoot(element))
-    )
-      return false;
-    const kind =
-      animation instanceof CSSTransition
-        ? `${animation.transitionProperty} ${JSON.stringify(effectOf(animation).getKeyframes().at(-1))}`
-        : "";
-    const firsts = firstAnimations.get(target) ?? new Map();
-    firstAnimations.set(target, firsts);
-    if (!firsts.has(kind)) firsts.set(kind, animation);
-    return firsts.get(kind) === animation || performance.now() - watch.since < REPEAT_WINDOW;
-  });
-}
-
-/**
- * A ripple or an underline: no text, no control, and too small to be a backdrop.
- * @param {Element} element
- */
-const isBlank = (element) =>
-  !element.firstElementChild &&
-  !element.textContent?.trim() &&
-  !shadowOf(element) &&
-  element.clientHeight < innerHeight / 2;
-
-/**
- * Frameworks listen for every event at their root, which says nothing about any one element.
- * @param {Element} element
- */
-const isAppRoot = (element) =>
-  listensFor(element, "key") &&
-  listensFor(element, "change") &&
-  listensFor(element, "press") &&
-  element.childElementCount > 0;
 
 const taskPorts = new MessageChannel();
 /** @type {(() => void)[]} */
@@ -99,8 +26,7 @@ api.drawn = async () => void (await nextFrame(), await nextFrame());
 /** Start crediting work to the caller. */
 api.begin = () => {
   openWatch();
-  restless = new WeakSet(runningAnimations().map((animation) => /** @type {Element} */ (effectOf(animation).target)));
-  firstAnimations = new WeakMap();
+  disregardRunningAnimations();
   Object.assign(changes, { count: 0, last: 0, messages: new Map(), written: new Set(), disregarded: new WeakSet() });
   startObserving();
 };
@@ -127,8 +53,9 @@ function graceLeft() {
 /**
  * What is still under way, by name.
  * @param {number} since
+ * @param {boolean} promptOnly
  */
-function unsettled(since) {
+function unsettled(since, promptOnly) {
   parsed ||= document.readyState === "complete";
   if (!parsed) return ["document"];
   const animations = watch.loading && hasContent() ? [] : pendingAnimations();
@@ -137,7 +64,9 @@ function unsettled(since) {
   const stirring =
     ARRIVED_LATE && now - Math.max(changes.last, since) < DOM_QUIET && now - since < LONGEST_DOM_QUIET_WAIT;
   return [
-    ...pendingWork().map(({ label }) => label),
+    ...pendingWork()
+      .filter((work) => !promptOnly || isPrompt(work))
+      .map(({ label }) => label),
     ...animations.map(() => "animation"),
     ...(stirring ? ["changes"] : []),
   ];
@@ -148,16 +77,17 @@ const wake = () => watch.wake();
 /**
  * Wait for caused work, `limit` ms at most, and name what is left.
  * @param {number} limit
- * @param {boolean} requestsOnly
+ * @param {"all" | "prompt" | "requests"} scope See `Scope` in settling.py.
  */
-api.settle = async (limit, requestsOnly) => {
+api.settle = async (limit, scope) => {
+  const requestsOnly = scope === "requests";
   const since = performance.now();
   const left = () => Math.min(limit - (performance.now() - since), graceLeft());
   const requests = () =>
     pendingWork()
       .filter(({ kind }) => kind === "request" || kind === "body")
       .map(({ label }) => label);
-  const waitingFor = requestsOnly ? requests : () => unsettled(since);
+  const waitingFor = requestsOnly ? requests : () => unsettled(since, scope === "prompt");
   let pending = SCRIPTLESS ? [] : waitingFor();
   while (!SCRIPTLESS && left() > 0 && (pending.length || !requestsOnly)) {
     const animated = pending.includes("animation");

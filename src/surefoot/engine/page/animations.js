@@ -1,0 +1,88 @@
+// Which animations are worth waiting for.
+
+/** Properties whose change neither moves anything nor shows or hides it. */
+const COSMETIC =
+  /color|background|border|shadow|outline|fill|stroke|decoration|filter|^(offset|easing|composite|computedOffset)$/i;
+/** Longer than this, an animation is a progress bar or a decoration rather than a transition. */
+const LONGEST_ANIMATION = 2000;
+
+/**
+ * Elements that were already being animated when the watch opened.
+ * @type {WeakSet<Element>}
+ */
+let restless = new WeakSet();
+/**
+ * The one animation of each element and kind that is waited for: a second is a loop.
+ * @type {WeakMap<Element, Map<string, Animation>>}
+ */
+let firstAnimations = new WeakMap();
+
+/** @param {Animation} animation */
+const effectOf = (animation) => /** @type {KeyframeEffect} */ (animation.effect);
+
+const runningAnimations = () =>
+  allRoots()
+    .flatMap((root) => root.getAnimations())
+    .filter((animation) => animation.playState === "running" && effectOf(animation)?.target);
+
+/** @param {Animation} animation */
+const isCosmetic = (animation) =>
+  effectOf(animation)
+    .getKeyframes()
+    .every((frame) => Object.keys(frame).every((property) => COSMETIC.test(property)));
+
+function disregardRunningAnimations() {
+  restless = new WeakSet(runningAnimations().map((animation) => /** @type {Element} */ (effectOf(animation).target)));
+  firstAnimations = new WeakMap();
+}
+
+function pendingAnimations() {
+  return runningAnimations().filter((animation) => {
+    const target = /** @type {Element} */ (effectOf(animation).target);
+    const left = Number(effectOf(animation).getComputedTiming().endTime) - Number(animation.currentTime);
+    if (!(left <= LONGEST_ANIMATION) || restless.has(target) || animation.timeline !== document.timeline) return false;
+    if (animation.constructor !== Animation && !matters(animation, target)) return false;
+    const kind =
+      animation instanceof CSSTransition
+        ? `${animation.transitionProperty} ${JSON.stringify(effectOf(animation).getKeyframes().at(-1))}`
+        : "";
+    const firsts = firstAnimations.get(target) ?? new Map();
+    firstAnimations.set(target, firsts);
+    if (!firsts.has(kind)) firsts.set(kind, animation);
+    return firsts.get(kind) === animation || performance.now() - watch.since < REPEAT_WINDOW;
+  });
+}
+
+/**
+ * Whether a CSS animation shows, hides or moves something that we report, or the page may act on its end.
+ * @param {Animation} animation
+ * @param {Element} target
+ */
+function matters(animation, target) {
+  const heard = (/** @type {Element} */ element) => listensFor(element, "motion") && !isAppRoot(element);
+  if (isCosmetic(animation)) return heard(target);
+  if (!isBlank(target)) return true;
+  // What is blank and lets the pointer through is an ornament, which listens only to take itself away.
+  return getComputedStyle(target).pointerEvents !== "none" && closest(target, heard) !== null;
+}
+
+/**
+ * A ripple, a caret or an underline: no text, no control or picture, and too small to be a backdrop.
+ * @param {Element} element
+ */
+const isBlank = (element) =>
+  element.childElementCount < 4 &&
+  !element.textContent?.trim() &&
+  !element.querySelector(`:not(div, span), ${CONTROLS}`) &&
+  !shadowOf(element) &&
+  element.clientHeight < innerHeight / 2;
+
+/**
+ * Frameworks listen for every event at their root, which says nothing about any one element.
+ * @param {Element} element
+ */
+const isAppRoot = (element) =>
+  listensFor(element, "key") &&
+  listensFor(element, "change") &&
+  listensFor(element, "press") &&
+  element.childElementCount > 0;
