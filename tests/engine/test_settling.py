@@ -119,6 +119,14 @@ async def test_a_loop_that_the_click_starts_is_let_go(caller, site, script):
     assert (await caller.do(click("Go"))).value.pending == ()
 
 
+async def test_an_ornament_is_not_waited_for(caller, site):
+    ripple = """<style>@keyframes fade { to { opacity: 0 } }</style>
+        <div id=ripple style="pointer-events: none; height: 9px" onanimationend="show()"></div>"""
+    await caller.open(site.page(ripple + button("ripple.style.animation = 'fade 1.9s'")))
+    await caller.run("document.addEventListener('click', () => ripple.getAnimations()[0].playbackRate = 0.001)")
+    assert "Pending" not in await caller.do(click("Go"))
+
+
 async def test_at_the_cap_the_reply_says_what_is_pending(caller, site):
     await caller.open(site.page(button("fetch('/hang', {method: 'POST'})")))
     reply = await caller.do(click("Go"))

@@ -71,6 +71,8 @@ def views(texts, repeats=(1,)):
         dialog=st.none() | st.none() | st.builds(Dialog, st.just("prompt"), texts, texts),
         events=some(events(texts), 2),
         pending=some(texts, 2),
+        narrowed=st.booleans(),
+        missing=some(texts, 2),
     )
 
 

@@ -40,7 +40,7 @@ OURS = {
     for label in (
         *("Above", "Below", "Cut", "Note", "Wall", "Dialog", "Modal", "Changes", "Pending", "Opened", "Closed"),
         *("Navigated", "Downloaded", "Accepted", "Dismissed", "Blocked", "Page error", "Came and went"),
-        *("Off screen", "Failed read", "More"),
+        *("Off screen", "Failed read", "More", "Best matches", "Also new"),
     )
 }
 """A line of each kind that we write, and what a reader knows it by."""

@@ -34,7 +34,9 @@ class _Search:
     hits: dict[str, list[_Hit]]
     """For each phrase, best first."""
     total: int
-    documents: list[Document]
+    documents: tuple[Document, ...]
+    rejecting: bool
+    """Whether the page marks some field as wrongly filled."""
 
     @property
     def matches(self) -> tuple[Match, ...]:
@@ -63,7 +65,7 @@ async def find(driver: Driver, query: str, within: Element | None) -> Found:
     search = await _search(driver, query, within)
     ending: Literal["no", "found", "end", "gave_up"] = "no"
     scope = {within.document: within.id} if within else {}
-    documents = [] if search.satisfies else search.documents
+    documents = () if search.satisfies else search.documents
     if lists := [document for document in documents if await driver.call(document, "startSweep", scope.get(document))]:
         ending = await _sweep(driver, query, within, lists)
         for document in lists:
@@ -85,7 +87,7 @@ async def glance(driver: Driver, budget: int, query: str | None) -> View:
     except DocumentGone:
         return await look(driver, budget)
     lines = tuple(dict.fromkeys(chain.from_iterable(map(_best_lines, search.hits.values()))))
-    if not lines or search.documents[0].number != head.document:
+    if not lines or search.rejecting or search.documents[0].number != head.document:
         return replace(await look(driver, budget), missing=search.missing)
     return replace(head, lines=lines, complete=False, above=None, below=None, narrowed=True, missing=search.missing)
 
@@ -107,7 +109,8 @@ async def _search(driver: Driver, query: str, within: Element | None, most: int 
             _Hit(each["rank"], Match(line_from(driver, document, each["line"]), each["under"]))
             for document, each in best
         ]
-    return _Search(hits, sum(result["total"] for _, result in results), [document for document, _ in results])
+    documents, facts = zip(*results, strict=True)
+    return _Search(hits, sum(each["total"] for each in facts), documents, any(each.get("rejecting") for each in facts))
 
 
 async def _sweep(

@@ -12,6 +12,7 @@ _GAP = rf"[\s{_INVISIBLE}]+"
 _GAPS = re.compile(_GAP)
 _HIDDEN = re.compile(f"[{_INVISIBLE}]")
 _CONTROL_LIKE = re.compile(rf'(\be\d+{_GAP}[a-z]+{_GAP})(?=["“])', re.IGNORECASE)
+_TAB_LIKE = re.compile(rf"\|(?={_GAP}t\d+\b)")
 _OUR_OPENINGS = re.compile(
     r"[#+~\\]|- |e\d+ |\[(?:frame|end of|under|e\d)|.* \| t\d+( \||$)"
     r"|(?:\d+(?:-\d+)?\.? )?(?:done|refused|failed|unknown|skipped|passed)[ :]|\d+(?:-\d+)? (?:done|skipped)$"
@@ -58,7 +59,7 @@ def fit(lines: Sequence[str], room: int, vital: Callable[[str], object] = lambda
 
 def inert(text: str) -> str:
     """Page text for the middle of a line."""
-    return _CONTROL_LIKE.sub(r"\1\\", _UNSEEN.sub(" ", text))
+    return _CONTROL_LIKE.sub(r"\1\\", _TAB_LIKE.sub("¦", _UNSEEN.sub(" ", text)))
 
 
 def address(url: str, longest: int) -> str:

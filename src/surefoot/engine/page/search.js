@@ -119,6 +119,7 @@ api.find = (given, within, most) => {
   return {
     matches,
     total: matched.size,
+    rejecting: queryKnown("[aria-invalid=true], :user-invalid").some(isShown),
     frames: lines.flatMap((line) =>
       line.parts.flatMap((part) => (typeof part === "object" && !isSeen(part) ? [frameIndex(part.frame)] : [])),
     ),

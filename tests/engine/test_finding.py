@@ -1,0 +1,81 @@
+"""Saying what is needed from the next page, in place of reading it. Bad news is shown all the same."""
+
+import pytest
+
+from surefoot import click, fill, text
+from tests.support.site import ref
+
+SHOP = """<h1>Shop</h1><p>A long story about lamps.</p><label>Email <input></label>
+    <p><button onclick="fetch('/pay', {method: 'POST'})">Pay</button></p><p><a href=/terms>Pay later</a></p>
+    <div style="height: 9000px"></div><iframe srcdoc="<button>Help</button>"></iframe>"""
+
+
+async def test_only_the_closest_matches_are_shown_and_their_refs_work(caller, site):
+    view = await caller.open(site.page(SHOP), find="Email | Pay | Help | Coupon")
+    assert [control.name for control in view.value.controls] == ["Email", "Pay", "Help"]
+    assert 'No match for "Coupon".' in view
+    assert "lamps" not in view
+    receipt = await caller.do(fill(ref(view, "Email"), "ada"), click(ref(view, "Pay")), find="Email")
+    assert receipt.splitlines()[0] == "1-2 done"
+    assert '"Email" = "ada"' in receipt
+    assert [write.path for write in site.writes] == ["/pay"]
+
+
+async def test_changes_are_never_told_against_a_page_that_was_not_shown(caller, site):
+    await caller.open(site.page(SHOP), find="Help")
+    receipt = await caller.do(click("Pay"))
+    assert "lamps" in receipt
+    assert "Changes:" not in receipt
+
+
+async def test_without_a_match_the_view_is_shown(caller, site):
+    view = await caller.open(site.page(SHOP), find="Coupon")
+    assert 'No match for "Coupon".' in view
+    assert "lamps" in view
+
+
+@pytest.mark.parametrize(
+    ("script", "expect"),
+    [
+        ("fetch('/pay?status=500', {method: 'POST'})", []),
+        ("field.ariaInvalid = true", []),
+        ("ask.append(why); ask.showModal()", []),
+        ("", [text("Thank you")]),
+    ],
+    ids=["a write fails", "a field is rejected", "a modal opens", "a check fails"],
+)
+async def test_trouble_brings_the_whole_view(caller, site, script, expect):
+    page = f'<p id=why>Closed today</p><input id=field><dialog id=ask></dialog><button onclick="{script}">Pay</button>'
+    await caller.open(site.page(page), find="Pay")
+    assert "Closed today" in await caller.act(click("Pay"), expect=expect, find="Pay")
+
+
+async def test_a_message_outside_the_matches_is_reported(caller, site):
+    await caller.open(site.page("<button onclick=\"out.textContent = 'Card declined'\">Pay</button><p id=out>"))
+    assert 'Also new: "Card declined"' in await caller.do(click("Pay"), find="Pay")
+
+
+async def test_a_popup_is_followed_only_when_the_words_are_there(caller, site):
+    site.page("<button onclick=\"opener.out.textContent = 'Paid'; window.close()\">Approve</button>", "/bank")
+    await caller.open(site.page("<button onclick=\"window.open('/bank')\">Pay</button><p id=out>"))
+    opener = caller.workspace.current
+    assert f"You are still in {opener.handle}" in await caller.do(click("Pay"), find="Coupon")
+    assert "You are in it now" in await caller.do(click("Pay"), find="Approve")
+    assert (await caller.do(click("Approve"), find="Paid")).endswith("Best matches:\nPaid")
+    assert caller.workspace.current is opener
+
+
+async def test_a_search_takes_several_phrases(caller, site):
+    await caller.open(site.page(SHOP))
+    found = await caller.call("observe", find="Pay | Help | Coupon")
+    assert [control.name for control in found.value.controls] == ["Pay", "Help", "Pay later"]
+    assert 'No match for "Coupon".' in found
+    assert (await caller.call("observe", find=" | ")).is_error
+
+
+async def test_a_control_that_two_matches_share_has_one_ref(caller, site):
+    await caller.open(site.page("<div style='height: 9000px'></div>" + "<p>Filler</p>" * 900))
+    await caller.run("document.body.innerHTML += '<div><p>Red lamp</p><p>A lamp in red</p><button>Buy</button></div>'")
+    controls = (await caller.call("observe", find="lamp")).value.controls
+    assert len(controls) == 2
+    assert controls[0].ref == controls[1].ref
