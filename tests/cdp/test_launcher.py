@@ -131,11 +131,9 @@ async def test_a_proxy_carries_the_pages_traffic_and_nothing_else(site):
     assert [(path, languages[:5]) for path, languages in heard(site, "Accept-Language")] == [("/direct", "nb-NO")]
 
 
-@pytest.mark.parametrize("frozen", [False, True])
-async def test_nothing_outlives_an_owner_that_is_killed(frozen):
+async def test_not_even_a_frozen_browser_outlives_an_owner_that_is_killed():
     owner, processes, scratch = await start_owner()
-    if frozen:
-        processes[0].suspend()
+    processes[0].suspend()
     owner.kill()
     await owner.wait()
     await until(lambda: all(map(has_ended, processes)) and not scratch.exists())

@@ -1,13 +1,15 @@
 """A crash, a hang or a cancellation costs one call. The next works, and says what was lost."""
 
 import asyncio
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from unittest import mock
 
 import psutil
 import pytest
 from aiohttp import web
 
-from surefoot.engine import downloads
+from surefoot.cdp.connection import CLOSED
+from surefoot.engine import downloads, recovery
 from surefoot.engine.builders import click, fill
 from tests.support.caller import Caller, own_caller
 from tests.support.waiting import until
@@ -16,16 +18,21 @@ FORM = "<input aria-label=Name id=who><button onclick='hit(who.value)'>Send</but
 
 
 @pytest.fixture(scope="module")
-async def impatient():
-    async with own_caller(call_timeout=4, launch_timeout=10, max_tabs=3, max_sessions=2, max_download_mb=0.1) as caller:
+async def limited_browser():
+    async with own_caller(max_tabs=3, max_sessions=2, max_download_mb=0.1) as caller:
         yield caller.browser
 
 
 @pytest.fixture
-async def limited(impatient):
-    yield Caller(impatient)
-    for session in impatient.sessions:
+async def limited(limited_browser):
+    yield Caller(limited_browser)
+    for session in limited_browser.sessions:
         await session.close()
+
+
+def hurried(caller, **timeouts):
+    """Shorten a time-out only while it is meant to run out. What must succeed keeps its time, on any machine."""
+    return mock.patch.dict(vars(caller.browser.settings), timeouts)
 
 
 def kill_renderers(browser):
@@ -67,28 +74,37 @@ async def test_a_killed_browser_is_started_again_with_its_tabs_and_sessions(limi
     assert not link.process.scratch.exists()
 
 
-async def test_a_browser_that_stops_answering_is_replaced(site):
-    async with own_caller(call_timeout=3, launch_timeout=5) as caller:
-        await caller.open(site.page(FORM))
-        psutil.Process(caller.browser.host.current_link.process.pid).suspend()
-        assert (await caller.act(click("Send"))).states == ["refused"]
-        assert "The browser had stopped" in await caller.call("observe")
-        assert "Open: 1 of 64 tabs" in await caller.call("inspect", what="status")
+async def test_a_browser_that_stops_answering_is_replaced(limited, site, monkeypatch):
+    monkeypatch.setattr(recovery, "_PROBE_SECONDS", 0.1)
+    await limited.open(site.page(FORM))
+    link = limited.browser.host.current_link
+    psutil.Process(link.process.pid).suspend()
+    with hurried(limited, call_timeout=0.5):
+        assert (await limited.act(click("Send"))).states == ["refused"]
+    with ExitStack() as until_dropped:
+        until_dropped.enter_context(hurried(limited, launch_timeout=0.5))
+        link.root.on(CLOSED, lambda _: until_dropped.close())
+        assert "The browser had stopped" in await limited.call("observe")
+    assert "Open: 1 of 3 tabs" in await limited.call("inspect", what="status")
     assert site.hits == []
 
 
 async def test_an_endless_loop_is_stopped_and_the_page_keeps_what_was_typed(limited, site):
     await limited.open(site.page(f"{FORM}<button onclick='for (;;);'>Spin</button>"))
-    assert (await limited.act(fill("Name", "Ada"), click("Spin"))).states == ["done", "unknown"]
+    await limited.do(fill("Name", "Ada"))
+    with hurried(limited, call_timeout=2):
+        assert (await limited.act(click("Spin"))).states == ["unknown"]
     assert "ran without end, and was stopped" in await limited.do(click("Send"))
     assert site.hits == ["Ada"]
 
 
-async def test_a_page_that_hangs_again_and_again_can_be_left(limited, site):
+async def test_a_page_that_hangs_again_and_again_can_be_left(limited, site, monkeypatch):
+    monkeypatch.setattr(recovery, "_PROBE_SECONDS", 0.3)
     spins = "<script>setInterval(() => { for (;;); })</script>"
     await limited.open(site.page(f"<a href={site.page(spins)}>Enter</a>"))
-    await limited.act(click("Enter"))
-    await limited.call("observe")
+    with hurried(limited, call_timeout=1.5):
+        await limited.act(click("Enter"))
+        await limited.call("observe")
     assert "Calm" in await limited.open(site.page("Calm"))
 
 
