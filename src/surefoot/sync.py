@@ -26,6 +26,9 @@ R = TypeVar("R")
 T = TypeVar("T")
 
 
+_starting = threading.Lock()
+
+
 @functools.cache
 def _loop() -> asyncio.AbstractEventLoop:
     """It runs between calls too, since pages open dialogs and tabs when they please."""
@@ -35,7 +38,9 @@ def _loop() -> asyncio.AbstractEventLoop:
 
 
 def _wait(work: Coroutine[Any, Any, R]) -> R:
-    running = asyncio.run_coroutine_threadsafe(work, _loop())
+    with _starting:  # The cache alone would give a loop each to two threads that come first together.
+        loop = _loop()
+    running = asyncio.run_coroutine_threadsafe(work, loop)
     try:
         return running.result()
     finally:
