@@ -113,6 +113,14 @@ def read_toml(path: Path, what: str) -> dict[str, Any]:
         raise _invalid(path, what, _EXCESSIVE) from error
 
 
+def read_versioned_toml(path: Path, what: str) -> dict[str, Any]:
+    """A file of ours that people write, without its `version`. They may leave that out, or name a table so."""
+    table = read_toml(path, what)
+    if not isinstance(table.get("version"), dict) and table.pop("version", 1) not in (1, "1"):
+        raise _invalid(path, what, "is not of version 1, which this Surefoot reads. Upgrade Surefoot.")
+    return table
+
+
 def read_json(path: Path, what: str) -> Any:
     text = read_text(path, what)
     if not text.strip():

@@ -142,6 +142,8 @@ def test_a_linked_file_stays_linked_with_its_mode(home):
         ('{\n"a": 1\n"b": 2}', (), "not valid.*line 3"),
         ('{"mcpServers": []}', (), "by name"),
         ("{}", ("--heded",), "--headed"),
+        ("{}", ("--no-touch",), "no option --no-touch"),
+        ("{}", ("--profile", "work", "home"), "home is not an option"),
         ("{}", ("--name", "a b"), "letters"),
     ],
 )

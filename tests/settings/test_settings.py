@@ -34,6 +34,20 @@ def test_a_path_in_the_file_starts_at_the_file(file, tmp_path):
     assert (settings.secrets, settings.output_dir) == (Path.cwd() / "s.toml", tmp_path / "output")
 
 
+def test_a_browsers_path_is_fixed_at_start_and_a_channel_is_left_alone(file, tmp_path, monkeypatch):
+    file.write_text('browser = "bin/chrome"')
+    assert load_settings().browser == str(tmp_path / "bin" / "chrome")
+    monkeypatch.setenv("SUREFOOT_BROWSER", "./chrome")
+    assert load_settings().browser == str(Path.cwd() / "chrome")
+    assert load_settings(browser="chrome").browser == "chrome"
+
+
+def test_a_file_of_a_later_version_is_refused(file):
+    file.write_text("version = 2")
+    with pytest.raises(InputError, match="not of version 1"):
+        load_settings()
+
+
 def test_lists_in_the_environment(monkeypatch):
     monkeypatch.setenv("SUREFOOT_ALLOW_ORIGIN", "HTTPS://Shop.Example:443/, *.docs.example")
     monkeypatch.setenv("SUREFOOT_BROWSER_ARG", "--a=1,2 '--b=c d'")

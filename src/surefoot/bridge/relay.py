@@ -97,7 +97,7 @@ async def _wait_for_extension(seat: Seat, label: str, progress: Callable[[str], 
                         unless_linked.pop_all()
                         return socket
     except TimeoutError:
-        fix = next((detail for _, holds, detail in await status.chain() if not holds), "Try again.")
+        fix = next((hop.detail for hop in await status.chain() if not hop.holds), "Try again.")
         message = f"The extension did not connect within {WAKE_SECONDS:g} s. {fix}"
         raise BrowserError("extension_absent", message) from None
     finally:

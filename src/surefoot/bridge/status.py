@@ -1,8 +1,9 @@
-"""Each link between an agent and the person's browser, and whether it holds."""
+"""Each hop between an agent and the person's browser, and whether it holds."""
 
 import asyncio
 import json
 from contextlib import suppress
+from typing import NamedTuple
 
 from websockets.exceptions import ConnectionClosed
 
@@ -20,25 +21,29 @@ _ABSENT = {
 }
 
 
-async def chain() -> list[tuple[str, bool, str]]:
-    """The name of each link, whether it holds, and detail or the fix. Ends at the first that does not hold.
+class Hop(NamedTuple):
+    name: str
+    holds: bool
+    detail: str
+    """How it stands, or the fix."""
 
-    Starts nothing.
-    """
+
+async def chain() -> list[Hop]:
+    """Each hop, up to the first that does not hold. Starts nothing."""
     try:
         pairing = Pairing.load()
     except SurefootError as error:
-        return [("installed", False, error.message)]
-    installed = ("installed", True, f"Paired on port {pairing.port}.")
+        return [Hop("installed", False, error.message)]
+    installed = Hop("installed", True, f"Paired on port {pairing.port}.")
     report = await _ask(pairing)
     if report is None:
-        return [installed, ("broker", False, _why_no_broker(pairing))]
+        return [installed, Hop("broker", False, _why_no_broker(pairing))]
     agents = ", ".join(json.dumps(label, ensure_ascii=False) for label in report["agents"]) or "none"
-    broker = ("broker", True, f"Listening on {HOST}:{pairing.port}. Agents: {agents}.")
+    broker = Hop("broker", True, f"Listening on {HOST}:{pairing.port}. Agents: {agents}.")
     if not (extension := report["extension"]):
-        return [installed, broker, ("extension", False, _ABSENT[report["turnedAway"]])]
+        return [installed, broker, Hop("extension", False, _ABSENT[report["turnedAway"]])]
     uploads = "" if extension["fileAccess"] else ' Uploads need "Allow access to file URLs" in its details.'
-    return [installed, broker, ("extension", True, f"Connected from {extension['browser']}.{uploads}")]
+    return [installed, broker, Hop("extension", True, f"Connected from {extension['browser']}.{uploads}")]
 
 
 async def _ask(pairing: Pairing) -> Json | None:

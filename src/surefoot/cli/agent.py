@@ -14,15 +14,16 @@ from surefoot.assist import extract as extraction
 from surefoot.cli import running
 from surefoot.cli.display import Display, result_lines
 from surefoot.cli.options import NO_OPTIONS, Options
+from surefoot.cli.parameters import Switch
 from surefoot.errors import InputError
 from surefoot.models import Models
 from surefoot.models.outcomes import Extraction
 from surefoot.render.assisting import render_extraction
 from surefoot.sdk import browser_for
+from surefoot.server.recordings import naming_recordings
 from surefoot.storage import read_json, read_text
 
-Flag = Annotated[bool, Parameter(negative="")]
-Json = Annotated[bool, Parameter(name="--json", negative="")]
+AsJson = Annotated[Switch, Parameter(name="--json")]
 
 
 def run(
@@ -30,13 +31,13 @@ def run(
     /,
     *,
     start_url: str | None = None,
-    start_url_from_task: Flag = False,
+    start_url_from_task: Switch = False,
     initial_actions: Path | None = None,
     output_schema: str | None = None,
-    question: Flag = False,
+    question: Switch = False,
     save_recipe: Path | None = None,
-    as_json: Json = False,
-    no_images: Flag = False,
+    as_json: AsJson = False,
+    no_images: Switch = False,
     max_steps: int = agent.Limits.steps,
     max_seconds: float = agent.Limits.seconds,
     max_tokens: int | None = None,
@@ -90,7 +91,7 @@ def run(
     )
 
     async def work() -> agent.Result:
-        async with browser:
+        async with naming_recordings(browser):
             working = asyncio.create_task(
                 worker.run(resume=bool(resume), reconcile=reconcile, note=note, allow_repeat=allow_repeat)
             )
@@ -102,7 +103,6 @@ def run(
 
     with display.of(worker.checkpoint):
         result = running.run(work())
-    display.files(browser.host.recorders.files)
     print(json.dumps(result.as_json(), indent=2, ensure_ascii=False) if as_json else "\n".join(result_lines(result)))
     return 0 if result.ok else 1
 
@@ -113,7 +113,7 @@ def extract(
     /,
     *,
     schema: str | None = None,
-    as_json: Json = False,
+    as_json: AsJson = False,
     options: Options = NO_OPTIONS,
 ) -> int:
     """Have a model answer from a text, with a checked quote for every value. Exits with 1 if the text has no answer.
@@ -126,7 +126,7 @@ def extract(
     as_json: Print the answer, its quotes and the usage as JSON.
     """
     settings, shape = options.settings(), _schema(schema) if schema else None
-    text = _standard_input() if file in (None, Path("-")) else read_text(Path(file or ""), "text file")
+    text = _standard_input() if file is None or file == Path("-") else read_text(file, "text file")
 
     async def work() -> Extraction:
         async with Models.from_settings(settings) as models:

@@ -1,7 +1,7 @@
 """A run as a person watches it. Progress goes to standard error, so that standard output holds only the result."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -9,10 +9,9 @@ from rich.console import Console
 from rich.text import Text
 
 from surefoot.agent import Progress, Result
-from surefoot.render.events import artifact_text, request_lines
+from surefoot.render.events import request_lines
 from surefoot.render.lines import cut, inert
 from surefoot.render.receipt import check_text
-from surefoot.storage import Artifact
 
 _LINES_OF_A_RECEIPT = 4
 
@@ -38,10 +37,6 @@ class Display:
             self._print(f"{progress.step:>2} {progress.tool} {arguments}", "red" if progress.is_error else "bold")
         for line in lines[: _LINES_OF_A_RECEIPT if progress.tool == "browser_act" else 1]:
             self._print(f"   {line}", "dim")
-
-    def files(self, files: Iterable[Artifact]) -> None:
-        for file in files:
-            self._console.print(Text(f"Saved {artifact_text(file)}"))
 
     def _print(self, line: str, style: str) -> None:
         # As Text and without control characters, a page's words can be neither markup nor an escape sequence.

@@ -6,7 +6,8 @@ from collections.abc import AsyncIterator
 from importlib.metadata import version
 from importlib.util import find_spec
 
-from surefoot.cli.options import NO_OPTIONS, Options, run
+from surefoot.cli.options import NO_OPTIONS, Options
+from surefoot.cli.running import run
 from surefoot.engine.browser import Browser
 from surefoot.engine.builders import click
 from surefoot.errors import BrowserError, InputError, SurefootError
@@ -87,9 +88,11 @@ async def _browser(browser: Browser) -> AsyncIterator[Finding]:
     # Asked last, when our own call has started the broker and woken the extension.
     from surefoot.bridge.status import chain
 
-    links = await chain()
-    for name, holds, detail in links if settings.extension or links[0][1] else ():
-        yield "ok" if holds else "FAIL" if settings.extension else "note", f"Extension, {name}", detail
+    hops = await chain()
+    installed, broken = hops[0].holds, "FAIL" if settings.extension else "note"
+    if installed or settings.extension:
+        for hop in hops:
+            yield "ok" if hop.holds else broken, f"Extension, {hop.name}", hop.detail
 
 
 async def _click(browser: Browser) -> None:

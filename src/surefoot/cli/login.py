@@ -8,10 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from surefoot.cdp.connection import CLOSED
-from surefoot.cli.options import NO_OPTIONS, Options, run
+from surefoot.cli.options import NO_OPTIONS, Options
+from surefoot.cli.running import run
 from surefoot.engine.link import Link
 from surefoot.errors import BrowserError, InputError
 from surefoot.sdk import browser_for
+from surefoot.server.recordings import naming_recordings
 from surefoot.settings import Settings
 from surefoot.storage import home, write_atomic
 
@@ -38,7 +40,7 @@ def login(url: str, *, save: Path | None = None, options: Options = NO_OPTIONS) 
 
 
 async def _sign_in(settings: Settings, url: str, save: Path | None) -> None:
-    async with browser_for(settings) as browser:
+    async with naming_recordings(browser_for(settings)) as browser:
         link = await browser.host.link()
         if link.process and link.process.headless:
             raise BrowserError("no_display", "There is no display for a window. Sign in elsewhere, and copy the file.")

@@ -10,10 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, get_origin
 
 from cyclopts import Group, Parameter
 
-from surefoot.cli.running import run
 from surefoot.settings import Settings, load_settings
-
-__all__ = ["NO_OPTIONS", "Options", "run"]
 
 _HEADINGS = {
     "browser": "Which browser",
@@ -32,10 +29,7 @@ class _Flags:
 
     def given(self) -> dict[str, Any]:
         """The settings that were named on the command line."""
-        given = {name: value for name, value in vars(self).items() if value is not None and name != "config"}
-        if (browser := given.get("browser")) and Path(browser).name != browser:  # A path, and not a channel.
-            given["browser"] = str(Path(browser).expanduser().absolute())
-        return given
+        return {name: value for name, value in vars(self).items() if value is not None and name != "config"}
 
     def settings(self, **fixed: Any) -> Settings:
         """The flags, over the environment, over the settings file; `fixed` wins over all."""

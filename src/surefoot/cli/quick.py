@@ -7,6 +7,7 @@ from typing import Any
 from surefoot.cli.running import report, run
 from surefoot.errors import SurefootError
 from surefoot.settings import Settings, load_settings
+from surefoot.settings.conflicts import flag_of
 
 
 def serve(arguments: list[str]) -> int | None:
@@ -28,7 +29,7 @@ def serve(arguments: list[str]) -> int | None:
 def plain_flags(arguments: list[str]) -> dict[str, Any] | None:
     """Read settings that are each written as `--switch`, `--name value` or `--name=value`, and nothing else."""
     defaults = {name: field.default for name, field in Settings.model_fields.items()} | {"config": None}
-    names = {f"--{name.replace('_', '-')}": name for name in defaults} | {"--headed": "headless"}
+    names = {flag_of(name): name for name in defaults} | {"--headed": "headless"}
     flags: dict[str, Any] = {}
     words = iter(arguments)
     for word in words:

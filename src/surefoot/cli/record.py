@@ -7,14 +7,16 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from surefoot.cli.options import NO_OPTIONS, Options, run
-from surefoot.cli.variables import Variables, parse_variables
+from surefoot.cli.options import NO_OPTIONS, Options
+from surefoot.cli.parameters import Switch, Variables, parse_variables
+from surefoot.cli.running import run
 from surefoot.engine.journal import Entry
 from surefoot.engine.witness import Witness
 from surefoot.errors import InputError
 from surefoot.recipes.report import step_text
 from surefoot.recipes.saving import draft
 from surefoot.sdk import browser_for
+from surefoot.server.recordings import naming_recordings
 from surefoot.settings import Settings
 from surefoot.storage import write_atomic
 
@@ -25,7 +27,7 @@ def record(
     *,
     output: Annotated[Path, Parameter(name=["--output", "-o"])] = Path("recipe.json"),
     var: Variables = None,
-    force: Annotated[bool, Parameter(negative="")] = False,
+    force: Switch = False,
     options: Options = NO_OPTIONS,
 ) -> int:
     """Record what you do in a window as a recipe. Close the window or press Ctrl+C to save it.
@@ -56,7 +58,7 @@ def record(
 
 
 async def _record(url: str, output: Path, variables: dict[str, str], settings: Settings) -> int:
-    async with browser_for(settings) as browser:
+    async with naming_recordings(browser_for(settings)) as browser:
         witness = Witness(browser.host)
         await browser.open(url)
         print("Recording. Close the window or press Ctrl+C to save.", file=sys.stderr, flush=True)
@@ -67,8 +69,6 @@ async def _record(url: str, output: Path, variables: dict[str, str], settings: S
             pass  # Ctrl+C is how a recording is meant to end.
         made = draft(witness.entries, variables, strict=False)
         made.recipe.save(output)
-    for file in browser.host.recorders.files:
-        print(f"Saved {file.path}", file=sys.stderr)
     for number, step in enumerate(made.recipe.steps, 1):
         print(number, step_text(step))
     print(f"Saved {len(made.recipe.steps)} steps to {output}.", *made.notes, sep="\n")

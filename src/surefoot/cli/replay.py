@@ -2,21 +2,19 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from cyclopts import Parameter
-
-from surefoot.cli.options import NO_OPTIONS, Options, run
+from surefoot.cli.options import NO_OPTIONS, Options
+from surefoot.cli.parameters import Switch, Variables, parse_variables
 from surefoot.cli.rows import NO_ROWS, RowFlags, run_rows
-from surefoot.cli.variables import Variables, parse_variables
+from surefoot.cli.running import run
 from surefoot.errors import InputError
 from surefoot.models import Models, configured
 from surefoot.recipes.suite import Case, check_variables, json_report, junit_report, recipe_files, run_file
 from surefoot.sdk import browser_for
+from surefoot.server.recordings import naming_recordings
 from surefoot.settings import Settings
 from surefoot.storage import write_atomic
-
-Switch = Annotated[bool, Parameter(negative="")]
 
 
 def replay(
@@ -77,7 +75,7 @@ async def _replay(
     files: list[Path], variables: dict[str, str], settings: Settings, *, quiet: bool, **how: Any
 ) -> list[Case]:
     cases = []
-    async with browser_for(settings) as browser, Models.from_settings(settings) as models:
+    async with naming_recordings(browser_for(settings)) as browser, Models.from_settings(settings) as models:
         decider = models.decider if how["heal"] and configured(settings, "decider") else None
         for path in files:
             case = await run_file(browser, path, variables, decider=decider, **how)
@@ -85,6 +83,4 @@ async def _replay(
             if not quiet:
                 verdict = "passed" if case.ok else "failed"
                 print(f"{path} {verdict}", *case.lines, sep="\n  ", file=sys.stderr if case.error else None, flush=True)
-    for file in browser.host.recorders.files:
-        print(f"Saved {file.path}", file=sys.stderr)
     return cases

@@ -1,19 +1,19 @@
 """`surefoot replay --rows`."""
 
-import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
 
 from cyclopts import Group, Parameter
 
-from surefoot.cli.options import run
+from surefoot.cli.parameters import Switch
+from surefoot.cli.running import run
 from surefoot.errors import InputError
 from surefoot.recipes import Recipe
 from surefoot.recipes.rows import BrowserWorker, Job, Ledger, Outcome, Worker, read_rows, run_pending, write_results
 from surefoot.sdk import browser_for
+from surefoot.server.recordings import naming_recordings
 from surefoot.settings import Settings
 
 _LISTED = 20
@@ -26,7 +26,7 @@ class RowFlags:
     """Replay once for each row of this CSV or JSON Lines file. Its columns are the variables."""
     workers: int = 1
     """How many rows run at once."""
-    resume: Annotated[bool, Parameter(negative="", show_default=False)] = False
+    resume: Switch = False
     """Run only the rows that an earlier run did not start."""
     results: Path | None = None
     """The results file, .csv or .jsonl. Default: ROWS.RECIPE.results.csv, beside the rows."""
@@ -77,10 +77,8 @@ def _check(flags: RowFlags, settings: Settings, results: Path, inputs: Sequence[
 
 
 async def _here(ledger: Ledger, job: Job, settings: Settings, count: int) -> None:
-    async with browser_for(settings) as browser:
+    async with naming_recordings(browser_for(settings)) as browser:
         await _with_progress(ledger, [BrowserWorker(browser, job) for _ in range(count)])
-    for file in browser.host.recorders.files:
-        print(f"Recorded {file.path}", file=sys.stderr)
 
 
 def _on_cluster(address: str, ledger: Ledger, job: Job, settings: Settings, count: int) -> None:

@@ -16,7 +16,7 @@ from surefoot.policy.origins import origin_of
 from surefoot.policy.redaction import Redactor
 from surefoot.settings.origins import exact_origin
 from surefoot.settings.values import did_you_mean
-from surefoot.storage import read_toml
+from surefoot.storage import read_versioned_toml
 
 _KEYS = ("env", "value", "totp", "origins")
 _LONGEST = 8192
@@ -46,12 +46,9 @@ class Secrets:
         if path is None:
             return cls()
         secrets = {}
-        for alias, entry in read_toml(path, "secrets file").items():
+        for alias, entry in read_versioned_toml(path, "secrets file").items():
             try:
-                if alias != "version" or isinstance(entry, dict):
-                    secrets[alias] = _parse(alias, entry)
-                elif entry not in (1, "1"):
-                    raise ValueError("this Surefoot reads version 1. Upgrade it.")
+                secrets[alias] = _parse(alias, entry)
             except ValueError as error:
                 message = f"The entry {alias} in the secrets file {path} is wrong: {error}"
                 raise InputError("bad_secrets", message, path=str(path), key=alias) from None

@@ -2,7 +2,6 @@
 
 import asyncio
 import itertools
-import sys
 import time
 from collections import deque
 from collections.abc import AsyncIterator
@@ -14,8 +13,8 @@ from surefoot.engine.browser import Browser
 from surefoot.engine.results import Event
 from surefoot.engine.tab import Tab
 from surefoot.errors import BrowserError
-from surefoot.render.events import artifact_text
 from surefoot.sdk import browser_for
+from surefoot.server.recordings import naming_recordings
 from surefoot.settings import Settings
 from surefoot.tools import catalogue
 from surefoot.tools.tool import Reply
@@ -109,11 +108,6 @@ class Desk:
 
 @asynccontextmanager
 async def open_desk(title: str, settings: Settings) -> AsyncIterator[Desk]:
-    """A desk with a browser of its own. Recordings end with the browser, when only standard error is left to tell."""
-    browser = browser_for(settings)
-    try:
-        async with browser:
-            yield Desk(title, browser)
-    finally:
-        for file in browser.host.recorders.files:
-            print(f"Saved {artifact_text(file)}", file=sys.stderr)
+    """A desk with a browser of its own."""
+    async with naming_recordings(browser_for(settings)) as browser:
+        yield Desk(title, browser)

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from surefoot.errors import InputError
-from surefoot.storage import read_toml
+from surefoot.storage import read_versioned_toml
 
 
 def read_tokens(path: Path) -> dict[str, str]:
@@ -13,9 +13,7 @@ def read_tokens(path: Path) -> dict[str, str]:
     def wrong(cause: str) -> InputError:
         return InputError("bad_tokens", f"The tokens file {path} {cause}", path=str(path))
 
-    table = read_toml(path, "tokens file")
-    if table.pop("version", 1) not in (1, "1"):
-        raise wrong("is not of version 1, which this Surefoot reads. Upgrade it.")
+    table = read_versioned_toml(path, "tokens file")
     if not table:
         raise wrong('is empty. Write a line for each client: name = "token".')
     for name, token in table.items():

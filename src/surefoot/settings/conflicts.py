@@ -33,7 +33,7 @@ _NEEDS = (
 )
 
 
-def flag(name: str) -> str:
+def flag_of(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
@@ -46,11 +46,11 @@ def refuse_conflicts(chosen: Collection[str]) -> None:
     for these, those, reason in _EXCLUDES:
         this, that = ([name for name in names if name in chosen] for names in (these, those))
         if this and that:
-            message = f"{flag(this[0])} cannot be used with {flag(that[0])}: {reason}. Drop one of them."
+            message = f"{flag_of(this[0])} cannot be used with {flag_of(that[0])}: {reason}. Drop one of them."
             raise conflict(message, this[0], that[0])
     for name, needed in _NEEDS:
         if name in chosen and not any(other in chosen for other in needed):
-            raise conflict(f"{flag(name)} has no effect without {' or '.join(map(flag, needed))}.", name, *needed)
+            raise conflict(f"{flag_of(name)} has no effect without {' or '.join(map(flag_of, needed))}.", name, *needed)
     if "record_video" in chosen and "secrets" in chosen and "allow_sensitive_artifacts" not in chosen:
         raise conflict(
             "--record-video cannot be used with --secrets: a video cannot be redacted. "

@@ -11,13 +11,11 @@ from pydantic import TypeAdapter, ValidationError
 
 from surefoot.errors import InputError
 from surefoot.settings.conflicts import conflict
-from surefoot.settings.model import Settings, credentials
+from surefoot.settings.model import NAMES, Settings, credentials, is_path
 from surefoot.settings.values import did_you_mean
-from surefoot.storage import home, read_toml
+from surefoot.storage import home, read_versioned_toml
 
 _PREFIX = "SUREFOOT_"
-_NAMES = (*Settings.model_fields, "headed")
-_PATHS = ("storage_state", "output_dir", "allow_file", "secrets", "debug_log", "key_file")
 
 
 class _Given(NamedTuple):
@@ -31,7 +29,7 @@ def load_settings(config: Path | None = None, **overrides: Any) -> Settings:
     passed = {
         name: _Given(value, f"The setting {name}")
         for name, value in overrides.items()
-        if value is not None or name == "viewport" or name not in _NAMES
+        if value is not None or name == "viewport" or name not in NAMES
     }
     given = _checked(_from_file(config)) | _checked(_from_environment()) | _checked(passed)
     try:
@@ -47,8 +45,8 @@ def load_settings(config: Path | None = None, **overrides: Any) -> Settings:
 def _checked(layer: dict[str, _Given]) -> dict[str, _Given]:
     """Refuse unknown names, and turn `headed` into `headless` so that the layers can override each other."""
     for name, entry in layer.items():
-        if name not in _NAMES:
-            raise InputError("bad_setting", f"{entry.source} is not known.{did_you_mean(name, _NAMES)}", key=name)
+        if name not in NAMES:
+            raise InputError("bad_setting", f"{entry.source} is not known.{did_you_mean(name, NAMES)}", key=name)
     if headed := layer.pop("headed", None):
         headless = not _boolean("headed", headed)
         if "headless" in layer and _boolean("headless", layer["headless"]) != headless:
@@ -74,15 +72,11 @@ def _from_file(config: Path | None) -> dict[str, _Given]:
     path = Path(chosen).expanduser().absolute() if chosen else home() / "settings.toml"
     if not chosen and not path.exists():
         return {}
-    table = read_toml(path, "settings file")
-    if (version := table.pop("version", 1)) not in (1, "1"):
-        message = f"The settings file {path} has version {version!r}, and this Surefoot reads version 1. Upgrade it."
-        raise InputError("bad_setting", message, key="version")
+    table = read_versioned_toml(path, "settings file")
     layer: dict[str, _Given] = {}
     for key, value in table.items():
         name = key.lower().replace("-", "_")
-        is_path = name in _PATHS or (name == "browser" and "/" in str(value))
-        entry = _Given(_beside(path, value) if is_path else value, f"The key {key} in {path}")
+        entry = _Given(_beside(path, value) if is_path(name, value) else value, f"The key {key} in {path}")
         if name in layer:
             raise _wrong(name, entry, "it is given twice")
         layer[name] = entry
@@ -101,7 +95,7 @@ def _from_environment() -> dict[str, _Given]:
     for variable, text in os.environ.items():
         name = variable.removeprefix(_PREFIX).lower()
         # Not every SUREFOOT_ variable is a setting. A near miss is kept, to be refused: it may be a misspelt limit.
-        if variable.startswith(_PREFIX) and text.strip() and difflib.get_close_matches(name, _NAMES, cutoff=0.93):
+        if variable.startswith(_PREFIX) and text.strip() and difflib.get_close_matches(name, NAMES, cutoff=0.93):
             entry = _Given(text.strip(), f"The variable {variable}")
             try:
                 layer[name] = entry._replace(value=_split(name, entry.value))

@@ -1,14 +1,13 @@
 """Every setting, once. Flags, variables and the keys of the settings file are all made from these fields."""
 
 import os
-from pathlib import Path
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from surefoot.settings import values
-from surefoot.settings.conflicts import conflict, flag, refuse_conflicts
+from surefoot.settings.conflicts import conflict, flag_of, refuse_conflicts
 from surefoot.settings.presets import DEVICES, PERMISSIONS
 from surefoot.settings.values import Seconds, Size
 from surefoot.storage import home
@@ -20,7 +19,9 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
 
     # Which browser
-    browser: str | None = Field(None, description="The browser's path, or a channel: chrome, chromium, msedge.")
+    browser: values.Program | None = Field(
+        None, description="The browser's path, or a channel: chrome, chromium, msedge."
+    )
     headless: bool = Field(True, description="Run the browser without a window.")
     browser_arg: values.Flags = Field((), description="An extra flag for the browser.")
     cdp: str | None = Field(None, description="Attach to a running browser at this DevTools URL.", repr=False)
@@ -66,7 +67,7 @@ class Settings(BaseModel):
     geolocation: values.Coordinates = Field(None, description="The position that pages get, as LATITUDE,LONGITUDE.")
     touch: bool = Field(False, description="Emulate a touch screen.")
     mobile: bool = Field(False, description="Lay pages out as a phone does.")
-    device: str | None = Field(None, description=f"Emulate a device: {', '.join(DEVICES)}.")
+    device: values.Device | None = Field(None, description=f"Emulate a device: {', '.join(DEVICES)}.")
     permission: values.Permissions = Field((), description="A permission for every site, such as clipboard-read.")
 
     # Network
@@ -125,27 +126,29 @@ class Settings(BaseModel):
         fields = type(self).model_fields
         return {name: value for name, value in self if value != fields[name].get_default(call_default_factory=True)}
 
-    @field_validator("browser", mode="before")
-    @classmethod
-    def _path_as_text(cls, value: Any) -> Any:
-        return str(value) if isinstance(value, Path) else value
-
-    @field_validator("device")
-    @classmethod
-    def _known_device(cls, value: str | None) -> str | None:
-        return None if value is None else values.device_name(value)
-
     @model_validator(mode="after")
     def _resolve(self) -> Self:
         for name, preset in DEVICES[self.device].items() if self.device else ():
             if name in self.model_fields_set and getattr(self, name) != preset:
-                message = f"--device cannot be used with {flag(name)}: the device sets that itself. Drop one of them."
+                message = (
+                    f"--device cannot be used with {flag_of(name)}: the device sets that itself. Drop one of them."
+                )
                 raise conflict(message, "device", name)
             object.__setattr__(self, name, Size(*preset) if name == "viewport" else preset)  # The model is frozen.
         if self.mobile and self.viewport is None:
             raise conflict("--mobile needs a viewport. Give one, or use --device.", "mobile", "viewport")
         refuse_conflicts(self._chosen())
         return self
+
+
+NAMES = (*Settings.model_fields, "headed")
+"""Every name under which a setting can be given."""
+_PATHS = ("config", "storage_state", "output_dir", "allow_file", "secrets", "debug_log", "key_file")
+
+
+def is_path(name: str, value: Any) -> bool:
+    """Whether a value names a file, and so depends on the folder that it was written in."""
+    return name in _PATHS or (name == "browser" and values.has_folder(str(value)))
 
 
 def credentials(kind: Literal["PROXY", "HTTP"]) -> tuple[str, str] | None:

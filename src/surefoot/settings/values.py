@@ -29,8 +29,9 @@ def did_you_mean(word: str, choices: Collection[str]) -> str:
     return f" Did you mean {close[0]}?" if close else ""
 
 
-def device_name(text: str) -> str:
-    return _one_of(text, DEVICES)
+def has_folder(program: str) -> bool:
+    """Whether this is a path, and not a command or a channel."""
+    return Path(program).name != program
 
 
 def _one_of(text: str, choices: Collection[str]) -> str:
@@ -86,6 +87,10 @@ def _path(value: Any) -> Any:
     return str(Path(value).expanduser().absolute()) if isinstance(value, str | Path) else value
 
 
+def _program(value: Any) -> Any:
+    return _path(value) if isinstance(value, Path) or (isinstance(value, str) and has_folder(value)) else value
+
+
 def _matching(pattern: str, cause: str) -> AfterValidator:
     def check(text: str) -> str:
         if not re.fullmatch(pattern, text):
@@ -116,6 +121,8 @@ def _timezone(text: str) -> str:
 
 AbsolutePath = Annotated[Path, BeforeValidator(_path)]
 Paths = Annotated[tuple[AbsolutePath, ...], BeforeValidator(_listed)]
+Program = Annotated[str, BeforeValidator(_program)]
+Device = Annotated[str, AfterValidator(lambda text: _one_of(text, DEVICES))]
 Words = Annotated[tuple[str, ...], BeforeValidator(_comma_separated)]
 Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 OptionalSize = Annotated[Size | None, BeforeValidator(_size)]

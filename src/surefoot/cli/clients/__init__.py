@@ -6,6 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from surefoot.cli.clients.catalogue import ClientName, client_named
+from surefoot.cli.parameters import Switch
 
 _Options = Annotated[str, Parameter(allow_leading_hyphen=True)]
 
@@ -14,8 +15,8 @@ def install(
     client: ClientName,
     /,
     *options: _Options,
-    project: Annotated[bool, Parameter(negative="")] = False,
-    show: Annotated[bool, Parameter(name="--print", negative="")] = False,
+    project: Switch = False,
+    show: Annotated[Switch, Parameter(name="--print")] = False,
     name: str = "surefoot",
 ) -> None:
     """Register the server with an MCP client. The rest of the client's file stays as it is.
@@ -50,9 +51,7 @@ def install(
         print(f'"{name}" is already registered in {path}.')
 
 
-def uninstall(
-    client: ClientName, /, *, project: Annotated[bool, Parameter(negative="")] = False, name: str = "surefoot"
-) -> None:
+def uninstall(client: ClientName, /, *, project: Switch = False, name: str = "surefoot") -> None:
     """Remove the server from an MCP client. The rest of the client's file stays as it is.
 
     Parameters

@@ -26,7 +26,7 @@ class Client:
         if not project:
             return self.user_file
         if self.project_file is None:
-            raise InputError("bad_arguments", f"{self.title} has no settings for a project. Leave out --project.")
+            raise InputError("bad_argument", f"{self.title} has no settings for a project. Leave out --project.")
         return Path.cwd() / self.project_file
 
     def link(self, name: str, entry: dict[str, Any]) -> str | None:

@@ -6,14 +6,11 @@ import re
 import stat
 import tomllib
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-import tomlkit
-
-from surefoot.cli.clients import jsonc
+from surefoot.cli.clients import jsonc, toml
 from surefoot.errors import InputError
 from surefoot.storage import write_atomic
 
@@ -27,7 +24,7 @@ def put(path: Path, key: str, name: str, entry: dict[str, Any]) -> bool:
     old = file.servers(key).get(name)
     changes = list(_changes((key, name), old, entry))
     for place, value in changes:
-        text = _put_toml(text, place, value) if file.is_toml else jsonc.put(text, place, value)
+        text = (toml if file.is_toml else jsonc).put(text, place, value)
     if changes:
         file.write(text)
     return bool(changes)
@@ -38,13 +35,13 @@ def drop(path: Path, key: str, name: str) -> bool:
     file = _File.read(path)
     if name not in file.servers(key):
         return False
-    file.write(_drop_toml(file.text, key, name) if file.is_toml else jsonc.drop(file.text, (key, name)))
+    file.write((toml if file.is_toml else jsonc).drop(file.text, (key, name)))
     return True
 
 
 def snippet(path: Path, key: str, name: str, entry: dict[str, Any]) -> str:
     """A file that holds only this entry."""
-    return _put_toml("", (key, name), entry) if path.suffix == ".toml" else jsonc.put("{}\n", (key, name), entry)
+    return toml.put("", (key, name), entry) if path.suffix == ".toml" else jsonc.put("{}\n", (key, name), entry)
 
 
 @dataclass(frozen=True)
@@ -89,7 +86,7 @@ class _File:
 
     def _parse(self, text: str, otherwise: str) -> Any:
         try:
-            return tomllib.loads(text) if self.is_toml else jsonc.loads(text)
+            return (toml if self.is_toml else jsonc).loads(text)
         except (tomllib.TOMLDecodeError, json.JSONDecodeError) as error:
             raise self._invalid(f"{otherwise}: {error}") from error
 
@@ -99,6 +96,7 @@ class _File:
 
 
 def _changes(place: tuple[str, ...], old: Any, new: Any) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """What must be set, and where. The user's own keys, Codex variables and Codex time-outs are kept."""
     if isinstance(old, dict) and isinstance(new, dict):
         for key, value in new.items():
             yield from _changes((*place, key), old.get(key), value)
@@ -107,50 +105,3 @@ def _changes(place: tuple[str, ...], old: Any, new: Any) -> Iterator[tuple[tuple
         new = old + [name for name in new if name not in old]
     if old != new and not (place[-1].endswith("_timeout_sec") and old):
         yield place, new
-
-
-def _put_toml(text: str, place: tuple[str, ...], value: Any) -> str:
-    document = tomlkit.parse(text)
-    key, name, *inner = place
-    if not inner and not isinstance(document.get(key), tomlkit.items.InlineTable) and name not in document.get(key, {}):
-        # At the end of the file, a new table comes between no comment and the table that the comment is about.
-        table = tomlkit.dumps({key: {name: {each: _inline(part) for each, part in value.items()}}})
-        return text.removesuffix("\n") + "\n\n" + table if text else table
-    holder: Any = document
-    for step in place[:-1]:
-        holder = holder[step]
-    header = re.search("(?m)^" + re.escape(f"[{'.'.join(place[:-1])}]") + ".*\n", text)
-    if header and place[-1] not in holder:  # For the same reason, a new key goes first.
-        return text[: header.end()] + tomlkit.dumps({place[-1]: _inline(value)}) + text[header.end() :]
-    holder[place[-1]] = _inline(value)
-    return tomlkit.dumps(document)
-
-
-def _drop_toml(text: str, key: str, name: str) -> str:
-    """Cut the server's tables out of the text. If it is written in some other way, tomlkit removes it.
-
-    tomlkit counts the comments that end a table as part of it, but people write those about the table that follows.
-    """
-    document: Any = tomlkit.parse(text)
-    del document[key][name]
-    header = re.compile(rf"""\s*\[\s*{key}\s*\.\s*["']?{re.escape(name)}["']?\s*[.\]]""")
-    kept = ""
-    for table in re.split(r"(?m)^(?=[ \t]*\[)", text):
-        if header.match(table):
-            lines = table.splitlines(keepends=True)
-            last = max(at for at, line in enumerate(lines) if line.strip() and not line.lstrip().startswith("#"))
-            kept = re.sub(r"\n\n\Z", "\n", kept) + "".join(lines[last + 1 :])
-        else:
-            kept += table
-    with suppress(tomllib.TOMLDecodeError):  # A line of a long string or array looked like a header.
-        if {key: {}} | tomllib.loads(kept) == {key: {}} | document.unwrap():
-            return kept
-    return tomlkit.dumps(document)
-
-
-def _inline(value: Any) -> Any:
-    if not isinstance(value, dict):
-        return value
-    table = tomlkit.inline_table()
-    table.update({key: _inline(each) for key, each in value.items()})
-    return table

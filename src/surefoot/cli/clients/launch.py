@@ -10,19 +10,10 @@ from typing import Any
 import surefoot
 from surefoot.cli.clients.catalogue import Client
 from surefoot.errors import InputError
-from surefoot.settings import Settings
+from surefoot.settings.conflicts import flag_of
+from surefoot.settings.model import NAMES, is_path
 from surefoot.settings.values import did_you_mean
 from surefoot.storage import read_toml
-
-_PATH_OPTIONS = (
-    "--config",
-    "--storage-state",
-    "--output-dir",
-    "--allow-file",
-    "--secrets",
-    "--debug-log",
-    "--key-file",
-)
 
 # Codex gives a server almost none of its environment, unless it is named.
 _INHERITED = (
@@ -36,7 +27,7 @@ _INHERITED = (
 def entry_for(client: Client, name: str, options: Sequence[str]) -> dict[str, Any]:
     """The server's entry in the client's settings."""
     if not re.fullmatch(r"[A-Za-z0-9_-]{1,40}", name):
-        raise InputError("bad_arguments", "--name takes up to 40 letters, digits, hyphens and underscores.")
+        raise InputError("bad_argument", "--name takes up to 40 letters, digits, hyphens and underscores.")
     arguments = server_options(options)
     # -P keeps the client's working folder, which may be anybody's repository, off the import path.
     entry: dict[str, Any] = {"command": sys.executable, "args": ["-P", "-m", "surefoot", "mcp", *arguments]}
@@ -54,35 +45,31 @@ def entry_for(client: Client, name: str, options: Sequence[str]) -> dict[str, An
 
 def server_options(options: Sequence[str]) -> list[str]:
     """The options with their paths made absolute. A misspelt one is refused now: clients hide why a server died."""
-    flags = [f"--{name.replace('_', '-')}" for name in (*Settings.model_fields, "headed", "config")]
+    names = {flag_of(name): name for name in (*NAMES, "config")}
     arguments: list[str] = []
     for option in options:
         flag, equals, value = option.partition("=")
         if not flag.startswith("--"):
-            if not arguments:
-                raise InputError("bad_arguments", f"{option} is not an option of the server. Options start with --.")
-            arguments.append(_absolute(arguments[-1], option))
-        elif flag in flags or flag.replace("--no-", "--", 1) in flags:
-            arguments += (
-                [flag, _absolute(flag, value)]
-                if equals and flag in _PATH_OPTIONS
-                else [flag + equals + _absolute(flag, value)]
-            )
+            name = names.get(arguments[-1]) if arguments else None
+            if name is None:
+                raise InputError("bad_argument", f"{option} is not an option of the server. Options start with --.")
+            arguments.append(_absolute(option) if is_path(name, option) else option)
+        elif flag not in names:
+            raise InputError("bad_argument", f"The server has no option {flag}.{did_you_mean(flag, names)}")
         else:
-            raise InputError("bad_arguments", f"The server has no option {flag}.{did_you_mean(flag, flags)}")
+            arguments += [flag, _absolute(value)] if equals and is_path(names[flag], value) else [option]
     return arguments
 
 
-def _absolute(flag: str, value: str) -> str:
-    is_path = flag in _PATH_OPTIONS or (flag == "--browser" and Path(value).name != value)
-    return str(Path(value).expanduser().absolute()) if is_path and value else value
+def _absolute(path: str) -> str:
+    return path and str(Path(path).expanduser().absolute())
 
 
 def _environment() -> dict[str, str]:
     """What this process was told about where Surefoot and its state are. The client's process will not know."""
     environment = {}
     if home := os.environ.get("SUREFOOT_HOME"):
-        environment["SUREFOOT_HOME"] = str(Path(home).expanduser().absolute())
+        environment["SUREFOOT_HOME"] = _absolute(home)
     source = Path(surefoot.__file__).resolve().parent.parent
     if any(Path(each).resolve() == source for each in os.environ.get("PYTHONPATH", "").split(os.pathsep) if each):
         environment["PYTHONPATH"] = str(source)

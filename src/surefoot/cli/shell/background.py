@@ -23,7 +23,9 @@ from surefoot.server.addresses import Message
 from surefoot.server.desk import Desk, open_desk
 from surefoot.server.door import Door
 from surefoot.server.lines import Line
-from surefoot.settings import Settings, load_settings
+from surefoot.settings import load_settings
+from surefoot.settings.conflicts import flag_of
+from surefoot.settings.model import NAMES
 from surefoot.storage import home, write_atomic
 from surefoot.tools.tool import Reply
 
@@ -125,13 +127,13 @@ class ShellSession:
 
     def _changed_settings(self, call: Call, variables: dict[str, str]) -> list[str]:
         """The flags and variables of this command that ask for something other than what the session runs with."""
-        known = {f"SUREFOOT_{name.upper()}" for name in (*Settings.model_fields, "headed", "config")}
+        known = {f"SUREFOOT_{name.upper()}" for name in (*NAMES, "config")}
         changed = [name for name, value in variables.items() if name in known and value and value != os.getenv(name)]
         if call.options and (call.options.config or call.options.given()):
             wanted = load_settings(call.options.config, **call.options.given())
             names = wanted.model_fields_set if call.options.config else call.options.given()
             differing = [name for name in names if getattr(wanted, name) != getattr(self._browser.settings, name)]
-            changed += [f"--{name.replace('_', '-')}" for name in sorted(differing)]
+            changed += [flag_of(name) for name in sorted(differing)]
         return changed
 
     def _already_running(self, changed: list[str]) -> InputError:

@@ -9,10 +9,9 @@ from typing import Annotated, Any
 from cyclopts import Group, Parameter
 
 from surefoot.cli.options import Options
+from surefoot.cli.parameters import Switch
 from surefoot.errors import InputError
 
-Switch = Annotated[bool, Parameter(negative="", show_default=False)]
-Words = Annotated[list[str] | None, Parameter(negative="", json_list=False)]
 Json = Annotated[str, Parameter(allow_leading_hyphen=True)]
 
 

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Literal
 
 from surefoot.cli.options import NO_OPTIONS, Options
-from surefoot.cli.shell.calls import HERE, Call, Json, Switch, Where, absolute, read_json
+from surefoot.cli.parameters import Switch, parse_variables
+from surefoot.cli.shell.calls import HERE, Call, Json, Where, absolute, read_json
 from surefoot.errors import InputError
 
 
@@ -181,9 +182,7 @@ def save(file: Path, /, *variables: str, where: Where = HERE) -> Call:
     variables
         NAME=VALUE: where this value was used, the recipe takes the variable NAME.
     """
-    if not all("=" in variable for variable in variables):
-        raise InputError("bad_argument", "Write each variable as NAME=VALUE.")
-    values = dict(variable.split("=", 1) for variable in variables)
+    values = parse_variables(variables)
     arguments = {"action": "save", "vars": json.dumps(values) if values else None}
     return Call("browser_recipe", arguments, where, file=absolute(file))
 

@@ -5,12 +5,13 @@ from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
-from surefoot.cli.shell.calls import HERE, Call, Switch, Where, Words, absolute, read_json
+from surefoot.cli.parameters import Repeatable, Switch
+from surefoot.cli.shell.calls import HERE, Call, Where, absolute, read_json
 
 Target = Annotated[str, Parameter(help="A ref such as e5, an exact name or visible text, or css=SELECTOR.")]
 Place = Annotated[str, Parameter(help="A ref such as e5, an exact name or visible text, css=SELECTOR, or xy=X,Y.")]
 Role = Annotated[str | None, Parameter(help="Narrows a name, as in --role button.")]
-Expect = Annotated[Words, Parameter(help="Text to wait for afterwards, or any check as JSON. Repeatable.")]
+Expect = Annotated[Repeatable, Parameter(help="Text to wait for afterwards, or any check as JSON. Repeatable.")]
 
 
 def batch(steps: list[Any], expect: list[str] | None, where: Where) -> Call:
