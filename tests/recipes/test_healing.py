@@ -7,7 +7,7 @@ import pytest
 
 from surefoot import click, fill, text
 from surefoot.models import Models
-from surefoot.recipes import Recipe, from_session, replay
+from surefoot.recipes import Recipe, Replay, from_session, replay
 from surefoot.recipes.meaning import Likeness, harmless, likeness
 from tests.recipes.cases import CASES
 from tests.support.model_server import ModelServer, decide
@@ -128,3 +128,16 @@ async def test_a_model_heals_only_when_it_is_sure_and_never_sees_what_is_forbidd
     assert [repair.by for repair in sure.repairs] == ["model"]
     assert server.requests[0].questions == {"target": ["c1", "none"]}
     assert site.hits == ["Save", "Keep it"]
+
+
+@pytest.mark.parametrize("lost", ["target", "to"])
+@pytest.mark.parametrize("gone", ["Gone", {"role": "button", "name": "Gone"}], ids=["words", "recorded"])
+async def test_what_the_caller_names_stands_only_for_the_end_of_a_drag_that_was_lost(tab, site, lost, gone):
+    page = "<button draggable=true>Card</button> <button ondragover='return false' ondrop=hit('dropped')>Bin</button>"
+    drag = {"op": "drag", "target": "Card", "to": "Bin"}
+    steps = [{"op": "navigate", "url": site.page(page)}, drag | {lost: gone}]
+    stopped = Replay(tab, Recipe.parse({"version": 1, "steps": steps}))
+    assert (await stopped.run()).failure.state == "refused"
+
+    assert (await stopped.run(drag[lost])).ok
+    assert site.hits == ["dropped"]

@@ -27,28 +27,48 @@ class Aimer:
         self.heal = heal
         self.decider = decider
         self.repairs: dict[tuple[int, Target], Repair] = {}
-        self.named: str | None = None
-        """What the caller says the next missing target is."""
+        self._named: str | None = None
+        self._lost: Target | str | None = None
+        """The target that `_named` stands for, once that is known."""
 
-    async def present(self, tab: Tab, target: Target) -> str | None:
+    def substitute(self, named: str | None) -> None:
+        """Take the caller's ref or name for what the next step could not find. None ends that."""
+        self._named, self._lost = named, None
+
+    async def present(self, tab: Tab, aim: Target | str) -> str | None:
         """The ref of a target that is there right now."""
         async with tab.call() as driver:
-            found = await locate(driver, target)
-            return driver.refs.name(found.element) if found else None
+            if isinstance(aim, Target):
+                found = await locate(driver, aim)
+                return driver.refs.name(found.element) if found else None
+            try:
+                return driver.refs.name((await targets.locate(driver, aim)).element)
+            except Refusal:
+                return None
 
-    async def ref(self, tab: Tab, number: int, op: str, target: Target, seconds: float | None = None) -> str:
-        """The ref of step `number`'s target. Raises `Refusal`, with candidates, if there is none."""
+    async def ref(self, tab: Tab, number: int, op: str, aim: Target | str, seconds: float | None = None) -> str:
+        """What to give the engine for a target of step `number`. Raises `Refusal`, with candidates, if it is lost."""
+        named = self._named if await self._is_lost(tab, op, aim) else None
+        if isinstance(aim, str):
+            return named or aim
+        if named:
+            async with tab.call() as driver:
+                return await self._repair(tab, number, aim, (await targets.locate(driver, named)).element, "caller")
+        return await self._find(tab, number, op, aim, seconds)
+
+    async def _is_lost(self, tab: Tab, op: str, aim: Target | str) -> bool:
+        """Only a drag has two targets. The caller means the first that cannot be found."""
+        if self._named and self._lost is None and not (op == "drag" and await self.present(tab, aim)):
+            self._lost = aim
+        return self._lost == aim
+
+    async def _find(self, tab: Tab, number: int, op: str, target: Target, seconds: float | None) -> str:
         settings = tab.driver.settings
         patience = settings.target_timeout if seconds is None else seconds
         async with tab.call(seconds=patience + settings.call_timeout) as driver:
-            # What the caller names is meant for this target, unless this is the end of a drag that can be found.
-            found = None if self.named and op != "drag" else await locate(driver, target, 0 if self.named else patience)
-            if found:
+            if found := await locate(driver, target, patience):
                 self.repairs.pop((number, target), None)
                 return driver.refs.name(found.element)
-            if self.named:
-                named, self.named = self.named, None
-                return await self._repair(tab, number, target, (await targets.locate(driver, named)).element, "caller")
             survey = await Survey.of(driver, target)
             if self.heal and (found := survey.by_score()):
                 return await self._repair(tab, number, target, found.element, "score")

@@ -92,11 +92,12 @@ class Replay:
             raise InputError(
                 "not_resumable", f"Step {self._failure.step} may have reached the page, so it is not repeated."
             )
-        began, self._failure, self.aimer.named = time.monotonic(), None, target
+        began, self._failure = time.monotonic(), None
+        self.aimer.substitute(target)
         try:
             while self._done < len(self._steps):
                 await self._take(self._steps[self._done])
-                self.aimer.named = None
+                self.aimer.substitute(None)
         except SurefootError as error:
             state = error.state if isinstance(error, _Stop) else "refused"
             candidates = getattr(error, "candidates", ())
@@ -205,9 +206,7 @@ class Replay:
             await self._pause(tab, until)
 
     async def _ref(self, tab: Tab, op: str, aim: Target | str | None, seconds: float | None = None) -> str | None:
-        if isinstance(aim, Target):
-            return await self.aimer.ref(tab, self._done + 1, op, aim, seconds)
-        return aim and (self.aimer.named or aim)
+        return await self.aimer.ref(tab, self._done + 1, op, aim, seconds) if aim else None
 
     async def _pause(self, tab: Tab, until: float) -> None:
         async with tab.call() as driver:
