@@ -32,6 +32,10 @@ def opened(path, **changes):
     return Ledger.open(path, **{"recipe": "r", "rows": ROWS, "resume": True, **changes})
 
 
+def statuses(ledger):
+    return [outcome and outcome.status for outcome in map(ledger.outcome, ROWS)]
+
+
 def refusal(path, **changes):
     with pytest.raises(InputError) as error, opened(path, **changes):
         pass
@@ -45,7 +49,7 @@ def test_one_owner_at_a_time_and_a_kill_loses_nothing(path):
         assert refusal(path) == "ledger_busy"
         run.kill()
     with opened(path) as ledger:
-        assert (ledger.finished, ledger.uncertain, ledger.pending) == ([ROWS[0]], [ROWS[1]], [ROWS[2]])
+        assert (statuses(ledger), ledger.pending) == (["done", "uncertain", None], [ROWS[2]])
         assert ledger.outcome(ROWS[0]) == Outcome("done", {"total": 5})
         for row in ROWS[:2]:
             with pytest.raises(ValueError, match="cannot begin"):
@@ -64,7 +68,7 @@ def test_a_ledger_torn_at_any_byte_resumes_from_its_whole_marks(path):
         with opened(path) as ledger:
             ledger.begin(ROWS[2])
         with opened(path) as ledger:
-            assert ledger.uncertain == ([ROWS[0], ROWS[2]] if end >= begun else [ROWS[2]])
+            assert statuses(ledger) == ["uncertain" if end >= begun else None, None, "uncertain"]
 
 
 def test_what_could_repeat_a_write_is_refused(path):

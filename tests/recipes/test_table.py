@@ -34,9 +34,9 @@ def test_the_same_rows_however_they_were_saved(read, content):
 
 
 def test_a_row_knows_its_line_and_keeps_unused_columns(read):
-    rows = read('Title\nzip,note\n1,"a\nb"\n\n2,c\n', columns=["zip"], optional=["note", "city"])
+    rows = read('Title\nzip,note\n1,"a\nb"\n\n2,c\n', columns=["zip"])
     assert [(row.number, row.line) for row in rows] == [(1, 3), (2, 6)]
-    assert rows[0].values == rows[0].cells == {"zip": "1", "note": "a\nb"}
+    assert (rows[0].values, rows[0].cells) == ({"zip": "1"}, {"zip": "1", "note": "a\nb"})
 
 
 def test_json_values_are_typed_as_they_were_written(read):

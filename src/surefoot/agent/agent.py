@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from surefoot.agent import checkpoint as checkpoints
-from surefoot.agent import setup
+from surefoot.agent import initial, resuming
 from surefoot.agent.checkpoint import State
 from surefoot.agent.controls import Controls
 from surefoot.agent.custom import CustomTool
 from surefoot.agent.job import Job, url_in
 from surefoot.agent.limits import Limits
-from surefoot.agent.loop import Run
+from surefoot.agent.loop import Loop
 from surefoot.agent.results import Ending, Progress, Result, unknown_write
 from surefoot.assist import schemas
 from surefoot.engine.browser import Browser
@@ -67,7 +67,7 @@ class Agent:
         self._job = Job(
             task,
             start_url or (url_in(task) if start_url_from_task else None),
-            setup.actions_from(initial_actions),
+            initial.actions_from(initial_actions),
             output_schema,
             tuple(tools),
             context,
@@ -88,7 +88,7 @@ class Agent:
         self,
         *,
         resume: bool = False,
-        reconcile: setup.Outcome | None = None,
+        reconcile: resuming.Outcome | None = None,
         note: str | None = None,
         allow_repeat: Sequence[str] = (),
     ) -> Result:
@@ -106,7 +106,7 @@ class Agent:
                 raise InputError("checkpoint_exists", message)
             state = State.load(self.checkpoint, terms) if resume else State.new(terms)
             if resume and not state.success:
-                setup.pick_up(state, reconcile, note, allow_repeat)
+                resuming.pick_up(state, reconcile, note, allow_repeat)
             ending = state.success or (unknown_write(state.doubt.what) if state.doubt else await self._work(state))
             return self._conclude(ending, state)
 
@@ -140,7 +140,7 @@ class Agent:
             workspace = Workspace(browser, self._settings)
             stack.push_async_callback(workspace.models.aclose)
             _ = workspace.models.planner  # A missing model or key is told before any page is opened.
-            ending = await Run(self._job, workspace, state, self.checkpoint, self._controls).until_ended()
+            ending = await Loop(self._job, workspace, state, self.checkpoint, self._controls).until_ended()
             ending = scrub(ending, browser.host.secrets.redact)
             if ending.status == "succeeded":
                 state.success, state.logins = ending, None

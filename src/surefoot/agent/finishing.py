@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from surefoot.agent.checkpoint import State
-from surefoot.agent.results import Evidence, Partial, Stop
+from surefoot.agent.results import Ending, Evidence, Partial
 from surefoot.assist import quotes, schemas
 from surefoot.assist.extract import values_in
 from surefoot.assist.page import page_text
@@ -53,11 +53,11 @@ async def publish(state: State, tab: Tab | None, arguments: dict[str, Any]) -> s
     return "Published."
 
 
-async def finish(state: State, tab: Tab | None, schema: dict[str, Any] | None, arguments: dict[str, Any]) -> Stop:
+async def finish(state: State, tab: Tab | None, schema: dict[str, Any] | None, arguments: dict[str, Any]) -> Ending:
     """The end that the planner asks for. Raises InputError, in words for the planner, if it has not earned it."""
     given, ledger = Finish.parse(arguments), state.ledger
     if given.status != "succeeded":
-        return Stop(given.status, "gave_up" if given.status == "failed" else "asked", given.message)
+        return Ending(given.status, "gave_up" if given.status == "failed" else "asked", given.message)
     if ledger.rejected:
         raise InputError(
             "unproven", f"The site rejected {ledger.rejected}, whatever the page says. Mend that, or fail."
@@ -74,7 +74,7 @@ async def finish(state: State, tab: Tab | None, schema: dict[str, Any] | None, a
             raise InputError("unproven", "Those checks prove no change. Cite one that did not hold before.")
         published = (str(value) for each in state.partial for _, value in values_in(each.data))
         _require_stated(output, " | ".join([await page_text(tab), *published]))
-    return Stop("succeeded", "verified", given.message, output=output, evidence=evidence)
+    return Ending("succeeded", "verified", given.message, output=output, evidence=evidence)
 
 
 def _output(given: Any, schema: dict[str, Any]) -> Any:

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from surefoot.agent.custom import CustomTool
+from surefoot.agent.initial import Action
 from surefoot.agent.limits import Limits
 from surefoot.agent.results import Progress
-from surefoot.agent.setup import Action
 from surefoot.errors import InputError
 from surefoot.settings import Settings
 
@@ -24,7 +24,7 @@ _POLICY = (
 class Job:
     task: str
     start_url: str | None
-    setup: tuple[Action, ...]
+    initial_actions: tuple[Action, ...]
     output_schema: dict[str, Any] | None
     tools: tuple[CustomTool, ...]
     context: Any
@@ -38,7 +38,7 @@ class Job:
         return {
             "task": self.task,
             "start URL": self.start_url,
-            "initial actions": [repr(action) for action in self.setup],
+            "initial actions": [repr(action) for action in self.initial_actions],
             "output schema": self.output_schema,
             "tools": [
                 (each.name, each.effect, each.origins, each.arguments.model_json_schema()) for each in self.tools

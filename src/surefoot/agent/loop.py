@@ -4,14 +4,15 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from surefoot.agent import finishing, history, setup
+from surefoot.agent import finishing, history, initial, resuming
 from surefoot.agent.calls import Calls
 from surefoot.agent.checkpoint import State
 from surefoot.agent.controls import Controls
 from surefoot.agent.evidence import Ledger
 from surefoot.agent.job import Job
-from surefoot.agent.limits import Stalls
-from surefoot.agent.results import Ending, Progress, Stop, unknown_write
+from surefoot.agent.logins import keep_logins
+from surefoot.agent.results import CANCELLED, Ending, Progress, Stop, unknown_write
+from surefoot.agent.stalls import Stalls
 from surefoot.engine.journal import Entry
 from surefoot.engine.redaction import scrub
 from surefoot.errors import InputError, SurefootError
@@ -35,7 +36,7 @@ earlier evidence is void."""
 _MOST_UNPROVEN = 3
 
 
-class Run:
+class Loop:
     def __init__(self, job: Job, workspace: Workspace, state: State, path: Path, controls: Controls) -> None:
         self._job = job
         self._workspace = workspace
@@ -95,20 +96,20 @@ class Run:
 
     async def _begin(self) -> None:
         state, job = self._state, self._job
-        await setup.open_page(self._workspace, state, job.start_url)
-        while state.setup_begun < len(job.setup):
+        await resuming.open_page(self._workspace, state, job.start_url)
+        while state.setup_begun < len(job.initial_actions):
             if self._controls.cancelled:
-                raise Stop("cancelled", "cancelled", "It was cancelled.")
+                raise Stop(CANCELLED)
             try:
-                await setup.take_next(self._workspace, self._calls, state, job.setup)
+                await initial.take_next(self._workspace, self._calls, state, job.initial_actions)
             finally:
-                await self._keep_browser_state()
+                await self._keep_logins()
             self._stop_if_in_doubt()
         if state.messages:
             await self._show(_RESUMED)
         else:
             state.ledger = Ledger(start=await self._calls.snapshots() or {})  # The set-up proves nothing.
-            await self._keep_browser_state()
+            await self._keep_logins()
             await self._show(f"Task: {job.task}")
 
     async def _show(self, words: str) -> None:
@@ -149,7 +150,7 @@ class Run:
         await controls.rest()
         self._clock = time.monotonic()
         if controls.cancelled:
-            raise Stop("cancelled", "cancelled", "It was cancelled.")
+            raise Stop(CANCELLED)
         controls.interrupted.clear()
         notes, controls.notes = controls.notes, []
         said = [f"The operator says: {note}" for note in notes] or ["The operator paused the run."]
@@ -182,7 +183,7 @@ class Run:
             text = "\n".join(filter(None, [reply.text and history.untrusted(reply.text), *notes]))
             self._answer(call, text, self._images(reply), is_error=reply.is_error)
             if self._calls.may_change_logins(call.name):
-                await self._keep_browser_state()
+                await self._keep_logins()
             self._stop_if_in_doubt()
         if call.name == "finish":
             self._count_unproven()
@@ -193,11 +194,11 @@ class Run:
         try:
             if call.name == "publish":
                 return Reply(""), [await finishing.publish(self._state, tab, call.arguments)]
-            stop = await finishing.finish(self._state, tab, self._job.output_schema, call.arguments)
+            ending = await finishing.finish(self._state, tab, self._job.output_schema, call.arguments)
         except SurefootError as error:
             return Reply("", is_error=True), [f"{'Refused' if isinstance(error, InputError) else 'Failed'}: {error}"]
-        self._answer(call, f"The run ended as {stop.ending.status}.")
-        raise stop
+        self._answer(call, f"The run ended as {ending.status}.")
+        raise Stop(ending)
 
     def _answer(self, call: ToolCall, text: str, images: tuple[Image, ...] = (), *, is_error: bool = False) -> None:
         self._state.messages.append(ToolResult(call.id, call.name, text or "Done.", images, is_error))
@@ -213,16 +214,16 @@ class Run:
     def _images(self, reply: Reply) -> tuple[Image, ...]:
         return tuple(Image.from_bytes(image.data, "image/jpeg") for image in reply.images if self._job.images)
 
-    async def _keep_browser_state(self) -> None:
+    async def _keep_logins(self) -> None:
         if tab := self._calls.tab:
-            await setup.keep_logins(tab, self._state)
+            await keep_logins(tab, self._state)
 
     def _count_unproven(self) -> None:
         self._unproven += 1
         if self._unproven >= _MOST_UNPROVEN:
             message = "The model ended without proof of success. If the task is only a question, pass --question."
-            raise Stop("failed", "unproven", message)
+            raise Stop(Ending("failed", "unproven", message))
 
     def _stop_if_in_doubt(self) -> None:
         if self._state.doubt:
-            raise Stop(**vars(unknown_write(self._state.doubt.what)))
+            raise Stop(unknown_write(self._state.doubt.what))

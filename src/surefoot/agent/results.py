@@ -52,6 +52,9 @@ class Ending:
     evidence: tuple[Evidence, ...] = ()
 
 
+CANCELLED = Ending("cancelled", "cancelled", "It was cancelled.")
+
+
 def unknown_write(what: str) -> Ending:
     advice = "See at the site whether it took effect, then resume with --reconcile done or --reconcile not-done."
     return Ending("needs_input", "unknown_write", f"The outcome of a write is unknown: {what}. {advice}")
@@ -60,9 +63,9 @@ def unknown_write(what: str) -> Ending:
 class Stop(Exception):
     """Ends the run from wherever it is."""
 
-    def __init__(self, status: Status, code: str, message: str, **found: Any) -> None:
-        super().__init__(message)
-        self.ending = Ending(status, code, message, **found)
+    def __init__(self, ending: Ending) -> None:
+        super().__init__(ending.message)
+        self.ending = ending
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,11 +1,11 @@
 """A goal in plain language, pursued on the server. The model only picks: waiting, progress and the end are ours."""
 
-import re
 import time
 from collections import Counter
 from dataclasses import replace
 
 from surefoot.assist.moves import NONE, PAGE_BUDGET, Chooser, Move, Values
+from surefoot.assist.page import without_refs
 from surefoot.assist.writes import Writes
 from surefoot.engine.results import Receipt, View
 from surefoot.engine.tab import Tab
@@ -20,21 +20,14 @@ from surefoot.render.view import render_view
 _LEAST_CONFIDENCE = 0.3
 _MOST_FRUITLESS = 3
 _MOST_REPEATS = 2
-_REF = re.compile(r"\be\d+ ")
 
 Ending = tuple[GoalStatus, str]
 
 
 async def pursue(tab: Tab, models: Models, goal: str, values: Values, *, max_steps: int, threshold: float) -> Pursuit:
     """Work toward `goal` from the tab's page. Once a step is taken, no fault is raised: the caller must hear of it."""
-    return await _Pursuer(tab, Chooser(models, goal, values), await tab.observe(budget=PAGE_BUDGET)).run(
-        max_steps, threshold
-    )
-
-
-def without_refs(text: str) -> str:
-    """A page that is loaded again has new refs, and is the same page."""
-    return _REF.sub("", text)
+    view = await tab.observe(budget=PAGE_BUDGET)
+    return await _Pursuer(tab, Chooser(models, goal, values), view).run(max_steps, threshold)
 
 
 class _Pursuer:

@@ -1,11 +1,15 @@
 """A tab as a model is shown it."""
 
+import re
+
 from surefoot.engine.reading import full_text
 from surefoot.engine.results import View
 from surefoot.engine.sources import PageSource
 from surefoot.engine.tab import Tab
 from surefoot.engine.targets import locate
 from surefoot.engine.viewing import look
+
+_REF = re.compile(r"\be\d+ ")
 
 
 async def page_text(tab: Tab, target: str | None = None) -> str:
@@ -19,3 +23,8 @@ async def glance(tab: Tab, budget: int) -> View:
     """A view that the caller is not shown, so that its next list of changes still starts from the last one that was."""
     async with tab.call() as driver:
         return tab.scrubbed(await look(driver, budget))
+
+
+def without_refs(text: str) -> str:
+    """A page that is loaded again has new refs, and is the same page."""
+    return _REF.sub("", text)

@@ -262,14 +262,17 @@ class Recipe(_Part):
         write_atomic(Path(path), self.to_json())
 
 
-def variables_of(step: RecipeStep) -> list[str]:
+def variables_of(part: RecipeStep | Target) -> list[str]:
     found: list[str] = []
 
     def note(template: str) -> str:
         found.extend(names_in(template))
         return template
 
-    step.rewritten(note, note)
+    if isinstance(part, Target):
+        part.rewritten(note)
+    else:
+        part.rewritten(note, note)
     return found
 
 

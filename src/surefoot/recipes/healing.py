@@ -7,7 +7,7 @@ from typing import Literal
 from surefoot.cdp.connection import Json
 from surefoot.engine.driver import Driver
 from surefoot.models import Choice, DecisionModel
-from surefoot.recipes.evidence import Candidate, attributes, clear_best, family
+from surefoot.recipes.candidates import Candidate, attributes, clear_best, family
 from surefoot.recipes.format import Target
 from surefoot.recipes.locating import candidates
 from surefoot.recipes.meaning import Likeness, attribute_words, is_grave, words
@@ -18,6 +18,7 @@ _OFFERED = 12
 _SURE = 0.85
 """The probability that a model must give its choice."""
 
+_TOLD = ("role", "name", "type", "placeholder", "field", "id", "test_id", "href", "row", "section", "before", "after")
 _QUESTION = (
     "A recorded browser step used the element `recorded`. The site has since been redesigned. Which option is that "
     "same control, with the same purpose and effect? Choose none if it was removed, or if you are in doubt."
@@ -105,18 +106,4 @@ def _attribute_recalls(candidate: Candidate) -> bool:
 
 
 def _describe(target: Target) -> Json:
-    told = (
-        "role",
-        "name",
-        "type",
-        "placeholder",
-        "field",
-        "id",
-        "test_id",
-        "href",
-        "row",
-        "section",
-        "before",
-        "after",
-    )
-    return {key: value for key in told if (value := getattr(target, key))}
+    return {key: value for key in _TOLD if (value := getattr(target, key))}

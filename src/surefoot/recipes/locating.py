@@ -10,7 +10,7 @@ from surefoot.engine.driver import Driver
 from surefoot.engine.frames import DocumentGone
 from surefoot.engine.seeking import sightings
 from surefoot.engine.targets import next_change
-from surefoot.recipes.evidence import ATTRIBUTES, Candidate, clear_best
+from surefoot.recipes.candidates import ATTRIBUTES, Candidate, clear_best
 from surefoot.recipes.format import Target
 from surefoot.recipes.meaning import Likeness
 from surefoot.recipes.targets import target_of

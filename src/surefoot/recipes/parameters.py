@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from urllib.parse import unquote, unquote_plus
 
 from surefoot.errors import InputError
-from surefoot.recipes.evidence import family
+from surefoot.recipes.candidates import family
 from surefoot.recipes.format import Target
 from surefoot.recipes.variables import literal, names_in
 

@@ -2,12 +2,11 @@
 
 import asyncio
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
-from urllib.parse import urlsplit
 
 from surefoot.engine.problems import Refusal
-from surefoot.engine.results import Receipt, Request, State
+from surefoot.engine.results import Control, Receipt, Request, State
 from surefoot.engine.steps import MOST_STEPS, Step
 from surefoot.engine.tab import Tab
 from surefoot.engine.targets import next_change
@@ -18,6 +17,7 @@ from surefoot.recipes.deployment import Move, differences
 from surefoot.recipes.format import Act, Expect, Navigate, Read, Recipe, RecipeStep, Target, filled_in, variables_of
 from surefoot.recipes.parameters import Parameters
 from surefoot.recipes.results import Difference, Failure, Run
+from surefoot.recipes.writes import own_writes, write_text
 
 _STALE = ("gone", "changed", "unknown_ref", "navigated", "hidden", "disabled", "covered", "inert", "out_of_time")
 """Refusals after which the target is looked for again, for as long as a late one would be waited for."""
@@ -43,13 +43,12 @@ async def replay(
     return await Replay(tab, recipe, variables, heal=heal, decider=decider, base_url=base_url, compare=compare).run()
 
 
-class _Stop(SurefootError):
-    """A step was not done, in a way that the engine has already put into words."""
+class _Stop(Refusal):
+    """A step was not done, and may have sent something. Any other error means that it sent nothing."""
 
-    def __init__(self, state: State, code: str, message: str, candidates: Any = ()) -> None:
-        super().__init__(code, message)
+    def __init__(self, state: State, code: str, message: str, candidates: Sequence[Control] = ()) -> None:
+        super().__init__(code, message, candidates)
         self.state = state
-        self.candidates = candidates
 
 
 class Replay:
@@ -100,7 +99,7 @@ class Replay:
                 self.aimer.substitute(None)
         except SurefootError as error:
             state = error.state if isinstance(error, _Stop) else "refused"
-            candidates = getattr(error, "candidates", ())
+            candidates = error.candidates if isinstance(error, Refusal) else ()
             self._failure = Failure(self._done + 1, state, error.code, error.message, candidates)
         except asyncio.CancelledError:
             self._failure = Failure(self._done + 1, "unknown", "cancelled", "The run was cancelled.")
@@ -172,17 +171,10 @@ class Replay:
         return batch
 
     def _raise_if_rejected(self, tab: Tab, receipt: Receipt) -> None:
-        """A page may say "Saved" all the same. What other sites answer, such as a tracker, is not our step's fault."""
-        for request in receipt.requests:
-            address = urlsplit(request.url)
-            if (
-                (request.status or 0) >= 500
-                and request.method != "GET"
-                and address.hostname == urlsplit(tab.url).hostname
-            ):
-                raise _Stop(
-                    "failed", "write_failed", f"{request.method} {address.path[:200]} answered {request.status}."
-                )
+        """A page may say "Saved" all the same."""
+        for request in own_writes(receipt.requests, tab.url):
+            if (request.status or 0) >= 500:
+                raise _Stop("failed", "write_failed", f"{write_text(request)} answered {request.status}.")
 
     async def _expect(self, tab: Tab, step: Expect) -> None:
         seconds = tab.driver.settings.check_timeout if step.ms is None else step.ms / 1000
@@ -243,8 +235,7 @@ class Replay:
             index = repair.step - 1
             key = "target" if getattr(self._steps[index], "target", None) == repair.was else "to"
             # Only the variables that the old target used go into the new one, so that a chance match adds none.
-            old = Act.model_construct(op="click", target=getattr(self.recipe.steps[index], key))
-            used = {self._values[name]: name for name in variables_of(old)}
+            used = {self._values[name]: name for name in variables_of(getattr(self.recipe.steps[index], key))}
             target = Parameters({name: value for value, name in used.items()}).target(repair.now)
             steps[index] = steps[index].model_copy(update={key: target})
         return self.recipe.model_copy(update={"steps": tuple(steps)})

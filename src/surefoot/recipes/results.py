@@ -56,9 +56,3 @@ class Run:
     @property
     def ok(self) -> bool:
         return self.failure is None and not self.differences
-
-    @property
-    def wrote(self) -> bool:
-        """Whether the site may have been changed, so that running it again could do something twice."""
-        uncertain = self.failure is not None and self.failure.state == "unknown"
-        return uncertain or any(request.method not in ("GET", "HEAD") for request in self.requests)

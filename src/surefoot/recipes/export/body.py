@@ -148,9 +148,8 @@ class Body:
     def _expect(self, page: Code, step: Expect) -> Code:
         code, aim, written = self._code, step.target, step.value or ""
         value = code.text(written, url=step.kind == "url")
-        patience: dict[str, Value] = (
-            {} if step.ms is None else {"timeout": max(step.ms, 1)}
-        )  # To Playwright, 0 is never.
+        # To Playwright, a time-out of 0 is none at all.
+        patience: dict[str, Value] = {} if step.ms is None else {"timeout": max(step.ms, 1)}
         target = self._locators.of(page, aim, field=step.kind in ("value", "checked")) if aim else page
 
         def expect(subject: Code, matcher: str, *arguments: Value, **options: Value) -> Code:

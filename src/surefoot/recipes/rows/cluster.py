@@ -18,7 +18,7 @@ try:
     import ray
     from ray.exceptions import RayError, RayTaskError
 except ImportError as error:
-    raise InputError("extra_missing", "--ray needs an extra. Run: pip install 'surefoot[ray]'") from error
+    raise InputError("missing_extra", "--ray needs an extra. Run: pip install 'surefoot[ray]'") from error
 
 Launch = Callable[[Settings], Browser]
 

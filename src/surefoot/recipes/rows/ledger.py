@@ -79,16 +79,6 @@ class Ledger:
         """The rows that have not started. Only these may run."""
         return [row for row in self.rows if row.number not in self._outcomes]
 
-    @property
-    def finished(self) -> list[Row]:
-        """The rows that are known to be done, or to have failed."""
-        return [row for row in self.rows if (outcome := self.outcome(row)) and outcome.status != "uncertain"]
-
-    @property
-    def uncertain(self) -> list[Row]:
-        """The rows that started and have no known end. That includes those running now."""
-        return [row for row in self.rows if (outcome := self.outcome(row)) and outcome.status == "uncertain"]
-
     def outcome(self, row: Row) -> Outcome | None:
         """None while the row is pending."""
         return self._outcomes.get(row.number)

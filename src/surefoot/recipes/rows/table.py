@@ -43,10 +43,8 @@ class Row:
     """All its columns, by the file's own names."""
 
 
-def read_rows(
-    path: Path, columns: Sequence[str], optional: Sequence[str] = (), *, encoding: str | None = None
-) -> list[Row]:
-    """Every row of a file that has all of `columns`, and may have `optional` ones.
+def read_rows(path: Path, columns: Sequence[str], *, encoding: str | None = None) -> list[Row]:
+    """Every row of a file that has all of `columns`.
 
     Names match whatever their case, spaces and punctuation. `encoding` is for code pages that cannot be told apart.
     """
@@ -54,11 +52,11 @@ def read_rows(
         raise _invalid(path, "is a workbook. Save the sheet as CSV UTF-8.")
     text = _text(path, encoding)
     is_json = path.suffix.lower() in (".jsonl", ".ndjson", ".json") or re.match(r'\s*\[?\s*\{\s*"', text)
-    records = _json_records(path, text) if is_json else _csv_records(path, text, [*columns, *optional])
+    records = _json_records(path, text) if is_json else _csv_records(path, text, columns)
     rows: list[Row] = []
     for line, cells in records:
         values = {}
-        for name in (*columns, *optional):
+        for name in columns:
             found = [value for header, value in cells if header == name]
             found = found or [value for header, value in cells if _key(header) == _key(name)]
             if len(found) > 1:
@@ -101,7 +99,7 @@ def _text(path: Path, encoding: str | None) -> str:
     return text
 
 
-def _csv_records(path: Path, text: str, wanted: list[str]) -> Iterator[tuple[int, list[tuple[str, str]]]]:
+def _csv_records(path: Path, text: str, wanted: Sequence[str]) -> Iterator[tuple[int, list[tuple[str, str]]]]:
     delimiter, header_line, header = _find_header(text, wanted)
     lines = io.StringIO(text).readlines()
     reader = csv.reader(lines[header_line:], delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -128,7 +126,7 @@ def _csv_records(path: Path, text: str, wanted: list[str]) -> Iterator[tuple[int
         raise _invalid(path, f"on line {line} is not valid CSV ({error}). {cause}.") from error
 
 
-def _find_header(text: str, wanted: list[str]) -> tuple[str, int, list[str]]:
+def _find_header(text: str, wanted: Sequence[str]) -> tuple[str, int, list[str]]:
     """The delimiter, last line and names of the header: the first row that names the most of the wanted columns."""
     declared = _DECLARED_DELIMITER.match(text)
     keys = set(map(_key, wanted))

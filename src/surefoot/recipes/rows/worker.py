@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
-from urllib.parse import urlsplit
 
 from surefoot.engine.browser import Browser
 from surefoot.engine.results import Request
@@ -14,6 +13,7 @@ from surefoot.recipes.format import Act, Expect, Recipe, variables_of
 from surefoot.recipes.replaying import Replay
 from surefoot.recipes.results import Run
 from surefoot.recipes.rows.ledger import Outcome
+from surefoot.recipes.writes import own_writes, write_text, writes
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,24 +94,23 @@ def _descends(tab: Tab | None, ancestor: Tab) -> bool:
 
 def outcome_of(run: Run) -> Outcome:
     """A row has `failed` only if it is safe to run again. If the site may have taken a write, it is `uncertain`."""
-    writes = [each for each in run.requests if each.method not in ("GET", "HEAD")]
     if run.failure:
         error = f"Step {run.failure.step}: {run.failure.message}"
-    elif doubtful := _unconfirmed(run, writes):
+    elif doubtful := _unconfirmed(run):
         error = f"No check follows {_told(doubtful[-1])}."
     else:
         return Outcome("done", run.outputs)
-    if taken := [each for each in writes if not 400 <= (each.status or 0) < 500]:
+    if taken := [each for each in writes(run.requests) if not 400 <= (each.status or 0) < 500]:
         return Outcome("uncertain", run.outputs, f"{error} The site may have taken {_told(taken[-1])}.")
     return Outcome("uncertain" if run.failure and run.failure.state == "unknown" else "failed", run.outputs, error)
 
 
-def _unconfirmed(run: Run, writes: list[Request]) -> list[Request]:
+def _unconfirmed(run: Run) -> list[Request]:
     """The site's own writes that went badly or have no answer yet, unless the recipe went on to check the outcome."""
     last = next((step for step in reversed(run.recipe.steps) if isinstance(step, Act | Expect)), None)
-    own = [each for each in writes if urlsplit(each.url).hostname == urlsplit(run.tab.url).hostname]
+    own = own_writes(run.requests, run.tab.url)
     return [] if isinstance(last, Expect) else [each for each in own if each.failed or each.status is None]
 
 
 def _told(request: Request) -> str:
-    return f"{request.method} {urlsplit(request.url).path[:200]} ({request.status or 'no answer'})"
+    return f"{write_text(request)} ({request.status or 'no answer'})"
