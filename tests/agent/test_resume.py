@@ -33,37 +33,33 @@ def forgetful(shop):
     return step
 
 
-class Killed(BaseException):
-    pass
-
-
 async def test_dying_at_any_checkpoint_never_orders_twice(agent, shop, browser, tmp_path, monkeypatch):
-    """Each round dies just short of one more checkpoint, when the file on disk is furthest behind the world."""
-    write, doubts = checkpoint.write_atomic, 0
-    for last in itertools.count(1):
-        count, path = itertools.count(), tmp_path / f"{last}.json"
-        shop.orders.clear()
+    """A death just short of a checkpoint leaves the file furthest behind the world. Each such pair is resumed."""
+    path, write, deaths = tmp_path / "run.json", checkpoint.write_atomic, {}
 
-        def dying(*arguments, count=count, last=last):
-            if next(count) >= last:
-                raise Killed
-            write(*arguments)
+    def note_what_a_death_would_leave(*arguments):
+        if path.exists():
+            saved = path.read_text()
+            progress = json.dumps(json.loads(saved) | {"seconds": 0, "next_ref": 0})  # Those two always move.
+            deaths[progress, len(shop.orders)] = saved, list(shop.orders)
+        write(*arguments)
 
-        monkeypatch.setattr(checkpoint, "write_atomic", dying)
-        try:
-            await agent(forgetful(shop), checkpoint=path).run()
-            break
-        except Killed:
-            monkeypatch.setattr(checkpoint, "write_atomic", write)
+    with monkeypatch.context() as patch:
+        patch.setattr(checkpoint, "write_atomic", note_what_a_death_would_leave)
+        assert (await agent(forgetful(shop)).run()).ok
+
+    orders_in_doubt = []
+    for number, (saved, orders) in enumerate(deaths.values()):
         for session in browser.sessions:
             await session.close()
-        result = await agent(forgetful(shop), checkpoint=path).run(resume=True)
+        path.write_text(saved)
+        shop.orders[:] = orders
+        result = await agent(forgetful(shop)).run(resume=True)
         if result.code == "unknown_write":
-            doubts += 1
-            outcome = "done" if shop.orders else "not-done"
-            result = await agent(forgetful(shop), checkpoint=path).run(resume=True, reconcile=outcome)
-        assert (last, result.status, len(shop.orders)) == (last, "succeeded", 1)
-    assert last > 7 and doubts == 2
+            orders_in_doubt.append(len(orders))
+            result = await agent(forgetful(shop)).run(resume=True, reconcile="done" if orders else "not-done")
+        assert (number, result.status, len(shop.orders)) == (number, "succeeded", 1)
+    assert len(deaths) > 7 and orders_in_doubt == [0, 1]
 
 
 async def test_a_process_killed_in_mid_write_and_between_steps_orders_once(server, shop, tmp_path):

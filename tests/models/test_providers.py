@@ -26,6 +26,7 @@ from tests.support.model_server import (
     say,
     truncated,
 )
+from tests.support.waiting import has_ended, until
 
 pytestmark = pytest.mark.filterwarnings("error::pydantic_ai.exceptions.UnsupportedSettingWarning")
 every_provider = pytest.mark.parametrize("provider", TEXT_MODELS)
@@ -181,8 +182,7 @@ async def test_cancelling_codex_ends_its_processes(server, connect):
     asking.cancel()
     with pytest.raises(asyncio.CancelledError):
         await asking
-    _, alive = await asyncio.to_thread(psutil.wait_procs, started, timeout=10)
-    assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
+    await until(lambda: all(map(has_ended, started)))
 
 
 @pytest.mark.parametrize("provider", ["anthropic", "openai", "google"])

@@ -1,12 +1,10 @@
 """`surefoot replay --rows --ray`, on a real cluster."""
 
-import asyncio
-
-import psutil
 import pytest
 
 from tests.support.ray_head import ENVIRONMENT, local_ray
 from tests.support.signups import Signups, ended
+from tests.support.waiting import has_ended, until
 
 NAMES = [f"n{number}" for number in range(8)]
 
@@ -30,5 +28,4 @@ async def test_a_killed_worker_is_replaced_and_its_row_is_not_repeated(site, tmp
     assert signups.written == dict.fromkeys(NAMES, 1)
     (lost,) = signups.names("uncertain")
     assert lost in under_way
-    _, alive = await asyncio.to_thread(psutil.wait_procs, browser, 10)
-    assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
+    await until(lambda: all(map(has_ended, browser)))

@@ -9,10 +9,13 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from surefoot.cdp.discovery import find_browser
+from surefoot.cdp.flags import _DISABLED_FEATURES
 from tests.support.caller import OFFLINE
 
 MODULES = Path(__file__).parents[2] / "node_modules"
 LANGUAGES = ("typescript", "python")
+FLAGS = [OFFLINE, f"--disable-features={','.join(_DISABLED_FEATURES)}"]
+"""Each test gets a window, for whose own parts Chromium would otherwise start renderers."""
 
 CONFTEST = """import sys
 import pytest
@@ -33,14 +36,14 @@ async def run_exported(folder, language, sources, environment=None):
             "workers": 1,
             "timeout": 90_000,
             "reporter": [["line"], ["junit", {"outputFile": str(report)}]],
-            "use": {"launchOptions": {"executablePath": browser, "args": [OFFLINE]}},
+            "use": {"launchOptions": {"executablePath": browser, "args": FLAGS}},
         }
         files = {f"{name}.spec.ts": source for name, source in sources.items()}
         files["playwright.config.js"] = f"module.exports = {json.dumps(config)};"
         command = [shutil.which("node"), MODULES / "@playwright" / "test" / "cli.js", "test"]
     else:
         files = {f"{name}_test.py": source for name, source in sources.items()}
-        files["conftest.py"] = CONFTEST.format(launch={"executable_path": browser, "args": [OFFLINE]})
+        files["conftest.py"] = CONFTEST.format(launch={"executable_path": browser, "args": FLAGS})
         files["pytest.ini"] = "[pytest]\njunit_family = xunit1\naddopts = -qs -p no:asyncio --junitxml=report.xml\n"
         command = [sys.executable, "-m", "pytest"]
     for name, content in files.items():
