@@ -5,13 +5,15 @@ import subprocess
 import sys
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from surefoot.errors import InputError, ModelError
 from surefoot.models import Models, Reply, ToolResult, User, YesNo, configured, dump_messages, load_messages
+from surefoot.models.providers import PROVIDERS
 from surefoot.settings import Settings
-from tests.support.model_server import call, decide, http_error, rate_limit, raw, refusal, say
+from tests.support.model_server import MODELS, call, decide, http_error, rate_limit, raw, refusal, say
 
 HELLO = [User("Hello")]
 DONE = {"done": YesNo("Is it done?")}
@@ -25,6 +27,12 @@ async def test_each_role_has_its_own_model_or_the_main_one(server, connect):
         await models.reader.reply("", HELLO)
         await models.decider.decide("state", DONE)
     assert [request.model for request in server.requests] == ["main", "small", "jev-latest", *["main"] * 3]
+
+
+def test_every_provider_is_tested_and_documented():
+    page = (Path(__file__).parents[2] / "docs" / "models.md").read_text(encoding="utf-8")
+    assert MODELS.keys() == PROVIDERS.keys()
+    assert [word for name, each in PROVIDERS.items() for word in (f"`{name}:", *each.keys) if word not in page] == []
 
 
 def test_there_is_no_default_model_and_asking_loads_no_client():

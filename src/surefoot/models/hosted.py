@@ -177,7 +177,7 @@ def _connect(route: Route, http: httpx2.AsyncClient) -> Model:
     """Build the provider's client. Each takes a second or more to import, so only the one in use is."""
     # Given no key, a client would look for one by itself, and might send one provider's key to another.
     where: dict[str, Any] = {"base_url": route.url, "api_key": route.key or "none", "http_client": http}
-    match route.provider:
+    match route.api:
         case "anthropic":
             from pydantic_ai.models.anthropic import AnthropicModel
             from pydantic_ai.providers.anthropic import AnthropicProvider

@@ -16,9 +16,12 @@ Api = Literal["anthropic", "google", "openai", "codex", "decisions"]
 class Provider:
     api: Api
     url: str | None
+    """The base address, which for the `openai` API includes its `/v1`. None if it must come from --endpoint."""
     keys: tuple[str, ...]
+    """The variables that may hold its key."""
     needs_key: bool = True
     url_variable: str | None = None
+    """A variable whose value replaces `url`."""
 
 
 _GATEWAY_KEYS = ("AI_GATEWAY_API_KEY", "VERCEL_AI_GATEWAY_API_KEY")
