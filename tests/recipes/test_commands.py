@@ -69,6 +69,8 @@ async def test_a_folder_runs_against_another_deployment_with_reports(site, tmp_p
     ("step", "said"),
     [
         ({"op": "click", "taget": "Go"}, "step 2: taget: there is no such key"),
+        ({"op": "Click", "target": "Go"}, 'step 2: there is no op "Click". Use one of: navigate, click, '),
+        ({"target": "Go"}, "step 2: it needs an op"),
         ({"op": "fill", "target": "Name"}, "step 2: fill needs text"),
         ({"op": "click", "target": "e5"}, "e5 is a ref"),
         ({"op": "click", "target": "{{who}}"}, "step 2 uses the variable who"),

@@ -20,6 +20,7 @@ def read(tmp_path):
     "content",
     [
         PLAIN.encode("utf-8-sig"),
+        PLAIN.replace(" ", "\N{NO-BREAK SPACE}"),
         PLAIN.replace("\n", "\r\n").encode("cp1252"),
         "Full Name\tZIP\r\nZoë, Jr.\t007\r\nBo\t010".encode("utf-16"),
         "sep=;\nfull_name;zip\nZoë, Jr.;007\nBo;010\n",

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, model_validator
+from pydantic_core import ErrorDetails
 
 from surefoot.engine.steps import Check, Step, as_ref
-from surefoot.engine.wording import clip
+from surefoot.engine.wording import clip, quote
 from surefoot.errors import InputError
 from surefoot.recipes.variables import NAME, names_in, render, render_url
 from surefoot.storage import read_json, write_atomic
@@ -297,6 +298,18 @@ def _problems(error: ValidationError) -> Iterator[str]:
         place = [str(part) for part in problem["loc"] if not str(part).startswith("function-")]
         if place[:1] == ["steps"] and len(place) > 1:
             place = [f"step {int(place[1]) + 1}", *place[3:]]
-        message = "there is no such key" if problem["type"] == "extra_forbidden" else problem["msg"]
-        said = clip(message.removeprefix("Value error, "), 300).rstrip(".")
-        yield ": ".join([*(clip(part, 40) for part in place), said]) + "."
+        yield ": ".join([*(clip(part, 40) for part in place), clip(_cause(problem), 300).rstrip(".")]) + "."
+
+
+def _cause(problem: ErrorDetails) -> str:
+    match problem["type"]:
+        case "extra_forbidden":
+            return "there is no such key"
+        case "union_tag_not_found":
+            return "it needs an op"
+        case "union_tag_invalid":
+            given, known = problem["ctx"]["tag"], problem["ctx"]["expected_tags"].replace("'", "")
+            return f"there is no op {quote(given, 40)}. Use one of: {known}"
+        case "literal_error" if problem["loc"] == ("version",):
+            return f"it must be the number {VERSION}, with no quotes"
+    return problem["msg"].removeprefix("Value error, ")

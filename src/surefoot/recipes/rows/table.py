@@ -24,6 +24,8 @@ _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;]*\n', re.IGNORECASE)
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
 """How exports stop Excel from dropping leading zeros."""
+_NO_BREAK = re.compile("[\xa0\u2007\u202f]")
+"""A sheet shows these as spaces. A site that is sent one does not find the name or read the number."""
 _MISDECODED = re.compile("[\xa1-\xff\u0152-\u0192\u2018-\u203a]{5}")
 """No Western text has such a run. Cyrillic, Greek or Japanese read as Western does."""
 _UNIT = re.compile(r"[$€£¥%]|[(\[][^\d()\[\]]{1,12}[)\]]")
@@ -166,7 +168,7 @@ def _json_text(value: object) -> str:
 
 
 def _tidy(cell: str) -> str:
-    cell = cell.lstrip("\ufeff").strip()
+    cell = _NO_BREAK.sub(" ", cell.lstrip("\ufeff")).strip()
     kept = _KEPT_AS_TEXT.fullmatch(cell)
     return kept[1] if kept else cell
 
