@@ -18,6 +18,11 @@ def seeded(examples):
     )
 
 
+def is_short(message):
+    """An error goes into a model's context, so it never echoes all that it was given."""
+    return 0 < len(message.encode()) < 700
+
+
 any_text = st.text(st.characters() | st.sampled_from('\ud800\udfff\0\n"\\{}[] '), max_size=12)
 """Half surrogate pairs included: both JSON and JavaScript can carry them."""
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from surefoot.engine.steps import Check, Kind, Op, Step
 from surefoot.errors import InputError
 from surefoot.tools.catalogue import TOOLS
-from tests.properties.seeded import EXTREMES, any_text, json_values, scalars, seeded
+from tests.properties.seeded import EXTREMES, any_text, is_short, json_values, scalars, seeded
 
 WORDS = [*get_args(Op), *get_args(Kind), "dblclick", "accept", "e5", "css=a", "down 300", "Control+a", "+", "true", "3"]
 
@@ -37,7 +37,7 @@ def parsed(model, arguments):
         value = model.parse(arguments)
     except InputError as error:
         assert error.code == "bad_argument"
-        assert 0 < len(error.message.encode()) < 1500
+        assert is_short(error.message)
         return None
     assert isinstance(value, model)
     return value
@@ -67,8 +67,9 @@ def test_so_does_a_check(arguments):
 @pytest.mark.parametrize("extreme", EXTREMES, ids=lambda extreme: str(extreme)[:8])
 def test_an_extreme_value_is_refused_or_usable_wherever_it_stands(extreme):
     for model in (Step, Check, *(tool.arguments for tool in TOOLS)):
-        for arguments in (extreme, {str(extreme): 1}, *({name: extreme} for name in model.model_fields)):
-            parsed(model, arguments)
+        for value in (extreme, {str(extreme): 1}, [{str(extreme): 1}] * 20):
+            for arguments in (value, *({name: value} for name in model.model_fields)):
+                parsed(model, arguments)
     for op in get_args(Op):
         for name in ("text", "modifiers", "ms"):
             if step := parsed(Step, {"op": op, "target": "e1", "text": "down", name: extreme}):

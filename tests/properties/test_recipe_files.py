@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from surefoot.errors import InputError
 from surefoot.recipes import Recipe
 from surefoot.recipes.variables import literal, render
-from tests.properties.seeded import json_values, seeded
+from tests.properties.seeded import EXTREMES, is_short, json_values, seeded
 
 words = st.text(st.characters(codec="utf-8") | st.sampled_from('{}"\\\r\n'), min_size=1, max_size=8).filter(str.strip)
 templates = words.map(literal) | st.just("{{who}}")
@@ -68,7 +68,7 @@ def load_or_refuse(path):
     try:
         recipe = Recipe.load(path)
     except InputError as error:
-        assert str(path) in error.message
+        assert str(path) in error.message and is_short(error.message.replace(str(path), ""))
     else:
         assert len(Recipe.parse(json.loads(recipe.to_json())).steps) == len(recipe.steps)
 
@@ -101,6 +101,17 @@ def test_a_changed_value_gives_a_recipe_or_a_clear_error(path, data, where, how,
         del holder[key]
     path.write_text(json.dumps(data))
     load_or_refuse(path)
+
+
+@pytest.mark.parametrize("extreme", EXTREMES, ids=lambda extreme: str(extreme)[:8])
+def test_an_extreme_value_gives_a_recipe_or_a_clear_error_wherever_it_stands(path, extreme):
+    steps = [{"op": "navigate", "url": "https://shop.example"}, {"op": "click", "target": {"name": "Go"}, "count": 2}]
+    data = {"version": 1, "variables": {"who": None}, "steps": steps}
+    for holder, key in list(places(data)):
+        usual, holder[key] = holder[key], extreme
+        path.write_text(json.dumps(data))
+        load_or_refuse(path)
+        holder[key] = usual
 
 
 @seeded(80)
