@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import pytest
 
+import surefoot.agent
 from surefoot.agent import Context, Limits, extract, history, tool
 from surefoot.agent.job import url_in
 from surefoot.errors import InputError
@@ -133,6 +134,10 @@ async def test_custom_tools_get_checked_arguments_and_a_context_that_the_model_n
     assert (result.code, books["filed"]) == ("unknown_write", [(2, site.url("/shop")), (13, site.url("/shop"))])
     [offered] = [each["function"] for each in server.requests[0].body["tools"] if each["function"]["name"] == "file"]
     assert list(offered["parameters"]["properties"]) == ["number"] and "hunter2" not in worker.checkpoint.read_text()
+
+
+def test_the_public_names_are_these():
+    assert surefoot.agent.__all__ == ["Agent", "Context", "Limits", "Progress", "Result", "extract", "tool"]
 
 
 def test_the_start_url_is_the_only_one_in_the_task():

@@ -6,7 +6,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from surefoot import click, dialog, fill, hidden, select, text, url, value
+from surefoot import click, dialog, fill, hidden, recipes, select, text, url, value
 from surefoot.recipes import Recipe, from_session, replay
 from surefoot.recipes.format import json_schema
 from tests.support.site import ref
@@ -145,6 +145,10 @@ async def test_a_typed_password_is_saved_as_an_alias(caller, site, saved):
     assert "hunter2" not in path.read_text()
     assert Recipe.load(path).secrets == ["password"]
     assert (await caller.call("recipe", action="replay", path=path.name)).value.code == "unknown_secret"
+
+
+def test_the_public_names_are_these():
+    assert recipes.__all__ == ["Difference", "Failure", "Recipe", "Repair", "Replay", "Run", "from_session", "replay"]
 
 
 def test_the_published_schema_is_the_format():
