@@ -114,15 +114,14 @@ async def recorded(private_home, tmp_path_factory):
     scan.write_text("x")
     async with serve_site() as site:
         async with own_caller(allow_file=[scan], allow_password_text=True, allow_sensitive_artifacts=True) as caller:
-
-            async def fresh():
-                return await (await caller.browser.new_session()).open()
-
+            tab = await caller.browser.open()
             for name, case in CASES.items():
-                await case.record(tab := await fresh(), site)
+                await case.record(tab, site)
                 recipes[name] = from_session(tab.session, case.variables)
-            recipes["everything"] = await record_everything(await fresh(), site, scan)
-            recipes["hostile"] = await record_hostile(await fresh(), site)
+                tab.session.journal.clear()
+            recipes["hostile"] = await record_hostile(tab, site)
+            tab.session.journal.clear()
+            recipes["everything"] = await record_everything(tab, site, scan)
         yield site, recipes
 
 

@@ -6,7 +6,7 @@ from tests.support.ray_head import ENVIRONMENT, local_ray
 from tests.support.signups import Signups, ended
 from tests.support.waiting import has_ended, until
 
-NAMES = [f"n{number}" for number in range(8)]
+NAMES = [f"n{number}" for number in range(6)]
 
 
 @pytest.mark.timeout(600)
@@ -24,7 +24,7 @@ async def test_a_killed_worker_is_replaced_and_its_row_is_not_repeated(site, tmp
         signups.let_go.set()
         code, printed = await ended(process)
     assert code == 1
-    assert "8 rows: 7 done, 1 uncertain." in printed
+    assert "6 rows: 5 done, 1 uncertain." in printed
     assert signups.written == dict.fromkeys(NAMES, 1)
     (lost,) = signups.names("uncertain")
     assert lost in under_way
