@@ -20,11 +20,11 @@ from surefoot.engine.settling import RESERVE, Changes, Watch
 from surefoot.engine.steps import Check, Step, as_ref
 from surefoot.engine.targets import next_change
 from surefoot.engine.viewing import look
+from surefoot.engine.wording import MAY_HAVE_LANDED
 from surefoot.errors import SurefootError
 
 _SEVERAL_INPUTS = ("select", "upload", "drag", "type")
 """The ops that an interruption can leave half done."""
-_MAY_HAVE_LANDED = "It may have taken effect. Look before you repeat it."
 
 
 class Batch:
@@ -71,7 +71,7 @@ class Batch:
             self._driver.tell(Event("note", message))
         elif attempt and attempt.sent:
             self._results.append(
-                StepResult(attempt.step, "unknown", attempt.control, code, f"{message} {_MAY_HAVE_LANDED}")
+                StepResult(attempt.step, "unknown", attempt.control, code, f"{message} {MAY_HAVE_LANDED}")
             )
         else:
             self._results.append(StepResult(self._steps[len(self._results)], "refused", None, code, message))

@@ -9,6 +9,7 @@ from urllib.request import url2pathname
 
 from surefoot.cdp.connection import CLOSED, Channel, Json
 from surefoot.engine.driver import Driver
+from surefoot.engine.popups import messenger
 from surefoot.engine.results import Event
 from surefoot.engine.tab import Tab
 from surefoot.errors import SurefootError
@@ -133,7 +134,7 @@ def _bypass_service_workers(channel: Channel) -> None:
 
 
 def _tell_blocked(tab: Tab, url: str) -> None:
-    driver = (tab.opener if tab.opener and not tab.announced else tab).driver
+    driver = messenger(tab)
     told = [event for event in driver.events if event.kind == "blocked"]
     if len(told) < _MOST_TOLD and Event("blocked", url) not in told:
         driver.tell(Event("blocked", url))

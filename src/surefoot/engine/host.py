@@ -246,9 +246,7 @@ class Host:
         if tab is None:
             return None
         tab.driver.release("download")
-        # A popup that is opened only to download closes at once, so its opener hears of the file.
-        told = tab.opener if tab.opener and not tab.announced else tab
-        return Recipient(told.driver, tab.session.limits, tab.session.downloads, tab.session.context_id)
+        return tab.session.recipient(popups.messenger(tab))
 
     def _tab_of(self, frame_id: str) -> Tab | None:
         return next((tab for tab in self.tabs.values() if frame_id in tab.driver.frames.by_id), None)

@@ -12,6 +12,7 @@ from surefoot.cdp.claims import Claims
 from surefoot.cdp.connection import CLOSED, Channel, Connection, Disconnected, Json, ProtocolError, Transport
 from surefoot.engine.downloads import Downloads, Recipient
 from surefoot.engine.driver import Driver
+from surefoot.engine.openers import Openers
 from surefoot.engine.screencast import keep_drawing
 from surefoot.errors import BrowserError
 from surefoot.settings import Settings
@@ -50,8 +51,7 @@ class Link:
         self._errand_url = f"about:blank#{secrets.token_hex(8)}"
         self._errands: dict[str, Channel] = {}
         self._popups: dict[str, Driver] = {}
-        self._requested: tuple[str, Driver] | None = None
-        """The address that one of our tabs last asked to have opened in a new one."""
+        self._openers = Openers(self.drivers)
         self.root.on("Target.attachedToTarget", self._on_attached)
         self.root.on("Target.targetCreated", self._on_created)
 
@@ -201,10 +201,7 @@ class Link:
     def _on_created(self, event: Json) -> None:
         """In someone else's browser, only what our own tabs open is ours."""
         info = event["targetInfo"]
-        opener = self.drivers.get(info.get("openerId", ""))
-        # A middle click opens a tab with no opener, so only its address tells it from one of the person's.
-        if self._requested and self._requested[0] == info["url"] and "popup" in self._requested[1].awaited:
-            opener = opener or self._requested[1]
+        opener = self._openers.in_their_browser(info)
         # The extension has judged whose a popup is before it tells us of one.
         if opener and info["type"] == "page" and (not self.claims or self._owner.owns_popups_of(opener)):
             self._popups[info["targetId"]] = opener
@@ -222,36 +219,18 @@ class Link:
         driver = self.drivers[target_id] = Driver(channel, target_id, owner.settings, owner.ref_numbers)
         driver.mac = "Macintosh" in self.version.get("userAgent", "")
         channel.on(CLOSED, lambda _: self._forget(driver))
-        # A middle click opens a tab with no opener. The tab that is expecting one made it.
-        expecting = next((each for each in self.drivers.values() if "popup" in each.awaited), None)
-        opener = self._popups.pop(target_id, None)
-        if self.process:
-            opener = self.drivers.get(info.get("openerId", "")) or (expecting if info["url"] != "about:blank" else None)
+        opener = self._openers.in_our_browser(info) if self.process else self._popups.pop(target_id, None)
         if opener:
             owner.on_popup(driver, opener)
         owner.on_driver(driver)
         if not self.process:
-            driver.channel_hooks.append(partial(self._await_popups, driver))
+            driver.channel_hooks.append(partial(self._openers.follow, driver))
         if self.claims:  # A frozen tab would answer nothing.
             channel.send("Page.setWebLifecycleState", state="active")
         driver.start()
         # The extension does this itself, and without a window each tab of ours is in front of its own.
         if self.claims or (self.process and not self.process.headless):
             keep_drawing(driver)
-
-    def _await_popups(self, driver: Driver, channel: Channel) -> None:
-        """Someone else's browser is slow to tell us of a popup. Its blocker stops those that no gesture asked for."""
-
-        def on_open(event: Json) -> None:
-            if event["userGesture"]:
-                driver.expect("popup", driver.settings.settle_timeout)
-
-        def on_requested(event: Json) -> None:
-            if event["disposition"] in ("newTab", "newWindow"):
-                self._requested = event["url"], driver
-
-        channel.on("Page.windowOpen", on_open)
-        channel.on("Page.frameRequestedNavigation", on_requested)
 
 
 def _reporter(owner: Owner) -> Callable[[str], None]:

@@ -39,6 +39,11 @@ async def arrive(popup: Tab, opener: Driver) -> None:
         opener.release(popup)
 
 
+def messenger(tab: Tab) -> Driver:
+    """Where a tab's news goes. The caller has not heard of a new popup, which may close again at once."""
+    return (tab.opener if tab.opener and not tab.announced else tab).driver
+
+
 def watch_opener(tab: Tab) -> None:
     """Count the opener's work as caused too, from now on."""
     document = tab.opener.driver.main.document if tab.opener and not tab.opener.busy else None

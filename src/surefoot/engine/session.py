@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from surefoot.cdp.connection import Disconnected
-from surefoot.engine.downloads import Download
+from surefoot.engine.downloads import Download, Recipient
 from surefoot.engine.driver import Driver
 from surefoot.engine.journal import new_journal
 from surefoot.engine.limits import Limits
@@ -87,6 +87,9 @@ class Session:
                 await self._join(link)
                 self._link = link
             return link
+
+    def recipient(self, told: Driver) -> Recipient:
+        return Recipient(told, self.limits, self.downloads, self.context_id)
 
     def note_visit(self, url: str) -> None:
         """Remember an origin that may have stored something."""

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from surefoot.engine import pdfs, screenshots
-from surefoot.engine.downloads import Recipient
 from surefoot.engine.driver import Driver
 from surefoot.engine.finding import glance
 from surefoot.engine.results import View
@@ -38,6 +37,5 @@ async def present(tab: Tab, view: View) -> View:
 
 
 async def save_if_pdf(tab: Tab, told: Driver) -> None:
-    session, driver = tab.session, tab.driver
-    if await pdfs.save_if_pdf(driver, Recipient(told, session.limits, session.downloads, session.context_id)):
-        driver.introduced = (await driver.document()).number
+    if await pdfs.save_if_pdf(tab.driver, tab.session.recipient(told)):
+        tab.driver.introduced = (await tab.driver.document()).number

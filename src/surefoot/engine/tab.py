@@ -85,23 +85,23 @@ class Tab:
             self.lost_typing = False
             self._record(entry)
             view = await showing.show(self, self._budget(budget), find)
-            return await self._deliver("navigate", replace(view, pending=watch.pending))
+            return await self.deliver("navigate", replace(view, pending=watch.pending))
 
     async def observe(self, *, within: str | None = None, budget: int | None = None) -> View:
         """The view of the page, or of the part that `within` names."""
         async with self.call() as driver:
             self.lost_typing = False
             if within is None or driver.dialogs.open:
-                return await self._deliver("observe", await showing.show(self, self._budget(budget)))
+                return await self.deliver("observe", await showing.show(self, self._budget(budget)))
             view = await look(driver, self._budget(budget), await self._element(within))
-            return await self._deliver("observe", replace(view, events=driver.take_events()))
+            return await self.deliver("observe", replace(view, events=driver.take_events()))
 
     async def find(self, query: str, *, within: str | None = None) -> Found:
         """The lines of the whole page that hold `query`, or any of its parts between bars. Lists are scrolled."""
         if not finding.phrases_of(query):
             raise InputError("bad_argument", "Give some words to find.")
         async with self.call() as driver:
-            return await self._deliver("find", await finding.find(driver, query.strip(), await self._element(within)))
+            return await self.deliver("find", await finding.find(driver, query.strip(), await self._element(within)))
 
     async def act(
         self, *steps: Step, expect: Sequence[Check] = (), find: str | None = None, budget: int | None = None
@@ -122,14 +122,14 @@ class Tab:
                 receipt = batch.receipt()
                 view = receipt.view and await showing.present(self, receipt.view)
                 receipt = replace(receipt, view=view, events=receipt.events + driver.take_events())
-                return await self._deliver("act", await popups.with_popup(self, receipt, size, find))
+                return await self.deliver("act", await popups.with_popup(self, receipt, size, find))
         except BrowserError as error:
             if batch is None:
                 raise
             if self.closed:
                 batch.closed_by_page()
             batch.interrupt(error.code, error.message)
-            return await self._deliver("act", await popups.with_opener(self, batch.receipt(), size, find))
+            return await self.deliver("act", await popups.with_opener(self, batch.receipt(), size, find))
 
     async def verify(self, *checks_: Check, timeout: float | None = None) -> Verdict:
         """Judge the checks, waiting up to `timeout` seconds for all to hold."""
@@ -142,7 +142,7 @@ class Tab:
             for result in results:
                 if result.passed:
                     self._record(await check_entry(driver, result.check))
-            return await self._deliver("verify", Verdict(results))
+            return await self.deliver("verify", Verdict(results))
 
     async def read(
         self,
@@ -171,7 +171,7 @@ class Tab:
                 self._record(
                     Entry("read", self.handle, driver.main.url, arguments=arguments, result=output, target=seen)
                 )
-            return await self._deliver("read", result)
+            return await self.deliver("read", result)
 
     async def screenshot(
         self, target: str | None = None, *, full_page: bool = False, labels: bool = False, tile: int = 1
@@ -222,6 +222,13 @@ class Tab:
         secrets = self.session.limits.secrets
         return scrub(value, secrets.redact) if secrets else value
 
+    async def deliver(self, name: str, result: T) -> T:
+        """A call's result, without secrets, once the recorders have had it."""
+        result = self.scrubbed(result)
+        for hook in self.driver.result_hooks:
+            await hook(name, result, time.monotonic() - self._began)
+        return result
+
     async def _recover(self, reload: bool) -> None:
         driver = self.driver
         if self.closed:
@@ -239,14 +246,8 @@ class Tab:
         try:
             yield
         except SurefootError as error:
-            await self._deliver("error", error)
+            await self.deliver("error", error)
             raise
-
-    async def _deliver(self, name: str, result: T) -> T:
-        result = self.scrubbed(result)
-        for hook in self.driver.result_hooks:
-            await hook(name, result, time.monotonic() - self._began)
-        return result
 
     def _budget(self, given: int | None) -> int:
         return self.session.host.settings.budget if given is None else given

@@ -55,6 +55,16 @@ async def in_every_frame(
     return await visit(top or await driver.document(), args)
 
 
+async def follow_inward(
+    driver: Driver, document: Document, facts: Json, function: str, *args: Any
+) -> tuple[Document, Json]:
+    """While a document's answer points to one of its frames, ask that frame's document instead."""
+    while "frame" in facts and (frame := await driver.child(document, facts["frame"])) and frame.document:
+        document = frame.document
+        facts = await driver.call(document, function, *args) or {}
+    return document, facts
+
+
 def element_behind(driver: Driver, ref: str) -> Element:
     """What a ref was given to. Only the page can say whether that still holds."""
     element = driver.refs.get(ref)

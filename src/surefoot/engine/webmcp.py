@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from surefoot.cdp.connection import Json, ProtocolError
 from surefoot.engine import recovery
 from surefoot.engine.driver import Driver
-from surefoot.engine.scripts import ScriptResult, checked_input, require_scripts, run_code, thrown
+from surefoot.engine.running import ScriptResult, checked_input, require_scripts, run_code, thrown
 from surefoot.engine.wording import quote, quote_all
 from surefoot.errors import BrowserError, InputError
 

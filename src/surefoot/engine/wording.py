@@ -1,9 +1,10 @@
-"""Page text inside a message of ours."""
+"""The makings of our messages, and page text inside them."""
 
 import json
 import re
 from collections.abc import Sequence
 
+MAY_HAVE_LANDED = "It may have taken effect. Look before you repeat it."
 _UNSEEN = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 

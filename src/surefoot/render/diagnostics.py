@@ -8,7 +8,7 @@ from surefoot.engine.downloads import Download
 from surefoot.engine.network import Exchange
 from surefoot.engine.reading.paging import quoted
 from surefoot.engine.results import Request
-from surefoot.engine.scripts import ScriptResult
+from surefoot.engine.running import ScriptResult
 from surefoot.engine.webmcp import PageTool
 from surefoot.engine.wording import clip, quote
 from surefoot.render.events import artifact_text

@@ -8,7 +8,7 @@ from typing import Literal
 
 from surefoot.engine.recorders.trace import Call, TimedRequest, Trace
 from surefoot.engine.results import Found, Receipt, StepResult, Verdict, View
-from surefoot.engine.scripts import ScriptResult
+from surefoot.engine.running import ScriptResult
 from surefoot.engine.wording import clip, quote
 from surefoot.errors import SurefootError
 from surefoot.render import describe

@@ -1,6 +1,7 @@
 """select, for native lists and for everything that only looks like one."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from surefoot.cdp.connection import Json
 from surefoot.engine import keyboard
@@ -59,50 +60,76 @@ def _no_option(text: str, choices: Sequence[str], why: str = "is not there") -> 
 
 
 async def _pick(attempt: Attempt, control: Element, text: str) -> None:
-    """Open the list, find the option by looking, typing or scrolling, and click it."""
+    """Open the list, click the option, and see that the dropdown took it."""
     driver, document = attempt.driver, control.document
-
-    async def options(scope: Scope = "all") -> Json:
-        await attempt.watch.settle(scope)
-        found: Json = await driver.call(document, "options", control.id, text)
-        return found
-
     await attempt.watch.settle()
     before = (await driver.call(document, "shownChoice", control.id)).get("shown")
     if not (await driver.call(document, "beforeOpening", control.id, attempt.sent)).get("open"):
         await attempt.click(control)
-    found = await options("prompt")
-    if not found["matches"]:
-        found = await options()
-    choices = dict.fromkeys(found["choices"])
-    typed = not found["matches"] and found["search"]
-    if typed:
-        await replace_text(attempt, Element(document, typed["id"]), text, keyed=True)
-        found = await options()
-    for number in range(_MOST_SCROLLS):
-        choices |= dict.fromkeys(found["choices"])
-        if found["matches"] or not found["list"]:
-            break
-        scrolled = await driver.call(document, "scroll", found["list"], "down" if number else "top", None)
-        if number and not scrolled.get("moved"):
-            break
-        await driver.call(document, "drawn")
-        found = await options()
-    if len(found["matches"]) > 1:
-        twins = [driver.refs.control(document, facts) for facts in found["matches"]]
-        raise Refusal("ambiguous", f"The list is open, and has {quote(text)} more than once. Click one:", twins)
-    if not found["matches"]:
-        if typed and found["search"]:
-            await replace_text(attempt, Element(document, found["search"]["id"]), typed.get("value", ""), keyed=True)
-        if not choices:
-            raise Refusal("no_option", "It was clicked, but no options appeared. For free text, use fill.")
-        if (await options())["choices"]:
-            await keyboard.tap(driver, "Escape")
-        raise _no_option(text, list(choices))
-    if not found["matches"][0]["chosen"]:
-        await attempt.click(Element(document, found["matches"][0]["id"]))
+    option = await _OpenList(attempt, control, text).option()
+    if not option["chosen"]:
+        await attempt.click(Element(document, option["id"]))
     attempt.delivered = True
     if before is not None and text.casefold() not in before.casefold():
         await attempt.watch.settle()
         if (await driver.call(document, "shownChoice", control.id)).get("shown") == before:
             raise Refusal("did_not_stick", "The option was clicked, but the dropdown does not show it as chosen.")
+
+
+@dataclass
+class _OpenList:
+    """The search for one option in a dropdown that has just been opened."""
+
+    attempt: Attempt
+    control: Element
+    text: str
+    choices: dict[str, None] = field(default_factory=dict)
+    """Every option that has been seen on the way."""
+
+    async def option(self) -> Json:
+        """Find it by looking, typing or scrolling. If it is not there, the dropdown is left as it was."""
+        found = await self._look("prompt")
+        if not found["matches"]:
+            self.choices.clear()  # "Loading" is no choice.
+            found = await self._look()
+        box = None if found["matches"] else found["search"]
+        if box:
+            await self._type(box, self.text)
+            found = await self._look()
+        found = await self._scroll_through(found)
+        if len(found["matches"]) == 1:
+            option: Json = found["matches"][0]
+            return option
+        if found["matches"]:
+            twins = [self.attempt.driver.refs.control(self.control.document, facts) for facts in found["matches"]]
+            raise Refusal(
+                "ambiguous", f"The list is open, and has {quote(self.text)} more than once. Click one:", twins
+            )
+        if box and found["search"]:
+            await self._type(found["search"], box.get("value", ""))
+        if not self.choices:
+            raise Refusal("no_option", "It was clicked, but no options appeared. For free text, use fill.")
+        if (await self._look())["choices"]:
+            await keyboard.tap(self.attempt.driver, "Escape")
+        raise _no_option(self.text, list(self.choices))
+
+    async def _look(self, scope: Scope = "all") -> Json:
+        await self.attempt.watch.settle(scope)
+        found: Json = await self.attempt.driver.call(self.control.document, "options", self.control.id, self.text)
+        self.choices |= dict.fromkeys(found["choices"])
+        return found
+
+    async def _type(self, box: Json, text: str) -> None:
+        await replace_text(self.attempt, self.attempt.beside(self.control, box), text, keyed=True)
+
+    async def _scroll_through(self, found: Json) -> Json:
+        driver, document = self.attempt.driver, self.control.document
+        for number in range(_MOST_SCROLLS):
+            if found["matches"] or not found["list"]:
+                break
+            scrolled = await driver.call(document, "scroll", found["list"], "down" if number else "top", None)
+            if number and not scrolled.get("moved"):
+                break
+            await driver.call(document, "drawn")
+            found = await self._look()
+        return found

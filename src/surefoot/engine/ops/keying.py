@@ -8,6 +8,7 @@ from surefoot.engine.keys import CONTROL, parse_chord, parse_modifiers
 from surefoot.engine.ops.attempt import Attempt
 from surefoot.engine.problems import Refusal
 from surefoot.engine.refs import Element
+from surefoot.engine.targets import follow_inward
 
 
 @asynccontextmanager
@@ -30,11 +31,8 @@ async def _keys_for_step(attempt: Attempt, *, text: bool) -> AsyncIterator[None]
         document, masked = element.document, facts.get("masked")
         await attempt.aim(element)
     else:
-        element, document = None, await driver.document()
-        focus = await driver.call(document, "focused") or {}
-        while "frame" in focus and (frame := await driver.child(document, focus["frame"])) and frame.document:
-            document = frame.document
-            focus = await driver.call(document, "focused") or {}
+        element, top = None, await driver.document()
+        document, focus = await follow_inward(driver, top, await driver.call(top, "focused") or {}, "focused")
         attempt.control = driver.refs.control(document, focus["control"]) if "control" in focus else None
         masked = focus.get("masked")
     if masked and text:

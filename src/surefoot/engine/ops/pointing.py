@@ -5,6 +5,7 @@ from surefoot.engine.driver import Point
 from surefoot.engine.keys import parse_modifiers
 from surefoot.engine.ops.attempt import Attempt
 from surefoot.engine.problems import Refusal, checked
+from surefoot.engine.targets import follow_inward
 
 _WHEEL = {"down": (0, 1), "up": (0, -1), "right": (1, 0), "left": (-1, 0), "bottom": (0, 1000), "top": (0, -1000)}
 _WHEEL_PIXELS = 400
@@ -75,9 +76,7 @@ async def scroll(attempt: Attempt) -> None:
         element = await attempt.target("scroller") if step.target else None
         inner = element.document if element else document
         facts = checked(await driver.call(inner, "scroll", element and element.id, direction, pixels))
-        while "frame" in facts and (frame := await driver.child(inner, facts["frame"])) and frame.document:
-            inner = frame.document
-            facts = await driver.call(inner, "scroll", None, direction, pixels)
+        _, facts = await follow_inward(driver, inner, facts, "scroll", None, direction, pixels)
         attempt.sent = True
         if facts.get("atEnd"):
             attempt.remark = "It reached the end." if facts["moved"] else "It was at the end already."
