@@ -35,7 +35,7 @@
  */
 
 const MOST_ELEMENTS_PER_BYTE = 3;
-/** Probing for a listener costs as much as the element is deep, so below this only leaves are probed. */
+/** Measuring an element and probing its listeners cost as much as it is deep, so below this wrappers are spared. */
 const DEEPEST_WRAPPER = 200;
 const encoder = new TextEncoder();
 
@@ -139,6 +139,7 @@ class Scan {
     const { window, always, enters } = this.options;
     if (UNSPOKEN.has(element.localName) || enters?.(element) === false) return false;
     this.elements++;
+    if (outer.depth >= DEEPEST_WRAPPER && wrapsAnotherOfItsKind(element)) return true;
     const box = element.getBoundingClientRect();
     const sized = box.width > 0 && box.height > 0;
     // The cheapest test comes first: on a long page nearly every element ends here.
@@ -342,6 +343,12 @@ class Scan {
     return name;
   }
 }
+
+/** @param {Element} element */
+const wrapsAnotherOfItsKind = (element) =>
+  element.childNodes.length === 1 &&
+  element.firstElementChild?.localName === element.localName &&
+  !matchesCss(element, `${CONTROLS}, [inert]`);
 
 /**
  * Whether children hang out of an element into `window`: floats, or a page in a body of the viewport's height.
