@@ -23,10 +23,10 @@ class Ran:
     err: str
 
 
-async def start(*arguments, env=None, cwd=None, program=SUREFOOT):
+async def start(*arguments, env=None, cwd=None, program=SUREFOOT, stderr=PIPE):
     environment = os.environ | {"COLUMNS": "200"} | (env or {})
     return await asyncio.create_subprocess_exec(
-        *program, *map(str, arguments), env=environment, cwd=cwd, stdin=PIPE, stdout=PIPE, stderr=PIPE, limit=2**24
+        *program, *map(str, arguments), env=environment, cwd=cwd, stdin=PIPE, stdout=PIPE, stderr=stderr, limit=2**24
     )
 
 

@@ -2,14 +2,12 @@
 
 import asyncio
 import csv
-import sys
 from collections import Counter
-from contextlib import asynccontextmanager
 
 from aiohttp import web
 
 from surefoot.recipes import Recipe
-from tests.support.caller import OFFLINE
+from tests.support import command
 
 FORM = """<form method=post action=/join><label>Name <input name=name></label> <input type=hidden name=kept>
 <button>Join</button></form>
@@ -54,20 +52,10 @@ class Signups:
         response.set_cookie("member", "yes")
         return response
 
-    @asynccontextmanager
-    async def started(self, *arguments):
-        command = ["surefoot", "replay", "join.json", "--rows", "people.csv", f"--browser-arg={OFFLINE}"]
+    def started(self, *arguments):
+        replay = ["replay", "join.json", "--rows", "people.csv", command.OFFLINE_FLAG]
         patience = [f"--{what}-timeout=120" for what in ("settle", "navigation", "launch")] + ["--call-timeout=150"]
-        pipes = {"stdout": asyncio.subprocess.PIPE, "stderr": asyncio.subprocess.STDOUT}
-        process = await asyncio.create_subprocess_exec(
-            sys.executable, "-m", *command, *patience, *map(str, arguments), cwd=self.folder, **pipes
-        )
-        try:
-            yield process
-        finally:
-            if process.returncode is None:
-                process.kill()
-            await process.wait()
+        return command.started(*replay, *patience, *arguments, cwd=self.folder, stderr=asyncio.subprocess.STDOUT)
 
     async def run(self, *arguments):
         async with self.started(*arguments) as process:
