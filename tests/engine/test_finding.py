@@ -67,10 +67,17 @@ async def test_a_popup_is_followed_only_when_the_words_are_there(caller, site):
 
 async def test_a_search_takes_several_phrases(caller, site):
     await caller.open(site.page(SHOP))
-    found = await caller.call("observe", find="Pay | Help | Coupon")
+    found = await caller.call("observe", find=["Pay", "Help | Coupon"])
     assert [control.name for control in found.value.controls] == ["Pay", "Help", "Pay later"]
     assert 'No match for "Coupon".' in found
     assert (await caller.call("observe", find=" | ")).is_error
+
+
+async def test_a_cell_that_is_just_the_phrase_is_among_the_closest(caller, site):
+    page = "<p>The <a href=/c>capital</a> moved.</p><p>Its capital city</p><table><tr><th>Capital<td>Oslo</table>"
+    view = await caller.open(site.page(page), find="Capital")
+    assert "Capital | Oslo" in view
+    assert "city" not in view
 
 
 async def test_a_control_that_two_matches_share_has_one_ref(caller, site):

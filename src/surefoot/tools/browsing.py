@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from surefoot.engine.navigation import Go
 from surefoot.engine.reading import Reading
@@ -33,7 +33,14 @@ def reply_for(tab: Tab, value: View | Found | Receipt | Verdict | Reading | Imag
     return Reply("\n".join([*notes, describe(value, room)]), failed, (image,) if image else (), value)
 
 
-class Navigate(TabArguments):
+class _Searching(TabArguments):
+    @field_validator("find", mode="before", check_fields=False)
+    @classmethod
+    def _joined(cls, find: Any) -> Any:
+        return " | ".join(map(str, find)) if isinstance(find, list) else find
+
+
+class Navigate(_Searching):
     url: str | None = Field(None, max_length=100_000)
     go: Go | None = None
     new: Literal["tab", "session"] | None = Field(None, description="A session has its own cookies")
@@ -62,7 +69,7 @@ async def navigate(workspace: Workspace, given: Navigate) -> Reply:
     return reply_for(tab, view)
 
 
-class Observe(TabArguments):
+class Observe(_Searching):
     synonyms: ClassVar = {"query": "find", "target": "within"}
 
     find: str | None = Field(None, max_length=500, description="Words to search the whole page for; | parts several")
@@ -82,7 +89,7 @@ async def observe(workspace: Workspace, given: Observe) -> Reply:
     return reply_for(tab, view, given.budget)
 
 
-class Act(TabArguments):
+class Act(_Searching):
     synonyms: ClassVar = {"actions": "steps", "checks": "expect"}
 
     steps: tuple[Step, ...]

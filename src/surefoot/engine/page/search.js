@@ -63,14 +63,14 @@ const wordsOf = (part) =>
 class Phrase {
   /** @param {string} given */
   constructor(given) {
-    this.text = fold(given);
+    this.text = fold(given) || given;
     this.words = this.text.split(" ");
     this.written = this.words.filter((word) => !CONTROL_ROLES.has(word));
     this.whole = new RegExp(`(?<![\\p{L}\\d])${literally(this.text)}(?![\\p{L}\\d])`, "u");
   }
 
   /**
-   * How well a line matches: 0 by a name, 1 by whole words, 2 by a part of a word, 3 by scattered words.
+   * How well a line matches: 0 as a name, heading or cell, 1 by whole words, 2 by a part of one, 3 by scattered words.
    * @param {Line} line
    * @param {string[]} texts The words of each of its parts, folded.
    */
@@ -78,8 +78,9 @@ class Phrase {
     const text = squash(texts.join(" "));
     const controls = line.parts.filter(isSeen);
     if (text.replaceAll(" ", "").includes(this.words.join(""))) {
-      const named = controls.some(({ name }) => fold(name) === this.text);
-      return named || (line.kind === "heading" && texts.includes(this.text)) ? 0 : this.whole.test(text) ? 1 : 2;
+      const titles = line.kind === "text" ? [] : texts.flatMap((each) => each.split("|").map(fold));
+      const named = [...titles, ...controls.map(({ name }) => fold(name))].includes(this.text);
+      return named ? 0 : this.whole.test(text) ? 1 : 2;
     }
     return this.words.every((word) => text.includes(word) || controls.some(({ role }) => role === word)) ? 3 : Infinity;
   }
