@@ -49,7 +49,8 @@ async def test_commands_that_race_to_start_a_session_share_one_browser(session):
 
 
 async def test_a_job_one_command_at_a_time(session, site):
-    assert 'button "Place order"' in (await surefoot("open", site.page(FORM))).out
+    opened = await surefoot("open", site.page(FORM), "--find", "Place order")
+    assert 'button "Place order"' in opened.out and "Country" not in opened.out
     await surefoot("fill", "Email", "--", "--你好", env={"PYTHONIOENCODING": "cp1252"})
     await surefoot("select", "Country", "Norway")
     clicked = await surefoot("click", "Place order", "--expect", "Thank you")

@@ -5,13 +5,13 @@ from typing import Any
 
 from cyclopts import CycloptsError
 
-from surefoot.cli.shell.calls import HERE, Call, Json, Where, read_json
+from surefoot.cli.shell.calls import HERE, Call, Find, Json, Where, read_json
 from surefoot.cli.shell.ops import Expect, batch
 from surefoot.cli.shell.parsing import parse
 from surefoot.errors import InputError
 
 
-def act(step: Json, /, *more: str, expect: Expect = None, where: Where = HERE) -> Call:
+def act(step: Json, /, *more: str, expect: Expect = None, find: Find = None, where: Where = HERE) -> Call:
     """Do several steps in order, stopping at the first that is not done.
 
     Example: surefoot act "fill Email ada@example.com" "click 'Place order'" --expect "Thank you"
@@ -21,7 +21,7 @@ def act(step: Json, /, *more: str, expect: Expect = None, where: Where = HERE) -
     step
         A command such as click or fill, in quotes; or steps as JSON; or - to read JSON from standard input.
     """
-    return batch([each for written in (step, *more) for each in _steps(written)], expect, where)
+    return batch([each for written in (step, *more) for each in _steps(written)], expect, where, find)
 
 
 def _steps(written: str) -> list[Any]:
@@ -36,6 +36,6 @@ def _steps(written: str) -> list[Any]:
     if call is None or call.tool != "browser_act":
         example = '"click Save" or "fill Email ada@example.com"'
         raise InputError("bad_argument", f"{written!r} is not a step. Put each in quotes, such as {example}.")
-    if call.where != HERE or call.arguments["expect"]:
-        raise InputError("bad_argument", "Give --expect, --tab, --session and --json to act itself, not to a step.")
+    if call.where != HERE or call.arguments["expect"] or call.arguments["find"]:
+        raise InputError("bad_argument", "Give --expect, --find, --tab, --session and --json to act, not to a step.")
     return list(call.arguments["steps"])

@@ -13,6 +13,7 @@ from surefoot.cli.parameters import Switch
 from surefoot.errors import InputError
 
 Json = Annotated[str, Parameter(allow_leading_hyphen=True)]
+Find = Annotated[str | None, Parameter(help='Print only the best matches, in place of the view: "Email | Log in".')]
 
 
 @Parameter(name="*", group=Group("Session", sort_key=-1))

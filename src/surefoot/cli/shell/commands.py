@@ -6,12 +6,18 @@ from typing import Literal
 
 from surefoot.cli.options import NO_OPTIONS, Options
 from surefoot.cli.parameters import Switch, parse_variables
-from surefoot.cli.shell.calls import HERE, Call, Json, Where, absolute, read_json
+from surefoot.cli.shell.calls import HERE, Call, Find, Json, Where, absolute, read_json
 from surefoot.errors import InputError
 
 
 def open_(
-    url: str, /, *, new: Literal["tab", "session"] | None = None, where: Where = HERE, options: Options = NO_OPTIONS
+    url: str,
+    /,
+    *,
+    new: Literal["tab", "session"] | None = None,
+    find: Find = None,
+    where: Where = HERE,
+    options: Options = NO_OPTIONS,
 ) -> Call:
     """Open a URL, and print the view. This starts the session if need be, and its settings last until it is closed.
 
@@ -26,15 +32,15 @@ def open_(
     """
     if url.startswith(("./", "../", ".\\", "..\\")) and Path(url).is_file():
         url = Path(url).resolve().as_uri()
-    return Call("browser_navigate", {"url": url, "new": new}, where, options)
+    return Call("browser_navigate", {"url": url, "new": new, "find": find}, where, options)
 
 
-def go(to: Literal["back", "forward", "reload"], /, *, where: Where = HERE) -> Call:
+def go(to: Literal["back", "forward", "reload"], /, *, find: Find = None, where: Where = HERE) -> Call:
     """Go back or forward, or reload, and print the view.
 
     Example: surefoot go back
     """
-    return Call("browser_navigate", {"go": to}, where)
+    return Call("browser_navigate", {"go": to, "find": find}, where)
 
 
 def observe(

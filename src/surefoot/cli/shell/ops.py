@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from cyclopts import Parameter
 
 from surefoot.cli.parameters import Repeatable, Switch
-from surefoot.cli.shell.calls import HERE, Call, Where, absolute, read_json
+from surefoot.cli.shell.calls import HERE, Call, Find, Where, absolute, read_json
 
 Target = Annotated[str, Parameter(help="A ref such as e5, an exact name or visible text, or css=SELECTOR.")]
 Place = Annotated[str, Parameter(help="A ref such as e5, an exact name or visible text, css=SELECTOR, or xy=X,Y.")]
@@ -14,13 +14,14 @@ Role = Annotated[str | None, Parameter(help="Narrows a name, as in --role button
 Expect = Annotated[Repeatable, Parameter(help="Text to wait for afterwards, or any check as JSON. Repeatable.")]
 
 
-def batch(steps: list[Any], expect: list[str] | None, where: Where) -> Call:
+def batch(steps: list[Any], expect: list[str] | None, where: Where, find: str | None = None) -> Call:
     checks = [read_json(each) if each.startswith('{"') else {"kind": "text", "value": each} for each in expect or ()]
-    return Call("browser_act", {"steps": steps, "expect": checks}, where)
+    return Call("browser_act", {"steps": steps, "expect": checks, "find": find}, where)
 
 
-def _step(op: str, expect: list[str] | None, where: Where, **given: Any) -> Call:
-    return batch([{"op": op} | {name: value for name, value in given.items() if value is not None}], expect, where)
+def _step(op: str, expect: list[str] | None, where: Where, find: str | None = None, **given: Any) -> Call:
+    step = {"op": op} | {name: value for name, value in given.items() if value is not None}
+    return batch([step], expect, where, find)
 
 
 def _place(target: str) -> dict[str, Any]:
@@ -37,6 +38,7 @@ def click(
     double: Switch = False,
     modifiers: str | None = None,
     expect: Expect = None,
+    find: Find = None,
     where: Where = HERE,
 ) -> Call:
     """Click, and print what came of it.
@@ -51,7 +53,7 @@ def click(
         Keys to hold, such as Control+Shift.
     """
     how = {"role": role, "button": button, "count": 2 if double else None, "modifiers": modifiers}
-    return _step("click", expect, where, **_place(target), **how)
+    return _step("click", expect, where, find, **_place(target), **how)
 
 
 def fill(
@@ -111,12 +113,14 @@ def uncheck(target: Target, /, *, role: Role = None, expect: Expect = None, wher
     return _step("uncheck", expect, where, target=target, role=role)
 
 
-def press(key: str, /, *, target: Target | None = None, expect: Expect = None, where: Where = HERE) -> Call:
+def press(
+    key: str, /, *, target: Target | None = None, expect: Expect = None, find: Find = None, where: Where = HERE
+) -> Call:
     """Press a key, such as Enter or Control+a.
 
     Example: surefoot press Enter --target Search
     """
-    return _step("press", expect, where, target=target, text=key)
+    return _step("press", expect, where, find, target=target, text=key)
 
 
 def hover(target: Place, /, *, role: Role = None, expect: Expect = None, where: Where = HERE) -> Call:
