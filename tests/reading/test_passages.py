@@ -2,6 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from surefoot.engine.reading import Reading
+from surefoot.engine.reading.answers import answer
 from surefoot.engine.reading.blocks import TERM, Block, blocks_of
 from surefoot.engine.reading.passages import narrow, rank, split
 
@@ -9,7 +11,7 @@ FILLER = "".join(f"## Note {n}\n\nThe shop opens on day {n} and the staff join a
 
 
 def best(text, query, language=""):
-    return rank(split(blocks_of(FILLER + text)), query, language)[0][1]
+    return rank(split(blocks_of(FILLER + text)), query, language)[0].passage
 
 
 @pytest.mark.parametrize(
@@ -40,19 +42,36 @@ def test_a_definition_beats_mentions_of_its_term_and_ends_with_its_list():
         Block("After the list.", ""),
     ]
     passages = split(blocks_of(FILLER) + blocks)
-    assert rank(passages, "os.path.join")[0][1].text == "Put segments together."
+    assert rank(passages, "os.path.join")[0].passage.text == "Put segments together."
     assert passages[-1].headings == ("Note 59",)
 
 
 def test_a_row_deep_in_a_table_keeps_its_header():
     rows = [Block(f"| item{n} | {n} |", "", header="| Name | Price |") for n in range(500)]
-    text = rank(split(rows), "item400")[0][1].text
+    text = rank(split(rows), "item400")[0].passage.text
     assert text.startswith("| Name | Price |\n")
     assert "| item400 | 400 |" in text
 
 
 def test_nothing_matches_a_query_of_absent_words():
     assert rank(split(blocks_of(FILLER)), "what is the zebra?") == []
+
+
+def ask(text, query, cursor=None):
+    return answer(Reading("Help | Acme", "", ""), blocks_of(f"# Help\n\n{FILLER}{text}"), query, "en", cursor, 6000)
+
+
+def test_the_pages_own_words_are_answered_alone_and_the_cursor_leads_to_the_rest():
+    text = "## Cards\n\nThe daily limit is 900 euros.\n\n## Cash\n\nA daily limit applies. The limit is set daily."
+    first = ask(text, "the daily limit is")
+    assert first.text == "## Cards\nThe daily limit is 900 euros."
+    assert ask(text, "the daily limit is", first.cursor).text.startswith("## Cash")
+    assert all(heading in ask(text, "daily limit").text for heading in ("## Cards", "## Cash"))
+
+
+def test_a_query_for_two_things_gets_both_though_one_scores_far_less():
+    text = "## Refund policy\n\nOur refund policy is 9 days.\n\n## Contact\n\nPhone, phone or phone 555 0100."
+    assert all(fact in ask(text, "refund policy, phone").text for fact in ("9 days", "555 0100"))
 
 
 def test_narrowing_keeps_the_answer_and_marks_the_gaps():

@@ -10,9 +10,11 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from surefoot.engine.reading.blocks import TERM, Block, blocks_of
 from surefoot.engine.reading.terms import Terms
+from surefoot.engine.wording import clip
 
 _PASSAGE_BYTES = 480
 _HEADING_LENGTH = 160
@@ -20,7 +22,6 @@ _SATURATION = 1.2
 _LENGTH_WEIGHT = 0.5
 _ASIDE_WEIGHT = 0.4
 _BREAKS = [re.compile(pattern.encode()) for pattern in (r"\n", r"[.!?](?:\[\w+\])* |。|！|？", r"[,;] |，|、", " ")]
-_TOKEN = re.compile(r"\b[A-Z]?[a-z]{1,7}|[A-Z]?[a-z]{1,4}|[A-Z]{1,2}| ?\d{1,3}|\n|  +|[^ ]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,13 @@ class Passage:
     position: int
     opens_section: bool = False
     aside: bool = False
+
+
+class Match(NamedTuple):
+    score: float
+    passage: Passage
+    words: frozenset[str]
+    """Which of the query's words it holds, itself or in its headings."""
 
 
 def split(blocks: list[Block]) -> list[Passage]:
@@ -45,15 +53,15 @@ def split(blocks: list[Block]) -> list[Passage]:
                 if text and alike and _size(text) + _size(piece) < _PASSAGE_BYTES:
                     groups[-1] = first, f"{text}\n{piece}"
                 else:
-                    header = "" if block.header == block.text else _shorten(block.header)
+                    header = "" if block.header == block.text else clip(block.header, _HEADING_LENGTH)
                     groups.append((block, f"{header}\n{piece}" if header else piece))
         for index, (first, text) in enumerate(groups):
             passages.append(Passage(text, headings, len(passages), index == 0, first.aside))
     return passages
 
 
-def rank(passages: list[Passage], query: str, language: str = "") -> list[tuple[float, Passage]]:
-    """The passages that hold any of the query's terms, with their scores, best first."""
+def rank(passages: list[Passage], query: str, language: str = "") -> list[Match]:
+    """The passages that hold any of the query's terms, best first."""
     terms = Terms(query, language)
 
     @cache
@@ -84,8 +92,8 @@ def rank(passages: list[Passage], query: str, language: str = "") -> list[tuple[
     scored = []
     for passage, found in matches:
         score = sum(worth[term] * strength for term, strength in found.items())
-        scored.append((score * (_ASIDE_WEIGHT if passage.aside else 1), passage))
-    return sorted(scored, key=lambda each: -each[0])
+        scored.append(Match(score * (_ASIDE_WEIGHT if passage.aside else 1), passage, terms.words.intersection(found)))
+    return sorted(scored, key=lambda each: -each.score)
 
 
 def narrow(text: str, query: str, budget: int) -> str:
@@ -100,7 +108,7 @@ def narrow(text: str, query: str, budget: int) -> str:
     gap = "[…]"
     chosen: dict[int, Passage] = {}
     room = budget - _size(gap)
-    for passage in [*(passage for _, passage in rank(passages, query)), *passages]:
+    for passage in [*(match.passage for match in rank(passages, query)), *passages]:
         cost = _size(f"{gap}\n# {' > '.join(passage.headings)}\n{passage.text}\n")
         if cost <= room and passage.position not in chosen:
             chosen[passage.position] = passage
@@ -119,14 +127,6 @@ def narrow(text: str, query: str, budget: int) -> str:
     return "\n".join(lines)
 
 
-def estimate_tokens(text: str) -> int:
-    """A cautious guess at the tokens that `text` costs a model. Bytes would do only for English prose."""
-    tokens = _TOKEN.findall(text)
-    # Common Han characters are one token and rarer ones two; emoji are two or three.
-    rare = sum(0.5 if token < "\U00010000" else 2 for token in tokens if token >= "\u0900")
-    return math.ceil(len(tokens) + rare)
-
-
 def _sections(blocks: list[Block]) -> Iterator[tuple[tuple[str, ...], list[Block]]]:
     """Each run of body blocks with its headings. A heading with nothing under it stands as its own body."""
     trail: list[Block] = []
@@ -137,7 +137,7 @@ def _sections(blocks: list[Block]) -> Iterator[tuple[tuple[str, ...], list[Block
         ends = bool(trail) and trail[-1].level >= closes
         if block.level or ends:
             if body or (bare and ends):
-                yield tuple(_shorten(heading.text) for heading in trail), body or trail[-1:]
+                yield tuple(clip(heading.text, _HEADING_LENGTH) for heading in trail), body or trail[-1:]
             trail = [heading for heading in trail if heading.level < closes]
             body = []
         (trail if block.level else body).append(block)
@@ -160,10 +160,6 @@ def _pieces(text: str) -> Iterator[str]:
             yield piece.rstrip()
     if rest := data[start:].decode().rstrip():
         yield rest
-
-
-def _shorten(text: str) -> str:
-    return text if len(text) <= _HEADING_LENGTH else f"{text[: _HEADING_LENGTH - 1]}…"
 
 
 def _size(text: str) -> int:

@@ -1,32 +1,25 @@
 """Choose what a read is about, and fit it to the budget."""
 
 import asyncio
-from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import accumulate
 from typing import Any
 
 from surefoot.engine.reading import paging
+from surefoot.engine.reading.answers import answer
 from surefoot.engine.reading.blocks import Block, markdown_of
 from surefoot.engine.reading.document import Document, link_target, load, table_blocks, undrawn_note
 from surefoot.engine.reading.fields import extract
 from surefoot.engine.reading.markup import read_markup
-from surefoot.engine.reading.passages import Passage, estimate_tokens, rank, split
 from surefoot.engine.reading.pdf import pdf_blocks
 from surefoot.engine.reading.records import page_of_records
 from surefoot.engine.reading.result import Reading
 from surefoot.engine.reading.source import Source
 from surefoot.errors import InputError
 
-FORMATS = ("markdown", "text", "links", "tables", "html")
-QUERY_TOKENS = 600
+_FORMATS = ("markdown", "text", "links", "tables", "html")
 
 _MIN_BUDGET = 500
-_FRAME_TOKENS = 45
-"""What a reply's frame and its line about the cursor take at most."""
-_WORTH_SHOWING = 0.4
-"""A passage that scores less than this share of the best one is noise."""
 
 
 async def read(
@@ -40,8 +33,8 @@ async def read(
 ) -> Reading:
     """Read `source` so that the rendered reply takes at most `budget` UTF-8 bytes."""
     query = (query or "").strip()
-    if format not in FORMATS:
-        raise InputError("bad_format", f"There is no format {format!r}. Use one of: {', '.join(FORMATS)}.")
+    if format not in _FORMATS:
+        raise InputError("bad_format", f"There is no format {format!r}. Use one of: {', '.join(_FORMATS)}.")
     if query and (fields is not None or format == "html"):
         raise InputError("bad_arguments", "A query cannot go with fields or with format html. Leave one out.")
     blank = _blank(source.redact(source.title), source.redact(source.url), budget)
@@ -62,7 +55,7 @@ async def read(
         tables=tuple(document.tables) if format == "tables" else (),
     )
     if query:
-        return _answer(reading, blocks, query, document.language, cursor, budget)
+        return answer(reading, blocks, query, document.language, cursor, budget)
     blocks = [block for block in blocks if not block.aside]
     text = "\n".join(block.text for block in blocks if block.text) if format == "text" else markdown_of(blocks)
     return _page(reading, source.redact(text), format, cursor, budget)
@@ -95,7 +88,7 @@ def _read_pdf(
     if not blocks:
         return replace(blank, notes=("everything, as the PDF has no text. If it is a scan, take a screenshot.",))
     if query:
-        return _answer(blank, blocks, query, "", cursor, budget)
+        return answer(blank, blocks, query, "", cursor, budget)
     return _page(blank, markdown_of(blocks), "pdf", cursor, budget)
 
 
@@ -148,57 +141,3 @@ def _table_header(text: str, start: int) -> str:
         return ""
     *lines, _ = text[:start].rpartition("\n\n")[2].split("\n", 2)
     return "\n".join([*lines, ""]) if len(lines) == 2 and lines[1].startswith("|---") else ""
-
-
-def _answer(
-    reading: Reading, blocks: list[Block], query: str, language: str, cursor: str | None, budget: int
-) -> Reading:
-    """The best passages that fit, each under its headings."""
-    ranked = rank(split(blocks), query, language)
-    if not ranked:
-        return replace(
-            reading, notes=(*reading.notes, "everything, as no passage has the query's words. Try others, or no query.")
-        )
-    passages = [passage for score, passage in ranked if score >= ranked[0][0] * _WORTH_SHOWING]
-    # The cursor is a place in all the passages, one after another, as the last to be shown may have been cut short.
-    texts = [passage.text for passage in passages]
-    everything, subject = "".join(texts), f"{reading.url} {query}"
-    starts = [0, *accumulate(map(len, texts))]
-    place = paging.resume(everything, cursor, subject)
-    room = paging.room_in(reading, budget)
-    tokens = QUERY_TOKENS - _FRAME_TOKENS - estimate_tokens(paging.overhead(reading))
-
-    def fits(text: str) -> bool:
-        return paging.size(text) <= room and estimate_tokens(paging.quoted(text)) <= tokens
-
-    shown: list[Passage] = []
-    for index in range(bisect_right(starts, place) - 1, len(passages)):
-        passage = replace(passages[index], text=everything[place : starts[index + 1]])
-        while not shown and not fits(_quote([passage])):
-            passage = replace(passage, text=passage.text[: len(passage.text) * 9 // 10 or 1], headings=())
-        if not fits(_quote([*shown, passage])):
-            break
-        shown.append(passage)
-        place += len(passage.text)
-    remaining = len(starts) - bisect_right(starts, place)
-    more = paging.cursor_at(everything, place, subject) if remaining else None
-    return replace(reading, text=_quote(shown), cursor=more, remaining=remaining, unit="weaker passages")
-
-
-def _quote(passages: list[Passage]) -> str:
-    """The best section first. Within one, passages keep the page's order, and "[…]" marks a gap."""
-    sections: dict[tuple[str, ...], list[Passage]] = {}
-    for passage in passages:
-        sections.setdefault(passage.headings, []).append(passage)
-    parts = []
-    for headings, members in sections.items():
-        *outer, own = headings[-3:] or ("",)
-        lines = [f"## {' > '.join([*(paging.shorten(heading, 50) for heading in outer), own])}"] if own else []
-        members.sort(key=lambda passage: passage.position)
-        for before, passage in zip([None, *members], members, strict=False):
-            if before and passage.position > before.position + 1:
-                lines.append("[…]")
-            if passage.text != own:
-                lines.append(passage.text)
-        parts.append("\n".join(lines))
-    return "\n\n".join(parts)

@@ -15,6 +15,8 @@ _IDENTIFIER = re.compile(rf"(?<!{_LETTER})(?:--|__)?{_LETTER}+(?:[._:/-]+{_LETTE
 _ACCENT = re.compile("[\u0300-\u036f]")
 _NEAR = 16
 """Two words count as a phrase when at most this many characters part them: room for "of the"."""
+_QUOTATION_WORDS = 3
+"""A query this long is no accident where a page has it word for word."""
 
 _STOP_WORDS = frozenset(
     _WORD.findall(
@@ -38,7 +40,7 @@ def fold(text: str) -> str:
 
 
 class Terms:
-    """What a query asks for: stems, pairs of neighbouring stems, identifiers, and bigrams of unspaced scripts.
+    """What a query asks for: stems, neighbouring pairs of them, identifiers, bigrams of unspaced scripts, and itself.
 
     A page is searched once, so no index is built. One regular expression finds the few words that begin like a
     term, and only those are stemmed.
@@ -53,15 +55,17 @@ class Terms:
         telling = [word for word in words if word not in _STOP_WORDS]
         stems = [self._stem(word) for word in (telling if telling or _RUN.search(query) else words)]
         self._bigrams = {run[at : at + 2] for run in _RUN.findall(query) for at in range(max(1, len(run) - 1))}
-        self._identifiers = {
-            f"`{name}`": re.compile(rf"{re.escape(name)}(?!{_LETTER})") for name in _IDENTIFIER.findall(query)
-        }
+        identifiers = {f"`{name}`": re.escape(name) for name in _IDENTIFIER.findall(query)}
+        quotation = {f'"{query}"': r"[\W_]+".join(words)} if len(words) >= _QUOTATION_WORDS else {}
+        self._literals = {term: re.compile(f"{each}(?!{_LETTER})") for term, each in (identifiers | quotation).items()}
+        self.words = frozenset(stems) | self._bigrams
         self.weights: dict[str, float] = {
             **dict.fromkeys(stems, 1),
             **{_pair(*pair): 0.4 for pair in pairwise(stems)},
             # Hiragana on its own mostly spells grammar.
             **{bigram: 0.3 if _HIRAGANA.fullmatch(bigram) else 1 for bigram in self._bigrams},
-            **dict.fromkeys(self._identifiers, 1.5),
+            **dict.fromkeys(identifiers, 1.5),
+            **dict.fromkeys(quotation, 4),
         }
         # A stemmer may respell the last letter that it keeps: "city" gives "citi".
         starts = "|".join(sorted({re.escape(stem[: max(2, min(4, len(stem) - 1))]) for stem in stems}))
@@ -79,7 +83,7 @@ class Terms:
                     counts[pair] = counts.get(pair, 0) + 1
                 last, end = stem, match.end()
         if counts:
-            for name, pattern in self._identifiers.items():
+            for name, pattern in self._literals.items():
                 if found := len(pattern.findall(text)):
                     counts[name] = found
         return counts
