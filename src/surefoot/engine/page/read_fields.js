@@ -42,6 +42,8 @@ class FieldFinder {
    * @type {Map<Element, {id: number}[]>}
    */
   cited = new Map();
+  /** @type {Map<Node, Node | undefined>} */
+  followers = new Map();
   /** Rows that virtual grids say they have, beyond those that were read. */
   undrawn = 0;
 
@@ -229,8 +231,7 @@ class FieldFinder {
     /** @type {Node} */
     let at = text;
     for (let outer; at !== scope && (outer = parentOf(at)); at = outer) {
-      const siblings = childrenOf(outer);
-      const hit = this.lineAfter(siblings.slice(siblings.indexOf(at) + 1), outer, at === text ? rest : "");
+      const hit = this.lineAfter(at, outer, at === text ? rest : "");
       if (hit) return [hit];
       if (isGridRow(outer) || labelKey(visibleText(outer, 200)) !== key) break;
     }
@@ -238,17 +239,17 @@ class FieldFinder {
   }
 
   /**
-   * The first block among `nodes`, or the text up to the end of the line.
-   * @param {Node[]} nodes
+   * The first block after `start`, or the text up to the end of the line.
+   * @param {Node} start
    * @param {Element} outer
    * @param {string} text
    * @returns {FieldHit | null}
    */
-  lineAfter(nodes, outer, text) {
+  lineAfter(start, outer, text) {
     const tidy = () => squash(text).replace(/^[:：*]\s*/, "");
     /** @type {Element | undefined} */
     let first;
-    for (const node of nodes) {
+    for (let node = this.following(start, outer); node; node = this.following(node, outer)) {
       if (isText(node)) text += node.data;
       if (!isElement(node) || !isRendered(node)) continue;
       const said = spokenValueOf(node);
@@ -263,6 +264,17 @@ class FieldFinder {
     }
     if (!tidy()) return null;
     return first && squash(spokenValueOf(first)) === tidy() ? { element: first } : { element: outer, text: tidy() };
+  }
+
+  /**
+   * What is drawn next in `outer`. Slots make that differ from `nextSibling`.
+   * @param {Node} node
+   * @param {Element} outer
+   */
+  following(node, outer) {
+    if (!this.followers.has(node))
+      childrenOf(outer).forEach((child, index, all) => this.followers.set(child, all[index + 1]));
+    return this.followers.get(node);
   }
 
   /** @param {{element: Element}} report */

@@ -13,6 +13,7 @@ _FORMATS = ("date", "date-time")
 _WHERE = ("target", "css", "selector", "label", "column")
 _KEYWORDS = {*_WHERE, "type", "format", "attribute", "decimal", "order", "description", "anyOf", "$ref", "enum"}
 _LOOKS_LIKE_CSS = re.compile(r"^[.#\[][\w-]|^[a-z][a-z0-9]*(?:[.#\[][a-zA-Z_-]|:[a-z]+-)|^h[1-6]$| > ")
+_ATTRIBUTE = re.compile(r"@([\w:-]+)$")
 _DEPTH_LIMIT = 8
 _EXAMPLE = '{"name": "css=h1", "price": {"type": "number", "target": "Price"}}'
 
@@ -123,7 +124,9 @@ def _plan(node: dict[str, Any], root: dict[str, Any], name: str, depth: int) -> 
     for key, choices in (("decimal", (".", ",")), ("order", ("dmy", "mdy"))):
         if node.get(key, choices[0]) not in choices:
             raise _bad(f'"{key}" of {name} must be "{choices[0]}" or "{choices[1]}"')
-    css, attribute = re.fullmatch(r"(.*?)(?:\s*@([\w:-]+))?", css, re.DOTALL).groups("")  # type: ignore[union-attr]
+    attribute = ""
+    if suffix := _ATTRIBUTE.search(css):
+        css, attribute = css[: suffix.start()].rstrip(), suffix[1]
     return replace(
         field,
         css=css,
