@@ -2,8 +2,10 @@
 
 import asyncio
 import base64
+import io
 import json
 import os
+from collections import deque
 from pathlib import Path
 from urllib.parse import quote
 
@@ -11,14 +13,18 @@ import av
 import jsonschema
 import pytest
 from aiohttp import web
+from PIL import Image
 from referencing import Registry, Resource
 
 import surefoot
 from surefoot import click, fill, text
 from surefoot.engine import screencast
+from surefoot.engine.recorders.trace import Call, fit_pictures
 from tests.support import npm
 from tests.support.caller import OFFLINE, own_caller
+from tests.support.waiting import until
 
+RED, BLUE = (1, 0, 0), (0, 0, 1)
 MARKER = "Zq9-m4rker/p@ss"
 COOKIE = "c00kie-value"
 TOKEN = "t0ken-value"
@@ -62,29 +68,37 @@ def entry(log, path):
     return next(each for each in log["entries"] if path in each["request"]["url"])
 
 
+def middle_of(image):
+    return tuple(round(part / 255) for part in image.getpixel((image.width // 2, image.height // 2)))
+
+
 async def test_the_video_decodes_and_shows_each_page_in_turn(site, tmp_path):
+    # The bar keeps frames coming, since the browser may drop any one of them.
     paint = """<body bgcolor=red><button onclick="document.body.bgColor = 'blue'">Paint</button><progress></progress>"""
     async with own_caller(record_video=True, output_dir=tmp_path, viewport="641x400") as caller:
 
-        async def some_frames():
-            frames = asyncio.Queue()
-            unsubscribe = screencast.subscribe(caller.workspace.current.driver, frames.put_nowait)
-            for _ in range(20):
-                await frames.get()
+        async def filmed(colour, upright):
+            """Wait for such a frame, and for the encoder to take it: one that is behind skips frames."""
+            driver, pictures = caller.workspace.current.driver, asyncio.Queue()
+            unsubscribe = screencast.subscribe(driver, pictures.put_nowait)
+            while True:
+                image = Image.open(io.BytesIO((await pictures.get()).jpeg))
+                if (middle_of(image), image.height > image.width) == (colour, upright):
+                    break
             unsubscribe()
+            await until(lambda: caller.browser.host.recorders._videos[driver]._waiting is None)
 
         await caller.open(site.page(paint))
-        await some_frames()
+        await filmed(RED, upright=False)
         await caller.do(click("Paint"))
         await caller.call("page", action="resize", value="200x400")
-        await some_frames()
+        await filmed(BLUE, upright=True)
     (file,) = caller.browser.host.recorders.files
     assert list(tmp_path.iterdir()) == [file.path] and file.size == file.path.stat().st_size
     with av.open(file.path) as video:
         assert "webm" in video.format.name and video.duration > 500_000
         frames = [frame.to_image() for frame in video.decode(video=0)]
-    middles = [tuple(round(part / 255) for part in frame.getpixel((320, 200))) for frame in frames]
-    assert (1, 0, 0) in middles and middles[-1] == (0, 0, 1)
+    assert RED in map(middle_of, frames) and middle_of(frames[-1]) == BLUE
     assert frames[-1].size == (640, 400) and frames[-1].getpixel((20, 200)) == pytest.approx((128,) * 3, abs=12)
 
 
@@ -181,3 +195,11 @@ async def test_the_tool_starts_a_trace_and_then_saves_it(site, tmp_path):
         await caller.do(click("Greet"))
         trace = (await caller.call("page", action="trace", path="run.html")).value.path.read_text(encoding="utf-8")
     assert trace.count("<section") == 1 and "Greet" in trace and "A dialog held the page" in trace
+
+
+def test_a_trace_keeps_the_latest_pictures_and_counts_a_repeated_one_once():
+    pictures = [b"aaaa", b"aaaa", b"bbbb", None, b"cccc", b"cccc", b"dddd"]
+    calls = deque(Call(1, "act", None, "t1", "", None, 0, picture, "", (), 0, ()) for picture in pictures)
+    fit_pictures(calls, 8)
+    assert [call.picture for call in calls] == [None] * 4 + pictures[4:]
+    assert "taken its room" in calls[0].no_picture

@@ -7,6 +7,7 @@ import pytest
 from surefoot import click
 from tests.support.caller import Caller, own_caller
 from tests.support.site import ref
+from tests.support.waiting import until
 
 POST = "await fetch('/hit', {method: 'POST', body: 'script'});"
 PAUSE = "await new Promise((go) => setTimeout(go, 100));"
@@ -137,8 +138,3 @@ async def test_a_pages_tools_are_listed_as_data_and_called_as_writes(scripter, s
     assert "POST /order 200" in await scripter.call("script", tool="order", input={"q": "2"})
     assert site.writes[-1].body == b"q=2"
     assert (await scripter.call("script")).value == ()
-
-
-async def until(condition):
-    while not condition():
-        await asyncio.sleep(0.02)

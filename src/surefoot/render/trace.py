@@ -16,6 +16,8 @@ from surefoot.render.diagnostics import amount, duration, outcome, render_script
 from surefoot.render.receipt import check_text, step_text
 
 Tone = Literal["good", "warn", "bad"]
+Inert = Callable[[str], str]
+"""Makes text fit to stand in the file: with no tokens in its addresses, and escaped."""
 
 _BUDGET = 6000
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -52,11 +54,10 @@ def _summary(trace: Trace) -> str:
     if not calls:
         return "<p>No calls yet.</p>"
     troubled = [call for call in calls if _verdict(call)[1] != "good"]
-    requests = [each.request for call in calls for each in call.requests]
     figures = {
         "Calls": str(len(calls)),
         "Problems": f'<a class="bad" href="#c{troubled[0].number}">{len(troubled)}</a>' if troubled else "0",
-        "Writes": str(sum(each.method not in ("GET", "HEAD", "OPTIONS") for each in requests)),
+        "Writes": str(sum(each.writes for call in calls for each in call.requests)),
         "In the browser": duration(sum(call.seconds for call in calls)),
         "Start to end": duration((calls[-1].began - calls[0].began).total_seconds() + calls[-1].seconds),
     }
@@ -66,14 +67,14 @@ def _summary(trace: Trace) -> str:
     return f'<p class="quiet">{escape(" · ".join(filter(None, facts)))}</p><dl>{cells}</dl>'
 
 
-def _link(call: Call, text: Callable[[str], str]) -> str:
+def _link(call: Call, text: Inert) -> str:
     word, tone = _verdict(call)
     mark = f'<b class="{tone}" title="{word}">{"✓" if tone == "good" else "!"}</b>'
     label = f"<span>{call.number}. {text(_headline(call))}</span>"
     return f'<a href="#c{call.number}">{mark}{label}<time>{duration(call.seconds)}</time></a>'
 
 
-def _card(call: Call, first: Call, first_shown: dict[bytes, int], text: Callable[[str], str]) -> str:
+def _card(call: Call, first: Call, first_shown: dict[bytes, int], text: Inert) -> str:
     word, tone = _verdict(call)
     offset = duration(max(0, (call.began - first.began).total_seconds()))
     parts = [
@@ -98,7 +99,7 @@ def _figure(call: Call, first_shown: dict[bytes, int]) -> str:
     return f'<label title="Click to enlarge"><input type="checkbox" aria-label="Enlarge">{image}</label>'
 
 
-def _asked(call: Call, text: Callable[[str], str]) -> str:
+def _asked(call: Call, text: Inert) -> str:
     value = call.value
     if isinstance(value, ScriptResult) and call.name == "script":
         return f"<h3>Source</h3><pre>{text(value.subject)}</pre>"
@@ -122,7 +123,7 @@ def _step(result: StepResult) -> str:
     return f"{step_text(result)} with {quote(step.text, 120) if plain else '••••'}"
 
 
-def _requests(call: Call, text: Callable[[str], str]) -> str:
+def _requests(call: Call, text: Inert) -> str:
     if not call.requests:
         return ""
     span = max(call.seconds, *(each.start + (each.seconds or 0) for each in call.requests), 0.001)
@@ -130,14 +131,12 @@ def _requests(call: Call, text: Callable[[str], str]) -> str:
     label = _count(len(call.requests) + call.more_requests, "request") + f", {failed} failed" * bool(failed)
     label += f" ({call.more_requests} not listed)" * bool(call.more_requests)
     # A missing favicon is of the type "Other", and no reason to unfold the list.
-    telling = any(
-        each.request.method != "GET" or (each.request.failed and each.type != "Other") for each in call.requests
-    )
+    telling = any(each.writes or (each.request.failed and each.type != "Other") for each in call.requests)
     rows = "".join(_request(each, span, text) for each in call.requests)
     return f"<details{' open' * bool(telling)}><summary>{label}</summary><table>{rows}</table></details>"
 
 
-def _request(timed: TimedRequest, span: float, text: Callable[[str], str]) -> str:
+def _request(timed: TimedRequest, span: float, text: Inert) -> str:
     request = timed.request
     seconds = span - timed.start if timed.seconds is None else timed.seconds
     bar = f'<i style="margin-left:{timed.start / span:.1%};width:{seconds / span:.1%}"></i>'
@@ -153,7 +152,7 @@ def _request(timed: TimedRequest, span: float, text: Callable[[str], str]) -> st
     return "<tr>" + "".join(f'<td class="{name}">{cell}</td>' for name, cell in cells.items()) + "</tr>"
 
 
-def _console(call: Call, text: Callable[[str], str]) -> str:
+def _console(call: Call, text: Inert) -> str:
     if not call.console:
         return ""
     errors = [entry.level in ("error", "uncaught", "assert") for entry in call.console]

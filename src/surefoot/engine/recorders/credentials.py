@@ -9,7 +9,7 @@ import re
 from surefoot.policy.secrets import Secrets
 from surefoot.settings import Settings
 
-MASKED = "[masked]"
+_MASKED = "[masked]"
 
 _NAME = r"[\w.%-]{0,40}(?:pass(?:word|wd|code|phrase)|pwd|secret|token|api[-_]?key|session[-_]?id|signature|assertion)"
 _HEADER = re.compile(rf"cookie|authorization|session|[cx]srf|-auth\b|-key\b|{_NAME}", re.IGNORECASE)
@@ -27,7 +27,7 @@ class Mask:
         self._masking = not settings.allow_sensitive_artifacts
 
     def credential(self, value: str) -> str:
-        return MASKED if self._masking else self.redact(value)
+        return _MASKED if self._masking else self.redact(value)
 
     def header(self, name: str, value: str) -> str:
         # Headers such as Referer and Location hold addresses.
@@ -43,6 +43,7 @@ class Mask:
         return self._masked(text, *((_IN_JSON, _IN_MULTIPART) if structured else (_IN_QUERY,)))
 
     def _masked(self, text: str, *patterns: re.Pattern[str]) -> str:
-        for pattern in patterns if self._masking else ():
-            text = pattern.sub(rf"\1{MASKED}", text)
+        if self._masking:
+            for pattern in patterns:
+                text = pattern.sub(rf"\1{_MASKED}", text)
         return text

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,7 +25,7 @@ from surefoot.storage import Artifact, write_atomic
 if TYPE_CHECKING:
     from surefoot.engine.host import Host
 
-MOST_CALLS = 1000
+_MOST_CALLS = 1000
 _PICTURE_BYTES = 40 * 2**20
 _PICTURE_PATIENCE = 3.0
 _MOST_LISTED = 100
@@ -33,6 +34,7 @@ _MOST_LISTED = 100
 @dataclass(frozen=True, slots=True)
 class TimedRequest:
     request: Request
+    writes: bool
     type: str
     size: int
     start: float
@@ -72,7 +74,7 @@ TraceWriter = Callable[[Trace], str]
 
 class Tracer:
     def __init__(self, host: Host, writer: TraceWriter) -> None:
-        self.calls: deque[Call] = deque(maxlen=MOST_CALLS)
+        self.calls: deque[Call] = deque(maxlen=_MOST_CALLS)
         self._host = host
         self._writer = writer
         self._mask = Mask(host.secrets, host.settings)
@@ -80,25 +82,7 @@ class Tracer:
         self._path: Path | None = None
 
     def follow(self, driver: Driver) -> None:
-        # Both journals count their entries, so two numbers tell what is new at each call.
-        seen = [driver.network.total, driver.console.total]
-
-        async def on_result(name: str, value: Any, seconds: float) -> None:
-            began = time.monotonic() - seconds
-            date = datetime.now(UTC) - timedelta(seconds=seconds)
-            exchanges = [each for each in driver.network.exchanges if each.number > seen[0]]
-            logged = list(driver.console.entries)[::-1][: min(driver.console.total - seen[1], _MOST_LISTED)][::-1]
-            listed = _most_telling(exchanges)
-            more = driver.network.total - seen[0] - len(listed)
-            seen[:] = driver.network.total, driver.console.total
-            picture, why_not = await self._picture(driver)
-            redact = self._host.secrets.redact
-            requests = scrub(tuple(_timed(each, began) for each in listed), redact)
-            number = self.calls[-1].number + 1 if self.calls else 1
-            facts = driver.handle, redact(driver.main.url), date, seconds, picture, why_not
-            self._add(Call(number, name, value, *facts, requests, more, scrub(tuple(logged), redact)))
-
-        driver.result_hooks.append(on_result)
+        driver.result_hooks.append(partial(self._on_result, driver, _News(driver)))
 
     async def write(self, path: Path | None = None) -> Artifact:
         """Write the trace so far. Without `path`, it always goes to the same file."""
@@ -107,6 +91,31 @@ class Tracer:
         trace = Trace(tuple(self.calls), self._browser, self._mask.url)
         await asyncio.to_thread(lambda: write_atomic(path, self._writer(trace)))
         return await asyncio.to_thread(Artifact.of, path)
+
+    async def _on_result(self, driver: Driver, news: _News, name: str, value: Any, seconds: float) -> None:
+        began, date = time.monotonic() - seconds, datetime.now(UTC) - timedelta(seconds=seconds)
+        exchanges, more_requests = news.exchanges()
+        logged = news.logged()
+        picture, no_picture = await self._picture(driver)
+        redact = self._host.secrets.redact
+        if link := self._host.current_link:
+            self._browser = link.version.get("product", "")
+        call = Call(
+            number=self.calls[-1].number + 1 if self.calls else 1,
+            name=name,
+            value=value,
+            tab=driver.handle,
+            url=redact(driver.main.url),
+            began=date,
+            seconds=seconds,
+            picture=next((each.picture for each in self.calls if each.picture == picture), picture),
+            no_picture=no_picture,
+            requests=scrub(tuple(_timed(each, began) for each in exchanges), redact),
+            more_requests=more_requests,
+            console=scrub(logged, redact),
+        )
+        self.calls.append(call)
+        fit_pictures(self.calls, _PICTURE_BYTES)
 
     async def _picture(self, driver: Driver) -> tuple[bytes | None, str]:
         tab = self._host.tabs.get(driver.handle)
@@ -124,26 +133,42 @@ class Tracer:
             return None, "The page did not draw in time."
         return base64.b64decode(reply["data"]), ""
 
-    def _add(self, call: Call) -> None:
-        if link := self._host.current_link:
-            self._browser = link.version.get("product", "")
-        if self.calls and call.picture == self.calls[-1].picture:
-            call = replace(call, picture=self.calls[-1].picture)  # One copy serves both.
-        self.calls.append(call)
-        held = sum(map(len, {each.picture for each in self.calls if each.picture}))
-        for index, old in enumerate(tuple(self.calls)):
-            if held <= _PICTURE_BYTES:
-                break
-            held -= len(old.picture or b"")
-            self.calls[index] = replace(old, picture=None, no_picture="Later pictures have taken its room.")
+
+class _News:
+    """What a tab's journals have gained since they were last asked."""
+
+    def __init__(self, driver: Driver) -> None:
+        self._network, self._console = driver.network, driver.console
+        self._requests_seen, self._logged_seen = driver.network.total, driver.console.total
+
+    def exchanges(self) -> tuple[list[Exchange], int]:
+        """Those to list, and how many more there were. Writes and failures are the last to be left out."""
+        seen, self._requests_seen = self._requests_seen, self._network.total
+        new = [each for each in self._network.exchanges if each.number > seen]
+        telling = sorted(new, key=lambda each: not (each.writes or each.summary().failed))[:_MOST_LISTED]
+        return sorted(telling, key=lambda each: each.number), self._network.total - seen - len(telling)
+
+    def logged(self) -> tuple[Logged, ...]:
+        seen, self._logged_seen = self._logged_seen, self._console.total
+        count = min(self._console.total - seen, _MOST_LISTED)
+        return tuple(self._console.entries)[-count:] if count else ()
 
 
-def _most_telling(exchanges: list[Exchange]) -> list[Exchange]:
-    """When there are too many to list, the writes and the failures stay."""
-    ranked = sorted(exchanges, key=lambda each: not (each.writes or each.summary().failed))
-    return sorted(ranked[:_MOST_LISTED], key=lambda each: each.number)
+def fit_pictures(calls: deque[Call], room: int) -> None:
+    """Keep the latest pictures that fit in `room` bytes. Calls that saw the same share one copy, which counts once."""
+    kept: set[bytes] = set()
+    for index, call in reversed(list(enumerate(calls))):
+        if call.picture is None or call.picture in kept:
+            continue
+        room -= len(call.picture)
+        if room >= 0:
+            kept.add(call.picture)
+        else:
+            calls[index] = replace(call, picture=None, no_picture="Later pictures have taken its room.")
 
 
 def _timed(exchange: Exchange, began: float) -> TimedRequest:
     seconds = None if exchange.ended is None else exchange.ended - exchange.began
-    return TimedRequest(exchange.summary(), exchange.type, exchange.size, exchange.began - began, seconds)
+    return TimedRequest(
+        exchange.summary(), exchange.writes, exchange.type, exchange.size, exchange.began - began, seconds
+    )

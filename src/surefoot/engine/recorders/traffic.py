@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from surefoot.engine.host import Host
 
 MOST_TRANSFERS = 20_000
-MOST_BODY_BYTES = 256 * 2**20
+_MOST_BODY_BYTES = 256 * 2**20
 _BODY_PATIENCE = 2
 
 
@@ -64,13 +64,16 @@ class Traffic:
         self.body_bytes = 0
         self.browser = ""
         self.host = host
+        self.wants_bodies = host.settings.har_bodies != "omit"
 
     def follow(self, driver: Driver) -> None:
         driver.channel_hooks.append(_Follower(self, driver).follow)
 
     async def gather_bodies(self) -> None:
         """Wait for the bodies that are on their way. One that its page never read has not been asked for yet."""
-        for each in self.transfers if self.host.settings.har_bodies != "omit" else ():
+        if not self.wants_bodies:
+            return
+        for each in self.transfers:
             if each.response and each.end is None:
                 each.body = bodies.request_body(each.channel, each.sent["requestId"])
         if coming := [each.body for each in self.transfers if each.body and not each.body.done()]:
@@ -87,13 +90,12 @@ class _Follower:
     def __init__(self, traffic: Traffic, driver: Driver) -> None:
         self._traffic = traffic
         self._driver = driver
-        self._wants_bodies = driver.settings.har_bodies != "omit"
         self._visit: Visit | None = None
         self._open: dict[str, Transfer] = {}
         self._wires: dict[str, Wire] = {}
 
     def follow(self, channel: Channel) -> None:
-        if self._wants_bodies:
+        if self._traffic.wants_bodies:
             bodies.hold_bodies(channel)
         channel.on("Network.requestWillBeSent", partial(self._on_request, channel))
         channel.on("Network.requestWillBeSentExtraInfo", lambda event: self._wire(event).requests.append(event))
@@ -142,7 +144,8 @@ class _Follower:
     def _on_end(self, channel: Channel, event: Json) -> None:
         if transfer := self._open.pop(event["requestId"], None):
             transfer.end = event
-            if self._wants_bodies and "errorText" not in event and self._traffic.body_bytes < MOST_BODY_BYTES:
+            traffic = self._traffic
+            if traffic.wants_bodies and "errorText" not in event and traffic.body_bytes < _MOST_BODY_BYTES:
                 transfer.body = bodies.request_body(channel, event["requestId"])
                 transfer.body.add_done_callback(self._on_body)
 
