@@ -6,10 +6,10 @@
 /** The members of elements that the scripts use. A test says when one is missing. */
 const ELEMENT_MEMBERS = `
   addEventListener append appendChild ariaChecked ariaColIndex ariaColSpan ariaLevel ariaRowCount ariaRowSpan
-  assignedSlot baseURI blur checkVisibility childElementCount children classList className clientHeight clientLeft
-  clientTop clientWidth cloneNode closest compareDocumentPosition contains currentCSSZoom dir dispatchEvent editContext
-  firstChild firstElementChild focus getAnimations getAttribute getAttributeNames getBoundingClientRect getClientRects
-  getElementsByClassName getElementsByTagName getRootNode hasAttribute hidden id innerText isConnected
+  assignedSlot baseURI blur checkVisibility childElementCount childNodes children classList className clientHeight
+  clientLeft clientTop clientWidth cloneNode closest compareDocumentPosition contains currentCSSZoom dir dispatchEvent
+  editContext firstChild firstElementChild focus getAnimations getAttribute getAttributeNames getBoundingClientRect
+  getClientRects getElementsByClassName getElementsByTagName getRootNode hasAttribute hidden id innerText isConnected
   isContentEditable lastElementChild localName matches nextElementSibling nextSibling nodeType offsetHeight offsetWidth
   parentElement parentNode part popover previousElementSibling querySelector querySelectorAll remove role scroll
   scrollBy scrollHeight scrollIntoView scrollLeft scrollTo scrollTop scrollWidth shadowRoot showPopover style
