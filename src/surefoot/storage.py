@@ -8,11 +8,14 @@ import os
 import re
 import tempfile
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
 import platformdirs
+from filelock import FileLock, Timeout
 
 from surefoot.errors import InputError
 
@@ -82,7 +85,27 @@ def write_atomic(path: Path, data: bytes | str) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError("file_unwritable", f"Cannot write {path}: {error.strerror}.", path=str(path)) from error
+        raise _unwritable(path, error) from error
+
+
+@contextmanager
+def sole_use(path: Path, what: str) -> Iterator[None]:
+    """Keep other runs from a file. The system lets go when its owner dies, so a kill leaves nothing to clean up."""
+    lock = FileLock(f"{path}.lock", blocking=False, thread_local=False)
+    try:
+        make_folders(path.parent)
+        lock.acquire()
+    except Timeout:
+        message = f"The {what} {path} is in use by another run. Wait for it, or end it."
+        raise InputError(f"{what}_busy", message, path=str(path)) from None
+    except OSError as error:
+        raise _unwritable(path, error) from error
+    try:
+        yield
+    finally:
+        lock.release()
+        if not path.exists():  # With nothing to go on from, nobody can be waiting for it.
+            Path(lock.lock_file).unlink(missing_ok=True)
 
 
 def read_text(path: Path, what: str) -> str:
@@ -164,6 +187,10 @@ def _decode(raw: bytes) -> str | None:
 
 def _hint(text: str) -> str:
     """Name the slips that a parser's own message leaves obscure. The text is not quoted: it may hold a secret."""
+    if text.lstrip().startswith("```"):
+        return " Take away the Markdown fence (```) around it."
+    if re.search(r"^\s*(//|/\*)", text, re.MULTILINE):
+        return " Take out the comments."
     if re.search(r"[=:\[]\s*[“”‘’]", text):
         return ' Use straight quotes (") in place of curly ones.'
     if re.search(r'"[A-Za-z]:\\[^\\]', text):
@@ -175,3 +202,7 @@ def _hint(text: str) -> str:
 
 def _invalid(path: Path, what: str, cause: str) -> InputError:
     return InputError("file_invalid", f"The {what} {path} {cause}", path=str(path))
+
+
+def _unwritable(path: Path, error: OSError) -> InputError:
+    return InputError("file_unwritable", f"Cannot write {path}: {error.strerror}.", path=str(path))

@@ -156,7 +156,7 @@ async def test_a_changed_or_misused_checkpoint_is_refused(agent, shop, tmp_path)
         assert name in caught.value.data["changed"]
     with pytest.raises(InputError, match="exists"):
         await agent([]).run()
-    with checkpoint.held(tmp_path / "run.json"), pytest.raises(InputError, match="Another run"):
+    with checkpoint.held(tmp_path / "run.json"), pytest.raises(InputError, match="another run"):
         await agent([]).run(resume=True)
     (tmp_path / "run.json").write_text('{"version": 2}')
     with pytest.raises(InputError, match="not a checkpoint of this version"):

@@ -22,6 +22,8 @@ def test_text_is_read_as_people_save_it(tmp_path, encoding):
         (read_json, b'{\n"a": }', "line 2"),
         (read_toml, "a = “b”".encode(), "straight quotes"),
         (read_toml, rb'a = "C:\Users"', "forward slashes"),
+        (read_json, b"```json\n{}\n```", "Markdown fence"),
+        (read_json, b"{\n  // Why\n}", "comments"),
     ],
 )
 def test_a_bad_file_is_named_with_the_cause(tmp_path, read, content, cause):

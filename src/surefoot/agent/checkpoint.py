@@ -2,12 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError, field_serializer, field_validator
 
 from surefoot.agent.evidence import Ledger
@@ -18,7 +16,7 @@ from surefoot.engine.results import Request
 from surefoot.engine.site_data import SiteData
 from surefoot.errors import InputError
 from surefoot.models import Message, Usage, dump_messages, load_messages
-from surefoot.storage import make_folders, read_json, write_atomic
+from surefoot.storage import read_json, sole_use, write_atomic
 
 
 class Doubt(BaseModel):
@@ -85,23 +83,9 @@ class State(BaseModel):
         write_atomic(path, json.dumps(self.model_dump(mode="json", by_alias=True)))
 
 
-@contextmanager
-def held(path: Path) -> Iterator[None]:
+def held(path: Path) -> AbstractContextManager[None]:
     """Two processes that went on from one checkpoint would each do the next write."""
-    lock = FileLock(path.with_name(f"{path.name}.lock"))
-    try:
-        make_folders(path.parent)
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise InputError("checkpoint_busy", f"Another run is using {path}. Wait for it, or end it.") from None
-    except OSError as error:
-        raise InputError("file_unwritable", f"Cannot write {path}: {error.strerror}.") from error
-    try:
-        yield
-    finally:
-        lock.release()
-        if not path.exists():  # With nothing to resume, nobody can be waiting for it.
-            Path(lock.lock_file).unlink(missing_ok=True)
+    return sole_use(path, "checkpoint")
 
 
 def _digests(terms: dict[str, Any]) -> dict[str, str]:

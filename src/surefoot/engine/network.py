@@ -39,7 +39,7 @@ class Exchange:
 
     @property
     def writes(self) -> bool:
-        return self.method not in ("GET", "HEAD", "OPTIONS")
+        return self.summary().writes
 
     @property
     def label(self) -> str:

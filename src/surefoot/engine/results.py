@@ -178,6 +178,10 @@ class Request:
     """Why it got no answer. With no status either, it is still pending."""
 
     @property
+    def writes(self) -> bool:
+        return self.method not in ("GET", "HEAD", "OPTIONS")
+
+    @property
     def failed(self) -> bool:
         return self.error is not None or (self.status or 0) >= 400
 

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -10,8 +11,10 @@ from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, mo
 from pydantic.alias_generators import to_camel
 
 from surefoot.cdp.connection import Channel, Json, ProtocolError
+from surefoot.engine.driver import Driver
 from surefoot.engine.link import Link
 from surefoot.errors import BrowserError, InputError
+from surefoot.policy.origins import origin_of
 from surefoot.settings.origins import exact_origin
 from surefoot.storage import read_json
 
@@ -69,6 +72,11 @@ class Storage(_Model):
     def _normalised(cls, value: str) -> str:
         return exact_origin(value)
 
+    @classmethod
+    def of(cls, origin: str, entries: Iterable[tuple[str, str]]) -> Self:
+        items = [Item(name=name, value=value) for name, value in entries]
+        return cls.model_validate({"origin": origin, "localStorage": items})
+
 
 class SiteData(_Model):
     version: Literal[1] = 1
@@ -105,12 +113,24 @@ async def export_from(link: Link, context_id: str | None, origins: Iterable[str]
     link.connection.require("storage_state")
     stores = []
     async with link.errand(context_id) as tab:
-        cookies = (await link.root.send("Storage.getCookies", browserContextId=context_id))["cookies"]
+        cookies = await _cookies(link.root, context_id)
         _stay_offline(tab)
         for origin in origins:
             if items := await _run_at(tab, origin, "Object.entries(localStorage)"):
-                stores.append({"origin": origin, "localStorage": [{"name": k, "value": v} for k, v in items]})
-    return SiteData.model_validate({"cookies": [Cookie.from_browser(each) for each in cookies], "origins": stores})
+                stores.append(Storage.of(origin, items))
+    return SiteData(cookies=cookies, origins=stores)
+
+
+async def refresh(known: SiteData | None, driver: Driver, context_id: str | None) -> SiteData:
+    """All of a context's cookies, and one page's local storage laid over what was known of the rest."""
+    stores = {store.origin: store for store in known.origins} if known else {}
+    cookies = await _cookies(driver.channel.connection.root, context_id)
+    if origin := origin_of(driver.main.url):
+        place = {"storageKey": f"{origin}/", "isLocalStorage": True}
+        with suppress(ProtocolError):  # An error page or a sandboxed one has no storage.
+            stored = await driver.race(driver.channel.send("DOMStorage.getDOMStorageItems", storageId=place))
+            stores[origin] = Storage.of(origin, stored["entries"])
+    return SiteData(cookies=cookies, origins=list(stores.values()))
 
 
 async def import_into(link: Link, context_id: str | None, data: SiteData) -> None:
@@ -131,6 +151,11 @@ async def import_into(link: Link, context_id: str | None, data: SiteData) -> Non
         for store in data.origins:
             items = json.dumps([[item.name, item.value] for item in store.local_storage])
             await _run_at(tab, store.origin, f"{items}.forEach(([name, value]) => localStorage.setItem(name, value))")
+
+
+async def _cookies(root: Channel, context_id: str | None) -> list[Cookie]:
+    jar = await root.send("Storage.getCookies", browserContextId=context_id)
+    return [Cookie.from_browser(cookie) for cookie in jar["cookies"]]
 
 
 def _stay_offline(tab: Channel) -> None:

@@ -7,7 +7,7 @@ from surefoot.engine.results import Request
 
 
 def writes(requests: Iterable[Request]) -> list[Request]:
-    return [each for each in requests if each.method not in ("GET", "HEAD", "OPTIONS")]
+    return [each for each in requests if each.writes]
 
 
 def own_writes(requests: Iterable[Request], page_url: str) -> list[Request]:

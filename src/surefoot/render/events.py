@@ -50,7 +50,7 @@ def request_lines(requests: Sequence[Request], page: str) -> list[str]:
         outcome = request.status or (request.error or "pending").removeprefix("net::")
         method = request.method if _METHOD.fullmatch(request.method) else quote(request.method, 20)
         line = f"{method} {short_url(request.url, page)} {outcome}"
-        return f"Failed read: {line}" if request.method == "GET" else f"{line} (failed)" if request.failed else line
+        return f"Failed read: {line}" if not request.writes else f"{line} (failed)" if request.failed else line
 
     # When there are too many to list, the failures must not be the ones that go.
     ordered = requests if len(requests) <= _MOST_REQUESTS else sorted(requests, key=lambda each: not each.failed)

@@ -10,6 +10,7 @@ from typing import Any
 import surefoot
 from surefoot.cli.clients.catalogue import Client
 from surefoot.errors import InputError
+from surefoot.models.providers import PROVIDERS
 from surefoot.settings.conflicts import flag_of
 from surefoot.settings.model import NAMES, is_path
 from surefoot.settings.values import did_you_mean
@@ -19,8 +20,7 @@ from surefoot.storage import read_toml
 _INHERITED = (
     *("DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "XDG_DATA_HOME"),
     *("HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy"),
-    *("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GOOGLE_API_KEY", "GEMINI_API_KEY"),
-    *("OPENROUTER_API_KEY", "TYPESAFE_API_KEY", "AI_GATEWAY_API_KEY"),
+    *(name for each in PROVIDERS.values() for name in (*each.keys, each.url_variable) if name),
 )
 
 

@@ -14,11 +14,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from filelock import FileLock, Timeout
-
 from surefoot.errors import InputError
 from surefoot.recipes.rows.table import Row
-from surefoot.storage import make_folders, write_atomic
+from surefoot.storage import sole_use, write_atomic
 
 VERSION = 1
 
@@ -53,16 +51,7 @@ class Ledger:
         same as before. Saving the rows in another format, or editing a column that is not used, changes nothing.
         """
         header = {"version": VERSION, "recipe": _digest(recipe), "rows": _digest([row.values for row in rows])}
-        # The system lets go of the lock when its owner dies, so a kill leaves nothing to clean up.
-        lock = FileLock(f"{path}.lock", blocking=False, thread_local=False)
-        try:
-            make_folders(path.parent)
-            lock.acquire()
-        except Timeout:
-            raise _error("ledger_busy", path, "is in use by another run. Wait for it to end.") from None
-        except OSError as error:
-            raise _error("file_unwritable", path, f"cannot be written: {error.strerror}.") from error
-        try:
+        with sole_use(path, "ledger"):
             ledger = cls(path, rows)
             if path.exists():
                 ledger._load(header, resume)
@@ -71,8 +60,6 @@ class Ledger:
             if not ledger._outcomes:
                 write_atomic(path, json.dumps(header) + "\n")
             yield ledger
-        finally:
-            lock.release()
 
     @property
     def pending(self) -> list[Row]:
