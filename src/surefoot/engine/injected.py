@@ -27,8 +27,18 @@ def tracker(channel: str) -> str:
 
 def isolated(channel: str) -> str:
     """The script for the isolated world. It hears the tracker that was given the same `channel`."""
+    body = _one_scope().replace("__CHANNEL__", channel)
+    return f'(() => {{"use strict";\n{body}\nglobalThis.{WORLD} = api;}})()'
+
+
+@cache
+def _one_scope() -> str:
     sources = _sources()
     names = [*_FIRST, *sorted(sources.keys() - {*_FIRST, "tracker.js"})]
-    body = "\n".join(sources[name] for name in names).replace("__CHANNEL__", channel)
-    body = re.sub(rf"\.(?<!\.\.\.)({'|'.join(sources['members.js'].split('`')[1].split())})\b", r".\1$", body)
-    return f'(() => {{"use strict";\n{body}\nglobalThis.{WORLD} = api;}})()'
+    return _with_second_names("\n".join(sources[name] for name in names))
+
+
+def _with_second_names(script: str) -> str:
+    """Turn `.children` into `.children$`, which no field of a form hides. See `members.js`."""
+    members = _sources()["members.js"].split("`")[1].split()
+    return re.sub(rf"\.(?<!\.\.\.)({'|'.join(members)})\b", r".\1$", script)

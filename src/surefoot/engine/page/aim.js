@@ -32,7 +32,7 @@ addEventListener("mousemove", () => (enteredAtRest = null), { capture: true });
 function surfacesOf(element) {
   const sizeable = (/** @type {Element} */ each) => isShown(each) && fragmentsOf(each).length > 0;
   const surfaces = [element, ...labelsOf(element)].filter(sizeable);
-  if (surfaces[0] !== element && isShown(element) && (matchesCss(element, NATIVE_FIELDS) || isEditable(element))) {
+  if (surfaces[0] !== element && isShown(element) && (element.matches(NATIVE_FIELDS) || isEditable(element))) {
     const skin = closest(parentOf(element), sizeable);
     if (skin && (isEditable(element) || !surfaces.length || isTextInput(element))) surfaces.unshift(skin);
   }
@@ -51,7 +51,7 @@ function surfacesOf(element) {
 function fragmentsOf(element) {
   const big = (/** @type {DOMRectList} */ boxes) => [...boxes].filter((box) => box.width > 1 && box.height > 1);
   const own = big(element.getClientRects());
-  return own.length || matchesCss(element, NATIVE_FIELDS) || isEditable(element)
+  return own.length || element.matches(NATIVE_FIELDS) || isEditable(element)
     ? own
     : big(contentRange(element).getClientRects());
 }

@@ -6,11 +6,11 @@
  */
 function isPerceptible(element) {
   if (!isShown(element) || !surfacesOf(element).length) return false;
-  if (isFaded(element) && !matchesCss(element, NATIVE_FIELDS) && shareOfViewport(element) > 0) return false;
+  if (isFaded(element) && !element.matches(NATIVE_FIELDS) && shareOfViewport(element) > 0) return false;
   return !closest(
     parentOf(element),
     (each) =>
-      !matchesCss(each, "body, html") &&
+      !each.matches("body, html") &&
       getComputedStyle(each).overflow !== "visible" &&
       isEmpty(each.getBoundingClientRect()) &&
       getComputedStyle(element).position !== "fixed",
@@ -69,8 +69,8 @@ api.textFacts = (element, text) => {
  * @param {Seen} seen
  */
 function captionOf({ element, role, name }) {
-  if (matchesCss(element, "input[type=submit], input[type=button], input[type=reset]")) return name;
-  if (matchesCss(element, NATIVE_FIELDS) || FIELD_ROLES.has(role))
+  if (element.matches("input[type=submit], input[type=button], input[type=reset]")) return name;
+  if (element.matches(NATIVE_FIELDS) || FIELD_ROLES.has(role))
     return labelsOf(element).some(isShown) || neighbouringLabel(element, role) ? name : "";
   const text = squash(visibleText(element, 2 * LONGEST_NAME));
   return fold(name).replaceAll(" ", "").includes(fold(text).replaceAll(" ", "")) ? text : "";
@@ -79,7 +79,7 @@ function captionOf({ element, role, name }) {
 api.elementFacts = onElement((/** @type {Element} */ target) => {
   const field = controlBehind(target, (each) => valueOf(each) !== undefined) ?? target;
   const box = controlBehind(target, (each) => checkedState(each) !== null);
-  const masked = isMasked(field) || matchesCss(field, "[type=hidden]");
+  const masked = isMasked(field) || field.matches("[type=hidden]");
   return {
     visible: isPerceptible(target) || labelsOf(target).some(isPerceptible),
     masked,

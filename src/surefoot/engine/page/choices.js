@@ -33,13 +33,13 @@ api.choose = onElement((/** @type {HTMLSelectElement} */ select, /** @type {stri
   const chosen = [];
   for (const text of wanted) {
     const found = find(text);
-    const option = found.find((each) => !matchesCss(each, ":disabled"));
+    const option = found.find((each) => !each.matches(":disabled"));
     if (!option || new Set(found.map((each) => each.value)).size > 1) {
       return {
         missing: text,
         disabled: found.length > 0 && !option,
         several: Boolean(option),
-        choices: options.filter((each) => !matchesCss(each, ":disabled")).map(optionName),
+        choices: options.filter((each) => !each.matches(":disabled")).map(optionName),
       };
     }
     chosen.push(option);
@@ -69,7 +69,7 @@ function textsNearby() {
  */
 api.beforeOpening = afterInput((/** @type {Element} */ trigger, /** @type {boolean} */ again) => {
   const declared = declaredOptions(trigger).length > 0 && trigger.getAttribute("aria-expanded") !== "false";
-  if (declared || (again && shownOptions(trigger).some((option) => matchesCss(option, OPTION_ROLES))))
+  if (declared || (again && shownOptions(trigger).some((option) => option.matches(OPTION_ROLES))))
     return { open: true };
   textsBeforeOpening = new WeakSet(textsNearby().map((node) => parentOf(node) ?? node));
   return { open: false };
@@ -102,9 +102,9 @@ function shownOptions(trigger) {
   const fresh = textsNearby().filter(
     (node) =>
       !textsBeforeOpening.has(parentOf(node) ?? node) &&
-      !closest(node, (each) => matchesCss(each, "[aria-live], [role=status], [role=alert]")),
+      !closest(node, (each) => each.matches("[aria-live], [role=status], [role=alert]")),
   );
-  const marked = fresh.flatMap((node) => closest(node, (each) => matchesCss(each, OPTION_ROLES)) ?? []);
+  const marked = fresh.flatMap((node) => closest(node, (each) => each.matches(OPTION_ROLES)) ?? []);
   const plain = () => blocksOf(fresh).filter((each) => !contains(each, trigger) && !contains(trigger, each));
   return [...new Set(marked.length ? marked : plain())];
 }
@@ -173,4 +173,4 @@ const isListScroller = (element) =>
   getComputedStyle(element).overflowY !== "visible" &&
   element.scrollHeight > element.clientHeight + 8 &&
   element.clientHeight > 20 &&
-  !matchesCss(element, "body, html");
+  !element.matches("body, html");

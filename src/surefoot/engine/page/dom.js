@@ -21,13 +21,6 @@ const isElement = (node) => node.nodeType === Node.ELEMENT_NODE;
 /** @param {Node} node @returns {node is Text} */
 const isText = (node) => node.nodeType === Node.TEXT_NODE;
 
-/**
- * A form's fields hide its methods, and `matches` is a name that forms do give them.
- * @param {Element} element
- * @param {string} selector
- */
-const matchesCss = (element, selector) => Element.prototype.matches.call(element, selector);
-
 /** @param {Element} element */
 const isFrame = (element) => element.localName === "iframe" || element.localName === "frame";
 

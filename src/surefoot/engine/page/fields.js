@@ -25,7 +25,7 @@ const PLAIN_FIELDS =
 function controlBehind(element, wanted) {
   if (wanted(element)) return element;
   const usable = (/** @type {Element} */ each) =>
-    wanted(each) && (isOffered(each) || matchesCss(each, "[type=file], [type=checkbox], [type=radio]"));
+    wanted(each) && (isOffered(each) || each.matches("[type=file], [type=checkbox], [type=radio]"));
   const control = element.closest("label")?.control;
   if (control && usable(control)) return control;
   // A label may be tied to the hidden input that a widget keeps its value in.
@@ -47,9 +47,9 @@ const takesText = (element) =>
  * @param {Element} field
  */
 function segmentsOf(field) {
-  const selector = matchesCss(field, "input[maxlength='1']")
+  const selector = field.matches("input[maxlength='1']")
     ? "input[maxlength='1']"
-    : matchesCss(field, "[role=spinbutton][contenteditable]")
+    : field.matches("[role=spinbutton][contenteditable]")
       ? "[role=spinbutton]"
       : "";
   const group = selector && closest(parentOf(field), (each) => each.querySelectorAll(selector).length > 1);
@@ -66,7 +66,7 @@ api.field = onElement((/** @type {Element} */ target) => {
   // Code editors keep a hidden input that holds only a part of their text.
   const hidden =
     element.localName === "textarea" &&
-    (element.clientWidth < 4 || element.clientHeight < 4 || isFaded(element) || matchesCss(element, ".inputarea"));
+    (element.clientWidth < 4 || element.clientHeight < 4 || isFaded(element) || element.matches(".inputarea"));
   let kind = "choice";
   if (segments.length > 1) kind = "segments";
   else if (type in ASSIGNED_INPUTS) kind = "assigned";
@@ -109,7 +109,7 @@ api.focus = onElement((/** @type {HTMLElement} */ element, /** @type {"all" | "e
  * field. Says whether this was one.
  */
 api.focusIfPlain = onElement((/** @type {Element} */ field) => {
-  const plain = window === top && matchesCss(field, PLAIN_FIELDS) && !isMasked(field) && !isDisabled(field);
+  const plain = window === top && field.matches(PLAIN_FIELDS) && !isMasked(field) && !isDisabled(field);
   if (!plain || field.clientWidth < 4 || isFaded(field) || mayBeMoving(field) || !("x" in spotOn(field))) return false;
   return api.focus(entryOf.get(field)?.id, "all") === null;
 });
@@ -239,8 +239,8 @@ api.ticked = afterInput((/** @type {Element} */ box) => ({ checked: checkedState
 
 /** The file input that a target is or holds. */
 api.fileInput = onElement((/** @type {Element} */ target) => {
-  const input = controlBehind(target, (each) => matchesCss(each, "input[type=file]"));
+  const input = controlBehind(target, (each) => each.matches("input[type=file]"));
   return input
-    ? { id: idOf(input), multiple: input.hasAttribute("multiple"), disabled: matchesCss(input, ":disabled") }
+    ? { id: idOf(input), multiple: input.hasAttribute("multiple"), disabled: input.matches(":disabled") }
     : { id: null };
 });

@@ -29,14 +29,14 @@ function sectionOf(element) {
   const said = (/** @type {Element} */ heading) => clip(squash(visibleText(heading, 80)), 80);
   let budget = REACH;
   for (let /** @type {Element | null} */ at = element; at && at !== document.body; at = parentOf(at)) {
-    if (at !== element && matchesCss(at, NAMED_REGIONS) && !markedRole(at)) return regionName(at);
+    if (at !== element && at.matches(NAMED_REGIONS) && !markedRole(at)) return regionName(at);
     for (let other = at.previousElementSibling; other && budget > 0; other = other.previousElementSibling, budget--) {
       // A heading inside a block with fields or much text of its own is that block's, and not ours.
       const inner =
-        other.childElementCount < 6 && !matchesCss(other, "tr, li, section, fieldset, article")
+        other.childElementCount < 6 && !other.matches("tr, li, section, fieldset, article")
           ? other.querySelector(`:scope > :is(${HEADINGS})`)
           : null;
-      const heading = matchesCss(other, HEADINGS)
+      const heading = other.matches(HEADINGS)
         ? other
         : inner && !other.querySelector(`${NATIVE_FIELDS}, p`)
           ? inner
@@ -44,7 +44,7 @@ function sectionOf(element) {
       if (heading && isShown(heading)) return said(heading);
     }
     const first = budget <= 0 && at.parentElement?.firstElementChild;
-    if (first && matchesCss(first, HEADINGS)) return said(first);
+    if (first && first.matches(HEADINGS)) return said(first);
   }
   return "";
 }
@@ -63,7 +63,7 @@ function controlBeside(element, direction) {
       walker.currentNode =
         (direction === "nextNode" ? other.parentElement?.lastElementChild : other.parentElement?.firstElementChild) ??
         other;
-    else if (matchesCss(other, CONTROLS) && !element.contains(other) && !other.contains(element) && isOffered(other))
+    else if (other.matches(CONTROLS) && !element.contains(other) && !other.contains(element) && isOffered(other))
       return clip(nameOf(other, markedRole(other)), 60);
   }
   return "";
@@ -83,7 +83,7 @@ function rowFacts(element, name) {
   if (holder.lone) {
     // "Invoice 17" beside a button is its subject. In a list that happens to stand nearby, it is not.
     const subject =
-      matchesCss(element, "a[href]") || blocks.length > 4 || holder.row.querySelector(ROWS) ? [] : others(numbered);
+      element.matches("a[href]") || blocks.length > 4 || holder.row.querySelector(ROWS) ? [] : others(numbered);
     return { row: subject, cells: subject, key: "" };
   }
   const lead = distinguishingLead(holder.row);
@@ -127,7 +127,7 @@ function fingerprintOf({ element, role, name }) {
     after: controlBeside(element, "nextNode"),
     tag: element.localName,
     type: element instanceof HTMLInputElement ? element.type : "",
-    choice: matchesCss(element, "button, [type=checkbox], [type=radio]") ? clip(attribute(element, "value"), 80) : "",
+    choice: element.matches("button, [type=checkbox], [type=radio]") ? clip(attribute(element, "value"), 80) : "",
     placeholder: clip(placeholderOf(element), 80),
     href: clip(
       destination.startsWith(`${location.origin}/`) ? destination.slice(location.origin.length) : destination,
@@ -159,7 +159,7 @@ function lookAlikesOf(element) {
       each.childElementCount > 5 ? "" : each.textContent?.trim(),
       ...["aria-label", "type", "placeholder"].map((name) => each.getAttribute(name)),
       each.textContent?.trim() ? "" : each.getAttribute("title"),
-      matchesCss(each, "[type=submit], [type=button]") && each.getAttribute("value"),
+      each.matches("[type=submit], [type=button]") && each.getAttribute("value"),
     ].join();
   const own = looks(shown);
   const alike = Array.prototype.slice
@@ -284,10 +284,7 @@ api.seek = ({ name, label, text, selectors, row, section }) => {
         found.set(holder, sight(holder));
   }
   for (const element of selectors.filter(isSelector).flatMap(queryKnown)) {
-    if (
-      !found.has(element) &&
-      (isShown(element) || labelsOf(element).some(isShown) || matchesCss(element, "[type=file]"))
-    )
+    if (!found.has(element) && (isShown(element) || labelsOf(element).some(isShown) || element.matches("[type=file]")))
       found.set(element, sight(element));
   }
   const inOrder = nearRow([...found.values()], row).sort((a, b) =>

@@ -104,7 +104,7 @@ function strays(event, armed) {
   if (event.detail > 1)
     return (
       markedRole(target) !== "" &&
-      !closest(target, (each) => matchesCss(each, NATIVE_FIELDS)) &&
+      !closest(target, (each) => each.matches(NATIVE_FIELDS)) &&
       resolve(armed.id) !== element
     );
   const home = (armed.clicked = isBoundFor(event, element));

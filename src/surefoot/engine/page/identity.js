@@ -36,10 +36,21 @@ const NUMBERED =
  * One pass's view of the rows, which neighbours share.
  * @type {Map<Element, string[]>}
  */
-let rowTexts = new Map();
+const rowTexts = new Map();
+/** @type {Map<Element, boolean>} */
+const rowHolders = new Map();
 
 /** Forget what was read of the page: it may have changed since. */
-const lookAfresh = () => void (rowTexts = new Map());
+function lookAfresh() {
+  rowTexts.clear();
+  rowHolders.clear();
+}
+
+/** @param {Element} card */
+function holdsRows(card) {
+  if (!rowHolders.has(card)) rowHolders.set(card, card.querySelector(ROWS) !== null);
+  return rowHolders.get(card);
+}
 
 /** @param {Element} row */
 function steadyText(row) {
@@ -56,11 +67,16 @@ function steadyText(row) {
   return blocks;
 }
 
+/** @param {Element} element */
+const elementBefore = (element) => element.previousElementSibling;
+/** @param {Element} element */
+const elementAfter = (element) => element.nextElementSibling;
+
 /** @param {Element} row */
 function neighboursOf(row) {
   const found = [];
-  for (const direction of /** @type {const} */ (["previousElementSibling", "nextElementSibling"])) {
-    for (let at = row[direction], count = 0; at && count < NEIGHBOURS; at = at[direction], count++)
+  for (const step of [elementBefore, elementAfter]) {
+    for (let at = step(row), count = 0; at && count < NEIGHBOURS; at = step(at), count++)
       if (at.localName === row.localName) found.push(at);
   }
   return found;
@@ -91,17 +107,16 @@ function holdingOf(element) {
       [...other.getElementsByTagName(element.localName)].slice(0, 20).some((each) => each.textContent === label);
     const longer = (/** @type {number} */ than) => (card.textContent?.length ?? 0) > than;
     const layout =
-      matchesCss(card, "td, th, [role=cell], [role=gridcell], body, main") ||
+      card.matches("td, th, [role=cell], [role=gridcell], body, main") ||
       (card.localName === "tr" && card.querySelector("table") && longer(300));
     const keyed = keyAttributes(card) !== "" && !longer(2000);
     if (
       !layout &&
-      (keyed ||
-        ((matchesCss(card, ROWS) || (depth <= 5 && neighboursOf(card).some(hasTwin))) && steadyText(card).length))
+      (keyed || ((card.matches(ROWS) || (depth <= 5 && neighboursOf(card).some(hasTwin))) && steadyText(card).length))
     ) {
       return { depth, lone: false, lead: distinguishingLead(card) || 1 };
     }
-    if (!lone && depth <= 4 && card.childElementCount < 12 && !card.querySelector(ROWS) && steadyText(card).length)
+    if (!lone && depth <= 4 && card.childElementCount < 12 && !holdsRows(card) && steadyText(card).length)
       lone = { depth, lone: true, lead: 0 };
   }
   return lone;
@@ -145,7 +160,7 @@ function identityOf(element, role, name, shown) {
     form && type === "submit"
       ? (element.getAttribute("formaction") ?? form.getAttribute("action") ?? "")
       : destinationOf(element);
-  const choice = matchesCss(element, "button, [type=checkbox], [type=radio]")
+  const choice = element.matches("button, [type=checkbox], [type=radio]")
     ? attribute(element, "value").replace(/^(on|off|true|false)$/, "")
     : "";
   const holding = shown

@@ -28,12 +28,12 @@ function surveyLayers() {
   const samples = sampleViewport();
   const marked = queryKnown("[role], [aria-modal], [popover], [contenteditable]");
   const dialogs = [...withTag("dialog"), ...marked].filter(
-    (each) => matchesCss(each, DIALOGS) && isShown(each) && !isFaded(each) && shareOfViewport(each) > 0,
+    (each) => each.matches(DIALOGS) && isShown(each) && !isFaded(each) && shareOfViewport(each) > 0,
   );
   const onTop = dialogs.findLast(isOnTop) ?? null;
   const veil = samples.map((sample) => closest(sample, (element) => isVeil(element, onTop))).find(Boolean) ?? null;
   const blocked =
-    onTop && (matchesCss(onTop, ":modal") || veil || getComputedStyle(document.body).pointerEvents === "none");
+    onTop && (onTop.matches(":modal") || veil || getComputedStyle(document.body).pointerEvents === "none");
   /** @type {Set<Element>} */
   const always = new Set();
   // What is fixed to the screen may sit anywhere in the markup, though seldom deep in a long page's middle.
@@ -42,7 +42,7 @@ function surveyLayers() {
     group.length > 2 * CONTROLS_PROBED ? [...group.slice(0, CONTROLS_PROBED), ...group.slice(-CONTROLS_PROBED)] : group,
   );
   const floating = marked.filter((each) =>
-    matchesCss(each, "[role=alert], [role=status], [role=listbox], [role=menu], :popover-open"),
+    each.matches("[role=alert], [role=status], [role=listbox], [role=menu], :popover-open"),
   );
   for (const element of [
     ...samples,
@@ -80,7 +80,7 @@ function describeBlocker(hit, target) {
   // The layer as a whole says more than the piece of it that happened to be hit.
   let layer = hit;
   for (let at = /** @type {Element | null} */ (hit); at && !contains(at, target); at = parentOf(at)) {
-    if (matchesCss(at, DIALOGS) || /fixed|absolute|sticky/.test(getComputedStyle(at).position)) layer = at;
+    if (at.matches(DIALOGS) || /fixed|absolute|sticky/.test(getComputedStyle(at).position)) layer = at;
   }
   const speaker = squash(visibleText(layer, 80)) ? layer : (surveyLayers().modal ?? layer);
   const id = attribute(speaker, "id");

@@ -50,7 +50,7 @@ function standIn(element, top) {
   if (label) return label;
   if (element.localName === "img") return attribute(element, "alt") || attribute(element, "title");
   if (element.localName === "svg") return element.querySelector(":scope > title")?.textContent ?? null;
-  return matchesCss(element, "select, textarea") ? "" : null;
+  return element.matches("select, textarea") ? "" : null;
 }
 
 /**
@@ -112,13 +112,13 @@ function neighbouringLabel(element, role) {
   const ticks = CHECKABLE_ROLES.has(role);
   for (
     let at = element, depth = 0, parent;
-    depth < 5 && (parent = parentOf(at)) && !matchesCss(at, "body, tr");
+    depth < 5 && (parent = parentOf(at)) && !at.matches("body, tr");
     at = parent, depth++
   ) {
     const own = at;
     const shared =
       parent.childElementCount > 6 ||
-      matchesCss(parent, "body, form") ||
+      parent.matches("body, form") ||
       [...parent.children].some((each) => each !== own && holdsField(each));
     const before = textBeside(element, at, "previousSibling");
     const after = ticks || (!shared && parent.localName !== "tr") ? textBeside(element, at, "nextSibling") : "";
@@ -139,12 +139,12 @@ function textBeside(field, start, direction) {
   for (let node = start[direction], steps = 0; node && steps < 6; node = node[direction], steps++) {
     if (
       isElement(node) &&
-      (matchesCss(node, NATIVE_FIELDS) ? !isOffered(node) : !isRendered(node) || isOwnValue(node, field))
+      (node.matches(NATIVE_FIELDS) ? !isOffered(node) : !isRendered(node) || isOwnValue(node, field))
     )
       continue;
     if (
       isElement(node) &&
-      (matchesCss(node, NO_LABELS) || node.querySelector(NO_LABELS) || node.childElementCount > 3 || holdsField(node))
+      (node.matches(NO_LABELS) || node.querySelector(NO_LABELS) || node.childElementCount > 3 || holdsField(node))
     )
       break;
     const text = visibleText(node, LONGEST_LABEL);
@@ -196,7 +196,7 @@ function iconName(element) {
   for (const each of [element, ...element.querySelectorAll("*")].slice(0, 8)) {
     const classes = [...(each.getAttribute("class") ?? "").matchAll(ICON_CLASS)].map((match) => match[1]);
     const file =
-      matchesCss(each, "img, use, input") &&
+      each.matches("img, use, input") &&
       (each.getAttribute("src") ?? each.getAttribute("href") ?? "").match(
         /^(?!data:).*?([a-z][\w-]*)(\.\w+)?(\?.*)?$/i,
       )?.[1];

@@ -18,7 +18,7 @@ const heldKeys = (event) => ["Alt", "Control", "Meta", "Shift"].filter((key) => 
 function meantBy(event) {
   const hit = /** @type {Element} */ (event.composedPath().find((each) => each instanceof Element));
   const marked = closest(hit, (each) => markedRole(each) || (each instanceof HTMLLabelElement && each.control));
-  if (marked && !(matchesCss(marked, "[role=listbox]") && marked !== hit))
+  if (marked && !(marked.matches("[role=listbox]") && marked !== hit))
     return marked instanceof HTMLLabelElement && marked.control ? marked.control : marked;
   return closest(hit, (each) => roleOf(each)) ?? hit;
 }
@@ -30,7 +30,7 @@ function meantBy(event) {
 function menuOpener(element) {
   const menu = closest(parentOf(element), (each) => getComputedStyle(each).position === "absolute");
   const opener = menu?.previousElementSibling;
-  return opener && isShown(opener) && opener.parentElement?.matches(":hover") && !matchesCss(opener, NATIVE_FIELDS)
+  return opener && isShown(opener) && opener.parentElement?.matches(":hover") && !opener.matches(NATIVE_FIELDS)
     ? opener
     : null;
 }
@@ -59,10 +59,7 @@ api.record = () => {
    * @param {Element} element
    */
   const reportsItself = (element) =>
-    matchesCss(
-      element,
-      "select, option, input:is([type=checkbox], [type=radio], [type=file], [type=range], [type=color])",
-    );
+    element.matches("select, option, input:is([type=checkbox], [type=radio], [type=file], [type=range], [type=color])");
 
   /** @param {Element} element @param {MouseEvent | KeyboardEvent} event */
   const clickOn = (element, event) => {
@@ -80,7 +77,7 @@ api.record = () => {
     const opener = menuOpener(element);
     const hover =
       opener && !(latest && opener.parentElement?.contains(latest)) ? [{ op: "hover", ...seen(opener) }] : [];
-    const background = matchesCss(element, "html, body") || sight(element).role === "scroller";
+    const background = element.matches("html, body") || sight(element).role === "scroller";
     press =
       reportsItself(element) || background || event.button > 2
         ? null
@@ -133,11 +130,11 @@ api.record = () => {
     const role = markedRole(element);
     if ((key === "Enter" && /^(button|link)$/.test(role)) || (key === " " && role === "button"))
       return tell(clickOn((latest = element), event));
-    const lists = role === "combobox" || matchesCss(element, "[aria-autocomplete], [autocomplete=off]");
+    const lists = role === "combobox" || element.matches("[aria-autocomplete], [autocomplete=off]");
     const matters = takesTyping(element)
       ? /^(Enter|Escape)$/.test(key) ||
         (lists && /^Arrow(Up|Down)$/.test(key)) ||
-        (key === "Tab" && matchesCss(element, "[aria-expanded=true]"))
+        (key === "Tab" && element.matches("[aria-expanded=true]"))
       : key === "Escape" || (role !== "" && /^(Enter|Arrow\w+|Home|End|Delete| )$/.test(key));
     if (matters) tell({ op: "press", text: [...heldKeys(event), key === " " ? "Space" : key].join("+") });
   });

@@ -111,7 +111,7 @@ function lookAlikeCounter() {
   /** @type {Map<string, Map<string, Element[]>>} */
   const byTag = new Map();
   const looks = (/** @type {Element} */ element) =>
-    `${element.childElementCount > 3 ? "" : element.textContent} ${element.getAttribute("aria-label")} ${matchesCss(element, NATIVE_FIELDS) ? attribute(element, "name") + attribute(element, "id") + placeholderOf(element) + (element.parentElement?.closest("label")?.textContent ?? "") : ""}`;
+    `${element.childElementCount > 3 ? "" : element.textContent} ${element.getAttribute("aria-label")} ${element.matches(NATIVE_FIELDS) ? attribute(element, "name") + attribute(element, "id") + placeholderOf(element) + (element.parentElement?.closest("label")?.textContent ?? "") : ""}`;
   return (/** @type {Element} */ element) => {
     const tag = element.localName;
     if (!byTag.has(tag)) {

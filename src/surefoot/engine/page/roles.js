@@ -130,12 +130,11 @@ function actsAsButton(element, style) {
     [...element.children].slice(0, 2).every((child) => listensFor(child, "press"));
   if (offered || element.hasAttribute("onclick")) return !bar;
   // Grids listen on every cell, and a listener on a container of many things is there for its children.
-  if (matchesCss(element, "td, [role=cell], [role=gridcell]")) return false;
+  if (element.matches("td, [role=cell], [role=gridcell]")) return false;
   const text = visibleText(element, 200);
   if (!text)
     return (
-      (element.clientWidth < 100 && element.clientHeight < 100) ||
-      matchesCss(element, "img, canvas, [aria-label], [title]")
+      (element.clientWidth < 100 && element.clientHeight < 100) || element.matches("img, canvas, [aria-label], [title]")
     );
   return (
     text.length < 200 &&
@@ -183,7 +182,7 @@ const DISABLED_CLASS = /(^|\s)([\w-]*[-_]|aspNet)?disabled(\s|$)/i;
 
 /** @param {Element} element */
 function isDisabled(element) {
-  if (matchesCss(element, ":disabled") || closest(element, (each) => each.getAttribute("aria-disabled") === "true"))
+  if (element.matches(":disabled") || closest(element, (each) => each.getAttribute("aria-disabled") === "true"))
     return true;
   if (element.getAttribute("aria-disabled") === "false") return false;
   const classes = (element.getAttribute("class") ?? "").replace(/\S*(not|non)[-_]disabled/gi, "");

@@ -152,7 +152,7 @@ class Scan {
     if (!context) return false;
     noticeRoot(element, box);
 
-    const cell = outer.joined && outer.kind === "row" && matchesCss(element, CELLS);
+    const cell = outer.joined && outer.kind === "row" && element.matches(CELLS);
     const block = !flowsInline(style) || element.localName === "br";
     if (cell && this.#line) this.#add(CELL_BREAK, 3);
     else if (block) this.#break();
@@ -191,7 +191,7 @@ class Scan {
         ? !overlaps(box, viewportBox()) && !style.transform.startsWith("none")
         : box.right + scrollX <= 0 || box.bottom + scrollY < -999)
     ) {
-      if (!matchesCss(element, NATIVE_FIELDS) && document.dir !== "rtl") return null; // Parked off the page.
+      if (!element.matches(NATIVE_FIELDS) && document.dir !== "rtl") return null; // Parked off the page.
     }
     if (floats && sized && position === "fixed" && (box.right <= 0 || box.left >= innerWidth)) return null;
     if (window && sized && !overlaps(box, clip) && !always?.has(element) && !spillsInto(element, box, clip))
@@ -212,8 +212,7 @@ class Scan {
       });
     }
     const transparent = style.opacity === "0" && overlaps(box, viewportBox());
-    if (transparent && style.pointerEvents === "none" && box.height > 2 && !matchesCss(element, NATIVE_FIELDS))
-      return null;
+    if (transparent && style.pointerEvents === "none" && box.height > 2 && !element.matches(NATIVE_FIELDS)) return null;
     return /** @type {Context} */ ({
       ...outer,
       element,
@@ -223,8 +222,8 @@ class Scan {
       straddles: Boolean(window) && (box.top < clip.top || box.bottom > clip.bottom),
       visible: style.visibility === "visible",
       faded: outer.faded || transparent,
-      behind: outer.behind && !(element === backdrop || ((floats || matchesCss(element, DIALOGS)) && isOnTop(element))),
-      aside: outer.aside || matchesCss(element, "nav, aside, footer, [role=navigation]"),
+      behind: outer.behind && !(element === backdrop || ((floats || element.matches(DIALOGS)) && isOnTop(element))),
+      aside: outer.aside || element.matches("nav, aside, footer, [role=navigation]"),
       preformatted: style.whiteSpaceCollapse !== "collapse",
     });
   }
@@ -262,11 +261,11 @@ class Scan {
       const drawn = isShown(control);
       if (
         !drawn &&
-        matchesCss(control, "[type=checkbox], [type=radio], [type=file]") &&
+        control.matches("[type=checkbox], [type=radio], [type=file]") &&
         labelsOf(control).find(isShown) === element
       )
         this.#control(control, markedRole(control));
-      else if (!drawn || matchesCss(control, "[aria-label], [aria-labelledby], [aria-hidden=true]")) return true;
+      else if (!drawn || control.matches("[aria-label], [aria-labelledby], [aria-hidden=true]")) return true;
       context.muted = true;
       return true;
     }
@@ -284,7 +283,7 @@ class Scan {
       !(role === "listbox" && element.localName !== "select" && element.querySelector("[role=option]"))
     ) {
       const name = this.#control(element, role);
-      if (matchesCss(element, "select, textarea") || isEditable(element)) return false;
+      if (element.matches("select, textarea") || isEditable(element)) return false;
       // The children of a control are read on, for the controls among them and for text that its name leaves out.
       const text = fold(visibleText(element, 2 * LONGEST_NAME)).replaceAll(" ", "");
       context.muted =
@@ -298,7 +297,7 @@ class Scan {
     } else if (element.localName === "img" && !context.muted && attribute(element, "alt") && box.width > 1) {
       this.#add(` [image: ${clip(attribute(element, "alt"), 80)}] `, 50);
     }
-    return !matchesCss(element, "select, textarea, video, audio");
+    return !element.matches("select, textarea, video, audio");
   }
 
   /**
@@ -348,7 +347,7 @@ class Scan {
 const wrapsAnotherOfItsKind = (element) =>
   element.childNodes.length === 1 &&
   element.firstElementChild?.localName === element.localName &&
-  !matchesCss(element, `${CONTROLS}, [inert]`);
+  !element.matches(`${CONTROLS}, [inert]`);
 
 /**
  * Whether children hang out of an element into `window`: floats, or a page in a body of the viewport's height.
@@ -365,7 +364,7 @@ const spillsInto = (element, box, window) =>
  * @param {DOMRect} box
  */
 function isWithinReach(element, box) {
-  if (matchesCss(element, NATIVE_FIELDS) || isEditable(element))
+  if (element.matches(NATIVE_FIELDS) || isEditable(element))
     return isOffered(element) || (box.width > 1 && element.getAttribute("tabindex") !== "-1");
   if (box.width > 1 && box.height > 1) return true;
   return getComputedStyle(element).overflow === "visible" && !isEmpty(contentRange(element).getBoundingClientRect());

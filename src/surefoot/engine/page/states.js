@@ -64,11 +64,7 @@ function drawnValue(input) {
 function wrapperOf(field) {
   const tallest = Math.max(field.getBoundingClientRect().height, 24) + 32;
   let wrapper = field;
-  for (
-    let depth = 0, parent;
-    depth < 4 && (parent = parentOf(wrapper)) && !matchesCss(parent, "body, form, tr");
-    depth++
-  ) {
+  for (let depth = 0, parent; depth < 4 && (parent = parentOf(wrapper)) && !parent.matches("body, form, tr"); depth++) {
     if (
       parent.getBoundingClientRect().height > tallest ||
       [...parent.querySelectorAll(NATIVE_FIELDS)].some((each) => each !== field && isOffered(each))
@@ -114,7 +110,7 @@ function statesOf(element, role) {
     disabled: isDisabled(element),
     readonly: field && role !== "combobox" && (element.hasAttribute("readonly") || is("readonly")),
     required: element.hasAttribute("required") || is("required"),
-    invalid: is("invalid") || matchesCss(element, ":user-invalid"),
+    invalid: is("invalid") || element.matches(":user-invalid"),
     multiple: element.hasAttribute("multiple") || is("multiselectable"),
   };
   return Object.entries(states).flatMap(([name, holds]) => (holds ? [name] : []));
@@ -152,7 +148,7 @@ function describe(element, role, name) {
   const value = FIELD_ROLES.has(role) ? valueOf(element) : undefined;
   if (isMasked(element)) control.states.unshift("password", value ? "filled" : "empty");
   else if (value) control.value = clip(value, LONGEST_VALUE);
-  if (matchesCss(element, ":user-invalid"))
+  if (element.matches(":user-invalid"))
     control.states[control.states.indexOf("invalid")] = `invalid (${validityOf(element)})`;
   if (element instanceof HTMLSelectElement) {
     control.options = [...element.options].slice(0, OPTIONS_SHOWN).map((option) => clip(optionName(option), 60));

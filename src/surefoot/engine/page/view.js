@@ -72,7 +72,7 @@ function outlineOf(scope, groups) {
   const controls = scope === document.documentElement ? groups.flat() : inScope(CONTROLS);
   const stride = Math.ceil(controls.length / CONTROLS_CHECKED);
   const sample = Object.groupBy(
-    new Set(controls.filter((each, index) => index % stride === 0 && matchesCss(each, CONTROLS))),
+    new Set(controls.filter((each, index) => index % stride === 0 && each.matches(CONTROLS))),
     sideOf,
   );
   const headings = Object.groupBy(inScope("h1, h2, h3").slice(0, 400), sideOf);

@@ -11,11 +11,9 @@ function wallOf() {
   const inSight = (/** @type {Element} */ element) => isShown(element) && element.clientHeight > 10;
   const widgets = ["g-recaptcha", "h-captcha", "cf-turnstile"]
     .flatMap((name) => [...document.getElementsByClassName(name)])
-    .filter((each) => !matchesCss(each, "button, [data-size=invisible]"))
+    .filter((each) => !each.matches("button, [data-size=invisible]"))
     .concat(
-      withTag("img", "input").filter((each) =>
-        matchesCss(each, "[src*=captcha i], [alt*=captcha i], [name*=captcha i]"),
-      ),
+      withTag("img", "input").filter((each) => each.matches("[src*=captcha i], [alt*=captcha i], [name*=captcha i]")),
     );
   const frames = withTag("iframe").filter(
     (frame) =>
@@ -26,7 +24,7 @@ function wallOf() {
   const text = document.body && document.getElementsByTagName("*").length < 600 ? visibleText(document.body, 1200) : "";
   if (text && text.length < 1200 && BOT_WALL.test(`${document.title}\n${text}`)) return "bot";
   const passwords = withTag("input").filter(
-    (each) => matchesCss(each, "[type=password]:not([autocomplete=new-password])") && inSight(each),
+    (each) => each.matches("[type=password]:not([autocomplete=new-password])") && inSight(each),
   );
   if (passwords.length !== 1) return null;
   const form = passwords[0].closest("form") ?? document.body;
