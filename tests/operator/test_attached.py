@@ -34,6 +34,11 @@ async def chrome(browsers):
     for target in (await chrome.tabs()).keys() - before.keys():
         await chrome.cdp.root.send("Target.closeTarget", targetId=target)
 
+    async def closed():  # The browser answers before a tab is gone, and the next test would count it.
+        return (await chrome.tabs()).keys() <= before.keys()
+
+    await until(closed)
+
 
 @pytest.fixture
 async def agent(browsers, transport):
