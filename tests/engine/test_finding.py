@@ -73,10 +73,11 @@ async def test_a_search_takes_several_phrases(caller, site):
     assert (await caller.call("observe", find=" | ")).is_error
 
 
-async def test_a_cell_that_is_just_the_phrase_is_among_the_closest(caller, site):
-    page = "<p>The <a href=/c>capital</a> moved.</p><p>Its capital city</p><table><tr><th>Capital<td>Oslo</table>"
+async def test_a_rows_title_is_among_the_closest_but_crowds_out_no_control(caller, site):
+    page = f"<p>Its capital city</p><table>{'<tr><th>Capital<td>Oslo' * 9}</table><a href=/c>capital</a>"
     view = await caller.open(site.page(page), find="Capital")
     assert "Capital | Oslo" in view
+    assert 'link "capital"' in view
     assert "city" not in view
 
 

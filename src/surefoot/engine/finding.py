@@ -20,8 +20,8 @@ _NO_LINES = 1
 """A budget that buys a view's heading and notices, and next to nothing else."""
 _SWEEP_SECONDS = 15
 _MOST_SCROLLS = 400
-_WHOLE_WORDS = 1
-"""The rank that the page script gives to a match of the whole phrase."""
+_TITLE, _WHOLE_WORDS = 1, 2
+"""Two of the ranks that `page/search.js` gives."""
 
 
 class _Hit(NamedTuple):
@@ -93,7 +93,7 @@ async def glance(driver: Driver, budget: int, query: str | None) -> View:
 
 
 def _best_lines(hits: list[_Hit]) -> list[Line]:
-    return [hit.match.line for hit in hits if hit.rank == hits[0].rank]
+    return [hit.match.line for hit in hits if hit.rank <= max(hits[0].rank, _TITLE)]
 
 
 async def _search(driver: Driver, query: str, within: Element | None, most: int = MOST_MATCHES) -> _Search:

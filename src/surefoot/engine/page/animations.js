@@ -60,10 +60,11 @@ function pendingAnimations() {
  */
 function matters(animation, target) {
   const heard = (/** @type {Element} */ element) => listensFor(element, "motion") && !isAppRoot(element);
-  if (isCosmetic(animation)) return heard(target);
-  if (!isBlank(target)) return true;
+  const blank = isBlank(target);
   // What is blank and lets the pointer through is an ornament, which listens only to take itself away.
-  return getComputedStyle(target).pointerEvents !== "none" && closest(target, heard) !== null;
+  if (blank && getComputedStyle(target).pointerEvents === "none") return false;
+  if (isCosmetic(animation)) return heard(target);
+  return !blank || closest(target, heard) !== null;
 }
 
 /**

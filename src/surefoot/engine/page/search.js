@@ -70,7 +70,8 @@ class Phrase {
   }
 
   /**
-   * How well a line matches: 0 as a name, heading or cell, 1 by whole words, 2 by a part of one, 3 by scattered words.
+   * How well a line matches: 0 by a control's name, 1 by a heading or a row's first cell, 2 by whole words, 3 by a part
+   * of a word, 4 by scattered words.
    * @param {Line} line
    * @param {string[]} texts The words of each of its parts, folded.
    */
@@ -78,11 +79,11 @@ class Phrase {
     const text = squash(texts.join(" "));
     const controls = line.parts.filter(isSeen);
     if (text.replaceAll(" ", "").includes(this.words.join(""))) {
-      const titles = line.kind === "text" ? [] : texts.flatMap((each) => each.split("|").map(fold));
-      const named = [...titles, ...controls.map(({ name }) => fold(name))].includes(this.text);
-      return named ? 0 : this.whole.test(text) ? 1 : 2;
+      if (controls.some(({ name }) => fold(name) === this.text)) return 0;
+      if (line.kind !== "text" && fold(text.split("|")[0]) === this.text) return 1;
+      return this.whole.test(text) ? 2 : 3;
     }
-    return this.words.every((word) => text.includes(word) || controls.some(({ role }) => role === word)) ? 3 : Infinity;
+    return this.words.every((word) => text.includes(word) || controls.some(({ role }) => role === word)) ? 4 : Infinity;
   }
 }
 
