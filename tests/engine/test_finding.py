@@ -4,6 +4,7 @@ import pytest
 
 from surefoot import click, fill, text
 from tests.support.site import ref
+from tests.support.waiting import until
 
 SHOP = """<h1>Shop</h1><p>A long story about lamps.</p><label>Email <input></label>
     <p><button onclick="fetch('/pay', {method: 'POST'})">Pay</button></p><p><a href=/terms>Pay later</a></p>
@@ -39,15 +40,28 @@ async def test_without_a_match_the_view_is_shown(caller, site):
     [
         ("fetch('/pay?status=500', {method: 'POST'})", []),
         ("field.ariaInvalid = true", []),
+        ("why.role = 'alert'", []),
+        ("why.className = 'form-error'", []),
         ("ask.append(why); ask.showModal()", []),
         ("", [text("Thank you")]),
     ],
-    ids=["a write fails", "a field is rejected", "a modal opens", "a check fails"],
+    ids=["a write fails", "a field is rejected", "an alert", "an error", "a modal opens", "a check fails"],
 )
 async def test_trouble_brings_the_whole_view(caller, site, script, expect):
     page = f'<p id=why>Closed today</p><input id=field><dialog id=ask></dialog><button onclick="{script}">Pay</button>'
     await caller.open(site.page(page), find="Pay")
     assert "Closed today" in await caller.act(click("Pay"), expect=expect, find="Pay")
+
+
+async def test_a_page_whose_data_fails_is_shown_whole(caller, site):
+    page = "<a href=/o>Orders</a><p>Could not load<script>fetch('/orders?status=500')</script>"
+    assert "Could not load" in await caller.open(site.page(page), find="Orders")
+
+
+async def test_a_click_that_does_nothing_is_said_to(caller, site):
+    await caller.open(site.page("<button>Dead</button><button onclick='this.className = 1'>Live</button>"))
+    assert "did not change" in await caller.do(click("Dead"), find="Dead")
+    assert "did not change" not in await caller.do(click("Live"), find="Dead")
 
 
 async def test_a_message_outside_the_matches_is_reported(caller, site):
@@ -62,6 +76,34 @@ async def test_a_popup_is_followed_only_when_the_words_are_there(caller, site):
     assert f"You are still in {opener.handle}" in await caller.do(click("Pay"), find="Coupon")
     assert "You are in it now" in await caller.do(click("Pay"), find="Approve")
     assert (await caller.do(click("Approve"), find="Paid")).endswith("Best matches:\nPaid")
+    assert caller.workspace.current is opener
+
+
+@pytest.mark.parametrize(
+    ("script", "said", "followed"),
+    [
+        ("out.textContent = 'Declined'", 'Also new: "Declined"', True),
+        ("location = '/next'", "Elsewhere", False),
+        ("hint.hidden = false", "Too late", False),
+    ],
+)
+async def test_a_popup_hides_nothing_that_became_of_its_opener(caller, site, script, said, followed):
+    site.page("<button>Approve</button>", "/bank")
+    site.page("Elsewhere", "/next")
+    rest = "<p id=out></p><p id=hint role=alert hidden>Too late"
+    await caller.open(site.page(f"<button onclick=\"window.open('/bank'); {script}\">Pay</button>{rest}"))
+    opener = caller.workspace.current
+    assert said in await caller.do(click("Pay"), find="Approve")
+    assert (caller.workspace.current is not opener) == followed
+
+
+async def test_an_earlier_popup_is_not_followed(caller, site):
+    site.page("Invoice offers", "/advert")
+    await caller.open(site.page("<button onclick=\"this.after('Invoice saved')\">Save</button>"))
+    opener = caller.workspace.current
+    await caller.run("void window.open('/advert')")
+    await until(lambda: any(tab.opener and tab.announced for tab in caller.browser.tabs))
+    assert "Invoice saved" in await caller.do(click("Save"), find="Invoice")
     assert caller.workspace.current is opener
 
 

@@ -176,3 +176,13 @@ async def test_one_drag_serves_scripted_and_native_dragging(caller, site):
     await caller.open(site.page(SORTABLE))
     await caller.do(drag("One", "Three"), drag("Parcel", "Van"))
     assert site.hits == ["Two,Three,One", "parcel"]
+
+
+async def test_an_option_that_comes_late_wins_over_a_near_match(caller, site):
+    html = """<div role=combobox tabindex=0 aria-label=City aria-controls=list id=box>None</div>
+    <ul role=listbox id=list onclick="hit(box.textContent = event.target.textContent)"></ul><script>
+    const add = (name) => list.insertAdjacentHTML("beforeend", `<li role=option>${name}`);
+    box.onclick = () => { add("Paris (Texas)"); setTimeout(() => add("Paris"), 300) }</script>"""
+    await caller.open(site.page(html))
+    await caller.do(select("City", "Paris"))
+    assert site.hits == ["Paris"]

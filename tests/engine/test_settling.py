@@ -26,6 +26,10 @@ LATE = {
     "frames": "requestAnimationFrame(() => requestAnimationFrame(() => requestIdleCallback(() => show(), {timeout: 200})))",
     "scheduler": "const c = new MessageChannel; c.port1.onmessage = () => setTimeout(show, 200); c.port2.postMessage(0)",
     "transition": "out.ontransitionend = () => show(); out.style.cssText = 'transition:margin .4s;margin-left:90px'",
+    "colour": "document.body.ontransitionend = () => show(); out.textContent = 'Row'; "
+    "out.style.cssText = 'transition:color .4s;color:red'",
+    "progress bar": "out.ontransitionend = () => show(); "
+    "out.style.cssText = 'pointer-events:none;transition:padding .4s;padding-left:90px'",
     "animation": "await out.animate({opacity: [0, 1]}, 300).finished; show()",
     "script": "document.head.append(Object.assign(document.createElement('script'), {src: '/late.js?delay=300'}))",
     "module": "await import('/late.js?delay=300')",

@@ -82,6 +82,11 @@ class Batch:
             self._results.append(self._done(attempt, self._start[0]))
             self._attempt = None
 
+    @property
+    def new_text(self) -> tuple[str, ...]:
+        """What the steps made the page say, and it still says."""
+        return _novel(self._changes.standing, "")
+
     def receipt(self) -> Receipt:
         driver, view = self._driver, self._view
         skipped = (StepResult(step, "skipped") for step in self._steps[len(self._results) :])
@@ -140,7 +145,7 @@ class Batch:
         # Between two fills only what is already on the wire matters: a debounce would be restarted anyway.
         hurried = step.op == "fill" and self._results[-1].step.op == "fill"
         try:
-            await self._watch.settle("requests" if hurried else "all")
+            await self._watch.settle(requests_only=hurried)
         except DialogOpen:
             if step.op != "dialog":
                 raise

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 from typing import Literal, NamedTuple
 
+from surefoot.engine.dialogs import DialogOpen
 from surefoot.engine.driver import Driver
 from surefoot.engine.frames import Document, DocumentGone
 from surefoot.engine.refs import Element
@@ -35,8 +36,8 @@ class _Search:
     """For each phrase, best first."""
     total: int
     documents: tuple[Document, ...]
-    rejecting: bool
-    """Whether the page marks some field as wrongly filled."""
+    alarmed: bool
+    """Whether the page shows an alert, an error or a wrongly filled field."""
 
     @property
     def matches(self) -> tuple[Match, ...]:
@@ -84,10 +85,10 @@ async def glance(driver: Driver, budget: int, query: str | None) -> View:
         return await look(driver, budget)
     try:
         search = await _search(driver, query, None, _MOST_GLANCED)
-    except DocumentGone:
+    except (DocumentGone, DialogOpen):
         return await look(driver, budget)
     lines = tuple(dict.fromkeys(chain.from_iterable(map(_best_lines, search.hits.values()))))
-    if not lines or search.rejecting or search.documents[0].number != head.document:
+    if not lines or search.alarmed or search.documents[0].number != head.document:
         return replace(await look(driver, budget), missing=search.missing)
     return replace(head, lines=lines, complete=False, above=None, below=None, narrowed=True, missing=search.missing)
 
@@ -110,7 +111,7 @@ async def _search(driver: Driver, query: str, within: Element | None, most: int 
             for document, each in best
         ]
     documents, facts = zip(*results, strict=True)
-    return _Search(hits, sum(each["total"] for each in facts), documents, any(each.get("rejecting") for each in facts))
+    return _Search(hits, sum(each["total"] for each in facts), documents, any(each.get("alarmed") for each in facts))
 
 
 async def _sweep(
@@ -122,7 +123,7 @@ async def _sweep(
             moves = [await driver.call(document, "sweepOn") for document in lists]
             if not any(move["moved"] for move in moves):
                 return "end"
-            await watch.settle("requests" if all(move["drawn"] for move in moves) else "all")
+            await watch.settle(requests_only=all(move["drawn"] for move in moves))
         if (await _search(driver, query, within)).satisfies:
             return "found"
         if time.monotonic() > until:

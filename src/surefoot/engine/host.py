@@ -237,7 +237,8 @@ class Host:
             driver.channel.connection.root.send("Target.closeTarget", targetId=driver.target_id)
             return
         tab = self.add_tab(parent.session, driver, opener=parent)
-        opener.awaited[tab] = f"new tab {tab.handle}", time.monotonic() + self.settings.settle_timeout
+        # It outlasts the wait for it, so that a reply which gives up still names it.
+        opener.awaited[tab] = f"new tab {tab.handle}", time.monotonic() + self.settings.settle_timeout + 1
         opener.release("popup")
         self.spawn(popups.arrive(tab, opener))
 

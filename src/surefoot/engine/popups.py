@@ -15,6 +15,7 @@ from surefoot.errors import BrowserError
 if TYPE_CHECKING:
     from surefoot.engine.tab import Tab
 
+_GLANCE_SECONDS = 5
 _ADDRESS_SECONDS = 0.3
 """How long a blank popup is given for its opener to send it somewhere."""
 
@@ -65,19 +66,36 @@ async def with_opener(tab: Tab, receipt: Receipt, budget: int, find: str | None)
     return replace(receipt, before=before, view=replace(view, events=()), events=events)
 
 
-async def with_popup(tab: Tab, receipt: Receipt, budget: int, find: str | None) -> Receipt:
+def opened_by(tab: Tab, *, besides: set[Tab]) -> Tab | None:
+    """A new popup of this tab's that has arrived."""
+    fresh = (each for each in tab.session.tabs if each.opener is tab and each not in besides)
+    return next((each for each in fresh if each.announced and not each.driver.main.navigating), None)
+
+
+async def with_popup(popup: Tab, receipt: Receipt, new_text: tuple[str, ...], budget: int, find: str) -> Receipt:
     """When what the caller is looking for is in a tab that its steps opened, show that tab instead."""
-    handle = next((event.tab for event in receipt.events if event.kind == "opened"), None)
-    popup = tab.session.host.tabs.get(handle or "")
-    if not (find and popup and receipt.untroubled):
-        return receipt
+    assert popup.opener
+    opener = popup.opener.driver
     try:
-        async with popup.call() as driver:
+        if await _has_news(opener, receipt):
+            return receipt
+        async with popup.call(seconds=_GLANCE_SECONDS) as driver:
             view = await glance(driver, budget, find)
             if not view.narrowed:
                 return receipt
             view = await showing.present(popup, view)
     except BrowserError as error:  # The steps are done all the same, and their receipt must arrive.
-        return replace(receipt, events=(*receipt.events, Event("note", error.message)))
-    tab.driver.shown = receipt.before
-    return replace(receipt, before=None, view=view, off_screen=())
+        return replace(
+            receipt, events=(*receipt.events, Event("note", f"{popup.handle} is not shown. {error.message}"))
+        )
+    opener.shown = receipt.before
+    return replace(receipt, before=None, view=view, off_screen=new_text)
+
+
+async def _has_news(opener: Driver, receipt: Receipt) -> bool:
+    """Whether more has happened in the opener than a line or two can tell."""
+    view = receipt.view
+    if view is None or view.dialog or view.modal is not None or not receipt.untroubled:
+        return True
+    moved = any(event.kind == "navigated" for event in receipt.events)
+    return moved or bool(await opener.call(await opener.document(), "showsAlarm"))

@@ -12,7 +12,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from types import TracebackType
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from surefoot.cdp.connection import Json
 from surefoot.engine.dialogs import DialogOpen
@@ -20,9 +20,6 @@ from surefoot.engine.driver import Driver, Unresponsive
 from surefoot.engine.frames import Document, DocumentGone
 from surefoot.engine.network import LEFT_BEHIND, Exchange
 from surefoot.engine.results import Request
-
-Scope = Literal["all", "prompt", "requests"]
-"""The caused work to wait for: all of it, all that is not put off by a timer, or only what is on the wire."""
 
 RESERVE = 2.0
 """The seconds at the end of a call that are kept for looking at the page."""
@@ -69,10 +66,10 @@ class Watch:
             for document in self._documents():
                 document.send("end")
 
-    async def settle(self, scope: Scope = "all") -> None:
+    async def settle(self, *, requests_only: bool = False) -> None:
         """Wait until the caused work has ended, or until the cap. Raises `DialogOpen` if a dialog holds the page."""
         driver, settings = self._driver, self._driver.settings
-        if scope == "requests" and not driver.main.navigating and self._given_up.issuperset(self._exchanges):
+        if requests_only and not driver.main.navigating and self._given_up.issuperset(self._exchanges):
             driver.raise_if_held()
             return
         cap = time.monotonic() + settings.settle_timeout
@@ -81,12 +78,12 @@ class Watch:
                 if not await self._arrival():
                     self.pending = ("navigation",)
                     return
-                cap, scope = time.monotonic() + settings.settle_timeout, "all"
+                cap, requests_only = time.monotonic() + settings.settle_timeout, False
             top = await driver.document()
             until = min(cap, driver.deadline - RESERVE)
             documents, asked = self._documents(), time.monotonic()
             limit = max(0.0, until - asked)
-            reports = await self._ask(documents, "settle", limit * 1000, scope, patience=limit + 0.5)
+            reports = await self._ask(documents, "settle", limit * 1000, requests_only, patience=limit + 0.5)
             if driver.main.navigating or top not in reports:
                 if driver.main.navigating or time.monotonic() < until:
                     continue

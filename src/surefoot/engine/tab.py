@@ -84,7 +84,8 @@ class Tab:
                 await (navigation.travel(driver, go) if go else navigation.visit(driver, url or ""))
             self.lost_typing = False
             self._record(entry)
-            view = await showing.show(self, self._budget(budget), find)
+            troubled = any(request.failed for request in watch.requests())
+            view = await showing.show(self, self._budget(budget), None if troubled else find)
             return await self.deliver("navigate", replace(view, pending=watch.pending))
 
     async def observe(self, *, within: str | None = None, budget: int | None = None) -> View:
@@ -114,6 +115,7 @@ class Tab:
         try:
             async with self.call() as driver:
                 popups.watch_opener(self)
+                earlier = set(self.session.tabs)
                 batch = Batch(driver, self.session.limits, self._record, steps)
                 if self.lost_typing:
                     self.lost_typing = False
@@ -122,7 +124,9 @@ class Tab:
                 receipt = batch.receipt()
                 view = receipt.view and await showing.present(self, receipt.view)
                 receipt = replace(receipt, view=view, events=receipt.events + driver.take_events())
-                return await self.deliver("act", await popups.with_popup(self, receipt, size, find))
+                if find and (popup := popups.opened_by(self, besides=earlier)):
+                    receipt = await popups.with_popup(popup, receipt, batch.new_text, size, find)
+                return await self.deliver("act", receipt)
         except BrowserError as error:
             if batch is None:
                 raise

@@ -32,6 +32,8 @@ def render_receipt(receipt: Receipt, budget: int) -> str:
     if receipt.off_screen:
         where = "Also new" if view and view.narrowed else "Off screen"
         lines.append(f"{where}: {quote_all(receipt.off_screen, 3)}")
+    if view and view.narrowed and _seems_idle(receipt):
+        lines.append("Note: no write followed the click, and the markup did not change.")
     lines += [*pending_line(receipt.pending, page), *map(check_line, receipt.checks), *navigated]
     text = fit(lines, budget * 2 // 3 if view else budget, _BAD_NEWS.match)
     if view is None:
@@ -40,6 +42,12 @@ def render_receipt(receipt: Receipt, budget: int) -> str:
     if any(step.state == "refused" for step in receipt.steps):
         return f"{text}\n{render_view(view, room)}"
     return f"{text}\n{render_changes(receipt.before, view, room, touched=receipt.changed)}"
+
+
+def _seems_idle(receipt: Receipt) -> bool:
+    """A few matches cannot show that nothing changed, as the changes would."""
+    clicked = any(result.step.op == "click" for result in receipt.steps)
+    return clicked and not (receipt.changed or receipt.requests or receipt.events or receipt.pending)
 
 
 def render_verdict(verdict: Verdict, budget: int) -> str:

@@ -9,7 +9,6 @@ from surefoot.engine.ops.attempt import Attempt
 from surefoot.engine.ops.keying import replace_text
 from surefoot.engine.problems import Refusal
 from surefoot.engine.refs import Element
-from surefoot.engine.settling import Scope
 from surefoot.engine.wording import quote, quote_all
 
 _MOST_SCROLLS = 60
@@ -88,10 +87,7 @@ class _OpenList:
 
     async def option(self) -> Json:
         """Find it by looking, typing or scrolling. If it is not there, the dropdown is left as it was."""
-        found = await self._look("prompt")
-        if not found["matches"]:
-            self.choices.clear()  # "Loading" is no choice.
-            found = await self._look()
+        found = await self._look()
         box = None if found["matches"] else found["search"]
         if box:
             await self._type(box, self.text)
@@ -113,8 +109,8 @@ class _OpenList:
             await keyboard.tap(self.attempt.driver, "Escape")
         raise _no_option(self.text, list(self.choices))
 
-    async def _look(self, scope: Scope = "all") -> Json:
-        await self.attempt.watch.settle(scope)
+    async def _look(self) -> Json:
+        await self.attempt.watch.settle()  # Until then a near match may stand where the option is about to.
         found: Json = await self.attempt.driver.call(self.control.document, "options", self.control.id, self.text)
         self.choices |= dict.fromkeys(found["choices"])
         return found

@@ -26,10 +26,10 @@ const runningAnimations = () =>
     .filter((animation) => animation.playState === "running" && effectOf(animation)?.target);
 
 /** @param {Animation} animation */
-const isCosmetic = (animation) =>
-  effectOf(animation)
-    .getKeyframes()
-    .every((frame) => Object.keys(frame).every((property) => COSMETIC.test(property)));
+const propertiesOf = (animation) => effectOf(animation).getKeyframes().flatMap(Object.keys);
+
+/** @param {Animation} animation */
+const isCosmetic = (animation) => propertiesOf(animation).every((property) => COSMETIC.test(property));
 
 function disregardRunningAnimations() {
   restless = new WeakSet(runningAnimations().map((animation) => /** @type {Element} */ (effectOf(animation).target)));
@@ -59,12 +59,11 @@ function pendingAnimations() {
  * @param {Element} target
  */
 function matters(animation, target) {
-  const heard = (/** @type {Element} */ element) => listensFor(element, "motion") && !isAppRoot(element);
-  const blank = isBlank(target);
-  // What is blank and lets the pointer through is an ornament, which listens only to take itself away.
-  if (blank && getComputedStyle(target).pointerEvents === "none") return false;
-  if (isCosmetic(animation)) return heard(target);
-  return !blank || closest(target, heard) !== null;
+  if (!isBlank(target) && !isCosmetic(animation)) return true;
+  // What is blank, lets the pointer through and only fades is an ornament, which listens only to take itself away.
+  const fades = propertiesOf(animation).every((property) => property === "opacity" || COSMETIC.test(property));
+  if (fades && isBlank(target) && getComputedStyle(target).pointerEvents === "none") return false;
+  return closest(target, (element) => listensFor(element, "motion") && !isAppRoot(element)) !== null;
 }
 
 /**

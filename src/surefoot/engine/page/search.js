@@ -4,6 +4,8 @@
 const LARGE_DOCUMENT = 2500;
 const NAMING_ATTRIBUTES = ["aria-label", "title", "placeholder", "alt", "value", "name", "id", "data-testid"];
 const MATCH_CONTEXT = 100;
+/** With more text than this, what has "error" in its class is a part of the layout. */
+const LONGEST_ERROR = 600;
 
 /**
  * Scan the parts of the document where any of `texts` may be, so that a search costs little more than reading its text.
@@ -121,7 +123,7 @@ api.find = (given, within, most) => {
   return {
     matches,
     total: matched.size,
-    rejecting: queryKnown("[aria-invalid=true], :user-invalid").some(isShown),
+    alarmed: api.showsAlarm(),
     frames: lines.flatMap((line) =>
       line.parts.flatMap((part) => (typeof part === "object" && !isSeen(part) ? [frameIndex(part.frame)] : [])),
     ),
@@ -183,3 +185,15 @@ function headingBefore(element, headings) {
   );
   return heading ? clip(squash(visibleText(heading, 60)), 50) : "";
 }
+
+/** Whether the page shows what looks like bad news, which nobody would think of searching for. */
+api.showsAlarm = () => {
+  const speaks = (/** @type {Element} */ element) => visibleText(element, 20).trim() !== "";
+  const short = (/** @type {Element} */ element) => (element.textContent?.length ?? 0) < LONGEST_ERROR;
+  return (
+    queryKnown("[aria-invalid=true], :user-invalid").some(isShown) ||
+    queryKnown("[role=alert], [class*=error i], [class*=danger i]:not(a, button, input)").some(
+      (each) => (each.role === "alert" || short(each)) && isShown(each) && speaks(each),
+    )
+  );
+};

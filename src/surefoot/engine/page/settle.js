@@ -53,9 +53,8 @@ function graceLeft() {
 /**
  * What is still under way, by name.
  * @param {number} since
- * @param {boolean} promptOnly
  */
-function unsettled(since, promptOnly) {
+function unsettled(since) {
   parsed ||= document.readyState === "complete";
   if (!parsed) return ["document"];
   const animations = watch.loading && hasContent() ? [] : pendingAnimations();
@@ -64,9 +63,7 @@ function unsettled(since, promptOnly) {
   const stirring =
     ARRIVED_LATE && now - Math.max(changes.last, since) < DOM_QUIET && now - since < LONGEST_DOM_QUIET_WAIT;
   return [
-    ...pendingWork()
-      .filter((work) => !promptOnly || isPrompt(work))
-      .map(({ label }) => label),
+    ...pendingWork().map(({ label }) => label),
     ...animations.map(() => "animation"),
     ...(stirring ? ["changes"] : []),
   ];
@@ -77,17 +74,16 @@ const wake = () => watch.wake();
 /**
  * Wait for caused work, `limit` ms at most, and name what is left.
  * @param {number} limit
- * @param {"all" | "prompt" | "requests"} scope See `Scope` in settling.py.
+ * @param {boolean} requestsOnly
  */
-api.settle = async (limit, scope) => {
-  const requestsOnly = scope === "requests";
+api.settle = async (limit, requestsOnly) => {
   const since = performance.now();
   const left = () => Math.min(limit - (performance.now() - since), graceLeft());
   const requests = () =>
     pendingWork()
       .filter(({ kind }) => kind === "request" || kind === "body")
       .map(({ label }) => label);
-  const waitingFor = requestsOnly ? requests : () => unsettled(since, scope === "prompt");
+  const waitingFor = requestsOnly ? requests : () => unsettled(since);
   let pending = SCRIPTLESS ? [] : waitingFor();
   while (!SCRIPTLESS && left() > 0 && (pending.length || !requestsOnly)) {
     const animated = pending.includes("animation");
