@@ -123,6 +123,13 @@ async def test_a_loop_that_the_click_starts_is_let_go(caller, site, script):
     assert (await caller.do(click("Go"))).value.pending == ()
 
 
+async def test_a_panel_that_slides_in_and_out_is_no_loop(caller, site):
+    panel = """<style>@keyframes in { from { opacity: 0 } } @keyframes out { to { opacity: 0 } }</style>
+        <p id=panel onanimationend="show(event.animationName + ++runs)">Panel</p><script>let runs = 0</script>"""
+    await caller.open(site.page(panel + button("panel.style.animation = `${runs % 2 ? 'out' : 'in'} .5s`")))
+    assert "out4" in await caller.do(*[click("Go")] * 4)
+
+
 async def test_an_ornament_is_not_waited_for(caller, site):
     ripple = """<style>@keyframes fade { to { opacity: 0 } }</style>
         <div id=ripple style="pointer-events: none; height: 9px" onanimationend="show()"></div>"""

@@ -42,15 +42,21 @@ function pendingAnimations() {
     const left = Number(effectOf(animation).getComputedTiming().endTime) - Number(animation.currentTime);
     if (!(left <= LONGEST_ANIMATION) || restless.has(target) || animation.timeline !== document.timeline) return false;
     if (animation.constructor !== Animation && !matters(animation, target)) return false;
-    const kind =
-      animation instanceof CSSTransition
-        ? `${animation.transitionProperty} ${JSON.stringify(effectOf(animation).getKeyframes().at(-1))}`
-        : "";
+    const kind = kindOf(animation);
     const firsts = firstAnimations.get(target) ?? new Map();
     firstAnimations.set(target, firsts);
     if (!firsts.has(kind)) firsts.set(kind, animation);
     return firsts.get(kind) === animation || performance.now() - watch.since < REPEAT_WINDOW;
   });
+}
+
+/**
+ * What two runs of one animation have in common. Sliding in and sliding out are different kinds.
+ * @param {Animation} animation
+ */
+function kindOf(animation) {
+  if (animation instanceof CSSAnimation) return animation.animationName;
+  return animation instanceof CSSTransition ? JSON.stringify(effectOf(animation).getKeyframes().at(-1)) : "";
 }
 
 /**

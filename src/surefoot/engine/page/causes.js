@@ -88,7 +88,12 @@ function closeWatch() {
 
 // What a second input starts is no repeat of what the first one did, though the same code starts it.
 for (const type of ["pointerdown", "keydown", "beforeinput"]) {
-  addEventListener(type, (event) => event.isTrusted && watch.history.clear(), { capture: true });
+  addEventListener(type, (event) => event.isTrusted && forgetRepeats(), { capture: true });
+}
+
+function forgetRepeats() {
+  watch.history.clear();
+  firstAnimations = new WeakMap();
 }
 
 /** @param {string} label "method\nurl\nbody" from the tracker */
