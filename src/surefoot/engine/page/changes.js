@@ -73,7 +73,7 @@ function reportMessages() {
   /** @type {string[]} */
   const standing = [];
   for (const [text, element] of changes.messages) {
-    if (changes.disregarded.has(element.closest(OPTION_ROLES) ?? element)) continue;
+    if (element.closest("[role=option]") || changes.disregarded.has(element.closest(OPTION_ROLES) ?? element)) continue;
     const now = isShown(element) && !isFaded(element) ? squash(visibleText(element, 2 * LONGEST_MESSAGE)) : "";
     if (now.includes(text)) {
       if (changes.written.has(text)) standing.push(text);
