@@ -37,7 +37,7 @@ class _Search:
     total: int
     documents: tuple[Document, ...]
     alarmed: bool
-    """Whether the page shows an alert, an error or a wrongly filled field."""
+    """Whether the page shows an alert, an error or a wrongly filled field. Only a glance asks."""
 
     @property
     def matches(self) -> tuple[Match, ...]:
@@ -84,7 +84,7 @@ async def glance(driver: Driver, budget: int, query: str | None) -> View:
     if head.dialog or head.failure or head.modal is not None or (head.status or 0) >= 400:
         return await look(driver, budget)
     try:
-        search = await _search(driver, query, None, _MOST_GLANCED)
+        search = await _search(driver, query, None, glancing=True)
     except (DocumentGone, DialogOpen):
         return await look(driver, budget)
     lines = tuple(dict.fromkeys(chain.from_iterable(map(_best_lines, search.hits.values()))))
@@ -97,10 +97,11 @@ def _best_lines(hits: list[_Hit]) -> list[Line]:
     return [hit.match.line for hit in hits if hit.rank <= max(hits[0].rank, _TITLE)]
 
 
-async def _search(driver: Driver, query: str, within: Element | None, most: int = MOST_MATCHES) -> _Search:
+async def _search(driver: Driver, query: str, within: Element | None, *, glancing: bool = False) -> _Search:
+    most = _MOST_GLANCED if glancing else MOST_MATCHES
     phrases, top = phrases_of(query), within.document if within else None
     results = await in_every_frame(
-        driver, "find", phrases, within and within.id, most, top=top, inner=(phrases, None, most)
+        driver, "find", phrases, within and within.id, most, glancing, top=top, inner=(phrases, None, most, glancing)
     )
     hits: dict[str, list[_Hit]] = {}
     for number, phrase in enumerate(phrases):

@@ -21,8 +21,8 @@ const LONGEST_TIMER = 1100;
 const LONGEST_NAMED_TIMER = 10_000;
 /** A chain that repeats may be a countdown or a scripted animation, so it is followed for this long. */
 const REPEAT_WINDOW = 950;
-/** Up to this long, a timer only yields to the browser, and is no delay. */
-const PROMPT_TIMER = 50;
+/** While a document loads, a longer timer is waited for only if there is nothing to show yet. */
+const LOADING_TIMER = 50;
 /** A watch that nobody ends (the page navigated by itself) stops costing the page after this long. */
 const WATCH_LIFE = 60_000;
 /** Promise reactions cannot be wrapped. This many turns of the microtask queue still belong to a callback. */
@@ -183,16 +183,15 @@ performance.addEventListener(CHANNEL, (event) => {
   } else if (!watch.inBackground) watch.pulse++;
 });
 
-/** The caused work that is still worth waiting for. A loading document that has content gets no delays. */
+/** The caused work that is still worth waiting for. */
 function pendingWork() {
   const now = performance.now();
   const impatient = watch.loading && watch.pending.size > 0 && hasContent();
   for (const [id, work] of watch.pending) if (work.expires < now) watch.pending.delete(id);
-  return [...watch.pending.values()].filter((work) => !impatient || isPrompt(work));
+  return [...watch.pending.values()].filter(
+    (work) => !(impatient && (work.delay > LOADING_TIMER || work.kind === "interval")),
+  );
 }
-
-/** @param {Work} work */
-const isPrompt = (work) => work.delay <= PROMPT_TIMER && work.kind !== "interval";
 
 /** Whether the document shows something better than a blank or a "Loading…". */
 const hasContent = () => (contentSeen ||= showsContent());

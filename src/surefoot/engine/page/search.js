@@ -94,8 +94,9 @@ class Phrase {
  * @param {string[]} given
  * @param {number | null} within
  * @param {number} most
+ * @param {boolean} alarms Whether to look for bad news too.
  */
-api.find = (given, within, most) => {
+api.find = (given, within, most, alarms) => {
   const scope = within === null ? document.documentElement : resolve(within);
   if (!(scope instanceof Element)) return scope ?? { matches: given.map(() => []), total: 0, frames: [] };
   const phrases = given.map((text) => new Phrase(text));
@@ -123,7 +124,7 @@ api.find = (given, within, most) => {
   return {
     matches,
     total: matched.size,
-    alarmed: api.showsAlarm(),
+    alarmed: alarms && api.showsAlarm(),
     frames: lines.flatMap((line) =>
       line.parts.flatMap((part) => (typeof part === "object" && !isSeen(part) ? [frameIndex(part.frame)] : [])),
     ),
