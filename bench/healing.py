@@ -16,12 +16,12 @@ from typing import Any
 import surefoot
 from bench.browser import LOOPBACK_ONLY
 from bench.report import print_table, progress
-from surefoot.engine.driver import Driver
-from surefoot.engine.journal import fingerprint
-from surefoot.engine.pointer import aim
-from surefoot.engine.problems import Refusal
-from surefoot.engine.refs import Element
-from surefoot.engine.seeking import sightings
+from surefoot.engine.act.pointer import aim
+from surefoot.engine.driver.driver import Driver
+from surefoot.engine.driver.refs import Element
+from surefoot.engine.observe.fingerprints import sightings
+from surefoot.engine.values.journal import fingerprint
+from surefoot.engine.values.refusals import Refusal
 from surefoot.recipes.healing import Survey
 from surefoot.recipes.locating import locate
 from surefoot.recipes.targets import target_of

@@ -9,8 +9,14 @@ The names in `__all__` are the public surface. Each is imported when first used,
 
 TYPE_CHECKING = False  # Importing `typing` would cost every shell command a few milliseconds.
 if TYPE_CHECKING:
-    from surefoot.engine.browser import Browser
-    from surefoot.engine.builders import (
+    from surefoot.engine.browser.browser import Browser
+    from surefoot.engine.browser.session import Session
+    from surefoot.engine.browser.tab import Tab
+    from surefoot.engine.features.page_code.script import run_script
+    from surefoot.engine.features.print_pdf import save_pdf
+    from surefoot.engine.features.saved_state import load_state, save_state
+    from surefoot.engine.observe.reading import Reading
+    from surefoot.engine.values.builders import (
         check,
         checked,
         click,
@@ -34,9 +40,7 @@ if TYPE_CHECKING:
         visible,
         wait,
     )
-    from surefoot.engine.presentation import save_pdf
-    from surefoot.engine.reading import Reading
-    from surefoot.engine.results import (
+    from surefoot.engine.values.results import (
         CheckResult,
         Control,
         Event,
@@ -48,24 +52,20 @@ if TYPE_CHECKING:
         Verdict,
         View,
     )
-    from surefoot.engine.scripts import run_script
-    from surefoot.engine.session import Session
-    from surefoot.engine.state import load_state, save_state
-    from surefoot.engine.steps import Check, Step
-    from surefoot.engine.tab import Tab
+    from surefoot.engine.values.steps import Check, Step
     from surefoot.errors import BrowserError, InputError, ModelError, PolicyError, SurefootError
     from surefoot.render import describe
     from surefoot.sdk import launch
 
 _HOMES = (
     "errors",
-    "engine.builders",
-    "engine.results",
-    "engine.reading",
-    "engine.browser",
-    "engine.state",
-    "engine.presentation",
-    "engine.scripts",
+    "engine.values.builders",
+    "engine.values.results",
+    "engine.observe.reading",
+    "engine.browser.browser",
+    "engine.features.saved_state",
+    "engine.features.print_pdf",
+    "engine.features.page_code.script",
     "render",
     "sdk",
 )

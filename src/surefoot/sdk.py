@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from surefoot.engine.browser import Browser
+from surefoot.engine.browser.browser import Browser
 from surefoot.render.trace import trace_html
 from surefoot.settings import Settings, load_settings
 

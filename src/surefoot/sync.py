@@ -17,7 +17,7 @@ from types import TracebackType
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
 
 from surefoot import sdk
-from surefoot.engine import browser, session, tab
+from surefoot.engine.browser import browser, session, tab
 
 __all__ = ["Browser", "Session", "Tab", "launch", "run"]
 

@@ -12,8 +12,8 @@ from aiohttp import web
 from mcp import ClientSession, StdioServerParameters, stdio_client
 
 import surefoot
-from surefoot.engine import host
-from surefoot.engine.builders import click, fill
+from surefoot.engine.browser import host
+from surefoot.engine.values.builders import click, fill
 from tests.support.caller import Caller
 from tests.support.own_chrome import brokers, evaluate, paired_chrome
 from tests.support.waiting import until

@@ -3,7 +3,7 @@
 import pytest
 from aiohttp import web
 
-from surefoot.engine.builders import click, text
+from surefoot.engine.values.builders import click, text
 from tests.support.caller import Caller, own_caller
 from tests.support.site import serve_site
 from tests.support.waiting import until

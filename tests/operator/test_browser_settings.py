@@ -9,7 +9,7 @@ import aiohttp
 import pytest
 from aiohttp import web
 
-from surefoot.engine.builders import click, text
+from surefoot.engine.values.builders import click, text
 from tests.support.caller import own_caller
 from tests.support.loopback import serve_app
 

@@ -5,7 +5,7 @@ import itertools
 
 import pytest
 
-from surefoot.engine.builders import click, fill, select
+from surefoot.engine.values.builders import click, fill, select
 from tests.support.caller import Caller, own_caller
 
 # The requests are synchronous, so once the page answers us again the server has heard all that it will hear.

@@ -7,8 +7,8 @@ import pytest
 from aiohttp import web
 
 import surefoot
-from surefoot.engine.builders import click, fill
-from surefoot.engine.state import load_state, save_state
+from surefoot.engine.features.saved_state import load_state, save_state
+from surefoot.engine.values.builders import click, fill
 from surefoot.errors import InputError, PolicyError
 from tests.support.caller import own_caller
 from tests.support.waiting import until

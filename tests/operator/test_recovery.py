@@ -9,8 +9,9 @@ import pytest
 from aiohttp import web
 
 from surefoot.cdp.connection import CLOSED
-from surefoot.engine import downloads, recovery
-from surefoot.engine.builders import click, fill
+from surefoot.engine.browser import recovery
+from surefoot.engine.driver import downloads
+from surefoot.engine.values.builders import click, fill
 from tests.support.caller import Caller, own_caller
 from tests.support.waiting import until
 

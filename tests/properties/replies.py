@@ -4,8 +4,9 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
-from surefoot.engine.builders import click, text
-from surefoot.engine.results import (
+from surefoot.engine.values.builders import click, text
+from surefoot.engine.values.quoting import quote
+from surefoot.engine.values.results import (
     Beyond,
     CheckResult,
     Control,
@@ -19,7 +20,6 @@ from surefoot.engine.results import (
     StepResult,
     View,
 )
-from surefoot.engine.wording import quote
 from surefoot.storage import Artifact
 
 REAL_REF = "e1"

@@ -11,7 +11,7 @@ from dataclasses import fields, is_dataclass, replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from surefoot.engine.results import Line, Receipt, View
+from surefoot.engine.values.results import Line, Receipt, View
 from surefoot.render import describe
 from surefoot.render.changes import render_changes
 from tests.properties.replies import REAL_REF, receipts, searches, some, views

@@ -4,7 +4,7 @@ import json
 import re
 
 from surefoot import click, fill, text
-from surefoot.engine import injected
+from surefoot.engine.driver import injected
 
 FORM = """<form onsubmit="hit(who.value); document.body.append('Sent'); return false"><h2>Guests</h2>
 <p>Total: 42</p><label>Who <input id=who></label><table><tr><th>Room<tr><td>Attic</table><button>Book</button></form>"""

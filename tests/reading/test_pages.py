@@ -6,7 +6,7 @@ import pytest
 from aiohttp import web
 
 import surefoot
-from surefoot.engine.reading import Link, Table
+from surefoot.engine.observe.reading import Link, Table
 from surefoot.errors import PolicyError
 from surefoot.render.reading import render_reading
 from tests.reading.pdfs import make_pdf

@@ -2,7 +2,7 @@
 
 import pytest
 
-from surefoot.engine.reading import read_pdf
+from surefoot.engine.observe.reading import read_pdf
 from surefoot.errors import InputError
 from surefoot.render.reading import render_reading
 from tests.reading.pdfs import make_pdf

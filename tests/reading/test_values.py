@@ -1,6 +1,6 @@
 import pytest
 
-from surefoot.engine.reading.values import (
+from surefoot.engine.observe.reading.values import (
     Ambiguous,
     Unreadable,
     date_order,

@@ -7,7 +7,7 @@ from urllib.parse import unquote_plus
 import pytest
 
 from surefoot.cli.app import run_command
-from surefoot.engine.steps import Check, Step
+from surefoot.engine.values.steps import Check, Step
 from surefoot.recipes import Recipe, from_session
 from surefoot.recipes.export import export
 from tests.recipes.cases import CASES

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from surefoot.errors import InputError
-from surefoot.recipes.rows import Ledger, Outcome, Row, write_results
+from surefoot.rows import Ledger, Outcome, Row, write_results
 
 ROWS = [Row(n, n + 1, {"id": str(n)}, {"id": str(n), "status": "new"}) for n in (1, 2, 3)]
 

@@ -1,7 +1,7 @@
 import pytest
 
 from surefoot.errors import InputError
-from surefoot.recipes.rows import read_rows
+from surefoot.rows import read_rows
 
 PLAIN = 'full_name,zip\n"Zoë, Jr.",007\nBo,010\n'
 ROWS = [{"full_name": "Zoë, Jr.", "zip": "007"}, {"full_name": "Bo", "zip": "010"}]

@@ -18,8 +18,8 @@ from referencing import Registry, Resource
 
 import surefoot
 from surefoot import click, fill, text
-from surefoot.engine import screencast
-from surefoot.engine.recorders.trace import Call, fit_pictures
+from surefoot.engine.driver import screencast
+from surefoot.engine.features.recorders.trace import Call, fit_pictures
 from tests.support import npm
 from tests.support.caller import OFFLINE, own_caller
 from tests.support.waiting import until

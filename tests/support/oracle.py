@@ -4,8 +4,8 @@ import asyncio
 import re
 from dataclasses import dataclass, field
 
-from surefoot.engine import pointer
-from surefoot.engine.problems import Refusal
+from surefoot.engine.act import pointer
+from surefoot.engine.values.refusals import Refusal
 
 ROLES = {
     "button", "link", "checkbox", "radio", "switch", "textbox", "searchbox", "combobox", "slider", "spinbutton", "tab",

@@ -18,9 +18,9 @@ from surefoot.agent.limits import Limits
 from surefoot.agent.loop import Loop
 from surefoot.agent.results import Ending, Progress, Result, unknown_write
 from surefoot.assist import schemas
-from surefoot.engine.browser import Browser
-from surefoot.engine.redaction import scrub
-from surefoot.engine.steps import Step
+from surefoot.engine.browser.browser import Browser
+from surefoot.engine.values.redaction import scrub
+from surefoot.engine.values.steps import Step
 from surefoot.errors import InputError
 from surefoot.recipes import Recipe
 from surefoot.recipes.saving import chosen, draft

@@ -11,9 +11,9 @@ from surefoot.agent.custom import Context, CustomTool
 from surefoot.agent.evidence import Snapshot
 from surefoot.agent.repeats import Commit
 from surefoot.assist.writes import Writes
-from surefoot.engine.results import Receipt, Request, Verdict
-from surefoot.engine.steps import Step
-from surefoot.engine.tab import Tab
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.values.results import Receipt, Request, Verdict
+from surefoot.engine.values.steps import Step
 from surefoot.errors import InputError, ModelError, PolicyError, SurefootError
 from surefoot.models.outcomes import Pursuit
 from surefoot.recipes import Run

@@ -11,7 +11,7 @@ from typing import Any, Generic, Literal, TypeVar, get_origin, get_type_hints
 from pydantic import BaseModel, ConfigDict, PydanticUserError, ValidationError, create_model
 from pydantic_core import to_json
 
-from surefoot.engine.tab import Tab
+from surefoot.engine.browser.tab import Tab
 from surefoot.errors import InputError, PolicyError
 from surefoot.policy.origins import OriginPolicy, origin_of
 from surefoot.tools.tool import Reply

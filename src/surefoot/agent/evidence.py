@@ -12,9 +12,9 @@ from pydantic import BaseModel
 
 from surefoot.agent.results import Evidence
 from surefoot.assist.page import glance, page_text
-from surefoot.engine.results import CheckResult, Control
-from surefoot.engine.steps import Check, as_ref
-from surefoot.engine.tab import Tab
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.values.results import CheckResult, Control
+from surefoot.engine.values.steps import Check, as_ref
 from surefoot.render.receipt import check_text
 
 _DESTINATION = re.compile(r"\]\([^()\s]*\)")

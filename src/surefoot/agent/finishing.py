@@ -10,8 +10,8 @@ from surefoot.agent.results import Ending, Evidence, Partial
 from surefoot.assist import quotes, schemas
 from surefoot.assist.extract import values_in
 from surefoot.assist.page import page_text
-from surefoot.engine.inputs import Arguments
-from surefoot.engine.tab import Tab
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.values.arguments import Arguments
 from surefoot.errors import InputError
 from surefoot.models import Tool
 from surefoot.models.structured import schema_problems

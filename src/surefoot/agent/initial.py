@@ -7,7 +7,7 @@ from surefoot.agent.calls import Calls
 from surefoot.agent.checkpoint import State
 from surefoot.agent.repeats import of_recipe
 from surefoot.agent.results import Ending, Stop
-from surefoot.engine.steps import MOST_STEPS, Step
+from surefoot.engine.values.steps import MOST_STEPS, Step
 from surefoot.errors import InputError
 from surefoot.recipes import Recipe, replay
 from surefoot.storage import read_json

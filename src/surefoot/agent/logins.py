@@ -4,8 +4,8 @@ import asyncio
 import logging
 
 from surefoot.agent.checkpoint import State
-from surefoot.engine.site_data import SiteData, refresh
-from surefoot.engine.tab import Tab
+from surefoot.engine.browser.site_data import SiteData, refresh
+from surefoot.engine.browser.tab import Tab
 from surefoot.errors import BrowserError
 
 log = logging.getLogger(__name__)

@@ -13,8 +13,8 @@ from surefoot.agent.job import Job
 from surefoot.agent.logins import keep_logins
 from surefoot.agent.results import CANCELLED, Ending, Progress, Stop, unknown_write
 from surefoot.agent.stalls import Stalls
-from surefoot.engine.journal import Entry
-from surefoot.engine.redaction import scrub
+from surefoot.engine.values.journal import Entry
+from surefoot.engine.values.redaction import scrub
 from surefoot.errors import InputError, SurefootError
 from surefoot.models import Image, Tool, ToolCall, ToolResult, User
 from surefoot.tools import catalogue

@@ -10,12 +10,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from surefoot.engine.problems import Refusal
-from surefoot.engine.results import Receipt
-from surefoot.engine.steps import Step, as_ref
-from surefoot.engine.tab import Tab
-from surefoot.engine.targets import locate
-from surefoot.engine.wording import quote
+from surefoot.engine.act.targets import locate
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.values.quoting import quote
+from surefoot.engine.values.refusals import Refusal
+from surefoot.engine.values.results import Receipt
+from surefoot.engine.values.steps import Step, as_ref
 from surefoot.recipes.format import Act, Recipe, Target
 
 _ONLY_MOVES = re.compile(r"(shift\+)?(tab|esc(ape)?|(arrow|page)(up|down|left|right)|home|end)", re.IGNORECASE)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from surefoot.assist.page import glance, page_text
-from surefoot.engine.reading.passages import narrow
-from surefoot.engine.results import CheckResult, Verdict
-from surefoot.engine.steps import MOST_CHECKS, Check
-from surefoot.engine.tab import Tab
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.observe.reading.passages import narrow
+from surefoot.engine.values.results import CheckResult, Verdict
+from surefoot.engine.values.steps import MOST_CHECKS, Check
 from surefoot.errors import InputError
 from surefoot.models import DecisionModel, YesNo
 from surefoot.render.view import render_view

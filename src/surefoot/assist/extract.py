@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from surefoot.assist import quotes, schemas
-from surefoot.engine.reading.passages import narrow
+from surefoot.engine.observe.reading.passages import narrow
 from surefoot.errors import InputError
 from surefoot.models import TextModel, Usage, ask_json
 from surefoot.models.outcomes import Citation, Extraction

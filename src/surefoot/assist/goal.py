@@ -7,9 +7,9 @@ from dataclasses import replace
 from surefoot.assist.moves import NONE, PAGE_BUDGET, Chooser, Move, Values
 from surefoot.assist.page import without_refs
 from surefoot.assist.writes import Writes
-from surefoot.engine.results import Receipt, View
-from surefoot.engine.tab import Tab
-from surefoot.engine.targets import next_change
+from surefoot.engine.act.targets import next_change
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.values.results import Receipt, View
 from surefoot.errors import SurefootError
 from surefoot.models import Models
 from surefoot.models.outcomes import GoalStatus, Pursuit

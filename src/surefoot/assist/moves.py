@@ -4,10 +4,10 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from surefoot.engine.builders import click, fill, select
-from surefoot.engine.results import Control, View
-from surefoot.engine.steps import Step
-from surefoot.engine.wording import clip
+from surefoot.engine.values.builders import click, fill, select
+from surefoot.engine.values.quoting import clip
+from surefoot.engine.values.results import Control, View
+from surefoot.engine.values.steps import Step
 from surefoot.errors import InputError
 from surefoot.models import Choice, Models, Usage, YesNo, ask_json
 from surefoot.models.decision import Question, State

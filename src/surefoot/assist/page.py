@@ -2,12 +2,12 @@
 
 import re
 
-from surefoot.engine.reading import full_text
-from surefoot.engine.results import View
-from surefoot.engine.sources import PageSource
-from surefoot.engine.tab import Tab
-from surefoot.engine.targets import locate
-from surefoot.engine.viewing import look
+from surefoot.engine.act.targets import locate
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.observe.reading import full_text
+from surefoot.engine.observe.reading.live_source import PageSource
+from surefoot.engine.observe.view import look
+from surefoot.engine.values.results import View
 
 _REF = re.compile(r"\be\d+ ")
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from decimal import Decimal
 
-from surefoot.engine.reading.values import Unreadable, parse_date, parse_datetime, parse_number
+from surefoot.engine.observe.reading.values import Unreadable, parse_date, parse_datetime, parse_number
 
 _PLAIN = str.maketrans("‘’“”‐‑–−", "''\"\"----", "\u00ad\u200b\ufeff")
 # Letters of the scripts that put spaces between words. In the others, a word may start anywhere.

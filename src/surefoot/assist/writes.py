@@ -4,10 +4,10 @@ import asyncio
 import time
 from urllib.parse import urlsplit
 
-from surefoot.engine.driver import Driver
-from surefoot.engine.host import Host
-from surefoot.engine.network import Exchange
-from surefoot.engine.results import Request
+from surefoot.engine.browser.host import Host
+from surefoot.engine.driver.driver import Driver
+from surefoot.engine.driver.network import Exchange
+from surefoot.engine.values.results import Request
 
 _REPORTS = ("Ping", "CSPViolationReport")
 _NEVER_LEFT = ("BLOCKED_BY_CLIENT", "NAME_NOT_RESOLVED", "CONNECTION_REFUSED", "INTERNET_DISCONNECTED")

@@ -8,8 +8,8 @@ from importlib.util import find_spec
 
 from surefoot.cli.options import NO_OPTIONS, Options
 from surefoot.cli.running import run
-from surefoot.engine.browser import Browser
-from surefoot.engine.builders import click
+from surefoot.engine.browser.browser import Browser
+from surefoot.engine.values.builders import click
 from surefoot.errors import BrowserError, InputError, SurefootError
 from surefoot.settings import Settings
 from surefoot.storage import home, make_folders

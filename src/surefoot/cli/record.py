@@ -10,8 +10,8 @@ from cyclopts import Parameter
 from surefoot.cli.options import NO_OPTIONS, Options
 from surefoot.cli.parameters import Switch, Variables, parse_variables
 from surefoot.cli.running import run
-from surefoot.engine.journal import Entry
-from surefoot.engine.witness import Witness
+from surefoot.engine.features.action_recorder import Witness
+from surefoot.engine.values.journal import Entry
 from surefoot.errors import InputError
 from surefoot.recipes.report import step_text
 from surefoot.recipes.saving import draft

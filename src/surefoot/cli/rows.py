@@ -11,7 +11,7 @@ from surefoot.cli.parameters import Switch
 from surefoot.cli.running import run
 from surefoot.errors import InputError
 from surefoot.recipes import Recipe
-from surefoot.recipes.rows import BrowserWorker, Job, Ledger, Outcome, Worker, read_rows, run_pending, write_results
+from surefoot.rows import BrowserWorker, Job, Ledger, Outcome, Worker, read_rows, run_pending, write_results
 from surefoot.sdk import browser_for
 from surefoot.server.recordings import naming_recordings
 from surefoot.settings import Settings
@@ -82,7 +82,7 @@ async def _here(ledger: Ledger, job: Job, settings: Settings, count: int) -> Non
 
 
 def _on_cluster(address: str, ledger: Ledger, job: Job, settings: Settings, count: int) -> None:
-    from surefoot.recipes.rows.cluster import RayWorker, joined
+    from surefoot.rows.cluster import RayWorker, joined
 
     with joined(address):
         run(_with_progress(ledger, [RayWorker(browser_for, settings, job) for _ in range(count)]))

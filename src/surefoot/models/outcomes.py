@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from surefoot.engine.results import Receipt, View
+from surefoot.engine.values.results import Receipt, View
 from surefoot.models.usage import Usage
 
 GoalStatus = Literal["done", "blocked", "escalate", "max_steps"]

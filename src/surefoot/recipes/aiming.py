@@ -1,11 +1,11 @@
 """Turning a replay's targets into refs, and keeping account of those that had to be healed."""
 
-from surefoot.engine import targets
-from surefoot.engine.journal import fingerprint
-from surefoot.engine.problems import Refusal
-from surefoot.engine.refs import Element
-from surefoot.engine.tab import Tab
-from surefoot.engine.wording import quote
+from surefoot.engine.act import targets
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.driver.refs import Element
+from surefoot.engine.values.journal import fingerprint
+from surefoot.engine.values.quoting import quote
+from surefoot.engine.values.refusals import Refusal
 from surefoot.errors import InputError, ModelError
 from surefoot.models import DecisionModel
 from surefoot.recipes.format import Target

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from surefoot.engine.refs import Element
-from surefoot.engine.results import Control
+from surefoot.engine.driver.refs import Element
+from surefoot.engine.values.results import Control
 from surefoot.recipes.format import FrameMark, Target
 from surefoot.recipes.meaning import Likeness, attribute_words, fold, harmless, likeness, plain
 

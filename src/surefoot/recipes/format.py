@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
-from surefoot.engine.steps import Check, Step, as_ref
-from surefoot.engine.wording import clip, quote
+from surefoot.engine.values.quoting import clip, quote
+from surefoot.engine.values.steps import Check, Step, as_ref
 from surefoot.errors import InputError
 from surefoot.recipes.variables import NAME, names_in, render, render_url
 from surefoot.storage import read_json, write_atomic

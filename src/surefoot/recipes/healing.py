@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from surefoot.cdp.connection import Json
-from surefoot.engine.driver import Driver
+from surefoot.engine.driver.driver import Driver
 from surefoot.models import Choice, DecisionModel
 from surefoot.recipes.candidates import Candidate, attributes, clear_best, family
 from surefoot.recipes.format import Target

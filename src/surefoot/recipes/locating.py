@@ -6,10 +6,10 @@ import time
 from typing import Literal
 
 from surefoot.cdp.connection import Json
-from surefoot.engine.driver import Driver
-from surefoot.engine.frames import DocumentGone
-from surefoot.engine.seeking import sightings
-from surefoot.engine.targets import next_change
+from surefoot.engine.act.targets import next_change
+from surefoot.engine.driver.driver import Driver
+from surefoot.engine.driver.frames import DocumentGone
+from surefoot.engine.observe.fingerprints import sightings
 from surefoot.recipes.candidates import ATTRIBUTES, Candidate, clear_best
 from surefoot.recipes.format import Target
 from surefoot.recipes.meaning import Likeness

@@ -5,11 +5,11 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from surefoot.engine.problems import Refusal
-from surefoot.engine.results import Control, Receipt, Request, State
-from surefoot.engine.steps import MOST_STEPS, Step
-from surefoot.engine.tab import Tab
-from surefoot.engine.targets import next_change
+from surefoot.engine.act.targets import next_change
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.values.refusals import Refusal
+from surefoot.engine.values.results import Control, Receipt, Request, State
+from surefoot.engine.values.steps import MOST_STEPS, Step
 from surefoot.errors import InputError, SurefootError
 from surefoot.models import DecisionModel
 from surefoot.recipes.aiming import Aimer, target_text

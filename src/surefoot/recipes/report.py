@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from surefoot.cdp.connection import Json
-from surefoot.engine.journal import Entry
-from surefoot.engine.wording import clip, quote
+from surefoot.engine.values.journal import Entry
+from surefoot.engine.values.quoting import clip, quote
 from surefoot.recipes.aiming import target_text
 from surefoot.recipes.format import Act, Expect, Navigate, Read, RecipeStep, Target
 from surefoot.recipes.results import Run

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from surefoot.engine.results import Control, Request, State
-from surefoot.engine.tab import Tab
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.values.results import Control, Request, State
 from surefoot.recipes.format import Recipe, Target
 from surefoot.recipes.healing import Healer
 

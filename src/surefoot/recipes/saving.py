@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from surefoot.cdp.connection import Json
-from surefoot.engine.journal import Entry
-from surefoot.engine.session import Session
-from surefoot.engine.steps import Check, Step, as_ref
-from surefoot.engine.witness import alias_for
+from surefoot.engine.browser.session import Session
+from surefoot.engine.features.action_recorder import alias_for
+from surefoot.engine.values.journal import Entry
+from surefoot.engine.values.steps import Check, Step, as_ref
 from surefoot.errors import InputError
 from surefoot.recipes.format import VERSION, Recipe, Target, variables_of
 from surefoot.recipes.parameters import Parameters

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
-from surefoot.engine.results import Request
+from surefoot.engine.values.results import Request
 
 
 def writes(requests: Iterable[Request]) -> list[Request]:

@@ -1,7 +1,7 @@
 """Turns the engine's values into text, within a budget."""
 
-from surefoot.engine.reading import Reading
-from surefoot.engine.results import Found, Image, Receipt, Verdict, View
+from surefoot.engine.observe.reading import Reading
+from surefoot.engine.values.results import Found, Image, Receipt, Verdict, View
 from surefoot.render.events import image_text
 from surefoot.render.reading import render_reading
 from surefoot.render.receipt import render_receipt, render_verdict

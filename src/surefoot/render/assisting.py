@@ -3,8 +3,8 @@
 import json
 from dataclasses import replace
 
-from surefoot.engine.results import Receipt
-from surefoot.engine.wording import quote
+from surefoot.engine.values.quoting import quote
+from surefoot.engine.values.results import Receipt
 from surefoot.models.outcomes import Extraction, Pursuit
 from surefoot.render.events import event_lines, request_lines
 from surefoot.render.lines import cut, size

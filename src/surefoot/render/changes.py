@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from difflib import SequenceMatcher
 
-from surefoot.engine.results import View
+from surefoot.engine.values.results import View
 from surefoot.render.lines import cut, fit, line_text, size
 from surefoot.render.view import heading, missing_line, notices, render_matches, render_view
 

@@ -3,14 +3,14 @@
 import json
 from collections.abc import Sequence
 
-from surefoot.engine.console import Logged
-from surefoot.engine.downloads import Download
-from surefoot.engine.network import Exchange
-from surefoot.engine.reading.paging import quoted
-from surefoot.engine.results import Request
-from surefoot.engine.running import ScriptResult
-from surefoot.engine.webmcp import PageTool
-from surefoot.engine.wording import clip, quote
+from surefoot.engine.driver.console import Logged
+from surefoot.engine.driver.downloads import Download
+from surefoot.engine.driver.network import Exchange
+from surefoot.engine.features.page_code.runner import ScriptResult
+from surefoot.engine.features.page_code.webmcp import PageTool
+from surefoot.engine.observe.reading.paging import quoted
+from surefoot.engine.values.quoting import clip, quote
+from surefoot.engine.values.results import Request
 from surefoot.render.events import artifact_text
 from surefoot.render.lines import cut, size
 from surefoot.render.receipt import render_receipt

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from surefoot.engine.results import Event, Image, Request
-from surefoot.engine.wording import clip, quote
+from surefoot.engine.values.quoting import clip, quote
+from surefoot.engine.values.results import Event, Image, Request
 from surefoot.policy.origins import origin_of
 from surefoot.render.lines import address, inert
 from surefoot.storage import Artifact

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
-from surefoot.engine.results import Control, Line
-from surefoot.engine.wording import clip, quote
+from surefoot.engine.values.quoting import clip, quote
+from surefoot.engine.values.results import Control, Line
 
 _INVISIBLE = "\u00ad\u200b-\u200f\u2060-\u2064\ufeff"
 _GAP = rf"[\s{_INVISIBLE}]+"

@@ -1,7 +1,7 @@
 """A reading as a reply."""
 
-from surefoot.engine.reading import Reading
-from surefoot.engine.reading.paging import quoted
+from surefoot.engine.observe.reading import Reading
+from surefoot.engine.observe.reading.paging import quoted
 
 
 def render_reading(reading: Reading) -> str:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from surefoot.engine.results import CheckResult, Receipt, StepResult, Verdict
-from surefoot.engine.steps import Check
-from surefoot.engine.wording import quote, quote_all
+from surefoot.engine.values.quoting import quote, quote_all
+from surefoot.engine.values.results import CheckResult, Receipt, StepResult, Verdict
+from surefoot.engine.values.steps import Check
 from surefoot.render.changes import render_changes
 from surefoot.render.events import event_lines, pending_line, request_lines
 from surefoot.render.lines import control_name, control_text, fit, size

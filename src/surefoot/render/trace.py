@@ -6,10 +6,10 @@ from html import escape
 from importlib.resources import files
 from typing import Literal
 
-from surefoot.engine.recorders.trace import Call, TimedRequest, Trace
-from surefoot.engine.results import Found, Receipt, StepResult, Verdict, View
-from surefoot.engine.running import ScriptResult
-from surefoot.engine.wording import clip, quote
+from surefoot.engine.features.page_code.runner import ScriptResult
+from surefoot.engine.features.recorders.trace import Call, TimedRequest, Trace
+from surefoot.engine.values.quoting import clip, quote
+from surefoot.engine.values.results import Found, Receipt, StepResult, Verdict, View
 from surefoot.errors import SurefootError
 from surefoot.render import describe
 from surefoot.render.diagnostics import amount, duration, outcome, render_script

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from surefoot.engine.results import Beyond, Found, Line, View
-from surefoot.engine.wording import clip, quote, quote_all
+from surefoot.engine.values.quoting import clip, quote, quote_all
+from surefoot.engine.values.results import Beyond, Found, Line, View
 from surefoot.render.events import event_lines, pending_line
 from surefoot.render.lines import address, cut, fit, inert, line_text, opens_like_ours, size
 

@@ -9,9 +9,9 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
-from surefoot.engine.browser import Browser
-from surefoot.engine.results import Event
-from surefoot.engine.tab import Tab
+from surefoot.engine.browser.browser import Browser
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.values.results import Event
 from surefoot.errors import BrowserError
 from surefoot.sdk import browser_for
 from surefoot.server.recordings import naming_recordings

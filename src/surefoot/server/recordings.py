@@ -4,7 +4,7 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from surefoot.engine.browser import Browser
+from surefoot.engine.browser.browser import Browser
 from surefoot.render.events import artifact_text
 
 

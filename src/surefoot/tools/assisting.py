@@ -8,7 +8,7 @@ from pydantic import ConfigDict, Field
 from surefoot.assist.goal import pursue
 from surefoot.assist.moves import parse_values
 from surefoot.assist.page import page_text
-from surefoot.engine.journal import Entry
+from surefoot.engine.values.journal import Entry
 from surefoot.errors import InputError
 from surefoot.models import configured
 from surefoot.recipes.saving import chosen, draft

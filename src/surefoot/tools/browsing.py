@@ -4,11 +4,11 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import Field, field_validator
 
-from surefoot.engine.navigation import Go
-from surefoot.engine.reading import Reading
-from surefoot.engine.results import Found, Image, Receipt, Verdict, View
-from surefoot.engine.steps import Check, Step
-from surefoot.engine.tab import Tab
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.driver.navigation import Go
+from surefoot.engine.observe.reading import Reading
+from surefoot.engine.values.results import Found, Image, Receipt, Verdict, View
+from surefoot.engine.values.steps import Check, Step
 from surefoot.errors import InputError
 from surefoot.render import describe
 from surefoot.render.changes import render_changes

@@ -5,8 +5,8 @@ import time
 from typing import Any
 
 from surefoot.cdp.connection import Json
-from surefoot.engine.problems import Refusal
-from surefoot.engine.redaction import scrub
+from surefoot.engine.values.redaction import scrub
+from surefoot.engine.values.refusals import Refusal
 from surefoot.errors import InputError, SurefootError
 from surefoot.models import configured
 from surefoot.render.lines import control_text, cut

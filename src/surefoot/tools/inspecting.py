@@ -6,9 +6,9 @@ from typing import ClassVar, Literal
 
 from pydantic import Field
 
-from surefoot.engine.bodies import without_secrets
-from surefoot.engine.tab import Tab
-from surefoot.engine.wording import quote
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.features.recorders.bodies import without_secrets
+from surefoot.engine.values.quoting import quote
 from surefoot.errors import InputError, PolicyError
 from surefoot.render.diagnostics import console_line, download_line, exchange_line, fits, framed, render_journal
 from surefoot.render.events import artifact_text

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
-from surefoot.engine import presentation, state
+from surefoot.engine.features import print_pdf, saved_state
 from surefoot.errors import InputError
 from surefoot.render.events import artifact_text
 from surefoot.render.trace import trace_html
@@ -46,7 +46,7 @@ class Page(TabArguments):
 
 
 async def _pdf(workspace: Workspace, given: Page) -> Reply:
-    return _saved("PDF", await presentation.save_pdf(workspace.tab(given.tab), given.path, given.words))
+    return _saved("PDF", await print_pdf.save_pdf(workspace.tab(given.tab), given.path, given.words))
 
 
 async def _resize(workspace: Workspace, given: Page) -> Reply:
@@ -54,14 +54,14 @@ async def _resize(workspace: Workspace, given: Page) -> Reply:
     if size is None:
         raise InputError("bad_argument", "Give the size as value, such as 800x600.")
     tab = workspace.tab(given.tab)
-    return reply_for(tab, await presentation.resize(tab, int(size[1]), int(size[2])))
+    return reply_for(tab, await print_pdf.resize(tab, int(size[1]), int(size[2])))
 
 
 async def _media(workspace: Workspace, given: Page) -> Reply:
     if not given.words:
         raise InputError("bad_argument", "Give the media as value, such as dark, print or reset.")
     tab = workspace.tab(given.tab)
-    return reply_for(tab, await presentation.emulate_media(tab, given.words))
+    return reply_for(tab, await print_pdf.emulate_media(tab, given.words))
 
 
 async def _dialogs(workspace: Workspace, given: Page) -> Reply:
@@ -78,11 +78,11 @@ async def _dialogs(workspace: Workspace, given: Page) -> Reply:
 
 
 async def _save_state(workspace: Workspace, given: Page) -> Reply:
-    return _saved("State", await state.save_state(workspace.tab(given.tab).session, given.path or "state.json"))
+    return _saved("State", await saved_state.save_state(workspace.tab(given.tab).session, given.path or "state.json"))
 
 
 async def _load_state(workspace: Workspace, given: Page) -> Reply:
-    session = await state.load_state(workspace.browser, given.path or "state.json")
+    session = await saved_state.load_state(workspace.browser, given.path or "state.json")
     try:
         tab = workspace.current = await session.open()
     except BaseException:

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from pydantic import Field
 
-from surefoot.engine.wording import quote
+from surefoot.engine.values.quoting import quote
 from surefoot.errors import BrowserError, InputError, PolicyError
 from surefoot.models import configured
 from surefoot.recipes import Recipe, Replay, Run

@@ -3,7 +3,7 @@
 from typing import Any
 
 from surefoot.cdp.connection import Json
-from surefoot.engine.inputs import Arguments
+from surefoot.engine.values.arguments import Arguments
 
 _KEPT = ("type", "enum", "description", "required")
 

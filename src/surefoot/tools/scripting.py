@@ -5,7 +5,8 @@ from typing import Any, ClassVar
 
 from pydantic import Field
 
-from surefoot.engine import scripts, webmcp
+from surefoot.engine.features.page_code import webmcp
+from surefoot.engine.features.page_code.script import run_script
 from surefoot.errors import InputError
 from surefoot.render.diagnostics import fits, render_page_tools, render_script
 from surefoot.tools.inspecting import save
@@ -34,7 +35,7 @@ async def script(workspace: Workspace, given: Script) -> Reply:
     if given.source and given.tool:
         raise InputError("bad_argument", "Give either source or tool.")
     if given.source:
-        result = await scripts.run_script(tab, given.source, given.data)
+        result = await run_script(tab, given.source, given.data)
     elif given.tool:
         result = await webmcp.call_tool(tab, given.tool, given.data)
     else:

@@ -1,7 +1,7 @@
 """What is running, under which limits, and how far the way to the person's browser holds."""
 
-from surefoot.engine.host import Host
-from surefoot.engine.recovery import RESTED
+from surefoot.engine.browser.host import Host
+from surefoot.engine.browser.recovery import RESTED
 from surefoot.settings import Settings
 from surefoot.tools.workspace import Workspace
 

@@ -4,10 +4,10 @@ from typing import ClassVar, Literal
 
 from pydantic import Field
 
-from surefoot.engine import borrowing
-from surefoot.engine.borrowing import TheirTab
-from surefoot.engine.tab import Tab
-from surefoot.engine.wording import quote
+from surefoot.engine.browser import user_tabs
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.browser.user_tabs import TheirTab
+from surefoot.engine.values.quoting import quote
 from surefoot.errors import InputError
 from surefoot.render.lines import address, cut, size
 from surefoot.tools.browsing import reply_for
@@ -33,7 +33,7 @@ async def tabs(workspace: Workspace, given: Tabs) -> Reply:
     lines += await _our_lines(workspace)
     budget = workspace.settings.budget
     if workspace.settings.attached and given.action == "list":
-        theirs = await borrowing.their_tabs(workspace.browser.host)
+        theirs = await user_tabs.their_tabs(workspace.browser.host)
         lines += _their_lines(theirs, budget - size("\n".join(lines)))
     return Reply(cut("\n".join(lines or ["No tab is open."]), budget))
 
@@ -44,14 +44,14 @@ async def _chosen(workspace: Workspace, name: str) -> Tab:
         raise InputError("bad_argument", "Give the tab to switch to, such as t2.")
     if name.lower() in host.tabs or not workspace.settings.attached:
         return workspace.browser.tab(name)
-    theirs = await borrowing.their_tabs(host)
-    matches = borrowing.named(theirs, name)
+    theirs = await user_tabs.their_tabs(host)
+    matches = user_tabs.named(theirs, name)
     if len(matches) == 1:
-        return await borrowing.borrow(host, matches[0])
+        return await user_tabs.borrow(host, matches[0])
     if matches:
         listed = "\n".join(map(_their_line, matches[:_MOST_CANDIDATES]))
         raise InputError("ambiguous_tab", f"{len(matches)} tabs match {quote(name)}. Give a handle:\n{listed}")
-    if name.lower() == "active" and (ours := await borrowing.our_tab_in_front(host)):
+    if name.lower() == "active" and (ours := await user_tabs.our_tab_in_front(host)):
         return ours
     raise InputError("unknown_tab", f"No tab is known as {quote(name)}. List the tabs, and give a handle.")
 

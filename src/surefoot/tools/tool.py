@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from surefoot.engine.inputs import Arguments
-from surefoot.engine.results import Image
+from surefoot.engine.values.arguments import Arguments
+from surefoot.engine.values.results import Image
 from surefoot.settings import Settings
 from surefoot.tools.workspace import Workspace
 

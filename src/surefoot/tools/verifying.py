@@ -5,7 +5,7 @@ from typing import ClassVar
 from pydantic import Field
 
 from surefoot.assist.claims import verify_with_claims
-from surefoot.engine.steps import Check
+from surefoot.engine.values.steps import Check
 from surefoot.tools.browsing import reply_for
 from surefoot.tools.tool import Reply, TabArguments, Tool
 from surefoot.tools.workspace import Workspace

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
-from surefoot.engine.browser import Browser
-from surefoot.engine.session import Session
-from surefoot.engine.steps import as_ref
-from surefoot.engine.tab import Tab
+from surefoot.engine.browser.browser import Browser
+from surefoot.engine.browser.session import Session
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.values.steps import as_ref
 from surefoot.errors import InputError
 from surefoot.models import Models
 from surefoot.settings import Settings

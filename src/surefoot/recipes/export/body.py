@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from surefoot.engine.keys import MODIFIERS, parse_chord, parse_modifiers
+from surefoot.engine.values.keys import MODIFIERS, parse_chord, parse_modifiers
 from surefoot.recipes.export.dialect import Code, Dialect, Value, environment_name
 from surefoot.recipes.export.locators import Locators
 from surefoot.recipes.format import Act, Expect, Navigate, Read, Recipe, RecipeStep, Target

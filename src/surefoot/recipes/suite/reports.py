@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from surefoot.cdp.connection import Json
 from surefoot.recipes.report import run_data
-from surefoot.recipes.suite.running import Case
+from surefoot.recipes.suite.runner import Case
 
 REPORT_VERSION = 1
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 
-from surefoot.engine import screencast
-from surefoot.engine.driver import Driver
-from surefoot.engine.tab import Tab
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.driver import screencast
+from surefoot.engine.driver.driver import Driver
 from surefoot.errors import SurefootError
 from surefoot.server.addresses import Message
 from surefoot.server.desk import Desk

@@ -3,9 +3,9 @@
 import asyncio
 from contextlib import suppress
 
-from surefoot.engine import keyboard
-from surefoot.engine.driver import Driver
-from surefoot.engine.keys import parse_chord
+from surefoot.engine.act import keyboard
+from surefoot.engine.driver.driver import Driver
+from surefoot.engine.values.keys import parse_chord
 from surefoot.errors import BrowserError
 from surefoot.server.addresses import Message
 

@@ -1,0 +1,144 @@
+"""One step under way: what it has found, and whether anything has reached the page yet."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from surefoot.cdp.connection import Json
+from surefoot.engine.act import pointer
+from surefoot.engine.act.settling import Watch
+from surefoot.engine.act.targets import Suits, ask, element_behind, locate
+from surefoot.engine.driver.dialogs import DialogOpen
+from surefoot.engine.driver.driver import Driver, Point
+from surefoot.engine.driver.frames import Document, DocumentGone
+from surefoot.engine.driver.refs import Element
+from surefoot.engine.values.journal import frame_marks
+from surefoot.engine.values.refusals import Refusal, checked
+from surefoot.engine.values.results import Control
+from surefoot.engine.values.steps import Step, as_ref
+from surefoot.errors import BrowserError
+from surefoot.policy.session import Limits
+
+
+@dataclass
+class Attempt:
+    driver: Driver
+    limits: Limits
+    watch: Watch
+    step: Step
+    first: bool
+    """Whether no earlier step of the batch can have changed the page."""
+    sent: bool = False
+    """Set just before input leaves. From then on the step is never tried again."""
+    delivered: bool = False
+    """Whether the input that the step is about has certainly arrived."""
+    wary: bool = False
+    """Whether an earlier try met an obstacle."""
+    focused: bool = False
+    """Whether the target is aimed at, focused and guarded already, with its text selected."""
+    control: Control | None = None
+    remark: str = ""
+    fingerprint: Json | None = None
+    destination_fingerprint: Json | None = None
+
+    async def target(self, suits: Suits = None) -> Element:
+        return (await self.examine(suits))[0]
+
+    async def examine(self, suits: Suits, about: str | None = None, *, focus: bool = False) -> tuple[Element, Json]:
+        """The step's element, and what the page script's entry point `about` says of it.
+
+        With `focus`, a plain text field is made ready for keys in the same round trip.
+        """
+        driver, step = self.driver, self.step
+        if ref := as_ref(step.target):
+            element = element_behind(driver, ref)
+        else:
+            found = await locate(driver, step.target or "", step.role, suits)
+            element, self.control = found.element, found.control
+            # The name still matches, but the row that the caller saw it in has since become another.
+            if self.first and found.retired and found.retired["was"]["name"] == found.retired["now"]["name"]:
+                checked(found.retired)
+        facts = await self.ask(
+            element, "several", ["describe", "fingerprint", *filter(None, (about, focus and "focusIfPlain"))]
+        )
+        self.focused = facts.get("focusIfPlain") is True
+        self.control = driver.refs.control(element.document, facts["describe"])
+        self.fingerprint = facts["fingerprint"] | {"frame": await frame_marks(driver, element.document)}
+        return element, facts.get(about, {})
+
+    async def ask(self, element: Element, function: str, *args: Any) -> Any:
+        return await ask(self.driver, element, function, *args)
+
+    async def set(self, element: Element, function: str, *args: Any) -> Json:
+        """Give a field its value by script. The answer has a `value` unless the field was left alone."""
+        self.sent = True
+        try:
+            result: Json = await self.driver.call(element.document, function, element.id, *args)
+        except DialogOpen:
+            self.delivered = True
+            raise
+        except DocumentGone as error:
+            raise BrowserError("unconfirmed", "The page gave no answer. Look before retrying.") from error
+        self.sent = self.delivered = "value" in result
+        checked(result)
+        return result
+
+    def beside(self, element: Element, facts: Json | None) -> Element:
+        """The control that the page script found for `element`, in the same document."""
+        return Element(element.document, facts["id"]) if facts else element
+
+    async def aim(self, element: Element, *, disabled_too: bool = False) -> Point:
+        return await pointer.aim(self.driver, element, wary=self.wary, disabled_too=disabled_too)
+
+    @asynccontextmanager
+    async def guarded(self, document: Document, *others: Document, press: bool = False) -> AsyncIterator[None]:
+        """Send input under the guard that is armed in `document`, and raise unless it arrived where it should."""
+        driver, sent_before = self.driver, self.sent
+        driver.verdict, self.sent = None, True
+        try:
+            yield
+            if driver.verdict == "hit" and not press:  # Only a press can still slip, so this guard has stood down.
+                return
+            verdict = await driver.call(document, "disarm")
+        except (DocumentGone, DialogOpen):
+            # The input itself took the page away or held it. The guard had spoken by then.
+            verdict = driver.verdict
+            document.send("disarm")
+        except BaseException:
+            document.send("disarm")
+            raise
+        finally:
+            for other in others:
+                other.send("disarm")
+        verdict = verdict or driver.verdict
+        if verdict is None:
+            raise BrowserError("unconfirmed", "The input was sent, but the target never saw it. Look before retrying.")
+        if verdict == "slipped":
+            raise Refusal("slipped", "It moved away between the press and the release, so it got no click. Try again.")
+        if verdict != "hit":
+            self.sent = sent_before  # The guard kept it from the page.
+            checked(verdict)
+
+    @asynccontextmanager
+    async def pressing(self, element: Element) -> AsyncIterator[Point]:
+        """Aim at an element, and guard the press that the caller then sends."""
+        driver = self.driver
+        others = [each for each in driver.frames.documents() if each is not element.document and each.responsive]
+        if others:
+            # A hover can lay a frame over the target, and a press into a frame is beyond this document's guard.
+            await driver.race(pointer.mouse(driver, "mouseMoved", await self.aim(element)))
+        try:
+            for other in others:
+                other.send("forbidPress")
+            point = await pointer.aim(driver, element, guard="press", wary=self.wary)
+        except BaseException:
+            for document in (element.document, *others):
+                document.send("disarm")
+            raise
+        async with self.guarded(element.document, *others, press=True):
+            yield point
+
+    async def click(self, element: Element, button: str = "left", count: int = 1, modifiers: int = 0) -> None:
+        async with self.pressing(element) as point:
+            await pointer.click_at(self.driver, point, button, count, modifiers)

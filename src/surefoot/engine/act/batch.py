@@ -1,0 +1,225 @@
+"""A batch of steps, from the first input to the receipt."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from surefoot.cdp.connection import Disconnected, ProtocolError
+from surefoot.engine.act.attempt import Attempt
+from surefoot.engine.act.checks import verify
+from surefoot.engine.act.ops import OPS
+from surefoot.engine.act.settling import RESERVE, Changes, Watch
+from surefoot.engine.act.targets import next_change
+from surefoot.engine.driver.dialogs import DialogOpen
+from surefoot.engine.driver.driver import Driver
+from surefoot.engine.driver.frames import DocumentGone
+from surefoot.engine.observe.search import glance
+from surefoot.engine.observe.view import look
+from surefoot.engine.values.journal import Entry, check_entry
+from surefoot.engine.values.quoting import MAY_HAVE_LANDED
+from surefoot.engine.values.refusals import PATIENCE, Refusal
+from surefoot.engine.values.results import CheckResult, Control, Event, Receipt, State, StepResult, View
+from surefoot.engine.values.steps import Check, Step, as_ref
+from surefoot.errors import SurefootError
+from surefoot.policy.session import Limits
+
+_SEVERAL_INPUTS = ("select", "upload", "drag", "type")
+"""The ops that an interruption can leave half done."""
+
+
+class Batch:
+    """Runs once. However it ends, `receipt` tells the truth about how far it came."""
+
+    def __init__(self, driver: Driver, limits: Limits, record: Callable[[Entry], None], steps: Sequence[Step]) -> None:
+        self._driver = driver
+        self._limits = limits
+        self._record = record
+        self._steps = steps
+        self._watch = Watch(driver)
+        self._before = driver.shown
+        self._start = driver.main.url, driver.main.loader
+        self._results: list[StepResult] = []
+        self._attempt: Attempt | None = None
+        self._checks: tuple[CheckResult, ...] = ()
+        self._changes = Changes()
+        self._view: View | None = None
+        self._unsettled = False
+        self._acted = False
+
+    async def run(self, expect: Sequence[Check], budget: int, find: str | None) -> None:
+        driver = self._driver
+        held = [False] * len(expect)
+        self._checks = tuple(CheckResult(check, False, "It was not checked.") for check in expect)
+        if expect and not driver.dialogs.open:
+            held = [result.passed for result in await verify(driver, expect, 0)]
+        try:
+            with self._watch:
+                for step in self._steps:
+                    self._results.append(await self._take(step))
+                    self._attempt = None
+                    if self._results[-1].state != "done":
+                        break
+                await self._conclude(expect, held, budget, find)
+        finally:
+            if self._acted:  # An answer that found no dialog must not confirm a later, unrelated one.
+                driver.dialogs.armed = None
+
+    def interrupt(self, code: str, message: str) -> None:
+        """Account for a time-out or a lost tab."""
+        attempt = self._attempt
+        if len(self._results) == len(self._steps) or (self._results and self._results[-1].state != "done"):
+            self._driver.tell(Event("note", message))
+        elif attempt and attempt.sent:
+            self._results.append(
+                StepResult(attempt.step, "unknown", attempt.control, code, f"{message} {MAY_HAVE_LANDED}")
+            )
+        else:
+            self._results.append(StepResult(self._steps[len(self._results)], "refused", None, code, message))
+
+    def closed_by_page(self) -> None:
+        """The tab is gone. If our input arrived first, closing it was that input's effect."""
+        if (attempt := self._attempt) and attempt.sent and self._driver.verdict == "hit":
+            self._results.append(self._done(attempt, self._start[0]))
+            self._attempt = None
+
+    @property
+    def new_text(self) -> tuple[str, ...]:
+        """What the steps made the page say, and it still says."""
+        return _novel(self._changes.standing, "")
+
+    def receipt(self) -> Receipt:
+        driver, view = self._driver, self._view
+        skipped = (StepResult(step, "skipped") for step in self._steps[len(self._results) :])
+        moved = (driver.main.url, driver.main.loader) != self._start
+        said_before, said_now = _text_of(self._before), _text_of(view)
+        return Receipt(
+            (*self._results, *skipped),
+            self._checks,
+            self._watch.requests(),
+            (*([Event("navigated", driver.main.url)] if moved else []), *driver.take_events()),
+            _novel(self._changes.gone, said_before + said_now),
+            _novel(self._changes.standing, said_now) if view and not (view.complete and view.modal is None) else (),
+            self._watch.pending,
+            self._changes.changed,
+            self._before,
+            view,
+        )
+
+    async def _take(self, step: Step) -> StepResult:
+        driver = self._driver
+        attempt = self._attempt = Attempt(driver, self._limits, self._watch, step, first=not self._acted)
+        try:
+            await self._settle_before(step)
+            url = driver.main.url
+            await self._persist(attempt)
+        except (DialogOpen, DocumentGone) as interruption:
+            # Once input is out, a dialog or a new page is its effect, and not an obstacle.
+            if not attempt.sent:
+                return self._not_done(attempt, "refused", interruption)
+            if step.op in _SEVERAL_INPUTS and not attempt.delivered:
+                return self._not_done(attempt, "unknown", interruption)
+        except Disconnected:
+            raise
+        except SurefootError as error:
+            certain = isinstance(error, Refusal) or (isinstance(error, ProtocolError) and step.op == "upload")
+            return self._not_done(attempt, "refused" if not attempt.sent else "failed" if certain else "unknown", error)
+        finally:
+            self._acted |= attempt.sent
+            self._unsettled |= attempt.sent
+        return self._done(attempt, url)
+
+    def _done(self, attempt: Attempt, url: str) -> StepResult:
+        step, tab = attempt.step, self._driver.handle
+        self._record(
+            Entry("step", tab, url, step, target=attempt.fingerprint, destination=attempt.destination_fingerprint)
+        )
+        return StepResult(step, "done", attempt.control, message=attempt.remark)
+
+    def _not_done(self, attempt: Attempt, state: State, error: SurefootError) -> StepResult:
+        candidates: tuple[Control, ...] = error.candidates if isinstance(error, Refusal) else ()
+        return StepResult(attempt.step, state, attempt.control, error.code, error.message, candidates)
+
+    async def _settle_before(self, step: Step) -> None:
+        if not self._unsettled:
+            return
+        # Between two fills only what is already on the wire matters: a debounce would be restarted anyway.
+        hurried = step.op == "fill" and self._results[-1].step.op == "fill"
+        try:
+            await self._watch.settle(requests_only=hurried)
+        except DialogOpen:
+            if step.op != "dialog":
+                raise
+        self._unsettled = hurried
+
+    async def _persist(self, attempt: Attempt) -> None:
+        """The one retry loop. A step is tried again only while nothing of it has reached the page."""
+        driver, step = self._driver, attempt.step
+        named = step.target is not None and as_ref(step.target) is None
+        began = time.monotonic()
+        if driver.time_left() < RESERVE / 2:
+            raise Refusal("out_of_time", "The call ran out of time before this step. Send the rest again.")
+        while True:
+            try:
+                return await OPS[step.op](attempt)
+            except (Refusal, DocumentGone) as obstacle:
+                patience = PATIENCE.get(obstacle.code, 0)
+                # What an earlier step of this batch set going may still be disabling the target, or spinning over it.
+                passing = not attempt.first and (obstacle.code == "disabled" or obstacle.data.get("busy"))
+                if passing or (named and obstacle.code in ("not_found", "disabled", "hidden", "gone")):
+                    patience = driver.settings.target_timeout
+                left = min(began + patience - time.monotonic(), driver.time_left() - RESERVE)
+                if attempt.sent or left <= 0:
+                    raise
+                attempt.wary = obstacle.code in ("covered", "moving")
+                await next_change(driver, left)
+
+    async def _conclude(self, expect: Sequence[Check], held: list[bool], budget: int, find: str | None) -> None:
+        driver = self._driver
+        try:
+            await self._watch.settle()
+            if driver.main.navigating:
+                return
+            if expect and all(result.state == "done" for result in self._results):
+                await self._expect(expect, held)
+            # When something has gone wrong, the page may say why anywhere.
+            untroubled = Receipt(tuple(self._results), self._checks, self._watch.requests()).untroubled
+            looking = glance(driver, budget, find if untroubled else None)
+            # Side by side, since over a remote connection each round trip counts.
+            changes, view = await asyncio.gather(self._watch.end(), looking, return_exceptions=True)
+            if isinstance(changes, BaseException):
+                raise changes
+            if isinstance(view, BaseException):
+                raise view
+            self._changes, self._view = changes, view
+        except DialogOpen:
+            self._view = await look(driver, budget)
+
+    async def _expect(self, expect: Sequence[Check], held: list[bool]) -> None:
+        driver = self._driver
+        results = await verify(driver, expect, 0)
+        if not all(result.passed for result in results):
+            await verify(driver, expect, min(driver.settings.check_timeout, driver.time_left() - RESERVE))
+            await self._watch.settle()  # What made them true may have a write pending, and may yet be taken back.
+            results = await verify(driver, expect, 0)
+        checks = []
+        for result, before in zip(results, held, strict=True):
+            checks.append(replace(result, held_before=before and result.passed))
+            if result.passed:
+                self._record(await check_entry(driver, result.check))
+        self._checks = tuple(checks)
+
+
+def _text_of(view: View | None) -> str:
+    """All that a view says, without spaces: a message's are not always the view's."""
+    parts = (part for line in view.lines for part in line.parts) if view else ()
+    return _compact("".join(part if isinstance(part, str) else part.name + (part.value or "") for part in parts))
+
+
+def _compact(text: str) -> str:
+    return "".join(text.replace("|", "").split())
+
+
+def _novel(messages: list[str], known: str) -> tuple[str, ...]:
+    fresh = [message for message in dict.fromkeys(messages) if _compact(message) not in known]
+    return tuple(each for each in fresh if not any(each != other and each in other for other in fresh))[:5]

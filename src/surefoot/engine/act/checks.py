@@ -1,0 +1,133 @@
+"""Exact checks, polled until they hold."""
+
+import time
+from collections.abc import Awaitable, Callable, Sequence
+
+from surefoot.engine.act.targets import ask, candidates, in_every_frame, locate, next_change
+from surefoot.engine.driver.driver import Driver
+from surefoot.engine.driver.frames import DocumentGone
+from surefoot.engine.values.quoting import quote
+from surefoot.engine.values.refusals import Refusal
+from surefoot.engine.values.results import CheckResult
+from surefoot.engine.values.steps import Check, as_ref
+from surefoot.errors import InputError
+
+Outcome = tuple[bool, str]
+"""Whether a check holds, and what is there instead if it does not."""
+
+
+class _Hopeless(Exception):
+    """Waiting will not help: the check itself is mistaken."""
+
+
+async def verify(driver: Driver, checks: Sequence[Check], seconds: float) -> tuple[CheckResult, ...]:
+    """Judge the checks until all hold at once, or `seconds` have passed."""
+    until = time.monotonic() + seconds
+    while True:
+        results, hopeless = [], False
+        for check in checks:
+            try:
+                passed, message = await _JUDGES[check.kind](driver, check)
+            except _Hopeless as mistake:
+                passed, message, hopeless = False, str(mistake), True
+            except DocumentGone:
+                passed, message = False, "The page was navigating."
+            except Refusal as refusal:
+                refs = " ".join(each.ref for each in refusal.candidates)
+                passed, message = False, f"{refusal.message} {refs}".strip()
+                hopeless |= refusal.code in ("bad_selector", "unknown_ref", "changed")
+            results.append(CheckResult(check, passed, "" if passed else message))
+        if hopeless or all(result.passed for result in results) or time.monotonic() >= until:
+            return tuple(results)
+        await next_change(driver, until - time.monotonic())
+
+
+def refuse_claims(checks: Sequence[Check | None]) -> None:
+    if any(check and check.kind == "claim" for check in checks):
+        message = "A claim is judged by a model, so it works only in browser_verify, on a server started with --model."
+        raise InputError("needs_model", message)
+
+
+async def _url(driver: Driver, check: Check) -> Outcome:
+    actual = (await driver.call(await driver.document(), "address"))["url"]
+    wanted = (check.value or "").strip()
+    holds = actual.rstrip("/") == wanted.rstrip("/") if "://" in wanted[:12] else wanted in actual
+    return holds, f"The URL is {quote(actual, 300)}."
+
+
+async def _title(driver: Driver, check: Check) -> Outcome:
+    actual = (await driver.call(await driver.document(), "address"))["title"]
+    return " ".join((check.value or "").casefold().split()) in actual.casefold(), f"The title is {quote(actual)}."
+
+
+async def _text(driver: Driver, check: Check) -> Outcome:
+    within = (await locate(driver, check.target)).element if check.target else None
+    results = await in_every_frame(
+        driver, "onRoot", "textFacts", within and within.id, check.value, top=within.document if within else None
+    )
+    found = next((facts for _, facts in results if facts["found"]), None)
+    if check.kind == "no_text":
+        return not found, f"It is there: {quote(found['nearest'])}." if found else ""
+    for document, facts in results:
+        if not found and facts.get("field"):
+            field = driver.refs.control(document, facts["field"])
+            raise _Hopeless(f"That is the value of {field.ref} {quote(field.name)}, not page text. Use kind value.")
+    return bool(found), f"The nearest text is {quote(results[0][1].get('nearest', ''))}."
+
+
+async def _value(driver: Driver, check: Check) -> Outcome:
+    facts = await ask(driver, (await locate(driver, check.target or "", suits="field")).element, "elementFacts")
+    if facts["masked"]:
+        raise _Hopeless("The value of a password or hidden field cannot be checked.")
+    if facts["value"] is None:
+        raise _Hopeless("It is not a field, so it has no value. Use kind text.")
+    return check.value in (facts["value"], facts["code"]), f"The value is {quote(facts['value'])}."
+
+
+def _wanted(check: Check) -> bool:
+    return (check.value or "true").lower() == "true"
+
+
+async def _checked(driver: Driver, check: Check) -> Outcome:
+    facts = await ask(driver, (await locate(driver, check.target or "", suits="checkable")).element, "elementFacts")
+    if facts["checked"] is None:
+        raise _Hopeless("It is not a checkbox, radio button or switch.")
+    state = {True: "checked", False: "not checked"}.get(facts["checked"], "partly checked")
+    return facts["checked"] is _wanted(check), f"It is {state}."
+
+
+async def _how_many(driver: Driver, target: str) -> int:
+    """How many visible elements a target matches."""
+    if target.startswith("css="):
+        return sum(facts["count"] for _, facts in await in_every_frame(driver, "countVisible", target[4:]))
+    if (ref := as_ref(target)) is None:
+        return (await candidates(driver, target, every=True))[1]
+    try:
+        return int((await ask(driver, (await locate(driver, target)).element, "elementFacts"))["visible"])
+    except Refusal as refusal:
+        if refusal.code != "gone" and not (refusal.code == "unknown_ref" and driver.refs.gave(ref)):
+            raise
+        return 0
+
+
+async def _visible(driver: Driver, check: Check) -> Outcome:
+    shown = await _how_many(driver, check.target or "") > 0
+    return shown == ((check.kind == "visible") == _wanted(check)), "It is visible." if shown else "It is not visible."
+
+
+async def _count(driver: Driver, check: Check) -> Outcome:
+    count = await _how_many(driver, check.target or "")
+    return count == int(check.value or 0), f"The count is {count}."
+
+
+_JUDGES: dict[str, Callable[[Driver, Check], Awaitable[Outcome]]] = {
+    "url": _url,
+    "title": _title,
+    "text": _text,
+    "no_text": _text,
+    "value": _value,
+    "checked": _checked,
+    "visible": _visible,
+    "hidden": _visible,
+    "count": _count,
+}

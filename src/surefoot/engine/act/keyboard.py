@@ -1,0 +1,73 @@
+"""The keyboard: trusted keys and text."""
+
+import asyncio
+
+from surefoot.cdp.connection import Json
+from surefoot.engine.driver.driver import Driver
+from surefoot.engine.values.keys import ALT, CONTROL, META, MODIFIERS, SHIFT, Key, key_for, parse_chord
+
+_MAC_COMMANDS = {
+    (META, "KeyA"): "selectAll",
+    (META, "KeyC"): "copy",
+    (META, "KeyX"): "cut",
+    (META, "KeyV"): "paste",
+    (META, "KeyZ"): "undo",
+    (META | SHIFT, "KeyZ"): "redo",
+    (META, "ArrowLeft"): "moveToLeftEndOfLine",
+    (META, "ArrowRight"): "moveToRightEndOfLine",
+    (ALT, "Backspace"): "deleteWordBackward",
+    (0, "Backspace"): "deleteBackward",
+    (0, "Delete"): "deleteForward",
+}
+"""On macOS the system, not the page, turns these keys into edits."""
+
+
+async def press(driver: Driver, key: Key, modifiers: int = 0) -> None:
+    if driver.mac and modifiers == CONTROL and (META, key.code) in _MAC_COMMANDS:
+        modifiers = META  # Control+a is how callers say "select all", whatever the browser runs on.
+    held = [bit for bit in MODIFIERS if modifiers & bit]
+    state, sent = 0, []
+    for bit in held:
+        state |= bit
+        sent.append(_send(driver, MODIFIERS[bit], state, down=True))
+    sent += [_send(driver, key, state | (SHIFT if key.shifted else 0), down=down) for down in (True, False)]
+    for bit in reversed(held):
+        state &= ~bit
+        sent.append(_send(driver, MODIFIERS[bit], state, down=False))
+    for reply in sent:
+        await driver.race(reply)
+
+
+async def tap(driver: Driver, chord: str) -> None:
+    modifiers, key = parse_chord(chord)
+    await press(driver, key, modifiers)
+
+
+async def type_text(driver: Driver, text: str) -> None:
+    for character in text.replace("\r\n", "\n"):
+        if ord(character) > 0xFFFF:  # A key event cannot carry both halves of it.
+            await insert(driver, character)
+        else:
+            await press(driver, key_for(character))
+
+
+async def insert(driver: Driver, text: str) -> None:
+    """Put text at the caret in one edit, as an input method does."""
+    await driver.race(driver.channel.send("Input.insertText", text=text))
+
+
+def _send(driver: Driver, key: Key, modifiers: int, *, down: bool) -> asyncio.Future[Json]:
+    text = key.text if down and not modifiers & ~SHIFT else ""
+    command = _MAC_COMMANDS.get((modifiers, key.code)) if driver.mac and down else None
+    return driver.channel.send(
+        "Input.dispatchKeyEvent",
+        type="keyDown" if text else "rawKeyDown" if down else "keyUp",
+        key=key.key,
+        code=key.code,
+        windowsVirtualKeyCode=key.number,
+        location=int(key in MODIFIERS.values()),
+        modifiers=modifiers,
+        text=text,
+        unmodifiedText=text,
+        commands=[command] if command else None,
+    )

@@ -1,0 +1,84 @@
+"""click, hover, check, uncheck and scroll."""
+
+from surefoot.engine.act import pointer
+from surefoot.engine.act.attempt import Attempt
+from surefoot.engine.act.targets import follow_inward
+from surefoot.engine.driver.driver import Point
+from surefoot.engine.values.keys import parse_modifiers
+from surefoot.engine.values.refusals import Refusal, checked
+
+_WHEEL = {"down": (0, 1), "up": (0, -1), "right": (1, 0), "left": (-1, 0), "bottom": (0, 1000), "top": (0, -1000)}
+_WHEEL_PIXELS = 400
+
+
+async def given_point(attempt: Attempt, x: float | None, y: float | None) -> Point:
+    """A point that the caller chose. The receipt says what was there."""
+    driver, point = attempt.driver, Point(x or 0, y or 0)
+    top = await driver.document()
+    facts = checked(await driver.call(top, "pointedAt", point.x, point.y))
+    attempt.control = attempt.control or (facts["control"] and driver.refs.control(top, facts["control"]))
+    return point
+
+
+async def click(attempt: Attempt) -> None:
+    step = attempt.step
+    how = step.button, step.count, parse_modifiers(step.modifiers)
+    if step.target:
+        await attempt.click(await attempt.target(), *how)
+        return
+    point = await given_point(attempt, step.x, step.y)
+    attempt.sent = True
+    await pointer.click_at(attempt.driver, point, *how)
+
+
+async def hover(attempt: Attempt) -> None:
+    driver, step = attempt.driver, attempt.step
+    if step.target:
+        point = await attempt.aim(await attempt.target(), disabled_too=True)
+    else:
+        point = await given_point(attempt, step.x, step.y)
+    attempt.sent = True
+    await driver.race(pointer.mouse(driver, "mouseMoved", point))
+
+
+async def tick(attempt: Attempt) -> None:
+    wanted = attempt.step.op == "check"
+    target, facts = await attempt.examine("checkable", "tickable")
+    if facts["checked"] is None:
+        raise Refusal("not_checkable", "It is not a checkbox, radio button or switch. Use click.")
+    if facts["checked"] is wanted:
+        attempt.remark = f"It was {attempt.step.op}ed already."
+        return
+    if facts["radio"] and not wanted:
+        raise Refusal("not_checkable", "A radio button cannot be unchecked. Check another of its group.")
+    box = attempt.beside(target, facts["control"])
+    for _ in range(2 if facts["checked"] == "mixed" else 1):  # A mixed box may go either way first.
+        await attempt.click(box)
+        attempt.delivered = True
+        await attempt.watch.settle()
+        # A box that has left the page has had its effect, as in a list of things to do.
+        if (await attempt.driver.call(box.document, "ticked", box.id)).get("checked", wanted) is wanted:
+            attempt.driver.holds_typing = True
+            return
+    raise Refusal("did_not_stick", f"It was clicked, but is still {'unchecked' if wanted else 'checked'}.")
+
+
+async def scroll(attempt: Attempt) -> None:
+    driver, step = attempt.driver, attempt.step
+    direction, pixels = step.scrolling
+    document = await driver.document()
+    if step.x is not None:  # A map or a canvas scrolls by its own rules, so it gets the wheel.
+        point = await given_point(attempt, step.x, step.y)
+        across, down = (unit * (pixels or _WHEEL_PIXELS) for unit in _WHEEL[direction or "down"])
+        attempt.sent = True
+        await driver.race(pointer.mouse(driver, "mouseWheel", point, deltaX=across, deltaY=down))
+    else:
+        element = await attempt.target("scroller") if step.target else None
+        inner = element.document if element else document
+        facts = checked(await driver.call(inner, "scroll", element and element.id, direction, pixels))
+        _, facts = await follow_inward(driver, inner, facts, "scroll", None, direction, pixels)
+        attempt.sent = True
+        if facts.get("atEnd"):
+            attempt.remark = "It reached the end." if facts["moved"] else "It was at the end already."
+    attempt.delivered = True
+    await driver.call(document, "drawn")

@@ -1,0 +1,131 @@
+"""select, for native lists and for everything that only looks like one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from surefoot.cdp.connection import Json
+from surefoot.engine.act import keyboard
+from surefoot.engine.act.attempt import Attempt
+from surefoot.engine.act.ops.keys import replace_text
+from surefoot.engine.driver.refs import Element
+from surefoot.engine.values.quoting import quote, quote_all
+from surefoot.engine.values.refusals import Refusal
+
+_MOST_SCROLLS = 60
+_NO_LISTS = ("checkbox", "radio", "switch", "file", "option")
+
+
+async def select(attempt: Attempt) -> None:
+    step = attempt.step
+    target, facts = await attempt.examine("field", "field")
+    await choose(attempt, attempt.beside(target, facts.get("control")), facts, step.options or [step.text or ""])
+
+
+async def choose(attempt: Attempt, control: Element, facts: Json, texts: Sequence[str]) -> None:
+    if facts.get("nativeSelect"):
+        await _choose_natively(attempt, control, texts)
+    elif facts.get("masked") or (facts["kind"] == "none" and attempt.control and attempt.control.role in _NO_LISTS):
+        raise Refusal("not_a_list", "It offers no options. Use click, check or fill.")
+    else:
+        for text in texts:
+            await _pick(attempt, control, text)
+        # A list that takes several options stays open, over whatever comes next.
+        await attempt.watch.settle()
+        if (await attempt.driver.call(control.document, "shownChoice", control.id)).get("expanded"):
+            await keyboard.tap(attempt.driver, "Escape")
+    attempt.driver.holds_typing = True
+
+
+async def _choose_natively(attempt: Attempt, control: Element, texts: Sequence[str]) -> None:
+    await attempt.aim(control)
+    result = await attempt.set(control, "choose", texts)
+    if result.get("single"):
+        raise Refusal("bad_value", "It takes only one option.")
+    if "missing" in result:
+        why = "is disabled" if result["disabled"] else "is there twice" if result["several"] else "is not there"
+        raise _no_option(result["missing"], result["choices"], why)
+    await attempt.watch.settle()
+    now = (await attempt.driver.call(control.document, "readBack", control.id)).get("value", result["value"])
+    if now != result["value"]:
+        raise Refusal("did_not_stick", f"The option was chosen, but the page then set it to {quote(now)}.")
+
+
+def _no_option(text: str, choices: Sequence[str], why: str = "is not there") -> Refusal:
+    words = text.casefold().split()
+    likeliest = sorted(choices, key=lambda choice: not any(word[:4] in choice.casefold() for word in words))
+    return Refusal(
+        "no_option", f"The option {quote(text)} {why}. The choices: {quote_all(likeliest)}.", choices=choices
+    )
+
+
+async def _pick(attempt: Attempt, control: Element, text: str) -> None:
+    """Open the list, click the option, and see that the dropdown took it."""
+    driver, document = attempt.driver, control.document
+    await attempt.watch.settle()
+    before = (await driver.call(document, "shownChoice", control.id)).get("shown")
+    if not (await driver.call(document, "beforeOpening", control.id, attempt.sent)).get("open"):
+        await attempt.click(control)
+    option = await _OpenList(attempt, control, text).option()
+    if not option["chosen"]:
+        await attempt.click(Element(document, option["id"]))
+    attempt.delivered = True
+    if before is not None and text.casefold() not in before.casefold():
+        await attempt.watch.settle()
+        if (await driver.call(document, "shownChoice", control.id)).get("shown") == before:
+            raise Refusal("did_not_stick", "The option was clicked, but the dropdown does not show it as chosen.")
+
+
+@dataclass
+class _OpenList:
+    """The search for one option in a dropdown that has just been opened."""
+
+    attempt: Attempt
+    control: Element
+    text: str
+    choices: dict[str, None] = field(default_factory=dict)
+    """Every option that has been seen on the way."""
+
+    async def option(self) -> Json:
+        """Find it by looking, typing or scrolling. If it is not there, the dropdown is left as it was."""
+        found = await self._look()
+        box = None if found["matches"] else found["search"]
+        if box:
+            await self._type(box, self.text)
+            found = await self._look()
+        found = await self._scroll_through(found)
+        if len(found["matches"]) == 1:
+            option: Json = found["matches"][0]
+            return option
+        if found["matches"]:
+            twins = [self.attempt.driver.refs.control(self.control.document, facts) for facts in found["matches"]]
+            raise Refusal(
+                "ambiguous", f"The list is open, and has {quote(self.text)} more than once. Click one:", twins
+            )
+        if box and found["search"]:
+            await self._type(found["search"], box.get("value", ""))
+        if not self.choices:
+            raise Refusal("no_option", "It was clicked, but no options appeared. For free text, use fill.")
+        if (await self._look())["choices"]:
+            await keyboard.tap(self.attempt.driver, "Escape")
+        raise _no_option(self.text, list(self.choices))
+
+    async def _look(self) -> Json:
+        await self.attempt.watch.settle()  # Until then a near match may stand where the option is about to.
+        found: Json = await self.attempt.driver.call(self.control.document, "options", self.control.id, self.text)
+        self.choices |= dict.fromkeys(found["choices"])
+        return found
+
+    async def _type(self, box: Json, text: str) -> None:
+        await replace_text(self.attempt, self.attempt.beside(self.control, box), text, keyed=True)
+
+    async def _scroll_through(self, found: Json) -> Json:
+        driver, document = self.attempt.driver, self.control.document
+        for number in range(_MOST_SCROLLS):
+            if found["matches"] or not found["list"]:
+                break
+            scrolled = await driver.call(document, "scroll", found["list"], "down" if number else "top", None)
+            if number and not scrolled.get("moved"):
+                break
+            await driver.call(document, "drawn")
+            found = await self._look()
+        return found

@@ -1,0 +1,84 @@
+"""upload, through an input, a button that opens a chooser, or a drop zone."""
+
+import asyncio
+from functools import partial
+
+from surefoot.cdp.connection import Channel, Json
+from surefoot.engine.act.attempt import Attempt
+from surefoot.engine.driver.refs import Element
+from surefoot.engine.values.refusals import Refusal, checked
+
+_COPY = 1
+_ONE_FILE = "It takes only one file."
+
+
+async def upload(attempt: Attempt) -> None:
+    files = [str(attempt.limits.readable(path)) for path in attempt.step.files]
+    target, facts = await attempt.examine("field", "fileInput")
+    if facts["id"] is not None:
+        await _set_input(attempt, Element(target.document, facts["id"]), facts, files)
+    elif not await _through_chooser(attempt, target, files):
+        await _drop(attempt, target, files)
+    attempt.driver.holds_typing = True
+
+
+async def _set_input(attempt: Attempt, element: Element, facts: Json, files: list[str]) -> None:
+    driver = attempt.driver
+    if facts["disabled"]:
+        checked({"problem": "disabled"})
+    if len(files) > 1 and not facts["multiple"]:
+        raise Refusal("bad_value", _ONE_FILE)
+    handle = await driver.handle_to(element.document, "element", element.id) or checked({"problem": "gone"})
+    attempt.sent = attempt.delivered = True
+    await driver.race(element.document.channel.send("DOM.setFileInputFiles", files=files, objectId=handle))
+
+
+async def _through_chooser(attempt: Attempt, button: Element, files: list[str]) -> bool:
+    """Click, and answer the file chooser if that opens one."""
+    driver = attempt.driver
+    opened: list[tuple[Channel, Json]] = []
+    channels = list(driver.channels)
+
+    def on_opened(channel: Channel, event: Json) -> None:
+        opened.append((channel, event))
+
+    unsubscribers = [channel.on("Page.fileChooserOpened", partial(on_opened, channel)) for channel in channels]
+    try:
+        await driver.race(
+            asyncio.gather(*(each.send("Page.setInterceptFileChooserDialog", enabled=True) for each in channels))
+        )
+        await attempt.click(button)
+        await attempt.watch.settle()
+    finally:
+        for channel, unsubscribe in zip(channels, unsubscribers, strict=True):
+            unsubscribe()
+            channel.send("Page.setInterceptFileChooserDialog", enabled=False)
+    if not opened:
+        return False
+    channel, chooser = opened[0]
+    if "backendNodeId" not in chooser:
+        raise Refusal("no_chooser", "The page uses the system's file picker, which cannot be answered.")
+    if len(files) > 1 and chooser["mode"] == "selectSingle":
+        raise Refusal("bad_value", _ONE_FILE)
+    attempt.delivered = True
+    await driver.race(channel.send("DOM.setFileInputFiles", files=files, backendNodeId=chooser["backendNodeId"]))
+    return True
+
+
+async def _drop(attempt: Attempt, zone: Element, files: list[str]) -> None:
+    driver = attempt.driver
+    point = await attempt.aim(zone)
+    data = {"items": [], "files": files, "dragOperationsMask": _COPY}
+
+    async def send(kind: str) -> None:
+        await driver.race(driver.channel.send("Input.dispatchDragEvent", type=kind, x=point.x, y=point.y, data=data))
+
+    zone.document.send("watchDrag")
+    await send("dragEnter")
+    await send("dragOver")
+    # A file that is dropped where nothing takes it would be opened in the tab.
+    if not await driver.call(zone.document, "takesDrop"):
+        await send("dragCancel")
+        raise Refusal("no_chooser", "It was clicked, but opened no file chooser and takes no dropped file.")
+    attempt.delivered = True
+    await send("drop")

@@ -1,0 +1,126 @@
+"""From what a caller wrote to the one element that it means, in whichever frame."""
+
+import asyncio
+import re
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from surefoot.cdp.connection import Json
+from surefoot.engine.driver.driver import FRAME_PATIENCE, Driver, Unresponsive
+from surefoot.engine.driver.frames import Document, DocumentGone
+from surefoot.engine.driver.refs import Element
+from surefoot.engine.values.quoting import quote
+from surefoot.engine.values.refusals import Refusal, checked
+from surefoot.engine.values.results import Control
+from surefoot.engine.values.steps import as_ref
+
+Suits = Literal["field", "checkable", "scroller"] | None
+
+_ROLE_AND_NAME = re.compile(r'(button|link|textbox|searchbox|checkbox|radio|combobox|tab|option|menuitem) "(.+)"')
+_LOOKS_LIKE_CSS = re.compile(r"[#.][\w-]+|\w*\[.+\]|\w+[#.][\w-]+$")
+
+
+@dataclass(frozen=True, slots=True)
+class Located:
+    element: Element
+    control: Control
+    retired: Json | None = None
+    """Why the ref under which the caller last saw this element no longer holds."""
+
+
+async def ask(driver: Driver, element: Element, function: str, *args: Any) -> Any:
+    """Call the page script about an element. Raises `Refusal` if it reports a problem."""
+    return checked(await driver.call(element.document, function, element.id, *args))
+
+
+async def in_every_frame(
+    driver: Driver, function: str, *args: Any, top: Document | None = None, inner: tuple[Any, ...] | None = None
+) -> list[tuple[Document, Json]]:
+    """Call the top document, and then each frame that a result lists. Frames get `inner` for arguments, if given."""
+
+    async def visit(document: Document, given: tuple[Any, ...]) -> list[tuple[Document, Json]]:
+        result = checked(await driver.call(document, function, *given, patience=FRAME_PATIENCE))
+        children = await asyncio.gather(*(descend(document, index) for index in result["frames"]))
+        return [(document, result), *(pair for pairs in children for pair in pairs)]
+
+    async def descend(parent: Document, index: int) -> list[tuple[Document, Json]]:
+        try:
+            frame = await driver.child(parent, index)
+            if frame and frame.document and frame.document.responsive and not frame.unreachable:
+                return await visit(frame.document, inner or args)
+        except (DocumentGone, Unresponsive):
+            driver.raise_if_held()  # Otherwise only this frame is out of reach, and it has nothing to offer.
+        return []
+
+    return await visit(top or await driver.document(), args)
+
+
+async def follow_inward(
+    driver: Driver, document: Document, facts: Json, function: str, *args: Any
+) -> tuple[Document, Json]:
+    """While a document's answer points to one of its frames, ask that frame's document instead."""
+    while "frame" in facts and (frame := await driver.child(document, facts["frame"])) and frame.document:
+        document = frame.document
+        facts = await driver.call(document, function, *args) or {}
+    return document, facts
+
+
+def element_behind(driver: Driver, ref: str) -> Element:
+    """What a ref was given to. Only the page can say whether that still holds."""
+    element = driver.refs.get(ref)
+    if element is None or not element.document.alive:
+        message = f"{ref} is not on this page: it is from an earlier page or another tab. Use a current ref."
+        raise Refusal("unknown_ref", message)
+    return element
+
+
+async def locate(driver: Driver, target: str, role: str | None = None, suits: Suits = None) -> Located:
+    """The one element that a target means now. Raises `Refusal` for none or several."""
+    if ref := as_ref(target):
+        element = element_behind(driver, ref)
+        return Located(element, driver.refs.control(element.document, await ask(driver, element, "describe")))
+    found, count, near = await candidates(driver, target, role, suits)
+    if count == 1:
+        return found[0]
+    if count:
+        message = f"{count} elements match {quote(target)}. Use the ref of one:"
+        raise Refusal("ambiguous", message, [each.control for each in found[:8]])
+    advice = "Did you mean:" if near else "Use a ref, or a name exactly as it is shown."
+    if not near and _LOOKS_LIKE_CSS.match(target):
+        advice = "For a selector, begin with css=."
+    what = "matches" if target.startswith("css=") else "is called"
+    raise Refusal("not_found", f"{f'No {role}' if role else 'Nothing'} {what} {quote(target)}. {advice}", near[:5])
+
+
+async def candidates(
+    driver: Driver, target: str, role: str | None = None, suits: Suits = None, *, every: bool = False
+) -> tuple[list[Located], int, list[Control]]:
+    """The first few of the best matches for a name or a selector, how many there are, and the near misses.
+
+    With `every`, the count also takes in the matches that a step would pass over, such as disabled ones.
+    """
+    if spelled_out := _ROLE_AND_NAME.fullmatch(target):
+        role, target = spelled_out[1], spelled_out[2]
+    query = {"css": target[4:]} if target.startswith("css=") else {"name": target.removeprefix("text=")}
+    results = await in_every_frame(driver, "locate", query | {"role": role and role.lower(), "suits": suits})
+    best = min((_rank(result) for _, result in results if result["count"]), default=None)
+    winners = [(document, result) for document, result in results if result["count"] and _rank(result) == best]
+    found = [
+        Located(Element(document, facts["id"]), driver.refs.control(document, facts), facts.get("retired"))
+        for document, result in winners
+        for facts in result["matches"]
+    ]
+    near = [] if found else [driver.refs.control(doc, facts) for doc, result in results for facts in result["near"]]
+    return found, sum(result["all" if every else "count"] for _, result in winners), near
+
+
+def _rank(result: Json) -> tuple[int, bool]:
+    return result["tier"], not result["usable"]
+
+
+async def next_change(driver: Driver, seconds: float) -> None:
+    """Wait for the page to change. Frames and style changes give no sign, so this returns soon in any case."""
+    try:
+        await driver.call(await driver.document(), "nextChange", max(0, min(seconds, 0.1)) * 1000)
+    except DocumentGone:
+        return  # That is a change too.

@@ -1,0 +1,101 @@
+"""A popup and the tab that opened it: what is done in one often has its outcome in the other."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from surefoot.engine.act.settling import settling
+from surefoot.engine.browser import showing
+from surefoot.engine.driver.driver import Driver
+from surefoot.engine.observe.search import glance
+from surefoot.engine.values.results import Event, Receipt
+from surefoot.errors import BrowserError
+
+if TYPE_CHECKING:
+    from surefoot.engine.browser.tab import Tab
+
+_GLANCE_SECONDS = 5
+_ADDRESS_SECONDS = 0.3
+"""How long a blank popup is given for its opener to send it somewhere."""
+
+
+async def arrive(popup: Tab, opener: Driver) -> None:
+    """Let a popup load, and then tell its opener where it went."""
+    try:
+        async with popup.call() as driver:
+            async with settling(driver, begin=False):
+                await driver.race(driver.ready)
+                if driver.main.url == "about:blank" and not driver.main.navigating:
+                    driver.main.expect_document(_ADDRESS_SECONDS)
+            if driver.main.document and not driver.main.navigating and not driver.dialogs.open:
+                await showing.save_if_pdf(popup, opener)
+    except BrowserError as error:
+        if not popup.closed:
+            popup.driver.tell(Event("note", error.message))
+    finally:
+        if not popup.closed:
+            popup.announced = True
+            opener.tell(Event("opened", popup.driver.main.url, popup.handle))
+        opener.release(popup)
+
+
+def messenger(tab: Tab) -> Driver:
+    """Where a tab's news goes. The caller has not heard of a new popup, which may close again at once."""
+    return (tab.opener if tab.opener and not tab.announced else tab).driver
+
+
+def watch_opener(tab: Tab) -> None:
+    """Count the opener's work as caused too, from now on."""
+    document = tab.opener.driver.main.document if tab.opener and not tab.opener.busy else None
+    if document and document.responsive:
+        document.send("begin")
+
+
+async def with_opener(tab: Tab, receipt: Receipt, budget: int, find: str | None) -> Receipt:
+    """When a popup has closed, what matters is what became of the page that opened it."""
+    opener = tab.opener
+    if not tab.closed or opener is None or opener.closed:
+        return receipt
+    async with opener.call() as driver:
+        before = driver.shown
+        async with settling(driver, begin=False):
+            pass
+        view = await showing.show(opener, budget, find if receipt.untroubled else None)
+    events = tuple(event for event in receipt.events if event.kind != "note") + view.events
+    return replace(receipt, before=before, view=replace(view, events=()), events=events)
+
+
+def opened_by(tab: Tab, *, besides: set[Tab]) -> Tab | None:
+    """A new popup of this tab's that has arrived."""
+    fresh = (each for each in tab.session.tabs if each.opener is tab and each not in besides)
+    return next((each for each in fresh if each.announced and not each.driver.main.navigating), None)
+
+
+async def with_popup(popup: Tab, receipt: Receipt, new_text: tuple[str, ...], budget: int, find: str) -> Receipt:
+    """When what the caller is looking for is in a tab that its steps opened, show that tab instead."""
+    assert popup.opener
+    opener = popup.opener.driver
+    try:
+        if await _has_news(opener, receipt):
+            return receipt
+        async with popup.call(seconds=_GLANCE_SECONDS) as driver:
+            view = await glance(driver, budget, find)
+            if not view.narrowed:
+                return receipt
+            view = await showing.present(popup, view)
+    except BrowserError as error:  # The steps are done all the same, and their receipt must arrive.
+        return replace(
+            receipt, events=(*receipt.events, Event("note", f"{popup.handle} is not shown. {error.message}"))
+        )
+    opener.shown = receipt.before
+    return replace(receipt, before=None, view=view, off_screen=new_text)
+
+
+async def _has_news(opener: Driver, receipt: Receipt) -> bool:
+    """Whether more has happened in the opener than a line or two can tell."""
+    view = receipt.view
+    if view is None or view.dialog or view.modal is not None or not receipt.untroubled:
+        return True
+    moved = any(event.kind == "navigated" for event in receipt.events)
+    return moved or bool(await opener.call(await opener.document(), "showsAlarm"))

@@ -1,0 +1,1 @@
+"""One tab over CDP: its frames, network, console, dialogs and downloads, and calls into its documents."""

@@ -1,0 +1,298 @@
+"""One tab as CDP sees it: its channels and frames, what it is doing, and calls into its documents."""
+
+import asyncio
+import json
+import secrets
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable, Iterator
+from functools import partial
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from surefoot.cdp.connection import CLOSED, Channel, Disconnected, Json, ProtocolError
+from surefoot.engine.driver import injected
+from surefoot.engine.driver.console import Console
+from surefoot.engine.driver.dialogs import DialogOpen, Dialogs
+from surefoot.engine.driver.emulation import emulate
+from surefoot.engine.driver.frames import Document, DocumentGone, Frame, FrameTree
+from surefoot.engine.driver.network import LEFT_BEHIND, Exchange, Network
+from surefoot.engine.driver.refs import Refs
+from surefoot.engine.values.results import Event, View
+from surefoot.errors import BrowserError
+from surefoot.settings import Settings
+
+T = TypeVar("T")
+
+FRAME_PATIENCE = 2.0
+"""How long a frame may take to answer before the rest of the page goes on without it."""
+_CRASHED = "The tab crashed."
+
+
+class Point(NamedTuple):
+    """In the CSS pixels of the tab's viewport."""
+
+    x: float
+    y: float
+
+
+class Unresponsive(BrowserError):
+    def __init__(self) -> None:
+        super().__init__("frame_busy", "A frame does not answer. Try again.")
+
+
+class Driver:
+    def __init__(self, channel: Channel, target_id: str, settings: Settings, ref_numbers: Iterator[int]) -> None:
+        self.channel = channel
+        self.target_id = target_id
+        self.settings = settings
+        self.handle = ""
+        self.events: deque[Event] = deque(maxlen=100)
+        """What the caller has not been told yet."""
+        self.frames = FrameTree(channel, target_id, self.stir)
+        self.network = Network(self._on_exchange)
+        self.console = Console(lambda text: self.tell(Event("error", text)))
+        self.dialogs = Dialogs(channel, settings.dialogs, self.tell, self.stir)
+        self.refs = Refs(ref_numbers)
+        self.channels: list[Channel] = []
+        self.channel_hooks: list[Callable[[Channel], None]] = []
+        """Each is given every further channel, before its page runs."""
+        self.result_hooks: list[Callable[[str, Any, float], Awaitable[None]]] = []
+        """Each is given a call's name, its result without secrets and its seconds, while the call has its turn."""
+        self.deadline = 0.0
+        """When the current call must return, by the monotonic clock."""
+        self.shown: View | None = None
+        """The view that the caller last had."""
+        self.introduced = 0
+        """The number of the last document whose first view has been shown."""
+        self.arrival: Exchange | None = None
+        """The request that brought the top document."""
+        self.crashed = False
+        self.popup = False
+        """Whether another page opened it, so that it may close itself."""
+        self.holds_typing = False
+        """Whether we have filled in something that a reload would lose."""
+        self.mac = False
+        """Whether the browser runs on macOS, where editing keys need commands."""
+        self.pointer: Point | None = None
+        self.verdict: Any = None
+        """What the page's guard made of the latest input."""
+        self.awaited: dict[object, tuple[str, float]] = {}
+        """Popups and downloads that settling waits for, each with its name and when to give up on it."""
+        self.ready: asyncio.Future[Any]
+        self._token = f"s{secrets.token_hex(8)}"
+        self._waiters: set[asyncio.Future[None]] = set()
+        channel.on("Inspector.targetCrashed", self._on_crash)
+        channel.on("Page.frameNavigated", self._on_navigated)
+        channel.on(CLOSED, lambda _: self.stir())
+
+    def start(self) -> None:
+        """Set the tab up and let it run. `ready` completes when it is."""
+        self.ready = asyncio.gather(*self._set_up(self.channel), return_exceptions=True)
+
+    @property
+    def main(self) -> Frame:
+        return self.frames.main
+
+    def time_left(self) -> float:
+        return self.deadline - time.monotonic()
+
+    def tell(self, event: Event) -> None:
+        if event.kind != "error" or (event not in self.events and len(self.events) < 20):
+            self.events.append(event)
+
+    def take_events(self) -> tuple[Event, ...]:
+        events = tuple(self.events)
+        self.events.clear()
+        return events
+
+    def expect(self, what: Literal["popup", "download"], seconds: float) -> None:
+        """Hold settling for something that the browser has yet to announce."""
+        self.awaited[what] = (what, time.monotonic() + seconds)
+
+    def release(self, key: object) -> None:
+        self.awaited.pop(key, None)
+        self.stir()
+
+    def stir(self) -> None:
+        """Wake whatever waits for the tab's state to change."""
+        for waiter in self._waiters:
+            if not waiter.done():
+                waiter.set_result(None)
+
+    async def stirred(self, seconds: float | None = None, *others: asyncio.Future[Any]) -> None:
+        """Wait for the next change of state, or for one of `others`."""
+        self.raise_if_held()
+        waiter: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._waiters.add(waiter)
+        try:
+            await asyncio.wait([waiter, *others], timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            self._waiters.discard(waiter)
+
+    def raise_if_held(self) -> None:
+        if self.channel.closed or self.crashed:
+            raise Disconnected(self.channel.closed or _CRASHED)
+        if self.dialogs.open:
+            raise DialogOpen(self.dialogs.open)
+
+    async def race(self, reply: asyncio.Future[T]) -> T:
+        """Await a reply, unless a dialog opens first: the reply would not come until that is answered."""
+        while not reply.done():
+            await self.stirred(None, reply)
+        return reply.result()
+
+    async def document(self) -> Document:
+        """The top document, once no other is on its way."""
+        while self.main.navigating or self.main.document is None:
+            await self.stirred(0.25)
+            if self.main.document is None and not self.main.navigating:
+                await self._enter(self.main)
+        self.raise_if_held()
+        return self.main.document
+
+    async def call(self, document: Document, function: str, *args: Any, patience: float | None = None) -> Any:
+        """Call an entry point of the page script. A frame's document may take `patience` seconds."""
+        result = await self._finish(document, lambda: document.send(function, *args), patience)
+        return json.loads(result["value"])
+
+    async def handle_to(self, document: Document, function: str, *args: Any) -> str | None:
+        """The remote object id of the node that an entry point returns, if it returns one."""
+        result = await self._finish(document, lambda: document.send_for_handle(function, *args), None)
+        return result["objectId"] if result.get("subtype") == "node" else None
+
+    async def child(self, document: Document, index: int) -> Frame | None:
+        """The frame in the frame element that the page script gave this number."""
+        if document.children.get(index) not in self.frames.by_id:
+            if (handle := await self.handle_to(document, "frameElement", index)) is None:
+                return None
+            described = document.channel.send("DOM.describeNode", objectId=handle)
+            document.channel.send("Runtime.releaseObject", objectId=handle)
+            try:
+                document.children[index] = (await self.race(described))["node"].get("frameId", "")
+            except ProtocolError as error:
+                raise DocumentGone from error
+        frame = self.frames.by_id.get(document.children[index])
+        if frame:
+            frame.parent = document.frame
+            if frame.document is None and not frame.navigating:
+                await self._enter(frame)
+        return frame
+
+    async def _finish(
+        self, document: Document, send: Callable[[], asyncio.Future[Json]], patience: float | None
+    ) -> Json:
+        self.raise_if_held()
+        if not document.alive:
+            raise DocumentGone
+        reply = send()
+        until = None if patience is None or document.frame is self.main else time.monotonic() + patience
+        while not reply.done():
+            if until is not None and time.monotonic() > until:
+                document.overdue = reply
+                raise Unresponsive
+            if not document.alive and not self.crashed and not self.channel.closed:
+                raise DocumentGone  # A promise in a frame that was removed never settles.
+            await self.stirred(None if until is None else until - time.monotonic(), reply)
+        return await document.result(reply)
+
+    async def _enter(self, frame: Frame) -> None:
+        """Make our world in a document that runs no script, and so never had ours run either."""
+        channel = frame.channel
+        try:
+            async with asyncio.timeout(FRAME_PATIENCE):
+                world = await self.race(
+                    channel.send("Page.createIsolatedWorld", frameId=frame.id, worldName=injected.WORLD)
+                )
+                source = f"globalThis.{injected.WORLD}?.view || {injected.isolated(self._token)}"
+                await self.race(
+                    channel.send("Runtime.evaluate", expression=source, contextId=world["executionContextId"])
+                )
+        except (ProtocolError, Disconnected, TimeoutError):
+            self.raise_if_held()  # Otherwise the frame is changing hands, and has no document for now.
+
+    def _set_up(self, channel: Channel) -> list[asyncio.Future[Json]]:
+        """Queue everything and then resume, with no await between: the target is paused, and answers only after."""
+        self.channels.append(channel)
+        channel.on(CLOSED, lambda _: self.channels.remove(channel))
+        for journal in (self.frames, self.network, self.console):
+            journal.follow(channel)
+        channel.on("Target.attachedToTarget", partial(self._on_child, channel))
+        channel.on("Runtime.bindingCalled", self._on_report)
+        channel.on("Page.windowOpen", lambda _: self.expect("popup", 1))
+        channel.on("Page.frameRequestedNavigation", self._on_requested)
+        enabled, tree = channel.send("Page.enable"), channel.send("Page.getFrameTree")
+        tree.add_done_callback(partial(self._on_tree, channel))
+        add_script = "Page.addScriptToEvaluateOnNewDocument"
+        bodies = {} if self.settings.capture_network or self.settings.record_har else {"maxTotalBufferSize": 0}
+        sent = [
+            enabled,
+            channel.send("Runtime.enable"),  # Before our world is made, or one in a running page gets no binding.
+            channel.send("Runtime.addBinding", name=injected.BINDING, executionContextName=injected.WORLD),
+            channel.send(
+                add_script, source=injected.isolated(self._token), worldName=injected.WORLD, runImmediately=True
+            ),
+            channel.send(add_script, source=injected.tracker(self._token), runImmediately=True),
+            channel.send("Network.enable", maxPostDataSize=65_536, **bodies),
+            channel.send("Target.setAutoAttach", autoAttach=True, waitForDebuggerOnStart=True, flatten=True),
+            *emulate(channel, self.settings, top=channel is self.channel),
+        ]
+        for hook in self.channel_hooks:
+            hook(channel)
+        channel.send("Runtime.runIfWaitingForDebugger")
+        return sent
+
+    def _on_tree(self, channel: Channel, reply: asyncio.Future[Json]) -> None:
+        if not reply.exception():
+            self.frames.adopt(channel, reply.result()["frameTree"])
+
+    def _on_child(self, parent: Channel, event: Json) -> None:
+        channel, info = self.channel.connection.channel(event["sessionId"]), event["targetInfo"]
+        if info["type"] != "iframe":
+            # A worker waits for us even if a filter leaves it out, and the end of its script's request is told to it.
+            resumed = channel.send("Runtime.runIfWaitingForDebugger")
+            resumed.add_done_callback(lambda _: parent.send("Target.detachFromTarget", sessionId=channel.id))
+            self.network.abandon(lambda exchange: exchange.id == info["targetId"], None)
+            return
+        frame = self.frames.frame(channel, info["targetId"], info.get("parentFrameId"))
+        frame.channel = channel
+        channel.on("Inspector.targetCrashed", lambda _: self._on_frame_crash(frame, channel))
+        self._set_up(channel)
+
+    def _on_requested(self, event: Json) -> None:
+        if event["disposition"] != "currentTab":
+            self.expect("download" if event["disposition"] == "download" else "popup", 1)
+
+    def _on_report(self, event: Json) -> None:
+        news = json.loads(event["payload"]) if event["name"] == injected.BINDING else {}
+        self.verdict = news.get("verdict", self.verdict)
+        if news.get("download"):
+            self.expect("download", self.settings.settle_timeout)
+
+    def _on_exchange(self, exchange: Exchange) -> None:
+        frame = self.frames.by_id.get(exchange.frame_id)
+        if frame and exchange.type == "Document" and exchange.error == "net::ERR_ABORTED" and exchange.status:
+            frame.stop_expecting()  # It was answered, and the browser chose not to show the answer.
+            if exchange.status not in (204, 205) and not any(
+                name.startswith("download") for name, _ in self.awaited.values()
+            ):
+                self.expect("download", 1)
+        self.stir()
+
+    def _on_navigated(self, event: Json) -> None:
+        if event["frame"]["id"] != self.target_id:
+            return
+        loader = event["frame"]["loaderId"]
+        self.arrival = next((each for each in reversed(self.network.exchanges) if each.id == loader), None)
+        self.holds_typing, self.pointer = False, None
+        self.network.abandon(lambda exchange: exchange.loader != loader and exchange.type != "Document", LEFT_BEHIND)
+        self.refs.clear()
+
+    def _on_crash(self, _: Json) -> None:
+        self.crashed = True
+        self.channel.fail_pending(_CRASHED)
+        self.stir()
+
+    def _on_frame_crash(self, frame: Frame, channel: Channel) -> None:
+        frame.document, frame.unreachable = None, True
+        channel.fail_pending("The frame crashed.")
+        self.stir()

@@ -1,0 +1,33 @@
+"""A PDF that the browser shows in its viewer is saved too, so that it can be read and passed on like a download."""
+
+from urllib.parse import unquote, urlsplit
+
+from surefoot.engine.driver.downloads import Download, Recipient, keep
+from surefoot.engine.driver.driver import Driver
+from surefoot.engine.observe.reading.live_source import PageSource
+from surefoot.engine.values.results import Event
+from surefoot.errors import BrowserError
+from surefoot.storage import Artifact
+
+
+async def save_if_pdf(driver: Driver, recipient: Recipient) -> bool:
+    """Says whether the tab shows one."""
+    source = await PageSource.of(driver, await driver.document(), str)
+    try:
+        data = await source.pdf()
+    except BrowserError as error:
+        if error.code != "page_script":
+            raise
+        data = b""
+    if data is None:
+        return False
+    if b"%PDF" not in data[:1024]:
+        recipient.driver.tell(Event("note", "The PDF was not saved: its address does not give it a second time."))
+        return True
+    stem = unquote(urlsplit(source.url).path.rpartition("/")[2]) if source.url.startswith(("http", "file")) else ""
+    download, limits = Download(f"{stem.removesuffix('.pdf') or 'document'}.pdf", source.url), recipient.limits
+    path = limits.files.fresh(limits.secrets.redact(download.name))
+    path.write_bytes(data)
+    recipient.downloads.append(download)
+    keep(download, Artifact.of(path), recipient.driver, limits)
+    return True

@@ -1,0 +1,140 @@
+"""Holds requests before they leave the browser: for the origin policy, for local files, and to give credentials."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from surefoot.cdp.connection import CLOSED, Channel, Json
+from surefoot.engine.browser.popups import messenger
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.driver.driver import Driver
+from surefoot.engine.values.results import Event
+from surefoot.errors import SurefootError
+from surefoot.policy.files import FilePolicy
+from surefoot.policy.origins import OriginPolicy, origin_of
+from surefoot.settings import Settings
+
+_MOST_TOLD = 5
+"""A page can ask without end, and must not crowd out the tab's other news."""
+_NETWORK = ("http:", "https:")
+
+
+class Gate:
+    """A request that is held goes on only when we say so, so a fault here blocks and never lets through.
+
+    In our own browser it stands at the browser's level, which no tab, frame, popup or worker can get ahead of.
+    In someone else's it stands in our tabs only, and leaves the person's alone.
+    """
+
+    def __init__(
+        self, settings: Settings, origins: OriginPolicy, files: FilePolicy, tab_of: Callable[[str], Tab | None]
+    ) -> None:
+        """`tab_of` finds the tab that holds a frame."""
+        self._settings = settings
+        self._origins = origins
+        self._files = files
+        self._tab_of = tab_of
+        self._proxy_login = settings.proxy_credentials()
+        self._http_login = settings.http_credentials()
+        self._guards_files = False
+        self._posts: list[Channel] = []
+        self._answered: deque[tuple[str, bool]] = deque(maxlen=1000)
+
+    async def guard_browser(self, root: Channel) -> None:
+        if reply := self._stand_at(root):
+            await reply
+
+    def guard_tab(self, driver: Driver) -> None:
+        if self._settings.attached:
+            driver.channel_hooks.append(self._stand_in_tab)
+            driver.channel.on("Runtime.executionContextCreated", lambda event: self._check_arrival(driver, event))
+        elif self._origins.active:
+            # A service worker answers for its origin before a request gets to us, and may be one from an earlier run.
+            driver.channel_hooks.append(_bypass_service_workers)
+
+    def guard_files(self) -> None:
+        """A file may be opened next. Until then we stay out of the way, since any interception slows every request."""
+        if not self._guards_files:
+            self._guards_files = True
+            for channel in self._posts:
+                self._enable(channel)
+
+    def _stand_at(self, channel: Channel) -> asyncio.Future[Json] | None:
+        self._posts.append(channel)
+        channel.on(CLOSED, lambda _: self._posts.remove(channel))
+        channel.on("Fetch.requestPaused", partial(self._on_request, channel))
+        channel.on("Fetch.authRequired", partial(self._on_challenge, channel))
+        return self._enable(channel)
+
+    def _stand_in_tab(self, channel: Channel) -> None:
+        self._stand_at(channel)
+
+    def _enable(self, channel: Channel) -> asyncio.Future[Json] | None:
+        settings, patterns = self._settings, []
+        if self._proxy_login or settings.guard_all_requests:
+            patterns.append({"urlPattern": "*"})
+        if self._origins.active:
+            patterns.append({"resourceType": "Document"})
+        if self._http_login:
+            patterns.append({"urlPattern": f"{settings.http_auth_origin}/*"})
+        if self._guards_files:
+            patterns.append({"urlPattern": "file:*"})
+        signs_in = bool(self._proxy_login or self._http_login)
+        return channel.send("Fetch.enable", patterns=patterns, handleAuthRequests=signs_in) if patterns else None
+
+    def _on_request(self, channel: Channel, event: Json) -> None:
+        url, tab = event["request"]["url"], self._tab_of(event.get("frameId", ""))
+        if url.startswith("file:"):
+            allowed = self._may_read(url, tab)
+        else:
+            guarded = self._settings.guard_all_requests or event["resourceType"] == "Document"
+            # Other schemes reach no server. They are the parts of the browser's own PDF viewer and error pages.
+            allowed = not guarded or not url.startswith(_NETWORK) or self._origins.permits(url)
+        if allowed:
+            channel.send("Fetch.continueRequest", requestId=event["requestId"])
+            return
+        channel.send("Fetch.failRequest", requestId=event["requestId"], errorReason="BlockedByClient")
+        if tab:
+            _tell_blocked(tab, url)
+
+    def _may_read(self, url: str, tab: Tab | None) -> bool:
+        parts = urlsplit(url)
+        try:
+            self._files.readable(url2pathname(parts.path), tab.session.limits.downloaded if tab else ())
+        except SurefootError as error:
+            return error.code == "file_missing" and not error.data.get("folder")  # The browser says "not found".
+        return parts.netloc in ("", "localhost")
+
+    def _check_arrival(self, driver: Driver, event: Json) -> None:
+        """A popup in someone else's browser runs before we reach it, and may have opened a file by then."""
+        url, tab = driver.main.url, self._tab_of(driver.target_id)
+        if url.startswith("file:") and not driver.main.unreachable and tab and not self._may_read(url, tab):
+            driver.main.url = "about:blank"
+            driver.main.expect_document(float("inf"))
+            driver.channel.send("Page.navigate", url="about:blank")
+            _tell_blocked(tab, url)
+
+    def _on_challenge(self, channel: Channel, event: Json) -> None:
+        from_proxy = event["authChallenge"].get("source") == "Proxy"
+        is_ours = origin_of(event["request"]["url"]) == self._settings.http_auth_origin
+        login = self._proxy_login if from_proxy else self._http_login if is_ours else None
+        attempt = event["requestId"], from_proxy
+        answer = {"response": "CancelAuth" if login else "Default"}
+        if login and attempt not in self._answered:  # Being asked again means that they are wrong.
+            self._answered.append(attempt)
+            answer = {"response": "ProvideCredentials", "username": login[0], "password": login[1]}
+        channel.send("Fetch.continueWithAuth", requestId=event["requestId"], authChallengeResponse=answer)
+
+
+def _bypass_service_workers(channel: Channel) -> None:
+    channel.send("Network.setBypassServiceWorker", bypass=True)
+
+
+def _tell_blocked(tab: Tab, url: str) -> None:
+    driver = messenger(tab)
+    told = [event for event in driver.events if event.kind == "blocked"]
+    if len(told) < _MOST_TOLD and Event("blocked", url) not in told:
+        driver.tell(Event("blocked", url))

@@ -1,0 +1,51 @@
+"""A live document, as reading sees it."""
+
+import base64
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Self
+
+from surefoot.engine.driver.driver import FRAME_PATIENCE, Driver
+from surefoot.engine.driver.frames import Document
+from surefoot.engine.driver.refs import Element
+from surefoot.engine.values.refusals import checked
+
+
+@dataclass
+class PageSource:
+    driver: Driver
+    document: Document
+    element: Element | None
+    url: str
+    title: str
+    is_pdf: bool
+    redact: Callable[[str], str]
+
+    @classmethod
+    async def of(cls, driver: Driver, subject: Document | Element, redact: Callable[[str], str]) -> Self:
+        document, element = (subject.document, subject) if isinstance(subject, Element) else (subject, None)
+        facts = await driver.call(document, "address", patience=FRAME_PATIENCE)
+        return cls(driver, document, element, facts["url"], facts["title"], facts["type"] == "application/pdf", redact)
+
+    @property
+    def whole(self) -> bool:
+        return self.element is None
+
+    async def call(self, function: str, *args: Any) -> Any:
+        return checked(
+            await self.driver.call(self.document, "onRoot", function, self.element and self.element.id, *args)
+        )
+
+    async def frame(self, index: int) -> "PageSource | None":
+        frame = await self.driver.child(self.document, index)
+        if frame is None or frame.document is None or not frame.document.responsive or frame.unreachable:
+            return None
+        return await PageSource.of(self.driver, frame.document, self.redact)
+
+    def ref(self, element_id: int) -> str:
+        return self.driver.refs.name(Element(self.document, element_id))
+
+    async def pdf(self) -> bytes | None:
+        if not self.is_pdf:
+            return None
+        return base64.b64decode((await self.driver.call(self.document, "ownBytes")).partition(",")[2])

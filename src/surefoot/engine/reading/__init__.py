@@ -1,7 +1,0 @@
-"""Reading a page: as Markdown, links, tables, HTML or typed fields, or as the passages that answer a query."""
-
-from surefoot.engine.reading.reader import full_text, read, read_pdf
-from surefoot.engine.reading.result import Citation, Link, Reading, Table
-from surefoot.engine.reading.source import Source
-
-__all__ = ["Citation", "Link", "Reading", "Source", "Table", "full_text", "read", "read_pdf"]

@@ -1,0 +1,1 @@
+"""Steps, results and refusals: data, with no I/O."""

@@ -1,0 +1,119 @@
+"""Steps and checks, as the SDK spells them. A target is a ref, a name or visible text, or `css=…`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from surefoot.engine.values.steps import Check, Step
+
+Point = tuple[float, float]
+
+
+def _step(op: str, target: str | Point | None = None, **fields: Any) -> Step:
+    place = {"x": target[0], "y": target[1]} if isinstance(target, tuple) else {"target": target}
+    return Step.parse({"op": op, **place, **fields})
+
+
+def click(
+    target: str | Point,
+    *,
+    role: str | None = None,
+    button: Literal["left", "right", "middle"] = "left",
+    count: int = 1,
+    modifiers: Sequence[str] = (),
+) -> Step:
+    return _step("click", target, role=role, button=button, count=count, modifiers=modifiers)
+
+
+def fill(target: str, text: str | None = None, *, secret: str | None = None, role: str | None = None) -> Step:
+    """Replace a field's value with `text`, or with the secret of that alias."""
+    return _step("fill", target, text=text, secret=secret, role=role)
+
+
+def type_text(text: str, *, target: str | None = None) -> Step:
+    """Send keystrokes to the target, or to whatever has the focus."""
+    return _step("type", target, text=text)
+
+
+def select(target: str, *options: str) -> Step:
+    return _step("select", target, **({"text": options[0]} if len(options) == 1 else {"options": options}))
+
+
+def check(target: str) -> Step:
+    return _step("check", target)
+
+
+def uncheck(target: str) -> Step:
+    return _step("uncheck", target)
+
+
+def press(key: str, *, target: str | None = None) -> Step:
+    """Press a key or a chord, such as "Enter" or "Control+a"."""
+    return _step("press", target, text=key)
+
+
+def hover(target: str | Point) -> Step:
+    return _step("hover", target)
+
+
+def drag(target: str | Point, to: str | Point) -> Step:
+    return _step("drag", target, to=f"{to[0]},{to[1]}" if isinstance(to, tuple) else to)
+
+
+def scroll(direction: str | None = None, *, target: str | Point | None = None) -> Step:
+    """Scroll the page or a panel ("down", "top", "up 300"). With only a target, bring that into view."""
+    return _step("scroll", target, text=direction)
+
+
+def upload(target: str, *files: str | Path) -> Step:
+    return _step("upload", target, files=[str(file) for file in files])
+
+
+def dialog(*, accept: bool, text: str | None = None) -> Step:
+    """Answer the open dialog, or else the next one."""
+    return _step("dialog", accept=accept, text=text)
+
+
+def wait(until: Check | None = None, *, ms: int | None = None) -> Step:
+    return _step("wait", check=until, ms=ms)
+
+
+def _check(kind: str, target: str | None = None, value: object = None) -> Check:
+    return Check.parse({"kind": kind, "target": target, "value": value})
+
+
+def url(value: str) -> Check:
+    """A whole URL must be equal. Anything shorter, such as a path, must occur in it."""
+    return _check("url", value=value)
+
+
+def title(value: str) -> Check:
+    return _check("title", value=value)
+
+
+def text(value: str, *, within: str | None = None) -> Check:
+    return _check("text", within, value)
+
+
+def no_text(value: str, *, within: str | None = None) -> Check:
+    return _check("no_text", within, value)
+
+
+def value(target: str, expected: str) -> Check:
+    return _check("value", target, expected)
+
+
+def checked(target: str, expected: bool = True) -> Check:
+    return _check("checked", target, expected)
+
+
+def visible(target: str) -> Check:
+    return _check("visible", target)
+
+
+def hidden(target: str) -> Check:
+    return _check("hidden", target)
+
+
+def count(target: str, expected: int) -> Check:
+    return _check("count", target, expected)

@@ -1,0 +1,101 @@
+"""Finding the recipes of a folder, and replaying each."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from surefoot.engine.browser.browser import Browser
+from surefoot.errors import InputError, SurefootError
+from surefoot.recipes.format import Recipe
+from surefoot.recipes.replaying import replay
+from surefoot.recipes.report import output_lines, run_lines
+from surefoot.recipes.results import Run
+from surefoot.storage import read_json
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """One file's outcome: a run, or the error that kept it from starting."""
+
+    path: Path
+    run: Run | None = None
+    error: SurefootError | None = None
+    screenshot: Path | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def ok(self) -> bool:
+        return self.run is not None and self.run.ok
+
+    @property
+    def lines(self) -> list[str]:
+        told = [*run_lines(self.run), *output_lines(self.run)] if self.run else [str(self.error)]
+        return [*told, *self.notes, *([f"Screenshot: {self.screenshot}"] if self.screenshot else [])]
+
+
+def recipe_files(path: Path) -> list[Path]:
+    """`path` itself, or the recipes in a folder. A broken file counts as one, so that it cannot drop out unseen."""
+    if not path.is_dir():
+        return [path]
+    shown = (each for each in path.rglob("*") if not any(part[0] == "." for part in each.relative_to(path).parts))
+    files = [
+        each for each in sorted(shown) if each.suffix.lower() == ".json" and each.is_file() and _may_be_recipe(each)
+    ]
+    if not files:
+        raise InputError("no_recipes", f"There is no recipe in {path}.")
+    return files
+
+
+def _may_be_recipe(path: Path) -> bool:
+    try:
+        content = read_json(path, "recipe")
+    except InputError:
+        return True
+    return isinstance(content, dict) and ("steps" in content or "variables" in content)
+
+
+def check_variables(files: Sequence[Path], variables: Mapping[str, str]) -> None:
+    """Each recipe takes the variables that it has. One that none has is a slip, which would run the defaults."""
+    known: set[str] = set()
+    for path in files:
+        try:
+            known |= Recipe.load(path).variables.keys()
+        except InputError:
+            return  # It may have been the one, and it is reported in its turn.
+    if unknown := [name for name in variables if name not in known]:
+        have = f"Known: {', '.join(sorted(known))}." if known else "None has any."
+        raise InputError("unknown_variable", f"No recipe has the variable {unknown[0]!r}. {have}")
+
+
+async def run_file(browser: Browser, path: Path, variables: Mapping[str, str], **how: Any) -> Case:
+    """Replay one file in a fresh session, keep its repairs, and picture its failure. `how` goes to `replay`."""
+    try:
+        recipe = Recipe.load(path)
+        own = {name: value for name, value in variables.items() if name in recipe.variables}
+        recipe.values(own)
+    except InputError as error:
+        return Case(path, error=error)
+    # A profile or an attached browser keeps its logins in the default session. Any other is new once it is closed.
+    session = browser.host.default_session
+    try:
+        run = await replay(await session.open(), recipe, own, **how)
+        return await _conclude(browser, path, run)
+    except InputError as error:
+        return Case(path, error=error)
+    finally:
+        await session.close()
+
+
+async def _conclude(browser: Browser, path: Path, run: Run) -> Case:
+    try:
+        if run.ok:
+            if run.repairs:
+                run.recipe.save(path)
+            return Case(path, run, notes=("The repairs are saved.",) * bool(run.repairs))
+        image = await run.tab.screenshot()
+        picture = browser.host.files.fresh(f"{path.stem}-failure.jpg")
+        picture.write_bytes(image.data)
+        return Case(path, run, screenshot=picture)
+    except SurefootError as error:
+        return Case(path, run, notes=(f"{'The repairs were not saved' if run.ok else 'No screenshot'}: {error}",))

@@ -1,0 +1,122 @@
+"""Workers on a Ray cluster: an actor each, with a browser of its own. The ledger stays with the caller."""
+
+import logging
+import os
+import socket
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+from surefoot.engine.browser.browser import Browser
+from surefoot.errors import BrowserError, InputError, SurefootError
+from surefoot.rows.ledger import Outcome
+from surefoot.rows.worker import BrowserWorker, Job
+from surefoot.settings import Settings
+
+try:
+    import ray
+    from ray.exceptions import RayError, RayTaskError
+except ImportError as error:
+    raise InputError("missing_extra", "--ray needs an extra. Run: pip install 'surefoot[ray]'") from error
+
+Launch = Callable[[Settings], Browser]
+
+_TRIES = 3
+_LOST = Outcome("uncertain", error="Its worker was lost during this row. Check on the site whether it took effect.")
+
+
+@contextmanager
+def joined(address: str) -> Iterator[None]:
+    """Be connected to a cluster that is running. We never start one: Ray's head calls out, whatever it is told."""
+    if address != "auto":
+        _knock(address)
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    try:
+        ray.init(address=address, logging_level=logging.ERROR, log_to_driver=False)
+    except (ConnectionError, RuntimeError, ValueError) as error:
+        raise InputError("ray_unreachable", f"The Ray cluster at {address} cannot be joined: {error}") from error
+    try:
+        yield
+    finally:
+        ray.shutdown()
+
+
+def _knock(address: str) -> None:
+    """Ray itself would go on trying for minutes."""
+    try:
+        parts = urlsplit(address if "://" in address else f"//{address}")
+        if not (parts.hostname and parts.port):
+            raise ValueError(address)
+        socket.create_connection((parts.hostname, parts.port), timeout=10).close()
+    except ValueError:
+        raise InputError("bad_argument", f"--ray takes HOST:PORT or auto, and not {address[:80]!r}.") from None
+    except OSError as error:
+        message = f"No Ray cluster answers at {address}. Start one with: ray start --head"
+        raise InputError("ray_unreachable", message) from error
+
+
+class _Actor:
+    """What runs on the cluster. It is built in `start`, since an error in a constructor would pass for a death."""
+
+    async def start(self, launch: Launch, settings: Settings, job: Job) -> None:
+        self._browser = launch(settings)
+        self._worker = BrowserWorker(self._browser, job)
+
+    async def prepare(self, values: Mapping[str, str]) -> None:
+        await self._worker.prepare(values)
+
+    async def run(self) -> Outcome:
+        return await self._worker.run()
+
+    async def close(self) -> None:
+        await self._browser.close()
+
+
+class RayWorker:
+    """Replaces its actor when that is lost. Ray's own retries are off, since they would do a row twice."""
+
+    def __init__(self, launch: Launch, settings: Settings, job: Job) -> None:
+        self._arguments = launch, settings, job
+        self._actor: Any = None
+
+    async def prepare(self, values: Mapping[str, str]) -> None:
+        for _ in range(_TRIES):
+            try:
+                if self._actor is None:
+                    self._actor = ray.remote(num_cpus=1, max_restarts=0, max_task_retries=0)(_Actor).remote()
+                    await self._call("start", *self._arguments)
+                await self._call("prepare", values)
+                return
+            except RayError as error:
+                self._discard()
+                last = error
+        advice = "Each machine needs this version of Surefoot, and a browser."
+        raise BrowserError("ray_worker", f"Ray could not keep a worker alive. {advice} It said: {last}") from last
+
+    async def run(self) -> Outcome:
+        try:
+            outcome: Outcome = await self._call("run")
+        except RayError:
+            self._discard()
+            return _LOST
+        return outcome
+
+    async def close(self) -> None:
+        if self._actor is not None:
+            with suppress(RayError):  # It has died, and its browser with it.
+                await self._call("close")
+            self._discard()
+
+    async def _call(self, method: str, *arguments: Any) -> Any:
+        try:
+            return await getattr(self._actor, method).remote(*arguments)
+        except RayTaskError as error:
+            if isinstance(error.cause, SurefootError):
+                raise error.cause from None
+            raise
+
+    def _discard(self) -> None:
+        """One that is only out of reach must not go on with its row, or keep its place in the cluster."""
+        actor, self._actor = self._actor, None
+        ray.kill(actor)
