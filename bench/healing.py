@@ -19,8 +19,7 @@ from bench.report import print_table, progress
 from surefoot.engine.act.pointer import aim
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.refs import Element
-from surefoot.engine.observe.fingerprints import sightings
-from surefoot.engine.values.journal import fingerprint
+from surefoot.engine.observe.fingerprints import fingerprint, sightings
 from surefoot.engine.values.refusals import Refusal
 from surefoot.recipes.healing import Survey
 from surefoot.recipes.locating import locate

@@ -15,6 +15,7 @@ from bench.miniwob import choosing, dragging, entering, searching
 from bench.miniwob.pages import VERSION, serve_pages
 from bench.miniwob.player import Player, Stuck, Task
 from bench.report import choose, print_table, progress
+from surefoot.sdk.objects import engine_browser
 from surefoot.tools import catalogue
 from surefoot.tools.workspace import Workspace
 
@@ -62,7 +63,7 @@ def main(*, only: Sequence[str] | None = None, seeds: int = 5, browser: Path | N
 async def _play_all(tasks: Sequence[Task], seeds: int, browser: Path) -> dict[str, list[Episode]]:
     results: dict[str, list[Episode]] = {}
     async with serve_pages() as folder, surefoot.launch(browser=browser, browser_arg=[LOOPBACK_ONLY]) as launched:
-        workspace = Workspace(launched)
+        workspace = Workspace(engine_browser(launched))
         for task in tasks:
             episodes = [await _play(workspace, task, folder, seed) for seed in range(1, seeds + 1)]
             progress(f"{task.name}: {sum(each.solved for each in episodes)}/{seeds}")

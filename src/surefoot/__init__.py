@@ -9,13 +9,6 @@ The names in `__all__` are the public surface. Each is imported when first used,
 
 TYPE_CHECKING = False  # Importing `typing` would cost every shell command a few milliseconds.
 if TYPE_CHECKING:
-    from surefoot.engine.browser.browser import Browser
-    from surefoot.engine.browser.session import Session
-    from surefoot.engine.browser.tab import Tab
-    from surefoot.engine.features.page_code.script import run_script
-    from surefoot.engine.features.print_pdf import save_pdf
-    from surefoot.engine.features.saved_state import load_state, save_state
-    from surefoot.engine.observe.reading import Reading
     from surefoot.engine.values.builders import (
         check,
         checked,
@@ -40,6 +33,7 @@ if TYPE_CHECKING:
         visible,
         wait,
     )
+    from surefoot.engine.values.reading import Reading
     from surefoot.engine.values.results import (
         CheckResult,
         Control,
@@ -47,25 +41,22 @@ if TYPE_CHECKING:
         Found,
         Image,
         Receipt,
-        Request,
         StepResult,
         Verdict,
         View,
     )
     from surefoot.engine.values.steps import Check, Step
+    from surefoot.engine.values.writes import Request
     from surefoot.errors import BrowserError, InputError, ModelError, PolicyError, SurefootError
     from surefoot.render import describe
-    from surefoot.sdk import launch
+    from surefoot.sdk import Browser, Session, Tab, launch, load_state, run_script, save_pdf, save_state
 
 _HOMES = (
     "errors",
     "engine.values.builders",
     "engine.values.results",
-    "engine.observe.reading",
-    "engine.browser.browser",
-    "engine.features.saved_state",
-    "engine.features.print_pdf",
-    "engine.features.page_code.script",
+    "engine.values.writes",
+    "engine.values.reading",
     "render",
     "sdk",
 )

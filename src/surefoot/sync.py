@@ -17,7 +17,6 @@ from types import TracebackType
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
 
 from surefoot import sdk
-from surefoot.engine.browser import browser, session, tab
 
 __all__ = ["Browser", "Session", "Tab", "launch", "run"]
 
@@ -66,15 +65,15 @@ def _blocking(method: Callable[Concatenate[Any, P], Coroutine[Any, Any, R]]) -> 
     return call
 
 
-class Tab(_Twin[tab.Tab]):
-    navigate = _blocking(tab.Tab.navigate)
-    observe = _blocking(tab.Tab.observe)
-    find = _blocking(tab.Tab.find)
-    act = _blocking(tab.Tab.act)
-    verify = _blocking(tab.Tab.verify)
-    read = _blocking(tab.Tab.read)
-    screenshot = _blocking(tab.Tab.screenshot)
-    close = _blocking(tab.Tab.close)
+class Tab(_Twin[sdk.Tab]):
+    navigate = _blocking(sdk.Tab.navigate)
+    observe = _blocking(sdk.Tab.observe)
+    find = _blocking(sdk.Tab.find)
+    act = _blocking(sdk.Tab.act)
+    verify = _blocking(sdk.Tab.verify)
+    read = _blocking(sdk.Tab.read)
+    screenshot = _blocking(sdk.Tab.screenshot)
+    close = _blocking(sdk.Tab.close)
 
     @property
     def handle(self) -> str:
@@ -93,8 +92,8 @@ class Tab(_Twin[tab.Tab]):
         return Session(self._inner.session)
 
 
-class Session(_Twin[session.Session]):
-    close = _blocking(session.Session.close)
+class Session(_Twin[sdk.Session]):
+    close = _blocking(sdk.Session.close)
 
     @property
     def handle(self) -> str:
@@ -108,8 +107,8 @@ class Session(_Twin[session.Session]):
         return Tab(_wait(self._inner.open(url)))
 
 
-class Browser(_Twin[browser.Browser]):
-    close = _blocking(browser.Browser.close)
+class Browser(_Twin[sdk.Browser]):
+    close = _blocking(sdk.Browser.close)
 
     def __enter__(self) -> Self:
         return self
@@ -155,4 +154,4 @@ def run(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         return await result if inspect.isawaitable(result) else result
 
     result = _wait(call())
-    return Session(result) if isinstance(result, session.Session) else result
+    return Session(result) if isinstance(result, sdk.Session) else result

@@ -11,7 +11,7 @@ from tests.support.order_site import Shop
 @pytest.fixture
 async def server(tmp_path, caller):
     """A scripted model, and an environment cleared of the developer's keys and logins."""
-    await caller.browser.host.link()  # The browser needs the environment as it was.
+    await caller.workspace.browser.connector.link()  # The browser needs the environment as it was.
     async with ModelServer() as server:
         ours = {name: value for name, value in os.environ.items() if name.startswith("SUREFOOT_")}
         with mock.patch.dict(os.environ, server.environment(tmp_path) | ours, clear=True):

@@ -11,6 +11,7 @@ from surefoot import click, fill
 from surefoot.agent import checkpoint
 from surefoot.errors import InputError
 from surefoot.recipes import Recipe, replay
+from surefoot.sdk.objects import engine_browser
 from tests.support.caller import OFFLINE
 from tests.support.model_server import call, hang
 from tests.support.planner import CLICK, FILL, GIVE_UP, ORDER, act, succeed, text, verify
@@ -132,7 +133,9 @@ async def test_local_storage_comes_back_and_old_refs_do_not(agent, server, site,
     url = site.page(f"{page}<script>n.textContent = localStorage.user</script>")
     await agent([act({"op": "click", "target": "Sign in"}), GIVE_UP], start_url=url).run()
     old = ref(server.requests[0].last, "Sign in")
-    browser.host.ref_numbers = itertools.count(int(old[1:]))  # As in a new process, which would come to it again.
+    engine_browser(browser).ref_numbers = itertools.count(
+        int(old[1:])
+    )  # As in a new process, which would come to it again.
     await agent([GIVE_UP], start_url=url).run(resume=True)
     assert "Ada" in server.requests[0].last and ref(server.requests[0].last, "Sign in") != old
 

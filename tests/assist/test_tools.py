@@ -5,6 +5,7 @@ import json
 import pytest
 
 from surefoot.recipes import Recipe, replay
+from surefoot.sdk.objects import engine_browser
 from surefoot.settings import Settings
 from surefoot.tools import catalogue
 from surefoot.tools.workspace import Workspace
@@ -21,8 +22,8 @@ async def server(caller):
     async with ModelServer() as server:
         models = server.settings(reader_model="compatible", decider_model="typesafe")
         names = ("reader_model", "decider_model", "endpoint")
-        settings = caller.browser.settings.model_copy(update={name: getattr(models, name) for name in names})
-        caller.workspace = Workspace(caller.browser, settings)
+        settings = caller.workspace.browser.settings.model_copy(update={name: getattr(models, name) for name in names})
+        caller.workspace = Workspace(engine_browser(caller.browser), settings)
         yield server
 
 
@@ -77,7 +78,7 @@ async def test_a_goal_uses_given_and_written_values_and_saves_a_recipe(caller, s
     server.play({"jev-latest": [*moves, DONE], "scripted": [answer({"value": "Large"})]})
     reply = await caller.call("goal", goal="Order a large tea", values={"address": "ada@example.com"}, save_as="tea")
     assert reply.startswith("done") and "POST /order 200" in reply and "Thank you" in reply
-    recipe = Recipe.load(caller.browser.settings.output_dir / "tea.json")
+    recipe = Recipe.load(caller.workspace.browser.settings.output_dir / "tea.json")
     assert (await replay(await caller.browser.open(), recipe)).ok
     assert [(order["email"], order["size"]) for order in shop.orders] == [("ada@example.com", "Large")] * 2
 
@@ -126,7 +127,7 @@ async def test_a_goal_answers_a_dialog_follows_a_popup_and_waits_for_the_page(ca
     await caller.open(site.page(f"<button onclick=\"if (confirm('Sure?')) window.open('{popup}')\">Go</button>"))
 
     async def wait_while_it_loads(_):
-        channel = caller.browser.tabs[-1].driver.channel
+        channel = caller.workspace.browser.tabs[-1].driver.channel
         await channel.send("Runtime.evaluate", expression="setTimeout(() => n.textContent = 'Ready', 200)")
         return decide(operation="wait")
 

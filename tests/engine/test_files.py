@@ -69,7 +69,7 @@ async def test_a_generated_file_and_an_address_that_is_a_file(caller, site):
     make = "Object.assign(document.createElement('a'), {href: window.URL.createObjectURL(new Blob(['made'])), download: '../.x.txt'}).click()"
     await caller.open(site.page(f'<button onclick="{make}">Make</button>'))
     (made,) = files_of(await caller.do(click("Make")))
-    assert (made.path.read_text(), made.path.parent) == ("made", caller.browser.settings.output_dir)
+    assert (made.path.read_text(), made.path.parent) == ("made", caller.workspace.browser.settings.output_dir)
     url = site.route("/data.zip", lambda _: web.Response(body=b"PK", content_type="application/zip"))
     assert [file.path.read_bytes() for file in files_of(await caller.open(url))] == [b"PK"]
 

@@ -102,7 +102,7 @@ async def test_an_earlier_popup_is_not_followed(caller, site):
     await caller.open(site.page("<button onclick=\"this.after('Invoice saved')\">Save</button>"))
     opener = caller.workspace.current
     await caller.run("void window.open('/advert')")
-    await until(lambda: any(tab.opener and tab.announced for tab in caller.browser.tabs))
+    await until(lambda: any(tab.opener and tab.announced for tab in caller.workspace.browser.tabs))
     assert "Invoice saved" in await caller.do(click("Save"), find="Invoice")
     assert caller.workspace.current is opener
 

@@ -12,8 +12,9 @@ from aiohttp import web
 from mcp import ClientSession, StdioServerParameters, stdio_client
 
 import surefoot
-from surefoot.engine.browser import host
+from surefoot.engine.browser import browser as engine
 from surefoot.engine.values.builders import click, fill
+from surefoot.sdk.objects import engine_browser
 from tests.support.caller import Caller
 from tests.support.own_chrome import brokers, evaluate, paired_chrome
 from tests.support.waiting import until
@@ -85,7 +86,7 @@ async def test_a_tab_of_the_persons_is_taken_as_it_stands_and_given_back(chrome,
 
 
 async def test_what_the_person_opens_from_a_borrowed_tab_stays_theirs(chrome, site, monkeypatch):
-    monkeypatch.setattr(host, "_POPUP_SECONDS", 0)
+    monkeypatch.setattr(engine, "_POPUP_SECONDS", 0)
     inbox = await chrome.open(titled(site, "Inbox"))
     async with surefoot.launch(cdp=chrome.url) as browser, chrome.inside(inbox) as page:
         await Caller(browser).call("tabs", action="switch", tab="Inbox")
@@ -106,7 +107,7 @@ async def test_a_lost_link_costs_one_call_and_the_tab_is_kept(chrome, agent, sit
         if transport == "extension":
             brokers()[0].kill()
         else:
-            caller.browser.host.current_link.connection.transport._socket.transport.abort()
+            caller.workspace.browser.connector.current.connection.transport._socket.transport.abort()
         assert (await paying).states[1] != "done"
 
         view = await caller.call("observe")
@@ -171,7 +172,7 @@ async def test_fifty_sleeping_tabs_are_listed_and_none_is_woken(browsers, chrome
             assert (await caller.call("tabs", action="switch", tab="chrome://settings")).value.code == "scheme_denied"
             await caller.call("tabs", action="switch", tab=f"{url}?17")
             await caller.do(click("Send"))
-            assert len(browser.host.current_link.drivers) == 1
+            assert len(engine_browser(browser).connector.current.drivers) == 1
     assert site.hits == ["?17", "?17"]
     assert await chrome.tabs() == before
 

@@ -94,7 +94,7 @@ async def test_a_gate_that_breaks_lets_nothing_through(caller_under_policy, serv
         asked.append(url)
         raise RuntimeError
 
-    monkeypatch.setattr(caller.browser.host.origins, "permits", broken)
+    monkeypatch.setattr(caller.workspace.browser.origins, "permits", broken)
     await caller.run("document.querySelector('button').click()")
     await until(lambda: asked)
     monkeypatch.undo()

@@ -52,7 +52,7 @@ async def test_a_device_lays_pages_out_as_a_phone_and_takes_clicks(site):
         await caller.open(site.page("<button onclick='hit(document.documentElement.clientWidth)'>Wide</button>"))
         await caller.do(click("Wide"))
         await caller.open(site.page("<meta name=viewport content=width=device-width><p>Narrow"))
-        assert await caller.run("innerWidth") == caller.browser.settings.viewport.width
+        assert await caller.run("innerWidth") == caller.workspace.browser.settings.viewport.width
     assert site.hits == ["980"]  # What a phone gives a page that was not made for it.
     assert "iPhone" in site.received[0].headers["User-Agent"]
 

@@ -94,7 +94,7 @@ async def test_in_our_own_window_a_tab_behind_another_is_read_clicked_and_captur
         assert 'button "Go"' in await caller.open(site.page(mounts), tab="t1")
         await caller.do({"op": "click", "target": "Go"}, tab="t1")
         assert (await caller.call("screenshot", tab="t1")).images
-        link = caller.browser.host.current_link
+        link = caller.workspace.browser.connector.current
         strip = (await link.root.send("Target.getTargets", filter=[{"type": "tab"}]))["targetInfos"]
         assert [each["url"] for each in strip if each["embedderData"]["tabActive"]] == [caller.browser.tab("t2").url]
     assert site.hits == ["1"]

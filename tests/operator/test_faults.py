@@ -50,7 +50,7 @@ class Saboteur:
 @pytest.fixture(scope="module")
 async def rigged():
     async with own_caller(target_timeout=0.5, settle_timeout=1) as caller:
-        yield caller.browser, Saboteur((await caller.browser.host.link()).connection)
+        yield caller.browser, Saboteur((await caller.workspace.browser.connector.link()).connection)
 
 
 @pytest.mark.parametrize("fault", ["rejected", "reply lost", "crash"])

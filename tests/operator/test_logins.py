@@ -37,7 +37,7 @@ async def test_saved_state_signs_a_new_session_in_and_no_site_hears_of_it(caller
     await caller.open(shop.url("/in?as=bob", "localhost"), new="session")
     await caller.open(shop.url("/in?as=ada"))
     heard = len(shop.received)
-    file = await save_state(caller.workspace.current.session, "logins/ada.json")
+    file = await save_state(caller.tab.session, "logins/ada.json")
     session = await load_state(caller.browser, "logins/ada.json")
     assert [each.path for each in shop.received[heard:] if each.path != "/favicon.ico"] == []
     assert stat.S_IMODE(file.path.stat().st_mode) == 0o600
@@ -51,23 +51,25 @@ async def test_saved_state_signs_a_new_session_in_and_no_site_hears_of_it(caller
 
 async def test_only_a_state_that_was_saved_here_can_be_loaded(caller, shop):
     await caller.open(shop.url("/in?as=ada"))
-    file = await save_state(caller.workspace.current.session, "mine.json")
+    file = await save_state(caller.tab.session, "mine.json")
     file.path.with_name("planted.json").write_bytes(file.path.read_bytes())
     file.path.write_text(file.path.read_text().replace("ada", "eve"))
     for name in ("planted.json", "mine.json", "absent.json", "../../elsewhere.json"):
         with pytest.raises(PolicyError, match="--storage-state"):
             await load_state(caller.browser, name)
     with pytest.raises(PolicyError, match="outside the output folder"):
-        await save_state(caller.workspace.current.session, "../escape.json")
+        await save_state(caller.tab.session, "../escape.json")
 
 
 async def test_state_goes_to_playwright_and_comes_back(caller, shop, tmp_path):
     from playwright.async_api import async_playwright
 
     await caller.open(shop.url("/in?as=ada"), new="session")
-    file = await save_state(caller.workspace.current.session, "ours.json")
+    file = await save_state(caller.tab.session, "ours.json")
     async with async_playwright() as playwright:
-        theirs = await playwright.chromium.launch(executable_path=caller.browser.host.current_link.process.executable)
+        theirs = await playwright.chromium.launch(
+            executable_path=caller.workspace.browser.connector.current.process.executable
+        )
         page = await (await theirs.new_context(storage_state=file.path)).new_page()
         await page.goto(shop.url("/me"))
         assert "cookie=ada token=ada-é" in await page.inner_text("p")
@@ -110,7 +112,7 @@ async def test_a_profile_keeps_its_logins_by_name_alone(shop):
 
 async def test_an_idle_browser_closes_and_comes_back_with_logins_and_addresses(shop):
     async with own_caller(idle_timeout=1, allow_origin=[shop.url("")]) as caller:
-        host = caller.browser.host
+        host = caller.workspace.browser
         async with host.idle.call():
             await caller.open(shop.url("/in?as=ada"))
             await caller.open(shop.url("/me"))

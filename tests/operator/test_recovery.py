@@ -12,6 +12,7 @@ from surefoot.cdp.connection import CLOSED
 from surefoot.engine.browser import recovery
 from surefoot.engine.driver import downloads
 from surefoot.engine.values.builders import click, fill
+from surefoot.sdk.objects import engine_browser
 from tests.support.caller import Caller, own_caller
 from tests.support.waiting import until
 
@@ -33,11 +34,11 @@ async def limited(limited_browser):
 
 def hurried(caller, **timeouts):
     """Shorten a time-out only while it is meant to run out. What must succeed keeps its time, on any machine."""
-    return mock.patch.dict(vars(caller.browser.settings), timeouts)
+    return mock.patch.dict(vars(caller.workspace.browser.settings), timeouts)
 
 
 def kill_renderers(browser):
-    for child in psutil.Process(browser.host.current_link.process.pid).children(recursive=True):
+    for child in psutil.Process(engine_browser(browser).connector.current.process.pid).children(recursive=True):
         with suppress(psutil.NoSuchProcess):
             if "--type=renderer" in " ".join(child.cmdline()):
                 child.kill()
@@ -62,7 +63,7 @@ async def test_a_killed_browser_is_started_again_with_its_tabs_and_sessions(limi
     await limited.open(site.page(FORM))
     first = limited.workspace.current.handle
     await limited.open(site.page("Second"), new="session")
-    link = limited.browser.host.current_link
+    link = limited.workspace.browser.connector.current
     psutil.Process(link.process.pid).kill()
     await until(lambda: not link.alive)
 
@@ -78,7 +79,7 @@ async def test_a_killed_browser_is_started_again_with_its_tabs_and_sessions(limi
 async def test_a_browser_that_stops_answering_is_replaced(limited, site, monkeypatch):
     monkeypatch.setattr(recovery, "_PROBE_SECONDS", 0.1)
     await limited.open(site.page(FORM))
-    link = limited.browser.host.current_link
+    link = limited.workspace.browser.connector.current
     psutil.Process(link.process.pid).suspend()
     with hurried(limited, call_timeout=0.5):
         assert (await limited.act(click("Send"))).states == ["refused"]
@@ -122,7 +123,7 @@ async def test_a_cancelled_call_goes_no_further_and_frees_the_tab(caller, site):
 
 async def test_a_cancelled_opening_leaves_no_tab_behind(limited, site):
     await limited.open(site.page(""))
-    link = limited.browser.host.current_link
+    link = limited.workspace.browser.connector.current
     opening = asyncio.create_task(limited.browser.open())
     await asyncio.sleep(0)
     opening.cancel()

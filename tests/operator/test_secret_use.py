@@ -150,6 +150,6 @@ async def test_what_cannot_be_redacted_is_refused_in_the_session_that_used_a_sec
     await caller.open(shop.page("Another tab"), new="tab")
     assert (await caller.call("screenshot")).value.code == "sensitive_artifact"
     with pytest.raises(PolicyError, match="--allow-sensitive-artifacts"):
-        await save_state(caller.workspace.current.session, "state.json")
+        await save_state(caller.tab.session, "state.json")
     await caller.open(shop.page("Another session"), new="session")
     assert (await caller.call("screenshot")).images

@@ -16,10 +16,10 @@ from surefoot.engine.values.results import (
     Line,
     Match,
     Receipt,
-    Request,
     StepResult,
     View,
 )
+from surefoot.engine.values.writes import Request
 from surefoot.storage import Artifact
 
 REAL_REF = "e1"

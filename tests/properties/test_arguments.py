@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from surefoot.engine.values.steps import Check, Kind, Op, Step
+from surefoot.engine.values.ops import Op
+from surefoot.engine.values.steps import Check, Kind, Step
 from surefoot.errors import InputError
 from surefoot.tools.catalogue import TOOLS
 from tests.properties.seeded import EXTREMES, any_text, is_short, json_values, scalars, seeded

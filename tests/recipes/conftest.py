@@ -1,5 +1,6 @@
 import pytest
 
+from surefoot.sdk.objects import engine_tab
 from tests.support.caller import own_caller
 
 
@@ -13,6 +14,6 @@ async def impatient(private_home):
 @pytest.fixture
 async def tab(impatient):
     session = await impatient.browser.new_session()
-    impatient.workspace.current = await session.open()
-    yield impatient.workspace.current
+    impatient.workspace.current = engine_tab(await session.open())
+    yield impatient.tab
     await session.close()

@@ -10,6 +10,7 @@ from surefoot.cli.app import run_command
 from surefoot.engine.values.steps import Check, Step
 from surefoot.recipes import Recipe, from_session
 from surefoot.recipes.export import export
+from surefoot.sdk.objects import engine_session
 from tests.recipes.cases import CASES
 from tests.support.caller import own_caller
 from tests.support.exported import LANGUAGES, passed, run_exported
@@ -118,9 +119,9 @@ async def recorded(private_home, tmp_path_factory):
             for name, case in CASES.items():
                 await case.record(tab, site)
                 recipes[name] = from_session(tab.session, case.variables)
-                tab.session.journal.clear()
+                engine_session(tab.session).journal.clear()
             recipes["hostile"] = await record_hostile(tab, site)
-            tab.session.journal.clear()
+            engine_session(tab.session).journal.clear()
             recipes["everything"] = await record_everything(tab, site, scan)
         yield site, recipes
 

@@ -96,7 +96,7 @@ async def test_the_caller_names_the_target_and_the_repair_is_kept_only_if_the_re
     await impatient.open(site.page(FORM % (FILE % ("Filed", "File")), "/form"))
     await impatient.do(fill("Note", "x"), click("File"), expect=[text("Filed")])
     await impatient.call("recipe", action="save", path="named")
-    path = impatient.browser.host.files.resolve("named.json")
+    path = impatient.workspace.browser.files.resolve("named.json")
     path.write_text(original := path.read_text().replace('"kind": "text"', '"ms": 200, "kind": "text"'))
 
     for outcome, kept in (("Nope", False), ("Filed", True)):

@@ -31,7 +31,7 @@ def saved(caller, request):
     async def save(**arguments):
         answer = await caller.call("recipe", action="save", path=request.node.originalname, **arguments)
         assert not answer.is_error, answer
-        return caller.browser.host.files.resolve(f"{request.node.originalname}.json")
+        return caller.workspace.browser.files.resolve(f"{request.node.originalname}.json")
 
     return save
 
@@ -57,7 +57,7 @@ async def test_a_form_is_replayed_with_other_values_whatever_its_fields_start_wi
 async def test_a_variable_chooses_the_row_and_a_missing_row_is_never_another(caller, site):
     view = await caller.open(site.page(invoices(17, 18, 170), "/list"))
     await caller.do(fill("Filter", "Invoice 17"), click(ref(view, "Pay")))
-    tab = caller.workspace.current
+    tab = caller.tab
     recipe = from_session(tab.session, {"invoice": "Invoice 17"})
 
     site.page(invoices(170, 18, 92, 17), "/list")
@@ -75,7 +75,7 @@ async def test_a_read_follows_its_row_whatever_it_has_come_to_say(caller, site):
     await caller.open(site.page(balances(("Ada", 3), ("Bo", 4)), "/owed"))
     cell = (await caller.act({"op": "hover", "target": "4 points"})).value.steps[0].control.ref
     await caller.call("read", target=cell)
-    tab = caller.workspace.current
+    tab = caller.tab
     recipe = from_session(tab.session, steps=[1, 3])
     site.page(balances(("Cy", 1), ("Ada", 4), ("Bo", 9)), "/owed")
 
@@ -99,7 +99,7 @@ async def test_checks_and_reads_by_ref_and_a_confirm_are_replayed(caller, site):
     view = await caller.open(site.page(page % "this.remove()", "/refs"))
     code, drop = ref(view, "Code"), ref(view, "Drop")
     await caller.do(fill(code, "A1"), dialog(accept=True), click(drop), expect=[value(code, "A1"), hidden(drop)])
-    tab = caller.workspace.current
+    tab = caller.tab
     recipe = from_session(tab.session)
 
     assert (await replay(tab, recipe)).ok
@@ -115,7 +115,7 @@ async def test_steps_in_a_popup_are_replayed_there(caller, site):
     await caller.open(
         site.page(f"<button onclick=window.open('{popup}')>Pick</button><button onclick=hit('top')>OK</button>")
     )
-    tab = caller.workspace.current
+    tab = caller.tab
     await caller.do(click("Pick"))
     await caller.do(click("OK"), tab=caller.browser.tabs[-1].handle)
     await caller.do(click("OK"), tab=tab.handle)

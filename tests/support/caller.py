@@ -3,6 +3,7 @@
 from contextlib import asynccontextmanager
 
 import surefoot
+from surefoot.sdk.objects import engine_browser
 from surefoot.tools import catalogue
 from surefoot.tools.workspace import Workspace
 
@@ -26,7 +27,12 @@ class Answer(str):
 class Caller:
     def __init__(self, browser):
         self.browser = browser
-        self.workspace = Workspace(browser)
+        self.workspace = Workspace(engine_browser(browser))
+
+    @property
+    def tab(self):
+        """The current tab, as the SDK offers it."""
+        return self.browser.tab(self.workspace.current.handle)
 
     async def call(self, tool, /, **arguments):
         answer = Answer(await catalogue.call(self.workspace, f"browser_{tool}", arguments))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from surefoot.engine.act import pointer
 from surefoot.engine.values.refusals import Refusal
+from surefoot.sdk.objects import engine_tab
 
 ROLES = {
     "button", "link", "checkbox", "radio", "switch", "textbox", "searchbox", "combobox", "slider", "spinbutton", "tab",
@@ -37,7 +38,7 @@ def _plain(name):
 
 async def compare(tab, total, sample=None):
     """Add the open page to `total`. `sample` keeps to about that many controls, spread over the page."""
-    driver = tab.driver
+    driver = engine_tab(tab).driver
     view = await tab.observe(budget=50_000_000)
     nodes = (await driver.channel.send("Accessibility.getFullAXTree"))["nodes"]
     wanted = [node for node in nodes if not node["ignored"] and node.get("role", {}).get("value") in ROLES]

@@ -5,6 +5,7 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 
 import surefoot
+from surefoot.sdk.objects import engine_browser
 from surefoot.storage import home
 from tests.support.caller import OFFLINE
 from tests.support.own_chrome import paired_chrome
@@ -49,5 +50,5 @@ class Browsers(AsyncExitStack):
     async def tidy(self, browser):
         for session in browser.sessions:
             await session.close()
-        if browser.settings.attached:
+        if engine_browser(browser).settings.attached:
             await self._chrome.cdp.root.send("Storage.clearCookies")

@@ -18,13 +18,12 @@ from surefoot.agent.limits import Limits
 from surefoot.agent.loop import Loop
 from surefoot.agent.results import Ending, Progress, Result, unknown_write
 from surefoot.assist import schemas
-from surefoot.engine.browser.browser import Browser
 from surefoot.engine.values.redaction import scrub
 from surefoot.engine.values.steps import Step
 from surefoot.errors import InputError
 from surefoot.recipes import Recipe
 from surefoot.recipes.saving import chosen, draft
-from surefoot.sdk import browser_for
+from surefoot.sdk import Browser, engine_browser
 from surefoot.settings import Settings, load_settings
 from surefoot.storage import home
 from surefoot.tools.workspace import Workspace
@@ -136,12 +135,12 @@ class Agent:
         self._controls.at_rest.clear()
         async with AsyncExitStack() as stack:
             stack.callback(self._controls.reset)
-            browser = self._browser or await stack.enter_async_context(browser_for(self._settings))
+            browser = engine_browser(self._browser or await stack.enter_async_context(Browser(self._settings)))
             workspace = Workspace(browser, self._settings)
             stack.push_async_callback(workspace.models.aclose)
             _ = workspace.models.planner  # A missing model or key is told before any page is opened.
             ending = await Loop(self._job, workspace, state, self.checkpoint, self._controls).until_ended()
-            ending = scrub(ending, browser.host.secrets.redact)
+            ending = scrub(ending, browser.secrets.redact)
             if ending.status == "succeeded":
                 state.success, state.logins = ending, None
                 state.save(self.checkpoint)
@@ -173,4 +172,4 @@ def _settings(browser: Browser | None, config: Path | None, given: dict[str, Any
         return loaded
     if others := sorted(given.keys() - _MODEL_SETTINGS):
         raise InputError("bad_argument", f"{others[0]} is a setting of the browser. Give it to launch().")
-    return browser.settings.model_copy(update={name: getattr(loaded, name) for name in given})
+    return engine_browser(browser).settings.model_copy(update={name: getattr(loaded, name) for name in given})

@@ -5,15 +5,17 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
+from surefoot import sdk
 from surefoot.agent import repeats
 from surefoot.agent.checkpoint import Doubt, State
 from surefoot.agent.custom import Context, CustomTool
 from surefoot.agent.evidence import Snapshot
 from surefoot.agent.repeats import Commit
-from surefoot.assist.writes import Writes
 from surefoot.engine.browser.tab import Tab
-from surefoot.engine.values.results import Receipt, Request, Verdict
+from surefoot.engine.features.write_log import WriteLog
+from surefoot.engine.values.results import Receipt, Verdict
 from surefoot.engine.values.steps import Step
+from surefoot.engine.values.writes import Request
 from surefoot.errors import InputError, ModelError, PolicyError, SurefootError
 from surefoot.models.outcomes import Pursuit
 from surefoot.recipes import Run
@@ -28,7 +30,6 @@ Effect = Literal["read", "move", "write"]
 """A move goes to another page or changes how it is shown. It neither voids evidence nor counts as the last write."""
 
 _MOVES = ("browser_navigate", "browser_tabs", "browser_page")
-_HARMLESS = ("wait", "scroll", "hover")
 
 
 class Calls:
@@ -54,7 +55,7 @@ class Calls:
     async def snapshots(self) -> dict[str, Snapshot] | None:
         """Of every tab, or None if a dialog hides one."""
         tabs = self._workspace.browser.tabs
-        if any(tab.driver.dialogs.open for tab in tabs):
+        if any(tab.dialog for tab in tabs):
             return None
         return {tab.handle: await Snapshot.of(tab) for tab in tabs}
 
@@ -92,18 +93,19 @@ class Calls:
         before: dict[str, Snapshot] | None = None,
     ) -> tuple[Reply, list[str]]:
         """Do work that may write. The checkpoint says so first, so that dying in it leaves the doubt behind."""
-        state, host = self._state, self._workspace.browser.host
+        state, browser = self._state, self._workspace.browser
         url, earlier = self.tab.url if self.tab else "", state.ledger.model_copy()
         if effect == "write":
-            state.doubt = Doubt(what=host.secrets.redact(what), commits=commits)
+            state.doubt = Doubt(what=browser.secrets.redact(what), commits=commits)
             state.ledger.wrote(before)
         self._save()
-        writes = Writes(host, forms_only=effect == "move")
+        # What a page's scripts send while it loads is not the doing of a move.
+        log = WriteLog(browser, "form") if effect == "move" else WriteLog(browser, "form", "script")
         reply = await work()
-        early = writes.sent()
-        await writes.settle(host.settings.call_timeout)
-        sent, unknown = self._scrubbed(writes.sent()), self._scrubbed(writes.unknown())
-        notes = [f"Answered since: {_listed(sent, url)}."] if writes.sent() != early else []
+        early = log.so_far().sent
+        writes = await log.settled(browser.settings.call_timeout)
+        sent, unknown = writes.sent, writes.unknown
+        notes = [f"Answered since: {_listed(sent, url)}."] if sent != early else []
 
         receipts = _receipts(reply.value)
         commits = [each for receipt in receipts for each in repeats.of_receipt(receipt)] if receipts else commits
@@ -115,21 +117,21 @@ class Calls:
             state.avoid_url = self.tab.url
         if unknown or (effect == "write" and _in_doubt(reply.value)):
             cause = f" ({_listed(unknown, url)})" if unknown else ""
-            state.doubt = Doubt(what=host.secrets.redact(what) + cause, commits=commits, answered=True)
+            state.doubt = Doubt(what=browser.secrets.redact(what) + cause, commits=commits, answered=True)
             return reply, notes
         state.doubt = None
-        rejected = self._scrubbed(writes.rejected())
         if sent or any(commit.arguments for commit in commits):
             state.ledger.sent_requests = True
-            state.ledger.rejected = _listed(rejected, url) or None
+            state.ledger.rejected = _listed(writes.rejected, url) or None
             state.commits += commits
         return reply, notes
 
     async def _send(self, name: str, arguments: dict[str, Any]) -> Reply:
         if name not in self.custom:
             return await catalogue.call(self._workspace, name, arguments)
-        settings, redact = self._workspace.settings, self._workspace.browser.host.secrets.redact
-        reply = await self.custom[name].call(arguments, Context(self._app, self.tab), settings.call_timeout)
+        settings, redact = self._workspace.settings, self._workspace.browser.secrets.redact
+        context = Context(self._app, sdk.public_tab(self._workspace.browser, self.tab) if self.tab else None)
+        reply = await self.custom[name].call(arguments, context, settings.call_timeout)
         return replace(reply, text=cut(redact(reply.text), settings.budget))
 
     def _subject(self, name: str, arguments: dict[str, Any]) -> tuple[Tab | None, Sequence[Step]]:
@@ -147,23 +149,20 @@ class Calls:
             raise InputError("resubmits", "Reloading could send a form again. Navigate to a url.")
         if name == "browser_recipe" and arguments.get("action") in ("save", "list", "export"):
             return "read"
-        if name in _MOVES or (name == "browser_act" and all(step.op in _HARMLESS for step in steps)):
+        if name in _MOVES or (name == "browser_act" and all(step.traits.harmless for step in steps)):
             return "move"
         return self._effects.get(name, "read")
 
     def _shows_a_form_result(self) -> bool:
         """Whether a page in some tab's history is the direct answer to a POST, which a redirect would have replaced."""
-        exchanges = (each for tab in self._workspace.browser.tabs for each in tab.driver.network.exchanges)
-        return any(each.type == "Document" and each.writes and (each.status or 0) // 100 != 3 for each in exchanges)
+        logged = (each for tab in self._workspace.browser.tabs for each in tab.requests()[0])
+        documents = (each.request for each in logged if each.type == "Document")
+        return any(each.writes and (each.status or 0) // 100 != 3 for each in documents)
 
     async def _commits(self, name: str, given: dict[str, Any], tab: Tab | None, steps: Sequence[Step]) -> list[Commit]:
         if name in self.custom:
             return [repeats.of_function(name, given)]
         return await repeats.of_steps(tab, steps) if tab and steps else [Commit(name, blind=True)]
-
-    def _scrubbed(self, requests: list[Request]) -> list[Request]:
-        redact = self._workspace.browser.host.secrets.redact
-        return [replace(each, url=redact(each.url)) for each in requests]
 
 
 def _receipts(value: object) -> Sequence[Receipt]:
@@ -171,7 +170,7 @@ def _receipts(value: object) -> Sequence[Receipt]:
 
 
 def _sent(receipt: Receipt) -> bool:
-    return any(each.state not in ("refused", "skipped") and each.step.op not in _HARMLESS for each in receipt.steps)
+    return any(each.state not in ("refused", "skipped") and not each.step.traits.harmless for each in receipt.steps)
 
 
 def _did_nothing(value: object) -> bool:

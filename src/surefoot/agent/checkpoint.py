@@ -13,7 +13,7 @@ from surefoot.agent.repeats import Commit
 from surefoot.agent.results import Ending, Partial
 from surefoot.engine.browser.site_data import SiteData
 from surefoot.engine.values.journal import Entry
-from surefoot.engine.values.results import Request
+from surefoot.engine.values.writes import Request
 from surefoot.errors import InputError
 from surefoot.models import Message, Usage, dump_messages, load_messages
 from surefoot.storage import read_json, sole_use, write_atomic

@@ -11,9 +11,9 @@ from typing import Any, Generic, Literal, TypeVar, get_origin, get_type_hints
 from pydantic import BaseModel, ConfigDict, PydanticUserError, ValidationError, create_model
 from pydantic_core import to_json
 
-from surefoot.engine.browser.tab import Tab
 from surefoot.errors import InputError, PolicyError
 from surefoot.policy.origins import OriginPolicy, origin_of
+from surefoot.sdk import Tab
 from surefoot.tools.tool import Reply
 
 log = logging.getLogger(__name__)
@@ -60,7 +60,7 @@ class CustomTool:
             return Reply(f"{self.name} failed with {type(error).__name__}.", is_error=True, value=RuntimeError(error))
 
     def _admit(self, arguments: dict[str, Any], tab: Tab | None) -> dict[str, Any]:
-        url = tab.driver.main.url if tab else ""
+        url = tab.url if tab else ""
         if self.origins and not (origin_of(url) and OriginPolicy(self.origins).permits(url)):
             raise PolicyError("origin_denied", f"{self.name} works only on a page of {', '.join(self.origins)}.")
         try:

@@ -11,7 +11,7 @@ from typing import Self
 from pydantic import BaseModel
 
 from surefoot.agent.results import Evidence
-from surefoot.assist.page import glance, page_text
+from surefoot.engine.browser.calls import page_text, peek
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.values.results import CheckResult, Control
 from surefoot.engine.values.steps import Check, as_ref
@@ -35,7 +35,7 @@ class Snapshot(BaseModel):
 
     @classmethod
     async def of(cls, tab: Tab) -> Self:
-        view = await glance(tab, tab.driver.settings.budget)
+        view = await peek(tab, tab.settings.budget)
         text = "" if view.wall == "pdf" else await page_text(tab)  # No check looks inside a PDF.
         parts = [part for line in view.lines for part in line.parts]
         words = "".join(part if isinstance(part, str) else part.name for part in parts)

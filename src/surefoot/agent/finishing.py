@@ -9,7 +9,7 @@ from surefoot.agent.checkpoint import State
 from surefoot.agent.results import Ending, Evidence, Partial
 from surefoot.assist import quotes, schemas
 from surefoot.assist.extract import values_in
-from surefoot.assist.page import page_text
+from surefoot.engine.browser.calls import page_text
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.values.arguments import Arguments
 from surefoot.errors import InputError

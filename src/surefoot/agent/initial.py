@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from surefoot import sdk
 from surefoot.agent.calls import Calls
 from surefoot.agent.checkpoint import State
 from surefoot.agent.repeats import of_recipe
@@ -56,7 +57,11 @@ async def take_next(workspace: Workspace, calls: Calls, state: State, actions: S
     action = actions[state.setup_begun]
     state.setup_begun += 1
     if isinstance(action, Recipe):
-        reply, _ = await calls.guarded("the initial recipe", of_recipe(action), lambda: _replay(workspace, action))
+        reply, _ = await calls.guarded(
+            "the initial recipe",
+            of_recipe(action),
+            lambda: _replay(workspace, action),
+        )
     elif isinstance(action, str):
         reply, _ = await calls.call("browser_navigate", {"url": action}, trusted=True)
     else:
@@ -74,6 +79,6 @@ def _first_fault(reply: Reply) -> str:
 
 
 async def _replay(workspace: Workspace, recipe: Recipe) -> Reply:
-    run = await replay(await workspace.current_or_new(), recipe)
-    workspace.current = run.tab
+    run = await replay(sdk.public_tab(workspace.browser, await workspace.current_or_new()), recipe)
+    workspace.current = sdk.engine_tab(run.tab)
     return Reply(f"Step {run.failure.step}: {run.failure.message}" if run.failure else "", not run.ok, value=run)

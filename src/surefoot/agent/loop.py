@@ -65,9 +65,9 @@ class Loop:
             self.save()
 
     def save(self) -> None:
-        state, host = self._state, self._workspace.browser.host
+        state, browser = self._state, self._workspace.browser
         self._tally()
-        state.next_ref = next(host.ref_numbers)
+        state.next_ref = next(browser.ref_numbers)
         if (tab := self._calls.tab) and tab.url != state.avoid_url:
             state.url, state.tab = tab.url, tab.handle
         if self._job.save_recipe:
@@ -209,14 +209,14 @@ class Loop:
             self._tally()
             tool, arguments = (call.name, call.arguments) if call else (None, None)
             progress = Progress(self._state.steps, self._state.usage, tool, arguments, text, is_error)
-            self._job.on_progress(scrub(progress, self._workspace.browser.host.secrets.redact))
+            self._job.on_progress(scrub(progress, self._workspace.browser.secrets.redact))
 
     def _images(self, reply: Reply) -> tuple[Image, ...]:
         return tuple(Image.from_bytes(image.data, "image/jpeg") for image in reply.images if self._job.images)
 
     async def _keep_logins(self) -> None:
         if tab := self._calls.tab:
-            await keep_logins(tab, self._state)
+            await keep_logins(self._workspace.browser, tab, self._state)
 
     def _count_unproven(self) -> None:
         self._unproven += 1

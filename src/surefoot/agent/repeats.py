@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from surefoot.engine.act.targets import locate
+from surefoot.engine.browser.calls import control_named
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.refusals import Refusal
@@ -85,10 +85,9 @@ def _of_step(step: Step, name: str | None) -> Iterator[Commit]:
 
 async def _name(tab: Tab, target: str) -> str | None:
     unnamed = as_ref(target) or target.startswith("css=")
-    if not tab.driver.dialogs.open:
+    if not tab.dialog:
         try:
-            async with tab.call() as driver:
-                return tab.scrubbed((await locate(driver, target)).control.name)
+            return (await control_named(tab, target)).name
         except Refusal:
             pass  # An earlier step may be about to reveal it.
     return None if unnamed else target

@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from surefoot.engine.values.results import Request
 from surefoot.engine.values.steps import Check
+from surefoot.engine.values.writes import Request
 from surefoot.models import Usage
 
 Status = Literal["succeeded", "failed", "needs_input", "cancelled", "limit_reached"]

@@ -46,14 +46,14 @@ def pick_up(state: State, reconcile: Outcome | None, note: str | None, allow_rep
 
 async def open_page(workspace: Workspace, state: State, start_url: str | None) -> None:
     """Open the page that the run was last on, with its logins, or else the start page."""
-    host = workspace.browser.host
-    while next(host.ref_numbers) < state.next_ref:  # A ref in the old conversation must not name a new element.
+    browser = workspace.browser
+    while next(browser.ref_numbers) < state.next_ref:  # A ref in the old conversation must not name a new element.
         pass
     if not (url := state.url or start_url):
         workspace.current = workspace.browser.tabs[-1] if workspace.browser.tabs else None
         return
-    session = await host.open_session(state.logins) if state.logins else host.default_session
-    tab = workspace.current = await session.open(url)
+    session = await browser.open_session(state.logins) if state.logins else browser.default_session
+    tab = workspace.current = await browser.open(url, session)
     for snapshots in (state.ledger.start, state.ledger.before or {}):
         renamed = {tab.handle if name == state.tab else f"old {name}": each for name, each in snapshots.items()}
         snapshots.clear()

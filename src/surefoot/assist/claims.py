@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from surefoot.assist.page import glance, page_text
+from surefoot.engine.browser import calls
+from surefoot.engine.browser.calls import page_text, peek
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.observe.reading.passages import narrow
 from surefoot.engine.values.results import CheckResult, Verdict
@@ -22,7 +23,7 @@ async def verify_with_claims(
         raise InputError("bad_argument", f"Give 1 to {MOST_CHECKS} checks.")
     results: dict[Check, CheckResult] = {}
     if exact := [check for check in checks if check.kind != "claim"]:
-        results |= zip(exact, (await tab.verify(*exact, timeout=timeout)).checks, strict=True)
+        results |= zip(exact, (await calls.verify(tab, *exact, timeout=timeout)).checks, strict=True)
     claims = [check for check in checks if check.kind == "claim"]
     for target in dict.fromkeys(claim.target for claim in claims):
         about = {f"claim{number}": claim for number, claim in enumerate(claims, 1) if claim.target == target}
@@ -37,6 +38,6 @@ async def verify_with_claims(
 async def _state(tab: Tab, target: str | None, query: str) -> dict[str, str]:
     if target:
         return {"text": narrow(await page_text(tab, target), query, _BUDGET)}
-    view = await glance(tab, _BUDGET)  # Only the view has the fields' values and states.
+    view = await peek(tab, _BUDGET)  # Only the view has the fields' values and states.
     state = {"page": render_view(view, _BUDGET)}
     return state if view.complete else state | {"text": narrow(await page_text(tab), query, _BUDGET)}

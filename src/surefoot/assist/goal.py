@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from surefoot.assist.moves import NONE, PAGE_BUDGET, Chooser, Move, Values
 from surefoot.assist.page import without_refs
-from surefoot.assist.writes import Writes
-from surefoot.engine.act.targets import next_change
+from surefoot.engine.browser import calls
+from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
+from surefoot.engine.features.write_log import WriteLog
 from surefoot.engine.values.results import Receipt, View
 from surefoot.errors import SurefootError
 from surefoot.models import Models
@@ -24,14 +25,17 @@ _MOST_REPEATS = 2
 Ending = tuple[GoalStatus, str]
 
 
-async def pursue(tab: Tab, models: Models, goal: str, values: Values, *, max_steps: int, threshold: float) -> Pursuit:
+async def pursue(
+    browser: Browser, tab: Tab, models: Models, goal: str, values: Values, *, max_steps: int, threshold: float
+) -> Pursuit:
     """Work toward `goal` from the tab's page. Once a step is taken, no fault is raised: the caller must hear of it."""
-    view = await tab.observe(budget=PAGE_BUDGET)
-    return await _Pursuer(tab, Chooser(models, goal, values), view).run(max_steps, threshold)
+    view = await calls.observe(tab, budget=PAGE_BUDGET)
+    return await _Pursuer(browser, tab, Chooser(models, goal, values), view).run(max_steps, threshold)
 
 
 class _Pursuer:
-    def __init__(self, tab: Tab, chooser: Chooser, view: View) -> None:
+    def __init__(self, browser: Browser, tab: Tab, chooser: Chooser, view: View) -> None:
+        self._browser = browser
         self._tab = tab
         self._chooser = chooser
         self._view = view
@@ -79,16 +83,16 @@ class _Pursuer:
         if (step := await self._chooser.step(move, self._view)) is None:
             return "escalate", f"There is no value to {subject}. Give it in values."
 
-        writes = Writes(self._tab.session.host)
-        receipt = await self._tab.act(step, budget=PAGE_BUDGET)
+        log = WriteLog(self._browser, "form", "script")
+        receipt = await calls.act(self._tab, step, budget=PAGE_BUDGET)
         self._receipts.append(receipt)
-        await writes.settle(self._tab.driver.settings.settle_timeout)
-        if writes.sent():
+        writes = await log.settled(self._tab.settings.settle_timeout)
+        if writes.sent:
             self._wrote.add(place)
         await self._follow(receipt)
-        if receipt.steps[0].state == "unknown" or writes.unknown():
+        if receipt.steps[0].state == "unknown" or writes.unknown:
             return "escalate", "The last step may have taken effect. Look before you repeat it."
-        if writes.rejected():
+        if writes.rejected:
             return "escalate", "The site rejected a write."
         if any(event.kind == "blocked" for event in receipt.events):
             return "blocked", "The operator does not allow where the last step leads."
@@ -107,22 +111,21 @@ class _Pursuer:
 
     async def _follow(self, receipt: Receipt) -> None:
         """Go where the step led: to a tab that it opened, or back from one that it closed."""
-        tabs = self._tab.session.host.tabs
-        opened = [tabs[event.tab] for event in receipt.events if event.kind == "opened" and event.tab in tabs]
+        announced = (self._browser.find_tab(event.tab) for event in receipt.events if event.kind == "opened")
+        opened = list(filter(None, announced))
         if opened or (self._tab.closed and self._tab.opener):
             self._tab = opened[-1] if opened else self._tab.opener or self._tab
         elif receipt.view and not receipt.pending:
             self._view = receipt.view
             return
-        self._view = await self._tab.observe(budget=PAGE_BUDGET)
+        self._view = await calls.observe(self._tab, budget=PAGE_BUDGET)
 
     async def _await_change(self) -> bool:
         """Wait until the page differs. Asking the model about the same page again would only cost."""
-        before, until = _gist(self._view), time.monotonic() + self._tab.driver.settings.settle_timeout
+        before, until = _gist(self._view), time.monotonic() + self._tab.settings.settle_timeout
         while not self._view.dialog and time.monotonic() < until:
-            async with self._tab.call() as driver:
-                await next_change(driver, until - time.monotonic())
-            self._view = await self._tab.observe(budget=PAGE_BUDGET)
+            await calls.await_change(self._tab, until - time.monotonic())
+            self._view = await calls.observe(self._tab, budget=PAGE_BUDGET)
             if _gist(self._view) != before:
                 return True
         return False

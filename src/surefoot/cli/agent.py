@@ -19,7 +19,7 @@ from surefoot.errors import InputError
 from surefoot.models import Models
 from surefoot.models.outcomes import Extraction
 from surefoot.render.assisting import render_extraction
-from surefoot.sdk import browser_for
+from surefoot.sdk import Browser, engine_browser
 from surefoot.server.recordings import naming_recordings
 from surefoot.storage import read_json, read_text
 
@@ -75,7 +75,7 @@ def run(
     if checkpoint and resume and checkpoint.resolve() != resume.resolve():
         raise InputError("bad_argument", "A resumed run keeps its checkpoint. Drop --checkpoint.")
     schema = _schema(output_schema) if output_schema else {"type": "string"} if question else None
-    browser, display = browser_for(options.settings()), Display()
+    browser, display = Browser(options.settings()), Display()
     worker = agent.Agent(
         task,
         start_url=start_url,
@@ -91,7 +91,7 @@ def run(
     )
 
     async def work() -> agent.Result:
-        async with naming_recordings(browser):
+        async with naming_recordings(engine_browser(browser)):
             working = asyncio.create_task(
                 worker.run(resume=bool(resume), reconcile=reconcile, note=note, allow_repeat=allow_repeat)
             )

@@ -9,7 +9,8 @@ from importlib.util import find_spec
 from surefoot.cli.options import NO_OPTIONS, Options
 from surefoot.cli.running import run
 from surefoot.engine.browser.browser import Browser
-from surefoot.engine.values.builders import click
+from surefoot.engine.features.self_test import prove_input
+from surefoot.engine.features.standard import standard_browser
 from surefoot.errors import BrowserError, InputError, SurefootError
 from surefoot.settings import Settings
 from surefoot.storage import home, make_folders
@@ -18,7 +19,6 @@ from surefoot.tools.status import transport
 Finding = tuple[str, str, str]
 """The verdict (ok, note or FAIL), its subject, and detail or the fix."""
 
-_TEST_PAGE = "document.body.innerHTML = `<button onclick=\"this.textContent = 'Pressed'\">Press</button>`"
 _EXTRAS = {"av": "video", "pypdfium2": "PDF text", "pydantic_ai": "models"}
 
 
@@ -39,14 +39,14 @@ async def _examine(options: Options) -> AsyncIterator[Finding]:
     yield "ok", "Surefoot", f"{version('surefoot')} on Python {platform.python_version()}, {platform.platform()}"
     try:
         settings = options.settings()
-        browser = Browser(settings)
+        browser = standard_browser(settings)
     except SurefootError as error:
         yield "FAIL", "Settings", error.message
         return
     async with browser:
         chosen = "".join(f"\n       {name} = {value}" for name, value in settings.shown().items())
-        yield "ok", "Settings", browser.host.secrets.redact(f"home is {home()}{chosen or '; all are defaults'}")
-        if aliases := browser.host.secrets.aliases:
+        yield "ok", "Settings", browser.secrets.redact(f"home is {home()}{chosen or '; all are defaults'}")
+        if aliases := browser.secrets.aliases:
             yield "ok", "Secrets", ", ".join(aliases)
         for finding in _files(settings):
             yield finding
@@ -76,12 +76,12 @@ async def _browser(browser: Browser) -> AsyncIterator[Finding]:
     if settings.extension:
         print("     Asking the extension, which can take 35 s if it sleeps.", flush=True)
     try:
-        link = await browser.host.link()
+        link = await browser.connector.link()
         where = f" at {link.process.executable}" if link.process else ""
         yield "ok", "Browser", f"{link.version['product']}{where}, through {transport(settings)}"
         for note in link.process.notes if link.process else ():
             yield "note", "Browser", note
-        await _click(browser)
+        await prove_input(browser)
         yield "ok", "Input", "a click reached a test page"
     except (BrowserError, InputError) as error:
         yield "FAIL", "Browser", error.message
@@ -93,13 +93,3 @@ async def _browser(browser: Browser) -> AsyncIterator[Finding]:
     if installed or settings.extension:
         for hop in hops:
             yield "ok" if hop.holds else broken, f"Extension, {hop.name}", hop.detail
-
-
-async def _click(browser: Browser) -> None:
-    tab = await browser.open()
-    async with tab.call() as driver:
-        await driver.channel.send("Runtime.evaluate", expression=_TEST_PAGE)
-    receipt = await tab.act(click("Press"))
-    if not receipt.view or [control.name for control in receipt.view.controls] != ["Pressed"]:
-        message = f"A click did not reach a test page. {receipt.steps[0].message} Update the browser, or try another."
-        raise BrowserError("no_input", message)

@@ -41,7 +41,7 @@ def login(url: str, *, save: Path | None = None, options: Options = NO_OPTIONS) 
 
 async def _sign_in(settings: Settings, url: str, save: Path | None) -> None:
     async with naming_recordings(browser_for(settings)) as browser:
-        link = await browser.host.link()
+        link = await browser.connector.link()
         if link.process and link.process.headless:
             raise BrowserError("no_display", "There is no display for a window. Sign in elsewhere, and copy the file.")
         tab = await browser.open(url)
@@ -50,7 +50,7 @@ async def _sign_in(settings: Settings, url: str, save: Path | None) -> None:
         if save:
             if not link.alive:
                 raise BrowserError("browser_closed", "The browser quit, so nothing was saved. Close only its window.")
-            data = await tab.session.site_data()
+            data = await browser.site_data(tab.session)
             write_atomic(save, data.as_json())
             print(f"Saved {len(data.cookies)} cookies and the storage of {len(data.origins)} sites. Guard the file.")
     flag = f"--storage-state {shlex.quote(str(save.absolute()))}" if save else f"--profile {settings.profile}"

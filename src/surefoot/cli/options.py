@@ -14,7 +14,7 @@ from surefoot.settings import Settings, load_settings
 
 _HEADINGS = {
     "browser": "Which browser",
-    "output_dir": "Limits on the caller",
+    "output_dir": "SessionPolicy on the caller",
     "capture_network": "Recording",
     "viewport": "What pages see",
     "proxy": "Network",

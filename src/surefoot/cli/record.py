@@ -10,7 +10,7 @@ from cyclopts import Parameter
 from surefoot.cli.options import NO_OPTIONS, Options
 from surefoot.cli.parameters import Switch, Variables, parse_variables
 from surefoot.cli.running import run
-from surefoot.engine.features.action_recorder import Witness
+from surefoot.engine.features.action_recorder import ActionRecorder
 from surefoot.engine.values.journal import Entry
 from surefoot.errors import InputError
 from surefoot.recipes.report import step_text
@@ -59,15 +59,15 @@ def record(
 
 async def _record(url: str, output: Path, variables: dict[str, str], settings: Settings) -> int:
     async with naming_recordings(browser_for(settings)) as browser:
-        witness = Witness(browser.host)
+        recorder = ActionRecorder(browser)
         await browser.open(url)
         print("Recording. Close the window or press Ctrl+C to save.", file=sys.stderr, flush=True)
         try:
-            async with browser.host.idle.call():  # A person at work makes no calls, and is not idle.
-                await witness.finished.wait()
+            async with browser.connector.idle.call():  # A person at work makes no calls, and is not idle.
+                await recorder.finished.wait()
         except asyncio.CancelledError:
             pass  # Ctrl+C is how a recording is meant to end.
-        made = draft(witness.entries, variables, strict=False)
+        made = draft(recorder.entries, variables, strict=False)
         made.recipe.save(output)
     for number, step in enumerate(made.recipe.steps, 1):
         print(number, step_text(step))

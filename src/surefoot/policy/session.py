@@ -1,6 +1,6 @@
 """The operator's limits, as one session meets them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,13 +12,13 @@ from surefoot.settings import Settings
 
 
 @dataclass
-class Limits:
+class SessionPolicy:
     settings: Settings
     origins: OriginPolicy
     files: FilePolicy
     secrets: Secrets
-    guard_files: Callable[[], None]
-    """Keeps a local file, once it is open, from leading to others."""
+    file_hooks: Sequence[Callable[[], None]]
+    """Each is called before a local file is opened, so that it can be kept from leading to others."""
     downloaded: list[Path] = field(default_factory=list)
     tainted: bool = False
     """Whether a secret has gone into one of the session's pages."""
@@ -26,7 +26,8 @@ class Limits:
     def readable(self, path: str) -> Path:
         """A file that was granted, or one of the session's own downloads."""
         file = self.files.readable(path, self.downloaded)
-        self.guard_files()
+        for hook in self.file_hooks:
+            hook()
         return file
 
     def reveal(self, alias: str, frame_url: str, top_url: str) -> str:

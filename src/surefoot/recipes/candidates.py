@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from surefoot.engine.driver.refs import Element
+from surefoot.engine.features.finder import ElementHandle
 from surefoot.engine.values.results import Control
 from surefoot.recipes.format import FrameMark, Target
 from surefoot.recipes.meaning import Likeness, attribute_words, fold, harmless, likeness, plain
@@ -34,7 +34,7 @@ class Candidate:
 
     wanted: Target
     found: Target
-    element: Element
+    element: ElementHandle
     behind: bool = False
     section_remains: bool = False
 

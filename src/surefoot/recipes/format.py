@@ -8,8 +8,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
+from surefoot.engine.values.ops import OPS
 from surefoot.engine.values.quoting import clip, quote
-from surefoot.engine.values.steps import Check, Step, as_ref
+from surefoot.engine.values.steps import Check, OpName, Step, as_ref
 from surefoot.errors import InputError
 from surefoot.recipes.variables import NAME, names_in, render, render_url
 from surefoot.storage import read_json, write_atomic
@@ -113,10 +114,7 @@ class Navigate(_Step):
 class Act(_Step):
     """A step of browser_act."""
 
-    op: Literal[
-        "click", "fill", "type", "select", "check", "uncheck", "press", "hover", "drag", "scroll", "upload",
-        "dialog", "wait",
-    ]  # fmt: skip
+    op: OpName
     text: str | None = None
     options: tuple[str, ...] = ()
     secret: str | None = Field(None, description="An alias in the secrets file")
@@ -134,7 +132,7 @@ class Act(_Step):
     @model_validator(mode="after")
     def _complete(self) -> Self:
         # What a variable will make of a key or a direction is judged when it has a value.
-        open_ended = self.op in ("press", "scroll") and names_in(self.text or "")
+        open_ended = OPS[self.op].coded_text and names_in(self.text or "")
         if not open_ended:
             _as_value_error(lambda: self.step(_stand_in(self.target), _stand_in(self.to)))
         return self

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from surefoot.cdp.connection import Json
-from surefoot.engine.driver.driver import Driver
+from surefoot.engine.features.finder import Finder
 from surefoot.models import Choice, DecisionModel
 from surefoot.recipes.candidates import Candidate, attributes, clear_best, family
 from surefoot.recipes.format import Target
@@ -37,9 +37,9 @@ class Survey:
     """Those that are neither known to be something else, nor likely to be a look-alike."""
 
     @classmethod
-    async def of(cls, driver: Driver, target: Target) -> "Survey":
+    async def of(cls, finder: Finder, target: Target) -> "Survey":
         roles = [role for role in family(target.role) if role != "text" or target.role in ("text", "option")]
-        found = await candidates(driver, target, "survey", {"roles": roles})
+        found = await candidates(finder, target, "survey", {"roles": roles})
         allowed = [each for each in found if not each.forbidden]
         named = [each for each in allowed if each.likeness >= Likeness.CLOSE]
         possible = [each for each in allowed if not each.may_be_look_alike(named)]

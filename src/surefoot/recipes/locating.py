@@ -6,10 +6,7 @@ import time
 from typing import Literal
 
 from surefoot.cdp.connection import Json
-from surefoot.engine.act.targets import next_change
-from surefoot.engine.driver.driver import Driver
-from surefoot.engine.driver.frames import DocumentGone
-from surefoot.engine.observe.fingerprints import sightings
+from surefoot.engine.features.finder import Finder
 from surefoot.recipes.candidates import ATTRIBUTES, Candidate, clear_best
 from surefoot.recipes.format import Target
 from surefoot.recipes.meaning import Likeness
@@ -18,32 +15,29 @@ from surefoot.recipes.targets import target_of
 _MARGIN = 1.0
 
 
-async def locate(driver: Driver, target: Target, seconds: float = 0) -> Candidate | None:
+async def locate(finder: Finder, target: Target, seconds: float = 0) -> Candidate | None:
     """The one element that a locator matches and that still means the same, waiting `seconds` for it."""
     until = time.monotonic() + seconds
     while True:
-        found = await _seek(driver, target)
+        found = await _seek(finder, target)
         if found or time.monotonic() >= until:
             return found
-        await next_change(driver, until - time.monotonic())
+        await finder.await_change(until - time.monotonic())
 
 
-async def _seek(driver: Driver, target: Target) -> Candidate | None:
+async def _seek(finder: Finder, target: Target) -> Candidate | None:
     selectors = _selectors(target)
     wanted = {"name": "", "label": "", "text": target.role == "text", "selectors": selectors}
     if selectors and target.name and target.unique:
         # Names take a search of the page. An attribute is found at once, and the name then need only agree.
-        found = _choose(await candidates(driver, target, "seek", wanted))
+        found = _choose(await candidates(finder, target, "seek", wanted))
         if found and found.named and found.agreeing and found.same_section and not found.behind:
             return found
-    return _choose(await candidates(driver, target, "seek", wanted | {"name": target.name, "label": target.label}))
+    return _choose(await candidates(finder, target, "seek", wanted | {"name": target.name, "label": target.label}))
 
 
-async def candidates(driver: Driver, target: Target, how: Literal["seek", "survey"], wanted: Json) -> list[Candidate]:
-    try:
-        seen = await sightings(driver, how, {"row": target.row, "section": target.section} | wanted)
-    except DocumentGone:
-        return []  # The next document may have it.
+async def candidates(finder: Finder, target: Target, how: Literal["seek", "survey"], wanted: Json) -> list[Candidate]:
+    seen = await finder.sightings(how, {"row": target.row, "section": target.section} | wanted)
     return [
         Candidate(target, target_of(each.fingerprint), each.element, each.behind, each.section_remains) for each in seen
     ]

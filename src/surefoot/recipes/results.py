@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from surefoot.engine.browser.tab import Tab
-from surefoot.engine.values.results import Control, Request, State
+from surefoot.engine.values.results import Control, State
+from surefoot.engine.values.writes import Request, Writes
 from surefoot.recipes.format import Recipe, Target
 from surefoot.recipes.healing import Healer
+from surefoot.sdk import Tab
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +53,7 @@ class Run:
     requests: tuple[Request, ...]
     """The writes that it caused, and the reads that failed."""
     seconds: float
+    writes: Writes = field(default=Writes(), metadata={"internal": True})
 
     @property
     def ok(self) -> bool:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from surefoot.cdp.connection import Json
-from surefoot.engine.browser.session import Session
 from surefoot.engine.features.action_recorder import alias_for
 from surefoot.engine.values.journal import Entry
 from surefoot.engine.values.steps import Check, Step, as_ref
@@ -15,6 +14,7 @@ from surefoot.recipes.format import VERSION, Recipe, Target, variables_of
 from surefoot.recipes.parameters import Parameters
 from surefoot.recipes.targets import target_of, without_text
 from surefoot.recipes.variables import NAME
+from surefoot.sdk import Session, engine_session
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,7 @@ def from_session(
     `variables` gives names to values that were used, as in `{"email": "ada@example.com"}`. `steps` chooses entries of
     the journal, counting from 1.
     """
-    return draft(chosen(list(session.journal), steps), variables or {}).recipe
+    return draft(chosen(list(engine_session(session).journal), steps), variables or {}).recipe
 
 
 def chosen(journal: Sequence[Entry], numbers: Iterable[int] | None) -> list[Entry]:
@@ -107,7 +107,7 @@ class _Writer:
             "files": [text(file) for file in step.files],
         }
         if step.text is not None:
-            written["text"] = self._parameters.whole(step.text) if step.op in ("press", "scroll") else text(step.text)
+            written["text"] = self._parameters.whole(step.text) if step.traits.coded_text else text(step.text)
         if step.text and step.op in ("fill", "type") and entry.target and entry.target.get("masked"):
             return self._without_password(written, step.text, entry.target["name"])
         return written

@@ -3,14 +3,12 @@
 import json
 from collections.abc import Sequence
 
-from surefoot.engine.driver.console import Logged
-from surefoot.engine.driver.downloads import Download
-from surefoot.engine.driver.network import Exchange
 from surefoot.engine.features.page_code.runner import ScriptResult
 from surefoot.engine.features.page_code.webmcp import PageTool
 from surefoot.engine.observe.reading.paging import quoted
+from surefoot.engine.values.diagnostics import Download, Logged, LoggedRequest
 from surefoot.engine.values.quoting import clip, quote
-from surefoot.engine.values.results import Request
+from surefoot.engine.values.writes import Request
 from surefoot.render.events import artifact_text
 from surefoot.render.lines import cut, size
 from surefoot.render.receipt import render_receipt
@@ -37,12 +35,12 @@ def console_line(entry: Logged) -> str:
     return f"{entry.level} {quote(entry.text, 500)} {entry.source.replace(' ', '%20')}".rstrip()
 
 
-def exchange_line(exchange: Exchange, request: Request) -> str:
-    """`request` is the exchange's summary, without secrets."""
-    words = [str(exchange.number), request.method, clip(request.url, 200).replace(" ", "%20"), outcome(request)]
-    words.append(exchange.type.lower())
-    if exchange.ended is not None:
-        words += [amount(exchange.size)] * bool(exchange.size) + [duration(exchange.ended - exchange.began)]
+def request_line(logged: LoggedRequest) -> str:
+    request = logged.request
+    words = [str(logged.number), request.method, clip(request.url, 200).replace(" ", "%20"), outcome(request)]
+    words.append(logged.type.lower())
+    if logged.seconds is not None:
+        words += [amount(logged.size)] * bool(logged.size) + [duration(logged.seconds)]
     elif request.status:
         words.append("open or unread")
     return " ".join(words)

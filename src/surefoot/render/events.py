@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from surefoot.engine.values.quoting import clip, quote
-from surefoot.engine.values.results import Event, Image, Request
+from surefoot.engine.values.results import Event, Image
+from surefoot.engine.values.writes import Request
 from surefoot.policy.origins import origin_of
-from surefoot.render.lines import address, inert
+from surefoot.render.lines import Vital, address, inert
 from surefoot.storage import Artifact
 
 _MOST_REQUESTS = 8
@@ -54,9 +55,12 @@ def request_lines(requests: Sequence[Request], page: str) -> list[str]:
 
     # When there are too many to list, the failures must not be the ones that go.
     ordered = requests if len(requests) <= _MOST_REQUESTS else sorted(requests, key=lambda each: not each.failed)
-    runs = [(line, len(list(run))) for line, run in groupby(map(text, ordered))]
-    lines = [line + (f" ×{count}" if count > 1 else "") for line, count in runs[:_MOST_REQUESTS]]
-    rest = sum(count for _, count in runs[_MOST_REQUESTS:])
+    runs = [list(run) for _, run in groupby(ordered, text)]
+    lines: list[str] = []
+    for first, *repeats in runs[:_MOST_REQUESTS]:
+        line = text(first) + (f" ×{len(repeats) + 1}" if repeats else "")
+        lines.append(Vital(line) if first.writes and first.failed else line)
+    rest = sum(map(len, runs[_MOST_REQUESTS:]))
     return lines + [f"More: {rest} requests. See browser_inspect network."] * bool(rest)
 
 
@@ -97,4 +101,4 @@ def _event(event: Event, current: str) -> Iterator[str]:
         case "blocked":
             yield f"Blocked: {url} is not allowed by the operator."
         case _:
-            yield f"Note: {event.text}"
+            yield Vital(f"Note: {event.text}")

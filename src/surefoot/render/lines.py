@@ -1,7 +1,7 @@
 """Lines of the view as text. Page text is escaped so that it cannot pass for a control, a step or a note of ours."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from surefoot.engine.values.quoting import clip, quote
@@ -27,6 +27,10 @@ _SHORTEST_LINE = 120
 _FRAME_MARKS = {"frame": "", "frame_loading": " is loading", "frame_failed": " could not be loaded"}
 
 
+class Vital(str):
+    """A line that is among the last to go when there is too little room."""
+
+
 def size(text: str) -> int:
     return len(text.encode(errors="replace"))
 
@@ -39,7 +43,7 @@ def cut(text: str, most: int) -> str:
     return data[: most - 3].decode(errors="ignore") + "…" if most >= 3 else ""
 
 
-def fit(lines: Sequence[str], room: int, vital: Callable[[str], object] = lambda _: False) -> str:
+def fit(lines: Sequence[str], room: int) -> str:
     """The lines in at most `room` bytes, and a note if that is not all of them.
 
     Long lines are shortened first. Then lines go from the end, and the vital ones only after all others.
@@ -48,7 +52,7 @@ def fit(lines: Sequence[str], room: int, vital: Callable[[str], object] = lambda
         return cut(whole, room)
     left = room - size(_OVERFLOW)
     kept: dict[int, str] = {}
-    for index in sorted(range(len(lines)), key=lambda index: not vital(lines[index])):
+    for index in sorted(range(len(lines)), key=lambda index: not isinstance(lines[index], Vital)):
         text = cut(lines[index], min(max(room // 4, _SHORTEST_LINE), left - 1))
         if text != lines[index] and size(text) < _SHORTEST_LINE // 3:
             break

@@ -1,6 +1,5 @@
 """A receipt, and the results of checks."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -9,12 +8,10 @@ from surefoot.engine.values.results import CheckResult, Receipt, StepResult, Ver
 from surefoot.engine.values.steps import Check
 from surefoot.render.changes import render_changes
 from surefoot.render.events import event_lines, pending_line, request_lines
-from surefoot.render.lines import control_name, control_text, fit, size
+from surefoot.render.lines import Vital, control_name, control_text, fit, size
 from surefoot.render.view import render_view
 
 _STEPS_LISTED = 12
-_BAD_NEWS = re.compile(r"\d+ (?:refused|failed|unknown) |failed: |Pending: |Note: |[A-Z]+ \S+ \S+ \(failed\)")
-"""The lines that are the last to go when there is too little room."""
 
 
 def render_receipt(receipt: Receipt, budget: int) -> str:
@@ -33,9 +30,9 @@ def render_receipt(receipt: Receipt, budget: int) -> str:
         where = "Also new" if view and view.narrowed else "Off screen"
         lines.append(f"{where}: {quote_all(receipt.off_screen, 3)}")
     if view and view.narrowed and _seems_idle(receipt):
-        lines.append("Note: no write followed the click, and the markup did not change.")
-    lines += [*pending_line(receipt.pending, page), *map(check_line, receipt.checks), *navigated]
-    text = fit(lines, budget * 2 // 3 if view else budget, _BAD_NEWS.match)
+        lines.append(Vital("Note: no write followed the click, and the markup did not change."))
+    lines += [*map(Vital, pending_line(receipt.pending, page)), *map(check_line, receipt.checks), *navigated]
+    text = fit(lines, budget * 2 // 3 if view else budget)
     if view is None:
         return text
     room = budget - size(text) - 1
@@ -51,7 +48,7 @@ def _seems_idle(receipt: Receipt) -> bool:
 
 
 def render_verdict(verdict: Verdict, budget: int) -> str:
-    return fit([check_line(result) for result in verdict.checks], budget, _BAD_NEWS.match)
+    return fit([check_line(result) for result in verdict.checks], budget)
 
 
 def check_text(check: Check) -> str:
@@ -60,7 +57,7 @@ def check_text(check: Check) -> str:
 
 def check_line(result: CheckResult) -> str:
     if not result.passed:
-        return f"failed: {check_text(result.check)}. {result.message}"
+        return Vital(f"failed: {check_text(result.check)}. {result.message}")
     remark = " (it held before too, so it proves nothing about this action)" if result.held_before else ""
     return f"passed: {check_text(result.check)}{remark}{result.message and '. ' + result.message}"
 
@@ -90,5 +87,6 @@ def _step_lines(results: Sequence[StepResult], terse: bool) -> Iterator[str]:
             yield f"{run[0][0]}-{run[-1][0]} {state}"
             continue
         for number, result in run:
-            yield f"{number} {result.state} {step_text(result)}{result.message and ': ' + result.message}"
+            line = f"{number} {result.state} {step_text(result)}{result.message and ': ' + result.message}"
+            yield line if result.state in ("done", "skipped") else Vital(line)
             yield from (f"  {control_text(candidate)}" for candidate in result.candidates)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from surefoot.engine.values.quoting import clip, quote, quote_all
 from surefoot.engine.values.results import Beyond, Found, Line, View
 from surefoot.render.events import event_lines, pending_line
-from surefoot.render.lines import address, cut, fit, inert, line_text, opens_like_ours, size
+from surefoot.render.lines import Vital, address, cut, fit, inert, line_text, opens_like_ours, size
 
 _WALLS = {
     "captcha": "Wall: a CAPTCHA. Hand over to a person to solve it.",
@@ -56,10 +56,11 @@ def render_matches(view: View) -> list[str]:
 
 
 def render_view(view: View, budget: int) -> str:
-    vital = [heading(view), *notices(view), *missing_line(view.missing)]
-    top = [*event_lines(view.events, view.tab), *pending_line(view.pending, view.url), *vital]
+    news = [*event_lines(view.events, view.tab), *pending_line(view.pending, view.url)]
+    # No news is vital here, since it must not crowd out the heading.
+    top = [*map(str, news), *map(Vital, [heading(view), *notices(view), *missing_line(view.missing)])]
     if view.narrowed:
-        return fit([*top, *render_matches(view)], budget, vital.__contains__)
+        return fit([*top, *render_matches(view)], budget)
     above = _beyond("Above", view.above)
     below = _beyond("Below", view.below) or (
         ["Below: more text."] if not view.complete and view.screen < view.screens else []
@@ -71,7 +72,7 @@ def render_view(view: View, budget: int) -> str:
     body = _body(view.lines, budget - size("\n".join([*top, *above, *below])) - 1) if view.lines else []
     if not view.lines and not notices(view):
         body = ["Note: there is nothing to show here."]
-    return fit([*top, *above, *body, *below], budget, vital.__contains__)
+    return fit([*top, *above, *body, *below], budget)
 
 
 def _beyond(side: str, beyond: Beyond | None) -> list[str]:

@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
+from surefoot import sdk
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.site_data import SiteData
 from surefoot.engine.browser.tab import Tab
-from surefoot.engine.values.results import Request
+from surefoot.engine.values.writes import Request
 from surefoot.errors import SurefootError
 from surefoot.recipes.format import Act, Expect, Recipe, variables_of
 from surefoot.recipes.replaying import Replay
 from surefoot.recipes.results import Run
-from surefoot.recipes.writes import own_writes, write_text, writes
 from surefoot.rows.ledger import Outcome
 
 
@@ -65,10 +65,12 @@ class BrowserWorker:
 
     async def prepare(self, values: Mapping[str, str]) -> None:
         await self.close()
-        host, job = self._browser.host, self._job
-        session = host.default_session if self._shared else await host.open_session(self._seed)
-        self._tab = await session.open()
-        self._replay = Replay(self._tab, job.recipe, {**values, **job.variables}, base_url=job.base_url)
+        browser, job = self._browser, self._job
+        session = browser.default_session if self._shared else await browser.open_session(self._seed)
+        self._tab = await browser.open(session=session)
+        self._replay = Replay(
+            sdk.public_tab(browser, self._tab), job.recipe, {**values, **job.variables}, base_url=job.base_url
+        )
 
     async def run(self) -> Outcome:
         assert self._replay
@@ -76,14 +78,14 @@ class BrowserWorker:
         if run.failure and run.done == 0 and not set(variables_of(run.recipe.steps[0])) & set(self._job.columns):
             raise NotStarted("not_started", f"The recipe's first page did not open. {run.failure.message}")
         outcome = outcome_of(run)
-        return replace(outcome, error=run.tab.scrubbed(outcome.error))
+        return replace(outcome, error=self._browser.secrets.redact(outcome.error))
 
     async def close(self) -> None:
         first, self._tab = self._tab, None
         if first and not self._shared:
-            await first.session.close()
+            await self._browser.close_session(first.session)
         elif first:
-            for tab in first.session.tabs:
+            for tab in self._browser.tabs:
                 if _descends(tab, first):
                     await tab.close()
 
@@ -100,7 +102,7 @@ def outcome_of(run: Run) -> Outcome:
         error = f"No check follows {_told(doubtful[-1])}."
     else:
         return Outcome("done", run.outputs)
-    if taken := [each for each in writes(run.requests) if not 400 <= (each.status or 0) < 500]:
+    if taken := run.writes.maybe_taken:
         return Outcome("uncertain", run.outputs, f"{error} The site may have taken {_told(taken[-1])}.")
     return Outcome("uncertain" if run.failure and run.failure.state == "unknown" else "failed", run.outputs, error)
 
@@ -108,9 +110,8 @@ def outcome_of(run: Run) -> Outcome:
 def _unconfirmed(run: Run) -> list[Request]:
     """The site's own writes that went badly or have no answer yet, unless the recipe went on to check the outcome."""
     last = next((step for step in reversed(run.recipe.steps) if isinstance(step, Act | Expect)), None)
-    own = own_writes(run.requests, run.tab.url)
-    return [] if isinstance(last, Expect) else [each for each in own if each.failed or each.status is None]
+    return [] if isinstance(last, Expect) else run.writes.unconfirmed
 
 
 def _told(request: Request) -> str:
-    return f"{write_text(request)} ({request.status or 'no answer'})"
+    return f"{request.brief} ({request.status or 'no answer'})"

@@ -11,7 +11,7 @@ from typing import Any
 
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
-from surefoot.engine.values.results import Event
+from surefoot.engine.features.takeover import held_by_person
 from surefoot.errors import BrowserError
 from surefoot.sdk import browser_for
 from surefoot.server.recordings import naming_recordings
@@ -20,7 +20,6 @@ from surefoot.tools import catalogue
 from surefoot.tools.tool import Reply
 from surefoot.tools.workspace import Workspace
 
-_LONGEST_HOLD = 24 * 3600
 _LONGEST_KEPT_REPLY = 8000
 
 
@@ -58,7 +57,7 @@ class Desk:
         """What a slow call is waiting for."""
         if self.held:
             return "Waiting for the person to hand the browser back"
-        return self.browser.host.activity or "Waiting for the page"
+        return self.browser.connector.activity or "Waiting for the page"
 
     @property
     def idle_seconds(self) -> float:
@@ -82,11 +81,8 @@ class Desk:
         """
         self._free.clear()
         try:
-            async with tab.call(seconds=_LONGEST_HOLD) as driver:
-                try:
-                    yield
-                finally:
-                    driver.tell(Event("note", "A person took over this tab, and has handed it back."))
+            async with held_by_person(tab):
+                yield
         finally:
             self._last_used = time.monotonic()
             self._free.set()

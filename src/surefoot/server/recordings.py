@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from surefoot.engine.browser.browser import Browser
+from surefoot.engine.features.recorders import Recorders
 from surefoot.render.events import artifact_text
 
 
@@ -15,5 +16,5 @@ async def naming_recordings(browser: Browser) -> AsyncIterator[Browser]:
         async with browser:
             yield browser
     finally:
-        for file in browser.host.recorders.files:
+        for file in browser.feature(Recorders).files:
             print(f"Saved {artifact_text(file)}", file=sys.stderr)

@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field
 
 from surefoot.assist.goal import pursue
 from surefoot.assist.moves import parse_values
-from surefoot.assist.page import page_text
+from surefoot.engine.browser.calls import page_text
 from surefoot.engine.values.journal import Entry
 from surefoot.errors import InputError
 from surefoot.models import configured
@@ -50,13 +50,19 @@ async def goal(workspace: Workspace, given: Goal) -> Reply:
     values = parse_values(given.values)
     path = None
     if given.save_as:  # A bad path is refused before anything is done.
-        path = workspace.browser.host.files.writable(given.save_as + ".json" * (not Path(given.save_as).suffix))
+        path = workspace.browser.files.writable(given.save_as + ".json" * (not Path(given.save_as).suffix))
     earlier = {id(entry): entry for entry in tab.session.journal}
     pursuit = await pursue(
-        tab, workspace.models, given.goal, values, max_steps=given.max_steps, threshold=settings.goal_threshold
+        workspace.browser,
+        tab,
+        workspace.models,
+        given.goal,
+        values,
+        max_steps=given.max_steps,
+        threshold=settings.goal_threshold,
     )
     if workspace.current is tab:
-        workspace.current = workspace.browser.host.tabs.get(pursuit.view.tab, tab)
+        workspace.current = workspace.browser.find_tab(pursuit.view.tab) or tab
     failed = pursuit.status in ("blocked", "max_steps")
     entries = [entry for entry in tab.session.journal if id(entry) not in earlier]
     notes = (_save(path, entries) if pursuit.status == "done" else "No recipe was saved.",) if path else ()

@@ -4,11 +4,12 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import Field, field_validator
 
+from surefoot.engine.browser import calls
 from surefoot.engine.browser.tab import Tab
-from surefoot.engine.driver.navigation import Go
+from surefoot.engine.features import screenshots
 from surefoot.engine.observe.reading import Reading
 from surefoot.engine.values.results import Found, Image, Receipt, Verdict, View
-from surefoot.engine.values.steps import Check, Step
+from surefoot.engine.values.steps import Check, Go, Step
 from surefoot.errors import InputError
 from surefoot.render import describe
 from surefoot.render.changes import render_changes
@@ -25,10 +26,10 @@ def reply_for(tab: Tab, value: View | Found | Receipt | Verdict | Reading | Imag
     """The reply for a value, led by whatever has happened to the tab that the caller has not heard of."""
     view = value.view if isinstance(value, Receipt) else value
     image = view if isinstance(view, Image) else view.image if isinstance(view, View) else None
-    notes = event_lines(tab.scrubbed(tab.driver.take_events()), tab.handle)
+    notes = event_lines(tab.take_events(), tab.handle)
     if image and image is not value:
         notes.append(image_text(image))
-    room = (budget or tab.driver.settings.budget) - sum(size(note) + 1 for note in notes)
+    room = (budget or tab.settings.budget) - sum(size(note) + 1 for note in notes)
     failed = isinstance(value, Receipt | Verdict) and not value.ok
     return Reply("\n".join([*notes, describe(value, room)]), failed, (image,) if image else (), value)
 
@@ -52,18 +53,18 @@ async def navigate(workspace: Workspace, given: Navigate) -> Reply:
         raise InputError("bad_argument", "Give either url or go. With new, give url.")
     if given.new is None:
         tab = workspace.tab(given.tab) if given.tab or given.go else await workspace.current_or_new()
-        return reply_for(tab, await tab.navigate(given.url or None, go=given.go, find=given.find))
+        return reply_for(tab, await calls.navigate(tab, given.url or None, go=given.go, find=given.find))
     browser = workspace.browser
     beside = browser.tab(given.tab) if given.tab else workspace.current
     if given.new == "session":
-        session = await browser.new_session()
+        session = await browser.open_session()
     else:
-        session = beside.session if beside and beside.session in browser.sessions else browser.host.default_session
-    tab = await session.open()
+        session = beside.session if beside and beside.session in browser.sessions else browser.default_session
+    tab = await browser.open(session=session)
     try:
-        view = await tab.navigate(given.url, find=given.find)
+        view = await calls.navigate(tab, given.url, find=given.find)
     except BaseException:
-        await (session if given.new == "session" else tab).close()
+        await (browser.close_session(session) if given.new == "session" else tab.close())
         raise
     workspace.current = tab
     return reply_for(tab, view)
@@ -81,9 +82,9 @@ class Observe(_Searching):
 async def observe(workspace: Workspace, given: Observe) -> Reply:
     tab = workspace.tab(given.tab, [given.within])
     if given.find:
-        return reply_for(tab, await tab.find(given.find, within=given.within), given.budget)
-    before = tab.scrubbed(tab.driver.shown)
-    view = await tab.observe(within=given.within, budget=given.budget)
+        return reply_for(tab, await calls.find(tab, given.find, within=given.within), given.budget)
+    before = tab.shown
+    view = await calls.observe(tab, within=given.within, budget=given.budget)
     if given.changes and not given.within and not view.events and not view.image:
         return Reply(render_changes(before, view, given.budget or workspace.settings.budget), value=view)
     return reply_for(tab, view, given.budget)
@@ -106,10 +107,10 @@ class Act(_Searching):
 
 async def act(workspace: Workspace, given: Act) -> Reply:
     tab = workspace.tab(given.tab, [step.target for step in given.steps])
-    receipt = await tab.act(*given.steps, expect=given.expect, find=given.find)
+    receipt = await calls.act(tab, *given.steps, expect=given.expect, find=given.find)
     workspace.return_to_opener()
     if receipt.view and any(event.kind == "opened" and event.tab == receipt.view.tab for event in receipt.events):
-        workspace.current = workspace.browser.host.tabs.get(receipt.view.tab, workspace.current)
+        workspace.current = workspace.browser.find_tab(receipt.view.tab) or workspace.current
     return reply_for(tab, receipt)
 
 
@@ -127,7 +128,7 @@ class Read(TabArguments):
 
 async def read(workspace: Workspace, given: Read) -> Reply:
     tab = workspace.tab(given.tab, [given.target])
-    return reply_for(tab, await tab.read(**given.model_dump(exclude={"tab"})), given.budget)
+    return reply_for(tab, await calls.read(tab, **given.model_dump(exclude={"tab"})), given.budget)
 
 
 class Screenshot(TabArguments):
@@ -141,7 +142,7 @@ class Screenshot(TabArguments):
 
 async def screenshot(workspace: Workspace, given: Screenshot) -> Reply:
     tab = workspace.tab(given.tab, [given.target])
-    return reply_for(tab, await tab.screenshot(**given.model_dump(exclude={"tab"})))
+    return reply_for(tab, await screenshots.screenshot(tab, **given.model_dump(exclude={"tab"})))
 
 
 TOOLS = (

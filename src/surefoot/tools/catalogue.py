@@ -57,7 +57,7 @@ def schema_of(tool: Tool, settings: Settings) -> Json:
 async def call(workspace: Workspace, name: str, arguments: Any) -> Reply:
     """Run a tool. Whatever goes wrong comes back as a reply, and the workspace lives on."""
     began = time.monotonic()
-    redact = workspace.browser.host.secrets.redact
+    redact = workspace.browser.secrets.redact
     try:
         tools = {tool.name: tool for tool in offered(workspace.settings)}
         if name not in tools:

@@ -7,10 +7,10 @@ from typing import ClassVar, Literal
 from pydantic import Field
 
 from surefoot.engine.browser.tab import Tab
-from surefoot.engine.features.recorders.bodies import without_secrets
+from surefoot.engine.features.recorders import Recorders
 from surefoot.engine.values.quoting import quote
-from surefoot.errors import InputError, PolicyError
-from surefoot.render.diagnostics import console_line, download_line, exchange_line, fits, framed, render_journal
+from surefoot.errors import InputError
+from surefoot.render.diagnostics import console_line, download_line, fits, framed, render_journal, request_line
 from surefoot.render.events import artifact_text
 from surefoot.render.lines import cut
 from surefoot.storage import Artifact, write_atomic
@@ -35,19 +35,17 @@ async def inspect(workspace: Workspace, given: Inspect) -> Reply:
     if given.request is not None:
         if given.what != "network" and "what" in given.model_fields_set:
             raise InputError("bad_argument", 'A request is shown only with what "network".')
-        return await _body(workspace.tab(given.tab), given.request, budget)
+        return await _body(workspace.browser.feature(Recorders), workspace.tab(given.tab), given.request, budget)
     if given.what == "status":
-        recordings = [f"Recorded: {artifact_text(file)}" for file in workspace.browser.host.recorders.files[-5:]]
+        recordings = [f"Recorded: {artifact_text(file)}" for file in workspace.browser.feature(Recorders).files[-5:]]
         return Reply(cut("\n".join([*await status(workspace), *recordings]), budget))
-    # The journals are ours, so they can be read while the page hangs, which is when they are most wanted.
     tab = workspace.tab(given.tab)
-    console, network = tab.driver.console, tab.driver.network
     if given.what == "console":
-        lines = [console_line(tab.scrubbed(entry)) for entry in console.entries]
-        noun, total = "console messages", console.total
+        entries, total = tab.console()
+        lines, noun = list(map(console_line, entries)), "console messages"
     elif given.what == "network":
-        lines = [exchange_line(each, tab.scrubbed(each.summary())) for each in network.exchanges]
-        noun, total = "requests", network.total
+        requests, total = tab.requests()
+        lines, noun = list(map(request_line, requests)), "requests"
     else:
         lines = [download_line(tab.scrubbed(each)) for each in tab.session.downloads]
         noun, total = "downloads", len(lines)
@@ -56,19 +54,14 @@ async def inspect(workspace: Workspace, given: Inspect) -> Reply:
 
 async def save(tab: Tab, name: str, content: str | bytes) -> Artifact:
     """Put what is too large for a reply into a new file."""
-    path = tab.session.limits.files.fresh(name)
+    path = tab.session.policy.files.fresh(name)
     await asyncio.to_thread(write_atomic, path, content)
     return await asyncio.to_thread(Artifact.of, path)
 
 
-async def _body(tab: Tab, number: int, budget: int) -> Reply:
-    if not tab.driver.settings.capture_network:
-        raise PolicyError("capture_off", "Response bodies are not kept. The operator can pass --capture-network.")
-    bodies = tab.session.host.recorders.bodies.get(tab.driver)
-    if bodies is None:
-        raise InputError("unknown_request", "The bodies went with the tab's page. Make the request again.")
-    body = await bodies.get(number)
-    content = await asyncio.to_thread(without_secrets, body.content, tab.session.limits)
+async def _body(recorders: Recorders, tab: Tab, number: int, budget: int) -> Reply:
+    body = await recorders.body(tab, number)
+    content = body.content
     lead = f"Response {number}, {quote(tab.scrubbed(body.mime), 50)}:"
     name = f"response-{number}{mimetypes.guess_extension(body.mime) or '.bin'}"
     if isinstance(content, bytes):

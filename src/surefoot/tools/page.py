@@ -6,7 +6,9 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
-from surefoot.engine.features import print_pdf, saved_state
+from surefoot.engine.browser import calls
+from surefoot.engine.features import appearance, print_pdf, saved_state
+from surefoot.engine.features.recorders import Recorders
 from surefoot.errors import InputError
 from surefoot.render.events import artifact_text
 from surefoot.render.trace import trace_html
@@ -54,14 +56,14 @@ async def _resize(workspace: Workspace, given: Page) -> Reply:
     if size is None:
         raise InputError("bad_argument", "Give the size as value, such as 800x600.")
     tab = workspace.tab(given.tab)
-    return reply_for(tab, await print_pdf.resize(tab, int(size[1]), int(size[2])))
+    return reply_for(tab, await appearance.resize(tab, int(size[1]), int(size[2])))
 
 
 async def _media(workspace: Workspace, given: Page) -> Reply:
     if not given.words:
         raise InputError("bad_argument", "Give the media as value, such as dark, print or reset.")
     tab = workspace.tab(given.tab)
-    return reply_for(tab, await print_pdf.emulate_media(tab, given.words))
+    return reply_for(tab, await appearance.emulate_media(tab, given.words))
 
 
 async def _dialogs(workspace: Workspace, given: Page) -> Reply:
@@ -69,35 +71,35 @@ async def _dialogs(workspace: Workspace, given: Page) -> Reply:
     if policy is None:
         raise InputError("bad_argument", "Give the policy as value: accept, dismiss or ask.")
     tab = workspace.tab(given.tab)
-    async with tab.call() as driver:
-        driver.dialogs.policy = policy
-        # The open one was never read with this policy in mind, so it does not get confirmed by it.
-        waiting = " The one that is open still needs a dialog step." if driver.dialogs.open else ""
+    await calls.set_dialog_policy(tab, policy)
+    # The open one was never read with this policy in mind, so it does not get confirmed by it.
+    waiting = " The one that is open still needs a dialog step." if tab.dialog else ""
     effect = "wait for your answer" if policy == "ask" else f"are {policy}ed and reported"
     return Reply(f"From now on, dialogs in {tab.handle} {effect}.{waiting}")
 
 
 async def _save_state(workspace: Workspace, given: Page) -> Reply:
-    return _saved("State", await saved_state.save_state(workspace.tab(given.tab).session, given.path or "state.json"))
+    session = workspace.tab(given.tab).session
+    return _saved("State", await saved_state.save_state(workspace.browser, session, given.path or "state.json"))
 
 
 async def _load_state(workspace: Workspace, given: Page) -> Reply:
     session = await saved_state.load_state(workspace.browser, given.path or "state.json")
     try:
-        tab = workspace.current = await session.open()
+        tab = workspace.current = await workspace.browser.open(session=session)
     except BaseException:
-        await session.close()
+        await workspace.browser.close_session(session)
         raise
     return Reply(f"Loaded into the new session {session.handle}. You are in its blank tab {tab.handle}; navigate next.")
 
 
 async def _trace(workspace: Workspace, given: Page) -> Reply:
-    host = workspace.browser.host
-    path = host.files.writable(given.path) if given.path else None
-    if host.recorders.tracer is None:
-        host.recorders.start_trace(trace_html)
+    recorders = workspace.browser.feature(Recorders)
+    path = workspace.browser.files.writable(given.path) if given.path else None
+    if recorders.tracer is None:
+        recorders.start_trace(trace_html)
         return Reply("Tracing from now on; nothing is saved yet. Repeat this call to save the trace so far.")
-    return _saved("Trace", await host.recorders.tracer.write(path))
+    return _saved("Trace", await recorders.tracer.write(path))
 
 
 def _saved(what: str, file: Artifact) -> Reply:

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 from pydantic import Field
 
+from surefoot import sdk
 from surefoot.engine.values.quoting import quote
 from surefoot.errors import BrowserError, InputError, PolicyError
 from surefoot.models import configured
@@ -60,11 +61,11 @@ async def recipe(workspace: Workspace, given: Recipes) -> Reply:
     if given.action in ("replay", "resume"):
         return await _replay(workspace, given)
     text = "\n".join({"save": _save, "export": _export, "list": _list}[given.action](workspace, given))
-    return Reply(cut(workspace.browser.host.secrets.redact(text), workspace.settings.budget))
+    return Reply(cut(workspace.browser.secrets.redact(text), workspace.settings.budget))
 
 
 def _save(workspace: Workspace, given: Recipes) -> Iterator[str]:
-    path = workspace.browser.host.files.writable(given.file)
+    path = workspace.browser.files.writable(given.file)
     journal = workspace.tab(given.tab).session.journal
     numbers = [number for text in given.steps for number in _numbers(text)] or None
     made = draft(chosen(list(journal), numbers), given.values, given.outputs)
@@ -89,7 +90,7 @@ def _numbers(text: str) -> Iterator[int]:
 
 
 def _list(workspace: Workspace, given: Recipes) -> Iterator[str]:
-    folder = workspace.browser.host.files.resolve(".")
+    folder = workspace.browser.files.resolve(".")
     for path in sorted([*folder.glob("*.json"), *folder.glob("*/*.json")])[:200]:
         try:
             saved = Recipe.load(_readable(workspace, str(path)))
@@ -108,7 +109,7 @@ def _export(workspace: Workspace, given: Recipes) -> Iterator[str]:
 
     source = _readable(workspace, given.file)
     code = export(Recipe.load(source), given.language)
-    path = workspace.browser.host.files.writable(source.stem + _SUFFIXES[given.language])
+    path = workspace.browser.files.writable(source.stem + _SUFFIXES[given.language])
     write_atomic(path, code)
     yield f"Wrote {path} ({len(code.splitlines())} lines)."
 
@@ -118,31 +119,31 @@ async def _replay(workspace: Workspace, given: Recipes) -> Reply:
         if workspace not in _stopped:
             raise InputError("nothing_to_resume", "No replay has stopped. Use replay, with a path.")
         replay, path = _stopped[workspace]
-        replay.aimer.heal |= given.heal
+        replay.resolver.heal |= given.heal
     else:
         path = _readable(workspace, given.file)
         loaded = Recipe.load(path)
         tab = workspace.tab(given.tab) if given.tab else await workspace.current_or_new()
-        replay = Replay(tab, loaded, given.values, heal=given.heal)
-    if replay.aimer.heal and configured(workspace.settings, "decider"):
-        replay.aimer.decider = workspace.models.decider
+        replay = Replay(sdk.public_tab(workspace.browser, tab), loaded, given.values, heal=given.heal)
+    if replay.resolver.heal and configured(workspace.settings, "decider"):
+        replay.resolver.decider = workspace.models.decider
     run = await replay.run(given.target)
     _stopped.pop(workspace, None)
     lines = list(run_lines(run))
     if run.failure:
         _stopped[workspace] = replay, path
-        lines += _advice(run, healing=replay.aimer.heal)
+        lines += _advice(run, healing=replay.resolver.heal)
     elif run.repairs:
         lines.append(_write_back(workspace, run, path))
     if not given.tab:
-        workspace.current = run.tab
+        workspace.current = sdk.engine_tab(run.tab)
     budget = workspace.settings.budget
     text = cut("\n".join([*lines, *output_lines(run)]), budget * 2 // 3)
     try:
         page = describe(await run.tab.observe(), budget - size(text) - 1)
     except BrowserError as error:
         page = error.message
-    return Reply(f"{run.tab.scrubbed(text)}\n{page}", not run.ok, value=run)
+    return Reply(f"{workspace.browser.secrets.redact(text)}\n{page}", not run.ok, value=run)
 
 
 def _advice(run: Run, *, healing: bool) -> Iterator[str]:
@@ -155,7 +156,7 @@ def _advice(run: Run, *, healing: bool) -> Iterator[str]:
 
 def _write_back(workspace: Workspace, run: Run, path: Path) -> str:
     try:
-        run.recipe.save(workspace.browser.host.files.writable(str(path)))
+        run.recipe.save(workspace.browser.files.writable(str(path)))
     except (InputError, PolicyError) as error:
         return f"The repairs were not saved: {error.message}"
     return f"The repairs are saved in {path}."
@@ -163,7 +164,7 @@ def _write_back(workspace: Workspace, run: Run, path: Path) -> str:
 
 def _readable(workspace: Workspace, path: str) -> Path:
     """A recipe under the output folder, or one that the operator has granted."""
-    files = workspace.browser.host.files
+    files = workspace.browser.files
     real = files.resolve(path)
     return files.readable(path, [real] if real.is_relative_to(files.resolve(".")) else [])
 

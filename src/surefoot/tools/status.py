@@ -1,6 +1,6 @@
 """What is running, under which limits, and how far the way to the person's browser holds."""
 
-from surefoot.engine.browser.host import Host
+from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.recovery import RESTED
 from surefoot.settings import Settings
 from surefoot.tools.workspace import Workspace
@@ -8,18 +8,17 @@ from surefoot.tools.workspace import Workspace
 
 async def status(workspace: Workspace) -> list[str]:
     """One fact a line. Starts nothing."""
-    host = workspace.browser.host
-    link, settings = host.current_link, host.settings
-    lines = [f"Browser: {_browser(host)}", f"Transport: {transport(settings)}"]
+    browser = workspace.browser
+    link, settings = browser.connector.current, browser.settings
+    lines = [f"Browser: {_browser(browser)}", f"Transport: {transport(settings)}"]
     lines += [f"Note: {note}" for note in (link.process.notes if link and link.process else ())]
     if settings.extension:
         from surefoot.bridge.status import chain
 
         lines += [f"Link {name}: {'ok' if holds else 'down'}. {detail}" for name, holds, detail in await chain()]
-    lines.append(
-        f"Open: {len(host.tabs)} of {settings.max_tabs} tabs, {len(host.sessions)} of {settings.max_sessions} sessions"
-    )
-    return [host.secrets.redact(line) for line in [*lines, *_limits(host)]]
+    tabs, sessions = len(browser.tabs), len(browser.sessions)
+    lines.append(f"Open: {tabs} of {settings.max_tabs} tabs, {sessions} of {settings.max_sessions} sessions")
+    return [browser.secrets.redact(line) for line in [*lines, *_limits(browser)]]
 
 
 def transport(settings: Settings) -> str:
@@ -31,23 +30,23 @@ def transport(settings: Settings) -> str:
     return f"a pipe to our own browser, with {profile}"
 
 
-def _browser(host: Host) -> str:
-    link = host.current_link
-    if host.activity or link is None:
-        return host.activity or "not started"
+def _browser(browser: Browser) -> str:
+    link = browser.connector.current
+    if browser.connector.activity or link is None:
+        return browser.connector.activity or "not started"
     if not link.alive:
         return f"{'closed while idle' if link.root.closed == RESTED else 'lost'}. The next call brings it back."
     mode = "" if link.process is None else ", headless" if link.process.headless else ", in a window"
     return f"{link.version['product']}{mode}"
 
 
-def _limits(host: Host) -> list[str]:
-    settings = host.settings
+def _limits(browser: Browser) -> list[str]:
+    settings = browser.settings
     listed = {
         "Allowed origins": settings.allow_origin,
         "Denied origins": settings.deny_origin,
         "Granted files": settings.allow_file,
-        "Secret aliases": host.secrets.aliases,
+        "Secret aliases": browser.secrets.aliases,
     }
     return [
         f"Limits: {settings.call_timeout:g} s a call, {settings.budget} bytes a view, "

@@ -4,9 +4,10 @@ from typing import ClassVar, Literal
 
 from pydantic import Field
 
-from surefoot.engine.browser import user_tabs
+from surefoot.engine.browser import calls
 from surefoot.engine.browser.tab import Tab
-from surefoot.engine.browser.user_tabs import TheirTab
+from surefoot.engine.features import user_tabs
+from surefoot.engine.features.user_tabs import UserTab
 from surefoot.engine.values.quoting import quote
 from surefoot.errors import InputError
 from surefoot.render.lines import address, cut, size
@@ -28,59 +29,53 @@ class Tabs(TabArguments):
 async def tabs(workspace: Workspace, given: Tabs) -> Reply:
     if given.action == "switch":
         tab = workspace.current = await _chosen(workspace, (given.tab or "").strip())
-        return reply_for(tab, await tab.observe())
+        return reply_for(tab, await calls.observe(tab))
     lines = [await _close(workspace, given)] if given.action == "close" else []
-    lines += await _our_lines(workspace)
+    lines += [_our_line(tab, title, workspace) for tab, title in (await user_tabs.titles(workspace.browser)).items()]
     budget = workspace.settings.budget
     if workspace.settings.attached and given.action == "list":
-        theirs = await user_tabs.their_tabs(workspace.browser.host)
+        theirs = await user_tabs.list_tabs(workspace.browser)
         lines += _their_lines(theirs, budget - size("\n".join(lines)))
     return Reply(cut("\n".join(lines or ["No tab is open."]), budget))
 
 
 async def _chosen(workspace: Workspace, name: str) -> Tab:
-    host = workspace.browser.host
+    browser = workspace.browser
     if not name:
         raise InputError("bad_argument", "Give the tab to switch to, such as t2.")
-    if name.lower() in host.tabs or not workspace.settings.attached:
-        return workspace.browser.tab(name)
-    theirs = await user_tabs.their_tabs(host)
+    if browser.find_tab(name.lower()) or not workspace.settings.attached:
+        return browser.tab(name)
+    theirs = await user_tabs.list_tabs(browser)
     matches = user_tabs.named(theirs, name)
     if len(matches) == 1:
-        return await user_tabs.borrow(host, matches[0])
+        return await user_tabs.borrow(browser, matches[0])
     if matches:
         listed = "\n".join(map(_their_line, matches[:_MOST_CANDIDATES]))
         raise InputError("ambiguous_tab", f"{len(matches)} tabs match {quote(name)}. Give a handle:\n{listed}")
-    if name.lower() == "active" and (ours := await user_tabs.our_tab_in_front(host)):
+    if name.lower() == "active" and (ours := await user_tabs.our_tab_in_front(browser)):
         return ours
     raise InputError("unknown_tab", f"No tab is known as {quote(name)}. List the tabs, and give a handle.")
 
 
 async def _close(workspace: Workspace, given: Tabs) -> str:
     browser = workspace.browser
-    doomed = browser.host.sessions.get(given.session) if given.session else workspace.tab(given.tab)
-    if doomed is None:
-        raise InputError("unknown_session", f"There is no session {quote(given.session or '')}. List the tabs.")
-    await doomed.close()
+    if given.session:
+        session = next((each for each in browser.sessions if each.handle == given.session), None)
+        if session is None:
+            raise InputError("unknown_session", f"There is no session {quote(given.session)}. List the tabs.")
+        await browser.close_session(session)
+        text = f"Closed {session.handle}."
+    else:
+        tab = workspace.tab(given.tab)
+        await tab.close()
+        text = f"Gave {tab.handle} back to the person. It stays open." if tab.borrowed else f"Closed {tab.handle}."
     if workspace.current and workspace.current.closed and not workspace.return_to_opener():
         workspace.current = browser.tabs[-1] if browser.tabs else None
-    if isinstance(doomed, Tab) and doomed.borrowed:
-        return f"Gave {doomed.handle} back to the person. It stays open."
-    return f"Closed {doomed.handle}."
-
-
-async def _our_lines(workspace: Workspace) -> list[str]:
-    browser = workspace.browser
-    link, titles = browser.host.current_link, {}
-    if link and link.alive:
-        async with browser.host.idle.call(), link.in_time():
-            targets = (await link.root.send("Target.getTargets"))["targetInfos"] if link.alive else []
-        titles = {info["targetId"]: info["title"] for info in targets}
-    return [_our_line(tab, titles.get(tab.driver.target_id, ""), workspace) for tab in browser.tabs]
+    return text
 
 
 def _our_line(tab: Tab, title: str, workspace: Workspace) -> str:
-    words = [tab.handle, quote(tab.scrubbed(title), 60), address(tab.url, 100)]
+    words = [tab.handle, quote(title, 60), address(tab.url, 100)]
     if len(workspace.browser.sessions) > 1:
         words.append(f"session {tab.session.handle}")
     if tab.opener:
@@ -88,7 +83,7 @@ def _our_line(tab: Tab, title: str, workspace: Workspace) -> str:
     return " ".join(words + ["(the person's)"] * tab.borrowed + ["(current)"] * (tab is workspace.current))
 
 
-def _their_lines(theirs: list[TheirTab], room: int) -> list[str]:
+def _their_lines(theirs: list[UserTab], room: int) -> list[str]:
     lines = [_TAKING] if theirs else []
     for shown, line in enumerate(map(_their_line, theirs)):
         rest = f"More: {len(theirs) - shown} tabs. Switch with words of a title or an address to find one."
@@ -98,7 +93,7 @@ def _their_lines(theirs: list[TheirTab], room: int) -> list[str]:
     return lines
 
 
-def _their_line(tab: TheirTab) -> str:
+def _their_line(tab: UserTab) -> str:
     marks = ["(active)"] * tab.active + ["(shared with you)"] * tab.shared
     if tab.held_by is not None:
         marks.append(f"(held by {quote(tab.held_by, 60)})")

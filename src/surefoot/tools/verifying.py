@@ -5,6 +5,7 @@ from typing import ClassVar
 from pydantic import Field
 
 from surefoot.assist.claims import verify_with_claims
+from surefoot.engine.browser import calls
 from surefoot.engine.values.steps import Check
 from surefoot.tools.browsing import reply_for
 from surefoot.tools.tool import Reply, TabArguments, Tool
@@ -21,7 +22,7 @@ class Verify(TabArguments):
 async def verify(workspace: Workspace, given: Verify) -> Reply:
     tab = workspace.tab(given.tab, [check.target for check in given.checks])
     if not any(check.kind == "claim" for check in given.checks):
-        return reply_for(tab, await tab.verify(*given.checks, timeout=given.timeout))
+        return reply_for(tab, await calls.verify(tab, *given.checks, timeout=given.timeout))
     decider, threshold = workspace.models.decider, workspace.settings.goal_threshold
     return reply_for(tab, await verify_with_claims(tab, decider, given.checks, threshold, given.timeout))
 

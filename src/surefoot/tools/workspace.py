@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any
 
 from surefoot.engine.browser.browser import Browser
-from surefoot.engine.browser.session import Session
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.values.steps import as_ref
 from surefoot.errors import InputError
@@ -28,12 +27,7 @@ class Workspace:
     def models(self) -> Models:
         """The caller's models, whose connections close with the browser."""
         models = Models.from_settings(self.settings)
-
-        async def close(session: Session | None) -> None:
-            if session is None:
-                await models.aclose()
-
-        self.browser.host.closing_hooks.append(close)
+        self.browser.closing_hooks.append(models.aclose)
         return models
 
     def tab(self, handle: str | None, targets: Iterable[str | None] = ()) -> Tab:
@@ -41,7 +35,7 @@ class Workspace:
         if handle:
             return self.browser.tab(handle)
         for ref in filter(None, map(as_ref, targets)):
-            if owner := next((tab for tab in self.browser.tabs if tab.driver.refs.get(ref)), None):
+            if owner := next((tab for tab in self.browser.tabs if tab.has_ref(ref)), None):
                 return owner
         tab = self.current
         if tab is None:

@@ -5,6 +5,8 @@ A command sends its arguments to that process unparsed (`client`), and prints wh
 cannot parse them, does the command parse them itself: to explain the mistake, or to start the process (`starting`).
 """
 
+from surefoot.engine.values.ops import OPS
+
 COMMANDS = {
     "Browse from the shell": {
         "open": ("commands:open_", "Open a URL, and print the view. Starts the session."),
@@ -20,19 +22,7 @@ COMMANDS = {
         "close": ("commands:close", "End the session and its browser."),
     },
     "Act from the shell": {
-        "click": ("ops:click", "Click a target."),
-        "fill": ("ops:fill", "Replace a field's value."),
-        "type": ("ops:type_", "Type text, key by key."),
-        "select": ("ops:select", "Choose from a dropdown or an autocomplete."),
-        "check": ("ops:check", "Tick a box."),
-        "uncheck": ("ops:uncheck", "Clear a box."),
-        "press": ("ops:press", "Press a key."),
-        "hover": ("ops:hover", "Move the pointer over a target."),
-        "drag": ("ops:drag", "Drag one target onto another."),
-        "scroll": ("ops:scroll", "Scroll the page, or a part of it."),
-        "upload": ("ops:upload", "Give files to a file field."),
-        "dialog": ("ops:dialog", "Answer the open dialog, or else the next."),
-        "wait": ("ops:wait", "Wait for text, or for a time."),
+        **{name: (f"ops:{name}", op.summary) for name, op in OPS.items()},
         "act": ("batch:act", "Do several of these in one call."),
     },
 }

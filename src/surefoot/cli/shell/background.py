@@ -18,6 +18,7 @@ from surefoot.cli.shell import output
 from surefoot.cli.shell.calls import Call
 from surefoot.cli.shell.client import door_of
 from surefoot.cli.shell.parsing import parse
+from surefoot.engine.features.recorders import Recorders
 from surefoot.errors import InputError, SurefootError
 from surefoot.server.addresses import Message
 from surefoot.server.desk import Desk, open_desk
@@ -63,7 +64,7 @@ class ShellSession:
             await line.send(output.refusal(self._already_running(changed), as_json=call.where.json))
         elif call.tool is None:
             async with self._ending():
-                files = [file.path for file in self._browser.host.recorders.files]
+                files = [file.path for file in self._browser.feature(Recorders).files]
                 await line.send(output.answer(f"Closed session {self._name}.", as_json=call.where.json, files=files))
         else:
             await self._answer(call, line)
@@ -81,7 +82,7 @@ class ShellSession:
             answer = working.result()
         except SurefootError as error:
             answer = output.refusal(error, as_json=call.where.json)
-        self._worked |= answer["code"] == 0 or self._browser.host.current_link is not None
+        self._worked |= answer["code"] == 0 or self._browser.connector.current is not None
         if self._worked or self._desk.running:
             await line.send(answer)
         else:  # Settings with which no browser starts must not stand in the way of better ones.
@@ -109,13 +110,13 @@ class ShellSession:
             reply = await self._desk.call(call.tool, arguments)
         files = []
         for image in reply.images:
-            files.append(call.file or self._browser.host.files.fresh("screenshot.jpg"))
+            files.append(call.file or self._browser.files.fresh("screenshot.jpg"))
             write_atomic(files[-1], image.data)
         return output.answer(reply.text, as_json=call.where.json, failed=reply.is_error, value=reply.value, files=files)
 
     async def _save_recipe(self, arguments: Message, file: Path) -> Reply:
         """Tools write only under the output folder, so the recipe is made there and then moved."""
-        draft = self._browser.host.files.writable(f"draft-{secrets.token_hex(4)}/{file.stem.lstrip('.')}.json")
+        draft = self._browser.files.writable(f"draft-{secrets.token_hex(4)}/{file.stem.lstrip('.')}.json")
         try:
             reply = await self._desk.call("browser_recipe", arguments | {"path": str(draft)})
             if not reply.is_error:

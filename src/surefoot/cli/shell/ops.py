@@ -1,16 +1,16 @@
-"""A command for each op. Each is a batch of one step."""
+"""A command for each op, made from its definition. Each is a batch of one step."""
 
+import inspect
 import re
-from typing import Annotated, Any, Literal
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, NamedTuple
 
 from cyclopts import Parameter
 
 from surefoot.cli.parameters import Repeatable, Switch
 from surefoot.cli.shell.calls import HERE, Call, Find, Where, absolute, read_json
+from surefoot.engine.values.ops import OPS, Op
 
-Target = Annotated[str, Parameter(help="A ref such as e5, an exact name or visible text, or css=SELECTOR.")]
-Place = Annotated[str, Parameter(help="A ref such as e5, an exact name or visible text, css=SELECTOR, or xy=X,Y.")]
-Role = Annotated[str | None, Parameter(help="Narrows a name, as in --role button.")]
 Expect = Annotated[Repeatable, Parameter(help="Text to wait for afterwards, or any check as JSON. Repeatable.")]
 
 
@@ -19,165 +19,88 @@ def batch(steps: list[Any], expect: list[str] | None, where: Where, find: str | 
     return Call("browser_act", {"steps": steps, "expect": checks, "find": find}, where)
 
 
-def _step(op: str, expect: list[str] | None, where: Where, find: str | None = None, **given: Any) -> Call:
-    step = {"op": op} | {name: value for name, value in given.items() if value is not None}
-    return batch([step], expect, where, find)
-
-
 def _place(target: str) -> dict[str, Any]:
     point = re.fullmatch(r"xy=(\d+(?:\.\d+)?), ?(\d+(?:\.\d+)?)", target)
     return {"x": float(point[1]), "y": float(point[2])} if point else {"target": target}
 
 
-def click(
-    target: Place,
-    /,
-    *,
-    role: Role = None,
-    button: Literal["left", "right", "middle"] | None = None,
-    double: Switch = False,
-    modifiers: str | None = None,
-    expect: Expect = None,
-    find: Find = None,
-    where: Where = HERE,
-) -> Call:
-    """Click, and print what came of it.
+class _Argument(NamedTuple):
+    """How the shell takes one word of an op's usage."""
 
-    Example: surefoot click "Place order" --expect "Thank you"
-
-    Parameters
-    ----------
-    double
-        Click twice.
-    modifiers
-        Keys to hold, such as Control+Shift.
-    """
-    how = {"role": role, "button": button, "count": 2 if double else None, "modifiers": modifiers}
-    return _step("click", expect, where, find, **_place(target), **how)
+    name: str
+    kind: Any
+    help: str = ""
+    to_step: Callable[[Any], dict[str, Any]] | None = None
+    """By default its value goes into the step under its name."""
 
 
-def fill(
-    target: Target,
-    text: str | None = None,
-    /,
-    *,
-    secret: str | None = None,
-    role: Role = None,
-    expect: Expect = None,
-    where: Where = HERE,
-) -> Call:
-    """Replace a field's value. Put -- before text that starts with a dash.
-
-    Example: surefoot fill Email ada@example.com
-
-    Parameters
-    ----------
-    secret
-        An alias from the secrets file, in place of the text.
-    """
-    return _step("fill", expect, where, target=target, text=text, secret=secret, role=role)
-
-
-def type_(text: str, /, *, target: Target | None = None, expect: Expect = None, where: Where = HERE) -> Call:
-    """Type text key by key, at the caret or into a target.
-
-    Example: surefoot type "Dear Ada" --target Message
-    """
-    return _step("type", expect, where, target=target, text=text)
-
-
-def select(
-    target: Target, option: str, /, *more: str, role: Role = None, expect: Expect = None, where: Where = HERE
-) -> Call:
-    """Choose one or more options from a dropdown or an autocomplete.
-
-    Example: surefoot select Country Norway
-    """
-    chosen: dict[str, Any] = {"options": [option, *more]} if more else {"text": option}
-    return _step("select", expect, where, target=target, role=role, **chosen)
+_TARGET = "A ref such as e5, an exact name or visible text"
+_PLACE = f"{_TARGET}, css=SELECTOR, or xy=X,Y."
+_ARGUMENTS = {
+    "target": _Argument("target", str, f"{_TARGET}, or css=SELECTOR."),
+    "place": _Argument("target", str, _PLACE, _place),
+    "to": _Argument("to", str, _PLACE, lambda to: {"to": to.removeprefix("xy=")}),
+    "role": _Argument("role", str, "Narrows a name, as in --role button."),
+    "button": _Argument("button", Literal["left", "right", "middle"]),
+    "double": _Argument("double", Switch, "Click twice.", lambda _: {"count": 2}),
+    "modifiers": _Argument("modifiers", str, "Keys to hold, such as Control+Shift."),
+    "secret": _Argument("secret", str, "An alias from the secrets file, in place of the text."),
+    "key": _Argument("key", str, "Such as Enter or Control+a.", lambda key: {"text": key}),
+    "option": _Argument(
+        "option", tuple, "One or more.", lambda each: {"options": each} if each[1:] else {"text": each[0]}
+    ),
+    "file": _Argument("file", tuple, "One or more.", lambda each: {"files": [str(absolute(file)) for file in each]}),
+    "how": _Argument(
+        "how",
+        tuple,
+        "up, down, left, right, top or bottom, and optionally pixels.",
+        lambda words: {"text": " ".join(words)},
+    ),
+    "answer": _Argument("answer", Literal["accept", "dismiss"], "", lambda answer: {"accept": answer == "accept"}),
+    "awaited": _Argument("text", str, "", lambda text: {"check": {"kind": "text", "value": text} if text else None}),
+    "ms": _Argument("ms", int),
+}
+_P = inspect.Parameter
+_COMMON = [
+    _P("expect", _P.KEYWORD_ONLY, default=None, annotation=Expect),
+    _P("find", _P.KEYWORD_ONLY, default=None, annotation=Find),
+    _P("where", _P.KEYWORD_ONLY, default=HERE, annotation=Where),
+]
 
 
-def check(target: Target, /, *, role: Role = None, expect: Expect = None, where: Where = HERE) -> Call:
-    """Tick a box, or choose a radio button.
-
-    Example: surefoot check "Gift wrap"
-    """
-    return _step("check", expect, where, target=target, role=role)
+def _argument(word: str) -> _Argument:
+    name = word.strip("-[]")
+    return _ARGUMENTS.get(name) or _Argument(name, str)
 
 
-def uncheck(target: Target, /, *, role: Role = None, expect: Expect = None, where: Where = HERE) -> Call:
-    """Clear a box.
-
-    Example: surefoot uncheck Newsletter
-    """
-    return _step("uncheck", expect, where, target=target, role=role)
-
-
-def press(
-    key: str, /, *, target: Target | None = None, expect: Expect = None, find: Find = None, where: Where = HERE
-) -> Call:
-    """Press a key, such as Enter or Control+a.
-
-    Example: surefoot press Enter --target Search
-    """
-    return _step("press", expect, where, find, target=target, text=key)
+def _parameter(word: str) -> inspect.Parameter:
+    name, kind, help, _ = _argument(word)
+    needed = word[0].isalpha()
+    how = Parameter(help=help or None, required=needed)
+    if kind is tuple:
+        return _P(name, _P.VAR_POSITIONAL, annotation=Annotated[str, how])
+    default = _P.empty if needed else False if kind is Switch else None
+    annotation = Annotated[kind | None if default is None else kind, how]  # type: ignore[valid-type]
+    return _P(name, _P.KEYWORD_ONLY if word[0] == "-" else _P.POSITIONAL_ONLY, default=default, annotation=annotation)
 
 
-def hover(target: Place, /, *, role: Role = None, expect: Expect = None, where: Where = HERE) -> Call:
-    """Move the pointer over a target.
+def _command(name: str, op: Op) -> Callable[..., Call]:
+    signature = inspect.Signature([*map(_parameter, op.usage), *_COMMON])
 
-    Example: surefoot hover Account
-    """
-    return _step("hover", expect, where, **_place(target), role=role)
+    def command(*args: Any, **kwargs: Any) -> Call:
+        given, step = signature.bind(*args, **kwargs).arguments, {"op": name}
+        for argument in map(_argument, op.usage):
+            if (value := given.get(argument.name)) is not None and value is not False:
+                step |= argument.to_step(value) if argument.to_step else {argument.name: value}
+        return batch([step], given.get("expect"), given.get("where", HERE), given.get("find"))
 
-
-def drag(target: Place, to: Place, /, *, expect: Expect = None, where: Where = HERE) -> Call:
-    """Drag one target onto another.
-
-    Example: surefoot drag "Write the report" Done
-    """
-    return _step("drag", expect, where, **_place(target), to=to.removeprefix("xy="))
-
-
-def scroll(*how: str, target: Place | None = None, expect: Expect = None, where: Where = HERE) -> Call:
-    """Scroll the page, or the part of it that holds a target.
-
-    Example: surefoot scroll down 300
-
-    Parameters
-    ----------
-    how
-        up, down, left, right, top or bottom, and optionally pixels.
-    """
-    return _step("scroll", expect, where, **_place(target) if target else {}, text=" ".join(how) or None)
+    command.__doc__ = f"{op.summary} {op.advice}\n\nExample: surefoot {name} {op.example}"
+    command.__annotations__ = {each.name: each.annotation for each in signature.parameters.values()}
+    vars(command)["__signature__"] = signature
+    return command
 
 
-def upload(target: Target, file: str, /, *more: str, expect: Expect = None, where: Where = HERE) -> Call:
-    """Give files to a file field. The session must have been opened with --allow-file for them.
-
-    Example: surefoot upload Receipt scans/march.pdf
-    """
-    return _step("upload", expect, where, target=target, files=[str(absolute(each)) for each in (file, *more)])
-
-
-def dialog(
-    answer: Literal["accept", "dismiss"], text: str | None = None, /, *, expect: Expect = None, where: Where = HERE
-) -> Call:
-    """Answer the open dialog, or else the next one.
-
-    Example: surefoot dialog accept
-
-    Parameters
-    ----------
-    text
-        What to enter in a prompt.
-    """
-    return _step("dialog", expect, where, accept=answer == "accept", text=text)
-
-
-def wait(text: str | None = None, /, *, ms: int | None = None, where: Where = HERE) -> Call:
-    """Wait for text to appear, or for a time. Actions wait for their own outcome, so this is seldom needed.
-
-    Example: surefoot wait "Export ready"
-    """
-    return _step("wait", None, where, check=text and {"kind": "text", "value": text}, ms=ms)
+def __getattr__(name: str) -> Callable[..., Call]:
+    if name not in OPS:
+        raise AttributeError(name)
+    return _command(name, OPS[name])

@@ -7,25 +7,26 @@ from typing import Any
 
 from surefoot.cdp.connection import Json
 from surefoot.engine.act import pointer
-from surefoot.engine.act.settling import Watch
-from surefoot.engine.act.targets import Suits, ask, element_behind, locate
+from surefoot.engine.act.settling import CausedWork
+from surefoot.engine.act.targets import Suits, element_behind, locate
+from surefoot.engine.driver.across_frames import ask
 from surefoot.engine.driver.dialogs import DialogOpen
-from surefoot.engine.driver.driver import Driver, Point
+from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.frames import Document, DocumentGone
 from surefoot.engine.driver.refs import Element
-from surefoot.engine.values.journal import frame_marks
+from surefoot.engine.observe.fingerprints import frame_marks
 from surefoot.engine.values.refusals import Refusal, checked
-from surefoot.engine.values.results import Control
+from surefoot.engine.values.results import Control, Point
 from surefoot.engine.values.steps import Step, as_ref
 from surefoot.errors import BrowserError
-from surefoot.policy.session import Limits
+from surefoot.policy.session import SessionPolicy
 
 
 @dataclass
 class Attempt:
     driver: Driver
-    limits: Limits
-    watch: Watch
+    policy: SessionPolicy
+    work: CausedWork
     step: Step
     first: bool
     """Whether no earlier step of the batch can have changed the page."""

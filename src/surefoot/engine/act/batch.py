@@ -7,36 +7,35 @@ from dataclasses import replace
 
 from surefoot.cdp.connection import Disconnected, ProtocolError
 from surefoot.engine.act.attempt import Attempt
-from surefoot.engine.act.checks import verify
-from surefoot.engine.act.ops import OPS
-from surefoot.engine.act.settling import RESERVE, Changes, Watch
-from surefoot.engine.act.targets import next_change
+from surefoot.engine.act.checks import check_entry, verify
+from surefoot.engine.act.ops import PERFORMERS
+from surefoot.engine.act.settling import CausedWork, Changes
+from surefoot.engine.driver.across_frames import next_change
 from surefoot.engine.driver.dialogs import DialogOpen
-from surefoot.engine.driver.driver import Driver
+from surefoot.engine.driver.driver import RESERVE, Driver
 from surefoot.engine.driver.frames import DocumentGone
-from surefoot.engine.observe.search import glance
-from surefoot.engine.observe.view import look
-from surefoot.engine.values.journal import Entry, check_entry
+from surefoot.engine.observe.search import narrowed_view
+from surefoot.engine.observe.view import view_of
+from surefoot.engine.values.journal import Entry
 from surefoot.engine.values.quoting import MAY_HAVE_LANDED
 from surefoot.engine.values.refusals import PATIENCE, Refusal
 from surefoot.engine.values.results import CheckResult, Control, Event, Receipt, State, StepResult, View
 from surefoot.engine.values.steps import Check, Step, as_ref
 from surefoot.errors import SurefootError
-from surefoot.policy.session import Limits
-
-_SEVERAL_INPUTS = ("select", "upload", "drag", "type")
-"""The ops that an interruption can leave half done."""
+from surefoot.policy.session import SessionPolicy
 
 
 class Batch:
     """Runs once. However it ends, `receipt` tells the truth about how far it came."""
 
-    def __init__(self, driver: Driver, limits: Limits, record: Callable[[Entry], None], steps: Sequence[Step]) -> None:
+    def __init__(
+        self, driver: Driver, policy: SessionPolicy, record: Callable[[Entry], None], steps: Sequence[Step]
+    ) -> None:
         self._driver = driver
-        self._limits = limits
+        self._policy = policy
         self._record = record
         self._steps = steps
-        self._watch = Watch(driver)
+        self._work = CausedWork(driver)
         self._before = driver.shown
         self._start = driver.main.url, driver.main.loader
         self._results: list[StepResult] = []
@@ -54,7 +53,7 @@ class Batch:
         if expect and not driver.dialogs.open:
             held = [result.passed for result in await verify(driver, expect, 0)]
         try:
-            with self._watch:
+            with self._work:
                 for step in self._steps:
                     self._results.append(await self._take(step))
                     self._attempt = None
@@ -69,7 +68,7 @@ class Batch:
         """Account for a time-out or a lost tab."""
         attempt = self._attempt
         if len(self._results) == len(self._steps) or (self._results and self._results[-1].state != "done"):
-            self._driver.tell(Event("note", message))
+            self._driver.report(Event("note", message))
         elif attempt and attempt.sent:
             self._results.append(
                 StepResult(attempt.step, "unknown", attempt.control, code, f"{message} {MAY_HAVE_LANDED}")
@@ -96,19 +95,20 @@ class Batch:
         return Receipt(
             (*self._results, *skipped),
             self._checks,
-            self._watch.requests(),
+            self._work.requests(),
             (*([Event("navigated", driver.main.url)] if moved else []), *driver.take_events()),
             _novel(self._changes.gone, said_before + said_now),
             _novel(self._changes.standing, said_now) if view and not (view.complete and view.modal is None) else (),
-            self._watch.pending,
+            self._work.pending,
             self._changes.changed,
             self._before,
             view,
+            self._work.writes(),
         )
 
     async def _take(self, step: Step) -> StepResult:
         driver = self._driver
-        attempt = self._attempt = Attempt(driver, self._limits, self._watch, step, first=not self._acted)
+        attempt = self._attempt = Attempt(driver, self._policy, self._work, step, first=not self._acted)
         try:
             await self._settle_before(step)
             url = driver.main.url
@@ -117,7 +117,7 @@ class Batch:
             # Once input is out, a dialog or a new page is its effect, and not an obstacle.
             if not attempt.sent:
                 return self._not_done(attempt, "refused", interruption)
-            if step.op in _SEVERAL_INPUTS and not attempt.delivered:
+            if step.traits.several_inputs and not attempt.delivered:
                 return self._not_done(attempt, "unknown", interruption)
         except Disconnected:
             raise
@@ -146,7 +146,7 @@ class Batch:
         # Between two fills only what is already on the wire matters: a debounce would be restarted anyway.
         hurried = step.op == "fill" and self._results[-1].step.op == "fill"
         try:
-            await self._watch.settle(requests_only=hurried)
+            await self._work.settle(requests_only=hurried)
         except DialogOpen:
             if step.op != "dialog":
                 raise
@@ -161,7 +161,7 @@ class Batch:
             raise Refusal("out_of_time", "The call ran out of time before this step. Send the rest again.")
         while True:
             try:
-                return await OPS[step.op](attempt)
+                return await PERFORMERS[step.op](attempt)
             except (Refusal, DocumentGone) as obstacle:
                 patience = PATIENCE.get(obstacle.code, 0)
                 # What an earlier step of this batch set going may still be disabling the target, or spinning over it.
@@ -177,30 +177,30 @@ class Batch:
     async def _conclude(self, expect: Sequence[Check], held: list[bool], budget: int, find: str | None) -> None:
         driver = self._driver
         try:
-            await self._watch.settle()
+            await self._work.settle()
             if driver.main.navigating:
                 return
             if expect and all(result.state == "done" for result in self._results):
                 await self._expect(expect, held)
             # When something has gone wrong, the page may say why anywhere.
-            untroubled = Receipt(tuple(self._results), self._checks, self._watch.requests()).untroubled
-            looking = glance(driver, budget, find if untroubled else None)
+            untroubled = Receipt(tuple(self._results), self._checks, self._work.requests()).untroubled
+            looking = narrowed_view(driver, budget, find if untroubled else None)
             # Side by side, since over a remote connection each round trip counts.
-            changes, view = await asyncio.gather(self._watch.end(), looking, return_exceptions=True)
+            changes, view = await asyncio.gather(self._work.end(), looking, return_exceptions=True)
             if isinstance(changes, BaseException):
                 raise changes
             if isinstance(view, BaseException):
                 raise view
             self._changes, self._view = changes, view
         except DialogOpen:
-            self._view = await look(driver, budget)
+            self._view = await view_of(driver, budget)
 
     async def _expect(self, expect: Sequence[Check], held: list[bool]) -> None:
         driver = self._driver
         results = await verify(driver, expect, 0)
         if not all(result.passed for result in results):
             await verify(driver, expect, min(driver.settings.check_timeout, driver.time_left() - RESERVE))
-            await self._watch.settle()  # What made them true may have a write pending, and may yet be taken back.
+            await self._work.settle()  # What made them true may have a write pending, and may yet be taken back.
             results = await verify(driver, expect, 0)
         checks = []
         for result, before in zip(results, held, strict=True):

@@ -3,9 +3,14 @@
 import time
 from collections.abc import Awaitable, Callable, Sequence
 
-from surefoot.engine.act.targets import ask, candidates, in_every_frame, locate, next_change
+from surefoot.cdp.connection import Json
+from surefoot.engine.act.targets import Suits, candidates, locate
+from surefoot.engine.driver.across_frames import ask, in_every_frame, next_change
+from surefoot.engine.driver.dialogs import DialogOpen
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.frames import DocumentGone
+from surefoot.engine.observe.fingerprints import fingerprint, frame_marks
+from surefoot.engine.values.journal import Entry
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import CheckResult
@@ -14,6 +19,9 @@ from surefoot.errors import InputError
 
 Outcome = tuple[bool, str]
 """Whether a check holds, and what is there instead if it does not."""
+
+
+_SUITS: dict[str, Suits] = {"value": "field", "checked": "checkable", "text": None, "no_text": None}
 
 
 class _Hopeless(Exception):
@@ -46,6 +54,24 @@ def refuse_claims(checks: Sequence[Check | None]) -> None:
     if any(check and check.kind == "claim" for check in checks):
         message = "A claim is judged by a model, so it works only in browser_verify, on a server started with --model."
         raise InputError("needs_model", message)
+
+
+async def check_target(driver: Driver, check: Check) -> Json | None:
+    """The fingerprint of the one element that a check was about, if it was about one."""
+    try:
+        if ref := as_ref(check.target):
+            element = driver.refs.get(ref)
+            facts = element and await driver.call(element.document, "lastFingerprint", element.id)
+            return facts | {"frame": await frame_marks(driver, element.document)} if element and facts else None
+        if check.target and check.kind in _SUITS:
+            return await fingerprint(driver, (await locate(driver, check.target, suits=_SUITS[check.kind])).element)
+    except (Refusal, DocumentGone, DialogOpen):
+        return None  # The page has moved on since the check passed. A recipe keeps its name, or says what it lacks.
+    return None
+
+
+async def check_entry(driver: Driver, check: Check) -> Entry:
+    return Entry("check", driver.handle, driver.main.url, check=check, target=await check_target(driver, check))
 
 
 async def _url(driver: Driver, check: Check) -> Outcome:

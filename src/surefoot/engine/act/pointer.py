@@ -6,12 +6,13 @@ from contextlib import suppress
 from typing import Any
 
 from surefoot.cdp.connection import Json, ProtocolError
-from surefoot.engine.act.targets import ask
+from surefoot.engine.driver.across_frames import ask
 from surefoot.engine.driver.dialogs import DialogOpen
-from surefoot.engine.driver.driver import Driver, Point
+from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.frames import Document, DocumentGone
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.values.refusals import checked
+from surefoot.engine.values.results import Point
 
 _BUTTON_BITS = {"none": 0, "left": 1, "right": 2, "middle": 4}
 

@@ -15,14 +15,13 @@ from types import TracebackType
 from typing import Any, Self
 
 from surefoot.cdp.connection import Json
+from surefoot.engine.act.writes import is_write, writes_among
 from surefoot.engine.driver.dialogs import DialogOpen
-from surefoot.engine.driver.driver import Driver, Unresponsive
+from surefoot.engine.driver.driver import RESERVE, Driver, Unresponsive
 from surefoot.engine.driver.frames import Document, DocumentGone
 from surefoot.engine.driver.network import LEFT_BEHIND, Exchange
-from surefoot.engine.values.results import Request
+from surefoot.engine.values.writes import Request, Writes
 
-RESERVE = 2.0
-"""The seconds at the end of a call that are kept for looking at the page."""
 _DATA = ("XHR", "Fetch")
 _UNWANTED = ("net::ERR_ABORTED", LEFT_BEHIND)
 """A read that ends in one of these ways has not failed: the page no longer wanted it."""
@@ -37,7 +36,7 @@ class Changes:
     standing: list[str] = field(default_factory=list)
 
 
-class Watch:
+class CausedWork:
     """Credits the tab's work to the caller, from when it is entered."""
 
     def __init__(self, driver: Driver, *, begin: bool = True) -> None:
@@ -47,6 +46,7 @@ class Watch:
         self.pending: tuple[str, ...] = ()
         """What the latest `settle` gave up on."""
         self._driver = driver
+        self._start_url = driver.main.url
         self._since = time.monotonic()
         self._exchanges: list[Exchange] = []
         self._given_up: set[Exchange] = set()
@@ -99,7 +99,7 @@ class Watch:
                 self._given_up.update(self._exchanges)
                 return
             if outside:
-                await driver.stirred(min(0.1, until - time.monotonic()))
+                await driver.changed(min(0.1, until - time.monotonic()))
 
     async def end(self) -> Changes:
         self._ended = True
@@ -113,15 +113,12 @@ class Watch:
             self.pending += (f"a timer that is due in {math.ceil(min(later) / 1000)} s",)
         return changes
 
+    def writes(self) -> Writes:
+        return writes_among(self._exchanges, (self._start_url, self._driver.main.url))
+
     def requests(self) -> tuple[Request, ...]:
         """The writes that were caused, and the data that could not be had."""
-        caused = [exchange for exchange in self._exchanges if not exchange.background]
-        return tuple(
-            each.summary()
-            for each in caused
-            if (each.writes and each.type != "CSPViolationReport")
-            or (each.type in _DATA and each.summary().failed and each.error not in _UNWANTED)
-        )
+        return tuple(each.summary() for each in self._exchanges if is_write(each) or _is_failed_read(each))
 
     def _documents(self) -> list[Document]:
         return [document for document in self._driver.frames.documents() if document.responsive]
@@ -161,7 +158,7 @@ class Watch:
         driver = self._driver
         until = min(driver.main.navigation_began + driver.settings.navigation_timeout, driver.deadline - RESERVE)
         while driver.main.navigating and time.monotonic() < until:
-            await driver.stirred(min(0.1, until - time.monotonic()))
+            await driver.changed(min(0.1, until - time.monotonic()))
         return not driver.main.navigating
 
     def _awaited(self, writes: bool) -> Iterator[Exchange]:
@@ -187,9 +184,14 @@ class Watch:
                 yield name
 
 
+def _is_failed_read(exchange: Exchange) -> bool:
+    wanted = not exchange.background and exchange.error not in _UNWANTED
+    return wanted and exchange.type in _DATA and exchange.summary().failed
+
+
 @asynccontextmanager
-async def settling(driver: Driver, *, begin: bool = True) -> AsyncIterator[Watch]:
+async def settling(driver: Driver, *, begin: bool = True) -> AsyncIterator[CausedWork]:
     """Wait for the work that the block causes. A dialog ends the wait, and is left for the next view to report."""
-    with Watch(driver, begin=begin) as watch, suppress(DialogOpen):
-        yield watch
-        await watch.settle()
+    with CausedWork(driver, begin=begin) as work, suppress(DialogOpen):
+        yield work
+        await work.settle()

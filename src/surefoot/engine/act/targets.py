@@ -1,16 +1,15 @@
 """From what a caller wrote to the one element that it means, in whichever frame."""
 
-import asyncio
 import re
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from surefoot.cdp.connection import Json
-from surefoot.engine.driver.driver import FRAME_PATIENCE, Driver, Unresponsive
-from surefoot.engine.driver.frames import Document, DocumentGone
+from surefoot.engine.driver.across_frames import ask, in_every_frame
+from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.values.quoting import quote
-from surefoot.engine.values.refusals import Refusal, checked
+from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import Control
 from surefoot.engine.values.steps import as_ref
 
@@ -26,43 +25,6 @@ class Located:
     control: Control
     retired: Json | None = None
     """Why the ref under which the caller last saw this element no longer holds."""
-
-
-async def ask(driver: Driver, element: Element, function: str, *args: Any) -> Any:
-    """Call the page script about an element. Raises `Refusal` if it reports a problem."""
-    return checked(await driver.call(element.document, function, element.id, *args))
-
-
-async def in_every_frame(
-    driver: Driver, function: str, *args: Any, top: Document | None = None, inner: tuple[Any, ...] | None = None
-) -> list[tuple[Document, Json]]:
-    """Call the top document, and then each frame that a result lists. Frames get `inner` for arguments, if given."""
-
-    async def visit(document: Document, given: tuple[Any, ...]) -> list[tuple[Document, Json]]:
-        result = checked(await driver.call(document, function, *given, patience=FRAME_PATIENCE))
-        children = await asyncio.gather(*(descend(document, index) for index in result["frames"]))
-        return [(document, result), *(pair for pairs in children for pair in pairs)]
-
-    async def descend(parent: Document, index: int) -> list[tuple[Document, Json]]:
-        try:
-            frame = await driver.child(parent, index)
-            if frame and frame.document and frame.document.responsive and not frame.unreachable:
-                return await visit(frame.document, inner or args)
-        except (DocumentGone, Unresponsive):
-            driver.raise_if_held()  # Otherwise only this frame is out of reach, and it has nothing to offer.
-        return []
-
-    return await visit(top or await driver.document(), args)
-
-
-async def follow_inward(
-    driver: Driver, document: Document, facts: Json, function: str, *args: Any
-) -> tuple[Document, Json]:
-    """While a document's answer points to one of its frames, ask that frame's document instead."""
-    while "frame" in facts and (frame := await driver.child(document, facts["frame"])) and frame.document:
-        document = frame.document
-        facts = await driver.call(document, function, *args) or {}
-    return document, facts
 
 
 def element_behind(driver: Driver, ref: str) -> Element:
@@ -92,6 +54,10 @@ async def locate(driver: Driver, target: str, role: str | None = None, suits: Su
     raise Refusal("not_found", f"{f'No {role}' if role else 'Nothing'} {what} {quote(target)}. {advice}", near[:5])
 
 
+async def element_named(driver: Driver, target: str | None) -> Element | None:
+    return (await locate(driver, target)).element if target else None
+
+
 async def candidates(
     driver: Driver, target: str, role: str | None = None, suits: Suits = None, *, every: bool = False
 ) -> tuple[list[Located], int, list[Control]]:
@@ -116,11 +82,3 @@ async def candidates(
 
 def _rank(result: Json) -> tuple[int, bool]:
     return result["tier"], not result["usable"]
-
-
-async def next_change(driver: Driver, seconds: float) -> None:
-    """Wait for the page to change. Frames and style changes give no sign, so this returns soon in any case."""
-    try:
-        await driver.call(await driver.document(), "nextChange", max(0, min(seconds, 0.1)) * 1000)
-    except DocumentGone:
-        return  # That is a change too.

@@ -23,7 +23,6 @@ class Owner(Protocol):
 
     settings: Settings
     ref_numbers: Iterator[int]
-    activity: str
     label: str
 
     def on_driver(self, driver: Driver) -> None:
@@ -48,20 +47,21 @@ class Link:
         self.claims = Claims() if owner.settings.cdp else None
         """The extension keeps its own record of owners, and our own browser has only one."""
         self._owner = owner
-        self._errand_url = f"about:blank#{secrets.token_hex(8)}"
-        self._errands: dict[str, Channel] = {}
+        self._scratch_url = f"about:blank#{secrets.token_hex(8)}"
+        self._scratch_tabs: dict[str, Channel] = {}
         self._popups: dict[str, Driver] = {}
         self._openers = Openers(self.drivers)
         self.root.on("Target.attachedToTarget", self._on_attached)
         self.root.on("Target.targetCreated", self._on_created)
 
     @classmethod
-    async def open(cls, owner: Owner) -> Self:
+    async def open(cls, owner: Owner, on_waiting: Callable[[str], None]) -> Self:
+        """`on_waiting` is told what a slow start is waiting for."""
         settings = owner.settings
         if settings.extension:
             from surefoot.bridge import relay
 
-            link = cls(owner, await relay.connect(owner.label, _reporter(owner)), None)
+            link = cls(owner, await relay.connect(owner.label, on_waiting), None)
         elif settings.cdp:
             from surefoot.cdp import websocket
 
@@ -87,12 +87,12 @@ class Link:
             return await self.attach(target_id)
 
     @asynccontextmanager
-    async def errand(self, context_id: str | None) -> AsyncIterator[Channel]:
+    async def scratch_tab(self, context_id: str | None) -> AsyncIterator[Channel]:
         """A bare tab for a short job of our own. No caller and no recorder hears of it."""
-        async with self._new_target(self._errand_url, context_id, {"background": True}) as target_id:
-            if target_id not in self._errands:
+        async with self._new_target(self._scratch_url, context_id, {"background": True}) as target_id:
+            if target_id not in self._scratch_tabs:
                 await self.root.send("Target.attachToTarget", targetId=target_id, flatten=True)
-            yield self._errands.pop(target_id)
+            yield self._scratch_tabs.pop(target_id)
             await self.root.send("Target.closeTarget", targetId=target_id)
 
     @asynccontextmanager
@@ -210,8 +210,8 @@ class Link:
     def _on_attached(self, event: Json) -> None:
         info, owner = event["targetInfo"], self._owner
         channel, target_id = self.connection.channel(event["sessionId"]), info["targetId"]
-        if info["url"] == self._errand_url:
-            self._errands[target_id] = channel
+        if info["url"] == self._scratch_url:
+            self._scratch_tabs[target_id] = channel
             channel.send("Runtime.runIfWaitingForDebugger")
             return
         if self.claims:
@@ -231,7 +231,3 @@ class Link:
         # The extension does this itself, and without a window each tab of ours is in front of its own.
         if self.claims or (self.process and not self.process.headless):
             keep_drawing(driver)
-
-
-def _reporter(owner: Owner) -> Callable[[str], None]:
-    return lambda activity: setattr(owner, "activity", activity)

@@ -6,21 +6,21 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from surefoot.engine.act.settling import settling
-from surefoot.engine.browser import showing
+from surefoot.engine.browser.tab import TabHooks
 from surefoot.engine.driver.driver import Driver
-from surefoot.engine.observe.search import glance
+from surefoot.engine.observe.search import narrowed_view
 from surefoot.engine.values.results import Event, Receipt
 from surefoot.errors import BrowserError
 
 if TYPE_CHECKING:
     from surefoot.engine.browser.tab import Tab
 
-_GLANCE_SECONDS = 5
+_PEEK_SECONDS = 5
 _ADDRESS_SECONDS = 0.3
 """How long a blank popup is given for its opener to send it somewhere."""
 
 
-async def arrive(popup: Tab, opener: Driver) -> None:
+async def arrive(popup: Tab, opener: Driver, hooks: TabHooks) -> None:
     """Let a popup load, and then tell its opener where it went."""
     try:
         async with popup.call() as driver:
@@ -29,20 +29,16 @@ async def arrive(popup: Tab, opener: Driver) -> None:
                 if driver.main.url == "about:blank" and not driver.main.navigating:
                     driver.main.expect_document(_ADDRESS_SECONDS)
             if driver.main.document and not driver.main.navigating and not driver.dialogs.open:
-                await showing.save_if_pdf(popup, opener)
+                for hook in hooks.popup_loaded:
+                    await hook(popup)
     except BrowserError as error:
         if not popup.closed:
-            popup.driver.tell(Event("note", error.message))
+            popup.driver.report(Event("note", error.message))
     finally:
         if not popup.closed:
             popup.announced = True
-            opener.tell(Event("opened", popup.driver.main.url, popup.handle))
+            opener.report(Event("opened", popup.driver.main.url, popup.handle))
         opener.release(popup)
-
-
-def messenger(tab: Tab) -> Driver:
-    """Where a tab's news goes. The caller has not heard of a new popup, which may close again at once."""
-    return (tab.opener if tab.opener and not tab.announced else tab).driver
 
 
 def watch_opener(tab: Tab) -> None:
@@ -61,14 +57,14 @@ async def with_opener(tab: Tab, receipt: Receipt, budget: int, find: str | None)
         before = driver.shown
         async with settling(driver, begin=False):
             pass
-        view = await showing.show(opener, budget, find if receipt.untroubled else None)
+        view = await opener.show(budget, find if receipt.untroubled else None)
     events = tuple(event for event in receipt.events if event.kind != "note") + view.events
     return replace(receipt, before=before, view=replace(view, events=()), events=events)
 
 
 def opened_by(tab: Tab, *, besides: set[Tab]) -> Tab | None:
     """A new popup of this tab's that has arrived."""
-    fresh = (each for each in tab.session.tabs if each.opener is tab and each not in besides)
+    fresh = (each for each in tab.popups if each not in besides)
     return next((each for each in fresh if each.announced and not each.driver.main.navigating), None)
 
 
@@ -79,11 +75,11 @@ async def with_popup(popup: Tab, receipt: Receipt, new_text: tuple[str, ...], bu
     try:
         if await _has_news(opener, receipt):
             return receipt
-        async with popup.call(seconds=_GLANCE_SECONDS) as driver:
-            view = await glance(driver, budget, find)
+        async with popup.call(seconds=_PEEK_SECONDS) as driver:
+            view = await narrowed_view(driver, budget, find)
             if not view.narrowed:
                 return receipt
-            view = await showing.present(popup, view)
+            view = await popup.present(view)
     except BrowserError as error:  # The steps are done all the same, and their receipt must arrive.
         return replace(
             receipt, events=(*receipt.events, Event("note", f"{popup.handle} is not shown. {error.message}"))

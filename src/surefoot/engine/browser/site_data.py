@@ -112,7 +112,7 @@ async def export_from(link: Link, context_id: str | None, origins: Iterable[str]
     """All of a context's cookies, and the local storage of `origins`. The browser cannot list who has any."""
     link.connection.require("storage_state")
     stores = []
-    async with link.errand(context_id) as tab:
+    async with link.scratch_tab(context_id) as tab:
         cookies = await _cookies(link.root, context_id)
         _stay_offline(tab)
         for origin in origins:
@@ -135,7 +135,7 @@ async def refresh(known: SiteData | None, driver: Driver, context_id: str | None
 
 async def import_into(link: Link, context_id: str | None, data: SiteData) -> None:
     link.connection.require("storage_state")
-    async with link.errand(context_id) as tab:
+    async with link.scratch_tab(context_id) as tab:
         # One by one: the browser refuses a whole list for one bad cookie, and does not say which.
         replies = [
             link.root.send("Storage.setCookies", cookies=[cookie.for_browser()], browserContextId=context_id)

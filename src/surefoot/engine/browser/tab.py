@@ -1,55 +1,67 @@
-"""A tab, as a caller holds it. Calls on one tab run in order, each under one deadline."""
+"""A tab: its state, and its turn. Calls on one tab run in order, each under one deadline."""
 
 from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from dataclasses import replace
-from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
-from surefoot.cdp.connection import Disconnected
-from surefoot.engine.act import checks
-from surefoot.engine.act.batch import Batch
-from surefoot.engine.act.settling import RESERVE, settling
-from surefoot.engine.act.targets import locate
-from surefoot.engine.browser import popups, recovery, showing
+from surefoot.cdp.connection import CLOSED, Disconnected
+from surefoot.engine.browser import recovery
+from surefoot.engine.browser.link import Link
+from surefoot.engine.browser.session import Session
 from surefoot.engine.driver import navigation
 from surefoot.engine.driver.driver import Driver
-from surefoot.engine.driver.refs import Element
-from surefoot.engine.features import screenshots
-from surefoot.engine.observe import reading, search
-from surefoot.engine.observe.reading.live_source import PageSource
-from surefoot.engine.observe.view import look
-from surefoot.engine.values.journal import Entry, check_entry, fingerprint
+from surefoot.engine.observe.search import narrowed_view
+from surefoot.engine.values.diagnostics import Logged, LoggedRequest
+from surefoot.engine.values.journal import Entry
 from surefoot.engine.values.redaction import scrub
-from surefoot.engine.values.results import Found, Image, Receipt, Verdict, View
-from surefoot.engine.values.steps import MOST_CHECKS, MOST_STEPS, Check, Step
-from surefoot.errors import BrowserError, InputError, SurefootError
-
-if TYPE_CHECKING:
-    from surefoot.engine.browser.session import Session
+from surefoot.engine.values.results import Dialog, Event, View
+from surefoot.errors import BrowserError, SurefootError
 
 T = TypeVar("T")
 
 
+@dataclass
+class TabHooks:
+    """How a browser and its features hear of its tabs."""
+
+    closed: list[Callable[[Tab], None]] = field(default_factory=list)
+    popup_loaded: list[Callable[[Tab], Awaitable[None]]] = field(default_factory=list)
+    """Each is awaited before the popup's opener is told of it."""
+    first_view: list[Callable[[Tab, View], Awaitable[View]]] = field(default_factory=list)
+    """Each may add to a document's first view what its text cannot convey."""
+
+
 class Tab:
-    def __init__(self, session: Session, handle: str, driver: Driver, *, opener: Tab | None, borrowed: bool) -> None:
+    """Outlives its driver, so that a crash costs the caller no handle. Only the engine uses `driver` and `call`."""
+
+    def __init__(
+        self, session: Session, handle: str, driver: Driver, hooks: TabHooks, *, opener: Tab | None, borrowed: bool
+    ) -> None:
         self.session = session
+        self.settings = session.settings
         self.handle = handle
         self.opener = opener
         """The tab whose page opened this one."""
-        self.driver = driver
-        driver.popup = opener is not None
+        self.popups: list[Tab] = []
+        """The open tabs that this one's page opened."""
         self.borrowed = borrowed
         """Whether it is the person's own, to be given back and never closed."""
         self.announced = opener is None
         self.lost_typing = False
+        self._hooks = hooks
+        self._closed = False
         self._turn = asyncio.Lock()
         self._suspect = False
         self._began = 0.0
+        self._adopt(driver)
+        if opener:
+            driver.popup = True
+            opener.popups.append(self)
 
     @property
     def url(self) -> str:
@@ -57,151 +69,51 @@ class Tab:
 
     @property
     def closed(self) -> bool:
-        return self.handle not in self.session.host.tabs or self.session.host.closed
+        return self._closed or self.session.connector.closed
 
     @property
     def busy(self) -> bool:
         return self._turn.locked()
 
-    async def navigate(
-        self,
-        url: str | None = None,
-        *,
-        go: navigation.Go | None = None,
-        find: str | None = None,
-        budget: int | None = None,
-    ) -> View:
-        """Open `url`, or go back, forward or reload, and return the settled view, narrowed to what `find` matches."""
-        if (url is None) == (go is None):
-            raise InputError("bad_argument", "Give either url or go.")
-        limits = self.session.limits
-        async with self.call(reload=url is None) as driver:
-            entry = Entry("navigate", self.handle, driver.main.url, arguments={"go": go})
-            if url is not None:
-                url = navigation.full_url(url, driver.main.url, limits.readable)
-                if not url.startswith("file:"):
-                    limits.origins.check(url)
-                entry = replace(entry, arguments={"url": url})
-            if driver.dialogs.open:  # Leaving is an answer, and the one that confirms nothing.
-                driver.dialogs.answer(False, None)
-            async with settling(driver) as watch:
-                await (navigation.travel(driver, go) if go else navigation.visit(driver, url or ""))
-            self.lost_typing = False
-            self._record(entry)
-            troubled = any(request.failed for request in watch.requests())
-            view = await showing.show(self, self._budget(budget), None if troubled else find)
-            return await self.deliver("navigate", replace(view, pending=watch.pending))
+    @property
+    def shown(self) -> View | None:
+        """The view that the caller last had."""
+        return self.scrubbed(self.driver.shown)
 
-    async def observe(self, *, within: str | None = None, budget: int | None = None) -> View:
-        """The view of the page, or of the part that `within` names."""
-        async with self.call() as driver:
-            self.lost_typing = False
-            if within is None or driver.dialogs.open:
-                return await self.deliver("observe", await showing.show(self, self._budget(budget)))
-            view = await look(driver, self._budget(budget), await self._element(within))
-            return await self.deliver("observe", replace(view, events=driver.take_events()))
+    @property
+    def dialog(self) -> Dialog | None:
+        return self.scrubbed(self.driver.dialogs.open)
 
-    async def find(self, query: str, *, within: str | None = None) -> Found:
-        """The lines of the whole page that hold `query`, or any of its parts between bars. Lists are scrolled."""
-        if not search.phrases_of(query):
-            raise InputError("bad_argument", "Give some words to find.")
-        async with self.call() as driver:
-            return await self.deliver("find", await search.find(driver, query.strip(), await self._element(within)))
+    @property
+    def messenger(self) -> Driver:
+        """Where its news goes. The caller has not heard of a new popup, which may close again at once."""
+        return (self.opener if self.opener and not self.announced else self).driver
 
-    async def act(
-        self, *steps: Step, expect: Sequence[Check] = (), find: str | None = None, budget: int | None = None
-    ) -> Receipt:
-        """Do the steps in order, up to the first that is not done. What went wrong is in the receipt."""
-        if not 1 <= len(steps) <= MOST_STEPS or len(expect) > MOST_CHECKS:
-            raise InputError("bad_argument", f"Give 1 to {MOST_STEPS} steps, and at most {MOST_CHECKS} checks.")
-        checks.refuse_claims([*expect, *(step.check for step in steps)])
-        batch, size = None, self._budget(budget)
-        try:
-            async with self.call() as driver:
-                popups.watch_opener(self)
-                earlier = set(self.session.tabs)
-                batch = Batch(driver, self.session.limits, self._record, steps)
-                if self.lost_typing:
-                    self.lost_typing = False
-                    raise BrowserError("typing_lost", "What was typed on this page is lost. Fill it in again.")
-                await batch.run(expect, size, find)
-                receipt = batch.receipt()
-                view = receipt.view and await showing.present(self, receipt.view)
-                receipt = replace(receipt, view=view, events=receipt.events + driver.take_events())
-                if find and (popup := popups.opened_by(self, besides=earlier)):
-                    receipt = await popups.with_popup(popup, receipt, batch.new_text, size, find)
-                return await self.deliver("act", receipt)
-        except BrowserError as error:
-            if batch is None:
-                raise
-            if self.closed:
-                batch.closed_by_page()
-            batch.interrupt(error.code, error.message)
-            return await self.deliver("act", await popups.with_opener(self, batch.receipt(), size, find))
+    def has_ref(self, ref: str) -> bool:
+        return self.driver.refs.get(ref) is not None
 
-    async def verify(self, *checks_: Check, timeout: float | None = None) -> Verdict:
-        """Judge the checks, waiting up to `timeout` seconds for all to hold."""
-        if not 1 <= len(checks_) <= MOST_CHECKS:
-            raise InputError("bad_argument", f"Give 1 to {MOST_CHECKS} checks.")
-        checks.refuse_claims(checks_)
-        async with self.call() as driver:
-            seconds = driver.settings.check_timeout if timeout is None else timeout
-            results = await checks.verify(driver, checks_, min(seconds, driver.time_left() - RESERVE))
-            for result in results:
-                if result.passed:
-                    self._record(await check_entry(driver, result.check))
-            return await self.deliver("verify", Verdict(results))
+    def take_events(self) -> tuple[Event, ...]:
+        return self.scrubbed(self.driver.take_events())
 
-    async def read(
-        self,
-        *,
-        query: str | None = None,
-        format: str = "markdown",
-        target: str | None = None,
-        cursor: str | None = None,
-        fields: Any = None,
-        budget: int | None = None,
-    ) -> reading.Reading:
-        """Read the page, an element or a downloaded PDF: whole, as the passages for `query`, or as `fields`."""
-        limits, size = self.session.limits, self._budget(budget)
-        async with self.call() as driver:
-            if target and target.lower().endswith(".pdf") and any(path.name in target for path in limits.downloaded):
-                path, redact = limits.readable(target), limits.secrets.redact
-                read = partial(reading.read_pdf, query=query, cursor=cursor, budget=size, redact=redact)
-                return await asyncio.to_thread(read, path.read_bytes(), path.name)
-            element = await self._element(target)
-            source = await PageSource.of(driver, element or await driver.document(), limits.secrets.redact)
-            result = await reading.read(source, query=query, format=format, cursor=cursor, fields=fields, budget=size)
-            if cursor is None:
-                arguments = {"query": query, "format": format, "target": target, "fields": fields}
-                seen = await fingerprint(driver, element) if element else None
-                output = result.text if fields is None else result.data
-                self._record(
-                    Entry("read", self.handle, driver.main.url, arguments=arguments, result=output, target=seen)
-                )
-            return await self.deliver("read", result)
+    def console(self) -> tuple[list[Logged], int]:
+        """The latest messages, and how many there have been. Like `requests`, it works while the page hangs."""
+        return self.scrubbed(list(self.driver.console.entries)), self.driver.console.total
 
-    async def screenshot(
-        self, target: str | None = None, *, full_page: bool = False, labels: bool = False, tile: int = 1
-    ) -> Image:
-        """A JPEG of the viewport, an element or one tile of the whole page. `labels` draws the refs on it."""
-        self.session.limits.check_artifact("A screenshot")
-        async with self.call() as driver:
-            element = await self._element(target)
-            return await screenshots.screenshot(driver, element, full_page=full_page, labels=labels, tile=tile)
+    def requests(self) -> tuple[list[LoggedRequest], int]:
+        return self.scrubbed([each.logged() for each in self.driver.network.exchanges]), self.driver.network.total
 
     async def close(self) -> None:
         """Close the tab. One that was the person's own is only given back."""
-        host = self.session.host
-        link = host.current_link
-        if host.tabs.pop(self.handle, None) and link and link.alive:
-            await link.release(self.driver, close=not self.borrowed)
+        if not self._closed:
+            self._forget()
+            if link := self.session.connector.live:
+                await link.release(self.driver, close=not self.borrowed)
 
     @asynccontextmanager
     async def call(self, *, reload: bool = True, seconds: float | None = None) -> AsyncIterator[Driver]:
         """Take the tab's turn, with a driver that works. Every feature of the engine runs inside one of these."""
-        seconds = seconds or self.session.host.settings.call_timeout
-        async with self._turn, self.session.host.idle.call(), self._reporting_errors():
+        seconds = seconds or self.settings.call_timeout
+        async with self._turn, self.session.connector.idle.call(), self._reporting_errors():
             try:
                 self._began = time.monotonic()
                 self.driver.deadline = self._began + seconds
@@ -227,7 +139,7 @@ class Tab:
 
     def scrubbed(self, value: T) -> T:
         """`value` without secrets. All that leaves a tab passes through here."""
-        secrets = self.session.limits.secrets
+        secrets = self.session.policy.secrets
         return scrub(value, secrets.redact) if secrets else value
 
     async def deliver(self, name: str, result: T) -> T:
@@ -236,6 +148,75 @@ class Tab:
         for hook in self.driver.result_hooks:
             await hook(name, result, time.monotonic() - self._began)
         return result
+
+    def record(self, entry: Entry) -> None:
+        self.session.journal.append(self.scrubbed(entry))
+
+    async def show(self, budget: int, find: str | None = None) -> View:
+        """The view, with all that has happened to the tab since the caller last heard."""
+        view = await self.present(await narrowed_view(self.driver, budget, find))
+        return replace(view, events=self.driver.take_events())
+
+    async def present(self, view: View) -> View:
+        """Note that a view is being shown: later changes are told against it."""
+        driver = self.driver
+        if not view.dialog:
+            driver.shown = view
+            if view.document != driver.introduced:
+                driver.introduced = view.document
+                for hook in self._hooks.first_view:
+                    view = await hook(self, view)
+        return view
+
+    async def revive(self, *, reload: bool) -> None:
+        """Get a working driver, and tell the caller what was lost. `reload` returns the tab to its address."""
+        old, session = self.driver, self.session
+        if old.crashed and session.connector.current:  # It may be the whole browser that has stopped answering.
+            await session.connector.current.drop_if_hung()
+        link = await session.link()
+        kept = await self._attach_again(link)
+        driver = kept or await session.new_driver()
+        if self.closed:  # Someone closed it meanwhile.
+            await link.release(driver, close=not (kept and self.borrowed))
+            raise BrowserError("tab_closed", f"{self.handle} is not open any more. List the tabs, or navigate.")
+        self._adopt(driver)
+        driver.events.extend(old.take_events())
+        if kept:
+            driver.report(Event("note", recovery.RECONNECTED))
+            return
+        driver.report(Event("note", recovery.losses(old, logins_kept=session.outlives_link)))
+        was_ours, self.borrowed, self.lost_typing = not self.borrowed, False, old.holds_typing
+        await recovery.start_over(driver, old, link, close_old=was_ours, reload=reload)
+
+    async def _attach_again(self, link: Link) -> Driver | None:
+        try:
+            return await recovery.attach_again(self.driver, link)
+        except BrowserError as error:
+            if error.code != "cannot_attach":
+                raise
+            if self.borrowed:
+                self._forget()
+                raise
+            return None
+
+    def _adopt(self, driver: Driver) -> None:
+        def on_closed(_: object) -> None:
+            # A tab that went with the whole browser stays listed, and comes back when it is next used.
+            if self.driver is driver and driver.channel.connection.root.closed is None:
+                self._forget()
+                if self.opener and self.announced:
+                    self.opener.driver.report(Event("closed", tab=self.handle))
+
+        self.driver, driver.handle = driver, self.handle
+        driver.channel.on(CLOSED, on_closed)
+
+    def _forget(self) -> None:
+        if not self._closed:
+            self._closed = True
+            if self.opener:
+                self.opener.popups.remove(self)
+            for hook in self._hooks.closed:
+                hook(self)
 
     async def _recover(self, reload: bool) -> None:
         driver = self.driver
@@ -247,7 +228,7 @@ class Tab:
         self._suspect = False
         navigation.give_up_if_overdue(driver)
         if driver.crashed or driver.channel.closed:
-            await recovery.revive(self, reload=reload)
+            await self.revive(reload=reload)
 
     @asynccontextmanager
     async def _reporting_errors(self) -> AsyncIterator[None]:
@@ -256,12 +237,3 @@ class Tab:
         except SurefootError as error:
             await self.deliver("error", error)
             raise
-
-    def _budget(self, given: int | None) -> int:
-        return self.session.host.settings.budget if given is None else given
-
-    def _record(self, entry: Entry) -> None:
-        self.session.journal.append(self.scrubbed(entry))
-
-    async def _element(self, target: str | None) -> Element | None:
-        return (await locate(self.driver, target)).element if target else None

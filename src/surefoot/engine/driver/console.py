@@ -2,20 +2,13 @@
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 from surefoot.cdp.connection import Channel, Json
+from surefoot.engine.values.diagnostics import Logged
 
 KEPT = 200
 _LONGEST = 1000
-
-
-@dataclass(frozen=True, slots=True)
-class Logged:
-    level: str
-    text: str
-    source: str
 
 
 class Console:

@@ -20,7 +20,7 @@ class Dialogs:
         self,
         channel: Channel,
         policy: Literal["ask", "accept", "dismiss"],
-        tell: Callable[[Event], None],
+        report: Callable[[Event], None],
         on_change: Callable[[], None],
     ) -> None:
         self.open: Dialog | None = None
@@ -28,7 +28,7 @@ class Dialogs:
         self.armed: tuple[bool, str | None] | None = None
         """The answer to the next dialog, given beforehand."""
         self._channel = channel
-        self._tell = tell
+        self._report = report
         self._on_change = on_change
         channel.on("Page.javascriptDialogOpening", self._on_opening)
         channel.on("Page.javascriptDialogClosed", self._on_closed)
@@ -42,7 +42,7 @@ class Dialogs:
         self._channel.send(
             "Page.handleJavaScriptDialog", accept=accept, promptText=dialog.default if text is None else text
         )
-        self._tell(Event("accepted" if accept else "dismissed", dialog.message or dialog.kind))
+        self._report(Event("accepted" if accept else "dismissed", dialog.message or dialog.kind))
 
     def _on_opening(self, event: Json) -> None:
         self.open = Dialog(event["type"], event["message"], event.get("defaultPrompt", ""))

@@ -6,14 +6,14 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 from surefoot.cdp.connection import CLOSED, Channel, Json
 from surefoot.engine.driver.driver import Driver
+from surefoot.engine.values.diagnostics import Download
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.results import Event
 from surefoot.errors import SurefootError
-from surefoot.policy.session import Limits
+from surefoot.policy.session import SessionPolicy
 from surefoot.storage import Artifact
 
 MOST_DOWNLOADS = 1000
@@ -21,19 +21,11 @@ MOST_DOWNLOADS = 1000
 
 
 @dataclass
-class Download:
-    name: str
-    url: str
-    state: Literal["running", "saved", "failed"] = "running"
-    file: Artifact | None = None
-
-
-@dataclass
 class Recipient:
     """The tab that hears of a download, and its session's limits and list."""
 
     driver: Driver
-    limits: Limits
+    policy: SessionPolicy
     downloads: list[Download]
     context_id: str | None
 
@@ -86,7 +78,7 @@ class Downloads:
         if guid not in self._running or guid in self._saving:
             return
         recipient = self._running[guid][1]
-        most = recipient.limits.settings.max_download_mb
+        most = recipient.policy.settings.max_download_mb
         if max(event.get("receivedBytes", 0), event.get("totalBytes", 0)) > most * 2**20:
             self._cancel(guid, f"it is larger than {most:g} MB. The operator can raise --max-download-mb")
         elif event["state"] == "canceled":
@@ -109,11 +101,11 @@ class Downloads:
         try:
             if not source.is_file():
                 raise OSError("it is on the browser's machine, out of our reach")
-            path = recipient.limits.files.fresh(recipient.limits.secrets.redact(download.name))
+            path = recipient.policy.files.fresh(recipient.policy.secrets.redact(download.name))
             await asyncio.to_thread(shutil.copyfile, source, path)
             if self._folder:
                 source.unlink()
-            keep(download, await asyncio.to_thread(Artifact.of, path), recipient.driver, recipient.limits)
+            keep(download, await asyncio.to_thread(Artifact.of, path), recipient.driver, recipient.policy)
         except (OSError, SurefootError) as error:
             self._fail(guid, str(error).rstrip("."))
         else:
@@ -123,12 +115,12 @@ class Downloads:
     def _fail(self, guid: str, why: str) -> None:
         download, recipient = self._running.pop(guid)
         download.state = "failed"
-        recipient.driver.tell(Event("note", f"The download {quote(download.name)} was not saved: {why}."))
+        recipient.driver.report(Event("note", f"The download {quote(download.name)} was not saved: {why}."))
         recipient.driver.release(guid)
 
 
-def keep(download: Download, file: Artifact, driver: Driver, limits: Limits) -> None:
+def keep(download: Download, file: Artifact, driver: Driver, policy: SessionPolicy) -> None:
     """Make a saved file one of the session's downloads, and tell the caller."""
     download.state, download.file = "saved", file
-    limits.downloaded.append(file.path)
-    driver.tell(Event("download", download.name, file=file))
+    policy.downloaded.append(file.path)
+    driver.report(Event("download", download.name, file=file))

@@ -7,7 +7,7 @@ import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, TypeVar
 
 from surefoot.cdp.connection import CLOSED, Channel, Disconnected, Json, ProtocolError
 from surefoot.engine.driver import injected
@@ -17,7 +17,7 @@ from surefoot.engine.driver.emulation import emulate
 from surefoot.engine.driver.frames import Document, DocumentGone, Frame, FrameTree
 from surefoot.engine.driver.network import LEFT_BEHIND, Exchange, Network
 from surefoot.engine.driver.refs import Refs
-from surefoot.engine.values.results import Event, View
+from surefoot.engine.values.results import Event, Point, View
 from surefoot.errors import BrowserError
 from surefoot.settings import Settings
 
@@ -25,14 +25,9 @@ T = TypeVar("T")
 
 FRAME_PATIENCE = 2.0
 """How long a frame may take to answer before the rest of the page goes on without it."""
+RESERVE = 2.0
+"""The seconds at the end of a call that are kept for looking at the page."""
 _CRASHED = "The tab crashed."
-
-
-class Point(NamedTuple):
-    """In the CSS pixels of the tab's viewport."""
-
-    x: float
-    y: float
 
 
 class Unresponsive(BrowserError):
@@ -48,10 +43,10 @@ class Driver:
         self.handle = ""
         self.events: deque[Event] = deque(maxlen=100)
         """What the caller has not been told yet."""
-        self.frames = FrameTree(channel, target_id, self.stir)
+        self.frames = FrameTree(channel, target_id, self.notify)
         self.network = Network(self._on_exchange)
-        self.console = Console(lambda text: self.tell(Event("error", text)))
-        self.dialogs = Dialogs(channel, settings.dialogs, self.tell, self.stir)
+        self.console = Console(lambda text: self.report(Event("error", text)))
+        self.dialogs = Dialogs(channel, settings.dialogs, self.report, self.notify)
         self.refs = Refs(ref_numbers)
         self.channels: list[Channel] = []
         self.channel_hooks: list[Callable[[Channel], None]] = []
@@ -83,7 +78,7 @@ class Driver:
         self._waiters: set[asyncio.Future[None]] = set()
         channel.on("Inspector.targetCrashed", self._on_crash)
         channel.on("Page.frameNavigated", self._on_navigated)
-        channel.on(CLOSED, lambda _: self.stir())
+        channel.on(CLOSED, lambda _: self.notify())
 
     def start(self) -> None:
         """Set the tab up and let it run. `ready` completes when it is."""
@@ -96,7 +91,7 @@ class Driver:
     def time_left(self) -> float:
         return self.deadline - time.monotonic()
 
-    def tell(self, event: Event) -> None:
+    def report(self, event: Event) -> None:
         if event.kind != "error" or (event not in self.events and len(self.events) < 20):
             self.events.append(event)
 
@@ -111,15 +106,15 @@ class Driver:
 
     def release(self, key: object) -> None:
         self.awaited.pop(key, None)
-        self.stir()
+        self.notify()
 
-    def stir(self) -> None:
+    def notify(self) -> None:
         """Wake whatever waits for the tab's state to change."""
         for waiter in self._waiters:
             if not waiter.done():
                 waiter.set_result(None)
 
-    async def stirred(self, seconds: float | None = None, *others: asyncio.Future[Any]) -> None:
+    async def changed(self, seconds: float | None = None, *others: asyncio.Future[Any]) -> None:
         """Wait for the next change of state, or for one of `others`."""
         self.raise_if_held()
         waiter: asyncio.Future[None] = asyncio.get_running_loop().create_future()
@@ -138,13 +133,13 @@ class Driver:
     async def race(self, reply: asyncio.Future[T]) -> T:
         """Await a reply, unless a dialog opens first: the reply would not come until that is answered."""
         while not reply.done():
-            await self.stirred(None, reply)
+            await self.changed(None, reply)
         return reply.result()
 
     async def document(self) -> Document:
         """The top document, once no other is on its way."""
         while self.main.navigating or self.main.document is None:
-            await self.stirred(0.25)
+            await self.changed(0.25)
             if self.main.document is None and not self.main.navigating:
                 await self._enter(self.main)
         self.raise_if_held()
@@ -192,7 +187,7 @@ class Driver:
                 raise Unresponsive
             if not document.alive and not self.crashed and not self.channel.closed:
                 raise DocumentGone  # A promise in a frame that was removed never settles.
-            await self.stirred(None if until is None else until - time.monotonic(), reply)
+            await self.changed(None if until is None else until - time.monotonic(), reply)
         return await document.result(reply)
 
     async def _enter(self, frame: Frame) -> None:
@@ -276,7 +271,7 @@ class Driver:
                 name.startswith("download") for name, _ in self.awaited.values()
             ):
                 self.expect("download", 1)
-        self.stir()
+        self.notify()
 
     def _on_navigated(self, event: Json) -> None:
         if event["frame"]["id"] != self.target_id:
@@ -290,9 +285,9 @@ class Driver:
     def _on_crash(self, _: Json) -> None:
         self.crashed = True
         self.channel.fail_pending(_CRASHED)
-        self.stir()
+        self.notify()
 
     def _on_frame_crash(self, frame: Frame, channel: Channel) -> None:
         frame.document, frame.unreachable = None, True
         channel.fail_pending("The frame crashed.")
-        self.stir()
+        self.notify()

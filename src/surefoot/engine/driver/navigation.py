@@ -5,19 +5,16 @@ import re
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal
 from urllib.parse import urljoin, urlsplit
 from urllib.request import url2pathname
 
 from surefoot.cdp.connection import ProtocolError
-from surefoot.engine.act.settling import RESERVE
-from surefoot.engine.driver.driver import Driver
+from surefoot.engine.driver.driver import RESERVE, Driver
 from surefoot.engine.values.quoting import clip, quote
 from surefoot.engine.values.results import Event
+from surefoot.engine.values.steps import Go
 from surefoot.errors import BrowserError, InputError, PolicyError
 from surefoot.policy.origins import is_loopback
-
-Go = Literal["back", "forward", "reload"]
 
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 _CAUSES = (
@@ -83,7 +80,7 @@ def give_up_if_overdue(driver: Driver) -> None:
     overdue = time.monotonic() - driver.main.navigation_began > driver.settings.navigation_timeout
     if driver.main.navigating and overdue and not driver.dialogs.open:
         _give_up(driver)
-        driver.tell(Event("note", "Stopped waiting for the next page. What was sent to it may have taken effect."))
+        driver.report(Event("note", "Stopped waiting for the next page. What was sent to it may have taken effect."))
 
 
 def _give_up(driver: Driver) -> None:

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from surefoot.cdp.connection import Channel, Json
-from surefoot.engine.values.results import Request
+from surefoot.engine.values.diagnostics import LoggedRequest
+from surefoot.engine.values.writes import Request
 
 KEPT = 500
 _LONGEST_URL = 2000
@@ -44,6 +45,10 @@ class Exchange:
     @property
     def label(self) -> str:
         return f"{self.method} {self.url}"
+
+    def logged(self) -> LoggedRequest:
+        seconds = None if self.ended is None else self.ended - self.began
+        return LoggedRequest(self.number, self.summary(), self.type, self.size, self.began, seconds)
 
     def summary(self) -> Request:
         return Request(self.method, self.url, self.status, self.error if self.status is None else None)

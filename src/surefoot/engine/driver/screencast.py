@@ -56,7 +56,7 @@ class _Screencast:
 def subscribe(driver: Driver, on_frame: Callable[[Picture], None]) -> Callable[[], None]:
     """Call `on_frame` with what the tab shows now, and with every later frame. Returns the function that stops it.
 
-    Pixels cannot be redacted: whoever passes them on checks `Limits.allows_artifacts`.
+    Pixels cannot be redacted: whoever passes them on checks `SessionPolicy.allows_artifacts`.
     """
     screencast = _of(driver)
     screencast.subscribers.append(on_frame)

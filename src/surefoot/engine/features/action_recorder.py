@@ -8,7 +8,7 @@ from functools import partial
 from urllib.parse import urlsplit
 
 from surefoot.cdp.connection import CLOSED, Channel, Json
-from surefoot.engine.browser.host import Host
+from surefoot.engine.browser.browser import Browser
 from surefoot.engine.driver import injected
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.frames import Document
@@ -25,20 +25,20 @@ def alias_for(field: str) -> str:
     return "_".join(re.findall(r"[a-z0-9]+", field.lower())[:4]) or "password"
 
 
-class Witness:
+class ActionRecorder:
     """Follows every tab that opens from now on. `page/recorder.js` is its other half."""
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, browser: Browser) -> None:
         self.entries: list[Entry] = []
         self.finished = asyncio.Event()
         """Set when the last tab has closed."""
-        self._host = host
+        self._browser = browser
         self._open: set[Driver] = set()
         self._requested: set[Driver] = set()
         """The tabs whose coming navigation is the page's doing, and so the effect of a step."""
         self._subjects: list[object] = []
         """For each entry, the element that it was about."""
-        host.driver_hooks.append(self._follow)
+        browser.driver_hooks.append(self._follow)
 
     def _follow(self, driver: Driver) -> None:
         self._open.add(driver)
@@ -68,7 +68,7 @@ class Witness:
         """The address bar, and the browser's own buttons."""
         if event["frameId"] != driver.target_id:
             return
-        tab = self._host.tabs.get(driver.handle)
+        tab = self._browser.find_tab(driver.handle)
         arriving = tab is None or (tab.opener is not None and driver.main.url in ("", "about:blank"))
         if driver in self._requested or arriving or not event["url"].startswith(("http", "file")):
             self._requested.discard(driver)
@@ -113,7 +113,7 @@ class Witness:
         return step.op if step else None
 
     def _add(self, entry: Entry, subject: object = None) -> None:
-        self.entries.append(scrub(entry, self._host.secrets.redact))
+        self.entries.append(scrub(entry, self._browser.secrets.redact))
         self._subjects.append(subject)
 
     def _drop(self) -> Entry:

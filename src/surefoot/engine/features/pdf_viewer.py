@@ -2,15 +2,28 @@
 
 from urllib.parse import unquote, urlsplit
 
-from surefoot.engine.driver.downloads import Download, Recipient, keep
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.driver.downloads import Recipient, keep
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.observe.reading.live_source import PageSource
-from surefoot.engine.values.results import Event
+from surefoot.engine.values.diagnostics import Download
+from surefoot.engine.values.results import Event, View
 from surefoot.errors import BrowserError
 from surefoot.storage import Artifact
 
 
-async def save_if_pdf(driver: Driver, recipient: Recipient) -> bool:
+async def save_shown_pdf(tab: Tab, view: View) -> View:
+    if view.wall == "pdf":
+        await save_if_pdf(tab)
+    return view
+
+
+async def save_if_pdf(tab: Tab) -> None:
+    if await _save(tab.driver, tab.session.recipient(tab.messenger)):
+        tab.driver.introduced = (await tab.driver.document()).number
+
+
+async def _save(driver: Driver, recipient: Recipient) -> bool:
     """Says whether the tab shows one."""
     source = await PageSource.of(driver, await driver.document(), str)
     try:
@@ -22,12 +35,12 @@ async def save_if_pdf(driver: Driver, recipient: Recipient) -> bool:
     if data is None:
         return False
     if b"%PDF" not in data[:1024]:
-        recipient.driver.tell(Event("note", "The PDF was not saved: its address does not give it a second time."))
+        recipient.driver.report(Event("note", "The PDF was not saved: its address does not give it a second time."))
         return True
     stem = unquote(urlsplit(source.url).path.rpartition("/")[2]) if source.url.startswith(("http", "file")) else ""
-    download, limits = Download(f"{stem.removesuffix('.pdf') or 'document'}.pdf", source.url), recipient.limits
-    path = limits.files.fresh(limits.secrets.redact(download.name))
+    download, policy = Download(f"{stem.removesuffix('.pdf') or 'document'}.pdf", source.url), recipient.policy
+    path = policy.files.fresh(policy.secrets.redact(download.name))
     path.write_bytes(data)
     recipient.downloads.append(download)
-    keep(download, Artifact.of(path), recipient.driver, limits)
+    keep(download, Artifact.of(path), recipient.driver, policy)
     return True

@@ -2,52 +2,50 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable
 from functools import partial
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from surefoot.cdp.connection import CLOSED, Channel, Json
-from surefoot.engine.browser.popups import messenger
+from surefoot.engine.browser.browser import Browser
+from surefoot.engine.browser.link import Link
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.values.results import Event
 from surefoot.errors import SurefootError
-from surefoot.policy.files import FilePolicy
-from surefoot.policy.origins import OriginPolicy, origin_of
-from surefoot.settings import Settings
+from surefoot.policy.origins import origin_of
 
 _MOST_TOLD = 5
 """A page can ask without end, and must not crowd out the tab's other news."""
 _NETWORK = ("http:", "https:")
 
 
-class Gate:
+class RequestGate:
     """A request that is held goes on only when we say so, so a fault here blocks and never lets through.
 
     In our own browser it stands at the browser's level, which no tab, frame, popup or worker can get ahead of.
     In someone else's it stands in our tabs only, and leaves the person's alone.
     """
 
-    def __init__(
-        self, settings: Settings, origins: OriginPolicy, files: FilePolicy, tab_of: Callable[[str], Tab | None]
-    ) -> None:
-        """`tab_of` finds the tab that holds a frame."""
-        self._settings = settings
-        self._origins = origins
-        self._files = files
-        self._tab_of = tab_of
+    def __init__(self, browser: Browser) -> None:
+        settings = self._settings = browser.settings
+        self._origins = browser.origins
+        self._files = browser.files
+        self._tab_of = browser.tab_holding
         self._proxy_login = settings.proxy_credentials()
         self._http_login = settings.http_credentials()
         self._guards_files = False
         self._posts: list[Channel] = []
         self._answered: deque[tuple[str, bool]] = deque(maxlen=1000)
+        browser.connector.link_hooks.append(self._guard_browser)
+        browser.driver_hooks.append(self._guard_tab)
+        browser.file_hooks.append(self._guard_files)
 
-    async def guard_browser(self, root: Channel) -> None:
-        if reply := self._stand_at(root):
+    async def _guard_browser(self, link: Link) -> None:
+        if link.process and (reply := self._stand_at(link.root)):
             await reply
 
-    def guard_tab(self, driver: Driver) -> None:
+    def _guard_tab(self, driver: Driver) -> None:
         if self._settings.attached:
             driver.channel_hooks.append(self._stand_in_tab)
             driver.channel.on("Runtime.executionContextCreated", lambda event: self._check_arrival(driver, event))
@@ -55,7 +53,7 @@ class Gate:
             # A service worker answers for its origin before a request gets to us, and may be one from an earlier run.
             driver.channel_hooks.append(_bypass_service_workers)
 
-    def guard_files(self) -> None:
+    def _guard_files(self) -> None:
         """A file may be opened next. Until then we stay out of the way, since any interception slows every request."""
         if not self._guards_files:
             self._guards_files = True
@@ -103,7 +101,7 @@ class Gate:
     def _may_read(self, url: str, tab: Tab | None) -> bool:
         parts = urlsplit(url)
         try:
-            self._files.readable(url2pathname(parts.path), tab.session.limits.downloaded if tab else ())
+            self._files.readable(url2pathname(parts.path), tab.session.policy.downloaded if tab else ())
         except SurefootError as error:
             return error.code == "file_missing" and not error.data.get("folder")  # The browser says "not found".
         return parts.netloc in ("", "localhost")
@@ -134,7 +132,7 @@ def _bypass_service_workers(channel: Channel) -> None:
 
 
 def _tell_blocked(tab: Tab, url: str) -> None:
-    driver = messenger(tab)
+    driver = tab.messenger
     told = [event for event in driver.events if event.kind == "blocked"]
     if len(told) < _MOST_TOLD and Event("blocked", url) not in told:
-        driver.tell(Event("blocked", url))
+        driver.report(Event("blocked", url))

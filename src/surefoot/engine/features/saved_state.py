@@ -1,30 +1,43 @@
-"""Saving a session's logins to a file, and starting a new session from one."""
+"""A session's logins: saved to a file or a checkpoint, and a new session started from them."""
 
 from pathlib import Path
 
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.session import Session
-from surefoot.engine.browser.site_data import SiteData
+from surefoot.engine.browser.site_data import SiteData, refresh
+from surefoot.engine.browser.tab import Tab
 from surefoot.errors import PolicyError
 from surefoot.storage import Artifact, write_atomic
 
 
-async def save_state(session: Session, path: str | Path) -> Artifact:
-    """Write the session's cookies and local storage, in Playwright's format, under the output folder."""
-    session.limits.check_artifact("Saved state")
-    place = session.limits.files.writable(str(path))
-    write_atomic(place, (await session.site_data()).as_json())
-    file = Artifact.of(place)
-    session.host.saved_states[place] = file
+class _SavedFiles(dict[Path, Artifact]):
+    """The states that were saved in this run."""
+
+    def __init__(self, _: Browser) -> None:
+        super().__init__()
+
+
+async def save_state(browser: Browser, session: Session, path: str | Path) -> Artifact:
+    session.policy.check_artifact("Saved state")
+    place = session.policy.files.writable(str(path))
+    write_atomic(place, (await browser.site_data(session)).as_json())
+    file = browser.feature(_SavedFiles)[place] = Artifact.of(place)
     return file
 
 
 async def load_state(browser: Browser, path: str | Path) -> Session:
-    """A new session, with the logins that `save_state` wrote to `path` earlier in this run."""
-    place = browser.host.files.resolve(str(path))
-    saved = browser.host.saved_states.get(place)
+    place = browser.files.resolve(str(path))
+    saved = browser.feature(_SavedFiles).get(place)
     # Any other file holds logins that the operator never handed over, or that a page has planted by a download.
     if saved is None or not place.is_file() or Artifact.of(place) != saved:
         message = f"{path} is not a state that was saved in this run, or it has changed since."
         raise PolicyError("state_denied", f"{message} The operator can give any file with --storage-state.")
-    return await browser.host.open_session(SiteData.load(place))
+    return await browser.open_session(SiteData.load(place))
+
+
+async def current_logins(browser: Browser, tab: Tab, earlier: SiteData | None) -> SiteData:
+    """`earlier`, brought up to date from one tab. A full export opens a tab, which is too slow for each step."""
+    if earlier is None and browser.settings.storage_state:
+        return await browser.site_data(tab.session)
+    async with tab.call() as driver:
+        return await refresh(earlier, driver, tab.session.context_id)

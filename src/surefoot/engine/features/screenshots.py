@@ -2,14 +2,17 @@
 
 import base64
 import math
+from dataclasses import replace
 
 from surefoot.cdp.connection import Json
 from surefoot.engine.act.pointer import box_of, boxes_in_viewport
+from surefoot.engine.act.targets import element_named
+from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.frames import Document
 from surefoot.engine.driver.refs import Element
-from surefoot.engine.observe.view import look
-from surefoot.engine.values.results import Image
+from surefoot.engine.observe.view import view_of
+from surefoot.engine.values.results import Image, View
 from surefoot.errors import InputError
 
 LONGEST_SIDE = 1568
@@ -19,6 +22,21 @@ _SCALES = (1, 0.8, 0.5, 0.4, 0.25, 0.2, 0.1)
 
 
 async def screenshot(
+    tab: Tab, target: str | None = None, *, full_page: bool = False, labels: bool = False, tile: int = 1
+) -> Image:
+    tab.session.policy.check_artifact("A screenshot")
+    async with tab.call() as driver:
+        element = await element_named(driver, target)
+        return await _picture(driver, element, full_page=full_page, labels=labels, tile=tile)
+
+
+async def picture_canvas(tab: Tab, view: View) -> View:
+    """The first view of a page that is mostly canvas comes with a picture."""
+    wanted = view.canvas and view.wall != "pdf" and tab.session.policy.allows_artifacts
+    return replace(view, image=await _picture(tab.driver)) if wanted else view
+
+
+async def _picture(
     driver: Driver, element: Element | None = None, *, full_page: bool = False, labels: bool = False, tile: int = 1
 ) -> Image:
     top = await driver.document()
@@ -67,7 +85,7 @@ async def _capture(driver: Driver, clip: Json, beyond: bool) -> bytes:
 
 async def _labels(driver: Driver, budget: int) -> list[Json]:
     by_document: dict[Document, dict[str, int]] = {}
-    for control in (await look(driver, budget)).controls:
+    for control in (await view_of(driver, budget)).controls:
         if element := driver.refs.get(control.ref):
             by_document.setdefault(element.document, {})[control.ref] = element.id
     labels = []

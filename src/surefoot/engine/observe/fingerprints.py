@@ -1,12 +1,12 @@
-"""The elements that a recorded target may have become, with their fingerprints, from every frame."""
+"""Fingerprints: what an element can be found again by in a later run, and the elements that it may have become."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 from surefoot.cdp.connection import Json
-from surefoot.engine.act.targets import in_every_frame
+from surefoot.engine.driver.across_frames import ask, in_every_frame
 from surefoot.engine.driver.driver import Driver
-from surefoot.engine.driver.frames import Frame
+from surefoot.engine.driver.frames import Document, Frame
 from surefoot.engine.driver.refs import Element
 
 
@@ -38,3 +38,19 @@ async def sightings(driver: Driver, how: Literal["seek", "survey"], wanted: Json
         for document, result in results
         for facts in result["candidates"]
     ]
+
+
+async def fingerprint(driver: Driver, element: Element) -> Json:
+    """What an element can be found again by, in a later run."""
+    facts: Json = await ask(driver, element, "fingerprint")
+    return facts | {"frame": await frame_marks(driver, element.document)}
+
+
+async def frame_marks(driver: Driver, document: Document) -> list[Json]:
+    """The frames that lead down to a document, outermost first. The top document has none, and costs nothing."""
+    marks: list[Json] = []
+    frame = document.frame
+    while frame.parent:
+        marks.insert(0, await driver.call(frame.document, "frameMark") if frame.document else {})
+        frame = frame.parent
+    return marks

@@ -1,26 +1,22 @@
-"""Searching the whole page, and the lists that draw or load their rows only as one scrolls."""
+"""Searching the whole page for words, and narrowing a view to what matches."""
 
-import time
 from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from surefoot.engine.act.settling import RESERVE, Watch
-from surefoot.engine.act.targets import in_every_frame
+from surefoot.engine.driver.across_frames import in_every_frame
 from surefoot.engine.driver.dialogs import DialogOpen
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.frames import Document, DocumentGone
 from surefoot.engine.driver.refs import Element
-from surefoot.engine.observe.view import line_from, look
-from surefoot.engine.values.results import Found, Line, Match, View
+from surefoot.engine.observe.view import line_from, view_of
+from surefoot.engine.values.results import Line, Match, View
 
 MOST_MATCHES = 12
 """For each phrase of a query."""
-_MOST_GLANCED = 4
+_MOST_IN_A_VIEW = 4
 _NO_LINES = 1
 """A budget that buys a view's heading and notices, and next to nothing else."""
-_SWEEP_SECONDS = 15
-_MOST_SCROLLS = 400
 _TITLE, _WHOLE_WORDS = 1, 2
 """Two of the ranks that `page/search.js` gives."""
 
@@ -31,13 +27,13 @@ class _Hit(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Search:
+class Search:
     hits: dict[str, list[_Hit]]
     """For each phrase, best first."""
     total: int
     documents: tuple[Document, ...]
     alarmed: bool
-    """Whether the page shows an alert, an error or a wrongly filled field. Only a glance asks."""
+    """Whether the page shows an alert, an error or a wrongly filled field. Only a narrowed view asks."""
 
     @property
     def matches(self) -> tuple[Match, ...]:
@@ -62,34 +58,20 @@ def phrases_of(query: str | None) -> list[str]:
     return list(dict.fromkeys(filter(None, map(str.strip, (query or "").split("|")))))
 
 
-async def find(driver: Driver, query: str, within: Element | None) -> Found:
-    search = await _search(driver, query, within)
-    ending: Literal["no", "found", "end", "gave_up"] = "no"
-    scope = {within.document: within.id} if within else {}
-    documents = () if search.satisfies else search.documents
-    if lists := [document for document in documents if await driver.call(document, "startSweep", scope.get(document))]:
-        ending = await _sweep(driver, query, within, lists)
-        for document in lists:
-            await driver.call(document, "endSweep", ending == "found")
-            await driver.call(document, "drawn")
-        search = await _search(driver, query, within)
-    return Found(driver.handle, query, search.matches, search.total, ending, search.missing)
-
-
-async def glance(driver: Driver, budget: int, query: str | None) -> View:
+async def narrowed_view(driver: Driver, budget: int, query: str | None) -> View:
     """The view narrowed to the best matches for `query`, or the usual one where the caller had better see that."""
     if query is None or not phrases_of(query) or not budget:
-        return await look(driver, budget)
-    head = await look(driver, _NO_LINES)
+        return await view_of(driver, budget)
+    head = await view_of(driver, _NO_LINES)
     if head.dialog or head.failure or head.modal is not None or (head.status or 0) >= 400:
-        return await look(driver, budget)
+        return await view_of(driver, budget)
     try:
-        search = await _search(driver, query, None, glancing=True)
+        search = await search_page(driver, query, None, narrowing=True)
     except (DocumentGone, DialogOpen):
-        return await look(driver, budget)
+        return await view_of(driver, budget)
     lines = tuple(dict.fromkeys(chain.from_iterable(map(_best_lines, search.hits.values()))))
     if not lines or search.alarmed or search.documents[0].number != head.document:
-        return replace(await look(driver, budget), missing=search.missing)
+        return replace(await view_of(driver, budget), missing=search.missing)
     return replace(head, lines=lines, complete=False, above=None, below=None, narrowed=True, missing=search.missing)
 
 
@@ -97,11 +79,11 @@ def _best_lines(hits: list[_Hit]) -> list[Line]:
     return [hit.match.line for hit in hits if hit.rank <= max(hits[0].rank, _TITLE)]
 
 
-async def _search(driver: Driver, query: str, within: Element | None, *, glancing: bool = False) -> _Search:
-    most = _MOST_GLANCED if glancing else MOST_MATCHES
+async def search_page(driver: Driver, query: str, within: Element | None, *, narrowing: bool = False) -> Search:
+    most = _MOST_IN_A_VIEW if narrowing else MOST_MATCHES
     phrases, top = phrases_of(query), within.document if within else None
     results = await in_every_frame(
-        driver, "find", phrases, within and within.id, most, glancing, top=top, inner=(phrases, None, most, glancing)
+        driver, "find", phrases, within and within.id, most, narrowing, top=top, inner=(phrases, None, most, narrowing)
     )
     hits: dict[str, list[_Hit]] = {}
     for number, phrase in enumerate(phrases):
@@ -112,21 +94,4 @@ async def _search(driver: Driver, query: str, within: Element | None, *, glancin
             for document, each in best
         ]
     documents, facts = zip(*results, strict=True)
-    return _Search(hits, sum(each["total"] for each in facts), documents, any(each.get("alarmed") for each in facts))
-
-
-async def _sweep(
-    driver: Driver, query: str, within: Element | None, lists: list[Document]
-) -> Literal["found", "end", "gave_up"]:
-    until = min(time.monotonic() + _SWEEP_SECONDS, driver.deadline - 2 * RESERVE)
-    for _ in range(_MOST_SCROLLS):
-        with Watch(driver) as watch:
-            moves = [await driver.call(document, "sweepOn") for document in lists]
-            if not any(move["moved"] for move in moves):
-                return "end"
-            await watch.settle(requests_only=all(move["drawn"] for move in moves))
-        if (await _search(driver, query, within)).satisfies:
-            return "found"
-        if time.monotonic() > until:
-            break
-    return "gave_up"
+    return Search(hits, sum(each["total"] for each in facts), documents, any(each.get("alarmed") for each in facts))

@@ -17,7 +17,7 @@ _MOSTLY = 0.5
 _MOST_SUSPECTS = 200
 
 
-async def look(driver: Driver, budget: int, within: Element | None = None) -> View:
+async def view_of(driver: Driver, budget: int, within: Element | None = None) -> View:
     """The page as it is now, or with a budget of 0 only its address. A navigation that interrupts is followed."""
     while True:
         if driver.dialogs.open:

@@ -3,11 +3,12 @@
 import difflib
 import json
 import types
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, ClassVar, Literal, Self, Union, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
+from surefoot.engine.values.quoting import quote
 from surefoot.errors import InputError
 
 
@@ -98,3 +99,15 @@ def _explain(problem: Any) -> str:
     message = str(problem["msg"]).removeprefix("Value error, ").replace("Input should", "it should")
     message = f"{where}: {message}" if where else message[0].upper() + message[1:]
     return message if message.endswith((".", "?")) else f"{message}."
+
+
+def chosen_from(words: Collection[str], known: Mapping[str, dict[str, Any]]) -> dict[str, Any]:
+    """What some words, each a key of `known`, stand for together."""
+    chosen: dict[str, Any] = {}
+    for word in words:
+        if word not in known:
+            raise InputError("bad_argument", f"{quote(word, 40)} is not known. Choose from: {', '.join(known)}.")
+        if any(chosen.get(name, value) != value for name, value in known[word].items()):
+            raise InputError("bad_argument", f"{word} contradicts another of the choices. Give one of them.")
+        chosen |= known[word]
+    return chosen

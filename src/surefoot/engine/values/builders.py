@@ -6,16 +6,16 @@ from typing import Any, Literal
 
 from surefoot.engine.values.steps import Check, Step
 
-Point = tuple[float, float]
+XY = tuple[float, float]
 
 
-def _step(op: str, target: str | Point | None = None, **fields: Any) -> Step:
+def _step(op: str, target: str | XY | None = None, **fields: Any) -> Step:
     place = {"x": target[0], "y": target[1]} if isinstance(target, tuple) else {"target": target}
     return Step.parse({"op": op, **place, **fields})
 
 
 def click(
-    target: str | Point,
+    target: str | XY,
     *,
     role: str | None = None,
     button: Literal["left", "right", "middle"] = "left",
@@ -52,15 +52,15 @@ def press(key: str, *, target: str | None = None) -> Step:
     return _step("press", target, text=key)
 
 
-def hover(target: str | Point) -> Step:
+def hover(target: str | XY) -> Step:
     return _step("hover", target)
 
 
-def drag(target: str | Point, to: str | Point) -> Step:
+def drag(target: str | XY, to: str | XY) -> Step:
     return _step("drag", target, to=f"{to[0]},{to[1]}" if isinstance(to, tuple) else to)
 
 
-def scroll(direction: str | None = None, *, target: str | Point | None = None) -> Step:
+def scroll(direction: str | None = None, *, target: str | XY | None = None) -> Step:
     """Scroll the page or a panel ("down", "top", "up 300"). With only a target, bring that into view."""
     return _step("scroll", target, text=direction)
 

@@ -24,6 +24,7 @@ _OURS = frozenset(
         "cursor",
         "file",
         "secret",
+        "sender",
     }
 )
 """Fields that hold no page text. A very short secret would otherwise spoil a ref that it happens to occur in."""

@@ -1,11 +1,20 @@
 """The typed values that the engine returns. Text in them is the page's, unescaped, unless a field says otherwise."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from surefoot.engine.values.steps import Check, Step
+from surefoot.engine.values.writes import Request, Writes
 from surefoot.storage import Artifact
+
+
+class Point(NamedTuple):
+    """In the CSS pixels of the tab's viewport."""
+
+    x: float
+    y: float
+
 
 State = Literal["done", "refused", "failed", "unknown", "skipped"]
 
@@ -170,23 +179,6 @@ class Verdict:
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
-    method: str
-    url: str
-    status: int | None = None
-    error: str | None = None
-    """Why it got no answer. With no status either, it is still pending."""
-
-    @property
-    def writes(self) -> bool:
-        return self.method not in ("GET", "HEAD", "OPTIONS")
-
-    @property
-    def failed(self) -> bool:
-        return self.error is not None or (self.status or 0) >= 400
-
-
-@dataclass(frozen=True, slots=True)
 class Receipt:
     """All that came of a batch."""
 
@@ -205,6 +197,7 @@ class Receipt:
     before: View | None = None
     view: View | None = None
     """None when the page could not be looked at."""
+    writes: Writes = field(default=Writes(), metadata={"internal": True})
 
     @property
     def ok(self) -> bool:

@@ -1,30 +1,28 @@
 """What a caller can ask for: steps and checks. The descriptions here are the ones that a model reads."""
 
 import re
-from typing import Any, ClassVar, Literal, Self
+from itertools import groupby
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from surefoot.engine.values.arguments import Arguments
 from surefoot.engine.values.keys import parse_chord, parse_modifiers
+from surefoot.engine.values.ops import OPS, SCROLL, Op
 
 MOST_STEPS = 50
 MOST_CHECKS = 20
 LONGEST_TEXT = 100_000
-LONGEST_TYPED = 2_000
 
-Op = Literal[
-    "click", "fill", "type", "select", "check", "uncheck", "press", "hover", "drag", "scroll", "upload",
-    "dialog", "wait",
-]  # fmt: skip
+if TYPE_CHECKING:
+    OpName = str
+else:
+    OpName = Literal[tuple(OPS)]
+Go = Literal["back", "forward", "reload"]
 Kind = Literal["url", "title", "text", "no_text", "value", "checked", "visible", "hidden", "count", "claim"]
 
 _REF = re.compile(r"[@\[]?(?:ref=)?(e\d+)\]?(?: \w+ \".*\")?", re.IGNORECASE)
-_SCROLL = re.compile(r"(up|down|left|right|top|bottom)?\s*(-?\d{1,9})?(?:px)?")
 _COUNT = re.compile(r"\d{1,9}")
-_ANSWERS = dict.fromkeys(("accept", "ok", "yes", "confirm", "true"), True) | dict.fromkeys(
-    ("dismiss", "cancel", "no", "false"), False
-)
 
 
 def as_ref(target: str | None) -> str | None:
@@ -67,6 +65,11 @@ class Check(Arguments):
         return self
 
 
+def _meanings_of_text() -> str:
+    by_meaning = groupby((name for name, op in OPS.items() if op.text), lambda name: OPS[name].text)
+    return ". ".join(f"{', '.join(names)}: {meaning}" for meaning, names in by_meaning)
+
+
 class Step(Arguments):
     """One thing to do."""
 
@@ -75,14 +78,13 @@ class Step(Arguments):
         "direction": "text", "file": "files", "paths": "files", "expect": "check", "tap": "click", "choose": "select",
     }  # fmt: skip
 
-    op: Op
+    op: OpName
     target: str | None = Field(None, max_length=2000, description="Ref, exact name or visible text, or css=…")
     role: str | None = Field(None, description="Narrows a name")
     text: str | None = Field(
         None,
         max_length=LONGEST_TEXT,
-        description="fill, type: the text. select: the option. press: a key such as Control+a. "
-        "scroll: up, down, top, bottom, left, right. dialog: a prompt's answer",
+        description=_meanings_of_text(),
     )
     options: tuple[str, ...] = Field((), description="select: several options")
     secret: str | None = Field(None, description="fill: a secret's alias, in place of text")
@@ -105,21 +107,8 @@ class Step(Arguments):
             given |= {"op": "click", "count": 2}
         elif op == "right_click":
             given |= {"op": "click", "button": "right"}
-        elif op == "select" and isinstance(given.get("text"), list):
-            given["options"] = given.pop("text")
-        elif op == "drag" and "to" not in given and "text" in given:
-            given["to"] = given.pop("text")
-        elif op == "dialog" and "accept" not in given:
-            key = next((key for key in ("action", "target", "text") if str(given.get(key)).lower() in _ANSWERS), None)
-            if key or "text" in given:
-                given["accept"] = _ANSWERS[str(given.pop(key)).lower()] if key else True
-        elif op == "wait" and "check" not in given:
-            if "kind" in given:
-                given["check"] = {key: given.pop(key) for key in ("kind", "target", "value", "text") if key in given}
-            elif "text" in given:
-                given["check"] = {"kind": "text", "value": given.pop("text"), "target": given.pop("target", None)}
-            elif "target" in given:
-                given["check"] = {"kind": "visible", "target": given.pop("target")}
+        elif op in OPS:
+            OPS[op].lenient(given)
         return given
 
     @field_validator("target", "role", "secret", "to")
@@ -137,35 +126,32 @@ class Step(Arguments):
         return self
 
     def _lack(self) -> str | None:
-        op, pointed = self.op, self.x is not None and self.y is not None
+        pointed = self.x is not None and self.y is not None
         if (self.x is None) != (self.y is None) or (pointed and self.target):
             return "takes a target, or both x and y"
-        if op in ("click", "hover", "drag") and not (self.target or pointed):
-            return "needs a target, or x and y"
-        if op in ("fill", "select", "check", "uncheck", "upload") and not self.target:
-            return "needs a target"
-        if self.secret and (op != "fill" or self.text is not None):
+        if self.secret and ("--secret" not in self.traits.usage or self.text is not None):
             return "cannot take that secret: use fill, with secret in place of text"
-        if op == "fill" and self.text is None and not self.secret:
-            return 'needs text. To empty the field, give ""'
-        if (op in ("type", "press") and not self.text) or (op == "select" and self.text is None and not self.options):
-            return "needs text"
-        if op == "type" and len(self.text or "") > LONGEST_TYPED:
-            return f"takes at most {LONGEST_TYPED} characters. Use fill"
-        if op == "scroll" and not _SCROLL.fullmatch((self.text or "").strip().lower()):
-            return 'takes as text up, down, left, right, top or bottom, and optionally pixels: "down 300"'
         needs = {
-            "drag": self.to is None and "needs to: where to drop",
-            "upload": not self.files and "needs files",
-            "dialog": self.accept is None and "needs accept: true or false",
-            "wait": self.check is None and self.ms is None and "needs a check, or ms",
+            "place": not (self.target or pointed) and "a target, or x and y",
+            "target": not self.target and "a target",
+            "text": not self.text and "text",
+            "key": not self.text and "text",
+            "option": self.text is None and not self.options and "text",
+            "to": self.to is None and "to: where to drop",
+            "file": not self.files and "files",
+            "answer": self.accept is None and "accept: true or false",
         }
-        return needs.get(op) or None
+        lack = next(filter(None, map(needs.get, self.traits.usage)), None)
+        return f"needs {lack}" if lack else self.traits.fault(dict(self))
+
+    @property
+    def traits(self) -> Op:
+        return OPS[self.op]
 
     @property
     def scrolling(self) -> tuple[str | None, int | None]:
         """A scroll's direction and pixels."""
-        found = _SCROLL.fullmatch((self.text or "").strip().lower())
+        found = re.fullmatch(SCROLL, (self.text or "").strip().lower())
         direction, pixels = (found[1], int(found[2]) if found[2] else None) if found else (None, None)
         if pixels is not None and direction is None:
             return ("up" if pixels < 0 else "down"), abs(pixels)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from surefoot import sdk
 from surefoot.engine.browser.browser import Browser
 from surefoot.errors import InputError, SurefootError
 from surefoot.recipes.format import Recipe
@@ -77,14 +78,14 @@ async def run_file(browser: Browser, path: Path, variables: Mapping[str, str], *
     except InputError as error:
         return Case(path, error=error)
     # A profile or an attached browser keeps its logins in the default session. Any other is new once it is closed.
-    session = browser.host.default_session
+    session = browser.default_session
     try:
-        run = await replay(await session.open(), recipe, own, **how)
+        run = await replay(sdk.public_tab(browser, await browser.open(session=session)), recipe, own, **how)
         return await _conclude(browser, path, run)
     except InputError as error:
         return Case(path, error=error)
     finally:
-        await session.close()
+        await browser.close_session(session)
 
 
 async def _conclude(browser: Browser, path: Path, run: Run) -> Case:
@@ -94,7 +95,7 @@ async def _conclude(browser: Browser, path: Path, run: Run) -> Case:
                 run.recipe.save(path)
             return Case(path, run, notes=("The repairs are saved.",) * bool(run.repairs))
         image = await run.tab.screenshot()
-        picture = browser.host.files.fresh(f"{path.stem}-failure.jpg")
+        picture = browser.files.fresh(f"{path.stem}-failure.jpg")
         picture.write_bytes(image.data)
         return Case(path, run, screenshot=picture)
     except SurefootError as error:

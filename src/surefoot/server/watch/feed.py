@@ -2,18 +2,16 @@
 
 import asyncio
 import base64
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
 
 from surefoot.engine.browser.tab import Tab
-from surefoot.engine.driver import screencast
-from surefoot.engine.driver.driver import Driver
+from surefoot.engine.features.takeover import LiveView, send_input
 from surefoot.errors import SurefootError
 from surefoot.server.addresses import Message
 from surefoot.server.desk import Desk
 from surefoot.server.lines import Line
-from surefoot.server.watch.hands import send_input
 
 _REFRESH_SECONDS = 0.25
 """Tabs and calls are looked at this often, so that being watched needs no hook in the engine."""
@@ -26,13 +24,11 @@ class Feed:
         self._desk: Desk | None = None
         self._handle = ""
         """With `_desk`, the tab that the watcher is looking at."""
-        self._cast: tuple[Driver, Callable[[], None]] | None = None
-        self._picture: screencast.Picture | None = None
-        """The newest that is not yet sent. A slow watcher misses frames, and never holds the browser up."""
         self._hold: asyncio.Task[None] | None = None
         self._holding = False
         self._given = asyncio.Event()
         self._news = asyncio.Event()
+        self._live = LiveView(self._news.set)
 
     async def run(self) -> None:
         """Until the watcher leaves, which also hands the browser back."""
@@ -43,14 +39,14 @@ class Feed:
                 self._news.set()
         finally:
             telling.cancel()
-            self._cast_from(None)
+            self._live.follow(None)
             await self._hand_back()
             with suppress(asyncio.CancelledError):
                 await telling
 
     @property
     def _tab(self) -> Tab | None:
-        return self._desk.browser.host.tabs.get(self._handle) if self._desk else None
+        return self._desk.browser.find_tab(self._handle) if self._desk else None
 
     async def _obey(self, message: Message) -> None:
         match message["type"]:
@@ -59,14 +55,14 @@ class Feed:
                 if desk is not self._desk:
                     await self._hand_back()
                 self._desk, self._handle = desk, message["tab"]
-                self._cast_from(None)
+                self._live.follow(None)
             case "take" if self._desk and self._tab and not self._desk.held:
                 self._hold = asyncio.create_task(self._take_over(self._desk, self._tab))
                 await asyncio.sleep(0)  # It marks the desk as held before any other message is read.
             case "give":
                 await self._hand_back()
             case _ if self._holding and self._tab:
-                await send_input(self._tab.driver, message)
+                await send_input(self._tab, message)
 
     async def _take_over(self, desk: Desk, tab: Tab) -> None:
         try:
@@ -94,8 +90,8 @@ class Feed:
         while True:
             self._news.clear()
             tab = self._tab
-            self._cast_from(tab.driver if tab and tab.session.limits.allows_artifacts else None)
-            picture, self._picture = self._picture, None
+            self._live.follow(tab)
+            picture = self._live.take()
             if tab and picture:
                 size = {"width": picture.width, "height": picture.height}
                 jpeg = base64.b64encode(picture.jpeg).decode()
@@ -111,17 +107,6 @@ class Feed:
                 async with asyncio.timeout(_REFRESH_SECONDS):
                     await self._news.wait()
 
-    def _cast_from(self, driver: Driver | None) -> None:
-        if self._cast and self._cast[0] is not driver:
-            self._cast[1]()
-            self._cast = self._picture = None
-        if driver and not self._cast:
-            self._cast = driver, screencast.subscribe(driver, self._on_picture)
-
-    def _on_picture(self, picture: screencast.Picture) -> None:
-        self._picture = picture
-        self._news.set()
-
     def _describe(self, desk: Desk) -> Message:
         mine = desk is self._desk and self._hold is not None and not self._hold.done()
         current = desk.workspace.current
@@ -135,11 +120,11 @@ class Feed:
 
 
 def _describe_tab(tab: Tab) -> Message:
-    shown, dialog = tab.driver.shown, tab.driver.dialogs.open
+    shown, dialog = tab.shown, tab.dialog
     return {
         "handle": tab.handle,
         "url": tab.url[:500],
-        "title": tab.scrubbed(shown.title) if shown and shown.url == tab.driver.main.url else "",
-        "dialog": dialog and asdict(tab.scrubbed(dialog)),
-        "hidden": not tab.session.limits.allows_artifacts,
+        "title": shown.title if shown and shown.url == tab.url else "",
+        "dialog": dialog and asdict(dialog),
+        "hidden": not tab.session.policy.allows_artifacts,
     }

@@ -1,12 +1,11 @@
-"""What each op does. To add one, name it in `steps.Op` and give it a function here."""
+"""What each op does. `values/ops.py` defines them."""
 
 from collections.abc import Awaitable, Callable
 
 from surefoot.engine.act.attempt import Attempt
 from surefoot.engine.act.ops import drag, fill, keys, mouse, select, upload, wait
-from surefoot.engine.values.steps import Op
 
-OPS: dict[Op, Callable[[Attempt], Awaitable[None]]] = {
+PERFORMERS: dict[str, Callable[[Attempt], Awaitable[None]]] = {
     "click": mouse.click,
     "hover": mouse.hover,
     "check": mouse.tick,

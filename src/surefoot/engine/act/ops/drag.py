@@ -9,10 +9,11 @@ from surefoot.engine.act.attempt import Attempt
 from surefoot.engine.act.ops.mouse import given_point
 from surefoot.engine.act.pointer import aim, box_of, mouse
 from surefoot.engine.act.targets import locate
-from surefoot.engine.driver.driver import Driver, Point
+from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.frames import Document
 from surefoot.engine.driver.refs import Element
-from surefoot.engine.values.journal import fingerprint
+from surefoot.engine.observe.fingerprints import fingerprint
+from surefoot.engine.values.results import Point
 
 _POINT = re.compile(r"\(?\s*(-?[\d.]+)\s*,\s*(-?[\d.]+)\s*\)?")
 _MOVES = 8
@@ -63,7 +64,7 @@ async def _carry(attempt: Attempt, document: Document, start: Point, goal: Eleme
     intercepted: asyncio.Future[Json] = asyncio.get_running_loop().create_future()
     unsubscribe = driver.channel.on("Input.dragIntercepted", intercepted.set_result)
     try:
-        await attempt.watch.settle()  # Some lists pick a row up only after a delay.
+        await attempt.work.settle()  # Some lists pick a row up only after a delay.
         for distance in (_THRESHOLD / 3, _THRESHOLD):
             await driver.race(mouse(driver, "mouseMoved", Point(start.x + distance, start.y + distance / 3), "left"))
             if native := await driver.call(document, "dragStarted"):
@@ -86,7 +87,7 @@ async def _carry(attempt: Attempt, document: Document, start: Point, goal: Eleme
         share = number / _MOVES
         await move("dragOver", Point(start.x + (end.x - start.x) * share, start.y + (end.y - start.y) * share))
         await driver.call(document, "drawn")
-    await attempt.watch.settle()  # A list that is still animating ignores the pointer.
+    await attempt.work.settle()  # A list that is still animating ignores the pointer.
     await move("dragOver", end)
     await driver.call(document, "drawn")
     attempt.delivered = True

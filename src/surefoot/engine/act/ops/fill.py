@@ -9,9 +9,9 @@ from surefoot.engine.act.ops.keys import replace_text, typing_into
 from surefoot.engine.act.ops.same_value import as_number, same_value
 from surefoot.engine.act.ops.select import choose
 from surefoot.engine.driver.refs import Element
+from surefoot.engine.values.ops import LONGEST_TYPED
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.refusals import Refusal
-from surefoot.engine.values.steps import LONGEST_TYPED
 
 _MOST_NOTCHES = 500
 
@@ -34,7 +34,7 @@ async def fill(attempt: Attempt) -> None:
         await _fill_secret(attempt, field, facts, step.secret)
         return
     if facts["masked"] and text:
-        attempt.limits.check_password_text(field.document.frame.url)
+        attempt.policy.check_password_text(field.document.frame.url)
     value = await _FILLERS[facts["kind"]](attempt, field, facts, text)
     attempt.delivered = True
     if value is None or value == text:
@@ -53,7 +53,7 @@ async def _read(attempt: Attempt, field: Element, how: str = "readBack") -> str 
 
 
 async def _fill_text(attempt: Attempt, field: Element, facts: Json, text: str) -> str | None:
-    driver, writes = attempt.driver, len(attempt.watch.requests())
+    driver, writes = attempt.driver, len(attempt.work.requests())
     if facts["type"] == "number" and text and as_number(text) is None:
         raise Refusal("bad_value", "It takes only a number.")
     if not text and not facts["filled"]:
@@ -63,15 +63,15 @@ async def _fill_text(attempt: Attempt, field: Element, facts: Json, text: str) -
     value = await _read(attempt, field, "commit")
     if value is None or same_value(text, value) or len(text) > LONGEST_TYPED or "\n" in text or "\t" in text:
         return value
-    await attempt.watch.settle()  # A controlled input may take the value a moment later.
+    await attempt.work.settle()  # A controlled input may take the value a moment later.
     value = await _read(attempt, field)
     # A field that sent its text off and emptied itself, as a tag or code box does, must not get it twice.
-    if value is None or same_value(text, value) or len(attempt.watch.requests()) > writes:
+    if value is None or same_value(text, value) or len(attempt.work.requests()) > writes:
         return value
     async with typing_into(attempt, field, "all"):
         await keyboard.tap(driver, "Backspace")
         await keyboard.type_text(driver, text)
-    await attempt.watch.settle()
+    await attempt.work.settle()
     return await _read(attempt, field, "commit")
 
 
@@ -118,7 +118,7 @@ async def _fill_editor(attempt: Attempt, editor: Element, _: Json, text: str) ->
         async with typing_into(attempt, editor, None):
             await keyboard.insert(driver, text)
     attempt.delivered = True
-    await attempt.watch.settle()
+    await attempt.work.settle()
     value = await _read(attempt, editor)
     if value is None or same_value(text, value):
         return value
@@ -145,7 +145,7 @@ async def _step_to(attempt: Attempt, slider: Element, _: Json, text: str) -> str
 async def _fill_secret(attempt: Attempt, field: Element, facts: Json, alias: str) -> None:
     if facts["kind"] not in ("text", "segments"):
         raise Refusal("not_a_field", "A secret goes only into a plain text or password field.")
-    secret = attempt.limits.reveal(alias, field.document.frame.url, attempt.driver.main.url)
+    secret = attempt.policy.reveal(alias, field.document.frame.url, attempt.driver.main.url)
     if not (await attempt.set(field, "assignSecret", secret))["taken"]:
         raise Refusal("did_not_stick", "The field did not keep the secret.")
 

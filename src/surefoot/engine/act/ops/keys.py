@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from surefoot.engine.act import keyboard
 from surefoot.engine.act.attempt import Attempt
-from surefoot.engine.act.targets import follow_inward
+from surefoot.engine.driver.across_frames import follow_inward
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.values.keys import CONTROL, parse_chord, parse_modifiers
 from surefoot.engine.values.refusals import Refusal
@@ -36,7 +36,7 @@ async def _keys_for_step(attempt: Attempt, *, text: bool) -> AsyncIterator[None]
         attempt.control = driver.refs.control(document, focus["control"]) if "control" in focus else None
         masked = focus.get("masked")
     if masked and text:
-        attempt.limits.check_password_text(document.frame.url)
+        attempt.policy.check_password_text(document.frame.url)
     driver.holds_typing |= text
     if element:
         async with typing_into(attempt, element, "end"):

@@ -2,10 +2,10 @@
 
 from surefoot.engine.act import pointer
 from surefoot.engine.act.attempt import Attempt
-from surefoot.engine.act.targets import follow_inward
-from surefoot.engine.driver.driver import Point
+from surefoot.engine.driver.across_frames import follow_inward
 from surefoot.engine.values.keys import parse_modifiers
 from surefoot.engine.values.refusals import Refusal, checked
+from surefoot.engine.values.results import Point
 
 _WHEEL = {"down": (0, 1), "up": (0, -1), "right": (1, 0), "left": (-1, 0), "bottom": (0, 1000), "top": (0, -1000)}
 _WHEEL_PIXELS = 400
@@ -55,7 +55,7 @@ async def tick(attempt: Attempt) -> None:
     for _ in range(2 if facts["checked"] == "mixed" else 1):  # A mixed box may go either way first.
         await attempt.click(box)
         attempt.delivered = True
-        await attempt.watch.settle()
+        await attempt.work.settle()
         # A box that has left the page has had its effect, as in a list of things to do.
         if (await attempt.driver.call(box.document, "ticked", box.id)).get("checked", wanted) is wanted:
             attempt.driver.holds_typing = True

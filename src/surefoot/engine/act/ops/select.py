@@ -30,7 +30,7 @@ async def choose(attempt: Attempt, control: Element, facts: Json, texts: Sequenc
         for text in texts:
             await _pick(attempt, control, text)
         # A list that takes several options stays open, over whatever comes next.
-        await attempt.watch.settle()
+        await attempt.work.settle()
         if (await attempt.driver.call(control.document, "shownChoice", control.id)).get("expanded"):
             await keyboard.tap(attempt.driver, "Escape")
     attempt.driver.holds_typing = True
@@ -44,7 +44,7 @@ async def _choose_natively(attempt: Attempt, control: Element, texts: Sequence[s
     if "missing" in result:
         why = "is disabled" if result["disabled"] else "is there twice" if result["several"] else "is not there"
         raise _no_option(result["missing"], result["choices"], why)
-    await attempt.watch.settle()
+    await attempt.work.settle()
     now = (await attempt.driver.call(control.document, "readBack", control.id)).get("value", result["value"])
     if now != result["value"]:
         raise Refusal("did_not_stick", f"The option was chosen, but the page then set it to {quote(now)}.")
@@ -61,7 +61,7 @@ def _no_option(text: str, choices: Sequence[str], why: str = "is not there") -> 
 async def _pick(attempt: Attempt, control: Element, text: str) -> None:
     """Open the list, click the option, and see that the dropdown took it."""
     driver, document = attempt.driver, control.document
-    await attempt.watch.settle()
+    await attempt.work.settle()
     before = (await driver.call(document, "shownChoice", control.id)).get("shown")
     if not (await driver.call(document, "beforeOpening", control.id, attempt.sent)).get("open"):
         await attempt.click(control)
@@ -70,7 +70,7 @@ async def _pick(attempt: Attempt, control: Element, text: str) -> None:
         await attempt.click(Element(document, option["id"]))
     attempt.delivered = True
     if before is not None and text.casefold() not in before.casefold():
-        await attempt.watch.settle()
+        await attempt.work.settle()
         if (await driver.call(document, "shownChoice", control.id)).get("shown") == before:
             raise Refusal("did_not_stick", "The option was clicked, but the dropdown does not show it as chosen.")
 
@@ -110,7 +110,7 @@ class _OpenList:
         raise _no_option(self.text, list(self.choices))
 
     async def _look(self) -> Json:
-        await self.attempt.watch.settle()  # Until then a near match may stand where the option is about to.
+        await self.attempt.work.settle()  # Until then a near match may stand where the option is about to.
         found: Json = await self.attempt.driver.call(self.control.document, "options", self.control.id, self.text)
         self.choices |= dict.fromkeys(found["choices"])
         return found

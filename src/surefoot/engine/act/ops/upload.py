@@ -13,7 +13,7 @@ _ONE_FILE = "It takes only one file."
 
 
 async def upload(attempt: Attempt) -> None:
-    files = [str(attempt.limits.readable(path)) for path in attempt.step.files]
+    files = [str(attempt.policy.readable(path)) for path in attempt.step.files]
     target, facts = await attempt.examine("field", "fileInput")
     if facts["id"] is not None:
         await _set_input(attempt, Element(target.document, facts["id"]), facts, files)
@@ -48,7 +48,7 @@ async def _through_chooser(attempt: Attempt, button: Element, files: list[str]) 
             asyncio.gather(*(each.send("Page.setInterceptFileChooserDialog", enabled=True) for each in channels))
         )
         await attempt.click(button)
-        await attempt.watch.settle()
+        await attempt.work.settle()
     finally:
         for channel, unsubscribe in zip(channels, unsubscribers, strict=True):
             unsubscribe()

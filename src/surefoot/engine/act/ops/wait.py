@@ -3,9 +3,8 @@
 import asyncio
 
 from surefoot.engine.act.attempt import Attempt
-from surefoot.engine.act.checks import verify
-from surefoot.engine.act.settling import RESERVE
-from surefoot.engine.values.journal import check_target
+from surefoot.engine.act.checks import check_target, verify
+from surefoot.engine.driver.driver import RESERVE
 from surefoot.engine.values.refusals import Refusal
 
 

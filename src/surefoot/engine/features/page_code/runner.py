@@ -1,26 +1,21 @@
 """Running code in a page. Nobody can tell what it did, so it always counts as a write."""
 
-from __future__ import annotations
-
 import asyncio
 import json
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 from surefoot.cdp.connection import Json, ProtocolError
-from surefoot.engine.act.settling import Watch
-from surefoot.engine.browser import showing
+from surefoot.engine.act.settling import CausedWork
+from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.dialogs import DialogOpen
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.frames import Document
-from surefoot.engine.observe.view import look
+from surefoot.engine.observe.view import view_of
 from surefoot.engine.values.quoting import MAY_HAVE_LANDED, quote
 from surefoot.engine.values.results import Event, Receipt, State, View
 from surefoot.errors import BrowserError, InputError, PolicyError, SurefootError
-
-if TYPE_CHECKING:
-    from surefoot.engine.browser.tab import Tab
 
 MOST_INPUT = 32 * 1024
 MOST_RESULT = 64 * 1024
@@ -78,7 +73,7 @@ def checked_input(input: Any) -> Any:
 
 
 def require_scripts(tab: Tab) -> None:
-    if not tab.driver.settings.page_script:
+    if not tab.settings.page_script:
         raise PolicyError("scripts_off", "Running code in pages is off. The operator can pass --page-script.")
 
 
@@ -128,16 +123,18 @@ class _Run:
         await driver.call(document, "retireAll")
         driver.refs.clear()
         start = driver.main.url, driver.main.loader
-        with Watch(driver) as watch:
+        with CausedWork(driver) as work:
             await self._run(driver)
             with suppress(DialogOpen):  # The view reports it.
                 if driver is self._tab.driver:
-                    await watch.settle()
+                    await work.settle()
         driver = self._tab.driver  # Stopping a script gives the tab another.
         view = None if driver.main.navigating else await self._show()
         moved = [Event("navigated", driver.main.url)] * ((driver.main.url, driver.main.loader) != start)
         events = (*moved, *driver.take_events())
-        receipt = Receipt((), requests=watch.requests(), events=events, pending=watch.pending, view=view)
+        receipt = Receipt(
+            (), requests=work.requests(), events=events, pending=work.pending, view=view, writes=work.writes()
+        )
         self.result = replace(self.result, receipt=receipt)
 
     async def _run(self, driver: Driver) -> None:
@@ -153,7 +150,7 @@ class _Run:
             self.result = self.not_done(BrowserError("timeout", f"It had not returned after {seconds:.0f} s."))
             await self._stop()
         except asyncio.CancelledError:
-            driver.tell(Event("note", f"A script was cancelled, so its outcome is unknown. {MAY_HAVE_LANDED}"))
+            driver.report(Event("note", f"A script was cancelled, so its outcome is unknown. {MAY_HAVE_LANDED}"))
             await self._stop()
             raise
         except DialogOpen:
@@ -164,14 +161,14 @@ class _Run:
             self.result = self.not_done(error)
 
     async def _show(self) -> View:
-        return await showing.present(self._tab, await look(self._tab.driver, self._tab.driver.settings.budget))
+        return await self._tab.present(await view_of(self._tab.driver, self._tab.settings.budget))
 
     async def _stop(self) -> None:
         try:
             async with asyncio.timeout(_STOP_SECONDS):
                 await self._code.stop(self._tab)
         except (SurefootError, TimeoutError):
-            self._tab.driver.tell(Event("note", "It may still be running. Close the tab to be sure."))
+            self._tab.driver.report(Event("note", "It may still be running. Close the tab to be sure."))
 
 
 def _require_shown(driver: Driver, document: Document) -> None:

@@ -1,10 +1,8 @@
 """The caller's own script, run in the page's world."""
 
-from __future__ import annotations
+from typing import Any
 
-from typing import TYPE_CHECKING, Any
-
-from surefoot.engine.browser import recovery
+from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.features.page_code.runner import (
     MOST_RESULT,
@@ -17,9 +15,6 @@ from surefoot.engine.features.page_code.runner import (
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.results import Event
 from surefoot.errors import BrowserError, InputError
-
-if TYPE_CHECKING:
-    from surefoot.engine.browser.tab import Tab
 
 MOST_SOURCE = 16 * 1024
 
@@ -80,7 +75,7 @@ class _Script:
         old.crashed = True
         earlier = old.take_events()
         try:
-            await recovery.revive(tab, reload=True)
+            await tab.revive(reload=True)
         finally:
             tab.driver.events.clear()  # They tell of a crash.
             tab.driver.events.extend([*earlier, Event("note", _REPLACED)])

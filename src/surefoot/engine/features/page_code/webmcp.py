@@ -1,21 +1,17 @@
 """The tools that a page offers through WebMCP. All that it says of them is a claim, "read-only" included."""
 
-from __future__ import annotations
-
 import asyncio
 import json
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from surefoot.cdp.connection import Json, ProtocolError
 from surefoot.engine.browser import recovery
+from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.features.page_code.runner import ScriptResult, checked_input, require_scripts, run_code, thrown
 from surefoot.engine.values.quoting import quote, quote_all
 from surefoot.errors import BrowserError, InputError
-
-if TYPE_CHECKING:
-    from surefoot.engine.browser.tab import Tab
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +72,7 @@ class _Invocation:
 
         def on_answer(event: Json) -> None:
             answers[event["invocationId"]] = event
-            driver.stir()
+            driver.notify()
 
         # Newer browsers give each registration an id, which a tool that took over the name does not share.
         which = {"toolId": self._tool["toolId"]} if "toolId" in self._tool else {"toolName": self.subject}
@@ -85,7 +81,7 @@ class _Invocation:
             invoking = channel.send("WebMCP.invokeTool", frameId=self._tool["frameId"], input=self._input, **which)
             self._id = invocation = (await driver.race(invoking))["invocationId"]
             while invocation not in answers and driver.main.document is document:
-                await driver.stirred()
+                await driver.changed()
             if invocation not in answers:
                 await driver.document()  # A form's tool is answered by the page that it leads to.
                 await asyncio.wait([channel.send("Runtime.evaluate", expression="0")])

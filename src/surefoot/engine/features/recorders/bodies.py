@@ -9,7 +9,7 @@ from surefoot.cdp.connection import Channel, Json
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.network import Exchange
 from surefoot.errors import BrowserError, InputError, PolicyError
-from surefoot.policy.session import Limits
+from surefoot.policy.session import SessionPolicy
 
 LARGEST = 20 * 2**20
 _KEPT_BYTES = 64 * 2**20
@@ -39,13 +39,13 @@ def content_of(reply: asyncio.Future[Json]) -> str | bytes | None:
     return _text_if_possible(base64.b64decode(answer["body"])) if answer["base64Encoded"] else str(answer["body"])
 
 
-def without_secrets(content: str | bytes, limits: Limits) -> str | bytes:
+def without_secrets(content: str | bytes, policy: SessionPolicy) -> str | bytes:
     """Text is redacted. Anything else cannot be, so it is refused wherever it could hold a secret."""
     if isinstance(content, str):
-        return limits.secrets.redact(content)
-    limits.check_artifact("A body that is not text")
-    legible = content.decode(errors="replace") if limits.secrets else ""
-    if limits.secrets.redact(legible) != legible:
+        return policy.secrets.redact(content)
+    policy.check_artifact("A body that is not text")
+    legible = content.decode(errors="replace") if policy.secrets else ""
+    if policy.secrets.redact(legible) != legible:
         raise PolicyError("sensitive_artifact", "The body holds a secret and is not text, so it is refused.")
     return content
 

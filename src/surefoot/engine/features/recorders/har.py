@@ -33,13 +33,13 @@ class _Har:
         self._path = path
         self._full = settings.har_mode == "full"
         self._bodies = settings.har_bodies
-        self._mask = Mask(traffic.host.secrets, settings)
+        self._mask = Mask(traffic.browser.secrets, settings)
 
     def write(self) -> Artifact:
         traffic = self._traffic
         log: Json = {"version": "1.2", "creator": {"name": "Surefoot", "version": version("surefoot")}}
         if self._full:
-            name, _, release = traffic.browser.partition("/")
+            name, _, release = traffic.product.partition("/")
             log |= {"browser": {"name": name, "version": release}, "pages": list(map(self._page, traffic.visits))}
         log["entries"] = list(map(self._entry, traffic.transfers))
         if traffic.left_out:
@@ -129,7 +129,7 @@ class _Har:
         if content is None:
             return {"comment": "The body was not kept."} if transfer.size else {}
         try:
-            content = bodies.without_secrets(content, transfer.limits)
+            content = bodies.without_secrets(content, transfer.policy)
         except PolicyError:
             return {"comment": "The body is left out: it is not text, and could hold a secret."}
         mime = (transfer.response or {}).get("mimeType", "")
@@ -138,7 +138,7 @@ class _Har:
         if self._bodies == "attach":
             data = content.encode(errors="replace") if isinstance(content, str) else content
             name = f"{self._path.stem}-bodies/{hashlib.sha256(data).hexdigest()}{mimetypes.guess_extension(mime) or ''}"
-            write_atomic(self._traffic.host.files.writable(name), data)
+            write_atomic(self._traffic.browser.files.writable(name), data)
             return {"_file": name}
         if isinstance(content, str):
             return {"text": content}

@@ -11,19 +11,17 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from surefoot.engine.driver.console import Logged
+from surefoot.engine.browser.browser import Browser
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.network import Exchange
 from surefoot.engine.features.recorders.credentials import Mask
+from surefoot.engine.values.diagnostics import Logged
 from surefoot.engine.values.redaction import scrub
-from surefoot.engine.values.results import Request
+from surefoot.engine.values.writes import Request
 from surefoot.errors import BrowserError
 from surefoot.storage import Artifact, write_atomic
-
-if TYPE_CHECKING:
-    from surefoot.engine.browser.host import Host
 
 _MOST_CALLS = 1000
 _PICTURE_BYTES = 40 * 2**20
@@ -73,12 +71,12 @@ TraceWriter = Callable[[Trace], str]
 
 
 class Tracer:
-    def __init__(self, host: Host, writer: TraceWriter) -> None:
+    def __init__(self, browser: Browser, writer: TraceWriter) -> None:
         self.calls: deque[Call] = deque(maxlen=_MOST_CALLS)
-        self._host = host
+        self._browser = browser
         self._writer = writer
-        self._mask = Mask(host.secrets, host.settings)
-        self._browser = ""
+        self._mask = Mask(browser.secrets, browser.settings)
+        self._product = ""
         self._path: Path | None = None
 
     def follow(self, driver: Driver) -> None:
@@ -87,8 +85,8 @@ class Tracer:
     async def write(self, path: Path | None = None) -> Artifact:
         """Write the trace so far. Without `path`, it always goes to the same file."""
         if path is None:
-            path = self._path = self._path or self._host.files.fresh("trace.html")
-        trace = Trace(tuple(self.calls), self._browser, self._mask.url)
+            path = self._path = self._path or self._browser.files.fresh("trace.html")
+        trace = Trace(tuple(self.calls), self._product, self._mask.url)
         await asyncio.to_thread(lambda: write_atomic(path, self._writer(trace)))
         return await asyncio.to_thread(Artifact.of, path)
 
@@ -97,9 +95,9 @@ class Tracer:
         exchanges, more_requests = news.exchanges()
         logged = news.logged()
         picture, no_picture = await self._picture(driver)
-        redact = self._host.secrets.redact
-        if link := self._host.current_link:
-            self._browser = link.version.get("product", "")
+        redact = self._browser.secrets.redact
+        if link := self._browser.connector.current:
+            self._product = link.version.get("product", "")
         call = Call(
             number=self.calls[-1].number + 1 if self.calls else 1,
             name=name,
@@ -118,10 +116,10 @@ class Tracer:
         fit_pictures(self.calls, _PICTURE_BYTES)
 
     async def _picture(self, driver: Driver) -> tuple[bytes | None, str]:
-        tab = self._host.tabs.get(driver.handle)
+        tab = self._browser.find_tab(driver.handle)
         if tab is None:
             return None, "The tab had closed."
-        if not tab.session.limits.allows_artifacts:
+        if not tab.session.policy.allows_artifacts:
             return None, "A secret had been used, and a picture cannot be redacted."
         if driver.dialogs.open:
             return None, "A dialog held the page."

@@ -1,19 +1,14 @@
 """All tabs' requests in the browser's own words, kept for the HAR."""
 
-from __future__ import annotations
-
 import asyncio
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING
 
 from surefoot.cdp.connection import Channel, Json
+from surefoot.engine.browser.browser import Browser
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.features.recorders import bodies
-from surefoot.policy.session import Limits
-
-if TYPE_CHECKING:
-    from surefoot.engine.browser.host import Host
+from surefoot.policy.session import SessionPolicy
 
 MOST_TRANSFERS = 20_000
 _MOST_BODY_BYTES = 256 * 2**20
@@ -46,7 +41,7 @@ class Transfer:
     channel: Channel
     sent: Json
     visit: Visit | None
-    limits: Limits
+    policy: SessionPolicy
     wire: Wire
     hop: int | None = None
     """Its place in `wire`. One that the cache answered has none."""
@@ -57,14 +52,14 @@ class Transfer:
 
 
 class Traffic:
-    def __init__(self, host: Host) -> None:
+    def __init__(self, browser: Browser) -> None:
         self.visits: list[Visit] = []
         self.transfers: list[Transfer] = []
         self.left_out = 0
         self.body_bytes = 0
-        self.browser = ""
-        self.host = host
-        self.wants_bodies = host.settings.har_bodies != "omit"
+        self.product = ""
+        self.browser = browser
+        self.wants_bodies = browser.settings.har_bodies != "omit"
 
     def follow(self, driver: Driver) -> None:
         driver.channel_hooks.append(_Follower(self, driver).follow)
@@ -114,7 +109,7 @@ class _Follower:
 
     def _on_request(self, channel: Channel, event: Json) -> None:
         traffic = self._traffic
-        tab = traffic.host.tabs.get(self._driver.handle)
+        tab = traffic.browser.find_tab(self._driver.handle)
         if tab is None or not event["request"]["url"].startswith("http"):
             return
         if earlier := self._open.pop(event["requestId"], None):
@@ -126,10 +121,10 @@ class _Follower:
         if not earlier and event.get("type") == "Document" and event.get("frameId") == self._driver.target_id:
             self._visit = Visit(f"{tab.handle}-{len(traffic.visits) + 1}", event)
             traffic.visits.append(self._visit)
-        if link := traffic.host.current_link:
-            traffic.browser = link.version.get("product", "")
+        if link := traffic.browser.connector.current:
+            traffic.product = link.version.get("product", "")
         event = {key: value for key, value in event.items() if key != "initiator"}  # Its stack outweighs the rest.
-        transfer = Transfer(channel, event, self._visit, tab.session.limits, self._wire(event))
+        transfer = Transfer(channel, event, self._visit, tab.session.policy, self._wire(event))
         self._open[event["requestId"]] = transfer
         traffic.transfers.append(transfer)
 

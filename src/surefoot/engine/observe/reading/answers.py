@@ -9,7 +9,7 @@ from itertools import accumulate, takewhile
 from surefoot.engine.observe.reading import paging
 from surefoot.engine.observe.reading.blocks import Block
 from surefoot.engine.observe.reading.passages import Match, Passage, rank, split
-from surefoot.engine.observe.reading.result import Reading
+from surefoot.engine.values.reading import Reading
 
 _MOST_TOKENS = 600
 _FRAME_TOKENS = 45

@@ -9,8 +9,8 @@ from urllib.parse import quote, urldefrag, urlsplit
 
 from surefoot.engine.observe.reading.blocks import TERM, Block, Raw
 from surefoot.engine.observe.reading.main_content import main_content
-from surefoot.engine.observe.reading.result import Link, Table
 from surefoot.engine.observe.reading.source import Source
+from surefoot.engine.values.reading import Link, Table
 
 _MARKS = {"code": ("`", "`"), "strong": ("**", "**"), "struck": ("~~", "~~"), "image": ("![", "]")}
 _LOOKS_LIKE_MARKUP = re.compile(r"^(?=#{1,6} |```|\|)", re.MULTILINE)

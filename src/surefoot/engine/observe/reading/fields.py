@@ -6,9 +6,9 @@ from typing import Any
 
 from surefoot.engine.observe.reading import values
 from surefoot.engine.observe.reading.paging import quoted, shorten
-from surefoot.engine.observe.reading.result import Citation
 from surefoot.engine.observe.reading.schema import Field, parse_fields
 from surefoot.engine.observe.reading.source import Source
+from surefoot.engine.values.reading import Citation
 from surefoot.errors import InputError, PolicyError
 
 Path = tuple[str | int, ...]

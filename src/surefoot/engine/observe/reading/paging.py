@@ -3,7 +3,7 @@
 import re
 import zlib
 
-from surefoot.engine.observe.reading.result import Reading
+from surefoot.engine.values.reading import Reading
 from surefoot.errors import InputError
 
 _FRAME_BYTES = 110

@@ -13,8 +13,8 @@ from surefoot.engine.observe.reading.fields import extract
 from surefoot.engine.observe.reading.markup import read_markup
 from surefoot.engine.observe.reading.pdf import pdf_blocks
 from surefoot.engine.observe.reading.records import page_of_records
-from surefoot.engine.observe.reading.result import Reading
 from surefoot.engine.observe.reading.source import Source
+from surefoot.engine.values.reading import Reading
 from surefoot.errors import InputError
 
 _FORMATS = ("markdown", "text", "links", "tables", "html")

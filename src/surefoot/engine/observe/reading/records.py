@@ -8,7 +8,7 @@ from typing import Any
 from surefoot.engine.observe.reading import paging
 from surefoot.engine.observe.reading.document import undrawn_note
 from surefoot.engine.observe.reading.fields import Extraction, path_name
-from surefoot.engine.observe.reading.result import Citation, Reading
+from surefoot.engine.values.reading import Citation, Reading
 from surefoot.errors import InputError
 
 

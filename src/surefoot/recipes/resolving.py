@@ -1,9 +1,7 @@
 """Turning a replay's targets into refs, and keeping account of those that had to be healed."""
 
-from surefoot.engine.act import targets
 from surefoot.engine.browser.tab import Tab
-from surefoot.engine.driver.refs import Element
-from surefoot.engine.values.journal import fingerprint
+from surefoot.engine.features.finder import ElementHandle, Finder, finding
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.refusals import Refusal
 from surefoot.errors import InputError, ModelError
@@ -22,7 +20,7 @@ def target_text(target: Target) -> str:
     return f"{target.role} {quote(label, 80)}" + (f" in {quote(' · '.join(target.row), 80)}" if target.row else "")
 
 
-class Aimer:
+class TargetResolver:
     def __init__(self, *, heal: bool, decider: DecisionModel | None) -> None:
         self.heal = heal
         self.decider = decider
@@ -37,12 +35,12 @@ class Aimer:
 
     async def present(self, tab: Tab, aim: Target | str) -> str | None:
         """The ref of a target that is there right now."""
-        async with tab.call() as driver:
+        async with finding(tab) as finder:
             if isinstance(aim, Target):
-                found = await locate(driver, aim)
-                return driver.refs.name(found.element) if found else None
+                found = await locate(finder, aim)
+                return finder.ref(found.element) if found else None
             try:
-                return driver.refs.name((await targets.locate(driver, aim)).element)
+                return finder.ref(await finder.element(aim))
             except Refusal:
                 return None
 
@@ -52,8 +50,8 @@ class Aimer:
         if isinstance(aim, str):
             return named or aim
         if named:
-            async with tab.call() as driver:
-                return await self._repair(tab, number, aim, (await targets.locate(driver, named)).element, "caller")
+            async with finding(tab) as finder:
+                return await self._repair(tab, finder, number, aim, await finder.element(named), "caller")
         return await self._find(tab, number, op, aim, seconds)
 
     async def _is_lost(self, tab: Tab, op: str, aim: Target | str) -> bool:
@@ -63,15 +61,14 @@ class Aimer:
         return self._lost == aim
 
     async def _find(self, tab: Tab, number: int, op: str, target: Target, seconds: float | None) -> str:
-        settings = tab.driver.settings
-        patience = settings.target_timeout if seconds is None else seconds
-        async with tab.call(seconds=patience + settings.call_timeout) as driver:
-            if found := await locate(driver, target, patience):
+        patience = tab.settings.target_timeout if seconds is None else seconds
+        async with finding(tab, patience) as finder:
+            if found := await locate(finder, target, patience):
                 self.repairs.pop((number, target), None)
-                return driver.refs.name(found.element)
-            survey = await Survey.of(driver, target)
+                return finder.ref(found.element)
+            survey = await Survey.of(finder, target)
             if self.heal and (found := survey.by_score()):
-                return await self._repair(tab, number, target, found.element, "score")
+                return await self._repair(tab, finder, number, target, found.element, "score")
         trouble = ""
         if self.heal and self.decider:
             try:
@@ -79,15 +76,17 @@ class Aimer:
             except (ModelError, InputError) as error:
                 trouble = f" The model could not be asked: {error.message}"
             if found:
-                async with tab.call():
-                    return await self._repair(tab, number, target, found.element, "model")
-        near = [each.control(tab.driver.refs.name(each.element)) for each in survey.ranked[:_SHOWN]]
+                async with finding(tab) as finder:
+                    return await self._repair(tab, finder, number, target, found.element, "model")
+        near = [each.control(finder.ref(each.element)) for each in survey.ranked[:_SHOWN]]
         verdict = "Nothing is clearly" if self.heal else "No locator finds"
         raise Refusal("target_missing", f"{verdict} the {target_text(target)}.{trouble}", tab.scrubbed(near))
 
-    async def _repair(self, tab: Tab, number: int, target: Target, element: Element, by: Healer) -> str:
-        now = target_of(tab.scrubbed(await fingerprint(tab.driver, element)))
+    async def _repair(
+        self, tab: Tab, finder: Finder, number: int, target: Target, element: ElementHandle, by: Healer
+    ) -> str:
+        now = target_of(tab.scrubbed(await finder.fingerprint(element)))
         if not target.name:
             now = without_text(now, keep_row=bool(target.row))
         self.repairs[number, target] = Repair(number, target, now, by)
-        return tab.driver.refs.name(element)
+        return finder.ref(element)

@@ -1,0 +1,65 @@
+"""Changing the size and the media that a tab shows its page in."""
+
+import asyncio
+from collections.abc import Callable, Collection
+from typing import Any
+
+from surefoot.cdp.connection import Channel, Json
+from surefoot.engine.act.settling import settling
+from surefoot.engine.browser import calls
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.driver.driver import Driver
+from surefoot.engine.driver.emulation import set_viewport
+from surefoot.engine.values.arguments import chosen_from
+from surefoot.engine.values.results import View
+from surefoot.errors import InputError
+from surefoot.settings import Size
+
+_SIDES = range(100, 10_001)
+_MEDIA: dict[str, Json] = {
+    "screen": {"media": "screen"},
+    "print": {"media": "print"},
+    "light": {"prefers-color-scheme": "light"},
+    "dark": {"prefers-color-scheme": "dark"},
+    "reduced-motion": {"prefers-reduced-motion": "reduce"},
+    "forced-colors": {"forced-colors": "active"},
+    "more-contrast": {"prefers-contrast": "more"},
+    "reset": {},
+}
+
+
+async def resize(tab: Tab, width: int, height: int) -> View:
+    """Give the tab's viewport another size, in CSS pixels."""
+    if width not in _SIDES or height not in _SIDES:
+        raise InputError("bad_argument", f"Each side must be from {_SIDES[0]} to {_SIDES[-1]} pixels.")
+    return await _change(tab, lambda driver: set_viewport(driver.channel, driver.settings, Size(width, height)))
+
+
+async def emulate_media(tab: Tab, options: Collection[str]) -> View:
+    """Make the page match these media, such as "dark" and "print", in place of any set before."""
+    chosen = chosen_from(options, _MEDIA)
+    media = chosen.pop("media", "")
+    features = [{"name": name, "value": value} for name, value in chosen.items()]
+
+    def send(channel: Channel) -> asyncio.Future[Json]:
+        return channel.send("Emulation.setEmulatedMedia", media=media, features=features)
+
+    def for_later_frames(channel: Channel) -> None:
+        send(channel)
+
+    def apply(driver: Driver) -> asyncio.Future[Json]:
+        driver.channel_hooks.append(for_later_frames)
+        for channel in driver.channels[1:]:
+            send(channel)
+        return send(driver.channel)
+
+    return await _change(tab, apply)
+
+
+async def _change(tab: Tab, apply: Callable[[Driver], asyncio.Future[Any]]) -> View:
+    async with tab.call() as driver:
+        document = await driver.document()
+        async with settling(driver):
+            await driver.race(apply(driver))
+            await driver.call(document, "drawn")  # A page hears of the change with its next frame.
+    return await calls.observe(tab)

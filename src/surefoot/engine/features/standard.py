@@ -1,0 +1,17 @@
+"""A browser with the features that every browser has."""
+
+from surefoot.engine.browser.browser import Browser
+from surefoot.engine.features.pdf_viewer import save_if_pdf, save_shown_pdf
+from surefoot.engine.features.recorders import Recorders
+from surefoot.engine.features.request_gate import RequestGate
+from surefoot.engine.features.screenshots import picture_canvas
+from surefoot.settings import Settings
+
+
+def standard_browser(settings: Settings) -> Browser:
+    browser = Browser(settings)
+    browser.feature(RequestGate)
+    browser.feature(Recorders)
+    browser.tab_hooks.popup_loaded.append(save_if_pdf)
+    browser.tab_hooks.first_view += [save_shown_pdf, picture_canvas]
+    return browser

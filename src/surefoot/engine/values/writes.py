@@ -1,0 +1,101 @@
+"""What some work wrote, and whether it landed. Receipts, goals, the agent, replays and rows all judge by this."""
+
+from dataclasses import dataclass
+from typing import Literal
+from urllib.parse import urlsplit
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    method: str
+    url: str
+    status: int | None = None
+    error: str | None = None
+    """Why it got no answer. With no status either, it is still pending."""
+
+    @property
+    def writes(self) -> bool:
+        return self.method not in ("GET", "HEAD", "OPTIONS")
+
+    @property
+    def failed(self) -> bool:
+        return self.error is not None or (self.status or 0) >= 400
+
+    @property
+    def brief(self) -> str:
+        return f"{self.method} {urlsplit(self.url).path[:200]}"
+
+
+Sender = Literal["form", "script", "beacon"]
+Fate = Literal["accepted", "refused", "server_error", "pending", "unknown", "not_sent"]
+
+_NEVER_LEFT = ("BLOCKED_BY_CLIENT", "NAME_NOT_RESOLVED", "CONNECTION_REFUSED", "INTERNET_DISCONNECTED")
+_GATEWAY_GAVE_UP = (502, 504, 524)
+"""A gateway sends these when it has lost touch with the server behind it, which may well have done the work."""
+
+
+@dataclass(frozen=True, slots=True)
+class Write:
+    request: Request
+    sender: Sender
+    own: bool
+    """Whether it went to the page's own site. What another answers, such as a tracker, says nothing of our work."""
+
+    @property
+    def fate(self) -> Fate:
+        status, error = self.request.status, self.request.error
+        if status in _GATEWAY_GAVE_UP:
+            return "unknown"
+        if status:
+            return "accepted" if status < 400 else "refused" if status < 500 else "server_error"
+        if error is None:
+            return "pending"
+        return "not_sent" if error.removeprefix("net::ERR_").startswith(_NEVER_LEFT) else "unknown"
+
+
+@dataclass(frozen=True, slots=True)
+class Writes:
+    each: tuple[Write, ...] = ()
+
+    def __add__(self, later: "Writes") -> "Writes":
+        return Writes(self.each + later.each)
+
+    def sent_by(self, *senders: Sender) -> "Writes":
+        return Writes(tuple(write for write in self.each if write.sender in senders))
+
+    @property
+    def sent(self) -> list[Request]:
+        return [write.request for write in self.each]
+
+    @property
+    def pending(self) -> list[Request]:
+        return [write.request for write in self.each if write.fate == "pending"]
+
+    @property
+    def unknown(self) -> list[Request]:
+        """Those that may or may not have been carried out. Nearly every link cuts off a report to some other site."""
+        return [
+            write.request
+            for write in self.each
+            if write.fate == "pending" or (write.fate == "unknown" and (write.own or write.request.status))
+        ]
+
+    @property
+    def rejected(self) -> list[Request]:
+        """Those that the site turned down, unless the page then sent them again with success."""
+        latest = {(write.request.method, write.request.url): write for write in self.each if write.own}
+        return [write.request for write in latest.values() if write.fate in ("refused", "server_error", "not_sent")]
+
+    @property
+    def server_errors(self) -> list[Request]:
+        return [write.request for write in self.each if write.own and (write.request.status or 0) >= 500]
+
+    @property
+    def unconfirmed(self) -> list[Request]:
+        """Those to the site itself that it has not said yes to."""
+        return [write.request for write in self.each if write.own and write.fate != "accepted"]
+
+    @property
+    def maybe_taken(self) -> list[Request]:
+        """All but those that were answered with a no. While there is none, the work is safe to do again."""
+        return [write.request for write in self.each if write.fate != "refused"]
