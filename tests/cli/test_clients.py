@@ -192,7 +192,8 @@ def test_the_real_mcpb_unpacks_and_validates_the_bundle(home):
     server = json.loads((home / "unpacked/manifest.json").read_text())["server"]
     assert server["mcp_config"]["args"][-2:] == ["mcp", "--headed"]
     assert all(
-        (home / "unpacked" / name).is_file() for name in (server["entry_point"], "src/surefoot/engine/page/dom.js")
+        (home / "unpacked" / name).is_file()
+        for name in (server["entry_point"], "src/surefoot/engine/page/bundle/index.js")
     )
     dependencies = tomllib.loads((home / "unpacked/pyproject.toml").read_text())["project"]["dependencies"]
     assert {each.split(">")[0].split("<")[0] for each in dependencies} & {"mcp", "pypdfium2", "pytest"} == {

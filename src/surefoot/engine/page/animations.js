@@ -1,26 +1,25 @@
 // Which animations are worth waiting for.
 
+import { REPEAT_WINDOW, watch } from "./caused_work.js";
+import { listensFor } from "./channel.js";
+import * as dom from "./dom.js";
+import { CONTROLS } from "./roles.js";
+import { allRoots } from "./shadow_roots.js";
+import { closest, shadowOf } from "./tree.js";
+
 /** Properties whose change neither moves anything nor shows or hides it. */
 const COSMETIC =
   /color|background|border|shadow|outline|fill|stroke|decoration|filter|^(offset|easing|composite|computedOffset)$/i;
 /** Longer than this, an animation is a progress bar or a decoration rather than a transition. */
 const LONGEST_ANIMATION = 2000;
 
-/**
- * Elements that were already being animated when the watch opened.
- * @type {WeakSet<Element>}
- */
+/** Elements that were already being animated when the watch opened. @type {WeakSet<Element>} */
 let restless = new WeakSet();
-/**
- * The one animation of each element and kind that is waited for: a second is a loop.
- * @type {WeakMap<Element, Map<string, Animation>>}
- */
-let firstAnimations = new WeakMap();
 
 /** @param {Animation} animation */
-const effectOf = (animation) => /** @type {KeyframeEffect} */ (animation.effect);
+export const effectOf = (animation) => /** @type {KeyframeEffect} */ (animation.effect);
 
-const runningAnimations = () =>
+export const runningAnimations = () =>
   allRoots()
     .flatMap((root) => root.getAnimations())
     .filter((animation) => animation.playState === "running" && effectOf(animation)?.target);
@@ -29,22 +28,22 @@ const runningAnimations = () =>
 const propertiesOf = (animation) => effectOf(animation).getKeyframes().flatMap(Object.keys);
 
 /** @param {Animation} animation */
-const isCosmetic = (animation) => propertiesOf(animation).every((property) => COSMETIC.test(property));
+export const isCosmetic = (animation) => propertiesOf(animation).every((property) => COSMETIC.test(property));
 
-function disregardRunningAnimations() {
+export function disregardRunningAnimations() {
   restless = new WeakSet(runningAnimations().map((animation) => /** @type {Element} */ (effectOf(animation).target)));
-  firstAnimations = new WeakMap();
+  watch.firstAnimations = new WeakMap();
 }
 
-function pendingAnimations() {
+export function pendingAnimations() {
   return runningAnimations().filter((animation) => {
     const target = /** @type {Element} */ (effectOf(animation).target);
     const left = Number(effectOf(animation).getComputedTiming().endTime) - Number(animation.currentTime);
     if (!(left <= LONGEST_ANIMATION) || restless.has(target) || animation.timeline !== document.timeline) return false;
     if (animation.constructor !== Animation && !matters(animation, target)) return false;
     const kind = kindOf(animation);
-    const firsts = firstAnimations.get(target) ?? new Map();
-    firstAnimations.set(target, firsts);
+    const firsts = watch.firstAnimations.get(target) ?? new Map();
+    watch.firstAnimations.set(target, firsts);
     if (!firsts.has(kind)) firsts.set(kind, animation);
     return firsts.get(kind) === animation || performance.now() - watch.since < REPEAT_WINDOW;
   });
@@ -77,11 +76,11 @@ function matters(animation, target) {
  * @param {Element} element
  */
 const isBlank = (element) =>
-  element.childElementCount < 4 &&
-  !element.textContent?.trim() &&
-  !element.querySelector(`:not(div, span), ${CONTROLS}`) &&
+  dom.childElementCount(element) < 4 &&
+  !dom.textContent(element)?.trim() &&
+  !dom.querySelector(element, `:not(div, span), ${CONTROLS}`) &&
   !shadowOf(element) &&
-  element.clientHeight < innerHeight / 2;
+  dom.clientHeight(element) < innerHeight / 2;
 
 /**
  * Frameworks listen for every event at their root, which says nothing about any one element.
@@ -91,4 +90,4 @@ const isAppRoot = (element) =>
   listensFor(element, "key") &&
   listensFor(element, "change") &&
   listensFor(element, "press") &&
-  element.childElementCount > 0;
+  dom.childElementCount(element) > 0;

@@ -1,18 +1,32 @@
 // The facts that checks are judged by. Python compares them.
 
-/**
- * Whether a person would see the element, leaving aside that it may need scrolling to.
- * @param {Element} element
- */
-function isPerceptible(element) {
+import * as dom from "./dom.js";
+import { controlBehind } from "./fields.js";
+import { shownFrames } from "./frames.js";
+import { isEmpty, shareOfViewport } from "./geometry.js";
+import { surfacesOf } from "./hit_test.js";
+import { isSeen } from "./lines.js";
+import { isSelector } from "./locate.js";
+import { LONGEST_NAME, neighbouringLabel } from "./names.js";
+import { controlsFor, onElement } from "./refs.js";
+import { FIELD_ROLES, isFaded, isShown, labelsOf, NATIVE_FIELDS } from "./roles.js";
+import { scanFor } from "./search.js";
+import { queryKnown } from "./shadow_roots.js";
+import { checkedState, isMasked, valueOf } from "./states.js";
+import { clip, fold, literally, squash, visibleText } from "./text.js";
+import { closest, parentOf } from "./tree.js";
+/** @import { Part, Seen } from "./lines.js" */
+
+/** Whether a person would see the element, leaving aside that it may need scrolling to. @param {Element} element */
+export function isPerceptible(element) {
   if (!isShown(element) || !surfacesOf(element).length) return false;
-  if (isFaded(element) && !element.matches(NATIVE_FIELDS) && shareOfViewport(element) > 0) return false;
+  if (isFaded(element) && !dom.matches(element, NATIVE_FIELDS) && shareOfViewport(element) > 0) return false;
   return !closest(
     parentOf(element),
     (each) =>
-      !each.matches("body, html") &&
+      !dom.matches(each, "body, html") &&
       getComputedStyle(each).overflow !== "visible" &&
-      isEmpty(each.getBoundingClientRect()) &&
+      isEmpty(dom.getBoundingClientRect(each)) &&
       getComputedStyle(element).position !== "fixed",
   );
 }
@@ -20,10 +34,7 @@ function isPerceptible(element) {
 /** Where a control meets the text beside it, there may or may not have been a space. */
 const SEAM = "\u0001";
 
-/**
- * Matches `text` in any case, across seams, lines and the borders of cells.
- * @param {string} text
- */
+/** Matches `text` in any case, across seams, lines and the borders of cells. @param {string} text */
 function patternFor(text) {
   const words = squash(text.normalize("NFKC").replace(/[‘’]/g, "'").replaceAll(" | ", " ")).split(" ");
   return new RegExp(words.map((word) => [...word].map(literally).join(`${SEAM}*`)).join(`[\\s|${SEAM}]+`), "i");
@@ -34,7 +45,7 @@ function patternFor(text) {
  * @param {Element | null} element
  * @param {string} text
  */
-api.textFacts = (element, text) => {
+export function textFacts(element, text) {
   const root = element ?? document.documentElement;
   if (!root) return { found: false, frames: [] };
   const { lines } = scanFor(text, root);
@@ -60,26 +71,26 @@ api.textFacts = (element, text) => {
     found,
     nearest: clip(squash((line ?? nearest).replaceAll(SEAM, " ")), 160),
     field: !found && fields.length ? controlsFor([fields[0]])[0] : null,
-    frames: element ? [] : api.frames(),
+    frames: element ? [] : shownFrames(),
   };
-};
+}
 
 /**
  * The words that a control puts on the page, which for a field are its label and never its value.
  * @param {Seen} seen
  */
 function captionOf({ element, role, name }) {
-  if (element.matches("input[type=submit], input[type=button], input[type=reset]")) return name;
-  if (element.matches(NATIVE_FIELDS) || FIELD_ROLES.has(role))
+  if (dom.matches(element, "input[type=submit], input[type=button], input[type=reset]")) return name;
+  if (dom.matches(element, NATIVE_FIELDS) || FIELD_ROLES.has(role))
     return labelsOf(element).some(isShown) || neighbouringLabel(element, role) ? name : "";
   const text = squash(visibleText(element, 2 * LONGEST_NAME));
   return fold(name).replaceAll(" ", "").includes(fold(text).replaceAll(" ", "")) ? text : "";
 }
 
-api.elementFacts = onElement((/** @type {Element} */ target) => {
+export const elementFacts = onElement((/** @type {Element} */ target) => {
   const field = controlBehind(target, (each) => valueOf(each) !== undefined) ?? target;
   const box = controlBehind(target, (each) => checkedState(each) !== null);
-  const masked = isMasked(field) || field.matches("[type=hidden]");
+  const masked = isMasked(field) || dom.matches(field, "[type=hidden]");
   return {
     visible: isPerceptible(target) || labelsOf(target).some(isPerceptible),
     masked,
@@ -90,18 +101,18 @@ api.elementFacts = onElement((/** @type {Element} */ target) => {
 });
 
 /** @param {string} css */
-api.countVisible = (css) =>
+export const countVisible = (css) =>
   isSelector(css)
-    ? { count: queryKnown(css).filter(isPerceptible).length, frames: api.frames() }
+    ? { count: queryKnown(css).filter(isPerceptible).length, frames: shownFrames() }
     : { problem: "bad_selector" };
 
-api.address = () => ({ url: location.href, title: document.title, type: document.contentType });
+export const address = () => ({ url: location.href, title: document.title, type: document.contentType });
 
 /** The document's own bytes, as a data URL. A PDF viewer gives no other way to them. */
-api.ownBytes = async () => {
+export async function ownBytes() {
   const response = await fetch(location.href, { cache: "force-cache" });
   const reader = new FileReader();
   reader.readAsDataURL(await response.blob());
   await new Promise((resolve) => (reader.onloadend = resolve));
   return reader.result;
-};
+}

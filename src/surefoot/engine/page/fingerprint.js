@@ -2,6 +2,23 @@
 //
 // A fingerprint is taken before every step, so it looks only at the element's surroundings, never at the whole page.
 
+import * as dom from "./dom.js";
+import { frameMark, shownFrames } from "./frames.js";
+import { distinguishingLead, holderOf, keyAttributes, NUMBERED, ROWS, steadyText, TICKING } from "./identity.js";
+import { isSelector } from "./locate.js";
+import { accessibleName, contentName, isOffered, LONGEST_NAME, nameOf, placeholderOf } from "./names.js";
+import { surveyLayers } from "./overlays.js";
+import { onElement, register, resolve, sight } from "./refs.js";
+import { CONTROLS, destinationOf, isShown, labelsOf, markedRole, NATIVE_FIELDS } from "./roles.js";
+import { Scan } from "./scan.js";
+import { holdersOfText, scanFor } from "./search.js";
+import { queryKnown } from "./shadow_roots.js";
+import { isMasked } from "./states.js";
+import { attribute, bare, clip, fold, squash, visibleText } from "./text.js";
+import { closest, contains, parentOf, rootOf } from "./tree.js";
+/** @import { Identity } from "./identity.js" */
+/** @import { Seen, Sighting } from "./lines.js" */
+
 const TEST_ATTRIBUTES = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 const HEADINGS = "h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";
 const NAMED_REGIONS = ":is(form, section, nav, aside, table, dialog, [role]):is([aria-label], [aria-labelledby])";
@@ -16,35 +33,40 @@ const MOST_CANDIDATES = 4000;
  */
 function regionName(region) {
   const name = clip(accessibleName(region, "frame"), 80);
-  const siblings = region.hasAttribute("aria-label") ? [...(region.parentElement?.children ?? [])].slice(0, REACH) : [];
-  const namesakes = siblings.filter((each) => each.getAttribute("aria-label") === region.getAttribute("aria-label"));
+  const siblings = dom.hasAttribute(region, "aria-label")
+    ? [...(dom.children(dom.parentElement(region)) ?? [])].slice(0, REACH)
+    : [];
+  const namesakes = siblings.filter(
+    (each) => dom.getAttribute(each, "aria-label") === dom.getAttribute(region, "aria-label"),
+  );
   return namesakes.length > 1 ? `${name}, ${namesakes.indexOf(region) + 1} of ${namesakes.length}` : name;
 }
 
-/**
- * The heading, legend, caption or region that an element stands under.
- * @param {Element} element
- */
+/** The heading, legend, caption or region that an element stands under. @param {Element} element */
 function sectionOf(element) {
   const said = (/** @type {Element} */ heading) => clip(squash(visibleText(heading, 80)), 80);
   let budget = REACH;
   for (let /** @type {Element | null} */ at = element; at && at !== document.body; at = parentOf(at)) {
-    if (at !== element && at.matches(NAMED_REGIONS) && !markedRole(at)) return regionName(at);
-    for (let other = at.previousElementSibling; other && budget > 0; other = other.previousElementSibling, budget--) {
+    if (at !== element && dom.matches(at, NAMED_REGIONS) && !markedRole(at)) return regionName(at);
+    for (
+      let other = dom.previousElementSibling(at);
+      other && budget > 0;
+      other = dom.previousElementSibling(other), budget--
+    ) {
       // A heading inside a block with fields or much text of its own is that block's, and not ours.
       const inner =
-        other.childElementCount < 6 && !other.matches("tr, li, section, fieldset, article")
-          ? other.querySelector(`:scope > :is(${HEADINGS})`)
+        dom.childElementCount(other) < 6 && !dom.matches(other, "tr, li, section, fieldset, article")
+          ? dom.querySelector(other, `:scope > :is(${HEADINGS})`)
           : null;
-      const heading = other.matches(HEADINGS)
+      const heading = dom.matches(other, HEADINGS)
         ? other
-        : inner && !other.querySelector(`${NATIVE_FIELDS}, p`)
+        : inner && !dom.querySelector(other, `${NATIVE_FIELDS}, p`)
           ? inner
           : null;
       if (heading && isShown(heading)) return said(heading);
     }
-    const first = budget <= 0 && at.parentElement?.firstElementChild;
-    if (first && first.matches(HEADINGS)) return said(first);
+    const first = budget <= 0 && dom.firstElementChild(dom.parentElement(at));
+    if (first && dom.matches(first, HEADINGS)) return said(first);
   }
   return "";
 }
@@ -59,11 +81,17 @@ function controlBeside(element, direction) {
   walker.currentNode = element;
   for (let steps = 0; steps < REACH && walker[direction](); steps++) {
     const other = /** @type {Element} */ (walker.currentNode);
-    if (other.localName === "option")
+    if (dom.localName(other) === "option")
       walker.currentNode =
-        (direction === "nextNode" ? other.parentElement?.lastElementChild : other.parentElement?.firstElementChild) ??
-        other;
-    else if (other.matches(CONTROLS) && !element.contains(other) && !other.contains(element) && isOffered(other))
+        (direction === "nextNode"
+          ? dom.lastElementChild(dom.parentElement(other))
+          : dom.firstElementChild(dom.parentElement(other))) ?? other;
+    else if (
+      dom.matches(other, CONTROLS) &&
+      !dom.contains(element, other) &&
+      !dom.contains(other, element) &&
+      isOffered(other)
+    )
       return clip(nameOf(other, markedRole(other)), 60);
   }
   return "";
@@ -76,14 +104,16 @@ function controlBeside(element, direction) {
  */
 function rowFacts(element, name) {
   const holder = holderOf(element);
-  if (!holder || holder.row.matches("nav, [role=navigation]")) return { row: [], cells: [], key: "" };
+  if (!holder || dom.matches(holder.row, "nav, [role=navigation]")) return { row: [], cells: [], key: "" };
   const others = (/** @type {string[]} */ texts) => [...new Set(texts)].filter((text) => fold(text) !== fold(name));
   const blocks = steadyText(holder.row);
   const numbered = blocks.slice(0, 4).flatMap((text) => text.match(NUMBERED) ?? []);
   if (holder.lone) {
     // "Invoice 17" beside a button is its subject. In a list that happens to stand nearby, it is not.
     const subject =
-      element.matches("a[href]") || blocks.length > 4 || holder.row.querySelector(ROWS) ? [] : others(numbered);
+      dom.matches(element, "a[href]") || blocks.length > 4 || dom.querySelector(holder.row, ROWS)
+        ? []
+        : others(numbered);
     return { row: subject, cells: subject, key: "" };
   }
   const lead = distinguishingLead(holder.row);
@@ -99,18 +129,24 @@ function rowFacts(element, name) {
 /** @param {Element} element */
 function positionOf(element) {
   const parts = [];
-  for (let /** @type {Element | null} */ at = element; at && at !== document.documentElement; at = at.parentElement) {
+  for (
+    let /** @type {Element | null} */ at = element;
+    at && at !== document.documentElement;
+    at = dom.parentElement(at)
+  ) {
     let nth = 1;
-    for (let other = at.previousElementSibling; other; other = other.previousElementSibling)
-      nth += Number(other.localName === at.localName);
-    parts.unshift(CSS.escape(at.localName) + (nth > 1 || at.nextElementSibling ? `:nth-of-type(${nth})` : ""));
+    for (let other = dom.previousElementSibling(at); other; other = dom.previousElementSibling(other))
+      nth += Number(dom.localName(other) === dom.localName(at));
+    parts.unshift(
+      CSS.escape(dom.localName(at)) + (nth > 1 || dom.nextElementSibling(at) ? `:nth-of-type(${nth})` : ""),
+    );
   }
   return parts.join(" > ");
 }
 
 /** @param {Sighting} sighting */
 function fingerprintOf({ element, role, name }) {
-  const test = TEST_ATTRIBUTES.find((each) => element.hasAttribute(each));
+  const test = TEST_ATTRIBUTES.find((each) => dom.hasAttribute(element, each));
   const label = labelsOf(element)[0];
   const destination = destinationOf(element);
   return {
@@ -120,14 +156,14 @@ function fingerprintOf({ element, role, name }) {
     test_attribute: test ?? TEST_ATTRIBUTES[0],
     label: label ? clip(contentName(label, element), LONGEST_NAME) : "",
     field: attribute(element, "name"),
-    id: element.getAttribute("id") ?? "",
+    id: dom.getAttribute(element, "id") ?? "",
     ...rowFacts(element, name),
     section: sectionOf(element),
     before: controlBeside(element, "previousNode"),
     after: controlBeside(element, "nextNode"),
-    tag: element.localName,
+    tag: dom.localName(element),
     type: element instanceof HTMLInputElement ? element.type : "",
-    choice: element.matches("button, [type=checkbox], [type=radio]") ? clip(attribute(element, "value"), 80) : "",
+    choice: dom.matches(element, "button, [type=checkbox], [type=radio]") ? clip(attribute(element, "value"), 80) : "",
     placeholder: clip(placeholderOf(element), 80),
     href: clip(
       destination.startsWith(`${location.origin}/`) ? destination.slice(location.origin.length) : destination,
@@ -140,36 +176,30 @@ function fingerprintOf({ element, role, name }) {
   };
 }
 
-/**
- * The elements that look just like this one, in as much of the page as is quick to search.
- * @param {Element} element
- */
+/** The elements that look just like this one, in as much of the page as is quick to search. @param {Element} element */
 function lookAlikesOf(element) {
   const shown = labelsOf(element)[0] ?? element;
-  const tag = CSS.escape(shown.localName);
-  let scope = shown.parentElement;
-  while (
-    scope?.parentElement &&
-    scope.parentElement.querySelector(`:scope > :nth-child(${REACH})`) === null &&
-    !scope.parentElement.getElementsByTagName(tag).item(300)
-  )
-    scope = scope.parentElement;
+  const tag = CSS.escape(dom.localName(shown));
+  const isSmall = (/** @type {Element} */ each) =>
+    !dom.querySelector(each, `:scope > :nth-child(${REACH})`) && !dom.getElementsByTagName(each, tag).item(300);
+  let scope = dom.parentElement(shown);
+  for (let outer; (outer = dom.parentElement(scope)) && isSmall(outer);) scope = outer;
   const looks = (/** @type {Element} */ each) =>
     [
-      each.childElementCount > 5 ? "" : each.textContent?.trim(),
-      ...["aria-label", "type", "placeholder"].map((name) => each.getAttribute(name)),
-      each.textContent?.trim() ? "" : each.getAttribute("title"),
-      each.matches("[type=submit], [type=button]") && each.getAttribute("value"),
+      dom.childElementCount(each) > 5 ? "" : dom.textContent(each)?.trim(),
+      ...["aria-label", "type", "placeholder"].map((name) => dom.getAttribute(each, name)),
+      dom.textContent(each)?.trim() ? "" : dom.getAttribute(each, "title"),
+      dom.matches(each, "[type=submit], [type=button]") && dom.getAttribute(each, "value"),
     ].join();
   const own = looks(shown);
   const alike = Array.prototype.slice
-    .call(scope?.getElementsByTagName(tag) ?? [], 0, 300)
+    .call(dom.getElementsByTagName(scope, tag) ?? [], 0, 300)
     .filter(
       (each) =>
-        each.childElementCount === shown.childElementCount &&
+        dom.childElementCount(each) === dom.childElementCount(shown) &&
         looks(each) === own &&
-        !each.contains(shown) &&
-        !shown.contains(each),
+        !dom.contains(each, shown) &&
+        !dom.contains(shown, each),
     );
   return alike
     .slice(0, MOST_LOOK_ALIKES)
@@ -181,7 +211,7 @@ function lookAlikesOf(element) {
  * A fingerprint that also says whether the name alone was enough, so that a look-alike cannot later pass for it.
  * @param {Element} element
  */
-function recordOf(element) {
+export function recordOf(element) {
   const facts = fingerprintOf(sight(element));
   const isNamesake = (/** @type {Element} */ each) =>
     !(facts.href && destinationOf(each) === destinationOf(element)) &&
@@ -190,10 +220,13 @@ function recordOf(element) {
   const alike = facts.setApart ? [] : lookAlikesOf(element);
   const shared = Object.entries({ test_id: facts.test_attribute, field: "name", id: "id" }).filter(
     ([, name]) =>
-      element.hasAttribute(name) && alike.some((each) => each.getAttribute(name) === element.getAttribute(name)),
+      dom.hasAttribute(element, name) &&
+      alike.some((each) => dom.getAttribute(each, name) === dom.getAttribute(element, name)),
   );
   const twins = alike.filter((each) => sectionOf(each) === facts.section && isNamesake(each));
-  const nth = twins.filter((each) => each.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING).length;
+  const nth = twins.filter(
+    (each) => dom.compareDocumentPosition(each, element) & Node.DOCUMENT_POSITION_FOLLOWING,
+  ).length;
   return {
     ...facts,
     unique: !twins.length && !alike.some(isNamesake),
@@ -203,22 +236,17 @@ function recordOf(element) {
   };
 }
 
-api.fingerprint = onElement(recordOf);
+export const fingerprint = onElement(recordOf);
 
-/**
- * As much as is still known of an element that may have left the page.
- * @param {number} id
- */
-api.lastFingerprint = (id) => {
+/** As much as is still known of an element that may have left the page. @param {number} id */
+export function lastFingerprint(id) {
   const element = resolve(id);
   if (element instanceof Element) return recordOf(element);
   const was = /** @type {Identity | undefined} */ (element.was);
   return was
     ? { role: was.role, name: was.name, row: was.row.split(" · ").filter((text) => text && text !== was.name) }
     : null;
-};
-
-api.frameMark = () => ({ name: window.name, path: /^https?:/.test(location.protocol) ? location.pathname : "" });
+}
 
 /** @param {Sighting[]} sightings @param {string} section */
 function offer(sightings, section) {
@@ -231,13 +259,13 @@ function offer(sightings, section) {
   }));
   const moved = section !== "" && candidates.some((each) => each.section !== section);
   const says = (/** @type {Element} */ each) =>
-    fold(each.getAttribute("aria-label") ?? each.textContent ?? "").replace(/\W+$/, "") === fold(section) &&
+    fold(dom.getAttribute(each, "aria-label") ?? dom.textContent(each) ?? "").replace(/\W+$/, "") === fold(section) &&
     isShown(each);
   return {
     candidates,
     hasSection: moved && queryKnown(`${HEADINGS}, ${NAMED_REGIONS}`).some(says),
-    mark: api.frameMark(),
-    frames: api.frames(),
+    mark: frameMark(),
+    frames: shownFrames(),
   };
 }
 
@@ -250,7 +278,7 @@ function nearRow(sightings, row) {
   if (sightings.length < 20 || !row.length) return sightings;
   const words = fold(row[0]).match(/[\p{L}\d]+/gu) ?? [];
   return sightings.filter(({ element }) => {
-    const text = fold((element.closest("tr, [role=row]") ?? holderOf(element)?.row)?.textContent ?? "");
+    const text = fold(dom.textContent(dom.closest(element, "tr, [role=row]") ?? holderOf(element)?.row) ?? "");
     return !text || words.every((word) => text.includes(word));
   });
 }
@@ -259,7 +287,7 @@ function nearRow(sightings, row) {
  * Every shown element that one of a target's locators matches.
  * @param {{name: string, label: string, text: boolean, selectors: string[], row: string[], section: string}} wanted
  */
-api.seek = ({ name, label, text, selectors, row, section }) => {
+export function seek({ name, label, text, selectors, row, section }) {
   if (!document.documentElement) return offer([], "");
   /** @type {Map<Element, Sighting>} */
   const found = new Map();
@@ -268,43 +296,46 @@ api.seek = ({ name, label, text, selectors, row, section }) => {
     const { backdrop } = surveyLayers();
     /** @param {Scan} scan */
     const take = (scan) => {
-      const controls = scan.lines.flatMap((line) => line.parts.filter(isSeen));
+      const controls = scan.controls;
       for (const seen of controls) if (plain(seen.name) === plain(each)) found.set(seen.element, seen);
       return controls;
     };
     // A long table has thousands of controls of one name, and few rows with the words that set one apart.
     const rarest = (row[0]?.match(/\d+/g) ?? []).reduce((a, b) => (b.length > a.length ? b : a), "") || row[0];
     if (rarest && !text) take(scanFor(rarest, undefined, backdrop));
-    if ([...found.keys()].some((element) => element.closest("tr, [role=row]"))) continue;
+    if ([...found.keys()].some((element) => dom.closest(element, "tr, [role=row]"))) continue;
     const scan = scanFor(each, undefined, backdrop);
     const controls = take(scan);
     if (!text && found.size) continue;
     for (const holder of holdersOfText(scan, each, fold))
-      if (!controls.some(({ element }) => contains(element, holder)) && !holder.closest("label"))
+      if (!controls.some(({ element }) => contains(element, holder)) && !dom.closest(holder, "label"))
         found.set(holder, sight(holder));
   }
   for (const element of selectors.filter(isSelector).flatMap(queryKnown)) {
-    if (!found.has(element) && (isShown(element) || labelsOf(element).some(isShown) || element.matches("[type=file]")))
+    if (
+      !found.has(element) &&
+      (isShown(element) || labelsOf(element).some(isShown) || dom.matches(element, "[type=file]"))
+    )
       found.set(element, sight(element));
   }
   const inOrder = nearRow([...found.values()], row).sort((a, b) =>
-    a.element.compareDocumentPosition(b.element) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1,
+    dom.compareDocumentPosition(a.element, b.element) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1,
   );
   return offer(inOrder, section);
-};
+}
 
 /**
  * Every shown element of these roles, for healing.
  * @param {{roles: string[], row: string[], section: string}} wanted
  */
-api.survey = ({ roles, row, section }) => {
+export function survey({ roles, row, section }) {
   if (!document.documentElement) return offer([], "");
   const scan = new Scan(document.documentElement, { backdrop: surveyLayers().backdrop });
-  const controls = scan.lines.flatMap((line) => line.parts.filter(isSeen));
+  const controls = scan.controls;
   const taken = new Set(controls.map(({ element }) => element));
   const holders = roles.includes("text") ? [...new Set(scan.texts.flatMap((node) => parentOf(node) ?? []))] : [];
   const texts = holders
-    .filter((holder) => !closest(holder, (each) => taken.has(each) || each.localName === "label"))
+    .filter((holder) => !closest(holder, (each) => taken.has(each) || dom.localName(each) === "label"))
     .map(sight);
   return offer(
     nearRow(
@@ -313,4 +344,4 @@ api.survey = ({ roles, row, section }) => {
     ),
     section,
   );
-};
+}

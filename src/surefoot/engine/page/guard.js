@@ -1,5 +1,15 @@
 // The last line against the wrong click: the real event is checked as it arrives, before any listener of the page.
 
+import { report, SCRIPTLESS } from "./channel.js";
+import * as dom from "./dom.js";
+import { placeOf, reaches } from "./hit_test.js";
+import { describeBlocker } from "./overlays.js";
+import { resolve } from "./refs.js";
+import { isDisabled, isShown, markedRole, NATIVE_FIELDS } from "./roles.js";
+import { nextFrame } from "./settle.js";
+import { closedRoots, closest, contains, elementAt, focused } from "./tree.js";
+/** @import { Problem } from "./refs.js" */
+
 const PRESS_EVENTS = [
   "pointerdown",
   "mousedown",
@@ -34,7 +44,7 @@ let guard = null;
  * @param {number} id
  * @param {Element | null} element
  */
-function arm(kind, id, element) {
+export function arm(kind, id, element) {
   listenForInput(); // document.open() removes every listener.
   guard = {
     events: kind === "press" ? PRESS_EVENTS : KEY_EVENTS,
@@ -48,11 +58,7 @@ function arm(kind, id, element) {
   };
 }
 
-/**
- * @param {Event} event
- * @param {Guard} armed
- * @returns {Problem | "hit"}
- */
+/** @param {Event} event @param {Guard} armed @returns {Problem | "hit"} */
 function judge(event, armed) {
   if (!armed.element) return { problem: "moving" };
   const element = resolve(armed.id);
@@ -83,7 +89,7 @@ function isBoundFor(event, element) {
 /** @param {Event} event */
 function onInput(event) {
   // After a lost connection, this script runs again beside its earlier self, whose guard nobody disarmed.
-  if (/** @type {any} */ (globalThis).surefoot !== api) return;
+  if (globalThis.surefoot?.disarm !== disarm) return;
   if (!guard || !event.isTrusted || !guard.events.includes(event.type) || performance.now() > guard.expires) return;
   if (!guard.verdict) report({ verdict: (guard.verdict = judge(event, guard)) });
   if (guard.verdict === "hit" && guard.events === KEY_EVENTS) return void (guard = null);
@@ -104,13 +110,13 @@ function strays(event, armed) {
   if (event.detail > 1)
     return (
       markedRole(target) !== "" &&
-      !closest(target, (each) => each.matches(NATIVE_FIELDS)) &&
+      !closest(target, (each) => dom.matches(each, NATIVE_FIELDS)) &&
       resolve(armed.id) !== element
     );
   const home = (armed.clicked = isBoundFor(event, element));
   const other = closest(target, (each) => markedRole(each));
   armed.strayed ||=
-    !home && other !== null && !contains(other, element) && !contains(element, other) && element.isConnected;
+    !home && other !== null && !contains(other, element) && !contains(element, other) && dom.isConnected(element);
   return armed.strayed;
 }
 
@@ -123,16 +129,16 @@ function suppress(event) {
 function listenForInput() {
   for (const type of [...PRESS_EVENTS, ...KEY_EVENTS]) addEventListener(type, onInput, { capture: true });
 }
-listenForInput();
+listenForInput(); // After the listeners of caused_work.js, which must hear even the input that is suppressed.
 
 /** @param {Element} element */
-const holdsFocus = (element) => contains(element, focused());
+export const holdsFocus = (element) => contains(element, focused());
 
 /** No press is meant for this document: it only lies around the frame that one is meant for. */
-api.forbidPress = () => arm("press", 0, null);
+export const forbidPress = () => arm("press", 0, null);
 
 /** Disarm, and say what arrived: "hit", "slipped", a problem, or null for nothing at all. */
-api.disarm = () => {
+export function disarm() {
   if (SCRIPTLESS) return "hit";
   if (!guard) return null;
   const { verdict, clicked, strayed, element, place } = guard;
@@ -140,28 +146,25 @@ api.disarm = () => {
   if (strayed) return "slipped";
   if (verdict !== "hit" || clicked || !place || !element || !isShown(element)) return verdict;
   // Pressed, but gone from under the pointer by the release, as when leaving a field shows an error above the button.
-  const box = element.getBoundingClientRect();
+  const box = dom.getBoundingClientRect(element);
   const now = placeOf(element);
   return Math.abs(now.y - place.y) > box.height / 2 || Math.abs(now.x - place.x) > box.width / 2 ? "slipped" : verdict;
-};
+}
 
-/**
- * The latest event of each kind that a drag is judged by.
- * @type {Record<string, DragEvent | undefined>}
- */
+/** The latest event of each kind that a drag is judged by. @type {Record<string, DragEvent | undefined>} */
 const dragEvents = {};
 
 /** @param {Event} event */
 const noteDrag = (event) => void (dragEvents[event.type] = /** @type {DragEvent} */ (event));
 
-api.watchDrag = () => {
+export function watchDrag() {
   for (const type of ["dragstart", "dragover"]) {
     dragEvents[type] = undefined;
     addEventListener(type, noteDrag, { capture: true });
   }
-};
+}
 
 /** Whether the page has started a native drag, which the browser then leaves to us to carry out. */
-api.dragStarted = async () => (await nextFrame(), dragEvents.dragstart?.defaultPrevented === false);
+export const dragStarted = async () => (await nextFrame(), dragEvents.dragstart?.defaultPrevented === false);
 
-api.takesDrop = () => dragEvents.dragover?.defaultPrevented === true;
+export const takesDrop = () => dragEvents.dragover?.defaultPrevented === true;

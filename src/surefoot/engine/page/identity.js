@@ -3,6 +3,11 @@
 // It is the role, the name, the destination, and the row or card that holds the element. A row is known by its key
 // attributes, its first link and as much of its leading text as sets it apart from its neighbours.
 
+import * as dom from "./dom.js";
+import { destinationOf, FIELD_ROLES, ownText } from "./roles.js";
+import { attribute, squash } from "./text.js";
+import { closest, parentOf } from "./tree.js";
+
 /**
  * Where an element's row was found, and how much of its text counted. Both depend on the neighbours, which come and
  * go, so they are settled when the element is shown. A `lone` row has no markup or twin to say that it is one.
@@ -13,14 +18,15 @@
  *   distinct: boolean}} Identity
  */
 
-const ROWS = "tr, li, article, dialog, [role=row], [role=listitem], [role=article], [role=dialog], [role=alertdialog]";
+export const ROWS =
+  "tr, li, article, dialog, [role=row], [role=listitem], [role=article], [role=dialog], [role=alertdialog]";
 const KEY_ATTRIBUTE =
   /^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
 const NEIGHBOURS = 8;
 
 const UNIT = String.raw`(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|months?|y|years?)`;
 const SPAN = String.raw`(?:(?:\d+(?:\.\d+)?\s*|an? |a few )${UNIT}\b[\s,]*)+`;
-const TICKING = new RegExp(
+export const TICKING = new RegExp(
   String.raw`${SPAN}(?:ago|left|remaining)|\b(?:in|for) ${SPAN}|just now|\d\d?:\d\d:\d\d(?:\.\d+)?(?:\s?[ap]m)?`,
   "gi",
 );
@@ -29,31 +35,28 @@ const TIMES_AND_SUMS = new RegExp(
   "giu",
 );
 /** "Invoice 17", "#4021", "INV-17": a thing and its number, unlike "Qty 2" or "3 items". */
-const NUMBERED =
+export const NUMBERED =
   /^(?!(?:qty|quantity|count|total|sum|clicks?|ticks?|score|stock|page|step|\p{L}+ed)\b)(?:\p{L}+[ -]#?|#)\d[\w-]*\b/iu;
 
-/**
- * One pass's view of the rows, which neighbours share.
- * @type {Map<Element, string[]>}
- */
+/** One pass's view of the rows, which neighbours share. @type {Map<Element, string[]>} */
 const rowTexts = new Map();
 /** @type {Map<Element, boolean>} */
 const rowHolders = new Map();
 
 /** Forget what was read of the page: it may have changed since. */
-function lookAfresh() {
+export function lookAfresh() {
   rowTexts.clear();
   rowHolders.clear();
 }
 
 /** @param {Element} card */
 function holdsRows(card) {
-  if (!rowHolders.has(card)) rowHolders.set(card, card.querySelector(ROWS) !== null);
+  if (!rowHolders.has(card)) rowHolders.set(card, dom.querySelector(card, ROWS) !== null);
   return rowHolders.get(card);
 }
 
 /** @param {Element} row */
-function steadyText(row) {
+export function steadyText(row) {
   let blocks = rowTexts.get(row);
   if (!blocks) {
     const without = (/** @type {string[]} */ texts, /** @type {RegExp} */ pattern) =>
@@ -67,32 +70,27 @@ function steadyText(row) {
   return blocks;
 }
 
-/** @param {Element} element */
-const elementBefore = (element) => element.previousElementSibling;
-/** @param {Element} element */
-const elementAfter = (element) => element.nextElementSibling;
-
 /** @param {Element} row */
 function neighboursOf(row) {
   const found = [];
-  for (const step of [elementBefore, elementAfter]) {
+  for (const step of [dom.previousElementSibling, dom.nextElementSibling]) {
     for (let at = step(row), count = 0; at && count < NEIGHBOURS; at = step(at), count++)
-      if (at.localName === row.localName) found.push(at);
+      if (dom.localName(at) === dom.localName(row)) found.push(at);
   }
   return found;
 }
 
 /** @param {Element} element */
-const keyAttributes = (element) =>
-  element
-    .getAttributeNames()
+export const keyAttributes = (element) =>
+  dom
+    .getAttributeNames(element)
     .filter((name) => KEY_ATTRIBUTE.test(name))
-    .map((name) => `${name}=${element.getAttribute(name)}`)
+    .map((name) => `${name}=${dom.getAttribute(element, name)}`)
     .join(" ");
 
 /** @param {Element} element @returns {Holding | null} */
 function holdingOf(element) {
-  const label = element.textContent;
+  const label = dom.textContent(element);
   /** @type {Holding | null} */
   let lone = null;
   for (
@@ -102,21 +100,24 @@ function holdingOf(element) {
   ) {
     const card = at;
     const hasTwin = (/** @type {Element} */ other) =>
-      other.classList[0] === card.classList[0] &&
-      other.childElementCount < 30 &&
-      [...other.getElementsByTagName(element.localName)].slice(0, 20).some((each) => each.textContent === label);
-    const longer = (/** @type {number} */ than) => (card.textContent?.length ?? 0) > than;
+      dom.classList(other)[0] === dom.classList(card)[0] &&
+      dom.childElementCount(other) < 30 &&
+      [...dom.getElementsByTagName(other, dom.localName(element))]
+        .slice(0, 20)
+        .some((each) => dom.textContent(each) === label);
+    const longer = (/** @type {number} */ than) => (dom.textContent(card)?.length ?? 0) > than;
     const layout =
-      card.matches("td, th, [role=cell], [role=gridcell], body, main") ||
-      (card.localName === "tr" && card.querySelector("table") && longer(300));
+      dom.matches(card, "td, th, [role=cell], [role=gridcell], body, main") ||
+      (dom.localName(card) === "tr" && dom.querySelector(card, "table") && longer(300));
     const keyed = keyAttributes(card) !== "" && !longer(2000);
     if (
       !layout &&
-      (keyed || ((card.matches(ROWS) || (depth <= 5 && neighboursOf(card).some(hasTwin))) && steadyText(card).length))
+      (keyed ||
+        ((dom.matches(card, ROWS) || (depth <= 5 && neighboursOf(card).some(hasTwin))) && steadyText(card).length))
     ) {
       return { depth, lone: false, lead: distinguishingLead(card) || 1 };
     }
-    if (!lone && depth <= 4 && card.childElementCount < 12 && !holdsRows(card) && steadyText(card).length)
+    if (!lone && depth <= 4 && dom.childElementCount(card) < 12 && !holdsRows(card) && steadyText(card).length)
       lone = { depth, lone: true, lead: 0 };
   }
   return lone;
@@ -127,17 +128,14 @@ function holdingOf(element) {
  * @param {Element} element
  * @param {Holding | null} [holding]
  */
-function holderOf(element, holding = holdingOf(element)) {
+export function holderOf(element, holding = holdingOf(element)) {
   let depth = holding?.depth ?? 0;
   const row = holding && closest(element, () => depth-- === 0);
   return holding && row && { row, lone: holding.lone };
 }
 
-/**
- * How many leading blocks it takes to tell a row from its neighbours, or 0 when none do.
- * @param {Element} row
- */
-function distinguishingLead(row) {
+/** How many leading blocks it takes to tell a row from its neighbours, or 0 when none do. @param {Element} row */
+export function distinguishingLead(row) {
   const blocks = steadyText(row);
   let rivals = neighboursOf(row).map(steadyText);
   for (let lead = 1; lead <= blocks.length; lead++) {
@@ -154,13 +152,13 @@ function distinguishingLead(row) {
  * @param {Identity} [shown] To be compared with, and so read the same way.
  * @returns {Identity}
  */
-function identityOf(element, role, name, shown) {
+export function identityOf(element, role, name, shown) {
   const { form, type } = /** @type {HTMLButtonElement} */ (element);
   const destination =
     form && type === "submit"
-      ? (element.getAttribute("formaction") ?? form.getAttribute("action") ?? "")
+      ? (dom.getAttribute(element, "formaction") ?? dom.getAttribute(form, "action") ?? "")
       : destinationOf(element);
-  const choice = element.matches("button, [type=checkbox], [type=radio]")
+  const choice = dom.matches(element, "button, [type=checkbox], [type=radio]")
     ? attribute(element, "value").replace(/^(on|off|true|false)$/, "")
     : "";
   const holding = shown
@@ -183,7 +181,7 @@ function identityOf(element, role, name, shown) {
   // Text beside a lone control is as often a status as a subject, so only a heading or a numbered thing counts there.
   const heading =
     holding.lone && !FIELD_ROLES.has(role) && row !== document.body
-      ? row.querySelector(":scope > :is(h1, h2, h3, h4):first-child")
+      ? dom.querySelector(row, ":scope > :is(h1, h2, h3, h4):first-child")
       : null;
   const numbered = blocks
     .slice(holding.lead, NUMBERED.test(name) ? 0 : 4)
@@ -192,11 +190,13 @@ function identityOf(element, role, name, shown) {
     ...new Set([...(heading ? steadyText(heading) : []), ...blocks.slice(0, holding.lead), ...numbered]),
   ].join(" · ");
   if (holding.lone) return identity;
-  const link = [...row.querySelectorAll("a[href]")].find((each) => each.textContent?.trim() && destinationOf(each));
+  const link = [...dom.querySelectorAll(row, "a[href]")].find(
+    (each) => dom.textContent(each)?.trim() && destinationOf(each),
+  );
   identity.keys += ` ${keyAttributes(row)} ${link ? destinationOf(link) : ""}`;
   identity.distinct = shown?.distinct ?? (keyAttributes(row) !== "" || distinguishingLead(row) > 0);
   return identity;
 }
 
 /** @param {Identity} identity */
-const identityKey = ({ role, name, destination, row, keys }) => [role, name, destination, row, keys].join("\n");
+export const identityKey = ({ role, name, destination, row, keys }) => [role, name, destination, row, keys].join("\n");

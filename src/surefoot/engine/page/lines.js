@@ -1,10 +1,24 @@
-// How the page's layout becomes lines, and how lines are handed to Python.
+// How the page's layout becomes lines of text and controls.
 
-const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
+import * as dom from "./dom.js";
+import { CHECKABLE_ROLES, declaredRole, FIELD_ROLES } from "./roles.js";
+import { fold, squash } from "./text.js";
+/** @import { Box } from "./geometry.js" */
+
+/** @typedef {{element: Element, role: string, name: string}} Sighting */
+/** @typedef {Sighting & {behind: boolean}} Seen */
+/** @typedef {{frame: Element, band: Box}} SeenFrame */
+/** @typedef {string | Seen | SeenFrame} Part */
+/** @typedef {{kind: string, level: number, parts: Part[], behind: boolean, aside: boolean, holder: Element}} Line */
+
+export const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
 /**
  * Stands between two cells until the line is finished. No text node is left holding it once white space is squashed.
  */
-const CELL_BREAK = "\u2029";
+export const CELL_BREAK = "\u2029";
+
+/** @param {Part} part @returns {part is Seen} */
+export const isSeen = (part) => typeof part === "object" && "element" in part;
 
 /**
  * What kind of line an element makes, where that differs from its surroundings.
@@ -12,25 +26,27 @@ const CELL_BREAK = "\u2029";
  * @param {CSSStyleDeclaration} style
  * @param {DOMRect} box
  */
-function shapeOf(element, style, box) {
+export function shapeOf(element, style, box) {
   const role = declaredRole(element);
-  if (/^h[1-6]$/.test(element.localName) || role === "heading") {
+  if (/^h[1-6]$/.test(dom.localName(element)) || role === "heading") {
     return {
       kind: "heading",
-      level: Number(element.getAttribute("aria-level") ?? element.localName[1]) || 2,
+      level: Number(dom.getAttribute(element, "aria-level") ?? dom.localName(element)[1]) || 2,
       joined: true,
     };
   }
   // A row that holds a table or a section is there for layout.
-  if (element.localName === "tr" || role === "row")
-    return box.height < 300 && !element.querySelector("table, h1, h2, h3, iframe") ? { kind: "row", joined: true } : {};
+  if (dom.localName(element) === "tr" || role === "row")
+    return box.height < 300 && !dom.querySelector(element, "table, h1, h2, h3, iframe")
+      ? { kind: "row", joined: true }
+      : {};
   const strip =
-    style.display === "flex" && style.flexDirection === "row" && box.height < 72 && element.childElementCount < 8;
-  return strip && !element.querySelector("h1, h2, h3, h4") ? { joined: true } : {};
+    style.display === "flex" && style.flexDirection === "row" && box.height < 72 && dom.childElementCount(element) < 8;
+  return strip && !dom.querySelector(element, "h1, h2, h3, h4") ? { joined: true } : {};
 }
 
 /** @param {Line} line */
-function tidy(line) {
+export function tidy(line) {
   line.parts = line.parts
     .map((part) =>
       typeof part === "string"
@@ -44,11 +60,8 @@ function tidy(line) {
     .filter((part) => part !== "");
 }
 
-/**
- * Text right beside a field that only repeats the field's name is left out.
- * @param {Line[]} lines
- */
-function dropRepeatedLabels(lines) {
+/** Text right beside a field that only repeats the field's name is left out. @param {Line[]} lines */
+export function dropRepeatedLabels(lines) {
   const places = lines.flatMap((line) => line.parts.map((part, index) => ({ line, index, part })));
   places.forEach(({ part }, at) => {
     if (!isSeen(part) || !(FIELD_ROLES.has(part.role) || CHECKABLE_ROLES.has(part.role))) return;
@@ -62,25 +75,4 @@ function dropRepeatedLabels(lines) {
     if (repeat) repeat.line.parts[repeat.index] = "";
   });
   for (const line of lines) line.parts = line.parts.filter((part) => part !== "");
-}
-
-/**
- * Number the controls in `lines`, and put them as JSON.
- * @param {Line[]} lines
- */
-function exportLines(lines) {
-  const seen = lines.flatMap((line) => line.parts.filter(isSeen));
-  const controls = new Map(controlsFor(seen).map((control, index) => [seen[index], control]));
-  for (const [{ behind }, control] of controls) if (behind) control.states.push("covered");
-  return lines.map(({ kind, level, aside, parts }) => ({
-    kind,
-    level,
-    aside,
-    parts: parts.map((part) => {
-      if (typeof part === "string") return part.toWellFormed();
-      return isSeen(part)
-        ? controls.get(part)
-        : { frame: frameIndex(part.frame), name: nameOf(part.frame, "frame"), band: part.band };
-    }),
-  }));
 }

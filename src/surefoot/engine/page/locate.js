@@ -1,49 +1,33 @@
 // Finding the elements that a name or a selector means.
 
+import { listensFor } from "./channel.js";
+import * as dom from "./dom.js";
+import { segmentsOf } from "./fields.js";
+import { shownFrames } from "./frames.js";
+import { contentName, LONGEST_NAME, nameOf, neighbouringLabel, placeholderOf, referredBy } from "./names.js";
+import { isOnTop, surveyLayers } from "./overlays.js";
+import { controlsFor, entries, entryOf, retired, sight } from "./refs.js";
+import {
+  CHECKABLE_ROLES,
+  destinationOf,
+  FIELD_ROLES,
+  isDisabled,
+  isShown,
+  isTextInput,
+  labelsOf,
+  markedRole,
+} from "./roles.js";
+import { Scan } from "./scan.js";
+import { holdersOfText, scanFor } from "./search.js";
+import { queryKnown } from "./shadow_roots.js";
+import { checkedState } from "./states.js";
+import { attribute, bare, fold, visibleText } from "./text.js";
+import { contains } from "./tree.js";
+/** @import { Seen, Sighting } from "./lines.js" */
+
 const MOST_CONTENDERS = 200;
 
-/**
- * The innermost elements whose whole visible text is `text`, once both are put through `normal`.
- * @param {Scan} scan
- * @param {string} text
- * @param {(text: string) => string} normal
- */
-function holdersOfText(scan, text, normal) {
-  const wanted = normal(text);
-  if (!wanted) return [];
-  /** @type {Set<Element>} */
-  const found = new Set();
-  for (const node of scan.texts) {
-    const piece = normal(node.data);
-    if (!piece || !wanted.includes(piece)) continue;
-    const holder = closest(
-      node,
-      (element) => normal(visibleText(element, 2 * text.length + 20)).length >= wanted.length,
-    );
-    if (holder && (piece === wanted || normal(visibleText(holder, 2 * text.length + 20)) === wanted)) found.add(holder);
-  }
-  return [...found];
-}
-
-/**
- * Everything that might be called `name`: the controls, and whatever holds just that text.
- * @param {string} name
- */
-function named(name) {
-  const scan = scanFor(name);
-  const controls = scan.controls.map(({ element }) => element);
-  return [
-    ...new Set([
-      ...controls,
-      ...holdersOfText(scan, name, fold).filter((holder) => !controls.some((control) => contains(control, holder))),
-    ]),
-  ];
-}
-
-/**
- * The other names that a person would know a field by.
- * @param {Seen} seen
- */
+/** The other names that a person would know a field by. @param {Seen} seen */
 function aliasesOf({ element, role }) {
   if (!FIELD_ROLES.has(role) && !CHECKABLE_ROLES.has(role))
     return [visibleText(element, LONGEST_NAME), attribute(element, "title")];
@@ -53,10 +37,7 @@ function aliasesOf({ element, role }) {
   return [...labels, placeholderOf(element), labels.length ? "" : neighbouringLabel(element, role)];
 }
 
-/**
- * Which controls an op can mean when several share a name.
- * @type {Record<string, (seen: Sighting) => boolean>}
- */
+/** Which controls an op can mean when several share a name. @type {Record<string, (seen: Sighting) => boolean>} */
 const SUITS = {
   field: ({ role }) => FIELD_ROLES.has(role),
   checkable: ({ element }) => checkedState(element) !== null,
@@ -128,7 +109,8 @@ function distinctAmong(found, name) {
   return name
     ? best.filter(
         (each) =>
-          markedRole(each.element) || !best.some((other) => other !== each && other.element.contains(each.element)),
+          markedRole(each.element) ||
+          !best.some((other) => other !== each && dom.contains(other.element, each.element)),
       )
     : best;
 }
@@ -153,8 +135,8 @@ function nearMisses(controls, name) {
  * The candidates for a target, from the closest kind of match that has any. `tier` lets Python compare frames.
  * @param {{name?: string, css?: string, role: string | null, suits: string | null}} target
  */
-api.locate = ({ name = "", css, role, suits }) => {
-  const none = { tier: 0, count: 0, matches: [], near: [], frames: api.frames() };
+export function locate({ name = "", css, role, suits }) {
+  const none = { tier: 0, count: 0, matches: [], near: [], frames: shownFrames() };
   if (css !== undefined && !isSelector(css)) return { problem: "bad_selector" };
   if (!document.documentElement) return none;
   const scan = css === undefined ? scanFor(name, undefined, surveyLayers().backdrop) : null;
@@ -176,10 +158,10 @@ api.locate = ({ name = "", css, role, suits }) => {
     };
   }
   return { ...none, near: candidatesFor(nearMisses(scan?.controls ?? [], name)) };
-};
+}
 
 /** @param {string} css */
-function isSelector(css) {
+export function isSelector(css) {
   try {
     document.createDocumentFragment().querySelector(css);
     return true;

@@ -1,21 +1,38 @@
 // What a control is called: its accessible name as Chromium computes it, or else the best that a person would read.
 
-const LONGEST_NAME = 160;
+import * as dom from "./dom.js";
+import { overlaps } from "./geometry.js";
+import {
+  CHECKABLE_ROLES,
+  CONTROLS,
+  declaredRole,
+  destinationOf,
+  FIELD_ROLES,
+  isEditable,
+  isShown,
+  isTextInput,
+  labelsOf,
+  markedRole,
+  NATIVE_FIELDS,
+  ownText,
+} from "./roles.js";
+import { queryKnown } from "./shadow_roots.js";
+import { attribute, clip, squash, UNSPOKEN, visibleText } from "./text.js";
+import { isElement, isRendered, isText, parentOf, rootOf, walk } from "./tree.js";
+
+export const LONGEST_NAME = 160;
 const LONGEST_LABEL = 60;
 const NO_LABELS = "button, [type=submit], [type=button], a[href], h1, h2, table, [role=status], [role=alert]";
 const ICON_CLASS =
   /(?:^|\s)(?:fa|bi|pi|mdi|ti|glyphicon|ui-icon|icon|codicon|anticon|lucide|octicon|ag-icon)[-_]([a-z][a-z\d-]+)/g;
 const ICON_STYLES = /^(solid|regular|light|brands|fw|lg|sm|xs|spin|only|button|btn|left|right|wrapper|container)$/;
 
-/** @param {Element} element @param {string} name */
-const attribute = (element, name) => squash(element.getAttribute(name) ?? "");
-
 /**
  * The elements that an attribute such as `aria-labelledby` points to.
  * @param {Element} element
  * @param {string} name
  */
-const referredBy = (element, name) =>
+export const referredBy = (element, name) =>
   attribute(element, name)
     .split(" ")
     .flatMap((id) => (id && rootOf(element).getElementById?.(id)) || []);
@@ -48,9 +65,9 @@ function standIn(element, top) {
   if (!top && isTextInput(element)) return ""; // A name that followed a value would change as one types.
   const label = attribute(element, "aria-label");
   if (label) return label;
-  if (element.localName === "img") return attribute(element, "alt") || attribute(element, "title");
-  if (element.localName === "svg") return element.querySelector(":scope > title")?.textContent ?? null;
-  return element.matches("select, textarea") ? "" : null;
+  if (dom.localName(element) === "img") return attribute(element, "alt") || attribute(element, "title");
+  if (dom.localName(element) === "svg") return dom.textContent(dom.querySelector(element, ":scope > title")) ?? null;
+  return dom.matches(element, "select, textarea") ? "" : null;
 }
 
 /**
@@ -58,22 +75,25 @@ function standIn(element, top) {
  * @param {Element} root
  * @param {Element} [named] The control being named, which adds nothing to its own label.
  */
-function contentName(root, named) {
+export function contentName(root, named) {
   const hiddenToo = !isRendered(root);
   let text = "";
   walk(
     root,
     (node) => {
       if (isText(node)) text += node.data;
-      if (!isElement(node) || UNSPOKEN.has(node.localName)) return false;
+      if (!isElement(node) || UNSPOKEN.has(dom.localName(node))) return false;
       const top = node === root;
       const style = getComputedStyle(node);
-      if (!top && (node === named || node.getAttribute("aria-hidden") === "true" || declaredRole(node) === "group"))
+      if (
+        !top &&
+        (node === named || dom.getAttribute(node, "aria-hidden") === "true" || declaredRole(node) === "group")
+      )
         return false;
       if (!top && !hiddenToo && (style.display === "none" || style.visibility !== "visible")) return false;
       const replacement = standIn(node, top);
       const gap =
-        replacement !== null || node.localName === "br" || !/^(inline|contents)$/.test(style.display) ? " " : "";
+        replacement !== null || dom.localName(node) === "br" || !/^(inline|contents)$/.test(style.display) ? " " : "";
       text += gap + (replacement ?? generatedText(node, "::before"));
       if (replacement === null) return () => void (text += generatedText(node, "::after") + gap);
       text += gap;
@@ -85,7 +105,7 @@ function contentName(root, named) {
 }
 
 /** @param {Element} element @param {string} role */
-function accessibleName(element, role) {
+export function accessibleName(element, role) {
   const join = (/** @type {Element[]} */ sources) =>
     squash(sources.map((source) => contentName(source, element)).join(" "));
   const given =
@@ -100,7 +120,7 @@ function accessibleName(element, role) {
 }
 
 /** @param {Element} element */
-const placeholderOf = (element) =>
+export const placeholderOf = (element) =>
   attribute(element, "placeholder") || attribute(element, "aria-placeholder") || attribute(element, "data-placeholder");
 
 /**
@@ -108,20 +128,20 @@ const placeholderOf = (element) =>
  * @param {Element} element
  * @param {string} role
  */
-function neighbouringLabel(element, role) {
+export function neighbouringLabel(element, role) {
   const ticks = CHECKABLE_ROLES.has(role);
   for (
     let at = element, depth = 0, parent;
-    depth < 5 && (parent = parentOf(at)) && !at.matches("body, tr");
+    depth < 5 && (parent = parentOf(at)) && !dom.matches(at, "body, tr");
     at = parent, depth++
   ) {
     const own = at;
     const shared =
-      parent.childElementCount > 6 ||
-      parent.matches("body, form") ||
-      [...parent.children].some((each) => each !== own && holdsField(each));
-    const before = textBeside(element, at, "previousSibling");
-    const after = ticks || (!shared && parent.localName !== "tr") ? textBeside(element, at, "nextSibling") : "";
+      dom.childElementCount(parent) > 6 ||
+      dom.matches(parent, "body, form") ||
+      [...dom.children(parent)].some((each) => each !== own && holdsField(each));
+    const before = textBeside(element, at, dom.previousSibling);
+    const after = ticks || (!shared && dom.localName(parent) !== "tr") ? textBeside(element, at, dom.nextSibling) : "";
     // What follows a text field is as often a unit or an error as a label.
     const text = ticks ? after || before : before || (/^\p{L}+( \p{L}+)?$/u.test(after) && depth < 2 ? after : "");
     if (text || shared) return text;
@@ -133,18 +153,21 @@ function neighbouringLabel(element, role) {
  * The nearest text on one side of `start`, if it is as short and plain as a label.
  * @param {Element} field
  * @param {Element} start
- * @param {"previousSibling" | "nextSibling"} direction
+ * @param {(node: Node) => Node | null} beside
  */
-function textBeside(field, start, direction) {
-  for (let node = start[direction], steps = 0; node && steps < 6; node = node[direction], steps++) {
+function textBeside(field, start, beside) {
+  for (let node = beside(start), steps = 0; node && steps < 6; node = beside(node), steps++) {
     if (
       isElement(node) &&
-      (node.matches(NATIVE_FIELDS) ? !isOffered(node) : !isRendered(node) || isOwnValue(node, field))
+      (dom.matches(node, NATIVE_FIELDS) ? !isOffered(node) : !isRendered(node) || isOwnValue(node, field))
     )
       continue;
     if (
       isElement(node) &&
-      (node.matches(NO_LABELS) || node.querySelector(NO_LABELS) || node.childElementCount > 3 || holdsField(node))
+      (dom.matches(node, NO_LABELS) ||
+        dom.querySelector(node, NO_LABELS) ||
+        dom.childElementCount(node) > 3 ||
+        holdsField(node))
     )
       break;
     const text = visibleText(node, LONGEST_LABEL);
@@ -156,7 +179,7 @@ function textBeside(field, start, direction) {
 
 /** @param {Element} element */
 const holdsField = (element) =>
-  [element, ...element.querySelectorAll(CONTROLS)].some(
+  [element, ...dom.querySelectorAll(element, CONTROLS)].some(
     (each) => (FIELD_ROLES.has(markedRole(each)) || CHECKABLE_ROLES.has(markedRole(each))) && isOffered(each),
   );
 
@@ -166,10 +189,11 @@ const holdsField = (element) =>
  * @param {Element} field
  */
 function isOwnValue(node, field) {
-  if (!isElement(node) || node.localName === "label") return false;
-  const [one, other] = [node.getBoundingClientRect(), field.getBoundingClientRect()];
+  if (!isElement(node) || dom.localName(node) === "label") return false;
+  const [one, other] = [dom.getBoundingClientRect(node), dom.getBoundingClientRect(field)];
   return (
-    overlaps(one, other) || (one.width > 0 && /value|placeholder|selection/i.test(node.getAttribute("class") ?? ""))
+    overlaps(one, other) ||
+    (one.width > 0 && /value|placeholder|selection/i.test(dom.getAttribute(node, "class") ?? ""))
   );
 }
 
@@ -177,27 +201,24 @@ function isOwnValue(node, field) {
  * Whether a field is there for people, unlike the hidden twin that a widget keeps its value in.
  * @param {Element} field
  */
-const isOffered = (field) =>
+export const isOffered = (field) =>
   isShown(field) &&
-  field.getAttribute("aria-hidden") !== "true" &&
-  !(field.getAttribute("tabindex") === "-1" && isClippedAway(field));
+  dom.getAttribute(field, "aria-hidden") !== "true" &&
+  !(dom.getAttribute(field, "tabindex") === "-1" && isClippedAway(field));
 
-/**
- * Whether a field sits in the one-pixel box that keeps it for screen readers alone.
- * @param {Element} field
- */
-function isClippedAway(field) {
+/** Whether a field sits in the one-pixel box that keeps it for screen readers alone. @param {Element} field */
+export function isClippedAway(field) {
   const box = parentOf(field);
-  return box !== null && box.clientWidth === 1 && getComputedStyle(box).overflow !== "visible";
+  return box !== null && dom.clientWidth(box) === 1 && getComputedStyle(box).overflow !== "visible";
 }
 
 /** @param {Element} element */
 function iconName(element) {
-  for (const each of [element, ...element.querySelectorAll("*")].slice(0, 8)) {
-    const classes = [...(each.getAttribute("class") ?? "").matchAll(ICON_CLASS)].map((match) => match[1]);
+  for (const each of [element, ...dom.querySelectorAll(element, "*")].slice(0, 8)) {
+    const classes = [...(dom.getAttribute(each, "class") ?? "").matchAll(ICON_CLASS)].map((match) => match[1]);
     const file =
-      each.matches("img, use, input") &&
-      (each.getAttribute("src") ?? each.getAttribute("href") ?? "").match(
+      dom.matches(each, "img, use, input") &&
+      (dom.getAttribute(each, "src") ?? dom.getAttribute(each, "href") ?? "").match(
         /^(?!data:).*?([a-z][\w-]*)(\.\w+)?(\?.*)?$/i,
       )?.[1];
     const name =
@@ -211,10 +232,7 @@ function iconName(element) {
   return "";
 }
 
-/**
- * The last resort: what the author called it, less the generated parts.
- * @param {Element} element
- */
+/** The last resort: what the author called it, less the generated parts. @param {Element} element */
 function authorsName(element) {
   const given = attribute(element, "name") || attribute(element, "id");
   const tail = given.split(/[:$]/).at(-1) ?? "";
@@ -226,13 +244,13 @@ function authorsName(element) {
         /^[a-z]+(-[a-z]+){0,2}$/.test(word) &&
         !/^(btn|button|icon|active|hover|focus|selected)\b|-(active|selected)$/.test(word),
     );
-  return FIELD_ROLES.has(markedRole(element)) || classes.length > 2 || element.clientHeight > 64
+  return FIELD_ROLES.has(markedRole(element)) || classes.length > 2 || dom.clientHeight(element) > 64
     ? ""
     : (classes[0] ?? "");
 }
 
 /** @param {Element} element @param {string} role */
-function nameOf(element, role) {
+export function nameOf(element, role) {
   const takesLabel = FIELD_ROLES.has(role) || CHECKABLE_ROLES.has(role);
   let name =
     role === "text" || (role === "button" && !markedRole(element) && ownText(element).length > 1)
@@ -241,7 +259,7 @@ function nameOf(element, role) {
   // Some dropdowns are labelled by their own value, which would make each choice a new control.
   if (
     takesLabel &&
-    referredBy(element, "aria-labelledby").some((label, _, all) => all.length === 1 && element.contains(label))
+    referredBy(element, "aria-labelledby").some((label, _, all) => all.length === 1 && dom.contains(element, label))
   )
     name = neighbouringLabel(element, role);
   name ||= accessibleName(element, role);
@@ -255,56 +273,11 @@ function nameOf(element, role) {
   );
 }
 
-/**
- * The blocks of text in an element that are no button's or field's, in order.
- * @param {Element} element
- */
-function ownText(element) {
-  const blocks = [""];
-  let length = 0;
-  walk(
-    element,
-    (node) => {
-      if (isText(node)) {
-        blocks[blocks.length - 1] += node.data;
-        length += node.data.trim().length;
-      }
-      if (!isElement(node) || UNSPOKEN.has(node.localName)) return false;
-      const role = node === element ? "" : markedRole(node);
-      const style = getComputedStyle(node);
-      if (style.display === "none") return false;
-      if (style.display === "inline" && node.localName !== "br" && !role && node.localName !== "time") return true;
-      blocks.push("");
-      if (node.localName === "time" || (role && !(role === "link" && destinationOf(node)))) return false;
-      return () => void blocks.push("");
-    },
-    () => length > 400,
+/** @param {Element} element @param {Element[]} headings */
+export function headingBefore(element, headings) {
+  const heading = headings.findLast(
+    (each) =>
+      dom.compareDocumentPosition(each, element) === Node.DOCUMENT_POSITION_FOLLOWING && dom.checkVisibility(each),
   );
-  return blocks.map(squash).filter(Boolean);
+  return heading ? clip(squash(visibleText(heading, 60)), 50) : "";
 }
-
-/**
- * Fold away what does not tell two names apart: case, spacing, a label's colon or star.
- * @param {string} text
- */
-const fold = (text) =>
-  squash(text.normalize("NFKC").replace(/[‘’]/g, "'"))
-    .toLowerCase()
-    .replace(/^\*\s*|[\s:*]+$/g, "");
-
-/**
- * Fold further, past ornaments and asides: "Next »" and "Inbox (3)".
- * @param {string} text
- */
-const bare = (text) =>
-  squash(
-    fold(text)
-      .replace(/\((\d+|required|optional)\)|\[.*?\]$/g, "")
-      .replace(/^[^\p{L}\d+$#-]+|[^\p{L}\d+#%)]+$/gu, ""),
-  );
-
-/**
- * `text` as a regular expression.
- * @param {string} text
- */
-const literally = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");

@@ -1,5 +1,12 @@
 // What a page says, as a flat list of blocks. Python picks the main content and writes the Markdown.
 
+import * as dom from "./dom.js";
+import { frameIndex } from "./frames.js";
+import { gridOf, isGrid } from "./read_tables.js";
+import { isMasked } from "./states.js";
+import { UNSPOKEN } from "./text.js";
+import { closest, isElement, isFrame, isRendered, isText, walk } from "./tree.js";
+
 /**
  * @typedef {{text: string, style?: string, href?: string, link?: number}} ReadRun
  *   Text in one style. The runs of one link share its number.
@@ -32,11 +39,8 @@ const READ_STYLES = {
   s: "struck",
 };
 
-/**
- * What a form field shows, or null for any other element.
- * @param {Element} element
- */
-function shownValueOf(element) {
+/** What a form field shows, or null for any other element. @param {Element} element */
+export function shownValueOf(element) {
   if (element instanceof HTMLSelectElement)
     return [...element.selectedOptions].map((option) => option.label).join(", ");
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return null;
@@ -57,10 +61,7 @@ function flowOf(display) {
   return display === "table-cell" ? "cell" : "block";
 }
 
-/**
- * Content that fades in as the reader scrolls is transparent only until then.
- * @param {CSSStyleDeclaration} style
- */
+/** Content that fades in as the reader scrolls is transparent only until then. @param {CSSStyleDeclaration} style */
 const staysTransparent = (style) =>
   style.opacity === "0" && style.transitionDuration === "0s" && style.animationName === "none";
 
@@ -74,7 +75,7 @@ function isTuckedAway(element, style) {
   const clips = overflowY === "hidden" || overflowY === "clip";
   const placed = position === "absolute" || position === "fixed";
   if ((!clips && !placed) || element === document.body || element === document.documentElement) return false;
-  const box = element.getBoundingClientRect();
+  const box = dom.getBoundingClientRect(element);
   if (clips && (box.width <= 1 || box.height <= 1)) return true;
   return (
     placed &&
@@ -83,53 +84,40 @@ function isTuckedAway(element, style) {
   );
 }
 
-/**
- * The part of the page's layout that an element stands for, if any.
- * @param {Element} element
- */
+/** The part of the page's layout that an element stands for, if any. @param {Element} element */
 function layoutPartOf(element) {
-  const name = element.getAttribute("role") || element.localName;
+  const name = dom.getAttribute(element, "role") || dom.localName(element);
   if (name === "main") return "main";
   if (["dialog", "alertdialog", "alert", "status"].includes(name)) return "notice";
   if (["nav", "navigation", "contentinfo", "menubar"].includes(name)) return "menu";
   if (
     name === "footer" &&
-    !closest(element, (outer) => outer.matches("main, article, section, aside, dialog, blockquote, form, li, [role]"))
+    !closest(element, (outer) =>
+      dom.matches(outer, "main, article, section, aside, dialog, blockquote, form, li, [role]"),
+    )
   )
     return "menu";
   if (["aside", "complementary", "header", "banner", "footer"].includes(name)) return "side";
-  if (!["div", "ul", "table", "td"].includes(element.localName)) return "";
-  return READ_SIDE_NAMES.test(`${element.getAttribute("id")} ${element.getAttribute("class")}`) ? "side" : "";
+  if (!["div", "ul", "table", "td"].includes(dom.localName(element))) return "";
+  return READ_SIDE_NAMES.test(`${dom.getAttribute(element, "id")} ${dom.getAttribute(element, "class")}`) ? "side" : "";
 }
 
 /** Gathers blocks during one walk. Reading computed styles is most of its cost, so each is read once, or not at all. */
 class BlockReader {
   /** @type {object[]} */
   blocks = [];
-  /**
-   * The block or cell being read.
-   * @type {ReadRun[]}
-   */
+  /** The block or cell being read. @type {ReadRun[]} */
   runs = [];
   /** @type {ReadPlace} */
   place = {};
   /** @type {Omit<ReadRun, "text">} */
   inline = {};
-  /**
-   * The cells of the table being read, each with its runs.
-   * @type {Map<Element, ReadRun[]>}
-   */
+  /** The cells of the table being read, each with its runs. @type {Map<Element, ReadRun[]>} */
   cells = new Map();
-  /**
-   * The number of the last item of each list.
-   * @type {Map<Element | null, number>}
-   */
+  /** The number of the last item of each list. @type {Map<Element | null, number>} */
   numbers = new Map();
   inCell = false;
-  /**
-   * The style of the element being read, unless its text is invisible.
-   * @type {CSSStyleDeclaration | null}
-   */
+  /** The style of the element being read, unless its text is invisible. @type {CSSStyleDeclaration | null} */
   textStyle = null;
   marker = "";
   /** What parts the next text from the last, if any more comes. */
@@ -184,9 +172,9 @@ class BlockReader {
 
   /** @param {Element} element @param {boolean} isRoot */
   enter(element, isRoot) {
-    const name = element.localName;
+    const name = dom.localName(element);
     if (UNSPOKEN.has(name)) return false;
-    const inPlainSight = element.checkVisibility(READ_IN_PLAIN_SIGHT);
+    const inPlainSight = dom.checkVisibility(element, READ_IN_PLAIN_SIGHT);
     if (!inPlainSight && !isRendered(element)) return false;
     const style = getComputedStyle(element);
     const flow = flowOf(style.display);
@@ -211,9 +199,10 @@ class BlockReader {
     this.textStyle = visible ? style : null;
 
     return () => {
-      const unsaid = visible && this.written === written && element.matches("a, button, [role=img]");
-      if (unsaid) this.add(element.getAttribute("aria-label") ?? element.getAttribute("title") ?? "");
-      if (name === "summary" && element.parentElement?.matches("details:not([open])")) this.add(" (collapsed)");
+      const unsaid = visible && this.written === written && dom.matches(element, "a, button, [role=img]");
+      if (unsaid) this.add(dom.getAttribute(element, "aria-label") ?? dom.getAttribute(element, "title") ?? "");
+      if (name === "summary" && dom.matches(dom.parentElement(element), "details:not([open])"))
+        this.add(" (collapsed)");
       if (cell) [this.runs, this.inCell] = [[], false];
       if (block || this.place !== place) this.endBlock();
       else if (spaced) this.gap ||= " ";
@@ -246,11 +235,11 @@ class BlockReader {
       else this.gap = this.inCell || this.place.kind === "heading" ? " " : "\n";
     } else if (isFrame(element)) {
       this.endBlock();
-      if (visible && element.clientWidth > 1 && element.clientHeight > 1)
+      if (visible && dom.clientWidth(element) > 1 && dom.clientHeight(element) > 1)
         this.blocks.push({ ...this.place, frame: frameIndex(element) });
     } else {
       const value = shownValueOf(element);
-      const text = value ?? element.getAttribute("alt") ?? "";
+      const text = value ?? dom.getAttribute(element, "alt") ?? "";
       if (visible && text) {
         this.gap ||= " ";
         this.add(value === null ? text : `[${text}]`, value === null ? "image" : "field");
@@ -266,11 +255,11 @@ class BlockReader {
     const part = layoutPartOf(element);
     if (part === "side") place = { ...place, side: ++this.serial };
     else if (part) place = { ...place, zone: part, side: undefined };
-    if (/^h[1-6]$/.test(name) || element.getAttribute("role") === "heading") {
+    if (/^h[1-6]$/.test(name) || dom.getAttribute(element, "role") === "heading") {
       return {
         ...place,
         kind: "heading",
-        level: Math.max(1, Math.min(6, Number(element.ariaLevel) || Number(name[1]) || 2)),
+        level: Math.max(1, Math.min(6, Number(dom.ariaLevel(element)) || Number(name[1]) || 2)),
       };
     }
     if (name === "p") return { ...place, kind: "paragraph" };
@@ -279,7 +268,7 @@ class BlockReader {
     if (name === "dd") return { ...place, depth: (place.depth ?? 0) + 1 };
     if (name === "blockquote") return { ...place, quoted: true };
     if (!(element instanceof HTMLLIElement)) return place;
-    const list = element.parentElement;
+    const list = dom.parentElement(element);
     this.marker = "-";
     if (list instanceof HTMLOListElement) {
       const next = (this.numbers.get(list) ?? list.start - 1) + 1;
@@ -289,10 +278,7 @@ class BlockReader {
     return { ...place, indent: (place.indent ?? 0) + 1 };
   }
 
-  /**
-   * Add a table's block at once. Its cells are filled as the walk reaches them.
-   * @param {Element} table
-   */
+  /** Add a table's block at once. Its cells are filled as the walk reaches them. @param {Element} table */
   startTable(table) {
     const grid = gridOf(table);
     if (!grid) return;
@@ -307,12 +293,12 @@ class BlockReader {
       rows: grid.rows.map((row) => Array.from(row, (cell) => (cell ? numbers.get(cell) : null))),
       head: grid.head,
       caption: caption ? numbers.get(caption) : undefined,
-      claimed: Number(table.ariaRowCount) || undefined,
+      claimed: Number(dom.ariaRowCount(table)) || undefined,
     });
   }
 }
 
-api.readBlocks = (/** @type {Element | null} */ root) => ({
-  language: document.documentElement?.getAttribute("lang") ?? "",
+export const readBlocks = (/** @type {Element | null} */ root) => ({
+  language: dom.getAttribute(document.documentElement, "lang") ?? "",
   blocks: document.documentElement ? new BlockReader().read(root ?? document.documentElement) : [],
 });

@@ -1,5 +1,29 @@
 // Where the values of typed fields stand. Every candidate is reported: Python parses them, and refuses a tie.
 
+import * as dom from "./dom.js";
+import { frameIndex } from "./frames.js";
+import { shownValueOf } from "./read.js";
+import { clipDataUrls } from "./read_html.js";
+import { gridOf, isGrid, isGridCell, isGridRow } from "./read_tables.js";
+import { register, sight } from "./refs.js";
+import { labelledControl } from "./roles.js";
+import { isMasked } from "./states.js";
+import { squash, UNSPOKEN, visibleText } from "./text.js";
+import {
+  childrenOf,
+  closest,
+  contains,
+  flowsInline,
+  isElement,
+  isFrame,
+  isRendered,
+  isText,
+  parentOf,
+  queryAll,
+  walk,
+} from "./tree.js";
+/** @import { Grid } from "./read_tables.js" */
+
 /**
  * @typedef {object} FieldPlan
  * @property {"value" | "record" | "list"} kind
@@ -21,15 +45,12 @@ const labelKey = (text) =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, "") || text.trim();
 
-/**
- * What an element says, with the values of any fields in it.
- * @param {Element} element
- */
+/** What an element says, with the values of any fields in it. @param {Element} element */
 function spokenValueOf(element) {
   const own = shownValueOf(element);
   if (own !== null) return own;
   const fields = queryAll("input, select, textarea", element).filter(
-    (field) => isRendered(field) && !field.matches("[type=checkbox], [type=radio], [type=submit], [type=button]"),
+    (field) => isRendered(field) && !dom.matches(field, "[type=checkbox], [type=radio], [type=submit], [type=button]"),
   );
   return [visibleText(element), ...fields.map(shownValueOf)].join(" ").trim();
 }
@@ -37,22 +58,14 @@ function spokenValueOf(element) {
 class FieldFinder {
   /** @type {Map<Element, {grid: Grid, names: string[][], rows: Map<Element | null, FieldRow>} | null>} */
   tables = new Map();
-  /**
-   * The reports on each element, which still lack its number.
-   * @type {Map<Element, {id: number}[]>}
-   */
+  /** The reports on each element, which still lack its number. @type {Map<Element, {id: number}[]>} */
   cited = new Map();
   /** @type {Map<Node, Node | undefined>} */
   followers = new Map();
   /** Rows that virtual grids say they have, beyond those that were read. */
   undrawn = 0;
 
-  /**
-   * @param {FieldPlan} plan
-   * @param {Element} scope
-   * @param {FieldRow} [row]
-   * @returns {unknown[]}
-   */
+  /** @param {FieldPlan} plan @param {Element} scope @param {FieldRow} [row] @returns {unknown[]} */
   find(plan, scope, row) {
     if (plan.kind === "value")
       return this.hits(plan, scope, row).map((hit) => this.cite(this.report(hit, plan.attribute)));
@@ -72,14 +85,10 @@ class FieldFinder {
     );
   }
 
-  /**
-   * @param {string} css
-   * @param {Element} scope
-   * @param {boolean} [hiddenToo]
-   */
+  /** @param {string} css @param {Element} scope @param {boolean} [hiddenToo] */
   select(css, scope, hiddenToo) {
     const inside = queryAll(css, scope);
-    return (inside.length || !scope.matches(css) ? inside : [scope]).filter(
+    return (inside.length || !dom.matches(scope, css) ? inside : [scope]).filter(
       (each) => hiddenToo || (isRendered(each) && getComputedStyle(each).visibility === "visible"),
     );
   }
@@ -101,9 +110,9 @@ class FieldFinder {
         // A band across the whole table, a total under it, or a row of blank filter boxes is no record.
         const band = row.length > 1 && row.every((cell) => cell === row[0]);
         const says = row.some(
-          (cell) => cell && (cell.textContent?.trim() || spokenValueOf(cell) || cell.querySelector("img, a")),
+          (cell) => cell && (dom.textContent(cell)?.trim() || spokenValueOf(cell) || dom.querySelector(cell, "img, a")),
         );
-        if (own && says && !band && own.parentElement?.parentElement?.localName !== "tfoot")
+        if (own && says && !band && dom.localName(dom.parentElement(dom.parentElement(own))) !== "tfoot")
           rows.set(closest(own, isGridRow), { names, row });
       }
       this.tables.set(element, grid && { grid, names, rows });
@@ -157,10 +166,10 @@ class FieldFinder {
       const score = table ? labels.filter((label) => this.columns(table.names, label).length).length : 0;
       // A grid's wrapper and the <table> inside it are one table.
       const wrapped = candidates.some(
-        (outer) => outer !== element && outer.localName !== "table" && contains(outer, element),
+        (outer) => outer !== element && dom.localName(outer) !== "table" && contains(outer, element),
       );
       return table && score && !wrapped
-        ? [{ score, rows: [...table.rows], undrawn: Number(element.ariaRowCount) - table.grid.rows.length }]
+        ? [{ score, rows: [...table.rows], undrawn: Number(dom.ariaRowCount(element)) - table.grid.rows.length }]
         : [];
     });
     const best = Math.max(...scored.map(({ score }) => score));
@@ -169,12 +178,7 @@ class FieldFinder {
     return chosen.map(({ rows }) => rows);
   }
 
-  /**
-   * @param {FieldPlan} plan
-   * @param {Element} scope
-   * @param {FieldRow} [row]
-   * @returns {FieldHit[]}
-   */
+  /** @param {FieldPlan} plan @param {Element} scope @param {FieldRow} [row] @returns {FieldHit[]} */
   hits(plan, scope, row) {
     if (plan.css) return this.select(plan.css, scope, Boolean(plan.attribute)).map((element) => ({ element }));
     const columns = row ? this.columns(row.names, plan.label) : [];
@@ -186,11 +190,11 @@ class FieldFinder {
     const named = [];
     walk(scope, (node) => {
       if (isText(node)) labelled.push(...this.labelledBy(node, key, scope));
-      if (!isElement(node) || UNSPOKEN.has(node.localName) || !isRendered(node)) return false;
+      if (!isElement(node) || UNSPOKEN.has(dom.localName(node)) || !isRendered(node)) return false;
       const field = shownValueOf(node) !== null;
       const names = field ? ["aria-label", "placeholder", "name", "id"] : ["itemprop", "data-testid", "id"];
       if (
-        [...names.map((name) => node.getAttribute(name)), ...node.classList].some(
+        [...names.map((name) => dom.getAttribute(node, name)), ...dom.classList(node)].some(
           (name) => name && labelKey(name) === key,
         )
       )
@@ -215,12 +219,12 @@ class FieldFinder {
     if (
       !parent ||
       labelKey(label) !== key ||
-      closest(parent, (each) => each.matches("nav, a[href]") && !each.closest("th, dt"))
+      closest(parent, (each) => dom.matches(each, "nav, a[href]") && !dom.closest(each, "th, dt"))
     )
       return [];
-    const control = parent.closest("label")?.control;
+    const control = labelledControl(parent);
     if (control) return [{ element: control }];
-    if (rest.trim() && !parent.firstElementChild) return [{ element: parent, text: squash(rest) }];
+    if (rest.trim() && !dom.firstElementChild(parent)) return [{ element: parent, text: squash(rest) }];
     const cell = closest(parent, isGridCell);
     const table = cell && this.tableAround(cell);
     if (table?.grid.rows.slice(0, table.grid.head).some((row) => row.includes(cell ?? undefined))) {
@@ -253,11 +257,11 @@ class FieldFinder {
       if (isText(node)) text += node.data;
       if (!isElement(node) || !isRendered(node)) continue;
       const said = spokenValueOf(node);
-      const apart = node.localName === "br" || !flowsInline(getComputedStyle(node));
+      const apart = dom.localName(node) === "br" || !flowsInline(getComputedStyle(node));
       if (tidy() && (apart || /[:：]$/.test(said))) break;
-      if (node.matches("dt, label")) break;
+      if (dom.matches(node, "dt, label")) break;
       const holdsValue =
-        shownValueOf(node) !== null || node.matches("dd") || (said ? apart && said !== ":" : isGridCell(node));
+        shownValueOf(node) !== null || dom.matches(node, "dd") || (said ? apart && said !== ":" : isGridCell(node));
       if (holdsValue && !tidy()) return { element: node };
       text += said;
       if (said) first ??= node;
@@ -293,39 +297,36 @@ class FieldFinder {
 
   /** @param {FieldHit} hit @param {string} attribute */
   report({ element, text }, attribute) {
-    /**
-     * The element, or the only one in it, that matches.
-     * @param {string} css
-     */
+    /** The element, or the only one in it, that matches. @param {string} css */
     const sole = (css) => {
-      const found = element.matches(css) ? [element] : element.querySelectorAll(css);
+      const found = dom.matches(element, css) ? [element] : dom.querySelectorAll(element, css);
       return found.length === 1 ? found[0] : null;
     };
     const holder = attribute ? (sole(`[${CSS.escape(attribute)}]`) ?? element) : element;
     if (
-      holder.matches("input[type=hidden i]") ||
-      [holder, ...holder.querySelectorAll("input, textarea")].some(isMasked)
+      dom.matches(holder, "input[type=hidden i]") ||
+      [holder, ...dom.querySelectorAll(holder, "input, textarea")].some(isMasked)
     ) {
       return { element, text: "", concealed: true };
     }
     if (attribute) {
-      const value = attribute === "srcdoc" ? "" : (holder.getAttribute(attribute) ?? "");
-      const address = value && ["href", "src"].includes(attribute) && URL.canParse(value, holder.baseURI);
-      return { element: holder, text: clipDataUrls(address ? new URL(value, holder.baseURI).href : value) };
+      const value = attribute === "srcdoc" ? "" : (dom.getAttribute(holder, attribute) ?? "");
+      const address = value && ["href", "src"].includes(attribute) && URL.canParse(value, dom.baseURI(holder));
+      return { element: holder, text: clipDataUrls(address ? new URL(value, dom.baseURI(holder)).href : value) };
     }
     const box = text === undefined ? sole("input[type=checkbox], input[type=radio], [aria-checked]") : null;
-    const checked = box ? (box instanceof HTMLInputElement ? box.checked : box.ariaChecked === "true") : undefined;
+    const checked = box ? (box instanceof HTMLInputElement ? box.checked : dom.ariaChecked(box) === "true") : undefined;
     return {
       element,
       text:
         text ?? ((box === element ? "" : spokenValueOf(element)) || (box ? (checked ? "checked" : "unchecked") : "")),
       checked,
-      datetime: text === undefined ? sole("time[datetime]")?.getAttribute("datetime") : undefined,
+      datetime: text === undefined ? dom.getAttribute(sole("time[datetime]"), "datetime") : undefined,
     };
   }
 }
 
-api.readFields = (
+export const readFields = (
   /** @type {Element | null} */ root,
   /** @type {FieldPlan} */ plan,
   /** @type {string[]} */ selectors,
@@ -339,7 +340,7 @@ api.readFields = (
   return {
     found,
     undrawn: finder.undrawn,
-    language: document.documentElement.getAttribute("lang") ?? "",
+    language: dom.getAttribute(document.documentElement, "lang") ?? "",
     frames: [scope, ...queryAll("iframe, frame", scope)]
       .filter((each) => isFrame(each) && isRendered(each))
       .map((each) => frameIndex(each)),

@@ -1,5 +1,10 @@
 // An element's markup and styles. The markup goes as tokens, so that Python can redact it before it is escaped.
 
+import * as dom from "./dom.js";
+import { isMasked } from "./states.js";
+import { UNSPOKEN } from "./text.js";
+import { isElement, isFrame, isText, parentOf, walk } from "./tree.js";
+
 /** The computed styles worth reporting, each with the value that goes without saying. */
 const REPORTED_STYLES = {
   display: "",
@@ -39,16 +44,16 @@ const REPORTED_STYLES = {
 };
 
 /** @param {string} text */
-const clipDataUrls = (text) => text.replace(/\b(data:[\w/+.;=-]*,)(?:[^\s"')]{40,}|[<%][^]{40,})/gi, "$1…");
+export const clipDataUrls = (text) => text.replace(/\b(data:[\w/+.;=-]*,)(?:[^\s"')]{40,}|[<%][^]{40,})/gi, "$1…");
 
 /** @param {Element} element */
 function reportedAttributes(element) {
-  const concealed = isMasked(element) || element.matches("input[type=hidden i]");
+  const concealed = isMasked(element) || dom.matches(element, "input[type=hidden i]");
   const secret = concealed ? /** @type {HTMLInputElement} */ (element).value : "";
   // Scripts mirror a field's value into other attributes, and `srcdoc` is a whole document, fields and all.
-  return element
-    .getAttributeNames()
-    .map((name) => ({ name, value: element.getAttribute(name) ?? "" }))
+  return dom
+    .getAttributeNames(element)
+    .map((name) => ({ name, value: dom.getAttribute(element, name) ?? "" }))
     .filter(
       ({ name, value }) =>
         name !== "srcdoc" &&
@@ -57,19 +62,23 @@ function reportedAttributes(element) {
     .map(({ name, value }) => [name, clipDataUrls(value)]);
 }
 
-api.readHtml = (/** @type {Element | null} */ root) => {
+export function readHtml(/** @type {Element | null} */ root) {
   const start = root ?? document.body ?? document.documentElement;
   /** @type {({text: string} | {open: string, attributes: string[][]} | {close: string})[]} */
   const tokens = [];
   walk(start, (node) => {
     if (isText(node))
       tokens.push({
-        text: parentOf(node)?.closest("pre, textarea") ? node.data : node.data.replace(/\s*\n\s*/g, "\n"),
+        text: dom.closest(parentOf(node), "pre, textarea") ? node.data : node.data.replace(/\s*\n\s*/g, "\n"),
       });
-    if (!isElement(node) || UNSPOKEN.has(node.localName) || (node !== start && node.matches("input[type=hidden i]")))
+    if (
+      !isElement(node) ||
+      UNSPOKEN.has(dom.localName(node)) ||
+      (node !== start && dom.matches(node, "input[type=hidden i]"))
+    )
       return false;
-    tokens.push({ open: node.localName, attributes: reportedAttributes(node) });
-    const close = () => void tokens.push({ close: node.localName });
+    tokens.push({ open: dom.localName(node), attributes: reportedAttributes(node) });
+    const close = () => void tokens.push({ close: dom.localName(node) });
     if (!isMasked(node) && !isFrame(node)) return close;
     close();
     return false;
@@ -79,4 +88,4 @@ api.readHtml = (/** @type {Element | null} */ root) => {
     .filter(([name, usual]) => root && style.getPropertyValue(name) !== usual)
     .map(([name]) => [name, clipDataUrls(style.getPropertyValue(name))]);
   return { tokens, styles };
-};
+}

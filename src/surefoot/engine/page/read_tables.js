@@ -1,5 +1,8 @@
 // Tables as grids, whether they are built from <table> or from ARIA roles.
 
+import * as dom from "./dom.js";
+import { isElement, isRendered, walk } from "./tree.js";
+
 const GRID_ROLES = new Set(["table", "grid", "treegrid"]);
 const GRID_CELL_ROLES = new Set(["cell", "gridcell", "columnheader", "rowheader"]);
 
@@ -13,25 +16,23 @@ const GRID_SPAN_LIMIT = 100;
  */
 
 /** @param {Element} element */
-const isGrid = (element) => element.localName === "table" || GRID_ROLES.has(element.getAttribute("role") ?? "");
+export const isGrid = (element) =>
+  dom.localName(element) === "table" || GRID_ROLES.has(dom.getAttribute(element, "role") ?? "");
 
 /** @param {Element} element */
-const isGridRow = (element) => element.localName === "tr" || element.getAttribute("role") === "row";
+export const isGridRow = (element) => dom.localName(element) === "tr" || dom.getAttribute(element, "role") === "row";
 
 /** @param {Element} element */
-const isGridCell = (element) =>
-  element instanceof HTMLTableCellElement || GRID_CELL_ROLES.has(element.getAttribute("role") ?? "");
+export const isGridCell = (element) =>
+  element instanceof HTMLTableCellElement || GRID_CELL_ROLES.has(dom.getAttribute(element, "role") ?? "");
 
 /** @param {Element} cell */
 const namesColumn = (cell) =>
-  cell.getAttribute("role") === "columnheader" ||
-  (cell.localName === "th" && cell.getAttribute("scope") !== "row") ||
-  cell.parentElement?.parentElement?.localName === "thead";
+  dom.getAttribute(cell, "role") === "columnheader" ||
+  (dom.localName(cell) === "th" && dom.getAttribute(cell, "scope") !== "row") ||
+  dom.localName(dom.parentElement(dom.parentElement(cell))) === "thead";
 
-/**
- * The visible cells of each of a table's own rows.
- * @param {Element} table
- */
+/** The visible cells of each of a table's own rows. @param {Element} table */
 function gridCells(table) {
   /** @type {Map<Element | string, Element[]>} */
   const rows = new Map();
@@ -45,15 +46,15 @@ function gridCells(table) {
     }
     if (!isGridRow(node)) return true;
     // A grid with pinned columns draws one row in several parts.
-    const key = node.getAttribute("aria-rowindex") ?? node;
+    const key = dom.getAttribute(node, "aria-rowindex") ?? node;
     rows.set(key, (row = rows.get(key) ?? []));
   });
   const entries = [...rows].filter(([, cells]) => cells.length);
   // A virtual grid recycles its nodes, so their order in the document means nothing.
   if (entries.every(([key]) => typeof key === "string")) entries.sort(([one], [other]) => Number(one) - Number(other));
   return entries.map(([, cells]) =>
-    cells.every((cell) => cell.ariaColIndex)
-      ? cells.sort((one, other) => Number(one.ariaColIndex) - Number(other.ariaColIndex))
+    cells.every((cell) => dom.ariaColIndex(cell))
+      ? cells.sort((one, other) => Number(dom.ariaColIndex(one)) - Number(dom.ariaColIndex(other)))
       : cells,
   );
 }
@@ -63,24 +64,27 @@ function gridCells(table) {
  * @param {Element} table
  * @returns {Grid | null}
  */
-function gridOf(table) {
-  if (["presentation", "none"].includes(table.getAttribute("role") ?? "")) return null;
+export function gridOf(table) {
+  if (["presentation", "none"].includes(dom.getAttribute(table, "role") ?? "")) return null;
   const cells = gridCells(table);
   if (!cells.some((row) => row.some(namesColumn))) {
     const tabular = cells.length > 1 && cells.some((row) => row.length > 1);
-    if (!tabular || table.querySelector("td :is(table, h1, h2, h3, pre, iframe, main, nav, p ~ p)")) return null;
+    if (!tabular || dom.querySelector(table, "td :is(table, h1, h2, h3, pre, iframe, main, nav, p ~ p)")) return null;
   }
   /** @type {Grid["rows"]} */
   const rows = cells.map(() => []);
   /** @param {number} y */
-  const sectionOf = (y) => cells[y][0].parentElement?.parentElement;
+  const sectionOf = (y) => dom.parentElement(dom.parentElement(cells[y][0]));
   cells.forEach((row, y) => {
     let x = 0;
     for (const cell of row) {
       while (rows[y][x]) x++;
       const native = cell instanceof HTMLTableCellElement;
-      const across = Math.max(1, Math.min(native ? cell.colSpan : Number(cell.ariaColSpan) || 1, GRID_SPAN_LIMIT - x));
-      const down = native ? cell.rowSpan || Infinity : Number(cell.ariaRowSpan) || 1;
+      const across = Math.max(
+        1,
+        Math.min(native ? cell.colSpan : Number(dom.ariaColSpan(cell)) || 1, GRID_SPAN_LIMIT - x),
+      );
+      const down = native ? cell.rowSpan || Infinity : Number(dom.ariaRowSpan(cell)) || 1;
       for (let at = y; at < Math.min(y + down, rows.length) && sectionOf(at) === sectionOf(y); at++) {
         for (let step = 0; step < across; step++) rows[at][x + step] = cell;
       }
@@ -91,7 +95,7 @@ function gridOf(table) {
   const body = cells.findIndex(
     (row) =>
       !row.some(namesColumn) ||
-      !row.every((cell, x) => namesColumn(cell) || (x === 0 && row.length > 2 && !cell.textContent?.trim())),
+      !row.every((cell, x) => namesColumn(cell) || (x === 0 && row.length > 2 && !dom.textContent(cell)?.trim())),
   );
   return { rows, head: body < 0 ? Math.min(1, rows.length) : body };
 }

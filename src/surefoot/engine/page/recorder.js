@@ -1,5 +1,24 @@
 // Reporting what a person does. Each target is fingerprinted before the page has had the event.
 
+import { report } from "./channel.js";
+import * as dom from "./dom.js";
+import { recordOf } from "./fingerprint.js";
+import { frameMark } from "./frames.js";
+import { lookAfresh } from "./identity.js";
+import { sight } from "./refs.js";
+import {
+  CHECKABLE_ROLES,
+  declaredRole,
+  isEditable,
+  isShown,
+  isTextInput,
+  markedRole,
+  NATIVE_FIELDS,
+  roleOf,
+} from "./roles.js";
+import { checkedState, isMasked, optionName, valueOf } from "./states.js";
+import { closest, contains, parentOf } from "./tree.js";
+
 /** A press that travels further than this, in pixels, is a drag. */
 const CLICK_TRAVEL = 8;
 
@@ -11,31 +30,28 @@ const takesTyping = (element) => isTextInput(element) || isEditable(element);
 /** @param {MouseEvent | KeyboardEvent} event */
 const heldKeys = (event) => ["Alt", "Control", "Meta", "Shift"].filter((key) => event.getModifierState(key));
 
-/**
- * The control that an event was meant for, or else the element that it hit.
- * @param {Event} event
- */
+/** The control that an event was meant for, or else the element that it hit. @param {Event} event */
 function meantBy(event) {
   const hit = /** @type {Element} */ (event.composedPath().find((each) => each instanceof Element));
   const marked = closest(hit, (each) => markedRole(each) || (each instanceof HTMLLabelElement && each.control));
-  if (marked && !(marked.matches("[role=listbox]") && marked !== hit))
+  if (marked && !(dom.matches(marked, "[role=listbox]") && marked !== hit))
     return marked instanceof HTMLLabelElement && marked.control ? marked.control : marked;
   return closest(hit, (each) => roleOf(each)) ?? hit;
 }
 
-/**
- * What opened the menu that holds `element`, if it floats beside a control.
- * @param {Element} element
- */
+/** What opened the menu that holds `element`, if it floats beside a control. @param {Element} element */
 function menuOpener(element) {
   const menu = closest(parentOf(element), (each) => getComputedStyle(each).position === "absolute");
-  const opener = menu?.previousElementSibling;
-  return opener && isShown(opener) && opener.parentElement?.matches(":hover") && !opener.matches(NATIVE_FIELDS)
+  const opener = dom.previousElementSibling(menu);
+  return opener &&
+    isShown(opener) &&
+    dom.matches(dom.parentElement(opener), ":hover") &&
+    !dom.matches(opener, NATIVE_FIELDS)
     ? opener
     : null;
 }
 
-api.record = () => {
+export function record() {
   if (recording) return;
   recording = true;
   /** @type {WeakMap<Element, number>} */
@@ -49,17 +65,15 @@ api.record = () => {
     if (!numbers.has(element)) numbers.set(element, ++count);
     return { element: numbers.get(element), target: recordOf(element) };
   };
-  /** @param {object} deed */
-  const tell = (deed) =>
-    /** @type {any} */ (globalThis).surefootReport(JSON.stringify({ deed: { ...deed, mark: api.frameMark() } }));
+  const tell = (/** @type {object} */ action) => report({ deed: { ...action, mark: frameMark() } });
   /** @param {string} type @param {(event: any) => void} handler */
   const on = (type, handler) => addEventListener(type, (event) => event.isTrusted && handler(event), true);
-  /**
-   * Native boxes, lists and file inputs are recorded by their change, however it was made.
-   * @param {Element} element
-   */
+  /** Native boxes, lists and file inputs are recorded by their change, however it was made. @param {Element} element */
   const reportsItself = (element) =>
-    element.matches("select, option, input:is([type=checkbox], [type=radio], [type=file], [type=range], [type=color])");
+    dom.matches(
+      element,
+      "select, option, input:is([type=checkbox], [type=radio], [type=file], [type=range], [type=color])",
+    );
 
   /** @param {Element} element @param {MouseEvent | KeyboardEvent} event */
   const clickOn = (element, event) => {
@@ -70,31 +84,35 @@ api.record = () => {
       : { op: state === true ? "uncheck" : "check", ...seen(element) };
   };
 
-  /** @type {{x: number, y: number, element: Element, deeds: object[]} | null} */
+  /** @type {{x: number, y: number, element: Element, actions: object[]} | null} */
   let press = null;
   on("pointerdown", (/** @type {PointerEvent} */ event) => {
     const element = meantBy(event);
     const opener = menuOpener(element);
     const hover =
-      opener && !(latest && opener.parentElement?.contains(latest)) ? [{ op: "hover", ...seen(opener) }] : [];
-    const background = element.matches("html, body") || sight(element).role === "scroller";
+      opener && !(latest && dom.contains(dom.parentElement(opener), latest)) ? [{ op: "hover", ...seen(opener) }] : [];
+    const background = dom.matches(element, "html, body") || sight(element).role === "scroller";
     press =
       reportsItself(element) || background || event.button > 2
         ? null
-        : { x: event.clientX, y: event.clientY, element, deeds: [...hover, clickOn(element, event)] };
+        : { x: event.clientX, y: event.clientY, element, actions: [...hover, clickOn(element, event)] };
   });
   /** @param {MouseEvent} event */
   const release = (event) => {
     if (!press) return;
-    const { x, y, element, deeds } = press;
+    const { x, y, element, actions } = press;
     [press, latest] = [null, element];
     const under = document
       .elementsFromPoint(event.clientX, event.clientY)
       .find((each) => !contains(element, each) && getComputedStyle(each).position !== "fixed");
     const travelled = Math.hypot(event.clientX - x, event.clientY - y) > CLICK_TRAVEL;
-    if (!travelled || (under && contains(under, element) && contains(element, meantBy(event)))) deeds.forEach(tell);
+    if (!travelled || (under && contains(under, element) && contains(element, meantBy(event)))) actions.forEach(tell);
     else if (under && !takesTyping(element) && !getSelection()?.toString())
-      tell({ ...deeds.at(-1), op: "drag", destination: seen(closest(under, (each) => roleOf(each)) ?? under).target });
+      tell({
+        ...actions.at(-1),
+        op: "drag",
+        destination: seen(closest(under, (each) => roleOf(each)) ?? under).target,
+      });
   };
   on("pointerup", release);
   on("drop", release);
@@ -130,12 +148,12 @@ api.record = () => {
     const role = markedRole(element);
     if ((key === "Enter" && /^(button|link)$/.test(role)) || (key === " " && role === "button"))
       return tell(clickOn((latest = element), event));
-    const lists = role === "combobox" || element.matches("[aria-autocomplete], [autocomplete=off]");
+    const lists = role === "combobox" || dom.matches(element, "[aria-autocomplete], [autocomplete=off]");
     const matters = takesTyping(element)
       ? /^(Enter|Escape)$/.test(key) ||
         (lists && /^Arrow(Up|Down)$/.test(key)) ||
-        (key === "Tab" && element.matches("[aria-expanded=true]"))
+        (key === "Tab" && dom.matches(element, "[aria-expanded=true]"))
       : key === "Escape" || (role !== "" && /^(Enter|Arrow\w+|Home|End|Delete| )$/.test(key));
     if (matters) tell({ op: "press", text: [...heldKeys(event), key === " " ? "Space" : key].join("+") });
   });
-};
+}

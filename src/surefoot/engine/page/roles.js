@@ -1,6 +1,11 @@
 // Which elements are controls, and of what kind.
 
-const CONTROL_ROLES = new Set([
+import { listensFor } from "./channel.js";
+import * as dom from "./dom.js";
+import { clip, squash, UNSPOKEN, visibleText } from "./text.js";
+import { closest, isElement, isRendered, isText, parentOf, shadowOf, walk } from "./tree.js";
+
+export const CONTROL_ROLES = new Set([
   "button",
   "link",
   "checkbox",
@@ -20,7 +25,7 @@ const CONTROL_ROLES = new Set([
   "treeitem",
 ]);
 /** Roles that hold a value, and so are named by a label rather than by their content. */
-const FIELD_ROLES = new Set([
+export const FIELD_ROLES = new Set([
   "textbox",
   "searchbox",
   "combobox",
@@ -32,7 +37,7 @@ const FIELD_ROLES = new Set([
   "color",
   "file",
 ]);
-const CHECKABLE_ROLES = new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"]);
+export const CHECKABLE_ROLES = new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"]);
 
 /** @type {Record<string, string>} */
 const INPUT_ROLES = {
@@ -55,40 +60,36 @@ const INPUT_ROLES = {
   hidden: "",
 };
 
-const NATIVE_FIELDS = "input:not([type=hidden]), select, textarea";
-const CONTROLS = `a[href], button, summary, ${NATIVE_FIELDS}, [contenteditable]:not([contenteditable=false]), ${[...CONTROL_ROLES].map((role) => `[role=${role}]`)}`;
+export const OPTION_ROLES =
+  "[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=treeitem]";
+export const NATIVE_FIELDS = "input:not([type=hidden]), select, textarea";
+export const CONTROLS = `a[href], button, summary, ${NATIVE_FIELDS}, [contenteditable]:not([contenteditable=false]), ${[...CONTROL_ROLES].map((role) => `[role=${role}]`)}`;
 
 /** @param {Element} element */
-const declaredRole = (element) => element.getAttribute("role")?.trim().split(/\s+/)[0] ?? "";
+export const declaredRole = (element) => dom.getAttribute(element, "role")?.trim().split(/\s+/)[0] ?? "";
 
-/**
- * Whether the element is the root of a rich-text or code editor.
- * @param {Element} element
- */
-const isEditable = (element) =>
+/** Whether the element is the root of a rich-text or code editor. @param {Element} element */
+export const isEditable = (element) =>
   element instanceof HTMLElement &&
-  ((element.isContentEditable && !element.parentElement?.isContentEditable) ||
-    Boolean(/** @type {any} */ (element).editContext));
+  ((dom.isContentEditable(element) && !dom.isContentEditable(dom.parentElement(element))) ||
+    Boolean(dom.editContext(element)));
 
 /** @param {Element} element @returns {element is HTMLInputElement | HTMLTextAreaElement} */
-const isTextInput = (element) =>
+export const isTextInput = (element) =>
   element instanceof HTMLTextAreaElement ||
   (element instanceof HTMLInputElement &&
     !["button", "checkbox", "radio", "file", ""].includes(INPUT_ROLES[element.type] ?? "text"));
 
-/**
- * The role that markup gives a control, or "" for anything else.
- * @param {Element} element
- */
-function markedRole(element) {
+/** The role that markup gives a control, or "" for anything else. @param {Element} element */
+export function markedRole(element) {
   const declared = declaredRole(element);
   if (CONTROL_ROLES.has(declared)) return declared;
   if (element instanceof HTMLInputElement) return INPUT_ROLES[element.type] ?? (element.list ? "combobox" : "textbox");
   if (element instanceof HTMLSelectElement) return element.multiple || element.size > 1 ? "listbox" : "combobox";
-  switch (element.localName) {
+  switch (dom.localName(element)) {
     case "a":
     case "area":
-      return element.hasAttribute("href") ? "link" : "";
+      return dom.hasAttribute(element, "href") ? "link" : "";
     case "button":
     case "summary":
       return "button";
@@ -103,19 +104,22 @@ function markedRole(element) {
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  */
-function actsAsButton(element, style) {
-  if (element === document.body || element === document.documentElement || element.localName === "slot") return false;
-  if (element instanceof HTMLLabelElement && (element.control || element.htmlFor || element.id)) return false;
+export function actsAsButton(element, style) {
+  if (element === document.body || element === document.documentElement || dom.localName(element) === "slot")
+    return false;
+  if (element instanceof HTMLLabelElement && (element.control || element.htmlFor || dom.id(element))) return false;
   const parent = parentOf(element);
   const invites =
     /^(pointer|grab|move)$/.test(style.cursor) && (!parent || getComputedStyle(parent).cursor !== style.cursor);
   const focusable =
-    element.getAttribute("tabindex") === "0" &&
+    dom.getAttribute(element, "tabindex") === "0" &&
     /^(columnheader|img|)$/.test(declaredRole(element)) &&
     !scrolls(element, style);
-  const offered = invites || element.getAttribute("draggable") === "true";
+  const offered = invites || dom.getAttribute(element, "draggable") === "true";
   if (!offered && !focusable && !listensFor(element, "press")) return false;
-  const inner = [element, shadowOf(element)].flatMap((root) => root?.querySelector(CONTROLS) ?? []);
+  const inner = [dom.querySelector(element, CONTROLS), shadowOf(element)?.querySelector(CONTROLS)].filter(
+    (each) => !!each,
+  );
   // A wrapper says nothing that the control inside it does not say; a clickable row or card does.
   if (inner.length)
     return (
@@ -125,25 +129,26 @@ function actsAsButton(element, style) {
       ownText(element).length > 0
     );
   const bar =
-    element.childElementCount > 1 &&
+    dom.childElementCount(element) > 1 &&
     !listensFor(element, "press") &&
-    [...element.children].slice(0, 2).every((child) => listensFor(child, "press"));
-  if (offered || element.hasAttribute("onclick")) return !bar;
+    [...dom.children(element)].slice(0, 2).every((child) => listensFor(child, "press"));
+  if (offered || dom.hasAttribute(element, "onclick")) return !bar;
   // Grids listen on every cell, and a listener on a container of many things is there for its children.
-  if (element.matches("td, [role=cell], [role=gridcell]")) return false;
+  if (dom.matches(element, "td, [role=cell], [role=gridcell]")) return false;
   const text = visibleText(element, 200);
   if (!text)
     return (
-      (element.clientWidth < 100 && element.clientHeight < 100) || element.matches("img, canvas, [aria-label], [title]")
+      (dom.clientWidth(element) < 100 && dom.clientHeight(element) < 100) ||
+      dom.matches(element, "img, canvas, [aria-label], [title]")
     );
   return (
     text.length < 200 &&
-    (element.localName === "tr" || (text.split("\n").length < 3 && !element.querySelector("li, tr")))
+    (dom.localName(element) === "tr" || (text.split("\n").length < 3 && !dom.querySelector(element, "li, tr")))
   );
 }
 
 /** @param {Element} element @param {CSSStyleDeclaration} [style] */
-const roleOf = (element, style) =>
+export const roleOf = (element, style) =>
   markedRole(element) || (actsAsButton(element, style ?? getComputedStyle(element)) ? "button" : "");
 
 /**
@@ -151,52 +156,90 @@ const roleOf = (element, style) =>
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
  */
-function scrolls(element, style) {
+export function scrolls(element, style) {
   if (style.overflow === "visible" || element === document.documentElement || isViewportBody(element)) return false;
-  const down = /auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 8;
-  return down || (/auto|scroll/.test(style.overflowX) && element.scrollWidth > element.clientWidth + 8);
+  const down = /auto|scroll/.test(style.overflowY) && dom.scrollHeight(element) > dom.clientHeight(element) + 8;
+  return down || (/auto|scroll/.test(style.overflowX) && dom.scrollWidth(element) > dom.clientWidth(element) + 8);
 }
 
-/**
- * The body's overflow belongs to the viewport, unless the root has one of its own.
- * @param {Element} element
- */
-const isViewportBody = (element) =>
+/** The body's overflow belongs to the viewport, unless the root has one of its own. @param {Element} element */
+export const isViewportBody = (element) =>
   element === document.body && getComputedStyle(document.documentElement).overflow === "visible";
 
 /** @param {Element} element */
-const isShown = (element) =>
-  element.isConnected && isRendered(element) && getComputedStyle(element).visibility === "visible";
+export const isShown = (element) =>
+  dom.isConnected(element) && isRendered(element) && getComputedStyle(element).visibility === "visible";
 
 /** @param {Element} element */
-const isFaded = (element) => element.checkVisibility() && !element.checkVisibility({ opacityProperty: true });
+export const isFaded = (element) =>
+  dom.checkVisibility(element) && !dom.checkVisibility(element, { opacityProperty: true });
 
 /** @param {Element} element @returns {HTMLLabelElement[]} */
-const labelsOf = (element) => {
+export function labelsOf(element) {
   const { labels } = /** @type {HTMLInputElement} */ (element);
-  return labels instanceof NodeList ? [...labels] : [];
-};
+  return labels instanceof NodeList && !(element instanceof HTMLFormElement) ? [...labels] : [];
+}
+
+/** The control of the label that an element is in. */
+export const labelledControl = (/** @type {Element} */ element) =>
+  /** @type {HTMLLabelElement | null} */ (dom.closest(element, "label"))?.control;
 
 /** Older widget sets show that a control is off only by a class, such as `ui-state-disabled`. */
 const DISABLED_CLASS = /(^|\s)([\w-]*[-_]|aspNet)?disabled(\s|$)/i;
 
 /** @param {Element} element */
-function isDisabled(element) {
-  if (element.matches(":disabled") || closest(element, (each) => each.getAttribute("aria-disabled") === "true"))
+export function isDisabled(element) {
+  if (
+    dom.matches(element, ":disabled") ||
+    closest(element, (each) => dom.getAttribute(each, "aria-disabled") === "true")
+  )
     return true;
-  if (element.getAttribute("aria-disabled") === "false") return false;
-  const classes = (element.getAttribute("class") ?? "").replace(/\S*(not|non)[-_]disabled/gi, "");
+  if (dom.getAttribute(element, "aria-disabled") === "false") return false;
+  const classes = (dom.getAttribute(element, "class") ?? "").replace(/\S*(not|non)[-_]disabled/gi, "");
   const inListItem =
-    element.localName === "a" && DISABLED_CLASS.test(element.parentElement?.closest("li")?.className ?? "");
-  return DISABLED_CLASS.test(classes) || inListItem || (element.hasAttribute("disabled") && !("disabled" in element));
+    dom.localName(element) === "a" &&
+    DISABLED_CLASS.test(dom.className(dom.closest(dom.parentElement(element), "li")) ?? "");
+  return (
+    DISABLED_CLASS.test(classes) || inListItem || (dom.hasAttribute(element, "disabled") && !("disabled" in element))
+  );
 }
 
-/**
- * Where a link really leads, or "" when a script decides.
- * @param {Element} element
- */
-function destinationOf(element) {
-  const href = element.getAttribute("href")?.trim() ?? "";
+/** Where a link really leads, or "" when a script decides. @param {Element} element */
+export function destinationOf(element) {
+  const href = dom.getAttribute(element, "href")?.trim() ?? "";
   if (href === "" || href === "#" || /^javascript:/i.test(href)) return "";
   return clip(href.length > 2000 ? href : (URL.parse(href, document.baseURI)?.href ?? href), 2000);
 }
+
+/** The blocks of text in an element that are no button's or field's, in order. @param {Element} element */
+export function ownText(element) {
+  const blocks = [""];
+  let length = 0;
+  walk(
+    element,
+    (node) => {
+      if (isText(node)) {
+        blocks[blocks.length - 1] += node.data;
+        length += node.data.trim().length;
+      }
+      if (!isElement(node) || UNSPOKEN.has(dom.localName(node))) return false;
+      const role = node === element ? "" : markedRole(node);
+      const style = getComputedStyle(node);
+      if (style.display === "none") return false;
+      if (style.display === "inline" && dom.localName(node) !== "br" && !role && dom.localName(node) !== "time")
+        return true;
+      blocks.push("");
+      if (dom.localName(node) === "time" || (role && !(role === "link" && destinationOf(node)))) return false;
+      return () => void blocks.push("");
+    },
+    () => length > 400,
+  );
+  return blocks.map(squash).filter(Boolean);
+}
+
+/** Virtual lists often hide their overflow and draw a scroll bar of their own. @param {Element} element */
+export const isListScroller = (element) =>
+  getComputedStyle(element).overflowY !== "visible" &&
+  dom.scrollHeight(element) > dom.clientHeight(element) + 8 &&
+  dom.clientHeight(element) > 20 &&
+  !dom.matches(element, "body, html");

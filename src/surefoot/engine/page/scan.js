@@ -1,10 +1,41 @@
 // The one walk that turns the page into lines of text and controls. The view, `find` and names all go through it, so
 // they agree on what is there.
 
-/** @typedef {Sighting & {behind: boolean}} Seen */
-/** @typedef {{frame: Element, band: Box}} SeenFrame */
-/** @typedef {string | Seen | SeenFrame} Part */
-/** @typedef {{kind: string, level: number, parts: Part[], behind: boolean, aside: boolean, holder: Element}} Line */
+import * as dom from "./dom.js";
+import {
+  contentRange,
+  EVERYWHERE,
+  intersect,
+  isEmpty,
+  overlaps,
+  plainBox,
+  textWithin,
+  viewportBox,
+} from "./geometry.js";
+import { CELL_BREAK, CELLS, dropRepeatedLabels, isSeen, shapeOf, tidy } from "./lines.js";
+import { isOffered, LONGEST_NAME, nameOf } from "./names.js";
+import { DIALOGS, isOnTop } from "./overlays.js";
+import {
+  actsAsButton,
+  CHECKABLE_ROLES,
+  CONTROLS,
+  FIELD_ROLES,
+  isEditable,
+  isShown,
+  isTextInput,
+  isViewportBody,
+  labelsOf,
+  markedRole,
+  NATIVE_FIELDS,
+  scrolls,
+} from "./roles.js";
+import { noticeRoot } from "./shadow_roots.js";
+import { describe } from "./states.js";
+import { attribute, clip, fold, UNSPOKEN, visibleText } from "./text.js";
+import { flowsInline, isElement, isFrame, isRendered, isText, walk } from "./tree.js";
+/** @import { Box } from "./geometry.js" */
+/** @import { Line, Part, Seen } from "./lines.js" */
+
 /**
  * What an element inherits from those around it.
  * @typedef {object} Context
@@ -39,16 +70,10 @@ const MOST_ELEMENTS_PER_BYTE = 3;
 const DEEPEST_WRAPPER = 200;
 const encoder = new TextEncoder();
 
-/** @param {Part} part @returns {part is Seen} */
-const isSeen = (part) => typeof part === "object" && "element" in part;
-
-class Scan {
+export class Scan {
   /** @type {Line[]} */
   lines = [];
-  /**
-   * Text nodes that were taken, for telling a dropdown's new options from what was there.
-   * @type {Text[]}
-   */
+  /** Text nodes that were taken, for telling a dropdown's new options from what was there. @type {Text[]} */
   texts = [];
   size = 0;
   elements = 0;
@@ -137,23 +162,23 @@ class Scan {
   #enter(element) {
     const outer = this.context;
     const { window, always, enters } = this.options;
-    if (UNSPOKEN.has(element.localName) || enters?.(element) === false) return false;
+    if (UNSPOKEN.has(dom.localName(element)) || enters?.(element) === false) return false;
     this.elements++;
     if (outer.depth >= DEEPEST_WRAPPER && wrapsAnotherOfItsKind(element)) return true;
-    const box = element.getBoundingClientRect();
+    const box = dom.getBoundingClientRect(element);
     const sized = box.width > 0 && box.height > 0;
     // The cheapest test comes first: on a long page nearly every element ends here.
     if (window && sized && !overlaps(box, window) && !always?.has(element) && !spillsInto(element, box, window))
       return false;
-    if (element.hasAttribute("inert") || (!sized && !isRendered(element))) return false;
+    if (dom.hasAttribute(element, "inert") || (!sized && !isRendered(element))) return false;
     const style = getComputedStyle(element);
     if (style.contentVisibility === "hidden") return false;
     const context = this.#inherit(element, style, box);
     if (!context) return false;
     noticeRoot(element, box);
 
-    const cell = outer.joined && outer.kind === "row" && element.matches(CELLS);
-    const block = !flowsInline(style) || element.localName === "br";
+    const cell = outer.joined && outer.kind === "row" && dom.matches(element, CELLS);
+    const block = !flowsInline(style) || dom.localName(element) === "br";
     if (cell && this.#line) this.#add(CELL_BREAK, 3);
     else if (block) this.#break();
     if (!outer.joined) Object.assign(context, shapeOf(element, style, box));
@@ -191,7 +216,7 @@ class Scan {
         ? !overlaps(box, viewportBox()) && !style.transform.startsWith("none")
         : box.right + scrollX <= 0 || box.bottom + scrollY < -999)
     ) {
-      if (!element.matches(NATIVE_FIELDS) && document.dir !== "rtl") return null; // Parked off the page.
+      if (!dom.matches(element, NATIVE_FIELDS) && document.dir !== "rtl") return null; // Parked off the page.
     }
     if (floats && sized && position === "fixed" && (box.right <= 0 || box.left >= innerWidth)) return null;
     if (window && sized && !overlaps(box, clip) && !always?.has(element) && !spillsInto(element, box, clip))
@@ -212,7 +237,8 @@ class Scan {
       });
     }
     const transparent = style.opacity === "0" && overlaps(box, viewportBox());
-    if (transparent && style.pointerEvents === "none" && box.height > 2 && !element.matches(NATIVE_FIELDS)) return null;
+    if (transparent && style.pointerEvents === "none" && box.height > 2 && !dom.matches(element, NATIVE_FIELDS))
+      return null;
     return /** @type {Context} */ ({
       ...outer,
       element,
@@ -222,8 +248,9 @@ class Scan {
       straddles: Boolean(window) && (box.top < clip.top || box.bottom > clip.bottom),
       visible: style.visibility === "visible",
       faded: outer.faded || transparent,
-      behind: outer.behind && !(element === backdrop || ((floats || element.matches(DIALOGS)) && isOnTop(element))),
-      aside: outer.aside || element.matches("nav, aside, footer, [role=navigation]"),
+      behind:
+        outer.behind && !(element === backdrop || ((floats || dom.matches(element, DIALOGS)) && isOnTop(element))),
+      aside: outer.aside || dom.matches(element, "nav, aside, footer, [role=navigation]"),
       preformatted: style.whiteSpaceCollapse !== "collapse",
     });
   }
@@ -261,18 +288,18 @@ class Scan {
       const drawn = isShown(control);
       if (
         !drawn &&
-        control.matches("[type=checkbox], [type=radio], [type=file]") &&
+        dom.matches(control, "[type=checkbox], [type=radio], [type=file]") &&
         labelsOf(control).find(isShown) === element
       )
         this.#control(control, markedRole(control));
-      else if (!drawn || control.matches("[aria-label], [aria-labelledby], [aria-hidden=true]")) return true;
+      else if (!drawn || dom.matches(control, "[aria-label], [aria-labelledby], [aria-hidden=true]")) return true;
       context.muted = true;
       return true;
     }
     const role =
       markedRole(element) ||
       (!context.inControl &&
-      (context.depth < DEEPEST_WRAPPER || !element.firstElementChild) &&
+      (context.depth < DEEPEST_WRAPPER || !dom.firstElementChild(element)) &&
       actsAsButton(element, style)
         ? "button"
         : "");
@@ -280,10 +307,10 @@ class Scan {
       role &&
       !this.#repeats(element, role, box) &&
       isWithinReach(element, box) &&
-      !(role === "listbox" && element.localName !== "select" && element.querySelector("[role=option]"))
+      !(role === "listbox" && dom.localName(element) !== "select" && dom.querySelector(element, "[role=option]"))
     ) {
       const name = this.#control(element, role);
-      if (element.matches("select, textarea") || isEditable(element)) return false;
+      if (dom.matches(element, "select, textarea") || isEditable(element)) return false;
       // The children of a control are read on, for the controls among them and for text that its name leaves out.
       const text = fold(visibleText(element, 2 * LONGEST_NAME)).replaceAll(" ", "");
       context.muted =
@@ -291,13 +318,13 @@ class Scan {
         fold(name).replaceAll(" ", "").includes(text) ||
         !/\d|\p{L}.*\p{L}/u.test(text);
       context.inControl = context.muted;
-    } else if (scrolls(element, style) && box.height > 40 && box.width > 40 && element.localName !== "pre") {
+    } else if (scrolls(element, style) && box.height > 40 && box.width > 40 && dom.localName(element) !== "pre") {
       this.#control(element, "scroller");
       this.#break();
-    } else if (element.localName === "img" && !context.muted && attribute(element, "alt") && box.width > 1) {
+    } else if (dom.localName(element) === "img" && !context.muted && attribute(element, "alt") && box.width > 1) {
       this.#add(` [image: ${clip(attribute(element, "alt"), 80)}] `, 50);
     }
-    return !element.matches("select, textarea, video, audio");
+    return !dom.matches(element, "select, textarea, video, audio");
   }
 
   /**
@@ -308,15 +335,17 @@ class Scan {
    */
   #repeats(element, role, box) {
     const last = this.#latest;
-    if (last && role === "link" && /^(tab|menuitem|option)$/.test(last.role) && last.element.contains(element))
+    if (last && role === "link" && /^(tab|menuitem|option)$/.test(last.role) && dom.contains(last.element, element))
       return fold(last.name) === fold(nameOf(element, role));
     if (!last || !(CHECKABLE_ROLES.has(role) || role === "textbox")) return false;
     if (role === "textbox")
       return (
-        last.role === "combobox" && !isTextInput(element) && !isEditable(element) && last.element.contains(element)
+        last.role === "combobox" && !isTextInput(element) && !isEditable(element) && dom.contains(last.element, element)
       );
     return (
-      last.role === role && overlaps(box, last.element.getBoundingClientRect()) && last.name === nameOf(element, role)
+      last.role === role &&
+      overlaps(box, dom.getBoundingClientRect(last.element)) &&
+      last.name === nameOf(element, role)
     );
   }
 
@@ -345,9 +374,9 @@ class Scan {
 
 /** @param {Element} element */
 const wrapsAnotherOfItsKind = (element) =>
-  element.childNodes.length === 1 &&
-  element.firstElementChild?.localName === element.localName &&
-  !element.matches(`${CONTROLS}, [inert]`);
+  dom.childNodes(element).length === 1 &&
+  dom.localName(dom.firstElementChild(element)) === dom.localName(element) &&
+  !dom.matches(element, `${CONTROLS}, [inert]`);
 
 /**
  * Whether children hang out of an element into `window`: floats, or a page in a body of the viewport's height.
@@ -356,7 +385,9 @@ const wrapsAnotherOfItsKind = (element) =>
  * @param {Box} window
  */
 const spillsInto = (element, box, window) =>
-  box.bottom <= window.top && element.firstElementChild !== null && box.top + element.scrollHeight > window.top + 1;
+  box.bottom <= window.top &&
+  dom.firstElementChild(element) !== null &&
+  box.top + dom.scrollHeight(element) > window.top + 1;
 
 /**
  * Whether a person could hit a control. Text for screen readers, and the hidden twins of widgets, are out of reach.
@@ -364,8 +395,8 @@ const spillsInto = (element, box, window) =>
  * @param {DOMRect} box
  */
 function isWithinReach(element, box) {
-  if (element.matches(NATIVE_FIELDS) || isEditable(element))
-    return isOffered(element) || (box.width > 1 && element.getAttribute("tabindex") !== "-1");
+  if (dom.matches(element, NATIVE_FIELDS) || isEditable(element))
+    return isOffered(element) || (box.width > 1 && dom.getAttribute(element, "tabindex") !== "-1");
   if (box.width > 1 && box.height > 1) return true;
   return getComputedStyle(element).overflow === "visible" && !isEmpty(contentRange(element).getBoundingClientRect());
 }

@@ -1,5 +1,10 @@
 // Waiting until the work that an action caused has ended.
 
+import { disregardRunningAnimations, pendingAnimations } from "./animations.js";
+import { closeWatch, hasContent, openWatch, pendingWork, REPEAT_WINDOW, watch } from "./caused_work.js";
+import { ARRIVED_LATE, report, SCRIPTLESS } from "./channel.js";
+import { changes, reportMessages, startObserving, stopObserving } from "./mutations.js";
+
 /** Once a loading document has something to show, what it still waits for gets this much longer. */
 const STRAGGLER_GRACE = 1000;
 /** Where the tracker came too late to see the page's work, this much stillness has to do. */
@@ -13,31 +18,28 @@ taskPorts.port1.onmessage = () => taskWaiters.shift()?.();
 /** @returns {Promise<void>} */
 const nextTask = () => new Promise((resolve) => (taskWaiters.push(resolve), taskPorts.port2.postMessage(null)));
 
-/**
- * The next frame, or a moment where the browser draws none (a frame out of sight).
- * @returns {Promise<unknown>}
- */
-const nextFrame = () =>
+/** The next frame, or a moment where the browser draws none (a frame out of sight). @returns {Promise<unknown>} */
+export const nextFrame = () =>
   new Promise((resolve) => (SCRIPTLESS ? resolve(null) : (requestAnimationFrame(resolve), setTimeout(resolve, 250))));
 
 /** Long enough for scroll handlers and observers to have run, and for the browser to know where frames now are. */
-api.drawn = async () => void (await nextFrame(), await nextFrame());
+export const drawn = async () => void (await nextFrame(), await nextFrame());
 
 /** Start crediting work to the caller. */
-api.begin = () => {
+export function begin() {
   openWatch();
   disregardRunningAnimations();
   Object.assign(changes, { count: 0, last: 0, messages: new Map(), written: new Set(), disregarded: new WeakSet() });
   startObserving();
-};
+}
 
 let parsed = ARRIVED_LATE && document.readyState !== "loading";
 addEventListener("DOMContentLoaded", () => ((parsed = true), watch.wake()), { capture: true });
 
 // A link with `download` makes no navigation and no request that Python could wait for.
-/** @type {any} */ (window).navigation?.addEventListener(
+window.navigation?.addEventListener(
   "navigate",
-  (/** @type {any} */ event) => event.downloadRequest !== null && report({ download: true }),
+  (event) => event.downloadRequest !== null && report({ download: true }),
 );
 
 /** When a loading document first had something to show. */
@@ -50,10 +52,7 @@ function graceLeft() {
   return contentSince + STRAGGLER_GRACE - performance.now();
 }
 
-/**
- * What is still under way, by name.
- * @param {number} since
- */
+/** What is still under way, by name. @param {number} since */
 function unsettled(since) {
   parsed ||= document.readyState === "complete";
   if (!parsed) return ["document"];
@@ -76,7 +75,7 @@ const wake = () => watch.wake();
  * @param {number} limit
  * @param {boolean} requestsOnly
  */
-api.settle = async (limit, requestsOnly) => {
+export async function settle(limit, requestsOnly) {
   const since = performance.now();
   const left = () => Math.min(limit - (performance.now() - since), graceLeft());
   const requests = () =>
@@ -107,10 +106,10 @@ api.settle = async (limit, requestsOnly) => {
     grace: Math.min(graceLeft(), 1e9),
     late: ARRIVED_LATE,
   };
-};
+}
 
 /** Stop crediting work to the caller, and say what it changed. */
-api.end = () => {
+export function end() {
   const later = [...watch.later.values()].map((due) => due - performance.now()).filter((left) => left > 0);
   const summary = {
     changed: changes.count > 0,
@@ -122,4 +121,4 @@ api.end = () => {
   closeWatch();
   stopObserving();
   return summary;
-};
+}

@@ -1,5 +1,20 @@
 // A control's value and state, as the view shows them.
 
+import * as dom from "./dom.js";
+import { isOffered } from "./names.js";
+import {
+  CHECKABLE_ROLES,
+  declaredRole,
+  FIELD_ROLES,
+  isDisabled,
+  isEditable,
+  isTextInput,
+  markedRole,
+  NATIVE_FIELDS,
+} from "./roles.js";
+import { attribute, clip, squash, visibleText } from "./text.js";
+import { parentOf } from "./tree.js";
+
 const LONGEST_VALUE = 300;
 const OPTIONS_SHOWN = 12;
 
@@ -9,10 +24,10 @@ const OPTIONS_SHOWN = 12;
  */
 
 /** Fields that were ever seen masked. A "show password" switch must not show it to us. */
-const maskedFields = new WeakSet();
+export const maskedFields = new WeakSet();
 
 /** @param {Element} element */
-function isMasked(element) {
+export function isMasked(element) {
   if (!isTextInput(element)) return maskedFields.has(element);
   const disguised = getComputedStyle(element).getPropertyValue("-webkit-text-security") !== "none";
   if (element.type === "password" || disguised || element.autocomplete === "current-password")
@@ -21,18 +36,15 @@ function isMasked(element) {
 }
 
 /** @param {HTMLOptionElement} option */
-const optionName = (option) => squash(option.label || option.text);
+export const optionName = (option) => squash(option.label || option.text);
 
-/**
- * What a field holds, or undefined for what holds nothing.
- * @param {Element} element
- */
-function valueOf(element) {
+/** What a field holds, or undefined for what holds nothing. @param {Element} element */
+export function valueOf(element) {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(optionName).join(", ");
   if (element instanceof HTMLInputElement && element.type === "file")
     return [...(element.files ?? [])].map((file) => file.name).join(", ");
   if (isTextInput(element))
-    return element.value || (element.getAttribute("role") === "combobox" ? drawnValue(element) : "");
+    return element.value || (dom.getAttribute(element, "role") === "combobox" ? drawnValue(element) : "");
   if (isEditable(element)) return editorText(/** @type {HTMLElement} */ (element));
   const role = markedRole(element);
   if (role === "slider" || role === "spinbutton")
@@ -43,15 +55,12 @@ function valueOf(element) {
 }
 
 /** @param {HTMLElement} editor */
-const editorText = (editor) =>
-  /** @type {string} */ (/** @type {any} */ (editor).editContext?.text ?? editor.innerText.replace(/\n+$/, ""));
+const editorText = (editor) => dom.editContext(editor)?.text ?? dom.innerText(editor).replace(/\n+$/, "");
 
-/**
- * The choice that a custom select draws over its empty input.
- * @param {Element} input
- */
+/** The choice that a custom select draws over its empty input. @param {Element} input */
 function drawnValue(input) {
-  const drawn = wrapperOf(input).querySelectorAll(
+  const drawn = dom.querySelectorAll(
+    wrapperOf(input),
     "[class*=selection-item]:not([class*=item-]), [class*=single-value], [class*=singleValue]",
   );
   return [...drawn].map((each) => squash(visibleText(each))).join(", ");
@@ -61,13 +70,17 @@ function drawnValue(input) {
  * The widget that a field is the heart of: the largest ancestor that is hardly taller and holds no other field.
  * @param {Element} field
  */
-function wrapperOf(field) {
-  const tallest = Math.max(field.getBoundingClientRect().height, 24) + 32;
+export function wrapperOf(field) {
+  const tallest = Math.max(dom.getBoundingClientRect(field).height, 24) + 32;
   let wrapper = field;
-  for (let depth = 0, parent; depth < 4 && (parent = parentOf(wrapper)) && !parent.matches("body, form, tr"); depth++) {
+  for (
+    let depth = 0, parent;
+    depth < 4 && (parent = parentOf(wrapper)) && !dom.matches(parent, "body, form, tr");
+    depth++
+  ) {
     if (
-      parent.getBoundingClientRect().height > tallest ||
-      [...parent.querySelectorAll(NATIVE_FIELDS)].some((each) => each !== field && isOffered(each))
+      dom.getBoundingClientRect(parent).height > tallest ||
+      [...dom.querySelectorAll(parent, NATIVE_FIELDS)].some((each) => each !== field && isOffered(each))
     )
       break;
     wrapper = parent;
@@ -75,30 +88,27 @@ function wrapperOf(field) {
   return wrapper;
 }
 
-/**
- * true, false, "mixed", or null for what cannot be ticked.
- * @param {Element} element
- */
-function checkedState(element) {
+/** true, false, "mixed", or null for what cannot be ticked. @param {Element} element */
+export function checkedState(element) {
   const native =
     CHECKABLE_ROLES.has(declaredRole(element)) &&
-    element.querySelector(":scope > input:is([type=checkbox], [type=radio])");
-  if (native && !element.hasAttribute("aria-checked")) element = native;
+    dom.querySelector(element, ":scope > input:is([type=checkbox], [type=radio])");
+  if (native && !dom.hasAttribute(element, "aria-checked")) element = native;
   if (element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio"))
     return element.indeterminate ? "mixed" : element.checked;
-  const state = element.getAttribute("aria-checked") ?? element.getAttribute("aria-pressed");
+  const state = dom.getAttribute(element, "aria-checked") ?? dom.getAttribute(element, "aria-pressed");
   if (state === null) return CHECKABLE_ROLES.has(declaredRole(element)) ? false : null;
   return state === "mixed" ? state : state === "true";
 }
 
 /** @param {Element} element @param {string} role */
 function statesOf(element, role) {
-  const is = (/** @type {string} */ name) => element.getAttribute(`aria-${name}`) === "true";
+  const is = (/** @type {string} */ name) => dom.getAttribute(element, `aria-${name}`) === "true";
   const checked = checkedState(element);
   const expanded =
-    element.localName === "summary"
-      ? String(element.parentElement?.hasAttribute("open"))
-      : element.getAttribute("aria-expanded");
+    dom.localName(element) === "summary"
+      ? String(dom.hasAttribute(dom.parentElement(element), "open"))
+      : dom.getAttribute(element, "aria-expanded");
   const field = FIELD_ROLES.has(role);
   const states = {
     [checked === "mixed" ? "mixed" : CHECKABLE_ROLES.has(role) ? "checked" : "pressed"]: checked,
@@ -108,20 +118,20 @@ function statesOf(element, role) {
     collapsed: expanded === "false" && role !== "combobox",
     "has menu": expanded === null && role === "menuitem" && !/^(false|)$/.test(attribute(element, "aria-haspopup")),
     disabled: isDisabled(element),
-    readonly: field && role !== "combobox" && (element.hasAttribute("readonly") || is("readonly")),
-    required: element.hasAttribute("required") || is("required"),
-    invalid: is("invalid") || element.matches(":user-invalid"),
-    multiple: element.hasAttribute("multiple") || is("multiselectable"),
+    readonly: field && role !== "combobox" && (dom.hasAttribute(element, "readonly") || is("readonly")),
+    required: dom.hasAttribute(element, "required") || is("required"),
+    invalid: is("invalid") || dom.matches(element, ":user-invalid"),
+    multiple: dom.hasAttribute(element, "multiple") || is("multiselectable"),
   };
   return Object.entries(states).flatMap(([name, holds]) => (holds ? [name] : []));
 }
 
 /** @param {Element} scroller */
-function screenOf(scroller) {
-  const sideways = scroller.scrollHeight <= scroller.clientHeight + 8 && scroller !== pageScroller();
+export function screenOf(scroller) {
+  const sideways = dom.scrollHeight(scroller) <= dom.clientHeight(scroller) + 8 && scroller !== pageScroller();
   const [at, size, whole] = sideways
-    ? [Math.abs(scroller.scrollLeft), scroller.clientWidth, scroller.scrollWidth]
-    : [Math.abs(scroller.scrollTop), scroller.clientHeight, scroller.scrollHeight];
+    ? [Math.abs(dom.scrollLeft(scroller)), dom.clientWidth(scroller), dom.scrollWidth(scroller)]
+    : [Math.abs(dom.scrollTop(scroller)), dom.clientHeight(scroller), dom.scrollHeight(scroller)];
   const screens = Math.max(1, Math.ceil((whole - 8) / Math.max(size, 1)));
   return {
     sideways,
@@ -130,15 +140,13 @@ function screenOf(scroller) {
   };
 }
 
-const pageScroller = () => document.scrollingElement ?? document.documentElement;
+export function pageScroller() {
+  if (!document.documentElement) throw new Error("The document is empty.");
+  return document.scrollingElement ?? document.documentElement;
+}
 
-/**
- * @param {Element} element
- * @param {string} role
- * @param {string} name
- * @returns {Omit<Control, "id">}
- */
-function describe(element, role, name) {
+/** @param {Element} element @param {string} role @param {string} name @returns {Omit<Control, "id">} */
+export function describe(element, role, name) {
   /** @type {Omit<Control, "id">} */
   const control = { role, name, states: role === "scroller" ? [] : statesOf(element, role) };
   if (role === "scroller") {
@@ -148,7 +156,7 @@ function describe(element, role, name) {
   const value = FIELD_ROLES.has(role) ? valueOf(element) : undefined;
   if (isMasked(element)) control.states.unshift("password", value ? "filled" : "empty");
   else if (value) control.value = clip(value, LONGEST_VALUE);
-  if (element.matches(":user-invalid"))
+  if (dom.matches(element, ":user-invalid"))
     control.states[control.states.indexOf("invalid")] = `invalid (${validityOf(element)})`;
   if (element instanceof HTMLSelectElement) {
     control.options = [...element.options].slice(0, OPTIONS_SHOWN).map((option) => clip(optionName(option), 60));

@@ -40,12 +40,7 @@ function track(channel) {
   /** @param {string} detail */
   const tell = (detail) => watching && dispatch(wire, new CustomEvent(channel, { detail }));
 
-  /**
-   * @param {string} id
-   * @param {string} kind
-   * @param {number} [delay]
-   * @param {string} [label]
-   */
+  /** @param {string} id @param {string} kind @param {number} [delay] @param {string} [label] */
   function started(id, kind, delay = 0, label = "") {
     if (!watching) return;
     const event = currentEvent(window);
@@ -56,20 +51,12 @@ function track(channel) {
     tell(`start\0${id}\0${kind}\0${delay}\0${parent}\0${label}\0${site}`);
   }
 
-  /**
-   * @param {any} owner
-   * @param {string} name
-   * @param {(native: Function, self: any, args: any[]) => unknown} trap
-   */
+  /** @param {any} owner @param {string} name @param {(native: Function, self: any, args: any[]) => unknown} trap */
   function wrap(owner, name, trap) {
     if (typeof owner?.[name] === "function") owner[name] = disguised(owner[name], trap);
   }
 
-  /**
-   * @param {Function} native
-   * @param {(native: Function, self: any, args: any[]) => unknown} trap
-   * @returns {any}
-   */
+  /** @param {Function} native @param {(native: Function, self: any, args: any[]) => unknown} trap @returns {any} */
   const disguised = (native, trap) =>
     new Proxy(native, /** @type {ProxyHandler<Function>} */ ({ __proto__: null, apply: trap }));
 
@@ -123,12 +110,7 @@ function track(channel) {
     return () => (tell(`run\0${id}`), tell(`ran\0${id}`));
   }
 
-  /**
-   * @param {any} owner
-   * @param {string} name
-   * @param {string} kind
-   * @param {(args: any[]) => string} [describe]
-   */
+  /** @param {any} owner @param {string} name @param {string} kind @param {(args: any[]) => string} [describe] */
   function wrapPromised(owner, name, kind, describe) {
     wrap(owner, name, (native, self, args) => {
       const promise = apply(native, self, args);
@@ -273,3 +255,5 @@ function track(channel) {
     return root;
   });
 }
+
+track(CHANNEL);

@@ -1,11 +1,28 @@
 // The view of one document: all of it when that fits, or else what is on screen and an outline of the rest.
 
+import * as dom from "./dom.js";
+import { frameIndex } from "./frames.js";
+import { EVERYWHERE, intersect, shareOfViewport, viewportBox } from "./geometry.js";
+import { isSeen } from "./lines.js";
+import { accessibleName, nameOf } from "./names.js";
+import { surveyLayers } from "./overlays.js";
+import { controlsFor, resolve } from "./refs.js";
+import { CONTROLS, markedRole } from "./roles.js";
+import { Scan } from "./scan.js";
+import { queryKnown, suspectedHosts, withTag } from "./shadow_roots.js";
+import { pageScroller, screenOf } from "./states.js";
+import { clip, squash, visibleText } from "./text.js";
+import { closest, isFrame } from "./tree.js";
+import { wallOf } from "./walls.js";
+/** @import { Box } from "./geometry.js" */
+/** @import { Line } from "./lines.js" */
+
 const OUTLINE_HEADINGS = 8;
 /** Beyond this many, controls off screen are counted without checking that each is shown. */
 const CONTROLS_CHECKED = 250;
 
 /** @param {{limit: number, whole: boolean, band: Box | null, within: number | null}} request */
-api.view = ({ limit, whole, band, within }) => {
+export function view({ limit, whole, band, within }) {
   const root = within === null ? document.documentElement : resolve(within);
   if (!(root instanceof Element)) return root ?? { lines: [], complete: true, title: "", screen: 1, screens: 1 };
   const { modal, backdrop, always, groups } = surveyLayers();
@@ -40,20 +57,19 @@ api.view = ({ limit, whole, band, within }) => {
     wall: wallOf(),
     suspects: suspectedHosts.length,
   };
-};
+}
 
-/**
- * A heading stands for its section, and a plain piece of text for the block that it is in.
- * @param {Element} element
- */
-function regionAround(element) {
-  const heading = element.closest("h1, h2, h3, h4, h5, h6, legend, caption, summary");
+/** A heading stands for its section, and a plain piece of text for the block that it is in. @param {Element} element */
+export function regionAround(element) {
+  const heading = dom.closest(element, "h1, h2, h3, h4, h5, h6, legend, caption, summary");
   const start = heading ?? element;
-  const length = start.textContent?.trim().length ?? 0;
-  if (!heading && (element.childElementCount > 0 || markedRole(element) || isFrame(element))) return element;
+  const length = dom.textContent(start)?.trim().length ?? 0;
+  if (!heading && (dom.childElementCount(element) > 0 || markedRole(element) || isFrame(element))) return element;
   return (
-    closest(start, (each) => each.childElementCount > 1 || (each.textContent?.trim().length ?? 0) > length + 10) ??
-    element
+    closest(
+      start,
+      (each) => dom.childElementCount(each) > 1 || (dom.textContent(each)?.trim().length ?? 0) > length + 10,
+    ) ?? element
   );
 }
 
@@ -64,22 +80,22 @@ function regionAround(element) {
  */
 function outlineOf(scope, groups) {
   const inScope = (/** @type {string} */ selector) =>
-    scope === document.documentElement ? queryKnown(selector) : [...scope.querySelectorAll(selector)];
+    scope === document.documentElement ? queryKnown(selector) : [...dom.querySelectorAll(scope, selector)];
   const sideOf = (/** @type {Element} */ element) => {
-    const { top, bottom, height } = element.getBoundingClientRect();
+    const { top, bottom, height } = dom.getBoundingClientRect(element);
     return !height ? "hidden" : bottom <= 0 ? "above" : top >= innerHeight ? "below" : "shown";
   };
   const controls = scope === document.documentElement ? groups.flat() : inScope(CONTROLS);
   const stride = Math.ceil(controls.length / CONTROLS_CHECKED);
   const sample = Object.groupBy(
-    new Set(controls.filter((each, index) => index % stride === 0 && each.matches(CONTROLS))),
+    new Set(controls.filter((each, index) => index % stride === 0 && dom.matches(each, CONTROLS))),
     sideOf,
   );
   const headings = Object.groupBy(inScope("h1, h2, h3").slice(0, 400), sideOf);
   /** @param {"above" | "below"} side */
   const summary = (side) => {
     const all = headings[side] ?? [];
-    const major = all.filter((heading) => heading.localName !== "h3");
+    const major = all.filter((heading) => dom.localName(heading) !== "h3");
     const chosen = all.length > OUTLINE_HEADINGS && major.length > 1 ? major : all;
     const nearest = side === "above" ? chosen.slice(-OUTLINE_HEADINGS / 2) : chosen.slice(0, OUTLINE_HEADINGS);
     return {
@@ -90,4 +106,22 @@ function outlineOf(scope, groups) {
     };
   };
   return { above: summary("above"), below: summary("below") };
+}
+
+/** Number the controls in `lines`, and put them as JSON. @param {Line[]} lines */
+export function exportLines(lines) {
+  const seen = lines.flatMap((line) => line.parts.filter(isSeen));
+  const controls = new Map(controlsFor(seen).map((control, index) => [seen[index], control]));
+  for (const [{ behind }, control] of controls) if (behind) control.states.push("covered");
+  return lines.map(({ kind, level, aside, parts }) => ({
+    kind,
+    level,
+    aside,
+    parts: parts.map((part) => {
+      if (typeof part === "string") return part.toWellFormed();
+      return isSeen(part)
+        ? controls.get(part)
+        : { frame: frameIndex(part.frame), name: nameOf(part.frame, "frame"), band: part.band };
+    }),
+  }));
 }

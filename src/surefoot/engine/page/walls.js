@@ -1,19 +1,26 @@
 // Naming what is meant for a person, so that the caller can hand over to one.
 
+import * as dom from "./dom.js";
+import { isShown, NATIVE_FIELDS } from "./roles.js";
+import { withTag } from "./shadow_roots.js";
+import { attribute, visibleText } from "./text.js";
+
 const CAPTCHA_FRAMES =
   /recaptcha\/(api2|enterprise)\/(anchor(?!.*size=invisible)|bframe)|hcaptcha|challenges\.cloudflare|turnstile|arkoselabs|captcha/i;
 const BOT_WALL =
   /^just a moment|attention required|checking (if|your browser)|verify(ing)? (that )?you are (a )?human|are you a (robot|human)|unusual traffic|automated (access|requests|queries)|press (&|and) hold|pardon our interruption/im;
 
 /** What stands between the caller and the content, when it is meant for a person. */
-function wallOf() {
+export function wallOf() {
   if (document.contentType === "application/pdf") return "pdf";
-  const inSight = (/** @type {Element} */ element) => isShown(element) && element.clientHeight > 10;
+  const inSight = (/** @type {Element} */ element) => isShown(element) && dom.clientHeight(element) > 10;
   const widgets = ["g-recaptcha", "h-captcha", "cf-turnstile"]
     .flatMap((name) => [...document.getElementsByClassName(name)])
-    .filter((each) => !each.matches("button, [data-size=invisible]"))
+    .filter((each) => !dom.matches(each, "button, [data-size=invisible]"))
     .concat(
-      withTag("img", "input").filter((each) => each.matches("[src*=captcha i], [alt*=captcha i], [name*=captcha i]")),
+      withTag("img", "input").filter((each) =>
+        dom.matches(each, "[src*=captcha i], [alt*=captcha i], [name*=captcha i]"),
+      ),
     );
   const frames = withTag("iframe").filter(
     (frame) =>
@@ -24,12 +31,12 @@ function wallOf() {
   const text = document.body && document.getElementsByTagName("*").length < 600 ? visibleText(document.body, 1200) : "";
   if (text && text.length < 1200 && BOT_WALL.test(`${document.title}\n${text}`)) return "bot";
   const passwords = withTag("input").filter(
-    (each) => each.matches("[type=password]:not([autocomplete=new-password])") && inSight(each),
+    (each) => dom.matches(each, "[type=password]:not([autocomplete=new-password])") && inSight(each),
   );
   if (passwords.length !== 1) return null;
-  const form = passwords[0].closest("form") ?? document.body;
-  const words = `${document.title} ${visibleText(form, 600)} ${form.querySelector("[type=submit]")?.getAttribute("value")}`;
-  return [...form.querySelectorAll(NATIVE_FIELDS)].filter(inSight).length <= 4 &&
+  const form = dom.closest(passwords[0], "form") ?? document.body;
+  const words = `${document.title} ${visibleText(form, 600)} ${dom.getAttribute(dom.querySelector(form, "[type=submit]"), "value")}`;
+  return [...dom.querySelectorAll(form, NATIVE_FIELDS)].filter(inSight).length <= 4 &&
     /(sign|log)[ -]?(in|on)\b|anmeld|connexion|iniciar sesi|登录|ログイン/i.test(words)
     ? "sign_in"
     : null;

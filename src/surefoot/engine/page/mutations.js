@@ -1,21 +1,23 @@
 // What an action did to the document: whether anything changed, and what text showed itself, however briefly.
 
+import { watch } from "./caused_work.js";
+import { SCRIPTLESS } from "./channel.js";
+import * as dom from "./dom.js";
+import { isEditable, isFaded, isShown, NATIVE_FIELDS, OPTION_ROLES } from "./roles.js";
+import { allRoots, newRootListeners } from "./shadow_roots.js";
+import { squash, visibleText } from "./text.js";
+import { closest, isElement, parentOf } from "./tree.js";
+
 const LONGEST_MESSAGE = 240;
 const MOST_MESSAGES = 60;
 
-const changes = {
+export const changes = {
   /** Mutations that background work does not account for. */
   count: 0,
   last: 0,
-  /**
-   * Short texts that were visible at some moment, with the element that held each.
-   * @type {Map<string, Element>}
-   */
+  /** Short texts that were visible at some moment, with the element that held each. @type {Map<string, Element>} */
   messages: new Map(),
-  /**
-   * Those of the messages that were written, not just restyled.
-   * @type {Set<string>}
-   */
+  /** Those of the messages that were written, not just restyled. @type {Set<string>} */
   written: new Set(),
   disregarded: new WeakSet(),
   /** @type {Set<() => void>} */
@@ -40,40 +42,48 @@ const EVERY_CHANGE = { subtree: true, childList: true, characterData: true, attr
 function observeChangesIn(root) {
   if (observing) changeObserver.observe(root, EVERY_CHANGE);
 }
+newRootListeners.push(observeChangesIn);
 
-function startObserving() {
+export function startObserving() {
   if (observing) return;
   observing = true;
   allRoots().forEach(observeChangesIn);
 }
 
-function stopObserving() {
+export function stopObserving() {
   observing = false;
   changeObserver.disconnect();
 }
 
 /** @param {Node} node @param {boolean} written */
 function noteMessage(node, written) {
+  if (changes.messages.size >= MOST_MESSAGES) return;
   const element = isElement(node) ? node : parentOf(node);
-  if (!element?.isConnected || changes.messages.size >= MOST_MESSAGES || element.childElementCount > 8) return;
+  if (!element || !dom.isConnected(element) || dom.childElementCount(element) > 8) return;
   if (element === document.body || element === document.documentElement || closest(element, isEditable)) return;
   const lines = visibleText(element, LONGEST_MESSAGE);
   const text = squash(lines);
-  if (!text || text.length > LONGEST_MESSAGE || lines.split("\n").length > 4 || element.querySelector(NATIVE_FIELDS))
+  if (
+    !text ||
+    text.length > LONGEST_MESSAGE ||
+    lines.split("\n").length > 4 ||
+    dom.querySelector(element, NATIVE_FIELDS)
+  )
     return;
   changes.messages.set(text, element);
   if (written) changes.written.add(text);
 }
 
 /** The messages of this watch: those that have gone again, and those that were written and still stand. */
-function reportMessages() {
+export function reportMessages() {
   const withoutDigits = (/** @type {string} */ text) => text.replace(/[\d.,:]+/g, "");
   /** @type {string[]} */
   const gone = [];
   /** @type {string[]} */
   const standing = [];
   for (const [text, element] of changes.messages) {
-    if (element.closest("[role=option]") || changes.disregarded.has(element.closest(OPTION_ROLES) ?? element)) continue;
+    if (dom.closest(element, "[role=option]") || changes.disregarded.has(dom.closest(element, OPTION_ROLES) ?? element))
+      continue;
     const now = isShown(element) && !isFaded(element) ? squash(visibleText(element, 2 * LONGEST_MESSAGE)) : "";
     if (now.includes(text)) {
       if (changes.written.has(text)) standing.push(text);
@@ -83,20 +93,14 @@ function reportMessages() {
   return { gone, standing };
 }
 
-/**
- * Text that we brought up ourselves, such as a dropdown's options, is no message.
- * @param {Element[]} elements
- */
-function disregard(elements) {
+/** Text that we brought up ourselves, such as a dropdown's options, is no message. @param {Element[]} elements */
+export function disregard(elements) {
   for (const element of elements)
     closest(element, (each) => changes.disregarded.has(each) || !changes.disregarded.add(each));
 }
 
-/**
- * Resolves at the next mutation, or after `limit` ms for the changes that no observer sees.
- * @param {number} limit
- */
-api.nextChange = (limit) =>
+/** Resolves at the next mutation, or after `limit` ms for the changes that no observer sees. @param {number} limit */
+export const nextChange = (limit) =>
   new Promise((resolve) => {
     if (SCRIPTLESS) return resolve(null);
     const done = () => {

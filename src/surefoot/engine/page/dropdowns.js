@@ -1,6 +1,17 @@
 // The options of a dropdown, native or built from anything else.
 
-const OPTION_ROLES = "[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=treeitem]";
+import { isPerceptible } from "./checks.js";
+import * as dom from "./dom.js";
+import { announce } from "./fields.js";
+import { disregard } from "./mutations.js";
+import { LONGEST_NAME, referredBy } from "./names.js";
+import { surveyLayers } from "./overlays.js";
+import { afterInput, controlFor, entries, idOf, onElement } from "./refs.js";
+import { isListScroller, isShown, isTextInput, markedRole, OPTION_ROLES } from "./roles.js";
+import { Scan } from "./scan.js";
+import { optionName, valueOf, wrapperOf } from "./states.js";
+import { attribute, bare, fold, squash, visibleText } from "./text.js";
+import { closest, contains, flowsInline, focused, parentOf, queryAll } from "./tree.js";
 
 /**
  * The candidates that `text` names, by the closest kind of match that has any.
@@ -25,26 +36,26 @@ function matching(candidates, text, namesOf) {
 }
 
 /** Choose in a `<select>`. Its list is the browser's own window, which takes no input from CDP. */
-api.choose = onElement((/** @type {HTMLSelectElement} */ select, /** @type {string[]} */ texts) => {
-  const options = [...select.options].filter((option) => !option.hidden);
+export const choose = onElement((/** @type {HTMLSelectElement} */ select, /** @type {string[]} */ texts) => {
+  const options = [...select.options].filter((option) => !dom.hidden(option));
   const find = (/** @type {string} */ text) => matching(options, text, (option) => [optionName(option), option.value]);
   const wanted = select.multiple && texts.length === 1 && !find(texts[0]).length ? texts[0].split(",") : texts;
   if (wanted.length > 1 && !select.multiple) return { single: true };
   const chosen = [];
   for (const text of wanted) {
     const found = find(text);
-    const option = found.find((each) => !each.matches(":disabled"));
+    const option = found.find((each) => !dom.matches(each, ":disabled"));
     if (!option || new Set(found.map((each) => each.value)).size > 1) {
       return {
         missing: text,
         disabled: found.length > 0 && !option,
         several: Boolean(option),
-        choices: options.filter((each) => !each.matches(":disabled")).map(optionName),
+        choices: options.filter((each) => !dom.matches(each, ":disabled")).map(optionName),
       };
     }
     chosen.push(option);
   }
-  select.focus({ preventScroll: true });
+  dom.focus(select, { preventScroll: true });
   for (const option of select.options) option.selected = false;
   for (const option of chosen) option.selected = true;
   const value = valueOf(select);
@@ -67,22 +78,19 @@ function textsNearby() {
  * Say whether the dropdown is open already, and if it is not, remember what is showing.
  * @param {boolean} again After an earlier pick.
  */
-api.beforeOpening = afterInput((/** @type {Element} */ trigger, /** @type {boolean} */ again) => {
-  const declared = declaredOptions(trigger).length > 0 && trigger.getAttribute("aria-expanded") !== "false";
-  if (declared || (again && shownOptions(trigger).some((option) => option.matches(OPTION_ROLES))))
+export const beforeOpening = afterInput((/** @type {Element} */ trigger, /** @type {boolean} */ again) => {
+  const declared = declaredOptions(trigger).length > 0 && dom.getAttribute(trigger, "aria-expanded") !== "false";
+  if (declared || (again && shownOptions(trigger).some((option) => dom.matches(option, OPTION_ROLES))))
     return { open: true };
   textsBeforeOpening = new WeakSet(textsNearby().map((node) => parentOf(node) ?? node));
   return { open: false };
 });
 
-/**
- * The options that markup ties to a control.
- * @param {Element} trigger
- */
+/** The options that markup ties to a control. @param {Element} trigger */
 function declaredOptions(trigger) {
   const lists = [trigger, ...referredBy(trigger, "aria-controls"), ...referredBy(trigger, "aria-owns")];
   const marked = lists.flatMap((list) => queryAll(`${OPTION_ROLES}, [role=radio]`, list)).filter(isPerceptible);
-  if (marked.length || trigger.getAttribute("aria-expanded") !== "true") return marked;
+  if (marked.length || dom.getAttribute(trigger, "aria-expanded") !== "true") return marked;
   // A virtual list keeps a hidden one for screen readers, beside the rows that it draws.
   const popup = closest(
     lists[1] ?? null,
@@ -102,17 +110,14 @@ function shownOptions(trigger) {
   const fresh = textsNearby().filter(
     (node) =>
       !textsBeforeOpening.has(parentOf(node) ?? node) &&
-      !closest(node, (each) => each.matches("[aria-live], [role=status], [role=alert]")),
+      !closest(node, (each) => dom.matches(each, "[aria-live], [role=status], [role=alert]")),
   );
-  const marked = fresh.flatMap((node) => closest(node, (each) => each.matches(OPTION_ROLES)) ?? []);
+  const marked = fresh.flatMap((node) => closest(node, (each) => dom.matches(each, OPTION_ROLES)) ?? []);
   const plain = () => blocksOf(fresh).filter((each) => !contains(each, trigger) && !contains(trigger, each));
   return [...new Set(marked.length ? marked : plain())];
 }
 
-/**
- * The control whose options are being looked for. Opening may relabel or replace it.
- * @type {Element | undefined}
- */
+/** The control whose options are being looked for. Opening may relabel or replace it. @type {Element | undefined} */
 let openTrigger;
 
 /**
@@ -120,7 +125,7 @@ let openTrigger;
  * @param {number} id
  * @param {string} text
  */
-api.options = (id, text) => {
+export function findOption(id, text) {
   openTrigger = entries.get(id)?.element.deref() ?? openTrigger;
   const options = openTrigger ? shownOptions(openTrigger) : [];
   const names = new Map(
@@ -148,29 +153,21 @@ api.options = (id, text) => {
   return {
     matches: found.slice(0, 8).map((option) => ({
       ...controlFor(option),
-      chosen: option.getAttribute("aria-selected") === "true" && option.closest("[aria-multiselectable=true]") !== null,
+      chosen:
+        dom.getAttribute(option, "aria-selected") === "true" &&
+        dom.closest(option, "[aria-multiselectable=true]") !== null,
     })),
     choices: [...names.values()].map(([name]) => name).filter(Boolean),
     search: search && isTextInput(search) && !search.readOnly ? controlFor(search) : null,
     list: list && idOf(list),
   };
-};
+}
 
 /** What a dropdown that takes no typing shows as chosen, or null for any other control. */
-api.shownChoice = afterInput((/** @type {Element} */ trigger) => {
+export const shownChoice = afterInput((/** @type {Element} */ trigger) => {
   const fixed = isTextInput(trigger) ? trigger.readOnly : markedRole(trigger) === "combobox";
   return {
     shown: fixed ? squash(`${valueOf(trigger)} ${visibleText(wrapperOf(trigger), 1000)}`) : null,
-    expanded: trigger.getAttribute("aria-expanded") === "true",
+    expanded: dom.getAttribute(trigger, "aria-expanded") === "true",
   };
 });
-
-/**
- * Virtual lists often hide their overflow and draw a scroll bar of their own.
- * @param {Element} element
- */
-const isListScroller = (element) =>
-  getComputedStyle(element).overflowY !== "visible" &&
-  element.scrollHeight > element.clientHeight + 8 &&
-  element.clientHeight > 20 &&
-  !element.matches("body, html");

@@ -1,34 +1,38 @@
 // The numbers by which Python knows this document's elements. A number stands for one element with one identity.
 
+import * as dom from "./dom.js";
+import { frameAt } from "./frames.js";
+import { identityKey, identityOf, lookAfresh } from "./identity.js";
+import { nameOf, placeholderOf } from "./names.js";
+import { isShown, labelsOf, markedRole, NATIVE_FIELDS, roleOf, scrolls } from "./roles.js";
+import { named } from "./search.js";
+import { withTag } from "./shadow_roots.js";
+import { describe } from "./states.js";
+import { attribute } from "./text.js";
+import { isFrame } from "./tree.js";
+/** @import { Sighting } from "./lines.js" */
+/** @import { Identity } from "./identity.js" */
+/** @import { Control } from "./states.js" */
+
 /** @typedef {{id: number, element: WeakRef<Element>, identity: Identity, unique: boolean}} Entry */
-/** @typedef {{element: Element, role: string, name: string}} Sighting */
 /** @typedef {{problem: string, [fact: string]: unknown}} Problem */
 
 const MOST_ENTRIES = 20_000;
 
 /** @type {Map<number, Entry>} */
-const entries = new Map();
+export const entries = new Map();
 /** @type {WeakMap<Element, Entry>} */
-const entryOf = new WeakMap();
-/**
- * The latest entry of each identity, for a re-rendered twin to take over.
- * @type {Map<string, Entry>}
- */
+export const entryOf = new WeakMap();
+/** The latest entry of each identity, for a re-rendered twin to take over. @type {Map<string, Entry>} */
 const entryByIdentity = new Map();
-/**
- * Why a number was retired.
- * @type {Map<number, Problem>}
- */
-const retired = new Map();
+/** Why a number was retired. @type {Map<number, Problem>} */
+export const retired = new Map();
 let lastId = 0;
-/**
- * Within one call, an identity is checked once.
- * @type {{id: number, element: Element} | null}
- */
+/** Within one call, an identity is checked once. @type {{id: number, element: Element} | null} */
 let justResolved = null;
 
 /** @param {Element} element @returns {Sighting} */
-function sight(element) {
+export function sight(element) {
   const style = getComputedStyle(element);
   const role = isFrame(element) ? "frame" : roleOf(element, style) || (scrolls(element, style) ? "scroller" : "text");
   return { element, role, name: nameOf(element, role) };
@@ -73,11 +77,8 @@ function bind(entry, element) {
   if (entries.size > MOST_ENTRIES) forget(/** @type {Entry} */ (entries.values().next().value));
 }
 
-/**
- * Give numbers to elements that are shown together.
- * @param {Sighting[]} sightings
- */
-function register(sightings) {
+/** Give numbers to elements that are shown together. @param {Sighting[]} sightings */
+export function register(sightings) {
   lookAfresh();
   const distinct = new Map(sightings.map((each) => [each.element, each]));
   const seen = [...distinct.values()].map(({ element, role, name }) => {
@@ -98,7 +99,7 @@ function register(sightings) {
     const unique =
       alone && (identity.distinct || (identity.role === "link" && identity.destination !== "") || looksUnique(element));
     const former = entryByIdentity.get(key);
-    entry ??= unique && former?.unique && !former.element.deref()?.isConnected ? former : undefined;
+    entry ??= unique && former?.unique && !dom.isConnected(former.element.deref()) ? former : undefined;
     entry ??= { id: ++lastId, element: new WeakRef(element), identity, unique };
     entry.unique = unique;
     bind(entry, element);
@@ -111,9 +112,9 @@ function lookAlikeCounter() {
   /** @type {Map<string, Map<string, Element[]>>} */
   const byTag = new Map();
   const looks = (/** @type {Element} */ element) =>
-    `${element.childElementCount > 3 ? "" : element.textContent} ${element.getAttribute("aria-label")} ${element.matches(NATIVE_FIELDS) ? attribute(element, "name") + attribute(element, "id") + placeholderOf(element) + (element.parentElement?.closest("label")?.textContent ?? "") : ""}`;
+    `${dom.childElementCount(element) > 3 ? "" : dom.textContent(element)} ${dom.getAttribute(element, "aria-label")} ${dom.matches(element, NATIVE_FIELDS) ? attribute(element, "name") + attribute(element, "id") + placeholderOf(element) + (dom.textContent(dom.closest(dom.parentElement(element), "label")) ?? "") : ""}`;
   return (/** @type {Element} */ element) => {
-    const tag = element.localName;
+    const tag = dom.localName(element);
     if (!byTag.has(tag)) {
       const all = withTag(tag);
       byTag.set(tag, all.length > 3000 ? new Map() : Map.groupBy(all, looks));
@@ -122,38 +123,39 @@ function lookAlikeCounter() {
     return (
       alike !== undefined &&
       !alike.some(
-        (other) => other !== element && !other.contains(element) && !element.contains(other) && isShown(other),
+        (other) =>
+          other !== element && !dom.contains(other, element) && !dom.contains(element, other) && isShown(other),
       )
     );
   };
 }
 
 /** @param {Element} element */
-const idOf = (element) => register([sight(element)])[0];
+export const idOf = (element) => register([sight(element)])[0];
 
 /** @param {Sighting[]} sightings @returns {Control[]} */
-const controlsFor = (sightings) =>
+export const controlsFor = (sightings) =>
   register(sightings).map((id, index) => ({
     id,
     ...describe(sightings[index].element, sightings[index].role, sightings[index].name),
   }));
 
 /** @param {Element} element */
-const controlFor = (element) => controlsFor([sight(element)])[0];
+export const controlFor = (element) => controlsFor([sight(element)])[0];
 
 /**
  * The element behind a number, if it still has the identity that was shown.
  * @param {number} id
  * @returns {Element | Problem}
  */
-function resolve(id) {
+export function resolve(id) {
   if (justResolved?.id === id) return justResolved.element;
   const entry = entries.get(id);
   if (!entry) return retired.get(id) ?? { problem: "gone" };
   lookAfresh();
   const key = identityKey(entry.identity);
   const element = entry.element.deref();
-  if (element?.isConnected) {
+  if (element && dom.isConnected(element)) {
     // What is out of sight has no text to be known by, and takes no input either.
     if (!isShown(element) && !labelsOf(element).some(isShown)) return element;
     const now = identityNow(element, entry);
@@ -173,7 +175,7 @@ function resolve(id) {
  * Wrap an entry point that takes an element, so that Python passes its number and hears why it no longer holds.
  * @param {(element: any, ...args: any[]) => unknown} action
  */
-const onElement =
+export const onElement =
   (action) =>
   (/** @type {number} */ id, /** @type {unknown[]} */ ...args) => {
     const element = resolve(id);
@@ -184,51 +186,28 @@ const onElement =
  * Like `onElement`, for reading back after our own input, which may rightly have changed the identity.
  * @param {(element: any, ...args: any[]) => unknown} action
  */
-const afterInput =
+export const afterInput =
   (action) =>
   (/** @type {number} */ id, /** @type {unknown[]} */ ...args) => {
     const element = entries.get(id)?.element.deref();
-    return element?.isConnected ? action(element, ...args) : onElement(action)(id, ...args);
+    return dom.isConnected(element) ? action(element, ...args) : onElement(action)(id, ...args);
   };
 
-/**
- * Frames are numbered apart: Python needs the element itself to learn which frame it holds.
- * @type {WeakRef<Element>[]}
- */
-const frameElements = [];
-/** @type {WeakMap<Element, number>} */
-const frameIndexes = new WeakMap();
+export const elementOf = onElement((element) => element);
+export const describeElement = onElement(controlFor);
 
-/** @param {Element} element */
-function frameIndex(element) {
-  if (!frameIndexes.has(element)) frameIndexes.set(element, frameElements.push(new WeakRef(element)) - 1);
-  return /** @type {number} */ (frameIndexes.get(element));
+export const retireAll = () => void [...entries.values()].forEach(forget);
+export const describeFrame = (/** @type {number} */ index) => controlFor(frameAt(index));
+
+/**
+ * Run `action`, in which `id` stands for `element` without another check.
+ * @param {number} id @param {Element} element @param {() => unknown} action
+ */
+export function whileResolved(id, element, action) {
+  justResolved = { id, element };
+  try {
+    return action();
+  } finally {
+    justResolved = null;
+  }
 }
-
-api.element = onElement((element) => element);
-api.describe = onElement(controlFor);
-api.frameElement = (/** @type {number} */ index) => frameElements[index].deref();
-api.frameIndex = frameIndex;
-api.frames = () =>
-  withTag("iframe", "frame")
-    .filter((frame) => isShown(frame) && frame.clientWidth > 1 && frame.clientHeight > 1)
-    .map(frameIndex);
-api.onRoot = (/** @type {string} */ name, /** @type {number | null} */ id, /** @type {unknown[]} */ ...args) =>
-  id === null ? api[name](null, ...args) : onElement(api[name])(id, ...args);
-api.retireAll = () => void [...entries.values()].forEach(forget);
-api.describeFrame = (/** @type {number} */ index) => controlFor(frameAt(index));
-
-/**
- * Several entry points about one element, in one round trip.
- * @param {number} id
- * @param {string[]} names
- */
-api.several = (id, names) =>
-  onElement((element) => {
-    justResolved = { id, element };
-    try {
-      return Object.fromEntries(names.map((name) => [name, api[name](id)]));
-    } finally {
-      justResolved = null;
-    }
-  })(id);

@@ -3,10 +3,10 @@
 // While a watch is open, everything counts as caused unless it is known to be background: started from a callback
 // whose own work was not caused. So what we cannot trace (observers, message ports) errs on the side of waiting.
 
-/**
- * How long each kind of work may keep us waiting, in ms beyond its own delay.
- * @type {Record<string, number>}
- */
+import { ARRIVED_LATE } from "./channel.js";
+import { visibleText } from "./text.js";
+
+/** How long each kind of work may keep us waiting, in ms beyond its own delay. @type {Record<string, number>} */
 const PATIENCE = {
   request: Infinity,
   body: Infinity,
@@ -20,7 +20,7 @@ const LONGEST_TIMER = 1100;
 /** A longer timer is not waited for, but up to this long it may be why nothing has happened yet. */
 const LONGEST_NAMED_TIMER = 10_000;
 /** A chain that repeats may be a countdown or a scripted animation, so it is followed for this long. */
-const REPEAT_WINDOW = 950;
+export const REPEAT_WINDOW = 950;
 /** While a document loads, a longer timer is waited for only if there is nothing to show yet. */
 const LOADING_TIMER = 50;
 /** A watch that nobody ends (the page navigated by itself) stops costing the page after this long. */
@@ -30,34 +30,24 @@ const MICROTASK_TURNS = 24;
 
 /** @typedef {{kind: string, label: string, signature: string, delay: number, expires: number}} Work */
 
-const watch = {
+export const watch = {
   open: true,
   loading: !ARRIVED_LATE,
   since: performance.now(),
-  /**
-   * Caused work that we are waiting for.
-   * @type {Map<string, Work>}
-   */
+  /** Caused work that we are waiting for. @type {Map<string, Work>} */
   pending: new Map(),
-  /**
-   * When each caused timer that is too long to wait for is due.
-   * @type {Map<string, number>}
-   */
+  /** When each caused timer that is too long to wait for is due. @type {Map<string, number>} */
   later: new Map(),
-  /**
-   * All caused work, pending or not.
-   * @type {Set<string>}
-   */
+  /** All caused work, pending or not. @type {Set<string>} */
   caused: new Set(),
-  /**
-   * When each signature first started, and whether it has run.
-   * @type {Map<string, {first: number, ran: boolean}>}
-   */
+  /** When each signature first started, and whether it has run. @type {Map<string, {first: number, ran: boolean}>} */
   history: new Map(),
   /**
-   * Requests, as "METHOD url", that Python must not credit to the action.
-   * @type {string[]}
+   * The one animation of each element and kind that is waited for: a second is a loop.
+   * @type {WeakMap<Element, Map<string, Animation>>}
    */
+  firstAnimations: new WeakMap(),
+  /** Requests, as "METHOD url", that Python must not credit to the action. @type {string[]} */
   backgroundRequests: [],
   /** Counts every sign of caused life, so that quiet can be told from a gap between two tasks. */
   pulse: 0,
@@ -68,7 +58,7 @@ const watch = {
   wake: () => {},
 };
 
-function openWatch() {
+export function openWatch() {
   Object.assign(watch, {
     open: true,
     loading: false,
@@ -80,7 +70,7 @@ function openWatch() {
   performance.dispatchEvent(new Event(`${CHANNEL}:on`));
 }
 
-function closeWatch() {
+export function closeWatch() {
   watch.open = watch.loading = watch.inBackground = false;
   watch.pending.clear();
   performance.dispatchEvent(new Event(`${CHANNEL}:off`));
@@ -93,7 +83,7 @@ for (const type of ["pointerdown", "keydown", "beforeinput"]) {
 
 function forgetRepeats() {
   watch.history.clear();
-  firstAnimations = new WeakMap();
+  watch.firstAnimations = new WeakMap();
 }
 
 /** @param {string} label "method\nurl\nbody" from the tracker */
@@ -184,7 +174,7 @@ performance.addEventListener(CHANNEL, (event) => {
 });
 
 /** The caused work that is still worth waiting for. */
-function pendingWork() {
+export function pendingWork() {
   const now = performance.now();
   const impatient = watch.loading && watch.pending.size > 0 && hasContent();
   for (const [id, work] of watch.pending) if (work.expires < now) watch.pending.delete(id);
@@ -194,7 +184,7 @@ function pendingWork() {
 }
 
 /** Whether the document shows something better than a blank or a "Loading…". */
-const hasContent = () => (contentSeen ||= showsContent());
+export const hasContent = () => (contentSeen ||= showsContent());
 let contentSeen = false;
 
 function showsContent() {

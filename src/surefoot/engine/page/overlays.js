@@ -1,14 +1,19 @@
 // What lies on top of the page: modal dialogs, backdrops, banners.
 
-const DIALOGS = "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";
+import * as dom from "./dom.js";
+import { centreOf, intersect, isEmpty, overlaps, shareOfViewport, viewportBox } from "./geometry.js";
+import { accessibleName } from "./names.js";
+import { CONTROLS, declaredRole, isFaded, isShown } from "./roles.js";
+import { queryKnown, withTag } from "./shadow_roots.js";
+import { attribute, clip, squash, visibleText } from "./text.js";
+import { closest, contains, elementAt, parentOf } from "./tree.js";
+
+export const DIALOGS = "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";
 const CONTROLS_PROBED = 60;
 
-/**
- * Whether a click on the element's visible middle would reach it.
- * @param {Element} element
- */
-function isOnTop(element) {
-  const box = intersect(element.getBoundingClientRect(), viewportBox());
+/** Whether a click on the element's visible middle would reach it. @param {Element} element */
+export function isOnTop(element) {
+  const box = intersect(dom.getBoundingClientRect(element), viewportBox());
   const { x, y } = centreOf(box);
   return !isEmpty(box) && contains(element, elementAt(x, y));
 }
@@ -24,16 +29,16 @@ function sampleViewport() {
 }
 
 /** The layers over the page, and the elements that a walk must enter to reach them. */
-function surveyLayers() {
+export function surveyLayers() {
   const samples = sampleViewport();
   const marked = queryKnown("[role], [aria-modal], [popover], [contenteditable]");
   const dialogs = [...withTag("dialog"), ...marked].filter(
-    (each) => each.matches(DIALOGS) && isShown(each) && !isFaded(each) && shareOfViewport(each) > 0,
+    (each) => dom.matches(each, DIALOGS) && isShown(each) && !isFaded(each) && shareOfViewport(each) > 0,
   );
   const onTop = dialogs.findLast(isOnTop) ?? null;
   const veil = samples.map((sample) => closest(sample, (element) => isVeil(element, onTop))).find(Boolean) ?? null;
   const blocked =
-    onTop && (onTop.matches(":modal") || veil || getComputedStyle(document.body).pointerEvents === "none");
+    onTop && (dom.matches(onTop, ":modal") || veil || getComputedStyle(document.body).pointerEvents === "none");
   /** @type {Set<Element>} */
   const always = new Set();
   // What is fixed to the screen may sit anywhere in the markup, though seldom deep in a long page's middle.
@@ -42,13 +47,13 @@ function surveyLayers() {
     group.length > 2 * CONTROLS_PROBED ? [...group.slice(0, CONTROLS_PROBED), ...group.slice(-CONTROLS_PROBED)] : group,
   );
   const floating = marked.filter((each) =>
-    each.matches("[role=alert], [role=status], [role=listbox], [role=menu], :popover-open"),
+    dom.matches(each, "[role=alert], [role=status], [role=listbox], [role=menu], :popover-open"),
   );
   for (const element of [
     ...samples,
     ...dialogs,
     ...floating,
-    ...ends.filter((each) => overlaps(each.getBoundingClientRect(), viewportBox())),
+    ...ends.filter((each) => overlaps(dom.getBoundingClientRect(each), viewportBox())),
   ]) {
     closest(element, (each) => always.has(each) || !always.add(each));
   }
@@ -63,11 +68,8 @@ function surveyLayers() {
 function isVeil(element, dialog) {
   const { position, backgroundColor, opacity, backdropFilter } = getComputedStyle(element);
   if ((position !== "fixed" && position !== "absolute") || shareOfViewport(element) < 0.95) return false;
-  if (
-    dialog &&
-    (element === dialog || !element.textContent?.trim() || element.textContent.trim() === dialog.textContent?.trim())
-  )
-    return true;
+  const words = (/** @type {Element} */ each) => dom.textContent(each)?.trim();
+  if (dialog && (element === dialog || !words(element) || words(element) === words(dialog))) return true;
   return /^rgba.*, 0\.\d+\)$|\/ 0\.\d+\)$/.test(backgroundColor) || Number(opacity) < 1 || backdropFilter !== "none";
 }
 
@@ -76,21 +78,21 @@ function isVeil(element, dialog) {
  * @param {Element} hit
  * @param {Element} target
  */
-function describeBlocker(hit, target) {
+export function describeBlocker(hit, target) {
   // The layer as a whole says more than the piece of it that happened to be hit.
   let layer = hit;
   for (let at = /** @type {Element | null} */ (hit); at && !contains(at, target); at = parentOf(at)) {
-    if (at.matches(DIALOGS) || /fixed|absolute|sticky/.test(getComputedStyle(at).position)) layer = at;
+    if (dom.matches(at, DIALOGS) || /fixed|absolute|sticky/.test(getComputedStyle(at).position)) layer = at;
   }
   const speaker = squash(visibleText(layer, 80)) ? layer : (surveyLayers().modal ?? layer);
   const id = attribute(speaker, "id");
   const kind =
     declaredRole(speaker) ||
-    speaker.localName + (id ? `#${id}` : speaker.classList[0] ? `.${speaker.classList[0]}` : "");
+    dom.localName(speaker) + (id ? `#${id}` : dom.classList(speaker)[0] ? `.${dom.classList(speaker)[0]}` : "");
   const text = clip(accessibleName(speaker, "frame") || squash(visibleText(speaker, 100)), 100);
   return {
     kind: clip(kind, 60),
     text,
-    busy: !speaker.querySelector(CONTROLS) && /^$|loading|wait|saving|processing/i.test(text),
+    busy: !dom.querySelector(speaker, CONTROLS) && /^$|loading|wait|saving|processing/i.test(text),
   };
 }

@@ -1,0 +1,29 @@
+// How the isolated world talks to the tracker and to Python, and what kind of document it has come into.
+
+import * as dom from "./dom.js";
+
+/** Whether the page had already run when we arrived, so that the tracker has missed some of it. */
+export const ARRIVED_LATE = document.documentElement !== null && location.href !== "about:blank";
+
+/** In a sandboxed frame that may run no script, not even our own timers and listeners are called. */
+export const SCRIPTLESS = matchMedia("(scripting: none)").matches;
+
+/** Tell Python at once, since the document may be gone before it could ask. @param {object} news */
+export const report = (news) => globalThis.surefootReport?.(JSON.stringify(news));
+
+const HANDLER_ATTRIBUTES = {
+  press: ["onclick", "ondblclick", "onmousedown", "onmouseup"],
+  change: ["onchange"],
+  input: ["oninput"],
+  key: ["onkeyup", "onkeypress"],
+  motion: ["ontransitionend", "onanimationend"],
+};
+
+/**
+ * Whether the element itself has a listener of this kind.
+ * @param {Element} element
+ * @param {keyof typeof HANDLER_ATTRIBUTES} kind
+ */
+export const listensFor = (element, kind) =>
+  HANDLER_ATTRIBUTES[kind].some((name) => dom.hasAttribute(element, name)) ||
+  !dom.dispatchEvent(element, new Event(`${CHANNEL}:${kind}`, { cancelable: true }));

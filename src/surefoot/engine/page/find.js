@@ -1,0 +1,158 @@
+// Finding lines by their words, anywhere in the document.
+
+import * as dom from "./dom.js";
+import { frameIndex } from "./frames.js";
+import { isSeen } from "./lines.js";
+import { headingBefore } from "./names.js";
+import { resolve } from "./refs.js";
+import { CONTROL_ROLES, isShown } from "./roles.js";
+import { Scan } from "./scan.js";
+import { scanFor } from "./search.js";
+import { queryKnown } from "./shadow_roots.js";
+import { isMasked, valueOf } from "./states.js";
+import { fold, literally, squash, visibleText } from "./text.js";
+import { parentOf } from "./tree.js";
+import { exportLines, regionAround } from "./view.js";
+/** @import { Line, Part } from "./lines.js" */
+
+const MATCH_CONTEXT = 100;
+/** With more text than this, what has "error" in its class is a part of the layout. */
+const LONGEST_ERROR = 600;
+
+/** @param {Part} part */
+const wordsOf = (part) =>
+  typeof part === "string"
+    ? part
+    : isSeen(part)
+      ? `${part.name} ${isMasked(part.element) ? "" : (valueOf(part.element) ?? "")}`
+      : "";
+
+/** Some words to look for. Those that are roles, as in "Save button", may stand for a control of that role. */
+class Phrase {
+  /** @param {string} given */
+  constructor(given) {
+    this.text = fold(given) || given;
+    this.words = this.text.split(" ");
+    this.written = this.words.filter((word) => !CONTROL_ROLES.has(word));
+    this.whole = new RegExp(`(?<![\\p{L}\\d])${literally(this.text)}(?![\\p{L}\\d])`, "u");
+  }
+
+  /**
+   * How well a line matches: 0 by a control's name, 1 by a heading or a row's first cell, 2 by whole words, 3 by a part
+   * of a word, 4 by scattered words.
+   * @param {Line} line
+   * @param {string[]} texts The words of each of its parts, folded.
+   */
+  rank(line, texts) {
+    const text = squash(texts.join(" "));
+    const controls = line.parts.filter(isSeen);
+    if (text.replaceAll(" ", "").includes(this.words.join(""))) {
+      if (controls.some(({ name }) => fold(name) === this.text)) return 0;
+      if (line.kind !== "text" && fold(text.split("|")[0]) === this.text) return 1;
+      return this.whole.test(text) ? 2 : 3;
+    }
+    return this.words.every((word) => text.includes(word) || controls.some(({ role }) => role === word)) ? 4 : Infinity;
+  }
+}
+
+/**
+ * For each phrase, the lines that hold it, best first.
+ * @param {string[]} given
+ * @param {number | null} within
+ * @param {number} most
+ * @param {boolean} alarms Whether to look for bad news too.
+ */
+export function find(given, within, most, alarms) {
+  const scope = within === null ? document.documentElement : resolve(within);
+  if (!(scope instanceof Element)) return scope ?? { matches: given.map(() => []), total: 0, frames: [] };
+  const phrases = given.map((text) => new Phrase(text));
+  const { lines } = scanFor(
+    phrases.map(({ written }) => written.join(" ")),
+    within === null ? scope : regionAround(scope),
+  );
+  const texts = lines.map((line) => line.parts.map((part) => fold(wordsOf(part))));
+  const headings = queryKnown("h1, h2, h3, h4");
+  const matched = new Set();
+  const matches = phrases.map((phrase) => {
+    const ranked = lines
+      .map((line, index) => ({ line, rank: phrase.rank(line, texts[index]) }))
+      .filter(({ rank }) => rank < Infinity);
+    for (const { line } of ranked) matched.add(line);
+    const best = ranked.sort((a, b) => a.rank - b.rank).slice(0, most);
+    const listed = new Set(best.flatMap(({ line }) => line.parts.filter(isSeen).map(({ element }) => element)));
+    const exported = exportLines(best.map(({ line }) => around(withItsControls(line, listed), phrase)));
+    return best.map(({ line, rank }, index) => ({
+      line: exported[index],
+      rank,
+      under: line.kind === "heading" ? "" : headingBefore(line.holder, headings),
+    }));
+  });
+  return {
+    matches,
+    total: matched.size,
+    alarmed: alarms && showsAlarm(),
+    frames: lines.flatMap((line) =>
+      line.parts.flatMap((part) => (typeof part === "object" && !isSeen(part) ? [frameIndex(part.frame)] : [])),
+    ),
+  };
+}
+
+/**
+ * A match in a card comes with the card's controls, which is what the caller wants next.
+ * @param {Line} line
+ * @param {Set<Element>} listed The controls that stand in matches of their own.
+ * @returns {Line}
+ */
+function withItsControls(line, listed) {
+  if (line.parts.some(isSeen)) return line;
+  for (
+    let at = line.holder, depth = 0;
+    depth < 3 && at !== document.body && (dom.textContent(at)?.length ?? 0) < 400;
+    depth++
+  ) {
+    const controls = new Scan(at, {}).controls;
+    if (controls.length > 4) break;
+    if (controls.length)
+      return { ...line, parts: [...line.parts, ...controls.filter(({ element }) => !listed.has(element))] };
+    at = parentOf(at) ?? document.body;
+  }
+  return line;
+}
+
+/**
+ * Cut a long line down to the surroundings of its match.
+ * @param {Line} line
+ * @param {Phrase} phrase
+ * @returns {Line}
+ */
+function around(line, { text: phrase, written: [word = phrase] }) {
+  const texts = line.parts.map((part) => wordsOf(part).toLowerCase());
+  if (texts.join("").length < 3 * MATCH_CONTEXT) return line;
+  const joined = texts.join(" ");
+  const at = Math.max(0, joined.includes(phrase) ? joined.indexOf(phrase) : joined.indexOf(word));
+  const [from, to] = [at - MATCH_CONTEXT, at + phrase.length + MATCH_CONTEXT];
+  let end = -1;
+  const parts = line.parts.flatMap((part, index) => {
+    const start = end + 1;
+    end = start + texts[index].length;
+    if (end <= from || start >= to) return line.kind === "row" && isSeen(part) ? [part] : [];
+    return [
+      typeof part === "string"
+        ? (start < from ? "…" : "") + part.slice(Math.max(0, from - start), to - start) + (end > to ? "…" : "")
+        : part,
+    ];
+  });
+  return { ...line, parts };
+}
+
+/** Whether the page shows what looks like bad news, which nobody would think of searching for. */
+export function showsAlarm() {
+  const speaks = (/** @type {Element} */ element) => visibleText(element, 20).trim() !== "";
+  const short = (/** @type {Element} */ element) => (dom.textContent(element)?.length ?? 0) < LONGEST_ERROR;
+  return (
+    queryKnown("[aria-invalid=true], :user-invalid").some(isShown) ||
+    queryKnown("[role=alert], [class*=error i], [class*=danger i]:not(a, button, input)").some(
+      (each) => (dom.role(each) === "alert" || short(each)) && isShown(each) && speaks(each),
+    )
+  );
+}

@@ -1,0 +1,10 @@
+/** The unguessable prefix of the events that the two worlds exchange. `injected.py` binds it around each bundle. */
+declare const CHANNEL: string;
+/** What `index.js` exports. */
+declare var surefoot: Record<string, (...args: any[]) => unknown>;
+/** The binding that Python listens to. */
+declare var surefootReport: ((news: string) => void) | undefined;
+
+interface HTMLElement {
+  editContext: { text: string } | null;
+}

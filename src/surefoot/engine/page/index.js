@@ -1,0 +1,60 @@
+// The entry points that Python calls. What this module exports is the global `surefoot` of the isolated world.
+
+import { onElement, whileResolved } from "./refs.js";
+
+// Seeing
+export { view } from "./view.js";
+export { find, showsAlarm } from "./find.js";
+export { locate } from "./locate.js";
+export { elementOf as element, describeElement as describe, retireAll, describeFrame } from "./refs.js";
+export { frameElement, frameIndex, shownFrames as frames, frameMark, boxesInParent } from "./frames.js";
+export { suspectedHost, fileRoot } from "./shadow_roots.js";
+export { mark, unmark, metrics, boxes } from "./screenshot.js";
+export { textFacts, elementFacts, countVisible, address, ownBytes } from "./checks.js";
+
+// Reading
+export { readBlocks } from "./read.js";
+export { readFields } from "./read_fields.js";
+export { readHtml } from "./read_html.js";
+
+// Acting
+export { aimAndArm as aim, aimThrough, pointedAt, reveal } from "./aim.js";
+export { forbidPress, disarm, watchDrag, dragStarted, takesDrop } from "./guard.js";
+export {
+  fieldFacts as field,
+  focusAndArm as focus,
+  focusIfPlain,
+  focusedControl as focused,
+  assign,
+  assignSecret,
+  paste,
+  copy,
+  readBackField as readBack,
+  commit,
+  tickable,
+  ticked,
+  fileInput,
+} from "./fields.js";
+export { choose, beforeOpening, findOption as options, shownChoice } from "./dropdowns.js";
+export { scrollTarget as scroll, startSweep, sweepOn, endSweep } from "./scroll.js";
+
+// Waiting
+export { drawn, begin, settle, end } from "./settle.js";
+export { nextChange } from "./mutations.js";
+
+// Recipes
+export { fingerprint, lastFingerprint, seek, survey } from "./fingerprint.js";
+export { record } from "./recorder.js";
+
+/**
+ * Call an entry point that takes an element, or null for the whole document.
+ * @param {string} name @param {number | null} id @param {...unknown} args
+ */
+export const onRoot = (name, id, ...args) =>
+  id === null ? surefoot[name](null, ...args) : onElement(surefoot[name])(id, ...args);
+
+/** Several entry points about one element, in one round trip. */
+export const several = (/** @type {number} */ id, /** @type {string[]} */ names) =>
+  onElement((element) =>
+    whileResolved(id, element, () => Object.fromEntries(names.map((name) => [name, surefoot[name](id)]))),
+  )(id);

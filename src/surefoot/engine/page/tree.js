@@ -1,0 +1,152 @@
+// The flat tree: the page as it is drawn, through shadow roots and slots.
+
+import * as dom from "./dom.js";
+
+/** Closed shadow roots by host, as the tracker or Python hands them over. @type {WeakMap<Element, ShadowRoot>} */
+export const closedRoots = new WeakMap();
+
+/** @param {Node} node @returns {node is Element} */
+export const isElement = (node) => dom.nodeType(node) === Node.ELEMENT_NODE;
+
+/** @param {Node} node @returns {node is Text} */
+export const isText = (node) => dom.nodeType(node) === Node.TEXT_NODE;
+
+/** @param {Element} element */
+export const isFrame = (element) => dom.localName(element) === "iframe" || dom.localName(element) === "frame";
+
+/** @param {Element} element */
+export const shadowOf = (element) => dom.shadowRoot(element) ?? closedRoots.get(element) ?? null;
+
+/** @param {Node} node */
+export const rootOf = (node) => /** @type {Document | ShadowRoot} */ (dom.getRootNode(node));
+
+/**
+ * The children that are drawn in `node`'s place.
+ * @param {Node} node
+ * @returns {Node[]}
+ */
+export function childrenOf(node) {
+  if (node instanceof HTMLSlotElement) {
+    const assigned = node.assignedNodes();
+    if (assigned.length) return assigned;
+  }
+  if (node instanceof HTMLDetailsElement && !node.open) return [...dom.querySelectorAll(node, ":scope > summary")];
+  const children = [];
+  const parent = (isElement(node) && shadowOf(node)) || node;
+  for (let child = dom.firstChild(parent); child; child = dom.nextSibling(child)) children.push(child);
+  return children;
+}
+
+/**
+ * The element that `node` is drawn in.
+ * @param {Node} node
+ * @returns {Element | null}
+ */
+export function parentOf(node) {
+  const parent = dom.parentNode(node);
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!parent || !isElement(parent)) return null;
+  const closed = closedRoots.get(parent); // `assignedSlot` keeps a closed root's slots to itself.
+  const slot = closed
+    ? [...closed.querySelectorAll("slot")].find((each) => each.assignedNodes().includes(node))
+    : dom.assignedSlot(/** @type {Element} */ (node));
+  return slot ?? parent;
+}
+
+/**
+ * The nearest of `node` and its ancestors that passes `test`.
+ * @param {Node | null} node
+ * @param {(element: Element) => unknown} test
+ */
+export function closest(node, test) {
+  for (let at = node && (isElement(node) ? node : parentOf(node)); at; at = parentOf(at)) if (test(at)) return at;
+  return null;
+}
+
+/** @param {Element} outer @param {Node | null} inner */
+export const contains = (outer, inner) => closest(inner, (element) => element === outer) !== null;
+
+/**
+ * Visit `root` and what is drawn in it, in reading order and without recursion, since pages nest without limit.
+ * `enter` returns false to skip a node's children, or a function to be called after them.
+ * @param {Node} root
+ * @param {(node: Node) => boolean | void | (() => void)} enter
+ * @param {() => boolean} [enough] Ends the walk early.
+ */
+export function walk(root, enter, enough) {
+  /** @type {(Node | (() => void))[]} */
+  const stack = [root];
+  for (let next; (next = stack.pop()) && !enough?.();) {
+    if (!(next instanceof Node)) {
+      next();
+      continue;
+    }
+    const after = enter(next);
+    if (after === false) continue;
+    if (typeof after === "function") stack.push(after);
+    if (isText(next)) continue;
+    const children = childrenOf(next);
+    for (let index = children.length - 1; index >= 0; index--) stack.push(children[index]);
+  }
+}
+
+/**
+ * Whether the element takes part in layout. Its own `visibility` may still hide it.
+ * @param {Element} element
+ * @returns {boolean}
+ */
+export function isRendered(element) {
+  if (dom.checkVisibility(element)) return true;
+  if (getComputedStyle(element).display !== "contents") return false;
+  const parent = parentOf(element);
+  return parent !== null && isRendered(parent);
+}
+
+/** @param {CSSStyleDeclaration} style */
+export const flowsInline = (style) =>
+  style.display.startsWith("inline") || style.display === "contents" || style.display.startsWith("ruby");
+
+/**
+ * Every match of `selector` in `root` and the shadow roots below it.
+ * @param {string} selector
+ * @param {Document | Element} [root]
+ */
+export function queryAll(selector, root = document) {
+  /** @type {Element[]} */
+  const found = [];
+  /** @type {(Document | Element | ShadowRoot)[]} */
+  const roots = [root];
+  const own = isElement(root) && shadowOf(root);
+  if (own) roots.push(own);
+  for (const each of roots) {
+    const matches = isElement(each) ? dom.querySelectorAll(each, selector) : each.querySelectorAll(selector);
+    for (const element of matches) found.push(element);
+    const walker = document.createTreeWalker(each, NodeFilter.SHOW_ELEMENT);
+    while (walker.nextNode()) {
+      const shadow = shadowOf(/** @type {Element} */ (walker.currentNode));
+      if (shadow) roots.push(shadow);
+    }
+  }
+  return found;
+}
+
+/** The focused element, through shadow roots. */
+export function focused() {
+  let element = document.activeElement;
+  for (let inner; element && (inner = shadowOf(element)?.activeElement);) element = inner;
+  return element;
+}
+
+/**
+ * The topmost element at a point, through shadow roots.
+ * @param {number} x
+ * @param {number} y
+ */
+export function elementAt(x, y) {
+  let element = document.elementFromPoint(x, y);
+  for (let inner; element && (inner = shadowOf(element)?.elementFromPoint(x, y)) && inner !== element;) {
+    if (rootOf(inner) !== shadowOf(element)) break;
+    element = inner;
+  }
+  return element;
+}
