@@ -1,0 +1,40 @@
+"""Commands, their arguments and their flags."""
+
+from typing import get_args, get_origin
+
+from tests.compatibility.surface import parser
+from tests.compatibility.surface.values import default_text
+
+
+async def facts(_):
+    for each in _command("surefoot", parser.root()):
+        yield each
+
+
+def _command(subject, app):
+    yield subject, "is a command"
+    for name in app:
+        if name.startswith("-"):
+            yield subject, f"takes {name}"
+        else:
+            yield from _command(f"{subject} {name}", app[name])
+    for argument in parser.arguments(app):
+        yield from _argument(subject, argument)
+
+
+def _argument(subject, argument):
+    """An argument that is only positional goes by its place, since nobody types its name."""
+    field = argument.field_info
+    flags = [name for name in argument.names if name.startswith("-")]
+    name = flags[0] if argument.index is None else f"argument {argument.index + 1}"
+    if argument.index is not None:
+        yield subject, f"takes {name}"
+    for flag in flags:
+        yield subject, f"takes {flag}" if argument.is_flag() else f"takes {flag} VALUE"
+    if any(get_origin(each) in (list, tuple) for each in (argument.hint, *get_args(argument.hint))):
+        yield subject, f"{name} can be repeated"
+    yield from ((subject, f"{name} can be {choice}") for choice in argument.get_choices() or ())
+    if argument.required:
+        yield subject, f"requires {name}"
+    elif field.default and (default := default_text(field.default)):
+        yield subject, f"{name} defaults to {default}"
