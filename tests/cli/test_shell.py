@@ -134,7 +134,9 @@ async def test_mistakes_are_explained(session):
 
 
 async def test_a_request_without_the_key_does_nothing(session):
-    with addresses.knock("shell-default", {"kind": "command", "arguments": ["close"], "key": "guess"}) as connection:
+    with addresses.send_request(
+        "shell-default", {"kind": "command", "arguments": ["close"], "key": "guess"}
+    ) as connection:
         assert connection.recv(100) == b""
     assert addresses.folder() == home() / "run"
     assert sys.platform == "win32" or addresses.folder().stat().st_mode & 0o077 == 0

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from surefoot.server import addresses
-from surefoot.server.door import watchable
+from surefoot.server.control_socket import watchable
 from surefoot.storage import write_atomic
 from tests.support.command import SUREFOOT, wire
 from tests.support.waiting import has_ended, until

@@ -7,8 +7,8 @@ import pytest
 from mcp import Client
 
 import surefoot
-from surefoot.server.desk import Desk
 from surefoot.server.mcp import build_server
+from surefoot.server.served_workspace import ServedWorkspace
 
 KEYWORDS = {"type", "description", "enum", "items", "properties", "required"}
 TYPES = ("object", "array", "string", "number", "integer", "boolean")
@@ -34,7 +34,7 @@ def faults(schema, where=""):
     "extra", [{}, {"page_script": True, "model": "anthropic:any", "decider_model": "typesafe:any"}]
 )
 async def test_schemas_are_portable(extra):
-    async with surefoot.launch(**extra) as browser, Client(build_server(Desk("Test", browser))) as client:
+    async with surefoot.launch(**extra) as browser, Client(build_server(ServedWorkspace("Test", browser))) as client:
         tools = (await client.list_tools()).tools
     assert len(tools) >= 8
     for tool in tools:

@@ -7,7 +7,7 @@ import aiohttp
 import pytest
 
 from surefoot import click, fill, press, text, type_text, visible
-from surefoot.server.watch.hub import serve_watch
+from surefoot.server.watch.web_server import serve_watch
 from tests.support.command import stdio_client, text_of
 from tests.support.waiting import until
 

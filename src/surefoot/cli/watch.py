@@ -3,7 +3,7 @@
 import asyncio
 
 from surefoot.cli.running import run
-from surefoot.server.watch.hub import serve_watch
+from surefoot.server.watch.web_server import serve_watch
 
 
 def watch(*, port: int = 0) -> None:

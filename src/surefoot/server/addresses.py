@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 VERSION = 1
-"""Of the address file, and of the messages that pass through a door."""
+"""Of the address file, and of the messages that pass through a control socket."""
 
 Message = dict[str, Any]
 
@@ -30,7 +30,7 @@ def names() -> list[str]:
     return sorted(path.stem for path in folder().glob("*.json"))
 
 
-def knock(name: str, request: Message) -> socket.socket | None:
+def send_request(name: str, request: Message) -> socket.socket | None:
     """Connect to a server and send it a request, or give None if it is not running."""
     try:
         address = json.loads(path_of(name).read_bytes())
@@ -48,7 +48,7 @@ def knock(name: str, request: Message) -> socket.socket | None:
 
 
 def is_running(name: str) -> bool:
-    connection = knock(name, {"kind": "ping"})
+    connection = send_request(name, {"kind": "ping"})
     if connection:
         connection.close()
     return connection is not None

@@ -16,10 +16,10 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from surefoot.errors import InputError
-from surefoot.server.desk import open_desk
-from surefoot.server.door import watchable
-from surefoot.server.listening import listen
+from surefoot.server.control_socket import watchable
 from surefoot.server.mcp import build_server
+from surefoot.server.ports import listen
+from surefoot.server.served_workspace import open_workspace
 from surefoot.settings import Settings
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -37,21 +37,23 @@ async def serve_http(
         raise InputError("bad_argument", "Give --allow-host with the name by which clients will reach this machine.")
     clients = tokens or {"client": secrets.token_urlsafe(24)}
     names = [*([] if host in _EVERY_ADDRESS else [host]), *allowed_hosts]
-    gate = _Gate([*_LOOPBACK, *names])
+    router = _Router([*_LOOPBACK, *names])
     web = _WebServer(
-        uvicorn.Config(gate, lifespan="off", ws="none", log_config=None, access_log=False, timeout_graceful_shutdown=1)
+        uvicorn.Config(
+            router, lifespan="off", ws="none", log_config=None, access_log=False, timeout_graceful_shutdown=1
+        )
     )
     async with AsyncExitStack() as stack:
         listener = stack.enter_context(listen(host, port))
         stack.push_async_callback(web.stop)  # It ends last, when the sessions have closed their streams.
-        desks = []
+        workspaces = []
         for name, token in clients.items():
             own = settings.model_copy(update={"output_dir": settings.output_dir / name}) if tokens else settings
-            desks.append(await stack.enter_async_context(open_desk(f"HTTP {name}", own)))
-            sessions = StreamableHTTPSessionManager(build_server(desks[-1]))
+            workspaces.append(await stack.enter_async_context(open_workspace(f"HTTP {name}", own)))
+            sessions = StreamableHTTPSessionManager(build_server(workspaces[-1]))
             await stack.enter_async_context(sessions.run())
-            gate.clients[token.encode()] = sessions.asgi_app
-        await stack.enter_async_context(watchable(desks))
+            router.clients[token.encode()] = sessions.asgi_app
+        await stack.enter_async_context(watchable(workspaces))
         _announce(f"http://{_in_url(names[0])}:{listener.getsockname()[1]}/mcp", None if tokens else clients["client"])
         if host not in _LOOPBACK:
             print("Traffic and tokens are not encrypted. Put TLS or a tunnel in front.", file=sys.stderr)
@@ -68,20 +70,20 @@ def _in_url(host: str) -> str:
     return f"[{host}]" if host.count(":") > 1 else host
 
 
-class _Gate:
+class _Router:
     """Checks Host and Origin against DNS rebinding, and hands each request to the client whose token it bears."""
 
     def __init__(self, names: Sequence[str]) -> None:
         self.clients: dict[bytes, ASGIApp] = {}
         hosts = [_in_url(name) + port for name in names for port in ("", ":*")]
         origins = [f"{scheme}://{host}" for host in hosts for scheme in ("http", "https")]
-        self._guard = TransportSecurityMiddleware(
+        self._security = TransportSecurityMiddleware(
             TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins)
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
-        answer = await self._guard.validate_request(request) or self._route(request)
+        answer = await self._security.validate_request(request) or self._route(request)
         await answer(scope, receive, send)
 
     def _route(self, request: Request) -> ASGIApp:

@@ -9,7 +9,7 @@ from typing import Any
 import mcp_types as types
 from mcp.server import Server, ServerRequestContext
 
-from surefoot.server.desk import Desk
+from surefoot.server.served_workspace import ServedWorkspace
 from surefoot.tools import catalogue
 from surefoot.tools.tool import Reply
 
@@ -18,8 +18,8 @@ Context = ServerRequestContext[Any, Any]
 _PROGRESS_SECONDS = 2
 
 
-def build_server(desk: Desk) -> Server[Any]:
-    settings = desk.browser.settings
+def build_server(served: ServedWorkspace) -> Server[Any]:
+    settings = served.browser.settings
 
     async def list_tools(_: Context, __: object) -> types.ListToolsResult:
         return types.ListToolsResult(
@@ -36,12 +36,12 @@ def build_server(desk: Desk) -> Server[Any]:
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         # In a task of its own the call is cancelled once, and can clean up. The SDK would cancel it at every await.
-        calling = asyncio.create_task(desk.call(params.name, params.arguments))
+        calling = asyncio.create_task(served.call(params.name, params.arguments))
         try:
             for beat in itertools.count(1):
                 if (await asyncio.wait([calling], timeout=_PROGRESS_SECONDS))[0]:
                     break
-                await context.session.report_progress(beat * _PROGRESS_SECONDS, None, desk.activity)
+                await context.session.report_progress(beat * _PROGRESS_SECONDS, None, served.activity)
         finally:
             calling.cancel()
         return _result(calling.result())

@@ -10,9 +10,9 @@ from typing import Any, cast
 
 from mcp.server.stdio import stdio_server
 
-from surefoot.server.desk import open_desk
-from surefoot.server.door import watchable
+from surefoot.server.control_socket import watchable
 from surefoot.server.mcp import build_server
+from surefoot.server.served_workspace import open_workspace
 from surefoot.settings import Settings
 
 _PARENT_CHECK_SECONDS = 1
@@ -20,9 +20,9 @@ _PARENT_CHECK_SECONDS = 1
 
 async def serve_stdio(settings: Settings) -> None:
     """Serve until the client closes our input, or the process that started us is gone."""
-    async with open_desk(f"MCP in {Path.cwd().name or '/'}", settings) as desk:
-        server = build_server(desk)
-        async with watchable([desk]), stdio_server(cast(Any, _input_lines())) as (incoming, outgoing):
+    async with open_workspace(f"MCP in {Path.cwd().name or '/'}", settings) as served:
+        server = build_server(served)
+        async with watchable([served]), stdio_server(cast(Any, _input_lines())) as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
 

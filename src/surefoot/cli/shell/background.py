@@ -16,13 +16,13 @@ from cyclopts import CycloptsError
 from surefoot.cli.running import run
 from surefoot.cli.shell import output
 from surefoot.cli.shell.calls import Call
-from surefoot.cli.shell.client import door_of
+from surefoot.cli.shell.client import server_name_of
 from surefoot.cli.shell.parsing import parse
 from surefoot.errors import InputError, SurefootError
 from surefoot.server.addresses import Message
-from surefoot.server.desk import Desk, open_desk
-from surefoot.server.door import Door
-from surefoot.server.lines import Line
+from surefoot.server.control_socket import ControlSocket
+from surefoot.server.message_stream import MessageStream
+from surefoot.server.served_workspace import ServedWorkspace, open_workspace
 from surefoot.settings import load_settings
 from surefoot.settings.conflicts import flag_of
 from surefoot.settings.model import NAMES
@@ -31,26 +31,26 @@ from surefoot.tools.tool import Reply
 
 
 class ShellSession:
-    def __init__(self, name: str, desk: Desk) -> None:
+    def __init__(self, name: str, served: ServedWorkspace) -> None:
         self._name = name
-        self._browser = desk.browser
-        self._desk = desk
-        self._door = Door(door_of(name), [self._desk], {"command": self._on_command})
+        self._browser = served.browser
+        self._served = served
+        self._control = ControlSocket(server_name_of(name), [self._served], {"command": self._on_command})
         self._ended = asyncio.Event()
         self._worked = False
 
     async def serve(self) -> None:
-        await self._door.open()
+        await self._control.open()
         try:
             print("ready", flush=True)
             limit = self._browser.settings.idle_timeout
-            while not self._ended.is_set() and self._desk.idle_seconds < limit:
+            while not self._ended.is_set() and self._served.idle_seconds < limit:
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._ended.wait(), limit - self._desk.idle_seconds)
+                    await asyncio.wait_for(self._ended.wait(), limit - self._served.idle_seconds)
         finally:
-            await self._door.close()
+            await self._control.close()
 
-    async def _on_command(self, request: Message, line: Line) -> None:
+    async def _on_command(self, request: Message, stream: MessageStream) -> None:
         try:
             with _as_the_command(request):
                 call = parse(request["arguments"])
@@ -58,18 +58,18 @@ class ShellSession:
         except (CycloptsError, SurefootError, OSError):
             call = None
         if call is None:
-            await line.send({})  # The command parses the arguments itself, and explains on its own terminal.
+            await stream.send({})  # The command parses the arguments itself, and explains on its own terminal.
         elif changed:
-            await line.send(output.refusal(self._already_running(changed), as_json=call.where.json))
+            await stream.send(output.refusal(self._already_running(changed), as_json=call.where.json))
         elif call.tool is None:
             async with self._ending():
                 files = [file.path for file in self._browser.host.recorders.files]
-                await line.send(output.answer(f"Closed session {self._name}.", as_json=call.where.json, files=files))
+                await stream.send(output.answer(f"Closed session {self._name}.", as_json=call.where.json, files=files))
         else:
-            await self._answer(call, line)
+            await self._answer(call, stream)
 
-    async def _answer(self, call: Call, line: Line) -> None:
-        working, leaving = asyncio.create_task(self._perform(call)), asyncio.create_task(line.receive())
+    async def _answer(self, call: Call, stream: MessageStream) -> None:
+        working, leaving = asyncio.create_task(self._perform(call)), asyncio.create_task(stream.receive())
         try:
             done, _ = await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
         finally:  # A command that is interrupted takes its call with it, so that no later step is sent.
@@ -82,16 +82,16 @@ class ShellSession:
         except SurefootError as error:
             answer = output.refusal(error, as_json=call.where.json)
         self._worked |= answer["code"] == 0 or self._browser.host.current_link is not None
-        if self._worked or self._desk.running:
-            await line.send(answer)
+        if self._worked or self._served.calls_in_flight:
+            await stream.send(answer)
         else:  # Settings with which no browser starts must not stand in the way of better ones.
             async with self._ending():
-                await line.send(answer)
+                await stream.send(answer)
 
     @asynccontextmanager
     async def _ending(self) -> AsyncIterator[None]:
         """The last answer goes inside this, so that the next command finds the name and the profile free."""
-        self._door.shut()
+        self._control.stop_listening()
         try:
             await self._browser.close()
             yield
@@ -106,7 +106,7 @@ class ShellSession:
         if call.file and call.tool == "browser_recipe":
             reply = await self._save_recipe(arguments, call.file)
         else:
-            reply = await self._desk.call(call.tool, arguments)
+            reply = await self._served.call(call.tool, arguments)
         files = []
         for image in reply.images:
             files.append(call.file or self._browser.host.files.fresh("screenshot.jpg"))
@@ -117,7 +117,7 @@ class ShellSession:
         """Tools write only under the output folder, so the recipe is made there and then moved."""
         draft = self._browser.host.files.writable(f"draft-{secrets.token_hex(4)}/{file.stem.lstrip('.')}.json")
         try:
-            reply = await self._desk.call("browser_recipe", arguments | {"path": str(draft)})
+            reply = await self._served.call("browser_recipe", arguments | {"path": str(draft)})
             if not reply.is_error:
                 write_atomic(file, draft.read_bytes())
             return replace(reply, text=reply.text.replace(str(draft), str(file)))
@@ -160,10 +160,10 @@ async def _main(name: str) -> None:
     flags = json.load(sys.stdin)
     config = flags.pop("config")
     settings = load_settings(config and Path(config), **flags)
-    async with open_desk(f"Shell {name}", settings) as desk:
+    async with open_workspace(f"Shell {name}", settings) as served:
         os.environ["SUREFOOT_HOME"] = str(home())  # It may have been relative.
         os.chdir(Path.cwd().anchor)  # The folder that it was started in may be deleted or unmounted.
-        await ShellSession(name, desk).serve()
+        await ShellSession(name, served).serve()
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ def forward(arguments: list[str]) -> int | None:
     session = session_in(arguments)
     if not is_session_name(session):
         return None
-    from surefoot.server.addresses import knock
+    from surefoot.server.addresses import send_request
 
     request = {
         "kind": "command",
@@ -27,7 +27,7 @@ def forward(arguments: list[str]) -> int | None:
         "input": input_for(arguments),
         "variables": {name: value for name, value in os.environ.items() if name.startswith("SUREFOOT_")},
     }
-    connection = knock(door_of(session), request)
+    connection = send_request(server_name_of(session), request)
     if connection is None:
         return None
     try:
@@ -63,7 +63,7 @@ def is_session_name(name: str) -> bool:
     return len(name) <= 40 and name.isascii() and name.replace("-", "").replace("_", "").isalnum()
 
 
-def door_of(session: str) -> str:
+def server_name_of(session: str) -> str:
     return f"shell-{session}"
 
 

@@ -3,14 +3,14 @@
 from importlib.resources import files
 from pathlib import Path
 
-from surefoot.cli.shell.client import door_of
+from surefoot.cli.shell.client import server_name_of
 from surefoot.server import addresses
 from surefoot.storage import write_atomic
 
 
 def sessions() -> None:
     """List the shell sessions that are running, one name to a line."""
-    prefix = door_of("")
+    prefix = server_name_of("")
     for name in addresses.names():
         if name.startswith(prefix) and addresses.is_running(name):
             print(name.removeprefix(prefix))

@@ -40,7 +40,7 @@ def run_cold(call: Call, arguments: list[str]) -> int:
 
 
 def _start(session: str, flags: dict[str, Any]) -> None:
-    name = client.door_of(session)
+    name = client.server_name_of(session)
     log = addresses.path_of(name).with_suffix(".log")
     try:
         private_dir(log.parent)

@@ -1,4 +1,4 @@
-"""What one watcher sees of one server, and what they do when they take over."""
+"""What one watcher sees of one server, and what they do when they take over. Messages call a workspace `desk`."""
 
 import asyncio
 import base64
@@ -11,19 +11,19 @@ from surefoot.engine.driver import screencast
 from surefoot.engine.driver.driver import Driver
 from surefoot.errors import SurefootError
 from surefoot.server.addresses import Message
-from surefoot.server.desk import Desk
-from surefoot.server.lines import Line
-from surefoot.server.watch.hands import send_input
+from surefoot.server.message_stream import MessageStream
+from surefoot.server.served_workspace import ServedWorkspace
+from surefoot.server.watch.input import send_input
 
 _REFRESH_SECONDS = 0.25
 """Tabs and calls are looked at this often, so that being watched needs no hook in the engine."""
 
 
 class Feed:
-    def __init__(self, desks: Sequence[Desk], line: Line) -> None:
-        self._desks = desks
-        self._line = line
-        self._desk: Desk | None = None
+    def __init__(self, workspaces: Sequence[ServedWorkspace], stream: MessageStream) -> None:
+        self._workspaces = workspaces
+        self._stream = stream
+        self._desk: ServedWorkspace | None = None
         self._handle = ""
         """With `_desk`, the tab that the watcher is looking at."""
         self._cast: tuple[Driver, Callable[[], None]] | None = None
@@ -31,85 +31,85 @@ class Feed:
         """The newest that is not yet sent. A slow watcher misses frames, and never holds the browser up."""
         self._hold: asyncio.Task[None] | None = None
         self._holding = False
-        self._given = asyncio.Event()
-        self._news = asyncio.Event()
+        self._handed_back = asyncio.Event()
+        self._changed = asyncio.Event()
 
     async def run(self) -> None:
         """Until the watcher leaves, which also hands the browser back."""
-        telling = asyncio.create_task(self._tell())
+        sending = asyncio.create_task(self._send_updates())
         try:
-            while not telling.done() and (message := await self._line.receive()):
-                await self._obey(message)
-                self._news.set()
+            while not sending.done() and (message := await self._stream.receive()):
+                await self._on_message(message)
+                self._changed.set()
         finally:
-            telling.cancel()
+            sending.cancel()
             self._cast_from(None)
             await self._hand_back()
             with suppress(asyncio.CancelledError):
-                await telling
+                await sending
 
     @property
     def _tab(self) -> Tab | None:
         return self._desk.browser.host.tabs.get(self._handle) if self._desk else None
 
-    async def _obey(self, message: Message) -> None:
+    async def _on_message(self, message: Message) -> None:
         match message["type"]:
             case "show":
-                desk = None if message["desk"] is None else self._desks[message["desk"]]
-                if desk is not self._desk:
+                served = None if message["desk"] is None else self._workspaces[message["desk"]]
+                if served is not self._desk:
                     await self._hand_back()
-                self._desk, self._handle = desk, message["tab"]
+                self._desk, self._handle = served, message["tab"]
                 self._cast_from(None)
             case "take" if self._desk and self._tab and not self._desk.held:
                 self._hold = asyncio.create_task(self._take_over(self._desk, self._tab))
-                await asyncio.sleep(0)  # It marks the desk as held before any other message is read.
+                await asyncio.sleep(0)  # It marks the workspace as held before any other message is read.
             case "give":
                 await self._hand_back()
             case _ if self._holding and self._tab:
                 await send_input(self._tab.driver, message)
 
-    async def _take_over(self, desk: Desk, tab: Tab) -> None:
+    async def _take_over(self, served: ServedWorkspace, tab: Tab) -> None:
         try:
-            async with desk.hold(tab):
+            async with served.hold(tab):
                 self._holding = True
-                self._news.set()
-                await self._given.wait()
+                self._changed.set()
+                await self._handed_back.wait()
         except SurefootError as error:
-            await self._line.send({"type": "trouble", "text": error.message})
+            await self._stream.send({"type": "trouble", "text": error.message})
         finally:
             self._holding = False
 
     async def _hand_back(self) -> None:
         hold, self._hold = self._hold, None
         if hold:
-            self._given.set()
+            self._handed_back.set()
             if not self._holding:  # It is still waiting for its turn.
                 hold.cancel()
             await asyncio.wait([hold])
-            self._given.clear()
+            self._handed_back.clear()
 
-    async def _tell(self) -> None:
-        told: list[Message] | None = None
-        heard = [0] * len(self._desks)
+    async def _send_updates(self) -> None:
+        last_sent: list[Message] | None = None
+        last_call = [0] * len(self._workspaces)
         while True:
-            self._news.clear()
+            self._changed.clear()
             tab = self._tab
             self._cast_from(tab.driver if tab and tab.session.limits.allows_artifacts else None)
             picture, self._picture = self._picture, None
             if tab and picture:
                 size = {"width": picture.width, "height": picture.height}
                 jpeg = base64.b64encode(picture.jpeg).decode()
-                await self._line.send({"type": "picture", "tab": tab.handle, "jpeg": jpeg, **size})
-            if (desks := [self._describe(desk) for desk in self._desks]) != told:
-                told = desks
-                await self._line.send({"type": "desks", "desks": desks})
-            for index, desk in enumerate(self._desks):
-                for call in [call for call in desk.history if call.number > heard[index]]:
-                    heard[index] = call.number
-                    await self._line.send({"type": "call", "desk": index, **asdict(call)})
+                await self._stream.send({"type": "picture", "tab": tab.handle, "jpeg": jpeg, **size})
+            if (workspaces := [self._describe(served) for served in self._workspaces]) != last_sent:
+                last_sent = workspaces
+                await self._stream.send({"type": "desks", "desks": workspaces})
+            for index, served in enumerate(self._workspaces):
+                for call in [call for call in served.history if call.number > last_call[index]]:
+                    last_call[index] = call.number
+                    await self._stream.send({"type": "call", "desk": index, **asdict(call)})
             with suppress(TimeoutError):
                 async with asyncio.timeout(_REFRESH_SECONDS):
-                    await self._news.wait()
+                    await self._changed.wait()
 
     def _cast_from(self, driver: Driver | None) -> None:
         if self._cast and self._cast[0] is not driver:
@@ -120,17 +120,17 @@ class Feed:
 
     def _on_picture(self, picture: screencast.Picture) -> None:
         self._picture = picture
-        self._news.set()
+        self._changed.set()
 
-    def _describe(self, desk: Desk) -> Message:
-        mine = desk is self._desk and self._hold is not None and not self._hold.done()
-        current = desk.workspace.current
+    def _describe(self, served: ServedWorkspace) -> Message:
+        mine = served is self._desk and self._hold is not None and not self._hold.done()
+        current = served.workspace.current
         return {
-            "title": desk.title,
-            "busy": desk.running > 0,
-            "holder": ("you" if self._holding else "soon") if mine else "other" if desk.held else "agent",
+            "title": served.title,
+            "busy": served.calls_in_flight > 0,
+            "holder": ("you" if self._holding else "soon") if mine else "other" if served.held else "agent",
             "current": current and current.handle,
-            "tabs": [_describe_tab(tab) for tab in desk.browser.tabs],
+            "tabs": [_describe_tab(tab) for tab in served.browser.tabs],
         }
 
 

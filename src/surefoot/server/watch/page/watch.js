@@ -1,13 +1,13 @@
 // The watch page: what every running Surefoot reports, and which of its tabs is on show.
 
 import { callItem, make } from "./calls.js";
-import { passInput } from "./hands.js";
+import { passInput } from "./input.js";
 
 /** @typedef {{kind: string, message: string, default: string}} Dialog */
 /** @typedef {{handle: string, url: string, title: string, hidden: boolean, dialog: Dialog | null}} Tab */
 /**
  * One caller's browser.
- * @typedef {object} Desk
+ * @typedef {object} Workspace
  * @property {string} server
  * @property {number} index
  * @property {string} title
@@ -29,43 +29,44 @@ const STATUS = {
 const part = (id) => document.getElementById(id);
 
 const socket = new WebSocket(`ws://${location.host}/feed?${location.hash.slice(1)}`);
-/** @type {Desk[]} */
-let desks = [];
-/** The desk that the person picked, and the tab. Without one, the page follows the agent. @type {Desk | undefined} */
+/** @type {Workspace[]} */
+let workspaces = [];
+/** The workspace that the person picked, and the tab. Without one, the page follows the agent. @type {Workspace | undefined} */
 let picked;
 let pickedTab = "";
-/** @type {{desk?: Desk, tab?: Tab}} */
+/** @type {{workspace?: Workspace, tab?: Tab}} */
 let shown = {};
 /** @type {{width: number, height: number} | null} */
 let viewport = null;
 
 /** @param {object} message */
-function send(message, desk = shown.desk) {
-  if (desk && socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ server: desk.server, ...message }));
+function send(message, workspace = shown.workspace) {
+  if (workspace && socket.readyState === WebSocket.OPEN)
+    socket.send(JSON.stringify({ server: workspace.server, ...message }));
 }
 
-/** @param {string} server @param {Desk[]} reported */
-function onDesks(server, reported) {
-  desks = desks.filter((desk) => desk.server !== server || desk.index < reported.length);
+/** @param {string} server @param {Workspace[]} reported */
+function onWorkspaces(server, reported) {
+  workspaces = workspaces.filter((workspace) => workspace.server !== server || workspace.index < reported.length);
   reported.forEach((news, index) => {
-    const desk = desks.find((each) => each.server === server && each.index === index);
-    if (!desk) return void desks.push({ ...news, server, index, calls: [] });
-    const opened = news.tabs.find((tab) => !desk.tabs.some((old) => old.handle === tab.handle));
+    const workspace = workspaces.find((each) => each.server === server && each.index === index);
+    if (!workspace) return void workspaces.push({ ...news, server, index, calls: [] });
+    const opened = news.tabs.find((tab) => !workspace.tabs.some((old) => old.handle === tab.handle));
     if (opened && news.holder === "you") pickedTab = opened.handle; // A sign-in goes on in its popup.
-    Object.assign(desk, news);
+    Object.assign(workspace, news);
   });
   draw();
 }
 
 /** @param {import("./calls.js").Call & {server: string, desk: number}} call */
 function onCall(call) {
-  const desk = desks.find((each) => each.server === call.server && each.index === call.desk);
-  if (!desk) return;
+  const workspace = workspaces.find((each) => each.server === call.server && each.index === call.desk);
+  if (!workspace) return;
   const item = callItem(call);
-  desk.calls.at(-1)?.querySelector("details")?.removeAttribute("open");
+  workspace.calls.at(-1)?.querySelector("details")?.removeAttribute("open");
   item.querySelector("details")?.setAttribute("open", "");
-  if (desk.calls.push(item) > MOST_CALLS) desk.calls.shift()?.remove();
-  if (desk === shown.desk) {
+  if (workspace.calls.push(item) > MOST_CALLS) workspace.calls.shift()?.remove();
+  if (workspace === shown.workspace) {
     part("calls").append(item);
     item.scrollIntoView({ block: "nearest" });
   }
@@ -73,27 +74,30 @@ function onCall(call) {
 
 /** @param {{server: string, tab: string, jpeg: string, width: number, height: number}} picture */
 function onPicture({ server, tab, jpeg, width, height }) {
-  if (server !== shown.desk?.server || tab !== shown.tab?.handle) return;
+  if (server !== shown.workspace?.server || tab !== shown.tab?.handle) return;
   viewport = { width, height };
   Object.assign(part("screen"), { src: `data:image/jpeg;base64,${jpeg}`, hidden: false });
 }
 
 /** Decide what is on show, and ask for its pictures if that has changed. */
 function choose() {
-  const withTabs = desks.filter((each) => each.tabs.length);
-  const desk =
-    desks.find((each) => each === picked) ?? withTabs.find((each) => each === shown.desk) ?? withTabs[0] ?? desks[0];
-  const named = (/** @type {string | null} */ handle) => desk?.tabs.find((each) => each.handle === handle);
-  const tab = named(pickedTab) ?? named(desk?.current) ?? desk?.tabs.at(-1);
-  if (desk !== shown.desk) {
+  const withTabs = workspaces.filter((each) => each.tabs.length);
+  const workspace =
+    workspaces.find((each) => each === picked) ??
+    withTabs.find((each) => each === shown.workspace) ??
+    withTabs[0] ??
+    workspaces[0];
+  const named = (/** @type {string | null} */ handle) => workspace?.tabs.find((each) => each.handle === handle);
+  const tab = named(pickedTab) ?? named(workspace?.current) ?? workspace?.tabs.at(-1);
+  if (workspace !== shown.workspace) {
     send({ type: "show", desk: null, tab: "" });
-    part("calls").replaceChildren(...(desk?.calls ?? []));
+    part("calls").replaceChildren(...(workspace?.calls ?? []));
   }
-  if (desk !== shown.desk || tab?.handle !== shown.tab?.handle) {
-    send({ type: "show", desk: desk?.index, tab: tab?.handle ?? "" }, desk);
+  if (workspace !== shown.workspace || tab?.handle !== shown.tab?.handle) {
+    send({ type: "show", desk: workspace?.index, tab: tab?.handle ?? "" }, workspace);
     viewport = null;
   }
-  shown = { desk, tab };
+  shown = { workspace, tab };
 }
 
 /** @param {string} label @param {boolean} current @param {() => void} pick */
@@ -106,26 +110,28 @@ function choice(label, current, pick) {
 
 function draw() {
   choose();
-  const { desk, tab } = shown;
-  part("session").hidden = !desk;
-  part("empty").hidden = !!desk;
-  part("control").hidden = !tab && desk?.holder !== "you";
+  const { workspace, tab } = shown;
+  part("session").hidden = !workspace;
+  part("empty").hidden = !!workspace;
+  part("control").hidden = !tab && workspace?.holder !== "you";
   part("status").textContent = "";
-  part("desks").replaceChildren(
-    ...desks.map((each) => choice(each.title, each === desk, () => ((picked = each), (pickedTab = "")))),
+  part("workspaces").replaceChildren(
+    ...workspaces.map((each) => choice(each.title, each === workspace, () => ((picked = each), (pickedTab = "")))),
   );
-  if (!desk) return;
+  if (!workspace) return;
 
-  const holding = desk.holder === "you";
+  const holding = workspace.holder === "you";
   document.body.classList.toggle("held", holding);
-  const resting = desk.busy ? "The agent is working" : "The agent is between calls";
-  part("status").textContent = desk.holder === "agent" ? resting : STATUS[desk.holder];
-  part("control").textContent = holding || desk.holder === "soon" ? "Hand back" : "Take over";
-  part("control").disabled = desk.holder === "other";
+  const resting = workspace.busy ? "The agent is working" : "The agent is between calls";
+  part("status").textContent = workspace.holder === "agent" ? resting : STATUS[workspace.holder];
+  part("control").textContent = holding || workspace.holder === "soon" ? "Hand back" : "Take over";
+  part("control").disabled = workspace.holder === "other";
 
   const label = (/** @type {Tab} */ each) => `${each.handle}  ${each.title || each.url.replace(/^https?:\/\//, "")}`;
   part("tabs").replaceChildren(
-    ...desk.tabs.map((each) => choice(label(each), each === tab, () => ((picked = desk), (pickedTab = each.handle)))),
+    ...workspace.tabs.map((each) =>
+      choice(label(each), each === tab, () => ((picked = workspace), (pickedTab = each.handle))),
+    ),
   );
   part("address").textContent = tab?.url ?? "about:blank";
   part("screen").hidden = !viewport || !tab || tab.hidden;
@@ -146,8 +152,8 @@ function drawDialog(dialog, holding) {
 }
 
 part("control").addEventListener("click", () => {
-  const taking = shown.desk?.holder === "agent";
-  picked = shown.desk;
+  const taking = shown.workspace?.holder === "agent";
+  picked = shown.workspace;
   if (!taking) pickedTab = "";
   send({ type: taking ? "take" : "give" });
   if (taking) part("keys").focus();
@@ -157,20 +163,20 @@ for (const id of ["accept", "dismiss"]) {
     send({ type: "dialog", accept: id === "accept", text: part("dialog-text").value }),
   );
 }
-passInput(part("screen"), part("keys"), () => (shown.desk?.holder === "you" ? viewport : null), send);
+passInput(part("screen"), part("keys"), () => (shown.workspace?.holder === "you" ? viewport : null), send);
 
 addEventListener("hashchange", () => location.reload());
 socket.addEventListener("open", () => {
   part("empty").textContent = "Nothing is running. A shell session or an MCP server appears here as soon as it starts.";
 });
 socket.addEventListener("close", () => {
-  desks = [];
+  workspaces = [];
   draw();
   part("empty").textContent = "Not connected. Run surefoot watch, and open the whole address that it prints.";
 });
 socket.addEventListener("message", ({ data }) => {
   const message = JSON.parse(data);
-  if (message.type === "desks") onDesks(message.server, message.desks);
+  if (message.type === "desks") onWorkspaces(message.server, message.desks);
   else if (message.type === "call") onCall(message);
   else if (message.type === "picture") onPicture(message);
   else if (message.type === "trouble") alert(message.text);

@@ -34,14 +34,13 @@ class PastCall:
     seconds: float
 
 
-class Desk:
+class ServedWorkspace:
     def __init__(self, title: str, browser: Browser) -> None:
         self.title = title
         self.browser = browser
         self.workspace = Workspace(browser)
         self.history: deque[PastCall] = deque(maxlen=100)
-        self.running = 0
-        """How many calls are under way."""
+        self.calls_in_flight = 0
         self._last_used = time.monotonic()
         self._numbers = itertools.count(1)
         self._free = asyncio.Event()
@@ -62,16 +61,16 @@ class Desk:
 
     @property
     def idle_seconds(self) -> float:
-        return 0 if self.running or self.held else time.monotonic() - self._last_used
+        return 0 if self.calls_in_flight or self.held else time.monotonic() - self._last_used
 
     async def call(self, tool: str, arguments: Any) -> Reply:
-        self.running += 1
+        self.calls_in_flight += 1
         try:
             if self.held and (refusal := await self._wait_for_person(tool)):
                 return Reply(refusal, is_error=True, value=BrowserError("person_in_control", refusal))
             return await catalogue.call(self.workspace, tool, arguments)
         finally:
-            self.running -= 1
+            self.calls_in_flight -= 1
             self._last_used = time.monotonic()
 
     @asynccontextmanager
@@ -107,7 +106,7 @@ class Desk:
 
 
 @asynccontextmanager
-async def open_desk(title: str, settings: Settings) -> AsyncIterator[Desk]:
-    """A desk with a browser of its own."""
+async def open_workspace(title: str, settings: Settings) -> AsyncIterator[ServedWorkspace]:
+    """A workspace with a browser of its own."""
     async with naming_recordings(browser_for(settings)) as browser:
-        yield Desk(title, browser)
+        yield ServedWorkspace(title, browser)

@@ -14,8 +14,8 @@ from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
 from surefoot.server import addresses
-from surefoot.server.lines import LONGEST_LINE, Line
-from surefoot.server.listening import listen
+from surefoot.server.message_stream import LONGEST_LINE, MessageStream
+from surefoot.server.ports import listen
 
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
 _POLICY = "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'"
@@ -50,24 +50,26 @@ async def serve_watch(port: int = 0) -> AsyncIterator[str]:
 
 
 async def _relay(page: ServerConnection) -> None:
-    """Every message names its `server`. Each page has lines of its own, so closing it hands its browser back."""
-    lines: dict[str, Line] = {}
+    """Every message names its `server`. Each page has its own streams, so closing it hands its browser back."""
+    streams: dict[str, MessageStream] = {}
 
     async def pass_on(name: str) -> None:
         try:
             with suppress(ConnectionClosed):
-                while message := await lines[name].receive():
+                while message := await streams[name].receive():
                     await page.send(json.dumps(message | {"server": name}))
                 await page.send(json.dumps({"type": "desks", "desks": [], "server": name}))
         finally:
-            await lines.pop(name).close()
+            await streams.pop(name).close()
 
     async def search() -> None:
         async with asyncio.TaskGroup() as passing:
             while True:
                 for name in addresses.names():
-                    if name not in lines and (connection := addresses.knock(name, {"kind": "watch"})):
-                        lines[name] = Line(*await asyncio.open_connection(sock=connection, limit=LONGEST_LINE))
+                    if name not in streams and (connection := addresses.send_request(name, {"kind": "watch"})):
+                        streams[name] = MessageStream(
+                            *await asyncio.open_connection(sock=connection, limit=LONGEST_LINE)
+                        )
                         passing.create_task(pass_on(name))
                 await asyncio.sleep(_SEARCH_SECONDS)
 
@@ -76,6 +78,6 @@ async def _relay(page: ServerConnection) -> None:
         with suppress(ConnectionClosed):
             async for text in page:
                 message = json.loads(text)
-                if line := lines.get(message["server"]):
-                    await line.send(message)
+                if stream := streams.get(message["server"]):
+                    await stream.send(message)
         searching.cancel()

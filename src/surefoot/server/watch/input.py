@@ -10,14 +10,14 @@ from surefoot.errors import BrowserError
 from surefoot.server.addresses import Message
 
 _MOUSE_FIELDS = ("x", "y", "button", "buttons", "clickCount", "modifiers", "deltaX", "deltaY")
-_PATIENCE = 1
+_TIMEOUT = 1
 """Seconds to wait for a page to take a key. One that hangs must not keep the person from handing back."""
 
 
 async def send_input(driver: Driver, message: Message) -> None:
     # A key that we have no name for does nothing. A dialog or a closed tab shows in the feed.
     with suppress(ValueError, BrowserError, TimeoutError):
-        async with asyncio.timeout(_PATIENCE):
+        async with asyncio.timeout(_TIMEOUT):
             match message["type"]:
                 case "mouse" if not driver.dialogs.open:
                     fields = {name: message[name] for name in _MOUSE_FIELDS if name in message}

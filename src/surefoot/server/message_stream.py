@@ -9,7 +9,7 @@ from surefoot.server.addresses import Message, encode
 LONGEST_LINE = 32 * 2**20
 
 
-class Line:
+class MessageStream:
     """The other end may leave at any moment. That is no error: `receive` tells of it, and `send` does nothing."""
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
