@@ -9,7 +9,7 @@ import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 from surefoot.cli.app import build_app, run_command
-from surefoot.cli.quick import plain_flags
+from surefoot.cli.mcp_fast_start import plain_flags
 from surefoot.settings import Settings
 from tests.support.command import surefoot
 

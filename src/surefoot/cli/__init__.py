@@ -12,7 +12,7 @@ def main() -> None:
     arguments = sys.argv[1:]
     try:
         if arguments[:1] == ["mcp"]:
-            from surefoot.cli.quick import serve
+            from surefoot.cli.mcp_fast_start import serve
 
             code = serve(arguments[1:])
         else:

@@ -12,9 +12,9 @@ from cyclopts import Parameter
 from surefoot import agent
 from surefoot.assist import extract as extraction
 from surefoot.cli import running
-from surefoot.cli.display import Display, result_lines
+from surefoot.cli.agent_output import ProgressDisplay, result_lines
 from surefoot.cli.options import NO_OPTIONS, Options
-from surefoot.cli.parameters import Switch
+from surefoot.cli.parameter_types import Switch
 from surefoot.errors import InputError
 from surefoot.models import Models
 from surefoot.models.outcomes import Extraction
@@ -75,7 +75,7 @@ def run(
     if checkpoint and resume and checkpoint.resolve() != resume.resolve():
         raise InputError("bad_argument", "A resumed run keeps its checkpoint. Drop --checkpoint.")
     schema = _schema(output_schema) if output_schema else {"type": "string"} if question else None
-    browser, display = browser_for(options.settings()), Display()
+    browser, display = browser_for(options.settings()), ProgressDisplay()
     worker = agent.Agent(
         task,
         start_url=start_url,
@@ -101,7 +101,7 @@ def run(
                 worker.cancel()
                 return await working
 
-    with display.of(worker.checkpoint):
+    with display.showing(worker.checkpoint):
         result = running.run(work())
     print(json.dumps(result.as_json(), indent=2, ensure_ascii=False) if as_json else "\n".join(result_lines(result)))
     return 0 if result.ok else 1

@@ -9,7 +9,7 @@ from surefoot.errors import SurefootError
 
 _COMMANDS = {
     "Serve and set up": {
-        "mcp": ("serve:mcp", "Serve MCP on standard input and output, or over HTTP."),
+        "mcp": ("mcp:mcp", "Serve MCP on standard input and output, or over HTTP."),
         "install": ("clients:install", "Register the server with an MCP client."),
         "uninstall": ("clients:uninstall", "Remove the server from an MCP client."),
         "bundle": ("clients:bundle", "Build a bundle for Claude Desktop."),
@@ -24,7 +24,7 @@ _COMMANDS = {
         "completion": ("app:completion", "Print the completion script for a shell."),
     },
     **{
-        heading: {name: (f"shell.{home}", summary) for name, (home, summary) in commands.items()}
+        heading: {name: (f"shell.{location}", summary) for name, (location, summary) in commands.items()}
         for heading, commands in SHELL_COMMANDS.items()
     },
     "Recipes and the agent": {
@@ -49,9 +49,9 @@ def build_app(chosen: str = "") -> App:
     )
     for order, (heading, commands) in enumerate(_COMMANDS.items()):
         group = Group(heading, sort_key=order)
-        for place, (name, (home, summary)) in enumerate(commands.items()):
+        for place, (name, (location, summary)) in enumerate(commands.items()):
             text = None if name == chosen else summary
-            app.command(f"surefoot.cli.{home}", name=name, help=text, group=group, sort_key=place)
+            app.command(f"surefoot.cli.{location}", name=name, help=text, group=group, sort_key=place)
     return app
 
 
@@ -62,12 +62,12 @@ def run_command(arguments: list[str]) -> int:
     except CycloptsError:  # It has been printed.
         return 2
     except SurefootError as error:
-        from surefoot.cli.running import report
+        from surefoot.cli.signals_and_exit import report
 
         return report(error)
     if result is None or isinstance(result, int):
         return result or 0
-    from surefoot.cli.shell.starting import run_cold  # A shell command gives the call that is to be made.
+    from surefoot.cli.shell.cold_start import run_cold  # A shell command gives the call that is to be made.
 
     return run_cold(result, arguments)
 

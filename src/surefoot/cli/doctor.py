@@ -7,7 +7,7 @@ from importlib.metadata import version
 from importlib.util import find_spec
 
 from surefoot.cli.options import NO_OPTIONS, Options
-from surefoot.cli.running import run
+from surefoot.cli.signals_and_exit import run
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.values.builders import click
 from surefoot.errors import BrowserError, InputError, SurefootError

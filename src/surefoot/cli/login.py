@@ -9,7 +9,7 @@ from pathlib import Path
 
 from surefoot.cdp.connection import CLOSED
 from surefoot.cli.options import NO_OPTIONS, Options
-from surefoot.cli.running import run
+from surefoot.cli.signals_and_exit import run
 from surefoot.engine.browser.link import Link
 from surefoot.errors import BrowserError, InputError
 from surefoot.sdk import browser_for

@@ -8,8 +8,8 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from surefoot.cli.options import NO_OPTIONS, Options
-from surefoot.cli.parameters import Switch, Variables, parse_variables
-from surefoot.cli.running import run
+from surefoot.cli.parameter_types import Switch, Variables, parse_variables
+from surefoot.cli.signals_and_exit import run
 from surefoot.engine.features.action_recorder import Witness
 from surefoot.engine.values.journal import Entry
 from surefoot.errors import InputError

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from surefoot.cli.options import NO_OPTIONS, Options
-from surefoot.cli.parameters import Switch, Variables, parse_variables
+from surefoot.cli.parameter_types import Switch, Variables, parse_variables
 from surefoot.cli.rows import NO_ROWS, RowFlags, run_rows
-from surefoot.cli.running import run
+from surefoot.cli.signals_and_exit import run
 from surefoot.errors import InputError
 from surefoot.models import Models, configured
 from surefoot.recipes.suite import Case, check_variables, json_report, junit_report, recipe_files, run_file

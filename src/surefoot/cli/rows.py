@@ -7,8 +7,8 @@ from pathlib import Path
 
 from cyclopts import Group, Parameter
 
-from surefoot.cli.parameters import Switch
-from surefoot.cli.running import run
+from surefoot.cli.parameter_types import Switch
+from surefoot.cli.signals_and_exit import run
 from surefoot.errors import InputError
 from surefoot.recipes import Recipe
 from surefoot.rows import BrowserWorker, Job, Ledger, Outcome, Worker, read_rows, run_pending, write_results

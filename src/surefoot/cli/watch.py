@@ -2,7 +2,7 @@
 
 import asyncio
 
-from surefoot.cli.running import run
+from surefoot.cli.signals_and_exit import run
 from surefoot.server.watch.web_server import serve_watch
 
 

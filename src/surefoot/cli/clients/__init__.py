@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from surefoot.cli.clients.catalogue import ClientName, client_named
-from surefoot.cli.parameters import Switch
+from surefoot.cli.parameter_types import Switch
 
 _Options = Annotated[str, Parameter(allow_leading_hyphen=True)]
 

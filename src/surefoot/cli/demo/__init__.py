@@ -1,9 +1,9 @@
-"""`surefoot demo`: a whole errand through a real MCP client, on a shop that runs inside this command."""
+"""`surefoot demo`: a whole task through a real MCP client, on a shop that runs inside this command."""
 
 import tempfile
 from pathlib import Path
 
-from surefoot.cli.running import run
+from surefoot.cli.signals_and_exit import run
 
 
 def demo(*, browser: str | None = None, headed: bool = False) -> None:
@@ -16,7 +16,7 @@ def demo(*, browser: str | None = None, headed: bool = False) -> None:
     headed
         Show the browser's window.
     """
-    from surefoot.cli.demo.errand import run_errand
+    from surefoot.cli.demo.walkthrough import run_walkthrough
 
     with tempfile.TemporaryDirectory(prefix="surefoot-demo-") as folder:
-        run(run_errand(Path(folder), browser, headed))
+        run(run_walkthrough(Path(folder), browser, headed))

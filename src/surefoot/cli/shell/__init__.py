@@ -2,7 +2,7 @@
 
 A command sends its arguments to that process unparsed (`client`), and prints what comes back. The process parses them
 (`commands`), makes the call (`background`) and words the result (`output`). Only when there is no such process, or it
-cannot parse them, does the command parse them itself: to explain the mistake, or to start the process (`starting`).
+cannot parse them, does the command parse them itself: to explain the mistake, or to start the process (`cold_start`).
 """
 
 COMMANDS = {

@@ -13,11 +13,11 @@ from pathlib import Path
 
 from cyclopts import CycloptsError
 
-from surefoot.cli.running import run
 from surefoot.cli.shell import output
 from surefoot.cli.shell.calls import Call
 from surefoot.cli.shell.client import server_name_of
 from surefoot.cli.shell.parsing import parse
+from surefoot.cli.signals_and_exit import run
 from surefoot.errors import InputError, SurefootError
 from surefoot.server.addresses import Message
 from surefoot.server.control_socket import ControlSocket

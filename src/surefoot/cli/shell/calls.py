@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from cyclopts import Group, Parameter
 
 from surefoot.cli.options import Options
-from surefoot.cli.parameters import Switch
+from surefoot.cli.parameter_types import Switch
 from surefoot.errors import InputError
 
 Json = Annotated[str, Parameter(allow_leading_hyphen=True)]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from surefoot.cli.options import NO_OPTIONS, Options
-from surefoot.cli.parameters import Switch, parse_variables
+from surefoot.cli.parameter_types import Switch, parse_variables
 from surefoot.cli.shell.calls import HERE, Call, Find, Json, Where, absolute, read_json
 from surefoot.errors import InputError
 

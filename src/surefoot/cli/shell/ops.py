@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
-from surefoot.cli.parameters import Repeatable, Switch
+from surefoot.cli.parameter_types import Repeatable, Switch
 from surefoot.cli.shell.calls import HERE, Call, Find, Where, absolute, read_json
 
 Target = Annotated[str, Parameter(help="A ref such as e5, an exact name or visible text, or css=SELECTOR.")]

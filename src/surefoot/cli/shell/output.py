@@ -8,8 +8,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from surefoot.cli.running import exit_code
 from surefoot.cli.shell.client import UNKNOWN
+from surefoot.cli.signals_and_exit import exit_code
 from surefoot.errors import SurefootError
 
 Answer = dict[str, int | str]

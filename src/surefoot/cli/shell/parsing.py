@@ -7,13 +7,13 @@ from cyclopts import App
 from surefoot.cli.shell import COMMANDS
 from surefoot.cli.shell.calls import Call
 
-_HOMES = {name: home for commands in COMMANDS.values() for name, (home, _) in commands.items()}
+_LOCATIONS = {name: location for commands in COMMANDS.values() for name, (location, _) in commands.items()}
 
 
 def parse(arguments: list[str]) -> Call | None:
     """The call, or None if this is not a shell command or asks for help. Raises `CycloptsError` or `InputError`."""
     flags = arguments[: arguments.index("--")] if "--" in arguments else arguments
-    if not arguments or arguments[0] not in _HOMES or {"-h", "--help"}.intersection(flags):
+    if not arguments or arguments[0] not in _LOCATIONS or {"-h", "--help"}.intersection(flags):
         return None
     command, bound, _ = _app(arguments[0]).parse_args(arguments, print_error=False, exit_on_error=False)
     call: Call = command(*bound.args, **bound.kwargs)
@@ -23,5 +23,5 @@ def parse(arguments: list[str]) -> Call | None:
 @cache
 def _app(name: str) -> App:
     app = App(name="surefoot", help_flags=(), version_flags=())
-    app.command(f"surefoot.cli.shell.{_HOMES[name]}", name=name)
+    app.command(f"surefoot.cli.shell.{_LOCATIONS[name]}", name=name)
     return app

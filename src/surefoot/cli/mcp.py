@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import Group, Parameter
 
 from surefoot.cli.options import NO_OPTIONS, Options
-from surefoot.cli.running import run
+from surefoot.cli.signals_and_exit import run
 from surefoot.errors import InputError
 
 _HTTP = Parameter(group=Group("HTTP", sort_key=-1), negative="")

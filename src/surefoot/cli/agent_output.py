@@ -16,7 +16,7 @@ from surefoot.render.receipt import check_text
 _LINES_OF_A_RECEIPT = 4
 
 
-class Display:
+class ProgressDisplay:
     """A line for each call. A terminal also gets a live line of steps, tokens and cost."""
 
     def __init__(self) -> None:
@@ -24,7 +24,7 @@ class Display:
         self._status = self._console.status("Starting")
 
     @contextmanager
-    def of(self, checkpoint: Path) -> Iterator[None]:
+    def showing(self, checkpoint: Path) -> Iterator[None]:
         self._print(f"Checkpoint: {checkpoint}", "dim")  # Now, since a process that is killed says nothing more.
         with self._status:
             yield

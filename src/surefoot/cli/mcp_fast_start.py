@@ -4,7 +4,7 @@ import gc
 from pathlib import Path
 from typing import Any
 
-from surefoot.cli.running import report, run
+from surefoot.cli.signals_and_exit import report, run
 from surefoot.errors import SurefootError
 from surefoot.settings import Settings, load_settings
 from surefoot.settings.conflicts import flag_of

@@ -41,12 +41,12 @@ class Narrator:
         return reply
 
 
-async def run_errand(folder: Path, browser: str | None, headed: bool) -> None:
+async def run_walkthrough(folder: Path, browser: str | None, headed: bool) -> None:
     with open_shop() as shop:
         failure = None
         async with Client(_server(folder, browser or load_settings().browser, headed)) as client:
             try:
-                await _errand(Narrator(client), shop, folder / "output")
+                await _walk_through(Narrator(client), shop, folder / "output")
             except SurefootError as error:  # Raised outside, where the client's task groups do not wrap it.
                 failure = error
         if failure:
@@ -62,7 +62,7 @@ def _server(folder: Path, browser: str | None, headed: bool) -> StdioServerParam
     return StdioServerParameters(command=sys.executable, args=["-P", "-m", "surefoot", "mcp", *flags], env=kept)
 
 
-async def _errand(agent: Narrator, shop: Shop, output: Path) -> None:
+async def _walk_through(agent: Narrator, shop: Shop, output: Path) -> None:
     agent.say("1. Open the shop. The reply is the view. This first call also starts the browser.")
     await agent.call("browser_navigate", url=shop.url)
 
