@@ -5,7 +5,7 @@ import traceback
 import pytest
 from aiohttp import web
 
-from surefoot.cdp import advertised, websocket
+from surefoot.cdp import debugging_ports, websocket
 from surefoot.cdp.connection import Connection, Disconnected
 from surefoot.errors import BrowserError, InputError
 from tests.support.loopback import serve_app
@@ -20,7 +20,7 @@ async def running():
 
 @pytest.fixture
 def data_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(advertised, "_data_folders", lambda: [tmp_path / "absent", tmp_path])
+    monkeypatch.setattr(debugging_ports, "_data_folders", lambda: [tmp_path / "absent", tmp_path])
     return tmp_path
 
 

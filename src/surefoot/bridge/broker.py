@@ -18,7 +18,7 @@ from websockets.asyncio.server import ServerConnection, broadcast, serve
 from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
-from surefoot.bridge import presence
+from surefoot.bridge import liveness
 from surefoot.bridge.pairing import HOST, Pairing
 from surefoot.cdp.connection import Json
 from surefoot.errors import SurefootError
@@ -31,7 +31,7 @@ _BROKER = "-"
 _OUTDATED, _IN_USE = 4002, 4003
 _LARGEST_MESSAGE = 256 * 2**20
 _HANDSHAKE_SECONDS = 10
-_ROLL_CALL_SECONDS = 0.5
+_ROSTER_SECONDS = 0.5
 _LINGER_SECONDS = 3
 """Long enough for the extension to call in, and learn whose tabs to close."""
 
@@ -42,18 +42,18 @@ class Broker:
         self._extension: ServerConnection | None = None
         self._hello: Json = {}
         self._turned_away: str | None = None
-        self._arrival = asyncio.Event()
+        self._extension_connected = asyncio.Event()
         self._links: dict[str, ServerConnection] = {}
         self._labels: dict[str, str] = {}
         self._roster: set[str] = set()
-        self._dismissals: dict[str, asyncio.Event] = {}
+        self._tabs_closed: dict[str, asyncio.Event] = {}
 
     async def run(self) -> None:
         async with serve(
-            self._welcome,
+            self._on_connection,
             HOST,
             self._pairing.port,
-            process_request=self._screen,
+            process_request=self._check_origin,
             server_header=None,
             compression=None,
             ping_interval=None,
@@ -62,15 +62,15 @@ class Broker:
         ):
             needed = time.monotonic()
             while self._is_current():
-                self._call_roll()
+                self._update_roster()
                 if self._roster:
                     needed = time.monotonic()
                 elif time.monotonic() - needed > _LINGER_SECONDS:
-                    # Straight after an empty roll call, so that no agent that has just come is cut off.
-                    self._arrival.clear()
+                    # Straight after finding the roster empty, so that no agent that has just come is cut off.
+                    self._extension_connected.clear()
                     self._extension = None
                     return
-                await asyncio.sleep(_ROLL_CALL_SECONDS)  # A freed lock sends no signal.
+                await asyncio.sleep(_ROSTER_SECONDS)  # A freed lock sends no signal.
 
     def _is_current(self) -> bool:
         """False once the pairing has been changed or removed, to make way for a broker with the new one."""
@@ -79,13 +79,13 @@ class Broker:
         except SurefootError:
             return False
 
-    def _call_roll(self, *, always: bool = False) -> None:
-        roster = presence.seated()
+    def _update_roster(self, *, always: bool = False) -> None:
+        roster = liveness.living_agents()
         if always or roster != self._roster:
             self._roster = roster
             self._notify(type="roster", agents=sorted(roster))
 
-    def _screen(self, socket: ServerConnection, request: Request) -> Response | None:
+    def _check_origin(self, socket: ServerConnection, request: Request) -> Response | None:
         """Turn web pages away before the handshake. A browser always sends the true Origin, and our agents none."""
         origins = request.headers.get_all("Origin")
         if request.path == "/":
@@ -96,7 +96,7 @@ class Broker:
             return None
         return socket.respond(HTTPStatus.FORBIDDEN, "")
 
-    async def _welcome(self, socket: ServerConnection) -> None:
+    async def _on_connection(self, socket: ServerConnection) -> None:
         assert socket.request
         role = socket.request.path.removeprefix("/")
         with suppress(ConnectionClosed, TimeoutError):  # Callers may go at any moment.
@@ -106,10 +106,15 @@ class Broker:
                         self._turned_away = "secret"
                     return
                 hello = json.loads(await socket.recv())
-            handlers = {"extension": self._serve, "agent": self._link, "status": self._report, "leave": self._see_off}
+            handlers = {
+                "extension": self._serve_extension,
+                "agent": self._serve_agent,
+                "status": self._serve_status,
+                "leave": self._serve_leave,
+            }
             await handlers[role](socket, hello)
 
-    async def _serve(self, socket: ServerConnection, hello: Json) -> None:
+    async def _serve_extension(self, socket: ServerConnection, hello: Json) -> None:
         if hello.get("protocol") != _PROTOCOL:
             self._turned_away = "version"
             return await socket.close(_OUTDATED)
@@ -117,31 +122,31 @@ class Broker:
             return await socket.close(_IN_USE)  # Were the newest to win, two browsers would take turns for ever.
         self._extension, self._hello, self._turned_away = socket, hello, None
         try:
-            self._call_roll(always=True)
-            self._arrival.set()
+            self._update_roster(always=True)
+            self._extension_connected.set()
             while True:
                 link, _, message = (await socket.recv(decode=True)).partition(" ")
                 if link == _BROKER:
-                    for agent in self._dismissals.keys() & json.loads(message)["agents"]:
-                        self._dismissals[agent].set()
+                    for agent in self._tabs_closed.keys() & json.loads(message)["agents"]:
+                        self._tabs_closed[agent].set()
                 elif link in self._links:
                     _post(self._links[link], message)
         finally:
             self._extension = None
-            self._arrival.clear()
+            self._extension_connected.clear()
             # Their sessions are gone, and only they can say what became of the commands under way.
             links, self._links = self._links, {}
             await asyncio.gather(*(agent.close() for agent in links.values()))
 
-    async def _link(self, socket: ServerConnection, hello: Json) -> None:
+    async def _serve_agent(self, socket: ServerConnection, hello: Json) -> None:
         while self._extension is None:
-            if not await _unless_closed(socket, self._arrival):
+            if not await _unless_closed(socket, self._extension_connected):
                 return
         # New for each connection, so that a late reply cannot answer a command of the next one.
         link, extension = secrets.token_hex(4), self._extension
         self._links[link], self._labels[link] = socket, hello["label"]
         try:
-            self._call_roll()
+            self._update_roster()
             self._notify(type="linked", link=link, agent=hello["agent"], label=hello["label"])
             _post(socket, "{}")
             while True:
@@ -151,22 +156,22 @@ class Broker:
             del self._labels[link]
             self._notify(type="unlinked", link=link)
 
-    async def _report(self, socket: ServerConnection, _hello: Json) -> None:
+    async def _serve_status(self, socket: ServerConnection, _hello: Json) -> None:
         extension = self._hello if self._extension else None
         report = {"extension": extension, "turnedAway": self._turned_away, "agents": list(self._labels.values())}
         await socket.send(json.dumps(report))
 
-    async def _see_off(self, socket: ServerConnection, hello: Json) -> None:
+    async def _serve_leave(self, socket: ServerConnection, hello: Json) -> None:
         """Answer an agent that is leaving, once its tabs are closed."""
-        dismissed = self._dismissals[hello["agent"]] = asyncio.Event()
+        tabs_closed = self._tabs_closed[hello["agent"]] = asyncio.Event()
         try:
-            await socket.send("{}")  # Now it may give up its seat: we will not miss the extension's word.
+            await socket.send("{}")  # Now it may give up its lock: we will not miss the extension's word.
             await socket.recv()
-            self._call_roll()
-            if await _unless_closed(socket, dismissed):
+            self._update_roster()
+            if await _unless_closed(socket, tabs_closed):
                 await socket.send("{}")
         finally:
-            del self._dismissals[hello["agent"]]
+            del self._tabs_closed[hello["agent"]]
 
     def _notify(self, **notice: object) -> None:
         if self._extension:
@@ -192,8 +197,8 @@ def main() -> int:
     pairing = Pairing.load()
     try:
         # A short wait, because looking for a broker takes this lock for a moment.
-        with presence.broker_lock().acquire(timeout=0.2):
-            if not presence.port_is_free(pairing.port):
+        with liveness.broker_lock().acquire(timeout=0.2):
+            if not liveness.port_is_free(pairing.port):
                 return PORT_TAKEN
             asyncio.run(Broker(pairing).run())
     except Timeout:

@@ -12,7 +12,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
 from surefoot import storage
-from surefoot.bridge import presence
+from surefoot.bridge import liveness
 from surefoot.bridge.broker import PORT_TAKEN
 from surefoot.bridge.pairing import HOST, Pairing, folder
 from surefoot.errors import BrowserError
@@ -22,7 +22,7 @@ _RETRY_SECONDS = 0.05
 
 async def call(pairing: Pairing, role: str, **hello: str) -> ClientConnection | None:
     """A connection on which both ends have proved the secret, or None if our broker is not there."""
-    if not presence.broker_is_running():
+    if not liveness.broker_is_running():
         return None  # Whatever else may have the port is left alone.
     with suppress(OSError, WebSocketException):  # It is still starting, or just ending.
         async with AsyncExitStack() as unless_proven:
@@ -49,7 +49,7 @@ async def call_or_start(role: str, **hello: str) -> ClientConnection:
             raise port_taken(pairing.port)
         if process and process.returncode:
             raise BrowserError("broker_failed", f"The broker failed to start. See {folder() / 'broker.log'}.")
-        if (process is None or process.returncode == 0) and not presence.broker_is_running():
+        if (process is None or process.returncode == 0) and not liveness.broker_is_running():
             process = _start_broker()
         await asyncio.sleep(_RETRY_SECONDS)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from surefoot import storage
-from surefoot.bridge import client, presence
+from surefoot.bridge import client, liveness
 from surefoot.bridge.pairing import FILE_NAME, PORTS, Pairing, folder
 from surefoot.errors import BrowserError, InputError
 
@@ -39,7 +39,7 @@ def pair(port: int | None = None) -> Pairing:
         old = Pairing.load() if (folder() / FILE_NAME).exists() else None
         if old and port in (None, old.port):
             return old
-        if port and not presence.port_is_free(port):
+        if port and not liveness.port_is_free(port):
             raise client.port_taken(port)
         pairing = Pairing(port or _free_port(), old.secret if old else secrets.token_hex(32))
         pairing.save(folder())
@@ -74,6 +74,6 @@ def _is_empty_or_ours(directory: Path) -> bool:
 
 def _free_port() -> int:
     for port in random.sample(_QUIET_PORTS, 100):
-        if presence.port_is_free(port):
+        if liveness.port_is_free(port):
             return port
     raise BrowserError("port_taken", "No port on 127.0.0.1 can be opened. Check the firewall or sandbox.")

@@ -9,8 +9,8 @@ from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed
 
 from surefoot.bridge import client, status
+from surefoot.bridge.liveness import AgentLock
 from surefoot.bridge.pairing import Pairing
-from surefoot.bridge.presence import Seat
 from surefoot.cdp.connection import Capability, Listener, Transport
 from surefoot.cdp.websocket import SocketTransport
 from surefoot.errors import BrowserError
@@ -33,15 +33,15 @@ _LACKS: Mapping[Capability, str] = {
 }
 _LOST = "The link to the browser's extension was lost. The next call connects again; look at the page before going on."
 
-_transports: list["_Relay"] = []
+_transports: list["_ExtensionTransport"] = []
 """The newest transport of each agent in this process that has not left."""
 
 
-class _Relay(SocketTransport):
-    def __init__(self, socket: ClientConnection, label: str, seat: Seat) -> None:
+class _ExtensionTransport(SocketTransport):
+    def __init__(self, socket: ClientConnection, label: str, lock: AgentLock) -> None:
         super().__init__(socket, _LACKS, _LOST)
         self.label = label
-        self.seat = seat
+        self.lock = lock
         self.is_lost = False
 
     def start(self, on_message: Listener, on_close: Callable[[str], None]) -> None:
@@ -58,7 +58,7 @@ class _Relay(SocketTransport):
             _transports.remove(self)
         await super().close()
         if is_newest:
-            await _leave(self.seat)
+            await _leave(self.lock)
 
 
 async def connect(label: str, progress: Callable[[str], None]) -> Transport:
@@ -69,28 +69,28 @@ async def connect(label: str, progress: Callable[[str], None]) -> Transport:
     """
     Pairing.load()  # Fail before anything is made.
     lost = next((each for each in _transports if each.is_lost and each.label == label), None)
-    seat = lost.seat if lost else Seat()
+    lock = lost.lock if lost else AgentLock()
     if lost:
         _transports.remove(lost)
     try:
-        socket = await _wait_for_extension(seat, label[:_LABEL_LENGTH], progress)
+        socket = await _wait_for_extension(lock, label[:_LABEL_LENGTH], progress)
     except BaseException:
         if lost:
             _transports.append(lost)
         else:
-            seat.leave()
+            lock.release()
         raise
-    _transports.append(_Relay(socket, label, seat))
+    _transports.append(_ExtensionTransport(socket, label, lock))
     return _transports[-1]
 
 
-async def _wait_for_extension(seat: Seat, label: str, progress: Callable[[str], None]) -> ClientConnection:
+async def _wait_for_extension(lock: AgentLock, label: str, progress: Callable[[str], None]) -> ClientConnection:
     reporter = asyncio.create_task(_report_waiting(progress))
     try:
         async with asyncio.timeout(WAKE_SECONDS):
             while True:
                 async with AsyncExitStack() as unless_linked:
-                    socket = await client.call_or_start("agent", agent=seat.id, label=label)
+                    socket = await client.call_or_start("agent", agent=lock.id, label=label)
                     unless_linked.push_async_callback(socket.close)
                     with suppress(ConnectionClosed):  # The broker was killed while we waited, so start another.
                         await socket.recv()
@@ -112,15 +112,15 @@ async def _report_waiting(progress: Callable[[str], None]) -> None:
         waited += _PROGRESS_SECONDS
 
 
-async def _leave(seat: Seat) -> None:
-    """Give up the seat, and wait a little for the tabs to close."""
+async def _leave(lock: AgentLock) -> None:
+    """Give up the lock, and wait a little for the tabs to close."""
     try:
-        async with asyncio.timeout(_LEAVE_SECONDS), await client.call_or_start("leave", agent=seat.id) as socket:
+        async with asyncio.timeout(_LEAVE_SECONDS), await client.call_or_start("leave", agent=lock.id) as socket:
             await socket.recv()
-            seat.leave()
+            lock.release()
             await socket.send("{}")
             await socket.recv()
     except (TimeoutError, ConnectionClosed, BrowserError) as error:
         log.info("The extension will close this agent's tabs when it next connects: %r", error)
     finally:
-        seat.leave()
+        lock.release()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from websockets.exceptions import ConnectionClosed
 
-from surefoot.bridge import client, presence
+from surefoot.bridge import client, liveness
 from surefoot.bridge.pairing import HOST, Pairing, folder
 from surefoot.cdp.connection import Json
 from surefoot.errors import SurefootError
@@ -57,8 +57,8 @@ async def _ask(pairing: Pairing) -> Json | None:
 
 
 def _why_no_broker(pairing: Pairing) -> str:
-    if presence.broker_is_running():
+    if liveness.broker_is_running():
         return f"The broker is running but does not answer. See {folder() / 'broker.log'}."
-    if not presence.port_is_free(pairing.port):
+    if not liveness.port_is_free(pairing.port):
         return client.port_taken(pairing.port).message
     return "Not running. It starts with the first call of `surefoot mcp --extension`."

@@ -9,8 +9,8 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 
 from surefoot.cdp.discovery import find_browser
-from surefoot.cdp.failures import explain
 from surefoot.cdp.flags import PREFERENCES, browser_flags
+from surefoot.cdp.launch_errors import explain
 from surefoot.cdp.pipe import PipeTransport, close_browser_ends, open_pipes
 from surefoot.cdp.process import Process, kill_tree, spawn, watched
 from surefoot.cdp.profiles import own_profile

@@ -15,8 +15,8 @@ import websockets.asyncio.client
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
-from surefoot.cdp.advertised import advertised_sockets
 from surefoot.cdp.connection import Capability, Json, Listener, Transport
+from surefoot.cdp.debugging_ports import local_debugging_sockets
 from surefoot.cdp.encoding import decode, encode
 from surefoot.errors import BrowserError, InputError
 
@@ -85,7 +85,7 @@ async def connect(url: str, headers: Sequence[str] = (), timeout: float = 30) ->
 
 
 async def _connect_local(headers: list[tuple[str, str]], timeout: float) -> Transport:
-    for address in advertised_sockets():
+    for address in local_debugging_sockets():
         try:
             return await _open(address, headers, timeout)
         except BrowserError as error:

@@ -8,8 +8,8 @@ from functools import partial
 from typing import Protocol, Self
 
 from surefoot.cdp import launcher
-from surefoot.cdp.claims import Claims
 from surefoot.cdp.connection import CLOSED, Channel, Connection, Disconnected, Json, ProtocolError, Transport
+from surefoot.cdp.tab_locks import TabLocks as Claims
 from surefoot.engine.browser.openers import Openers
 from surefoot.engine.driver.downloads import Downloads, Recipient
 from surefoot.engine.driver.driver import Driver

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 from surefoot.storage import home, private_dir
 
 
-class Claims:
+class TabLocks:
     """The tabs that one connection holds. Other Surefoots of this user respect them; the system frees a dead one's."""
 
     def __init__(self) -> None:

@@ -13,24 +13,24 @@ from surefoot import storage
 from surefoot.bridge.pairing import HOST, folder
 
 
-class Seat:
-    """An agent's claim on its tabs. It lasts until `leave`, or the death of the process."""
+class AgentLock:
+    """An agent's hold on its tabs. It lasts until `release`, or the death of the process."""
 
     def __init__(self) -> None:
         self.id = secrets.token_hex(8)
-        self._lock = FileLock(_seats() / f"{self.id}.seat", thread_local=False)
-        with _roll_call():
+        self._lock = FileLock(_agents_folder() / f"{self.id}.seat", thread_local=False)
+        with _listing_lock():
             self._lock.acquire()
 
-    def leave(self) -> None:
+    def release(self) -> None:
         self._lock.release()
 
 
-def seated() -> set[str]:
+def living_agents() -> set[str]:
     """The ids of the living agents. Clears away the files of the rest."""
     alive = set()
-    with _roll_call():
-        for path in _seats().glob("*.seat"):
+    with _listing_lock():
+        for path in _agents_folder().glob("*.seat"):
             if _is_held(FileLock(path)):
                 alive.add(path.stem)
             else:
@@ -55,12 +55,12 @@ def port_is_free(port: int) -> bool:
     return True
 
 
-def _seats() -> Path:
+def _agents_folder() -> Path:
     return storage.private_dir(folder() / "agents")
 
 
-def _roll_call() -> BaseFileLock:
-    """Keeps a seat that is made but not yet locked from being taken for a dead one."""
+def _listing_lock() -> BaseFileLock:
+    """Keeps a lock file that is made but not yet locked from being taken for a dead one."""
     return FileLock(folder() / "agents.lock")
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import SplitResult, urlsplit
 
 
-def advertised_sockets() -> list[SplitResult]:
+def local_debugging_sockets() -> list[SplitResult]:
     """The sockets that this user's browsers name in their DevToolsActivePort files, newest first."""
     found = []
     for folder in _data_folders():
