@@ -5,9 +5,9 @@ result = await agent.run()
 """
 
 from surefoot.agent.agent import Agent
-from surefoot.agent.custom import Context, tool
-from surefoot.agent.extracting import extract
+from surefoot.agent.custom_tools import Context, tool
 from surefoot.agent.limits import Limits
 from surefoot.agent.results import Progress, Result
+from surefoot.agent.text_extraction import extract
 
 __all__ = ["Agent", "Context", "Limits", "Progress", "Result", "extract", "tool"]

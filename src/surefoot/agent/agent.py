@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from surefoot.agent import checkpoint as checkpoints
-from surefoot.agent import initial, resuming
+from surefoot.agent import restore
 from surefoot.agent.checkpoint import State
 from surefoot.agent.controls import Controls
-from surefoot.agent.custom import CustomTool
+from surefoot.agent.custom_tools import CustomTool
+from surefoot.agent.initial_actions import actions_from
 from surefoot.agent.job import Job, url_in
 from surefoot.agent.limits import Limits
 from surefoot.agent.loop import Loop
@@ -67,7 +68,7 @@ class Agent:
         self._job = Job(
             task,
             start_url or (url_in(task) if start_url_from_task else None),
-            initial.actions_from(initial_actions),
+            actions_from(initial_actions),
             output_schema,
             tuple(tools),
             context,
@@ -88,7 +89,7 @@ class Agent:
         self,
         *,
         resume: bool = False,
-        reconcile: resuming.Outcome | None = None,
+        reconcile: restore.Outcome | None = None,
         note: str | None = None,
         allow_repeat: Sequence[str] = (),
     ) -> Result:
@@ -106,7 +107,7 @@ class Agent:
                 raise InputError("checkpoint_exists", message)
             state = State.load(self.checkpoint, terms) if resume else State.new(terms)
             if resume and not state.success:
-                resuming.pick_up(state, reconcile, note, allow_repeat)
+                restore.pick_up(state, reconcile, note, allow_repeat)
             ending = state.success or (unknown_write(state.doubt.what) if state.doubt else await self._work(state))
             return self._conclude(ending, state)
 

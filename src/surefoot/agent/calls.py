@@ -5,11 +5,11 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
-from surefoot.agent import repeats
+from surefoot.agent import repeated_writes
 from surefoot.agent.checkpoint import Doubt, State
-from surefoot.agent.custom import Context, CustomTool
+from surefoot.agent.custom_tools import Context, CustomTool
 from surefoot.agent.evidence import Snapshot
-from surefoot.agent.repeats import Commit
+from surefoot.agent.repeated_writes import Commit
 from surefoot.assist.writes import Writes
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.values.results import Receipt, Request, Verdict
@@ -67,7 +67,7 @@ class Calls:
             before = await self.snapshots() if effect == "write" else None
         except SurefootError as error:
             return Reply(f"Not run: {error.message}", is_error=True, value=error), []
-        if not trusted and (objection := repeats.objection(commits, self._before_resume)):
+        if not trusted and (objection := repeated_writes.objection(commits, self._before_resume)):
             return Reply("", is_error=True), [objection]
 
         notes: list[str] = []
@@ -106,7 +106,9 @@ class Calls:
         notes = [f"Answered since: {_listed(sent, url)}."] if writes.sent() != early else []
 
         receipts = _receipts(reply.value)
-        commits = [each for receipt in receipts for each in repeats.of_receipt(receipt)] if receipts else commits
+        commits = (
+            [each for receipt in receipts for each in repeated_writes.of_receipt(receipt)] if receipts else commits
+        )
         if not sent and _did_nothing(reply.value):
             state.ledger, state.doubt = earlier, None
             return reply, notes
@@ -158,8 +160,8 @@ class Calls:
 
     async def _commits(self, name: str, given: dict[str, Any], tab: Tab | None, steps: Sequence[Step]) -> list[Commit]:
         if name in self.custom:
-            return [repeats.of_function(name, given)]
-        return await repeats.of_steps(tab, steps) if tab and steps else [Commit(name, blind=True)]
+            return [repeated_writes.of_function(name, given)]
+        return await repeated_writes.of_steps(tab, steps) if tab and steps else [Commit(name, blind=True)]
 
     def _scrubbed(self, requests: list[Request]) -> list[Request]:
         redact = self._workspace.browser.host.secrets.redact

@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ValidationError, field_serializer, field_validator
 
 from surefoot.agent.evidence import Ledger
-from surefoot.agent.repeats import Commit
+from surefoot.agent.repeated_writes import Commit
 from surefoot.agent.results import Ending, Partial
 from surefoot.engine.browser.site_data import SiteData
 from surefoot.engine.values.journal import Entry

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from surefoot.agent.custom import CustomTool
-from surefoot.agent.initial import Action
+from surefoot.agent.custom_tools import CustomTool
+from surefoot.agent.initial_actions import Action
 from surefoot.agent.limits import Limits
 from surefoot.agent.results import Progress
 from surefoot.errors import InputError

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from surefoot.agent import finishing, history, initial, resuming
+from surefoot.agent import finish_tools, history, initial_actions, restore
 from surefoot.agent.calls import Calls
 from surefoot.agent.checkpoint import State
 from surefoot.agent.controls import Controls
@@ -91,17 +91,17 @@ class Loop:
         return [
             *(Tool(tool.name, tool.description, catalogue.schema_of(tool, settings)) for tool in ours),
             *(Tool(tool.name, tool.description, tool.arguments.model_json_schema()) for tool in job.tools),
-            *finishing.tools(job.output_schema),
+            *finish_tools.tools(job.output_schema),
         ]
 
     async def _begin(self) -> None:
         state, job = self._state, self._job
-        await resuming.open_page(self._workspace, state, job.start_url)
+        await restore.open_page(self._workspace, state, job.start_url)
         while state.setup_begun < len(job.initial_actions):
             if self._controls.cancelled:
                 raise Stop(CANCELLED)
             try:
-                await initial.take_next(self._workspace, self._calls, state, job.initial_actions)
+                await initial_actions.take_next(self._workspace, self._calls, state, job.initial_actions)
             finally:
                 await self._keep_logins()
             self._stop_if_in_doubt()
@@ -193,8 +193,8 @@ class Loop:
         tab = self._calls.tab
         try:
             if call.name == "publish":
-                return Reply(""), [await finishing.publish(self._state, tab, call.arguments)]
-            ending = await finishing.finish(self._state, tab, self._job.output_schema, call.arguments)
+                return Reply(""), [await finish_tools.publish(self._state, tab, call.arguments)]
+            ending = await finish_tools.finish(self._state, tab, self._job.output_schema, call.arguments)
         except SurefootError as error:
             return Reply("", is_error=True), [f"{'Refused' if isinstance(error, InputError) else 'Failed'}: {error}"]
         self._answer(call, f"The run ended as {ending.status}.")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from surefoot.agent.calls import Calls
 from surefoot.agent.checkpoint import State
-from surefoot.agent.repeats import of_recipe
+from surefoot.agent.repeated_writes import of_recipe
 from surefoot.agent.results import Ending, Stop
 from surefoot.engine.values.steps import MOST_STEPS, Step
 from surefoot.errors import InputError
