@@ -4,7 +4,7 @@ from unittest import mock
 
 import pytest
 
-from surefoot.models import Models, Patience
+from surefoot.models import Models, RetryPolicy
 from tests.support.model_server import ModelServer
 
 
@@ -21,8 +21,8 @@ async def connect(server):
     async with AsyncExitStack() as stack:
 
         def connect(model=None, *, timeout=120, **settings):
-            patience = Patience(timeout=timeout, first_pause=0.001)
-            models = Models.from_settings(server.settings(model, **settings), patience=patience)
+            retry = RetryPolicy(timeout=timeout, first_pause=0.001)
+            models = Models.from_settings(server.settings(model, **settings), retry=retry)
             stack.push_async_callback(models.aclose)
             return models
 

@@ -4,7 +4,7 @@ Importing this package loads no provider's client. That waits for the first requ
 """
 
 from surefoot.models.decision import Choice, Chosen, Decision, DecisionModel, YesNo
-from surefoot.models.failover import Patience
+from surefoot.models.failover import RetryPolicy
 from surefoot.models.roles import Models, configured
 from surefoot.models.structured import ask_json
 from surefoot.models.text import (
@@ -30,8 +30,8 @@ __all__ = [
     "Message",
     "Meter",
     "Models",
-    "Patience",
     "Reply",
+    "RetryPolicy",
     "TextModel",
     "Tool",
     "ToolCall",

@@ -24,7 +24,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from surefoot.errors import InputError, ModelError
-from surefoot.models.faults import code_for_status, fault
+from surefoot.models.errors import code_for_status, fault
 from surefoot.models.providers import Route
 from surefoot.models.text import Message, Reply, Thinking, Tool, ToolCall, ToolResult
 from surefoot.models.usage import Usage

@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVar
 
 from surefoot.errors import ModelError
 from surefoot.models.decision import Decision, DecisionModel, Question, State
-from surefoot.models.faults import fault
+from surefoot.models.errors import fault
 from surefoot.models.text import Message, Reply, TextModel, Tool
 from surefoot.models.usage import Meter, Usage
 
@@ -28,7 +28,7 @@ _LONGEST_PAUSE = 30.0
 
 
 @dataclass(frozen=True)
-class Patience:
+class RetryPolicy:
     """How long a call keeps trying one model. Times are in seconds."""
 
     timeout: float = 120
@@ -40,16 +40,16 @@ class Patience:
 
 
 @dataclass(frozen=True)
-class Supervision:
+class FailoverState:
     """What the roles share, so that a model that one of them gave up on is not tried again by the next."""
 
-    patience: Patience
+    retry: RetryPolicy
     meter: Meter
     abandoned: set[str]
 
 
 class _Failover(Generic[Model]):
-    def __init__(self, first: Model, fallback: Model | None, shared: Supervision) -> None:
+    def __init__(self, first: Model, fallback: Model | None, shared: FailoverState) -> None:
         self._first: Model = first
         self._fallback: Model | None = fallback
         self._shared = shared
@@ -64,7 +64,7 @@ class _Failover(Generic[Model]):
     async def _call(self, send: Callable[[Model], Awaitable[Result]]) -> Result:
         model = self._current()
         try:
-            return await _persist(model.name, lambda: send(model), self._shared)
+            return await _with_retries(model.name, lambda: send(model), self._shared)
         except ModelError as error:
             if self._fallback is None or model is self._fallback or error.code not in _HANDS_OVER:
                 raise
@@ -90,9 +90,9 @@ class FailoverDecider(_Failover[DecisionModel]):
         return await self._call(lambda model: model.decide(state, questions))
 
 
-async def _persist(name: str, send: Callable[[], Awaitable[Result]], shared: Supervision) -> Result:
-    patience = shared.patience
-    failures, waited, backoff = 0, 0.0, patience.first_pause
+async def _with_retries(name: str, send: Callable[[], Awaitable[Result]], shared: FailoverState) -> Result:
+    retry = shared.retry
+    failures, waited, backoff = 0, 0.0, retry.first_pause
     while True:
         try:
             return await _attempt(name, send, shared)
@@ -101,23 +101,23 @@ async def _persist(name: str, send: Callable[[], Awaitable[Result]], shared: Sup
             pause = max(error.data.get("retry_after") or 0, backoff * random.uniform(0.75, 1))
             failures += error.code != "model_rate_limited"
             waited += pause
-            if error.code not in _TRANSIENT or failures >= patience.attempts or waited > patience.rate_limit_wait:
+            if error.code not in _TRANSIENT or failures >= retry.attempts or waited > retry.rate_limit_wait:
                 raise
             log.info("%s failed (%s). Trying again in %.1f s.", name, error.code, pause)
         await asyncio.sleep(pause)
         backoff = min(backoff * 2, _LONGEST_PAUSE)
 
 
-async def _attempt(name: str, send: Callable[[], Awaitable[Result]], shared: Supervision) -> Result:
+async def _attempt(name: str, send: Callable[[], Awaitable[Result]], shared: FailoverState) -> Result:
     # A call that is cut off, by our time-out or by the caller, may still be billed, for an amount that nobody tells us.
     usage: Usage | None = Usage.of_call()
     try:
-        async with asyncio.timeout(shared.patience.timeout):
+        async with asyncio.timeout(shared.retry.timeout):
             result = await send()
         usage = result.usage
         return result
     except TimeoutError as error:
-        raise fault("model_timeout", name, f"{shared.patience.timeout:g} s") from error
+        raise fault("model_timeout", name, f"{shared.retry.timeout:g} s") from error
     except ModelError as error:
         usage = error.data.get("usage")
         raise

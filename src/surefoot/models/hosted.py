@@ -16,7 +16,7 @@ from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
 
 from surefoot.errors import ModelError
-from surefoot.models.faults import code_for_status, describe_response, fault
+from surefoot.models.errors import code_for_status, describe_response, fault
 from surefoot.models.providers import Route
 from surefoot.models.text import Image, Message, Reply, Thinking, Tool, ToolCall, ToolResult, User
 from surefoot.models.usage import Usage

@@ -13,7 +13,7 @@ import httpx2
 from pydantic import BaseModel, Field, ValidationError
 
 from surefoot.models.decision import Choice, Chosen, Decision, Question, State
-from surefoot.models.faults import code_for_status, describe_response, fault
+from surefoot.models.errors import code_for_status, describe_response, fault
 from surefoot.models.providers import Route
 from surefoot.models.usage import Usage
 
@@ -30,7 +30,7 @@ class _Answer(BaseModel):
     noul: Probability | None = None
 
 
-class _Counted(BaseModel):
+class _TokenCounts(BaseModel):
     input_tokens: int = Field(0, ge=0)
     output_tokens: int = Field(0, ge=0)
     cost: float | None = Field(None, ge=0)
@@ -38,7 +38,7 @@ class _Counted(BaseModel):
 
 class _Body(BaseModel):
     answers: dict[str, _Answer]
-    usage: _Counted | None = None
+    usage: _TokenCounts | None = None
 
 
 class Jev:
@@ -52,7 +52,7 @@ class Jev:
     async def decide(self, state: State, questions: Mapping[str, Question]) -> Decision:
         asked = {name: _wire(question) for name, question in questions.items()}
         body = await self._post({"model": self._route.model, "state": state, "questions": asked})
-        usage = self._usage(body.usage or _Counted.model_construct())
+        usage = self._usage(body.usage or _TokenCounts.model_construct())
 
         choices, yes = {}, {}
         for name, question in questions.items():
@@ -87,7 +87,7 @@ class Jev:
             detail = "its reply is not in the API's format"
             raise fault("model_bad_output", self.name, detail, usage=Usage.of_call()) from error
 
-    def _usage(self, counted: _Counted) -> Usage:
+    def _usage(self, counted: _TokenCounts) -> Usage:
         cost = counted.cost
         if cost is None and counted.input_tokens and self._route.provider != "system-one":
             cost = _list_price(self._route.model.rpartition("/")[2], counted)
@@ -109,7 +109,7 @@ def _chosen(answer: _Answer, question: Choice) -> Chosen | None:
     return Chosen(answer.choice, answer.confidence, answer.probabilities)
 
 
-def _list_price(model: str, counted: _Counted) -> float | None:
+def _list_price(model: str, counted: _TokenCounts) -> float | None:
     """The price table comes with the `models` extra. Without it, or for a model that it lacks, the cost is unknown."""
     if not find_spec("genai_prices"):
         return None

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Literal, Self
 from surefoot.errors import InputError
 from surefoot.models.codex import Codex
 from surefoot.models.decision import DecisionModel, TextDecider
-from surefoot.models.deferred import Deferred
-from surefoot.models.failover import FailoverDecider, FailoverText, Patience, Supervision
+from surefoot.models.failover import FailoverDecider, FailoverState, FailoverText, RetryPolicy
+from surefoot.models.lazy import LazyHosted
 from surefoot.models.providers import find_route, only_decides
 from surefoot.models.text import TextModel, Thinking
 from surefoot.models.usage import Meter
@@ -40,15 +40,15 @@ class Models:
             reply = await models.planner.reply("Be brief.", [User("Hello")])
     """
 
-    def __init__(self, settings: Settings, patience: Patience) -> None:
+    def __init__(self, settings: Settings, retry: RetryPolicy) -> None:
         self.meter = Meter()
         self._settings = settings
-        self._shared = Supervision(patience, self.meter, abandoned=set())
+        self._shared = FailoverState(retry, self.meter, abandoned=set())
         self._http: httpx2.AsyncClient | None = None
 
     @classmethod
-    def from_settings(cls, settings: Settings, *, patience: Patience | None = None) -> Self:
-        return cls(settings, patience or Patience())
+    def from_settings(cls, settings: Settings, *, retry: RetryPolicy | None = None) -> Self:
+        return cls(settings, retry or RetryPolicy())
 
     @cached_property
     def planner(self) -> TextModel:
@@ -89,7 +89,7 @@ class Models:
 
     def _text_model(self, name: str, thinking: Thinking) -> TextModel:
         route = find_route(name, self._settings)
-        return Codex(route, thinking) if route.api == "codex" else Deferred(route, thinking, self._connections())
+        return Codex(route, thinking) if route.api == "codex" else LazyHosted(route, thinking, self._connections())
 
     def _decision_model(self, name: str) -> DecisionModel:
         if not only_decides(name):
@@ -103,7 +103,7 @@ class Models:
         import httpx2
 
         if self._http is None:
-            # Only connecting is limited here. The time-out of a whole attempt belongs to Patience.
+            # Only connecting is limited here. The time-out of a whole attempt belongs to RetryPolicy.
             timeout = httpx2.Timeout(None, connect=10)
             self._http = httpx2.AsyncClient(timeout=timeout, follow_redirects=False, verify=_trust())
         return self._http

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from surefoot.models.faults import fault
+from surefoot.models.errors import fault
 from surefoot.models.text import Message, TextModel, User
 from surefoot.models.usage import Usage
 

@@ -18,7 +18,7 @@ _CLIENT_PACKAGES = {"anthropic": "anthropic", "openai": "openai", "google": "goo
 _importing = threading.Lock()
 
 
-class Deferred:
+class LazyHosted:
     """Importing a client takes seconds. On the event loop, that would eat the deadline of every open tab's call."""
 
     def __init__(self, route: Route, thinking: Thinking, http: "httpx2.AsyncClient") -> None:
