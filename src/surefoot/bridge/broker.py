@@ -14,13 +14,14 @@ from contextlib import suppress
 from http import HTTPStatus
 
 from filelock import Timeout
-from websockets.asyncio.server import ServerConnection, broadcast, serve
+from websockets.asyncio.server import ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
 from surefoot.bridge import liveness
 from surefoot.bridge.pairing import HOST, Pairing
 from surefoot.cdp.connection import Json
+from surefoot.cdp.websockets_quirks import send_nowait
 from surefoot.errors import SurefootError
 
 PORT_TAKEN = 3
@@ -130,7 +131,7 @@ class Broker:
                     for agent in self._tabs_closed.keys() & json.loads(message)["agents"]:
                         self._tabs_closed[agent].set()
                 elif link in self._links:
-                    _post(self._links[link], message)
+                    send_nowait(self._links[link], message)
         finally:
             self._extension = None
             self._extension_connected.clear()
@@ -148,9 +149,9 @@ class Broker:
         try:
             self._update_roster()
             self._notify(type="linked", link=link, agent=hello["agent"], label=hello["label"])
-            _post(socket, "{}")
+            send_nowait(socket, "{}")
             while True:
-                _post(extension, f"{link} {await socket.recv(decode=True)}")
+                send_nowait(extension, f"{link} {await socket.recv(decode=True)}")
         finally:
             self._links.pop(link, None)
             del self._labels[link]
@@ -175,12 +176,7 @@ class Broker:
 
     def _notify(self, **notice: object) -> None:
         if self._extension:
-            _post(self._extension, f"{_BROKER} {json.dumps(notice)}")
-
-
-def _post(socket: ServerConnection, message: str) -> None:
-    """Send without waiting, so that one end that has stopped reading holds up nobody else."""
-    broadcast([socket], message)
+            send_nowait(self._extension, f"{_BROKER} {json.dumps(notice)}")
 
 
 async def _unless_closed(socket: ServerConnection, event: asyncio.Event) -> bool:

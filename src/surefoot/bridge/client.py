@@ -8,13 +8,14 @@ import sys
 import threading
 from contextlib import AsyncExitStack, suppress
 
-from websockets.asyncio.client import ClientConnection, connect
+from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import WebSocketException
 
 from surefoot import storage
 from surefoot.bridge import liveness
 from surefoot.bridge.broker import PORT_TAKEN
 from surefoot.bridge.pairing import HOST, Pairing, folder
+from surefoot.cdp.websockets_quirks import connect_for_cdp
 from surefoot.errors import BrowserError
 
 _RETRY_SECONDS = 0.05
@@ -26,10 +27,7 @@ async def call(pairing: Pairing, role: str, **hello: str) -> ClientConnection | 
         return None  # Whatever else may have the port is left alone.
     with suppress(OSError, WebSocketException):  # It is still starting, or just ending.
         async with AsyncExitStack() as unless_proven:
-            url = f"ws://{HOST}:{pairing.port}/{role}"
-            socket = await connect(
-                url, proxy=None, compression=None, max_size=None, ping_interval=None, close_timeout=2
-            )
+            socket = await connect_for_cdp(f"ws://{HOST}:{pairing.port}/{role}", proxy=None, compression=None)
             unless_proven.push_async_callback(socket.close)
             if await pairing.prove(socket, role):
                 await socket.send(json.dumps(hello))

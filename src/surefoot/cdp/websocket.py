@@ -11,13 +11,13 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from urllib.parse import SplitResult, unquote, urlsplit
 
-import websockets.asyncio.client
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
 from surefoot.cdp.connection import Capability, Json, Listener, Transport
 from surefoot.cdp.debugging_ports import local_debugging_sockets
 from surefoot.cdp.encoding import decode, encode
+from surefoot.cdp.websockets_quirks import connect_for_cdp
 from surefoot.errors import BrowserError, InputError
 
 _FORMS = "Give --cdp a port, host:port, an http(s) or ws(s) URL, or auto."
@@ -104,15 +104,12 @@ async def _open(address: SplitResult, headers: list[tuple[str, str]], timeout: f
         async with asyncio.timeout(timeout):
             if address.scheme.startswith("http"):
                 address = await asyncio.to_thread(_ask_for_socket, address, headers, timeout)
-            socket = await websockets.asyncio.client.connect(
+            socket = await connect_for_cdp(
                 address.geturl(),
                 additional_headers=headers,
                 proxy=None if is_local else True,
                 compression=None if is_local else "deflate",
-                max_size=None,
                 open_timeout=None,
-                close_timeout=2,
-                ping_interval=None,  # Some endpoints never answer pings, and each call has its own deadline.
             )
     except TimeoutError:
         code, cause = "cdp_timeout", f"did not answer within {timeout:g} s. Check the address."

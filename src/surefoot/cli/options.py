@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, get_origin
 
 from cyclopts import Group, Parameter
 
+from surefoot.cli.cyclopts_quirks import PLAIN_LIST, flattened
 from surefoot.settings import Settings, load_settings
 
 _HEADINGS = {
@@ -43,8 +44,9 @@ def _fields() -> list[tuple[str, Any, Any]]:
     """Values stay text, so that a flag, a variable and a key are all judged by `load_settings` in the same words."""
     fields: list[tuple[str, Any, Any]] = []
 
-    def add(name: str, kind: Any, **parameter: Any) -> None:
-        fields.append((name, Annotated[kind | None, Parameter(show_default=False, **parameter)], field(default=None)))
+    def add(name: str, kind: Any, *shared: Parameter, **parameter: Any) -> None:
+        flag = Parameter.combine(*shared, Parameter(show_default=False, **parameter))
+        fields.append((name, Annotated[kind | None, flag], field(default=None)))
 
     for order, (name, setting) in enumerate(Settings.model_fields.items()):
         if name in _HEADINGS:
@@ -53,7 +55,7 @@ def _fields() -> list[tuple[str, Any, Any]]:
         if setting.annotation is bool:
             add(name, bool, group=group, help=text, negative="--headed" if name == "headless" else "")
         elif default == () and get_origin(setting.annotation) is tuple:
-            add(name, list[str], group=group, help=f"{text} Repeatable.", negative="", json_list=False)
+            add(name, list[str], PLAIN_LIST, group=group, help=f"{text} Repeatable.")
         else:
             shown = default is not None and setting.default_factory is None
             add(name, str, group=group, help=f"{text} Default: {default}." if shown else text)
@@ -67,9 +69,6 @@ if TYPE_CHECKING:
         """A keyword parameter of this type gives a command every setting as a flag."""
 
 else:
-    Options = make_dataclass("Options", _fields(), bases=(_Flags,), eq=False, repr=False)
-    Options.__module__ = __name__  # Cyclopts does not look inside a class that seems to be Python's own.
-    Options.__doc__ = ""
-    Parameter(name="*")(Options)
+    Options = flattened(make_dataclass("Options", _fields(), bases=(_Flags,), eq=False, repr=False))
 
 NO_OPTIONS = Options()

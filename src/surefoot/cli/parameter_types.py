@@ -5,11 +5,12 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from surefoot.cli.cyclopts_quirks import PLAIN_LIST
 from surefoot.errors import InputError
 
 Switch = Annotated[bool, Parameter(negative="", show_default=False)]
 """A flag with no --no- twin."""
-Repeatable = Annotated[list[str] | None, Parameter(negative="", json_list=False)]
+Repeatable = Annotated[list[str] | None, PLAIN_LIST]
 Variables = Annotated[Repeatable, Parameter(name="--var")]
 
 

@@ -18,6 +18,7 @@ from pydantic_ai.tools import ToolDefinition
 from surefoot.errors import ModelError
 from surefoot.models.errors import code_for_status, describe_response, fault
 from surefoot.models.providers import Route
+from surefoot.models.pydantic_ai_quirks import MALFORMED_REPLY_ERRORS, NO_KEY
 from surefoot.models.text import Image, Message, Reply, Thinking, Tool, ToolCall, ToolResult, User
 from surefoot.models.usage import Usage
 
@@ -58,8 +59,7 @@ class Hosted:
             )
         except (errors.AgentRunError, errors.UserError) as error:
             raise self._translate(error) from error
-        except (TypeError, AttributeError, LookupError, ValueError) as error:
-            # The clients do not validate what they receive, so JSON of another shape breaks them in any of these ways.
+        except MALFORMED_REPLY_ERRORS as error:
             raise fault("model_unavailable", self.name, f"its client failed: {error!r}", key=self._route.key) from error
         return self._read(response, structured=schema is not None)
 
@@ -175,8 +175,7 @@ def _usage(response: ai.ModelResponse) -> Usage:
 
 def _connect(route: Route, http: httpx2.AsyncClient) -> Model:
     """Build the provider's client. Each takes a second or more to import, so only the one in use is."""
-    # Given no key, a client would look for one by itself, and might send one provider's key to another.
-    where: dict[str, Any] = {"base_url": route.url, "api_key": route.key or "none", "http_client": http}
+    where: dict[str, Any] = {"base_url": route.url, "api_key": route.key or NO_KEY, "http_client": http}
     match route.api:
         case "anthropic":
             from pydantic_ai.models.anthropic import AnthropicModel

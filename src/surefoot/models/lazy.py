@@ -1,21 +1,19 @@
 """A hosted model whose client is loaded at its first request."""
 
 import asyncio
-import threading
 from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from surefoot.errors import InputError
 from surefoot.models.providers import Route
+from surefoot.models.pydantic_ai_quirks import IMPORT_LOCK
 from surefoot.models.text import Message, Reply, TextModel, Thinking, Tool
 
 if TYPE_CHECKING:
     import httpx2
 
 _CLIENT_PACKAGES = {"anthropic": "anthropic", "openai": "openai", "google": "google.genai"}
-# The clients' modules import one another in circles, which is safe on one thread at a time only.
-_importing = threading.Lock()
 
 
 class LazyHosted:
@@ -41,7 +39,7 @@ class LazyHosted:
         return await self._model.reply(system, messages, tools=tools, schema=schema)
 
     def _load(self) -> TextModel:
-        with _importing:
+        with IMPORT_LOCK:
             from surefoot.models.hosted import Hosted
 
             return Hosted(*self._arguments)

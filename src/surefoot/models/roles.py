@@ -1,6 +1,6 @@
 """The planner, the reader and the decider, as the settings name them."""
 
-from functools import cache, cached_property
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal, Self
 
 from surefoot.errors import InputError
@@ -14,8 +14,6 @@ from surefoot.models.usage import Meter
 from surefoot.settings import Settings
 
 if TYPE_CHECKING:
-    import ssl
-
     import httpx2
 
 Role = Literal["planner", "reader", "decider"]
@@ -102,19 +100,13 @@ class Models:
         """One pool for every model: a new TLS handshake would take as long as a decision does."""
         import httpx2
 
+        from surefoot.models.httpx2_quirks import shared_ssl_context
+
         if self._http is None:
             # Only connecting is limited here. The time-out of a whole attempt belongs to RetryPolicy.
             timeout = httpx2.Timeout(None, connect=10)
-            self._http = httpx2.AsyncClient(timeout=timeout, follow_redirects=False, verify=_trust())
+            self._http = httpx2.AsyncClient(timeout=timeout, follow_redirects=False, verify=shared_ssl_context())
         return self._http
-
-
-@cache
-def _trust() -> "ssl.SSLContext":
-    """Loading the certificates holds up the event loop, and a client would do it again for each of its proxies."""
-    import httpx2
-
-    return httpx2.create_ssl_context()
 
 
 def _name(settings: Settings, role: Role) -> str | None:

@@ -3,12 +3,10 @@
 import asyncio
 import hmac
 import secrets
-import socket
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AsyncExitStack, contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import AsyncExitStack
 
-import uvicorn
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.server.transport_security import TransportSecurityMiddleware, TransportSecuritySettings
 from starlette.requests import Request
@@ -20,6 +18,7 @@ from surefoot.server.control_socket import watchable
 from surefoot.server.mcp import build_server
 from surefoot.server.ports import listen
 from surefoot.server.served_workspace import open_workspace
+from surefoot.server.uvicorn_quirks import EmbeddedServer
 from surefoot.settings import Settings
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -38,11 +37,7 @@ async def serve_http(
     clients = tokens or {"client": secrets.token_urlsafe(24)}
     names = [*([] if host in _EVERY_ADDRESS else [host]), *allowed_hosts]
     router = _Router([*_LOOPBACK, *names])
-    web = _WebServer(
-        uvicorn.Config(
-            router, lifespan="off", ws="none", log_config=None, access_log=False, timeout_graceful_shutdown=1
-        )
-    )
+    web = EmbeddedServer(router)
     async with AsyncExitStack() as stack:
         listener = stack.enter_context(listen(host, port))
         stack.push_async_callback(web.stop)  # It ends last, when the sessions have closed their streams.
@@ -94,21 +89,3 @@ class _Router:
             if scheme.lower() == "bearer" and hmac.compare_digest(given.strip().encode(), token):
                 return client
         return PlainTextResponse("Send the header Authorization: Bearer TOKEN.", 401, {"WWW-Authenticate": "Bearer"})
-
-
-class _WebServer(uvicorn.Server):
-    _serving: asyncio.Task[None] | None = None
-
-    def start(self, listener: socket.socket) -> asyncio.Task[None]:
-        self._serving = asyncio.create_task(self.serve([listener]))
-        return self._serving
-
-    async def stop(self) -> None:
-        self.should_exit = True
-        if self._serving:
-            await self._serving
-
-    @contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        """Signals are the command's business, which has browsers to close as well."""
-        yield

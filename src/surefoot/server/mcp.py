@@ -9,6 +9,7 @@ from typing import Any
 import mcp_types as types
 from mcp.server import Server, ServerRequestContext
 
+from surefoot.server.mcp_quirks import cancelled_once
 from surefoot.server.served_workspace import ServedWorkspace
 from surefoot.tools import catalogue
 from surefoot.tools.tool import Reply
@@ -35,15 +36,11 @@ def build_server(served: ServedWorkspace) -> Server[Any]:
         )
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
-        # In a task of its own the call is cancelled once, and can clean up. The SDK would cancel it at every await.
-        calling = asyncio.create_task(served.call(params.name, params.arguments))
-        try:
+        with cancelled_once(served.call(params.name, params.arguments)) as calling:
             for beat in itertools.count(1):
                 if (await asyncio.wait([calling], timeout=_PROGRESS_SECONDS))[0]:
                     break
                 await context.session.report_progress(beat * _PROGRESS_SECONDS, None, served.activity)
-        finally:
-            calling.cancel()
         return _result(calling.result())
 
     return Server(

@@ -12,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from surefoot.errors import InputError
 from surefoot.settings.conflicts import conflict
 from surefoot.settings.model import NAMES, Settings, credentials, is_path
+from surefoot.settings.pydantic_quirks import own_words
 from surefoot.settings.values import did_you_mean
 from surefoot.storage import home, read_versioned_toml
 
@@ -37,7 +38,7 @@ def load_settings(config: Path | None = None, **overrides: Any) -> Settings:
     except ValidationError as error:
         problem = error.errors()[0]
         name = str(problem["loc"][0])
-        raise _wrong(name, given[name], problem["msg"].removeprefix("Value error, ")) from None
+        raise _wrong(name, given[name], own_words(problem["msg"])) from None
     _check_credentials(settings)
     return settings
 

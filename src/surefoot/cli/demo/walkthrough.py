@@ -15,6 +15,7 @@ from rich.console import Console
 
 from surefoot.cli.demo.shop import Shop, open_shop
 from surefoot.errors import SurefootError
+from surefoot.server.mcp_quirks import ungrouped
 from surefoot.settings import load_settings
 
 
@@ -43,14 +44,8 @@ class Narrator:
 
 async def run_walkthrough(folder: Path, browser: str | None, headed: bool) -> None:
     with open_shop() as shop:
-        failure = None
-        async with Client(_server(folder, browser or load_settings().browser, headed)) as client:
-            try:
-                await _walk_through(Narrator(client), shop, folder / "output")
-            except SurefootError as error:  # Raised outside, where the client's task groups do not wrap it.
-                failure = error
-        if failure:
-            raise failure
+        async with ungrouped(Client(_server(folder, browser or load_settings().browser, headed))) as client:
+            await _walk_through(Narrator(client), shop, folder / "output")
 
 
 def _server(folder: Path, browser: str | None, headed: bool) -> StdioServerParameters:

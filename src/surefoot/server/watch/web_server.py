@@ -13,6 +13,7 @@ from websockets.asyncio.server import ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
+from surefoot.cdp.websockets_quirks import with_headers
 from surefoot.server import addresses
 from surefoot.server.message_stream import LONGEST_LINE, MessageStream
 from surefoot.server.ports import listen
@@ -39,10 +40,8 @@ async def serve_watch(port: int = 0) -> AsyncIterator[str]:
         kind = _TYPES.get(file.name.rpartition(".")[2]) if file else None
         if file is None or kind is None:
             return connection.respond(404, "Not found.")
-        response = connection.respond(200, file.read_text(encoding="utf-8"))
-        del response.headers["Content-Type"]
-        response.headers.update({"Content-Type": f"{kind}; charset=utf-8", "Content-Security-Policy": _POLICY})
-        return response
+        headers = {"Content-Type": f"{kind}; charset=utf-8", "Content-Security-Policy": _POLICY}
+        return with_headers(connection.respond(200, file.read_text(encoding="utf-8")), headers)
 
     listener = listen("127.0.0.1", port)
     async with serve(_relay, sock=listener, process_request=admit, compression=None, close_timeout=1):
@@ -67,9 +66,8 @@ async def _relay(page: ServerConnection) -> None:
             while True:
                 for name in addresses.names():
                     if name not in streams and (connection := addresses.send_request(name, {"kind": "watch"})):
-                        streams[name] = MessageStream(
-                            *await asyncio.open_connection(sock=connection, limit=LONGEST_LINE)
-                        )
+                        ends = await asyncio.open_connection(sock=connection, limit=LONGEST_LINE)
+                        streams[name] = MessageStream(*ends)
                         passing.create_task(pass_on(name))
                 await asyncio.sleep(_SEARCH_SECONDS)
 
