@@ -1,37 +1,9 @@
 """The view against Chromium's accessibility tree, on pages that nobody here wrote."""
 
 import asyncio
-from contextlib import AsyncExitStack
 from pathlib import Path
 
-from surefoot import click, fill
-from tests.support.caller import own_caller
-from tests.support.django_admin import PASSWORD, USERNAME, serve_django_admin
-from tests.support.oracle import Agreement, compare
-from tests.support.python_docs import serve_python_docs
-from tests.support.widgets import serve_widgets
-
-LIBRARIES = "react vue mui antd select2 flatpickr imask quill prosemirror codemirror monaco ag-grid shoelace primereact"
-DOCS = ("index.html", "library/functools.html", "tutorial/classes.html", "genindex-Z.html")
-ADMIN = ("", "library/book/", "library/book/add/", "auth/user/1/change/")
-
-
-async def measure(pages: Path | None = None, sample: int | None = None) -> Agreement:
-    total = Agreement()
-    async with AsyncExitStack() as stack:
-        caller = await stack.enter_async_context(own_caller(allow_file=[pages] if pages else [], call_timeout=120))
-        widgets = await stack.enter_async_context(serve_widgets())
-        docs = await stack.enter_async_context(serve_python_docs())
-        admin = stack.enter_context(serve_django_admin())
-        tab = await caller.browser.open(admin.url)
-        await tab.act(fill("Username", USERNAME), fill("Password", PASSWORD), click("Log in"))
-        urls = [await widgets.page(name) for name in LIBRARIES.split()]
-        urls += [f"{docs}/{path}" for path in DOCS] + [admin.url + path for path in ADMIN]
-        urls += [page.resolve().as_uri() for page in sorted(pages.glob("*.html"))] if pages else []
-        for url in urls:
-            await tab.navigate(url)
-            await compare(tab, total, sample)
-    return total
+from tests.support.oracle import measure
 
 
 def main(*, pages: Path | None = None, sample: int = 400) -> None:

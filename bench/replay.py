@@ -11,9 +11,9 @@ from pathlib import Path
 from bench.report import machine, print_table, progress
 from surefoot.recipes import Recipe, from_session, replay
 from surefoot.recipes.export import export
-from tests.recipes.cases import CASES
 from tests.support.caller import own_caller
 from tests.support.exported import LANGUAGES, passed, run_exported
+from tests.support.redesigns import CASES
 from tests.support.site import serve_site
 
 TARGET = 1.25

@@ -1,9 +1,6 @@
-import os
-
 import pytest
 
 from tests.support.caller import Caller
-from tests.support.site import serve_site
 from tests.support.transports import TRANSPORTS, Browsers, exception_for
 
 
@@ -21,18 +18,6 @@ def pytest_collection_modifyitems(config, items):
         chosen = item.callspec.params.get("transport") if hasattr(item, "callspec") else None
         if reason := exception_for({item.name, item.originalname}, chosen or config.option.transport):
             item.add_marker(pytest.mark.xfail(reason=reason, strict=True))
-
-
-@pytest.fixture(scope="session", autouse=True)
-def private_home(tmp_path_factory):
-    """No test sees or touches the settings and files of whoever runs it."""
-    with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith("SUREFOOT_") and name != "SUREFOOT_BROWSER"]:
-            patch.delenv(name)
-        # Containers often set this, and each of the many commands that tests run would compile the package anew.
-        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
-        patch.setenv("SUREFOOT_HOME", str(tmp_path_factory.mktemp("home")))
-        yield
 
 
 @pytest.fixture(scope="session")
@@ -56,12 +41,6 @@ async def browser(browsers, pytestconfig):
 @pytest.fixture
 def transport(pytestconfig):
     return pytestconfig.option.transport or "pipe"
-
-
-@pytest.fixture
-async def site():
-    async with serve_site() as served:
-        yield served
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-from bench.oracle import measure
+from tests.support.oracle import measure
 
 
 async def test_the_view_agrees_with_the_accessibility_tree():

@@ -10,9 +10,9 @@ from surefoot.cli.app import run_command
 from surefoot.engine.values.steps import Check, Step
 from surefoot.recipes import Recipe, from_session
 from surefoot.recipes.export import export
-from tests.recipes.cases import CASES
 from tests.support.caller import own_caller
 from tests.support.exported import LANGUAGES, passed, run_exported
+from tests.support.redesigns import CASES
 from tests.support.site import serve_site
 
 HOSTILE = 'a\'b"c`${process.exit()}\\ */ """ {x} {{y}} (.*)+ </script> \u202e é😀 \\'

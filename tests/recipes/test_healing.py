@@ -9,8 +9,8 @@ from surefoot import click, fill, text
 from surefoot.models import Models
 from surefoot.recipes import Recipe, Replay, from_session, replay
 from surefoot.recipes.meaning import Likeness, harmless, likeness
-from tests.recipes.cases import CASES
 from tests.support.model_server import ModelServer, decide
+from tests.support.redesigns import CASES
 from tests.support.site import ref
 
 

@@ -2,11 +2,21 @@
 
 import asyncio
 import re
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
+from pathlib import Path
 
+from surefoot import click, fill
 from surefoot.engine.act import pointer
 from surefoot.engine.values.refusals import Refusal
+from tests.support.caller import own_caller
+from tests.support.django_admin import PASSWORD, USERNAME, serve_django_admin
+from tests.support.python_docs import serve_python_docs
+from tests.support.widgets import serve_widgets
 
+LIBRARIES = "react vue mui antd select2 flatpickr imask quill prosemirror codemirror monaco ag-grid shoelace primereact"
+DOCS = ("index.html", "library/functools.html", "tutorial/classes.html", "genindex-Z.html")
+ADMIN = ("", "library/book/", "library/book/add/", "auth/user/1/change/")
 ROLES = {
     "button", "link", "checkbox", "radio", "switch", "textbox", "searchbox", "combobox", "slider", "spinbutton", "tab",
     "menuitem", "DisclosureTriangle",
@@ -68,3 +78,22 @@ async def compare(tab, total, sample=None):
             await pointer.aim(driver, driver.refs.get(control.ref), disabled_too=True)
         except Refusal as refusal:
             total.falsely_covered.append((tab.url, name, refusal.message))
+
+
+async def measure(pages: Path | None = None, sample: int | None = None) -> Agreement:
+    """Compare pages that nobody here wrote. `pages` adds a folder of saved ones."""
+    total = Agreement()
+    async with AsyncExitStack() as stack:
+        caller = await stack.enter_async_context(own_caller(allow_file=[pages] if pages else [], call_timeout=120))
+        widgets = await stack.enter_async_context(serve_widgets())
+        docs = await stack.enter_async_context(serve_python_docs())
+        admin = stack.enter_context(serve_django_admin())
+        tab = await caller.browser.open(admin.url)
+        await tab.act(fill("Username", USERNAME), fill("Password", PASSWORD), click("Log in"))
+        urls = [await widgets.page(name) for name in LIBRARIES.split()]
+        urls += [f"{docs}/{path}" for path in DOCS] + [admin.url + path for path in ADMIN]
+        urls += [page.resolve().as_uri() for page in sorted(pages.glob("*.html"))] if pages else []
+        for url in urls:
+            await tab.navigate(url)
+            await compare(tab, total, sample)
+    return total
