@@ -1,22 +1,24 @@
 import pytest
 
 from tests.support.caller import Caller
-from tests.support.transports import TRANSPORTS, Browsers, exception_for
+from tests.support.transports import ENGINE, EXCEPTIONS, TRANSPORTS, Browsers
 
 
 def pytest_addoption(parser):
-    parser.addoption("--transport", choices=TRANSPORTS, help="How the shared browser is reached, for every test.")
+    parser.addoption("--transport", choices=TRANSPORTS, help="Reach the shared browser only this way, in every test.")
 
 
 def pytest_generate_tests(metafunc):
-    if metafunc.definition.get_closest_marker("every_transport") and not metafunc.config.option.transport:
-        metafunc.parametrize("transport", TRANSPORTS)
+    test, chosen = metafunc.definition, metafunc.config.option.transport
+    if test.get_closest_marker("every_transport") or (
+        ENGINE in test.path.parents and "transport" in metafunc.fixturenames
+    ):
+        metafunc.parametrize("transport", [chosen] if chosen else TRANSPORTS)
 
 
-def pytest_collection_modifyitems(config, items):
+def pytest_collection_modifyitems(items):
     for item in items:
-        chosen = item.callspec.params.get("transport") if hasattr(item, "callspec") else None
-        if reason := exception_for({item.name, item.originalname}, chosen or config.option.transport):
+        if reason := EXCEPTIONS.get(item.name):
             item.add_marker(pytest.mark.xfail(reason=reason, strict=True))
 
 

@@ -124,7 +124,6 @@ async def test_a_missing_browser_is_named(tmp_path):
     assert "--browser" in reply
 
 
-@pytest.mark.every_transport
 async def test_history(caller, site):
     await caller.open(site.page("<h1>One</h1>"))
     await caller.open(site.page("<h1>Two</h1>"))

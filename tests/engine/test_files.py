@@ -119,7 +119,6 @@ async def test_pictures_stay_small_and_their_coordinates_can_be_clicked(site, ra
         assert is_red(element.getpixel((45, 20)))
 
 
-@pytest.mark.every_transport
 async def test_labels_are_drawn_and_leave_no_trace(caller, site):
     await caller.open(site.page("<p><button>Go</button>"))
     before = await caller.run("document.documentElement.outerHTML")

@@ -21,7 +21,6 @@ async def refused_twice(caller, site, target):
     return replies[0]
 
 
-@pytest.mark.every_transport
 @pytest.mark.parametrize(
     ("html", "change", "said"),
     [
@@ -70,7 +69,6 @@ async def test_a_name_does_not_reach_a_row_that_was_recycled_since_it_was_shown(
     assert site.hits == []
 
 
-@pytest.mark.every_transport
 async def test_a_covered_target_is_refused_and_the_cover_named(caller, site):
     view = await caller.open(site.page(f"<button onclick=hit(1)>Pay</button><template id=t>{COVER}</template>"))
     await caller.run("document.body.append(t.content)")
@@ -78,7 +76,6 @@ async def test_a_covered_target_is_refused_and_the_cover_named(caller, site):
     assert (await caller.act(fill("Pay", "x"))).states == ["refused"]
 
 
-@pytest.mark.every_transport
 @pytest.mark.parametrize(
     "on_hover", ["document.body.append(t.content)", "this.textContent = 'Delete'", "this.disabled = true"]
 )
@@ -95,7 +92,6 @@ async def test_a_frame_that_hovering_lays_over_the_target_gets_nothing(caller, s
     await refused_twice(caller, site, ref(await caller.open(site.page(html)), "Pay"))
 
 
-@pytest.mark.every_transport
 async def test_a_rerendered_twin_is_clicked_once(caller, site):
     view = await caller.open(site.page(f"<main id=m>{ROWS}<button onclick=\"hit('save')\">Save</button></main>"))
     await caller.run("m.innerHTML = m.innerHTML")

@@ -9,7 +9,6 @@ from tests.support.site import ref
 SEND = "<button onclick=hit(f.value)>Send</button>"
 
 
-@pytest.mark.every_transport
 @pytest.mark.parametrize("text", ["", "日本語 🙂\u00a0x", '"><script>'])
 async def test_fill_replaces_the_value(caller, site, text):
     await caller.open(site.page(f"<input id=f aria-label=Name value=old>{SEND}"))
@@ -138,7 +137,6 @@ DROPDOWN = """<p>Oman</p><label>Country <input id=c readonly></label><input type
 </script>"""
 
 
-@pytest.mark.every_transport
 async def test_a_dropdown_built_from_divs(caller, site):
     await caller.open(site.page(DROPDOWN))
     assert 'The choices: "Norway", "Oman"' in await caller.act(select("Country", "Peru"))
@@ -171,7 +169,6 @@ SORTABLE = """<ul id=list style="user-select:none"><li>One<li>Two<li>Three</ul><
 <p ondragover="return false" ondrop="hit(event.dataTransfer.getData('text'))">Van</p>"""
 
 
-@pytest.mark.every_transport
 async def test_one_drag_serves_scripted_and_native_dragging(caller, site):
     await caller.open(site.page(SORTABLE))
     await caller.do(drag("One", "Three"), drag("Parcel", "Van"))

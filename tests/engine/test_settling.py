@@ -69,7 +69,6 @@ async def test_a_late_outcome_is_in_the_reply(caller, site, how):
     assert "Pending" not in reply
 
 
-@pytest.mark.every_transport
 async def test_a_debounced_search_is_in_the_reply(caller, site):
     script = "clearTimeout(window.t); t = setTimeout(() => fetch('/q?delay=200').then(() => show('3 results')), 400)"
     await caller.open(site.page(f'<input aria-label=Search oninput="{script}">{SHOW}'))
@@ -89,7 +88,6 @@ async def test_a_message_that_vanishes_is_reported(caller, site, script):
     assert 'Came and went: "Saved"' in await caller.do(click("Go"))
 
 
-@pytest.mark.every_transport
 async def test_an_optimistic_message_does_not_hide_a_failed_write(caller, site):
     script = (
         "show('Saved'); if (!(await fetch('/save?status=500&delay=400', {method: 'POST'})).ok) show('Could not save')"
@@ -101,7 +99,6 @@ async def test_an_optimistic_message_does_not_hide_a_failed_write(caller, site):
     assert reply.is_error
 
 
-@pytest.mark.every_transport
 async def test_background_work_is_neither_waited_for_nor_credited(caller, site):
     await caller.open(site.page(button("show()") + RESTLESS))
     for _ in range(3):
@@ -156,7 +153,6 @@ async def test_a_loading_notice_is_not_taken_for_content(caller, site):
     assert "Finished" in await caller.open(site.page(f"{SHOW}<script>show('Loading…'); setTimeout(show, 500)</script>"))
 
 
-@pytest.mark.every_transport
 async def test_a_form_that_redirects_reports_its_write_and_the_new_page(caller, site):
     site.route("/orders", lambda _: web.Response(status=303, headers={"Location": site.page("<h1>Thank you</h1>")}))
     await caller.open(site.page("<form method=post action=/orders?delay=300><input name=q aria-label=Email></form>"))

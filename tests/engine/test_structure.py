@@ -13,7 +13,6 @@ def frame(url, style="", more=""):
     return f'<iframe src="{url}" title=Payment style="width:500px;height:200px;{style}" {more}></iframe>'
 
 
-@pytest.mark.every_transport
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
 @pytest.mark.parametrize(
     "style", ["margin:90px;border:25px solid;padding:15px", "transform:rotate(20deg) scale(.7)", "margin-top:2500px"]
@@ -89,7 +88,6 @@ SHADOW = (
 )
 
 
-@pytest.mark.every_transport
 @pytest.mark.parametrize("mode", ["open", "closed", "declared", "framed"])
 async def test_shadow_roots_are_merged(caller, site, mode):
     html = f"<x-box id=h><b>Slotted</b></x-box><script>h.attachShadow({{mode: '{'open' if mode == 'open' else 'closed'}'}}).innerHTML = '{SHADOW}'</script>"
@@ -102,7 +100,6 @@ async def test_shadow_roots_are_merged(caller, site, mode):
     assert site.hits == ["x"]
 
 
-@pytest.mark.every_transport
 async def test_a_popup_is_announced_followed_and_its_closing_reported(caller, site):
     popup = site.page(
         "<button onclick=\"opener.postMessage('ok', '*'); window.close()\">Approve</button>", host="localhost"
@@ -145,7 +142,6 @@ async def test_a_tab_that_is_closed_from_outside_fails_clearly(caller, site):
 DELETE = "<button onclick=\"confirm('Really?') && hit('deleted').then(() => setTimeout(() => this.after('Gone'), 200))\">Delete</button><button>Other</button>"
 
 
-@pytest.mark.every_transport
 @pytest.mark.parametrize("accept", [True, False])
 async def test_a_dialog_is_reported_and_answered(caller, site, accept):
     await caller.open(site.page(DELETE))

@@ -12,7 +12,6 @@ def body(view):
     return re.sub(r"\be\d+ ", "e ", view.split("\n", 1)[1])
 
 
-@pytest.mark.every_transport
 async def test_text_and_controls_stand_together(caller, site):
     html = """<h1>Your cart</h1><label>Email <input value=ada@example.com required></label>
       <label><input type=checkbox checked> Gift wrap</label>

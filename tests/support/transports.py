@@ -10,13 +10,10 @@ from tests.support.caller import OFFLINE
 from tests.support.own_chrome import paired_chrome
 
 TRANSPORTS = ("pipe", "cdp", "extension")
-_EXCEPTIONS = tomllib.loads((Path(__file__).parent.parent / "transport_exceptions.toml").read_text(encoding="utf-8"))
-
-
-def exception_for(names, transport):
-    """Why the test with one of these names cannot pass over this transport, if it cannot."""
-    entries = _EXCEPTIONS.get("exception", ())
-    return next((each["reason"] for each in entries if transport in each["over"] and names & {*each["tests"]}), None)
+ENGINE = Path(__file__).parent.parent / "engine"
+"""The tests that run over every transport, if they use the shared browser."""
+EXCEPTIONS = tomllib.loads((ENGINE.parent / "transport_exceptions.toml").read_text(encoding="utf-8"))
+"""Each test that cannot pass over its transport, and why."""
 
 
 class Browsers(AsyncExitStack):
