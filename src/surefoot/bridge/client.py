@@ -15,6 +15,7 @@ from surefoot import storage
 from surefoot.bridge import liveness
 from surefoot.bridge.broker import PORT_TAKEN
 from surefoot.bridge.pairing import HOST, Pairing, folder
+from surefoot.cdp.process import DETACHED
 from surefoot.cdp.websockets_quirks import connect_for_cdp
 from surefoot.errors import BrowserError
 
@@ -61,9 +62,6 @@ def port_taken(port: int) -> BrowserError:
 
 def _start_broker() -> subprocess.Popen[bytes]:
     """Start it apart from this process, which it may outlive."""
-    flags = 0
-    if sys.platform == "win32":
-        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
     with (folder() / "broker.log").open("ab") as log:
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", "surefoot.bridge.broker"],
@@ -71,8 +69,7 @@ def _start_broker() -> subprocess.Popen[bytes]:
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
-            start_new_session=True,
-            creationflags=flags,
+            **DETACHED,
         )
     threading.Thread(target=process.wait, daemon=True).start()  # Sets `returncode`, and leaves no zombie.
     return process

@@ -1,4 +1,4 @@
-"""Start and end a browser's whole tree of processes, on each system."""
+"""Start and end a whole tree of processes, such as a browser's, on each system."""
 
 import os
 import signal
@@ -7,13 +7,17 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from surefoot.cdp.pipe import Pipes
 
 Process = subprocess.Popen[bytes]
 
+DETACHED: dict[str, Any]
+"""What `Popen` needs for a process that may outlive this one."""
+
 if sys.platform == "win32":
+    DETACHED = {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
 
     def spawn(command: list[str], pipes: Pipes, log: BinaryIO, env: dict[str, str]) -> Process:
         handles = [pipes.browser_reads, pipes.browser_writes]
@@ -37,6 +41,8 @@ if sys.platform == "win32":
         yield
 
 else:
+    DETACHED = {"start_new_session": True}
+
     # The browser wants its pipes as descriptors 3 and 4. Only a shell can put them there without an unsafe fork.
     _EXEC = 'exec "$@" 3<&0 4>&1 </dev/null >&2'
 

@@ -3,7 +3,7 @@
 Importing this package loads no provider's client. That waits for the first request.
 """
 
-from surefoot.models.decision import Choice, Chosen, Decision, DecisionModel, YesNo
+from surefoot.models.decision import Choice, DecisionModel, YesNo
 from surefoot.models.failover import RetryPolicy
 from surefoot.models.roles import Models, configured
 from surefoot.models.structured import ask_json
@@ -19,16 +19,13 @@ from surefoot.models.text import (
     dump_messages,
     load_messages,
 )
-from surefoot.models.usage import Meter, Usage
+from surefoot.models.usage import Usage
 
 __all__ = [
     "Choice",
-    "Chosen",
-    "Decision",
     "DecisionModel",
     "Image",
     "Message",
-    "Meter",
     "Models",
     "Reply",
     "RetryPolicy",

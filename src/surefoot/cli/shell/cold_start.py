@@ -7,17 +7,12 @@ from typing import Any
 
 from filelock import FileLock
 
+from surefoot.cdp.process import DETACHED
 from surefoot.cli.shell import client, output
 from surefoot.cli.shell.calls import Call
 from surefoot.errors import BrowserError, InputError, SurefootError
 from surefoot.server import addresses
 from surefoot.storage import private_dir
-
-_DETACHED: dict[str, Any]
-if sys.platform == "win32":
-    _DETACHED = {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
-else:
-    _DETACHED = {"start_new_session": True}
 
 
 def run_cold(call: Call, arguments: list[str]) -> int:
@@ -54,7 +49,7 @@ def _start(session: str, flags: dict[str, Any]) -> None:
             # -P keeps the working folder, which may be anybody's repository, off the import path.
             command = [sys.executable, "-P", "-m", "surefoot.cli.shell.background", session]
             process = subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors, **_DETACHED
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors, **DETACHED
             )
         assert process.stdin and process.stdout
         with process.stdin:  # Not as arguments, where any user could read a token for as long as the session lasts.
