@@ -1,38 +1,25 @@
-import os
-
 import pytest
 
 from tests.support.caller import Caller
-from tests.support.site import serve_site
-from tests.support.transports import TRANSPORTS, Browsers, exception_for
+from tests.support.transports import ENGINE, EXCEPTIONS, TRANSPORTS, Browsers
 
 
 def pytest_addoption(parser):
-    parser.addoption("--transport", choices=TRANSPORTS, help="How the shared browser is reached, for every test.")
+    parser.addoption("--transport", choices=TRANSPORTS, help="Reach the shared browser only this way, in every test.")
 
 
 def pytest_generate_tests(metafunc):
-    if metafunc.definition.get_closest_marker("every_transport") and not metafunc.config.option.transport:
-        metafunc.parametrize("transport", TRANSPORTS)
+    test, chosen = metafunc.definition, metafunc.config.option.transport
+    if test.get_closest_marker("every_transport") or (
+        ENGINE in test.path.parents and "transport" in metafunc.fixturenames
+    ):
+        metafunc.parametrize("transport", [chosen] if chosen else TRANSPORTS)
 
 
-def pytest_collection_modifyitems(config, items):
+def pytest_collection_modifyitems(items):
     for item in items:
-        chosen = item.callspec.params.get("transport") if hasattr(item, "callspec") else None
-        if reason := exception_for({item.name, item.originalname}, chosen or config.option.transport):
+        if reason := EXCEPTIONS.get(item.name):
             item.add_marker(pytest.mark.xfail(reason=reason, strict=True))
-
-
-@pytest.fixture(scope="session", autouse=True)
-def private_home(tmp_path_factory):
-    """No test sees or touches the settings and files of whoever runs it."""
-    with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith("SUREFOOT_") and name != "SUREFOOT_BROWSER"]:
-            patch.delenv(name)
-        # Containers often set this, and each of the many commands that tests run would compile the package anew.
-        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
-        patch.setenv("SUREFOOT_HOME", str(tmp_path_factory.mktemp("home")))
-        yield
 
 
 @pytest.fixture(scope="session")
@@ -56,12 +43,6 @@ async def browser(browsers, pytestconfig):
 @pytest.fixture
 def transport(pytestconfig):
     return pytestconfig.option.transport or "pipe"
-
-
-@pytest.fixture
-async def site():
-    async with serve_site() as served:
-        yield served
 
 
 @pytest.fixture

@@ -4,10 +4,14 @@ import json
 import re
 from graphlib import TopologicalSorter
 from pathlib import Path
+from typing import get_args
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
+from pydantic.alias_generators import to_camel
 
+from surefoot.engine.driver import page_api
+from surefoot.engine.driver.page_facts import Aspect
 from tests.support import npm
 
 ROOT = Path(__file__).parents[2]
@@ -51,3 +55,16 @@ def test_the_modules_import_each_other_without_cycles(imports):
 def test_the_wheel_ships_the_bundles():
     shipped = {Path(file.path) for file in WheelBuilder(str(ROOT)).recurse_included_files()}
     assert {PAGE / "bundle/index.js", PAGE / "bundle/tracker.js"} <= shipped
+
+
+async def test_python_names_only_entry_points_that_the_page_has(caller, site):
+    await caller.open(site.page("<p>Hello"))
+    driver = caller.workspace.current.driver
+    document = await driver.document()
+    reply = await driver.channel.send(
+        "Runtime.evaluate", expression="Object.keys(surefoot)", contextId=document.context_id, returnByValue=True
+    )
+    faces = (page_api.Page, page_api.Region, page_api.PageElement, page_api.TouchedElement)
+    called = {to_camel(name) for face in faces for name in vars(face) if not name.startswith("_")}
+    called |= {name for names in (page_api.Notice, page_api.NodeSource, Aspect) for name in get_args(names)}
+    assert len(called) > 50 and called <= set(reply["result"]["value"])

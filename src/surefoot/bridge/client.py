@@ -8,13 +8,15 @@ import sys
 import threading
 from contextlib import AsyncExitStack, suppress
 
-from websockets.asyncio.client import ClientConnection, connect
+from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import WebSocketException
 
 from surefoot import storage
-from surefoot.bridge import presence
+from surefoot.bridge import liveness
 from surefoot.bridge.broker import PORT_TAKEN
 from surefoot.bridge.pairing import HOST, Pairing, folder
+from surefoot.cdp.process import DETACHED
+from surefoot.cdp.websockets_quirks import connect_for_cdp
 from surefoot.errors import BrowserError
 
 _RETRY_SECONDS = 0.05
@@ -22,14 +24,11 @@ _RETRY_SECONDS = 0.05
 
 async def call(pairing: Pairing, role: str, **hello: str) -> ClientConnection | None:
     """A connection on which both ends have proved the secret, or None if our broker is not there."""
-    if not presence.broker_is_running():
+    if not liveness.broker_is_running():
         return None  # Whatever else may have the port is left alone.
     with suppress(OSError, WebSocketException):  # It is still starting, or just ending.
         async with AsyncExitStack() as unless_proven:
-            url = f"ws://{HOST}:{pairing.port}/{role}"
-            socket = await connect(
-                url, proxy=None, compression=None, max_size=None, ping_interval=None, close_timeout=2
-            )
+            socket = await connect_for_cdp(f"ws://{HOST}:{pairing.port}/{role}", proxy=None, compression=None)
             unless_proven.push_async_callback(socket.close)
             if await pairing.prove(socket, role):
                 await socket.send(json.dumps(hello))
@@ -49,7 +48,7 @@ async def call_or_start(role: str, **hello: str) -> ClientConnection:
             raise port_taken(pairing.port)
         if process and process.returncode:
             raise BrowserError("broker_failed", f"The broker failed to start. See {folder() / 'broker.log'}.")
-        if (process is None or process.returncode == 0) and not presence.broker_is_running():
+        if (process is None or process.returncode == 0) and not liveness.broker_is_running():
             process = _start_broker()
         await asyncio.sleep(_RETRY_SECONDS)
 
@@ -63,9 +62,6 @@ def port_taken(port: int) -> BrowserError:
 
 def _start_broker() -> subprocess.Popen[bytes]:
     """Start it apart from this process, which it may outlive."""
-    flags = 0
-    if sys.platform == "win32":
-        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
     with (folder() / "broker.log").open("ab") as log:
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", "surefoot.bridge.broker"],
@@ -73,8 +69,7 @@ def _start_broker() -> subprocess.Popen[bytes]:
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
-            start_new_session=True,
-            creationflags=flags,
+            **DETACHED,
         )
     threading.Thread(target=process.wait, daemon=True).start()  # Sets `returncode`, and leaves no zombie.
     return process

@@ -2,8 +2,8 @@
 
 import asyncio
 
-from surefoot.cli.running import run
-from surefoot.server.watch.hub import serve_watch
+from surefoot.cli.signals_and_exit import run
+from surefoot.server.watch.web_server import serve_watch
 
 
 def watch(*, port: int = 0) -> None:

@@ -3,8 +3,8 @@
 Importing this package loads no provider's client. That waits for the first request.
 """
 
-from surefoot.models.decision import Choice, Chosen, Decision, DecisionModel, YesNo
-from surefoot.models.failover import Patience
+from surefoot.models.decision import Choice, DecisionModel, YesNo
+from surefoot.models.failover import RetryPolicy
 from surefoot.models.roles import Models, configured
 from surefoot.models.structured import ask_json
 from surefoot.models.text import (
@@ -19,19 +19,16 @@ from surefoot.models.text import (
     dump_messages,
     load_messages,
 )
-from surefoot.models.usage import Meter, Usage
+from surefoot.models.usage import Usage
 
 __all__ = [
     "Choice",
-    "Chosen",
-    "Decision",
     "DecisionModel",
     "Image",
     "Message",
-    "Meter",
     "Models",
-    "Patience",
     "Reply",
+    "RetryPolicy",
     "TextModel",
     "Tool",
     "ToolCall",

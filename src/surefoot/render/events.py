@@ -6,7 +6,7 @@ from itertools import groupby
 
 from surefoot.engine.values.quoting import clip, quote
 from surefoot.engine.values.results import Event, Image
-from surefoot.engine.values.writes import Request
+from surefoot.engine.values.writes import PendingRequest, Request
 from surefoot.policy.origins import origin_of
 from surefoot.render.lines import Vital, address, inert
 from surefoot.storage import Artifact
@@ -66,8 +66,9 @@ def request_lines(requests: Sequence[Request], page: str) -> list[str]:
 
 def pending_line(pending: Sequence[str], page: str) -> list[str]:
     def name(work: str) -> str:
-        method, _, url = work.partition(" ")
-        return f"{method} {short_url(url, page)}" if _METHOD.fullmatch(method) else inert(clip(work, 100))
+        if isinstance(work, PendingRequest) and _METHOD.fullmatch(work.method):
+            return f"{work.method} {short_url(work.url, page)}"
+        return inert(clip(work, 100))
 
     more = f" and {len(pending) - 3} more" if len(pending) > 3 else ""
     return [f"Pending: {', '.join(map(name, pending[:3]))}{more}. Wait, or observe later."] if pending else []

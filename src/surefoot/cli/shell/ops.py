@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from cyclopts import Parameter
 
-from surefoot.cli.parameters import Repeatable, Switch
+from surefoot.cli.parameter_types import Repeatable, Switch
 from surefoot.cli.shell.calls import HERE, Call, Find, Where, absolute, read_json
 from surefoot.engine.values.ops import OPS, Op
 

@@ -1,18 +1,17 @@
 """One step under way: what it has found, and whether anything has reached the page yet."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from typing import Any
 
 from surefoot.cdp.connection import Json
 from surefoot.engine.act import pointer
 from surefoot.engine.act.settling import CausedWork
 from surefoot.engine.act.targets import Suits, element_behind, locate
-from surefoot.engine.driver.across_frames import ask
 from surefoot.engine.driver.dialogs import DialogOpen
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.frames import Document, DocumentGone
+from surefoot.engine.driver.page_facts import Aspect, Aspects, Assigned, ControlFacts
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.observe.fingerprints import frame_marks
 from surefoot.engine.values.refusals import Refusal, checked
@@ -46,11 +45,8 @@ class Attempt:
     async def target(self, suits: Suits = None) -> Element:
         return (await self.examine(suits))[0]
 
-    async def examine(self, suits: Suits, about: str | None = None, *, focus: bool = False) -> tuple[Element, Json]:
-        """The step's element, and what the page script's entry point `about` says of it.
-
-        With `focus`, a plain text field is made ready for keys in the same round trip.
-        """
+    async def examine(self, suits: Suits, *about: Aspect) -> tuple[Element, Aspects]:
+        """The step's element, and what the page script says of it, all in one round trip."""
         driver, step = self.driver, self.step
         if ref := as_ref(step.target):
             element = element_behind(driver, ref)
@@ -60,32 +56,29 @@ class Attempt:
             # The name still matches, but the row that the caller saw it in has since become another.
             if self.first and found.retired and found.retired["was"]["name"] == found.retired["now"]["name"]:
                 checked(found.retired)
-        facts = await self.ask(
-            element, "several", ["describe", "fingerprint", *filter(None, (about, focus and "focusIfPlain"))]
-        )
+        facts = await driver.on(element).several(["describe", "fingerprint", *about])
         self.focused = facts.get("focusIfPlain") is True
         self.control = driver.refs.control(element.document, facts["describe"])
         self.fingerprint = facts["fingerprint"] | {"frame": await frame_marks(driver, element.document)}
-        return element, facts.get(about, {})
+        return element, facts
 
-    async def ask(self, element: Element, function: str, *args: Any) -> Any:
-        return await ask(self.driver, element, function, *args)
-
-    async def set(self, element: Element, function: str, *args: Any) -> Json:
+    async def set(self, assigning: Awaitable[Assigned]) -> Assigned:
         """Give a field its value by script. The answer has a `value` unless the field was left alone."""
         self.sent = True
         try:
-            result: Json = await self.driver.call(element.document, function, element.id, *args)
+            result = await assigning
+        except Refusal:
+            self.sent = self.delivered = False
+            raise
         except DialogOpen:
             self.delivered = True
             raise
         except DocumentGone as error:
             raise BrowserError("unconfirmed", "The page gave no answer. Look before retrying.") from error
         self.sent = self.delivered = "value" in result
-        checked(result)
         return result
 
-    def beside(self, element: Element, facts: Json | None) -> Element:
+    def beside(self, element: Element, facts: ControlFacts | None) -> Element:
         """The control that the page script found for `element`, in the same document."""
         return Element(element.document, facts["id"]) if facts else element
 
@@ -101,7 +94,7 @@ class Attempt:
             yield
             if driver.verdict == "hit" and not press:  # Only a press can still slip, so this guard has stood down.
                 return
-            verdict = await driver.call(document, "disarm")
+            verdict = (await driver.page(document).disarm())["verdict"]
         except (DocumentGone, DialogOpen):
             # The input itself took the page away or held it. The guard had spoken by then.
             verdict = driver.verdict

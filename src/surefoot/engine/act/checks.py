@@ -5,10 +5,12 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from surefoot.cdp.connection import Json
 from surefoot.engine.act.targets import Suits, candidates, locate
-from surefoot.engine.driver.across_frames import ask, in_every_frame, next_change
+from surefoot.engine.driver.across_frames import in_every_frame, next_change
 from surefoot.engine.driver.dialogs import DialogOpen
-from surefoot.engine.driver.driver import Driver
-from surefoot.engine.driver.frames import DocumentGone
+from surefoot.engine.driver.driver import FRAME_PATIENCE, Driver
+from surefoot.engine.driver.frames import Document, DocumentGone
+from surefoot.engine.driver.page_api import Page
+from surefoot.engine.driver.page_facts import TextFacts
 from surefoot.engine.observe.fingerprints import fingerprint, frame_marks
 from surefoot.engine.values.journal import Entry
 from surefoot.engine.values.quoting import quote
@@ -61,7 +63,7 @@ async def check_target(driver: Driver, check: Check) -> Json | None:
     try:
         if ref := as_ref(check.target):
             element = driver.refs.get(ref)
-            facts = element and await driver.call(element.document, "lastFingerprint", element.id)
+            facts = await driver.page(element.document).last_fingerprint(element.id) if element else None
             return facts | {"frame": await frame_marks(driver, element.document)} if element and facts else None
         if check.target and check.kind in _SUITS:
             return await fingerprint(driver, (await locate(driver, check.target, suits=_SUITS[check.kind])).element)
@@ -75,34 +77,37 @@ async def check_entry(driver: Driver, check: Check) -> Entry:
 
 
 async def _url(driver: Driver, check: Check) -> Outcome:
-    actual = (await driver.call(await driver.document(), "address"))["url"]
+    actual = (await (await driver.top()).address())["url"]
     wanted = (check.value or "").strip()
     holds = actual.rstrip("/") == wanted.rstrip("/") if "://" in wanted[:12] else wanted in actual
     return holds, f"The URL is {quote(actual, 300)}."
 
 
 async def _title(driver: Driver, check: Check) -> Outcome:
-    actual = (await driver.call(await driver.document(), "address"))["title"]
+    actual = (await (await driver.top()).address())["title"]
     return " ".join((check.value or "").casefold().split()) in actual.casefold(), f"The title is {quote(actual)}."
 
 
 async def _text(driver: Driver, check: Check) -> Outcome:
     within = (await locate(driver, check.target)).element if check.target else None
-    results = await in_every_frame(
-        driver, "onRoot", "textFacts", within and within.id, check.value, top=within.document if within else None
-    )
+
+    def ask(_: Page, document: Document) -> Awaitable[TextFacts]:
+        subject = within if within and within.document is document else document
+        return driver.region(subject, patience=FRAME_PATIENCE).text_facts(check.value or "")
+
+    results = await in_every_frame(driver, ask, within.document if within else None)
     found = next((facts for _, facts in results if facts["found"]), None)
     if check.kind == "no_text":
         return not found, f"It is there: {quote(found['nearest'])}." if found else ""
     for document, facts in results:
-        if not found and facts.get("field"):
-            field = driver.refs.control(document, facts["field"])
+        if not found and (holder := facts.get("field")):
+            field = driver.refs.control(document, holder)
             raise _Hopeless(f"That is the value of {field.ref} {quote(field.name)}, not page text. Use kind value.")
     return bool(found), f"The nearest text is {quote(results[0][1].get('nearest', ''))}."
 
 
 async def _value(driver: Driver, check: Check) -> Outcome:
-    facts = await ask(driver, (await locate(driver, check.target or "", suits="field")).element, "elementFacts")
+    facts = await driver.on((await locate(driver, check.target or "", suits="field")).element).element_facts()
     if facts["masked"]:
         raise _Hopeless("The value of a password or hidden field cannot be checked.")
     if facts["value"] is None:
@@ -115,21 +120,23 @@ def _wanted(check: Check) -> bool:
 
 
 async def _checked(driver: Driver, check: Check) -> Outcome:
-    facts = await ask(driver, (await locate(driver, check.target or "", suits="checkable")).element, "elementFacts")
+    facts = await driver.on((await locate(driver, check.target or "", suits="checkable")).element).element_facts()
     if facts["checked"] is None:
         raise _Hopeless("It is not a checkbox, radio button or switch.")
-    state = {True: "checked", False: "not checked"}.get(facts["checked"], "partly checked")
+    state = "partly checked" if facts["checked"] == "mixed" else "checked" if facts["checked"] else "not checked"
     return facts["checked"] is _wanted(check), f"It is {state}."
 
 
 async def _how_many(driver: Driver, target: str) -> int:
     """How many visible elements a target matches."""
     if target.startswith("css="):
-        return sum(facts["count"] for _, facts in await in_every_frame(driver, "countVisible", target[4:]))
+        return sum(
+            facts["count"] for _, facts in await in_every_frame(driver, lambda page, _: page.count_visible(target[4:]))
+        )
     if (ref := as_ref(target)) is None:
         return (await candidates(driver, target, every=True))[1]
     try:
-        return int((await ask(driver, (await locate(driver, target)).element, "elementFacts"))["visible"])
+        return int((await driver.on((await locate(driver, target)).element).element_facts())["visible"])
     except Refusal as refusal:
         if refusal.code != "gone" and not (refusal.code == "unknown_ref" and driver.refs.gave(ref)):
             raise

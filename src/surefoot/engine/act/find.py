@@ -19,11 +19,11 @@ async def find_words(driver: Driver, query: str, within: Element | None) -> Foun
     ending: Literal["no", "found", "end", "gave_up"] = "no"
     scope = {within.document: within.id} if within else {}
     documents = () if search.satisfies else search.documents
-    if lists := [document for document in documents if await driver.call(document, "startSweep", scope.get(document))]:
+    if lists := [document for document in documents if await driver.page(document).start_sweep(scope.get(document))]:
         ending = await _sweep(driver, query, within, lists)
         for document in lists:
-            await driver.call(document, "endSweep", ending == "found")
-            await driver.call(document, "drawn")
+            await driver.page(document).end_sweep(ending == "found")
+            await driver.page(document).drawn()
         search = await search_page(driver, query, within)
     return Found(driver.handle, query, search.matches, search.total, ending, search.missing)
 
@@ -34,7 +34,7 @@ async def _sweep(
     until = min(time.monotonic() + _SWEEP_SECONDS, driver.deadline - 2 * RESERVE)
     for _ in range(_MOST_SCROLLS):
         with CausedWork(driver) as work:
-            moves = [await driver.call(document, "sweepOn") for document in lists]
+            moves = [await driver.page(document).sweep_on() for document in lists]
             if not any(move["moved"] for move in moves):
                 return "end"
             await work.settle(requests_only=all(move["drawn"] for move in moves))

@@ -6,12 +6,12 @@ from contextlib import suppress
 from typing import Any
 
 from surefoot.cdp.connection import Json, ProtocolError
-from surefoot.engine.driver.across_frames import ask
 from surefoot.engine.driver.dialogs import DialogOpen
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.frames import Document, DocumentGone
+from surefoot.engine.driver.page_facts import Box, Spot
 from surefoot.engine.driver.refs import Element
-from surefoot.engine.values.refusals import checked
+from surefoot.engine.values.refusals import Refusal, checked
 from surefoot.engine.values.results import Point
 
 _BUTTON_BITS = {"none": 0, "left": 1, "right": 2, "middle": 4}
@@ -25,7 +25,7 @@ async def outwards(driver: Driver, document: Document) -> AsyncIterator[tuple[Do
         if parent is None:
             raise DocumentGone
         if frame.id not in parent.children.values():
-            for index in await driver.call(parent, "frames"):
+            for index in await driver.page(parent).frames():
                 await driver.child(parent, index)
         inward = next((index for index, child in parent.children.items() if child == frame.id), None)
         if inward is None:
@@ -39,38 +39,43 @@ async def aim(
     driver: Driver, element: Element, *, guard: str | None = None, wary: bool = False, disabled_too: bool = False
 ) -> Point:
     """A point where a press reaches the element through every frame around it. It is scrolled to if need be."""
-    how = {"guard": guard, "wary": wary, "disabledToo": disabled_too}
-    for recentre in (False, True):
-        spot = await ask(driver, element, "aim", how | {"recentre": recentre})
-        if spot["unstirred"] and driver.pointer:
-            # A menu that opened under the resting pointer takes the next move for an entry there, and would go back
-            # to that item after we had reached ours. So the pointer stirs before it leaves, as a real one does.
-            await driver.race(mouse(driver, "mouseMoved", driver.pointer))
-            spot = await ask(driver, element, "aim", how | {"recentre": False})
-        if spot["scrolled"] and len(driver.frames.by_id) > 1:
-            # The browser routes input to frames by the last picture that it drew.
-            await driver.call(await driver.document(), "drawn")
-        async for parent, index in outwards(driver, element.document):
-            spot = await driver.call(parent, "aimThrough", index, spot["x"], spot["y"])
-            if "problem" in spot:
-                break
-        if "problem" not in spot:
-            break
-    checked(spot)
+    how = {"guard": guard, "wary": wary, "disabledToo": disabled_too, "recentre": False}
+    spot = await _spot(driver, element, how)
+    try:
+        return await _through_frames(driver, element.document, spot)
+    except Refusal:  # In the middle of its frame it may be clear of what covers that.
+        return await _through_frames(driver, element.document, await _spot(driver, element, how | {"recentre": True}))
+
+
+async def _spot(driver: Driver, element: Element, how: Json) -> Spot:
+    spot = await driver.on(element).aim(how)
+    if spot["unstirred"] and driver.pointer:
+        # A menu that opened under the resting pointer takes the next move for an entry there, and would go back
+        # to that item after we had reached ours. So the pointer stirs before it leaves, as a real one does.
+        await driver.race(mouse(driver, "mouseMoved", driver.pointer))
+        spot = await driver.on(element).aim(how | {"recentre": False})
+    if spot["scrolled"] and len(driver.frames.by_id) > 1:
+        await (await driver.top()).drawn()  # The browser routes input to frames by the last picture that it drew.
+    return spot
+
+
+async def _through_frames(driver: Driver, document: Document, spot: Spot) -> Point:
+    async for parent, index in outwards(driver, document):
+        spot = await driver.page(parent).aim_through(index, spot["x"], spot["y"])
     return Point(spot["x"], spot["y"])
 
 
-async def boxes_in_viewport(driver: Driver, document: Document, boxes: list[Json]) -> list[Json]:
+async def boxes_in_viewport(driver: Driver, document: Document, boxes: list[Box]) -> list[Box]:
     async for parent, index in outwards(driver, document):
-        boxes = await driver.call(parent, "boxesInParent", index, boxes)
+        boxes = await driver.page(parent).boxes_in_parent(index, boxes)
     return boxes
 
 
-async def box_of(driver: Driver, element: Element) -> Json:
+async def box_of(driver: Driver, element: Element) -> Box:
     """Where an element is in the viewport, once scrolled into it. Unlike `aim`, this does not mind a cover."""
-    box = await ask(driver, element, "reveal")
+    box = await driver.on(element).reveal()
     if element.document.frame.parent:
-        await driver.call(await driver.document(), "drawn")
+        await (await driver.top()).drawn()
     return (await boxes_in_viewport(driver, element.document, [box]))[0]
 
 

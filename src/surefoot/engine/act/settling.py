@@ -7,20 +7,24 @@ navigations, scripts being loaded, the answers to writes, popups and downloads.
 import asyncio
 import math
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
+from operator import methodcaller
 from types import TracebackType
-from typing import Any, Self
+from typing import Self, TypeVar
 
-from surefoot.cdp.connection import Json
 from surefoot.engine.act.writes import is_write, writes_among
 from surefoot.engine.driver.dialogs import DialogOpen
 from surefoot.engine.driver.driver import RESERVE, Driver, Unresponsive
 from surefoot.engine.driver.frames import Document, DocumentGone
 from surefoot.engine.driver.network import LEFT_BEHIND, Exchange
-from surefoot.engine.values.writes import Request, Writes
+from surefoot.engine.driver.page_api import Page
+from surefoot.engine.driver.page_facts import Ended, Settled
+from surefoot.engine.values.writes import PendingRequest, Request, Writes
+
+Report = TypeVar("Report", Settled, Ended)
 
 _DATA = ("XHR", "Fetch")
 _UNWANTED = ("net::ERR_ABORTED", LEFT_BEHIND)
@@ -83,7 +87,9 @@ class CausedWork:
             until = min(cap, driver.deadline - RESERVE)
             documents, asked = self._documents(), time.monotonic()
             limit = max(0.0, until - asked)
-            reports = await self._ask(documents, "settle", limit * 1000, requests_only, patience=limit + 0.5)
+            reports: dict[Document, Settled] = await self._ask(
+                documents, methodcaller("settle", limit * 1000, requests_only), limit + 0.5
+            )
             if driver.main.navigating or top not in reports:
                 if driver.main.navigating or time.monotonic() < until:
                     continue
@@ -94,7 +100,9 @@ class CausedWork:
             # A script or a frame that arrived while we were asking may have started work that nobody was asked about.
             arrivals = self._documents() != documents or any((each.ended or 0) > asked for each in self._awaited(False))
             if time.monotonic() >= until or not (outside or arrivals):
-                inside = [name for report in reports.values() for name in report["pending"] if name != "changes"]
+                inside = [
+                    _work_named(name) for report in reports.values() for name in report["pending"] if name != "changes"
+                ]
                 self.pending = tuple(dict.fromkeys([*inside, *outside]))
                 self._given_up.update(self._exchanges)
                 return
@@ -104,7 +112,7 @@ class CausedWork:
     async def end(self) -> Changes:
         self._ended = True
         changes, later = Changes(), []
-        for report in (await self._ask(self._documents(), "end", patience=0.5)).values():
+        for report in (await self._ask(self._documents(), lambda page: page.end(), 0.5)).values():
             changes.changed |= report["changed"]
             changes.gone += report["gone"]
             changes.standing += report["standing"]
@@ -123,13 +131,15 @@ class CausedWork:
     def _documents(self) -> list[Document]:
         return [document for document in self._driver.frames.documents() if document.responsive]
 
-    async def _ask(self, documents: list[Document], function: str, *args: Any, patience: float) -> dict[Document, Json]:
-        reports: dict[Document, Json] = {}
+    async def _ask(
+        self, documents: list[Document], call: Callable[[Page], Awaitable[Report]], patience: float
+    ) -> dict[Document, Report]:
+        reports: dict[Document, Report] = {}
 
         async def ask(document: Document) -> None:
             # A document that has left or hangs has nothing more to wait for.
             with suppress(DocumentGone, Unresponsive):
-                reports[document] = await self._driver.call(document, function, *args, patience=patience)
+                reports[document] = await call(self._driver.page(document, patience=patience))
                 self._discount(reports[document]["background"])
 
         for outcome in await asyncio.gather(*map(ask, documents), return_exceptions=True):
@@ -174,7 +184,9 @@ class CausedWork:
     def _outside(self) -> Iterator[str]:
         """The caused work that no document knows about."""
         driver, now = self._driver, time.monotonic()
-        yield from (exchange.label for exchange in self._awaited(True) if exchange.ended is None)
+        yield from (
+            PendingRequest(exchange.method, exchange.url) for exchange in self._awaited(True) if exchange.ended is None
+        )
         frames = driver.frames.by_id.values()
         yield from ("frame" for frame in frames if frame.navigating and frame.navigation_began >= self._since)
         for key, (name, expires) in list(driver.awaited.items()):
@@ -182,6 +194,11 @@ class CausedWork:
                 del driver.awaited[key]
             else:
                 yield name
+
+
+def _work_named(name: str) -> str:
+    method, _, url = name.partition(" ")
+    return PendingRequest(method, url) if url else name
 
 
 def _is_failed_read(exchange: Exchange) -> bool:

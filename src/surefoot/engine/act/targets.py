@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from surefoot.cdp.connection import Json
-from surefoot.engine.driver.across_frames import ask, in_every_frame
+from surefoot.engine.driver.across_frames import in_every_frame
 from surefoot.engine.driver.driver import Driver
+from surefoot.engine.driver.page_facts import Matches
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.refusals import Refusal
@@ -40,7 +41,7 @@ async def locate(driver: Driver, target: str, role: str | None = None, suits: Su
     """The one element that a target means now. Raises `Refusal` for none or several."""
     if ref := as_ref(target):
         element = element_behind(driver, ref)
-        return Located(element, driver.refs.control(element.document, await ask(driver, element, "describe")))
+        return Located(element, driver.refs.control(element.document, await driver.on(element).describe()))
     found, count, near = await candidates(driver, target, role, suits)
     if count == 1:
         return found[0]
@@ -68,7 +69,8 @@ async def candidates(
     if spelled_out := _ROLE_AND_NAME.fullmatch(target):
         role, target = spelled_out[1], spelled_out[2]
     query = {"css": target[4:]} if target.startswith("css=") else {"name": target.removeprefix("text=")}
-    results = await in_every_frame(driver, "locate", query | {"role": role and role.lower(), "suits": suits})
+    wanted = query | {"role": role and role.lower(), "suits": suits}
+    results = await in_every_frame(driver, lambda page, _: page.locate(wanted))
     best = min((_rank(result) for _, result in results if result["count"]), default=None)
     winners = [(document, result) for document, result in results if result["count"] and _rank(result) == best]
     found = [
@@ -80,5 +82,5 @@ async def candidates(
     return found, sum(result["all" if every else "count"] for _, result in winners), near
 
 
-def _rank(result: Json) -> tuple[int, bool]:
+def _rank(result: Matches) -> tuple[int, bool]:
     return result["tier"], not result["usable"]

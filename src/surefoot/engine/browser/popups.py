@@ -94,4 +94,4 @@ async def _has_news(opener: Driver, receipt: Receipt) -> bool:
     if view is None or view.dialog or view.modal is not None or not receipt.untroubled:
         return True
     moved = any(event.kind == "navigated" for event in receipt.events)
-    return moved or bool(await opener.call(await opener.document(), "showsAlarm"))
+    return moved or await (await opener.top()).shows_alarm()

@@ -6,8 +6,9 @@ import secrets
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterator
+from contextlib import suppress
 from functools import partial
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 from surefoot.cdp.connection import CLOSED, Channel, Disconnected, Json, ProtocolError
 from surefoot.engine.driver import injected
@@ -16,7 +17,9 @@ from surefoot.engine.driver.dialogs import DialogOpen, Dialogs
 from surefoot.engine.driver.emulation import emulate
 from surefoot.engine.driver.frames import Document, DocumentGone, Frame, FrameTree
 from surefoot.engine.driver.network import LEFT_BEHIND, Exchange, Network
-from surefoot.engine.driver.refs import Refs
+from surefoot.engine.driver.page_api import NodeSource, Page, PageElement, Region, TouchedElement, entry_points
+from surefoot.engine.driver.refs import Element, Refs
+from surefoot.engine.values.refusals import Refusal, checked
 from surefoot.engine.values.results import Event, Point, View
 from surefoot.errors import BrowserError
 from surefoot.settings import Settings
@@ -145,12 +148,30 @@ class Driver:
         self.raise_if_held()
         return self.main.document
 
-    async def call(self, document: Document, function: str, *args: Any, patience: float | None = None) -> Any:
-        """Call an entry point of the page script. A frame's document may take `patience` seconds."""
-        result = await self._finish(document, lambda: document.send(function, *args), patience)
-        return json.loads(result["value"])
+    def page(self, document: Document, *, patience: float | None = None) -> Page:
+        """The page script in a document. A frame's may take `patience` seconds to answer."""
+        return cast(Page, entry_points(partial(self._call, document, patience)))
 
-    async def handle_to(self, document: Document, function: str, *args: Any) -> str | None:
+    async def top(self) -> Page:
+        return self.page(await self.document())
+
+    def region(self, subject: Document | Element, *, patience: float | None = None) -> Region:
+        document, root = (subject.document, subject.id) if isinstance(subject, Element) else (subject, None)
+        return cast(
+            Region, entry_points(lambda name, *args: self._call(document, patience, "onRoot", name, root, *args))
+        )
+
+    def on(self, element: Element) -> PageElement:
+        return cast(PageElement, entry_points(partial(self._call_on, element)))
+
+    def touched(self, element: Element) -> TouchedElement:
+        async def call(name: str, *args: Any) -> Any:
+            with suppress(Refusal):  # It has left the page.
+                return await self._call_on(element, name, *args)
+
+        return cast(TouchedElement, entry_points(call))
+
+    async def handle_to(self, document: Document, function: NodeSource, *args: Any) -> str | None:
         """The remote object id of the node that an entry point returns, if it returns one."""
         result = await self._finish(document, lambda: document.send_for_handle(function, *args), None)
         return result["objectId"] if result.get("subtype") == "node" else None
@@ -172,6 +193,13 @@ class Driver:
             if frame.document is None and not frame.navigating:
                 await self._enter(frame)
         return frame
+
+    async def _call_on(self, element: Element, function: str, *args: Any) -> Any:
+        return await self._call(element.document, None, function, element.id, *args)
+
+    async def _call(self, document: Document, patience: float | None, function: str, *args: Any) -> Any:
+        result = await self._finish(document, lambda: document.start(function, *args), patience)
+        return checked(json.loads(result["value"]))
 
     async def _finish(
         self, document: Document, send: Callable[[], asyncio.Future[Json]], patience: float | None

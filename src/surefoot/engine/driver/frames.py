@@ -10,6 +10,7 @@ from typing import Any
 
 from surefoot.cdp.connection import CLOSED, Channel, Disconnected, Json, ProtocolError
 from surefoot.engine.driver.injected import WORLD
+from surefoot.engine.driver.page_api import Notice
 from surefoot.errors import BrowserError
 
 _CALL = f"async (name, args) => JSON.stringify(await {WORLD}[name](...JSON.parse(args)) ?? null)"
@@ -47,7 +48,10 @@ class Document:
     def responsive(self) -> bool:
         return self.alive and not self.frame.navigating and (self.overdue is None or self.overdue.done())
 
-    def send(self, function: str, *args: Any) -> asyncio.Future[Json]:
+    def send(self, function: Notice) -> asyncio.Future[Json]:
+        return self.start(function)
+
+    def start(self, function: str, *args: Any) -> asyncio.Future[Json]:
         """Start a call to the page script. Calls run in the order sent."""
         return self._send(_CALL, function, args, returnByValue=True, awaitPromise=True)
 

@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from surefoot.cdp.connection import Json
 from surefoot.engine.driver.frames import Document
+from surefoot.engine.driver.page_facts import ControlFacts
 from surefoot.engine.values.results import Control
 
 _KEPT = 20_000
@@ -47,7 +47,7 @@ class Refs:
                 del self._elements[self._refs.pop(old)]
         return ref
 
-    def control(self, document: Document, facts: Json) -> Control:
+    def control(self, document: Document, facts: ControlFacts) -> Control:
         return Control(
             self.name(Element(document, facts["id"])),
             facts["role"],

@@ -81,17 +81,19 @@ class ActionRecorder:
         self._add(Entry("step", driver.handle, driver.main.url, step))
 
     def _on_report(self, driver: Driver, channel: Channel, event: Json) -> None:
-        deed = json.loads(event["payload"]).get("deed") if event["name"] == injected.BINDING else None
+        action = json.loads(event["payload"]).get("action") if event["name"] == injected.BINDING else None
         here = (channel, event["executionContextId"])
         document = next((each for each in driver.frames.documents() if (each.channel, each.context_id) == here), None)
-        if deed is None or document is None:
+        if action is None or document is None:
             return
-        if deed["op"] == "double":
+        if action["op"] == "double":
             self._merge_clicks()
-        elif step := _step(deed):
-            subject, frame = (document, deed.get("element")), _marks(document, deed["mark"])
-            target, destination = (deed.get(key) and deed[key] | {"frame": frame} for key in ("target", "destination"))
-            if deed.get("newline") and self._last_op() == "press":
+        elif step := _step(action):
+            subject, frame = (document, action.get("element")), _marks(document, action["mark"])
+            target, destination = (
+                action.get(key) and action[key] | {"frame": frame} for key in ("target", "destination")
+            )
+            if action.get("newline") and self._last_op() == "press":
                 self._drop()  # That Enter was only typing.
             # Only a field's last value matters, and the click that gave it the focus does not.
             if (
@@ -121,16 +123,18 @@ class ActionRecorder:
         return self.entries.pop()
 
 
-def _step(deed: Json) -> Step | None:
-    op = deed["op"]
-    given: Json = {key: deed[key] for key in ("op", "text", "options", "files", "button", "modifiers") if key in deed}
-    if op == "fill" and deed["text"] is None:
-        given["secret"] = alias_for(deed["target"]["name"])
-    elif op == "select" and len(deed["options"]) == 1:
+def _step(action: Json) -> Step | None:
+    op = action["op"]
+    given: Json = {
+        key: action[key] for key in ("op", "text", "options", "files", "button", "modifiers") if key in action
+    }
+    if op == "fill" and action["text"] is None:
+        given["secret"] = alias_for(action["target"]["name"])
+    elif op == "select" and len(action["options"]) == 1:
         given["text"] = given.pop("options")[0]
-    elif op in ("select", "upload") and not (deed.get("options") or deed.get("files")):
+    elif op in ("select", "upload") and not (action.get("options") or action.get("files")):
         return None  # No step empties a list.
-    return Step.parse(given | {"target": deed.get("target") and _SEEN, "to": deed.get("destination") and _SEEN})
+    return Step.parse(given | {"target": action.get("target") and _SEEN, "to": action.get("destination") and _SEEN})
 
 
 def _marks(document: Document, own: Json) -> list[Json]:

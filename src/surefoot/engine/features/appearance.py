@@ -61,5 +61,5 @@ async def _change(tab: Tab, apply: Callable[[Driver], asyncio.Future[Any]]) -> V
         document = await driver.document()
         async with settling(driver):
             await driver.race(apply(driver))
-            await driver.call(document, "drawn")  # A page hears of the change with its next frame.
+            await driver.page(document).drawn()  # A page hears of the change with its next frame.
     return await calls.observe(tab)

@@ -41,7 +41,7 @@ async def _picture(
 ) -> Image:
     top = await driver.document()
     box = await box_of(driver, element) if element else None
-    page = await driver.call(top, "metrics")
+    page = await driver.page(top).metrics()
     if box:
         left, upper = max(box["left"], -page["x"]), max(box["top"], -page["y"])
         width, height = box["right"] - left, box["bottom"] - upper
@@ -68,7 +68,7 @@ async def _picture(
     clip = {"x": left + page["x"], "y": upper + page["y"], "width": width, "height": height}
     try:
         if labels:
-            await driver.call(top, "mark", await _labels(driver, 200_000 if beyond else 20_000))
+            await driver.page(top).mark(await _labels(driver, 200_000 if beyond else 20_000))
         data = await _capture(driver, clip | {"scale": scale / page["ratio"]}, beyond)
     finally:
         if labels:
@@ -91,9 +91,7 @@ async def _labels(driver: Driver, budget: int) -> list[Json]:
     labels = []
     for document, ids in by_document.items():
         drawn = {
-            ref: box
-            for ref, box in zip(ids, await driver.call(document, "boxes", list(ids.values())), strict=True)
-            if box
+            ref: box for ref, box in zip(ids, await driver.page(document).boxes(list(ids.values())), strict=True) if box
         }
         boxes = await boxes_in_viewport(driver, document, list(drawn.values()))
         labels += [{"text": ref, "box": box} for ref, box in zip(drawn, boxes, strict=True)]

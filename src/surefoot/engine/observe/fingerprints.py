@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from surefoot.cdp.connection import Json
-from surefoot.engine.driver.across_frames import ask, in_every_frame
+from surefoot.engine.driver.across_frames import in_every_frame
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.frames import Document, Frame
 from surefoot.engine.driver.refs import Element
@@ -22,7 +22,7 @@ class Sighting:
 
 async def sightings(driver: Driver, how: Literal["seek", "survey"], wanted: Json) -> list[Sighting]:
     """`seek` gives what the locators match, and `survey` everything of some roles. See `page/fingerprint.js`."""
-    results = await in_every_frame(driver, how, wanted)
+    results = await in_every_frame(driver, lambda page, _: page.seek(wanted) if how == "seek" else page.survey(wanted))
     marks = {document.frame: result["mark"] for document, result in results}
 
     def path_to(frame: Frame) -> list[Json]:
@@ -42,7 +42,7 @@ async def sightings(driver: Driver, how: Literal["seek", "survey"], wanted: Json
 
 async def fingerprint(driver: Driver, element: Element) -> Json:
     """What an element can be found again by, in a later run."""
-    facts: Json = await ask(driver, element, "fingerprint")
+    facts = await driver.on(element).fingerprint()
     return facts | {"frame": await frame_marks(driver, element.document)}
 
 
@@ -51,6 +51,6 @@ async def frame_marks(driver: Driver, document: Document) -> list[Json]:
     marks: list[Json] = []
     frame = document.frame
     while frame.parent:
-        marks.insert(0, await driver.call(frame.document, "frameMark") if frame.document else {})
+        marks.insert(0, await driver.page(frame.document).frame_mark() if frame.document else {})
         frame = frame.parent
     return marks

@@ -1,5 +1,6 @@
 """Searching the whole page for words, and narrowing a view to what matches."""
 
+from collections.abc import Awaitable
 from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 from typing import NamedTuple
@@ -8,6 +9,8 @@ from surefoot.engine.driver.across_frames import in_every_frame
 from surefoot.engine.driver.dialogs import DialogOpen
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.frames import Document, DocumentGone
+from surefoot.engine.driver.page_api import Page
+from surefoot.engine.driver.page_facts import FoundLines
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.observe.view import line_from, view_of
 from surefoot.engine.values.results import Line, Match, View
@@ -82,9 +85,11 @@ def _best_lines(hits: list[_Hit]) -> list[Line]:
 async def search_page(driver: Driver, query: str, within: Element | None, *, narrowing: bool = False) -> Search:
     most = _MOST_IN_A_VIEW if narrowing else MOST_MATCHES
     phrases, top = phrases_of(query), within.document if within else None
-    results = await in_every_frame(
-        driver, "find", phrases, within and within.id, most, narrowing, top=top, inner=(phrases, None, most, narrowing)
-    )
+
+    def ask(page: Page, document: Document) -> Awaitable[FoundLines]:
+        return page.find(phrases, within.id if within and document is top else None, most, narrowing)
+
+    results = await in_every_frame(driver, ask, top)
     hits: dict[str, list[_Hit]] = {}
     for number, phrase in enumerate(phrases):
         found = [(document, match) for document, result in results for match in result["matches"][number]]

@@ -8,7 +8,6 @@ from surefoot.engine.driver.driver import FRAME_PATIENCE, Driver, Unresponsive
 from surefoot.engine.driver.frames import Document, DocumentGone
 from surefoot.engine.driver.navigation import explain
 from surefoot.engine.driver.refs import Element
-from surefoot.engine.values.refusals import checked
 from surefoot.engine.values.results import Beyond, Line, View
 
 _OURS = 350
@@ -66,11 +65,11 @@ async def _look(driver: Driver, document: Document, limit: int, within: Element 
 
 async def _merged(driver: Driver, document: Document, request: Json) -> tuple[Json, list[Line], int]:
     """A document's facts, its lines with those of its frames, and about how many bytes they come to."""
-    facts = checked(await driver.call(document, "view", request, patience=FRAME_PATIENCE))
+    facts = await driver.page(document, patience=FRAME_PATIENCE).view(request)
     for _ in range(3):
         if not facts.get("suspects") or not await _open_closed_roots(driver, document, facts["suspects"]):
             break
-        facts = checked(await driver.call(document, "view", request, patience=FRAME_PATIENCE))
+        facts = await driver.page(document, patience=FRAME_PATIENCE).view(request)
     inner = request | {"within": None, "whole": facts["complete"]}
     # Lines get their refs before the frames do, so that the numbers do not depend on which frame answers first.
     own = [line["parts"][0] if _is_frame(line) else line_from(driver, document, line) for line in facts["lines"]]
@@ -104,7 +103,7 @@ async def _frame(driver: Driver, parent: Document, seen: Json, request: Json) ->
         if frame and frame.document and frame.document.responsive:
             facts, lines, size = await _merged(driver, frame.document, request | {"band": seen["band"]})
             if not facts["complete"] and facts["screens"] > 1:
-                control = await driver.call(parent, "describeFrame", seen["frame"])
+                control = await driver.page(parent).describe_frame(seen["frame"])
                 control["states"] = [f"screen {facts['screen']} of {facts['screens']}"]
                 mark = Line((driver.refs.control(parent, control),), "frame")
             elif not seen["name"]:

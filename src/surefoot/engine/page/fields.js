@@ -139,7 +139,7 @@ export const focusIfPlain = onElement((/** @type {Element} */ field) => {
 /** The focused element, unless the focus is in a frame or nowhere. */
 export function focusedControl() {
   const element = focused();
-  if (!element || (element === document.body && !isEditable(element))) return null;
+  if (!element || (element === document.body && !isEditable(element))) return {};
   return isFrame(element)
     ? { frame: frameIndex(element) }
     : { control: controlFor(element), masked: isMasked(element) };

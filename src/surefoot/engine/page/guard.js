@@ -138,7 +138,9 @@ export const holdsFocus = (element) => contains(element, focused());
 export const forbidPress = () => arm("press", 0, null);
 
 /** Disarm, and say what arrived: "hit", "slipped", a problem, or null for nothing at all. */
-export function disarm() {
+export const disarm = () => ({ verdict: finalVerdict() });
+
+function finalVerdict() {
   if (SCRIPTLESS) return "hit";
   if (!guard) return null;
   const { verdict, clicked, strayed, element, place } = guard;

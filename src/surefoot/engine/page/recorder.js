@@ -65,7 +65,7 @@ export function record() {
     if (!numbers.has(element)) numbers.set(element, ++count);
     return { element: numbers.get(element), target: recordOf(element) };
   };
-  const tell = (/** @type {object} */ action) => report({ deed: { ...action, mark: frameMark() } });
+  const tell = (/** @type {object} */ action) => report({ action: { ...action, mark: frameMark() } });
   /** @param {string} type @param {(event: any) => void} handler */
   const on = (type, handler) => addEventListener(type, (event) => event.isTrusted && handler(event), true);
   /** Native boxes, lists and file inputs are recorded by their change, however it was made. @param {Element} element */

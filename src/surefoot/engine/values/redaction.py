@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from surefoot.engine.values.arguments import Arguments
+from surefoot.engine.values.writes import PendingRequest
 
 T = TypeVar("T")
 
@@ -34,6 +35,8 @@ def scrub(value: T, redact: Callable[[str], str]) -> T:
     """A copy of `value`, with every text in it put through `redact`."""
 
     def clean(item: Any) -> Any:
+        if isinstance(item, PendingRequest):
+            return PendingRequest(redact(item.method), redact(item.url))
         if isinstance(item, str):
             return redact(item)
         if isinstance(item, Arguments):

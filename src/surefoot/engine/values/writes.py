@@ -1,7 +1,7 @@
 """What some work wrote, and whether it landed. Receipts, goals, the agent, replays and rows all judge by this."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 from urllib.parse import urlsplit
 
 
@@ -99,3 +99,18 @@ class Writes:
     def maybe_taken(self) -> list[Request]:
         """All but those that were answered with a no. While there is none, the work is safe to do again."""
         return [write.request for write in self.each if write.fate != "refused"]
+
+
+class PendingRequest(str):
+    """Pending work that is a request. To programs it is the text "POST https://…"."""
+
+    method: str
+    url: str
+
+    def __new__(cls, method: str, url: str) -> Self:
+        self = super().__new__(cls, f"{method} {url}")
+        self.method, self.url = method, url
+        return self
+
+    def __getnewargs__(self) -> tuple[str, str]:  # type: ignore[override]
+        return self.method, self.url

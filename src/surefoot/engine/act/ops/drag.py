@@ -11,6 +11,7 @@ from surefoot.engine.act.pointer import aim, box_of, mouse
 from surefoot.engine.act.targets import locate
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.frames import Document
+from surefoot.engine.driver.page_facts import Box
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.observe.fingerprints import fingerprint
 from surefoot.engine.values.results import Point
@@ -67,7 +68,7 @@ async def _carry(attempt: Attempt, document: Document, start: Point, goal: Eleme
         await attempt.work.settle()  # Some lists pick a row up only after a delay.
         for distance in (_THRESHOLD / 3, _THRESHOLD):
             await driver.race(mouse(driver, "mouseMoved", Point(start.x + distance, start.y + distance / 3), "left"))
-            if native := await driver.call(document, "dragStarted"):
+            if native := await driver.page(document).drag_started():
                 break
         data = (await driver.race(intercepted))["data"] if native else None
     finally:
@@ -86,16 +87,16 @@ async def _carry(attempt: Attempt, document: Document, start: Point, goal: Eleme
     for number in range(1, _MOVES + 1):
         share = number / _MOVES
         await move("dragOver", Point(start.x + (end.x - start.x) * share, start.y + (end.y - start.y) * share))
-        await driver.call(document, "drawn")
+        await driver.page(document).drawn()
     await attempt.work.settle()  # A list that is still animating ignores the pointer.
     await move("dragOver", end)
-    await driver.call(document, "drawn")
+    await driver.page(document).drawn()
     attempt.delivered = True
     await move("drop", end)
     return end
 
 
-def _past_the_middle(start: Point, box: Json) -> Point:
+def _past_the_middle(start: Point, box: Box) -> Point:
     x, y = (box["left"] + box["right"]) / 2, (box["top"] + box["bottom"]) / 2
     length = math.hypot(x - start.x, y - start.y) or 1
     return Point(x + _OVERSHOOT * (x - start.x) / length, y + _OVERSHOOT * (y - start.y) / length)

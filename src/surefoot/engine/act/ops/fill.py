@@ -1,13 +1,14 @@
 """fill, for each kind of field."""
 
 import re
+from typing import Literal
 
-from surefoot.cdp.connection import Json
 from surefoot.engine.act import keyboard
 from surefoot.engine.act.attempt import Attempt
 from surefoot.engine.act.ops.keys import replace_text, typing_into
 from surefoot.engine.act.ops.same_value import as_number, same_value
 from surefoot.engine.act.ops.select import choose
+from surefoot.engine.driver.page_facts import Aspect, FieldFacts, Held
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.values.ops import LONGEST_TYPED
 from surefoot.engine.values.quoting import quote
@@ -18,7 +19,10 @@ _MOST_NOTCHES = 500
 
 async def fill(attempt: Attempt) -> None:
     step = attempt.step
-    target, facts = await attempt.examine("field", "field", focus=bool(step.text) and not attempt.wary)
+    # Most fields can be made ready for keys in the same round trip.
+    early: list[Aspect] = ["focusIfPlain"] if step.text and not attempt.wary else []
+    target, aspects = await attempt.examine("field", "field", *early)
+    facts = aspects["field"]
     if facts["kind"] == "none":
         raise Refusal("not_a_field", "It takes no text. Use click, check or upload, or give the ref of a field.")
     field, text = attempt.beside(target, facts["control"]), step.text or ""
@@ -46,13 +50,15 @@ async def fill(attempt: Attempt) -> None:
         attempt.remark = f"The page wrote it as {shown}."
 
 
-async def _read(attempt: Attempt, field: Element, how: str = "readBack") -> str | None:
+async def _read(
+    attempt: Attempt, field: Element, how: Literal["read_back", "commit", "copy"] = "read_back"
+) -> str | None:
     """What a field holds, or None if our input has taken it off the page."""
-    value: str | None = (await attempt.driver.call(field.document, how, field.id)).get("value")
-    return value
+    held: Held | None = await getattr(attempt.driver.touched(field), how)()
+    return held["value"] if held else None
 
 
-async def _fill_text(attempt: Attempt, field: Element, facts: Json, text: str) -> str | None:
+async def _fill_text(attempt: Attempt, field: Element, facts: FieldFacts, text: str) -> str | None:
     driver, writes = attempt.driver, len(attempt.work.requests())
     if facts["type"] == "number" and text and as_number(text) is None:
         raise Refusal("bad_value", "It takes only a number.")
@@ -75,15 +81,15 @@ async def _fill_text(attempt: Attempt, field: Element, facts: Json, text: str) -
     return await _read(attempt, field, "commit")
 
 
-async def _assign(attempt: Attempt, field: Element, _: Json, text: str) -> str | None:
-    result = await attempt.set(field, "assign", text.strip())
+async def _assign(attempt: Attempt, field: Element, _: FieldFacts, text: str) -> str | None:
+    result = await attempt.set(attempt.driver.on(field).assign(text.strip()))
     if "value" not in result:
         raise Refusal("bad_value", f"{quote(text)} is not a value that it takes. Write it as {result.get('format')}.")
     value = await _read(attempt, field)
     return text if value == result["value"] else value
 
 
-async def _fill_segments(attempt: Attempt, field: Element, facts: Json, text: str) -> str | None:
+async def _fill_segments(attempt: Attempt, field: Element, facts: FieldFacts, text: str) -> str | None:
     """Code boxes take a character each, and the sections of a date take a group each."""
     segments = [Element(field.document, number) for number in facts["segments"]]
     pieces = list(re.sub(r"[\s-]", "", text)) if facts["type"] else re.findall(r"\d+|[^\W\d]+", text)
@@ -97,7 +103,8 @@ async def _fill_segments(attempt: Attempt, field: Element, facts: Json, text: st
                 keyboard.type_text(attempt.driver, pieces[index]) if text else keyboard.tap(attempt.driver, "Delete")
             )
     attempt.delivered = True
-    held = (await attempt.driver.call(field.document, "readBack", field.id)).get("pieces")
+    now = await attempt.driver.touched(field).read_back()
+    held = now.get("pieces") if now else None
     if (
         held is None
         or not text
@@ -107,14 +114,14 @@ async def _fill_segments(attempt: Attempt, field: Element, facts: Json, text: st
     return " ".join(held)
 
 
-async def _fill_editor(attempt: Attempt, editor: Element, _: Json, text: str) -> str | None:
+async def _fill_editor(attempt: Attempt, editor: Element, _: FieldFacts, text: str) -> str | None:
     driver = attempt.driver
     async with typing_into(attempt, editor, None):
         await keyboard.tap(driver, "Control+a")
-    await driver.call(editor.document, "drawn")  # Editors learn of the selection in a later task.
+    await driver.page(editor.document).drawn()  # Editors learn of the selection in a later task.
     if not text:
         await keyboard.tap(driver, "Backspace")
-    elif await driver.call(editor.document, "paste", editor.id, text) is not True:
+    elif await driver.touched(editor).paste(text) is not True:
         async with typing_into(attempt, editor, None):
             await keyboard.insert(driver, text)
     attempt.delivered = True
@@ -128,7 +135,7 @@ async def _fill_editor(attempt: Attempt, editor: Element, _: Json, text: str) ->
     return value
 
 
-async def _step_to(attempt: Attempt, slider: Element, _: Json, text: str) -> str | None:
+async def _step_to(attempt: Attempt, slider: Element, _: FieldFacts, text: str) -> str | None:
     """A slider that is not an input has no way in but its arrow keys."""
     if (wanted := as_number(text)) is None:
         raise Refusal("bad_value", "It takes only a number.")
@@ -142,11 +149,11 @@ async def _step_to(attempt: Attempt, slider: Element, _: Json, text: str) -> str
     return value
 
 
-async def _fill_secret(attempt: Attempt, field: Element, facts: Json, alias: str) -> None:
+async def _fill_secret(attempt: Attempt, field: Element, facts: FieldFacts, alias: str) -> None:
     if facts["kind"] not in ("text", "segments"):
         raise Refusal("not_a_field", "A secret goes only into a plain text or password field.")
     secret = attempt.policy.reveal(alias, field.document.frame.url, attempt.driver.main.url)
-    if not (await attempt.set(field, "assignSecret", secret))["taken"]:
+    if not (await attempt.set(attempt.driver.on(field).assign_secret(secret)))["taken"]:
         raise Refusal("did_not_stick", "The field did not keep the secret.")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import Literal
 
 from surefoot.engine.act import keyboard
 from surefoot.engine.act.attempt import Attempt
@@ -12,10 +13,12 @@ from surefoot.engine.values.refusals import Refusal
 
 
 @asynccontextmanager
-async def typing_into(attempt: Attempt, element: Element, selection: str | None) -> AsyncIterator[None]:
+async def typing_into(
+    attempt: Attempt, element: Element, selection: Literal["all", "end"] | None
+) -> AsyncIterator[None]:
     """Focus an element, and guard the keys that the caller then sends."""
     if not attempt.focused:
-        await attempt.ask(element, "focus", selection)
+        await attempt.driver.on(element).focus(selection)
     attempt.focused = False
     async with attempt.guarded(element.document):
         yield
@@ -26,15 +29,18 @@ async def _keys_for_step(attempt: Attempt, *, text: bool) -> AsyncIterator[None]
     """Send keys to the step's target, or else to whatever has the focus."""
     driver = attempt.driver
     if attempt.step.target:
-        target, facts = await attempt.examine("field" if attempt.step.op == "type" else None, "field")
+        target, aspects = await attempt.examine("field" if attempt.step.op == "type" else None, "field")
+        facts = aspects["field"]
         element = attempt.beside(target, facts.get("control"))
-        document, masked = element.document, facts.get("masked")
+        document, masked = element.document, facts.get("masked", False)
         await attempt.aim(element)
     else:
         element, top = None, await driver.document()
-        document, focus = await follow_inward(driver, top, await driver.call(top, "focused") or {}, "focused")
+        document, focus = await follow_inward(
+            driver, top, await driver.page(top).focused(), lambda page: page.focused()
+        )
         attempt.control = driver.refs.control(document, focus["control"]) if "control" in focus else None
-        masked = focus.get("masked")
+        masked = focus.get("masked", False)
     if masked and text:
         attempt.policy.check_password_text(document.frame.url)
     driver.holds_typing |= text

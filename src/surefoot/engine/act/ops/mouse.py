@@ -4,7 +4,7 @@ from surefoot.engine.act import pointer
 from surefoot.engine.act.attempt import Attempt
 from surefoot.engine.driver.across_frames import follow_inward
 from surefoot.engine.values.keys import parse_modifiers
-from surefoot.engine.values.refusals import Refusal, checked
+from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import Point
 
 _WHEEL = {"down": (0, 1), "up": (0, -1), "right": (1, 0), "left": (-1, 0), "bottom": (0, 1000), "top": (0, -1000)}
@@ -15,8 +15,9 @@ async def given_point(attempt: Attempt, x: float | None, y: float | None) -> Poi
     """A point that the caller chose. The receipt says what was there."""
     driver, point = attempt.driver, Point(x or 0, y or 0)
     top = await driver.document()
-    facts = checked(await driver.call(top, "pointedAt", point.x, point.y))
-    attempt.control = attempt.control or (facts["control"] and driver.refs.control(top, facts["control"]))
+    facts = await driver.page(top).pointed_at(point.x, point.y)
+    if attempt.control is None and facts.get("control"):
+        attempt.control = driver.refs.control(top, facts["control"])
     return point
 
 
@@ -43,7 +44,8 @@ async def hover(attempt: Attempt) -> None:
 
 async def tick(attempt: Attempt) -> None:
     wanted = attempt.step.op == "check"
-    target, facts = await attempt.examine("checkable", "tickable")
+    target, aspects = await attempt.examine("checkable", "tickable")
+    facts = aspects["tickable"]
     if facts["checked"] is None:
         raise Refusal("not_checkable", "It is not a checkbox, radio button or switch. Use click.")
     if facts["checked"] is wanted:
@@ -57,7 +59,8 @@ async def tick(attempt: Attempt) -> None:
         attempt.delivered = True
         await attempt.work.settle()
         # A box that has left the page has had its effect, as in a list of things to do.
-        if (await attempt.driver.call(box.document, "ticked", box.id)).get("checked", wanted) is wanted:
+        now = await attempt.driver.touched(box).ticked()
+        if now is None or now["checked"] is wanted:
             attempt.driver.holds_typing = True
             return
     raise Refusal("did_not_stick", f"It was clicked, but is still {'unchecked' if wanted else 'checked'}.")
@@ -75,10 +78,10 @@ async def scroll(attempt: Attempt) -> None:
     else:
         element = await attempt.target("scroller") if step.target else None
         inner = element.document if element else document
-        facts = checked(await driver.call(inner, "scroll", element and element.id, direction, pixels))
-        _, facts = await follow_inward(driver, inner, facts, "scroll", None, direction, pixels)
+        facts = await driver.page(inner).scroll(element.id if element else None, direction, pixels)
+        _, facts = await follow_inward(driver, inner, facts, lambda page: page.scroll(None, direction, pixels))
         attempt.sent = True
         if facts.get("atEnd"):
             attempt.remark = "It reached the end." if facts["moved"] else "It was at the end already."
     attempt.delivered = True
-    await driver.call(document, "drawn")
+    await driver.page(document).drawn()

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from surefoot.cdp.connection import Json
 from surefoot.engine.act import keyboard
 from surefoot.engine.act.attempt import Attempt
 from surefoot.engine.act.ops.keys import replace_text
+from surefoot.engine.driver.page_facts import ControlFacts, FieldFacts, OpenList
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.values.quoting import quote, quote_all
 from surefoot.engine.values.refusals import Refusal
@@ -17,11 +17,12 @@ _NO_LISTS = ("checkbox", "radio", "switch", "file", "option")
 
 async def select(attempt: Attempt) -> None:
     step = attempt.step
-    target, facts = await attempt.examine("field", "field")
+    target, aspects = await attempt.examine("field", "field")
+    facts = aspects["field"]
     await choose(attempt, attempt.beside(target, facts.get("control")), facts, step.options or [step.text or ""])
 
 
-async def choose(attempt: Attempt, control: Element, facts: Json, texts: Sequence[str]) -> None:
+async def choose(attempt: Attempt, control: Element, facts: FieldFacts, texts: Sequence[str]) -> None:
     if facts.get("nativeSelect"):
         await _choose_natively(attempt, control, texts)
     elif facts.get("masked") or (facts["kind"] == "none" and attempt.control and attempt.control.role in _NO_LISTS):
@@ -31,23 +32,23 @@ async def choose(attempt: Attempt, control: Element, facts: Json, texts: Sequenc
             await _pick(attempt, control, text)
         # A list that takes several options stays open, over whatever comes next.
         await attempt.work.settle()
-        if (await attempt.driver.call(control.document, "shownChoice", control.id)).get("expanded"):
+        if (shown := await attempt.driver.touched(control).shown_choice()) and shown["expanded"]:
             await keyboard.tap(attempt.driver, "Escape")
     attempt.driver.holds_typing = True
 
 
 async def _choose_natively(attempt: Attempt, control: Element, texts: Sequence[str]) -> None:
     await attempt.aim(control)
-    result = await attempt.set(control, "choose", texts)
+    result = await attempt.set(attempt.driver.on(control).choose(texts))
     if result.get("single"):
         raise Refusal("bad_value", "It takes only one option.")
     if "missing" in result:
         why = "is disabled" if result["disabled"] else "is there twice" if result["several"] else "is not there"
         raise _no_option(result["missing"], result["choices"], why)
     await attempt.work.settle()
-    now = (await attempt.driver.call(control.document, "readBack", control.id)).get("value", result["value"])
-    if now != result["value"]:
-        raise Refusal("did_not_stick", f"The option was chosen, but the page then set it to {quote(now)}.")
+    now = await attempt.driver.touched(control).read_back()
+    if now and now["value"] != result["value"]:
+        raise Refusal("did_not_stick", f"The option was chosen, but the page then set it to {quote(now['value'])}.")
 
 
 def _no_option(text: str, choices: Sequence[str], why: str = "is not there") -> Refusal:
@@ -62,21 +63,26 @@ async def _pick(attempt: Attempt, control: Element, text: str) -> None:
     """Open the list, click the option, and see that the dropdown took it."""
     driver, document = attempt.driver, control.document
     await attempt.work.settle()
-    before = (await driver.call(document, "shownChoice", control.id)).get("shown")
-    if not (await driver.call(document, "beforeOpening", control.id, attempt.sent)).get("open"):
+    before = await _shown(attempt, control)
+    if not ((state := await driver.touched(control).before_opening(attempt.sent)) and state["open"]):
         await attempt.click(control)
-    option = await _OpenList(attempt, control, text).option()
+    option = await _Search(attempt, control, text).option()
     if not option["chosen"]:
         await attempt.click(Element(document, option["id"]))
     attempt.delivered = True
     if before is not None and text.casefold() not in before.casefold():
         await attempt.work.settle()
-        if (await driver.call(document, "shownChoice", control.id)).get("shown") == before:
+        if await _shown(attempt, control) == before:
             raise Refusal("did_not_stick", "The option was clicked, but the dropdown does not show it as chosen.")
 
 
+async def _shown(attempt: Attempt, control: Element) -> str | None:
+    choice = await attempt.driver.touched(control).shown_choice()
+    return choice["shown"] if choice else None
+
+
 @dataclass
-class _OpenList:
+class _Search:
     """The search for one option in a dropdown that has just been opened."""
 
     attempt: Attempt
@@ -85,7 +91,7 @@ class _OpenList:
     choices: dict[str, None] = field(default_factory=dict)
     """Every option that has been seen on the way."""
 
-    async def option(self) -> Json:
+    async def option(self) -> ControlFacts:
         """Find it by looking, typing or scrolling. If it is not there, the dropdown is left as it was."""
         found = await self._look()
         box = None if found["matches"] else found["search"]
@@ -94,8 +100,7 @@ class _OpenList:
             found = await self._look()
         found = await self._scroll_through(found)
         if len(found["matches"]) == 1:
-            option: Json = found["matches"][0]
-            return option
+            return found["matches"][0]
         if found["matches"]:
             twins = [self.attempt.driver.refs.control(self.control.document, facts) for facts in found["matches"]]
             raise Refusal(
@@ -109,23 +114,23 @@ class _OpenList:
             await keyboard.tap(self.attempt.driver, "Escape")
         raise _no_option(self.text, list(self.choices))
 
-    async def _look(self) -> Json:
+    async def _look(self) -> OpenList:
         await self.attempt.work.settle()  # Until then a near match may stand where the option is about to.
-        found: Json = await self.attempt.driver.call(self.control.document, "options", self.control.id, self.text)
+        found = await self.attempt.driver.page(self.control.document).options(self.control.id, self.text)
         self.choices |= dict.fromkeys(found["choices"])
         return found
 
-    async def _type(self, box: Json, text: str) -> None:
+    async def _type(self, box: ControlFacts, text: str) -> None:
         await replace_text(self.attempt, self.attempt.beside(self.control, box), text, keyed=True)
 
-    async def _scroll_through(self, found: Json) -> Json:
+    async def _scroll_through(self, found: OpenList) -> OpenList:
         driver, document = self.attempt.driver, self.control.document
         for number in range(_MOST_SCROLLS):
             if found["matches"] or not found["list"]:
                 break
-            scrolled = await driver.call(document, "scroll", found["list"], "down" if number else "top", None)
+            scrolled = await driver.page(document).scroll(found["list"], "down" if number else "top", None)
             if number and not scrolled.get("moved"):
                 break
-            await driver.call(document, "drawn")
+            await driver.page(document).drawn()
             found = await self._look()
         return found

@@ -5,6 +5,7 @@ from functools import partial
 
 from surefoot.cdp.connection import Channel, Json
 from surefoot.engine.act.attempt import Attempt
+from surefoot.engine.driver.page_facts import FileInput
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.values.refusals import Refusal, checked
 
@@ -14,7 +15,8 @@ _ONE_FILE = "It takes only one file."
 
 async def upload(attempt: Attempt) -> None:
     files = [str(attempt.policy.readable(path)) for path in attempt.step.files]
-    target, facts = await attempt.examine("field", "fileInput")
+    target, aspects = await attempt.examine("field", "fileInput")
+    facts = aspects["fileInput"]
     if facts["id"] is not None:
         await _set_input(attempt, Element(target.document, facts["id"]), facts, files)
     elif not await _through_chooser(attempt, target, files):
@@ -22,7 +24,7 @@ async def upload(attempt: Attempt) -> None:
     attempt.driver.holds_typing = True
 
 
-async def _set_input(attempt: Attempt, element: Element, facts: Json, files: list[str]) -> None:
+async def _set_input(attempt: Attempt, element: Element, facts: FileInput, files: list[str]) -> None:
     driver = attempt.driver
     if facts["disabled"]:
         checked({"problem": "disabled"})
@@ -77,7 +79,7 @@ async def _drop(attempt: Attempt, zone: Element, files: list[str]) -> None:
     await send("dragEnter")
     await send("dragOver")
     # A file that is dropped where nothing takes it would be opened in the tab.
-    if not await driver.call(zone.document, "takesDrop"):
+    if not await driver.page(zone.document).takes_drop():
         await send("dragCancel")
         raise Refusal("no_chooser", "It was clicked, but opened no file chooser and takes no dropped file.")
     attempt.delivered = True

@@ -120,7 +120,7 @@ class _Run:
             self.result = replace(self.not_done(error), receipt=Receipt((), view=view) if view else None)
             return
         # This fails if the document has gone since, so the code is bound to the one that was shown.
-        await driver.call(document, "retireAll")
+        await driver.page(document).retire_all()
         driver.refs.clear()
         start = driver.main.url, driver.main.loader
         with CausedWork(driver) as work:

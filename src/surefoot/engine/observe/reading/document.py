@@ -54,7 +54,7 @@ def undrawn_note(rows: int) -> str:
 
 
 async def _add(document: Document, source: Source, top_url: str, *, pick_main: bool, aside: bool) -> None:
-    page = await source.call("readBlocks")
+    page = await source.region.read_blocks()
     document.language = document.language or page["language"]
     writer = _Writer(document, source.redact, top_url)
     raws = page["blocks"]

@@ -32,7 +32,7 @@ async def extract(source: Source, fields: Any) -> Extraction:
     plan, schema = parse_fields(fields)
     sources = [source]
     for each in sources:
-        page = await each.call("readFields", asdict(plan), list(plan.selectors()))
+        page = await each.region.read_fields(asdict(plan), list(plan.selectors()))
         if "invalid" in page:
             raise InputError("bad_fields", f"Cannot use fields: {page['invalid']!r} is not a CSS selector.")
         builder = _Builder(each, page["language"], plan, page["found"])

@@ -3,12 +3,12 @@
 import base64
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 from surefoot.engine.driver.driver import FRAME_PATIENCE, Driver
 from surefoot.engine.driver.frames import Document
+from surefoot.engine.driver.page_api import Region
 from surefoot.engine.driver.refs import Element
-from surefoot.engine.values.refusals import checked
 
 
 @dataclass
@@ -24,17 +24,16 @@ class PageSource:
     @classmethod
     async def of(cls, driver: Driver, subject: Document | Element, redact: Callable[[str], str]) -> Self:
         document, element = (subject.document, subject) if isinstance(subject, Element) else (subject, None)
-        facts = await driver.call(document, "address", patience=FRAME_PATIENCE)
+        facts = await driver.page(document, patience=FRAME_PATIENCE).address()
         return cls(driver, document, element, facts["url"], facts["title"], facts["type"] == "application/pdf", redact)
 
     @property
     def whole(self) -> bool:
         return self.element is None
 
-    async def call(self, function: str, *args: Any) -> Any:
-        return checked(
-            await self.driver.call(self.document, "onRoot", function, self.element and self.element.id, *args)
-        )
+    @property
+    def region(self) -> Region:
+        return self.driver.region(self.element or self.document)
 
     async def frame(self, index: int) -> "PageSource | None":
         frame = await self.driver.child(self.document, index)
@@ -48,4 +47,4 @@ class PageSource:
     async def pdf(self) -> bytes | None:
         if not self.is_pdf:
             return None
-        return base64.b64decode((await self.driver.call(self.document, "ownBytes")).partition(",")[2])
+        return base64.b64decode((await self.driver.page(self.document).own_bytes()).partition(",")[2])

@@ -12,7 +12,7 @@ _VOID = frozenset(
 
 async def read_markup(source: Source) -> str:
     """Styles come first, so that the first part of a long element still has them."""
-    page = await source.call("readHtml")
+    page = await source.region.read_html()
     text = "".join(source.redact(token["text"]) for token in page["tokens"] if "text" in token)
     if source.redact(text) != text:
         raise PolicyError("secret_in_markup", "A secret runs across several elements here. Read this as markdown.")

@@ -1,6 +1,8 @@
 """What reading needs from the engine."""
 
-from typing import Any, Protocol
+from typing import Protocol
+
+from surefoot.engine.driver.page_api import Region
 
 
 class Source(Protocol):
@@ -16,8 +18,8 @@ class Source(Protocol):
     def whole(self) -> bool:
         """Whether no target was given."""
 
-    async def call(self, function: str, *args: Any) -> Any:
-        """Run `api[function](element or null, *args)` in the page, and return its result as JSON."""
+    @property
+    def region(self) -> Region: ...
 
     async def frame(self, index: int) -> "Source | None":
         """The document in the frame that `frameIndex` numbered, or None while it is not loaded."""

@@ -635,12 +635,13 @@ clicked=isBoundFor(event,element);const other=closest2(target,each=>markedRole(e
 !contains2(other,element)&&!contains2(element,other)&&isConnected(element);return armed.strayed}function suppress(event){
 event.preventDefault();event.stopImmediatePropagation()}function listenForInput(){for(const type of[...PRESS_EVENTS,...KEY_EVENTS])
 addEventListener(type,onInput,{capture:true})}listenForInput();var holdsFocus=element=>contains2(element,focused());var forbidPress=()=>arm(
-"press",0,null);function disarm(){if(SCRIPTLESS)return"hit";if(!guard)return null;const{verdict,clicked,strayed,element,
-place}=guard;guard=null;if(strayed)return"slipped";if(verdict!=="hit"||clicked||!place||!element||!isShown(element))return verdict;
-const box=getBoundingClientRect(element);const now=placeOf(element);return Math.abs(now.y-place.y)>box.height/2||Math.abs(
-now.x-place.x)>box.width/2?"slipped":verdict}var dragEvents={};var noteDrag=event=>void(dragEvents[event.type]=event);function watchDrag(){
-for(const type of["dragstart","dragover"]){dragEvents[type]=void 0;addEventListener(type,noteDrag,{capture:true})}}var dragStarted=async()=>(await nextFrame(),
-dragEvents.dragstart?.defaultPrevented===false);var takesDrop=()=>dragEvents.dragover?.defaultPrevented===true;var ALIGNMENTS=["center","end","start"];var enteredAtRest=null;addEventListener("mouseover",event=>enteredAtRest=event.target instanceof
+"press",0,null);var disarm=()=>({verdict:finalVerdict()});function finalVerdict(){if(SCRIPTLESS)return"hit";if(!guard)return null;
+const{verdict,clicked,strayed,element,place}=guard;guard=null;if(strayed)return"slipped";if(verdict!=="hit"||clicked||!place||
+!element||!isShown(element))return verdict;const box=getBoundingClientRect(element);const now=placeOf(element);return Math.
+abs(now.y-place.y)>box.height/2||Math.abs(now.x-place.x)>box.width/2?"slipped":verdict}var dragEvents={};var noteDrag=event=>void(dragEvents[event.
+type]=event);function watchDrag(){for(const type of["dragstart","dragover"]){dragEvents[type]=void 0;addEventListener(type,
+noteDrag,{capture:true})}}var dragStarted=async()=>(await nextFrame(),dragEvents.dragstart?.defaultPrevented===false);var takesDrop=()=>dragEvents.
+dragover?.defaultPrevented===true;var ALIGNMENTS=["center","end","start"];var enteredAtRest=null;addEventListener("mouseover",event=>enteredAtRest=event.target instanceof
 Element?event.target:null,{capture:true});addEventListener("mousemove",()=>enteredAtRest=null,{capture:true});var mayBeMoving=element=>watch.
 looping||runningAnimations().some(each=>contains2(effectOf(each).target,element)&&!isCosmetic(each));async function moves(element){
 await nextFrame();const before=placeOf(element);await nextFrame();const after=placeOf(element);return Math.abs(before.x-
@@ -685,7 +686,7 @@ return{problem:"unfocused"};if(isTextInput(element)&&selection==="all")element.s
 id2,element);return null});var focusIfPlain=onElement(field=>{const plain=window===top&&matches(field,PLAIN_FIELDS)&&!isMasked(
 field)&&!isDisabled(field);if(!plain||clientWidth(field)<4||isFaded(field)||mayBeMoving(field)||!("x"in spotOn(field)))return false;
 return focusAndArm(entryOf.get(field).id,"all")===null});function focusedControl(){const element=focused();if(!element||
-element===document.body&&!isEditable(element))return null;return isFrame(element)?{frame:frameIndex(element)}:{control:controlFor(
+element===document.body&&!isEditable(element))return{};return isFrame(element)?{frame:frameIndex(element)}:{control:controlFor(
 element),masked:isMasked(element)}}function announce(element,...types){watch.history.clear();for(const type of types)dispatchEvent(
 element,new Event(type,{bubbles:true,composed:type==="input"}))}var assign=onElement((input,text)=>{const trial=cloneNode(
 input);trial.value=text;const taken=input.type==="range"?text!==""&&Number(trial.value)===Number(text):input.type==="col\
@@ -1075,7 +1076,7 @@ parentOf(element),each=>getComputedStyle(each).position==="absolute");const open
 isShown(opener)&&matches(parentElement(opener),":hover")&&!matches(opener,NATIVE_FIELDS)?opener:null}function record(){if(recording)
 return;recording=true;const numbers=new WeakMap;let count=0;let latest=null;const seen=element=>{lookAfresh();if(!numbers.
 has(element))numbers.set(element,++count);return{element:numbers.get(element),target:recordOf(element)}};const tell=action=>report(
-{deed:{...action,mark:frameMark()}});const on=(type,handler)=>addEventListener(type,event=>event.isTrusted&&handler(event),
+{action:{...action,mark:frameMark()}});const on=(type,handler)=>addEventListener(type,event=>event.isTrusted&&handler(event),
 true);const reportsItself=element=>matches(element,"select, option, input:is([type=checkbox], [type=radio], [type=file],\
  [type=range], [type=color])");const clickOn=(element,event)=>{const state=CHECKABLE_ROLES.has(declaredRole(element))?checkedState(
 element):null;const button=event instanceof MouseEvent?["left","middle","right"][event.button]:"left";return state===null?

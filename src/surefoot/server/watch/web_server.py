@@ -13,9 +13,10 @@ from websockets.asyncio.server import ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
+from surefoot.cdp.websockets_quirks import with_headers
 from surefoot.server import addresses
-from surefoot.server.lines import LONGEST_LINE, Line
-from surefoot.server.listening import listen
+from surefoot.server.message_stream import LONGEST_LINE, MessageStream
+from surefoot.server.ports import listen
 
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
 _POLICY = "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'"
@@ -39,10 +40,8 @@ async def serve_watch(port: int = 0) -> AsyncIterator[str]:
         kind = _TYPES.get(file.name.rpartition(".")[2]) if file else None
         if file is None or kind is None:
             return connection.respond(404, "Not found.")
-        response = connection.respond(200, file.read_text(encoding="utf-8"))
-        del response.headers["Content-Type"]
-        response.headers.update({"Content-Type": f"{kind}; charset=utf-8", "Content-Security-Policy": _POLICY})
-        return response
+        headers = {"Content-Type": f"{kind}; charset=utf-8", "Content-Security-Policy": _POLICY}
+        return with_headers(connection.respond(200, file.read_text(encoding="utf-8")), headers)
 
     listener = listen("127.0.0.1", port)
     async with serve(_relay, sock=listener, process_request=admit, compression=None, close_timeout=1):
@@ -50,24 +49,25 @@ async def serve_watch(port: int = 0) -> AsyncIterator[str]:
 
 
 async def _relay(page: ServerConnection) -> None:
-    """Every message names its `server`. Each page has lines of its own, so closing it hands its browser back."""
-    lines: dict[str, Line] = {}
+    """Every message names its `server`. Each page has its own streams, so closing it hands its browser back."""
+    streams: dict[str, MessageStream] = {}
 
     async def pass_on(name: str) -> None:
         try:
             with suppress(ConnectionClosed):
-                while message := await lines[name].receive():
+                while message := await streams[name].receive():
                     await page.send(json.dumps(message | {"server": name}))
                 await page.send(json.dumps({"type": "desks", "desks": [], "server": name}))
         finally:
-            await lines.pop(name).close()
+            await streams.pop(name).close()
 
     async def search() -> None:
         async with asyncio.TaskGroup() as passing:
             while True:
                 for name in addresses.names():
-                    if name not in lines and (connection := addresses.knock(name, {"kind": "watch"})):
-                        lines[name] = Line(*await asyncio.open_connection(sock=connection, limit=LONGEST_LINE))
+                    if name not in streams and (connection := addresses.send_request(name, {"kind": "watch"})):
+                        ends = await asyncio.open_connection(sock=connection, limit=LONGEST_LINE)
+                        streams[name] = MessageStream(*ends)
                         passing.create_task(pass_on(name))
                 await asyncio.sleep(_SEARCH_SECONDS)
 
@@ -76,6 +76,6 @@ async def _relay(page: ServerConnection) -> None:
         with suppress(ConnectionClosed):
             async for text in page:
                 message = json.loads(text)
-                if line := lines.get(message["server"]):
-                    await line.send(message)
+                if stream := streams.get(message["server"]):
+                    await stream.send(message)
         searching.cancel()
