@@ -1,4 +1,4 @@
-"""A tab as a model is shown it."""
+"""Comparing what a model was shown of a page at two times."""
 
 import re
 

@@ -1,1 +1,1 @@
-"""Working a page: batches of steps, their targets and input, settling, writes and checks."""
+"""Doing steps: targets, input, settling, writes and checks."""

@@ -1,6 +1,6 @@
 """Waiting for the work that an action caused, and for nothing else.
 
-Each document follows its own timers, requests and animations (`page/causes.js`). This adds what only CDP sees:
+Each document follows its own timers, requests and animations (`page/caused_work.js`). This adds what only CDP sees:
 navigations, scripts being loaded, the answers to writes, popups and downloads.
 """
 

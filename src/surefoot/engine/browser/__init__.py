@@ -1,1 +1,1 @@
-"""The browser with its sessions and tabs, which outlive the connection and the drivers behind them."""
+"""Sessions and tabs, the link that they outlive, and the calls on a tab."""

@@ -1,1 +1,1 @@
-"""One tab over CDP: its frames, network, console, dialogs and downloads, and calls into its documents."""
+"""One tab over CDP: frames, network, console, dialogs and downloads."""

@@ -1,1 +1,1 @@
-"""What is built on a browser and its tabs. Features subscribe to the floors below, which do not know of them."""
+"""What is built on a browser or a tab, and is unknown to both."""

@@ -138,7 +138,7 @@ def _step(action: Json) -> Step | None:
 
 
 def _marks(document: Document, own: Json) -> list[Json]:
-    """Like `journal.frame_marks`, from what is known already: the page may be leaving."""
+    """Like `fingerprints.frame_marks`, from what is known already: the page may be leaving."""
     marks = []
     frame = document.frame
     while frame.parent:

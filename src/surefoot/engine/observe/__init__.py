@@ -1,1 +1,1 @@
-"""Looking at a page without touching it: the view, search, fingerprints and reading."""
+"""Seeing a page: the view, search, fingerprints and reading."""

@@ -21,7 +21,7 @@ _MOST_IN_A_VIEW = 4
 _NO_LINES = 1
 """A budget that buys a view's heading and notices, and next to nothing else."""
 _TITLE, _WHOLE_WORDS = 1, 2
-"""Two of the ranks that `page/search.js` gives."""
+"""Two of the ranks that `page/find.js` gives."""
 
 
 class _Hit(NamedTuple):

@@ -1,1 +1,1 @@
-"""Steps, results and refusals: data, with no I/O."""
+"""Steps, results and problems: data with no I/O."""
