@@ -11,7 +11,7 @@ from cyclopts import Parameter
 
 from surefoot import agent
 from surefoot.assist import extract as extraction
-from surefoot.cli import running
+from surefoot.cli import signals_and_exit
 from surefoot.cli.agent_output import ProgressDisplay, result_lines
 from surefoot.cli.options import NO_OPTIONS, Options
 from surefoot.cli.parameter_types import Switch
@@ -102,7 +102,7 @@ def run(
                 return await working
 
     with display.showing(worker.checkpoint):
-        result = running.run(work())
+        result = signals_and_exit.run(work())
     print(json.dumps(result.as_json(), indent=2, ensure_ascii=False) if as_json else "\n".join(result_lines(result)))
     return 0 if result.ok else 1
 
@@ -132,7 +132,7 @@ def extract(
         async with Models.from_settings(settings) as models:
             return await extraction.extract(models.reader, text, question, shape)
 
-    found = running.run(work())
+    found = signals_and_exit.run(work())
     if as_json:
         print(json.dumps({"version": 1, **asdict(found), "usage": found.usage.as_json()}, indent=2, ensure_ascii=False))
     else:
