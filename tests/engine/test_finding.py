@@ -101,7 +101,7 @@ async def test_an_earlier_popup_is_not_followed(caller, site):
     site.page("Invoice offers", "/advert")
     await caller.open(site.page("<button onclick=\"this.after('Invoice saved')\">Save</button>"))
     opener = caller.workspace.current
-    await caller.run("void window.open('/advert')")
+    await caller.run("void window.open('/advert')", userGesture=True)  # The person's browser blocks other popups.
     await until(lambda: any(tab.opener and tab.announced for tab in caller.browser.tabs))
     assert "Invoice saved" in await caller.do(click("Save"), find="Invoice")
     assert caller.workspace.current is opener

@@ -48,10 +48,10 @@ class Caller:
         assert not answer.is_error, answer
         return answer
 
-    async def run(self, source):
+    async def run(self, source, **more):
         """Change the page behind the caller's back, from its own world."""
         channel = self.workspace.current.driver.channel
-        reply = await channel.send("Runtime.evaluate", expression=source, awaitPromise=True, returnByValue=True)
+        reply = await channel.send("Runtime.evaluate", expression=source, awaitPromise=True, returnByValue=True, **more)
         assert "exceptionDetails" not in reply, reply
         return reply["result"].get("value")
 

@@ -39,7 +39,8 @@ class Browsers(AsyncExitStack):
     async def over(self, transport):
         if transport not in self._launched:
             # The viewport is named so that attached tabs get it too, and tests find the same layout everywhere.
-            browser = surefoot.launch(**self._settings, **await self.reaching(transport), viewport="1600x900")
+            own = {"output_dir": self._home / "output" / transport}  # A test's files have the same names over each.
+            browser = surefoot.launch(**self._settings, **own, **await self.reaching(transport), viewport="1600x900")
             self._launched[transport] = await self.enter_async_context(browser)
         return self._launched[transport]
 
