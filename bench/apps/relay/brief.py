@@ -1,0 +1,41 @@
+"""The words that a model is given. Only the guide differs between products."""
+
+import shlex
+
+from bench.apps import catalogue
+from bench.apps.relay.round import Round
+
+_BRIEF = """\
+Finish the errands below rightly, in as few calls and tokens as you can, through the browser only. Change nothing that
+an errand does not ask for. Nobody will answer questions. Run no command but these three, and open no file but the
+pictures that they name.
+
+  {relay} call TOOL 'JSON'
+      Calls one of the browser's tools, and prints its reply. The browser stays open between calls. With - in place of
+      the JSON, it is read from standard input.
+  {relay} read PATH
+      Prints a file that a reply points to.
+  {relay} done ERRAND [--answer NUMBER]
+      Hands in an errand, with the bare number if it asks a question. Hand in each errand, even one that you give up,
+      before you start on the next. That is final, and may reset the application, so you may have to log in again.
+
+# Applications
+
+{applications}
+
+# Errands
+
+{errands}
+
+# The browser's guide and tools
+
+{guide}"""
+
+
+def brief(round: Round) -> str:
+    return _BRIEF.format(
+        relay=shlex.quote(str(round.launcher)),
+        applications="\n".join(f"- {each.application.name}: {each.directions}" for each in round.deployments()),
+        errands="\n".join(f"- {name}: {catalogue.find(name)[1].words}" for name in round.errands),
+        guide=round.guide.read_text(encoding="utf-8"),
+    )

@@ -1,0 +1,103 @@
+"""`python -m bench relay`."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import App, Parameter
+
+from bench.apps import catalogue
+from bench.apps.relay import log, report, session
+from bench.apps.relay.brief import brief as write_brief
+from bench.apps.relay.products import PRODUCTS
+from bench.apps.relay.round import Round
+from bench.browser import find_browser
+
+app = App(name="relay", help="Drive Surefoot or a peer from a shell, counting the cost.")
+
+Verbatim = Parameter(allow_leading_hyphen=True)
+
+
+@app.command(name="open")
+def open_round(
+    round: str,
+    /,
+    *errands: str,
+    product: str = "surefoot",
+    series: int | None = None,
+    options: Annotated[str | None, Verbatim] = None,
+    browser: Path | None = None,
+) -> None:
+    """Start fresh copies of the applications, and one session of a product.
+
+    Parameters
+    ----------
+    round
+        A new name.
+    errands
+        Errands, or applications for all of theirs. The default is every errand.
+    product
+        surefoot, playwright, devtools or agent-browser.
+    series
+        Of the applications' errands, only those in this series.
+    options
+        For the product's server, in place of those that `bench tasks` gives it.
+    browser
+        The browser to use.
+    """
+    if product not in PRODUCTS:
+        raise SystemExit(f"There is no product {product}. Choose from: {', '.join(PRODUCTS)}.")
+    given = list(PRODUCTS[product].driver.task_options) if options is None else shlex.split(options)
+    names = [errand.name for _, errand in catalogue.choose(errands, series)]
+    session.open_round(Round(round, product, given, str(find_browser(browser)), names))
+    print(f"The round is open. Give a model the output of: python -m bench relay brief {round}")
+
+
+@app.command
+def brief(round: str, /) -> None:
+    """Print all that a model needs: how to call the relay, the addresses, the errands and the product's guide."""
+    print(write_brief(Round.load(round)))
+
+
+@app.command
+def call(round: str, tool: str, arguments: Annotated[str, Verbatim] = "{}", /) -> None:
+    """Call a tool with a JSON object, or with - to take that from standard input."""
+    print(report.shown(session.send(Round.load(round), tool, sys.stdin.read() if arguments == "-" else arguments)))
+
+
+@app.command
+def read(round: str, path: str, /) -> None:
+    """Print a file that a reply points to. It costs its tokens, but no call."""
+    print(report.shown(session.send(Round.load(round), None, path)))
+
+
+@app.command
+def done(round: str, errand: str, /, *, answer: str | None = None) -> None:
+    """Hand in an errand. The calls since the last hand-in are counted to it. The verdict is not shown."""
+    loaded = Round.load(round)
+    session.hand_in(loaded, errand, answer)
+    handed_in = log.handed_in(loaded.folder)
+    left = [name for name in loaded.errands if name not in handed_in]
+    print(f"Handed in. Next: {left[0]}." if left else "Handed in. That was the last errand.")
+
+
+@app.command
+def judge(round: str, /) -> int:
+    """Print each errand's verdict, calls, tokens and seconds. Exits with 1 unless all passed."""
+    loaded = Round.load(round)
+    return 0 if report.print_verdicts(loaded, session.unclaimed_writes(loaded)) else 1
+
+
+@app.command
+def transcript(round: str, /, *errands: str) -> None:
+    """Print every call and reply, of the errands that are named or else of all."""
+    report.print_transcript(Round.load(round), errands)
+
+
+@app.command
+def close(round: str, /) -> None:
+    """Stop the product and the applications. The round can still be judged and read."""
+    loaded = Round.load(round)
+    session.close_round(loaded)
+    print(f"The round is closed. Its record is in {loaded.folder}.")
