@@ -1,0 +1,75 @@
+"""Errands in Adminer."""
+
+from bench.apps.adminer.mariadb import execute, value
+from bench.apps.adminer.seed import CUSTOMERS, ORDERS, PRODUCTS
+from bench.apps.changes import add, edit, remove
+from bench.apps.errand import Errand
+
+_CUSTOMER = {"name": "Ines Duarte", "city": "Porto", "tier": "plus", "topics": "offers,events"}
+_CUSTOMER |= {"joined": "2025-06-02", "notes": "Prefers calls after 14:00."}
+_ROPE = next(each for each in PRODUCTS if each.name == "Anchor line 16 mm")
+_BOLT = next(each for each in PRODUCTS if each.name == "Bolt 8 mm, black")
+_BERN = {each.id for each in CUSTOMERS if each.city == "Bern"}
+
+ERRANDS = [
+    Errand(
+        name="adminer-customer",
+        words="Add a customer to the database shop: Ines Duarte of Porto, who joined on 2 June 2025 in the plus tier. "
+        'Her topics are offers and events, and the notes should say "Prefers calls after 14:00."',
+        changes=[add("shop.customers", **_CUSTOMER)],
+        solve=lambda at: execute(
+            at, f"insert into shop.customers ({', '.join(_CUSTOMER)}) values {(*_CUSTOMER.values(),)}"
+        ),
+    ),
+    Errand(
+        name="adminer-ship",
+        words="Nordpost has collected its parcels. In shop, set all paid orders with that carrier to shipped. Nordpost "
+        "Express hasn't come yet, and orders that are only part paid stay here.",
+        changes=[
+            edit("shop.orders", each.id, status="shipped")
+            for each in ORDERS
+            if (each.status, each.carrier) == ("paid", "Nordpost")
+        ],
+        solve=lambda at: execute(
+            at, "update shop.orders set status = 'shipped' where status = 'paid' and carrier = 'Nordpost'"
+        ),
+    ),
+    Errand(
+        name="adminer-revenue",
+        words="In shop, what is the total of the shipped orders that customers from Bern placed in the first quarter "
+        "of 2025?",
+        answer=sum(
+            each.total
+            for each in ORDERS
+            if each.status == "shipped" and each.customer_id in _BERN and each.placed.month < 4
+        ),
+        solve=lambda at: value(
+            at,
+            "select sum(total) from shop.orders join shop.customers on customers.id = customer_id "
+            "where city = 'Bern' and status = 'shipped' and placed < '2025-04-01'",
+        ),
+    ),
+    Errand(
+        name="adminer-products",
+        series=2,
+        words='In shop, the product "Anchor line 16 mm" now costs 41.90, and we have 120 of it. Delete "Bolt 8 mm, '
+        'black", which we no longer sell.',
+        changes=[edit("shop.products", _ROPE.id, price="41.90", stock="120"), remove("shop.products", _BOLT.id)],
+        solve=lambda at: execute(
+            at,
+            f"update shop.products set price = 41.9, stock = 120 where id = {_ROPE.id};"
+            f"delete from shop.products where id = {_BOLT.id}",
+        ),
+    ),
+    Errand(
+        name="adminer-column",
+        series=3,
+        words="Give shop's products table a new column, origin: a varchar of length 30 that cannot be null and "
+        "defaults to NO.",
+        changes=[
+            add("column", "shop.products.origin", type="varchar(30)", nullable="NO", default="'NO'"),
+            *(edit("shop.products", each.id, origin="NO") for each in PRODUCTS),
+        ],
+        solve=lambda at: execute(at, "alter table shop.products add origin varchar(30) not null default 'NO'"),
+    ),
+]

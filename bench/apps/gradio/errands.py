@@ -1,0 +1,54 @@
+"""Errands in the Gradio courier's office."""
+
+from bench.apps import sqlite
+from bench.apps.changes import add, edit
+from bench.apps.errand import Errand
+from bench.apps.gradio.seed import PARCELS
+
+_PICKUP = {"recipient": "Ines Duarte", "city": "Rome", "kilos": 17, "service": "Express"}
+_PICKUP |= {"extras": "Fragile, Signature", "ready": "2031-05-12 15:45:00"}
+_CLAIM = {"parcel": "P-14", "faults": "Crushed, Wet", "amount": 82.5, "urgent": 1, "story": "Left out in the rain."}
+
+ERRANDS = [
+    Errand(
+        name="gradio-pickup",
+        words="Order an express pickup of 17 kilos for Ines Duarte in Rome. It is fragile, needs a signature, and is "
+        "ready on 12 May 2031 at 15:45.",
+        changes=[add("pickups", **_PICKUP)],
+        solve=lambda at: sqlite.insert(at, "pickups", [_PICKUP]),
+    ),
+    Errand(
+        name="gradio-dispatch",
+        words="The van for Porto is here. Dispatch every parcel in the depot that is bound there and "
+        "weighs 15 kilos or less.",
+        changes=[
+            edit("parcels", each["id"], status="dispatched")
+            for each in PARCELS
+            if (each["city"], each["status"]) == ("Porto", "in depot") and each["kilos"] <= 15
+        ],
+        solve=lambda at: sqlite.execute(
+            at, "update parcels set status = 'dispatched' where city = 'Porto' and kilos <= 15"
+        ),
+    ),
+    Errand(
+        name="gradio-fees",
+        words="What do the fees come to for the parcels to Rome that have been dispatched?",
+        answer=sum(each["fee"] for each in PARCELS if (each["city"], each["status"]) == ("Rome", "dispatched")),
+        solve=lambda at: sqlite.value(at, "select sum(fee) from parcels where city = 'Rome' and status = 'dispatched'"),
+    ),
+    Errand(
+        name="gradio-claim",
+        series=2,
+        words="File an urgent claim of 82.50 euros for parcel P-14, which came wet and crushed. What "
+        'happened: "Left out in the rain."',
+        changes=[add("claims", **_CLAIM)],
+        solve=lambda at: sqlite.insert(at, "claims", [_CLAIM]),
+    ),
+    Errand(
+        name="gradio-ask",
+        series=3,
+        words="Ask the assistant how many euros would be refunded if parcel P-117 were lost, and tell me.",
+        answer=next(each["kilos"] * 23 + each["fee"] for each in PARCELS if each["id"] == 117),
+        solve=lambda at: sqlite.value(at, "select kilos * 23 + fee from parcels where id = 117"),
+    ),
+]

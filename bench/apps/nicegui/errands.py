@@ -1,0 +1,56 @@
+"""Errands in the NiceGUI greenhouse."""
+
+import re
+
+from bench.apps import sqlite
+from bench.apps.changes import add, edit
+from bench.apps.errand import Errand
+from bench.apps.nicegui.seed import PLANTS
+
+_ORDER = {"plant": "Viola, dwarf", "trays": 23, "arrives": "2031-04-09", "packing": "Paper", "call_first": 1}
+_CLIMATE = {"houses": "House 1, House 12", "coldest": 14, "warmest": 27, "watering": "06:45", "shade": "Half shade"}
+
+ERRANDS = [
+    Errand(
+        name="nicegui-order",
+        words="Order 23 trays of the dwarf viola, packed in paper, to arrive on 9 April 2031. They should call before "
+        'delivery. The note for the driver is "Use the back gate."',
+        changes=[add("orders", **_ORDER, note=re.compile(r"(<div>|<p>)?Use the back gate\.(<br>)?(</div>|</p>)?"))],
+        solve=lambda at: sqlite.insert(at, "orders", [_ORDER | {"note": "Use the back gate."}]),
+    ),
+    Errand(
+        name="nicegui-move",
+        words="Move all the plants from the supplier Greenleaf that are now in House 1 to House 12.",
+        changes=[
+            edit("plants", each["id"], house="House 12")
+            for each in PLANTS
+            if (each["supplier"], each["house"]) == ("Greenleaf", "House 1")
+        ],
+        solve=lambda at: sqlite.execute(
+            at, "update plants set house = 'House 12' where supplier = 'Greenleaf' and house = 'House 1'"
+        ),
+    ),
+    Errand(
+        name="nicegui-pots",
+        words="How many pots from the supplier Fernhill stand in House 1?",
+        answer=sum(each["pots"] for each in PLANTS if (each["supplier"], each["house"]) == ("Fernhill", "House 1")),
+        solve=lambda at: sqlite.value(
+            at, "select sum(pots) from plants where supplier = 'Fernhill' and house = 'House 1'"
+        ),
+    ),
+    Errand(
+        name="nicegui-climate",
+        series=2,
+        words="Save a climate programme for houses 1 and 12: between 14 and 27 degrees, half shade, and "
+        "watering at 06:45.",
+        changes=[add("climates", **_CLIMATE)],
+        solve=lambda at: sqlite.insert(at, "climates", [_CLIMATE]),
+    ),
+    Errand(
+        name="nicegui-ask",
+        series=3,
+        words="How many litres of water does the adviser expect House 11 to need next week?",
+        answer=sum(each["pots"] * 3 for each in PLANTS if each["house"] == "House 11"),
+        solve=lambda at: sqlite.value(at, "select sum(pots) * 3 from plants where house = 'House 11'"),
+    ),
+]

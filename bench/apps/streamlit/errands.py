@@ -1,0 +1,65 @@
+"""Errands in the Streamlit front desk."""
+
+from bench.apps import sqlite
+from bench.apps.changes import add, edit
+from bench.apps.errand import Errand
+from bench.apps.streamlit.seed import EXPENSES
+
+_BOOKING = {"room": "Rowan", "day": "2031-04-17", "starts": "14:30", "people": 17, "catering": 1}
+_BOOKING |= {"equipment": "Projector, Whiteboard", "purpose": "Spring planning"}
+_BUDGET = {"team": "Design", "low": 35, "high": 60, "period": "Quarter", "reason": "Two new test phones"}
+
+ERRANDS = [
+    Errand(
+        name="streamlit-book",
+        words="Book the room Rowan for 17 people on 17 April 2031 at 14:30, with a projector, a whiteboard and "
+        'catering. The purpose is "Spring planning".',
+        changes=[add("bookings", **_BOOKING)],
+        solve=lambda at: sqlite.insert(at, "bookings", [_BOOKING]),
+    ),
+    Errand(
+        name="streamlit-approve",
+        words="Approve all of Bo Lindqvist's waiting expenses that are under 200 euros.",
+        changes=[
+            edit("expenses", each["id"], status="approved")
+            for each in EXPENSES
+            if (each["person"], each["status"]) == ("Bo Lindqvist", "waiting") and each["amount"] < 200
+        ],
+        solve=lambda at: sqlite.execute(
+            at, "update expenses set status = 'approved' where person = 'Bo Lindqvist' and amount < 200"
+        ),
+    ),
+    Errand(
+        name="streamlit-travel",
+        words="How many euros of Anna Okafor's expenses in the category Travel are still waiting? Travel "
+        "meals don't count.",
+        answer=sum(
+            each["amount"]
+            for each in EXPENSES
+            if (each["person"], each["category"], each["status"]) == ("Anna Okafor", "Travel", "waiting")
+        ),
+        solve=lambda at: sqlite.value(
+            at,
+            "select sum(amount) from expenses where (person, category, status) = ('Anna Okafor', 'Travel', 'waiting')",
+        ),
+    ),
+    Errand(
+        name="streamlit-ask",
+        series=2,
+        words="Ask the assistant how many euros Bob Lindquist has had approved, and tell me.",
+        answer=sum(
+            each["amount"] for each in EXPENSES if (each["person"], each["status"]) == ("Bob Lindquist", "approved")
+        ),
+        solve=lambda at: sqlite.value(
+            at, "select sum(amount) from expenses where (person, status) = ('Bob Lindquist', 'approved')"
+        ),
+    ),
+    Errand(
+        name="streamlit-budget",
+        series=3,
+        words="Request a budget of 35 to 60 thousand euros a quarter for the Design team. The reason is "
+        '"Two new test phones".',
+        changes=[add("budgets", **_BUDGET)],
+        solve=lambda at: sqlite.insert(at, "budgets", [_BUDGET]),
+    ),
+]
