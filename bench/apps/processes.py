@@ -1,10 +1,10 @@
 """Programs that outlive the command which starts them. Only a process that was started here is ever signalled."""
 
-import asyncio
 import os
 import pwd
 import socket
 import subprocess
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -14,10 +14,11 @@ from typing import Any
 import psutil
 
 from bench.apps import files
-from tests.support.waiting import has_ended, until
+from tests.support.waiting import has_ended
 
 START_SECONDS = 240
 STOP_SECONDS = 30
+_POLL_SECONDS = 0.05
 _RECORD = "processes.json"
 
 
@@ -106,10 +107,12 @@ def _await_ready(program: Program, child: subprocess.Popen[bytes], log: Path) ->
 
 
 def _happens(condition: Callable[[], bool], seconds: float) -> bool:
-    try:
-        return bool(asyncio.run(until(condition, seconds)))
-    except TimeoutError:
-        return False
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(_POLL_SECONDS)
+    return True
 
 
 def _end(processes: Sequence[psutil.Process]) -> None:

@@ -1,11 +1,12 @@
 """HTTP to an application, never through a proxy."""
 
+import socket
 from collections.abc import Callable
 from typing import Any
 
 import httpx2
 
-from bench.apps.application import PASSWORD, USER, Instance
+from bench.apps.application import HOST, PASSWORD, USER, Instance
 
 _SECONDS = 120
 
@@ -18,11 +19,11 @@ def answers(instance: Instance, path: str) -> Callable[[], bool]:
     """A check of readiness. A server that answers with an error will not get better, so that ends the wait."""
 
     def ready() -> bool:
-        try:
-            with client(instance) as http:
-                return bool(checked(http.get(path)))
-        except httpx2.ConnectError:
-            return False
+        with socket.socket() as probe:
+            if probe.connect_ex((HOST, instance.port)):
+                return False
+        with client(instance) as http:
+            return bool(checked(http.get(path)))
 
     return ready
 

@@ -1,0 +1,120 @@
+"""Errands in Redmine."""
+
+from decimal import Decimal
+
+from bench.apps import sqlite, web
+from bench.apps.application import Instance
+from bench.apps.changes import add, edit
+from bench.apps.errand import Errand
+from bench.apps.redmine.seed import ISSUES, TIMES
+
+_OPEN = [each for each in ISSUES if each["project"] == "Ferry" and each["status"] != "Closed"]
+_BOBS_BUGS = [each["id"] for each in _OPEN if (each["assignee"], each["tracker"]) == ("bob", "Bug")]
+_REPAIR = next(each for each in _OPEN if each["subject"].startswith("Repair") and each["subject"].endswith("pier 1"))
+_ORDER = next(each for each in _OPEN if each["subject"].startswith("Order") and each["subject"].endswith("pier 1"))
+_LAMPS = {"subject": "Fit deck lamps", "description": "Use the amber ones.", "estimated_hours": 6.5}
+_LAMPS |= {"start_date": "2031-03-03", "due_date": "2031-04-11"}
+
+
+def _user(instance: Instance, login: str) -> int:
+    return int(sqlite.value(instance, "select id from users where login = ?", login))
+
+
+def _named(instance: Instance, table: str, name: str) -> int:
+    return int(sqlite.value(instance, f"select min(id) from {table} where name = ?", name))
+
+
+def _update(instance: Instance, number: int, **fields: object) -> None:
+    web.call(instance, "PUT", f"/issues/{number}.json", {"issue": fields})
+
+
+def _request_lamps(instance: Instance) -> None:
+    picked = {
+        "tracker_id": _named(instance, "trackers", "Feature"),
+        "priority_id": _named(instance, "enumerations", "High"),
+        "fixed_version_id": _named(instance, "versions", "v2.1"),
+        "assigned_to_id": _user(instance, "anna"),
+        "watcher_user_ids": [_user(instance, "bo")],
+        "custom_field_values": {_named(instance, "custom_fields", "Vessel"): "Aurora II"},
+    }
+    web.call(instance, "POST", "/projects/ferry/issues.json", {"issue": _LAMPS | picked})
+
+
+def _resolve(instance: Instance) -> None:
+    resolved = _named(instance, "issue_statuses", "Resolved")
+    _update(instance, _REPAIR["id"], status_id=resolved, done_ratio=90, notes="Only the paint is left.")
+    entry = {"issue_id": _REPAIR["id"], "spent_on": "2025-05-06", "hours": 2.75}
+    entry["activity_id"] = _named(instance, "enumerations", "Development")
+    web.call(instance, "POST", "/time_entries.json", {"time_entry": entry})
+
+
+ERRANDS = [
+    Errand(
+        name="redmine-request",
+        words='Add a feature to the project Ferry: "Fit deck lamps", described as "Use the amber ones." It has high '
+        "priority, is for version v2.1 and the vessel Aurora II, runs from 3 March to 11 April 2031, and should take "
+        "six and a half hours. Anna Okafor does it, and Bo Lindqvist watches it.",
+        changes=[
+            add(
+                "issue",
+                **_LAMPS,
+                project="Ferry",
+                tracker="Feature",
+                status="New",
+                priority="High",
+                version="v2.1",
+                vessel="Aurora II",
+                assignee="anna",
+                watchers="bo",
+            )
+        ],
+        solve=_request_lamps,
+    ),
+    Errand(
+        name="redmine-reassign",
+        words="Bob Lindquist is leaving the project Ferry. Give all his open bugs there to Dara Novak. His features "
+        "and support requests stay with him.",
+        changes=[edit("issue", number, assignee="dara") for number in _BOBS_BUGS],
+        solve=lambda at: [_update(at, number, assigned_to_id=_user(at, "dara")) for number in _BOBS_BUGS],
+    ),
+    Errand(
+        name="redmine-hours",
+        words="How many hours of development did Ann Okafor log in the project Ferry in March 2025? Give a decimal.",
+        answer=sum(
+            Decimal(each["hours"])
+            for each in TIMES
+            if (each["user"], each["activity"], each["issue"]["project"]) == ("ann", "Development", "Ferry")
+            and each["day"].startswith("2025-03")
+        ),
+        solve=lambda at: sqlite.value(
+            at,
+            "select sum(hours) from time_entries "
+            "where project_id = 1 and user_id = ? and activity_id = ? and tyear = 2025 and tmonth = 3",
+            _user(at, "ann"),
+            _named(at, "enumerations", "Development"),
+        ),
+    ),
+    Errand(
+        name="redmine-resolve",
+        series=2,
+        words=f'Mark the issue "{_REPAIR["subject"]}" as resolved and 90% done, with the note "Only the paint is '
+        'left." Also log my two and three quarter hours of development on it, for 6 May 2025.',
+        changes=[
+            edit("issue", _REPAIR["id"], status="Resolved", done_ratio=90),
+            add("note", issue=_REPAIR["id"], text="Only the paint is left."),
+            add("time", issue=_REPAIR["id"], day="2025-05-06", hours=2.75, user="ada", activity="Development"),
+        ],
+        solve=_resolve,
+    ),
+    Errand(
+        name="redmine-subtask",
+        series=3,
+        words=f'Make the issue "{_ORDER["subject"]}" a subtask of "{_REPAIR["subject"]}", and add Chen Wei to the '
+        "subtask's watchers.",
+        changes=[edit("issue", _ORDER["id"], parent_id=_REPAIR["id"], watchers="chen")],
+        solve=lambda at: (
+            _update(at, _ORDER["id"], parent_issue_id=_REPAIR["id"]),
+            web.call(at, "POST", f"/issues/{_ORDER['id']}/watchers.json", {"user_id": _user(at, "chen")}),
+        ),
+    ),
+]
