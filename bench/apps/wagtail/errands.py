@@ -1,0 +1,73 @@
+"""Errands in Wagtail."""
+
+import re
+
+from bench.apps import sqlite
+from bench.apps.changes import ANY_TEXT, add, edit
+from bench.apps.errand import Errand
+from bench.apps.wagtail.management import script
+from bench.apps.wagtail.seed import EVENTS, VENUES
+
+_IDS = {event["title"]: event["id"] for event in EVENTS}
+
+ERRANDS = [
+    Errand(
+        name="wagtail-publish",
+        words='Publish a new event under Events: "Lantern parade", starting on 19 July 2031 at 20:30 in Harbour View '
+        'Hall, for 14 euros. Its body is "Bring your own lantern.", with the word "own" in bold.',
+        changes=[
+            add(
+                "page",
+                title="Lantern parade",
+                slug=ANY_TEXT,
+                live=1,
+                parent="Events",
+                starts="2031-07-19 20:30",
+                venue="Harbour View Hall",
+                price=14,
+                body=re.compile(r"<p>Bring your( <b>|<b> )own(</b> | </b>)lantern\.</p>"),
+            )
+        ],
+        solve=lambda at: script(
+            at,
+            "Section.objects.get(title='Events').add_child(instance=Event(title='Lantern parade', price=14,"
+            "starts='2031-07-19 20:30Z', venue=Venue.objects.get(name='Harbour View Hall'),"
+            "body='<p>Bring your <b>own</b> lantern.</p>'))",
+        ),
+    ),
+    Errand(
+        name="wagtail-unpublish",
+        words='All the workshops are called off. Unpublish every event with "workshop" in its title.',
+        changes=[edit("page", key, live=0) for title, key in _IDS.items() if "workshop" in title],
+        solve=lambda at: script(at, "Event.objects.filter(title__contains='workshop').unpublish()"),
+    ),
+    Errand(
+        name="wagtail-seats",
+        words="How many seats do our step-free venues in Bern have between them?",
+        answer=sum(each["seats"] for each in VENUES if each["city"] == "Bern" and each["step_free"]),
+        solve=lambda at: sqlite.value(at, "select sum(seats) from venue where city = 'Bern' and step_free"),
+    ),
+    Errand(
+        name="wagtail-draft",
+        series=2,
+        words="The event Folk night II may move to New Mill Hall 2, at 75 euros. Save that as a draft, and leave the "
+        "live page as it is.",
+        changes=[edit("page", _IDS["Folk night II"], draft={"venue": "New Mill Hall 2", "price": 75})],
+        solve=lambda at: script(
+            at,
+            "event = Event.objects.get(title='Folk night II'); event.price = 75;"
+            "event.venue = Venue.objects.get(name='New Mill Hall 2'); event.save_revision()",
+        ),
+    ),
+    Errand(
+        name="wagtail-move",
+        series=3,
+        words='Move the events Opera talk I and Drum matinee III into the section "Events archive".',
+        changes=[edit("page", _IDS[title], parent="Events archive") for title in ("Opera talk I", "Drum matinee III")],
+        solve=lambda at: script(
+            at,
+            "for title in ('Opera talk I', 'Drum matinee III'):"
+            " Page.objects.get(title=title).move(Page.objects.get(title='Events archive'), pos='last-child')",
+        ),
+    ),
+]

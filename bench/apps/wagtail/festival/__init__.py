@@ -1,0 +1,1 @@
+"""A festival's site. It runs in Wagtail's environment, not ours."""

@@ -1,0 +1,5 @@
+"""The admin, and the pages."""
+
+from django.urls import include, path
+
+urlpatterns = [path("admin/", include("wagtail.admin.urls")), path("", include("wagtail.urls"))]
