@@ -16,6 +16,8 @@ app.command("bench.rows:main", name="rows", help="500 rows on 4 workers, killed 
 app.command("bench.load:main", name="load", help="Many actions, many sessions and random kills.")
 app.command("bench.scale:main", name="scale", help="Very large pages, each beside a tenth of itself.")
 app.command("bench.apps.commands:app", name="apps", help="Real applications on loopback, with errands and judges.")
-app.command("bench.apps.relay.commands:app", name="relay", help="Drive Surefoot or a peer from a shell, counting the cost.")
+app.command(
+    "bench.apps.relay.commands:app", name="relay", help="Drive Surefoot or a peer from a shell, counting the cost."
+)
 
 sys.exit(app())

@@ -42,9 +42,9 @@ class Application:
     """Writes the configuration for this folder and port, and says what to run, in order."""
     snapshot: Callable[[Instance], Snapshot]
     """The data that a user would care about: no sessions, caches or times of access."""
-    restore: Callable[[Instance, Path], None] | None
+    restore: Callable[[Instance, Path], object] | None
     """Puts the data of a seeded folder back under the running server. With None, a reset restarts it."""
-    stray: Callable[[Instance], None]
+    stray: Callable[[Instance], object]
     """Makes a change that no errand asks for."""
     entrance: str = "/"
     login: str = LOGIN

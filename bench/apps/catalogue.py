@@ -23,7 +23,7 @@ def errands(application: Application) -> Sequence[Errand]:
 
 def choose(names: Sequence[str], series: int | None) -> list[tuple[Application, Errand]]:
     """The errands that are named and those of the applications that are named, or else all, in one series or any."""
-    chosen = {}
+    chosen: dict[str, tuple[Application, Errand]] = {}
     for name in names or NAMES:
         if name in NAMES:
             (application,) = applications([name])

@@ -48,6 +48,16 @@ def _resolve(instance: Instance) -> None:
     web.call(instance, "POST", "/time_entries.json", {"time_entry": entry})
 
 
+def _reassign(instance: Instance) -> None:
+    for number in _BOBS_BUGS:
+        _update(instance, number, assigned_to_id=_user(instance, "dara"))
+
+
+def _make_subtask(instance: Instance) -> None:
+    _update(instance, _ORDER["id"], parent_issue_id=_REPAIR["id"])
+    web.call(instance, "POST", f"/issues/{_ORDER['id']}/watchers.json", {"user_id": _user(instance, "chen")})
+
+
 ERRANDS = [
     Errand(
         name="redmine-request",
@@ -75,7 +85,7 @@ ERRANDS = [
         words="Bob Lindquist is leaving the project Ferry. Give all his open bugs there to Dara Novak. His features "
         "and support requests stay with him.",
         changes=[edit("issue", number, assignee="dara") for number in _BOBS_BUGS],
-        solve=lambda at: [_update(at, number, assigned_to_id=_user(at, "dara")) for number in _BOBS_BUGS],
+        solve=_reassign,
     ),
     Errand(
         name="redmine-hours",
@@ -112,9 +122,6 @@ ERRANDS = [
         words=f'Make the issue "{_ORDER["subject"]}" a subtask of "{_REPAIR["subject"]}", and add Chen Wei to the '
         "subtask's watchers.",
         changes=[edit("issue", _ORDER["id"], parent_id=_REPAIR["id"], watchers="chen")],
-        solve=lambda at: (
-            _update(at, _ORDER["id"], parent_issue_id=_REPAIR["id"]),
-            web.call(at, "POST", f"/issues/{_ORDER['id']}/watchers.json", {"user_id": _user(at, "chen")}),
-        ),
+        solve=_make_subtask,
     ),
 ]

@@ -42,13 +42,13 @@ def open_round(
     series
         Of the applications' errands, only those in this series.
     options
-        For the product's server, in place of those that `bench tasks` gives it.
+        For the product's server, in place of the usual ones.
     browser
         The browser to use.
     """
     if product not in PRODUCTS:
         raise SystemExit(f"There is no product {product}. Choose from: {', '.join(PRODUCTS)}.")
-    given = list(PRODUCTS[product].driver.task_options) if options is None else shlex.split(options)
+    given = list(PRODUCTS[product].options) if options is None else shlex.split(options)
     names = [errand.name for _, errand in catalogue.choose(errands, series)]
     session.open_round(Round(round, product, given, str(find_browser(browser)), names))
     print(f"The round is open. Give a model the output of: python -m bench relay brief {round}")

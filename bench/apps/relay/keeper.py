@@ -91,7 +91,7 @@ async def keep(round: Round) -> None:
     product, over = PRODUCTS[round.product], asyncio.Event()
     asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, over.set)
     command, env = product.driver.command(write_wrapper(Path(round.browser), round.workplace), round.workplace)
-    async with connect([*command, *round.options], {**env, **product.env}, round.workplace) as client:
+    async with connect([*command, *round.options], {**env, **product.env(round.workplace)}, round.workplace) as client:
         round.guide.write_text(_guide(client.instructions, await client.list_tools()), encoding="utf-8")
         async with await asyncio.start_unix_server(Keeper(round, client).serve, round.socket, limit=LONGEST_MESSAGE):
             await over.wait()
