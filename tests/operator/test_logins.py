@@ -7,7 +7,7 @@ import pytest
 from aiohttp import web
 
 import surefoot
-from surefoot.engine.features.saved_state import load_state, save_state
+from surefoot import load_state, save_state
 from surefoot.engine.values.builders import click, fill
 from surefoot.errors import InputError, PolicyError
 from tests.support.caller import own_caller
@@ -112,17 +112,17 @@ async def test_a_profile_keeps_its_logins_by_name_alone(shop):
 
 async def test_an_idle_browser_closes_and_comes_back_with_logins_and_addresses(shop):
     async with own_caller(idle_timeout=1, allow_origin=[shop.url("")]) as caller:
-        host = caller.workspace.browser
-        async with host.idle.call():
+        connector = caller.workspace.browser.connector
+        async with connector.idle.call():
             await caller.open(shop.url("/in?as=ada"))
             await caller.open(shop.url("/me"))
             await caller.do(fill("Note", "unsent"))
             await caller.open(shop.url("/in?as=bob"), new="session")
             await caller.open(shop.url("/me"))
-            scratch = host.current_link.process.scratch
+            scratch = connector.current.process.scratch
         await until(lambda: not scratch.exists())
 
-        async with host.idle.call():
+        async with connector.idle.call():
             assert (await caller.act(click("Send"), tab="t1")).states == ["refused"]
             assert "cookie=ada token=ada-é" in await caller.call("observe", tab="t1")
             view = await caller.call("observe", tab="t2")

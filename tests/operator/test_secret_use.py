@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, quote, quote_plus
 import pyotp
 import pytest
 
-from surefoot.engine.features.saved_state import save_state
+from surefoot import save_state
 from surefoot.engine.values.builders import click, fill, text, type_text, value
 from surefoot.errors import PolicyError
 from tests.support.caller import Caller, own_caller

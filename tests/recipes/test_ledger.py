@@ -12,7 +12,7 @@ ROWS = [Row(n, n + 1, {"id": str(n)}, {"id": str(n), "status": "new"}) for n in 
 
 RUN_AND_HANG = """
 import pathlib, sys
-from surefoot.recipes.rows import Ledger, Outcome, Row
+from surefoot.rows import Ledger, Outcome, Row
 rows = [Row(n, n, {"id": str(n)}, {}) for n in (1, 2, 3)]
 with Ledger.open(pathlib.Path(sys.argv[1]), recipe="r", rows=rows) as ledger:
     ledger.begin(rows[0])

@@ -7,6 +7,7 @@ import pytest
 from mcp import Client
 
 import surefoot
+from surefoot.sdk.objects import engine_browser
 from surefoot.server.mcp import build_server
 from surefoot.server.served_workspace import ServedWorkspace
 
@@ -34,7 +35,10 @@ def faults(schema, where=""):
     "extra", [{}, {"page_script": True, "model": "anthropic:any", "decider_model": "typesafe:any"}]
 )
 async def test_schemas_are_portable(extra):
-    async with surefoot.launch(**extra) as browser, Client(build_server(ServedWorkspace("Test", browser))) as client:
+    async with (
+        surefoot.launch(**extra) as browser,
+        Client(build_server(ServedWorkspace("Test", engine_browser(browser)))) as client,
+    ):
         tools = (await client.list_tools()).tools
     assert len(tools) >= 8
     for tool in tools:

@@ -124,7 +124,7 @@ def browser_flags(settings: Settings, user_data: Path, *, headless: bool, sandbo
 
 
 def _window(settings: Settings, headless: bool) -> list[str]:
-    flags = ["--headless", "--hide-scrollbars", "--mute-audio"] if headless else []
+    flags = ["--headless", "--hide-scrollbars", "--mute-audio", "--auto-reject-capture"] if headless else []
     if headless:
         # With no mouse attached, pages would be told that nothing can hover, and would serve their touch menus.
         flags.append(

@@ -114,6 +114,8 @@ class BrowserProcess:
         env = os.environ | {"BREAKPAD_DUMP_LOCATION": str(self.scratch / "crashes")}
         if sys.platform != "win32":
             env["TMPDIR"] = str(self.scratch) if len(bytes(self.scratch)) <= _LONGEST_TMPDIR else "/tmp"
+        if sys.platform == "linux" and self.headless:
+            env["PATH"] = f"{_decline_app_links(self.scratch / 'bin')}{os.pathsep}{env.get('PATH', os.defpath)}"
         if self._settings.locale:
             env["LANGUAGE"] = self._settings.locale.replace("-", "_")  # On Linux, --lang is ignored.
         return env
@@ -134,6 +136,18 @@ async def launch(settings: Settings) -> BrowserProcess:
 
 def _has_display() -> bool:
     return sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+def _decline_app_links(folder: Path) -> Path:
+    """A link to an application raises a prompt that blocks the tab, and that CDP cannot answer.
+
+    The browser first asks this program whether it is itself the link's handler, and drops the link if so.
+    """
+    folder.mkdir()
+    program = folder / "xdg-settings"
+    program.write_text("#!/bin/sh\necho yes\n", encoding="utf-8")
+    program.chmod(0o700)
+    return folder
 
 
 def _seed_preferences(user_data: Path) -> None:

@@ -82,7 +82,8 @@ async def _here(ledger: Ledger, job: Job, settings: Settings, count: int) -> Non
 
 
 def _on_cluster(address: str, ledger: Ledger, job: Job, settings: Settings, count: int) -> None:
-    from surefoot.rows.cluster import RayWorker, joined
+    from surefoot.rows.cluster import RayWorker
+    from surefoot.rows.ray_quirks import joined
 
     with joined(address):
         run(_with_progress(ledger, [RayWorker(browser_for, settings, job) for _ in range(count)]))

@@ -32,6 +32,13 @@ class _Rule(NamedTuple):
         same_host = site.host.endswith(f".{self.host}") if self.subdomains else site.host == self.host
         return same_host and self.scheme in (None, site.scheme) and self.port in (None, site.port)
 
+    @property
+    def socket_pattern(self) -> str:
+        """The same for WebSockets, as a URL Pattern."""
+        scheme = {"http": "ws", "https": "wss", None: "ws{s}?"}[self.scheme]
+        host = "*." * self.subdomains + self.host.replace(":", "\\:")
+        return f"{scheme}://{host}:{self.port or '*'}/*"
+
 
 def origin_of(url: str) -> str | None:
     """The URL's origin in its one spelling, or None if it has none. A WebSocket counts as its site's origin."""
@@ -63,6 +70,12 @@ class OriginPolicy:
 
     def permits(self, url: str) -> bool:
         return self._objection(url) is None
+
+    def socket_rules(self) -> list[tuple[str, bool]]:
+        """URL Patterns for WebSockets, each with whether it permits. The first that matches decides."""
+        denied = [(rule.socket_pattern, False) for rule in self._deny.values()]
+        allowed = [(rule.socket_pattern, True) for rule in self._allow.values()]
+        return [*denied, *allowed, ("ws{s}?://*:*/*", not allowed)]
 
     def check(self, url: str) -> None:
         if objection := self._objection(url):

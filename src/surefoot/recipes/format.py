@@ -13,6 +13,7 @@ from surefoot.engine.values.quoting import clip, quote
 from surefoot.engine.values.steps import Check, OpName, Step, as_ref
 from surefoot.errors import InputError
 from surefoot.recipes.variables import NAME, names_in, render, render_url
+from surefoot.settings.pydantic_quirks import own_words
 from surefoot.storage import read_json, write_atomic
 
 VERSION = 1
@@ -310,4 +311,4 @@ def _cause(problem: ErrorDetails) -> str:
             return f"there is no op {quote(given, 40)}. Use one of: {known}"
         case "literal_error" if problem["loc"] == ("version",):
             return f"it must be the number {VERSION}, with no quotes"
-    return problem["msg"].removeprefix("Value error, ")
+    return own_words(problem["msg"])

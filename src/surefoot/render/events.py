@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from surefoot.engine.values.quoting import clip, quote
-from surefoot.engine.values.results import Event, Image
+from surefoot.engine.values.results import Event, Image, Receipt
 from surefoot.engine.values.writes import PendingRequest, Request
 from surefoot.policy.origins import origin_of
 from surefoot.render.lines import Vital, address, inert
@@ -64,6 +64,18 @@ def request_lines(requests: Sequence[Request], page: str) -> list[str]:
     return lines + [f"More: {rest} requests. See browser_inspect network."] * bool(rest)
 
 
+def write_lines(receipt: Receipt, page: str) -> list[str]:
+    """Each request that may matter, and a count of the rest."""
+    writes = receipt.writes
+    folded = [write.request for write in writes.each if write.seems_to_read and not write.request.failed]
+    lines = request_lines([request for request in receipt.requests if request not in folded], page)
+    if count := len(folded) + writes.beats:
+        lines.append(f"Also sent: {count} POST{'s' * (count > 1)} that only read or beat.")
+    if count := writes.socket_messages:
+        lines.append(f"Sent on a socket: {count} message{'s' * (count > 1)}.")
+    return lines
+
+
 def pending_line(pending: Sequence[str], page: str) -> list[str]:
     def name(work: str) -> str:
         if isinstance(work, PendingRequest) and _METHOD.fullmatch(work.method):
@@ -71,7 +83,7 @@ def pending_line(pending: Sequence[str], page: str) -> list[str]:
         return inert(clip(work, 100))
 
     more = f" and {len(pending) - 3} more" if len(pending) > 3 else ""
-    return [f"Pending: {', '.join(map(name, pending[:3]))}{more}. Wait, or observe later."] if pending else []
+    return [f"Pending: {', '.join(map(name, pending[:3]))}{more}. Observe to wait for it."] if pending else []
 
 
 def event_lines(events: Sequence[Event], current: str) -> list[str]:

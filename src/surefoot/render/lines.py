@@ -19,7 +19,8 @@ _OUR_OPENINGS = re.compile(
     r"|(?:GET|POST|PUT|PATCH|DELETE) \S|[A-Z]+ (?:/|https?:)"
     r"|Nothing changed|No match for \"|\d+ match(?:es)? for \"|and \d+ more lines|Image \d+ × "
     r"|(?:Above|Below|Cut|Note|Wall|Dialog|Modal|Changes|Pending|Opened|Closed|Navigated|Downloaded|Accepted"
-    r"|Dismissed|Blocked|Page error|Came and went|Off screen|Failed read|Left out|More|Best matches|Also new):"
+    r"|Dismissed|Blocked|Page error|Came and went|Off screen|Failed read|Left out|More|Best matches|Also new"
+    r"|Also sent|Sent on a socket):"
 )
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _OVERFLOW = "Cut: more than the budget holds."
@@ -106,7 +107,11 @@ def line_text(line: Line, longest: int | None = None) -> str:
         )
     text = ""
     for part in _runs(line.parts):
-        piece = control_text(part) if isinstance(part, Control) else inert(clip(part, longest or len(part)))
+        piece = (
+            control_text(part)
+            if isinstance(part, Control)
+            else inert(clip(part, longest or len(part)).replace("\n", "\\n"))
+        )
         text += piece if not text or (isinstance(part, str) and piece[:1] in ".,;:)") else f" {piece}"
     if line.kind == "heading":
         return f"{'#' * min(max(line.level, 1), 6)} {text}"

@@ -7,7 +7,7 @@ from surefoot.engine.values.quoting import quote, quote_all
 from surefoot.engine.values.results import CheckResult, Receipt, StepResult, Verdict
 from surefoot.engine.values.steps import Check
 from surefoot.render.changes import render_changes
-from surefoot.render.events import event_lines, pending_line, request_lines
+from surefoot.render.events import event_lines, pending_line, write_lines
 from surefoot.render.lines import Vital, control_name, control_text, fit, size
 from surefoot.render.view import render_view
 
@@ -22,7 +22,7 @@ def render_receipt(receipt: Receipt, budget: int) -> str:
     events = [event for event in receipt.events if not (arrived and event.kind == "navigated")]
     navigated = ["Navigated:"] * (len(events) < len(receipt.events))
     terse = len(receipt.steps) > _STEPS_LISTED or (view is not None and view.narrowed)
-    lines = [*_step_lines(receipt.steps, terse), *request_lines(receipt.requests, page)]
+    lines = [*_step_lines(receipt.steps, terse), *write_lines(receipt, page)]
     lines += event_lines(events, view.tab if view else "the same tab")
     if receipt.messages:
         lines.append(f"Came and went: {', '.join(map(quote, receipt.messages))}")
@@ -44,7 +44,9 @@ def render_receipt(receipt: Receipt, budget: int) -> str:
 def _seems_idle(receipt: Receipt) -> bool:
     """A few matches cannot show that nothing changed, as the changes would."""
     clicked = any(result.step.op == "click" for result in receipt.steps)
-    return clicked and not (receipt.changed or receipt.requests or receipt.events or receipt.pending)
+    return clicked and not (
+        receipt.changed or receipt.requests or receipt.writes.socket_messages or receipt.events or receipt.pending
+    )
 
 
 def render_verdict(verdict: Verdict, budget: int) -> str:

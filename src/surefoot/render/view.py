@@ -52,7 +52,8 @@ def missing_line(missing: Sequence[str]) -> list[str]:
 
 
 def render_matches(view: View) -> list[str]:
-    return ["Best matches:", *map(line_text, view.lines)]
+    more = [Vital(f"More: {view.more_matches} more match as well. Use browser_observe find.")] * bool(view.more_matches)
+    return ["Best matches:", *map(line_text, view.lines), *more]
 
 
 def render_view(view: View, budget: int) -> str:
@@ -78,13 +79,16 @@ def render_view(view: View, budget: int) -> str:
 def _beyond(side: str, beyond: Beyond | None) -> list[str]:
     if beyond is None or not (beyond.controls or beyond.headings):
         return []
-    count = (
-        f"{'about ' * beyond.estimated}{beyond.controls} control{'s' * (beyond.controls != 1)}"
-        if beyond.controls
-        else "text"
-    )
+
+    def count(controls: int) -> str:
+        return f"{'about ' * beyond.estimated}{controls} control{'s' * (controls != 1)}" if controls else "text"
+
+    if not beyond.headings:
+        return [f"{side}: {count(beyond.controls)}."]
     more = f" and {beyond.more_headings} more" if beyond.more_headings else ""
-    return [f"{side}: {count}{f' under {quote_all(beyond.headings)}{more}' if beyond.headings else ''}."]
+    apart = beyond.unheaded if beyond.unheaded > beyond.controls / 4 else 0
+    lead = f"{count(apart)}, and " * bool(apart)
+    return [f"{side}: {lead}{count(beyond.controls - apart)} under {quote_all(beyond.headings)}{more}."]
 
 
 def _body(lines: tuple[Line, ...], room: int) -> list[str]:

@@ -1,12 +1,8 @@
 """Workers on a Ray cluster: an actor each, with a browser of its own. The ledger stays with the caller."""
 
-import logging
-import os
-import socket
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
-from urllib.parse import urlsplit
 
 from surefoot.engine.browser.browser import Browser
 from surefoot.errors import BrowserError, InputError, SurefootError
@@ -24,36 +20,6 @@ Launch = Callable[[Settings], Browser]
 
 _TRIES = 3
 _LOST = Outcome("uncertain", error="Its worker was lost during this row. Check on the site whether it took effect.")
-
-
-@contextmanager
-def joined(address: str) -> Iterator[None]:
-    """Be connected to a cluster that is running. We never start one: Ray's head calls out, whatever it is told."""
-    if address != "auto":
-        _knock(address)
-    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-    try:
-        ray.init(address=address, logging_level=logging.ERROR, log_to_driver=False)
-    except (ConnectionError, RuntimeError, ValueError) as error:
-        raise InputError("ray_unreachable", f"The Ray cluster at {address} cannot be joined: {error}") from error
-    try:
-        yield
-    finally:
-        ray.shutdown()
-
-
-def _knock(address: str) -> None:
-    """Ray itself would go on trying for minutes."""
-    try:
-        parts = urlsplit(address if "://" in address else f"//{address}")
-        if not (parts.hostname and parts.port):
-            raise ValueError(address)
-        socket.create_connection((parts.hostname, parts.port), timeout=10).close()
-    except ValueError:
-        raise InputError("bad_argument", f"--ray takes HOST:PORT or auto, and not {address[:80]!r}.") from None
-    except OSError as error:
-        message = f"No Ray cluster answers at {address}. Start one with: ray start --head"
-        raise InputError("ray_unreachable", message) from error
 
 
 class _Actor:

@@ -11,6 +11,9 @@ async def facts(_):
         yield each
 
 
+_ALSO_THE_NEXT = ("takes argument {}", "argument {} can be repeated")
+
+
 def _command(subject, app):
     yield subject, "is a command"
     for name in app:
@@ -33,6 +36,8 @@ def _argument(subject, argument):
         yield subject, f"takes {flag}" if argument.is_flag() else f"takes {flag} VALUE"
     if any(get_origin(each) in (list, tuple) for each in (argument.hint, *get_args(argument.hint))):
         yield subject, f"{name} can be repeated"
+        if argument.index is not None:  # It stands for the next one too.
+            yield from ((subject, fact.format(argument.index + 2)) for fact in _ALSO_THE_NEXT)
     yield from ((subject, f"{name} can be {choice}") for choice in argument.get_choices() or ())
     if argument.required:
         yield subject, f"requires {name}"

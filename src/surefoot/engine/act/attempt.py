@@ -29,6 +29,8 @@ class Attempt:
     step: Step
     first: bool
     """Whether no earlier step of the batch can have changed the page."""
+    following: Step | None = None
+    """The batch's next step."""
     sent: bool = False
     """Set just before input leaves. From then on the step is never tried again."""
     delivered: bool = False
@@ -41,6 +43,8 @@ class Attempt:
     remark: str = ""
     fingerprint: Json | None = None
     destination_fingerprint: Json | None = None
+    recorded_as: list[tuple[Step, Json | None]] | None = None
+    """The steps and fingerprints that stand for this one in the journal, where it must not go in as it is."""
 
     async def target(self, suits: Suits = None) -> Element:
         return (await self.examine(suits))[0]
@@ -115,7 +119,7 @@ class Attempt:
             checked(verdict)
 
     @asynccontextmanager
-    async def pressing(self, element: Element) -> AsyncIterator[Point]:
+    async def pressing(self, element: Element, along: float | None = None) -> AsyncIterator[Point]:
         """Aim at an element, and guard the press that the caller then sends."""
         driver = self.driver
         others = [each for each in driver.frames.documents() if each is not element.document and each.responsive]
@@ -125,7 +129,7 @@ class Attempt:
         try:
             for other in others:
                 other.send("forbidPress")
-            point = await pointer.aim(driver, element, guard="press", wary=self.wary)
+            point = await pointer.aim(driver, element, guard="press", wary=self.wary, along=along)
         except BaseException:
             for document in (element.document, *others):
                 document.send("disarm")

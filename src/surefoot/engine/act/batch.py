@@ -8,6 +8,7 @@ from dataclasses import replace
 from surefoot.cdp.connection import Disconnected, ProtocolError
 from surefoot.engine.act.attempt import Attempt
 from surefoot.engine.act.checks import check_entry, verify
+from surefoot.engine.act.leaving import Dropped, confirm_typed
 from surefoot.engine.act.ops import PERFORMERS
 from surefoot.engine.act.settling import CausedWork, Changes
 from surefoot.engine.driver.across_frames import next_change
@@ -35,7 +36,7 @@ class Batch:
         self._policy = policy
         self._record = record
         self._steps = steps
-        self._work = CausedWork(driver)
+        self._work = CausedWork(driver, begin=not (driver.unfinished and all(step.op == "wait" for step in steps)))
         self._before = driver.shown
         self._start = driver.main.url, driver.main.loader
         self._results: list[StepResult] = []
@@ -67,7 +68,7 @@ class Batch:
     def interrupt(self, code: str, message: str) -> None:
         """Account for a time-out or a lost tab."""
         attempt = self._attempt
-        if len(self._results) == len(self._steps) or (self._results and self._results[-1].state != "done"):
+        if len(self._results) == len(self._steps) or (not all(each.state == "done" for each in self._results)):
             self._driver.report(Event("note", message))
         elif attempt and attempt.sent:
             self._results.append(
@@ -108,7 +109,8 @@ class Batch:
 
     async def _take(self, step: Step) -> StepResult:
         driver = self._driver
-        attempt = self._attempt = Attempt(driver, self._policy, self._work, step, first=not self._acted)
+        following = next(iter(self._steps[len(self._results) + 1 :]), None)
+        attempt = self._attempt = Attempt(driver, self._policy, self._work, step, not self._acted, following)
         try:
             await self._settle_before(step)
             url = driver.main.url
@@ -121,6 +123,8 @@ class Batch:
                 return self._not_done(attempt, "unknown", interruption)
         except Disconnected:
             raise
+        except Dropped as dropped:
+            return StepResult(step, "skipped") if self._blame(dropped) else self._not_done(attempt, "refused", dropped)
         except SurefootError as error:
             certain = isinstance(error, Refusal) or (isinstance(error, ProtocolError) and step.op == "upload")
             return self._not_done(attempt, "refused" if not attempt.sent else "failed" if certain else "unknown", error)
@@ -131,10 +135,17 @@ class Batch:
 
     def _done(self, attempt: Attempt, url: str) -> StepResult:
         step, tab = attempt.step, self._driver.handle
-        self._record(
-            Entry("step", tab, url, step, target=attempt.fingerprint, destination=attempt.destination_fingerprint)
-        )
+        for recorded, seen in attempt.recorded_as or [(step, attempt.fingerprint)]:
+            self._record(Entry("step", tab, url, recorded, target=seen, destination=attempt.destination_fingerprint))
         return StepResult(step, "done", attempt.control, message=attempt.remark)
+
+    def _blame(self, dropped: Dropped) -> bool:
+        """Take back the `done` of the fill whose text has gone, if it is one of this batch's."""
+        index = next((index for index, each in enumerate(self._results) if each.step is dropped.step), None)
+        if index is not None:
+            message = f"The field did not keep the text when it was left: it holds {dropped.shown}."
+            self._results[index] = replace(self._results[index], state="failed", code=dropped.code, message=message)
+        return index is not None
 
     def _not_done(self, attempt: Attempt, state: State, error: SurefootError) -> StepResult:
         candidates: tuple[Control, ...] = error.candidates if isinstance(error, Refusal) else ()
@@ -180,6 +191,10 @@ class Batch:
             await self._work.settle()
             if driver.main.navigating:
                 return
+            try:
+                await confirm_typed(driver, only=self._steps)
+            except Dropped as dropped:
+                self._blame(dropped)
             if expect and all(result.state == "done" for result in self._results):
                 await self._expect(expect, held)
             # When something has gone wrong, the page may say why anywhere.

@@ -1,6 +1,8 @@
 """The keyboard: trusted keys and text."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 from surefoot.cdp.connection import Json
 from surefoot.engine.driver.driver import Driver
@@ -41,6 +43,31 @@ async def press(driver: Driver, key: Key, modifiers: int = 0) -> None:
 async def tap(driver: Driver, chord: str) -> None:
     modifiers, key = parse_chord(chord)
     await press(driver, key, modifiers)
+
+
+class HeldKeys:
+    """Keys that are down, and repeat."""
+
+    def __init__(self, driver: Driver) -> None:
+        self.keys: list[Key] = []
+        self._driver = driver
+
+    async def press(self, name: str, times: int = 1) -> None:
+        key = parse_chord(name)[1]
+        self.keys += [key] * (times > 0 and key not in self.keys)
+        for _ in range(times):  # One at a time, since a page may draw each value before it takes the next key.
+            await self._driver.race(_send(self._driver, key, 0, down=True))
+
+
+@asynccontextmanager
+async def holding(driver: Driver) -> AsyncIterator[HeldKeys]:
+    held = HeldKeys(driver)
+    try:
+        yield held
+    finally:
+        released = [_send(driver, key, 0, down=False) for key in held.keys]
+    for reply in released:
+        await driver.race(reply)
 
 
 async def type_text(driver: Driver, text: str) -> None:

@@ -36,10 +36,19 @@ async def outwards(driver: Driver, document: Document) -> AsyncIterator[tuple[Do
 
 
 async def aim(
-    driver: Driver, element: Element, *, guard: str | None = None, wary: bool = False, disabled_too: bool = False
+    driver: Driver,
+    element: Element,
+    *,
+    guard: str | None = None,
+    wary: bool = False,
+    disabled_too: bool = False,
+    along: float | None = None,
 ) -> Point:
-    """A point where a press reaches the element through every frame around it. It is scrolled to if need be."""
-    how = {"guard": guard, "wary": wary, "disabledToo": disabled_too, "recentre": False}
+    """A point where a press reaches the element through every frame around it. It is scrolled to if need be.
+
+    `along` is a share of the way along a slider.
+    """
+    how = {"guard": guard, "wary": wary, "disabledToo": disabled_too, "recentre": False, "along": along}
     spot = await _spot(driver, element, how)
     try:
         return await _through_frames(driver, element.document, spot)
@@ -92,6 +101,11 @@ def mouse(driver: Driver, kind: str, point: Point, button: str = "none", **more:
         force=0.5 * bool(held),
         **more,
     )
+
+
+async def press_at(driver: Driver, at: Point) -> None:
+    mouse(driver, "mouseMoved", at)
+    await driver.race(mouse(driver, "mousePressed", at, "left", clickCount=1))
 
 
 async def click_at(driver: Driver, point: Point, button: str = "left", count: int = 1, modifiers: int = 0) -> None:

@@ -1,34 +1,37 @@
 """Waiting for the work that an action caused, and for nothing else.
 
 Each document follows its own timers, requests and animations (`page/caused_work.js`). This adds what only CDP sees:
-navigations, scripts being loaded, the answers to writes, popups and downloads.
+navigations, scripts being loaded, the answers to writes, popups, downloads, and what comes over sockets and streams.
 """
 
 import asyncio
 import math
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable, Iterator
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from operator import methodcaller
-from types import TracebackType
 from typing import Self, TypeVar
 
-from surefoot.engine.act.writes import is_write, writes_among
+from surefoot.engine.act.answers import Answers, Awaited
+from surefoot.engine.act.caused_requests import CausedRequests
+from surefoot.engine.act.writes import is_write
 from surefoot.engine.driver.dialogs import DialogOpen
 from surefoot.engine.driver.driver import RESERVE, Driver, Unresponsive
 from surefoot.engine.driver.frames import Document, DocumentGone
-from surefoot.engine.driver.network import LEFT_BEHIND, Exchange
+from surefoot.engine.driver.network import DATA, Exchange
 from surefoot.engine.driver.page_api import Page
 from surefoot.engine.driver.page_facts import Ended, Settled
 from surefoot.engine.values.writes import PendingRequest, Request, Writes
 
 Report = TypeVar("Report", Settled, Ended)
 
-_DATA = ("XHR", "Fetch")
-_UNWANTED = ("net::ERR_ABORTED", LEFT_BEHIND)
-"""A read that ends in one of these ways has not failed: the page no longer wanted it."""
+_PROGRESS_FACTOR = 3
+"""How much longer than usual a page is waited for while it looks busy and goes on changing."""
+_LOOKS_THAT_WAIT = 2
+_SAVE_PATIENCE = 1.0
+"""For the answer to a write that the page sent on a timer of its own. It may be a long poll."""
 
 
 @dataclass
@@ -50,69 +53,82 @@ class CausedWork:
         self.pending: tuple[str, ...] = ()
         """What the latest `settle` gave up on."""
         self._driver = driver
-        self._start_url = driver.main.url
         self._since = time.monotonic()
-        self._exchanges: list[Exchange] = []
+        self._requests = CausedRequests(driver)
+        self._answers = Answers(driver)
         self._given_up: set[Exchange] = set()
-        self._background: list[str] = []
+        self._messages: dict[Document, int] = {}
+        self._said = False
         self._late = False
         self._ended = False
+        self._unanswered = False
 
     def __enter__(self) -> Self:
-        self._driver.network.watchers.append(self._on_request)
-        for document in self._documents() if self._begin else ():
-            document.send("begin").add_done_callback(partial(self._discount_earlier, document))
+        driver = self._driver
+        driver.network.watchers.append(self._on_request)
+        if self._begin:
+            driver.unfinished = 0
+            for document in self._documents():
+                document.send("begin").add_done_callback(partial(self._on_begun, document))
+        elif driver.unfinished:
+            self._requests.all += [each for each in driver.network.exchanges if each.caused and not each.ended]
         return self
 
-    def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
-        self._driver.network.watchers.remove(self._on_request)
-        if not self._ended and not self._driver.dialogs.open:
+    def __exit__(self, *_: object) -> None:
+        driver = self._driver
+        driver.network.watchers.remove(self._on_request)
+        self._requests.close()
+        driver.rested = time.monotonic()
+        driver.unfinished = (driver.unfinished - 1 if driver.unfinished else _LOOKS_THAT_WAIT) * self._unanswered
+        if not self._ended and not driver.dialogs.open and not driver.unfinished:
             for document in self._documents():
                 document.send("end")
 
     async def settle(self, *, requests_only: bool = False) -> None:
         """Wait until the caused work has ended, or until the cap. Raises `DialogOpen` if a dialog holds the page."""
-        driver, settings = self._driver, self._driver.settings
-        if requests_only and not driver.main.navigating and self._given_up.issuperset(self._exchanges):
+        driver, patience = self._driver, self._driver.settings.settle_timeout
+        if requests_only and not driver.main.navigating and self._given_up.issuperset(self._requests.all):
             driver.raise_if_held()
             return
-        cap = time.monotonic() + settings.settle_timeout
+        began, awaited = time.monotonic(), None
         while True:
             if driver.main.navigating:
                 if not await self._arrival():
                     self.pending = ("navigation",)
                     return
-                cap, requests_only = time.monotonic() + settings.settle_timeout, False
+                began, requests_only = time.monotonic(), False
             top = await driver.document()
-            until = min(cap, driver.deadline - RESERVE)
+            until = min(began + patience, driver.deadline - RESERVE)
             documents, asked = self._documents(), time.monotonic()
             limit = max(0.0, until - asked)
-            reports: dict[Document, Settled] = await self._ask(
-                documents, methodcaller("settle", limit * 1000, requests_only), limit + 0.5
-            )
+            call = methodcaller("settle", limit * 1000, requests_only, bool(awaited and awaited.name))
+            reports: dict[Document, Settled] = await self._ask(documents, call, limit + 0.5)
             if driver.main.navigating or top not in reports:
                 if driver.main.navigating or time.monotonic() < until:
                     continue
                 return
             self._late = reports[top]["late"]
-            until = min(until, time.monotonic() + reports[top]["grace"] / 1000)
+            self._messages |= {document: report["messages"] for document, report in reports.items()}
+            self._said = any(report.get("saidAgo") is not None for report in reports.values())
+            awaited = None if requests_only else self._awaited(reports.values())
+            if awaited and awaited.progressing:
+                until = min(began + _PROGRESS_FACTOR * patience, driver.deadline - RESERVE)
+            elif not (awaited and awaited.waits):
+                until = min(until, time.monotonic() + reports[top]["grace"] / 1000)
             outside = list(self._outside())
+            waiting = outside or (awaited and awaited.waits) or self._saving()
             # A script or a frame that arrived while we were asking may have started work that nobody was asked about.
-            arrivals = self._documents() != documents or any((each.ended or 0) > asked for each in self._awaited(False))
-            if time.monotonic() >= until or not (outside or arrivals):
-                inside = [
-                    _work_named(name) for report in reports.values() for name in report["pending"] if name != "changes"
-                ]
-                self.pending = tuple(dict.fromkeys([*inside, *outside]))
-                self._given_up.update(self._exchanges)
+            arrivals = self._documents() != documents or any((each.ended or 0) > asked for each in self._loading())
+            if time.monotonic() >= until or not (waiting or arrivals):
+                self._stop(reports.values(), outside, awaited)
                 return
-            if outside:
-                await driver.changed(min(0.1, until - time.monotonic()))
+            if waiting:
+                await driver.changed(min(0.05, until - time.monotonic()))
 
     async def end(self) -> Changes:
         self._ended = True
         changes, later = Changes(), []
-        for report in (await self._ask(self._documents(), lambda page: page.end(), 0.5)).values():
+        for report in (await self._ask(self._documents(), lambda page: page.end(self._unanswered), 0.5)).values():
             changes.changed |= report["changed"]
             changes.gone += report["gone"]
             changes.standing += report["standing"]
@@ -121,12 +137,17 @@ class CausedWork:
             self.pending += (f"a timer that is due in {math.ceil(min(later) / 1000)} s",)
         return changes
 
+    @property
+    def had_effect(self) -> bool:
+        """Whether the latest input made the page say something, or the work has asked a server for anything."""
+        return self._said or bool(self._requests.caused or self.writes().socket_messages)
+
     def writes(self) -> Writes:
-        return writes_among(self._exchanges, (self._start_url, self._driver.main.url))
+        messages = sum(self._messages.values()) + self._answers.sent_by_workers
+        return replace(self._requests.writes(), socket_messages=messages)
 
     def requests(self) -> tuple[Request, ...]:
-        """The writes that were caused, and the data that could not be had."""
-        return tuple(each.summary() for each in self._exchanges if is_write(each) or _is_failed_read(each))
+        return self._requests.listed()
 
     def _documents(self) -> list[Document]:
         return [document for document in self._driver.frames.documents() if document.responsive]
@@ -140,7 +161,7 @@ class CausedWork:
             # A document that has left or hangs has nothing more to wait for.
             with suppress(DocumentGone, Unresponsive):
                 reports[document] = await call(self._driver.page(document, patience=patience))
-                self._discount(reports[document]["background"])
+                self._requests.hear(document, reports[document]["sent"])
 
         for outcome in await asyncio.gather(*map(ask, documents), return_exceptions=True):
             if outcome is not None:
@@ -149,19 +170,25 @@ class CausedWork:
 
     def _on_request(self, exchange: Exchange) -> None:
         if not self._ended:
-            self._exchanges.append(exchange)
+            self._requests.add(exchange)
 
-    def _discount_earlier(self, document: Document, _: object) -> None:
-        """What a document asked for before it heard of this watch, it has not judged, and we have not caused."""
-        for exchange in self._exchanges:
-            exchange.background |= exchange.frame_id == document.frame.id and exchange.type in _DATA
+    def _on_begun(self, document: Document, _: object) -> None:
+        self._requests.disown_earlier(document)
 
-    def _discount(self, background: list[str]) -> None:
-        self._background += background
-        for exchange in self._exchanges:
-            if not exchange.background and exchange.type in _DATA and exchange.label in self._background:
-                self._background.remove(exchange.label)
-                exchange.background = True
+    def _awaited(self, reports: Iterable[Settled]) -> Awaited | None:
+        caused = self._requests.caused
+        awaited = [each for report in reports if report["involved"] and (each := self._answers.awaited(report, caused))]
+        return max(awaited, key=lambda each: (each.waits, each.name is not None), default=None)
+
+    def _stop(self, reports: Collection[Settled], outside: list[str], awaited: Awaited | None) -> None:
+        requests = [PendingRequest(each["method"], each["url"]) for report in reports for each in report["requests"]]
+        others = [name for report in reports for name in report["pending"] if name != "changes"]
+        answer = [awaited.name] if awaited and awaited.name else []
+        self.pending = tuple(dict.fromkeys([*requests, *answer, *others, *outside]))
+        self._unanswered = bool(answer)
+        if awaited and answer:
+            self._answers.give_up(awaited)
+        self._given_up.update(self._requests.all)
 
     async def _arrival(self) -> bool:
         """Wait for the top document that is on its way, and say whether it came."""
@@ -171,22 +198,33 @@ class CausedWork:
             await driver.changed(min(0.1, until - time.monotonic()))
         return not driver.main.navigating
 
-    def _awaited(self, writes: bool) -> Iterator[Exchange]:
-        kinds = ("Script", "Stylesheet", *(_DATA if self._late else ()))
-        for exchange in self._exchanges:
-            if exchange.background or exchange in self._given_up or exchange.frame_id not in self._driver.frames.by_id:
-                continue
-            if exchange.type in kinds or (
-                writes and exchange.writes and exchange.type in _DATA and not exchange.status
-            ):
+    def _loading(self) -> Iterator[Exchange]:
+        kinds = ("Script", "Stylesheet", *(("XHR", "Fetch") if self._late else ()))
+        for exchange in self._requests.caused:
+            # A worker's script has no loader, and its end is not told to the page.
+            ours = exchange.loader and exchange.frame_id in self._driver.frames.by_id
+            if ours and exchange.type in kinds and exchange not in self._given_up:
                 yield exchange
+
+    def _unanswered_writes(self) -> Iterator[Exchange]:
+        for each in self._requests.all:
+            waited_for = each.type in DATA and is_write(each) and not each.beat and each not in self._given_up
+            if waited_for and not (each.status or each.ended or each.channel.closed):
+                yield each
+
+    def _saving(self) -> bool:
+        return any(time.monotonic() - each.began < _SAVE_PATIENCE for each in self._unanswered_writes())
 
     def _outside(self) -> Iterator[str]:
         """The caused work that no document knows about."""
         driver, now = self._driver, time.monotonic()
-        yield from (
-            PendingRequest(exchange.method, exchange.url) for exchange in self._awaited(True) if exchange.ended is None
+        loading = (each for each in self._loading() if each.ended is None)
+        writes = (
+            each
+            for each in self._unanswered_writes()
+            if each.by_worker or each.frame_id in driver.frames.by_id or each.journal is not driver.network.exchanges
         )
+        yield from (PendingRequest(each.method, each.url) for each in (*loading, *writes) if not each.background)
         frames = driver.frames.by_id.values()
         yield from ("frame" for frame in frames if frame.navigating and frame.navigation_began >= self._since)
         for key, (name, expires) in list(driver.awaited.items()):
@@ -196,19 +234,18 @@ class CausedWork:
                 yield name
 
 
-def _work_named(name: str) -> str:
-    method, _, url = name.partition(" ")
-    return PendingRequest(method, url) if url else name
-
-
-def _is_failed_read(exchange: Exchange) -> bool:
-    wanted = not exchange.background and exchange.error not in _UNWANTED
-    return wanted and exchange.type in _DATA and exchange.summary().failed
-
-
 @asynccontextmanager
 async def settling(driver: Driver, *, begin: bool = True) -> AsyncIterator[CausedWork]:
     """Wait for the work that the block causes. A dialog ends the wait, and is left for the next view to report."""
     with CausedWork(driver, begin=begin) as work, suppress(DialogOpen):
         yield work
         await work.settle()
+
+
+async def finish_waiting(driver: Driver) -> tuple[str, ...]:
+    """Wait on for an answer that the latest action did not get. Gives what is pending still."""
+    if not driver.unfinished:
+        return ()
+    async with settling(driver, begin=False) as work:
+        pass
+    return work.pending

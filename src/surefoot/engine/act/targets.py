@@ -14,7 +14,7 @@ from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import Control
 from surefoot.engine.values.steps import as_ref
 
-Suits = Literal["field", "checkable", "scroller"] | None
+Suits = Literal["field", "choice", "checkable", "clickable", "scroller"] | None
 
 _ROLE_AND_NAME = re.compile(r'(button|link|textbox|searchbox|checkbox|radio|combobox|tab|option|menuitem) "(.+)"')
 _LOOKS_LIKE_CSS = re.compile(r"[#.][\w-]+|\w*\[.+\]|\w+[#.][\w-]+$")

@@ -10,7 +10,7 @@ from surefoot.engine.act import checks
 from surefoot.engine.act.batch import Batch
 from surefoot.engine.act.checks import check_entry
 from surefoot.engine.act.find import find_words
-from surefoot.engine.act.settling import settling
+from surefoot.engine.act.settling import finish_waiting, settling
 from surefoot.engine.act.targets import element_named, locate
 from surefoot.engine.browser import popups
 from surefoot.engine.browser.tab import Tab
@@ -51,7 +51,7 @@ async def navigate(
             driver.dialogs.answer(False, None)
         async with settling(driver) as work:
             await (navigation.travel(driver, go) if go else navigation.visit(driver, url or ""))
-        tab.lost_typing = False
+        tab.lost_typing, driver.dialogs.armed = False, None
         tab.record(entry)
         troubled = any(request.failed for request in work.requests())
         view = await tab.show(_budget(tab, budget), None if troubled else find)
@@ -61,16 +61,18 @@ async def navigate(
 async def observe(tab: Tab, *, within: str | None = None, budget: int | None = None) -> View:
     async with tab.call() as driver:
         tab.lost_typing = False
+        pending = await finish_waiting(driver)
         if within is None or driver.dialogs.open:
-            return await tab.deliver("observe", await tab.show(_budget(tab, budget)))
+            return await tab.deliver("observe", replace(await tab.show(_budget(tab, budget)), pending=pending))
         view = await view_of(driver, _budget(tab, budget), await element_named(driver, within))
-        return await tab.deliver("observe", replace(view, events=driver.take_events()))
+        return await tab.deliver("observe", replace(view, events=driver.take_events(), pending=pending))
 
 
 async def find(tab: Tab, query: str, *, within: str | None = None) -> Found:
     if not phrases_of(query):
         raise InputError("bad_argument", "Give some words to find.")
     async with tab.call() as driver:
+        await finish_waiting(driver)
         return await tab.deliver("find", await find_words(driver, query.strip(), await element_named(driver, within)))
 
 
@@ -134,6 +136,7 @@ async def read(
             path, redact = policy.readable(target), policy.secrets.redact
             read = partial(reading.read_pdf, query=query, cursor=cursor, budget=size, redact=redact)
             return await asyncio.to_thread(read, path.read_bytes(), path.name)
+        await finish_waiting(driver)
         element = await element_named(driver, target)
         source = await PageSource.of(driver, element or await driver.document(), policy.secrets.redact)
         result = await reading.read(source, query=query, format=format, cursor=cursor, fields=fields, budget=size)

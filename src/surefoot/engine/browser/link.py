@@ -9,12 +9,13 @@ from typing import Protocol, Self
 
 from surefoot.cdp import launcher
 from surefoot.cdp.connection import CLOSED, Channel, Connection, Disconnected, Json, ProtocolError, Transport
-from surefoot.cdp.tab_locks import TabLocks as Claims
+from surefoot.cdp.tab_locks import TabLocks
 from surefoot.engine.browser.openers import Openers
 from surefoot.engine.driver.downloads import Downloads, Recipient
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.screencast import keep_drawing
 from surefoot.errors import BrowserError
+from surefoot.policy.origins import origin_of
 from surefoot.settings import Settings
 
 
@@ -44,11 +45,13 @@ class Link:
         self.version: Json = {}
         self.drivers: dict[str, Driver] = {}
         self.downloads = Downloads(self.root, process.scratch / "downloads" if process else None, owner.recipient_of)
-        self.claims = Claims() if owner.settings.cdp else None
+        self.tab_locks = TabLocks() if owner.settings.cdp else None
         """The extension keeps its own record of owners, and our own browser has only one."""
         self._owner = owner
         self._scratch_url = f"about:blank#{secrets.token_hex(8)}"
         self._scratch_tabs: dict[str, Channel] = {}
+        self._shared_workers: dict[Channel, Callable[[], None]] = {}
+        """For each, what makes the tabs that have come to its origin follow it."""
         self._popups: dict[str, Driver] = {}
         self._openers = Openers(self.drivers)
         self.root.on("Target.attachedToTarget", self._on_attached)
@@ -134,15 +137,15 @@ class Link:
 
     async def attach(self, target_id: str) -> Driver:
         if target_id not in self.drivers:
-            if self.claims and not self.claims.take(target_id):
+            if self.tab_locks and not self.tab_locks.take(target_id):
                 raise BrowserError("cannot_attach", "Another agent holds that tab. Open a tab of your own.")
             try:
                 await self.root.send("Target.attachToTarget", targetId=target_id, flatten=True)
             except ProtocolError as error:
                 raise BrowserError("cannot_attach", error.reason) from error
             finally:
-                if self.claims and target_id not in self.drivers:
-                    self.claims.drop(target_id)
+                if self.tab_locks and target_id not in self.drivers:
+                    self.tab_locks.drop(target_id)
         driver = self.drivers.get(target_id)
         if driver is None:
             raise Disconnected("The tab closed as soon as it was opened.")
@@ -179,7 +182,7 @@ class Link:
                 autoAttach=True,
                 waitForDebuggerOnStart=True,
                 flatten=True,
-                filter=[{"type": "page"}],
+                filter=[{"type": "page"}, {"type": "shared_worker"}],
             )
         else:
             watching = root.send("Target.setDiscoverTargets", discover=True)
@@ -195,28 +198,57 @@ class Link:
     def _forget(self, driver: Driver) -> None:
         if self.drivers.get(driver.target_id) is driver:
             del self.drivers[driver.target_id]
-            if self.claims:
-                self.claims.drop(driver.target_id)
+            if self.tab_locks:
+                self.tab_locks.drop(driver.target_id)
 
     def _on_created(self, event: Json) -> None:
         """In someone else's browser, only what our own tabs open is ours."""
         info = event["targetInfo"]
+        if info["type"] == "shared_worker" and self._users_of(info):
+            self.root.send("Target.attachToTarget", targetId=info["targetId"], flatten=True)
         opener = self._openers.in_their_browser(info)
         # The extension has judged whose a popup is before it tells us of one.
-        if opener and info["type"] == "page" and (not self.claims or self._owner.owns_popups_of(opener)):
+        if opener and info["type"] == "page" and (not self.tab_locks or self._owner.owns_popups_of(opener)):
             self._popups[info["targetId"]] = opener
             self.root.send("Target.attachToTarget", targetId=info["targetId"], flatten=True)
+
+    def _users_of(self, worker: Json) -> list[Driver]:
+        """The browser does not say which tabs use a shared worker. Those of its origin may."""
+        origin = origin_of(worker["url"].removeprefix("blob:"))
+        here = (each for each in self.drivers.values() if each.context_id == worker.get("browserContextId"))
+        return [each for each in here if any(origin_of(frame.url) == origin for frame in each.frames.by_id.values())]
+
+    def _share(self, channel: Channel, worker: Json) -> None:
+        followers: set[Driver] = set()
+
+        def follow() -> None:
+            for driver in set(self._users_of(worker)) - followers:
+                followers.add(driver)
+                driver.follow_worker(channel, worker["targetId"])
+
+        follow()
+        channel.send("Runtime.runIfWaitingForDebugger")
+        self._shared_workers[channel] = follow
+        channel.on(CLOSED, lambda _: self._shared_workers.__delitem__(channel))
+
+    def _follow_shared_workers(self, _: Json) -> None:
+        for follow in self._shared_workers.values():
+            follow()
 
     def _on_attached(self, event: Json) -> None:
         info, owner = event["targetInfo"], self._owner
         channel, target_id = self.connection.channel(event["sessionId"]), info["targetId"]
+        if info["type"] == "shared_worker":
+            self._share(channel, info)
+            return
         if info["url"] == self._scratch_url:
             self._scratch_tabs[target_id] = channel
             channel.send("Runtime.runIfWaitingForDebugger")
             return
-        if self.claims:
-            self.claims.take(target_id)
+        if self.tab_locks:
+            self.tab_locks.take(target_id)
         driver = self.drivers[target_id] = Driver(channel, target_id, owner.settings, owner.ref_numbers)
+        driver.context_id = info.get("browserContextId")
         driver.mac = "Macintosh" in self.version.get("userAgent", "")
         channel.on(CLOSED, lambda _: self._forget(driver))
         opener = self._openers.in_our_browser(info) if self.process else self._popups.pop(target_id, None)
@@ -225,9 +257,10 @@ class Link:
         owner.on_driver(driver)
         if not self.process:
             driver.channel_hooks.append(partial(self._openers.follow, driver))
-        if self.claims:  # A frozen tab would answer nothing.
+        if self.tab_locks:  # A frozen tab would answer nothing.
             channel.send("Page.setWebLifecycleState", state="active")
         driver.start()
+        channel.on("Page.frameNavigated", self._follow_shared_workers)
         # The extension does this itself, and without a window each tab of ours is in front of its own.
-        if self.claims or (self.process and not self.process.headless):
+        if self.tab_locks or (self.process and not self.process.headless):
             keep_drawing(driver)

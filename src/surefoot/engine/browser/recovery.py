@@ -51,7 +51,7 @@ async def start_over(driver: Driver, old: Driver, link: Link, *, close_old: bool
     async with asyncio.timeout(driver.time_left()):  # What broke the page may break it again.
         if old.channel.connection is link.connection:
             await link.release(old, close=close_old)
-        if reload and old.main.url.startswith(("http", "file")):
+        if reload and old.main.url.startswith(("http", "file")) and not (old.arrival and old.arrival.acts):
             async with settling(driver):
                 await navigation.visit(driver, old.main.url)
 

@@ -16,6 +16,7 @@ from surefoot.engine.driver.driver import Driver
 from surefoot.errors import BrowserError, InputError
 from surefoot.policy.origins import origin_of
 from surefoot.settings.origins import exact_origin
+from surefoot.settings.pydantic_quirks import own_words
 from surefoot.storage import read_json
 
 _SAME_SITE = {"strict": "Strict", "lax": "Lax", "none": "None", "no_restriction": "None", "unspecified": "Lax"}
@@ -99,7 +100,7 @@ class SiteData(_Model):
             return cls.model_validate(read_json(path, "storage state"))
         except ValidationError as error:
             problem = error.errors()[0]
-            key, cause = ".".join(map(str, problem["loc"])), problem["msg"].removeprefix("Value error, ")
+            key, cause = ".".join(map(str, problem["loc"])), own_words(problem["msg"])
             where = f"The key {key} in the storage state" if key else "The storage state"
             message = f"{where} {path} is wrong: {cause[0].lower()}{cause[1:]}. `surefoot login URL` makes a new one."
             raise InputError("bad_state", message, path=str(path), key=key) from None

@@ -15,6 +15,7 @@ from surefoot.engine.browser.link import Link
 from surefoot.engine.browser.session import Session
 from surefoot.engine.driver import navigation
 from surefoot.engine.driver.driver import Driver
+from surefoot.engine.driver.network import Exchange
 from surefoot.engine.observe.search import narrowed_view
 from surefoot.engine.values.diagnostics import Logged, LoggedRequest
 from surefoot.engine.values.journal import Entry
@@ -209,6 +210,13 @@ class Tab:
 
         self.driver, driver.handle = driver, self.handle
         driver.channel.on(CLOSED, on_closed)
+        driver.network.listeners.append(self._share)
+
+    def _share(self, exchange: Exchange) -> None:
+        """A popup and its opener write for each other, unless the one that writes has a call of its own."""
+        if exchange.writes and not (self.busy and self.announced):
+            for other in filter(None, (self.opener, *self.popups)):
+                other.driver.network.credit(exchange)
 
     def _forget(self) -> None:
         if not self._closed:

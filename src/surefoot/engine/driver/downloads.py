@@ -63,6 +63,7 @@ class Downloads:
         if recipient := self._recipient_of(event["frameId"]):
             download, driver = Download(event["suggestedFilename"], event["url"][:500]), recipient.driver
             self._running[event["guid"]] = download, recipient
+            driver.download_began = time.monotonic()
             if len(recipient.downloads) >= MOST_DOWNLOADS:
                 self._cancel(event["guid"], f"the session has had its {MOST_DOWNLOADS} downloads. Open a new one")
                 return

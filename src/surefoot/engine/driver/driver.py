@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 from surefoot.cdp.connection import CLOSED, Channel, Disconnected, Json, ProtocolError
 from surefoot.engine.driver import injected
@@ -21,6 +21,7 @@ from surefoot.engine.driver.page_api import NodeSource, Page, PageElement, Regio
 from surefoot.engine.driver.refs import Element, Refs
 from surefoot.engine.values.refusals import Refusal, checked
 from surefoot.engine.values.results import Event, Point, View
+from surefoot.engine.values.steps import Step
 from surefoot.errors import BrowserError
 from surefoot.settings import Settings
 
@@ -31,6 +32,18 @@ FRAME_PATIENCE = 2.0
 RESERVE = 2.0
 """The seconds at the end of a call that are kept for looking at the page."""
 _CRASHED = "The tab crashed."
+
+
+class Typed(NamedTuple):
+    """What a step put in a field that it did not leave."""
+
+    step: Step
+    text: str
+    ref: str
+    name: str
+    masked: bool
+    requests: int
+    """How many the tab had made before."""
 
 
 class Unresponsive(BrowserError):
@@ -44,16 +57,18 @@ class Driver:
         self.target_id = target_id
         self.settings = settings
         self.handle = ""
+        self.context_id: str | None = None
         self.events: deque[Event] = deque(maxlen=100)
         """What the caller has not been told yet."""
         self.frames = FrameTree(channel, target_id, self.notify)
-        self.network = Network(self._on_exchange)
+        self.network = Network(self._on_exchange, self.frames.main)
         self.console = Console(lambda text: self.report(Event("error", text)))
         self.dialogs = Dialogs(channel, settings.dialogs, self.report, self.notify)
         self.refs = Refs(ref_numbers)
         self.channels: list[Channel] = []
         self.channel_hooks: list[Callable[[Channel], None]] = []
         """Each is given every further channel, before its page runs."""
+        self.worker_hooks: list[Callable[[Channel], None]] = []
         self.result_hooks: list[Callable[[str, Any, float], Awaitable[None]]] = []
         """Each is given a call's name, its result without secrets and its seconds, while the call has its turn."""
         self.deadline = 0.0
@@ -64,14 +79,27 @@ class Driver:
         """The number of the last document whose first view has been shown."""
         self.arrival: Exchange | None = None
         """The request that brought the top document."""
+        self.acting_urls: deque[str] = deque(maxlen=50)
+        """The addresses in its history that do something when they are opened."""
         self.crashed = False
         self.popup = False
         """Whether another page opened it, so that it may close itself."""
         self.holds_typing = False
         """Whether we have filled in something that a reload would lose."""
+        self.typed: dict[Element, Typed] = {}
+        """What has been filled in since the latest click."""
+        self.left: Element | None = None
+        """The field that a step took the focus from, only so that the page would judge it."""
         self.mac = False
         """Whether the browser runs on macOS, where editing keys need commands."""
         self.pointer: Point | None = None
+        self.rested = 0.0
+        """When the latest call stopped waiting for the work that it caused."""
+        self.unfinished = 0
+        """How many more looks at the page may wait for an answer that the latest action did not get."""
+        self.unanswered: Document | None = None
+        """A document that has left a message without an answer, as it may all."""
+        self.download_began = 0.0
         self.verdict: Any = None
         """What the page's guard made of the latest input."""
         self.awaited: dict[object, tuple[str, float]] = {}
@@ -239,7 +267,7 @@ class Driver:
         channel.on(CLOSED, lambda _: self.channels.remove(channel))
         for journal in (self.frames, self.network, self.console):
             journal.follow(channel)
-        channel.on("Target.attachedToTarget", partial(self._on_child, channel))
+        channel.on("Target.attachedToTarget", self._on_child)
         channel.on("Runtime.bindingCalled", self._on_report)
         channel.on("Page.windowOpen", lambda _: self.expect("popup", 1))
         channel.on("Page.frameRequestedNavigation", self._on_requested)
@@ -264,17 +292,25 @@ class Driver:
         channel.send("Runtime.runIfWaitingForDebugger")
         return sent
 
+    def follow_worker(self, channel: Channel, target_id: str) -> None:
+        """Hear of a worker's requests as of the tab's own, and let it run."""
+        self.network.follow(channel, worker=True)
+        self.network.abandon(lambda exchange: exchange.id == target_id, None)  # Its script's end is told to it alone.
+        channel.on("Target.attachedToTarget", self._on_child)
+        channel.send("Network.enable", maxPostDataSize=65_536, maxTotalBufferSize=0)
+        channel.send("Target.setAutoAttach", autoAttach=True, waitForDebuggerOnStart=True, flatten=True)
+        for hook in self.worker_hooks:
+            hook(channel)
+        channel.send("Runtime.runIfWaitingForDebugger")
+
     def _on_tree(self, channel: Channel, reply: asyncio.Future[Json]) -> None:
         if not reply.exception():
             self.frames.adopt(channel, reply.result()["frameTree"])
 
-    def _on_child(self, parent: Channel, event: Json) -> None:
+    def _on_child(self, event: Json) -> None:
         channel, info = self.channel.connection.channel(event["sessionId"]), event["targetInfo"]
         if info["type"] != "iframe":
-            # A worker waits for us even if a filter leaves it out, and the end of its script's request is told to it.
-            resumed = channel.send("Runtime.runIfWaitingForDebugger")
-            resumed.add_done_callback(lambda _: parent.send("Target.detachFromTarget", sessionId=channel.id))
-            self.network.abandon(lambda exchange: exchange.id == info["targetId"], None)
+            self.follow_worker(channel, info["targetId"])
             return
         frame = self.frames.frame(channel, info["targetId"], info.get("parentFrameId"))
         frame.channel = channel
@@ -288,7 +324,7 @@ class Driver:
     def _on_report(self, event: Json) -> None:
         news = json.loads(event["payload"]) if event["name"] == injected.BINDING else {}
         self.verdict = news.get("verdict", self.verdict)
-        if news.get("download"):
+        if news.get("download") and time.monotonic() - self.download_began > 0.5:  # The browser may have told us first.
             self.expect("download", self.settings.settle_timeout)
 
     def _on_exchange(self, exchange: Exchange) -> None:
@@ -306,8 +342,15 @@ class Driver:
             return
         loader = event["frame"]["loaderId"]
         self.arrival = next((each for each in reversed(self.network.exchanges) if each.id == loader), None)
-        self.holds_typing, self.pointer = False, None
-        self.network.abandon(lambda exchange: exchange.loader != loader and exchange.type != "Document", LEFT_BEHIND)
+        if self.arrival and self.arrival.acts:
+            self.acting_urls.append(self.arrival.url)
+        self.holds_typing, self.pointer, self.unfinished = False, None, 0
+        self.dialogs.armed = None  # It was meant for the page that has gone.
+        self.network.feeds.open.clear()
+        self.network.abandon(
+            lambda exchange: exchange.loader not in (loader, "") and exchange.type != "Document", LEFT_BEHIND
+        )
+        self.typed.clear()
         self.refs.clear()
 
     def _on_crash(self, _: Json) -> None:

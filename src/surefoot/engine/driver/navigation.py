@@ -94,15 +94,28 @@ def explain(failure: str) -> str:
     return f"{cause} ({failure.removeprefix('net::')})."
 
 
+async def _shows_answer_to_write(driver: Driver) -> bool:
+    if driver.arrival:
+        return driver.arrival.writes
+    history = await driver.channel.send("Page.getNavigationHistory")  # The page is older than our attachment.
+    entry = history["entries"][history["currentIndex"]]
+    return bool(entry["transitionType"] == "form_submit" and entry["url"] == entry["userTypedURL"])
+
+
 async def travel(driver: Driver, go: Go) -> None:
     channel = driver.channel
     if go == "reload":
+        if await _shows_answer_to_write(driver):
+            message = "This page is the answer to a form or an action, and reloading would send that again."
+            raise InputError("resubmits", f"{message} Navigate to a url, or go back and submit on purpose.")
         sent = channel.send("Page.reload")
     else:
         history = await channel.send("Page.getNavigationHistory")
         entries, index = history["entries"], history["currentIndex"] + (1 if go == "forward" else -1)
         if not 0 <= index < len(entries) or (index == 0 and entries[0]["url"] == "about:blank"):
             raise InputError("no_history", f"There is no page to go {go} to. Give a url.")
+        if entries[index]["url"].partition("#")[0] in driver.acting_urls:
+            raise InputError("resubmits", f"Going {go} would repeat the action that led there. Navigate to a url.")
         sent = channel.send("Page.navigateToHistoryEntry", entryId=entries[index]["id"])
     driver.main.expect_document(1)
     await driver.race(sent)

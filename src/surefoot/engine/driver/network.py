@@ -7,12 +7,20 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from surefoot.cdp.connection import Channel, Json
+from surefoot.cdp.connection import CLOSED, Channel, Json
+from surefoot.engine.driver.feeds import Feeds
+from surefoot.engine.driver.frames import Frame
+from surefoot.engine.values.addresses import get_acts, redirects_back
 from surefoot.engine.values.diagnostics import LoggedRequest
 from surefoot.engine.values.writes import Request
 
 KEPT = 500
 _LONGEST_URL = 2000
+LONGEST_BODY = 2000
+
+DATA = ("XHR", "Fetch", "EventSource")
+_BY_A_PERSON = ("anchorClick", "formSubmissionGet", "scriptInitiated")
+_STREAMS = ("text/event-stream", "application/x-ndjson", "application/jsonl", "application/stream+json")
 
 LEFT_BEHIND = "the page left before the answer"
 
@@ -29,6 +37,8 @@ class Exchange:
     type: str
     frame_id: str
     loader: str
+    journal: "deque[Exchange]" = field(repr=False)
+    """Its tab's latest, among which it is."""
     began: float = field(default_factory=time.monotonic)
     ended: float | None = None
     status: int | None = None
@@ -37,6 +47,20 @@ class Exchange:
     error: str | None = None
     background: bool = False
     """The page says that no input of ours caused it."""
+    body: str = ""
+    """The start of what it sent, which tells two requests to one address apart."""
+    by_worker: bool = False
+    caused: bool = False
+    """Whether a step has been credited with it."""
+    beat: bool = False
+    """The page sends it all the time."""
+    relayed: bool = False
+    """A service worker has sent it on, in an exchange of its own."""
+    acts: bool = False
+    """It is a GET, and plainly changes something."""
+    page: str = ""
+    """Where the tab was when it began."""
+    redirected_from: "Exchange | None" = None
 
     @property
     def writes(self) -> bool:
@@ -51,21 +75,31 @@ class Exchange:
         return LoggedRequest(self.number, self.summary(), self.type, self.size, self.began, seconds)
 
     def summary(self) -> Request:
-        return Request(self.method, self.url, self.status, self.error if self.status is None else None)
+        return Request(self.method, self.url, self.status, self.error if self.status is None else None, self.acts)
 
 
 class Network:
-    def __init__(self, on_change: Callable[[Exchange], None]) -> None:
+    def __init__(self, on_change: Callable[[Exchange], None], main: Frame) -> None:
+        self.feeds = Feeds()
         self.exchanges: deque[Exchange] = deque(maxlen=KEPT)
         self.total = 0
         self.watchers: list[Callable[[Exchange], None]] = []
-        """Each is told of every new exchange."""
+        """Each is told of every new exchange that may be the tab's doing."""
+        self.listeners: list[Callable[[Exchange], None]] = []
+        """Each is told of the tab's own."""
         self._open: dict[str, Exchange] = {}
         self._numbers = itertools.count(1)
         self._on_change = on_change
+        self._main = main
+        self._requested: Json | None = None
+        """The latest navigation that a page asked for."""
 
-    def follow(self, channel: Channel) -> None:
-        channel.on("Network.requestWillBeSent", partial(self._on_request, channel))
+    def follow(self, channel: Channel, *, worker: bool = False) -> None:
+        self.feeds.follow(channel, worker=worker)
+        channel.on("Page.frameRequestedNavigation", self._on_navigation_requested)
+        channel.on("Network.requestWillBeSent", partial(self._on_request, channel, worker))
+        channel.on("Network.dataReceived", self._on_data)
+        channel.on(CLOSED, lambda _: self.abandon(lambda each: worker and each.channel is channel, LEFT_BEHIND))
         channel.on("Network.responseReceived", self._on_response)
         channel.on("Network.loadingFinished", partial(self._on_end, channel))
         channel.on("Network.loadingFailed", partial(self._on_end, channel))
@@ -75,7 +109,15 @@ class Network:
         for exchange in [exchange for exchange in self._open.values() if doomed(exchange)]:
             self._on_end(exchange.channel, {"requestId": exchange.id} | ({"errorText": error} if error else {}))
 
-    def _on_request(self, channel: Channel, event: Json) -> None:
+    def credit(self, exchange: Exchange) -> None:
+        """Tell the watchers of an exchange, which may be another tab's."""
+        for watcher in self.watchers:
+            watcher(exchange)
+
+    def _on_navigation_requested(self, event: Json) -> None:
+        self._requested = event if event["reason"] in _BY_A_PERSON else None
+
+    def _on_request(self, channel: Channel, worker: bool, event: Json) -> None:
         request = event["request"]
         if request["url"].startswith("data:"):
             return
@@ -92,22 +134,49 @@ class Network:
             event.get("type", "Other"),
             event.get("frameId", ""),
             event["loaderId"],
+            self.exchanges,
             background=bool(earlier and earlier.background),
+            body=request.get("postData", "")[:LONGEST_BODY],
+            by_worker=worker,
+            page=self._main.url,
+            redirected_from=earlier,
         )
+        self._judge(exchange)
         self._open[exchange.id] = exchange
         if len(self._open) > 4 * KEPT:
             del self._open[next(iter(self._open))]
         self.exchanges.append(exchange)
-        for watcher in self.watchers:
-            watcher(exchange)
+        self.credit(exchange)
+        for listener in self.listeners:
+            listener(exchange)
+
+    def _judge(self, exchange: Exchange) -> None:
+        first = exchange.redirected_from
+        if first is None and exchange.type == "Document" and exchange.method == "GET":
+            requested = self._requested or {}
+            by_page = requested.get("url", "").partition("#")[0] == exchange.url
+            exchange.acts = by_page and get_acts(exchange.url, form=requested["reason"] == "formSubmissionGet")
+        elif first and first.method == "GET" and first.redirected_from is None:
+            first.acts |= redirects_back(first.url, exchange.url, first.page)
+        if exchange.by_worker and exchange.writes:
+            asked = (each for each in self._open.values() if not (each.by_worker or each.relayed or each.status))
+            if original := next((each for each in asked if each.label == exchange.label), None):
+                original.relayed = True
+
+    def _on_data(self, event: Json) -> None:
+        if event["requestId"] in self.feeds.open:
+            self.feeds.hear(event["requestId"])
 
     def _on_response(self, event: Json) -> None:
         if exchange := self._open.get(event["requestId"]):
             exchange.status, exchange.mime = event["response"]["status"], event["response"]["mimeType"]
+            if exchange.mime in _STREAMS:
+                self.feeds.open.add(exchange.id)
             self._on_change(exchange)
 
     def _on_end(self, channel: Channel, event: Json) -> None:
         if exchange := self._open.pop(event["requestId"], None):
+            self.feeds.close(exchange.id)
             exchange.channel = channel  # A frame's document is asked for in one process and ends up in another.
             exchange.ended = time.monotonic()
             exchange.size = int(event.get("encodedDataLength", 0))

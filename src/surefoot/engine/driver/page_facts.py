@@ -44,6 +44,8 @@ class Matches(InFrames):
 class FoundLines(InFrames):
     matches: list[list[Json]]
     total: int
+    cut: NotRequired[int]
+    """How many lines were left out that match as well as the best."""
     alarmed: NotRequired[bool]
 
 
@@ -71,14 +73,37 @@ class ElementFacts(TypedDict):
     checked: bool | Literal["mixed"] | None
 
 
+class Section(TypedDict):
+    id: int
+    part: str
+    """Which part of a date or a time it holds, if it is known."""
+
+
+class SliderFacts(TypedDict):
+    now: str
+    text: str
+    min: str
+    max: str
+    native: bool
+    """Whether it is a range input that is pressed itself, and not through something drawn over it."""
+    vertical: bool
+
+
 class FieldFacts(TypedDict):
     """With the kind `none`, nothing else is there."""
 
-    kind: Literal["none", "text", "assigned", "segments", "editor", "stepped", "choice"]
+    kind: Literal["none", "text", "native", "sections", "editor", "slider", "choice", "group"]
     type: str
     control: ControlFacts | None
     """The field, where the target only stands for it."""
-    segments: list[int]
+    sections: list[Section]
+    thumbs: list[int]
+    """Both handles of a slider that has two."""
+    namesakes: bool
+    """Whether those have the same name."""
+    placeholder: str
+    numeric: bool
+    suggests: bool
     masked: bool
     filled: bool
     readonly: bool
@@ -98,7 +123,7 @@ class FileInput(TypedDict):
     disabled: bool
 
 
-Aspect = Literal["describe", "fingerprint", "field", "tickable", "fileInput", "focusIfPlain"]
+Aspect = Literal["describe", "fingerprint", "field", "choice", "tickable", "fileInput", "focusIfPlain"]
 
 
 class Aspects(TypedDict):
@@ -107,6 +132,7 @@ class Aspects(TypedDict):
     describe: ControlFacts
     fingerprint: Json
     field: FieldFacts
+    choice: FieldFacts
     tickable: Tickable
     fileInput: FileInput
     focusIfPlain: bool
@@ -115,12 +141,15 @@ class Aspects(TypedDict):
 class Held(TypedDict):
     value: str
     pieces: NotRequired[list[str]]
+    around: NotRequired[str]
 
 
 class Assigned(TypedDict, total=False):
     """It has a `value` unless the field was left alone, and the rest says why."""
 
     value: str | None
+    prompt: str | None
+    """A list's first option, if that was the one chosen before."""
     taken: bool
     format: str
     single: bool
@@ -139,6 +168,8 @@ class OpenList(TypedDict):
 
 class ShownChoice(TypedDict):
     shown: str | None
+    chosen: list[str]
+    """The lines of text in and around it."""
     expanded: bool
 
 
@@ -164,11 +195,47 @@ class Scrolled(MaybeInFrame, total=False):
     atEnd: bool
 
 
+class Sent(TypedDict):
+    """A request that a document's scripts made."""
+
+    method: str
+    url: str
+    body: str
+    background: bool
+
+
+class Busy(TypedDict):
+    sign: str
+    sure: bool
+    """Whether the markup says so outright. Other signs count only while something may still come."""
+
+
 class Settled(TypedDict):
     pending: list[str]
-    background: list[str]
+    requests: list[dict[Literal["method", "url"], str]]
+    """Those that are pending."""
+    sent: list[Sent]
     grace: float
     late: bool
+    loading: bool
+    involved: bool
+    """Whether the document got input, or is loading. Others have asked for nothing."""
+    blank: bool
+    reading: bool
+    """Whether it waits for more of a stream."""
+    inputAgo: float
+    pressed: bool
+    """Whether the latest input was of the kind that a person expects an answer to: a button, a link or Enter."""
+    messages: int
+    """Sent on sockets since the watch began."""
+    asked: Literal["socket", "worker"] | None
+    """What has been sent a message since the latest input."""
+    saidAgo: float | None
+    """When the page last changed what it says, if it has since the latest input."""
+    busy: Busy | None
+    wasBusy: bool
+    more: bool
+    """Whether the page has work that is not waited for: a long timer, or a loop."""
 
 
 class Ended(TypedDict):
@@ -176,4 +243,4 @@ class Ended(TypedDict):
     gone: list[str]
     standing: list[str]
     later: list[float]
-    background: list[str]
+    sent: list[Sent]

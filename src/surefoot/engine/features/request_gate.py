@@ -6,7 +6,7 @@ from functools import partial
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from surefoot.cdp.connection import CLOSED, Channel, Json
+from surefoot.cdp.connection import CLOSED, Channel, Json, ProtocolError
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.link import Link
 from surefoot.engine.browser.tab import Tab
@@ -46,6 +46,9 @@ class RequestGate:
             await reply
 
     def _guard_tab(self, driver: Driver) -> None:
+        if self._settings.guard_all_requests and self._origins.active:
+            for hooks in (driver.channel_hooks, driver.worker_hooks):
+                hooks.append(partial(self._guard_sockets, driver))
         if self._settings.attached:
             driver.channel_hooks.append(self._stand_in_tab)
             driver.channel.on("Runtime.executionContextCreated", lambda event: self._check_arrival(driver, event))
@@ -59,6 +62,22 @@ class RequestGate:
             self._guards_files = True
             for channel in self._posts:
                 self._enable(channel)
+
+    def _guard_sockets(self, driver: Driver, channel: Channel) -> None:
+        """No interception sees a socket's handshake. So for the addresses that are refused, the network is off."""
+
+        def on_set(reply: asyncio.Future[Json]) -> None:
+            if isinstance(reply.exception(), ProtocolError):
+                driver.report(Event("note", "This browser is too old to hold WebSockets to the origin policy."))
+
+        def on_socket(event: Json) -> None:
+            if (tab := self._tab_of(driver.target_id)) and not self._origins.permits(event["url"]):
+                _tell_blocked(tab, event["url"])
+
+        unslowed = {"latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
+        rules = [{"urlPattern": each, "offline": not ok, **unslowed} for each, ok in self._origins.socket_rules()]
+        channel.send("Network.emulateNetworkConditionsByRule", matchedNetworkConditions=rules).add_done_callback(on_set)
+        channel.on("Network.webSocketCreated", on_socket)
 
     def _stand_at(self, channel: Channel) -> asyncio.Future[Json] | None:
         self._posts.append(channel)

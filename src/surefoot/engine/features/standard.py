@@ -1,6 +1,9 @@
 """A browser with the features that every browser has."""
 
+from functools import partial
+
 from surefoot.engine.browser.browser import Browser
+from surefoot.engine.features.browser_prompts import decline_prompts
 from surefoot.engine.features.pdf_viewer import save_if_pdf, save_shown_pdf
 from surefoot.engine.features.recorders import Recorders
 from surefoot.engine.features.request_gate import RequestGate
@@ -12,6 +15,7 @@ def standard_browser(settings: Settings) -> Browser:
     browser = Browser(settings)
     browser.feature(RequestGate)
     browser.feature(Recorders)
+    browser.driver_hooks.append(partial(decline_prompts, browser))
     browser.tab_hooks.popup_loaded.append(save_if_pdf)
     browser.tab_hooks.first_view += [save_shown_pdf, picture_canvas]
     return browser

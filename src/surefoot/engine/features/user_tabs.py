@@ -56,7 +56,7 @@ async def list_tabs(browser: Browser) -> list[UserTab]:
     for info in pages:
         if (target_id := info["targetId"]) not in ours:
             number = browser.feature(_Numbers).of(target_id)
-            taken = link.claims and info["attached"] and link.claims.is_taken(target_id)
+            taken = link.tab_locks and info["attached"] and link.tab_locks.is_taken(target_id)
             holder = "another agent" if taken else info.get("heldBy")
             active = info.get("active", (info["url"], info["title"]) in fronts)
             title, url = redact(info["title"]), redact(info["url"])
@@ -106,5 +106,5 @@ async def _targets(link: Link, kind: str) -> list[Json]:
 
 async def _fronts(link: Link) -> set[tuple[str, str]]:
     """Over a debugging port, the address and title of the tab in front of each window. Older browsers do not say."""
-    strips = await _targets(link, "tab") if link.claims else []
+    strips = await _targets(link, "tab") if link.tab_locks else []
     return {(info["url"], info["title"]) for info in strips if info.get("embedderData", {}).get("tabActive")}

@@ -23,6 +23,7 @@ class WriteLog:
         for tab in self._browser.tabs:
             self._marks.setdefault(tab.driver, 0)
         new = (each for driver, mark in self._marks.items() for each in driver.network.exchanges if each.number > mark)
+        new = (each for each in new if not each.background or each.status)  # An unanswered one may be a long poll.
         writes = writes_among(new, [*self._pages, *(driver.main.url for driver in self._marks)])
         return scrub(writes.sent_by(*self._senders), self._browser.secrets.redact)
 

@@ -34,6 +34,7 @@ class Search:
     hits: dict[str, list[_Hit]]
     """For each phrase, best first."""
     total: int
+    cut: int
     documents: tuple[Document, ...]
     alarmed: bool
     """Whether the page shows an alert, an error or a wrongly filled field. Only a narrowed view asks."""
@@ -75,7 +76,16 @@ async def narrowed_view(driver: Driver, budget: int, query: str | None) -> View:
     lines = tuple(dict.fromkeys(chain.from_iterable(map(_best_lines, search.hits.values()))))
     if not lines or search.alarmed or search.documents[0].number != head.document:
         return replace(await view_of(driver, budget), missing=search.missing)
-    return replace(head, lines=lines, complete=False, above=None, below=None, narrowed=True, missing=search.missing)
+    return replace(
+        head,
+        lines=lines,
+        complete=False,
+        above=None,
+        below=None,
+        narrowed=True,
+        missing=search.missing,
+        more_matches=search.cut,
+    )
 
 
 def _best_lines(hits: list[_Hit]) -> list[Line]:
@@ -99,4 +109,5 @@ async def search_page(driver: Driver, query: str, within: Element | None, *, nar
             for document, each in best
         ]
     documents, facts = zip(*results, strict=True)
-    return Search(hits, sum(each["total"] for each in facts), documents, any(each.get("alarmed") for each in facts))
+    total, cut = sum(each["total"] for each in facts), sum(each.get("cut", 0) for each in facts)
+    return Search(hits, total, cut, documents, any(each.get("alarmed") for each in facts))

@@ -8,13 +8,21 @@ import { plainBox } from "./geometry.js";
 import { arm } from "./guard.js";
 import { placeOf, spotOn, surfacesOf } from "./hit_test.js";
 import { describeBlocker, surveyLayers } from "./overlays.js";
+import { releasePointer } from "./prompts.js";
 import { controlFor, onElement, resolve } from "./refs.js";
 import { isDisabled, roleOf } from "./roles.js";
 import { nextFrame } from "./settle.js";
 import { closest, contains, elementAt } from "./tree.js";
 
-/** Tried in turn, to get out from under sticky headers and footers. @type {ScrollLogicalPosition[]} */
-const ALIGNMENTS = ["center", "end", "start"];
+/** Tried in turn, to get out from under pinned headers, footers and columns. @type {ScrollLogicalPosition[][]} */
+const ALIGNMENTS = [
+  ["center", "nearest"],
+  ["end", "nearest"],
+  ["start", "nearest"],
+  ["center", "center"],
+  ["center", "end"],
+  ["center", "start"],
+];
 
 /** What has come under the pointer since that last moved. @type {Element | null} */
 let enteredAtRest = null;
@@ -41,20 +49,21 @@ async function moves(element) {
 
 /**
  * @param {Element} element
- * @param {{wary: boolean, recentre: boolean, disabledToo: boolean}} how `wary` after a miss: a script may be moving it.
+ * @param {{wary: boolean, recentre: boolean, disabledToo: boolean, along: number | null}} how `wary` after a miss: a script
+ *   may be moving it.
  */
-async function aim(element, { wary, recentre, disabledToo }) {
+async function aim(element, { wary, recentre, disabledToo, along }) {
   if (!surfacesOf(element).length) return { problem: "hidden" };
   if (!disabledToo && isDisabled(element)) return { problem: "disabled" };
   if ((wary || mayBeMoving(element)) && (await moves(element))) return { problem: "moving" };
-  let spot = recentre ? { blocker: null } : spotOn(element);
+  let spot = recentre ? { blocker: null } : spotOn(element, along);
   let scrolled = false;
-  for (const block of ALIGNMENTS) {
+  for (const [block, inline] of ALIGNMENTS) {
     if ("x" in spot || !surfacesOf(element).length) break;
     const before = placeOf(element);
-    dom.scrollIntoView(surfacesOf(element)[0], { block, inline: "nearest", behavior: "instant" });
+    dom.scrollIntoView(surfacesOf(element)[0], { block, inline, behavior: "instant" });
     scrolled ||= recentre || placeOf(element).y !== before.y || placeOf(element).x !== before.x;
-    spot = spotOn(element);
+    spot = spotOn(element, along);
   }
   if ("x" in spot) return { ...spot, scrolled, unstirred: enteredAtRest !== null && !contains(element, enteredAtRest) };
   if (closest(element, (each) => dom.hasAttribute(each, "inert"))) return { problem: "inert" };
@@ -73,6 +82,7 @@ async function aim(element, { wary, recentre, disabledToo }) {
 export async function aimAndArm(id, how) {
   const element = resolve(id);
   if (!(element instanceof Element)) return element;
+  if (document.pointerLockElement !== element) await releasePointer();
   const spot = await aim(element, how);
   if (how.guard && !("problem" in spot)) arm(how.guard, id, element);
   return spot;

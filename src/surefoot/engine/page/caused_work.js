@@ -14,7 +14,8 @@ const PATIENCE = {
   interval: 2000,
   frame: 1000,
   task: 1000,
-  reply: 1000,
+  chunk: 1000,
+  worker: 1000,
 };
 const LONGEST_TIMER = 1100;
 /** A longer timer is not waited for, but up to this long it may be why nothing has happened yet. */
@@ -27,8 +28,10 @@ const LOADING_TIMER = 50;
 const WATCH_LIFE = 60_000;
 /** Promise reactions cannot be wrapped. This many turns of the microtask queue still belong to a callback. */
 const MICROTASK_TURNS = 24;
+const MOST_REPORTED = 2000;
 
-/** @typedef {{kind: string, label: string, signature: string, delay: number, expires: number}} Work */
+/** @typedef {{method: string, url: string, body: string}} Request */
+/** @typedef {{kind: string, request: Request | null, signature: string, delay: number, expires: number}} Work */
 
 export const watch = {
   open: true,
@@ -38,6 +41,8 @@ export const watch = {
   pending: new Map(),
   /** When each caused timer that is too long to wait for is due. @type {Map<string, number>} */
   later: new Map(),
+  /** The reads of streams that wait for more, however long. @type {Set<string>} */
+  reading: new Set(),
   /** All caused work, pending or not. @type {Set<string>} */
   caused: new Set(),
   /** When each signature first started, and whether it has run. @type {Map<string, {first: number, ran: boolean}>} */
@@ -47,8 +52,17 @@ export const watch = {
    * @type {WeakMap<Element, Map<string, Animation>>}
    */
   firstAnimations: new WeakMap(),
-  /** Requests, as "METHOD url", that Python must not credit to the action. @type {string[]} */
-  backgroundRequests: [],
+  /** Every request, and whether Python must not credit it to the action. @type {(Request & {background: boolean})[]} */
+  sent: [],
+  /** How many messages it sent on sockets. */
+  messages: 0,
+  wrote: false,
+  /** When the latest input came, or 0. */
+  inputAt: 0,
+  /** What it has been sent a message since. @type {"socket" | "worker" | null} */
+  asked: null,
+  /** Whether we have let go of a loop or a poll that we caused. */
+  letGo: false,
   /** Counts every sign of caused life, so that quiet can be told from a gap between two tasks. */
   pulse: 0,
   /** Whether we have let go of a quick loop that we caused, which may still be moving things. */
@@ -58,15 +72,23 @@ export const watch = {
   wake: () => {},
 };
 
+/** The latest message to a worker. */
+let latestJob = "";
+
 export function openWatch() {
   Object.assign(watch, {
     open: true,
     loading: false,
     looping: false,
     since: performance.now(),
-    backgroundRequests: [],
+    sent: [],
+    messages: 0,
+    wrote: false,
+    inputAt: 0,
+    asked: null,
+    letGo: false,
   });
-  for (const collection of [watch.pending, watch.later, watch.caused, watch.history]) collection.clear();
+  for (const collection of [watch.pending, watch.later, watch.caused, watch.reading, watch.history]) collection.clear();
   performance.dispatchEvent(new Event(`${CHANNEL}:on`));
 }
 
@@ -78,18 +100,20 @@ export function closeWatch() {
 
 // What a second input starts is no repeat of what the first one did, though the same code starts it.
 for (const type of ["pointerdown", "keydown", "beforeinput"]) {
-  addEventListener(type, (event) => event.isTrusted && forgetRepeats(), { capture: true });
+  addEventListener(type, (event) => event.isTrusted && noteInput(), { capture: true });
 }
 
-function forgetRepeats() {
+export function noteInput() {
+  Object.assign(watch, { inputAt: performance.now(), asked: null });
   watch.history.clear();
   watch.firstAnimations = new WeakMap();
 }
 
 /** @param {string} label "method\nurl\nbody" from the tracker */
-function requestLabel(label) {
-  const [method, url] = label.split("\n");
-  return `${method.toUpperCase()} ${(URL.parse(url, document.baseURI)?.href ?? url).split("#")[0]}`;
+function requestOf(label) {
+  const [method, url, ...body] = label.split("\n");
+  const address = URL.parse(url, document.baseURI)?.href ?? url;
+  return { method: method.toUpperCase(), url: address.split("#")[0], body: body.join("\n") };
 }
 
 /**
@@ -114,31 +138,50 @@ function onWorkStarted([id, kind, delayText, parent, label, ...site]) {
     kind,
     delay,
     signature,
-    label: kind === "request" ? requestLabel(label) : kind,
+    request: kind === "request" ? requestOf(label) : null,
     expires: performance.now() + delay + PATIENCE[kind],
   };
-  const background = parent ? !watch.caused.has(parent) : watch.inBackground;
-  const write = kind === "request" && !/^(GET|HEAD) /.test(work.label);
-  // Reading a body is part of its request, and a write that we caused is waited for however often it comes.
-  if (background || (kind !== "body" && !write && outstays(work, kind === "interval"))) {
-    if (kind === "request") watch.backgroundRequests.push(work.label);
-    watch.looping ||= !background && delay < 50;
+  const prompted =
+    parent === "push" ? watch.loading || watch.wrote || watch.asked === "socket" : watch.caused.has(parent);
+  const background = parent ? !prompted : watch.inBackground;
+  if (kind === "socket") {
+    if (!background) Object.assign(watch, { asked: kind, messages: watch.messages + 1 });
     return;
   }
+  const write = work.request !== null && !/^(GET|HEAD)$/.test(work.request.method);
+  // Reading a body is part of its request, and a write that we caused is waited for however often it comes.
+  const dropped = background || (kind !== "body" && !write && outstays(work, kind === "interval"));
+  if (work.request && watch.sent.length < MOST_REPORTED) watch.sent.push({ ...work.request, background: dropped });
+  if (kind === "chunk" && !background) {
+    watch.reading.add(id);
+    watch.caused.add(id);
+  }
+  if (dropped) {
+    watch.looping ||= !background && delay < 50;
+    watch.letGo ||= !background && kind !== "frame" && kind !== "chunk";
+    return;
+  }
+  watch.wrote ||= write;
+  if (kind === "worker") [watch.asked, latestJob] = [watch.asked ?? kind, id];
   watch.caused.add(id);
   watch.pulse++;
   if (delay <= LONGEST_TIMER) watch.pending.set(id, work);
   else if (kind === "timer" && delay <= LONGEST_NAMED_TIMER) watch.later.set(id, performance.now() + delay);
+  else if (kind === "interval") watch.letGo = true;
 }
 
 /** @param {string} id */
 function onWorkRan(id) {
+  if (watch.asked === "worker" && id === latestJob) watch.asked = null;
+  watch.later.delete(id);
+  watch.reading.delete(id);
   const work = watch.pending.get(id);
   if (work) {
     const seen = watch.history.get(work.signature);
     if (seen) seen.ran = true;
     if (work.kind === "interval" && !outstays(work, true)) return;
     if (work.kind === "interval") watch.caused.delete(id);
+    watch.letGo ||= work.kind === "interval";
     watch.looping ||= work.kind === "interval" && work.delay < 50;
     endWork(id);
   }

@@ -27,3 +27,24 @@ const HANDLER_ATTRIBUTES = {
 export const listensFor = (element, kind) =>
   HANDLER_ATTRIBUTES[kind].some((name) => dom.hasAttribute(element, name)) ||
   !dom.dispatchEvent(element, new Event(`${CHANNEL}:${kind}`, { cancelable: true }));
+
+/** @type {string | null} */
+let internal = null;
+performance.addEventListener(
+  `${CHANNEL}:internal`,
+  (event) => (internal = String(/** @type {CustomEvent} */ (event).detail)),
+);
+
+/**
+ * An ARIA property such as "checked", or the "role": from its attribute, or else from a custom element's internals.
+ * @param {Element} element @param {string} name
+ */
+export function aria(element, name) {
+  const given = dom.getAttribute(element, name === "role" ? name : `aria-${name}`);
+  if (given !== null || !dom.localName(element).includes("-")) return given;
+  const property = name.replace(/^value(.)/, (_, first) => `value${first.toUpperCase()}`);
+  const detail = name === "role" ? name : `aria${property[0].toUpperCase()}${property.slice(1)}`;
+  internal = null;
+  dom.dispatchEvent(element, new CustomEvent(`${CHANNEL}:aria`, { detail }));
+  return /** @type {string | null} */ (internal);
+}

@@ -1,7 +1,7 @@
 // The facts that checks are judged by. Python compares them.
 
 import * as dom from "./dom.js";
-import { controlBehind } from "./fields.js";
+import { controlBehind } from "./field_kinds.js";
 import { shownFrames } from "./frames.js";
 import { isEmpty, shareOfViewport } from "./geometry.js";
 import { surfacesOf } from "./hit_test.js";
@@ -13,7 +13,7 @@ import { FIELD_ROLES, isFaded, isShown, labelsOf, NATIVE_FIELDS } from "./roles.
 import { scanFor } from "./search.js";
 import { queryKnown } from "./shadow_roots.js";
 import { checkedState, isMasked, valueOf } from "./states.js";
-import { clip, fold, literally, squash, visibleText } from "./text.js";
+import { clip, fold, literally, squash, STRUCK, visibleText } from "./text.js";
 import { closest, parentOf } from "./tree.js";
 /** @import { Part, Seen } from "./lines.js" */
 
@@ -50,7 +50,11 @@ export function textFacts(element, text) {
   if (!root) return { found: false, frames: [] };
   const { lines } = scanFor(text, root);
   const spoken = (/** @type {Part} */ part) =>
-    typeof part === "string" ? part : isSeen(part) && part.role !== "scroller" ? captionOf(part) : "";
+    typeof part === "string"
+      ? part.replaceAll(STRUCK, SEAM)
+      : isSeen(part) && part.role !== "scroller"
+        ? captionOf(part)
+        : "";
   const blocks = lines.map((line) => squash(line.parts.map(spoken).join(SEAM)));
   const wanted = patternFor(text);
   const holds = (/** @type {string} */ words) => wanted.test(words.normalize("NFKC").replace(/[‘’]/g, "'"));

@@ -2,16 +2,20 @@
 
 import { isPerceptible } from "./checks.js";
 import * as dom from "./dom.js";
+import { isGroup } from "./field_kinds.js";
 import { announce } from "./fields.js";
+import { overlaps } from "./geometry.js";
 import { disregard } from "./mutations.js";
-import { LONGEST_NAME, referredBy } from "./names.js";
+import { LONGEST_NAME, nameOf, referredBy } from "./names.js";
 import { surveyLayers } from "./overlays.js";
 import { afterInput, controlFor, entries, idOf, onElement } from "./refs.js";
 import { isListScroller, isShown, isTextInput, markedRole, OPTION_ROLES } from "./roles.js";
 import { Scan } from "./scan.js";
 import { optionName, valueOf, wrapperOf } from "./states.js";
 import { attribute, bare, fold, squash, visibleText } from "./text.js";
-import { closest, contains, flowsInline, focused, parentOf, queryAll } from "./tree.js";
+import { closest, contains, floats, flowsInline, focused, parentOf, queryAll } from "./tree.js";
+
+const NEAR = 40;
 
 /**
  * The candidates that `text` names, by the closest kind of match that has any.
@@ -55,12 +59,13 @@ export const choose = onElement((/** @type {HTMLSelectElement} */ select, /** @t
     }
     chosen.push(option);
   }
+  const prompt = select.selectedIndex === 0 && !select.multiple ? valueOf(select) : null;
   dom.focus(select, { preventScroll: true });
   for (const option of select.options) option.selected = false;
   for (const option of chosen) option.selected = true;
   const value = valueOf(select);
   announce(select, "input", "change");
-  return { value };
+  return { value, prompt };
 });
 
 /**
@@ -88,6 +93,10 @@ export const beforeOpening = afterInput((/** @type {Element} */ trigger, /** @ty
 
 /** The options that markup ties to a control. @param {Element} trigger */
 function declaredOptions(trigger) {
+  if (isGroup(trigger))
+    return new Scan(trigger, {}).controls
+      .map(({ element }) => element)
+      .filter((each) => each !== trigger && !isGroup(each));
   const lists = [trigger, ...referredBy(trigger, "aria-controls"), ...referredBy(trigger, "aria-owns")];
   const marked = lists.flatMap((list) => queryAll(`${OPTION_ROLES}, [role=radio]`, list)).filter(isPerceptible);
   if (marked.length || dom.getAttribute(trigger, "aria-expanded") !== "true") return marked;
@@ -134,7 +143,7 @@ export function findOption(id, text) {
       [
         squash(visibleText(option, LONGEST_NAME)),
         visibleText(option, LONGEST_NAME).split("\n")[0],
-        attribute(option, "aria-label"),
+        markedRole(option) ? nameOf(option, markedRole(option)) : attribute(option, "aria-label"),
       ],
     ]),
   );
@@ -157,10 +166,27 @@ export function findOption(id, text) {
         dom.getAttribute(option, "aria-selected") === "true" &&
         dom.closest(option, "[aria-multiselectable=true]") !== null,
     })),
-    choices: [...names.values()].map(([name]) => name).filter(Boolean),
+    choices: [...names.values()].map(([text, , name]) => text || name).filter(Boolean),
     search: search && isTextInput(search) && !search.readOnly ? controlFor(search) : null,
     list: list && idOf(list),
   };
+}
+
+/** Whether a list or a calendar that the control opened still lies over the page. */
+export const listOpen = afterInput((/** @type {Element} */ trigger) => {
+  const options = shownOptions(trigger);
+  const overlies = (/** @type {Element} */ option) =>
+    closest(option, (each) => floats(each) && !contains(each, trigger) && isNear(each, trigger)) ||
+    dom.matches(option, "[role=option]");
+  disregard(options);
+  return options.slice(0, 5).some(overlies);
+});
+
+/** @param {Element} popup @param {Element} trigger */
+function isNear(popup, trigger) {
+  const { left, top, right, bottom } = dom.getBoundingClientRect(wrapperOf(trigger));
+  const box = dom.getBoundingClientRect(popup);
+  return box.height > 30 && overlaps(box, { left, right, top: top - NEAR, bottom: bottom + NEAR });
 }
 
 /** What a dropdown that takes no typing shows as chosen, or null for any other control. */
@@ -168,6 +194,7 @@ export const shownChoice = afterInput((/** @type {Element} */ trigger) => {
   const fixed = isTextInput(trigger) ? trigger.readOnly : markedRole(trigger) === "combobox";
   return {
     shown: fixed ? squash(`${valueOf(trigger)} ${visibleText(wrapperOf(trigger), 1000)}`) : null,
+    chosen: [valueOf(trigger) ?? "", ...visibleText(wrapperOf(trigger), 1000).split("\n")],
     expanded: dom.getAttribute(trigger, "aria-expanded") === "true",
   };
 });

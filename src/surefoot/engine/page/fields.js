@@ -1,112 +1,22 @@
 // Getting a field ready for text, and reading back what it took.
 
 import { mayBeMoving } from "./aim.js";
-import { watch } from "./caused_work.js";
+import { noteInput } from "./caused_work.js";
 import { listensFor } from "./channel.js";
 import * as dom from "./dom.js";
+import { controlBehind, sectionsOf } from "./field_kinds.js";
 import { frameIndex } from "./frames.js";
 import { arm, holdsFocus } from "./guard.js";
 import { spotOn } from "./hit_test.js";
-import { isOffered } from "./names.js";
 import { afterInput, controlFor, entryOf, idOf, onElement } from "./refs.js";
-import {
-  CONTROLS,
-  declaredRole,
-  isDisabled,
-  isEditable,
-  isFaded,
-  isShown,
-  isTextInput,
-  labelledControl,
-  markedRole,
-} from "./roles.js";
+import { isDisabled, isEditable, isFaded, isTextInput, markedRole } from "./roles.js";
 import { checkedState, isMasked, maskedFields, valueOf } from "./states.js";
-import { attribute, squash } from "./text.js";
-import { closest, focused, isFrame, parentOf, queryAll } from "./tree.js";
+import { squash } from "./text.js";
+import { focused, isFrame, queryAll } from "./tree.js";
 /** @import { Entry } from "./refs.js" */
 
-/** Inputs whose value cannot be typed as it is written, with an example of how it is. @type {Record<string, string>} */
-const ASSIGNED_INPUTS = {
-  date: "2026-03-31",
-  time: "14:30",
-  month: "2026-03",
-  week: "2026-W14",
-  "datetime-local": "2026-03-31T14:30",
-  color: "#336699",
-  range: "a number",
-};
-
 const PLAIN_FIELDS =
-  "input:is(:not([type]), [type=text], [type=email], [type=tel], [type=url], [type=search]):not([readonly], [aria-readonly=true], [maxlength='1'])";
-
-/**
- * The control that a label, a wrapper or a piece of text stands for.
- * @param {Element} element
- * @param {(element: Element) => boolean} wanted
- */
-export function controlBehind(element, wanted) {
-  if (wanted(element)) return element;
-  const usable = (/** @type {Element} */ each) =>
-    wanted(each) && (isOffered(each) || dom.matches(each, "[type=file], [type=checkbox], [type=radio]"));
-  const control = labelledControl(element);
-  if (control && usable(control)) return control;
-  // A label may be tied to the hidden input that a widget keeps its value in.
-  const inner = queryAll(CONTROLS, (control && parentOf(control)) ?? element).filter(usable);
-  return inner.length === 1 || (inner.length > 1 && segmentsOf(inner[0]).length === inner.length)
-    ? inner[0]
-    : closest(element, wanted);
-}
-
-/** @param {Element} element */
-const takesText = (element) =>
-  isTextInput(element) ||
-  isEditable(element) ||
-  dom.localName(element) === "select" ||
-  /^(slider|spinbutton|textbox|combobox)$/.test(declaredRole(element));
-
-/** The boxes of a code, or the sections of a date, that `field` is the first of. @param {Element} field */
-export function segmentsOf(field) {
-  const selector = dom.matches(field, "input[maxlength='1']")
-    ? "input[maxlength='1']"
-    : dom.matches(field, "[role=spinbutton][contenteditable]")
-      ? "[role=spinbutton]"
-      : "";
-  const group = selector && closest(parentOf(field), (each) => dom.querySelectorAll(each, selector).length > 1);
-  const all = group ? [...dom.querySelectorAll(group, selector)].filter(isShown) : [];
-  return all.slice(all.indexOf(field));
-}
-
-/** What kind of field a target is, for Python to choose how to fill it. */
-export const fieldFacts = onElement((/** @type {Element} */ target) => {
-  const element = controlBehind(target, takesText);
-  if (!element) return { kind: "none" };
-  const type = element instanceof HTMLInputElement ? element.type : "";
-  const segments = segmentsOf(element);
-  // Code editors keep a hidden input that holds only a part of their text.
-  const hidden =
-    dom.localName(element) === "textarea" &&
-    (dom.clientWidth(element) < 4 ||
-      dom.clientHeight(element) < 4 ||
-      isFaded(element) ||
-      dom.matches(element, ".inputarea"));
-  let kind = "choice";
-  if (segments.length > 1) kind = "segments";
-  else if (type in ASSIGNED_INPUTS) kind = "assigned";
-  else if (isEditable(element) || hidden) kind = "editor";
-  else if (isTextInput(element)) kind = "text";
-  else if (/^(slider|spinbutton)$/.test(declaredRole(element))) kind = "stepped";
-  return {
-    kind,
-    type,
-    control: element === target ? null : controlFor(element),
-    segments: segments.length > 1 ? segments.map(idOf) : [],
-    masked: isMasked(element),
-    filled: readBack(element).value !== "",
-    readonly: dom.hasAttribute(element, "readonly") || dom.getAttribute(element, "aria-readonly") === "true",
-    hearsKeys: listensFor(element, "key"),
-    nativeSelect: dom.localName(element) === "select",
-  };
-});
+  "input:is(:not([type]), [type=text], [type=email], [type=tel], [type=url], [type=search]):not([readonly], [aria-readonly=true], [maxlength='1'], [role], [aria-autocomplete])";
 
 /** Focus an element and arm the guard for keys. @param {"all" | "end" | null} selection */
 export const focusAndArm = onElement(
@@ -147,39 +57,13 @@ export function focusedControl() {
 
 /** @param {Element} element @param {...string} types */
 export function announce(element, ...types) {
-  watch.history.clear(); // As for any other input of ours.
+  noteInput(); // As for any other input of ours.
   for (const type of types) dom.dispatchEvent(element, new Event(type, { bubbles: true, composed: type === "input" }));
 }
 
-/**
- * Set a date, time, colour or range input, if it would take the value. From this world the setter is the native one, so
- * frameworks see a person's edit.
- */
-export const assign = onElement((/** @type {HTMLInputElement} */ input, /** @type {string} */ text) => {
-  const trial = /** @type {HTMLInputElement} */ (dom.cloneNode(input));
-  trial.value = text;
-  const taken =
-    input.type === "range"
-      ? text !== "" && Number(trial.value) === Number(text)
-      : input.type === "color"
-        ? trial.value === text.toLowerCase()
-        : trial.value !== "" || text === "";
-  if (!taken)
-    return {
-      format:
-        input.type === "range"
-          ? `a number from ${input.min || 0} to ${input.max || 100} in steps of ${input.step || 1}`
-          : ASSIGNED_INPUTS[input.type],
-    };
-  dom.focus(input, { preventScroll: true });
-  input.value = text;
-  announce(input, "input", "change");
-  return { value: trial.value };
-});
-
 /** Put a secret straight into its field or boxes: keys could be led astray by a change of focus. */
 export const assignSecret = onElement((/** @type {HTMLInputElement} */ field, /** @type {string} */ secret) => {
-  const segments = /** @type {HTMLInputElement[]} */ (segmentsOf(field));
+  const segments = /** @type {HTMLInputElement[]} */ (sectionsOf(field));
   for (const [index, input] of (segments.length > 1 ? segments : [field]).entries()) {
     maskedFields.add(input);
     dom.focus(input, { preventScroll: true });
@@ -215,8 +99,8 @@ export const copy = afterInput((/** @type {Element} */ editor) => {
 });
 
 /** @param {Element} field */
-function readBack(field) {
-  const segments = segmentsOf(field);
+export function readBack(field) {
+  const segments = sectionsOf(field);
   const pieces = segments.map((each) =>
     isTextInput(each) ? each.value : squash(dom.textContent(each) ?? "").replace(/[\u2066-\u2069\u200e]/g, ""),
   );
@@ -224,8 +108,8 @@ function readBack(field) {
   return {
     value: isTextInput(field)
       ? field.value
-      : markedRole(field) === "slider"
-        ? attribute(field, "aria-valuenow")
+      : dom.matches(field, "[role=spinbutton][contenteditable]")
+        ? squash(dom.textContent(field) ?? "")
         : (valueOf(field) ?? ""),
   };
 }

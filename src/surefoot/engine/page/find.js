@@ -10,7 +10,7 @@ import { Scan } from "./scan.js";
 import { scanFor } from "./search.js";
 import { queryKnown } from "./shadow_roots.js";
 import { isMasked, valueOf } from "./states.js";
-import { fold, literally, squash, visibleText } from "./text.js";
+import { fold, literally, squash, STRUCK, visibleText } from "./text.js";
 import { parentOf } from "./tree.js";
 import { exportLines, regionAround } from "./view.js";
 /** @import { Line, Part } from "./lines.js" */
@@ -22,7 +22,7 @@ const LONGEST_ERROR = 600;
 /** @param {Part} part */
 const wordsOf = (part) =>
   typeof part === "string"
-    ? part
+    ? part.replaceAll(STRUCK, "")
     : isSeen(part)
       ? `${part.name} ${isMasked(part.element) ? "" : (valueOf(part.element) ?? "")}`
       : "";
@@ -73,6 +73,7 @@ export function find(given, within, most, alarms) {
   const texts = lines.map((line) => line.parts.map((part) => fold(wordsOf(part))));
   const headings = queryKnown("h1, h2, h3, h4");
   const matched = new Set();
+  let cut = 0;
   const matches = phrases.map((phrase) => {
     const ranked = lines
       .map((line, index) => ({ line, rank: phrase.rank(line, texts[index]) }))
@@ -81,6 +82,7 @@ export function find(given, within, most, alarms) {
     const best = ranked.sort((a, b) => a.rank - b.rank).slice(0, most);
     const listed = new Set(best.flatMap(({ line }) => line.parts.filter(isSeen).map(({ element }) => element)));
     const exported = exportLines(best.map(({ line }) => around(withItsControls(line, listed), phrase)));
+    cut += ranked.slice(most).filter(({ rank }) => rank <= Math.max(best[0].rank, 1)).length;
     return best.map(({ line, rank }, index) => ({
       line: exported[index],
       rank,
@@ -90,6 +92,7 @@ export function find(given, within, most, alarms) {
   return {
     matches,
     total: matched.size,
+    cut,
     alarmed: alarms && showsAlarm(),
     frames: lines.flatMap((line) =>
       line.parts.flatMap((part) => (typeof part === "object" && !isSeen(part) ? [frameIndex(part.frame)] : [])),
@@ -126,7 +129,7 @@ function withItsControls(line, listed) {
  * @returns {Line}
  */
 function around(line, { text: phrase, written: [word = phrase] }) {
-  const texts = line.parts.map((part) => wordsOf(part).toLowerCase());
+  const texts = line.parts.map((part) => (typeof part === "string" ? part : wordsOf(part)).toLowerCase());
   if (texts.join("").length < 3 * MATCH_CONTEXT) return line;
   const joined = texts.join(" ");
   const at = Math.max(0, joined.includes(phrase) ? joined.indexOf(phrase) : joined.indexOf(word));

@@ -284,6 +284,19 @@ function nearRow(sightings, row) {
 }
 
 /**
+ * A control under the name that a recipe may have for it: without its place in a table, or said twice.
+ * @template {Sighting} T @param {T} seen @param {string} recorded @returns {T}
+ */
+function asRecorded(seen, recorded) {
+  const { element, role, name } = seen;
+  if (name === recorded || !recorded) return seen;
+  const doubled = recorded === name + name || recorded === `${name} ${name}`;
+  const unplaced =
+    dom.matches(element, `:is(td, th) :is(${NATIVE_FIELDS})`) && nameOf(element, role, false) === recorded;
+  return doubled || unplaced || name.normalize("NFKC") === recorded ? { ...seen, name: recorded } : seen;
+}
+
+/**
  * Every shown element that one of a target's locators matches.
  * @param {{name: string, label: string, text: boolean, selectors: string[], row: string[], section: string}} wanted
  */
@@ -297,7 +310,8 @@ export function seek({ name, label, text, selectors, row, section }) {
     /** @param {Scan} scan */
     const take = (scan) => {
       const controls = scan.controls;
-      for (const seen of controls) if (plain(seen.name) === plain(each)) found.set(seen.element, seen);
+      for (const seen of controls)
+        if (plain(asRecorded(seen, each).name) === plain(each)) found.set(seen.element, asRecorded(seen, each));
       return controls;
     };
     // A long table has thousands of controls of one name, and few rows with the words that set one apart.
@@ -316,7 +330,7 @@ export function seek({ name, label, text, selectors, row, section }) {
       !found.has(element) &&
       (isShown(element) || labelsOf(element).some(isShown) || dom.matches(element, "[type=file]"))
     )
-      found.set(element, sight(element));
+      found.set(element, asRecorded(sight(element), name));
   }
   const inOrder = nearRow([...found.values()], row).sort((a, b) =>
     dom.compareDocumentPosition(a.element, b.element) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1,

@@ -1,11 +1,13 @@
 // Where an element can be pressed, and whether a press at a point reaches it.
 
+import { listensFor } from "./channel.js";
 import * as dom from "./dom.js";
 import { centreOf, contentRange, intersect, isEmpty, viewportBox } from "./geometry.js";
-import { isClippedAway, isOffered } from "./names.js";
+import { isClippedAway, isOffered, nameOf } from "./names.js";
 import {
   CONTROLS,
   FIELD_ROLES,
+  imageOf,
   isEditable,
   isShown,
   isTextInput,
@@ -14,7 +16,7 @@ import {
   NATIVE_FIELDS,
 } from "./roles.js";
 import { wrapperOf } from "./states.js";
-import { squash, visibleText } from "./text.js";
+import { fold, squash, visibleText } from "./text.js";
 import { closest, contains, elementAt, parentOf, queryAll } from "./tree.js";
 
 const SPOTS = [
@@ -26,12 +28,20 @@ const SPOTS = [
   [0.05, 0.1],
   [0.95, 0.9],
 ];
+const GRID_SIDE = 11;
+/** For a shape that is no box, or a box that is mostly taken by other controls. */
+const GRID = Array.from({ length: GRID_SIDE ** 2 }, (_, index) =>
+  [index % GRID_SIDE, Math.floor(index / GRID_SIDE)].map((place) => (place + 0.5) / GRID_SIDE),
+);
+/** About half of the handle of a range input. */
+const THUMB_RADIUS = 8;
 
 /**
  * What can be clicked to reach an element: itself, its labels, or the widget around a tiny input.
  * @param {Element} element
  */
 export function surfacesOf(element) {
+  if (element instanceof HTMLAreaElement) return isShown(element) ? [/** @type {Element} */ (imageOf(element))] : [];
   const sizeable = (/** @type {Element} */ each) => isShown(each) && fragmentsOf(each).length > 0;
   const surfaces = [element, ...labelsOf(element)].filter(sizeable);
   if (surfaces[0] !== element && isShown(element) && (dom.matches(element, NATIVE_FIELDS) || isEditable(element))) {
@@ -61,7 +71,7 @@ function fragmentsOf(element) {
  * @param {Element} element
  */
 export function reaches(hit, element) {
-  if (!hit) return false;
+  if (!hit || element instanceof HTMLAreaElement) return hit === element;
   const surfaces = [element, ...surfacesOf(element)];
   const owner = closest(
     hit,
@@ -83,32 +93,86 @@ export function reaches(hit, element) {
 /** The one control that a wrapper stands for, if it has nothing else to say. @param {Element} wrapper */
 function onlyControlIn(wrapper) {
   const inner = queryAll(CONTROLS, wrapper).filter(isOffered);
-  return inner.length === 1 &&
-    (FIELD_ROLES.has(markedRole(inner[0])) || squash(visibleText(inner[0], 200)) === squash(visibleText(wrapper, 200)))
-    ? inner[0]
-    : null;
+  if (inner.length !== 1) return null;
+  const [outer, role] = [markedRole(wrapper), markedRole(inner[0])];
+  const sameThing = outer
+    ? fold(nameOf(wrapper, outer)) === fold(nameOf(inner[0], role)) ||
+      (dom.matches(inner[0], NATIVE_FIELDS) && !/^(link|button)$/.test(outer))
+    : FIELD_ROLES.has(role) || squash(visibleText(inner[0], 200)) === squash(visibleText(wrapper, 200));
+  return sameThing ? inner[0] : null;
+}
+
+/**
+ * Whether a press lands on a part of a surface that has a click of its own, such as the cross of a chip.
+ * @param {Element} hit @param {Element} surface
+ */
+function hitsInnerHandler(hit, surface) {
+  const inner = closest(hit, (each) => each === surface || listensFor(each, "press"));
+  if (!inner || inner === surface || !contains(surface, inner) || dom.matches(inner, NATIVE_FIELDS)) return false;
+  return squash(visibleText(inner, 200)) !== squash(visibleText(surface, 200));
+}
+
+/** The box around an area of an image map. @param {HTMLAreaElement} area @param {Element} image */
+function boxOfArea(area, image) {
+  const box = dom.getBoundingClientRect(image);
+  const numbers = (area.coords.match(/-?[\d.]+/g) ?? []).map(Number);
+  const [x, y, radius] = numbers;
+  const corners = /^circ/i.test(area.shape) ? [x - radius, y - radius, x + radius, y + radius] : numbers;
+  if (corners.length < 4) return box;
+  const [xs, ys] = [0, 1].map((axis) => corners.filter((_, index) => index % 2 === axis));
+  return {
+    left: box.left + Math.min(...xs),
+    top: box.top + Math.min(...ys),
+    right: box.left + Math.max(...xs),
+    bottom: box.top + Math.max(...ys),
+  };
+}
+
+/**
+ * The points of a surface to try, likeliest first.
+ * @param {Element} element @param {Element} surface @param {number[][]} spots Shares of the way across and down.
+ */
+function* pointsOn(element, surface, spots) {
+  const fragments =
+    element instanceof HTMLAreaElement ? [boxOfArea(element, surface)] : fragmentsOf(surface).slice(0, 4);
+  for (const box of fragments.map((each) => intersect(each, viewportBox())).filter((each) => !isEmpty(each))) {
+    for (const [across, down] of spots)
+      yield { x: box.left + (box.right - box.left) * across, y: box.top + (box.bottom - box.top) * down };
+  }
+  if (spots !== GRID || !(surface instanceof SVGGeometryElement)) return;
+  for (const [share] of GRID.slice(0, GRID_SIDE)) {
+    const { x, y } = surface
+      .getPointAtLength(share * surface.getTotalLength())
+      .matrixTransform(surface.getScreenCTM() ?? undefined);
+    yield { x, y };
+  }
 }
 
 /**
  * A point in the viewport where a press reaches the element, or else what was hit in its place.
  * @param {Element} element
+ * @param {number | null} [along] For a range input, a share of the way along its track.
  */
-export function spotOn(element) {
+export function spotOn(element, along = null) {
   /** @type {Element | null} */
   let blocker = null;
-  for (const surface of surfacesOf(element)) {
-    for (const fragment of fragmentsOf(surface).slice(0, 4)) {
-      const box = intersect(fragment, viewportBox());
-      if (isEmpty(box)) continue;
-      for (const [across, down] of SPOTS) {
-        const [x, y] = [box.left + (box.right - box.left) * across, box.top + (box.bottom - box.top) * down];
-        const hit = elementAt(x, y);
-        if (reaches(hit, element)) return { x, y };
-        blocker ??= hit;
+  let lastResort = null;
+  const inset = THUMB_RADIUS / dom.getBoundingClientRect(element).width;
+  const first = along === null ? SPOTS : [[inset + along * (1 - 2 * inset), 0.5], ...SPOTS];
+  for (const spots of [first, GRID]) {
+    for (const surface of surfacesOf(element)) {
+      for (const point of pointsOn(element, surface, spots)) {
+        const hit = elementAt(point.x, point.y);
+        if (!hit || !reaches(hit, element)) blocker ??= hit;
+        else if (hitsInnerHandler(hit, surface)) lastResort ??= point;
+        else return point;
       }
     }
+    // What is covered from outside is scrolled clear or refused, and not searched for a gap.
+    const foreign = blocker && !contains(element, blocker) && !contains(blocker, element);
+    if (foreign && !lastResort && !(element instanceof SVGElement || element instanceof HTMLAreaElement)) break;
   }
-  return { blocker };
+  return lastResort ?? { blocker };
 }
 
 /** @param {Element} element */

@@ -30,6 +30,15 @@ export const TICKING = new RegExp(
   String.raw`${SPAN}(?:ago|left|remaining)|\b(?:in|for) ${SPAN}|just now|\d\d?:\d\d:\d\d(?:\.\d+)?(?:\s?[ap]m)?`,
   "gi",
 );
+/** Of a control's own name, only an age or a countdown in seconds may change: "for 1 month" is what it offers. */
+const TICKING_IN_A_NAME = new RegExp(
+  String.raw`${SPAN}ago|just now|\bin \d+\s*(?:s|secs?|seconds?)\b|\(\d+\s*s\)`,
+  "gi",
+);
+/** Where a name starts like this, a count in it says how many things a click acts on. */
+const ACTS_ON_MANY =
+  /^(delete|remove|pay|buy|order|send|approve|reject|archive|move|close|submit|confirm|apply|add|book|cancel|merge|publish|transfer|refund|update)\b/i;
+const COUNT = /^\(?\d[\d.,]*[k+]?\)?$/i;
 const TIMES_AND_SUMS = new RegExp(
   String.raw`\b${SPAN}|\d\d?:\d\d(?:\s?[ap]m)?|\p{Sc}\s?\d[\d.,]*|\d[\d.,]*\s?(?:\p{Sc}|%|(?:kr|usd|eur|gbp)\b)`,
   "giu",
@@ -47,6 +56,30 @@ const rowHolders = new Map();
 export function lookAfresh() {
   rowTexts.clear();
   rowHolders.clear();
+}
+
+/** A name without the count that only adorns it, as in "Inbox (3)" or a badge. @param {Element} element @param {string} role @param {string} name */
+export function withoutCount(element, role, name) {
+  if (
+    !/\d/.test(name) ||
+    !/\p{L}{2}/u.test(name) ||
+    !/^(link|button|tab|menuitem|treeitem|checkbox|radio|option)$/.test(role)
+  )
+    return name;
+  if (role === "button" && ACTS_ON_MANY.test(name)) return name;
+  if (/ ?\(\d{1,3}\+?\)$/.test(name) && role !== "option") return name.replace(/ ?\(\d+\+?\)$/, "");
+  const badge = [...dom.querySelectorAll(element, "*")].slice(0, 12).findLast(isBadge);
+  const count = dom.textContent(badge)?.trim();
+  if (count && name.endsWith(count)) return name.slice(0, -count.length).trim();
+  return count && name.startsWith(count) ? name.slice(count.length).trim() : name;
+}
+
+/** @param {Element} element */
+function isBadge(element) {
+  if (!COUNT.test(dom.textContent(element)?.trim() ?? "")) return false;
+  const { borderTopLeftRadius, backgroundColor } = getComputedStyle(element);
+  const pill = parseFloat(borderTopLeftRadius) > 2 && backgroundColor !== "rgba(0, 0, 0, 0)";
+  return pill || /badge|count|pill|unread/i.test(dom.getAttribute(element, "class") ?? "");
 }
 
 /** @param {Element} card */
@@ -168,7 +201,7 @@ export function identityOf(element, role, name, shown) {
       : holdingOf(element);
   const identity = {
     role,
-    name: squash(name.replace(TICKING, "")),
+    name: squash(withoutCount(element, role, name).replace(TICKING_IN_A_NAME, "")),
     destination,
     row: "",
     keys: `${keyAttributes(element)} ${choice}`,

@@ -21,11 +21,9 @@ export { readHtml } from "./read_html.js";
 export { aimAndArm as aim, aimThrough, pointedAt, reveal } from "./aim.js";
 export { forbidPress, disarm, watchDrag, dragStarted, takesDrop } from "./guard.js";
 export {
-  fieldFacts as field,
   focusAndArm as focus,
   focusIfPlain,
   focusedControl as focused,
-  assign,
   assignSecret,
   paste,
   copy,
@@ -35,8 +33,12 @@ export {
   ticked,
   fileInput,
 } from "./fields.js";
-export { choose, beforeOpening, findOption as options, shownChoice } from "./dropdowns.js";
-export { scrollTarget as scroll, startSweep, sweepOn, endSweep } from "./scroll.js";
+export { fieldFacts as field, choiceFacts as choice } from "./field_kinds.js";
+export { objection, putPreset as preset, unmute, announcePreset, sliderFacts as slider } from "./keyed_inputs.js";
+export { leave, comeBack, heldBefore, withholdDefault, pressOutside } from "./leaving.js";
+export { choose, listOpen, beforeOpening, findOption as options, shownChoice } from "./dropdowns.js";
+export { scrollTarget as scroll } from "./scroll.js";
+export { startSweep, sweepOn, endSweep } from "./sweep.js";
 
 // Waiting
 export { drawn, begin, settle, end } from "./settle.js";

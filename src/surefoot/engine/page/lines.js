@@ -2,20 +2,22 @@
 
 import * as dom from "./dom.js";
 import { CHECKABLE_ROLES, declaredRole, FIELD_ROLES } from "./roles.js";
-import { fold, squash } from "./text.js";
+import { fold, squash, STRUCK } from "./text.js";
 /** @import { Box } from "./geometry.js" */
 
 /** @typedef {{element: Element, role: string, name: string}} Sighting */
 /** @typedef {Sighting & {behind: boolean}} Seen */
 /** @typedef {{frame: Element, band: Box}} SeenFrame */
 /** @typedef {string | Seen | SeenFrame} Part */
-/** @typedef {{kind: string, level: number, parts: Part[], behind: boolean, aside: boolean, holder: Element}} Line */
+/** @typedef {{kind: string, level: number, parts: Part[], behind: boolean, aside: boolean, holder: Element, layer: Element | null}} Line */
 
 export const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
 /**
  * Stands between two cells until the line is finished. No text node is left holding it once white space is squashed.
  */
 export const CELL_BREAK = "\u2029";
+/** Likewise, between two lines of one cell. */
+export const LINE_BREAK = "\u2028";
 
 /** @param {Part} part @returns {part is Seen} */
 export const isSeen = (part) => typeof part === "object" && "element" in part;
@@ -52,7 +54,8 @@ export function tidy(line) {
       typeof part === "string"
         ? part
             .split(CELL_BREAK)
-            .map(squash)
+            .map((cell) => cell.replaceAll(`${STRUCK} ${STRUCK}`, " ").replaceAll(STRUCK + STRUCK, ""))
+            .map((cell) => cell.split(LINE_BREAK).map(squash).filter(Boolean).join("\n"))
             .join(line.kind === "row" ? " | " : " ")
             .trim()
         : part,

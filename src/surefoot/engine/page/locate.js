@@ -2,13 +2,24 @@
 
 import { listensFor } from "./channel.js";
 import * as dom from "./dom.js";
-import { segmentsOf } from "./fields.js";
+import { fieldBehind, GROUPS, isGroup, oneOf } from "./field_kinds.js";
 import { shownFrames } from "./frames.js";
-import { contentName, LONGEST_NAME, nameOf, neighbouringLabel, placeholderOf, referredBy } from "./names.js";
+import { viewportBox } from "./geometry.js";
+import { withoutCount } from "./identity.js";
+import {
+  accessibleName,
+  contentName,
+  LONGEST_NAME,
+  nameOf,
+  neighbouringLabel,
+  placeholderOf,
+  referredBy,
+} from "./names.js";
 import { isOnTop, surveyLayers } from "./overlays.js";
 import { controlsFor, entries, entryOf, retired, sight } from "./refs.js";
 import {
   CHECKABLE_ROLES,
+  CONTROLS,
   destinationOf,
   FIELD_ROLES,
   isDisabled,
@@ -21,27 +32,44 @@ import { Scan } from "./scan.js";
 import { holdersOfText, scanFor } from "./search.js";
 import { queryKnown } from "./shadow_roots.js";
 import { checkedState } from "./states.js";
+import { placeInTable } from "./table_names.js";
 import { attribute, bare, fold, visibleText } from "./text.js";
 import { contains } from "./tree.js";
 /** @import { Seen, Sighting } from "./lines.js" */
 
 const MOST_CONTENDERS = 200;
 
-/** The other names that a person would know a field by. @param {Seen} seen */
+/** The other names that a person would know a control by. @param {Seen} seen */
 function aliasesOf({ element, role }) {
-  if (!FIELD_ROLES.has(role) && !CHECKABLE_ROLES.has(role))
-    return [visibleText(element, LONGEST_NAME), attribute(element, "title")];
-  const labels = [...labelsOf(element), ...referredBy(element, "aria-labelledby").slice(0, 1)].map((label) =>
-    contentName(label, element),
+  const sources = [...labelsOf(element), ...referredBy(element, "aria-labelledby")].filter(
+    (each) => !dom.contains(element, each),
   );
-  return [...labels, placeholderOf(element), labels.length ? "" : neighbouringLabel(element, role)];
+  // A label may hold a link or a hint: "Password Forgot it?"
+  const labels = sources.flatMap((label) => [
+    contentName(label, element),
+    contentName(label, element, CONTROLS),
+    visibleText(label, LONGEST_NAME).split("\n")[0],
+  ]);
+  if (!FIELD_ROLES.has(role) && !CHECKABLE_ROLES.has(role))
+    return [...labels, visibleText(element, LONGEST_NAME), attribute(element, "title")];
+  const place = labels.length ? [] : placeInTable(element);
+  return [
+    ...labels,
+    placeholderOf(element),
+    ...place,
+    place.join(" "),
+    labels.length ? "" : neighbouringLabel(element, role),
+  ];
 }
 
 /** Which controls an op can mean when several share a name. @type {Record<string, (seen: Sighting) => boolean>} */
 const SUITS = {
   field: ({ role }) => FIELD_ROLES.has(role),
+  choice: ({ element, role }) =>
+    /^(combobox|listbox|textbox|searchbox)$/.test(role) || dom.matches(element, "[aria-haspopup=listbox]"),
   checkable: ({ element }) => checkedState(element) !== null,
-  scroller: ({ role }) => role === "scroller",
+  clickable: ({ role }) => !/^(textbox|searchbox|spinbutton|slider|date|time|scroller)$/.test(role),
+  scroller: ({ role }) => role === "scroller" || role === "listbox",
 };
 
 /** @typedef {Sighting & {behind?: boolean}} Contender */
@@ -55,11 +83,18 @@ const SUITS = {
  */
 function tiersForName(scan, name, suits) {
   const { controls } = scan;
+  // A count in the caller's name may be out of date only where it is an ornament.
+  const isCalled = (/** @type {Seen} */ each) => {
+    const plain = withoutCount(each.element, each.role, each.name);
+    if (plain !== each.name)
+      return [name, name.replace(/\s*\(?\d+\)?$/, "")].some((given) => bare(given) === bare(plain));
+    return bare(each.name) === bare(name) && !/\(\d+\)/.test(name);
+  };
   /** @param {Seen[]} pool */
   const byName = (pool) => [
     () => pool.filter((each) => fold(each.name) === fold(name)),
     () => pool.filter((each) => aliasesOf(each).some((alias) => alias && fold(alias) === fold(name))),
-    () => pool.filter((each) => bare(name) !== "" && bare(each.name) === bare(name)),
+    () => pool.filter((each) => bare(name) !== "" && isCalled(each)),
   ];
   /** @param {Element} holder */
   const controlOr = (holder) =>
@@ -70,8 +105,19 @@ function tiersForName(scan, name, suits) {
     queryKnown("[aria-label], [aria-labelledby], iframe, img[alt]")
       .filter((each) => isShown(each) && fold(nameOf(each, "frame")) === fold(name))
       .map(sight);
+  const takesValue = suits === "field" || suits === "choice";
+  const groups = () =>
+    (takesValue ? queryKnown(GROUPS) : [])
+      .filter((each) => fold(groupName(each)) === fold(name) && isShown(each))
+      .map(sight);
+  const captions = () =>
+    (takesValue ? holdersOfText(scan, name, fold) : []).flatMap((holder) => fieldBehind(holder) ?? []).map(sight);
+  const suited = byName(suits ? controls.filter(SUITS[suits]) : controls);
   return [
-    ...byName(suits ? controls.filter(SUITS[suits]) : controls),
+    suited[0],
+    groups,
+    ...suited.slice(1),
+    captions,
     ...byName(suits ? controls : []),
     byText(fold),
     byText(bare),
@@ -103,32 +149,52 @@ function distinctAmong(found, name) {
     ),
   );
   if (places.size === 1) return [best.find(({ element }) => best.length === 1 || isOnTop(element)) ?? best[0]];
-  const segments = segmentsOf(best[0].element);
-  if (best.every(({ element }) => segments.includes(element))) return [best[0]];
-  // A clickable wrapper and the icon in it are one thing.
-  return name
-    ? best.filter(
-        (each) =>
-          markedRole(each.element) ||
-          !best.some((other) => other !== each && dom.contains(other.element, each.element)),
-      )
-    : best;
+  const whole = oneOf(best.map(({ element }) => element));
+  if (whole) return best.filter(({ element }) => element === whole);
+  if (!name) return best;
+  // A control and its wrapper are one thing, and so are a control and the icon in it.
+  const yields = (/** @type {Element} */ one, /** @type {Element} */ other) =>
+    one !== other &&
+    (contains(one, other)
+      ? markedRole(other) || isGroup(other)
+      : contains(other, one) && !markedRole(one) && !isGroup(one));
+  return best.filter((each) => !best.some((other) => yields(each.element, other.element)));
+}
+
+/** @param {Element} group */
+const groupName = (group) =>
+  accessibleName(group, "frame") ||
+  visibleText(dom.querySelector(group, ":scope > legend") ?? new Text(), LONGEST_NAME);
+
+/** A search of a large document sees only where its words are, and a slip in them is what is looked for. @param {Scan} scan */
+const controlsInSight = (scan) =>
+  scan.options.enters ? new Scan(document.documentElement, { window: viewportBox() }).controls : [];
+
+/** @param {string} text */
+function pairsIn(text) {
+  const letters = `^${fold(text).replace(/[^\p{L}\d]/gu, "")}$`;
+  return new Set([...letters].slice(1).map((_, at) => letters.slice(at, at + 2)));
 }
 
 /**
- * The controls whose names share the most words with `name`.
- * @param {Seen[]} controls
- * @param {string} name
+ * The controls whose names are most like `name`, by their words or their spelling. Failing those, any that suit the op.
+ * @param {Seen[]} controls @param {string} name @param {string | null} suits
  */
-function nearMisses(controls, name) {
+function nearMisses(controls, name, suits) {
   const words = bare(name)
     .split(" ")
     .filter((word) => word.length > 2);
-  const shared = (/** @type {Seen} */ each) => words.filter((word) => fold(each.name).includes(word)).length;
-  return controls
-    .filter(shared)
-    .sort((a, b) => shared(b) - shared(a))
-    .slice(0, 5);
+  const pairs = pairsIn(name);
+  const suited = (/** @type {Seen} */ each) => Boolean(suits && SUITS[suits](each));
+  const scored = [...new Map(controls.map((each) => [each.element, each])).values()].slice(0, 2000).map((each) => {
+    const own = pairsIn(each.name);
+    const spelling = (2 * [...own].filter((pair) => pairs.has(pair)).length) / (own.size + pairs.size || 1);
+    const likeness = words.filter((word) => fold(each.name).includes(word)).length + (spelling >= 0.4 ? spelling : 0);
+    return { each, score: likeness && likeness + Number(suited(each)) / 2 };
+  });
+  const alike = scored.filter(({ score }) => score).sort((a, b) => b.score - a.score);
+  const offered = alike.length || suits === "clickable" ? alike : scored.filter(({ each }) => suited(each));
+  return offered.slice(0, 5).map(({ each }) => each);
 }
 
 /**
@@ -157,7 +223,10 @@ export function locate({ name = "", css, role, suits }) {
       matches: candidatesFor(distinct),
     };
   }
-  return { ...none, near: candidatesFor(nearMisses(scan?.controls ?? [], name)) };
+  return {
+    ...none,
+    near: candidatesFor(nearMisses(scan ? [...scan.controls, ...controlsInSight(scan)] : [], name, suits)),
+  };
 }
 
 /** @param {string} css */

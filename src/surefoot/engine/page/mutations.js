@@ -1,5 +1,6 @@
 // What an action did to the document: whether anything changed, and what text showed itself, however briefly.
 
+import { noteBusySigns } from "./busy.js";
 import { watch } from "./caused_work.js";
 import { SCRIPTLESS } from "./channel.js";
 import * as dom from "./dom.js";
@@ -10,11 +11,15 @@ import { closest, isElement, parentOf } from "./tree.js";
 
 const LONGEST_MESSAGE = 240;
 const MOST_MESSAGES = 60;
+const MOST_RECORDS = 500;
+const STATES = /^(hidden|open|src|value|checked|aria-(checked|selected|pressed|expanded|hidden|valuenow))$/;
 
 export const changes = {
   /** Mutations that background work does not account for. */
   count: 0,
   last: 0,
+  /** When the document last changed what it says, and not only how it looks. */
+  said: 0,
   /** Short texts that were visible at some moment, with the element that held each. @type {Map<string, Element>} */
   messages: new Map(),
   /** Those of the messages that were written, not just restyled. @type {Set<string>} */
@@ -29,14 +34,23 @@ const changeObserver = new MutationObserver((records) => {
   if (!watch.open || watch.inBackground) return;
   changes.count += records.length;
   changes.last = performance.now();
+  if (records.some(saysSomething)) changes.said = changes.last;
+  records.slice(0, MOST_RECORDS).forEach(noteBusySigns);
   for (const record of records.slice(0, MOST_MESSAGES)) {
     if (record.type === "childList") for (const node of [...record.addedNodes].slice(0, 5)) noteMessage(node, true);
     else noteMessage(record.target, record.type === "characterData");
   }
 });
 
+/** @param {MutationRecord} record */
+function saysSomething({ type, attributeName, addedNodes, removedNodes }) {
+  if (type !== "childList") return type === "characterData" || STATES.test(attributeName ?? "");
+  const speaks = (/** @type {Node} */ node) => !(node instanceof HTMLStyleElement) && dom.textContent(node)?.trim();
+  return [...addedNodes].some(speaks) || [...removedNodes].some(speaks);
+}
+
 let observing = false;
-const EVERY_CHANGE = { subtree: true, childList: true, characterData: true, attributes: true };
+const EVERY_CHANGE = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };
 
 /** @param {Document | ShadowRoot} root */
 function observeChangesIn(root) {

@@ -1,5 +1,6 @@
 // What a control is called: its accessible name as Chromium computes it, or else the best that a person would read.
 
+import { aria } from "./channel.js";
 import * as dom from "./dom.js";
 import { overlaps } from "./geometry.js";
 import {
@@ -17,7 +18,8 @@ import {
   ownText,
 } from "./roles.js";
 import { queryKnown } from "./shadow_roots.js";
-import { attribute, clip, squash, UNSPOKEN, visibleText } from "./text.js";
+import { placeInTable } from "./table_names.js";
+import { attribute, clip, fold, squash, UNSPOKEN, visibleText, wordsIn } from "./text.js";
 import { isElement, isRendered, isText, parentOf, rootOf, walk } from "./tree.js";
 
 export const LONGEST_NAME = 160;
@@ -39,8 +41,12 @@ export const referredBy = (element, name) =>
 
 /** @param {Element} element @param {string} pseudo */
 function generatedText(element, pseudo) {
-  const strings = getComputedStyle(element, pseudo)
-    .content.split('" / "')
+  const style = getComputedStyle(element, pseudo);
+  const content = style.content;
+  // An unseen copy in bold keeps a tab from growing when it is chosen.
+  if (content === "none" || style.visibility !== "visible" || style.display === "none") return "";
+  const strings = content
+    .split('" / "')
     .at(-1)
     ?.replace(/url\(".*?"\)/g, "")
     .match(/"((?:[^"\\]|\\.)*)"/g);
@@ -74,49 +80,75 @@ function standIn(element, top) {
  * The text that `root` gives to a name.
  * @param {Element} root
  * @param {Element} [named] The control being named, which adds nothing to its own label.
+ * @param {string} [without] A selector for more that is left out.
  */
-export function contentName(root, named) {
+export function contentName(root, named, without) {
+  /** What stands in for an icon, or is there for screen readers alone. @type {string[]} */
+  const echoes = [];
   const hiddenToo = !isRendered(root);
   let text = "";
   walk(
     root,
     (node) => {
-      if (isText(node)) text += node.data;
+      if (isText(node)) text += wordsIn(node);
       if (!isElement(node) || UNSPOKEN.has(dom.localName(node))) return false;
       const top = node === root;
       const style = getComputedStyle(node);
       if (
         !top &&
-        (node === named || dom.getAttribute(node, "aria-hidden") === "true" || declaredRole(node) === "group")
+        (node === named ||
+          dom.getAttribute(node, "aria-hidden") === "true" ||
+          /^(group|tooltip)$/.test(declaredRole(node)) ||
+          (without && dom.matches(node, without)))
       )
         return false;
       if (!top && !hiddenToo && (style.display === "none" || style.visibility !== "visible")) return false;
       const replacement = standIn(node, top);
       const gap =
         replacement !== null || dom.localName(node) === "br" || !/^(inline|contents)$/.test(style.display) ? " " : "";
-      text += gap + (replacement ?? generatedText(node, "::before"));
-      if (replacement === null) return () => void (text += generatedText(node, "::after") + gap);
+      const [start, before] = [text.length, replacement ?? generatedText(node, "::before")];
+      text += gap + before;
+      echoes.push(before);
+      if (replacement === null)
+        return () => {
+          const after = generatedText(node, "::after");
+          echoes.push(after, style.position === "absolute" ? text.slice(start) : "");
+          text += after + gap;
+        };
       text += gap;
       return false;
     },
     () => text.length > 20 * LONGEST_NAME,
   );
-  return squash(text);
+  const half = /^(.+?) ?\1$/i.exec(squash(text).slice(0, 2 * LONGEST_NAME))?.[1];
+  return half && echoes.some((echo) => fold(echo) === fold(half)) ? half : squash(text);
+}
+
+/** Tooltip libraries take a title away while the pointer is on it. @type {WeakMap<Element, string>} */
+const titles = new WeakMap();
+
+/** @param {Element} element */
+function titleOf(element) {
+  const title = attribute(element, "title");
+  if (title) titles.set(element, title);
+  const earlier = !title && titles.get(element);
+  const kept = (/** @type {string} */ name) => attribute(element, name) === earlier;
+  return earlier && (dom.matches(element, ":hover") || dom.getAttributeNames(element).some(kept)) ? earlier : title;
 }
 
 /** @param {Element} element @param {string} role */
 export function accessibleName(element, role) {
   const join = (/** @type {Element[]} */ sources) =>
-    squash(sources.map((source) => contentName(source, element)).join(" "));
+    squash([...new Set(sources.map((source) => contentName(source, element)))].join(" "));
   const given =
-    join(referredBy(element, "aria-labelledby")) || attribute(element, "aria-label") || join(labelsOf(element));
+    join(referredBy(element, "aria-labelledby")) || squash(aria(element, "label") ?? "") || join(labelsOf(element));
   if (given) return given;
   if (element instanceof HTMLInputElement && role === "button") {
     const fallback = { submit: "Submit", reset: "Reset" }[element.type];
     return attribute(element, "alt") || squash(element.value) || attribute(element, "title") || fallback || "";
   }
   const content = FIELD_ROLES.has(role) || role === "scroller" || role === "frame" ? "" : contentName(element);
-  return content || attribute(element, "alt") || attribute(element, "title") || placeholderOf(element);
+  return content || attribute(element, "alt") || titleOf(element) || placeholderOf(element);
 }
 
 /** @param {Element} element */
@@ -222,7 +254,7 @@ function iconName(element) {
         /^(?!data:).*?([a-z][\w-]*)(\.\w+)?(\?.*)?$/i,
       )?.[1];
     const name =
-      attribute(each, "title") ||
+      titleOf(each) ||
       classes.findLast((word) => !ICON_STYLES.test(word)) ||
       attribute(each, "data-icon") ||
       attribute(each, "data-testid") ||
@@ -249,8 +281,8 @@ function authorsName(element) {
     : (classes[0] ?? "");
 }
 
-/** @param {Element} element @param {string} role */
-export function nameOf(element, role) {
+/** @param {Element} element @param {string} role @param {boolean} [placed] Whether a table's row and column name it. */
+export function nameOf(element, role, placed = true) {
   const takesLabel = FIELD_ROLES.has(role) || CHECKABLE_ROLES.has(role);
   let name =
     role === "text" || (role === "button" && !markedRole(element) && ownText(element).length > 1)
@@ -263,6 +295,7 @@ export function nameOf(element, role) {
   )
     name = neighbouringLabel(element, role);
   name ||= accessibleName(element, role);
+  if (!name && takesLabel && placed) name = placeInTable(element).join(": ");
   if (!name && takesLabel) name = neighbouringLabel(element, role);
   if (!name && isEditable(element)) name = headingBefore(element, queryKnown("h1, h2, h3, h4"));
   if (!name && !takesLabel && role !== "scroller" && role !== "frame")

@@ -4,8 +4,8 @@ import * as dom from "./dom.js";
 import { frameIndex } from "./frames.js";
 import { gridOf, isGrid } from "./read_tables.js";
 import { isMasked } from "./states.js";
-import { UNSPOKEN } from "./text.js";
-import { closest, isElement, isFrame, isRendered, isText, walk } from "./tree.js";
+import { isStruck, UNSPOKEN, wordsIn } from "./text.js";
+import { closest, isElement, isFrame, isRendered, isText, standsAbreast, walk } from "./tree.js";
 
 /**
  * @typedef {{text: string, style?: string, href?: string, link?: number}} ReadRun
@@ -131,7 +131,7 @@ class BlockReader {
   read(root) {
     walk(root, (node) => {
       if (isElement(node)) return this.enter(node, node === root);
-      if (isText(node) && this.textStyle && this.textStyle.fontSize !== "0px") this.add(node.data);
+      if (isText(node) && this.textStyle && this.textStyle.fontSize !== "0px") this.add(wordsIn(node));
       return false;
     });
     this.endBlock();
@@ -160,8 +160,9 @@ class BlockReader {
     else this.runs.push({ ...this.inline, style, text });
   }
 
-  endBlock() {
-    this.gap = this.inCell ? " " : "";
+  /** @param {boolean} [beside] Whether the block stands beside its neighbours, as in a flex row. */
+  endBlock(beside = false) {
+    this.gap = !this.inCell ? "" : beside ? this.gap || " " : "\n";
     if (this.inCell) return;
     if (this.runs.some((run) => run.text.trim())) {
       this.blocks.push({ ...this.place, marker: this.marker || undefined, runs: this.runs });
@@ -189,7 +190,8 @@ class BlockReader {
     const beside = !cell && flow === "cell";
     const block = (flow === "block" || Boolean(cell)) && place.kind !== "heading" && place.kind !== "term";
     const spaced = !block && flow !== "words";
-    if (block) this.endBlock();
+    const abreast = block && inCell && standsAbreast(element);
+    if (block) this.endBlock(abreast);
     else if (beside && !inCell) this.gap = " | ";
     else if (spaced) this.gap ||= " ";
     if (cell) [this.runs, this.inCell] = [cell, true];
@@ -204,7 +206,7 @@ class BlockReader {
       if (name === "summary" && dom.matches(dom.parentElement(element), "details:not([open])"))
         this.add(" (collapsed)");
       if (cell) [this.runs, this.inCell] = [[], false];
-      if (block || this.place !== place) this.endBlock();
+      if (block || this.place !== place) this.endBlock(abreast);
       else if (spaced) this.gap ||= " ";
       if (name === "li" && !inCell) this.marker = "";
       this.place = place;
@@ -217,9 +219,11 @@ class BlockReader {
   /** @param {Element} element @param {string} name @param {CSSStyleDeclaration} style */
   inlineIn(element, name, style) {
     const href = name === "a" && element instanceof HTMLAnchorElement ? element.href : "";
-    if (/^(https?|mailto|tel|ftp|file):/.test(href)) return { ...this.inline, href, link: ++this.serial };
-    if (Object.hasOwn(READ_STYLES, name)) return { ...this.inline, style: READ_STYLES[name] };
-    return style.textDecorationLine === "line-through" ? { ...this.inline, style: "struck" } : this.inline;
+    if (/^(https?|mailto|tel|ftp|file):/.test(href))
+      return { ...this.inline, href, link: ++this.serial, ...(isStruck(style) && { style: "struck" }) };
+    if (Object.hasOwn(READ_STYLES, name) && this.inline.style !== "struck")
+      return { ...this.inline, style: READ_STYLES[name] };
+    return isStruck(style) ? { ...this.inline, style: "struck" } : this.inline;
   }
 
   /**
@@ -232,7 +236,7 @@ class BlockReader {
     if (!READ_LEAVES.has(name)) return false;
     if (name === "br") {
       if (this.place.kind === "code" && !this.inCell) this.add("\n");
-      else this.gap = this.inCell || this.place.kind === "heading" ? " " : "\n";
+      else this.gap = this.place.kind === "heading" ? " " : "\n";
     } else if (isFrame(element)) {
       this.endBlock();
       if (visible && dom.clientWidth(element) > 1 && dom.clientHeight(element) > 1)

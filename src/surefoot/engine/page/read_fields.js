@@ -52,7 +52,7 @@ function spokenValueOf(element) {
   const fields = queryAll("input, select, textarea", element).filter(
     (field) => isRendered(field) && !dom.matches(field, "[type=checkbox], [type=radio], [type=submit], [type=button]"),
   );
-  return [visibleText(element), ...fields.map(shownValueOf)].join(" ").trim();
+  return [visibleText(element, Infinity, true), ...fields.map(shownValueOf)].join(" ").trim();
 }
 
 class FieldFinder {

@@ -1,6 +1,7 @@
 // Tables as grids, whether they are built from <table> or from ARIA roles.
 
 import * as dom from "./dom.js";
+import { squash } from "./text.js";
 import { isElement, isRendered, walk } from "./tree.js";
 
 const GRID_ROLES = new Set(["table", "grid", "treegrid"]);
@@ -59,6 +60,21 @@ function gridCells(table) {
   );
 }
 
+/** Leave out the rows that only set the columns' widths, and those that repeat the header. @param {Element[][]} rows */
+function withoutFurniture(rows) {
+  const words = (/** @type {Element[]} */ row) => row.map((cell) => squash(dom.textContent(cell) ?? "")).join("|");
+  const sizing = (/** @type {Element[]} */ row) =>
+    dom.getAttribute(dom.parentElement(row[0]), "aria-hidden") === "true" ||
+    ((row.length > 1 || !words(row)) &&
+      dom.getBoundingClientRect(row[0]).height < 2 &&
+      !dom.innerText(/** @type {HTMLElement} */ (row[0]))?.trim());
+  const kept = rows.filter((row) => !(row[0] instanceof HTMLElement && sizing(row)));
+  const header = kept.find((row) => row.every(namesColumn) && /\p{L}/u.test(words(row)));
+  const repeats = (/** @type {Element[]} */ row) =>
+    header && row !== header && row.length === header.length && row.length > 1 && words(row) === words(header);
+  return kept.filter((row) => !repeats(row));
+}
+
 /**
  * The table with its spans resolved, or null when it only lays out the page.
  * @param {Element} table
@@ -66,7 +82,7 @@ function gridCells(table) {
  */
 export function gridOf(table) {
   if (["presentation", "none"].includes(dom.getAttribute(table, "role") ?? "")) return null;
-  const cells = gridCells(table);
+  const cells = withoutFurniture(gridCells(table));
   if (!cells.some((row) => row.some(namesColumn))) {
     const tabular = cells.length > 1 && cells.some((row) => row.length > 1);
     if (!tabular || dom.querySelector(table, "td :is(table, h1, h2, h3, pre, iframe, main, nav, p ~ p)")) return null;

@@ -1,9 +1,9 @@
 // Which elements are controls, and of what kind.
 
-import { listensFor } from "./channel.js";
+import { aria, listensFor } from "./channel.js";
 import * as dom from "./dom.js";
 import { clip, squash, UNSPOKEN, visibleText } from "./text.js";
-import { closest, isElement, isRendered, isText, parentOf, shadowOf, walk } from "./tree.js";
+import { closest, isElement, isRendered, isText, parentOf, rootOf, shadowOf, walk } from "./tree.js";
 
 export const CONTROL_ROLES = new Set([
   "button",
@@ -66,7 +66,7 @@ export const NATIVE_FIELDS = "input:not([type=hidden]), select, textarea";
 export const CONTROLS = `a[href], button, summary, ${NATIVE_FIELDS}, [contenteditable]:not([contenteditable=false]), ${[...CONTROL_ROLES].map((role) => `[role=${role}]`)}`;
 
 /** @param {Element} element */
-export const declaredRole = (element) => dom.getAttribute(element, "role")?.trim().split(/\s+/)[0] ?? "";
+export const declaredRole = (element) => aria(element, "role")?.trim().split(/\s+/)[0] ?? "";
 
 /** Whether the element is the root of a rich-text or code editor. @param {Element} element */
 export const isEditable = (element) =>
@@ -167,8 +167,20 @@ export const isViewportBody = (element) =>
   element === document.body && getComputedStyle(document.documentElement).overflow === "visible";
 
 /** @param {Element} element */
-export const isShown = (element) =>
-  dom.isConnected(element) && isRendered(element) && getComputedStyle(element).visibility === "visible";
+export function isShown(element) {
+  const drawn = element instanceof HTMLAreaElement ? imageOf(element) : element;
+  return !!drawn && dom.isConnected(drawn) && isRendered(drawn) && getComputedStyle(drawn).visibility === "visible";
+}
+
+/** The picture that an area of an image map lies on. @param {HTMLAreaElement} area */
+export const imageOf = (area) =>
+  rootOf(area).querySelector?.(
+    `img[usemap="#${CSS.escape(dom.getAttribute(dom.closest(area, "map"), "name") ?? "")}"]`,
+  );
+
+/** @param {HTMLImageElement} image */
+export const areasOf = (image) =>
+  rootOf(image).querySelectorAll(`map[name="${CSS.escape(image.useMap.slice(1))}"] area[href]`);
 
 /** @param {Element} element */
 export const isFaded = (element) =>
@@ -177,31 +189,37 @@ export const isFaded = (element) =>
 /** @param {Element} element @returns {HTMLLabelElement[]} */
 export function labelsOf(element) {
   const { labels } = /** @type {HTMLInputElement} */ (element);
-  return labels instanceof NodeList && !(element instanceof HTMLFormElement) ? [...labels] : [];
+  if (labels instanceof NodeList && !(element instanceof HTMLFormElement)) return [...labels];
+  // A custom element that takes part in forms has labels too, and no member that lists them.
+  if (!dom.localName(element).includes("-") || !dom.matches(element, ":enabled, :disabled")) return [];
+  return [...rootOf(element).querySelectorAll("label")].filter((label) => label.control === element);
 }
 
 /** The control of the label that an element is in. */
 export const labelledControl = (/** @type {Element} */ element) =>
   /** @type {HTMLLabelElement | null} */ (dom.closest(element, "label"))?.control;
 
-/** Older widget sets show that a control is off only by a class, such as `ui-state-disabled`. */
-const DISABLED_CLASS = /(^|\s)([\w-]*[-_]|aspNet)?disabled(\s|$)/i;
+/** Older widget sets show that a control is off only by a class, such as `ui-state-disabled`. @param {Element} element */
+function hasDisabledClass(element) {
+  const classes = [...dom.classList(element)];
+  return classes.some((name) => {
+    const [, subject] = /^(.*?)[-_]*disabled$/i.exec(name) ?? [];
+    if (subject === undefined || /(not|non)$/i.test(subject)) return false;
+    if (/^(|is|aspNet|Mui|\w{1,2}|.*-(state|is))$/.test(subject) || classes.includes(subject)) return true;
+    // It may be about anything, as in `ripple-disabled`, so the control must look the part too.
+    const { pointerEvents, cursor, opacity } = getComputedStyle(element);
+    return pointerEvents === "none" || cursor === "not-allowed" || Number(opacity) < 0.7;
+  });
+}
 
 /** @param {Element} element */
 export function isDisabled(element) {
-  if (
-    dom.matches(element, ":disabled") ||
-    closest(element, (each) => dom.getAttribute(each, "aria-disabled") === "true")
-  )
-    return true;
+  if (dom.matches(element, ":disabled") || aria(element, "disabled") === "true") return true;
+  if (closest(element, (each) => dom.getAttribute(each, "aria-disabled") === "true")) return true;
   if (dom.getAttribute(element, "aria-disabled") === "false") return false;
-  const classes = (dom.getAttribute(element, "class") ?? "").replace(/\S*(not|non)[-_]disabled/gi, "");
-  const inListItem =
-    dom.localName(element) === "a" &&
-    DISABLED_CLASS.test(dom.className(dom.closest(dom.parentElement(element), "li")) ?? "");
-  return (
-    DISABLED_CLASS.test(classes) || inListItem || (dom.hasAttribute(element, "disabled") && !("disabled" in element))
-  );
+  const item = dom.localName(element) === "a" && dom.closest(dom.parentElement(element), "li");
+  if (hasDisabledClass(element) || (item && hasDisabledClass(item))) return true;
+  return dom.hasAttribute(element, "disabled") && !("disabled" in element);
 }
 
 /** Where a link really leads, or "" when a script decides. @param {Element} element */

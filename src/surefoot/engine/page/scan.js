@@ -12,11 +12,12 @@ import {
   textWithin,
   viewportBox,
 } from "./geometry.js";
-import { CELL_BREAK, CELLS, dropRepeatedLabels, isSeen, shapeOf, tidy } from "./lines.js";
+import { CELL_BREAK, CELLS, dropRepeatedLabels, isSeen, LINE_BREAK, shapeOf, tidy } from "./lines.js";
 import { isOffered, LONGEST_NAME, nameOf } from "./names.js";
 import { DIALOGS, isOnTop } from "./overlays.js";
 import {
   actsAsButton,
+  areasOf,
   CHECKABLE_ROLES,
   CONTROLS,
   FIELD_ROLES,
@@ -31,8 +32,8 @@ import {
 } from "./roles.js";
 import { noticeRoot } from "./shadow_roots.js";
 import { describe } from "./states.js";
-import { attribute, clip, fold, UNSPOKEN, visibleText } from "./text.js";
-import { flowsInline, isElement, isFrame, isRendered, isText, walk } from "./tree.js";
+import { attribute, clip, fold, isStruck, struck, UNSPOKEN, visibleText, wordsIn } from "./text.js";
+import { flowsInline, isElement, isFrame, isRendered, isText, standsAbreast, walk } from "./tree.js";
 /** @import { Box } from "./geometry.js" */
 /** @import { Line, Part, Seen } from "./lines.js" */
 
@@ -47,6 +48,8 @@ import { flowsInline, isElement, isFrame, isRendered, isText, walk } from "./tre
  * @property {boolean} visible
  * @property {boolean} muted Whether text here is already said by a control's name.
  * @property {boolean} faded
+ * @property {boolean} struck
+ * @property {Element | null} layer The nearest element that is laid over the page.
  * @property {boolean} joined Whether blocks here stay on one line, as in a table row.
  * @property {boolean} behind Whether a backdrop lies over this.
  * @property {boolean} aside
@@ -95,6 +98,8 @@ export class Scan {
       visible: true,
       muted: false,
       faded: false,
+      struck: false,
+      layer: null,
       joined: false,
       behind: Boolean(options.backdrop),
       aside: false,
@@ -127,8 +132,8 @@ export class Scan {
   #add(part, size) {
     if (!this.#line) {
       if (typeof part === "string" && !part.trim()) return;
-      const { kind, level, behind, aside, element } = this.context;
-      this.lines.push((this.#line = { kind, level, parts: [], behind, aside, holder: element }));
+      const { kind, level, behind, aside, element, layer } = this.context;
+      this.lines.push((this.#line = { kind, level, parts: [], behind, aside, holder: element, layer }));
       this.size += 3;
     }
     const parts = this.#line.parts;
@@ -137,8 +142,10 @@ export class Scan {
     if (!this.context.behind) this.size += size;
   }
 
-  #break() {
-    if (this.context.joined) this.#add(" ", 0);
+  /** @param {Element} [block] What begins or ends a line. */
+  #break(block) {
+    const { joined, kind } = this.context;
+    if (joined) this.#add(kind === "row" && !(block && standsAbreast(block)) ? LINE_BREAK : " ", 0);
     else this.#line = null;
   }
 
@@ -147,7 +154,9 @@ export class Scan {
     const { visible, muted, faded, clip, straddles, preformatted } = this.context;
     if (!visible || faded || isEmpty(clip)) return;
     if (!node.data.trim() && !preformatted) return this.#add(" ", 0);
-    const text = straddles ? textWithin(node, clip) : node.data;
+    const shown = straddles ? textWithin(node, clip) : node.data;
+    const words = shown === node.data && !muted ? wordsIn(node) : shown;
+    const text = this.context.struck ? struck(words) : words;
     if (text.trim()) this.texts.push(node);
     if (muted) return;
     const limit = this.options.limit ?? Infinity;
@@ -180,7 +189,7 @@ export class Scan {
     const cell = outer.joined && outer.kind === "row" && dom.matches(element, CELLS);
     const block = !flowsInline(style) || dom.localName(element) === "br";
     if (cell && this.#line) this.#add(CELL_BREAK, 3);
-    else if (block) this.#break();
+    else if (block) this.#break(element);
     if (!outer.joined) Object.assign(context, shapeOf(element, style, box));
     this.context = context;
     const inSight =
@@ -188,7 +197,7 @@ export class Scan {
     const descends = !inSight || this.#take(element, style, box);
     const leave = () => {
       this.context = outer;
-      if (block && !cell) this.#break();
+      if (block && !cell) this.#break(element);
       else if (style.display !== "inline" && style.display !== "contents") this.#add(" ", 0);
     };
     if (descends) return leave;
@@ -248,6 +257,8 @@ export class Scan {
       straddles: Boolean(window) && (box.top < clip.top || box.bottom > clip.bottom),
       visible: style.visibility === "visible",
       faded: outer.faded || transparent,
+      struck: (outer.struck && !floats) || isStruck(style),
+      layer: floats && box.height > 24 ? element : outer.layer,
       behind:
         outer.behind && !(element === backdrop || ((floats || dom.matches(element, DIALOGS)) && isOnTop(element))),
       aside: outer.aside || dom.matches(element, "nav, aside, footer, [role=navigation]"),
@@ -319,8 +330,10 @@ export class Scan {
         !/\d|\p{L}.*\p{L}/u.test(text);
       context.inControl = context.muted;
     } else if (scrolls(element, style) && box.height > 40 && box.width > 40 && dom.localName(element) !== "pre") {
-      this.#control(element, "scroller");
+      this.#control(element, role === "listbox" ? role : "scroller");
       this.#break();
+    } else if (element instanceof HTMLImageElement && element.useMap) {
+      for (const area of areasOf(element)) this.#control(area, "link");
     } else if (dom.localName(element) === "img" && !context.muted && attribute(element, "alt") && box.width > 1) {
       this.#add(` [image: ${clip(attribute(element, "alt"), 80)}] `, 50);
     }

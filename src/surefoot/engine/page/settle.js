@@ -1,22 +1,26 @@
 // Waiting until the work that an action caused has ended.
 
 import { disregardRunningAnimations, pendingAnimations } from "./animations.js";
+import { busyFacts, forgetBusy } from "./busy.js";
 import { closeWatch, hasContent, openWatch, pendingWork, REPEAT_WINDOW, watch } from "./caused_work.js";
 import { ARRIVED_LATE, report, SCRIPTLESS } from "./channel.js";
 import { changes, reportMessages, startObserving, stopObserving } from "./mutations.js";
+import { withTag } from "./shadow_roots.js";
+import { valueOf } from "./states.js";
 
 /** Once a loading document has something to show, what it still waits for gets this much longer. */
 const STRAGGLER_GRACE = 1000;
 /** Where the tracker came too late to see the page's work, this much stillness has to do. */
 const DOM_QUIET = 100;
 const LONGEST_DOM_QUIET_WAIT = 1000;
+const LARGE_FRAME = 250_000;
 
 const taskPorts = new MessageChannel();
 /** @type {(() => void)[]} */
 const taskWaiters = [];
 taskPorts.port1.onmessage = () => taskWaiters.shift()?.();
 /** @returns {Promise<void>} */
-const nextTask = () => new Promise((resolve) => (taskWaiters.push(resolve), taskPorts.port2.postMessage(null)));
+export const nextTask = () => new Promise((resolve) => (taskWaiters.push(resolve), taskPorts.port2.postMessage(null)));
 
 /** The next frame, or a moment where the browser draws none (a frame out of sight). @returns {Promise<unknown>} */
 export const nextFrame = () =>
@@ -29,7 +33,15 @@ export const drawn = async () => void (await nextFrame(), await nextFrame());
 export function begin() {
   openWatch();
   disregardRunningAnimations();
-  Object.assign(changes, { count: 0, last: 0, messages: new Map(), written: new Set(), disregarded: new WeakSet() });
+  forgetBusy();
+  Object.assign(changes, {
+    count: 0,
+    last: 0,
+    said: 0,
+    messages: new Map(),
+    written: new Set(),
+    disregarded: new WeakSet(),
+  });
   startObserving();
 }
 
@@ -62,7 +74,7 @@ function unsettled(since) {
   const stirring =
     ARRIVED_LATE && now - Math.max(changes.last, since) < DOM_QUIET && now - since < LONGEST_DOM_QUIET_WAIT;
   return [
-    ...pendingWork().map(({ label }) => label),
+    ...pendingWork().map(({ kind }) => kind),
     ...animations.map(() => "animation"),
     ...(stirring ? ["changes"] : []),
   ];
@@ -74,14 +86,16 @@ const wake = () => watch.wake();
  * Wait for caused work, `limit` ms at most, and name what is left.
  * @param {number} limit
  * @param {boolean} requestsOnly
+ * @param {boolean} stillComing Whether a loading document has yet to get its content, whatever it shows.
  */
-export async function settle(limit, requestsOnly) {
+export async function settle(limit, requestsOnly, stillComing) {
   const since = performance.now();
+  if (stillComing) contentSince = Infinity;
   const left = () => Math.min(limit - (performance.now() - since), graceLeft());
   const requests = () =>
     pendingWork()
       .filter(({ kind }) => kind === "request" || kind === "body")
-      .map(({ label }) => label);
+      .map(({ kind }) => kind);
   const waitingFor = requestsOnly ? requests : () => unsettled(since);
   let pending = SCRIPTLESS ? [] : waitingFor();
   while (!SCRIPTLESS && left() > 0 && (pending.length || !requestsOnly)) {
@@ -101,23 +115,61 @@ export async function settle(limit, requestsOnly) {
     if (!pending.length && (pulse === watch.pulse || performance.now() - since > REPEAT_WINDOW)) break;
   }
   return {
-    pending,
-    background: watch.backgroundRequests.splice(0),
+    // A stream that never ends, and a worker that never answers, are for Python to judge.
+    pending: pending.filter((kind) => !/^(request|chunk|worker)$/.test(kind)),
+    requests: pending.length ? pendingWork().flatMap(({ request }) => request ?? []) : [],
+    sent: watch.sent.splice(0),
     grace: Math.min(graceLeft(), 1e9),
     late: ARRIVED_LATE,
+    messages: watch.loading ? 0 : watch.messages,
+    ...(requestsOnly ? {} : answerFacts()),
   };
 }
 
-/** Stop crediting work to the caller, and say what it changed. */
-export function end() {
+/** What the page's text areas held when a message was first seen to be out. An answer may be written into one. */
+let held = { inputAt: -1, text: "" };
+
+/** What Python needs to tell whether an answer is still to come. */
+function answerFacts() {
+  const now = performance.now();
+  const { loading, asked, inputAt } = watch;
+  // A small frame that loads is an advertisement as often as not.
+  const involved = loading ? window === top || innerWidth * innerHeight > LARGE_FRAME : inputAt > 0 || window === top;
+  if (!involved || !document.body) return { involved: false };
+  if (asked || watch.wrote) {
+    const text = withTag("textarea", "input").slice(0, 100).map(valueOf).join();
+    if (held.inputAt === inputAt && held.text !== text) changes.said = now;
+    held = { inputAt, text };
+  }
+  const since = inputAt || watch.since;
+  return {
+    ...busyFacts(),
+    involved,
+    loading,
+    asked,
+    reading: watch.reading.size > 0,
+    blank: loading && !hasContent(),
+    inputAgo: now - since,
+    saidAgo: changes.said > since ? now - changes.said : null,
+    more: watch.letGo || [...watch.later.values()].some((due) => due > now),
+  };
+}
+
+/**
+ * Say what the work changed, and stop crediting work to the caller.
+ * @param {boolean} [stayOpen] An answer is still to come, and a later call may wait for it.
+ */
+export function end(stayOpen) {
   const later = [...watch.later.values()].map((due) => due - performance.now()).filter((left) => left > 0);
   const summary = {
     changed: changes.count > 0,
     later,
-    background: watch.backgroundRequests.splice(0),
+    sent: watch.sent.splice(0),
     ...reportMessages(),
   };
   Object.assign(changes, { count: 0, messages: new Map(), written: new Set() });
+  watch.messages = 0;
+  if (stayOpen) return summary;
   closeWatch();
   stopObserving();
   return summary;

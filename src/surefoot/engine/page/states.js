@@ -1,5 +1,6 @@
 // A control's value and state, as the view shows them.
 
+import { aria } from "./channel.js";
 import * as dom from "./dom.js";
 import { isOffered } from "./names.js";
 import {
@@ -11,8 +12,9 @@ import {
   isTextInput,
   markedRole,
   NATIVE_FIELDS,
+  scrolls,
 } from "./roles.js";
-import { attribute, clip, squash, visibleText } from "./text.js";
+import { attribute, clip, isStruck, squash, visibleText } from "./text.js";
 import { parentOf } from "./tree.js";
 
 const LONGEST_VALUE = 300;
@@ -48,7 +50,7 @@ export function valueOf(element) {
   if (isEditable(element)) return editorText(/** @type {HTMLElement} */ (element));
   const role = markedRole(element);
   if (role === "slider" || role === "spinbutton")
-    return attribute(element, "aria-valuetext") || attribute(element, "aria-valuenow");
+    return squash(aria(element, "valuetext") || (aria(element, "valuenow") ?? ""));
   return role === "combobox" || role === "textbox" || role === "searchbox"
     ? squash(visibleText(element, LONGEST_VALUE))
     : undefined;
@@ -96,23 +98,24 @@ export function checkedState(element) {
   if (native && !dom.hasAttribute(element, "aria-checked")) element = native;
   if (element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio"))
     return element.indeterminate ? "mixed" : element.checked;
-  const state = dom.getAttribute(element, "aria-checked") ?? dom.getAttribute(element, "aria-pressed");
+  const state = aria(element, "checked") ?? aria(element, "pressed");
   if (state === null) return CHECKABLE_ROLES.has(declaredRole(element)) ? false : null;
   return state === "mixed" ? state : state === "true";
 }
 
 /** @param {Element} element @param {string} role */
 function statesOf(element, role) {
-  const is = (/** @type {string} */ name) => dom.getAttribute(element, `aria-${name}`) === "true";
+  const is = (/** @type {string} */ name) => aria(element, name) === "true";
   const checked = checkedState(element);
   const expanded =
     dom.localName(element) === "summary"
       ? String(dom.hasAttribute(dom.parentElement(element), "open"))
-      : dom.getAttribute(element, "aria-expanded");
+      : aria(element, "expanded");
   const field = FIELD_ROLES.has(role);
   const states = {
     [checked === "mixed" ? "mixed" : CHECKABLE_ROLES.has(role) ? "checked" : "pressed"]: checked,
     selected: is("selected"),
+    struck: role === "link" && isStruck(getComputedStyle(element)),
     current: !/^(false|)$/.test(attribute(element, "aria-current")),
     expanded: expanded === "true",
     collapsed: expanded === "false" && role !== "combobox",
@@ -149,7 +152,10 @@ export function pageScroller() {
 export function describe(element, role, name) {
   /** @type {Omit<Control, "id">} */
   const control = { role, name, states: role === "scroller" ? [] : statesOf(element, role) };
-  if (role === "scroller") {
+  if (
+    role === "scroller" ||
+    (role === "listbox" && !(element instanceof HTMLSelectElement) && scrolls(element, getComputedStyle(element)))
+  ) {
     const { screen, screens, sideways } = screenOf(element);
     control.states.push(`${sideways ? "sideways " : ""}screen ${screen} of ${screens}`);
   }

@@ -33,12 +33,52 @@ export const squash = (text) =>
  */
 export const clip = (text, length) => (text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text);
 
+const SHIFTED = { raised: "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻", lowered: "₀₁₂₃₄₅₆₇₈₉₊₋₋" };
+const SHIFTABLE = "0123456789+-−";
+/** Stands on both sides of text that is struck through. */
+export const STRUCK = "~~";
+
+/** @param {Element} element @param {boolean} styledToo */
+function shiftOf(element, styledToo) {
+  const name = dom.localName(element);
+  if (name === "sup" || name === "sub") return name === "sup" ? "raised" : "lowered";
+  if (!styledToo || !dom.previousSibling(element)) return null;
+  const { verticalAlign, position, top, fontSize, display } = getComputedStyle(element);
+  if (!display.startsWith("inline")) return null;
+  if (verticalAlign === "super" || verticalAlign === "sub") return verticalAlign === "sub" ? "lowered" : "raised";
+  const lifted = /top$|^[1-9]/.test(verticalAlign) || (position === "relative" && parseFloat(top) < -2);
+  const before = lifted && (dom.previousElementSibling(element) ?? dom.parentElement(element));
+  return before && parseFloat(fontSize) < 0.85 * parseFloat(getComputedStyle(before).fontSize) ? "raised" : null;
+}
+
+/** A text node's words, which if raised or lowered stay apart from those before: "24⁹⁵", "x^n". @param {Text} node */
+export function wordsIn(node) {
+  const text = node.data;
+  const parent = text.length <= 16 && dom.parentElement(node);
+  const core = parent ? text.trim() : "";
+  if (!parent || !/^[-+−]?[\p{L}\d]/u.test(core) || /^(st|nd|rd|th|er|e|o|a|TM)$/.test(core)) return text;
+  const outer = dom.childNodes(parent).length === 1 && dom.parentElement(parent);
+  const shift = shiftOf(parent, core.length <= 3) ?? (outer && shiftOf(outer, false));
+  if (!shift) return text;
+  if ([...core].every((each) => SHIFTABLE.includes(each)))
+    return text.replace(/\S/g, (each) => SHIFTED[shift][SHIFTABLE.indexOf(each)]);
+  return text.replace(core, () => (shift === "raised" ? "^" : "_") + (core.length > 1 ? `(${core})` : core));
+}
+
+/** @param {CSSStyleDeclaration} style */
+export const isStruck = (style) => style.textDecorationLine.includes("line-through");
+
+/** @param {string} text */
+export const struck = (text) => text.replace(/\S(.*\S)?/s, (core) => STRUCK + core + STRUCK);
+
 /**
  * The text that a person sees in `root`, leaving out field values, with a line for each block.
  * @param {Node} root
  * @param {number} [limit]
+ * @param {boolean} [marked] Whether to mark what is struck through.
  */
-export function visibleText(root, limit = Infinity) {
+export function visibleText(root, limit = Infinity, marked = false) {
+  let striking = false;
   let text = "";
   let shown = true;
   let lineIsEmpty = true;
@@ -50,18 +90,19 @@ export function visibleText(root, limit = Infinity) {
     root,
     (node) => {
       if (isText(node) && shown && !(lineIsEmpty && !node.data.trim())) {
-        text += node.data.replace(/\s+/g, " ");
+        text += (striking ? struck(wordsIn(node)) : wordsIn(node)).replace(/\s+/g, " ");
         lineIsEmpty = false;
       }
       if (!isElement(node) || UNSPOKEN.has(dom.localName(node)) || !isRendered(node)) return false;
       if (dom.localName(node) === "textarea" || dom.localName(node) === "select" || isFrame(node)) return false;
       const style = getComputedStyle(node);
       const block = !flowsInline(style) || dom.localName(node) === "br";
-      const outer = shown;
+      const outer = [shown, striking];
+      striking ||= marked && isStruck(style);
       shown = style.visibility === "visible";
       if (block) endLine();
       return () => {
-        shown = outer;
+        [shown, striking] = outer;
         if (block) endLine();
       };
     },

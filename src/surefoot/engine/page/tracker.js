@@ -31,7 +31,7 @@ function track(channel) {
 
   let watching = true;
   let serial = 0;
-  /** The latest work of each request object or socket. */
+  /** The latest work of each request object. */
   const workOf = new WeakMap();
   const openedAs = new WeakMap();
   listen(wire, `${channel}:on`, () => (watching = true));
@@ -45,8 +45,8 @@ function track(channel) {
     if (!watching) return;
     const event = currentEvent(window);
     const source = event && targetOf(event);
-    const remote = source instanceof XMLHttpRequest || source instanceof WebSocket || source instanceof EventSource;
-    const parent = remote ? (recall(workOf, source) ?? "unknown") : "";
+    const pushed = source instanceof WebSocket || source instanceof EventSource;
+    const parent = pushed ? "push" : source instanceof XMLHttpRequest ? (recall(workOf, source) ?? "unknown") : "";
     const site = "prepareStackTrace" in Error ? "" : new Error().stack;
     tell(`start\0${id}\0${kind}\0${delay}\0${parent}\0${label}\0${site}`);
   }
@@ -54,6 +54,15 @@ function track(channel) {
   /** @param {any} owner @param {string} name @param {(native: Function, self: any, args: any[]) => unknown} trap */
   function wrap(owner, name, trap) {
     if (typeof owner?.[name] === "function") owner[name] = disguised(owner[name], trap);
+  }
+
+  /**
+   * @param {any} owner @param {string} name @param {"get" | "set"} side
+   * @param {(native: Function, self: any, args: any[]) => unknown} trap
+   */
+  function wrapAccessor(owner, name, side, trap) {
+    const property = owner && getOwnPropertyDescriptor(owner, name);
+    if (property?.[side]) defineProperty(owner, name, { ...property, [side]: disguised(property[side], trap) });
   }
 
   /** @param {Function} native @param {(native: Function, self: any, args: any[]) => unknown} trap @returns {any} */
@@ -139,7 +148,14 @@ function track(channel) {
     wrapPromised(window.SubtleCrypto?.prototype, name, "task");
   for (const name of ["postTask", "yield"])
     wrapPromised(/** @type {any} */ (window).Scheduler?.prototype, name, "task");
-  wrapPromised(ReadableStreamDefaultReader.prototype, "read", "reply");
+  for (const reader of [ReadableStreamDefaultReader, ReadableStreamBYOBReader])
+    wrapPromised(reader.prototype, "read", "chunk");
+  wrapPromised(
+    Object.getPrototypeOf(/** @type {any} */ (new ReadableStream()).values?.() ?? Object.create({})),
+    "next",
+    "chunk",
+  );
+  wrapPromised(ReadableStream.prototype, "pipeTo", "chunk");
 
   /**
    * Follow a call until `subject` fires one of `events`.
@@ -175,16 +191,28 @@ function track(channel) {
     undefined,
     (self, args) => `${recall(openedAs, self)}\n${bodyText(args[0])}`,
   );
-  wrapUntil(WebSocket.prototype, "send", "reply", ["message", "close"]);
-  wrapUntil(Worker.prototype, "postMessage", "reply", ["message", "error"]);
+  wrap(WebSocket.prototype, "send", (native, self, args) => (started("", "socket"), apply(native, self, args)));
+  wrapUntil(Worker.prototype, "postMessage", "worker", ["message", "error"]);
+  const serviceWorkers = window.isSecureContext && origin !== "null" ? navigator.serviceWorker : undefined;
+  if (serviceWorkers) wrapUntil(ServiceWorker.prototype, "postMessage", "worker", ["message"], () => serviceWorkers);
   wrapUntil(IDBDatabase.prototype, "transaction", "task", ["complete", "abort"], (_, transaction) => transaction);
   wrapUntil(IDBFactory.prototype, "open", "task", ["success", "error"], (_, request) => request);
   for (const name of ["readAsText", "readAsDataURL", "readAsArrayBuffer"])
     wrapUntil(FileReader.prototype, name, "task", ["loadend"]);
   for (const name of ["back", "forward", "go"]) wrapUntil(History.prototype, name, "task", ["popstate"], () => window);
 
-  // Framework schedulers hop through message ports, a task at a time.
-  wrap(MessagePort.prototype, "postMessage", (native, self, args) => (tell("stir"), apply(native, self, args)));
+  // Framework schedulers hop through message ports, a task at a time. A shared worker's port leads out of the page.
+  const sharedPorts = new WeakMap();
+  wrapAccessor(window.SharedWorker?.prototype, "port", "get", (native, self, args) => {
+    const port = apply(native, self, args);
+    remember(sharedPorts, port, true);
+    return port;
+  });
+  wrap(MessagePort.prototype, "postMessage", (native, self, args) => {
+    if (watching && recall(sharedPorts, self)) listen(self, "message", work("worker"), { once: true });
+    else tell("stir");
+    return apply(native, self, args);
+  });
 
   /**
    * These call back around the next frame.
@@ -233,16 +261,24 @@ function track(channel) {
     (native, self, args) => (mark(self, args[0]), apply(native, self, args)),
   );
   for (const owner of [HTMLElement.prototype, SVGElement.prototype]) {
-    for (const type in probes) {
-      const property = getOwnPropertyDescriptor(owner, `on${type}`);
-      if (!property?.set) continue;
-      const set = disguised(
-        property.set,
+    for (const type in probes)
+      wrapAccessor(
+        owner,
+        `on${type}`,
+        "set",
         (native, self, args) => (args[0] && mark(self, type), apply(native, self, args)),
       );
-      defineProperty(owner, `on${type}`, { ...property, set });
-    }
   }
+
+  // A custom element may keep its role, name and state in its internals, which only its own world can read.
+  wrap(HTMLElement.prototype, "attachInternals", (native, self, args) => {
+    const internals = apply(native, self, args);
+    listen(self, `${channel}:aria`, (/** @type {CustomEvent} */ { detail: name }) => {
+      const value = /^(role|aria[A-Z]\w*)$/.test(name) ? internals[name] : null;
+      if (typeof value === "string") dispatch(wire, new CustomEvent(`${channel}:internal`, { detail: value }));
+    });
+    return internals;
+  });
 
   // No event may carry a node out of a closed root. So the isolated world is first shown a loose node, which is then
   // put into the still empty root for it to look around from and remove.

@@ -150,3 +150,12 @@ export function elementAt(x, y) {
   }
   return element;
 }
+
+/** Whether an element is laid over the page, and not in its flow. @param {Element} element */
+export const floats = (element) => /^(absolute|fixed)$/.test(getComputedStyle(element).position);
+
+/** Whether a block is laid out beside its siblings, and not on a line of its own. @param {Element} element */
+export function standsAbreast(element) {
+  const { display, flexDirection } = getComputedStyle(parentOf(element) ?? element);
+  return (display.endsWith("flex") && flexDirection.startsWith("row")) || getComputedStyle(element).float !== "none";
+}

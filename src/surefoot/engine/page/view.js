@@ -5,14 +5,14 @@ import { frameIndex } from "./frames.js";
 import { EVERYWHERE, intersect, shareOfViewport, viewportBox } from "./geometry.js";
 import { isSeen } from "./lines.js";
 import { accessibleName, nameOf } from "./names.js";
-import { surveyLayers } from "./overlays.js";
+import { isOnTop, surveyLayers } from "./overlays.js";
 import { controlsFor, resolve } from "./refs.js";
-import { CONTROLS, markedRole } from "./roles.js";
+import { CONTROLS, isShown, markedRole } from "./roles.js";
 import { Scan } from "./scan.js";
 import { queryKnown, suspectedHosts, withTag } from "./shadow_roots.js";
 import { pageScroller, screenOf } from "./states.js";
 import { clip, squash, visibleText } from "./text.js";
-import { closest, isFrame } from "./tree.js";
+import { closest, floats, isFrame } from "./tree.js";
 import { wallOf } from "./walls.js";
 /** @import { Box } from "./geometry.js" */
 /** @import { Line } from "./lines.js" */
@@ -20,6 +20,11 @@ import { wallOf } from "./walls.js";
 const OUTLINE_HEADINGS = 8;
 /** Beyond this many, controls off screen are counted without checking that each is shown. */
 const CONTROLS_CHECKED = 250;
+/** A view with no more room than this is asked for its heading alone. */
+const NARROWEST = 100;
+
+let lastShown = new WeakSet();
+const raisedLayers = new WeakSet();
 
 /** @param {{limit: number, whole: boolean, band: Box | null, within: number | null}} request */
 export function view({ limit, whole, band, within }) {
@@ -43,7 +48,10 @@ export function view({ limit, whole, band, within }) {
       ...layered,
     });
   }
-  const front = scan.lines.filter((line) => !line.behind);
+  const front = withNewLayersFirst(
+    scan.lines.filter((line) => !line.behind),
+    within === null && limit > NARROWEST,
+  );
   const lines = modal && within === null ? front : [...front, ...scan.lines.filter((line) => line.behind)];
   return {
     lines: exportLines(lines),
@@ -57,6 +65,34 @@ export function view({ limit, whole, band, within }) {
     wall: wallOf(),
     suspects: suspectedHosts.length,
   };
+}
+
+/**
+ * A menu that has just opened is what the caller wants next, wherever it is in the markup.
+ * @param {Line[]} lines @param {boolean} whole Whether this is a view that the next is to be compared with.
+ */
+function withNewLayersFirst(lines, whole) {
+  const controlsIn = (/** @type {Line[]} */ some) =>
+    some.flatMap((line) => line.parts.filter(isSeen)).map(({ element }) => element);
+  const all = controlsIn(lines);
+  if (!whole) return lines;
+  for (const [layer, own] of all.some((each) => lastShown.has(each)) ? Map.groupBy(lines, (line) => line.layer) : []) {
+    const controls = controlsIn(own);
+    const fresh = controls.length > 0 && !controls.some((each) => lastShown.has(each));
+    if (layer && fresh && shareOfViewport(layer) < 0.6 && !isRowOfAList(layer) && isOnTop(layer))
+      raisedLayers.add(layer);
+  }
+  lastShown = new WeakSet(all);
+  const raised = (/** @type {Line} */ line) => line.layer !== null && raisedLayers.has(line.layer);
+  return [...lines.filter(raised).map((line) => ({ ...line, aside: false })), ...lines.filter((line) => !raised(line))];
+}
+
+/** Virtual lists lay their rows over the page too. @param {Element} layer */
+function isRowOfAList(layer) {
+  const neighbour = dom.previousElementSibling(layer) ?? dom.nextElementSibling(layer);
+  const alike =
+    neighbour && dom.classList(neighbour)[0] === dom.classList(layer)[0] && isShown(neighbour) && floats(neighbour);
+  return alike || dom.matches(layer, "tr, li, [role=row], [role=gridcell]");
 }
 
 /** A heading stands for its section, and a plain piece of text for the block that it is in. @param {Element} element */
@@ -98,14 +134,28 @@ function outlineOf(scope, groups) {
     const major = all.filter((heading) => dom.localName(heading) !== "h3");
     const chosen = all.length > OUTLINE_HEADINGS && major.length > 1 ? major : all;
     const nearest = side === "above" ? chosen.slice(-OUTLINE_HEADINGS / 2) : chosen.slice(0, OUTLINE_HEADINGS);
+    const sections = all.map((heading) => ({ heading, section: sectionOf(heading) }));
+    const isHeaded = (/** @type {Element} */ control) =>
+      sections.some(
+        ({ heading, section }) =>
+          dom.compareDocumentPosition(heading, control) & Node.DOCUMENT_POSITION_FOLLOWING &&
+          dom.contains(section, control),
+      );
     return {
       controls: (sample[side]?.length ?? 0) * stride,
+      unheaded: (sample[side]?.filter((control) => !isHeaded(control)).length ?? 0) * stride,
       estimated: stride > 1,
       headings: nearest.map((heading) => clip(squash(visibleText(heading, 60)), 40)).filter(Boolean),
       more: chosen.length - nearest.length,
     };
   };
   return { above: summary("above"), below: summary("below") };
+}
+
+/** What a heading heads: the nearest thing around it that holds much more than it. @param {Element} heading */
+function sectionOf(heading) {
+  const height = dom.getBoundingClientRect(heading).height;
+  return closest(heading, (each) => dom.getBoundingClientRect(each).height > 1.5 * height + 12) ?? heading;
 }
 
 /** Number the controls in `lines`, and put them as JSON. @param {Line[]} lines */

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from surefoot.engine.values.quoting import quote
 from surefoot.errors import InputError
+from surefoot.settings.pydantic_quirks import own_words
 
 
 class Arguments(BaseModel):
@@ -96,7 +97,7 @@ def _explain(problem: Any) -> str:
         return f"{where} is required."
     if problem["type"] == "model_type":
         return f"{where or 'The arguments'} must be a JSON object."
-    message = str(problem["msg"]).removeprefix("Value error, ").replace("Input should", "it should")
+    message = own_words(problem["msg"]).replace("Input should", "it should")
     message = f"{where}: {message}" if where else message[0].upper() + message[1:]
     return message if message.endswith((".", "?")) else f"{message}."
 

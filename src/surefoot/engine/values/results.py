@@ -51,6 +51,8 @@ class Beyond:
     estimated: bool
     headings: tuple[str, ...]
     more_headings: int
+    unheaded: int = 0
+    """How many of the controls stand under none of the headings there."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +119,8 @@ class View:
     """Whether the lines are only the best matches for what the caller was looking for."""
     missing: tuple[str, ...] = ()
     """What the caller was looking for, and is not there."""
+    more_matches: int = 0
+    """How many lines match as well as those of a narrowed view do, and were left out."""
 
     @property
     def controls(self) -> tuple[Control, ...]:

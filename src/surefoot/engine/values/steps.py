@@ -21,14 +21,14 @@ else:
 Go = Literal["back", "forward", "reload"]
 Kind = Literal["url", "title", "text", "no_text", "value", "checked", "visible", "hidden", "count", "claim"]
 
-_REF = re.compile(r"[@\[]?(?:ref=)?(e\d+)\]?(?: \w+ \".*\")?", re.IGNORECASE)
+_REF = re.compile(r"[@\[]?(?:ref=)?(e\d+)\]?(?: \w+ \".*\")?")
 _COUNT = re.compile(r"\d{1,9}")
 
 
 def as_ref(target: str | None) -> str | None:
     """The ref that a target is, however it is dressed: `e5`, `@e5`, `[e5]`, or the whole `e5 button "Save"`."""
     found = _REF.fullmatch(target.strip()) if target else None
-    return found[1].lower() if found else None
+    return found[1] if found else None
 
 
 class Check(Arguments):

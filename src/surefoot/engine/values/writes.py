@@ -1,6 +1,6 @@
 """What some work wrote, and whether it landed. Receipts, goals, the agent, replays and rows all judge by this."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, Self
 from urllib.parse import urlsplit
 
@@ -12,10 +12,12 @@ class Request:
     status: int | None = None
     error: str | None = None
     """Why it got no answer. With no status either, it is still pending."""
+    acts: bool = False
+    """Whether it changes something though it is a GET, as a link that carries a token does."""
 
     @property
     def writes(self) -> bool:
-        return self.method not in ("GET", "HEAD", "OPTIONS")
+        return self.acts or self.method not in ("GET", "HEAD", "OPTIONS")
 
     @property
     def failed(self) -> bool:
@@ -40,6 +42,8 @@ class Write:
     sender: Sender
     own: bool
     """Whether it went to the page's own site. What another answers, such as a tracker, says nothing of our work."""
+    seems_to_read: bool = False
+    """It looks like a search or a report. That shortens a receipt, and makes nothing safe to repeat."""
 
     @property
     def fate(self) -> Fate:
@@ -56,12 +60,18 @@ class Write:
 @dataclass(frozen=True, slots=True)
 class Writes:
     each: tuple[Write, ...] = ()
+    beats: int = 0
+    """How many more the page sent as it does all the time, whatever is done to it."""
+    socket_messages: int = 0
 
     def __add__(self, later: "Writes") -> "Writes":
-        return Writes(self.each + later.each)
+        return Writes(self.each + later.each, self.beats + later.beats, self.socket_messages + later.socket_messages)
+
+    def outnumber(self, earlier: "Writes") -> bool:
+        return len(self.each) + self.socket_messages > len(earlier.each) + earlier.socket_messages
 
     def sent_by(self, *senders: Sender) -> "Writes":
-        return Writes(tuple(write for write in self.each if write.sender in senders))
+        return replace(self, each=tuple(write for write in self.each if write.sender in senders))
 
     @property
     def sent(self) -> list[Request]:

@@ -7,9 +7,8 @@ import re
 from surefoot.cdp.connection import Json
 from surefoot.engine.act.attempt import Attempt
 from surefoot.engine.act.ops.mouse import given_point
-from surefoot.engine.act.pointer import aim, box_of, mouse
+from surefoot.engine.act.pointer import aim, box_of, mouse, press_at
 from surefoot.engine.act.targets import locate
-from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.frames import Document
 from surefoot.engine.driver.page_facts import Box
 from surefoot.engine.driver.refs import Element
@@ -41,22 +40,17 @@ async def drag(attempt: Attempt) -> None:
     try:
         if source:
             async with attempt.pressing(source) as at:
-                await _press(driver, at)
+                await press_at(driver, at)
         else:
             at = await given_point(attempt, step.x, step.y)
             attempt.sent = True
-            await _press(driver, at)
+            await press_at(driver, at)
         at = await _carry(attempt, document, at, goal)
     finally:
         released = at and mouse(driver, "mouseReleased", at, "left", clickCount=1)
         driver.channel.send("Input.setInterceptDrags", enabled=False)
     if released:
         await driver.race(released)
-
-
-async def _press(driver: Driver, at: Point) -> None:
-    mouse(driver, "mouseMoved", at)
-    await driver.race(mouse(driver, "mousePressed", at, "left", clickCount=1))
 
 
 async def _carry(attempt: Attempt, document: Document, start: Point, goal: Element | Point) -> Point:

@@ -5,16 +5,19 @@ from typing import Literal
 
 from surefoot.engine.act import keyboard
 from surefoot.engine.act.attempt import Attempt
-from surefoot.engine.act.ops.keys import replace_text, typing_into
-from surefoot.engine.act.ops.same_value import as_number, same_value
-from surefoot.engine.act.ops.select import choose
+from surefoot.engine.act.calendar import as_field_asks, moment_in
+from surefoot.engine.act.leaving import leave
+from surefoot.engine.act.ops.dates import fill_native, fill_sections
+from surefoot.engine.act.ops.keys import replace_text, tap_in_place, typing_into
+from surefoot.engine.act.ops.select import choose, close_list, is_list_open, offers
+from surefoot.engine.act.ops.sliders import fill_slider
+from surefoot.engine.act.same_value import same_value
+from surefoot.engine.driver.driver import Typed
 from surefoot.engine.driver.page_facts import Aspect, FieldFacts, Held
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.values.ops import LONGEST_TYPED
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.refusals import Refusal
-
-_MOST_NOTCHES = 500
 
 
 async def fill(attempt: Attempt) -> None:
@@ -26,11 +29,15 @@ async def fill(attempt: Attempt) -> None:
     if facts["kind"] == "none":
         raise Refusal("not_a_field", "It takes no text. Use click, check or upload, or give the ref of a field.")
     field, text = attempt.beside(target, facts["control"]), step.text or ""
-    if facts["kind"] == "choice" and not step.secret:
+    if facts["kind"] in ("choice", "group") and not step.secret:
+        await choose(attempt, field, facts, [text])
+        return
+    if facts["readonly"] and facts["suggests"] and not step.secret:
         await choose(attempt, field, facts, [text])
         return
     if facts["readonly"]:
         raise Refusal("readonly", "It is read-only. If it opens a list, use select; for a picker, click it.")
+    attempt.driver.typed.pop(field, None)
     if not attempt.focused:
         await attempt.aim(field)
     attempt.driver.holds_typing = True
@@ -39,6 +46,8 @@ async def fill(attempt: Attempt) -> None:
         return
     if facts["masked"] and text:
         attempt.policy.check_password_text(field.document.frame.url)
+    if facts["kind"] == "text":
+        text = as_field_asks(text, facts["placeholder"])
     value = await _FILLERS[facts["kind"]](attempt, field, facts, text)
     attempt.delivered = True
     if value is None or value == text:
@@ -59,12 +68,77 @@ async def _read(
 
 
 async def _fill_text(attempt: Attempt, field: Element, facts: FieldFacts, text: str) -> str | None:
-    driver, writes = attempt.driver, len(attempt.work.requests())
-    if facts["type"] == "number" and text and as_number(text) is None:
+    """Pickers, dropdowns and numbers are judged when they are left, so they are left now. Others, before a click."""
+    driver, requests = attempt.driver, attempt.driver.network.total
+    dated = not facts["masked"] and moment_in(text) is not None
+    if dated or facts["suggests"]:
+        await driver.touched(field).before_opening(False)
+    value = await _enter(attempt, field, facts, text)
+    if value is None or not text or not same_value(text, value):
+        return value
+    if (dated or facts["suggests"] or facts["numeric"]) and not await _goes_on_in_field(attempt, field):
+        if dated:
+            return await _leave_picker(attempt, field, facts, text)
+        return await _leave_dropdown(attempt, field, facts, text) if facts["suggests"] else await leave(attempt, field)
+    if control := attempt.control:
+        driver.typed[field] = Typed(attempt.step, text, control.ref, control.name, facts["masked"], requests)
+    return value
+
+
+async def _goes_on_in_field(attempt: Attempt, field: Element) -> bool:
+    """Whether the batch's next step needs the focus where it is: a key, or a click on what the typing brought up."""
+    step = attempt.following
+    if step and step.op == "click" and step.target:
+        await attempt.work.settle()
+        return await offers(attempt, field, step.target)
+    return step is not None and step.op in ("press", "type", "wait")
+
+
+async def _leave_picker(attempt: Attempt, field: Element, facts: FieldFacts, text: str) -> str | None:
+    """Pickers take typed text and close on Tab. A few take it only on Enter."""
+    await attempt.work.settle()
+    is_open = await is_list_open(attempt, field)
+    if is_open and facts["suggests"] and await offers(attempt, field, text):
+        return await _leave_dropdown(attempt, field, facts, text)
+    for key in ("Tab", "Enter"):
+        if is_open:
+            await tap_in_place(attempt, field, key)
+        value = await leave(attempt, field)
+        if value is None or same_value(text, value) or not is_open or key == "Enter":
+            break
+        await replace_text(attempt, field, text, keyed=True)
+        await attempt.work.settle()
+    if is_open:
+        await close_list(attempt, field)
+    return await _read(attempt, field)
+
+
+async def _leave_dropdown(attempt: Attempt, field: Element, facts: FieldFacts, text: str) -> str | None:
+    """One that keeps free text gets its suggestions back. One that drops it wants an option, so that is picked."""
+    await attempt.work.settle()
+    was_open = await is_list_open(attempt, field)
+    value = await leave(attempt, field)
+    if value is None:
+        return None
+    if not same_value(text, value):
+        shown = await attempt.driver.touched(field).shown_choice()
+        if not (shown and text.casefold() in map(str.casefold, shown["chosen"])):
+            await choose(attempt, field, facts, [text])
+        return text
+    if was_open and not await is_list_open(attempt, field):
+        await replace_text(attempt, field, text, keyed=True)
+    if was_open:
+        attempt.remark = "No suggestion was picked. To pick one, use select."
+    return value
+
+
+async def _enter(attempt: Attempt, field: Element, facts: FieldFacts, text: str) -> str | None:
+    driver, writes = attempt.driver, attempt.work.writes()
+    if facts["type"] == "number" and text and not re.fullmatch(r"\s*[-+]?[\d.,]*\d([eE][-+]?\d+)?\s*", text):
         raise Refusal("bad_value", "It takes only a number.")
     if not text and not facts["filled"]:
         return ""
-    await replace_text(attempt, field, text, keyed=facts["hearsKeys"])
+    await replace_text(attempt, field, text, keyed=facts["hearsKeys"] or facts["suggests"])
     attempt.delivered = True
     value = await _read(attempt, field, "commit")
     if value is None or same_value(text, value) or len(text) > LONGEST_TYPED or "\n" in text or "\t" in text:
@@ -72,46 +146,13 @@ async def _fill_text(attempt: Attempt, field: Element, facts: FieldFacts, text: 
     await attempt.work.settle()  # A controlled input may take the value a moment later.
     value = await _read(attempt, field)
     # A field that sent its text off and emptied itself, as a tag or code box does, must not get it twice.
-    if value is None or same_value(text, value) or len(attempt.work.requests()) > writes:
+    if value is None or same_value(text, value) or attempt.work.writes().outnumber(writes):
         return value
     async with typing_into(attempt, field, "all"):
         await keyboard.tap(driver, "Backspace")
         await keyboard.type_text(driver, text)
     await attempt.work.settle()
     return await _read(attempt, field, "commit")
-
-
-async def _assign(attempt: Attempt, field: Element, _: FieldFacts, text: str) -> str | None:
-    result = await attempt.set(attempt.driver.on(field).assign(text.strip()))
-    if "value" not in result:
-        raise Refusal("bad_value", f"{quote(text)} is not a value that it takes. Write it as {result.get('format')}.")
-    value = await _read(attempt, field)
-    return text if value == result["value"] else value
-
-
-async def _fill_segments(attempt: Attempt, field: Element, facts: FieldFacts, text: str) -> str | None:
-    """Code boxes take a character each, and the sections of a date take a group each."""
-    segments = [Element(field.document, number) for number in facts["segments"]]
-    pieces = list(re.sub(r"[\s-]", "", text)) if facts["type"] else re.findall(r"\d+|[^\W\d]+", text)
-    if len(pieces) != len(segments) and text:
-        raise Refusal(
-            "bad_value", f"It has {len(segments)} parts, and the text has {len(pieces)}. Write it as it is shown."
-        )
-    for index, segment in enumerate(segments):
-        async with typing_into(attempt, segment, "all"):
-            await (
-                keyboard.type_text(attempt.driver, pieces[index]) if text else keyboard.tap(attempt.driver, "Delete")
-            )
-    attempt.delivered = True
-    now = await attempt.driver.touched(field).read_back()
-    held = now.get("pieces") if now else None
-    if (
-        held is None
-        or not text
-        or [each.lstrip("0").casefold() for each in held] == [each.lstrip("0").casefold() for each in pieces]
-    ):
-        return text
-    return " ".join(held)
 
 
 async def _fill_editor(attempt: Attempt, editor: Element, _: FieldFacts, text: str) -> str | None:
@@ -135,22 +176,8 @@ async def _fill_editor(attempt: Attempt, editor: Element, _: FieldFacts, text: s
     return value
 
 
-async def _step_to(attempt: Attempt, slider: Element, _: FieldFacts, text: str) -> str | None:
-    """A slider that is not an input has no way in but its arrow keys."""
-    if (wanted := as_number(text)) is None:
-        raise Refusal("bad_value", "It takes only a number.")
-    value = await _read(attempt, slider)
-    seen: set[str] = set()
-    while value and value not in seen and len(seen) < _MOST_NOTCHES and (now := as_number(value)) not in (None, wanted):
-        seen.add(value)
-        async with typing_into(attempt, slider, None):
-            await keyboard.tap(attempt.driver, "ArrowUp" if (now or 0) < wanted else "ArrowDown")
-        value = await _read(attempt, slider)
-    return value
-
-
 async def _fill_secret(attempt: Attempt, field: Element, facts: FieldFacts, alias: str) -> None:
-    if facts["kind"] not in ("text", "segments"):
+    if facts["kind"] not in ("text", "sections"):
         raise Refusal("not_a_field", "A secret goes only into a plain text or password field.")
     secret = attempt.policy.reveal(alias, field.document.frame.url, attempt.driver.main.url)
     if not (await attempt.set(attempt.driver.on(field).assign_secret(secret)))["taken"]:
@@ -159,8 +186,8 @@ async def _fill_secret(attempt: Attempt, field: Element, facts: FieldFacts, alia
 
 _FILLERS = {
     "text": _fill_text,
-    "assigned": _assign,
-    "segments": _fill_segments,
+    "native": fill_native,
+    "sections": fill_sections,
     "editor": _fill_editor,
-    "stepped": _step_to,
+    "slider": fill_slider,
 }

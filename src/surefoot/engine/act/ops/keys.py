@@ -1,15 +1,22 @@
 """type and press."""
 
+import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Literal
 
 from surefoot.engine.act import keyboard
 from surefoot.engine.act.attempt import Attempt
+from surefoot.engine.act.leaving import confirm_typed
 from surefoot.engine.driver.across_frames import follow_inward
+from surefoot.engine.driver.driver import Driver
+from surefoot.engine.driver.frames import Document
+from surefoot.engine.driver.page_facts import Focus
 from surefoot.engine.driver.refs import Element
+from surefoot.engine.observe.fingerprints import fingerprint
 from surefoot.engine.values.keys import CONTROL, parse_chord, parse_modifiers
 from surefoot.engine.values.refusals import Refusal
+from surefoot.engine.values.steps import Step
 
 
 @asynccontextmanager
@@ -34,16 +41,20 @@ async def _keys_for_step(attempt: Attempt, *, text: bool) -> AsyncIterator[None]
         element = attempt.beside(target, facts.get("control"))
         document, masked = element.document, facts.get("masked", False)
         await attempt.aim(element)
+        if masked and text and attempt.step.op == "press":
+            await _keep_out_of_journal(attempt, element)
     else:
-        element, top = None, await driver.document()
-        document, focus = await follow_inward(
-            driver, top, await driver.page(top).focused(), lambda page: page.focused()
-        )
+        if driver.left and driver.left.document.responsive:
+            await driver.touched(driver.left).come_back()
+        element, (document, focus) = None, await _focus(driver)
         attempt.control = driver.refs.control(document, focus["control"]) if "control" in focus else None
         masked = focus.get("masked", False)
+        if masked and text:
+            await _keep_out_of_journal(attempt, Element(document, focus["control"]["id"]))
     if masked and text:
         attempt.policy.check_password_text(document.frame.url)
     driver.holds_typing |= text
+    driver.typed.clear()
     if element:
         async with typing_into(attempt, element, "end"):
             yield
@@ -52,18 +63,51 @@ async def _keys_for_step(attempt: Attempt, *, text: bool) -> AsyncIterator[None]
         yield
 
 
+async def _keep_out_of_journal(attempt: Attempt, field: Element) -> None:
+    """Note keys that go into a password field as typing there, which a recipe turns into a secret."""
+    step = _typing(attempt.step.text, "recorded")
+    attempt.recorded_as = [(step, await fingerprint(attempt.driver, field))]
+
+
 async def type_text(attempt: Attempt) -> None:
-    text = (attempt.step.text or "").replace("\r\n", "\n")
+    """A tab or a line break may take the focus to a password field, so what follows one is judged afresh."""
+    driver = attempt.driver
+    first, *rest = re.findall(r"[^\t\n]+[\t\n]*|[\t\n]+", (attempt.step.text or "").replace("\r\n", "\n"))
     async with _keys_for_step(attempt, text=True):
-        await keyboard.type_text(attempt.driver, text[:-1])
-        attempt.delivered = True  # The last key may well be the one that opens a dialog.
-        await keyboard.type_text(attempt.driver, text[-1])
+        await _type(attempt, first, last=not rest)
+    entries = attempt.recorded_as or [(attempt.step.model_copy(update={"text": first}), attempt.fingerprint)]
+    for number, piece in enumerate(rest, 1):
+        document, focus = await _focus(driver)
+        if focus.get("masked"):
+            attempt.policy.check_password_text(document.frame.url)
+            seen = await fingerprint(driver, Element(document, focus["control"]["id"]))
+            secret = piece.rstrip("\t\n")
+            entries.append((_typing(secret, "recorded"), seen))
+            if keys := piece.removeprefix(secret):
+                entries.append((_typing(keys), None))
+            attempt.recorded_as = entries
+        else:
+            entries.append((_typing(piece), None))
+        await _type(attempt, piece, last=number == len(rest))
     if not attempt.delivered:
         raise Refusal("interrupted", "A dialog opened before all of the text was typed.")
 
 
+async def _type(attempt: Attempt, text: str, *, last: bool) -> None:
+    await keyboard.type_text(attempt.driver, text[:-1])
+    attempt.delivered = last  # The last key may well be the one that opens a dialog.
+    await keyboard.type_text(attempt.driver, text[-1])
+
+
+async def _focus(driver: Driver) -> tuple[Document, Focus]:
+    top = await driver.document()
+    return await follow_inward(driver, top, await driver.page(top).focused(), lambda page: page.focused())
+
+
 async def press(attempt: Attempt) -> None:
     modifiers, key = parse_chord(attempt.step.text or "")
+    if key.key == "Enter":
+        await confirm_typed(attempt.driver)
     async with _keys_for_step(attempt, text=key.text.strip() != "" and not modifiers & CONTROL):
         await keyboard.press(attempt.driver, key, modifiers | parse_modifiers(attempt.step.modifiers))
 
@@ -75,3 +119,14 @@ async def replace_text(attempt: Attempt, field: Element, text: str, *, keyed: bo
         if inserted := text.removesuffix(last):
             await keyboard.insert(driver, inserted)
         await (keyboard.type_text(driver, last) if text else keyboard.tap(driver, "Delete"))
+
+
+async def tap_in_place(attempt: Attempt, field: Element, key: str) -> None:
+    """Let a widget hear a key, without the browser moving the focus or sending the form for it."""
+    await attempt.driver.touched(field).withhold_default()
+    async with typing_into(attempt, field, None):
+        await keyboard.tap(attempt.driver, key)
+
+
+def _typing(text: str | None, target: str | None = None) -> Step:
+    return Step.parse({"op": "type", "target": target, "text": text})

@@ -2,7 +2,9 @@
 
 from surefoot.engine.act import pointer
 from surefoot.engine.act.attempt import Attempt
+from surefoot.engine.act.leaving import confirm_typed
 from surefoot.engine.driver.across_frames import follow_inward
+from surefoot.engine.driver.refs import Element
 from surefoot.engine.values.keys import parse_modifiers
 from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import Point
@@ -25,8 +27,13 @@ async def click(attempt: Attempt) -> None:
     step = attempt.step
     how = step.button, step.count, parse_modifiers(step.modifiers)
     if step.target:
-        await attempt.click(await attempt.target(), *how)
+        target = await attempt.target("clickable")
+        if attempt.control and attempt.control.role in ("button", "link", "menuitem"):
+            await confirm_typed(attempt.driver, leaving_for=target)
+        await attempt.click(target, *how)
+        attempt.driver.typed.clear()
         return
+    attempt.driver.typed.clear()
     point = await given_point(attempt, step.x, step.y)
     attempt.sent = True
     await pointer.click_at(attempt.driver, point, *how)
@@ -53,8 +60,11 @@ async def tick(attempt: Attempt) -> None:
         return
     if facts["radio"] and not wanted:
         raise Refusal("not_checkable", "A radio button cannot be unchecked. Check another of its group.")
-    box = attempt.beside(target, facts["control"])
-    for _ in range(2 if facts["checked"] == "mixed" else 1):  # A mixed box may go either way first.
+    await click_until(attempt, attempt.beside(target, facts["control"]), wanted, mixed=facts["checked"] == "mixed")
+
+
+async def click_until(attempt: Attempt, box: Element, wanted: bool, *, mixed: bool = False) -> None:
+    for _ in range(2 if mixed else 1):  # A mixed box may go either way first.
         await attempt.click(box)
         attempt.delivered = True
         await attempt.work.settle()

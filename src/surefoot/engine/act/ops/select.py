@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from surefoot.engine.act import keyboard
 from surefoot.engine.act.attempt import Attempt
 from surefoot.engine.act.ops.keys import replace_text
+from surefoot.engine.act.ops.mouse import click_until
 from surefoot.engine.driver.page_facts import ControlFacts, FieldFacts, OpenList
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.values.quoting import quote, quote_all
@@ -17,24 +18,58 @@ _NO_LISTS = ("checkbox", "radio", "switch", "file", "option")
 
 async def select(attempt: Attempt) -> None:
     step = attempt.step
-    target, aspects = await attempt.examine("field", "field")
-    facts = aspects["field"]
+    target, aspects = await attempt.examine("choice", "choice")
+    facts = aspects["choice"]
     await choose(attempt, attempt.beside(target, facts.get("control")), facts, step.options or [step.text or ""])
 
 
 async def choose(attempt: Attempt, control: Element, facts: FieldFacts, texts: Sequence[str]) -> None:
     if facts.get("nativeSelect"):
         await _choose_natively(attempt, control, texts)
+    elif facts["kind"] == "group":
+        for text in texts:
+            await _choose_in_group(attempt, control, text)
     elif facts.get("masked") or (facts["kind"] == "none" and attempt.control and attempt.control.role in _NO_LISTS):
         raise Refusal("not_a_list", "It offers no options. Use click, check or fill.")
     else:
         for text in texts:
             await _pick(attempt, control, text)
-        # A list that takes several options stays open, over whatever comes next.
-        await attempt.work.settle()
-        if (shown := await attempt.driver.touched(control).shown_choice()) and shown["expanded"]:
-            await keyboard.tap(attempt.driver, "Escape")
+        await close_list(attempt, control)
+    attempt.driver.typed.pop(control, None)
     attempt.driver.holds_typing = True
+
+
+async def offers(attempt: Attempt, control: Element, text: str) -> bool:
+    return bool((await attempt.driver.page(control.document).options(control.id, text))["matches"])
+
+
+async def is_list_open(attempt: Attempt, control: Element) -> bool:
+    return bool(await attempt.driver.touched(control).list_open())
+
+
+async def close_list(attempt: Attempt, control: Element) -> None:
+    """An open list lies over whatever comes next. Escape could close a dialog too, so it needs the markup's word."""
+    driver = attempt.driver
+    await attempt.work.settle()
+    if (shown := await driver.touched(control).shown_choice()) and shown["expanded"]:
+        await keyboard.tap(driver, "Escape")
+        await attempt.work.settle()
+    if await is_list_open(attempt, control):
+        await driver.touched(control).press_outside()
+        await attempt.work.settle()
+
+
+async def _choose_in_group(attempt: Attempt, group: Element, text: str) -> None:
+    """Its options show all the time: radio buttons, boxes, tabs, or the rows of a list."""
+    option = await _Search(attempt, group, text, opened=False).option()
+    chosen = Element(group.document, option["id"])
+    if option["chosen"] or "checked" in option["states"]:
+        return
+    if option["role"] in ("radio", "checkbox", "switch", "menuitemradio", "menuitemcheckbox"):
+        await click_until(attempt, chosen, True)
+    else:
+        await attempt.click(chosen)
+        attempt.delivered = True
 
 
 async def _choose_natively(attempt: Attempt, control: Element, texts: Sequence[str]) -> None:
@@ -48,6 +83,11 @@ async def _choose_natively(attempt: Attempt, control: Element, texts: Sequence[s
     await attempt.work.settle()
     now = await attempt.driver.touched(control).read_back()
     if now and now["value"] != result["value"]:
+        # A list of commands, such as "Add filter", does what was chosen and goes back to its prompt.
+        obeyed = now["value"] == result.get("prompt") and attempt.work.had_effect
+        if obeyed and not await attempt.driver.page(control.document).shows_alarm():
+            attempt.remark = "The page acted on it, and then reset the list."
+            return
         raise Refusal("did_not_stick", f"The option was chosen, but the page then set it to {quote(now['value'])}.")
 
 
@@ -88,13 +128,14 @@ class _Search:
     attempt: Attempt
     control: Element
     text: str
+    opened: bool = True
     choices: dict[str, None] = field(default_factory=dict)
     """Every option that has been seen on the way."""
 
     async def option(self) -> ControlFacts:
         """Find it by looking, typing or scrolling. If it is not there, the dropdown is left as it was."""
         found = await self._look()
-        box = None if found["matches"] else found["search"]
+        box = None if found["matches"] or not self.opened else found["search"]
         if box:
             await self._type(box, self.text)
             found = await self._look()
@@ -110,7 +151,7 @@ class _Search:
             await self._type(found["search"], box.get("value", ""))
         if not self.choices:
             raise Refusal("no_option", "It was clicked, but no options appeared. For free text, use fill.")
-        if (await self._look())["choices"]:
+        if self.opened and (await self._look())["choices"]:
             await keyboard.tap(self.attempt.driver, "Escape")
         raise _no_option(self.text, list(self.choices))
 

@@ -124,15 +124,16 @@ class _Writer:
 
     def _inline(self, runs: list[Raw], styled: bool = True) -> tuple[str, str]:
         """Runs as plain text and as Markdown. Their links are collected on the way."""
-        text = _text(runs).strip()
+        text = "".join(_marked(run) if run.get("style") == "struck" else run["text"] for run in runs).strip()
         parts = []
         for link, group in groupby(runs, _link_number):
             members = list(group)
-            part = "".join(map(_marked, members)) if styled else _text(members)
+            part = "".join(_marked(run) if styled or run.get("style") == "struck" else run["text"] for run in members)
             parts.append(self._linked(part, members) if link else part)
         # Markup in the middle of a secret would hide it from redaction, so such a block goes without any.
-        redacted = self._redact(text)
-        return redacted, "".join(parts).strip() if redacted == text else redacted
+        plain = _text(runs).strip()
+        redacted = self._redact(plain)
+        return (text, "".join(parts).strip()) if redacted == plain else (redacted, redacted)
 
     def _linked(self, markdown: str, runs: list[Raw]) -> str:
         """Collect one link. Where it only jumps within the page, its address is not worth its tokens."""
@@ -177,7 +178,7 @@ def _table(raw: Raw, cells: list[str], name: str) -> Table:
         tuple("" if cell is None else cells[cell] for cell in row) + ("",) * (width - len(row)) for row in raw["rows"]
     ]
     head, body = grid[: raw["head"]], grid[raw["head"] :]
-    columns = tuple(" / ".join(dict.fromkeys(row[x] for row in head if row[x])) for x in range(width))
+    columns = tuple(" / ".join(dict.fromkeys(" ".join(row[x].split()) for row in head if row[x])) for x in range(width))
     return Table(name, columns, tuple(body))
 
 
@@ -191,4 +192,4 @@ def _blank_bands(table: Table, raw: Raw) -> Table:
 
 
 def _row(cells: tuple[str, ...]) -> str:
-    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+    return "| " + " | ".join(cell.replace("|", "\\|").replace("\n", "<br>") for cell in cells) + " |"

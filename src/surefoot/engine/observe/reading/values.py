@@ -19,6 +19,8 @@ class Ambiguous(Unreadable):
 
 _NUMBER = re.compile(r"(?:\d|(?<![\w.])\.(?=\d))(?:\d|[.,'’](?=\d)| (?=\d{3}(?!\d)))*(?:[eE][-+]?\d{1,2}\b)?")
 _FOOTNOTE_OR_POWER = re.compile(r"\[\w{1,3}\]|(?<=[^\W\d])[²³]|(?<=[ck]m)[23]\b")
+_STRUCK = re.compile("~~.*?~~")
+_SHIFTED_DIGITS = re.compile(r"(\d[\d.,]*?)[.,]?([⁰¹²³⁴-⁹₀-₉⁺⁻]+)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,'’ ])(?:\d{2,3}\1)*\d{3})")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _SCALES = {
@@ -75,7 +77,7 @@ def decimal_mark(texts: Iterable[str]) -> str:
 
 def parse_number(text: str, mark: str = "", language: str = "") -> int | float:
     """The one number in `text`. `mark` is the decimal mark, if it is known."""
-    text = _plain(text)
+    text = _plain(_with_raised_cents(_STRUCK.sub("", text) if re.search(r"\d", _STRUCK.sub("", text)) else text))
     matches = list(_NUMBER.finditer(text))
     if len(matches) != 1:
         raise Ambiguous("holds several numbers; point at just one") if matches else Unreadable("holds no number")
@@ -143,6 +145,17 @@ def parse_boolean(text: str) -> bool:
     if (truth := _TRUTH.get(fold(text).strip(" .\ufe0f"))) is None:
         raise Unreadable("is neither yes nor no; read it as a string")
     return truth
+
+
+def _with_raised_cents(text: str) -> str:
+    """Two raised digits after a sum of money are its cents. After anything else they may be a power or a footnote."""
+    if not (found := _SHIFTED_DIGITS.search(text)):
+        return text
+    if len(found[2]) != 2 or not any(unicodedata.category(each) == "Sc" for each in text):
+        raise Ambiguous(
+            "has raised or lowered digits, which may be a power, a footnote or a fraction; read it as a string"
+        )
+    return text.replace(found[0], f"{re.sub('[.,]', '', found[1])}.{found[2]}")
 
 
 def _plain(text: str) -> str:

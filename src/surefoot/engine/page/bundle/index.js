@@ -2,19 +2,21 @@
 var entryPoints=(()=>{var __defProp=Object.defineProperty;var __getOwnPropDesc=Object.getOwnPropertyDescriptor;var __getOwnPropNames=Object.getOwnPropertyNames;var __hasOwnProp=Object.prototype.hasOwnProperty;var __export=(target,all)=>{for(var name in all)__defProp(target,name,{get:all[name],enumerable:true})};var __copyProps=(to,from,except,desc)=>{
 if(from&&typeof from==="object"||typeof from==="function"){for(let key of __getOwnPropNames(from))if(!__hasOwnProp.call(
 to,key)&&key!==except)__defProp(to,key,{get:()=>from[key],enumerable:!(desc=__getOwnPropDesc(from,key))||desc.enumerable})}
-return to};var __toCommonJS=mod=>__copyProps(__defProp({},"__esModule",{value:true}),mod);var index_exports={};__export(index_exports,{address:()=>address,aim:()=>aimAndArm,aimThrough:()=>aimThrough,assign:()=>assign,
+return to};var __toCommonJS=mod=>__copyProps(__defProp({},"__esModule",{value:true}),mod);var index_exports={};__export(index_exports,{address:()=>address,aim:()=>aimAndArm,aimThrough:()=>aimThrough,announcePreset:()=>announcePreset,
 assignSecret:()=>assignSecret,beforeOpening:()=>beforeOpening,begin:()=>begin,boxes:()=>boxes,boxesInParent:()=>boxesInParent,
-choose:()=>choose,commit:()=>commit,copy:()=>copy,countVisible:()=>countVisible,describe:()=>describeElement,describeFrame:()=>describeFrame,
-disarm:()=>disarm,dragStarted:()=>dragStarted,drawn:()=>drawn,element:()=>elementOf,elementFacts:()=>elementFacts,end:()=>end,
-endSweep:()=>endSweep,field:()=>fieldFacts,fileInput:()=>fileInput,fileRoot:()=>fileRoot,find:()=>find,fingerprint:()=>fingerprint,
-focus:()=>focusAndArm,focusIfPlain:()=>focusIfPlain,focused:()=>focusedControl,forbidPress:()=>forbidPress,frameElement:()=>frameElement,
-frameIndex:()=>frameIndex,frameMark:()=>frameMark,frames:()=>shownFrames,lastFingerprint:()=>lastFingerprint,locate:()=>locate,
-mark:()=>mark,metrics:()=>metrics,nextChange:()=>nextChange,onRoot:()=>onRoot,options:()=>findOption,ownBytes:()=>ownBytes,
-paste:()=>paste,pointedAt:()=>pointedAt,readBack:()=>readBackField,readBlocks:()=>readBlocks,readFields:()=>readFields,readHtml:()=>readHtml,
-record:()=>record,retireAll:()=>retireAll,reveal:()=>reveal,scroll:()=>scrollTarget,seek:()=>seek,settle:()=>settle,several:()=>several,
-shownChoice:()=>shownChoice,showsAlarm:()=>showsAlarm,startSweep:()=>startSweep,survey:()=>survey,suspectedHost:()=>suspectedHost,
-sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,textFacts:()=>textFacts,tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,
-view:()=>view,watchDrag:()=>watchDrag});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
+choice:()=>choiceFacts,choose:()=>choose,comeBack:()=>comeBack,commit:()=>commit,copy:()=>copy,countVisible:()=>countVisible,
+describe:()=>describeElement,describeFrame:()=>describeFrame,disarm:()=>disarm,dragStarted:()=>dragStarted,drawn:()=>drawn,
+element:()=>elementOf,elementFacts:()=>elementFacts,end:()=>end,endSweep:()=>endSweep,field:()=>fieldFacts,fileInput:()=>fileInput,
+fileRoot:()=>fileRoot,find:()=>find,fingerprint:()=>fingerprint,focus:()=>focusAndArm,focusIfPlain:()=>focusIfPlain,focused:()=>focusedControl,
+forbidPress:()=>forbidPress,frameElement:()=>frameElement,frameIndex:()=>frameIndex,frameMark:()=>frameMark,frames:()=>shownFrames,
+heldBefore:()=>heldBefore,lastFingerprint:()=>lastFingerprint,leave:()=>leave,listOpen:()=>listOpen,locate:()=>locate,mark:()=>mark,
+metrics:()=>metrics,nextChange:()=>nextChange,objection:()=>objection,onRoot:()=>onRoot,options:()=>findOption,ownBytes:()=>ownBytes,
+paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,pressOutside:()=>pressOutside,readBack:()=>readBackField,readBlocks:()=>readBlocks,
+readFields:()=>readFields,readHtml:()=>readHtml,record:()=>record,retireAll:()=>retireAll,reveal:()=>reveal,scroll:()=>scrollTarget,
+seek:()=>seek,settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,showsAlarm:()=>showsAlarm,slider:()=>sliderFacts,
+startSweep:()=>startSweep,survey:()=>survey,suspectedHost:()=>suspectedHost,sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,
+textFacts:()=>textFacts,tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,unmute:()=>unmute,view:()=>view,watchDrag:()=>watchDrag,
+withholdDefault:()=>withholdDefault});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
 prototype[name]);var callable=native=>(node,argument)=>node?native.call(node,argument):void 0;var inherited=(node,name)=>Reflect.
 get(Object.getPrototypeOf(node),name,node);var baseURI=getter(Node,"baseURI");var childNodes=getter(Node,"childNodes");var firstChild=getter(
 Node,"firstChild");var isConnected=getter(Node,"isConnected");var nextSibling=getter(Node,"nextSibling");var nodeType=getter(
@@ -57,7 +59,11 @@ length?"\u2026":"")}var ARRIVED_LATE=document.documentElement!==null&&location.h
 one)").matches;var report=news=>globalThis.surefootReport?.(JSON.stringify(news));var HANDLER_ATTRIBUTES={press:["onclic\
 k","ondblclick","onmousedown","onmouseup"],change:["onchange"],input:["oninput"],key:["onkeyup","onkeypress"],motion:["o\
 ntransitionend","onanimationend"]};var listensFor=(element,kind)=>HANDLER_ATTRIBUTES[kind].some(name=>hasAttribute(element,
-name))||!dispatchEvent(element,new Event(`${CHANNEL}:${kind}`,{cancelable:true}));var closedRoots=new WeakMap;var isElement=node=>nodeType(node)===Node.ELEMENT_NODE;var isText=node=>nodeType(node)===Node.
+name))||!dispatchEvent(element,new Event(`${CHANNEL}:${kind}`,{cancelable:true}));var internal=null;performance.addEventListener(
+`${CHANNEL}:internal`,event=>internal=String(event.detail));function aria(element,name){const given=getAttribute(element,
+name==="role"?name:`aria-${name}`);if(given!==null||!localName(element).includes("-"))return given;const property=name.replace(
+/^value(.)/,(_,first)=>`value${first.toUpperCase()}`);const detail=name==="role"?name:`aria${property[0].toUpperCase()}${property.
+slice(1)}`;internal=null;dispatchEvent(element,new CustomEvent(`${CHANNEL}:aria`,{detail}));return internal}var closedRoots=new WeakMap;var isElement=node=>nodeType(node)===Node.ELEMENT_NODE;var isText=node=>nodeType(node)===Node.
 TEXT_NODE;var isFrame=element=>localName(element)==="iframe"||localName(element)==="frame";var shadowOf=element=>shadowRoot(
 element)??closedRoots.get(element)??null;var rootOf=node=>getRootNode(node);function childrenOf(node){if(node instanceof
 HTMLSlotElement){const assigned=node.assignedNodes();if(assigned.length)return assigned}if(node instanceof HTMLDetailsElement&&
@@ -79,17 +85,34 @@ const walker=document.createTreeWalker(each,NodeFilter.SHOW_ELEMENT);while(walke
 currentNode);if(shadow)roots.push(shadow)}}return found}function focused(){let element=document.activeElement;for(let inner;element&&
 (inner=shadowOf(element)?.activeElement);)element=inner;return element}function elementAt(x,y){let element=document.elementFromPoint(
 x,y);for(let inner;element&&(inner=shadowOf(element)?.elementFromPoint(x,y))&&inner!==element;){if(rootOf(inner)!==shadowOf(
-element))break;element=inner}return element}var UNSPOKEN=new Set(["script","style","noscript","template","head","datalist","defs","title","desc"]);var squash=text=>text.
+element))break;element=inner}return element}var floats=element=>/^(absolute|fixed)$/.test(getComputedStyle(element).position);
+function standsAbreast(element){const{display,flexDirection}=getComputedStyle(parentOf(element)??element);return display.
+endsWith("flex")&&flexDirection.startsWith("row")||getComputedStyle(element).float!=="none"}var UNSPOKEN=new Set(["script","style","noscript","template","head","datalist","defs","title","desc"]);var squash=text=>text.
 replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g,"").replace(/\s+/g," ").trim();var clip=(text,length)=>text.length>length?`${text.
-slice(0,length-1).toWellFormed()}\u2026`:text;function visibleText(root,limit=Infinity){let text="";let shown=true;let lineIsEmpty=true;
-const endLine=()=>{if(!lineIsEmpty)text+="\n";lineIsEmpty=true};walk(root,node=>{if(isText(node)&&shown&&!(lineIsEmpty&&
-!node.data.trim())){text+=node.data.replace(/\s+/g," ");lineIsEmpty=false}if(!isElement(node)||UNSPOKEN.has(localName(node))||
-!isRendered(node))return false;if(localName(node)==="textarea"||localName(node)==="select"||isFrame(node))return false;const style=getComputedStyle(
-node);const block=!flowsInline(style)||localName(node)==="br";const outer=shown;shown=style.visibility==="visible";if(block)
-endLine();return()=>{shown=outer;if(block)endLine()}},()=>text.length>limit);return text.replace(/ *\n\s*/g,"\n").trim()}
-var attribute=(element,name)=>squash(getAttribute(element,name)??"");var fold=text=>squash(text.normalize("NFKC").replace(
-/[‘’]/g,"'")).toLowerCase().replace(/^\*\s*|[\s:*]+$/g,"");var bare=text=>squash(fold(text).replace(/\((\d+|required|optional)\)|\[.*?\]$/g,
-"").replace(/^[^\p{L}\d+$#-]+|[^\p{L}\d+#%)]+$/gu,""));var literally=text=>text.replace(/[\\^$.*+?()[\]{}|]/g,"\\$&");var CONTROL_ROLES=new Set(["button","link","checkbox","radio","switch","textbox","searchbox","combobox","listbox","optio\
+slice(0,length-1).toWellFormed()}\u2026`:text;var SHIFTED={raised:"\u2070\xB9\xB2\xB3\u2074\u2075\u2076\u2077\u2078\u2079\u207A\u207B\u207B",
+lowered:"\u2080\u2081\u2082\u2083\u2084\u2085\u2086\u2087\u2088\u2089\u208A\u208B\u208B"};var SHIFTABLE="0123456789+-\u2212";
+var STRUCK="~~";function shiftOf(element,styledToo){const name=localName(element);if(name==="sup"||name==="sub")return name===
+"sup"?"raised":"lowered";if(!styledToo||!previousSibling(element))return null;const{verticalAlign,position,top:top2,fontSize,
+display}=getComputedStyle(element);if(!display.startsWith("inline"))return null;if(verticalAlign==="super"||verticalAlign===
+"sub")return verticalAlign==="sub"?"lowered":"raised";const lifted=/top$|^[1-9]/.test(verticalAlign)||position==="relati\
+ve"&&parseFloat(top2)<-2;const before=lifted&&(previousElementSibling(element)??parentElement(element));return before&&parseFloat(
+fontSize)<.85*parseFloat(getComputedStyle(before).fontSize)?"raised":null}function wordsIn(node){const text=node.data;const parent=text.
+length<=16&&parentElement(node);const core=parent?text.trim():"";if(!parent||!/^[-+−]?[\p{L}\d]/u.test(core)||/^(st|nd|rd|th|er|e|o|a|TM)$/.
+test(core))return text;const outer=childNodes(parent).length===1&&parentElement(parent);const shift=shiftOf(parent,core.
+length<=3)??(outer&&shiftOf(outer,false));if(!shift)return text;if([...core].every(each=>SHIFTABLE.includes(each)))return text.
+replace(/\S/g,each=>SHIFTED[shift][SHIFTABLE.indexOf(each)]);return text.replace(core,()=>(shift==="raised"?"^":"_")+(core.
+length>1?`(${core})`:core))}var isStruck=style=>style.textDecorationLine.includes("line-through");var struck=text=>text.
+replace(/\S(.*\S)?/s,core=>STRUCK+core+STRUCK);function visibleText(root,limit=Infinity,marked=false){let striking=false;
+let text="";let shown=true;let lineIsEmpty=true;const endLine=()=>{if(!lineIsEmpty)text+="\n";lineIsEmpty=true};walk(root,
+node=>{if(isText(node)&&shown&&!(lineIsEmpty&&!node.data.trim())){text+=(striking?struck(wordsIn(node)):wordsIn(node)).replace(
+/\s+/g," ");lineIsEmpty=false}if(!isElement(node)||UNSPOKEN.has(localName(node))||!isRendered(node))return false;if(localName(
+node)==="textarea"||localName(node)==="select"||isFrame(node))return false;const style=getComputedStyle(node);const block=!flowsInline(
+style)||localName(node)==="br";const outer=[shown,striking];striking||=marked&&isStruck(style);shown=style.visibility===
+"visible";if(block)endLine();return()=>{[shown,striking]=outer;if(block)endLine()}},()=>text.length>limit);return text.replace(
+/ *\n\s*/g,"\n").trim()}var attribute=(element,name)=>squash(getAttribute(element,name)??"");var fold=text=>squash(text.
+normalize("NFKC").replace(/[‘’]/g,"'")).toLowerCase().replace(/^\*\s*|[\s:*]+$/g,"");var bare=text=>squash(fold(text).
+replace(/\((\d+|required|optional)\)|\[.*?\]$/g,"").replace(/^[^\p{L}\d+$#-]+|[^\p{L}\d+#%)]+$/gu,""));var literally=text=>text.
+replace(/[\\^$.*+?()[\]{}|]/g,"\\$&");var CONTROL_ROLES=new Set(["button","link","checkbox","radio","switch","textbox","searchbox","combobox","listbox","optio\
 n","slider","spinbutton","tab","menuitem","menuitemcheckbox","menuitemradio","treeitem"]);var FIELD_ROLES=new Set(["text\
 box","searchbox","combobox","listbox","slider","spinbutton","date","time","color","file"]);var CHECKABLE_ROLES=new Set([
 "checkbox","radio","switch","menuitemcheckbox","menuitemradio"]);var INPUT_ROLES={button:"button",submit:"button",reset:"\
@@ -97,9 +120,9 @@ button",image:"button",checkbox:"checkbox",radio:"radio",range:"slider",number:"
 e",color:"color",time:"time",date:"date",month:"date",week:"date","datetime-local":"date",hidden:""};var OPTION_ROLES="[\
 role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=treeitem]";var NATIVE_FIELDS="input:\
 not([type=hidden]), select, textarea";var CONTROLS=`a[href], button, summary, ${NATIVE_FIELDS}, [contenteditable]:not([c\
-ontenteditable=false]), ${[...CONTROL_ROLES].map(role2=>`[role=${role2}]`)}`;var declaredRole=element=>getAttribute(element,
-"role")?.trim().split(/\s+/)[0]??"";var isEditable=element=>element instanceof HTMLElement&&(isContentEditable(element)&&
-!isContentEditable(parentElement(element))||Boolean(editContext(element)));var isTextInput=element=>element instanceof HTMLTextAreaElement||
+ontenteditable=false]), ${[...CONTROL_ROLES].map(role2=>`[role=${role2}]`)}`;var declaredRole=element=>aria(element,"rol\
+e")?.trim().split(/\s+/)[0]??"";var isEditable=element=>element instanceof HTMLElement&&(isContentEditable(element)&&!isContentEditable(
+parentElement(element))||Boolean(editContext(element)));var isTextInput=element=>element instanceof HTMLTextAreaElement||
 element instanceof HTMLInputElement&&!["button","checkbox","radio","file",""].includes(INPUT_ROLES[element.type]??"text");
 function markedRole(element){const declared=declaredRole(element);if(CONTROL_ROLES.has(declared))return declared;if(element instanceof
 HTMLInputElement)return INPUT_ROLES[element.type]??(element.list?"combobox":"textbox");if(element instanceof HTMLSelectElement)
@@ -121,14 +144,21 @@ element)==="tr"||text.split("\n").length<3&&!querySelector(element,"li, tr"))}va
 "visible"||element===document.documentElement||isViewportBody(element))return false;const down=/auto|scroll/.test(style.
 overflowY)&&scrollHeight(element)>clientHeight(element)+8;return down||/auto|scroll/.test(style.overflowX)&&scrollWidth(
 element)>clientWidth(element)+8}var isViewportBody=element=>element===document.body&&getComputedStyle(document.documentElement).
-overflow==="visible";var isShown=element=>isConnected(element)&&isRendered(element)&&getComputedStyle(element).visibility===
-"visible";var isFaded=element=>checkVisibility(element)&&!checkVisibility(element,{opacityProperty:true});function labelsOf(element){
-const{labels}=element;return labels instanceof NodeList&&!(element instanceof HTMLFormElement)?[...labels]:[]}var labelledControl=element=>closest(
-element,"label")?.control;var DISABLED_CLASS=/(^|\s)([\w-]*[-_]|aspNet)?disabled(\s|$)/i;function isDisabled(element){if(matches(
-element,":disabled")||closest2(element,each=>getAttribute(each,"aria-disabled")==="true"))return true;if(getAttribute(element,
-"aria-disabled")==="false")return false;const classes=(getAttribute(element,"class")??"").replace(/\S*(not|non)[-_]disabled/gi,
-"");const inListItem=localName(element)==="a"&&DISABLED_CLASS.test(className(closest(parentElement(element),"li"))??"");
-return DISABLED_CLASS.test(classes)||inListItem||hasAttribute(element,"disabled")&&!("disabled"in element)}function destinationOf(element){
+overflow==="visible";function isShown(element){const drawn2=element instanceof HTMLAreaElement?imageOf(element):element;
+return!!drawn2&&isConnected(drawn2)&&isRendered(drawn2)&&getComputedStyle(drawn2).visibility==="visible"}var imageOf=area=>rootOf(
+area).querySelector?.(`img[usemap="#${CSS.escape(getAttribute(closest(area,"map"),"name")??"")}"]`);var areasOf=image=>rootOf(
+image).querySelectorAll(`map[name="${CSS.escape(image.useMap.slice(1))}"] area[href]`);var isFaded=element=>checkVisibility(
+element)&&!checkVisibility(element,{opacityProperty:true});function labelsOf(element){const{labels}=element;if(labels instanceof
+NodeList&&!(element instanceof HTMLFormElement))return[...labels];if(!localName(element).includes("-")||!matches(element,
+":enabled, :disabled"))return[];return[...rootOf(element).querySelectorAll("label")].filter(label=>label.control===element)}
+var labelledControl=element=>closest(element,"label")?.control;function hasDisabledClass(element){const classes=[...classList(
+element)];return classes.some(name=>{const[,subject]=/^(.*?)[-_]*disabled$/i.exec(name)??[];if(subject===void 0||/(not|non)$/i.
+test(subject))return false;if(/^(|is|aspNet|Mui|\w{1,2}|.*-(state|is))$/.test(subject)||classes.includes(subject))return true;
+const{pointerEvents,cursor,opacity}=getComputedStyle(element);return pointerEvents==="none"||cursor==="not-allowed"||Number(
+opacity)<.7})}function isDisabled(element){if(matches(element,":disabled")||aria(element,"disabled")==="true")return true;
+if(closest2(element,each=>getAttribute(each,"aria-disabled")==="true"))return true;if(getAttribute(element,"aria-disable\
+d")==="false")return false;const item=localName(element)==="a"&&closest(parentElement(element),"li");if(hasDisabledClass(
+element)||item&&hasDisabledClass(item))return true;return hasAttribute(element,"disabled")&&!("disabled"in element)}function destinationOf(element){
 const href=getAttribute(element,"href")?.trim()??"";if(href===""||href==="#"||/^javascript:/i.test(href))return"";return clip(
 href.length>2e3?href:URL.parse(href,document.baseURI)?.href??href,2e3)}function ownText(element){const blocks=[""];let length=0;
 walk(element,node=>{if(isText(node)){blocks[blocks.length-1]+=node.data;length+=node.data.trim().length}if(!isElement(node)||
@@ -139,8 +169,8 @@ return()=>void blocks.push("")},()=>length>400);return blocks.map(squash).filter
 element).overflowY!=="visible"&&scrollHeight(element)>clientHeight(element)+8&&clientHeight(element)>20&&!matches(element,
 "body, html");var shadowRoots=new Set;var filedRoots=new WeakSet;var newRootListeners=[];function fileRoot(root){if(filedRoots.has(root))
 return;filedRoots.add(root);shadowRoots.add(new WeakRef(root));if(root.mode==="closed")closedRoots.set(root.host,root);for(const listener of newRootListeners)
-listener(root)}function allRoots(){const roots=[document];for(const held of shadowRoots){const root=held.deref();if(!root)
-shadowRoots.delete(held);else if(root.isConnected)roots.push(root)}return roots}var queryKnown=selector=>allRoots().flatMap(
+listener(root)}function allRoots(){const roots=[document];for(const held2 of shadowRoots){const root=held2.deref();if(!root)
+shadowRoots.delete(held2);else if(root.isConnected)roots.push(root)}return roots}var queryKnown=selector=>allRoots().flatMap(
 root=>[...root.querySelectorAll(selector)]);function withTag(...tags){const inRoots=allRoots().slice(1).flatMap(root=>[...root.
 querySelectorAll(tags.map(CSS.escape).join())]);return tags.map(tag=>Array.prototype.slice.call(document.getElementsByTagName(
 tag))).flat().concat(inRoots)}var scout;performance.addEventListener(`${CHANNEL}:scout`,event=>{scout=event.relatedTarget});
@@ -164,9 +194,18 @@ pointInParent(frameAt(index),box.left,box.top),pointInParent(frameAt(index),box.
 one.x,other.x),top:Math.min(one.y,other.y),right:Math.max(one.x,other.x),bottom:Math.max(one.y,other.y)}});var ROWS="tr, li, article, dialog, [role=row], [role=listitem], [role=article], [role=dialog], [role=alertdialog]";var KEY_ATTRIBUTE=/^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
 var NEIGHBOURS=8;var UNIT=String.raw`(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|months?|y|years?)`;
 var SPAN=String.raw`(?:(?:\d+(?:\.\d+)?\s*|an? |a few )${UNIT}\b[\s,]*)+`;var TICKING=new RegExp(String.raw`${SPAN}(?:ago|left|remaining)|\b(?:in|for) ${SPAN}|just now|\d\d?:\d\d:\d\d(?:\.\d+)?(?:\s?[ap]m)?`,
-"gi");var TIMES_AND_SUMS=new RegExp(String.raw`\b${SPAN}|\d\d?:\d\d(?:\s?[ap]m)?|\p{Sc}\s?\d[\d.,]*|\d[\d.,]*\s?(?:\p{Sc}|%|(?:kr|usd|eur|gbp)\b)`,
+"gi");var TICKING_IN_A_NAME=new RegExp(String.raw`${SPAN}ago|just now|\bin \d+\s*(?:s|secs?|seconds?)\b|\(\d+\s*s\)`,"gi");
+var ACTS_ON_MANY=/^(delete|remove|pay|buy|order|send|approve|reject|archive|move|close|submit|confirm|apply|add|book|cancel|merge|publish|transfer|refund|update)\b/i;
+var COUNT=/^\(?\d[\d.,]*[k+]?\)?$/i;var TIMES_AND_SUMS=new RegExp(String.raw`\b${SPAN}|\d\d?:\d\d(?:\s?[ap]m)?|\p{Sc}\s?\d[\d.,]*|\d[\d.,]*\s?(?:\p{Sc}|%|(?:kr|usd|eur|gbp)\b)`,
 "giu");var NUMBERED=/^(?!(?:qty|quantity|count|total|sum|clicks?|ticks?|score|stock|page|step|\p{L}+ed)\b)(?:\p{L}+[ -]#?|#)\d[\w-]*\b/iu;
-var rowTexts=new Map;var rowHolders=new Map;function lookAfresh(){rowTexts.clear();rowHolders.clear()}function holdsRows(card){
+var rowTexts=new Map;var rowHolders=new Map;function lookAfresh(){rowTexts.clear();rowHolders.clear()}function withoutCount(element,role2,name){
+if(!/\d/.test(name)||!/\p{L}{2}/u.test(name)||!/^(link|button|tab|menuitem|treeitem|checkbox|radio|option)$/.test(role2))
+return name;if(role2==="button"&&ACTS_ON_MANY.test(name))return name;if(/ ?\(\d{1,3}\+?\)$/.test(name)&&role2!=="option")
+return name.replace(/ ?\(\d+\+?\)$/,"");const badge=[...querySelectorAll(element,"*")].slice(0,12).findLast(isBadge);const count=textContent(
+badge)?.trim();if(count&&name.endsWith(count))return name.slice(0,-count.length).trim();return count&&name.startsWith(count)?
+name.slice(count.length).trim():name}function isBadge(element){if(!COUNT.test(textContent(element)?.trim()??""))return false;
+const{borderTopLeftRadius,backgroundColor}=getComputedStyle(element);const pill=parseFloat(borderTopLeftRadius)>2&&backgroundColor!==
+"rgba(0, 0, 0, 0)";return pill||/badge|count|pill|unread/i.test(getAttribute(element,"class")??"")}function holdsRows(card){
 if(!rowHolders.has(card))rowHolders.set(card,querySelector(card,ROWS)!==null);return rowHolders.get(card)}function steadyText(row){
 let blocks=rowTexts.get(row);if(!blocks){const without=(texts,pattern)=>texts.map(text=>squash(text.replace(pattern,""))).
 filter(text=>/[\p{L}\d]/u.test(text));const timeless=without(ownText(row),TICKING);const steady=without(timeless,TIMES_AND_SUMS);
@@ -189,77 +228,97 @@ return 0}function identityOf(element,role2,name,shown){const{form,type}=element;
 getAttribute(element,"formaction")??getAttribute(form,"action")??"":destinationOf(element);const choice=matches(element,
 "button, [type=checkbox], [type=radio]")?attribute(element,"value").replace(/^(on|off|true|false)$/,""):"";const holding=shown?
 shown.holding:role2==="link"&&destination||role2==="scroller"?null:holdingOf(element);const identity={role:role2,name:squash(
-name.replace(TICKING,"")),destination,row:"",keys:`${keyAttributes(element)} ${choice}`,holding,distinct:false};const row=holderOf(
-element,holding)?.row;if(!holding||!row)return identity;const blocks=steadyText(row);const heading=holding.lone&&!FIELD_ROLES.
-has(role2)&&row!==document.body?querySelector(row,":scope > :is(h1, h2, h3, h4):first-child"):null;const numbered=blocks.
-slice(holding.lead,NUMBERED.test(name)?0:4).flatMap(text=>text.match(NUMBERED)??[]);identity.row=[...new Set([...heading?
-steadyText(heading):[],...blocks.slice(0,holding.lead),...numbered])].join(" \xB7 ");if(holding.lone)return identity;const link=[
-...querySelectorAll(row,"a[href]")].find(each=>textContent(each)?.trim()&&destinationOf(each));identity.keys+=` ${keyAttributes(
-row)} ${link?destinationOf(link):""}`;identity.distinct=shown?.distinct??(keyAttributes(row)!==""||distinguishingLead(row)>
-0);return identity}var identityKey=({role:role2,name,destination,row,keys})=>[role2,name,destination,row,keys].join("\n");var LONGEST_NAME=160;var LONGEST_LABEL=60;var NO_LABELS="button, [type=submit], [type=button], a[href], h1, h2, table, [\
+withoutCount(element,role2,name).replace(TICKING_IN_A_NAME,"")),destination,row:"",keys:`${keyAttributes(element)} ${choice}`,
+holding,distinct:false};const row=holderOf(element,holding)?.row;if(!holding||!row)return identity;const blocks=steadyText(
+row);const heading=holding.lone&&!FIELD_ROLES.has(role2)&&row!==document.body?querySelector(row,":scope > :is(h1, h2, h3\
+, h4):first-child"):null;const numbered=blocks.slice(holding.lead,NUMBERED.test(name)?0:4).flatMap(text=>text.match(NUMBERED)??
+[]);identity.row=[...new Set([...heading?steadyText(heading):[],...blocks.slice(0,holding.lead),...numbered])].join(" \xB7 ");
+if(holding.lone)return identity;const link=[...querySelectorAll(row,"a[href]")].find(each=>textContent(each)?.trim()&&destinationOf(
+each));identity.keys+=` ${keyAttributes(row)} ${link?destinationOf(link):""}`;identity.distinct=shown?.distinct??(keyAttributes(
+row)!==""||distinguishingLead(row)>0);return identity}var identityKey=({role:role2,name,destination,row,keys})=>[role2,name,
+destination,row,keys].join("\n");var ROW="tr, [role=row]";var CELL="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var HEADER="\
+thead td, th:not([scope=row]), [role=columnheader]";var LONGEST=40;var cellsOf=row=>[...children(row)].filter(each=>matches(
+each,CELL));var isHeaderRow=row=>cellsOf(row).filter(cell=>matches(cell,HEADER)).length>cellsOf(row).length/2;function hasWords(cell){
+const walker=document.createTreeWalker(cell,NodeFilter.SHOW_TEXT);for(let node;node=walker.nextNode();){const parent=parentElement(
+node);if(/\p{L}{2}/u.test(textContent(node)??"")&&!closest(parent,CONTROLS)&&isRendered(parent))return true}return false}
+function leadOf(cells){const texts=[];for(const cell of cells.slice(0,5)){texts.push(...ownText(cell).slice(0,1));if(texts.
+length>1||/\p{L}/u.test(texts.join()))break}return clip(texts.join(" "),LONGEST)}function placeInTable(field){const cell=closest(
+field,CELL);const row=closest(cell,ROW);const first=querySelector(closest(row,"table, [role=table], [role=grid], [role=t\
+reegrid]"),ROW);if(!cell||!row||!first||!isHeaderRow(first)||hasWords(cell))return[];if(isHeaderRow(row))return matches(
+field,"[type=checkbox], [role=checkbox]")?["all rows"]:[];const[cells,headers]=[cellsOf(row),cellsOf(first)];const header=headers.
+length===cells.length&&headers[cells.indexOf(cell)];const column=header&&!querySelector(header,NATIVE_FIELDS)?clip(squash(
+visibleText(header,LONGEST)),LONGEST):"";return[leadOf(cells.filter(each=>each!==cell)),column].filter(Boolean)}var LONGEST_NAME=160;var LONGEST_LABEL=60;var NO_LABELS="button, [type=submit], [type=button], a[href], h1, h2, table, [\
 role=status], [role=alert]";var ICON_CLASS=/(?:^|\s)(?:fa|bi|pi|mdi|ti|glyphicon|ui-icon|icon|codicon|anticon|lucide|octicon|ag-icon)[-_]([a-z][a-z\d-]+)/g;
 var ICON_STYLES=/^(solid|regular|light|brands|fw|lg|sm|xs|spin|only|button|btn|left|right|wrapper|container)$/;var referredBy=(element,name)=>attribute(
 element,name).split(" ").flatMap(id2=>id2&&rootOf(element).getElementById?.(id2)||[]);function generatedText(element,pseudo){
-const strings=getComputedStyle(element,pseudo).content.split('" / "').at(-1)?.replace(/url\(".*?"\)/g,"").match(/"((?:[^"\\]|\\.)*)"/g);
+const style=getComputedStyle(element,pseudo);const content=style.content;if(content==="none"||style.visibility!=="visibl\
+e"||style.display==="none")return"";const strings=content.split('" / "').at(-1)?.replace(/url\(".*?"\)/g,"").match(/"((?:[^"\\]|\\.)*)"/g);
 return strings?.map(quoted=>quoted.slice(1,-1).replace(/\\[0-9a-f]+ ?/g," ").replace(/\\(.)/g,"$1")).join("")??""}function standIn(element,top2){
 if(!top2&&isTextInput(element))return"";const label=attribute(element,"aria-label");if(label)return label;if(localName(element)===
 "img")return attribute(element,"alt")||attribute(element,"title");if(localName(element)==="svg")return textContent(querySelector(
-element,":scope > title"))??null;return matches(element,"select, textarea")?"":null}function contentName(root,named2){const hiddenToo=!isRendered(
-root);let text="";walk(root,node=>{if(isText(node))text+=node.data;if(!isElement(node)||UNSPOKEN.has(localName(node)))return false;
-const top2=node===root;const style=getComputedStyle(node);if(!top2&&(node===named2||getAttribute(node,"aria-hidden")==="\
-true"||declaredRole(node)==="group"))return false;if(!top2&&!hiddenToo&&(style.display==="none"||style.visibility!=="vis\
-ible"))return false;const replacement=standIn(node,top2);const gap=replacement!==null||localName(node)==="br"||!/^(inline|contents)$/.
-test(style.display)?" ":"";text+=gap+(replacement??generatedText(node,"::before"));if(replacement===null)return()=>void(text+=
-generatedText(node,"::after")+gap);text+=gap;return false},()=>text.length>20*LONGEST_NAME);return squash(text)}function accessibleName(element,role2){
-const join=sources=>squash(sources.map(source=>contentName(source,element)).join(" "));const given=join(referredBy(element,
-"aria-labelledby"))||attribute(element,"aria-label")||join(labelsOf(element));if(given)return given;if(element instanceof
-HTMLInputElement&&role2==="button"){const fallback={submit:"Submit",reset:"Reset"}[element.type];return attribute(element,
-"alt")||squash(element.value)||attribute(element,"title")||fallback||""}const content=FIELD_ROLES.has(role2)||role2==="s\
-croller"||role2==="frame"?"":contentName(element);return content||attribute(element,"alt")||attribute(element,"title")||
-placeholderOf(element)}var placeholderOf=element=>attribute(element,"placeholder")||attribute(element,"aria-placeholder")||
-attribute(element,"data-placeholder");function neighbouringLabel(element,role2){const ticks=CHECKABLE_ROLES.has(role2);for(let at=element,
-depth=0,parent;depth<5&&(parent=parentOf(at))&&!matches(at,"body, tr");at=parent,depth++){const own=at;const shared=childElementCount(
-parent)>6||matches(parent,"body, form")||[...children(parent)].some(each=>each!==own&&holdsField(each));const before=textBeside(
-element,at,previousSibling);const after=ticks||!shared&&localName(parent)!=="tr"?textBeside(element,at,nextSibling):"";const text=ticks?
-after||before:before||(/^\p{L}+( \p{L}+)?$/u.test(after)&&depth<2?after:"");if(text||shared)return text}return""}function textBeside(field,start,beside){
-for(let node=beside(start),steps=0;node&&steps<6;node=beside(node),steps++){if(isElement(node)&&(matches(node,NATIVE_FIELDS)?
-!isOffered(node):!isRendered(node)||isOwnValue(node,field)))continue;if(isElement(node)&&(matches(node,NO_LABELS)||querySelector(
-node,NO_LABELS)||childElementCount(node)>3||holdsField(node)))break;const text=visibleText(node,LONGEST_LABEL);if(text.length>
-LONGEST_LABEL||/\n|\w+ \w+ \w+\.$/.test(text))break;if(/[\p{L}\d]/u.test(text))return squash(text).replace(/\s*:$/,"")}return""}
-var holdsField=element=>[element,...querySelectorAll(element,CONTROLS)].some(each=>(FIELD_ROLES.has(markedRole(each))||CHECKABLE_ROLES.
-has(markedRole(each)))&&isOffered(each));function isOwnValue(node,field){if(!isElement(node)||localName(node)==="label")
-return false;const[one,other]=[getBoundingClientRect(node),getBoundingClientRect(field)];return overlaps(one,other)||one.
-width>0&&/value|placeholder|selection/i.test(getAttribute(node,"class")??"")}var isOffered=field=>isShown(field)&&getAttribute(
-field,"aria-hidden")!=="true"&&!(getAttribute(field,"tabindex")==="-1"&&isClippedAway(field));function isClippedAway(field){
-const box=parentOf(field);return box!==null&&clientWidth(box)===1&&getComputedStyle(box).overflow!=="visible"}function iconName(element){
-for(const each of[element,...querySelectorAll(element,"*")].slice(0,8)){const classes=[...(getAttribute(each,"class")??"").
-matchAll(ICON_CLASS)].map(match=>match[1]);const file=matches(each,"img, use, input")&&(getAttribute(each,"src")??getAttribute(
-each,"href")??"").match(/^(?!data:).*?([a-z][\w-]*)(\.\w+)?(\?.*)?$/i)?.[1];const name=attribute(each,"title")||classes.
-findLast(word=>!ICON_STYLES.test(word))||attribute(each,"data-icon")||attribute(each,"data-testid")||file;if(name)return squash(
-name.replace(/[-_]+/g," "))}return""}function authorsName(element){const given=attribute(element,"name")||attribute(element,
-"id");const tail=given.split(/[:$]/).at(-1)??"";if(/^[a-z][a-z_-]+\d{0,2}$/i.test(tail)&&!/^j_id/.test(tail))return tail;
-const classes=attribute(element,"class").split(" ").filter(word=>/^[a-z]+(-[a-z]+){0,2}$/.test(word)&&!/^(btn|button|icon|active|hover|focus|selected)\b|-(active|selected)$/.
-test(word));return FIELD_ROLES.has(markedRole(element))||classes.length>2||clientHeight(element)>64?"":classes[0]??""}function nameOf(element,role2){
-const takesLabel=FIELD_ROLES.has(role2)||CHECKABLE_ROLES.has(role2);let name=role2==="text"||role2==="button"&&!markedRole(
-element)&&ownText(element).length>1?ownText(element)[0]:"";if(takesLabel&&referredBy(element,"aria-labelledby").some((label,_,all)=>all.
-length===1&&contains(element,label)))name=neighbouringLabel(element,role2);name||=accessibleName(element,role2);if(!name&&
-takesLabel)name=neighbouringLabel(element,role2);if(!name&&isEditable(element))name=headingBefore(element,queryKnown("h1\
-, h2, h3, h4"));if(!name&&!takesLabel&&role2!=="scroller"&&role2!=="frame")name=squash(visibleText(element,LONGEST_NAME))||
-iconName(element);return clip(name||authorsName(element)||destinationOf(element).replace(location.origin,"").slice(0,60),
-LONGEST_NAME)}function headingBefore(element,headings){const heading=headings.findLast(each=>compareDocumentPosition(each,
-element)===Node.DOCUMENT_POSITION_FOLLOWING&&checkVisibility(each));return heading?clip(squash(visibleText(heading,60)),
-50):""}var CELLS="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var CELL_BREAK="\u2029";var isSeen=part=>typeof part===
-"object"&&"element"in part;function shapeOf(element,style,box){const role2=declaredRole(element);if(/^h[1-6]$/.test(localName(
-element))||role2==="heading"){return{kind:"heading",level:Number(getAttribute(element,"aria-level")??localName(element)[1])||
-2,joined:true}}if(localName(element)==="tr"||role2==="row")return box.height<300&&!querySelector(element,"table, h1, h2,\
- h3, iframe")?{kind:"row",joined:true}:{};const strip=style.display==="flex"&&style.flexDirection==="row"&&box.height<72&&
-childElementCount(element)<8;return strip&&!querySelector(element,"h1, h2, h3, h4")?{joined:true}:{}}function tidy(line){
-line.parts=line.parts.map(part=>typeof part==="string"?part.split(CELL_BREAK).map(squash).join(line.kind==="row"?" | ":"\
- ").trim():part).filter(part=>part!=="")}function dropRepeatedLabels(lines){const places=lines.flatMap(line=>line.parts.
-map((part,index)=>({line,index,part})));places.forEach(({part},at)=>{if(!isSeen(part)||!(FIELD_ROLES.has(part.role)||CHECKABLE_ROLES.
-has(part.role)))return;const repeat=[places[at-1],places[at+1]].find(near=>near&&near.line.kind!=="heading"&&typeof near.
-part==="string"&&fold(near.part.replace(/ \|$/,""))===fold(part.name));if(repeat)repeat.line.parts[repeat.index]=""});for(const line of lines)
-line.parts=line.parts.filter(part=>part!=="")}var DIALOGS="dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";var CONTROLS_PROBED=60;function isOnTop(element){
+element,":scope > title"))??null;return matches(element,"select, textarea")?"":null}function contentName(root,named2,without){
+const echoes=[];const hiddenToo=!isRendered(root);let text="";walk(root,node=>{if(isText(node))text+=wordsIn(node);if(!isElement(
+node)||UNSPOKEN.has(localName(node)))return false;const top2=node===root;const style=getComputedStyle(node);if(!top2&&(node===
+named2||getAttribute(node,"aria-hidden")==="true"||/^(group|tooltip)$/.test(declaredRole(node))||without&&matches(node,without)))
+return false;if(!top2&&!hiddenToo&&(style.display==="none"||style.visibility!=="visible"))return false;const replacement=standIn(
+node,top2);const gap=replacement!==null||localName(node)==="br"||!/^(inline|contents)$/.test(style.display)?" ":"";const[
+start,before]=[text.length,replacement??generatedText(node,"::before")];text+=gap+before;echoes.push(before);if(replacement===
+null)return()=>{const after=generatedText(node,"::after");echoes.push(after,style.position==="absolute"?text.slice(start):
+"");text+=after+gap};text+=gap;return false},()=>text.length>20*LONGEST_NAME);const half=/^(.+?) ?\1$/i.exec(squash(text).
+slice(0,2*LONGEST_NAME))?.[1];return half&&echoes.some(echo=>fold(echo)===fold(half))?half:squash(text)}var titles=new WeakMap;
+function titleOf(element){const title=attribute(element,"title");if(title)titles.set(element,title);const earlier=!title&&
+titles.get(element);const kept=name=>attribute(element,name)===earlier;return earlier&&(matches(element,":hover")||getAttributeNames(
+element).some(kept))?earlier:title}function accessibleName(element,role2){const join=sources=>squash([...new Set(sources.
+map(source=>contentName(source,element)))].join(" "));const given=join(referredBy(element,"aria-labelledby"))||squash(aria(
+element,"label")??"")||join(labelsOf(element));if(given)return given;if(element instanceof HTMLInputElement&&role2==="bu\
+tton"){const fallback={submit:"Submit",reset:"Reset"}[element.type];return attribute(element,"alt")||squash(element.value)||
+attribute(element,"title")||fallback||""}const content=FIELD_ROLES.has(role2)||role2==="scroller"||role2==="frame"?"":contentName(
+element);return content||attribute(element,"alt")||titleOf(element)||placeholderOf(element)}var placeholderOf=element=>attribute(
+element,"placeholder")||attribute(element,"aria-placeholder")||attribute(element,"data-placeholder");function neighbouringLabel(element,role2){
+const ticks=CHECKABLE_ROLES.has(role2);for(let at=element,depth=0,parent;depth<5&&(parent=parentOf(at))&&!matches(at,"bo\
+dy, tr");at=parent,depth++){const own=at;const shared=childElementCount(parent)>6||matches(parent,"body, form")||[...children(
+parent)].some(each=>each!==own&&holdsField(each));const before=textBeside(element,at,previousSibling);const after=ticks||
+!shared&&localName(parent)!=="tr"?textBeside(element,at,nextSibling):"";const text=ticks?after||before:before||(/^\p{L}+( \p{L}+)?$/u.
+test(after)&&depth<2?after:"");if(text||shared)return text}return""}function textBeside(field,start,beside){for(let node=beside(
+start),steps=0;node&&steps<6;node=beside(node),steps++){if(isElement(node)&&(matches(node,NATIVE_FIELDS)?!isOffered(node):
+!isRendered(node)||isOwnValue(node,field)))continue;if(isElement(node)&&(matches(node,NO_LABELS)||querySelector(node,NO_LABELS)||
+childElementCount(node)>3||holdsField(node)))break;const text=visibleText(node,LONGEST_LABEL);if(text.length>LONGEST_LABEL||
+/\n|\w+ \w+ \w+\.$/.test(text))break;if(/[\p{L}\d]/u.test(text))return squash(text).replace(/\s*:$/,"")}return""}var holdsField=element=>[
+element,...querySelectorAll(element,CONTROLS)].some(each=>(FIELD_ROLES.has(markedRole(each))||CHECKABLE_ROLES.has(markedRole(
+each)))&&isOffered(each));function isOwnValue(node,field){if(!isElement(node)||localName(node)==="label")return false;const[
+one,other]=[getBoundingClientRect(node),getBoundingClientRect(field)];return overlaps(one,other)||one.width>0&&/value|placeholder|selection/i.
+test(getAttribute(node,"class")??"")}var isOffered=field=>isShown(field)&&getAttribute(field,"aria-hidden")!=="true"&&!(getAttribute(
+field,"tabindex")==="-1"&&isClippedAway(field));function isClippedAway(field){const box=parentOf(field);return box!==null&&
+clientWidth(box)===1&&getComputedStyle(box).overflow!=="visible"}function iconName(element){for(const each of[element,...querySelectorAll(
+element,"*")].slice(0,8)){const classes=[...(getAttribute(each,"class")??"").matchAll(ICON_CLASS)].map(match=>match[1]);
+const file=matches(each,"img, use, input")&&(getAttribute(each,"src")??getAttribute(each,"href")??"").match(/^(?!data:).*?([a-z][\w-]*)(\.\w+)?(\?.*)?$/i)?.[1];
+const name=titleOf(each)||classes.findLast(word=>!ICON_STYLES.test(word))||attribute(each,"data-icon")||attribute(each,"\
+data-testid")||file;if(name)return squash(name.replace(/[-_]+/g," "))}return""}function authorsName(element){const given=attribute(
+element,"name")||attribute(element,"id");const tail=given.split(/[:$]/).at(-1)??"";if(/^[a-z][a-z_-]+\d{0,2}$/i.test(tail)&&
+!/^j_id/.test(tail))return tail;const classes=attribute(element,"class").split(" ").filter(word=>/^[a-z]+(-[a-z]+){0,2}$/.
+test(word)&&!/^(btn|button|icon|active|hover|focus|selected)\b|-(active|selected)$/.test(word));return FIELD_ROLES.has(markedRole(
+element))||classes.length>2||clientHeight(element)>64?"":classes[0]??""}function nameOf(element,role2,placed=true){const takesLabel=FIELD_ROLES.
+has(role2)||CHECKABLE_ROLES.has(role2);let name=role2==="text"||role2==="button"&&!markedRole(element)&&ownText(element).
+length>1?ownText(element)[0]:"";if(takesLabel&&referredBy(element,"aria-labelledby").some((label,_,all)=>all.length===1&&
+contains(element,label)))name=neighbouringLabel(element,role2);name||=accessibleName(element,role2);if(!name&&takesLabel&&
+placed)name=placeInTable(element).join(": ");if(!name&&takesLabel)name=neighbouringLabel(element,role2);if(!name&&isEditable(
+element))name=headingBefore(element,queryKnown("h1, h2, h3, h4"));if(!name&&!takesLabel&&role2!=="scroller"&&role2!=="fr\
+ame")name=squash(visibleText(element,LONGEST_NAME))||iconName(element);return clip(name||authorsName(element)||destinationOf(
+element).replace(location.origin,"").slice(0,60),LONGEST_NAME)}function headingBefore(element,headings){const heading=headings.
+findLast(each=>compareDocumentPosition(each,element)===Node.DOCUMENT_POSITION_FOLLOWING&&checkVisibility(each));return heading?
+clip(squash(visibleText(heading,60)),50):""}var CELLS="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var CELL_BREAK="\u2029";var LINE_BREAK="\
+\u2028";var isSeen=part=>typeof part==="object"&&"element"in part;function shapeOf(element,style,box){const role2=declaredRole(
+element);if(/^h[1-6]$/.test(localName(element))||role2==="heading"){return{kind:"heading",level:Number(getAttribute(element,
+"aria-level")??localName(element)[1])||2,joined:true}}if(localName(element)==="tr"||role2==="row")return box.height<300&&
+!querySelector(element,"table, h1, h2, h3, iframe")?{kind:"row",joined:true}:{};const strip=style.display==="flex"&&style.
+flexDirection==="row"&&box.height<72&&childElementCount(element)<8;return strip&&!querySelector(element,"h1, h2, h3, h4")?
+{joined:true}:{}}function tidy(line){line.parts=line.parts.map(part=>typeof part==="string"?part.split(CELL_BREAK).map(cell=>cell.
+replaceAll(`${STRUCK} ${STRUCK}`," ").replaceAll(STRUCK+STRUCK,"")).map(cell=>cell.split(LINE_BREAK).map(squash).filter(
+Boolean).join("\n")).join(line.kind==="row"?" | ":" ").trim():part).filter(part=>part!=="")}function dropRepeatedLabels(lines){
+const places=lines.flatMap(line=>line.parts.map((part,index)=>({line,index,part})));places.forEach(({part},at)=>{if(!isSeen(
+part)||!(FIELD_ROLES.has(part.role)||CHECKABLE_ROLES.has(part.role)))return;const repeat=[places[at-1],places[at+1]].find(
+near=>near&&near.line.kind!=="heading"&&typeof near.part==="string"&&fold(near.part.replace(/ \|$/,""))===fold(part.name));
+if(repeat)repeat.line.parts[repeat.index]=""});for(const line of lines)line.parts=line.parts.filter(part=>part!=="")}var DIALOGS="dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";var CONTROLS_PROBED=60;function isOnTop(element){
 const box=intersect(getBoundingClientRect(element),viewportBox());const{x,y}=centreOf(box);return!isEmpty(box)&&contains2(
 element,elementAt(x,y))}function sampleViewport(){const points=[[.01,.01],[.97,.95],[.5,.99]];return points.flatMap(([x,
 y])=>elementAt(x*innerWidth,y*innerHeight)??[])}function surveyLayers(){const samples=sampleViewport();const marked=queryKnown(
@@ -287,83 +346,87 @@ has(element)}var optionName=option=>squash(option.label||option.text);function v
 return[...element.selectedOptions].map(optionName).join(", ");if(element instanceof HTMLInputElement&&element.type==="fi\
 le")return[...element.files??[]].map(file=>file.name).join(", ");if(isTextInput(element))return element.value||(getAttribute(
 element,"role")==="combobox"?drawnValue(element):"");if(isEditable(element))return editorText(element);const role2=markedRole(
-element);if(role2==="slider"||role2==="spinbutton")return attribute(element,"aria-valuetext")||attribute(element,"aria-v\
-aluenow");return role2==="combobox"||role2==="textbox"||role2==="searchbox"?squash(visibleText(element,LONGEST_VALUE)):void 0}
-var editorText=editor=>editContext(editor)?.text??innerText(editor).replace(/\n+$/,"");function drawnValue(input){const drawn2=querySelectorAll(
-wrapperOf(input),"[class*=selection-item]:not([class*=item-]), [class*=single-value], [class*=singleValue]");return[...drawn2].
-map(each=>squash(visibleText(each))).join(", ")}function wrapperOf(field){const tallest=Math.max(getBoundingClientRect(field).
-height,24)+32;let wrapper=field;for(let depth=0,parent;depth<4&&(parent=parentOf(wrapper))&&!matches(parent,"body, form,\
- tr");depth++){if(getBoundingClientRect(parent).height>tallest||[...querySelectorAll(parent,NATIVE_FIELDS)].some(each=>each!==
-field&&isOffered(each)))break;wrapper=parent}return wrapper}function checkedState(element){const native=CHECKABLE_ROLES.
-has(declaredRole(element))&&querySelector(element,":scope > input:is([type=checkbox], [type=radio])");if(native&&!hasAttribute(
-element,"aria-checked"))element=native;if(element instanceof HTMLInputElement&&(element.type==="checkbox"||element.type===
-"radio"))return element.indeterminate?"mixed":element.checked;const state=getAttribute(element,"aria-checked")??getAttribute(
-element,"aria-pressed");if(state===null)return CHECKABLE_ROLES.has(declaredRole(element))?false:null;return state==="mix\
-ed"?state:state==="true"}function statesOf(element,role2){const is=name=>getAttribute(element,`aria-${name}`)==="true";const checked=checkedState(
-element);const expanded=localName(element)==="summary"?String(hasAttribute(parentElement(element),"open")):getAttribute(
-element,"aria-expanded");const field=FIELD_ROLES.has(role2);const states={[checked==="mixed"?"mixed":CHECKABLE_ROLES.has(
-role2)?"checked":"pressed"]:checked,selected:is("selected"),current:!/^(false|)$/.test(attribute(element,"aria-current")),
-expanded:expanded==="true",collapsed:expanded==="false"&&role2!=="combobox","has menu":expanded===null&&role2==="menuite\
-m"&&!/^(false|)$/.test(attribute(element,"aria-haspopup")),disabled:isDisabled(element),readonly:field&&role2!=="combobo\
-x"&&(hasAttribute(element,"readonly")||is("readonly")),required:hasAttribute(element,"required")||is("required"),invalid:is(
-"invalid")||matches(element,":user-invalid"),multiple:hasAttribute(element,"multiple")||is("multiselectable")};return Object.
-entries(states).flatMap(([name,holds])=>holds?[name]:[])}function screenOf(scroller){const sideways=scrollHeight(scroller)<=
-clientHeight(scroller)+8&&scroller!==pageScroller();const[at,size,whole]=sideways?[Math.abs(scrollLeft(scroller)),clientWidth(
-scroller),scrollWidth(scroller)]:[Math.abs(scrollTop(scroller)),clientHeight(scroller),scrollHeight(scroller)];const screens=Math.
-max(1,Math.ceil((whole-8)/Math.max(size,1)));return{sideways,screens,screen:at+size>=whole-8?screens:Math.min(screens-1,
-Math.round(at/size)+1)}}function pageScroller(){if(!document.documentElement)throw new Error("The document is empty.");return document.
-scrollingElement??document.documentElement}function describe(element,role2,name){const control={role:role2,name,states:role2===
-"scroller"?[]:statesOf(element,role2)};if(role2==="scroller"){const{screen,screens,sideways}=screenOf(element);control.states.
-push(`${sideways?"sideways ":""}screen ${screen} of ${screens}`)}const value=FIELD_ROLES.has(role2)?valueOf(element):void 0;
-if(isMasked(element))control.states.unshift("password",value?"filled":"empty");else if(value)control.value=clip(value,LONGEST_VALUE);
-if(matches(element,":user-invalid"))control.states[control.states.indexOf("invalid")]=`invalid (${validityOf(element)})`;
-if(element instanceof HTMLSelectElement){control.options=[...element.options].slice(0,OPTIONS_SHOWN).map(option=>clip(optionName(
-option),60));control.more=element.options.length-control.options.length}return control}function validityOf(field){const{
-validity}=field;if(validity.valueMissing)return"needs a value";if(validity.rangeOverflow||validity.rangeUnderflow||validity.
-stepMismatch)return"out of range";return validity.tooShort||validity.tooLong?"wrong length":validity.customError?"reject\
-ed":"wrong format"}var MOST_ELEMENTS_PER_BYTE=3;var DEEPEST_WRAPPER=200;var encoder=new TextEncoder;var Scan=class{lines=[];texts=[];size=0;elements=0;#line=null;#latest=null;constructor(root,options){
+element);if(role2==="slider"||role2==="spinbutton")return squash(aria(element,"valuetext")||(aria(element,"valuenow")??""));
+return role2==="combobox"||role2==="textbox"||role2==="searchbox"?squash(visibleText(element,LONGEST_VALUE)):void 0}var editorText=editor=>editContext(
+editor)?.text??innerText(editor).replace(/\n+$/,"");function drawnValue(input){const drawn2=querySelectorAll(wrapperOf(input),
+"[class*=selection-item]:not([class*=item-]), [class*=single-value], [class*=singleValue]");return[...drawn2].map(each=>squash(
+visibleText(each))).join(", ")}function wrapperOf(field){const tallest=Math.max(getBoundingClientRect(field).height,24)+
+32;let wrapper=field;for(let depth=0,parent;depth<4&&(parent=parentOf(wrapper))&&!matches(parent,"body, form, tr");depth++){
+if(getBoundingClientRect(parent).height>tallest||[...querySelectorAll(parent,NATIVE_FIELDS)].some(each=>each!==field&&isOffered(
+each)))break;wrapper=parent}return wrapper}function checkedState(element){const native=CHECKABLE_ROLES.has(declaredRole(
+element))&&querySelector(element,":scope > input:is([type=checkbox], [type=radio])");if(native&&!hasAttribute(element,"a\
+ria-checked"))element=native;if(element instanceof HTMLInputElement&&(element.type==="checkbox"||element.type==="radio"))
+return element.indeterminate?"mixed":element.checked;const state=aria(element,"checked")??aria(element,"pressed");if(state===
+null)return CHECKABLE_ROLES.has(declaredRole(element))?false:null;return state==="mixed"?state:state==="true"}function statesOf(element,role2){
+const is=name=>aria(element,name)==="true";const checked=checkedState(element);const expanded=localName(element)==="summ\
+ary"?String(hasAttribute(parentElement(element),"open")):aria(element,"expanded");const field=FIELD_ROLES.has(role2);const states={
+[checked==="mixed"?"mixed":CHECKABLE_ROLES.has(role2)?"checked":"pressed"]:checked,selected:is("selected"),struck:role2===
+"link"&&isStruck(getComputedStyle(element)),current:!/^(false|)$/.test(attribute(element,"aria-current")),expanded:expanded===
+"true",collapsed:expanded==="false"&&role2!=="combobox","has menu":expanded===null&&role2==="menuitem"&&!/^(false|)$/.test(
+attribute(element,"aria-haspopup")),disabled:isDisabled(element),readonly:field&&role2!=="combobox"&&(hasAttribute(element,
+"readonly")||is("readonly")),required:hasAttribute(element,"required")||is("required"),invalid:is("invalid")||matches(element,
+":user-invalid"),multiple:hasAttribute(element,"multiple")||is("multiselectable")};return Object.entries(states).flatMap(
+([name,holds])=>holds?[name]:[])}function screenOf(scroller){const sideways=scrollHeight(scroller)<=clientHeight(scroller)+
+8&&scroller!==pageScroller();const[at,size,whole]=sideways?[Math.abs(scrollLeft(scroller)),clientWidth(scroller),scrollWidth(
+scroller)]:[Math.abs(scrollTop(scroller)),clientHeight(scroller),scrollHeight(scroller)];const screens=Math.max(1,Math.ceil(
+(whole-8)/Math.max(size,1)));return{sideways,screens,screen:at+size>=whole-8?screens:Math.min(screens-1,Math.round(at/size)+
+1)}}function pageScroller(){if(!document.documentElement)throw new Error("The document is empty.");return document.scrollingElement??
+document.documentElement}function describe(element,role2,name){const control={role:role2,name,states:role2==="scroller"?
+[]:statesOf(element,role2)};if(role2==="scroller"||role2==="listbox"&&!(element instanceof HTMLSelectElement)&&scrolls(element,
+getComputedStyle(element))){const{screen,screens,sideways}=screenOf(element);control.states.push(`${sideways?"sideways ":
+""}screen ${screen} of ${screens}`)}const value=FIELD_ROLES.has(role2)?valueOf(element):void 0;if(isMasked(element))control.
+states.unshift("password",value?"filled":"empty");else if(value)control.value=clip(value,LONGEST_VALUE);if(matches(element,
+":user-invalid"))control.states[control.states.indexOf("invalid")]=`invalid (${validityOf(element)})`;if(element instanceof
+HTMLSelectElement){control.options=[...element.options].slice(0,OPTIONS_SHOWN).map(option=>clip(optionName(option),60));
+control.more=element.options.length-control.options.length}return control}function validityOf(field){const{validity}=field;
+if(validity.valueMissing)return"needs a value";if(validity.rangeOverflow||validity.rangeUnderflow||validity.stepMismatch)
+return"out of range";return validity.tooShort||validity.tooLong?"wrong length":validity.customError?"rejected":"wrong fo\
+rmat"}var MOST_ELEMENTS_PER_BYTE=3;var DEEPEST_WRAPPER=200;var encoder=new TextEncoder;var Scan=class{lines=[];texts=[];size=0;elements=0;#line=null;#latest=null;constructor(root,options){
 this.options=options;const clip2=options.window??EVERYWHERE;this.context={element:root,clip:clip2,anchor:clip2,straddles:false,
-visible:true,muted:false,faded:false,joined:false,behind:Boolean(options.backdrop),aside:false,preformatted:false,inControl:false,
-kind:"text",level:0,depth:0};walk(root,node=>isElement(node)?this.#enter(node):isText(node)&&this.#text(node),()=>this.overflowed);
-for(const line of this.lines)tidy(line);dropRepeatedLabels(this.lines);this.lines=this.lines.filter(line=>line.parts.length)}get controls(){
-return this.lines.flatMap(line=>line.parts.filter(isSeen))}get overflowed(){const limit=this.options.limit??Infinity;return this.
-size>limit||!this.options.window&&this.elements>limit*MOST_ELEMENTS_PER_BYTE}#add(part,size){if(!this.#line){if(typeof part===
-"string"&&!part.trim())return;const{kind,level,behind,aside,element}=this.context;this.lines.push(this.#line={kind,level,
-parts:[],behind,aside,holder:element});this.size+=3}const parts=this.#line.parts;if(typeof part==="string"&&typeof parts.
-at(-1)==="string")parts[parts.length-1]+=part;else parts.push(part);if(!this.context.behind)this.size+=size}#break(){if(this.
-context.joined)this.#add(" ",0);else this.#line=null}#text(node){const{visible,muted,faded,clip:clip2,straddles,preformatted}=this.
-context;if(!visible||faded||isEmpty(clip2))return;if(!node.data.trim()&&!preformatted)return this.#add(" ",0);const text=straddles?
-textWithin(node,clip2):node.data;if(text.trim())this.texts.push(node);if(muted)return;const limit=this.options.limit??Infinity;
-(preformatted?text.split("\n"):[text]).forEach((line,index)=>{if(index)this.#break();if(this.size<=limit)this.#add(line,
-limit===Infinity?0:encoder.encode(line.replace(/\s+/g," ")).length)})}#enter(element){const outer=this.context;const{window:window2,
-always,enters}=this.options;if(UNSPOKEN.has(localName(element))||enters?.(element)===false)return false;this.elements++;
-if(outer.depth>=DEEPEST_WRAPPER&&wrapsAnotherOfItsKind(element))return true;const box=getBoundingClientRect(element);const sized=box.
-width>0&&box.height>0;if(window2&&sized&&!overlaps(box,window2)&&!always?.has(element)&&!spillsInto(element,box,window2))
-return false;if(hasAttribute(element,"inert")||!sized&&!isRendered(element))return false;const style=getComputedStyle(element);
-if(style.contentVisibility==="hidden")return false;const context=this.#inherit(element,style,box);if(!context)return false;
+visible:true,muted:false,faded:false,struck:false,layer:null,joined:false,behind:Boolean(options.backdrop),aside:false,preformatted:false,
+inControl:false,kind:"text",level:0,depth:0};walk(root,node=>isElement(node)?this.#enter(node):isText(node)&&this.#text(
+node),()=>this.overflowed);for(const line of this.lines)tidy(line);dropRepeatedLabels(this.lines);this.lines=this.lines.
+filter(line=>line.parts.length)}get controls(){return this.lines.flatMap(line=>line.parts.filter(isSeen))}get overflowed(){
+const limit=this.options.limit??Infinity;return this.size>limit||!this.options.window&&this.elements>limit*MOST_ELEMENTS_PER_BYTE}#add(part,size){
+if(!this.#line){if(typeof part==="string"&&!part.trim())return;const{kind,level,behind,aside,element,layer}=this.context;
+this.lines.push(this.#line={kind,level,parts:[],behind,aside,holder:element,layer});this.size+=3}const parts=this.#line.
+parts;if(typeof part==="string"&&typeof parts.at(-1)==="string")parts[parts.length-1]+=part;else parts.push(part);if(!this.
+context.behind)this.size+=size}#break(block){const{joined,kind}=this.context;if(joined)this.#add(kind==="row"&&!(block&&
+standsAbreast(block))?LINE_BREAK:" ",0);else this.#line=null}#text(node){const{visible,muted,faded,clip:clip2,straddles,
+preformatted}=this.context;if(!visible||faded||isEmpty(clip2))return;if(!node.data.trim()&&!preformatted)return this.#add(
+" ",0);const shown=straddles?textWithin(node,clip2):node.data;const words=shown===node.data&&!muted?wordsIn(node):shown;
+const text=this.context.struck?struck(words):words;if(text.trim())this.texts.push(node);if(muted)return;const limit=this.
+options.limit??Infinity;(preformatted?text.split("\n"):[text]).forEach((line,index)=>{if(index)this.#break();if(this.size<=
+limit)this.#add(line,limit===Infinity?0:encoder.encode(line.replace(/\s+/g," ")).length)})}#enter(element){const outer=this.
+context;const{window:window2,always,enters}=this.options;if(UNSPOKEN.has(localName(element))||enters?.(element)===false)
+return false;this.elements++;if(outer.depth>=DEEPEST_WRAPPER&&wrapsAnotherOfItsKind(element))return true;const box=getBoundingClientRect(
+element);const sized=box.width>0&&box.height>0;if(window2&&sized&&!overlaps(box,window2)&&!always?.has(element)&&!spillsInto(
+element,box,window2))return false;if(hasAttribute(element,"inert")||!sized&&!isRendered(element))return false;const style=getComputedStyle(
+element);if(style.contentVisibility==="hidden")return false;const context=this.#inherit(element,style,box);if(!context)return false;
 noticeRoot(element,box);const cell=outer.joined&&outer.kind==="row"&&matches(element,CELLS);const block=!flowsInline(style)||
-localName(element)==="br";if(cell&&this.#line)this.#add(CELL_BREAK,3);else if(block)this.#break();if(!outer.joined)Object.
-assign(context,shapeOf(element,style,box));this.context=context;const inSight=context.visible&&!isEmpty(context.clip)&&(!sized||
-overlaps(box,outer.clip)||style.position!=="static");const descends=!inSight||this.#take(element,style,box);const leave=()=>{
-this.context=outer;if(block&&!cell)this.#break();else if(style.display!=="inline"&&style.display!=="contents")this.#add(
-" ",0)};if(descends)return leave;leave();return false}#inherit(element,style,box){const outer=this.context;const{window:window2,
-backdrop,always}=this.options;const{position}=style;const floats=position==="fixed"||position==="absolute";const sized=box.
-width>0&&box.height>0;let clip2=position==="fixed"?window2??EVERYWHERE:position==="absolute"?outer.anchor:outer.clip;if(floats&&
-sized&&(position==="fixed"?!overlaps(box,viewportBox())&&!style.transform.startsWith("none"):box.right+scrollX<=0||box.bottom+
-scrollY<-999)){if(!matches(element,NATIVE_FIELDS)&&document.dir!=="rtl")return null}if(floats&&sized&&position==="fixed"&&
-(box.right<=0||box.left>=innerWidth))return null;if(window2&&sized&&!overlaps(box,clip2)&&!always?.has(element)&&!spillsInto(
-element,box,clip2))return null;const clips=style.overflow!=="visible"&&!isTextInput(element)&&!isEditable(element)&&!/^(inline|contents)$/.
-test(style.display)&&element!==document.documentElement&&!isViewportBody(element);if(clips&&(window2||!sized)){clip2=intersect(
-clip2,{...style.overflowX==="visible"?EVERYWHERE:plainBox(box),...style.overflowY==="visible"?{top:-Infinity,bottom:Infinity}:
-{top:box.top,bottom:box.bottom}})}const transparent=style.opacity==="0"&&overlaps(box,viewportBox());if(transparent&&style.
-pointerEvents==="none"&&box.height>2&&!matches(element,NATIVE_FIELDS))return null;return{...outer,element,depth:outer.depth+
-1,clip:clip2,anchor:position==="static"&&style.transform==="none"?outer.anchor:clip2,straddles:Boolean(window2)&&(box.top<
-clip2.top||box.bottom>clip2.bottom),visible:style.visibility==="visible",faded:outer.faded||transparent,behind:outer.behind&&
-!(element===backdrop||(floats||matches(element,DIALOGS))&&isOnTop(element)),aside:outer.aside||matches(element,"nav, asi\
-de, footer, [role=navigation]"),preformatted:style.whiteSpaceCollapse!=="collapse"}}#take(element,style,box){const context=this.
-context;if(isFrame(element)){if(box.width<2||box.height<2)return false;this.#line=null;const band=intersect(box,context.
-clip);this.#add({frame:element,band:{left:0,right:1e6,top:band.top-box.top,bottom:band.bottom<box.bottom?band.bottom-box.
-top:1e6}},30);this.#line=null;return false}if(element instanceof HTMLLabelElement&&element.control){const control=element.
+localName(element)==="br";if(cell&&this.#line)this.#add(CELL_BREAK,3);else if(block)this.#break(element);if(!outer.joined)
+Object.assign(context,shapeOf(element,style,box));this.context=context;const inSight2=context.visible&&!isEmpty(context.
+clip)&&(!sized||overlaps(box,outer.clip)||style.position!=="static");const descends=!inSight2||this.#take(element,style,
+box);const leave2=()=>{this.context=outer;if(block&&!cell)this.#break(element);else if(style.display!=="inline"&&style.display!==
+"contents")this.#add(" ",0)};if(descends)return leave2;leave2();return false}#inherit(element,style,box){const outer=this.
+context;const{window:window2,backdrop,always}=this.options;const{position}=style;const floats2=position==="fixed"||position===
+"absolute";const sized=box.width>0&&box.height>0;let clip2=position==="fixed"?window2??EVERYWHERE:position==="absolute"?
+outer.anchor:outer.clip;if(floats2&&sized&&(position==="fixed"?!overlaps(box,viewportBox())&&!style.transform.startsWith(
+"none"):box.right+scrollX<=0||box.bottom+scrollY<-999)){if(!matches(element,NATIVE_FIELDS)&&document.dir!=="rtl")return null}
+if(floats2&&sized&&position==="fixed"&&(box.right<=0||box.left>=innerWidth))return null;if(window2&&sized&&!overlaps(box,
+clip2)&&!always?.has(element)&&!spillsInto(element,box,clip2))return null;const clips=style.overflow!=="visible"&&!isTextInput(
+element)&&!isEditable(element)&&!/^(inline|contents)$/.test(style.display)&&element!==document.documentElement&&!isViewportBody(
+element);if(clips&&(window2||!sized)){clip2=intersect(clip2,{...style.overflowX==="visible"?EVERYWHERE:plainBox(box),...style.
+overflowY==="visible"?{top:-Infinity,bottom:Infinity}:{top:box.top,bottom:box.bottom}})}const transparent=style.opacity===
+"0"&&overlaps(box,viewportBox());if(transparent&&style.pointerEvents==="none"&&box.height>2&&!matches(element,NATIVE_FIELDS))
+return null;return{...outer,element,depth:outer.depth+1,clip:clip2,anchor:position==="static"&&style.transform==="none"?
+outer.anchor:clip2,straddles:Boolean(window2)&&(box.top<clip2.top||box.bottom>clip2.bottom),visible:style.visibility==="\
+visible",faded:outer.faded||transparent,struck:outer.struck&&!floats2||isStruck(style),layer:floats2&&box.height>24?element:
+outer.layer,behind:outer.behind&&!(element===backdrop||(floats2||matches(element,DIALOGS))&&isOnTop(element)),aside:outer.
+aside||matches(element,"nav, aside, footer, [role=navigation]"),preformatted:style.whiteSpaceCollapse!=="collapse"}}#take(element,style,box){
+const context=this.context;if(isFrame(element)){if(box.width<2||box.height<2)return false;this.#line=null;const band=intersect(
+box,context.clip);this.#add({frame:element,band:{left:0,right:1e6,top:band.top-box.top,bottom:band.bottom<box.bottom?band.
+bottom-box.top:1e6}},30);this.#line=null;return false}if(element instanceof HTMLLabelElement&&element.control){const control=element.
 control;const drawn2=isShown(control);if(!drawn2&&matches(control,"[type=checkbox], [type=radio], [type=file]")&&labelsOf(
 control).find(isShown)===element)this.#control(control,markedRole(control));else if(!drawn2||matches(control,"[aria-labe\
 l], [aria-labelledby], [aria-hidden=true]"))return true;context.muted=true;return true}const role2=markedRole(element)||
@@ -373,9 +436,10 @@ select"&&querySelector(element,"[role=option]"))){const name=this.#control(eleme
 xtarea")||isEditable(element))return false;const text=fold(visibleText(element,2*LONGEST_NAME)).replaceAll(" ","");context.
 muted=FIELD_ROLES.has(role2)&&role2!=="listbox"||fold(name).replaceAll(" ","").includes(text)||!/\d|\p{L}.*\p{L}/u.test(
 text);context.inControl=context.muted}else if(scrolls(element,style)&&box.height>40&&box.width>40&&localName(element)!==
-"pre"){this.#control(element,"scroller");this.#break()}else if(localName(element)==="img"&&!context.muted&&attribute(element,
-"alt")&&box.width>1){this.#add(` [image: ${clip(attribute(element,"alt"),80)}] `,50)}return!matches(element,"select, tex\
-tarea, video, audio")}#repeats(element,role2,box){const last=this.#latest;if(last&&role2==="link"&&/^(tab|menuitem|option)$/.
+"pre"){this.#control(element,role2==="listbox"?role2:"scroller");this.#break()}else if(element instanceof HTMLImageElement&&
+element.useMap){for(const area of areasOf(element))this.#control(area,"link")}else if(localName(element)==="img"&&!context.
+muted&&attribute(element,"alt")&&box.width>1){this.#add(` [image: ${clip(attribute(element,"alt"),80)}] `,50)}return!matches(
+element,"select, textarea, video, audio")}#repeats(element,role2,box){const last=this.#latest;if(last&&role2==="link"&&/^(tab|menuitem|option)$/.
 test(last.role)&&contains(last.element,element))return fold(last.name)===fold(nameOf(element,role2));if(!last||!(CHECKABLE_ROLES.
 has(role2)||role2==="textbox"))return false;if(role2==="textbox")return last.role==="combobox"&&!isTextInput(element)&&!isEditable(
 element)&&contains(last.element,element);return last.role===role2&&overlaps(box,getBoundingClientRect(last.element))&&last.
@@ -443,30 +507,38 @@ action(element,...args):onElement(action)(id2,...args)};var elementOf=onElement(
 controlFor);var retireAll=()=>void[...entries.values()].forEach(forget);var describeFrame=index=>controlFor(frameAt(index));
 function whileResolved(id2,element,action){justResolved={id:id2,element};try{return action()}finally{justResolved=null}}var CAPTCHA_FRAMES=/recaptcha\/(api2|enterprise)\/(anchor(?!.*size=invisible)|bframe)|hcaptcha|challenges\.cloudflare|turnstile|arkoselabs|captcha/i;
 var BOT_WALL=/^just a moment|attention required|checking (if|your browser)|verify(ing)? (that )?you are (a )?human|are you a (robot|human)|unusual traffic|automated (access|requests|queries)|press (&|and) hold|pardon our interruption/im;
-function wallOf(){if(document.contentType==="application/pdf")return"pdf";const inSight=element=>isShown(element)&&clientHeight(
+function wallOf(){if(document.contentType==="application/pdf")return"pdf";const inSight2=element=>isShown(element)&&clientHeight(
 element)>10;const widgets=["g-recaptcha","h-captcha","cf-turnstile"].flatMap(name=>[...document.getElementsByClassName(name)]).
 filter(each=>!matches(each,"button, [data-size=invisible]")).concat(withTag("img","input").filter(each=>matches(each,"[s\
 rc*=captcha i], [alt*=captcha i], [name*=captcha i]")));const frames=withTag("iframe").filter(frame=>CAPTCHA_FRAMES.test(
 `${attribute(frame,"src")} ${attribute(frame,"title")}`)&&!/size=invisible/.test(attribute(frame,"src")));if([...widgets,
-...frames].some(inSight))return"captcha";const text=document.body&&document.getElementsByTagName("*").length<600?visibleText(
+...frames].some(inSight2))return"captcha";const text=document.body&&document.getElementsByTagName("*").length<600?visibleText(
 document.body,1200):"";if(text&&text.length<1200&&BOT_WALL.test(`${document.title}
 ${text}`))return"bot";const passwords=withTag("input").filter(each=>matches(each,"[type=password]:not([autocomplete=new-\
-password])")&&inSight(each));if(passwords.length!==1)return null;const form=closest(passwords[0],"form")??document.body;
+password])")&&inSight2(each));if(passwords.length!==1)return null;const form=closest(passwords[0],"form")??document.body;
 const words=`${document.title} ${visibleText(form,600)} ${getAttribute(querySelector(form,"[type=submit]"),"value")}`;return[
-...querySelectorAll(form,NATIVE_FIELDS)].filter(inSight).length<=4&&/(sign|log)[ -]?(in|on)\b|anmeld|connexion|iniciar sesi|登录|ログイン/i.
-test(words)?"sign_in":null}var OUTLINE_HEADINGS=8;var CONTROLS_CHECKED=250;function view({limit,whole,band,within}){const root=within===null?document.
-documentElement:resolve(within);if(!(root instanceof Element))return root??{lines:[],complete:true,title:"",screen:1,screens:1};
-const{modal,backdrop,always,groups}=surveyLayers();const scope=within===null?root:regionAround(root);const layered=within===
-null?{backdrop}:{};const vast=within===null&&document.getElementsByTagName("*").length>limit/2&&screenOf(pageScroller()).
-screens>limit/500;let scan=whole&&!(vast&&!modal)?new Scan(scope,{limit,...layered}):null;const complete=scan!==null&&!scan.
-overflowed;if(!scan||!complete&&(within===null||shareOfViewport(scope)>0)){scan=new Scan(scope,{limit:3*limit,window:intersect(
-viewportBox(),band??EVERYWHERE),always,...layered})}const front=scan.lines.filter(line=>!line.behind);const lines=modal&&
-within===null?front:[...front,...scan.lines.filter(line=>line.behind)];return{lines:exportLines(lines),complete,size:scan.
-size,title:clip(document.title,120),...screenOf(pageScroller()),modal:modal&&within===null?clip(accessibleName(modal,"fr\
-ame"),80):null,outline:complete||modal?null:outlineOf(scope,groups),canvas:Math.max(0,...withTag("canvas").slice(0,20).map(
-shareOfViewport)),wall:wallOf(),suspects:suspectedHosts.length}}function regionAround(element){const heading=closest(element,
-"h1, h2, h3, h4, h5, h6, legend, caption, summary");const start=heading??element;const length=textContent(start)?.trim().
-length??0;if(!heading&&(childElementCount(element)>0||markedRole(element)||isFrame(element)))return element;return closest2(
+...querySelectorAll(form,NATIVE_FIELDS)].filter(inSight2).length<=4&&/(sign|log)[ -]?(in|on)\b|anmeld|connexion|iniciar sesi|登录|ログイン/i.
+test(words)?"sign_in":null}var OUTLINE_HEADINGS=8;var CONTROLS_CHECKED=250;var NARROWEST=100;var lastShown=new WeakSet;var raisedLayers=new WeakSet;
+function view({limit,whole,band,within}){const root=within===null?document.documentElement:resolve(within);if(!(root instanceof
+Element))return root??{lines:[],complete:true,title:"",screen:1,screens:1};const{modal,backdrop,always,groups}=surveyLayers();
+const scope=within===null?root:regionAround(root);const layered=within===null?{backdrop}:{};const vast=within===null&&document.
+getElementsByTagName("*").length>limit/2&&screenOf(pageScroller()).screens>limit/500;let scan=whole&&!(vast&&!modal)?new Scan(
+scope,{limit,...layered}):null;const complete=scan!==null&&!scan.overflowed;if(!scan||!complete&&(within===null||shareOfViewport(
+scope)>0)){scan=new Scan(scope,{limit:3*limit,window:intersect(viewportBox(),band??EVERYWHERE),always,...layered})}const front=withNewLayersFirst(
+scan.lines.filter(line=>!line.behind),within===null&&limit>NARROWEST);const lines=modal&&within===null?front:[...front,...scan.
+lines.filter(line=>line.behind)];return{lines:exportLines(lines),complete,size:scan.size,title:clip(document.title,120),
+...screenOf(pageScroller()),modal:modal&&within===null?clip(accessibleName(modal,"frame"),80):null,outline:complete||modal?
+null:outlineOf(scope,groups),canvas:Math.max(0,...withTag("canvas").slice(0,20).map(shareOfViewport)),wall:wallOf(),suspects:suspectedHosts.
+length}}function withNewLayersFirst(lines,whole){const controlsIn=some=>some.flatMap(line=>line.parts.filter(isSeen)).map(
+({element})=>element);const all=controlsIn(lines);if(!whole)return lines;for(const[layer,own]of all.some(each=>lastShown.
+has(each))?Map.groupBy(lines,line=>line.layer):[]){const controls=controlsIn(own);const fresh=controls.length>0&&!controls.
+some(each=>lastShown.has(each));if(layer&&fresh&&shareOfViewport(layer)<.6&&!isRowOfAList(layer)&&isOnTop(layer))raisedLayers.
+add(layer)}lastShown=new WeakSet(all);const raised=line=>line.layer!==null&&raisedLayers.has(line.layer);return[...lines.
+filter(raised).map(line=>({...line,aside:false})),...lines.filter(line=>!raised(line))]}function isRowOfAList(layer){const neighbour=previousElementSibling(
+layer)??nextElementSibling(layer);const alike=neighbour&&classList(neighbour)[0]===classList(layer)[0]&&isShown(neighbour)&&
+floats(neighbour);return alike||matches(layer,"tr, li, [role=row], [role=gridcell]")}function regionAround(element){const heading=closest(
+element,"h1, h2, h3, h4, h5, h6, legend, caption, summary");const start=heading??element;const length=textContent(start)?.
+trim().length??0;if(!heading&&(childElementCount(element)>0||markedRole(element)||isFrame(element)))return element;return closest2(
 start,each=>childElementCount(each)>1||(textContent(each)?.trim().length??0)>length+10)??element}function outlineOf(scope,groups){
 const inScope=selector=>scope===document.documentElement?queryKnown(selector):[...querySelectorAll(scope,selector)];const sideOf=element=>{
 const{top:top2,bottom,height}=getBoundingClientRect(element);return!height?"hidden":bottom<=0?"above":top2>=innerHeight?
@@ -474,270 +546,172 @@ const{top:top2,bottom,height}=getBoundingClientRect(element);return!height?"hidd
 controls.length/CONTROLS_CHECKED);const sample=Object.groupBy(new Set(controls.filter((each,index)=>index%stride===0&&matches(
 each,CONTROLS))),sideOf);const headings=Object.groupBy(inScope("h1, h2, h3").slice(0,400),sideOf);const summary=side=>{const all=headings[side]??
 [];const major=all.filter(heading=>localName(heading)!=="h3");const chosen=all.length>OUTLINE_HEADINGS&&major.length>1?major:
-all;const nearest=side==="above"?chosen.slice(-OUTLINE_HEADINGS/2):chosen.slice(0,OUTLINE_HEADINGS);return{controls:(sample[side]?.
-length??0)*stride,estimated:stride>1,headings:nearest.map(heading=>clip(squash(visibleText(heading,60)),40)).filter(Boolean),
-more:chosen.length-nearest.length}};return{above:summary("above"),below:summary("below")}}function exportLines(lines){const seen=lines.
-flatMap(line=>line.parts.filter(isSeen));const controls=new Map(controlsFor(seen).map((control,index)=>[seen[index],control]));
-for(const[{behind},control]of controls)if(behind)control.states.push("covered");return lines.map(({kind,level,aside,parts})=>({
-kind,level,aside,parts:parts.map(part=>{if(typeof part==="string")return part.toWellFormed();return isSeen(part)?controls.
-get(part):{frame:frameIndex(part.frame),name:nameOf(part.frame,"frame"),band:part.band}})}))}var MATCH_CONTEXT=100;var LONGEST_ERROR=600;var wordsOf=part=>typeof part==="string"?part:isSeen(part)?`${part.name} ${isMasked(
-part.element)?"":valueOf(part.element)??""}`:"";var Phrase=class{constructor(given){this.text=fold(given)||given;this.words=
-this.text.split(" ");this.written=this.words.filter(word=>!CONTROL_ROLES.has(word));this.whole=new RegExp(`(?<![\\p{L}\\d]\
-)${literally(this.text)}(?![\\p{L}\\d])`,"u")}rank(line,texts){const text=squash(texts.join(" "));const controls=line.parts.
-filter(isSeen);if(text.replaceAll(" ","").includes(this.words.join(""))){if(controls.some(({name})=>fold(name)===this.text))
-return 0;if(line.kind!=="text"&&fold(text.split("|")[0])===this.text)return 1;return this.whole.test(text)?2:3}return this.
-words.every(word=>text.includes(word)||controls.some(({role:role2})=>role2===word))?4:Infinity}};function find(given,within,most,alarms){
-const scope=within===null?document.documentElement:resolve(within);if(!(scope instanceof Element))return scope??{matches:given.
-map(()=>[]),total:0,frames:[]};const phrases=given.map(text=>new Phrase(text));const{lines}=scanFor(phrases.map(({written})=>written.
-join(" ")),within===null?scope:regionAround(scope));const texts=lines.map(line=>line.parts.map(part=>fold(wordsOf(part))));
-const headings=queryKnown("h1, h2, h3, h4");const matched=new Set;const matches2=phrases.map(phrase=>{const ranked=lines.
-map((line,index)=>({line,rank:phrase.rank(line,texts[index])})).filter(({rank})=>rank<Infinity);for(const{line}of ranked)
-matched.add(line);const best=ranked.sort((a,b)=>a.rank-b.rank).slice(0,most);const listed=new Set(best.flatMap(({line})=>line.
-parts.filter(isSeen).map(({element})=>element)));const exported=exportLines(best.map(({line})=>around(withItsControls(line,
-listed),phrase)));return best.map(({line,rank},index)=>({line:exported[index],rank,under:line.kind==="heading"?"":headingBefore(
-line.holder,headings)}))});return{matches:matches2,total:matched.size,alarmed:alarms&&showsAlarm(),frames:lines.flatMap(
-line=>line.parts.flatMap(part=>typeof part==="object"&&!isSeen(part)?[frameIndex(part.frame)]:[]))}}function withItsControls(line,listed){
+all;const nearest=side==="above"?chosen.slice(-OUTLINE_HEADINGS/2):chosen.slice(0,OUTLINE_HEADINGS);const sections=all.map(
+heading=>({heading,section:sectionOf(heading)}));const isHeaded=control=>sections.some(({heading,section})=>compareDocumentPosition(
+heading,control)&Node.DOCUMENT_POSITION_FOLLOWING&&contains(section,control));return{controls:(sample[side]?.length??0)*
+stride,unheaded:(sample[side]?.filter(control=>!isHeaded(control)).length??0)*stride,estimated:stride>1,headings:nearest.
+map(heading=>clip(squash(visibleText(heading,60)),40)).filter(Boolean),more:chosen.length-nearest.length}};return{above:summary(
+"above"),below:summary("below")}}function sectionOf(heading){const height=getBoundingClientRect(heading).height;return closest2(
+heading,each=>getBoundingClientRect(each).height>1.5*height+12)??heading}function exportLines(lines){const seen=lines.flatMap(
+line=>line.parts.filter(isSeen));const controls=new Map(controlsFor(seen).map((control,index)=>[seen[index],control]));for(const[
+{behind},control]of controls)if(behind)control.states.push("covered");return lines.map(({kind,level,aside,parts})=>({kind,
+level,aside,parts:parts.map(part=>{if(typeof part==="string")return part.toWellFormed();return isSeen(part)?controls.get(
+part):{frame:frameIndex(part.frame),name:nameOf(part.frame,"frame"),band:part.band}})}))}var MATCH_CONTEXT=100;var LONGEST_ERROR=600;var wordsOf=part=>typeof part==="string"?part.replaceAll(STRUCK,""):isSeen(part)?
+`${part.name} ${isMasked(part.element)?"":valueOf(part.element)??""}`:"";var Phrase=class{constructor(given){this.text=fold(
+given)||given;this.words=this.text.split(" ");this.written=this.words.filter(word=>!CONTROL_ROLES.has(word));this.whole=
+new RegExp(`(?<![\\p{L}\\d])${literally(this.text)}(?![\\p{L}\\d])`,"u")}rank(line,texts){const text=squash(texts.join("\
+ "));const controls=line.parts.filter(isSeen);if(text.replaceAll(" ","").includes(this.words.join(""))){if(controls.some(
+({name})=>fold(name)===this.text))return 0;if(line.kind!=="text"&&fold(text.split("|")[0])===this.text)return 1;return this.
+whole.test(text)?2:3}return this.words.every(word=>text.includes(word)||controls.some(({role:role2})=>role2===word))?4:Infinity}};
+function find(given,within,most,alarms){const scope=within===null?document.documentElement:resolve(within);if(!(scope instanceof
+Element))return scope??{matches:given.map(()=>[]),total:0,frames:[]};const phrases=given.map(text=>new Phrase(text));const{
+lines}=scanFor(phrases.map(({written})=>written.join(" ")),within===null?scope:regionAround(scope));const texts=lines.map(
+line=>line.parts.map(part=>fold(wordsOf(part))));const headings=queryKnown("h1, h2, h3, h4");const matched=new Set;let cut=0;
+const matches2=phrases.map(phrase=>{const ranked=lines.map((line,index)=>({line,rank:phrase.rank(line,texts[index])})).filter(
+({rank})=>rank<Infinity);for(const{line}of ranked)matched.add(line);const best=ranked.sort((a,b)=>a.rank-b.rank).slice(0,
+most);const listed=new Set(best.flatMap(({line})=>line.parts.filter(isSeen).map(({element})=>element)));const exported=exportLines(
+best.map(({line})=>around(withItsControls(line,listed),phrase)));cut+=ranked.slice(most).filter(({rank})=>rank<=Math.max(
+best[0].rank,1)).length;return best.map(({line,rank},index)=>({line:exported[index],rank,under:line.kind==="heading"?"":
+headingBefore(line.holder,headings)}))});return{matches:matches2,total:matched.size,cut,alarmed:alarms&&showsAlarm(),frames:lines.
+flatMap(line=>line.parts.flatMap(part=>typeof part==="object"&&!isSeen(part)?[frameIndex(part.frame)]:[]))}}function withItsControls(line,listed){
 if(line.parts.some(isSeen))return line;for(let at=line.holder,depth=0;depth<3&&at!==document.body&&(textContent(at)?.length??
 0)<400;depth++){const controls=new Scan(at,{}).controls;if(controls.length>4)break;if(controls.length)return{...line,parts:[
 ...line.parts,...controls.filter(({element})=>!listed.has(element))]};at=parentOf(at)??document.body}return line}function around(line,{
-text:phrase,written:[word=phrase]}){const texts=line.parts.map(part=>wordsOf(part).toLowerCase());if(texts.join("").length<
-3*MATCH_CONTEXT)return line;const joined=texts.join(" ");const at=Math.max(0,joined.includes(phrase)?joined.indexOf(phrase):
-joined.indexOf(word));const[from,to]=[at-MATCH_CONTEXT,at+phrase.length+MATCH_CONTEXT];let end2=-1;const parts=line.parts.
-flatMap((part,index)=>{const start=end2+1;end2=start+texts[index].length;if(end2<=from||start>=to)return line.kind==="ro\
-w"&&isSeen(part)?[part]:[];return[typeof part==="string"?(start<from?"\u2026":"")+part.slice(Math.max(0,from-start),to-start)+
-(end2>to?"\u2026":""):part]});return{...line,parts}}function showsAlarm(){const speaks=element=>visibleText(element,20).
-trim()!=="";const short=element=>(textContent(element)?.length??0)<LONGEST_ERROR;return queryKnown("[aria-invalid=true],\
- :user-invalid").some(isShown)||queryKnown("[role=alert], [class*=error i], [class*=danger i]:not(a, button, input)").some(
-each=>(role(each)==="alert"||short(each))&&isShown(each)&&speaks(each))}var PATIENCE={request:Infinity,body:Infinity,timer:2e3,interval:2e3,frame:1e3,task:1e3,reply:1e3};var LONGEST_TIMER=1100;
-var LONGEST_NAMED_TIMER=1e4;var REPEAT_WINDOW=950;var LOADING_TIMER=50;var WATCH_LIFE=6e4;var MICROTASK_TURNS=24;var watch={
-open:true,loading:!ARRIVED_LATE,since:performance.now(),pending:new Map,later:new Map,caused:new Set,history:new Map,firstAnimations:new WeakMap,
-backgroundRequests:[],pulse:0,looping:false,inBackground:false,turn:0,wake:()=>{}};function openWatch(){Object.assign(watch,
-{open:true,loading:false,looping:false,since:performance.now(),backgroundRequests:[]});for(const collection of[watch.pending,
-watch.later,watch.caused,watch.history])collection.clear();performance.dispatchEvent(new Event(`${CHANNEL}:on`))}function closeWatch(){
-watch.open=watch.loading=watch.inBackground=false;watch.pending.clear();performance.dispatchEvent(new Event(`${CHANNEL}:\
-off`))}for(const type of["pointerdown","keydown","beforeinput"]){addEventListener(type,event=>event.isTrusted&&forgetRepeats(),
-{capture:true})}function forgetRepeats(){watch.history.clear();watch.firstAnimations=new WeakMap}function requestLabel(label){
-const[method2,url]=label.split("\n");return`${method2.toUpperCase()} ${(URL.parse(url,document.baseURI)?.href??url).split(
-"#")[0]}`}function outstays(work,again){const now=performance.now();const seen=watch.history.get(work.signature)??{first:now,
-ran:false};watch.history.set(work.signature,seen);if(!seen.ran&&!again)return false;return now+work.delay-seen.first>(watch.
-loading&&hasContent()?0:REPEAT_WINDOW)}function onWorkStarted([id2,kind,delayText,parent,label,...site]){const delay=Number(
-delayText);const signature=`${kind} ${delay} ${label.replace(/\d{9,}|0\.\d+/g,"")} ${site}`;const work={kind,delay,signature,
-label:kind==="request"?requestLabel(label):kind,expires:performance.now()+delay+PATIENCE[kind]};const background=parent?
-!watch.caused.has(parent):watch.inBackground;const write=kind==="request"&&!/^(GET|HEAD) /.test(work.label);if(background||
-kind!=="body"&&!write&&outstays(work,kind==="interval")){if(kind==="request")watch.backgroundRequests.push(work.label);watch.
-looping||=!background&&delay<50;return}watch.caused.add(id2);watch.pulse++;if(delay<=LONGEST_TIMER)watch.pending.set(id2,
-work);else if(kind==="timer"&&delay<=LONGEST_NAMED_TIMER)watch.later.set(id2,performance.now()+delay)}function onWorkRan(id2){
-const work=watch.pending.get(id2);if(work){const seen=watch.history.get(work.signature);if(seen)seen.ran=true;if(work.kind===
-"interval"&&!outstays(work,true))return;if(work.kind==="interval")watch.caused.delete(id2);watch.looping||=work.kind==="\
-interval"&&work.delay<50;endWork(id2)}if(!watch.inBackground)return;const turn=++watch.turn;let left=MICROTASK_TURNS;const hop=()=>{
-if(turn!==watch.turn)return;if(left--)queueMicrotask(hop);else watch.inBackground=false};queueMicrotask(hop)}function endWork(id2){
-watch.later.delete(id2);if(!watch.pending.delete(id2))return;watch.pulse++;watch.wake()}performance.addEventListener(CHANNEL,
-event=>{if(watch.loading&&performance.now()-watch.since>WATCH_LIFE)return closeWatch();const[what,...report2]=String(event.
-detail).split("\0");if(what==="start")onWorkStarted(report2);else if(what==="ran")onWorkRan(report2[0]);else if(what==="\
-drop")endWork(report2[0]);else if(what==="run"){watch.turn++;watch.inBackground=!watch.caused.has(report2[0])}else if(!watch.
-inBackground)watch.pulse++});function pendingWork(){const now=performance.now();const impatient=watch.loading&&watch.pending.
-size>0&&hasContent();for(const[id2,work]of watch.pending)if(work.expires<now)watch.pending.delete(id2);return[...watch.pending.
-values()].filter(work=>!(impatient&&(work.delay>LOADING_TIMER||work.kind==="interval")))}var hasContent=()=>contentSeen||=
-showsContent();var contentSeen=false;function showsContent(){const text=document.body?visibleText(document.body,400):"";
-if(text.length<400&&/^(loading|redirecting|please wait)\b.{0,30}$/im.test(text))return false;return text!==""||document.
-querySelector("input, textarea, select, canvas, img, video, embed, iframe, frame")!==null}var COSMETIC=/color|background|border|shadow|outline|fill|stroke|decoration|filter|^(offset|easing|composite|computedOffset)$/i;
-var LONGEST_ANIMATION=2e3;var restless=new WeakSet;var effectOf=animation=>animation.effect;var runningAnimations=()=>allRoots().
-flatMap(root=>root.getAnimations()).filter(animation=>animation.playState==="running"&&effectOf(animation)?.target);var propertiesOf=animation=>effectOf(
-animation).getKeyframes().flatMap(Object.keys);var isCosmetic=animation=>propertiesOf(animation).every(property=>COSMETIC.
-test(property));function disregardRunningAnimations(){restless=new WeakSet(runningAnimations().map(animation=>effectOf(animation).
-target));watch.firstAnimations=new WeakMap}function pendingAnimations(){return runningAnimations().filter(animation=>{const target=effectOf(
-animation).target;const left=Number(effectOf(animation).getComputedTiming().endTime)-Number(animation.currentTime);if(!(left<=
-LONGEST_ANIMATION)||restless.has(target)||animation.timeline!==document.timeline)return false;if(animation.constructor!==
-Animation&&!matters(animation,target))return false;const kind=kindOf(animation);const firsts=watch.firstAnimations.get(target)??
-new Map;watch.firstAnimations.set(target,firsts);if(!firsts.has(kind))firsts.set(kind,animation);return firsts.get(kind)===
-animation||performance.now()-watch.since<REPEAT_WINDOW})}function kindOf(animation){if(animation instanceof CSSAnimation)
-return animation.animationName;return animation instanceof CSSTransition?JSON.stringify(effectOf(animation).getKeyframes().
-at(-1)):""}function matters(animation,target){if(!isBlank(target)&&!isCosmetic(animation))return true;const fades=propertiesOf(
-animation).every(property=>property==="opacity"||COSMETIC.test(property));if(fades&&isBlank(target)&&getComputedStyle(target).
-pointerEvents==="none")return false;return closest2(target,element=>listensFor(element,"motion")&&!isAppRoot(element))!==
-null}var isBlank=element=>childElementCount(element)<4&&!textContent(element)?.trim()&&!querySelector(element,`:not(div,\
- span), ${CONTROLS}`)&&!shadowOf(element)&&clientHeight(element)<innerHeight/2;var isAppRoot=element=>listensFor(element,
-"key")&&listensFor(element,"change")&&listensFor(element,"press")&&childElementCount(element)>0;var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.05,.1],[.95,.9]];function surfacesOf(element){const sizeable=each=>isShown(
-each)&&fragmentsOf(each).length>0;const surfaces=[element,...labelsOf(element)].filter(sizeable);if(surfaces[0]!==element&&
-isShown(element)&&(matches(element,NATIVE_FIELDS)||isEditable(element))){const skin2=closest2(parentOf(element),sizeable);
-if(skin2&&(isEditable(element)||!surfaces.length||isTextInput(element)))surfaces.unshift(skin2)}const skin=isClippedAway(
-element)&&isTextInput(element)&&closest2(parentOf(element),each=>getBoundingClientRect(each).width>2);return skin&&isShown(
-element)?[skin]:surfaces}function fragmentsOf(element){const big=boxes2=>[...boxes2].filter(box=>box.width>1&&box.height>
-1);const own=big(getClientRects(element));return own.length||matches(element,NATIVE_FIELDS)||isEditable(element)?own:big(
-contentRange(element).getClientRects())}function reaches(hit,element){if(!hit)return false;const surfaces=[element,...surfacesOf(
-element)];const owner=closest2(hit,each=>surfaces.includes(each)||markedRole(each)!==""&&!contains2(each,element));if(owner&&
-surfaces.includes(owner))return true;if(owner)return contains2(element,owner)&&onlyControlIn(element)===owner;if(contains2(
-hit,element)&&getComputedStyle(element).pointerEvents==="none")return!markedRole(element)||hit===parentOf(element);return(isTextInput(
-element)||localName(element)==="select")&&contains2(wrapperOf(element),hit)&&!/fixed/.test(getComputedStyle(hit).position)}
-function onlyControlIn(wrapper){const inner=queryAll(CONTROLS,wrapper).filter(isOffered);return inner.length===1&&(FIELD_ROLES.
-has(markedRole(inner[0]))||squash(visibleText(inner[0],200))===squash(visibleText(wrapper,200)))?inner[0]:null}function spotOn(element){
-let blocker=null;for(const surface of surfacesOf(element)){for(const fragment of fragmentsOf(surface).slice(0,4)){const box=intersect(
-fragment,viewportBox());if(isEmpty(box))continue;for(const[across,down]of SPOTS){const[x,y]=[box.left+(box.right-box.left)*
-across,box.top+(box.bottom-box.top)*down];const hit=elementAt(x,y);if(reaches(hit,element))return{x,y};blocker??=hit}}}return{
-blocker}}var placeOf=element=>centreOf(getBoundingClientRect(surfacesOf(element)[0]??element));var LONGEST_MESSAGE=240;var MOST_MESSAGES=60;var changes={count:0,last:0,messages:new Map,written:new Set,disregarded:new WeakSet,
-waiters:new Set};var changeObserver=new MutationObserver(records=>{for(const waiter of changes.waiters)waiter();if(!watch.
-open||watch.inBackground)return;changes.count+=records.length;changes.last=performance.now();for(const record2 of records.
-slice(0,MOST_MESSAGES)){if(record2.type==="childList")for(const node of[...record2.addedNodes].slice(0,5))noteMessage(node,
-true);else noteMessage(record2.target,record2.type==="characterData")}});var observing=false;var EVERY_CHANGE={subtree:true,
-childList:true,characterData:true,attributes:true};function observeChangesIn(root){if(observing)changeObserver.observe(root,
-EVERY_CHANGE)}newRootListeners.push(observeChangesIn);function startObserving(){if(observing)return;observing=true;allRoots().
-forEach(observeChangesIn)}function stopObserving(){observing=false;changeObserver.disconnect()}function noteMessage(node,written){
-if(changes.messages.size>=MOST_MESSAGES)return;const element=isElement(node)?node:parentOf(node);if(!element||!isConnected(
-element)||childElementCount(element)>8)return;if(element===document.body||element===document.documentElement||closest2(element,
-isEditable))return;const lines=visibleText(element,LONGEST_MESSAGE);const text=squash(lines);if(!text||text.length>LONGEST_MESSAGE||
-lines.split("\n").length>4||querySelector(element,NATIVE_FIELDS))return;changes.messages.set(text,element);if(written)changes.
-written.add(text)}function reportMessages(){const withoutDigits=text=>text.replace(/[\d.,:]+/g,"");const gone=[];const standing=[];
-for(const[text,element]of changes.messages){if(closest(element,"[role=option]")||changes.disregarded.has(closest(element,
-OPTION_ROLES)??element))continue;const now=isShown(element)&&!isFaded(element)?squash(visibleText(element,2*LONGEST_MESSAGE)):
-"";if(now.includes(text)){if(changes.written.has(text))standing.push(text)}else if(now&&!changes.written.has(text))continue;else if(withoutDigits(
-now)!==withoutDigits(text)&&!/(…|\.\.\.)$/.test(text))gone.push(text)}return{gone,standing}}function disregard(elements){
-for(const element of elements)closest2(element,each=>changes.disregarded.has(each)||!changes.disregarded.add(each))}var nextChange=limit=>new Promise(
-resolve2=>{if(SCRIPTLESS)return resolve2(null);const done=()=>{changes.waiters.delete(done);clearTimeout(timer);if(!watch.
-open&&!changes.waiters.size)stopObserving();resolve2(null)};const timer=setTimeout(done,limit);changes.waiters.add(done);
-startObserving()});var STRAGGLER_GRACE=1e3;var DOM_QUIET=100;var LONGEST_DOM_QUIET_WAIT=1e3;var taskPorts=new MessageChannel;var taskWaiters=[];
-taskPorts.port1.onmessage=()=>taskWaiters.shift()?.();var nextTask=()=>new Promise(resolve2=>(taskWaiters.push(resolve2),
-taskPorts.port2.postMessage(null)));var nextFrame=()=>new Promise(resolve2=>SCRIPTLESS?resolve2(null):(requestAnimationFrame(
-resolve2),setTimeout(resolve2,250)));var drawn=async()=>void(await nextFrame(),await nextFrame());function begin(){openWatch();
-disregardRunningAnimations();Object.assign(changes,{count:0,last:0,messages:new Map,written:new Set,disregarded:new WeakSet});
-startObserving()}var parsed=ARRIVED_LATE&&document.readyState!=="loading";addEventListener("DOMContentLoaded",()=>(parsed=
-true,watch.wake()),{capture:true});window.navigation?.addEventListener("navigate",event=>event.downloadRequest!==null&&report(
-{download:true}));var contentSince=Infinity;function graceLeft(){if(!watch.loading)return Infinity;if(contentSince===Infinity&&
-parsed&&hasContent())contentSince=performance.now();return contentSince+STRAGGLER_GRACE-performance.now()}function unsettled(since){
-parsed||=document.readyState==="complete";if(!parsed)return["document"];const animations=watch.loading&&hasContent()?[]:
-pendingAnimations();for(const animation of animations)animation.addEventListener("finish",wake);const now=performance.now();
-const stirring=ARRIVED_LATE&&now-Math.max(changes.last,since)<DOM_QUIET&&now-since<LONGEST_DOM_QUIET_WAIT;return[...pendingWork().
-map(({label})=>label),...animations.map(()=>"animation"),...stirring?["changes"]:[]]}var wake=()=>watch.wake();async function settle(limit,requestsOnly){
-const since=performance.now();const left=()=>Math.min(limit-(performance.now()-since),graceLeft());const requests=()=>pendingWork().
-filter(({kind})=>kind==="request"||kind==="body").map(({label})=>label);const waitingFor=requestsOnly?requests:()=>unsettled(
-since);let pending=SCRIPTLESS?[]:waitingFor();while(!SCRIPTLESS&&left()>0&&(pending.length||!requestsOnly)){const animated=pending.
-includes("animation");if(pending.length){await new Promise(resolve2=>{watch.wake=()=>resolve2(null);setTimeout(resolve2,
-Math.min(50,left()))})}if(animated&&!waitingFor().length)await nextFrame();const pulse=watch.pulse;await nextTask();await nextTask();
-pending=waitingFor();if(!pending.length&&(pulse===watch.pulse||performance.now()-since>REPEAT_WINDOW))break}return{pending,
-background:watch.backgroundRequests.splice(0),grace:Math.min(graceLeft(),1e9),late:ARRIVED_LATE}}function end(){const later=[
-...watch.later.values()].map(due=>due-performance.now()).filter(left=>left>0);const summary={changed:changes.count>0,later,
-background:watch.backgroundRequests.splice(0),...reportMessages()};Object.assign(changes,{count:0,messages:new Map,written:new Set});
-closeWatch();stopObserving();return summary}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var KEY_EVENTS=[
-"keydown","keypress","beforeinput","keyup"];var GUARD_LIFE=1e4;var guard=null;function arm(kind,id2,element){listenForInput();
-guard={events:kind==="press"?PRESS_EVENTS:KEY_EVENTS,id:id2,element,expires:performance.now()+GUARD_LIFE,verdict:null,clicked:false,
-strayed:false,place:null}}function judge(event,armed){if(!armed.element)return{problem:"moving"};const element=resolve(armed.
-id);if(!(element instanceof Element))return element;armed.element=element;if(!(event instanceof MouseEvent))return holdsFocus(
-element)?"hit":{problem:"unfocused"};if(isDisabled(element))return{problem:"disabled"};const hit=elementAt(event.clientX,
-event.clientY);armed.place=placeOf(element);if(reaches(hit,element)&&isBoundFor(event,element))return"hit";return hit&&!contains2(
-hit,element)?{problem:"covered",blocker:describeBlocker(hit,element)}:{problem:"moving"}}function isBoundFor(event,element){
-const target=event.composedPath()[0];return target instanceof Element&&(reaches(target,element)||closedRoots.has(target)&&
-contains2(target,element))}function onInput(event){if(globalThis.surefoot?.disarm!==disarm)return;if(!guard||!event.isTrusted||
-!guard.events.includes(event.type)||performance.now()>guard.expires)return;if(!guard.verdict)report({verdict:guard.verdict=
-judge(event,guard)});if(guard.verdict==="hit"&&guard.events===KEY_EVENTS)return void(guard=null);if(guard.verdict!=="hit"||
-event instanceof MouseEvent&&strays(event,guard))suppress(event)}function strays(event,armed){const{element}=armed;const{
-target}=event;if(!element||!(target instanceof Element)||event.type!=="click"||event.detail===0)return false;if(event.detail>
-1)return markedRole(target)!==""&&!closest2(target,each=>matches(each,NATIVE_FIELDS))&&resolve(armed.id)!==element;const home=armed.
-clicked=isBoundFor(event,element);const other=closest2(target,each=>markedRole(each));armed.strayed||=!home&&other!==null&&
-!contains2(other,element)&&!contains2(element,other)&&isConnected(element);return armed.strayed}function suppress(event){
-event.preventDefault();event.stopImmediatePropagation()}function listenForInput(){for(const type of[...PRESS_EVENTS,...KEY_EVENTS])
-addEventListener(type,onInput,{capture:true})}listenForInput();var holdsFocus=element=>contains2(element,focused());var forbidPress=()=>arm(
-"press",0,null);var disarm=()=>({verdict:finalVerdict()});function finalVerdict(){if(SCRIPTLESS)return"hit";if(!guard)return null;
-const{verdict,clicked,strayed,element,place}=guard;guard=null;if(strayed)return"slipped";if(verdict!=="hit"||clicked||!place||
-!element||!isShown(element))return verdict;const box=getBoundingClientRect(element);const now=placeOf(element);return Math.
-abs(now.y-place.y)>box.height/2||Math.abs(now.x-place.x)>box.width/2?"slipped":verdict}var dragEvents={};var noteDrag=event=>void(dragEvents[event.
-type]=event);function watchDrag(){for(const type of["dragstart","dragover"]){dragEvents[type]=void 0;addEventListener(type,
-noteDrag,{capture:true})}}var dragStarted=async()=>(await nextFrame(),dragEvents.dragstart?.defaultPrevented===false);var takesDrop=()=>dragEvents.
-dragover?.defaultPrevented===true;var ALIGNMENTS=["center","end","start"];var enteredAtRest=null;addEventListener("mouseover",event=>enteredAtRest=event.target instanceof
-Element?event.target:null,{capture:true});addEventListener("mousemove",()=>enteredAtRest=null,{capture:true});var mayBeMoving=element=>watch.
-looping||runningAnimations().some(each=>contains2(effectOf(each).target,element)&&!isCosmetic(each));async function moves(element){
-await nextFrame();const before=placeOf(element);await nextFrame();const after=placeOf(element);return Math.abs(before.x-
-after.x)+Math.abs(before.y-after.y)>.5}async function aim(element,{wary,recentre,disabledToo}){if(!surfacesOf(element).length)
-return{problem:"hidden"};if(!disabledToo&&isDisabled(element))return{problem:"disabled"};if((wary||mayBeMoving(element))&&
-await moves(element))return{problem:"moving"};let spot=recentre?{blocker:null}:spotOn(element);let scrolled=false;for(const block of ALIGNMENTS){
-if("x"in spot||!surfacesOf(element).length)break;const before=placeOf(element);scrollIntoView(surfacesOf(element)[0],{block,
-inline:"nearest",behavior:"instant"});scrolled||=recentre||placeOf(element).y!==before.y||placeOf(element).x!==before.x;
-spot=spotOn(element)}if("x"in spot)return{...spot,scrolled,unstirred:enteredAtRest!==null&&!contains2(element,enteredAtRest)};
-if(closest2(element,each=>hasAttribute(each,"inert")))return{problem:"inert"};const modal=surveyLayers().modal;const blocker=modal&&
-!contains2(modal,element)?modal:spot.blocker;return blocker&&!contains2(blocker,element)?{problem:"covered",blocker:describeBlocker(
-blocker,element)}:{problem:"hidden"}}async function aimAndArm(id2,how){const element=resolve(id2);if(!(element instanceof
-Element))return element;const spot=await aim(element,how);if(how.guard&&!("problem"in spot))arm(how.guard,id2,element);return spot}
-function aimThrough(index,x,y){const frame=frameAt(index);const point=pointInParent(frame,x,y);const hit=elementAt(point.
-x,point.y);if(hit===frame)return point;return hit&&!contains2(hit,frame)?{problem:"covered",blocker:describeBlocker(hit,
-frame)}:{problem:"hidden"}}function pointedAt(x,y){const hit=elementAt(x,y);if(!hit)return{problem:"outside",width:innerWidth,
-height:innerHeight};const control=closest2(hit,each=>roleOf(each));return{control:control&&controlFor(control)}}var reveal=onElement(
-element=>{const surface=surfacesOf(element)[0];if(!surface)return{problem:"hidden"};scrollIntoView(surface,{block:"neare\
-st",inline:"nearest",behavior:"instant"});return plainBox(getBoundingClientRect(surface))});var ASSIGNED_INPUTS={date:"2026-03-31",time:"14:30",month:"2026-03",week:"2026-W14","datetime-local":"2026-03-31T14:30",
-color:"#336699",range:"a number"};var PLAIN_FIELDS="input:is(:not([type]), [type=text], [type=email], [type=tel], [type=\
-url], [type=search]):not([readonly], [aria-readonly=true], [maxlength='1'])";function controlBehind(element,wanted){if(wanted(
+text:phrase,written:[word=phrase]}){const texts=line.parts.map(part=>(typeof part==="string"?part:wordsOf(part)).toLowerCase());
+if(texts.join("").length<3*MATCH_CONTEXT)return line;const joined=texts.join(" ");const at=Math.max(0,joined.includes(phrase)?
+joined.indexOf(phrase):joined.indexOf(word));const[from,to]=[at-MATCH_CONTEXT,at+phrase.length+MATCH_CONTEXT];let end2=-1;
+const parts=line.parts.flatMap((part,index)=>{const start=end2+1;end2=start+texts[index].length;if(end2<=from||start>=to)
+return line.kind==="row"&&isSeen(part)?[part]:[];return[typeof part==="string"?(start<from?"\u2026":"")+part.slice(Math.
+max(0,from-start),to-start)+(end2>to?"\u2026":""):part]});return{...line,parts}}function showsAlarm(){const speaks=element=>visibleText(
+element,20).trim()!=="";const short=element=>(textContent(element)?.length??0)<LONGEST_ERROR;return queryKnown("[aria-in\
+valid=true], :user-invalid").some(isShown)||queryKnown("[role=alert], [class*=error i], [class*=danger i]:not(a, button,\
+ input)").some(each=>(role(each)==="alert"||short(each))&&isShown(each)&&speaks(each))}var SLIDERS="[role=slider], input[type=range]";var ITEMS="[type=radio], [type=checkbox], [role=radio], [role=checkbox], \
+[role=option], [role=tab], [role=treeitem], [role^=menuitem], [aria-pressed]";var GROUPS="fieldset, [role=radiogroup], [\
+role=group], [role=listbox], [role=menu], [role=menubar], [role=tablist], [role=tree], [role=toolbar]";var DATE_PARTS=Object.
+entries({period:/period|meridiem|am\/pm/i,year:/year|^y+$|jahr|année|año/i,month:/month|monat|mois|mes\b/i,hour:/hour|stunde|heure|hora/i,
+minute:/minut/i,second:/second|sekunde|segundo/i,day:/day|\btag\b|jour|día/i});function controlBehind(element,wanted){if(wanted(
 element))return element;const usable=each=>wanted(each)&&(isOffered(each)||matches(each,"[type=file], [type=checkbox], [\
 type=radio]"));const control=labelledControl(element);if(control&&usable(control))return control;const inner=queryAll(CONTROLS,
-(control&&parentOf(control))??element).filter(usable);return inner.length===1||inner.length>1&&segmentsOf(inner[0]).length===
-inner.length?inner[0]:closest2(element,wanted)}var takesText=element=>isTextInput(element)||isEditable(element)||localName(
-element)==="select"||/^(slider|spinbutton|textbox|combobox)$/.test(declaredRole(element));function segmentsOf(field){const selector=matches(
-field,"input[maxlength='1']")?"input[maxlength='1']":matches(field,"[role=spinbutton][contenteditable]")?"[role=spinbutt\
-on]":"";const group=selector&&closest2(parentOf(field),each=>querySelectorAll(each,selector).length>1);const all=group?[
-...querySelectorAll(group,selector)].filter(isShown):[];return all.slice(all.indexOf(field))}var fieldFacts=onElement(target=>{
-const element=controlBehind(target,takesText);if(!element)return{kind:"none"};const type=element instanceof HTMLInputElement?
-element.type:"";const segments=segmentsOf(element);const hidden2=localName(element)==="textarea"&&(clientWidth(element)<
-4||clientHeight(element)<4||isFaded(element)||matches(element,".inputarea"));let kind="choice";if(segments.length>1)kind=
-"segments";else if(type in ASSIGNED_INPUTS)kind="assigned";else if(isEditable(element)||hidden2)kind="editor";else if(isTextInput(
-element))kind="text";else if(/^(slider|spinbutton)$/.test(declaredRole(element)))kind="stepped";return{kind,type,control:element===
-target?null:controlFor(element),segments:segments.length>1?segments.map(idOf):[],masked:isMasked(element),filled:readBack(
-element).value!=="",readonly:hasAttribute(element,"readonly")||getAttribute(element,"aria-readonly")==="true",hearsKeys:listensFor(
-element,"key"),nativeSelect:localName(element)==="select"}});var focusAndArm=onElement((element,selection)=>{const id2=entryOf.
-get(element).id;const had=holdsFocus(element);if(!had)focus(element,{preventScroll:true});const handles=holdsFocus(element)?
-[]:queryAll("[tabindex='0']",element);if(handles.length===1)focus(handles[0],{preventScroll:true});if(!holdsFocus(element))
-return{problem:"unfocused"};if(isTextInput(element)&&selection==="all")element.select();else if(selection==="end"&&!had&&
-(isTextInput(element)||isContentEditable(element)))getSelection()?.modify("move","forward","documentboundary");arm("key",
-id2,element);return null});var focusIfPlain=onElement(field=>{const plain=window===top&&matches(field,PLAIN_FIELDS)&&!isMasked(
-field)&&!isDisabled(field);if(!plain||clientWidth(field)<4||isFaded(field)||mayBeMoving(field)||!("x"in spotOn(field)))return false;
-return focusAndArm(entryOf.get(field).id,"all")===null});function focusedControl(){const element=focused();if(!element||
-element===document.body&&!isEditable(element))return{};return isFrame(element)?{frame:frameIndex(element)}:{control:controlFor(
-element),masked:isMasked(element)}}function announce(element,...types){watch.history.clear();for(const type of types)dispatchEvent(
-element,new Event(type,{bubbles:true,composed:type==="input"}))}var assign=onElement((input,text)=>{const trial=cloneNode(
-input);trial.value=text;const taken=input.type==="range"?text!==""&&Number(trial.value)===Number(text):input.type==="col\
-or"?trial.value===text.toLowerCase():trial.value!==""||text==="";if(!taken)return{format:input.type==="range"?`a number \
-from ${input.min||0} to ${input.max||100} in steps of ${input.step||1}`:ASSIGNED_INPUTS[input.type]};focus(input,{preventScroll:true});
-input.value=text;announce(input,"input","change");return{value:trial.value}});var assignSecret=onElement((field,secret)=>{
-const segments=segmentsOf(field);for(const[index,input]of(segments.length>1?segments:[field]).entries()){maskedFields.add(
-input);focus(input,{preventScroll:true});input.value=segments.length>1?secret[index]??"":secret;announce(input,"input","\
-change")}return{value:null,taken:readBack(field).value.replace(/\s/g,"")===secret.replace(/\s/g,"")}});var paste=afterInput(
-(editor,text)=>{const clipboardData=new DataTransfer;clipboardData.setData("text/plain",text);return holdsFocus(editor)&&
-!dispatchEvent(focused(),new ClipboardEvent("paste",{clipboardData,bubbles:true,cancelable:true,composed:true}))});var copy=afterInput(
-editor=>{const clipboardData=new DataTransfer;dispatchEvent(focused(),new ClipboardEvent("copy",{clipboardData,bubbles:true,
-cancelable:true,composed:true}));return{value:clipboardData.getData("text/plain")||valueOf(editor)}});function readBack(field){
-const segments=segmentsOf(field);const pieces=segments.map(each=>isTextInput(each)?each.value:squash(textContent(each)??
-"").replace(/[\u2066-\u2069\u200e]/g,""));if(pieces.length>1)return{value:pieces.join(""),pieces};return{value:isTextInput(
-field)?field.value:markedRole(field)==="slider"?attribute(field,"aria-valuenow"):valueOf(field)??""}}var readBackField=afterInput(
-readBack);var commit=afterInput(field=>{if(holdsFocus(field)&&listensFor(field,"change")&&!listensFor(field,"input")&&!listensFor(
-field,"key")&&markedRole(field)!=="combobox"){blur(field);focus(field,{preventScroll:true})}return readBack(field)});var tickable=onElement(
-target=>{const box=controlBehind(target,each=>checkedState(each)!==null);return box?{control:box===target?null:controlFor(
-box),checked:checkedState(box),radio:markedRole(box).endsWith("radio")}:{checked:null}});var ticked=afterInput(box=>({checked:checkedState(
-box)}));var fileInput=onElement(target=>{const input=controlBehind(target,each=>matches(each,"input[type=file]"));return input?
-{id:idOf(input),multiple:hasAttribute(input,"multiple"),disabled:matches(input,":disabled")}:{id:null}});var MOST_CONTENDERS=200;function aliasesOf({element,role:role2}){if(!FIELD_ROLES.has(role2)&&!CHECKABLE_ROLES.has(role2))
-return[visibleText(element,LONGEST_NAME),attribute(element,"title")];const labels=[...labelsOf(element),...referredBy(element,
-"aria-labelledby").slice(0,1)].map(label=>contentName(label,element));return[...labels,placeholderOf(element),labels.length?
-"":neighbouringLabel(element,role2)]}var SUITS={field:({role:role2})=>FIELD_ROLES.has(role2),checkable:({element})=>checkedState(
-element)!==null,scroller:({role:role2})=>role2==="scroller"};function tiersForName(scan,name,suits){const{controls}=scan;
-const byName=pool=>[()=>pool.filter(each=>fold(each.name)===fold(name)),()=>pool.filter(each=>aliasesOf(each).some(alias=>alias&&
-fold(alias)===fold(name))),()=>pool.filter(each=>bare(name)!==""&&bare(each.name)===bare(name))];const controlOr=holder=>controls.
-findLast(({element,role:role2})=>role2!=="scroller"&&contains2(element,holder))??sight(holder);const byText=normal=>()=>[
-...new Set(holdersOfText(scan,name,normal).map(controlOr))];const regions=()=>queryKnown("[aria-label], [aria-labelledby\
-], iframe, img[alt]").filter(each=>isShown(each)&&fold(nameOf(each,"frame"))===fold(name)).map(sight);return[...byName(suits?
-controls.filter(SUITS[suits]):controls),...byName(suits?controls:[]),byText(fold),byText(bare),regions]}function tiersForSelector(css){
-const all=queryKnown(css);return[()=>all.filter(isShown).slice(0,MOST_CONTENDERS).map(sight),()=>all.slice(0,MOST_CONTENDERS).
-map(sight)]}function distinctAmong(found,name){const exact=found.filter(each=>each.name===name);const best=exact.length?
-exact:found;if(best.length>MOST_CONTENDERS)return best;const places=new Set(best.map(({element,role:role2})=>role2==="li\
-nk"&&!listensFor(element,"press")&&destinationOf(element)||element));if(places.size===1)return[best.find(({element})=>best.
-length===1||isOnTop(element))??best[0]];const segments=segmentsOf(best[0].element);if(best.every(({element})=>segments.includes(
-element)))return[best[0]];return name?best.filter(each=>markedRole(each.element)||!best.some(other=>other!==each&&contains(
-other.element,each.element))):best}function nearMisses(controls,name){const words=bare(name).split(" ").filter(word=>word.
-length>2);const shared=each=>words.filter(word=>fold(each.name).includes(word)).length;return controls.filter(shared).sort(
-(a,b)=>shared(b)-shared(a)).slice(0,5)}function locate({name="",css,role:role2,suits}){const none={tier:0,count:0,matches:[],
-near:[],frames:shownFrames()};if(css!==void 0&&!isSelector(css))return{problem:"bad_selector"};if(!document.documentElement)
-return none;const scan=css===void 0?scanFor(name,void 0,surveyLayers().backdrop):null;const tiers=scan?tiersForName(scan,
-name,suits):tiersForSelector(css??"");for(const[tier,match]of tiers.entries()){const found=match().filter(each=>!role2||
-each.role===role2||role2==="textbox"&&isTextInput(each.element));if(!found.length)continue;const usable=found.filter(each=>!each.
-behind&&!isDisabled(each.element));const distinct=distinctAmong(usable.length?usable:found,name);return{...none,tier,usable:usable.
-length>0,all:found.length,count:distinct.length,matches:candidatesFor(distinct)}}return{...none,near:candidatesFor(nearMisses(
-scan?.controls??[],name))}}function isSelector(css){try{document.createDocumentFragment().querySelector(css);return true}catch(error){
-if(error instanceof DOMException)return false;throw error}}function candidatesFor(sightings){const shownAs=sightings.slice(
-0,8).map(({element})=>entryOf.get(element)?.id??0);return controlsFor(sightings.slice(0,8)).map((control,index)=>({...control,
-row:entries.get(control.id)?.identity.row,retired:retired.get(shownAs[index])}))}var marks;function mark(labels){marks=document.createElement("div");marks.popover="manual";marks.style.cssText="all:init\
+(control&&parentOf(control))??element).filter(usable);return oneOf(inner)??closest2(element,wanted)??(markedRole(element)?
+null:captioned(element,usable))}function oneOf(controls){const[first]=controls;if(controls.length<2)return first??null;const parts=[
+...sectionsOf(first),...thumbsOf(first)];if(controls.every(each=>parts.includes(each)))return first;const box=controls.find(
+each=>markedRole(each)==="spinbutton");const slider=controls.find(each=>markedRole(each)==="slider");return controls.length===
+2&&box&&slider&&valueOf(box)===valueOf(slider)?box:null}function captioned(caption,usable){for(let at=caption,depth=0,parent;depth<
+3&&(parent=parentOf(at));at=parent,depth++){const next=nextElementSibling(at);if(!next)continue;const fields=[next,...queryAll(
+`${CONTROLS}, ${GROUPS}`,next)].filter(usable);const outermost=fields.filter(each=>!fields.some(other=>other!==each&&contains2(
+other,each)));if(fields.length)return querySelector(at,CONTROLS)?null:oneOf(outermost);if(textContent(next)?.trim()&&!/^[\d\W]*$/.
+test(textContent(next)??""))return null}return null}var takesText=element=>isTextInput(element)||isEditable(element)||localName(
+element)==="select"||/^(slider|spinbutton|textbox|combobox)$/.test(declaredRole(element));var isGroup=element=>!(element instanceof
+HTMLSelectElement)&&matches(element,GROUPS)&&querySelector(element,ITEMS)!==null&&!querySelector(element,"[role=combobox\
+], [aria-haspopup=listbox], select");function sectionsOf(field){const selector=matches(field,"input[maxlength='1']")?"in\
+put[maxlength='1']":matches(field,"[role=spinbutton][contenteditable]")?"[role=spinbutton]":"";const group=selector&&closest2(
+parentOf(field),each=>querySelectorAll(each,selector).length>1);const all=group?[...querySelectorAll(group,selector)].filter(
+isShown):[];return all.slice(all.indexOf(field))}function partOf(section){const own=[attribute(section,"data-type"),attribute(
+section,"aria-label").split(",")[0]].find(Boolean)??"";return DATE_PARTS.find(([,pattern])=>pattern.test(own))?.[0]??""}
+function thumbsOf(slider){if(!matches(slider,SLIDERS))return[];const handles=queryAll("[tabindex='0']",slider);if(handles.
+length===2)return handles;let depth=0;const track=closest2(parentOf(slider),each=>depth++<4&&querySelectorAll(each,SLIDERS).
+length>1);const thumbs=track?[...querySelectorAll(track,SLIDERS)].filter(isShown):[];const[one,other]=thumbs.map(each=>centreOf(
+getBoundingClientRect(each)));return thumbs.length===2&&Math.abs(one.y-other.y)<12?thumbs:[]}function kindOf(element){const type=element instanceof
+HTMLInputElement?element.type:"";const hidden2=localName(element)==="textarea"&&(clientWidth(element)<4||clientHeight(element)<
+4||isFaded(element)||matches(element,".inputarea"));if(sectionsOf(element).length>1||matches(element,"[role=spinbutton][\
+contenteditable]"))return"sections";if(markedRole(element)==="slider")return"slider";if(/^(date|time|month|week|datetime-local|color)$/.
+test(type))return"native";if(isEditable(element)||hidden2)return"editor";if(isTextInput(element))return"text";if(declaredRole(
+element)==="spinbutton")return"slider";return isGroup(element)?"group":"choice"}function factsOf(target,element){if(!element)
+return{kind:"none"};const kind=kindOf(element);const thumbs=thumbsOf(element);const sections=kind==="sections"?sectionsOf(
+element):[];return{kind,type:element instanceof HTMLInputElement?element.type:"",control:element===target?null:controlFor(
+element),sections:(kind==="sections"&&!sections.length?[element]:sections).map(each=>({id:idOf(each),part:partOf(each)})),
+thumbs:thumbs.map(idOf),namesakes:new Set(thumbs.map(each=>nameOf(each,"slider"))).size===1,placeholder:placeholderOf(element),
+numeric:markedRole(element)==="spinbutton"||matches(element,"[inputmode=decimal], [aria-roledescription*=number i]"),suggests:matches(
+element,"[role=combobox], [role=listbox], [aria-autocomplete=list], [aria-autocomplete=both], [aria-haspopup=listbox]")&&
+!matches(element,"[type=search], textarea"),masked:isMasked(element),filled:isTextInput(element)?element.value!=="":Boolean(
+valueOf(element)),readonly:hasAttribute(element,"readonly")||getAttribute(element,"aria-readonly")==="true",hearsKeys:listensFor(
+element,"key"),nativeSelect:localName(element)==="select"}}var fieldBehind=caption=>controlBehind(caption,each=>takesText(
+each)||isGroup(each)||matches(each,"[type=file], [aria-haspopup=listbox]"));var fieldFacts=onElement(target=>factsOf(target,
+controlBehind(target,takesText)??(isGroup(target)?target:null)));var choiceFacts=onElement(target=>{const offersChoice=each=>takesText(
+each)||isGroup(each)||matches(each,"[aria-haspopup=listbox]");return factsOf(target,markedRole(target)==="button"&&!offersChoice(
+target)?null:controlBehind(target,offersChoice))});var isBareRange=input=>matches(input,"input[type=range]")&&getBoundingClientRect(
+input).width>48&&!isClippedAway(input)&&!isFaded(input)&&getComputedStyle(input).pointerEvents!=="none"&&getComputedStyle(
+input).clip==="auto";var MOST_CONTENDERS=200;function aliasesOf({element,role:role2}){const sources=[...labelsOf(element),...referredBy(element,
+"aria-labelledby")].filter(each=>!contains(element,each));const labels=sources.flatMap(label=>[contentName(label,element),
+contentName(label,element,CONTROLS),visibleText(label,LONGEST_NAME).split("\n")[0]]);if(!FIELD_ROLES.has(role2)&&!CHECKABLE_ROLES.
+has(role2))return[...labels,visibleText(element,LONGEST_NAME),attribute(element,"title")];const place=labels.length?[]:placeInTable(
+element);return[...labels,placeholderOf(element),...place,place.join(" "),labels.length?"":neighbouringLabel(element,role2)]}
+var SUITS={field:({role:role2})=>FIELD_ROLES.has(role2),choice:({element,role:role2})=>/^(combobox|listbox|textbox|searchbox)$/.
+test(role2)||matches(element,"[aria-haspopup=listbox]"),checkable:({element})=>checkedState(element)!==null,clickable:({
+role:role2})=>!/^(textbox|searchbox|spinbutton|slider|date|time|scroller)$/.test(role2),scroller:({role:role2})=>role2===
+"scroller"||role2==="listbox"};function tiersForName(scan,name,suits){const{controls}=scan;const isCalled=each=>{const plain=withoutCount(
+each.element,each.role,each.name);if(plain!==each.name)return[name,name.replace(/\s*\(?\d+\)?$/,"")].some(given=>bare(given)===
+bare(plain));return bare(each.name)===bare(name)&&!/\(\d+\)/.test(name)};const byName=pool=>[()=>pool.filter(each=>fold(
+each.name)===fold(name)),()=>pool.filter(each=>aliasesOf(each).some(alias=>alias&&fold(alias)===fold(name))),()=>pool.filter(
+each=>bare(name)!==""&&isCalled(each))];const controlOr=holder=>controls.findLast(({element,role:role2})=>role2!=="scrol\
+ler"&&contains2(element,holder))??sight(holder);const byText=normal=>()=>[...new Set(holdersOfText(scan,name,normal).map(
+controlOr))];const regions=()=>queryKnown("[aria-label], [aria-labelledby], iframe, img[alt]").filter(each=>isShown(each)&&
+fold(nameOf(each,"frame"))===fold(name)).map(sight);const takesValue=suits==="field"||suits==="choice";const groups=()=>(takesValue?
+queryKnown(GROUPS):[]).filter(each=>fold(groupName(each))===fold(name)&&isShown(each)).map(sight);const captions=()=>(takesValue?
+holdersOfText(scan,name,fold):[]).flatMap(holder=>fieldBehind(holder)??[]).map(sight);const suited=byName(suits?controls.
+filter(SUITS[suits]):controls);return[suited[0],groups,...suited.slice(1),captions,...byName(suits?controls:[]),byText(fold),
+byText(bare),regions]}function tiersForSelector(css){const all=queryKnown(css);return[()=>all.filter(isShown).slice(0,MOST_CONTENDERS).
+map(sight),()=>all.slice(0,MOST_CONTENDERS).map(sight)]}function distinctAmong(found,name){const exact=found.filter(each=>each.
+name===name);const best=exact.length?exact:found;if(best.length>MOST_CONTENDERS)return best;const places=new Set(best.map(
+({element,role:role2})=>role2==="link"&&!listensFor(element,"press")&&destinationOf(element)||element));if(places.size===
+1)return[best.find(({element})=>best.length===1||isOnTop(element))??best[0]];const whole=oneOf(best.map(({element})=>element));
+if(whole)return best.filter(({element})=>element===whole);if(!name)return best;const yields=(one,other)=>one!==other&&(contains2(
+one,other)?markedRole(other)||isGroup(other):contains2(other,one)&&!markedRole(one)&&!isGroup(one));return best.filter(each=>!best.
+some(other=>yields(each.element,other.element)))}var groupName=group=>accessibleName(group,"frame")||visibleText(querySelector(
+group,":scope > legend")??new Text,LONGEST_NAME);var controlsInSight=scan=>scan.options.enters?new Scan(document.documentElement,
+{window:viewportBox()}).controls:[];function pairsIn(text){const letters=`^${fold(text).replace(/[^\p{L}\d]/gu,"")}$`;return new Set(
+[...letters].slice(1).map((_,at)=>letters.slice(at,at+2)))}function nearMisses(controls,name,suits){const words=bare(name).
+split(" ").filter(word=>word.length>2);const pairs=pairsIn(name);const suited=each=>Boolean(suits&&SUITS[suits](each));const scored=[
+...new Map(controls.map(each=>[each.element,each])).values()].slice(0,2e3).map(each=>{const own=pairsIn(each.name);const spelling=2*
+[...own].filter(pair=>pairs.has(pair)).length/(own.size+pairs.size||1);const likeness=words.filter(word=>fold(each.name).
+includes(word)).length+(spelling>=.4?spelling:0);return{each,score:likeness&&likeness+Number(suited(each))/2}});const alike=scored.
+filter(({score})=>score).sort((a,b)=>b.score-a.score);const offered=alike.length||suits==="clickable"?alike:scored.filter(
+({each})=>suited(each));return offered.slice(0,5).map(({each})=>each)}function locate({name="",css,role:role2,suits}){const none={
+tier:0,count:0,matches:[],near:[],frames:shownFrames()};if(css!==void 0&&!isSelector(css))return{problem:"bad_selector"};
+if(!document.documentElement)return none;const scan=css===void 0?scanFor(name,void 0,surveyLayers().backdrop):null;const tiers=scan?
+tiersForName(scan,name,suits):tiersForSelector(css??"");for(const[tier,match]of tiers.entries()){const found=match().filter(
+each=>!role2||each.role===role2||role2==="textbox"&&isTextInput(each.element));if(!found.length)continue;const usable=found.
+filter(each=>!each.behind&&!isDisabled(each.element));const distinct=distinctAmong(usable.length?usable:found,name);return{
+...none,tier,usable:usable.length>0,all:found.length,count:distinct.length,matches:candidatesFor(distinct)}}return{...none,
+near:candidatesFor(nearMisses(scan?[...scan.controls,...controlsInSight(scan)]:[],name,suits))}}function isSelector(css){
+try{document.createDocumentFragment().querySelector(css);return true}catch(error){if(error instanceof DOMException)return false;
+throw error}}function candidatesFor(sightings){const shownAs=sightings.slice(0,8).map(({element})=>entryOf.get(element)?.
+id??0);return controlsFor(sightings.slice(0,8)).map((control,index)=>({...control,row:entries.get(control.id)?.identity.
+row,retired:retired.get(shownAs[index])}))}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.05,.1],[.95,.9]];var GRID_SIDE=11;var GRID=Array.from({length:GRID_SIDE**
+2},(_,index)=>[index%GRID_SIDE,Math.floor(index/GRID_SIDE)].map(place=>(place+.5)/GRID_SIDE));var THUMB_RADIUS=8;function surfacesOf(element){
+if(element instanceof HTMLAreaElement)return isShown(element)?[imageOf(element)]:[];const sizeable=each=>isShown(each)&&
+fragmentsOf(each).length>0;const surfaces=[element,...labelsOf(element)].filter(sizeable);if(surfaces[0]!==element&&isShown(
+element)&&(matches(element,NATIVE_FIELDS)||isEditable(element))){const skin2=closest2(parentOf(element),sizeable);if(skin2&&
+(isEditable(element)||!surfaces.length||isTextInput(element)))surfaces.unshift(skin2)}const skin=isClippedAway(element)&&
+isTextInput(element)&&closest2(parentOf(element),each=>getBoundingClientRect(each).width>2);return skin&&isShown(element)?
+[skin]:surfaces}function fragmentsOf(element){const big=boxes2=>[...boxes2].filter(box=>box.width>1&&box.height>1);const own=big(
+getClientRects(element));return own.length||matches(element,NATIVE_FIELDS)||isEditable(element)?own:big(contentRange(element).
+getClientRects())}function reaches(hit,element){if(!hit||element instanceof HTMLAreaElement)return hit===element;const surfaces=[
+element,...surfacesOf(element)];const owner=closest2(hit,each=>surfaces.includes(each)||markedRole(each)!==""&&!contains2(
+each,element));if(owner&&surfaces.includes(owner))return true;if(owner)return contains2(element,owner)&&onlyControlIn(element)===
+owner;if(contains2(hit,element)&&getComputedStyle(element).pointerEvents==="none")return!markedRole(element)||hit===parentOf(
+element);return(isTextInput(element)||localName(element)==="select")&&contains2(wrapperOf(element),hit)&&!/fixed/.test(getComputedStyle(
+hit).position)}function onlyControlIn(wrapper){const inner=queryAll(CONTROLS,wrapper).filter(isOffered);if(inner.length!==
+1)return null;const[outer,role2]=[markedRole(wrapper),markedRole(inner[0])];const sameThing=outer?fold(nameOf(wrapper,outer))===
+fold(nameOf(inner[0],role2))||matches(inner[0],NATIVE_FIELDS)&&!/^(link|button)$/.test(outer):FIELD_ROLES.has(role2)||squash(
+visibleText(inner[0],200))===squash(visibleText(wrapper,200));return sameThing?inner[0]:null}function hitsInnerHandler(hit,surface){
+const inner=closest2(hit,each=>each===surface||listensFor(each,"press"));if(!inner||inner===surface||!contains2(surface,
+inner)||matches(inner,NATIVE_FIELDS))return false;return squash(visibleText(inner,200))!==squash(visibleText(surface,200))}
+function boxOfArea(area,image){const box=getBoundingClientRect(image);const numbers=(area.coords.match(/-?[\d.]+/g)??[]).
+map(Number);const[x,y,radius]=numbers;const corners=/^circ/i.test(area.shape)?[x-radius,y-radius,x+radius,y+radius]:numbers;
+if(corners.length<4)return box;const[xs,ys]=[0,1].map(axis=>corners.filter((_,index)=>index%2===axis));return{left:box.left+
+Math.min(...xs),top:box.top+Math.min(...ys),right:box.left+Math.max(...xs),bottom:box.top+Math.max(...ys)}}function*pointsOn(element,surface,spots){
+const fragments=element instanceof HTMLAreaElement?[boxOfArea(element,surface)]:fragmentsOf(surface).slice(0,4);for(const box of fragments.
+map(each=>intersect(each,viewportBox())).filter(each=>!isEmpty(each))){for(const[across,down]of spots)yield{x:box.left+(box.
+right-box.left)*across,y:box.top+(box.bottom-box.top)*down}}if(spots!==GRID||!(surface instanceof SVGGeometryElement))return;
+for(const[share]of GRID.slice(0,GRID_SIDE)){const{x,y}=surface.getPointAtLength(share*surface.getTotalLength()).matrixTransform(
+surface.getScreenCTM()??void 0);yield{x,y}}}function spotOn(element,along=null){let blocker=null;let lastResort=null;const inset=THUMB_RADIUS/
+getBoundingClientRect(element).width;const first=along===null?SPOTS:[[inset+along*(1-2*inset),.5],...SPOTS];for(const spots of[
+first,GRID]){for(const surface of surfacesOf(element)){for(const point of pointsOn(element,surface,spots)){const hit=elementAt(
+point.x,point.y);if(!hit||!reaches(hit,element))blocker??=hit;else if(hitsInnerHandler(hit,surface))lastResort??=point;else
+return point}}const foreign=blocker&&!contains2(element,blocker)&&!contains2(blocker,element);if(foreign&&!lastResort&&!(element instanceof
+SVGElement||element instanceof HTMLAreaElement))break}return lastResort??{blocker}}var placeOf=element=>centreOf(getBoundingClientRect(
+surfacesOf(element)[0]??element));var marks;function mark(labels){marks=document.createElement("div");marks.popover="manual";marks.style.cssText="all:init\
 ial;position:absolute;left:0;top:0;pointer-events:none";for(const{text,box}of labels){const outline=marks.appendChild(document.
 createElement("div"));outline.style.cssText=`all:initial;position:absolute;outline:1px solid #d0005f;left:${box.left+scrollX}\
 px;top:${box.top+scrollY}px;width:${box.right-box.left}px;height:${box.bottom-box.top}px`;const tag=outline.appendChild(
@@ -752,22 +726,22 @@ ody, html")&&getComputedStyle(each).overflow!=="visible"&&isEmpty(getBoundingCli
 position!=="fixed")}var SEAM="";function patternFor(text){const words=squash(text.normalize("NFKC").replace(/[‘’]/g,
 "'").replaceAll(" | "," ")).split(" ");return new RegExp(words.map(word=>[...word].map(literally).join(`${SEAM}*`)).join(
 `[\\s|${SEAM}]+`),"i")}function textFacts(element,text){const root=element??document.documentElement;if(!root)return{found:false,
-frames:[]};const{lines}=scanFor(text,root);const spoken=part=>typeof part==="string"?part:isSeen(part)&&part.role!=="scr\
-oller"?captionOf(part):"";const blocks=lines.map(line2=>squash(line2.parts.map(spoken).join(SEAM)));const wanted=patternFor(
-text);const holds=words2=>wanted.test(words2.normalize("NFKC").replace(/[‘’]/g,"'"));const line=blocks.find(holds);const found=line!==
-void 0||holds(blocks.join(" "));const fields=lines.flatMap(each=>each.parts.filter(isSeen)).filter(({element:field})=>!isMasked(
-field)&&holds(valueOf(field)??""));const words=fold(text).split(" ");const shared=block=>words.filter(word=>fold(block).
-includes(word)).length;const alert=queryKnown("[role=alert], [role=status]").map(each=>squash(visibleText(each,200))).find(
-Boolean);const nearest=element?blocks.join(" "):blocks.reduce((best,block)=>shared(block)>shared(best)?block:best,"")||alert||
-blocks.join(" ");return{found,nearest:clip(squash((line??nearest).replaceAll(SEAM," ")),160),field:!found&&fields.length?
-controlsFor([fields[0]])[0]:null,frames:element?[]:shownFrames()}}function captionOf({element,role:role2,name}){if(matches(
-element,"input[type=submit], input[type=button], input[type=reset]"))return name;if(matches(element,NATIVE_FIELDS)||FIELD_ROLES.
-has(role2))return labelsOf(element).some(isShown)||neighbouringLabel(element,role2)?name:"";const text=squash(visibleText(
-element,2*LONGEST_NAME));return fold(name).replaceAll(" ","").includes(fold(text).replaceAll(" ",""))?text:""}var elementFacts=onElement(
-target=>{const field=controlBehind(target,each=>valueOf(each)!==void 0)??target;const box=controlBehind(target,each=>checkedState(
-each)!==null);const masked=isMasked(field)||matches(field,"[type=hidden]");return{visible:isPerceptible(target)||labelsOf(
-target).some(isPerceptible),masked,value:masked?null:valueOf(field)??(field instanceof HTMLOutputElement?field.value:null),
-code:field instanceof HTMLSelectElement?field.value:null,checked:box&&checkedState(box)}});var countVisible=css=>isSelector(
+frames:[]};const{lines}=scanFor(text,root);const spoken=part=>typeof part==="string"?part.replaceAll(STRUCK,SEAM):isSeen(
+part)&&part.role!=="scroller"?captionOf(part):"";const blocks=lines.map(line2=>squash(line2.parts.map(spoken).join(SEAM)));
+const wanted=patternFor(text);const holds=words2=>wanted.test(words2.normalize("NFKC").replace(/[‘’]/g,"'"));const line=blocks.
+find(holds);const found=line!==void 0||holds(blocks.join(" "));const fields=lines.flatMap(each=>each.parts.filter(isSeen)).
+filter(({element:field})=>!isMasked(field)&&holds(valueOf(field)??""));const words=fold(text).split(" ");const shared=block=>words.
+filter(word=>fold(block).includes(word)).length;const alert=queryKnown("[role=alert], [role=status]").map(each=>squash(visibleText(
+each,200))).find(Boolean);const nearest=element?blocks.join(" "):blocks.reduce((best,block)=>shared(block)>shared(best)?
+block:best,"")||alert||blocks.join(" ");return{found,nearest:clip(squash((line??nearest).replaceAll(SEAM," ")),160),field:!found&&
+fields.length?controlsFor([fields[0]])[0]:null,frames:element?[]:shownFrames()}}function captionOf({element,role:role2,name}){
+if(matches(element,"input[type=submit], input[type=button], input[type=reset]"))return name;if(matches(element,NATIVE_FIELDS)||
+FIELD_ROLES.has(role2))return labelsOf(element).some(isShown)||neighbouringLabel(element,role2)?name:"";const text=squash(
+visibleText(element,2*LONGEST_NAME));return fold(name).replaceAll(" ","").includes(fold(text).replaceAll(" ",""))?text:""}
+var elementFacts=onElement(target=>{const field=controlBehind(target,each=>valueOf(each)!==void 0)??target;const box=controlBehind(
+target,each=>checkedState(each)!==null);const masked=isMasked(field)||matches(field,"[type=hidden]");return{visible:isPerceptible(
+target)||labelsOf(target).some(isPerceptible),masked,value:masked?null:valueOf(field)??(field instanceof HTMLOutputElement?
+field.value:null),code:field instanceof HTMLSelectElement?field.value:null,checked:box&&checkedState(box)}});var countVisible=css=>isSelector(
 css)?{count:queryKnown(css).filter(isPerceptible).length,frames:shownFrames()}:{problem:"bad_selector"};var address=()=>({
 url:location.href,title:document.title,type:document.contentType});async function ownBytes(){const response=await fetch(
 location.href,{cache:"force-cache"});const reader=new FileReader;reader.readAsDataURL(await response.blob());await new Promise(
@@ -781,15 +755,20 @@ node))return false;if(isGridCell(node)){row.push(node);return false}if(!isGridRo
 node,"aria-rowindex")??node;rows.set(key,row=rows.get(key)??[])});const entries2=[...rows].filter(([,cells])=>cells.length);
 if(entries2.every(([key])=>typeof key==="string"))entries2.sort(([one],[other])=>Number(one)-Number(other));return entries2.
 map(([,cells])=>cells.every(cell=>ariaColIndex(cell))?cells.sort((one,other)=>Number(ariaColIndex(one))-Number(ariaColIndex(
-other))):cells)}function gridOf(table){if(["presentation","none"].includes(getAttribute(table,"role")??""))return null;const cells=gridCells(
-table);if(!cells.some(row=>row.some(namesColumn))){const tabular=cells.length>1&&cells.some(row=>row.length>1);if(!tabular||
-querySelector(table,"td :is(table, h1, h2, h3, pre, iframe, main, nav, p ~ p)"))return null}const rows=cells.map(()=>[]);
-const sectionOf2=y=>parentElement(parentElement(cells[y][0]));cells.forEach((row,y)=>{let x=0;for(const cell of row){while(rows[y][x])
-x++;const native=cell instanceof HTMLTableCellElement;const across=Math.max(1,Math.min(native?cell.colSpan:Number(ariaColSpan(
-cell))||1,GRID_SPAN_LIMIT-x));const down=native?cell.rowSpan||Infinity:Number(ariaRowSpan(cell))||1;for(let at=y;at<Math.
-min(y+down,rows.length)&&sectionOf2(at)===sectionOf2(y);at++){for(let step=0;step<across;step++)rows[at][x+step]=cell}x+=
-across}});const body=cells.findIndex(row=>!row.some(namesColumn)||!row.every((cell,x)=>namesColumn(cell)||x===0&&row.length>
-2&&!textContent(cell)?.trim()));return{rows,head:body<0?Math.min(1,rows.length):body}}var READ_SIDE_NAMES=/(^|[\s_-])(nav|navbar|navbox|navigation|menu|sidebar|footer|breadcrumbs?|toc)($|[\s_-])/i;var READ_IN_PLAIN_SIGHT={
+other))):cells)}function withoutFurniture(rows){const words=row=>row.map(cell=>squash(textContent(cell)??"")).join("|");
+const sizing=row=>getAttribute(parentElement(row[0]),"aria-hidden")==="true"||(row.length>1||!words(row))&&getBoundingClientRect(
+row[0]).height<2&&!innerText(row[0])?.trim();const kept=rows.filter(row=>!(row[0]instanceof HTMLElement&&sizing(row)));const header=kept.
+find(row=>row.every(namesColumn)&&/\p{L}/u.test(words(row)));const repeats=row=>header&&row!==header&&row.length===header.
+length&&row.length>1&&words(row)===words(header);return kept.filter(row=>!repeats(row))}function gridOf(table){if(["pres\
+entation","none"].includes(getAttribute(table,"role")??""))return null;const cells=withoutFurniture(gridCells(table));if(!cells.
+some(row=>row.some(namesColumn))){const tabular=cells.length>1&&cells.some(row=>row.length>1);if(!tabular||querySelector(
+table,"td :is(table, h1, h2, h3, pre, iframe, main, nav, p ~ p)"))return null}const rows=cells.map(()=>[]);const sectionOf3=y=>parentElement(
+parentElement(cells[y][0]));cells.forEach((row,y)=>{let x=0;for(const cell of row){while(rows[y][x])x++;const native=cell instanceof
+HTMLTableCellElement;const across=Math.max(1,Math.min(native?cell.colSpan:Number(ariaColSpan(cell))||1,GRID_SPAN_LIMIT-x));
+const down=native?cell.rowSpan||Infinity:Number(ariaRowSpan(cell))||1;for(let at=y;at<Math.min(y+down,rows.length)&&sectionOf3(
+at)===sectionOf3(y);at++){for(let step=0;step<across;step++)rows[at][x+step]=cell}x+=across}});const body=cells.findIndex(
+row=>!row.some(namesColumn)||!row.every((cell,x)=>namesColumn(cell)||x===0&&row.length>2&&!textContent(cell)?.trim()));return{
+rows,head:body<0?Math.min(1,rows.length):body}}var READ_SIDE_NAMES=/(^|[\s_-])(nav|navbar|navbox|navigation|menu|sidebar|footer|breadcrumbs?|toc)($|[\s_-])/i;var READ_IN_PLAIN_SIGHT={
 opacityProperty:true,visibilityProperty:true};var READ_LEAVES=new Set(["br","iframe","frame","img","input","select","tex\
 tarea"]);var READ_STYLES={code:"code",kbd:"code",samp:"code",tt:"code",b:"strong",strong:"strong",del:"struck",s:"struck"};
 function shownValueOf(element){if(element instanceof HTMLSelectElement)return[...element.selectedOptions].map(option=>option.
@@ -809,49 +788,50 @@ gation","contentinfo","menubar"].includes(name))return"menu";if(name==="footer"&
 "banner","footer"].includes(name))return"side";if(!["div","ul","table","td"].includes(localName(element)))return"";return READ_SIDE_NAMES.
 test(`${getAttribute(element,"id")} ${getAttribute(element,"class")}`)?"side":""}var BlockReader=class{blocks=[];runs=[];place={};inline={};cells=new Map;numbers=new Map;inCell=false;textStyle=null;marker="";gap="";afterSpace=false;serial=0;written=0;read(root){
 walk(root,node=>{if(isElement(node))return this.enter(node,node===root);if(isText(node)&&this.textStyle&&this.textStyle.
-fontSize!=="0px")this.add(node.data);return false});this.endBlock();return this.blocks}add(text,style=this.inline.style){
+fontSize!=="0px")this.add(wordsIn(node));return false});this.endBlock();return this.blocks}add(text,style=this.inline.style){
 const last=this.runs.at(-1);if(this.place.kind!=="code"||this.inCell){const keepsLines=!this.inCell&&text.includes("\n")&&
 this.textStyle?.getPropertyValue("white-space-collapse")!=="collapse";text=text.replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g,
 "").replace(keepsLines?/[^\S\n]+/g:/\s+/g," ");if(!last||this.gap||this.afterSpace)text=text.trimStart()}if(!text)return;
 if(last&&this.gap){last.text=last.text.trimEnd();this.runs.push({...last.link===this.inline.link&&this.inline,text:this.
 gap})}this.gap="";this.afterSpace=/\s/.test(text.slice(-1));this.written+=text.trim().length;const open=this.runs.at(-1);
-if(open&&open.style===style&&open.link===this.inline.link)open.text+=text;else this.runs.push({...this.inline,style,text})}endBlock(){
-this.gap=this.inCell?" ":"";if(this.inCell)return;if(this.runs.some(run=>run.text.trim())){this.blocks.push({...this.place,
-marker:this.marker||void 0,runs:this.runs});this.marker=""}this.runs=[]}enter(element,isRoot){const name=localName(element);
-if(UNSPOKEN.has(name))return false;const inPlainSight=checkVisibility(element,READ_IN_PLAIN_SIGHT);if(!inPlainSight&&!isRendered(
-element))return false;const style=getComputedStyle(element);const flow=flowOf(style.display);const onItsLine=flow==="wor\
-ds"||flow==="box";if(!isRoot&&(!inPlainSight&&staysTransparent(style)||!onItsLine&&isTuckedAway(element,style)))return false;
+if(open&&open.style===style&&open.link===this.inline.link)open.text+=text;else this.runs.push({...this.inline,style,text})}endBlock(beside=false){
+this.gap=!this.inCell?"":beside?this.gap||" ":"\n";if(this.inCell)return;if(this.runs.some(run=>run.text.trim())){this.blocks.
+push({...this.place,marker:this.marker||void 0,runs:this.runs});this.marker=""}this.runs=[]}enter(element,isRoot){const name=localName(
+element);if(UNSPOKEN.has(name))return false;const inPlainSight=checkVisibility(element,READ_IN_PLAIN_SIGHT);if(!inPlainSight&&
+!isRendered(element))return false;const style=getComputedStyle(element);const flow=flowOf(style.display);const onItsLine=flow===
+"words"||flow==="box";if(!isRoot&&(!inPlainSight&&staysTransparent(style)||!onItsLine&&isTuckedAway(element,style)))return false;
 const visible=inPlainSight||style.visibility==="visible";if(this.readLeaf(element,name,visible))return false;const{place,
 inline,textStyle,inCell,cells,written}=this;const cell=cells.get(element);const beside=!cell&&flow==="cell";const block=(flow===
-"block"||Boolean(cell))&&place.kind!=="heading"&&place.kind!=="term";const spaced=!block&&flow!=="words";if(block)this.endBlock();else if(beside&&
-!inCell)this.gap=" | ";else if(spaced)this.gap||=" ";if(cell)[this.runs,this.inCell]=[cell,true];if(!this.inCell&&(block||
-beside))this.place=this.placeIn(element,name);if(!this.inCell&&!cells.size&&isGrid(element))this.startTable(element);this.
-inline=this.inlineIn(element,name,style);this.textStyle=visible?style:null;return()=>{const unsaid=visible&&this.written===
-written&&matches(element,"a, button, [role=img]");if(unsaid)this.add(getAttribute(element,"aria-label")??getAttribute(element,
-"title")??"");if(name==="summary"&&matches(parentElement(element),"details:not([open])"))this.add(" (collapsed)");if(cell)
-[this.runs,this.inCell]=[[],false];if(block||this.place!==place)this.endBlock();else if(spaced)this.gap||=" ";if(name===
-"li"&&!inCell)this.marker="";this.place=place;this.inline=inline;this.textStyle=textStyle;this.cells=cells}}inlineIn(element,name,style){
-const href=name==="a"&&element instanceof HTMLAnchorElement?element.href:"";if(/^(https?|mailto|tel|ftp|file):/.test(href))
-return{...this.inline,href,link:++this.serial};if(Object.hasOwn(READ_STYLES,name))return{...this.inline,style:READ_STYLES[name]};
-return style.textDecorationLine==="line-through"?{...this.inline,style:"struck"}:this.inline}readLeaf(element,name,visible){
+"block"||Boolean(cell))&&place.kind!=="heading"&&place.kind!=="term";const spaced=!block&&flow!=="words";const abreast=block&&
+inCell&&standsAbreast(element);if(block)this.endBlock(abreast);else if(beside&&!inCell)this.gap=" | ";else if(spaced)this.
+gap||=" ";if(cell)[this.runs,this.inCell]=[cell,true];if(!this.inCell&&(block||beside))this.place=this.placeIn(element,name);
+if(!this.inCell&&!cells.size&&isGrid(element))this.startTable(element);this.inline=this.inlineIn(element,name,style);this.
+textStyle=visible?style:null;return()=>{const unsaid=visible&&this.written===written&&matches(element,"a, button, [role=\
+img]");if(unsaid)this.add(getAttribute(element,"aria-label")??getAttribute(element,"title")??"");if(name==="summary"&&matches(
+parentElement(element),"details:not([open])"))this.add(" (collapsed)");if(cell)[this.runs,this.inCell]=[[],false];if(block||
+this.place!==place)this.endBlock(abreast);else if(spaced)this.gap||=" ";if(name==="li"&&!inCell)this.marker="";this.place=
+place;this.inline=inline;this.textStyle=textStyle;this.cells=cells}}inlineIn(element,name,style){const href=name==="a"&&
+element instanceof HTMLAnchorElement?element.href:"";if(/^(https?|mailto|tel|ftp|file):/.test(href))return{...this.inline,
+href,link:++this.serial,...isStruck(style)&&{style:"struck"}};if(Object.hasOwn(READ_STYLES,name)&&this.inline.style!=="s\
+truck")return{...this.inline,style:READ_STYLES[name]};return isStruck(style)?{...this.inline,style:"struck"}:this.inline}readLeaf(element,name,visible){
 if(!READ_LEAVES.has(name))return false;if(name==="br"){if(this.place.kind==="code"&&!this.inCell)this.add("\n");else this.
-gap=this.inCell||this.place.kind==="heading"?" ":"\n"}else if(isFrame(element)){this.endBlock();if(visible&&clientWidth(
-element)>1&&clientHeight(element)>1)this.blocks.push({...this.place,frame:frameIndex(element)})}else{const value=shownValueOf(
-element);const text=value??getAttribute(element,"alt")??"";if(visible&&text){this.gap||=" ";this.add(value===null?text:`\
-[${text}]`,value===null?"image":"field");this.gap=" "}}return true}placeIn(element,name){let place=this.place;const part=layoutPartOf(
-element);if(part==="side")place={...place,side:++this.serial};else if(part)place={...place,zone:part,side:void 0};if(/^h[1-6]$/.
-test(name)||getAttribute(element,"role")==="heading"){return{...place,kind:"heading",level:Math.max(1,Math.min(6,Number(
-ariaLevel(element))||Number(name[1])||2))}}if(name==="p")return{...place,kind:"paragraph"};if(name==="pre")return{...place,
-kind:"code"};if(name==="dt")return{...place,kind:"term"};if(name==="dd")return{...place,depth:(place.depth??0)+1};if(name===
-"blockquote")return{...place,quoted:true};if(!(element instanceof HTMLLIElement))return place;const list=parentElement(element);
-this.marker="-";if(list instanceof HTMLOListElement){const next=(this.numbers.get(list)??list.start-1)+1;this.numbers.set(
-list,element.value||next);this.marker=`${element.value||next}.`}return{...place,indent:(place.indent??0)+1}}startTable(table){
-const grid=gridOf(table);if(!grid)return;const caption=table instanceof HTMLTableElement&&table.caption;this.cells=new Map(
-grid.rows.flat().flatMap(cell=>cell?[[cell,[]]]:[]));if(caption)this.cells.set(caption,[]);const numbers=new Map([...this.
-cells.keys()].map((cell,number)=>[cell,number]));this.endBlock();this.blocks.push({...this.place,cells:[...this.cells.values()],
-rows:grid.rows.map(row=>Array.from(row,cell=>cell?numbers.get(cell):null)),head:grid.head,caption:caption?numbers.get(caption):
-void 0,claimed:Number(ariaRowCount(table))||void 0})}};var readBlocks=root=>({language:getAttribute(document.documentElement,
-"lang")??"",blocks:document.documentElement?new BlockReader().read(root??document.documentElement):[]});var REPORTED_STYLES={display:"",position:"static","z-index":"auto",visibility:"visible",opacity:"1",overflow:"visible",width:"",
+gap=this.place.kind==="heading"?" ":"\n"}else if(isFrame(element)){this.endBlock();if(visible&&clientWidth(element)>1&&clientHeight(
+element)>1)this.blocks.push({...this.place,frame:frameIndex(element)})}else{const value=shownValueOf(element);const text=value??
+getAttribute(element,"alt")??"";if(visible&&text){this.gap||=" ";this.add(value===null?text:`[${text}]`,value===null?"im\
+age":"field");this.gap=" "}}return true}placeIn(element,name){let place=this.place;const part=layoutPartOf(element);if(part===
+"side")place={...place,side:++this.serial};else if(part)place={...place,zone:part,side:void 0};if(/^h[1-6]$/.test(name)||
+getAttribute(element,"role")==="heading"){return{...place,kind:"heading",level:Math.max(1,Math.min(6,Number(ariaLevel(element))||
+Number(name[1])||2))}}if(name==="p")return{...place,kind:"paragraph"};if(name==="pre")return{...place,kind:"code"};if(name===
+"dt")return{...place,kind:"term"};if(name==="dd")return{...place,depth:(place.depth??0)+1};if(name==="blockquote")return{
+...place,quoted:true};if(!(element instanceof HTMLLIElement))return place;const list=parentElement(element);this.marker=
+"-";if(list instanceof HTMLOListElement){const next=(this.numbers.get(list)??list.start-1)+1;this.numbers.set(list,element.
+value||next);this.marker=`${element.value||next}.`}return{...place,indent:(place.indent??0)+1}}startTable(table){const grid=gridOf(
+table);if(!grid)return;const caption=table instanceof HTMLTableElement&&table.caption;this.cells=new Map(grid.rows.flat().
+flatMap(cell=>cell?[[cell,[]]]:[]));if(caption)this.cells.set(caption,[]);const numbers=new Map([...this.cells.keys()].map(
+(cell,number)=>[cell,number]));this.endBlock();this.blocks.push({...this.place,cells:[...this.cells.values()],rows:grid.
+rows.map(row=>Array.from(row,cell=>cell?numbers.get(cell):null)),head:grid.head,caption:caption?numbers.get(caption):void 0,
+claimed:Number(ariaRowCount(table))||void 0})}};var readBlocks=root=>({language:getAttribute(document.documentElement,"l\
+ang")??"",blocks:document.documentElement?new BlockReader().read(root??document.documentElement):[]});var REPORTED_STYLES={display:"",position:"static","z-index":"auto",visibility:"visible",opacity:"1",overflow:"visible",width:"",
 height:"",margin:"0px",padding:"0px","box-sizing":"content-box","border-width":"0px","border-style":"none","border-radiu\
 s":"0px","box-shadow":"none",color:"","background-color":"rgba(0, 0, 0, 0)","background-image":"none","font-family":"","\
 font-size":"","font-weight":"400","font-style":"normal","line-height":"normal","text-align":"start","text-decoration-lin\
@@ -870,7 +850,7 @@ filter(([name,usual])=>root&&style.getPropertyValue(name)!==usual).map(([name])=
 name))]);return{tokens,styles}}var labelKey=text=>text.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{N}]+/gu,"")||text.trim();function spokenValueOf(element){
 const own=shownValueOf(element);if(own!==null)return own;const fields=queryAll("input, select, textarea",element).filter(
 field=>isRendered(field)&&!matches(field,"[type=checkbox], [type=radio], [type=submit], [type=button]"));return[visibleText(
-element),...fields.map(shownValueOf)].join(" ").trim()}var FieldFinder=class{tables=new Map;cited=new Map;followers=new Map;undrawn=0;find(plan,scope,row){
+element,Infinity,true),...fields.map(shownValueOf)].join(" ").trim()}var FieldFinder=class{tables=new Map;cited=new Map;followers=new Map;undrawn=0;find(plan,scope,row){
 if(plan.kind==="value")return this.hits(plan,scope,row).map(hit=>this.cite(this.report(hit,plan.attribute)));const[item]=plan.
 parts;if(plan.kind==="record"){if(!plan.css)return[plan.parts.map(part=>this.find(part,scope,row))];return this.select(plan.
 css,scope).filter(each=>!this.isHeaderRow(each)).map(each=>plan.parts.map(part=>this.find(part,each,this.rowOf(each))))}
@@ -933,23 +913,284 @@ checked,datetime:text===void 0?getAttribute(sole("time[datetime]"),"datetime"):v
 const invalid=selectors.find(css=>!CSS.supports(`selector(:is(${css}))`));if(invalid!==void 0)return{invalid};const scope=root??
 document.documentElement;const finder=new FieldFinder;const found=finder.find(plan,scope,finder.rowOf(scope));finder.numberCited();
 return{found,undrawn:finder.undrawn,language:getAttribute(document.documentElement,"lang")??"",frames:[scope,...queryAll(
-"iframe, frame",scope)].filter(each=>isFrame(each)&&isRendered(each)).map(each=>frameIndex(each))}};function matching(candidates,text,namesOf){for(const normal of[squash,fold,bare]){for(const index of[0,1,2,3]){const found=candidates.
-filter(candidate=>(normal(text)||normal===squash)&&namesOf(candidate)[index]!==void 0&&normal(namesOf(candidate)[index])===
-normal(text));if(found.length)return found}}return[]}var choose=onElement((select,texts)=>{const options=[...select.options].
-filter(option=>!hidden(option));const find2=text=>matching(options,text,option=>[optionName(option),option.value]);const wanted=select.
-multiple&&texts.length===1&&!find2(texts[0]).length?texts[0].split(","):texts;if(wanted.length>1&&!select.multiple)return{
-single:true};const chosen=[];for(const text of wanted){const found=find2(text);const option=found.find(each=>!matches(each,
-":disabled"));if(!option||new Set(found.map(each=>each.value)).size>1){return{missing:text,disabled:found.length>0&&!option,
-several:Boolean(option),choices:options.filter(each=>!matches(each,":disabled")).map(optionName)}}chosen.push(option)}focus(
-select,{preventScroll:true});for(const option of select.options)option.selected=false;for(const option of chosen)option.
-selected=true;const value=valueOf(select);announce(select,"input","change");return{value}});var textsBeforeOpening=new WeakSet;
-function textsNearby(){const window2={left:0,right:innerWidth,top:-innerHeight,bottom:2*innerHeight};return new Scan(document.
-documentElement,{window:window2,always:surveyLayers().always}).texts}var beforeOpening=afterInput((trigger,again)=>{const declared=declaredOptions(
+"iframe, frame",scope)].filter(each=>isFrame(each)&&isRendered(each)).map(each=>frameIndex(each))}};var PATIENCE={request:Infinity,body:Infinity,timer:2e3,interval:2e3,frame:1e3,task:1e3,chunk:1e3,worker:1e3};var LONGEST_TIMER=1100;
+var LONGEST_NAMED_TIMER=1e4;var REPEAT_WINDOW=950;var LOADING_TIMER=50;var WATCH_LIFE=6e4;var MICROTASK_TURNS=24;var MOST_REPORTED=2e3;
+var watch={open:true,loading:!ARRIVED_LATE,since:performance.now(),pending:new Map,later:new Map,reading:new Set,caused:new Set,
+history:new Map,firstAnimations:new WeakMap,sent:[],messages:0,wrote:false,inputAt:0,asked:null,letGo:false,pulse:0,looping:false,
+inBackground:false,turn:0,wake:()=>{}};var latestJob="";function openWatch(){Object.assign(watch,{open:true,loading:false,
+looping:false,since:performance.now(),sent:[],messages:0,wrote:false,inputAt:0,asked:null,letGo:false});for(const collection of[
+watch.pending,watch.later,watch.caused,watch.reading,watch.history])collection.clear();performance.dispatchEvent(new Event(
+`${CHANNEL}:on`))}function closeWatch(){watch.open=watch.loading=watch.inBackground=false;watch.pending.clear();performance.
+dispatchEvent(new Event(`${CHANNEL}:off`))}for(const type of["pointerdown","keydown","beforeinput"]){addEventListener(type,
+event=>event.isTrusted&&noteInput(),{capture:true})}function noteInput(){Object.assign(watch,{inputAt:performance.now(),
+asked:null});watch.history.clear();watch.firstAnimations=new WeakMap}function requestOf(label){const[method2,url,...body]=label.
+split("\n");const address2=URL.parse(url,document.baseURI)?.href??url;return{method:method2.toUpperCase(),url:address2.split(
+"#")[0],body:body.join("\n")}}function outstays(work,again){const now=performance.now();const seen=watch.history.get(work.
+signature)??{first:now,ran:false};watch.history.set(work.signature,seen);if(!seen.ran&&!again)return false;return now+work.
+delay-seen.first>(watch.loading&&hasContent()?0:REPEAT_WINDOW)}function onWorkStarted([id2,kind,delayText,parent,label,...site]){
+const delay=Number(delayText);const signature=`${kind} ${delay} ${label.replace(/\d{9,}|0\.\d+/g,"")} ${site}`;const work={
+kind,delay,signature,request:kind==="request"?requestOf(label):null,expires:performance.now()+delay+PATIENCE[kind]};const prompted=parent===
+"push"?watch.loading||watch.wrote||watch.asked==="socket":watch.caused.has(parent);const background=parent?!prompted:watch.
+inBackground;if(kind==="socket"){if(!background)Object.assign(watch,{asked:kind,messages:watch.messages+1});return}const write=work.
+request!==null&&!/^(GET|HEAD)$/.test(work.request.method);const dropped=background||kind!=="body"&&!write&&outstays(work,
+kind==="interval");if(work.request&&watch.sent.length<MOST_REPORTED)watch.sent.push({...work.request,background:dropped});
+if(kind==="chunk"&&!background){watch.reading.add(id2);watch.caused.add(id2)}if(dropped){watch.looping||=!background&&delay<
+50;watch.letGo||=!background&&kind!=="frame"&&kind!=="chunk";return}watch.wrote||=write;if(kind==="worker")[watch.asked,
+latestJob]=[watch.asked??kind,id2];watch.caused.add(id2);watch.pulse++;if(delay<=LONGEST_TIMER)watch.pending.set(id2,work);else if(kind===
+"timer"&&delay<=LONGEST_NAMED_TIMER)watch.later.set(id2,performance.now()+delay);else if(kind==="interval")watch.letGo=true}
+function onWorkRan(id2){if(watch.asked==="worker"&&id2===latestJob)watch.asked=null;watch.later.delete(id2);watch.reading.
+delete(id2);const work=watch.pending.get(id2);if(work){const seen=watch.history.get(work.signature);if(seen)seen.ran=true;
+if(work.kind==="interval"&&!outstays(work,true))return;if(work.kind==="interval")watch.caused.delete(id2);watch.letGo||=
+work.kind==="interval";watch.looping||=work.kind==="interval"&&work.delay<50;endWork(id2)}if(!watch.inBackground)return;
+const turn=++watch.turn;let left=MICROTASK_TURNS;const hop=()=>{if(turn!==watch.turn)return;if(left--)queueMicrotask(hop);else
+watch.inBackground=false};queueMicrotask(hop)}function endWork(id2){watch.later.delete(id2);if(!watch.pending.delete(id2))
+return;watch.pulse++;watch.wake()}performance.addEventListener(CHANNEL,event=>{if(watch.loading&&performance.now()-watch.
+since>WATCH_LIFE)return closeWatch();const[what,...report2]=String(event.detail).split("\0");if(what==="start")onWorkStarted(
+report2);else if(what==="ran")onWorkRan(report2[0]);else if(what==="drop")endWork(report2[0]);else if(what==="run"){watch.
+turn++;watch.inBackground=!watch.caused.has(report2[0])}else if(!watch.inBackground)watch.pulse++});function pendingWork(){
+const now=performance.now();const impatient=watch.loading&&watch.pending.size>0&&hasContent();for(const[id2,work]of watch.
+pending)if(work.expires<now)watch.pending.delete(id2);return[...watch.pending.values()].filter(work=>!(impatient&&(work.
+delay>LOADING_TIMER||work.kind==="interval")))}var hasContent=()=>contentSeen||=showsContent();var contentSeen=false;function showsContent(){
+const text=document.body?visibleText(document.body,400):"";if(text.length<400&&/^(loading|redirecting|please wait)\b.{0,30}$/im.
+test(text))return false;return text!==""||document.querySelector("input, textarea, select, canvas, img, video, embed, if\
+rame, frame")!==null}var COSMETIC=/color|background|border|shadow|outline|fill|stroke|decoration|filter|^(offset|easing|composite|computedOffset)$/i;
+var LONGEST_ANIMATION=2e3;var restless=new WeakSet;var effectOf=animation=>animation.effect;var runningAnimations=()=>allRoots().
+flatMap(root=>root.getAnimations()).filter(animation=>animation.playState==="running"&&effectOf(animation)?.target);var propertiesOf=animation=>effectOf(
+animation).getKeyframes().flatMap(Object.keys);var isCosmetic=animation=>propertiesOf(animation).every(property=>COSMETIC.
+test(property));function disregardRunningAnimations(){restless=new WeakSet(runningAnimations().map(animation=>effectOf(animation).
+target));watch.firstAnimations=new WeakMap}function pendingAnimations(){return runningAnimations().filter(animation=>{const target=effectOf(
+animation).target;const left=Number(effectOf(animation).getComputedTiming().endTime)-Number(animation.currentTime);if(!(left<=
+LONGEST_ANIMATION)||restless.has(target)||animation.timeline!==document.timeline)return false;if(animation.constructor!==
+Animation&&!matters(animation,target))return false;const kind=kindOf2(animation);const firsts=watch.firstAnimations.get(
+target)??new Map;watch.firstAnimations.set(target,firsts);if(!firsts.has(kind))firsts.set(kind,animation);return firsts.
+get(kind)===animation||performance.now()-watch.since<REPEAT_WINDOW})}function kindOf2(animation){if(animation instanceof
+CSSAnimation)return animation.animationName;return animation instanceof CSSTransition?JSON.stringify(effectOf(animation).
+getKeyframes().at(-1)):""}function matters(animation,target){if(!isBlank(target)&&!isCosmetic(animation))return true;const fades=propertiesOf(
+animation).every(property=>property==="opacity"||COSMETIC.test(property));if(fades&&isBlank(target)&&getComputedStyle(target).
+pointerEvents==="none")return false;return closest2(target,element=>listensFor(element,"motion")&&!isAppRoot(element))!==
+null}var isBlank=element=>childElementCount(element)<4&&!textContent(element)?.trim()&&!querySelector(element,`:not(div,\
+ span), ${CONTROLS}`)&&!shadowOf(element)&&clientHeight(element)<innerHeight/2;var isAppRoot=element=>listensFor(element,
+"key")&&listensFor(element,"change")&&listensFor(element,"press")&&childElementCount(element)>0;var DECLARED="[aria-busy=true], [role=progressbar], progress";var WORKING="loading|running|busy|generating|streaming|sub\
+mitting|processing|saving|fetching";var WORKING_VALUE=new RegExp(`^(${WORKING})$`,"i");var WORKING_NAME=new RegExp(`^dat\
+a-(is-?)?(${WORKING}|stale|pending)$`);var WORKING_CLASS=new RegExp(`(?:^|\\s)(?:\\S*[-_])?(?:${WORKING}|request)(?=\\s|$\
+)`,"gi");var INDICATOR=/spin|load|skeleton|shimmer|progress|pending|generating|thinking|typing/i;var WORKING_TEXT=/^(\p{L}+ing\b.{0,40}|please wait\b.{0,30}|(one|just a) moment)(…|\.\.\.)$|^(loading|please wait)$/iu;
+var MOST_SUSPECTS=300;var BAR_STILLNESS=1500;var suspects=new Map;var barMoved=new WeakMap;var earlierAnimations=new Set;
+var pressed=null;var wasBusy=false;function forgetBusy(){suspects.clear();earlierAnimations=new Set(runningAnimations());
+[pressed,wasBusy]=[null,false]}function notePress(event){const target=event.composedPath()[0];if(!event.isTrusted||!(target instanceof
+Element))return;wasBusy=false;if(event instanceof KeyboardEvent)return void(pressed=event.key==="Enter"?target:null);const control=closest2(
+target,markedRole)??target;const opens=matches(control,"[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], sum\
+mary, label");pressed=/^(button|link|menuitem|)$/.test(markedRole(control))&&!opens?control:null}for(const type of["poin\
+terdown","keydown","beforeinput"]){addEventListener(type,type==="beforeinput"?noteTyping:notePress,{capture:true})}function noteTyping(event){
+if(!/LineBreak|Paragraph/.test(event.inputType))[pressed,wasBusy]=[null,false]}function workingMarks(name,value){if(value===
+null)return[];if(name==="class")return value.match(WORKING_CLASS)??[];const works=WORKING_NAME.test(name)?value!=="false":
+/^data-.*(state|status)$/.test(name)&&WORKING_VALUE.test(value);return works?[value]:[]}var suspect=element=>suspects.get(
+element)??(suspects.size<MOST_SUSPECTS?suspects.set(element,new Set).get(element):void 0);function noteBusySigns({target,
+attributeName:name,oldValue,addedNodes}){if(name&&isElement(target)){if(name==="aria-valuenow"||name==="value")barMoved.
+set(target,performance.now());if(workingMarks(name,getAttribute(target,name)).length>workingMarks(name,oldValue).length){
+suspect(target)?.add(name);wasBusy=true}else if(/^(aria-busy|aria-valuenow|value|hidden|style|class)$/.test(name))noteShown(
+target);return}for(const node of addedNodes.length?addedNodes:[target])noteShown(isElement(node)?node:parentOf(node))}function noteShown(element){
+if(!element||element===document.body||element===document.documentElement)return;if(matches(element,DECLARED)||isShort(element))
+suspect(element);for(const each of[...querySelectorAll(element,`${DECLARED}, [role=status], [role=alert]`)].slice(0,10))
+suspect(each)}var isShort=element=>childElementCount(element)<5&&/^.{4,60}$/s.test(textContent(element)?.trim()??"");var inSight=element=>isShown(
+element)&&!isFaded(element)&&shareOfViewport(element)>0;function declaredSign(element){if(!matches(element,DECLARED)||!inSight(
+element)||closest(element,"[aria-hidden=true]"))return null;if(getAttribute(element,"aria-busy")==="true")return{sign:"m\
+arked so",sure:true};const value=getAttribute(element,"aria-valuenow")??getAttribute(element,"value");if(value===null)return{
+sign:"a progress bar",sure:true};const end2=getAttribute(element,"aria-valuemax")??getAttribute(element,"max")??100;const moving=performance.
+now()-(barMoved.get(element)??-Infinity)<BAR_STILLNESS;return moving&&Number(value)<Number(end2)?{sign:"a progress bar",
+sure:false}:null}function hintedSign(element,attributes){if(!isShown(element))return"";for(const name of attributes)if(workingMarks(
+name,getAttribute(element,name)).length)return"marked so";if(!isShort(element)||!inSight(element))return"";const text=squash(
+visibleText(element,80));if(WORKING_TEXT.test(text))return"it says so";return/^stop\b/i.test(text)&&querySelector(parentOf(
+element),"button")&&!isDisabled(element)?"a stop button":""}function isIndicator(animation){const effect=effectOf(animation);
+const target=effect.target;if(earlierAnimations.has(animation)||effect.getTiming().iterations!==Infinity||!inSight(target))
+return false;const turns=effect.getKeyframes().some(frame=>frame.rotate||/rotate/.test(String(frame.transform)));const names=[
+target,parentOf(target)].flatMap(each=>[getAttribute(each,"class"),getAttribute(each,"data-testid")]);return turns||INDICATOR.
+test(`${animation.animationName} ${names}`)}function suspectsAtLoad(){const found=new Map(queryKnown(`${DECLARED}, [role\
+=status]`).slice(0,50).map(each=>[each,new Set]));closest2(document.elementFromPoint(innerWidth/2,innerHeight/2),each=>{
+const states=getAttributeNames(each).filter(name=>name!=="class");found.set(each,new Set(shareOfViewport(each)>.5?states:
+[]))});return found}function busySign(){const candidates=watch.loading?suspectsAtLoad():suspects;let sign="";for(const[element,
+attributes]of candidates){const declared=declaredSign(element);if(declared?.sure)return declared;sign||=declared?.sign??
+hintedSign(element,attributes)}if(!sign&&runningAnimations().some(isIndicator))sign="a spinner";if(!sign&&pressed&&isShown(
+pressed)&&isDisabled(pressed)&&!watch.loading)sign="its button is disabled";return sign?{sign,sure:false}:null}function busyFacts(){
+const busy=busySign();wasBusy||=busy!==null;return{busy,wasBusy,pressed:pressed!==null}}var LONGEST_MESSAGE=240;var MOST_MESSAGES=60;var MOST_RECORDS=500;var STATES=/^(hidden|open|src|value|checked|aria-(checked|selected|pressed|expanded|hidden|valuenow))$/;
+var changes={count:0,last:0,said:0,messages:new Map,written:new Set,disregarded:new WeakSet,waiters:new Set};var changeObserver=new MutationObserver(
+records=>{for(const waiter of changes.waiters)waiter();if(!watch.open||watch.inBackground)return;changes.count+=records.
+length;changes.last=performance.now();if(records.some(saysSomething))changes.said=changes.last;records.slice(0,MOST_RECORDS).
+forEach(noteBusySigns);for(const record2 of records.slice(0,MOST_MESSAGES)){if(record2.type==="childList")for(const node of[
+...record2.addedNodes].slice(0,5))noteMessage(node,true);else noteMessage(record2.target,record2.type==="characterData")}});
+function saysSomething({type,attributeName,addedNodes,removedNodes}){if(type!=="childList")return type==="characterData"||
+STATES.test(attributeName??"");const speaks=node=>!(node instanceof HTMLStyleElement)&&textContent(node)?.trim();return[
+...addedNodes].some(speaks)||[...removedNodes].some(speaks)}var observing=false;var EVERY_CHANGE={subtree:true,childList:true,
+characterData:true,attributes:true,attributeOldValue:true};function observeChangesIn(root){if(observing)changeObserver.observe(
+root,EVERY_CHANGE)}newRootListeners.push(observeChangesIn);function startObserving(){if(observing)return;observing=true;
+allRoots().forEach(observeChangesIn)}function stopObserving(){observing=false;changeObserver.disconnect()}function noteMessage(node,written){
+if(changes.messages.size>=MOST_MESSAGES)return;const element=isElement(node)?node:parentOf(node);if(!element||!isConnected(
+element)||childElementCount(element)>8)return;if(element===document.body||element===document.documentElement||closest2(element,
+isEditable))return;const lines=visibleText(element,LONGEST_MESSAGE);const text=squash(lines);if(!text||text.length>LONGEST_MESSAGE||
+lines.split("\n").length>4||querySelector(element,NATIVE_FIELDS))return;changes.messages.set(text,element);if(written)changes.
+written.add(text)}function reportMessages(){const withoutDigits=text=>text.replace(/[\d.,:]+/g,"");const gone=[];const standing=[];
+for(const[text,element]of changes.messages){if(closest(element,"[role=option]")||changes.disregarded.has(closest(element,
+OPTION_ROLES)??element))continue;const now=isShown(element)&&!isFaded(element)?squash(visibleText(element,2*LONGEST_MESSAGE)):
+"";if(now.includes(text)){if(changes.written.has(text))standing.push(text)}else if(now&&!changes.written.has(text))continue;else if(withoutDigits(
+now)!==withoutDigits(text)&&!/(…|\.\.\.)$/.test(text))gone.push(text)}return{gone,standing}}function disregard(elements){
+for(const element of elements)closest2(element,each=>changes.disregarded.has(each)||!changes.disregarded.add(each))}var nextChange=limit=>new Promise(
+resolve2=>{if(SCRIPTLESS)return resolve2(null);const done=()=>{changes.waiters.delete(done);clearTimeout(timer);if(!watch.
+open&&!changes.waiters.size)stopObserving();resolve2(null)};const timer=setTimeout(done,limit);changes.waiters.add(done);
+startObserving()});var STRAGGLER_GRACE=1e3;var DOM_QUIET=100;var LONGEST_DOM_QUIET_WAIT=1e3;var LARGE_FRAME=25e4;var taskPorts=new MessageChannel;
+var taskWaiters=[];taskPorts.port1.onmessage=()=>taskWaiters.shift()?.();var nextTask=()=>new Promise(resolve2=>(taskWaiters.
+push(resolve2),taskPorts.port2.postMessage(null)));var nextFrame=()=>new Promise(resolve2=>SCRIPTLESS?resolve2(null):(requestAnimationFrame(
+resolve2),setTimeout(resolve2,250)));var drawn=async()=>void(await nextFrame(),await nextFrame());function begin(){openWatch();
+disregardRunningAnimations();forgetBusy();Object.assign(changes,{count:0,last:0,said:0,messages:new Map,written:new Set,
+disregarded:new WeakSet});startObserving()}var parsed=ARRIVED_LATE&&document.readyState!=="loading";addEventListener("DO\
+MContentLoaded",()=>(parsed=true,watch.wake()),{capture:true});window.navigation?.addEventListener("navigate",event=>event.
+downloadRequest!==null&&report({download:true}));var contentSince=Infinity;function graceLeft(){if(!watch.loading)return Infinity;
+if(contentSince===Infinity&&parsed&&hasContent())contentSince=performance.now();return contentSince+STRAGGLER_GRACE-performance.
+now()}function unsettled(since){parsed||=document.readyState==="complete";if(!parsed)return["document"];const animations=watch.
+loading&&hasContent()?[]:pendingAnimations();for(const animation of animations)animation.addEventListener("finish",wake);
+const now=performance.now();const stirring=ARRIVED_LATE&&now-Math.max(changes.last,since)<DOM_QUIET&&now-since<LONGEST_DOM_QUIET_WAIT;
+return[...pendingWork().map(({kind})=>kind),...animations.map(()=>"animation"),...stirring?["changes"]:[]]}var wake=()=>watch.
+wake();async function settle(limit,requestsOnly,stillComing){const since=performance.now();if(stillComing)contentSince=Infinity;
+const left=()=>Math.min(limit-(performance.now()-since),graceLeft());const requests=()=>pendingWork().filter(({kind})=>kind===
+"request"||kind==="body").map(({kind})=>kind);const waitingFor=requestsOnly?requests:()=>unsettled(since);let pending=SCRIPTLESS?
+[]:waitingFor();while(!SCRIPTLESS&&left()>0&&(pending.length||!requestsOnly)){const animated=pending.includes("animation");
+if(pending.length){await new Promise(resolve2=>{watch.wake=()=>resolve2(null);setTimeout(resolve2,Math.min(50,left()))})}
+if(animated&&!waitingFor().length)await nextFrame();const pulse=watch.pulse;await nextTask();await nextTask();pending=waitingFor();
+if(!pending.length&&(pulse===watch.pulse||performance.now()-since>REPEAT_WINDOW))break}return{pending:pending.filter(kind=>!/^(request|chunk|worker)$/.
+test(kind)),requests:pending.length?pendingWork().flatMap(({request})=>request??[]):[],sent:watch.sent.splice(0),grace:Math.
+min(graceLeft(),1e9),late:ARRIVED_LATE,messages:watch.loading?0:watch.messages,...requestsOnly?{}:answerFacts()}}var held={
+inputAt:-1,text:""};function answerFacts(){const now=performance.now();const{loading,asked,inputAt}=watch;const involved=loading?
+window===top||innerWidth*innerHeight>LARGE_FRAME:inputAt>0||window===top;if(!involved||!document.body)return{involved:false};
+if(asked||watch.wrote){const text=withTag("textarea","input").slice(0,100).map(valueOf).join();if(held.inputAt===inputAt&&
+held.text!==text)changes.said=now;held={inputAt,text}}const since=inputAt||watch.since;return{...busyFacts(),involved,loading,
+asked,reading:watch.reading.size>0,blank:loading&&!hasContent(),inputAgo:now-since,saidAgo:changes.said>since?now-changes.
+said:null,more:watch.letGo||[...watch.later.values()].some(due=>due>now)}}function end(stayOpen){const later=[...watch.later.
+values()].map(due=>due-performance.now()).filter(left=>left>0);const summary={changed:changes.count>0,later,sent:watch.sent.
+splice(0),...reportMessages()};Object.assign(changes,{count:0,messages:new Map,written:new Set});watch.messages=0;if(stayOpen)
+return summary;closeWatch();stopObserving();return summary}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var KEY_EVENTS=[
+"keydown","keypress","beforeinput","keyup"];var GUARD_LIFE=1e4;var guard=null;function arm(kind,id2,element){listenForInput();
+guard={events:kind==="press"?PRESS_EVENTS:KEY_EVENTS,id:id2,element,expires:performance.now()+GUARD_LIFE,verdict:null,clicked:false,
+strayed:false,place:null}}function judge(event,armed){if(!armed.element)return{problem:"moving"};const element=resolve(armed.
+id);if(!(element instanceof Element))return element;armed.element=element;if(!(event instanceof MouseEvent))return holdsFocus(
+element)?"hit":{problem:"unfocused"};if(isDisabled(element))return{problem:"disabled"};const hit=elementAt(event.clientX,
+event.clientY);armed.place=placeOf(element);if(reaches(hit,element)&&isBoundFor(event,element))return"hit";return hit&&!contains2(
+hit,element)?{problem:"covered",blocker:describeBlocker(hit,element)}:{problem:"moving"}}function isBoundFor(event,element){
+const target=event.composedPath()[0];return target instanceof Element&&(reaches(target,element)||closedRoots.has(target)&&
+contains2(target,element))}function onInput(event){if(globalThis.surefoot?.disarm!==disarm)return;if(!guard||!event.isTrusted||
+!guard.events.includes(event.type)||performance.now()>guard.expires)return;if(!guard.verdict)report({verdict:guard.verdict=
+judge(event,guard)});if(guard.verdict==="hit"&&guard.events===KEY_EVENTS)return void(guard=null);if(guard.verdict!=="hit"||
+event instanceof MouseEvent&&strays(event,guard))suppress(event)}function strays(event,armed){const{element}=armed;const{
+target}=event;if(!element||!(target instanceof Element)||event.type!=="click"||event.detail===0)return false;if(event.detail>
+1)return markedRole(target)!==""&&!closest2(target,each=>matches(each,NATIVE_FIELDS))&&resolve(armed.id)!==element;const home=armed.
+clicked=isBoundFor(event,element);const other=closest2(target,each=>markedRole(each));armed.strayed||=!home&&other!==null&&
+!contains2(other,element)&&!contains2(element,other)&&isConnected(element);return armed.strayed}function suppress(event){
+event.preventDefault();event.stopImmediatePropagation()}function listenForInput(){for(const type of[...PRESS_EVENTS,...KEY_EVENTS])
+addEventListener(type,onInput,{capture:true})}listenForInput();var holdsFocus=element=>contains2(element,focused());var forbidPress=()=>arm(
+"press",0,null);var disarm=()=>({verdict:finalVerdict()});function finalVerdict(){if(SCRIPTLESS)return"hit";if(!guard)return null;
+const{verdict,clicked,strayed,element,place}=guard;guard=null;if(strayed)return"slipped";if(verdict!=="hit"||clicked||!place||
+!element||!isShown(element))return verdict;const box=getBoundingClientRect(element);const now=placeOf(element);return Math.
+abs(now.y-place.y)>box.height/2||Math.abs(now.x-place.x)>box.width/2?"slipped":verdict}var dragEvents={};var noteDrag=event=>void(dragEvents[event.
+type]=event);function watchDrag(){for(const type of["dragstart","dragover"]){dragEvents[type]=void 0;addEventListener(type,
+noteDrag,{capture:true})}}var dragStarted=async()=>(await nextFrame(),dragEvents.dragstart?.defaultPrevented===false);var takesDrop=()=>dragEvents.
+dragover?.defaultPrevented===true;window.navigation?.addEventListener("navigate",event=>{const{url}=event.destination;if(!watch.open||!watch.inputAt||/^(https?|file|data|blob|about|javascript|filesystem):/i.
+test(url))return;event.preventDefault();report({appLink:url})});async function releasePointer(){if(!document.pointerLockElement)
+return;const released=new Promise(resolve2=>addEventListener("pointerlockchange",resolve2,{once:true,capture:true}));document.
+exitPointerLock();await released}var ALIGNMENTS=[["center","nearest"],["end","nearest"],["start","nearest"],["center","center"],["center","end"],["center",
+"start"]];var enteredAtRest=null;addEventListener("mouseover",event=>enteredAtRest=event.target instanceof Element?event.
+target:null,{capture:true});addEventListener("mousemove",()=>enteredAtRest=null,{capture:true});var mayBeMoving=element=>watch.
+looping||runningAnimations().some(each=>contains2(effectOf(each).target,element)&&!isCosmetic(each));async function moves(element){
+await nextFrame();const before=placeOf(element);await nextFrame();const after=placeOf(element);return Math.abs(before.x-
+after.x)+Math.abs(before.y-after.y)>.5}async function aim(element,{wary,recentre,disabledToo,along}){if(!surfacesOf(element).
+length)return{problem:"hidden"};if(!disabledToo&&isDisabled(element))return{problem:"disabled"};if((wary||mayBeMoving(element))&&
+await moves(element))return{problem:"moving"};let spot=recentre?{blocker:null}:spotOn(element,along);let scrolled=false;
+for(const[block,inline]of ALIGNMENTS){if("x"in spot||!surfacesOf(element).length)break;const before=placeOf(element);scrollIntoView(
+surfacesOf(element)[0],{block,inline,behavior:"instant"});scrolled||=recentre||placeOf(element).y!==before.y||placeOf(element).
+x!==before.x;spot=spotOn(element,along)}if("x"in spot)return{...spot,scrolled,unstirred:enteredAtRest!==null&&!contains2(
+element,enteredAtRest)};if(closest2(element,each=>hasAttribute(each,"inert")))return{problem:"inert"};const modal=surveyLayers().
+modal;const blocker=modal&&!contains2(modal,element)?modal:spot.blocker;return blocker&&!contains2(blocker,element)?{problem:"\
+covered",blocker:describeBlocker(blocker,element)}:{problem:"hidden"}}async function aimAndArm(id2,how){const element=resolve(
+id2);if(!(element instanceof Element))return element;if(document.pointerLockElement!==element)await releasePointer();const spot=await aim(
+element,how);if(how.guard&&!("problem"in spot))arm(how.guard,id2,element);return spot}function aimThrough(index,x,y){const frame=frameAt(
+index);const point=pointInParent(frame,x,y);const hit=elementAt(point.x,point.y);if(hit===frame)return point;return hit&&
+!contains2(hit,frame)?{problem:"covered",blocker:describeBlocker(hit,frame)}:{problem:"hidden"}}function pointedAt(x,y){
+const hit=elementAt(x,y);if(!hit)return{problem:"outside",width:innerWidth,height:innerHeight};const control=closest2(hit,
+each=>roleOf(each));return{control:control&&controlFor(control)}}var reveal=onElement(element=>{const surface=surfacesOf(
+element)[0];if(!surface)return{problem:"hidden"};scrollIntoView(surface,{block:"nearest",inline:"nearest",behavior:"inst\
+ant"});return plainBox(getBoundingClientRect(surface))});var PLAIN_FIELDS="input:is(:not([type]), [type=text], [type=email], [type=tel], [type=url], [type=search]):not([readonly\
+], [aria-readonly=true], [maxlength='1'], [role], [aria-autocomplete])";var focusAndArm=onElement((element,selection)=>{
+const id2=entryOf.get(element).id;const had=holdsFocus(element);if(!had)focus(element,{preventScroll:true});const handles=holdsFocus(
+element)?[]:queryAll("[tabindex='0']",element);if(handles.length===1)focus(handles[0],{preventScroll:true});if(!holdsFocus(
+element))return{problem:"unfocused"};if(isTextInput(element)&&selection==="all")element.select();else if(selection==="en\
+d"&&!had&&(isTextInput(element)||isContentEditable(element)))getSelection()?.modify("move","forward","documentboundary");
+arm("key",id2,element);return null});var focusIfPlain=onElement(field=>{const plain=window===top&&matches(field,PLAIN_FIELDS)&&
+!isMasked(field)&&!isDisabled(field);if(!plain||clientWidth(field)<4||isFaded(field)||mayBeMoving(field)||!("x"in spotOn(
+field)))return false;return focusAndArm(entryOf.get(field).id,"all")===null});function focusedControl(){const element=focused();
+if(!element||element===document.body&&!isEditable(element))return{};return isFrame(element)?{frame:frameIndex(element)}:
+{control:controlFor(element),masked:isMasked(element)}}function announce(element,...types){noteInput();for(const type of types)
+dispatchEvent(element,new Event(type,{bubbles:true,composed:type==="input"}))}var assignSecret=onElement((field,secret)=>{
+const segments=sectionsOf(field);for(const[index,input]of(segments.length>1?segments:[field]).entries()){maskedFields.add(
+input);focus(input,{preventScroll:true});input.value=segments.length>1?secret[index]??"":secret;announce(input,"input","\
+change")}return{value:null,taken:readBack(field).value.replace(/\s/g,"")===secret.replace(/\s/g,"")}});var paste=afterInput(
+(editor,text)=>{const clipboardData=new DataTransfer;clipboardData.setData("text/plain",text);return holdsFocus(editor)&&
+!dispatchEvent(focused(),new ClipboardEvent("paste",{clipboardData,bubbles:true,cancelable:true,composed:true}))});var copy=afterInput(
+editor=>{const clipboardData=new DataTransfer;dispatchEvent(focused(),new ClipboardEvent("copy",{clipboardData,bubbles:true,
+cancelable:true,composed:true}));return{value:clipboardData.getData("text/plain")||valueOf(editor)}});function readBack(field){
+const segments=sectionsOf(field);const pieces=segments.map(each=>isTextInput(each)?each.value:squash(textContent(each)??
+"").replace(/[\u2066-\u2069\u200e]/g,""));if(pieces.length>1)return{value:pieces.join(""),pieces};return{value:isTextInput(
+field)?field.value:matches(field,"[role=spinbutton][contenteditable]")?squash(textContent(field)??""):valueOf(field)??""}}
+var readBackField=afterInput(readBack);var commit=afterInput(field=>{if(holdsFocus(field)&&listensFor(field,"change")&&!listensFor(
+field,"input")&&!listensFor(field,"key")&&markedRole(field)!=="combobox"){blur(field);focus(field,{preventScroll:true})}
+return readBack(field)});var tickable=onElement(target=>{const box=controlBehind(target,each=>checkedState(each)!==null);
+return box?{control:box===target?null:controlFor(box),checked:checkedState(box),radio:markedRole(box).endsWith("radio")}:
+{checked:null}});var ticked=afterInput(box=>({checked:checkedState(box)}));var fileInput=onElement(target=>{const input=controlBehind(
+target,each=>matches(each,"input[type=file]"));return input?{id:idOf(input),multiple:hasAttribute(input,"multiple"),disabled:matches(
+input,":disabled")}:{id:null}});var EXAMPLES={date:"2026-03-31",time:"14:30",month:"2026-03",week:"2026-W14","datetime-local":"2026-03-31T14:30",color:"\
+#336699"};var MUTE_LIFE=3e3;var preset={value:"",heard:false,mutedUntil:0};for(const type of["keydown","keyup","beforein\
+put","input","change"]){addEventListener(type,event=>{if(performance.now()<preset.mutedUntil)event.stopImmediatePropagation();else
+preset.heard||=type==="input"},{capture:true})}function objectionTo(input,text){const trial=cloneNode(input);trial.value=
+text;if(input.type==="range"){const fits=text!==""&&Number(trial.value)===Number(text);return fits?null:`a number from ${input.
+min||0} to ${input.max||100} in steps of ${input.step||1}`}const taken=input.type==="color"?trial.value===text.toLowerCase():
+trial.value!==""||text==="";return taken?null:EXAMPLES[input.type]}var objection=onElement(objectionTo);var putPreset=afterInput(
+async(input,text)=>{const format=objectionTo(input,text);if(format)return{format};focus(input,{preventScroll:true});await new Promise(
+resolve2=>queueMicrotask(()=>resolve2(null)));input.value=text;preset={value:input.value,heard:false,mutedUntil:performance.
+now()+MUTE_LIFE};return{value:input.value}});var unmute=afterInput(input=>{preset.mutedUntil=0;return input.value!==preset.
+value});var announcePreset=afterInput(input=>{preset.mutedUntil=0;const nearly=input.type==="range"&&input.step==="any"&&
+input.value!==preset.value;if(preset.heard&&!nearly)return false;input.value=preset.value;announce(input,"input","change");
+return true});var sliderFacts=afterInput(thumb=>{const slider=closest2(thumb,each=>/^(slider|spinbutton)$/.test(markedRole(
+each)))??thumb;const input=slider instanceof HTMLInputElement?slider:null;const now=input?.value??aria(slider,"valuenow")??
+"";return{now:slider===thumb?now:now.split(/[|,;]/)[thumbsOf(slider).indexOf(thumb)]??now,text:slider===thumb?(aria(slider,
+"valuetext")??"")||(now?"":(textContent(slider)??"").trim()):"",min:input?input.min||"0":aria(slider,"valuemin")??"",max:input?
+input.max||"100":aria(slider,"valuemax")??"",native:isBareRange(slider),vertical:(aria(slider,"orientation")??"")==="ver\
+tical"}});function blur2(){const element=focused();if(element instanceof HTMLElement||element instanceof SVGElement)blur(element)}
+var leave=afterInput(field=>{if(holdsFocus(field)||contains2(closest2(field,each=>role(each)==="group")??wrapperOf(field),
+focused()))blur2()});var comeBack=afterInput(field=>{if(focused()===document.body)focus(field,{preventScroll:true})});var heldBefore=afterInput(
+async(field,leaving,targetId)=>{const target=entries.get(targetId??0)?.element.deref();if(leaving&&holdsFocus(field)&&!(target&&
+belongsWith(target,field))){blur2();await nextTask();if(target&&!isShown(target))focus(field,{preventScroll:true})}if(!isConnected(
+field)||!isShown(field))return null;const held2=readBack(field);return held2.value?held2:{...held2,around:visibleText(parentOf(
+wrapperOf(field))??field,2e3)}});var belongsWith=(control,field)=>matches(control,OPTION_ROLES)||closest2(control,each=>floats(
+each)&&!contains2(each,field))!==null&&getComputedStyle(closest2(control,floats)??control).position==="absolute";function withholdDefault(){
+const withhold=event=>event.preventDefault();addEventListener("keydown",withhold,{once:true});addEventListener("keyup",()=>removeEventListener(
+"keydown",withhold),{once:true,capture:true})}var pressOutside=afterInput(field=>{const holds=each=>matches(each,"form, \
+dialog, main, body, [role=dialog]")||floats(each);const beside=closest2(parentOf(wrapperOf(field)),holds)??document.body;
+const how={bubbles:true,composed:true,cancelable:true,isPrimary:true,pointerType:"mouse"};noteInput();for(const type of[
+"pointerdown","mousedown","pointerup","mouseup"])dispatchEvent(beside,type.startsWith("pointer")?new PointerEvent(type,how):
+new MouseEvent(type,how));if(holdsFocus(field))blur2()});var NEAR=40;function matching(candidates,text,namesOf){for(const normal of[squash,fold,bare]){for(const index of[0,1,2,3]){
+const found=candidates.filter(candidate=>(normal(text)||normal===squash)&&namesOf(candidate)[index]!==void 0&&normal(namesOf(
+candidate)[index])===normal(text));if(found.length)return found}}return[]}var choose=onElement((select,texts)=>{const options=[
+...select.options].filter(option=>!hidden(option));const find2=text=>matching(options,text,option=>[optionName(option),option.
+value]);const wanted=select.multiple&&texts.length===1&&!find2(texts[0]).length?texts[0].split(","):texts;if(wanted.length>
+1&&!select.multiple)return{single:true};const chosen=[];for(const text of wanted){const found=find2(text);const option=found.
+find(each=>!matches(each,":disabled"));if(!option||new Set(found.map(each=>each.value)).size>1){return{missing:text,disabled:found.
+length>0&&!option,several:Boolean(option),choices:options.filter(each=>!matches(each,":disabled")).map(optionName)}}chosen.
+push(option)}const prompt=select.selectedIndex===0&&!select.multiple?valueOf(select):null;focus(select,{preventScroll:true});
+for(const option of select.options)option.selected=false;for(const option of chosen)option.selected=true;const value=valueOf(
+select);announce(select,"input","change");return{value,prompt}});var textsBeforeOpening=new WeakSet;function textsNearby(){
+const window2={left:0,right:innerWidth,top:-innerHeight,bottom:2*innerHeight};return new Scan(document.documentElement,{
+window:window2,always:surveyLayers().always}).texts}var beforeOpening=afterInput((trigger,again)=>{const declared=declaredOptions(
 trigger).length>0&&getAttribute(trigger,"aria-expanded")!=="false";if(declared||again&&shownOptions(trigger).some(option=>matches(
 option,OPTION_ROLES)))return{open:true};textsBeforeOpening=new WeakSet(textsNearby().map(node=>parentOf(node)??node));return{
-open:false}});function declaredOptions(trigger){const lists=[trigger,...referredBy(trigger,"aria-controls"),...referredBy(
-trigger,"aria-owns")];const marked=lists.flatMap(list=>queryAll(`${OPTION_ROLES}, [role=radio]`,list)).filter(isPerceptible);
-if(marked.length||getAttribute(trigger,"aria-expanded")!=="true")return marked;const popup=closest2(lists[1]??null,each=>/absolute|fixed/.
+open:false}});function declaredOptions(trigger){if(isGroup(trigger))return new Scan(trigger,{}).controls.map(({element})=>element).
+filter(each=>each!==trigger&&!isGroup(each));const lists2=[trigger,...referredBy(trigger,"aria-controls"),...referredBy(
+trigger,"aria-owns")];const marked=lists2.flatMap(list=>queryAll(`${OPTION_ROLES}, [role=radio]`,list)).filter(isPerceptible);
+if(marked.length||getAttribute(trigger,"aria-expanded")!=="true")return marked;const popup=closest2(lists2[1]??null,each=>/absolute|fixed/.
 test(getComputedStyle(each).position)&&!contains2(each,trigger));return popup&&isShown(popup)?blocksOf(new Scan(popup,{}).
 texts):[]}var blocksOf=texts=>texts.flatMap(node=>closest2(node,each=>markedRole(each)||!flowsInline(getComputedStyle(each)))??
 []);function shownOptions(trigger){const declared=declaredOptions(trigger);if(declared.length)return[...new Set(declared)];
@@ -958,17 +1199,22 @@ const fresh=textsNearby().filter(node=>!textsBeforeOpening.has(parentOf(node)??n
 []);const plain=()=>blocksOf(fresh).filter(each=>!contains2(each,trigger)&&!contains2(trigger,each));return[...new Set(marked.
 length?marked:plain())]}var openTrigger;function findOption(id2,text){openTrigger=entries.get(id2)?.element.deref()??openTrigger;
 const options=openTrigger?shownOptions(openTrigger):[];const names=new Map(options.map(option=>[option,[squash(visibleText(
-option,LONGEST_NAME)),visibleText(option,LONGEST_NAME).split("\n")[0],attribute(option,"aria-label")]]));disregard(options);
-const found=matching(options,text,option=>(names.get(option)??[]).concat(names.get(option)?.[0].replace(/ \(.*\)$/,"")??
-[]));const search=focused();const list=options.length?closest2(options[0],each=>isListScroller(each)&&!(openTrigger&&contains2(
-each,openTrigger)&&each!==openTrigger)):null;return{matches:found.slice(0,8).map(option=>({...controlFor(option),chosen:getAttribute(
-option,"aria-selected")==="true"&&closest(option,"[aria-multiselectable=true]")!==null})),choices:[...names.values()].map(
-([name])=>name).filter(Boolean),search:search&&isTextInput(search)&&!search.readOnly?controlFor(search):null,list:list&&
-idOf(list)}}var shownChoice=afterInput(trigger=>{const fixed=isTextInput(trigger)?trigger.readOnly:markedRole(trigger)===
-"combobox";return{shown:fixed?squash(`${valueOf(trigger)} ${visibleText(wrapperOf(trigger),1e3)}`):null,expanded:getAttribute(
+option,LONGEST_NAME)),visibleText(option,LONGEST_NAME).split("\n")[0],markedRole(option)?nameOf(option,markedRole(option)):
+attribute(option,"aria-label")]]));disregard(options);const found=matching(options,text,option=>(names.get(option)??[]).
+concat(names.get(option)?.[0].replace(/ \(.*\)$/,"")??[]));const search=focused();const list=options.length?closest2(options[0],
+each=>isListScroller(each)&&!(openTrigger&&contains2(each,openTrigger)&&each!==openTrigger)):null;return{matches:found.slice(
+0,8).map(option=>({...controlFor(option),chosen:getAttribute(option,"aria-selected")==="true"&&closest(option,"[aria-mul\
+tiselectable=true]")!==null})),choices:[...names.values()].map(([text2,,name])=>text2||name).filter(Boolean),search:search&&
+isTextInput(search)&&!search.readOnly?controlFor(search):null,list:list&&idOf(list)}}var listOpen=afterInput(trigger=>{const options=shownOptions(
+trigger);const overlies=option=>closest2(option,each=>floats(each)&&!contains2(each,trigger)&&isNear(each,trigger))||matches(
+option,"[role=option]");disregard(options);return options.slice(0,5).some(overlies)});function isNear(popup,trigger){const{
+left,top:top2,right,bottom}=getBoundingClientRect(wrapperOf(trigger));const box=getBoundingClientRect(popup);return box.
+height>30&&overlaps(box,{left,right,top:top2-NEAR,bottom:bottom+NEAR})}var shownChoice=afterInput(trigger=>{const fixed=isTextInput(
+trigger)?trigger.readOnly:markedRole(trigger)==="combobox";return{shown:fixed?squash(`${valueOf(trigger)} ${visibleText(
+wrapperOf(trigger),1e3)}`):null,chosen:[valueOf(trigger)??"",...visibleText(wrapperOf(trigger),1e3).split("\n")],expanded:getAttribute(
 trigger,"aria-expanded")==="true"}});function scrollersInSight(){const{always,backdrop}=surveyLayers();const{lines}=new Scan(document.documentElement,{window:viewportBox(),
-always,backdrop});const seen=lines.flatMap(line=>line.parts.filter(isSeen)).filter(({role:role2,behind})=>role2==="scrol\
-ler"&&!behind);return seen.map(({element})=>element).sort((a,b)=>shareOfViewport(b)-shareOfViewport(a))}function mainScroller(){
+always,backdrop});const seen=lines.flatMap(line=>line.parts.filter(isSeen)).filter(({role:role2,behind})=>/^(scroller|listbox)$/.
+test(role2)&&!behind);return seen.map(({element})=>element).sort((a,b)=>shareOfViewport(b)-shareOfViewport(a))}function mainScroller(){
 const page=pageScroller();return scrollHeight(page)>clientHeight(page)+8&&!surveyLayers().modal?page:scrollersInSight()[0]??
 page}function scrollOne(scroller,direction,pixels){const before=[scrollLeft(scroller),scrollTop(scroller)];const sideways=direction===
 "left"||direction==="right";const sign=/^(up|top|left)$/.test(direction)?-1:1;const distance=/^(top|bottom)$/.test(direction)?
@@ -981,26 +1227,33 @@ return{frame:frameIndex(target)};const canScroll=each=>scrolls(each,getComputedS
 each);if(id2!==null&&!direction&&!canScroll(target)){scrollIntoView(surfacesOf(target)[0]??target,{block:"center",inline:"\
 nearest",behavior:"instant"});return{moved:true,atEnd:false}}const inside=id2!==null&&!canScroll(target)?scrollersInSight().
 find(each=>contains2(target,each)):null;return scrollOne(inside??(id2===null?target:closest2(target,canScroll))??pageScroller(),
-direction??"down",pixels)}var sweep=[];function isVirtual(scroller){const page=scroller===pageScroller();const origin=page?
--scrollY:getBoundingClientRect(scroller).top-scrollTop(scroller);const walker=document.createTreeWalker(page?document.body:
-scroller,NodeFilter.SHOW_TEXT);const bands=new Set;const height=Math.max(clientHeight(scroller),1);for(let node,count=0;node=
-walker.nextNode();count++){if(count>4e3)return false;const box=textContent(node)?.trim()&&contentRange(node).getBoundingClientRect();
-if(!box||!box.height)continue;for(let y=box.top;y<box.bottom;y+=height)bands.add(Math.floor((y-origin)/height))}return bands.
-size<Math.floor(scrollHeight(scroller)/height)-1}function startSweep(within){const scope=within===null?null:resolve(within);
-const all=scope instanceof Element?[scope,...queryAll("*",scope)].filter(each=>scrolls(each,getComputedStyle(each))):[...scrollersInSight(),
-pageScroller()];sweep=all.filter(each=>scrollHeight(each)>clientHeight(each)+8&&visibleText(each,1)).map(scroller=>({scroller,
-top:scrollTop(scroller),height:scrollHeight(scroller),started:false}));return sweep.length}async function sweepOn(){let moved=false;
-let drawing=true;for(const list of sweep){const{scroller}=list;const before=scrollTop(scroller);const virtual=isVirtual(
-scroller);const restart=virtual&&!list.started&&before>0;scrollTo(scroller,{top:restart?0:virtual?before+.95*clientHeight(
-scroller):scrollHeight(scroller),behavior:"instant"});list.started=true;moved||=scrollTop(scroller)!==before;drawing&&=scrollTop(
-scroller)===before||virtual&&scrollTop(scroller)+clientHeight(scroller)<scrollHeight(scroller)-2}if(moved)await drawn();
-return{moved,drawn:drawing&&changes.count>0}}function endSweep(found){for(const{scroller,top:top2,height}of sweep.splice(
-0)){if(!found||scrollHeight(scroller)===height&&!isVirtual(scroller))scrollTo(scroller,{top:top2,behavior:"instant"})}}var TEST_ATTRIBUTES=["data-testid","data-test-id","data-test","data-cy","data-qa"];var HEADINGS="h1, h2, h3, h4, h5, h6,\
+direction??"down",pixels)}var AXES={top:{at:scrollTop,size:clientHeight,whole:scrollHeight,end:"bottom"},left:{at:scrollLeft,size:clientWidth,whole:scrollWidth,
+end:"right"}};var lists=[];var overflows=(scroller,axis)=>AXES[axis].whole(scroller)>AXES[axis].size(scroller)+8;var areaOf=scroller=>scrollHeight(
+scroller)*scrollWidth(scroller);function isVirtual(scroller,axis){if(!overflows(scroller,axis))return false;const{at,size,
+whole,end:end2}=AXES[axis];const page=scroller===pageScroller();const origin=(page?0:getBoundingClientRect(scroller)[axis])-
+at(scroller);const walker=document.createTreeWalker(page?document.body:scroller,NodeFilter.SHOW_TEXT);const bands=new Set;
+const band=Math.max(size(scroller),1);for(let node,count=0;node=walker.nextNode();count++){if(count>4e3)return false;const box=textContent(
+node)?.trim()&&contentRange(node).getBoundingClientRect();if(!box||!box.height)continue;for(let place=box[axis];place<box[end2];place+=
+band)bands.add(Math.floor((place-origin)/band))}return bands.size<Math.floor(whole(scroller)/band)-1}function*toBothEnds(scroller,axis){
+const{at,size,whole}=AXES[axis];const start=at(scroller);const atEnd=start>0&&start+size(scroller)>=whole(scroller)-2;for(const sign of atEnd?
+[-1,1]:[1,-1]){for(;;){const[before,virtual]=[at(scroller),isVirtual(scroller,axis)];const seen=virtual&&(before-start)*
+sign<0;scrollBy(scroller,{[axis]:seen?start-before:sign*(virtual?.95*size(scroller):whole(scroller)),behavior:"instant"});
+if(at(scroller)===before)break;yield virtual&&at(scroller)!==0&&Math.abs(at(scroller))+size(scroller)<whole(scroller)-2}}}
+function*everywhereIn(scroller){const sideways=()=>isVirtual(scroller,"left")||!overflows(scroller,"top");if(sideways())
+yield*toBothEnds(scroller,"left");for(const drawnAtOnce of toBothEnds(scroller,"top")){yield drawnAtOnce;if(sideways())yield*toBothEnds(
+scroller,"left")}}function startSweep(within){const scope=within===null?null:resolve(within);const all=scope instanceof Element?
+[scope,...queryAll("*",scope)].filter(each=>scrolls(each,getComputedStyle(each))):[...scrollersInSight(),pageScroller()];
+lists=all.filter(each=>(overflows(each,"top")||overflows(each,"left"))&&visibleText(each,1)).map(scroller=>({scroller,top:scrollTop(
+scroller),left:scrollLeft(scroller),area:areaOf(scroller),moves:everywhereIn(scroller)}));return lists.length}async function sweepOn(){
+const moves2=lists.map(list=>list.moves.next()).filter(move=>!move.done);if(moves2.length)await drawn();return{moved:moves2.
+length>0,drawn:moves2.every(move=>move.value)&&changes.count>0}}function endSweep(found){for(const{scroller,top:top2,left,
+area}of lists.splice(0)){const fixed=areaOf(scroller)===area&&!isVirtual(scroller,"top")&&!isVirtual(scroller,"left");if(!found||
+fixed)scrollTo(scroller,{top:top2,left,behavior:"instant"})}}var TEST_ATTRIBUTES=["data-testid","data-test-id","data-test","data-cy","data-qa"];var HEADINGS="h1, h2, h3, h4, h5, h6,\
  legend, caption, [role=heading]";var NAMED_REGIONS=":is(form, section, nav, aside, table, dialog, [role]):is([aria-labe\
 l], [aria-labelledby])";var REACH=120;var MOST_LOOK_ALIKES=30;var MOST_CANDIDATES=4e3;function regionName(region){const name=clip(
 accessibleName(region,"frame"),80);const siblings=hasAttribute(region,"aria-label")?[...children(parentElement(region))??
 []].slice(0,REACH):[];const namesakes=siblings.filter(each=>getAttribute(each,"aria-label")===getAttribute(region,"aria-\
-label"));return namesakes.length>1?`${name}, ${namesakes.indexOf(region)+1} of ${namesakes.length}`:name}function sectionOf(element){
+label"));return namesakes.length>1?`${name}, ${namesakes.indexOf(region)+1} of ${namesakes.length}`:name}function sectionOf2(element){
 const said=heading=>clip(squash(visibleText(heading,80)),80);let budget=REACH;for(let at=element;at&&at!==document.body;at=
 parentOf(at)){if(at!==element&&matches(at,NAMED_REGIONS)&&!markedRole(at))return regionName(at);for(let other=previousElementSibling(
 at);other&&budget>0;other=previousElementSibling(other),budget--){const inner=childElementCount(other)<6&&!matches(other,
@@ -1024,9 +1277,9 @@ localName(other)===localName(at));parts.unshift(CSS.escape(localName(at))+(nth>1
 element,each));const label=labelsOf(element)[0];const destination=destinationOf(element);return{role:role2,name:squash(name.
 replace(TICKING,""))||name,test_id:test?attribute(element,test):"",test_attribute:test??TEST_ATTRIBUTES[0],label:label?clip(
 contentName(label,element),LONGEST_NAME):"",field:attribute(element,"name"),id:getAttribute(element,"id")??"",...rowFacts(
-element,name),section:sectionOf(element),before:controlBeside(element,"previousNode"),after:controlBeside(element,"nextN\
-ode"),tag:localName(element),type:element instanceof HTMLInputElement?element.type:"",choice:matches(element,"button, [t\
-ype=checkbox], [type=radio]")?clip(attribute(element,"value"),80):"",placeholder:clip(placeholderOf(element),80),href:clip(
+element,name),section:sectionOf2(element),before:controlBeside(element,"previousNode"),after:controlBeside(element,"next\
+Node"),tag:localName(element),type:element instanceof HTMLInputElement?element.type:"",choice:matches(element,"button, [\
+type=checkbox], [type=radio]")?clip(attribute(element,"value"),80):"",placeholder:clip(placeholderOf(element),80),href:clip(
 destination.startsWith(`${location.origin}/`)?destination.slice(location.origin.length):destination,300),classes:clip(attribute(
 element,"class"),120),path:role2==="text"||role2==="scroller"?positionOf(element):"",accessible:markedRole(element)===role2&&
 accessibleName(element,role2)===name,masked:isMasked(element)}}function lookAlikesOf(element){const shown=labelsOf(element)[0]??
@@ -1041,7 +1294,7 @@ each.control||each).filter(isShown)}function recordOf(element){const facts=finge
 href&&destinationOf(each)===destinationOf(element))&&nameOf(each,facts.role)===facts.name&&(!facts.row.length||rowFacts(
 each,facts.name).row.join()===facts.row.join());const alike=facts.setApart?[]:lookAlikesOf(element);const shared=Object.
 entries({test_id:facts.test_attribute,field:"name",id:"id"}).filter(([,name])=>hasAttribute(element,name)&&alike.some(each=>getAttribute(
-each,name)===getAttribute(element,name)));const twins=alike.filter(each=>sectionOf(each)===facts.section&&isNamesake(each));
+each,name)===getAttribute(element,name)));const twins=alike.filter(each=>sectionOf2(each)===facts.section&&isNamesake(each));
 const nth=twins.filter(each=>compareDocumentPosition(each,element)&Node.DOCUMENT_POSITION_FOLLOWING).length;return{...facts,
 unique:!twins.length&&!alike.some(isNamesake),twins:twins.length,nth,shared:shared.map(([key])=>key)}}var fingerprint=onElement(
 recordOf);function lastFingerprint(id2){const element=resolve(id2);if(element instanceof Element)return recordOf(element);
@@ -1052,22 +1305,26 @@ some(each=>each.section!==section);const says=each=>fold(getAttribute(each,"aria
 /\W+$/,"")===fold(section)&&isShown(each);return{candidates,hasSection:moved&&queryKnown(`${HEADINGS}, ${NAMED_REGIONS}`).
 some(says),mark:frameMark(),frames:shownFrames()}}function nearRow(sightings,row){if(sightings.length<20||!row.length)return sightings;
 const words=fold(row[0]).match(/[\p{L}\d]+/gu)??[];return sightings.filter(({element})=>{const text=fold(textContent(closest(
-element,"tr, [role=row]")??holderOf(element)?.row)??"");return!text||words.every(word=>text.includes(word))})}function seek({
-name,label,text,selectors,row,section}){if(!document.documentElement)return offer([],"");const found=new Map;const plain=words=>bare(
-words.replace(TICKING,""))||fold(words);for(const each of new Set([name,label].filter(Boolean))){const{backdrop}=surveyLayers();
-const take=scan2=>{const controls2=scan2.controls;for(const seen of controls2)if(plain(seen.name)===plain(each))found.set(
-seen.element,seen);return controls2};const rarest=(row[0]?.match(/\d+/g)??[]).reduce((a,b)=>b.length>a.length?b:a,"")||row[0];
-if(rarest&&!text)take(scanFor(rarest,void 0,backdrop));if([...found.keys()].some(element=>closest(element,"tr, [role=row\
-]")))continue;const scan=scanFor(each,void 0,backdrop);const controls=take(scan);if(!text&&found.size)continue;for(const holder of holdersOfText(
-scan,each,fold))if(!controls.some(({element})=>contains2(element,holder))&&!closest(holder,"label"))found.set(holder,sight(
-holder))}for(const element of selectors.filter(isSelector).flatMap(queryKnown)){if(!found.has(element)&&(isShown(element)||
-labelsOf(element).some(isShown)||matches(element,"[type=file]")))found.set(element,sight(element))}const inOrder=nearRow(
-[...found.values()],row).sort((a,b)=>compareDocumentPosition(a.element,b.element)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1);
-return offer(inOrder,section)}function survey({roles,row,section}){if(!document.documentElement)return offer([],"");const scan=new Scan(
-document.documentElement,{backdrop:surveyLayers().backdrop});const controls=scan.controls;const taken=new Set(controls.map(
-({element})=>element));const holders=roles.includes("text")?[...new Set(scan.texts.flatMap(node=>parentOf(node)??[]))]:[];
-const texts=holders.filter(holder=>!closest2(holder,each=>taken.has(each)||localName(each)==="label")).map(sight);return offer(
-nearRow([...controls,...texts].filter(({role:role2})=>roles.includes(role2)),row),section)}var CLICK_TRAVEL=8;var recording=false;var takesTyping=element=>isTextInput(element)||isEditable(element);var heldKeys=event=>[
+element,"tr, [role=row]")??holderOf(element)?.row)??"");return!text||words.every(word=>text.includes(word))})}function asRecorded(seen,recorded){
+const{element,role:role2,name}=seen;if(name===recorded||!recorded)return seen;const doubled=recorded===name+name||recorded===
+`${name} ${name}`;const unplaced=matches(element,`:is(td, th) :is(${NATIVE_FIELDS})`)&&nameOf(element,role2,false)===recorded;
+return doubled||unplaced||name.normalize("NFKC")===recorded?{...seen,name:recorded}:seen}function seek({name,label,text,
+selectors,row,section}){if(!document.documentElement)return offer([],"");const found=new Map;const plain=words=>bare(words.
+replace(TICKING,""))||fold(words);for(const each of new Set([name,label].filter(Boolean))){const{backdrop}=surveyLayers();
+const take=scan2=>{const controls2=scan2.controls;for(const seen of controls2)if(plain(asRecorded(seen,each).name)===plain(
+each))found.set(seen.element,asRecorded(seen,each));return controls2};const rarest=(row[0]?.match(/\d+/g)??[]).reduce((a,b)=>b.
+length>a.length?b:a,"")||row[0];if(rarest&&!text)take(scanFor(rarest,void 0,backdrop));if([...found.keys()].some(element=>closest(
+element,"tr, [role=row]")))continue;const scan=scanFor(each,void 0,backdrop);const controls=take(scan);if(!text&&found.size)
+continue;for(const holder of holdersOfText(scan,each,fold))if(!controls.some(({element})=>contains2(element,holder))&&!closest(
+holder,"label"))found.set(holder,sight(holder))}for(const element of selectors.filter(isSelector).flatMap(queryKnown)){if(!found.
+has(element)&&(isShown(element)||labelsOf(element).some(isShown)||matches(element,"[type=file]")))found.set(element,asRecorded(
+sight(element),name))}const inOrder=nearRow([...found.values()],row).sort((a,b)=>compareDocumentPosition(a.element,b.element)&
+Node.DOCUMENT_POSITION_FOLLOWING?-1:1);return offer(inOrder,section)}function survey({roles,row,section}){if(!document.documentElement)
+return offer([],"");const scan=new Scan(document.documentElement,{backdrop:surveyLayers().backdrop});const controls=scan.
+controls;const taken=new Set(controls.map(({element})=>element));const holders=roles.includes("text")?[...new Set(scan.texts.
+flatMap(node=>parentOf(node)??[]))]:[];const texts=holders.filter(holder=>!closest2(holder,each=>taken.has(each)||localName(
+each)==="label")).map(sight);return offer(nearRow([...controls,...texts].filter(({role:role2})=>roles.includes(role2)),row),
+section)}var CLICK_TRAVEL=8;var recording=false;var takesTyping=element=>isTextInput(element)||isEditable(element);var heldKeys=event=>[
 "Alt","Control","Meta","Shift"].filter(key=>event.getModifierState(key));function meantBy(event){const hit=event.composedPath().
 find(each=>each instanceof Element);const marked=closest2(hit,each=>markedRole(each)||each instanceof HTMLLabelElement&&
 each.control);if(marked&&!(matches(marked,"[role=listbox]")&&marked!==hit))return marked instanceof HTMLLabelElement&&marked.
@@ -1097,8 +1354,8 @@ null)tell({op:checkedState(element)?"check":"uncheck",...seen(element)});else if
 element)?null:valueOf(element),newline:/^insert(LineBreak|Paragraph)/.test(event.inputType),...seen(element)})});on("key\
 down",event=>{const element=meantBy(event);const{key}=event;if(event.isComposing||/^(Control|Meta|Alt|AltGraph|Shift|Dead|CapsLock)$/.
 test(key)||reportsItself(element)&&key!=="Enter")return;const role2=markedRole(element);if(key==="Enter"&&/^(button|link)$/.
-test(role2)||key===" "&&role2==="button")return tell(clickOn(latest=element,event));const lists=role2==="combobox"||matches(
-element,"[aria-autocomplete], [autocomplete=off]");const matters2=takesTyping(element)?/^(Enter|Escape)$/.test(key)||lists&&
+test(role2)||key===" "&&role2==="button")return tell(clickOn(latest=element,event));const lists2=role2==="combobox"||matches(
+element,"[aria-autocomplete], [autocomplete=off]");const matters2=takesTyping(element)?/^(Enter|Escape)$/.test(key)||lists2&&
 /^Arrow(Up|Down)$/.test(key)||key==="Tab"&&matches(element,"[aria-expanded=true]"):key==="Escape"||role2!==""&&/^(Enter|Arrow\w+|Home|End|Delete| )$/.
 test(key);if(matters2)tell({op:"press",text:[...heldKeys(event),key===" "?"Space":key].join("+")})})}var onRoot=(name,id2,...args)=>id2===null?surefoot[name](null,...args):onElement(surefoot[name])(id2,...args);var several=(id2,names)=>onElement(
 element=>whileResolved(id2,element,()=>Object.fromEntries(names.map(name=>[name,surefoot[name](id2)]))))(id2);return __toCommonJS(index_exports);})();

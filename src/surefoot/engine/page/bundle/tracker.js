@@ -9,11 +9,13 @@ const later=unbound(setTimeout);const nextFrame=unbound(requestAnimationFrame);c
 const targetOf=getter(Event.prototype,"target");const wire=performance;let watching=true;let serial=0;const workOf=new WeakMap;
 const openedAs=new WeakMap;listen(wire,`${channel}:on`,()=>watching=true);listen(wire,`${channel}:off`,()=>watching=false);
 const tell=detail=>watching&&dispatch(wire,new CustomEvent(channel,{detail}));function started(id,kind,delay=0,label=""){
-if(!watching)return;const event=currentEvent(window);const source=event&&targetOf(event);const remote=source instanceof XMLHttpRequest||
-source instanceof WebSocket||source instanceof EventSource;const parent=remote?recall(workOf,source)??"unknown":"";const site="\
-prepareStackTrace"in Error?"":new Error().stack;tell(`start\0${id}\0${kind}\0${delay}\0${parent}\0${label}\0${site}`)}function wrap(owner,name,trap){
-if(typeof owner?.[name]==="function")owner[name]=disguised(owner[name],trap)}const disguised=(native,trap)=>new Proxy(native,
-{__proto__:null,apply:trap});function wrapScheduler(schedule,unschedule,kind,pool){wrap(window,schedule,(native,self,args)=>{
+if(!watching)return;const event=currentEvent(window);const source=event&&targetOf(event);const pushed=source instanceof WebSocket||
+source instanceof EventSource;const parent=pushed?"push":source instanceof XMLHttpRequest?recall(workOf,source)??"unknow\
+n":"";const site="prepareStackTrace"in Error?"":new Error().stack;tell(`start\0${id}\0${kind}\0${delay}\0${parent}\0${label}\
+\0${site}`)}function wrap(owner,name,trap){if(typeof owner?.[name]==="function")owner[name]=disguised(owner[name],trap)}
+function wrapAccessor(owner,name,side,trap){const property=owner&&getOwnPropertyDescriptor(owner,name);if(property?.[side])
+defineProperty(owner,name,{...property,[side]:disguised(property[side],trap)})}const disguised=(native,trap)=>new Proxy(
+native,{__proto__:null,apply:trap});function wrapScheduler(schedule,unschedule,kind,pool){wrap(window,schedule,(native,self,args)=>{
 if(!args.length)return apply(native,self,args);const callback=args[0];const delay=typeof args[1]==="number"||typeof args[1]===
 "string"?+args[1]||0:0;if(typeof callback==="function"){args[0]=function(...given){tell(`run\0${id}`);try{return apply(callback,
 this,given)}finally{tell(`ran\0${id}`)}}}const handle=apply(native,self,args);const id=pool+handle;if(typeof callback!==
@@ -30,29 +32,36 @@ ${request.url}
 ${bodyText(args[1]?.body)}`});for(const name of["json","text","blob","arrayBuffer","formData","bytes"])wrapPromised(Response.
 prototype,name,"body");for(const name of["text","arrayBuffer"])wrapPromised(Blob.prototype,name,"task");for(const name of[
 "digest","encrypt","decrypt","sign","deriveKey","deriveBits"])wrapPromised(window.SubtleCrypto?.prototype,name,"task");for(const name of[
-"postTask","yield"])wrapPromised(window.Scheduler?.prototype,name,"task");wrapPromised(ReadableStreamDefaultReader.prototype,
-"read","reply");function wrapUntil(owner,name,kind,events,subject=self=>self,describe){wrap(owner,name,(native,self,args)=>{
-const result=apply(native,self,args);if(!watching)remember(workOf,self,"earlier");else if(!(self instanceof XMLHttpRequest)||
-self.readyState!==4){const end=work(kind,describe?.(self,args),self);for(let index=0;index<events.length;index++)listen(
-subject(self,result),events[index],end,{once:true})}return result})}wrap(XMLHttpRequest.prototype,"open",(native,self,args)=>{
+"postTask","yield"])wrapPromised(window.Scheduler?.prototype,name,"task");for(const reader of[ReadableStreamDefaultReader,
+ReadableStreamBYOBReader])wrapPromised(reader.prototype,"read","chunk");wrapPromised(Object.getPrototypeOf(new ReadableStream().
+values?.()??Object.create({})),"next","chunk");wrapPromised(ReadableStream.prototype,"pipeTo","chunk");function wrapUntil(owner,name,kind,events,subject=self=>self,describe){
+wrap(owner,name,(native,self,args)=>{const result=apply(native,self,args);if(!watching)remember(workOf,self,"earlier");else if(!(self instanceof
+XMLHttpRequest)||self.readyState!==4){const end=work(kind,describe?.(self,args),self);for(let index=0;index<events.length;index++)
+listen(subject(self,result),events[index],end,{once:true})}return result})}wrap(XMLHttpRequest.prototype,"open",(native,self,args)=>{
 const result=apply(native,self,args);remember(openedAs,self,`${args[0]}
 ${args[1]}`);return result});wrapUntil(XMLHttpRequest.prototype,"send","request",["loadend"],void 0,(self,args)=>`${recall(
 openedAs,self)}
-${bodyText(args[0])}`);wrapUntil(WebSocket.prototype,"send","reply",["message","close"]);wrapUntil(Worker.prototype,"pos\
-tMessage","reply",["message","error"]);wrapUntil(IDBDatabase.prototype,"transaction","task",["complete","abort"],(_,transaction)=>transaction);
+${bodyText(args[0])}`);wrap(WebSocket.prototype,"send",(native,self,args)=>(started("","socket"),apply(native,self,args)));
+wrapUntil(Worker.prototype,"postMessage","worker",["message","error"]);const serviceWorkers=window.isSecureContext&&origin!==
+"null"?navigator.serviceWorker:void 0;if(serviceWorkers)wrapUntil(ServiceWorker.prototype,"postMessage","worker",["messa\
+ge"],()=>serviceWorkers);wrapUntil(IDBDatabase.prototype,"transaction","task",["complete","abort"],(_,transaction)=>transaction);
 wrapUntil(IDBFactory.prototype,"open","task",["success","error"],(_,request)=>request);for(const name of["readAsText","r\
 eadAsDataURL","readAsArrayBuffer"])wrapUntil(FileReader.prototype,name,"task",["loadend"]);for(const name of["back","for\
-ward","go"])wrapUntil(History.prototype,name,"task",["popstate"],()=>window);wrap(MessagePort.prototype,"postMessage",(native,self,args)=>(tell(
-"stir"),apply(native,self,args)));const wrapFramed=(owner,name)=>wrap(owner,name,(native,self,args)=>{const result=apply(
-native,self,args);if(watching){const end=work("frame");nextFrame(window,()=>nextFrame(window,end))}return result});wrapFramed(
-IntersectionObserver.prototype,"observe");wrapFramed(ResizeObserver.prototype,"observe");wrapFramed(Document.prototype,"\
-startViewTransition");const probes=Object.assign(Object.create(null),{click:"press",dblclick:"press",mousedown:"press",mouseup:"\
-press",pointerdown:"press",pointerup:"press",change:"change",input:"input",keyup:"key",keypress:"key",transitionend:"mot\
-ion",animationend:"motion"});const answer=probe=>cancel(probe);function mark(target,type){if(typeof type==="string"&&probes[type]&&
-target instanceof Element)listen(target,`${channel}:${probes[type]}`,answer)}wrap(EventTarget.prototype,"addEventListene\
-r",(native,self,args)=>(mark(self,args[0]),apply(native,self,args)));for(const owner of[HTMLElement.prototype,SVGElement.
-prototype]){for(const type in probes){const property=getOwnPropertyDescriptor(owner,`on${type}`);if(!property?.set)continue;
-const set=disguised(property.set,(native,self,args)=>(args[0]&&mark(self,type),apply(native,self,args)));defineProperty(
-owner,`on${type}`,{...property,set})}}wrap(Element.prototype,"attachShadow",(native,self,args)=>{const root=apply(native,
-self,args);const scout=create(document,"span");dispatch(wire,new FocusEvent(`${channel}:scout`,{relatedTarget:scout}));append(
-root,scout);if(dispatch(wire,new CustomEvent(`${channel}:root`,{cancelable:true})))scout.remove();return root})}track(CHANNEL);})();
+ward","go"])wrapUntil(History.prototype,name,"task",["popstate"],()=>window);const sharedPorts=new WeakMap;wrapAccessor(
+window.SharedWorker?.prototype,"port","get",(native,self,args)=>{const port=apply(native,self,args);remember(sharedPorts,
+port,true);return port});wrap(MessagePort.prototype,"postMessage",(native,self,args)=>{if(watching&&recall(sharedPorts,self))
+listen(self,"message",work("worker"),{once:true});else tell("stir");return apply(native,self,args)});const wrapFramed=(owner,name)=>wrap(
+owner,name,(native,self,args)=>{const result=apply(native,self,args);if(watching){const end=work("frame");nextFrame(window,
+()=>nextFrame(window,end))}return result});wrapFramed(IntersectionObserver.prototype,"observe");wrapFramed(ResizeObserver.
+prototype,"observe");wrapFramed(Document.prototype,"startViewTransition");const probes=Object.assign(Object.create(null),
+{click:"press",dblclick:"press",mousedown:"press",mouseup:"press",pointerdown:"press",pointerup:"press",change:"change",
+input:"input",keyup:"key",keypress:"key",transitionend:"motion",animationend:"motion"});const answer=probe=>cancel(probe);
+function mark(target,type){if(typeof type==="string"&&probes[type]&&target instanceof Element)listen(target,`${channel}:${probes[type]}`,
+answer)}wrap(EventTarget.prototype,"addEventListener",(native,self,args)=>(mark(self,args[0]),apply(native,self,args)));
+for(const owner of[HTMLElement.prototype,SVGElement.prototype]){for(const type in probes)wrapAccessor(owner,`on${type}`,
+"set",(native,self,args)=>(args[0]&&mark(self,type),apply(native,self,args)))}wrap(HTMLElement.prototype,"attachInternal\
+s",(native,self,args)=>{const internals=apply(native,self,args);listen(self,`${channel}:aria`,({detail:name})=>{const value=/^(role|aria[A-Z]\w*)$/.
+test(name)?internals[name]:null;if(typeof value==="string")dispatch(wire,new CustomEvent(`${channel}:internal`,{detail:value}))});
+return internals});wrap(Element.prototype,"attachShadow",(native,self,args)=>{const root=apply(native,self,args);const scout=create(
+document,"span");dispatch(wire,new FocusEvent(`${channel}:scout`,{relatedTarget:scout}));append(root,scout);if(dispatch(
+wire,new CustomEvent(`${channel}:root`,{cancelable:true})))scout.remove();return root})}track(CHANNEL);})();

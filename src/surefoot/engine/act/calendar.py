@@ -1,0 +1,72 @@
+"""Dates and times, as callers write them and as fields want them."""
+
+import re
+from datetime import date, time
+from typing import NamedTuple
+
+from surefoot.engine.observe.reading.values import Unreadable, parse_date
+
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_TIME = re.compile(r"(?:^|[T, ]+)(\d\d?)(?::(\d\d)(?::(\d\d))?\s*|\s*(?=[ap]))(?:([ap])\.?m\.?)?$", re.IGNORECASE)
+_DATE_PATTERN = re.compile(r"(?i)(y{4}|mm?|dd?)([-./ ]+)(mm?|dd?)([-./ ]+)(y{4}|y{2}|dd?)\b")
+
+
+class Moment(NamedTuple):
+    day: date | None
+    clock: time | None
+
+    def part(self, name: str, *, twelve_hours: bool) -> str | None:
+        """What to type into one section of a field, if this says."""
+        parts: dict[str, str] = {}
+        if day := self.day:
+            parts |= {"year": f"{day.year:04}", "month": f"{day.month:02}", "day": f"{day.day:02}"}
+        if (clock := self.clock) is not None:
+            hour = (clock.hour % 12 or 12) if twelve_hours else clock.hour
+            parts |= {"hour": f"{hour:02}", "minute": f"{clock.minute:02}", "second": f"{clock.second:02}"}
+            parts["period"] = "AM" if clock.hour < 12 else "PM"
+        return parts.get(name)
+
+    def for_input(self, kind: str) -> str | None:
+        """As the value of a native input of this type."""
+        clock = self.clock and self.clock.isoformat("seconds" if self.clock.second else "minutes")
+        if kind == "datetime-local" and self.day and clock:
+            return f"{self.day}T{clock}"
+        return {"date": self.day and not clock and str(self.day), "time": not self.day and clock}.get(kind) or None
+
+
+def moment_in(text: str, order: str = "") -> Moment | None:
+    """The date, the time or both that `text` is, if it is beyond doubt. `order` is "dmy" or "mdy", if that is known."""
+    text, day, clock = " ".join(text.split()), None, None
+    if len(text) > 40:
+        return None
+    try:
+        if found := _TIME.search(text):
+            hour = int(found[1]) % 12 + 12 * (found[4].lower() == "p") if found[4] else int(found[1])
+            text, clock = text[: found.start()], time(hour, int(found[2] or 0), int(found[3] or 0))
+        if text and not re.fullmatch(r"(?:\w+, )?\w+\W{1,2}\w+\W{1,2}\d+\.?", text):
+            return None
+        day = date.fromisoformat(parse_date(text, order)) if text else None
+    except (Unreadable, ValueError):
+        return None
+    return Moment(day, clock) if day or clock is not None else None
+
+
+def same_moment(wanted: str, actual: str) -> bool | None:
+    """None unless `wanted` is a date or a time beyond doubt."""
+    if (moment := moment_in(wanted)) is None:
+        return None
+    readings = {each for order in ("dmy", "mdy") if (each := moment_in(actual, order))}
+    if not readings:
+        return None
+    return any(each.day == moment.day and (each.clock or time()) == (moment.clock or time()) for each in readings)
+
+
+def as_field_asks(text: str, placeholder: str) -> str:
+    """An ISO date, in the form that a placeholder such as "mm/dd/yyyy" gives."""
+    pattern, moment = _DATE_PATTERN.match(placeholder), moment_in(text)
+    if not (pattern and _ISO_DATE.fullmatch(text) and moment and moment.day):
+        return text
+    codes = {"y": "%Y", "m": "%m", "d": "%d"}
+    return moment.day.strftime(
+        "".join("%y" if each.lower() == "yy" else codes.get(each[0].lower(), each) for each in pattern.groups())
+    )
