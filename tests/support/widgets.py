@@ -24,6 +24,7 @@ from tests.support.loopback import serve_app
 
 FOLDER = Path(__file__).parent.parent / "widgets"
 PAGES = {source.stem: source for source in sorted((FOLDER / "pages").glob("*.js*"))}
+STYLES = sorted((FOLDER / "styles").glob("*.css"))
 BUNDLES = FOLDER / "node_modules" / ".cache" / "widgets"
 
 
@@ -86,7 +87,7 @@ async def serve_widgets() -> AsyncIterator[Widgets]:
 def _bundle(source: Path) -> Path:
     """Return the folder of a page's bundle, named after all that went into it so that it is never stale."""
     npm.install(FOLDER)
-    inputs = [source, FOLDER / "shell.js", FOLDER / "build.js", FOLDER / "package.json"]
+    inputs = [source, FOLDER / "shell.js", FOLDER / "build.js", FOLDER / "package.json", *STYLES]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in inputs)).hexdigest()[:12]
     bundle = BUNDLES / f"{source.stem}-{digest}"
     BUNDLES.mkdir(parents=True, exist_ok=True)

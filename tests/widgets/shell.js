@@ -25,3 +25,8 @@ export function render(markup, state) {
   app.innerHTML = `${markup}<p><button id="save" type="button">Save</button></p>`;
   document.getElementById("save").addEventListener("click", () => save(state()));
 }
+
+/** What the server is told of an uploaded file. */
+export async function attachment(file) {
+  return file ? { name: file.name, content: await file.text() } : null;
+}
