@@ -13,6 +13,7 @@ await build({
   loader: { ".ttf": "file", ".woff": "file", ".woff2": "file" },
   define: {
     "process.env.NODE_ENV": '"production"',
+    "process.env.VITE_LOGGER_ENABLED": "undefined", // Vuetify reads it.
     __VUE_OPTIONS_API__: "true",
     __VUE_PROD_DEVTOOLS__: "false",
     __VUE_PROD_HYDRATION_MISMATCH_DETAILS__: "false",

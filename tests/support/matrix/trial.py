@@ -10,6 +10,7 @@ from typing import Any, Literal
 import surefoot
 from surefoot import Receipt, Tab, click, describe, press, text, visible
 from tests.support.caller import OFFLINE
+from tests.support.frameworks import FRAMEWORKS
 from tests.support.matrix.cells import Cell
 from tests.support.matrix.forms import Form, serve_form
 from tests.support.waiting import until
@@ -30,7 +31,9 @@ class Result:
 async def try_library(library: str, seed: int, only: Collection[str] = ()) -> list[Result]:
     """Grade all of a library's cells, or `only` those named. A cell's value does not depend on which others are tried."""
     with tempfile.TemporaryDirectory(prefix="matrix-") as files:
-        launch = surefoot.launch(allow_file=[files], browser_arg=[OFFLINE], navigation_timeout=PATIENCE)
+        launch = surefoot.launch(
+            allow_file=[files], browser_arg=[OFFLINE], navigation_timeout=PATIENCE, call_timeout=PATIENCE
+        )
         async with serve_form(library) as form, launch as browser:
             trial = _Trial(browser, form, f"{seed} {library}", Path(files))
             return await trial.run([cell for cell in form.cells if not only or cell.name in only])
@@ -84,12 +87,10 @@ class _Trial:
         """The form, once all of it is there. How soon a navigation replies is not what the matrix judges."""
         tab = await self._browser.open(self._form.url)
         try:
-            whole = [visible("Save"), *(text(cell.label) for cell in self._form.cells)]
-
-            async def is_whole() -> bool:
-                return (await tab.verify(*whole)).ok
-
-            await until(is_whole, PATIENCE)
+            late = self._form.cells if self._form.library in FRAMEWORKS else []  # Each widget's code loads apart.
+            whole = [visible("Save"), *(text(cell.label) for cell in late)]
+            verdict = await tab.verify(*whole, timeout=PATIENCE)
+            assert verdict.ok, f"{self._form.library} did not load:\n{describe(verdict)}"
             yield tab
         finally:
             await tab.close()
