@@ -26,7 +26,9 @@ def main() -> int:
     options = parser.parse_args()
     if unknown := [library for library in options.libraries if library not in LIBRARIES]:
         parser.error(f"no such library: {', '.join(unknown)}. Choose from {', '.join(LIBRARIES)}")
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # Either way, the servers are stopped.
+    # Both signals stop the servers, also in a shell's background job, which starts with SIGINT ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     if options.serve:
         return asyncio.run(_serve(options.serve))
     return asyncio.run(_grid(options.libraries or LIBRARIES, options.cell, options.seed, options.verbose))
