@@ -8,6 +8,7 @@ from surefoot.engine.observe.reading.values import Unreadable, parse_date
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _TIME = re.compile(r"(?:^|[T, ]+)(\d\d?)(?::(\d\d)(?::(\d\d))?\s*|\s*(?=[ap]))(?:([ap])\.?m\.?)?$", re.IGNORECASE)
+_TWELVE_HOURS = re.compile(r"(?i)(hh?|--|__):(mm|--|__) ?(aa?|tt|--|__|am(/pm)?|\(a\|p\)m)")
 _DATE_PATTERN = re.compile(r"(?i)(y{4}|mm?|dd?)([-./ ]+)(mm?|dd?)([-./ ]+)(y{4}|y{2}|dd?)\b")
 
 
@@ -62,8 +63,10 @@ def same_moment(wanted: str, actual: str) -> bool | None:
 
 
 def as_field_asks(text: str, placeholder: str) -> str:
-    """An ISO date, in the form that a placeholder such as "mm/dd/yyyy" gives."""
+    """An ISO date or time, in the form that a placeholder such as "mm/dd/yyyy" or "hh:mm aa" gives."""
     pattern, moment = _DATE_PATTERN.match(placeholder), moment_in(text)
+    if moment and moment.clock and not moment.day and _TWELVE_HOURS.fullmatch(placeholder):
+        return "{}:{} {}".format(*(moment.part(each, twelve_hours=True) for each in ("hour", "minute", "period")))
     if not (pattern and _ISO_DATE.fullmatch(text) and moment and moment.day):
         return text
     codes = {"y": "%Y", "m": "%m", "d": "%d"}

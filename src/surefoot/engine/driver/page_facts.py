@@ -87,6 +87,7 @@ class SliderFacts(TypedDict):
     native: bool
     """Whether it is a range input that is pressed itself, and not through something drawn over it."""
     vertical: bool
+    draggable: bool
 
 
 class FieldFacts(TypedDict):

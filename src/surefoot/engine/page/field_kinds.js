@@ -8,6 +8,7 @@ import { controlFor, idOf, onElement } from "./refs.js";
 import {
   CONTROLS,
   declaredRole,
+  GROUPS,
   isEditable,
   isFaded,
   isShown,
@@ -16,15 +17,12 @@ import {
   markedRole,
 } from "./roles.js";
 import { isMasked, valueOf } from "./states.js";
-import { attribute } from "./text.js";
+import { attribute, visibleText } from "./text.js";
 import { closest, contains, parentOf, queryAll } from "./tree.js";
 
 const SLIDERS = "[role=slider], input[type=range]";
 const ITEMS =
   "[type=radio], [type=checkbox], [role=radio], [role=checkbox], [role=option], [role=tab], [role=treeitem], [role^=menuitem], [aria-pressed]";
-/** What holds options that show all the time. */
-export const GROUPS =
-  "fieldset, [role=radiogroup], [role=group], [role=listbox], [role=menu], [role=menubar], [role=tablist], [role=tree], [role=toolbar]";
 const DATE_PARTS = Object.entries({
   period: /period|meridiem|am\/pm/i,
   year: /year|^y+$|jahr|année|año/i,
@@ -68,13 +66,20 @@ export function oneOf(controls) {
  * @param {Element} caption @param {(element: Element) => boolean} usable
  */
 function captioned(caption, usable) {
-  for (let at = caption, depth = 0, parent; depth < 3 && (parent = parentOf(at)); at = parent, depth++) {
-    const next = dom.nextElementSibling(at);
-    if (!next) continue;
-    const fields = [next, ...queryAll(`${CONTROLS}, ${GROUPS}`, next)].filter(usable);
-    const outermost = fields.filter((each) => !fields.some((other) => other !== each && contains(other, each)));
-    if (fields.length) return dom.querySelector(at, CONTROLS) ? null : oneOf(outermost);
-    if (dom.textContent(next)?.trim() && !/^[\d\W]*$/.test(dom.textContent(next) ?? "")) return null;
+  for (let at = caption, levels = 0, parent; levels < 3 && (parent = parentOf(at)); at = parent) {
+    if (dom.querySelector(at, CONTROLS)) return null;
+    levels += Number(dom.childElementCount(parent) > 1);
+    for (let next = dom.nextElementSibling(at); next; next = dom.nextElementSibling(next)) {
+      const fields = [next, ...queryAll(`${CONTROLS}, ${GROUPS}`, next)].filter(usable);
+      if (fields.length)
+        return oneOf(fields.filter((each) => !fields.some((other) => other !== each && contains(other, each))));
+      // A value or a hint may stand between them, and another caption may not.
+      if (
+        /\p{L}{3}/u.test(visibleText(next, 100)) &&
+        !dom.matches(next, "small, [class*=hint], [class*=help], [class*=desc]")
+      )
+        return null;
+    }
   }
   return null;
 }

@@ -6,7 +6,7 @@ import * as dom from "./dom.js";
 import { frameMark, shownFrames } from "./frames.js";
 import { distinguishingLead, holderOf, keyAttributes, NUMBERED, ROWS, steadyText, TICKING } from "./identity.js";
 import { isSelector } from "./locate.js";
-import { accessibleName, contentName, isOffered, LONGEST_NAME, nameOf, placeholderOf } from "./names.js";
+import { accessibleName, contentName, groupsCalled, isOffered, LONGEST_NAME, nameOf, placeholderOf } from "./names.js";
 import { surveyLayers } from "./overlays.js";
 import { onElement, register, resolve, sight } from "./refs.js";
 import { CONTROLS, destinationOf, isShown, labelsOf, markedRole, NATIVE_FIELDS } from "./roles.js";
@@ -320,6 +320,7 @@ export function seek({ name, label, text, selectors, row, section }) {
     if ([...found.keys()].some((element) => dom.closest(element, "tr, [role=row]"))) continue;
     const scan = scanFor(each, undefined, backdrop);
     const controls = take(scan);
+    for (const group of found.size ? [] : groupsCalled(each)) found.set(group, sight(group));
     if (!text && found.size) continue;
     for (const holder of holdersOfText(scan, each, fold))
       if (!controls.some(({ element }) => contains(element, holder)) && !dom.closest(holder, "label"))

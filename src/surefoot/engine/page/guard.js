@@ -1,5 +1,6 @@
 // The last line against the wrong click: the real event is checked as it arrives, before any listener of the page.
 
+import { noteInput } from "./caused_work.js";
 import { report, SCRIPTLESS } from "./channel.js";
 import * as dom from "./dom.js";
 import { placeOf, reaches } from "./hit_test.js";
@@ -33,6 +34,7 @@ const GUARD_LIFE = 10_000;
  * @property {Problem | "hit" | null} verdict
  * @property {boolean} clicked
  * @property {boolean} strayed
+ * @property {string | null | undefined} expanded
  * @property {{x: number, y: number} | null} place
  */
 
@@ -54,6 +56,7 @@ export function arm(kind, id, element) {
     verdict: null,
     clicked: false,
     strayed: false,
+    expanded: dom.getAttribute(element, "aria-expanded"),
     place: null,
   };
 }
@@ -143,10 +146,11 @@ export const disarm = () => ({ verdict: finalVerdict() });
 function finalVerdict() {
   if (SCRIPTLESS) return "hit";
   if (!guard) return null;
-  const { verdict, clicked, strayed, element, place } = guard;
+  const { verdict, clicked, strayed, element, place, expanded } = guard;
   guard = null;
   if (strayed) return "slipped";
   if (verdict !== "hit" || clicked || !place || !element || !isShown(element)) return verdict;
+  if (dom.getAttribute(element, "aria-expanded") !== expanded) return verdict; // It opens on the press alone.
   // Pressed, but gone from under the pointer by the release, as when leaving a field shows an error above the button.
   const box = dom.getBoundingClientRect(element);
   const now = placeOf(element);
@@ -159,7 +163,12 @@ const dragEvents = {};
 /** @param {Event} event */
 const noteDrag = (event) => void (dragEvents[event.type] = /** @type {DragEvent} */ (event));
 
+let leftToThePage = false;
+const noteUntaken = (/** @type {Event} */ event) => void (leftToThePage = !event.defaultPrevented);
+
 export function watchDrag() {
+  leftToThePage = false;
+  document.documentElement.addEventListener("dragover", noteUntaken);
   for (const type of ["dragstart", "dragover"]) {
     dragEvents[type] = undefined;
     addEventListener(type, noteDrag, { capture: true });
@@ -169,4 +178,8 @@ export function watchDrag() {
 /** Whether the page has started a native drag, which the browser then leaves to us to carry out. */
 export const dragStarted = async () => (await nextFrame(), dragEvents.dragstart?.defaultPrevented === false);
 
-export const takesDrop = () => dragEvents.dragover?.defaultPrevented === true;
+/** Who offers to take a drop. Many pages refuse every drop in this way, only to keep the browser from opening the file. */
+export function takesDrop() {
+  noteInput();
+  return !dragEvents.dragover?.defaultPrevented ? null : leftToThePage ? "page" : "zone";
+}

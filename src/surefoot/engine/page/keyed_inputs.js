@@ -84,6 +84,7 @@ export const sliderFacts = afterInput((/** @type {Element} */ thumb) => {
       slider === thumb ? (aria(slider, "valuetext") ?? "") || (now ? "" : (dom.textContent(slider) ?? "").trim()) : "",
     min: input ? input.min || "0" : (aria(slider, "valuemin") ?? ""),
     max: input ? input.max || "100" : (aria(slider, "valuemax") ?? ""),
+    draggable: markedRole(slider) === "slider",
     native: isBareRange(slider),
     vertical: (aria(slider, "orientation") ?? "") === "vertical",
   };

@@ -2,13 +2,13 @@
 
 import { listensFor } from "./channel.js";
 import * as dom from "./dom.js";
-import { fieldBehind, GROUPS, isGroup, oneOf } from "./field_kinds.js";
+import { fieldBehind, isGroup, oneOf } from "./field_kinds.js";
 import { shownFrames } from "./frames.js";
 import { viewportBox } from "./geometry.js";
 import { withoutCount } from "./identity.js";
 import {
-  accessibleName,
   contentName,
+  groupsCalled,
   LONGEST_NAME,
   nameOf,
   neighbouringLabel,
@@ -106,10 +106,7 @@ function tiersForName(scan, name, suits) {
       .filter((each) => isShown(each) && fold(nameOf(each, "frame")) === fold(name))
       .map(sight);
   const takesValue = suits === "field" || suits === "choice";
-  const groups = () =>
-    (takesValue ? queryKnown(GROUPS) : [])
-      .filter((each) => fold(groupName(each)) === fold(name) && isShown(each))
-      .map(sight);
+  const groups = () => (takesValue ? groupsCalled(name) : []).map(sight);
   const captions = () =>
     (takesValue ? holdersOfText(scan, name, fold) : []).flatMap((holder) => fieldBehind(holder) ?? []).map(sight);
   const suited = byName(suits ? controls.filter(SUITS[suits]) : controls);
@@ -160,11 +157,6 @@ function distinctAmong(found, name) {
       : contains(other, one) && !markedRole(one) && !isGroup(one));
   return best.filter((each) => !best.some((other) => yields(each.element, other.element)));
 }
-
-/** @param {Element} group */
-const groupName = (group) =>
-  accessibleName(group, "frame") ||
-  visibleText(dom.querySelector(group, ":scope > legend") ?? new Text(), LONGEST_NAME);
 
 /** A search of a large document sees only where its words are, and a slip in them is what is looked for. @param {Scan} scan */
 const controlsInSight = (scan) =>

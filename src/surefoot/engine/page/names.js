@@ -9,6 +9,7 @@ import {
   declaredRole,
   destinationOf,
   FIELD_ROLES,
+  GROUPS,
   isEditable,
   isShown,
   isTextInput,
@@ -236,7 +237,8 @@ function isOwnValue(node, field) {
 export const isOffered = (field) =>
   isShown(field) &&
   dom.getAttribute(field, "aria-hidden") !== "true" &&
-  !(dom.getAttribute(field, "tabindex") === "-1" && isClippedAway(field));
+  // Of a group of radio buttons, only one is reached by Tab.
+  !(dom.matches(field, "[tabindex='-1']:not([type=radio])") && isClippedAway(field));
 
 /** Whether a field sits in the one-pixel box that keeps it for screen readers alone. @param {Element} field */
 export function isClippedAway(field) {
@@ -283,6 +285,10 @@ function authorsName(element) {
 
 /** @param {Element} element @param {string} role @param {boolean} [placed] Whether a table's row and column name it. */
 export function nameOf(element, role, placed = true) {
+  if (role === "group") {
+    const legend = dom.querySelector(element, ":scope > legend");
+    return clip(accessibleName(element, "frame") || (legend ? contentName(legend) : ""), LONGEST_NAME);
+  }
   const takesLabel = FIELD_ROLES.has(role) || CHECKABLE_ROLES.has(role);
   let name =
     role === "text" || (role === "button" && !markedRole(element) && ownText(element).length > 1)
@@ -314,3 +320,7 @@ export function headingBefore(element, headings) {
   );
   return heading ? clip(squash(visibleText(heading, 60)), 50) : "";
 }
+
+/** The groups of controls, such as of radio buttons, that have this label. @param {string} name */
+export const groupsCalled = (name) =>
+  queryKnown(GROUPS).filter((each) => fold(nameOf(each, "group")) === fold(name) && isOffered(each));

@@ -4,7 +4,7 @@ import * as dom from "./dom.js";
 import { frameAt } from "./frames.js";
 import { identityKey, identityOf, lookAfresh } from "./identity.js";
 import { nameOf, placeholderOf } from "./names.js";
-import { isShown, labelsOf, markedRole, NATIVE_FIELDS, roleOf, scrolls } from "./roles.js";
+import { GROUPS, isShown, labelsOf, markedRole, NATIVE_FIELDS, roleOf, scrolls } from "./roles.js";
 import { named } from "./search.js";
 import { withTag } from "./shadow_roots.js";
 import { describe } from "./states.js";
@@ -34,7 +34,10 @@ let justResolved = null;
 /** @param {Element} element @returns {Sighting} */
 export function sight(element) {
   const style = getComputedStyle(element);
-  const role = isFrame(element) ? "frame" : roleOf(element, style) || (scrolls(element, style) ? "scroller" : "text");
+  const grouping = !markedRole(element) && dom.matches(element, GROUPS) && !scrolls(element, style) && "group";
+  const role = isFrame(element)
+    ? "frame"
+    : grouping || roleOf(element, style) || (scrolls(element, style) ? "scroller" : "text");
   return { element, role, name: nameOf(element, role) };
 }
 
@@ -46,7 +49,8 @@ export function sight(element) {
 function identityNow(element, entry) {
   // Whether something scrolls or invites a click comes and goes with its content and the pointer.
   const role =
-    markedRole(element) || (/^(button|scroller|text|frame)$/.test(entry.identity.role) ? entry.identity.role : "text");
+    markedRole(element) ||
+    (/^(button|scroller|text|frame|group)$/.test(entry.identity.role) ? entry.identity.role : "text");
   return identityOf(element, role, nameOf(element, role), entry.identity);
 }
 

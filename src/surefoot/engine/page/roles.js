@@ -62,6 +62,9 @@ const INPUT_ROLES = {
 
 export const OPTION_ROLES =
   "[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=treeitem]";
+/** What holds options that show all the time. */
+export const GROUPS =
+  "fieldset, [role=radiogroup], [role=group], [role=listbox], [role=menu], [role=menubar], [role=tablist], [role=tree], [role=toolbar]";
 export const NATIVE_FIELDS = "input:not([type=hidden]), select, textarea";
 export const CONTROLS = `a[href], button, summary, ${NATIVE_FIELDS}, [contenteditable]:not([contenteditable=false]), ${[...CONTROL_ROLES].map((role) => `[role=${role}]`)}`;
 

@@ -95,21 +95,22 @@ async def _goes_on_in_field(attempt: Attempt, field: Element) -> bool:
 
 
 async def _leave_picker(attempt: Attempt, field: Element, facts: FieldFacts, text: str) -> str | None:
-    """Pickers take typed text and close on Tab. A few take it only on Enter."""
+    """Pickers take typed text and close on Tab. A few take it only on Enter, and a time only with its seconds."""
     await attempt.work.settle()
-    is_open = await is_list_open(attempt, field)
-    if is_open and facts["suggests"] and await offers(attempt, field, text):
+    if not await is_list_open(attempt, field):
+        return await leave(attempt, field)
+    if facts["suggests"] and await offers(attempt, field, text):
         return await _leave_dropdown(attempt, field, facts, text)
-    for key in ("Tab", "Enter"):
-        if is_open:
-            await tap_in_place(attempt, field, key)
-        value = await leave(attempt, field)
-        if value is None or same_value(text, value) or not is_open or key == "Enter":
+    await tap_in_place(attempt, field, "Tab")
+    value = await leave(attempt, field)
+    for again in [text, f"{text}:00"] if re.search(r"(?<![:\d])\d\d:\d\d$", text) else [text]:
+        if value is None or same_value(text, value):
             break
-        await replace_text(attempt, field, text, keyed=True)
+        await replace_text(attempt, field, again, keyed=True)
         await attempt.work.settle()
-    if is_open:
-        await close_list(attempt, field)
+        await tap_in_place(attempt, field, "Enter")
+        value = await leave(attempt, field)
+    await close_list(attempt, field)
     return await _read(attempt, field)
 
 

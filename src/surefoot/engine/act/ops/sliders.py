@@ -21,6 +21,7 @@ from surefoot.engine.values.steps import as_ref
 _MOST_NOTCHES = 200
 """Beyond this many presses, a slider is dragged close first."""
 _MOST_ROUNDS = 8
+_MOST_TRIES = 4
 _TWO = re.compile(r"\[?\s*(-?[\d.]+)\s*(?:,\s+|;|\bto\b|\.\.|–|-(?=\s*\d)|\s)\s*(-?[\d.]+)\s*\]?")
 _PROBE_PIXELS = 30
 
@@ -66,7 +67,7 @@ class _Slider:
             await self._set_native(wanted, facts)
         else:
             self._check_range(wanted, facts, now)
-            await self._approach(wanted, now)
+            await self._approach(wanted)
         self._attempt.delivered = True
         await leave(self._attempt, self._thumb)
         now = await self.read()
@@ -96,13 +97,16 @@ class _Slider:
             released = pointer.mouse(driver, "mouseReleased", point, "left", clickCount=1)
         await driver.race(released)
 
-    async def _approach(self, wanted: Decimal, now: Decimal) -> None:
-        if not await self._key_to(wanted, now):
-            await self._drag_to(wanted)
-            if (dragged := await self.read()) not in (None, wanted):
-                await self._key_to(wanted, dragged)
+    async def _approach(self, wanted: Decimal) -> None:
+        """A slider whose server echoes each value can lose quick keys, so it is judged once that has answered."""
+        for attempt in range(_MOST_TRIES):
+            if attempt == 1 or not await self._key_to(wanted):
+                await self._drag_to(wanted)
+            await self._attempt.work.settle()
+            if await self.read() in (None, wanted):
+                return
 
-    async def _key_to(self, wanted: Decimal, now: Decimal | None) -> bool:
+    async def _key_to(self, wanted: Decimal) -> bool:
         """Measure what each key does, and hold it for as long as that gets closer. Says whether keys will do."""
         async with self._keys() as held:
             for raising, lowering in (("ArrowUp", "ArrowDown"), ("ArrowRight", "ArrowLeft")):
@@ -155,6 +159,8 @@ class _Slider:
 
     async def _drag_to(self, wanted: Decimal) -> None:
         """Take the handle, see what a pixel is worth, and close in."""
+        if not (self._facts and self._facts["draggable"]):
+            return
         driver, vertical = self._driver, bool(self._facts and self._facts["vertical"])
         async with self._attempt.pressing(self._thumb) as start:
             await pointer.press_at(driver, start)

@@ -10,6 +10,7 @@ from surefoot.engine.driver.refs import Element
 from surefoot.engine.values.refusals import Refusal, checked
 
 _COPY = 1
+_NOT_TAKEN = "It was clicked, but opened no file chooser and takes no dropped file."
 _ONE_FILE = "It takes only one file."
 
 
@@ -79,8 +80,11 @@ async def _drop(attempt: Attempt, zone: Element, files: list[str]) -> None:
     await send("dragEnter")
     await send("dragOver")
     # A file that is dropped where nothing takes it would be opened in the tab.
-    if not await driver.page(zone.document).takes_drop():
+    if not (taker := await driver.page(zone.document).takes_drop()):
         await send("dragCancel")
-        raise Refusal("no_chooser", "It was clicked, but opened no file chooser and takes no dropped file.")
+        raise Refusal("no_chooser", _NOT_TAKEN)
     attempt.delivered = True
     await send("drop")
+    await attempt.work.settle()
+    if taker == "page" and not attempt.work.had_effect:
+        raise Refusal("no_chooser", _NOT_TAKEN)

@@ -118,11 +118,12 @@ box","searchbox","combobox","listbox","slider","spinbutton","date","time","color
 "checkbox","radio","switch","menuitemcheckbox","menuitemradio"]);var INPUT_ROLES={button:"button",submit:"button",reset:"\
 button",image:"button",checkbox:"checkbox",radio:"radio",range:"slider",number:"spinbutton",search:"searchbox",file:"fil\
 e",color:"color",time:"time",date:"date",month:"date",week:"date","datetime-local":"date",hidden:""};var OPTION_ROLES="[\
-role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=treeitem]";var NATIVE_FIELDS="input:\
-not([type=hidden]), select, textarea";var CONTROLS=`a[href], button, summary, ${NATIVE_FIELDS}, [contenteditable]:not([c\
-ontenteditable=false]), ${[...CONTROL_ROLES].map(role2=>`[role=${role2}]`)}`;var declaredRole=element=>aria(element,"rol\
-e")?.trim().split(/\s+/)[0]??"";var isEditable=element=>element instanceof HTMLElement&&(isContentEditable(element)&&!isContentEditable(
-parentElement(element))||Boolean(editContext(element)));var isTextInput=element=>element instanceof HTMLTextAreaElement||
+role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=treeitem]";var GROUPS="fieldset, [ro\
+le=radiogroup], [role=group], [role=listbox], [role=menu], [role=menubar], [role=tablist], [role=tree], [role=toolbar]";
+var NATIVE_FIELDS="input:not([type=hidden]), select, textarea";var CONTROLS=`a[href], button, summary, ${NATIVE_FIELDS},\
+ [contenteditable]:not([contenteditable=false]), ${[...CONTROL_ROLES].map(role2=>`[role=${role2}]`)}`;var declaredRole=element=>aria(
+element,"role")?.trim().split(/\s+/)[0]??"";var isEditable=element=>element instanceof HTMLElement&&(isContentEditable(element)&&
+!isContentEditable(parentElement(element))||Boolean(editContext(element)));var isTextInput=element=>element instanceof HTMLTextAreaElement||
 element instanceof HTMLInputElement&&!["button","checkbox","radio","file",""].includes(INPUT_ROLES[element.type]??"text");
 function markedRole(element){const declared=declaredRole(element);if(CONTROL_ROLES.has(declared))return declared;if(element instanceof
 HTMLInputElement)return INPUT_ROLES[element.type]??(element.list?"combobox":"textbox");if(element instanceof HTMLSelectElement)
@@ -287,26 +288,28 @@ childElementCount(node)>3||holdsField(node)))break;const text=visibleText(node,L
 element,...querySelectorAll(element,CONTROLS)].some(each=>(FIELD_ROLES.has(markedRole(each))||CHECKABLE_ROLES.has(markedRole(
 each)))&&isOffered(each));function isOwnValue(node,field){if(!isElement(node)||localName(node)==="label")return false;const[
 one,other]=[getBoundingClientRect(node),getBoundingClientRect(field)];return overlaps(one,other)||one.width>0&&/value|placeholder|selection/i.
-test(getAttribute(node,"class")??"")}var isOffered=field=>isShown(field)&&getAttribute(field,"aria-hidden")!=="true"&&!(getAttribute(
-field,"tabindex")==="-1"&&isClippedAway(field));function isClippedAway(field){const box=parentOf(field);return box!==null&&
-clientWidth(box)===1&&getComputedStyle(box).overflow!=="visible"}function iconName(element){for(const each of[element,...querySelectorAll(
-element,"*")].slice(0,8)){const classes=[...(getAttribute(each,"class")??"").matchAll(ICON_CLASS)].map(match=>match[1]);
-const file=matches(each,"img, use, input")&&(getAttribute(each,"src")??getAttribute(each,"href")??"").match(/^(?!data:).*?([a-z][\w-]*)(\.\w+)?(\?.*)?$/i)?.[1];
-const name=titleOf(each)||classes.findLast(word=>!ICON_STYLES.test(word))||attribute(each,"data-icon")||attribute(each,"\
-data-testid")||file;if(name)return squash(name.replace(/[-_]+/g," "))}return""}function authorsName(element){const given=attribute(
-element,"name")||attribute(element,"id");const tail=given.split(/[:$]/).at(-1)??"";if(/^[a-z][a-z_-]+\d{0,2}$/i.test(tail)&&
-!/^j_id/.test(tail))return tail;const classes=attribute(element,"class").split(" ").filter(word=>/^[a-z]+(-[a-z]+){0,2}$/.
-test(word)&&!/^(btn|button|icon|active|hover|focus|selected)\b|-(active|selected)$/.test(word));return FIELD_ROLES.has(markedRole(
-element))||classes.length>2||clientHeight(element)>64?"":classes[0]??""}function nameOf(element,role2,placed=true){const takesLabel=FIELD_ROLES.
-has(role2)||CHECKABLE_ROLES.has(role2);let name=role2==="text"||role2==="button"&&!markedRole(element)&&ownText(element).
-length>1?ownText(element)[0]:"";if(takesLabel&&referredBy(element,"aria-labelledby").some((label,_,all)=>all.length===1&&
-contains(element,label)))name=neighbouringLabel(element,role2);name||=accessibleName(element,role2);if(!name&&takesLabel&&
-placed)name=placeInTable(element).join(": ");if(!name&&takesLabel)name=neighbouringLabel(element,role2);if(!name&&isEditable(
-element))name=headingBefore(element,queryKnown("h1, h2, h3, h4"));if(!name&&!takesLabel&&role2!=="scroller"&&role2!=="fr\
-ame")name=squash(visibleText(element,LONGEST_NAME))||iconName(element);return clip(name||authorsName(element)||destinationOf(
-element).replace(location.origin,"").slice(0,60),LONGEST_NAME)}function headingBefore(element,headings){const heading=headings.
-findLast(each=>compareDocumentPosition(each,element)===Node.DOCUMENT_POSITION_FOLLOWING&&checkVisibility(each));return heading?
-clip(squash(visibleText(heading,60)),50):""}var CELLS="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var CELL_BREAK="\u2029";var LINE_BREAK="\
+test(getAttribute(node,"class")??"")}var isOffered=field=>isShown(field)&&getAttribute(field,"aria-hidden")!=="true"&&!(matches(
+field,"[tabindex='-1']:not([type=radio])")&&isClippedAway(field));function isClippedAway(field){const box=parentOf(field);
+return box!==null&&clientWidth(box)===1&&getComputedStyle(box).overflow!=="visible"}function iconName(element){for(const each of[
+element,...querySelectorAll(element,"*")].slice(0,8)){const classes=[...(getAttribute(each,"class")??"").matchAll(ICON_CLASS)].
+map(match=>match[1]);const file=matches(each,"img, use, input")&&(getAttribute(each,"src")??getAttribute(each,"href")??"").
+match(/^(?!data:).*?([a-z][\w-]*)(\.\w+)?(\?.*)?$/i)?.[1];const name=titleOf(each)||classes.findLast(word=>!ICON_STYLES.
+test(word))||attribute(each,"data-icon")||attribute(each,"data-testid")||file;if(name)return squash(name.replace(/[-_]+/g,
+" "))}return""}function authorsName(element){const given=attribute(element,"name")||attribute(element,"id");const tail=given.
+split(/[:$]/).at(-1)??"";if(/^[a-z][a-z_-]+\d{0,2}$/i.test(tail)&&!/^j_id/.test(tail))return tail;const classes=attribute(
+element,"class").split(" ").filter(word=>/^[a-z]+(-[a-z]+){0,2}$/.test(word)&&!/^(btn|button|icon|active|hover|focus|selected)\b|-(active|selected)$/.
+test(word));return FIELD_ROLES.has(markedRole(element))||classes.length>2||clientHeight(element)>64?"":classes[0]??""}function nameOf(element,role2,placed=true){
+if(role2==="group"){const legend=querySelector(element,":scope > legend");return clip(accessibleName(element,"frame")||(legend?
+contentName(legend):""),LONGEST_NAME)}const takesLabel=FIELD_ROLES.has(role2)||CHECKABLE_ROLES.has(role2);let name=role2===
+"text"||role2==="button"&&!markedRole(element)&&ownText(element).length>1?ownText(element)[0]:"";if(takesLabel&&referredBy(
+element,"aria-labelledby").some((label,_,all)=>all.length===1&&contains(element,label)))name=neighbouringLabel(element,role2);
+name||=accessibleName(element,role2);if(!name&&takesLabel&&placed)name=placeInTable(element).join(": ");if(!name&&takesLabel)
+name=neighbouringLabel(element,role2);if(!name&&isEditable(element))name=headingBefore(element,queryKnown("h1, h2, h3, h\
+4"));if(!name&&!takesLabel&&role2!=="scroller"&&role2!=="frame")name=squash(visibleText(element,LONGEST_NAME))||iconName(
+element);return clip(name||authorsName(element)||destinationOf(element).replace(location.origin,"").slice(0,60),LONGEST_NAME)}
+function headingBefore(element,headings){const heading=headings.findLast(each=>compareDocumentPosition(each,element)===Node.
+DOCUMENT_POSITION_FOLLOWING&&checkVisibility(each));return heading?clip(squash(visibleText(heading,60)),50):""}var groupsCalled=name=>queryKnown(
+GROUPS).filter(each=>fold(nameOf(each,"group"))===fold(name)&&isOffered(each));var CELLS="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var CELL_BREAK="\u2029";var LINE_BREAK="\
 \u2028";var isSeen=part=>typeof part==="object"&&"element"in part;function shapeOf(element,style,box){const role2=declaredRole(
 element);if(/^h[1-6]$/.test(localName(element))||role2==="heading"){return{kind:"heading",level:Number(getAttribute(element,
 "aria-level")??localName(element)[1])||2,joined:true}}if(localName(element)==="tr"||role2==="row")return box.height<300&&
@@ -470,42 +473,43 @@ includes(piece))continue;const holder=closest2(node,element=>normal(visibleText(
 length);if(holder&&(piece===wanted||normal(visibleText(holder,2*text.length+20))===wanted))found.add(holder)}return[...found]}
 function named(name){const scan=scanFor(name);const controls=scan.controls.map(({element})=>element);return[...new Set([
 ...controls,...holdersOfText(scan,name,fold).filter(holder=>!controls.some(control=>contains2(control,holder)))])]}var MOST_ENTRIES=2e4;var entries=new Map;var entryOf=new WeakMap;var entryByIdentity=new Map;var retired=new Map;var lastId=0;
-var justResolved=null;function sight(element){const style=getComputedStyle(element);const role2=isFrame(element)?"frame":
-roleOf(element,style)||(scrolls(element,style)?"scroller":"text");return{element,role:role2,name:nameOf(element,role2)}}
-function identityNow(element,entry){const role2=markedRole(element)||(/^(button|scroller|text|frame)$/.test(entry.identity.
-role)?entry.identity.role:"text");return identityOf(element,role2,nameOf(element,role2),entry.identity)}function retire(entry,now){
-const{role:role2,name,row,destination}=entry.identity;const problem={problem:"changed",was:{role:role2,name,row,destination},
-now};forget(entry);retired.set(entry.id,problem);if(retired.size>1e3)retired.delete(retired.keys().next().value);return problem}
-function forget(entry){entries.delete(entry.id);const key=identityKey(entry.identity);if(entryByIdentity.get(key)===entry)
-entryByIdentity.delete(key)}function bind(entry,element){entry.element=new WeakRef(element);entryOf.set(element,entry);entries.
-delete(entry.id);entries.set(entry.id,entry);entryByIdentity.set(identityKey(entry.identity),entry);if(entries.size>MOST_ENTRIES)
-forget(entries.values().next().value)}function register(sightings){lookAfresh();const distinct=new Map(sightings.map(each=>[
-each.element,each]));const seen=[...distinct.values()].map(({element,role:role2,name})=>{let entry=entryOf.get(element);
-if(entry&&(!entries.has(entry.id)||entry.element.deref()!==element))entry=void 0;if(entry){const now=identityOf(element,
-role2,name,entry.identity);if(identityKey(now)===identityKey(entry.identity))return{element,entry,identity:now};retire(entry,
-now)}return{element,entry:void 0,identity:identityOf(element,role2,name)}});const twins=Map.groupBy(seen,({identity})=>identityKey(
-identity));const looksUnique=lookAlikeCounter();for(let{element,entry,identity}of seen){const key=identityKey(identity);
-const alone=twins.get(key)?.length===1;const unique=alone&&(identity.distinct||identity.role==="link"&&identity.destination!==
-""||looksUnique(element));const former=entryByIdentity.get(key);entry??=unique&&former?.unique&&!isConnected(former.element.
-deref())?former:void 0;entry??={id:++lastId,element:new WeakRef(element),identity,unique};entry.unique=unique;bind(entry,
-element)}return sightings.map(({element})=>entryOf.get(element).id)}function lookAlikeCounter(){const byTag=new Map;const looks=element=>`${childElementCount(
-element)>3?"":textContent(element)} ${getAttribute(element,"aria-label")} ${matches(element,NATIVE_FIELDS)?attribute(element,
-"name")+attribute(element,"id")+placeholderOf(element)+(textContent(closest(parentElement(element),"label"))??""):""}`;return element=>{
-const tag=localName(element);if(!byTag.has(tag)){const all=withTag(tag);byTag.set(tag,all.length>3e3?new Map:Map.groupBy(
-all,looks))}const alike=byTag.get(tag)?.get(looks(element));return alike!==void 0&&!alike.some(other=>other!==element&&!contains(
-other,element)&&!contains(element,other)&&isShown(other))}}var idOf=element=>register([sight(element)])[0];var controlsFor=sightings=>register(
-sightings).map((id2,index)=>({id:id2,...describe(sightings[index].element,sightings[index].role,sightings[index].name)}));
-var controlFor=element=>controlsFor([sight(element)])[0];function resolve(id2){if(justResolved?.id===id2)return justResolved.
-element;const entry=entries.get(id2);if(!entry)return retired.get(id2)??{problem:"gone"};lookAfresh();const key=identityKey(
-entry.identity);const element=entry.element.deref();if(element&&isConnected(element)){if(!isShown(element)&&!labelsOf(element).
-some(isShown))return element;const now=identityNow(element,entry);return identityKey(now)===key?element:retire(entry,now)}
-const twins=entry.unique?named(entry.identity.name).filter(each=>identityKey(identityNow(each,entry))===key):[];if(twins.
-length!==1||entries.has(entryOf.get(twins[0])?.id??0))return{problem:"gone",was:entry.identity};bind(entry,twins[0]);return twins[0]}
-var onElement=action=>(id2,...args)=>{const element=resolve(id2);return element instanceof Element?action(element,...args):
-element};var afterInput=action=>(id2,...args)=>{const element=entries.get(id2)?.element.deref();return isConnected(element)?
-action(element,...args):onElement(action)(id2,...args)};var elementOf=onElement(element=>element);var describeElement=onElement(
-controlFor);var retireAll=()=>void[...entries.values()].forEach(forget);var describeFrame=index=>controlFor(frameAt(index));
-function whileResolved(id2,element,action){justResolved={id:id2,element};try{return action()}finally{justResolved=null}}var CAPTCHA_FRAMES=/recaptcha\/(api2|enterprise)\/(anchor(?!.*size=invisible)|bframe)|hcaptcha|challenges\.cloudflare|turnstile|arkoselabs|captcha/i;
+var justResolved=null;function sight(element){const style=getComputedStyle(element);const grouping=!markedRole(element)&&
+matches(element,GROUPS)&&!scrolls(element,style)&&"group";const role2=isFrame(element)?"frame":grouping||roleOf(element,
+style)||(scrolls(element,style)?"scroller":"text");return{element,role:role2,name:nameOf(element,role2)}}function identityNow(element,entry){
+const role2=markedRole(element)||(/^(button|scroller|text|frame|group)$/.test(entry.identity.role)?entry.identity.role:"\
+text");return identityOf(element,role2,nameOf(element,role2),entry.identity)}function retire(entry,now){const{role:role2,
+name,row,destination}=entry.identity;const problem={problem:"changed",was:{role:role2,name,row,destination},now};forget(
+entry);retired.set(entry.id,problem);if(retired.size>1e3)retired.delete(retired.keys().next().value);return problem}function forget(entry){
+entries.delete(entry.id);const key=identityKey(entry.identity);if(entryByIdentity.get(key)===entry)entryByIdentity.delete(
+key)}function bind(entry,element){entry.element=new WeakRef(element);entryOf.set(element,entry);entries.delete(entry.id);
+entries.set(entry.id,entry);entryByIdentity.set(identityKey(entry.identity),entry);if(entries.size>MOST_ENTRIES)forget(entries.
+values().next().value)}function register(sightings){lookAfresh();const distinct=new Map(sightings.map(each=>[each.element,
+each]));const seen=[...distinct.values()].map(({element,role:role2,name})=>{let entry=entryOf.get(element);if(entry&&(!entries.
+has(entry.id)||entry.element.deref()!==element))entry=void 0;if(entry){const now=identityOf(element,role2,name,entry.identity);
+if(identityKey(now)===identityKey(entry.identity))return{element,entry,identity:now};retire(entry,now)}return{element,entry:void 0,
+identity:identityOf(element,role2,name)}});const twins=Map.groupBy(seen,({identity})=>identityKey(identity));const looksUnique=lookAlikeCounter();
+for(let{element,entry,identity}of seen){const key=identityKey(identity);const alone=twins.get(key)?.length===1;const unique=alone&&
+(identity.distinct||identity.role==="link"&&identity.destination!==""||looksUnique(element));const former=entryByIdentity.
+get(key);entry??=unique&&former?.unique&&!isConnected(former.element.deref())?former:void 0;entry??={id:++lastId,element:new WeakRef(
+element),identity,unique};entry.unique=unique;bind(entry,element)}return sightings.map(({element})=>entryOf.get(element).
+id)}function lookAlikeCounter(){const byTag=new Map;const looks=element=>`${childElementCount(element)>3?"":textContent(
+element)} ${getAttribute(element,"aria-label")} ${matches(element,NATIVE_FIELDS)?attribute(element,"name")+attribute(element,
+"id")+placeholderOf(element)+(textContent(closest(parentElement(element),"label"))??""):""}`;return element=>{const tag=localName(
+element);if(!byTag.has(tag)){const all=withTag(tag);byTag.set(tag,all.length>3e3?new Map:Map.groupBy(all,looks))}const alike=byTag.
+get(tag)?.get(looks(element));return alike!==void 0&&!alike.some(other=>other!==element&&!contains(other,element)&&!contains(
+element,other)&&isShown(other))}}var idOf=element=>register([sight(element)])[0];var controlsFor=sightings=>register(sightings).
+map((id2,index)=>({id:id2,...describe(sightings[index].element,sightings[index].role,sightings[index].name)}));var controlFor=element=>controlsFor(
+[sight(element)])[0];function resolve(id2){if(justResolved?.id===id2)return justResolved.element;const entry=entries.get(
+id2);if(!entry)return retired.get(id2)??{problem:"gone"};lookAfresh();const key=identityKey(entry.identity);const element=entry.
+element.deref();if(element&&isConnected(element)){if(!isShown(element)&&!labelsOf(element).some(isShown))return element;
+const now=identityNow(element,entry);return identityKey(now)===key?element:retire(entry,now)}const twins=entry.unique?named(
+entry.identity.name).filter(each=>identityKey(identityNow(each,entry))===key):[];if(twins.length!==1||entries.has(entryOf.
+get(twins[0])?.id??0))return{problem:"gone",was:entry.identity};bind(entry,twins[0]);return twins[0]}var onElement=action=>(id2,...args)=>{
+const element=resolve(id2);return element instanceof Element?action(element,...args):element};var afterInput=action=>(id2,...args)=>{
+const element=entries.get(id2)?.element.deref();return isConnected(element)?action(element,...args):onElement(action)(id2,
+...args)};var elementOf=onElement(element=>element);var describeElement=onElement(controlFor);var retireAll=()=>void[...entries.
+values()].forEach(forget);var describeFrame=index=>controlFor(frameAt(index));function whileResolved(id2,element,action){
+justResolved={id:id2,element};try{return action()}finally{justResolved=null}}var CAPTCHA_FRAMES=/recaptcha\/(api2|enterprise)\/(anchor(?!.*size=invisible)|bframe)|hcaptcha|challenges\.cloudflare|turnstile|arkoselabs|captcha/i;
 var BOT_WALL=/^just a moment|attention required|checking (if|your browser)|verify(ing)? (that )?you are (a )?human|are you a (robot|human)|unusual traffic|automated (access|requests|queries)|press (&|and) hold|pardon our interruption/im;
 function wallOf(){if(document.contentType==="application/pdf")return"pdf";const inSight2=element=>isShown(element)&&clientHeight(
 element)>10;const widgets=["g-recaptcha","h-captcha","cf-turnstile"].flatMap(name=>[...document.getElementsByClassName(name)]).
@@ -586,52 +590,52 @@ max(0,from-start),to-start)+(end2>to?"\u2026":""):part]});return{...line,parts}}
 element,20).trim()!=="";const short=element=>(textContent(element)?.length??0)<LONGEST_ERROR;return queryKnown("[aria-in\
 valid=true], :user-invalid").some(isShown)||queryKnown("[role=alert], [class*=error i], [class*=danger i]:not(a, button,\
  input)").some(each=>(role(each)==="alert"||short(each))&&isShown(each)&&speaks(each))}var SLIDERS="[role=slider], input[type=range]";var ITEMS="[type=radio], [type=checkbox], [role=radio], [role=checkbox], \
-[role=option], [role=tab], [role=treeitem], [role^=menuitem], [aria-pressed]";var GROUPS="fieldset, [role=radiogroup], [\
-role=group], [role=listbox], [role=menu], [role=menubar], [role=tablist], [role=tree], [role=toolbar]";var DATE_PARTS=Object.
-entries({period:/period|meridiem|am\/pm/i,year:/year|^y+$|jahr|année|año/i,month:/month|monat|mois|mes\b/i,hour:/hour|stunde|heure|hora/i,
-minute:/minut/i,second:/second|sekunde|segundo/i,day:/day|\btag\b|jour|día/i});function controlBehind(element,wanted){if(wanted(
-element))return element;const usable=each=>wanted(each)&&(isOffered(each)||matches(each,"[type=file], [type=checkbox], [\
-type=radio]"));const control=labelledControl(element);if(control&&usable(control))return control;const inner=queryAll(CONTROLS,
-(control&&parentOf(control))??element).filter(usable);return oneOf(inner)??closest2(element,wanted)??(markedRole(element)?
-null:captioned(element,usable))}function oneOf(controls){const[first]=controls;if(controls.length<2)return first??null;const parts=[
-...sectionsOf(first),...thumbsOf(first)];if(controls.every(each=>parts.includes(each)))return first;const box=controls.find(
-each=>markedRole(each)==="spinbutton");const slider=controls.find(each=>markedRole(each)==="slider");return controls.length===
-2&&box&&slider&&valueOf(box)===valueOf(slider)?box:null}function captioned(caption,usable){for(let at=caption,depth=0,parent;depth<
-3&&(parent=parentOf(at));at=parent,depth++){const next=nextElementSibling(at);if(!next)continue;const fields=[next,...queryAll(
-`${CONTROLS}, ${GROUPS}`,next)].filter(usable);const outermost=fields.filter(each=>!fields.some(other=>other!==each&&contains2(
-other,each)));if(fields.length)return querySelector(at,CONTROLS)?null:oneOf(outermost);if(textContent(next)?.trim()&&!/^[\d\W]*$/.
-test(textContent(next)??""))return null}return null}var takesText=element=>isTextInput(element)||isEditable(element)||localName(
-element)==="select"||/^(slider|spinbutton|textbox|combobox)$/.test(declaredRole(element));var isGroup=element=>!(element instanceof
-HTMLSelectElement)&&matches(element,GROUPS)&&querySelector(element,ITEMS)!==null&&!querySelector(element,"[role=combobox\
-], [aria-haspopup=listbox], select");function sectionsOf(field){const selector=matches(field,"input[maxlength='1']")?"in\
-put[maxlength='1']":matches(field,"[role=spinbutton][contenteditable]")?"[role=spinbutton]":"";const group=selector&&closest2(
-parentOf(field),each=>querySelectorAll(each,selector).length>1);const all=group?[...querySelectorAll(group,selector)].filter(
-isShown):[];return all.slice(all.indexOf(field))}function partOf(section){const own=[attribute(section,"data-type"),attribute(
-section,"aria-label").split(",")[0]].find(Boolean)??"";return DATE_PARTS.find(([,pattern])=>pattern.test(own))?.[0]??""}
-function thumbsOf(slider){if(!matches(slider,SLIDERS))return[];const handles=queryAll("[tabindex='0']",slider);if(handles.
-length===2)return handles;let depth=0;const track=closest2(parentOf(slider),each=>depth++<4&&querySelectorAll(each,SLIDERS).
-length>1);const thumbs=track?[...querySelectorAll(track,SLIDERS)].filter(isShown):[];const[one,other]=thumbs.map(each=>centreOf(
-getBoundingClientRect(each)));return thumbs.length===2&&Math.abs(one.y-other.y)<12?thumbs:[]}function kindOf(element){const type=element instanceof
-HTMLInputElement?element.type:"";const hidden2=localName(element)==="textarea"&&(clientWidth(element)<4||clientHeight(element)<
-4||isFaded(element)||matches(element,".inputarea"));if(sectionsOf(element).length>1||matches(element,"[role=spinbutton][\
-contenteditable]"))return"sections";if(markedRole(element)==="slider")return"slider";if(/^(date|time|month|week|datetime-local|color)$/.
-test(type))return"native";if(isEditable(element)||hidden2)return"editor";if(isTextInput(element))return"text";if(declaredRole(
-element)==="spinbutton")return"slider";return isGroup(element)?"group":"choice"}function factsOf(target,element){if(!element)
-return{kind:"none"};const kind=kindOf(element);const thumbs=thumbsOf(element);const sections=kind==="sections"?sectionsOf(
-element):[];return{kind,type:element instanceof HTMLInputElement?element.type:"",control:element===target?null:controlFor(
-element),sections:(kind==="sections"&&!sections.length?[element]:sections).map(each=>({id:idOf(each),part:partOf(each)})),
-thumbs:thumbs.map(idOf),namesakes:new Set(thumbs.map(each=>nameOf(each,"slider"))).size===1,placeholder:placeholderOf(element),
-numeric:markedRole(element)==="spinbutton"||matches(element,"[inputmode=decimal], [aria-roledescription*=number i]"),suggests:matches(
-element,"[role=combobox], [role=listbox], [aria-autocomplete=list], [aria-autocomplete=both], [aria-haspopup=listbox]")&&
-!matches(element,"[type=search], textarea"),masked:isMasked(element),filled:isTextInput(element)?element.value!=="":Boolean(
-valueOf(element)),readonly:hasAttribute(element,"readonly")||getAttribute(element,"aria-readonly")==="true",hearsKeys:listensFor(
-element,"key"),nativeSelect:localName(element)==="select"}}var fieldBehind=caption=>controlBehind(caption,each=>takesText(
-each)||isGroup(each)||matches(each,"[type=file], [aria-haspopup=listbox]"));var fieldFacts=onElement(target=>factsOf(target,
-controlBehind(target,takesText)??(isGroup(target)?target:null)));var choiceFacts=onElement(target=>{const offersChoice=each=>takesText(
-each)||isGroup(each)||matches(each,"[aria-haspopup=listbox]");return factsOf(target,markedRole(target)==="button"&&!offersChoice(
-target)?null:controlBehind(target,offersChoice))});var isBareRange=input=>matches(input,"input[type=range]")&&getBoundingClientRect(
-input).width>48&&!isClippedAway(input)&&!isFaded(input)&&getComputedStyle(input).pointerEvents!=="none"&&getComputedStyle(
-input).clip==="auto";var MOST_CONTENDERS=200;function aliasesOf({element,role:role2}){const sources=[...labelsOf(element),...referredBy(element,
+[role=option], [role=tab], [role=treeitem], [role^=menuitem], [aria-pressed]";var DATE_PARTS=Object.entries({period:/period|meridiem|am\/pm/i,
+year:/year|^y+$|jahr|année|año/i,month:/month|monat|mois|mes\b/i,hour:/hour|stunde|heure|hora/i,minute:/minut/i,second:/second|sekunde|segundo/i,
+day:/day|\btag\b|jour|día/i});function controlBehind(element,wanted){if(wanted(element))return element;const usable=each=>wanted(
+each)&&(isOffered(each)||matches(each,"[type=file], [type=checkbox], [type=radio]"));const control=labelledControl(element);
+if(control&&usable(control))return control;const inner=queryAll(CONTROLS,(control&&parentOf(control))??element).filter(usable);
+return oneOf(inner)??closest2(element,wanted)??(markedRole(element)?null:captioned(element,usable))}function oneOf(controls){
+const[first]=controls;if(controls.length<2)return first??null;const parts=[...sectionsOf(first),...thumbsOf(first)];if(controls.
+every(each=>parts.includes(each)))return first;const box=controls.find(each=>markedRole(each)==="spinbutton");const slider=controls.
+find(each=>markedRole(each)==="slider");return controls.length===2&&box&&slider&&valueOf(box)===valueOf(slider)?box:null}
+function captioned(caption,usable){for(let at=caption,levels=0,parent;levels<3&&(parent=parentOf(at));at=parent){if(querySelector(
+at,CONTROLS))return null;levels+=Number(childElementCount(parent)>1);for(let next=nextElementSibling(at);next;next=nextElementSibling(
+next)){const fields=[next,...queryAll(`${CONTROLS}, ${GROUPS}`,next)].filter(usable);if(fields.length)return oneOf(fields.
+filter(each=>!fields.some(other=>other!==each&&contains2(other,each))));if(/\p{L}{3}/u.test(visibleText(next,100))&&!matches(
+next,"small, [class*=hint], [class*=help], [class*=desc]"))return null}}return null}var takesText=element=>isTextInput(element)||
+isEditable(element)||localName(element)==="select"||/^(slider|spinbutton|textbox|combobox)$/.test(declaredRole(element));
+var isGroup=element=>!(element instanceof HTMLSelectElement)&&matches(element,GROUPS)&&querySelector(element,ITEMS)!==null&&
+!querySelector(element,"[role=combobox], [aria-haspopup=listbox], select");function sectionsOf(field){const selector=matches(
+field,"input[maxlength='1']")?"input[maxlength='1']":matches(field,"[role=spinbutton][contenteditable]")?"[role=spinbutt\
+on]":"";const group=selector&&closest2(parentOf(field),each=>querySelectorAll(each,selector).length>1);const all=group?[
+...querySelectorAll(group,selector)].filter(isShown):[];return all.slice(all.indexOf(field))}function partOf(section){const own=[
+attribute(section,"data-type"),attribute(section,"aria-label").split(",")[0]].find(Boolean)??"";return DATE_PARTS.find(([
+,pattern])=>pattern.test(own))?.[0]??""}function thumbsOf(slider){if(!matches(slider,SLIDERS))return[];const handles=queryAll(
+"[tabindex='0']",slider);if(handles.length===2)return handles;let depth=0;const track=closest2(parentOf(slider),each=>depth++<
+4&&querySelectorAll(each,SLIDERS).length>1);const thumbs=track?[...querySelectorAll(track,SLIDERS)].filter(isShown):[];const[
+one,other]=thumbs.map(each=>centreOf(getBoundingClientRect(each)));return thumbs.length===2&&Math.abs(one.y-other.y)<12?
+thumbs:[]}function kindOf(element){const type=element instanceof HTMLInputElement?element.type:"";const hidden2=localName(
+element)==="textarea"&&(clientWidth(element)<4||clientHeight(element)<4||isFaded(element)||matches(element,".inputarea"));
+if(sectionsOf(element).length>1||matches(element,"[role=spinbutton][contenteditable]"))return"sections";if(markedRole(element)===
+"slider")return"slider";if(/^(date|time|month|week|datetime-local|color)$/.test(type))return"native";if(isEditable(element)||
+hidden2)return"editor";if(isTextInput(element))return"text";if(declaredRole(element)==="spinbutton")return"slider";return isGroup(
+element)?"group":"choice"}function factsOf(target,element){if(!element)return{kind:"none"};const kind=kindOf(element);const thumbs=thumbsOf(
+element);const sections=kind==="sections"?sectionsOf(element):[];return{kind,type:element instanceof HTMLInputElement?element.
+type:"",control:element===target?null:controlFor(element),sections:(kind==="sections"&&!sections.length?[element]:sections).
+map(each=>({id:idOf(each),part:partOf(each)})),thumbs:thumbs.map(idOf),namesakes:new Set(thumbs.map(each=>nameOf(each,"s\
+lider"))).size===1,placeholder:placeholderOf(element),numeric:markedRole(element)==="spinbutton"||matches(element,"[inpu\
+tmode=decimal], [aria-roledescription*=number i]"),suggests:matches(element,"[role=combobox], [role=listbox], [aria-auto\
+complete=list], [aria-autocomplete=both], [aria-haspopup=listbox]")&&!matches(element,"[type=search], textarea"),masked:isMasked(
+element),filled:isTextInput(element)?element.value!=="":Boolean(valueOf(element)),readonly:hasAttribute(element,"readonl\
+y")||getAttribute(element,"aria-readonly")==="true",hearsKeys:listensFor(element,"key"),nativeSelect:localName(element)===
+"select"}}var fieldBehind=caption=>controlBehind(caption,each=>takesText(each)||isGroup(each)||matches(each,"[type=file]\
+, [aria-haspopup=listbox]"));var fieldFacts=onElement(target=>factsOf(target,controlBehind(target,takesText)??(isGroup(target)?
+target:null)));var choiceFacts=onElement(target=>{const offersChoice=each=>takesText(each)||isGroup(each)||matches(each,
+"[aria-haspopup=listbox]");return factsOf(target,markedRole(target)==="button"&&!offersChoice(target)?null:controlBehind(
+target,offersChoice))});var isBareRange=input=>matches(input,"input[type=range]")&&getBoundingClientRect(input).width>48&&
+!isClippedAway(input)&&!isFaded(input)&&getComputedStyle(input).pointerEvents!=="none"&&getComputedStyle(input).clip==="\
+auto";var MOST_CONTENDERS=200;function aliasesOf({element,role:role2}){const sources=[...labelsOf(element),...referredBy(element,
 "aria-labelledby")].filter(each=>!contains(element,each));const labels=sources.flatMap(label=>[contentName(label,element),
 contentName(label,element,CONTROLS),visibleText(label,LONGEST_NAME).split("\n")[0]]);if(!FIELD_ROLES.has(role2)&&!CHECKABLE_ROLES.
 has(role2))return[...labels,visibleText(element,LONGEST_NAME),attribute(element,"title")];const place=labels.length?[]:placeInTable(
@@ -647,37 +651,35 @@ each=>bare(name)!==""&&isCalled(each))];const controlOr=holder=>controls.findLas
 ler"&&contains2(element,holder))??sight(holder);const byText=normal=>()=>[...new Set(holdersOfText(scan,name,normal).map(
 controlOr))];const regions=()=>queryKnown("[aria-label], [aria-labelledby], iframe, img[alt]").filter(each=>isShown(each)&&
 fold(nameOf(each,"frame"))===fold(name)).map(sight);const takesValue=suits==="field"||suits==="choice";const groups=()=>(takesValue?
-queryKnown(GROUPS):[]).filter(each=>fold(groupName(each))===fold(name)&&isShown(each)).map(sight);const captions=()=>(takesValue?
-holdersOfText(scan,name,fold):[]).flatMap(holder=>fieldBehind(holder)??[]).map(sight);const suited=byName(suits?controls.
-filter(SUITS[suits]):controls);return[suited[0],groups,...suited.slice(1),captions,...byName(suits?controls:[]),byText(fold),
-byText(bare),regions]}function tiersForSelector(css){const all=queryKnown(css);return[()=>all.filter(isShown).slice(0,MOST_CONTENDERS).
-map(sight),()=>all.slice(0,MOST_CONTENDERS).map(sight)]}function distinctAmong(found,name){const exact=found.filter(each=>each.
-name===name);const best=exact.length?exact:found;if(best.length>MOST_CONTENDERS)return best;const places=new Set(best.map(
-({element,role:role2})=>role2==="link"&&!listensFor(element,"press")&&destinationOf(element)||element));if(places.size===
-1)return[best.find(({element})=>best.length===1||isOnTop(element))??best[0]];const whole=oneOf(best.map(({element})=>element));
-if(whole)return best.filter(({element})=>element===whole);if(!name)return best;const yields=(one,other)=>one!==other&&(contains2(
-one,other)?markedRole(other)||isGroup(other):contains2(other,one)&&!markedRole(one)&&!isGroup(one));return best.filter(each=>!best.
-some(other=>yields(each.element,other.element)))}var groupName=group=>accessibleName(group,"frame")||visibleText(querySelector(
-group,":scope > legend")??new Text,LONGEST_NAME);var controlsInSight=scan=>scan.options.enters?new Scan(document.documentElement,
-{window:viewportBox()}).controls:[];function pairsIn(text){const letters=`^${fold(text).replace(/[^\p{L}\d]/gu,"")}$`;return new Set(
-[...letters].slice(1).map((_,at)=>letters.slice(at,at+2)))}function nearMisses(controls,name,suits){const words=bare(name).
-split(" ").filter(word=>word.length>2);const pairs=pairsIn(name);const suited=each=>Boolean(suits&&SUITS[suits](each));const scored=[
-...new Map(controls.map(each=>[each.element,each])).values()].slice(0,2e3).map(each=>{const own=pairsIn(each.name);const spelling=2*
-[...own].filter(pair=>pairs.has(pair)).length/(own.size+pairs.size||1);const likeness=words.filter(word=>fold(each.name).
-includes(word)).length+(spelling>=.4?spelling:0);return{each,score:likeness&&likeness+Number(suited(each))/2}});const alike=scored.
-filter(({score})=>score).sort((a,b)=>b.score-a.score);const offered=alike.length||suits==="clickable"?alike:scored.filter(
-({each})=>suited(each));return offered.slice(0,5).map(({each})=>each)}function locate({name="",css,role:role2,suits}){const none={
-tier:0,count:0,matches:[],near:[],frames:shownFrames()};if(css!==void 0&&!isSelector(css))return{problem:"bad_selector"};
-if(!document.documentElement)return none;const scan=css===void 0?scanFor(name,void 0,surveyLayers().backdrop):null;const tiers=scan?
-tiersForName(scan,name,suits):tiersForSelector(css??"");for(const[tier,match]of tiers.entries()){const found=match().filter(
-each=>!role2||each.role===role2||role2==="textbox"&&isTextInput(each.element));if(!found.length)continue;const usable=found.
-filter(each=>!each.behind&&!isDisabled(each.element));const distinct=distinctAmong(usable.length?usable:found,name);return{
-...none,tier,usable:usable.length>0,all:found.length,count:distinct.length,matches:candidatesFor(distinct)}}return{...none,
-near:candidatesFor(nearMisses(scan?[...scan.controls,...controlsInSight(scan)]:[],name,suits))}}function isSelector(css){
-try{document.createDocumentFragment().querySelector(css);return true}catch(error){if(error instanceof DOMException)return false;
-throw error}}function candidatesFor(sightings){const shownAs=sightings.slice(0,8).map(({element})=>entryOf.get(element)?.
-id??0);return controlsFor(sightings.slice(0,8)).map((control,index)=>({...control,row:entries.get(control.id)?.identity.
-row,retired:retired.get(shownAs[index])}))}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.05,.1],[.95,.9]];var GRID_SIDE=11;var GRID=Array.from({length:GRID_SIDE**
+groupsCalled(name):[]).map(sight);const captions=()=>(takesValue?holdersOfText(scan,name,fold):[]).flatMap(holder=>fieldBehind(
+holder)??[]).map(sight);const suited=byName(suits?controls.filter(SUITS[suits]):controls);return[suited[0],groups,...suited.
+slice(1),captions,...byName(suits?controls:[]),byText(fold),byText(bare),regions]}function tiersForSelector(css){const all=queryKnown(
+css);return[()=>all.filter(isShown).slice(0,MOST_CONTENDERS).map(sight),()=>all.slice(0,MOST_CONTENDERS).map(sight)]}function distinctAmong(found,name){
+const exact=found.filter(each=>each.name===name);const best=exact.length?exact:found;if(best.length>MOST_CONTENDERS)return best;
+const places=new Set(best.map(({element,role:role2})=>role2==="link"&&!listensFor(element,"press")&&destinationOf(element)||
+element));if(places.size===1)return[best.find(({element})=>best.length===1||isOnTop(element))??best[0]];const whole=oneOf(
+best.map(({element})=>element));if(whole)return best.filter(({element})=>element===whole);if(!name)return best;const yields=(one,other)=>one!==
+other&&(contains2(one,other)?markedRole(other)||isGroup(other):contains2(other,one)&&!markedRole(one)&&!isGroup(one));return best.
+filter(each=>!best.some(other=>yields(each.element,other.element)))}var controlsInSight=scan=>scan.options.enters?new Scan(
+document.documentElement,{window:viewportBox()}).controls:[];function pairsIn(text){const letters=`^${fold(text).replace(
+/[^\p{L}\d]/gu,"")}$`;return new Set([...letters].slice(1).map((_,at)=>letters.slice(at,at+2)))}function nearMisses(controls,name,suits){
+const words=bare(name).split(" ").filter(word=>word.length>2);const pairs=pairsIn(name);const suited=each=>Boolean(suits&&
+SUITS[suits](each));const scored=[...new Map(controls.map(each=>[each.element,each])).values()].slice(0,2e3).map(each=>{
+const own=pairsIn(each.name);const spelling=2*[...own].filter(pair=>pairs.has(pair)).length/(own.size+pairs.size||1);const likeness=words.
+filter(word=>fold(each.name).includes(word)).length+(spelling>=.4?spelling:0);return{each,score:likeness&&likeness+Number(
+suited(each))/2}});const alike=scored.filter(({score})=>score).sort((a,b)=>b.score-a.score);const offered=alike.length||
+suits==="clickable"?alike:scored.filter(({each})=>suited(each));return offered.slice(0,5).map(({each})=>each)}function locate({
+name="",css,role:role2,suits}){const none={tier:0,count:0,matches:[],near:[],frames:shownFrames()};if(css!==void 0&&!isSelector(
+css))return{problem:"bad_selector"};if(!document.documentElement)return none;const scan=css===void 0?scanFor(name,void 0,
+surveyLayers().backdrop):null;const tiers=scan?tiersForName(scan,name,suits):tiersForSelector(css??"");for(const[tier,match]of tiers.
+entries()){const found=match().filter(each=>!role2||each.role===role2||role2==="textbox"&&isTextInput(each.element));if(!found.
+length)continue;const usable=found.filter(each=>!each.behind&&!isDisabled(each.element));const distinct=distinctAmong(usable.
+length?usable:found,name);return{...none,tier,usable:usable.length>0,all:found.length,count:distinct.length,matches:candidatesFor(
+distinct)}}return{...none,near:candidatesFor(nearMisses(scan?[...scan.controls,...controlsInSight(scan)]:[],name,suits))}}
+function isSelector(css){try{document.createDocumentFragment().querySelector(css);return true}catch(error){if(error instanceof
+DOMException)return false;throw error}}function candidatesFor(sightings){const shownAs=sightings.slice(0,8).map(({element})=>entryOf.
+get(element)?.id??0);return controlsFor(sightings.slice(0,8)).map((control,index)=>({...control,row:entries.get(control.
+id)?.identity.row,retired:retired.get(shownAs[index])}))}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.05,.1],[.95,.9]];var GRID_SIDE=11;var GRID=Array.from({length:GRID_SIDE**
 2},(_,index)=>[index%GRID_SIDE,Math.floor(index/GRID_SIDE)].map(place=>(place+.5)/GRID_SIDE));var THUMB_RADIUS=8;function surfacesOf(element){
 if(element instanceof HTMLAreaElement)return isShown(element)?[imageOf(element)]:[];const sizeable=each=>isShown(each)&&
 fragmentsOf(each).length>0;const surfaces=[element,...labelsOf(element)].filter(sizeable);if(surfaces[0]!==element&&isShown(
@@ -1068,29 +1070,32 @@ splice(0),...reportMessages()};Object.assign(changes,{count:0,messages:new Map,w
 return summary;closeWatch();stopObserving();return summary}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var KEY_EVENTS=[
 "keydown","keypress","beforeinput","keyup"];var GUARD_LIFE=1e4;var guard=null;function arm(kind,id2,element){listenForInput();
 guard={events:kind==="press"?PRESS_EVENTS:KEY_EVENTS,id:id2,element,expires:performance.now()+GUARD_LIFE,verdict:null,clicked:false,
-strayed:false,place:null}}function judge(event,armed){if(!armed.element)return{problem:"moving"};const element=resolve(armed.
-id);if(!(element instanceof Element))return element;armed.element=element;if(!(event instanceof MouseEvent))return holdsFocus(
-element)?"hit":{problem:"unfocused"};if(isDisabled(element))return{problem:"disabled"};const hit=elementAt(event.clientX,
-event.clientY);armed.place=placeOf(element);if(reaches(hit,element)&&isBoundFor(event,element))return"hit";return hit&&!contains2(
-hit,element)?{problem:"covered",blocker:describeBlocker(hit,element)}:{problem:"moving"}}function isBoundFor(event,element){
-const target=event.composedPath()[0];return target instanceof Element&&(reaches(target,element)||closedRoots.has(target)&&
-contains2(target,element))}function onInput(event){if(globalThis.surefoot?.disarm!==disarm)return;if(!guard||!event.isTrusted||
-!guard.events.includes(event.type)||performance.now()>guard.expires)return;if(!guard.verdict)report({verdict:guard.verdict=
-judge(event,guard)});if(guard.verdict==="hit"&&guard.events===KEY_EVENTS)return void(guard=null);if(guard.verdict!=="hit"||
-event instanceof MouseEvent&&strays(event,guard))suppress(event)}function strays(event,armed){const{element}=armed;const{
-target}=event;if(!element||!(target instanceof Element)||event.type!=="click"||event.detail===0)return false;if(event.detail>
-1)return markedRole(target)!==""&&!closest2(target,each=>matches(each,NATIVE_FIELDS))&&resolve(armed.id)!==element;const home=armed.
-clicked=isBoundFor(event,element);const other=closest2(target,each=>markedRole(each));armed.strayed||=!home&&other!==null&&
-!contains2(other,element)&&!contains2(element,other)&&isConnected(element);return armed.strayed}function suppress(event){
-event.preventDefault();event.stopImmediatePropagation()}function listenForInput(){for(const type of[...PRESS_EVENTS,...KEY_EVENTS])
-addEventListener(type,onInput,{capture:true})}listenForInput();var holdsFocus=element=>contains2(element,focused());var forbidPress=()=>arm(
-"press",0,null);var disarm=()=>({verdict:finalVerdict()});function finalVerdict(){if(SCRIPTLESS)return"hit";if(!guard)return null;
-const{verdict,clicked,strayed,element,place}=guard;guard=null;if(strayed)return"slipped";if(verdict!=="hit"||clicked||!place||
-!element||!isShown(element))return verdict;const box=getBoundingClientRect(element);const now=placeOf(element);return Math.
+strayed:false,expanded:getAttribute(element,"aria-expanded"),place:null}}function judge(event,armed){if(!armed.element)return{
+problem:"moving"};const element=resolve(armed.id);if(!(element instanceof Element))return element;armed.element=element;
+if(!(event instanceof MouseEvent))return holdsFocus(element)?"hit":{problem:"unfocused"};if(isDisabled(element))return{problem:"\
+disabled"};const hit=elementAt(event.clientX,event.clientY);armed.place=placeOf(element);if(reaches(hit,element)&&isBoundFor(
+event,element))return"hit";return hit&&!contains2(hit,element)?{problem:"covered",blocker:describeBlocker(hit,element)}:
+{problem:"moving"}}function isBoundFor(event,element){const target=event.composedPath()[0];return target instanceof Element&&
+(reaches(target,element)||closedRoots.has(target)&&contains2(target,element))}function onInput(event){if(globalThis.surefoot?.
+disarm!==disarm)return;if(!guard||!event.isTrusted||!guard.events.includes(event.type)||performance.now()>guard.expires)
+return;if(!guard.verdict)report({verdict:guard.verdict=judge(event,guard)});if(guard.verdict==="hit"&&guard.events===KEY_EVENTS)
+return void(guard=null);if(guard.verdict!=="hit"||event instanceof MouseEvent&&strays(event,guard))suppress(event)}function strays(event,armed){
+const{element}=armed;const{target}=event;if(!element||!(target instanceof Element)||event.type!=="click"||event.detail===
+0)return false;if(event.detail>1)return markedRole(target)!==""&&!closest2(target,each=>matches(each,NATIVE_FIELDS))&&resolve(
+armed.id)!==element;const home=armed.clicked=isBoundFor(event,element);const other=closest2(target,each=>markedRole(each));
+armed.strayed||=!home&&other!==null&&!contains2(other,element)&&!contains2(element,other)&&isConnected(element);return armed.
+strayed}function suppress(event){event.preventDefault();event.stopImmediatePropagation()}function listenForInput(){for(const type of[
+...PRESS_EVENTS,...KEY_EVENTS])addEventListener(type,onInput,{capture:true})}listenForInput();var holdsFocus=element=>contains2(
+element,focused());var forbidPress=()=>arm("press",0,null);var disarm=()=>({verdict:finalVerdict()});function finalVerdict(){
+if(SCRIPTLESS)return"hit";if(!guard)return null;const{verdict,clicked,strayed,element,place,expanded}=guard;guard=null;if(strayed)
+return"slipped";if(verdict!=="hit"||clicked||!place||!element||!isShown(element))return verdict;if(getAttribute(element,
+"aria-expanded")!==expanded)return verdict;const box=getBoundingClientRect(element);const now=placeOf(element);return Math.
 abs(now.y-place.y)>box.height/2||Math.abs(now.x-place.x)>box.width/2?"slipped":verdict}var dragEvents={};var noteDrag=event=>void(dragEvents[event.
-type]=event);function watchDrag(){for(const type of["dragstart","dragover"]){dragEvents[type]=void 0;addEventListener(type,
-noteDrag,{capture:true})}}var dragStarted=async()=>(await nextFrame(),dragEvents.dragstart?.defaultPrevented===false);var takesDrop=()=>dragEvents.
-dragover?.defaultPrevented===true;window.navigation?.addEventListener("navigate",event=>{const{url}=event.destination;if(!watch.open||!watch.inputAt||/^(https?|file|data|blob|about|javascript|filesystem):/i.
+type]=event);var leftToThePage=false;var noteUntaken=event=>void(leftToThePage=!event.defaultPrevented);function watchDrag(){
+leftToThePage=false;document.documentElement.addEventListener("dragover",noteUntaken);for(const type of["dragstart","dra\
+gover"]){dragEvents[type]=void 0;addEventListener(type,noteDrag,{capture:true})}}var dragStarted=async()=>(await nextFrame(),
+dragEvents.dragstart?.defaultPrevented===false);function takesDrop(){noteInput();return!dragEvents.dragover?.defaultPrevented?
+null:leftToThePage?"page":"zone"}window.navigation?.addEventListener("navigate",event=>{const{url}=event.destination;if(!watch.open||!watch.inputAt||/^(https?|file|data|blob|about|javascript|filesystem):/i.
 test(url))return;event.preventDefault();report({appLink:url})});async function releasePointer(){if(!document.pointerLockElement)
 return;const released=new Promise(resolve2=>addEventListener("pointerlockchange",resolve2,{once:true,capture:true}));document.
 exitPointerLock();await released}var ALIGNMENTS=[["center","nearest"],["end","nearest"],["start","nearest"],["center","center"],["center","end"],["center",
@@ -1158,8 +1163,8 @@ return true});var sliderFacts=afterInput(thumb=>{const slider=closest2(thumb,eac
 each)))??thumb;const input=slider instanceof HTMLInputElement?slider:null;const now=input?.value??aria(slider,"valuenow")??
 "";return{now:slider===thumb?now:now.split(/[|,;]/)[thumbsOf(slider).indexOf(thumb)]??now,text:slider===thumb?(aria(slider,
 "valuetext")??"")||(now?"":(textContent(slider)??"").trim()):"",min:input?input.min||"0":aria(slider,"valuemin")??"",max:input?
-input.max||"100":aria(slider,"valuemax")??"",native:isBareRange(slider),vertical:(aria(slider,"orientation")??"")==="ver\
-tical"}});function blur2(){const element=focused();if(element instanceof HTMLElement||element instanceof SVGElement)blur(element)}
+input.max||"100":aria(slider,"valuemax")??"",draggable:markedRole(slider)==="slider",native:isBareRange(slider),vertical:(aria(
+slider,"orientation")??"")==="vertical"}});function blur2(){const element=focused();if(element instanceof HTMLElement||element instanceof SVGElement)blur(element)}
 var leave=afterInput(field=>{if(holdsFocus(field)||contains2(closest2(field,each=>role(each)==="group")??wrapperOf(field),
 focused()))blur2()});var comeBack=afterInput(field=>{if(focused()===document.body)focus(field,{preventScroll:true})});var heldBefore=afterInput(
 async(field,leaving,targetId)=>{const target=entries.get(targetId??0)?.element.deref();if(leaving&&holdsFocus(field)&&!(target&&
@@ -1314,17 +1319,17 @@ replace(TICKING,""))||fold(words);for(const each of new Set([name,label].filter(
 const take=scan2=>{const controls2=scan2.controls;for(const seen of controls2)if(plain(asRecorded(seen,each).name)===plain(
 each))found.set(seen.element,asRecorded(seen,each));return controls2};const rarest=(row[0]?.match(/\d+/g)??[]).reduce((a,b)=>b.
 length>a.length?b:a,"")||row[0];if(rarest&&!text)take(scanFor(rarest,void 0,backdrop));if([...found.keys()].some(element=>closest(
-element,"tr, [role=row]")))continue;const scan=scanFor(each,void 0,backdrop);const controls=take(scan);if(!text&&found.size)
-continue;for(const holder of holdersOfText(scan,each,fold))if(!controls.some(({element})=>contains2(element,holder))&&!closest(
-holder,"label"))found.set(holder,sight(holder))}for(const element of selectors.filter(isSelector).flatMap(queryKnown)){if(!found.
-has(element)&&(isShown(element)||labelsOf(element).some(isShown)||matches(element,"[type=file]")))found.set(element,asRecorded(
-sight(element),name))}const inOrder=nearRow([...found.values()],row).sort((a,b)=>compareDocumentPosition(a.element,b.element)&
-Node.DOCUMENT_POSITION_FOLLOWING?-1:1);return offer(inOrder,section)}function survey({roles,row,section}){if(!document.documentElement)
-return offer([],"");const scan=new Scan(document.documentElement,{backdrop:surveyLayers().backdrop});const controls=scan.
-controls;const taken=new Set(controls.map(({element})=>element));const holders=roles.includes("text")?[...new Set(scan.texts.
-flatMap(node=>parentOf(node)??[]))]:[];const texts=holders.filter(holder=>!closest2(holder,each=>taken.has(each)||localName(
-each)==="label")).map(sight);return offer(nearRow([...controls,...texts].filter(({role:role2})=>roles.includes(role2)),row),
-section)}var CLICK_TRAVEL=8;var recording=false;var takesTyping=element=>isTextInput(element)||isEditable(element);var heldKeys=event=>[
+element,"tr, [role=row]")))continue;const scan=scanFor(each,void 0,backdrop);const controls=take(scan);for(const group of found.
+size?[]:groupsCalled(each))found.set(group,sight(group));if(!text&&found.size)continue;for(const holder of holdersOfText(
+scan,each,fold))if(!controls.some(({element})=>contains2(element,holder))&&!closest(holder,"label"))found.set(holder,sight(
+holder))}for(const element of selectors.filter(isSelector).flatMap(queryKnown)){if(!found.has(element)&&(isShown(element)||
+labelsOf(element).some(isShown)||matches(element,"[type=file]")))found.set(element,asRecorded(sight(element),name))}const inOrder=nearRow(
+[...found.values()],row).sort((a,b)=>compareDocumentPosition(a.element,b.element)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1);
+return offer(inOrder,section)}function survey({roles,row,section}){if(!document.documentElement)return offer([],"");const scan=new Scan(
+document.documentElement,{backdrop:surveyLayers().backdrop});const controls=scan.controls;const taken=new Set(controls.map(
+({element})=>element));const holders=roles.includes("text")?[...new Set(scan.texts.flatMap(node=>parentOf(node)??[]))]:[];
+const texts=holders.filter(holder=>!closest2(holder,each=>taken.has(each)||localName(each)==="label")).map(sight);return offer(
+nearRow([...controls,...texts].filter(({role:role2})=>roles.includes(role2)),row),section)}var CLICK_TRAVEL=8;var recording=false;var takesTyping=element=>isTextInput(element)||isEditable(element);var heldKeys=event=>[
 "Alt","Control","Meta","Shift"].filter(key=>event.getModifierState(key));function meantBy(event){const hit=event.composedPath().
 find(each=>each instanceof Element);const marked=closest2(hit,each=>markedRole(each)||each instanceof HTMLLabelElement&&
 each.control);if(marked&&!(matches(marked,"[role=listbox]")&&marked!==hit))return marked instanceof HTMLLabelElement&&marked.
