@@ -50,5 +50,7 @@ def _subject(line: Line) -> str:
     if control := next((part for part in line.parts if isinstance(part, Control)), None):
         return control.ref
     return (
-        next(iter(" ".join(map(str, line.parts)).split()), "") if line.kind in ("text", "heading", "row") else "frame"
+        next(iter(" ".join(map(str, line.parts)).split()), "")
+        if line.kind in ("text", "heading", "row", "code")
+        else "frame"
     )

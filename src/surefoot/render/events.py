@@ -14,6 +14,7 @@ from surefoot.storage import Artifact
 _MOST_REQUESTS = 8
 _MOST_EVENTS = 10
 _MOST_ERRORS = 2
+_MOST_TABS = 3
 _METHOD = re.compile("[A-Z]{3,20}")
 """A page may give its request any word for a method, such as "refused"."""
 
@@ -88,8 +89,10 @@ def pending_line(pending: Sequence[str], page: str) -> list[str]:
 
 def event_lines(events: Sequence[Event], current: str) -> list[str]:
     errors = [event for event in events if event.kind == "error"]
-    others = [event for event in events if event.kind != "error"]
+    unnamed = [event for event in events if event.kind == "opened" and event.tab != current][_MOST_TABS:]
+    others = [event for event in events if event.kind != "error" and event not in unnamed]
     lines = [line for event in others[:_MOST_EVENTS] + errors[:_MOST_ERRORS] for line in _event(event, current)]
+    lines += [f"Opened: {len(unnamed)} more tabs. See browser_tabs."] * bool(unnamed)
     rest = max(0, len(others) - _MOST_EVENTS) + max(0, len(errors) - _MOST_ERRORS)
     return lines + [f"More: {rest} events. See browser_inspect and browser_tabs."] * bool(rest)
 

@@ -34,6 +34,7 @@ log = logging.getLogger(__name__)
 
 _POPUP_SECONDS = 5
 """How long after a call a popup still counts as its doing."""
+_MOST_ARRIVING = 10
 _numbers = itertools.count(1)
 
 
@@ -204,8 +205,10 @@ class Browser:
 
     def on_popup(self, driver: Driver, opener: Driver) -> None:
         parent = self._tabs.get(opener.handle)
-        if parent is None or len(self._tabs) >= self.settings.max_tabs:
+        arriving = sum(not popup.announced for popup in parent.popups) if parent else 0
+        if parent is None or len(self._tabs) >= self.settings.max_tabs or arriving >= _MOST_ARRIVING:
             opener.report(Event("note", "The page opened a tab, which was closed again: too many are open."))
+            opener.release("popup")
             driver.channel.connection.root.send("Target.closeTarget", targetId=driver.target_id)
             return
         tab = self.add_tab(parent.session, driver, opener=parent)

@@ -3,7 +3,7 @@
 import asyncio
 import time
 
-from surefoot.cdp.connection import Disconnected, ProtocolError
+from surefoot.cdp.connection import Disconnected, Json, ProtocolError
 from surefoot.engine.act.settling import settling
 from surefoot.engine.browser.link import Link
 from surefoot.engine.driver import navigation
@@ -30,11 +30,23 @@ async def unstick(driver: Driver) -> None:
     """Stop a script that keeps the page from answering. A page that hangs again counts as crashed."""
     if driver.dialogs.open or driver.main.navigating or driver.crashed or await answers(driver):
         return
+    ours = driver.latest_call if driver.latest_call and not driver.latest_call.done() else None
     driver.channel.send("Runtime.terminateExecution")
     if await answers(driver) and await answers(driver):
-        driver.report(Event("note", "A script of the page ran without end, and was stopped."))
+        slow = "The page is very large, or the machine busy: our look at it was stopped. Use a ref, or within."
+        endless = "A script of the page ran without end, and was stopped."
+        driver.report(Event("note", slow if ours and _was_terminated(ours) else endless))
     else:
         driver.crashed = True
+
+
+def _was_terminated(reply: asyncio.Future[Json]) -> bool:
+    """A call of ours that only waited behind the page's script goes on once that is stopped."""
+    return (
+        reply.done()
+        and not reply.cancelled()
+        and "terminated" in str(reply.exception() or reply.result().get("exceptionDetails"))
+    )
 
 
 async def attach_again(old: Driver, link: Link) -> Driver | None:

@@ -81,6 +81,8 @@ class Driver:
         """The request that brought the top document."""
         self.acting_urls: deque[str] = deque(maxlen=50)
         """The addresses in its history that do something when they are opened."""
+        self.latest_call: asyncio.Future[Json] | None = None
+        """The reply to our latest call into a page."""
         self.crashed = False
         self.popup = False
         """Whether another page opened it, so that it may close itself."""
@@ -123,7 +125,8 @@ class Driver:
         return self.deadline - time.monotonic()
 
     def report(self, event: Event) -> None:
-        if event.kind != "error" or (event not in self.events and len(self.events) < 20):
+        repeated = event.kind in ("error", "note") and event in self.events
+        if not repeated and (event.kind != "error" or len(self.events) < 20):
             self.events.append(event)
 
     def take_events(self) -> tuple[Event, ...]:
@@ -235,7 +238,7 @@ class Driver:
         self.raise_if_held()
         if not document.alive:
             raise DocumentGone
-        reply = send()
+        reply = self.latest_call = send()
         until = None if patience is None or document.frame is self.main else time.monotonic() + patience
         while not reply.done():
             if until is not None and time.monotonic() > until:

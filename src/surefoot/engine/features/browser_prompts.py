@@ -30,11 +30,14 @@ def decline_prompts(browser: Browser, driver: Driver) -> None:
     def on_link(url: str) -> None:
         scheme = url.partition(":")[0].lower()
         note = Event("note", f"The page asked to open an application ({quote(clip(url, 80))}), which was declined.")
-        if ":" in url and scheme not in _IN_THE_BROWSER and note not in driver.events:
+        if ":" in url and scheme not in _IN_THE_BROWSER:
             driver.report(note)
 
     def on_report(event: Json) -> None:
-        on_link(json.loads(event["payload"]).get("appLink", "") if event["name"] == injected.BINDING else "")
+        news = json.loads(event["payload"]) if event["name"] == injected.BINDING else {}
+        on_link(news.get("appLink", ""))
+        if news.get("tooManyPopups"):
+            driver.report(Event("note", "The page tried to open more than ten tabs at once. The rest were blocked."))
 
     def follow(channel: Channel) -> None:
         channel.on("Runtime.bindingCalled", on_report)

@@ -89,7 +89,7 @@ const takesText = (element) =>
   isTextInput(element) ||
   isEditable(element) ||
   dom.localName(element) === "select" ||
-  /^(slider|spinbutton|textbox|combobox)$/.test(declaredRole(element));
+  /^(slider|spinbutton|textbox|combobox)$/.test(markedRole(element));
 
 /** @param {Element} element */
 export const isGroup = (element) =>

@@ -12,7 +12,7 @@ import { afterInput, controlFor, entryOf, idOf, onElement } from "./refs.js";
 import { isDisabled, isEditable, isFaded, isTextInput, markedRole } from "./roles.js";
 import { checkedState, isMasked, maskedFields, valueOf } from "./states.js";
 import { squash } from "./text.js";
-import { focused, isFrame, queryAll } from "./tree.js";
+import { closest, focused, isFrame, queryAll } from "./tree.js";
 /** @import { Entry } from "./refs.js" */
 
 const PLAIN_FIELDS =
@@ -20,12 +20,17 @@ const PLAIN_FIELDS =
 
 /** Focus an element and arm the guard for keys. @param {"all" | "end" | null} selection */
 export const focusAndArm = onElement(
+  /** @returns {unknown} */
   (/** @type {HTMLElement} */ element, /** @type {"all" | "end" | null} */ selection) => {
     const id = /** @type {Entry} */ (entryOf.get(element)).id;
     const had = holdsFocus(element);
     if (!had) dom.focus(element, { preventScroll: true });
     const handles = holdsFocus(element) ? [] : queryAll("[tabindex='0']", element); // A slider takes keys at its handle.
     if (handles.length === 1) dom.focus(/** @type {HTMLElement} */ (handles[0]), { preventScroll: true });
+    // A piece of text takes keys through the cell or the row that it is in.
+    const holder =
+      !holdsFocus(element) && !markedRole(element) && closest(element, (each) => dom.matches(each, "[tabindex][role]"));
+    if (holder && holder !== element) return focusAndArm(idOf(holder), null);
     if (!holdsFocus(element)) return { problem: "unfocused" };
     if (isTextInput(element) && selection === "all") element.select();
     else if (selection === "end" && !had && (isTextInput(element) || dom.isContentEditable(element)))

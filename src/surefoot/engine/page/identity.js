@@ -6,7 +6,7 @@
 import * as dom from "./dom.js";
 import { destinationOf, FIELD_ROLES, ownText } from "./roles.js";
 import { attribute, squash } from "./text.js";
-import { closest, parentOf } from "./tree.js";
+import { closest, hasMoreChildren, parentOf } from "./tree.js";
 
 /**
  * Where an element's row was found, and how much of its text counted. Both depend on the neighbours, which come and
@@ -134,7 +134,7 @@ function holdingOf(element) {
     const card = at;
     const hasTwin = (/** @type {Element} */ other) =>
       dom.classList(other)[0] === dom.classList(card)[0] &&
-      dom.childElementCount(other) < 30 &&
+      !hasMoreChildren(other, 29) &&
       [...dom.getElementsByTagName(other, dom.localName(element))]
         .slice(0, 20)
         .some((each) => dom.textContent(each) === label);
@@ -150,7 +150,7 @@ function holdingOf(element) {
     ) {
       return { depth, lone: false, lead: distinguishingLead(card) || 1 };
     }
-    if (!lone && depth <= 4 && dom.childElementCount(card) < 12 && !holdsRows(card) && steadyText(card).length)
+    if (!lone && depth <= 4 && !hasMoreChildren(card, 11) && !holdsRows(card) && steadyText(card).length)
       lone = { depth, lone: true, lead: 0 };
   }
   return lone;

@@ -34,7 +34,7 @@ import { queryKnown } from "./shadow_roots.js";
 import { checkedState } from "./states.js";
 import { placeInTable } from "./table_names.js";
 import { attribute, bare, fold, visibleText } from "./text.js";
-import { contains } from "./tree.js";
+import { closest, contains } from "./tree.js";
 /** @import { Seen, Sighting } from "./lines.js" */
 
 const MOST_CONTENDERS = 200;
@@ -96,14 +96,14 @@ function tiersForName(scan, name, suits) {
     () => pool.filter((each) => aliasesOf(each).some((alias) => alias && fold(alias) === fold(name))),
     () => pool.filter((each) => bare(name) !== "" && isCalled(each)),
   ];
-  /** @param {Element} holder */
-  const controlOr = (holder) =>
-    controls.findLast(({ element, role }) => role !== "scroller" && contains(element, holder)) ?? sight(holder);
+  const byElement = new Map(controls.filter(({ role }) => role !== "scroller").map((each) => [each.element, each]));
+  const controlOr = (/** @type {Element} */ holder) =>
+    byElement.get(closest(holder, (each) => byElement.has(each)) ?? holder) ?? sight(holder);
   /** @param {(text: string) => string} normal */
   const byText = (normal) => () => [...new Set(holdersOfText(scan, name, normal).map(controlOr))];
   const regions = () =>
     queryKnown("[aria-label], [aria-labelledby], iframe, img[alt]")
-      .filter((each) => isShown(each) && fold(nameOf(each, "frame")) === fold(name))
+      .filter((each) => mayBeCalled(each, name) && isShown(each) && fold(nameOf(each, "frame")) === fold(name))
       .map(sight);
   const takesValue = suits === "field" || suits === "choice";
   const groups = () => (takesValue ? groupsCalled(name) : []).map(sight);
@@ -121,6 +121,10 @@ function tiersForName(scan, name, suits) {
     regions,
   ];
 }
+
+/** A quick test, before a name is worked out. @param {Element} element @param {string} name */
+const mayBeCalled = (element, name) =>
+  !dom.matches(element, "[aria-label]:not([aria-labelledby])") || fold(attribute(element, "aria-label")) === fold(name);
 
 /** @param {string} css @returns {(() => Contender[])[]} */
 function tiersForSelector(css) {

@@ -7,7 +7,7 @@ import * as dom from "./dom.js";
 import { isEditable, isFaded, isShown, NATIVE_FIELDS, OPTION_ROLES } from "./roles.js";
 import { allRoots, newRootListeners } from "./shadow_roots.js";
 import { squash, visibleText } from "./text.js";
-import { closest, isElement, parentOf } from "./tree.js";
+import { closest, hasMoreChildren, isElement, parentOf } from "./tree.js";
 
 const LONGEST_MESSAGE = 240;
 const MOST_MESSAGES = 60;
@@ -73,7 +73,7 @@ export function stopObserving() {
 function noteMessage(node, written) {
   if (changes.messages.size >= MOST_MESSAGES) return;
   const element = isElement(node) ? node : parentOf(node);
-  if (!element || !dom.isConnected(element) || dom.childElementCount(element) > 8) return;
+  if (!element || !dom.isConnected(element) || hasMoreChildren(element, 8)) return;
   if (element === document.body || element === document.documentElement || closest(element, isEditable)) return;
   const lines = visibleText(element, LONGEST_MESSAGE);
   const text = squash(lines);

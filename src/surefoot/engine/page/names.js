@@ -21,7 +21,7 @@ import {
 import { queryKnown } from "./shadow_roots.js";
 import { placeInTable } from "./table_names.js";
 import { attribute, clip, fold, squash, UNSPOKEN, visibleText, wordsIn } from "./text.js";
-import { isElement, isRendered, isText, parentOf, rootOf, walk } from "./tree.js";
+import { hasMoreChildren, isElement, isRendered, isText, parentOf, rootOf, walk } from "./tree.js";
 
 export const LONGEST_NAME = 160;
 const LONGEST_LABEL = 60;
@@ -170,7 +170,7 @@ export function neighbouringLabel(element, role) {
   ) {
     const own = at;
     const shared =
-      dom.childElementCount(parent) > 6 ||
+      hasMoreChildren(parent, 6) ||
       dom.matches(parent, "body, form") ||
       [...dom.children(parent)].some((each) => each !== own && holdsField(each));
     const before = textBeside(element, at, dom.previousSibling);
@@ -199,7 +199,7 @@ function textBeside(field, start, beside) {
       isElement(node) &&
       (dom.matches(node, NO_LABELS) ||
         dom.querySelector(node, NO_LABELS) ||
-        dom.childElementCount(node) > 3 ||
+        hasMoreChildren(node, 3) ||
         holdsField(node))
     )
       break;

@@ -11,6 +11,8 @@ window.navigation?.addEventListener("navigate", (event) => {
   report({ appLink: url });
 });
 
+performance.addEventListener(`${CHANNEL}:popups`, () => report({ tooManyPopups: true }));
+
 /** While the pointer is locked, every press goes to the element that holds it. */
 export async function releasePointer() {
   if (!document.pointerLockElement) return;

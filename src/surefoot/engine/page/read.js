@@ -1,8 +1,10 @@
 // What a page says, as a flat list of blocks. Python picks the main content and writes the Markdown.
 
+import { codeEditors, editorText, isMonospace, linesOfCode } from "./code_editors.js";
 import * as dom from "./dom.js";
 import { frameIndex } from "./frames.js";
 import { gridOf, isGrid } from "./read_tables.js";
+import { isEditable } from "./roles.js";
 import { isMasked } from "./states.js";
 import { isStruck, UNSPOKEN, wordsIn } from "./text.js";
 import { closest, isElement, isFrame, isRendered, isText, standsAbreast, walk } from "./tree.js";
@@ -183,7 +185,7 @@ class BlockReader {
     if (!isRoot && ((!inPlainSight && staysTransparent(style)) || (!onItsLine && isTuckedAway(element, style))))
       return false;
     const visible = inPlainSight || style.visibility === "visible";
-    if (this.readLeaf(element, name, visible)) return false;
+    if (this.readLeaf(element, name, visible) || (!this.inCell && this.readCode(element))) return false;
 
     const { place, inline, textStyle, inCell, cells, written } = this;
     const cell = cells.get(element);
@@ -224,6 +226,21 @@ class BlockReader {
     if (Object.hasOwn(READ_STYLES, name) && this.inline.style !== "struck")
       return { ...this.inline, style: READ_STYLES[name] };
     return isStruck(style) ? { ...this.inline, style: "struck" } : this.inline;
+  }
+
+  /** Read a code editor, and tell whether it was one. @param {Element} element */
+  readCode(element) {
+    const numbered = codeEditors().has(element);
+    if (!numbered && !(dom.hasAttribute(element, "contenteditable") && isEditable(element) && isMonospace(element)))
+      return false;
+    const text = numbered
+      ? linesOfCode(element)
+          .map((line) => line.text)
+          .join("\n")
+      : editorText(/** @type {HTMLElement} */ (element));
+    this.endBlock();
+    if (text.trim()) this.blocks.push({ ...this.place, kind: "code", runs: [{ text }] });
+    return true;
   }
 
   /**

@@ -9,7 +9,7 @@ import { named } from "./search.js";
 import { withTag } from "./shadow_roots.js";
 import { describe } from "./states.js";
 import { attribute } from "./text.js";
-import { isFrame } from "./tree.js";
+import { hasMoreChildren, isFrame } from "./tree.js";
 /** @import { Sighting } from "./lines.js" */
 /** @import { Identity } from "./identity.js" */
 /** @import { Control } from "./states.js" */
@@ -116,7 +116,7 @@ function lookAlikeCounter() {
   /** @type {Map<string, Map<string, Element[]>>} */
   const byTag = new Map();
   const looks = (/** @type {Element} */ element) =>
-    `${dom.childElementCount(element) > 3 ? "" : dom.textContent(element)} ${dom.getAttribute(element, "aria-label")} ${dom.matches(element, NATIVE_FIELDS) ? attribute(element, "name") + attribute(element, "id") + placeholderOf(element) + (dom.textContent(dom.closest(dom.parentElement(element), "label")) ?? "") : ""}`;
+    `${hasMoreChildren(element, 3) ? "" : dom.textContent(element)} ${dom.getAttribute(element, "aria-label")} ${dom.matches(element, NATIVE_FIELDS) ? attribute(element, "name") + attribute(element, "id") + placeholderOf(element) + (dom.textContent(dom.closest(dom.parentElement(element), "label")) ?? "") : ""}`;
   return (/** @type {Element} */ element) => {
     const tag = dom.localName(element);
     if (!byTag.has(tag)) {

@@ -2,8 +2,9 @@
 
 import { aria, listensFor } from "./channel.js";
 import * as dom from "./dom.js";
+import { withTag } from "./shadow_roots.js";
 import { clip, squash, UNSPOKEN, visibleText } from "./text.js";
-import { closest, isElement, isRendered, isText, parentOf, rootOf, shadowOf, walk } from "./tree.js";
+import { closest, forThisPass, isElement, isRendered, isText, parentOf, rootOf, shadowOf, walk } from "./tree.js";
 
 export const CONTROL_ROLES = new Set([
   "button",
@@ -87,6 +88,7 @@ export const isTextInput = (element) =>
 export function markedRole(element) {
   const declared = declaredRole(element);
   if (CONTROL_ROLES.has(declared)) return declared;
+  if (declared === "separator" && dom.matches(element, "[tabindex][aria-valuenow]")) return "slider"; // A splitter.
   if (element instanceof HTMLInputElement) return INPUT_ROLES[element.type] ?? (element.list ? "combobox" : "textbox");
   if (element instanceof HTMLSelectElement) return element.multiple || element.size > 1 ? "listbox" : "combobox";
   switch (dom.localName(element)) {
@@ -189,13 +191,21 @@ export const areasOf = (image) =>
 export const isFaded = (element) =>
   dom.checkVisibility(element) && !dom.checkVisibility(element, { opacityProperty: true });
 
+/** A field's own `labels` searches the whole document, which for every field of a long table takes seconds. */
+const labelsByControl = forThisPass(() =>
+  Map.groupBy(
+    /** @type {HTMLLabelElement[]} */ (withTag("label")),
+    (label) => /** @type {Element | null} */ (label.control),
+  ),
+);
+
 /** @param {Element} element @returns {HTMLLabelElement[]} */
 export function labelsOf(element) {
-  const { labels } = /** @type {HTMLInputElement} */ (element);
-  if (labels instanceof NodeList && !(element instanceof HTMLFormElement)) return [...labels];
-  // A custom element that takes part in forms has labels too, and no member that lists them.
-  if (!dom.localName(element).includes("-") || !dom.matches(element, ":enabled, :disabled")) return [];
-  return [...rootOf(element).querySelectorAll("label")].filter((label) => label.control === element);
+  const root = rootOf(element);
+  // A root that has not been walked yet is not on file.
+  if (root instanceof ShadowRoot)
+    return [...root.querySelectorAll("label")].filter((label) => label.control === element);
+  return labelsByControl().get(element) ?? [];
 }
 
 /** The control of the label that an element is in. */

@@ -1,6 +1,7 @@
 // The one walk that turns the page into lines of text and controls. The view, `find` and names all go through it, so
 // they agree on what is there.
 
+import { codeEditors, linesOfCode } from "./code_editors.js";
 import * as dom from "./dom.js";
 import {
   contentRange,
@@ -114,7 +115,7 @@ export class Scan {
       (node) => (isElement(node) ? this.#enter(node) : isText(node) && this.#text(node)),
       () => this.overflowed,
     );
-    for (const line of this.lines) tidy(line);
+    for (const line of this.lines) if (line.kind !== "code") tidy(line);
     dropRepeatedLabels(this.lines);
     this.lines = this.lines.filter((line) => line.parts.length);
   }
@@ -293,6 +294,8 @@ export class Scan {
       this.#line = null;
       return false;
     }
+    const editor = codeEditors().get(element);
+    if (editor) return this.#code(element, editor);
     if (element instanceof HTMLLabelElement && element.control) {
       // A styled label often stands in for a box or a file input that is not drawn at all.
       const control = element.control;
@@ -338,6 +341,20 @@ export class Scan {
       this.#add(` [image: ${clip(attribute(element, "alt"), 80)}] `, 50);
     }
     return !dom.matches(element, "select, textarea, video, audio");
+  }
+
+  /** @param {Element} frame @param {Element} field */
+  #code(frame, field) {
+    const outer = this.context;
+    this.#line = null;
+    this.#control(field, markedRole(field));
+    this.context = { ...outer, kind: "code" };
+    for (const { number, text } of linesOfCode(frame)) {
+      this.#line = null;
+      this.#add(`${number}| ${text}`.trimEnd(), text.length + 5);
+    }
+    [this.#line, this.context] = [null, outer];
+    return false;
   }
 
   /**

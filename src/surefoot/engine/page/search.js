@@ -3,12 +3,15 @@
 import * as dom from "./dom.js";
 import { CONTROLS, NATIVE_FIELDS } from "./roles.js";
 import { Scan } from "./scan.js";
-import { allRoots, queryKnown } from "./shadow_roots.js";
+import { allRoots, queryKnown, withTag } from "./shadow_roots.js";
 import { fold, visibleText } from "./text.js";
-import { closest, contains, flowsInline, parentOf } from "./tree.js";
+import { closest, flowsInline, hasMoreChildren, parentOf } from "./tree.js";
 
 /** Smaller documents are simply walked whole. */
 const LARGE_DOCUMENT = 2500;
+const MANY_FIELDS = 300;
+/** Of a long phrase, only so many of the longest words are looked for. */
+const MOST_WORDS = 4;
 const NAMING_ATTRIBUTES = ["aria-label", "title", "placeholder", "alt", "value", "name", "id", "data-testid"];
 
 /**
@@ -18,21 +21,21 @@ const NAMING_ATTRIBUTES = ["aria-label", "title", "placeholder", "alt", "value",
  * @param {Element | null} [backdrop]
  */
 export function scanFor(texts, root = document.documentElement, backdrop = null) {
-  const words = [texts].flat().map(longestWord);
-  if (words.includes("") || document.getElementsByTagName("*").length < LARGE_DOCUMENT)
+  const phrases = [texts].flat().map((text) => fold(text).match(/[\p{L}\d]+/gu) ?? []);
+  if (phrases.some((words) => !words.length) || document.getElementsByTagName("*").length < LARGE_DOCUMENT)
     return new Scan(root, { backdrop });
-  const naming = words.map(
-    (word) => `${NAMING_ATTRIBUTES.map((name) => `[${name}*="${word}" i]`)}, i[class*="${word}" i]`,
+  const holders = holdersOfWords(
+    phrases.flatMap((words) => words.toSorted((a, b) => b.length - a.length).slice(0, MOST_WORDS)),
   );
-  const seeds = queryKnown(`${naming}, iframe, ${NATIVE_FIELDS}, [aria-labelledby]`);
-  for (const each of allRoots()) {
-    const walker = document.createTreeWalker(each, NodeFilter.SHOW_TEXT);
-    for (let node; (node = /** @type {Text} */ (walker.nextNode()));) {
-      const text = node.data.normalize("NFKC").toLowerCase();
-      const parent = words.some((word) => text.includes(word)) && parentOf(node);
-      if (parent) seeds.push(parent);
-    }
-  }
+  // Whatever holds a phrase holds each of its words, so the rarest is enough.
+  const rarest = phrases.flatMap(
+    (words) =>
+      words
+        .map((word) => holders.get(word) ?? [])
+        .filter((each) => each.length)
+        .sort((a, b) => a.length - b.length)[0] ?? [],
+  );
+  const seeds = [...rarest, ...withTag("iframe"), ...controlsNamedBy(rarest)];
   const zones = new Set(
     seeds.map(
       (seed) =>
@@ -46,16 +49,60 @@ export function scanFor(texts, root = document.documentElement, backdrop = null)
   /** @param {Element} element */
   const enters = (element) => {
     const parent = parentOf(element);
-    if (parent && zones.has(parent) && (dom.childElementCount(parent) < 200 || flowsInline(getComputedStyle(element))))
+    if (parent && zones.has(parent) && (!hasMoreChildren(parent, 200) || flowsInline(getComputedStyle(element))))
       zones.add(element);
     return zones.has(element) || paths.has(element);
   };
   return new Scan(root, { enters, backdrop });
 }
 
-/** @param {string} text */
-const longestWord = (text) =>
-  (fold(text).match(/[\p{L}\d]+/gu) ?? []).reduce((a, b) => (b.length > a.length ? b : a), "");
+/** For each word, the elements that have it in their own text or in an attribute that may name them. @param {string[]} words */
+function holdersOfWords(words) {
+  const holders = new Map(
+    [...new Set(words)].map((word) => {
+      const naming = NAMING_ATTRIBUTES.map((name) => `[${name}*="${word}" i]`);
+      return [word, queryKnown(`${naming}, i[class*="${word}" i]`)];
+    }),
+  );
+  for (const each of allRoots()) {
+    const walker = document.createTreeWalker(each, NodeFilter.SHOW_TEXT);
+    for (let node; (node = /** @type {Text} */ (walker.nextNode()));) {
+      const text = node.data.normalize("NFKC").toLowerCase();
+      for (const [word, found] of holders) {
+        const parent = text.includes(word) && parentOf(node);
+        if (parent) found.push(parent);
+      }
+    }
+  }
+  return holders;
+}
+
+/** The controls that may take their names from these elements: by a label, an id, a column, or by standing near. @param {Element[]} holders */
+function controlsNamedBy(holders) {
+  const all = queryKnown(`${NATIVE_FIELDS}, [aria-labelledby]`);
+  if (all.length < MANY_FIELDS) return all;
+  const ids = new Set();
+  const near = new Set();
+  for (const holder of holders) {
+    let depth = 0;
+    closest(holder, (each) => {
+      ids.add(dom.id(each)).add(each instanceof HTMLLabelElement && each.htmlFor);
+      const small = !hasMoreChildren(each, 8);
+      if (small) near.add(each);
+      return !small || ++depth > 3;
+    });
+    near.add(dom.nextElementSibling(holder)).add(dom.closest(dom.closest(holder, "thead, th[scope=col]"), "table"));
+  }
+  ids.delete("");
+  const named = (/** @type {Element} */ control) =>
+    ids.has(dom.id(control)) ||
+    dom
+      .getAttribute(control, "aria-labelledby")
+      ?.split(" ")
+      .some((id) => ids.has(id));
+  const beside = [...near].flatMap((each) => (each ? [each, ...dom.querySelectorAll(each, NATIVE_FIELDS)] : []));
+  return [...all.filter(named), ...beside.filter((each) => dom.matches(each, NATIVE_FIELDS))];
+}
 
 /**
  * The innermost elements whose whole visible text is `text`, once both are put through `normal`.
@@ -84,10 +131,7 @@ export function holdersOfText(scan, text, normal) {
 export function named(name) {
   const scan = scanFor(name);
   const controls = scan.controls.map(({ element }) => element);
-  return [
-    ...new Set([
-      ...controls,
-      ...holdersOfText(scan, name, fold).filter((holder) => !controls.some((control) => contains(control, holder))),
-    ]),
-  ];
+  const isControl = new Set(controls);
+  const holders = holdersOfText(scan, name, fold).filter((holder) => !closest(holder, (each) => isControl.has(each)));
+  return [...new Set([...controls, ...holders])];
 }

@@ -1,6 +1,7 @@
 // A control's value and state, as the view shows them.
 
 import { aria } from "./channel.js";
+import { codeEditors, editorText } from "./code_editors.js";
 import * as dom from "./dom.js";
 import { isOffered } from "./names.js";
 import {
@@ -55,9 +56,6 @@ export function valueOf(element) {
     ? squash(visibleText(element, LONGEST_VALUE))
     : undefined;
 }
-
-/** @param {HTMLElement} editor */
-const editorText = (editor) => dom.editContext(editor)?.text ?? dom.innerText(editor).replace(/\n+$/, "");
 
 /** The choice that a custom select draws over its empty input. @param {Element} input */
 function drawnValue(input) {
@@ -159,7 +157,10 @@ export function describe(element, role, name) {
     const { screen, screens, sideways } = screenOf(element);
     control.states.push(`${sideways ? "sideways " : ""}screen ${screen} of ${screens}`);
   }
-  const value = FIELD_ROLES.has(role) ? valueOf(element) : undefined;
+  // The lines of a code editor follow it in the view.
+  const listed =
+    role === "textbox" && !(element instanceof HTMLInputElement) && [...codeEditors().values()].includes(element);
+  const value = FIELD_ROLES.has(role) && !listed ? valueOf(element) : undefined;
   if (isMasked(element)) control.states.unshift("password", value ? "filled" : "empty");
   else if (value) control.value = clip(value, LONGEST_VALUE);
   if (dom.matches(element, ":user-invalid"))

@@ -29,6 +29,7 @@ function track(channel) {
   const targetOf = getter(Event.prototype, "target");
   const wire = performance; // An event target that both worlds see, and that document.open() does not wipe.
 
+  const MOST_POPUPS = 10;
   let watching = true;
   let serial = 0;
   /** The latest work of each request object. */
@@ -231,6 +232,15 @@ function track(channel) {
   wrapFramed(IntersectionObserver.prototype, "observe");
   wrapFramed(ResizeObserver.prototype, "observe");
   wrapFramed(Document.prototype, "startViewTransition");
+
+  // As a popup blocker would. Each tab takes a while to open, and the page waits for each.
+  let opened = 0;
+  wrap(window, "open", (native, self, args) => {
+    if (!opened++) later(window, () => (opened = 0), 0);
+    if (opened <= MOST_POPUPS) return apply(native, self, args);
+    if (opened === MOST_POPUPS + 1) dispatch(wire, new CustomEvent(`${channel}:popups`));
+    return null;
+  });
 
   // An element that has a listener of interest answers the isolated world's probe for that kind by cancelling it.
   /** @type {Record<string, string>} */

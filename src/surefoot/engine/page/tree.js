@@ -76,18 +76,39 @@ export const contains = (outer, inner) => closest(inner, (element) => element ==
 export function walk(root, enter, enough) {
   /** @type {(Node | (() => void))[]} */
   const stack = [root];
+  /** For each node on the stack, whether its next sibling follows it. A walk that ends early has not listed them all. */
+  const chained = [false];
+  const push = (/** @type {Node | (() => void) | null} */ item, chain = false) =>
+    item && (stack.push(item), chained.push(chain));
   for (let next; (next = stack.pop()) && !enough?.();) {
+    const chain = chained.pop();
     if (!(next instanceof Node)) {
       next();
       continue;
     }
+    if (chain) push(dom.nextSibling(next), true);
     const after = enter(next);
     if (after === false) continue;
-    if (typeof after === "function") stack.push(after);
-    if (isText(next)) continue;
-    const children = childrenOf(next);
-    for (let index = children.length - 1; index >= 0; index--) stack.push(children[index]);
+    if (typeof after === "function") push(after);
+    if (next instanceof HTMLSlotElement || next instanceof HTMLDetailsElement)
+      childrenOf(next)
+        .reverse()
+        .forEach((child) => push(child));
+    else if (!isText(next)) push(dom.firstChild((isElement(next) && shadowOf(next)) || next), true);
   }
+}
+
+/**
+ * `compute`, remembered until our code next yields, and so for as long as the page cannot change.
+ * @template T @param {() => T} compute @returns {() => T}
+ */
+export function forThisPass(compute) {
+  /** @type {T | undefined} */
+  let value;
+  return () => {
+    if (value === undefined) queueMicrotask(() => (value = undefined));
+    return (value ??= compute());
+  };
 }
 
 /**
@@ -159,3 +180,6 @@ export function standsAbreast(element) {
   const { display, flexDirection } = getComputedStyle(parentOf(element) ?? element);
   return (display.endsWith("flex") && flexDirection.startsWith("row")) || getComputedStyle(element).float !== "none";
 }
+
+/** Counting children takes as long as there are, which for each of a long list's rows is too long. @param {Element} element @param {number} than */
+export const hasMoreChildren = (element, than) => dom.children(element).item(than) !== null;

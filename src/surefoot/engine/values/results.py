@@ -37,7 +37,7 @@ class Line:
     """Text and controls that stand together, or the mark of a frame's start, end or absence."""
 
     parts: tuple[str | Control, ...]
-    kind: Literal["text", "heading", "row", "frame", "frame_end", "frame_loading", "frame_failed"] = "text"
+    kind: Literal["text", "heading", "row", "code", "frame", "frame_end", "frame_loading", "frame_failed"] = "text"
     level: int = 0
     aside: bool = False
     """Whether it is in a menu or a margin, which go first when there is too little room."""

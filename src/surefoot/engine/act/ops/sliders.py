@@ -54,11 +54,13 @@ class _Slider:
         facts = self._facts = await self._driver.touched(self._thumb).slider()
         if facts is None:
             return None
-        shown = as_number(facts["text"])
+        shown = None if re.search(r"[^\W\d]", facts["text"]) else as_number(facts["text"])
         return as_number(facts["now"]) if shown is None or same_value(facts["now"], facts["text"]) else shown
 
     async def move_to(self, text: str) -> str | None:
         now, wanted, facts = await self.read(), as_number(text), self._facts
+        if facts and re.search(r"[^\W\d]", text) and facts["text"] and as_number(facts["text"]) != now:
+            wanted = None  # "2 minutes" may stand for 120.
         if facts is None or (wanted is not None and now == wanted):
             return text
         if wanted is None or now is None:

@@ -73,21 +73,37 @@ const parent=parentNode(node);if(parent instanceof ShadowRoot)return parent.host
 const closed=closedRoots.get(parent);const slot=closed?[...closed.querySelectorAll("slot")].find(each=>each.assignedNodes().
 includes(node)):assignedSlot(node);return slot??parent}function closest2(node,test){for(let at=node&&(isElement(node)?node:
 parentOf(node));at;at=parentOf(at))if(test(at))return at;return null}var contains2=(outer,inner)=>closest2(inner,element=>element===
-outer)!==null;function walk(root,enter,enough){const stack=[root];for(let next;(next=stack.pop())&&!enough?.();){if(!(next instanceof
-Node)){next();continue}const after=enter(next);if(after===false)continue;if(typeof after==="function")stack.push(after);
-if(isText(next))continue;const children2=childrenOf(next);for(let index=children2.length-1;index>=0;index--)stack.push(children2[index])}}
-function isRendered(element){if(checkVisibility(element))return true;if(getComputedStyle(element).display!=="contents")return false;
-const parent=parentOf(element);return parent!==null&&isRendered(parent)}var flowsInline=style=>style.display.startsWith(
-"inline")||style.display==="contents"||style.display.startsWith("ruby");function queryAll(selector,root=document){const found=[];
-const roots=[root];const own=isElement(root)&&shadowOf(root);if(own)roots.push(own);for(const each of roots){const matches2=isElement(
-each)?querySelectorAll(each,selector):each.querySelectorAll(selector);for(const element of matches2)found.push(element);
-const walker=document.createTreeWalker(each,NodeFilter.SHOW_ELEMENT);while(walker.nextNode()){const shadow=shadowOf(walker.
-currentNode);if(shadow)roots.push(shadow)}}return found}function focused(){let element=document.activeElement;for(let inner;element&&
-(inner=shadowOf(element)?.activeElement);)element=inner;return element}function elementAt(x,y){let element=document.elementFromPoint(
-x,y);for(let inner;element&&(inner=shadowOf(element)?.elementFromPoint(x,y))&&inner!==element;){if(rootOf(inner)!==shadowOf(
-element))break;element=inner}return element}var floats=element=>/^(absolute|fixed)$/.test(getComputedStyle(element).position);
-function standsAbreast(element){const{display,flexDirection}=getComputedStyle(parentOf(element)??element);return display.
-endsWith("flex")&&flexDirection.startsWith("row")||getComputedStyle(element).float!=="none"}var UNSPOKEN=new Set(["script","style","noscript","template","head","datalist","defs","title","desc"]);var squash=text=>text.
+outer)!==null;function walk(root,enter,enough){const stack=[root];const chained=[false];const push=(item,chain=false)=>item&&
+(stack.push(item),chained.push(chain));for(let next;(next=stack.pop())&&!enough?.();){const chain=chained.pop();if(!(next instanceof
+Node)){next();continue}if(chain)push(nextSibling(next),true);const after=enter(next);if(after===false)continue;if(typeof after===
+"function")push(after);if(next instanceof HTMLSlotElement||next instanceof HTMLDetailsElement)childrenOf(next).reverse().
+forEach(child=>push(child));else if(!isText(next))push(firstChild(isElement(next)&&shadowOf(next)||next),true)}}function forThisPass(compute){
+let value;return()=>{if(value===void 0)queueMicrotask(()=>value=void 0);return value??=compute()}}function isRendered(element){
+if(checkVisibility(element))return true;if(getComputedStyle(element).display!=="contents")return false;const parent=parentOf(
+element);return parent!==null&&isRendered(parent)}var flowsInline=style=>style.display.startsWith("inline")||style.display===
+"contents"||style.display.startsWith("ruby");function queryAll(selector,root=document){const found=[];const roots=[root];
+const own=isElement(root)&&shadowOf(root);if(own)roots.push(own);for(const each of roots){const matches2=isElement(each)?
+querySelectorAll(each,selector):each.querySelectorAll(selector);for(const element of matches2)found.push(element);const walker=document.
+createTreeWalker(each,NodeFilter.SHOW_ELEMENT);while(walker.nextNode()){const shadow=shadowOf(walker.currentNode);if(shadow)
+roots.push(shadow)}}return found}function focused(){let element=document.activeElement;for(let inner;element&&(inner=shadowOf(
+element)?.activeElement);)element=inner;return element}function elementAt(x,y){let element=document.elementFromPoint(x,y);
+for(let inner;element&&(inner=shadowOf(element)?.elementFromPoint(x,y))&&inner!==element;){if(rootOf(inner)!==shadowOf(element))
+break;element=inner}return element}var floats=element=>/^(absolute|fixed)$/.test(getComputedStyle(element).position);function standsAbreast(element){
+const{display,flexDirection}=getComputedStyle(parentOf(element)??element);return display.endsWith("flex")&&flexDirection.
+startsWith("row")||getComputedStyle(element).float!=="none"}var hasMoreChildren=(element,than)=>children(element).item(than)!==
+null;var shadowRoots=new Set;var filedRoots=new WeakSet;var newRootListeners=[];function fileRoot(root){if(filedRoots.has(root))
+return;filedRoots.add(root);shadowRoots.add(new WeakRef(root));if(root.mode==="closed")closedRoots.set(root.host,root);for(const listener of newRootListeners)
+listener(root)}function allRoots(){const roots=[document];for(const held2 of shadowRoots){const root=held2.deref();if(!root)
+shadowRoots.delete(held2);else if(root.isConnected)roots.push(root)}return roots}var queryKnown=selector=>allRoots().flatMap(
+root=>[...root.querySelectorAll(selector)]);function withTag(...tags){const inRoots=allRoots().slice(1).flatMap(root=>[...root.
+querySelectorAll(tags.map(CSS.escape).join())]);return tags.map(tag=>Array.prototype.slice.call(document.getElementsByTagName(
+tag))).flat().concat(inRoots)}var scout;performance.addEventListener(`${CHANNEL}:scout`,event=>{scout=event.relatedTarget});
+performance.addEventListener(`${CHANNEL}:root`,event=>{const root=parentNode(scout);if(!(root instanceof ShadowRoot))return;
+remove(scout);event.preventDefault();fileRoot(root)});var suspectedHosts=[];var everSuspected=new WeakSet;function noticeRoot(element,box){
+const root=shadowOf(element);if(root)return fileRoot(root);const custom=localName(element).includes("-");const hollow=!firstElementChild(
+element)&&box.height>8&&box.width>30&&(custom||localName(element)==="div");if(everSuspected.has(element)||!(custom&&ARRIVED_LATE||
+hollow&&!textContent(element)?.trim()))return;everSuspected.add(element);suspectedHosts.push(element)}var suspectedHost=()=>suspectedHosts.
+pop();var UNSPOKEN=new Set(["script","style","noscript","template","head","datalist","defs","title","desc"]);var squash=text=>text.
 replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g,"").replace(/\s+/g," ").trim();var clip=(text,length)=>text.length>length?`${text.
 slice(0,length-1).toWellFormed()}\u2026`:text;var SHIFTED={raised:"\u2070\xB9\xB2\xB3\u2074\u2075\u2076\u2077\u2078\u2079\u207A\u207B\u207B",
 lowered:"\u2080\u2081\u2082\u2083\u2084\u2085\u2086\u2087\u2088\u2089\u208A\u208B\u208B"};var SHIFTABLE="0123456789+-\u2212";
@@ -125,40 +141,40 @@ var NATIVE_FIELDS="input:not([type=hidden]), select, textarea";var CONTROLS=`a[h
 element,"role")?.trim().split(/\s+/)[0]??"";var isEditable=element=>element instanceof HTMLElement&&(isContentEditable(element)&&
 !isContentEditable(parentElement(element))||Boolean(editContext(element)));var isTextInput=element=>element instanceof HTMLTextAreaElement||
 element instanceof HTMLInputElement&&!["button","checkbox","radio","file",""].includes(INPUT_ROLES[element.type]??"text");
-function markedRole(element){const declared=declaredRole(element);if(CONTROL_ROLES.has(declared))return declared;if(element instanceof
-HTMLInputElement)return INPUT_ROLES[element.type]??(element.list?"combobox":"textbox");if(element instanceof HTMLSelectElement)
-return element.multiple||element.size>1?"listbox":"combobox";switch(localName(element)){case"a":case"area":return hasAttribute(
-element,"href")?"link":"";case"button":case"summary":return"button";case"textarea":return"textbox"}return isEditable(element)?
-"textbox":""}function actsAsButton(element,style){if(element===document.body||element===document.documentElement||localName(
-element)==="slot")return false;if(element instanceof HTMLLabelElement&&(element.control||element.htmlFor||id(element)))return false;
-const parent=parentOf(element);const invites=/^(pointer|grab|move)$/.test(style.cursor)&&(!parent||getComputedStyle(parent).
-cursor!==style.cursor);const focusable=getAttribute(element,"tabindex")==="0"&&/^(columnheader|img|)$/.test(declaredRole(
-element))&&!scrolls(element,style);const offered=invites||getAttribute(element,"draggable")==="true";if(!offered&&!focusable&&
-!listensFor(element,"press"))return false;const inner=[querySelector(element,CONTROLS),shadowOf(element)?.querySelector(
-CONTROLS)].filter(each=>!!each);if(inner.length)return offered&&!shadowOf(element)&&!inner.some(each=>FIELD_ROLES.has(markedRole(
-each)))&&ownText(element).length>0;const bar=childElementCount(element)>1&&!listensFor(element,"press")&&[...children(element)].
-slice(0,2).every(child=>listensFor(child,"press"));if(offered||hasAttribute(element,"onclick"))return!bar;if(matches(element,
-"td, [role=cell], [role=gridcell]"))return false;const text=visibleText(element,200);if(!text)return clientWidth(element)<
-100&&clientHeight(element)<100||matches(element,"img, canvas, [aria-label], [title]");return text.length<200&&(localName(
-element)==="tr"||text.split("\n").length<3&&!querySelector(element,"li, tr"))}var roleOf=(element,style)=>markedRole(element)||
-(actsAsButton(element,style??getComputedStyle(element))?"button":"");function scrolls(element,style){if(style.overflow===
-"visible"||element===document.documentElement||isViewportBody(element))return false;const down=/auto|scroll/.test(style.
-overflowY)&&scrollHeight(element)>clientHeight(element)+8;return down||/auto|scroll/.test(style.overflowX)&&scrollWidth(
-element)>clientWidth(element)+8}var isViewportBody=element=>element===document.body&&getComputedStyle(document.documentElement).
-overflow==="visible";function isShown(element){const drawn2=element instanceof HTMLAreaElement?imageOf(element):element;
-return!!drawn2&&isConnected(drawn2)&&isRendered(drawn2)&&getComputedStyle(drawn2).visibility==="visible"}var imageOf=area=>rootOf(
-area).querySelector?.(`img[usemap="#${CSS.escape(getAttribute(closest(area,"map"),"name")??"")}"]`);var areasOf=image=>rootOf(
-image).querySelectorAll(`map[name="${CSS.escape(image.useMap.slice(1))}"] area[href]`);var isFaded=element=>checkVisibility(
-element)&&!checkVisibility(element,{opacityProperty:true});function labelsOf(element){const{labels}=element;if(labels instanceof
-NodeList&&!(element instanceof HTMLFormElement))return[...labels];if(!localName(element).includes("-")||!matches(element,
-":enabled, :disabled"))return[];return[...rootOf(element).querySelectorAll("label")].filter(label=>label.control===element)}
-var labelledControl=element=>closest(element,"label")?.control;function hasDisabledClass(element){const classes=[...classList(
-element)];return classes.some(name=>{const[,subject]=/^(.*?)[-_]*disabled$/i.exec(name)??[];if(subject===void 0||/(not|non)$/i.
-test(subject))return false;if(/^(|is|aspNet|Mui|\w{1,2}|.*-(state|is))$/.test(subject)||classes.includes(subject))return true;
-const{pointerEvents,cursor,opacity}=getComputedStyle(element);return pointerEvents==="none"||cursor==="not-allowed"||Number(
-opacity)<.7})}function isDisabled(element){if(matches(element,":disabled")||aria(element,"disabled")==="true")return true;
-if(closest2(element,each=>getAttribute(each,"aria-disabled")==="true"))return true;if(getAttribute(element,"aria-disable\
-d")==="false")return false;const item=localName(element)==="a"&&closest(parentElement(element),"li");if(hasDisabledClass(
+function markedRole(element){const declared=declaredRole(element);if(CONTROL_ROLES.has(declared))return declared;if(declared===
+"separator"&&matches(element,"[tabindex][aria-valuenow]"))return"slider";if(element instanceof HTMLInputElement)return INPUT_ROLES[element.
+type]??(element.list?"combobox":"textbox");if(element instanceof HTMLSelectElement)return element.multiple||element.size>
+1?"listbox":"combobox";switch(localName(element)){case"a":case"area":return hasAttribute(element,"href")?"link":"";case"\
+button":case"summary":return"button";case"textarea":return"textbox"}return isEditable(element)?"textbox":""}function actsAsButton(element,style){
+if(element===document.body||element===document.documentElement||localName(element)==="slot")return false;if(element instanceof
+HTMLLabelElement&&(element.control||element.htmlFor||id(element)))return false;const parent=parentOf(element);const invites=/^(pointer|grab|move)$/.
+test(style.cursor)&&(!parent||getComputedStyle(parent).cursor!==style.cursor);const focusable=getAttribute(element,"tabi\
+ndex")==="0"&&/^(columnheader|img|)$/.test(declaredRole(element))&&!scrolls(element,style);const offered=invites||getAttribute(
+element,"draggable")==="true";if(!offered&&!focusable&&!listensFor(element,"press"))return false;const inner=[querySelector(
+element,CONTROLS),shadowOf(element)?.querySelector(CONTROLS)].filter(each=>!!each);if(inner.length)return offered&&!shadowOf(
+element)&&!inner.some(each=>FIELD_ROLES.has(markedRole(each)))&&ownText(element).length>0;const bar=childElementCount(element)>
+1&&!listensFor(element,"press")&&[...children(element)].slice(0,2).every(child=>listensFor(child,"press"));if(offered||hasAttribute(
+element,"onclick"))return!bar;if(matches(element,"td, [role=cell], [role=gridcell]"))return false;const text=visibleText(
+element,200);if(!text)return clientWidth(element)<100&&clientHeight(element)<100||matches(element,"img, canvas, [aria-la\
+bel], [title]");return text.length<200&&(localName(element)==="tr"||text.split("\n").length<3&&!querySelector(element,"l\
+i, tr"))}var roleOf=(element,style)=>markedRole(element)||(actsAsButton(element,style??getComputedStyle(element))?"butto\
+n":"");function scrolls(element,style){if(style.overflow==="visible"||element===document.documentElement||isViewportBody(
+element))return false;const down=/auto|scroll/.test(style.overflowY)&&scrollHeight(element)>clientHeight(element)+8;return down||
+/auto|scroll/.test(style.overflowX)&&scrollWidth(element)>clientWidth(element)+8}var isViewportBody=element=>element===document.
+body&&getComputedStyle(document.documentElement).overflow==="visible";function isShown(element){const drawn2=element instanceof
+HTMLAreaElement?imageOf(element):element;return!!drawn2&&isConnected(drawn2)&&isRendered(drawn2)&&getComputedStyle(drawn2).
+visibility==="visible"}var imageOf=area=>rootOf(area).querySelector?.(`img[usemap="#${CSS.escape(getAttribute(closest(area,
+"map"),"name")??"")}"]`);var areasOf=image=>rootOf(image).querySelectorAll(`map[name="${CSS.escape(image.useMap.slice(1))}\
+"] area[href]`);var isFaded=element=>checkVisibility(element)&&!checkVisibility(element,{opacityProperty:true});var labelsByControl=forThisPass(
+()=>Map.groupBy(withTag("label"),label=>label.control));function labelsOf(element){const root=rootOf(element);if(root instanceof
+ShadowRoot)return[...root.querySelectorAll("label")].filter(label=>label.control===element);return labelsByControl().get(
+element)??[]}var labelledControl=element=>closest(element,"label")?.control;function hasDisabledClass(element){const classes=[
+...classList(element)];return classes.some(name=>{const[,subject]=/^(.*?)[-_]*disabled$/i.exec(name)??[];if(subject===void 0||
+/(not|non)$/i.test(subject))return false;if(/^(|is|aspNet|Mui|\w{1,2}|.*-(state|is))$/.test(subject)||classes.includes(subject))
+return true;const{pointerEvents,cursor,opacity}=getComputedStyle(element);return pointerEvents==="none"||cursor==="not-a\
+llowed"||Number(opacity)<.7})}function isDisabled(element){if(matches(element,":disabled")||aria(element,"disabled")==="\
+true")return true;if(closest2(element,each=>getAttribute(each,"aria-disabled")==="true"))return true;if(getAttribute(element,
+"aria-disabled")==="false")return false;const item=localName(element)==="a"&&closest(parentElement(element),"li");if(hasDisabledClass(
 element)||item&&hasDisabledClass(item))return true;return hasAttribute(element,"disabled")&&!("disabled"in element)}function destinationOf(element){
 const href=getAttribute(element,"href")?.trim()??"";if(href===""||href==="#"||/^javascript:/i.test(href))return"";return clip(
 href.length>2e3?href:URL.parse(href,document.baseURI)?.href??href,2e3)}function ownText(element){const blocks=[""];let length=0;
@@ -168,19 +184,7 @@ if(style.display==="none")return false;if(style.display==="inline"&&localName(no
 ime")return true;blocks.push("");if(localName(node)==="time"||role2&&!(role2==="link"&&destinationOf(node)))return false;
 return()=>void blocks.push("")},()=>length>400);return blocks.map(squash).filter(Boolean)}var isListScroller=element=>getComputedStyle(
 element).overflowY!=="visible"&&scrollHeight(element)>clientHeight(element)+8&&clientHeight(element)>20&&!matches(element,
-"body, html");var shadowRoots=new Set;var filedRoots=new WeakSet;var newRootListeners=[];function fileRoot(root){if(filedRoots.has(root))
-return;filedRoots.add(root);shadowRoots.add(new WeakRef(root));if(root.mode==="closed")closedRoots.set(root.host,root);for(const listener of newRootListeners)
-listener(root)}function allRoots(){const roots=[document];for(const held2 of shadowRoots){const root=held2.deref();if(!root)
-shadowRoots.delete(held2);else if(root.isConnected)roots.push(root)}return roots}var queryKnown=selector=>allRoots().flatMap(
-root=>[...root.querySelectorAll(selector)]);function withTag(...tags){const inRoots=allRoots().slice(1).flatMap(root=>[...root.
-querySelectorAll(tags.map(CSS.escape).join())]);return tags.map(tag=>Array.prototype.slice.call(document.getElementsByTagName(
-tag))).flat().concat(inRoots)}var scout;performance.addEventListener(`${CHANNEL}:scout`,event=>{scout=event.relatedTarget});
-performance.addEventListener(`${CHANNEL}:root`,event=>{const root=parentNode(scout);if(!(root instanceof ShadowRoot))return;
-remove(scout);event.preventDefault();fileRoot(root)});var suspectedHosts=[];var everSuspected=new WeakSet;function noticeRoot(element,box){
-const root=shadowOf(element);if(root)return fileRoot(root);const custom=localName(element).includes("-");const hollow=!firstElementChild(
-element)&&box.height>8&&box.width>30&&(custom||localName(element)==="div");if(everSuspected.has(element)||!(custom&&ARRIVED_LATE||
-hollow&&!textContent(element)?.trim()))return;everSuspected.add(element);suspectedHosts.push(element)}var suspectedHost=()=>suspectedHosts.
-pop();var frameElements=[];var frameIndexes=new WeakMap;function frameIndex(element){if(!frameIndexes.has(element))frameIndexes.
+"body, html");var frameElements=[];var frameIndexes=new WeakMap;function frameIndex(element){if(!frameIndexes.has(element))frameIndexes.
 set(element,frameElements.push(new WeakRef(element))-1);return frameIndexes.get(element)}var frameAt=index=>frameElements[index].
 deref();var frameElement=index=>frameElements[index].deref();var shownFrames=()=>withTag("iframe","frame").filter(frame=>isShown(
 frame)&&clientWidth(frame)>1&&clientHeight(frame)>1).map(frameIndex);var frameMark=()=>({name:window.name,path:/^https?:/.
@@ -215,12 +219,12 @@ const found=[];for(const step of[previousElementSibling,nextElementSibling]){for
 step(at),count++)if(localName(at)===localName(row))found.push(at)}return found}var keyAttributes=element=>getAttributeNames(
 element).filter(name=>KEY_ATTRIBUTE.test(name)).map(name=>`${name}=${getAttribute(element,name)}`).join(" ");function holdingOf(element){
 const label=textContent(element);let lone=null;for(let at=parentOf(element),depth=1;at&&at!==document.documentElement&&depth<=
-12;at=parentOf(at),depth++){const card=at;const hasTwin=other=>classList(other)[0]===classList(card)[0]&&childElementCount(
-other)<30&&[...getElementsByTagName(other,localName(element))].slice(0,20).some(each=>textContent(each)===label);const longer=than=>(textContent(
+12;at=parentOf(at),depth++){const card=at;const hasTwin=other=>classList(other)[0]===classList(card)[0]&&!hasMoreChildren(
+other,29)&&[...getElementsByTagName(other,localName(element))].slice(0,20).some(each=>textContent(each)===label);const longer=than=>(textContent(
 card)?.length??0)>than;const layout=matches(card,"td, th, [role=cell], [role=gridcell], body, main")||localName(card)===
 "tr"&&querySelector(card,"table")&&longer(300);const keyed=keyAttributes(card)!==""&&!longer(2e3);if(!layout&&(keyed||(matches(
 card,ROWS)||depth<=5&&neighboursOf(card).some(hasTwin))&&steadyText(card).length)){return{depth,lone:false,lead:distinguishingLead(
-card)||1}}if(!lone&&depth<=4&&childElementCount(card)<12&&!holdsRows(card)&&steadyText(card).length)lone={depth,lone:true,
+card)||1}}if(!lone&&depth<=4&&!hasMoreChildren(card,11)&&!holdsRows(card)&&steadyText(card).length)lone={depth,lone:true,
 lead:0}}return lone}function holderOf(element,holding=holdingOf(element)){let depth=holding?.depth??0;const row=holding&&
 closest2(element,()=>depth--===0);return holding&&row&&{row,lone:holding.lone}}function distinguishingLead(row){const blocks=steadyText(
 row);let rivals=neighboursOf(row).map(steadyText);for(let lead=1;lead<=blocks.length;lead++){rivals=rivals.filter(other=>other[lead-
@@ -277,13 +281,13 @@ attribute(element,"title")||fallback||""}const content=FIELD_ROLES.has(role2)||r
 element);return content||attribute(element,"alt")||titleOf(element)||placeholderOf(element)}var placeholderOf=element=>attribute(
 element,"placeholder")||attribute(element,"aria-placeholder")||attribute(element,"data-placeholder");function neighbouringLabel(element,role2){
 const ticks=CHECKABLE_ROLES.has(role2);for(let at=element,depth=0,parent;depth<5&&(parent=parentOf(at))&&!matches(at,"bo\
-dy, tr");at=parent,depth++){const own=at;const shared=childElementCount(parent)>6||matches(parent,"body, form")||[...children(
+dy, tr");at=parent,depth++){const own=at;const shared=hasMoreChildren(parent,6)||matches(parent,"body, form")||[...children(
 parent)].some(each=>each!==own&&holdsField(each));const before=textBeside(element,at,previousSibling);const after=ticks||
 !shared&&localName(parent)!=="tr"?textBeside(element,at,nextSibling):"";const text=ticks?after||before:before||(/^\p{L}+( \p{L}+)?$/u.
 test(after)&&depth<2?after:"");if(text||shared)return text}return""}function textBeside(field,start,beside){for(let node=beside(
 start),steps=0;node&&steps<6;node=beside(node),steps++){if(isElement(node)&&(matches(node,NATIVE_FIELDS)?!isOffered(node):
 !isRendered(node)||isOwnValue(node,field)))continue;if(isElement(node)&&(matches(node,NO_LABELS)||querySelector(node,NO_LABELS)||
-childElementCount(node)>3||holdsField(node)))break;const text=visibleText(node,LONGEST_LABEL);if(text.length>LONGEST_LABEL||
+hasMoreChildren(node,3)||holdsField(node)))break;const text=visibleText(node,LONGEST_LABEL);if(text.length>LONGEST_LABEL||
 /\n|\w+ \w+ \w+\.$/.test(text))break;if(/[\p{L}\d]/u.test(text))return squash(text).replace(/\s*:$/,"")}return""}var holdsField=element=>[
 element,...querySelectorAll(element,CONTROLS)].some(each=>(FIELD_ROLES.has(markedRole(each))||CHECKABLE_ROLES.has(markedRole(
 each)))&&isOffered(each));function isOwnValue(node,field){if(!isElement(node)||localName(node)==="label")return false;const[
@@ -309,7 +313,28 @@ name=neighbouringLabel(element,role2);if(!name&&isEditable(element))name=heading
 element);return clip(name||authorsName(element)||destinationOf(element).replace(location.origin,"").slice(0,60),LONGEST_NAME)}
 function headingBefore(element,headings){const heading=headings.findLast(each=>compareDocumentPosition(each,element)===Node.
 DOCUMENT_POSITION_FOLLOWING&&checkVisibility(each));return heading?clip(squash(visibleText(heading,60)),50):""}var groupsCalled=name=>queryKnown(
-GROUPS).filter(each=>fold(nameOf(each,"group"))===fold(name)&&isOffered(each));var CELLS="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var CELL_BREAK="\u2029";var LINE_BREAK="\
+GROUPS).filter(each=>fold(nameOf(each,"group"))===fold(name)&&isOffered(each));var EDITORS="[contenteditable=true], [contenteditable=plaintext-only], div[role=textbox], textarea";var MOST_EDITORS=20;
+var isMonospace=element=>/mono|courier|consolas|menlo|monaco/i.test(getComputedStyle(element).fontFamily);function piecesIn(root,most){
+const pieces=[];walk(root,node=>{if(isElement(node))return isShown(node)&&!matches(node,"textarea, [role=alert], [aria-l\
+ive], [role=tooltip], [role=listbox]");const box=isText(node)&&node.data&&contentRange(node).getClientRects()[0];if(box&&
+box.height>4)pieces.push({text:node.data.replaceAll("\xA0"," "),box})},()=>pieces.length>=most);return pieces}function gutterIn(pieces){
+const edge=Math.min(...pieces.filter(({text})=>/[^\d\s]/.test(text)&&/[\p{L}\p{P}]/u.test(text)).map(({box})=>box.left));
+const numbers=pieces.filter(({text,box})=>/^\d+$/.test(text)&&box.right<edge).sort((a,b)=>a.box.top-b.box.top);return numbers.
+every((each,index)=>!index||Number(each.text)>Number(numbers[index-1].text))?numbers:[]}var codeEditors=forThisPass(()=>{
+const found=new Map;for(const field of queryKnown(EDITORS).slice(0,MOST_EDITORS)){const plain=field instanceof HTMLTextAreaElement&&
+field.clientWidth>40&&field.clientHeight>30;if(plain||!isShown(field))continue;let depth=0;const frame=closest2(parentOf(
+field),each=>depth++<3&&[...querySelectorAll(each,"div")].slice(0,40).some(isLineNumber));if(frame&&querySelectorAll(frame,
+"input:not([type=hidden]), select").length===0)found.set(frame,field)}return found});var isLineNumber=element=>!firstElementChild(
+element)&&/^\d+$/.test(textContent(element)??"")&&isMonospace(element)&&!isContentEditable(element);function linesOfCode(frame){
+const pieces=piecesIn(frame,2e4);const gutter=gutterIn(pieces);const edge=Math.max(...gutter.map(({box})=>box.right));const middle=({
+box})=>box.top+box.height/2;const code=pieces.filter(each=>each.box.left>=edge&&!gutter.includes(each)&&!/^[⌄›▾▸]$/.
+test(each.text));const byLine=Map.groupBy(code,piece=>gutter.findLast(({box})=>box.top<=middle(piece)));return gutter.map(
+number=>({number:number.text,text:(byLine.get(number)??[]).map(({text})=>text).join("")}))}function editorText(editor){const frame=!isContentEditable(
+editor)&&[...codeEditors()].find(([,field])=>field===editor)?.[0];if(frame)return linesOfCode(frame).map(({text})=>text).
+join("\n");const blocks=[...childNodes(editor)].filter(node=>isElement(node)||textContent(node)?.trim());const lined=blocks.
+length>0&&blocks.length<2e3&&blocks.every(node=>node instanceof HTMLElement&&!flowsInline(getComputedStyle(node)));const lines=lined?
+blocks.map(node=>innerText(node).replace(/\n$/,"")):[innerText(editor)];return editContext(editor)?.text??lines.join("\n").
+replace(/\n+$/,"")}var CELLS="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var CELL_BREAK="\u2029";var LINE_BREAK="\
 \u2028";var isSeen=part=>typeof part==="object"&&"element"in part;function shapeOf(element,style,box){const role2=declaredRole(
 element);if(/^h[1-6]$/.test(localName(element))||role2==="heading"){return{kind:"heading",level:Number(getAttribute(element,
 "aria-level")??localName(element)[1])||2,joined:true}}if(localName(element)==="tr"||role2==="row")return box.height<300&&
@@ -350,46 +375,46 @@ return[...element.selectedOptions].map(optionName).join(", ");if(element instanc
 le")return[...element.files??[]].map(file=>file.name).join(", ");if(isTextInput(element))return element.value||(getAttribute(
 element,"role")==="combobox"?drawnValue(element):"");if(isEditable(element))return editorText(element);const role2=markedRole(
 element);if(role2==="slider"||role2==="spinbutton")return squash(aria(element,"valuetext")||(aria(element,"valuenow")??""));
-return role2==="combobox"||role2==="textbox"||role2==="searchbox"?squash(visibleText(element,LONGEST_VALUE)):void 0}var editorText=editor=>editContext(
-editor)?.text??innerText(editor).replace(/\n+$/,"");function drawnValue(input){const drawn2=querySelectorAll(wrapperOf(input),
-"[class*=selection-item]:not([class*=item-]), [class*=single-value], [class*=singleValue]");return[...drawn2].map(each=>squash(
-visibleText(each))).join(", ")}function wrapperOf(field){const tallest=Math.max(getBoundingClientRect(field).height,24)+
-32;let wrapper=field;for(let depth=0,parent;depth<4&&(parent=parentOf(wrapper))&&!matches(parent,"body, form, tr");depth++){
-if(getBoundingClientRect(parent).height>tallest||[...querySelectorAll(parent,NATIVE_FIELDS)].some(each=>each!==field&&isOffered(
-each)))break;wrapper=parent}return wrapper}function checkedState(element){const native=CHECKABLE_ROLES.has(declaredRole(
-element))&&querySelector(element,":scope > input:is([type=checkbox], [type=radio])");if(native&&!hasAttribute(element,"a\
-ria-checked"))element=native;if(element instanceof HTMLInputElement&&(element.type==="checkbox"||element.type==="radio"))
-return element.indeterminate?"mixed":element.checked;const state=aria(element,"checked")??aria(element,"pressed");if(state===
-null)return CHECKABLE_ROLES.has(declaredRole(element))?false:null;return state==="mixed"?state:state==="true"}function statesOf(element,role2){
-const is=name=>aria(element,name)==="true";const checked=checkedState(element);const expanded=localName(element)==="summ\
-ary"?String(hasAttribute(parentElement(element),"open")):aria(element,"expanded");const field=FIELD_ROLES.has(role2);const states={
-[checked==="mixed"?"mixed":CHECKABLE_ROLES.has(role2)?"checked":"pressed"]:checked,selected:is("selected"),struck:role2===
-"link"&&isStruck(getComputedStyle(element)),current:!/^(false|)$/.test(attribute(element,"aria-current")),expanded:expanded===
-"true",collapsed:expanded==="false"&&role2!=="combobox","has menu":expanded===null&&role2==="menuitem"&&!/^(false|)$/.test(
-attribute(element,"aria-haspopup")),disabled:isDisabled(element),readonly:field&&role2!=="combobox"&&(hasAttribute(element,
-"readonly")||is("readonly")),required:hasAttribute(element,"required")||is("required"),invalid:is("invalid")||matches(element,
-":user-invalid"),multiple:hasAttribute(element,"multiple")||is("multiselectable")};return Object.entries(states).flatMap(
-([name,holds])=>holds?[name]:[])}function screenOf(scroller){const sideways=scrollHeight(scroller)<=clientHeight(scroller)+
-8&&scroller!==pageScroller();const[at,size,whole]=sideways?[Math.abs(scrollLeft(scroller)),clientWidth(scroller),scrollWidth(
-scroller)]:[Math.abs(scrollTop(scroller)),clientHeight(scroller),scrollHeight(scroller)];const screens=Math.max(1,Math.ceil(
-(whole-8)/Math.max(size,1)));return{sideways,screens,screen:at+size>=whole-8?screens:Math.min(screens-1,Math.round(at/size)+
-1)}}function pageScroller(){if(!document.documentElement)throw new Error("The document is empty.");return document.scrollingElement??
-document.documentElement}function describe(element,role2,name){const control={role:role2,name,states:role2==="scroller"?
-[]:statesOf(element,role2)};if(role2==="scroller"||role2==="listbox"&&!(element instanceof HTMLSelectElement)&&scrolls(element,
-getComputedStyle(element))){const{screen,screens,sideways}=screenOf(element);control.states.push(`${sideways?"sideways ":
-""}screen ${screen} of ${screens}`)}const value=FIELD_ROLES.has(role2)?valueOf(element):void 0;if(isMasked(element))control.
-states.unshift("password",value?"filled":"empty");else if(value)control.value=clip(value,LONGEST_VALUE);if(matches(element,
-":user-invalid"))control.states[control.states.indexOf("invalid")]=`invalid (${validityOf(element)})`;if(element instanceof
-HTMLSelectElement){control.options=[...element.options].slice(0,OPTIONS_SHOWN).map(option=>clip(optionName(option),60));
-control.more=element.options.length-control.options.length}return control}function validityOf(field){const{validity}=field;
-if(validity.valueMissing)return"needs a value";if(validity.rangeOverflow||validity.rangeUnderflow||validity.stepMismatch)
-return"out of range";return validity.tooShort||validity.tooLong?"wrong length":validity.customError?"rejected":"wrong fo\
-rmat"}var MOST_ELEMENTS_PER_BYTE=3;var DEEPEST_WRAPPER=200;var encoder=new TextEncoder;var Scan=class{lines=[];texts=[];size=0;elements=0;#line=null;#latest=null;constructor(root,options){
+return role2==="combobox"||role2==="textbox"||role2==="searchbox"?squash(visibleText(element,LONGEST_VALUE)):void 0}function drawnValue(input){
+const drawn2=querySelectorAll(wrapperOf(input),"[class*=selection-item]:not([class*=item-]), [class*=single-value], [cla\
+ss*=singleValue]");return[...drawn2].map(each=>squash(visibleText(each))).join(", ")}function wrapperOf(field){const tallest=Math.
+max(getBoundingClientRect(field).height,24)+32;let wrapper=field;for(let depth=0,parent;depth<4&&(parent=parentOf(wrapper))&&
+!matches(parent,"body, form, tr");depth++){if(getBoundingClientRect(parent).height>tallest||[...querySelectorAll(parent,
+NATIVE_FIELDS)].some(each=>each!==field&&isOffered(each)))break;wrapper=parent}return wrapper}function checkedState(element){
+const native=CHECKABLE_ROLES.has(declaredRole(element))&&querySelector(element,":scope > input:is([type=checkbox], [type\
+=radio])");if(native&&!hasAttribute(element,"aria-checked"))element=native;if(element instanceof HTMLInputElement&&(element.
+type==="checkbox"||element.type==="radio"))return element.indeterminate?"mixed":element.checked;const state=aria(element,
+"checked")??aria(element,"pressed");if(state===null)return CHECKABLE_ROLES.has(declaredRole(element))?false:null;return state===
+"mixed"?state:state==="true"}function statesOf(element,role2){const is=name=>aria(element,name)==="true";const checked=checkedState(
+element);const expanded=localName(element)==="summary"?String(hasAttribute(parentElement(element),"open")):aria(element,
+"expanded");const field=FIELD_ROLES.has(role2);const states={[checked==="mixed"?"mixed":CHECKABLE_ROLES.has(role2)?"chec\
+ked":"pressed"]:checked,selected:is("selected"),struck:role2==="link"&&isStruck(getComputedStyle(element)),current:!/^(false|)$/.
+test(attribute(element,"aria-current")),expanded:expanded==="true",collapsed:expanded==="false"&&role2!=="combobox","has\
+ menu":expanded===null&&role2==="menuitem"&&!/^(false|)$/.test(attribute(element,"aria-haspopup")),disabled:isDisabled(element),
+readonly:field&&role2!=="combobox"&&(hasAttribute(element,"readonly")||is("readonly")),required:hasAttribute(element,"re\
+quired")||is("required"),invalid:is("invalid")||matches(element,":user-invalid"),multiple:hasAttribute(element,"multiple")||
+is("multiselectable")};return Object.entries(states).flatMap(([name,holds])=>holds?[name]:[])}function screenOf(scroller){
+const sideways=scrollHeight(scroller)<=clientHeight(scroller)+8&&scroller!==pageScroller();const[at,size,whole]=sideways?
+[Math.abs(scrollLeft(scroller)),clientWidth(scroller),scrollWidth(scroller)]:[Math.abs(scrollTop(scroller)),clientHeight(
+scroller),scrollHeight(scroller)];const screens=Math.max(1,Math.ceil((whole-8)/Math.max(size,1)));return{sideways,screens,
+screen:at+size>=whole-8?screens:Math.min(screens-1,Math.round(at/size)+1)}}function pageScroller(){if(!document.documentElement)
+throw new Error("The document is empty.");return document.scrollingElement??document.documentElement}function describe(element,role2,name){
+const control={role:role2,name,states:role2==="scroller"?[]:statesOf(element,role2)};if(role2==="scroller"||role2==="lis\
+tbox"&&!(element instanceof HTMLSelectElement)&&scrolls(element,getComputedStyle(element))){const{screen,screens,sideways}=screenOf(
+element);control.states.push(`${sideways?"sideways ":""}screen ${screen} of ${screens}`)}const listed=role2==="textbox"&&
+!(element instanceof HTMLInputElement)&&[...codeEditors().values()].includes(element);const value=FIELD_ROLES.has(role2)&&
+!listed?valueOf(element):void 0;if(isMasked(element))control.states.unshift("password",value?"filled":"empty");else if(value)
+control.value=clip(value,LONGEST_VALUE);if(matches(element,":user-invalid"))control.states[control.states.indexOf("inval\
+id")]=`invalid (${validityOf(element)})`;if(element instanceof HTMLSelectElement){control.options=[...element.options].slice(
+0,OPTIONS_SHOWN).map(option=>clip(optionName(option),60));control.more=element.options.length-control.options.length}return control}
+function validityOf(field){const{validity}=field;if(validity.valueMissing)return"needs a value";if(validity.rangeOverflow||
+validity.rangeUnderflow||validity.stepMismatch)return"out of range";return validity.tooShort||validity.tooLong?"wrong le\
+ngth":validity.customError?"rejected":"wrong format"}var MOST_ELEMENTS_PER_BYTE=3;var DEEPEST_WRAPPER=200;var encoder=new TextEncoder;var Scan=class{lines=[];texts=[];size=0;elements=0;#line=null;#latest=null;constructor(root,options){
 this.options=options;const clip2=options.window??EVERYWHERE;this.context={element:root,clip:clip2,anchor:clip2,straddles:false,
 visible:true,muted:false,faded:false,struck:false,layer:null,joined:false,behind:Boolean(options.backdrop),aside:false,preformatted:false,
 inControl:false,kind:"text",level:0,depth:0};walk(root,node=>isElement(node)?this.#enter(node):isText(node)&&this.#text(
-node),()=>this.overflowed);for(const line of this.lines)tidy(line);dropRepeatedLabels(this.lines);this.lines=this.lines.
-filter(line=>line.parts.length)}get controls(){return this.lines.flatMap(line=>line.parts.filter(isSeen))}get overflowed(){
+node),()=>this.overflowed);for(const line of this.lines)if(line.kind!=="code")tidy(line);dropRepeatedLabels(this.lines);
+this.lines=this.lines.filter(line=>line.parts.length)}get controls(){return this.lines.flatMap(line=>line.parts.filter(isSeen))}get overflowed(){
 const limit=this.options.limit??Infinity;return this.size>limit||!this.options.window&&this.elements>limit*MOST_ELEMENTS_PER_BYTE}#add(part,size){
 if(!this.#line){if(typeof part==="string"&&!part.trim())return;const{kind,level,behind,aside,element,layer}=this.context;
 this.lines.push(this.#line={kind,level,parts:[],behind,aside,holder:element,layer});this.size+=3}const parts=this.#line.
@@ -429,20 +454,23 @@ outer.layer,behind:outer.behind&&!(element===backdrop||(floats2||matches(element
 aside||matches(element,"nav, aside, footer, [role=navigation]"),preformatted:style.whiteSpaceCollapse!=="collapse"}}#take(element,style,box){
 const context=this.context;if(isFrame(element)){if(box.width<2||box.height<2)return false;this.#line=null;const band=intersect(
 box,context.clip);this.#add({frame:element,band:{left:0,right:1e6,top:band.top-box.top,bottom:band.bottom<box.bottom?band.
-bottom-box.top:1e6}},30);this.#line=null;return false}if(element instanceof HTMLLabelElement&&element.control){const control=element.
-control;const drawn2=isShown(control);if(!drawn2&&matches(control,"[type=checkbox], [type=radio], [type=file]")&&labelsOf(
-control).find(isShown)===element)this.#control(control,markedRole(control));else if(!drawn2||matches(control,"[aria-labe\
-l], [aria-labelledby], [aria-hidden=true]"))return true;context.muted=true;return true}const role2=markedRole(element)||
-(!context.inControl&&(context.depth<DEEPEST_WRAPPER||!firstElementChild(element))&&actsAsButton(element,style)?"button":
-"");if(role2&&!this.#repeats(element,role2,box)&&isWithinReach(element,box)&&!(role2==="listbox"&&localName(element)!=="\
-select"&&querySelector(element,"[role=option]"))){const name=this.#control(element,role2);if(matches(element,"select, te\
-xtarea")||isEditable(element))return false;const text=fold(visibleText(element,2*LONGEST_NAME)).replaceAll(" ","");context.
-muted=FIELD_ROLES.has(role2)&&role2!=="listbox"||fold(name).replaceAll(" ","").includes(text)||!/\d|\p{L}.*\p{L}/u.test(
-text);context.inControl=context.muted}else if(scrolls(element,style)&&box.height>40&&box.width>40&&localName(element)!==
-"pre"){this.#control(element,role2==="listbox"?role2:"scroller");this.#break()}else if(element instanceof HTMLImageElement&&
-element.useMap){for(const area of areasOf(element))this.#control(area,"link")}else if(localName(element)==="img"&&!context.
-muted&&attribute(element,"alt")&&box.width>1){this.#add(` [image: ${clip(attribute(element,"alt"),80)}] `,50)}return!matches(
-element,"select, textarea, video, audio")}#repeats(element,role2,box){const last=this.#latest;if(last&&role2==="link"&&/^(tab|menuitem|option)$/.
+bottom-box.top:1e6}},30);this.#line=null;return false}const editor=codeEditors().get(element);if(editor)return this.#code(
+element,editor);if(element instanceof HTMLLabelElement&&element.control){const control=element.control;const drawn2=isShown(
+control);if(!drawn2&&matches(control,"[type=checkbox], [type=radio], [type=file]")&&labelsOf(control).find(isShown)===element)
+this.#control(control,markedRole(control));else if(!drawn2||matches(control,"[aria-label], [aria-labelledby], [aria-hidd\
+en=true]"))return true;context.muted=true;return true}const role2=markedRole(element)||(!context.inControl&&(context.depth<
+DEEPEST_WRAPPER||!firstElementChild(element))&&actsAsButton(element,style)?"button":"");if(role2&&!this.#repeats(element,
+role2,box)&&isWithinReach(element,box)&&!(role2==="listbox"&&localName(element)!=="select"&&querySelector(element,"[role\
+=option]"))){const name=this.#control(element,role2);if(matches(element,"select, textarea")||isEditable(element))return false;
+const text=fold(visibleText(element,2*LONGEST_NAME)).replaceAll(" ","");context.muted=FIELD_ROLES.has(role2)&&role2!=="l\
+istbox"||fold(name).replaceAll(" ","").includes(text)||!/\d|\p{L}.*\p{L}/u.test(text);context.inControl=context.muted}else if(scrolls(
+element,style)&&box.height>40&&box.width>40&&localName(element)!=="pre"){this.#control(element,role2==="listbox"?role2:"\
+scroller");this.#break()}else if(element instanceof HTMLImageElement&&element.useMap){for(const area of areasOf(element))
+this.#control(area,"link")}else if(localName(element)==="img"&&!context.muted&&attribute(element,"alt")&&box.width>1){this.#add(
+` [image: ${clip(attribute(element,"alt"),80)}] `,50)}return!matches(element,"select, textarea, video, audio")}#code(frame,field){
+const outer=this.context;this.#line=null;this.#control(field,markedRole(field));this.context={...outer,kind:"code"};for(const{
+number,text}of linesOfCode(frame)){this.#line=null;this.#add(`${number}| ${text}`.trimEnd(),text.length+5)}[this.#line,this.
+context]=[null,outer];return false}#repeats(element,role2,box){const last=this.#latest;if(last&&role2==="link"&&/^(tab|menuitem|option)$/.
 test(last.role)&&contains(last.element,element))return fold(last.name)===fold(nameOf(element,role2));if(!last||!(CHECKABLE_ROLES.
 has(role2)||role2==="textbox"))return false;if(role2==="textbox")return last.role==="combobox"&&!isTextInput(element)&&!isEditable(
 element)&&contains(last.element,element);return last.role===role2&&overlaps(box,getBoundingClientRect(last.element))&&last.
@@ -456,23 +484,33 @@ firstElementChild(element))===localName(element)&&!matches(element,`${CONTROLS},
 bottom<=window2.top&&firstElementChild(element)!==null&&box.top+scrollHeight(element)>window2.top+1;function isWithinReach(element,box){
 if(matches(element,NATIVE_FIELDS)||isEditable(element))return isOffered(element)||box.width>1&&getAttribute(element,"tab\
 index")!=="-1";if(box.width>1&&box.height>1)return true;return getComputedStyle(element).overflow==="visible"&&!isEmpty(
-contentRange(element).getBoundingClientRect())}var LARGE_DOCUMENT=2500;var NAMING_ATTRIBUTES=["aria-label","title","placeholder","alt","value","name","id","data-testid"];
-function scanFor(texts,root=document.documentElement,backdrop=null){const words=[texts].flat().map(longestWord);if(words.
-includes("")||document.getElementsByTagName("*").length<LARGE_DOCUMENT)return new Scan(root,{backdrop});const naming=words.
-map(word=>`${NAMING_ATTRIBUTES.map(name=>`[${name}*="${word}" i]`)}, i[class*="${word}" i]`);const seeds=queryKnown(`${naming}\
-, iframe, ${NATIVE_FIELDS}, [aria-labelledby]`);for(const each of allRoots()){const walker=document.createTreeWalker(each,
-NodeFilter.SHOW_TEXT);for(let node;node=walker.nextNode();){const text=node.data.normalize("NFKC").toLowerCase();const parent=words.
-some(word=>text.includes(word))&&parentOf(node);if(parent)seeds.push(parent)}}const zones=new Set(seeds.map(seed=>closest(
-seed,"tr, [role=row]")??closest2(closest(seed,CONTROLS)??seed,each=>!flowsInline(getComputedStyle(each)))??seed));const paths=new Set;
-for(const zone of zones)closest2(zone,each=>paths.has(each)||!paths.add(each));const enters=element=>{const parent=parentOf(
-element);if(parent&&zones.has(parent)&&(childElementCount(parent)<200||flowsInline(getComputedStyle(element))))zones.add(
-element);return zones.has(element)||paths.has(element)};return new Scan(root,{enters,backdrop})}var longestWord=text=>(fold(
-text).match(/[\p{L}\d]+/gu)??[]).reduce((a,b)=>b.length>a.length?b:a,"");function holdersOfText(scan,text,normal){const wanted=normal(
-text);if(!wanted)return[];const found=new Set;for(const node of scan.texts){const piece=normal(node.data);if(!piece||!wanted.
-includes(piece))continue;const holder=closest2(node,element=>normal(visibleText(element,2*text.length+20)).length>=wanted.
-length);if(holder&&(piece===wanted||normal(visibleText(holder,2*text.length+20))===wanted))found.add(holder)}return[...found]}
-function named(name){const scan=scanFor(name);const controls=scan.controls.map(({element})=>element);return[...new Set([
-...controls,...holdersOfText(scan,name,fold).filter(holder=>!controls.some(control=>contains2(control,holder)))])]}var MOST_ENTRIES=2e4;var entries=new Map;var entryOf=new WeakMap;var entryByIdentity=new Map;var retired=new Map;var lastId=0;
+contentRange(element).getBoundingClientRect())}var LARGE_DOCUMENT=2500;var MANY_FIELDS=300;var MOST_WORDS=4;var NAMING_ATTRIBUTES=["aria-label","title","placeholder","\
+alt","value","name","id","data-testid"];function scanFor(texts,root=document.documentElement,backdrop=null){const phrases=[
+texts].flat().map(text=>fold(text).match(/[\p{L}\d]+/gu)??[]);if(phrases.some(words=>!words.length)||document.getElementsByTagName(
+"*").length<LARGE_DOCUMENT)return new Scan(root,{backdrop});const holders=holdersOfWords(phrases.flatMap(words=>words.toSorted(
+(a,b)=>b.length-a.length).slice(0,MOST_WORDS)));const rarest=phrases.flatMap(words=>words.map(word=>holders.get(word)??[]).
+filter(each=>each.length).sort((a,b)=>a.length-b.length)[0]??[]);const seeds=[...rarest,...withTag("iframe"),...controlsNamedBy(
+rarest)];const zones=new Set(seeds.map(seed=>closest(seed,"tr, [role=row]")??closest2(closest(seed,CONTROLS)??seed,each=>!flowsInline(
+getComputedStyle(each)))??seed));const paths=new Set;for(const zone of zones)closest2(zone,each=>paths.has(each)||!paths.
+add(each));const enters=element=>{const parent=parentOf(element);if(parent&&zones.has(parent)&&(!hasMoreChildren(parent,
+200)||flowsInline(getComputedStyle(element))))zones.add(element);return zones.has(element)||paths.has(element)};return new Scan(
+root,{enters,backdrop})}function holdersOfWords(words){const holders=new Map([...new Set(words)].map(word=>{const naming=NAMING_ATTRIBUTES.
+map(name=>`[${name}*="${word}" i]`);return[word,queryKnown(`${naming}, i[class*="${word}" i]`)]}));for(const each of allRoots()){
+const walker=document.createTreeWalker(each,NodeFilter.SHOW_TEXT);for(let node;node=walker.nextNode();){const text=node.
+data.normalize("NFKC").toLowerCase();for(const[word,found]of holders){const parent=text.includes(word)&&parentOf(node);if(parent)
+found.push(parent)}}}return holders}function controlsNamedBy(holders){const all=queryKnown(`${NATIVE_FIELDS}, [aria-labe\
+lledby]`);if(all.length<MANY_FIELDS)return all;const ids=new Set;const near=new Set;for(const holder of holders){let depth=0;
+closest2(holder,each=>{ids.add(id(each)).add(each instanceof HTMLLabelElement&&each.htmlFor);const small=!hasMoreChildren(
+each,8);if(small)near.add(each);return!small||++depth>3});near.add(nextElementSibling(holder)).add(closest(closest(holder,
+"thead, th[scope=col]"),"table"))}ids.delete("");const named2=control=>ids.has(id(control))||getAttribute(control,"aria-\
+labelledby")?.split(" ").some(id2=>ids.has(id2));const beside=[...near].flatMap(each=>each?[each,...querySelectorAll(each,
+NATIVE_FIELDS)]:[]);return[...all.filter(named2),...beside.filter(each=>matches(each,NATIVE_FIELDS))]}function holdersOfText(scan,text,normal){
+const wanted=normal(text);if(!wanted)return[];const found=new Set;for(const node of scan.texts){const piece=normal(node.
+data);if(!piece||!wanted.includes(piece))continue;const holder=closest2(node,element=>normal(visibleText(element,2*text.
+length+20)).length>=wanted.length);if(holder&&(piece===wanted||normal(visibleText(holder,2*text.length+20))===wanted))found.
+add(holder)}return[...found]}function named(name){const scan=scanFor(name);const controls=scan.controls.map(({element})=>element);
+const isControl=new Set(controls);const holders=holdersOfText(scan,name,fold).filter(holder=>!closest2(holder,each=>isControl.
+has(each)));return[...new Set([...controls,...holders])]}var MOST_ENTRIES=2e4;var entries=new Map;var entryOf=new WeakMap;var entryByIdentity=new Map;var retired=new Map;var lastId=0;
 var justResolved=null;function sight(element){const style=getComputedStyle(element);const grouping=!markedRole(element)&&
 matches(element,GROUPS)&&!scrolls(element,style)&&"group";const role2=isFrame(element)?"frame":grouping||roleOf(element,
 style)||(scrolls(element,style)?"scroller":"text");return{element,role:role2,name:nameOf(element,role2)}}function identityNow(element,entry){
@@ -492,9 +530,9 @@ for(let{element,entry,identity}of seen){const key=identityKey(identity);const al
 (identity.distinct||identity.role==="link"&&identity.destination!==""||looksUnique(element));const former=entryByIdentity.
 get(key);entry??=unique&&former?.unique&&!isConnected(former.element.deref())?former:void 0;entry??={id:++lastId,element:new WeakRef(
 element),identity,unique};entry.unique=unique;bind(entry,element)}return sightings.map(({element})=>entryOf.get(element).
-id)}function lookAlikeCounter(){const byTag=new Map;const looks=element=>`${childElementCount(element)>3?"":textContent(
-element)} ${getAttribute(element,"aria-label")} ${matches(element,NATIVE_FIELDS)?attribute(element,"name")+attribute(element,
-"id")+placeholderOf(element)+(textContent(closest(parentElement(element),"label"))??""):""}`;return element=>{const tag=localName(
+id)}function lookAlikeCounter(){const byTag=new Map;const looks=element=>`${hasMoreChildren(element,3)?"":textContent(element)}\
+ ${getAttribute(element,"aria-label")} ${matches(element,NATIVE_FIELDS)?attribute(element,"name")+attribute(element,"id")+
+placeholderOf(element)+(textContent(closest(parentElement(element),"label"))??""):""}`;return element=>{const tag=localName(
 element);if(!byTag.has(tag)){const all=withTag(tag);byTag.set(tag,all.length>3e3?new Map:Map.groupBy(all,looks))}const alike=byTag.
 get(tag)?.get(looks(element));return alike!==void 0&&!alike.some(other=>other!==element&&!contains(other,element)&&!contains(
 element,other)&&isShown(other))}}var idOf=element=>register([sight(element)])[0];var controlsFor=sightings=>register(sightings).
@@ -604,38 +642,37 @@ at,CONTROLS))return null;levels+=Number(childElementCount(parent)>1);for(let nex
 next)){const fields=[next,...queryAll(`${CONTROLS}, ${GROUPS}`,next)].filter(usable);if(fields.length)return oneOf(fields.
 filter(each=>!fields.some(other=>other!==each&&contains2(other,each))));if(/\p{L}{3}/u.test(visibleText(next,100))&&!matches(
 next,"small, [class*=hint], [class*=help], [class*=desc]"))return null}}return null}var takesText=element=>isTextInput(element)||
-isEditable(element)||localName(element)==="select"||/^(slider|spinbutton|textbox|combobox)$/.test(declaredRole(element));
-var isGroup=element=>!(element instanceof HTMLSelectElement)&&matches(element,GROUPS)&&querySelector(element,ITEMS)!==null&&
-!querySelector(element,"[role=combobox], [aria-haspopup=listbox], select");function sectionsOf(field){const selector=matches(
-field,"input[maxlength='1']")?"input[maxlength='1']":matches(field,"[role=spinbutton][contenteditable]")?"[role=spinbutt\
-on]":"";const group=selector&&closest2(parentOf(field),each=>querySelectorAll(each,selector).length>1);const all=group?[
-...querySelectorAll(group,selector)].filter(isShown):[];return all.slice(all.indexOf(field))}function partOf(section){const own=[
-attribute(section,"data-type"),attribute(section,"aria-label").split(",")[0]].find(Boolean)??"";return DATE_PARTS.find(([
-,pattern])=>pattern.test(own))?.[0]??""}function thumbsOf(slider){if(!matches(slider,SLIDERS))return[];const handles=queryAll(
-"[tabindex='0']",slider);if(handles.length===2)return handles;let depth=0;const track=closest2(parentOf(slider),each=>depth++<
-4&&querySelectorAll(each,SLIDERS).length>1);const thumbs=track?[...querySelectorAll(track,SLIDERS)].filter(isShown):[];const[
-one,other]=thumbs.map(each=>centreOf(getBoundingClientRect(each)));return thumbs.length===2&&Math.abs(one.y-other.y)<12?
-thumbs:[]}function kindOf(element){const type=element instanceof HTMLInputElement?element.type:"";const hidden2=localName(
-element)==="textarea"&&(clientWidth(element)<4||clientHeight(element)<4||isFaded(element)||matches(element,".inputarea"));
-if(sectionsOf(element).length>1||matches(element,"[role=spinbutton][contenteditable]"))return"sections";if(markedRole(element)===
-"slider")return"slider";if(/^(date|time|month|week|datetime-local|color)$/.test(type))return"native";if(isEditable(element)||
-hidden2)return"editor";if(isTextInput(element))return"text";if(declaredRole(element)==="spinbutton")return"slider";return isGroup(
-element)?"group":"choice"}function factsOf(target,element){if(!element)return{kind:"none"};const kind=kindOf(element);const thumbs=thumbsOf(
-element);const sections=kind==="sections"?sectionsOf(element):[];return{kind,type:element instanceof HTMLInputElement?element.
-type:"",control:element===target?null:controlFor(element),sections:(kind==="sections"&&!sections.length?[element]:sections).
-map(each=>({id:idOf(each),part:partOf(each)})),thumbs:thumbs.map(idOf),namesakes:new Set(thumbs.map(each=>nameOf(each,"s\
-lider"))).size===1,placeholder:placeholderOf(element),numeric:markedRole(element)==="spinbutton"||matches(element,"[inpu\
-tmode=decimal], [aria-roledescription*=number i]"),suggests:matches(element,"[role=combobox], [role=listbox], [aria-auto\
-complete=list], [aria-autocomplete=both], [aria-haspopup=listbox]")&&!matches(element,"[type=search], textarea"),masked:isMasked(
-element),filled:isTextInput(element)?element.value!=="":Boolean(valueOf(element)),readonly:hasAttribute(element,"readonl\
-y")||getAttribute(element,"aria-readonly")==="true",hearsKeys:listensFor(element,"key"),nativeSelect:localName(element)===
-"select"}}var fieldBehind=caption=>controlBehind(caption,each=>takesText(each)||isGroup(each)||matches(each,"[type=file]\
-, [aria-haspopup=listbox]"));var fieldFacts=onElement(target=>factsOf(target,controlBehind(target,takesText)??(isGroup(target)?
-target:null)));var choiceFacts=onElement(target=>{const offersChoice=each=>takesText(each)||isGroup(each)||matches(each,
-"[aria-haspopup=listbox]");return factsOf(target,markedRole(target)==="button"&&!offersChoice(target)?null:controlBehind(
-target,offersChoice))});var isBareRange=input=>matches(input,"input[type=range]")&&getBoundingClientRect(input).width>48&&
-!isClippedAway(input)&&!isFaded(input)&&getComputedStyle(input).pointerEvents!=="none"&&getComputedStyle(input).clip==="\
-auto";var MOST_CONTENDERS=200;function aliasesOf({element,role:role2}){const sources=[...labelsOf(element),...referredBy(element,
+isEditable(element)||localName(element)==="select"||/^(slider|spinbutton|textbox|combobox)$/.test(markedRole(element));var isGroup=element=>!(element instanceof
+HTMLSelectElement)&&matches(element,GROUPS)&&querySelector(element,ITEMS)!==null&&!querySelector(element,"[role=combobox\
+], [aria-haspopup=listbox], select");function sectionsOf(field){const selector=matches(field,"input[maxlength='1']")?"in\
+put[maxlength='1']":matches(field,"[role=spinbutton][contenteditable]")?"[role=spinbutton]":"";const group=selector&&closest2(
+parentOf(field),each=>querySelectorAll(each,selector).length>1);const all=group?[...querySelectorAll(group,selector)].filter(
+isShown):[];return all.slice(all.indexOf(field))}function partOf(section){const own=[attribute(section,"data-type"),attribute(
+section,"aria-label").split(",")[0]].find(Boolean)??"";return DATE_PARTS.find(([,pattern])=>pattern.test(own))?.[0]??""}
+function thumbsOf(slider){if(!matches(slider,SLIDERS))return[];const handles=queryAll("[tabindex='0']",slider);if(handles.
+length===2)return handles;let depth=0;const track=closest2(parentOf(slider),each=>depth++<4&&querySelectorAll(each,SLIDERS).
+length>1);const thumbs=track?[...querySelectorAll(track,SLIDERS)].filter(isShown):[];const[one,other]=thumbs.map(each=>centreOf(
+getBoundingClientRect(each)));return thumbs.length===2&&Math.abs(one.y-other.y)<12?thumbs:[]}function kindOf(element){const type=element instanceof
+HTMLInputElement?element.type:"";const hidden2=localName(element)==="textarea"&&(clientWidth(element)<4||clientHeight(element)<
+4||isFaded(element)||matches(element,".inputarea"));if(sectionsOf(element).length>1||matches(element,"[role=spinbutton][\
+contenteditable]"))return"sections";if(markedRole(element)==="slider")return"slider";if(/^(date|time|month|week|datetime-local|color)$/.
+test(type))return"native";if(isEditable(element)||hidden2)return"editor";if(isTextInput(element))return"text";if(declaredRole(
+element)==="spinbutton")return"slider";return isGroup(element)?"group":"choice"}function factsOf(target,element){if(!element)
+return{kind:"none"};const kind=kindOf(element);const thumbs=thumbsOf(element);const sections=kind==="sections"?sectionsOf(
+element):[];return{kind,type:element instanceof HTMLInputElement?element.type:"",control:element===target?null:controlFor(
+element),sections:(kind==="sections"&&!sections.length?[element]:sections).map(each=>({id:idOf(each),part:partOf(each)})),
+thumbs:thumbs.map(idOf),namesakes:new Set(thumbs.map(each=>nameOf(each,"slider"))).size===1,placeholder:placeholderOf(element),
+numeric:markedRole(element)==="spinbutton"||matches(element,"[inputmode=decimal], [aria-roledescription*=number i]"),suggests:matches(
+element,"[role=combobox], [role=listbox], [aria-autocomplete=list], [aria-autocomplete=both], [aria-haspopup=listbox]")&&
+!matches(element,"[type=search], textarea"),masked:isMasked(element),filled:isTextInput(element)?element.value!=="":Boolean(
+valueOf(element)),readonly:hasAttribute(element,"readonly")||getAttribute(element,"aria-readonly")==="true",hearsKeys:listensFor(
+element,"key"),nativeSelect:localName(element)==="select"}}var fieldBehind=caption=>controlBehind(caption,each=>takesText(
+each)||isGroup(each)||matches(each,"[type=file], [aria-haspopup=listbox]"));var fieldFacts=onElement(target=>factsOf(target,
+controlBehind(target,takesText)??(isGroup(target)?target:null)));var choiceFacts=onElement(target=>{const offersChoice=each=>takesText(
+each)||isGroup(each)||matches(each,"[aria-haspopup=listbox]");return factsOf(target,markedRole(target)==="button"&&!offersChoice(
+target)?null:controlBehind(target,offersChoice))});var isBareRange=input=>matches(input,"input[type=range]")&&getBoundingClientRect(
+input).width>48&&!isClippedAway(input)&&!isFaded(input)&&getComputedStyle(input).pointerEvents!=="none"&&getComputedStyle(
+input).clip==="auto";var MOST_CONTENDERS=200;function aliasesOf({element,role:role2}){const sources=[...labelsOf(element),...referredBy(element,
 "aria-labelledby")].filter(each=>!contains(element,each));const labels=sources.flatMap(label=>[contentName(label,element),
 contentName(label,element,CONTROLS),visibleText(label,LONGEST_NAME).split("\n")[0]]);if(!FIELD_ROLES.has(role2)&&!CHECKABLE_ROLES.
 has(role2))return[...labels,visibleText(element,LONGEST_NAME),attribute(element,"title")];const place=labels.length?[]:placeInTable(
@@ -647,39 +684,42 @@ role:role2})=>!/^(textbox|searchbox|spinbutton|slider|date|time|scroller)$/.test
 each.element,each.role,each.name);if(plain!==each.name)return[name,name.replace(/\s*\(?\d+\)?$/,"")].some(given=>bare(given)===
 bare(plain));return bare(each.name)===bare(name)&&!/\(\d+\)/.test(name)};const byName=pool=>[()=>pool.filter(each=>fold(
 each.name)===fold(name)),()=>pool.filter(each=>aliasesOf(each).some(alias=>alias&&fold(alias)===fold(name))),()=>pool.filter(
-each=>bare(name)!==""&&isCalled(each))];const controlOr=holder=>controls.findLast(({element,role:role2})=>role2!=="scrol\
-ler"&&contains2(element,holder))??sight(holder);const byText=normal=>()=>[...new Set(holdersOfText(scan,name,normal).map(
-controlOr))];const regions=()=>queryKnown("[aria-label], [aria-labelledby], iframe, img[alt]").filter(each=>isShown(each)&&
-fold(nameOf(each,"frame"))===fold(name)).map(sight);const takesValue=suits==="field"||suits==="choice";const groups=()=>(takesValue?
-groupsCalled(name):[]).map(sight);const captions=()=>(takesValue?holdersOfText(scan,name,fold):[]).flatMap(holder=>fieldBehind(
-holder)??[]).map(sight);const suited=byName(suits?controls.filter(SUITS[suits]):controls);return[suited[0],groups,...suited.
-slice(1),captions,...byName(suits?controls:[]),byText(fold),byText(bare),regions]}function tiersForSelector(css){const all=queryKnown(
-css);return[()=>all.filter(isShown).slice(0,MOST_CONTENDERS).map(sight),()=>all.slice(0,MOST_CONTENDERS).map(sight)]}function distinctAmong(found,name){
-const exact=found.filter(each=>each.name===name);const best=exact.length?exact:found;if(best.length>MOST_CONTENDERS)return best;
-const places=new Set(best.map(({element,role:role2})=>role2==="link"&&!listensFor(element,"press")&&destinationOf(element)||
-element));if(places.size===1)return[best.find(({element})=>best.length===1||isOnTop(element))??best[0]];const whole=oneOf(
-best.map(({element})=>element));if(whole)return best.filter(({element})=>element===whole);if(!name)return best;const yields=(one,other)=>one!==
-other&&(contains2(one,other)?markedRole(other)||isGroup(other):contains2(other,one)&&!markedRole(one)&&!isGroup(one));return best.
-filter(each=>!best.some(other=>yields(each.element,other.element)))}var controlsInSight=scan=>scan.options.enters?new Scan(
-document.documentElement,{window:viewportBox()}).controls:[];function pairsIn(text){const letters=`^${fold(text).replace(
-/[^\p{L}\d]/gu,"")}$`;return new Set([...letters].slice(1).map((_,at)=>letters.slice(at,at+2)))}function nearMisses(controls,name,suits){
-const words=bare(name).split(" ").filter(word=>word.length>2);const pairs=pairsIn(name);const suited=each=>Boolean(suits&&
-SUITS[suits](each));const scored=[...new Map(controls.map(each=>[each.element,each])).values()].slice(0,2e3).map(each=>{
-const own=pairsIn(each.name);const spelling=2*[...own].filter(pair=>pairs.has(pair)).length/(own.size+pairs.size||1);const likeness=words.
-filter(word=>fold(each.name).includes(word)).length+(spelling>=.4?spelling:0);return{each,score:likeness&&likeness+Number(
-suited(each))/2}});const alike=scored.filter(({score})=>score).sort((a,b)=>b.score-a.score);const offered=alike.length||
-suits==="clickable"?alike:scored.filter(({each})=>suited(each));return offered.slice(0,5).map(({each})=>each)}function locate({
-name="",css,role:role2,suits}){const none={tier:0,count:0,matches:[],near:[],frames:shownFrames()};if(css!==void 0&&!isSelector(
-css))return{problem:"bad_selector"};if(!document.documentElement)return none;const scan=css===void 0?scanFor(name,void 0,
-surveyLayers().backdrop):null;const tiers=scan?tiersForName(scan,name,suits):tiersForSelector(css??"");for(const[tier,match]of tiers.
-entries()){const found=match().filter(each=>!role2||each.role===role2||role2==="textbox"&&isTextInput(each.element));if(!found.
-length)continue;const usable=found.filter(each=>!each.behind&&!isDisabled(each.element));const distinct=distinctAmong(usable.
-length?usable:found,name);return{...none,tier,usable:usable.length>0,all:found.length,count:distinct.length,matches:candidatesFor(
-distinct)}}return{...none,near:candidatesFor(nearMisses(scan?[...scan.controls,...controlsInSight(scan)]:[],name,suits))}}
-function isSelector(css){try{document.createDocumentFragment().querySelector(css);return true}catch(error){if(error instanceof
-DOMException)return false;throw error}}function candidatesFor(sightings){const shownAs=sightings.slice(0,8).map(({element})=>entryOf.
-get(element)?.id??0);return controlsFor(sightings.slice(0,8)).map((control,index)=>({...control,row:entries.get(control.
-id)?.identity.row,retired:retired.get(shownAs[index])}))}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.05,.1],[.95,.9]];var GRID_SIDE=11;var GRID=Array.from({length:GRID_SIDE**
+each=>bare(name)!==""&&isCalled(each))];const byElement=new Map(controls.filter(({role:role2})=>role2!=="scroller").map(
+each=>[each.element,each]));const controlOr=holder=>byElement.get(closest2(holder,each=>byElement.has(each))??holder)??sight(
+holder);const byText=normal=>()=>[...new Set(holdersOfText(scan,name,normal).map(controlOr))];const regions=()=>queryKnown(
+"[aria-label], [aria-labelledby], iframe, img[alt]").filter(each=>mayBeCalled(each,name)&&isShown(each)&&fold(nameOf(each,
+"frame"))===fold(name)).map(sight);const takesValue=suits==="field"||suits==="choice";const groups=()=>(takesValue?groupsCalled(
+name):[]).map(sight);const captions=()=>(takesValue?holdersOfText(scan,name,fold):[]).flatMap(holder=>fieldBehind(holder)??
+[]).map(sight);const suited=byName(suits?controls.filter(SUITS[suits]):controls);return[suited[0],groups,...suited.slice(
+1),captions,...byName(suits?controls:[]),byText(fold),byText(bare),regions]}var mayBeCalled=(element,name)=>!matches(element,
+"[aria-label]:not([aria-labelledby])")||fold(attribute(element,"aria-label"))===fold(name);function tiersForSelector(css){
+const all=queryKnown(css);return[()=>all.filter(isShown).slice(0,MOST_CONTENDERS).map(sight),()=>all.slice(0,MOST_CONTENDERS).
+map(sight)]}function distinctAmong(found,name){const exact=found.filter(each=>each.name===name);const best=exact.length?
+exact:found;if(best.length>MOST_CONTENDERS)return best;const places=new Set(best.map(({element,role:role2})=>role2==="li\
+nk"&&!listensFor(element,"press")&&destinationOf(element)||element));if(places.size===1)return[best.find(({element})=>best.
+length===1||isOnTop(element))??best[0]];const whole=oneOf(best.map(({element})=>element));if(whole)return best.filter(({
+element})=>element===whole);if(!name)return best;const yields=(one,other)=>one!==other&&(contains2(one,other)?markedRole(
+other)||isGroup(other):contains2(other,one)&&!markedRole(one)&&!isGroup(one));return best.filter(each=>!best.some(other=>yields(
+each.element,other.element)))}var controlsInSight=scan=>scan.options.enters?new Scan(document.documentElement,{window:viewportBox()}).
+controls:[];function pairsIn(text){const letters=`^${fold(text).replace(/[^\p{L}\d]/gu,"")}$`;return new Set([...letters].
+slice(1).map((_,at)=>letters.slice(at,at+2)))}function nearMisses(controls,name,suits){const words=bare(name).split(" ").
+filter(word=>word.length>2);const pairs=pairsIn(name);const suited=each=>Boolean(suits&&SUITS[suits](each));const scored=[
+...new Map(controls.map(each=>[each.element,each])).values()].slice(0,2e3).map(each=>{const own=pairsIn(each.name);const spelling=2*
+[...own].filter(pair=>pairs.has(pair)).length/(own.size+pairs.size||1);const likeness=words.filter(word=>fold(each.name).
+includes(word)).length+(spelling>=.4?spelling:0);return{each,score:likeness&&likeness+Number(suited(each))/2}});const alike=scored.
+filter(({score})=>score).sort((a,b)=>b.score-a.score);const offered=alike.length||suits==="clickable"?alike:scored.filter(
+({each})=>suited(each));return offered.slice(0,5).map(({each})=>each)}function locate({name="",css,role:role2,suits}){const none={
+tier:0,count:0,matches:[],near:[],frames:shownFrames()};if(css!==void 0&&!isSelector(css))return{problem:"bad_selector"};
+if(!document.documentElement)return none;const scan=css===void 0?scanFor(name,void 0,surveyLayers().backdrop):null;const tiers=scan?
+tiersForName(scan,name,suits):tiersForSelector(css??"");for(const[tier,match]of tiers.entries()){const found=match().filter(
+each=>!role2||each.role===role2||role2==="textbox"&&isTextInput(each.element));if(!found.length)continue;const usable=found.
+filter(each=>!each.behind&&!isDisabled(each.element));const distinct=distinctAmong(usable.length?usable:found,name);return{
+...none,tier,usable:usable.length>0,all:found.length,count:distinct.length,matches:candidatesFor(distinct)}}return{...none,
+near:candidatesFor(nearMisses(scan?[...scan.controls,...controlsInSight(scan)]:[],name,suits))}}function isSelector(css){
+try{document.createDocumentFragment().querySelector(css);return true}catch(error){if(error instanceof DOMException)return false;
+throw error}}function candidatesFor(sightings){const shownAs=sightings.slice(0,8).map(({element})=>entryOf.get(element)?.
+id??0);return controlsFor(sightings.slice(0,8)).map((control,index)=>({...control,row:entries.get(control.id)?.identity.
+row,retired:retired.get(shownAs[index])}))}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.05,.1],[.95,.9]];var GRID_SIDE=11;var GRID=Array.from({length:GRID_SIDE**
 2},(_,index)=>[index%GRID_SIDE,Math.floor(index/GRID_SIDE)].map(place=>(place+.5)/GRID_SIDE));var THUMB_RADIUS=8;function surfacesOf(element){
 if(element instanceof HTMLAreaElement)return isShown(element)?[imageOf(element)]:[];const sizeable=each=>isShown(each)&&
 fragmentsOf(each).length>0;const surfaces=[element,...labelsOf(element)].filter(sizeable);if(surfaces[0]!==element&&isShown(
@@ -802,38 +842,42 @@ push({...this.place,marker:this.marker||void 0,runs:this.runs});this.marker=""}t
 element);if(UNSPOKEN.has(name))return false;const inPlainSight=checkVisibility(element,READ_IN_PLAIN_SIGHT);if(!inPlainSight&&
 !isRendered(element))return false;const style=getComputedStyle(element);const flow=flowOf(style.display);const onItsLine=flow===
 "words"||flow==="box";if(!isRoot&&(!inPlainSight&&staysTransparent(style)||!onItsLine&&isTuckedAway(element,style)))return false;
-const visible=inPlainSight||style.visibility==="visible";if(this.readLeaf(element,name,visible))return false;const{place,
-inline,textStyle,inCell,cells,written}=this;const cell=cells.get(element);const beside=!cell&&flow==="cell";const block=(flow===
-"block"||Boolean(cell))&&place.kind!=="heading"&&place.kind!=="term";const spaced=!block&&flow!=="words";const abreast=block&&
-inCell&&standsAbreast(element);if(block)this.endBlock(abreast);else if(beside&&!inCell)this.gap=" | ";else if(spaced)this.
-gap||=" ";if(cell)[this.runs,this.inCell]=[cell,true];if(!this.inCell&&(block||beside))this.place=this.placeIn(element,name);
-if(!this.inCell&&!cells.size&&isGrid(element))this.startTable(element);this.inline=this.inlineIn(element,name,style);this.
-textStyle=visible?style:null;return()=>{const unsaid=visible&&this.written===written&&matches(element,"a, button, [role=\
-img]");if(unsaid)this.add(getAttribute(element,"aria-label")??getAttribute(element,"title")??"");if(name==="summary"&&matches(
-parentElement(element),"details:not([open])"))this.add(" (collapsed)");if(cell)[this.runs,this.inCell]=[[],false];if(block||
-this.place!==place)this.endBlock(abreast);else if(spaced)this.gap||=" ";if(name==="li"&&!inCell)this.marker="";this.place=
-place;this.inline=inline;this.textStyle=textStyle;this.cells=cells}}inlineIn(element,name,style){const href=name==="a"&&
-element instanceof HTMLAnchorElement?element.href:"";if(/^(https?|mailto|tel|ftp|file):/.test(href))return{...this.inline,
-href,link:++this.serial,...isStruck(style)&&{style:"struck"}};if(Object.hasOwn(READ_STYLES,name)&&this.inline.style!=="s\
-truck")return{...this.inline,style:READ_STYLES[name]};return isStruck(style)?{...this.inline,style:"struck"}:this.inline}readLeaf(element,name,visible){
-if(!READ_LEAVES.has(name))return false;if(name==="br"){if(this.place.kind==="code"&&!this.inCell)this.add("\n");else this.
-gap=this.place.kind==="heading"?" ":"\n"}else if(isFrame(element)){this.endBlock();if(visible&&clientWidth(element)>1&&clientHeight(
-element)>1)this.blocks.push({...this.place,frame:frameIndex(element)})}else{const value=shownValueOf(element);const text=value??
-getAttribute(element,"alt")??"";if(visible&&text){this.gap||=" ";this.add(value===null?text:`[${text}]`,value===null?"im\
-age":"field");this.gap=" "}}return true}placeIn(element,name){let place=this.place;const part=layoutPartOf(element);if(part===
-"side")place={...place,side:++this.serial};else if(part)place={...place,zone:part,side:void 0};if(/^h[1-6]$/.test(name)||
-getAttribute(element,"role")==="heading"){return{...place,kind:"heading",level:Math.max(1,Math.min(6,Number(ariaLevel(element))||
-Number(name[1])||2))}}if(name==="p")return{...place,kind:"paragraph"};if(name==="pre")return{...place,kind:"code"};if(name===
-"dt")return{...place,kind:"term"};if(name==="dd")return{...place,depth:(place.depth??0)+1};if(name==="blockquote")return{
-...place,quoted:true};if(!(element instanceof HTMLLIElement))return place;const list=parentElement(element);this.marker=
-"-";if(list instanceof HTMLOListElement){const next=(this.numbers.get(list)??list.start-1)+1;this.numbers.set(list,element.
-value||next);this.marker=`${element.value||next}.`}return{...place,indent:(place.indent??0)+1}}startTable(table){const grid=gridOf(
-table);if(!grid)return;const caption=table instanceof HTMLTableElement&&table.caption;this.cells=new Map(grid.rows.flat().
-flatMap(cell=>cell?[[cell,[]]]:[]));if(caption)this.cells.set(caption,[]);const numbers=new Map([...this.cells.keys()].map(
-(cell,number)=>[cell,number]));this.endBlock();this.blocks.push({...this.place,cells:[...this.cells.values()],rows:grid.
-rows.map(row=>Array.from(row,cell=>cell?numbers.get(cell):null)),head:grid.head,caption:caption?numbers.get(caption):void 0,
-claimed:Number(ariaRowCount(table))||void 0})}};var readBlocks=root=>({language:getAttribute(document.documentElement,"l\
-ang")??"",blocks:document.documentElement?new BlockReader().read(root??document.documentElement):[]});var REPORTED_STYLES={display:"",position:"static","z-index":"auto",visibility:"visible",opacity:"1",overflow:"visible",width:"",
+const visible=inPlainSight||style.visibility==="visible";if(this.readLeaf(element,name,visible)||!this.inCell&&this.readCode(
+element))return false;const{place,inline,textStyle,inCell,cells,written}=this;const cell=cells.get(element);const beside=!cell&&
+flow==="cell";const block=(flow==="block"||Boolean(cell))&&place.kind!=="heading"&&place.kind!=="term";const spaced=!block&&
+flow!=="words";const abreast=block&&inCell&&standsAbreast(element);if(block)this.endBlock(abreast);else if(beside&&!inCell)
+this.gap=" | ";else if(spaced)this.gap||=" ";if(cell)[this.runs,this.inCell]=[cell,true];if(!this.inCell&&(block||beside))
+this.place=this.placeIn(element,name);if(!this.inCell&&!cells.size&&isGrid(element))this.startTable(element);this.inline=
+this.inlineIn(element,name,style);this.textStyle=visible?style:null;return()=>{const unsaid=visible&&this.written===written&&
+matches(element,"a, button, [role=img]");if(unsaid)this.add(getAttribute(element,"aria-label")??getAttribute(element,"ti\
+tle")??"");if(name==="summary"&&matches(parentElement(element),"details:not([open])"))this.add(" (collapsed)");if(cell)[
+this.runs,this.inCell]=[[],false];if(block||this.place!==place)this.endBlock(abreast);else if(spaced)this.gap||=" ";if(name===
+"li"&&!inCell)this.marker="";this.place=place;this.inline=inline;this.textStyle=textStyle;this.cells=cells}}inlineIn(element,name,style){
+const href=name==="a"&&element instanceof HTMLAnchorElement?element.href:"";if(/^(https?|mailto|tel|ftp|file):/.test(href))
+return{...this.inline,href,link:++this.serial,...isStruck(style)&&{style:"struck"}};if(Object.hasOwn(READ_STYLES,name)&&
+this.inline.style!=="struck")return{...this.inline,style:READ_STYLES[name]};return isStruck(style)?{...this.inline,style:"\
+struck"}:this.inline}readCode(element){const numbered=codeEditors().has(element);if(!numbered&&!(hasAttribute(element,"c\
+ontenteditable")&&isEditable(element)&&isMonospace(element)))return false;const text=numbered?linesOfCode(element).map(line=>line.
+text).join("\n"):editorText(element);this.endBlock();if(text.trim())this.blocks.push({...this.place,kind:"code",runs:[{text}]});
+return true}readLeaf(element,name,visible){if(!READ_LEAVES.has(name))return false;if(name==="br"){if(this.place.kind==="\
+code"&&!this.inCell)this.add("\n");else this.gap=this.place.kind==="heading"?" ":"\n"}else if(isFrame(element)){this.endBlock();
+if(visible&&clientWidth(element)>1&&clientHeight(element)>1)this.blocks.push({...this.place,frame:frameIndex(element)})}else{
+const value=shownValueOf(element);const text=value??getAttribute(element,"alt")??"";if(visible&&text){this.gap||=" ";this.
+add(value===null?text:`[${text}]`,value===null?"image":"field");this.gap=" "}}return true}placeIn(element,name){let place=this.
+place;const part=layoutPartOf(element);if(part==="side")place={...place,side:++this.serial};else if(part)place={...place,
+zone:part,side:void 0};if(/^h[1-6]$/.test(name)||getAttribute(element,"role")==="heading"){return{...place,kind:"heading",
+level:Math.max(1,Math.min(6,Number(ariaLevel(element))||Number(name[1])||2))}}if(name==="p")return{...place,kind:"paragr\
+aph"};if(name==="pre")return{...place,kind:"code"};if(name==="dt")return{...place,kind:"term"};if(name==="dd")return{...place,
+depth:(place.depth??0)+1};if(name==="blockquote")return{...place,quoted:true};if(!(element instanceof HTMLLIElement))return place;
+const list=parentElement(element);this.marker="-";if(list instanceof HTMLOListElement){const next=(this.numbers.get(list)??
+list.start-1)+1;this.numbers.set(list,element.value||next);this.marker=`${element.value||next}.`}return{...place,indent:(place.
+indent??0)+1}}startTable(table){const grid=gridOf(table);if(!grid)return;const caption=table instanceof HTMLTableElement&&
+table.caption;this.cells=new Map(grid.rows.flat().flatMap(cell=>cell?[[cell,[]]]:[]));if(caption)this.cells.set(caption,
+[]);const numbers=new Map([...this.cells.keys()].map((cell,number)=>[cell,number]));this.endBlock();this.blocks.push({...this.
+place,cells:[...this.cells.values()],rows:grid.rows.map(row=>Array.from(row,cell=>cell?numbers.get(cell):null)),head:grid.
+head,caption:caption?numbers.get(caption):void 0,claimed:Number(ariaRowCount(table))||void 0})}};var readBlocks=root=>({
+language:getAttribute(document.documentElement,"lang")??"",blocks:document.documentElement?new BlockReader().read(root??
+document.documentElement):[]});var REPORTED_STYLES={display:"",position:"static","z-index":"auto",visibility:"visible",opacity:"1",overflow:"visible",width:"",
 height:"",margin:"0px",padding:"0px","box-sizing":"content-box","border-width":"0px","border-style":"none","border-radiu\
 s":"0px","box-shadow":"none",color:"","background-color":"rgba(0, 0, 0, 0)","background-image":"none","font-family":"","\
 font-size":"","font-weight":"400","font-style":"normal","line-height":"normal","text-align":"start","text-decoration-lin\
@@ -1026,7 +1070,7 @@ characterData:true,attributes:true,attributeOldValue:true};function observeChang
 root,EVERY_CHANGE)}newRootListeners.push(observeChangesIn);function startObserving(){if(observing)return;observing=true;
 allRoots().forEach(observeChangesIn)}function stopObserving(){observing=false;changeObserver.disconnect()}function noteMessage(node,written){
 if(changes.messages.size>=MOST_MESSAGES)return;const element=isElement(node)?node:parentOf(node);if(!element||!isConnected(
-element)||childElementCount(element)>8)return;if(element===document.body||element===document.documentElement||closest2(element,
+element)||hasMoreChildren(element,8))return;if(element===document.body||element===document.documentElement||closest2(element,
 isEditable))return;const lines=visibleText(element,LONGEST_MESSAGE);const text=squash(lines);if(!text||text.length>LONGEST_MESSAGE||
 lines.split("\n").length>4||querySelector(element,NATIVE_FIELDS))return;changes.messages.set(text,element);if(written)changes.
 written.add(text)}function reportMessages(){const withoutDigits=text=>text.replace(/[\d.,:]+/g,"");const gone=[];const standing=[];
@@ -1096,9 +1140,9 @@ leftToThePage=false;document.documentElement.addEventListener("dragover",noteUnt
 gover"]){dragEvents[type]=void 0;addEventListener(type,noteDrag,{capture:true})}}var dragStarted=async()=>(await nextFrame(),
 dragEvents.dragstart?.defaultPrevented===false);function takesDrop(){noteInput();return!dragEvents.dragover?.defaultPrevented?
 null:leftToThePage?"page":"zone"}window.navigation?.addEventListener("navigate",event=>{const{url}=event.destination;if(!watch.open||!watch.inputAt||/^(https?|file|data|blob|about|javascript|filesystem):/i.
-test(url))return;event.preventDefault();report({appLink:url})});async function releasePointer(){if(!document.pointerLockElement)
-return;const released=new Promise(resolve2=>addEventListener("pointerlockchange",resolve2,{once:true,capture:true}));document.
-exitPointerLock();await released}var ALIGNMENTS=[["center","nearest"],["end","nearest"],["start","nearest"],["center","center"],["center","end"],["center",
+test(url))return;event.preventDefault();report({appLink:url})});performance.addEventListener(`${CHANNEL}:popups`,()=>report(
+{tooManyPopups:true}));async function releasePointer(){if(!document.pointerLockElement)return;const released=new Promise(
+resolve2=>addEventListener("pointerlockchange",resolve2,{once:true,capture:true}));document.exitPointerLock();await released}var ALIGNMENTS=[["center","nearest"],["end","nearest"],["start","nearest"],["center","center"],["center","end"],["center",
 "start"]];var enteredAtRest=null;addEventListener("mouseover",event=>enteredAtRest=event.target instanceof Element?event.
 target:null,{capture:true});addEventListener("mousemove",()=>enteredAtRest=null,{capture:true});var mayBeMoving=element=>watch.
 looping||runningAnimations().some(each=>contains2(effectOf(each).target,element)&&!isCosmetic(each));async function moves(element){
@@ -1122,14 +1166,15 @@ element)[0];if(!surface)return{problem:"hidden"};scrollIntoView(surface,{block:"
 ant"});return plainBox(getBoundingClientRect(surface))});var PLAIN_FIELDS="input:is(:not([type]), [type=text], [type=email], [type=tel], [type=url], [type=search]):not([readonly\
 ], [aria-readonly=true], [maxlength='1'], [role], [aria-autocomplete])";var focusAndArm=onElement((element,selection)=>{
 const id2=entryOf.get(element).id;const had=holdsFocus(element);if(!had)focus(element,{preventScroll:true});const handles=holdsFocus(
-element)?[]:queryAll("[tabindex='0']",element);if(handles.length===1)focus(handles[0],{preventScroll:true});if(!holdsFocus(
-element))return{problem:"unfocused"};if(isTextInput(element)&&selection==="all")element.select();else if(selection==="en\
-d"&&!had&&(isTextInput(element)||isContentEditable(element)))getSelection()?.modify("move","forward","documentboundary");
-arm("key",id2,element);return null});var focusIfPlain=onElement(field=>{const plain=window===top&&matches(field,PLAIN_FIELDS)&&
-!isMasked(field)&&!isDisabled(field);if(!plain||clientWidth(field)<4||isFaded(field)||mayBeMoving(field)||!("x"in spotOn(
-field)))return false;return focusAndArm(entryOf.get(field).id,"all")===null});function focusedControl(){const element=focused();
-if(!element||element===document.body&&!isEditable(element))return{};return isFrame(element)?{frame:frameIndex(element)}:
-{control:controlFor(element),masked:isMasked(element)}}function announce(element,...types){noteInput();for(const type of types)
+element)?[]:queryAll("[tabindex='0']",element);if(handles.length===1)focus(handles[0],{preventScroll:true});const holder=!holdsFocus(
+element)&&!markedRole(element)&&closest2(element,each=>matches(each,"[tabindex][role]"));if(holder&&holder!==element)return focusAndArm(
+idOf(holder),null);if(!holdsFocus(element))return{problem:"unfocused"};if(isTextInput(element)&&selection==="all")element.
+select();else if(selection==="end"&&!had&&(isTextInput(element)||isContentEditable(element)))getSelection()?.modify("mov\
+e","forward","documentboundary");arm("key",id2,element);return null});var focusIfPlain=onElement(field=>{const plain=window===
+top&&matches(field,PLAIN_FIELDS)&&!isMasked(field)&&!isDisabled(field);if(!plain||clientWidth(field)<4||isFaded(field)||
+mayBeMoving(field)||!("x"in spotOn(field)))return false;return focusAndArm(entryOf.get(field).id,"all")===null});function focusedControl(){
+const element=focused();if(!element||element===document.body&&!isEditable(element))return{};return isFrame(element)?{frame:frameIndex(
+element)}:{control:controlFor(element),masked:isMasked(element)}}function announce(element,...types){noteInput();for(const type of types)
 dispatchEvent(element,new Event(type,{bubbles:true,composed:type==="input"}))}var assignSecret=onElement((field,secret)=>{
 const segments=sectionsOf(field);for(const[index,input]of(segments.length>1?segments:[field]).entries()){maskedFields.add(
 input);focus(input,{preventScroll:true});input.value=segments.length>1?secret[index]??"":secret;announce(input,"input","\

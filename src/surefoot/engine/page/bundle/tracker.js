@@ -6,9 +6,9 @@ prototype.addEventListener);const dispatch=unbound(EventTarget.prototype.dispatc
 preventDefault);const then=unbound(Promise.prototype.then);const recall=unbound(WeakMap.prototype.get);const remember=unbound(
 WeakMap.prototype.set);const create=unbound(Document.prototype.createElement);const append=unbound(Node.prototype.appendChild);
 const later=unbound(setTimeout);const nextFrame=unbound(requestAnimationFrame);const currentEvent=getter(window,"event");
-const targetOf=getter(Event.prototype,"target");const wire=performance;let watching=true;let serial=0;const workOf=new WeakMap;
-const openedAs=new WeakMap;listen(wire,`${channel}:on`,()=>watching=true);listen(wire,`${channel}:off`,()=>watching=false);
-const tell=detail=>watching&&dispatch(wire,new CustomEvent(channel,{detail}));function started(id,kind,delay=0,label=""){
+const targetOf=getter(Event.prototype,"target");const wire=performance;const MOST_POPUPS=10;let watching=true;let serial=0;
+const workOf=new WeakMap;const openedAs=new WeakMap;listen(wire,`${channel}:on`,()=>watching=true);listen(wire,`${channel}\
+:off`,()=>watching=false);const tell=detail=>watching&&dispatch(wire,new CustomEvent(channel,{detail}));function started(id,kind,delay=0,label=""){
 if(!watching)return;const event=currentEvent(window);const source=event&&targetOf(event);const pushed=source instanceof WebSocket||
 source instanceof EventSource;const parent=pushed?"push":source instanceof XMLHttpRequest?recall(workOf,source)??"unknow\
 n":"";const site="prepareStackTrace"in Error?"":new Error().stack;tell(`start\0${id}\0${kind}\0${delay}\0${parent}\0${label}\
@@ -53,15 +53,17 @@ port,true);return port});wrap(MessagePort.prototype,"postMessage",(native,self,a
 listen(self,"message",work("worker"),{once:true});else tell("stir");return apply(native,self,args)});const wrapFramed=(owner,name)=>wrap(
 owner,name,(native,self,args)=>{const result=apply(native,self,args);if(watching){const end=work("frame");nextFrame(window,
 ()=>nextFrame(window,end))}return result});wrapFramed(IntersectionObserver.prototype,"observe");wrapFramed(ResizeObserver.
-prototype,"observe");wrapFramed(Document.prototype,"startViewTransition");const probes=Object.assign(Object.create(null),
-{click:"press",dblclick:"press",mousedown:"press",mouseup:"press",pointerdown:"press",pointerup:"press",change:"change",
-input:"input",keyup:"key",keypress:"key",transitionend:"motion",animationend:"motion"});const answer=probe=>cancel(probe);
-function mark(target,type){if(typeof type==="string"&&probes[type]&&target instanceof Element)listen(target,`${channel}:${probes[type]}`,
-answer)}wrap(EventTarget.prototype,"addEventListener",(native,self,args)=>(mark(self,args[0]),apply(native,self,args)));
-for(const owner of[HTMLElement.prototype,SVGElement.prototype]){for(const type in probes)wrapAccessor(owner,`on${type}`,
-"set",(native,self,args)=>(args[0]&&mark(self,type),apply(native,self,args)))}wrap(HTMLElement.prototype,"attachInternal\
-s",(native,self,args)=>{const internals=apply(native,self,args);listen(self,`${channel}:aria`,({detail:name})=>{const value=/^(role|aria[A-Z]\w*)$/.
-test(name)?internals[name]:null;if(typeof value==="string")dispatch(wire,new CustomEvent(`${channel}:internal`,{detail:value}))});
-return internals});wrap(Element.prototype,"attachShadow",(native,self,args)=>{const root=apply(native,self,args);const scout=create(
-document,"span");dispatch(wire,new FocusEvent(`${channel}:scout`,{relatedTarget:scout}));append(root,scout);if(dispatch(
-wire,new CustomEvent(`${channel}:root`,{cancelable:true})))scout.remove();return root})}track(CHANNEL);})();
+prototype,"observe");wrapFramed(Document.prototype,"startViewTransition");let opened=0;wrap(window,"open",(native,self,args)=>{
+if(!opened++)later(window,()=>opened=0,0);if(opened<=MOST_POPUPS)return apply(native,self,args);if(opened===MOST_POPUPS+
+1)dispatch(wire,new CustomEvent(`${channel}:popups`));return null});const probes=Object.assign(Object.create(null),{click:"\
+press",dblclick:"press",mousedown:"press",mouseup:"press",pointerdown:"press",pointerup:"press",change:"change",input:"i\
+nput",keyup:"key",keypress:"key",transitionend:"motion",animationend:"motion"});const answer=probe=>cancel(probe);function mark(target,type){
+if(typeof type==="string"&&probes[type]&&target instanceof Element)listen(target,`${channel}:${probes[type]}`,answer)}wrap(
+EventTarget.prototype,"addEventListener",(native,self,args)=>(mark(self,args[0]),apply(native,self,args)));for(const owner of[
+HTMLElement.prototype,SVGElement.prototype]){for(const type in probes)wrapAccessor(owner,`on${type}`,"set",(native,self,args)=>(args[0]&&
+mark(self,type),apply(native,self,args)))}wrap(HTMLElement.prototype,"attachInternals",(native,self,args)=>{const internals=apply(
+native,self,args);listen(self,`${channel}:aria`,({detail:name})=>{const value=/^(role|aria[A-Z]\w*)$/.test(name)?internals[name]:
+null;if(typeof value==="string")dispatch(wire,new CustomEvent(`${channel}:internal`,{detail:value}))});return internals});
+wrap(Element.prototype,"attachShadow",(native,self,args)=>{const root=apply(native,self,args);const scout=create(document,
+"span");dispatch(wire,new FocusEvent(`${channel}:scout`,{relatedTarget:scout}));append(root,scout);if(dispatch(wire,new CustomEvent(
+`${channel}:root`,{cancelable:true})))scout.remove();return root})}track(CHANNEL);})();
