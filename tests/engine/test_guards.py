@@ -185,12 +185,20 @@ async def test_a_moving_target_is_clicked_once_it_is_still(caller, site):
     assert [int(left) > 590 for left in site.hits] == [True]
 
 
+SHIFTING = """<input aria-label=Name onblur="error.hidden = false"><p id=error hidden style="height:90px">Too short</p>
+  <div><button onclick=hit(1)>Save</button></div>"""
+
+
 async def test_a_click_that_the_page_shifts_away_is_not_called_done(caller, site):
-    html = """<input aria-label=Name onblur="error.hidden = false"><p id=error hidden style="height:90px">Too short</p>
-      <div><button onclick=hit(1)>Save</button></div>"""
-    await caller.open(site.page(html))
-    assert (await caller.act(fill("Name", "x"), click("Save"))).states == ["done", "failed"]
+    await caller.open(site.page(SHIFTING))
+    assert (await caller.act(click("Name"), click("Save"))).states == ["done", "failed"]
     assert site.hits == []
+
+
+async def test_a_field_that_was_filled_is_left_before_the_button_is_aimed_at(caller, site):
+    await caller.open(site.page(SHIFTING))
+    assert "Too short" in await caller.do(fill("Name", "x"), click("Save"))
+    assert site.hits == ["1"]
 
 
 async def test_text_does_not_follow_a_stolen_focus(caller, site):

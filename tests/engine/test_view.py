@@ -78,7 +78,7 @@ async def test_an_enormous_page_keeps_the_budget_and_find_reaches_its_end(caller
     html = f"<a href='data:text/plain,{'x' * 2_000_000}'>Data</a><div id=deep></div>{deep}<table>{rows}</table>"
     view = await caller.open(site.page(f"{html}<h2>The end</h2><button onclick=hit(1)>Wanted</button>"))
     assert len(view.encode()) <= 6000
-    assert re.search(r'screen 1 of \d+(.|\n)*Deep(.|\n)*Below: about \d+ controls under "The end"', view)
+    assert re.search(r'screen 1 of \d+(.|\n)*Deep(.|\n)*Below: about \d+ controls, and text under "The end"', view)
     found = await caller.call("observe", find="wanted")
     assert len((await caller.call("observe", find="Row")).encode()) <= 6000
     await caller.do(click(ref(found, "Wanted")))

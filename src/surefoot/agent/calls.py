@@ -115,7 +115,8 @@ class Calls:
             state.ledger, state.doubt = earlier, None
             return reply, notes
         state.writes += sent
-        if effect == "write" and not sent and self.tab and self.tab.url != url and "?" in self.tab.url:
+        by_get = effect == "write" and all(request.acts for request in sent)
+        if by_get and self.tab and self.tab.url != url and "?" in self.tab.url:
             state.avoid_url = self.tab.url
         if unknown or (effect == "write" and _in_doubt(reply.value)):
             cause = f" ({_listed(unknown, url)})" if unknown else ""

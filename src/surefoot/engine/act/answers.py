@@ -35,8 +35,9 @@ class Awaited(NamedTuple):
 class Answers:
     """Judges for one stretch of caused work."""
 
-    def __init__(self, driver: Driver) -> None:
+    def __init__(self, driver: Driver, *, afresh: bool) -> None:
         self._driver = driver
+        self._wary = afresh and driver.unanswered is driver.main.document
         self._chatty = driver.network.feeds.chatty(driver.rested)
         self._sent_by_workers = driver.network.feeds.sent_by_workers
         self._stuck: str | None = None
@@ -52,7 +53,7 @@ class Answers:
         said = None if page["saidAgo"] is None else now - page["saidAgo"] / 1000
         feeds = self._driver.network.feeds
         heard = feeds.heard(since, besides=self._chatty)
-        streams = [each for each in caused if each.status and not each.ended and _is_stream(each, page)]
+        streams = [each for each in caused if not each.ended and _is_stream(each, page)]
         wrote = any(each.writes and each.began > since for each in caused)
         if busy := self._busy(page, bool(streams), wrote):
             return Awaited(busy, busy != self._stuck, said is not None and now - said < _LONGEST_LINGER)
@@ -60,6 +61,10 @@ class Answers:
         if page["loading"]:
             if page["blank"] and (feeds.open or page["more"]):
                 return Awaited("the page's content")
+            if (
+                page["blank"] and now - since < _WARY_PATIENCE
+            ):  # Its scripts may be between two steps that we cannot see.
+                return Awaited(None)
             return self._reply(page, since, heard, said) if page["asked"] == "socket" else None
         for stream in streams:
             if awaited := _rest_of(stream, heard, said):
@@ -70,7 +75,7 @@ class Answers:
         return None
 
     def give_up(self, awaited: Awaited) -> None:
-        self._stuck = awaited.name
+        self._stuck, self._wary = awaited.name, True
         self._driver.unanswered = self._driver.main.document
 
     def _busy(self, page: Settled, streaming: bool, wrote: bool) -> str | None:
@@ -86,6 +91,7 @@ class Answers:
         now, expected = time.monotonic(), page["pressed"] and not page["wasBusy"]
         name = f"an answer from a {page['asked'] or 'stream'}"
         if heard and (said is not None or not expected):
+            self._driver.unanswered = None if expected else self._driver.unanswered
             pace = max((later - earlier for earlier, later in pairwise(heard)), default=0)
             streaming = len(heard) > 2 and said is not None and now - said < _LONGEST_LINGER
             linger = min(max(_LINGER, 2 * pace * streaming), _LONGEST_LINGER) if expected else _SHORT_LINGER
@@ -96,20 +102,20 @@ class Answers:
                 if now - since < (_LINGER if expected else _SHORT_PATIENCE) and not page["wasBusy"]
                 else None
             )
-        if self._driver.unanswered is not self._driver.main.document or now - since < _WARY_PATIENCE:
+        if not self._wary or now - since < _WARY_PATIENCE:
             return Awaited(name)
         return Awaited(name, waits=False) if said is None else None
 
 
 def _is_stream(exchange: Exchange, page: Settled) -> bool:
     """A body that its page never reads is never seen to end."""
-    return exchange.type == "EventSource" or (exchange.type == "Fetch" and page["reading"])
+    return exchange.type == "EventSource" or (exchange.type == "Fetch" and page["reading"] and bool(exchange.status))
 
 
 def _rest_of(stream: Exchange, heard: list[float], said: float | None) -> Awaited | None:
     """A body that is still arriving is the answer, unless it is a subscription that the page has made nothing of."""
     now, name = time.monotonic(), PendingRequest(stream.method, stream.url)
-    if stream.writes or said is None or stream.mime != "text/event-stream":
+    if stream.writes or said is None or stream.mime not in ("text/event-stream", ""):
         return Awaited(name)
     if heard and said >= heard[0] - 0.05:
         return Awaited(name, waits=now - heard[-1] < _LONGEST_LINGER)

@@ -111,6 +111,7 @@ class Batch:
         driver = self._driver
         following = next(iter(self._steps[len(self._results) + 1 :]), None)
         attempt = self._attempt = Attempt(driver, self._policy, self._work, step, not self._acted, following)
+        driver.download_began = 0.0
         try:
             await self._settle_before(step)
             url = driver.main.url

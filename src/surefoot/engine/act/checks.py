@@ -134,7 +134,7 @@ async def _how_many(driver: Driver, target: str) -> int:
             facts["count"] for _, facts in await in_every_frame(driver, lambda page, _: page.count_visible(target[4:]))
         )
     if (ref := as_ref(target)) is None:
-        return (await candidates(driver, target, every=True))[1]
+        return (await candidates(driver, target, every=True)).total
     try:
         return int((await driver.on((await locate(driver, target)).element).element_facts())["visible"])
     except Refusal as refusal:

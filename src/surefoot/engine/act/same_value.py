@@ -7,7 +7,7 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
-from surefoot.engine.act.calendar import same_moment
+from surefoot.engine.act.calendar import moment_in, same_moment
 
 _AMOUNT = re.compile(
     r"(?P<sign>-?)\s*(?P<before>[^\w\s.,()+/-]{0,2}|[A-Z]{1,3} ?[$]?|kr\.? ?)\s*(?P<inner>-?)"
@@ -66,7 +66,7 @@ def _same_but_for_a_mask(wanted: str, actual: str) -> bool:
     country_code = actual.startswith("+") and held.endswith(given) and len(held) - len(given) <= 3
     # In a date, a time or an address of numbers, the signs say what each digit is worth.
     parts, now = ([each.lstrip("0") for each in re.findall(r"\d+", text)] for text in (wanted, actual))
-    if re.fullmatch(r"\d{1,4}([/:.]\d{1,4})+", wanted) and len(now) > 1:
+    if (moment_in(wanted) or re.fullmatch(r"\d{1,4}([/:.]\d{1,4})+", wanted)) and len(now) > 1:
         return parts == now
     # A mask may add signs of its own, but a field that drops some (a minus, a point in a name) has changed the text.
     may_go = r"\s()./+-" if given.isdigit() else r"\s()/-"

@@ -55,7 +55,7 @@ class CausedWork:
         self._driver = driver
         self._since = time.monotonic()
         self._requests = CausedRequests(driver)
-        self._answers = Answers(driver)
+        self._answers = Answers(driver, afresh=begin)
         self._given_up: set[Exchange] = set()
         self._messages: dict[Document, int] = {}
         self._said = False

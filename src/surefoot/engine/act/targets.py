@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from surefoot.cdp.connection import Json
 from surefoot.engine.driver.across_frames import in_every_frame
@@ -28,6 +28,14 @@ class Located:
     """Why the ref under which the caller last saw this element no longer holds."""
 
 
+class Candidates(NamedTuple):
+    first: list[Located]
+    total: int
+    near: list[Control]
+    partial: bool
+    """Whether there may be more than `total`."""
+
+
 def element_behind(driver: Driver, ref: str) -> Element:
     """What a ref was given to. Only the page can say whether that still holds."""
     element = driver.refs.get(ref)
@@ -42,11 +50,11 @@ async def locate(driver: Driver, target: str, role: str | None = None, suits: Su
     if ref := as_ref(target):
         element = element_behind(driver, ref)
         return Located(element, driver.refs.control(element.document, await driver.on(element).describe()))
-    found, count, near = await candidates(driver, target, role, suits)
+    found, count, near, partial = await candidates(driver, target, role, suits)
     if count == 1:
         return found[0]
     if count:
-        message = f"{count} elements match {quote(target)}. Use the ref of one:"
+        message = f"{'Over ' * partial}{count} elements match {quote(target)}. Use the ref of one:"
         raise Refusal("ambiguous", message, [each.control for each in found[:8]])
     advice = "Did you mean:" if near else "Use a ref, or a name exactly as it is shown."
     if not near and _LOOKS_LIKE_CSS.match(target):
@@ -61,7 +69,7 @@ async def element_named(driver: Driver, target: str | None) -> Element | None:
 
 async def candidates(
     driver: Driver, target: str, role: str | None = None, suits: Suits = None, *, every: bool = False
-) -> tuple[list[Located], int, list[Control]]:
+) -> Candidates:
     """The first few of the best matches for a name or a selector, how many there are, and the near misses.
 
     With `every`, the count also takes in the matches that a step would pass over, such as disabled ones.
@@ -69,7 +77,7 @@ async def candidates(
     if spelled_out := _ROLE_AND_NAME.fullmatch(target):
         role, target = spelled_out[1], spelled_out[2]
     query = {"css": target[4:]} if target.startswith("css=") else {"name": target.removeprefix("text=")}
-    wanted = query | {"role": role and role.lower(), "suits": suits}
+    wanted = query | {"role": role and role.lower(), "suits": suits, "every": every}
     results = await in_every_frame(driver, lambda page, _: page.locate(wanted))
     best = min((_rank(result) for _, result in results if result["count"]), default=None)
     winners = [(document, result) for document, result in results if result["count"] and _rank(result) == best]
@@ -79,7 +87,8 @@ async def candidates(
         for facts in result["matches"]
     ]
     near = [] if found else [driver.refs.control(doc, facts) for doc, result in results for facts in result["near"]]
-    return found, sum(result["all" if every else "count"] for _, result in winners), near
+    count = sum(result["all" if every else "count"] for _, result in winners)
+    return Candidates(found, count, near, any(result.get("partial") for _, result in winners))
 
 
 def _rank(result: Matches) -> tuple[int, bool]:

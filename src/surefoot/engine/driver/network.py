@@ -158,10 +158,6 @@ class Network:
             exchange.acts = by_page and get_acts(exchange.url, form=requested["reason"] == "formSubmissionGet")
         elif first and first.method == "GET" and first.redirected_from is None:
             first.acts |= redirects_back(first.url, exchange.url, first.page)
-        if exchange.by_worker and exchange.writes:
-            asked = (each for each in self._open.values() if not (each.by_worker or each.relayed or each.status))
-            if original := next((each for each in asked if each.label == exchange.label), None):
-                original.relayed = True
 
     def _on_data(self, event: Json) -> None:
         if event["requestId"] in self.feeds.open:
@@ -170,6 +166,9 @@ class Network:
     def _on_response(self, event: Json) -> None:
         if exchange := self._open.get(event["requestId"]):
             exchange.status, exchange.mime = event["response"]["status"], event["response"]["mimeType"]
+            if event["response"].get("fromServiceWorker") and exchange.writes:
+                lately = (each for each in self.exchanges if each.by_worker and each.began > exchange.began - 1)
+                exchange.relayed = any(each.label == exchange.label for each in lately)
             if exchange.mime in _STREAMS:
                 self.feeds.open.add(exchange.id)
             self._on_change(exchange)

@@ -35,6 +35,8 @@ class Matches(InFrames):
     tier: int
     """Lower is a closer kind of match."""
     usable: bool
+    partial: NotRequired[bool]
+    """Whether there may be more than it has counted."""
     count: int
     all: int
     matches: list[ControlFacts]
@@ -103,6 +105,8 @@ class FieldFacts(TypedDict):
     namesakes: bool
     """Whether those have the same name."""
     placeholder: str
+    listed: list[tuple[str, str]] | None
+    """The values and labels of its datalist."""
     numeric: bool
     suggests: bool
     masked: bool

@@ -4,6 +4,8 @@
 // whose own work was not caused. So what we cannot trace (observers, message ports) errs on the side of waiting.
 
 import { ARRIVED_LATE } from "./channel.js";
+import * as dom from "./dom.js";
+import { isShown } from "./roles.js";
 import { visibleText } from "./text.js";
 
 /** How long each kind of work may keep us waiting, in ms beyond its own delay. @type {Record<string, number>} */
@@ -233,7 +235,11 @@ let contentSeen = false;
 function showsContent() {
   const text = document.body ? visibleText(document.body, 400) : "";
   if (text.length < 400 && /^(loading|redirecting|please wait)\b.{0,30}$/im.test(text)) return false;
+  const drawn = (/** @type {Element} */ each) => isShown(each) && dom.getBoundingClientRect(each).height > 4;
   return (
-    text !== "" || document.querySelector("input, textarea, select, canvas, img, video, embed, iframe, frame") !== null
+    text !== "" ||
+    [...document.querySelectorAll("input, textarea, select, button, canvas, img, video, embed, iframe, frame")].some(
+      drawn,
+    )
   );
 }

@@ -52,13 +52,14 @@ export const codeEditors = forThisPass(() => {
   const found = new Map();
   for (const field of queryKnown(EDITORS).slice(0, MOST_EDITORS)) {
     const plain = field instanceof HTMLTextAreaElement && field.clientWidth > 40 && field.clientHeight > 30;
-    if (plain || !isShown(field)) continue;
+    if (plain || !isShown(field) || dom.getAttribute(field, "aria-hidden") === "true") continue;
     let depth = 0;
     const frame = closest(
       parentOf(field),
       (each) => depth++ < 3 && [...dom.querySelectorAll(each, "div")].slice(0, 40).some(isLineNumber),
     );
-    if (frame && dom.querySelectorAll(frame, "input:not([type=hidden]), select").length === 0) found.set(frame, field);
+    if (frame && !found.has(frame) && dom.querySelectorAll(frame, "input:not([type=hidden]), select").length === 0)
+      found.set(frame, field);
   }
   return found;
 });

@@ -164,6 +164,10 @@ function factsOf(target, element) {
     thumbs: thumbs.map(idOf),
     namesakes: new Set(thumbs.map((each) => nameOf(each, "slider"))).size === 1,
     placeholder: placeholderOf(element),
+    listed:
+      element instanceof HTMLInputElement &&
+      element.list &&
+      [...element.list.options].map((each) => [each.value, each.label]),
     numeric:
       markedRole(element) === "spinbutton" ||
       dom.matches(element, "[inputmode=decimal], [aria-roledescription*=number i]"),

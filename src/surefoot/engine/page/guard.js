@@ -168,7 +168,7 @@ const noteUntaken = (/** @type {Event} */ event) => void (leftToThePage = !event
 
 export function watchDrag() {
   leftToThePage = false;
-  document.documentElement.addEventListener("dragover", noteUntaken);
+  EventTarget.prototype.addEventListener.call(document.documentElement, "dragover", noteUntaken);
   for (const type of ["dragstart", "dragover"]) {
     dragEvents[type] = undefined;
     addEventListener(type, noteDrag, { capture: true });

@@ -38,6 +38,7 @@ import { closest, contains } from "./tree.js";
 /** @import { Seen, Sighting } from "./lines.js" */
 
 const MOST_CONTENDERS = 200;
+const FIRST_PLACES = 300;
 
 /** The other names that a person would know a control by. @param {Seen} seen */
 function aliasesOf({ element, role }) {
@@ -195,13 +196,17 @@ function nearMisses(controls, name, suits) {
 
 /**
  * The candidates for a target, from the closest kind of match that has any. `tier` lets Python compare frames.
- * @param {{name?: string, css?: string, role: string | null, suits: string | null}} target
+ * @param {{name?: string, css?: string, role: string | null, suits: string | null, every: boolean}} target
+ * @param {number} most Among thousands of one name, the first few hundred show that it is ambiguous.
+ * @returns {object}
  */
-export function locate({ name = "", css, role, suits }) {
+export function locate(target, most = target.every ? Infinity : FIRST_PLACES) {
+  const { name = "", css, role, suits } = target;
   const none = { tier: 0, count: 0, matches: [], near: [], frames: shownFrames() };
   if (css !== undefined && !isSelector(css)) return { problem: "bad_selector" };
   if (!document.documentElement) return none;
-  const scan = css === undefined ? scanFor(name, undefined, surveyLayers().backdrop) : null;
+  const scan = css === undefined ? scanFor(name, undefined, surveyLayers().backdrop, most) : null;
+  const partial = scan?.options.partial;
   const tiers = scan ? tiersForName(scan, name, suits) : tiersForSelector(css ?? "");
   for (const [tier, match] of tiers.entries()) {
     const found = match().filter(
@@ -210,8 +215,10 @@ export function locate({ name = "", css, role, suits }) {
     if (!found.length) continue;
     const usable = found.filter((each) => !each.behind && !isDisabled(each.element));
     const distinct = distinctAmong(usable.length ? usable : found, name);
+    if (partial && (tier > 0 || distinct.length < 2 || !usable.length)) break;
     return {
       ...none,
+      partial,
       tier,
       usable: usable.length > 0,
       all: found.length,
@@ -219,6 +226,7 @@ export function locate({ name = "", css, role, suits }) {
       matches: candidatesFor(distinct),
     };
   }
+  if (partial) return locate(target, Infinity);
   return {
     ...none,
     near: candidatesFor(nearMisses(scan ? [...scan.controls, ...controlsInSight(scan)] : [], name, suits)),

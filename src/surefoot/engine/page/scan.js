@@ -67,6 +67,7 @@ import { flowsInline, isElement, isFrame, isRendered, isText, standsAbreast, wal
  * @property {(element: Element) => boolean} [enters] Prunes the walk further.
  * @property {number} [limit] Stop after about this many bytes.
  * @property {Element | null} [backdrop]
+ * @property {boolean} [partial] Whether `enters` leaves out places that may match.
  */
 
 const MOST_ELEMENTS_PER_BYTE = 3;
@@ -259,7 +260,7 @@ export class Scan {
       visible: style.visibility === "visible",
       faded: outer.faded || transparent,
       struck: (outer.struck && !floats) || isStruck(style),
-      layer: floats && box.height > 24 ? element : outer.layer,
+      layer: floats && box.height > 12 ? element : outer.layer,
       behind:
         outer.behind && !(element === backdrop || ((floats || dom.matches(element, DIALOGS)) && isOnTop(element))),
       aside: outer.aside || dom.matches(element, "nav, aside, footer, [role=navigation]"),

@@ -10,6 +10,7 @@ import { closest, flowsInline, hasMoreChildren, parentOf } from "./tree.js";
 /** Smaller documents are simply walked whole. */
 const LARGE_DOCUMENT = 2500;
 const MANY_FIELDS = 300;
+const SMALL_BLOCK = 60;
 /** Of a long phrase, only so many of the longest words are looked for. */
 const MOST_WORDS = 4;
 const NAMING_ATTRIBUTES = ["aria-label", "title", "placeholder", "alt", "value", "name", "id", "data-testid"];
@@ -19,8 +20,9 @@ const NAMING_ATTRIBUTES = ["aria-label", "title", "placeholder", "alt", "value",
  * @param {string | string[]} texts
  * @param {Element} [root]
  * @param {Element | null} [backdrop]
+ * @param {number} [most] Look at only so many of the places. The scan's `partial` then says whether there are more.
  */
-export function scanFor(texts, root = document.documentElement, backdrop = null) {
+export function scanFor(texts, root = document.documentElement, backdrop = null, most = Infinity) {
   const phrases = [texts].flat().map((text) => fold(text).match(/[\p{L}\d]+/gu) ?? []);
   if (phrases.some((words) => !words.length) || document.getElementsByTagName("*").length < LARGE_DOCUMENT)
     return new Scan(root, { backdrop });
@@ -35,7 +37,8 @@ export function scanFor(texts, root = document.documentElement, backdrop = null)
         .filter((each) => each.length)
         .sort((a, b) => a.length - b.length)[0] ?? [],
   );
-  const seeds = [...rarest, ...withTag("iframe"), ...controlsNamedBy(rarest)];
+  const first = rarest.slice(0, most);
+  const seeds = [...first, ...withTag("iframe"), ...controlsNamedBy(first)];
   const zones = new Set(
     seeds.map(
       (seed) =>
@@ -53,7 +56,7 @@ export function scanFor(texts, root = document.documentElement, backdrop = null)
       zones.add(element);
     return zones.has(element) || paths.has(element);
   };
-  return new Scan(root, { enters, backdrop });
+  return new Scan(root, { enters, backdrop, partial: first.length < rarest.length });
 }
 
 /** For each word, the elements that have it in their own text or in an attribute that may name them. @param {string[]} words */
@@ -87,7 +90,7 @@ function controlsNamedBy(holders) {
     let depth = 0;
     closest(holder, (each) => {
       ids.add(dom.id(each)).add(each instanceof HTMLLabelElement && each.htmlFor);
-      const small = !hasMoreChildren(each, 8);
+      const small = !dom.getElementsByTagName(each, "*").item(SMALL_BLOCK);
       if (small) near.add(each);
       return !small || ++depth > 3;
     });

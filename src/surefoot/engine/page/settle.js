@@ -148,7 +148,7 @@ function answerFacts() {
     loading,
     asked,
     reading: watch.reading.size > 0,
-    blank: loading && !hasContent(),
+    blank: loading && document.scripts.length > 0 && !hasContent(),
     inputAgo: now - since,
     saidAgo: changes.said > since ? now - changes.said : null,
     more: watch.letGo || [...watch.later.values()].some((due) => due > now),

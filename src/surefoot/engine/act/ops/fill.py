@@ -23,7 +23,7 @@ from surefoot.engine.values.refusals import Refusal
 async def fill(attempt: Attempt) -> None:
     step = attempt.step
     # Most fields can be made ready for keys in the same round trip.
-    early: list[Aspect] = ["focusIfPlain"] if step.text and not attempt.wary else []
+    early: list[Aspect] = ["focusIfPlain"] if step.text and not (attempt.wary or moment_in(step.text)) else []
     target, aspects = await attempt.examine("field", "field", *early)
     facts = aspects["field"]
     if facts["kind"] == "none":
@@ -165,6 +165,7 @@ async def _fill_editor(attempt: Attempt, editor: Element, _: FieldFacts, text: s
         await keyboard.tap(driver, "Backspace")
     elif await driver.touched(editor).paste(text) is not True:
         async with typing_into(attempt, editor, None):
+            await keyboard.tap(driver, "Shift")  # Text that goes to an EditContext raises no event for the guard.
             await keyboard.insert(driver, text)
     attempt.delivered = True
     await attempt.work.settle()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from surefoot.engine.act import keyboard
 from surefoot.engine.act.attempt import Attempt
+from surefoot.engine.act.leaving import leave
 from surefoot.engine.act.ops.keys import replace_text
 from surefoot.engine.act.ops.mouse import click_until
 from surefoot.engine.driver.page_facts import ControlFacts, FieldFacts, OpenList
@@ -26,6 +27,8 @@ async def select(attempt: Attempt) -> None:
 async def choose(attempt: Attempt, control: Element, facts: FieldFacts, texts: Sequence[str]) -> None:
     if facts.get("nativeSelect"):
         await _choose_natively(attempt, control, texts)
+    elif listed := facts.get("listed"):
+        await _choose_listed(attempt, control, listed, texts[0])
     elif facts["kind"] == "group":
         for text in texts:
             await _choose_in_group(attempt, control, text)
@@ -57,6 +60,18 @@ async def close_list(attempt: Attempt, control: Element) -> None:
     if await is_list_open(attempt, control):
         await driver.touched(control).press_outside()
         await attempt.work.settle()
+
+
+async def _choose_listed(attempt: Attempt, field: Element, listed: list[tuple[str, str]], text: str) -> None:
+    """A datalist is the browser's own window, and picking from it only puts the value in."""
+    value = next((value for value, label in listed if text.casefold() in (value.casefold(), label.casefold())), None)
+    if value is None:
+        raise _no_option(text, [value for value, _ in listed])
+    await attempt.aim(field)
+    await replace_text(attempt, field, value, keyed=False)
+    attempt.delivered = True
+    if (held := await leave(attempt, field)) not in (None, value):
+        raise Refusal("did_not_stick", f"The option was entered, but the page then set it to {quote(held or '')}.")
 
 
 async def _choose_in_group(attempt: Attempt, group: Element, text: str) -> None:

@@ -322,19 +322,19 @@ const edge=Math.min(...pieces.filter(({text})=>/[^\d\s]/.test(text)&&/[\p{L}\p{P
 const numbers=pieces.filter(({text,box})=>/^\d+$/.test(text)&&box.right<edge).sort((a,b)=>a.box.top-b.box.top);return numbers.
 every((each,index)=>!index||Number(each.text)>Number(numbers[index-1].text))?numbers:[]}var codeEditors=forThisPass(()=>{
 const found=new Map;for(const field of queryKnown(EDITORS).slice(0,MOST_EDITORS)){const plain=field instanceof HTMLTextAreaElement&&
-field.clientWidth>40&&field.clientHeight>30;if(plain||!isShown(field))continue;let depth=0;const frame=closest2(parentOf(
-field),each=>depth++<3&&[...querySelectorAll(each,"div")].slice(0,40).some(isLineNumber));if(frame&&querySelectorAll(frame,
-"input:not([type=hidden]), select").length===0)found.set(frame,field)}return found});var isLineNumber=element=>!firstElementChild(
-element)&&/^\d+$/.test(textContent(element)??"")&&isMonospace(element)&&!isContentEditable(element);function linesOfCode(frame){
-const pieces=piecesIn(frame,2e4);const gutter=gutterIn(pieces);const edge=Math.max(...gutter.map(({box})=>box.right));const middle=({
-box})=>box.top+box.height/2;const code=pieces.filter(each=>each.box.left>=edge&&!gutter.includes(each)&&!/^[⌄›▾▸]$/.
-test(each.text));const byLine=Map.groupBy(code,piece=>gutter.findLast(({box})=>box.top<=middle(piece)));return gutter.map(
-number=>({number:number.text,text:(byLine.get(number)??[]).map(({text})=>text).join("")}))}function editorText(editor){const frame=!isContentEditable(
-editor)&&[...codeEditors()].find(([,field])=>field===editor)?.[0];if(frame)return linesOfCode(frame).map(({text})=>text).
-join("\n");const blocks=[...childNodes(editor)].filter(node=>isElement(node)||textContent(node)?.trim());const lined=blocks.
-length>0&&blocks.length<2e3&&blocks.every(node=>node instanceof HTMLElement&&!flowsInline(getComputedStyle(node)));const lines=lined?
-blocks.map(node=>innerText(node).replace(/\n$/,"")):[innerText(editor)];return editContext(editor)?.text??lines.join("\n").
-replace(/\n+$/,"")}var CELLS="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var CELL_BREAK="\u2029";var LINE_BREAK="\
+field.clientWidth>40&&field.clientHeight>30;if(plain||!isShown(field)||getAttribute(field,"aria-hidden")==="true")continue;
+let depth=0;const frame=closest2(parentOf(field),each=>depth++<3&&[...querySelectorAll(each,"div")].slice(0,40).some(isLineNumber));
+if(frame&&!found.has(frame)&&querySelectorAll(frame,"input:not([type=hidden]), select").length===0)found.set(frame,field)}
+return found});var isLineNumber=element=>!firstElementChild(element)&&/^\d+$/.test(textContent(element)??"")&&isMonospace(
+element)&&!isContentEditable(element);function linesOfCode(frame){const pieces=piecesIn(frame,2e4);const gutter=gutterIn(
+pieces);const edge=Math.max(...gutter.map(({box})=>box.right));const middle=({box})=>box.top+box.height/2;const code=pieces.
+filter(each=>each.box.left>=edge&&!gutter.includes(each)&&!/^[⌄›▾▸]$/.test(each.text));const byLine=Map.groupBy(
+code,piece=>gutter.findLast(({box})=>box.top<=middle(piece)));return gutter.map(number=>({number:number.text,text:(byLine.
+get(number)??[]).map(({text})=>text).join("")}))}function editorText(editor){const frame=!isContentEditable(editor)&&[...codeEditors()].
+find(([,field])=>field===editor)?.[0];if(frame)return linesOfCode(frame).map(({text})=>text).join("\n");const blocks=[...childNodes(
+editor)].filter(node=>isElement(node)||textContent(node)?.trim());const lined=blocks.length>0&&blocks.length<2e3&&blocks.
+every(node=>node instanceof HTMLElement&&!flowsInline(getComputedStyle(node)));const lines=lined?blocks.map(node=>innerText(
+node).replace(/\n$/,"")):[innerText(editor)];return editContext(editor)?.text??lines.join("\n").replace(/\n+$/,"")}var CELLS="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var CELL_BREAK="\u2029";var LINE_BREAK="\
 \u2028";var isSeen=part=>typeof part==="object"&&"element"in part;function shapeOf(element,style,box){const role2=declaredRole(
 element);if(/^h[1-6]$/.test(localName(element))||role2==="heading"){return{kind:"heading",level:Number(getAttribute(element,
 "aria-level")??localName(element)[1])||2,joined:true}}if(localName(element)==="tr"||role2==="row")return box.height<300&&
@@ -449,7 +449,7 @@ overflowY==="visible"?{top:-Infinity,bottom:Infinity}:{top:box.top,bottom:box.bo
 "0"&&overlaps(box,viewportBox());if(transparent&&style.pointerEvents==="none"&&box.height>2&&!matches(element,NATIVE_FIELDS))
 return null;return{...outer,element,depth:outer.depth+1,clip:clip2,anchor:position==="static"&&style.transform==="none"?
 outer.anchor:clip2,straddles:Boolean(window2)&&(box.top<clip2.top||box.bottom>clip2.bottom),visible:style.visibility==="\
-visible",faded:outer.faded||transparent,struck:outer.struck&&!floats2||isStruck(style),layer:floats2&&box.height>24?element:
+visible",faded:outer.faded||transparent,struck:outer.struck&&!floats2||isStruck(style),layer:floats2&&box.height>12?element:
 outer.layer,behind:outer.behind&&!(element===backdrop||(floats2||matches(element,DIALOGS))&&isOnTop(element)),aside:outer.
 aside||matches(element,"nav, aside, footer, [role=navigation]"),preformatted:style.whiteSpaceCollapse!=="collapse"}}#take(element,style,box){
 const context=this.context;if(isFrame(element)){if(box.width<2||box.height<2)return false;this.#line=null;const band=intersect(
@@ -484,33 +484,33 @@ firstElementChild(element))===localName(element)&&!matches(element,`${CONTROLS},
 bottom<=window2.top&&firstElementChild(element)!==null&&box.top+scrollHeight(element)>window2.top+1;function isWithinReach(element,box){
 if(matches(element,NATIVE_FIELDS)||isEditable(element))return isOffered(element)||box.width>1&&getAttribute(element,"tab\
 index")!=="-1";if(box.width>1&&box.height>1)return true;return getComputedStyle(element).overflow==="visible"&&!isEmpty(
-contentRange(element).getBoundingClientRect())}var LARGE_DOCUMENT=2500;var MANY_FIELDS=300;var MOST_WORDS=4;var NAMING_ATTRIBUTES=["aria-label","title","placeholder","\
-alt","value","name","id","data-testid"];function scanFor(texts,root=document.documentElement,backdrop=null){const phrases=[
-texts].flat().map(text=>fold(text).match(/[\p{L}\d]+/gu)??[]);if(phrases.some(words=>!words.length)||document.getElementsByTagName(
-"*").length<LARGE_DOCUMENT)return new Scan(root,{backdrop});const holders=holdersOfWords(phrases.flatMap(words=>words.toSorted(
-(a,b)=>b.length-a.length).slice(0,MOST_WORDS)));const rarest=phrases.flatMap(words=>words.map(word=>holders.get(word)??[]).
-filter(each=>each.length).sort((a,b)=>a.length-b.length)[0]??[]);const seeds=[...rarest,...withTag("iframe"),...controlsNamedBy(
-rarest)];const zones=new Set(seeds.map(seed=>closest(seed,"tr, [role=row]")??closest2(closest(seed,CONTROLS)??seed,each=>!flowsInline(
-getComputedStyle(each)))??seed));const paths=new Set;for(const zone of zones)closest2(zone,each=>paths.has(each)||!paths.
-add(each));const enters=element=>{const parent=parentOf(element);if(parent&&zones.has(parent)&&(!hasMoreChildren(parent,
-200)||flowsInline(getComputedStyle(element))))zones.add(element);return zones.has(element)||paths.has(element)};return new Scan(
-root,{enters,backdrop})}function holdersOfWords(words){const holders=new Map([...new Set(words)].map(word=>{const naming=NAMING_ATTRIBUTES.
-map(name=>`[${name}*="${word}" i]`);return[word,queryKnown(`${naming}, i[class*="${word}" i]`)]}));for(const each of allRoots()){
-const walker=document.createTreeWalker(each,NodeFilter.SHOW_TEXT);for(let node;node=walker.nextNode();){const text=node.
-data.normalize("NFKC").toLowerCase();for(const[word,found]of holders){const parent=text.includes(word)&&parentOf(node);if(parent)
-found.push(parent)}}}return holders}function controlsNamedBy(holders){const all=queryKnown(`${NATIVE_FIELDS}, [aria-labe\
-lledby]`);if(all.length<MANY_FIELDS)return all;const ids=new Set;const near=new Set;for(const holder of holders){let depth=0;
-closest2(holder,each=>{ids.add(id(each)).add(each instanceof HTMLLabelElement&&each.htmlFor);const small=!hasMoreChildren(
-each,8);if(small)near.add(each);return!small||++depth>3});near.add(nextElementSibling(holder)).add(closest(closest(holder,
-"thead, th[scope=col]"),"table"))}ids.delete("");const named2=control=>ids.has(id(control))||getAttribute(control,"aria-\
-labelledby")?.split(" ").some(id2=>ids.has(id2));const beside=[...near].flatMap(each=>each?[each,...querySelectorAll(each,
-NATIVE_FIELDS)]:[]);return[...all.filter(named2),...beside.filter(each=>matches(each,NATIVE_FIELDS))]}function holdersOfText(scan,text,normal){
-const wanted=normal(text);if(!wanted)return[];const found=new Set;for(const node of scan.texts){const piece=normal(node.
-data);if(!piece||!wanted.includes(piece))continue;const holder=closest2(node,element=>normal(visibleText(element,2*text.
-length+20)).length>=wanted.length);if(holder&&(piece===wanted||normal(visibleText(holder,2*text.length+20))===wanted))found.
-add(holder)}return[...found]}function named(name){const scan=scanFor(name);const controls=scan.controls.map(({element})=>element);
-const isControl=new Set(controls);const holders=holdersOfText(scan,name,fold).filter(holder=>!closest2(holder,each=>isControl.
-has(each)));return[...new Set([...controls,...holders])]}var MOST_ENTRIES=2e4;var entries=new Map;var entryOf=new WeakMap;var entryByIdentity=new Map;var retired=new Map;var lastId=0;
+contentRange(element).getBoundingClientRect())}var LARGE_DOCUMENT=2500;var MANY_FIELDS=300;var SMALL_BLOCK=60;var MOST_WORDS=4;var NAMING_ATTRIBUTES=["aria-label","tit\
+le","placeholder","alt","value","name","id","data-testid"];function scanFor(texts,root=document.documentElement,backdrop=null,most=Infinity){
+const phrases=[texts].flat().map(text=>fold(text).match(/[\p{L}\d]+/gu)??[]);if(phrases.some(words=>!words.length)||document.
+getElementsByTagName("*").length<LARGE_DOCUMENT)return new Scan(root,{backdrop});const holders=holdersOfWords(phrases.flatMap(
+words=>words.toSorted((a,b)=>b.length-a.length).slice(0,MOST_WORDS)));const rarest=phrases.flatMap(words=>words.map(word=>holders.
+get(word)??[]).filter(each=>each.length).sort((a,b)=>a.length-b.length)[0]??[]);const first=rarest.slice(0,most);const seeds=[
+...first,...withTag("iframe"),...controlsNamedBy(first)];const zones=new Set(seeds.map(seed=>closest(seed,"tr, [role=row\
+]")??closest2(closest(seed,CONTROLS)??seed,each=>!flowsInline(getComputedStyle(each)))??seed));const paths=new Set;for(const zone of zones)
+closest2(zone,each=>paths.has(each)||!paths.add(each));const enters=element=>{const parent=parentOf(element);if(parent&&
+zones.has(parent)&&(!hasMoreChildren(parent,200)||flowsInline(getComputedStyle(element))))zones.add(element);return zones.
+has(element)||paths.has(element)};return new Scan(root,{enters,backdrop,partial:first.length<rarest.length})}function holdersOfWords(words){
+const holders=new Map([...new Set(words)].map(word=>{const naming=NAMING_ATTRIBUTES.map(name=>`[${name}*="${word}" i]`);
+return[word,queryKnown(`${naming}, i[class*="${word}" i]`)]}));for(const each of allRoots()){const walker=document.createTreeWalker(
+each,NodeFilter.SHOW_TEXT);for(let node;node=walker.nextNode();){const text=node.data.normalize("NFKC").toLowerCase();for(const[
+word,found]of holders){const parent=text.includes(word)&&parentOf(node);if(parent)found.push(parent)}}}return holders}function controlsNamedBy(holders){
+const all=queryKnown(`${NATIVE_FIELDS}, [aria-labelledby]`);if(all.length<MANY_FIELDS)return all;const ids=new Set;const near=new Set;
+for(const holder of holders){let depth=0;closest2(holder,each=>{ids.add(id(each)).add(each instanceof HTMLLabelElement&&
+each.htmlFor);const small=!getElementsByTagName(each,"*").item(SMALL_BLOCK);if(small)near.add(each);return!small||++depth>
+3});near.add(nextElementSibling(holder)).add(closest(closest(holder,"thead, th[scope=col]"),"table"))}ids.delete("");const named2=control=>ids.
+has(id(control))||getAttribute(control,"aria-labelledby")?.split(" ").some(id2=>ids.has(id2));const beside=[...near].flatMap(
+each=>each?[each,...querySelectorAll(each,NATIVE_FIELDS)]:[]);return[...all.filter(named2),...beside.filter(each=>matches(
+each,NATIVE_FIELDS))]}function holdersOfText(scan,text,normal){const wanted=normal(text);if(!wanted)return[];const found=new Set;
+for(const node of scan.texts){const piece=normal(node.data);if(!piece||!wanted.includes(piece))continue;const holder=closest2(
+node,element=>normal(visibleText(element,2*text.length+20)).length>=wanted.length);if(holder&&(piece===wanted||normal(visibleText(
+holder,2*text.length+20))===wanted))found.add(holder)}return[...found]}function named(name){const scan=scanFor(name);const controls=scan.
+controls.map(({element})=>element);const isControl=new Set(controls);const holders=holdersOfText(scan,name,fold).filter(
+holder=>!closest2(holder,each=>isControl.has(each)));return[...new Set([...controls,...holders])]}var MOST_ENTRIES=2e4;var entries=new Map;var entryOf=new WeakMap;var entryByIdentity=new Map;var retired=new Map;var lastId=0;
 var justResolved=null;function sight(element){const style=getComputedStyle(element);const grouping=!markedRole(element)&&
 matches(element,GROUPS)&&!scrolls(element,style)&&"group";const role2=isFrame(element)?"frame":grouping||roleOf(element,
 style)||(scrolls(element,style)?"scroller":"text");return{element,role:role2,name:nameOf(element,role2)}}function identityNow(element,entry){
@@ -662,22 +662,23 @@ return{kind:"none"};const kind=kindOf(element);const thumbs=thumbsOf(element);co
 element):[];return{kind,type:element instanceof HTMLInputElement?element.type:"",control:element===target?null:controlFor(
 element),sections:(kind==="sections"&&!sections.length?[element]:sections).map(each=>({id:idOf(each),part:partOf(each)})),
 thumbs:thumbs.map(idOf),namesakes:new Set(thumbs.map(each=>nameOf(each,"slider"))).size===1,placeholder:placeholderOf(element),
-numeric:markedRole(element)==="spinbutton"||matches(element,"[inputmode=decimal], [aria-roledescription*=number i]"),suggests:matches(
-element,"[role=combobox], [role=listbox], [aria-autocomplete=list], [aria-autocomplete=both], [aria-haspopup=listbox]")&&
-!matches(element,"[type=search], textarea"),masked:isMasked(element),filled:isTextInput(element)?element.value!=="":Boolean(
-valueOf(element)),readonly:hasAttribute(element,"readonly")||getAttribute(element,"aria-readonly")==="true",hearsKeys:listensFor(
+listed:element instanceof HTMLInputElement&&element.list&&[...element.list.options].map(each=>[each.value,each.label]),numeric:markedRole(
+element)==="spinbutton"||matches(element,"[inputmode=decimal], [aria-roledescription*=number i]"),suggests:matches(element,
+"[role=combobox], [role=listbox], [aria-autocomplete=list], [aria-autocomplete=both], [aria-haspopup=listbox]")&&!matches(
+element,"[type=search], textarea"),masked:isMasked(element),filled:isTextInput(element)?element.value!=="":Boolean(valueOf(
+element)),readonly:hasAttribute(element,"readonly")||getAttribute(element,"aria-readonly")==="true",hearsKeys:listensFor(
 element,"key"),nativeSelect:localName(element)==="select"}}var fieldBehind=caption=>controlBehind(caption,each=>takesText(
 each)||isGroup(each)||matches(each,"[type=file], [aria-haspopup=listbox]"));var fieldFacts=onElement(target=>factsOf(target,
 controlBehind(target,takesText)??(isGroup(target)?target:null)));var choiceFacts=onElement(target=>{const offersChoice=each=>takesText(
 each)||isGroup(each)||matches(each,"[aria-haspopup=listbox]");return factsOf(target,markedRole(target)==="button"&&!offersChoice(
 target)?null:controlBehind(target,offersChoice))});var isBareRange=input=>matches(input,"input[type=range]")&&getBoundingClientRect(
 input).width>48&&!isClippedAway(input)&&!isFaded(input)&&getComputedStyle(input).pointerEvents!=="none"&&getComputedStyle(
-input).clip==="auto";var MOST_CONTENDERS=200;function aliasesOf({element,role:role2}){const sources=[...labelsOf(element),...referredBy(element,
-"aria-labelledby")].filter(each=>!contains(element,each));const labels=sources.flatMap(label=>[contentName(label,element),
-contentName(label,element,CONTROLS),visibleText(label,LONGEST_NAME).split("\n")[0]]);if(!FIELD_ROLES.has(role2)&&!CHECKABLE_ROLES.
-has(role2))return[...labels,visibleText(element,LONGEST_NAME),attribute(element,"title")];const place=labels.length?[]:placeInTable(
-element);return[...labels,placeholderOf(element),...place,place.join(" "),labels.length?"":neighbouringLabel(element,role2)]}
-var SUITS={field:({role:role2})=>FIELD_ROLES.has(role2),choice:({element,role:role2})=>/^(combobox|listbox|textbox|searchbox)$/.
+input).clip==="auto";var MOST_CONTENDERS=200;var FIRST_PLACES=300;function aliasesOf({element,role:role2}){const sources=[...labelsOf(element),
+...referredBy(element,"aria-labelledby")].filter(each=>!contains(element,each));const labels=sources.flatMap(label=>[contentName(
+label,element),contentName(label,element,CONTROLS),visibleText(label,LONGEST_NAME).split("\n")[0]]);if(!FIELD_ROLES.has(
+role2)&&!CHECKABLE_ROLES.has(role2))return[...labels,visibleText(element,LONGEST_NAME),attribute(element,"title")];const place=labels.
+length?[]:placeInTable(element);return[...labels,placeholderOf(element),...place,place.join(" "),labels.length?"":neighbouringLabel(
+element,role2)]}var SUITS={field:({role:role2})=>FIELD_ROLES.has(role2),choice:({element,role:role2})=>/^(combobox|listbox|textbox|searchbox)$/.
 test(role2)||matches(element,"[aria-haspopup=listbox]"),checkable:({element})=>checkedState(element)!==null,clickable:({
 role:role2})=>!/^(textbox|searchbox|spinbutton|slider|date|time|scroller)$/.test(role2),scroller:({role:role2})=>role2===
 "scroller"||role2==="listbox"};function tiersForName(scan,name,suits){const{controls}=scan;const isCalled=each=>{const plain=withoutCount(
@@ -708,18 +709,19 @@ filter(word=>word.length>2);const pairs=pairsIn(name);const suited=each=>Boolean
 [...own].filter(pair=>pairs.has(pair)).length/(own.size+pairs.size||1);const likeness=words.filter(word=>fold(each.name).
 includes(word)).length+(spelling>=.4?spelling:0);return{each,score:likeness&&likeness+Number(suited(each))/2}});const alike=scored.
 filter(({score})=>score).sort((a,b)=>b.score-a.score);const offered=alike.length||suits==="clickable"?alike:scored.filter(
-({each})=>suited(each));return offered.slice(0,5).map(({each})=>each)}function locate({name="",css,role:role2,suits}){const none={
-tier:0,count:0,matches:[],near:[],frames:shownFrames()};if(css!==void 0&&!isSelector(css))return{problem:"bad_selector"};
-if(!document.documentElement)return none;const scan=css===void 0?scanFor(name,void 0,surveyLayers().backdrop):null;const tiers=scan?
-tiersForName(scan,name,suits):tiersForSelector(css??"");for(const[tier,match]of tiers.entries()){const found=match().filter(
-each=>!role2||each.role===role2||role2==="textbox"&&isTextInput(each.element));if(!found.length)continue;const usable=found.
-filter(each=>!each.behind&&!isDisabled(each.element));const distinct=distinctAmong(usable.length?usable:found,name);return{
-...none,tier,usable:usable.length>0,all:found.length,count:distinct.length,matches:candidatesFor(distinct)}}return{...none,
-near:candidatesFor(nearMisses(scan?[...scan.controls,...controlsInSight(scan)]:[],name,suits))}}function isSelector(css){
-try{document.createDocumentFragment().querySelector(css);return true}catch(error){if(error instanceof DOMException)return false;
-throw error}}function candidatesFor(sightings){const shownAs=sightings.slice(0,8).map(({element})=>entryOf.get(element)?.
-id??0);return controlsFor(sightings.slice(0,8)).map((control,index)=>({...control,row:entries.get(control.id)?.identity.
-row,retired:retired.get(shownAs[index])}))}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.05,.1],[.95,.9]];var GRID_SIDE=11;var GRID=Array.from({length:GRID_SIDE**
+({each})=>suited(each));return offered.slice(0,5).map(({each})=>each)}function locate(target,most=target.every?Infinity:
+FIRST_PLACES){const{name="",css,role:role2,suits}=target;const none={tier:0,count:0,matches:[],near:[],frames:shownFrames()};
+if(css!==void 0&&!isSelector(css))return{problem:"bad_selector"};if(!document.documentElement)return none;const scan=css===
+void 0?scanFor(name,void 0,surveyLayers().backdrop,most):null;const partial=scan?.options.partial;const tiers=scan?tiersForName(
+scan,name,suits):tiersForSelector(css??"");for(const[tier,match]of tiers.entries()){const found=match().filter(each=>!role2||
+each.role===role2||role2==="textbox"&&isTextInput(each.element));if(!found.length)continue;const usable=found.filter(each=>!each.
+behind&&!isDisabled(each.element));const distinct=distinctAmong(usable.length?usable:found,name);if(partial&&(tier>0||distinct.
+length<2||!usable.length))break;return{...none,partial,tier,usable:usable.length>0,all:found.length,count:distinct.length,
+matches:candidatesFor(distinct)}}if(partial)return locate(target,Infinity);return{...none,near:candidatesFor(nearMisses(
+scan?[...scan.controls,...controlsInSight(scan)]:[],name,suits))}}function isSelector(css){try{document.createDocumentFragment().
+querySelector(css);return true}catch(error){if(error instanceof DOMException)return false;throw error}}function candidatesFor(sightings){
+const shownAs=sightings.slice(0,8).map(({element})=>entryOf.get(element)?.id??0);return controlsFor(sightings.slice(0,8)).
+map((control,index)=>({...control,row:entries.get(control.id)?.identity.row,retired:retired.get(shownAs[index])}))}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.05,.1],[.95,.9]];var GRID_SIDE=11;var GRID=Array.from({length:GRID_SIDE**
 2},(_,index)=>[index%GRID_SIDE,Math.floor(index/GRID_SIDE)].map(place=>(place+.5)/GRID_SIDE));var THUMB_RADIUS=8;function surfacesOf(element){
 if(element instanceof HTMLAreaElement)return isShown(element)?[imageOf(element)]:[];const sizeable=each=>isShown(each)&&
 fragmentsOf(each).length>0;const surfaces=[element,...labelsOf(element)].filter(sizeable);if(surfaces[0]!==element&&isShown(
@@ -998,8 +1000,8 @@ const now=performance.now();const impatient=watch.loading&&watch.pending.size>0&
 pending)if(work.expires<now)watch.pending.delete(id2);return[...watch.pending.values()].filter(work=>!(impatient&&(work.
 delay>LOADING_TIMER||work.kind==="interval")))}var hasContent=()=>contentSeen||=showsContent();var contentSeen=false;function showsContent(){
 const text=document.body?visibleText(document.body,400):"";if(text.length<400&&/^(loading|redirecting|please wait)\b.{0,30}$/im.
-test(text))return false;return text!==""||document.querySelector("input, textarea, select, canvas, img, video, embed, if\
-rame, frame")!==null}var COSMETIC=/color|background|border|shadow|outline|fill|stroke|decoration|filter|^(offset|easing|composite|computedOffset)$/i;
+test(text))return false;const drawn2=each=>isShown(each)&&getBoundingClientRect(each).height>4;return text!==""||[...document.
+querySelectorAll("input, textarea, select, button, canvas, img, video, embed, iframe, frame")].some(drawn2)}var COSMETIC=/color|background|border|shadow|outline|fill|stroke|decoration|filter|^(offset|easing|composite|computedOffset)$/i;
 var LONGEST_ANIMATION=2e3;var restless=new WeakSet;var effectOf=animation=>animation.effect;var runningAnimations=()=>allRoots().
 flatMap(root=>root.getAnimations()).filter(animation=>animation.playState==="running"&&effectOf(animation)?.target);var propertiesOf=animation=>effectOf(
 animation).getKeyframes().flatMap(Object.keys);var isCosmetic=animation=>propertiesOf(animation).every(property=>COSMETIC.
@@ -1107,11 +1109,11 @@ inputAt:-1,text:""};function answerFacts(){const now=performance.now();const{loa
 window===top||innerWidth*innerHeight>LARGE_FRAME:inputAt>0||window===top;if(!involved||!document.body)return{involved:false};
 if(asked||watch.wrote){const text=withTag("textarea","input").slice(0,100).map(valueOf).join();if(held.inputAt===inputAt&&
 held.text!==text)changes.said=now;held={inputAt,text}}const since=inputAt||watch.since;return{...busyFacts(),involved,loading,
-asked,reading:watch.reading.size>0,blank:loading&&!hasContent(),inputAgo:now-since,saidAgo:changes.said>since?now-changes.
-said:null,more:watch.letGo||[...watch.later.values()].some(due=>due>now)}}function end(stayOpen){const later=[...watch.later.
-values()].map(due=>due-performance.now()).filter(left=>left>0);const summary={changed:changes.count>0,later,sent:watch.sent.
-splice(0),...reportMessages()};Object.assign(changes,{count:0,messages:new Map,written:new Set});watch.messages=0;if(stayOpen)
-return summary;closeWatch();stopObserving();return summary}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var KEY_EVENTS=[
+asked,reading:watch.reading.size>0,blank:loading&&document.scripts.length>0&&!hasContent(),inputAgo:now-since,saidAgo:changes.
+said>since?now-changes.said:null,more:watch.letGo||[...watch.later.values()].some(due=>due>now)}}function end(stayOpen){
+const later=[...watch.later.values()].map(due=>due-performance.now()).filter(left=>left>0);const summary={changed:changes.
+count>0,later,sent:watch.sent.splice(0),...reportMessages()};Object.assign(changes,{count:0,messages:new Map,written:new Set});
+watch.messages=0;if(stayOpen)return summary;closeWatch();stopObserving();return summary}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var KEY_EVENTS=[
 "keydown","keypress","beforeinput","keyup"];var GUARD_LIFE=1e4;var guard=null;function arm(kind,id2,element){listenForInput();
 guard={events:kind==="press"?PRESS_EVENTS:KEY_EVENTS,id:id2,element,expires:performance.now()+GUARD_LIFE,verdict:null,clicked:false,
 strayed:false,expanded:getAttribute(element,"aria-expanded"),place:null}}function judge(event,armed){if(!armed.element)return{
@@ -1136,8 +1138,8 @@ return"slipped";if(verdict!=="hit"||clicked||!place||!element||!isShown(element)
 "aria-expanded")!==expanded)return verdict;const box=getBoundingClientRect(element);const now=placeOf(element);return Math.
 abs(now.y-place.y)>box.height/2||Math.abs(now.x-place.x)>box.width/2?"slipped":verdict}var dragEvents={};var noteDrag=event=>void(dragEvents[event.
 type]=event);var leftToThePage=false;var noteUntaken=event=>void(leftToThePage=!event.defaultPrevented);function watchDrag(){
-leftToThePage=false;document.documentElement.addEventListener("dragover",noteUntaken);for(const type of["dragstart","dra\
-gover"]){dragEvents[type]=void 0;addEventListener(type,noteDrag,{capture:true})}}var dragStarted=async()=>(await nextFrame(),
+leftToThePage=false;EventTarget.prototype.addEventListener.call(document.documentElement,"dragover",noteUntaken);for(const type of[
+"dragstart","dragover"]){dragEvents[type]=void 0;addEventListener(type,noteDrag,{capture:true})}}var dragStarted=async()=>(await nextFrame(),
 dragEvents.dragstart?.defaultPrevented===false);function takesDrop(){noteInput();return!dragEvents.dragover?.defaultPrevented?
 null:leftToThePage?"page":"zone"}window.navigation?.addEventListener("navigate",event=>{const{url}=event.destination;if(!watch.open||!watch.inputAt||/^(https?|file|data|blob|about|javascript|filesystem):/i.
 test(url))return;event.preventDefault();report({appLink:url})});performance.addEventListener(`${CHANNEL}:popups`,()=>report(

@@ -1,0 +1,36 @@
+"""Handlers for a site's sockets and streams, which take their time."""
+
+import asyncio
+
+from aiohttp import web
+
+
+def answering(*words, gap=0.0):
+    """A socket that answers each message with these words, `gap` seconds before each."""
+
+    async def handle(request):
+        socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        async for _ in socket:
+            for word in words:
+                await asyncio.sleep(gap)
+                await socket.send_str(word)
+        return socket
+
+    return handle
+
+
+def streaming(*words, gap, until=None):
+    """An event stream of these words. With `until`, an event, it then stays open."""
+
+    async def handle(request):
+        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+        await response.prepare(request)
+        for word in words:
+            await asyncio.sleep(gap)
+            await response.write(f"data: {word}\n\n".encode())
+        if until:
+            await until.wait()
+        return response
+
+    return handle

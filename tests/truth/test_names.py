@@ -1,0 +1,133 @@
+"""Names that a model can use, and text that keeps its meaning."""
+
+import pytest
+
+from surefoot import check, click, fill, select, text
+from tests.support.site import ref
+from tests.support.widgets import serve_widgets
+
+SEND = "<button onclick=hit(f.value)>Send</button>"
+
+
+async def test_a_label_that_holds_a_link_still_names_its_field(caller, site):
+    await caller.open(site.page(f"<label for=f>Code <a href=/lost>Lost it?</a></label><input id=f>{SEND}"))
+    await caller.do(fill("Code", "7"), click("Send"))
+    assert site.hits == ["7"]
+
+
+async def test_the_op_narrows_a_name_and_true_twins_stay_ambiguous(caller, site):
+    html = """<input id=f aria-label=Login><button onclick=hit(f.value)>Login</button>
+      <li role=menuitem><button onclick=hit('wrapped')>Export</button></li><button>Copy</button><a href=/c>Copy</a>"""
+    await caller.open(site.page(html))
+    await caller.do(fill("Login", "ada"), click("Login"), click("Export"))
+    assert site.hits == ["ada", "wrapped"]
+    assert (await caller.act(click("Copy"))).value.steps[0].code == "ambiguous"
+
+
+async def test_a_name_is_said_once_unless_it_is_meant_twice(caller, site):
+    html = """<style>[data-text]::before { content: attr(data-text); visibility: hidden }</style>
+      <button><span data-text=Code>Code</span></button><button><svg><title>Browse</title></svg> Browse</button>
+      <button><b>Bora</b> Bora</button><button>Cancan</button>"""
+    assert [each.name for each in (await caller.open(site.page(html))).value.controls] == [
+        "Code",
+        "Browse",
+        "Bora Bora",
+        "Cancan",
+    ]
+
+
+TABLE = """<table><tr><th><input type=checkbox><th>Invoice<th>Status""" + "".join(
+    f"<tr><td><input type=checkbox name=ids onchange=hit({n})><td>INV-{n}<td><select onchange=hit({n}+value)><option>Open<option>Paid</select>"
+    for n in (2, 20)
+)
+
+
+async def test_a_field_in_a_table_is_named_by_its_row_and_column(caller, site):
+    view = await caller.open(site.page(TABLE))
+    assert [each.name for each in view.value.controls][:3] == ["all rows", "INV-2", "INV-2: Status"]
+    await caller.do(check("INV-20"), select("INV-2: Status", "Paid"))
+    assert site.hits == ["20", "2Paid"]
+
+
+async def test_a_menu_that_has_just_opened_is_shown_first(caller, site):
+    links = "".join(f"<p><a href=/{n}>Record {n}</a>" for n in range(9))
+    menu = "<ul id=m hidden style='position:absolute;top:40px;background:#fff'><li><a href=/d>Duplicate</a></ul>"
+    await caller.open(site.page(f"<button onclick='m.hidden = false'>More</button>{links}{menu}"))
+    assert (await caller.do(click("More"))).value.view.controls[0].name == "Duplicate"
+
+
+@pytest.mark.parametrize(("step", "offered"), [(click("Sumbit"), "Submit"), (fill("Who", "x"), "Your name")])
+async def test_a_name_that_matches_nothing_gets_near_matches(caller, site, step, offered):
+    await caller.open(site.page("<input aria-label='Your name'><button>Cancel</button><button>Submit</button>"))
+    assert [each.name for each in (await caller.act(step)).value.steps[0].candidates] == [offered]
+
+
+@pytest.mark.parametrize("library", ["codemirror", "monaco"])
+async def test_a_code_editors_lines_keep_their_numbers_and_blanks(caller, library):
+    async with serve_widgets() as widgets:
+        await caller.open(await widgets.page(library))
+        await caller.do(fill("Code", "if a:\n    b()\n\n\nc()"))
+        assert '"Code"\n1| if a:\n2|     b()\n3|\n4|\n5| c()\n' in await caller.call("observe")
+        assert "if a:\n    b()\n\n\nc()" in await caller.call("read")
+
+
+async def test_a_list_and_a_calendar_are_closed_and_their_dialog_is_not(caller, site):
+    html = """<dialog id=d><input id=f aria-label=Day onfocus="cal.hidden = false"><button onclick=hit(f.value)>Send</button>
+      <div id=cal hidden style="position:fixed;width:200px;height:90px;background:#fff">March</div></dialog>
+      <script>d.showModal(); f.blur(); cal.hidden = true; onmousedown = (e) => cal.hidden = e.target != f</script>"""
+    await caller.open(site.page(html))
+    reply = await caller.do(fill("Day", "2031-03-14"))
+    assert reply.value.view.modal is not None and "March" not in await caller.call("observe")
+
+
+async def test_the_parts_of_a_date_are_filled_one_by_one(caller):
+    async with serve_widgets() as widgets:
+        await caller.open(await widgets.page("mui"))
+        await caller.do(fill("Year", "2030"), fill("Month", "3"), fill("Day", "14"), click("Save"))
+        assert widgets.posts["mui"][0]["date"] == "2030-03-14"
+
+
+async def test_a_table_has_no_repeated_header_and_no_sizing_row(caller, site):
+    html = """<table><thead><tr><th>Item<th>Sum</thead><tr style="height:0"><td style="padding:0"><td style="padding:0">
+      <tr><td>Mug<td>2<tr><td><td>5<tfoot><tr><th>Item<th>Sum<tr><td>Total<td>7</table>"""
+    await caller.open(site.page(html))
+    (table,) = (await caller.call("read", format="tables")).value.tables
+    assert table.rows == (("Mug", "2"), ("", "5"), ("Total", "7"))
+
+
+@pytest.mark.parametrize(
+    ("order", "said"),
+    [("{links}<h2>Help</h2>", "controls, and text under"), ("<h2>Help</h2>{links}", "controls under")],
+)
+async def test_controls_are_counted_under_their_own_heading_alone(caller, site, order, said):
+    links = "<p><a href=/x>A record with a long name</a>" * 200
+    assert f'200 {said} "Help"' in await caller.open(
+        site.page("<p style='height:2000px'>Top</p>" + order.format(links=links))
+    )
+
+
+MEANT = """<dl><dt>Price<dd>$24<sup>95</sup><dt>Offer<dd><s>$30</s> $19<span style="font-size:9px;vertical-align:top">99</span>
+  <dt>Count<dd>10<sup>3</sup></dl><p>H<sub>2</sub>O on the 1<sup>st</sup></p>
+  <table><tr><th>Name<th>Codes<tr><td><del>Old</del> New<td>12<br>34</table>"""
+
+
+async def test_raised_lowered_and_struck_text_and_a_cells_lines_keep_their_meaning(caller, site):
+    replies = [await caller.open(site.page(MEANT))]
+    replies += [await caller.call("read", format=form) for form in ("markdown", "text")]
+    for reply in replies:
+        assert all(each in reply for each in ("$24⁹⁵", "~~$30~~ $19⁹⁹", "10³", "H₂O on the 1st", "~~Old~~ New"))
+        assert "12\\n34" in reply or "12<br>34" in reply
+    assert (await caller.call("read", format="tables")).value.tables[0].rows == (("~~Old~~ New", "12\n34"),)
+    assert (await caller.call("read", fields={"price": "number", "offer": "number"})).value.data == {
+        "price": 24.95,
+        "offer": 19.99,
+    }
+    assert (await caller.call("read", fields={"count": "number"})).is_error
+    assert not (await caller.call("verify", checks=[text("H2O"), text("Old New"), text("12 34")])).is_error
+
+
+async def test_ticking_a_task_strikes_it_and_keeps_its_ref(caller, site):
+    html = "<style>:checked + span { text-decoration: line-through }</style><label><input type=checkbox onchange=hit(checked)><span>Milk</span></label>"
+    box = ref(await caller.open(site.page(html)), "Milk")
+    await caller.do(click(box), click(box))
+    assert site.hits == ["true", "false"]
