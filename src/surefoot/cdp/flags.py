@@ -84,6 +84,7 @@ PREFERENCES: dict[str, Any] = {
     "alternate_error_pages": {"enabled": False},
     "autofill": {"credit_card_enabled": False, "profile_enabled": False},
     "credentials_enable_service": False,
+    "hardware": {"screen_capture_enabled": False},  # Its picker blocks the tab, and CDP cannot answer it.
     "net": {"network_prediction_options": 2},  # Never connect ahead: it would get past an origin policy.
     "profile": {"password_manager_leak_detection": False},
     "safebrowsing": {"enabled": False},
@@ -124,7 +125,7 @@ def browser_flags(settings: Settings, user_data: Path, *, headless: bool, sandbo
 
 
 def _window(settings: Settings, headless: bool) -> list[str]:
-    flags = ["--headless", "--hide-scrollbars", "--mute-audio", "--auto-reject-capture"] if headless else []
+    flags = ["--headless", "--hide-scrollbars", "--mute-audio"] if headless else []
     if headless:
         # With no mouse attached, pages would be told that nothing can hover, and would serve their touch menus.
         flags.append(

@@ -61,9 +61,8 @@ class Answers:
         if page["loading"]:
             if page["blank"] and (feeds.open or page["more"]):
                 return Awaited("the page's content")
-            if (
-                page["blank"] and now - since < _WARY_PATIENCE
-            ):  # Its scripts may be between two steps that we cannot see.
+            # Its scripts may be between two steps that we cannot see.
+            if page["blank"] and now - max([since, *(each.ended or 0 for each in caused)]) < _WARY_PATIENCE:
                 return Awaited(None)
             return self._reply(page, since, heard, said) if page["asked"] == "socket" else None
         for stream in streams:

@@ -9,7 +9,7 @@ from surefoot.engine.observe.reading.values import Unreadable, parse_date
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _TIME = re.compile(r"(?:^|[T, ]+)(\d\d?)(?::(\d\d)(?::(\d\d))?\s*|\s*(?=[ap]))(?:([ap])\.?m\.?)?$", re.IGNORECASE)
 _TWELVE_HOURS = re.compile(r"(?i)(hh?|--|__):(mm|--|__) ?(aa?|tt|--|__|am(/pm)?|\(a\|p\)m)")
-_DATE_PATTERN = re.compile(r"(?i)(y{4}|mm?|dd?)([-./ ]+)(mm?|dd?)([-./ ]+)(y{4}|y{2}|dd?)\b")
+_DATE_PATTERN = re.compile(r"(?i)\b(y{4}|mm?|dd?)([-./ ]+)(mm?|dd?)([-./ ]+)(y{4}|y{2}|dd?)\b")
 
 
 class Moment(NamedTuple):
@@ -64,8 +64,8 @@ def same_moment(wanted: str, actual: str) -> bool | None:
 
 def as_field_asks(text: str, placeholder: str) -> str:
     """An ISO date or time, in the form that a placeholder such as "mm/dd/yyyy" or "hh:mm aa" gives."""
-    pattern, moment = _DATE_PATTERN.match(placeholder), moment_in(text)
-    if moment and moment.clock and not moment.day and _TWELVE_HOURS.fullmatch(placeholder):
+    pattern, moment = _DATE_PATTERN.search(placeholder), moment_in(text)
+    if moment and moment.clock and not moment.day and _TWELVE_HOURS.match(placeholder):
         return "{}:{} {}".format(*(moment.part(each, twelve_hours=True) for each in ("hour", "minute", "period")))
     if not (pattern and _ISO_DATE.fullmatch(text) and moment and moment.day):
         return text

@@ -29,6 +29,7 @@ Report = TypeVar("Report", Settled, Ended)
 
 _PROGRESS_FACTOR = 3
 """How much longer than usual a page is waited for while it looks busy and goes on changing."""
+_AFTER_PROGRESS = 2.0
 _LOOKS_THAT_WAIT = 2
 _SAVE_PATIENCE = 1.0
 """For the answer to a write that the page sent on a timer of its own. It may be a long poll."""
@@ -91,14 +92,16 @@ class CausedWork:
             driver.raise_if_held()
             return
         began, awaited = time.monotonic(), None
+        cap = began + patience
         while True:
             if driver.main.navigating:
                 if not await self._arrival():
                     self.pending = ("navigation",)
                     return
                 began, requests_only = time.monotonic(), False
+                cap = began + patience
             top = await driver.document()
-            until = min(began + patience, driver.deadline - RESERVE)
+            until = min(cap, driver.deadline - RESERVE)
             documents, asked = self._documents(), time.monotonic()
             limit = max(0.0, until - asked)
             call = methodcaller("settle", limit * 1000, requests_only, bool(awaited and awaited.name))
@@ -112,7 +115,8 @@ class CausedWork:
             self._said = any(report.get("saidAgo") is not None for report in reports.values())
             awaited = None if requests_only else self._awaited(reports.values())
             if awaited and awaited.progressing:
-                until = min(began + _PROGRESS_FACTOR * patience, driver.deadline - RESERVE)
+                cap = max(cap, min(time.monotonic() + _AFTER_PROGRESS, began + _PROGRESS_FACTOR * patience))
+                until = min(cap, driver.deadline - RESERVE)
             elif not (awaited and awaited.waits):
                 until = min(until, time.monotonic() + reports[top]["grace"] / 1000)
             outside = list(self._outside())

@@ -105,6 +105,9 @@ class FieldFacts(TypedDict):
     namesakes: bool
     """Whether those have the same name."""
     placeholder: str
+    """And on further lines its description and its name, any of which may give a format."""
+    single: bool
+    """Whether it is a group that takes one option."""
     listed: list[tuple[str, str]] | None
     """The values and labels of its datalist."""
     numeric: bool

@@ -98,6 +98,8 @@ function declaredOptions(trigger) {
       .map(({ element }) => element)
       .filter((each) => each !== trigger && !isGroup(each));
   const lists = [trigger, ...referredBy(trigger, "aria-controls"), ...referredBy(trigger, "aria-owns")];
+  const submenu = dom.matches(trigger, "[role=menuitem][aria-haspopup]") && dom.nextElementSibling(trigger);
+  if (submenu && dom.role(submenu) === "menu") lists.push(submenu);
   const marked = lists.flatMap((list) => queryAll(`${OPTION_ROLES}, [role=radio]`, list)).filter(isPerceptible);
   if (marked.length || dom.getAttribute(trigger, "aria-expanded") !== "true") return marked;
   // A virtual list keeps a hidden one for screen readers, beside the rows that it draws.
@@ -110,7 +112,9 @@ function declaredOptions(trigger) {
 
 /** @param {Text[]} texts */
 const blocksOf = (texts) =>
-  texts.flatMap((node) => closest(node, (each) => markedRole(each) || !flowsInline(getComputedStyle(each))) ?? []);
+  texts.flatMap(
+    (node) => closest(node, (each) => markedRole(each) || dom.role(each) || !flowsInline(getComputedStyle(each))) ?? [],
+  );
 
 /** @param {Element} trigger */
 function shownOptions(trigger) {
@@ -141,7 +145,7 @@ export function findOption(id, text) {
     options.map((option) => [
       option,
       [
-        squash(visibleText(option, LONGEST_NAME)),
+        markedRole(option) === "treeitem" ? nameOf(option, "treeitem") : squash(visibleText(option, LONGEST_NAME)),
         visibleText(option, LONGEST_NAME).split("\n")[0],
         markedRole(option) ? nameOf(option, markedRole(option)) : attribute(option, "aria-label"),
       ],

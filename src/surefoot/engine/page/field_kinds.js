@@ -1,9 +1,9 @@
 // What kind of field a target is or stands for, and which others belong with it.
 
-import { listensFor } from "./channel.js";
+import { aria, listensFor } from "./channel.js";
 import * as dom from "./dom.js";
 import { centreOf } from "./geometry.js";
-import { isClippedAway, isOffered, nameOf, placeholderOf } from "./names.js";
+import { isClippedAway, isOffered, nameOf, placeholderOf, referredBy } from "./names.js";
 import { controlFor, idOf, onElement } from "./refs.js";
 import {
   CONTROLS,
@@ -163,7 +163,17 @@ function factsOf(target, element) {
     })),
     thumbs: thumbs.map(idOf),
     namesakes: new Set(thumbs.map((each) => nameOf(each, "slider"))).size === 1,
-    placeholder: placeholderOf(element),
+    placeholder: [
+      placeholderOf(element),
+      ...referredBy(element, "aria-describedby").map((each) => dom.textContent(each)),
+      nameOf(element, "textbox"),
+    ]
+      .join("\n")
+      .slice(0, 300),
+    single:
+      kind === "group" &&
+      !dom.querySelector(element, "[type=checkbox], [role$=checkbox], [aria-pressed], [role=menuitem]") &&
+      aria(element, "multiselectable") !== "true",
     listed:
       element instanceof HTMLInputElement &&
       element.list &&
@@ -202,7 +212,9 @@ export const choiceFacts = onElement((/** @type {Element} */ target) => {
     takesText(each) || isGroup(each) || dom.matches(each, "[aria-haspopup=listbox]");
   return factsOf(
     target,
-    markedRole(target) === "button" && !offersChoice(target) ? null : controlBehind(target, offersChoice),
+    markedRole(target) && !offersChoice(target) && !dom.querySelector(target, "input, select")
+      ? null
+      : controlBehind(target, offersChoice),
   );
 });
 

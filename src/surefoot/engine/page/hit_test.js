@@ -2,6 +2,7 @@
 
 import { listensFor } from "./channel.js";
 import * as dom from "./dom.js";
+import { isOnlyAGroup } from "./flutter.js";
 import { centreOf, contentRange, intersect, isEmpty, viewportBox } from "./geometry.js";
 import { isClippedAway, isOffered, nameOf } from "./names.js";
 import {
@@ -72,6 +73,7 @@ function fragmentsOf(element) {
  */
 export function reaches(hit, element) {
   if (!hit || element instanceof HTMLAreaElement) return hit === element;
+  if (isOnlyAGroup(hit, element)) return true;
   const surfaces = [element, ...surfacesOf(element)];
   const owner = closest(
     hit,

@@ -270,7 +270,7 @@ function iconName(element) {
 function authorsName(element) {
   const given = attribute(element, "name") || attribute(element, "id");
   const tail = given.split(/[:$]/).at(-1) ?? "";
-  if (/^[a-z][a-z_-]+\d{0,2}$/i.test(tail) && !/^j_id/.test(tail)) return tail;
+  if (/^[a-z][a-z_-]+\d{0,2}$/i.test(tail) && !/^j_id|-node-\d/.test(tail)) return tail;
   const classes = attribute(element, "class")
     .split(" ")
     .filter(

@@ -330,6 +330,7 @@ export class Scan {
       const text = fold(visibleText(element, 2 * LONGEST_NAME)).replaceAll(" ", "");
       context.muted =
         (FIELD_ROLES.has(role) && role !== "listbox") ||
+        role === "treeitem" ||
         fold(name).replaceAll(" ", "").includes(text) ||
         !/\d|\p{L}.*\p{L}/u.test(text);
       context.inControl = context.muted;

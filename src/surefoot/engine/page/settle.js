@@ -4,6 +4,7 @@ import { disregardRunningAnimations, pendingAnimations } from "./animations.js";
 import { busyFacts, forgetBusy } from "./busy.js";
 import { closeWatch, hasContent, openWatch, pendingWork, REPEAT_WINDOW, watch } from "./caused_work.js";
 import { ARRIVED_LATE, report, SCRIPTLESS } from "./channel.js";
+import { awaitsSemantics } from "./flutter.js";
 import { changes, reportMessages, startObserving, stopObserving } from "./mutations.js";
 import { withTag } from "./shadow_roots.js";
 import { valueOf } from "./states.js";
@@ -142,16 +143,17 @@ function answerFacts() {
     held = { inputAt, text };
   }
   const since = inputAt || watch.since;
+  const unasked = loading && awaitsSemantics();
   return {
     ...busyFacts(),
     involved,
     loading,
     asked,
     reading: watch.reading.size > 0,
-    blank: loading && document.scripts.length > 0 && !hasContent(),
+    blank: loading && document.scripts.length > 0 && (unasked || !hasContent()),
     inputAgo: now - since,
     saidAgo: changes.said > since ? now - changes.said : null,
-    more: watch.letGo || [...watch.later.values()].some((due) => due > now),
+    more: unasked || watch.letGo || [...watch.later.values()].some((due) => due > now),
   };
 }
 

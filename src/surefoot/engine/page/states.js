@@ -46,6 +46,8 @@ export function valueOf(element) {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(optionName).join(", ");
   if (element instanceof HTMLInputElement && element.type === "file")
     return [...(element.files ?? [])].map((file) => file.name).join(", ");
+  const worded = dom.matches(element, "[type=range]") && attribute(element, "aria-valuetext");
+  if (worded) return worded;
   if (isTextInput(element))
     return element.value || (dom.getAttribute(element, "role") === "combobox" ? drawnValue(element) : "");
   if (isEditable(element)) return editorText(/** @type {HTMLElement} */ (element));
@@ -110,9 +112,11 @@ function statesOf(element, role) {
       ? String(dom.hasAttribute(dom.parentElement(element), "open"))
       : aria(element, "expanded");
   const field = FIELD_ROLES.has(role);
+  const order = dom.getAttribute(dom.closest(element, "[aria-sort]"), "aria-sort");
   const states = {
     [checked === "mixed" ? "mixed" : CHECKABLE_ROLES.has(role) ? "checked" : "pressed"]: checked,
     selected: is("selected"),
+    [`sorted ${order}`]: /^(ascending|descending)$/.test(order ?? ""),
     struck: role === "link" && isStruck(getComputedStyle(element)),
     current: !/^(false|)$/.test(attribute(element, "aria-current")),
     expanded: expanded === "true",

@@ -147,6 +147,8 @@ function track(channel) {
   for (const name of ["text", "arrayBuffer"]) wrapPromised(Blob.prototype, name, "task");
   for (const name of ["digest", "encrypt", "decrypt", "sign", "deriveKey", "deriveBits"])
     wrapPromised(window.SubtleCrypto?.prototype, name, "task");
+  for (const name of ["compile", "compileStreaming", "instantiate", "instantiateStreaming"])
+    wrapPromised(window.WebAssembly, name, "body");
   for (const name of ["postTask", "yield"])
     wrapPromised(/** @type {any} */ (window).Scheduler?.prototype, name, "task");
   for (const reader of [ReadableStreamDefaultReader, ReadableStreamBYOBReader])

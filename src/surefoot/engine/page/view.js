@@ -1,6 +1,7 @@
 // The view of one document: all of it when that fits, or else what is on screen and an outline of the rest.
 
 import * as dom from "./dom.js";
+import { awaitsSemantics, hasSemantics } from "./flutter.js";
 import { frameIndex } from "./frames.js";
 import { EVERYWHERE, intersect, shareOfViewport, viewportBox } from "./geometry.js";
 import { isSeen } from "./lines.js";
@@ -30,6 +31,7 @@ const raisedLayers = new WeakSet();
 export function view({ limit, whole, band, within }) {
   const root = within === null ? document.documentElement : resolve(within);
   if (!(root instanceof Element)) return root ?? { lines: [], complete: true, title: "", screen: 1, screens: 1 };
+  awaitsSemantics();
   const { modal, backdrop, always, groups } = surveyLayers();
   const scope = within === null ? root : regionAround(root);
   const layered = within === null ? { backdrop } : {};
@@ -61,7 +63,7 @@ export function view({ limit, whole, band, within }) {
     ...screenOf(pageScroller()),
     modal: modal && within === null ? clip(accessibleName(modal, "frame"), 80) : null,
     outline: complete || modal ? null : outlineOf(scope, groups),
-    canvas: Math.max(0, ...withTag("canvas").slice(0, 20).map(shareOfViewport)),
+    canvas: hasSemantics() ? 0 : Math.max(0, ...withTag("canvas").slice(0, 20).map(shareOfViewport)),
     wall: wallOf(),
     suspects: suspectedHosts.length,
   };

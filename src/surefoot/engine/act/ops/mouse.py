@@ -30,6 +30,9 @@ async def click(attempt: Attempt) -> None:
         target = await attempt.target("clickable")
         if attempt.control and attempt.control.role in ("button", "link", "menuitem"):
             await confirm_typed(attempt.driver, leaving_for=target)
+        if how == ("left", 1, 0) and await opens_on_arrival(attempt, target):
+            attempt.remark = "It opened as the pointer came, and a click would have closed it."
+            return
         await attempt.click(target, *how)
         attempt.driver.typed.clear()
         return
@@ -37,6 +40,17 @@ async def click(attempt: Attempt) -> None:
     point = await given_point(attempt, step.x, step.y)
     attempt.sent = True
     await pointer.click_at(attempt.driver, point, *how)
+
+
+async def opens_on_arrival(attempt: Attempt, target: Element) -> bool:
+    """Bring the pointer to a closed item of a menu, and say whether that has opened its submenu."""
+    driver, control = attempt.driver, attempt.control
+    if not (control and control.role == "menuitem" and "collapsed" in control.states):
+        return False
+    await driver.race(pointer.mouse(driver, "mouseMoved", await attempt.aim(target)))
+    opened = "expanded" in (await driver.on(target).describe())["states"]
+    attempt.sent |= opened
+    return opened
 
 
 async def hover(attempt: Attempt) -> None:
@@ -60,11 +74,12 @@ async def tick(attempt: Attempt) -> None:
         return
     if facts["radio"] and not wanted:
         raise Refusal("not_checkable", "A radio button cannot be unchecked. Check another of its group.")
-    await click_until(attempt, attempt.beside(target, facts["control"]), wanted, mixed=facts["checked"] == "mixed")
+    await click_until(attempt, attempt.beside(target, facts["control"]), wanted)
 
 
-async def click_until(attempt: Attempt, box: Element, wanted: bool, *, mixed: bool = False) -> None:
-    for _ in range(2 if mixed else 1):  # A mixed box may go either way first.
+async def click_until(attempt: Attempt, box: Element, wanted: bool) -> None:
+    before = await attempt.driver.touched(box).ticked()
+    for _ in range(2):
         await attempt.click(box)
         attempt.delivered = True
         await attempt.work.settle()
@@ -73,6 +88,8 @@ async def click_until(attempt: Attempt, box: Element, wanted: bool, *, mixed: bo
         if now is None or now["checked"] is wanted:
             attempt.driver.holds_typing = True
             return
+        if "mixed" not in (now["checked"], before and before["checked"]):  # Only a box of three states takes two.
+            break
     raise Refusal("did_not_stick", f"It was clicked, but is still {'unchecked' if wanted else 'checked'}.")
 
 

@@ -1,13 +1,14 @@
 """select, for native lists and for everything that only looks like one."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from surefoot.engine.act import keyboard
 from surefoot.engine.act.attempt import Attempt
 from surefoot.engine.act.leaving import leave
-from surefoot.engine.act.ops.keys import replace_text
-from surefoot.engine.act.ops.mouse import click_until
+from surefoot.engine.act.ops.keys import replace_text, tap_in_place
+from surefoot.engine.act.ops.mouse import click_until, opens_on_arrival
 from surefoot.engine.driver.page_facts import ControlFacts, FieldFacts, OpenList
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.values.quoting import quote, quote_all
@@ -30,6 +31,8 @@ async def choose(attempt: Attempt, control: Element, facts: FieldFacts, texts: S
     elif listed := facts.get("listed"):
         await _choose_listed(attempt, control, listed, texts[0])
     elif facts["kind"] == "group":
+        if facts["single"] and len(texts) > 1:
+            raise Refusal("bad_value", "It takes only one option.")
         for text in texts:
             await _choose_in_group(attempt, control, text)
     elif facts.get("masked") or (facts["kind"] == "none" and attempt.control and attempt.control.role in _NO_LISTS):
@@ -38,8 +41,18 @@ async def choose(attempt: Attempt, control: Element, facts: FieldFacts, texts: S
         for text in texts:
             await _pick(attempt, control, text)
         await close_list(attempt, control)
+        await _confirm_all(attempt, control, texts)
     attempt.driver.typed.pop(control, None)
     attempt.driver.holds_typing = True
+
+
+async def _confirm_all(attempt: Attempt, control: Element, texts: Sequence[str]) -> None:
+    """A dropdown that shows the last option alone, and no count of others, has kept only that."""
+    shown = await attempt.driver.touched(control).shown_choice() if len(texts) > 1 else None
+    said = " ".join(shown["chosen"]).casefold() if shown else ""
+    *earlier, last = (text.casefold() in said for text in texts)
+    if last and earlier and not any(earlier) and not re.search(r"\d|…", said.replace(texts[-1].casefold(), "")):
+        raise Refusal("did_not_stick", f"It takes only one option, and now holds {quote(texts[-1])}.")
 
 
 async def offers(attempt: Attempt, control: Element, text: str) -> bool:
@@ -120,7 +133,10 @@ async def _pick(attempt: Attempt, control: Element, text: str) -> None:
     await attempt.work.settle()
     before = await _shown(attempt, control)
     if not ((state := await driver.touched(control).before_opening(attempt.sent)) and state["open"]):
-        await attempt.click(control)
+        if attempt.control and attempt.control.role == "treeitem":  # A click on one may open its page instead.
+            await tap_in_place(attempt, control, "ArrowRight")
+        elif not await opens_on_arrival(attempt, control):
+            await attempt.click(control)
     option = await _Search(attempt, control, text).option()
     if not option["chosen"]:
         await attempt.click(Element(document, option["id"]))

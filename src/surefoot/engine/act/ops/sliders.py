@@ -24,6 +24,9 @@ _MOST_ROUNDS = 8
 _MOST_TRIES = 4
 _TWO = re.compile(r"\[?\s*(-?[\d.]+)\s*(?:,\s+|;|\bto\b|\.\.|–|-(?=\s*\d)|\s)\s*(-?[\d.]+)\s*\]?")
 _PROBE_PIXELS = 30
+_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+_OUT_OF = re.compile(r" (out )?of .*")
+"""Some sliders add their whole length to their words while they do not have the focus."""
 
 
 async def fill_slider(attempt: Attempt, field: Element, facts: FieldFacts, text: str) -> str | None:
@@ -54,12 +57,14 @@ class _Slider:
         facts = self._facts = await self._driver.touched(self._thumb).slider()
         if facts is None:
             return None
+        if (month := facts["text"].partition(" ")[0]) in _MONTHS:  # Some count them from 0.
+            return Decimal(_MONTHS.index(month) + 1)
         shown = None if re.search(r"[^\W\d]", facts["text"]) else as_number(facts["text"])
         return as_number(facts["now"]) if shown is None or same_value(facts["now"], facts["text"]) else shown
 
     async def move_to(self, text: str) -> str | None:
         now, wanted, facts = await self.read(), as_number(text), self._facts
-        if facts and re.search(r"[^\W\d]", text) and facts["text"] and as_number(facts["text"]) != now:
+        if facts and re.search(r"[^\W\d]|:", text) and facts["text"] and as_number(facts["text"]) != now:
             wanted = None  # "2 minutes" may stand for 120.
         if facts is None or (wanted is not None and now == wanted):
             return text
@@ -73,9 +78,16 @@ class _Slider:
         self._attempt.delivered = True
         await leave(self._attempt, self._thumb)
         now = await self.read()
-        if self._facts is None or (wanted is not None and now == wanted):
+        if self._facts is None or self._says(text):
+            return text
+        if wanted is not None and now == wanted:
+            if self._facts["text"] and as_number(self._facts["text"]) != now:
+                self._attempt.remark = f"It now says {quote(self._facts['text'])}."
             return text
         return self._facts["text"] or self._facts["now"]
+
+    def _says(self, text: str) -> bool:
+        return bool(self._facts and same_value(_OUT_OF.sub("", text), _OUT_OF.sub("", self._facts["text"])))
 
     def _check_range(self, wanted: Decimal, facts: SliderFacts, now: Decimal) -> None:
         low, high = as_number(facts["min"]), as_number(facts["max"])
@@ -153,7 +165,7 @@ class _Slider:
             for key in ("ArrowUp", "ArrowDown"):
                 seen: set[str] = set()
                 while self._facts and self._facts["text"] not in seen and len(seen) < _MOST_NOTCHES:
-                    if same_value(text, self._facts["text"]):
+                    if self._says(text):
                         return
                     seen.add(self._facts["text"])
                     await held.press(key)

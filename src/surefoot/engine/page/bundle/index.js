@@ -300,7 +300,7 @@ map(match=>match[1]);const file=matches(each,"img, use, input")&&(getAttribute(e
 match(/^(?!data:).*?([a-z][\w-]*)(\.\w+)?(\?.*)?$/i)?.[1];const name=titleOf(each)||classes.findLast(word=>!ICON_STYLES.
 test(word))||attribute(each,"data-icon")||attribute(each,"data-testid")||file;if(name)return squash(name.replace(/[-_]+/g,
 " "))}return""}function authorsName(element){const given=attribute(element,"name")||attribute(element,"id");const tail=given.
-split(/[:$]/).at(-1)??"";if(/^[a-z][a-z_-]+\d{0,2}$/i.test(tail)&&!/^j_id/.test(tail))return tail;const classes=attribute(
+split(/[:$]/).at(-1)??"";if(/^[a-z][a-z_-]+\d{0,2}$/i.test(tail)&&!/^j_id|-node-\d/.test(tail))return tail;const classes=attribute(
 element,"class").split(" ").filter(word=>/^[a-z]+(-[a-z]+){0,2}$/.test(word)&&!/^(btn|button|icon|active|hover|focus|selected)\b|-(active|selected)$/.
 test(word));return FIELD_ROLES.has(markedRole(element))||classes.length>2||clientHeight(element)>64?"":classes[0]??""}function nameOf(element,role2,placed=true){
 if(role2==="group"){const legend=querySelector(element,":scope > legend");return clip(accessibleName(element,"frame")||(legend?
@@ -372,10 +372,11 @@ return maskedFields.has(element);const disguised=getComputedStyle(element).getPr
 none";if(element.type==="password"||disguised||element.autocomplete==="current-password")maskedFields.add(element);return maskedFields.
 has(element)}var optionName=option=>squash(option.label||option.text);function valueOf(element){if(element instanceof HTMLSelectElement)
 return[...element.selectedOptions].map(optionName).join(", ");if(element instanceof HTMLInputElement&&element.type==="fi\
-le")return[...element.files??[]].map(file=>file.name).join(", ");if(isTextInput(element))return element.value||(getAttribute(
-element,"role")==="combobox"?drawnValue(element):"");if(isEditable(element))return editorText(element);const role2=markedRole(
-element);if(role2==="slider"||role2==="spinbutton")return squash(aria(element,"valuetext")||(aria(element,"valuenow")??""));
-return role2==="combobox"||role2==="textbox"||role2==="searchbox"?squash(visibleText(element,LONGEST_VALUE)):void 0}function drawnValue(input){
+le")return[...element.files??[]].map(file=>file.name).join(", ");const worded=matches(element,"[type=range]")&&attribute(
+element,"aria-valuetext");if(worded)return worded;if(isTextInput(element))return element.value||(getAttribute(element,"r\
+ole")==="combobox"?drawnValue(element):"");if(isEditable(element))return editorText(element);const role2=markedRole(element);
+if(role2==="slider"||role2==="spinbutton")return squash(aria(element,"valuetext")||(aria(element,"valuenow")??""));return role2===
+"combobox"||role2==="textbox"||role2==="searchbox"?squash(visibleText(element,LONGEST_VALUE)):void 0}function drawnValue(input){
 const drawn2=querySelectorAll(wrapperOf(input),"[class*=selection-item]:not([class*=item-]), [class*=single-value], [cla\
 ss*=singleValue]");return[...drawn2].map(each=>squash(visibleText(each))).join(", ")}function wrapperOf(field){const tallest=Math.
 max(getBoundingClientRect(field).height,24)+32;let wrapper=field;for(let depth=0,parent;depth<4&&(parent=parentOf(wrapper))&&
@@ -387,29 +388,30 @@ type==="checkbox"||element.type==="radio"))return element.indeterminate?"mixed":
 "checked")??aria(element,"pressed");if(state===null)return CHECKABLE_ROLES.has(declaredRole(element))?false:null;return state===
 "mixed"?state:state==="true"}function statesOf(element,role2){const is=name=>aria(element,name)==="true";const checked=checkedState(
 element);const expanded=localName(element)==="summary"?String(hasAttribute(parentElement(element),"open")):aria(element,
-"expanded");const field=FIELD_ROLES.has(role2);const states={[checked==="mixed"?"mixed":CHECKABLE_ROLES.has(role2)?"chec\
-ked":"pressed"]:checked,selected:is("selected"),struck:role2==="link"&&isStruck(getComputedStyle(element)),current:!/^(false|)$/.
-test(attribute(element,"aria-current")),expanded:expanded==="true",collapsed:expanded==="false"&&role2!=="combobox","has\
- menu":expanded===null&&role2==="menuitem"&&!/^(false|)$/.test(attribute(element,"aria-haspopup")),disabled:isDisabled(element),
-readonly:field&&role2!=="combobox"&&(hasAttribute(element,"readonly")||is("readonly")),required:hasAttribute(element,"re\
-quired")||is("required"),invalid:is("invalid")||matches(element,":user-invalid"),multiple:hasAttribute(element,"multiple")||
-is("multiselectable")};return Object.entries(states).flatMap(([name,holds])=>holds?[name]:[])}function screenOf(scroller){
-const sideways=scrollHeight(scroller)<=clientHeight(scroller)+8&&scroller!==pageScroller();const[at,size,whole]=sideways?
-[Math.abs(scrollLeft(scroller)),clientWidth(scroller),scrollWidth(scroller)]:[Math.abs(scrollTop(scroller)),clientHeight(
-scroller),scrollHeight(scroller)];const screens=Math.max(1,Math.ceil((whole-8)/Math.max(size,1)));return{sideways,screens,
-screen:at+size>=whole-8?screens:Math.min(screens-1,Math.round(at/size)+1)}}function pageScroller(){if(!document.documentElement)
-throw new Error("The document is empty.");return document.scrollingElement??document.documentElement}function describe(element,role2,name){
-const control={role:role2,name,states:role2==="scroller"?[]:statesOf(element,role2)};if(role2==="scroller"||role2==="lis\
-tbox"&&!(element instanceof HTMLSelectElement)&&scrolls(element,getComputedStyle(element))){const{screen,screens,sideways}=screenOf(
-element);control.states.push(`${sideways?"sideways ":""}screen ${screen} of ${screens}`)}const listed=role2==="textbox"&&
-!(element instanceof HTMLInputElement)&&[...codeEditors().values()].includes(element);const value=FIELD_ROLES.has(role2)&&
-!listed?valueOf(element):void 0;if(isMasked(element))control.states.unshift("password",value?"filled":"empty");else if(value)
-control.value=clip(value,LONGEST_VALUE);if(matches(element,":user-invalid"))control.states[control.states.indexOf("inval\
-id")]=`invalid (${validityOf(element)})`;if(element instanceof HTMLSelectElement){control.options=[...element.options].slice(
-0,OPTIONS_SHOWN).map(option=>clip(optionName(option),60));control.more=element.options.length-control.options.length}return control}
-function validityOf(field){const{validity}=field;if(validity.valueMissing)return"needs a value";if(validity.rangeOverflow||
-validity.rangeUnderflow||validity.stepMismatch)return"out of range";return validity.tooShort||validity.tooLong?"wrong le\
-ngth":validity.customError?"rejected":"wrong format"}var MOST_ELEMENTS_PER_BYTE=3;var DEEPEST_WRAPPER=200;var encoder=new TextEncoder;var Scan=class{lines=[];texts=[];size=0;elements=0;#line=null;#latest=null;constructor(root,options){
+"expanded");const field=FIELD_ROLES.has(role2);const order=getAttribute(closest(element,"[aria-sort]"),"aria-sort");const states={
+[checked==="mixed"?"mixed":CHECKABLE_ROLES.has(role2)?"checked":"pressed"]:checked,selected:is("selected"),[`sorted ${order}`]:/^(ascending|descending)$/.
+test(order??""),struck:role2==="link"&&isStruck(getComputedStyle(element)),current:!/^(false|)$/.test(attribute(element,
+"aria-current")),expanded:expanded==="true",collapsed:expanded==="false"&&role2!=="combobox","has menu":expanded===null&&
+role2==="menuitem"&&!/^(false|)$/.test(attribute(element,"aria-haspopup")),disabled:isDisabled(element),readonly:field&&
+role2!=="combobox"&&(hasAttribute(element,"readonly")||is("readonly")),required:hasAttribute(element,"required")||is("re\
+quired"),invalid:is("invalid")||matches(element,":user-invalid"),multiple:hasAttribute(element,"multiple")||is("multisel\
+ectable")};return Object.entries(states).flatMap(([name,holds])=>holds?[name]:[])}function screenOf(scroller){const sideways=scrollHeight(
+scroller)<=clientHeight(scroller)+8&&scroller!==pageScroller();const[at,size,whole]=sideways?[Math.abs(scrollLeft(scroller)),
+clientWidth(scroller),scrollWidth(scroller)]:[Math.abs(scrollTop(scroller)),clientHeight(scroller),scrollHeight(scroller)];
+const screens=Math.max(1,Math.ceil((whole-8)/Math.max(size,1)));return{sideways,screens,screen:at+size>=whole-8?screens:
+Math.min(screens-1,Math.round(at/size)+1)}}function pageScroller(){if(!document.documentElement)throw new Error("The doc\
+ument is empty.");return document.scrollingElement??document.documentElement}function describe(element,role2,name){const control={
+role:role2,name,states:role2==="scroller"?[]:statesOf(element,role2)};if(role2==="scroller"||role2==="listbox"&&!(element instanceof
+HTMLSelectElement)&&scrolls(element,getComputedStyle(element))){const{screen,screens,sideways}=screenOf(element);control.
+states.push(`${sideways?"sideways ":""}screen ${screen} of ${screens}`)}const listed=role2==="textbox"&&!(element instanceof
+HTMLInputElement)&&[...codeEditors().values()].includes(element);const value=FIELD_ROLES.has(role2)&&!listed?valueOf(element):
+void 0;if(isMasked(element))control.states.unshift("password",value?"filled":"empty");else if(value)control.value=clip(value,
+LONGEST_VALUE);if(matches(element,":user-invalid"))control.states[control.states.indexOf("invalid")]=`invalid (${validityOf(
+element)})`;if(element instanceof HTMLSelectElement){control.options=[...element.options].slice(0,OPTIONS_SHOWN).map(option=>clip(
+optionName(option),60));control.more=element.options.length-control.options.length}return control}function validityOf(field){
+const{validity}=field;if(validity.valueMissing)return"needs a value";if(validity.rangeOverflow||validity.rangeUnderflow||
+validity.stepMismatch)return"out of range";return validity.tooShort||validity.tooLong?"wrong length":validity.customError?
+"rejected":"wrong format"}var MOST_ELEMENTS_PER_BYTE=3;var DEEPEST_WRAPPER=200;var encoder=new TextEncoder;var Scan=class{lines=[];texts=[];size=0;elements=0;#line=null;#latest=null;constructor(root,options){
 this.options=options;const clip2=options.window??EVERYWHERE;this.context={element:root,clip:clip2,anchor:clip2,straddles:false,
 visible:true,muted:false,faded:false,struck:false,layer:null,joined:false,behind:Boolean(options.backdrop),aside:false,preformatted:false,
 inControl:false,kind:"text",level:0,depth:0};walk(root,node=>isElement(node)?this.#enter(node):isText(node)&&this.#text(
@@ -463,28 +465,28 @@ DEEPEST_WRAPPER||!firstElementChild(element))&&actsAsButton(element,style)?"butt
 role2,box)&&isWithinReach(element,box)&&!(role2==="listbox"&&localName(element)!=="select"&&querySelector(element,"[role\
 =option]"))){const name=this.#control(element,role2);if(matches(element,"select, textarea")||isEditable(element))return false;
 const text=fold(visibleText(element,2*LONGEST_NAME)).replaceAll(" ","");context.muted=FIELD_ROLES.has(role2)&&role2!=="l\
-istbox"||fold(name).replaceAll(" ","").includes(text)||!/\d|\p{L}.*\p{L}/u.test(text);context.inControl=context.muted}else if(scrolls(
-element,style)&&box.height>40&&box.width>40&&localName(element)!=="pre"){this.#control(element,role2==="listbox"?role2:"\
-scroller");this.#break()}else if(element instanceof HTMLImageElement&&element.useMap){for(const area of areasOf(element))
-this.#control(area,"link")}else if(localName(element)==="img"&&!context.muted&&attribute(element,"alt")&&box.width>1){this.#add(
-` [image: ${clip(attribute(element,"alt"),80)}] `,50)}return!matches(element,"select, textarea, video, audio")}#code(frame,field){
-const outer=this.context;this.#line=null;this.#control(field,markedRole(field));this.context={...outer,kind:"code"};for(const{
-number,text}of linesOfCode(frame)){this.#line=null;this.#add(`${number}| ${text}`.trimEnd(),text.length+5)}[this.#line,this.
-context]=[null,outer];return false}#repeats(element,role2,box){const last=this.#latest;if(last&&role2==="link"&&/^(tab|menuitem|option)$/.
-test(last.role)&&contains(last.element,element))return fold(last.name)===fold(nameOf(element,role2));if(!last||!(CHECKABLE_ROLES.
-has(role2)||role2==="textbox"))return false;if(role2==="textbox")return last.role==="combobox"&&!isTextInput(element)&&!isEditable(
-element)&&contains(last.element,element);return last.role===role2&&overlaps(box,getBoundingClientRect(last.element))&&last.
-name===nameOf(element,role2)}#control(element,role2){const name=nameOf(element,role2);const{joined,behind,kind}=this.context;
-const previous=this.#line?.parts.findLast(part=>typeof part!=="string"||part.trim());if(kind==="text"&&!joined&&previous&&
-isSeen(previous)&&(role2!=="link"||previous.role!=="link")&&this.#line?.parts.every(part=>typeof part!=="string"||!part.
-trim()||FIELD_ROLES.has(role2)))this.#line=null;const extra=role2==="link"||this.options.limit===void 0?"":JSON.stringify(
-Object.values(describe(element,role2,"")).slice(2));this.#add(this.#latest={element,role:role2,name,behind},encoder.encode(
-name+extra).length+role2.length+10);return name}};var wrapsAnotherOfItsKind=element=>childNodes(element).length===1&&localName(
-firstElementChild(element))===localName(element)&&!matches(element,`${CONTROLS}, [inert]`);var spillsInto=(element,box,window2)=>box.
-bottom<=window2.top&&firstElementChild(element)!==null&&box.top+scrollHeight(element)>window2.top+1;function isWithinReach(element,box){
-if(matches(element,NATIVE_FIELDS)||isEditable(element))return isOffered(element)||box.width>1&&getAttribute(element,"tab\
-index")!=="-1";if(box.width>1&&box.height>1)return true;return getComputedStyle(element).overflow==="visible"&&!isEmpty(
-contentRange(element).getBoundingClientRect())}var LARGE_DOCUMENT=2500;var MANY_FIELDS=300;var SMALL_BLOCK=60;var MOST_WORDS=4;var NAMING_ATTRIBUTES=["aria-label","tit\
+istbox"||role2==="treeitem"||fold(name).replaceAll(" ","").includes(text)||!/\d|\p{L}.*\p{L}/u.test(text);context.inControl=
+context.muted}else if(scrolls(element,style)&&box.height>40&&box.width>40&&localName(element)!=="pre"){this.#control(element,
+role2==="listbox"?role2:"scroller");this.#break()}else if(element instanceof HTMLImageElement&&element.useMap){for(const area of areasOf(
+element))this.#control(area,"link")}else if(localName(element)==="img"&&!context.muted&&attribute(element,"alt")&&box.width>
+1){this.#add(` [image: ${clip(attribute(element,"alt"),80)}] `,50)}return!matches(element,"select, textarea, video, audi\
+o")}#code(frame,field){const outer=this.context;this.#line=null;this.#control(field,markedRole(field));this.context={...outer,
+kind:"code"};for(const{number,text}of linesOfCode(frame)){this.#line=null;this.#add(`${number}| ${text}`.trimEnd(),text.
+length+5)}[this.#line,this.context]=[null,outer];return false}#repeats(element,role2,box){const last=this.#latest;if(last&&
+role2==="link"&&/^(tab|menuitem|option)$/.test(last.role)&&contains(last.element,element))return fold(last.name)===fold(
+nameOf(element,role2));if(!last||!(CHECKABLE_ROLES.has(role2)||role2==="textbox"))return false;if(role2==="textbox")return last.
+role==="combobox"&&!isTextInput(element)&&!isEditable(element)&&contains(last.element,element);return last.role===role2&&
+overlaps(box,getBoundingClientRect(last.element))&&last.name===nameOf(element,role2)}#control(element,role2){const name=nameOf(
+element,role2);const{joined,behind,kind}=this.context;const previous=this.#line?.parts.findLast(part=>typeof part!=="str\
+ing"||part.trim());if(kind==="text"&&!joined&&previous&&isSeen(previous)&&(role2!=="link"||previous.role!=="link")&&this.#line?.
+parts.every(part=>typeof part!=="string"||!part.trim()||FIELD_ROLES.has(role2)))this.#line=null;const extra=role2==="lin\
+k"||this.options.limit===void 0?"":JSON.stringify(Object.values(describe(element,role2,"")).slice(2));this.#add(this.#latest=
+{element,role:role2,name,behind},encoder.encode(name+extra).length+role2.length+10);return name}};var wrapsAnotherOfItsKind=element=>childNodes(
+element).length===1&&localName(firstElementChild(element))===localName(element)&&!matches(element,`${CONTROLS}, [inert]`);
+var spillsInto=(element,box,window2)=>box.bottom<=window2.top&&firstElementChild(element)!==null&&box.top+scrollHeight(element)>
+window2.top+1;function isWithinReach(element,box){if(matches(element,NATIVE_FIELDS)||isEditable(element))return isOffered(
+element)||box.width>1&&getAttribute(element,"tabindex")!=="-1";if(box.width>1&&box.height>1)return true;return getComputedStyle(
+element).overflow==="visible"&&!isEmpty(contentRange(element).getBoundingClientRect())}var LARGE_DOCUMENT=2500;var MANY_FIELDS=300;var SMALL_BLOCK=60;var MOST_WORDS=4;var NAMING_ATTRIBUTES=["aria-label","tit\
 le","placeholder","alt","value","name","id","data-testid"];function scanFor(texts,root=document.documentElement,backdrop=null,most=Infinity){
 const phrases=[texts].flat().map(text=>fold(text).match(/[\p{L}\d]+/gu)??[]);if(phrases.some(words=>!words.length)||document.
 getElementsByTagName("*").length<LARGE_DOCUMENT)return new Scan(root,{backdrop});const holders=holdersOfWords(phrases.flatMap(
@@ -547,7 +549,11 @@ const element=resolve(id2);return element instanceof Element?action(element,...a
 const element=entries.get(id2)?.element.deref();return isConnected(element)?action(element,...args):onElement(action)(id2,
 ...args)};var elementOf=onElement(element=>element);var describeElement=onElement(controlFor);var retireAll=()=>void[...entries.
 values()].forEach(forget);var describeFrame=index=>controlFor(frameAt(index));function whileResolved(id2,element,action){
-justResolved={id:id2,element};try{return action()}finally{justResolved=null}}var CAPTCHA_FRAMES=/recaptcha\/(api2|enterprise)\/(anchor(?!.*size=invisible)|bframe)|hcaptcha|challenges\.cloudflare|turnstile|arkoselabs|captcha/i;
+justResolved={id:id2,element};try{return action()}finally{justResolved=null}}var withName=name=>document.getElementsByTagName(name)[0];function awaitsSemantics(){const placeholder=withName("flt-sem\
+antics-placeholder");if(placeholder&&!withName("flt-semantics"))dispatchEvent(placeholder,new MouseEvent("click",{bubbles:true}));
+return Boolean(withName("flt-glass-pane"))&&!withName("flt-semantics")}var hasSemantics=()=>Boolean(withName("flt-semant\
+ics"));var isOnlyAGroup=(hit,target)=>matches(hit,"flt-semantics:not([role], [aria-label], [flt-tappable])")&&closest(target,
+"flt-semantics")!==null;var CAPTCHA_FRAMES=/recaptcha\/(api2|enterprise)\/(anchor(?!.*size=invisible)|bframe)|hcaptcha|challenges\.cloudflare|turnstile|arkoselabs|captcha/i;
 var BOT_WALL=/^just a moment|attention required|checking (if|your browser)|verify(ing)? (that )?you are (a )?human|are you a (robot|human)|unusual traffic|automated (access|requests|queries)|press (&|and) hold|pardon our interruption/im;
 function wallOf(){if(document.contentType==="application/pdf")return"pdf";const inSight2=element=>isShown(element)&&clientHeight(
 element)>10;const widgets=["g-recaptcha","h-captcha","cf-turnstile"].flatMap(name=>[...document.getElementsByClassName(name)]).
@@ -562,26 +568,27 @@ const words=`${document.title} ${visibleText(form,600)} ${getAttribute(querySele
 ...querySelectorAll(form,NATIVE_FIELDS)].filter(inSight2).length<=4&&/(sign|log)[ -]?(in|on)\b|anmeld|connexion|iniciar sesi|登录|ログイン/i.
 test(words)?"sign_in":null}var OUTLINE_HEADINGS=8;var CONTROLS_CHECKED=250;var NARROWEST=100;var lastShown=new WeakSet;var raisedLayers=new WeakSet;
 function view({limit,whole,band,within}){const root=within===null?document.documentElement:resolve(within);if(!(root instanceof
-Element))return root??{lines:[],complete:true,title:"",screen:1,screens:1};const{modal,backdrop,always,groups}=surveyLayers();
-const scope=within===null?root:regionAround(root);const layered=within===null?{backdrop}:{};const vast=within===null&&document.
-getElementsByTagName("*").length>limit/2&&screenOf(pageScroller()).screens>limit/500;let scan=whole&&!(vast&&!modal)?new Scan(
-scope,{limit,...layered}):null;const complete=scan!==null&&!scan.overflowed;if(!scan||!complete&&(within===null||shareOfViewport(
-scope)>0)){scan=new Scan(scope,{limit:3*limit,window:intersect(viewportBox(),band??EVERYWHERE),always,...layered})}const front=withNewLayersFirst(
-scan.lines.filter(line=>!line.behind),within===null&&limit>NARROWEST);const lines=modal&&within===null?front:[...front,...scan.
-lines.filter(line=>line.behind)];return{lines:exportLines(lines),complete,size:scan.size,title:clip(document.title,120),
-...screenOf(pageScroller()),modal:modal&&within===null?clip(accessibleName(modal,"frame"),80):null,outline:complete||modal?
-null:outlineOf(scope,groups),canvas:Math.max(0,...withTag("canvas").slice(0,20).map(shareOfViewport)),wall:wallOf(),suspects:suspectedHosts.
-length}}function withNewLayersFirst(lines,whole){const controlsIn=some=>some.flatMap(line=>line.parts.filter(isSeen)).map(
-({element})=>element);const all=controlsIn(lines);if(!whole)return lines;for(const[layer,own]of all.some(each=>lastShown.
-has(each))?Map.groupBy(lines,line=>line.layer):[]){const controls=controlsIn(own);const fresh=controls.length>0&&!controls.
-some(each=>lastShown.has(each));if(layer&&fresh&&shareOfViewport(layer)<.6&&!isRowOfAList(layer)&&isOnTop(layer))raisedLayers.
-add(layer)}lastShown=new WeakSet(all);const raised=line=>line.layer!==null&&raisedLayers.has(line.layer);return[...lines.
-filter(raised).map(line=>({...line,aside:false})),...lines.filter(line=>!raised(line))]}function isRowOfAList(layer){const neighbour=previousElementSibling(
-layer)??nextElementSibling(layer);const alike=neighbour&&classList(neighbour)[0]===classList(layer)[0]&&isShown(neighbour)&&
-floats(neighbour);return alike||matches(layer,"tr, li, [role=row], [role=gridcell]")}function regionAround(element){const heading=closest(
-element,"h1, h2, h3, h4, h5, h6, legend, caption, summary");const start=heading??element;const length=textContent(start)?.
-trim().length??0;if(!heading&&(childElementCount(element)>0||markedRole(element)||isFrame(element)))return element;return closest2(
-start,each=>childElementCount(each)>1||(textContent(each)?.trim().length??0)>length+10)??element}function outlineOf(scope,groups){
+Element))return root??{lines:[],complete:true,title:"",screen:1,screens:1};awaitsSemantics();const{modal,backdrop,always,
+groups}=surveyLayers();const scope=within===null?root:regionAround(root);const layered=within===null?{backdrop}:{};const vast=within===
+null&&document.getElementsByTagName("*").length>limit/2&&screenOf(pageScroller()).screens>limit/500;let scan=whole&&!(vast&&
+!modal)?new Scan(scope,{limit,...layered}):null;const complete=scan!==null&&!scan.overflowed;if(!scan||!complete&&(within===
+null||shareOfViewport(scope)>0)){scan=new Scan(scope,{limit:3*limit,window:intersect(viewportBox(),band??EVERYWHERE),always,
+...layered})}const front=withNewLayersFirst(scan.lines.filter(line=>!line.behind),within===null&&limit>NARROWEST);const lines=modal&&
+within===null?front:[...front,...scan.lines.filter(line=>line.behind)];return{lines:exportLines(lines),complete,size:scan.
+size,title:clip(document.title,120),...screenOf(pageScroller()),modal:modal&&within===null?clip(accessibleName(modal,"fr\
+ame"),80):null,outline:complete||modal?null:outlineOf(scope,groups),canvas:hasSemantics()?0:Math.max(0,...withTag("canva\
+s").slice(0,20).map(shareOfViewport)),wall:wallOf(),suspects:suspectedHosts.length}}function withNewLayersFirst(lines,whole){
+const controlsIn=some=>some.flatMap(line=>line.parts.filter(isSeen)).map(({element})=>element);const all=controlsIn(lines);
+if(!whole)return lines;for(const[layer,own]of all.some(each=>lastShown.has(each))?Map.groupBy(lines,line=>line.layer):[]){
+const controls=controlsIn(own);const fresh=controls.length>0&&!controls.some(each=>lastShown.has(each));if(layer&&fresh&&
+shareOfViewport(layer)<.6&&!isRowOfAList(layer)&&isOnTop(layer))raisedLayers.add(layer)}lastShown=new WeakSet(all);const raised=line=>line.
+layer!==null&&raisedLayers.has(line.layer);return[...lines.filter(raised).map(line=>({...line,aside:false})),...lines.filter(
+line=>!raised(line))]}function isRowOfAList(layer){const neighbour=previousElementSibling(layer)??nextElementSibling(layer);
+const alike=neighbour&&classList(neighbour)[0]===classList(layer)[0]&&isShown(neighbour)&&floats(neighbour);return alike||
+matches(layer,"tr, li, [role=row], [role=gridcell]")}function regionAround(element){const heading=closest(element,"h1, h\
+2, h3, h4, h5, h6, legend, caption, summary");const start=heading??element;const length=textContent(start)?.trim().length??
+0;if(!heading&&(childElementCount(element)>0||markedRole(element)||isFrame(element)))return element;return closest2(start,
+each=>childElementCount(each)>1||(textContent(each)?.trim().length??0)>length+10)??element}function outlineOf(scope,groups){
 const inScope=selector=>scope===document.documentElement?queryKnown(selector):[...querySelectorAll(scope,selector)];const sideOf=element=>{
 const{top:top2,bottom,height}=getBoundingClientRect(element);return!height?"hidden":bottom<=0?"above":top2>=innerHeight?
 "below":"shown"};const controls=scope===document.documentElement?groups.flat():inScope(CONTROLS);const stride=Math.ceil(
@@ -661,19 +668,21 @@ element)==="spinbutton")return"slider";return isGroup(element)?"group":"choice"}
 return{kind:"none"};const kind=kindOf(element);const thumbs=thumbsOf(element);const sections=kind==="sections"?sectionsOf(
 element):[];return{kind,type:element instanceof HTMLInputElement?element.type:"",control:element===target?null:controlFor(
 element),sections:(kind==="sections"&&!sections.length?[element]:sections).map(each=>({id:idOf(each),part:partOf(each)})),
-thumbs:thumbs.map(idOf),namesakes:new Set(thumbs.map(each=>nameOf(each,"slider"))).size===1,placeholder:placeholderOf(element),
-listed:element instanceof HTMLInputElement&&element.list&&[...element.list.options].map(each=>[each.value,each.label]),numeric:markedRole(
-element)==="spinbutton"||matches(element,"[inputmode=decimal], [aria-roledescription*=number i]"),suggests:matches(element,
-"[role=combobox], [role=listbox], [aria-autocomplete=list], [aria-autocomplete=both], [aria-haspopup=listbox]")&&!matches(
-element,"[type=search], textarea"),masked:isMasked(element),filled:isTextInput(element)?element.value!=="":Boolean(valueOf(
-element)),readonly:hasAttribute(element,"readonly")||getAttribute(element,"aria-readonly")==="true",hearsKeys:listensFor(
-element,"key"),nativeSelect:localName(element)==="select"}}var fieldBehind=caption=>controlBehind(caption,each=>takesText(
-each)||isGroup(each)||matches(each,"[type=file], [aria-haspopup=listbox]"));var fieldFacts=onElement(target=>factsOf(target,
-controlBehind(target,takesText)??(isGroup(target)?target:null)));var choiceFacts=onElement(target=>{const offersChoice=each=>takesText(
-each)||isGroup(each)||matches(each,"[aria-haspopup=listbox]");return factsOf(target,markedRole(target)==="button"&&!offersChoice(
-target)?null:controlBehind(target,offersChoice))});var isBareRange=input=>matches(input,"input[type=range]")&&getBoundingClientRect(
-input).width>48&&!isClippedAway(input)&&!isFaded(input)&&getComputedStyle(input).pointerEvents!=="none"&&getComputedStyle(
-input).clip==="auto";var MOST_CONTENDERS=200;var FIRST_PLACES=300;function aliasesOf({element,role:role2}){const sources=[...labelsOf(element),
+thumbs:thumbs.map(idOf),namesakes:new Set(thumbs.map(each=>nameOf(each,"slider"))).size===1,placeholder:[placeholderOf(element),
+...referredBy(element,"aria-describedby").map(each=>textContent(each)),nameOf(element,"textbox")].join("\n").slice(0,300),
+single:kind==="group"&&!querySelector(element,"[type=checkbox], [role$=checkbox], [aria-pressed], [role=menuitem]")&&aria(
+element,"multiselectable")!=="true",listed:element instanceof HTMLInputElement&&element.list&&[...element.list.options].
+map(each=>[each.value,each.label]),numeric:markedRole(element)==="spinbutton"||matches(element,"[inputmode=decimal], [ar\
+ia-roledescription*=number i]"),suggests:matches(element,"[role=combobox], [role=listbox], [aria-autocomplete=list], [ar\
+ia-autocomplete=both], [aria-haspopup=listbox]")&&!matches(element,"[type=search], textarea"),masked:isMasked(element),filled:isTextInput(
+element)?element.value!=="":Boolean(valueOf(element)),readonly:hasAttribute(element,"readonly")||getAttribute(element,"a\
+ria-readonly")==="true",hearsKeys:listensFor(element,"key"),nativeSelect:localName(element)==="select"}}var fieldBehind=caption=>controlBehind(
+caption,each=>takesText(each)||isGroup(each)||matches(each,"[type=file], [aria-haspopup=listbox]"));var fieldFacts=onElement(
+target=>factsOf(target,controlBehind(target,takesText)??(isGroup(target)?target:null)));var choiceFacts=onElement(target=>{
+const offersChoice=each=>takesText(each)||isGroup(each)||matches(each,"[aria-haspopup=listbox]");return factsOf(target,markedRole(
+target)&&!offersChoice(target)&&!querySelector(target,"input, select")?null:controlBehind(target,offersChoice))});var isBareRange=input=>matches(
+input,"input[type=range]")&&getBoundingClientRect(input).width>48&&!isClippedAway(input)&&!isFaded(input)&&getComputedStyle(
+input).pointerEvents!=="none"&&getComputedStyle(input).clip==="auto";var MOST_CONTENDERS=200;var FIRST_PLACES=300;function aliasesOf({element,role:role2}){const sources=[...labelsOf(element),
 ...referredBy(element,"aria-labelledby")].filter(each=>!contains(element,each));const labels=sources.flatMap(label=>[contentName(
 label,element),contentName(label,element,CONTROLS),visibleText(label,LONGEST_NAME).split("\n")[0]]);if(!FIELD_ROLES.has(
 role2)&&!CHECKABLE_ROLES.has(role2))return[...labels,visibleText(element,LONGEST_NAME),attribute(element,"title")];const place=labels.
@@ -730,32 +739,33 @@ element)&&(matches(element,NATIVE_FIELDS)||isEditable(element))){const skin2=clo
 isTextInput(element)&&closest2(parentOf(element),each=>getBoundingClientRect(each).width>2);return skin&&isShown(element)?
 [skin]:surfaces}function fragmentsOf(element){const big=boxes2=>[...boxes2].filter(box=>box.width>1&&box.height>1);const own=big(
 getClientRects(element));return own.length||matches(element,NATIVE_FIELDS)||isEditable(element)?own:big(contentRange(element).
-getClientRects())}function reaches(hit,element){if(!hit||element instanceof HTMLAreaElement)return hit===element;const surfaces=[
-element,...surfacesOf(element)];const owner=closest2(hit,each=>surfaces.includes(each)||markedRole(each)!==""&&!contains2(
-each,element));if(owner&&surfaces.includes(owner))return true;if(owner)return contains2(element,owner)&&onlyControlIn(element)===
-owner;if(contains2(hit,element)&&getComputedStyle(element).pointerEvents==="none")return!markedRole(element)||hit===parentOf(
-element);return(isTextInput(element)||localName(element)==="select")&&contains2(wrapperOf(element),hit)&&!/fixed/.test(getComputedStyle(
-hit).position)}function onlyControlIn(wrapper){const inner=queryAll(CONTROLS,wrapper).filter(isOffered);if(inner.length!==
-1)return null;const[outer,role2]=[markedRole(wrapper),markedRole(inner[0])];const sameThing=outer?fold(nameOf(wrapper,outer))===
-fold(nameOf(inner[0],role2))||matches(inner[0],NATIVE_FIELDS)&&!/^(link|button)$/.test(outer):FIELD_ROLES.has(role2)||squash(
-visibleText(inner[0],200))===squash(visibleText(wrapper,200));return sameThing?inner[0]:null}function hitsInnerHandler(hit,surface){
-const inner=closest2(hit,each=>each===surface||listensFor(each,"press"));if(!inner||inner===surface||!contains2(surface,
-inner)||matches(inner,NATIVE_FIELDS))return false;return squash(visibleText(inner,200))!==squash(visibleText(surface,200))}
-function boxOfArea(area,image){const box=getBoundingClientRect(image);const numbers=(area.coords.match(/-?[\d.]+/g)??[]).
-map(Number);const[x,y,radius]=numbers;const corners=/^circ/i.test(area.shape)?[x-radius,y-radius,x+radius,y+radius]:numbers;
-if(corners.length<4)return box;const[xs,ys]=[0,1].map(axis=>corners.filter((_,index)=>index%2===axis));return{left:box.left+
-Math.min(...xs),top:box.top+Math.min(...ys),right:box.left+Math.max(...xs),bottom:box.top+Math.max(...ys)}}function*pointsOn(element,surface,spots){
-const fragments=element instanceof HTMLAreaElement?[boxOfArea(element,surface)]:fragmentsOf(surface).slice(0,4);for(const box of fragments.
-map(each=>intersect(each,viewportBox())).filter(each=>!isEmpty(each))){for(const[across,down]of spots)yield{x:box.left+(box.
-right-box.left)*across,y:box.top+(box.bottom-box.top)*down}}if(spots!==GRID||!(surface instanceof SVGGeometryElement))return;
-for(const[share]of GRID.slice(0,GRID_SIDE)){const{x,y}=surface.getPointAtLength(share*surface.getTotalLength()).matrixTransform(
-surface.getScreenCTM()??void 0);yield{x,y}}}function spotOn(element,along=null){let blocker=null;let lastResort=null;const inset=THUMB_RADIUS/
-getBoundingClientRect(element).width;const first=along===null?SPOTS:[[inset+along*(1-2*inset),.5],...SPOTS];for(const spots of[
-first,GRID]){for(const surface of surfacesOf(element)){for(const point of pointsOn(element,surface,spots)){const hit=elementAt(
-point.x,point.y);if(!hit||!reaches(hit,element))blocker??=hit;else if(hitsInnerHandler(hit,surface))lastResort??=point;else
-return point}}const foreign=blocker&&!contains2(element,blocker)&&!contains2(blocker,element);if(foreign&&!lastResort&&!(element instanceof
-SVGElement||element instanceof HTMLAreaElement))break}return lastResort??{blocker}}var placeOf=element=>centreOf(getBoundingClientRect(
-surfacesOf(element)[0]??element));var marks;function mark(labels){marks=document.createElement("div");marks.popover="manual";marks.style.cssText="all:init\
+getClientRects())}function reaches(hit,element){if(!hit||element instanceof HTMLAreaElement)return hit===element;if(isOnlyAGroup(
+hit,element))return true;const surfaces=[element,...surfacesOf(element)];const owner=closest2(hit,each=>surfaces.includes(
+each)||markedRole(each)!==""&&!contains2(each,element));if(owner&&surfaces.includes(owner))return true;if(owner)return contains2(
+element,owner)&&onlyControlIn(element)===owner;if(contains2(hit,element)&&getComputedStyle(element).pointerEvents==="non\
+e")return!markedRole(element)||hit===parentOf(element);return(isTextInput(element)||localName(element)==="select")&&contains2(
+wrapperOf(element),hit)&&!/fixed/.test(getComputedStyle(hit).position)}function onlyControlIn(wrapper){const inner=queryAll(
+CONTROLS,wrapper).filter(isOffered);if(inner.length!==1)return null;const[outer,role2]=[markedRole(wrapper),markedRole(inner[0])];
+const sameThing=outer?fold(nameOf(wrapper,outer))===fold(nameOf(inner[0],role2))||matches(inner[0],NATIVE_FIELDS)&&!/^(link|button)$/.
+test(outer):FIELD_ROLES.has(role2)||squash(visibleText(inner[0],200))===squash(visibleText(wrapper,200));return sameThing?
+inner[0]:null}function hitsInnerHandler(hit,surface){const inner=closest2(hit,each=>each===surface||listensFor(each,"pre\
+ss"));if(!inner||inner===surface||!contains2(surface,inner)||matches(inner,NATIVE_FIELDS))return false;return squash(visibleText(
+inner,200))!==squash(visibleText(surface,200))}function boxOfArea(area,image){const box=getBoundingClientRect(image);const numbers=(area.
+coords.match(/-?[\d.]+/g)??[]).map(Number);const[x,y,radius]=numbers;const corners=/^circ/i.test(area.shape)?[x-radius,y-
+radius,x+radius,y+radius]:numbers;if(corners.length<4)return box;const[xs,ys]=[0,1].map(axis=>corners.filter((_,index)=>index%
+2===axis));return{left:box.left+Math.min(...xs),top:box.top+Math.min(...ys),right:box.left+Math.max(...xs),bottom:box.top+
+Math.max(...ys)}}function*pointsOn(element,surface,spots){const fragments=element instanceof HTMLAreaElement?[boxOfArea(
+element,surface)]:fragmentsOf(surface).slice(0,4);for(const box of fragments.map(each=>intersect(each,viewportBox())).filter(
+each=>!isEmpty(each))){for(const[across,down]of spots)yield{x:box.left+(box.right-box.left)*across,y:box.top+(box.bottom-
+box.top)*down}}if(spots!==GRID||!(surface instanceof SVGGeometryElement))return;for(const[share]of GRID.slice(0,GRID_SIDE)){
+const{x,y}=surface.getPointAtLength(share*surface.getTotalLength()).matrixTransform(surface.getScreenCTM()??void 0);yield{
+x,y}}}function spotOn(element,along=null){let blocker=null;let lastResort=null;const inset=THUMB_RADIUS/getBoundingClientRect(
+element).width;const first=along===null?SPOTS:[[inset+along*(1-2*inset),.5],...SPOTS];for(const spots of[first,GRID]){for(const surface of surfacesOf(
+element)){for(const point of pointsOn(element,surface,spots)){const hit=elementAt(point.x,point.y);if(!hit||!reaches(hit,
+element))blocker??=hit;else if(hitsInnerHandler(hit,surface))lastResort??=point;else return point}}const foreign=blocker&&
+!contains2(element,blocker)&&!contains2(blocker,element);if(foreign&&!lastResort&&!(element instanceof SVGElement||element instanceof
+HTMLAreaElement))break}return lastResort??{blocker}}var placeOf=element=>centreOf(getBoundingClientRect(surfacesOf(element)[0]??
+element));var marks;function mark(labels){marks=document.createElement("div");marks.popover="manual";marks.style.cssText="all:init\
 ial;position:absolute;left:0;top:0;pointer-events:none";for(const{text,box}of labels){const outline=marks.appendChild(document.
 createElement("div"));outline.style.cssText=`all:initial;position:absolute;outline:1px solid #d0005f;left:${box.left+scrollX}\
 px;top:${box.top+scrollY}px;width:${box.right-box.left}px;height:${box.bottom-box.top}px`;const tag=outline.appendChild(
@@ -1108,12 +1118,13 @@ min(graceLeft(),1e9),late:ARRIVED_LATE,messages:watch.loading?0:watch.messages,.
 inputAt:-1,text:""};function answerFacts(){const now=performance.now();const{loading,asked,inputAt}=watch;const involved=loading?
 window===top||innerWidth*innerHeight>LARGE_FRAME:inputAt>0||window===top;if(!involved||!document.body)return{involved:false};
 if(asked||watch.wrote){const text=withTag("textarea","input").slice(0,100).map(valueOf).join();if(held.inputAt===inputAt&&
-held.text!==text)changes.said=now;held={inputAt,text}}const since=inputAt||watch.since;return{...busyFacts(),involved,loading,
-asked,reading:watch.reading.size>0,blank:loading&&document.scripts.length>0&&!hasContent(),inputAgo:now-since,saidAgo:changes.
-said>since?now-changes.said:null,more:watch.letGo||[...watch.later.values()].some(due=>due>now)}}function end(stayOpen){
-const later=[...watch.later.values()].map(due=>due-performance.now()).filter(left=>left>0);const summary={changed:changes.
-count>0,later,sent:watch.sent.splice(0),...reportMessages()};Object.assign(changes,{count:0,messages:new Map,written:new Set});
-watch.messages=0;if(stayOpen)return summary;closeWatch();stopObserving();return summary}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var KEY_EVENTS=[
+held.text!==text)changes.said=now;held={inputAt,text}}const since=inputAt||watch.since;const unasked=loading&&awaitsSemantics();
+return{...busyFacts(),involved,loading,asked,reading:watch.reading.size>0,blank:loading&&document.scripts.length>0&&(unasked||
+!hasContent()),inputAgo:now-since,saidAgo:changes.said>since?now-changes.said:null,more:unasked||watch.letGo||[...watch.
+later.values()].some(due=>due>now)}}function end(stayOpen){const later=[...watch.later.values()].map(due=>due-performance.
+now()).filter(left=>left>0);const summary={changed:changes.count>0,later,sent:watch.sent.splice(0),...reportMessages()};
+Object.assign(changes,{count:0,messages:new Map,written:new Set});watch.messages=0;if(stayOpen)return summary;closeWatch();
+stopObserving();return summary}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var KEY_EVENTS=[
 "keydown","keypress","beforeinput","keyup"];var GUARD_LIFE=1e4;var guard=null;function arm(kind,id2,element){listenForInput();
 guard={events:kind==="press"?PRESS_EVENTS:KEY_EVENTS,id:id2,element,expires:performance.now()+GUARD_LIFE,verdict:null,clicked:false,
 strayed:false,expanded:getAttribute(element,"aria-expanded"),place:null}}function judge(event,armed){if(!armed.element)return{
@@ -1241,30 +1252,31 @@ trigger).length>0&&getAttribute(trigger,"aria-expanded")!=="false";if(declared||
 option,OPTION_ROLES)))return{open:true};textsBeforeOpening=new WeakSet(textsNearby().map(node=>parentOf(node)??node));return{
 open:false}});function declaredOptions(trigger){if(isGroup(trigger))return new Scan(trigger,{}).controls.map(({element})=>element).
 filter(each=>each!==trigger&&!isGroup(each));const lists2=[trigger,...referredBy(trigger,"aria-controls"),...referredBy(
-trigger,"aria-owns")];const marked=lists2.flatMap(list=>queryAll(`${OPTION_ROLES}, [role=radio]`,list)).filter(isPerceptible);
-if(marked.length||getAttribute(trigger,"aria-expanded")!=="true")return marked;const popup=closest2(lists2[1]??null,each=>/absolute|fixed/.
-test(getComputedStyle(each).position)&&!contains2(each,trigger));return popup&&isShown(popup)?blocksOf(new Scan(popup,{}).
-texts):[]}var blocksOf=texts=>texts.flatMap(node=>closest2(node,each=>markedRole(each)||!flowsInline(getComputedStyle(each)))??
-[]);function shownOptions(trigger){const declared=declaredOptions(trigger);if(declared.length)return[...new Set(declared)];
-const fresh=textsNearby().filter(node=>!textsBeforeOpening.has(parentOf(node)??node)&&!closest2(node,each=>matches(each,
-"[aria-live], [role=status], [role=alert]")));const marked=fresh.flatMap(node=>closest2(node,each=>matches(each,OPTION_ROLES))??
-[]);const plain=()=>blocksOf(fresh).filter(each=>!contains2(each,trigger)&&!contains2(trigger,each));return[...new Set(marked.
-length?marked:plain())]}var openTrigger;function findOption(id2,text){openTrigger=entries.get(id2)?.element.deref()??openTrigger;
-const options=openTrigger?shownOptions(openTrigger):[];const names=new Map(options.map(option=>[option,[squash(visibleText(
-option,LONGEST_NAME)),visibleText(option,LONGEST_NAME).split("\n")[0],markedRole(option)?nameOf(option,markedRole(option)):
-attribute(option,"aria-label")]]));disregard(options);const found=matching(options,text,option=>(names.get(option)??[]).
-concat(names.get(option)?.[0].replace(/ \(.*\)$/,"")??[]));const search=focused();const list=options.length?closest2(options[0],
-each=>isListScroller(each)&&!(openTrigger&&contains2(each,openTrigger)&&each!==openTrigger)):null;return{matches:found.slice(
-0,8).map(option=>({...controlFor(option),chosen:getAttribute(option,"aria-selected")==="true"&&closest(option,"[aria-mul\
-tiselectable=true]")!==null})),choices:[...names.values()].map(([text2,,name])=>text2||name).filter(Boolean),search:search&&
-isTextInput(search)&&!search.readOnly?controlFor(search):null,list:list&&idOf(list)}}var listOpen=afterInput(trigger=>{const options=shownOptions(
-trigger);const overlies=option=>closest2(option,each=>floats(each)&&!contains2(each,trigger)&&isNear(each,trigger))||matches(
-option,"[role=option]");disregard(options);return options.slice(0,5).some(overlies)});function isNear(popup,trigger){const{
-left,top:top2,right,bottom}=getBoundingClientRect(wrapperOf(trigger));const box=getBoundingClientRect(popup);return box.
-height>30&&overlaps(box,{left,right,top:top2-NEAR,bottom:bottom+NEAR})}var shownChoice=afterInput(trigger=>{const fixed=isTextInput(
-trigger)?trigger.readOnly:markedRole(trigger)==="combobox";return{shown:fixed?squash(`${valueOf(trigger)} ${visibleText(
-wrapperOf(trigger),1e3)}`):null,chosen:[valueOf(trigger)??"",...visibleText(wrapperOf(trigger),1e3).split("\n")],expanded:getAttribute(
-trigger,"aria-expanded")==="true"}});function scrollersInSight(){const{always,backdrop}=surveyLayers();const{lines}=new Scan(document.documentElement,{window:viewportBox(),
+trigger,"aria-owns")];const submenu=matches(trigger,"[role=menuitem][aria-haspopup]")&&nextElementSibling(trigger);if(submenu&&
+role(submenu)==="menu")lists2.push(submenu);const marked=lists2.flatMap(list=>queryAll(`${OPTION_ROLES}, [role=radio]`,list)).
+filter(isPerceptible);if(marked.length||getAttribute(trigger,"aria-expanded")!=="true")return marked;const popup=closest2(
+lists2[1]??null,each=>/absolute|fixed/.test(getComputedStyle(each).position)&&!contains2(each,trigger));return popup&&isShown(
+popup)?blocksOf(new Scan(popup,{}).texts):[]}var blocksOf=texts=>texts.flatMap(node=>closest2(node,each=>markedRole(each)||
+role(each)||!flowsInline(getComputedStyle(each)))??[]);function shownOptions(trigger){const declared=declaredOptions(trigger);
+if(declared.length)return[...new Set(declared)];const fresh=textsNearby().filter(node=>!textsBeforeOpening.has(parentOf(
+node)??node)&&!closest2(node,each=>matches(each,"[aria-live], [role=status], [role=alert]")));const marked=fresh.flatMap(
+node=>closest2(node,each=>matches(each,OPTION_ROLES))??[]);const plain=()=>blocksOf(fresh).filter(each=>!contains2(each,
+trigger)&&!contains2(trigger,each));return[...new Set(marked.length?marked:plain())]}var openTrigger;function findOption(id2,text){
+openTrigger=entries.get(id2)?.element.deref()??openTrigger;const options=openTrigger?shownOptions(openTrigger):[];const names=new Map(
+options.map(option=>[option,[markedRole(option)==="treeitem"?nameOf(option,"treeitem"):squash(visibleText(option,LONGEST_NAME)),
+visibleText(option,LONGEST_NAME).split("\n")[0],markedRole(option)?nameOf(option,markedRole(option)):attribute(option,"a\
+ria-label")]]));disregard(options);const found=matching(options,text,option=>(names.get(option)??[]).concat(names.get(option)?.[0].
+replace(/ \(.*\)$/,"")??[]));const search=focused();const list=options.length?closest2(options[0],each=>isListScroller(each)&&
+!(openTrigger&&contains2(each,openTrigger)&&each!==openTrigger)):null;return{matches:found.slice(0,8).map(option=>({...controlFor(
+option),chosen:getAttribute(option,"aria-selected")==="true"&&closest(option,"[aria-multiselectable=true]")!==null})),choices:[
+...names.values()].map(([text2,,name])=>text2||name).filter(Boolean),search:search&&isTextInput(search)&&!search.readOnly?
+controlFor(search):null,list:list&&idOf(list)}}var listOpen=afterInput(trigger=>{const options=shownOptions(trigger);const overlies=option=>closest2(
+option,each=>floats(each)&&!contains2(each,trigger)&&isNear(each,trigger))||matches(option,"[role=option]");disregard(options);
+return options.slice(0,5).some(overlies)});function isNear(popup,trigger){const{left,top:top2,right,bottom}=getBoundingClientRect(
+wrapperOf(trigger));const box=getBoundingClientRect(popup);return box.height>30&&overlaps(box,{left,right,top:top2-NEAR,
+bottom:bottom+NEAR})}var shownChoice=afterInput(trigger=>{const fixed=isTextInput(trigger)?trigger.readOnly:markedRole(trigger)===
+"combobox";return{shown:fixed?squash(`${valueOf(trigger)} ${visibleText(wrapperOf(trigger),1e3)}`):null,chosen:[valueOf(
+trigger)??"",...visibleText(wrapperOf(trigger),1e3).split("\n")],expanded:getAttribute(trigger,"aria-expanded")==="true"}});function scrollersInSight(){const{always,backdrop}=surveyLayers();const{lines}=new Scan(document.documentElement,{window:viewportBox(),
 always,backdrop});const seen=lines.flatMap(line=>line.parts.filter(isSeen)).filter(({role:role2,behind})=>/^(scroller|listbox)$/.
 test(role2)&&!behind);return seen.map(({element})=>element).sort((a,b)=>shareOfViewport(b)-shareOfViewport(a))}function mainScroller(){
 const page=pageScroller();return scrollHeight(page)>clientHeight(page)+8&&!surveyLayers().modal?page:scrollersInSight()[0]??

@@ -32,6 +32,7 @@ ${request.url}
 ${bodyText(args[1]?.body)}`});for(const name of["json","text","blob","arrayBuffer","formData","bytes"])wrapPromised(Response.
 prototype,name,"body");for(const name of["text","arrayBuffer"])wrapPromised(Blob.prototype,name,"task");for(const name of[
 "digest","encrypt","decrypt","sign","deriveKey","deriveBits"])wrapPromised(window.SubtleCrypto?.prototype,name,"task");for(const name of[
+"compile","compileStreaming","instantiate","instantiateStreaming"])wrapPromised(window.WebAssembly,name,"body");for(const name of[
 "postTask","yield"])wrapPromised(window.Scheduler?.prototype,name,"task");for(const reader of[ReadableStreamDefaultReader,
 ReadableStreamBYOBReader])wrapPromised(reader.prototype,"read","chunk");wrapPromised(Object.getPrototypeOf(new ReadableStream().
 values?.()??Object.create({})),"next","chunk");wrapPromised(ReadableStream.prototype,"pipeTo","chunk");function wrapUntil(owner,name,kind,events,subject=self=>self,describe){
