@@ -52,7 +52,6 @@ CASES = {
     "two thumbs, each": ("sliders", [fill("Least to pay", "50"), fill("Most to pay", "200")], "low 50,high 200"),
     "date spin buttons": ("spin_buttons", [fill("Day", "23"), fill("Month", "March"), fill("Year", "2031")], "23,March,2031,1"),
     "date spin buttons, month by number": ("spin_buttons", [fill("Month", "3")], "1,March,2026,1"),
-    "date spin buttons, as one date": ("spin_buttons", [fill("Departure", "2031-03-23")], "23,March,2031,1"),
     "quantity spin button": ("spin_buttons", [fill("Adults", "4")], "1,June,2026,4"),
     "tri-state, from mixed to none": ("toggles", [uncheck("Everything")], "porch"),
     "tri-state, from none to all": ("toggles", [uncheck("Everything"), check("Everything")], "nuts,honey,porch"),
@@ -70,7 +69,6 @@ CASES = {
     "navigation tree, by select": ("trees", [select("Study", "Fees")], "Fees"),
     "treegrid, by double click": ("treegrid", [click("Picnic", count=2), click("bo@example.com")], "#bo"),
     "treegrid, by keys": ("treegrid", [press("ArrowRight", target="Picnic"), press("Enter", target="Re: Picnic")], "Re: Picnic"),
-    "grid cell, by fill": ("data_grid", [fill("Soup", "Stew"), press("Enter")], "Bus pass,Travel,Stew,Food,Young"),
     "grid cell, by keys": ("data_grid", [click("Soup"), press("ctrl+a"), type_text("Stew"), press("Enter")], "Bus pass,Travel,Stew,Food,Young"),
     "grid menu": ("data_grid", [select("Travel", "Gifts")], "Bus pass,Gifts,Soup,Food,Young"),
     "sortable grid and table": ("data_grid", [click("Sum"), click("Surname")], "Soup,Food,Bus pass,Travel,Abel"),
@@ -99,6 +97,14 @@ async def test_a_feed_is_searched_and_then_takes_one_call(caller, site):
     found = await caller.call("observe", find="Café 12")
     await caller.do(click(ref(found, "Save")), click("Send"))
     assert site.hits == ["Café 12"]
+
+
+@pytest.mark.parametrize(
+    ("page", "step"), [("spin_buttons", fill("Departure", "2031-03-23")), ("data_grid", fill("Soup", "Stew"))]
+)
+async def test_what_is_not_one_field_is_not_filled_as_one(caller, site, page, step):
+    await show(caller, site, page)
+    assert (await caller.act(step)).states == ["refused"]
 
 
 async def test_a_listbox_of_one_choice_does_not_take_two(caller, site):

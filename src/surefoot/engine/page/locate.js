@@ -109,7 +109,10 @@ function tiersForName(scan, name, suits) {
   const takesValue = suits === "field" || suits === "choice";
   const groups = () => (takesValue ? groupsCalled(name) : []).map(sight);
   const captions = () =>
-    (takesValue ? holdersOfText(scan, name, fold) : []).flatMap((holder) => fieldBehind(holder) ?? []).map(sight);
+    (takesValue ? holdersOfText(scan, name, fold) : [])
+      .filter((holder) => !dom.closest(holder, "[role=treeitem], [role^=menuitem]")) // These open lists of their own.
+      .flatMap((holder) => fieldBehind(holder) ?? [])
+      .map(sight);
   const suited = byName(suits ? controls.filter(SUITS[suits]) : controls);
   return [
     suited[0],

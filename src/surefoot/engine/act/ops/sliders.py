@@ -76,9 +76,10 @@ class _Slider:
             self._check_range(wanted, facts, now)
             await self._approach(wanted)
         self._attempt.delivered = True
+        reached = self._facts["now"] if self._facts and self._says(text) else None
         await leave(self._attempt, self._thumb)
         now = await self.read()
-        if self._facts is None or self._says(text):
+        if self._facts is None or self._says(text) or self._facts["now"] == reached:  # Its words may differ once left.
             return text
         if wanted is not None and now == wanted:
             if self._facts["text"] and as_number(self._facts["text"]) != now:

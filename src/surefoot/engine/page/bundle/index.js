@@ -699,21 +699,21 @@ each=>[each.element,each]));const controlOr=holder=>byElement.get(closest2(holde
 holder);const byText=normal=>()=>[...new Set(holdersOfText(scan,name,normal).map(controlOr))];const regions=()=>queryKnown(
 "[aria-label], [aria-labelledby], iframe, img[alt]").filter(each=>mayBeCalled(each,name)&&isShown(each)&&fold(nameOf(each,
 "frame"))===fold(name)).map(sight);const takesValue=suits==="field"||suits==="choice";const groups=()=>(takesValue?groupsCalled(
-name):[]).map(sight);const captions=()=>(takesValue?holdersOfText(scan,name,fold):[]).flatMap(holder=>fieldBehind(holder)??
-[]).map(sight);const suited=byName(suits?controls.filter(SUITS[suits]):controls);return[suited[0],groups,...suited.slice(
-1),captions,...byName(suits?controls:[]),byText(fold),byText(bare),regions]}var mayBeCalled=(element,name)=>!matches(element,
-"[aria-label]:not([aria-labelledby])")||fold(attribute(element,"aria-label"))===fold(name);function tiersForSelector(css){
-const all=queryKnown(css);return[()=>all.filter(isShown).slice(0,MOST_CONTENDERS).map(sight),()=>all.slice(0,MOST_CONTENDERS).
-map(sight)]}function distinctAmong(found,name){const exact=found.filter(each=>each.name===name);const best=exact.length?
-exact:found;if(best.length>MOST_CONTENDERS)return best;const places=new Set(best.map(({element,role:role2})=>role2==="li\
-nk"&&!listensFor(element,"press")&&destinationOf(element)||element));if(places.size===1)return[best.find(({element})=>best.
-length===1||isOnTop(element))??best[0]];const whole=oneOf(best.map(({element})=>element));if(whole)return best.filter(({
-element})=>element===whole);if(!name)return best;const yields=(one,other)=>one!==other&&(contains2(one,other)?markedRole(
-other)||isGroup(other):contains2(other,one)&&!markedRole(one)&&!isGroup(one));return best.filter(each=>!best.some(other=>yields(
-each.element,other.element)))}var controlsInSight=scan=>scan.options.enters?new Scan(document.documentElement,{window:viewportBox()}).
-controls:[];function pairsIn(text){const letters=`^${fold(text).replace(/[^\p{L}\d]/gu,"")}$`;return new Set([...letters].
-slice(1).map((_,at)=>letters.slice(at,at+2)))}function nearMisses(controls,name,suits){const words=bare(name).split(" ").
-filter(word=>word.length>2);const pairs=pairsIn(name);const suited=each=>Boolean(suits&&SUITS[suits](each));const scored=[
+name):[]).map(sight);const captions=()=>(takesValue?holdersOfText(scan,name,fold):[]).filter(holder=>!closest(holder,"[r\
+ole=treeitem], [role^=menuitem]")).flatMap(holder=>fieldBehind(holder)??[]).map(sight);const suited=byName(suits?controls.
+filter(SUITS[suits]):controls);return[suited[0],groups,...suited.slice(1),captions,...byName(suits?controls:[]),byText(fold),
+byText(bare),regions]}var mayBeCalled=(element,name)=>!matches(element,"[aria-label]:not([aria-labelledby])")||fold(attribute(
+element,"aria-label"))===fold(name);function tiersForSelector(css){const all=queryKnown(css);return[()=>all.filter(isShown).
+slice(0,MOST_CONTENDERS).map(sight),()=>all.slice(0,MOST_CONTENDERS).map(sight)]}function distinctAmong(found,name){const exact=found.
+filter(each=>each.name===name);const best=exact.length?exact:found;if(best.length>MOST_CONTENDERS)return best;const places=new Set(
+best.map(({element,role:role2})=>role2==="link"&&!listensFor(element,"press")&&destinationOf(element)||element));if(places.
+size===1)return[best.find(({element})=>best.length===1||isOnTop(element))??best[0]];const whole=oneOf(best.map(({element})=>element));
+if(whole)return best.filter(({element})=>element===whole);if(!name)return best;const yields=(one,other)=>one!==other&&(contains2(
+one,other)?markedRole(other)||isGroup(other):contains2(other,one)&&!markedRole(one)&&!isGroup(one));return best.filter(each=>!best.
+some(other=>yields(each.element,other.element)))}var controlsInSight=scan=>scan.options.enters?new Scan(document.documentElement,
+{window:viewportBox()}).controls:[];function pairsIn(text){const letters=`^${fold(text).replace(/[^\p{L}\d]/gu,"")}$`;return new Set(
+[...letters].slice(1).map((_,at)=>letters.slice(at,at+2)))}function nearMisses(controls,name,suits){const words=bare(name).
+split(" ").filter(word=>word.length>2);const pairs=pairsIn(name);const suited=each=>Boolean(suits&&SUITS[suits](each));const scored=[
 ...new Map(controls.map(each=>[each.element,each])).values()].slice(0,2e3).map(each=>{const own=pairsIn(each.name);const spelling=2*
 [...own].filter(pair=>pairs.has(pair)).length/(own.size+pairs.size||1);const likeness=words.filter(word=>fold(each.name).
 includes(word)).length+(spelling>=.4?spelling:0);return{each,score:likeness&&likeness+Number(suited(each))/2}});const alike=scored.
