@@ -58,7 +58,9 @@ def test_nothing_matches_a_query_of_absent_words():
 
 
 def ask(text, query, cursor=None):
-    return answer(Reading("Help | Acme", "", ""), blocks_of(f"# Help\n\n{FILLER}{text}"), query, "en", cursor, 6000)
+    return answer(
+        Reading("Help | Acme", "", ""), split(blocks_of(f"# Help\n\n{FILLER}{text}")), query, "en", cursor, 6000
+    )
 
 
 def test_the_pages_own_words_are_answered_alone_and_the_cursor_leads_to_the_rest():

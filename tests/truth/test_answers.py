@@ -132,3 +132,17 @@ async def test_streamlit_is_whole_when_it_opens_and_answers_in_the_reply(caller)
         for name, answer in (("Get a quote", "The quote is 12 euros."), ("Ask the assistant", "before one.")):
             reply = await caller.do(click(name))
             assert answer in reply and "Pending" not in reply
+
+
+async def test_a_pager_that_is_disabled_at_its_end_is_not_busy(caller, site):
+    site.route("/socket", answering("Page 3 of 3"))
+    await caller.open(site.page(page("go.disabled = true; s.send('go')", SOCKET).replace("Ask", "Next page")))
+    reply = await caller.do(click("Next page"))
+    assert "Page 3 of 3" in reply and "Pending" not in reply
+
+
+@pytest.mark.parametrize(("links", "named"), [(0, True), (8, False)])
+async def test_a_timer_that_a_new_page_starts_is_named_only_if_it_shows_little(caller, site, links, named):
+    there = site.page("Here" + "<a href=/x>x</a>" * links + "<script>setTimeout(() => 0, 4000)</script>")
+    await caller.open(site.page(f"<a href={there}>Go</a>"))
+    assert ("a timer" in await caller.do(click("Go"))) == named

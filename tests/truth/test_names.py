@@ -131,3 +131,70 @@ async def test_ticking_a_task_strikes_it_and_keeps_its_ref(caller, site):
     box = ref(await caller.open(site.page(html)), "Milk")
     await caller.do(click(box), click(box))
     assert site.hits == ["true", "false"]
+
+
+async def test_a_dropdown_with_a_menus_role_keeps_its_ref_and_is_opened(caller, site):
+    html = """<div role=menu aria-haspopup=true aria-expanded=false tabindex=0 style="cursor:pointer;width:9em"
+      onclick="m.hidden = !m.hidden; ariaExpanded = String(!m.hidden)">Milestone
+      <div id=m hidden><a role=menuitem onclick=hit('v2')>v2</a> <a role=menuitem onclick=hit('v3')>v3</a></div></div>"""
+    view = await caller.open(site.page(html))
+    await caller.do(select(ref(view, "Milestone"), "v3"))
+    assert site.hits == ["v3"]
+
+
+async def test_one_control_that_is_drawn_as_two_is_shown_once(caller, site):
+    html = """<div style=cursor:pointer><a href=/rooms>Rooms</a></div>
+      <div style=cursor:pointer>Ada <a href=/ada>Profile</a></div>
+      <p style=position:relative><input type=checkbox aria-label=Minor style=position:absolute;opacity:0;margin:0
+      ><span class=tick style=display:inline-block;width:14px;height:14px onclick=0></span>"""
+    shown = [(each.role, each.name) for each in (await caller.open(site.page(html))).value.controls]
+    assert [role for role, _ in shown] == ["link", "button", "link", "checkbox"], shown
+
+
+async def test_a_rows_header_names_its_fields_and_the_op_picks_one(caller, site):
+    html = """<table><tr><th>city<td><select onchange=hit(value)><option><option>md5</select><td><input id=f></table>"""
+    await caller.open(site.page(html + SEND))
+    await caller.do(select("city", "md5"), fill("city", "Porto"), click("Send"))
+    assert site.hits == ["md5", "Porto"]
+
+
+async def test_a_menu_at_the_pointer_is_first_in_a_pages_first_view(caller, site):
+    html = """<a href=/a>Home</a><p oncontextmenu="m.hidden = false; return false" style=width:4em>Row</p><a href=/b>Help</a>
+      <div id=m hidden style=position:absolute;top:50px;left:50px;background:white><a href=/edit>Edit</a></div>"""
+    await caller.call("navigate", url=site.page(html), find="Row")
+    await caller.do(click("Row", button="right"))
+    assert (await caller.call("observe")).value.controls[0].name == "Edit"
+
+
+async def test_a_query_among_links_gives_the_links_that_match(caller, site):
+    links = "".join(f"<a href=/issues/{n}>{n}</a> " for n in range(30))
+    await caller.open(site.page(f"{links}<a href=/users/6>Bob Lindquist</a>"))
+    reply = await caller.call("read", format="links", query="Bob Lindquist", budget=500)
+    assert "/users/6" in reply
+    assert "/issues/" not in reply
+
+
+@pytest.mark.parametrize(
+    ("change", "hits"), [("shown.textContent = f.value = 'Oslo'", ["moved"]), ("who.textContent = 'Bo'", [])]
+)
+async def test_a_dropdowns_drawn_value_is_no_part_of_its_dialog(caller, site, change, hits):
+    html = """<div role=dialog><p id=who>Ada</p><div><span id=shown>Bern</span><input id=f role=combobox readonly value=Bern></div>
+      <button onclick=hit('moved')>Move</button></div>"""
+    view = await caller.open(site.page(html))
+    await caller.run(change)
+    await caller.act(click(ref(view, "Move")))
+    assert site.hits == hits
+
+
+async def test_a_copy_for_measuring_and_an_icons_word_are_not_shown(caller, site):
+    html = """<div aria-hidden=true style=position:absolute;height:1px;overflow:hidden><button>Claims</button></div>
+      <button role=tab>Claims</button><button aria-label="Next page"><i style='font-family:Material Icons'>chevron_right</i></button>"""
+    view = await caller.open(site.page(html))
+    assert view.count("Claims") == 1 and "chevron" not in view
+
+
+async def test_a_charts_cells_do_not_crowd_out_the_page(caller, site):
+    cells = "".join(f"<rect x={n * 3} width=3 height=9 onclick=0 />" for n in range(365))
+    view = await caller.open(site.page(f"<svg width=1100 height=9>{cells}</svg><p><a href=/a>Activity</a>"))
+    assert len(view.value.controls) == 21
+    assert "more shapes" in view and "Activity" in view

@@ -4,6 +4,7 @@ import { effectOf, runningAnimations } from "./animations.js";
 import { watch } from "./caused_work.js";
 import * as dom from "./dom.js";
 import { shareOfViewport } from "./geometry.js";
+import { nameOf } from "./names.js";
 import { isDisabled, isFaded, isShown, markedRole } from "./roles.js";
 import { queryKnown } from "./shadow_roots.js";
 import { squash, visibleText } from "./text.js";
@@ -19,6 +20,8 @@ const WORKING_CLASS = new RegExp(`(?:^|\\s)(?:\\S*[-_])?(?:${WORKING}|request)(?
 const INDICATOR = /spin|load|skeleton|shimmer|progress|pending|generating|thinking|typing/i;
 const WORKING_TEXT =
   /^(\p{L}+ing\b.{0,40}|please wait\b.{0,30}|(one|just a) moment)(…|\.\.\.)$|^(loading|please wait)$/iu;
+const STEPPER =
+  /^((go to )?(the )?(next|prev(ious)?|first|last) page|prev(ious)?|first|last|(in|de)cre(ment|ase)\b.*|undo|redo|[-+−<>‹›«»←→]+|\d+)$/i;
 const MOST_SUSPECTS = 300;
 /** A bar that shows a value is as often a measure or a place in a wizard, so it counts only while it moves. */
 const BAR_STILLNESS = 1500;
@@ -150,6 +153,18 @@ function suspectsAtLoad() {
   return found;
 }
 
+/** A button that steps through pages or numbers is disabled at their end, for good. @param {Element} button */
+const isHeldDown = (button) => isShown(button) && isDisabled(button) && !isStepper(button);
+
+/** "Next" alone may send a step of a form, so it counts only beside its opposite. @param {Element} button */
+function isStepper(button) {
+  const name = nameOf(button, "button");
+  return (
+    STEPPER.test(name) ||
+    (/^next$/i.test(name) && /\bprev/i.test(dom.textContent(parentOf(button)) ?? "") && !dom.closest(button, "form"))
+  );
+}
+
 /** @returns {Busy | null} */
 function busySign() {
   const candidates = watch.loading ? suspectsAtLoad() : suspects;
@@ -160,7 +175,7 @@ function busySign() {
     sign ||= declared?.sign ?? hintedSign(element, attributes);
   }
   if (!sign && runningAnimations().some(isIndicator)) sign = "a spinner";
-  if (!sign && pressed && isShown(pressed) && isDisabled(pressed) && !watch.loading) sign = "its button is disabled";
+  if (!sign && pressed && !watch.loading && isHeldDown(pressed)) sign = "its button is disabled";
   return sign ? { sign, sure: false } : null;
 }
 

@@ -51,7 +51,7 @@ export const codeEditors = forThisPass(() => {
   /** @type {Map<Element, Element>} */
   const found = new Map();
   for (const field of queryKnown(EDITORS).slice(0, MOST_EDITORS)) {
-    const plain = field instanceof HTMLTextAreaElement && field.clientWidth > 40 && field.clientHeight > 30;
+    const plain = field instanceof HTMLTextAreaElement && dom.clientWidth(field) > 40 && dom.clientHeight(field) > 30;
     if (plain || !isShown(field) || dom.getAttribute(field, "aria-hidden") === "true") continue;
     let depth = 0;
     const frame = closest(

@@ -95,6 +95,7 @@ const takesText = (element) =>
 export const isGroup = (element) =>
   !(element instanceof HTMLSelectElement) &&
   dom.matches(element, GROUPS) &&
+  !dom.matches(element, "[aria-haspopup][aria-expanded]") && // A dropdown that has its own menu's role.
   dom.querySelector(element, ITEMS) !== null &&
   !dom.querySelector(element, "[role=combobox], [aria-haspopup=listbox], select");
 

@@ -5,6 +5,7 @@
 
 import * as dom from "./dom.js";
 import { destinationOf, FIELD_ROLES, ownText } from "./roles.js";
+import { valueOf } from "./states.js";
 import { attribute, squash } from "./text.js";
 import { closest, hasMoreChildren, parentOf } from "./tree.js";
 
@@ -88,13 +89,25 @@ function holdsRows(card) {
   return rowHolders.get(card);
 }
 
+/** Custom dropdowns draw their value as text beside their input. @param {string[]} texts @param {Element} row */
+function withoutChoices(texts, row) {
+  for (const input of [...dom.querySelectorAll(row, "input[role=combobox]")].slice(0, 8)) {
+    const widget = closest(input, (each) => each !== input && ownText(each).length > 0);
+    const drawn = widget && widget !== row && dom.contains(row, widget) ? ownText(widget) : [];
+    const value = drawn.length ? (valueOf(input) ?? "") : "";
+    for (const text of [...new Set([value, ...value.split(", ")])].filter((each) => drawn.includes(each)))
+      texts = texts.filter((_, index, all) => index !== all.lastIndexOf(text));
+  }
+  return texts;
+}
+
 /** @param {Element} row */
 export function steadyText(row) {
   let blocks = rowTexts.get(row);
   if (!blocks) {
     const without = (/** @type {string[]} */ texts, /** @type {RegExp} */ pattern) =>
       texts.map((text) => squash(text.replace(pattern, ""))).filter((text) => /[\p{L}\d]/u.test(text));
-    const timeless = without(ownText(row), TICKING);
+    const timeless = without(withoutChoices(ownText(row), row), TICKING);
     const steady = without(timeless, TIMES_AND_SUMS);
     // A row that says nothing but "10:30" or "$50" is a slot or an amount, and is known by just that.
     blocks = (steady.length ? steady : timeless).slice(0, 8).map((text) => text.slice(0, 120));

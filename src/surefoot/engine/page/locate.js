@@ -166,6 +166,17 @@ function distinctAmong(found, name) {
   return best.filter((each) => !best.some((other) => yields(each.element, other.element)));
 }
 
+/**
+ * Of a text box and a native list that share a row's name, `fill` means the one and `select` the other.
+ * @param {Contender[]} found @param {string | null} suits
+ */
+function preferred(found, suits) {
+  const lists = found.filter(({ element }) => dom.localName(element) === "select");
+  if (found.length !== 2 || lists.length !== 1 || !dom.contains(dom.closest(found[0].element, "tr"), found[1].element))
+    return found;
+  return suits === "choice" ? lists : suits === "field" ? found.filter((each) => each !== lists[0]) : found;
+}
+
 /** A search of a large document sees only where its words are, and a slip in them is what is looked for. @param {Scan} scan */
 const controlsInSight = (scan) =>
   scan.options.enters ? new Scan(document.documentElement, { window: viewportBox() }).controls : [];
@@ -212,7 +223,7 @@ export function locate(target, most = target.every ? Infinity : FIRST_PLACES) {
   const partial = scan?.options.partial;
   const tiers = scan ? tiersForName(scan, name, suits) : tiersForSelector(css ?? "");
   for (const [tier, match] of tiers.entries()) {
-    const found = match().filter(
+    const found = preferred(match(), role ? null : suits).filter(
       (each) => !role || each.role === role || (role === "textbox" && isTextInput(each.element)),
     );
     if (!found.length) continue;

@@ -9,6 +9,8 @@ import { allRoots, newRootListeners } from "./shadow_roots.js";
 import { squash, visibleText } from "./text.js";
 import { closest, hasMoreChildren, isElement, parentOf } from "./tree.js";
 
+/** "Saving…", or a stopwatch: "0.3s". */
+const PROGRESS = /(…|\.\.\.)$|^loading$|(^|[|/] ?)\d+\.\ds$/i;
 const LONGEST_MESSAGE = 240;
 const MOST_MESSAGES = 60;
 const MOST_RECORDS = 500;
@@ -102,7 +104,7 @@ export function reportMessages() {
     if (now.includes(text)) {
       if (changes.written.has(text)) standing.push(text);
     } else if (now && !changes.written.has(text)) continue;
-    else if (withoutDigits(now) !== withoutDigits(text) && !/(…|\.\.\.)$/.test(text)) gone.push(text);
+    else if (withoutDigits(now) !== withoutDigits(text) && !PROGRESS.test(text)) gone.push(text);
   }
   return { gone, standing };
 }

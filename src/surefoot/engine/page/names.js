@@ -19,7 +19,7 @@ import {
   ownText,
 } from "./roles.js";
 import { queryKnown } from "./shadow_roots.js";
-import { placeInTable } from "./table_names.js";
+import { placeInTable, rowHeaderOf } from "./table_names.js";
 import { attribute, clip, fold, squash, UNSPOKEN, visibleText, wordsIn } from "./text.js";
 import { hasMoreChildren, isElement, isRendered, isText, parentOf, rootOf, walk } from "./tree.js";
 
@@ -176,7 +176,8 @@ export function neighbouringLabel(element, role) {
     const before = textBeside(element, at, dom.previousSibling);
     const after = ticks || (!shared && dom.localName(parent) !== "tr") ? textBeside(element, at, dom.nextSibling) : "";
     // What follows a text field is as often a unit or an error as a label.
-    const text = ticks ? after || before : before || (/^\p{L}+( \p{L}+)?$/u.test(after) && depth < 2 ? after : "");
+    const trails = /^\p{L}+( \p{L}+)?$/u.test(after) && depth < 2 && dom.matches(element, NATIVE_FIELDS);
+    const text = ticks ? after || before : before || (trails ? after : "");
     if (text || shared) return text;
   }
   return "";
@@ -246,6 +247,25 @@ export function isClippedAway(field) {
   return box !== null && dom.clientWidth(box) === 1 && getComputedStyle(box).overflow !== "visible";
 }
 
+/** The words in an element that an icon font draws as pictures, such as "chevron_right". @param {Element} element */
+export const iconWords = (element) =>
+  [...dom.querySelectorAll(element, "i, span")]
+    .slice(0, 8)
+    .filter((each) => /^[^,]*(icons|symbols)/i.test(getComputedStyle(each).fontFamily))
+    .flatMap(
+      (each) =>
+        dom
+          .textContent(each)
+          ?.trim()
+          .match(/^[a-z\d_]+$/) ?? [],
+    );
+
+/** @param {Element} element */
+function firstWords(element) {
+  const [blocks, icons] = [ownText(element), iconWords(element)];
+  return blocks.find((each) => !icons.includes(each)) ?? blocks[0];
+}
+
 /** @param {Element} element */
 function iconName(element) {
   for (const each of [element, ...dom.querySelectorAll(element, "*")].slice(0, 8)) {
@@ -292,7 +312,7 @@ export function nameOf(element, role, placed = true) {
   const takesLabel = FIELD_ROLES.has(role) || CHECKABLE_ROLES.has(role);
   let name =
     role === "text" || (role === "button" && !markedRole(element) && ownText(element).length > 1)
-      ? ownText(element)[0]
+      ? firstWords(element)
       : "";
   // Some dropdowns are labelled by their own value, which would make each choice a new control.
   if (
@@ -303,6 +323,7 @@ export function nameOf(element, role, placed = true) {
   name ||= accessibleName(element, role);
   if (!name && takesLabel && placed) name = placeInTable(element).join(": ");
   if (!name && takesLabel) name = neighbouringLabel(element, role);
+  if (!name && takesLabel && placed) name = rowHeaderOf(element);
   if (!name && isEditable(element)) name = headingBefore(element, queryKnown("h1, h2, h3, h4"));
   if (!name && !takesLabel && role !== "scroller" && role !== "frame")
     name = squash(visibleText(element, LONGEST_NAME)) || iconName(element);

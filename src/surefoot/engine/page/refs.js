@@ -34,10 +34,9 @@ let justResolved = null;
 /** @param {Element} element @returns {Sighting} */
 export function sight(element) {
   const style = getComputedStyle(element);
-  const grouping = !markedRole(element) && dom.matches(element, GROUPS) && !scrolls(element, style) && "group";
-  const role = isFrame(element)
-    ? "frame"
-    : grouping || roleOf(element, style) || (scrolls(element, style) ? "scroller" : "text");
+  // The view's roles come first: under any other, the ref that the view gave would be retired.
+  const plain = () => (scrolls(element, style) ? "scroller" : dom.matches(element, GROUPS) ? "group" : "text");
+  const role = isFrame(element) ? "frame" : roleOf(element, style) || plain();
   return { element, role, name: nameOf(element, role) };
 }
 

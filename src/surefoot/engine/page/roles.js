@@ -131,7 +131,8 @@ export function actsAsButton(element, style) {
       offered &&
       !shadowOf(element) &&
       !inner.some((each) => FIELD_ROLES.has(markedRole(each))) &&
-      ownText(element).length > 0
+      ownText(element).length > 0 &&
+      squash(dom.textContent(element) ?? "") !== squash(dom.textContent(inner[0]) ?? "")
     );
   const bar =
     dom.childElementCount(element) > 1 &&

@@ -14,7 +14,7 @@ import {
   viewportBox,
 } from "./geometry.js";
 import { CELL_BREAK, CELLS, dropRepeatedLabels, isSeen, LINE_BREAK, shapeOf, tidy } from "./lines.js";
-import { isOffered, LONGEST_NAME, nameOf } from "./names.js";
+import { iconWords, isOffered, LONGEST_NAME, nameOf } from "./names.js";
 import { DIALOGS, isOnTop } from "./overlays.js";
 import {
   actsAsButton,
@@ -73,6 +73,8 @@ import { flowsInline, isElement, isFrame, isRendered, isText, standsAbreast, wal
 const MOST_ELEMENTS_PER_BYTE = 3;
 /** Measuring an element and probing its listeners cost as much as it is deep, so below this wrappers are spared. */
 const DEEPEST_WRAPPER = 200;
+/** A chart may listen on each of its hundreds of cells, which would crowd all else out of a view. */
+const MOST_UNNAMED_SHAPES = 20;
 const encoder = new TextEncoder();
 
 export class Scan {
@@ -86,6 +88,7 @@ export class Scan {
   #line = null;
   /** @type {Seen | null} */
   #latest = null;
+  #unnamedShapes = 0;
 
   /** @param {Element} root @param {ScanOptions} options */
   constructor(root, options) {
@@ -232,6 +235,8 @@ export class Scan {
     if (floats && sized && position === "fixed" && (box.right <= 0 || box.left >= innerWidth)) return null;
     if (window && sized && !overlaps(box, clip) && !always?.has(element) && !spillsInto(element, box, clip))
       return null;
+    if (floats && box.height <= 1 && style.overflow === "hidden" && dom.getAttribute(element, "aria-hidden") === "true")
+      return null; // A copy that is only there to be measured.
     const clips =
       style.overflow !== "visible" &&
       !isTextInput(element) &&
@@ -327,11 +332,13 @@ export class Scan {
       const name = this.#control(element, role);
       if (dom.matches(element, "select, textarea") || isEditable(element)) return false;
       // The children of a control are read on, for the controls among them and for text that its name leaves out.
-      const text = fold(visibleText(element, 2 * LONGEST_NAME)).replaceAll(" ", "");
+      const solid = (/** @type {string} */ words) => fold(words).replaceAll(" ", "");
+      let text = solid(visibleText(element, 2 * LONGEST_NAME));
+      if (!solid(name).includes(text)) for (const word of iconWords(element)) text = text.replace(word, "");
       context.muted =
         (FIELD_ROLES.has(role) && role !== "listbox") ||
         role === "treeitem" ||
-        fold(name).replaceAll(" ", "").includes(text) ||
+        solid(name).includes(text) ||
         !/\d|\p{L}.*\p{L}/u.test(text);
       context.inControl = context.muted;
     } else if (scrolls(element, style) && box.height > 40 && box.width > 40 && dom.localName(element) !== "pre") {
@@ -369,6 +376,8 @@ export class Scan {
     const last = this.#latest;
     if (last && role === "link" && /^(tab|menuitem|option)$/.test(last.role) && dom.contains(last.element, element))
       return fold(last.name) === fold(nameOf(element, role));
+    if (last && CHECKABLE_ROLES.has(last.role) && !markedRole(element) && !dom.textContent(element)?.trim())
+      return overlaps(box, dom.getBoundingClientRect(last.element)) && box.width < 40; // The box as it is drawn.
     if (!last || !(CHECKABLE_ROLES.has(role) || role === "textbox")) return false;
     if (role === "textbox")
       return (
@@ -384,6 +393,10 @@ export class Scan {
   /** @param {Element} element @param {string} role */
   #control(element, role) {
     const name = nameOf(element, role);
+    if (!name && element instanceof SVGElement && this.options.limit && ++this.#unnamedShapes > MOST_UNNAMED_SHAPES) {
+      if (this.#unnamedShapes === MOST_UNNAMED_SHAPES + 1) this.#add(" [more shapes without names] ", 30);
+      return name;
+    }
     const { joined, behind, kind } = this.context;
     const previous = this.#line?.parts.findLast((part) => typeof part !== "string" || part.trim());
     if (

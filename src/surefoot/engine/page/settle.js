@@ -6,7 +6,8 @@ import { closeWatch, hasContent, openWatch, pendingWork, REPEAT_WINDOW, watch } 
 import { ARRIVED_LATE, report, SCRIPTLESS } from "./channel.js";
 import { awaitsSemantics } from "./flutter.js";
 import { changes, reportMessages, startObserving, stopObserving } from "./mutations.js";
-import { withTag } from "./shadow_roots.js";
+import { CONTROLS } from "./roles.js";
+import { queryKnown, withTag } from "./shadow_roots.js";
 import { valueOf } from "./states.js";
 
 /** Once a loading document has something to show, what it still waits for gets this much longer. */
@@ -14,6 +15,7 @@ const STRAGGLER_GRACE = 1000;
 /** Where the tracker came too late to see the page's work, this much stillness has to do. */
 const DOM_QUIET = 100;
 const LONGEST_DOM_QUIET_WAIT = 1000;
+const FEW_CONTROLS = 5;
 const LARGE_FRAME = 250_000;
 
 const taskPorts = new MessageChannel();
@@ -162,7 +164,10 @@ function answerFacts() {
  * @param {boolean} [stayOpen] An answer is still to come, and a later call may wait for it.
  */
 export function end(stayOpen) {
-  const later = [...watch.later.values()].map((due) => due - performance.now()).filter((left) => left > 0);
+  // Most sites start some timer as they load. It is news only on a page that has little else, such as one that redirects.
+  const full = () => document.links.length > FEW_CONTROLS || queryKnown(CONTROLS).length > FEW_CONTROLS;
+  const timers = watch.loading && watch.later.size && full() ? [] : [...watch.later.values()];
+  const later = timers.map((due) => due - performance.now()).filter((left) => left > 0);
   const summary = {
     changed: changes.count > 0,
     later,

@@ -50,3 +50,9 @@ export function placeInTable(field) {
     header && !dom.querySelector(header, NATIVE_FIELDS) ? clip(squash(visibleText(header, LONGEST)), LONGEST) : "";
   return [leadOf(cells.filter((each) => each !== cell)), column].filter(Boolean);
 }
+
+/** The header that begins a field's row, in a form that is laid out as a table. @param {Element} field */
+export function rowHeaderOf(field) {
+  const header = dom.querySelector(dom.closest(field, ROW), ":scope > :is(th, [role=rowheader]):first-child");
+  return header && !dom.contains(header, field) ? clip(squash(visibleText(header, LONGEST)), LONGEST) : "";
+}

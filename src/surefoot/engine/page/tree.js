@@ -178,7 +178,9 @@ export const floats = (element) => /^(absolute|fixed)$/.test(getComputedStyle(el
 /** Whether a block is laid out beside its siblings, and not on a line of its own. @param {Element} element */
 export function standsAbreast(element) {
   const { display, flexDirection } = getComputedStyle(parentOf(element) ?? element);
-  return (display.endsWith("flex") && flexDirection.startsWith("row")) || getComputedStyle(element).float !== "none";
+  const { float, position } = getComputedStyle(element);
+  const forScreenReaders = position === "absolute" && dom.clientWidth(element) <= 1;
+  return (display.endsWith("flex") && flexDirection.startsWith("row")) || float !== "none" || forScreenReaders;
 }
 
 /** Counting children takes as long as there are, which for each of a long list's rows is too long. @param {Element} element @param {number} than */

@@ -3,7 +3,7 @@
 import * as dom from "./dom.js";
 import { awaitsSemantics, hasSemantics } from "./flutter.js";
 import { frameIndex } from "./frames.js";
-import { EVERYWHERE, intersect, shareOfViewport, viewportBox } from "./geometry.js";
+import { EVERYWHERE, intersect, overlaps, shareOfViewport, viewportBox } from "./geometry.js";
 import { isSeen } from "./lines.js";
 import { accessibleName, nameOf } from "./names.js";
 import { isOnTop, surveyLayers } from "./overlays.js";
@@ -13,7 +13,7 @@ import { Scan } from "./scan.js";
 import { queryKnown, suspectedHosts, withTag } from "./shadow_roots.js";
 import { pageScroller, screenOf } from "./states.js";
 import { clip, squash, visibleText } from "./text.js";
-import { closest, floats, isFrame } from "./tree.js";
+import { closest, contains, floats, isFrame } from "./tree.js";
 import { wallOf } from "./walls.js";
 /** @import { Box } from "./geometry.js" */
 /** @import { Line } from "./lines.js" */
@@ -26,6 +26,18 @@ const NARROWEST = 100;
 
 let lastShown = new WeakSet();
 const raisedLayers = new WeakSet();
+
+const NEAR = 40;
+/** @type {{x: number, y: number, target: WeakRef<Element>} | undefined} */
+let lastPress;
+addEventListener(
+  "pointerdown",
+  (event) => {
+    const [target] = event.composedPath();
+    if (target instanceof Element) lastPress = { x: event.clientX, y: event.clientY, target: new WeakRef(target) };
+  },
+  { capture: true },
+);
 
 /** @param {{limit: number, whole: boolean, band: Box | null, within: number | null}} request */
 export function view({ limit, whole, band, within }) {
@@ -78,15 +90,30 @@ function withNewLayersFirst(lines, whole) {
     some.flatMap((line) => line.parts.filter(isSeen)).map(({ element }) => element);
   const all = controlsIn(lines);
   if (!whole) return lines;
-  for (const [layer, own] of all.some((each) => lastShown.has(each)) ? Map.groupBy(lines, (line) => line.layer) : []) {
+  const compared = all.some((each) => lastShown.has(each));
+  for (const [layer, own] of Map.groupBy(lines, (line) => line.layer)) {
     const controls = controlsIn(own);
-    const fresh = controls.length > 0 && !controls.some((each) => lastShown.has(each));
+    const fresh =
+      controls.length > 0 && (compared ? !controls.some((each) => lastShown.has(each)) : isAtLastPress(layer));
     if (layer && fresh && shareOfViewport(layer) < 0.6 && !isRowOfAList(layer) && isOnTop(layer))
       raisedLayers.add(layer);
   }
   lastShown = new WeakSet(all);
   const raised = (/** @type {Line} */ line) => line.layer !== null && raisedLayers.has(line.layer);
   return [...lines.filter(raised).map((line) => ({ ...line, aside: false })), ...lines.filter((line) => !raised(line))];
+}
+
+/** With no earlier view to compare with, a menu is known by its place. @param {Element | null} layer */
+function isAtLastPress(layer) {
+  const pressed = lastPress?.target.deref();
+  if (!layer || !lastPress || !pressed || contains(layer, pressed)) return false;
+  const { x, y } = lastPress;
+  return overlaps(dom.getBoundingClientRect(layer), {
+    left: x - NEAR,
+    right: x + NEAR,
+    top: y - NEAR,
+    bottom: y + NEAR,
+  });
 }
 
 /** Virtual lists lay their rows over the page too. @param {Element} layer */

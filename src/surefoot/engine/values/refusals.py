@@ -26,7 +26,7 @@ _MESSAGES = {
     "inert": "It is in a part of the page that takes no input now.",
     "moving": "It keeps moving. Try again when it is still.",
     "unfocused": "It does not keep the keyboard focus. Click it, then use type with no target.",
-    "bad_selector": "That is not a valid CSS selector.",
+    "bad_selector": "That is not a valid CSS selector. To match by text, give the text alone as the target.",
 }
 
 

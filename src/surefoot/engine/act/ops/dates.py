@@ -7,6 +7,7 @@ from surefoot.engine.act.attempt import Attempt
 from surefoot.engine.act.calendar import moment_in
 from surefoot.engine.act.leaving import leave
 from surefoot.engine.act.ops.keys import typing_into
+from surefoot.engine.act.ops.select import close_list, is_list_open
 from surefoot.engine.driver.page_facts import FieldFacts
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.values.quoting import quote
@@ -48,6 +49,8 @@ async def fill_sections(attempt: Attempt, field: Element, facts: FieldFacts, tex
     """Code boxes take a character each, and the sections of a date take a group each."""
     driver, sections = attempt.driver, facts["sections"]
     pieces = _pieces(facts, text) if text else [""] * len(sections)
+    if not facts["type"]:
+        await driver.touched(field).before_opening(False)
     for section, piece in zip(sections, pieces, strict=False):
         async with typing_into(attempt, Element(field.document, section["id"]), "all"):
             keys = piece[:1] if section["part"] == "period" else piece
@@ -55,6 +58,8 @@ async def fill_sections(attempt: Attempt, field: Element, facts: FieldFacts, tex
     attempt.delivered = True
     if not facts["type"]:
         await leave(attempt, field)
+        if await is_list_open(attempt, field):  # Its calendar.
+            await close_list(attempt, field)
     now = await driver.touched(field).read_back()
     held = now.get("pieces", [now["value"]]) if now and text else pieces
     same = all(_bare(one) == _bare(other) for one, other in zip(held, pieces, strict=False))

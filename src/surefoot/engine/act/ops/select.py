@@ -1,6 +1,7 @@
 """select, for native lists and for everything that only looks like one."""
 
 import re
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -9,12 +10,15 @@ from surefoot.engine.act.attempt import Attempt
 from surefoot.engine.act.leaving import leave
 from surefoot.engine.act.ops.keys import replace_text, tap_in_place
 from surefoot.engine.act.ops.mouse import click_until, opens_on_arrival
+from surefoot.engine.driver.across_frames import next_change
 from surefoot.engine.driver.page_facts import ControlFacts, FieldFacts, OpenList
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.values.quoting import quote, quote_all
 from surefoot.engine.values.refusals import Refusal
 
 _MOST_SCROLLS = 60
+_OPENING_PATIENCE = 1.0
+"""For a list that opens by steps which settling cannot see."""
 _NO_LISTS = ("checkbox", "radio", "switch", "file", "option")
 
 
@@ -165,11 +169,17 @@ class _Search:
 
     async def option(self) -> ControlFacts:
         """Find it by looking, typing or scrolling. If it is not there, the dropdown is left as it was."""
-        found = await self._look()
+        found, until = await self._look(), time.monotonic() + _OPENING_PATIENCE
+        while self.opened and not (found["choices"] or found["search"]) and (left := until - time.monotonic()) > 0:
+            await next_change(self.attempt.driver, left)
+            found = await self._look()
         box = None if found["matches"] or not self.opened else found["search"]
         if box:
+            before = dict(self.choices)
             await self._type(box, self.text)
             found = await self._look()
+            if before and len(found["choices"]) == 1 and self.text[:3].casefold() not in found["choices"][0].casefold():
+                self.choices = before  # It is a notice, such as "No results".
         found = await self._scroll_through(found)
         if len(found["matches"]) == 1:
             return found["matches"][0]
@@ -181,7 +191,8 @@ class _Search:
         if box and found["search"]:
             await self._type(found["search"], box.get("value", ""))
         if not self.choices:
-            raise Refusal("no_option", "It was clicked, but no options appeared. For free text, use fill.")
+            why = "It was clicked, but no options appeared." if self.opened else "It shows no options."
+            raise Refusal("no_option", f"{why} For free text, use fill.")
         if self.opened and (await self._look())["choices"]:
             await keyboard.tap(self.attempt.driver, "Escape")
         raise _no_option(self.text, list(self.choices))

@@ -7,8 +7,7 @@ from dataclasses import replace
 from itertools import accumulate, takewhile
 
 from surefoot.engine.observe.reading import paging
-from surefoot.engine.observe.reading.blocks import Block
-from surefoot.engine.observe.reading.passages import Match, Passage, rank, split
+from surefoot.engine.observe.reading.passages import Match, Passage, rank
 from surefoot.engine.values.reading import Reading
 
 _MOST_TOKENS = 600
@@ -22,10 +21,10 @@ _TOKEN = re.compile(r"\b[A-Z]?[a-z]{1,7}|[A-Z]?[a-z]{1,4}|[A-Z]{1,2}| ?\d{1,3}|\
 
 
 def answer(
-    reading: Reading, blocks: list[Block], query: str, language: str, cursor: str | None, budget: int
+    reading: Reading, candidates: list[Passage], query: str, language: str, cursor: str | None, budget: int
 ) -> Reading:
     """The best passages that fit, each under its headings."""
-    ranked = rank(split(blocks), query, language)
+    ranked = rank(candidates, query, language)
     if not ranked:
         return replace(
             reading, notes=(*reading.notes, "everything, as no passage has the query's words. Try others, or no query.")

@@ -11,6 +11,7 @@ from surefoot.engine.observe.reading.blocks import Block, markdown_of
 from surefoot.engine.observe.reading.document import Document, link_target, load, table_blocks, undrawn_note
 from surefoot.engine.observe.reading.fields import extract
 from surefoot.engine.observe.reading.markup import read_markup
+from surefoot.engine.observe.reading.passages import Passage, split
 from surefoot.engine.observe.reading.pdf import pdf_blocks
 from surefoot.engine.observe.reading.records import page_of_records
 from surefoot.engine.observe.reading.source import Source
@@ -55,7 +56,7 @@ async def read(
         tables=tuple(document.tables) if format == "tables" else (),
     )
     if query:
-        return answer(reading, blocks, query, document.language, cursor, budget)
+        return answer(reading, _passages(blocks, format), query, document.language, cursor, budget)
     blocks = [block for block in blocks if not block.aside]
     text = "\n".join(block.text for block in blocks if block.text) if format == "text" else markdown_of(blocks)
     return _page(reading, source.redact(text), format, cursor, budget)
@@ -88,7 +89,7 @@ def _read_pdf(
     if not blocks:
         return replace(blank, notes=("everything, as the PDF has no text. If it is a scan, take a screenshot.",))
     if query:
-        return answer(blank, blocks, query, "", cursor, budget)
+        return answer(blank, split(blocks), query, "", cursor, budget)
     return _page(blank, markdown_of(blocks), "pdf", cursor, budget)
 
 
@@ -111,6 +112,11 @@ def _blocks(document: Document, format: str) -> list[Block]:
         title = f"Table {number}{table.name and ': '}{table.name} (rows: {len(table.rows):,})"
         blocks += [Block(title, f"## {title}", level=2), *table_blocks(table)]
     return blocks
+
+
+def _passages(blocks: list[Block], format: str) -> list[Passage]:
+    """A link has nothing to do with its neighbours, so each is a passage."""
+    return [Passage(each.text, (), at) for at, each in enumerate(blocks)] if format == "links" else split(blocks)
 
 
 def _notes(document: Document, asides: bool) -> Iterator[str]:

@@ -89,9 +89,9 @@ roots.push(shadow)}}return found}function focused(){let element=document.activeE
 element)?.activeElement);)element=inner;return element}function elementAt(x,y){let element=document.elementFromPoint(x,y);
 for(let inner;element&&(inner=shadowOf(element)?.elementFromPoint(x,y))&&inner!==element;){if(rootOf(inner)!==shadowOf(element))
 break;element=inner}return element}var floats=element=>/^(absolute|fixed)$/.test(getComputedStyle(element).position);function standsAbreast(element){
-const{display,flexDirection}=getComputedStyle(parentOf(element)??element);return display.endsWith("flex")&&flexDirection.
-startsWith("row")||getComputedStyle(element).float!=="none"}var hasMoreChildren=(element,than)=>children(element).item(than)!==
-null;var shadowRoots=new Set;var filedRoots=new WeakSet;var newRootListeners=[];function fileRoot(root){if(filedRoots.has(root))
+const{display,flexDirection}=getComputedStyle(parentOf(element)??element);const{float,position}=getComputedStyle(element);
+const forScreenReaders=position==="absolute"&&clientWidth(element)<=1;return display.endsWith("flex")&&flexDirection.startsWith(
+"row")||float!=="none"||forScreenReaders}var hasMoreChildren=(element,than)=>children(element).item(than)!==null;var shadowRoots=new Set;var filedRoots=new WeakSet;var newRootListeners=[];function fileRoot(root){if(filedRoots.has(root))
 return;filedRoots.add(root);shadowRoots.add(new WeakRef(root));if(root.mode==="closed")closedRoots.set(root.host,root);for(const listener of newRootListeners)
 listener(root)}function allRoots(){const roots=[document];for(const held2 of shadowRoots){const root=held2.deref();if(!root)
 shadowRoots.delete(held2);else if(root.isConnected)roots.push(root)}return roots}var queryKnown=selector=>allRoots().flatMap(
@@ -152,39 +152,39 @@ test(style.cursor)&&(!parent||getComputedStyle(parent).cursor!==style.cursor);co
 ndex")==="0"&&/^(columnheader|img|)$/.test(declaredRole(element))&&!scrolls(element,style);const offered=invites||getAttribute(
 element,"draggable")==="true";if(!offered&&!focusable&&!listensFor(element,"press"))return false;const inner=[querySelector(
 element,CONTROLS),shadowOf(element)?.querySelector(CONTROLS)].filter(each=>!!each);if(inner.length)return offered&&!shadowOf(
-element)&&!inner.some(each=>FIELD_ROLES.has(markedRole(each)))&&ownText(element).length>0;const bar=childElementCount(element)>
-1&&!listensFor(element,"press")&&[...children(element)].slice(0,2).every(child=>listensFor(child,"press"));if(offered||hasAttribute(
-element,"onclick"))return!bar;if(matches(element,"td, [role=cell], [role=gridcell]"))return false;const text=visibleText(
-element,200);if(!text)return clientWidth(element)<100&&clientHeight(element)<100||matches(element,"img, canvas, [aria-la\
-bel], [title]");return text.length<200&&(localName(element)==="tr"||text.split("\n").length<3&&!querySelector(element,"l\
-i, tr"))}var roleOf=(element,style)=>markedRole(element)||(actsAsButton(element,style??getComputedStyle(element))?"butto\
-n":"");function scrolls(element,style){if(style.overflow==="visible"||element===document.documentElement||isViewportBody(
-element))return false;const down=/auto|scroll/.test(style.overflowY)&&scrollHeight(element)>clientHeight(element)+8;return down||
-/auto|scroll/.test(style.overflowX)&&scrollWidth(element)>clientWidth(element)+8}var isViewportBody=element=>element===document.
-body&&getComputedStyle(document.documentElement).overflow==="visible";function isShown(element){const drawn2=element instanceof
-HTMLAreaElement?imageOf(element):element;return!!drawn2&&isConnected(drawn2)&&isRendered(drawn2)&&getComputedStyle(drawn2).
-visibility==="visible"}var imageOf=area=>rootOf(area).querySelector?.(`img[usemap="#${CSS.escape(getAttribute(closest(area,
-"map"),"name")??"")}"]`);var areasOf=image=>rootOf(image).querySelectorAll(`map[name="${CSS.escape(image.useMap.slice(1))}\
-"] area[href]`);var isFaded=element=>checkVisibility(element)&&!checkVisibility(element,{opacityProperty:true});var labelsByControl=forThisPass(
-()=>Map.groupBy(withTag("label"),label=>label.control));function labelsOf(element){const root=rootOf(element);if(root instanceof
-ShadowRoot)return[...root.querySelectorAll("label")].filter(label=>label.control===element);return labelsByControl().get(
-element)??[]}var labelledControl=element=>closest(element,"label")?.control;function hasDisabledClass(element){const classes=[
-...classList(element)];return classes.some(name=>{const[,subject]=/^(.*?)[-_]*disabled$/i.exec(name)??[];if(subject===void 0||
-/(not|non)$/i.test(subject))return false;if(/^(|is|aspNet|Mui|\w{1,2}|.*-(state|is))$/.test(subject)||classes.includes(subject))
-return true;const{pointerEvents,cursor,opacity}=getComputedStyle(element);return pointerEvents==="none"||cursor==="not-a\
-llowed"||Number(opacity)<.7})}function isDisabled(element){if(matches(element,":disabled")||aria(element,"disabled")==="\
-true")return true;if(closest2(element,each=>getAttribute(each,"aria-disabled")==="true"))return true;if(getAttribute(element,
-"aria-disabled")==="false")return false;const item=localName(element)==="a"&&closest(parentElement(element),"li");if(hasDisabledClass(
-element)||item&&hasDisabledClass(item))return true;return hasAttribute(element,"disabled")&&!("disabled"in element)}function destinationOf(element){
-const href=getAttribute(element,"href")?.trim()??"";if(href===""||href==="#"||/^javascript:/i.test(href))return"";return clip(
-href.length>2e3?href:URL.parse(href,document.baseURI)?.href??href,2e3)}function ownText(element){const blocks=[""];let length=0;
-walk(element,node=>{if(isText(node)){blocks[blocks.length-1]+=node.data;length+=node.data.trim().length}if(!isElement(node)||
-UNSPOKEN.has(localName(node)))return false;const role2=node===element?"":markedRole(node);const style=getComputedStyle(node);
-if(style.display==="none")return false;if(style.display==="inline"&&localName(node)!=="br"&&!role2&&localName(node)!=="t\
-ime")return true;blocks.push("");if(localName(node)==="time"||role2&&!(role2==="link"&&destinationOf(node)))return false;
-return()=>void blocks.push("")},()=>length>400);return blocks.map(squash).filter(Boolean)}var isListScroller=element=>getComputedStyle(
-element).overflowY!=="visible"&&scrollHeight(element)>clientHeight(element)+8&&clientHeight(element)>20&&!matches(element,
-"body, html");var frameElements=[];var frameIndexes=new WeakMap;function frameIndex(element){if(!frameIndexes.has(element))frameIndexes.
+element)&&!inner.some(each=>FIELD_ROLES.has(markedRole(each)))&&ownText(element).length>0&&squash(textContent(element)??
+"")!==squash(textContent(inner[0])??"");const bar=childElementCount(element)>1&&!listensFor(element,"press")&&[...children(
+element)].slice(0,2).every(child=>listensFor(child,"press"));if(offered||hasAttribute(element,"onclick"))return!bar;if(matches(
+element,"td, [role=cell], [role=gridcell]"))return false;const text=visibleText(element,200);if(!text)return clientWidth(
+element)<100&&clientHeight(element)<100||matches(element,"img, canvas, [aria-label], [title]");return text.length<200&&(localName(
+element)==="tr"||text.split("\n").length<3&&!querySelector(element,"li, tr"))}var roleOf=(element,style)=>markedRole(element)||
+(actsAsButton(element,style??getComputedStyle(element))?"button":"");function scrolls(element,style){if(style.overflow===
+"visible"||element===document.documentElement||isViewportBody(element))return false;const down=/auto|scroll/.test(style.
+overflowY)&&scrollHeight(element)>clientHeight(element)+8;return down||/auto|scroll/.test(style.overflowX)&&scrollWidth(
+element)>clientWidth(element)+8}var isViewportBody=element=>element===document.body&&getComputedStyle(document.documentElement).
+overflow==="visible";function isShown(element){const drawn2=element instanceof HTMLAreaElement?imageOf(element):element;
+return!!drawn2&&isConnected(drawn2)&&isRendered(drawn2)&&getComputedStyle(drawn2).visibility==="visible"}var imageOf=area=>rootOf(
+area).querySelector?.(`img[usemap="#${CSS.escape(getAttribute(closest(area,"map"),"name")??"")}"]`);var areasOf=image=>rootOf(
+image).querySelectorAll(`map[name="${CSS.escape(image.useMap.slice(1))}"] area[href]`);var isFaded=element=>checkVisibility(
+element)&&!checkVisibility(element,{opacityProperty:true});var labelsByControl=forThisPass(()=>Map.groupBy(withTag("labe\
+l"),label=>label.control));function labelsOf(element){const root=rootOf(element);if(root instanceof ShadowRoot)return[...root.
+querySelectorAll("label")].filter(label=>label.control===element);return labelsByControl().get(element)??[]}var labelledControl=element=>closest(
+element,"label")?.control;function hasDisabledClass(element){const classes=[...classList(element)];return classes.some(name=>{
+const[,subject]=/^(.*?)[-_]*disabled$/i.exec(name)??[];if(subject===void 0||/(not|non)$/i.test(subject))return false;if(/^(|is|aspNet|Mui|\w{1,2}|.*-(state|is))$/.
+test(subject)||classes.includes(subject))return true;const{pointerEvents,cursor,opacity}=getComputedStyle(element);return pointerEvents===
+"none"||cursor==="not-allowed"||Number(opacity)<.7})}function isDisabled(element){if(matches(element,":disabled")||aria(
+element,"disabled")==="true")return true;if(closest2(element,each=>getAttribute(each,"aria-disabled")==="true"))return true;
+if(getAttribute(element,"aria-disabled")==="false")return false;const item=localName(element)==="a"&&closest(parentElement(
+element),"li");if(hasDisabledClass(element)||item&&hasDisabledClass(item))return true;return hasAttribute(element,"disab\
+led")&&!("disabled"in element)}function destinationOf(element){const href=getAttribute(element,"href")?.trim()??"";if(href===
+""||href==="#"||/^javascript:/i.test(href))return"";return clip(href.length>2e3?href:URL.parse(href,document.baseURI)?.href??
+href,2e3)}function ownText(element){const blocks=[""];let length=0;walk(element,node=>{if(isText(node)){blocks[blocks.length-
+1]+=node.data;length+=node.data.trim().length}if(!isElement(node)||UNSPOKEN.has(localName(node)))return false;const role2=node===
+element?"":markedRole(node);const style=getComputedStyle(node);if(style.display==="none")return false;if(style.display===
+"inline"&&localName(node)!=="br"&&!role2&&localName(node)!=="time")return true;blocks.push("");if(localName(node)==="tim\
+e"||role2&&!(role2==="link"&&destinationOf(node)))return false;return()=>void blocks.push("")},()=>length>400);return blocks.
+map(squash).filter(Boolean)}var isListScroller=element=>getComputedStyle(element).overflowY!=="visible"&&scrollHeight(element)>
+clientHeight(element)+8&&clientHeight(element)>20&&!matches(element,"body, html");var frameElements=[];var frameIndexes=new WeakMap;function frameIndex(element){if(!frameIndexes.has(element))frameIndexes.
 set(element,frameElements.push(new WeakRef(element))-1);return frameIndexes.get(element)}var frameAt=index=>frameElements[index].
 deref();var frameElement=index=>frameElements[index].deref();var shownFrames=()=>withTag("iframe","frame").filter(frame=>isShown(
 frame)&&clientWidth(frame)>1&&clientHeight(frame)>1).map(frameIndex);var frameMark=()=>({name:window.name,path:/^https?:/.
@@ -196,52 +196,28 @@ style.paddingLeft)-offsetWidth(frame)/2)*currentCSSZoom(frame);const dy=(y+clien
 offsetHeight(frame)/2)*currentCSSZoom(frame);const centre=centreOf(getBoundingClientRect(frame));return{x:centre.x+matrix.
 a*dx+matrix.c*dy,y:centre.y+matrix.b*dx+matrix.d*dy}}var boxesInParent=(index,boxes2)=>boxes2.map(box=>{const[one,other]=[
 pointInParent(frameAt(index),box.left,box.top),pointInParent(frameAt(index),box.right,box.bottom)];return{left:Math.min(
-one.x,other.x),top:Math.min(one.y,other.y),right:Math.max(one.x,other.x),bottom:Math.max(one.y,other.y)}});var ROWS="tr, li, article, dialog, [role=row], [role=listitem], [role=article], [role=dialog], [role=alertdialog]";var KEY_ATTRIBUTE=/^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
-var NEIGHBOURS=8;var UNIT=String.raw`(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|months?|y|years?)`;
-var SPAN=String.raw`(?:(?:\d+(?:\.\d+)?\s*|an? |a few )${UNIT}\b[\s,]*)+`;var TICKING=new RegExp(String.raw`${SPAN}(?:ago|left|remaining)|\b(?:in|for) ${SPAN}|just now|\d\d?:\d\d:\d\d(?:\.\d+)?(?:\s?[ap]m)?`,
-"gi");var TICKING_IN_A_NAME=new RegExp(String.raw`${SPAN}ago|just now|\bin \d+\s*(?:s|secs?|seconds?)\b|\(\d+\s*s\)`,"gi");
-var ACTS_ON_MANY=/^(delete|remove|pay|buy|order|send|approve|reject|archive|move|close|submit|confirm|apply|add|book|cancel|merge|publish|transfer|refund|update)\b/i;
-var COUNT=/^\(?\d[\d.,]*[k+]?\)?$/i;var TIMES_AND_SUMS=new RegExp(String.raw`\b${SPAN}|\d\d?:\d\d(?:\s?[ap]m)?|\p{Sc}\s?\d[\d.,]*|\d[\d.,]*\s?(?:\p{Sc}|%|(?:kr|usd|eur|gbp)\b)`,
-"giu");var NUMBERED=/^(?!(?:qty|quantity|count|total|sum|clicks?|ticks?|score|stock|page|step|\p{L}+ed)\b)(?:\p{L}+[ -]#?|#)\d[\w-]*\b/iu;
-var rowTexts=new Map;var rowHolders=new Map;function lookAfresh(){rowTexts.clear();rowHolders.clear()}function withoutCount(element,role2,name){
-if(!/\d/.test(name)||!/\p{L}{2}/u.test(name)||!/^(link|button|tab|menuitem|treeitem|checkbox|radio|option)$/.test(role2))
-return name;if(role2==="button"&&ACTS_ON_MANY.test(name))return name;if(/ ?\(\d{1,3}\+?\)$/.test(name)&&role2!=="option")
-return name.replace(/ ?\(\d+\+?\)$/,"");const badge=[...querySelectorAll(element,"*")].slice(0,12).findLast(isBadge);const count=textContent(
-badge)?.trim();if(count&&name.endsWith(count))return name.slice(0,-count.length).trim();return count&&name.startsWith(count)?
-name.slice(count.length).trim():name}function isBadge(element){if(!COUNT.test(textContent(element)?.trim()??""))return false;
-const{borderTopLeftRadius,backgroundColor}=getComputedStyle(element);const pill=parseFloat(borderTopLeftRadius)>2&&backgroundColor!==
-"rgba(0, 0, 0, 0)";return pill||/badge|count|pill|unread/i.test(getAttribute(element,"class")??"")}function holdsRows(card){
-if(!rowHolders.has(card))rowHolders.set(card,querySelector(card,ROWS)!==null);return rowHolders.get(card)}function steadyText(row){
-let blocks=rowTexts.get(row);if(!blocks){const without=(texts,pattern)=>texts.map(text=>squash(text.replace(pattern,""))).
-filter(text=>/[\p{L}\d]/u.test(text));const timeless=without(ownText(row),TICKING);const steady=without(timeless,TIMES_AND_SUMS);
-blocks=(steady.length?steady:timeless).slice(0,8).map(text=>text.slice(0,120));rowTexts.set(row,blocks)}return blocks}function neighboursOf(row){
-const found=[];for(const step of[previousElementSibling,nextElementSibling]){for(let at=step(row),count=0;at&&count<NEIGHBOURS;at=
-step(at),count++)if(localName(at)===localName(row))found.push(at)}return found}var keyAttributes=element=>getAttributeNames(
-element).filter(name=>KEY_ATTRIBUTE.test(name)).map(name=>`${name}=${getAttribute(element,name)}`).join(" ");function holdingOf(element){
-const label=textContent(element);let lone=null;for(let at=parentOf(element),depth=1;at&&at!==document.documentElement&&depth<=
-12;at=parentOf(at),depth++){const card=at;const hasTwin=other=>classList(other)[0]===classList(card)[0]&&!hasMoreChildren(
-other,29)&&[...getElementsByTagName(other,localName(element))].slice(0,20).some(each=>textContent(each)===label);const longer=than=>(textContent(
-card)?.length??0)>than;const layout=matches(card,"td, th, [role=cell], [role=gridcell], body, main")||localName(card)===
-"tr"&&querySelector(card,"table")&&longer(300);const keyed=keyAttributes(card)!==""&&!longer(2e3);if(!layout&&(keyed||(matches(
-card,ROWS)||depth<=5&&neighboursOf(card).some(hasTwin))&&steadyText(card).length)){return{depth,lone:false,lead:distinguishingLead(
-card)||1}}if(!lone&&depth<=4&&!hasMoreChildren(card,11)&&!holdsRows(card)&&steadyText(card).length)lone={depth,lone:true,
-lead:0}}return lone}function holderOf(element,holding=holdingOf(element)){let depth=holding?.depth??0;const row=holding&&
-closest2(element,()=>depth--===0);return holding&&row&&{row,lone:holding.lone}}function distinguishingLead(row){const blocks=steadyText(
-row);let rivals=neighboursOf(row).map(steadyText);for(let lead=1;lead<=blocks.length;lead++){rivals=rivals.filter(other=>other[lead-
-1]===blocks[lead-1]);if(!rivals.length&&(lead===blocks.length||/\p{L}/u.test(blocks.slice(0,lead).join(""))))return lead}
-return 0}function identityOf(element,role2,name,shown){const{form,type}=element;const destination=form&&type==="submit"?
-getAttribute(element,"formaction")??getAttribute(form,"action")??"":destinationOf(element);const choice=matches(element,
-"button, [type=checkbox], [type=radio]")?attribute(element,"value").replace(/^(on|off|true|false)$/,""):"";const holding=shown?
-shown.holding:role2==="link"&&destination||role2==="scroller"?null:holdingOf(element);const identity={role:role2,name:squash(
-withoutCount(element,role2,name).replace(TICKING_IN_A_NAME,"")),destination,row:"",keys:`${keyAttributes(element)} ${choice}`,
-holding,distinct:false};const row=holderOf(element,holding)?.row;if(!holding||!row)return identity;const blocks=steadyText(
-row);const heading=holding.lone&&!FIELD_ROLES.has(role2)&&row!==document.body?querySelector(row,":scope > :is(h1, h2, h3\
-, h4):first-child"):null;const numbered=blocks.slice(holding.lead,NUMBERED.test(name)?0:4).flatMap(text=>text.match(NUMBERED)??
-[]);identity.row=[...new Set([...heading?steadyText(heading):[],...blocks.slice(0,holding.lead),...numbered])].join(" \xB7 ");
-if(holding.lone)return identity;const link=[...querySelectorAll(row,"a[href]")].find(each=>textContent(each)?.trim()&&destinationOf(
-each));identity.keys+=` ${keyAttributes(row)} ${link?destinationOf(link):""}`;identity.distinct=shown?.distinct??(keyAttributes(
-row)!==""||distinguishingLead(row)>0);return identity}var identityKey=({role:role2,name,destination,row,keys})=>[role2,name,
-destination,row,keys].join("\n");var ROW="tr, [role=row]";var CELL="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var HEADER="\
+one.x,other.x),top:Math.min(one.y,other.y),right:Math.max(one.x,other.x),bottom:Math.max(one.y,other.y)}});var EDITORS="[contenteditable=true], [contenteditable=plaintext-only], div[role=textbox], textarea";var MOST_EDITORS=20;
+var isMonospace=element=>/mono|courier|consolas|menlo|monaco/i.test(getComputedStyle(element).fontFamily);function piecesIn(root,most){
+const pieces=[];walk(root,node=>{if(isElement(node))return isShown(node)&&!matches(node,"textarea, [role=alert], [aria-l\
+ive], [role=tooltip], [role=listbox]");const box=isText(node)&&node.data&&contentRange(node).getClientRects()[0];if(box&&
+box.height>4)pieces.push({text:node.data.replaceAll("\xA0"," "),box})},()=>pieces.length>=most);return pieces}function gutterIn(pieces){
+const edge=Math.min(...pieces.filter(({text})=>/[^\d\s]/.test(text)&&/[\p{L}\p{P}]/u.test(text)).map(({box})=>box.left));
+const numbers=pieces.filter(({text,box})=>/^\d+$/.test(text)&&box.right<edge).sort((a,b)=>a.box.top-b.box.top);return numbers.
+every((each,index)=>!index||Number(each.text)>Number(numbers[index-1].text))?numbers:[]}var codeEditors=forThisPass(()=>{
+const found=new Map;for(const field of queryKnown(EDITORS).slice(0,MOST_EDITORS)){const plain=field instanceof HTMLTextAreaElement&&
+clientWidth(field)>40&&clientHeight(field)>30;if(plain||!isShown(field)||getAttribute(field,"aria-hidden")==="true")continue;
+let depth=0;const frame=closest2(parentOf(field),each=>depth++<3&&[...querySelectorAll(each,"div")].slice(0,40).some(isLineNumber));
+if(frame&&!found.has(frame)&&querySelectorAll(frame,"input:not([type=hidden]), select").length===0)found.set(frame,field)}
+return found});var isLineNumber=element=>!firstElementChild(element)&&/^\d+$/.test(textContent(element)??"")&&isMonospace(
+element)&&!isContentEditable(element);function linesOfCode(frame){const pieces=piecesIn(frame,2e4);const gutter=gutterIn(
+pieces);const edge=Math.max(...gutter.map(({box})=>box.right));const middle=({box})=>box.top+box.height/2;const code=pieces.
+filter(each=>each.box.left>=edge&&!gutter.includes(each)&&!/^[⌄›▾▸]$/.test(each.text));const byLine=Map.groupBy(
+code,piece=>gutter.findLast(({box})=>box.top<=middle(piece)));return gutter.map(number=>({number:number.text,text:(byLine.
+get(number)??[]).map(({text})=>text).join("")}))}function editorText(editor){const frame=!isContentEditable(editor)&&[...codeEditors()].
+find(([,field])=>field===editor)?.[0];if(frame)return linesOfCode(frame).map(({text})=>text).join("\n");const blocks=[...childNodes(
+editor)].filter(node=>isElement(node)||textContent(node)?.trim());const lined=blocks.length>0&&blocks.length<2e3&&blocks.
+every(node=>node instanceof HTMLElement&&!flowsInline(getComputedStyle(node)));const lines=lined?blocks.map(node=>innerText(
+node).replace(/\n$/,"")):[innerText(editor)];return editContext(editor)?.text??lines.join("\n").replace(/\n+$/,"")}var ROW="tr, [role=row]";var CELL="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var HEADER="\
 thead td, th:not([scope=row]), [role=columnheader]";var LONGEST=40;var cellsOf=row=>[...children(row)].filter(each=>matches(
 each,CELL));var isHeaderRow=row=>cellsOf(row).filter(cell=>matches(cell,HEADER)).length>cellsOf(row).length/2;function hasWords(cell){
 const walker=document.createTreeWalker(cell,NodeFilter.SHOW_TEXT);for(let node;node=walker.nextNode();){const parent=parentElement(
@@ -252,7 +228,9 @@ field,CELL);const row=closest(cell,ROW);const first=querySelector(closest(row,"t
 reegrid]"),ROW);if(!cell||!row||!first||!isHeaderRow(first)||hasWords(cell))return[];if(isHeaderRow(row))return matches(
 field,"[type=checkbox], [role=checkbox]")?["all rows"]:[];const[cells,headers]=[cellsOf(row),cellsOf(first)];const header=headers.
 length===cells.length&&headers[cells.indexOf(cell)];const column=header&&!querySelector(header,NATIVE_FIELDS)?clip(squash(
-visibleText(header,LONGEST)),LONGEST):"";return[leadOf(cells.filter(each=>each!==cell)),column].filter(Boolean)}var LONGEST_NAME=160;var LONGEST_LABEL=60;var NO_LABELS="button, [type=submit], [type=button], a[href], h1, h2, table, [\
+visibleText(header,LONGEST)),LONGEST):"";return[leadOf(cells.filter(each=>each!==cell)),column].filter(Boolean)}function rowHeaderOf(field){
+const header=querySelector(closest(field,ROW),":scope > :is(th, [role=rowheader]):first-child");return header&&!contains(
+header,field)?clip(squash(visibleText(header,LONGEST)),LONGEST):""}var LONGEST_NAME=160;var LONGEST_LABEL=60;var NO_LABELS="button, [type=submit], [type=button], a[href], h1, h2, table, [\
 role=status], [role=alert]";var ICON_CLASS=/(?:^|\s)(?:fa|bi|pi|mdi|ti|glyphicon|ui-icon|icon|codicon|anticon|lucide|octicon|ag-icon)[-_]([a-z][a-z\d-]+)/g;
 var ICON_STYLES=/^(solid|regular|light|brands|fw|lg|sm|xs|spin|only|button|btn|left|right|wrapper|container)$/;var referredBy=(element,name)=>attribute(
 element,name).split(" ").flatMap(id2=>id2&&rootOf(element).getElementById?.(id2)||[]);function generatedText(element,pseudo){
@@ -283,21 +261,24 @@ element,"placeholder")||attribute(element,"aria-placeholder")||attribute(element
 const ticks=CHECKABLE_ROLES.has(role2);for(let at=element,depth=0,parent;depth<5&&(parent=parentOf(at))&&!matches(at,"bo\
 dy, tr");at=parent,depth++){const own=at;const shared=hasMoreChildren(parent,6)||matches(parent,"body, form")||[...children(
 parent)].some(each=>each!==own&&holdsField(each));const before=textBeside(element,at,previousSibling);const after=ticks||
-!shared&&localName(parent)!=="tr"?textBeside(element,at,nextSibling):"";const text=ticks?after||before:before||(/^\p{L}+( \p{L}+)?$/u.
-test(after)&&depth<2?after:"");if(text||shared)return text}return""}function textBeside(field,start,beside){for(let node=beside(
-start),steps=0;node&&steps<6;node=beside(node),steps++){if(isElement(node)&&(matches(node,NATIVE_FIELDS)?!isOffered(node):
-!isRendered(node)||isOwnValue(node,field)))continue;if(isElement(node)&&(matches(node,NO_LABELS)||querySelector(node,NO_LABELS)||
-hasMoreChildren(node,3)||holdsField(node)))break;const text=visibleText(node,LONGEST_LABEL);if(text.length>LONGEST_LABEL||
-/\n|\w+ \w+ \w+\.$/.test(text))break;if(/[\p{L}\d]/u.test(text))return squash(text).replace(/\s*:$/,"")}return""}var holdsField=element=>[
-element,...querySelectorAll(element,CONTROLS)].some(each=>(FIELD_ROLES.has(markedRole(each))||CHECKABLE_ROLES.has(markedRole(
-each)))&&isOffered(each));function isOwnValue(node,field){if(!isElement(node)||localName(node)==="label")return false;const[
-one,other]=[getBoundingClientRect(node),getBoundingClientRect(field)];return overlaps(one,other)||one.width>0&&/value|placeholder|selection/i.
-test(getAttribute(node,"class")??"")}var isOffered=field=>isShown(field)&&getAttribute(field,"aria-hidden")!=="true"&&!(matches(
-field,"[tabindex='-1']:not([type=radio])")&&isClippedAway(field));function isClippedAway(field){const box=parentOf(field);
-return box!==null&&clientWidth(box)===1&&getComputedStyle(box).overflow!=="visible"}function iconName(element){for(const each of[
-element,...querySelectorAll(element,"*")].slice(0,8)){const classes=[...(getAttribute(each,"class")??"").matchAll(ICON_CLASS)].
-map(match=>match[1]);const file=matches(each,"img, use, input")&&(getAttribute(each,"src")??getAttribute(each,"href")??"").
-match(/^(?!data:).*?([a-z][\w-]*)(\.\w+)?(\?.*)?$/i)?.[1];const name=titleOf(each)||classes.findLast(word=>!ICON_STYLES.
+!shared&&localName(parent)!=="tr"?textBeside(element,at,nextSibling):"";const trails=/^\p{L}+( \p{L}+)?$/u.test(after)&&
+depth<2&&matches(element,NATIVE_FIELDS);const text=ticks?after||before:before||(trails?after:"");if(text||shared)return text}
+return""}function textBeside(field,start,beside){for(let node=beside(start),steps=0;node&&steps<6;node=beside(node),steps++){
+if(isElement(node)&&(matches(node,NATIVE_FIELDS)?!isOffered(node):!isRendered(node)||isOwnValue(node,field)))continue;if(isElement(
+node)&&(matches(node,NO_LABELS)||querySelector(node,NO_LABELS)||hasMoreChildren(node,3)||holdsField(node)))break;const text=visibleText(
+node,LONGEST_LABEL);if(text.length>LONGEST_LABEL||/\n|\w+ \w+ \w+\.$/.test(text))break;if(/[\p{L}\d]/u.test(text))return squash(
+text).replace(/\s*:$/,"")}return""}var holdsField=element=>[element,...querySelectorAll(element,CONTROLS)].some(each=>(FIELD_ROLES.
+has(markedRole(each))||CHECKABLE_ROLES.has(markedRole(each)))&&isOffered(each));function isOwnValue(node,field){if(!isElement(
+node)||localName(node)==="label")return false;const[one,other]=[getBoundingClientRect(node),getBoundingClientRect(field)];
+return overlaps(one,other)||one.width>0&&/value|placeholder|selection/i.test(getAttribute(node,"class")??"")}var isOffered=field=>isShown(
+field)&&getAttribute(field,"aria-hidden")!=="true"&&!(matches(field,"[tabindex='-1']:not([type=radio])")&&isClippedAway(
+field));function isClippedAway(field){const box=parentOf(field);return box!==null&&clientWidth(box)===1&&getComputedStyle(
+box).overflow!=="visible"}var iconWords=element=>[...querySelectorAll(element,"i, span")].slice(0,8).filter(each=>/^[^,]*(icons|symbols)/i.
+test(getComputedStyle(each).fontFamily)).flatMap(each=>textContent(each)?.trim().match(/^[a-z\d_]+$/)??[]);function firstWords(element){
+const[blocks,icons]=[ownText(element),iconWords(element)];return blocks.find(each=>!icons.includes(each))??blocks[0]}function iconName(element){
+for(const each of[element,...querySelectorAll(element,"*")].slice(0,8)){const classes=[...(getAttribute(each,"class")??"").
+matchAll(ICON_CLASS)].map(match=>match[1]);const file=matches(each,"img, use, input")&&(getAttribute(each,"src")??getAttribute(
+each,"href")??"").match(/^(?!data:).*?([a-z][\w-]*)(\.\w+)?(\?.*)?$/i)?.[1];const name=titleOf(each)||classes.findLast(word=>!ICON_STYLES.
 test(word))||attribute(each,"data-icon")||attribute(each,"data-testid")||file;if(name)return squash(name.replace(/[-_]+/g,
 " "))}return""}function authorsName(element){const given=attribute(element,"name")||attribute(element,"id");const tail=given.
 split(/[:$]/).at(-1)??"";if(/^[a-z][a-z_-]+\d{0,2}$/i.test(tail)&&!/^j_id|-node-\d/.test(tail))return tail;const classes=attribute(
@@ -305,69 +286,16 @@ element,"class").split(" ").filter(word=>/^[a-z]+(-[a-z]+){0,2}$/.test(word)&&!/
 test(word));return FIELD_ROLES.has(markedRole(element))||classes.length>2||clientHeight(element)>64?"":classes[0]??""}function nameOf(element,role2,placed=true){
 if(role2==="group"){const legend=querySelector(element,":scope > legend");return clip(accessibleName(element,"frame")||(legend?
 contentName(legend):""),LONGEST_NAME)}const takesLabel=FIELD_ROLES.has(role2)||CHECKABLE_ROLES.has(role2);let name=role2===
-"text"||role2==="button"&&!markedRole(element)&&ownText(element).length>1?ownText(element)[0]:"";if(takesLabel&&referredBy(
+"text"||role2==="button"&&!markedRole(element)&&ownText(element).length>1?firstWords(element):"";if(takesLabel&&referredBy(
 element,"aria-labelledby").some((label,_,all)=>all.length===1&&contains(element,label)))name=neighbouringLabel(element,role2);
 name||=accessibleName(element,role2);if(!name&&takesLabel&&placed)name=placeInTable(element).join(": ");if(!name&&takesLabel)
-name=neighbouringLabel(element,role2);if(!name&&isEditable(element))name=headingBefore(element,queryKnown("h1, h2, h3, h\
-4"));if(!name&&!takesLabel&&role2!=="scroller"&&role2!=="frame")name=squash(visibleText(element,LONGEST_NAME))||iconName(
-element);return clip(name||authorsName(element)||destinationOf(element).replace(location.origin,"").slice(0,60),LONGEST_NAME)}
-function headingBefore(element,headings){const heading=headings.findLast(each=>compareDocumentPosition(each,element)===Node.
-DOCUMENT_POSITION_FOLLOWING&&checkVisibility(each));return heading?clip(squash(visibleText(heading,60)),50):""}var groupsCalled=name=>queryKnown(
-GROUPS).filter(each=>fold(nameOf(each,"group"))===fold(name)&&isOffered(each));var EDITORS="[contenteditable=true], [contenteditable=plaintext-only], div[role=textbox], textarea";var MOST_EDITORS=20;
-var isMonospace=element=>/mono|courier|consolas|menlo|monaco/i.test(getComputedStyle(element).fontFamily);function piecesIn(root,most){
-const pieces=[];walk(root,node=>{if(isElement(node))return isShown(node)&&!matches(node,"textarea, [role=alert], [aria-l\
-ive], [role=tooltip], [role=listbox]");const box=isText(node)&&node.data&&contentRange(node).getClientRects()[0];if(box&&
-box.height>4)pieces.push({text:node.data.replaceAll("\xA0"," "),box})},()=>pieces.length>=most);return pieces}function gutterIn(pieces){
-const edge=Math.min(...pieces.filter(({text})=>/[^\d\s]/.test(text)&&/[\p{L}\p{P}]/u.test(text)).map(({box})=>box.left));
-const numbers=pieces.filter(({text,box})=>/^\d+$/.test(text)&&box.right<edge).sort((a,b)=>a.box.top-b.box.top);return numbers.
-every((each,index)=>!index||Number(each.text)>Number(numbers[index-1].text))?numbers:[]}var codeEditors=forThisPass(()=>{
-const found=new Map;for(const field of queryKnown(EDITORS).slice(0,MOST_EDITORS)){const plain=field instanceof HTMLTextAreaElement&&
-field.clientWidth>40&&field.clientHeight>30;if(plain||!isShown(field)||getAttribute(field,"aria-hidden")==="true")continue;
-let depth=0;const frame=closest2(parentOf(field),each=>depth++<3&&[...querySelectorAll(each,"div")].slice(0,40).some(isLineNumber));
-if(frame&&!found.has(frame)&&querySelectorAll(frame,"input:not([type=hidden]), select").length===0)found.set(frame,field)}
-return found});var isLineNumber=element=>!firstElementChild(element)&&/^\d+$/.test(textContent(element)??"")&&isMonospace(
-element)&&!isContentEditable(element);function linesOfCode(frame){const pieces=piecesIn(frame,2e4);const gutter=gutterIn(
-pieces);const edge=Math.max(...gutter.map(({box})=>box.right));const middle=({box})=>box.top+box.height/2;const code=pieces.
-filter(each=>each.box.left>=edge&&!gutter.includes(each)&&!/^[⌄›▾▸]$/.test(each.text));const byLine=Map.groupBy(
-code,piece=>gutter.findLast(({box})=>box.top<=middle(piece)));return gutter.map(number=>({number:number.text,text:(byLine.
-get(number)??[]).map(({text})=>text).join("")}))}function editorText(editor){const frame=!isContentEditable(editor)&&[...codeEditors()].
-find(([,field])=>field===editor)?.[0];if(frame)return linesOfCode(frame).map(({text})=>text).join("\n");const blocks=[...childNodes(
-editor)].filter(node=>isElement(node)||textContent(node)?.trim());const lined=blocks.length>0&&blocks.length<2e3&&blocks.
-every(node=>node instanceof HTMLElement&&!flowsInline(getComputedStyle(node)));const lines=lined?blocks.map(node=>innerText(
-node).replace(/\n$/,"")):[innerText(editor)];return editContext(editor)?.text??lines.join("\n").replace(/\n+$/,"")}var CELLS="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var CELL_BREAK="\u2029";var LINE_BREAK="\
-\u2028";var isSeen=part=>typeof part==="object"&&"element"in part;function shapeOf(element,style,box){const role2=declaredRole(
-element);if(/^h[1-6]$/.test(localName(element))||role2==="heading"){return{kind:"heading",level:Number(getAttribute(element,
-"aria-level")??localName(element)[1])||2,joined:true}}if(localName(element)==="tr"||role2==="row")return box.height<300&&
-!querySelector(element,"table, h1, h2, h3, iframe")?{kind:"row",joined:true}:{};const strip=style.display==="flex"&&style.
-flexDirection==="row"&&box.height<72&&childElementCount(element)<8;return strip&&!querySelector(element,"h1, h2, h3, h4")?
-{joined:true}:{}}function tidy(line){line.parts=line.parts.map(part=>typeof part==="string"?part.split(CELL_BREAK).map(cell=>cell.
-replaceAll(`${STRUCK} ${STRUCK}`," ").replaceAll(STRUCK+STRUCK,"")).map(cell=>cell.split(LINE_BREAK).map(squash).filter(
-Boolean).join("\n")).join(line.kind==="row"?" | ":" ").trim():part).filter(part=>part!=="")}function dropRepeatedLabels(lines){
-const places=lines.flatMap(line=>line.parts.map((part,index)=>({line,index,part})));places.forEach(({part},at)=>{if(!isSeen(
-part)||!(FIELD_ROLES.has(part.role)||CHECKABLE_ROLES.has(part.role)))return;const repeat=[places[at-1],places[at+1]].find(
-near=>near&&near.line.kind!=="heading"&&typeof near.part==="string"&&fold(near.part.replace(/ \|$/,""))===fold(part.name));
-if(repeat)repeat.line.parts[repeat.index]=""});for(const line of lines)line.parts=line.parts.filter(part=>part!=="")}var DIALOGS="dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";var CONTROLS_PROBED=60;function isOnTop(element){
-const box=intersect(getBoundingClientRect(element),viewportBox());const{x,y}=centreOf(box);return!isEmpty(box)&&contains2(
-element,elementAt(x,y))}function sampleViewport(){const points=[[.01,.01],[.97,.95],[.5,.99]];return points.flatMap(([x,
-y])=>elementAt(x*innerWidth,y*innerHeight)??[])}function surveyLayers(){const samples=sampleViewport();const marked=queryKnown(
-"[role], [aria-modal], [popover], [contenteditable]");const dialogs=[...withTag("dialog"),...marked].filter(each=>matches(
-each,DIALOGS)&&isShown(each)&&!isFaded(each)&&shareOfViewport(each)>0);const onTop=dialogs.findLast(isOnTop)??null;const veil=samples.
-map(sample=>closest2(sample,element=>isVeil(element,onTop))).find(Boolean)??null;const blocked=onTop&&(matches(onTop,":m\
-odal")||veil||getComputedStyle(document.body).pointerEvents==="none");const always=new Set;const groups=[...["a","button",
-"input","select","textarea","summary"].map(tag=>withTag(tag)),marked];const ends=groups.flatMap(group=>group.length>2*CONTROLS_PROBED?
-[...group.slice(0,CONTROLS_PROBED),...group.slice(-CONTROLS_PROBED)]:group);const floating=marked.filter(each=>matches(each,
-"[role=alert], [role=status], [role=listbox], [role=menu], :popover-open"));for(const element of[...samples,...dialogs,...floating,
-...ends.filter(each=>overlaps(getBoundingClientRect(each),viewportBox()))]){closest2(element,each=>always.has(each)||!always.
-add(each))}return{groups,modal:blocked?onTop:null,backdrop:veil??(blocked?onTop:null),always}}function isVeil(element,dialog){
-const{position,backgroundColor,opacity,backdropFilter}=getComputedStyle(element);if(position!=="fixed"&&position!=="abso\
-lute"||shareOfViewport(element)<.95)return false;const words=each=>textContent(each)?.trim();if(dialog&&(element===dialog||
-!words(element)||words(element)===words(dialog)))return true;return/^rgba.*, 0\.\d+\)$|\/ 0\.\d+\)$/.test(backgroundColor)||
-Number(opacity)<1||backdropFilter!=="none"}function describeBlocker(hit,target){let layer=hit;for(let at=hit;at&&!contains2(
-at,target);at=parentOf(at)){if(matches(at,DIALOGS)||/fixed|absolute|sticky/.test(getComputedStyle(at).position))layer=at}
-const speaker=squash(visibleText(layer,80))?layer:surveyLayers().modal??layer;const id2=attribute(speaker,"id");const kind=declaredRole(
-speaker)||localName(speaker)+(id2?`#${id2}`:classList(speaker)[0]?`.${classList(speaker)[0]}`:"");const text=clip(accessibleName(
-speaker,"frame")||squash(visibleText(speaker,100)),100);return{kind:clip(kind,60),text,busy:!querySelector(speaker,CONTROLS)&&
-/^$|loading|wait|saving|processing/i.test(text)}}var LONGEST_VALUE=300;var OPTIONS_SHOWN=12;var maskedFields=new WeakSet;function isMasked(element){if(!isTextInput(element))
+name=neighbouringLabel(element,role2);if(!name&&takesLabel&&placed)name=rowHeaderOf(element);if(!name&&isEditable(element))
+name=headingBefore(element,queryKnown("h1, h2, h3, h4"));if(!name&&!takesLabel&&role2!=="scroller"&&role2!=="frame")name=
+squash(visibleText(element,LONGEST_NAME))||iconName(element);return clip(name||authorsName(element)||destinationOf(element).
+replace(location.origin,"").slice(0,60),LONGEST_NAME)}function headingBefore(element,headings){const heading=headings.findLast(
+each=>compareDocumentPosition(each,element)===Node.DOCUMENT_POSITION_FOLLOWING&&checkVisibility(each));return heading?clip(
+squash(visibleText(heading,60)),50):""}var groupsCalled=name=>queryKnown(GROUPS).filter(each=>fold(nameOf(each,"group"))===
+fold(name)&&isOffered(each));var LONGEST_VALUE=300;var OPTIONS_SHOWN=12;var maskedFields=new WeakSet;function isMasked(element){if(!isTextInput(element))
 return maskedFields.has(element);const disguised=getComputedStyle(element).getPropertyValue("-webkit-text-security")!=="\
 none";if(element.type==="password"||disguised||element.autocomplete==="current-password")maskedFields.add(element);return maskedFields.
 has(element)}var optionName=option=>squash(option.label||option.text);function valueOf(element){if(element instanceof HTMLSelectElement)
@@ -411,7 +339,89 @@ element)})`;if(element instanceof HTMLSelectElement){control.options=[...element
 optionName(option),60));control.more=element.options.length-control.options.length}return control}function validityOf(field){
 const{validity}=field;if(validity.valueMissing)return"needs a value";if(validity.rangeOverflow||validity.rangeUnderflow||
 validity.stepMismatch)return"out of range";return validity.tooShort||validity.tooLong?"wrong length":validity.customError?
-"rejected":"wrong format"}var MOST_ELEMENTS_PER_BYTE=3;var DEEPEST_WRAPPER=200;var encoder=new TextEncoder;var Scan=class{lines=[];texts=[];size=0;elements=0;#line=null;#latest=null;constructor(root,options){
+"rejected":"wrong format"}var ROWS="tr, li, article, dialog, [role=row], [role=listitem], [role=article], [role=dialog], [role=alertdialog]";var KEY_ATTRIBUTE=/^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
+var NEIGHBOURS=8;var UNIT=String.raw`(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|months?|y|years?)`;
+var SPAN=String.raw`(?:(?:\d+(?:\.\d+)?\s*|an? |a few )${UNIT}\b[\s,]*)+`;var TICKING=new RegExp(String.raw`${SPAN}(?:ago|left|remaining)|\b(?:in|for) ${SPAN}|just now|\d\d?:\d\d:\d\d(?:\.\d+)?(?:\s?[ap]m)?`,
+"gi");var TICKING_IN_A_NAME=new RegExp(String.raw`${SPAN}ago|just now|\bin \d+\s*(?:s|secs?|seconds?)\b|\(\d+\s*s\)`,"gi");
+var ACTS_ON_MANY=/^(delete|remove|pay|buy|order|send|approve|reject|archive|move|close|submit|confirm|apply|add|book|cancel|merge|publish|transfer|refund|update)\b/i;
+var COUNT=/^\(?\d[\d.,]*[k+]?\)?$/i;var TIMES_AND_SUMS=new RegExp(String.raw`\b${SPAN}|\d\d?:\d\d(?:\s?[ap]m)?|\p{Sc}\s?\d[\d.,]*|\d[\d.,]*\s?(?:\p{Sc}|%|(?:kr|usd|eur|gbp)\b)`,
+"giu");var NUMBERED=/^(?!(?:qty|quantity|count|total|sum|clicks?|ticks?|score|stock|page|step|\p{L}+ed)\b)(?:\p{L}+[ -]#?|#)\d[\w-]*\b/iu;
+var rowTexts=new Map;var rowHolders=new Map;function lookAfresh(){rowTexts.clear();rowHolders.clear()}function withoutCount(element,role2,name){
+if(!/\d/.test(name)||!/\p{L}{2}/u.test(name)||!/^(link|button|tab|menuitem|treeitem|checkbox|radio|option)$/.test(role2))
+return name;if(role2==="button"&&ACTS_ON_MANY.test(name))return name;if(/ ?\(\d{1,3}\+?\)$/.test(name)&&role2!=="option")
+return name.replace(/ ?\(\d+\+?\)$/,"");const badge=[...querySelectorAll(element,"*")].slice(0,12).findLast(isBadge);const count=textContent(
+badge)?.trim();if(count&&name.endsWith(count))return name.slice(0,-count.length).trim();return count&&name.startsWith(count)?
+name.slice(count.length).trim():name}function isBadge(element){if(!COUNT.test(textContent(element)?.trim()??""))return false;
+const{borderTopLeftRadius,backgroundColor}=getComputedStyle(element);const pill=parseFloat(borderTopLeftRadius)>2&&backgroundColor!==
+"rgba(0, 0, 0, 0)";return pill||/badge|count|pill|unread/i.test(getAttribute(element,"class")??"")}function holdsRows(card){
+if(!rowHolders.has(card))rowHolders.set(card,querySelector(card,ROWS)!==null);return rowHolders.get(card)}function withoutChoices(texts,row){
+for(const input of[...querySelectorAll(row,"input[role=combobox]")].slice(0,8)){const widget=closest2(input,each=>each!==
+input&&ownText(each).length>0);const drawn2=widget&&widget!==row&&contains(row,widget)?ownText(widget):[];const value=drawn2.
+length?valueOf(input)??"":"";for(const text of[...new Set([value,...value.split(", ")])].filter(each=>drawn2.includes(each)))
+texts=texts.filter((_,index,all)=>index!==all.lastIndexOf(text))}return texts}function steadyText(row){let blocks=rowTexts.
+get(row);if(!blocks){const without=(texts,pattern)=>texts.map(text=>squash(text.replace(pattern,""))).filter(text=>/[\p{L}\d]/u.
+test(text));const timeless=without(withoutChoices(ownText(row),row),TICKING);const steady=without(timeless,TIMES_AND_SUMS);
+blocks=(steady.length?steady:timeless).slice(0,8).map(text=>text.slice(0,120));rowTexts.set(row,blocks)}return blocks}function neighboursOf(row){
+const found=[];for(const step of[previousElementSibling,nextElementSibling]){for(let at=step(row),count=0;at&&count<NEIGHBOURS;at=
+step(at),count++)if(localName(at)===localName(row))found.push(at)}return found}var keyAttributes=element=>getAttributeNames(
+element).filter(name=>KEY_ATTRIBUTE.test(name)).map(name=>`${name}=${getAttribute(element,name)}`).join(" ");function holdingOf(element){
+const label=textContent(element);let lone=null;for(let at=parentOf(element),depth=1;at&&at!==document.documentElement&&depth<=
+12;at=parentOf(at),depth++){const card=at;const hasTwin=other=>classList(other)[0]===classList(card)[0]&&!hasMoreChildren(
+other,29)&&[...getElementsByTagName(other,localName(element))].slice(0,20).some(each=>textContent(each)===label);const longer=than=>(textContent(
+card)?.length??0)>than;const layout=matches(card,"td, th, [role=cell], [role=gridcell], body, main")||localName(card)===
+"tr"&&querySelector(card,"table")&&longer(300);const keyed=keyAttributes(card)!==""&&!longer(2e3);if(!layout&&(keyed||(matches(
+card,ROWS)||depth<=5&&neighboursOf(card).some(hasTwin))&&steadyText(card).length)){return{depth,lone:false,lead:distinguishingLead(
+card)||1}}if(!lone&&depth<=4&&!hasMoreChildren(card,11)&&!holdsRows(card)&&steadyText(card).length)lone={depth,lone:true,
+lead:0}}return lone}function holderOf(element,holding=holdingOf(element)){let depth=holding?.depth??0;const row=holding&&
+closest2(element,()=>depth--===0);return holding&&row&&{row,lone:holding.lone}}function distinguishingLead(row){const blocks=steadyText(
+row);let rivals=neighboursOf(row).map(steadyText);for(let lead=1;lead<=blocks.length;lead++){rivals=rivals.filter(other=>other[lead-
+1]===blocks[lead-1]);if(!rivals.length&&(lead===blocks.length||/\p{L}/u.test(blocks.slice(0,lead).join(""))))return lead}
+return 0}function identityOf(element,role2,name,shown){const{form,type}=element;const destination=form&&type==="submit"?
+getAttribute(element,"formaction")??getAttribute(form,"action")??"":destinationOf(element);const choice=matches(element,
+"button, [type=checkbox], [type=radio]")?attribute(element,"value").replace(/^(on|off|true|false)$/,""):"";const holding=shown?
+shown.holding:role2==="link"&&destination||role2==="scroller"?null:holdingOf(element);const identity={role:role2,name:squash(
+withoutCount(element,role2,name).replace(TICKING_IN_A_NAME,"")),destination,row:"",keys:`${keyAttributes(element)} ${choice}`,
+holding,distinct:false};const row=holderOf(element,holding)?.row;if(!holding||!row)return identity;const blocks=steadyText(
+row);const heading=holding.lone&&!FIELD_ROLES.has(role2)&&row!==document.body?querySelector(row,":scope > :is(h1, h2, h3\
+, h4):first-child"):null;const numbered=blocks.slice(holding.lead,NUMBERED.test(name)?0:4).flatMap(text=>text.match(NUMBERED)??
+[]);identity.row=[...new Set([...heading?steadyText(heading):[],...blocks.slice(0,holding.lead),...numbered])].join(" \xB7 ");
+if(holding.lone)return identity;const link=[...querySelectorAll(row,"a[href]")].find(each=>textContent(each)?.trim()&&destinationOf(
+each));identity.keys+=` ${keyAttributes(row)} ${link?destinationOf(link):""}`;identity.distinct=shown?.distinct??(keyAttributes(
+row)!==""||distinguishingLead(row)>0);return identity}var identityKey=({role:role2,name,destination,row,keys})=>[role2,name,
+destination,row,keys].join("\n");var CELLS="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var CELL_BREAK="\u2029";var LINE_BREAK="\
+\u2028";var isSeen=part=>typeof part==="object"&&"element"in part;function shapeOf(element,style,box){const role2=declaredRole(
+element);if(/^h[1-6]$/.test(localName(element))||role2==="heading"){return{kind:"heading",level:Number(getAttribute(element,
+"aria-level")??localName(element)[1])||2,joined:true}}if(localName(element)==="tr"||role2==="row")return box.height<300&&
+!querySelector(element,"table, h1, h2, h3, iframe")?{kind:"row",joined:true}:{};const strip=style.display==="flex"&&style.
+flexDirection==="row"&&box.height<72&&childElementCount(element)<8;return strip&&!querySelector(element,"h1, h2, h3, h4")?
+{joined:true}:{}}function tidy(line){line.parts=line.parts.map(part=>typeof part==="string"?part.split(CELL_BREAK).map(cell=>cell.
+replaceAll(`${STRUCK} ${STRUCK}`," ").replaceAll(STRUCK+STRUCK,"")).map(cell=>cell.split(LINE_BREAK).map(squash).filter(
+Boolean).join("\n")).join(line.kind==="row"?" | ":" ").trim():part).filter(part=>part!=="")}function dropRepeatedLabels(lines){
+const places=lines.flatMap(line=>line.parts.map((part,index)=>({line,index,part})));places.forEach(({part},at)=>{if(!isSeen(
+part)||!(FIELD_ROLES.has(part.role)||CHECKABLE_ROLES.has(part.role)))return;const repeat=[places[at-1],places[at+1]].find(
+near=>near&&near.line.kind!=="heading"&&typeof near.part==="string"&&fold(near.part.replace(/ \|$/,""))===fold(part.name));
+if(repeat)repeat.line.parts[repeat.index]=""});for(const line of lines)line.parts=line.parts.filter(part=>part!=="")}var DIALOGS="dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";var CONTROLS_PROBED=60;function isOnTop(element){
+const box=intersect(getBoundingClientRect(element),viewportBox());const{x,y}=centreOf(box);return!isEmpty(box)&&contains2(
+element,elementAt(x,y))}function sampleViewport(){const points=[[.01,.01],[.97,.95],[.5,.99]];return points.flatMap(([x,
+y])=>elementAt(x*innerWidth,y*innerHeight)??[])}function surveyLayers(){const samples=sampleViewport();const marked=queryKnown(
+"[role], [aria-modal], [popover], [contenteditable]");const dialogs=[...withTag("dialog"),...marked].filter(each=>matches(
+each,DIALOGS)&&isShown(each)&&!isFaded(each)&&shareOfViewport(each)>0);const onTop=dialogs.findLast(isOnTop)??null;const veil=samples.
+map(sample=>closest2(sample,element=>isVeil(element,onTop))).find(Boolean)??null;const blocked=onTop&&(matches(onTop,":m\
+odal")||veil||getComputedStyle(document.body).pointerEvents==="none");const always=new Set;const groups=[...["a","button",
+"input","select","textarea","summary"].map(tag=>withTag(tag)),marked];const ends=groups.flatMap(group=>group.length>2*CONTROLS_PROBED?
+[...group.slice(0,CONTROLS_PROBED),...group.slice(-CONTROLS_PROBED)]:group);const floating=marked.filter(each=>matches(each,
+"[role=alert], [role=status], [role=listbox], [role=menu], :popover-open"));for(const element of[...samples,...dialogs,...floating,
+...ends.filter(each=>overlaps(getBoundingClientRect(each),viewportBox()))]){closest2(element,each=>always.has(each)||!always.
+add(each))}return{groups,modal:blocked?onTop:null,backdrop:veil??(blocked?onTop:null),always}}function isVeil(element,dialog){
+const{position,backgroundColor,opacity,backdropFilter}=getComputedStyle(element);if(position!=="fixed"&&position!=="abso\
+lute"||shareOfViewport(element)<.95)return false;const words=each=>textContent(each)?.trim();if(dialog&&(element===dialog||
+!words(element)||words(element)===words(dialog)))return true;return/^rgba.*, 0\.\d+\)$|\/ 0\.\d+\)$/.test(backgroundColor)||
+Number(opacity)<1||backdropFilter!=="none"}function describeBlocker(hit,target){let layer=hit;for(let at=hit;at&&!contains2(
+at,target);at=parentOf(at)){if(matches(at,DIALOGS)||/fixed|absolute|sticky/.test(getComputedStyle(at).position))layer=at}
+const speaker=squash(visibleText(layer,80))?layer:surveyLayers().modal??layer;const id2=attribute(speaker,"id");const kind=declaredRole(
+speaker)||localName(speaker)+(id2?`#${id2}`:classList(speaker)[0]?`.${classList(speaker)[0]}`:"");const text=clip(accessibleName(
+speaker,"frame")||squash(visibleText(speaker,100)),100);return{kind:clip(kind,60),text,busy:!querySelector(speaker,CONTROLS)&&
+/^$|loading|wait|saving|processing/i.test(text)}}var MOST_ELEMENTS_PER_BYTE=3;var DEEPEST_WRAPPER=200;var MOST_UNNAMED_SHAPES=20;var encoder=new TextEncoder;var Scan=class{lines=[];texts=[];size=0;elements=0;#line=null;#latest=null;#unnamedShapes=0;constructor(root,options){
 this.options=options;const clip2=options.window??EVERYWHERE;this.context={element:root,clip:clip2,anchor:clip2,straddles:false,
 visible:true,muted:false,faded:false,struck:false,layer:null,joined:false,behind:Boolean(options.backdrop),aside:false,preformatted:false,
 inControl:false,kind:"text",level:0,depth:0};walk(root,node=>isElement(node)?this.#enter(node):isText(node)&&this.#text(
@@ -444,49 +454,54 @@ context;const{window:window2,backdrop,always}=this.options;const{position}=style
 outer.anchor:outer.clip;if(floats2&&sized&&(position==="fixed"?!overlaps(box,viewportBox())&&!style.transform.startsWith(
 "none"):box.right+scrollX<=0||box.bottom+scrollY<-999)){if(!matches(element,NATIVE_FIELDS)&&document.dir!=="rtl")return null}
 if(floats2&&sized&&position==="fixed"&&(box.right<=0||box.left>=innerWidth))return null;if(window2&&sized&&!overlaps(box,
-clip2)&&!always?.has(element)&&!spillsInto(element,box,clip2))return null;const clips=style.overflow!=="visible"&&!isTextInput(
-element)&&!isEditable(element)&&!/^(inline|contents)$/.test(style.display)&&element!==document.documentElement&&!isViewportBody(
-element);if(clips&&(window2||!sized)){clip2=intersect(clip2,{...style.overflowX==="visible"?EVERYWHERE:plainBox(box),...style.
-overflowY==="visible"?{top:-Infinity,bottom:Infinity}:{top:box.top,bottom:box.bottom}})}const transparent=style.opacity===
-"0"&&overlaps(box,viewportBox());if(transparent&&style.pointerEvents==="none"&&box.height>2&&!matches(element,NATIVE_FIELDS))
-return null;return{...outer,element,depth:outer.depth+1,clip:clip2,anchor:position==="static"&&style.transform==="none"?
-outer.anchor:clip2,straddles:Boolean(window2)&&(box.top<clip2.top||box.bottom>clip2.bottom),visible:style.visibility==="\
-visible",faded:outer.faded||transparent,struck:outer.struck&&!floats2||isStruck(style),layer:floats2&&box.height>12?element:
-outer.layer,behind:outer.behind&&!(element===backdrop||(floats2||matches(element,DIALOGS))&&isOnTop(element)),aside:outer.
-aside||matches(element,"nav, aside, footer, [role=navigation]"),preformatted:style.whiteSpaceCollapse!=="collapse"}}#take(element,style,box){
-const context=this.context;if(isFrame(element)){if(box.width<2||box.height<2)return false;this.#line=null;const band=intersect(
-box,context.clip);this.#add({frame:element,band:{left:0,right:1e6,top:band.top-box.top,bottom:band.bottom<box.bottom?band.
-bottom-box.top:1e6}},30);this.#line=null;return false}const editor=codeEditors().get(element);if(editor)return this.#code(
-element,editor);if(element instanceof HTMLLabelElement&&element.control){const control=element.control;const drawn2=isShown(
-control);if(!drawn2&&matches(control,"[type=checkbox], [type=radio], [type=file]")&&labelsOf(control).find(isShown)===element)
-this.#control(control,markedRole(control));else if(!drawn2||matches(control,"[aria-label], [aria-labelledby], [aria-hidd\
-en=true]"))return true;context.muted=true;return true}const role2=markedRole(element)||(!context.inControl&&(context.depth<
-DEEPEST_WRAPPER||!firstElementChild(element))&&actsAsButton(element,style)?"button":"");if(role2&&!this.#repeats(element,
-role2,box)&&isWithinReach(element,box)&&!(role2==="listbox"&&localName(element)!=="select"&&querySelector(element,"[role\
-=option]"))){const name=this.#control(element,role2);if(matches(element,"select, textarea")||isEditable(element))return false;
-const text=fold(visibleText(element,2*LONGEST_NAME)).replaceAll(" ","");context.muted=FIELD_ROLES.has(role2)&&role2!=="l\
-istbox"||role2==="treeitem"||fold(name).replaceAll(" ","").includes(text)||!/\d|\p{L}.*\p{L}/u.test(text);context.inControl=
-context.muted}else if(scrolls(element,style)&&box.height>40&&box.width>40&&localName(element)!=="pre"){this.#control(element,
-role2==="listbox"?role2:"scroller");this.#break()}else if(element instanceof HTMLImageElement&&element.useMap){for(const area of areasOf(
-element))this.#control(area,"link")}else if(localName(element)==="img"&&!context.muted&&attribute(element,"alt")&&box.width>
-1){this.#add(` [image: ${clip(attribute(element,"alt"),80)}] `,50)}return!matches(element,"select, textarea, video, audi\
-o")}#code(frame,field){const outer=this.context;this.#line=null;this.#control(field,markedRole(field));this.context={...outer,
-kind:"code"};for(const{number,text}of linesOfCode(frame)){this.#line=null;this.#add(`${number}| ${text}`.trimEnd(),text.
-length+5)}[this.#line,this.context]=[null,outer];return false}#repeats(element,role2,box){const last=this.#latest;if(last&&
-role2==="link"&&/^(tab|menuitem|option)$/.test(last.role)&&contains(last.element,element))return fold(last.name)===fold(
-nameOf(element,role2));if(!last||!(CHECKABLE_ROLES.has(role2)||role2==="textbox"))return false;if(role2==="textbox")return last.
-role==="combobox"&&!isTextInput(element)&&!isEditable(element)&&contains(last.element,element);return last.role===role2&&
-overlaps(box,getBoundingClientRect(last.element))&&last.name===nameOf(element,role2)}#control(element,role2){const name=nameOf(
-element,role2);const{joined,behind,kind}=this.context;const previous=this.#line?.parts.findLast(part=>typeof part!=="str\
-ing"||part.trim());if(kind==="text"&&!joined&&previous&&isSeen(previous)&&(role2!=="link"||previous.role!=="link")&&this.#line?.
-parts.every(part=>typeof part!=="string"||!part.trim()||FIELD_ROLES.has(role2)))this.#line=null;const extra=role2==="lin\
-k"||this.options.limit===void 0?"":JSON.stringify(Object.values(describe(element,role2,"")).slice(2));this.#add(this.#latest=
-{element,role:role2,name,behind},encoder.encode(name+extra).length+role2.length+10);return name}};var wrapsAnotherOfItsKind=element=>childNodes(
-element).length===1&&localName(firstElementChild(element))===localName(element)&&!matches(element,`${CONTROLS}, [inert]`);
-var spillsInto=(element,box,window2)=>box.bottom<=window2.top&&firstElementChild(element)!==null&&box.top+scrollHeight(element)>
-window2.top+1;function isWithinReach(element,box){if(matches(element,NATIVE_FIELDS)||isEditable(element))return isOffered(
-element)||box.width>1&&getAttribute(element,"tabindex")!=="-1";if(box.width>1&&box.height>1)return true;return getComputedStyle(
-element).overflow==="visible"&&!isEmpty(contentRange(element).getBoundingClientRect())}var LARGE_DOCUMENT=2500;var MANY_FIELDS=300;var SMALL_BLOCK=60;var MOST_WORDS=4;var NAMING_ATTRIBUTES=["aria-label","tit\
+clip2)&&!always?.has(element)&&!spillsInto(element,box,clip2))return null;if(floats2&&box.height<=1&&style.overflow==="h\
+idden"&&getAttribute(element,"aria-hidden")==="true")return null;const clips=style.overflow!=="visible"&&!isTextInput(element)&&
+!isEditable(element)&&!/^(inline|contents)$/.test(style.display)&&element!==document.documentElement&&!isViewportBody(element);
+if(clips&&(window2||!sized)){clip2=intersect(clip2,{...style.overflowX==="visible"?EVERYWHERE:plainBox(box),...style.overflowY===
+"visible"?{top:-Infinity,bottom:Infinity}:{top:box.top,bottom:box.bottom}})}const transparent=style.opacity==="0"&&overlaps(
+box,viewportBox());if(transparent&&style.pointerEvents==="none"&&box.height>2&&!matches(element,NATIVE_FIELDS))return null;
+return{...outer,element,depth:outer.depth+1,clip:clip2,anchor:position==="static"&&style.transform==="none"?outer.anchor:
+clip2,straddles:Boolean(window2)&&(box.top<clip2.top||box.bottom>clip2.bottom),visible:style.visibility==="visible",faded:outer.
+faded||transparent,struck:outer.struck&&!floats2||isStruck(style),layer:floats2&&box.height>12?element:outer.layer,behind:outer.
+behind&&!(element===backdrop||(floats2||matches(element,DIALOGS))&&isOnTop(element)),aside:outer.aside||matches(element,
+"nav, aside, footer, [role=navigation]"),preformatted:style.whiteSpaceCollapse!=="collapse"}}#take(element,style,box){const context=this.
+context;if(isFrame(element)){if(box.width<2||box.height<2)return false;this.#line=null;const band=intersect(box,context.
+clip);this.#add({frame:element,band:{left:0,right:1e6,top:band.top-box.top,bottom:band.bottom<box.bottom?band.bottom-box.
+top:1e6}},30);this.#line=null;return false}const editor=codeEditors().get(element);if(editor)return this.#code(element,editor);
+if(element instanceof HTMLLabelElement&&element.control){const control=element.control;const drawn2=isShown(control);if(!drawn2&&
+matches(control,"[type=checkbox], [type=radio], [type=file]")&&labelsOf(control).find(isShown)===element)this.#control(control,
+markedRole(control));else if(!drawn2||matches(control,"[aria-label], [aria-labelledby], [aria-hidden=true]"))return true;
+context.muted=true;return true}const role2=markedRole(element)||(!context.inControl&&(context.depth<DEEPEST_WRAPPER||!firstElementChild(
+element))&&actsAsButton(element,style)?"button":"");if(role2&&!this.#repeats(element,role2,box)&&isWithinReach(element,box)&&
+!(role2==="listbox"&&localName(element)!=="select"&&querySelector(element,"[role=option]"))){const name=this.#control(element,
+role2);if(matches(element,"select, textarea")||isEditable(element))return false;const solid=words=>fold(words).replaceAll(
+" ","");let text=solid(visibleText(element,2*LONGEST_NAME));if(!solid(name).includes(text))for(const word of iconWords(element))
+text=text.replace(word,"");context.muted=FIELD_ROLES.has(role2)&&role2!=="listbox"||role2==="treeitem"||solid(name).includes(
+text)||!/\d|\p{L}.*\p{L}/u.test(text);context.inControl=context.muted}else if(scrolls(element,style)&&box.height>40&&box.
+width>40&&localName(element)!=="pre"){this.#control(element,role2==="listbox"?role2:"scroller");this.#break()}else if(element instanceof
+HTMLImageElement&&element.useMap){for(const area of areasOf(element))this.#control(area,"link")}else if(localName(element)===
+"img"&&!context.muted&&attribute(element,"alt")&&box.width>1){this.#add(` [image: ${clip(attribute(element,"alt"),80)}] `,
+50)}return!matches(element,"select, textarea, video, audio")}#code(frame,field){const outer=this.context;this.#line=null;
+this.#control(field,markedRole(field));this.context={...outer,kind:"code"};for(const{number,text}of linesOfCode(frame)){
+this.#line=null;this.#add(`${number}| ${text}`.trimEnd(),text.length+5)}[this.#line,this.context]=[null,outer];return false}#repeats(element,role2,box){
+const last=this.#latest;if(last&&role2==="link"&&/^(tab|menuitem|option)$/.test(last.role)&&contains(last.element,element))
+return fold(last.name)===fold(nameOf(element,role2));if(last&&CHECKABLE_ROLES.has(last.role)&&!markedRole(element)&&!textContent(
+element)?.trim())return overlaps(box,getBoundingClientRect(last.element))&&box.width<40;if(!last||!(CHECKABLE_ROLES.has(
+role2)||role2==="textbox"))return false;if(role2==="textbox")return last.role==="combobox"&&!isTextInput(element)&&!isEditable(
+element)&&contains(last.element,element);return last.role===role2&&overlaps(box,getBoundingClientRect(last.element))&&last.
+name===nameOf(element,role2)}#control(element,role2){const name=nameOf(element,role2);if(!name&&element instanceof SVGElement&&
+this.options.limit&&++this.#unnamedShapes>MOST_UNNAMED_SHAPES){if(this.#unnamedShapes===MOST_UNNAMED_SHAPES+1)this.#add(
+" [more shapes without names] ",30);return name}const{joined,behind,kind}=this.context;const previous=this.#line?.parts.
+findLast(part=>typeof part!=="string"||part.trim());if(kind==="text"&&!joined&&previous&&isSeen(previous)&&(role2!=="lin\
+k"||previous.role!=="link")&&this.#line?.parts.every(part=>typeof part!=="string"||!part.trim()||FIELD_ROLES.has(role2)))
+this.#line=null;const extra=role2==="link"||this.options.limit===void 0?"":JSON.stringify(Object.values(describe(element,
+role2,"")).slice(2));this.#add(this.#latest={element,role:role2,name,behind},encoder.encode(name+extra).length+role2.length+
+10);return name}};var wrapsAnotherOfItsKind=element=>childNodes(element).length===1&&localName(firstElementChild(element))===
+localName(element)&&!matches(element,`${CONTROLS}, [inert]`);var spillsInto=(element,box,window2)=>box.bottom<=window2.top&&
+firstElementChild(element)!==null&&box.top+scrollHeight(element)>window2.top+1;function isWithinReach(element,box){if(matches(
+element,NATIVE_FIELDS)||isEditable(element))return isOffered(element)||box.width>1&&getAttribute(element,"tabindex")!=="\
+-1";if(box.width>1&&box.height>1)return true;return getComputedStyle(element).overflow==="visible"&&!isEmpty(contentRange(
+element).getBoundingClientRect())}var LARGE_DOCUMENT=2500;var MANY_FIELDS=300;var SMALL_BLOCK=60;var MOST_WORDS=4;var NAMING_ATTRIBUTES=["aria-label","tit\
 le","placeholder","alt","value","name","id","data-testid"];function scanFor(texts,root=document.documentElement,backdrop=null,most=Infinity){
 const phrases=[texts].flat().map(text=>fold(text).match(/[\p{L}\d]+/gu)??[]);if(phrases.some(words=>!words.length)||document.
 getElementsByTagName("*").length<LARGE_DOCUMENT)return new Scan(root,{backdrop});const holders=holdersOfWords(phrases.flatMap(
@@ -513,43 +528,43 @@ node,element=>normal(visibleText(element,2*text.length+20)).length>=wanted.lengt
 holder,2*text.length+20))===wanted))found.add(holder)}return[...found]}function named(name){const scan=scanFor(name);const controls=scan.
 controls.map(({element})=>element);const isControl=new Set(controls);const holders=holdersOfText(scan,name,fold).filter(
 holder=>!closest2(holder,each=>isControl.has(each)));return[...new Set([...controls,...holders])]}var MOST_ENTRIES=2e4;var entries=new Map;var entryOf=new WeakMap;var entryByIdentity=new Map;var retired=new Map;var lastId=0;
-var justResolved=null;function sight(element){const style=getComputedStyle(element);const grouping=!markedRole(element)&&
-matches(element,GROUPS)&&!scrolls(element,style)&&"group";const role2=isFrame(element)?"frame":grouping||roleOf(element,
-style)||(scrolls(element,style)?"scroller":"text");return{element,role:role2,name:nameOf(element,role2)}}function identityNow(element,entry){
-const role2=markedRole(element)||(/^(button|scroller|text|frame|group)$/.test(entry.identity.role)?entry.identity.role:"\
-text");return identityOf(element,role2,nameOf(element,role2),entry.identity)}function retire(entry,now){const{role:role2,
-name,row,destination}=entry.identity;const problem={problem:"changed",was:{role:role2,name,row,destination},now};forget(
-entry);retired.set(entry.id,problem);if(retired.size>1e3)retired.delete(retired.keys().next().value);return problem}function forget(entry){
-entries.delete(entry.id);const key=identityKey(entry.identity);if(entryByIdentity.get(key)===entry)entryByIdentity.delete(
-key)}function bind(entry,element){entry.element=new WeakRef(element);entryOf.set(element,entry);entries.delete(entry.id);
-entries.set(entry.id,entry);entryByIdentity.set(identityKey(entry.identity),entry);if(entries.size>MOST_ENTRIES)forget(entries.
-values().next().value)}function register(sightings){lookAfresh();const distinct=new Map(sightings.map(each=>[each.element,
-each]));const seen=[...distinct.values()].map(({element,role:role2,name})=>{let entry=entryOf.get(element);if(entry&&(!entries.
-has(entry.id)||entry.element.deref()!==element))entry=void 0;if(entry){const now=identityOf(element,role2,name,entry.identity);
-if(identityKey(now)===identityKey(entry.identity))return{element,entry,identity:now};retire(entry,now)}return{element,entry:void 0,
-identity:identityOf(element,role2,name)}});const twins=Map.groupBy(seen,({identity})=>identityKey(identity));const looksUnique=lookAlikeCounter();
-for(let{element,entry,identity}of seen){const key=identityKey(identity);const alone=twins.get(key)?.length===1;const unique=alone&&
-(identity.distinct||identity.role==="link"&&identity.destination!==""||looksUnique(element));const former=entryByIdentity.
-get(key);entry??=unique&&former?.unique&&!isConnected(former.element.deref())?former:void 0;entry??={id:++lastId,element:new WeakRef(
-element),identity,unique};entry.unique=unique;bind(entry,element)}return sightings.map(({element})=>entryOf.get(element).
-id)}function lookAlikeCounter(){const byTag=new Map;const looks=element=>`${hasMoreChildren(element,3)?"":textContent(element)}\
- ${getAttribute(element,"aria-label")} ${matches(element,NATIVE_FIELDS)?attribute(element,"name")+attribute(element,"id")+
-placeholderOf(element)+(textContent(closest(parentElement(element),"label"))??""):""}`;return element=>{const tag=localName(
-element);if(!byTag.has(tag)){const all=withTag(tag);byTag.set(tag,all.length>3e3?new Map:Map.groupBy(all,looks))}const alike=byTag.
-get(tag)?.get(looks(element));return alike!==void 0&&!alike.some(other=>other!==element&&!contains(other,element)&&!contains(
-element,other)&&isShown(other))}}var idOf=element=>register([sight(element)])[0];var controlsFor=sightings=>register(sightings).
-map((id2,index)=>({id:id2,...describe(sightings[index].element,sightings[index].role,sightings[index].name)}));var controlFor=element=>controlsFor(
-[sight(element)])[0];function resolve(id2){if(justResolved?.id===id2)return justResolved.element;const entry=entries.get(
-id2);if(!entry)return retired.get(id2)??{problem:"gone"};lookAfresh();const key=identityKey(entry.identity);const element=entry.
-element.deref();if(element&&isConnected(element)){if(!isShown(element)&&!labelsOf(element).some(isShown))return element;
-const now=identityNow(element,entry);return identityKey(now)===key?element:retire(entry,now)}const twins=entry.unique?named(
-entry.identity.name).filter(each=>identityKey(identityNow(each,entry))===key):[];if(twins.length!==1||entries.has(entryOf.
-get(twins[0])?.id??0))return{problem:"gone",was:entry.identity};bind(entry,twins[0]);return twins[0]}var onElement=action=>(id2,...args)=>{
-const element=resolve(id2);return element instanceof Element?action(element,...args):element};var afterInput=action=>(id2,...args)=>{
-const element=entries.get(id2)?.element.deref();return isConnected(element)?action(element,...args):onElement(action)(id2,
-...args)};var elementOf=onElement(element=>element);var describeElement=onElement(controlFor);var retireAll=()=>void[...entries.
-values()].forEach(forget);var describeFrame=index=>controlFor(frameAt(index));function whileResolved(id2,element,action){
-justResolved={id:id2,element};try{return action()}finally{justResolved=null}}var withName=name=>document.getElementsByTagName(name)[0];function awaitsSemantics(){const placeholder=withName("flt-sem\
+var justResolved=null;function sight(element){const style=getComputedStyle(element);const plain=()=>scrolls(element,style)?
+"scroller":matches(element,GROUPS)?"group":"text";const role2=isFrame(element)?"frame":roleOf(element,style)||plain();return{
+element,role:role2,name:nameOf(element,role2)}}function identityNow(element,entry){const role2=markedRole(element)||(/^(button|scroller|text|frame|group)$/.
+test(entry.identity.role)?entry.identity.role:"text");return identityOf(element,role2,nameOf(element,role2),entry.identity)}
+function retire(entry,now){const{role:role2,name,row,destination}=entry.identity;const problem={problem:"changed",was:{role:role2,
+name,row,destination},now};forget(entry);retired.set(entry.id,problem);if(retired.size>1e3)retired.delete(retired.keys().
+next().value);return problem}function forget(entry){entries.delete(entry.id);const key=identityKey(entry.identity);if(entryByIdentity.
+get(key)===entry)entryByIdentity.delete(key)}function bind(entry,element){entry.element=new WeakRef(element);entryOf.set(
+element,entry);entries.delete(entry.id);entries.set(entry.id,entry);entryByIdentity.set(identityKey(entry.identity),entry);
+if(entries.size>MOST_ENTRIES)forget(entries.values().next().value)}function register(sightings){lookAfresh();const distinct=new Map(
+sightings.map(each=>[each.element,each]));const seen=[...distinct.values()].map(({element,role:role2,name})=>{let entry=entryOf.
+get(element);if(entry&&(!entries.has(entry.id)||entry.element.deref()!==element))entry=void 0;if(entry){const now=identityOf(
+element,role2,name,entry.identity);if(identityKey(now)===identityKey(entry.identity))return{element,entry,identity:now};
+retire(entry,now)}return{element,entry:void 0,identity:identityOf(element,role2,name)}});const twins=Map.groupBy(seen,({
+identity})=>identityKey(identity));const looksUnique=lookAlikeCounter();for(let{element,entry,identity}of seen){const key=identityKey(
+identity);const alone=twins.get(key)?.length===1;const unique=alone&&(identity.distinct||identity.role==="link"&&identity.
+destination!==""||looksUnique(element));const former=entryByIdentity.get(key);entry??=unique&&former?.unique&&!isConnected(
+former.element.deref())?former:void 0;entry??={id:++lastId,element:new WeakRef(element),identity,unique};entry.unique=unique;
+bind(entry,element)}return sightings.map(({element})=>entryOf.get(element).id)}function lookAlikeCounter(){const byTag=new Map;
+const looks=element=>`${hasMoreChildren(element,3)?"":textContent(element)} ${getAttribute(element,"aria-label")} ${matches(
+element,NATIVE_FIELDS)?attribute(element,"name")+attribute(element,"id")+placeholderOf(element)+(textContent(closest(parentElement(
+element),"label"))??""):""}`;return element=>{const tag=localName(element);if(!byTag.has(tag)){const all=withTag(tag);byTag.
+set(tag,all.length>3e3?new Map:Map.groupBy(all,looks))}const alike=byTag.get(tag)?.get(looks(element));return alike!==void 0&&
+!alike.some(other=>other!==element&&!contains(other,element)&&!contains(element,other)&&isShown(other))}}var idOf=element=>register(
+[sight(element)])[0];var controlsFor=sightings=>register(sightings).map((id2,index)=>({id:id2,...describe(sightings[index].
+element,sightings[index].role,sightings[index].name)}));var controlFor=element=>controlsFor([sight(element)])[0];function resolve(id2){
+if(justResolved?.id===id2)return justResolved.element;const entry=entries.get(id2);if(!entry)return retired.get(id2)??{problem:"\
+gone"};lookAfresh();const key=identityKey(entry.identity);const element=entry.element.deref();if(element&&isConnected(element)){
+if(!isShown(element)&&!labelsOf(element).some(isShown))return element;const now=identityNow(element,entry);return identityKey(
+now)===key?element:retire(entry,now)}const twins=entry.unique?named(entry.identity.name).filter(each=>identityKey(identityNow(
+each,entry))===key):[];if(twins.length!==1||entries.has(entryOf.get(twins[0])?.id??0))return{problem:"gone",was:entry.identity};
+bind(entry,twins[0]);return twins[0]}var onElement=action=>(id2,...args)=>{const element=resolve(id2);return element instanceof
+Element?action(element,...args):element};var afterInput=action=>(id2,...args)=>{const element=entries.get(id2)?.element.
+deref();return isConnected(element)?action(element,...args):onElement(action)(id2,...args)};var elementOf=onElement(element=>element);
+var describeElement=onElement(controlFor);var retireAll=()=>void[...entries.values()].forEach(forget);var describeFrame=index=>controlFor(
+frameAt(index));function whileResolved(id2,element,action){justResolved={id:id2,element};try{return action()}finally{justResolved=
+null}}var withName=name=>document.getElementsByTagName(name)[0];function awaitsSemantics(){const placeholder=withName("flt-sem\
 antics-placeholder");if(placeholder&&!withName("flt-semantics"))dispatchEvent(placeholder,new MouseEvent("click",{bubbles:true}));
 return Boolean(withName("flt-glass-pane"))&&!withName("flt-semantics")}var hasSemantics=()=>Boolean(withName("flt-semant\
 ics"));var isOnlyAGroup=(hit,target)=>matches(hit,"flt-semantics:not([role], [aria-label], [flt-tappable])")&&closest(target,
@@ -567,24 +582,28 @@ password])")&&inSight2(each));if(passwords.length!==1)return null;const form=clo
 const words=`${document.title} ${visibleText(form,600)} ${getAttribute(querySelector(form,"[type=submit]"),"value")}`;return[
 ...querySelectorAll(form,NATIVE_FIELDS)].filter(inSight2).length<=4&&/(sign|log)[ -]?(in|on)\b|anmeld|connexion|iniciar sesi|登录|ログイン/i.
 test(words)?"sign_in":null}var OUTLINE_HEADINGS=8;var CONTROLS_CHECKED=250;var NARROWEST=100;var lastShown=new WeakSet;var raisedLayers=new WeakSet;
-function view({limit,whole,band,within}){const root=within===null?document.documentElement:resolve(within);if(!(root instanceof
-Element))return root??{lines:[],complete:true,title:"",screen:1,screens:1};awaitsSemantics();const{modal,backdrop,always,
-groups}=surveyLayers();const scope=within===null?root:regionAround(root);const layered=within===null?{backdrop}:{};const vast=within===
-null&&document.getElementsByTagName("*").length>limit/2&&screenOf(pageScroller()).screens>limit/500;let scan=whole&&!(vast&&
-!modal)?new Scan(scope,{limit,...layered}):null;const complete=scan!==null&&!scan.overflowed;if(!scan||!complete&&(within===
-null||shareOfViewport(scope)>0)){scan=new Scan(scope,{limit:3*limit,window:intersect(viewportBox(),band??EVERYWHERE),always,
-...layered})}const front=withNewLayersFirst(scan.lines.filter(line=>!line.behind),within===null&&limit>NARROWEST);const lines=modal&&
-within===null?front:[...front,...scan.lines.filter(line=>line.behind)];return{lines:exportLines(lines),complete,size:scan.
-size,title:clip(document.title,120),...screenOf(pageScroller()),modal:modal&&within===null?clip(accessibleName(modal,"fr\
-ame"),80):null,outline:complete||modal?null:outlineOf(scope,groups),canvas:hasSemantics()?0:Math.max(0,...withTag("canva\
-s").slice(0,20).map(shareOfViewport)),wall:wallOf(),suspects:suspectedHosts.length}}function withNewLayersFirst(lines,whole){
-const controlsIn=some=>some.flatMap(line=>line.parts.filter(isSeen)).map(({element})=>element);const all=controlsIn(lines);
-if(!whole)return lines;for(const[layer,own]of all.some(each=>lastShown.has(each))?Map.groupBy(lines,line=>line.layer):[]){
-const controls=controlsIn(own);const fresh=controls.length>0&&!controls.some(each=>lastShown.has(each));if(layer&&fresh&&
-shareOfViewport(layer)<.6&&!isRowOfAList(layer)&&isOnTop(layer))raisedLayers.add(layer)}lastShown=new WeakSet(all);const raised=line=>line.
-layer!==null&&raisedLayers.has(line.layer);return[...lines.filter(raised).map(line=>({...line,aside:false})),...lines.filter(
-line=>!raised(line))]}function isRowOfAList(layer){const neighbour=previousElementSibling(layer)??nextElementSibling(layer);
-const alike=neighbour&&classList(neighbour)[0]===classList(layer)[0]&&isShown(neighbour)&&floats(neighbour);return alike||
+var NEAR=40;var lastPress;addEventListener("pointerdown",event=>{const[target]=event.composedPath();if(target instanceof
+Element)lastPress={x:event.clientX,y:event.clientY,target:new WeakRef(target)}},{capture:true});function view({limit,whole,
+band,within}){const root=within===null?document.documentElement:resolve(within);if(!(root instanceof Element))return root??
+{lines:[],complete:true,title:"",screen:1,screens:1};awaitsSemantics();const{modal,backdrop,always,groups}=surveyLayers();
+const scope=within===null?root:regionAround(root);const layered=within===null?{backdrop}:{};const vast=within===null&&document.
+getElementsByTagName("*").length>limit/2&&screenOf(pageScroller()).screens>limit/500;let scan=whole&&!(vast&&!modal)?new Scan(
+scope,{limit,...layered}):null;const complete=scan!==null&&!scan.overflowed;if(!scan||!complete&&(within===null||shareOfViewport(
+scope)>0)){scan=new Scan(scope,{limit:3*limit,window:intersect(viewportBox(),band??EVERYWHERE),always,...layered})}const front=withNewLayersFirst(
+scan.lines.filter(line=>!line.behind),within===null&&limit>NARROWEST);const lines=modal&&within===null?front:[...front,...scan.
+lines.filter(line=>line.behind)];return{lines:exportLines(lines),complete,size:scan.size,title:clip(document.title,120),
+...screenOf(pageScroller()),modal:modal&&within===null?clip(accessibleName(modal,"frame"),80):null,outline:complete||modal?
+null:outlineOf(scope,groups),canvas:hasSemantics()?0:Math.max(0,...withTag("canvas").slice(0,20).map(shareOfViewport)),wall:wallOf(),
+suspects:suspectedHosts.length}}function withNewLayersFirst(lines,whole){const controlsIn=some=>some.flatMap(line=>line.
+parts.filter(isSeen)).map(({element})=>element);const all=controlsIn(lines);if(!whole)return lines;const compared=all.some(
+each=>lastShown.has(each));for(const[layer,own]of Map.groupBy(lines,line=>line.layer)){const controls=controlsIn(own);const fresh=controls.
+length>0&&(compared?!controls.some(each=>lastShown.has(each)):isAtLastPress(layer));if(layer&&fresh&&shareOfViewport(layer)<
+.6&&!isRowOfAList(layer)&&isOnTop(layer))raisedLayers.add(layer)}lastShown=new WeakSet(all);const raised=line=>line.layer!==
+null&&raisedLayers.has(line.layer);return[...lines.filter(raised).map(line=>({...line,aside:false})),...lines.filter(line=>!raised(
+line))]}function isAtLastPress(layer){const pressed2=lastPress?.target.deref();if(!layer||!lastPress||!pressed2||contains2(
+layer,pressed2))return false;const{x,y}=lastPress;return overlaps(getBoundingClientRect(layer),{left:x-NEAR,right:x+NEAR,
+top:y-NEAR,bottom:y+NEAR})}function isRowOfAList(layer){const neighbour=previousElementSibling(layer)??nextElementSibling(
+layer);const alike=neighbour&&classList(neighbour)[0]===classList(layer)[0]&&isShown(neighbour)&&floats(neighbour);return alike||
 matches(layer,"tr, li, [role=row], [role=gridcell]")}function regionAround(element){const heading=closest(element,"h1, h\
 2, h3, h4, h5, h6, legend, caption, summary");const start=heading??element;const length=textContent(start)?.trim().length??
 0;if(!heading&&(childElementCount(element)>0||markedRole(element)||isFrame(element)))return element;return closest2(start,
@@ -650,39 +669,40 @@ next)){const fields=[next,...queryAll(`${CONTROLS}, ${GROUPS}`,next)].filter(usa
 filter(each=>!fields.some(other=>other!==each&&contains2(other,each))));if(/\p{L}{3}/u.test(visibleText(next,100))&&!matches(
 next,"small, [class*=hint], [class*=help], [class*=desc]"))return null}}return null}var takesText=element=>isTextInput(element)||
 isEditable(element)||localName(element)==="select"||/^(slider|spinbutton|textbox|combobox)$/.test(markedRole(element));var isGroup=element=>!(element instanceof
-HTMLSelectElement)&&matches(element,GROUPS)&&querySelector(element,ITEMS)!==null&&!querySelector(element,"[role=combobox\
-], [aria-haspopup=listbox], select");function sectionsOf(field){const selector=matches(field,"input[maxlength='1']")?"in\
-put[maxlength='1']":matches(field,"[role=spinbutton][contenteditable]")?"[role=spinbutton]":"";const group=selector&&closest2(
-parentOf(field),each=>querySelectorAll(each,selector).length>1);const all=group?[...querySelectorAll(group,selector)].filter(
-isShown):[];return all.slice(all.indexOf(field))}function partOf(section){const own=[attribute(section,"data-type"),attribute(
-section,"aria-label").split(",")[0]].find(Boolean)??"";return DATE_PARTS.find(([,pattern])=>pattern.test(own))?.[0]??""}
-function thumbsOf(slider){if(!matches(slider,SLIDERS))return[];const handles=queryAll("[tabindex='0']",slider);if(handles.
-length===2)return handles;let depth=0;const track=closest2(parentOf(slider),each=>depth++<4&&querySelectorAll(each,SLIDERS).
-length>1);const thumbs=track?[...querySelectorAll(track,SLIDERS)].filter(isShown):[];const[one,other]=thumbs.map(each=>centreOf(
-getBoundingClientRect(each)));return thumbs.length===2&&Math.abs(one.y-other.y)<12?thumbs:[]}function kindOf(element){const type=element instanceof
-HTMLInputElement?element.type:"";const hidden2=localName(element)==="textarea"&&(clientWidth(element)<4||clientHeight(element)<
-4||isFaded(element)||matches(element,".inputarea"));if(sectionsOf(element).length>1||matches(element,"[role=spinbutton][\
-contenteditable]"))return"sections";if(markedRole(element)==="slider")return"slider";if(/^(date|time|month|week|datetime-local|color)$/.
-test(type))return"native";if(isEditable(element)||hidden2)return"editor";if(isTextInput(element))return"text";if(declaredRole(
-element)==="spinbutton")return"slider";return isGroup(element)?"group":"choice"}function factsOf(target,element){if(!element)
-return{kind:"none"};const kind=kindOf(element);const thumbs=thumbsOf(element);const sections=kind==="sections"?sectionsOf(
-element):[];return{kind,type:element instanceof HTMLInputElement?element.type:"",control:element===target?null:controlFor(
-element),sections:(kind==="sections"&&!sections.length?[element]:sections).map(each=>({id:idOf(each),part:partOf(each)})),
-thumbs:thumbs.map(idOf),namesakes:new Set(thumbs.map(each=>nameOf(each,"slider"))).size===1,placeholder:[placeholderOf(element),
-...referredBy(element,"aria-describedby").map(each=>textContent(each)),nameOf(element,"textbox")].join("\n").slice(0,300),
-single:kind==="group"&&!querySelector(element,"[type=checkbox], [role$=checkbox], [aria-pressed], [role=menuitem]")&&aria(
-element,"multiselectable")!=="true",listed:element instanceof HTMLInputElement&&element.list&&[...element.list.options].
-map(each=>[each.value,each.label]),numeric:markedRole(element)==="spinbutton"||matches(element,"[inputmode=decimal], [ar\
-ia-roledescription*=number i]"),suggests:matches(element,"[role=combobox], [role=listbox], [aria-autocomplete=list], [ar\
-ia-autocomplete=both], [aria-haspopup=listbox]")&&!matches(element,"[type=search], textarea"),masked:isMasked(element),filled:isTextInput(
-element)?element.value!=="":Boolean(valueOf(element)),readonly:hasAttribute(element,"readonly")||getAttribute(element,"a\
-ria-readonly")==="true",hearsKeys:listensFor(element,"key"),nativeSelect:localName(element)==="select"}}var fieldBehind=caption=>controlBehind(
-caption,each=>takesText(each)||isGroup(each)||matches(each,"[type=file], [aria-haspopup=listbox]"));var fieldFacts=onElement(
-target=>factsOf(target,controlBehind(target,takesText)??(isGroup(target)?target:null)));var choiceFacts=onElement(target=>{
-const offersChoice=each=>takesText(each)||isGroup(each)||matches(each,"[aria-haspopup=listbox]");return factsOf(target,markedRole(
-target)&&!offersChoice(target)&&!querySelector(target,"input, select")?null:controlBehind(target,offersChoice))});var isBareRange=input=>matches(
-input,"input[type=range]")&&getBoundingClientRect(input).width>48&&!isClippedAway(input)&&!isFaded(input)&&getComputedStyle(
-input).pointerEvents!=="none"&&getComputedStyle(input).clip==="auto";var MOST_CONTENDERS=200;var FIRST_PLACES=300;function aliasesOf({element,role:role2}){const sources=[...labelsOf(element),
+HTMLSelectElement)&&matches(element,GROUPS)&&!matches(element,"[aria-haspopup][aria-expanded]")&&querySelector(element,ITEMS)!==
+null&&!querySelector(element,"[role=combobox], [aria-haspopup=listbox], select");function sectionsOf(field){const selector=matches(
+field,"input[maxlength='1']")?"input[maxlength='1']":matches(field,"[role=spinbutton][contenteditable]")?"[role=spinbutt\
+on]":"";const group=selector&&closest2(parentOf(field),each=>querySelectorAll(each,selector).length>1);const all=group?[
+...querySelectorAll(group,selector)].filter(isShown):[];return all.slice(all.indexOf(field))}function partOf(section){const own=[
+attribute(section,"data-type"),attribute(section,"aria-label").split(",")[0]].find(Boolean)??"";return DATE_PARTS.find(([
+,pattern])=>pattern.test(own))?.[0]??""}function thumbsOf(slider){if(!matches(slider,SLIDERS))return[];const handles=queryAll(
+"[tabindex='0']",slider);if(handles.length===2)return handles;let depth=0;const track=closest2(parentOf(slider),each=>depth++<
+4&&querySelectorAll(each,SLIDERS).length>1);const thumbs=track?[...querySelectorAll(track,SLIDERS)].filter(isShown):[];const[
+one,other]=thumbs.map(each=>centreOf(getBoundingClientRect(each)));return thumbs.length===2&&Math.abs(one.y-other.y)<12?
+thumbs:[]}function kindOf(element){const type=element instanceof HTMLInputElement?element.type:"";const hidden2=localName(
+element)==="textarea"&&(clientWidth(element)<4||clientHeight(element)<4||isFaded(element)||matches(element,".inputarea"));
+if(sectionsOf(element).length>1||matches(element,"[role=spinbutton][contenteditable]"))return"sections";if(markedRole(element)===
+"slider")return"slider";if(/^(date|time|month|week|datetime-local|color)$/.test(type))return"native";if(isEditable(element)||
+hidden2)return"editor";if(isTextInput(element))return"text";if(declaredRole(element)==="spinbutton")return"slider";return isGroup(
+element)?"group":"choice"}function factsOf(target,element){if(!element)return{kind:"none"};const kind=kindOf(element);const thumbs=thumbsOf(
+element);const sections=kind==="sections"?sectionsOf(element):[];return{kind,type:element instanceof HTMLInputElement?element.
+type:"",control:element===target?null:controlFor(element),sections:(kind==="sections"&&!sections.length?[element]:sections).
+map(each=>({id:idOf(each),part:partOf(each)})),thumbs:thumbs.map(idOf),namesakes:new Set(thumbs.map(each=>nameOf(each,"s\
+lider"))).size===1,placeholder:[placeholderOf(element),...referredBy(element,"aria-describedby").map(each=>textContent(each)),
+nameOf(element,"textbox")].join("\n").slice(0,300),single:kind==="group"&&!querySelector(element,"[type=checkbox], [role\
+$=checkbox], [aria-pressed], [role=menuitem]")&&aria(element,"multiselectable")!=="true",listed:element instanceof HTMLInputElement&&
+element.list&&[...element.list.options].map(each=>[each.value,each.label]),numeric:markedRole(element)==="spinbutton"||matches(
+element,"[inputmode=decimal], [aria-roledescription*=number i]"),suggests:matches(element,"[role=combobox], [role=listbo\
+x], [aria-autocomplete=list], [aria-autocomplete=both], [aria-haspopup=listbox]")&&!matches(element,"[type=search], text\
+area"),masked:isMasked(element),filled:isTextInput(element)?element.value!=="":Boolean(valueOf(element)),readonly:hasAttribute(
+element,"readonly")||getAttribute(element,"aria-readonly")==="true",hearsKeys:listensFor(element,"key"),nativeSelect:localName(
+element)==="select"}}var fieldBehind=caption=>controlBehind(caption,each=>takesText(each)||isGroup(each)||matches(each,"\
+[type=file], [aria-haspopup=listbox]"));var fieldFacts=onElement(target=>factsOf(target,controlBehind(target,takesText)??
+(isGroup(target)?target:null)));var choiceFacts=onElement(target=>{const offersChoice=each=>takesText(each)||isGroup(each)||
+matches(each,"[aria-haspopup=listbox]");return factsOf(target,markedRole(target)&&!offersChoice(target)&&!querySelector(
+target,"input, select")?null:controlBehind(target,offersChoice))});var isBareRange=input=>matches(input,"input[type=rang\
+e]")&&getBoundingClientRect(input).width>48&&!isClippedAway(input)&&!isFaded(input)&&getComputedStyle(input).pointerEvents!==
+"none"&&getComputedStyle(input).clip==="auto";var MOST_CONTENDERS=200;var FIRST_PLACES=300;function aliasesOf({element,role:role2}){const sources=[...labelsOf(element),
 ...referredBy(element,"aria-labelledby")].filter(each=>!contains(element,each));const labels=sources.flatMap(label=>[contentName(
 label,element),contentName(label,element,CONTROLS),visibleText(label,LONGEST_NAME).split("\n")[0]]);if(!FIELD_ROLES.has(
 role2)&&!CHECKABLE_ROLES.has(role2))return[...labels,visibleText(element,LONGEST_NAME),attribute(element,"title")];const place=labels.
@@ -710,27 +730,30 @@ best.map(({element,role:role2})=>role2==="link"&&!listensFor(element,"press")&&d
 size===1)return[best.find(({element})=>best.length===1||isOnTop(element))??best[0]];const whole=oneOf(best.map(({element})=>element));
 if(whole)return best.filter(({element})=>element===whole);if(!name)return best;const yields=(one,other)=>one!==other&&(contains2(
 one,other)?markedRole(other)||isGroup(other):contains2(other,one)&&!markedRole(one)&&!isGroup(one));return best.filter(each=>!best.
-some(other=>yields(each.element,other.element)))}var controlsInSight=scan=>scan.options.enters?new Scan(document.documentElement,
-{window:viewportBox()}).controls:[];function pairsIn(text){const letters=`^${fold(text).replace(/[^\p{L}\d]/gu,"")}$`;return new Set(
-[...letters].slice(1).map((_,at)=>letters.slice(at,at+2)))}function nearMisses(controls,name,suits){const words=bare(name).
-split(" ").filter(word=>word.length>2);const pairs=pairsIn(name);const suited=each=>Boolean(suits&&SUITS[suits](each));const scored=[
-...new Map(controls.map(each=>[each.element,each])).values()].slice(0,2e3).map(each=>{const own=pairsIn(each.name);const spelling=2*
-[...own].filter(pair=>pairs.has(pair)).length/(own.size+pairs.size||1);const likeness=words.filter(word=>fold(each.name).
-includes(word)).length+(spelling>=.4?spelling:0);return{each,score:likeness&&likeness+Number(suited(each))/2}});const alike=scored.
-filter(({score})=>score).sort((a,b)=>b.score-a.score);const offered=alike.length||suits==="clickable"?alike:scored.filter(
-({each})=>suited(each));return offered.slice(0,5).map(({each})=>each)}function locate(target,most=target.every?Infinity:
-FIRST_PLACES){const{name="",css,role:role2,suits}=target;const none={tier:0,count:0,matches:[],near:[],frames:shownFrames()};
+some(other=>yields(each.element,other.element)))}function preferred(found,suits){const lists2=found.filter(({element})=>localName(
+element)==="select");if(found.length!==2||lists2.length!==1||!contains(closest(found[0].element,"tr"),found[1].element))
+return found;return suits==="choice"?lists2:suits==="field"?found.filter(each=>each!==lists2[0]):found}var controlsInSight=scan=>scan.
+options.enters?new Scan(document.documentElement,{window:viewportBox()}).controls:[];function pairsIn(text){const letters=`\
+^${fold(text).replace(/[^\p{L}\d]/gu,"")}$`;return new Set([...letters].slice(1).map((_,at)=>letters.slice(at,at+2)))}function nearMisses(controls,name,suits){
+const words=bare(name).split(" ").filter(word=>word.length>2);const pairs=pairsIn(name);const suited=each=>Boolean(suits&&
+SUITS[suits](each));const scored=[...new Map(controls.map(each=>[each.element,each])).values()].slice(0,2e3).map(each=>{
+const own=pairsIn(each.name);const spelling=2*[...own].filter(pair=>pairs.has(pair)).length/(own.size+pairs.size||1);const likeness=words.
+filter(word=>fold(each.name).includes(word)).length+(spelling>=.4?spelling:0);return{each,score:likeness&&likeness+Number(
+suited(each))/2}});const alike=scored.filter(({score})=>score).sort((a,b)=>b.score-a.score);const offered=alike.length||
+suits==="clickable"?alike:scored.filter(({each})=>suited(each));return offered.slice(0,5).map(({each})=>each)}function locate(target,most=target.
+every?Infinity:FIRST_PLACES){const{name="",css,role:role2,suits}=target;const none={tier:0,count:0,matches:[],near:[],frames:shownFrames()};
 if(css!==void 0&&!isSelector(css))return{problem:"bad_selector"};if(!document.documentElement)return none;const scan=css===
 void 0?scanFor(name,void 0,surveyLayers().backdrop,most):null;const partial=scan?.options.partial;const tiers=scan?tiersForName(
-scan,name,suits):tiersForSelector(css??"");for(const[tier,match]of tiers.entries()){const found=match().filter(each=>!role2||
-each.role===role2||role2==="textbox"&&isTextInput(each.element));if(!found.length)continue;const usable=found.filter(each=>!each.
-behind&&!isDisabled(each.element));const distinct=distinctAmong(usable.length?usable:found,name);if(partial&&(tier>0||distinct.
-length<2||!usable.length))break;return{...none,partial,tier,usable:usable.length>0,all:found.length,count:distinct.length,
-matches:candidatesFor(distinct)}}if(partial)return locate(target,Infinity);return{...none,near:candidatesFor(nearMisses(
-scan?[...scan.controls,...controlsInSight(scan)]:[],name,suits))}}function isSelector(css){try{document.createDocumentFragment().
-querySelector(css);return true}catch(error){if(error instanceof DOMException)return false;throw error}}function candidatesFor(sightings){
-const shownAs=sightings.slice(0,8).map(({element})=>entryOf.get(element)?.id??0);return controlsFor(sightings.slice(0,8)).
-map((control,index)=>({...control,row:entries.get(control.id)?.identity.row,retired:retired.get(shownAs[index])}))}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.05,.1],[.95,.9]];var GRID_SIDE=11;var GRID=Array.from({length:GRID_SIDE**
+scan,name,suits):tiersForSelector(css??"");for(const[tier,match]of tiers.entries()){const found=preferred(match(),role2?
+null:suits).filter(each=>!role2||each.role===role2||role2==="textbox"&&isTextInput(each.element));if(!found.length)continue;
+const usable=found.filter(each=>!each.behind&&!isDisabled(each.element));const distinct=distinctAmong(usable.length?usable:
+found,name);if(partial&&(tier>0||distinct.length<2||!usable.length))break;return{...none,partial,tier,usable:usable.length>
+0,all:found.length,count:distinct.length,matches:candidatesFor(distinct)}}if(partial)return locate(target,Infinity);return{
+...none,near:candidatesFor(nearMisses(scan?[...scan.controls,...controlsInSight(scan)]:[],name,suits))}}function isSelector(css){
+try{document.createDocumentFragment().querySelector(css);return true}catch(error){if(error instanceof DOMException)return false;
+throw error}}function candidatesFor(sightings){const shownAs=sightings.slice(0,8).map(({element})=>entryOf.get(element)?.
+id??0);return controlsFor(sightings.slice(0,8)).map((control,index)=>({...control,row:entries.get(control.id)?.identity.
+row,retired:retired.get(shownAs[index])}))}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.05,.1],[.95,.9]];var GRID_SIDE=11;var GRID=Array.from({length:GRID_SIDE**
 2},(_,index)=>[index%GRID_SIDE,Math.floor(index/GRID_SIDE)].map(place=>(place+.5)/GRID_SIDE));var THUMB_RADIUS=8;function surfacesOf(element){
 if(element instanceof HTMLAreaElement)return isShown(element)?[imageOf(element)]:[];const sizeable=each=>isShown(each)&&
 fragmentsOf(each).length>0;const surfaces=[element,...labelsOf(element)].filter(sizeable);if(surfaces[0]!==element&&isShown(
@@ -1032,6 +1055,7 @@ null}var isBlank=element=>childElementCount(element)<4&&!textContent(element)?.t
 mitting|processing|saving|fetching";var WORKING_VALUE=new RegExp(`^(${WORKING})$`,"i");var WORKING_NAME=new RegExp(`^dat\
 a-(is-?)?(${WORKING}|stale|pending)$`);var WORKING_CLASS=new RegExp(`(?:^|\\s)(?:\\S*[-_])?(?:${WORKING}|request)(?=\\s|$\
 )`,"gi");var INDICATOR=/spin|load|skeleton|shimmer|progress|pending|generating|thinking|typing/i;var WORKING_TEXT=/^(\p{L}+ing\b.{0,40}|please wait\b.{0,30}|(one|just a) moment)(…|\.\.\.)$|^(loading|please wait)$/iu;
+var STEPPER=/^((go to )?(the )?(next|prev(ious)?|first|last) page|prev(ious)?|first|last|(in|de)cre(ment|ase)\b.*|undo|redo|[-+−<>‹›«»←→]+|\d+)$/i;
 var MOST_SUSPECTS=300;var BAR_STILLNESS=1500;var suspects=new Map;var barMoved=new WeakMap;var earlierAnimations=new Set;
 var pressed=null;var wasBusy=false;function forgetBusy(){suspects.clear();earlierAnimations=new Set(runningAnimations());
 [pressed,wasBusy]=[null,false]}function notePress(event){const target=event.composedPath()[0];if(!event.isTrusted||!(target instanceof
@@ -1065,12 +1089,15 @@ target,parentOf(target)].flatMap(each=>[getAttribute(each,"class"),getAttribute(
 test(`${animation.animationName} ${names}`)}function suspectsAtLoad(){const found=new Map(queryKnown(`${DECLARED}, [role\
 =status]`).slice(0,50).map(each=>[each,new Set]));closest2(document.elementFromPoint(innerWidth/2,innerHeight/2),each=>{
 const states=getAttributeNames(each).filter(name=>name!=="class");found.set(each,new Set(shareOfViewport(each)>.5?states:
-[]))});return found}function busySign(){const candidates=watch.loading?suspectsAtLoad():suspects;let sign="";for(const[element,
-attributes]of candidates){const declared=declaredSign(element);if(declared?.sure)return declared;sign||=declared?.sign??
-hintedSign(element,attributes)}if(!sign&&runningAnimations().some(isIndicator))sign="a spinner";if(!sign&&pressed&&isShown(
-pressed)&&isDisabled(pressed)&&!watch.loading)sign="its button is disabled";return sign?{sign,sure:false}:null}function busyFacts(){
-const busy=busySign();wasBusy||=busy!==null;return{busy,wasBusy,pressed:pressed!==null}}var LONGEST_MESSAGE=240;var MOST_MESSAGES=60;var MOST_RECORDS=500;var STATES=/^(hidden|open|src|value|checked|aria-(checked|selected|pressed|expanded|hidden|valuenow))$/;
-var changes={count:0,last:0,said:0,messages:new Map,written:new Set,disregarded:new WeakSet,waiters:new Set};var changeObserver=new MutationObserver(
+[]))});return found}var isHeldDown=button=>isShown(button)&&isDisabled(button)&&!isStepper(button);function isStepper(button){
+const name=nameOf(button,"button");return STEPPER.test(name)||/^next$/i.test(name)&&/\bprev/i.test(textContent(parentOf(
+button))??"")&&!closest(button,"form")}function busySign(){const candidates=watch.loading?suspectsAtLoad():suspects;let sign="";
+for(const[element,attributes]of candidates){const declared=declaredSign(element);if(declared?.sure)return declared;sign||=
+declared?.sign??hintedSign(element,attributes)}if(!sign&&runningAnimations().some(isIndicator))sign="a spinner";if(!sign&&
+pressed&&!watch.loading&&isHeldDown(pressed))sign="its button is disabled";return sign?{sign,sure:false}:null}function busyFacts(){
+const busy=busySign();wasBusy||=busy!==null;return{busy,wasBusy,pressed:pressed!==null}}var PROGRESS=/(…|\.\.\.)$|^loading$|(^|[|/] ?)\d+\.\ds$/i;var LONGEST_MESSAGE=240;var MOST_MESSAGES=60;var MOST_RECORDS=500;
+var STATES=/^(hidden|open|src|value|checked|aria-(checked|selected|pressed|expanded|hidden|valuenow))$/;var changes={count:0,
+last:0,said:0,messages:new Map,written:new Set,disregarded:new WeakSet,waiters:new Set};var changeObserver=new MutationObserver(
 records=>{for(const waiter of changes.waiters)waiter();if(!watch.open||watch.inBackground)return;changes.count+=records.
 length;changes.last=performance.now();if(records.some(saysSomething))changes.said=changes.last;records.slice(0,MOST_RECORDS).
 forEach(noteBusySigns);for(const record2 of records.slice(0,MOST_MESSAGES)){if(record2.type==="childList")for(const node of[
@@ -1089,11 +1116,11 @@ written.add(text)}function reportMessages(){const withoutDigits=text=>text.repla
 for(const[text,element]of changes.messages){if(closest(element,"[role=option]")||changes.disregarded.has(closest(element,
 OPTION_ROLES)??element))continue;const now=isShown(element)&&!isFaded(element)?squash(visibleText(element,2*LONGEST_MESSAGE)):
 "";if(now.includes(text)){if(changes.written.has(text))standing.push(text)}else if(now&&!changes.written.has(text))continue;else if(withoutDigits(
-now)!==withoutDigits(text)&&!/(…|\.\.\.)$/.test(text))gone.push(text)}return{gone,standing}}function disregard(elements){
-for(const element of elements)closest2(element,each=>changes.disregarded.has(each)||!changes.disregarded.add(each))}var nextChange=limit=>new Promise(
+now)!==withoutDigits(text)&&!PROGRESS.test(text))gone.push(text)}return{gone,standing}}function disregard(elements){for(const element of elements)
+closest2(element,each=>changes.disregarded.has(each)||!changes.disregarded.add(each))}var nextChange=limit=>new Promise(
 resolve2=>{if(SCRIPTLESS)return resolve2(null);const done=()=>{changes.waiters.delete(done);clearTimeout(timer);if(!watch.
 open&&!changes.waiters.size)stopObserving();resolve2(null)};const timer=setTimeout(done,limit);changes.waiters.add(done);
-startObserving()});var STRAGGLER_GRACE=1e3;var DOM_QUIET=100;var LONGEST_DOM_QUIET_WAIT=1e3;var LARGE_FRAME=25e4;var taskPorts=new MessageChannel;
+startObserving()});var STRAGGLER_GRACE=1e3;var DOM_QUIET=100;var LONGEST_DOM_QUIET_WAIT=1e3;var FEW_CONTROLS=5;var LARGE_FRAME=25e4;var taskPorts=new MessageChannel;
 var taskWaiters=[];taskPorts.port1.onmessage=()=>taskWaiters.shift()?.();var nextTask=()=>new Promise(resolve2=>(taskWaiters.
 push(resolve2),taskPorts.port2.postMessage(null)));var nextFrame=()=>new Promise(resolve2=>SCRIPTLESS?resolve2(null):(requestAnimationFrame(
 resolve2),setTimeout(resolve2,250)));var drawn=async()=>void(await nextFrame(),await nextFrame());function begin(){openWatch();
@@ -1121,10 +1148,11 @@ if(asked||watch.wrote){const text=withTag("textarea","input").slice(0,100).map(v
 held.text!==text)changes.said=now;held={inputAt,text}}const since=inputAt||watch.since;const unasked=loading&&awaitsSemantics();
 return{...busyFacts(),involved,loading,asked,reading:watch.reading.size>0,blank:loading&&document.scripts.length>0&&(unasked||
 !hasContent()),inputAgo:now-since,saidAgo:changes.said>since?now-changes.said:null,more:unasked||watch.letGo||[...watch.
-later.values()].some(due=>due>now)}}function end(stayOpen){const later=[...watch.later.values()].map(due=>due-performance.
-now()).filter(left=>left>0);const summary={changed:changes.count>0,later,sent:watch.sent.splice(0),...reportMessages()};
-Object.assign(changes,{count:0,messages:new Map,written:new Set});watch.messages=0;if(stayOpen)return summary;closeWatch();
-stopObserving();return summary}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var KEY_EVENTS=[
+later.values()].some(due=>due>now)}}function end(stayOpen){const full=()=>document.links.length>FEW_CONTROLS||queryKnown(
+CONTROLS).length>FEW_CONTROLS;const timers=watch.loading&&watch.later.size&&full()?[]:[...watch.later.values()];const later=timers.
+map(due=>due-performance.now()).filter(left=>left>0);const summary={changed:changes.count>0,later,sent:watch.sent.splice(
+0),...reportMessages()};Object.assign(changes,{count:0,messages:new Map,written:new Set});watch.messages=0;if(stayOpen)return summary;
+closeWatch();stopObserving();return summary}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var KEY_EVENTS=[
 "keydown","keypress","beforeinput","keyup"];var GUARD_LIFE=1e4;var guard=null;function arm(kind,id2,element){listenForInput();
 guard={events:kind==="press"?PRESS_EVENTS:KEY_EVENTS,id:id2,element,expires:performance.now()+GUARD_LIFE,verdict:null,clicked:false,
 strayed:false,expanded:getAttribute(element,"aria-expanded"),place:null}}function judge(event,armed){if(!armed.element)return{
@@ -1235,19 +1263,19 @@ const withhold=event=>event.preventDefault();addEventListener("keydown",withhold
 dialog, main, body, [role=dialog]")||floats(each);const beside=closest2(parentOf(wrapperOf(field)),holds)??document.body;
 const how={bubbles:true,composed:true,cancelable:true,isPrimary:true,pointerType:"mouse"};noteInput();for(const type of[
 "pointerdown","mousedown","pointerup","mouseup"])dispatchEvent(beside,type.startsWith("pointer")?new PointerEvent(type,how):
-new MouseEvent(type,how));if(holdsFocus(field))blur2()});var NEAR=40;function matching(candidates,text,namesOf){for(const normal of[squash,fold,bare]){for(const index of[0,1,2,3]){
-const found=candidates.filter(candidate=>(normal(text)||normal===squash)&&namesOf(candidate)[index]!==void 0&&normal(namesOf(
-candidate)[index])===normal(text));if(found.length)return found}}return[]}var choose=onElement((select,texts)=>{const options=[
-...select.options].filter(option=>!hidden(option));const find2=text=>matching(options,text,option=>[optionName(option),option.
-value]);const wanted=select.multiple&&texts.length===1&&!find2(texts[0]).length?texts[0].split(","):texts;if(wanted.length>
-1&&!select.multiple)return{single:true};const chosen=[];for(const text of wanted){const found=find2(text);const option=found.
-find(each=>!matches(each,":disabled"));if(!option||new Set(found.map(each=>each.value)).size>1){return{missing:text,disabled:found.
-length>0&&!option,several:Boolean(option),choices:options.filter(each=>!matches(each,":disabled")).map(optionName)}}chosen.
-push(option)}const prompt=select.selectedIndex===0&&!select.multiple?valueOf(select):null;focus(select,{preventScroll:true});
-for(const option of select.options)option.selected=false;for(const option of chosen)option.selected=true;const value=valueOf(
-select);announce(select,"input","change");return{value,prompt}});var textsBeforeOpening=new WeakSet;function textsNearby(){
-const window2={left:0,right:innerWidth,top:-innerHeight,bottom:2*innerHeight};return new Scan(document.documentElement,{
-window:window2,always:surveyLayers().always}).texts}var beforeOpening=afterInput((trigger,again)=>{const declared=declaredOptions(
+new MouseEvent(type,how));if(holdsFocus(field))blur2()});var NEAR2=40;function matching(candidates,text,namesOf){for(const normal of[squash,fold,bare]){for(const index of[0,1,2,
+3]){const found=candidates.filter(candidate=>(normal(text)||normal===squash)&&namesOf(candidate)[index]!==void 0&&normal(
+namesOf(candidate)[index])===normal(text));if(found.length)return found}}return[]}var choose=onElement((select,texts)=>{
+const options=[...select.options].filter(option=>!hidden(option));const find2=text=>matching(options,text,option=>[optionName(
+option),option.value]);const wanted=select.multiple&&texts.length===1&&!find2(texts[0]).length?texts[0].split(","):texts;
+if(wanted.length>1&&!select.multiple)return{single:true};const chosen=[];for(const text of wanted){const found=find2(text);
+const option=found.find(each=>!matches(each,":disabled"));if(!option||new Set(found.map(each=>each.value)).size>1){return{
+missing:text,disabled:found.length>0&&!option,several:Boolean(option),choices:options.filter(each=>!matches(each,":disab\
+led")).map(optionName)}}chosen.push(option)}const prompt=select.selectedIndex===0&&!select.multiple?valueOf(select):null;
+focus(select,{preventScroll:true});for(const option of select.options)option.selected=false;for(const option of chosen)option.
+selected=true;const value=valueOf(select);announce(select,"input","change");return{value,prompt}});var textsBeforeOpening=new WeakSet;
+function textsNearby(){const window2={left:0,right:innerWidth,top:-innerHeight,bottom:2*innerHeight};return new Scan(document.
+documentElement,{window:window2,always:surveyLayers().always}).texts}var beforeOpening=afterInput((trigger,again)=>{const declared=declaredOptions(
 trigger).length>0&&getAttribute(trigger,"aria-expanded")!=="false";if(declared||again&&shownOptions(trigger).some(option=>matches(
 option,OPTION_ROLES)))return{open:true};textsBeforeOpening=new WeakSet(textsNearby().map(node=>parentOf(node)??node));return{
 open:false}});function declaredOptions(trigger){if(isGroup(trigger))return new Scan(trigger,{}).controls.map(({element})=>element).
@@ -1273,10 +1301,11 @@ option),chosen:getAttribute(option,"aria-selected")==="true"&&closest(option,"[a
 controlFor(search):null,list:list&&idOf(list)}}var listOpen=afterInput(trigger=>{const options=shownOptions(trigger);const overlies=option=>closest2(
 option,each=>floats(each)&&!contains2(each,trigger)&&isNear(each,trigger))||matches(option,"[role=option]");disregard(options);
 return options.slice(0,5).some(overlies)});function isNear(popup,trigger){const{left,top:top2,right,bottom}=getBoundingClientRect(
-wrapperOf(trigger));const box=getBoundingClientRect(popup);return box.height>30&&overlaps(box,{left,right,top:top2-NEAR,
-bottom:bottom+NEAR})}var shownChoice=afterInput(trigger=>{const fixed=isTextInput(trigger)?trigger.readOnly:markedRole(trigger)===
-"combobox";return{shown:fixed?squash(`${valueOf(trigger)} ${visibleText(wrapperOf(trigger),1e3)}`):null,chosen:[valueOf(
-trigger)??"",...visibleText(wrapperOf(trigger),1e3).split("\n")],expanded:getAttribute(trigger,"aria-expanded")==="true"}});function scrollersInSight(){const{always,backdrop}=surveyLayers();const{lines}=new Scan(document.documentElement,{window:viewportBox(),
+wrapperOf(trigger));const box=getBoundingClientRect(popup);return box.height>30&&overlaps(box,{left,right,top:top2-NEAR2,
+bottom:bottom+NEAR2})}var shownChoice=afterInput(trigger=>{const fixed=isTextInput(trigger)?trigger.readOnly:markedRole(
+trigger)==="combobox";return{shown:fixed?squash(`${valueOf(trigger)} ${visibleText(wrapperOf(trigger),1e3)}`):null,chosen:[
+valueOf(trigger)??"",...visibleText(wrapperOf(trigger),1e3).split("\n")],expanded:getAttribute(trigger,"aria-expanded")===
+"true"}});function scrollersInSight(){const{always,backdrop}=surveyLayers();const{lines}=new Scan(document.documentElement,{window:viewportBox(),
 always,backdrop});const seen=lines.flatMap(line=>line.parts.filter(isSeen)).filter(({role:role2,behind})=>/^(scroller|listbox)$/.
 test(role2)&&!behind);return seen.map(({element})=>element).sort((a,b)=>shareOfViewport(b)-shareOfViewport(a))}function mainScroller(){
 const page=pageScroller();return scrollHeight(page)>clientHeight(page)+8&&!surveyLayers().modal?page:scrollersInSight()[0]??
