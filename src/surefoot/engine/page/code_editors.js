@@ -3,7 +3,7 @@
 import * as dom from "./dom.js";
 import { contentRange } from "./geometry.js";
 import { isShown } from "./roles.js";
-import { queryKnown } from "./shadow_roots.js";
+import { markedElements, withTag } from "./shadow_roots.js";
 import { closest, flowsInline, forThisPass, isElement, isText, parentOf, walk } from "./tree.js";
 
 /** @typedef {{text: string, box: DOMRect}} Piece */
@@ -50,7 +50,8 @@ function gutterIn(pieces) {
 export const codeEditors = forThisPass(() => {
   /** @type {Map<Element, Element>} */
   const found = new Map();
-  for (const field of queryKnown(EDITORS).slice(0, MOST_EDITORS)) {
+  const fields = [...markedElements(), ...withTag("textarea")].filter((each) => dom.matches(each, EDITORS));
+  for (const field of fields.slice(0, MOST_EDITORS)) {
     const plain = field instanceof HTMLTextAreaElement && dom.clientWidth(field) > 40 && dom.clientHeight(field) > 30;
     if (plain || !isShown(field) || dom.getAttribute(field, "aria-hidden") === "true") continue;
     let depth = 0;

@@ -4,7 +4,7 @@ import * as dom from "./dom.js";
 import { centreOf, intersect, isEmpty, overlaps, shareOfViewport, viewportBox } from "./geometry.js";
 import { accessibleName } from "./names.js";
 import { CONTROLS, declaredRole, isFaded, isShown } from "./roles.js";
-import { queryKnown, withTag } from "./shadow_roots.js";
+import { markedElements, withTag } from "./shadow_roots.js";
 import { attribute, clip, squash, visibleText } from "./text.js";
 import { closest, contains, elementAt, parentOf } from "./tree.js";
 
@@ -31,7 +31,7 @@ function sampleViewport() {
 /** The layers over the page, and the elements that a walk must enter to reach them. */
 export function surveyLayers() {
   const samples = sampleViewport();
-  const marked = queryKnown("[role], [aria-modal], [popover], [contenteditable]");
+  const marked = markedElements();
   const dialogs = [...withTag("dialog"), ...marked].filter(
     (each) => dom.matches(each, DIALOGS) && isShown(each) && !isFaded(each) && shareOfViewport(each) > 0,
   );

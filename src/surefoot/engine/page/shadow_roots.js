@@ -2,7 +2,7 @@
 
 import { ARRIVED_LATE } from "./channel.js";
 import * as dom from "./dom.js";
-import { closedRoots, shadowOf } from "./tree.js";
+import { closedRoots, forThisPass, shadowOf } from "./tree.js";
 
 /** Observers and `getAnimations` stop at shadow roots, so each is kept on file. @type {Set<WeakRef<ShadowRoot>>} */
 const shadowRoots = new Set();
@@ -33,6 +33,18 @@ export function allRoots() {
 
 /** Like `queryAll` on the document, at a cost that does not grow with the page. @param {string} selector */
 export const queryKnown = (selector) => allRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
+
+const markedByRoot = forThisPass(() => /** @type {Map<ParentNode, Element[]>} */ (new Map()));
+
+/** The elements whose attributes may make them more than their tags. Finding them means a walk of the whole page. */
+export const markedElements = () =>
+  allRoots().flatMap((root) => {
+    const found = markedByRoot().get(root) ?? [
+      ...root.querySelectorAll("[role], [aria-modal], [popover], [contenteditable]"),
+    ];
+    markedByRoot().set(root, found);
+    return found;
+  });
 
 /**
  * Every element with one of these tags. The browser keeps the document's lists, so they cost nothing to ask for again.

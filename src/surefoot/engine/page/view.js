@@ -163,13 +163,12 @@ function outlineOf(scope, groups) {
     const major = all.filter((heading) => dom.localName(heading) !== "h3");
     const chosen = all.length > OUTLINE_HEADINGS && major.length > 1 ? major : all;
     const nearest = side === "above" ? chosen.slice(-OUTLINE_HEADINGS / 2) : chosen.slice(0, OUTLINE_HEADINGS);
-    const sections = all.map((heading) => ({ heading, section: sectionOf(heading) }));
+    const sections = Map.groupBy(all, sectionOf);
     const isHeaded = (/** @type {Element} */ control) =>
-      sections.some(
-        ({ heading, section }) =>
-          dom.compareDocumentPosition(heading, control) & Node.DOCUMENT_POSITION_FOLLOWING &&
-          dom.contains(section, control),
-      );
+      closest(control, (each) => {
+        const [heading] = sections.get(each) ?? [];
+        return heading && dom.compareDocumentPosition(heading, control) & Node.DOCUMENT_POSITION_FOLLOWING;
+      });
     return {
       controls: (sample[side]?.length ?? 0) * stride,
       unheaded: (sample[side]?.filter((control) => !isHeaded(control)).length ?? 0) * stride,

@@ -95,15 +95,17 @@ const forScreenReaders=position==="absolute"&&clientWidth(element)<=1;return dis
 return;filedRoots.add(root);shadowRoots.add(new WeakRef(root));if(root.mode==="closed")closedRoots.set(root.host,root);for(const listener of newRootListeners)
 listener(root)}function allRoots(){const roots=[document];for(const held2 of shadowRoots){const root=held2.deref();if(!root)
 shadowRoots.delete(held2);else if(root.isConnected)roots.push(root)}return roots}var queryKnown=selector=>allRoots().flatMap(
-root=>[...root.querySelectorAll(selector)]);function withTag(...tags){const inRoots=allRoots().slice(1).flatMap(root=>[...root.
-querySelectorAll(tags.map(CSS.escape).join())]);return tags.map(tag=>Array.prototype.slice.call(document.getElementsByTagName(
-tag))).flat().concat(inRoots)}var scout;performance.addEventListener(`${CHANNEL}:scout`,event=>{scout=event.relatedTarget});
-performance.addEventListener(`${CHANNEL}:root`,event=>{const root=parentNode(scout);if(!(root instanceof ShadowRoot))return;
-remove(scout);event.preventDefault();fileRoot(root)});var suspectedHosts=[];var everSuspected=new WeakSet;function noticeRoot(element,box){
-const root=shadowOf(element);if(root)return fileRoot(root);const custom=localName(element).includes("-");const hollow=!firstElementChild(
-element)&&box.height>8&&box.width>30&&(custom||localName(element)==="div");if(everSuspected.has(element)||!(custom&&ARRIVED_LATE||
-hollow&&!textContent(element)?.trim()))return;everSuspected.add(element);suspectedHosts.push(element)}var suspectedHost=()=>suspectedHosts.
-pop();var UNSPOKEN=new Set(["script","style","noscript","template","head","datalist","defs","title","desc"]);var squash=text=>text.
+root=>[...root.querySelectorAll(selector)]);var markedByRoot=forThisPass(()=>new Map);var markedElements=()=>allRoots().
+flatMap(root=>{const found=markedByRoot().get(root)??[...root.querySelectorAll("[role], [aria-modal], [popover], [conten\
+teditable]")];markedByRoot().set(root,found);return found});function withTag(...tags){const inRoots=allRoots().slice(1).
+flatMap(root=>[...root.querySelectorAll(tags.map(CSS.escape).join())]);return tags.map(tag=>Array.prototype.slice.call(document.
+getElementsByTagName(tag))).flat().concat(inRoots)}var scout;performance.addEventListener(`${CHANNEL}:scout`,event=>{scout=
+event.relatedTarget});performance.addEventListener(`${CHANNEL}:root`,event=>{const root=parentNode(scout);if(!(root instanceof
+ShadowRoot))return;remove(scout);event.preventDefault();fileRoot(root)});var suspectedHosts=[];var everSuspected=new WeakSet;
+function noticeRoot(element,box){const root=shadowOf(element);if(root)return fileRoot(root);const custom=localName(element).
+includes("-");const hollow=!firstElementChild(element)&&box.height>8&&box.width>30&&(custom||localName(element)==="div");
+if(everSuspected.has(element)||!(custom&&ARRIVED_LATE||hollow&&!textContent(element)?.trim()))return;everSuspected.add(element);
+suspectedHosts.push(element)}var suspectedHost=()=>suspectedHosts.pop();var UNSPOKEN=new Set(["script","style","noscript","template","head","datalist","defs","title","desc"]);var squash=text=>text.
 replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g,"").replace(/\s+/g," ").trim();var clip=(text,length)=>text.length>length?`${text.
 slice(0,length-1).toWellFormed()}\u2026`:text;var SHIFTED={raised:"\u2070\xB9\xB2\xB3\u2074\u2075\u2076\u2077\u2078\u2079\u207A\u207B\u207B",
 lowered:"\u2080\u2081\u2082\u2083\u2084\u2085\u2086\u2087\u2088\u2089\u208A\u208B\u208B"};var SHIFTABLE="0123456789+-\u2212";
@@ -204,20 +206,21 @@ box.height>4)pieces.push({text:node.data.replaceAll("\xA0"," "),box})},()=>piece
 const edge=Math.min(...pieces.filter(({text})=>/[^\d\s]/.test(text)&&/[\p{L}\p{P}]/u.test(text)).map(({box})=>box.left));
 const numbers=pieces.filter(({text,box})=>/^\d+$/.test(text)&&box.right<edge).sort((a,b)=>a.box.top-b.box.top);return numbers.
 every((each,index)=>!index||Number(each.text)>Number(numbers[index-1].text))?numbers:[]}var codeEditors=forThisPass(()=>{
-const found=new Map;for(const field of queryKnown(EDITORS).slice(0,MOST_EDITORS)){const plain=field instanceof HTMLTextAreaElement&&
-clientWidth(field)>40&&clientHeight(field)>30;if(plain||!isShown(field)||getAttribute(field,"aria-hidden")==="true")continue;
-let depth=0;const frame=closest2(parentOf(field),each=>depth++<3&&[...querySelectorAll(each,"div")].slice(0,40).some(isLineNumber));
-if(frame&&!found.has(frame)&&querySelectorAll(frame,"input:not([type=hidden]), select").length===0)found.set(frame,field)}
-return found});var isLineNumber=element=>!firstElementChild(element)&&/^\d+$/.test(textContent(element)??"")&&isMonospace(
-element)&&!isContentEditable(element);function linesOfCode(frame){const pieces=piecesIn(frame,2e4);const gutter=gutterIn(
-pieces);const edge=Math.max(...gutter.map(({box})=>box.right));const middle=({box})=>box.top+box.height/2;const code=pieces.
-filter(each=>each.box.left>=edge&&!gutter.includes(each)&&!/^[⌄›▾▸]$/.test(each.text));const byLine=Map.groupBy(
-code,piece=>gutter.findLast(({box})=>box.top<=middle(piece)));return gutter.map(number=>({number:number.text,text:(byLine.
-get(number)??[]).map(({text})=>text).join("")}))}function editorText(editor){const frame=!isContentEditable(editor)&&[...codeEditors()].
-find(([,field])=>field===editor)?.[0];if(frame)return linesOfCode(frame).map(({text})=>text).join("\n");const blocks=[...childNodes(
-editor)].filter(node=>isElement(node)||textContent(node)?.trim());const lined=blocks.length>0&&blocks.length<2e3&&blocks.
-every(node=>node instanceof HTMLElement&&!flowsInline(getComputedStyle(node)));const lines=lined?blocks.map(node=>innerText(
-node).replace(/\n$/,"")):[innerText(editor)];return editContext(editor)?.text??lines.join("\n").replace(/\n+$/,"")}var ROW="tr, [role=row]";var CELL="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var HEADER="\
+const found=new Map;const fields=[...markedElements(),...withTag("textarea")].filter(each=>matches(each,EDITORS));for(const field of fields.
+slice(0,MOST_EDITORS)){const plain=field instanceof HTMLTextAreaElement&&clientWidth(field)>40&&clientHeight(field)>30;if(plain||
+!isShown(field)||getAttribute(field,"aria-hidden")==="true")continue;let depth=0;const frame=closest2(parentOf(field),each=>depth++<
+3&&[...querySelectorAll(each,"div")].slice(0,40).some(isLineNumber));if(frame&&!found.has(frame)&&querySelectorAll(frame,
+"input:not([type=hidden]), select").length===0)found.set(frame,field)}return found});var isLineNumber=element=>!firstElementChild(
+element)&&/^\d+$/.test(textContent(element)??"")&&isMonospace(element)&&!isContentEditable(element);function linesOfCode(frame){
+const pieces=piecesIn(frame,2e4);const gutter=gutterIn(pieces);const edge=Math.max(...gutter.map(({box})=>box.right));const middle=({
+box})=>box.top+box.height/2;const code=pieces.filter(each=>each.box.left>=edge&&!gutter.includes(each)&&!/^[⌄›▾▸]$/.
+test(each.text));const byLine=Map.groupBy(code,piece=>gutter.findLast(({box})=>box.top<=middle(piece)));return gutter.map(
+number=>({number:number.text,text:(byLine.get(number)??[]).map(({text})=>text).join("")}))}function editorText(editor){const frame=!isContentEditable(
+editor)&&[...codeEditors()].find(([,field])=>field===editor)?.[0];if(frame)return linesOfCode(frame).map(({text})=>text).
+join("\n");const blocks=[...childNodes(editor)].filter(node=>isElement(node)||textContent(node)?.trim());const lined=blocks.
+length>0&&blocks.length<2e3&&blocks.every(node=>node instanceof HTMLElement&&!flowsInline(getComputedStyle(node)));const lines=lined?
+blocks.map(node=>innerText(node).replace(/\n$/,"")):[innerText(editor)];return editContext(editor)?.text??lines.join("\n").
+replace(/\n+$/,"")}var ROW="tr, [role=row]";var CELL="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var HEADER="\
 thead td, th:not([scope=row]), [role=columnheader]";var LONGEST=40;var cellsOf=row=>[...children(row)].filter(each=>matches(
 each,CELL));var isHeaderRow=row=>cellsOf(row).filter(cell=>matches(cell,HEADER)).length>cellsOf(row).length/2;function hasWords(cell){
 const walker=document.createTreeWalker(cell,NodeFilter.SHOW_TEXT);for(let node;node=walker.nextNode();){const parent=parentElement(
@@ -403,25 +406,24 @@ near=>near&&near.line.kind!=="heading"&&typeof near.part==="string"&&fold(near.p
 if(repeat)repeat.line.parts[repeat.index]=""});for(const line of lines)line.parts=line.parts.filter(part=>part!=="")}var DIALOGS="dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";var CONTROLS_PROBED=60;function isOnTop(element){
 const box=intersect(getBoundingClientRect(element),viewportBox());const{x,y}=centreOf(box);return!isEmpty(box)&&contains2(
 element,elementAt(x,y))}function sampleViewport(){const points=[[.01,.01],[.97,.95],[.5,.99]];return points.flatMap(([x,
-y])=>elementAt(x*innerWidth,y*innerHeight)??[])}function surveyLayers(){const samples=sampleViewport();const marked=queryKnown(
-"[role], [aria-modal], [popover], [contenteditable]");const dialogs=[...withTag("dialog"),...marked].filter(each=>matches(
-each,DIALOGS)&&isShown(each)&&!isFaded(each)&&shareOfViewport(each)>0);const onTop=dialogs.findLast(isOnTop)??null;const veil=samples.
-map(sample=>closest2(sample,element=>isVeil(element,onTop))).find(Boolean)??null;const blocked=onTop&&(matches(onTop,":m\
-odal")||veil||getComputedStyle(document.body).pointerEvents==="none");const always=new Set;const groups=[...["a","button",
-"input","select","textarea","summary"].map(tag=>withTag(tag)),marked];const ends=groups.flatMap(group=>group.length>2*CONTROLS_PROBED?
-[...group.slice(0,CONTROLS_PROBED),...group.slice(-CONTROLS_PROBED)]:group);const floating=marked.filter(each=>matches(each,
-"[role=alert], [role=status], [role=listbox], [role=menu], :popover-open"));for(const element of[...samples,...dialogs,...floating,
-...ends.filter(each=>overlaps(getBoundingClientRect(each),viewportBox()))]){closest2(element,each=>always.has(each)||!always.
-add(each))}return{groups,modal:blocked?onTop:null,backdrop:veil??(blocked?onTop:null),always}}function isVeil(element,dialog){
-const{position,backgroundColor,opacity,backdropFilter}=getComputedStyle(element);if(position!=="fixed"&&position!=="abso\
-lute"||shareOfViewport(element)<.95)return false;const words=each=>textContent(each)?.trim();if(dialog&&(element===dialog||
-!words(element)||words(element)===words(dialog)))return true;return/^rgba.*, 0\.\d+\)$|\/ 0\.\d+\)$/.test(backgroundColor)||
-Number(opacity)<1||backdropFilter!=="none"}function describeBlocker(hit,target){let layer=hit;for(let at=hit;at&&!contains2(
-at,target);at=parentOf(at)){if(matches(at,DIALOGS)||/fixed|absolute|sticky/.test(getComputedStyle(at).position))layer=at}
-const speaker=squash(visibleText(layer,80))?layer:surveyLayers().modal??layer;const id2=attribute(speaker,"id");const kind=declaredRole(
-speaker)||localName(speaker)+(id2?`#${id2}`:classList(speaker)[0]?`.${classList(speaker)[0]}`:"");const text=clip(accessibleName(
-speaker,"frame")||squash(visibleText(speaker,100)),100);return{kind:clip(kind,60),text,busy:!querySelector(speaker,CONTROLS)&&
-/^$|loading|wait|saving|processing/i.test(text)}}var MOST_ELEMENTS_PER_BYTE=3;var DEEPEST_WRAPPER=200;var MOST_UNNAMED_SHAPES=20;var encoder=new TextEncoder;var Scan=class{lines=[];texts=[];size=0;elements=0;#line=null;#latest=null;#unnamedShapes=0;constructor(root,options){
+y])=>elementAt(x*innerWidth,y*innerHeight)??[])}function surveyLayers(){const samples=sampleViewport();const marked=markedElements();
+const dialogs=[...withTag("dialog"),...marked].filter(each=>matches(each,DIALOGS)&&isShown(each)&&!isFaded(each)&&shareOfViewport(
+each)>0);const onTop=dialogs.findLast(isOnTop)??null;const veil=samples.map(sample=>closest2(sample,element=>isVeil(element,
+onTop))).find(Boolean)??null;const blocked=onTop&&(matches(onTop,":modal")||veil||getComputedStyle(document.body).pointerEvents===
+"none");const always=new Set;const groups=[...["a","button","input","select","textarea","summary"].map(tag=>withTag(tag)),
+marked];const ends=groups.flatMap(group=>group.length>2*CONTROLS_PROBED?[...group.slice(0,CONTROLS_PROBED),...group.slice(
+-CONTROLS_PROBED)]:group);const floating=marked.filter(each=>matches(each,"[role=alert], [role=status], [role=listbox], \
+[role=menu], :popover-open"));for(const element of[...samples,...dialogs,...floating,...ends.filter(each=>overlaps(getBoundingClientRect(
+each),viewportBox()))]){closest2(element,each=>always.has(each)||!always.add(each))}return{groups,modal:blocked?onTop:null,
+backdrop:veil??(blocked?onTop:null),always}}function isVeil(element,dialog){const{position,backgroundColor,opacity,backdropFilter}=getComputedStyle(
+element);if(position!=="fixed"&&position!=="absolute"||shareOfViewport(element)<.95)return false;const words=each=>textContent(
+each)?.trim();if(dialog&&(element===dialog||!words(element)||words(element)===words(dialog)))return true;return/^rgba.*, 0\.\d+\)$|\/ 0\.\d+\)$/.
+test(backgroundColor)||Number(opacity)<1||backdropFilter!=="none"}function describeBlocker(hit,target){let layer=hit;for(let at=hit;at&&
+!contains2(at,target);at=parentOf(at)){if(matches(at,DIALOGS)||/fixed|absolute|sticky/.test(getComputedStyle(at).position))
+layer=at}const speaker=squash(visibleText(layer,80))?layer:surveyLayers().modal??layer;const id2=attribute(speaker,"id");
+const kind=declaredRole(speaker)||localName(speaker)+(id2?`#${id2}`:classList(speaker)[0]?`.${classList(speaker)[0]}`:"");
+const text=clip(accessibleName(speaker,"frame")||squash(visibleText(speaker,100)),100);return{kind:clip(kind,60),text,busy:!querySelector(
+speaker,CONTROLS)&&/^$|loading|wait|saving|processing/i.test(text)}}var MOST_ELEMENTS_PER_BYTE=3;var DEEPEST_WRAPPER=200;var MOST_UNNAMED_SHAPES=20;var encoder=new TextEncoder;var Scan=class{lines=[];texts=[];size=0;elements=0;#line=null;#latest=null;#unnamedShapes=0;constructor(root,options){
 this.options=options;const clip2=options.window??EVERYWHERE;this.context={element:root,clip:clip2,anchor:clip2,straddles:false,
 visible:true,muted:false,faded:false,struck:false,layer:null,joined:false,behind:Boolean(options.backdrop),aside:false,preformatted:false,
 inControl:false,kind:"text",level:0,depth:0};walk(root,node=>isElement(node)?this.#enter(node):isText(node)&&this.#text(
@@ -614,17 +616,17 @@ const{top:top2,bottom,height}=getBoundingClientRect(element);return!height?"hidd
 controls.length/CONTROLS_CHECKED);const sample=Object.groupBy(new Set(controls.filter((each,index)=>index%stride===0&&matches(
 each,CONTROLS))),sideOf);const headings=Object.groupBy(inScope("h1, h2, h3").slice(0,400),sideOf);const summary=side=>{const all=headings[side]??
 [];const major=all.filter(heading=>localName(heading)!=="h3");const chosen=all.length>OUTLINE_HEADINGS&&major.length>1?major:
-all;const nearest=side==="above"?chosen.slice(-OUTLINE_HEADINGS/2):chosen.slice(0,OUTLINE_HEADINGS);const sections=all.map(
-heading=>({heading,section:sectionOf(heading)}));const isHeaded=control=>sections.some(({heading,section})=>compareDocumentPosition(
-heading,control)&Node.DOCUMENT_POSITION_FOLLOWING&&contains(section,control));return{controls:(sample[side]?.length??0)*
-stride,unheaded:(sample[side]?.filter(control=>!isHeaded(control)).length??0)*stride,estimated:stride>1,headings:nearest.
-map(heading=>clip(squash(visibleText(heading,60)),40)).filter(Boolean),more:chosen.length-nearest.length}};return{above:summary(
-"above"),below:summary("below")}}function sectionOf(heading){const height=getBoundingClientRect(heading).height;return closest2(
-heading,each=>getBoundingClientRect(each).height>1.5*height+12)??heading}function exportLines(lines){const seen=lines.flatMap(
-line=>line.parts.filter(isSeen));const controls=new Map(controlsFor(seen).map((control,index)=>[seen[index],control]));for(const[
-{behind},control]of controls)if(behind)control.states.push("covered");return lines.map(({kind,level,aside,parts})=>({kind,
-level,aside,parts:parts.map(part=>{if(typeof part==="string")return part.toWellFormed();return isSeen(part)?controls.get(
-part):{frame:frameIndex(part.frame),name:nameOf(part.frame,"frame"),band:part.band}})}))}var MATCH_CONTEXT=100;var LONGEST_ERROR=600;var wordsOf=part=>typeof part==="string"?part.replaceAll(STRUCK,""):isSeen(part)?
+all;const nearest=side==="above"?chosen.slice(-OUTLINE_HEADINGS/2):chosen.slice(0,OUTLINE_HEADINGS);const sections=Map.groupBy(
+all,sectionOf);const isHeaded=control=>closest2(control,each=>{const[heading]=sections.get(each)??[];return heading&&compareDocumentPosition(
+heading,control)&Node.DOCUMENT_POSITION_FOLLOWING});return{controls:(sample[side]?.length??0)*stride,unheaded:(sample[side]?.
+filter(control=>!isHeaded(control)).length??0)*stride,estimated:stride>1,headings:nearest.map(heading=>clip(squash(visibleText(
+heading,60)),40)).filter(Boolean),more:chosen.length-nearest.length}};return{above:summary("above"),below:summary("below")}}
+function sectionOf(heading){const height=getBoundingClientRect(heading).height;return closest2(heading,each=>getBoundingClientRect(
+each).height>1.5*height+12)??heading}function exportLines(lines){const seen=lines.flatMap(line=>line.parts.filter(isSeen));
+const controls=new Map(controlsFor(seen).map((control,index)=>[seen[index],control]));for(const[{behind},control]of controls)
+if(behind)control.states.push("covered");return lines.map(({kind,level,aside,parts})=>({kind,level,aside,parts:parts.map(
+part=>{if(typeof part==="string")return part.toWellFormed();return isSeen(part)?controls.get(part):{frame:frameIndex(part.
+frame),name:nameOf(part.frame,"frame"),band:part.band}})}))}var MATCH_CONTEXT=100;var LONGEST_ERROR=600;var wordsOf=part=>typeof part==="string"?part.replaceAll(STRUCK,""):isSeen(part)?
 `${part.name} ${isMasked(part.element)?"":valueOf(part.element)??""}`:"";var Phrase=class{constructor(given){this.text=fold(
 given)||given;this.words=this.text.split(" ");this.written=this.words.filter(word=>!CONTROL_ROLES.has(word));this.whole=
 new RegExp(`(?<![\\p{L}\\d])${literally(this.text)}(?![\\p{L}\\d])`,"u")}rank(line,texts){const text=squash(texts.join("\
