@@ -198,3 +198,43 @@ async def test_a_charts_cells_do_not_crowd_out_the_page(caller, site):
     view = await caller.open(site.page(f"<svg width=1100 height=9>{cells}</svg><p><a href=/a>Activity</a>"))
     assert len(view.value.controls) == 21
     assert "more shapes" in view and "Activity" in view
+
+
+async def test_a_dropdown_that_is_named_by_its_value_and_acts_on_release(caller, site):
+    html = """<span id=l>Expires:</span> <span role=combobox tabindex=0 aria-labelledby="l v" aria-controls=m
+      aria-expanded=false id=c onclick="m.style = ''; ariaExpanded = true"><span id=v>never</span></span>
+      <div id=m role=listbox style=display:none onmouseup="hit(v.textContent = event.target.textContent); c.ariaExpanded = false;
+        style = 'position:absolute;top:-900px'; event.target.replaceWith(event.target.cloneNode(true))"
+      ><p role=option><span>today</span><p role=option><span>soon</span></div>"""
+    dropdown = (await caller.open(site.page(html))).value.controls[0].ref
+    await caller.do(select(dropdown, "today"))
+    await caller.do(select(dropdown, "soon"))
+    assert site.hits == ["today", "soon"]
+
+
+FLUTTER = """<flt-glass-pane></flt-glass-pane><flt-semantics-placeholder></flt-semantics-placeholder>
+  <canvas width=1200 height=700></canvas><script>
+  document.querySelector('flt-semantics-placeholder').onclick = (e) => e.target.remove() || setTimeout(() => document.body.insertAdjacentHTML('beforeend',
+    `<flt-semantics role=button style="position:absolute;left:9px;top:9px;width:90px;height:30px">Save</flt-semantics>
+     <flt-semantics style="position:absolute;inset:0" onclick="hit(event.clientX < 99 && event.clientY < 39)"></flt-semantics>`), 200)</script>"""
+
+
+async def test_flutter_is_asked_for_its_semantics_and_pressed_through_its_groups(caller, site):
+    assert 'button "Save"' in await caller.open(site.page(FLUTTER))
+    await caller.do(click("Save"))
+    assert site.hits == ["true"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "hits"),
+    [
+        ("Selected (0)", "Selected (1)", ["1"]),
+        ("0 rows selected", "2 rows selected", ["1"]),
+        ("Copy (1)", "Copy (2)", []),
+    ],
+)
+async def test_a_count_of_ticked_rows_is_no_part_of_a_bulk_actions_row(caller, site, before, after, hits):
+    view = await caller.open(site.page(f"<ul><li><b id=n>{before}</b> <button onclick=hit(1)>Delete</button></ul>"))
+    await caller.run(f"n.textContent = '{after}'")
+    await caller.act(click(ref(view, "Delete")))
+    assert site.hits == hits

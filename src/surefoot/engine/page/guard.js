@@ -107,6 +107,8 @@ function onInput(event) {
 function strays(event, armed) {
   const { element } = armed;
   const { target } = event;
+  // An option may act on the release, and leave before any click can follow.
+  if (element && event.type === "mouseup") armed.clicked ||= isBoundFor(event, element);
   // A click with no count is one that a label passes on, or that the keyboard makes.
   if (!element || !(target instanceof Element) || event.type !== "click" || event.detail === 0) return false;
   // The first click of two may have put another record under the pointer.

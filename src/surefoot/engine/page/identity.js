@@ -4,6 +4,7 @@
 // attributes, its first link and as much of its leading text as sets it apart from its neighbours.
 
 import * as dom from "./dom.js";
+import { referredBy } from "./names.js";
 import { destinationOf, FIELD_ROLES, ownText } from "./roles.js";
 import { valueOf } from "./states.js";
 import { attribute, squash } from "./text.js";
@@ -44,6 +45,8 @@ const TIMES_AND_SUMS = new RegExp(
   String.raw`\b${SPAN}|\d\d?:\d\d(?:\s?[ap]m)?|\p{Sc}\s?\d[\d.,]*|\d[\d.,]*\s?(?:\p{Sc}|%|(?:kr|usd|eur|gbp)\b)`,
   "giu",
 );
+/** How many rows are ticked, which the caller's own steps change on the way to a bulk action. */
+const SELECTED = /\b(?:\d+ of )?\d+ (?:\p{L}+(?:\(s\))? )?selected\b|\bselected:? \(?\d+\)?$/giu;
 /** "Invoice 17", "#4021", "INV-17": a thing and its number, unlike "Qty 2" or "3 items". */
 export const NUMBERED =
   /^(?!(?:qty|quantity|count|total|sum|clicks?|ticks?|score|stock|page|step|\p{L}+ed)\b)(?:\p{L}+[ -]#?|#)\d[\w-]*\b/iu;
@@ -73,6 +76,13 @@ export function withoutCount(element, role, name) {
   const count = dom.textContent(badge)?.trim();
   if (count && name.endsWith(count)) return name.slice(0, -count.length).trim();
   return count && name.startsWith(count) ? name.slice(count.length).trim() : name;
+}
+
+/** Some dropdowns end their name with what is chosen. @param {Element} element @param {string} role @param {string} name */
+function withoutValue(element, role, name) {
+  const value = role === "combobox" && !dom.matches(element, "input, select") ? valueOf(element) : "";
+  const labelledByIt = value && referredBy(element, "aria-labelledby").some((label) => dom.contains(element, label));
+  return labelledByIt && name.endsWith(value) ? name.slice(0, -value.length) : name;
 }
 
 /** @param {Element} element */
@@ -107,7 +117,7 @@ export function steadyText(row) {
   if (!blocks) {
     const without = (/** @type {string[]} */ texts, /** @type {RegExp} */ pattern) =>
       texts.map((text) => squash(text.replace(pattern, ""))).filter((text) => /[\p{L}\d]/u.test(text));
-    const timeless = without(withoutChoices(ownText(row), row), TICKING);
+    const timeless = without(without(withoutChoices(ownText(row), row), TICKING), SELECTED);
     const steady = without(timeless, TIMES_AND_SUMS);
     // A row that says nothing but "10:30" or "$50" is a slot or an amount, and is known by just that.
     blocks = (steady.length ? steady : timeless).slice(0, 8).map((text) => text.slice(0, 120));
@@ -214,7 +224,7 @@ export function identityOf(element, role, name, shown) {
       : holdingOf(element);
   const identity = {
     role,
-    name: squash(withoutCount(element, role, name).replace(TICKING_IN_A_NAME, "")),
+    name: squash(withoutCount(element, role, withoutValue(element, role, name)).replace(TICKING_IN_A_NAME, "")),
     destination,
     row: "",
     keys: `${keyAttributes(element)} ${choice}`,

@@ -198,29 +198,7 @@ style.paddingLeft)-offsetWidth(frame)/2)*currentCSSZoom(frame);const dy=(y+clien
 offsetHeight(frame)/2)*currentCSSZoom(frame);const centre=centreOf(getBoundingClientRect(frame));return{x:centre.x+matrix.
 a*dx+matrix.c*dy,y:centre.y+matrix.b*dx+matrix.d*dy}}var boxesInParent=(index,boxes2)=>boxes2.map(box=>{const[one,other]=[
 pointInParent(frameAt(index),box.left,box.top),pointInParent(frameAt(index),box.right,box.bottom)];return{left:Math.min(
-one.x,other.x),top:Math.min(one.y,other.y),right:Math.max(one.x,other.x),bottom:Math.max(one.y,other.y)}});var EDITORS="[contenteditable=true], [contenteditable=plaintext-only], div[role=textbox], textarea";var MOST_EDITORS=20;
-var isMonospace=element=>/mono|courier|consolas|menlo|monaco/i.test(getComputedStyle(element).fontFamily);function piecesIn(root,most){
-const pieces=[];walk(root,node=>{if(isElement(node))return isShown(node)&&!matches(node,"textarea, [role=alert], [aria-l\
-ive], [role=tooltip], [role=listbox]");const box=isText(node)&&node.data&&contentRange(node).getClientRects()[0];if(box&&
-box.height>4)pieces.push({text:node.data.replaceAll("\xA0"," "),box})},()=>pieces.length>=most);return pieces}function gutterIn(pieces){
-const edge=Math.min(...pieces.filter(({text})=>/[^\d\s]/.test(text)&&/[\p{L}\p{P}]/u.test(text)).map(({box})=>box.left));
-const numbers=pieces.filter(({text,box})=>/^\d+$/.test(text)&&box.right<edge).sort((a,b)=>a.box.top-b.box.top);return numbers.
-every((each,index)=>!index||Number(each.text)>Number(numbers[index-1].text))?numbers:[]}var codeEditors=forThisPass(()=>{
-const found=new Map;const fields=[...markedElements(),...withTag("textarea")].filter(each=>matches(each,EDITORS));for(const field of fields.
-slice(0,MOST_EDITORS)){const plain=field instanceof HTMLTextAreaElement&&clientWidth(field)>40&&clientHeight(field)>30;if(plain||
-!isShown(field)||getAttribute(field,"aria-hidden")==="true")continue;let depth=0;const frame=closest2(parentOf(field),each=>depth++<
-3&&[...querySelectorAll(each,"div")].slice(0,40).some(isLineNumber));if(frame&&!found.has(frame)&&querySelectorAll(frame,
-"input:not([type=hidden]), select").length===0)found.set(frame,field)}return found});var isLineNumber=element=>!firstElementChild(
-element)&&/^\d+$/.test(textContent(element)??"")&&isMonospace(element)&&!isContentEditable(element);function linesOfCode(frame){
-const pieces=piecesIn(frame,2e4);const gutter=gutterIn(pieces);const edge=Math.max(...gutter.map(({box})=>box.right));const middle=({
-box})=>box.top+box.height/2;const code=pieces.filter(each=>each.box.left>=edge&&!gutter.includes(each)&&!/^[⌄›▾▸]$/.
-test(each.text));const byLine=Map.groupBy(code,piece=>gutter.findLast(({box})=>box.top<=middle(piece)));return gutter.map(
-number=>({number:number.text,text:(byLine.get(number)??[]).map(({text})=>text).join("")}))}function editorText(editor){const frame=!isContentEditable(
-editor)&&[...codeEditors()].find(([,field])=>field===editor)?.[0];if(frame)return linesOfCode(frame).map(({text})=>text).
-join("\n");const blocks=[...childNodes(editor)].filter(node=>isElement(node)||textContent(node)?.trim());const lined=blocks.
-length>0&&blocks.length<2e3&&blocks.every(node=>node instanceof HTMLElement&&!flowsInline(getComputedStyle(node)));const lines=lined?
-blocks.map(node=>innerText(node).replace(/\n$/,"")):[innerText(editor)];return editContext(editor)?.text??lines.join("\n").
-replace(/\n+$/,"")}var ROW="tr, [role=row]";var CELL="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var HEADER="\
+one.x,other.x),top:Math.min(one.y,other.y),right:Math.max(one.x,other.x),bottom:Math.max(one.y,other.y)}});var ROW="tr, [role=row]";var CELL="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var HEADER="\
 thead td, th:not([scope=row]), [role=columnheader]";var LONGEST=40;var cellsOf=row=>[...children(row)].filter(each=>matches(
 each,CELL));var isHeaderRow=row=>cellsOf(row).filter(cell=>matches(cell,HEADER)).length>cellsOf(row).length/2;function hasWords(cell){
 const walker=document.createTreeWalker(cell,NodeFilter.SHOW_TEXT);for(let node;node=walker.nextNode();){const parent=parentElement(
@@ -298,7 +276,29 @@ squash(visibleText(element,LONGEST_NAME))||iconName(element);return clip(name||a
 replace(location.origin,"").slice(0,60),LONGEST_NAME)}function headingBefore(element,headings){const heading=headings.findLast(
 each=>compareDocumentPosition(each,element)===Node.DOCUMENT_POSITION_FOLLOWING&&checkVisibility(each));return heading?clip(
 squash(visibleText(heading,60)),50):""}var groupsCalled=name=>queryKnown(GROUPS).filter(each=>fold(nameOf(each,"group"))===
-fold(name)&&isOffered(each));var LONGEST_VALUE=300;var OPTIONS_SHOWN=12;var maskedFields=new WeakSet;function isMasked(element){if(!isTextInput(element))
+fold(name)&&isOffered(each));var EDITORS="[contenteditable=true], [contenteditable=plaintext-only], div[role=textbox], textarea";var MOST_EDITORS=20;
+var isMonospace=element=>/mono|courier|consolas|menlo|monaco/i.test(getComputedStyle(element).fontFamily);function piecesIn(root,most){
+const pieces=[];walk(root,node=>{if(isElement(node))return isShown(node)&&!matches(node,"textarea, [role=alert], [aria-l\
+ive], [role=tooltip], [role=listbox]");const box=isText(node)&&node.data&&contentRange(node).getClientRects()[0];if(box&&
+box.height>4)pieces.push({text:node.data.replaceAll("\xA0"," "),box})},()=>pieces.length>=most);return pieces}function gutterIn(pieces){
+const edge=Math.min(...pieces.filter(({text})=>/[^\d\s]/.test(text)&&/[\p{L}\p{P}]/u.test(text)).map(({box})=>box.left));
+const numbers=pieces.filter(({text,box})=>/^\d+$/.test(text)&&box.right<edge).sort((a,b)=>a.box.top-b.box.top);return numbers.
+every((each,index)=>!index||Number(each.text)>Number(numbers[index-1].text))?numbers:[]}var codeEditors=forThisPass(()=>{
+const found=new Map;const fields=[...markedElements(),...withTag("textarea")].filter(each=>matches(each,EDITORS));for(const field of fields.
+slice(0,MOST_EDITORS)){const plain=field instanceof HTMLTextAreaElement&&clientWidth(field)>40&&clientHeight(field)>30;if(plain||
+!isShown(field)||getAttribute(field,"aria-hidden")==="true")continue;let depth=0;const frame=closest2(parentOf(field),each=>depth++<
+3&&[...querySelectorAll(each,"div")].slice(0,40).some(isLineNumber));if(frame&&!found.has(frame)&&querySelectorAll(frame,
+"input:not([type=hidden]), select").length===0)found.set(frame,field)}return found});var isLineNumber=element=>!firstElementChild(
+element)&&/^\d+$/.test(textContent(element)??"")&&isMonospace(element)&&!isContentEditable(element);function linesOfCode(frame){
+const pieces=piecesIn(frame,2e4);const gutter=gutterIn(pieces);const edge=Math.max(...gutter.map(({box})=>box.right));const middle=({
+box})=>box.top+box.height/2;const code=pieces.filter(each=>each.box.left>=edge&&!gutter.includes(each)&&!/^[⌄›▾▸]$/.
+test(each.text));const byLine=Map.groupBy(code,piece=>gutter.findLast(({box})=>box.top<=middle(piece)));return gutter.map(
+number=>({number:number.text,text:(byLine.get(number)??[]).map(({text})=>text).join("")}))}function editorText(editor){const frame=!isContentEditable(
+editor)&&[...codeEditors()].find(([,field])=>field===editor)?.[0];if(frame)return linesOfCode(frame).map(({text})=>text).
+join("\n");const blocks=[...childNodes(editor)].filter(node=>isElement(node)||textContent(node)?.trim());const lined=blocks.
+length>0&&blocks.length<2e3&&blocks.every(node=>node instanceof HTMLElement&&!flowsInline(getComputedStyle(node)));const lines=lined?
+blocks.map(node=>innerText(node).replace(/\n$/,"")):[innerText(editor)];return editContext(editor)?.text??lines.join("\n").
+replace(/\n+$/,"")}var LONGEST_VALUE=300;var OPTIONS_SHOWN=12;var maskedFields=new WeakSet;function isMasked(element){if(!isTextInput(element))
 return maskedFields.has(element);const disguised=getComputedStyle(element).getPropertyValue("-webkit-text-security")!=="\
 none";if(element.type==="password"||disguised||element.autocomplete==="current-password")maskedFields.add(element);return maskedFields.
 has(element)}var optionName=option=>squash(option.label||option.text);function valueOf(element){if(element instanceof HTMLSelectElement)
@@ -348,26 +348,29 @@ var SPAN=String.raw`(?:(?:\d+(?:\.\d+)?\s*|an? |a few )${UNIT}\b[\s,]*)+`;var TI
 "gi");var TICKING_IN_A_NAME=new RegExp(String.raw`${SPAN}ago|just now|\bin \d+\s*(?:s|secs?|seconds?)\b|\(\d+\s*s\)`,"gi");
 var ACTS_ON_MANY=/^(delete|remove|pay|buy|order|send|approve|reject|archive|move|close|submit|confirm|apply|add|book|cancel|merge|publish|transfer|refund|update)\b/i;
 var COUNT=/^\(?\d[\d.,]*[k+]?\)?$/i;var TIMES_AND_SUMS=new RegExp(String.raw`\b${SPAN}|\d\d?:\d\d(?:\s?[ap]m)?|\p{Sc}\s?\d[\d.,]*|\d[\d.,]*\s?(?:\p{Sc}|%|(?:kr|usd|eur|gbp)\b)`,
-"giu");var NUMBERED=/^(?!(?:qty|quantity|count|total|sum|clicks?|ticks?|score|stock|page|step|\p{L}+ed)\b)(?:\p{L}+[ -]#?|#)\d[\w-]*\b/iu;
+"giu");var SELECTED=/\b(?:\d+ of )?\d+ (?:\p{L}+(?:\(s\))? )?selected\b|\bselected:? \(?\d+\)?$/giu;var NUMBERED=/^(?!(?:qty|quantity|count|total|sum|clicks?|ticks?|score|stock|page|step|\p{L}+ed)\b)(?:\p{L}+[ -]#?|#)\d[\w-]*\b/iu;
 var rowTexts=new Map;var rowHolders=new Map;function lookAfresh(){rowTexts.clear();rowHolders.clear()}function withoutCount(element,role2,name){
 if(!/\d/.test(name)||!/\p{L}{2}/u.test(name)||!/^(link|button|tab|menuitem|treeitem|checkbox|radio|option)$/.test(role2))
 return name;if(role2==="button"&&ACTS_ON_MANY.test(name))return name;if(/ ?\(\d{1,3}\+?\)$/.test(name)&&role2!=="option")
 return name.replace(/ ?\(\d+\+?\)$/,"");const badge=[...querySelectorAll(element,"*")].slice(0,12).findLast(isBadge);const count=textContent(
 badge)?.trim();if(count&&name.endsWith(count))return name.slice(0,-count.length).trim();return count&&name.startsWith(count)?
-name.slice(count.length).trim():name}function isBadge(element){if(!COUNT.test(textContent(element)?.trim()??""))return false;
-const{borderTopLeftRadius,backgroundColor}=getComputedStyle(element);const pill=parseFloat(borderTopLeftRadius)>2&&backgroundColor!==
-"rgba(0, 0, 0, 0)";return pill||/badge|count|pill|unread/i.test(getAttribute(element,"class")??"")}function holdsRows(card){
-if(!rowHolders.has(card))rowHolders.set(card,querySelector(card,ROWS)!==null);return rowHolders.get(card)}function withoutChoices(texts,row){
-for(const input of[...querySelectorAll(row,"input[role=combobox]")].slice(0,8)){const widget=closest2(input,each=>each!==
-input&&ownText(each).length>0);const drawn2=widget&&widget!==row&&contains(row,widget)?ownText(widget):[];const value=drawn2.
-length?valueOf(input)??"":"";for(const text of[...new Set([value,...value.split(", ")])].filter(each=>drawn2.includes(each)))
-texts=texts.filter((_,index,all)=>index!==all.lastIndexOf(text))}return texts}function steadyText(row){let blocks=rowTexts.
-get(row);if(!blocks){const without=(texts,pattern)=>texts.map(text=>squash(text.replace(pattern,""))).filter(text=>/[\p{L}\d]/u.
-test(text));const timeless=without(withoutChoices(ownText(row),row),TICKING);const steady=without(timeless,TIMES_AND_SUMS);
-blocks=(steady.length?steady:timeless).slice(0,8).map(text=>text.slice(0,120));rowTexts.set(row,blocks)}return blocks}function neighboursOf(row){
-const found=[];for(const step of[previousElementSibling,nextElementSibling]){for(let at=step(row),count=0;at&&count<NEIGHBOURS;at=
-step(at),count++)if(localName(at)===localName(row))found.push(at)}return found}var keyAttributes=element=>getAttributeNames(
-element).filter(name=>KEY_ATTRIBUTE.test(name)).map(name=>`${name}=${getAttribute(element,name)}`).join(" ");function holdingOf(element){
+name.slice(count.length).trim():name}function withoutValue(element,role2,name){const value=role2==="combobox"&&!matches(
+element,"input, select")?valueOf(element):"";const labelledByIt=value&&referredBy(element,"aria-labelledby").some(label=>contains(
+element,label));return labelledByIt&&name.endsWith(value)?name.slice(0,-value.length):name}function isBadge(element){if(!COUNT.
+test(textContent(element)?.trim()??""))return false;const{borderTopLeftRadius,backgroundColor}=getComputedStyle(element);
+const pill=parseFloat(borderTopLeftRadius)>2&&backgroundColor!=="rgba(0, 0, 0, 0)";return pill||/badge|count|pill|unread/i.
+test(getAttribute(element,"class")??"")}function holdsRows(card){if(!rowHolders.has(card))rowHolders.set(card,querySelector(
+card,ROWS)!==null);return rowHolders.get(card)}function withoutChoices(texts,row){for(const input of[...querySelectorAll(
+row,"input[role=combobox]")].slice(0,8)){const widget=closest2(input,each=>each!==input&&ownText(each).length>0);const drawn2=widget&&
+widget!==row&&contains(row,widget)?ownText(widget):[];const value=drawn2.length?valueOf(input)??"":"";for(const text of[
+...new Set([value,...value.split(", ")])].filter(each=>drawn2.includes(each)))texts=texts.filter((_,index,all)=>index!==
+all.lastIndexOf(text))}return texts}function steadyText(row){let blocks=rowTexts.get(row);if(!blocks){const without=(texts,pattern)=>texts.
+map(text=>squash(text.replace(pattern,""))).filter(text=>/[\p{L}\d]/u.test(text));const timeless=without(without(withoutChoices(
+ownText(row),row),TICKING),SELECTED);const steady=without(timeless,TIMES_AND_SUMS);blocks=(steady.length?steady:timeless).
+slice(0,8).map(text=>text.slice(0,120));rowTexts.set(row,blocks)}return blocks}function neighboursOf(row){const found=[];
+for(const step of[previousElementSibling,nextElementSibling]){for(let at=step(row),count=0;at&&count<NEIGHBOURS;at=step(
+at),count++)if(localName(at)===localName(row))found.push(at)}return found}var keyAttributes=element=>getAttributeNames(element).
+filter(name=>KEY_ATTRIBUTE.test(name)).map(name=>`${name}=${getAttribute(element,name)}`).join(" ");function holdingOf(element){
 const label=textContent(element);let lone=null;for(let at=parentOf(element),depth=1;at&&at!==document.documentElement&&depth<=
 12;at=parentOf(at),depth++){const card=at;const hasTwin=other=>classList(other)[0]===classList(card)[0]&&!hasMoreChildren(
 other,29)&&[...getElementsByTagName(other,localName(element))].slice(0,20).some(each=>textContent(each)===label);const longer=than=>(textContent(
@@ -383,15 +386,15 @@ return 0}function identityOf(element,role2,name,shown){const{form,type}=element;
 getAttribute(element,"formaction")??getAttribute(form,"action")??"":destinationOf(element);const choice=matches(element,
 "button, [type=checkbox], [type=radio]")?attribute(element,"value").replace(/^(on|off|true|false)$/,""):"";const holding=shown?
 shown.holding:role2==="link"&&destination||role2==="scroller"?null:holdingOf(element);const identity={role:role2,name:squash(
-withoutCount(element,role2,name).replace(TICKING_IN_A_NAME,"")),destination,row:"",keys:`${keyAttributes(element)} ${choice}`,
-holding,distinct:false};const row=holderOf(element,holding)?.row;if(!holding||!row)return identity;const blocks=steadyText(
-row);const heading=holding.lone&&!FIELD_ROLES.has(role2)&&row!==document.body?querySelector(row,":scope > :is(h1, h2, h3\
-, h4):first-child"):null;const numbered=blocks.slice(holding.lead,NUMBERED.test(name)?0:4).flatMap(text=>text.match(NUMBERED)??
-[]);identity.row=[...new Set([...heading?steadyText(heading):[],...blocks.slice(0,holding.lead),...numbered])].join(" \xB7 ");
-if(holding.lone)return identity;const link=[...querySelectorAll(row,"a[href]")].find(each=>textContent(each)?.trim()&&destinationOf(
-each));identity.keys+=` ${keyAttributes(row)} ${link?destinationOf(link):""}`;identity.distinct=shown?.distinct??(keyAttributes(
-row)!==""||distinguishingLead(row)>0);return identity}var identityKey=({role:role2,name,destination,row,keys})=>[role2,name,
-destination,row,keys].join("\n");var CELLS="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var CELL_BREAK="\u2029";var LINE_BREAK="\
+withoutCount(element,role2,withoutValue(element,role2,name)).replace(TICKING_IN_A_NAME,"")),destination,row:"",keys:`${keyAttributes(
+element)} ${choice}`,holding,distinct:false};const row=holderOf(element,holding)?.row;if(!holding||!row)return identity;
+const blocks=steadyText(row);const heading=holding.lone&&!FIELD_ROLES.has(role2)&&row!==document.body?querySelector(row,
+":scope > :is(h1, h2, h3, h4):first-child"):null;const numbered=blocks.slice(holding.lead,NUMBERED.test(name)?0:4).flatMap(
+text=>text.match(NUMBERED)??[]);identity.row=[...new Set([...heading?steadyText(heading):[],...blocks.slice(0,holding.lead),
+...numbered])].join(" \xB7 ");if(holding.lone)return identity;const link=[...querySelectorAll(row,"a[href]")].find(each=>textContent(
+each)?.trim()&&destinationOf(each));identity.keys+=` ${keyAttributes(row)} ${link?destinationOf(link):""}`;identity.distinct=
+shown?.distinct??(keyAttributes(row)!==""||distinguishingLead(row)>0);return identity}var identityKey=({role:role2,name,
+destination,row,keys})=>[role2,name,destination,row,keys].join("\n");var CELLS="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var CELL_BREAK="\u2029";var LINE_BREAK="\
 \u2028";var isSeen=part=>typeof part==="object"&&"element"in part;function shapeOf(element,style,box){const role2=declaredRole(
 element);if(/^h[1-6]$/.test(localName(element))||role2==="heading"){return{kind:"heading",level:Number(getAttribute(element,
 "aria-level")??localName(element)[1])||2,joined:true}}if(localName(element)==="tr"||role2==="row")return box.height<300&&
@@ -1167,22 +1170,22 @@ event,element))return"hit";return hit&&!contains2(hit,element)?{problem:"covered
 disarm!==disarm)return;if(!guard||!event.isTrusted||!guard.events.includes(event.type)||performance.now()>guard.expires)
 return;if(!guard.verdict)report({verdict:guard.verdict=judge(event,guard)});if(guard.verdict==="hit"&&guard.events===KEY_EVENTS)
 return void(guard=null);if(guard.verdict!=="hit"||event instanceof MouseEvent&&strays(event,guard))suppress(event)}function strays(event,armed){
-const{element}=armed;const{target}=event;if(!element||!(target instanceof Element)||event.type!=="click"||event.detail===
-0)return false;if(event.detail>1)return markedRole(target)!==""&&!closest2(target,each=>matches(each,NATIVE_FIELDS))&&resolve(
-armed.id)!==element;const home=armed.clicked=isBoundFor(event,element);const other=closest2(target,each=>markedRole(each));
-armed.strayed||=!home&&other!==null&&!contains2(other,element)&&!contains2(element,other)&&isConnected(element);return armed.
-strayed}function suppress(event){event.preventDefault();event.stopImmediatePropagation()}function listenForInput(){for(const type of[
-...PRESS_EVENTS,...KEY_EVENTS])addEventListener(type,onInput,{capture:true})}listenForInput();var holdsFocus=element=>contains2(
-element,focused());var forbidPress=()=>arm("press",0,null);var disarm=()=>({verdict:finalVerdict()});function finalVerdict(){
-if(SCRIPTLESS)return"hit";if(!guard)return null;const{verdict,clicked,strayed,element,place,expanded}=guard;guard=null;if(strayed)
-return"slipped";if(verdict!=="hit"||clicked||!place||!element||!isShown(element))return verdict;if(getAttribute(element,
-"aria-expanded")!==expanded)return verdict;const box=getBoundingClientRect(element);const now=placeOf(element);return Math.
-abs(now.y-place.y)>box.height/2||Math.abs(now.x-place.x)>box.width/2?"slipped":verdict}var dragEvents={};var noteDrag=event=>void(dragEvents[event.
-type]=event);var leftToThePage=false;var noteUntaken=event=>void(leftToThePage=!event.defaultPrevented);function watchDrag(){
-leftToThePage=false;EventTarget.prototype.addEventListener.call(document.documentElement,"dragover",noteUntaken);for(const type of[
-"dragstart","dragover"]){dragEvents[type]=void 0;addEventListener(type,noteDrag,{capture:true})}}var dragStarted=async()=>(await nextFrame(),
-dragEvents.dragstart?.defaultPrevented===false);function takesDrop(){noteInput();return!dragEvents.dragover?.defaultPrevented?
-null:leftToThePage?"page":"zone"}window.navigation?.addEventListener("navigate",event=>{const{url}=event.destination;if(!watch.open||!watch.inputAt||/^(https?|file|data|blob|about|javascript|filesystem):/i.
+const{element}=armed;const{target}=event;if(element&&event.type==="mouseup")armed.clicked||=isBoundFor(event,element);if(!element||
+!(target instanceof Element)||event.type!=="click"||event.detail===0)return false;if(event.detail>1)return markedRole(target)!==
+""&&!closest2(target,each=>matches(each,NATIVE_FIELDS))&&resolve(armed.id)!==element;const home=armed.clicked=isBoundFor(
+event,element);const other=closest2(target,each=>markedRole(each));armed.strayed||=!home&&other!==null&&!contains2(other,
+element)&&!contains2(element,other)&&isConnected(element);return armed.strayed}function suppress(event){event.preventDefault();
+event.stopImmediatePropagation()}function listenForInput(){for(const type of[...PRESS_EVENTS,...KEY_EVENTS])addEventListener(
+type,onInput,{capture:true})}listenForInput();var holdsFocus=element=>contains2(element,focused());var forbidPress=()=>arm(
+"press",0,null);var disarm=()=>({verdict:finalVerdict()});function finalVerdict(){if(SCRIPTLESS)return"hit";if(!guard)return null;
+const{verdict,clicked,strayed,element,place,expanded}=guard;guard=null;if(strayed)return"slipped";if(verdict!=="hit"||clicked||
+!place||!element||!isShown(element))return verdict;if(getAttribute(element,"aria-expanded")!==expanded)return verdict;const box=getBoundingClientRect(
+element);const now=placeOf(element);return Math.abs(now.y-place.y)>box.height/2||Math.abs(now.x-place.x)>box.width/2?"sl\
+ipped":verdict}var dragEvents={};var noteDrag=event=>void(dragEvents[event.type]=event);var leftToThePage=false;var noteUntaken=event=>void(leftToThePage=
+!event.defaultPrevented);function watchDrag(){leftToThePage=false;EventTarget.prototype.addEventListener.call(document.documentElement,
+"dragover",noteUntaken);for(const type of["dragstart","dragover"]){dragEvents[type]=void 0;addEventListener(type,noteDrag,
+{capture:true})}}var dragStarted=async()=>(await nextFrame(),dragEvents.dragstart?.defaultPrevented===false);function takesDrop(){
+noteInput();return!dragEvents.dragover?.defaultPrevented?null:leftToThePage?"page":"zone"}window.navigation?.addEventListener("navigate",event=>{const{url}=event.destination;if(!watch.open||!watch.inputAt||/^(https?|file|data|blob|about|javascript|filesystem):/i.
 test(url))return;event.preventDefault();report({appLink:url})});performance.addEventListener(`${CHANNEL}:popups`,()=>report(
 {tooManyPopups:true}));async function releasePointer(){if(!document.pointerLockElement)return;const released=new Promise(
 resolve2=>addEventListener("pointerlockchange",resolve2,{once:true,capture:true}));document.exitPointerLock();await released}var ALIGNMENTS=[["center","nearest"],["end","nearest"],["start","nearest"],["center","center"],["center","end"],["center",
