@@ -82,9 +82,12 @@ async def test_a_busy_page_is_not_the_outcome(caller, site, sign):
     assert "Finished" in reply and "Pending" not in reply
 
 
-async def test_a_page_that_gets_its_content_over_a_socket(caller, site):
+@pytest.mark.parametrize(
+    "shell", ["", "<a href=#out>Skip to main content</a><button aria-label=Menu style=height:2em></button>"]
+)
+async def test_a_page_that_gets_its_content_over_a_socket(caller, site, shell):
     site.route("/socket", answering("Finished", gap=1.5))
-    html = f"<p id=out></p><script>show = (words) => out.textContent = words</script>{SOCKET}<script>s.onopen = () => s.send('hi')</script>"
+    html = f"{shell}<p id=out></p><script>show = (words) => out.textContent = words</script>{SOCKET}<script>s.onopen = () => s.send('hi')</script>"
     assert "Finished" in await caller.open(site.page(html))
 
 

@@ -238,3 +238,9 @@ async def test_a_count_of_ticked_rows_is_no_part_of_a_bulk_actions_row(caller, s
     await caller.run(f"n.textContent = '{after}'")
     await caller.act(click(ref(view, "Delete")))
     assert site.hits == hits
+
+
+async def test_a_label_that_is_found_comes_with_its_own_value(caller, site):
+    html = "<div><div>Status:</div><div>Resolved</div><div>Assignee:</div><div><a href=/bo>Bo</a></div></div>"
+    found = await caller.call("navigate", url=site.page(html), find="Status")
+    assert "Status: Resolved" in found and "Bo" not in found

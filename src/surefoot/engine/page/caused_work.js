@@ -236,10 +236,10 @@ function showsContent() {
   const text = document.body ? visibleText(document.body, 400) : "";
   if (text.length < 400 && /^(loading|redirecting|please wait)\b.{0,30}$/im.test(text)) return false;
   const drawn = (/** @type {Element} */ each) => isShown(each) && dom.getBoundingClientRect(each).height > 4;
+  // An application's shell has a link that skips to the content, and an icon or two, before it has any content.
   return (
-    text !== "" ||
-    [...document.querySelectorAll("input, textarea, select, button, canvas, img, video, embed, iframe, frame")].some(
-      drawn,
-    )
+    text.replace(/^(skip|jump) to .*/gim, "").trim() !== "" ||
+    [...document.querySelectorAll("input, textarea, select, canvas, img, video, embed, iframe, frame")].some(drawn) ||
+    [...document.querySelectorAll("button")].filter(drawn).length > 2
   );
 }

@@ -76,12 +76,14 @@ export function find(given, within, most, alarms) {
   let cut = 0;
   const matches = phrases.map((phrase) => {
     const ranked = lines
-      .map((line, index) => ({ line, rank: phrase.rank(line, texts[index]) }))
+      .map((line, index) => ({ line, next: lines[index + 1], rank: phrase.rank(line, texts[index]) }))
       .filter(({ rank }) => rank < Infinity);
     for (const { line } of ranked) matched.add(line);
     const best = ranked.sort((a, b) => a.rank - b.rank).slice(0, most);
     const listed = new Set(best.flatMap(({ line }) => line.parts.filter(isSeen).map(({ element }) => element)));
-    const exported = exportLines(best.map(({ line }) => around(withItsControls(line, listed), phrase)));
+    const exported = exportLines(
+      best.map(({ line, next }) => around(withItsValue(line, next) ?? withItsControls(line, listed), phrase)),
+    );
     cut += ranked.slice(most).filter(({ rank }) => rank <= Math.max(best[0].rank, 1)).length;
     return best.map(({ line, rank }, index) => ({
       line: exported[index],
@@ -98,6 +100,19 @@ export function find(given, within, most, alarms) {
       line.parts.flatMap((part) => (typeof part === "object" && !isSeen(part) ? [frameIndex(part.frame)] : [])),
     ),
   };
+}
+
+/** A label on a line of its own comes with what follows it. @param {Line} line @param {Line | undefined} next */
+function withItsValue(line, next) {
+  const isLabel = (/** @type {Line} */ { parts }) =>
+    parts.length === 1 && typeof parts[0] === "string" && /:\s*$/.test(parts[0]);
+  if (!isLabel(line)) return null;
+  const follows =
+    next &&
+    !isLabel(next) &&
+    next.kind !== "heading" &&
+    next.parts.every((part) => typeof part === "string" || isSeen(part));
+  return follows ? { ...line, parts: [...line.parts, " ", ...next.parts] } : line;
 }
 
 /**

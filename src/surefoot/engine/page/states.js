@@ -183,6 +183,7 @@ export function describe(element, role, name) {
 function validityOf(field) {
   const { validity } = /** @type {HTMLInputElement} */ (field);
   if (validity.valueMissing) return "needs a value";
-  if (validity.rangeOverflow || validity.rangeUnderflow || validity.stepMismatch) return "out of range";
+  if (validity.rangeOverflow || validity.rangeUnderflow) return "out of range";
+  if (validity.stepMismatch) return "between two steps";
   return validity.tooShort || validity.tooLong ? "wrong length" : validity.customError ? "rejected" : "wrong format";
 }

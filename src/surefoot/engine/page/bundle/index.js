@@ -340,9 +340,9 @@ void 0;if(isMasked(element))control.states.unshift("password",value?"filled":"em
 LONGEST_VALUE);if(matches(element,":user-invalid"))control.states[control.states.indexOf("invalid")]=`invalid (${validityOf(
 element)})`;if(element instanceof HTMLSelectElement){control.options=[...element.options].slice(0,OPTIONS_SHOWN).map(option=>clip(
 optionName(option),60));control.more=element.options.length-control.options.length}return control}function validityOf(field){
-const{validity}=field;if(validity.valueMissing)return"needs a value";if(validity.rangeOverflow||validity.rangeUnderflow||
-validity.stepMismatch)return"out of range";return validity.tooShort||validity.tooLong?"wrong length":validity.customError?
-"rejected":"wrong format"}var ROWS="tr, li, article, dialog, [role=row], [role=listitem], [role=article], [role=dialog], [role=alertdialog]";var KEY_ATTRIBUTE=/^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
+const{validity}=field;if(validity.valueMissing)return"needs a value";if(validity.rangeOverflow||validity.rangeUnderflow)
+return"out of range";if(validity.stepMismatch)return"between two steps";return validity.tooShort||validity.tooLong?"wron\
+g length":validity.customError?"rejected":"wrong format"}var ROWS="tr, li, article, dialog, [role=row], [role=listitem], [role=article], [role=dialog], [role=alertdialog]";var KEY_ATTRIBUTE=/^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
 var NEIGHBOURS=8;var UNIT=String.raw`(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|months?|y|years?)`;
 var SPAN=String.raw`(?:(?:\d+(?:\.\d+)?\s*|an? |a few )${UNIT}\b[\s,]*)+`;var TICKING=new RegExp(String.raw`${SPAN}(?:ago|left|remaining)|\b(?:in|for) ${SPAN}|just now|\d\d?:\d\d:\d\d(?:\.\d+)?(?:\s?[ap]m)?`,
 "gi");var TICKING_IN_A_NAME=new RegExp(String.raw`${SPAN}ago|just now|\bin \d+\s*(?:s|secs?|seconds?)\b|\(\d+\s*s\)`,"gi");
@@ -640,25 +640,29 @@ function find(given,within,most,alarms){const scope=within===null?document.docum
 Element))return scope??{matches:given.map(()=>[]),total:0,frames:[]};const phrases=given.map(text=>new Phrase(text));const{
 lines}=scanFor(phrases.map(({written})=>written.join(" ")),within===null?scope:regionAround(scope));const texts=lines.map(
 line=>line.parts.map(part=>fold(wordsOf(part))));const headings=queryKnown("h1, h2, h3, h4");const matched=new Set;let cut=0;
-const matches2=phrases.map(phrase=>{const ranked=lines.map((line,index)=>({line,rank:phrase.rank(line,texts[index])})).filter(
-({rank})=>rank<Infinity);for(const{line}of ranked)matched.add(line);const best=ranked.sort((a,b)=>a.rank-b.rank).slice(0,
-most);const listed=new Set(best.flatMap(({line})=>line.parts.filter(isSeen).map(({element})=>element)));const exported=exportLines(
-best.map(({line})=>around(withItsControls(line,listed),phrase)));cut+=ranked.slice(most).filter(({rank})=>rank<=Math.max(
-best[0].rank,1)).length;return best.map(({line,rank},index)=>({line:exported[index],rank,under:line.kind==="heading"?"":
-headingBefore(line.holder,headings)}))});return{matches:matches2,total:matched.size,cut,alarmed:alarms&&showsAlarm(),frames:lines.
-flatMap(line=>line.parts.flatMap(part=>typeof part==="object"&&!isSeen(part)?[frameIndex(part.frame)]:[]))}}function withItsControls(line,listed){
-if(line.parts.some(isSeen))return line;for(let at=line.holder,depth=0;depth<3&&at!==document.body&&(textContent(at)?.length??
-0)<400;depth++){const controls=new Scan(at,{}).controls;if(controls.length>4)break;if(controls.length)return{...line,parts:[
-...line.parts,...controls.filter(({element})=>!listed.has(element))]};at=parentOf(at)??document.body}return line}function around(line,{
-text:phrase,written:[word=phrase]}){const texts=line.parts.map(part=>(typeof part==="string"?part:wordsOf(part)).toLowerCase());
-if(texts.join("").length<3*MATCH_CONTEXT)return line;const joined=texts.join(" ");const at=Math.max(0,joined.includes(phrase)?
-joined.indexOf(phrase):joined.indexOf(word));const[from,to]=[at-MATCH_CONTEXT,at+phrase.length+MATCH_CONTEXT];let end2=-1;
-const parts=line.parts.flatMap((part,index)=>{const start=end2+1;end2=start+texts[index].length;if(end2<=from||start>=to)
-return line.kind==="row"&&isSeen(part)?[part]:[];return[typeof part==="string"?(start<from?"\u2026":"")+part.slice(Math.
-max(0,from-start),to-start)+(end2>to?"\u2026":""):part]});return{...line,parts}}function showsAlarm(){const speaks=element=>visibleText(
-element,20).trim()!=="";const short=element=>(textContent(element)?.length??0)<LONGEST_ERROR;return queryKnown("[aria-in\
-valid=true], :user-invalid").some(isShown)||queryKnown("[role=alert], [class*=error i], [class*=danger i]:not(a, button,\
- input)").some(each=>(role(each)==="alert"||short(each))&&isShown(each)&&speaks(each))}var SLIDERS="[role=slider], input[type=range]";var ITEMS="[type=radio], [type=checkbox], [role=radio], [role=checkbox], \
+const matches2=phrases.map(phrase=>{const ranked=lines.map((line,index)=>({line,next:lines[index+1],rank:phrase.rank(line,
+texts[index])})).filter(({rank})=>rank<Infinity);for(const{line}of ranked)matched.add(line);const best=ranked.sort((a,b)=>a.
+rank-b.rank).slice(0,most);const listed=new Set(best.flatMap(({line})=>line.parts.filter(isSeen).map(({element})=>element)));
+const exported=exportLines(best.map(({line,next})=>around(withItsValue(line,next)??withItsControls(line,listed),phrase)));
+cut+=ranked.slice(most).filter(({rank})=>rank<=Math.max(best[0].rank,1)).length;return best.map(({line,rank},index)=>({line:exported[index],
+rank,under:line.kind==="heading"?"":headingBefore(line.holder,headings)}))});return{matches:matches2,total:matched.size,
+cut,alarmed:alarms&&showsAlarm(),frames:lines.flatMap(line=>line.parts.flatMap(part=>typeof part==="object"&&!isSeen(part)?
+[frameIndex(part.frame)]:[]))}}function withItsValue(line,next){const isLabel=({parts})=>parts.length===1&&typeof parts[0]===
+"string"&&/:\s*$/.test(parts[0]);if(!isLabel(line))return null;const follows=next&&!isLabel(next)&&next.kind!=="heading"&&
+next.parts.every(part=>typeof part==="string"||isSeen(part));return follows?{...line,parts:[...line.parts," ",...next.parts]}:
+line}function withItsControls(line,listed){if(line.parts.some(isSeen))return line;for(let at=line.holder,depth=0;depth<3&&
+at!==document.body&&(textContent(at)?.length??0)<400;depth++){const controls=new Scan(at,{}).controls;if(controls.length>
+4)break;if(controls.length)return{...line,parts:[...line.parts,...controls.filter(({element})=>!listed.has(element))]};at=
+parentOf(at)??document.body}return line}function around(line,{text:phrase,written:[word=phrase]}){const texts=line.parts.
+map(part=>(typeof part==="string"?part:wordsOf(part)).toLowerCase());if(texts.join("").length<3*MATCH_CONTEXT)return line;
+const joined=texts.join(" ");const at=Math.max(0,joined.includes(phrase)?joined.indexOf(phrase):joined.indexOf(word));const[
+from,to]=[at-MATCH_CONTEXT,at+phrase.length+MATCH_CONTEXT];let end2=-1;const parts=line.parts.flatMap((part,index)=>{const start=end2+
+1;end2=start+texts[index].length;if(end2<=from||start>=to)return line.kind==="row"&&isSeen(part)?[part]:[];return[typeof part===
+"string"?(start<from?"\u2026":"")+part.slice(Math.max(0,from-start),to-start)+(end2>to?"\u2026":""):part]});return{...line,
+parts}}function showsAlarm(){const speaks=element=>visibleText(element,20).trim()!=="";const short=element=>(textContent(
+element)?.length??0)<LONGEST_ERROR;return queryKnown("[aria-invalid=true], :user-invalid").some(isShown)||queryKnown("[r\
+ole=alert], [class*=error i], [class*=danger i]:not(a, button, input)").some(each=>(role(each)==="alert"||short(each))&&
+isShown(each)&&speaks(each))}var SLIDERS="[role=slider], input[type=range]";var ITEMS="[type=radio], [type=checkbox], [role=radio], [role=checkbox], \
 [role=option], [role=tab], [role=treeitem], [role^=menuitem], [aria-pressed]";var DATE_PARTS=Object.entries({period:/period|meridiem|am\/pm/i,
 year:/year|^y+$|jahr|année|año/i,month:/month|monat|mois|mes\b/i,hour:/hour|stunde|heure|hora/i,minute:/minut/i,second:/second|sekunde|segundo/i,
 day:/day|\btag\b|jour|día/i});function controlBehind(element,wanted){if(wanted(element))return element;const usable=each=>wanted(
@@ -1038,8 +1042,9 @@ const now=performance.now();const impatient=watch.loading&&watch.pending.size>0&
 pending)if(work.expires<now)watch.pending.delete(id2);return[...watch.pending.values()].filter(work=>!(impatient&&(work.
 delay>LOADING_TIMER||work.kind==="interval")))}var hasContent=()=>contentSeen||=showsContent();var contentSeen=false;function showsContent(){
 const text=document.body?visibleText(document.body,400):"";if(text.length<400&&/^(loading|redirecting|please wait)\b.{0,30}$/im.
-test(text))return false;const drawn2=each=>isShown(each)&&getBoundingClientRect(each).height>4;return text!==""||[...document.
-querySelectorAll("input, textarea, select, button, canvas, img, video, embed, iframe, frame")].some(drawn2)}var COSMETIC=/color|background|border|shadow|outline|fill|stroke|decoration|filter|^(offset|easing|composite|computedOffset)$/i;
+test(text))return false;const drawn2=each=>isShown(each)&&getBoundingClientRect(each).height>4;return text.replace(/^(skip|jump) to .*/gim,
+"").trim()!==""||[...document.querySelectorAll("input, textarea, select, canvas, img, video, embed, iframe, frame")].some(
+drawn2)||[...document.querySelectorAll("button")].filter(drawn2).length>2}var COSMETIC=/color|background|border|shadow|outline|fill|stroke|decoration|filter|^(offset|easing|composite|computedOffset)$/i;
 var LONGEST_ANIMATION=2e3;var restless=new WeakSet;var effectOf=animation=>animation.effect;var runningAnimations=()=>allRoots().
 flatMap(root=>root.getAnimations()).filter(animation=>animation.playState==="running"&&effectOf(animation)?.target);var propertiesOf=animation=>effectOf(
 animation).getKeyframes().flatMap(Object.keys);var isCosmetic=animation=>propertiesOf(animation).every(property=>COSMETIC.
