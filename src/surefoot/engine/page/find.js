@@ -112,7 +112,7 @@ function withItsValue(line, next) {
     !isLabel(next) &&
     next.kind !== "heading" &&
     next.parts.every((part) => typeof part === "string" || isSeen(part));
-  return follows ? { ...line, parts: [...line.parts, " ", ...next.parts] } : line;
+  return follows ? { ...line, parts: [...line.parts, ...next.parts] } : line;
 }
 
 /**

@@ -649,7 +649,7 @@ rank,under:line.kind==="heading"?"":headingBefore(line.holder,headings)}))});ret
 cut,alarmed:alarms&&showsAlarm(),frames:lines.flatMap(line=>line.parts.flatMap(part=>typeof part==="object"&&!isSeen(part)?
 [frameIndex(part.frame)]:[]))}}function withItsValue(line,next){const isLabel=({parts})=>parts.length===1&&typeof parts[0]===
 "string"&&/:\s*$/.test(parts[0]);if(!isLabel(line))return null;const follows=next&&!isLabel(next)&&next.kind!=="heading"&&
-next.parts.every(part=>typeof part==="string"||isSeen(part));return follows?{...line,parts:[...line.parts," ",...next.parts]}:
+next.parts.every(part=>typeof part==="string"||isSeen(part));return follows?{...line,parts:[...line.parts,...next.parts]}:
 line}function withItsControls(line,listed){if(line.parts.some(isSeen))return line;for(let at=line.holder,depth=0;depth<3&&
 at!==document.body&&(textContent(at)?.length??0)<400;depth++){const controls=new Scan(at,{}).controls;if(controls.length>
 4)break;if(controls.length)return{...line,parts:[...line.parts,...controls.filter(({element})=>!listed.has(element))]};at=
