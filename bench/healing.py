@@ -19,11 +19,13 @@ from bench.report import print_table, progress
 from surefoot.engine.act.pointer import aim
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.refs import Element
+from surefoot.engine.features.finder import Finder
 from surefoot.engine.observe.fingerprints import fingerprint, sightings
 from surefoot.engine.values.refusals import Refusal
 from surefoot.recipes.healing import Survey
 from surefoot.recipes.locating import locate
 from surefoot.recipes.targets import target_of
+from surefoot.sdk import engine_tab
 from tests.support.django_admin import PASSWORD, USERNAME, serve_django_admin
 from tests.support.python_docs import serve_python_docs
 from tests.support.widgets import serve_widgets
@@ -78,7 +80,7 @@ async def _run(seeds: range, verbose: bool) -> list[Trial]:
                 chance = random.Random(seed)
                 url = chance.choice(chance.choice(sites))
                 await tab.navigate(url)
-                async with tab.call() as driver:
+                async with engine_tab(tab).call() as driver:
                     trial = await _trial(driver, seed, chance)
                 trials.append(trial)
                 missed = trial.outcome == "stopped" and "removed" not in trial.changes
@@ -105,8 +107,8 @@ async def _trial(driver: Driver, seed: int, chance: random.Random) -> Trial:
     node = await _node(driver, element)
     changes = await _call(element, node, REDESIGN, {"value": seed}, {"value": target.name})
 
-    found, outcome = await locate(driver, target), "found by a locator"
-    survey = await Survey.of(driver, target)
+    found, outcome = await locate(Finder(driver), target), "found by a locator"
+    survey = await Survey.of(Finder(driver), target)
     if found is None:
         found, outcome = survey.by_score(), "healed"
     if found is None:
