@@ -244,3 +244,8 @@ async def test_a_label_that_is_found_comes_with_its_own_value(caller, site):
     html = "<div><div>Status:</div><div>Resolved</div><div>Assignee:</div><div><a href=/bo>Bo</a></div></div>"
     found = await caller.call("navigate", url=site.page(html), find="Status")
     assert "Status: Resolved" in found and "Bo" not in found
+
+
+async def test_a_grid_on_a_canvas_shows_the_rows_that_it_keeps_for_screen_readers(caller, site):
+    html = "<canvas width=200 height=60><table role=grid><tr><th>Team<th>Sum<tr><td>Design<td>60</table></canvas>"
+    assert "Team | Sum\nDesign | 60" in await caller.open(site.page(html))

@@ -33,7 +33,7 @@ import {
 } from "./roles.js";
 import { noticeRoot } from "./shadow_roots.js";
 import { describe } from "./states.js";
-import { attribute, clip, fold, isStruck, struck, UNSPOKEN, visibleText, wordsIn } from "./text.js";
+import { attribute, clip, fold, isStruck, squash, struck, UNSPOKEN, visibleText, wordsIn } from "./text.js";
 import { flowsInline, isElement, isFrame, isRendered, isText, standsAbreast, walk } from "./tree.js";
 /** @import { Box } from "./geometry.js" */
 /** @import { Line, Part, Seen } from "./lines.js" */
@@ -300,6 +300,7 @@ export class Scan {
       this.#line = null;
       return false;
     }
+    if (dom.localName(element) === "canvas" && dom.querySelector(element, "tr")) return this.#drawnTable(element);
     const editor = codeEditors().get(element);
     if (editor) return this.#code(element, editor);
     if (element instanceof HTMLLabelElement && element.control) {
@@ -350,6 +351,23 @@ export class Scan {
       this.#add(` [image: ${clip(attribute(element, "alt"), 80)}] `, 50);
     }
     return !dom.matches(element, "select, textarea, video, audio");
+  }
+
+  /** A grid that is drawn on a canvas keeps its rows inside it for screen readers. @param {Element} canvas */
+  #drawnTable(canvas) {
+    const outer = this.context;
+    this.context = { ...outer, kind: "row" };
+    for (const row of dom.querySelectorAll(canvas, "tr")) {
+      if (this.overflowed) break;
+      this.#line = null;
+      [...dom.children(row)].forEach((cell, index) => {
+        const text = squash(dom.textContent(cell) ?? "");
+        if (index) this.#add(CELL_BREAK, 3);
+        this.#add(text, encoder.encode(text).length);
+      });
+    }
+    [this.#line, this.context] = [null, outer];
+    return false;
   }
 
   /** @param {Element} frame @param {Element} field */

@@ -472,23 +472,27 @@ behind&&!(element===backdrop||(floats2||matches(element,DIALOGS))&&isOnTop(eleme
 "nav, aside, footer, [role=navigation]"),preformatted:style.whiteSpaceCollapse!=="collapse"}}#take(element,style,box){const context=this.
 context;if(isFrame(element)){if(box.width<2||box.height<2)return false;this.#line=null;const band=intersect(box,context.
 clip);this.#add({frame:element,band:{left:0,right:1e6,top:band.top-box.top,bottom:band.bottom<box.bottom?band.bottom-box.
-top:1e6}},30);this.#line=null;return false}const editor=codeEditors().get(element);if(editor)return this.#code(element,editor);
-if(element instanceof HTMLLabelElement&&element.control){const control=element.control;const drawn2=isShown(control);if(!drawn2&&
-matches(control,"[type=checkbox], [type=radio], [type=file]")&&labelsOf(control).find(isShown)===element)this.#control(control,
-markedRole(control));else if(!drawn2||matches(control,"[aria-label], [aria-labelledby], [aria-hidden=true]"))return true;
-context.muted=true;return true}const role2=markedRole(element)||(!context.inControl&&(context.depth<DEEPEST_WRAPPER||!firstElementChild(
-element))&&actsAsButton(element,style)?"button":"");if(role2&&!this.#repeats(element,role2,box)&&isWithinReach(element,box)&&
-!(role2==="listbox"&&localName(element)!=="select"&&querySelector(element,"[role=option]"))){const name=this.#control(element,
-role2);if(matches(element,"select, textarea")||isEditable(element))return false;const solid=words=>fold(words).replaceAll(
-" ","");let text=solid(visibleText(element,2*LONGEST_NAME));if(!solid(name).includes(text))for(const word of iconWords(element))
-text=text.replace(word,"");context.muted=FIELD_ROLES.has(role2)&&role2!=="listbox"||role2==="treeitem"||solid(name).includes(
-text)||!/\d|\p{L}.*\p{L}/u.test(text);context.inControl=context.muted}else if(scrolls(element,style)&&box.height>40&&box.
-width>40&&localName(element)!=="pre"){this.#control(element,role2==="listbox"?role2:"scroller");this.#break()}else if(element instanceof
-HTMLImageElement&&element.useMap){for(const area of areasOf(element))this.#control(area,"link")}else if(localName(element)===
-"img"&&!context.muted&&attribute(element,"alt")&&box.width>1){this.#add(` [image: ${clip(attribute(element,"alt"),80)}] `,
-50)}return!matches(element,"select, textarea, video, audio")}#code(frame,field){const outer=this.context;this.#line=null;
-this.#control(field,markedRole(field));this.context={...outer,kind:"code"};for(const{number,text}of linesOfCode(frame)){
-this.#line=null;this.#add(`${number}| ${text}`.trimEnd(),text.length+5)}[this.#line,this.context]=[null,outer];return false}#repeats(element,role2,box){
+top:1e6}},30);this.#line=null;return false}if(localName(element)==="canvas"&&querySelector(element,"tr"))return this.#drawnTable(
+element);const editor=codeEditors().get(element);if(editor)return this.#code(element,editor);if(element instanceof HTMLLabelElement&&
+element.control){const control=element.control;const drawn2=isShown(control);if(!drawn2&&matches(control,"[type=checkbox\
+], [type=radio], [type=file]")&&labelsOf(control).find(isShown)===element)this.#control(control,markedRole(control));else if(!drawn2||
+matches(control,"[aria-label], [aria-labelledby], [aria-hidden=true]"))return true;context.muted=true;return true}const role2=markedRole(
+element)||(!context.inControl&&(context.depth<DEEPEST_WRAPPER||!firstElementChild(element))&&actsAsButton(element,style)?
+"button":"");if(role2&&!this.#repeats(element,role2,box)&&isWithinReach(element,box)&&!(role2==="listbox"&&localName(element)!==
+"select"&&querySelector(element,"[role=option]"))){const name=this.#control(element,role2);if(matches(element,"select, t\
+extarea")||isEditable(element))return false;const solid=words=>fold(words).replaceAll(" ","");let text=solid(visibleText(
+element,2*LONGEST_NAME));if(!solid(name).includes(text))for(const word of iconWords(element))text=text.replace(word,"");
+context.muted=FIELD_ROLES.has(role2)&&role2!=="listbox"||role2==="treeitem"||solid(name).includes(text)||!/\d|\p{L}.*\p{L}/u.
+test(text);context.inControl=context.muted}else if(scrolls(element,style)&&box.height>40&&box.width>40&&localName(element)!==
+"pre"){this.#control(element,role2==="listbox"?role2:"scroller");this.#break()}else if(element instanceof HTMLImageElement&&
+element.useMap){for(const area of areasOf(element))this.#control(area,"link")}else if(localName(element)==="img"&&!context.
+muted&&attribute(element,"alt")&&box.width>1){this.#add(` [image: ${clip(attribute(element,"alt"),80)}] `,50)}return!matches(
+element,"select, textarea, video, audio")}#drawnTable(canvas){const outer=this.context;this.context={...outer,kind:"row"};
+for(const row of querySelectorAll(canvas,"tr")){if(this.overflowed)break;this.#line=null;[...children(row)].forEach((cell,index)=>{
+const text=squash(textContent(cell)??"");if(index)this.#add(CELL_BREAK,3);this.#add(text,encoder.encode(text).length)})}
+[this.#line,this.context]=[null,outer];return false}#code(frame,field){const outer=this.context;this.#line=null;this.#control(
+field,markedRole(field));this.context={...outer,kind:"code"};for(const{number,text}of linesOfCode(frame)){this.#line=null;
+this.#add(`${number}| ${text}`.trimEnd(),text.length+5)}[this.#line,this.context]=[null,outer];return false}#repeats(element,role2,box){
 const last=this.#latest;if(last&&role2==="link"&&/^(tab|menuitem|option)$/.test(last.role)&&contains(last.element,element))
 return fold(last.name)===fold(nameOf(element,role2));if(last&&CHECKABLE_ROLES.has(last.role)&&!markedRole(element)&&!textContent(
 element)?.trim())return overlaps(box,getBoundingClientRect(last.element))&&box.width<40;if(!last||!(CHECKABLE_ROLES.has(
