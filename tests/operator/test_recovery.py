@@ -110,6 +110,17 @@ async def test_a_page_that_hangs_again_and_again_can_be_left(limited, site, monk
     assert "Calm" in await limited.open(site.page("Calm"))
 
 
+async def test_a_look_that_is_too_slow_is_not_blamed_on_the_page(limited, site, monkeypatch):
+    monkeypatch.setattr(recovery, "_PROBE_SECONDS", 0.3)
+    await limited.open(site.page(FORM))
+    world = limited.workspace.current.driver.main.document.context_id
+    await limited.run("Document.prototype.getElementsByTagName = () => { for (;;); }; 0", contextId=world)
+    with hurried(limited, call_timeout=1):
+        assert (await limited.call("observe")).is_error
+    reply = await limited.open(site.page("Calm"))
+    assert "our look at it was stopped" in reply and "without end" not in reply
+
+
 @pytest.mark.every_transport
 async def test_a_cancelled_call_goes_no_further_and_frees_the_tab(caller, site):
     await caller.open(site.page(f"{FORM}<button onclick=\"hit('first'); fetch('/hang')\">First</button>"))

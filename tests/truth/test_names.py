@@ -225,6 +225,14 @@ async def test_flutter_is_asked_for_its_semantics_and_pressed_through_its_groups
     assert site.hits == ["true"]
 
 
+async def test_a_flutter_box_is_tapped_where_it_is_drawn(caller, site):
+    box = """<flt-semantics role=checkbox aria-label=Wrap aria-checked=false style="display:block;height:40px"
+      onclick="if (event.offsetX < 48) this.ariaChecked = true, hit('wrap')"></flt-semantics>"""
+    await caller.open(site.page(box))
+    await caller.do(check("Wrap"))
+    assert site.hits == ["wrap"]
+
+
 @pytest.mark.parametrize(
     ("before", "after", "hits"),
     [
@@ -249,3 +257,4 @@ async def test_a_label_that_is_found_comes_with_its_own_value(caller, site):
 async def test_a_grid_on_a_canvas_shows_the_rows_that_it_keeps_for_screen_readers(caller, site):
     html = "<canvas width=200 height=60><table role=grid><tr><th>Team<th>Sum<tr><td>Design<td>60</table></canvas>"
     assert "Team | Sum\nDesign | 60" in await caller.open(site.page(html))
+    assert (await caller.call("read", format="tables")).value.tables[0].rows == (("Design", "60"),)

@@ -62,10 +62,10 @@ def same_moment(wanted: str, actual: str) -> bool | None:
     return any(each.day == moment.day and (each.clock or time()) == (moment.clock or time()) for each in readings)
 
 
-def as_field_asks(text: str, placeholder: str) -> str:
-    """An ISO date or time, in the form that a placeholder such as "mm/dd/yyyy" or "hh:mm aa" gives."""
-    pattern, moment = _DATE_PATTERN.search(placeholder), moment_in(text)
-    if moment and moment.clock and not moment.day and _TWELVE_HOURS.match(placeholder):
+def as_field_asks(text: str, hints: str) -> str:
+    """An ISO date or time, in the form that a hint such as "mm/dd/yyyy" or "hh:mm aa" gives."""
+    pattern, moment = _DATE_PATTERN.search(hints), moment_in(text)
+    if moment and moment.clock and not moment.day and _TWELVE_HOURS.match(hints):
         return "{}:{} {}".format(*(moment.part(each, twelve_hours=True) for each in ("hour", "minute", "period")))
     if not (pattern and _ISO_DATE.fullmatch(text) and moment and moment.day):
         return text

@@ -104,8 +104,6 @@ class FieldFacts(TypedDict):
     """Both handles of a slider that has two."""
     namesakes: bool
     """Whether those have the same name."""
-    placeholder: str
-    """And on further lines its description and its name, any of which may give a format."""
     single: bool
     """Whether it is a group that takes one option."""
     listed: list[tuple[str, str]] | None

@@ -164,13 +164,6 @@ function factsOf(target, element) {
     })),
     thumbs: thumbs.map(idOf),
     namesakes: new Set(thumbs.map((each) => nameOf(each, "slider"))).size === 1,
-    placeholder: [
-      placeholderOf(element),
-      ...referredBy(element, "aria-describedby").map((each) => dom.textContent(each)),
-      nameOf(element, "textbox"),
-    ]
-      .join("\n")
-      .slice(0, 300),
     single:
       kind === "group" &&
       !dom.querySelector(element, "[type=checkbox], [role$=checkbox], [aria-pressed], [role=menuitem]") &&
@@ -227,3 +220,14 @@ export const isBareRange = (input) =>
   !isFaded(input) &&
   getComputedStyle(input).pointerEvents !== "none" &&
   getComputedStyle(input).clip === "auto";
+
+/** A field's placeholder, description and name, on a line each. Any of them may give a format. */
+export const hints = onElement((/** @type {Element} */ field) =>
+  [
+    placeholderOf(field),
+    ...referredBy(field, "aria-describedby").map((each) => dom.textContent(each)),
+    nameOf(field, "textbox"),
+  ]
+    .join("\n")
+    .slice(0, 300),
+);

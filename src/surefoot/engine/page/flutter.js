@@ -21,3 +21,6 @@ export const hasSemantics = () => Boolean(withName("flt-semantics"));
 export const isOnlyAGroup = (hit, target) =>
   dom.matches(hit, "flt-semantics:not([role], [aria-label], [flt-tappable])") &&
   dom.closest(target, "flt-semantics") !== null;
+
+/** The node of a box or a switch may span its whole line, of which only the start takes a tap. @param {Element} element */
+export const isTappedAtItsStart = (element) => dom.matches(element, "flt-semantics[aria-checked]");

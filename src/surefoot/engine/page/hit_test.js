@@ -2,7 +2,7 @@
 
 import { listensFor } from "./channel.js";
 import * as dom from "./dom.js";
-import { isOnlyAGroup } from "./flutter.js";
+import { isOnlyAGroup, isTappedAtItsStart } from "./flutter.js";
 import { centreOf, contentRange, intersect, isEmpty, viewportBox } from "./geometry.js";
 import { isClippedAway, isOffered, nameOf } from "./names.js";
 import {
@@ -159,7 +159,9 @@ export function spotOn(element, along = null) {
   /** @type {Element | null} */
   let blocker = null;
   let lastResort = null;
-  const inset = THUMB_RADIUS / dom.getBoundingClientRect(element).width;
+  const { width, height } = dom.getBoundingClientRect(element);
+  const inset = THUMB_RADIUS / width;
+  if (isTappedAtItsStart(element)) along = Math.min(height / 2 / width, 0.5);
   const first = along === null ? SPOTS : [[inset + along * (1 - 2 * inset), 0.5], ...SPOTS];
   for (const spots of [first, GRID]) {
     for (const surface of surfacesOf(element)) {

@@ -33,7 +33,7 @@ export {
   ticked,
   fileInput,
 } from "./fields.js";
-export { fieldFacts as field, choiceFacts as choice } from "./field_kinds.js";
+export { fieldFacts as field, choiceFacts as choice, hints } from "./field_kinds.js";
 export { objection, putPreset as preset, unmute, announcePreset, sliderFacts as slider } from "./keyed_inputs.js";
 export { leave, comeBack, heldBefore, withholdDefault, pressOutside } from "./leaving.js";
 export { choose, listOpen, beforeOpening, findOption as options, shownChoice } from "./dropdowns.js";

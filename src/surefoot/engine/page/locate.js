@@ -76,13 +76,24 @@ const SUITS = {
 /** @typedef {Sighting & {behind?: boolean}} Contender */
 
 /**
+ * Of a text box and a native list that share a row's name, `fill` means the one and `select` the other.
+ * @param {Contender[]} found @param {string | null} suits
+ */
+function ofKind(found, suits) {
+  const fitting = found.filter(({ element }) => (dom.localName(element) === "select") === (suits === "choice"));
+  const pair = found.length === 2 && dom.contains(dom.closest(found[0].element, "tr"), found[1].element);
+  return pair && fitting.length === 1 ? fitting : found;
+}
+
+/**
  * Ways to match a name, closest first. Each is tried only if those before it find nothing.
  * @param {Scan} scan
  * @param {string} name
  * @param {string | null} suits
+ * @param {string | null} role
  * @returns {(() => Contender[])[]}
  */
-function tiersForName(scan, name, suits) {
+function tiersForName(scan, name, suits, role) {
   const { controls } = scan;
   // A count in the caller's name may be out of date only where it is an ornament.
   const isCalled = (/** @type {Seen} */ each) => {
@@ -113,7 +124,9 @@ function tiersForName(scan, name, suits) {
       .filter((holder) => !dom.closest(holder, "[role=treeitem], [role^=menuitem]")) // These open lists of their own.
       .flatMap((holder) => fieldBehind(holder) ?? [])
       .map(sight);
-  const suited = byName(suits ? controls.filter(SUITS[suits]) : controls);
+  const suited = byName(suits ? controls.filter(SUITS[suits]) : controls).map(
+    (tier) => () => (takesValue && !role ? ofKind(tier(), suits) : tier()),
+  );
   return [
     suited[0],
     groups,
@@ -166,17 +179,6 @@ function distinctAmong(found, name) {
   return best.filter((each) => !best.some((other) => yields(each.element, other.element)));
 }
 
-/**
- * Of a text box and a native list that share a row's name, `fill` means the one and `select` the other.
- * @param {Contender[]} found @param {string | null} suits
- */
-function preferred(found, suits) {
-  const lists = found.filter(({ element }) => dom.localName(element) === "select");
-  if (found.length !== 2 || lists.length !== 1 || !dom.contains(dom.closest(found[0].element, "tr"), found[1].element))
-    return found;
-  return suits === "choice" ? lists : suits === "field" ? found.filter((each) => each !== lists[0]) : found;
-}
-
 /** A search of a large document sees only where its words are, and a slip in them is what is looked for. @param {Scan} scan */
 const controlsInSight = (scan) =>
   scan.options.enters ? new Scan(document.documentElement, { window: viewportBox() }).controls : [];
@@ -221,9 +223,9 @@ export function locate(target, most = target.every ? Infinity : FIRST_PLACES) {
   if (!document.documentElement) return none;
   const scan = css === undefined ? scanFor(name, undefined, surveyLayers().backdrop, most) : null;
   const partial = scan?.options.partial;
-  const tiers = scan ? tiersForName(scan, name, suits) : tiersForSelector(css ?? "");
+  const tiers = scan ? tiersForName(scan, name, suits, role) : tiersForSelector(css ?? "");
   for (const [tier, match] of tiers.entries()) {
-    const found = preferred(match(), role ? null : suits).filter(
+    const found = match().filter(
       (each) => !role || each.role === role || (role === "textbox" && isTextInput(each.element)),
     );
     if (!found.length) continue;

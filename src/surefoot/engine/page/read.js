@@ -3,7 +3,7 @@
 import { codeEditors, editorText, isMonospace, linesOfCode } from "./code_editors.js";
 import * as dom from "./dom.js";
 import { frameIndex } from "./frames.js";
-import { gridOf, isGrid } from "./read_tables.js";
+import { canvasRows, gridOf, isCanvasGrid, isGrid } from "./read_tables.js";
 import { isEditable } from "./roles.js";
 import { isMasked } from "./states.js";
 import { isStruck, UNSPOKEN, wordsIn } from "./text.js";
@@ -186,6 +186,7 @@ class BlockReader {
       return false;
     const visible = inPlainSight || style.visibility === "visible";
     if (this.readLeaf(element, name, visible) || (!this.inCell && this.readCode(element))) return false;
+    if (isCanvasGrid(element)) return this.readCanvasGrid(element);
 
     const { place, inline, textStyle, inCell, cells, written } = this;
     const cell = cells.get(element);
@@ -297,6 +298,21 @@ class BlockReader {
       this.marker = `${element.value || next}.`;
     }
     return { ...place, indent: (place.indent ?? 0) + 1 };
+  }
+
+  /** @param {Element} canvas */
+  readCanvasGrid(canvas) {
+    const rows = canvasRows(canvas);
+    let number = 0;
+    this.endBlock();
+    this.blocks.push({
+      ...this.place,
+      cells: rows.flatMap(({ cells }) => cells.map((text) => [{ text }])),
+      rows: rows.map(({ cells }) => cells.map(() => number++)),
+      head: Number(rows[0].head),
+      claimed: Number(dom.ariaRowCount(dom.querySelector(canvas, "table"))) || undefined,
+    });
+    return false;
   }
 
   /** Add a table's block at once. Its cells are filled as the walk reaches them. @param {Element} table */

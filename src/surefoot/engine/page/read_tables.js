@@ -115,3 +115,15 @@ export function gridOf(table) {
   );
   return { rows, head: body < 0 ? Math.min(1, rows.length) : body };
 }
+
+/** A grid that is drawn on a canvas keeps the rows in sight inside it, for screen readers. @param {Element} element */
+export const isCanvasGrid = (element) =>
+  dom.localName(element) === "canvas" && dom.querySelector(element, "tr") !== null;
+
+/** @param {Element} canvas */
+export const canvasRows = (canvas) =>
+  [...dom.querySelectorAll(canvas, "tr")].map((row) => ({
+    row,
+    head: [...dom.children(row)].every(namesColumn),
+    cells: [...dom.children(row)].map((cell) => squash(dom.textContent(cell) ?? "")),
+  }));

@@ -3,19 +3,10 @@
 
 import { codeEditors, linesOfCode } from "./code_editors.js";
 import * as dom from "./dom.js";
-import {
-  contentRange,
-  EVERYWHERE,
-  intersect,
-  isEmpty,
-  overlaps,
-  plainBox,
-  textWithin,
-  viewportBox,
-} from "./geometry.js";
+import { contentRange, intersect, isEmpty, overlaps, textWithin } from "./geometry.js";
 import { CELL_BREAK, CELLS, dropRepeatedLabels, isSeen, LINE_BREAK, shapeOf, tidy } from "./lines.js";
 import { iconWords, isOffered, LONGEST_NAME, nameOf } from "./names.js";
-import { DIALOGS, isOnTop } from "./overlays.js";
+import { canvasRows, isCanvasGrid } from "./read_tables.js";
 import {
   actsAsButton,
   areasOf,
@@ -25,41 +16,19 @@ import {
   isEditable,
   isShown,
   isTextInput,
-  isViewportBody,
   labelsOf,
   markedRole,
   NATIVE_FIELDS,
   scrolls,
 } from "./roles.js";
+import { contextIn, outermostContext, spillsInto } from "./scan_context.js";
 import { noticeRoot } from "./shadow_roots.js";
 import { describe } from "./states.js";
-import { attribute, clip, fold, isStruck, squash, struck, UNSPOKEN, visibleText, wordsIn } from "./text.js";
+import { attribute, clip, fold, struck, UNSPOKEN, visibleText, wordsIn } from "./text.js";
 import { flowsInline, isElement, isFrame, isRendered, isText, standsAbreast, walk } from "./tree.js";
 /** @import { Box } from "./geometry.js" */
 /** @import { Line, Part, Seen } from "./lines.js" */
 
-/**
- * What an element inherits from those around it.
- * @typedef {object} Context
- * @property {Element} element
- * @property {Box} clip What can be seen through the ancestors' overflow.
- * @property {Box} anchor The same for an absolutely positioned element, which escapes ancestors that are not
- *   positioned.
- * @property {boolean} straddles Whether the element reaches out of the clip, so that its text needs measuring.
- * @property {boolean} visible
- * @property {boolean} muted Whether text here is already said by a control's name.
- * @property {boolean} faded
- * @property {boolean} struck
- * @property {Element | null} layer The nearest element that is laid over the page.
- * @property {boolean} joined Whether blocks here stay on one line, as in a table row.
- * @property {boolean} behind Whether a backdrop lies over this.
- * @property {boolean} aside
- * @property {boolean} preformatted
- * @property {boolean} inControl
- * @property {string} kind
- * @property {number} level
- * @property {number} depth
- */
 /**
  * @typedef {object} ScanOptions
  * @property {Box} [window] Keep to what is drawn here. Without it, everything that can be scrolled to is taken.
@@ -93,27 +62,7 @@ export class Scan {
   /** @param {Element} root @param {ScanOptions} options */
   constructor(root, options) {
     this.options = options;
-    const clip = options.window ?? EVERYWHERE;
-    /** @type {Context} */
-    this.context = {
-      element: root,
-      clip,
-      anchor: clip,
-      straddles: false,
-      visible: true,
-      muted: false,
-      faded: false,
-      struck: false,
-      layer: null,
-      joined: false,
-      behind: Boolean(options.backdrop),
-      aside: false,
-      preformatted: false,
-      inControl: false,
-      kind: "text",
-      level: 0,
-      depth: 0,
-    };
+    this.context = outermostContext(root, options);
     walk(
       root,
       (node) => (isElement(node) ? this.#enter(node) : isText(node) && this.#text(node)),
@@ -187,7 +136,7 @@ export class Scan {
     if (dom.hasAttribute(element, "inert") || (!sized && !isRendered(element))) return false;
     const style = getComputedStyle(element);
     if (style.contentVisibility === "hidden") return false;
-    const context = this.#inherit(element, style, box);
+    const context = contextIn(element, style, box, outer, this.options);
     if (!context) return false;
     noticeRoot(element, box);
 
@@ -208,69 +157,6 @@ export class Scan {
     if (descends) return leave;
     leave();
     return false;
-  }
-
-  /**
-   * The context inside an element, or null when nothing in it can be seen.
-   * @param {Element} element
-   * @param {CSSStyleDeclaration} style
-   * @param {DOMRect} box
-   */
-  #inherit(element, style, box) {
-    const outer = this.context;
-    const { window, backdrop, always } = this.options;
-    const { position } = style;
-    const floats = position === "fixed" || position === "absolute";
-    const sized = box.width > 0 && box.height > 0;
-    let clip = position === "fixed" ? (window ?? EVERYWHERE) : position === "absolute" ? outer.anchor : outer.clip;
-    if (
-      floats &&
-      sized &&
-      (position === "fixed"
-        ? !overlaps(box, viewportBox()) && !style.transform.startsWith("none")
-        : box.right + scrollX <= 0 || box.bottom + scrollY < -999)
-    ) {
-      if (!dom.matches(element, NATIVE_FIELDS) && document.dir !== "rtl") return null; // Parked off the page.
-    }
-    if (floats && sized && position === "fixed" && (box.right <= 0 || box.left >= innerWidth)) return null;
-    if (window && sized && !overlaps(box, clip) && !always?.has(element) && !spillsInto(element, box, clip))
-      return null;
-    if (floats && box.height <= 1 && style.overflow === "hidden" && dom.getAttribute(element, "aria-hidden") === "true")
-      return null; // A copy that is only there to be measured.
-    const clips =
-      style.overflow !== "visible" &&
-      !isTextInput(element) &&
-      !isEditable(element) &&
-      !/^(inline|contents)$/.test(style.display) &&
-      element !== document.documentElement &&
-      !isViewportBody(element);
-    if (clips && (window || !sized)) {
-      clip = intersect(clip, {
-        ...(style.overflowX === "visible" ? EVERYWHERE : plainBox(box)),
-        ...(style.overflowY === "visible"
-          ? { top: -Infinity, bottom: Infinity }
-          : { top: box.top, bottom: box.bottom }),
-      });
-    }
-    const transparent = style.opacity === "0" && overlaps(box, viewportBox());
-    if (transparent && style.pointerEvents === "none" && box.height > 2 && !dom.matches(element, NATIVE_FIELDS))
-      return null;
-    return /** @type {Context} */ ({
-      ...outer,
-      element,
-      depth: outer.depth + 1,
-      clip,
-      anchor: position === "static" && style.transform === "none" ? outer.anchor : clip,
-      straddles: Boolean(window) && (box.top < clip.top || box.bottom > clip.bottom),
-      visible: style.visibility === "visible",
-      faded: outer.faded || transparent,
-      struck: (outer.struck && !floats) || isStruck(style),
-      layer: floats && box.height > 12 ? element : outer.layer,
-      behind:
-        outer.behind && !(element === backdrop || ((floats || dom.matches(element, DIALOGS)) && isOnTop(element))),
-      aside: outer.aside || dom.matches(element, "nav, aside, footer, [role=navigation]"),
-      preformatted: style.whiteSpaceCollapse !== "collapse",
-    });
   }
 
   /**
@@ -300,9 +186,20 @@ export class Scan {
       this.#line = null;
       return false;
     }
-    if (dom.localName(element) === "canvas" && dom.querySelector(element, "tr")) return this.#drawnTable(element);
+    if (isCanvasGrid(element))
+      return this.#drawn(
+        "row",
+        canvasRows(element).map(({ cells }) => cells.join(CELL_BREAK)),
+      );
     const editor = codeEditors().get(element);
-    if (editor) return this.#code(element, editor);
+    if (editor) {
+      this.#line = null;
+      this.#control(editor, markedRole(editor));
+      return this.#drawn(
+        "code",
+        linesOfCode(element).map(({ number, text }) => `${number}| ${text}`.trimEnd()),
+      );
+    }
     if (element instanceof HTMLLabelElement && element.control) {
       // A styled label often stands in for a box or a file input that is not drawn at all.
       const control = element.control;
@@ -353,32 +250,17 @@ export class Scan {
     return !dom.matches(element, "select, textarea, video, audio");
   }
 
-  /** A grid that is drawn on a canvas keeps its rows inside it for screen readers. @param {Element} canvas */
-  #drawnTable(canvas) {
+  /**
+   * Add lines that a widget draws in its own way, in place of its children.
+   * @param {"row" | "code"} kind @param {string[]} texts
+   */
+  #drawn(kind, texts) {
     const outer = this.context;
-    this.context = { ...outer, kind: "row" };
-    for (const row of dom.querySelectorAll(canvas, "tr")) {
+    this.context = { ...outer, kind };
+    for (const text of texts) {
       if (this.overflowed) break;
       this.#line = null;
-      [...dom.children(row)].forEach((cell, index) => {
-        const text = squash(dom.textContent(cell) ?? "");
-        if (index) this.#add(CELL_BREAK, 3);
-        this.#add(text, encoder.encode(text).length);
-      });
-    }
-    [this.#line, this.context] = [null, outer];
-    return false;
-  }
-
-  /** @param {Element} frame @param {Element} field */
-  #code(frame, field) {
-    const outer = this.context;
-    this.#line = null;
-    this.#control(field, markedRole(field));
-    this.context = { ...outer, kind: "code" };
-    for (const { number, text } of linesOfCode(frame)) {
-      this.#line = null;
-      this.#add(`${number}| ${text}`.trimEnd(), text.length + 5);
+      this.#add(text, encoder.encode(text).length);
     }
     [this.#line, this.context] = [null, outer];
     return false;
@@ -440,17 +322,6 @@ const wrapsAnotherOfItsKind = (element) =>
   dom.childNodes(element).length === 1 &&
   dom.localName(dom.firstElementChild(element)) === dom.localName(element) &&
   !dom.matches(element, `${CONTROLS}, [inert]`);
-
-/**
- * Whether children hang out of an element into `window`: floats, or a page in a body of the viewport's height.
- * @param {Element} element
- * @param {DOMRect} box
- * @param {Box} window
- */
-const spillsInto = (element, box, window) =>
-  box.bottom <= window.top &&
-  dom.firstElementChild(element) !== null &&
-  box.top + dom.scrollHeight(element) > window.top + 1;
 
 /**
  * Whether a person could hit a control. Text for screen readers, and the hidden twins of widgets, are out of reach.

@@ -46,8 +46,8 @@ async def fill(attempt: Attempt) -> None:
         return
     if facts["masked"] and text:
         attempt.policy.check_password_text(field.document.frame.url)
-    if facts["kind"] == "text":
-        text = as_field_asks(text, facts["placeholder"])
+    if facts["kind"] == "text" and moment_in(text):
+        text = as_field_asks(text, await attempt.driver.on(field).hints())
     value = await _FILLERS[facts["kind"]](attempt, field, facts, text)
     attempt.delivered = True
     if value is None or value == text:

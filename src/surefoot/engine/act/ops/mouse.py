@@ -74,11 +74,11 @@ async def tick(attempt: Attempt) -> None:
         return
     if facts["radio"] and not wanted:
         raise Refusal("not_checkable", "A radio button cannot be unchecked. Check another of its group.")
-    await click_until(attempt, attempt.beside(target, facts["control"]), wanted)
+    await click_until(attempt, attempt.beside(target, facts["control"]), wanted, mixed=facts["checked"] == "mixed")
 
 
-async def click_until(attempt: Attempt, box: Element, wanted: bool) -> None:
-    before = await attempt.driver.touched(box).ticked()
+async def click_until(attempt: Attempt, box: Element, wanted: bool, *, mixed: bool) -> None:
+    """`mixed` says that the box is partly ticked to begin with."""
     for _ in range(2):
         await attempt.click(box)
         attempt.delivered = True
@@ -88,7 +88,7 @@ async def click_until(attempt: Attempt, box: Element, wanted: bool) -> None:
         if now is None or now["checked"] is wanted:
             attempt.driver.holds_typing = True
             return
-        if "mixed" not in (now["checked"], before and before["checked"]):  # Only a box of three states takes two.
+        if not mixed and now["checked"] != "mixed":  # Only a box of three states takes two.
             break
     raise Refusal("did_not_stick", f"It was clicked, but is still {'unchecked' if wanted else 'checked'}.")
 

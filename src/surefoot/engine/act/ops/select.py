@@ -98,7 +98,7 @@ async def _choose_in_group(attempt: Attempt, group: Element, text: str) -> None:
     if option["chosen"] or "checked" in option["states"]:
         return
     if option["role"] in ("radio", "checkbox", "switch", "menuitemradio", "menuitemcheckbox"):
-        await click_until(attempt, chosen, True)
+        await click_until(attempt, chosen, True, mixed="mixed" in option["states"])
     else:
         await attempt.click(chosen)
         attempt.delivered = True

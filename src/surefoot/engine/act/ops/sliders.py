@@ -13,6 +13,7 @@ from surefoot.engine.act.ops.keys import typing_into
 from surefoot.engine.act.same_value import as_number, same_value
 from surefoot.engine.driver.page_facts import FieldFacts, SliderFacts
 from surefoot.engine.driver.refs import Element
+from surefoot.engine.observe.reading.values import month_called
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import Point
@@ -24,7 +25,6 @@ _MOST_ROUNDS = 8
 _MOST_TRIES = 4
 _TWO = re.compile(r"\[?\s*(-?[\d.]+)\s*(?:,\s+|;|\bto\b|\.\.|–|-(?=\s*\d)|\s)\s*(-?[\d.]+)\s*\]?")
 _PROBE_PIXELS = 30
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _OUT_OF = re.compile(r" (out )?of .*")
 """Some sliders add their whole length to their words while they do not have the focus."""
 
@@ -57,8 +57,8 @@ class _Slider:
         facts = self._facts = await self._driver.touched(self._thumb).slider()
         if facts is None:
             return None
-        if (month := facts["text"].partition(" ")[0]) in _MONTHS:  # Some count them from 0.
-            return Decimal(_MONTHS.index(month) + 1)
+        if month := month_called(facts["text"].partition(" ")[0].lower()):  # Some count them from 0.
+            return Decimal(month)
         shown = None if re.search(r"[^\W\d]", facts["text"]) else as_number(facts["text"])
         return as_number(facts["now"]) if shown is None or same_value(facts["now"], facts["text"]) else shown
 

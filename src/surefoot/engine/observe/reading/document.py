@@ -50,7 +50,7 @@ def table_blocks(table: Table, cells: Table | None = None, *, depth: int = 0, as
 
 
 def undrawn_note(rows: int) -> str:
-    return f"grid rows that are not drawn ({rows:,}). Scroll, or use find."
+    return f"grid rows that are not drawn ({rows:,}). Use find, or rows() in a program."
 
 
 async def _add(document: Document, source: Source, top_url: str, *, pick_main: bool, aside: bool) -> None:

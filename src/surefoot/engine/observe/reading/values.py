@@ -195,3 +195,8 @@ def _numeric_date(first: str, separator: str, second: str, year: str, *, order: 
 def _month(word: str) -> int | None:
     months = [at for at, names in enumerate(_MONTH_NAMES, 1) if any(name.startswith(word) for name in names.split())]
     return months[0] if len(months) == 1 else None
+
+
+def month_called(name: str) -> int | None:
+    """The number of the month with just this name, in lower case."""
+    return next((at for at, names in enumerate(_MONTH_NAMES, 1) if name in names.split()), None)

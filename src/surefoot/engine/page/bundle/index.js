@@ -9,12 +9,12 @@ describe:()=>describeElement,describeFrame:()=>describeFrame,disarm:()=>disarm,d
 element:()=>elementOf,elementFacts:()=>elementFacts,end:()=>end,endSweep:()=>endSweep,field:()=>fieldFacts,fileInput:()=>fileInput,
 fileRoot:()=>fileRoot,find:()=>find,fingerprint:()=>fingerprint,focus:()=>focusAndArm,focusIfPlain:()=>focusIfPlain,focused:()=>focusedControl,
 forbidPress:()=>forbidPress,frameElement:()=>frameElement,frameIndex:()=>frameIndex,frameMark:()=>frameMark,frames:()=>shownFrames,
-heldBefore:()=>heldBefore,lastFingerprint:()=>lastFingerprint,leave:()=>leave,listOpen:()=>listOpen,locate:()=>locate,mark:()=>mark,
-metrics:()=>metrics,nextChange:()=>nextChange,objection:()=>objection,onRoot:()=>onRoot,options:()=>findOption,ownBytes:()=>ownBytes,
-paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,pressOutside:()=>pressOutside,readBack:()=>readBackField,readBlocks:()=>readBlocks,
-readFields:()=>readFields,readHtml:()=>readHtml,record:()=>record,retireAll:()=>retireAll,reveal:()=>reveal,scroll:()=>scrollTarget,
-seek:()=>seek,settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,showsAlarm:()=>showsAlarm,slider:()=>sliderFacts,
-startSweep:()=>startSweep,survey:()=>survey,suspectedHost:()=>suspectedHost,sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,
+heldBefore:()=>heldBefore,hints:()=>hints,lastFingerprint:()=>lastFingerprint,leave:()=>leave,listOpen:()=>listOpen,locate:()=>locate,
+mark:()=>mark,metrics:()=>metrics,nextChange:()=>nextChange,objection:()=>objection,onRoot:()=>onRoot,options:()=>findOption,
+ownBytes:()=>ownBytes,paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,pressOutside:()=>pressOutside,readBack:()=>readBackField,
+readBlocks:()=>readBlocks,readFields:()=>readFields,readHtml:()=>readHtml,record:()=>record,retireAll:()=>retireAll,reveal:()=>reveal,
+scroll:()=>scrollTarget,seek:()=>seek,settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,showsAlarm:()=>showsAlarm,
+slider:()=>sliderFacts,startSweep:()=>startSweep,survey:()=>survey,suspectedHost:()=>suspectedHost,sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,
 textFacts:()=>textFacts,tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,unmute:()=>unmute,view:()=>view,watchDrag:()=>watchDrag,
 withholdDefault:()=>withholdDefault});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
 prototype[name]);var callable=native=>(node,argument)=>node?native.call(node,argument):void 0;var inherited=(node,name)=>Reflect.
@@ -406,7 +406,32 @@ Boolean).join("\n")).join(line.kind==="row"?" | ":" ").trim():part).filter(part=
 const places=lines.flatMap(line=>line.parts.map((part,index)=>({line,index,part})));places.forEach(({part},at)=>{if(!isSeen(
 part)||!(FIELD_ROLES.has(part.role)||CHECKABLE_ROLES.has(part.role)))return;const repeat=[places[at-1],places[at+1]].find(
 near=>near&&near.line.kind!=="heading"&&typeof near.part==="string"&&fold(near.part.replace(/ \|$/,""))===fold(part.name));
-if(repeat)repeat.line.parts[repeat.index]=""});for(const line of lines)line.parts=line.parts.filter(part=>part!=="")}var DIALOGS="dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";var CONTROLS_PROBED=60;function isOnTop(element){
+if(repeat)repeat.line.parts[repeat.index]=""});for(const line of lines)line.parts=line.parts.filter(part=>part!=="")}var GRID_ROLES=new Set(["table","grid","treegrid"]);var GRID_CELL_ROLES=new Set(["cell","gridcell","columnheader","rowhe\
+ader"]);var GRID_SPAN_LIMIT=100;var isGrid=element=>localName(element)==="table"||GRID_ROLES.has(getAttribute(element,"r\
+ole")??"");var isGridRow=element=>localName(element)==="tr"||getAttribute(element,"role")==="row";var isGridCell=element=>element instanceof
+HTMLTableCellElement||GRID_CELL_ROLES.has(getAttribute(element,"role")??"");var namesColumn=cell=>getAttribute(cell,"rol\
+e")==="columnheader"||localName(cell)==="th"&&getAttribute(cell,"scope")!=="row"||localName(parentElement(parentElement(
+cell)))==="thead";function gridCells(table){const rows=new Map;let row=[];walk(table,node=>{if(!isElement(node)||!isRendered(
+node))return false;if(isGridCell(node)){row.push(node);return false}if(!isGridRow(node))return true;const key=getAttribute(
+node,"aria-rowindex")??node;rows.set(key,row=rows.get(key)??[])});const entries2=[...rows].filter(([,cells])=>cells.length);
+if(entries2.every(([key])=>typeof key==="string"))entries2.sort(([one],[other])=>Number(one)-Number(other));return entries2.
+map(([,cells])=>cells.every(cell=>ariaColIndex(cell))?cells.sort((one,other)=>Number(ariaColIndex(one))-Number(ariaColIndex(
+other))):cells)}function withoutFurniture(rows){const words=row=>row.map(cell=>squash(textContent(cell)??"")).join("|");
+const sizing=row=>getAttribute(parentElement(row[0]),"aria-hidden")==="true"||(row.length>1||!words(row))&&getBoundingClientRect(
+row[0]).height<2&&!innerText(row[0])?.trim();const kept=rows.filter(row=>!(row[0]instanceof HTMLElement&&sizing(row)));const header=kept.
+find(row=>row.every(namesColumn)&&/\p{L}/u.test(words(row)));const repeats=row=>header&&row!==header&&row.length===header.
+length&&row.length>1&&words(row)===words(header);return kept.filter(row=>!repeats(row))}function gridOf(table){if(["pres\
+entation","none"].includes(getAttribute(table,"role")??""))return null;const cells=withoutFurniture(gridCells(table));if(!cells.
+some(row=>row.some(namesColumn))){const tabular=cells.length>1&&cells.some(row=>row.length>1);if(!tabular||querySelector(
+table,"td :is(table, h1, h2, h3, pre, iframe, main, nav, p ~ p)"))return null}const rows=cells.map(()=>[]);const sectionOf3=y=>parentElement(
+parentElement(cells[y][0]));cells.forEach((row,y)=>{let x=0;for(const cell of row){while(rows[y][x])x++;const native=cell instanceof
+HTMLTableCellElement;const across=Math.max(1,Math.min(native?cell.colSpan:Number(ariaColSpan(cell))||1,GRID_SPAN_LIMIT-x));
+const down=native?cell.rowSpan||Infinity:Number(ariaRowSpan(cell))||1;for(let at=y;at<Math.min(y+down,rows.length)&&sectionOf3(
+at)===sectionOf3(y);at++){for(let step=0;step<across;step++)rows[at][x+step]=cell}x+=across}});const body=cells.findIndex(
+row=>!row.some(namesColumn)||!row.every((cell,x)=>namesColumn(cell)||x===0&&row.length>2&&!textContent(cell)?.trim()));return{
+rows,head:body<0?Math.min(1,rows.length):body}}var isCanvasGrid=element=>localName(element)==="canvas"&&querySelector(element,
+"tr")!==null;var canvasRows=canvas=>[...querySelectorAll(canvas,"tr")].map(row=>({row,head:[...children(row)].every(namesColumn),
+cells:[...children(row)].map(cell=>squash(textContent(cell)??""))}));var DIALOGS="dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";var CONTROLS_PROBED=60;function isOnTop(element){
 const box=intersect(getBoundingClientRect(element),viewportBox());const{x,y}=centreOf(box);return!isEmpty(box)&&contains2(
 element,elementAt(x,y))}function sampleViewport(){const points=[[.01,.01],[.97,.95],[.5,.99]];return points.flatMap(([x,
 y])=>elementAt(x*innerWidth,y*innerHeight)??[])}function surveyLayers(){const samples=sampleViewport();const marked=markedElements();
@@ -426,91 +451,87 @@ test(backgroundColor)||Number(opacity)<1||backdropFilter!=="none"}function descr
 layer=at}const speaker=squash(visibleText(layer,80))?layer:surveyLayers().modal??layer;const id2=attribute(speaker,"id");
 const kind=declaredRole(speaker)||localName(speaker)+(id2?`#${id2}`:classList(speaker)[0]?`.${classList(speaker)[0]}`:"");
 const text=clip(accessibleName(speaker,"frame")||squash(visibleText(speaker,100)),100);return{kind:clip(kind,60),text,busy:!querySelector(
-speaker,CONTROLS)&&/^$|loading|wait|saving|processing/i.test(text)}}var MOST_ELEMENTS_PER_BYTE=3;var DEEPEST_WRAPPER=200;var MOST_UNNAMED_SHAPES=20;var encoder=new TextEncoder;var Scan=class{lines=[];texts=[];size=0;elements=0;#line=null;#latest=null;#unnamedShapes=0;constructor(root,options){
-this.options=options;const clip2=options.window??EVERYWHERE;this.context={element:root,clip:clip2,anchor:clip2,straddles:false,
-visible:true,muted:false,faded:false,struck:false,layer:null,joined:false,behind:Boolean(options.backdrop),aside:false,preformatted:false,
-inControl:false,kind:"text",level:0,depth:0};walk(root,node=>isElement(node)?this.#enter(node):isText(node)&&this.#text(
-node),()=>this.overflowed);for(const line of this.lines)if(line.kind!=="code")tidy(line);dropRepeatedLabels(this.lines);
-this.lines=this.lines.filter(line=>line.parts.length)}get controls(){return this.lines.flatMap(line=>line.parts.filter(isSeen))}get overflowed(){
-const limit=this.options.limit??Infinity;return this.size>limit||!this.options.window&&this.elements>limit*MOST_ELEMENTS_PER_BYTE}#add(part,size){
-if(!this.#line){if(typeof part==="string"&&!part.trim())return;const{kind,level,behind,aside,element,layer}=this.context;
-this.lines.push(this.#line={kind,level,parts:[],behind,aside,holder:element,layer});this.size+=3}const parts=this.#line.
-parts;if(typeof part==="string"&&typeof parts.at(-1)==="string")parts[parts.length-1]+=part;else parts.push(part);if(!this.
-context.behind)this.size+=size}#break(block){const{joined,kind}=this.context;if(joined)this.#add(kind==="row"&&!(block&&
-standsAbreast(block))?LINE_BREAK:" ",0);else this.#line=null}#text(node){const{visible,muted,faded,clip:clip2,straddles,
-preformatted}=this.context;if(!visible||faded||isEmpty(clip2))return;if(!node.data.trim()&&!preformatted)return this.#add(
-" ",0);const shown=straddles?textWithin(node,clip2):node.data;const words=shown===node.data&&!muted?wordsIn(node):shown;
-const text=this.context.struck?struck(words):words;if(text.trim())this.texts.push(node);if(muted)return;const limit=this.
-options.limit??Infinity;(preformatted?text.split("\n"):[text]).forEach((line,index)=>{if(index)this.#break();if(this.size<=
-limit)this.#add(line,limit===Infinity?0:encoder.encode(line.replace(/\s+/g," ")).length)})}#enter(element){const outer=this.
-context;const{window:window2,always,enters}=this.options;if(UNSPOKEN.has(localName(element))||enters?.(element)===false)
-return false;this.elements++;if(outer.depth>=DEEPEST_WRAPPER&&wrapsAnotherOfItsKind(element))return true;const box=getBoundingClientRect(
-element);const sized=box.width>0&&box.height>0;if(window2&&sized&&!overlaps(box,window2)&&!always?.has(element)&&!spillsInto(
-element,box,window2))return false;if(hasAttribute(element,"inert")||!sized&&!isRendered(element))return false;const style=getComputedStyle(
-element);if(style.contentVisibility==="hidden")return false;const context=this.#inherit(element,style,box);if(!context)return false;
-noticeRoot(element,box);const cell=outer.joined&&outer.kind==="row"&&matches(element,CELLS);const block=!flowsInline(style)||
-localName(element)==="br";if(cell&&this.#line)this.#add(CELL_BREAK,3);else if(block)this.#break(element);if(!outer.joined)
-Object.assign(context,shapeOf(element,style,box));this.context=context;const inSight2=context.visible&&!isEmpty(context.
-clip)&&(!sized||overlaps(box,outer.clip)||style.position!=="static");const descends=!inSight2||this.#take(element,style,
-box);const leave2=()=>{this.context=outer;if(block&&!cell)this.#break(element);else if(style.display!=="inline"&&style.display!==
-"contents")this.#add(" ",0)};if(descends)return leave2;leave2();return false}#inherit(element,style,box){const outer=this.
-context;const{window:window2,backdrop,always}=this.options;const{position}=style;const floats2=position==="fixed"||position===
-"absolute";const sized=box.width>0&&box.height>0;let clip2=position==="fixed"?window2??EVERYWHERE:position==="absolute"?
-outer.anchor:outer.clip;if(floats2&&sized&&(position==="fixed"?!overlaps(box,viewportBox())&&!style.transform.startsWith(
-"none"):box.right+scrollX<=0||box.bottom+scrollY<-999)){if(!matches(element,NATIVE_FIELDS)&&document.dir!=="rtl")return null}
-if(floats2&&sized&&position==="fixed"&&(box.right<=0||box.left>=innerWidth))return null;if(window2&&sized&&!overlaps(box,
-clip2)&&!always?.has(element)&&!spillsInto(element,box,clip2))return null;if(floats2&&box.height<=1&&style.overflow==="h\
-idden"&&getAttribute(element,"aria-hidden")==="true")return null;const clips=style.overflow!=="visible"&&!isTextInput(element)&&
-!isEditable(element)&&!/^(inline|contents)$/.test(style.display)&&element!==document.documentElement&&!isViewportBody(element);
-if(clips&&(window2||!sized)){clip2=intersect(clip2,{...style.overflowX==="visible"?EVERYWHERE:plainBox(box),...style.overflowY===
-"visible"?{top:-Infinity,bottom:Infinity}:{top:box.top,bottom:box.bottom}})}const transparent=style.opacity==="0"&&overlaps(
-box,viewportBox());if(transparent&&style.pointerEvents==="none"&&box.height>2&&!matches(element,NATIVE_FIELDS))return null;
-return{...outer,element,depth:outer.depth+1,clip:clip2,anchor:position==="static"&&style.transform==="none"?outer.anchor:
-clip2,straddles:Boolean(window2)&&(box.top<clip2.top||box.bottom>clip2.bottom),visible:style.visibility==="visible",faded:outer.
-faded||transparent,struck:outer.struck&&!floats2||isStruck(style),layer:floats2&&box.height>12?element:outer.layer,behind:outer.
-behind&&!(element===backdrop||(floats2||matches(element,DIALOGS))&&isOnTop(element)),aside:outer.aside||matches(element,
-"nav, aside, footer, [role=navigation]"),preformatted:style.whiteSpaceCollapse!=="collapse"}}#take(element,style,box){const context=this.
-context;if(isFrame(element)){if(box.width<2||box.height<2)return false;this.#line=null;const band=intersect(box,context.
-clip);this.#add({frame:element,band:{left:0,right:1e6,top:band.top-box.top,bottom:band.bottom<box.bottom?band.bottom-box.
-top:1e6}},30);this.#line=null;return false}if(localName(element)==="canvas"&&querySelector(element,"tr"))return this.#drawnTable(
-element);const editor=codeEditors().get(element);if(editor)return this.#code(element,editor);if(element instanceof HTMLLabelElement&&
-element.control){const control=element.control;const drawn2=isShown(control);if(!drawn2&&matches(control,"[type=checkbox\
-], [type=radio], [type=file]")&&labelsOf(control).find(isShown)===element)this.#control(control,markedRole(control));else if(!drawn2||
-matches(control,"[aria-label], [aria-labelledby], [aria-hidden=true]"))return true;context.muted=true;return true}const role2=markedRole(
-element)||(!context.inControl&&(context.depth<DEEPEST_WRAPPER||!firstElementChild(element))&&actsAsButton(element,style)?
-"button":"");if(role2&&!this.#repeats(element,role2,box)&&isWithinReach(element,box)&&!(role2==="listbox"&&localName(element)!==
-"select"&&querySelector(element,"[role=option]"))){const name=this.#control(element,role2);if(matches(element,"select, t\
-extarea")||isEditable(element))return false;const solid=words=>fold(words).replaceAll(" ","");let text=solid(visibleText(
-element,2*LONGEST_NAME));if(!solid(name).includes(text))for(const word of iconWords(element))text=text.replace(word,"");
-context.muted=FIELD_ROLES.has(role2)&&role2!=="listbox"||role2==="treeitem"||solid(name).includes(text)||!/\d|\p{L}.*\p{L}/u.
-test(text);context.inControl=context.muted}else if(scrolls(element,style)&&box.height>40&&box.width>40&&localName(element)!==
-"pre"){this.#control(element,role2==="listbox"?role2:"scroller");this.#break()}else if(element instanceof HTMLImageElement&&
-element.useMap){for(const area of areasOf(element))this.#control(area,"link")}else if(localName(element)==="img"&&!context.
-muted&&attribute(element,"alt")&&box.width>1){this.#add(` [image: ${clip(attribute(element,"alt"),80)}] `,50)}return!matches(
-element,"select, textarea, video, audio")}#drawnTable(canvas){const outer=this.context;this.context={...outer,kind:"row"};
-for(const row of querySelectorAll(canvas,"tr")){if(this.overflowed)break;this.#line=null;[...children(row)].forEach((cell,index)=>{
-const text=squash(textContent(cell)??"");if(index)this.#add(CELL_BREAK,3);this.#add(text,encoder.encode(text).length)})}
-[this.#line,this.context]=[null,outer];return false}#code(frame,field){const outer=this.context;this.#line=null;this.#control(
-field,markedRole(field));this.context={...outer,kind:"code"};for(const{number,text}of linesOfCode(frame)){this.#line=null;
-this.#add(`${number}| ${text}`.trimEnd(),text.length+5)}[this.#line,this.context]=[null,outer];return false}#repeats(element,role2,box){
-const last=this.#latest;if(last&&role2==="link"&&/^(tab|menuitem|option)$/.test(last.role)&&contains(last.element,element))
-return fold(last.name)===fold(nameOf(element,role2));if(last&&CHECKABLE_ROLES.has(last.role)&&!markedRole(element)&&!textContent(
-element)?.trim())return overlaps(box,getBoundingClientRect(last.element))&&box.width<40;if(!last||!(CHECKABLE_ROLES.has(
-role2)||role2==="textbox"))return false;if(role2==="textbox")return last.role==="combobox"&&!isTextInput(element)&&!isEditable(
-element)&&contains(last.element,element);return last.role===role2&&overlaps(box,getBoundingClientRect(last.element))&&last.
-name===nameOf(element,role2)}#control(element,role2){const name=nameOf(element,role2);if(!name&&element instanceof SVGElement&&
-this.options.limit&&++this.#unnamedShapes>MOST_UNNAMED_SHAPES){if(this.#unnamedShapes===MOST_UNNAMED_SHAPES+1)this.#add(
-" [more shapes without names] ",30);return name}const{joined,behind,kind}=this.context;const previous=this.#line?.parts.
-findLast(part=>typeof part!=="string"||part.trim());if(kind==="text"&&!joined&&previous&&isSeen(previous)&&(role2!=="lin\
-k"||previous.role!=="link")&&this.#line?.parts.every(part=>typeof part!=="string"||!part.trim()||FIELD_ROLES.has(role2)))
+speaker,CONTROLS)&&/^$|loading|wait|saving|processing/i.test(text)}}function outermostContext(root,options){const clip2=options.window??EVERYWHERE;return{element:root,clip:clip2,anchor:clip2,
+straddles:false,visible:true,muted:false,faded:false,struck:false,layer:null,joined:false,behind:Boolean(options.backdrop),
+aside:false,preformatted:false,inControl:false,kind:"text",level:0,depth:0}}function contextIn(element,style,box,outer,{
+window:window2,backdrop,always}){const{position}=style;const floats2=position==="fixed"||position==="absolute";const sized=box.
+width>0&&box.height>0;let clip2=position==="fixed"?window2??EVERYWHERE:position==="absolute"?outer.anchor:outer.clip;if(floats2&&
+sized&&(position==="fixed"?!overlaps(box,viewportBox())&&!style.transform.startsWith("none"):box.right+scrollX<=0||box.bottom+
+scrollY<-999)){if(!matches(element,NATIVE_FIELDS)&&document.dir!=="rtl")return null}if(floats2&&sized&&position==="fixed"&&
+(box.right<=0||box.left>=innerWidth))return null;if(window2&&sized&&!overlaps(box,clip2)&&!always?.has(element)&&!spillsInto(
+element,box,clip2))return null;if(floats2&&box.height<=1&&style.overflow==="hidden"&&getAttribute(element,"aria-hidden")===
+"true")return null;const clips=style.overflow!=="visible"&&!isTextInput(element)&&!isEditable(element)&&!/^(inline|contents)$/.
+test(style.display)&&element!==document.documentElement&&!isViewportBody(element);if(clips&&(window2||!sized)){clip2=intersect(
+clip2,{...style.overflowX==="visible"?EVERYWHERE:plainBox(box),...style.overflowY==="visible"?{top:-Infinity,bottom:Infinity}:
+{top:box.top,bottom:box.bottom}})}const transparent=style.opacity==="0"&&overlaps(box,viewportBox());if(transparent&&style.
+pointerEvents==="none"&&box.height>2&&!matches(element,NATIVE_FIELDS))return null;return{...outer,element,depth:outer.depth+
+1,clip:clip2,anchor:position==="static"&&style.transform==="none"?outer.anchor:clip2,straddles:Boolean(window2)&&(box.top<
+clip2.top||box.bottom>clip2.bottom),visible:style.visibility==="visible",faded:outer.faded||transparent,struck:outer.struck&&
+!floats2||isStruck(style),layer:floats2&&box.height>12?element:outer.layer,behind:outer.behind&&!(element===backdrop||(floats2||
+matches(element,DIALOGS))&&isOnTop(element)),aside:outer.aside||matches(element,"nav, aside, footer, [role=navigation]"),
+preformatted:style.whiteSpaceCollapse!=="collapse"}}var spillsInto=(element,box,window2)=>box.bottom<=window2.top&&firstElementChild(
+element)!==null&&box.top+scrollHeight(element)>window2.top+1;var MOST_ELEMENTS_PER_BYTE=3;var DEEPEST_WRAPPER=200;var MOST_UNNAMED_SHAPES=20;var encoder=new TextEncoder;var Scan=class{lines=[];texts=[];size=0;elements=0;#line=null;#latest=null;#unnamedShapes=0;constructor(root,options){
+this.options=options;this.context=outermostContext(root,options);walk(root,node=>isElement(node)?this.#enter(node):isText(
+node)&&this.#text(node),()=>this.overflowed);for(const line of this.lines)if(line.kind!=="code")tidy(line);dropRepeatedLabels(
+this.lines);this.lines=this.lines.filter(line=>line.parts.length)}get controls(){return this.lines.flatMap(line=>line.parts.
+filter(isSeen))}get overflowed(){const limit=this.options.limit??Infinity;return this.size>limit||!this.options.window&&
+this.elements>limit*MOST_ELEMENTS_PER_BYTE}#add(part,size){if(!this.#line){if(typeof part==="string"&&!part.trim())return;
+const{kind,level,behind,aside,element,layer}=this.context;this.lines.push(this.#line={kind,level,parts:[],behind,aside,holder:element,
+layer});this.size+=3}const parts=this.#line.parts;if(typeof part==="string"&&typeof parts.at(-1)==="string")parts[parts.
+length-1]+=part;else parts.push(part);if(!this.context.behind)this.size+=size}#break(block){const{joined,kind}=this.context;
+if(joined)this.#add(kind==="row"&&!(block&&standsAbreast(block))?LINE_BREAK:" ",0);else this.#line=null}#text(node){const{
+visible,muted,faded,clip:clip2,straddles,preformatted}=this.context;if(!visible||faded||isEmpty(clip2))return;if(!node.data.
+trim()&&!preformatted)return this.#add(" ",0);const shown=straddles?textWithin(node,clip2):node.data;const words=shown===
+node.data&&!muted?wordsIn(node):shown;const text=this.context.struck?struck(words):words;if(text.trim())this.texts.push(
+node);if(muted)return;const limit=this.options.limit??Infinity;(preformatted?text.split("\n"):[text]).forEach((line,index)=>{
+if(index)this.#break();if(this.size<=limit)this.#add(line,limit===Infinity?0:encoder.encode(line.replace(/\s+/g," ")).length)})}#enter(element){
+const outer=this.context;const{window:window2,always,enters}=this.options;if(UNSPOKEN.has(localName(element))||enters?.(
+element)===false)return false;this.elements++;if(outer.depth>=DEEPEST_WRAPPER&&wrapsAnotherOfItsKind(element))return true;
+const box=getBoundingClientRect(element);const sized=box.width>0&&box.height>0;if(window2&&sized&&!overlaps(box,window2)&&
+!always?.has(element)&&!spillsInto(element,box,window2))return false;if(hasAttribute(element,"inert")||!sized&&!isRendered(
+element))return false;const style=getComputedStyle(element);if(style.contentVisibility==="hidden")return false;const context=contextIn(
+element,style,box,outer,this.options);if(!context)return false;noticeRoot(element,box);const cell=outer.joined&&outer.kind===
+"row"&&matches(element,CELLS);const block=!flowsInline(style)||localName(element)==="br";if(cell&&this.#line)this.#add(CELL_BREAK,
+3);else if(block)this.#break(element);if(!outer.joined)Object.assign(context,shapeOf(element,style,box));this.context=context;
+const inSight2=context.visible&&!isEmpty(context.clip)&&(!sized||overlaps(box,outer.clip)||style.position!=="static");const descends=!inSight2||
+this.#take(element,style,box);const leave2=()=>{this.context=outer;if(block&&!cell)this.#break(element);else if(style.display!==
+"inline"&&style.display!=="contents")this.#add(" ",0)};if(descends)return leave2;leave2();return false}#take(element,style,box){
+const context=this.context;if(isFrame(element)){if(box.width<2||box.height<2)return false;this.#line=null;const band=intersect(
+box,context.clip);this.#add({frame:element,band:{left:0,right:1e6,top:band.top-box.top,bottom:band.bottom<box.bottom?band.
+bottom-box.top:1e6}},30);this.#line=null;return false}if(isCanvasGrid(element))return this.#drawn("row",canvasRows(element).
+map(({cells})=>cells.join(CELL_BREAK)));const editor=codeEditors().get(element);if(editor){this.#line=null;this.#control(
+editor,markedRole(editor));return this.#drawn("code",linesOfCode(element).map(({number,text})=>`${number}| ${text}`.trimEnd()))}
+if(element instanceof HTMLLabelElement&&element.control){const control=element.control;const drawn2=isShown(control);if(!drawn2&&
+matches(control,"[type=checkbox], [type=radio], [type=file]")&&labelsOf(control).find(isShown)===element)this.#control(control,
+markedRole(control));else if(!drawn2||matches(control,"[aria-label], [aria-labelledby], [aria-hidden=true]"))return true;
+context.muted=true;return true}const role2=markedRole(element)||(!context.inControl&&(context.depth<DEEPEST_WRAPPER||!firstElementChild(
+element))&&actsAsButton(element,style)?"button":"");if(role2&&!this.#repeats(element,role2,box)&&isWithinReach(element,box)&&
+!(role2==="listbox"&&localName(element)!=="select"&&querySelector(element,"[role=option]"))){const name=this.#control(element,
+role2);if(matches(element,"select, textarea")||isEditable(element))return false;const solid=words=>fold(words).replaceAll(
+" ","");let text=solid(visibleText(element,2*LONGEST_NAME));if(!solid(name).includes(text))for(const word of iconWords(element))
+text=text.replace(word,"");context.muted=FIELD_ROLES.has(role2)&&role2!=="listbox"||role2==="treeitem"||solid(name).includes(
+text)||!/\d|\p{L}.*\p{L}/u.test(text);context.inControl=context.muted}else if(scrolls(element,style)&&box.height>40&&box.
+width>40&&localName(element)!=="pre"){this.#control(element,role2==="listbox"?role2:"scroller");this.#break()}else if(element instanceof
+HTMLImageElement&&element.useMap){for(const area of areasOf(element))this.#control(area,"link")}else if(localName(element)===
+"img"&&!context.muted&&attribute(element,"alt")&&box.width>1){this.#add(` [image: ${clip(attribute(element,"alt"),80)}] `,
+50)}return!matches(element,"select, textarea, video, audio")}#drawn(kind,texts){const outer=this.context;this.context={...outer,
+kind};for(const text of texts){if(this.overflowed)break;this.#line=null;this.#add(text,encoder.encode(text).length)}[this.#line,
+this.context]=[null,outer];return false}#repeats(element,role2,box){const last=this.#latest;if(last&&role2==="link"&&/^(tab|menuitem|option)$/.
+test(last.role)&&contains(last.element,element))return fold(last.name)===fold(nameOf(element,role2));if(last&&CHECKABLE_ROLES.
+has(last.role)&&!markedRole(element)&&!textContent(element)?.trim())return overlaps(box,getBoundingClientRect(last.element))&&
+box.width<40;if(!last||!(CHECKABLE_ROLES.has(role2)||role2==="textbox"))return false;if(role2==="textbox")return last.role===
+"combobox"&&!isTextInput(element)&&!isEditable(element)&&contains(last.element,element);return last.role===role2&&overlaps(
+box,getBoundingClientRect(last.element))&&last.name===nameOf(element,role2)}#control(element,role2){const name=nameOf(element,
+role2);if(!name&&element instanceof SVGElement&&this.options.limit&&++this.#unnamedShapes>MOST_UNNAMED_SHAPES){if(this.#unnamedShapes===
+MOST_UNNAMED_SHAPES+1)this.#add(" [more shapes without names] ",30);return name}const{joined,behind,kind}=this.context;const previous=this.#line?.
+parts.findLast(part=>typeof part!=="string"||part.trim());if(kind==="text"&&!joined&&previous&&isSeen(previous)&&(role2!==
+"link"||previous.role!=="link")&&this.#line?.parts.every(part=>typeof part!=="string"||!part.trim()||FIELD_ROLES.has(role2)))
 this.#line=null;const extra=role2==="link"||this.options.limit===void 0?"":JSON.stringify(Object.values(describe(element,
 role2,"")).slice(2));this.#add(this.#latest={element,role:role2,name,behind},encoder.encode(name+extra).length+role2.length+
 10);return name}};var wrapsAnotherOfItsKind=element=>childNodes(element).length===1&&localName(firstElementChild(element))===
-localName(element)&&!matches(element,`${CONTROLS}, [inert]`);var spillsInto=(element,box,window2)=>box.bottom<=window2.top&&
-firstElementChild(element)!==null&&box.top+scrollHeight(element)>window2.top+1;function isWithinReach(element,box){if(matches(
-element,NATIVE_FIELDS)||isEditable(element))return isOffered(element)||box.width>1&&getAttribute(element,"tabindex")!=="\
--1";if(box.width>1&&box.height>1)return true;return getComputedStyle(element).overflow==="visible"&&!isEmpty(contentRange(
-element).getBoundingClientRect())}var LARGE_DOCUMENT=2500;var MANY_FIELDS=300;var SMALL_BLOCK=60;var MOST_WORDS=4;var NAMING_ATTRIBUTES=["aria-label","tit\
+localName(element)&&!matches(element,`${CONTROLS}, [inert]`);function isWithinReach(element,box){if(matches(element,NATIVE_FIELDS)||
+isEditable(element))return isOffered(element)||box.width>1&&getAttribute(element,"tabindex")!=="-1";if(box.width>1&&box.
+height>1)return true;return getComputedStyle(element).overflow==="visible"&&!isEmpty(contentRange(element).getBoundingClientRect())}var LARGE_DOCUMENT=2500;var MANY_FIELDS=300;var SMALL_BLOCK=60;var MOST_WORDS=4;var NAMING_ATTRIBUTES=["aria-label","tit\
 le","placeholder","alt","value","name","id","data-testid"];function scanFor(texts,root=document.documentElement,backdrop=null,most=Infinity){
 const phrases=[texts].flat().map(text=>fold(text).match(/[\p{L}\d]+/gu)??[]);if(phrases.some(words=>!words.length)||document.
 getElementsByTagName("*").length<LARGE_DOCUMENT)return new Scan(root,{backdrop});const holders=holdersOfWords(phrases.flatMap(
@@ -577,7 +598,7 @@ null}}var withName=name=>document.getElementsByTagName(name)[0];function awaitsS
 antics-placeholder");if(placeholder&&!withName("flt-semantics"))dispatchEvent(placeholder,new MouseEvent("click",{bubbles:true}));
 return Boolean(withName("flt-glass-pane"))&&!withName("flt-semantics")}var hasSemantics=()=>Boolean(withName("flt-semant\
 ics"));var isOnlyAGroup=(hit,target)=>matches(hit,"flt-semantics:not([role], [aria-label], [flt-tappable])")&&closest(target,
-"flt-semantics")!==null;var CAPTCHA_FRAMES=/recaptcha\/(api2|enterprise)\/(anchor(?!.*size=invisible)|bframe)|hcaptcha|challenges\.cloudflare|turnstile|arkoselabs|captcha/i;
+"flt-semantics")!==null;var isTappedAtItsStart=element=>matches(element,"flt-semantics[aria-checked]");var CAPTCHA_FRAMES=/recaptcha\/(api2|enterprise)\/(anchor(?!.*size=invisible)|bframe)|hcaptcha|challenges\.cloudflare|turnstile|arkoselabs|captcha/i;
 var BOT_WALL=/^just a moment|attention required|checking (if|your browser)|verify(ing)? (that )?you are (a )?human|are you a (robot|human)|unusual traffic|automated (access|requests|queries)|press (&|and) hold|pardon our interruption/im;
 function wallOf(){if(document.contentType==="application/pdf")return"pdf";const inSight2=element=>isShown(element)&&clientHeight(
 element)>10;const widgets=["g-recaptcha","h-captcha","cf-turnstile"].flatMap(name=>[...document.getElementsByClassName(name)]).
@@ -701,21 +722,21 @@ element)?"group":"choice"}function factsOf(target,element){if(!element)return{ki
 element);const sections=kind==="sections"?sectionsOf(element):[];return{kind,type:element instanceof HTMLInputElement?element.
 type:"",control:element===target?null:controlFor(element),sections:(kind==="sections"&&!sections.length?[element]:sections).
 map(each=>({id:idOf(each),part:partOf(each)})),thumbs:thumbs.map(idOf),namesakes:new Set(thumbs.map(each=>nameOf(each,"s\
-lider"))).size===1,placeholder:[placeholderOf(element),...referredBy(element,"aria-describedby").map(each=>textContent(each)),
-nameOf(element,"textbox")].join("\n").slice(0,300),single:kind==="group"&&!querySelector(element,"[type=checkbox], [role\
-$=checkbox], [aria-pressed], [role=menuitem]")&&aria(element,"multiselectable")!=="true",listed:element instanceof HTMLInputElement&&
-element.list&&[...element.list.options].map(each=>[each.value,each.label]),numeric:markedRole(element)==="spinbutton"||matches(
-element,"[inputmode=decimal], [aria-roledescription*=number i]"),suggests:matches(element,"[role=combobox], [role=listbo\
-x], [aria-autocomplete=list], [aria-autocomplete=both], [aria-haspopup=listbox]")&&!matches(element,"[type=search], text\
-area"),masked:isMasked(element),filled:isTextInput(element)?element.value!=="":Boolean(valueOf(element)),readonly:hasAttribute(
-element,"readonly")||getAttribute(element,"aria-readonly")==="true",hearsKeys:listensFor(element,"key"),nativeSelect:localName(
-element)==="select"}}var fieldBehind=caption=>controlBehind(caption,each=>takesText(each)||isGroup(each)||matches(each,"\
-[type=file], [aria-haspopup=listbox]"));var fieldFacts=onElement(target=>factsOf(target,controlBehind(target,takesText)??
-(isGroup(target)?target:null)));var choiceFacts=onElement(target=>{const offersChoice=each=>takesText(each)||isGroup(each)||
-matches(each,"[aria-haspopup=listbox]");return factsOf(target,markedRole(target)&&!offersChoice(target)&&!querySelector(
-target,"input, select")?null:controlBehind(target,offersChoice))});var isBareRange=input=>matches(input,"input[type=rang\
-e]")&&getBoundingClientRect(input).width>48&&!isClippedAway(input)&&!isFaded(input)&&getComputedStyle(input).pointerEvents!==
-"none"&&getComputedStyle(input).clip==="auto";var MOST_CONTENDERS=200;var FIRST_PLACES=300;function aliasesOf({element,role:role2}){const sources=[...labelsOf(element),
+lider"))).size===1,single:kind==="group"&&!querySelector(element,"[type=checkbox], [role$=checkbox], [aria-pressed], [ro\
+le=menuitem]")&&aria(element,"multiselectable")!=="true",listed:element instanceof HTMLInputElement&&element.list&&[...element.
+list.options].map(each=>[each.value,each.label]),numeric:markedRole(element)==="spinbutton"||matches(element,"[inputmode\
+=decimal], [aria-roledescription*=number i]"),suggests:matches(element,"[role=combobox], [role=listbox], [aria-autocompl\
+ete=list], [aria-autocomplete=both], [aria-haspopup=listbox]")&&!matches(element,"[type=search], textarea"),masked:isMasked(
+element),filled:isTextInput(element)?element.value!=="":Boolean(valueOf(element)),readonly:hasAttribute(element,"readonl\
+y")||getAttribute(element,"aria-readonly")==="true",hearsKeys:listensFor(element,"key"),nativeSelect:localName(element)===
+"select"}}var fieldBehind=caption=>controlBehind(caption,each=>takesText(each)||isGroup(each)||matches(each,"[type=file]\
+, [aria-haspopup=listbox]"));var fieldFacts=onElement(target=>factsOf(target,controlBehind(target,takesText)??(isGroup(target)?
+target:null)));var choiceFacts=onElement(target=>{const offersChoice=each=>takesText(each)||isGroup(each)||matches(each,
+"[aria-haspopup=listbox]");return factsOf(target,markedRole(target)&&!offersChoice(target)&&!querySelector(target,"input\
+, select")?null:controlBehind(target,offersChoice))});var isBareRange=input=>matches(input,"input[type=range]")&&getBoundingClientRect(
+input).width>48&&!isClippedAway(input)&&!isFaded(input)&&getComputedStyle(input).pointerEvents!=="none"&&getComputedStyle(
+input).clip==="auto";var hints=onElement(field=>[placeholderOf(field),...referredBy(field,"aria-describedby").map(each=>textContent(
+each)),nameOf(field,"textbox")].join("\n").slice(0,300));var MOST_CONTENDERS=200;var FIRST_PLACES=300;function aliasesOf({element,role:role2}){const sources=[...labelsOf(element),
 ...referredBy(element,"aria-labelledby")].filter(each=>!contains(element,each));const labels=sources.flatMap(label=>[contentName(
 label,element),contentName(label,element,CONTROLS),visibleText(label,LONGEST_NAME).split("\n")[0]]);if(!FIELD_ROLES.has(
 role2)&&!CHECKABLE_ROLES.has(role2))return[...labels,visibleText(element,LONGEST_NAME),attribute(element,"title")];const place=labels.
@@ -723,50 +744,50 @@ length?[]:placeInTable(element);return[...labels,placeholderOf(element),...place
 element,role2)]}var SUITS={field:({role:role2})=>FIELD_ROLES.has(role2),choice:({element,role:role2})=>/^(combobox|listbox|textbox|searchbox)$/.
 test(role2)||matches(element,"[aria-haspopup=listbox]"),checkable:({element})=>checkedState(element)!==null,clickable:({
 role:role2})=>!/^(textbox|searchbox|spinbutton|slider|date|time|scroller)$/.test(role2),scroller:({role:role2})=>role2===
-"scroller"||role2==="listbox"};function tiersForName(scan,name,suits){const{controls}=scan;const isCalled=each=>{const plain=withoutCount(
-each.element,each.role,each.name);if(plain!==each.name)return[name,name.replace(/\s*\(?\d+\)?$/,"")].some(given=>bare(given)===
-bare(plain));return bare(each.name)===bare(name)&&!/\(\d+\)/.test(name)};const byName=pool=>[()=>pool.filter(each=>fold(
-each.name)===fold(name)),()=>pool.filter(each=>aliasesOf(each).some(alias=>alias&&fold(alias)===fold(name))),()=>pool.filter(
-each=>bare(name)!==""&&isCalled(each))];const byElement=new Map(controls.filter(({role:role2})=>role2!=="scroller").map(
-each=>[each.element,each]));const controlOr=holder=>byElement.get(closest2(holder,each=>byElement.has(each))??holder)??sight(
-holder);const byText=normal=>()=>[...new Set(holdersOfText(scan,name,normal).map(controlOr))];const regions=()=>queryKnown(
+"scroller"||role2==="listbox"};function ofKind(found,suits){const fitting=found.filter(({element})=>localName(element)===
+"select"===(suits==="choice"));const pair=found.length===2&&contains(closest(found[0].element,"tr"),found[1].element);return pair&&
+fitting.length===1?fitting:found}function tiersForName(scan,name,suits,role2){const{controls}=scan;const isCalled=each=>{
+const plain=withoutCount(each.element,each.role,each.name);if(plain!==each.name)return[name,name.replace(/\s*\(?\d+\)?$/,
+"")].some(given=>bare(given)===bare(plain));return bare(each.name)===bare(name)&&!/\(\d+\)/.test(name)};const byName=pool=>[
+()=>pool.filter(each=>fold(each.name)===fold(name)),()=>pool.filter(each=>aliasesOf(each).some(alias=>alias&&fold(alias)===
+fold(name))),()=>pool.filter(each=>bare(name)!==""&&isCalled(each))];const byElement=new Map(controls.filter(({role:role3})=>role3!==
+"scroller").map(each=>[each.element,each]));const controlOr=holder=>byElement.get(closest2(holder,each=>byElement.has(each))??
+holder)??sight(holder);const byText=normal=>()=>[...new Set(holdersOfText(scan,name,normal).map(controlOr))];const regions=()=>queryKnown(
 "[aria-label], [aria-labelledby], iframe, img[alt]").filter(each=>mayBeCalled(each,name)&&isShown(each)&&fold(nameOf(each,
 "frame"))===fold(name)).map(sight);const takesValue=suits==="field"||suits==="choice";const groups=()=>(takesValue?groupsCalled(
 name):[]).map(sight);const captions=()=>(takesValue?holdersOfText(scan,name,fold):[]).filter(holder=>!closest(holder,"[r\
 ole=treeitem], [role^=menuitem]")).flatMap(holder=>fieldBehind(holder)??[]).map(sight);const suited=byName(suits?controls.
-filter(SUITS[suits]):controls);return[suited[0],groups,...suited.slice(1),captions,...byName(suits?controls:[]),byText(fold),
-byText(bare),regions]}var mayBeCalled=(element,name)=>!matches(element,"[aria-label]:not([aria-labelledby])")||fold(attribute(
-element,"aria-label"))===fold(name);function tiersForSelector(css){const all=queryKnown(css);return[()=>all.filter(isShown).
-slice(0,MOST_CONTENDERS).map(sight),()=>all.slice(0,MOST_CONTENDERS).map(sight)]}function distinctAmong(found,name){const exact=found.
-filter(each=>each.name===name);const best=exact.length?exact:found;if(best.length>MOST_CONTENDERS)return best;const places=new Set(
-best.map(({element,role:role2})=>role2==="link"&&!listensFor(element,"press")&&destinationOf(element)||element));if(places.
-size===1)return[best.find(({element})=>best.length===1||isOnTop(element))??best[0]];const whole=oneOf(best.map(({element})=>element));
-if(whole)return best.filter(({element})=>element===whole);if(!name)return best;const yields=(one,other)=>one!==other&&(contains2(
-one,other)?markedRole(other)||isGroup(other):contains2(other,one)&&!markedRole(one)&&!isGroup(one));return best.filter(each=>!best.
-some(other=>yields(each.element,other.element)))}function preferred(found,suits){const lists2=found.filter(({element})=>localName(
-element)==="select");if(found.length!==2||lists2.length!==1||!contains(closest(found[0].element,"tr"),found[1].element))
-return found;return suits==="choice"?lists2:suits==="field"?found.filter(each=>each!==lists2[0]):found}var controlsInSight=scan=>scan.
-options.enters?new Scan(document.documentElement,{window:viewportBox()}).controls:[];function pairsIn(text){const letters=`\
-^${fold(text).replace(/[^\p{L}\d]/gu,"")}$`;return new Set([...letters].slice(1).map((_,at)=>letters.slice(at,at+2)))}function nearMisses(controls,name,suits){
-const words=bare(name).split(" ").filter(word=>word.length>2);const pairs=pairsIn(name);const suited=each=>Boolean(suits&&
-SUITS[suits](each));const scored=[...new Map(controls.map(each=>[each.element,each])).values()].slice(0,2e3).map(each=>{
-const own=pairsIn(each.name);const spelling=2*[...own].filter(pair=>pairs.has(pair)).length/(own.size+pairs.size||1);const likeness=words.
-filter(word=>fold(each.name).includes(word)).length+(spelling>=.4?spelling:0);return{each,score:likeness&&likeness+Number(
-suited(each))/2}});const alike=scored.filter(({score})=>score).sort((a,b)=>b.score-a.score);const offered=alike.length||
-suits==="clickable"?alike:scored.filter(({each})=>suited(each));return offered.slice(0,5).map(({each})=>each)}function locate(target,most=target.
-every?Infinity:FIRST_PLACES){const{name="",css,role:role2,suits}=target;const none={tier:0,count:0,matches:[],near:[],frames:shownFrames()};
+filter(SUITS[suits]):controls).map(tier=>()=>takesValue&&!role2?ofKind(tier(),suits):tier());return[suited[0],groups,...suited.
+slice(1),captions,...byName(suits?controls:[]),byText(fold),byText(bare),regions]}var mayBeCalled=(element,name)=>!matches(
+element,"[aria-label]:not([aria-labelledby])")||fold(attribute(element,"aria-label"))===fold(name);function tiersForSelector(css){
+const all=queryKnown(css);return[()=>all.filter(isShown).slice(0,MOST_CONTENDERS).map(sight),()=>all.slice(0,MOST_CONTENDERS).
+map(sight)]}function distinctAmong(found,name){const exact=found.filter(each=>each.name===name);const best=exact.length?
+exact:found;if(best.length>MOST_CONTENDERS)return best;const places=new Set(best.map(({element,role:role2})=>role2==="li\
+nk"&&!listensFor(element,"press")&&destinationOf(element)||element));if(places.size===1)return[best.find(({element})=>best.
+length===1||isOnTop(element))??best[0]];const whole=oneOf(best.map(({element})=>element));if(whole)return best.filter(({
+element})=>element===whole);if(!name)return best;const yields=(one,other)=>one!==other&&(contains2(one,other)?markedRole(
+other)||isGroup(other):contains2(other,one)&&!markedRole(one)&&!isGroup(one));return best.filter(each=>!best.some(other=>yields(
+each.element,other.element)))}var controlsInSight=scan=>scan.options.enters?new Scan(document.documentElement,{window:viewportBox()}).
+controls:[];function pairsIn(text){const letters=`^${fold(text).replace(/[^\p{L}\d]/gu,"")}$`;return new Set([...letters].
+slice(1).map((_,at)=>letters.slice(at,at+2)))}function nearMisses(controls,name,suits){const words=bare(name).split(" ").
+filter(word=>word.length>2);const pairs=pairsIn(name);const suited=each=>Boolean(suits&&SUITS[suits](each));const scored=[
+...new Map(controls.map(each=>[each.element,each])).values()].slice(0,2e3).map(each=>{const own=pairsIn(each.name);const spelling=2*
+[...own].filter(pair=>pairs.has(pair)).length/(own.size+pairs.size||1);const likeness=words.filter(word=>fold(each.name).
+includes(word)).length+(spelling>=.4?spelling:0);return{each,score:likeness&&likeness+Number(suited(each))/2}});const alike=scored.
+filter(({score})=>score).sort((a,b)=>b.score-a.score);const offered=alike.length||suits==="clickable"?alike:scored.filter(
+({each})=>suited(each));return offered.slice(0,5).map(({each})=>each)}function locate(target,most=target.every?Infinity:
+FIRST_PLACES){const{name="",css,role:role2,suits}=target;const none={tier:0,count:0,matches:[],near:[],frames:shownFrames()};
 if(css!==void 0&&!isSelector(css))return{problem:"bad_selector"};if(!document.documentElement)return none;const scan=css===
 void 0?scanFor(name,void 0,surveyLayers().backdrop,most):null;const partial=scan?.options.partial;const tiers=scan?tiersForName(
-scan,name,suits):tiersForSelector(css??"");for(const[tier,match]of tiers.entries()){const found=preferred(match(),role2?
-null:suits).filter(each=>!role2||each.role===role2||role2==="textbox"&&isTextInput(each.element));if(!found.length)continue;
-const usable=found.filter(each=>!each.behind&&!isDisabled(each.element));const distinct=distinctAmong(usable.length?usable:
-found,name);if(partial&&(tier>0||distinct.length<2||!usable.length))break;return{...none,partial,tier,usable:usable.length>
-0,all:found.length,count:distinct.length,matches:candidatesFor(distinct)}}if(partial)return locate(target,Infinity);return{
-...none,near:candidatesFor(nearMisses(scan?[...scan.controls,...controlsInSight(scan)]:[],name,suits))}}function isSelector(css){
-try{document.createDocumentFragment().querySelector(css);return true}catch(error){if(error instanceof DOMException)return false;
-throw error}}function candidatesFor(sightings){const shownAs=sightings.slice(0,8).map(({element})=>entryOf.get(element)?.
-id??0);return controlsFor(sightings.slice(0,8)).map((control,index)=>({...control,row:entries.get(control.id)?.identity.
-row,retired:retired.get(shownAs[index])}))}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.05,.1],[.95,.9]];var GRID_SIDE=11;var GRID=Array.from({length:GRID_SIDE**
+scan,name,suits,role2):tiersForSelector(css??"");for(const[tier,match]of tiers.entries()){const found=match().filter(each=>!role2||
+each.role===role2||role2==="textbox"&&isTextInput(each.element));if(!found.length)continue;const usable=found.filter(each=>!each.
+behind&&!isDisabled(each.element));const distinct=distinctAmong(usable.length?usable:found,name);if(partial&&(tier>0||distinct.
+length<2||!usable.length))break;return{...none,partial,tier,usable:usable.length>0,all:found.length,count:distinct.length,
+matches:candidatesFor(distinct)}}if(partial)return locate(target,Infinity);return{...none,near:candidatesFor(nearMisses(
+scan?[...scan.controls,...controlsInSight(scan)]:[],name,suits))}}function isSelector(css){try{document.createDocumentFragment().
+querySelector(css);return true}catch(error){if(error instanceof DOMException)return false;throw error}}function candidatesFor(sightings){
+const shownAs=sightings.slice(0,8).map(({element})=>entryOf.get(element)?.id??0);return controlsFor(sightings.slice(0,8)).
+map((control,index)=>({...control,row:entries.get(control.id)?.identity.row,retired:retired.get(shownAs[index])}))}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.05,.1],[.95,.9]];var GRID_SIDE=11;var GRID=Array.from({length:GRID_SIDE**
 2},(_,index)=>[index%GRID_SIDE,Math.floor(index/GRID_SIDE)].map(place=>(place+.5)/GRID_SIDE));var THUMB_RADIUS=8;function surfacesOf(element){
 if(element instanceof HTMLAreaElement)return isShown(element)?[imageOf(element)]:[];const sizeable=each=>isShown(each)&&
 fragmentsOf(each).length>0;const surfaces=[element,...labelsOf(element)].filter(sizeable);if(surfaces[0]!==element&&isShown(
@@ -795,11 +816,12 @@ element,surface)]:fragmentsOf(surface).slice(0,4);for(const box of fragments.map
 each=>!isEmpty(each))){for(const[across,down]of spots)yield{x:box.left+(box.right-box.left)*across,y:box.top+(box.bottom-
 box.top)*down}}if(spots!==GRID||!(surface instanceof SVGGeometryElement))return;for(const[share]of GRID.slice(0,GRID_SIDE)){
 const{x,y}=surface.getPointAtLength(share*surface.getTotalLength()).matrixTransform(surface.getScreenCTM()??void 0);yield{
-x,y}}}function spotOn(element,along=null){let blocker=null;let lastResort=null;const inset=THUMB_RADIUS/getBoundingClientRect(
-element).width;const first=along===null?SPOTS:[[inset+along*(1-2*inset),.5],...SPOTS];for(const spots of[first,GRID]){for(const surface of surfacesOf(
-element)){for(const point of pointsOn(element,surface,spots)){const hit=elementAt(point.x,point.y);if(!hit||!reaches(hit,
-element))blocker??=hit;else if(hitsInnerHandler(hit,surface))lastResort??=point;else return point}}const foreign=blocker&&
-!contains2(element,blocker)&&!contains2(blocker,element);if(foreign&&!lastResort&&!(element instanceof SVGElement||element instanceof
+x,y}}}function spotOn(element,along=null){let blocker=null;let lastResort=null;const{width,height}=getBoundingClientRect(
+element);const inset=THUMB_RADIUS/width;if(isTappedAtItsStart(element))along=Math.min(height/2/width,.5);const first=along===
+null?SPOTS:[[inset+along*(1-2*inset),.5],...SPOTS];for(const spots of[first,GRID]){for(const surface of surfacesOf(element)){
+for(const point of pointsOn(element,surface,spots)){const hit=elementAt(point.x,point.y);if(!hit||!reaches(hit,element))
+blocker??=hit;else if(hitsInnerHandler(hit,surface))lastResort??=point;else return point}}const foreign=blocker&&!contains2(
+element,blocker)&&!contains2(blocker,element);if(foreign&&!lastResort&&!(element instanceof SVGElement||element instanceof
 HTMLAreaElement))break}return lastResort??{blocker}}var placeOf=element=>centreOf(getBoundingClientRect(surfacesOf(element)[0]??
 element));var marks;function mark(labels){marks=document.createElement("div");marks.popover="manual";marks.style.cssText="all:init\
 ial;position:absolute;left:0;top:0;pointer-events:none";for(const{text,box}of labels){const outline=marks.appendChild(document.
@@ -835,30 +857,7 @@ field.value:null),code:field instanceof HTMLSelectElement?field.value:null,check
 css)?{count:queryKnown(css).filter(isPerceptible).length,frames:shownFrames()}:{problem:"bad_selector"};var address=()=>({
 url:location.href,title:document.title,type:document.contentType});async function ownBytes(){const response=await fetch(
 location.href,{cache:"force-cache"});const reader=new FileReader;reader.readAsDataURL(await response.blob());await new Promise(
-resolve2=>reader.onloadend=resolve2);return reader.result}var GRID_ROLES=new Set(["table","grid","treegrid"]);var GRID_CELL_ROLES=new Set(["cell","gridcell","columnheader","rowhe\
-ader"]);var GRID_SPAN_LIMIT=100;var isGrid=element=>localName(element)==="table"||GRID_ROLES.has(getAttribute(element,"r\
-ole")??"");var isGridRow=element=>localName(element)==="tr"||getAttribute(element,"role")==="row";var isGridCell=element=>element instanceof
-HTMLTableCellElement||GRID_CELL_ROLES.has(getAttribute(element,"role")??"");var namesColumn=cell=>getAttribute(cell,"rol\
-e")==="columnheader"||localName(cell)==="th"&&getAttribute(cell,"scope")!=="row"||localName(parentElement(parentElement(
-cell)))==="thead";function gridCells(table){const rows=new Map;let row=[];walk(table,node=>{if(!isElement(node)||!isRendered(
-node))return false;if(isGridCell(node)){row.push(node);return false}if(!isGridRow(node))return true;const key=getAttribute(
-node,"aria-rowindex")??node;rows.set(key,row=rows.get(key)??[])});const entries2=[...rows].filter(([,cells])=>cells.length);
-if(entries2.every(([key])=>typeof key==="string"))entries2.sort(([one],[other])=>Number(one)-Number(other));return entries2.
-map(([,cells])=>cells.every(cell=>ariaColIndex(cell))?cells.sort((one,other)=>Number(ariaColIndex(one))-Number(ariaColIndex(
-other))):cells)}function withoutFurniture(rows){const words=row=>row.map(cell=>squash(textContent(cell)??"")).join("|");
-const sizing=row=>getAttribute(parentElement(row[0]),"aria-hidden")==="true"||(row.length>1||!words(row))&&getBoundingClientRect(
-row[0]).height<2&&!innerText(row[0])?.trim();const kept=rows.filter(row=>!(row[0]instanceof HTMLElement&&sizing(row)));const header=kept.
-find(row=>row.every(namesColumn)&&/\p{L}/u.test(words(row)));const repeats=row=>header&&row!==header&&row.length===header.
-length&&row.length>1&&words(row)===words(header);return kept.filter(row=>!repeats(row))}function gridOf(table){if(["pres\
-entation","none"].includes(getAttribute(table,"role")??""))return null;const cells=withoutFurniture(gridCells(table));if(!cells.
-some(row=>row.some(namesColumn))){const tabular=cells.length>1&&cells.some(row=>row.length>1);if(!tabular||querySelector(
-table,"td :is(table, h1, h2, h3, pre, iframe, main, nav, p ~ p)"))return null}const rows=cells.map(()=>[]);const sectionOf3=y=>parentElement(
-parentElement(cells[y][0]));cells.forEach((row,y)=>{let x=0;for(const cell of row){while(rows[y][x])x++;const native=cell instanceof
-HTMLTableCellElement;const across=Math.max(1,Math.min(native?cell.colSpan:Number(ariaColSpan(cell))||1,GRID_SPAN_LIMIT-x));
-const down=native?cell.rowSpan||Infinity:Number(ariaRowSpan(cell))||1;for(let at=y;at<Math.min(y+down,rows.length)&&sectionOf3(
-at)===sectionOf3(y);at++){for(let step=0;step<across;step++)rows[at][x+step]=cell}x+=across}});const body=cells.findIndex(
-row=>!row.some(namesColumn)||!row.every((cell,x)=>namesColumn(cell)||x===0&&row.length>2&&!textContent(cell)?.trim()));return{
-rows,head:body<0?Math.min(1,rows.length):body}}var READ_SIDE_NAMES=/(^|[\s_-])(nav|navbar|navbox|navigation|menu|sidebar|footer|breadcrumbs?|toc)($|[\s_-])/i;var READ_IN_PLAIN_SIGHT={
+resolve2=>reader.onloadend=resolve2);return reader.result}var READ_SIDE_NAMES=/(^|[\s_-])(nav|navbar|navbox|navigation|menu|sidebar|footer|breadcrumbs?|toc)($|[\s_-])/i;var READ_IN_PLAIN_SIGHT={
 opacityProperty:true,visibilityProperty:true};var READ_LEAVES=new Set(["br","iframe","frame","img","input","select","tex\
 tarea"]);var READ_STYLES={code:"code",kbd:"code",samp:"code",tt:"code",b:"strong",strong:"strong",del:"struck",s:"struck"};
 function shownValueOf(element){if(element instanceof HTMLSelectElement)return[...element.selectedOptions].map(option=>option.
@@ -891,35 +890,38 @@ element);if(UNSPOKEN.has(name))return false;const inPlainSight=checkVisibility(e
 !isRendered(element))return false;const style=getComputedStyle(element);const flow=flowOf(style.display);const onItsLine=flow===
 "words"||flow==="box";if(!isRoot&&(!inPlainSight&&staysTransparent(style)||!onItsLine&&isTuckedAway(element,style)))return false;
 const visible=inPlainSight||style.visibility==="visible";if(this.readLeaf(element,name,visible)||!this.inCell&&this.readCode(
-element))return false;const{place,inline,textStyle,inCell,cells,written}=this;const cell=cells.get(element);const beside=!cell&&
-flow==="cell";const block=(flow==="block"||Boolean(cell))&&place.kind!=="heading"&&place.kind!=="term";const spaced=!block&&
-flow!=="words";const abreast=block&&inCell&&standsAbreast(element);if(block)this.endBlock(abreast);else if(beside&&!inCell)
-this.gap=" | ";else if(spaced)this.gap||=" ";if(cell)[this.runs,this.inCell]=[cell,true];if(!this.inCell&&(block||beside))
-this.place=this.placeIn(element,name);if(!this.inCell&&!cells.size&&isGrid(element))this.startTable(element);this.inline=
-this.inlineIn(element,name,style);this.textStyle=visible?style:null;return()=>{const unsaid=visible&&this.written===written&&
-matches(element,"a, button, [role=img]");if(unsaid)this.add(getAttribute(element,"aria-label")??getAttribute(element,"ti\
-tle")??"");if(name==="summary"&&matches(parentElement(element),"details:not([open])"))this.add(" (collapsed)");if(cell)[
-this.runs,this.inCell]=[[],false];if(block||this.place!==place)this.endBlock(abreast);else if(spaced)this.gap||=" ";if(name===
-"li"&&!inCell)this.marker="";this.place=place;this.inline=inline;this.textStyle=textStyle;this.cells=cells}}inlineIn(element,name,style){
-const href=name==="a"&&element instanceof HTMLAnchorElement?element.href:"";if(/^(https?|mailto|tel|ftp|file):/.test(href))
-return{...this.inline,href,link:++this.serial,...isStruck(style)&&{style:"struck"}};if(Object.hasOwn(READ_STYLES,name)&&
-this.inline.style!=="struck")return{...this.inline,style:READ_STYLES[name]};return isStruck(style)?{...this.inline,style:"\
-struck"}:this.inline}readCode(element){const numbered=codeEditors().has(element);if(!numbered&&!(hasAttribute(element,"c\
-ontenteditable")&&isEditable(element)&&isMonospace(element)))return false;const text=numbered?linesOfCode(element).map(line=>line.
-text).join("\n"):editorText(element);this.endBlock();if(text.trim())this.blocks.push({...this.place,kind:"code",runs:[{text}]});
-return true}readLeaf(element,name,visible){if(!READ_LEAVES.has(name))return false;if(name==="br"){if(this.place.kind==="\
-code"&&!this.inCell)this.add("\n");else this.gap=this.place.kind==="heading"?" ":"\n"}else if(isFrame(element)){this.endBlock();
-if(visible&&clientWidth(element)>1&&clientHeight(element)>1)this.blocks.push({...this.place,frame:frameIndex(element)})}else{
-const value=shownValueOf(element);const text=value??getAttribute(element,"alt")??"";if(visible&&text){this.gap||=" ";this.
-add(value===null?text:`[${text}]`,value===null?"image":"field");this.gap=" "}}return true}placeIn(element,name){let place=this.
-place;const part=layoutPartOf(element);if(part==="side")place={...place,side:++this.serial};else if(part)place={...place,
-zone:part,side:void 0};if(/^h[1-6]$/.test(name)||getAttribute(element,"role")==="heading"){return{...place,kind:"heading",
-level:Math.max(1,Math.min(6,Number(ariaLevel(element))||Number(name[1])||2))}}if(name==="p")return{...place,kind:"paragr\
-aph"};if(name==="pre")return{...place,kind:"code"};if(name==="dt")return{...place,kind:"term"};if(name==="dd")return{...place,
-depth:(place.depth??0)+1};if(name==="blockquote")return{...place,quoted:true};if(!(element instanceof HTMLLIElement))return place;
-const list=parentElement(element);this.marker="-";if(list instanceof HTMLOListElement){const next=(this.numbers.get(list)??
-list.start-1)+1;this.numbers.set(list,element.value||next);this.marker=`${element.value||next}.`}return{...place,indent:(place.
-indent??0)+1}}startTable(table){const grid=gridOf(table);if(!grid)return;const caption=table instanceof HTMLTableElement&&
+element))return false;if(isCanvasGrid(element))return this.readCanvasGrid(element);const{place,inline,textStyle,inCell,cells,
+written}=this;const cell=cells.get(element);const beside=!cell&&flow==="cell";const block=(flow==="block"||Boolean(cell))&&
+place.kind!=="heading"&&place.kind!=="term";const spaced=!block&&flow!=="words";const abreast=block&&inCell&&standsAbreast(
+element);if(block)this.endBlock(abreast);else if(beside&&!inCell)this.gap=" | ";else if(spaced)this.gap||=" ";if(cell)[this.
+runs,this.inCell]=[cell,true];if(!this.inCell&&(block||beside))this.place=this.placeIn(element,name);if(!this.inCell&&!cells.
+size&&isGrid(element))this.startTable(element);this.inline=this.inlineIn(element,name,style);this.textStyle=visible?style:
+null;return()=>{const unsaid=visible&&this.written===written&&matches(element,"a, button, [role=img]");if(unsaid)this.add(
+getAttribute(element,"aria-label")??getAttribute(element,"title")??"");if(name==="summary"&&matches(parentElement(element),
+"details:not([open])"))this.add(" (collapsed)");if(cell)[this.runs,this.inCell]=[[],false];if(block||this.place!==place)
+this.endBlock(abreast);else if(spaced)this.gap||=" ";if(name==="li"&&!inCell)this.marker="";this.place=place;this.inline=
+inline;this.textStyle=textStyle;this.cells=cells}}inlineIn(element,name,style){const href=name==="a"&&element instanceof
+HTMLAnchorElement?element.href:"";if(/^(https?|mailto|tel|ftp|file):/.test(href))return{...this.inline,href,link:++this.
+serial,...isStruck(style)&&{style:"struck"}};if(Object.hasOwn(READ_STYLES,name)&&this.inline.style!=="struck")return{...this.
+inline,style:READ_STYLES[name]};return isStruck(style)?{...this.inline,style:"struck"}:this.inline}readCode(element){const numbered=codeEditors().
+has(element);if(!numbered&&!(hasAttribute(element,"contenteditable")&&isEditable(element)&&isMonospace(element)))return false;
+const text=numbered?linesOfCode(element).map(line=>line.text).join("\n"):editorText(element);this.endBlock();if(text.trim())
+this.blocks.push({...this.place,kind:"code",runs:[{text}]});return true}readLeaf(element,name,visible){if(!READ_LEAVES.has(
+name))return false;if(name==="br"){if(this.place.kind==="code"&&!this.inCell)this.add("\n");else this.gap=this.place.kind===
+"heading"?" ":"\n"}else if(isFrame(element)){this.endBlock();if(visible&&clientWidth(element)>1&&clientHeight(element)>1)
+this.blocks.push({...this.place,frame:frameIndex(element)})}else{const value=shownValueOf(element);const text=value??getAttribute(
+element,"alt")??"";if(visible&&text){this.gap||=" ";this.add(value===null?text:`[${text}]`,value===null?"image":"field");
+this.gap=" "}}return true}placeIn(element,name){let place=this.place;const part=layoutPartOf(element);if(part==="side")place=
+{...place,side:++this.serial};else if(part)place={...place,zone:part,side:void 0};if(/^h[1-6]$/.test(name)||getAttribute(
+element,"role")==="heading"){return{...place,kind:"heading",level:Math.max(1,Math.min(6,Number(ariaLevel(element))||Number(
+name[1])||2))}}if(name==="p")return{...place,kind:"paragraph"};if(name==="pre")return{...place,kind:"code"};if(name==="d\
+t")return{...place,kind:"term"};if(name==="dd")return{...place,depth:(place.depth??0)+1};if(name==="blockquote")return{...place,
+quoted:true};if(!(element instanceof HTMLLIElement))return place;const list=parentElement(element);this.marker="-";if(list instanceof
+HTMLOListElement){const next=(this.numbers.get(list)??list.start-1)+1;this.numbers.set(list,element.value||next);this.marker=
+`${element.value||next}.`}return{...place,indent:(place.indent??0)+1}}readCanvasGrid(canvas){const rows=canvasRows(canvas);
+let number=0;this.endBlock();this.blocks.push({...this.place,cells:rows.flatMap(({cells})=>cells.map(text=>[{text}])),rows:rows.
+map(({cells})=>cells.map(()=>number++)),head:Number(rows[0].head),claimed:Number(ariaRowCount(querySelector(canvas,"tabl\
+e")))||void 0});return false}startTable(table){const grid=gridOf(table);if(!grid)return;const caption=table instanceof HTMLTableElement&&
 table.caption;this.cells=new Map(grid.rows.flat().flatMap(cell=>cell?[[cell,[]]]:[]));if(caption)this.cells.set(caption,
 []);const numbers=new Map([...this.cells.keys()].map((cell,number)=>[cell,number]));this.endBlock();this.blocks.push({...this.
 place,cells:[...this.cells.values()],rows:grid.rows.map(row=>Array.from(row,cell=>cell?numbers.get(cell):null)),head:grid.
