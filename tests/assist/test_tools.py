@@ -44,7 +44,7 @@ def test_the_tools_and_their_advice_come_with_a_model(models, names):
     settings = Settings(**models)
     listed = [tool.name for tool in catalogue.offered(settings)]
     for name in ("browser_ask", "browser_goal"):
-        assert (name in listed) == (name in catalogue.instructions(settings)) == (name in names)
+        assert (name in listed) == (name in catalogue.instructions(catalogue.listed(settings))) == (name in names)
 
 
 async def test_a_long_page_is_answered_in_a_short_reply_and_an_invention_is_caught(caller, server, site):

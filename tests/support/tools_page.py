@@ -28,7 +28,13 @@ NEEDS = {
 
 
 def tools_page():
-    lines = [OPENING, *(f"> {line}" for line in catalogue.instructions(Settings()).replace("\n", "\n\n").split("\n"))]
+    lines = [
+        OPENING,
+        *(
+            f"> {line}"
+            for line in catalogue.instructions(catalogue.listed(Settings())).replace("\n", "\n\n").split("\n")
+        ),
+    ]
     lines += ["", "| Tool | Read-only | Listed |", "|---|---|---|"]
     lines += [
         f"| [`{tool.name}`](#{tool.name}) | {'yes' if tool.effect == 'read' else 'no'} | {listed(tool)} |"

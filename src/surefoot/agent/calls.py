@@ -18,15 +18,16 @@ from surefoot.engine.values.steps import Step
 from surefoot.engine.values.writes import Request
 from surefoot.errors import InputError, ModelError, PolicyError, SurefootError
 from surefoot.models.outcomes import Pursuit
+from surefoot.programs.results import NotDone, Outcome, Problem
 from surefoot.recipes import Run
-from surefoot.render.events import request_lines
 from surefoot.render.lines import cut
+from surefoot.render.requests import request_lines
 from surefoot.tools import catalogue
 from surefoot.tools.browsing import Act, Navigate
 from surefoot.tools.tool import Reply
 from surefoot.tools.workspace import Workspace
 
-Effect = Literal["read", "move", "write"]
+Effect = Literal["read", "move", "write", "program"]
 """A move goes to another page or changes how it is shown. It neither voids evidence nor counts as the last write."""
 
 _MOVES = ("browser_navigate", "browser_tabs", "browser_page")
@@ -42,6 +43,9 @@ class Calls:
         self._app = app
         self._save = save
         self._before_resume = list(state.commits)
+        self._trusted = False
+        self._program_doubt = Doubt(what="", commits=[])
+        workspace.programs.before_step = self._before_program_step
         self._effects = {tool.name: tool.effect for tool in catalogue.offered(workspace.settings)}
 
     @property
@@ -61,6 +65,8 @@ class Calls:
 
     async def call(self, name: str, arguments: dict[str, Any], *, trusted: bool = False) -> tuple[Reply, list[str]]:
         """The tool's reply, and our notes on it. If `state.doubt` is set afterwards, the run must stop."""
+        if name == "browser_program":
+            return await self._program(arguments, trusted)
         try:
             tab, steps = self._subject(name, arguments)
             effect = self._effect(name, arguments, steps)
@@ -83,6 +89,28 @@ class Calls:
             ledger = self._state.ledger
             notes += [ledger.record(each, tab.handle, tab.url, tried_before=tried) for each in reply.value.checks]
         return reply, [note for note in notes if note]
+
+    async def _program(self, arguments: dict[str, Any], trusted: bool) -> tuple[Reply, list[str]]:
+        """It counts as a move, and each of its steps that may write as that write."""
+        self._trusted = trusted
+        what = cut(f"browser_program {json.dumps(arguments, ensure_ascii=False)}", 300)
+        self._program_doubt = Doubt(what=self._workspace.browser.secrets.redact(what), commits=[])
+        reply, notes = await self.guarded(what, [], lambda: self._send("browser_program", arguments), "program")
+        for tab, result in reply.value.checks if isinstance(reply.value, Outcome) else ():
+            notes.append(self._state.ledger.record(result, tab.handle, tab.url, tried_before=False))
+        return reply, [note for note in notes if note]
+
+    async def _before_program_step(self, tab: Tab, step: Step | None) -> None:
+        """With no step, it is about to replay a recipe."""
+        if step and step.traits.harmless:
+            return
+        commits = await repeated_writes.of_steps(tab, [step]) if step else [Commit("browser_recipe", blind=True)]
+        if not self._trusted and (objection := repeated_writes.objection(commits, self._before_resume)):
+            raise NotDone(Problem("stopped", "would_repeat", objection))
+        self._program_doubt.commits += commits
+        self._state.doubt = self._program_doubt
+        self._state.ledger.wrote(await self.snapshots())
+        self._save()
 
     async def guarded(
         self,
@@ -107,10 +135,10 @@ class Calls:
         sent, unknown = writes.sent, writes.unknown
         notes = [f"Answered since: {_listed(sent, url)}."] if sent != early else []
 
-        receipts = _receipts(reply.value)
-        commits = (
-            [each for receipt in receipts for each in repeated_writes.of_receipt(receipt)] if receipts else commits
-        )
+        if effect == "program":
+            effect, commits = ("write", self._program_doubt.commits) if state.doubt else ("move", [])
+        elif receipts := _receipts(reply.value):
+            commits = [each for receipt in receipts for each in repeated_writes.of_receipt(receipt)]
         if not sent and _did_nothing(reply.value):
             state.ledger, state.doubt = earlier, None
             return reply, notes
@@ -183,6 +211,8 @@ def _did_nothing(value: object) -> bool:
 
 
 def _in_doubt(value: object) -> bool:
+    if isinstance(value, Outcome):
+        return value.problem is not None and value.problem.state == "unknown"
     if isinstance(value, Run):
         return value.failure is not None and value.failure.state == "unknown"
     steps = (step for receipt in _receipts(value) for step in receipt.steps)

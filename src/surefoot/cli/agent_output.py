@@ -9,9 +9,9 @@ from rich.console import Console
 from rich.text import Text
 
 from surefoot.agent import Progress, Result
-from surefoot.render.events import request_lines
 from surefoot.render.lines import cut, inert
 from surefoot.render.receipt import check_text
+from surefoot.render.requests import request_lines
 
 _LINES_OF_A_RECEIPT = 4
 

@@ -30,6 +30,13 @@ class SessionPolicy:
             hook()
         return file
 
+    def download_called(self, target: str | None) -> Path | None:
+        """The session's own download that a target names, by its path or else as the latest of that file name."""
+        for path in reversed(self.downloaded) if target else ():
+            if target and path.name in target and (target == path.name or self.files.resolve(target) == path.resolve()):
+                return self.files.readable(str(path), self.downloaded)
+        return None
+
     def reveal(self, alias: str, frame_url: str, top_url: str) -> str:
         value = self.secrets.reveal(alias, frame_url, top_url)
         self.tainted = True

@@ -128,6 +128,9 @@ class Act(_Step):
     accept: bool | None = None
     ms: int | None = None
     target: Aim | None = None
+    role: str | None = Field(None, description="Narrows a target that is a name")
+    row: str | dict[str, str] | None = Field(None, description="The text, or some columns, of the row that holds it")
+    within: str | None = Field(None, description="The heading, form or css=… that holds it")
     to: Aim | None = None
 
     @model_validator(mode="after")
@@ -145,7 +148,13 @@ class Act(_Step):
 
     def rewritten(self, rewrite: Rewrite, rewrite_url: Rewrite) -> Self:
         lists = {key: tuple(map(rewrite, getattr(self, key))) for key in ("options", "files")}
-        aims = {"target": _aim(self.target, rewrite), "to": _aim(self.to, rewrite)}
+        aims: dict[str, Any] = {
+            "target": _aim(self.target, rewrite),
+            "to": _aim(self.to, rewrite),
+            "within": _aim(self.within, rewrite),
+        }
+        row = self.row
+        aims["row"] = {key: rewrite(text) for key, text in row.items()} if isinstance(row, dict) else _aim(row, rewrite)
         return self.model_copy(update={"text": self.text and rewrite(self.text)} | lists | aims)
 
 

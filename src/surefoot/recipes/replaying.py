@@ -168,7 +168,7 @@ class Replay:
             if not (isinstance(later, Act) and later.op == "fill" and later.tab == step.tab):
                 break
             ref = await self.resolver.present(tab, later.target) if isinstance(later.target, Target) else later.target
-            if ref is None:
+            if ref is None or later.row:
                 break
             batch.append(later.step(ref, None))
         return batch

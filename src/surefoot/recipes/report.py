@@ -11,9 +11,9 @@ from surefoot.recipes.format import Act, Expect, Navigate, Read, RecipeStep, Tar
 from surefoot.recipes.resolving import target_text
 from surefoot.recipes.results import Run
 from surefoot.recipes.targets import target_of
-from surefoot.render.events import request_lines
 from surefoot.render.lines import control_text
 from surefoot.render.receipt import check_text
+from surefoot.render.requests import request_lines
 
 _HEALERS = {"score": "by its score", "model": "by the model", "caller": "as named"}
 

@@ -100,8 +100,8 @@ class _Writer:
 
     def _act(self, step: Step, entry: Entry) -> Json:
         text = self._parameters.typed
-        written = step.model_dump(exclude_defaults=True, exclude={"role"}) | {
-            "target": self._aim(step.target, entry.target),
+        written = step.model_dump(exclude_defaults=True, exclude={"role", "row", "within"}) | {
+            "target": self._aim(step.target or ("" if step.aimed else None), entry.target),
             "to": self._aim(step.to, entry.destination),
             "options": [text(option) for option in step.options],
             "files": [text(file) for file in step.files],

@@ -6,9 +6,10 @@ from dataclasses import replace
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.results import Receipt
 from surefoot.models.outcomes import Extraction, Pursuit
-from surefoot.render.events import event_lines, request_lines
+from surefoot.render.events import event_lines
 from surefoot.render.lines import cut, size
 from surefoot.render.receipt import step_text
+from surefoot.render.requests import request_lines
 from surefoot.render.view import render_view
 
 _QUOTES_BUDGET = 420

@@ -5,21 +5,24 @@ from difflib import SequenceMatcher
 
 from surefoot.engine.values.results import Control, Line, View
 from surefoot.render.lines import Vital, cut, fit, line_text, size
-from surefoot.render.view import heading, missing_line, notices, render_matches, render_view
+from surefoot.render.menus import Menus
+from surefoot.render.view import find_notes, heading, notices, render_matches, render_view
 
 _GONE_SHOWN = 6
 
 
-def render_changes(before: View | None, view: View, budget: int, *, touched: bool = False) -> str:
+def render_changes(
+    before: View | None, view: View, budget: int, menus: Menus | None = None, *, touched: bool = False
+) -> str:
     """`touched` says that the document changed, whether or not the views show it."""
-    if before is None or view.dialog or (before.document, before.modal) != (view.document, view.modal):
-        return render_view(view, budget)
+    if before is None or not is_same_page(before, view):
+        return render_view(view, budget, menus)
     top = [heading(view)] * (heading(view) != heading(before))
-    top += [each for each in notices(view) if each not in notices(before)] + missing_line(view.missing)
+    top += [each for each in notices(view) if each not in notices(before)] + find_notes(view)
     if view.narrowed:
         return fit([*map(Vital, top), *render_matches(view)], budget)
     if before.narrowed:  # The caller has not seen what it would be a change from.
-        return render_view(view, budget)
+        return render_view(view, budget, menus)
     old, new = ([line_text(line) for line in each.lines] for each in (before, view))
     lines: list[str] = []
     fresh = 0
@@ -41,8 +44,12 @@ def render_changes(before: View | None, view: View, budget: int, *, touched: boo
         return cut("Nothing changed." if view.complete else "Nothing changed in view.", budget)
     changes = "\n".join([*top, "Changes:", *lines])
     if size(changes) > budget or (fresh > 3 and fresh > 0.6 * len(new)):
-        return render_view(view, budget)
+        return render_view(view, budget, menus)
     return cut(changes, budget)
+
+
+def is_same_page(before: View, view: View) -> bool:
+    return not view.dialog and (before.document, before.modal) == (view.document, view.modal)
 
 
 def _subject(line: Line) -> str:

@@ -20,7 +20,8 @@ _OUR_OPENINGS = re.compile(
     r"|Nothing changed|No match for \"|\d+ match(?:es)? for \"|and \d+ more lines|Image \d+ × "
     r"|(?:Above|Below|Cut|Note|Wall|Dialog|Modal|Changes|Pending|Opened|Closed|Navigated|Downloaded|Accepted"
     r"|Dismissed|Blocked|Page error|Came and went|Off screen|Failed read|Left out|More|Best matches|Also new"
-    r"|Also sent|Sent on a socket):"
+    r"|Also sent|Sent on a socket|Menus|Near it|Caught):"
+    r"|Paused at line |Line \d+ (?:raised|cannot|was|refused|failed|unknown)|[\d,]+ steps? done|Saved [\d,]+ rows? to "
 )
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _OVERFLOW = "Cut: more than the budget holds."
@@ -65,6 +66,12 @@ def fit(lines: Sequence[str], room: int) -> str:
 def inert(text: str) -> str:
     """Page text for the middle of a line."""
     return _CONTROL_LIKE.sub(r"\1\\", _TAB_LIKE.sub("¦", _UNSEEN.sub(" ", text)))
+
+
+def printed_text(line: str) -> str:
+    """A line that a program printed, which may be a page's. Markdown's marks mean nothing of ours there, and stay."""
+    text = inert(line.replace("\t", "  "))
+    return f"\\{text}" if opens_like_ours(text) and text.lstrip()[:1] not in "#-+~\\" else text
 
 
 def address(url: str, longest: int) -> str:

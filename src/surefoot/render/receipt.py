@@ -3,18 +3,20 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from surefoot.engine.values.quoting import quote, quote_all
+from surefoot.engine.values.quoting import quote, quote_all, row_text
 from surefoot.engine.values.results import CheckResult, Receipt, StepResult, Verdict
 from surefoot.engine.values.steps import Check
 from surefoot.render.changes import render_changes
-from surefoot.render.events import event_lines, pending_line, write_lines
+from surefoot.render.events import event_lines
 from surefoot.render.lines import Vital, control_name, control_text, fit, size
-from surefoot.render.view import render_view
+from surefoot.render.menus import Menus
+from surefoot.render.refusal import render_refusal
+from surefoot.render.requests import pending_line, write_lines
 
 _STEPS_LISTED = 12
 
 
-def render_receipt(receipt: Receipt, budget: int) -> str:
+def render_receipt(receipt: Receipt, budget: int, menus: Menus | None = None) -> str:
     view, before = receipt.view, receipt.before
     page = before.url if before else view.url if view else ""
     # A new page's heading gives its address, so the event only introduces it.
@@ -22,7 +24,7 @@ def render_receipt(receipt: Receipt, budget: int) -> str:
     events = [event for event in receipt.events if not (arrived and event.kind == "navigated")]
     navigated = ["Navigated:"] * (len(events) < len(receipt.events))
     terse = len(receipt.steps) > _STEPS_LISTED or (view is not None and view.narrowed)
-    lines = [*_step_lines(receipt.steps, terse), *write_lines(receipt, page)]
+    lines = [*_step_lines(receipt.steps, terse), *write_lines(receipt.requests, receipt.writes, page)]
     lines += event_lines(events, view.tab if view else "the same tab")
     if receipt.messages:
         lines.append(f"Came and went: {', '.join(map(quote, receipt.messages))}")
@@ -36,9 +38,9 @@ def render_receipt(receipt: Receipt, budget: int) -> str:
     if view is None:
         return text
     room = budget - size(text) - 1
-    if any(step.state == "refused" for step in receipt.steps):
-        return f"{text}\n{render_view(view, room)}"
-    return f"{text}\n{render_changes(receipt.before, view, room, touched=receipt.changed)}"
+    if refused := next((step for step in receipt.steps if step.state == "refused"), None):
+        return f"{text}\n{render_refusal(refused, before, view, room, menus)}"
+    return f"{text}\n{render_changes(before, view, room, menus, touched=receipt.changed)}"
 
 
 def _seems_idle(receipt: Receipt) -> bool:
@@ -73,7 +75,8 @@ def step_text(result: StepResult) -> str:
     else:
         subject = quote(step.target, 80) if step.target else f"at {step.x:g},{step.y:g}" if step.x is not None else ""
     key = quote(step.text or "", 30) if step.op == "press" else ""
-    return " ".join(filter(None, (step.op, key, subject)))
+    row = f"in {row_text(step.row)}" if step.row and result.control else ""
+    return " ".join(filter(None, (step.op, key, subject, row)))
 
 
 def _step_lines(results: Sequence[StepResult], terse: bool) -> Iterator[str]:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from surefoot.engine.values.quoting import clip, quote, quote_all
 from surefoot.engine.values.results import Beyond, Found, Line, View
-from surefoot.render.events import event_lines, pending_line
+from surefoot.render.events import event_lines
 from surefoot.render.lines import Vital, address, cut, fit, inert, line_text, opens_like_ours, size
+from surefoot.render.menus import Menus
+from surefoot.render.requests import pending_line
 
 _WALLS = {
     "captcha": "Wall: a CAPTCHA. Hand over to a person to solve it.",
@@ -51,15 +53,24 @@ def missing_line(missing: Sequence[str]) -> list[str]:
     return [f"No match for {quote_all(missing)}."] if missing else []
 
 
+def find_notes(view: View) -> list[str]:
+    """Why a view is not just what the caller was looking for."""
+    return [f"Note: find was set aside, as {view.not_narrowed}."] * bool(view.not_narrowed) + missing_line(view.missing)
+
+
 def render_matches(view: View) -> list[str]:
-    more = [Vital(f"More: {view.more_matches} more match as well. Use browser_observe find.")] * bool(view.more_matches)
+    more: list[str] = [Vital(f"More: {view.more_matches} more match as well. Use browser_observe find.")] * bool(
+        view.more_matches
+    )
+    if view.weaker_matches and not more:
+        more = [f"More: {view.weaker_matches} weaker."]
     return ["Best matches:", *map(line_text, view.lines), *more]
 
 
-def render_view(view: View, budget: int) -> str:
+def render_view(view: View, budget: int, menus: Menus | None = None) -> str:
     news = [*event_lines(view.events, view.tab), *pending_line(view.pending, view.url)]
     # No news is vital here, since it must not crowd out the heading.
-    top = [*map(str, news), *map(Vital, [heading(view), *notices(view), *missing_line(view.missing)])]
+    top = [*map(str, news), *map(Vital, [heading(view), *notices(view), *find_notes(view)])]
     if view.narrowed:
         return fit([*top, *render_matches(view)], budget)
     above = _beyond("Above", view.above)
@@ -70,7 +81,9 @@ def render_view(view: View, budget: int) -> str:
         below = [f"{below[0]} Use find, or scroll."]
     if size("\n".join([*top, *above, *below])) > budget // 2:
         above, below = [], ["Below: more. Use find, or scroll."] * bool(above or below)
-    body = _body(view.lines, budget - size("\n".join([*top, *above, *below])) - 1) if view.lines else []
+    lines, folded = menus.without_known(view) if menus else (view.lines, [])
+    top += folded
+    body = _body(lines, budget - size("\n".join([*top, *above, *below])) - 1) if view.lines else []
     if not view.lines and not notices(view):
         body = ["Note: there is nothing to show here."]
     return fit([*top, *above, *body, *below], budget)

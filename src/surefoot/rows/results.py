@@ -1,18 +1,12 @@
 """The results file: every row with what became of it."""
 
-import csv
-import io
 import json
-import re
 from pathlib import Path
 from typing import Any
 
+from surefoot.render.spreadsheet import csv_text
 from surefoot.rows.ledger import Ledger
 from surefoot.storage import write_atomic
-
-# A spreadsheet that expects semicolons or tabs starts a new cell at one, and at a line break, whatever our quotes say.
-_FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[\s\x00-\x1f"\ufeff\u200b]*+[=+\-@＝＋－＠])""")
-_SIGNED_NUMBER = re.compile(r"-\d+([.,]\d+)*")
 
 
 def write_results(path: Path, ledger: Ledger) -> None:
@@ -38,17 +32,8 @@ def _csv(records: list[dict[str, Any]]) -> str:
             while header in columns or header in own:
                 header = f"{group[:-1]} {header}"
             columns[header] = group, name
-    text = io.StringIO()
-    text.write("\ufeff")  # Without it, Excel reads UTF-8 as the system's code page.
-    writer = csv.writer(text)
-    writer.writerow(map(_cell, [*own, *columns]))
-    for record in records:
-        values = [*(record[name] for name in own), *(record[group].get(name) for group, name in columns.values())]
-        writer.writerow(map(_cell, values))
-    return text.getvalue()
-
-
-def _cell(value: Any) -> str:
-    """A value as text that no spreadsheet evaluates: an apostrophe goes before whatever could start a formula."""
-    text = value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
-    return text if _SIGNED_NUMBER.fullmatch(text) else _FORMULA.sub(r"\1'", text)
+    rows = (
+        [*(record[name] for name in own), *(record[group].get(name) for group, name in columns.values())]
+        for record in records
+    )
+    return csv_text([[*own, *columns], *rows])

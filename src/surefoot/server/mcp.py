@@ -21,6 +21,7 @@ _PROGRESS_SECONDS = 2
 
 def build_server(served: ServedWorkspace) -> Server[Any]:
     settings = served.browser.settings
+    tools, served.workspace.over_mcp = catalogue.listed(settings), True
 
     async def list_tools(_: Context, __: object) -> types.ListToolsResult:
         return types.ListToolsResult(
@@ -31,7 +32,7 @@ def build_server(served: ServedWorkspace) -> Server[Any]:
                     input_schema=catalogue.schema_of(tool, settings),
                     annotations=types.ToolAnnotations(read_only_hint=tool.effect == "read"),
                 )
-                for tool in catalogue.offered(settings)
+                for tool in tools
             ]
         )
 
@@ -46,7 +47,7 @@ def build_server(served: ServedWorkspace) -> Server[Any]:
     return Server(
         "surefoot",
         version=version("surefoot"),
-        instructions=catalogue.instructions(settings),
+        instructions=catalogue.instructions(tools),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )

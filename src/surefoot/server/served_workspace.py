@@ -56,7 +56,7 @@ class ServedWorkspace:
         """What a slow call is waiting for."""
         if self.held:
             return "Waiting for the person to hand the browser back"
-        return self.browser.connector.activity or "Waiting for the page"
+        return self.browser.connector.activity or self.workspace.programs.activity or "Waiting for the page"
 
     @property
     def idle_seconds(self) -> float:

@@ -44,6 +44,7 @@ class Settings(BaseModel):
         False, description="Allow images, video, PDF and saved state after a secret was used."
     )
     page_script: bool = Field(False, description="Offer the tool that runs JavaScript in pages.")
+    tools: values.Words = Field((), description="The tools that the MCP server lists, such as act, or lean.")
     dialogs: Literal["ask", "accept", "dismiss"] = Field("ask", description="How to answer a page's dialogs.")
 
     # Recording
@@ -87,6 +88,11 @@ class Settings(BaseModel):
     call_timeout: Seconds = Field(25, description="Seconds that one call may take in all.")
     idle_timeout: Seconds = Field(1800, description="Seconds without a call before a headless browser closes.")
     launch_timeout: Seconds = Field(30, description="Seconds to wait for the browser to start.")
+    pause_after: Seconds = Field(
+        50, description="Seconds after which a long job pauses, so that an MCP client waits on."
+    )
+    program_timeout: Seconds = Field(3600, description="Seconds that one program may take in all.")
+    max_program_steps: int = Field(2000, gt=0, description="The most steps in one program.")
     max_sessions: int = Field(32, gt=0, description="The most sessions open at once.")
     max_tabs: int = Field(64, gt=0, description="The most tabs open at once.")
     max_download_mb: float = Field(512, gt=0, description="The largest download, in megabytes.")

@@ -7,11 +7,10 @@ from pydantic import Field, field_validator
 from surefoot.engine.browser import calls
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.features import screenshots
-from surefoot.engine.observe.reading import Reading
-from surefoot.engine.values.results import Found, Image, Receipt, Verdict, View
+from surefoot.engine.values.results import Image, Receipt, Verdict, View
 from surefoot.engine.values.steps import Check, Go, Step
 from surefoot.errors import InputError
-from surefoot.render import describe
+from surefoot.render import Shown, render
 from surefoot.render.changes import render_changes
 from surefoot.render.events import event_lines, image_text
 from surefoot.render.lines import size
@@ -22,16 +21,22 @@ _BUDGET = Field(None, ge=500, le=200_000, description="Bytes; default 6000")
 _FIND = Field(None, max_length=500, description='Show only the best matches, to save tokens: "Email | Log in"')
 
 
-def reply_for(tab: Tab, value: View | Found | Receipt | Verdict | Reading | Image, budget: int | None = None) -> Reply:
-    """The reply for a value, led by whatever has happened to the tab that the caller has not heard of."""
+def reply_for(workspace: Workspace, tab: Tab, value: Shown, budget: int | None = None, *, whole: bool = False) -> Reply:
+    """The reply for a value, led by whatever has happened to the tab that the caller has not heard of.
+
+    Unless it is to be `whole`, menus that the caller has seen are left out.
+    """
     view = value.view if isinstance(value, Receipt) else value
     image = view if isinstance(view, Image) else view.image if isinstance(view, View) else None
     notes = event_lines(tab.take_events(), tab.handle)
     if image and image is not value:
         notes.append(image_text(image))
     room = (budget or tab.settings.budget) - sum(size(note) + 1 for note in notes)
+    text = render(value, room, None if whole else workspace.menus)
+    if isinstance(view, View):
+        workspace.menus.note(view, text)
     failed = isinstance(value, Receipt | Verdict) and not value.ok
-    return Reply("\n".join([*notes, describe(value, room)]), failed, (image,) if image else (), value)
+    return Reply("\n".join([*notes, text]), failed, (image,) if image else (), value)
 
 
 class _Searching(TabArguments):
@@ -53,7 +58,7 @@ async def navigate(workspace: Workspace, given: Navigate) -> Reply:
         raise InputError("bad_argument", "Give either url or go. With new, give url.")
     if given.new is None:
         tab = workspace.tab(given.tab) if given.tab or given.go else await workspace.current_or_new()
-        return reply_for(tab, await calls.navigate(tab, given.url or None, go=given.go, find=given.find))
+        return reply_for(workspace, tab, await calls.navigate(tab, given.url or None, go=given.go, find=given.find))
     browser = workspace.browser
     beside = browser.tab(given.tab) if given.tab else workspace.current
     if given.new == "session":
@@ -67,7 +72,7 @@ async def navigate(workspace: Workspace, given: Navigate) -> Reply:
         await (browser.close_session(session) if given.new == "session" else tab.close())
         raise
     workspace.current = tab
-    return reply_for(tab, view)
+    return reply_for(workspace, tab, view)
 
 
 class Observe(_Searching):
@@ -82,12 +87,12 @@ class Observe(_Searching):
 async def observe(workspace: Workspace, given: Observe) -> Reply:
     tab = workspace.tab(given.tab, [given.within])
     if given.find:
-        return reply_for(tab, await calls.find(tab, given.find, within=given.within), given.budget)
+        return reply_for(workspace, tab, await calls.find(tab, given.find, within=given.within), given.budget)
     before = tab.shown
     view = await calls.observe(tab, within=given.within, budget=given.budget)
     if given.changes and not given.within and not view.events and not view.image:
         return Reply(render_changes(before, view, given.budget or workspace.settings.budget), value=view)
-    return reply_for(tab, view, given.budget)
+    return reply_for(workspace, tab, view, given.budget, whole=True)
 
 
 class Act(_Searching):
@@ -111,13 +116,13 @@ async def act(workspace: Workspace, given: Act) -> Reply:
     workspace.return_to_opener()
     if receipt.view and any(event.kind == "opened" and event.tab == receipt.view.tab for event in receipt.events):
         workspace.current = workspace.browser.find_tab(receipt.view.tab) or workspace.current
-    return reply_for(tab, receipt)
+    return reply_for(workspace, tab, receipt)
 
 
 class Read(TabArguments):
     query: str | None = Field(None, max_length=1000, description="Return only the passages that answer this")
     format: Literal["markdown", "text", "links", "tables", "html"] = "markdown"
-    target: str | None = Field(None, description="One element, or a downloaded PDF's path")
+    target: str | None = Field(None, description="One element, or a downloaded file's path")
     cursor: str | None = None
     fields: dict[str, Any] | list[Any] | None = Field(
         None,
@@ -128,7 +133,7 @@ class Read(TabArguments):
 
 async def read(workspace: Workspace, given: Read) -> Reply:
     tab = workspace.tab(given.tab, [given.target])
-    return reply_for(tab, await calls.read(tab, **given.model_dump(exclude={"tab"})), given.budget)
+    return reply_for(workspace, tab, await calls.read(tab, **given.model_dump(exclude={"tab"})), given.budget)
 
 
 class Screenshot(TabArguments):
@@ -142,7 +147,7 @@ class Screenshot(TabArguments):
 
 async def screenshot(workspace: Workspace, given: Screenshot) -> Reply:
     tab = workspace.tab(given.tab, [given.target])
-    return reply_for(tab, await screenshots.screenshot(tab, **given.model_dump(exclude={"tab"})))
+    return reply_for(workspace, tab, await screenshots.screenshot(tab, **given.model_dump(exclude={"tab"})))
 
 
 TOOLS = (

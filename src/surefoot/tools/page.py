@@ -56,14 +56,14 @@ async def _resize(workspace: Workspace, given: Page) -> Reply:
     if size is None:
         raise InputError("bad_argument", "Give the size as value, such as 800x600.")
     tab = workspace.tab(given.tab)
-    return reply_for(tab, await appearance.resize(tab, int(size[1]), int(size[2])))
+    return reply_for(workspace, tab, await appearance.resize(tab, int(size[1]), int(size[2])))
 
 
 async def _media(workspace: Workspace, given: Page) -> Reply:
     if not given.words:
         raise InputError("bad_argument", "Give the media as value, such as dark, print or reset.")
     tab = workspace.tab(given.tab)
-    return reply_for(tab, await appearance.emulate_media(tab, given.words))
+    return reply_for(workspace, tab, await appearance.emulate_media(tab, given.words))
 
 
 async def _dialogs(workspace: Workspace, given: Page) -> Reply:

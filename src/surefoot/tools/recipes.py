@@ -14,6 +14,7 @@ from surefoot.errors import BrowserError, InputError, PolicyError
 from surefoot.models import configured
 from surefoot.recipes import Recipe, Replay, Run
 from surefoot.recipes.format import variables_of
+from surefoot.recipes.library import recipe_file
 from surefoot.recipes.report import entry_text, output_lines, run_lines
 from surefoot.recipes.saving import chosen, draft
 from surefoot.render import describe
@@ -93,7 +94,7 @@ def _list(workspace: Workspace, given: Recipes) -> Iterator[str]:
     folder = workspace.browser.files.resolve(".")
     for path in sorted([*folder.glob("*.json"), *folder.glob("*/*.json")])[:200]:
         try:
-            saved = Recipe.load(_readable(workspace, str(path)))
+            saved = Recipe.load(recipe_file(workspace.browser.files, str(path)))
         except (InputError, PolicyError):
             continue  # The folder holds other JSON too.
         variables = f", vars {', '.join(saved.variables)}" if saved.variables else ""
@@ -107,7 +108,7 @@ def _list(workspace: Workspace, given: Recipes) -> Iterator[str]:
 def _export(workspace: Workspace, given: Recipes) -> Iterator[str]:
     from surefoot.recipes.export import export
 
-    source = _readable(workspace, given.file)
+    source = recipe_file(workspace.browser.files, given.file)
     code = export(Recipe.load(source), given.language)
     path = workspace.browser.files.writable(source.stem + _SUFFIXES[given.language])
     write_atomic(path, code)
@@ -121,7 +122,7 @@ async def _replay(workspace: Workspace, given: Recipes) -> Reply:
         replay, path = _stopped[workspace]
         replay.resolver.heal |= given.heal
     else:
-        path = _readable(workspace, given.file)
+        path = recipe_file(workspace.browser.files, given.file)
         loaded = Recipe.load(path)
         tab = workspace.tab(given.tab) if given.tab else await workspace.current_or_new()
         replay = Replay(sdk.public_tab(workspace.browser, tab), loaded, given.values, heal=given.heal)
@@ -160,13 +161,6 @@ def _write_back(workspace: Workspace, run: Run, path: Path) -> str:
     except (InputError, PolicyError) as error:
         return f"The repairs were not saved: {error.message}"
     return f"The repairs are saved in {path}."
-
-
-def _readable(workspace: Workspace, path: str) -> Path:
-    """A recipe under the output folder, or one that the operator has granted."""
-    files = workspace.browser.files
-    real = files.resolve(path)
-    return files.readable(path, [real] if real.is_relative_to(files.resolve(".")) else [])
 
 
 TOOLS = (Tool("browser_recipe", "Save this session's steps; replay them with no model.", Recipes, "write", recipe),)

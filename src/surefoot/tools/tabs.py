@@ -29,7 +29,7 @@ class Tabs(TabArguments):
 async def tabs(workspace: Workspace, given: Tabs) -> Reply:
     if given.action == "switch":
         tab = workspace.current = await _chosen(workspace, (given.tab or "").strip())
-        return reply_for(tab, await calls.observe(tab))
+        return reply_for(workspace, tab, await calls.observe(tab))
     lines = [await _close(workspace, given)] if given.action == "close" else []
     lines += [_our_line(tab, title, workspace) for tab, title in (await user_tabs.titles(workspace.browser)).items()]
     budget = workspace.settings.budget

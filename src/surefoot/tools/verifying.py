@@ -22,9 +22,9 @@ class Verify(TabArguments):
 async def verify(workspace: Workspace, given: Verify) -> Reply:
     tab = workspace.tab(given.tab, [check.target for check in given.checks])
     if not any(check.kind == "claim" for check in given.checks):
-        return reply_for(tab, await calls.verify(tab, *given.checks, timeout=given.timeout))
+        return reply_for(workspace, tab, await calls.verify(tab, *given.checks, timeout=given.timeout))
     decider, threshold = workspace.models.decider, workspace.settings.goal_threshold
-    return reply_for(tab, await verify_with_claims(tab, decider, given.checks, threshold, given.timeout))
+    return reply_for(workspace, tab, await verify_with_claims(tab, decider, given.checks, threshold, given.timeout))
 
 
 TOOLS = (

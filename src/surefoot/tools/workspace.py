@@ -10,6 +10,8 @@ from surefoot.engine.browser.tab import Tab
 from surefoot.engine.values.steps import as_ref
 from surefoot.errors import InputError
 from surefoot.models import Models
+from surefoot.programs.interpreter import Interpreter
+from surefoot.render.menus import Menus
 from surefoot.settings import Settings
 
 
@@ -21,6 +23,10 @@ class Workspace:
         self.current: Tab | None = None
         self.listeners: list[Callable[[str, dict[str, Any], Any, float], None]] = []
         """Each is told of every call: the tool's name, its arguments without secrets, the `Reply` and the seconds."""
+        self.menus = Menus()
+        self.programs = Interpreter(browser, self.menus)
+        self.over_mcp = False
+        """If so, the caller has only the tools that are listed, and long jobs pause before its patience ends."""
         self._opening = asyncio.Lock()
 
     @cached_property

@@ -24,6 +24,7 @@ COMMANDS = {
     "Act from the shell": {
         **{name: (f"ops:{name}", op.summary) for name, op in OPS.items()},
         "act": ("batch:act", "Do several of these in one call."),
+        "program": ("commands:program", "Run a short Python program that loops, branches and filters."),
     },
 }
 """Under each heading of the help: a command's name, where in this package it lives, and its summary."""

@@ -3,11 +3,12 @@
 import shlex
 from typing import Any
 
-from cyclopts import CycloptsError
+from cyclopts import CycloptsError, UnusedCliTokensError
 
 from surefoot.cli.shell.calls import HERE, Call, Find, Json, Where, read_json
 from surefoot.cli.shell.ops import Expect, batch
-from surefoot.cli.shell.parsing import parse
+from surefoot.cli.shell.parsing import parse, regrouped
+from surefoot.engine.values.ops import OPS
 from surefoot.errors import InputError
 
 
@@ -21,6 +22,8 @@ def act(step: Json, /, *more: str, expect: Expect = None, find: Find = None, whe
     step
         A command such as click or fill, in quotes; or steps as JSON; or - to read JSON from standard input.
     """
+    if step in OPS and more and not any(word.split(" ")[0] in OPS for word in more):  # act fill Name Ada Lovell
+        raise InputError("bad_argument", f"Put each step in quotes: {_quoted([step, *more])} Nothing was done.")
     return batch([each for written in (step, *more) for each in _steps(written)], expect, where, find)
 
 
@@ -30,6 +33,11 @@ def _steps(written: str) -> list[Any]:
         return steps if isinstance(steps, list) else [steps]
     try:
         call = parse(shlex.split(written))
+    except UnusedCliTokensError:
+        advice = f"Quote what is several words: {_quoted(shlex.split(written))}"
+        raise InputError(
+            "bad_argument", f"The step {written!r} has too many words. {advice} Nothing was done."
+        ) from None
     except (CycloptsError, ValueError) as error:
         cause = str(error).rstrip(".")
         raise InputError("bad_argument", f"The step {written!r} is wrong: {cause}. Nothing was done.") from None
@@ -39,3 +47,8 @@ def _steps(written: str) -> list[Any]:
     if call.where != HERE or call.arguments["expect"] or call.arguments["find"]:
         raise InputError("bad_argument", "Give --expect, --find, --tab, --session and --json to act, not to a step.")
     return list(call.arguments["steps"])
+
+
+def _quoted(words: list[str]) -> str:
+    """The command that was probably meant."""
+    return f'surefoot act "{shlex.join(regrouped(words))}".'

@@ -69,7 +69,7 @@ def server_name_of(session: str) -> str:
 
 def input_for(arguments: list[str]) -> str:
     """Standard input, if the command asks for it. It is put back, since the command may be parsed here after all."""
-    if arguments[0] not in ("act", "call") or "-" not in arguments:
+    if arguments[0] not in ("act", "call", "program") or "-" not in arguments:
         return ""
     if not isinstance(sys.stdin, io.StringIO):
         raw = sys.stdin.buffer.read()

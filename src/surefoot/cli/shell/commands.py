@@ -1,6 +1,7 @@
 """The commands that go, look and read. Each only says which call to make."""
 
 import json
+import sys
 from pathlib import Path
 from typing import Literal
 
@@ -8,6 +9,7 @@ from surefoot.cli.options import NO_OPTIONS, Options
 from surefoot.cli.parameter_types import Switch, parse_variables
 from surefoot.cli.shell.calls import HERE, Call, Find, Json, Where, absolute, read_json
 from surefoot.errors import InputError
+from surefoot.storage import read_text
 
 
 def open_(
@@ -91,7 +93,7 @@ def read(
     Parameters
     ----------
     target
-        One element, or a downloaded PDF's path.
+        One element, or a downloaded file's path.
     cursor
         Go on from where an earlier reading ended.
     fields
@@ -191,6 +193,24 @@ def save(file: Path, /, *variables: str, where: Where = HERE) -> Call:
     values = parse_variables(variables)
     arguments = {"action": "save", "vars": json.dumps(values) if values else None}
     return Call("browser_recipe", arguments, where, file=absolute(file))
+
+
+def program(file: Json, /, *, where: Where = HERE, options: Options = NO_OPTIONS) -> Call:
+    """Run a Python program in a sandbox that has the browser's functions. This starts the session if need be.
+
+    Example: surefoot program close-stale.py
+
+    Parameters
+    ----------
+    file
+        The program, or - to read it from standard input.
+    """
+    if "(" in file and not file.endswith(".py"):
+        raise InputError("bad_argument", "Give a file, or - with the code on standard input.")
+    code = sys.stdin.read() if file == "-" else read_text(absolute(file), "program")
+    if not code.strip():
+        raise InputError("bad_argument", "The program is empty.")
+    return Call("browser_program", {"code": code}, where, options)
 
 
 def call(tool: str, arguments: Json = "{}", /, *, where: Where = HERE, options: Options = NO_OPTIONS) -> Call:

@@ -10,6 +10,7 @@ from cyclopts import Parameter
 from surefoot.cli.parameter_types import Repeatable, Switch
 from surefoot.cli.shell.calls import HERE, Call, Find, Where, absolute, read_json
 from surefoot.engine.values.ops import OPS, Op
+from surefoot.errors import InputError
 
 Expect = Annotated[Repeatable, Parameter(help="Text to wait for afterwards, or any check as JSON. Repeatable.")]
 
@@ -41,6 +42,8 @@ _ARGUMENTS = {
     "place": _Argument("target", str, _PLACE, _place),
     "to": _Argument("to", str, _PLACE, lambda to: {"to": to.removeprefix("xy=")}),
     "role": _Argument("role", str, "Narrows a name, as in --role button."),
+    "row": _Argument("row", str, "Text of the row or card that holds the target. With --role, no target is needed."),
+    "within": _Argument("within", str, "The heading, form or css=SELECTOR that holds the target."),
     "button": _Argument("button", Literal["left", "right", "middle"]),
     "double": _Argument("double", Switch, "Click twice.", lambda _: {"count": 2}),
     "modifiers": _Argument("modifiers", str, "Keys to hold, such as Control+Shift."),
@@ -73,9 +76,10 @@ def _argument(word: str) -> _Argument:
     return _ARGUMENTS.get(name) or _Argument(name, str)
 
 
-def _parameter(word: str) -> inspect.Parameter:
+def _parameter(word: str, op: Op) -> inspect.Parameter:
     name, kind, help, _ = _argument(word)
-    needed = word[0].isalpha()
+    alone = word in ("target", "place") and all(other.startswith("-") for other in op.usage[1:])
+    needed = word[0].isalpha() and not alone  # A role and a row may stand in for it.
     how = Parameter(help=help or None, required=needed)
     if kind is tuple:
         return _P(name, _P.VAR_POSITIONAL, annotation=Annotated[str, how])
@@ -85,13 +89,15 @@ def _parameter(word: str) -> inspect.Parameter:
 
 
 def _command(name: str, op: Op) -> Callable[..., Call]:
-    signature = inspect.Signature([*map(_parameter, op.usage), *_COMMON])
+    signature = inspect.Signature([*(_parameter(word, op) for word in op.usage), *_COMMON])
 
     def command(*args: Any, **kwargs: Any) -> Call:
         given, step = signature.bind(*args, **kwargs).arguments, {"op": name}
         for argument in map(_argument, op.usage):
             if (value := given.get(argument.name)) is not None and value is not False:
                 step |= argument.to_step(value) if argument.to_step else {argument.name: value}
+        if not step.keys() & {"target", "x", "row", "within"} and op.usage[0] in ("target", "place"):
+            raise InputError("bad_argument", f"{name} needs a target, as in: surefoot {name} {op.example}")
         return batch([step], given.get("expect"), given.get("where", HERE), given.get("find"))
 
     command.__doc__ = f"{op.summary} {op.advice}\n\nExample: surefoot {name} {op.example}"

@@ -41,6 +41,8 @@ def _exit_code(value: Any) -> int:
         return exit_code(value)
     if isinstance(value, Exception):
         return UNKNOWN
+    if problem := getattr(value, "problem", None):  # A program's.
+        return {"unknown": UNKNOWN, "invalid": 2}.get(problem.state, 1)
     return UNKNOWN if any(getattr(step, "state", "") == "unknown" for step in getattr(value, "steps", ())) else 1
 
 

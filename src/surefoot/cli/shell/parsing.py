@@ -6,6 +6,7 @@ from cyclopts import App
 
 from surefoot.cli.shell import COMMANDS
 from surefoot.cli.shell.calls import Call
+from surefoot.engine.values.ops import OPS
 
 _LOCATIONS = {name: location for commands in COMMANDS.values() for name, (location, _) in commands.items()}
 
@@ -25,3 +26,10 @@ def _app(name: str) -> App:
     app = App(name="surefoot", help_flags=(), version_flags=())
     app.command(f"surefoot.cli.shell.{_LOCATIONS[name]}", name=name)
     return app
+
+
+def regrouped(words: list[str]) -> list[str]:
+    """An op's command, with the words that it has no place for joined to its last argument."""
+    places = sum(not word.startswith("-") for word in OPS[words[0]].usage) if words[0] in OPS else len(words)
+    end = next((at for at, word in enumerate(words) if word.startswith("--")), len(words))
+    return [*words[:places], " ".join(words[places:end]), *words[end:]] if end > places else words

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from surefoot.cdp.connection import Json
 from surefoot.engine.act import pointer
+from surefoot.engine.act.find import scroll_to_row
 from surefoot.engine.act.settling import CausedWork
-from surefoot.engine.act.targets import Suits, element_behind, locate
+from surefoot.engine.act.targets import Located, Scope, Suits, element_behind, locate
 from surefoot.engine.driver.dialogs import DialogOpen
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.frames import Document, DocumentGone
@@ -37,6 +38,8 @@ class Attempt:
     """Whether the input that the step is about has certainly arrived."""
     wary: bool = False
     """Whether an earlier try met an obstacle."""
+    swept: bool = False
+    """Whether the page's lists have been scrolled through for its row."""
     focused: bool = False
     """Whether the target is aimed at, focused and guarded already, with its text selected."""
     control: Control | None = None
@@ -52,19 +55,38 @@ class Attempt:
     async def examine(self, suits: Suits, *about: Aspect) -> tuple[Element, Aspects]:
         """The step's element, and what the page script says of it, all in one round trip."""
         driver, step = self.driver, self.step
-        if ref := as_ref(step.target):
+        aspects: list[Aspect] = ["describe", "fingerprint", *about]
+        facts = None
+        if (ref := as_ref(step.target)) and not step.scoped:
             element = element_behind(driver, ref)
         else:
-            found = await locate(driver, step.target or "", step.role, suits)
-            element, self.control = found.element, found.control
+            found = await self._locate(suits, aspects)
+            element, self.control, facts = found.element, found.control, found.aspects
             # The name still matches, but the row that the caller saw it in has since become another.
-            if self.first and found.retired and found.retired["was"]["name"] == found.retired["now"]["name"]:
+            stale = found.retired and found.retired["was"]["name"] == found.retired["now"]["name"]
+            if stale and self.first and not step.row:
                 checked(found.retired)
-        facts = await driver.on(element).several(["describe", "fingerprint", *about])
+        facts = facts or await driver.on(element).several(aspects)
         self.focused = facts.get("focusIfPlain") is True
         self.control = driver.refs.control(element.document, facts["describe"])
         self.fingerprint = facts["fingerprint"] | {"frame": await frame_marks(driver, element.document)}
         return element, facts
+
+    async def _locate(self, suits: Suits, aspects: list[Aspect]) -> Located:
+        """A row that is not drawn is scrolled for, once."""
+        driver, step = self.driver, self.step
+
+        async def look() -> Located:
+            return await locate(driver, step.target or "", step.role, suits, Scope(step.row, step.within), aspects)
+
+        try:
+            return await look()
+        except Refusal as refusal:
+            if refusal.code != "no_row" or self.swept:
+                raise
+        self.swept = True
+        await scroll_to_row(driver, self.work, Scope(step.row, step.within))
+        return await look()
 
     async def set(self, assigning: Awaitable[Assigned]) -> Assigned:
         """Give a field its value by script. The answer has a `value` unless the field was left alone."""

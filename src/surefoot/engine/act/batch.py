@@ -167,7 +167,7 @@ class Batch:
     async def _persist(self, attempt: Attempt) -> None:
         """The one retry loop. A step is tried again only while nothing of it has reached the page."""
         driver, step = self._driver, attempt.step
-        named = step.target is not None and as_ref(step.target) is None
+        named = step.aimed and as_ref(step.target) is None
         began = time.monotonic()
         if driver.time_left() < RESERVE / 2:
             raise Refusal("out_of_time", "The call ran out of time before this step. Send the rest again.")
@@ -178,7 +178,7 @@ class Batch:
                 patience = PATIENCE.get(obstacle.code, 0)
                 # What an earlier step of this batch set going may still be disabling the target, or spinning over it.
                 passing = not attempt.first and (obstacle.code == "disabled" or obstacle.data.get("busy"))
-                if passing or (named and obstacle.code in ("not_found", "disabled", "hidden", "gone")):
+                if passing or (named and obstacle.code in ("not_found", "no_row", "disabled", "hidden", "gone")):
                     patience = driver.settings.target_timeout
                 left = min(began + patience - time.monotonic(), driver.time_left() - RESERVE)
                 if attempt.sent or left <= 0:
@@ -198,9 +198,8 @@ class Batch:
                 self._blame(dropped)
             if expect and all(result.state == "done" for result in self._results):
                 await self._expect(expect, held)
-            # When something has gone wrong, the page may say why anywhere.
             untroubled = Receipt(tuple(self._results), self._checks, self._work.requests()).untroubled
-            looking = narrowed_view(driver, budget, find if untroubled else None)
+            looking = narrowed_view(driver, budget, find, "" if untroubled else "something went wrong")
             # Side by side, since over a remote connection each round trip counts.
             changes, view = await asyncio.gather(self._work.end(), looking, return_exceptions=True)
             if isinstance(changes, BaseException):

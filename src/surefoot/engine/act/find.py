@@ -1,45 +1,105 @@
-"""Finding words, also in the lists that draw or load their rows only as one scrolls."""
+"""Finding words and rows, also in the lists that draw or load their rows only as one scrolls."""
 
 import time
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Literal
 
 from surefoot.engine.act.settling import CausedWork
+from surefoot.engine.act.targets import Scope, controls, region_named
+from surefoot.engine.driver.across_frames import in_every_frame
 from surefoot.engine.driver.driver import RESERVE, Driver
 from surefoot.engine.driver.frames import Document
+from surefoot.engine.driver.page_api import Page
+from surefoot.engine.driver.page_facts import MainList
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.observe.search import search_page
+from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import Found
 
 _SWEEP_SECONDS = 15
-_MOST_SCROLLS = 400
+_MOST_SCROLLS = 2000
+
+Ending = Literal["found", "end", "gave_up"]
 
 
 async def find_words(driver: Driver, query: str, within: Element | None) -> Found:
     search = await search_page(driver, query, within)
-    ending: Literal["no", "found", "end", "gave_up"] = "no"
-    scope = {within.document: within.id} if within else {}
-    documents = () if search.satisfies else search.documents
-    if lists := [document for document in documents if await driver.page(document).start_sweep(scope.get(document))]:
-        ending = await _sweep(driver, query, within, lists)
-        for document in lists:
-            await driver.page(document).end_sweep(ending == "found")
-            await driver.page(document).drawn()
+    ending: Ending | Literal["no"] = "no"
+
+    async def found() -> bool:
+        return (await search_page(driver, query, within)).satisfies
+
+    if lists := await _scrollable(driver, () if search.satisfies else search.documents, within):
+        with CausedWork(driver) as work:
+            ending = await _sweep(driver, work, lists, found)
         search = await search_page(driver, query, within)
     return Found(driver.handle, query, search.matches, search.total, ending, search.missing)
 
 
-async def _sweep(
-    driver: Driver, query: str, within: Element | None, lists: list[Document]
-) -> Literal["found", "end", "gave_up"]:
-    until = min(time.monotonic() + _SWEEP_SECONDS, driver.deadline - 2 * RESERVE)
-    for _ in range(_MOST_SCROLLS):
+async def scroll_to_row(driver: Driver, work: CausedWork, scope: Scope) -> None:
+    """Leave the row drawn, if some list has it."""
+
+    async def found() -> bool:
+        try:
+            await controls(driver, "none", None, scope)
+        except Refusal as refusal:
+            return refusal.code != "no_row"
+        return True
+
+    within = await region_named(driver, scope.within)
+    documents = [within.document] if within else [each for each in driver.frames.documents() if each.responsive]
+    if lists := await _scrollable(driver, documents, within):
+        await _sweep(driver, work, lists, found)
+
+
+async def gather_rows(driver: Driver, within: Element | None) -> tuple[list[dict[str, str]], bool]:
+    """The records of the main table or list, and whether they are all of it."""
+
+    def choose(page: Page, document: Document) -> Awaitable[MainList]:
+        return page.choose_list(within.id if within and within.document is document else None)
+
+    weighed = await in_every_frame(driver, choose, within.document if within else None)
+    document = max(weighed, key=lambda pair: pair[1]["weight"])[0]
+    page, ending = driver.page(document), "end"
+
+    async def gather() -> bool:
+        await page.gather_rows()
+        return False
+
+    await gather()
+    if await page.sweep_list():
         with CausedWork(driver) as work:
-            moves = [await driver.page(document).sweep_on() for document in lists]
-            if not any(move["moved"] for move in moves):
-                return "end"
-            await work.settle(requests_only=all(move["drawn"] for move in moves))
-        if (await search_page(driver, query, within)).satisfies:
-            return "found"
+            ending = await _sweep(driver, work, [document], gather, seconds=driver.time_left())
+    return await page.gathered_rows(), ending == "end"
+
+
+async def _scrollable(driver: Driver, documents: Sequence[Document], within: Element | None) -> list[Document]:
+    scope = {within.document: within.id} if within else {}
+    return [document for document in documents if await driver.page(document).start_sweep(scope.get(document))]
+
+
+async def _sweep(
+    driver: Driver,
+    work: CausedWork,
+    lists: list[Document],
+    found: Callable[[], Awaitable[bool]],
+    seconds: float = _SWEEP_SECONDS,
+) -> Ending:
+    """Scroll until `found`. Lists that did not have it are put back."""
+    until = min(time.monotonic() + seconds, driver.deadline - 2 * RESERVE)
+    ending: Ending = "gave_up"
+    for _ in range(_MOST_SCROLLS):
+        moves = [await driver.page(document).sweep_on() for document in lists]
+        if not any(move["moved"] for move in moves):
+            ending = "end"
+            break
+        await work.settle(requests_only=all(move["drawn"] for move in moves))
+        if await found():
+            ending = "found"
+            break
         if time.monotonic() > until:
             break
-    return "gave_up"
+    for document in lists:
+        await driver.page(document).end_sweep(ending == "found")
+        await driver.page(document).drawn()
+    return ending

@@ -1,17 +1,18 @@
 """The calls on a tab: go, look, act, check and read. Each takes the tab's turn, and has one deadline."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
 
-from surefoot.engine.act import checks
+from surefoot.engine.act import checks, targets
 from surefoot.engine.act.batch import Batch
 from surefoot.engine.act.checks import check_entry
-from surefoot.engine.act.find import find_words
+from surefoot.engine.act.find import find_words, gather_rows
 from surefoot.engine.act.settling import finish_waiting, settling
-from surefoot.engine.act.targets import element_named, locate
+from surefoot.engine.act.targets import Scope, element_named, locate, region_named
 from surefoot.engine.browser import popups
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver import navigation
@@ -20,13 +21,16 @@ from surefoot.engine.driver.driver import RESERVE
 from surefoot.engine.observe import reading
 from surefoot.engine.observe.fingerprints import fingerprint
 from surefoot.engine.observe.reading.live_source import PageSource
-from surefoot.engine.observe.search import phrases_of
+from surefoot.engine.observe.search import bad_news, phrases_of
 from surefoot.engine.observe.view import view_of
 from surefoot.engine.values.journal import Entry
 from surefoot.engine.values.reading import Reading
+from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import Control, Found, Receipt, Verdict, View
-from surefoot.engine.values.steps import MOST_CHECKS, MOST_STEPS, Check, Go, Step
+from surefoot.engine.values.steps import MOST_CHECKS, MOST_STEPS, Check, Go, Row, Step
 from surefoot.errors import BrowserError, InputError
+
+_UNNAMED = re.compile(r"column \d+|url")
 
 
 async def navigate(
@@ -54,7 +58,7 @@ async def navigate(
         tab.lost_typing, driver.dialogs.armed = False, None
         tab.record(entry)
         troubled = any(request.failed for request in work.requests())
-        view = await tab.show(_budget(tab, budget), None if troubled else find)
+        view = await tab.show(_budget(tab, budget), find, "a request failed" * troubled)
         return await tab.deliver("navigate", replace(view, pending=work.pending))
 
 
@@ -64,7 +68,7 @@ async def observe(tab: Tab, *, within: str | None = None, budget: int | None = N
         pending = await finish_waiting(driver)
         if within is None or driver.dialogs.open:
             return await tab.deliver("observe", replace(await tab.show(_budget(tab, budget)), pending=pending))
-        view = await view_of(driver, _budget(tab, budget), await element_named(driver, within))
+        view = await view_of(driver, _budget(tab, budget), await region_named(driver, within))
         return await tab.deliver("observe", replace(view, events=driver.take_events(), pending=pending))
 
 
@@ -73,7 +77,7 @@ async def find(tab: Tab, query: str, *, within: str | None = None) -> Found:
         raise InputError("bad_argument", "Give some words to find.")
     async with tab.call() as driver:
         await finish_waiting(driver)
-        return await tab.deliver("find", await find_words(driver, query.strip(), await element_named(driver, within)))
+        return await tab.deliver("find", await find_words(driver, query.strip(), await region_named(driver, within)))
 
 
 async def act(
@@ -132,10 +136,11 @@ async def read(
 ) -> Reading:
     policy, size = tab.session.policy, _budget(tab, budget)
     async with tab.call() as driver:
-        if target and target.lower().endswith(".pdf") and any(path.name in target for path in policy.downloaded):
-            path, redact = policy.readable(target), policy.secrets.redact
-            read = partial(reading.read_pdf, query=query, cursor=cursor, budget=size, redact=redact)
-            return await asyncio.to_thread(read, path.read_bytes(), path.name)
+        if path := policy.download_called(target):
+            if fields is not None or format not in ("markdown", "text"):
+                raise InputError("bad_format", "A file is read as text. Give no format or fields, or give a query.")
+            read = partial(reading.read_file, query=query, cursor=cursor, budget=size, redact=policy.secrets.redact)
+            return await asyncio.to_thread(read, path)
         await finish_waiting(driver)
         element = await element_named(driver, target)
         source = await PageSource.of(driver, element or await driver.document(), policy.secrets.redact)
@@ -146,6 +151,39 @@ async def read(
             output = result.text if fields is None else result.data
             tab.record(Entry("read", tab.handle, driver.main.url, arguments=arguments, result=output, target=seen))
         return await tab.deliver("read", result)
+
+
+async def rows(tab: Tab, within: str | None = None) -> tuple[list[dict[str, str]], bool]:
+    """The main table or list as records, and whether they are all of it. Blank columns are left out."""
+    async with tab.call() as driver:
+        await finish_waiting(driver)
+        records, whole = await gather_rows(driver, await region_named(driver, within))
+    columns = dict.fromkeys(column for record in records for column in record)
+    kept = [name for name in columns if not _UNNAMED.fullmatch(name) or any(each.get(name) for each in records)]
+    return tab.scrubbed([{name: record.get(name, "") for name in kept} for record in records]), whole
+
+
+async def controls(
+    tab: Tab, *, role: str | None = None, name: str | None = None, row: Row | None = None, within: str | None = None
+) -> list[Control]:
+    async with tab.call() as driver:
+        await finish_waiting(driver)
+        return tab.scrubbed(await targets.controls(driver, role, name, Scope(row, within)))
+
+
+async def exists(
+    tab: Tab, target: str, *, role: str | None = None, row: Row | None = None, within: str | None = None
+) -> bool:
+    """Whether something that a step could use matches right now."""
+    async with tab.call() as driver:
+        await finish_waiting(driver)
+        try:
+            found = await targets.candidates(driver, target, role, None, Scope(row, within))
+        except Refusal as refusal:
+            if refusal.code in ("not_found", "no_row", "unknown_ref", "gone"):
+                return False
+            raise
+        return found.usable
 
 
 async def page_text(tab: Tab, target: str | None = None) -> str:
@@ -159,6 +197,12 @@ async def peek(tab: Tab, budget: int) -> View:
     """A view that the caller is not shown, so that its next list of changes still starts from the last one that was."""
     async with tab.call() as driver:
         return tab.scrubbed(await view_of(driver, budget))
+
+
+async def glance(tab: Tab) -> View:
+    """Where the tab is, what is in the way, and any bad news on the page."""
+    async with tab.call() as driver:
+        return tab.scrubbed(replace(await bad_news(driver), events=driver.take_events()))
 
 
 async def control_named(tab: Tab, target: str) -> Control:

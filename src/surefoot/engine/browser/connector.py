@@ -16,6 +16,8 @@ class Connector:
         self.closed = False
         self.activity = ""
         """What a slow start is waiting for."""
+        self.takeovers = 0
+        """How often a person has asked for the browser. A job that sees this change must stop."""
         self.idle = Idle(self.settings.idle_timeout)
         self.link_hooks: list[Callable[[Link], Awaitable[None]]] = []
         """Each is awaited with every new link, before any tab is opened over it."""

@@ -6,6 +6,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -24,6 +25,8 @@ from surefoot.engine.values.results import Dialog, Event, View
 from surefoot.errors import BrowserError, SurefootError
 
 T = TypeVar("T")
+
+_holds: ContextVar[tuple[object, ...]] = ContextVar("holds", default=())
 
 
 @dataclass
@@ -57,6 +60,8 @@ class Tab:
         self._hooks = hooks
         self._closed = False
         self._turn = asyncio.Lock()
+        self._job = asyncio.Lock()
+        self._holder: object = None
         self._suspect = False
         self._began = 0.0
         self._adopt(driver)
@@ -93,6 +98,10 @@ class Tab:
     def has_ref(self, ref: str) -> bool:
         return self.driver.refs.get(ref) is not None
 
+    def forget_answer(self) -> None:
+        """Drop an answer that waits for the next dialog."""
+        self.driver.dialogs.armed = None
+
     def take_events(self) -> tuple[Event, ...]:
         return self.scrubbed(self.driver.take_events())
 
@@ -111,10 +120,25 @@ class Tab:
                 await link.release(self.driver, close=not self.borrowed)
 
     @asynccontextmanager
+    async def hold(self) -> AsyncIterator[None]:
+        """Keep the tab for a job of several calls. Other callers' calls wait until it has ended."""
+        if self._holder in _holds.get():
+            yield
+            return
+        async with self._job:
+            self._holder = object()
+            token = _holds.set((*_holds.get(), self._holder))
+            try:
+                yield
+            finally:
+                self._holder = None
+                _holds.reset(token)
+
+    @asynccontextmanager
     async def call(self, *, reload: bool = True, seconds: float | None = None) -> AsyncIterator[Driver]:
         """Take the tab's turn, with a driver that works. Every feature of the engine runs inside one of these."""
         seconds = seconds or self.settings.call_timeout
-        async with self._turn, self.session.connector.idle.call(), self._reporting_errors():
+        async with self.hold(), self._turn, self.session.connector.idle.call(), self._reporting_errors():
             try:
                 self._began = time.monotonic()
                 self.driver.deadline = self._began + seconds
@@ -153,9 +177,9 @@ class Tab:
     def record(self, entry: Entry) -> None:
         self.session.journal.append(self.scrubbed(entry))
 
-    async def show(self, budget: int, find: str | None = None) -> View:
+    async def show(self, budget: int, find: str | None = None, trouble: str = "") -> View:
         """The view, with all that has happened to the tab since the caller last heard."""
-        view = await self.present(await narrowed_view(self.driver, budget, find))
+        view = await self.present(await narrowed_view(self.driver, budget, find, trouble))
         return replace(view, events=self.driver.take_events())
 
     async def present(self, view: View) -> View:

@@ -31,16 +31,35 @@ class InFrames(TypedDict):
     """The frames that the same question goes on into."""
 
 
-class Matches(InFrames):
+class RowsMatched(TypedDict):
+    rank: int | None
+    """Lower is a closer match."""
+    count: int
+    texts: list[str]
+    """Of the first few, or with no match of those that come near."""
+
+
+class Listed(InFrames):
+    rows: NotRequired[RowsMatched]
+    count: int
+    matches: list[ControlFacts]
+
+
+class MainList(InFrames):
+    weight: float
+
+
+class Matches(Listed):
     tier: int
     """Lower is a closer kind of match."""
     usable: bool
     partial: NotRequired[bool]
     """Whether there may be more than it has counted."""
-    count: int
+    dead: NotRequired[bool]
+    """Whether they are hidden, or only stand where a link to another page would."""
     all: int
-    matches: list[ControlFacts]
     near: list[ControlFacts]
+    aspects: NotRequired["Aspects"]
 
 
 class FoundLines(InFrames):
@@ -48,7 +67,7 @@ class FoundLines(InFrames):
     total: int
     cut: NotRequired[int]
     """How many lines were left out that match as well as the best."""
-    alarmed: NotRequired[bool]
+    alarms: NotRequired[list[Json]]
 
 
 class TextFacts(InFrames):

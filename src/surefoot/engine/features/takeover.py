@@ -49,6 +49,7 @@ class LiveView:
 @asynccontextmanager
 async def held_by_person(tab: Tab) -> AsyncIterator[None]:
     """Keep the tab's turn, once the call that is under way has ended."""
+    tab.session.connector.takeovers += 1
     async with tab.call(seconds=_LONGEST_HOLD) as driver:
         try:
             yield

@@ -18,6 +18,7 @@ from surefoot.engine.values.results import Line, Match, View
 MOST_MATCHES = 12
 """For each phrase of a query."""
 _MOST_IN_A_VIEW = 4
+_MOST_ALARMS = 12
 _NO_LINES = 1
 """A budget that buys a view's heading and notices, and next to nothing else."""
 _TITLE, _WHOLE_WORDS = 1, 2
@@ -36,8 +37,8 @@ class Search:
     total: int
     cut: int
     documents: tuple[Document, ...]
-    alarmed: bool
-    """Whether the page shows an alert, an error or a wrongly filled field. Only a narrowed view asks."""
+    alarms: tuple[Line, ...]
+    """The page's alerts, errors and wrongly filled fields. Only a narrowed view asks."""
 
     @property
     def matches(self) -> tuple[Match, ...]:
@@ -62,30 +63,51 @@ def phrases_of(query: str | None) -> list[str]:
     return list(dict.fromkeys(filter(None, map(str.strip, (query or "").split("|")))))
 
 
-async def narrowed_view(driver: Driver, budget: int, query: str | None) -> View:
-    """The view narrowed to the best matches for `query`, or the usual one where the caller had better see that."""
+async def narrowed_view(driver: Driver, budget: int, query: str | None, trouble: str = "") -> View:
+    """The view narrowed to the best matches for `query` and any bad news, or the usual one with the reason.
+
+    After `trouble`, the page may say why anywhere.
+    """
     if query is None or not phrases_of(query) or not budget:
         return await view_of(driver, budget)
+
+    async def usual(reason: str, missing: tuple[str, ...] = ()) -> View:
+        return replace(await view_of(driver, budget), not_narrowed=reason, missing=missing)
+
+    if trouble:
+        return await usual(trouble)
     head = await view_of(driver, _NO_LINES)
-    if head.dialog or head.failure or head.modal is not None or (head.status or 0) >= 400:
-        return await view_of(driver, budget)
+    if head.dialog or head.modal is not None:
+        return await usual("a dialog is open")
+    if head.failure or (head.status or 0) >= 400:
+        return await usual("the page did not load as it should")
     try:
         search = await search_page(driver, query, None, narrowing=True)
     except (DocumentGone, DialogOpen):
-        return await view_of(driver, budget)
-    lines = tuple(dict.fromkeys(chain.from_iterable(map(_best_lines, search.hits.values()))))
-    if not lines or search.alarmed or search.documents[0].number != head.document:
-        return replace(await view_of(driver, budget), missing=search.missing)
+        return await usual("the page changed meanwhile")
+    best = list(chain.from_iterable(map(_best_lines, search.hits.values())))
+    if not best:
+        return await usual("", search.missing)
+    if len(search.alarms) > _MOST_ALARMS or search.documents[0].number != head.document:
+        return await usual("the page shows errors" if search.alarms else "the page changed meanwhile", search.missing)
     return replace(
-        head,
-        lines=lines,
-        complete=False,
-        above=None,
-        below=None,
-        narrowed=True,
+        _only(head, (*best, *search.alarms)),
         missing=search.missing,
         more_matches=search.cut,
+        weaker_matches=max(0, search.total - len(set(best)) - search.cut),
     )
+
+
+async def bad_news(driver: Driver) -> View:
+    """The view narrowed to its heading, its notices and its alerts."""
+    head = await view_of(driver, _NO_LINES)
+    if head.dialog or head.failure:
+        return head
+    return _only(head, (await search_page(driver, "", None, narrowing=True)).alarms[:_MOST_ALARMS])
+
+
+def _only(head: View, lines: tuple[Line, ...]) -> View:
+    return replace(head, lines=tuple(dict.fromkeys(lines)), complete=False, above=None, below=None, narrowed=True)
 
 
 def _best_lines(hits: list[_Hit]) -> list[Line]:
@@ -110,4 +132,5 @@ async def search_page(driver: Driver, query: str, within: Element | None, *, nar
         ]
     documents, facts = zip(*results, strict=True)
     total, cut = sum(each["total"] for each in facts), sum(each.get("cut", 0) for each in facts)
-    return Search(hits, total, cut, documents, any(each.get("alarmed") for each in facts))
+    alarms = tuple(line_from(driver, doc, line) for doc, result in results for line in result.get("alarms", ()))
+    return Search(hits, total, cut, documents, alarms)

@@ -93,7 +93,7 @@ def _is_frame(line: Json) -> bool:
 
 def line_from(driver: Driver, document: Document, line: Json) -> Line:
     parts = tuple(part if isinstance(part, str) else driver.refs.control(document, part) for part in line["parts"])
-    return Line(parts, line["kind"], line["level"], line["aside"])
+    return Line(parts, line["kind"], line["level"], line["aside"], line["sitePart"], line["onTop"])
 
 
 async def _frame(driver: Driver, parent: Document, seen: Json, request: Json) -> tuple[list[Line], int]:

@@ -4,7 +4,7 @@ import * as dom from "./dom.js";
 import { centreOf } from "./geometry.js";
 import { isShown } from "./roles.js";
 import { withTag } from "./shadow_roots.js";
-import { parentOf } from "./tree.js";
+import { contains, parentOf } from "./tree.js";
 /** @import { Box } from "./geometry.js" */
 
 /**
@@ -81,3 +81,7 @@ export const boxesInParent = (index, boxes) =>
       bottom: Math.max(one.y, other.y),
     };
   });
+
+/** The shown frames in some parts of the document. @param {Element[]} roots */
+export const framesIn = (roots) =>
+  shownFrames().filter((index) => roots.some((root) => contains(root, frameAt(index))));

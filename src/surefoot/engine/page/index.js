@@ -1,11 +1,11 @@
 // The entry points that Python calls. What this module exports is the global `surefoot` of the isolated world.
 
-import { onElement, whileResolved } from "./refs.js";
+import { aspectsOf, onElement } from "./refs.js";
 
 // Seeing
 export { view } from "./view.js";
 export { find, showsAlarm } from "./find.js";
-export { locate } from "./locate.js";
+export { locate, controls } from "./locate.js";
 export { elementOf as element, describeElement as describe, retireAll, describeFrame } from "./refs.js";
 export { frameElement, frameIndex, shownFrames as frames, frameMark, boxesInParent } from "./frames.js";
 export { suspectedHost, fileRoot } from "./shadow_roots.js";
@@ -16,6 +16,7 @@ export { textFacts, elementFacts, countVisible, address, ownBytes } from "./chec
 export { readBlocks } from "./read.js";
 export { readFields } from "./read_fields.js";
 export { readHtml } from "./read_html.js";
+export { chooseList, sweepList, gatherRows, gatheredRows } from "./gather.js";
 
 // Acting
 export { aimAndArm as aim, aimThrough, pointedAt, reveal } from "./aim.js";
@@ -57,6 +58,4 @@ export const onRoot = (name, id, ...args) =>
 
 /** Several entry points about one element, in one round trip. */
 export const several = (/** @type {number} */ id, /** @type {string[]} */ names) =>
-  onElement((element) =>
-    whileResolved(id, element, () => Object.fromEntries(names.map((name) => [name, surefoot[name](id)]))),
-  )(id);
+  onElement((element) => aspectsOf(id, element, names))(id);

@@ -206,7 +206,7 @@ export const describeFrame = (/** @type {number} */ index) => controlFor(frameAt
  * Run `action`, in which `id` stands for `element` without another check.
  * @param {number} id @param {Element} element @param {() => unknown} action
  */
-export function whileResolved(id, element, action) {
+function whileResolved(id, element, action) {
   justResolved = { id, element };
   try {
     return action();
@@ -214,3 +214,7 @@ export function whileResolved(id, element, action) {
     justResolved = null;
   }
 }
+
+/** What several entry points say of one element. @param {number} id @param {Element} element @param {string[]} names */
+export const aspectsOf = (id, element, names) =>
+  whileResolved(id, element, () => Object.fromEntries(names.map((name) => [name, surefoot[name](id)])));

@@ -60,7 +60,7 @@ export function scanFor(texts, root = document.documentElement, backdrop = null,
 }
 
 /** For each word, the elements that have it in their own text or in an attribute that may name them. @param {string[]} words */
-function holdersOfWords(words) {
+export function holdersOfWords(words) {
   const holders = new Map(
     [...new Set(words)].map((word) => {
       const naming = NAMING_ATTRIBUTES.map((name) => `[${name}*="${word}" i]`);

@@ -1,5 +1,6 @@
 // Going through the lists that draw or load their rows only as one scrolls, in whichever direction they grow.
 
+import { noteInput } from "./caused_work.js";
 import * as dom from "./dom.js";
 import { contentRange } from "./geometry.js";
 import { changes } from "./mutations.js";
@@ -19,6 +20,7 @@ const AXES = {
 
 /** @type {{scroller: Element, top: number, left: number, area: number, moves: Generator<boolean>}[]} */
 let lists = [];
+let overCanvas = false;
 
 /** @param {Element} scroller @param {Axis} axis */
 const overflows = (scroller, axis) => AXES[axis].whole(scroller) > AXES[axis].size(scroller) + 8;
@@ -32,6 +34,7 @@ const areaOf = (scroller) => dom.scrollHeight(scroller) * dom.scrollWidth(scroll
  */
 function isVirtual(scroller, axis) {
   if (!overflows(scroller, axis)) return false;
+  if (overCanvas) return true;
   const { at, size, whole, end } = AXES[axis];
   const page = scroller === pageScroller();
   const origin = (page ? 0 : dom.getBoundingClientRect(scroller)[axis]) - at(scroller);
@@ -62,7 +65,9 @@ function* toBothEnds(scroller, axis) {
       const [before, virtual] = [at(scroller), isVirtual(scroller, axis)];
       const seen = virtual && (before - start) * sign < 0;
       dom.scrollBy(scroller, {
-        [axis]: seen ? start - before : sign * (virtual ? 0.95 * size(scroller) : whole(scroller)),
+        [axis]: seen
+          ? start - before
+          : sign * (virtual ? (overCanvas ? 0.75 : 0.95) * size(scroller) : whole(scroller)),
         behavior: "instant",
       });
       if (at(scroller) === before) break;
@@ -88,8 +93,14 @@ export function startSweep(within) {
     scope instanceof Element
       ? [scope, ...queryAll("*", scope)].filter((each) => scrolls(each, getComputedStyle(each)))
       : [...scrollersInSight(), pageScroller()];
-  lists = all
-    .filter((each) => (overflows(each, "top") || overflows(each, "left")) && visibleText(each, 1))
+  return sweepThrough(all.filter((each) => visibleText(each, 1)));
+}
+
+/** @param {Element[]} scrollers @param {boolean} [painted] Whether they only move what is drawn on a canvas. */
+export function sweepThrough(scrollers, painted = false) {
+  overCanvas = painted;
+  lists = scrollers
+    .filter((each) => overflows(each, "top") || overflows(each, "left"))
     .map((scroller) => ({
       scroller,
       top: dom.scrollTop(scroller),
@@ -102,9 +113,11 @@ export function startSweep(within) {
 
 /** Move every list on. `drawn` says that the next rows came at once. */
 export async function sweepOn() {
+  const count = changes.count;
+  noteInput(); // What this move starts is no repeat of what the last one did.
   const moves = lists.map((list) => list.moves.next()).filter((move) => !move.done);
   if (moves.length) await drawn();
-  return { moved: moves.length > 0, drawn: moves.every((move) => move.value) && changes.count > 0 };
+  return { moved: moves.length > 0, drawn: moves.every((move) => move.value) && changes.count > count && !overCanvas };
 }
 
 /** Put the lists back where they stood, but for those that may have brought up what was `found`. @param {boolean} found */

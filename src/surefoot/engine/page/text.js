@@ -76,8 +76,9 @@ export const struck = (text) => text.replace(/\S(.*\S)?/s, (core) => STRUCK + co
  * @param {Node} root
  * @param {number} [limit]
  * @param {boolean} [marked] Whether to mark what is struck through.
+ * @param {(element: Element, style: CSSStyleDeclaration) => boolean} [skips]
  */
-export function visibleText(root, limit = Infinity, marked = false) {
+export function visibleText(root, limit = Infinity, marked = false, skips = undefined) {
   let striking = false;
   let text = "";
   let shown = true;
@@ -96,6 +97,7 @@ export function visibleText(root, limit = Infinity, marked = false) {
       if (!isElement(node) || UNSPOKEN.has(dom.localName(node)) || !isRendered(node)) return false;
       if (dom.localName(node) === "textarea" || dom.localName(node) === "select" || isFrame(node)) return false;
       const style = getComputedStyle(node);
+      if (skips?.(node, style)) return false;
       const block = !flowsInline(style) || dom.localName(node) === "br";
       const outer = [shown, striking];
       striking ||= marked && isStruck(style);

@@ -8,12 +8,14 @@ import { isSeen } from "./lines.js";
 import { accessibleName, nameOf } from "./names.js";
 import { isOnTop, surveyLayers } from "./overlays.js";
 import { controlsFor, resolve } from "./refs.js";
-import { CONTROLS, isShown, markedRole } from "./roles.js";
+import { regionAround } from "./regions.js";
+import { CONTROLS, isShown } from "./roles.js";
 import { Scan } from "./scan.js";
 import { queryKnown, suspectedHosts, withTag } from "./shadow_roots.js";
+import { liesInSitePart } from "./site_parts.js";
 import { pageScroller, screenOf } from "./states.js";
 import { clip, squash, visibleText } from "./text.js";
-import { closest, contains, floats, isFrame } from "./tree.js";
+import { closest, contains, floats } from "./tree.js";
 import { wallOf } from "./walls.js";
 /** @import { Box } from "./geometry.js" */
 /** @import { Line } from "./lines.js" */
@@ -124,20 +126,6 @@ function isRowOfAList(layer) {
   return alike || dom.matches(layer, "tr, li, [role=row], [role=gridcell]");
 }
 
-/** A heading stands for its section, and a plain piece of text for the block that it is in. @param {Element} element */
-export function regionAround(element) {
-  const heading = dom.closest(element, "h1, h2, h3, h4, h5, h6, legend, caption, summary");
-  const start = heading ?? element;
-  const length = dom.textContent(start)?.trim().length ?? 0;
-  if (!heading && (dom.childElementCount(element) > 0 || markedRole(element) || isFrame(element))) return element;
-  return (
-    closest(
-      start,
-      (each) => dom.childElementCount(each) > 1 || (dom.textContent(each)?.trim().length ?? 0) > length + 10,
-    ) ?? element
-  );
-}
-
 /**
  * Count the controls and name the headings that lie above and below the screen.
  * @param {Element} scope
@@ -191,10 +179,12 @@ export function exportLines(lines) {
   const seen = lines.flatMap((line) => line.parts.filter(isSeen));
   const controls = new Map(controlsFor(seen).map((control, index) => [seen[index], control]));
   for (const [{ behind }, control] of controls) if (behind) control.states.push("covered");
-  return lines.map(({ kind, level, aside, parts }) => ({
+  return lines.map(({ kind, level, aside, parts, holder, layer, behind }) => ({
     kind,
     level,
     aside,
+    onTop: layer !== null && !behind,
+    sitePart: liesInSitePart(parts.find(isSeen)?.element ?? holder),
     parts: parts.map((part) => {
       if (typeof part === "string") return part.toWellFormed();
       return isSeen(part)

@@ -1,10 +1,14 @@
-"""Steps and checks, as the SDK spells them. A target is a ref, a name or visible text, or `css=…`."""
+"""Steps and checks, as the SDK spells them.
+
+A target is a ref, a name or visible text, or `css=…`. `row` and `within` say where to look for it. With one of those
+and a `role`, it may be left out.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-from surefoot.engine.values.steps import Check, Step
+from surefoot.engine.values.steps import Check, Row, Step
 
 XY = tuple[float, float]
 
@@ -15,58 +19,94 @@ def _step(op: str, target: str | XY | None = None, **fields: Any) -> Step:
 
 
 def click(
-    target: str | XY,
+    target: str | XY | None = None,
     *,
     role: str | None = None,
+    row: Row | None = None,
+    within: str | None = None,
     button: Literal["left", "right", "middle"] = "left",
     count: int = 1,
     modifiers: Sequence[str] = (),
 ) -> Step:
-    return _step("click", target, role=role, button=button, count=count, modifiers=modifiers)
+    return _step("click", target, role=role, row=row, within=within, button=button, count=count, modifiers=modifiers)
 
 
-def fill(target: str, text: str | None = None, *, secret: str | None = None, role: str | None = None) -> Step:
+def fill(
+    target: str | None = None,
+    text: str | None = None,
+    *,
+    secret: str | None = None,
+    role: str | None = None,
+    row: Row | None = None,
+    within: str | None = None,
+) -> Step:
     """Replace a field's value with `text`, or with the secret of that alias."""
-    return _step("fill", target, text=text, secret=secret, role=role)
+    return _step("fill", target, text=text, secret=secret, role=role, row=row, within=within)
 
 
-def type_text(text: str, *, target: str | None = None) -> Step:
+def type_text(
+    text: str, *, target: str | None = None, role: str | None = None, row: Row | None = None, within: str | None = None
+) -> Step:
     """Send keystrokes to the target, or to whatever has the focus."""
-    return _step("type", target, text=text)
+    return _step("type", target, text=text, role=role, row=row, within=within)
 
 
-def select(target: str, *options: str) -> Step:
-    return _step("select", target, **({"text": options[0]} if len(options) == 1 else {"options": options}))
+def select(
+    target: str | None, *options: str, role: str | None = None, row: Row | None = None, within: str | None = None
+) -> Step:
+    chosen = {"text": options[0]} if len(options) == 1 else {"options": options}
+    return _step("select", target, role=role, row=row, within=within, **chosen)
 
 
-def check(target: str) -> Step:
-    return _step("check", target)
+def check(
+    target: str | None = None, *, role: str | None = None, row: Row | None = None, within: str | None = None
+) -> Step:
+    return _step("check", target, role=role, row=row, within=within)
 
 
-def uncheck(target: str) -> Step:
-    return _step("uncheck", target)
+def uncheck(
+    target: str | None = None, *, role: str | None = None, row: Row | None = None, within: str | None = None
+) -> Step:
+    return _step("uncheck", target, role=role, row=row, within=within)
 
 
-def press(key: str, *, target: str | None = None) -> Step:
+def press(
+    key: str, *, target: str | None = None, role: str | None = None, row: Row | None = None, within: str | None = None
+) -> Step:
     """Press a key or a chord, such as "Enter" or "Control+a"."""
-    return _step("press", target, text=key)
+    return _step("press", target, text=key, role=role, row=row, within=within)
 
 
-def hover(target: str | XY) -> Step:
-    return _step("hover", target)
+def hover(
+    target: str | XY | None = None, *, role: str | None = None, row: Row | None = None, within: str | None = None
+) -> Step:
+    return _step("hover", target, role=role, row=row, within=within)
 
 
-def drag(target: str | XY, to: str | XY) -> Step:
-    return _step("drag", target, to=f"{to[0]},{to[1]}" if isinstance(to, tuple) else to)
+def drag(
+    target: str | XY | None, to: str | XY, *, role: str | None = None, row: Row | None = None, within: str | None = None
+) -> Step:
+    return _step(
+        "drag", target, to=f"{to[0]},{to[1]}" if isinstance(to, tuple) else to, role=role, row=row, within=within
+    )
 
 
-def scroll(direction: str | None = None, *, target: str | XY | None = None) -> Step:
+def scroll(
+    direction: str | None = None,
+    *,
+    target: str | XY | None = None,
+    role: str | None = None,
+    row: Row | None = None,
+    within: str | None = None,
+) -> Step:
     """Scroll the page or a panel ("down", "top", "up 300"). With only a target, bring that into view."""
-    return _step("scroll", target, text=direction)
+    return _step("scroll", target, text=direction, role=role, row=row, within=within)
 
 
-def upload(target: str, *files: str | Path) -> Step:
-    return _step("upload", target, files=[str(file) for file in files])
+def upload(
+    target: str | None, *files: str | Path, role: str | None = None, row: Row | None = None, within: str | None = None
+) -> Step:
+    return _step("upload", target, files=[str(file) for file in files], role=role, row=row, within=within)
 
 
 def dialog(*, accept: bool, text: str | None = None) -> Step:

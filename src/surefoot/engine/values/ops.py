@@ -38,7 +38,8 @@ class Op:
         coded_text: bool = False,
     ) -> None:
         self.summary = summary
-        self.usage = usage.split()
+        targeted = {"target", "place"} & {word.strip("-") for word in usage.split()}
+        self.usage = usage.split() + ["--role", "--row", "--within"] * bool(targeted)
         """Its arguments as the shell takes them: `needed`, `[optional]` and `--flag`. A step must have the needed."""
         self.example = example
         self.text = text
@@ -102,9 +103,9 @@ def _check_inline(given: Given) -> None:
 
 
 OPS = {
-    "click": Op("Click a target.", "place --role --button --double --modifiers", '"Place order" --expect "Thank you"'),
+    "click": Op("Click a target.", "place --button --double --modifiers", '"Place order" --expect "Thank you"'),
     "fill": Op(
-        "Replace a field's value.", "target [text] --secret --role", "Email ada@example.com",
+        "Replace a field's value.", "target [text] --secret", "Email ada@example.com",
         text="the text", advice="Put -- before text that starts with a dash.", fault=_fill_fault,
     ),
     "type": Op(
@@ -112,15 +113,15 @@ OPS = {
         text="the text", advice="It goes to the caret, or into a target.", fault=_type_fault, several_inputs=True,
     ),
     "select": Op(
-        "Choose from a dropdown or an autocomplete.", "target option --role", "Country Norway",
+        "Choose from a dropdown or an autocomplete.", "target option", "Country Norway",
         text="the option", lenient=_options_as_text, several_inputs=True,
     ),
-    "check": Op("Tick a box, or choose a radio button.", "target --role", '"Gift wrap"'),
-    "uncheck": Op("Clear a box.", "target --role", "Newsletter"),
+    "check": Op("Tick a box, or choose a radio button.", "target", '"Gift wrap"'),
+    "uncheck": Op("Clear a box.", "target", "Newsletter"),
     "press": Op(
         "Press a key.", "key --target", "Enter --target Search", text="a key such as Control+a", coded_text=True
     ),
-    "hover": Op("Move the pointer over a target.", "place --role", "Account", harmless=True),
+    "hover": Op("Move the pointer over a target.", "place", "Account", harmless=True),
     "drag": Op(
         "Drag one target onto another.", "place to", '"Write the report" Done',
         lenient=_destination_as_text, several_inputs=True,

@@ -21,3 +21,7 @@ def quote(text: str, longest: int = 200) -> str:
 def quote_all(texts: Sequence[str], most: int = 20) -> str:
     rest = f" and {len(texts) - most} more" if len(texts) > most else ""
     return ", ".join(quote(text, 60) for text in texts[:most]) + rest
+
+
+def row_text(row: str | dict[str, str]) -> str:
+    return quote(row if isinstance(row, str) else " | ".join(filter(None, row.values())), 80)

@@ -41,6 +41,10 @@ class Line:
     level: int = 0
     aside: bool = False
     """Whether it is in a menu or a margin, which go first when there is too little room."""
+    site_part: bool = field(default=False, compare=False, metadata={"internal": True})
+    """Whether it is in what a site puts around each page: menus, header, margins and footer."""
+    on_top: bool = field(default=False, compare=False, metadata={"internal": True})
+    """Whether it is in a layer over the page, such as a banner or a dialog."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +125,9 @@ class View:
     """What the caller was looking for, and is not there."""
     more_matches: int = 0
     """How many lines match as well as those of a narrowed view do, and were left out."""
+    weaker_matches: int = field(default=0, metadata={"internal": True})
+    not_narrowed: str = field(default="", metadata={"internal": True})
+    """Why it is the usual view though the caller was looking for something, in our words."""
 
     @property
     def controls(self) -> tuple[Control, ...]:

@@ -1,6 +1,8 @@
 """What a caller can ask for: steps and checks. The descriptions here are the ones that a model reads."""
 
+import json
 import re
+from contextlib import suppress
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
@@ -21,6 +23,9 @@ else:
 Go = Literal["back", "forward", "reload"]
 Kind = Literal["url", "title", "text", "no_text", "value", "checked", "visible", "hidden", "count", "claim"]
 
+Row = str | dict[str, str]
+"""Some of a row's text, or the text of some of its columns."""
+
 _REF = re.compile(r"[@\[]?(?:ref=)?(e\d+)\]?(?: \w+ \".*\")?")
 _COUNT = re.compile(r"\d{1,9}")
 
@@ -29,6 +34,20 @@ def as_ref(target: str | None) -> str | None:
     """The ref that a target is, however it is dressed: `e5`, `@e5`, `[e5]`, or the whole `e5 button "Save"`."""
     found = _REF.fullmatch(target.strip()) if target else None
     return found[1] if found else None
+
+
+def as_row(given: Any) -> Row:
+    """Raises `ValueError` for a row that could be any, as an empty variable would make it."""
+    if isinstance(given, str) and given.lstrip().startswith('{"'):
+        with suppress(ValueError):
+            given = json.loads(given)
+    if isinstance(given, dict):
+        given = {str(column): "" if text is None else str(text) for column, text in given.items()}
+    elif not isinstance(given, str | int | float):
+        raise ValueError("a row is some of its text, or a record of its columns")
+    if not any(map(str.isalnum, "".join(given.values()) if isinstance(given, dict) else str(given))):
+        raise ValueError("a row needs a word or a number to be known by")
+    return given if isinstance(given, dict) else str(given).strip()
 
 
 class Check(Arguments):
@@ -81,6 +100,8 @@ class Step(Arguments):
     op: OpName
     target: str | None = Field(None, max_length=2000, description="Ref, exact name or visible text, or css=…")
     role: str | None = Field(None, description="Narrows a name")
+    row: Row | None = Field(None, description="Text of the row or card that holds the target. With role, no target")
+    within: str | None = Field(None, max_length=2000, description="The heading, form or css=… that holds it")
     text: str | None = Field(
         None,
         max_length=LONGEST_TEXT,
@@ -111,10 +132,15 @@ class Step(Arguments):
             OPS[op].lenient(given)
         return given
 
-    @field_validator("target", "role", "secret", "to")
+    @field_validator("target", "role", "within", "secret", "to")
     @classmethod
     def _trimmed(cls, value: str | None) -> str | None:
         return (value or "").strip() or None
+
+    @field_validator("row", mode="before")
+    @classmethod
+    def _as_row(cls, row: Any) -> Any:
+        return row if row is None else as_row(row)
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
@@ -131,9 +157,13 @@ class Step(Arguments):
             return "takes a target, or both x and y"
         if self.secret and ("--secret" not in self.traits.usage or self.text is not None):
             return "cannot take that secret: use fill, with secret in place of text"
+        if self.scoped and not self.aimed and not {"place", "target"} & set(self.traits.usage):
+            return "takes row and within only with a target or a role"
+        if self.scoped and pointed:
+            return "takes x and y, or row and within, and not both"
         needs = {
-            "place": not (self.target or pointed) and "a target, or x and y",
-            "target": not self.target and "a target",
+            "place": not (self.aimed or pointed) and ("a target or a role" if self.scoped else "a target, or x and y"),
+            "target": not self.aimed and ("a target or a role" if self.scoped else "a target"),
             "text": not self.text and "text",
             "key": not self.text and "text",
             "option": self.text is None and not self.options and "text",
@@ -143,6 +173,15 @@ class Step(Arguments):
         }
         lack = next(filter(None, map(needs.get, self.traits.usage)), None)
         return f"needs {lack}" if lack else self.traits.fault(dict(self))
+
+    @property
+    def scoped(self) -> bool:
+        return bool(self.row or self.within)
+
+    @property
+    def aimed(self) -> bool:
+        """Whether it is about an element. A row has few controls, so there a role or the op may be enough."""
+        return bool(self.target or (self.scoped and (self.role or self.op in ("check", "uncheck"))))
 
     @property
     def traits(self) -> Op:

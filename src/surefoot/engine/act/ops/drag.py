@@ -25,7 +25,7 @@ _OVERSHOOT = 3
 
 async def drag(attempt: Attempt) -> None:
     driver, step = attempt.driver, attempt.step
-    source = await attempt.target() if step.target else None
+    source = await attempt.target() if step.aimed else None
     goal: Element | Point
     if pointed := _POINT.fullmatch(step.to or ""):
         goal = await given_point(attempt, float(pointed[1]), float(pointed[2]))

@@ -35,7 +35,7 @@ async def typing_into(
 async def _keys_for_step(attempt: Attempt, *, text: bool) -> AsyncIterator[None]:
     """Send keys to the step's target, or else to whatever has the focus."""
     driver = attempt.driver
-    if attempt.step.target:
+    if attempt.step.aimed:
         target, aspects = await attempt.examine("field" if attempt.step.op == "type" else None, "field")
         facts = aspects["field"]
         element = attempt.beside(target, facts.get("control"))

@@ -26,7 +26,7 @@ async def given_point(attempt: Attempt, x: float | None, y: float | None) -> Poi
 async def click(attempt: Attempt) -> None:
     step = attempt.step
     how = step.button, step.count, parse_modifiers(step.modifiers)
-    if step.target:
+    if step.aimed:
         target = await attempt.target("clickable")
         if attempt.control and attempt.control.role in ("button", "link", "menuitem"):
             await confirm_typed(attempt.driver, leaving_for=target)
@@ -55,7 +55,7 @@ async def opens_on_arrival(attempt: Attempt, target: Element) -> bool:
 
 async def hover(attempt: Attempt) -> None:
     driver, step = attempt.driver, attempt.step
-    if step.target:
+    if step.aimed:
         point = await attempt.aim(await attempt.target(), disabled_too=True)
     else:
         point = await given_point(attempt, step.x, step.y)
@@ -103,7 +103,7 @@ async def scroll(attempt: Attempt) -> None:
         attempt.sent = True
         await driver.race(pointer.mouse(driver, "mouseWheel", point, deltaX=across, deltaY=down))
     else:
-        element = await attempt.target("scroller") if step.target else None
+        element = await attempt.target("scroller") if step.aimed else None
         inner = element.document if element else document
         facts = await driver.page(inner).scroll(element.id if element else None, direction, pixels)
         _, facts = await follow_inward(driver, inner, facts, lambda page: page.scroll(None, direction, pixels))

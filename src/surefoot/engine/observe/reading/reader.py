@@ -3,11 +3,12 @@
 import asyncio
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from surefoot.engine.observe.reading import paging
 from surefoot.engine.observe.reading.answers import answer
-from surefoot.engine.observe.reading.blocks import Block, markdown_of
+from surefoot.engine.observe.reading.blocks import Block, blocks_of, markdown_of
 from surefoot.engine.observe.reading.document import Document, link_target, load, table_blocks, undrawn_note
 from surefoot.engine.observe.reading.fields import extract
 from surefoot.engine.observe.reading.markup import read_markup
@@ -17,10 +18,12 @@ from surefoot.engine.observe.reading.records import page_of_records
 from surefoot.engine.observe.reading.source import Source
 from surefoot.engine.values.reading import Reading
 from surefoot.errors import InputError
+from surefoot.storage import read_text
 
 _FORMATS = ("markdown", "text", "links", "tables", "html")
 
 _MIN_BUDGET = 500
+_LARGEST_TEXT = 32 * 2**20
 
 
 async def read(
@@ -80,6 +83,26 @@ def read_pdf(
 ) -> Reading:
     """Read a PDF file. A long one takes a while, so call this in a thread."""
     return _read_pdf(_blank(redact(name), "", budget), data, redact, (query or "").strip(), cursor, budget)
+
+
+def read_file(
+    path: Path,
+    *,
+    query: str | None = None,
+    cursor: str | None = None,
+    budget: int = 6000,
+    redact: Callable[[str], str] = str,
+) -> Reading:
+    """Read a PDF or a text file. A long one takes a while, so call this in a thread."""
+    if path.suffix.lower() == ".pdf":
+        return read_pdf(path.read_bytes(), path.name, query=query, cursor=cursor, budget=budget, redact=redact)
+    blank, query = _blank(redact(path.name), "", budget), (query or "").strip()
+    if path.stat().st_size > _LARGEST_TEXT:
+        raise InputError("file_too_large", f"{path} is too large to read here: over {_LARGEST_TEXT // 2**20} MB.")
+    text = redact(read_text(path, "download"))
+    if query:
+        return answer(blank, split(blocks_of(text)), query, "", cursor, budget)
+    return _page(blank, text, "file", cursor, budget)
 
 
 def _read_pdf(

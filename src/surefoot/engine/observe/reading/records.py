@@ -35,7 +35,8 @@ def page_of_records(blank: Reading, found: Extraction, cursor: str | None, budge
         part = items and items[start:end]
         data = found.data if items is None else part if key is None else {**found.data, key: part}
         rows = [sources[None]] if None in sources else []
-        rows += [f"{key or ''}[{index - start}] {sources[index]}" for index in range(start, end) if index in sources]
+        if start in sources:  # The first item shows where each field comes from, and the others are like it.
+            rows.append(f"{key or ''}[0] {sources[start]}" + "; and likewise for the rest" * (end - start > 1))
         return "\n".join([_json(data), "", "From:", *rows])
 
     text, subject = "\n".join([*lines, ""]), f"{reading.url} fields"

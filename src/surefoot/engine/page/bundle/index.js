@@ -4,19 +4,20 @@ if(from&&typeof from==="object"||typeof from==="function"){for(let key of __getO
 to,key)&&key!==except)__defProp(to,key,{get:()=>from[key],enumerable:!(desc=__getOwnPropDesc(from,key))||desc.enumerable})}
 return to};var __toCommonJS=mod=>__copyProps(__defProp({},"__esModule",{value:true}),mod);var index_exports={};__export(index_exports,{address:()=>address,aim:()=>aimAndArm,aimThrough:()=>aimThrough,announcePreset:()=>announcePreset,
 assignSecret:()=>assignSecret,beforeOpening:()=>beforeOpening,begin:()=>begin,boxes:()=>boxes,boxesInParent:()=>boxesInParent,
-choice:()=>choiceFacts,choose:()=>choose,comeBack:()=>comeBack,commit:()=>commit,copy:()=>copy,countVisible:()=>countVisible,
-describe:()=>describeElement,describeFrame:()=>describeFrame,disarm:()=>disarm,dragStarted:()=>dragStarted,drawn:()=>drawn,
-element:()=>elementOf,elementFacts:()=>elementFacts,end:()=>end,endSweep:()=>endSweep,field:()=>fieldFacts,fileInput:()=>fileInput,
-fileRoot:()=>fileRoot,find:()=>find,fingerprint:()=>fingerprint,focus:()=>focusAndArm,focusIfPlain:()=>focusIfPlain,focused:()=>focusedControl,
-forbidPress:()=>forbidPress,frameElement:()=>frameElement,frameIndex:()=>frameIndex,frameMark:()=>frameMark,frames:()=>shownFrames,
-heldBefore:()=>heldBefore,hints:()=>hints,lastFingerprint:()=>lastFingerprint,leave:()=>leave,listOpen:()=>listOpen,locate:()=>locate,
-mark:()=>mark,metrics:()=>metrics,nextChange:()=>nextChange,objection:()=>objection,onRoot:()=>onRoot,options:()=>findOption,
-ownBytes:()=>ownBytes,paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,pressOutside:()=>pressOutside,readBack:()=>readBackField,
-readBlocks:()=>readBlocks,readFields:()=>readFields,readHtml:()=>readHtml,record:()=>record,retireAll:()=>retireAll,reveal:()=>reveal,
-scroll:()=>scrollTarget,seek:()=>seek,settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,showsAlarm:()=>showsAlarm,
-slider:()=>sliderFacts,startSweep:()=>startSweep,survey:()=>survey,suspectedHost:()=>suspectedHost,sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,
-textFacts:()=>textFacts,tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,unmute:()=>unmute,view:()=>view,watchDrag:()=>watchDrag,
-withholdDefault:()=>withholdDefault});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
+choice:()=>choiceFacts,choose:()=>choose,chooseList:()=>chooseList,comeBack:()=>comeBack,commit:()=>commit,controls:()=>controls,
+copy:()=>copy,countVisible:()=>countVisible,describe:()=>describeElement,describeFrame:()=>describeFrame,disarm:()=>disarm,
+dragStarted:()=>dragStarted,drawn:()=>drawn,element:()=>elementOf,elementFacts:()=>elementFacts,end:()=>end,endSweep:()=>endSweep,
+field:()=>fieldFacts,fileInput:()=>fileInput,fileRoot:()=>fileRoot,find:()=>find,fingerprint:()=>fingerprint,focus:()=>focusAndArm,
+focusIfPlain:()=>focusIfPlain,focused:()=>focusedControl,forbidPress:()=>forbidPress,frameElement:()=>frameElement,frameIndex:()=>frameIndex,
+frameMark:()=>frameMark,frames:()=>shownFrames,gatherRows:()=>gatherRows,gatheredRows:()=>gatheredRows,heldBefore:()=>heldBefore,
+hints:()=>hints,lastFingerprint:()=>lastFingerprint,leave:()=>leave,listOpen:()=>listOpen,locate:()=>locate,mark:()=>mark,
+metrics:()=>metrics,nextChange:()=>nextChange,objection:()=>objection,onRoot:()=>onRoot,options:()=>findOption,ownBytes:()=>ownBytes,
+paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,pressOutside:()=>pressOutside,readBack:()=>readBackField,readBlocks:()=>readBlocks,
+readFields:()=>readFields,readHtml:()=>readHtml,record:()=>record,retireAll:()=>retireAll,reveal:()=>reveal,scroll:()=>scrollTarget,
+seek:()=>seek,settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,showsAlarm:()=>showsAlarm,slider:()=>sliderFacts,
+startSweep:()=>startSweep,survey:()=>survey,suspectedHost:()=>suspectedHost,sweepList:()=>sweepList,sweepOn:()=>sweepOn,
+takesDrop:()=>takesDrop,textFacts:()=>textFacts,tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,unmute:()=>unmute,
+view:()=>view,watchDrag:()=>watchDrag,withholdDefault:()=>withholdDefault});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
 prototype[name]);var callable=native=>(node,argument)=>node?native.call(node,argument):void 0;var inherited=(node,name)=>Reflect.
 get(Object.getPrototypeOf(node),name,node);var baseURI=getter(Node,"baseURI");var childNodes=getter(Node,"childNodes");var firstChild=getter(
 Node,"firstChild");var isConnected=getter(Node,"isConnected");var nextSibling=getter(Node,"nextSibling");var nodeType=getter(
@@ -120,17 +121,17 @@ test(core))return text;const outer=childNodes(parent).length===1&&parentElement(
 length<=3)??(outer&&shiftOf(outer,false));if(!shift)return text;if([...core].every(each=>SHIFTABLE.includes(each)))return text.
 replace(/\S/g,each=>SHIFTED[shift][SHIFTABLE.indexOf(each)]);return text.replace(core,()=>(shift==="raised"?"^":"_")+(core.
 length>1?`(${core})`:core))}var isStruck=style=>style.textDecorationLine.includes("line-through");var struck=text=>text.
-replace(/\S(.*\S)?/s,core=>STRUCK+core+STRUCK);function visibleText(root,limit=Infinity,marked=false){let striking=false;
+replace(/\S(.*\S)?/s,core=>STRUCK+core+STRUCK);function visibleText(root,limit=Infinity,marked=false,skips=void 0){let striking=false;
 let text="";let shown=true;let lineIsEmpty=true;const endLine=()=>{if(!lineIsEmpty)text+="\n";lineIsEmpty=true};walk(root,
 node=>{if(isText(node)&&shown&&!(lineIsEmpty&&!node.data.trim())){text+=(striking?struck(wordsIn(node)):wordsIn(node)).replace(
 /\s+/g," ");lineIsEmpty=false}if(!isElement(node)||UNSPOKEN.has(localName(node))||!isRendered(node))return false;if(localName(
-node)==="textarea"||localName(node)==="select"||isFrame(node))return false;const style=getComputedStyle(node);const block=!flowsInline(
-style)||localName(node)==="br";const outer=[shown,striking];striking||=marked&&isStruck(style);shown=style.visibility===
-"visible";if(block)endLine();return()=>{[shown,striking]=outer;if(block)endLine()}},()=>text.length>limit);return text.replace(
-/ *\n\s*/g,"\n").trim()}var attribute=(element,name)=>squash(getAttribute(element,name)??"");var fold=text=>squash(text.
-normalize("NFKC").replace(/[‘’]/g,"'")).toLowerCase().replace(/^\*\s*|[\s:*]+$/g,"");var bare=text=>squash(fold(text).
-replace(/\((\d+|required|optional)\)|\[.*?\]$/g,"").replace(/^[^\p{L}\d+$#-]+|[^\p{L}\d+#%)]+$/gu,""));var literally=text=>text.
-replace(/[\\^$.*+?()[\]{}|]/g,"\\$&");var CONTROL_ROLES=new Set(["button","link","checkbox","radio","switch","textbox","searchbox","combobox","listbox","optio\
+node)==="textarea"||localName(node)==="select"||isFrame(node))return false;const style=getComputedStyle(node);if(skips?.(
+node,style))return false;const block=!flowsInline(style)||localName(node)==="br";const outer=[shown,striking];striking||=
+marked&&isStruck(style);shown=style.visibility==="visible";if(block)endLine();return()=>{[shown,striking]=outer;if(block)
+endLine()}},()=>text.length>limit);return text.replace(/ *\n\s*/g,"\n").trim()}var attribute=(element,name)=>squash(getAttribute(
+element,name)??"");var fold=text=>squash(text.normalize("NFKC").replace(/[‘’]/g,"'")).toLowerCase().replace(/^\*\s*|[\s:*]+$/g,
+"");var bare=text=>squash(fold(text).replace(/\((\d+|required|optional)\)|\[.*?\]$/g,"").replace(/^[^\p{L}\d+$#-]+|[^\p{L}\d+#%)]+$/gu,
+""));var literally=text=>text.replace(/[\\^$.*+?()[\]{}|]/g,"\\$&");var CONTROL_ROLES=new Set(["button","link","checkbox","radio","switch","textbox","searchbox","combobox","listbox","optio\
 n","slider","spinbutton","tab","menuitem","menuitemcheckbox","menuitemradio","treeitem"]);var FIELD_ROLES=new Set(["text\
 box","searchbox","combobox","listbox","slider","spinbutton","date","time","color","file"]);var CHECKABLE_ROLES=new Set([
 "checkbox","radio","switch","menuitemcheckbox","menuitemradio"]);var INPUT_ROLES={button:"button",submit:"button",reset:"\
@@ -198,7 +199,8 @@ style.paddingLeft)-offsetWidth(frame)/2)*currentCSSZoom(frame);const dy=(y+clien
 offsetHeight(frame)/2)*currentCSSZoom(frame);const centre=centreOf(getBoundingClientRect(frame));return{x:centre.x+matrix.
 a*dx+matrix.c*dy,y:centre.y+matrix.b*dx+matrix.d*dy}}var boxesInParent=(index,boxes2)=>boxes2.map(box=>{const[one,other]=[
 pointInParent(frameAt(index),box.left,box.top),pointInParent(frameAt(index),box.right,box.bottom)];return{left:Math.min(
-one.x,other.x),top:Math.min(one.y,other.y),right:Math.max(one.x,other.x),bottom:Math.max(one.y,other.y)}});var ROW="tr, [role=row]";var CELL="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var HEADER="\
+one.x,other.x),top:Math.min(one.y,other.y),right:Math.max(one.x,other.x),bottom:Math.max(one.y,other.y)}});var framesIn=roots=>shownFrames().
+filter(index=>roots.some(root=>contains2(root,frameAt(index))));var ROW="tr, [role=row]";var CELL="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var HEADER="\
 thead td, th:not([scope=row]), [role=columnheader]";var LONGEST=40;var cellsOf=row=>[...children(row)].filter(each=>matches(
 each,CELL));var isHeaderRow=row=>cellsOf(row).filter(cell=>matches(cell,HEADER)).length>cellsOf(row).length/2;function hasWords(cell){
 const walker=document.createTreeWalker(cell,NodeFilter.SHOW_TEXT);for(let node;node=walker.nextNode();){const parent=parentElement(
@@ -285,10 +287,10 @@ const edge=Math.min(...pieces.filter(({text})=>/[^\d\s]/.test(text)&&/[\p{L}\p{P
 const numbers=pieces.filter(({text,box})=>/^\d+$/.test(text)&&box.right<edge).sort((a,b)=>a.box.top-b.box.top);return numbers.
 every((each,index)=>!index||Number(each.text)>Number(numbers[index-1].text))?numbers:[]}var codeEditors=forThisPass(()=>{
 const found=new Map;const fields=[...markedElements(),...withTag("textarea")].filter(each=>matches(each,EDITORS));for(const field of fields.
-slice(0,MOST_EDITORS)){const plain=field instanceof HTMLTextAreaElement&&clientWidth(field)>40&&clientHeight(field)>30;if(plain||
-!isShown(field)||getAttribute(field,"aria-hidden")==="true")continue;let depth=0;const frame=closest2(parentOf(field),each=>depth++<
-3&&[...querySelectorAll(each,"div")].slice(0,40).some(isLineNumber));if(frame&&!found.has(frame)&&querySelectorAll(frame,
-"input:not([type=hidden]), select").length===0)found.set(frame,field)}return found});var isLineNumber=element=>!firstElementChild(
+slice(0,MOST_EDITORS)){const plain2=field instanceof HTMLTextAreaElement&&clientWidth(field)>40&&clientHeight(field)>30;
+if(plain2||!isShown(field)||getAttribute(field,"aria-hidden")==="true")continue;let depth=0;const frame=closest2(parentOf(
+field),each=>depth++<3&&[...querySelectorAll(each,"div")].slice(0,40).some(isLineNumber));if(frame&&!found.has(frame)&&querySelectorAll(
+frame,"input:not([type=hidden]), select").length===0)found.set(frame,field)}return found});var isLineNumber=element=>!firstElementChild(
 element)&&/^\d+$/.test(textContent(element)??"")&&isMonospace(element)&&!isContentEditable(element);function linesOfCode(frame){
 const pieces=piecesIn(frame,2e4);const gutter=gutterIn(pieces);const edge=Math.max(...gutter.map(({box})=>box.right));const middle=({
 box})=>box.top+box.height/2;const code=pieces.filter(each=>each.box.left>=edge&&!gutter.includes(each)&&!/^[⌄›▾▸]$/.
@@ -366,7 +368,7 @@ widget!==row&&contains(row,widget)?ownText(widget):[];const value=drawn2.length?
 ...new Set([value,...value.split(", ")])].filter(each=>drawn2.includes(each)))texts=texts.filter((_,index,all)=>index!==
 all.lastIndexOf(text))}return texts}function steadyText(row){let blocks=rowTexts.get(row);if(!blocks){const without=(texts,pattern)=>texts.
 map(text=>squash(text.replace(pattern,""))).filter(text=>/[\p{L}\d]/u.test(text));const timeless=without(without(withoutChoices(
-ownText(row),row),TICKING),SELECTED);const steady=without(timeless,TIMES_AND_SUMS);blocks=(steady.length?steady:timeless).
+ownText(row),row),TICKING),SELECTED);const steady2=without(timeless,TIMES_AND_SUMS);blocks=(steady2.length?steady2:timeless).
 slice(0,8).map(text=>text.slice(0,120));rowTexts.set(row,blocks)}return blocks}function neighboursOf(row){const found=[];
 for(const step of[previousElementSibling,nextElementSibling]){for(let at=step(row),count=0;at&&count<NEIGHBOURS;at=step(
 at),count++)if(localName(at)===localName(row))found.push(at)}return found}var keyAttributes=element=>getAttributeNames(element).
@@ -555,11 +557,11 @@ each=>each?[each,...querySelectorAll(each,NATIVE_FIELDS)]:[]);return[...all.filt
 each,NATIVE_FIELDS))]}function holdersOfText(scan,text,normal){const wanted=normal(text);if(!wanted)return[];const found=new Set;
 for(const node of scan.texts){const piece=normal(node.data);if(!piece||!wanted.includes(piece))continue;const holder=closest2(
 node,element=>normal(visibleText(element,2*text.length+20)).length>=wanted.length);if(holder&&(piece===wanted||normal(visibleText(
-holder,2*text.length+20))===wanted))found.add(holder)}return[...found]}function named(name){const scan=scanFor(name);const controls=scan.
-controls.map(({element})=>element);const isControl=new Set(controls);const holders=holdersOfText(scan,name,fold).filter(
-holder=>!closest2(holder,each=>isControl.has(each)));return[...new Set([...controls,...holders])]}var MOST_ENTRIES=2e4;var entries=new Map;var entryOf=new WeakMap;var entryByIdentity=new Map;var retired=new Map;var lastId=0;
-var justResolved=null;function sight(element){const style=getComputedStyle(element);const plain=()=>scrolls(element,style)?
-"scroller":matches(element,GROUPS)?"group":"text";const role2=isFrame(element)?"frame":roleOf(element,style)||plain();return{
+holder,2*text.length+20))===wanted))found.add(holder)}return[...found]}function named(name){const scan=scanFor(name);const controls2=scan.
+controls.map(({element})=>element);const isControl=new Set(controls2);const holders=holdersOfText(scan,name,fold).filter(
+holder=>!closest2(holder,each=>isControl.has(each)));return[...new Set([...controls2,...holders])]}var MOST_ENTRIES=2e4;var entries=new Map;var entryOf=new WeakMap;var entryByIdentity=new Map;var retired=new Map;var lastId=0;
+var justResolved=null;function sight(element){const style=getComputedStyle(element);const plain2=()=>scrolls(element,style)?
+"scroller":matches(element,GROUPS)?"group":"text";const role2=isFrame(element)?"frame":roleOf(element,style)||plain2();return{
 element,role:role2,name:nameOf(element,role2)}}function identityNow(element,entry){const role2=markedRole(element)||(/^(button|scroller|text|frame|group)$/.
 test(entry.identity.role)?entry.identity.role:"text");return identityOf(element,role2,nameOf(element,role2),entry.identity)}
 function retire(entry,now){const{role:role2,name,row,destination}=entry.identity;const problem={problem:"changed",was:{role:role2,
@@ -594,11 +596,30 @@ Element?action(element,...args):element};var afterInput=action=>(id2,...args)=>{
 deref();return isConnected(element)?action(element,...args):onElement(action)(id2,...args)};var elementOf=onElement(element=>element);
 var describeElement=onElement(controlFor);var retireAll=()=>void[...entries.values()].forEach(forget);var describeFrame=index=>controlFor(
 frameAt(index));function whileResolved(id2,element,action){justResolved={id:id2,element};try{return action()}finally{justResolved=
-null}}var withName=name=>document.getElementsByTagName(name)[0];function awaitsSemantics(){const placeholder=withName("flt-sem\
+null}}var aspectsOf=(id2,element,names)=>whileResolved(id2,element,()=>Object.fromEntries(names.map(name=>[name,surefoot[name](
+id2)])));var withName=name=>document.getElementsByTagName(name)[0];function awaitsSemantics(){const placeholder=withName("flt-sem\
 antics-placeholder");if(placeholder&&!withName("flt-semantics"))dispatchEvent(placeholder,new MouseEvent("click",{bubbles:true}));
 return Boolean(withName("flt-glass-pane"))&&!withName("flt-semantics")}var hasSemantics=()=>Boolean(withName("flt-semant\
 ics"));var isOnlyAGroup=(hit,target)=>matches(hit,"flt-semantics:not([role], [aria-label], [flt-tappable])")&&closest(target,
-"flt-semantics")!==null;var isTappedAtItsStart=element=>matches(element,"flt-semantics[aria-checked]");var CAPTCHA_FRAMES=/recaptcha\/(api2|enterprise)\/(anchor(?!.*size=invisible)|bframe)|hcaptcha|challenges\.cloudflare|turnstile|arkoselabs|captcha/i;
+"flt-semantics")!==null;var isTappedAtItsStart=element=>matches(element,"flt-semantics[aria-checked]");var HEADINGS="h1, h2, h3, h4, h5, h6";function regionAround(element){const heading=closest(element,"h1, h2, h3, h4, h5, \
+h6, legend, caption, summary");const start=heading??element;const length=textContent(start)?.trim().length??0;if(!heading&&
+(childElementCount(element)>0||markedRole(element)||isFrame(element)))return element;return closest2(start,each=>childElementCount(
+each)>1||(textContent(each)?.trim().length??0)>length+10)??element}function regionOf(element){const[region,heading]=[regionAround(
+element),closest(element,HEADINGS)];const start=heading&&closest2(heading,each=>parentOf(each)===region);if(!heading||!start)
+return[region];const peers=HEADINGS.split(", ").slice(0,Number(localName(heading)[1])).join();const parts=[start];for(let at=nextElementSibling(
+start);at&&!matches(at,peers);at=nextElementSibling(at))parts.push(at);const bar=getBoundingClientRect(region).height<2*
+getBoundingClientRect(heading).height+40&&!querySelector(region,NATIVE_FIELDS);const card=bar&&parentOf(region);if(card&&
+querySelectorAll(card,peers).length===1)return[card];return querySelectorAll(region,peers).length>1?parts:[region]}var LANDMARKS="nav, aside, [role=navigation], [role=menubar], [role=banner], [role=contentinfo], [role=complementary]";var NAMED_SO=/(^|[\s_-])(nav|navbar|navigation|menu|menubar|topbar|sidebar|masthead)($|[\s_-])/i;
+var AN_END=/(^|\s)((site|page|main|global|app)[_-])?(header|footer)($|\s)/i;var CONTENT="main, article, section, form, d\
+ialog, li, table, [role=main], [role=dialog]";var PAGER=/pagina|pager|\bpages\b/i;var NEWS="dialog, [role=dialog], [role\
+=alert], [role=status], [aria-live], [class*=flash i], [class*=alert i], [class*=error i], [class*=message i], [class*=t\
+oast i]";var namesOf=element=>`${getAttribute(element,"id")??""} ${getAttribute(element,"class")??""} ${getAttribute(element,
+"aria-label")??""}`;var isPager=element=>PAGER.test(namesOf(element))&&shareOfViewport(element)<.2;function isSitePart(element){
+const names=matches(element,"div, ul, ol")?namesOf(element):"";const marked=matches(element,LANDMARKS)||NAMED_SO.test(names)||
+(matches(element,"header, footer")||AN_END.test(names))&&!closest(element,CONTENT);return marked&&shareOfViewport(element)<
+.45&&!querySelector(element,"main, [role=main]")}var known=forThisPass(()=>new Map);function liesInSitePart(element){const path=[];
+let inside;for(let at=element;at&&inside===void 0;at=parentOf(at)){path.push(at);inside=known().get(at)??(matches(at,NEWS)||
+isPager(at)?false:isSitePart(at)||void 0)}for(const each of path)known().set(each,inside??false);return inside??false}var CAPTCHA_FRAMES=/recaptcha\/(api2|enterprise)\/(anchor(?!.*size=invisible)|bframe)|hcaptcha|challenges\.cloudflare|turnstile|arkoselabs|captcha/i;
 var BOT_WALL=/^just a moment|attention required|checking (if|your browser)|verify(ing)? (that )?you are (a )?human|are you a (robot|human)|unusual traffic|automated (access|requests|queries)|press (&|and) hold|pardon our interruption/im;
 function wallOf(){if(document.contentType==="application/pdf")return"pdf";const inSight2=element=>isShown(element)&&clientHeight(
 element)>10;const widgets=["g-recaptcha","h-captcha","cf-turnstile"].flatMap(name=>[...document.getElementsByClassName(name)]).
@@ -616,33 +637,30 @@ var NEAR=40;var lastPress;addEventListener("pointerdown",event=>{const[target]=e
 Element)lastPress={x:event.clientX,y:event.clientY,target:new WeakRef(target)}},{capture:true});function view({limit,whole,
 band,within}){const root=within===null?document.documentElement:resolve(within);if(!(root instanceof Element))return root??
 {lines:[],complete:true,title:"",screen:1,screens:1};awaitsSemantics();const{modal,backdrop,always,groups}=surveyLayers();
-const scope=within===null?root:regionAround(root);const layered=within===null?{backdrop}:{};const vast=within===null&&document.
+const scope2=within===null?root:regionAround(root);const layered=within===null?{backdrop}:{};const vast=within===null&&document.
 getElementsByTagName("*").length>limit/2&&screenOf(pageScroller()).screens>limit/500;let scan=whole&&!(vast&&!modal)?new Scan(
-scope,{limit,...layered}):null;const complete=scan!==null&&!scan.overflowed;if(!scan||!complete&&(within===null||shareOfViewport(
-scope)>0)){scan=new Scan(scope,{limit:3*limit,window:intersect(viewportBox(),band??EVERYWHERE),always,...layered})}const front=withNewLayersFirst(
+scope2,{limit,...layered}):null;const complete=scan!==null&&!scan.overflowed;if(!scan||!complete&&(within===null||shareOfViewport(
+scope2)>0)){scan=new Scan(scope2,{limit:3*limit,window:intersect(viewportBox(),band??EVERYWHERE),always,...layered})}const front=withNewLayersFirst(
 scan.lines.filter(line=>!line.behind),within===null&&limit>NARROWEST);const lines=modal&&within===null?front:[...front,...scan.
 lines.filter(line=>line.behind)];return{lines:exportLines(lines),complete,size:scan.size,title:clip(document.title,120),
 ...screenOf(pageScroller()),modal:modal&&within===null?clip(accessibleName(modal,"frame"),80):null,outline:complete||modal?
-null:outlineOf(scope,groups),canvas:hasSemantics()?0:Math.max(0,...withTag("canvas").slice(0,20).map(shareOfViewport)),wall:wallOf(),
-suspects:suspectedHosts.length}}function withNewLayersFirst(lines,whole){const controlsIn=some=>some.flatMap(line=>line.
-parts.filter(isSeen)).map(({element})=>element);const all=controlsIn(lines);if(!whole)return lines;const compared=all.some(
-each=>lastShown.has(each));for(const[layer,own]of Map.groupBy(lines,line=>line.layer)){const controls=controlsIn(own);const fresh=controls.
-length>0&&(compared?!controls.some(each=>lastShown.has(each)):isAtLastPress(layer));if(layer&&fresh&&shareOfViewport(layer)<
-.6&&!isRowOfAList(layer)&&isOnTop(layer))raisedLayers.add(layer)}lastShown=new WeakSet(all);const raised=line=>line.layer!==
-null&&raisedLayers.has(line.layer);return[...lines.filter(raised).map(line=>({...line,aside:false})),...lines.filter(line=>!raised(
-line))]}function isAtLastPress(layer){const pressed2=lastPress?.target.deref();if(!layer||!lastPress||!pressed2||contains2(
-layer,pressed2))return false;const{x,y}=lastPress;return overlaps(getBoundingClientRect(layer),{left:x-NEAR,right:x+NEAR,
-top:y-NEAR,bottom:y+NEAR})}function isRowOfAList(layer){const neighbour=previousElementSibling(layer)??nextElementSibling(
+null:outlineOf(scope2,groups),canvas:hasSemantics()?0:Math.max(0,...withTag("canvas").slice(0,20).map(shareOfViewport)),
+wall:wallOf(),suspects:suspectedHosts.length}}function withNewLayersFirst(lines,whole){const controlsIn=some=>some.flatMap(
+line=>line.parts.filter(isSeen)).map(({element})=>element);const all=controlsIn(lines);if(!whole)return lines;const compared=all.
+some(each=>lastShown.has(each));for(const[layer,own]of Map.groupBy(lines,line=>line.layer)){const controls2=controlsIn(own);
+const fresh=controls2.length>0&&(compared?!controls2.some(each=>lastShown.has(each)):isAtLastPress(layer));if(layer&&fresh&&
+shareOfViewport(layer)<.6&&!isRowOfAList(layer)&&isOnTop(layer))raisedLayers.add(layer)}lastShown=new WeakSet(all);const raised=line=>line.
+layer!==null&&raisedLayers.has(line.layer);return[...lines.filter(raised).map(line=>({...line,aside:false})),...lines.filter(
+line=>!raised(line))]}function isAtLastPress(layer){const pressed2=lastPress?.target.deref();if(!layer||!lastPress||!pressed2||
+contains2(layer,pressed2))return false;const{x,y}=lastPress;return overlaps(getBoundingClientRect(layer),{left:x-NEAR,right:x+
+NEAR,top:y-NEAR,bottom:y+NEAR})}function isRowOfAList(layer){const neighbour=previousElementSibling(layer)??nextElementSibling(
 layer);const alike=neighbour&&classList(neighbour)[0]===classList(layer)[0]&&isShown(neighbour)&&floats(neighbour);return alike||
-matches(layer,"tr, li, [role=row], [role=gridcell]")}function regionAround(element){const heading=closest(element,"h1, h\
-2, h3, h4, h5, h6, legend, caption, summary");const start=heading??element;const length=textContent(start)?.trim().length??
-0;if(!heading&&(childElementCount(element)>0||markedRole(element)||isFrame(element)))return element;return closest2(start,
-each=>childElementCount(each)>1||(textContent(each)?.trim().length??0)>length+10)??element}function outlineOf(scope,groups){
-const inScope=selector=>scope===document.documentElement?queryKnown(selector):[...querySelectorAll(scope,selector)];const sideOf=element=>{
-const{top:top2,bottom,height}=getBoundingClientRect(element);return!height?"hidden":bottom<=0?"above":top2>=innerHeight?
-"below":"shown"};const controls=scope===document.documentElement?groups.flat():inScope(CONTROLS);const stride=Math.ceil(
-controls.length/CONTROLS_CHECKED);const sample=Object.groupBy(new Set(controls.filter((each,index)=>index%stride===0&&matches(
-each,CONTROLS))),sideOf);const headings=Object.groupBy(inScope("h1, h2, h3").slice(0,400),sideOf);const summary=side=>{const all=headings[side]??
+matches(layer,"tr, li, [role=row], [role=gridcell]")}function outlineOf(scope2,groups){const inScope=selector=>scope2===
+document.documentElement?queryKnown(selector):[...querySelectorAll(scope2,selector)];const sideOf=element=>{const{top:top2,
+bottom,height}=getBoundingClientRect(element);return!height?"hidden":bottom<=0?"above":top2>=innerHeight?"below":"shown"};
+const controls2=scope2===document.documentElement?groups.flat():inScope(CONTROLS);const stride=Math.ceil(controls2.length/
+CONTROLS_CHECKED);const sample=Object.groupBy(new Set(controls2.filter((each,index)=>index%stride===0&&matches(each,CONTROLS))),
+sideOf);const headings=Object.groupBy(inScope("h1, h2, h3").slice(0,400),sideOf);const summary=side=>{const all=headings[side]??
 [];const major=all.filter(heading=>localName(heading)!=="h3");const chosen=all.length>OUTLINE_HEADINGS&&major.length>1?major:
 all;const nearest=side==="above"?chosen.slice(-OUTLINE_HEADINGS/2):chosen.slice(0,OUTLINE_HEADINGS);const sections=Map.groupBy(
 all,sectionOf);const isHeaded=control=>closest2(control,each=>{const[heading]=sections.get(each)??[];return heading&&compareDocumentPosition(
@@ -651,52 +669,55 @@ filter(control=>!isHeaded(control)).length??0)*stride,estimated:stride>1,heading
 heading,60)),40)).filter(Boolean),more:chosen.length-nearest.length}};return{above:summary("above"),below:summary("below")}}
 function sectionOf(heading){const height=getBoundingClientRect(heading).height;return closest2(heading,each=>getBoundingClientRect(
 each).height>1.5*height+12)??heading}function exportLines(lines){const seen=lines.flatMap(line=>line.parts.filter(isSeen));
-const controls=new Map(controlsFor(seen).map((control,index)=>[seen[index],control]));for(const[{behind},control]of controls)
-if(behind)control.states.push("covered");return lines.map(({kind,level,aside,parts})=>({kind,level,aside,parts:parts.map(
-part=>{if(typeof part==="string")return part.toWellFormed();return isSeen(part)?controls.get(part):{frame:frameIndex(part.
-frame),name:nameOf(part.frame,"frame"),band:part.band}})}))}var MATCH_CONTEXT=100;var LONGEST_ERROR=600;var wordsOf=part=>typeof part==="string"?part.replaceAll(STRUCK,""):isSeen(part)?
-`${part.name} ${isMasked(part.element)?"":valueOf(part.element)??""}`:"";var Phrase=class{constructor(given){this.text=fold(
-given)||given;this.words=this.text.split(" ");this.written=this.words.filter(word=>!CONTROL_ROLES.has(word));this.whole=
-new RegExp(`(?<![\\p{L}\\d])${literally(this.text)}(?![\\p{L}\\d])`,"u")}rank(line,texts){const text=squash(texts.join("\
- "));const controls=line.parts.filter(isSeen);if(text.replaceAll(" ","").includes(this.words.join(""))){if(controls.some(
-({name})=>fold(name)===this.text))return 0;if(line.kind!=="text"&&fold(text.split("|")[0])===this.text)return 1;return this.
-whole.test(text)?2:3}return this.words.every(word=>text.includes(word)||controls.some(({role:role2})=>role2===word))?4:Infinity}};
-function find(given,within,most,alarms){const scope=within===null?document.documentElement:resolve(within);if(!(scope instanceof
-Element))return scope??{matches:given.map(()=>[]),total:0,frames:[]};const phrases=given.map(text=>new Phrase(text));const{
-lines}=scanFor(phrases.map(({written})=>written.join(" ")),within===null?scope:regionAround(scope));const texts=lines.map(
-line=>line.parts.map(part=>fold(wordsOf(part))));const headings=queryKnown("h1, h2, h3, h4");const matched=new Set;let cut=0;
+const controls2=new Map(controlsFor(seen).map((control,index)=>[seen[index],control]));for(const[{behind},control]of controls2)
+if(behind)control.states.push("covered");return lines.map(({kind,level,aside,parts,holder,layer,behind})=>({kind,level,aside,
+onTop:layer!==null&&!behind,sitePart:liesInSitePart(parts.find(isSeen)?.element??holder),parts:parts.map(part=>{if(typeof part===
+"string")return part.toWellFormed();return isSeen(part)?controls2.get(part):{frame:frameIndex(part.frame),name:nameOf(part.
+frame,"frame"),band:part.band}})}))}var MATCH_CONTEXT=100;var LONGEST_ERROR=600;var MOST_ALARMS=40;var wordsOf=part=>typeof part==="string"?part.replaceAll(
+STRUCK,""):isSeen(part)?`${part.name} ${isMasked(part.element)?"":valueOf(part.element)??""}`:"";var Phrase=class{constructor(given){
+this.text=fold(given)||given;this.words=this.text.split(" ");this.written=this.words.filter(word=>!CONTROL_ROLES.has(word));
+this.whole=new RegExp(`(?<![\\p{L}\\d])${literally(this.text)}(?![\\p{L}\\d])`,"u")}rank(line,texts){const text=squash(texts.
+join(" "));const controls2=line.parts.filter(isSeen);if(text.replaceAll(" ","").includes(this.words.join(""))){if(controls2.
+some(({name})=>fold(name)===this.text))return 0;if(line.kind!=="text"&&fold(text.split("|")[0])===this.text)return 1;return this.
+whole.test(text)?2:3}return this.words.every(word=>text.includes(word)||controls2.some(({role:role2})=>role2===word))?4:
+Infinity}};function find(given,within,most,alarms){const scope2=within===null?document.documentElement:resolve(within);if(!(scope2 instanceof
+Element))return scope2??{matches:given.map(()=>[]),total:0,frames:[]};const phrases=given.map(text=>new Phrase(text));const{
+lines}=scanFor(phrases.map(({written})=>written.join(" ")),within===null?scope2:regionAround(scope2));const texts=lines.
+map(line=>line.parts.map(part=>fold(wordsOf(part))));const headings=queryKnown("h1, h2, h3, h4");const matched=new Set;let cut=0;
 const matches2=phrases.map(phrase=>{const ranked=lines.map((line,index)=>({line,next:lines[index+1],rank:phrase.rank(line,
 texts[index])})).filter(({rank})=>rank<Infinity);for(const{line}of ranked)matched.add(line);const best=ranked.sort((a,b)=>a.
 rank-b.rank).slice(0,most);const listed=new Set(best.flatMap(({line})=>line.parts.filter(isSeen).map(({element})=>element)));
 const exported=exportLines(best.map(({line,next})=>around(withItsValue(line,next)??withItsControls(line,listed),phrase)));
 cut+=ranked.slice(most).filter(({rank})=>rank<=Math.max(best[0].rank,1)).length;return best.map(({line,rank},index)=>({line:exported[index],
 rank,under:line.kind==="heading"?"":headingBefore(line.holder,headings)}))});return{matches:matches2,total:matched.size,
-cut,alarmed:alarms&&showsAlarm(),frames:lines.flatMap(line=>line.parts.flatMap(part=>typeof part==="object"&&!isSeen(part)?
-[frameIndex(part.frame)]:[]))}}function withItsValue(line,next){const isLabel=({parts})=>parts.length===1&&typeof parts[0]===
-"string"&&/:\s*$/.test(parts[0]);if(!isLabel(line))return null;const follows=next&&!isLabel(next)&&next.kind!=="heading"&&
-next.parts.every(part=>typeof part==="string"||isSeen(part));return follows?{...line,parts:[...line.parts,...next.parts]}:
-line}function withItsControls(line,listed){if(line.parts.some(isSeen))return line;for(let at=line.holder,depth=0;depth<3&&
-at!==document.body&&(textContent(at)?.length??0)<400;depth++){const controls=new Scan(at,{}).controls;if(controls.length>
-4)break;if(controls.length)return{...line,parts:[...line.parts,...controls.filter(({element})=>!listed.has(element))]};at=
-parentOf(at)??document.body}return line}function around(line,{text:phrase,written:[word=phrase]}){const texts=line.parts.
-map(part=>(typeof part==="string"?part:wordsOf(part)).toLowerCase());if(texts.join("").length<3*MATCH_CONTEXT)return line;
+cut,alarms:alarms?exportLines(alarmLines()):[],frames:lines.flatMap(line=>line.parts.flatMap(part=>typeof part==="object"&&
+!isSeen(part)?[frameIndex(part.frame)]:[]))}}function withItsValue(line,next){const isLabel=({parts})=>parts.length===1&&
+typeof parts[0]==="string"&&/:\s*$/.test(parts[0]);if(!isLabel(line))return null;const follows=next&&!isLabel(next)&&next.
+kind!=="heading"&&next.parts.every(part=>typeof part==="string"||isSeen(part));return follows?{...line,parts:[...line.parts,
+...next.parts]}:line}function withItsControls(line,listed){if(line.parts.some(isSeen))return line;for(let at=line.holder,
+depth=0;depth<3&&at!==document.body&&(textContent(at)?.length??0)<400;depth++){const controls2=new Scan(at,{}).controls;
+if(controls2.length>4)break;if(controls2.length)return{...line,parts:[...line.parts,...controls2.filter(({element})=>!listed.
+has(element))]};at=parentOf(at)??document.body}return line}function around(line,{text:phrase,written:[word=phrase]}){const texts=line.
+parts.map(part=>(typeof part==="string"?part:wordsOf(part)).toLowerCase());if(texts.join("").length<3*MATCH_CONTEXT)return line;
 const joined=texts.join(" ");const at=Math.max(0,joined.includes(phrase)?joined.indexOf(phrase):joined.indexOf(word));const[
 from,to]=[at-MATCH_CONTEXT,at+phrase.length+MATCH_CONTEXT];let end2=-1;const parts=line.parts.flatMap((part,index)=>{const start=end2+
 1;end2=start+texts[index].length;if(end2<=from||start>=to)return line.kind==="row"&&isSeen(part)?[part]:[];return[typeof part===
 "string"?(start<from?"\u2026":"")+part.slice(Math.max(0,from-start),to-start)+(end2>to?"\u2026":""):part]});return{...line,
-parts}}function showsAlarm(){const speaks=element=>visibleText(element,20).trim()!=="";const short=element=>(textContent(
-element)?.length??0)<LONGEST_ERROR;return queryKnown("[aria-invalid=true], :user-invalid").some(isShown)||queryKnown("[r\
-ole=alert], [class*=error i], [class*=danger i]:not(a, button, input)").some(each=>(role(each)==="alert"||short(each))&&
-isShown(each)&&speaks(each))}var SLIDERS="[role=slider], input[type=range]";var ITEMS="[type=radio], [type=checkbox], [role=radio], [role=checkbox], \
+parts}}function alarmElements(){const speaks=element=>visibleText(element,20).trim()!=="";const short=element=>(textContent(
+element)?.length??0)<LONGEST_ERROR;const found=[...queryKnown("[aria-invalid=true], :user-invalid").filter(isShown),...queryKnown(
+"[role=alert], [class*=error i], [class*=danger i]:not(a, button, input), [id*=error i]").filter(each=>(role(each)==="al\
+ert"||short(each))&&isShown(each)&&speaks(each))].slice(0,MOST_ALARMS);return found.filter(each=>!found.some(other=>other!==
+each&&contains2(other,each)))}var showsAlarm=()=>alarmElements().length>0;var alarmLines=()=>alarmElements().flatMap(each=>new Scan(
+each,{limit:2*LONGEST_ERROR}).lines).filter(line=>line.parts.every(part=>typeof part==="string"||isSeen(part)));var SLIDERS="[role=slider], input[type=range]";var ITEMS="[type=radio], [type=checkbox], [role=radio], [role=checkbox], \
 [role=option], [role=tab], [role=treeitem], [role^=menuitem], [aria-pressed]";var DATE_PARTS=Object.entries({period:/period|meridiem|am\/pm/i,
 year:/year|^y+$|jahr|année|año/i,month:/month|monat|mois|mes\b/i,hour:/hour|stunde|heure|hora/i,minute:/minut/i,second:/second|sekunde|segundo/i,
 day:/day|\btag\b|jour|día/i});function controlBehind(element,wanted){if(wanted(element))return element;const usable=each=>wanted(
 each)&&(isOffered(each)||matches(each,"[type=file], [type=checkbox], [type=radio]"));const control=labelledControl(element);
 if(control&&usable(control))return control;const inner=queryAll(CONTROLS,(control&&parentOf(control))??element).filter(usable);
-return oneOf(inner)??closest2(element,wanted)??(markedRole(element)?null:captioned(element,usable))}function oneOf(controls){
-const[first]=controls;if(controls.length<2)return first??null;const parts=[...sectionsOf(first),...thumbsOf(first)];if(controls.
-every(each=>parts.includes(each)))return first;const box=controls.find(each=>markedRole(each)==="spinbutton");const slider=controls.
-find(each=>markedRole(each)==="slider");return controls.length===2&&box&&slider&&valueOf(box)===valueOf(slider)?box:null}
+return oneOf(inner)??closest2(element,wanted)??(markedRole(element)?null:captioned(element,usable))}function oneOf(controls2){
+const[first]=controls2;if(controls2.length<2)return first??null;const parts=[...sectionsOf(first),...thumbsOf(first)];if(controls2.
+every(each=>parts.includes(each)))return first;const box=controls2.find(each=>markedRole(each)==="spinbutton");const slider=controls2.
+find(each=>markedRole(each)==="slider");return controls2.length===2&&box&&slider&&valueOf(box)===valueOf(slider)?box:null}
 function captioned(caption,usable){for(let at=caption,levels=0,parent;levels<3&&(parent=parentOf(at));at=parent){if(querySelector(
 at,CONTROLS))return null;levels+=Number(childElementCount(parent)>1);for(let next=nextElementSibling(at);next;next=nextElementSibling(
 next)){const fields=[next,...queryAll(`${CONTROLS}, ${GROUPS}`,next)].filter(usable);if(fields.length)return oneOf(fields.
@@ -736,58 +757,180 @@ target:null)));var choiceFacts=onElement(target=>{const offersChoice=each=>takes
 , select")?null:controlBehind(target,offersChoice))});var isBareRange=input=>matches(input,"input[type=range]")&&getBoundingClientRect(
 input).width>48&&!isClippedAway(input)&&!isFaded(input)&&getComputedStyle(input).pointerEvents!=="none"&&getComputedStyle(
 input).clip==="auto";var hints=onElement(field=>[placeholderOf(field),...referredBy(field,"aria-describedby").map(each=>textContent(
-each)),nameOf(field,"textbox")].join("\n").slice(0,300));var MOST_CONTENDERS=200;var FIRST_PLACES=300;function aliasesOf({element,role:role2}){const sources=[...labelsOf(element),
-...referredBy(element,"aria-labelledby")].filter(each=>!contains(element,each));const labels=sources.flatMap(label=>[contentName(
-label,element),contentName(label,element,CONTROLS),visibleText(label,LONGEST_NAME).split("\n")[0]]);if(!FIELD_ROLES.has(
-role2)&&!CHECKABLE_ROLES.has(role2))return[...labels,visibleText(element,LONGEST_NAME),attribute(element,"title")];const place=labels.
-length?[]:placeInTable(element);return[...labels,placeholderOf(element),...place,place.join(" "),labels.length?"":neighbouringLabel(
-element,role2)]}var SUITS={field:({role:role2})=>FIELD_ROLES.has(role2),choice:({element,role:role2})=>/^(combobox|listbox|textbox|searchbox)$/.
-test(role2)||matches(element,"[aria-haspopup=listbox]"),checkable:({element})=>checkedState(element)!==null,clickable:({
-role:role2})=>!/^(textbox|searchbox|spinbutton|slider|date|time|scroller)$/.test(role2),scroller:({role:role2})=>role2===
-"scroller"||role2==="listbox"};function ofKind(found,suits){const fitting=found.filter(({element})=>localName(element)===
-"select"===(suits==="choice"));const pair=found.length===2&&contains(closest(found[0].element,"tr"),found[1].element);return pair&&
-fitting.length===1?fitting:found}function tiersForName(scan,name,suits,role2){const{controls}=scan;const isCalled=each=>{
-const plain=withoutCount(each.element,each.role,each.name);if(plain!==each.name)return[name,name.replace(/\s*\(?\d+\)?$/,
-"")].some(given=>bare(given)===bare(plain));return bare(each.name)===bare(name)&&!/\(\d+\)/.test(name)};const byName=pool=>[
-()=>pool.filter(each=>fold(each.name)===fold(name)),()=>pool.filter(each=>aliasesOf(each).some(alias=>alias&&fold(alias)===
-fold(name))),()=>pool.filter(each=>bare(name)!==""&&isCalled(each))];const byElement=new Map(controls.filter(({role:role3})=>role3!==
-"scroller").map(each=>[each.element,each]));const controlOr=holder=>byElement.get(closest2(holder,each=>byElement.has(each))??
-holder)??sight(holder);const byText=normal=>()=>[...new Set(holdersOfText(scan,name,normal).map(controlOr))];const regions=()=>queryKnown(
-"[aria-label], [aria-labelledby], iframe, img[alt]").filter(each=>mayBeCalled(each,name)&&isShown(each)&&fold(nameOf(each,
-"frame"))===fold(name)).map(sight);const takesValue=suits==="field"||suits==="choice";const groups=()=>(takesValue?groupsCalled(
-name):[]).map(sight);const captions=()=>(takesValue?holdersOfText(scan,name,fold):[]).filter(holder=>!closest(holder,"[r\
-ole=treeitem], [role^=menuitem]")).flatMap(holder=>fieldBehind(holder)??[]).map(sight);const suited=byName(suits?controls.
-filter(SUITS[suits]):controls).map(tier=>()=>takesValue&&!role2?ofKind(tier(),suits):tier());return[suited[0],groups,...suited.
-slice(1),captions,...byName(suits?controls:[]),byText(fold),byText(bare),regions]}var mayBeCalled=(element,name)=>!matches(
-element,"[aria-label]:not([aria-labelledby])")||fold(attribute(element,"aria-label"))===fold(name);function tiersForSelector(css){
-const all=queryKnown(css);return[()=>all.filter(isShown).slice(0,MOST_CONTENDERS).map(sight),()=>all.slice(0,MOST_CONTENDERS).
-map(sight)]}function distinctAmong(found,name){const exact=found.filter(each=>each.name===name);const best=exact.length?
-exact:found;if(best.length>MOST_CONTENDERS)return best;const places=new Set(best.map(({element,role:role2})=>role2==="li\
-nk"&&!listensFor(element,"press")&&destinationOf(element)||element));if(places.size===1)return[best.find(({element})=>best.
-length===1||isOnTop(element))??best[0]];const whole=oneOf(best.map(({element})=>element));if(whole)return best.filter(({
-element})=>element===whole);if(!name)return best;const yields=(one,other)=>one!==other&&(contains2(one,other)?markedRole(
-other)||isGroup(other):contains2(other,one)&&!markedRole(one)&&!isGroup(one));return best.filter(each=>!best.some(other=>yields(
-each.element,other.element)))}var controlsInSight=scan=>scan.options.enters?new Scan(document.documentElement,{window:viewportBox()}).
-controls:[];function pairsIn(text){const letters=`^${fold(text).replace(/[^\p{L}\d]/gu,"")}$`;return new Set([...letters].
-slice(1).map((_,at)=>letters.slice(at,at+2)))}function nearMisses(controls,name,suits){const words=bare(name).split(" ").
-filter(word=>word.length>2);const pairs=pairsIn(name);const suited=each=>Boolean(suits&&SUITS[suits](each));const scored=[
-...new Map(controls.map(each=>[each.element,each])).values()].slice(0,2e3).map(each=>{const own=pairsIn(each.name);const spelling=2*
-[...own].filter(pair=>pairs.has(pair)).length/(own.size+pairs.size||1);const likeness=words.filter(word=>fold(each.name).
-includes(word)).length+(spelling>=.4?spelling:0);return{each,score:likeness&&likeness+Number(suited(each))/2}});const alike=scored.
-filter(({score})=>score).sort((a,b)=>b.score-a.score);const offered=alike.length||suits==="clickable"?alike:scored.filter(
-({each})=>suited(each));return offered.slice(0,5).map(({each})=>each)}function locate(target,most=target.every?Infinity:
-FIRST_PLACES){const{name="",css,role:role2,suits}=target;const none={tier:0,count:0,matches:[],near:[],frames:shownFrames()};
-if(css!==void 0&&!isSelector(css))return{problem:"bad_selector"};if(!document.documentElement)return none;const scan=css===
-void 0?scanFor(name,void 0,surveyLayers().backdrop,most):null;const partial=scan?.options.partial;const tiers=scan?tiersForName(
-scan,name,suits,role2):tiersForSelector(css??"");for(const[tier,match]of tiers.entries()){const found=match().filter(each=>!role2||
-each.role===role2||role2==="textbox"&&isTextInput(each.element));if(!found.length)continue;const usable=found.filter(each=>!each.
-behind&&!isDisabled(each.element));const distinct=distinctAmong(usable.length?usable:found,name);if(partial&&(tier>0||distinct.
-length<2||!usable.length))break;return{...none,partial,tier,usable:usable.length>0,all:found.length,count:distinct.length,
-matches:candidatesFor(distinct)}}if(partial)return locate(target,Infinity);return{...none,near:candidatesFor(nearMisses(
-scan?[...scan.controls,...controlsInSight(scan)]:[],name,suits))}}function isSelector(css){try{document.createDocumentFragment().
-querySelector(css);return true}catch(error){if(error instanceof DOMException)return false;throw error}}function candidatesFor(sightings){
-const shownAs=sightings.slice(0,8).map(({element})=>entryOf.get(element)?.id??0);return controlsFor(sightings.slice(0,8)).
-map((control,index)=>({...control,row:entries.get(control.id)?.identity.row,retired:retired.get(shownAs[index])}))}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.05,.1],[.95,.9]];var GRID_SIDE=11;var GRID=Array.from({length:GRID_SIDE**
+each)),nameOf(field,"textbox")].join("\n").slice(0,300));var MOST_CONTENDERS=200;var SECTION_TITLES="h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";function aliasesOf({
+element,role:role2}){const sources=[...labelsOf(element),...referredBy(element,"aria-labelledby")].filter(each=>!contains(
+element,each));const labels=sources.flatMap(label=>[contentName(label,element),contentName(label,element,CONTROLS),visibleText(
+label,LONGEST_NAME).split("\n")[0]]);if(!FIELD_ROLES.has(role2)&&!CHECKABLE_ROLES.has(role2))return[...labels,visibleText(
+element,LONGEST_NAME),attribute(element,"title")];const place=labels.length?[]:placeInTable(element);return[...labels,placeholderOf(
+element),...place,place.join(" "),labels.length?"":neighbouringLabel(element,role2)]}var SUITS={field:({role:role2})=>FIELD_ROLES.
+has(role2),choice:({element,role:role2})=>/^(combobox|listbox|textbox|searchbox)$/.test(role2)||matches(element,"[aria-h\
+aspopup=listbox]"),checkable:({element})=>checkedState(element)!==null,clickable:({role:role2})=>!/^(textbox|searchbox|spinbutton|slider|date|time|scroller)$/.
+test(role2),region:()=>true,scroller:({role:role2})=>role2==="scroller"||role2==="listbox"};function ofKind(found,suits){
+const fitting=found.filter(({element})=>localName(element)==="select"===(suits==="choice"));const pair=found.length===2&&
+contains(closest(found[0].element,"tr"),found[1].element);return pair&&fitting.length===1?fitting:found}function tiersForName(scan,name,suits,role2){
+const{controls:controls2}=scan;const isCalled=each=>{const plain2=withoutCount(each.element,each.role,each.name);if(plain2!==
+each.name)return[name,name.replace(/\s*\(?\d+\)?$/,"")].some(given=>bare(given)===bare(plain2));return bare(each.name)===
+bare(name)&&!/\(\d+\)/.test(name)};const byName=pool=>[()=>pool.filter(each=>fold(each.name)===fold(name)),()=>pool.filter(
+each=>aliasesOf(each).some(alias=>alias&&fold(alias)===fold(name))),()=>pool.filter(each=>bare(name)!==""&&isCalled(each))];
+const byElement=new Map(controls2.filter(({role:role3})=>role3!=="scroller").map(each=>[each.element,each]));const controlOr=holder=>byElement.
+get(closest2(holder,each=>byElement.has(each))??holder)??sight(holder);const byText=normal=>()=>[...new Set(holdersOfText(
+scan,name,normal).map(controlOr))];const regions=()=>queryKnown("[aria-label], [aria-labelledby], iframe, img[alt]").filter(
+each=>mayBeCalled(each,name)&&isShown(each)&&fold(nameOf(each,"frame"))===fold(name)).map(sight);const takesValue=suits===
+"field"||suits==="choice";const groups=()=>(takesValue?groupsCalled(name):[]).map(sight);const captions=()=>(takesValue?
+holdersOfText(scan,name,fold):[]).filter(holder=>!closest(holder,"[role=treeitem], [role^=menuitem]")).flatMap(holder=>fieldBehind(
+holder)??[]).map(sight);const suited=byName(suits?controls2.filter(SUITS[suits]):controls2).map(tier=>()=>takesValue&&!role2?
+ofKind(tier(),suits):tier());const headings=()=>holdersOfText(scan,name,bare).filter(each=>closest(each,SECTION_TITLES)).
+map(sight);return[...suits==="region"?[()=>regions().filter(each=>!markedRole(each.element)),headings]:[],suited[0],groups,
+...suited.slice(1),captions,...byName(suits?controls2:[]),byText(fold),byText(bare),regions]}var mayBeCalled=(element,name)=>!matches(
+element,"[aria-label]:not([aria-labelledby])")||fold(attribute(element,"aria-label"))===fold(name);function tiersForSelector(all){
+return[()=>all.filter(isShown).slice(0,MOST_CONTENDERS).map(sight),()=>all.slice(0,MOST_CONTENDERS).map(sight)]}function distinctAmong(found,name){
+const exact=found.filter(each=>each.name===name);const best=exact.length?exact:found;if(best.length>MOST_CONTENDERS)return best;
+const places=new Set(best.map(({element,role:role2})=>role2==="link"&&!listensFor(element,"press")&&destinationOf(element)||
+element));if(places.size===1)return[best.find(({element})=>best.length===1||isOnTop(element))??best[0]];const whole=oneOf(
+best.map(({element})=>element));if(whole)return best.filter(({element})=>element===whole);if(!name)return best;const yields=(one,other)=>one!==
+other&&(contains2(one,other)?markedRole(other)||isGroup(other):contains2(other,one)&&!markedRole(one)&&!isGroup(one));return best.
+filter(each=>!best.some(other=>yields(each.element,other.element)))}var controlsInSight=scan=>scan.options.enters?new Scan(document.documentElement,{window:viewportBox()}).controls:[];function pairsIn(text){
+const letters=`^${fold(text).replace(/[^\p{L}\d]/gu,"")}$`;return new Set([...letters].slice(1).map((_,at)=>letters.slice(
+at,at+2)))}function nearMisses(controls2,name,suits){const words=bare(name).split(" ").filter(word=>word.length>2);const pairs=pairsIn(
+name);const suited=each=>Boolean(suits&&SUITS[suits](each));const scored=[...new Map(controls2.map(each=>[each.element,each])).
+values()].slice(0,2e3).map(each=>{const own=pairsIn(each.name);const spelling=2*[...own].filter(pair=>pairs.has(pair)).length/
+(own.size+pairs.size||1);const likeness=words.filter(word=>fold(each.name).includes(word)).length+(spelling>=.4?spelling:
+0);return{each,score:likeness&&likeness+Number(suited(each))/2}});const alike=scored.filter(({score})=>score).sort((a,b)=>b.
+score-a.score);const offered=alike.length||suits==="clickable"?alike:scored.filter(({each})=>suited(each));return offered.
+slice(0,5).map(({each})=>each)}var TABLES="table, [role=table], [role=grid], [role=treegrid]";var TABLE_ROW="tr, [role=row]";var LIST_ROW="li, article,\
+ [role=listitem], [role=article], [role=option], [role=treeitem]";var NEIGHBOURS2=8;var WEIGHT_OF_A_ROW=150;var isTableRow=element=>matches(
+element,TABLE_ROW)&&!querySelector(element,"table, h1, h2, h3, iframe");function hasParts(element){let parts=0;walk(element,
+node=>{if(isText(node))parts+=Number(node.data.trim()!=="");if(!isElement(node)||UNSPOKEN.has(localName(node)))return false;
+parts+=Number(node!==element&&matches(node,CONTROLS)&&!textContent(node)?.trim())},()=>parts>1);return parts>1}var lookOf=element=>element?
+`${localName(element)}.${(classList(element)[0]??"").replace(/odd|even|\d+/g,"")}`:"";var shapeOfRow=element=>matches(element,
+LIST_ROW)?localName(element):`${lookOf(element)} ${lookOf(firstElementChild(element))}`;function likeOf(element){const found=[];
+for(const step of[previousElementSibling,nextElementSibling])for(let at=step(element),count=0;at&&count<NEIGHBOURS2;at=step(
+at),count++)if(shapeOfRow(at)===shapeOfRow(element)&&isShown(at)&&hasParts(at))found.push(at);return found}var isListRow=element=>(matches(
+element,LIST_ROW)||likeOf(element).length>0)&&hasParts(element)&&!querySelector(element,`main, h1, ${TABLES}`);var rowAround=element=>closest2(
+element,isTableRow)??closest2(element,isListRow);function partsOfRow(row){const index=getAttribute(row,"aria-rowindex");
+const table=index&&closest(row,TABLES);return table?[...querySelectorAll(table,`[aria-rowindex="${CSS.escape(index)}"]:i\
+s(${TABLE_ROW})`)]:[row]}var elementsIn=parent=>childrenOf(parent).filter(isElement);function rowsOfList(parent){const spoken=elementsIn(
+parent).filter(each=>!UNSPOKEN.has(localName(each))&&textContent(each)?.trim());const[largest=[]]=[...Map.groupBy(spoken,
+shapeOfRow).values()].sort((a,b)=>b.length-a.length);return largest.filter(isShown)}var weightOf=rows=>rows.reduce((sum,row)=>sum+
+Math.min(textContent(row)?.replace(/\s+/g,"").length??0,WEIGHT_OF_A_ROW),0);function weightOfList(parent){const rows=rowsOfList(
+parent);const marked=rows.length>0&&matches(rows[0],LIST_ROW);if(rows.length<(marked?1:2)||rows.slice(0,3).some(row=>querySelector(
+row,`main, h1, ${TABLES}`)))return 0;const[first,last]=[rows[0],rows[rows.length-1]].map(row=>getBoundingClientRect(row));
+const strip=rows.length>1&&first.top===last.top&&first.height<60;return strip?0:weightOf(rows)*(marked?1:Math.min(1,rows.
+length/4))*(hasParts(rows[0])?1:.3)}function headerBeside(table,width){let depth=0;const frame=closest2(parentOf(table),
+each=>depth++<4&&querySelector(each,TABLES)!==table);const grid=frame&&gridOf(querySelector(frame,TABLES));return grid&&
+grid.head===grid.rows.length&&[0,1].includes(grid.rows[0].length-width)?grid.rows:[]}function weightOfTable(table){const canvas=closest(
+table,"canvas");const grid=!canvas&&isShown(table)&&gridOf(table);if(!grid&&!(canvas&&isShown(canvas)))return 0;const width=grid?
+grid.rows[0].length:0;const named2=!grid||width>1&&(grid.head>0||headerBeside(table,width).length>0);const weight=weightOf(
+[...querySelectorAll(table,TABLE_ROW)].slice(grid?grid.head:0));return named2?4*weight+500:2*weight}function mainList(roots){
+const weighed=roots.flatMap(root=>[root,...queryAll(`*:not(td *, svg *, select, select *, tr, td, tbody)`,root)]).filter(
+each=>firstElementChild(each)||shadowRoot(each)).map(element=>{const table=matches(element,TABLES);const weight=table?weightOfTable(
+element):closest(element,TABLES)?0:weightOfList(element);return{element,weight:weight&&weight*(liesInSitePart(element)?.02:
+1)}});const inLayout=roots.flatMap(root=>queryAll(`td :is(${TABLES})`,root));weighed.push(...inLayout.map(element=>({element,
+weight:weightOfTable(element)})));return weighed.filter(({weight})=>weight>0).sort((a,b)=>b.weight-a.weight)[0]??null}var LONGEST_CELL=2e4;var isUnseen=(element,style)=>style.position==="absolute"&&clientWidth(element)<=1||/^[^,]*(icons|symbols)/i.
+test(style.fontFamily);function cellText(cell){const fields=[...querySelectorAll(cell,`${NATIVE_FIELDS}, [aria-checked]`)].
+filter(each=>isShown(each)&&!matches(each,"[type=button], [type=submit], [type=image]")).map(each=>isMasked(each)?"":checkedState(
+each)===true?"checked":checkedState(each)===null&&valueOf(each));const text=[visibleText(cell,LONGEST_CELL,true,isUnseen),
+...new Set(fields)].filter(Boolean).join(" ");const picture=!text&&querySelector(cell,"img[alt], [role=img][aria-label]");
+return picture?attribute(picture,"alt")||attribute(picture,"aria-label"):text.split("\n").map(squash).join("\n")}function columnNames(titles2){
+const taken=new Set;return titles2.map((title,index)=>{const plain2=squash(title.replace(/[▲▼△▽▴▾↑↓↕⇅]/g,
+""))||`column ${index+1}`;const name=taken.has(plain2)?`${plain2} ${index+1}`:plain2;taken.add(name);return name})}var rowOf=(row,columns,cells)=>({
+row,cells:()=>new Map(columns.map((name,x)=>[name,cells[x]])),record:()=>Object.fromEntries(columns.map((name,x)=>[name,
+cells[x]?cellText(cells[x]):""]))});function rowsOfTable(table){const grid=gridOf(table);if(!grid)return[];const width=Math.
+max(...grid.rows.map(cells=>cells.length));const head=grid.head?grid.rows.slice(0,grid.head):headerBeside(table,width);const titleAt=x=>[
+...new Set(head.map(cells=>cells[x]))].flatMap(cell=>cell&&cellText(cell).replace(/^checked$/,"")||[]);const columns=columnNames(
+Array.from({length:width},(_,x)=>titleAt(x).join(" / ")));return grid.rows.slice(grid.head).flatMap(cells=>{const row=closest2(
+cells.at(-1)??null,isGridRow);const band=width>1&&new Set(cells.filter(cell=>cell&&textContent(cell)?.trim())).size<=1&&
+new Set(cells).size<width-Number(width>2);return row&&!band&&localName(parentElement(row))!=="tfoot"?rowOf(row,columns,cells):
+[]})}function rowsOnCanvas(canvas){const all=canvasRows(canvas);const columns=columnNames(all[0].head?all[0].cells:all[0].
+cells.map(()=>""));return all.filter(({head})=>!head).map(({row,cells})=>({row,cells:()=>new Map,record:()=>Object.fromEntries(
+columns.map((name,x)=>[name,cells[x]??""]))}))}var boxesOf=row=>childElementCount(row)===1?boxesOf(firstElementChild(row)):
+[...children(row)];function headerOver([first]){const lefts=row=>boxesOf(row).map(box=>Math.round(getBoundingClientRect(
+box).left/20));const heads=each=>/head/i.test(getAttribute(each,"class")??"")||boxesOf(each).every(box=>Number(getComputedStyle(
+box).fontWeight)>500);const near=[first];for(let at=first;at&&near.length<5;at=parentOf(at))near.push(previousElementSibling(
+at)??first);return near.find(each=>new Set(lefts(each)).size>1&&`${lefts(each)}`===`${lefts(first)}`&&heads(each))}var cardOf=row=>({
+row,cells:()=>new Map,record(){const lines=cellText(row).split("\n");const links=[...querySelectorAll(row,"a[href]")].filter(
+each=>destinationOf(each)&&cellText(each));const lead=querySelector(row,"h2, h3, h4, h5, h6, [role=heading]")??links[0];
+const link=links.find(each=>contains(lead,each)||contains(each,lead))??links[0];const url=link instanceof HTMLAnchorElement?
+link.href:"";return{title:squash(lead?cellText(lead):lines[0]),text:lines.join(" | "),url}}});var rowsByList=forThisPass(
+()=>new Map);function rowsIn(list2){if(!rowsByList().has(list2))rowsByList().set(list2,readRows(list2));return rowsByList().
+get(list2)??[]}function readRows(list2){const canvas=closest(list2,"canvas");if(matches(list2,TABLES))return canvas?rowsOnCanvas(
+canvas):rowsOfTable(list2);const rows=rowsOfList(list2);const header=rows.length>0&&headerOver(rows);if(!header)return rows.
+map(cardOf);const columns=columnNames(boxesOf(header).map(cellText));return rows.filter(row=>row!==header).map(row=>rowOf(
+row,columns,boxesOf(row)))}function withColumns(parts){const list2=isTableRow(parts[0])?closest2(parts[0],each=>matches(
+each,TABLES)):parentOf(parts[0]);return(list2&&rowsIn(list2).find(({row})=>parts.includes(row)))??cardOf(parts[0])}var[WHOLE_CELL,WHOLE_PIECE,WHOLE_WORDS,NO_MATCH]=[0,1,2,Infinity];var[APART,BEHIND]=[3,6];var MOST_LISTED=6;var JOINT="[\
+-\u2013_./@:,'+]";var edited=new WeakSet;for(const type of["input","click"])addEventListener(type,event=>event.composedPath().
+filter(isField).forEach(each=>edited.add(each)),{capture:true});function isField(target){return target instanceof Element&&
+matches(target,`${NATIVE_FIELDS}, [aria-checked]`)}var plain=text=>fold(text.replaceAll(STRUCK,""));var cellsIn=parts=>parts.
+flatMap(part=>isTableRow(part)?[...children(part)].filter(isGridCell):[part]);function rankByText(parts,wanted){const texts=cellsIn(
+parts).map(cellText);const cells=isTableRow(parts[0])?texts.map(plain):[];const pieces=texts.flatMap(text=>text.split("\n")).
+map(plain);const whole=plain(texts.join(" "));const rank=text=>{if(cells.includes(text))return WHOLE_CELL;const words=new RegExp(
+`(?<![\\p{L}\\d]${JOINT}?)${literally(text)}(?!${JOINT}?[\\p{L}\\d])`,"u");const holders=words.test(whole)?"*":"a, label";
+if(pieces.includes(text)||parts.some(part=>hasElementSaying(part,holders,text)))return WHOLE_PIECE;return words.test(whole)?
+WHOLE_WORDS:NO_MATCH};return Math.min(rank(plain(wanted)),Math.max(...wanted.split("|").map(plain).filter(Boolean).map(rank)))}
+var hasElementSaying=(row,selector,text)=>[...querySelectorAll(row,selector)].some(each=>plain(textContent(each)??"")===
+text&&isShown(each));var steady=text=>plain(text.replace(TICKING,""));function differences(parts,wanted){const row=withColumns(
+parts);const[record2,cells]=[row.record(),row.cells()];const differs=column=>{const name=column in record2?column:Object.
+keys(record2).find(each=>fold(each)===fold(column));if(name===void 0)return true;const[now,was]=[record2[name],wanted[column]];
+return plain(now)!==plain(was)&&!(/ago|now/.test(was)&&steady(now)===steady(was))};const all=Object.keys(wanted).filter(
+differs);const wasEdited=column=>[...querySelectorAll(cells.get(column),"*")??[]].some(each=>edited.has(each));return{all,
+fixed:all.length<Object.keys(wanted).length?all.filter(column=>!wasEdited(column)):all}}function holdersOfAny(text){const words=[
+...new Set(plain(text).match(/[\p{L}\d]+/gu))].slice(0,24);const lists2=[...holdersOfWords(words).values()].filter(each=>each.
+length).sort((a,b)=>a.length-b.length);const fields=withTag("input","textarea").filter(each=>{const value=plain(each.value);
+return value&&words.some(word=>value.includes(word))});return[...new Set([...lists2.slice(0,3).flat(),...fields])]}function widened(row,targetsIn){
+if(isTableRow(row)||[row,...likeOf(row)].some(each=>targetsIn([each]).length))return row;const outer=rowAround(parentOf(
+row));return outer?widened(outer,targetsIn):row}function matchRows(wanted,roots,targetsIn){const text=typeof wanted==="s\
+tring"?wanted:Object.values(wanted).join(" ");const holders=holdersOfAny(text).filter(each=>roots.some(root=>contains2(root,
+each)));const rows=[...new Set(holders.flatMap(holder=>rowAround(holder)??[]))].filter(isShown);const all=[...new Map(rows.
+map(partsOfRow).map(parts=>[parts[0],parts])).values()];const compared=typeof wanted==="string"?[]:all.map(parts=>differences(
+parts,wanted));const modal=surveyLayers().modal;let ranked=all.map((parts,index)=>{const{all:differing,fixed}=compared[index]??
+{};const rank2=typeof wanted==="string"?rankByText(parts,wanted):!differing.length?WHOLE_CELL:!fixed.length?WHOLE_PIECE:
+NO_MATCH;const apart=rank2<NO_MATCH&&(closest(parts[0],"thead")||liesInSitePart(parts[0]));return{parts,rank:rank2+(apart?
+APART:0)+(modal&&!contains2(modal,parts[0])?BEHIND:0)}});if(typeof wanted==="string"&&ranked.every(({rank:rank2})=>rank2===
+NO_MATCH))ranked=loneRows(wanted,holders,targetsIn(roots));const rank=Math.min(...ranked.map(each=>each.rank));const best=ranked.
+filter(each=>each.rank===rank&&rank<NO_MATCH).map(({parts})=>parts);const whole=best.length>MOST_LISTED?best:best.map(parts=>parts.
+length>1?parts:[widened(parts[0],targetsIn)]);const found=[...new Map(whole.map(parts=>[parts[0],parts])).values()];const fewest=Math.
+min(...compared.map(({fixed})=>fixed.length));const near=all.filter((_,index)=>!compared.length||compared[index].fixed.length===
+fewest);return{found,facts:{rank:found.length?rank:null,count:found.length,texts:(found.length?found:near).slice(0,MOST_LISTED).
+map(rowText)}}}function loneRows(wanted,holders,targets){return targets.slice(0,20).flatMap(target=>holderOf(target)?.row??
+[]).filter(row=>row!==document.body&&holders.some(holder=>contains2(row,holder))).map(row=>({parts:[row],rank:rankByText(
+[row],wanted)}))}var rowText=parts=>clip(cellsIn(parts).map(cellText).map(squash).filter(Boolean).join(" | "),120);var FIRST_PLACES=300;var MOST_CONTROLS=5e3;var hasRole=(control,role2)=>!role2||control.role===role2||role2==="textbox"&&
+isTextInput(control.element);function scanOf(roots){const{backdrop}=surveyLayers();const lifted=root=>backdrop&&(contains2(
+backdrop,root)||isOnTop(root));const[first,...others]=roots.map(root=>new Scan(root,{backdrop:lifted(root)?null:backdrop}));
+for(const other of others)[first.lines,first.texts]=[first.lines.concat(other.lines),first.texts.concat(other.texts)];return first}
+function waysToMatch({name="",css,id:id2,role:role2,suits,row},roots,most){const inside=element=>!roots||roots.some(root=>contains2(
+root,element));if(css!==void 0)return{scan:null,tiers:tiersForSelector(queryKnown(css).filter(inside))};const given=id2===
+void 0?null:resolve(id2);if(given)return{scan:null,tiers:tiersForSelector([given].filter(each=>each instanceof Element).
+filter(inside))};const scan=roots?scanOf(roots):scanFor(name,void 0,surveyLayers().backdrop,most);if(!name)return{scan,tiers:[
+()=>scan.controls.filter(each=>role2||!suits||SUITS[suits](each))]};const tiers=tiersForName(scan,name,suits,role2).map(
+tier=>()=>tier().filter(({element})=>inside(element)));return{scan,tiers:roots&&row?[...tiers,()=>inColumn(roots,name,scan,
+suits)]:tiers}}function inColumn(parts,name,scan,suits){const[,cell]=[...withColumns(parts).cells()].find(([column])=>fold(
+column)===fold(name))??[];const controls2=scan.controls.filter(each=>cell&&contains2(cell,each.element)&&(!suits||SUITS[suits](
+each)));return controls2.length||!cell?controls2:[sight(cell)]}function scopeOf(target){const within=target.within===null?
+null:resolve(target.within);if(within&&!(within instanceof Element))return{problem:within};const region=within&&regionOf(
+within);const frames=region?framesIn(region):shownFrames();if(target.row===null)return{roots:region,frames};const targetsIn=roots=>{
+for(const tier of waysToMatch({...target,row:null},roots,Infinity).tiers){const found2=tier().filter(each=>hasRole(each,
+target.role));if(found2.length)return found2.map(({element})=>element)}return[]};const{found,facts}=matchRows(target.row,
+region??[document.documentElement],targetsIn);return{roots:found.length===1?found[0]:[],frames,rows:facts}}function locate(target,most=target.
+every?Infinity:FIRST_PLACES){const{name="",css,role:role2,suits}=target;const nothing={tier:0,count:0,matches:[],near:[],
+frames:[]};if(css!==void 0&&!isSelector(css))return{problem:"bad_selector"};if(!document.documentElement)return nothing;
+const{problem,roots=null,frames=[],rows}=scopeOf(target);const none={...nothing,frames,rows};if(problem||roots?.length===
+0)return problem??none;const{scan,tiers}=waysToMatch(target,roots,most);const partial=scan?.options.partial;for(const[tier,
+match]of tiers.entries()){const found=match().filter(each=>hasRole(each,role2));if(!found.length)continue;const usable=found.
+filter(each=>!each.behind&&!isDisabled(each.element));const distinct=distinctAmong(usable.length?usable:found,name);if(partial&&
+(tier>0||distinct.length<2||!usable.length))break;const matches2=candidatesFor(distinct);const settled=target.aspects&&window===
+top&&!frames.length&&matches2.length===1&&!matches2[0].retired;return{...none,partial,tier,usable:usable.length>0,dead:distinct.
+every(each=>isDeadPageLink(each)||!scan&&!isShown(each.element)),all:found.length,count:distinct.length,matches:matches2,
+aspects:settled?aspectsOf(matches2[0].id,distinct[0].element,target.aspects??[]):void 0}}if(partial)return locate(target,
+Infinity);const controls2=scan?[...scan.controls,...controlsInSight(scan)]:[];const near=nearMisses(controls2,name,suits);
+return{...none,near:candidatesFor(near.length||!rows?near:controls2)}}var isDeadPageLink=({element,role:role2})=>role2===
+"text"&&closest2(element,each=>isPager(each)||localName(each)==="nav")!==null;function controls(target){const{problem,roots,
+frames=[],rows}=scopeOf({...target,name:""});if(problem)return problem;const all=roots?.length===0||!document.documentElement?
+[]:scanOf(roots??[document.documentElement]).controls;const wanted=all.filter(each=>hasRole(each,target.role)&&fold(each.
+name).includes(fold(target.name??"")));const distinct=[...new Map(wanted.map(each=>[each.element,each])).values()];return{
+frames,rows,count:distinct.length,matches:controlsFor(distinct.slice(0,MOST_CONTROLS))}}function isSelector(css){try{document.
+createDocumentFragment().querySelector(css);return true}catch(error){if(error instanceof DOMException)return false;throw error}}
+function candidatesFor(sightings){const shownAs=sightings.slice(0,8).map(({element})=>entryOf.get(element)?.id??0);return controlsFor(
+sightings.slice(0,8)).map((control,index)=>({...control,row:entries.get(control.id)?.identity.row,retired:retired.get(shownAs[index])}))}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.05,.1],[.95,.9]];var GRID_SIDE=11;var GRID=Array.from({length:GRID_SIDE**
 2},(_,index)=>[index%GRID_SIDE,Math.floor(index/GRID_SIDE)].map(place=>(place+.5)/GRID_SIDE));var THUMB_RADIUS=8;function surfacesOf(element){
 if(element instanceof HTMLAreaElement)return isShown(element)?[imageOf(element)]:[];const sizeable=each=>isShown(each)&&
 fragmentsOf(each).length>0;const surfaces=[element,...labelsOf(element)].filter(sizeable);if(surfaces[0]!==element&&isShown(
@@ -916,18 +1059,18 @@ this.gap=" "}}return true}placeIn(element,name){let place=this.place;const part=
 element,"role")==="heading"){return{...place,kind:"heading",level:Math.max(1,Math.min(6,Number(ariaLevel(element))||Number(
 name[1])||2))}}if(name==="p")return{...place,kind:"paragraph"};if(name==="pre")return{...place,kind:"code"};if(name==="d\
 t")return{...place,kind:"term"};if(name==="dd")return{...place,depth:(place.depth??0)+1};if(name==="blockquote")return{...place,
-quoted:true};if(!(element instanceof HTMLLIElement))return place;const list=parentElement(element);this.marker="-";if(list instanceof
-HTMLOListElement){const next=(this.numbers.get(list)??list.start-1)+1;this.numbers.set(list,element.value||next);this.marker=
-`${element.value||next}.`}return{...place,indent:(place.indent??0)+1}}readCanvasGrid(canvas){const rows=canvasRows(canvas);
-let number=0;this.endBlock();this.blocks.push({...this.place,cells:rows.flatMap(({cells})=>cells.map(text=>[{text}])),rows:rows.
-map(({cells})=>cells.map(()=>number++)),head:Number(rows[0].head),claimed:Number(ariaRowCount(querySelector(canvas,"tabl\
-e")))||void 0});return false}startTable(table){const grid=gridOf(table);if(!grid)return;const caption=table instanceof HTMLTableElement&&
-table.caption;this.cells=new Map(grid.rows.flat().flatMap(cell=>cell?[[cell,[]]]:[]));if(caption)this.cells.set(caption,
-[]);const numbers=new Map([...this.cells.keys()].map((cell,number)=>[cell,number]));this.endBlock();this.blocks.push({...this.
-place,cells:[...this.cells.values()],rows:grid.rows.map(row=>Array.from(row,cell=>cell?numbers.get(cell):null)),head:grid.
-head,caption:caption?numbers.get(caption):void 0,claimed:Number(ariaRowCount(table))||void 0})}};var readBlocks=root=>({
-language:getAttribute(document.documentElement,"lang")??"",blocks:document.documentElement?new BlockReader().read(root??
-document.documentElement):[]});var REPORTED_STYLES={display:"",position:"static","z-index":"auto",visibility:"visible",opacity:"1",overflow:"visible",width:"",
+quoted:true};if(!(element instanceof HTMLLIElement))return place;const list2=parentElement(element);this.marker="-";if(list2 instanceof
+HTMLOListElement){const next=(this.numbers.get(list2)??list2.start-1)+1;this.numbers.set(list2,element.value||next);this.
+marker=`${element.value||next}.`}return{...place,indent:(place.indent??0)+1}}readCanvasGrid(canvas){const rows=canvasRows(
+canvas);let number=0;this.endBlock();this.blocks.push({...this.place,cells:rows.flatMap(({cells})=>cells.map(text=>[{text}])),
+rows:rows.map(({cells})=>cells.map(()=>number++)),head:Number(rows[0].head),claimed:Number(ariaRowCount(querySelector(canvas,
+"table")))||void 0});return false}startTable(table){const grid=gridOf(table);if(!grid)return;const caption=table instanceof
+HTMLTableElement&&table.caption;this.cells=new Map(grid.rows.flat().flatMap(cell=>cell?[[cell,[]]]:[]));if(caption)this.
+cells.set(caption,[]);const numbers=new Map([...this.cells.keys()].map((cell,number)=>[cell,number]));this.endBlock();this.
+blocks.push({...this.place,cells:[...this.cells.values()],rows:grid.rows.map(row=>Array.from(row,cell=>cell?numbers.get(
+cell):null)),head:grid.head,caption:caption?numbers.get(caption):void 0,claimed:Number(ariaRowCount(table))||void 0})}};
+var readBlocks=root=>({language:getAttribute(document.documentElement,"lang")??"",blocks:document.documentElement?new BlockReader().
+read(root??document.documentElement):[]});var REPORTED_STYLES={display:"",position:"static","z-index":"auto",visibility:"visible",opacity:"1",overflow:"visible",width:"",
 height:"",margin:"0px",padding:"0px","box-sizing":"content-box","border-width":"0px","border-style":"none","border-radiu\
 s":"0px","box-shadow":"none",color:"","background-color":"rgba(0, 0, 0, 0)","background-image":"none","font-family":"","\
 font-size":"","font-weight":"400","font-style":"normal","line-height":"normal","text-align":"start","text-decoration-lin\
@@ -946,17 +1089,17 @@ filter(([name,usual])=>root&&style.getPropertyValue(name)!==usual).map(([name])=
 name))]);return{tokens,styles}}var labelKey=text=>text.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{N}]+/gu,"")||text.trim();function spokenValueOf(element){
 const own=shownValueOf(element);if(own!==null)return own;const fields=queryAll("input, select, textarea",element).filter(
 field=>isRendered(field)&&!matches(field,"[type=checkbox], [type=radio], [type=submit], [type=button]"));return[visibleText(
-element,Infinity,true),...fields.map(shownValueOf)].join(" ").trim()}var FieldFinder=class{tables=new Map;cited=new Map;followers=new Map;undrawn=0;find(plan,scope,row){
-if(plan.kind==="value")return this.hits(plan,scope,row).map(hit=>this.cite(this.report(hit,plan.attribute)));const[item]=plan.
-parts;if(plan.kind==="record"){if(!plan.css)return[plan.parts.map(part=>this.find(part,scope,row))];return this.select(plan.
-css,scope).filter(each=>!this.isHeaderRow(each)).map(each=>plan.parts.map(part=>this.find(part,each,this.rowOf(each))))}
-if(item.kind==="record"&&item.css)return[this.find(item,scope)];const labels=(item.kind==="value"?[item]:item.parts).filter(
-part=>!part.css).map(part=>part.label);const tables=row?[]:this.tablesWith(labels,scope);if(!tables.length&&item.kind===
-"value")return[this.find(item,scope,row)];return tables.map(rows=>rows.flatMap(([element,each])=>this.find(item,element,
-each)))}select(css,scope,hiddenToo){const inside=queryAll(css,scope);return(inside.length||!matches(scope,css)?inside:[scope]).
-filter(each=>hiddenToo||isRendered(each)&&getComputedStyle(each).visibility==="visible")}table(element){if(!this.tables.
-has(element)){const grid=gridOf(element);const head=grid?.rows.slice(0,grid.head||1)??[];const names=Array.from(head.at(
--1)??[],(_,x)=>[...new Set(head.map(row=>row[x]))].map(cell=>cell?visibleText(cell):""));const rows=new Map;const seen=new Set;
+element,Infinity,true),...fields.map(shownValueOf)].join(" ").trim()}var FieldFinder=class{tables=new Map;cited=new Map;followers=new Map;undrawn=0;find(plan,scope2,row){
+if(plan.kind==="value")return this.hits(plan,scope2,row).map(hit=>this.cite(this.report(hit,plan.attribute)));const[item]=plan.
+parts;if(plan.kind==="record"){if(!plan.css)return[plan.parts.map(part=>this.find(part,scope2,row))];return this.select(
+plan.css,scope2).filter(each=>!this.isHeaderRow(each)).map(each=>plan.parts.map(part=>this.find(part,each,this.rowOf(each))))}
+if(item.kind==="record"&&item.css)return[this.find(item,scope2)];const labels=(item.kind==="value"?[item]:item.parts).filter(
+part=>!part.css).map(part=>part.label);const tables=row?[]:this.tablesWith(labels,scope2);if(!tables.length&&item.kind===
+"value")return[this.find(item,scope2,row)];return tables.map(rows=>rows.flatMap(([element,each])=>this.find(item,element,
+each)))}select(css,scope2,hiddenToo){const inside=queryAll(css,scope2);return(inside.length||!matches(scope2,css)?inside:
+[scope2]).filter(each=>hiddenToo||isRendered(each)&&getComputedStyle(each).visibility==="visible")}table(element){if(!this.
+tables.has(element)){const grid=gridOf(element);const head=grid?.rows.slice(0,grid.head||1)??[];const names=Array.from(head.
+at(-1)??[],(_,x)=>[...new Set(head.map(row=>row[x]))].map(cell=>cell?visibleText(cell):""));const rows=new Map;const seen=new Set;
 for(const row of grid?.rows.slice(head.length)??[]){const own=row.find(cell=>cell&&!seen.has(cell));for(const cell of row)
 seen.add(cell);const band=row.length>1&&row.every(cell=>cell===row[0]);const says=row.some(cell=>cell&&(textContent(cell)?.
 trim()||spokenValueOf(cell)||querySelector(cell,"img, a")));if(own&&says&&!band&&localName(parentElement(parentElement(own)))!==
@@ -966,26 +1109,26 @@ tableAround(element)?.rows.get(element)}isHeaderRow(element){const grid=isGridRo
 return grid&&grid.rows.slice(0,grid.head).some(row=>row.some(cell=>cell&&contains2(element,cell)))}columns(names,label){
 const key=labelKey(label);const where=test=>names.flatMap((headers,x)=>test(headers)?[x]:[]);const whole=where(headers=>[
 headers.join(" "),...headers].some(header=>labelKey(header)===key));return whole.length?whole:where(headers=>headers.some(
-header=>labelKey(header.split(/[(\[,]/)[0])===key))}tablesWith(labels,scope){const candidates=[scope,...queryAll("table,\
- [role=table], [role=grid], [role=treegrid]",scope)].filter(each=>isGrid(each)&&isRendered(each));const scored=candidates.
+header=>labelKey(header.split(/[(\[,]/)[0])===key))}tablesWith(labels,scope2){const candidates=[scope2,...queryAll("tabl\
+e, [role=table], [role=grid], [role=treegrid]",scope2)].filter(each=>isGrid(each)&&isRendered(each));const scored=candidates.
 flatMap(element=>{const table=this.table(element);const score=table?labels.filter(label=>this.columns(table.names,label).
 length).length:0;const wrapped=candidates.some(outer=>outer!==element&&localName(outer)!=="table"&&contains2(outer,element));
 return table&&score&&!wrapped?[{score,rows:[...table.rows],undrawn:Number(ariaRowCount(element))-table.grid.rows.length}]:
 []});const best=Math.max(...scored.map(({score})=>score));const chosen=scored.filter(({score})=>score===best);for(const{
-undrawn}of chosen)this.undrawn+=Math.max(0,undrawn||0);return chosen.map(({rows})=>rows)}hits(plan,scope,row){if(plan.css)
-return this.select(plan.css,scope,Boolean(plan.attribute)).map(element=>({element}));const columns=row?this.columns(row.
+undrawn}of chosen)this.undrawn+=Math.max(0,undrawn||0);return chosen.map(({rows})=>rows)}hits(plan,scope2,row){if(plan.css)
+return this.select(plan.css,scope2,Boolean(plan.attribute)).map(element=>({element}));const columns=row?this.columns(row.
 names,plan.label):[];if(row&&columns.length)return columns.flatMap(x=>row.row[x]?[{element:row.row[x]}]:[]);const key=labelKey(
-plan.label);const labelled=[];const named2=[];walk(scope,node=>{if(isText(node))labelled.push(...this.labelledBy(node,key,
-scope));if(!isElement(node)||UNSPOKEN.has(localName(node))||!isRendered(node))return false;const field=shownValueOf(node)!==
+plan.label);const labelled=[];const named2=[];walk(scope2,node=>{if(isText(node))labelled.push(...this.labelledBy(node,key,
+scope2));if(!isElement(node)||UNSPOKEN.has(localName(node))||!isRendered(node))return false;const field=shownValueOf(node)!==
 null;const names=field?["aria-label","placeholder","name","id"]:["itemprop","data-testid","id"];if([...names.map(name=>getAttribute(
 node,name)),...classList(node)].some(name=>name&&labelKey(name)===key))named2.push({element:node});return!field});return(labelled.
-length?labelled:named2).filter(({element})=>isRendered(element)&&getComputedStyle(element).visibility==="visible")}labelledBy(text,key,scope){
+length?labelled:named2).filter(({element})=>isRendered(element)&&getComputedStyle(element).visibility==="visible")}labelledBy(text,key,scope2){
 const parent=parentOf(text);const[,label,rest]=/^([^:：]*)[:：]?([^]*)$/.exec(text.data)??[];if(!parent||labelKey(label)!==
 key||closest2(parent,each=>matches(each,"nav, a[href]")&&!closest(each,"th, dt")))return[];const control=labelledControl(
 parent);if(control)return[{element:control}];if(rest.trim()&&!firstElementChild(parent))return[{element:parent,text:squash(
 rest)}];const cell=closest2(parent,isGridCell);const table=cell&&this.tableAround(cell);if(table?.grid.rows.slice(0,table.
 grid.head).some(row=>row.includes(cell??void 0))){const x=table.grid.rows[table.grid.head-1].indexOf(cell??void 0);return[
-...table.rows.values()].flatMap(({row})=>row[x]?[{element:row[x]}]:[])}let at=text;for(let outer;at!==scope&&(outer=parentOf(
+...table.rows.values()].flatMap(({row})=>row[x]?[{element:row[x]}]:[])}let at=text;for(let outer;at!==scope2&&(outer=parentOf(
 at));at=outer){const hit=this.lineAfter(at,outer,at===text?rest:"");if(hit)return[hit];if(isGridRow(outer)||labelKey(visibleText(
 outer,200))!==key)break}return[]}lineAfter(start,outer,text){const tidy2=()=>squash(text).replace(/^[:：*]\s*/,"");let first;
 for(let node=this.following(start,outer);node;node=this.following(node,outer)){if(isText(node))text+=node.data;if(!isElement(
@@ -1006,10 +1149,10 @@ text:clipDataUrls(address2?new URL(value,baseURI(holder)).href:value)}}const box
 ], input[type=radio], [aria-checked]"):null;const checked=box?box instanceof HTMLInputElement?box.checked:ariaChecked(box)===
 "true":void 0;return{element,text:text??((box===element?"":spokenValueOf(element))||(box?checked?"checked":"unchecked":"")),
 checked,datetime:text===void 0?getAttribute(sole("time[datetime]"),"datetime"):void 0}}};var readFields=(root,plan,selectors)=>{
-const invalid=selectors.find(css=>!CSS.supports(`selector(:is(${css}))`));if(invalid!==void 0)return{invalid};const scope=root??
-document.documentElement;const finder=new FieldFinder;const found=finder.find(plan,scope,finder.rowOf(scope));finder.numberCited();
-return{found,undrawn:finder.undrawn,language:getAttribute(document.documentElement,"lang")??"",frames:[scope,...queryAll(
-"iframe, frame",scope)].filter(each=>isFrame(each)&&isRendered(each)).map(each=>frameIndex(each))}};var PATIENCE={request:Infinity,body:Infinity,timer:2e3,interval:2e3,frame:1e3,task:1e3,chunk:1e3,worker:1e3};var LONGEST_TIMER=1100;
+const invalid=selectors.find(css=>!CSS.supports(`selector(:is(${css}))`));if(invalid!==void 0)return{invalid};const scope2=root??
+document.documentElement;const finder=new FieldFinder;const found=finder.find(plan,scope2,finder.rowOf(scope2));finder.numberCited();
+return{found,undrawn:finder.undrawn,language:getAttribute(document.documentElement,"lang")??"",frames:[scope2,...queryAll(
+"iframe, frame",scope2)].filter(each=>isFrame(each)&&isRendered(each)).map(each=>frameIndex(each))}};var PATIENCE={request:Infinity,body:Infinity,timer:2e3,interval:2e3,frame:1e3,task:1e3,chunk:1e3,worker:1e3};var LONGEST_TIMER=1100;
 var LONGEST_NAMED_TIMER=1e4;var REPEAT_WINDOW=950;var LOADING_TIMER=50;var WATCH_LIFE=6e4;var MICROTASK_TURNS=24;var MOST_REPORTED=2e3;
 var watch={open:true,loading:!ARRIVED_LATE,since:performance.now(),pending:new Map,later:new Map,reading:new Set,caused:new Set,
 history:new Map,firstAnimations:new WeakMap,sent:[],messages:0,wrote:false,inputAt:0,asked:null,letGo:false,pulse:0,looping:false,
@@ -1136,7 +1279,22 @@ now)!==withoutDigits(text)&&!PROGRESS.test(text))gone.push(text)}return{gone,sta
 closest2(element,each=>changes.disregarded.has(each)||!changes.disregarded.add(each))}var nextChange=limit=>new Promise(
 resolve2=>{if(SCRIPTLESS)return resolve2(null);const done=()=>{changes.waiters.delete(done);clearTimeout(timer);if(!watch.
 open&&!changes.waiters.size)stopObserving();resolve2(null)};const timer=setTimeout(done,limit);changes.waiters.add(done);
-startObserving()});var STRAGGLER_GRACE=1e3;var DOM_QUIET=100;var LONGEST_DOM_QUIET_WAIT=1e3;var FEW_CONTROLS=5;var LARGE_FRAME=25e4;var taskPorts=new MessageChannel;
+startObserving()});function scrollersInSight(){const{always,backdrop}=surveyLayers();const{lines}=new Scan(document.documentElement,{window:viewportBox(),
+always,backdrop});const seen=lines.flatMap(line=>line.parts.filter(isSeen)).filter(({role:role2,behind})=>/^(scroller|listbox)$/.
+test(role2)&&!behind);return seen.map(({element})=>element).sort((a,b)=>shareOfViewport(b)-shareOfViewport(a))}function mainScroller(){
+const page=pageScroller();return scrollHeight(page)>clientHeight(page)+8&&!surveyLayers().modal?page:scrollersInSight()[0]??
+page}function scrollOne(scroller,direction,pixels){const before=[scrollLeft(scroller),scrollTop(scroller)];const sideways=direction===
+"left"||direction==="right";const sign=/^(up|top|left)$/.test(direction)?-1:1;const distance=/^(top|bottom)$/.test(direction)?
+scrollHeight(scroller):pixels??.9*(sideways?clientWidth(scroller):clientHeight(scroller));scrollBy(scroller,{[sideways?"\
+left":"top"]:sign*distance,behavior:"instant"});const left=sideways?scrollWidth(scroller)-clientWidth(scroller)-scrollLeft(
+scroller):scrollHeight(scroller)-clientHeight(scroller)-scrollTop(scroller);const atEnd=sign<0?(sideways?scrollLeft(scroller):
+scrollTop(scroller))===0:left<2;return{moved:before[0]!==scrollLeft(scroller)||before[1]!==scrollTop(scroller),atEnd}}function scrollTarget(id2,direction,pixels){
+const target=id2===null?mainScroller():resolve(id2);if(!(target instanceof Element))return target;if(isFrame(target)&&direction)
+return{frame:frameIndex(target)};const canScroll=each=>scrolls(each,getComputedStyle(each))||each===target&&isListScroller(
+each);if(id2!==null&&!direction&&!canScroll(target)){scrollIntoView(surfacesOf(target)[0]??target,{block:"center",inline:"\
+nearest",behavior:"instant"});return{moved:true,atEnd:false}}const inside=id2!==null&&!canScroll(target)?scrollersInSight().
+find(each=>contains2(target,each)):null;return scrollOne(inside??(id2===null?target:closest2(target,canScroll))??pageScroller(),
+direction??"down",pixels)}var STRAGGLER_GRACE=1e3;var DOM_QUIET=100;var LONGEST_DOM_QUIET_WAIT=1e3;var FEW_CONTROLS=5;var LARGE_FRAME=25e4;var taskPorts=new MessageChannel;
 var taskWaiters=[];taskPorts.port1.onmessage=()=>taskWaiters.shift()?.();var nextTask=()=>new Promise(resolve2=>(taskWaiters.
 push(resolve2),taskPorts.port2.postMessage(null)));var nextFrame=()=>new Promise(resolve2=>SCRIPTLESS?resolve2(null):(requestAnimationFrame(
 resolve2),setTimeout(resolve2,250)));var drawn=async()=>void(await nextFrame(),await nextFrame());function begin(){openWatch();
@@ -1168,7 +1326,50 @@ later.values()].some(due=>due>now)}}function end(stayOpen){const full=()=>docume
 CONTROLS).length>FEW_CONTROLS;const timers=watch.loading&&watch.later.size&&full()?[]:[...watch.later.values()];const later=timers.
 map(due=>due-performance.now()).filter(left=>left>0);const summary={changed:changes.count>0,later,sent:watch.sent.splice(
 0),...reportMessages()};Object.assign(changes,{count:0,messages:new Map,written:new Set});watch.messages=0;if(stayOpen)return summary;
-closeWatch();stopObserving();return summary}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var KEY_EVENTS=[
+closeWatch();stopObserving();return summary}var AXES={top:{at:scrollTop,size:clientHeight,whole:scrollHeight,end:"bottom"},left:{at:scrollLeft,size:clientWidth,whole:scrollWidth,
+end:"right"}};var lists=[];var overCanvas=false;var overflows=(scroller,axis)=>AXES[axis].whole(scroller)>AXES[axis].size(
+scroller)+8;var areaOf=scroller=>scrollHeight(scroller)*scrollWidth(scroller);function isVirtual(scroller,axis){if(!overflows(
+scroller,axis))return false;if(overCanvas)return true;const{at,size,whole,end:end2}=AXES[axis];const page=scroller===pageScroller();
+const origin=(page?0:getBoundingClientRect(scroller)[axis])-at(scroller);const walker=document.createTreeWalker(page?document.
+body:scroller,NodeFilter.SHOW_TEXT);const bands=new Set;const band=Math.max(size(scroller),1);for(let node,count=0;node=
+walker.nextNode();count++){if(count>4e3)return false;const box=textContent(node)?.trim()&&contentRange(node).getBoundingClientRect();
+if(!box||!box.height)continue;for(let place=box[axis];place<box[end2];place+=band)bands.add(Math.floor((place-origin)/band))}
+return bands.size<Math.floor(whole(scroller)/band)-1}function*toBothEnds(scroller,axis){const{at,size,whole}=AXES[axis];
+const start=at(scroller);const atEnd=start>0&&start+size(scroller)>=whole(scroller)-2;for(const sign of atEnd?[-1,1]:[1,
+-1]){for(;;){const[before,virtual]=[at(scroller),isVirtual(scroller,axis)];const seen=virtual&&(before-start)*sign<0;scrollBy(
+scroller,{[axis]:seen?start-before:sign*(virtual?(overCanvas?.75:.95)*size(scroller):whole(scroller)),behavior:"instant"});
+if(at(scroller)===before)break;yield virtual&&at(scroller)!==0&&Math.abs(at(scroller))+size(scroller)<whole(scroller)-2}}}
+function*everywhereIn(scroller){const sideways=()=>isVirtual(scroller,"left")||!overflows(scroller,"top");if(sideways())
+yield*toBothEnds(scroller,"left");for(const drawnAtOnce of toBothEnds(scroller,"top")){yield drawnAtOnce;if(sideways())yield*toBothEnds(
+scroller,"left")}}function startSweep(within){const scope2=within===null?null:resolve(within);const all=scope2 instanceof
+Element?[scope2,...queryAll("*",scope2)].filter(each=>scrolls(each,getComputedStyle(each))):[...scrollersInSight(),pageScroller()];
+return sweepThrough(all.filter(each=>visibleText(each,1)))}function sweepThrough(scrollers,painted=false){overCanvas=painted;
+lists=scrollers.filter(each=>overflows(each,"top")||overflows(each,"left")).map(scroller=>({scroller,top:scrollTop(scroller),
+left:scrollLeft(scroller),area:areaOf(scroller),moves:everywhereIn(scroller)}));return lists.length}async function sweepOn(){
+const count=changes.count;noteInput();const moves2=lists.map(list2=>list2.moves.next()).filter(move=>!move.done);if(moves2.
+length)await drawn();return{moved:moves2.length>0,drawn:moves2.every(move=>move.value)&&changes.count>count&&!overCanvas}}
+function endSweep(found){for(const{scroller,top:top2,left,area}of lists.splice(0)){const fixed=areaOf(scroller)===area&&
+!isVirtual(scroller,"top")&&!isVirtual(scroller,"left");if(!found||fixed)scrollTo(scroller,{top:top2,left,behavior:"inst\
+ant"})}}var scope=[];var list;var gathered=new Map;var drawnLast=[];var recycles=false;function chooseList(within){const root=within===
+null?surveyLayers().modal??document.body:resolve(within);if(root&&!(root instanceof Element))return root;scope=!root?[]:
+within===null?[root]:regionOf(root);const main=mainList(scope);[list,gathered,drawnLast,recycles]=[main?.element,new Map,
+[],false];return{weight:main?.weight??0,frames:framesIn(scope)}}function sweepList(){if(!list)return 0;const canScroll=each=>scrolls(
+each,getComputedStyle(each));const canvas=closest(list,"canvas");let depth=0;const frame=canvas?closest2(canvas,each=>depth++<
+5&&queryAll("div",each).some(canScroll)):list;const inner=frame?[frame,...queryAll("div, ul, tbody",frame)].filter(canScroll):
+[];const goesDown=each=>scrollHeight(each)>clientHeight(each)+8;const own=inner.filter(each=>clientHeight(each)>60&&(canvas||
+rowsIn(list).filter(({row})=>contains(each,row)).length>1));const outer=closest2(parentOf(list),each=>canScroll(each)&&goesDown(
+each))??pageScroller();return sweepThrough(own.some(goesDown)||canvas?own:[...own,outer],Boolean(canvas))}var wordsOf2=record2=>Object.
+values(record2).join("\n");var indexOf=row=>["aria-rowindex","aria-posinset","data-index"].map(name=>getAttribute(row,name)??
+"").find(each=>/^\d+$/.test(each));function placeInList(row){if(indexOf(row))return Number(indexOf(row));const{top:top2,
+left}=getBoundingClientRect(row);let scrolled=0;closest2(parentOf(row),each=>void(scrolled+=scrollTop(each)));return Math.
+round(top2+scrolled)+Math.round(left)/1e5}function drawnRows(){if(!isConnected(list))list=mainList(scope.filter(isConnected))?.
+element;return(list?rowsIn(list):[]).map(({row,record:record2})=>({row,record:record2()}))}function gatherRows(){const drawn2=drawnRows();
+const now=new Map(drawn2.map(({row,record:record2})=>[row,wordsOf2(record2)]));const same=({row,record:record2})=>now.get(
+row)===wordsOf2(record2);recycles||=!drawnLast.every(same);if(!recycles)gathered.clear();for(const{row,record:record2}of drawn2){
+const place=placeInList(row);const moved=from=>!indexOf(row)&&Math.abs(from-place)<clientHeight(row)/2;const earlier=recycles&&
+[...gathered].find(([from,each])=>moved(from)&&wordsOf2(each.record)===now.get(row));if(earlier)gathered.delete(earlier[0]);
+gathered.set(place,{row,record:{...gathered.get(place)?.record,...record2}})}drawnLast=drawn2}function gatheredRows(){const rows=recycles?
+[...gathered].sort(([a],[b])=>a-b).map(([,each])=>each):drawnLast;[gathered,drawnLast]=[new Map,[]];return rows.map(({record:record2})=>record2)}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var KEY_EVENTS=[
 "keydown","keypress","beforeinput","keyup"];var GUARD_LIFE=1e4;var guard=null;function arm(kind,id2,element){listenForInput();
 guard={events:kind==="press"?PRESS_EVENTS:KEY_EVENTS,id:id2,element,expires:performance.now()+GUARD_LIFE,verdict:null,clicked:false,
 strayed:false,expanded:getAttribute(element,"aria-expanded"),place:null}}function judge(event,armed){if(!armed.element)return{
@@ -1227,8 +1428,8 @@ element)?[]:queryAll("[tabindex='0']",element);if(handles.length===1)focus(handl
 element)&&!markedRole(element)&&closest2(element,each=>matches(each,"[tabindex][role]"));if(holder&&holder!==element)return focusAndArm(
 idOf(holder),null);if(!holdsFocus(element))return{problem:"unfocused"};if(isTextInput(element)&&selection==="all")element.
 select();else if(selection==="end"&&!had&&(isTextInput(element)||isContentEditable(element)))getSelection()?.modify("mov\
-e","forward","documentboundary");arm("key",id2,element);return null});var focusIfPlain=onElement(field=>{const plain=window===
-top&&matches(field,PLAIN_FIELDS)&&!isMasked(field)&&!isDisabled(field);if(!plain||clientWidth(field)<4||isFaded(field)||
+e","forward","documentboundary");arm("key",id2,element);return null});var focusIfPlain=onElement(field=>{const plain2=window===
+top&&matches(field,PLAIN_FIELDS)&&!isMasked(field)&&!isDisabled(field);if(!plain2||clientWidth(field)<4||isFaded(field)||
 mayBeMoving(field)||!("x"in spotOn(field)))return false;return focusAndArm(entryOf.get(field).id,"all")===null});function focusedControl(){
 const element=focused();if(!element||element===document.body&&!isEditable(element))return{};return isFrame(element)?{frame:frameIndex(
 element)}:{control:controlFor(element),masked:isMasked(element)}}function announce(element,...types){noteInput();for(const type of types)
@@ -1279,9 +1480,9 @@ const withhold=event=>event.preventDefault();addEventListener("keydown",withhold
 dialog, main, body, [role=dialog]")||floats(each);const beside=closest2(parentOf(wrapperOf(field)),holds)??document.body;
 const how={bubbles:true,composed:true,cancelable:true,isPrimary:true,pointerType:"mouse"};noteInput();for(const type of[
 "pointerdown","mousedown","pointerup","mouseup"])dispatchEvent(beside,type.startsWith("pointer")?new PointerEvent(type,how):
-new MouseEvent(type,how));if(holdsFocus(field))blur2()});var NEAR2=40;function matching(candidates,text,namesOf){for(const normal of[squash,fold,bare]){for(const index of[0,1,2,
-3]){const found=candidates.filter(candidate=>(normal(text)||normal===squash)&&namesOf(candidate)[index]!==void 0&&normal(
-namesOf(candidate)[index])===normal(text));if(found.length)return found}}return[]}var choose=onElement((select,texts)=>{
+new MouseEvent(type,how));if(holdsFocus(field))blur2()});var NEAR2=40;function matching(candidates,text,namesOf2){for(const normal of[squash,fold,bare]){for(const index of[0,1,2,
+3]){const found=candidates.filter(candidate=>(normal(text)||normal===squash)&&namesOf2(candidate)[index]!==void 0&&normal(
+namesOf2(candidate)[index])===normal(text));if(found.length)return found}}return[]}var choose=onElement((select,texts)=>{
 const options=[...select.options].filter(option=>!hidden(option));const find2=text=>matching(options,text,option=>[optionName(
 option),option.value]);const wanted=select.multiple&&texts.length===1&&!find2(texts[0]).length?texts[0].split(","):texts;
 if(wanted.length>1&&!select.multiple)return{single:true};const chosen=[];for(const text of wanted){const found=find2(text);
@@ -1297,79 +1498,43 @@ option,OPTION_ROLES)))return{open:true};textsBeforeOpening=new WeakSet(textsNear
 open:false}});function declaredOptions(trigger){if(isGroup(trigger))return new Scan(trigger,{}).controls.map(({element})=>element).
 filter(each=>each!==trigger&&!isGroup(each));const lists2=[trigger,...referredBy(trigger,"aria-controls"),...referredBy(
 trigger,"aria-owns")];const submenu=matches(trigger,"[role=menuitem][aria-haspopup]")&&nextElementSibling(trigger);if(submenu&&
-role(submenu)==="menu")lists2.push(submenu);const marked=lists2.flatMap(list=>queryAll(`${OPTION_ROLES}, [role=radio]`,list)).
-filter(isPerceptible);if(marked.length||getAttribute(trigger,"aria-expanded")!=="true")return marked;const popup=closest2(
+role(submenu)==="menu")lists2.push(submenu);const marked=lists2.flatMap(list2=>queryAll(`${OPTION_ROLES}, [role=radio]`,
+list2)).filter(isPerceptible);if(marked.length||getAttribute(trigger,"aria-expanded")!=="true")return marked;const popup=closest2(
 lists2[1]??null,each=>/absolute|fixed/.test(getComputedStyle(each).position)&&!contains2(each,trigger));return popup&&isShown(
 popup)?blocksOf(new Scan(popup,{}).texts):[]}var blocksOf=texts=>texts.flatMap(node=>closest2(node,each=>markedRole(each)||
 role(each)||!flowsInline(getComputedStyle(each)))??[]);function shownOptions(trigger){const declared=declaredOptions(trigger);
 if(declared.length)return[...new Set(declared)];const fresh=textsNearby().filter(node=>!textsBeforeOpening.has(parentOf(
 node)??node)&&!closest2(node,each=>matches(each,"[aria-live], [role=status], [role=alert]")));const marked=fresh.flatMap(
-node=>closest2(node,each=>matches(each,OPTION_ROLES))??[]);const plain=()=>blocksOf(fresh).filter(each=>!contains2(each,
-trigger)&&!contains2(trigger,each));return[...new Set(marked.length?marked:plain())]}var openTrigger;function findOption(id2,text){
+node=>closest2(node,each=>matches(each,OPTION_ROLES))??[]);const plain2=()=>blocksOf(fresh).filter(each=>!contains2(each,
+trigger)&&!contains2(trigger,each));return[...new Set(marked.length?marked:plain2())]}var openTrigger;function findOption(id2,text){
 openTrigger=entries.get(id2)?.element.deref()??openTrigger;const options=openTrigger?shownOptions(openTrigger):[];const names=new Map(
 options.map(option=>[option,[markedRole(option)==="treeitem"?nameOf(option,"treeitem"):squash(visibleText(option,LONGEST_NAME)),
 visibleText(option,LONGEST_NAME).split("\n")[0],markedRole(option)?nameOf(option,markedRole(option)):attribute(option,"a\
 ria-label")]]));disregard(options);const found=matching(options,text,option=>(names.get(option)??[]).concat(names.get(option)?.[0].
-replace(/ \(.*\)$/,"")??[]));const search=focused();const list=options.length?closest2(options[0],each=>isListScroller(each)&&
-!(openTrigger&&contains2(each,openTrigger)&&each!==openTrigger)):null;return{matches:found.slice(0,8).map(option=>({...controlFor(
-option),chosen:getAttribute(option,"aria-selected")==="true"&&closest(option,"[aria-multiselectable=true]")!==null})),choices:[
-...names.values()].map(([text2,,name])=>text2||name).filter(Boolean),search:search&&isTextInput(search)&&!search.readOnly?
-controlFor(search):null,list:list&&idOf(list)}}var listOpen=afterInput(trigger=>{const options=shownOptions(trigger);const overlies=option=>closest2(
-option,each=>floats(each)&&!contains2(each,trigger)&&isNear(each,trigger))||matches(option,"[role=option]");disregard(options);
-return options.slice(0,5).some(overlies)});function isNear(popup,trigger){const{left,top:top2,right,bottom}=getBoundingClientRect(
-wrapperOf(trigger));const box=getBoundingClientRect(popup);return box.height>30&&overlaps(box,{left,right,top:top2-NEAR2,
-bottom:bottom+NEAR2})}var shownChoice=afterInput(trigger=>{const fixed=isTextInput(trigger)?trigger.readOnly:markedRole(
-trigger)==="combobox";return{shown:fixed?squash(`${valueOf(trigger)} ${visibleText(wrapperOf(trigger),1e3)}`):null,chosen:[
-valueOf(trigger)??"",...visibleText(wrapperOf(trigger),1e3).split("\n")],expanded:getAttribute(trigger,"aria-expanded")===
-"true"}});function scrollersInSight(){const{always,backdrop}=surveyLayers();const{lines}=new Scan(document.documentElement,{window:viewportBox(),
-always,backdrop});const seen=lines.flatMap(line=>line.parts.filter(isSeen)).filter(({role:role2,behind})=>/^(scroller|listbox)$/.
-test(role2)&&!behind);return seen.map(({element})=>element).sort((a,b)=>shareOfViewport(b)-shareOfViewport(a))}function mainScroller(){
-const page=pageScroller();return scrollHeight(page)>clientHeight(page)+8&&!surveyLayers().modal?page:scrollersInSight()[0]??
-page}function scrollOne(scroller,direction,pixels){const before=[scrollLeft(scroller),scrollTop(scroller)];const sideways=direction===
-"left"||direction==="right";const sign=/^(up|top|left)$/.test(direction)?-1:1;const distance=/^(top|bottom)$/.test(direction)?
-scrollHeight(scroller):pixels??.9*(sideways?clientWidth(scroller):clientHeight(scroller));scrollBy(scroller,{[sideways?"\
-left":"top"]:sign*distance,behavior:"instant"});const left=sideways?scrollWidth(scroller)-clientWidth(scroller)-scrollLeft(
-scroller):scrollHeight(scroller)-clientHeight(scroller)-scrollTop(scroller);const atEnd=sign<0?(sideways?scrollLeft(scroller):
-scrollTop(scroller))===0:left<2;return{moved:before[0]!==scrollLeft(scroller)||before[1]!==scrollTop(scroller),atEnd}}function scrollTarget(id2,direction,pixels){
-const target=id2===null?mainScroller():resolve(id2);if(!(target instanceof Element))return target;if(isFrame(target)&&direction)
-return{frame:frameIndex(target)};const canScroll=each=>scrolls(each,getComputedStyle(each))||each===target&&isListScroller(
-each);if(id2!==null&&!direction&&!canScroll(target)){scrollIntoView(surfacesOf(target)[0]??target,{block:"center",inline:"\
-nearest",behavior:"instant"});return{moved:true,atEnd:false}}const inside=id2!==null&&!canScroll(target)?scrollersInSight().
-find(each=>contains2(target,each)):null;return scrollOne(inside??(id2===null?target:closest2(target,canScroll))??pageScroller(),
-direction??"down",pixels)}var AXES={top:{at:scrollTop,size:clientHeight,whole:scrollHeight,end:"bottom"},left:{at:scrollLeft,size:clientWidth,whole:scrollWidth,
-end:"right"}};var lists=[];var overflows=(scroller,axis)=>AXES[axis].whole(scroller)>AXES[axis].size(scroller)+8;var areaOf=scroller=>scrollHeight(
-scroller)*scrollWidth(scroller);function isVirtual(scroller,axis){if(!overflows(scroller,axis))return false;const{at,size,
-whole,end:end2}=AXES[axis];const page=scroller===pageScroller();const origin=(page?0:getBoundingClientRect(scroller)[axis])-
-at(scroller);const walker=document.createTreeWalker(page?document.body:scroller,NodeFilter.SHOW_TEXT);const bands=new Set;
-const band=Math.max(size(scroller),1);for(let node,count=0;node=walker.nextNode();count++){if(count>4e3)return false;const box=textContent(
-node)?.trim()&&contentRange(node).getBoundingClientRect();if(!box||!box.height)continue;for(let place=box[axis];place<box[end2];place+=
-band)bands.add(Math.floor((place-origin)/band))}return bands.size<Math.floor(whole(scroller)/band)-1}function*toBothEnds(scroller,axis){
-const{at,size,whole}=AXES[axis];const start=at(scroller);const atEnd=start>0&&start+size(scroller)>=whole(scroller)-2;for(const sign of atEnd?
-[-1,1]:[1,-1]){for(;;){const[before,virtual]=[at(scroller),isVirtual(scroller,axis)];const seen=virtual&&(before-start)*
-sign<0;scrollBy(scroller,{[axis]:seen?start-before:sign*(virtual?.95*size(scroller):whole(scroller)),behavior:"instant"});
-if(at(scroller)===before)break;yield virtual&&at(scroller)!==0&&Math.abs(at(scroller))+size(scroller)<whole(scroller)-2}}}
-function*everywhereIn(scroller){const sideways=()=>isVirtual(scroller,"left")||!overflows(scroller,"top");if(sideways())
-yield*toBothEnds(scroller,"left");for(const drawnAtOnce of toBothEnds(scroller,"top")){yield drawnAtOnce;if(sideways())yield*toBothEnds(
-scroller,"left")}}function startSweep(within){const scope=within===null?null:resolve(within);const all=scope instanceof Element?
-[scope,...queryAll("*",scope)].filter(each=>scrolls(each,getComputedStyle(each))):[...scrollersInSight(),pageScroller()];
-lists=all.filter(each=>(overflows(each,"top")||overflows(each,"left"))&&visibleText(each,1)).map(scroller=>({scroller,top:scrollTop(
-scroller),left:scrollLeft(scroller),area:areaOf(scroller),moves:everywhereIn(scroller)}));return lists.length}async function sweepOn(){
-const moves2=lists.map(list=>list.moves.next()).filter(move=>!move.done);if(moves2.length)await drawn();return{moved:moves2.
-length>0,drawn:moves2.every(move=>move.value)&&changes.count>0}}function endSweep(found){for(const{scroller,top:top2,left,
-area}of lists.splice(0)){const fixed=areaOf(scroller)===area&&!isVirtual(scroller,"top")&&!isVirtual(scroller,"left");if(!found||
-fixed)scrollTo(scroller,{top:top2,left,behavior:"instant"})}}var TEST_ATTRIBUTES=["data-testid","data-test-id","data-test","data-cy","data-qa"];var HEADINGS="h1, h2, h3, h4, h5, h6,\
- legend, caption, [role=heading]";var NAMED_REGIONS=":is(form, section, nav, aside, table, dialog, [role]):is([aria-labe\
-l], [aria-labelledby])";var REACH=120;var MOST_LOOK_ALIKES=30;var MOST_CANDIDATES=4e3;function regionName(region){const name=clip(
+replace(/ \(.*\)$/,"")??[]));const search=focused();const list2=options.length?closest2(options[0],each=>isListScroller(
+each)&&!(openTrigger&&contains2(each,openTrigger)&&each!==openTrigger)):null;return{matches:found.slice(0,8).map(option=>({
+...controlFor(option),chosen:getAttribute(option,"aria-selected")==="true"&&closest(option,"[aria-multiselectable=true]")!==
+null})),choices:[...names.values()].map(([text2,,name])=>text2||name).filter(Boolean),search:search&&isTextInput(search)&&
+!search.readOnly?controlFor(search):null,list:list2&&idOf(list2)}}var listOpen=afterInput(trigger=>{const options=shownOptions(
+trigger);const overlies=option=>closest2(option,each=>floats(each)&&!contains2(each,trigger)&&isNear(each,trigger))||matches(
+option,"[role=option]");disregard(options);return options.slice(0,5).some(overlies)});function isNear(popup,trigger){const{
+left,top:top2,right,bottom}=getBoundingClientRect(wrapperOf(trigger));const box=getBoundingClientRect(popup);return box.
+height>30&&overlaps(box,{left,right,top:top2-NEAR2,bottom:bottom+NEAR2})}var shownChoice=afterInput(trigger=>{const fixed=isTextInput(
+trigger)?trigger.readOnly:markedRole(trigger)==="combobox";return{shown:fixed?squash(`${valueOf(trigger)} ${visibleText(
+wrapperOf(trigger),1e3)}`):null,chosen:[valueOf(trigger)??"",...visibleText(wrapperOf(trigger),1e3).split("\n")],expanded:getAttribute(
+trigger,"aria-expanded")==="true"}});var TEST_ATTRIBUTES=["data-testid","data-test-id","data-test","data-cy","data-qa"];var HEADINGS2="h1, h2, h3, h4, h5, h6\
+, legend, caption, [role=heading]";var NAMED_REGIONS=":is(form, section, nav, aside, table, dialog, [role]):is([aria-lab\
+el], [aria-labelledby])";var REACH=120;var MOST_LOOK_ALIKES=30;var MOST_CANDIDATES=4e3;function regionName(region){const name=clip(
 accessibleName(region,"frame"),80);const siblings=hasAttribute(region,"aria-label")?[...children(parentElement(region))??
 []].slice(0,REACH):[];const namesakes=siblings.filter(each=>getAttribute(each,"aria-label")===getAttribute(region,"aria-\
 label"));return namesakes.length>1?`${name}, ${namesakes.indexOf(region)+1} of ${namesakes.length}`:name}function sectionOf2(element){
 const said=heading=>clip(squash(visibleText(heading,80)),80);let budget=REACH;for(let at=element;at&&at!==document.body;at=
 parentOf(at)){if(at!==element&&matches(at,NAMED_REGIONS)&&!markedRole(at))return regionName(at);for(let other=previousElementSibling(
 at);other&&budget>0;other=previousElementSibling(other),budget--){const inner=childElementCount(other)<6&&!matches(other,
-"tr, li, section, fieldset, article")?querySelector(other,`:scope > :is(${HEADINGS})`):null;const heading=matches(other,
-HEADINGS)?other:inner&&!querySelector(other,`${NATIVE_FIELDS}, p`)?inner:null;if(heading&&isShown(heading))return said(heading)}
-const first=budget<=0&&firstElementChild(parentElement(at));if(first&&matches(first,HEADINGS))return said(first)}return""}
-function controlBeside(element,direction){const walker=document.createTreeWalker(rootOf(element),NodeFilter.SHOW_ELEMENT);
+"tr, li, section, fieldset, article")?querySelector(other,`:scope > :is(${HEADINGS2})`):null;const heading=matches(other,
+HEADINGS2)?other:inner&&!querySelector(other,`${NATIVE_FIELDS}, p`)?inner:null;if(heading&&isShown(heading))return said(
+heading)}const first=budget<=0&&firstElementChild(parentElement(at));if(first&&matches(first,HEADINGS2))return said(first)}
+return""}function controlBeside(element,direction){const walker=document.createTreeWalker(rootOf(element),NodeFilter.SHOW_ELEMENT);
 walker.currentNode=element;for(let steps=0;steps<REACH&&walker[direction]();steps++){const other=walker.currentNode;if(localName(
 other)==="option")walker.currentNode=(direction==="nextNode"?lastElementChild(parentElement(other)):firstElementChild(parentElement(
 other)))??other;else if(matches(other,CONTROLS)&&!contains(element,other)&&!contains(other,element)&&isOffered(other))return clip(
@@ -1393,47 +1558,47 @@ destination.startsWith(`${location.origin}/`)?destination.slice(location.origin.
 element,"class"),120),path:role2==="text"||role2==="scroller"?positionOf(element):"",accessible:markedRole(element)===role2&&
 accessibleName(element,role2)===name,masked:isMasked(element)}}function lookAlikesOf(element){const shown=labelsOf(element)[0]??
 element;const tag=CSS.escape(localName(shown));const isSmall=each=>!querySelector(each,`:scope > :nth-child(${REACH})`)&&
-!getElementsByTagName(each,tag).item(300);let scope=parentElement(shown);for(let outer;(outer=parentElement(scope))&&isSmall(
-outer);)scope=outer;const looks=each=>[childElementCount(each)>5?"":textContent(each)?.trim(),...["aria-label","type","p\
-laceholder"].map(name=>getAttribute(each,name)),textContent(each)?.trim()?"":getAttribute(each,"title"),matches(each,"[t\
-ype=submit], [type=button]")&&getAttribute(each,"value")].join();const own=looks(shown);const alike=Array.prototype.slice.
-call(getElementsByTagName(scope,tag)??[],0,300).filter(each=>childElementCount(each)===childElementCount(shown)&&looks(each)===
-own&&!contains(each,shown)&&!contains(shown,each));return alike.slice(0,MOST_LOOK_ALIKES).map(each=>each instanceof HTMLLabelElement&&
-each.control||each).filter(isShown)}function recordOf(element){const facts=fingerprintOf(sight(element));const isNamesake=each=>!(facts.
-href&&destinationOf(each)===destinationOf(element))&&nameOf(each,facts.role)===facts.name&&(!facts.row.length||rowFacts(
-each,facts.name).row.join()===facts.row.join());const alike=facts.setApart?[]:lookAlikesOf(element);const shared=Object.
-entries({test_id:facts.test_attribute,field:"name",id:"id"}).filter(([,name])=>hasAttribute(element,name)&&alike.some(each=>getAttribute(
-each,name)===getAttribute(element,name)));const twins=alike.filter(each=>sectionOf2(each)===facts.section&&isNamesake(each));
-const nth=twins.filter(each=>compareDocumentPosition(each,element)&Node.DOCUMENT_POSITION_FOLLOWING).length;return{...facts,
-unique:!twins.length&&!alike.some(isNamesake),twins:twins.length,nth,shared:shared.map(([key])=>key)}}var fingerprint=onElement(
-recordOf);function lastFingerprint(id2){const element=resolve(id2);if(element instanceof Element)return recordOf(element);
-const was=element.was;return was?{role:was.role,name:was.name,row:was.row.split(" \xB7 ").filter(text=>text&&text!==was.
-name)}:null}function offer(sightings,section){const kept=sightings.slice(0,MOST_CANDIDATES);const ids=register(kept);const candidates=kept.
-map((each,index)=>({number:ids[index],behind:Boolean(each.behind),...fingerprintOf(each)}));const moved=section!==""&&candidates.
-some(each=>each.section!==section);const says=each=>fold(getAttribute(each,"aria-label")??textContent(each)??"").replace(
-/\W+$/,"")===fold(section)&&isShown(each);return{candidates,hasSection:moved&&queryKnown(`${HEADINGS}, ${NAMED_REGIONS}`).
-some(says),mark:frameMark(),frames:shownFrames()}}function nearRow(sightings,row){if(sightings.length<20||!row.length)return sightings;
-const words=fold(row[0]).match(/[\p{L}\d]+/gu)??[];return sightings.filter(({element})=>{const text=fold(textContent(closest(
-element,"tr, [role=row]")??holderOf(element)?.row)??"");return!text||words.every(word=>text.includes(word))})}function asRecorded(seen,recorded){
-const{element,role:role2,name}=seen;if(name===recorded||!recorded)return seen;const doubled=recorded===name+name||recorded===
-`${name} ${name}`;const unplaced=matches(element,`:is(td, th) :is(${NATIVE_FIELDS})`)&&nameOf(element,role2,false)===recorded;
-return doubled||unplaced||name.normalize("NFKC")===recorded?{...seen,name:recorded}:seen}function seek({name,label,text,
-selectors,row,section}){if(!document.documentElement)return offer([],"");const found=new Map;const plain=words=>bare(words.
-replace(TICKING,""))||fold(words);for(const each of new Set([name,label].filter(Boolean))){const{backdrop}=surveyLayers();
-const take=scan2=>{const controls2=scan2.controls;for(const seen of controls2)if(plain(asRecorded(seen,each).name)===plain(
-each))found.set(seen.element,asRecorded(seen,each));return controls2};const rarest=(row[0]?.match(/\d+/g)??[]).reduce((a,b)=>b.
-length>a.length?b:a,"")||row[0];if(rarest&&!text)take(scanFor(rarest,void 0,backdrop));if([...found.keys()].some(element=>closest(
-element,"tr, [role=row]")))continue;const scan=scanFor(each,void 0,backdrop);const controls=take(scan);for(const group of found.
-size?[]:groupsCalled(each))found.set(group,sight(group));if(!text&&found.size)continue;for(const holder of holdersOfText(
-scan,each,fold))if(!controls.some(({element})=>contains2(element,holder))&&!closest(holder,"label"))found.set(holder,sight(
+!getElementsByTagName(each,tag).item(300);let scope2=parentElement(shown);for(let outer;(outer=parentElement(scope2))&&isSmall(
+outer);)scope2=outer;const looks=each=>[childElementCount(each)>5?"":textContent(each)?.trim(),...["aria-label","type","\
+placeholder"].map(name=>getAttribute(each,name)),textContent(each)?.trim()?"":getAttribute(each,"title"),matches(each,"[\
+type=submit], [type=button]")&&getAttribute(each,"value")].join();const own=looks(shown);const alike=Array.prototype.slice.
+call(getElementsByTagName(scope2,tag)??[],0,300).filter(each=>childElementCount(each)===childElementCount(shown)&&looks(
+each)===own&&!contains(each,shown)&&!contains(shown,each));return alike.slice(0,MOST_LOOK_ALIKES).map(each=>each instanceof
+HTMLLabelElement&&each.control||each).filter(isShown)}function recordOf(element){const facts=fingerprintOf(sight(element));
+const isNamesake=each=>!(facts.href&&destinationOf(each)===destinationOf(element))&&nameOf(each,facts.role)===facts.name&&
+(!facts.row.length||rowFacts(each,facts.name).row.join()===facts.row.join());const alike=facts.setApart?[]:lookAlikesOf(
+element);const shared=Object.entries({test_id:facts.test_attribute,field:"name",id:"id"}).filter(([,name])=>hasAttribute(
+element,name)&&alike.some(each=>getAttribute(each,name)===getAttribute(element,name)));const twins=alike.filter(each=>sectionOf2(
+each)===facts.section&&isNamesake(each));const nth=twins.filter(each=>compareDocumentPosition(each,element)&Node.DOCUMENT_POSITION_FOLLOWING).
+length;return{...facts,unique:!twins.length&&!alike.some(isNamesake),twins:twins.length,nth,shared:shared.map(([key])=>key)}}
+var fingerprint=onElement(recordOf);function lastFingerprint(id2){const element=resolve(id2);if(element instanceof Element)
+return recordOf(element);const was=element.was;return was?{role:was.role,name:was.name,row:was.row.split(" \xB7 ").filter(
+text=>text&&text!==was.name)}:null}function offer(sightings,section){const kept=sightings.slice(0,MOST_CANDIDATES);const ids=register(
+kept);const candidates=kept.map((each,index)=>({number:ids[index],behind:Boolean(each.behind),...fingerprintOf(each)}));
+const moved=section!==""&&candidates.some(each=>each.section!==section);const says=each=>fold(getAttribute(each,"aria-la\
+bel")??textContent(each)??"").replace(/\W+$/,"")===fold(section)&&isShown(each);return{candidates,hasSection:moved&&queryKnown(
+`${HEADINGS2}, ${NAMED_REGIONS}`).some(says),mark:frameMark(),frames:shownFrames()}}function nearRow(sightings,row){if(sightings.
+length<20||!row.length)return sightings;const words=fold(row[0]).match(/[\p{L}\d]+/gu)??[];return sightings.filter(({element})=>{
+const text=fold(textContent(closest(element,"tr, [role=row]")??holderOf(element)?.row)??"");return!text||words.every(word=>text.
+includes(word))})}function asRecorded(seen,recorded){const{element,role:role2,name}=seen;if(name===recorded||!recorded)return seen;
+const doubled=recorded===name+name||recorded===`${name} ${name}`;const unplaced=matches(element,`:is(td, th) :is(${NATIVE_FIELDS}\
+)`)&&nameOf(element,role2,false)===recorded;return doubled||unplaced||name.normalize("NFKC")===recorded?{...seen,name:recorded}:
+seen}function seek({name,label,text,selectors,row,section}){if(!document.documentElement)return offer([],"");const found=new Map;
+const plain2=words=>bare(words.replace(TICKING,""))||fold(words);for(const each of new Set([name,label].filter(Boolean))){
+const{backdrop}=surveyLayers();const take=scan2=>{const controls3=scan2.controls;for(const seen of controls3)if(plain2(asRecorded(
+seen,each).name)===plain2(each))found.set(seen.element,asRecorded(seen,each));return controls3};const rarest=(row[0]?.match(
+/\d+/g)??[]).reduce((a,b)=>b.length>a.length?b:a,"")||row[0];if(rarest&&!text)take(scanFor(rarest,void 0,backdrop));if([
+...found.keys()].some(element=>closest(element,"tr, [role=row]")))continue;const scan=scanFor(each,void 0,backdrop);const controls2=take(
+scan);for(const group of found.size?[]:groupsCalled(each))found.set(group,sight(group));if(!text&&found.size)continue;for(const holder of holdersOfText(
+scan,each,fold))if(!controls2.some(({element})=>contains2(element,holder))&&!closest(holder,"label"))found.set(holder,sight(
 holder))}for(const element of selectors.filter(isSelector).flatMap(queryKnown)){if(!found.has(element)&&(isShown(element)||
 labelsOf(element).some(isShown)||matches(element,"[type=file]")))found.set(element,asRecorded(sight(element),name))}const inOrder=nearRow(
 [...found.values()],row).sort((a,b)=>compareDocumentPosition(a.element,b.element)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1);
 return offer(inOrder,section)}function survey({roles,row,section}){if(!document.documentElement)return offer([],"");const scan=new Scan(
-document.documentElement,{backdrop:surveyLayers().backdrop});const controls=scan.controls;const taken=new Set(controls.map(
-({element})=>element));const holders=roles.includes("text")?[...new Set(scan.texts.flatMap(node=>parentOf(node)??[]))]:[];
-const texts=holders.filter(holder=>!closest2(holder,each=>taken.has(each)||localName(each)==="label")).map(sight);return offer(
-nearRow([...controls,...texts].filter(({role:role2})=>roles.includes(role2)),row),section)}var CLICK_TRAVEL=8;var recording=false;var takesTyping=element=>isTextInput(element)||isEditable(element);var heldKeys=event=>[
+document.documentElement,{backdrop:surveyLayers().backdrop});const controls2=scan.controls;const taken=new Set(controls2.
+map(({element})=>element));const holders=roles.includes("text")?[...new Set(scan.texts.flatMap(node=>parentOf(node)??[]))]:
+[];const texts=holders.filter(holder=>!closest2(holder,each=>taken.has(each)||localName(each)==="label")).map(sight);return offer(
+nearRow([...controls2,...texts].filter(({role:role2})=>roles.includes(role2)),row),section)}var CLICK_TRAVEL=8;var recording=false;var takesTyping=element=>isTextInput(element)||isEditable(element);var heldKeys=event=>[
 "Alt","Control","Meta","Shift"].filter(key=>event.getModifierState(key));function meantBy(event){const hit=event.composedPath().
 find(each=>each instanceof Element);const marked=closest2(hit,each=>markedRole(each)||each instanceof HTMLLabelElement&&
 each.control);if(marked&&!(matches(marked,"[role=listbox]")&&marked!==hit))return marked instanceof HTMLLabelElement&&marked.
@@ -1467,4 +1632,4 @@ test(role2)||key===" "&&role2==="button")return tell(clickOn(latest=element,even
 element,"[aria-autocomplete], [autocomplete=off]");const matters2=takesTyping(element)?/^(Enter|Escape)$/.test(key)||lists2&&
 /^Arrow(Up|Down)$/.test(key)||key==="Tab"&&matches(element,"[aria-expanded=true]"):key==="Escape"||role2!==""&&/^(Enter|Arrow\w+|Home|End|Delete| )$/.
 test(key);if(matters2)tell({op:"press",text:[...heldKeys(event),key===" "?"Space":key].join("+")})})}var onRoot=(name,id2,...args)=>id2===null?surefoot[name](null,...args):onElement(surefoot[name])(id2,...args);var several=(id2,names)=>onElement(
-element=>whileResolved(id2,element,()=>Object.fromEntries(names.map(name=>[name,surefoot[name](id2)]))))(id2);return __toCommonJS(index_exports);})();
+element=>aspectsOf(id2,element,names))(id2);return __toCommonJS(index_exports);})();

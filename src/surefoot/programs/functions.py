@@ -1,0 +1,248 @@
+"""The functions that a program may call. Each public method here is one, under its own name."""
+
+import inspect
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from surefoot import sdk
+from surefoot.engine.browser import calls
+from surefoot.engine.values import builders
+from surefoot.engine.values.ops import OPS
+from surefoot.engine.values.reading import Reading
+from surefoot.engine.values.results import Receipt
+from surefoot.engine.values.steps import Check, Row, Step, as_row
+from surefoot.errors import InputError
+from surefoot.programs import files
+from surefoot.programs.job import Job
+from surefoot.programs.results import NotDone, Problem
+from surefoot.recipes import replay
+from surefoot.recipes.library import load_recipe
+from surefoot.recipes.report import run_lines
+from surefoot.render.lines import inert
+from surefoot.render.receipt import check_text
+from surefoot.storage import write_atomic
+
+Target = str | dict[str, Any] | None
+"""A ref, a name, or one of `controls()`."""
+
+_WHOLE = 50_000_000
+"""What a program reads is its data, so it is not cut to a reply's budget."""
+_LONGEST_WAIT_IN_SECONDS = 60
+
+
+class Functions:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+
+    async def open(self, url: str, find: str | None = None) -> None:
+        await self._job.navigate(_text(url), None, _words(find))
+
+    async def back(self) -> None:
+        await self._job.navigate(None, "back", None)
+
+    async def url(self) -> str:
+        return self._job.tab.url
+
+    async def tab(self, handle: str | None = None) -> str:
+        """Go on in another tab. "new" is the latest that this one has opened."""
+        job = self._job
+        if handle == "new" and not job.tab.popups:
+            raise NotDone(Problem("refused", "no_popup", f"{job.tab.handle} has opened no tab."))
+        job.tab = job.tab.popups[-1] if handle == "new" else job.browser.tab(_text(handle or job.tab.handle))
+        job.log.acted_since_look |= handle is not None
+        return job.tab.handle
+
+    async def click(
+        self,
+        target: Target = None,
+        *,
+        button: str = "left",
+        count: int = 1,
+        modifiers: Sequence[str] = (),
+        **where: Any,
+    ) -> str | None:
+        """Gives the path of the file that it downloaded, if any."""
+        receipt = await self._take("click", target, where, button=button, count=count, modifiers=modifiers)
+        return next((str(event.file.path) for event in receipt.events if event.file), None)
+
+    async def fill(self, target: Target = None, text: Any = None, *, secret: str | None = None, **where: Any) -> None:
+        await self._take("fill", target, where, text=None if text is None else str(text), secret=secret)
+
+    async def select(self, target: Target = None, *options: Any, **where: Any) -> None:
+        chosen = _flat(options)
+        await self._take("select", target, where, **({"text": chosen[0]} if len(chosen) == 1 else {"options": chosen}))
+
+    async def check(self, target: Target = None, **where: Any) -> None:
+        await self._take("check", target, where)
+
+    async def uncheck(self, target: Target = None, **where: Any) -> None:
+        await self._take("uncheck", target, where)
+
+    async def hover(self, target: Target = None, **where: Any) -> None:
+        await self._take("hover", target, where)
+
+    async def drag(self, target: Target, to: Target, **where: Any) -> None:
+        await self._take("drag", target, where, to=_ref(to))
+
+    async def upload(self, target: Target, *files: Any, **where: Any) -> None:
+        await self._take("upload", target, where, files=_flat(files))
+
+    async def type_text(self, text: Any, target: Target = None, **where: Any) -> None:
+        await self._take("type", target, where, text=str(text))
+
+    async def press(self, key: str, target: Target = None, **where: Any) -> None:
+        await self._take("press", target, where, text=key)
+
+    async def scroll(self, how: str | None = None, target: Target = None, **where: Any) -> None:
+        await self._take("scroll", target, where, text=how)
+
+    async def dialog(self, accept: bool = True, text: str | None = None) -> None:
+        await self._take(
+            "dialog", None, {}, **({"action": accept} if isinstance(accept, str) else {"accept": accept}), text=text
+        )
+
+    async def wait(self, text: str | float | None = None, *, ms: float | None = None) -> None:
+        """A number alone is seconds, or if it is large milliseconds."""
+        if isinstance(text, int | float):
+            ms = text * 1000 if text <= _LONGEST_WAIT_IN_SECONDS else text
+            text = None
+        await self._job.take(builders.wait(builders.text(text) if text else None, ms=None if ms is None else int(ms)))
+
+    async def expect(self, kind: str, value: Any = None, target: Target = None) -> None:
+        check = Check.parse({"kind": kind, "value": value, "target": _ref(target)})
+        (result,) = (await calls.verify(self._job.tab, check)).checks
+        if not result.passed:
+            raise NotDone(Problem("failed", "check_failed", f"{check_text(check)}. {result.message}"))
+        self._job.log.checks.append((self._job.tab, result))
+
+    async def exists(self, target: Target = None, **where: Any) -> bool:
+        step = Step.parse({"op": "hover", "target": _ref(target), **where})
+        return await calls.exists(self._job.tab, step.target or "", role=step.role, row=step.row, within=step.within)
+
+    async def look(self, find: str | None = None, within: Target = None) -> None:
+        tab, region, words = self._job.tab, _ref(within), _words(find)
+        seen = await (calls.find(tab, words, within=region) if words else calls.observe(tab, within=region))
+        self._job.show(seen, whole=region is not None)
+
+    async def controls(
+        self, role: str | None = None, name: str | None = None, row: Row | None = None, within: Target = None
+    ) -> list[dict[str, Any]]:
+        role, name, row = role and _text(role), name and _text(name), None if row is None else as_row(row)
+        return [
+            {"ref": each.ref, "role": each.role, "name": each.name, "value": each.value, "states": list(each.states)}
+            for each in await calls.controls(self._job.tab, role=role, name=name, row=row, within=_ref(within))
+        ]
+
+    async def rows(self, within: Target = None) -> list[Any]:
+        tab, region = self._job.tab, _ref(within)
+        if file := tab.session.policy.download_called(region):
+            return files.records_in(file.name, await self.read(region))
+        records, whole = await calls.rows(tab, region)
+        if not whole:
+            message = (
+                f"rows() ran out of time after {len(records):,} rows, before the end of the list. Filter it first."
+            )
+            raise NotDone(Problem("failed", "list_too_long", message))
+        return records
+
+    async def read(self, target: Target = None, query: str | None = None, format: str = "text") -> str:
+        return (await self._read(target, query=query and _text(query), format=format)).text
+
+    async def tables(self, target: Target = None) -> list[list[dict[str, str]]]:
+        def record(columns: Sequence[str], row: Sequence[str]) -> dict[str, str]:
+            unique = [
+                name if name and name not in columns[:x] else f"{name or 'column'} {x + 1}"
+                for x, name in enumerate(columns)
+            ]
+            return dict(zip(unique, row, strict=True))
+
+        tables = (await self._read(target, format="tables")).tables
+        return [[record(table.columns, row) for row in table.rows] for table in tables]
+
+    async def links(self, target: Target = None) -> list[dict[str, str]]:
+        return [{"text": link.text, "url": link.url} for link in (await self._read(target, format="links")).links]
+
+    async def extract(self, schema: Any, target: Target = None) -> Any:
+        return (await self._read(target, fields=schema)).data
+
+    async def save(self, path: str, rows: Any) -> str:
+        job, policy = self._job, self._job.tab.session.policy
+        content = policy.secrets.redact(files.content_for(_text(path), rows))
+        job.saved_bytes += len(content)
+        if job.saved_bytes > (most := policy.settings.max_download_mb) * 2**20:
+            raise NotDone(Problem("stopped", "limit", f"A program may save {most:g} MB. Save once, at the end."))
+        file = policy.files.writable(path)
+        if files.is_recipe(file):
+            raise InputError("file_exists", f"{file} is a recipe, so it is not replaced. Choose another name.")
+        replacing = ", in place of what it held" * job.log.saved.get(file, (file.exists(), ""))[0]
+        write_atomic(file, content)
+        what = f"{len(rows):,} row{'s' * (len(rows) != 1)}" if isinstance(rows, list | tuple) else "the data"
+        job.log.saved[file] = bool(replacing), f"Saved {what} to {inert(str(file))}{replacing}."
+        return str(file)
+
+    async def recipe(self, path: str, /, **variables: Any) -> dict[str, Any]:
+        job = self._job
+        await job.announce(None)
+        values = {name: str(value) for name, value in variables.items()}
+        run = await replay(sdk.public_tab(job.browser, job.tab), load_recipe(job.browser.files, _text(path)), values)
+        job.tab = sdk.engine_tab(run.tab)
+        job.log.done += run.done
+        job.log.requests += run.requests
+        job.log.writes += run.writes
+        if failure := run.failure:
+            # Its earlier steps were done, so it is not safe to repeat as a refused step is.
+            state: Literal["unknown", "failed"] = "unknown" if failure.state == "unknown" else "failed"
+            raise NotDone(Problem(state, failure.code, next(run_lines(run))))
+        return run.outputs
+
+    async def _take(self, op: str, target: Target, where: dict[str, Any], **fields: Any) -> Receipt:
+        """`where` holds any of role, row and within."""
+        place = {"x": target[0], "y": target[1]} if isinstance(target, tuple) else {"target": _ref(target)}
+        if "row" in where and where["row"] is None:
+            raise InputError("bad_argument", "row is None, which could be any row. Give one, or leave it out.")
+        return await self._job.take(
+            Step.parse({"op": op, **place, **where, "within": _ref(where.get("within")), **fields})
+        )
+
+    async def _read(self, target: Target, **how: Any) -> Reading:
+        reading = await calls.read(self._job.tab, target=_ref(target), budget=_WHOLE, **how)
+        self._job.log.notes += [f"Left out: {note}" for note in reading.notes if not note.startswith("menus")]
+        return reading
+
+
+def _text(given: Any) -> str:
+    if not isinstance(given, str | int | float):
+        raise InputError("bad_argument", f"Text is needed here, and this is a {type(given).__name__}.")
+    return str(given)
+
+
+def _ref(target: Any) -> str | None:
+    if isinstance(target, dict) and "ref" not in target:
+        raise InputError("bad_argument", "A row is not a target. Name a control, and give the row as row=.")
+    return None if target is None else _text(target["ref"] if isinstance(target, dict) else target)
+
+
+def _flat(given: Sequence[Any]) -> list[str]:
+    return [str(each) for item in given for each in (item if isinstance(item, list | tuple) else [item])]
+
+
+def _words(find: Any) -> str | None:
+    return None if find is None else " | ".join(_flat([find]))
+
+
+def _signature(method: Any) -> inspect.Signature:
+    """As a program sees it: with no self, and with the keywords that `**where` stands for."""
+    _, *parameters = inspect.signature(method).parameters.values()
+    if parameters and parameters[-1].name == "where":
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        parameters[-1:] = [inspect.Parameter(name, keyword, default=None) for name in ("role", "row", "within")]
+    return inspect.Signature([each.replace(annotation=inspect.Parameter.empty) for each in parameters])
+
+
+SIGNATURES = {name: _signature(method) for name, method in vars(Functions).items() if not name.startswith("_")}
+STEPS = {*OPS, "open", "back", "type_text", "recipe", "save"} & SIGNATURES.keys()
+"""Those that do something, and not only look."""
+
+
+def usage(name: str) -> str:
+    return f"{name}{SIGNATURES[name]}".replace("=None", "=").replace("*, ", "").replace(", /", "")

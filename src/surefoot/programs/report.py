@@ -1,0 +1,189 @@
+"""A program's outcome, and the reply that tells it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+from surefoot.engine.browser import calls
+from surefoot.engine.values.quoting import MAY_HAVE_LANDED, clip, quote
+from surefoot.engine.values.results import Found, View
+from surefoot.errors import SurefootError
+from surefoot.programs.job import Job
+from surefoot.programs.results import Log, Look, Outcome, Problem
+from surefoot.render import render
+from surefoot.render.changes import render_changes
+from surefoot.render.events import event_lines
+from surefoot.render.lines import Vital, control_text, cut, fit, line_text, printed_text, size
+from surefoot.render.menus import Menus
+from surefoot.render.receipt import step_text
+from surefoot.render.refusal import render_refusal
+from surefoot.render.requests import pending_line, write_lines
+from surefoot.render.view import heading, notices
+
+_MOST_REMARKS = 3
+_LEAST_ROOM = 200
+
+
+async def outcome_of(
+    job: Job, problem: Problem | None, menus: Menus | None, value: Any = None, paused_at: int | None = None
+) -> Outcome:
+    log, tab, budget = job.log, job.tab, job.tab.settings.budget
+    printed = "".join(each for each in log.output if isinstance(each, str))
+    if value is not None:
+        log.output.append(f"{value if isinstance(value, str) else repr(value)}\n")
+    page, view = await _last_look(job, problem, paused=paused_at is not None)
+    log.events += tab.take_events()
+    requests = tuple(job.requests())
+    parts = _parts(log, menus)
+    if page and any(isinstance(each, Look) for each in log.output):  # It is later than they are.
+        parts.append((partial(fit, page), None))
+        page = []
+    head = fit([*_verdict(log, problem, paused_at), *_effects(job), *page], budget // 2)
+    if view:
+        parts.append((lambda room: _page_text(job, view, problem, room, menus), view))
+    text = "\n".join(filter(None, [head, *_within(parts, budget - size(head) - 1, menus)]))
+    outcome = Outcome(printed, problem, value, log.done, tuple(log.caught), requests, tuple(log.events), log.pending)
+    outcome = tab.scrubbed(replace(outcome, text=cut(text, budget) or "Done."))
+    return replace(
+        outcome, paused=paused_at is not None, receipts=tuple(log.receipts), writes=log.writes, checks=tuple(log.checks)
+    )
+
+
+def unheard_of(job: Job, line: int | None) -> tuple[list[str], bool]:
+    """What to say of a program that was cancelled, and whether it may have written."""
+    job.silence()
+    writes = write_lines(job.requests(), job.log.writes, job.tab.url)
+    lines = [f"Note: an earlier program was cancelled at line {line or 1}, with {_steps(job.log)} done.", *writes]
+    if job.sending:
+        lines.append(f"Note: its {job.sending.op} was under way. {MAY_HAVE_LANDED}")
+    return job.tab.scrubbed(lines), bool(writes or job.sending)
+
+
+async def _last_look(job: Job, problem: Problem | None, *, paused: bool) -> tuple[list[str], View | None]:
+    """The view, after trouble or where there is nothing else to tell. Otherwise a glance, if steps have been taken."""
+    log = job.log
+    if problem and (problem.state == "invalid" or problem.code == "person_in_control"):
+        return [], None
+    told = bool(log.output or log.saved or paused)
+    if problem and problem.state in ("error", "stopped"):
+        in_full = False  # The page is not to blame.
+    else:
+        in_full = (
+            (log.acted_since_look or not any(isinstance(each, Look) for each in log.output)) if problem else not told
+        )
+    if not (in_full or log.acted_since_look):
+        return [], None
+    try:
+        view = await (calls.observe(job.tab) if in_full else calls.glance(job.tab))
+    except SurefootError as error:
+        return [f"Note: {error.message}"], None
+    log.events += view.events
+    if in_full:
+        log.pending = view.pending or _requests_among(log.pending, job)
+        return [], replace(view, events=(), pending=())
+    return [heading(view), *notices(view), *map(line_text, view.lines)], None
+
+
+def _requests_among(pending: tuple[str, ...], job: Job) -> tuple[str, ...]:
+    answered = {f"{each.method} {each.url}" for each in job.requests() if each.status or each.error}
+    return tuple(each for each in pending if each not in answered and not each.startswith(("an answer", "the page")))
+
+
+def _steps(log: Log) -> str:
+    return f"{log.done:,} step{'s' * (log.done != 1)}"
+
+
+def _verdict(log: Log, problem: Problem | None, paused_at: int | None) -> Iterator[str]:
+    if paused_at:
+        yield Vital(f"Paused at line {paused_at}, with {_steps(log)} done. Call browser_program with no code to go on.")
+    elif problem:
+        where = f"Line {problem.line}" if problem.line else "The program"
+        what = {"invalid": " cannot run:", "error": " raised", "stopped": " was stopped:"}.get(problem.state)
+        first, *more = problem.message.split("\n")
+        message = printed_text(clip(first, 600)) if problem.state == "error" else first
+        yield Vital(f"{where}{what or f' {problem.state}'} {message}")
+        yield from more if problem.state != "error" else ()
+        yield from (f"  {control_text(each)}" for each in (problem.step.candidates if problem.step else ()))
+        if problem.state == "invalid":
+            yield Vital("Nothing was done.")
+        elif log.done:
+            yield Vital(f"Before it, {_steps(log)} done.")
+    elif log.done:
+        yield f"{_steps(log)} done."
+
+
+def _effects(job: Job) -> Iterator[str]:
+    log, page = job.log, job.tab.url
+    yield from map(Vital, dict.fromkeys(log.notes))
+    if log.caught:
+        first = next((each for each in log.caught if each.state == "failed"), log.caught[0])
+        why = first.message.partition("\n")[0]
+        yield Vital(f"Caught: {len(log.caught)} not done, such as line {first.line} {first.state} {clip(why, 160)}")
+    yield from write_lines(job.requests(), log.writes, page)
+    remarks = {each.message: each for receipt in log.receipts for each in receipt.steps if each.state == "done"}
+    remarks.pop("", None)
+    yield from [f"{step_text(each)}: {message}" for message, each in remarks.items()][:_MOST_REMARKS]
+    if messages := Counter(message for receipt in log.receipts for message in receipt.messages):
+        counted = (quote(text, 100) + f" ×{count}" * (count > 1) for text, count in messages.items())
+        yield f"Came and went: {', '.join(list(counted)[-_MOST_REMARKS:])}"
+    yield from event_lines(list(dict.fromkeys(log.events)), job.tab.handle)
+    yield from (Vital(line) for _, line in log.saved.values())
+    yield from map(Vital, pending_line(log.pending, page))
+
+
+Part = tuple[Callable[[int], str], View | None]
+"""Gives its text within some room, and has the view that it shows, if any."""
+
+
+def _parts(log: Log, menus: Menus | None) -> list[Part]:
+    def look(seen: View | Found, whole: bool) -> Part:
+        return partial(render, seen, menus=None if whole else menus), seen if isinstance(seen, View) else None
+
+    parts: list[Part] = []
+    for is_text, run in groupby(log.output, lambda each: isinstance(each, str)):
+        items = list(run)
+        if is_text:
+            parts.append((partial(_printed, "".join(map(str, items))), None))
+        else:
+            parts += [look(*each) for each in items if isinstance(each, Look)]
+    return parts
+
+
+def _printed(text: str, room: int) -> str:
+    """Its start and its end, where a total is likely to be."""
+    whole = "\n".join(map(printed_text, text.rstrip("\n").split("\n")))
+    if size(whole) <= room:
+        return whole
+    note = f"Cut: {size(whole) - room:,} bytes or so of what was printed. Print less, or use save()."
+    left = max(0, room - size(note) - 2)
+    tail = whole.encode(errors="replace")[-(left // 4) - 1 :].decode(errors="ignore").partition("\n")[2]
+    return "\n".join(filter(None, [cut(whole, left - size(tail)), note, tail]))
+
+
+def _within(parts: list[Part], room: int, menus: Menus | None) -> Iterator[str]:
+    """Each part gets what it needs, and those that need much share what is left. Of too many, the last are kept."""
+    if (dropped := len(parts) - max(1, room // _LEAST_ROOM - 1)) > 0:
+        parts, room = parts[dropped:], room - _LEAST_ROOM // 2
+        yield f"Cut: the first {dropped} looks and prints. Look less often, or print what you need."
+    needs = [size(text(room)) + 1 for text, _ in parts]
+    for index, (text, view) in enumerate(parts):
+        share, left = room, room
+        for count, need in enumerate(sorted(needs[index:])):
+            if need > (share := left // (len(needs) - index - count)):
+                break
+            left -= need
+        yield (shown := text(share - 1 if share < needs[index] else room))
+        room -= size(shown) + 1
+        if view and menus:
+            menus.note(view, shown)
+
+
+def _page_text(job: Job, view: View, problem: Problem | None, room: int, menus: Menus | None) -> str:
+    if problem and problem.step and problem.state == "refused":
+        return render_refusal(problem.step, job.seen, view, room, menus)
+    if not job.log.acted_since_look and not problem:
+        return render(view, room, menus)
+    return render_changes(job.seen, view, room, menus, touched=any(each.changed for each in job.log.receipts))

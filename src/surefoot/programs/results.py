@@ -1,0 +1,84 @@
+"""What came of a program."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.values.results import CheckResult, Event, Found, Receipt, StepResult, View
+from surefoot.engine.values.writes import Request, Writes
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    state: Literal["invalid", "error", "refused", "failed", "unknown", "stopped"]
+    """`invalid` code never began, an `error` is the program's own, and a limit or a person has it `stopped`."""
+    code: str
+    message: str
+    line: int | None = None
+    source: str = ""
+    """The text of that line."""
+    step: StepResult | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    printed: str
+    problem: Problem | None = None
+    """Why it did not reach its end."""
+    value: Any = None
+    """Of its last line, if that is an expression."""
+    done: int = 0
+    """How many steps were done."""
+    caught: tuple[Problem, ...] = ()
+    """The steps that were not done, after which it went on."""
+    requests: tuple[Request, ...] = ()
+    """The writes that it caused, and the reads that failed."""
+    events: tuple[Event, ...] = ()
+    pending: tuple[str, ...] = ()
+    text: str = ""
+    """All of this as a model is told it."""
+    paused: bool = field(default=False, metadata={"internal": True})
+    receipts: tuple[Receipt, ...] = field(default=(), metadata={"internal": True})
+    writes: Writes = field(default=Writes(), metadata={"internal": True})
+    checks: tuple[tuple[Tab, CheckResult], ...] = field(default=(), metadata={"internal": True})
+
+    @property
+    def ok(self) -> bool:
+        return self.problem is None
+
+
+class Look(NamedTuple):
+    seen: View | Found
+    whole: bool
+    """Whether it is to have the menus that the caller has seen."""
+
+
+@dataclass
+class Log:
+    """What a program has done since its caller last heard."""
+
+    output: list[str | Look] = field(default_factory=list)
+    """What it printed and looked at."""
+    notes: list[str] = field(default_factory=list)
+    """Our own lines, such as for a saved file."""
+    saved: dict[Path, tuple[bool, str]] = field(default_factory=dict)
+    """For each file, whether it was there before, and our line for it."""
+    checks: list[tuple[Tab, CheckResult]] = field(default_factory=list)
+    """Those that have passed since the latest step."""
+    done: int = 0
+    receipts: list[Receipt] = field(default_factory=list)
+    caught: list[Problem] = field(default_factory=list)
+    requests: list[Request] = field(default_factory=list)
+    writes: Writes = field(default_factory=Writes)
+    events: list[Event] = field(default_factory=list)
+    pending: tuple[str, ...] = ()
+    acted_since_look: bool = False
+
+
+class NotDone(Exception):
+    """One of our functions did not do what it was asked. The program may catch only what is `refused` or `failed`."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem.message)
+        self.problem = problem

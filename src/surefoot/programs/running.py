@@ -1,0 +1,35 @@
+"""The SDK's way to run a program."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from surefoot import sdk
+from surefoot.engine.browser.browser import Browser
+from surefoot.engine.browser.session import Session
+from surefoot.programs.interpreter import Interpreter
+from surefoot.programs.results import Outcome
+
+
+class _Interpreters(dict[Session, Interpreter]):
+    """A browser's interpreters, one for each of its sessions."""
+
+    def __init__(self, browser: Browser) -> None:
+        self._browser = browser
+
+    def __missing__(self, session: Session) -> Interpreter:
+        return self.setdefault(session, Interpreter(self._browser))
+
+    async def drop_closed(self) -> None:
+        for session in [each for each in self if each not in self._browser.sessions]:
+            await self.pop(session).close()
+
+
+async def run_program(tab: sdk.Tab, code: str, variables: Mapping[str, Any] | None = None) -> Outcome:
+    """Run a program, starting in `tab`. What went wrong is in the outcome.
+
+    It gets `variables` as the dictionary `vars`. Its own variables last for as long as the tab's session.
+    """
+    interpreters, inner = sdk.engine_browser(tab).feature(_Interpreters), sdk.engine_tab(tab)
+    await interpreters.drop_closed()
+    inputs = None if variables is None else {"vars": dict(variables)}
+    return await interpreters[inner.session].run(inner, code, inputs=inputs)

@@ -1,0 +1,41 @@
+"""The tool that runs a program."""
+
+from typing import ClassVar
+
+from pydantic import Field
+
+from surefoot.programs import sandbox
+from surefoot.tools.tool import Reply, TabArguments, Tool
+from surefoot.tools.workspace import Workspace
+
+_DESCRIPTION = """\
+Run Python in a sandbox, with every guard on. Variables last between calls; re, json and csv can be imported.
+Steps: open(url, find=) back() click(t) fill(t, text, secret=) select(t, *options) check(t) uncheck(t) \
+hover(t) drag(t, to) upload(t, *files) type_text(text) press(key) scroll(how) dialog(accept) tab(handle) wait(text) \
+expect(kind, value) recipe(path, **vars). t is a ref, a name or css=…; narrow it with role=, within=, row= (its text, \
+or one of rows()). A step waits for its outcome, and raises if not done.
+Data: rows(within=) the main table or list as dicts, virtual ones whole; controls(role=, name=); \
+read(target=, query=) page or downloaded file; tables() links() extract(schema) url() exists(t) save(path, rows).
+Replies with the writes, and what you print() or look(find=, within=) at; if neither, the view."""
+_MISSING = "Not available: it needs the package pydantic-monty, which has no wheel for this system."
+
+
+class Program(TabArguments):
+    synonyms: ClassVar = {"source": "code", "program": "code", "script": "code"}
+
+    code: str | None = Field(None, max_length=200_000, description="Omit to go on after Paused")
+
+
+async def program(workspace: Workspace, given: Program) -> Reply:
+    programs = workspace.programs
+    if given.code and given.code.strip():
+        tab = workspace.tab(given.tab) if given.tab else await workspace.current_or_new()
+        outcome = await programs.run(tab, given.code, pauses=workspace.over_mcp)
+    else:
+        outcome = await programs.resume()
+    if not given.tab and programs.tab and not programs.tab.closed:
+        workspace.current = programs.tab
+    return Reply(outcome.text, not outcome.ok, value=outcome)
+
+
+TOOLS = (Tool("browser_program", _DESCRIPTION if sandbox.is_installed() else _MISSING, Program, "write", program),)
