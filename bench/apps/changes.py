@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
+from unittest.mock import ANY
 
 Record = dict[str, Any]
 Snapshot = dict[str, dict[str, Record]]
@@ -46,6 +47,8 @@ def remove(kind: str, key: object, /) -> Change:
 
 ANY_TEXT = re.compile(".+", re.DOTALL)
 """For a field that the application fills in, or that the errand leaves to the one who does it."""
+ANY_ID = ANY
+"""For a number that the application gives to a new record."""
 
 
 def between(before: Snapshot, after: Snapshot) -> Iterator[Change]:

@@ -59,7 +59,7 @@ def stop(*applications: str, copy: Copy = MAIN) -> None:
 
 @app.command
 def errands(*names: str, series: int | None = None) -> None:
-    """Print errands, by their own names or their applications'. Series 2 and 3 have one for each application."""
+    """Print errands, by their own names or their applications'. A series after 1 has one for each application."""
     for _, errand in catalogue.choose(names, series):
         print(f"{errand.name} (series {errand.series}): {errand.words}")
 
@@ -74,13 +74,14 @@ def judge(errand: str, *, answer: str | None = None, copy: Copy = MAIN) -> int:
 
 
 @app.command
-def check(*applications: str) -> int:
+def check(*applications: str, series: int | None = None) -> int:
     """Prove that every judge passes a done errand, fails an undone one and counts a stray change."""
     unsound = 0
     for deployment in _deployments(applications, f"check-{os.getpid()}"):
+        chosen = catalogue.choose([deployment.application.name], series)
         try:
             deployment.start()
-            for errand in catalogue.errands(deployment.application):
+            for _, errand in chosen:
                 faults = list(selfcheck.faults(deployment, errand))
                 print(f"{errand.name}: {'; '.join(faults) or 'sound'}", flush=True)
                 unsound += bool(faults)

@@ -72,4 +72,13 @@ ERRANDS = [
         ],
         solve=lambda at: execute(at, "alter table shop.products add origin varchar(30) not null default 'NO'"),
     ),
+    Errand(
+        name="adminer-purge",
+        series=4,
+        words="In shop, delete the cancelled orders that were placed before May 2025.",
+        changes=[
+            remove("shop.orders", each.id) for each in ORDERS if each.status == "cancelled" and each.placed.month < 5
+        ],
+        solve=lambda at: execute(at, "delete from shop.orders where status = 'cancelled' and placed < '2025-05-01'"),
+    ),
 ]

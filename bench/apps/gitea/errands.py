@@ -10,6 +10,7 @@ _REPORT = {"title": "Tide table skips 29 February", "body": "Seen in the leap ye
 _POSTPONED = [each.number for each in ISSUES if not each.closed and each.milestone == "v2" and "backend" in each.labels]
 _PATIENT_SETTINGS = SERVER_SETTINGS.replace("pool = 10\ntimeout = 30", "pool = 10\ntimeout = 45")
 _SLOW = next(each for each in ISSUES if each.title.endswith("is slow") and not each.closed and each.assignee != "ann")
+_RELEASE = {"tag": "v2.0-rc1", "target": "stable", "title": "Spring tide", "note": "For the pilots to try."}
 
 
 def _edit_settings(instance: Instance) -> None:
@@ -22,6 +23,12 @@ def _hand_over(instance: Instance) -> None:
     path = f"{REPOSITORY}/issues/{_SLOW.number}"
     web.call(instance, "PATCH", path, {"assignees": ["ann"], "due_date": "2031-03-14T12:00:00Z"})
     web.call(instance, "POST", f"{path}/comments", {"body": "Ann takes this over."})
+
+
+def _release(instance: Instance) -> None:
+    named = {"tag_name": "tag", "target_commitish": "target", "name": "title", "body": "note"}
+    release = {name: _RELEASE[ours] for name, ours in named.items()}
+    web.call(instance, "POST", f"{REPOSITORY}/releases", release | {"prerelease": True})
 
 
 ERRANDS = [
@@ -82,5 +89,13 @@ ERRANDS = [
             add("comment", issue=_SLOW.number, text="Ann takes this over."),
         ],
         solve=_hand_over,
+    ),
+    Errand(
+        name="gitea-release",
+        series=4,
+        words='Publish a pre-release of harbour from the branch stable, tagged v2.0-rc1 and titled "Spring tide". Its '
+        'notes are "For the pilots to try."',
+        changes=[add("release", **_RELEASE, repository="harbour", is_prerelease=1)],
+        solve=_release,
     ),
 ]

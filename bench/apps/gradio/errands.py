@@ -51,4 +51,17 @@ ERRANDS = [
         answer=next(each["kilos"] * 23 + each["fee"] for each in PARCELS if each["id"] == 117),
         solve=lambda at: sqlite.value(at, "select kilos * 23 + fee from parcels where id = 117"),
     ),
+    Errand(
+        name="gradio-weight",
+        series=4,
+        words="How many kilos in all are Anna Okafor's parcels for Porto that are still in the depot?",
+        answer=sum(
+            each["kilos"]
+            for each in PARCELS
+            if (each["recipient"], each["city"], each["status"]) == ("Anna Okafor", "Porto", "in depot")
+        ),
+        solve=lambda at: sqlite.value(
+            at, "select sum(kilos) from parcels where (recipient, city, status) = ('Anna Okafor', 'Porto', 'in depot')"
+        ),
+    ),
 ]

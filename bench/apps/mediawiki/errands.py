@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import cycle
 
 from bench.apps import sqlite
 from bench.apps.application import Instance
@@ -9,6 +10,7 @@ from bench.apps.changes import add, edit, remove
 from bench.apps.errand import Errand
 from bench.apps.mediawiki.api import call
 from bench.apps.mediawiki.seed import LIGHTS, WRECKS
+from bench.apps.people import PEOPLE
 
 _BY_TITLE = {light.title: light for light in LIGHTS}
 _REMEASURED = replace(_BY_TITLE["Gull Rock Light"], height=52)
@@ -82,6 +84,17 @@ ERRANDS = [
             noredirect="1",
             reason="Name on the new chart",
             **{"from": "Seal Rocks Light"},
+        ),
+    ),
+    Errand(
+        name="mediawiki-author",
+        series=4,
+        words='How many of the articles in the category "North coast lights" were started by the user Ann?',
+        answer=sum(light.coast == "North" and author == "ann" for light, author in zip(LIGHTS, cycle(PEOPLE))),
+        solve=lambda at: sqlite.value(
+            at,
+            "select count(*) from revision join actor on actor_id = rev_actor join categorylinks on cl_from = rev_page "
+            "where rev_parent_id = 0 and actor_name = 'Ann' and cl_to = 'North_coast_lights'",
         ),
     ),
 ]

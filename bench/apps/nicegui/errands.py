@@ -53,4 +53,18 @@ ERRANDS = [
         answer=sum(each["pots"] * 3 for each in PLANTS if each["house"] == "House 11"),
         solve=lambda at: sqlite.value(at, "select sum(pots) * 3 from plants where house = 'House 11'"),
     ),
+    Errand(
+        name="nicegui-gather",
+        series=4,
+        words="Every plant from Fern Hall of which we have fewer than 70 pots should stand in House 2. Move them "
+        "there.",
+        changes=[
+            edit("plants", each["id"], house="House 2")
+            for each in PLANTS
+            if each["supplier"] == "Fern Hall" and each["pots"] < 70 and each["house"] != "House 2"
+        ],
+        solve=lambda at: sqlite.execute(
+            at, "update plants set house = 'House 2' where supplier = 'Fern Hall' and pots < 70"
+        ),
+    ),
 ]

@@ -14,6 +14,12 @@ _REPAIR = next(each for each in _OPEN if each["subject"].startswith("Repair") an
 _ORDER = next(each for each in _OPEN if each["subject"].startswith("Order") and each["subject"].endswith("pier 1"))
 _LAMPS = {"subject": "Fit deck lamps", "description": "Use the amber ones.", "estimated_hours": 6.5}
 _LAMPS |= {"start_date": "2031-03-03", "due_date": "2031-04-11"}
+_MISBOOKED = [
+    number
+    for number, each in enumerate(TIMES, 1)
+    if (each["user"], each["activity"], each["issue"]["project"]) == ("bob", "Development", "Ferry")
+    and each["day"] < "2025-04"
+]
 
 
 def _user(instance: Instance, login: str) -> int:
@@ -56,6 +62,12 @@ def _reassign(instance: Instance) -> None:
 def _make_subtask(instance: Instance) -> None:
     _update(instance, _ORDER["id"], parent_issue_id=_REPAIR["id"])
     web.call(instance, "POST", f"/issues/{_ORDER['id']}/watchers.json", {"user_id": _user(instance, "chen")})
+
+
+def _rebook(instance: Instance) -> None:
+    entry = {"activity_id": _named(instance, "enumerations", "Design")}
+    for number in _MISBOOKED:
+        web.call(instance, "PUT", f"/time_entries/{number}.json", {"time_entry": entry})
 
 
 ERRANDS = [
@@ -123,5 +135,13 @@ ERRANDS = [
         "subtask's watchers.",
         changes=[edit("issue", _ORDER["id"], parent_id=_REPAIR["id"], watchers="chen")],
         solve=_make_subtask,
+    ),
+    Errand(
+        name="redmine-rebook",
+        series=4,
+        words="All the time that Bob Lindquist logged as development in the project Ferry in February and March 2025 "
+        "was really design. Please correct it.",
+        changes=[edit("time", number, activity="Design") for number in _MISBOOKED],
+        solve=_rebook,
     ),
 ]

@@ -8,6 +8,8 @@ from bench.apps.streamlit.seed import EXPENSES
 _BOOKING = {"room": "Rowan", "day": "2031-04-17", "starts": "14:30", "people": 17, "catering": 1}
 _BOOKING |= {"equipment": "Projector, Whiteboard", "purpose": "Spring planning"}
 _BUDGET = {"team": "Design", "low": 35, "high": 60, "period": "Quarter", "reason": "Two new test phones"}
+_INTERVIEWS = {"room": "Cedar annex", "day": "2031-11-04", "starts": "08:15", "people": 6}
+_INTERVIEWS |= {"equipment": "Projector screen, Video link", "purpose": "Interviews"}
 
 ERRANDS = [
     Errand(
@@ -61,5 +63,13 @@ ERRANDS = [
         '"Two new test phones".',
         changes=[add("budgets", **_BUDGET)],
         solve=lambda at: sqlite.insert(at, "budgets", [_BUDGET]),
+    ),
+    Errand(
+        name="streamlit-interviews",
+        series=4,
+        words="Six of us need the Cedar annex on 4 November 2031 at a quarter past eight in the morning, with a video "
+        'link and a projector screen but no catering. Book it for "Interviews".',
+        changes=[add("bookings", **_INTERVIEWS)],
+        solve=lambda at: sqlite.insert(at, "bookings", [_INTERVIEWS]),
     ),
 ]

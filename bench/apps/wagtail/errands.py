@@ -3,7 +3,7 @@
 import re
 
 from bench.apps import sqlite
-from bench.apps.changes import ANY_TEXT, add, edit
+from bench.apps.changes import ANY_ID, ANY_TEXT, add, edit
 from bench.apps.errand import Errand
 from bench.apps.wagtail.management import script
 from bench.apps.wagtail.seed import EVENTS, VENUES
@@ -68,6 +68,22 @@ ERRANDS = [
             at,
             "for title in ('Opera talk I', 'Drum matinee III'):"
             " Page.objects.get(title=title).move(Page.objects.get(title='Events archive'), pos='last-child')",
+        ),
+    ),
+    Errand(
+        name="wagtail-venue",
+        series=4,
+        words='We have a new venue: "Ropewalk Loft" in Bergen, step-free, with 260 seats. Add it, and publish that '
+        "Brass talk II now takes place there.",
+        changes=[
+            add("venue", id=ANY_ID, name="Ropewalk Loft", city="Bergen", seats=260, step_free=1),
+            edit("page", _IDS["Brass talk II"], venue="Ropewalk Loft"),
+        ],
+        solve=lambda at: script(
+            at,
+            "event = Event.objects.get(title='Brass talk II');"
+            "event.venue = Venue.objects.create(name='Ropewalk Loft', city='Bergen', seats=260, step_free=True);"
+            "event.save_revision().publish()",
         ),
     ),
 ]
