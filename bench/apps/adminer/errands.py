@@ -1,5 +1,7 @@
 """Errands in Adminer."""
 
+from datetime import date
+
 from bench.apps.adminer.mariadb import execute, value
 from bench.apps.adminer.seed import CUSTOMERS, ORDERS, PRODUCTS
 from bench.apps.changes import add, edit, remove
@@ -80,5 +82,43 @@ ERRANDS = [
             remove("shop.orders", each.id) for each in ORDERS if each.status == "cancelled" and each.placed.month < 5
         ],
         solve=lambda at: execute(at, "delete from shop.orders where status = 'cancelled' and placed < '2025-05-01'"),
+    ),
+    Errand(
+        name="adminer-indexes",
+        series=5,
+        words="In shop, give the orders table an index called by_status, on status and then placed. Also add a unique "
+        "index called one_name on the products' name.",
+        changes=[
+            add("index", "shop.orders.by_status", type="index", columns="status,placed"),
+            add("index", "shop.products.one_name", type="unique", columns="name"),
+        ],
+        solve=lambda at: execute(
+            at,
+            "create index by_status on shop.orders (status, placed);"
+            "create unique index one_name on shop.products (name)",
+        ),
+    ),
+    Errand(
+        name="adminer-stock",
+        series=6,
+        words="In shop, how many items do we have in stock, all told, of the black products that cost more than 30?",
+        answer=sum(each.stock for each in PRODUCTS if each.name.endswith("black") and each.price > 30),
+        solve=lambda at: value(at, "select sum(stock) from shop.products where name like '%black' and price > 30"),
+    ),
+    Errand(
+        name="adminer-trial",
+        series=7,
+        words="In shop, put every customer from Bergen or Porto who joined before 10 March 2024 in the tier plus "
+        "trial, with the topics news and partner offers.",
+        changes=[
+            edit("shop.customers", each.id, tier="plus trial", topics="news,partner offers")
+            for each in CUSTOMERS
+            if each.city in ("Bergen", "Porto") and each.joined < date(2024, 3, 10)
+        ],
+        solve=lambda at: execute(
+            at,
+            "update shop.customers set tier = 'plus trial', topics = 'news,partner offers' "
+            "where city in ('Bergen', 'Porto') and joined < '2024-03-10'",
+        ),
     ),
 ]

@@ -1,16 +1,30 @@
 """Errands in Gitea."""
 
+import re
+
 from bench.apps import sqlite, web
 from bench.apps.application import Instance
-from bench.apps.changes import add, edit
+from bench.apps.changes import ANY_ID, add, edit
 from bench.apps.errand import Errand
-from bench.apps.gitea.seed import ISSUES, LABELS, MILESTONES, REPOSITORY, SERVER_SETTINGS, encoded
+from bench.apps.gitea.seed import ISSUES, LABELS, MILESTONES, REPOSITORY, SERVER_SETTINGS, Issue, encoded
 
 _REPORT = {"title": "Tide table skips 29 February", "body": "Seen in the leap year 2028."}
 _POSTPONED = [each.number for each in ISSUES if not each.closed and each.milestone == "v2" and "backend" in each.labels]
 _PATIENT_SETTINGS = SERVER_SETTINGS.replace("pool = 10\ntimeout = 30", "pool = 10\ntimeout = 45")
 _SLOW = next(each for each in ISSUES if each.title.endswith("is slow") and not each.closed and each.assignee != "ann")
 _RELEASE = {"tag": "v2.0-rc1", "target": "stable", "title": "Spring tide", "note": "For the pilots to try."}
+_REPORTED = [each for each in ISSUES if not each.closed and "bug-report" in each.labels]
+_EMPTY_LISTS = (
+    "whitelist_team_i_ds",
+    "merge_whitelist_user_i_ds",
+    "merge_whitelist_team_i_ds",
+    "force_push_allowlist_user_i_ds",
+    "force_push_allowlist_team_i_ds",
+    "approvals_whitelist_user_i_ds",
+    "approvals_whitelist_team_i_ds",
+    "status_check_contexts",
+)
+"""Of a branch's protection. Gitea stores them as JSON, so they are texts even when they are empty."""
 
 
 def _edit_settings(instance: Instance) -> None:
@@ -29,6 +43,22 @@ def _release(instance: Instance) -> None:
     named = {"tag_name": "tag", "target_commitish": "target", "name": "title", "body": "note"}
     release = {name: _RELEASE[ours] for name, ours in named.items()}
     web.call(instance, "POST", f"{REPOSITORY}/releases", release | {"prerelease": True})
+
+
+def _relabelled(issue: Issue) -> list[str]:
+    return sorted("bug" if label == "bug-report" else label for label in issue.labels)
+
+
+def _relabel(instance: Instance) -> None:
+    for issue in _REPORTED:
+        labels = [LABELS[label] for label in _relabelled(issue)]
+        web.call(instance, "PUT", f"{REPOSITORY}/issues/{issue.number}/labels", {"labels": labels})
+
+
+def _protect(instance: Instance) -> None:
+    pushing = {"enable_push": True, "enable_push_whitelist": True, "push_whitelist_usernames": ["bo", "chen"]}
+    merging = {"required_approvals": 2, "block_on_outdated_branch": True}
+    web.call(instance, "POST", f"{REPOSITORY}/branch_protections", {"rule_name": "stable", **pushing, **merging})
 
 
 ERRANDS = [
@@ -97,5 +127,50 @@ ERRANDS = [
         'notes are "For the pilots to try."',
         changes=[add("release", **_RELEASE, repository="harbour", is_prerelease=1)],
         solve=_release,
+    ),
+    Errand(
+        name="gitea-relabel",
+        series=5,
+        words="In harbour, every open issue that is labelled bug-report should be labelled bug instead. Leave their "
+        "other labels, and the closed issues, as they are.",
+        changes=[edit("issue", f"harbour#{each.number}", labels=", ".join(_relabelled(each))) for each in _REPORTED],
+        solve=_relabel,
+    ),
+    Errand(
+        name="gitea-protect",
+        series=6,
+        words="Protect harbour's branch stable. Only Bo Lindqvist and Chen Wei may push to it, and a pull request "
+        "needs two approvals and cannot be merged while it is out of date.",
+        changes=[
+            add(
+                "protected_branch",
+                id=ANY_ID,
+                repo_id=1,
+                branch_name="stable",
+                priority=1,
+                can_push=1,
+                enable_whitelist=1,
+                whitelist_user_i_ds=re.compile(r"\[(2,6|6,2)\]"),
+                required_approvals=2,
+                block_on_outdated_branch=1,
+                **dict.fromkeys(_EMPTY_LISTS, re.compile(r"null|\[\]")),
+            )
+        ],
+        solve=_protect,
+    ),
+    Errand(
+        name="gitea-workload",
+        series=7,
+        words="How many of harbour's open issues in milestone v2 are labelled both bug and backend, and are assigned "
+        "to someone other than Bo Lindqvist or Chen Wei?",
+        answer=sum(
+            (each.closed, each.milestone, each.labels) == (False, "v2", ("bug", "backend"))
+            and each.assignee not in ("bo", "chen")
+            for each in ISSUES
+        ),
+        solve=lambda at: sum(
+            each["assignee"]["login"] not in ("bo", "chen")
+            for each in web.call(at, "GET", f"{REPOSITORY}/issues?state=open&milestones=v2&labels=bug,backend&limit=50")
+        ),
     ),
 ]

@@ -8,6 +8,8 @@ from bench.apps.gradio.seed import PARCELS
 _PICKUP = {"recipient": "Ines Duarte", "city": "Rome", "kilos": 17, "service": "Express"}
 _PICKUP |= {"extras": "Fragile, Signature", "ready": "2031-05-12 15:45:00"}
 _CLAIM = {"parcel": "P-14", "faults": "Crushed, Wet", "amount": 82.5, "urgent": 1, "story": "Left out in the rain."}
+_INSURED = {"recipient": "Emil Meier", "city": "Porto Alegre", "kilos": 26, "service": "Express plus"}
+_INSURED |= {"extras": "Insurance", "ready": "2031-10-03 09:10:00"}
 
 ERRANDS = [
     Errand(
@@ -62,6 +64,45 @@ ERRANDS = [
         ),
         solve=lambda at: sqlite.value(
             at, "select sum(kilos) from parcels where (recipient, city, status) = ('Anna Okafor', 'Porto', 'in depot')"
+        ),
+    ),
+    Errand(
+        name="gradio-recipients",
+        series=5,
+        words="Dispatch all the parcels for Rome that are still in the depot and are addressed to Bob Lindquist or "
+        "Dara Novak.",
+        changes=[
+            edit("parcels", each["id"], status="dispatched")
+            for each in PARCELS
+            if (each["city"], each["status"]) == ("Rome", "in depot")
+            and each["recipient"] in ("Bob Lindquist", "Dara Novak")
+        ],
+        solve=lambda at: sqlite.execute(
+            at,
+            "update parcels set status = 'dispatched' "
+            "where city = 'Rome' and recipient in ('Bob Lindquist', 'Dara Novak')",
+        ),
+    ),
+    Errand(
+        name="gradio-insured",
+        series=6,
+        words="A parcel of 26 kilos for Emil Meier in Porto Alegre will be ready on 3 October 2031 at ten past nine in "
+        "the morning. Have it picked up, insured and by express plus.",
+        changes=[add("pickups", **_INSURED)],
+        solve=lambda at: sqlite.insert(at, "pickups", [_INSURED]),
+    ),
+    Errand(
+        name="gradio-valuable",
+        series=7,
+        words="Of the parcels in the depot for Bern and for Porto Alegre, dispatch those whose fee is 40 euros or "
+        "more.",
+        changes=[
+            edit("parcels", each["id"], status="dispatched")
+            for each in PARCELS
+            if each["city"] in ("Bern", "Porto Alegre") and each["status"] == "in depot" and each["fee"] >= 40
+        ],
+        solve=lambda at: sqlite.execute(
+            at, "update parcels set status = 'dispatched' where city in ('Bern', 'Porto Alegre') and fee >= 40"
         ),
     ),
 ]

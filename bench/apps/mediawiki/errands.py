@@ -6,7 +6,7 @@ from itertools import cycle
 
 from bench.apps import sqlite
 from bench.apps.application import Instance
-from bench.apps.changes import add, edit, remove
+from bench.apps.changes import ANY_ID, ANY_TEXT, add, edit, remove
 from bench.apps.errand import Errand
 from bench.apps.mediawiki.api import call
 from bench.apps.mediawiki.seed import LIGHTS, WRECKS
@@ -16,6 +16,18 @@ _BY_TITLE = {light.title: light for light in LIGHTS}
 _REMEASURED = replace(_BY_TITLE["Gull Rock Light"], height=52)
 _NORTHERN = [light.title for light in LIGHTS if light.coast == "North"]
 _UNTIL = re.compile(r"edit=sysop until 20310630\d{6}, move=sysop until 20310630\d{6}")
+_BARRED = {"List of wrecks": 92, "Raven Rock Light": 21}
+"""With the pages' ids."""
+_PROSE = {
+    light.title: light.text.partition("\n\n[[Category:")[0]
+    for light in LIGHTS
+    if light.coast == "North-east" and "Sound" in light.title
+}
+"""Of the articles that change category."""
+_NORTH, _SOUTH = (rf"\s*\[\[[Cc]ategory: ?{coast}[ _]coast[ _]lights\]\]\s*" for coast in ("North", "South"))
+"""The space around a category depends on the editor."""
+_REPLACED = r"It replaced \[\[(Kelp[ _]Rocks[ _]Light\|)?Kelp Rocks Light\]\] in 1931\."
+_PUFFIN = re.compile(f"{_REPLACED}{_SOUTH}|{_SOUTH}{_REPLACED}")
 
 
 def _coal_lost(instance: Instance) -> int:
@@ -95,6 +107,64 @@ ERRANDS = [
             at,
             "select count(*) from revision join actor on actor_id = rev_actor join categorylinks on cl_from = rev_page "
             "where rev_parent_id = 0 and actor_name = 'Ann' and cl_to = 'North_coast_lights'",
+        ),
+    ),
+    Errand(
+        name="mediawiki-block",
+        series=5,
+        words="Block the user Bob from editing List of wrecks and Raven Rock Light, with no end date and the reason "
+        '"Invented figures". He may still edit everything else and create accounts, and the addresses that he uses '
+        "must not get blocked with him.",
+        changes=[
+            add(
+                "ipblocks",
+                **dict.fromkeys(("ipb_id", "ipb_user", "ipb_by_actor", "ipb_reason_id"), ANY_ID),
+                ipb_address="Bob",
+                ipb_timestamp=ANY_TEXT,
+                ipb_expiry="infinity",
+                ipb_allow_usertalk=1,
+            ),
+            *(add("ipblocks_restrictions", ir_ipb_id=ANY_ID, ir_type=1, ir_value=page) for page in _BARRED.values()),
+            add("log", type="block", reason="Invented figures"),
+        ],
+        solve=lambda at: call(
+            at,
+            "block",
+            user="Bob",
+            expiry="infinite",
+            reason="Invented figures",
+            partial="1",
+            allowusertalk="1",
+            pagerestrictions="|".join(_BARRED),
+        ),
+    ),
+    Errand(
+        name="mediawiki-recategorise",
+        series=6,
+        words='The lights with "Sound" in their names that are in the category "North-east coast lights" belong in '
+        '"North coast lights" instead. Change their category and leave their prose alone, with the summary "New '
+        'districts".',
+        changes=[
+            *(edit("page", title, text=re.compile(re.escape(prose) + _NORTH)) for title, prose in _PROSE.items()),
+            *(add("revision", summary=re.compile(r"(/\* Lamp \*/ ?)?New districts")) for _ in _PROSE),
+        ],
+        solve=lambda at: [
+            call(at, "edit", title=title, text=f"{prose}\n\n[[Category:North coast lights]]", summary="New districts")
+            for title, prose in _PROSE.items()
+        ],
+    ),
+    Errand(
+        name="mediawiki-article",
+        series=7,
+        words='Start the article "Puffin Ledge Light" in the category "South coast lights". It says "It replaced Kelp '
+        'Rocks Light in 1931.", where the name of that light links to its article. The summary is "First draft".',
+        changes=[add("page", "Puffin Ledge Light", text=_PUFFIN), add("revision", summary="First draft")],
+        solve=lambda at: call(
+            at,
+            "edit",
+            title="Puffin Ledge Light",
+            text="It replaced [[Kelp Rocks Light]] in 1931.\n\n[[Category:South coast lights]]",
+            summary="First draft",
         ),
     ),
 ]

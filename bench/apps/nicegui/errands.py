@@ -9,6 +9,8 @@ from bench.apps.nicegui.seed import PLANTS
 
 _ORDER = {"plant": "Viola, dwarf", "trays": 23, "arrives": "2031-04-09", "packing": "Paper", "call_first": 1}
 _CLIMATE = {"houses": "House 1, House 12", "coldest": 14, "warmest": 27, "watering": "06:45", "shade": "Half shade"}
+_POPPIES = {"plant": "Poppy, red", "trays": 38, "arrives": "2031-09-22", "packing": "Paper lined"}
+_KEEP_DRY = re.compile(r"(<div>|<p>)?<(b|strong)>Keep them dry\.(<br>)?</\2>(<br>)?(</div>|</p>)?")
 
 ERRANDS = [
     Errand(
@@ -66,5 +68,36 @@ ERRANDS = [
         solve=lambda at: sqlite.execute(
             at, "update plants set house = 'House 2' where supplier = 'Fern Hall' and pots < 70"
         ),
+    ),
+    Errand(
+        name="nicegui-plenty",
+        series=5,
+        words="Of how many of the plants from Greenleaf & Sons do we have more than 100 pots?",
+        answer=sum(each["supplier"] == "Greenleaf & Sons" and each["pots"] > 100 for each in PLANTS),
+        solve=lambda at: sqlite.value(
+            at, "select count(*) from plants where supplier = 'Greenleaf & Sons' and pots > 100"
+        ),
+    ),
+    Errand(
+        name="nicegui-empty",
+        series=6,
+        words="House 11 is getting a new roof, so empty it. Plants of which we have 100 pots or more go to House 1, "
+        "and the rest to House 12.",
+        changes=[
+            edit("plants", each["id"], house="House 1" if each["pots"] >= 100 else "House 12")
+            for each in PLANTS
+            if each["house"] == "House 11"
+        ],
+        solve=lambda at: sqlite.execute(
+            at, "update plants set house = iif(pots >= 100, 'House 1', 'House 12') where house = 'House 11'"
+        ),
+    ),
+    Errand(
+        name="nicegui-poppies",
+        series=7,
+        words="We need 38 trays of the red poppy on 22 September 2031, in paper lined packing. Order them, with the "
+        'note "Keep them dry." for the driver, all in bold. There is no need to call first.',
+        changes=[add("orders", **_POPPIES, note=_KEEP_DRY)],
+        solve=lambda at: sqlite.insert(at, "orders", [_POPPIES | {"note": "<b>Keep them dry.</b>"}]),
     ),
 ]

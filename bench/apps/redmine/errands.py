@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from bench.apps import sqlite, web
 from bench.apps.application import Instance
-from bench.apps.changes import add, edit
+from bench.apps.changes import ANY_ID, ANY_TEXT, add, edit
 from bench.apps.errand import Errand
 from bench.apps.redmine.seed import ISSUES, TIMES
 
@@ -20,6 +20,9 @@ _MISBOOKED = [
     if (each["user"], each["activity"], each["issue"]["project"]) == ("bob", "Development", "Ferry")
     and each["day"] < "2025-04"
 ]
+_VERSION = {"name": "v3.1", "description": "Winter timetable", "effective_date": "2031-11-28", "sharing": "descendants"}
+_WINTER = next(each for each in ISSUES if (each["project"], each["status"]) == ("Ferry 2", "New"))
+_PIER_12 = [each["id"] for each in _OPEN if each["subject"].endswith("pier 12")]
 
 
 def _user(instance: Instance, login: str) -> int:
@@ -68,6 +71,17 @@ def _rebook(instance: Instance) -> None:
     entry = {"activity_id": _named(instance, "enumerations", "Design")}
     for number in _MISBOOKED:
         web.call(instance, "PUT", f"/time_entries/{number}.json", {"time_entry": entry})
+
+
+def _plan_winter(instance: Instance) -> None:
+    made = web.call(instance, "POST", "/projects/ferry-2/versions.json", {"version": _VERSION})
+    _update(instance, _WINTER["id"], fixed_version_id=made["version"]["id"])
+
+
+def _prepare_pier(instance: Instance) -> None:
+    vessel = {_named(instance, "custom_fields", "Vessel"): "Borealis"}
+    for number in _PIER_12:
+        _update(instance, number, due_date="2031-05-16", custom_field_values=vessel)
 
 
 ERRANDS = [
@@ -143,5 +157,44 @@ ERRANDS = [
         "was really design. Please correct it.",
         changes=[edit("time", number, activity="Design") for number in _MISBOOKED],
         solve=_rebook,
+    ),
+    Errand(
+        name="redmine-version",
+        series=5,
+        words='Give the project Ferry 2 a version v3.1, described as "Winter timetable", due on 28 November 2031 and '
+        f'shared with its subprojects. Then put the issue "{_WINTER["subject"]}" in it.',
+        changes=[
+            add("versions", **_VERSION, id=ANY_ID, project_id=2, status="open", created_on=ANY_TEXT),
+            edit("issue", _WINTER["id"], version="v3.1"),
+        ],
+        solve=_plan_winter,
+    ),
+    Errand(
+        name="redmine-estimate",
+        series=6,
+        words="How many hours are estimated in all for the open bugs of the project Ferry that are planned for v2.1, "
+        "leaving out those that are assigned to Chen Wei?",
+        answer=sum(
+            each["estimate"]
+            for each in _OPEN
+            if (each["tracker"], each["version"]) == ("Bug", "v2.1") and each["assignee"] != "chen"
+        ),
+        solve=lambda at: sqlite.value(
+            at,
+            "select sum(estimated_hours) from issues join issue_statuses on issue_statuses.id = status_id "
+            "where project_id = 1 and not is_closed and tracker_id = ? and fixed_version_id = ? "
+            "and assigned_to_id != ?",
+            _named(at, "trackers", "Bug"),
+            _named(at, "versions", "v2.1"),
+            _user(at, "chen"),
+        ),
+    ),
+    Errand(
+        name="redmine-pier",
+        series=7,
+        words="The Borealis will dock at pier 12. In the project Ferry, set the vessel of every open issue about that "
+        "pier to Borealis, and make them all due on 16 May 2031.",
+        changes=[edit("issue", number, vessel="Borealis", due_date="2031-05-16") for number in _PIER_12],
+        solve=_prepare_pier,
     ),
 ]

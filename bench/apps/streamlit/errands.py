@@ -10,6 +10,7 @@ _BOOKING |= {"equipment": "Projector, Whiteboard", "purpose": "Spring planning"}
 _BUDGET = {"team": "Design", "low": 35, "high": 60, "period": "Quarter", "reason": "Two new test phones"}
 _INTERVIEWS = {"room": "Cedar annex", "day": "2031-11-04", "starts": "08:15", "people": 6}
 _INTERVIEWS |= {"equipment": "Projector screen, Video link", "purpose": "Interviews"}
+_FAIRS = {"team": "Sales support", "low": 5, "high": 45, "period": "Year", "reason": "Stands at three trade fairs"}
 
 ERRANDS = [
     Errand(
@@ -71,5 +72,39 @@ ERRANDS = [
         'link and a projector screen but no catering. Book it for "Interviews".',
         changes=[add("bookings", **_INTERVIEWS)],
         solve=lambda at: sqlite.insert(at, "bookings", [_INTERVIEWS]),
+    ),
+    Errand(
+        name="streamlit-books",
+        series=5,
+        words="Approve the waiting expenses for books that date from February or March 2025, whoever they belong to.",
+        changes=[
+            edit("expenses", each["id"], status="approved")
+            for each in EXPENSES
+            if (each["category"], each["status"]) == ("Books", "waiting") and "2025-02" < each["day"] < "2025-04"
+        ],
+        solve=lambda at: sqlite.execute(
+            at,
+            "update expenses set status = 'approved' "
+            "where category = 'Books' and day between '2025-02-01' and '2025-03-31'",
+        ),
+    ),
+    Errand(
+        name="streamlit-fairs",
+        series=6,
+        words='Sales support needs between 5 and 45 thousand euros a year. Put in the request, with the reason "Stands '
+        'at three trade fairs".',
+        changes=[add("budgets", **_FAIRS)],
+        solve=lambda at: sqlite.insert(at, "budgets", [_FAIRS]),
+    ),
+    Errand(
+        name="streamlit-meals",
+        series=7,
+        words="How many euros of travel meals have been approved so far, for everyone together?",
+        answer=sum(
+            each["amount"] for each in EXPENSES if (each["category"], each["status"]) == ("Travel meals", "approved")
+        ),
+        solve=lambda at: sqlite.value(
+            at, "select sum(amount) from expenses where (category, status) = ('Travel meals', 'approved')"
+        ),
     ),
 ]

@@ -3,12 +3,13 @@
 import re
 
 from bench.apps import sqlite
-from bench.apps.changes import ANY_ID, ANY_TEXT, add, edit
+from bench.apps.changes import ANY_ID, ANY_TEXT, add, edit, remove
 from bench.apps.errand import Errand
 from bench.apps.wagtail.management import script
 from bench.apps.wagtail.seed import EVENTS, VENUES
 
 _IDS = {event["title"]: event["id"] for event in EVENTS}
+_CALLED_OFF = [key for title, key in _IDS.items() if title.startswith(("Circus", "Puppet")) and "talk" not in title]
 
 ERRANDS = [
     Errand(
@@ -84,6 +85,46 @@ ERRANDS = [
             "event = Event.objects.get(title='Brass talk II');"
             "event.venue = Venue.objects.create(name='Ropewalk Loft', city='Bergen', seats=260, step_free=True);"
             "event.save_revision().publish()",
+        ),
+    ),
+    Errand(
+        name="wagtail-tickets",
+        series=5,
+        words="How many euros would it cost to buy one ticket for each of our poetry nights and poetry talks?",
+        answer=sum(each["price"] for each in EVENTS if each["title"].startswith(("Poetry night", "Poetry talk"))),
+        solve=lambda at: sqlite.value(
+            at,
+            "select sum(price) from event join wagtailcore_page on id = page_ptr_id "
+            "where title like 'Poetry night%' or title like 'Poetry talk%'",
+        ),
+    ),
+    Errand(
+        name="wagtail-delete",
+        series=6,
+        words="The circus and the puppet company aren't coming. Delete all the circus and puppet events for good, "
+        "except the talks, which go ahead.",
+        changes=[remove("page", key) for key in _CALLED_OFF],
+        solve=lambda at: script(at, f"for page in Page.objects.filter(id__in={_CALLED_OFF}): page.delete()"),
+    ),
+    Errand(
+        name="wagtail-expire",
+        series=7,
+        words="The event Piano matinee II should come off the site by itself on 30 July 2031 at 23:00. Also have it "
+        'shown in menus, and give it the description "Four hands, one piano." for search engines. Publish that.',
+        changes=[
+            edit(
+                "page",
+                _IDS["Piano matinee II"],
+                expire_at="2031-07-30 23:00:00",
+                show_in_menus=1,
+                search_description="Four hands, one piano.",
+            )
+        ],
+        solve=lambda at: script(
+            at,
+            "from datetime import datetime; event = Event.objects.get(title='Piano matinee II');"
+            "event.expire_at = datetime.fromisoformat('2031-07-30 23:00Z'); event.show_in_menus = True;"
+            "event.search_description = 'Four hands, one piano.'; event.save_revision().publish()",
         ),
     ),
 ]
