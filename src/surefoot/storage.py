@@ -8,7 +8,7 @@ import os
 import re
 import tempfile
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,14 +19,7 @@ from filelock import FileLock, Timeout
 
 from surefoot.errors import InputError
 
-# UTF-32 comes first because its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _DEEPEST = 100
 _EXCESSIVE = f"is nested more than {_DEEPEST} levels deep, or holds a number with thousands of digits."
 
@@ -44,6 +37,14 @@ class Artifact:
         with path.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()
             return cls(path, file.tell(), digest)
+
+
+@dataclass(frozen=True)
+class Decoded:
+    text: str
+    """With newlines as `\\n`."""
+    guess: str | None
+    """The code page that it was read in, if nothing in the file said which."""
 
 
 def home() -> Path:
@@ -108,22 +109,59 @@ def sole_use(path: Path, what: str) -> Iterator[None]:
             Path(lock.lock_file).unlink(missing_ok=True)
 
 
-def read_text(path: Path, what: str) -> str:
-    """Read text in whatever encoding an editor saved it, with newlines as `\\n`.
-
-    `what` names the kind of file in errors, as in "secrets file".
-    """
+def read_bytes(path: Path, what: str) -> bytes:
+    """`what` names the kind of file in errors, as in "secrets file"."""
     try:
-        raw = path.read_bytes()
+        return path.read_bytes()
     except FileNotFoundError as error:
         raise InputError("file_missing", f"The {what} {path} does not exist.", path=str(path)) from error
     except OSError as error:
         message = f"Cannot read the {what} {path}: {error.strerror}."
+        if path == Path():  # As an empty string becomes.
+            message = f"The path of the {what} is empty, or is the working folder. Name a file."
         raise InputError("file_unreadable", message, path=str(path)) from error
-    text = _decode(raw)
-    if text is None or "\0" in text:
-        raise _invalid(path, what, "is not text. Save it as UTF-8.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path, what: str) -> str:
+    """Read text in whatever encoding an editor saved it, with newlines as `\\n`."""
+    return decode(read_bytes(path, what), path, what).text
+
+
+def decode(raw: bytes, path: Path, what: str, encoding: str | None = None) -> Decoded:
+    """The text of a file in `encoding`, or else in Unicode or the usual code page."""
+    # Given every code page to choose from, a detector misreads short Western files: "Peña" comes out as "Peńa".
+    chosen = encoding or likeliest_encoding(raw, [*_UNICODE, usual_code_page()])
+    if chosen is None:
+        raise _invalid(path, what, "is not text, or holds control characters. Save it as plain text in UTF-8.")
+    try:
+        text = raw.decode(chosen)
+    except LookupError as error:
+        raise InputError("bad_argument", f'"{chosen}" is not an encoding. Give one such as cp1251.') from error
+    except UnicodeError as error:
+        raise _invalid(path, what, f"cannot be read as {chosen}. Save it as UTF-8.") from error
+    guess = None if encoding or chosen in _UNICODE else chosen
+    if guess and raw.startswith(codecs.BOM_UTF8):
+        raise _invalid(path, what, "mixes UTF-8 with another encoding. Save it as UTF-8.")
+    if "\0" in text:
+        raise _invalid(path, what, "is not text: it holds a NUL character. Save it as plain text in UTF-8.")
+    return Decoded(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), guess)
+
+
+def likeliest_encoding(raw: bytes, among: Sequence[str]) -> str | None:
+    """None if the bytes are not text."""
+    if raw.isascii() and b"\0" not in raw:  # Most settings files, which spares a start the detector's 0.1 s.
+        return "utf-8"
+    import chardet
+
+    return chardet.detect(
+        raw, include_encodings=among, no_match_encoding=among[-1], max_bytes=len(raw), compat_names=False
+    )["encoding"]
+
+
+def usual_code_page() -> str:
+    """Old Windows programs save in the system's code page. Elsewhere, the Western one is the likeliest."""
+    system = codecs.lookup(locale.getencoding()).name
+    return "cp1252" if system in ("utf-8", "ascii") else system
 
 
 def read_toml(path: Path, what: str) -> dict[str, Any]:
@@ -131,7 +169,7 @@ def read_toml(path: Path, what: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise _invalid(path, what, f"is not valid TOML: {error}.{_hint(text)}") from error
+        raise _invalid(path, what, f"is not valid TOML: {error}.{syntax_hint(text)}") from error
     except (ValueError, RecursionError) as error:
         raise _invalid(path, what, _EXCESSIVE) from error
 
@@ -151,7 +189,7 @@ def read_json(path: Path, what: str) -> Any:
     try:
         value = json.loads(text)
     except json.JSONDecodeError as error:
-        cause = f"is not valid JSON: {error.msg} (at line {error.lineno}, column {error.colno}).{_hint(text)}"
+        cause = f"is not valid JSON: {error.msg} (at line {error.lineno}, column {error.colno}).{syntax_hint(text)}"
         raise _invalid(path, what, cause) from error
     except (ValueError, RecursionError) as error:
         raise _invalid(path, what, _EXCESSIVE) from error
@@ -169,23 +207,7 @@ def _too_deep(value: Any) -> bool:
     return bool(level)
 
 
-def _decode(raw: bytes) -> str | None:
-    if marked := next((encoding for mark, encoding in _MARKS if raw.startswith(mark)), None):
-        encodings = [marked]
-    elif b"\0" in raw[:2]:
-        encodings = ["utf-16-be" if raw[0] == 0 else "utf-16-le"]
-    else:
-        # Old Windows programs save in the system's code page. Elsewhere, the Western one is the likeliest.
-        encodings = ["utf-8", locale.getencoding(), "cp1252"]
-    for encoding in encodings:
-        try:
-            return raw.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return None
-
-
-def _hint(text: str) -> str:
+def syntax_hint(text: str) -> str:
     """Name the slips that a parser's own message leaves obscure. The text is not quoted: it may hold a secret."""
     if text.lstrip().startswith("```"):
         return " Take away the Markdown fence (```) around it."

@@ -1,4 +1,5 @@
 import hashlib
+from pathlib import Path
 
 import pytest
 
@@ -18,6 +19,8 @@ def test_text_is_read_as_people_save_it(tmp_path, encoding):
     [
         (read_text, None, "does not exist"),
         (read_text, b"PK\x03\x04\x00\x00", "is not text"),
+        (read_text, b"\xef\xbb\xbfCaf\xe9 au lait", "mixes UTF-8"),
+        pytest.param(read_json, b"[" * 100_000, "nested more than", id="deep"),
         (read_json, b"", "is empty"),
         (read_json, b'{\n"a": }', "line 2"),
         (read_toml, "a = “b”".encode(), "straight quotes"),
@@ -32,6 +35,24 @@ def test_a_bad_file_is_named_with_the_cause(tmp_path, read, content, cause):
         path.write_bytes(content)
     with pytest.raises(InputError, match=rf"state file .*given\.txt .*{cause}"):
         read(path, "state file")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("secret", ["ñ£¥§½", "x§7°ß!µ¤", "!˜ë", "ÿþ", "Peña"])
+def test_a_short_odd_text_is_not_taken_for_another_language(tmp_path, encoding, secret):
+    (tmp_path / "a").write_bytes(f'pw = "{secret}"'.encode(encoding))
+    assert read_toml(tmp_path / "a", "secrets file") == {"pw": secret}
+
+
+def test_the_systems_code_page_is_the_usual_one(tmp_path, monkeypatch):
+    monkeypatch.setattr("locale.getencoding", lambda: "cp1251")
+    (tmp_path / "a").write_bytes('pw = "пароль"'.encode("cp1251"))
+    assert read_toml(tmp_path / "a", "secrets file") == {"pw": "пароль"}
+
+
+def test_an_empty_path_is_named():
+    with pytest.raises(InputError, match="path of the recipe is empty"):
+        read_text(Path(""), "recipe")  # noqa: PTH201
 
 
 def test_a_write_is_private_and_whole(tmp_path):
