@@ -1,7 +1,7 @@
 import pytest
 
 from surefoot.errors import InputError
-from surefoot.rows import read_rows
+from surefoot.rows import Ledger, Outcome, read_rows, write_results
 
 PLAIN = 'full_name,zip\n"Zoë, Jr.",007\nBo,010\n'
 ROWS = [{"full_name": "Zoë, Jr.", "zip": "007"}, {"full_name": "Bo", "zip": "010"}]
@@ -23,6 +23,9 @@ def read(tmp_path):
         PLAIN.replace(" ", "\N{NO-BREAK SPACE}"),
         PLAIN.replace("\n", "\r\n").encode("cp1252"),
         "Full Name\tZIP\r\nZoë, Jr.\t007\r\nBo\t010".encode("utf-16"),
+        "Customer list,March 2024\nfull_name,zip\n---------,---\n" + PLAIN.partition("\n")[2] + "=====\n",
+        "```\n| full_name | zip |\n|:--|--:|\n| Zoë, Jr. | 007 |\n| Bo | 010 |\n```\n",
+        " full_name | zip\n-----------+-----\n Zoë, Jr.  | 007\n Bo        | 010\n",
         "sep=;\nfull_name;zip\nZoë, Jr.;007\nBo;010\n",
         "Customers, by zip;;\n;;\n; Full name ;Zip;\n;Zoë, Jr.;007;\n;;;\n\n;Bo ;010;\n",
         'zip, note, fullName\n="007", "two\nlines", "Zoë, Jr."\nzip, note, fullName\n"=""010""",,Bo\n',
@@ -45,9 +48,59 @@ def test_json_values_are_typed_as_they_were_written(read):
     assert row.values == {"a": "1.50", "b": "12345678901234567890", "c": "", "d": "true"}
 
 
+@pytest.mark.parametrize(
+    "last", ["Total Fitness,020", "Cy Young,", "-,-", "Notes from Ada,020", "Zip,020", "Cy,020\n\nDi,030"]
+)
+def test_a_row_that_resembles_a_remark_is_a_row(read, last):
+    assert read(f"{PLAIN}{last}\n")[2].values["full_name"] == last.partition(",")[0]
+
+
+def test_a_value_may_be_the_name_of_a_column(read):
+    assert len(read("by,email\nemail,a@x.test\npost,b@x.test\nemail,c@x.test\n", columns=["email"])) == 3
+
+
+@pytest.mark.parametrize("name", ["José", "Peña", "Åsa", "£5", "Conceição"])
+def test_a_guessed_code_page_is_announced(read, name):
+    content, notes = "full_name,zip\n" + f"{name},1\n" * 30, []
+    read(content, notify=notes.append)
+    read(content.encode("cp1252"), encoding="cp1252", notify=notes.append)
+    assert notes == []
+    assert read(content.encode("cp1252"), notify=notes.append)[0].values["full_name"] == name
+    assert f'As cp1252, line 2 has "{name}". If that is wrong, pass --encoding' in notes[0]
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ({"encoding": "western"}, "not an encoding"),
+        ({"encoding": "ascii"}, "cannot be read as ascii"),
+        ({"sheet": "March"}, "Leave out --sheet"),
+        ({"name": "rows.xls"}, "Save it as .xlsx"),
+        ({"name": "rows.xlsx"}, "cannot be read as a workbook"),
+    ],
+)
+def test_what_does_not_fit_the_file_is_named(read, options, reason):
+    with pytest.raises(InputError, match=reason):
+        read(PLAIN, **options)
+
+
+@pytest.mark.parametrize("name", ["results.csv", "results.jsonl"])
+def test_a_results_file_gives_back_its_rows(read, tmp_path, name):
+    columns, notes = ["status", "Error", "phone"], []
+    rows = read("status,Error,phone\nopen,=1+1,+47 22\nshut,a;-b,'t Hooft\n", columns=columns)
+    with Ledger.open(tmp_path / "ledger", recipe=1, rows=rows) as ledger:
+        ledger.begin(rows[0])
+        ledger.finish(rows[0], Outcome("done", {"ticket": "T-1"}))
+        write_results(tmp_path / name, ledger)
+    again = read_rows(tmp_path / name, columns, notify=notes.append)
+    assert [row.values for row in again] == [row.values for row in rows]
+    assert again[0].cells == rows[0].cells | {"ticket": "T-1"}
+    assert "1 of them done or uncertain" in notes[0]
+
+
 def test_another_code_page_is_refused_and_not_garbled(read):
     content = "full_name,zip\r\nНаталья,1\r\n".encode("cp1251")
-    with pytest.raises(InputError, match="code page"):
+    with pytest.raises(InputError, match=r"code page.*--encoding cp1251"):
         read(content)
     assert read(content, encoding="cp1251")[0].values["full_name"] == "Наталья"
 
@@ -64,6 +117,15 @@ def test_another_code_page_is_refused_and_not_garbled(read):
         ('{"full_name": "A", "zip": 1}\n{"full_name": ', "line 2 is not valid JSON"),
         (PLAIN + "Total,17\n", "line 4 seems to give a total"),
         ("full_name,zip\n,(digits)\nBo,1\n", "line 2 seems to give units"),
+        (PLAIN + "Total,17\nPrinted by Ada,\n", "line 4 seems to give a total"),
+        (PLAIN + "Subtotal,17\nCy,020\n", "line 4 seems to give a total"),
+        ("full_name,city,zip\nAda,Oslo,1\nBo,Rome,2\nTotal for March,,3\n", "line 4 seems to give a total"),
+        (PLAIN + ",17\n", "line 4 seems to give a total"),
+        (PLAIN + "Exported on,2024-03-04\n", "line 4 seems to give a footer"),
+        (PLAIN + "All prices are without tax,\n", "line 4 seems to give a footer"),
+        (PLAIN + ",\nAcme Ltd,\n", "line 5 seems to give a footer"),
+        ("Zip,Full name\n" + PLAIN, "two headers, on lines 1 and 2"),
+        pytest.param('{"zip": ' + "[" * 100_000, "line 1 is nested too deeply", id="deep"),
         ("full_name,zip\n", "no rows"),
         ("", "no rows"),
     ],

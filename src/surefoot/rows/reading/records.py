@@ -1,0 +1,65 @@
+"""What the readers of rows files have in common."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from surefoot.errors import InputError
+
+_KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
+"""How exports stop Excel from dropping leading zeros."""
+_NO_BREAK = re.compile("[\xa0\u2007\u202f]")
+"""A sheet shows these as spaces. A site that is sent one does not find the name or read the number."""
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A rows file, and what is asked of it."""
+
+    path: Path
+    columns: tuple[str, ...]
+    notify: Callable[[str], None]
+
+    def invalid(self, cause: str) -> InputError:
+        return InputError("rows_invalid", f"The rows file {self.path} {cause}", path=str(self.path))
+
+    def note(self, fact: str) -> None:
+        self.notify(f"The rows file {self.path} {fact}")
+
+    @property
+    def keys(self) -> set[str]:
+        return set(map(key, self.columns))
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A line of a CSV file or a row of a sheet, before it is known to be a header, a record or a remark."""
+
+    number: int
+    cells: list[str]
+    doubts: dict[int, str] = field(default_factory=dict)
+    """For each place whose cell must not be typed, why, and how to mend it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    line: int
+    cells: list[tuple[str, str]]
+    """Names and values. A name may come twice."""
+
+
+def key(name: str) -> str:
+    """What is left of a name without its case, spaces and punctuation."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def tidy(cell: str) -> str:
+    cell = _NO_BREAK.sub(" ", cell.lstrip("\ufeff")).strip()
+    kept = _KEPT_AS_TEXT.fullmatch(cell)
+    return kept[1] if kept else cell
+
+
+def listed(names: Iterable[str]) -> str:
+    return ", ".join(f'"{name[:40]}"' for name in names)

@@ -1,0 +1,83 @@
+"""The looks of a sheet in an .xlsx file, which stores a number and a format and not what they come to."""
+
+import re
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+from zipfile import ZipFile
+
+from surefoot.rows.reading import number_formats
+from surefoot.rows.reading.looks import ERROR, NOT_WORKED_OUT, Looks, Place
+
+_TRUE = ("1", "true")
+
+
+def looks(archive: ZipFile, name: str) -> Looks:
+    book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
+    from_1904 = _flag(book, "workbookPr", "date1904")
+    # Libraries that write formulas store 0 for each, and ask the spreadsheet program to work them out.
+    stale = _flag(book, "calcPr", "fullCalcOnLoad")
+    formats, found = _formats(archive), Looks()
+    sheet = ElementTree.fromstring(archive.read(_part(archive, book, name)))
+    row_index = -1
+    for row in sheet.iterfind("{*}sheetData/{*}row"):
+        row_index, column = int(row.get("r", row_index + 2)) - 1, -1
+        if row.get("hidden") in _TRUE:
+            found.hidden_rows.append(range(row_index, row_index + 1))
+        for cell in row.iterfind("{*}c"):
+            column = _place(cell.attrib["r"])[1] if "r" in cell.attrib else column + 1
+            code = formats.get(int(cell.get("s", 0)), "General")
+            _look_at(cell, (row_index, column), code, found, from_1904=from_1904, stale=stale)
+    for area in sheet.iterfind("{*}mergeCells/{*}mergeCell"):
+        first, _, last = area.attrib["ref"].partition(":")
+        found.merged.append((_place(first), _place(last or first)))
+    return found
+
+
+def _look_at(cell: Element, place: Place, code: str, found: Looks, *, from_1904: bool, stale: bool) -> None:
+    kind, stored = cell.get("t", "n"), cell.findtext("{*}v")
+    if cell.find("{*}f") is not None and ((not stored and kind != "str") or (stale and stored == "0")):
+        found.doubts[place] = NOT_WORKED_OUT
+    elif kind == "e":
+        found.doubts[place] = ERROR.format(stored)
+    elif kind == "b" and stored:
+        found.shown[place] = "TRUE" if stored in _TRUE else "FALSE"
+    elif stored or kind == "inlineStr":
+        try:
+            if kind in ("n", "d"):
+                number = number_formats.serial(stored or "") if kind == "d" else float(stored or "")
+                found.show_number(place, number, number_formats.show(number, code, from_1904=from_1904 and kind == "n"))
+                if number_formats.is_regional(code):
+                    found.regional.add(place)
+            else:
+                number_formats.check_text(code)
+        except number_formats.Unshowable as error:
+            found.doubts[place] = str(error)
+
+
+def _formats(archive: ZipFile) -> dict[int, str]:
+    """The number format of each style."""
+    if "xl/styles.xml" not in archive.namelist():
+        return {}
+    styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
+    own = {int(each.attrib["numFmtId"]): each.attrib["formatCode"] for each in styles.iterfind("{*}numFmts/*")}
+    codes = number_formats.BUILT_IN | own
+    numbers = (int(style.get("numFmtId", 0)) for style in styles.iterfind("{*}cellXfs/{*}xf"))
+    return {style: codes.get(number, f"[built-in {number}]") for style, number in enumerate(numbers)}
+
+
+def _part(archive: ZipFile, book: Element, name: str) -> str:
+    sheet = {each.get("name"): each for each in book.iterfind("{*}sheets/*")}[name]
+    link = {attribute.rpartition("}")[2]: value for attribute, value in sheet.items()}["id"]
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    target = {each.get("Id"): each.attrib["Target"] for each in links}[link]
+    return "xl/" + target.removeprefix("/").removeprefix("xl/")
+
+
+def _flag(book: Element, tag: str, attribute: str) -> bool:
+    return any(each.get(attribute) in _TRUE for each in book.iterfind(f"{{*}}{tag}"))
+
+
+def _place(reference: str) -> Place:
+    letters = re.sub(r"\d", "", reference)
+    column = sum((ord(letter) - ord("A") + 1) * 26**power for power, letter in enumerate(reversed(letters.upper())))
+    return int(reference[len(letters) :]) - 1, column - 1
