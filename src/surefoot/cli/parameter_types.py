@@ -1,13 +1,23 @@
 """Kinds of parameter that several commands take."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 
-from cyclopts import Parameter
+from cyclopts import Parameter, Token
 
 from surefoot.cli.cyclopts_quirks import PLAIN_LIST
 from surefoot.errors import InputError
 
+
+def _given_path(_: type, tokens: Sequence[Token]) -> Path:
+    if not tokens[0].value.strip():
+        raise InputError("bad_argument", f"The path for {tokens[0].keyword or 'the command'} is empty. Name a file.")
+    return Path(tokens[0].value)
+
+
+GivenPath = Annotated[Path, Parameter(converter=_given_path)]
+"""Never empty. An unset shell variable would otherwise stand for the working folder."""
 Switch = Annotated[bool, Parameter(negative="", show_default=False)]
 """A flag with no --no- twin."""
 Repeatable = Annotated[list[str] | None, PLAIN_LIST]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from surefoot.cli.options import NO_OPTIONS, Options
-from surefoot.cli.parameter_types import Switch, Variables, parse_variables
+from surefoot.cli.parameter_types import GivenPath, Switch, Variables, parse_variables
 from surefoot.cli.rows import NO_ROWS, RowFlags, run_rows
 from surefoot.cli.signals_and_exit import run
 from surefoot.errors import InputError
@@ -18,7 +18,7 @@ from surefoot.storage import write_atomic
 
 
 def replay(
-    path: Path,
+    path: GivenPath,
     /,
     *,
     var: Variables = None,
@@ -26,7 +26,7 @@ def replay(
     base_url: str | None = None,
     compare: Switch = False,
     json: Switch = False,
-    junit: Path | None = None,
+    junit: GivenPath | None = None,
     over: RowFlags = NO_ROWS,
     options: Options = NO_OPTIONS,
 ) -> int:

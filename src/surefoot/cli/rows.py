@@ -1,5 +1,6 @@
 """`surefoot replay --rows`."""
 
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from pathlib import Path
 
 from cyclopts import Group, Parameter
 
-from surefoot.cli.parameter_types import Switch
+from surefoot.cli.parameter_types import GivenPath, Switch
 from surefoot.cli.signals_and_exit import run
 from surefoot.errors import InputError
 from surefoot.recipes import Recipe
@@ -22,16 +23,18 @@ _LISTED = 20
 @Parameter(name="*", group=Group("Over rows"))
 @dataclass(frozen=True, kw_only=True)
 class RowFlags:
-    rows: Path | None = None
-    """Replay once for each row of this CSV or JSON Lines file. Its columns are the variables."""
+    rows: GivenPath | None = None
+    """Replay once for each row of this CSV, .xlsx, .ods or JSON Lines file. Its columns are the variables."""
     workers: int = 1
     """How many rows run at once."""
     resume: Switch = False
     """Run only the rows that an earlier run did not start."""
-    results: Path | None = None
+    results: GivenPath | None = None
     """The results file, .csv or .jsonl. Default: ROWS.RECIPE.results.csv, beside the rows."""
     encoding: str | None = None
     """The code page of the rows file, such as cp1251, where it cannot be told."""
+    sheet: str | None = None
+    """The sheet of the workbook. Default: the visible one that has the columns."""
     ray: str | None = None
     """Run the workers on the Ray cluster at this address."""
 
@@ -41,14 +44,16 @@ NO_ROWS = RowFlags()
 
 def run_rows(path: Path, settings: Settings, flags: RowFlags, variables: dict[str, str], base_url: str | None) -> int:
     if flags.rows is None:
-        raise InputError("bad_argument", "--workers, --resume, --results, --encoding and --ray need --rows FILE.")
-    results = flags.results or flags.rows.with_name(f"{flags.rows.stem}.{path.stem}.results.csv")
+        raise InputError(
+            "bad_argument", "--workers, --resume, --results, --encoding, --sheet and --ray need --rows FILE."
+        )
+    results = flags.results or flags.rows.parent / f"{flags.rows.stem}.{path.stem}.results.csv"
     _check(flags, settings, results, inputs=(path, flags.rows))
     job = Job(Recipe.load(path), variables, base_url)
     job.recipe.values(dict.fromkeys(job.columns, "") | variables)
     if not job.columns:
         raise InputError("no_variables", "Every row would do the same: the recipe has no variable left for a column.")
-    rows = read_rows(flags.rows, job.columns, encoding=flags.encoding)
+    rows = read_rows(flags.rows, job.columns, encoding=flags.encoding, sheet=flags.sheet, notify=_warn)
     with Ledger.open(Path(f"{results}.ledger"), recipe=job.identity(), rows=rows, resume=flags.resume) as ledger:
         write_results(results, ledger)  # If it cannot be written, that is better known now.
         try:
@@ -61,6 +66,10 @@ def run_rows(path: Path, settings: Settings, flags: RowFlags, variables: dict[st
             write_results(results, ledger)
             print(f"Results: {results}")
         return 0 if _counts(ledger).keys() == {"done"} else 1
+
+
+def _warn(note: str) -> None:
+    print(note, file=sys.stderr, flush=True)
 
 
 def _check(flags: RowFlags, settings: Settings, results: Path, inputs: Sequence[Path]) -> None:
