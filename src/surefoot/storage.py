@@ -219,6 +219,8 @@ def syntax_hint(text: str) -> str:
         return " Write Windows paths with forward slashes."
     if "\N{NO-BREAK SPACE}" in text:
         return " It holds no-break spaces; retype them as ordinary ones."
+    if re.search(r",\s*}", text) or (text.lstrip().startswith(("{", "[{")) and re.search(r",\s*]", text)):
+        return " Take out the comma after the last item."
     return ""
 
 
