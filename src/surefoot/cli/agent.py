@@ -146,7 +146,7 @@ def _schema(given: str) -> Any:
         return read_json(Path(given), "schema")
     try:
         return json.loads(given)
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise InputError("bad_schema", f"The schema is not valid JSON: {error}.") from None
 
 

@@ -100,7 +100,7 @@ def _from_environment() -> dict[str, _Given]:
             entry = _Given(text.strip(), f"The variable {variable}")
             try:
                 layer[name] = entry._replace(value=_split(name, entry.value))
-            except ValueError:
+            except (ValueError, RecursionError):
                 raise _wrong(name, entry, "a quote or a bracket is not closed") from None
     return layer
 

@@ -47,6 +47,8 @@ def read_json(text: str) -> Any:
         what = "Standard input" if text == "-" else "The argument"
         message = f"{what} is not valid JSON: {error.msg} (at line {error.lineno}, column {error.colno})."
         raise InputError("bad_argument", message) from None
+    except RecursionError:
+        raise InputError("bad_argument", "The JSON is nested too deeply.") from None
 
 
 def absolute(path: str | Path) -> Path:
