@@ -136,7 +136,7 @@ def decode(raw: bytes, path: Path, what: str, encoding: str | None = None) -> De
     try:
         text = raw.decode(chosen)
     except LookupError as error:
-        raise InputError("bad_argument", f'"{chosen}" is not an encoding. Give one such as cp1251.') from error
+        raise _invalid(path, what, f"cannot be read as {chosen}, which is not an encoding such as cp1251.") from error
     except UnicodeError as error:
         raise _invalid(path, what, f"cannot be read as {chosen}. Save it as UTF-8.") from error
     guess = None if encoding or chosen in _UNICODE else chosen

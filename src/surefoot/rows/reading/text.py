@@ -2,6 +2,7 @@
 
 import re
 
+from surefoot.errors import InputError
 from surefoot.rows.reading.records import Source
 from surefoot.storage import decode, likeliest_encoding, read_bytes
 
@@ -12,7 +13,10 @@ _BEYOND_ASCII = re.compile(r"\w{0,20}[^\x00-\x7f](?:\w|[^\x00-\x7f]){0,20}")
 
 def read(source: Source, encoding: str | None) -> str:
     raw = read_bytes(source.path, "rows file")
-    decoded = decode(raw, source.path, "rows file", encoding)
+    try:
+        decoded = decode(raw, source.path, "rows file", encoding)
+    except InputError as error:
+        raise InputError("rows_invalid" if encoding else error.code, error.message, **error.data) from error
     if decoded.guess and (sample := _BEYOND_ASCII.search(decoded.text)):
         line = decoded.text.count("\n", 0, sample.start()) + 1
         reading = f'As {decoded.guess}, line {line} has "{sample[0]}"'
