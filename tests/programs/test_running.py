@@ -128,7 +128,7 @@ async def test_variables_last_and_may_have_our_functions_names(program, site):
         ("page.click('Save')", "no page object"),
         ("import requests", "These can: re, json"),
         ("import re; re.nothing('a')", "no re.nothing"),
-        ("json.dumps(1)", "import json"),
+        ("json.dump(1, out)", "There is no "),
         ("click('Save', force=True)", "It is click(target="),
         ("await click('Save')", "not async"),
         ("any(click(n) for n in ['Save'])", "Write a for loop"),

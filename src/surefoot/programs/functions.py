@@ -2,10 +2,12 @@
 
 import inspect
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Literal
 
 from surefoot import sdk
 from surefoot.engine.browser import calls
+from surefoot.engine.observe.search import phrases_of
 from surefoot.engine.values import builders
 from surefoot.engine.values.ops import OPS
 from surefoot.engine.values.reading import Reading
@@ -28,6 +30,8 @@ Target = str | dict[str, Any] | None
 _WHOLE = 50_000_000
 """What a program reads is its data, so it is not cut to a reply's budget."""
 _LONGEST_WAIT_IN_SECONDS = 60
+_MATCHES_SHOWN = 6
+"""For each phrase."""
 
 
 class Functions:
@@ -119,10 +123,14 @@ class Functions:
         step = Step.parse({"op": "hover", "target": _ref(target), **where})
         return await calls.exists(self._job.tab, step.target or "", role=step.role, row=step.row, within=step.within)
 
-    async def look(self, find: str | None = None, within: Target = None) -> None:
+    async def look(self, find: str | None = None, within: Target = None, budget: int | None = None) -> None:
         tab, region, words = self._job.tab, _ref(within), _words(find)
-        seen = await (calls.find(tab, words, within=region) if words else calls.observe(tab, within=region))
-        self._job.show(seen, whole=region is not None)
+        if words:
+            found = await calls.find(tab, words, within=region)
+            self._job.show(replace(found, matches=found.matches[: _MATCHES_SHOWN * len(phrases_of(words))]))
+        else:
+            size = min(max(int(_text(budget)), 500), tab.settings.budget) if budget else None
+            self._job.show(await calls.observe(tab, within=region, budget=size), whole=region is not None)
 
     async def controls(
         self, role: str | None = None, name: str | None = None, row: Row | None = None, within: Target = None

@@ -212,6 +212,8 @@ async def _call(job: Job, call: Call) -> Any:
         raise NotDone(Problem("error", "bad_argument", f"{name}(): {error}. It is {usage(name)}.")) from None
     try:
         return await getattr(Functions(job), name)(*call.args, **call.kwargs)
+    except ValueError as error:
+        raise NotDone(Problem("error", "bad_argument", f"{name}(): {error}.")) from None
     except SurefootError as error:
         # A page that was opened and gave no answer may have done what its address asks.
         if isinstance(error, BrowserError) and error.code in _LOST_TOUCH and name in ("open", "back"):

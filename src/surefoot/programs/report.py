@@ -20,11 +20,12 @@ from surefoot.render.lines import Vital, control_text, cut, fit, line_text, prin
 from surefoot.render.menus import Menus
 from surefoot.render.receipt import step_text
 from surefoot.render.refusal import render_refusal
-from surefoot.render.requests import pending_line, write_lines
+from surefoot.render.requests import pending_line, short_url, write_lines
 from surefoot.render.view import heading, notices
 
 _MOST_REMARKS = 3
 _LEAST_ROOM = 200
+_LONGEST_PATH = 60
 
 
 async def outcome_of(
@@ -84,7 +85,10 @@ async def _last_look(job: Job, problem: Problem | None, *, paused: bool) -> tupl
     if in_full:
         log.pending = view.pending or _requests_among(log.pending, job)
         return [], replace(view, events=(), pending=())
-    return [heading(view), *notices(view), *map(line_text, view.lines)], None
+    # Where the steps have led is news, though a long address is not worth its tokens.
+    moved = job.seen is None or (job.seen.url, job.seen.title) != (view.url, view.title)
+    where = heading(replace(view, url=clip(short_url(view.url, view.url), _LONGEST_PATH)))
+    return [*[where] * moved, *notices(view), *map(line_text, view.lines)], None
 
 
 def _requests_among(pending: tuple[str, ...], job: Job) -> tuple[str, ...]:
@@ -126,7 +130,8 @@ def _effects(job: Job) -> Iterator[str]:
     remarks = {each.message: each for receipt in log.receipts for each in receipt.steps if each.state == "done"}
     remarks.pop("", None)
     yield from [f"{step_text(each)}: {message}" for message, each in remarks.items()][:_MOST_REMARKS]
-    if messages := Counter(message for receipt in log.receipts for message in receipt.messages):
+    answered = (each for each in log.receipts if each.requests or each.writes.socket_messages)
+    if messages := Counter(message for receipt in answered for message in receipt.messages):
         counted = (quote(text, 100) + f" ×{count}" * (count > 1) for text, count in messages.items())
         yield f"Came and went: {', '.join(list(counted)[-_MOST_REMARKS:])}"
     yield from event_lines(list(dict.fromkeys(log.events)), job.tab.handle)

@@ -14,12 +14,17 @@ from surefoot.programs.results import Problem
 OURS = "_surefoot_"
 """Calls to our functions get this prefix, so that a program may go on to write `rows = rows()` or `url = …`."""
 PRELUDE = f"""
+import collections, csv, datetime, itertools, json, math, re, time
+from collections import Counter, defaultdict
+from decimal import Decimal
 def {OURS}next(items, *default):
     return next(iter(items), *default)
 def open(*args, **kwargs):
     return {OURS}open(*args, **kwargs)
 """
-"""Monty makes a generator expression a list, which `next` does not take. Its own `open` is for files."""
+"""A forgotten import costs no call. Monty makes a generator expression a list, which `next` does not take.
+Its own `open` is for files.
+"""
 
 _INSTEAD = {
     "page": "There is no page object: call the functions themselves.",
@@ -127,8 +132,6 @@ class Source:
 def unknown_name(name: str) -> str:
     if name in SIGNATURES:
         return f"{name} can only be called, as in {usage(name)}."
-    if name in _MODULES.replace(",", "").split():
-        return f"There is no {name} yet. Begin with: import {name}"
     close = difflib.get_close_matches(name, SIGNATURES, n=1, cutoff=0.7)
     offer = f"Did you mean {usage(close[0])}?" if close else f"The functions are: {', '.join(SIGNATURES)}."
     return f"There is no {name[:40]}. {_INSTEAD.get(name, offer)}"

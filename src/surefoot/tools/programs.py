@@ -9,7 +9,7 @@ from surefoot.tools.tool import Reply, TabArguments, Tool
 from surefoot.tools.workspace import Workspace
 
 _DESCRIPTION = """\
-Run Python in a sandbox, with every guard on. Variables last between calls; re, json and csv can be imported.
+Run Python in a sandbox, with every guard on. Variables last between calls; re, json and csv are imported.
 Steps: open(url, find=) back() click(t) fill(t, text, secret=) select(t, *options) check(t) uncheck(t) \
 hover(t) drag(t, to) upload(t, *files) type_text(text) press(key) scroll(how) dialog(accept) tab(handle) wait(text) \
 expect(kind, value) recipe(path, **vars). t is a ref, a name or css=…; narrow it with role=, within=, row= (its text, \

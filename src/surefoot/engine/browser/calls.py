@@ -154,12 +154,20 @@ async def read(
 
 
 async def rows(tab: Tab, within: str | None = None) -> tuple[list[dict[str, str]], bool]:
-    """The main table or list as records, and whether they are all of it. Blank columns are left out."""
+    """The main table or list as records, and whether they are all of it.
+
+    A column with no name is left out if it says the same in every row, as one of buttons does.
+    """
     async with tab.call() as driver:
         await finish_waiting(driver)
         records, whole = await gather_rows(driver, await region_named(driver, within))
     columns = dict.fromkeys(column for record in records for column in record)
-    kept = [name for name in columns if not _UNNAMED.fullmatch(name) or any(each.get(name) for each in records)]
+
+    def tells(name: str) -> bool:
+        texts = {each.get(name, "") for each in records}
+        return texts != {""} and (len(texts) > 1 or len(records) == 1 or len(columns) == 1)
+
+    kept = [name for name in columns if not _UNNAMED.fullmatch(name) or tells(name)]
     return tab.scrubbed([{name: record.get(name, "") for name in kept} for record in records]), whole
 
 

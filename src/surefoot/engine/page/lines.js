@@ -19,6 +19,8 @@ export const CELL_BREAK = "\u2029";
 /** Likewise, between two lines of one cell. */
 export const LINE_BREAK = "\u2028";
 
+const DIRECTION_MARKS = /^[\u200e\u200f\u2066-\u2069 ]*$/;
+
 /** @param {Part} part @returns {part is Seen} */
 export const isSeen = (part) => typeof part === "object" && "element" in part;
 
@@ -60,7 +62,7 @@ export function tidy(line) {
             .trim()
         : part,
     )
-    .filter((part) => part !== "");
+    .filter((part) => typeof part !== "string" || !DIRECTION_MARKS.test(part));
 }
 
 /** Text right beside a field that only repeats the field's name is left out. @param {Line[]} lines */

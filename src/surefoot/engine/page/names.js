@@ -20,7 +20,7 @@ import {
 } from "./roles.js";
 import { queryKnown } from "./shadow_roots.js";
 import { placeInTable, rowHeaderOf } from "./table_names.js";
-import { attribute, clip, fold, squash, UNSPOKEN, visibleText, wordsIn } from "./text.js";
+import { attribute, clip, fold, isIconFont, squash, UNSPOKEN, visibleText, wordsIn } from "./text.js";
 import { hasMoreChildren, isElement, isRendered, isText, parentOf, rootOf, walk } from "./tree.js";
 
 export const LONGEST_NAME = 160;
@@ -251,7 +251,7 @@ export function isClippedAway(field) {
 export const iconWords = (element) =>
   [...dom.querySelectorAll(element, "i, span")]
     .slice(0, 8)
-    .filter((each) => /^[^,]*(icons|symbols)/i.test(getComputedStyle(each).fontFamily))
+    .filter((each) => isIconFont(getComputedStyle(each)))
     .flatMap(
       (each) =>
         dom

@@ -5,7 +5,7 @@ import { headerBeside, isTableRow, rowsOfList, TABLES } from "./lists.js";
 import { canvasRows, gridOf, isGridRow } from "./read_tables.js";
 import { destinationOf, isShown, NATIVE_FIELDS } from "./roles.js";
 import { checkedState, isMasked, valueOf } from "./states.js";
-import { attribute, squash, visibleText } from "./text.js";
+import { attribute, isIconFont, squash, visibleText } from "./text.js";
 import { closest, forThisPass, parentOf } from "./tree.js";
 
 /** @typedef {Record<string, string>} Fields */
@@ -15,7 +15,7 @@ const LONGEST_CELL = 20_000;
 
 /** Words for screen readers alone, and the word that an icon font draws as a picture. @param {Element} element @param {CSSStyleDeclaration} style */
 const isUnseen = (element, style) =>
-  (style.position === "absolute" && dom.clientWidth(element) <= 1) || /^[^,]*(icons|symbols)/i.test(style.fontFamily);
+  (style.position === "absolute" && dom.clientWidth(element) <= 1) || isIconFont(style);
 
 /** What a cell shows: its text and what its fields hold, or else what its picture stands for. @param {Element} cell */
 export function cellText(cell) {

@@ -24,7 +24,7 @@ import {
 import { contextIn, outermostContext, spillsInto } from "./scan_context.js";
 import { noticeRoot } from "./shadow_roots.js";
 import { describe } from "./states.js";
-import { attribute, clip, fold, struck, UNSPOKEN, visibleText, wordsIn } from "./text.js";
+import { attribute, clip, fold, isIconFont, struck, UNSPOKEN, visibleText, wordsIn } from "./text.js";
 import { flowsInline, isElement, isFrame, isRendered, isText, standsAbreast, walk } from "./tree.js";
 /** @import { Box } from "./geometry.js" */
 /** @import { Line, Part, Seen } from "./lines.js" */
@@ -242,6 +242,8 @@ export class Scan {
     } else if (scrolls(element, style) && box.height > 40 && box.width > 40 && dom.localName(element) !== "pre") {
       this.#control(element, role === "listbox" ? role : "scroller");
       this.#break();
+    } else if (dom.getAttribute(element, "aria-hidden") === "true" && isIconFont(style)) {
+      context.muted = true; // Its word is drawn as a picture, and the page says that it only adorns.
     } else if (element instanceof HTMLImageElement && element.useMap) {
       for (const area of areasOf(element)) this.#control(area, "link");
     } else if (dom.localName(element) === "img" && !context.muted && attribute(element, "alt") && box.width > 1) {

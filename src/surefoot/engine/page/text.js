@@ -68,6 +68,9 @@ export function wordsIn(node) {
 /** @param {CSSStyleDeclaration} style */
 export const isStruck = (style) => style.textDecorationLine.includes("line-through");
 
+/** @param {CSSStyleDeclaration} style */
+export const isIconFont = (style) => /^[^,]*(icons|symbols)/i.test(style.fontFamily);
+
 /** @param {string} text */
 export const struck = (text) => text.replace(/\S(.*\S)?/s, (core) => STRUCK + core + STRUCK);
 

@@ -120,17 +120,17 @@ length<=16&&parentElement(node);const core=parent?text.trim():"";if(!parent||!/^
 test(core))return text;const outer=childNodes(parent).length===1&&parentElement(parent);const shift=shiftOf(parent,core.
 length<=3)??(outer&&shiftOf(outer,false));if(!shift)return text;if([...core].every(each=>SHIFTABLE.includes(each)))return text.
 replace(/\S/g,each=>SHIFTED[shift][SHIFTABLE.indexOf(each)]);return text.replace(core,()=>(shift==="raised"?"^":"_")+(core.
-length>1?`(${core})`:core))}var isStruck=style=>style.textDecorationLine.includes("line-through");var struck=text=>text.
-replace(/\S(.*\S)?/s,core=>STRUCK+core+STRUCK);function visibleText(root,limit=Infinity,marked=false,skips=void 0){let striking=false;
-let text="";let shown=true;let lineIsEmpty=true;const endLine=()=>{if(!lineIsEmpty)text+="\n";lineIsEmpty=true};walk(root,
-node=>{if(isText(node)&&shown&&!(lineIsEmpty&&!node.data.trim())){text+=(striking?struck(wordsIn(node)):wordsIn(node)).replace(
-/\s+/g," ");lineIsEmpty=false}if(!isElement(node)||UNSPOKEN.has(localName(node))||!isRendered(node))return false;if(localName(
-node)==="textarea"||localName(node)==="select"||isFrame(node))return false;const style=getComputedStyle(node);if(skips?.(
-node,style))return false;const block=!flowsInline(style)||localName(node)==="br";const outer=[shown,striking];striking||=
-marked&&isStruck(style);shown=style.visibility==="visible";if(block)endLine();return()=>{[shown,striking]=outer;if(block)
-endLine()}},()=>text.length>limit);return text.replace(/ *\n\s*/g,"\n").trim()}var attribute=(element,name)=>squash(getAttribute(
-element,name)??"");var fold=text=>squash(text.normalize("NFKC").replace(/[‘’]/g,"'")).toLowerCase().replace(/^\*\s*|[\s:*]+$/g,
-"");var bare=text=>squash(fold(text).replace(/\((\d+|required|optional)\)|\[.*?\]$/g,"").replace(/^[^\p{L}\d+$#-]+|[^\p{L}\d+#%)]+$/gu,
+length>1?`(${core})`:core))}var isStruck=style=>style.textDecorationLine.includes("line-through");var isIconFont=style=>/^[^,]*(icons|symbols)/i.
+test(style.fontFamily);var struck=text=>text.replace(/\S(.*\S)?/s,core=>STRUCK+core+STRUCK);function visibleText(root,limit=Infinity,marked=false,skips=void 0){
+let striking=false;let text="";let shown=true;let lineIsEmpty=true;const endLine=()=>{if(!lineIsEmpty)text+="\n";lineIsEmpty=
+true};walk(root,node=>{if(isText(node)&&shown&&!(lineIsEmpty&&!node.data.trim())){text+=(striking?struck(wordsIn(node)):
+wordsIn(node)).replace(/\s+/g," ");lineIsEmpty=false}if(!isElement(node)||UNSPOKEN.has(localName(node))||!isRendered(node))
+return false;if(localName(node)==="textarea"||localName(node)==="select"||isFrame(node))return false;const style=getComputedStyle(
+node);if(skips?.(node,style))return false;const block=!flowsInline(style)||localName(node)==="br";const outer=[shown,striking];
+striking||=marked&&isStruck(style);shown=style.visibility==="visible";if(block)endLine();return()=>{[shown,striking]=outer;
+if(block)endLine()}},()=>text.length>limit);return text.replace(/ *\n\s*/g,"\n").trim()}var attribute=(element,name)=>squash(
+getAttribute(element,name)??"");var fold=text=>squash(text.normalize("NFKC").replace(/[‘’]/g,"'")).toLowerCase().replace(
+/^\*\s*|[\s:*]+$/g,"");var bare=text=>squash(fold(text).replace(/\((\d+|required|optional)\)|\[.*?\]$/g,"").replace(/^[^\p{L}\d+$#-]+|[^\p{L}\d+#%)]+$/gu,
 ""));var literally=text=>text.replace(/[\\^$.*+?()[\]{}|]/g,"\\$&");var CONTROL_ROLES=new Set(["button","link","checkbox","radio","switch","textbox","searchbox","combobox","listbox","optio\
 n","slider","spinbutton","tab","menuitem","menuitemcheckbox","menuitemradio","treeitem"]);var FIELD_ROLES=new Set(["text\
 box","searchbox","combobox","listbox","slider","spinbutton","date","time","color","file"]);var CHECKABLE_ROLES=new Set([
@@ -256,8 +256,8 @@ node)||localName(node)==="label")return false;const[one,other]=[getBoundingClien
 return overlaps(one,other)||one.width>0&&/value|placeholder|selection/i.test(getAttribute(node,"class")??"")}var isOffered=field=>isShown(
 field)&&getAttribute(field,"aria-hidden")!=="true"&&!(matches(field,"[tabindex='-1']:not([type=radio])")&&isClippedAway(
 field));function isClippedAway(field){const box=parentOf(field);return box!==null&&clientWidth(box)===1&&getComputedStyle(
-box).overflow!=="visible"}var iconWords=element=>[...querySelectorAll(element,"i, span")].slice(0,8).filter(each=>/^[^,]*(icons|symbols)/i.
-test(getComputedStyle(each).fontFamily)).flatMap(each=>textContent(each)?.trim().match(/^[a-z\d_]+$/)??[]);function firstWords(element){
+box).overflow!=="visible"}var iconWords=element=>[...querySelectorAll(element,"i, span")].slice(0,8).filter(each=>isIconFont(
+getComputedStyle(each))).flatMap(each=>textContent(each)?.trim().match(/^[a-z\d_]+$/)??[]);function firstWords(element){
 const[blocks,icons]=[ownText(element),iconWords(element)];return blocks.find(each=>!icons.includes(each))??blocks[0]}function iconName(element){
 for(const each of[element,...querySelectorAll(element,"*")].slice(0,8)){const classes=[...(getAttribute(each,"class")??"").
 matchAll(ICON_CLASS)].map(match=>match[1]);const file=matches(each,"img, use, input")&&(getAttribute(each,"src")??getAttribute(
@@ -397,18 +397,19 @@ text=>text.match(NUMBERED)??[]);identity.row=[...new Set([...heading?steadyText(
 each)?.trim()&&destinationOf(each));identity.keys+=` ${keyAttributes(row)} ${link?destinationOf(link):""}`;identity.distinct=
 shown?.distinct??(keyAttributes(row)!==""||distinguishingLead(row)>0);return identity}var identityKey=({role:role2,name,
 destination,row,keys})=>[role2,name,destination,row,keys].join("\n");var CELLS="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var CELL_BREAK="\u2029";var LINE_BREAK="\
-\u2028";var isSeen=part=>typeof part==="object"&&"element"in part;function shapeOf(element,style,box){const role2=declaredRole(
-element);if(/^h[1-6]$/.test(localName(element))||role2==="heading"){return{kind:"heading",level:Number(getAttribute(element,
-"aria-level")??localName(element)[1])||2,joined:true}}if(localName(element)==="tr"||role2==="row")return box.height<300&&
-!querySelector(element,"table, h1, h2, h3, iframe")?{kind:"row",joined:true}:{};const strip=style.display==="flex"&&style.
-flexDirection==="row"&&box.height<72&&childElementCount(element)<8;return strip&&!querySelector(element,"h1, h2, h3, h4")?
-{joined:true}:{}}function tidy(line){line.parts=line.parts.map(part=>typeof part==="string"?part.split(CELL_BREAK).map(cell=>cell.
-replaceAll(`${STRUCK} ${STRUCK}`," ").replaceAll(STRUCK+STRUCK,"")).map(cell=>cell.split(LINE_BREAK).map(squash).filter(
-Boolean).join("\n")).join(line.kind==="row"?" | ":" ").trim():part).filter(part=>part!=="")}function dropRepeatedLabels(lines){
-const places=lines.flatMap(line=>line.parts.map((part,index)=>({line,index,part})));places.forEach(({part},at)=>{if(!isSeen(
-part)||!(FIELD_ROLES.has(part.role)||CHECKABLE_ROLES.has(part.role)))return;const repeat=[places[at-1],places[at+1]].find(
-near=>near&&near.line.kind!=="heading"&&typeof near.part==="string"&&fold(near.part.replace(/ \|$/,""))===fold(part.name));
-if(repeat)repeat.line.parts[repeat.index]=""});for(const line of lines)line.parts=line.parts.filter(part=>part!=="")}var GRID_ROLES=new Set(["table","grid","treegrid"]);var GRID_CELL_ROLES=new Set(["cell","gridcell","columnheader","rowhe\
+\u2028";var DIRECTION_MARKS=/^[\u200e\u200f\u2066-\u2069 ]*$/;var isSeen=part=>typeof part==="object"&&"element"in part;
+function shapeOf(element,style,box){const role2=declaredRole(element);if(/^h[1-6]$/.test(localName(element))||role2==="h\
+eading"){return{kind:"heading",level:Number(getAttribute(element,"aria-level")??localName(element)[1])||2,joined:true}}if(localName(
+element)==="tr"||role2==="row")return box.height<300&&!querySelector(element,"table, h1, h2, h3, iframe")?{kind:"row",joined:true}:
+{};const strip=style.display==="flex"&&style.flexDirection==="row"&&box.height<72&&childElementCount(element)<8;return strip&&
+!querySelector(element,"h1, h2, h3, h4")?{joined:true}:{}}function tidy(line){line.parts=line.parts.map(part=>typeof part===
+"string"?part.split(CELL_BREAK).map(cell=>cell.replaceAll(`${STRUCK} ${STRUCK}`," ").replaceAll(STRUCK+STRUCK,"")).map(cell=>cell.
+split(LINE_BREAK).map(squash).filter(Boolean).join("\n")).join(line.kind==="row"?" | ":" ").trim():part).filter(part=>typeof part!==
+"string"||!DIRECTION_MARKS.test(part))}function dropRepeatedLabels(lines){const places=lines.flatMap(line=>line.parts.map(
+(part,index)=>({line,index,part})));places.forEach(({part},at)=>{if(!isSeen(part)||!(FIELD_ROLES.has(part.role)||CHECKABLE_ROLES.
+has(part.role)))return;const repeat=[places[at-1],places[at+1]].find(near=>near&&near.line.kind!=="heading"&&typeof near.
+part==="string"&&fold(near.part.replace(/ \|$/,""))===fold(part.name));if(repeat)repeat.line.parts[repeat.index]=""});for(const line of lines)
+line.parts=line.parts.filter(part=>part!=="")}var GRID_ROLES=new Set(["table","grid","treegrid"]);var GRID_CELL_ROLES=new Set(["cell","gridcell","columnheader","rowhe\
 ader"]);var GRID_SPAN_LIMIT=100;var isGrid=element=>localName(element)==="table"||GRID_ROLES.has(getAttribute(element,"r\
 ole")??"");var isGridRow=element=>localName(element)==="tr"||getAttribute(element,"role")==="row";var isGridCell=element=>element instanceof
 HTMLTableCellElement||GRID_CELL_ROLES.has(getAttribute(element,"role")??"");var namesColumn=cell=>getAttribute(cell,"rol\
@@ -513,13 +514,14 @@ role2);if(matches(element,"select, textarea")||isEditable(element))return false;
 " ","");let text=solid(visibleText(element,2*LONGEST_NAME));if(!solid(name).includes(text))for(const word of iconWords(element))
 text=text.replace(word,"");context.muted=FIELD_ROLES.has(role2)&&role2!=="listbox"||role2==="treeitem"||solid(name).includes(
 text)||!/\d|\p{L}.*\p{L}/u.test(text);context.inControl=context.muted}else if(scrolls(element,style)&&box.height>40&&box.
-width>40&&localName(element)!=="pre"){this.#control(element,role2==="listbox"?role2:"scroller");this.#break()}else if(element instanceof
-HTMLImageElement&&element.useMap){for(const area of areasOf(element))this.#control(area,"link")}else if(localName(element)===
-"img"&&!context.muted&&attribute(element,"alt")&&box.width>1){this.#add(` [image: ${clip(attribute(element,"alt"),80)}] `,
-50)}return!matches(element,"select, textarea, video, audio")}#drawn(kind,texts){const outer=this.context;this.context={...outer,
-kind};for(const text of texts){if(this.overflowed)break;this.#line=null;this.#add(text,encoder.encode(text).length)}[this.#line,
-this.context]=[null,outer];return false}#repeats(element,role2,box){const last=this.#latest;if(last&&role2==="link"&&/^(tab|menuitem|option)$/.
-test(last.role)&&contains(last.element,element))return fold(last.name)===fold(nameOf(element,role2));if(last&&CHECKABLE_ROLES.
+width>40&&localName(element)!=="pre"){this.#control(element,role2==="listbox"?role2:"scroller");this.#break()}else if(getAttribute(
+element,"aria-hidden")==="true"&&isIconFont(style)){context.muted=true}else if(element instanceof HTMLImageElement&&element.
+useMap){for(const area of areasOf(element))this.#control(area,"link")}else if(localName(element)==="img"&&!context.muted&&
+attribute(element,"alt")&&box.width>1){this.#add(` [image: ${clip(attribute(element,"alt"),80)}] `,50)}return!matches(element,
+"select, textarea, video, audio")}#drawn(kind,texts){const outer=this.context;this.context={...outer,kind};for(const text of texts){
+if(this.overflowed)break;this.#line=null;this.#add(text,encoder.encode(text).length)}[this.#line,this.context]=[null,outer];
+return false}#repeats(element,role2,box){const last=this.#latest;if(last&&role2==="link"&&/^(tab|menuitem|option)$/.test(
+last.role)&&contains(last.element,element))return fold(last.name)===fold(nameOf(element,role2));if(last&&CHECKABLE_ROLES.
 has(last.role)&&!markedRole(element)&&!textContent(element)?.trim())return overlaps(box,getBoundingClientRect(last.element))&&
 box.width<40;if(!last||!(CHECKABLE_ROLES.has(role2)||role2==="textbox"))return false;if(role2==="textbox")return last.role===
 "combobox"&&!isTextInput(element)&&!isEditable(element)&&contains(last.element,element);return last.role===role2&&overlaps(
@@ -826,12 +828,12 @@ const weighed=roots.flatMap(root=>[root,...queryAll(`*:not(td *, svg *, select, 
 each=>firstElementChild(each)||shadowRoot(each)).map(element=>{const table=matches(element,TABLES);const weight=table?weightOfTable(
 element):closest(element,TABLES)?0:weightOfList(element);return{element,weight:weight&&weight*(liesInSitePart(element)?.02:
 1)}});const inLayout=roots.flatMap(root=>queryAll(`td :is(${TABLES})`,root));weighed.push(...inLayout.map(element=>({element,
-weight:weightOfTable(element)})));return weighed.filter(({weight})=>weight>0).sort((a,b)=>b.weight-a.weight)[0]??null}var LONGEST_CELL=2e4;var isUnseen=(element,style)=>style.position==="absolute"&&clientWidth(element)<=1||/^[^,]*(icons|symbols)/i.
-test(style.fontFamily);function cellText(cell){const fields=[...querySelectorAll(cell,`${NATIVE_FIELDS}, [aria-checked]`)].
-filter(each=>isShown(each)&&!matches(each,"[type=button], [type=submit], [type=image]")).map(each=>isMasked(each)?"":checkedState(
-each)===true?"checked":checkedState(each)===null&&valueOf(each));const text=[visibleText(cell,LONGEST_CELL,true,isUnseen),
-...new Set(fields)].filter(Boolean).join(" ");const picture=!text&&querySelector(cell,"img[alt], [role=img][aria-label]");
-return picture?attribute(picture,"alt")||attribute(picture,"aria-label"):text.split("\n").map(squash).join("\n")}function columnNames(titles2){
+weight:weightOfTable(element)})));return weighed.filter(({weight})=>weight>0).sort((a,b)=>b.weight-a.weight)[0]??null}var LONGEST_CELL=2e4;var isUnseen=(element,style)=>style.position==="absolute"&&clientWidth(element)<=1||isIconFont(style);
+function cellText(cell){const fields=[...querySelectorAll(cell,`${NATIVE_FIELDS}, [aria-checked]`)].filter(each=>isShown(
+each)&&!matches(each,"[type=button], [type=submit], [type=image]")).map(each=>isMasked(each)?"":checkedState(each)===true?
+"checked":checkedState(each)===null&&valueOf(each));const text=[visibleText(cell,LONGEST_CELL,true,isUnseen),...new Set(
+fields)].filter(Boolean).join(" ");const picture=!text&&querySelector(cell,"img[alt], [role=img][aria-label]");return picture?
+attribute(picture,"alt")||attribute(picture,"aria-label"):text.split("\n").map(squash).join("\n")}function columnNames(titles2){
 const taken=new Set;return titles2.map((title,index)=>{const plain2=squash(title.replace(/[▲▼△▽▴▾↑↓↕⇅]/g,
 ""))||`column ${index+1}`;const name=taken.has(plain2)?`${plain2} ${index+1}`:plain2;taken.add(name);return name})}var rowOf=(row,columns,cells)=>({
 row,cells:()=>new Map(columns.map((name,x)=>[name,cells[x]])),record:()=>Object.fromEntries(columns.map((name,x)=>[name,
