@@ -29,8 +29,9 @@ async def pursue(
     browser: Browser, tab: Tab, models: Models, goal: str, values: Values, *, max_steps: int, threshold: float
 ) -> Pursuit:
     """Work toward `goal` from the tab's page. Once a step is taken, no fault is raised: the caller must hear of it."""
-    view = await calls.observe(tab, budget=PAGE_BUDGET)
-    return await _Pursuer(browser, tab, Chooser(models, goal, values), view).run(max_steps, threshold)
+    async with tab.hold():
+        view = await calls.observe(tab, budget=PAGE_BUDGET)
+        return await _Pursuer(browser, tab, Chooser(models, goal, values), view).run(max_steps, threshold)
 
 
 class _Pursuer:

@@ -10,11 +10,12 @@ from surefoot.cli.rows import NO_ROWS, RowFlags, run_rows
 from surefoot.cli.signals_and_exit import run
 from surefoot.errors import InputError
 from surefoot.models import Models, configured
-from surefoot.recipes.suite import Case, check_variables, json_report, junit_report, recipe_files, run_file
+from surefoot.programs.saved import is_program
 from surefoot.sdk import browser_for
 from surefoot.server.recordings import naming_recordings
 from surefoot.settings import Settings
 from surefoot.storage import write_atomic
+from surefoot.suite import Case, check_variables, json_report, junit_report, recipe_files, run_file
 
 
 def replay(
@@ -30,7 +31,7 @@ def replay(
     over: RowFlags = NO_ROWS,
     options: Options = NO_OPTIONS,
 ) -> int:
-    """Replay a recipe, or a folder of them, with no model.
+    """Replay a recipe, a folder of them, or a program, with no model.
 
     Exits with 0 if all passed, 1 if any failed, and 2 if a file or an option is wrong. A screenshot of each failure
     goes to the output folder.
@@ -38,7 +39,7 @@ def replay(
     Parameters
     ----------
     path
-        A recipe, or a folder of them.
+        A recipe, a folder of them, or a program (.py).
     var
         NAME=VALUE. Repeatable.
     heal
@@ -53,10 +54,12 @@ def replay(
         Also write the results to this file as JUnit XML.
     """
     variables, settings = parse_variables(var), options.settings()
+    if is_program(path) and (heal or compare or base_url):
+        raise InputError("bad_argument", "--heal, --compare and --base-url are for recipes. Give a program --var.")
     if over != NO_ROWS:
-        if over.rows and (heal or compare or json or junit or path.is_dir()):
-            raise InputError("bad_argument", "--rows takes one recipe, and not --heal, --compare, --json or --junit.")
-        return run_rows(path, settings, over, variables, base_url)
+        if over.rows and (compare or json or path.is_dir()):
+            raise InputError("bad_argument", "--rows takes one recipe, and not --compare or --json.")
+        return run_rows(path, settings, over, variables, base_url, heal=heal, junit=junit)
     files = recipe_files(path)
     check_variables(files, variables)
     if junit and junit.resolve() in [file.resolve() for file in files]:

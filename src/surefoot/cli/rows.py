@@ -1,23 +1,32 @@
 """`surefoot replay --rows`."""
 
 import sys
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from cyclopts import Group, Parameter
 
 from surefoot.cli.parameter_types import GivenPath, Switch
+from surefoot.cli.shell.client import show
 from surefoot.cli.signals_and_exit import run
 from surefoot.errors import InputError
+from surefoot.models import Models, configured
+from surefoot.programs.saved import SavedProgram, is_program
 from surefoot.recipes import Recipe
 from surefoot.rows import BrowserWorker, Job, Ledger, Outcome, Worker, read_rows, run_pending, write_results
+from surefoot.rows.results import junit_of
+from surefoot.rows.scheduler import FailingAlike
+from surefoot.rows.table import Row
 from surefoot.sdk import browser_for
 from surefoot.server.recordings import naming_recordings
 from surefoot.settings import Settings
+from surefoot.storage import write_atomic
 
 _LISTED = 20
+_STOPPED = "Stopped early, as the first rows all went wrong in the same way. Mend that before going on."
 
 
 @Parameter(name="*", group=Group("Over rows"))
@@ -29,6 +38,8 @@ class RowFlags:
     """How many rows run at once."""
     resume: Switch = False
     """Run only the rows that an earlier run did not start."""
+    retry_failed: Switch = False
+    """Run the rows that failed again, as well as those. They may have been mended meanwhile."""
     results: GivenPath | None = None
     """The results file, .csv or .jsonl. Default: ROWS.RECIPE.results.csv, beside the rows."""
     encoding: str | None = None
@@ -42,30 +53,47 @@ class RowFlags:
 NO_ROWS = RowFlags()
 
 
-def run_rows(path: Path, settings: Settings, flags: RowFlags, variables: dict[str, str], base_url: str | None) -> int:
+def run_rows(
+    path: Path,
+    settings: Settings,
+    flags: RowFlags,
+    variables: dict[str, str],
+    base_url: str | None,
+    *,
+    heal: bool = False,
+    junit: Path | None = None,
+) -> int:
     if flags.rows is None:
-        raise InputError(
-            "bad_argument", "--workers, --resume, --results, --encoding, --sheet and --ray need --rows FILE."
-        )
+        others = "--workers, --resume, --retry-failed, --results, --encoding, --sheet and --ray"
+        raise InputError("bad_argument", f"{others} need --rows FILE.")
     results = flags.results or flags.rows.parent / f"{flags.rows.stem}.{path.stem}.results.csv"
     _check(flags, settings, results, inputs=(path, flags.rows))
-    job = Job(Recipe.load(path), variables, base_url)
+    if junit and junit.resolve() in [each.resolve() for each in (path, flags.rows, results)]:
+        raise InputError("bad_argument", f"--junit would overwrite {junit}. Give another file.")
+    job = Job(SavedProgram.load(path) if is_program(path) else Recipe.load(path), variables, base_url)
     job.recipe.values(dict.fromkeys(job.columns, "") | variables)
     if not job.columns:
-        raise InputError("no_variables", "Every row would do the same: the recipe has no variable left for a column.")
+        how = ' Read each by name, as in vars["email"].' * is_program(path)
+        raise InputError("no_variables", f"Every row would do the same: {path} has no variable left for a column.{how}")
     rows = read_rows(flags.rows, job.columns, encoding=flags.encoding, sheet=flags.sheet, notify=_warn)
-    with Ledger.open(Path(f"{results}.ledger"), recipe=job.identity(), rows=rows, resume=flags.resume) as ledger:
-        write_results(results, ledger)  # If it cannot be written, that is better known now.
+    resume = flags.resume or flags.retry_failed
+    with Ledger.open(Path(f"{results}.ledger"), recipe=job.identity(), rows=rows, resume=resume) as ledger:
+        # The results follow every mark, so that they agree with the ledger however the run ends.
+        ledger.on_mark = partial(write_results, results, ledger)
+        ledger.on_mark()
+        again = ledger.failed if flags.retry_failed else []
+        batch = _Batch(ledger, job, settings, deque(sorted([*ledger.pending, *again], key=lambda row: row.number)))
         try:
-            if ledger.pending and flags.ray:
-                _on_cluster(flags.ray, ledger, job, settings, flags.workers)
-            elif ledger.pending:
-                run(_here(ledger, job, settings, flags.workers))
+            batch.run(flags, heal_into=path if heal else None)
         finally:
-            print(*_summary(ledger), sep="\n", flush=True)
-            write_results(results, ledger)
-            print(f"Results: {results}")
+            if junit:
+                write_atomic(junit, junit_of(ledger, path.as_posix()))
+            _say(*_summary(ledger), *[_STOPPED] * bool(batch.failing and batch.waiting), f"Results: {results}")
         return 0 if _counts(ledger).keys() == {"done"} else 1
+
+
+def _say(*lines: str) -> None:
+    show({"code": 0, "out": "\n".join(lines)})
 
 
 def _warn(note: str) -> None:
@@ -85,27 +113,59 @@ def _check(flags: RowFlags, settings: Settings, results: Path, inputs: Sequence[
         raise InputError("bad_argument", f"--results must end in .csv or .jsonl, unlike {results}.")
 
 
-async def _here(ledger: Ledger, job: Job, settings: Settings, count: int) -> None:
-    async with naming_recordings(browser_for(settings)) as browser:
-        await _with_progress(ledger, [BrowserWorker(browser, job) for _ in range(count)])
+@dataclass
+class _Batch:
+    """The rows that one command runs."""
 
+    ledger: Ledger
+    job: Job
+    settings: Settings
+    waiting: deque[Row]
+    failing: FailingAlike = field(default_factory=FailingAlike)
 
-def _on_cluster(address: str, ledger: Ledger, job: Job, settings: Settings, count: int) -> None:
-    from surefoot.rows.cluster import RayWorker
-    from surefoot.rows.ray_quirks import joined
+    def run(self, flags: RowFlags, heal_into: Path | None) -> None:
+        if self.waiting and heal_into:
+            run(self._heal(heal_into))
+        if not self.waiting or self.failing:
+            return
+        if not flags.ray:
+            run(self._here(flags.workers))
+            return
+        from surefoot.rows.cluster import RayWorker
+        from surefoot.rows.ray_quirks import joined
 
-    with joined(address):
-        run(_with_progress(ledger, [RayWorker(browser_for, settings, job) for _ in range(count)]))
+        with joined(flags.ray):
+            run(self._with_progress([RayWorker(browser_for, self.settings, self.job) for _ in range(flags.workers)]))
 
+    async def _heal(self, path: Path) -> None:
+        """One row at a time, until one is done. The rest run on its repairs."""
+        async with (
+            naming_recordings(browser_for(self.settings)) as browser,
+            Models.from_settings(self.settings) as models,
+        ):
+            decider = models.decider if configured(self.settings, "decider") else None
+            worker = BrowserWorker(browser, self.job, heal=True, decider=decider)
+            await self._with_progress([worker], until_one_is_done=True)
+        if isinstance(worker.job.recipe, Recipe) and worker.job != self.job:
+            self.job = worker.job
+            worker.job.recipe.save(path)
+            _warn(f"The first row was healed, and the repairs are saved in {path}.")
 
-async def _with_progress(ledger: Ledger, workers: Sequence[Worker]) -> None:
-    from rich import progress  # A replay without rows need not wait for it.
-    from rich.console import Console
+    async def _here(self, count: int) -> None:
+        async with naming_recordings(browser_for(self.settings)) as browser:
+            await self._with_progress([BrowserWorker(browser, self.job) for _ in range(count)])
 
-    console, troubles = Console(stderr=True), Counter[str]()
-    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn(), "{task.description}"
-    with progress.Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("", total=len(ledger.rows), completed=len(ledger.rows) - len(ledger.pending))
+    async def _with_progress(self, workers: Sequence[Worker], *, until_one_is_done: bool = False) -> None:
+        from rich import progress  # A replay without rows need not wait for it.
+        from rich.console import Console
+
+        console, troubles, total = Console(stderr=True), Counter[str](), len(self.ledger.rows)
+        proven = "done" in _counts(self.ledger)
+        columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+        bar = progress.Progress(
+            *columns, "{task.description}", console=console, transient=True, disable=not console.is_terminal
+        )
+        task = bar.add_task("", total=total, completed=total - len(self.waiting))
 
         def on_row(outcome: Outcome) -> None:
             troubles[outcome.status] += outcome.status != "done"
@@ -114,7 +174,11 @@ async def _with_progress(ledger: Ledger, workers: Sequence[Worker]) -> None:
         def on_cancel() -> None:
             console.print("Stopping after the rows under way. Interrupt again to stop at once.")
 
-        await run_pending(ledger, workers, on_row, on_cancel)
+        def enough(row: Row, outcome: Outcome) -> bool:
+            return (not proven and self.failing.note(row, outcome)) or (until_one_is_done and outcome.status == "done")
+
+        with bar:
+            await run_pending(self.ledger, workers, on_row, on_cancel, self.waiting, enough)
 
 
 def _counts(ledger: Ledger) -> Counter[str]:
@@ -132,4 +196,5 @@ def _summary(ledger: Ledger) -> list[str]:
         found = [(row, outcome) for row in ledger.rows if (outcome := ledger.outcome(row)) and outcome.status == status]
         lines += [f"Row {row.number} (line {row.line}) {status}: {outcome.error}" for row, outcome in found[:_LISTED]]
         lines += [f"{len(found) - _LISTED} more are {status}. See the results."] * (len(found) > _LISTED)
+    lines += ["To run the failed rows again, pass --retry-failed."] * bool(counts["failed"])
     return lines + ["To run the pending rows, pass --resume."] * bool(counts["pending"])

@@ -191,12 +191,14 @@ class Functions:
     async def recipe(self, path: str, /, **variables: Any) -> dict[str, Any]:
         job = self._job
         await job.announce(None)
+        job.aftermath.close()  # The replay judges its own.
         values = {name: str(value) for name, value in variables.items()}
         run = await replay(sdk.public_tab(job.browser, job.tab), load_recipe(job.browser.files, _text(path)), values)
         job.tab = sdk.engine_tab(run.tab)
         job.log.done += run.done
         job.log.requests += run.requests
         job.log.writes += run.writes
+        job.aftermath.include(run.writes)
         if failure := run.failure:
             # Its earlier steps were done, so it is not safe to repeat as a refused step is.
             state: Literal["unknown", "failed"] = "unknown" if failure.state == "unknown" else "failed"

@@ -53,7 +53,7 @@ class _Program:
 class Interpreter:
     """Runs one program at a time. Variables last from one to the next."""
 
-    def __init__(self, browser: Browser, menus: Menus | None = None) -> None:
+    def __init__(self, browser: Browser, menus: Menus | None = None, *, unattended: bool = False) -> None:
         self.before_step: StepHook | None = None
         self.tab: Tab | None = None
         """Where the latest program ended or paused."""
@@ -61,6 +61,7 @@ class Interpreter:
         """Of the latest program that reached its end."""
         self._browser = browser
         self._menus = menus
+        self._unattended = unattended
         self._sandbox = Sandbox(PRELUDE)
         self._turn = asyncio.Lock()
         self._own_functions: set[str] = set()
@@ -77,6 +78,11 @@ class Interpreter:
     async def close(self) -> None:
         await self._sandbox.close()
 
+    async def discard(self) -> None:
+        """Close it for good, before its browser closes."""
+        self._browser.closing_hooks.remove(self.close)
+        await self.close()
+
     async def run(
         self, tab: Tab, code: str, *, pauses: bool = False, inputs: Mapping[str, Any] | None = None
     ) -> Outcome:
@@ -89,7 +95,8 @@ class Interpreter:
                 self._paused = None
             await self._sandbox.abandon()
             own = self._own_functions | source.functions
-            program = _Program(source, source.runnable(own), Job(self._browser, tab, self.before_step), self._takeovers)
+            job = Job(self._browser, tab, self.before_step, unattended=self._unattended)
+            program = _Program(source, source.runnable(own), job, self._takeovers)
             program.job.log.notes += notes
             if inputs:
                 await self._sandbox.start("pass", program.job.print, inputs)
@@ -150,6 +157,7 @@ class Interpreter:
                     self.last_code = program.source.text
                 if not paused:
                     job.end()
+                    await job.let_writes_come(failed=problem is not None)
                 value = stop.value if isinstance(stop, Finished) else None
                 return await outcome_of(job, problem, self._menus, value, (program.line or 1) if paused else None)
         except asyncio.CancelledError:
@@ -157,6 +165,7 @@ class Interpreter:
             raise
         finally:
             self._running = None
+            job.aftermath.close()
 
     async def _until_it_ends(self, program: _Program, began: float, pause_at: float) -> Problem | None:
         """Or until it pauses, when its `stop` is still a call."""

@@ -11,6 +11,7 @@ from surefoot.engine.values.results import Found, Receipt, StepResult, View
 from surefoot.engine.values.steps import Go, Step
 from surefoot.engine.values.writes import Request
 from surefoot.programs.results import Log, Look, NotDone, Problem
+from surefoot.recipes.aftermath import Aftermath
 from surefoot.render.receipt import step_text
 
 StepHook = Callable[[Tab, Step | None], Awaitable[None]]
@@ -21,7 +22,12 @@ _IDLE_CLICKS = 2
 
 
 class Job:
-    def __init__(self, browser: Browser, tab: Tab, before_step: StepHook | None = None) -> None:
+    def __init__(
+        self, browser: Browser, tab: Tab, before_step: StepHook | None = None, *, unattended: bool = False
+    ) -> None:
+        """An `unattended` one is judged by its outcome alone, so it waits for every write that may still come."""
+        self.aftermath = Aftermath(patient=unattended)
+        self._unattended = unattended
         self.browser = browser
         self.tab = tab
         self.log = Log()
@@ -31,7 +37,8 @@ class Job:
         self.sending: Step | None = None
         """The step that is under way."""
         self._before_step = before_step
-        self._sent = WriteLog(browser, "form", "script", "beacon")
+        self._heard = 0
+        """How many of its writes were told of before it last paused."""
         self._silenced = False
         self._steps = 0
         self._printed = 0
@@ -39,8 +46,12 @@ class Job:
 
     def begin(self) -> None:
         """Start, or go on after a pause."""
-        self._sent = WriteLog(self.browser, "form", "script", "beacon")
+        self._heard = len(self.aftermath.writes.each)
         self.seen = self.tab.shown
+
+    async def let_writes_come(self, *, failed: bool) -> None:
+        if self._unattended or not failed:
+            await self.aftermath.let_writes_come(self.tab, at_worst=failed, answers=self._unattended)
 
     def end(self) -> None:
         """An answer that found no dialog must not confirm a later, unrelated one."""
@@ -77,8 +88,11 @@ class Job:
 
     async def navigate(self, url: str | None, go: Go | None, find: str | None) -> None:
         self._count_step()
+        await self.let_writes_come(failed=False)
+        self.aftermath.begin_step(self.tab)
         sent = WriteLog(self.browser, "form")
         view = await calls.navigate(self.tab, url, go=go, find=find, budget=None if find else 0)
+        self.aftermath.navigated(same_for_all=False)
         self.log.done += 1
         self.log.requests += sent.so_far().sent
         self.log.writes += sent.so_far()
@@ -98,7 +112,9 @@ class Job:
     async def take(self, step: Step) -> Receipt:
         await self.announce(step)
         self.sending, tab = step, self.tab
+        self.aftermath.begin_step(tab)
         receipt = await calls.act(tab, step, budget=0)
+        self.aftermath.acted(receipt)
         self.sending, log, (result,) = None, self.log, receipt.steps
         log.receipts.append(receipt)
         log.requests += receipt.requests
@@ -124,16 +140,16 @@ class Job:
             raise NotDone(Problem("failed", "no_effect", message, step=result))
 
     def requests(self) -> list[Request]:
-        """The log's requests, with the answers that have come since a step gave up waiting for them."""
-        late = [each for each in self._sent.so_far().sent if each.status or each.error]
+        """The log's requests, with the answers and the writes that have come since their steps ended."""
+        late = self.aftermath.writes.sent[self._heard :]
         for request in self.log.requests:
             if request in late:
                 late.remove(request)
         requests = []
         for request in self.log.requests:
             waiting = request.status is None and request.error is None
-            answer = next(
-                (each for each in late if waiting and (each.method, each.url) == (request.method, request.url)), None
-            )
+            same = (each for each in late if waiting and (each.method, each.url) == (request.method, request.url))
+            answer = next(same, None)
             requests.append(late.pop(late.index(answer)) if answer else request)
-        return requests
+        reads = [write.request for write in self.aftermath.writes.each if write.seems_to_read or not write.own]
+        return requests + [each for each in late if each not in reads]

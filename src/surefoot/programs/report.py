@@ -49,7 +49,11 @@ async def outcome_of(
     outcome = Outcome(printed, problem, value, log.done, tuple(log.caught), requests, tuple(log.events), log.pending)
     outcome = tab.scrubbed(replace(outcome, text=cut(text, budget) or "Done."))
     return replace(
-        outcome, paused=paused_at is not None, receipts=tuple(log.receipts), writes=log.writes, checks=tuple(log.checks)
+        outcome,
+        paused=paused_at is not None,
+        receipts=tuple(log.receipts),
+        writes=job.aftermath.writes,
+        checks=tuple(log.checks),
     )
 
 
@@ -100,16 +104,19 @@ def _steps(log: Log) -> str:
     return f"{log.done:,} step{'s' * (log.done != 1)}"
 
 
+def problem_text(problem: Problem) -> str:
+    where = f"Line {problem.line}" if problem.line else "The program"
+    what = {"invalid": "cannot run:", "error": "raised", "stopped": "was stopped:"}.get(problem.state, problem.state)
+    first = problem.message.partition("\n")[0]
+    return f"{where} {what} {printed_text(clip(first, 600)) if problem.state == 'error' else first}"
+
+
 def _verdict(log: Log, problem: Problem | None, paused_at: int | None) -> Iterator[str]:
     if paused_at:
         yield Vital(f"Paused at line {paused_at}, with {_steps(log)} done. Call browser_program with no code to go on.")
     elif problem:
-        where = f"Line {problem.line}" if problem.line else "The program"
-        what = {"invalid": " cannot run:", "error": " raised", "stopped": " was stopped:"}.get(problem.state)
-        first, *more = problem.message.split("\n")
-        message = printed_text(clip(first, 600)) if problem.state == "error" else first
-        yield Vital(f"{where}{what or f' {problem.state}'} {message}")
-        yield from more if problem.state != "error" else ()
+        yield Vital(problem_text(problem))
+        yield from problem.message.split("\n")[1:] if problem.state != "error" else ()
         yield from (f"  {control_text(each)}" for each in (problem.step.candidates if problem.step else ()))
         if problem.state == "invalid":
             yield Vital("Nothing was done.")

@@ -41,6 +41,7 @@ class Outcome:
     paused: bool = field(default=False, metadata={"internal": True})
     receipts: tuple[Receipt, ...] = field(default=(), metadata={"internal": True})
     writes: Writes = field(default=Writes(), metadata={"internal": True})
+    """Those that it might do harm to send again."""
     checks: tuple[tuple[Tab, CheckResult], ...] = field(default=(), metadata={"internal": True})
 
     @property

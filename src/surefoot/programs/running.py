@@ -21,7 +21,7 @@ class _Interpreters(dict[Session, Interpreter]):
 
     async def drop_closed(self) -> None:
         for session in [each for each in self if each not in self._browser.sessions]:
-            await self.pop(session).close()
+            await self.pop(session).discard()
 
 
 async def run_program(tab: sdk.Tab, code: str, variables: Mapping[str, Any] | None = None) -> Outcome:

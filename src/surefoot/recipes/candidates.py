@@ -1,6 +1,7 @@
 """What speaks for and against an element being a recorded target. Replay and healing both judge by this."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -37,6 +38,8 @@ class Candidate:
     element: ElementHandle
     behind: bool = False
     section_remains: bool = False
+    holder: int = 0
+    """Candidates of one document with the same number are in the same row."""
 
     def control(self, ref: str) -> Control:
         return Control(ref, self.found.role, self.found.name, row=" · ".join(self.found.row) or self.found.section)
@@ -46,6 +49,9 @@ class Candidate:
         wanted, found = self.wanted, self.found
         if not wanted.name or (wanted.label and plain(wanted.label) == plain(found.label)):
             return Likeness.SAME
+        # A link that leads where it did is the same link, whatever it counts: "86 Open".
+        if wanted.href and wanted.href == found.href and _shape(plain(wanted.name)) == _shape(plain(found.name)):
+            return Likeness.SAME if re.search(r"[^\W\d]{2}", wanted.name) else likeness(wanted.name, found.name)
         return likeness(wanted.name, found.name)
 
     @cached_property
@@ -99,14 +105,22 @@ class Candidate:
         wanted, found = self.wanted, self.found
         if not wanted.row:
             return True
-        cells, row = set(map(fold, found.cells)), set(map(fold, wanted.row))
-        if not row <= cells:
+        cells = {*map(fold, found.cells), *(fold(text) for _, text in found.columns)}
+        row = set(map(fold, wanted.row))
+        if not row <= cells or not all(self._has_whole(*each) for each in _whole_keys(wanted)):
             return False
         if not wanted.cells or set(map(fold, wanted.cells)) <= cells:
             return True
         # The rest of a row may change. It is another record if its key has too, or if the words are in another column.
         rekeyed = wanted.key and found.key and wanted.key != found.key
-        return not rekeyed and not row.isdisjoint(map(fold, found.row))
+        in_its_column = any(column and column in dict(found.columns) for column, _ in wanted.columns)
+        return not rekeyed and (in_its_column or not row.isdisjoint(map(fold, found.row)))
+
+    def _has_whole(self, column: str, text: str) -> bool:
+        """In any column, if the recorded one is no more."""
+        pairs = self.found.columns
+        there = [cell for name, cell in pairs if column and name == column] or [cell for _, cell in pairs]
+        return not pairs or fold(text) in map(fold, there)
 
     @cached_property
     def forbidden(self) -> bool:
@@ -136,6 +150,8 @@ class Candidate:
         if wanted.twins:
             # Twins have only their order, which means something only while they are all as they were.
             twins = [each for each in among if each.same_section and each.alike]
+            if wanted.row and len({each.holder for each in twins}) > 1:
+                return True  # Rows come and go, so their order says nothing.
             in_order = len(twins) == wanted.twins + 1 and any(each is self for each in twins[wanted.nth :][:1])
             untouched = not self.disagreeing and (wanted.classes, wanted.id) == (self.found.classes, self.found.id)
             return not (in_order and untouched and self.neighbours == 2)
@@ -170,6 +186,15 @@ def clear_best(candidates: list[Candidate], margin: float) -> Candidate | None:
     if len({(each.found.href, plain(each.found.name)) if each.found.href else each.element for each in leaders}) == 1:
         return leaders[0]
     return None
+
+
+def _whole_keys(target: Target) -> Iterable[tuple[str, str]]:
+    """An older recipe has no columns. There a text was whole unless it only began one of the recorded cells."""
+    return target.columns or [
+        ("", text)
+        for text in target.row
+        if text in target.cells and not any(cell != text and cell.startswith(text) for cell in target.cells)
+    ]
 
 
 def _same_mark(was: FrameMark, now: FrameMark) -> bool:

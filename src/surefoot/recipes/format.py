@@ -48,6 +48,9 @@ class Target(_Part):
     frame: tuple[FrameMark, ...] = Field((), description="Outermost first")
     row: tuple[str, ...] = Field((), description="Whole cells that its row or card must have")
     cells: tuple[str, ...] = Field((), description="All that its row said")
+    columns: tuple[tuple[str, str], ...] = Field(
+        (), description="Those texts of row that must be whole, each after the name of its column"
+    )
     key: str = Field("", description="The key attributes of its row")
     section: str = Field("", description="The heading, legend or caption that it stood under")
     before: str = Field("", description="The name of the control before it")
@@ -76,7 +79,8 @@ class Target(_Part):
     def rewritten(self, rewrite: Rewrite) -> Self:
         """A copy with each of its templates put through `rewrite`."""
         texts = {key: rewrite(getattr(self, key)) for key in ("name", "label", "css", "section")}
-        return self.model_copy(update=texts | {"row": tuple(map(rewrite, self.row))})
+        columns = tuple((column, rewrite(text)) for column, text in self.columns)
+        return self.model_copy(update=texts | {"row": tuple(map(rewrite, self.row)), "columns": columns})
 
 
 Aim = Annotated[Target | str, Field(description="A recorded target, or a name or css=… as in browser_act")]
@@ -95,6 +99,12 @@ def _stand_in(aim: Target | str | None) -> str | None:
 class _Step(_Part):
     op: str
     tab: int = Field(1, ge=1, description="Tabs count from 1 as they are first used. One not navigated is a popup")
+    optional: bool = Field(False, description="Skipped if its target does not come")
+    once: bool = Field(False, description="Over rows, done once by each worker, which then keeps its logins")
+    size: Annotated[str, StringConstraints(pattern=r"^\d{3,5}x\d{3,5}$")] | None = Field(
+        None, description="The tab's size from this step on, as 375x667"
+    )
+    media: str | None = Field(None, description='The tab\'s media from this step on, as "dark print"')
 
 
 class Navigate(_Step):
@@ -132,6 +142,9 @@ class Act(_Step):
     row: str | dict[str, str] | None = Field(None, description="The text, or some columns, of the row that holds it")
     within: str | None = Field(None, description="The heading, form or css=… that holds it")
     to: Aim | None = None
+    repeatable: bool = Field(False, description="Its writes do no harm when sent again, so they make no row uncertain")
+    skip_empty: bool = Field(False, description="Skipped if its variable is empty, so that the field is left alone")
+    answer: Literal["redirect"] | None = Field(None, description="How the site answered its form when it was recorded")
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
@@ -143,7 +156,7 @@ class Act(_Step):
 
     def step(self, target: str | None, to: str | None) -> Step:
         """The engine's step, given what the targets have turned out to be."""
-        given = self.model_dump(exclude={"tab", "target", "to"}, exclude_defaults=True)
+        given = self.model_dump(include=Step.model_fields.keys() - {"target", "to"}, exclude_defaults=True)
         return Step.parse(given | {"target": target, "to": to})
 
     def rewritten(self, rewrite: Rewrite, rewrite_url: Rewrite) -> Self:
@@ -166,6 +179,11 @@ class Expect(_Step):
     value: str | None = None
     ms: int | None = Field(None, ge=0, description="How long to wait for it, in place of the check time-out")
     target: Aim | None = None
+    learns: dict[Name, str] = Field(
+        {},
+        description="Variables in value that differ from run to run, such as a new record's number, each with an "
+        "example. They match what looks alike. Later steps may use them, and they are outputs unless they begin with _",
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -176,6 +194,10 @@ class Expect(_Step):
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
+        if self.learns and (
+            self.kind not in ("url", "title", "text") or self.learns.keys() - set(names_in(self.value or ""))
+        ):
+            raise ValueError("only a url, title or text check learns, and only the variables in its value")
         if not names_in(self.value or ""):
             _as_value_error(lambda: self.check(_stand_in(self.target)))
         return self
@@ -221,17 +243,20 @@ class Recipe(_Part):
         first = self.steps[0]
         if not (isinstance(first, Navigate) and first.url and first.tab == 1):
             raise ValueError("the first step must navigate to a url")
+        known = set(self.variables)
         for number, step in enumerate(self.steps, 1):
-            if unknown := [name for name in variables_of(step) if name not in self.variables]:
+            known |= getattr(step, "learns", {}).keys()
+            if unknown := [name for name in variables_of(step) if name not in known]:
                 raise ValueError(f"step {number} uses the variable {unknown[0]}, which is not under variables")
         outputs = self.outputs
         if twice := [name for name in outputs if outputs.count(name) > 1]:
-            raise ValueError(f"two reads have the output {twice[0]}")
+            raise ValueError(f"two steps have the output {twice[0]}")
         return self
 
     @property
     def outputs(self) -> list[str]:
-        return [step.output for step in self.steps if isinstance(step, Read)]
+        learned = (name for step in self.steps for name in getattr(step, "learns", ()) if not name.startswith("_"))
+        return [*(step.output for step in self.steps if isinstance(step, Read)), *learned]
 
     @property
     def secrets(self) -> list[str]:

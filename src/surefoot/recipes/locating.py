@@ -39,7 +39,15 @@ async def _seek(finder: Finder, target: Target) -> Candidate | None:
 async def candidates(finder: Finder, target: Target, how: Literal["seek", "survey"], wanted: Json) -> list[Candidate]:
     seen = await finder.sightings(how, {"row": target.row, "section": target.section} | wanted)
     return [
-        Candidate(target, target_of(each.fingerprint), each.element, each.behind, each.section_remains) for each in seen
+        Candidate(
+            target,
+            target_of(each.fingerprint),
+            each.element,
+            each.behind,
+            each.section_remains,
+            each.fingerprint["holder"],
+        )
+        for each in seen
     ]
 
 
@@ -59,7 +67,9 @@ def _located(candidate: Candidate) -> bool:
     if candidate.named:
         return vouched or found.role == wanted.role or not wanted.tag
     # Even a word more may be another meaning. Whether it is, is for healing to weigh.
-    return candidate.likeness is Likeness.SAME and (vouched or bool(wanted.css) or labelled)
+    return candidate.likeness is Likeness.SAME and (
+        vouched or "href" in candidate.agreeing or bool(wanted.css) or labelled
+    )
 
 
 def _selectors(target: Target) -> list[str]:

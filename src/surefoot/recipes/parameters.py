@@ -12,7 +12,7 @@ from surefoot.recipes.variables import literal, names_in
 _TELLING = 3
 """A shorter value, such as a quantity of 2, turns up in too many places to be followed into them."""
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://[^/?#]*|", re.IGNORECASE)
-_OF_ONE_RECORD = {"id": "", "id_tail": "", "href": "", "key": "", "cells": (), "path": "", "choice": "", "css": ""}
+OF_ONE_RECORD = {"id": "", "id_tail": "", "href": "", "key": "", "cells": (), "path": "", "choice": "", "css": ""}
 """What was true only of the element that the recorded value chose."""
 
 
@@ -67,11 +67,15 @@ class Parameters:
         changes: dict[str, object] = {"section": self.shown(target.section)}
         if names_in(name):
             row = tuple(cell for cell in written.row if not cell.isdecimal())  # The other days of a calendar's week.
-            changes |= _OF_ONE_RECORD | {"name": name, "label": self.shown(target.label), "test_id": ""}
+            changes |= OF_ONE_RECORD | {"name": name, "label": self.shown(target.label), "test_id": ""}
             changes |= {"row": () if target.href else row, "before": "", "after": "", "twins": 0}
         if cells:
-            changes |= _OF_ONE_RECORD | {"row": tuple(leading or cells[:1]), "field": "", "test_id": ""}
+            changes |= OF_ONE_RECORD | {"row": tuple(leading or cells[:1]), "field": "", "test_id": ""}
             changes |= {"before": "", "after": ""}
         if not target.name:
             changes |= {"css": self.typed(target.css), "path": target.path}
-        return written.model_copy(update=changes)
+        made = written.model_copy(update=changes)
+        # Only the columns of its key are kept. A text that stands in two is known by the first.
+        shown = self.shown if cells else literal
+        columns = {shown(text): column for column, text in reversed(target.columns) if shown(text) in made.row}
+        return made.model_copy(update={"columns": tuple((column, text) for text, column in reversed(columns.items()))})

@@ -2,26 +2,34 @@
 
 import asyncio
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
 
 from surefoot import sdk
 from surefoot.engine.browser import calls
 from surefoot.engine.browser.tab import Tab
+from surefoot.engine.features.appearance import take_look
+from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import Control, State
 from surefoot.engine.values.steps import MOST_STEPS, Step
 from surefoot.engine.values.writes import Request, Writes
 from surefoot.errors import InputError, SurefootError
 from surefoot.models import DecisionModel
+from surefoot.recipes.aftermath import Aftermath, complaint_in, remarks_on
 from surefoot.recipes.deployment import Move, differences
 from surefoot.recipes.format import Act, Expect, Navigate, Read, Recipe, RecipeStep, Target, filled_in, variables_of
+from surefoot.recipes.learning import matches_in
 from surefoot.recipes.parameters import Parameters
 from surefoot.recipes.resolving import TargetResolver, target_text
 from surefoot.recipes.results import Difference, Failure, Run
 
 _STALE = ("gone", "changed", "unknown_ref", "navigated", "hidden", "disabled", "covered", "inert", "out_of_time")
 """Refusals after which the target is looked for again, for as long as a late one would be waited for."""
+_OPTIONAL_PATIENCE = 1.0
+"""The page has settled, so what has not come soon will not."""
 _WHOLE = 1_000_000
 """An output is data for a program, so it is not cut to a reply's budget."""
 
@@ -52,6 +60,15 @@ class _Stop(Refusal):
         self.state = state
 
 
+@dataclass
+class DoneOnce:
+    """What the runs that share it need not do again."""
+
+    steps: set[int] = field(default_factory=set)
+    urls: dict[int, str] = field(default_factory=dict)
+    """Where each of them left its tab."""
+
+
 class Replay:
     """One run of a recipe. After a refused step, `run` goes on from that step. The arguments are those of `replay`."""
 
@@ -69,9 +86,13 @@ class Replay:
         self.recipe = recipe
         self.resolver = TargetResolver(heal=heal, decider=decider)
         self._values = recipe.values(variables or {})
-        self._steps = [filled_in(step, self._values) for step in recipe.steps]
-        self._move = Move(getattr(self._steps[0], "url", ""), base_url) if base_url else None
-        self._steps = list(map(self._move.step, self._steps)) if self._move else self._steps
+        self.once = DoneOnce()
+        self.proves_failure = False
+        """Whether to wait, after a failure, for every write that might still come."""
+        self._move = Move(getattr(filled_in(recipe.steps[0], self._values), "url", ""), base_url) if base_url else None
+        self._turn = asyncio.Lock()
+        self._aftermath = Aftermath()
+        self._skipped: list[int] = []
         self._compare = compare
         self._browser, self._tab = sdk.engine_browser(tab), sdk.engine_tab(tab)
         self._tabs = {1: self._tab}
@@ -80,49 +101,169 @@ class Replay:
         self._outputs: dict[str, Any] = {}
         self._differences: list[Difference] = []
         self._requests: list[Request] = []
-        self._writes = Writes()
         self._failure: Failure | None = None
-        if missing := [alias for alias in recipe.secrets if alias not in self._browser.secrets.aliases]:
-            form = f'[{missing[0]}] with value = "…" (or env = "VARIABLE") and origins = ["https://the.site"]'
-            message = f"The recipe needs the secrets: {', '.join(missing)}. Pass --secrets FILE, a TOML file that has"
-            raise InputError("unknown_secret", f"{message} {form}.")
+        # A sign-in may turn out not to be needed.
+        require_secrets([step for step in recipe.steps if not step.once], self._browser.secrets.aliases)
+
+    @property
+    def tab(self) -> Tab:
+        """The engine's tab that it began in, and holds while it runs."""
+        return self._tabs[1]
+
+    def has_values(self, given: Mapping[str, str]) -> bool:
+        return given.items() <= self._values.items()
 
     async def run(self, target: str | None = None) -> Run:
         """Do the steps that are left. `target` is the ref or name of what the first of them could not find."""
-        if self._failure and self._failure.state != "refused" and isinstance(self._steps[self._done], Act):
-            raise InputError(
-                "not_resumable", f"Step {self._failure.step} may have reached the page, so it is not repeated."
-            )
-        began, self._failure = time.monotonic(), None
-        self.resolver.substitute(target)
+        async with self._turn, self.tab.hold():
+            if (last := self._failure) and last.state != "refused" and isinstance(self.recipe.steps[self._done], Act):
+                message = f"Step {last.step} may have reached the page, so it is not repeated."
+                raise InputError("not_resumable", message)
+            began, self._failure = time.monotonic(), None
+            self.resolver.substitute(target)
+            try:
+                await self._take_the_rest()
+                await self._aftermath.let_writes_come(self._tab, at_worst=bool(self._failure and self.proves_failure))
+            except asyncio.CancelledError:
+                number = min(self._done + 1, len(self.recipe.steps))
+                self._failure, self._done = (
+                    Failure(number, "unknown", "cancelled", "The run was cancelled."),
+                    number - 1,
+                )
+                raise
+            finally:
+                self._aftermath.close()
+            return self._result(time.monotonic() - began)
+
+    async def _take_the_rest(self) -> None:
+        takeovers = self._browser.connector.takeovers
         try:
-            while self._done < len(self._steps):
-                await self._take(self._steps[self._done])
+            while self._done < len(self.recipe.steps):
+                if takeovers != self._browser.connector.takeovers:
+                    raise Refusal("person_in_control", "A person has taken over the browser.")
+                await self._take_or_skip(self._done)
                 self.resolver.substitute(None)
         except SurefootError as error:
             state = error.state if isinstance(error, _Stop) else "refused"
             candidates = error.candidates if isinstance(error, Refusal) else ()
-            self._failure = Failure(self._done + 1, state, error.code, error.message, candidates)
-        except asyncio.CancelledError:
-            self._failure = Failure(self._done + 1, "unknown", "cancelled", "The run was cancelled.")
-            raise
-        return self._result(time.monotonic() - began)
+            complaint = complaint_in(await remarks_on(self._tab)) if self._done and state != "unknown" else ""
+            self._failure = Failure(self._done + 1, state, error.code, error.message + complaint, candidates)
 
-    async def _take(self, step: RecipeStep) -> None:
+    def _step(self, index: int) -> RecipeStep:
+        """With plain text for its templates. What a check has yet to learn stands as its example."""
+        step = self.recipe.steps[index]
+        step = filled_in(step, getattr(step, "learns", {}) | self._values)
+        return self._move.step(step) if self._move else step
+
+    async def _take_or_skip(self, index: int) -> None:
+        if index in self.once.steps:
+            await self._pass_over_once(index)
+            return
+        step = self._step(index)
         tab = self._tab = await self._tab_for(step)
+        await self._take_look(tab, step)
+        if isinstance(step, Act) and _leaves_field(step):
+            self._skip(1)
+        elif not await self._comes(tab, step, index):
+            self._skip(len(self._sign_in_from(index)) or 1)
+        else:
+            await self._take(tab, step)
+        for number in range(index, self._done):
+            if self.recipe.steps[number].once:
+                self.once.steps.add(number)
+                self.once.urls[number] = tab.url
+
+    async def _pass_over_once(self, index: int) -> None:
+        """The step after it may go on from the page that it left."""
+        step, following = self.recipe.steps[index], self.recipe.steps[index + 1 : index + 2]
+        await self._take_look(self._tab, step)
+        if following and index + 1 not in self.once.steps and not getattr(following[0], "url", None):
+            await self._take(self._tab, Navigate.model_construct(op="navigate", url=self.once.urls[index]))
+        else:
+            self._done += 1
+
+    async def _take_look(self, tab: Tab, step: RecipeStep) -> None:
+        """A size that the operator asked for comes before the one that the recording began in."""
+        asked = self._done == 0 and ({"viewport", "device"} & tab.settings.model_fields_set or tab.borrowed)
+        await take_look(tab, None if asked else step.size, step.media)
+
+    def _skip(self, count: int) -> None:
+        self._skipped += range(self._done + 1, self._done + count + 1)
+        self._done += count
+
+    def _sign_in_from(self, index: int) -> list[RecipeStep]:
+        """The steps of a sign-in, if its first action is here."""
+        steps = self.recipe.steps
+        block = list(takewhile(lambda step: step.once, steps[index:]))
+        first = not any(isinstance(step, Act) for step in steps[:index])
+        return block if first and any(getattr(step, "secret", None) for step in block) else []
+
+    async def _comes(self, tab: Tab, step: RecipeStep, index: int) -> bool:
+        """Whether there is anything for an optional step, or for a sign-in, to do."""
+        signs_in = isinstance(step, Act) and bool(self._sign_in_from(index))
+        if isinstance(step, Act) and step.op == "dialog":
+            return not step.optional or tab.dialog is not None
+        if (
+            not (step.optional or signs_in)
+            or isinstance(step, Navigate)
+            or not (step.target or getattr(step, "role", None))
+        ):
+            return True
+        if signs_in and any("password" in each.states for each in await calls.controls(tab, role="textbox")):
+            return True
+        until = time.monotonic() + min(_OPTIONAL_PATIENCE, tab.settings.target_timeout)
+        if isinstance(step.target, Target):
+            try:
+                return bool(await self._ref(tab, step.op, step.target, until - time.monotonic()))
+            except Refusal:
+                return False
+        where = step.model_dump(include={"role", "row", "within"})
+        while not (there := await calls.exists(tab, step.target or "", **where)) and time.monotonic() < until:
+            await _pause(tab, until)
+        return there
+
+    async def _take(self, tab: Tab, step: RecipeStep) -> None:
+        if isinstance(step, Navigate) or (
+            isinstance(step, Act) and isinstance(step.target, Target) and step.target.href
+        ):
+            await self._aftermath.let_writes_come(tab)
+        self._aftermath.begin_step(tab)
         match step:
             case Act():
+                require_secrets([step], self._browser.secrets.aliases)
                 await self._act(tab, step)
                 return  # It has counted its steps, of which there may be several.
             case Navigate():
                 view = await calls.navigate(tab, step.url, go=step.go, budget=0)
+                self._aftermath.navigated(same_for_all=not variables_of(self.recipe.steps[self._done]))
                 if (view.status or 0) >= 500:
                     raise _Stop("failed", "http_error", f"The page answered {view.status}.")
             case Expect():
-                await self._expect(tab, step)
+                await (self._learn(tab, step) if step.learns else self._expect(tab, step))
             case Read():
                 await self._read(tab, step)
         self._done += 1
+
+    async def _learn(self, tab: Tab, step: Expect) -> None:
+        written, later = self.recipe.steps[self._done], self.recipe.steps[self._done + 1 :]
+        assert isinstance(written, Expect)
+        until = time.monotonic() + (tab.settings.check_timeout if step.ms is None else step.ms / 1000)
+        while True:
+            if step.kind == "text":
+                text = await calls.page_text(tab, await self._ref(tab, step.op, step.target), plain=True)
+            else:
+                text = tab.url if step.kind == "url" else (await calls.peek(tab, 1)).title
+            if found := matches_in(text, written, self._values):
+                break
+            if time.monotonic() >= until:
+                raise _Stop("failed", "check_failed", f"Nothing in the {step.kind} is like {quote(step.value or '')}.")
+            await _pause(tab, until)
+        if len(found) > 1 and step.learns.keys() & {name for each in later for name in variables_of(each)}:
+            raise _Stop("failed", "check_failed", f"{len(found)} texts are like {quote(step.value or '')}.")
+        self._values |= found[0]
+        self._outputs |= {
+            name: value for name, value in found[0].items() if len(found) == 1 and name in self.recipe.outputs
+        }
 
     async def _read(self, tab: Tab, step: Read) -> None:
         target = await self._ref(tab, step.op, step.target)
@@ -145,11 +286,12 @@ class Replay:
             first = step.step(await self._ref(tab, step.op, step.target), await self._ref(tab, step.op, step.to))
             receipt = await calls.act(tab, first, *await self._fills_after(tab, step), budget=0)
             self._requests += receipt.requests
-            self._writes += receipt.writes
+            self._aftermath.acted(receipt, repeatable=step.repeatable)
             done = sum(result.state == "done" for result in receipt.steps)
             if done:
                 self._done += done - 1
                 _raise_if_broken(receipt.writes)
+                await self._raise_if_sent_back(tab, step, receipt.writes)
                 self._done += 1
             if done == len(receipt.steps):
                 return
@@ -161,12 +303,34 @@ class Replay:
                 raise _Stop(stopped.state, stopped.code or "not_done", stopped.message, stopped.candidates)
             await _pause(tab, until)
 
+    async def _raise_if_sent_back(self, tab: Tab, step: Act, writes: Writes) -> None:
+        """Many sites answer a form that they refuse with a 200, and one that they take with a redirect."""
+        forms = writes.sent_by("form").sent
+        if step.answer != "redirect" or not forms or any(each.status not in (200, 400, 422) for each in forms):
+            return
+        remarks = await remarks_on(tab)
+        if remarks.errors or (
+            remarks.alerts and not remarks.confirmations and await self.resolver.present(tab, step.target or "")
+        ):
+            self._aftermath.turn_down()
+            raise _Stop("failed", "form_refused", "The site sent the form back.")
+        if not any(isinstance(each, Expect) for each in self.recipe.steps[self._done + 1 : self._done + 2]):
+            message = f"{forms[-1].brief} answered {forms[-1].status}, where the recording got a redirect."
+            raise _Stop("failed", "write_unconfirmed", message)
+
     async def _fills_after(self, tab: Tab, step: Act) -> list[Step]:
         """Fills that follow a fill go in its batch, where they need not wait for each other's debounce."""
         batch: list[Step] = []
-        for later in self._steps[self._done + 1 : self._done + MOST_STEPS] if step.op == "fill" else ():
-            if not (isinstance(later, Act) and later.op == "fill" and later.tab == step.tab):
+        for index in range(self._done + 1, len(self.recipe.steps))[: MOST_STEPS - 1] if step.op == "fill" else ():
+            later = self._step(index) if self.recipe.steps[index].op == "fill" else None
+            if (
+                not isinstance(later, Act)
+                or _leaves_field(later)
+                or _manner(later) != _manner(step)
+                or _manner(step)[0]
+            ):
                 break
+            require_secrets([later], self._browser.secrets.aliases)
             ref = await self.resolver.present(tab, later.target) if isinstance(later.target, Target) else later.target
             if ref is None or later.row:
                 break
@@ -218,18 +382,37 @@ class Replay:
         recipe = self._repaired() if repairs and self._failure is None and not found else self.recipe
         tab = sdk.public_tab(self._browser, self._tabs[1] if self._tab.closed else self._tab)
         outputs, requests = dict(self._outputs), tuple(self._requests)
-        return Run(recipe, self._done, tab, outputs, self._failure, repairs, found, requests, seconds, self._writes)
+        how_far = recipe, self._done, tab, outputs, self._failure
+        return Run(*how_far, repairs, found, requests, seconds, self._aftermath.writes, tuple(self._skipped))
 
     def _repaired(self) -> Recipe:
         steps = list(self.recipe.steps)
         for repair in self.resolver.repairs.values():
             index = repair.step - 1
-            key = "target" if getattr(self._steps[index], "target", None) == repair.was else "to"
+            key = "target" if getattr(self._step(index), "target", None) == repair.was else "to"
             # Only the variables that the old target used go into the new one, so that a chance match adds none.
             used = {self._values[name]: name for name in variables_of(getattr(self.recipe.steps[index], key))}
             target = Parameters({name: value for value, name in used.items()}).target(repair.now)
             steps[index] = steps[index].model_copy(update={key: target})
         return self.recipe.model_copy(update={"steps": tuple(steps)})
+
+
+def require_secrets(steps: Iterable[RecipeStep], known: Collection[str]) -> None:
+    aliases = dict.fromkeys(step.secret for step in steps if isinstance(step, Act) and step.secret)
+    if missing := [alias for alias in aliases if alias not in known]:
+        form = f'[{missing[0]}] with value = "…" (or env = "VARIABLE") and origins = ["https://the.site"]'
+        message = f"The recipe needs the secrets: {', '.join(missing)}. Pass --secrets FILE, a TOML file that has"
+        raise InputError("unknown_secret", f"{message} {form}.")
+
+
+def _leaves_field(step: Act) -> bool:
+    given = [*step.options, *step.files, *([] if step.text is None else [step.text])]
+    return (step.skip_empty or step.optional) and bool(given) and not any(map(str.strip, given))
+
+
+def _manner(step: Act) -> tuple[object, ...]:
+    """Fills go together only if they are alike in this, and the first of it is false."""
+    return step.optional, step.tab, step.once, step.repeatable, step.size, step.media
 
 
 def _raise_if_broken(writes: Writes) -> None:

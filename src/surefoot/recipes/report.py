@@ -1,8 +1,9 @@
 """Journals and runs, as text and as data."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
+from typing import Any
 
 from surefoot.cdp.connection import Json
 from surefoot.engine.values.journal import Entry
@@ -19,6 +20,8 @@ _HEALERS = {"score": "by its score", "model": "by the model", "caller": "as name
 
 
 def entry_text(entry: Entry) -> str:
+    if entry.kind == "other":
+        return f"(not kept) {entry.arguments['what']}"
     if entry.kind == "navigate":
         return f"navigate {clip(entry.arguments.get('url') or entry.arguments['go'], 120)}"
     if check := entry.check or (entry.step and entry.step.check):
@@ -52,6 +55,8 @@ def run_lines(run: Run) -> Iterator[str]:
         yield from (f"  {control_text(candidate)}" for candidate in failure.candidates)
     else:
         yield f"All {total} steps done in {run.seconds:.1f} s."
+    if run.skipped:
+        yield f"Not needed: step {', '.join(map(str, run.skipped[:20]))}."
     for each in run.differences[:10]:
         yield f"{each.output} differs: recorded {_brief(each.recorded)}, now {_brief(each.now)}"
     for repair in run.repairs:
@@ -60,8 +65,8 @@ def run_lines(run: Run) -> Iterator[str]:
     yield from request_lines(run.requests, run.tab.url)
 
 
-def output_lines(run: Run) -> Iterator[str]:
-    return (f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in run.outputs.items())
+def output_lines(outputs: Mapping[str, Any]) -> Iterator[str]:
+    return (f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in outputs.items())
 
 
 def run_data(run: Run) -> Json:
@@ -69,6 +74,7 @@ def run_data(run: Run) -> Json:
         "ok": run.ok,
         "steps": len(run.recipe.steps),
         "done": run.done,
+        "skipped": run.skipped,
         "seconds": round(run.seconds, 3),
         "outputs": run.outputs,
         "failure": run.failure and asdict(run.failure),

@@ -80,7 +80,8 @@ class TargetResolver:
                     return await self._repair(tab, finder, number, target, found.element, "model")
         near = [each.control(finder.ref(each.element)) for each in survey.ranked[:_SHOWN]]
         verdict = "Nothing is clearly" if self.heal else "No locator finds"
-        raise Refusal("target_missing", f"{verdict} the {target_text(target)}.{trouble}", tab.scrubbed(near))
+        message = f"{_about_its_row(target, survey)}{verdict} the {target_text(target)}.{trouble}"
+        raise Refusal("target_missing", message, tab.scrubbed(near))
 
     async def _repair(
         self, tab: Tab, finder: Finder, number: int, target: Target, element: ElementHandle, by: Healer
@@ -90,3 +91,13 @@ class TargetResolver:
             now = without_text(now, keep_row=bool(target.row))
         self.repairs[number, target] = Repair(number, target, now, by)
         return finder.ref(element)
+
+
+def _about_its_row(target: Target, survey: Survey) -> str:
+    if not target.row:
+        return ""
+    key = quote(" · ".join(target.row), 80)
+    if not (in_row := [each for each in survey.ranked if each.same_row]):
+        return f"There is no row {key} on this page. "
+    count = len({each.holder for each in in_row if each.named})
+    return f"{count} rows match {key}. " * (count > 1)

@@ -1,5 +1,6 @@
 """From a session's journal to a recipe."""
 
+import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,13 +8,16 @@ from typing import Any
 
 from surefoot.cdp.connection import Json
 from surefoot.engine.features.action_recorder import alias_for
-from surefoot.engine.values.journal import Entry
+from surefoot.engine.values.journal import Effect, Entry, Look
+from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.steps import Check, Step, as_ref
 from surefoot.errors import InputError
+from surefoot.recipes.aftermath import only_redraws, signs_in
 from surefoot.recipes.format import VERSION, Recipe, Target, variables_of
+from surefoot.recipes.made_values import MadeValues, has_token
 from surefoot.recipes.parameters import Parameters
 from surefoot.recipes.targets import target_of, without_text
-from surefoot.recipes.variables import NAME
+from surefoot.recipes.variables import NAME, names_in
 from surefoot.sdk import Session, engine_session
 
 
@@ -21,7 +25,7 @@ from surefoot.sdk import Session, engine_session
 class Draft:
     recipe: Recipe
     notes: tuple[str, ...]
-    """What had to be changed or left out."""
+    """What had to be changed or left out, and what is fragile."""
 
 
 def from_session(
@@ -54,9 +58,10 @@ def draft(
     writer = _Writer(entries, variables, outputs)
     first = entries[0]
     if not (first.kind == "navigate" and first.arguments.get("url")):
-        writer.add(Entry("navigate", first.tab, "", arguments={"url": first.url}))
+        writer.add(Entry("navigate", first.tab, "", arguments={"url": first.url}, look=first.look))
     for entry in entries:
         writer.add(entry)
+    writer.finish()
     recipe = Recipe.parse({"version": VERSION, "variables": writer.defaults, "steps": writer.steps})
     used = {name for step in recipe.steps for name in variables_of(step)}
     unused = [f"No step uses the value given for {name}." for name in variables if name not in used]
@@ -76,9 +81,21 @@ class _Writer:
         self._variables = variables
         self._outputs = list(outputs)
         self._tabs: dict[str, int] = {}
+        self._looks: dict[str, Look] = {}
+        self._made = MadeValues(self._parameters, {*variables, *outputs}, self.steps, self.notes)
+        self._last_check: Check | None = None
+        self._passwords = 0
+        self._signed_in: int | None = None
+        """The number of steps up to a sign-in that is the same for every row."""
+        self._unproven: Effect | None = None
+        """The latest write, if no check has followed it."""
 
     def add(self, entry: Entry) -> None:
+        if entry.kind == "other":
+            self.notes.append(f"Left out: {entry.arguments['what']}.")
+            return
         if entry.kind == "navigate":
+            self._passwords = 0
             url = entry.arguments.get("url")
             step: Json | None = {
                 "op": "navigate",
@@ -95,8 +112,57 @@ class _Writer:
         if step is None:
             return
         step["tab"] = self._tabs.setdefault(entry.tab, len(self._tabs) + 1)
-        if step["op"] != "expect" or step not in self.steps[-1:]:
-            self.steps.append(step)
+        if step["op"] == "expect" and entry.check and entry.check == self._last_check:
+            return
+        self._last_check = entry.check
+        self._keep_look(step, entry)
+        self._made.loosen(step, entry)
+        self.steps.append(step)
+        self._note_effect(step, entry)
+        self._made.follow(entry, step["tab"])
+
+    def finish(self) -> None:
+        end = self._signed_in or 0
+        while end and end < len(self.steps) and self.steps[end]["op"] == "expect":
+            end += 1
+        if 0 < end < len(self.steps):
+            for step in self.steps[:end]:
+                step["once"] = True
+            self.notes.append(f"Steps 1-{end} sign in. They run once for each worker, and not when signed in already.")
+        self.notes += [f"Fragile: step {n} {why}." for n, step in enumerate(self.steps, 1) if (why := _fragility(step))]
+        if effect := self._unproven:
+            proof = f"text {quote(effect.said[0], 100)}" if effect.said else "some text that shows it"
+            self.notes.append(f"No check proves the outcome. To add one, verify {proof}, and save again.")
+
+    def _keep_look(self, step: Json, entry: Entry) -> None:
+        earlier, look = self._looks.get(entry.tab, Look()), entry.look
+        if look:
+            step |= {
+                key: getattr(look, key) for key in ("size", "media") if getattr(look, key) != getattr(earlier, key)
+            }
+            self._looks[entry.tab] = look
+
+    def _note_effect(self, step: Json, entry: Entry) -> None:
+        self._passwords += bool(
+            step.get("secret") or (entry.target and entry.target.get("masked") and step["op"] == "fill")
+        )
+        if step["op"] == "expect":
+            self._unproven = None
+        writes = [each for each in entry.effect.writes if each.own and not each.seems_to_read] if entry.effect else []
+        if not (entry.effect and writes):
+            return
+        if any(each.sender == "form" and (each.request.status or 0) // 100 == 3 for each in writes):
+            step["answer"] = "redirect"
+        name = entry.target["name"] if entry.target and step["op"] == "click" else ""
+        if all(signs_in(self._passwords, [name, each.request.brief]) for each in writes):
+            step["repeatable"] = True
+            if self._unproven is None and self._signed_in is None and not names_in(json.dumps(self.steps)):
+                self._signed_in = len(self.steps)
+        elif all(only_redraws(step["op"], each, redrew=entry.effect.redrew) for each in writes):
+            step["repeatable"] = True
+        else:
+            self._unproven = entry.effect
+        self._passwords *= entry.effect.url == entry.url
 
     def _act(self, step: Step, entry: Entry) -> Json:
         text = self._parameters.typed
@@ -108,6 +174,9 @@ class _Writer:
         }
         if step.text is not None:
             written["text"] = self._parameters.whole(step.text) if step.traits.coded_text else text(step.text)
+        values = [written.get("text") or "", *written["options"], *written["files"]]
+        if step.op in ("fill", "select", "upload") and re.fullmatch(rf"\{{\{{{NAME}\}}\}}", "".join(map(str, values))):
+            written["skip_empty"] = True
         if step.text and step.op in ("fill", "type") and entry.target and entry.target.get("masked"):
             return self._without_password(written, step.text, entry.target["name"])
         return written
@@ -119,7 +188,7 @@ class _Writer:
             return written
         alias = alias_for(field)
         self.notes.append(f"A typed password became the secret {alias}. Put it in a --secrets file to replay.")
-        return written | {"op": "fill", "text": None, "secret": alias}
+        return written | {"op": "fill", "text": None, "secret": alias, "skip_empty": False}
 
     def _expect(self, check: Check, entry: Entry) -> Json | None:
         if check.kind == "claim" or (as_ref(check.target) and not (entry.target and entry.target["name"])):
@@ -160,3 +229,21 @@ class _Writer:
         if for_its_text and target.role in ("text", "scroller") and (target.css or as_ref(given)):
             target = without_text(target, keep_row=not target.css)
         return self._parameters.target(target).model_dump(exclude_defaults=True)
+
+
+def _fragility(step: Json) -> str:
+    target = step.get("target") if isinstance(step.get("target"), dict) else {}
+    assert isinstance(target, dict)
+    if step.get("x") is not None:
+        return "goes by coordinates"
+    if has_token(step.get("url") or ""):
+        return "opens an address with a token, which may expire"
+    if target.get("twins"):
+        return (
+            "is in one of several rows that look alike, and will stop"
+            if target.get("row")
+            else "is known only by its order"
+        )
+    if target and not target.keys() & {"name", "label", "test_id", "field", "id", "id_tail", "css"}:
+        return "is known only by its place"
+    return ""

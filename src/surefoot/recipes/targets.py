@@ -21,6 +21,7 @@ def target_of(fingerprint: Json) -> Target:
     """Its texts are plain, and not yet templates."""
     facts = {key: value for key, value in fingerprint.items() if key in Target.model_fields}
     facts |= {key: tuple(facts.get(key, ())) for key in ("row", "cells", "shared")}
+    facts["columns"] = tuple(map(tuple, facts.get("columns", ())))
     facts["frame"] = tuple(FrameMark(**_stable_mark(mark)) for mark in facts.get("frame", ()))
     if _GENERATED.search(facts.get("id", "")):
         facts["id"], facts["id_tail"] = "", _stable_tail(facts["id"])
@@ -33,7 +34,9 @@ def target_of(fingerprint: Json) -> Target:
 def without_text(target: Target, *, keep_row: bool) -> Target:
     """The target of a read, which must be found whatever it has come to say."""
     row = tuple(cell for cell in target.row if keep_row and cell not in target.name)
-    return target.model_copy(update={"name": "", "row": row, "cells": (), "unique": True, "twins": 0, "nth": 0})
+    return target.model_copy(
+        update={"name": "", "row": row, "cells": (), "columns": (), "unique": True, "twins": 0, "nth": 0}
+    )
 
 
 def _stable_tail(generated: str) -> str:

@@ -8,7 +8,7 @@ import hashlib
 import json
 import os
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -39,7 +39,11 @@ class Ledger:
     def __init__(self, path: Path, rows: Sequence[Row]) -> None:
         self.path = path
         self.rows = rows
+        self.on_mark: Callable[[], None] = lambda: None
+        """Called after each mark, before any other is made."""
         self._outcomes: dict[int, Outcome] = {}
+        self._digests: dict[int, str | None] = {}
+        """Of the values that each row was run with."""
         self._writing = threading.Lock()
 
     @classmethod
@@ -48,9 +52,11 @@ class Ledger:
         """Own the ledger at `path` until the block ends.
 
         `recipe` is any JSON value that says what is done to each row. To resume, it and the rows' values must be the
-        same as before. Saving the rows in another format, or editing a column that is not used, changes nothing.
+        same as before. Saving the rows in another format, editing a column that is not used, or mending a row that
+        has failed or not started, changes nothing.
         """
         header = {"version": VERSION, "recipe": _digest(recipe), "rows": _digest([row.values for row in rows])}
+        header["count"] = len(rows)
         with sole_use(path, "ledger"):
             ledger = cls(path, rows)
             if path.exists():
@@ -63,8 +69,13 @@ class Ledger:
 
     @property
     def pending(self) -> list[Row]:
-        """The rows that have not started. Only these may run."""
+        """The rows that have not started."""
         return [row for row in self.rows if row.number not in self._outcomes]
+
+    @property
+    def failed(self) -> list[Row]:
+        """Only these and the pending rows may run."""
+        return [row for row in self.rows if (outcome := self.outcome(row)) and outcome.status == "failed"]
 
     def outcome(self, row: Row) -> Outcome | None:
         """None while the row is pending."""
@@ -72,7 +83,9 @@ class Ledger:
 
     def begin(self, row: Row) -> None:
         """Call this before anything of the row reaches a page."""
-        self._mark({"row": row.number, "mark": "begin"}, expected=None)
+        earlier = self.outcome(row)
+        again = earlier if earlier and earlier.status == "failed" else None
+        self._mark({"row": row.number, "mark": "begin", "values": _digest(row.values)[:16]}, expected=again)
 
     def finish(self, row: Row, outcome: Outcome) -> None:
         self._mark({"row": row.number, "mark": "finish", "outcome": asdict(outcome)}, expected=_INTERRUPTED)
@@ -91,17 +104,27 @@ class Ledger:
                 cause = f"cannot be written: {error.strerror}. Mend that, then pass --resume."
                 raise _error("file_unwritable", self.path, cause) from error
             self._apply(mark)
+            self.on_mark()
 
     def _apply(self, mark: dict[str, Any]) -> None:
         match mark["mark"]:
             case "begin":
                 self._outcomes[mark["row"]] = _INTERRUPTED
+                self._digests[mark["row"]] = mark.get("values")
             case "finish":
                 self._outcomes[mark["row"]] = Outcome(**mark["outcome"])
             case "release":
                 del self._outcomes[mark["row"]]
             case other:
                 raise ValueError(other)
+
+    def _rows_fit(self, stored: dict[str, Any], header: dict[str, Any]) -> bool:
+        """Whether each row that may have written is still in its place, as it was. Older marks do not say."""
+        if None in self._digests.values():
+            return bool(stored.get("rows") == header["rows"])
+        now = {row.number: _digest(row.values)[:16] for row in self.rows}
+        written = {number for number, outcome in self._outcomes.items() if outcome.status != "failed"}
+        return stored.get("count") == header["count"] and all(now.get(each) == self._digests[each] for each in written)
 
     def _load(self, header: dict[str, Any], resume: bool) -> None:
         content = self.path.read_bytes()
@@ -123,8 +146,11 @@ class Ledger:
         if not resume:
             cause = f"shows that {len(self._outcomes)} rows have started. Pass --resume to run the rest, or {anew}."
             raise _error("ledger_exists", self.path, cause)
-        for key, what in (("recipe", "recipe"), ("rows", "rows file")):
-            if stored.get(key) != header[key]:
+        for same, what in (
+            (stored.get("recipe") == header["recipe"], "recipe"),
+            (self._rows_fit(stored, header), "rows file"),
+        ):
+            if not same:
                 cause = f"was made before the {what} changed. Put the {what} back as it was, or {anew}."
                 raise _error("ledger_mismatch", self.path, cause)
         # A mark that lacks its newline was never confirmed, so nothing was done on the strength of it.

@@ -6,7 +6,9 @@ from typing import Any
 
 from surefoot.render.spreadsheet import csv_text
 from surefoot.rows.ledger import Ledger
+from surefoot.rows.table import Row
 from surefoot.storage import write_atomic
+from surefoot.suite.reports import Test, junit_xml
 
 
 def write_results(path: Path, ledger: Ledger) -> None:
@@ -23,7 +25,17 @@ def write_results(path: Path, ledger: Ledger) -> None:
         write_atomic(path, _csv(records))
 
 
+def _with_parts(outputs: dict[str, Any]) -> dict[str, Any]:
+    """Each field of an output that is a record gets a column of its own too."""
+    plain = dict(outputs)
+    for name, output in outputs.items():
+        for field, value in output.items() if isinstance(output, dict) else ():
+            plain[f"{name} {field}" if field in plain else field] = value
+    return plain
+
+
 def _csv(records: list[dict[str, Any]]) -> str:
+    records = [record | {"outputs": _with_parts(record["outputs"])} for record in records]
     columns: dict[str, tuple[str, str]] = {}
     own = ["row", "status", "error"]
     for group in ("inputs", "outputs"):
@@ -37,3 +49,15 @@ def _csv(records: list[dict[str, Any]]) -> str:
         for record in records
     )
     return csv_text([[*own, *columns], *rows])
+
+
+def junit_of(ledger: Ledger, name: str) -> str:
+    """A test for each row. One that has not started counts as an error."""
+
+    def test(row: Row) -> Test:
+        outcome, label = ledger.outcome(row), f"{name} row {row.number}"
+        if outcome is None:
+            return Test(label, "error", "pending", ["It has not started."])
+        return Test(label, None if outcome.status == "done" else "failure", outcome.status, [outcome.error])
+
+    return junit_xml(list(map(test, ledger.rows)))

@@ -1,6 +1,7 @@
 """Handing a ledger's pending rows to workers."""
 
 import asyncio
+import re
 from collections import deque
 from collections.abc import Callable, Sequence
 
@@ -8,16 +9,40 @@ from surefoot.rows.ledger import Ledger, Outcome
 from surefoot.rows.table import Row
 from surefoot.rows.worker import NotStarted, Worker
 
+_ALIKE = 5
+
+
+class FailingAlike:
+    """Says when a run's first rows have all gone wrong in one way, so that the fault is not theirs."""
+
+    def __init__(self) -> None:
+        self._errors: list[str] = []
+
+    def __bool__(self) -> bool:
+        return len(self._errors) >= _ALIKE and len(set(self._errors)) == 1 and self._errors[0] != ""
+
+    def note(self, row: Row, outcome: Outcome) -> bool:
+        error = outcome.error
+        for value in sorted(filter(None, row.values.values()), key=len, reverse=True):
+            error = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", "", error, flags=re.IGNORECASE)
+        self._errors.append(re.sub(r"\d+", "", error))
+        return bool(self)
+
 
 async def run_pending(
-    ledger: Ledger, workers: Sequence[Worker], on_row: Callable[[Outcome], None], on_cancel: Callable[[], None]
+    ledger: Ledger,
+    workers: Sequence[Worker],
+    on_row: Callable[[Outcome], None],
+    on_cancel: Callable[[], None],
+    waiting: deque[Row] | None = None,
+    enough: Callable[[Row, Outcome], bool] = lambda *_: False,
 ) -> None:
-    """Run each pending row once.
+    """Run each pending row once, or else take rows from `waiting`, until an outcome is `enough`.
 
     An error or a cancellation starts no more rows, and is raised once those under way have ended: to cut one short
     would leave it uncertain.
     """
-    waiting = deque(ledger.pending)
+    waiting = deque(ledger.pending) if waiting is None else waiting
     stopping = asyncio.Event()
 
     async def work(worker: Worker) -> None:
@@ -25,8 +50,11 @@ async def run_pending(
             while waiting and not stopping.is_set():
                 row = waiting.popleft()
                 await worker.prepare(row.values)
-                if not stopping.is_set():
-                    on_row(await _run_once(ledger, worker, row))
+                if stopping.is_set():
+                    break
+                on_row(outcome := await _run_once(ledger, worker, row))
+                if enough(row, outcome):
+                    stopping.set()
         except BaseException:
             stopping.set()
             raise

@@ -1,4 +1,4 @@
-"""Doing one row in a browser, and judging what came of it."""
+"""Doing one row in a browser."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -6,21 +6,27 @@ from typing import Any, Protocol
 
 from surefoot import sdk
 from surefoot.engine.browser.browser import Browser
+from surefoot.engine.browser.session import Session
 from surefoot.engine.browser.site_data import SiteData
 from surefoot.engine.browser.tab import Tab
-from surefoot.engine.values.writes import Request
-from surefoot.errors import SurefootError
-from surefoot.recipes.format import Act, Expect, Recipe, variables_of
-from surefoot.recipes.replaying import Replay
-from surefoot.recipes.results import Run
+from surefoot.errors import InputError, SurefootError
+from surefoot.models import DecisionModel
+from surefoot.programs.report import problem_text
+from surefoot.programs.saved import SavedProgram
+from surefoot.recipes.aftermath import remarks_on
+from surefoot.recipes.format import Recipe, variables_of
+from surefoot.recipes.replaying import DoneOnce, Replay, require_secrets
 from surefoot.rows.ledger import Outcome
+from surefoot.rows.status import status_of_program, status_of_replay
+
+_NOT_DOINGS = {"target", "to", "recorded", "optional", "repeatable", "once", "answer"}
 
 
 @dataclass(frozen=True, slots=True)
 class Job:
     """What is the same for every row."""
 
-    recipe: Recipe
+    recipe: Recipe | SavedProgram
     variables: Mapping[str, str]
     base_url: str | None = None
 
@@ -31,8 +37,10 @@ class Job:
 
     def identity(self) -> Any:
         """What must be unchanged for a run to be resumed. How targets are found may be, so it can be healed between."""
+        if isinstance(self.recipe, SavedProgram):
+            return {"code": self.recipe.code, "variables": dict(self.variables)}
         steps = [step.model_dump(mode="json", exclude_defaults=True) for step in self.recipe.steps]
-        doings = [{key: step[key] for key in step.keys() - {"target", "to", "recorded"}} for step in steps]
+        doings = [{key: step[key] for key in step.keys() - _NOT_DOINGS} for step in steps]
         return {"steps": doings, "variables": dict(self.variables), "base_url": self.base_url}
 
 
@@ -52,66 +60,80 @@ class Worker(Protocol):
 
 
 class BrowserWorker:
-    """Gives each row a session of its own, unless the logins are those of a profile or of someone's own browser."""
+    """Gives each row a session of its own, unless the rows share logins.
 
-    def __init__(self, browser: Browser, job: Job) -> None:
+    They do so if those are a profile's or someone's own browser's, or if the recipe has steps that run once.
+    """
+
+    def __init__(self, browser: Browser, job: Job, *, heal: bool = False, decider: DecisionModel | None = None) -> None:
         settings = browser.settings
+        self.job = job
+        """With the repairs in it, once a row that healed is done."""
         self._browser = browser
-        self._job = job
+        self._healing: dict[str, Any] = {"heal": heal, "decider": decider}
         self._shared = bool(settings.profile or settings.attached)
         self._seed = SiteData.load(settings.storage_state) if settings.storage_state else None
+        self._once = DoneOnce()
+        self._session: Session | None = None
         self._tab: Tab | None = None
-        self._replay: Replay | None = None
+        self._values: dict[str, str] = {}
+        if isinstance(job.recipe, Recipe) and not (self._shared or self._seed):
+            require_secrets(job.recipe.steps, browser.secrets.aliases)
 
     async def prepare(self, values: Mapping[str, str]) -> None:
-        await self.close()
-        browser, job = self._browser, self._job
-        session = browser.default_session if self._shared else await browser.open_session(self._seed)
-        self._tab = await browser.open(session=session)
-        self._replay = Replay(
-            sdk.public_tab(browser, self._tab), job.recipe, {**values, **job.variables}, base_url=job.base_url
+        browser = self._browser
+        await (self._close_tabs() if self._once.steps else self.close())
+        self._session = self._session or (
+            browser.default_session if self._shared else await browser.open_session(self._seed)
         )
+        self._tab = await browser.open(session=self._session)
+        self._values = self.job.recipe.values({**values, **self.job.variables})
+        if isinstance(self.job.recipe, Recipe):
+            self._replay_of(self.job.recipe, self._tab)  # It refuses what could not run, before the row has begun.
 
     async def run(self) -> Outcome:
-        assert self._replay
-        run = await self._replay.run()
-        if run.failure and run.done == 0 and not set(variables_of(run.recipe.steps[0])) & set(self._job.columns):
-            raise NotStarted("not_started", f"The recipe's first page did not open. {run.failure.message}")
-        outcome = outcome_of(run)
+        assert self._tab
+        recipe = self.job.recipe
+        outcome = await (
+            self._replay(recipe, self._tab) if isinstance(recipe, Recipe) else self._run(recipe, self._tab)
+        )
         return replace(outcome, error=self._browser.secrets.redact(outcome.error))
 
+    def _replay_of(self, recipe: Recipe, tab: Tab) -> Replay:
+        public = sdk.public_tab(self._browser, tab)
+        replay = Replay(public, recipe, self._values, base_url=self.job.base_url, **self._healing)
+        replay.once, replay.proves_failure = self._once, True
+        return replay
+
+    async def _replay(self, recipe: Recipe, tab: Tab) -> Outcome:
+        run = await self._replay_of(recipe, tab).run()
+        if run.failure and run.done == 0 and not set(variables_of(recipe.steps[0])) & set(self.job.columns):
+            raise NotStarted("not_started", f"The recipe's first page did not open. {run.failure.message}")
+        self.job = replace(self.job, recipe=run.recipe)
+        return status_of_replay(run, await remarks_on(sdk.engine_tab(run.tab)))
+
+    async def _run(self, program: SavedProgram, tab: Tab) -> Outcome:
+        try:
+            run = await program.run(self._browser, tab, self._values)
+        except InputError as error:
+            raise NotStarted(error.code, error.message) from error
+        if run.failure and run.failure.state == "invalid":
+            raise NotStarted(run.failure.code, problem_text(run.failure))
+        return status_of_program(run, await remarks_on(run.tab))
+
     async def close(self) -> None:
+        await self._close_tabs()
+        session, self._session = self._session, None
+        if session and not self._shared:
+            self._once = DoneOnce()
+            await self._browser.close_session(session)
+
+    async def _close_tabs(self) -> None:
         first, self._tab = self._tab, None
-        if first and not self._shared:
-            await self._browser.close_session(first.session)
-        elif first:
-            for tab in self._browser.tabs:
-                if _descends(tab, first):
-                    await tab.close()
+        for tab in self._browser.tabs if first else ():
+            if _descends(tab, first) or (tab.session is self._session and not self._shared):
+                await tab.close()
 
 
-def _descends(tab: Tab | None, ancestor: Tab) -> bool:
+def _descends(tab: Tab | None, ancestor: Tab | None) -> bool:
     return tab is not None and (tab is ancestor or _descends(tab.opener, ancestor))
-
-
-def outcome_of(run: Run) -> Outcome:
-    """A row has `failed` only if it is safe to run again. If the site may have taken a write, it is `uncertain`."""
-    if run.failure:
-        error = f"Step {run.failure.step}: {run.failure.message}"
-    elif doubtful := _unconfirmed(run):
-        error = f"No check follows {_told(doubtful[-1])}."
-    else:
-        return Outcome("done", run.outputs)
-    if taken := run.writes.maybe_taken:
-        return Outcome("uncertain", run.outputs, f"{error} The site may have taken {_told(taken[-1])}.")
-    return Outcome("uncertain" if run.failure and run.failure.state == "unknown" else "failed", run.outputs, error)
-
-
-def _unconfirmed(run: Run) -> list[Request]:
-    """The site's own writes that went badly or have no answer yet, unless the recipe went on to check the outcome."""
-    last = next((step for step in reversed(run.recipe.steps) if isinstance(step, Act | Expect)), None)
-    return [] if isinstance(last, Expect) else run.writes.unconfirmed
-
-
-def _told(request: Request) -> str:
-    return f"{request.brief} ({request.status or 'no answer'})"

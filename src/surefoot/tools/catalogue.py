@@ -10,10 +10,12 @@ from surefoot.engine.values.redaction import scrub
 from surefoot.engine.values.refusals import Refusal
 from surefoot.errors import InputError, SurefootError
 from surefoot.models import configured
+from surefoot.policy.origins import origin_of
 from surefoot.programs import sandbox
-from surefoot.render.lines import control_text, cut
+from surefoot.render.lines import control_text, cut, size
 from surefoot.settings import Settings
 from surefoot.tools import assisting, browsing, inspecting, page, programs, recipes, scripting, tabs, verifying
+from surefoot.tools.saved_jobs import recipes_line
 from surefoot.tools.schemas import input_schema
 from surefoot.tools.tool import Reply, Tool
 from surefoot.tools.workspace import Workspace
@@ -104,7 +106,18 @@ async def call(workspace: Workspace, name: str, arguments: Any) -> Reply:
         log.exception("%s failed", name)
         text = f"Surefoot hit a bug, and the call may have had an effect: {type(error).__name__}: {error}"
         reply = Reply(cut(redact(text), 600), is_error=True, value=error)
-    reply = Reply(reply.text.encode(errors="replace").decode(), reply.is_error, reply.images, reply.value)
+    text = _with_recipes(workspace, reply.text) if name != "browser_recipe" else reply.text
+    reply = Reply(text.encode(errors="replace").decode(), reply.is_error, reply.images, reply.value)
     for listener in workspace.listeners:
         listener(name, scrub(arguments or {}, redact), reply, time.monotonic() - began)
     return reply
+
+
+def _with_recipes(workspace: Workspace, text: str) -> str:
+    """The first reply from a site names the recipes that were saved for it."""
+    origin = origin_of(workspace.current.url) if workspace.current else None
+    if origin is None or origin in workspace.sites_seen:
+        return text
+    workspace.sites_seen.add(origin)
+    line = recipes_line(workspace.browser.files, origin)
+    return f"{line}\n{cut(text, max(size(text), workspace.settings.budget) - size(line) - 1)}" if line else text

@@ -9,17 +9,21 @@ from weakref import WeakKeyDictionary
 from pydantic import Field
 
 from surefoot import sdk
+from surefoot.engine.browser import calls
+from surefoot.engine.browser.tab import Tab
 from surefoot.engine.values.quoting import quote
 from surefoot.errors import BrowserError, InputError, PolicyError
 from surefoot.models import configured
+from surefoot.programs.saved import SavedProgram, is_program
 from surefoot.recipes import Recipe, Replay, Run
 from surefoot.recipes.format import variables_of
 from surefoot.recipes.library import recipe_file
 from surefoot.recipes.report import entry_text, output_lines, run_lines
 from surefoot.recipes.saving import chosen, draft
-from surefoot.render import describe
 from surefoot.render.lines import cut, size
 from surefoot.storage import write_atomic
+from surefoot.tools.browsing import reply_for
+from surefoot.tools.saved_jobs import saved_jobs
 from surefoot.tools.tool import Reply, TabArguments, Tool
 from surefoot.tools.workspace import Workspace
 
@@ -37,7 +41,7 @@ class Recipes(TabArguments):
     }  # fmt: skip
 
     action: Literal["save", "replay", "resume", "export", "list"]
-    path: str | None = None
+    path: str | None = Field(None, description="x.json; x.py for the last program")
     vars: dict[str, Any] = Field({}, description="{name: value}. save: as typed")
     steps: tuple[str, ...] = Field((), description='save: of list, e.g. "3-7"')
     outputs: tuple[str, ...] = Field((), description="save: read names")
@@ -67,6 +71,9 @@ async def recipe(workspace: Workspace, given: Recipes) -> Reply:
 
 def _save(workspace: Workspace, given: Recipes) -> Iterator[str]:
     path = workspace.browser.files.writable(given.file)
+    if is_program(path):
+        yield from _save_program(workspace, given, path)
+        return
     journal = workspace.tab(given.tab).session.journal
     numbers = [number for text in given.steps for number in _numbers(text)] or None
     made = draft(chosen(list(journal), numbers), given.values, given.outputs)
@@ -82,6 +89,20 @@ def _save(workspace: Workspace, given: Recipes) -> Iterator[str]:
     yield from made.notes
 
 
+def _save_program(workspace: Workspace, given: Recipes, path: Path) -> Iterator[str]:
+    if (code := workspace.programs.last_code) is None:
+        raise InputError("nothing_to_save", "No program has reached its end. To save the steps, end path in .json.")
+    program = SavedProgram.with_variables(code, given.values)
+    write_atomic(path, workspace.browser.secrets.redact(program.code))
+    yield f"Saved the last program to {path}. Variables: {', '.join(program.variables) or 'none'}."
+    if refs := re.findall(r"""["'](e\d+)["']""", code):
+        yield f"Fragile: {refs[0]} is a ref, which means nothing in a later run. Write the program with names."
+    if not program.first_url:
+        yield "Fragile: it opens no address of its own, and a replay starts on a blank page."
+    if re.search(r"(?i)fill\([^,)]*pass[^,)]*,\s*[\"']", program.code):
+        yield "It seems to hold a password as text. Use fill with secret=, and save again."
+
+
 def _numbers(text: str) -> Iterator[int]:
     for part in text.split(","):
         found = re.fullmatch(r"\s*(\d{1,4})\s*(?:-\s*(\d{1,4})\s*)?", part)
@@ -91,14 +112,9 @@ def _numbers(text: str) -> Iterator[int]:
 
 
 def _list(workspace: Workspace, given: Recipes) -> Iterator[str]:
-    folder = workspace.browser.files.resolve(".")
-    for path in sorted([*folder.glob("*.json"), *folder.glob("*/*.json")])[:200]:
-        try:
-            saved = Recipe.load(recipe_file(workspace.browser.files, str(path)))
-        except (InputError, PolicyError):
-            continue  # The folder holds other JSON too.
-        variables = f", vars {', '.join(saved.variables)}" if saved.variables else ""
-        yield f"Recipe {quote(str(path.relative_to(folder)))}: {len(saved.steps)} steps{variables}"
+    for job in saved_jobs(workspace.browser.files):
+        variables = f", vars {', '.join(job.variables)}" if job.variables else ""
+        yield f"Recipe {quote(job.name)}: {'a program' if job.steps is None else f'{job.steps} steps'}{variables}"
     journal = list(workspace.tab(given.tab).session.journal) if given.tab or workspace.current else []
     first = max(0, len(journal) - _LISTED)
     yield f"Done in this session{f', after {first} earlier steps' if first else ''}:" if journal else "No steps yet."
@@ -116,35 +132,61 @@ def _export(workspace: Workspace, given: Recipes) -> Iterator[str]:
 
 
 async def _replay(workspace: Workspace, given: Recipes) -> Reply:
+    files, stopped = workspace.browser.files, _stopped.get(workspace)
+    path = recipe_file(files, given.file) if given.path or not (given.action == "resume" or given.target) else None
     if given.action == "resume" or given.target:
-        if workspace not in _stopped:
-            raise InputError("nothing_to_resume", "No replay has stopped. Use replay, with a path.")
-        replay, path = _stopped[workspace]
+        if stopped is None or path not in (None, stopped[1]):
+            what = f"No replay of {path.name}" if path else "No replay"
+            raise InputError("nothing_to_resume", f"{what} has stopped. Use replay, with a path and no target.")
+        replay, path = stopped
+        if given.vars and not replay.has_values(given.values):
+            raise InputError(
+                "nothing_to_resume", "The replay that stopped has other values. Give no vars, or no target."
+            )
+        del _stopped[workspace]  # A second resume at the same time must find nothing.
         replay.resolver.heal |= given.heal
+        tab = replay.tab
     else:
-        path = recipe_file(workspace.browser.files, given.file)
-        loaded = Recipe.load(path)
+        assert path
         tab = workspace.tab(given.tab) if given.tab else await workspace.current_or_new()
-        replay = Replay(sdk.public_tab(workspace.browser, tab), loaded, given.values, heal=given.heal)
+        if is_program(path):
+            return await _run_program(workspace, given, SavedProgram.load(path), tab)
+        replay = Replay(sdk.public_tab(workspace.browser, tab), Recipe.load(path), given.values, heal=given.heal)
     if replay.resolver.heal and configured(workspace.settings, "decider"):
         replay.resolver.decider = workspace.models.decider
-    run = await replay.run(given.target)
+    async with tab.hold():
+        try:
+            run = await replay.run(given.target)
+        except BaseException:
+            _stopped[workspace] = replay, path
+            raise
+        return await _report(workspace, given, replay, run, path)
+
+
+async def _report(workspace: Workspace, given: Recipes, replay: Replay, run: Run, path: Path) -> Reply:
+    lines, tab = list(run_lines(run)), sdk.engine_tab(run.tab)
     _stopped.pop(workspace, None)
-    lines = list(run_lines(run))
     if run.failure:
         _stopped[workspace] = replay, path
         lines += _advice(run, healing=replay.resolver.heal)
     elif run.repairs:
         lines.append(_write_back(workspace, run, path))
     if not given.tab:
-        workspace.current = sdk.engine_tab(run.tab)
+        workspace.current = tab
     budget = workspace.settings.budget
-    text = cut("\n".join([*lines, *output_lines(run)]), budget * 2 // 3)
+    text = cut("\n".join([*lines, *output_lines(run.outputs)]), budget * 2 // 3)
     try:
-        page = describe(await run.tab.observe(), budget - size(text) - 1)
+        page = reply_for(workspace, tab, await calls.observe(tab), budget - size(text) - 1).text
     except BrowserError as error:
         page = error.message
     return Reply(f"{workspace.browser.secrets.redact(text)}\n{page}", not run.ok, value=run)
+
+
+async def _run_program(workspace: Workspace, given: Recipes, program: SavedProgram, tab: Tab) -> Reply:
+    inputs = {"vars": program.values(given.values), "outputs": {}}
+    code = f"{program.code}\noutputs or None"
+    outcome = await workspace.programs.run(tab, code, pauses=workspace.over_mcp, inputs=inputs)
+    return Reply(outcome.text, not outcome.ok, value=outcome)
 
 
 def _advice(run: Run, *, healing: bool) -> Iterator[str]:

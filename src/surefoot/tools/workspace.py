@@ -25,6 +25,8 @@ class Workspace:
         """Each is told of every call: the tool's name, its arguments without secrets, the `Reply` and the seconds."""
         self.menus = Menus()
         self.programs = Interpreter(browser, self.menus)
+        self.sites_seen: set[str] = set()
+        """The origins whose recipes the caller has been told of."""
         self.over_mcp = False
         """If so, the caller has only the tools that are listed, and long jobs pause before its patience ends."""
         self._opening = asyncio.Lock()

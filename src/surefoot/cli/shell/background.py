@@ -116,7 +116,8 @@ class ShellSession:
 
     async def _save_recipe(self, arguments: Message, file: Path) -> Reply:
         """Tools write only under the output folder, so the recipe is made there and then moved."""
-        draft = self._browser.files.writable(f"draft-{secrets.token_hex(4)}/{file.stem.lstrip('.')}.json")
+        suffix = ".py" if file.suffix.lower() == ".py" else ".json"
+        draft = self._browser.files.writable(f"draft-{secrets.token_hex(4)}/{file.stem.lstrip('.')}{suffix}")
         try:
             reply = await self._served.call("browser_recipe", arguments | {"path": str(draft)})
             if not reply.is_error:

@@ -186,7 +186,7 @@ def save(file: Path, /, *variables: str, where: Where = HERE) -> Call:
     Parameters
     ----------
     file
-        The recipe to write.
+        The recipe to write, or a .py file for the last program.
     variables
         NAME=VALUE: where this value was used, the recipe takes the variable NAME.
     """

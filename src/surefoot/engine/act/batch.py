@@ -1,6 +1,7 @@
 """A batch of steps, from the first input to the receipt."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -15,12 +16,22 @@ from surefoot.engine.driver.across_frames import next_change
 from surefoot.engine.driver.dialogs import DialogOpen
 from surefoot.engine.driver.driver import RESERVE, Driver
 from surefoot.engine.driver.frames import DocumentGone
-from surefoot.engine.observe.search import narrowed_view
+from surefoot.engine.observe.search import narrowed_view, remarks_of
 from surefoot.engine.observe.view import view_of
-from surefoot.engine.values.journal import Entry
+from surefoot.engine.values.journal import Effect, Entry
 from surefoot.engine.values.quoting import MAY_HAVE_LANDED
 from surefoot.engine.values.refusals import PATIENCE, Refusal
-from surefoot.engine.values.results import CheckResult, Control, Event, Receipt, State, StepResult, View
+from surefoot.engine.values.results import (
+    CheckResult,
+    Control,
+    Event,
+    Leftovers,
+    Receipt,
+    Remarks,
+    State,
+    StepResult,
+    View,
+)
 from surefoot.engine.values.steps import Check, Step, as_ref
 from surefoot.errors import SurefootError
 from surefoot.policy.session import SessionPolicy
@@ -40,6 +51,10 @@ class Batch:
         self._before = driver.shown
         self._start = driver.main.url, driver.main.loader
         self._results: list[StepResult] = []
+        self._entries: list[tuple[float, Entry]] = []
+        """Each with the time at which its step began. They go into the journal once their effects are known."""
+        self._step_began = 0.0
+        self._remarks = Remarks()
         self._attempt: Attempt | None = None
         self._checks: tuple[CheckResult, ...] = ()
         self._changes = Changes()
@@ -62,6 +77,7 @@ class Batch:
                         break
                 await self._conclude(expect, held, budget, find)
         finally:
+            self._keep_entries()
             if self._acted:  # An answer that found no dialog must not confirm a later, unrelated one.
                 driver.dialogs.armed = None
 
@@ -81,6 +97,7 @@ class Batch:
         """The tab is gone. If our input arrived first, closing it was that input's effect."""
         if (attempt := self._attempt) and attempt.sent and self._driver.verdict == "hit":
             self._results.append(self._done(attempt, self._start[0]))
+            self._keep_entries()
             self._attempt = None
 
     @property
@@ -89,7 +106,7 @@ class Batch:
         return _novel(self._changes.standing, "")
 
     def receipt(self) -> Receipt:
-        driver, view = self._driver, self._view
+        driver, view, changes = self._driver, self._view, self._changes
         skipped = (StepResult(step, "skipped") for step in self._steps[len(self._results) :])
         moved = (driver.main.url, driver.main.loader) != self._start
         said_before, said_now = _text_of(self._before), _text_of(view)
@@ -105,7 +122,18 @@ class Batch:
             self._before,
             view,
             self._work.writes(),
+            Leftovers(changes.due, changes.looping, changes.redrew, (*changes.standing, *changes.gone)),
         )
+
+    def _keep_entries(self) -> None:
+        entries, self._entries = self._entries, []
+        steps = [(began, entry) for began, entry in entries if entry.kind == "step"]
+        for began, entry in entries:
+            ended, url = next(((at, each.url) for at, each in steps if at > began), (math.inf, self._driver.main.url))
+            writes = self._work.writes_between(began, ended).each if entry.kind == "step" else ()
+            said = (*self._remarks.confirmations, *self._remarks.alerts, *self.new_text) if ended == math.inf else ()
+            effect = Effect(writes, url, tuple(dict.fromkeys(said)), self._changes.redrew) if writes else None
+            self._record(replace(entry, effect=effect))
 
     async def _take(self, step: Step) -> StepResult:
         driver = self._driver
@@ -114,7 +142,7 @@ class Batch:
         driver.download_began = 0.0
         try:
             await self._settle_before(step)
-            url = driver.main.url
+            url, self._step_began = driver.main.url, time.monotonic()
             await self._persist(attempt)
         except (DialogOpen, DocumentGone) as interruption:
             # Once input is out, a dialog or a new page is its effect, and not an obstacle.
@@ -137,7 +165,8 @@ class Batch:
     def _done(self, attempt: Attempt, url: str) -> StepResult:
         step, tab = attempt.step, self._driver.handle
         for recorded, seen in attempt.recorded_as or [(step, attempt.fingerprint)]:
-            self._record(Entry("step", tab, url, recorded, target=seen, destination=attempt.destination_fingerprint))
+            entry = Entry("step", tab, url, recorded, target=seen, destination=attempt.destination_fingerprint)
+            self._entries.append((self._step_began, entry))
         return StepResult(step, "done", attempt.control, message=attempt.remark)
 
     def _blame(self, dropped: Dropped) -> bool:
@@ -207,6 +236,9 @@ class Batch:
             if isinstance(view, BaseException):
                 raise view
             self._changes, self._view = changes, view
+            # A page that a write has led to may confirm it. On the same page, that is among the changes.
+            if driver.main.loader != self._start[1] and self._work.writes().each:
+                self._remarks = await remarks_of(driver)
         except DialogOpen:
             self._view = await view_of(driver, budget)
 
@@ -221,7 +253,7 @@ class Batch:
         for result, before in zip(results, held, strict=True):
             checks.append(replace(result, held_before=before and result.passed))
             if result.passed:
-                self._record(await check_entry(driver, result.check))
+                self._entries.append((time.monotonic(), await check_entry(driver, result.check)))
         self._checks = tuple(checks)
 
 

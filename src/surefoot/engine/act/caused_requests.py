@@ -1,6 +1,6 @@
 """Which of a tab's requests some work caused. CDP sees them all, and only the page knows what started each."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from surefoot.engine.act.writes import is_beat, is_write, writes_among
 from surefoot.engine.driver.driver import Driver
@@ -50,8 +50,8 @@ class CausedRequests:
         for exchange in self.caused:
             exchange.caused = True
 
-    def writes(self) -> Writes:
-        return writes_among(self.all, (self._start_url, self._driver.main.url))
+    def writes(self, wanted: Callable[[Exchange], bool] | None = None) -> Writes:
+        return writes_among(filter(wanted, self.all), (self._start_url, self._driver.main.url))
 
     def listed(self) -> tuple[Request, ...]:
         """The writes, of which a beat only if it failed, and the data that could not be had."""

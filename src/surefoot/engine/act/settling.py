@@ -42,6 +42,9 @@ class Changes:
     changed: bool = False
     gone: list[str] = field(default_factory=list)
     standing: list[str] = field(default_factory=list)
+    due: float = 0
+    looping: bool = False
+    redrew: bool = False
 
 
 class CausedWork:
@@ -136,6 +139,9 @@ class CausedWork:
             changes.changed |= report["changed"]
             changes.gone += report["gone"]
             changes.standing += report["standing"]
+            changes.due = max(changes.due, report["due"] / 1000)
+            changes.looping |= report["looping"]
+            changes.redrew |= report["redrew"]
             later += report["later"]
         if later and not changes.changed:
             self.pending += (f"a timer that is due in {math.ceil(min(later) / 1000)} s",)
@@ -149,6 +155,9 @@ class CausedWork:
     def writes(self) -> Writes:
         messages = sum(self._messages.values()) + self._answers.sent_by_workers
         return replace(self._requests.writes(), socket_messages=messages)
+
+    def writes_between(self, began: float, ended: float) -> Writes:
+        return self._requests.writes(lambda each: began <= each.began < ended)
 
     def requests(self) -> tuple[Request, ...]:
         return self._requests.listed()

@@ -9,8 +9,7 @@ from surefoot.engine.values.addresses import post_only_reads
 from surefoot.engine.values.writes import Sender, Write, Writes
 
 _SENDERS: dict[str, Sender] = {"Document": "form", "Ping": "beacon"}
-
-
+_MARKUP = re.compile(r"html|(java|ecma)script|text/xml")
 _STAMPS = re.compile(r"\d{9,}|0\.\d{4,}")
 """Times and random numbers, which make each round of a poll look new."""
 
@@ -42,7 +41,8 @@ def writes_among(exchanges: Iterable[Exchange], pages: Iterable[str]) -> Writes:
     def judged(each: Exchange) -> Write:
         sender = _SENDERS.get(each.type, "script")
         own = sender == "form" or _site(each.url) in sites
-        return Write(each.summary(), sender, own, sender != "form" and post_only_reads(each.url, each.body))
+        reads = sender != "form" and post_only_reads(each.url, each.body)
+        return Write(each.summary(), sender, own, reads, markup=bool(_MARKUP.search(each.mime)))
 
     return Writes(tuple(judged(each) for each in writes if not each.beat), sum(each.beat for each in writes))
 

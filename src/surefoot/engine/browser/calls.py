@@ -21,12 +21,12 @@ from surefoot.engine.driver.driver import RESERVE
 from surefoot.engine.observe import reading
 from surefoot.engine.observe.fingerprints import fingerprint
 from surefoot.engine.observe.reading.live_source import PageSource
-from surefoot.engine.observe.search import bad_news, phrases_of
+from surefoot.engine.observe.search import bad_news, phrases_of, remarks_of
 from surefoot.engine.observe.view import view_of
 from surefoot.engine.values.journal import Entry
 from surefoot.engine.values.reading import Reading
 from surefoot.engine.values.refusals import Refusal
-from surefoot.engine.values.results import Control, Found, Receipt, Verdict, View
+from surefoot.engine.values.results import Control, Found, Receipt, Remarks, Verdict, View
 from surefoot.engine.values.steps import MOST_CHECKS, MOST_STEPS, Check, Go, Row, Step
 from surefoot.errors import BrowserError, InputError
 
@@ -194,11 +194,12 @@ async def exists(
         return found.usable
 
 
-async def page_text(tab: Tab, target: str | None = None) -> str:
-    """All that the page says, or the part that `target` names, without secrets."""
+async def page_text(tab: Tab, target: str | None = None, *, plain: bool = False) -> str:
+    """All that the page says, or the part that `target` names, without secrets. Unless `plain`, it is Markdown."""
     async with tab.call() as driver:
         subject = await element_named(driver, target) or await driver.document()
-        return await reading.full_text(await PageSource.of(driver, subject, tab.session.policy.secrets.redact))
+        source = await PageSource.of(driver, subject, tab.session.policy.secrets.redact)
+        return await reading.full_text(source, plain=plain)
 
 
 async def peek(tab: Tab, budget: int) -> View:
@@ -211,6 +212,12 @@ async def glance(tab: Tab) -> View:
     """Where the tab is, what is in the way, and any bad news on the page."""
     async with tab.call() as driver:
         return tab.scrubbed(replace(await bad_news(driver), events=driver.take_events()))
+
+
+async def remarks(tab: Tab) -> Remarks:
+    """What the page announces now, in any of its frames."""
+    async with tab.call() as driver:
+        return tab.scrubbed(await remarks_of(driver))
 
 
 async def control_named(tab: Tab, target: str) -> Control:
@@ -228,6 +235,7 @@ async def await_change(tab: Tab, seconds: float) -> None:
 async def set_dialog_policy(tab: Tab, policy: Literal["ask", "accept", "dismiss"]) -> None:
     async with tab.call() as driver:
         driver.dialogs.policy = policy
+        tab.record_other(f"the setting that dialogs are answered with {policy}")
 
 
 def _budget(tab: Tab, given: int | None) -> int:

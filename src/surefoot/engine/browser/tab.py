@@ -16,10 +16,11 @@ from surefoot.engine.browser.link import Link
 from surefoot.engine.browser.session import Session
 from surefoot.engine.driver import navigation
 from surefoot.engine.driver.driver import Driver
+from surefoot.engine.driver.emulation import viewport_of
 from surefoot.engine.driver.network import Exchange
 from surefoot.engine.observe.search import narrowed_view
 from surefoot.engine.values.diagnostics import Logged, LoggedRequest
-from surefoot.engine.values.journal import Entry
+from surefoot.engine.values.journal import Entry, Look
 from surefoot.engine.values.redaction import scrub
 from surefoot.engine.values.results import Dialog, Event, View
 from surefoot.errors import BrowserError, SurefootError
@@ -175,7 +176,11 @@ class Tab:
         return result
 
     def record(self, entry: Entry) -> None:
-        self.session.journal.append(self.scrubbed(entry))
+        self.session.journal.append(self.scrubbed(replace(entry, look=self.look)))
+
+    def record_other(self, what: str) -> None:
+        """Note something that was done to the tab, and that a recipe will lack."""
+        self.record(Entry("other", self.handle, self.driver.main.url, arguments={"what": what}))
 
     async def show(self, budget: int, find: str | None = None, trouble: str = "") -> View:
         """The view, with all that has happened to the tab since the caller last heard."""
@@ -233,6 +238,8 @@ class Tab:
                     self.opener.driver.report(Event("closed", tab=self.handle))
 
         self.driver, driver.handle = driver, self.handle
+        size = viewport_of(self.settings)
+        self.look = Look(size and f"{size.width}x{size.height}")
         driver.channel.on(CLOSED, on_closed)
         driver.network.listeners.append(self._share)
 

@@ -21,14 +21,18 @@ def set_viewport(channel: Channel, settings: Settings, size: Size | None) -> asy
     )
 
 
+def viewport_of(settings: Settings) -> Size | None:
+    """In someone else's browser a page keeps its size, unless the operator asked for another."""
+    asked = "viewport" in settings.model_fields_set or settings.device or settings.mobile
+    return settings.viewport if asked or not settings.attached else None
+
+
 def emulate(channel: Channel, settings: Settings, *, top: bool) -> list[asyncio.Future[Json]]:
     """Send the settings that a process needs before its page runs. `top` is a tab's own, and not a frame's."""
     sent = []
     if top:
         sent.append(channel.send("Emulation.setFocusEmulationEnabled", enabled=True))
-        # In someone else's browser a page keeps its size, unless the operator asked for another.
-        asked = "viewport" in settings.model_fields_set or settings.device or settings.mobile
-        viewport = settings.viewport if asked or not settings.attached else None
+        viewport = viewport_of(settings)
         if viewport or settings.pixel_ratio or settings.screen:
             sent.append(set_viewport(channel, settings, viewport))
         if settings.touch:

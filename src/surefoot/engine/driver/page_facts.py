@@ -45,6 +45,12 @@ class Listed(InFrames):
     matches: list[ControlFacts]
 
 
+class Remarked(InFrames):
+    errors: list[str]
+    alerts: list[str]
+    confirmations: list[str]
+
+
 class MainList(InFrames):
     weight: float
 
@@ -268,4 +274,8 @@ class Ended(TypedDict):
     gone: list[str]
     standing: list[str]
     later: list[float]
+    due: float
+    """In how many ms the last timer that it started is due."""
+    looping: bool
+    redrew: bool
     sent: list[Sent]

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from typing import Any
 
 from surefoot.cdp.connection import Channel, Json
@@ -28,14 +29,25 @@ _MEDIA: dict[str, Json] = {
 }
 
 
-async def resize(tab: Tab, width: int, height: int) -> View:
+async def take_look(tab: Tab, size: str | None, media: str | None) -> None:
+    """Show the page as it was shown when a step was recorded. With None, that part stays as it is."""
+    if size is not None and size != tab.look.size:
+        width, height = map(int, size.split("x"))
+        await resize(tab, width, height, budget=0)
+    if media is not None and media != tab.look.media:
+        await emulate_media(tab, media.split() or ["reset"], budget=0)
+
+
+async def resize(tab: Tab, width: int, height: int, budget: int | None = None) -> View:
     """Give the tab's viewport another size, in CSS pixels."""
     if width not in _SIDES or height not in _SIDES:
         raise InputError("bad_argument", f"Each side must be from {_SIDES[0]} to {_SIDES[-1]} pixels.")
-    return await _change(tab, lambda driver: set_viewport(driver.channel, driver.settings, Size(width, height)))
+    await _change(tab, lambda driver: set_viewport(driver.channel, driver.settings, Size(width, height)))
+    tab.look = replace(tab.look, size=f"{width}x{height}")
+    return await calls.observe(tab, budget=budget)
 
 
-async def emulate_media(tab: Tab, options: Collection[str]) -> View:
+async def emulate_media(tab: Tab, options: Collection[str], budget: int | None = None) -> View:
     """Make the page match these media, such as "dark" and "print", in place of any set before."""
     chosen = chosen_from(options, _MEDIA)
     media = chosen.pop("media", "")
@@ -53,13 +65,14 @@ async def emulate_media(tab: Tab, options: Collection[str]) -> View:
             send(channel)
         return send(driver.channel)
 
-    return await _change(tab, apply)
+    await _change(tab, apply)
+    tab.look = replace(tab.look, media=" ".join(word for word in options if word != "reset"))
+    return await calls.observe(tab, budget=budget)
 
 
-async def _change(tab: Tab, apply: Callable[[Driver], asyncio.Future[Any]]) -> View:
+async def _change(tab: Tab, apply: Callable[[Driver], asyncio.Future[Any]]) -> None:
     async with tab.call() as driver:
         document = await driver.document()
         async with settling(driver):
             await driver.race(apply(driver))
             await driver.page(document).drawn()  # A page hears of the change with its next frame.
-    return await calls.observe(tab)

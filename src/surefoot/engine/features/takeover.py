@@ -54,6 +54,7 @@ async def held_by_person(tab: Tab) -> AsyncIterator[None]:
         try:
             yield
         finally:
+            tab.record_other("what a person did during a takeover")
             driver.report(Event("note", "A person took over this tab, and has handed it back."))
 
 

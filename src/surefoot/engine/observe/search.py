@@ -13,7 +13,7 @@ from surefoot.engine.driver.page_api import Page
 from surefoot.engine.driver.page_facts import FoundLines
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.observe.view import line_from, view_of
-from surefoot.engine.values.results import Line, Match, View
+from surefoot.engine.values.results import Line, Match, Remarks, View
 
 MOST_MATCHES = 12
 """For each phrase of a query."""
@@ -134,3 +134,15 @@ async def search_page(driver: Driver, query: str, within: Element | None, *, nar
     total, cut = sum(each["total"] for each in facts), sum(each.get("cut", 0) for each in facts)
     alarms = tuple(line_from(driver, doc, line) for doc, result in results for line in result.get("alarms", ()))
     return Search(hits, total, cut, documents, alarms)
+
+
+async def remarks_of(driver: Driver) -> Remarks:
+    try:
+        found = [facts for _, facts in await in_every_frame(driver, lambda page, _: page.remarks())]
+    except (DocumentGone, DialogOpen):
+        return Remarks()
+    return Remarks(
+        tuple(dict.fromkeys(text for each in found for text in each["errors"])),
+        tuple(dict.fromkeys(text for each in found for text in each["alerts"])),
+        tuple(dict.fromkeys(text for each in found for text in each["confirmations"])),
+    )

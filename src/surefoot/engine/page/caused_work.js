@@ -22,6 +22,8 @@ const PATIENCE = {
 const LONGEST_TIMER = 1100;
 /** A longer timer is not waited for, but up to this long it may be why nothing has happened yet. */
 const LONGEST_NAMED_TIMER = 10_000;
+/** Up to this long, one may hold back a write so that it can be undone. */
+const LONGEST_UNDO = 35_000;
 /** A chain that repeats may be a countdown or a scripted animation, so it is followed for this long. */
 export const REPEAT_WINDOW = 950;
 /** While a document loads, a longer timer is waited for only if there is nothing to show yet. */
@@ -43,6 +45,8 @@ export const watch = {
   pending: new Map(),
   /** When each caused timer that is too long to wait for is due. @type {Map<string, number>} */
   later: new Map(),
+  /** The same, for those that are not even named. @type {Map<string, number>} */
+  muchLater: new Map(),
   /** The reads of streams that wait for more, however long. @type {Set<string>} */
   reading: new Set(),
   /** All caused work, pending or not. @type {Set<string>} */
@@ -90,7 +94,8 @@ export function openWatch() {
     asked: null,
     letGo: false,
   });
-  for (const collection of [watch.pending, watch.later, watch.caused, watch.reading, watch.history]) collection.clear();
+  for (const collection of [watch.pending, watch.later, watch.muchLater, watch.caused, watch.reading, watch.history])
+    collection.clear();
   performance.dispatchEvent(new Event(`${CHANNEL}:on`));
 }
 
@@ -169,6 +174,7 @@ function onWorkStarted([id, kind, delayText, parent, label, ...site]) {
   watch.pulse++;
   if (delay <= LONGEST_TIMER) watch.pending.set(id, work);
   else if (kind === "timer" && delay <= LONGEST_NAMED_TIMER) watch.later.set(id, performance.now() + delay);
+  else if (kind === "timer" && delay <= LONGEST_UNDO) watch.muchLater.set(id, performance.now() + delay);
   else if (kind === "interval") watch.letGo = true;
 }
 
@@ -200,6 +206,7 @@ function onWorkRan(id) {
 
 /** @param {string} id */
 function endWork(id) {
+  watch.muchLater.delete(id);
   watch.later.delete(id);
   if (!watch.pending.delete(id)) return;
   watch.pulse++;

@@ -6,20 +6,18 @@ import { isSeen } from "./lines.js";
 import { headingBefore } from "./names.js";
 import { resolve } from "./refs.js";
 import { regionAround } from "./regions.js";
-import { CONTROL_ROLES, isShown } from "./roles.js";
+import { alarmElements, LONGEST_REMARK } from "./remarks.js";
+import { CONTROL_ROLES } from "./roles.js";
 import { Scan } from "./scan.js";
 import { scanFor } from "./search.js";
 import { queryKnown } from "./shadow_roots.js";
 import { isMasked, valueOf } from "./states.js";
-import { fold, literally, squash, STRUCK, visibleText } from "./text.js";
-import { contains, parentOf } from "./tree.js";
+import { fold, literally, squash, STRUCK } from "./text.js";
+import { parentOf } from "./tree.js";
 import { exportLines } from "./view.js";
 /** @import { Line, Part } from "./lines.js" */
 
 const MATCH_CONTEXT = 100;
-/** With more text than this, what has "error" in its class is a part of the layout. */
-const LONGEST_ERROR = 600;
-const MOST_ALARMS = 40;
 
 /** @param {Part} part */
 const wordsOf = (part) =>
@@ -165,22 +163,7 @@ function around(line, { text: phrase, written: [word = phrase] }) {
   return { ...line, parts };
 }
 
-/** What looks like bad news, which nobody would think of searching for. */
-function alarmElements() {
-  const speaks = (/** @type {Element} */ element) => visibleText(element, 20).trim() !== "";
-  const short = (/** @type {Element} */ element) => (dom.textContent(element)?.length ?? 0) < LONGEST_ERROR;
-  const found = [
-    ...queryKnown("[aria-invalid=true], :user-invalid").filter(isShown),
-    ...queryKnown("[role=alert], [class*=error i], [class*=danger i]:not(a, button, input), [id*=error i]").filter(
-      (each) => (dom.role(each) === "alert" || short(each)) && isShown(each) && speaks(each),
-    ),
-  ].slice(0, MOST_ALARMS);
-  return found.filter((each) => !found.some((other) => other !== each && contains(other, each)));
-}
-
-export const showsAlarm = () => alarmElements().length > 0;
-
 const alarmLines = () =>
   alarmElements()
-    .flatMap((each) => new Scan(each, { limit: 2 * LONGEST_ERROR }).lines)
+    .flatMap((each) => new Scan(each, { limit: 2 * LONGEST_REMARK }).lines)
     .filter((line) => line.parts.every((part) => typeof part === "string" || isSeen(part)));

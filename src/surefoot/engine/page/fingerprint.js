@@ -4,12 +4,13 @@
 
 import * as dom from "./dom.js";
 import { frameMark, shownFrames } from "./frames.js";
-import { distinguishingLead, holderOf, keyAttributes, NUMBERED, ROWS, steadyText, TICKING } from "./identity.js";
+import { holderOf, TICKING, withoutCount } from "./identity.js";
 import { isSelector } from "./locate.js";
 import { accessibleName, contentName, groupsCalled, isOffered, LONGEST_NAME, nameOf, placeholderOf } from "./names.js";
 import { surveyLayers } from "./overlays.js";
 import { onElement, register, resolve, sight } from "./refs.js";
 import { CONTROLS, destinationOf, isShown, labelsOf, markedRole, NATIVE_FIELDS } from "./roles.js";
+import { rowFacts } from "./row_keys.js";
 import { Scan } from "./scan.js";
 import { holdersOfText, scanFor } from "./search.js";
 import { queryKnown } from "./shadow_roots.js";
@@ -92,38 +93,9 @@ function controlBeside(element, direction) {
       !dom.contains(other, element) &&
       isOffered(other)
     )
-      return clip(nameOf(other, markedRole(other)), 60);
+      return clip(withoutCount(other, markedRole(other), nameOf(other, markedRole(other))), 60);
   }
   return "";
-}
-
-/**
- * The row or card that an element belongs to: what it is known by, and all that it says.
- * @param {Element} element
- * @param {string} name
- */
-function rowFacts(element, name) {
-  const holder = holderOf(element);
-  if (!holder || dom.matches(holder.row, "nav, [role=navigation]")) return { row: [], cells: [], key: "" };
-  const others = (/** @type {string[]} */ texts) => [...new Set(texts)].filter((text) => fold(text) !== fold(name));
-  const blocks = steadyText(holder.row);
-  const numbered = blocks.slice(0, 4).flatMap((text) => text.match(NUMBERED) ?? []);
-  if (holder.lone) {
-    // "Invoice 17" beside a button is its subject. In a list that happens to stand nearby, it is not.
-    const subject =
-      dom.matches(element, "a[href]") || blocks.length > 4 || dom.querySelector(holder.row, ROWS)
-        ? []
-        : others(numbered);
-    return { row: subject, cells: subject, key: "" };
-  }
-  const lead = distinguishingLead(holder.row);
-  const row = others([...blocks.slice(0, lead || 1), ...numbered]);
-  return {
-    row,
-    cells: others([...blocks, ...numbered]),
-    key: keyAttributes(holder.row),
-    setApart: lead > 0 && row.length > 0,
-  };
 }
 
 /** @param {Element} element */
@@ -144,14 +116,14 @@ function positionOf(element) {
   return parts.join(" > ");
 }
 
-/** @param {Sighting} sighting */
-function fingerprintOf({ element, role, name }) {
+/** @param {Sighting & {counted?: boolean}} sighting `counted` keeps the count that an older recipe has in the name. */
+function fingerprintOf({ element, role, name, counted }) {
   const test = TEST_ATTRIBUTES.find((each) => dom.hasAttribute(element, each));
   const label = labelsOf(element)[0];
   const destination = destinationOf(element);
   return {
     role,
-    name: squash(name.replace(TICKING, "")) || name,
+    name: squash((counted ? name : withoutCount(element, role, name)).replace(TICKING, "")) || name,
     test_id: test ? attribute(element, test) : "",
     test_attribute: test ?? TEST_ATTRIBUTES[0],
     label: label ? clip(contentName(label, element), LONGEST_NAME) : "",
@@ -215,7 +187,7 @@ export function recordOf(element) {
   const facts = fingerprintOf(sight(element));
   const isNamesake = (/** @type {Element} */ each) =>
     !(facts.href && destinationOf(each) === destinationOf(element)) &&
-    nameOf(each, facts.role) === facts.name &&
+    withoutCount(each, facts.role, nameOf(each, facts.role)) === facts.name &&
     (!facts.row.length || rowFacts(each, facts.name).row.join() === facts.row.join());
   const alike = facts.setApart ? [] : lookAlikesOf(element);
   const shared = Object.entries({ test_id: facts.test_attribute, field: "name", id: "id" }).filter(
@@ -252,9 +224,11 @@ export function lastFingerprint(id) {
 function offer(sightings, section) {
   const kept = sightings.slice(0, MOST_CANDIDATES);
   const ids = register(kept);
+  const holders = kept.map(({ element }) => holderOf(element)?.row);
   const candidates = kept.map((each, index) => ({
     number: ids[index],
     behind: Boolean(/** @type {Seen} */ (each).behind),
+    holder: holders.indexOf(holders[index]),
     ...fingerprintOf(each),
   }));
   const moved = section !== "" && candidates.some((each) => each.section !== section);
@@ -284,7 +258,7 @@ function nearRow(sightings, row) {
 }
 
 /**
- * A control under the name that a recipe may have for it: without its place in a table, or said twice.
+ * A control under the name that a recipe may have for it: without its place in a table, said twice, or with another count.
  * @template {Sighting} T @param {T} seen @param {string} recorded @returns {T}
  */
 function asRecorded(seen, recorded) {
@@ -293,6 +267,9 @@ function asRecorded(seen, recorded) {
   const doubled = recorded === name + name || recorded === `${name} ${name}`;
   const unplaced =
     dom.matches(element, `:is(td, th) :is(${NATIVE_FIELDS})`) && nameOf(element, role, false) === recorded;
+  const uncounted = withoutCount(element, role, name);
+  if (uncounted !== name && uncounted === recorded.replace(/^\d[\d.,]*k? | ?\(?\d[\d.,]*[k+]?\)?$/, ""))
+    return { ...seen, name: recorded, counted: recorded !== uncounted };
   return doubled || unplaced || name.normalize("NFKC") === recorded ? { ...seen, name: recorded } : seen;
 }
 

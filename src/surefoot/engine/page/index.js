@@ -4,7 +4,8 @@ import { aspectsOf, onElement } from "./refs.js";
 
 // Seeing
 export { view } from "./view.js";
-export { find, showsAlarm } from "./find.js";
+export { find } from "./find.js";
+export { remarks, showsAlarm } from "./remarks.js";
 export { locate, controls } from "./locate.js";
 export { elementOf as element, describeElement as describe, retireAll, describeFrame } from "./refs.js";
 export { frameElement, frameIndex, shownFrames as frames, frameMark, boxesInParent } from "./frames.js";

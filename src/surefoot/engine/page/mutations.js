@@ -22,6 +22,8 @@ export const changes = {
   last: 0,
   /** When the document last changed what it says, and not only how it looks. */
   said: 0,
+  /** Whether several fields were put in at once. */
+  redrew: false,
   /** Short texts that were visible at some moment, with the element that held each. @type {Map<string, Element>} */
   messages: new Map(),
   /** Those of the messages that were written, not just restyled. @type {Set<string>} */
@@ -38,6 +40,7 @@ const changeObserver = new MutationObserver((records) => {
   changes.last = performance.now();
   if (records.some(saysSomething)) changes.said = changes.last;
   records.slice(0, MOST_RECORDS).forEach(noteBusySigns);
+  changes.redrew ||= watch.wrote && records.slice(0, MOST_RECORDS).flatMap(fieldsAddedBy).length > 1;
   for (const record of records.slice(0, MOST_MESSAGES)) {
     if (record.type === "childList") for (const node of [...record.addedNodes].slice(0, 5)) noteMessage(node, true);
     else noteMessage(record.target, record.type === "characterData");
@@ -50,6 +53,13 @@ function saysSomething({ type, attributeName, addedNodes, removedNodes }) {
   const speaks = (/** @type {Node} */ node) => !(node instanceof HTMLStyleElement) && dom.textContent(node)?.trim();
   return [...addedNodes].some(speaks) || [...removedNodes].some(speaks);
 }
+
+/** @param {MutationRecord} record */
+const fieldsAddedBy = ({ addedNodes }) =>
+  [...addedNodes]
+    .filter(isElement)
+    .flatMap((each) => [each, ...dom.querySelectorAll(each, NATIVE_FIELDS)])
+    .filter((each) => dom.matches(each, NATIVE_FIELDS));
 
 let observing = false;
 const EVERY_CHANGE = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };

@@ -41,6 +41,7 @@ export function begin() {
     count: 0,
     last: 0,
     said: 0,
+    redrew: false,
     messages: new Map(),
     written: new Set(),
     disregarded: new WeakSet(),
@@ -171,10 +172,15 @@ export function end(stayOpen) {
   const summary = {
     changed: changes.count > 0,
     later,
+    due: watch.loading
+      ? 0
+      : Math.max(0, ...[...watch.later.values(), ...watch.muchLater.values()].map((due) => due - performance.now())),
+    looping: !watch.loading && watch.letGo,
+    redrew: changes.redrew,
     sent: watch.sent.splice(0),
     ...reportMessages(),
   };
-  Object.assign(changes, { count: 0, messages: new Map(), written: new Set() });
+  Object.assign(changes, { count: 0, redrew: false, messages: new Map(), written: new Set() });
   watch.messages = 0;
   if (stayOpen) return summary;
   closeWatch();

@@ -6,15 +6,39 @@ from typing import Any, Literal
 
 from surefoot.cdp.connection import Json
 from surefoot.engine.values.steps import Check, Step
+from surefoot.engine.values.writes import Write
 
 _KEPT = 1000
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
-    """A navigation, a step that was done, a check that passed, or a read."""
+class Look:
+    """How a tab shows its page."""
 
-    kind: Literal["navigate", "step", "check", "read"]
+    size: str | None = None
+    """As "1600x900", unless it follows someone's own window."""
+    media: str = ""
+    """Such as "dark print"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """What came of a step that wrote."""
+
+    writes: tuple[Write, ...]
+    url: str
+    """The tab's address afterwards."""
+    said: tuple[str, ...] = ()
+    """What the page then announced."""
+    redrew: bool = False
+    """Whether the page drew fields anew."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A navigation, a step that was done, a check that passed, a read, or something that a recipe cannot keep."""
+
+    kind: Literal["navigate", "step", "check", "read", "other"]
     tab: str
     url: str
     """The tab's address beforehand."""
@@ -25,6 +49,8 @@ class Entry:
     target: Json | None = None
     """The fingerprint of the element that it was about."""
     destination: Json | None = None
+    effect: Effect | None = None
+    look: Look | None = None
 
 
 def new_journal() -> deque[Entry]:

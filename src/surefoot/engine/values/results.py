@@ -158,6 +158,29 @@ class Found:
 
 
 @dataclass(frozen=True, slots=True)
+class Remarks:
+    """What a page announces."""
+
+    errors: tuple[str, ...] = ()
+    alerts: tuple[str, ...] = ()
+    """Those whose markup does not say whether they are good news or bad."""
+    confirmations: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Leftovers:
+    """What a batch's work leaves behind that bears on a longer job."""
+
+    due: float = 0
+    """In how many seconds the last timer that it started is due."""
+    looping: bool = False
+    """Whether it started a countdown or a poll."""
+    redrew: bool = False
+    """Whether the page drew fields anew."""
+    said: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class StepResult:
     step: Step
     state: State
@@ -209,6 +232,7 @@ class Receipt:
     view: View | None = None
     """None when the page could not be looked at."""
     writes: Writes = field(default=Writes(), metadata={"internal": True})
+    leftovers: Leftovers = field(default=Leftovers(), metadata={"internal": True})
 
     @property
     def ok(self) -> bool:

@@ -44,10 +44,16 @@ class Write:
     """Whether it went to the page's own site. What another answers, such as a tracker, says nothing of our work."""
     seems_to_read: bool = False
     """It looks like a search or a report. That shortens a receipt, and makes nothing safe to repeat."""
+    turned_down: bool = False
+    """Its form came back with a complaint, whatever the status."""
+    markup: bool = False
+    """Whether the answer was a page, a part of one or a script, and not data."""
 
     @property
     def fate(self) -> Fate:
         status, error = self.request.status, self.request.error
+        if self.turned_down:
+            return "refused"
         if status in _GATEWAY_GAVE_UP:
             return "unknown"
         if status:

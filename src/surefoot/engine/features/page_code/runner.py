@@ -82,6 +82,7 @@ async def run_code(tab: Tab, name: str, code: Code) -> ScriptResult:
     run = _Run(tab, code)
     try:
         async with tab.call() as driver:
+            tab.record_other("code that was run in the page")
             await run.perform(driver)
             return await tab.deliver(name, run.result)
     except BrowserError as error:

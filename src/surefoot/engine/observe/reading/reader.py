@@ -65,11 +65,11 @@ async def read(
     return _page(reading, source.redact(text), format, cursor, budget)
 
 
-async def full_text(source: Source) -> str:
-    """All that the source says, as Markdown: menus and frames too, and with no budget."""
+async def full_text(source: Source, *, plain: bool = False) -> str:
+    """All that the source says, as text or Markdown: menus and frames too, and with no budget."""
     data = await source.pdf()
     blocks = (await load(source)).blocks if data is None else await asyncio.to_thread(pdf_blocks, data, source.redact)
-    return source.redact(markdown_of(blocks))
+    return source.redact("\n".join(block.text for block in blocks) if plain else markdown_of(blocks))
 
 
 def read_pdf(

@@ -13,11 +13,11 @@ frameMark:()=>frameMark,frames:()=>shownFrames,gatherRows:()=>gatherRows,gathere
 hints:()=>hints,lastFingerprint:()=>lastFingerprint,leave:()=>leave,listOpen:()=>listOpen,locate:()=>locate,mark:()=>mark,
 metrics:()=>metrics,nextChange:()=>nextChange,objection:()=>objection,onRoot:()=>onRoot,options:()=>findOption,ownBytes:()=>ownBytes,
 paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,pressOutside:()=>pressOutside,readBack:()=>readBackField,readBlocks:()=>readBlocks,
-readFields:()=>readFields,readHtml:()=>readHtml,record:()=>record,retireAll:()=>retireAll,reveal:()=>reveal,scroll:()=>scrollTarget,
-seek:()=>seek,settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,showsAlarm:()=>showsAlarm,slider:()=>sliderFacts,
-startSweep:()=>startSweep,survey:()=>survey,suspectedHost:()=>suspectedHost,sweepList:()=>sweepList,sweepOn:()=>sweepOn,
-takesDrop:()=>takesDrop,textFacts:()=>textFacts,tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,unmute:()=>unmute,
-view:()=>view,watchDrag:()=>watchDrag,withholdDefault:()=>withholdDefault});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
+readFields:()=>readFields,readHtml:()=>readHtml,record:()=>record,remarks:()=>remarks,retireAll:()=>retireAll,reveal:()=>reveal,
+scroll:()=>scrollTarget,seek:()=>seek,settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,showsAlarm:()=>showsAlarm,
+slider:()=>sliderFacts,startSweep:()=>startSweep,survey:()=>survey,suspectedHost:()=>suspectedHost,sweepList:()=>sweepList,
+sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,textFacts:()=>textFacts,tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,
+unmute:()=>unmute,view:()=>view,watchDrag:()=>watchDrag,withholdDefault:()=>withholdDefault});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
 prototype[name]);var callable=native=>(node,argument)=>node?native.call(node,argument):void 0;var inherited=(node,name)=>Reflect.
 get(Object.getPrototypeOf(node),name,node);var baseURI=getter(Node,"baseURI");var childNodes=getter(Node,"childNodes");var firstChild=getter(
 Node,"firstChild");var isConnected=getter(Node,"isConnected");var nextSibling=getter(Node,"nextSibling");var nodeType=getter(
@@ -675,42 +675,53 @@ const controls2=new Map(controlsFor(seen).map((control,index)=>[seen[index],cont
 if(behind)control.states.push("covered");return lines.map(({kind,level,aside,parts,holder,layer,behind})=>({kind,level,aside,
 onTop:layer!==null&&!behind,sitePart:liesInSitePart(parts.find(isSeen)?.element??holder),parts:parts.map(part=>{if(typeof part===
 "string")return part.toWellFormed();return isSeen(part)?controls2.get(part):{frame:frameIndex(part.frame),name:nameOf(part.
-frame,"frame"),band:part.band}})}))}var MATCH_CONTEXT=100;var LONGEST_ERROR=600;var MOST_ALARMS=40;var wordsOf=part=>typeof part==="string"?part.replaceAll(
-STRUCK,""):isSeen(part)?`${part.name} ${isMasked(part.element)?"":valueOf(part.element)??""}`:"";var Phrase=class{constructor(given){
-this.text=fold(given)||given;this.words=this.text.split(" ");this.written=this.words.filter(word=>!CONTROL_ROLES.has(word));
-this.whole=new RegExp(`(?<![\\p{L}\\d])${literally(this.text)}(?![\\p{L}\\d])`,"u")}rank(line,texts){const text=squash(texts.
-join(" "));const controls2=line.parts.filter(isSeen);if(text.replaceAll(" ","").includes(this.words.join(""))){if(controls2.
-some(({name})=>fold(name)===this.text))return 0;if(line.kind!=="text"&&fold(text.split("|")[0])===this.text)return 1;return this.
-whole.test(text)?2:3}return this.words.every(word=>text.includes(word)||controls2.some(({role:role2})=>role2===word))?4:
-Infinity}};function find(given,within,most,alarms){const scope2=within===null?document.documentElement:resolve(within);if(!(scope2 instanceof
-Element))return scope2??{matches:given.map(()=>[]),total:0,frames:[]};const phrases=given.map(text=>new Phrase(text));const{
-lines}=scanFor(phrases.map(({written})=>written.join(" ")),within===null?scope2:regionAround(scope2));const texts=lines.
-map(line=>line.parts.map(part=>fold(wordsOf(part))));const headings=queryKnown("h1, h2, h3, h4");const matched=new Set;let cut=0;
-const matches2=phrases.map(phrase=>{const ranked=lines.map((line,index)=>({line,next:lines[index+1],rank:phrase.rank(line,
-texts[index])})).filter(({rank})=>rank<Infinity);for(const{line}of ranked)matched.add(line);const best=ranked.sort((a,b)=>a.
-rank-b.rank).slice(0,most);const listed=new Set(best.flatMap(({line})=>line.parts.filter(isSeen).map(({element})=>element)));
-const exported=exportLines(best.map(({line,next})=>around(withItsValue(line,next)??withItsControls(line,listed),phrase)));
-cut+=ranked.slice(most).filter(({rank})=>rank<=Math.max(best[0].rank,1)).length;return best.map(({line,rank},index)=>({line:exported[index],
-rank,under:line.kind==="heading"?"":headingBefore(line.holder,headings)}))});return{matches:matches2,total:matched.size,
-cut,alarms:alarms?exportLines(alarmLines()):[],frames:lines.flatMap(line=>line.parts.flatMap(part=>typeof part==="object"&&
-!isSeen(part)?[frameIndex(part.frame)]:[]))}}function withItsValue(line,next){const isLabel=({parts})=>parts.length===1&&
-typeof parts[0]==="string"&&/:\s*$/.test(parts[0]);if(!isLabel(line))return null;const follows=next&&!isLabel(next)&&next.
-kind!=="heading"&&next.parts.every(part=>typeof part==="string"||isSeen(part));return follows?{...line,parts:[...line.parts,
-...next.parts]}:line}function withItsControls(line,listed){if(line.parts.some(isSeen))return line;for(let at=line.holder,
-depth=0;depth<3&&at!==document.body&&(textContent(at)?.length??0)<400;depth++){const controls2=new Scan(at,{}).controls;
-if(controls2.length>4)break;if(controls2.length)return{...line,parts:[...line.parts,...controls2.filter(({element})=>!listed.
-has(element))]};at=parentOf(at)??document.body}return line}function around(line,{text:phrase,written:[word=phrase]}){const texts=line.
-parts.map(part=>(typeof part==="string"?part:wordsOf(part)).toLowerCase());if(texts.join("").length<3*MATCH_CONTEXT)return line;
-const joined=texts.join(" ");const at=Math.max(0,joined.includes(phrase)?joined.indexOf(phrase):joined.indexOf(word));const[
-from,to]=[at-MATCH_CONTEXT,at+phrase.length+MATCH_CONTEXT];let end2=-1;const parts=line.parts.flatMap((part,index)=>{const start=end2+
-1;end2=start+texts[index].length;if(end2<=from||start>=to)return line.kind==="row"&&isSeen(part)?[part]:[];return[typeof part===
-"string"?(start<from?"\u2026":"")+part.slice(Math.max(0,from-start),to-start)+(end2>to?"\u2026":""):part]});return{...line,
-parts}}function alarmElements(){const speaks=element=>visibleText(element,20).trim()!=="";const short=element=>(textContent(
-element)?.length??0)<LONGEST_ERROR;const found=[...queryKnown("[aria-invalid=true], :user-invalid").filter(isShown),...queryKnown(
-"[role=alert], [class*=error i], [class*=danger i]:not(a, button, input), [id*=error i]").filter(each=>(role(each)==="al\
-ert"||short(each))&&isShown(each)&&speaks(each))].slice(0,MOST_ALARMS);return found.filter(each=>!found.some(other=>other!==
-each&&contains2(other,each)))}var showsAlarm=()=>alarmElements().length>0;var alarmLines=()=>alarmElements().flatMap(each=>new Scan(
-each,{limit:2*LONGEST_ERROR}).lines).filter(line=>line.parts.every(part=>typeof part==="string"||isSeen(part)));var SLIDERS="[role=slider], input[type=range]";var ITEMS="[type=radio], [type=checkbox], [role=radio], [role=checkbox], \
+frame,"frame"),band:part.band}})}))}var LONGEST_REMARK=600;var MOST_REMARKS=40;var INVALID="[aria-invalid=true], :user-invalid";var ERRORS="[class*=error i]\
+, [class*=danger i]:not(a, button, input), [class*=invalid-feedback], [id*=error i]";var CONFIRMATIONS="[role=status], :\
+is([class*=success i], [class*=flash i], [class*=toast i], [class~=notice], [class*=positive]):not(a, button, input)";function speaking(selector){
+const short=each=>(textContent(each)?.replace(/\s+/g," ").length??0)<LONGEST_REMARK;const found=queryKnown(selector).filter(
+each=>(role(each)==="alert"||short(each))&&isShown(each)&&visibleText(each,20).trim()).slice(0,MOST_REMARKS);return found.
+filter(each=>!found.some(other=>other!==each&&contains2(other,each)))}var invalidFields=()=>queryKnown(INVALID).filter(isShown).
+slice(0,MOST_REMARKS);function alarmElements(){const alerts=speaking(`[role=alert], ${ERRORS}`);return[...invalidFields().
+filter(field=>!alerts.some(each=>contains2(each,field))),...alerts]}var showsAlarm=()=>alarmElements().length>0;var wordsOf=element=>clip(
+visibleText(element,300).split("\n").map(squash).filter(Boolean).join(" "),300);function objectionTo(field){const tied=[
+"aria-errormessage","aria-describedby"].flatMap(name=>referredBy(field,name)).map(wordsOf);const why=field.validationMessage||
+tied.find(Boolean)||"invalid";return`${nameOf(field,markedRole(field))}: ${clip(why,200)}`}function remarks(){const errors=speaking(
+ERRORS);const apart=each=>!errors.some(error=>contains2(error,each)||contains2(each,error));const explaining=errors.filter(
+each=>!matches(each,"label")&&!querySelector(each,NATIVE_FIELDS));const confirmations=speaking(CONFIRMATIONS).filter(apart);
+return{errors:[...(explaining.length?explaining:errors).map(wordsOf),...invalidFields().filter(apart).map(objectionTo)],
+alerts:speaking("[role=alert]").filter(each=>apart(each)&&!confirmations.some(other=>contains2(other,each)||contains2(each,
+other))).map(wordsOf),confirmations:confirmations.map(wordsOf),frames:shownFrames()}}var MATCH_CONTEXT=100;var wordsOf2=part=>typeof part==="string"?part.replaceAll(STRUCK,""):isSeen(part)?`${part.name} ${isMasked(
+part.element)?"":valueOf(part.element)??""}`:"";var Phrase=class{constructor(given){this.text=fold(given)||given;this.words=
+this.text.split(" ");this.written=this.words.filter(word=>!CONTROL_ROLES.has(word));this.whole=new RegExp(`(?<![\\p{L}\\d]\
+)${literally(this.text)}(?![\\p{L}\\d])`,"u")}rank(line,texts){const text=squash(texts.join(" "));const controls2=line.parts.
+filter(isSeen);if(text.replaceAll(" ","").includes(this.words.join(""))){if(controls2.some(({name})=>fold(name)===this.text))
+return 0;if(line.kind!=="text"&&fold(text.split("|")[0])===this.text)return 1;return this.whole.test(text)?2:3}return this.
+words.every(word=>text.includes(word)||controls2.some(({role:role2})=>role2===word))?4:Infinity}};function find(given,within,most,alarms){
+const scope2=within===null?document.documentElement:resolve(within);if(!(scope2 instanceof Element))return scope2??{matches:given.
+map(()=>[]),total:0,frames:[]};const phrases=given.map(text=>new Phrase(text));const{lines}=scanFor(phrases.map(({written})=>written.
+join(" ")),within===null?scope2:regionAround(scope2));const texts=lines.map(line=>line.parts.map(part=>fold(wordsOf2(part))));
+const headings=queryKnown("h1, h2, h3, h4");const matched=new Set;let cut=0;const matches2=phrases.map(phrase=>{const ranked=lines.
+map((line,index)=>({line,next:lines[index+1],rank:phrase.rank(line,texts[index])})).filter(({rank})=>rank<Infinity);for(const{
+line}of ranked)matched.add(line);const best=ranked.sort((a,b)=>a.rank-b.rank).slice(0,most);const listed=new Set(best.flatMap(
+({line})=>line.parts.filter(isSeen).map(({element})=>element)));const exported=exportLines(best.map(({line,next})=>around(
+withItsValue(line,next)??withItsControls(line,listed),phrase)));cut+=ranked.slice(most).filter(({rank})=>rank<=Math.max(
+best[0].rank,1)).length;return best.map(({line,rank},index)=>({line:exported[index],rank,under:line.kind==="heading"?"":
+headingBefore(line.holder,headings)}))});return{matches:matches2,total:matched.size,cut,alarms:alarms?exportLines(alarmLines()):
+[],frames:lines.flatMap(line=>line.parts.flatMap(part=>typeof part==="object"&&!isSeen(part)?[frameIndex(part.frame)]:[]))}}
+function withItsValue(line,next){const isLabel=({parts})=>parts.length===1&&typeof parts[0]==="string"&&/:\s*$/.test(parts[0]);
+if(!isLabel(line))return null;const follows=next&&!isLabel(next)&&next.kind!=="heading"&&next.parts.every(part=>typeof part===
+"string"||isSeen(part));return follows?{...line,parts:[...line.parts,...next.parts]}:line}function withItsControls(line,listed){
+if(line.parts.some(isSeen))return line;for(let at=line.holder,depth=0;depth<3&&at!==document.body&&(textContent(at)?.length??
+0)<400;depth++){const controls2=new Scan(at,{}).controls;if(controls2.length>4)break;if(controls2.length)return{...line,
+parts:[...line.parts,...controls2.filter(({element})=>!listed.has(element))]};at=parentOf(at)??document.body}return line}
+function around(line,{text:phrase,written:[word=phrase]}){const texts=line.parts.map(part=>(typeof part==="string"?part:
+wordsOf2(part)).toLowerCase());if(texts.join("").length<3*MATCH_CONTEXT)return line;const joined=texts.join(" ");const at=Math.
+max(0,joined.includes(phrase)?joined.indexOf(phrase):joined.indexOf(word));const[from,to]=[at-MATCH_CONTEXT,at+phrase.length+
+MATCH_CONTEXT];let end2=-1;const parts=line.parts.flatMap((part,index)=>{const start=end2+1;end2=start+texts[index].length;
+if(end2<=from||start>=to)return line.kind==="row"&&isSeen(part)?[part]:[];return[typeof part==="string"?(start<from?"\u2026":
+"")+part.slice(Math.max(0,from-start),to-start)+(end2>to?"\u2026":""):part]});return{...line,parts}}var alarmLines=()=>alarmElements().
+flatMap(each=>new Scan(each,{limit:2*LONGEST_REMARK}).lines).filter(line=>line.parts.every(part=>typeof part==="string"||
+isSeen(part)));var SLIDERS="[role=slider], input[type=range]";var ITEMS="[type=radio], [type=checkbox], [role=radio], [role=checkbox], \
 [role=option], [role=tab], [role=treeitem], [role^=menuitem], [aria-pressed]";var DATE_PARTS=Object.entries({period:/period|meridiem|am\/pm/i,
 year:/year|^y+$|jahr|année|año/i,month:/month|monat|mois|mes\b/i,hour:/hour|stunde|heure|hora/i,minute:/minut/i,second:/second|sekunde|segundo/i,
 day:/day|\btag\b|jour|día/i});function controlBehind(element,wanted){if(wanted(element))return element;const usable=each=>wanted(
@@ -1155,47 +1166,49 @@ const invalid=selectors.find(css=>!CSS.supports(`selector(:is(${css}))`));if(inv
 document.documentElement;const finder=new FieldFinder;const found=finder.find(plan,scope2,finder.rowOf(scope2));finder.numberCited();
 return{found,undrawn:finder.undrawn,language:getAttribute(document.documentElement,"lang")??"",frames:[scope2,...queryAll(
 "iframe, frame",scope2)].filter(each=>isFrame(each)&&isRendered(each)).map(each=>frameIndex(each))}};var PATIENCE={request:Infinity,body:Infinity,timer:2e3,interval:2e3,frame:1e3,task:1e3,chunk:1e3,worker:1e3};var LONGEST_TIMER=1100;
-var LONGEST_NAMED_TIMER=1e4;var REPEAT_WINDOW=950;var LOADING_TIMER=50;var WATCH_LIFE=6e4;var MICROTASK_TURNS=24;var MOST_REPORTED=2e3;
-var watch={open:true,loading:!ARRIVED_LATE,since:performance.now(),pending:new Map,later:new Map,reading:new Set,caused:new Set,
-history:new Map,firstAnimations:new WeakMap,sent:[],messages:0,wrote:false,inputAt:0,asked:null,letGo:false,pulse:0,looping:false,
-inBackground:false,turn:0,wake:()=>{}};var latestJob="";function openWatch(){Object.assign(watch,{open:true,loading:false,
-looping:false,since:performance.now(),sent:[],messages:0,wrote:false,inputAt:0,asked:null,letGo:false});for(const collection of[
-watch.pending,watch.later,watch.caused,watch.reading,watch.history])collection.clear();performance.dispatchEvent(new Event(
-`${CHANNEL}:on`))}function closeWatch(){watch.open=watch.loading=watch.inBackground=false;watch.pending.clear();performance.
-dispatchEvent(new Event(`${CHANNEL}:off`))}for(const type of["pointerdown","keydown","beforeinput"]){addEventListener(type,
-event=>event.isTrusted&&noteInput(),{capture:true})}function noteInput(){Object.assign(watch,{inputAt:performance.now(),
-asked:null});watch.history.clear();watch.firstAnimations=new WeakMap}function requestOf(label){const[method2,url,...body]=label.
-split("\n");const address2=URL.parse(url,document.baseURI)?.href??url;return{method:method2.toUpperCase(),url:address2.split(
-"#")[0],body:body.join("\n")}}function outstays(work,again){const now=performance.now();const seen=watch.history.get(work.
-signature)??{first:now,ran:false};watch.history.set(work.signature,seen);if(!seen.ran&&!again)return false;return now+work.
-delay-seen.first>(watch.loading&&hasContent()?0:REPEAT_WINDOW)}function onWorkStarted([id2,kind,delayText,parent,label,...site]){
-const delay=Number(delayText);const signature=`${kind} ${delay} ${label.replace(/\d{9,}|0\.\d+/g,"")} ${site}`;const work={
-kind,delay,signature,request:kind==="request"?requestOf(label):null,expires:performance.now()+delay+PATIENCE[kind]};const prompted=parent===
-"push"?watch.loading||watch.wrote||watch.asked==="socket":watch.caused.has(parent);const background=parent?!prompted:watch.
-inBackground;if(kind==="socket"){if(!background)Object.assign(watch,{asked:kind,messages:watch.messages+1});return}const write=work.
-request!==null&&!/^(GET|HEAD)$/.test(work.request.method);const dropped=background||kind!=="body"&&!write&&outstays(work,
-kind==="interval");if(work.request&&watch.sent.length<MOST_REPORTED)watch.sent.push({...work.request,background:dropped});
-if(kind==="chunk"&&!background){watch.reading.add(id2);watch.caused.add(id2)}if(dropped){watch.looping||=!background&&delay<
-50;watch.letGo||=!background&&kind!=="frame"&&kind!=="chunk";return}watch.wrote||=write;if(kind==="worker")[watch.asked,
-latestJob]=[watch.asked??kind,id2];watch.caused.add(id2);watch.pulse++;if(delay<=LONGEST_TIMER)watch.pending.set(id2,work);else if(kind===
-"timer"&&delay<=LONGEST_NAMED_TIMER)watch.later.set(id2,performance.now()+delay);else if(kind==="interval")watch.letGo=true}
-function onWorkRan(id2){if(watch.asked==="worker"&&id2===latestJob)watch.asked=null;watch.later.delete(id2);watch.reading.
-delete(id2);const work=watch.pending.get(id2);if(work){const seen=watch.history.get(work.signature);if(seen)seen.ran=true;
-if(work.kind==="interval"&&!outstays(work,true))return;if(work.kind==="interval")watch.caused.delete(id2);watch.letGo||=
-work.kind==="interval";watch.looping||=work.kind==="interval"&&work.delay<50;endWork(id2)}if(!watch.inBackground)return;
-const turn=++watch.turn;let left=MICROTASK_TURNS;const hop=()=>{if(turn!==watch.turn)return;if(left--)queueMicrotask(hop);else
-watch.inBackground=false};queueMicrotask(hop)}function endWork(id2){watch.later.delete(id2);if(!watch.pending.delete(id2))
-return;watch.pulse++;watch.wake()}performance.addEventListener(CHANNEL,event=>{if(watch.loading&&performance.now()-watch.
-since>WATCH_LIFE)return closeWatch();const[what,...report2]=String(event.detail).split("\0");if(what==="start")onWorkStarted(
-report2);else if(what==="ran")onWorkRan(report2[0]);else if(what==="drop")endWork(report2[0]);else if(what==="run"){watch.
-turn++;watch.inBackground=!watch.caused.has(report2[0])}else if(!watch.inBackground)watch.pulse++});function pendingWork(){
-const now=performance.now();const impatient=watch.loading&&watch.pending.size>0&&hasContent();for(const[id2,work]of watch.
-pending)if(work.expires<now)watch.pending.delete(id2);return[...watch.pending.values()].filter(work=>!(impatient&&(work.
-delay>LOADING_TIMER||work.kind==="interval")))}var hasContent=()=>contentSeen||=showsContent();var contentSeen=false;function showsContent(){
-const text=document.body?visibleText(document.body,400):"";if(text.length<400&&/^(loading|redirecting|please wait)\b.{0,30}$/im.
-test(text))return false;const drawn2=each=>isShown(each)&&getBoundingClientRect(each).height>4;return text.replace(/^(skip|jump) to .*/gim,
-"").trim()!==""||[...document.querySelectorAll("input, textarea, select, canvas, img, video, embed, iframe, frame")].some(
-drawn2)||[...document.querySelectorAll("button")].filter(drawn2).length>2}var COSMETIC=/color|background|border|shadow|outline|fill|stroke|decoration|filter|^(offset|easing|composite|computedOffset)$/i;
+var LONGEST_NAMED_TIMER=1e4;var LONGEST_UNDO=35e3;var REPEAT_WINDOW=950;var LOADING_TIMER=50;var WATCH_LIFE=6e4;var MICROTASK_TURNS=24;
+var MOST_REPORTED=2e3;var watch={open:true,loading:!ARRIVED_LATE,since:performance.now(),pending:new Map,later:new Map,muchLater:new Map,
+reading:new Set,caused:new Set,history:new Map,firstAnimations:new WeakMap,sent:[],messages:0,wrote:false,inputAt:0,asked:null,
+letGo:false,pulse:0,looping:false,inBackground:false,turn:0,wake:()=>{}};var latestJob="";function openWatch(){Object.assign(
+watch,{open:true,loading:false,looping:false,since:performance.now(),sent:[],messages:0,wrote:false,inputAt:0,asked:null,
+letGo:false});for(const collection of[watch.pending,watch.later,watch.muchLater,watch.caused,watch.reading,watch.history])
+collection.clear();performance.dispatchEvent(new Event(`${CHANNEL}:on`))}function closeWatch(){watch.open=watch.loading=
+watch.inBackground=false;watch.pending.clear();performance.dispatchEvent(new Event(`${CHANNEL}:off`))}for(const type of[
+"pointerdown","keydown","beforeinput"]){addEventListener(type,event=>event.isTrusted&&noteInput(),{capture:true})}function noteInput(){
+Object.assign(watch,{inputAt:performance.now(),asked:null});watch.history.clear();watch.firstAnimations=new WeakMap}function requestOf(label){
+const[method2,url,...body]=label.split("\n");const address2=URL.parse(url,document.baseURI)?.href??url;return{method:method2.
+toUpperCase(),url:address2.split("#")[0],body:body.join("\n")}}function outstays(work,again){const now=performance.now();
+const seen=watch.history.get(work.signature)??{first:now,ran:false};watch.history.set(work.signature,seen);if(!seen.ran&&
+!again)return false;return now+work.delay-seen.first>(watch.loading&&hasContent()?0:REPEAT_WINDOW)}function onWorkStarted([
+id2,kind,delayText,parent,label,...site]){const delay=Number(delayText);const signature=`${kind} ${delay} ${label.replace(
+/\d{9,}|0\.\d+/g,"")} ${site}`;const work={kind,delay,signature,request:kind==="request"?requestOf(label):null,expires:performance.
+now()+delay+PATIENCE[kind]};const prompted=parent==="push"?watch.loading||watch.wrote||watch.asked==="socket":watch.caused.
+has(parent);const background=parent?!prompted:watch.inBackground;if(kind==="socket"){if(!background)Object.assign(watch,
+{asked:kind,messages:watch.messages+1});return}const write=work.request!==null&&!/^(GET|HEAD)$/.test(work.request.method);
+const dropped=background||kind!=="body"&&!write&&outstays(work,kind==="interval");if(work.request&&watch.sent.length<MOST_REPORTED)
+watch.sent.push({...work.request,background:dropped});if(kind==="chunk"&&!background){watch.reading.add(id2);watch.caused.
+add(id2)}if(dropped){watch.looping||=!background&&delay<50;watch.letGo||=!background&&kind!=="frame"&&kind!=="chunk";return}
+watch.wrote||=write;if(kind==="worker")[watch.asked,latestJob]=[watch.asked??kind,id2];watch.caused.add(id2);watch.pulse++;
+if(delay<=LONGEST_TIMER)watch.pending.set(id2,work);else if(kind==="timer"&&delay<=LONGEST_NAMED_TIMER)watch.later.set(id2,
+performance.now()+delay);else if(kind==="timer"&&delay<=LONGEST_UNDO)watch.muchLater.set(id2,performance.now()+delay);else if(kind===
+"interval")watch.letGo=true}function onWorkRan(id2){if(watch.asked==="worker"&&id2===latestJob)watch.asked=null;watch.later.
+delete(id2);watch.reading.delete(id2);const work=watch.pending.get(id2);if(work){const seen=watch.history.get(work.signature);
+if(seen)seen.ran=true;if(work.kind==="interval"&&!outstays(work,true))return;if(work.kind==="interval")watch.caused.delete(
+id2);watch.letGo||=work.kind==="interval";watch.looping||=work.kind==="interval"&&work.delay<50;endWork(id2)}if(!watch.inBackground)
+return;const turn=++watch.turn;let left=MICROTASK_TURNS;const hop=()=>{if(turn!==watch.turn)return;if(left--)queueMicrotask(
+hop);else watch.inBackground=false};queueMicrotask(hop)}function endWork(id2){watch.muchLater.delete(id2);watch.later.delete(
+id2);if(!watch.pending.delete(id2))return;watch.pulse++;watch.wake()}performance.addEventListener(CHANNEL,event=>{if(watch.
+loading&&performance.now()-watch.since>WATCH_LIFE)return closeWatch();const[what,...report2]=String(event.detail).split(
+"\0");if(what==="start")onWorkStarted(report2);else if(what==="ran")onWorkRan(report2[0]);else if(what==="drop")endWork(
+report2[0]);else if(what==="run"){watch.turn++;watch.inBackground=!watch.caused.has(report2[0])}else if(!watch.inBackground)
+watch.pulse++});function pendingWork(){const now=performance.now();const impatient=watch.loading&&watch.pending.size>0&&
+hasContent();for(const[id2,work]of watch.pending)if(work.expires<now)watch.pending.delete(id2);return[...watch.pending.values()].
+filter(work=>!(impatient&&(work.delay>LOADING_TIMER||work.kind==="interval")))}var hasContent=()=>contentSeen||=showsContent();
+var contentSeen=false;function showsContent(){const text=document.body?visibleText(document.body,400):"";if(text.length<
+400&&/^(loading|redirecting|please wait)\b.{0,30}$/im.test(text))return false;const drawn2=each=>isShown(each)&&getBoundingClientRect(
+each).height>4;return text.replace(/^(skip|jump) to .*/gim,"").trim()!==""||[...document.querySelectorAll("input, textar\
+ea, select, canvas, img, video, embed, iframe, frame")].some(drawn2)||[...document.querySelectorAll("button")].filter(drawn2).
+length>2}var COSMETIC=/color|background|border|shadow|outline|fill|stroke|decoration|filter|^(offset|easing|composite|computedOffset)$/i;
 var LONGEST_ANIMATION=2e3;var restless=new WeakSet;var effectOf=animation=>animation.effect;var runningAnimations=()=>allRoots().
 flatMap(root=>root.getAnimations()).filter(animation=>animation.playState==="running"&&effectOf(animation)?.target);var propertiesOf=animation=>effectOf(
 animation).getKeyframes().flatMap(Object.keys);var isCosmetic=animation=>propertiesOf(animation).every(property=>COSMETIC.
@@ -1258,26 +1271,28 @@ declared?.sign??hintedSign(element,attributes)}if(!sign&&runningAnimations().som
 pressed&&!watch.loading&&isHeldDown(pressed))sign="its button is disabled";return sign?{sign,sure:false}:null}function busyFacts(){
 const busy=busySign();wasBusy||=busy!==null;return{busy,wasBusy,pressed:pressed!==null}}var PROGRESS=/(…|\.\.\.)$|^loading$|(^|[|/] ?)\d+\.\ds$/i;var LONGEST_MESSAGE=240;var MOST_MESSAGES=60;var MOST_RECORDS=500;
 var STATES=/^(hidden|open|src|value|checked|aria-(checked|selected|pressed|expanded|hidden|valuenow))$/;var changes={count:0,
-last:0,said:0,messages:new Map,written:new Set,disregarded:new WeakSet,waiters:new Set};var changeObserver=new MutationObserver(
+last:0,said:0,redrew:false,messages:new Map,written:new Set,disregarded:new WeakSet,waiters:new Set};var changeObserver=new MutationObserver(
 records=>{for(const waiter of changes.waiters)waiter();if(!watch.open||watch.inBackground)return;changes.count+=records.
 length;changes.last=performance.now();if(records.some(saysSomething))changes.said=changes.last;records.slice(0,MOST_RECORDS).
-forEach(noteBusySigns);for(const record2 of records.slice(0,MOST_MESSAGES)){if(record2.type==="childList")for(const node of[
-...record2.addedNodes].slice(0,5))noteMessage(node,true);else noteMessage(record2.target,record2.type==="characterData")}});
-function saysSomething({type,attributeName,addedNodes,removedNodes}){if(type!=="childList")return type==="characterData"||
-STATES.test(attributeName??"");const speaks=node=>!(node instanceof HTMLStyleElement)&&textContent(node)?.trim();return[
-...addedNodes].some(speaks)||[...removedNodes].some(speaks)}var observing=false;var EVERY_CHANGE={subtree:true,childList:true,
-characterData:true,attributes:true,attributeOldValue:true};function observeChangesIn(root){if(observing)changeObserver.observe(
-root,EVERY_CHANGE)}newRootListeners.push(observeChangesIn);function startObserving(){if(observing)return;observing=true;
-allRoots().forEach(observeChangesIn)}function stopObserving(){observing=false;changeObserver.disconnect()}function noteMessage(node,written){
-if(changes.messages.size>=MOST_MESSAGES)return;const element=isElement(node)?node:parentOf(node);if(!element||!isConnected(
-element)||hasMoreChildren(element,8))return;if(element===document.body||element===document.documentElement||closest2(element,
-isEditable))return;const lines=visibleText(element,LONGEST_MESSAGE);const text=squash(lines);if(!text||text.length>LONGEST_MESSAGE||
-lines.split("\n").length>4||querySelector(element,NATIVE_FIELDS))return;changes.messages.set(text,element);if(written)changes.
-written.add(text)}function reportMessages(){const withoutDigits=text=>text.replace(/[\d.,:]+/g,"");const gone=[];const standing=[];
-for(const[text,element]of changes.messages){if(closest(element,"[role=option]")||changes.disregarded.has(closest(element,
-OPTION_ROLES)??element))continue;const now=isShown(element)&&!isFaded(element)?squash(visibleText(element,2*LONGEST_MESSAGE)):
-"";if(now.includes(text)){if(changes.written.has(text))standing.push(text)}else if(now&&!changes.written.has(text))continue;else if(withoutDigits(
-now)!==withoutDigits(text)&&!PROGRESS.test(text))gone.push(text)}return{gone,standing}}function disregard(elements){for(const element of elements)
+forEach(noteBusySigns);changes.redrew||=watch.wrote&&records.slice(0,MOST_RECORDS).flatMap(fieldsAddedBy).length>1;for(const record2 of records.
+slice(0,MOST_MESSAGES)){if(record2.type==="childList")for(const node of[...record2.addedNodes].slice(0,5))noteMessage(node,
+true);else noteMessage(record2.target,record2.type==="characterData")}});function saysSomething({type,attributeName,addedNodes,
+removedNodes}){if(type!=="childList")return type==="characterData"||STATES.test(attributeName??"");const speaks=node=>!(node instanceof
+HTMLStyleElement)&&textContent(node)?.trim();return[...addedNodes].some(speaks)||[...removedNodes].some(speaks)}var fieldsAddedBy=({
+addedNodes})=>[...addedNodes].filter(isElement).flatMap(each=>[each,...querySelectorAll(each,NATIVE_FIELDS)]).filter(each=>matches(
+each,NATIVE_FIELDS));var observing=false;var EVERY_CHANGE={subtree:true,childList:true,characterData:true,attributes:true,
+attributeOldValue:true};function observeChangesIn(root){if(observing)changeObserver.observe(root,EVERY_CHANGE)}newRootListeners.
+push(observeChangesIn);function startObserving(){if(observing)return;observing=true;allRoots().forEach(observeChangesIn)}
+function stopObserving(){observing=false;changeObserver.disconnect()}function noteMessage(node,written){if(changes.messages.
+size>=MOST_MESSAGES)return;const element=isElement(node)?node:parentOf(node);if(!element||!isConnected(element)||hasMoreChildren(
+element,8))return;if(element===document.body||element===document.documentElement||closest2(element,isEditable))return;const lines=visibleText(
+element,LONGEST_MESSAGE);const text=squash(lines);if(!text||text.length>LONGEST_MESSAGE||lines.split("\n").length>4||querySelector(
+element,NATIVE_FIELDS))return;changes.messages.set(text,element);if(written)changes.written.add(text)}function reportMessages(){
+const withoutDigits=text=>text.replace(/[\d.,:]+/g,"");const gone=[];const standing=[];for(const[text,element]of changes.
+messages){if(closest(element,"[role=option]")||changes.disregarded.has(closest(element,OPTION_ROLES)??element))continue;
+const now=isShown(element)&&!isFaded(element)?squash(visibleText(element,2*LONGEST_MESSAGE)):"";if(now.includes(text)){if(changes.
+written.has(text))standing.push(text)}else if(now&&!changes.written.has(text))continue;else if(withoutDigits(now)!==withoutDigits(
+text)&&!PROGRESS.test(text))gone.push(text)}return{gone,standing}}function disregard(elements){for(const element of elements)
 closest2(element,each=>changes.disregarded.has(each)||!changes.disregarded.add(each))}var nextChange=limit=>new Promise(
 resolve2=>{if(SCRIPTLESS)return resolve2(null);const done=()=>{changes.waiters.delete(done);clearTimeout(timer);if(!watch.
 open&&!changes.waiters.size)stopObserving();resolve2(null)};const timer=setTimeout(done,limit);changes.waiters.add(done);
@@ -1300,7 +1315,7 @@ direction??"down",pixels)}var STRAGGLER_GRACE=1e3;var DOM_QUIET=100;var LONGEST_
 var taskWaiters=[];taskPorts.port1.onmessage=()=>taskWaiters.shift()?.();var nextTask=()=>new Promise(resolve2=>(taskWaiters.
 push(resolve2),taskPorts.port2.postMessage(null)));var nextFrame=()=>new Promise(resolve2=>SCRIPTLESS?resolve2(null):(requestAnimationFrame(
 resolve2),setTimeout(resolve2,250)));var drawn=async()=>void(await nextFrame(),await nextFrame());function begin(){openWatch();
-disregardRunningAnimations();forgetBusy();Object.assign(changes,{count:0,last:0,said:0,messages:new Map,written:new Set,
+disregardRunningAnimations();forgetBusy();Object.assign(changes,{count:0,last:0,said:0,redrew:false,messages:new Map,written:new Set,
 disregarded:new WeakSet});startObserving()}var parsed=ARRIVED_LATE&&document.readyState!=="loading";addEventListener("DO\
 MContentLoaded",()=>(parsed=true,watch.wake()),{capture:true});window.navigation?.addEventListener("navigate",event=>event.
 downloadRequest!==null&&report({download:true}));var contentSince=Infinity;function graceLeft(){if(!watch.loading)return Infinity;
@@ -1326,9 +1341,10 @@ return{...busyFacts(),involved,loading,asked,reading:watch.reading.size>0,blank:
 !hasContent()),inputAgo:now-since,saidAgo:changes.said>since?now-changes.said:null,more:unasked||watch.letGo||[...watch.
 later.values()].some(due=>due>now)}}function end(stayOpen){const full=()=>document.links.length>FEW_CONTROLS||queryKnown(
 CONTROLS).length>FEW_CONTROLS;const timers=watch.loading&&watch.later.size&&full()?[]:[...watch.later.values()];const later=timers.
-map(due=>due-performance.now()).filter(left=>left>0);const summary={changed:changes.count>0,later,sent:watch.sent.splice(
-0),...reportMessages()};Object.assign(changes,{count:0,messages:new Map,written:new Set});watch.messages=0;if(stayOpen)return summary;
-closeWatch();stopObserving();return summary}var AXES={top:{at:scrollTop,size:clientHeight,whole:scrollHeight,end:"bottom"},left:{at:scrollLeft,size:clientWidth,whole:scrollWidth,
+map(due=>due-performance.now()).filter(left=>left>0);const summary={changed:changes.count>0,later,due:watch.loading?0:Math.
+max(0,...[...watch.later.values(),...watch.muchLater.values()].map(due=>due-performance.now())),looping:!watch.loading&&
+watch.letGo,redrew:changes.redrew,sent:watch.sent.splice(0),...reportMessages()};Object.assign(changes,{count:0,redrew:false,
+messages:new Map,written:new Set});watch.messages=0;if(stayOpen)return summary;closeWatch();stopObserving();return summary}var AXES={top:{at:scrollTop,size:clientHeight,whole:scrollHeight,end:"bottom"},left:{at:scrollLeft,size:clientWidth,whole:scrollWidth,
 end:"right"}};var lists=[];var overCanvas=false;var overflows=(scroller,axis)=>AXES[axis].whole(scroller)>AXES[axis].size(
 scroller)+8;var areaOf=scroller=>scrollHeight(scroller)*scrollWidth(scroller);function isVirtual(scroller,axis){if(!overflows(
 scroller,axis))return false;if(overCanvas)return true;const{at,size,whole,end:end2}=AXES[axis];const page=scroller===pageScroller();
@@ -1360,16 +1376,16 @@ each,getComputedStyle(each));const canvas=closest(list,"canvas");let depth=0;con
 5&&queryAll("div",each).some(canScroll)):list;const inner=frame?[frame,...queryAll("div, ul, tbody",frame)].filter(canScroll):
 [];const goesDown=each=>scrollHeight(each)>clientHeight(each)+8;const own=inner.filter(each=>clientHeight(each)>60&&(canvas||
 rowsIn(list).filter(({row})=>contains(each,row)).length>1));const outer=closest2(parentOf(list),each=>canScroll(each)&&goesDown(
-each))??pageScroller();return sweepThrough(own.some(goesDown)||canvas?own:[...own,outer],Boolean(canvas))}var wordsOf2=record2=>Object.
+each))??pageScroller();return sweepThrough(own.some(goesDown)||canvas?own:[...own,outer],Boolean(canvas))}var wordsOf3=record2=>Object.
 values(record2).join("\n");var indexOf=row=>["aria-rowindex","aria-posinset","data-index"].map(name=>getAttribute(row,name)??
 "").find(each=>/^\d+$/.test(each));function placeInList(row){if(indexOf(row))return Number(indexOf(row));const{top:top2,
 left}=getBoundingClientRect(row);let scrolled=0;closest2(parentOf(row),each=>void(scrolled+=scrollTop(each)));return Math.
 round(top2+scrolled)+Math.round(left)/1e5}function drawnRows(){if(!isConnected(list))list=mainList(scope.filter(isConnected))?.
 element;return(list?rowsIn(list):[]).map(({row,record:record2})=>({row,record:record2()}))}function gatherRows(){const drawn2=drawnRows();
-const now=new Map(drawn2.map(({row,record:record2})=>[row,wordsOf2(record2)]));const same=({row,record:record2})=>now.get(
-row)===wordsOf2(record2);recycles||=!drawnLast.every(same);if(!recycles)gathered.clear();for(const{row,record:record2}of drawn2){
+const now=new Map(drawn2.map(({row,record:record2})=>[row,wordsOf3(record2)]));const same=({row,record:record2})=>now.get(
+row)===wordsOf3(record2);recycles||=!drawnLast.every(same);if(!recycles)gathered.clear();for(const{row,record:record2}of drawn2){
 const place=placeInList(row);const moved=from=>!indexOf(row)&&Math.abs(from-place)<clientHeight(row)/2;const earlier=recycles&&
-[...gathered].find(([from,each])=>moved(from)&&wordsOf2(each.record)===now.get(row));if(earlier)gathered.delete(earlier[0]);
+[...gathered].find(([from,each])=>moved(from)&&wordsOf3(each.record)===now.get(row));if(earlier)gathered.delete(earlier[0]);
 gathered.set(place,{row,record:{...gathered.get(place)?.record,...record2}})}drawnLast=drawn2}function gatheredRows(){const rows=recycles?
 [...gathered].sort(([a],[b])=>a-b).map(([,each])=>each):drawnLast;[gathered,drawnLast]=[new Map,[]];return rows.map(({record:record2})=>record2)}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var KEY_EVENTS=[
 "keydown","keypress","beforeinput","keyup"];var GUARD_LIFE=1e4;var guard=null;function arm(kind,id2,element){listenForInput();
@@ -1455,11 +1471,11 @@ target,each=>matches(each,"input[type=file]"));return input?{id:idOf(input),mult
 input,":disabled")}:{id:null}});var EXAMPLES={date:"2026-03-31",time:"14:30",month:"2026-03",week:"2026-W14","datetime-local":"2026-03-31T14:30",color:"\
 #336699"};var MUTE_LIFE=3e3;var preset={value:"",heard:false,mutedUntil:0};for(const type of["keydown","keyup","beforein\
 put","input","change"]){addEventListener(type,event=>{if(performance.now()<preset.mutedUntil)event.stopImmediatePropagation();else
-preset.heard||=type==="input"},{capture:true})}function objectionTo(input,text){const trial=cloneNode(input);trial.value=
+preset.heard||=type==="input"},{capture:true})}function objectionTo2(input,text){const trial=cloneNode(input);trial.value=
 text;if(input.type==="range"){const fits=text!==""&&Number(trial.value)===Number(text);return fits?null:`a number from ${input.
 min||0} to ${input.max||100} in steps of ${input.step||1}`}const taken=input.type==="color"?trial.value===text.toLowerCase():
-trial.value!==""||text==="";return taken?null:EXAMPLES[input.type]}var objection=onElement(objectionTo);var putPreset=afterInput(
-async(input,text)=>{const format=objectionTo(input,text);if(format)return{format};focus(input,{preventScroll:true});await new Promise(
+trial.value!==""||text==="";return taken?null:EXAMPLES[input.type]}var objection=onElement(objectionTo2);var putPreset=afterInput(
+async(input,text)=>{const format=objectionTo2(input,text);if(format)return{format};focus(input,{preventScroll:true});await new Promise(
 resolve2=>queueMicrotask(()=>resolve2(null)));input.value=text;preset={value:input.value,heard:false,mutedUntil:performance.
 now()+MUTE_LIFE};return{value:input.value}});var unmute=afterInput(input=>{preset.mutedUntil=0;return input.value!==preset.
 value});var announcePreset=afterInput(input=>{preset.mutedUntil=0;const nearly=input.type==="range"&&input.step==="any"&&
@@ -1524,7 +1540,29 @@ left,top:top2,right,bottom}=getBoundingClientRect(wrapperOf(trigger));const box=
 height>30&&overlaps(box,{left,right,top:top2-NEAR2,bottom:bottom+NEAR2})}var shownChoice=afterInput(trigger=>{const fixed=isTextInput(
 trigger)?trigger.readOnly:markedRole(trigger)==="combobox";return{shown:fixed?squash(`${valueOf(trigger)} ${visibleText(
 wrapperOf(trigger),1e3)}`):null,chosen:[valueOf(trigger)??"",...visibleText(wrapperOf(trigger),1e3).split("\n")],expanded:getAttribute(
-trigger,"aria-expanded")==="true"}});var TEST_ATTRIBUTES=["data-testid","data-test-id","data-test","data-cy","data-qa"];var HEADINGS2="h1, h2, h3, h4, h5, h6\
+trigger,"aria-expanded")==="true"}});var CELL2="td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]";var MOST_RIVALS=25;var AGE=/\b(ago|just now)\b/i;
+var fullText=row=>ownText(row).filter(text=>!AGE.test(text)).slice(0,12).map(text=>text.slice(0,120));function rivalsOf(row){
+const found=[];for(const step of[previousElementSibling,nextElementSibling])for(let at=step(row),count=0;at&&count<MOST_RIVALS;at=
+step(at),count++)if(localName(at)===localName(row)&&!querySelector(at,":scope > th:nth-child(2)"))found.push(at);return found}
+function isNumberedByPlace(row,rivals){const all=[row,...rivals].sort((a,b)=>compareDocumentPosition(a,b)&Node.DOCUMENT_POSITION_FOLLOWING?
+-1:1);const numbers=all.map(each=>Number(steadyText(each)[0]?.match(/^\d+(?=\.?$)/)?.[0]));return numbers.every((each,index)=>each===
+numbers[0]+index)&&(numbers[0]===1||all.length>MOST_RIVALS)}function leadAmong(own,others){for(let lead=1;lead<=own.length;lead++){
+others=others.filter(other=>other[lead-1]===own[lead-1]);if(!others.length&&(lead===own.length||/[\p{L}\p{Sc}:]/u.test(own.
+slice(0,lead).join(""))))return own.slice(0,lead)}return null}function keyOf(row){const rivals=rivalsOf(row);const skipped=Number(
+isNumberedByPlace(row,rivals));const ways=[[steadyText,skipped],[fullText,skipped],[steadyText,0]];for(const[textOf,from]of ways){
+const key=leadAmong(textOf(row).slice(from),rivals.map(each=>textOf(each).slice(from)));if(key&&(from||!skipped||keyAttributes(
+row)||/^(id|no\.?|number)$/i.test(columnsOf(row)[0]?.[0]??"")))return key}return null}function columnsOf(row){const cells=[
+...children(row)].filter(each=>matches(each,CELL2));const first=querySelector(closest(row,TABLES),"tr, [role=row]");const titles2=first&&
+first!==row?[...children(first)]:[];const named2=titles2.length===cells.length&&titles2.some(each=>matches(each,"th, [ro\
+le=columnheader]"));return(cells.length?cells:[row]).flatMap((cell,x)=>{const title=named2&&cells.length?clip(bare(visibleText(
+titles2[x],60).split("\n")[0]),40):"";const texts=new Set([...steadyText(cell).filter(text=>steadyText(row).includes(text)),
+...fullText(cell)]);return[...texts].map(text=>[title,text])})}function rowFacts(element,name){const holder=holderOf(element);
+if(!holder||matches(holder.row,"nav, [role=navigation]"))return{row:[],cells:[],key:""};const others=texts=>[...new Set(
+texts)].filter(text=>fold(text)!==fold(name));const blocks=steadyText(holder.row);const numbered=blocks.slice(0,4).flatMap(
+text=>text.match(NUMBERED)??[]);if(holder.lone){const subject=matches(element,"a[href]")||blocks.length>4||querySelector(
+holder.row,ROWS)?[]:others(numbered);return{row:subject,cells:subject,key:""}}const lead=keyOf(holder.row);const row=others(
+[...lead??blocks.slice(0,1),...numbered]);return{row,cells:others([...blocks,...row]),columns:columnsOf(holder.row),key:keyAttributes(
+holder.row),setApart:lead!==null&&row.length>0}}var TEST_ATTRIBUTES=["data-testid","data-test-id","data-test","data-cy","data-qa"];var HEADINGS2="h1, h2, h3, h4, h5, h6\
 , legend, caption, [role=heading]";var NAMED_REGIONS=":is(form, section, nav, aside, table, dialog, [role]):is([aria-lab\
 el], [aria-labelledby])";var REACH=120;var MOST_LOOK_ALIKES=30;var MOST_CANDIDATES=4e3;function regionName(region){const name=clip(
 accessibleName(region,"frame"),80);const siblings=hasAttribute(region,"aria-label")?[...children(parentElement(region))??
@@ -1540,34 +1578,29 @@ return""}function controlBeside(element,direction){const walker=document.createT
 walker.currentNode=element;for(let steps=0;steps<REACH&&walker[direction]();steps++){const other=walker.currentNode;if(localName(
 other)==="option")walker.currentNode=(direction==="nextNode"?lastElementChild(parentElement(other)):firstElementChild(parentElement(
 other)))??other;else if(matches(other,CONTROLS)&&!contains(element,other)&&!contains(other,element)&&isOffered(other))return clip(
-nameOf(other,markedRole(other)),60)}return""}function rowFacts(element,name){const holder=holderOf(element);if(!holder||
-matches(holder.row,"nav, [role=navigation]"))return{row:[],cells:[],key:""};const others=texts=>[...new Set(texts)].filter(
-text=>fold(text)!==fold(name));const blocks=steadyText(holder.row);const numbered=blocks.slice(0,4).flatMap(text=>text.match(
-NUMBERED)??[]);if(holder.lone){const subject=matches(element,"a[href]")||blocks.length>4||querySelector(holder.row,ROWS)?
-[]:others(numbered);return{row:subject,cells:subject,key:""}}const lead=distinguishingLead(holder.row);const row=others(
-[...blocks.slice(0,lead||1),...numbered]);return{row,cells:others([...blocks,...numbered]),key:keyAttributes(holder.row),
-setApart:lead>0&&row.length>0}}function positionOf(element){const parts=[];for(let at=element;at&&at!==document.documentElement;at=
-parentElement(at)){let nth=1;for(let other=previousElementSibling(at);other;other=previousElementSibling(other))nth+=Number(
-localName(other)===localName(at));parts.unshift(CSS.escape(localName(at))+(nth>1||nextElementSibling(at)?`:nth-of-type(${nth}\
-)`:""))}return parts.join(" > ")}function fingerprintOf({element,role:role2,name}){const test=TEST_ATTRIBUTES.find(each=>hasAttribute(
-element,each));const label=labelsOf(element)[0];const destination=destinationOf(element);return{role:role2,name:squash(name.
-replace(TICKING,""))||name,test_id:test?attribute(element,test):"",test_attribute:test??TEST_ATTRIBUTES[0],label:label?clip(
-contentName(label,element),LONGEST_NAME):"",field:attribute(element,"name"),id:getAttribute(element,"id")??"",...rowFacts(
-element,name),section:sectionOf2(element),before:controlBeside(element,"previousNode"),after:controlBeside(element,"next\
-Node"),tag:localName(element),type:element instanceof HTMLInputElement?element.type:"",choice:matches(element,"button, [\
-type=checkbox], [type=radio]")?clip(attribute(element,"value"),80):"",placeholder:clip(placeholderOf(element),80),href:clip(
-destination.startsWith(`${location.origin}/`)?destination.slice(location.origin.length):destination,300),classes:clip(attribute(
-element,"class"),120),path:role2==="text"||role2==="scroller"?positionOf(element):"",accessible:markedRole(element)===role2&&
-accessibleName(element,role2)===name,masked:isMasked(element)}}function lookAlikesOf(element){const shown=labelsOf(element)[0]??
-element;const tag=CSS.escape(localName(shown));const isSmall=each=>!querySelector(each,`:scope > :nth-child(${REACH})`)&&
-!getElementsByTagName(each,tag).item(300);let scope2=parentElement(shown);for(let outer;(outer=parentElement(scope2))&&isSmall(
-outer);)scope2=outer;const looks=each=>[childElementCount(each)>5?"":textContent(each)?.trim(),...["aria-label","type","\
-placeholder"].map(name=>getAttribute(each,name)),textContent(each)?.trim()?"":getAttribute(each,"title"),matches(each,"[\
-type=submit], [type=button]")&&getAttribute(each,"value")].join();const own=looks(shown);const alike=Array.prototype.slice.
-call(getElementsByTagName(scope2,tag)??[],0,300).filter(each=>childElementCount(each)===childElementCount(shown)&&looks(
-each)===own&&!contains(each,shown)&&!contains(shown,each));return alike.slice(0,MOST_LOOK_ALIKES).map(each=>each instanceof
-HTMLLabelElement&&each.control||each).filter(isShown)}function recordOf(element){const facts=fingerprintOf(sight(element));
-const isNamesake=each=>!(facts.href&&destinationOf(each)===destinationOf(element))&&nameOf(each,facts.role)===facts.name&&
+withoutCount(other,markedRole(other),nameOf(other,markedRole(other))),60)}return""}function positionOf(element){const parts=[];
+for(let at=element;at&&at!==document.documentElement;at=parentElement(at)){let nth=1;for(let other=previousElementSibling(
+at);other;other=previousElementSibling(other))nth+=Number(localName(other)===localName(at));parts.unshift(CSS.escape(localName(
+at))+(nth>1||nextElementSibling(at)?`:nth-of-type(${nth})`:""))}return parts.join(" > ")}function fingerprintOf({element,
+role:role2,name,counted}){const test=TEST_ATTRIBUTES.find(each=>hasAttribute(element,each));const label=labelsOf(element)[0];
+const destination=destinationOf(element);return{role:role2,name:squash((counted?name:withoutCount(element,role2,name)).replace(
+TICKING,""))||name,test_id:test?attribute(element,test):"",test_attribute:test??TEST_ATTRIBUTES[0],label:label?clip(contentName(
+label,element),LONGEST_NAME):"",field:attribute(element,"name"),id:getAttribute(element,"id")??"",...rowFacts(element,name),
+section:sectionOf2(element),before:controlBeside(element,"previousNode"),after:controlBeside(element,"nextNode"),tag:localName(
+element),type:element instanceof HTMLInputElement?element.type:"",choice:matches(element,"button, [type=checkbox], [type\
+=radio]")?clip(attribute(element,"value"),80):"",placeholder:clip(placeholderOf(element),80),href:clip(destination.startsWith(
+`${location.origin}/`)?destination.slice(location.origin.length):destination,300),classes:clip(attribute(element,"class"),
+120),path:role2==="text"||role2==="scroller"?positionOf(element):"",accessible:markedRole(element)===role2&&accessibleName(
+element,role2)===name,masked:isMasked(element)}}function lookAlikesOf(element){const shown=labelsOf(element)[0]??element;
+const tag=CSS.escape(localName(shown));const isSmall=each=>!querySelector(each,`:scope > :nth-child(${REACH})`)&&!getElementsByTagName(
+each,tag).item(300);let scope2=parentElement(shown);for(let outer;(outer=parentElement(scope2))&&isSmall(outer);)scope2=
+outer;const looks=each=>[childElementCount(each)>5?"":textContent(each)?.trim(),...["aria-label","type","placeholder"].map(
+name=>getAttribute(each,name)),textContent(each)?.trim()?"":getAttribute(each,"title"),matches(each,"[type=submit], [typ\
+e=button]")&&getAttribute(each,"value")].join();const own=looks(shown);const alike=Array.prototype.slice.call(getElementsByTagName(
+scope2,tag)??[],0,300).filter(each=>childElementCount(each)===childElementCount(shown)&&looks(each)===own&&!contains(each,
+shown)&&!contains(shown,each));return alike.slice(0,MOST_LOOK_ALIKES).map(each=>each instanceof HTMLLabelElement&&each.control||
+each).filter(isShown)}function recordOf(element){const facts=fingerprintOf(sight(element));const isNamesake=each=>!(facts.
+href&&destinationOf(each)===destinationOf(element))&&withoutCount(each,facts.role,nameOf(each,facts.role))===facts.name&&
 (!facts.row.length||rowFacts(each,facts.name).row.join()===facts.row.join());const alike=facts.setApart?[]:lookAlikesOf(
 element);const shared=Object.entries({test_id:facts.test_attribute,field:"name",id:"id"}).filter(([,name])=>hasAttribute(
 element,name)&&alike.some(each=>getAttribute(each,name)===getAttribute(element,name)));const twins=alike.filter(each=>sectionOf2(
@@ -1576,31 +1609,34 @@ length;return{...facts,unique:!twins.length&&!alike.some(isNamesake),twins:twins
 var fingerprint=onElement(recordOf);function lastFingerprint(id2){const element=resolve(id2);if(element instanceof Element)
 return recordOf(element);const was=element.was;return was?{role:was.role,name:was.name,row:was.row.split(" \xB7 ").filter(
 text=>text&&text!==was.name)}:null}function offer(sightings,section){const kept=sightings.slice(0,MOST_CANDIDATES);const ids=register(
-kept);const candidates=kept.map((each,index)=>({number:ids[index],behind:Boolean(each.behind),...fingerprintOf(each)}));
-const moved=section!==""&&candidates.some(each=>each.section!==section);const says=each=>fold(getAttribute(each,"aria-la\
-bel")??textContent(each)??"").replace(/\W+$/,"")===fold(section)&&isShown(each);return{candidates,hasSection:moved&&queryKnown(
-`${HEADINGS2}, ${NAMED_REGIONS}`).some(says),mark:frameMark(),frames:shownFrames()}}function nearRow(sightings,row){if(sightings.
-length<20||!row.length)return sightings;const words=fold(row[0]).match(/[\p{L}\d]+/gu)??[];return sightings.filter(({element})=>{
-const text=fold(textContent(closest(element,"tr, [role=row]")??holderOf(element)?.row)??"");return!text||words.every(word=>text.
-includes(word))})}function asRecorded(seen,recorded){const{element,role:role2,name}=seen;if(name===recorded||!recorded)return seen;
-const doubled=recorded===name+name||recorded===`${name} ${name}`;const unplaced=matches(element,`:is(td, th) :is(${NATIVE_FIELDS}\
-)`)&&nameOf(element,role2,false)===recorded;return doubled||unplaced||name.normalize("NFKC")===recorded?{...seen,name:recorded}:
-seen}function seek({name,label,text,selectors,row,section}){if(!document.documentElement)return offer([],"");const found=new Map;
-const plain2=words=>bare(words.replace(TICKING,""))||fold(words);for(const each of new Set([name,label].filter(Boolean))){
-const{backdrop}=surveyLayers();const take=scan2=>{const controls3=scan2.controls;for(const seen of controls3)if(plain2(asRecorded(
-seen,each).name)===plain2(each))found.set(seen.element,asRecorded(seen,each));return controls3};const rarest=(row[0]?.match(
-/\d+/g)??[]).reduce((a,b)=>b.length>a.length?b:a,"")||row[0];if(rarest&&!text)take(scanFor(rarest,void 0,backdrop));if([
-...found.keys()].some(element=>closest(element,"tr, [role=row]")))continue;const scan=scanFor(each,void 0,backdrop);const controls2=take(
-scan);for(const group of found.size?[]:groupsCalled(each))found.set(group,sight(group));if(!text&&found.size)continue;for(const holder of holdersOfText(
-scan,each,fold))if(!controls2.some(({element})=>contains2(element,holder))&&!closest(holder,"label"))found.set(holder,sight(
-holder))}for(const element of selectors.filter(isSelector).flatMap(queryKnown)){if(!found.has(element)&&(isShown(element)||
-labelsOf(element).some(isShown)||matches(element,"[type=file]")))found.set(element,asRecorded(sight(element),name))}const inOrder=nearRow(
-[...found.values()],row).sort((a,b)=>compareDocumentPosition(a.element,b.element)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1);
-return offer(inOrder,section)}function survey({roles,row,section}){if(!document.documentElement)return offer([],"");const scan=new Scan(
-document.documentElement,{backdrop:surveyLayers().backdrop});const controls2=scan.controls;const taken=new Set(controls2.
-map(({element})=>element));const holders=roles.includes("text")?[...new Set(scan.texts.flatMap(node=>parentOf(node)??[]))]:
-[];const texts=holders.filter(holder=>!closest2(holder,each=>taken.has(each)||localName(each)==="label")).map(sight);return offer(
-nearRow([...controls2,...texts].filter(({role:role2})=>roles.includes(role2)),row),section)}var CLICK_TRAVEL=8;var recording=false;var takesTyping=element=>isTextInput(element)||isEditable(element);var heldKeys=event=>[
+kept);const holders=kept.map(({element})=>holderOf(element)?.row);const candidates=kept.map((each,index)=>({number:ids[index],
+behind:Boolean(each.behind),holder:holders.indexOf(holders[index]),...fingerprintOf(each)}));const moved=section!==""&&candidates.
+some(each=>each.section!==section);const says=each=>fold(getAttribute(each,"aria-label")??textContent(each)??"").replace(
+/\W+$/,"")===fold(section)&&isShown(each);return{candidates,hasSection:moved&&queryKnown(`${HEADINGS2}, ${NAMED_REGIONS}`).
+some(says),mark:frameMark(),frames:shownFrames()}}function nearRow(sightings,row){if(sightings.length<20||!row.length)return sightings;
+const words=fold(row[0]).match(/[\p{L}\d]+/gu)??[];return sightings.filter(({element})=>{const text=fold(textContent(closest(
+element,"tr, [role=row]")??holderOf(element)?.row)??"");return!text||words.every(word=>text.includes(word))})}function asRecorded(seen,recorded){
+const{element,role:role2,name}=seen;if(name===recorded||!recorded)return seen;const doubled=recorded===name+name||recorded===
+`${name} ${name}`;const unplaced=matches(element,`:is(td, th) :is(${NATIVE_FIELDS})`)&&nameOf(element,role2,false)===recorded;
+const uncounted=withoutCount(element,role2,name);if(uncounted!==name&&uncounted===recorded.replace(/^\d[\d.,]*k? | ?\(?\d[\d.,]*[k+]?\)?$/,
+""))return{...seen,name:recorded,counted:recorded!==uncounted};return doubled||unplaced||name.normalize("NFKC")===recorded?
+{...seen,name:recorded}:seen}function seek({name,label,text,selectors,row,section}){if(!document.documentElement)return offer(
+[],"");const found=new Map;const plain2=words=>bare(words.replace(TICKING,""))||fold(words);for(const each of new Set([name,
+label].filter(Boolean))){const{backdrop}=surveyLayers();const take=scan2=>{const controls3=scan2.controls;for(const seen of controls3)
+if(plain2(asRecorded(seen,each).name)===plain2(each))found.set(seen.element,asRecorded(seen,each));return controls3};const rarest=(row[0]?.
+match(/\d+/g)??[]).reduce((a,b)=>b.length>a.length?b:a,"")||row[0];if(rarest&&!text)take(scanFor(rarest,void 0,backdrop));
+if([...found.keys()].some(element=>closest(element,"tr, [role=row]")))continue;const scan=scanFor(each,void 0,backdrop);
+const controls2=take(scan);for(const group of found.size?[]:groupsCalled(each))found.set(group,sight(group));if(!text&&found.
+size)continue;for(const holder of holdersOfText(scan,each,fold))if(!controls2.some(({element})=>contains2(element,holder))&&
+!closest(holder,"label"))found.set(holder,sight(holder))}for(const element of selectors.filter(isSelector).flatMap(queryKnown)){
+if(!found.has(element)&&(isShown(element)||labelsOf(element).some(isShown)||matches(element,"[type=file]")))found.set(element,
+asRecorded(sight(element),name))}const inOrder=nearRow([...found.values()],row).sort((a,b)=>compareDocumentPosition(a.element,
+b.element)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1);return offer(inOrder,section)}function survey({roles,row,section}){if(!document.
+documentElement)return offer([],"");const scan=new Scan(document.documentElement,{backdrop:surveyLayers().backdrop});const controls2=scan.
+controls;const taken=new Set(controls2.map(({element})=>element));const holders=roles.includes("text")?[...new Set(scan.
+texts.flatMap(node=>parentOf(node)??[]))]:[];const texts=holders.filter(holder=>!closest2(holder,each=>taken.has(each)||
+localName(each)==="label")).map(sight);return offer(nearRow([...controls2,...texts].filter(({role:role2})=>roles.includes(
+role2)),row),section)}var CLICK_TRAVEL=8;var recording=false;var takesTyping=element=>isTextInput(element)||isEditable(element);var heldKeys=event=>[
 "Alt","Control","Meta","Shift"].filter(key=>event.getModifierState(key));function meantBy(event){const hit=event.composedPath().
 find(each=>each instanceof Element);const marked=closest2(hit,each=>markedRole(each)||each instanceof HTMLLabelElement&&
 each.control);if(marked&&!(matches(marked,"[role=listbox]")&&marked!==hit))return marked instanceof HTMLLabelElement&&marked.

@@ -1,26 +1,34 @@
 """Finding the recipes of a folder, and replaying each."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from surefoot import sdk
+from surefoot.engine.browser import calls
 from surefoot.engine.browser.browser import Browser
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.features.screenshots import screenshot
 from surefoot.errors import InputError, SurefootError
+from surefoot.programs.report import problem_text
+from surefoot.programs.saved import ProgramRun, SavedProgram, is_program
 from surefoot.recipes.format import Recipe
 from surefoot.recipes.replaying import replay
 from surefoot.recipes.report import output_lines, run_lines
 from surefoot.recipes.results import Run
-from surefoot.storage import read_json
+from surefoot.render import describe
+from surefoot.storage import read_json, write_atomic
+
+_PAGE_BYTES = 50_000
 
 
 @dataclass(frozen=True, slots=True)
 class Case:
-    """One file's outcome: a run, or the error that kept it from starting."""
+    """One file's outcome: a recipe's run, a program's, or the error that kept it from starting."""
 
     path: Path
-    run: Run | None = None
+    run: Run | ProgramRun | None = None
     error: SurefootError | None = None
     screenshot: Path | None = None
     notes: tuple[str, ...] = ()
@@ -31,7 +39,11 @@ class Case:
 
     @property
     def lines(self) -> list[str]:
-        told = [*run_lines(self.run), *output_lines(self.run)] if self.run else [str(self.error)]
+        if isinstance(self.run, ProgramRun):
+            told = self.run.outcome.text.split("\n")
+        else:
+            told = list(run_lines(self.run)) if self.run else [str(self.error)]
+        told += output_lines(self.run.outputs) if self.run else ()
         return [*told, *self.notes, *([f"Screenshot: {self.screenshot}"] if self.screenshot else [])]
 
 
@@ -61,6 +73,8 @@ def check_variables(files: Sequence[Path], variables: Mapping[str, str]) -> None
     known: set[str] = set()
     for path in files:
         try:
+            if is_program(path):
+                return  # It is alone, and judges its own.
             known |= Recipe.load(path).variables.keys()
         except InputError:
             return  # It may have been the one, and it is reported in its turn.
@@ -72,31 +86,42 @@ def check_variables(files: Sequence[Path], variables: Mapping[str, str]) -> None
 async def run_file(browser: Browser, path: Path, variables: Mapping[str, str], **how: Any) -> Case:
     """Replay one file in a fresh session, keep its repairs, and picture its failure. `how` goes to `replay`."""
     try:
-        recipe = Recipe.load(path)
-        own = {name: value for name, value in variables.items() if name in recipe.variables}
+        recipe = SavedProgram.load(path) if is_program(path) else Recipe.load(path)
+        own = {name: value for name, value in variables.items() if name in recipe.variables or is_program(path)}
         recipe.values(own)
     except InputError as error:
         return Case(path, error=error)
     # A profile or an attached browser keeps its logins in the default session. Any other is new once it is closed.
     session = browser.default_session
     try:
-        run = await replay(sdk.public_tab(browser, await browser.open(session=session)), recipe, own, **how)
-        return await _conclude(browser, path, run)
+        tab = await browser.open(session=session)
+        if isinstance(recipe, Recipe):
+            run = await replay(sdk.public_tab(browser, tab), recipe, own, **how)
+            return await _conclude(browser, Case(path, run), sdk.engine_tab(run.tab))
+        ran = await recipe.run(browser, tab, own)
+        if ran.failure and ran.failure.state == "invalid":
+            raise InputError(ran.failure.code, problem_text(ran.failure))
+        return await _conclude(browser, Case(path, ran), ran.tab)
     except InputError as error:
         return Case(path, error=error)
     finally:
         await browser.close_session(session)
 
 
-async def _conclude(browser: Browser, path: Path, run: Run) -> Case:
+async def _conclude(browser: Browser, case: Case, tab: Tab) -> Case:
+    run, name = case.run, f"{case.path.stem}-failure"
     try:
-        if run.ok:
-            if run.repairs:
-                run.recipe.save(path)
-            return Case(path, run, notes=("The repairs are saved.",) * bool(run.repairs))
-        image = await run.tab.screenshot()
-        picture = browser.files.fresh(f"{path.stem}-failure.jpg")
-        picture.write_bytes(image.data)
-        return Case(path, run, screenshot=picture)
+        if case.ok:
+            if isinstance(run, Run) and run.repairs:
+                run.recipe.save(case.path)
+                return replace(case, notes=("The repairs are saved.",))
+            return case
+        if not tab.session.policy.allows_artifacts:
+            text = describe(await calls.observe(tab, budget=_PAGE_BYTES), _PAGE_BYTES)
+            write_atomic(file := browser.files.fresh(f"{name}.txt"), text + "\n")
+            return replace(case, notes=(f"No screenshot, as a secret was used. The page as text: {file}",))
+        image = await screenshot(tab)
+        write_atomic(picture := browser.files.fresh(f"{name}.jpg"), image.data)
+        return replace(case, screenshot=picture)
     except SurefootError as error:
-        return Case(path, run, notes=(f"{'The repairs were not saved' if run.ok else 'No screenshot'}: {error}",))
+        return replace(case, notes=(f"{'The repairs were not saved' if case.ok else 'No screenshot'}: {error}",))

@@ -1,0 +1,110 @@
+// What a row is known by in a later run: the least of its text that sets it apart, and never its place.
+
+import * as dom from "./dom.js";
+import { holderOf, keyAttributes, NUMBERED, ROWS, steadyText } from "./identity.js";
+import { TABLES } from "./lists.js";
+import { ownText } from "./roles.js";
+import { bare, clip, fold, visibleText } from "./text.js";
+
+const CELL = "td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]";
+const MOST_RIVALS = 25;
+const AGE = /\b(ago|just now)\b/i;
+
+/** With the sums and times that `steadyText` leaves out. @param {Element} row */
+const fullText = (row) =>
+  ownText(row)
+    .filter((text) => !AGE.test(text))
+    .slice(0, 12)
+    .map((text) => text.slice(0, 120));
+
+/** @param {Element} row */
+function rivalsOf(row) {
+  const found = [];
+  for (const step of [dom.previousElementSibling, dom.nextElementSibling])
+    for (let at = step(row), count = 0; at && count < MOST_RIVALS; at = step(at), count++)
+      if (dom.localName(at) === dom.localName(row) && !dom.querySelector(at, ":scope > th:nth-child(2)"))
+        found.push(at);
+  return found;
+}
+
+/** Whether the rows begin with 1, 2, 3, which says where each is and not which it is. @param {Element} row @param {Element[]} rivals */
+function isNumberedByPlace(row, rivals) {
+  const all = [row, ...rivals].sort((a, b) =>
+    dom.compareDocumentPosition(a, b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1,
+  );
+  const numbers = all.map((each) => Number(steadyText(each)[0]?.match(/^\d+(?=\.?$)/)?.[0]));
+  return numbers.every((each, index) => each === numbers[0] + index) && (numbers[0] === 1 || all.length > MOST_RIVALS);
+}
+
+/** The leading texts that no rival has in the same order, if there are such. @param {string[]} own @param {string[][]} others */
+function leadAmong(own, others) {
+  for (let lead = 1; lead <= own.length; lead++) {
+    others = others.filter((other) => other[lead - 1] === own[lead - 1]);
+    if (!others.length && (lead === own.length || /[\p{L}\p{Sc}:]/u.test(own.slice(0, lead).join(""))))
+      return own.slice(0, lead);
+  }
+  return null;
+}
+
+/** @param {Element} row */
+function keyOf(row) {
+  const rivals = rivalsOf(row);
+  const skipped = Number(isNumberedByPlace(row, rivals));
+  const ways = [
+    [steadyText, skipped],
+    [fullText, skipped],
+    [steadyText, 0],
+  ];
+  for (const [textOf, from] of /** @type {[(row: Element) => string[], number][]} */ (ways)) {
+    const key = leadAmong(
+      textOf(row).slice(from),
+      rivals.map((each) => textOf(each).slice(from)),
+    );
+    if (key && (from || !skipped || keyAttributes(row) || /^(id|no\.?|number)$/i.test(columnsOf(row)[0]?.[0] ?? "")))
+      return key;
+  }
+  return null;
+}
+
+/** Each whole text of a row, after the name of its column if it has one. @param {Element} row @returns {[string, string][]} */
+function columnsOf(row) {
+  const cells = [...dom.children(row)].filter((each) => dom.matches(each, CELL));
+  const first = dom.querySelector(dom.closest(row, TABLES), "tr, [role=row]");
+  const titles = first && first !== row ? [...dom.children(first)] : [];
+  const named = titles.length === cells.length && titles.some((each) => dom.matches(each, "th, [role=columnheader]"));
+  return (cells.length ? cells : [row]).flatMap((cell, x) => {
+    const title = named && cells.length ? clip(bare(visibleText(titles[x], 60).split("\n")[0]), 40) : "";
+    const texts = new Set([...steadyText(cell).filter((text) => steadyText(row).includes(text)), ...fullText(cell)]);
+    return [...texts].map((text) => /** @type {[string, string]} */ ([title, text]));
+  });
+}
+
+/**
+ * The row or card that an element belongs to: what it is known by, and all that it says.
+ * @param {Element} element
+ * @param {string} name
+ */
+export function rowFacts(element, name) {
+  const holder = holderOf(element);
+  if (!holder || dom.matches(holder.row, "nav, [role=navigation]")) return { row: [], cells: [], key: "" };
+  const others = (/** @type {string[]} */ texts) => [...new Set(texts)].filter((text) => fold(text) !== fold(name));
+  const blocks = steadyText(holder.row);
+  const numbered = blocks.slice(0, 4).flatMap((text) => text.match(NUMBERED) ?? []);
+  if (holder.lone) {
+    // "Invoice 17" beside a button is its subject. In a list that happens to stand nearby, it is not.
+    const subject =
+      dom.matches(element, "a[href]") || blocks.length > 4 || dom.querySelector(holder.row, ROWS)
+        ? []
+        : others(numbered);
+    return { row: subject, cells: subject, key: "" };
+  }
+  const lead = keyOf(holder.row);
+  const row = others([...(lead ?? blocks.slice(0, 1)), ...numbered]);
+  return {
+    row,
+    cells: others([...blocks, ...row]),
+    columns: columnsOf(holder.row),
+    key: keyAttributes(holder.row),
+    setApart: lead !== null && row.length > 0,
+  };
+}
