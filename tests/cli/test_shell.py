@@ -181,7 +181,9 @@ def examples():
     yield from (f"surefoot {step}" for step in steps.split("`")[1::2])
 
 
-def test_every_example_makes_a_call_that_its_tool_takes():
+def test_every_example_makes_a_call_that_its_tool_takes(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "job.py").write_text("look()")
     tools = {tool.name: tool for tool in catalogue.TOOLS}
     calls = [parse(shlex.split(example)[1:]) for example in examples()]
     assert len(calls) > 40

@@ -57,8 +57,8 @@ async def test_a_ref_stays_retired_when_its_identity_returns(caller, site):
     await caller.run("first.textContent = 'Invoice 92'")
     await caller.call("observe")
     await caller.run("first.textContent = 'Invoice 17'")
-    reply = await refused_twice(caller, site, old)
-    await caller.do(click(ref(reply.partition("| t")[2], "Delete")))
+    await refused_twice(caller, site, old)
+    await caller.do(click(ref(await caller.call("observe"), "Delete")))
     assert site.hits == ["Invoice 17"]
 
 

@@ -26,7 +26,7 @@ async def call(client, tool, /, **arguments):
 
 
 async def test_instructions_and_annotations_arrive(client):
-    assert "browser_act" in client.instructions[:512]
+    assert "browser_program" in client.instructions[:512]
     assert len(client.instructions) <= 2048
     read_only = {tool.name: tool.annotations.read_only_hint for tool in (await client.list_tools()).tools}
     assert all(read_only[f"browser_{name}"] for name in ("observe", "read", "verify", "screenshot"))

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel
+
 from surefoot.agent.custom_tools import CustomTool
 from surefoot.agent.initial_actions import Action
 from surefoot.agent.limits import Limits
@@ -38,7 +40,7 @@ class Job:
         return {
             "task": self.task,
             "start URL": self.start_url,
-            "initial actions": [repr(action) for action in self.initial_actions],
+            "initial actions": [_as_first_released(action) for action in self.initial_actions],
             "output schema": self.output_schema,
             "tools": [
                 (each.name, each.effect, each.origins, each.arguments.model_json_schema()) for each in self.tools
@@ -57,3 +59,30 @@ def url_in(task: str) -> str:
     if len(urls) != 1:
         raise InputError("no_start_url", f"The task holds {len(urls)} URLs, and not one. Give --start-url.")
     return str(urls.pop())
+
+
+_LATER_IN_A_RECIPE = {
+    "optional",
+    "once",
+    "size",
+    "media",
+    "role",
+    "row",
+    "within",
+    "repeatable",
+    "skip_empty",
+    "answer",
+    "learns",
+}
+_LATER_FIELDS = {"Step": {"row", "within"}, "Target": {"columns"}} | dict.fromkeys(("Navigate", "Act", "Expect", "Read"), _LATER_IN_A_RECIPE)
+
+
+def _as_first_released(value: Any) -> str:
+    """Its `repr`, without the unused fields that version 1 checkpoints did not have."""
+    if isinstance(value, BaseModel):
+        later = _LATER_FIELDS.get(type(value).__name__, ())
+        fields = (f"{name}={_as_first_released(each)}" for name, each in value if each or name not in later)
+        return f"{type(value).__name__}({', '.join(fields)})"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(_as_first_released, value))}{',' * (len(value) == 1)})"
+    return repr(value)

@@ -198,7 +198,7 @@ def save(file: Path, /, *variables: str, where: Where = HERE) -> Call:
 def program(file: Json, /, *, where: Where = HERE, options: Options = NO_OPTIONS) -> Call:
     """Run a Python program in a sandbox that has the browser's functions. This starts the session if need be.
 
-    Example: surefoot program close-stale.py
+    Example: surefoot program job.py
 
     Parameters
     ----------

@@ -1,6 +1,7 @@
 // What a row is, in a table or among its like, and which table or list a page is mainly about.
 
 import * as dom from "./dom.js";
+import { CELLS } from "./lines.js";
 import { gridOf } from "./read_tables.js";
 import { CONTROLS, isShown } from "./roles.js";
 import { liesInSitePart } from "./site_parts.js";
@@ -17,6 +18,10 @@ const WEIGHT_OF_A_ROW = 150;
 /** A row that holds a table or a section is there for layout. @param {Element} element */
 export const isTableRow = (element) =>
   dom.matches(element, TABLE_ROW) && !dom.querySelector(element, "table, h1, h2, h3, iframe");
+
+/** A table row's cells, which a grid may have wrapped in groups. @param {Element} row */
+export const cellsOfRow = (row) =>
+  isTableRow(row) ? [...dom.querySelectorAll(row, CELLS)].filter((cell) => dom.closest(cell, TABLE_ROW) === row) : [];
 
 /** Whether it has several texts, or a text and a box. A menu's item has one. @param {Element} element */
 function hasParts(element) {

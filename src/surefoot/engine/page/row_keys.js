@@ -2,11 +2,10 @@
 
 import * as dom from "./dom.js";
 import { holderOf, keyAttributes, NUMBERED, ROWS, steadyText } from "./identity.js";
-import { TABLES } from "./lists.js";
+import { cellsOfRow, TABLES } from "./lists.js";
 import { ownText } from "./roles.js";
 import { bare, clip, fold, visibleText } from "./text.js";
 
-const CELL = "td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]";
 const MOST_RIVALS = 25;
 const AGE = /\b(ago|just now)\b/i;
 
@@ -68,9 +67,9 @@ function keyOf(row) {
 
 /** Each whole text of a row, after the name of its column if it has one. @param {Element} row @returns {[string, string][]} */
 function columnsOf(row) {
-  const cells = [...dom.children(row)].filter((each) => dom.matches(each, CELL));
+  const cells = cellsOfRow(row);
   const first = dom.querySelector(dom.closest(row, TABLES), "tr, [role=row]");
-  const titles = first && first !== row ? [...dom.children(first)] : [];
+  const titles = first && first !== row ? cellsOfRow(first) : [];
   const named = titles.length === cells.length && titles.some((each) => dom.matches(each, "th, [role=columnheader]"));
   return (cells.length ? cells : [row]).flatMap((cell, x) => {
     const title = named && cells.length ? clip(bare(visibleText(titles[x], 60).split("\n")[0]), 40) : "";

@@ -2,9 +2,8 @@
 
 import * as dom from "./dom.js";
 import { holderOf, TICKING } from "./identity.js";
-import { isTableRow, likeOf, partsOfRow, rowAround } from "./lists.js";
+import { cellsOfRow, isTableRow, likeOf, partsOfRow, rowAround } from "./lists.js";
 import { surveyLayers } from "./overlays.js";
-import { isGridCell } from "./read_tables.js";
 import { cellText, withColumns } from "./records.js";
 import { isShown, NATIVE_FIELDS } from "./roles.js";
 import { holdersOfWords } from "./search.js";
@@ -44,8 +43,7 @@ function isField(target) {
 const plain = (text) => fold(text.replaceAll(STRUCK, ""));
 
 /** @param {Element[]} parts */
-const cellsIn = (parts) =>
-  parts.flatMap((part) => (isTableRow(part) ? [...dom.children(part)].filter(isGridCell) : [part]));
+const cellsIn = (parts) => parts.flatMap((part) => (cellsOfRow(part).length ? cellsOfRow(part) : [part]));
 
 /** @param {Element[]} parts @param {string} wanted */
 function rankByText(parts, wanted) {

@@ -26,18 +26,8 @@ import { noticeRoot } from "./shadow_roots.js";
 import { describe } from "./states.js";
 import { attribute, clip, fold, isIconFont, struck, UNSPOKEN, visibleText, wordsIn } from "./text.js";
 import { flowsInline, isElement, isFrame, isRendered, isText, standsAbreast, walk } from "./tree.js";
-/** @import { Box } from "./geometry.js" */
 /** @import { Line, Part, Seen } from "./lines.js" */
-
-/**
- * @typedef {object} ScanOptions
- * @property {Box} [window] Keep to what is drawn here. Without it, everything that can be scrolled to is taken.
- * @property {Set<Element>} [always] Elements to enter even though their box is outside the window.
- * @property {(element: Element) => boolean} [enters] Prunes the walk further.
- * @property {number} [limit] Stop after about this many bytes.
- * @property {Element | null} [backdrop]
- * @property {boolean} [partial] Whether `enters` leaves out places that may match.
- */
+/** @import { ScanOptions } from "./scan_context.js" */
 
 const MOST_ELEMENTS_PER_BYTE = 3;
 /** Measuring an element and probing its listeners cost as much as it is deep, so below this wrappers are spared. */

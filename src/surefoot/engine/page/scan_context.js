@@ -6,7 +6,16 @@ import { DIALOGS, isOnTop } from "./overlays.js";
 import { isEditable, isTextInput, isViewportBody, NATIVE_FIELDS } from "./roles.js";
 import { isStruck } from "./text.js";
 /** @import { Box } from "./geometry.js" */
-/** @import { ScanOptions } from "./scan.js" */
+
+/**
+ * @typedef {object} ScanOptions
+ * @property {Box} [window] Keep to what is drawn here. Without it, everything that can be scrolled to is taken.
+ * @property {Set<Element>} [always] Elements to enter even though their box is outside the window.
+ * @property {(element: Element) => boolean} [enters] Prunes the walk further.
+ * @property {number} [limit] Stop after about this many bytes.
+ * @property {Element | null} [backdrop]
+ * @property {boolean} [partial] Whether `enters` leaves out places that may match.
+ */
 
 /**
  * What an element inherits from those around it.

@@ -39,7 +39,7 @@ def as_ref(target: str | None) -> str | None:
 def as_row(given: Any) -> Row:
     """Raises `ValueError` for a row that could be any, as an empty variable would make it."""
     if isinstance(given, str) and given.lstrip().startswith('{"'):
-        with suppress(ValueError):
+        with suppress(ValueError, RecursionError):
             given = json.loads(given)
     if isinstance(given, dict):
         given = {str(column): "" if text is None else str(text) for column, text in given.items()}

@@ -812,9 +812,10 @@ values()].slice(0,2e3).map(each=>{const own=pairsIn(each.name);const spelling=2*
 score-a.score);const offered=alike.length||suits==="clickable"?alike:scored.filter(({each})=>suited(each));return offered.
 slice(0,5).map(({each})=>each)}var TABLES="table, [role=table], [role=grid], [role=treegrid]";var TABLE_ROW="tr, [role=row]";var LIST_ROW="li, article,\
  [role=listitem], [role=article], [role=option], [role=treeitem]";var NEIGHBOURS2=8;var WEIGHT_OF_A_ROW=150;var isTableRow=element=>matches(
-element,TABLE_ROW)&&!querySelector(element,"table, h1, h2, h3, iframe");function hasParts(element){let parts=0;walk(element,
-node=>{if(isText(node))parts+=Number(node.data.trim()!=="");if(!isElement(node)||UNSPOKEN.has(localName(node)))return false;
-parts+=Number(node!==element&&matches(node,CONTROLS)&&!textContent(node)?.trim())},()=>parts>1);return parts>1}var lookOf=element=>element?
+element,TABLE_ROW)&&!querySelector(element,"table, h1, h2, h3, iframe");var cellsOfRow=row=>isTableRow(row)?[...querySelectorAll(
+row,CELLS)].filter(cell=>closest(cell,TABLE_ROW)===row):[];function hasParts(element){let parts=0;walk(element,node=>{if(isText(
+node))parts+=Number(node.data.trim()!=="");if(!isElement(node)||UNSPOKEN.has(localName(node)))return false;parts+=Number(
+node!==element&&matches(node,CONTROLS)&&!textContent(node)?.trim())},()=>parts>1);return parts>1}var lookOf=element=>element?
 `${localName(element)}.${(classList(element)[0]??"").replace(/odd|even|\d+/g,"")}`:"";var shapeOfRow=element=>matches(element,
 LIST_ROW)?localName(element):`${lookOf(element)} ${lookOf(firstElementChild(element))}`;function likeOf(element){const found=[];
 for(const step of[previousElementSibling,nextElementSibling])for(let at=step(element),count=0;at&&count<NEIGHBOURS2;at=step(
@@ -874,9 +875,9 @@ each,TABLES)):parentOf(parts[0]);return(list2&&rowsIn(list2).find(({row})=>parts
 -\u2013_./@:,'+]";var edited=new WeakSet;for(const type of["input","click"])addEventListener(type,event=>event.composedPath().
 filter(isField).forEach(each=>edited.add(each)),{capture:true});function isField(target){return target instanceof Element&&
 matches(target,`${NATIVE_FIELDS}, [aria-checked]`)}var plain=text=>fold(text.replaceAll(STRUCK,""));var cellsIn=parts=>parts.
-flatMap(part=>isTableRow(part)?[...children(part)].filter(isGridCell):[part]);function rankByText(parts,wanted){const texts=cellsIn(
-parts).map(cellText);const cells=isTableRow(parts[0])?texts.map(plain):[];const pieces=texts.flatMap(text=>text.split("\n")).
-map(plain);const whole=plain(texts.join(" "));const rank=text=>{if(cells.includes(text))return WHOLE_CELL;const words=new RegExp(
+flatMap(part=>cellsOfRow(part).length?cellsOfRow(part):[part]);function rankByText(parts,wanted){const texts=cellsIn(parts).
+map(cellText);const cells=isTableRow(parts[0])?texts.map(plain):[];const pieces=texts.flatMap(text=>text.split("\n")).map(
+plain);const whole=plain(texts.join(" "));const rank=text=>{if(cells.includes(text))return WHOLE_CELL;const words=new RegExp(
 `(?<![\\p{L}\\d]${JOINT}?)${literally(text)}(?!${JOINT}?[\\p{L}\\d])`,"u");const holders=words.test(whole)?"*":"a, label";
 if(pieces.includes(text)||parts.some(part=>hasElementSaying(part,holders,text)))return WHOLE_PIECE;return words.test(whole)?
 WHOLE_WORDS:NO_MATCH};return Math.min(rank(plain(wanted)),Math.max(...wanted.split("|").map(plain).filter(Boolean).map(rank)))}
@@ -1540,29 +1541,28 @@ left,top:top2,right,bottom}=getBoundingClientRect(wrapperOf(trigger));const box=
 height>30&&overlaps(box,{left,right,top:top2-NEAR2,bottom:bottom+NEAR2})}var shownChoice=afterInput(trigger=>{const fixed=isTextInput(
 trigger)?trigger.readOnly:markedRole(trigger)==="combobox";return{shown:fixed?squash(`${valueOf(trigger)} ${visibleText(
 wrapperOf(trigger),1e3)}`):null,chosen:[valueOf(trigger)??"",...visibleText(wrapperOf(trigger),1e3).split("\n")],expanded:getAttribute(
-trigger,"aria-expanded")==="true"}});var CELL2="td, th, [role=cell], [role=gridcell], [role=rowheader], [role=columnheader]";var MOST_RIVALS=25;var AGE=/\b(ago|just now)\b/i;
-var fullText=row=>ownText(row).filter(text=>!AGE.test(text)).slice(0,12).map(text=>text.slice(0,120));function rivalsOf(row){
-const found=[];for(const step of[previousElementSibling,nextElementSibling])for(let at=step(row),count=0;at&&count<MOST_RIVALS;at=
-step(at),count++)if(localName(at)===localName(row)&&!querySelector(at,":scope > th:nth-child(2)"))found.push(at);return found}
-function isNumberedByPlace(row,rivals){const all=[row,...rivals].sort((a,b)=>compareDocumentPosition(a,b)&Node.DOCUMENT_POSITION_FOLLOWING?
--1:1);const numbers=all.map(each=>Number(steadyText(each)[0]?.match(/^\d+(?=\.?$)/)?.[0]));return numbers.every((each,index)=>each===
-numbers[0]+index)&&(numbers[0]===1||all.length>MOST_RIVALS)}function leadAmong(own,others){for(let lead=1;lead<=own.length;lead++){
-others=others.filter(other=>other[lead-1]===own[lead-1]);if(!others.length&&(lead===own.length||/[\p{L}\p{Sc}:]/u.test(own.
-slice(0,lead).join(""))))return own.slice(0,lead)}return null}function keyOf(row){const rivals=rivalsOf(row);const skipped=Number(
-isNumberedByPlace(row,rivals));const ways=[[steadyText,skipped],[fullText,skipped],[steadyText,0]];for(const[textOf,from]of ways){
-const key=leadAmong(textOf(row).slice(from),rivals.map(each=>textOf(each).slice(from)));if(key&&(from||!skipped||keyAttributes(
-row)||/^(id|no\.?|number)$/i.test(columnsOf(row)[0]?.[0]??"")))return key}return null}function columnsOf(row){const cells=[
-...children(row)].filter(each=>matches(each,CELL2));const first=querySelector(closest(row,TABLES),"tr, [role=row]");const titles2=first&&
-first!==row?[...children(first)]:[];const named2=titles2.length===cells.length&&titles2.some(each=>matches(each,"th, [ro\
-le=columnheader]"));return(cells.length?cells:[row]).flatMap((cell,x)=>{const title=named2&&cells.length?clip(bare(visibleText(
-titles2[x],60).split("\n")[0]),40):"";const texts=new Set([...steadyText(cell).filter(text=>steadyText(row).includes(text)),
-...fullText(cell)]);return[...texts].map(text=>[title,text])})}function rowFacts(element,name){const holder=holderOf(element);
-if(!holder||matches(holder.row,"nav, [role=navigation]"))return{row:[],cells:[],key:""};const others=texts=>[...new Set(
-texts)].filter(text=>fold(text)!==fold(name));const blocks=steadyText(holder.row);const numbered=blocks.slice(0,4).flatMap(
-text=>text.match(NUMBERED)??[]);if(holder.lone){const subject=matches(element,"a[href]")||blocks.length>4||querySelector(
-holder.row,ROWS)?[]:others(numbered);return{row:subject,cells:subject,key:""}}const lead=keyOf(holder.row);const row=others(
-[...lead??blocks.slice(0,1),...numbered]);return{row,cells:others([...blocks,...row]),columns:columnsOf(holder.row),key:keyAttributes(
-holder.row),setApart:lead!==null&&row.length>0}}var TEST_ATTRIBUTES=["data-testid","data-test-id","data-test","data-cy","data-qa"];var HEADINGS2="h1, h2, h3, h4, h5, h6\
+trigger,"aria-expanded")==="true"}});var MOST_RIVALS=25;var AGE=/\b(ago|just now)\b/i;var fullText=row=>ownText(row).filter(text=>!AGE.test(text)).slice(0,12).
+map(text=>text.slice(0,120));function rivalsOf(row){const found=[];for(const step of[previousElementSibling,nextElementSibling])
+for(let at=step(row),count=0;at&&count<MOST_RIVALS;at=step(at),count++)if(localName(at)===localName(row)&&!querySelector(
+at,":scope > th:nth-child(2)"))found.push(at);return found}function isNumberedByPlace(row,rivals){const all=[row,...rivals].
+sort((a,b)=>compareDocumentPosition(a,b)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1);const numbers=all.map(each=>Number(steadyText(
+each)[0]?.match(/^\d+(?=\.?$)/)?.[0]));return numbers.every((each,index)=>each===numbers[0]+index)&&(numbers[0]===1||all.
+length>MOST_RIVALS)}function leadAmong(own,others){for(let lead=1;lead<=own.length;lead++){others=others.filter(other=>other[lead-
+1]===own[lead-1]);if(!others.length&&(lead===own.length||/[\p{L}\p{Sc}:]/u.test(own.slice(0,lead).join(""))))return own.
+slice(0,lead)}return null}function keyOf(row){const rivals=rivalsOf(row);const skipped=Number(isNumberedByPlace(row,rivals));
+const ways=[[steadyText,skipped],[fullText,skipped],[steadyText,0]];for(const[textOf,from]of ways){const key=leadAmong(textOf(
+row).slice(from),rivals.map(each=>textOf(each).slice(from)));if(key&&(from||!skipped||keyAttributes(row)||/^(id|no\.?|number)$/i.
+test(columnsOf(row)[0]?.[0]??"")))return key}return null}function columnsOf(row){const cells=cellsOfRow(row);const first=querySelector(
+closest(row,TABLES),"tr, [role=row]");const titles2=first&&first!==row?cellsOfRow(first):[];const named2=titles2.length===
+cells.length&&titles2.some(each=>matches(each,"th, [role=columnheader]"));return(cells.length?cells:[row]).flatMap((cell,x)=>{
+const title=named2&&cells.length?clip(bare(visibleText(titles2[x],60).split("\n")[0]),40):"";const texts=new Set([...steadyText(
+cell).filter(text=>steadyText(row).includes(text)),...fullText(cell)]);return[...texts].map(text=>[title,text])})}function rowFacts(element,name){
+const holder=holderOf(element);if(!holder||matches(holder.row,"nav, [role=navigation]"))return{row:[],cells:[],key:""};const others=texts=>[
+...new Set(texts)].filter(text=>fold(text)!==fold(name));const blocks=steadyText(holder.row);const numbered=blocks.slice(
+0,4).flatMap(text=>text.match(NUMBERED)??[]);if(holder.lone){const subject=matches(element,"a[href]")||blocks.length>4||
+querySelector(holder.row,ROWS)?[]:others(numbered);return{row:subject,cells:subject,key:""}}const lead=keyOf(holder.row);
+const row=others([...lead??blocks.slice(0,1),...numbered]);return{row,cells:others([...blocks,...row]),columns:columnsOf(
+holder.row),key:keyAttributes(holder.row),setApart:lead!==null&&row.length>0}}var TEST_ATTRIBUTES=["data-testid","data-test-id","data-test","data-cy","data-qa"];var HEADINGS2="h1, h2, h3, h4, h5, h6\
 , legend, caption, [role=heading]";var NAMED_REGIONS=":is(form, section, nav, aside, table, dialog, [role]):is([aria-lab\
 el], [aria-labelledby])";var REACH=120;var MOST_LOOK_ALIKES=30;var MOST_CANDIDATES=4e3;function regionName(region){const name=clip(
 accessibleName(region,"frame"),80);const siblings=hasAttribute(region,"aria-label")?[...children(parentElement(region))??
