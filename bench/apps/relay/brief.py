@@ -1,5 +1,6 @@
 """The words that a model is given. Only the guide differs between products."""
 
+import json
 import shlex
 
 from bench.apps import catalogue
@@ -37,5 +38,23 @@ def brief(round: Round) -> str:
         relay=shlex.quote(str(round.launcher)),
         applications="\n".join(f"- {each.application.name}: {each.directions}" for each in round.deployments()),
         errands="\n".join(f"- {name}: {catalogue.find(name)[1].words}" for name in round.errands),
-        guide=round.guide.read_text(encoding="utf-8"),
+        guide=_compact(round.guide.read_text(encoding="utf-8")),
     )
+
+
+def _compact(guide: str) -> str:
+    """Arguments that nearly all of a long list of tools have alike are given once."""
+    lines = guide.splitlines()
+    tools = [json.loads(line) for line in lines if line.startswith('{"name"')]
+    arguments = [tool["inputSchema"].setdefault("properties", {}) for tool in tools]
+    last = arguments[-1] if len(tools) > 40 else {}
+    shared = {
+        name: each for name, each in last.items() if sum(own.get(name) == each for own in arguments) > 0.9 * len(tools)
+    }
+    if not shared:
+        return guide
+    for own in arguments:
+        for name in [name for name in shared if own.get(name) == shared[name]]:
+            del own[name]
+    dumps = (json.dumps(each, separators=(",", ":")) for each in (shared, *tools))
+    return "\n".join([*(line for line in lines if not line.startswith('{"name"')), "The tools also take:", *dumps])

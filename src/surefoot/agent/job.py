@@ -62,19 +62,11 @@ def url_in(task: str) -> str:
 
 
 _LATER_IN_A_RECIPE = {
-    "optional",
-    "once",
-    "size",
-    "media",
-    "role",
-    "row",
-    "within",
-    "repeatable",
-    "skip_empty",
-    "answer",
-    "learns",
-}
-_LATER_FIELDS = {"Step": {"row", "within"}, "Target": {"columns"}} | dict.fromkeys(("Navigate", "Act", "Expect", "Read"), _LATER_IN_A_RECIPE)
+    "optional", "once", "size", "media", "role", "row", "within", "repeatable", "skip_empty", "answer", "learns",
+}  # fmt: skip
+_LATER_FIELDS = {"Step": {"row", "within"}, "Target": {"columns"}} | dict.fromkeys(
+    ("Navigate", "Act", "Expect", "Read"), _LATER_IN_A_RECIPE
+)
 
 
 def _as_first_released(value: Any) -> str:
