@@ -1,8 +1,9 @@
 """The functions that a program may call. Each public method here is one, under its own name."""
 
 import inspect
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Literal
 
 from surefoot import sdk
@@ -18,7 +19,7 @@ from surefoot.programs import files
 from surefoot.programs.job import Job
 from surefoot.programs.results import NotDone, Problem
 from surefoot.recipes import replay
-from surefoot.recipes.library import load_recipe
+from surefoot.recipes.library import load_recipe, recipe_file
 from surefoot.recipes.report import run_lines
 from surefoot.render.lines import inert
 from surefoot.render.receipt import check_text
@@ -26,6 +27,9 @@ from surefoot.storage import write_atomic
 
 Target = str | dict[str, Any] | None
 """A ref, a name, or one of `controls()`."""
+
+CallProgram = Callable[[Job, Path, dict[str, str]], Awaitable[dict[str, Any]]]
+"""Runs a saved program as a part of a job, and gives its outputs."""
 
 _WHOLE = 50_000_000
 """What a program reads is its data, so it is not cut to a reply's budget."""
@@ -35,8 +39,9 @@ _MATCHES_SHOWN = 6
 
 
 class Functions:
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, call_program: CallProgram) -> None:
         self._job = job
+        self._call_program = call_program
 
     async def open(self, url: str, find: str | None = None) -> None:
         await self._job.navigate(_text(url), None, _words(find))
@@ -193,7 +198,9 @@ class Functions:
         await job.announce(None)
         job.aftermath.close()  # The replay judges its own.
         values = {name: str(value) for name, value in variables.items()}
-        run = await replay(sdk.public_tab(job.browser, job.tab), load_recipe(job.browser.files, _text(path)), values)
+        if _text(path).lower().endswith(".py"):
+            return await self._call_program(job, recipe_file(job.browser.files, path), values)
+        run = await replay(sdk.public_tab(job.browser, job.tab), load_recipe(job.browser.files, path), values)
         job.tab = sdk.engine_tab(run.tab)
         job.log.done += run.done
         job.log.requests += run.requests

@@ -1,10 +1,12 @@
 """One caller's programs: each is checked, run from one of our functions to the next, and paused if it takes long."""
 
 import asyncio
+import math
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from surefoot.engine.browser.browser import Browser
@@ -13,15 +15,17 @@ from surefoot.engine.values.quoting import MAY_HAVE_LANDED
 from surefoot.errors import BrowserError, InputError, SurefootError
 from surefoot.programs.functions import SIGNATURES, Functions, usage
 from surefoot.programs.job import Job, StepHook
-from surefoot.programs.report import outcome_of, unheard_of
+from surefoot.programs.report import outcome_of, problem_text, unheard_of
 from surefoot.programs.results import Log, NotDone, Outcome, Problem
 from surefoot.programs.sandbox import CPU_SECONDS, MEMORY, Call, Finished, Raised, Sandbox, Stop
 from surefoot.programs.source import OURS, PRELUDE, Source, unknown_name
 from surefoot.render.lines import address, control_text
 from surefoot.render.menus import Menus
+from surefoot.storage import read_text
 
 _CALLS_PER_STEP = 10
 """A program may look this many times as often as it may take steps."""
+_DEEPEST = 3
 _LOST_TOUCH = ("timeout", "navigation_timeout", "disconnected")
 
 
@@ -64,6 +68,7 @@ class Interpreter:
         self._unattended = unattended
         self._sandbox = Sandbox(PRELUDE)
         self._turn = asyncio.Lock()
+        self._depth = 0
         self._own_functions: set[str] = set()
         self._running: _Program | None = None
         self._paused: _Program | None = None
@@ -147,7 +152,7 @@ class Interpreter:
         try:
             async with job.tab.hold():
                 job.begin()
-                pause_at = began + job.tab.settings.pause_after if pauses else float("inf")
+                pause_at = began + job.tab.settings.pause_after if pauses else math.inf
                 problem = await self._until_it_ends(program, began, pause_at)
                 program.seconds += time.monotonic() - began
                 stop, self.tab = program.stop, job.tab
@@ -179,7 +184,7 @@ class Interpreter:
             program.thrown = None
             try:
                 self._hold_to_limits(program, time.monotonic() - began)
-                going = partial(sandbox.answer, await _call(job, stop))
+                going = partial(sandbox.answer, await _call(Functions(job, self._call_program), job, stop))
             except NotDone as not_done:
                 problem = program.here(not_done.problem)
                 if problem.state in ("unknown", "stopped"):
@@ -196,6 +201,24 @@ class Interpreter:
             self._own_functions = set()
         return program.here(_problem_of(stop, began=program.calls > 0)) if isinstance(stop, Raised) else None
 
+    async def _call_program(self, job: Job, path: Path, values: dict[str, str]) -> dict[str, Any]:
+        """It has variables of its own, and shares the job's log and its limit on steps."""
+        if self._depth >= _DEEPEST:
+            raise NotDone(Problem("stopped", "limit", f"Programs may call each other {_DEEPEST} deep."))
+        source, inner = Source(read_text(path, "program")), Interpreter(self._browser)
+        inner._depth = self._depth + 1
+        program = _Program(source, source.runnable(source.functions), job, self._takeovers)
+        try:
+            await inner._sandbox.start("pass", _ignore, {"vars": values, "outputs": {}})
+            problem = await source.fault(source.functions, inner._runs)
+            if problem := problem or await inner._until_it_ends(program, time.monotonic(), math.inf):
+                state = problem.state if problem.state in ("unknown", "stopped") else "failed"
+                raise NotDone(replace(problem, state=state, message=f"{path.name}: {problem_text(problem)}"))
+            outputs = await inner.variable("outputs")
+        finally:
+            await inner.discard()
+        return outputs if isinstance(outputs, dict) else {}
+
     def _hold_to_limits(self, program: _Program, seconds: float) -> None:
         settings = program.job.tab.settings
         program.calls += 1
@@ -208,7 +231,7 @@ class Interpreter:
             raise NotDone(Problem("stopped", "limit", f"A program may call our functions {most:,} times."))
 
 
-async def _call(job: Job, call: Call) -> Any:
+async def _call(functions: Functions, job: Job, call: Call) -> Any:
     """Raises only `NotDone`."""
     name = call.name.removeprefix(OURS)
     if name.endswith(".sleep"):
@@ -220,7 +243,7 @@ async def _call(job: Job, call: Call) -> Any:
     except TypeError as error:
         raise NotDone(Problem("error", "bad_argument", f"{name}(): {error}. It is {usage(name)}.")) from None
     try:
-        return await getattr(Functions(job), name)(*call.args, **call.kwargs)
+        return await getattr(functions, name)(*call.args, **call.kwargs)
     except ValueError as error:
         raise NotDone(Problem("error", "bad_argument", f"{name}(): {error}.")) from None
     except SurefootError as error:

@@ -180,12 +180,24 @@ class Candidate:
 
 def clear_best(candidates: list[Candidate], margin: float) -> Candidate | None:
     """The candidate that leads all others by `margin`, if one does."""
-    ranked = sorted(candidates, key=lambda each: -each.score)
+    ranked = sorted(_in_one_row(candidates), key=lambda each: -each.score)
     leaders = [each for each in ranked if each.score > ranked[0].score - margin]
     # Links of one name that lead to one place are one choice.
     if len({(each.found.href, plain(each.found.name)) if each.found.href else each.element for each in leaders}) == 1:
         return leaders[0]
     return None
+
+
+def _in_one_row(candidates: list[Candidate]) -> list[Candidate]:
+    """Of several rows with the key, only what they say may choose one. Their neighbours would choose by place."""
+
+    def rows(among: list[Candidate]) -> int:
+        return len({each.holder for each in among if each.wanted.row})
+
+    if rows(candidates) < 2 or len({each.found.href or each.holder for each in candidates}) == 1:
+        return candidates
+    unchanged = [each for each in candidates if each.wanted.cells and each.wanted.cells == each.found.cells]
+    return unchanged if rows(unchanged) == 1 else []
 
 
 def _whole_keys(target: Target) -> Iterable[tuple[str, str]]:

@@ -2,9 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import takewhile
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from surefoot import sdk
@@ -13,23 +11,22 @@ from surefoot.engine.browser.tab import Tab
 from surefoot.engine.features.appearance import take_look
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.refusals import Refusal
-from surefoot.engine.values.results import Control, State
 from surefoot.engine.values.steps import MOST_STEPS, Step
 from surefoot.engine.values.writes import Request, Writes
 from surefoot.errors import InputError, SurefootError
 from surefoot.models import DecisionModel
+from surefoot.recipes import checking
 from surefoot.recipes.aftermath import Aftermath, complaint_in, remarks_on
 from surefoot.recipes.deployment import Move, differences
 from surefoot.recipes.format import Act, Expect, Navigate, Read, Recipe, RecipeStep, Target, filled_in, variables_of
-from surefoot.recipes.learning import matches_in
 from surefoot.recipes.parameters import Parameters
-from surefoot.recipes.resolving import TargetResolver, target_text
+from surefoot.recipes.resolving import TargetResolver
 from surefoot.recipes.results import Difference, Failure, Run
+from surefoot.recipes.skipping import DoneOnce, leaves_field, needless
+from surefoot.recipes.stops import Stop, pause
 
 _STALE = ("gone", "changed", "unknown_ref", "navigated", "hidden", "disabled", "covered", "inert", "out_of_time")
 """Refusals after which the target is looked for again, for as long as a late one would be waited for."""
-_OPTIONAL_PATIENCE = 1.0
-"""The page has settled, so what has not come soon will not."""
 _WHOLE = 1_000_000
 """An output is data for a program, so it is not cut to a reply's budget."""
 
@@ -50,23 +47,6 @@ async def replay(
     repairs, save `run.recipe`.
     """
     return await Replay(tab, recipe, variables, heal=heal, decider=decider, base_url=base_url, compare=compare).run()
-
-
-class _Stop(Refusal):
-    """A step was not done, and may have sent something. Any other error means that it sent nothing."""
-
-    def __init__(self, state: State, code: str, message: str, candidates: Sequence[Control] = ()) -> None:
-        super().__init__(code, message, candidates)
-        self.state = state
-
-
-@dataclass
-class DoneOnce:
-    """What the runs that share it need not do again."""
-
-    steps: set[int] = field(default_factory=set)
-    urls: dict[int, str] = field(default_factory=dict)
-    """Where each of them left its tab."""
 
 
 class Replay:
@@ -144,7 +124,7 @@ class Replay:
                 await self._take_or_skip(self._done)
                 self.resolver.substitute(None)
         except SurefootError as error:
-            state = error.state if isinstance(error, _Stop) else "refused"
+            state = error.state if isinstance(error, Stop) else "refused"
             candidates = error.candidates if isinstance(error, Refusal) else ()
             complaint = complaint_in(await remarks_on(self._tab)) if self._done and state != "unknown" else ""
             self._failure = Failure(self._done + 1, state, error.code, error.message + complaint, candidates)
@@ -162,10 +142,9 @@ class Replay:
         step = self._step(index)
         tab = self._tab = await self._tab_for(step)
         await self._take_look(tab, step)
-        if isinstance(step, Act) and _leaves_field(step):
-            self._skip(1)
-        elif not await self._comes(tab, step, index):
-            self._skip(len(self._sign_in_from(index)) or 1)
+        if count := await needless(tab, self.resolver, self.recipe.steps, index, step):
+            self._skipped += range(index + 1, index + count + 1)
+            self._done += count
         else:
             await self._take(tab, step)
         for number in range(index, self._done):
@@ -187,41 +166,6 @@ class Replay:
         asked = self._done == 0 and ({"viewport", "device"} & tab.settings.model_fields_set or tab.borrowed)
         await take_look(tab, None if asked else step.size, step.media)
 
-    def _skip(self, count: int) -> None:
-        self._skipped += range(self._done + 1, self._done + count + 1)
-        self._done += count
-
-    def _sign_in_from(self, index: int) -> list[RecipeStep]:
-        """The steps of a sign-in, if its first action is here."""
-        steps = self.recipe.steps
-        block = list(takewhile(lambda step: step.once, steps[index:]))
-        first = not any(isinstance(step, Act) for step in steps[:index])
-        return block if first and any(getattr(step, "secret", None) for step in block) else []
-
-    async def _comes(self, tab: Tab, step: RecipeStep, index: int) -> bool:
-        """Whether there is anything for an optional step, or for a sign-in, to do."""
-        signs_in = isinstance(step, Act) and bool(self._sign_in_from(index))
-        if isinstance(step, Act) and step.op == "dialog":
-            return not step.optional or tab.dialog is not None
-        if (
-            not (step.optional or signs_in)
-            or isinstance(step, Navigate)
-            or not (step.target or getattr(step, "role", None))
-        ):
-            return True
-        if signs_in and any("password" in each.states for each in await calls.controls(tab, role="textbox")):
-            return True
-        until = time.monotonic() + min(_OPTIONAL_PATIENCE, tab.settings.target_timeout)
-        if isinstance(step.target, Target):
-            try:
-                return bool(await self._ref(tab, step.op, step.target, until - time.monotonic()))
-            except Refusal:
-                return False
-        where = step.model_dump(include={"role", "row", "within"})
-        while not (there := await calls.exists(tab, step.target or "", **where)) and time.monotonic() < until:
-            await _pause(tab, until)
-        return there
-
     async def _take(self, tab: Tab, step: RecipeStep) -> None:
         if isinstance(step, Navigate) or (
             isinstance(step, Act) and isinstance(step.target, Target) and step.target.href
@@ -237,9 +181,11 @@ class Replay:
                 view = await calls.navigate(tab, step.url, go=step.go, budget=0)
                 self._aftermath.navigated(same_for_all=not variables_of(self.recipe.steps[self._done]))
                 if (view.status or 0) >= 500:
-                    raise _Stop("failed", "http_error", f"The page answered {view.status}.")
+                    raise Stop("failed", "http_error", f"The page answered {view.status}.")
+            case Expect() if step.learns:
+                await self._learn(tab, step)
             case Expect():
-                await (self._learn(tab, step) if step.learns else self._expect(tab, step))
+                await checking.expect(tab, self.resolver, self._done + 1, step)
             case Read():
                 await self._read(tab, step)
         self._done += 1
@@ -247,23 +193,11 @@ class Replay:
     async def _learn(self, tab: Tab, step: Expect) -> None:
         written, later = self.recipe.steps[self._done], self.recipe.steps[self._done + 1 :]
         assert isinstance(written, Expect)
-        until = time.monotonic() + (tab.settings.check_timeout if step.ms is None else step.ms / 1000)
-        while True:
-            if step.kind == "text":
-                text = await calls.page_text(tab, await self._ref(tab, step.op, step.target), plain=True)
-            else:
-                text = tab.url if step.kind == "url" else (await calls.peek(tab, 1)).title
-            if found := matches_in(text, written, self._values):
-                break
-            if time.monotonic() >= until:
-                raise _Stop("failed", "check_failed", f"Nothing in the {step.kind} is like {quote(step.value or '')}.")
-            await _pause(tab, until)
-        if len(found) > 1 and step.learns.keys() & {name for each in later for name in variables_of(each)}:
-            raise _Stop("failed", "check_failed", f"{len(found)} texts are like {quote(step.value or '')}.")
-        self._values |= found[0]
-        self._outputs |= {
-            name: value for name, value in found[0].items() if len(found) == 1 and name in self.recipe.outputs
-        }
+        first, *others = await checking.learn(tab, written, await self._ref(tab, step.op, step.target), self._values)
+        if others and step.learns.keys() & {name for each in later for name in variables_of(each)}:
+            raise Stop("failed", "check_failed", f"{len(others) + 1} texts are like {quote(step.value or '')}.")
+        self._values |= first
+        self._outputs |= {name: value for name, value in first.items() if not others and name in self.recipe.outputs}
 
     async def _read(self, tab: Tab, step: Read) -> None:
         target = await self._ref(tab, step.op, step.target)
@@ -300,8 +234,8 @@ class Replay:
             if stale and done:
                 return  # The step that stopped the batch gets a turn of its own.
             if not stale or time.monotonic() >= until:
-                raise _Stop(stopped.state, stopped.code or "not_done", stopped.message, stopped.candidates)
-            await _pause(tab, until)
+                raise Stop(stopped.state, stopped.code or "not_done", stopped.message, stopped.candidates)
+            await pause(tab, until)
 
     async def _raise_if_sent_back(self, tab: Tab, step: Act, writes: Writes) -> None:
         """Many sites answer a form that they refuse with a 200, and one that they take with a redirect."""
@@ -313,22 +247,17 @@ class Replay:
             remarks.alerts and not remarks.confirmations and await self.resolver.present(tab, step.target or "")
         ):
             self._aftermath.turn_down()
-            raise _Stop("failed", "form_refused", "The site sent the form back.")
+            raise Stop("failed", "form_refused", "The site sent the form back.")
         if not any(isinstance(each, Expect) for each in self.recipe.steps[self._done + 1 : self._done + 2]):
             message = f"{forms[-1].brief} answered {forms[-1].status}, where the recording got a redirect."
-            raise _Stop("failed", "write_unconfirmed", message)
+            raise Stop("failed", "write_unconfirmed", message)
 
     async def _fills_after(self, tab: Tab, step: Act) -> list[Step]:
         """Fills that follow a fill go in its batch, where they need not wait for each other's debounce."""
         batch: list[Step] = []
         for index in range(self._done + 1, len(self.recipe.steps))[: MOST_STEPS - 1] if step.op == "fill" else ():
             later = self._step(index) if self.recipe.steps[index].op == "fill" else None
-            if (
-                not isinstance(later, Act)
-                or _leaves_field(later)
-                or _manner(later) != _manner(step)
-                or _manner(step)[0]
-            ):
+            if not isinstance(later, Act) or leaves_field(later) or _manner(later) != _manner(step) or _manner(step)[0]:
                 break
             require_secrets([later], self._browser.secrets.aliases)
             ref = await self.resolver.present(tab, later.target) if isinstance(later.target, Target) else later.target
@@ -336,27 +265,6 @@ class Replay:
                 break
             batch.append(later.step(ref, None))
         return batch
-
-    async def _expect(self, tab: Tab, step: Expect) -> None:
-        seconds = tab.settings.check_timeout if step.ms is None else step.ms / 1000
-        until = time.monotonic() + seconds
-        absent = step.kind in ("visible", "hidden") and (step.kind == "hidden") == (step.value != "false")
-        while True:
-            if absent and isinstance(step.target, Target):
-                if await self.resolver.present(tab, step.target) is None:
-                    return
-                message = f"The {target_text(step.target)} is visible."
-            else:
-                check = step.check(await self._ref(tab, step.op, step.target, seconds))
-                # A ref may go stale while the page works, so a recorded target is found again for each look.
-                patience = 0 if isinstance(step.target, Target) else max(0, until - time.monotonic())
-                (result,) = (await calls.verify(tab, check, timeout=patience)).checks
-                if result.passed:
-                    return
-                message = result.message
-            if time.monotonic() >= until:
-                raise _Stop("failed", "check_failed", message)
-            await _pause(tab, until)
 
     async def _ref(self, tab: Tab, op: str, aim: Target | str | None, seconds: float | None = None) -> str | None:
         return await self.resolver.ref(tab, self._done + 1, op, aim, seconds) if aim else None
@@ -373,7 +281,7 @@ class Replay:
             elif time.monotonic() >= until:
                 raise Refusal("no_popup", "The tab that this step was recorded in did not open.")
             else:
-                await _pause(self._tabs[1] if self._tab.closed else self._tab, until)
+                await pause(self._tabs[1] if self._tab.closed else self._tab, until)
         return self._tabs[step.tab]
 
     def _result(self, seconds: float) -> Run:
@@ -405,11 +313,6 @@ def require_secrets(steps: Iterable[RecipeStep], known: Collection[str]) -> None
         raise InputError("unknown_secret", f"{message} {form}.")
 
 
-def _leaves_field(step: Act) -> bool:
-    given = [*step.options, *step.files, *([] if step.text is None else [step.text])]
-    return (step.skip_empty or step.optional) and bool(given) and not any(map(str.strip, given))
-
-
 def _manner(step: Act) -> tuple[object, ...]:
     """Fills go together only if they are alike in this, and the first of it is false."""
     return step.optional, step.tab, step.once, step.repeatable, step.size, step.media
@@ -418,8 +321,4 @@ def _manner(step: Act) -> tuple[object, ...]:
 def _raise_if_broken(writes: Writes) -> None:
     """A page may say "Saved" all the same."""
     for request in writes.server_errors:
-        raise _Stop("failed", "write_failed", f"{request.brief} answered {request.status}.")
-
-
-async def _pause(tab: Tab, until: float) -> None:
-    await calls.await_change(tab, until - time.monotonic())
+        raise Stop("failed", "write_failed", f"{request.brief} answered {request.status}.")

@@ -122,7 +122,7 @@ class Ledger:
         """Whether each row that may have written is still in its place, as it was. Older marks do not say."""
         if None in self._digests.values():
             return bool(stored.get("rows") == header["rows"])
-        now = {row.number: _digest(row.values)[:16] for row in self.rows}
+        now = {number: _digest(row.values)[:16] for number, row in enumerate(self.rows, 1)}
         written = {number for number, outcome in self._outcomes.items() if outcome.status != "failed"}
         return stored.get("count") == header["count"] and all(now.get(each) == self._digests[each] for each in written)
 

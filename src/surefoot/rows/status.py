@@ -14,7 +14,7 @@ from surefoot.rows.ledger import Outcome
 
 def status_of_replay(run: Run, remarks: Remarks) -> Outcome:
     if failure := run.failure:
-        return _not_done(f"Step {failure.step}: {failure.message}", run.outputs, run.writes, failure.state == "unknown")
+        return not_done(f"Step {failure.step}: {failure.message}", run.outputs, run.writes, failure.state == "unknown")
     taken = (step for number, step in enumerate(run.recipe.steps, 1) if number not in run.skipped)
     last = [step for step in taken if isinstance(step, Act | Expect)][-1:]
     return _ended(run.outputs, run.writes, remarks, checked=any(isinstance(step, Expect) for step in last))
@@ -23,7 +23,7 @@ def status_of_replay(run: Run, remarks: Remarks) -> Outcome:
 def status_of_program(run: ProgramRun, remarks: Remarks) -> Outcome:
     if problem := run.failure:
         error = problem_text(problem) + complaint_in(remarks)
-        return _not_done(error, run.outputs, run.outcome.writes, problem.state == "unknown")
+        return not_done(error, run.outputs, run.outcome.writes, problem.state == "unknown")
     return _ended(run.outputs, run.outcome.writes, remarks, checked=bool(run.outcome.checks))
 
 
@@ -37,10 +37,10 @@ def _ended(outputs: dict[str, Any], writes: Writes, remarks: Remarks, *, checked
     if not doubtful:
         return Outcome("done", outputs)
     why = "There is no answer yet to" if checked else "No check follows"
-    return _not_done(f"{why} {_told(doubtful[-1])}.{complaint_in(remarks)}", outputs, writes, unknown=False)
+    return not_done(f"{why} {_told(doubtful[-1])}.{complaint_in(remarks)}", outputs, writes, unknown=False)
 
 
-def _not_done(error: str, outputs: dict[str, Any], writes: Writes, unknown: bool) -> Outcome:
+def not_done(error: str, outputs: dict[str, Any], writes: Writes, unknown: bool) -> Outcome:
     if taken := writes.maybe_taken:
         return Outcome("uncertain", outputs, f"{error} The site may have taken {_told(taken[-1])}.")
     if writes.socket_messages:

@@ -1,7 +1,9 @@
 """Doing one row in a browser."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Protocol
 
 from surefoot import sdk
@@ -9,15 +11,18 @@ from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.session import Session
 from surefoot.engine.browser.site_data import SiteData
 from surefoot.engine.browser.tab import Tab
+from surefoot.engine.features.write_log import JobWrites
+from surefoot.engine.values.results import Remarks
 from surefoot.errors import InputError, SurefootError
 from surefoot.models import DecisionModel
 from surefoot.programs.report import problem_text
 from surefoot.programs.saved import SavedProgram
 from surefoot.recipes.aftermath import remarks_on
 from surefoot.recipes.format import Recipe, variables_of
-from surefoot.recipes.replaying import DoneOnce, Replay, require_secrets
+from surefoot.recipes.replaying import Replay, require_secrets
+from surefoot.recipes.skipping import DoneOnce
 from surefoot.rows.ledger import Outcome
-from surefoot.rows.status import status_of_program, status_of_replay
+from surefoot.rows.status import not_done, status_of_program, status_of_replay
 
 _NOT_DOINGS = {"target", "to", "recorded", "optional", "repeatable", "once", "answer"}
 
@@ -110,7 +115,7 @@ class BrowserWorker:
         if run.failure and run.done == 0 and not set(variables_of(recipe.steps[0])) & set(self.job.columns):
             raise NotStarted("not_started", f"The recipe's first page did not open. {run.failure.message}")
         self.job = replace(self.job, recipe=run.recipe)
-        return status_of_replay(run, await remarks_on(sdk.engine_tab(run.tab)))
+        return await self._judge(sdk.engine_tab(run.tab), partial(status_of_replay, run))
 
     async def _run(self, program: SavedProgram, tab: Tab) -> Outcome:
         try:
@@ -119,7 +124,17 @@ class BrowserWorker:
             raise NotStarted(error.code, error.message) from error
         if run.failure and run.failure.state == "invalid":
             raise NotStarted(run.failure.code, problem_text(run.failure))
-        return status_of_program(run, await remarks_on(run.tab))
+        return await self._judge(run.tab, partial(status_of_program, run))
+
+    async def _judge(self, tab: Tab, status: Callable[[Remarks], Outcome]) -> Outcome:
+        """A page may still send something, so a row has failed only once its tabs have closed without that."""
+        with closing(JobWrites()) as late:
+            late.follow(tab)
+            outcome = status(await remarks_on(tab))
+            if outcome.status != "failed":
+                return outcome
+            await self._close_tabs()
+            return not_done(outcome.error, outcome.outputs, late.all().sent_by("form", "script"), unknown=False)
 
     async def close(self) -> None:
         await self._close_tabs()

@@ -6,6 +6,7 @@ import { cellsOfRow, TABLES } from "./lists.js";
 import { ownText } from "./roles.js";
 import { bare, clip, fold, visibleText } from "./text.js";
 
+const MENUS = "nav, [role=navigation]";
 const MOST_RIVALS = 25;
 const AGE = /\b(ago|just now)\b/i;
 
@@ -85,16 +86,14 @@ function columnsOf(row) {
  */
 export function rowFacts(element, name) {
   const holder = holderOf(element);
-  if (!holder || dom.matches(holder.row, "nav, [role=navigation]")) return { row: [], cells: [], key: "" };
+  if (!holder || dom.matches(holder.row, MENUS)) return { row: [], cells: [], key: "" };
   const others = (/** @type {string[]} */ texts) => [...new Set(texts)].filter((text) => fold(text) !== fold(name));
   const blocks = steadyText(holder.row);
   const numbered = blocks.slice(0, 4).flatMap((text) => text.match(NUMBERED) ?? []);
   if (holder.lone) {
     // "Invoice 17" beside a button is its subject. In a list that happens to stand nearby, it is not.
-    const subject =
-      dom.matches(element, "a[href]") || blocks.length > 4 || dom.querySelector(holder.row, ROWS)
-        ? []
-        : others(numbered);
+    const listed = blocks.length > 4 || dom.querySelector(holder.row, `${ROWS}, ${MENUS}`);
+    const subject = listed || dom.matches(element, "a[href]") ? [] : others(numbered);
     return { row: subject, cells: subject, key: "" };
   }
   const lead = keyOf(holder.row);

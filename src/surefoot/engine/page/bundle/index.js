@@ -1541,28 +1541,29 @@ left,top:top2,right,bottom}=getBoundingClientRect(wrapperOf(trigger));const box=
 height>30&&overlaps(box,{left,right,top:top2-NEAR2,bottom:bottom+NEAR2})}var shownChoice=afterInput(trigger=>{const fixed=isTextInput(
 trigger)?trigger.readOnly:markedRole(trigger)==="combobox";return{shown:fixed?squash(`${valueOf(trigger)} ${visibleText(
 wrapperOf(trigger),1e3)}`):null,chosen:[valueOf(trigger)??"",...visibleText(wrapperOf(trigger),1e3).split("\n")],expanded:getAttribute(
-trigger,"aria-expanded")==="true"}});var MOST_RIVALS=25;var AGE=/\b(ago|just now)\b/i;var fullText=row=>ownText(row).filter(text=>!AGE.test(text)).slice(0,12).
-map(text=>text.slice(0,120));function rivalsOf(row){const found=[];for(const step of[previousElementSibling,nextElementSibling])
-for(let at=step(row),count=0;at&&count<MOST_RIVALS;at=step(at),count++)if(localName(at)===localName(row)&&!querySelector(
-at,":scope > th:nth-child(2)"))found.push(at);return found}function isNumberedByPlace(row,rivals){const all=[row,...rivals].
-sort((a,b)=>compareDocumentPosition(a,b)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1);const numbers=all.map(each=>Number(steadyText(
-each)[0]?.match(/^\d+(?=\.?$)/)?.[0]));return numbers.every((each,index)=>each===numbers[0]+index)&&(numbers[0]===1||all.
-length>MOST_RIVALS)}function leadAmong(own,others){for(let lead=1;lead<=own.length;lead++){others=others.filter(other=>other[lead-
-1]===own[lead-1]);if(!others.length&&(lead===own.length||/[\p{L}\p{Sc}:]/u.test(own.slice(0,lead).join(""))))return own.
-slice(0,lead)}return null}function keyOf(row){const rivals=rivalsOf(row);const skipped=Number(isNumberedByPlace(row,rivals));
-const ways=[[steadyText,skipped],[fullText,skipped],[steadyText,0]];for(const[textOf,from]of ways){const key=leadAmong(textOf(
-row).slice(from),rivals.map(each=>textOf(each).slice(from)));if(key&&(from||!skipped||keyAttributes(row)||/^(id|no\.?|number)$/i.
-test(columnsOf(row)[0]?.[0]??"")))return key}return null}function columnsOf(row){const cells=cellsOfRow(row);const first=querySelector(
-closest(row,TABLES),"tr, [role=row]");const titles2=first&&first!==row?cellsOfRow(first):[];const named2=titles2.length===
-cells.length&&titles2.some(each=>matches(each,"th, [role=columnheader]"));return(cells.length?cells:[row]).flatMap((cell,x)=>{
-const title=named2&&cells.length?clip(bare(visibleText(titles2[x],60).split("\n")[0]),40):"";const texts=new Set([...steadyText(
-cell).filter(text=>steadyText(row).includes(text)),...fullText(cell)]);return[...texts].map(text=>[title,text])})}function rowFacts(element,name){
-const holder=holderOf(element);if(!holder||matches(holder.row,"nav, [role=navigation]"))return{row:[],cells:[],key:""};const others=texts=>[
-...new Set(texts)].filter(text=>fold(text)!==fold(name));const blocks=steadyText(holder.row);const numbered=blocks.slice(
-0,4).flatMap(text=>text.match(NUMBERED)??[]);if(holder.lone){const subject=matches(element,"a[href]")||blocks.length>4||
-querySelector(holder.row,ROWS)?[]:others(numbered);return{row:subject,cells:subject,key:""}}const lead=keyOf(holder.row);
-const row=others([...lead??blocks.slice(0,1),...numbered]);return{row,cells:others([...blocks,...row]),columns:columnsOf(
-holder.row),key:keyAttributes(holder.row),setApart:lead!==null&&row.length>0}}var TEST_ATTRIBUTES=["data-testid","data-test-id","data-test","data-cy","data-qa"];var HEADINGS2="h1, h2, h3, h4, h5, h6\
+trigger,"aria-expanded")==="true"}});var MENUS="nav, [role=navigation]";var MOST_RIVALS=25;var AGE=/\b(ago|just now)\b/i;var fullText=row=>ownText(row).filter(
+text=>!AGE.test(text)).slice(0,12).map(text=>text.slice(0,120));function rivalsOf(row){const found=[];for(const step of[
+previousElementSibling,nextElementSibling])for(let at=step(row),count=0;at&&count<MOST_RIVALS;at=step(at),count++)if(localName(
+at)===localName(row)&&!querySelector(at,":scope > th:nth-child(2)"))found.push(at);return found}function isNumberedByPlace(row,rivals){
+const all=[row,...rivals].sort((a,b)=>compareDocumentPosition(a,b)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1);const numbers=all.
+map(each=>Number(steadyText(each)[0]?.match(/^\d+(?=\.?$)/)?.[0]));return numbers.every((each,index)=>each===numbers[0]+
+index)&&(numbers[0]===1||all.length>MOST_RIVALS)}function leadAmong(own,others){for(let lead=1;lead<=own.length;lead++){
+others=others.filter(other=>other[lead-1]===own[lead-1]);if(!others.length&&(lead===own.length||/[\p{L}\p{Sc}:]/u.test(own.
+slice(0,lead).join(""))))return own.slice(0,lead)}return null}function keyOf(row){const rivals=rivalsOf(row);const skipped=Number(
+isNumberedByPlace(row,rivals));const ways=[[steadyText,skipped],[fullText,skipped],[steadyText,0]];for(const[textOf,from]of ways){
+const key=leadAmong(textOf(row).slice(from),rivals.map(each=>textOf(each).slice(from)));if(key&&(from||!skipped||keyAttributes(
+row)||/^(id|no\.?|number)$/i.test(columnsOf(row)[0]?.[0]??"")))return key}return null}function columnsOf(row){const cells=cellsOfRow(
+row);const first=querySelector(closest(row,TABLES),"tr, [role=row]");const titles2=first&&first!==row?cellsOfRow(first):
+[];const named2=titles2.length===cells.length&&titles2.some(each=>matches(each,"th, [role=columnheader]"));return(cells.
+length?cells:[row]).flatMap((cell,x)=>{const title=named2&&cells.length?clip(bare(visibleText(titles2[x],60).split("\n")[0]),
+40):"";const texts=new Set([...steadyText(cell).filter(text=>steadyText(row).includes(text)),...fullText(cell)]);return[
+...texts].map(text=>[title,text])})}function rowFacts(element,name){const holder=holderOf(element);if(!holder||matches(holder.
+row,MENUS))return{row:[],cells:[],key:""};const others=texts=>[...new Set(texts)].filter(text=>fold(text)!==fold(name));
+const blocks=steadyText(holder.row);const numbered=blocks.slice(0,4).flatMap(text=>text.match(NUMBERED)??[]);if(holder.lone){
+const listed=blocks.length>4||querySelector(holder.row,`${ROWS}, ${MENUS}`);const subject=listed||matches(element,"a[hre\
+f]")?[]:others(numbered);return{row:subject,cells:subject,key:""}}const lead=keyOf(holder.row);const row=others([...lead??
+blocks.slice(0,1),...numbered]);return{row,cells:others([...blocks,...row]),columns:columnsOf(holder.row),key:keyAttributes(
+holder.row),setApart:lead!==null&&row.length>0}}var TEST_ATTRIBUTES=["data-testid","data-test-id","data-test","data-cy","data-qa"];var HEADINGS2="h1, h2, h3, h4, h5, h6\
 , legend, caption, [role=heading]";var NAMED_REGIONS=":is(form, section, nav, aside, table, dialog, [role]):is([aria-lab\
 el], [aria-labelledby])";var REACH=120;var MOST_LOOK_ALIKES=30;var MOST_CANDIDATES=4e3;function regionName(region){const name=clip(
 accessibleName(region,"frame"),80);const siblings=hasAttribute(region,"aria-label")?[...children(parentElement(region))??
