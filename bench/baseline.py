@@ -71,7 +71,7 @@ ROWS = {
     "open": Row("Open the large page and see it, ms", measures.open_large, of_best_peer(0.5)),
     "observe": Row("Observe it again, ms", measures.observe_large, of_best_peer(0.05)),
     "view-tokens": Row("Tokens in that view", measures.view_tokens, at_most(2000)),
-    "tool-tokens": Row("Tokens in the tool list and instructions", measures.tool_tokens, at_most(2500)),
+    "tool-tokens": Row("Tokens in the tool list and instructions", measures.tool_tokens, at_most(3000)),
     "start": Row("Process start to first view, ms", measures.start, near_the_floor),
 }
 

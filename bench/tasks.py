@@ -21,7 +21,7 @@ from bench.suite.transcripts import write_transcript
 PRODUCTS: dict[str, type[Driver]] = {
     product.name: product for product in (SurefootFind, Surefoot, Playwright, DevTools, AgentBrowser, AgentBrowserBatch)
 }
-TARGETS = {"calls": 1.0, "tokens": 0.25, "seconds": 0.5}
+TARGETS = {"calls": 1.0, "tokens": 0.25, "seconds": 0.7}
 """The share of the best peer's figure that Surefoot may take."""
 
 

@@ -1,3 +1,5 @@
+import zlib
+
 import pytest
 
 from tests.support.caller import Caller
@@ -6,14 +8,18 @@ from tests.support.transports import ENGINE, EXCEPTIONS, TRANSPORTS, Browsers
 
 def pytest_addoption(parser):
     parser.addoption("--transport", choices=TRANSPORTS, help="Reach the shared browser only this way, in every test.")
+    parser.addoption("--all-transports", action="store_true", help="Run each engine test over all three.")
 
 
 def pytest_generate_tests(metafunc):
     test, chosen = metafunc.definition, metafunc.config.option.transport
-    if test.get_closest_marker("every_transport") or (
-        ENGINE in test.path.parents and "transport" in metafunc.fixturenames
-    ):
-        metafunc.parametrize("transport", [chosen] if chosen else TRANSPORTS)
+    marked = test.get_closest_marker("every_transport")
+    if marked or (ENGINE in test.path.parents and "transport" in metafunc.fixturenames):
+        excepted = any(name.startswith(f"{test.name}[") for name in EXCEPTIONS)
+        own, *attached = TRANSPORTS
+        if not (marked or excepted or metafunc.config.option.all_transports):
+            attached = [attached[zlib.crc32(test.name.encode()) % len(attached)]]
+        metafunc.parametrize("transport", [chosen] if chosen else [own, *attached])
 
 
 def pytest_collection_modifyitems(items):

@@ -85,3 +85,10 @@ async def test_partial_results_are_checked_and_survive_a_failure(agent, shop):
     published = [call("publish", data={"tea": "Sencha", "price": price}) for price in (9, 12.5)]
     result = await agent([*published, GIVE_UP]).run()
     assert [(each.data, each.url) for each in result.partial] == [({"tea": "Sencha", "price": 12.5}, shop.url)]
+
+
+@pytest.mark.parametrize(("proof", "ok"), [("expect('text', 'Thank you')", True), ("print('Thank you')", False)])
+async def test_a_program_proves_its_work_as_steps_do(agent, shop, proof, ok):
+    code = f"expect('text', 'Tea shop'); fill('Email', 'ada@example.com'); click('Place order'); {proof}"
+    result = await agent([call("browser_program", code=code), succeed(), GIVE_UP]).run()
+    assert (result.ok, len(shop.orders)) == (ok, 1)

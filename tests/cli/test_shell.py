@@ -205,3 +205,11 @@ def test_every_example_makes_a_call_that_its_tool_takes(tmp_path, monkeypatch):
 def test_a_wrong_command_makes_no_call(arguments):
     with pytest.raises(InputError):
         parse(arguments)
+
+
+async def test_a_program_runs_from_standard_input_and_words_without_quotes_are_explained(session, site):
+    code = f"open({site.page(FORM)!r})\nfill('Email', 'é')\nclick('Place order')\nprint(exists('Thank you'))\nclick('Absent')"
+    ran = await surefoot("program", "-", stdin=code.encode())
+    assert (ran.code, site.hits) == (1, ["é Chile"]) and "Line 5 refused" in ran.out and "True" in ran.out
+    ran = await surefoot("act", "fill", "Email", "Ada", "Lovell")
+    assert ran.code == 2 and "fill Email 'Ada Lovell'" in ran.err

@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+from pathlib import Path
 
 import pytest
 from aiohttp import web
@@ -10,6 +11,7 @@ from aiohttp import web
 import surefoot.sync
 from surefoot.programs import run_program
 from tests.support.caller import OFFLINE
+from tests.support.tokens import tokens_in
 
 FORM = "<label>Name <input id=n></label><button onclick=hit(n.value)>Save</button>"
 
@@ -44,12 +46,12 @@ async def test_a_loop_over_pages_is_one_call_and_its_like_writes_one_line(progra
 
 
 async def test_many_rows_go_to_a_file_and_stay_text(program, site):
-    reply = await program(LOOP.format(url=paged(site, 4, 100), body="all += rows()") + "n = save('all.csv', all)")
-    assert len(reply) < 350 and "Saved 400 rows" in reply
+    reply = await program(LOOP.format(url=paged(site, 30, 100), body="all += rows()") + "n = save('all.csv', all)")
+    assert tokens_in(reply) < 200 and "Saved 3,000 rows" in reply
     path = (await program("save('all.jsonl', all)\nn")).value.value
     with open(path, encoding="utf-8-sig", newline="") as file:  # noqa: PTH123
         saved = list(csv.DictReader(file))
-    assert [row["ID"] for row in saved] == list(map(str, range(400))) and saved[0]["Status"] == "'=1+1"
+    assert [row["ID"] for row in saved] == list(map(str, range(3000))) and saved[0]["Status"] == "'=1+1"
     assert "in place of what it held" in await program("save('all.jsonl', all[:1])")
     for bad in ("../x.csv", "x.exe", ".hidden.json"):
         assert (await program(f"save({bad!r}, all)")).is_error
@@ -171,3 +173,18 @@ async def test_the_sdk_runs_one_with_variables(browser, site):
 def test_the_blocking_sdk_runs_one():
     with surefoot.sync.launch(browser_arg=[OFFLINE]) as browser:
         assert json.loads(surefoot.sync.run(run_program, browser.open(), "print([1])").printed) == [1]
+
+
+async def test_the_manuals_examples_run(program, site):
+    manual = (Path(__file__).parents[2] / "docs" / "programs.md").read_text(encoding="utf-8")
+    rows = "".join(
+        f"<tr><td><input type=checkbox value={name}><td>{name}<td>{status}<td><button onclick=shut('{name}')>Close</button>"
+        for name, status in [("Jam", "Stale"), ("Leak", "Open"), ("Hum", "Stale")]
+    )
+    url = site.page(f"""<table><tr><th><th>Subject<th>Status<th>{rows}</table><p id=o></p>
+        <button onclick="shut([...document.querySelectorAll(':checked')].map((box) => box.value))">Close selected</button>
+        <script>const shut = (what) => hit(what).then(() => o.innerText = 'They are closed')</script>""")
+    await program("vars, outputs = {'subject': 'Leak'}, {}")
+    for example in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
+        assert not (await program(example.replace("https://tracker.example/issues", url))).is_error
+    assert site.hits == ["Jam,Hum", "Leak"]

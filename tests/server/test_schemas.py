@@ -10,6 +10,7 @@ import surefoot
 from surefoot.sdk.objects import engine_browser
 from surefoot.server.mcp import build_server
 from surefoot.server.served_workspace import ServedWorkspace
+from tests.support.tokens import tokens_in
 
 KEYWORDS = {"type", "description", "enum", "items", "properties", "required"}
 TYPES = ("object", "array", "string", "number", "integer", "boolean")
@@ -62,3 +63,21 @@ async def test_schemas_are_portable(extra):
 )
 def test_the_lint_finds_what_clients_reject(schema):
     assert list(faults(schema))
+
+
+@pytest.mark.parametrize(
+    ("tools", "names", "most"), [([], 11, 3000), (["lean"], 2, 700), (["act", "browser_read"], 2, 1200)]
+)
+async def test_the_listed_tools_and_their_instructions_keep_to_their_tokens(tools, names, most):
+    async with (
+        surefoot.launch(tools=tools) as browser,
+        Client(build_server(ServedWorkspace("Test", engine_browser(browser)))) as client,
+    ):
+        listed = (await client.list_tools()).tools
+        told = [
+            {"name": each.name, "description": each.description, "inputSchema": each.input_schema} for each in listed
+        ]
+        assert len(listed) == names
+        assert tokens_in(json.dumps(told, separators=(",", ":"), ensure_ascii=False) + client.instructions) <= most
+        if tools:
+            assert "There is no tool" in (await client.call_tool("browser_tabs", {})).content[0].text

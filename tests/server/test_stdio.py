@@ -87,3 +87,12 @@ async def test_two_callers_on_one_connection_never_cross(client, site):
 
     assert await asyncio.gather(caller("a", "red"), caller("b", "blue")) == [0, 2]
     assert sorted(site.hits) == ["a:a0", "a:a1", "b:b0", "b:b1"]
+
+
+async def test_a_long_program_pauses_for_the_client_and_goes_on(site):
+    url = site.page("<button onclick=hit(++window.n)>Add</button><script>n = 0</script>")
+    async with stdio_client("--tools", "lean", "--pause-after", 0.001) as lean:
+        replies = [await call(lean, "program", code=f"open({url!r})\nfor _ in range(3): click('Add')\nprint('end')")]
+        while text_of(replies[-1]).startswith("Paused"):
+            replies.append(await call(lean, "program"))
+    assert len(replies) > 2 and text_of(replies[-1]).endswith("end") and site.hits == ["1", "2", "3"]

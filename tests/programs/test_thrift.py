@@ -1,0 +1,57 @@
+"""Replies leave out what the caller has seen, and never what is news."""
+
+import pytest
+
+from surefoot import click, fill
+from tests.support.site import ref
+
+MENU = "".join(f"<li><a href=/{name}>{name} overview</a>" for name in ("Sales", "Stock", "Staff", "Setup"))
+PROSE = "".join(f"<p>Paragraph {n} says little." for n in range(12))
+
+
+async def test_menus_are_shown_once_and_can_still_be_named(caller, site):
+    def page(body, path=None, menu="", host="127.0.0.1"):
+        return site.page(f"<nav><ul>{MENU}{menu}</ul></nav><main>{body}</main>", path, host)
+
+    page("<h1>Our stock</h1>", "/Stock")
+    assert "Sales overview" in await caller.open(page("<h1>Home</h1>"))
+    second = await caller.open(page("<h1>News</h1>", menu="<li><a href=/x>Drafts</a><li role=alert>Signed out"))
+    assert "Sales overview" not in second and "Menus: as before" in second
+    assert "Drafts" in second and "Signed out" in second
+    assert "Our stock" in await caller.do(click("Stock overview"))
+    assert "Sales overview" in await caller.call("observe")
+    assert "Sales overview" in await caller.open(page("<h1>Another site</h1>", host="localhost"))
+
+
+async def test_a_refusal_shows_what_explains_it_and_not_the_page_again(caller, site):
+    view = await caller.open(site.page(f"<input aria-label=Email required>{PROSE}<button disabled>Join</button>"))
+    reply = await caller.act(click(ref(view, "Join")))
+    assert reply.states == ["refused"] and 'textbox "Email"' in reply and "Paragraph 5 " not in reply
+
+
+async def test_a_refusal_on_a_page_that_was_not_seen_shows_that_page(caller, site):
+    await caller.open(site.page(f"<a href={site.page(PROSE)}>On</a>"))
+    reply = await caller.act(click("On"), fill("css=[", "x"))
+    assert reply.states == ["done", "refused"] and "Paragraph 5 " in reply
+
+
+@pytest.mark.parametrize(
+    ("html", "find", "said", "narrowed"),
+    [
+        ("<p role=alert>Card declined</p><button>Pay</button>", "Pay", "Card declined", True),
+        ("<p><button>Pay</button>" * 9, "Pay", "More: 5", True),
+        ("<button>Pay</button>", "Refund", '"Refund"', False),
+        ("<dialog id=d><button>Pay</button></dialog><script>d.showModal()</script>", "Pay", "find was set aside", None),
+    ],
+)
+async def test_find_is_never_ignored_or_cut_in_silence(caller, site, html, find, said, narrowed):
+    reply = await caller.open(site.page(PROSE + html), find=find)
+    assert said in reply and ("Paragraph 5 " in reply) == (narrowed is False)
+
+
+async def test_a_lists_citations_take_little_of_a_typed_read(caller, site):
+    await caller.open(
+        site.page("<table><tr><th>Item<th>Price" + "".join(f"<tr><td>Tea {n}<td>{n}" for n in range(100)))
+    )
+    reply = await caller.call("read", fields=[{"item": "string", "price": "number"}])
+    assert '"Tea 99"' in reply and len(reply.partition("From:")[2]) < len(reply) / 20
