@@ -239,3 +239,12 @@ async def test_a_spinner_that_the_batch_brought_up_is_waited_out(caller, site):
 async def test_the_same_button_twice_is_no_loop(caller, site):
     await caller.open(site.page(button("setTimeout(() => out.append('Step '), 600)")))
     assert "+ Step Step" in await caller.do(click("Go"), click("Go"))
+
+
+@pytest.mark.parametrize(("host", "waited"), [("127.0.0.1", True), ("localhost", False)])
+async def test_a_late_script_is_waited_for_only_if_it_is_the_pages_own(caller, site, host, waited):
+    script = site.route("/late.js", lambda _: web.Response(text="setTimeout(() => o.innerText = 'Rebuilt')"), host)
+    view = await caller.open(
+        site.page(f"<p id=o>Plain form</p><script async src={script}?delay={1500 if waited else 2800}></script>")
+    )
+    assert ("Rebuilt" in view, "Pending" in view) == (waited, not waited)

@@ -55,3 +55,28 @@ async def test_a_lists_citations_take_little_of_a_typed_read(caller, site):
     )
     reply = await caller.call("read", fields=[{"item": "string", "price": "number"}])
     assert '"Tea 99"' in reply and len(reply.partition("From:")[2]) < len(reply) / 20
+
+
+async def test_a_programs_view_gives_menus_and_like_rows_by_their_names(program, site):
+    rows = "".join(
+        f"<tr><td><input type=checkbox aria-label=Pick {'checked' * (n == 5)}><td><a href=/t{n}>Tea {n}</a><td>{n} kg"
+        f"<td><input aria-label=Note><td><button aria-label='Drop Tea {n}' onclick=hit({n})>x</button>"
+        for n in range(8)
+    )
+    url = site.page(f"<nav><ul>{MENU}<li><input aria-label=Search></ul></nav><main><table>{rows}</table></main>")
+    reply = await program(f"open({url!r}); look()")
+    assert "Sales overview | Stock overview" in reply and 'textbox "Search"' in reply
+    assert 'link "Tea 1"' in reply and "| [Tea 7] | 7 kg" in reply and "Drop Tea 7" not in reply
+    assert 'checkbox "Pick" checked' in reply and reply.count('textbox "Note"') == 8
+    assert "Sales" not in await program(f"click('Drop Tea 7'); open({url!r}); look()") and site.hits == ["7"]
+
+
+async def test_a_name_is_held_to_its_row_only_until_the_program_has_moved_on(program, caller, site):
+    url = site.page(
+        "<div><b id=b>Order 1</b> <button onclick=hit(b.innerText)>Pay</button></div><p><a href=# onclick=\"b.innerText = 'Order 3'\">Next</a>"
+    )
+    await program(f"open({url!r}); look()")
+    await caller.run("b.innerText = 'Order 2'")
+    assert "send the step again" in await program("click('Pay')")
+    assert not (await program("click('Pay'); click('Next'); click('Pay')")).is_error
+    assert site.hits == ["Order 2", "Order 3"]

@@ -258,3 +258,22 @@ async def test_a_grid_on_a_canvas_shows_the_rows_that_it_keeps_for_screen_reader
     html = "<canvas width=200 height=60><table role=grid><tr><th>Team<th>Sum<tr><td>Design<td>60</table></canvas>"
     assert "Team | Sum\nDesign | 60" in await caller.open(site.page(html))
     assert (await caller.call("read", format="tables")).value.tables[0].rows == (("Design", "60"),)
+
+
+async def test_a_name_means_the_item_of_the_open_menu_and_is_ambiguous_once_that_has_lost_the_focus(caller, site):
+    html = """<div role=combobox tabindex=0 aria-expanded=false onclick="ariaExpanded = true; list.hidden = false">Label
+      <div id=list role=listbox hidden style="position: absolute; left: 300px"><p role=option onclick=hit('option')>bug</div></div>
+      <button onclick=hit('tag')>bug</button><input aria-label=Search>"""
+    await caller.open(site.page(html))
+    assert '= "Label" expanded' in await caller.do(click("Label"))
+    await caller.do(click("bug"))
+    assert (await caller.act(click("Search"), click("bug"))).states == ["done", "refused"]
+    assert site.hits == ["option"]
+
+
+async def test_a_button_under_a_list_of_numbered_things_keeps_its_ref_when_the_list_turns(caller, site):
+    things = "".join(f"<div><label><input type=checkbox><span>E-{n}, waiting</span></label></div>" for n in range(4))
+    view = await caller.open(site.page(f"<div>{things}<div><button onclick=hit('ok')>Approve</button></div></div>"))
+    await caller.run("document.querySelectorAll('span').forEach((each, n) => (each.innerText = `E-1${n}, waiting`))")
+    await caller.do(click(ref(view, "Approve")))
+    assert site.hits == ["ok"]

@@ -74,7 +74,7 @@ class Job:
         if isinstance(seen, View):
             self.log.events += seen.events
             self.log.pending = seen.pending
-            seen = replace(seen, events=(), pending=())
+            seen = replace(seen, events=(), pending=(), brief=True)
             if not whole:
                 self.seen, self.log.acted_since_look = seen, False
         self.log.output.append(Look(seen, whole))
@@ -113,7 +113,7 @@ class Job:
         await self.announce(step)
         self.sending, tab = step, self.tab
         self.aftermath.begin_step(tab)
-        receipt = await calls.act(tab, step, budget=0)
+        receipt = await calls.act(tab, step, budget=0, continues=self._steps > 1)
         self.aftermath.acted(receipt)
         self.sending, log, (result,) = None, self.log, receipt.steps
         log.receipts.append(receipt)

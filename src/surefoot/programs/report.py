@@ -88,9 +88,11 @@ async def _last_look(job: Job, problem: Problem | None, *, paused: bool) -> tupl
     log.events += view.events
     if in_full:
         log.pending = view.pending or _requests_among(log.pending, job)
-        return [], replace(view, events=(), pending=())
+        return [], replace(view, events=(), pending=(), brief=True)
     # Where the steps have led is news, though a long address is not worth its tokens.
-    moved = job.seen is None or (job.seen.url, job.seen.title) != (view.url, view.title)
+    looks = [each.seen for each in log.output if isinstance(each, Look) and isinstance(each.seen, View)]
+    latest = looks[-1] if looks else job.seen
+    moved = latest is None or (latest.url, latest.title) != (view.url, view.title)
     where = heading(replace(view, url=clip(short_url(view.url, view.url), _LONGEST_PATH)))
     return [*[where] * moved, *notices(view), *map(line_text, view.lines)], None
 

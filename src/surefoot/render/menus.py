@@ -38,7 +38,7 @@ class Menus:
             return
         parts = [line for line in view.lines if line.site_part]
         shown = {
-            _key(view, line): line for line in parts if _key(view, line) in self._latest or line_text(line) in text
+            _key(view, line): line for line in parts if _key(view, line) in self._latest or _is_in(line, view, text)
         }
         self._latest = set(shown)
         if len(self._links) > _MOST_KEPT:
@@ -48,6 +48,11 @@ class Menus:
 
 def _controls(line: Line) -> list[Control]:
     return [part for part in line.parts if isinstance(part, Control)]
+
+
+def _is_in(line: Line, view: View, text: str) -> bool:
+    names = (part.name if isinstance(part, Control) else part for part in line.parts)
+    return all(name in text for name in names) if view.brief else line_text(line) in text
 
 
 def _may_fold(line: Line) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from surefoot.engine.values.quoting import clip, quote, quote_all
 from surefoot.engine.values.results import Beyond, Found, Line, View
+from surefoot.render import brief
 from surefoot.render.events import event_lines
 from surefoot.render.lines import Vital, address, cut, fit, inert, line_text, opens_like_ours, size
 from surefoot.render.menus import Menus
@@ -83,6 +84,8 @@ def render_view(view: View, budget: int, menus: Menus | None = None) -> str:
         above, below = [], ["Below: more. Use find, or scroll."] * bool(above or below)
     lines, folded = menus.without_known(view) if menus else (view.lines, [])
     top += folded
+    if view.brief and (shorter := brief.briefly(lines)) != lines:
+        lines, top = shorter, [*top, brief.NOTE]
     body = _body(lines, budget - size("\n".join([*top, *above, *below])) - 1) if view.lines else []
     if not view.lines and not notices(view):
         body = ["Note: there is nothing to show here."]

@@ -15,7 +15,7 @@ from surefoot.engine.driver.frames import Document, DocumentGone
 from surefoot.engine.driver.page_facts import Aspect, Aspects, Assigned, ControlFacts
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.observe.fingerprints import frame_marks
-from surefoot.engine.values.refusals import Refusal, checked
+from surefoot.engine.values.refusals import Refusal, checked, refuse_another_record
 from surefoot.engine.values.results import Control, Point
 from surefoot.engine.values.steps import Step, as_ref
 from surefoot.errors import BrowserError
@@ -29,7 +29,7 @@ class Attempt:
     work: CausedWork
     step: Step
     first: bool
-    """Whether no earlier step of the batch can have changed the page."""
+    """Whether no earlier step of the call can have changed the page."""
     following: Step | None = None
     """The batch's next step."""
     sent: bool = False
@@ -62,10 +62,8 @@ class Attempt:
         else:
             found = await self._locate(suits, aspects)
             element, self.control, facts = found.element, found.control, found.aspects
-            # The name still matches, but the row that the caller saw it in has since become another.
-            stale = found.retired and found.retired["was"]["name"] == found.retired["now"]["name"]
-            if stale and self.first and not step.row:
-                checked(found.retired)
+            if found.retired and self.first and not step.row:
+                refuse_another_record(found.retired)
         facts = facts or await driver.on(element).several(aspects)
         self.focused = facts.get("focusIfPlain") is True
         self.control = driver.refs.control(element.document, facts["describe"])

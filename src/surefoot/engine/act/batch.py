@@ -41,8 +41,15 @@ class Batch:
     """Runs once. However it ends, `receipt` tells the truth about how far it came."""
 
     def __init__(
-        self, driver: Driver, policy: SessionPolicy, record: Callable[[Entry], None], steps: Sequence[Step]
+        self,
+        driver: Driver,
+        policy: SessionPolicy,
+        record: Callable[[Entry], None],
+        steps: Sequence[Step],
+        *,
+        continues: bool,
     ) -> None:
+        self._continues = continues
         self._driver = driver
         self._policy = policy
         self._record = record
@@ -138,7 +145,8 @@ class Batch:
     async def _take(self, step: Step) -> StepResult:
         driver = self._driver
         following = next(iter(self._steps[len(self._results) + 1 :]), None)
-        attempt = self._attempt = Attempt(driver, self._policy, self._work, step, not self._acted, following)
+        first = not (self._acted or self._continues)
+        attempt = self._attempt = Attempt(driver, self._policy, self._work, step, first, following)
         driver.download_began = 0.0
         try:
             await self._settle_before(step)

@@ -24,12 +24,16 @@ from surefoot.engine.driver.network import DATA, Exchange
 from surefoot.engine.driver.page_api import Page
 from surefoot.engine.driver.page_facts import Ended, Settled
 from surefoot.engine.values.writes import PendingRequest, Request, Writes
+from surefoot.policy.origins import origin_of
 
 Report = TypeVar("Report", Settled, Ended)
 
 _PROGRESS_FACTOR = 3
 """How much longer than usual a page is waited for while it looks busy and goes on changing."""
 _AFTER_PROGRESS = 2.0
+_BUILDING_PATIENCE = 3.0
+"""For a loading page's own scripts, where other stragglers get a second."""
+_SCRIPT_RUNS_WITHIN = 0.3
 _LOOKS_THAT_WAIT = 2
 _SAVE_PATIENCE = 1.0
 """For the answer to a write that the page sent on a timer of its own. It may be a long poll."""
@@ -94,7 +98,7 @@ class CausedWork:
         if requests_only and not driver.main.navigating and self._given_up.issuperset(self._requests.all):
             driver.raise_if_held()
             return
-        began, awaited = time.monotonic(), None
+        began, awaited, building = time.monotonic(), None, False
         cap = began + patience
         while True:
             if driver.main.navigating:
@@ -107,7 +111,7 @@ class CausedWork:
             until = min(cap, driver.deadline - RESERVE)
             documents, asked = self._documents(), time.monotonic()
             limit = max(0.0, until - asked)
-            call = methodcaller("settle", limit * 1000, requests_only, bool(awaited and awaited.name))
+            call = methodcaller("settle", limit * 1000, requests_only, building or bool(awaited and awaited.name))
             reports: dict[Document, Settled] = await self._ask(documents, call, limit + 0.5)
             if driver.main.navigating or top not in reports:
                 if driver.main.navigating or time.monotonic() < until:
@@ -117,10 +121,12 @@ class CausedWork:
             self._messages |= {document: report["messages"] for document, report in reports.items()}
             self._said = any(report.get("saidAgo") is not None for report in reports.values())
             awaited = None if requests_only else self._awaited(reports.values())
-            if awaited and awaited.progressing:
+            scripts = self._own_scripts()
+            building = scripts and time.monotonic() < began + _BUILDING_PATIENCE
+            if awaited and (awaited.progressing or (awaited.waits and scripts)):
                 cap = max(cap, min(time.monotonic() + _AFTER_PROGRESS, began + _PROGRESS_FACTOR * patience))
                 until = min(cap, driver.deadline - RESERVE)
-            elif not (awaited and awaited.waits):
+            elif not (building or (awaited and awaited.waits)):
                 until = min(until, time.monotonic() + reports[top]["grace"] / 1000)
             outside = list(self._outside())
             waiting = outside or (awaited and awaited.waits) or self._saving()
@@ -218,6 +224,12 @@ class CausedWork:
             ours = exchange.loader and exchange.frame_id in self._driver.frames.by_id
             if ours and exchange.type in kinds and exchange not in self._given_up:
                 yield exchange
+
+    def _own_scripts(self) -> bool:
+        """Whether scripts of the page's own origin are still coming. They may yet rebuild what it shows."""
+        origin, lately = origin_of(self._driver.main.url), time.monotonic() - _SCRIPT_RUNS_WITHIN
+        scripts = (each for each in self._loading() if each.type == "Script" and origin_of(each.url) == origin)
+        return any((each.ended or math.inf) > lately for each in scripts)
 
     def _unanswered_writes(self) -> Iterator[Exchange]:
         for each in self._requests.all:

@@ -81,8 +81,14 @@ async def find(tab: Tab, query: str, *, within: str | None = None) -> Found:
 
 
 async def act(
-    tab: Tab, *steps: Step, expect: Sequence[Check] = (), find: str | None = None, budget: int | None = None
+    tab: Tab,
+    *steps: Step,
+    expect: Sequence[Check] = (),
+    find: str | None = None,
+    budget: int | None = None,
+    continues: bool = False,
 ) -> Receipt:
+    """Steps that `continue` a job follow others that their caller has not seen the outcome of."""
     if not 1 <= len(steps) <= MOST_STEPS or len(expect) > MOST_CHECKS:
         raise InputError("bad_argument", f"Give 1 to {MOST_STEPS} steps, and at most {MOST_CHECKS} checks.")
     checks.refuse_claims([*expect, *(step.check for step in steps)])
@@ -91,7 +97,7 @@ async def act(
         async with tab.call() as driver:
             popups.watch_opener(tab)
             earlier = set(tab.popups)
-            batch = Batch(driver, tab.session.policy, tab.record, steps)
+            batch = Batch(driver, tab.session.policy, tab.record, steps, continues=continues)
             if tab.lost_typing:
                 tab.lost_typing = False
                 raise BrowserError("typing_lost", "What was typed on this page is lost. Fill it in again.")

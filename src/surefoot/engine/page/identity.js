@@ -242,8 +242,14 @@ export function identityOf(element, role, name, shown) {
   const numbered = blocks
     .slice(holding.lead, NUMBERED.test(name) ? 0 : 4)
     .flatMap((text) => text.match(NUMBERED) ?? []);
+  // Several things of one kind are a list that stands nearby, and none of them is the subject.
+  const listed = holding.lone && new Set(numbered.map((each) => each.replace(/\d.*/, ""))).size < numbered.length - 1;
   identity.row = [
-    ...new Set([...(heading ? steadyText(heading) : []), ...blocks.slice(0, holding.lead), ...numbered]),
+    ...new Set([
+      ...(heading ? steadyText(heading) : []),
+      ...blocks.slice(0, holding.lead),
+      ...(listed ? [] : numbered),
+    ]),
   ].join(" · ");
   if (holding.lone) return identity;
   const link = [...dom.querySelectorAll(row, "a[href]")].find(

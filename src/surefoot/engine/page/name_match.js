@@ -145,6 +145,18 @@ export function tiersForSelector(all) {
   ];
 }
 
+/** Whether it is an item of the menu or dropdown that is open and has the focus. @param {Contender} match */
+function isOfferedNow({ element, role }) {
+  const list = /^(option|menuitem)/.test(role) && dom.closest(element, "[role=listbox], [role=menu]");
+  const focused = document.activeElement;
+  if (!list || !focused) return false;
+  const floats = closest(list, (each) => /absolute|fixed/.test(getComputedStyle(each).position)) !== null;
+  const opener = dom.closest(focused, "[aria-expanded=true]");
+  const opensIt =
+    opener && (contains(opener, list) || referredBy(opener, "aria-controls").some((each) => contains(each, list)));
+  return floats && Boolean(opensIt || (contains(list, focused) && markedRole(list) === "menu"));
+}
+
 /**
  * The matches that a person would take for different things.
  * @param {Contender[]} found
@@ -163,6 +175,8 @@ export function distinctAmong(found, name) {
   const whole = oneOf(best.map(({ element }) => element));
   if (whole) return best.filter(({ element }) => element === whole);
   if (!name) return best;
+  const offered = best.filter(isOfferedNow);
+  if (offered.length === 1) return offered;
   // A control and its wrapper are one thing, and so are a control and the icon in it.
   const yields = (/** @type {Element} */ one, /** @type {Element} */ other) =>
     one !== other &&

@@ -99,7 +99,7 @@ export function contentName(root, named, without) {
         !top &&
         (node === named ||
           dom.getAttribute(node, "aria-hidden") === "true" ||
-          /^(group|tooltip)$/.test(declaredRole(node)) ||
+          /^(group|tooltip|menu|listbox)$/.test(declaredRole(node)) ||
           (without && dom.matches(node, without)))
       )
         return false;

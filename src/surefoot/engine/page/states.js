@@ -54,9 +54,11 @@ export function valueOf(element) {
   const role = markedRole(element);
   if (role === "slider" || role === "spinbutton")
     return squash(aria(element, "valuetext") || (aria(element, "valuenow") ?? ""));
-  return role === "combobox" || role === "textbox" || role === "searchbox"
-    ? squash(visibleText(element, LONGEST_VALUE))
-    : undefined;
+  if (!/^(combobox|textbox|searchbox)$/.test(role)) return undefined;
+  // Some dropdowns hold their own list, which is not what they show as chosen.
+  const list = dom.querySelector(element, ":scope > :is([role=listbox], [role=menu])");
+  const shown = list ? [...dom.childNodes(element)].filter((each) => each !== list) : [element];
+  return squash(shown.map((each) => visibleText(each, LONGEST_VALUE)).join(" "));
 }
 
 /** The choice that a custom select draws over its empty input. @param {Element} input */

@@ -14,6 +14,7 @@ _READS = re.compile(
     r"_?(search|msearch|autocomplete|suggest(ions)?|typeahead|lookup|preview|validate)(\.\w+)?", re.IGNORECASE
 )
 _BEATS = re.compile(r"heartbeat|keep-?alive|ping|poll|collect|analytics|telemetry|metrics|rum|beacon", re.IGNORECASE)
+_BEAT_FOLDER = re.compile(r"/(heartbeat|keep-?alive|ping)/", re.IGNORECASE)
 _GRAPHQL_QUERY = re.compile(r'"query"\s*:\s*"(?:\s|\\[nt])*(query\b|\{)')
 
 
@@ -39,7 +40,8 @@ def post_only_reads(url: str, body: str) -> bool:
     """A guess, good for keeping a receipt short and for nothing that safety rests on."""
     if '"query"' in body and "mutation" not in body and _GRAPHQL_QUERY.search(body):
         return True
-    return bool(_READS.fullmatch(_last_segment(url)) or _BEATS.fullmatch(_last_segment(url)))
+    beats = _BEATS.fullmatch(_last_segment(url)) or _BEAT_FOLDER.search(urlsplit(url).path)
+    return bool(beats or _READS.fullmatch(_last_segment(url)))
 
 
 def _last_segment(url: str) -> str:

@@ -1,6 +1,6 @@
 """Why a step is not done. The page script reports a fact, and this decides what to say and how long to keep trying."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from surefoot.engine.values.quoting import quote
@@ -48,6 +48,13 @@ def checked(facts: Any) -> Any:
     if code == "outside":
         raise Refusal(code, f"The point is outside the {facts['width']} × {facts['height']} viewport. Scroll first.")
     raise Refusal(code, _MESSAGES[code])
+
+
+def refuse_another_record(retired: Mapping[str, Any]) -> None:
+    """A name still matches, but what the caller saw under it may have come to stand for something else."""
+    was, now = retired["was"], retired["now"]
+    if was["name"] == now["name"] and bool(was["row"]) == bool(now["row"]):
+        raise Refusal("changed", f"{_difference(was, now)} If you mean it as it is now, send the step again.")
 
 
 def _difference(was: dict[str, str], now: dict[str, str]) -> str:

@@ -128,6 +128,8 @@ class View:
     weaker_matches: int = field(default=0, metadata={"internal": True})
     not_narrowed: str = field(default="", metadata={"internal": True})
     """Why it is the usual view though the caller was looking for something, in our words."""
+    brief: bool = field(default=False, metadata={"internal": True})
+    """Whether it is for a caller that acts by names, and needs few refs."""
 
     @property
     def controls(self) -> tuple[Control, ...]:

@@ -225,8 +225,8 @@ if(!top2&&isTextInput(element))return"";const label=attribute(element,"aria-labe
 element,":scope > title"))??null;return matches(element,"select, textarea")?"":null}function contentName(root,named2,without){
 const echoes=[];const hiddenToo=!isRendered(root);let text="";walk(root,node=>{if(isText(node))text+=wordsIn(node);if(!isElement(
 node)||UNSPOKEN.has(localName(node)))return false;const top2=node===root;const style=getComputedStyle(node);if(!top2&&(node===
-named2||getAttribute(node,"aria-hidden")==="true"||/^(group|tooltip)$/.test(declaredRole(node))||without&&matches(node,without)))
-return false;if(!top2&&!hiddenToo&&(style.display==="none"||style.visibility!=="visible"))return false;const replacement=standIn(
+named2||getAttribute(node,"aria-hidden")==="true"||/^(group|tooltip|menu|listbox)$/.test(declaredRole(node))||without&&matches(
+node,without)))return false;if(!top2&&!hiddenToo&&(style.display==="none"||style.visibility!=="visible"))return false;const replacement=standIn(
 node,top2);const gap=replacement!==null||localName(node)==="br"||!/^(inline|contents)$/.test(style.display)?" ":"";const[
 start,before]=[text.length,replacement??generatedText(node,"::before")];text+=gap+before;echoes.push(before);if(replacement===
 null)return()=>{const after=generatedText(node,"::after");echoes.push(after,style.position==="absolute"?text.slice(start):
@@ -308,43 +308,44 @@ return[...element.selectedOptions].map(optionName).join(", ");if(element instanc
 le")return[...element.files??[]].map(file=>file.name).join(", ");const worded=matches(element,"[type=range]")&&attribute(
 element,"aria-valuetext");if(worded)return worded;if(isTextInput(element))return element.value||(getAttribute(element,"r\
 ole")==="combobox"?drawnValue(element):"");if(isEditable(element))return editorText(element);const role2=markedRole(element);
-if(role2==="slider"||role2==="spinbutton")return squash(aria(element,"valuetext")||(aria(element,"valuenow")??""));return role2===
-"combobox"||role2==="textbox"||role2==="searchbox"?squash(visibleText(element,LONGEST_VALUE)):void 0}function drawnValue(input){
-const drawn2=querySelectorAll(wrapperOf(input),"[class*=selection-item]:not([class*=item-]), [class*=single-value], [cla\
-ss*=singleValue]");return[...drawn2].map(each=>squash(visibleText(each))).join(", ")}function wrapperOf(field){const tallest=Math.
-max(getBoundingClientRect(field).height,24)+32;let wrapper=field;for(let depth=0,parent;depth<4&&(parent=parentOf(wrapper))&&
-!matches(parent,"body, form, tr");depth++){if(getBoundingClientRect(parent).height>tallest||[...querySelectorAll(parent,
-NATIVE_FIELDS)].some(each=>each!==field&&isOffered(each)))break;wrapper=parent}return wrapper}function checkedState(element){
-const native=CHECKABLE_ROLES.has(declaredRole(element))&&querySelector(element,":scope > input:is([type=checkbox], [type\
-=radio])");if(native&&!hasAttribute(element,"aria-checked"))element=native;if(element instanceof HTMLInputElement&&(element.
-type==="checkbox"||element.type==="radio"))return element.indeterminate?"mixed":element.checked;const state=aria(element,
-"checked")??aria(element,"pressed");if(state===null)return CHECKABLE_ROLES.has(declaredRole(element))?false:null;return state===
-"mixed"?state:state==="true"}function statesOf(element,role2){const is=name=>aria(element,name)==="true";const checked=checkedState(
-element);const expanded=localName(element)==="summary"?String(hasAttribute(parentElement(element),"open")):aria(element,
-"expanded");const field=FIELD_ROLES.has(role2);const order=getAttribute(closest(element,"[aria-sort]"),"aria-sort");const states={
-[checked==="mixed"?"mixed":CHECKABLE_ROLES.has(role2)?"checked":"pressed"]:checked,selected:is("selected"),[`sorted ${order}`]:/^(ascending|descending)$/.
-test(order??""),struck:role2==="link"&&isStruck(getComputedStyle(element)),current:!/^(false|)$/.test(attribute(element,
-"aria-current")),expanded:expanded==="true",collapsed:expanded==="false"&&role2!=="combobox","has menu":expanded===null&&
-role2==="menuitem"&&!/^(false|)$/.test(attribute(element,"aria-haspopup")),disabled:isDisabled(element),readonly:field&&
-role2!=="combobox"&&(hasAttribute(element,"readonly")||is("readonly")),required:hasAttribute(element,"required")||is("re\
-quired"),invalid:is("invalid")||matches(element,":user-invalid"),multiple:hasAttribute(element,"multiple")||is("multisel\
-ectable")};return Object.entries(states).flatMap(([name,holds])=>holds?[name]:[])}function screenOf(scroller){const sideways=scrollHeight(
-scroller)<=clientHeight(scroller)+8&&scroller!==pageScroller();const[at,size,whole]=sideways?[Math.abs(scrollLeft(scroller)),
-clientWidth(scroller),scrollWidth(scroller)]:[Math.abs(scrollTop(scroller)),clientHeight(scroller),scrollHeight(scroller)];
-const screens=Math.max(1,Math.ceil((whole-8)/Math.max(size,1)));return{sideways,screens,screen:at+size>=whole-8?screens:
-Math.min(screens-1,Math.round(at/size)+1)}}function pageScroller(){if(!document.documentElement)throw new Error("The doc\
-ument is empty.");return document.scrollingElement??document.documentElement}function describe(element,role2,name){const control={
-role:role2,name,states:role2==="scroller"?[]:statesOf(element,role2)};if(role2==="scroller"||role2==="listbox"&&!(element instanceof
-HTMLSelectElement)&&scrolls(element,getComputedStyle(element))){const{screen,screens,sideways}=screenOf(element);control.
-states.push(`${sideways?"sideways ":""}screen ${screen} of ${screens}`)}const listed=role2==="textbox"&&!(element instanceof
-HTMLInputElement)&&[...codeEditors().values()].includes(element);const value=FIELD_ROLES.has(role2)&&!listed?valueOf(element):
-void 0;if(isMasked(element))control.states.unshift("password",value?"filled":"empty");else if(value)control.value=clip(value,
-LONGEST_VALUE);if(matches(element,":user-invalid"))control.states[control.states.indexOf("invalid")]=`invalid (${validityOf(
-element)})`;if(element instanceof HTMLSelectElement){control.options=[...element.options].slice(0,OPTIONS_SHOWN).map(option=>clip(
-optionName(option),60));control.more=element.options.length-control.options.length}return control}function validityOf(field){
-const{validity}=field;if(validity.valueMissing)return"needs a value";if(validity.rangeOverflow||validity.rangeUnderflow)
-return"out of range";if(validity.stepMismatch)return"between two steps";return validity.tooShort||validity.tooLong?"wron\
-g length":validity.customError?"rejected":"wrong format"}var ROWS="tr, li, article, dialog, [role=row], [role=listitem], [role=article], [role=dialog], [role=alertdialog]";var KEY_ATTRIBUTE=/^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
+if(role2==="slider"||role2==="spinbutton")return squash(aria(element,"valuetext")||(aria(element,"valuenow")??""));if(!/^(combobox|textbox|searchbox)$/.
+test(role2))return void 0;const list2=querySelector(element,":scope > :is([role=listbox], [role=menu])");const shown=list2?
+[...childNodes(element)].filter(each=>each!==list2):[element];return squash(shown.map(each=>visibleText(each,LONGEST_VALUE)).
+join(" "))}function drawnValue(input){const drawn2=querySelectorAll(wrapperOf(input),"[class*=selection-item]:not([class\
+*=item-]), [class*=single-value], [class*=singleValue]");return[...drawn2].map(each=>squash(visibleText(each))).join(", ")}
+function wrapperOf(field){const tallest=Math.max(getBoundingClientRect(field).height,24)+32;let wrapper=field;for(let depth=0,
+parent;depth<4&&(parent=parentOf(wrapper))&&!matches(parent,"body, form, tr");depth++){if(getBoundingClientRect(parent).
+height>tallest||[...querySelectorAll(parent,NATIVE_FIELDS)].some(each=>each!==field&&isOffered(each)))break;wrapper=parent}
+return wrapper}function checkedState(element){const native=CHECKABLE_ROLES.has(declaredRole(element))&&querySelector(element,
+":scope > input:is([type=checkbox], [type=radio])");if(native&&!hasAttribute(element,"aria-checked"))element=native;if(element instanceof
+HTMLInputElement&&(element.type==="checkbox"||element.type==="radio"))return element.indeterminate?"mixed":element.checked;
+const state=aria(element,"checked")??aria(element,"pressed");if(state===null)return CHECKABLE_ROLES.has(declaredRole(element))?
+false:null;return state==="mixed"?state:state==="true"}function statesOf(element,role2){const is=name=>aria(element,name)===
+"true";const checked=checkedState(element);const expanded=localName(element)==="summary"?String(hasAttribute(parentElement(
+element),"open")):aria(element,"expanded");const field=FIELD_ROLES.has(role2);const order=getAttribute(closest(element,"\
+[aria-sort]"),"aria-sort");const states={[checked==="mixed"?"mixed":CHECKABLE_ROLES.has(role2)?"checked":"pressed"]:checked,
+selected:is("selected"),[`sorted ${order}`]:/^(ascending|descending)$/.test(order??""),struck:role2==="link"&&isStruck(getComputedStyle(
+element)),current:!/^(false|)$/.test(attribute(element,"aria-current")),expanded:expanded==="true",collapsed:expanded===
+"false"&&role2!=="combobox","has menu":expanded===null&&role2==="menuitem"&&!/^(false|)$/.test(attribute(element,"aria-h\
+aspopup")),disabled:isDisabled(element),readonly:field&&role2!=="combobox"&&(hasAttribute(element,"readonly")||is("reado\
+nly")),required:hasAttribute(element,"required")||is("required"),invalid:is("invalid")||matches(element,":user-invalid"),
+multiple:hasAttribute(element,"multiple")||is("multiselectable")};return Object.entries(states).flatMap(([name,holds])=>holds?
+[name]:[])}function screenOf(scroller){const sideways=scrollHeight(scroller)<=clientHeight(scroller)+8&&scroller!==pageScroller();
+const[at,size,whole]=sideways?[Math.abs(scrollLeft(scroller)),clientWidth(scroller),scrollWidth(scroller)]:[Math.abs(scrollTop(
+scroller)),clientHeight(scroller),scrollHeight(scroller)];const screens=Math.max(1,Math.ceil((whole-8)/Math.max(size,1)));
+return{sideways,screens,screen:at+size>=whole-8?screens:Math.min(screens-1,Math.round(at/size)+1)}}function pageScroller(){
+if(!document.documentElement)throw new Error("The document is empty.");return document.scrollingElement??document.documentElement}
+function describe(element,role2,name){const control={role:role2,name,states:role2==="scroller"?[]:statesOf(element,role2)};
+if(role2==="scroller"||role2==="listbox"&&!(element instanceof HTMLSelectElement)&&scrolls(element,getComputedStyle(element))){
+const{screen,screens,sideways}=screenOf(element);control.states.push(`${sideways?"sideways ":""}screen ${screen} of ${screens}`)}
+const listed=role2==="textbox"&&!(element instanceof HTMLInputElement)&&[...codeEditors().values()].includes(element);const value=FIELD_ROLES.
+has(role2)&&!listed?valueOf(element):void 0;if(isMasked(element))control.states.unshift("password",value?"filled":"empty");else if(value)
+control.value=clip(value,LONGEST_VALUE);if(matches(element,":user-invalid"))control.states[control.states.indexOf("inval\
+id")]=`invalid (${validityOf(element)})`;if(element instanceof HTMLSelectElement){control.options=[...element.options].slice(
+0,OPTIONS_SHOWN).map(option=>clip(optionName(option),60));control.more=element.options.length-control.options.length}return control}
+function validityOf(field){const{validity}=field;if(validity.valueMissing)return"needs a value";if(validity.rangeOverflow||
+validity.rangeUnderflow)return"out of range";if(validity.stepMismatch)return"between two steps";return validity.tooShort||
+validity.tooLong?"wrong length":validity.customError?"rejected":"wrong format"}var ROWS="tr, li, article, dialog, [role=row], [role=listitem], [role=article], [role=dialog], [role=alertdialog]";var KEY_ATTRIBUTE=/^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
 var NEIGHBOURS=8;var UNIT=String.raw`(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|months?|y|years?)`;
 var SPAN=String.raw`(?:(?:\d+(?:\.\d+)?\s*|an? |a few )${UNIT}\b[\s,]*)+`;var TICKING=new RegExp(String.raw`${SPAN}(?:ago|left|remaining)|\b(?:in|for) ${SPAN}|just now|\d\d?:\d\d:\d\d(?:\.\d+)?(?:\s?[ap]m)?`,
 "gi");var TICKING_IN_A_NAME=new RegExp(String.raw`${SPAN}ago|just now|\bin \d+\s*(?:s|secs?|seconds?)\b|\(\d+\s*s\)`,"gi");
@@ -392,11 +393,12 @@ withoutCount(element,role2,withoutValue(element,role2,name)).replace(TICKING_IN_
 element)} ${choice}`,holding,distinct:false};const row=holderOf(element,holding)?.row;if(!holding||!row)return identity;
 const blocks=steadyText(row);const heading=holding.lone&&!FIELD_ROLES.has(role2)&&row!==document.body?querySelector(row,
 ":scope > :is(h1, h2, h3, h4):first-child"):null;const numbered=blocks.slice(holding.lead,NUMBERED.test(name)?0:4).flatMap(
-text=>text.match(NUMBERED)??[]);identity.row=[...new Set([...heading?steadyText(heading):[],...blocks.slice(0,holding.lead),
-...numbered])].join(" \xB7 ");if(holding.lone)return identity;const link=[...querySelectorAll(row,"a[href]")].find(each=>textContent(
-each)?.trim()&&destinationOf(each));identity.keys+=` ${keyAttributes(row)} ${link?destinationOf(link):""}`;identity.distinct=
-shown?.distinct??(keyAttributes(row)!==""||distinguishingLead(row)>0);return identity}var identityKey=({role:role2,name,
-destination,row,keys})=>[role2,name,destination,row,keys].join("\n");var CELLS="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var CELL_BREAK="\u2029";var LINE_BREAK="\
+text=>text.match(NUMBERED)??[]);const listed=holding.lone&&new Set(numbered.map(each=>each.replace(/\d.*/,""))).size<numbered.
+length-1;identity.row=[...new Set([...heading?steadyText(heading):[],...blocks.slice(0,holding.lead),...listed?[]:numbered])].
+join(" \xB7 ");if(holding.lone)return identity;const link=[...querySelectorAll(row,"a[href]")].find(each=>textContent(each)?.
+trim()&&destinationOf(each));identity.keys+=` ${keyAttributes(row)} ${link?destinationOf(link):""}`;identity.distinct=shown?.
+distinct??(keyAttributes(row)!==""||distinguishingLead(row)>0);return identity}var identityKey=({role:role2,name,destination,
+row,keys})=>[role2,name,destination,row,keys].join("\n");var CELLS="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var CELL_BREAK="\u2029";var LINE_BREAK="\
 \u2028";var DIRECTION_MARKS=/^[\u200e\u200f\u2066-\u2069 ]*$/;var isSeen=part=>typeof part==="object"&&"element"in part;
 function shapeOf(element,style,box){const role2=declaredRole(element);if(/^h[1-6]$/.test(localName(element))||role2==="h\
 eading"){return{kind:"heading",level:Number(getAttribute(element,"aria-level")??localName(element)[1])||2,joined:true}}if(localName(
@@ -796,13 +798,18 @@ ofKind(tier(),suits):tier());const headings=()=>holdersOfText(scan,name,bare).fi
 map(sight);return[...suits==="region"?[()=>regions().filter(each=>!markedRole(each.element)),headings]:[],suited[0],groups,
 ...suited.slice(1),captions,...byName(suits?controls2:[]),byText(fold),byText(bare),regions]}var mayBeCalled=(element,name)=>!matches(
 element,"[aria-label]:not([aria-labelledby])")||fold(attribute(element,"aria-label"))===fold(name);function tiersForSelector(all){
-return[()=>all.filter(isShown).slice(0,MOST_CONTENDERS).map(sight),()=>all.slice(0,MOST_CONTENDERS).map(sight)]}function distinctAmong(found,name){
-const exact=found.filter(each=>each.name===name);const best=exact.length?exact:found;if(best.length>MOST_CONTENDERS)return best;
-const places=new Set(best.map(({element,role:role2})=>role2==="link"&&!listensFor(element,"press")&&destinationOf(element)||
-element));if(places.size===1)return[best.find(({element})=>best.length===1||isOnTop(element))??best[0]];const whole=oneOf(
-best.map(({element})=>element));if(whole)return best.filter(({element})=>element===whole);if(!name)return best;const yields=(one,other)=>one!==
-other&&(contains2(one,other)?markedRole(other)||isGroup(other):contains2(other,one)&&!markedRole(one)&&!isGroup(one));return best.
-filter(each=>!best.some(other=>yields(each.element,other.element)))}var controlsInSight=scan=>scan.options.enters?new Scan(document.documentElement,{window:viewportBox()}).controls:[];function pairsIn(text){
+return[()=>all.filter(isShown).slice(0,MOST_CONTENDERS).map(sight),()=>all.slice(0,MOST_CONTENDERS).map(sight)]}function isOfferedNow({
+element,role:role2}){const list2=/^(option|menuitem)/.test(role2)&&closest(element,"[role=listbox], [role=menu]");const focused2=document.
+activeElement;if(!list2||!focused2)return false;const floats2=closest2(list2,each=>/absolute|fixed/.test(getComputedStyle(
+each).position))!==null;const opener=closest(focused2,"[aria-expanded=true]");const opensIt=opener&&(contains2(opener,list2)||
+referredBy(opener,"aria-controls").some(each=>contains2(each,list2)));return floats2&&Boolean(opensIt||contains2(list2,focused2)&&
+markedRole(list2)==="menu")}function distinctAmong(found,name){const exact=found.filter(each=>each.name===name);const best=exact.
+length?exact:found;if(best.length>MOST_CONTENDERS)return best;const places=new Set(best.map(({element,role:role2})=>role2===
+"link"&&!listensFor(element,"press")&&destinationOf(element)||element));if(places.size===1)return[best.find(({element})=>best.
+length===1||isOnTop(element))??best[0]];const whole=oneOf(best.map(({element})=>element));if(whole)return best.filter(({
+element})=>element===whole);if(!name)return best;const offered=best.filter(isOfferedNow);if(offered.length===1)return offered;
+const yields=(one,other)=>one!==other&&(contains2(one,other)?markedRole(other)||isGroup(other):contains2(other,one)&&!markedRole(
+one)&&!isGroup(one));return best.filter(each=>!best.some(other=>yields(each.element,other.element)))}var controlsInSight=scan=>scan.options.enters?new Scan(document.documentElement,{window:viewportBox()}).controls:[];function pairsIn(text){
 const letters=`^${fold(text).replace(/[^\p{L}\d]/gu,"")}$`;return new Set([...letters].slice(1).map((_,at)=>letters.slice(
 at,at+2)))}function nearMisses(controls2,name,suits){const words=bare(name).split(" ").filter(word=>word.length>2);const pairs=pairsIn(
 name);const suited=each=>Boolean(suits&&SUITS[suits](each));const scored=[...new Map(controls2.map(each=>[each.element,each])).

@@ -1,0 +1,80 @@
+"""The brief view, for a caller that acts by names: menus, and all but the first of many like rows, as plain text."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from surefoot.engine.values.results import Control, Line
+
+NOTE = "Note: menus and like rows are given by names alone."
+_NAMED_ROLES = ("link", "button", "menuitem", "tab")
+_ROW_FURNITURE = ("button", "checkbox", "radio")
+_IDLE_STATES = {"collapsed", "current"}
+_MANY_ROWS = 4
+_MANY_ITEMS = 4
+
+
+def briefly(lines: Sequence[Line]) -> tuple[Line, ...]:
+    brief: list[Line] = []
+    for kind, group in groupby(lines, _kind):
+        run = list(group)
+        if kind == "menu" and sum(len(_controls(line)) for line in run) >= _MANY_ITEMS:
+            brief.append(_menu(run))
+        elif isinstance(kind, tuple) and len(run) >= _MANY_ROWS:
+            brief += _rows(run)
+        else:
+            brief += run
+    return tuple(brief)
+
+
+def _kind(line: Line) -> str | tuple[str, ...] | None:
+    """Like rows are those with several parts that begin with the same kind of control."""
+    controls = _controls(line)
+    if line.on_top or line.kind not in ("text", "row", "heading"):
+        return None
+    if line.site_part and not (line.kind == "heading" and line.level == 1):
+        return "menu"
+    return (line.kind, controls[0].role) if controls and len(line.parts) > 1 else None
+
+
+def _controls(line: Line) -> list[Control]:
+    return [part for part in line.parts if isinstance(part, Control)]
+
+
+def _name_says_all(control: Control) -> bool:
+    return control.role in _NAMED_ROLES and bool(control.name) and _IDLE_STATES.issuperset(control.states)
+
+
+def _menu(lines: list[Line]) -> Line:
+    parts: list[str | Control] = []
+    for part in (part for line in lines for part in line.parts if part != "|"):
+        parts += [part.name if isinstance(part, Control) and _name_says_all(part) else part, "|"]
+    return Line(tuple(parts[:-1]), aside=True, site_part=True)
+
+
+def _rows(lines: list[Line]) -> Iterator[Line]:
+    """The first two are whole, since the first may be a header. Buttons and boxes that all have alike go."""
+    yield from lines[:2]
+    shapes = [[_shape(control, line) for control in _controls(line)] for line in lines[1:]]
+    counts = Counter(shape for each in shapes for shape in set(each))
+    for line in lines[2:]:
+        parts: list[str | Control] = []
+        for part in line.parts:
+            if isinstance(part, str):
+                parts.append(part)
+            elif part.role not in _ROW_FURNITURE or counts[_shape(part, line)] < len(shapes):
+                parts += [f"[{part.name}]" if _name_says_all(part) else part]
+        for end in (0, -1):
+            while parts and parts[end] == "|":
+                del parts[end]
+        yield replace(line, parts=tuple(parts)) if parts else line
+
+
+def _shape(control: Control, line: Line) -> Control:
+    """A control without its ref, or what its name repeats of its row, as "Edit Ada" does."""
+    others = (
+        part.name if isinstance(part, Control) else part.strip("| ") for part in line.parts if part is not control
+    )
+    repeated = max((text for text in others if len(text) > 2 and text in control.name), key=len, default="")
+    return replace(control, ref="", name=control.name.replace(repeated, ""))
