@@ -188,3 +188,8 @@ async def test_the_manuals_examples_run(program, site):
     for example in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
         assert not (await program(example.replace("https://tracker.example/issues", url))).is_error
     assert site.hits == ["Jam,Hum", "Leak"]
+
+
+async def test_a_look_at_a_part_that_is_not_there_shows_the_page_and_goes_on(program, site):
+    reply = await program(f"open({site.page(FORM)!r}); look(within='css=#main'); click('Save')")
+    assert 'Nothing matches "css=#main"' in reply and 'textbox "Name"' in reply and site.hits == [""]

@@ -80,3 +80,11 @@ async def test_a_name_is_held_to_its_row_only_until_the_program_has_moved_on(pro
     assert "send the step again" in await program("click('Pay')")
     assert not (await program("click('Pay'); click('Next'); click('Pay')")).is_error
     assert site.hits == ["Order 2", "Order 3"]
+
+
+async def test_a_programs_view_counts_the_later_rows_of_a_long_list(program, site):
+    rows = "".join(
+        f"<tr><td><a href=/t{n}>Tea number {n}</a><td>{n} kg in the store<td>From the far hills" for n in range(30)
+    )
+    reply = await program(f"open({site.page(f'<table>{rows}</table>')!r}); look()")
+    assert f"and {30 - reply.count('far hills')} more rows" in reply and "Tea number 29" not in reply

@@ -12,6 +12,7 @@ from surefoot.engine.observe.search import phrases_of
 from surefoot.engine.values import builders
 from surefoot.engine.values.ops import OPS
 from surefoot.engine.values.reading import Reading
+from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import Receipt
 from surefoot.engine.values.steps import Check, Row, Step, as_row
 from surefoot.errors import InputError
@@ -129,7 +130,20 @@ class Functions:
         return await calls.exists(self._job.tab, step.target or "", role=step.role, row=step.row, within=step.within)
 
     async def look(self, find: str | None = None, within: Target = None, budget: int | None = None) -> None:
+        """A part that is not there costs no call: the whole page is looked at."""
         tab, region, words = self._job.tab, _ref(within), _words(find)
+        try:
+            await self._look(words, region, budget)
+        except Refusal as refusal:
+            if region is None:
+                raise
+            self._job.log.notes.append(
+                f"Note: look() took in all of {tab.handle}. {refusal.message.partition('. ')[0]}."
+            )
+            await self._look(words, None, budget)
+
+    async def _look(self, words: str | None, region: str | None, budget: int | None) -> None:
+        tab = self._job.tab
         if words:
             found = await calls.find(tab, words, within=region)
             self._job.show(replace(found, matches=found.matches[: _MATCHES_SHOWN * len(phrases_of(words))]))

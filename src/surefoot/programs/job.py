@@ -27,7 +27,7 @@ class Job:
     ) -> None:
         """An `unattended` one is judged by its outcome alone, so it waits for every write that may still come."""
         self.aftermath = Aftermath(patient=unattended)
-        self._unattended = unattended
+        self.unattended = unattended
         self.browser = browser
         self.tab = tab
         self.log = Log()
@@ -50,8 +50,8 @@ class Job:
         self.seen = self.tab.shown
 
     async def let_writes_come(self, *, failed: bool) -> None:
-        if self._unattended or not failed:
-            await self.aftermath.let_writes_come(self.tab, at_worst=failed, answers=self._unattended)
+        if self.unattended or not failed:
+            await self.aftermath.let_writes_come(self.tab, at_worst=failed, answers=self.unattended)
 
     def end(self) -> None:
         """An answer that found no dialog must not confirm a later, unrelated one."""

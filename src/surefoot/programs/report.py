@@ -72,7 +72,7 @@ async def _last_look(job: Job, problem: Problem | None, *, paused: bool) -> tupl
     log = job.log
     if problem and (problem.state == "invalid" or problem.code == "person_in_control"):
         return [], None
-    told = bool(log.output or log.saved or paused)
+    told = bool(log.output or log.saved or paused or job.unattended)
     if problem and problem.state in ("error", "stopped"):
         in_full = False  # The page is not to blame.
     else:

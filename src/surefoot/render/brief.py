@@ -1,18 +1,22 @@
 """The brief view, for a caller that acts by names: menus, and all but the first of many like rows, as plain text."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from surefoot.engine.values.results import Control, Line
+from surefoot.render.lines import line_text
 
-NOTE = "Note: menus and like rows are given by names alone."
+NOTE = "Note: menus and like rows are brief. rows() has all."
 _NAMED_ROLES = ("link", "button", "menuitem", "tab")
 _ROW_FURNITURE = ("button", "checkbox", "radio")
 _IDLE_STATES = {"collapsed", "current"}
 _MANY_ROWS = 4
 _MANY_ITEMS = 4
+_ROOM_FOR_ROWS = 600
+"""In characters. By then the caller knows what the rows are like."""
 
 
 def briefly(lines: Sequence[Line]) -> tuple[Line, ...]:
@@ -22,7 +26,7 @@ def briefly(lines: Sequence[Line]) -> tuple[Line, ...]:
         if kind == "menu" and sum(len(_controls(line)) for line in run) >= _MANY_ITEMS:
             brief.append(_menu(run))
         elif isinstance(kind, tuple) and len(run) >= _MANY_ROWS:
-            brief += _rows(run)
+            brief += _first_few(list(_rows(run)))
         else:
             brief += run
     return tuple(brief)
@@ -31,11 +35,13 @@ def briefly(lines: Sequence[Line]) -> tuple[Line, ...]:
 def _kind(line: Line) -> str | tuple[str, ...] | None:
     """Like rows are those with several parts that begin with the same kind of control."""
     controls = _controls(line)
-    if line.on_top or line.kind not in ("text", "row", "heading"):
+    if line.kind not in ("text", "row", "heading"):
         return None
     if line.site_part and not (line.kind == "heading" and line.level == 1):
         return "menu"
-    return (line.kind, controls[0].role) if controls and len(line.parts) > 1 else None
+    if not controls:
+        return (line.kind,) if line.kind == "row" and line_text(line).count("|") > 1 else None
+    return (line.kind, controls[0].role) if len(line.parts) > 1 else None
 
 
 def _controls(line: Line) -> list[Control]:
@@ -71,10 +77,20 @@ def _rows(lines: list[Line]) -> Iterator[Line]:
         yield replace(line, parts=tuple(parts)) if parts else line
 
 
+def _first_few(rows: list[Line]) -> list[Line]:
+    """Rows with fields are a form, of which none may be missed."""
+    if any(control.role not in (*_NAMED_ROLES, *_ROW_FURNITURE) for row in rows for control in _controls(row)):
+        return rows
+    sizes = accumulate(len(line_text(row)) for row in rows[2:])
+    kept = 2 + max(1, sum(size <= _ROOM_FOR_ROWS for size in sizes))
+    left = len(rows) - kept
+    return rows if left < _MANY_ROWS else [*rows[:kept], Line((f"… and {left} more rows on this screen",))]
+
+
 def _shape(control: Control, line: Line) -> Control:
     """A control without its ref, or what its name repeats of its row, as "Edit Ada" does."""
-    others = (
-        part.name if isinstance(part, Control) else part.strip("| ") for part in line.parts if part is not control
-    )
-    repeated = max((text for text in others if len(text) > 2 and text in control.name), key=len, default="")
-    return replace(control, ref="", name=control.name.replace(repeated, ""))
+    others = (part.name if isinstance(part, Control) else part for part in line.parts if part is not control)
+    name = control.name
+    for text in sorted((cell.strip() for other in others for cell in other.split("|")), key=len, reverse=True):
+        name = re.sub(rf"(?<!\w){re.escape(text)}(?!\w)", "", name)
+    return replace(control, ref="", name=name)

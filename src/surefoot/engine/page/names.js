@@ -27,7 +27,7 @@ export const LONGEST_NAME = 160;
 const LONGEST_LABEL = 60;
 const NO_LABELS = "button, [type=submit], [type=button], a[href], h1, h2, table, [role=status], [role=alert]";
 const ICON_CLASS =
-  /(?:^|\s)(?:fa|bi|pi|mdi|ti|glyphicon|ui-icon|icon|codicon|anticon|lucide|octicon|ag-icon)[-_]([a-z][a-z\d-]+)/g;
+  /(?:^|\s)(?:fa|bi|pi|mdi|ti|glyphicon|(?:[a-z]+-){0,2}icon|codicon|anticon|lucide|octicon)[-_]([a-z][a-z\d-]+)/g;
 const ICON_STYLES = /^(solid|regular|light|brands|fw|lg|sm|xs|spin|only|button|btn|left|right|wrapper|container)$/;
 
 /**
@@ -99,7 +99,7 @@ export function contentName(root, named, without) {
         !top &&
         (node === named ||
           dom.getAttribute(node, "aria-hidden") === "true" ||
-          /^(group|tooltip|menu|listbox)$/.test(declaredRole(node)) ||
+          /^(group|tooltip|menu|menuitem|listbox)$/.test(declaredRole(node)) ||
           (without && dom.matches(node, without)))
       )
         return false;

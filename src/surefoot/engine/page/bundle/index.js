@@ -214,7 +214,7 @@ length===cells.length&&headers[cells.indexOf(cell)];const column=header&&!queryS
 visibleText(header,LONGEST)),LONGEST):"";return[leadOf(cells.filter(each=>each!==cell)),column].filter(Boolean)}function rowHeaderOf(field){
 const header=querySelector(closest(field,ROW),":scope > :is(th, [role=rowheader]):first-child");return header&&!contains(
 header,field)?clip(squash(visibleText(header,LONGEST)),LONGEST):""}var LONGEST_NAME=160;var LONGEST_LABEL=60;var NO_LABELS="button, [type=submit], [type=button], a[href], h1, h2, table, [\
-role=status], [role=alert]";var ICON_CLASS=/(?:^|\s)(?:fa|bi|pi|mdi|ti|glyphicon|ui-icon|icon|codicon|anticon|lucide|octicon|ag-icon)[-_]([a-z][a-z\d-]+)/g;
+role=status], [role=alert]";var ICON_CLASS=/(?:^|\s)(?:fa|bi|pi|mdi|ti|glyphicon|(?:[a-z]+-){0,2}icon|codicon|anticon|lucide|octicon)[-_]([a-z][a-z\d-]+)/g;
 var ICON_STYLES=/^(solid|regular|light|brands|fw|lg|sm|xs|spin|only|button|btn|left|right|wrapper|container)$/;var referredBy=(element,name)=>attribute(
 element,name).split(" ").flatMap(id2=>id2&&rootOf(element).getElementById?.(id2)||[]);function generatedText(element,pseudo){
 const style=getComputedStyle(element,pseudo);const content=style.content;if(content==="none"||style.visibility!=="visibl\
@@ -225,21 +225,21 @@ if(!top2&&isTextInput(element))return"";const label=attribute(element,"aria-labe
 element,":scope > title"))??null;return matches(element,"select, textarea")?"":null}function contentName(root,named2,without){
 const echoes=[];const hiddenToo=!isRendered(root);let text="";walk(root,node=>{if(isText(node))text+=wordsIn(node);if(!isElement(
 node)||UNSPOKEN.has(localName(node)))return false;const top2=node===root;const style=getComputedStyle(node);if(!top2&&(node===
-named2||getAttribute(node,"aria-hidden")==="true"||/^(group|tooltip|menu|listbox)$/.test(declaredRole(node))||without&&matches(
-node,without)))return false;if(!top2&&!hiddenToo&&(style.display==="none"||style.visibility!=="visible"))return false;const replacement=standIn(
-node,top2);const gap=replacement!==null||localName(node)==="br"||!/^(inline|contents)$/.test(style.display)?" ":"";const[
-start,before]=[text.length,replacement??generatedText(node,"::before")];text+=gap+before;echoes.push(before);if(replacement===
-null)return()=>{const after=generatedText(node,"::after");echoes.push(after,style.position==="absolute"?text.slice(start):
-"");text+=after+gap};text+=gap;return false},()=>text.length>20*LONGEST_NAME);const half=/^(.+?) ?\1$/i.exec(squash(text).
-slice(0,2*LONGEST_NAME))?.[1];return half&&echoes.some(echo=>fold(echo)===fold(half))?half:squash(text)}var titles=new WeakMap;
-function titleOf(element){const title=attribute(element,"title");if(title)titles.set(element,title);const earlier=!title&&
-titles.get(element);const kept=name=>attribute(element,name)===earlier;return earlier&&(matches(element,":hover")||getAttributeNames(
-element).some(kept))?earlier:title}function accessibleName(element,role2){const join=sources=>squash([...new Set(sources.
-map(source=>contentName(source,element)))].join(" "));const given=join(referredBy(element,"aria-labelledby"))||squash(aria(
-element,"label")??"")||join(labelsOf(element));if(given)return given;if(element instanceof HTMLInputElement&&role2==="bu\
-tton"){const fallback={submit:"Submit",reset:"Reset"}[element.type];return attribute(element,"alt")||squash(element.value)||
-attribute(element,"title")||fallback||""}const content=FIELD_ROLES.has(role2)||role2==="scroller"||role2==="frame"?"":contentName(
-element);return content||attribute(element,"alt")||titleOf(element)||placeholderOf(element)}var placeholderOf=element=>attribute(
+named2||getAttribute(node,"aria-hidden")==="true"||/^(group|tooltip|menu|menuitem|listbox)$/.test(declaredRole(node))||without&&
+matches(node,without)))return false;if(!top2&&!hiddenToo&&(style.display==="none"||style.visibility!=="visible"))return false;
+const replacement=standIn(node,top2);const gap=replacement!==null||localName(node)==="br"||!/^(inline|contents)$/.test(style.
+display)?" ":"";const[start,before]=[text.length,replacement??generatedText(node,"::before")];text+=gap+before;echoes.push(
+before);if(replacement===null)return()=>{const after=generatedText(node,"::after");echoes.push(after,style.position==="a\
+bsolute"?text.slice(start):"");text+=after+gap};text+=gap;return false},()=>text.length>20*LONGEST_NAME);const half=/^(.+?) ?\1$/i.
+exec(squash(text).slice(0,2*LONGEST_NAME))?.[1];return half&&echoes.some(echo=>fold(echo)===fold(half))?half:squash(text)}
+var titles=new WeakMap;function titleOf(element){const title=attribute(element,"title");if(title)titles.set(element,title);
+const earlier=!title&&titles.get(element);const kept=name=>attribute(element,name)===earlier;return earlier&&(matches(element,
+":hover")||getAttributeNames(element).some(kept))?earlier:title}function accessibleName(element,role2){const join=sources=>squash(
+[...new Set(sources.map(source=>contentName(source,element)))].join(" "));const given=join(referredBy(element,"aria-labe\
+lledby"))||squash(aria(element,"label")??"")||join(labelsOf(element));if(given)return given;if(element instanceof HTMLInputElement&&
+role2==="button"){const fallback={submit:"Submit",reset:"Reset"}[element.type];return attribute(element,"alt")||squash(element.
+value)||attribute(element,"title")||fallback||""}const content=FIELD_ROLES.has(role2)||role2==="scroller"||role2==="fram\
+e"?"":contentName(element);return content||attribute(element,"alt")||titleOf(element)||placeholderOf(element)}var placeholderOf=element=>attribute(
 element,"placeholder")||attribute(element,"aria-placeholder")||attribute(element,"data-placeholder");function neighbouringLabel(element,role2){
 const ticks=CHECKABLE_ROLES.has(role2);for(let at=element,depth=0,parent;depth<5&&(parent=parentOf(at))&&!matches(at,"bo\
 dy, tr");at=parent,depth++){const own=at;const shared=hasMoreChildren(parent,6)||matches(parent,"body, form")||[...children(
