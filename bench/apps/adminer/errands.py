@@ -121,4 +121,30 @@ ERRANDS = [
             "where city in ('Bergen', 'Porto') and joined < '2024-03-10'",
         ),
     ),
+    Errand(
+        name="adminer-delivery",
+        series=8,
+        words="The delivery is in: 24 more of every product of which we had fewer than 65. Add them to the stock in "
+        "shop.",
+        changes=[edit("shop.products", each.id, stock=str(each.stock + 24)) for each in PRODUCTS if each.stock < 65],
+        solve=lambda at: execute(at, "update shop.products set stock = stock + 24 where stock < 65"),
+    ),
+    Errand(
+        name="adminer-buyers",
+        series=9,
+        words="In shop, how many different customers have had an order of more than 300 with the carrier Swift? "
+        "Cancelled orders don't count.",
+        answer=len(
+            {
+                each.customer_id
+                for each in ORDERS
+                if each.carrier == "Swift" and each.total > 300 and each.status != "cancelled"
+            }
+        ),
+        solve=lambda at: value(
+            at,
+            "select count(distinct customer_id) from shop.orders "
+            "where carrier = 'Swift' and total > 300 and status != 'cancelled'",
+        ),
+    ),
 ]

@@ -14,6 +14,16 @@ _PATIENT_SETTINGS = SERVER_SETTINGS.replace("pool = 10\ntimeout = 30", "pool = 1
 _SLOW = next(each for each in ISSUES if each.title.endswith("is slow") and not each.closed and each.assignee != "ann")
 _RELEASE = {"tag": "v2.0-rc1", "target": "stable", "title": "Spring tide", "note": "For the pilots to try."}
 _REPORTED = [each for each in ISSUES if not each.closed and "bug-report" in each.labels]
+_LEGAL = {"name": "legal", "color": "#e11d21", "description": "Ask the lawyers first"}
+_CUSTOMS = next(
+    each
+    for each in ISSUES
+    if each.title.startswith("Customs form") and not each.closed and each.assignee not in ("anna", "dara")
+)
+_CUSTOMS_TEAM = sorted((_CUSTOMS.assignee, "anna", "dara"))
+_GIVEN_UP = [
+    each.number for each in ISSUES if not each.closed and {"ui", "backup"} & {*each.labels} and each.milestone != "v3"
+]
 _EMPTY_LISTS = (
     "whitelist_team_i_ds",
     "merge_whitelist_user_i_ds",
@@ -59,6 +69,13 @@ def _protect(instance: Instance) -> None:
     pushing = {"enable_push": True, "enable_push_whitelist": True, "push_whitelist_usernames": ["bo", "chen"]}
     merging = {"required_approvals": 2, "block_on_outdated_branch": True}
     web.call(instance, "POST", f"{REPOSITORY}/branch_protections", {"rule_name": "stable", **pushing, **merging})
+
+
+def _call_lawyers(instance: Instance) -> None:
+    label = web.call(instance, "POST", f"{REPOSITORY}/labels", _LEGAL)
+    path = f"{REPOSITORY}/issues/{_CUSTOMS.number}"
+    web.call(instance, "POST", f"{path}/labels", {"labels": [label["id"]]})
+    web.call(instance, "PATCH", path, {"assignees": _CUSTOMS_TEAM})
 
 
 ERRANDS = [
@@ -172,5 +189,32 @@ ERRANDS = [
             each["assignee"]["login"] not in ("bo", "chen")
             for each in web.call(at, "GET", f"{REPOSITORY}/issues?state=open&milestones=v2&labels=bug,backend&limit=50")
         ),
+    ),
+    Errand(
+        name="gitea-label",
+        series=8,
+        words='Give harbour a label "legal" in the colour #e11d21, described as "Ask the lawyers first". Put it on the '
+        f'issue "{_CUSTOMS.title}", which keeps its other labels, and have Anna Okafor and Dara Novak join whoever is '
+        "assigned to that.",
+        changes=[
+            add("label", id=ANY_ID, repo_id=1, **_LEGAL),
+            edit(
+                "issue",
+                f"harbour#{_CUSTOMS.number}",
+                labels=", ".join(sorted((*_CUSTOMS.labels, "legal"))),
+                assignees=", ".join(_CUSTOMS_TEAM),
+            ),
+        ],
+        solve=_call_lawyers,
+    ),
+    Errand(
+        name="gitea-close",
+        series=9,
+        words="We are giving up on harbour's interface and backup work. Close every open issue there that is labelled "
+        "ui or backup, unless it is planned for v3.",
+        changes=[edit("issue", f"harbour#{number}", is_closed=1) for number in _GIVEN_UP],
+        solve=lambda at: [
+            web.call(at, "PATCH", f"{REPOSITORY}/issues/{number}", {"state": "closed"}) for number in _GIVEN_UP
+        ],
     ),
 ]

@@ -10,6 +10,7 @@ _PICKUP |= {"extras": "Fragile, Signature", "ready": "2031-05-12 15:45:00"}
 _CLAIM = {"parcel": "P-14", "faults": "Crushed, Wet", "amount": 82.5, "urgent": 1, "story": "Left out in the rain."}
 _INSURED = {"recipient": "Emil Meier", "city": "Porto Alegre", "kilos": 26, "service": "Express plus"}
 _INSURED |= {"extras": "Insurance", "ready": "2031-10-03 09:10:00"}
+_OPENED = {"parcel": "P-132", "faults": "Late, Opened, Wet inside", "amount": 216.75, "story": "The seal was cut."}
 
 ERRANDS = [
     Errand(
@@ -103,6 +104,26 @@ ERRANDS = [
         ],
         solve=lambda at: sqlite.execute(
             at, "update parcels set status = 'dispatched' where city in ('Bern', 'Porto Alegre') and fee >= 40"
+        ),
+    ),
+    Errand(
+        name="gradio-opened",
+        series=8,
+        words="Parcel P-132 turned up late, opened and wet inside. Claim 216.75 euros for it. It isn't urgent, and "
+        'what happened is "The seal was cut."',
+        changes=[add("claims", **_OPENED)],
+        solve=lambda at: sqlite.insert(at, "claims", [_OPENED]),
+    ),
+    Errand(
+        name="gradio-heavy",
+        series=9,
+        words="How many of the parcels that are still in the depot weigh more than 18 kilos and go to Rome or Bergen?",
+        answer=sum(
+            each["city"] in ("Rome", "Bergen") and each["kilos"] > 18 and each["status"] == "in depot"
+            for each in PARCELS
+        ),
+        solve=lambda at: sqlite.value(
+            at, "select count(*) from parcels where city in ('Rome', 'Bergen') and kilos > 18 and status = 'in depot'"
         ),
     ),
 ]

@@ -28,11 +28,22 @@ _NORTH, _SOUTH = (rf"\s*\[\[[Cc]ategory: ?{coast}[ _]coast[ _]lights\]\]\s*" for
 """The space around a category depends on the editor."""
 _REPLACED = r"It replaced \[\[(Kelp[ _]Rocks[ _]Light\|)?Kelp Rocks Light\]\] in 1931\."
 _PUFFIN = re.compile(f"{_REPLACED}{_SOUTH}|{_SOUTH}{_REPLACED}")
+_ABOVE, _BELOW = _BY_TITLE["Storm Rock Light"].text.split("\n\n== Tower ==")
+_KEEPERS = re.compile(
+    rf"{re.escape(_ABOVE)}\s*\n== *Keepers *==\s*\n\* *Greta Meier *\n\* *Farid Novak\s*\n== *Tower *=="
+    + re.escape(_BELOW)
+)
 
 
 def _coal_lost(instance: Instance) -> int:
     table = sqlite.value(instance, "select old_text from text where old_text like '%Cargo !! Tons%'")
     return sum(int(tons.replace(",", "")) for tons in re.findall(r"\|\| 18\d\d \|\| coal \|\| ([\d,]+)", table))
+
+
+def _southern_towers(instance: Instance) -> int:
+    articles = sqlite.rows(instance, "select old_text from text where old_text like '%[[Category:South coast lights]]'")
+    tower = re.compile(r"(?:Head|Isle) Light.*The tower is (\d+) metres", re.DOTALL)
+    return sum(int(height) for each in articles for height in tower.findall(each["old_text"]))
 
 
 ERRANDS = [
@@ -165,6 +176,33 @@ ERRANDS = [
             title="Puffin Ledge Light",
             text="It replaced [[Kelp Rocks Light]] in 1931.\n\n[[Category:South coast lights]]",
             summary="First draft",
+        ),
+    ),
+    Errand(
+        name="mediawiki-towers",
+        series=8,
+        words='Take the lights in the category "South coast lights" that have "Head" or "Isle" in their names. How '
+        "many metres do their towers come to, added up?",
+        answer=sum(
+            light.height for light in LIGHTS if light.coast == "South" and light.title.split()[1] in ("Head", "Isle")
+        ),
+        solve=_southern_towers,
+    ),
+    Errand(
+        name="mediawiki-keepers",
+        series=9,
+        words='Give the article Storm Rock Light a section "Keepers", between History and Tower and on their level. '
+        'It is just a bulleted list of two names: Greta Meier, then Farid Novak. The summary is "From the logbook".',
+        changes=[
+            edit("page", "Storm Rock Light", text=_KEEPERS),
+            add("revision", summary=re.compile(r"(/\* (History|Keepers|Tower) \*/ ?)?From the logbook")),
+        ],
+        solve=lambda at: call(
+            at,
+            "edit",
+            title="Storm Rock Light",
+            text=f"{_ABOVE}\n\n== Keepers ==\n* Greta Meier\n* Farid Novak\n\n== Tower =={_BELOW}",
+            summary="From the logbook",
         ),
     ),
 ]

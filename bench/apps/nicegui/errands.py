@@ -10,6 +10,8 @@ from bench.apps.nicegui.seed import PLANTS
 _ORDER = {"plant": "Viola, dwarf", "trays": 23, "arrives": "2031-04-09", "packing": "Paper", "call_first": 1}
 _CLIMATE = {"houses": "House 1, House 12", "coldest": 14, "warmest": 27, "watering": "06:45", "shade": "Half shade"}
 _POPPIES = {"plant": "Poppy, red", "trays": 38, "arrives": "2031-09-22", "packing": "Paper lined"}
+_WINTER = {"houses": "House 11, House 12, House 2", "coldest": 4, "warmest": 13}
+_WINTER |= {"watering": "17:20", "shade": "Full shade"}
 _KEEP_DRY = re.compile(r"(<div>|<p>)?<(b|strong)>Keep them dry\.(<br>)?</\2>(<br>)?(</div>|</p>)?")
 
 ERRANDS = [
@@ -99,5 +101,31 @@ ERRANDS = [
         'note "Keep them dry." for the driver, all in bold. There is no need to call first.',
         changes=[add("orders", **_POPPIES, note=_KEEP_DRY)],
         solve=lambda at: sqlite.insert(at, "orders", [_POPPIES | {"note": "<b>Keep them dry.</b>"}]),
+    ),
+    Errand(
+        name="nicegui-winter",
+        series=8,
+        words="For the winter, every house but House 1 should stay fully shaded, no colder than 4 degrees and no "
+        "warmer than 13, and be watered at twenty past five in the afternoon. Set that up as one programme.",
+        changes=[add("climates", **_WINTER)],
+        solve=lambda at: sqlite.insert(at, "climates", [_WINTER]),
+    ),
+    Errand(
+        name="nicegui-show",
+        series=9,
+        words="We are putting on a show of silver and golden plants in House 11. Bring all of those sorts there, "
+        "except the ones from Fernhill, which stay where they are.",
+        changes=[
+            edit("plants", each["id"], house="House 11")
+            for each in PLANTS
+            if each["name"].endswith(("silver", "golden"))
+            and each["supplier"] != "Fernhill"
+            and each["house"] != "House 11"
+        ],
+        solve=lambda at: sqlite.execute(
+            at,
+            "update plants set house = 'House 11' "
+            "where (name like '%silver' or name like '%golden') and supplier != 'Fernhill'",
+        ),
     ),
 ]

@@ -22,6 +22,9 @@ _MISBOOKED = [
 ]
 _VERSION = {"name": "v3.1", "description": "Winter timetable", "effective_date": "2031-11-28", "sharing": "descendants"}
 _WINTER = next(each for each in ISSUES if (each["project"], each["status"]) == ("Ferry 2", "New"))
+_BIG_JOBS = [each["id"] for each in _OPEN if each["status"] == "In Progress" and each["estimate"] >= 8]
+_CERTIFY = next(each for each in _OPEN if each["subject"].startswith("Certify") and each["subject"].endswith("pier 1"))
+_MEASURE = next(each for each in _OPEN if each["subject"].startswith("Measure") and each["subject"].endswith("pier 1"))
 _PIER_12 = [each["id"] for each in _OPEN if each["subject"].endswith("pier 12")]
 
 
@@ -82,6 +85,14 @@ def _prepare_pier(instance: Instance) -> None:
     vessel = {_named(instance, "custom_fields", "Vessel"): "Borealis"}
     for number in _PIER_12:
         _update(instance, number, due_date="2031-05-16", custom_field_values=vessel)
+
+
+def _log_and_block(instance: Instance) -> None:
+    entry = {"issue_id": _CERTIFY["id"], "spent_on": "2025-06-12", "hours": 1.25, "comments": "Drew the plans"}
+    entry |= {"user_id": _user(instance, "anna"), "activity_id": _named(instance, "enumerations", "Design")}
+    web.call(instance, "POST", "/time_entries.json", {"time_entry": entry})
+    relation = {"issue_to_id": _MEASURE["id"], "relation_type": "blocked"}
+    web.call(instance, "POST", f"/issues/{_CERTIFY['id']}/relations.json", {"relation": relation})
 
 
 ERRANDS = [
@@ -196,5 +207,41 @@ ERRANDS = [
         "pier to Borealis, and make them all due on 16 May 2031.",
         changes=[edit("issue", number, vessel="Borealis", due_date="2031-05-16") for number in _PIER_12],
         solve=_prepare_pier,
+    ),
+    Errand(
+        name="redmine-urgent",
+        series=8,
+        words="The big jobs in the project Ferry are running late. Every issue there that is in progress and "
+        "estimated at eight hours or more gets the priority Urgent.",
+        changes=[edit("issue", number, priority="Urgent") for number in _BIG_JOBS],
+        solve=lambda at: [
+            _update(at, number, priority_id=_named(at, "enumerations", "Urgent")) for number in _BIG_JOBS
+        ],
+    ),
+    Errand(
+        name="redmine-blocked",
+        series=9,
+        words=f'Anna Okafor spent an hour and a quarter on design for "{_CERTIFY["subject"]}" on 12 June 2025. Log '
+        'that in her name, with the comment "Drew the plans". Also record that this issue is blocked by '
+        f'"{_MEASURE["subject"]}".',
+        changes=[
+            add(
+                "time",
+                issue=_CERTIFY["id"],
+                day="2025-06-12",
+                hours=1.25,
+                comments="Drew the plans",
+                user="anna",
+                activity="Design",
+            ),
+            add(
+                "issue_relations",
+                id=ANY_ID,
+                issue_from_id=_MEASURE["id"],
+                issue_to_id=_CERTIFY["id"],
+                relation_type="blocks",
+            ),
+        ],
+        solve=_log_and_block,
     ),
 ]

@@ -107,4 +107,34 @@ ERRANDS = [
             at, "select sum(amount) from expenses where (category, status) = ('Travel meals', 'approved')"
         ),
     ),
+    Errand(
+        name="streamlit-quarter",
+        series=8,
+        words="How many euros of expenses did Ann Okafor hand in for the first quarter of 2025, approved or not, "
+        "leaving out books?",
+        answer=sum(
+            each["amount"]
+            for each in EXPENSES
+            if each["person"] == "Ann Okafor" and each["day"] < "2025-04" and each["category"] != "Books"
+        ),
+        solve=lambda at: sqlite.value(
+            at,
+            "select sum(amount) from expenses where person = 'Ann Okafor' and category != 'Books' "
+            "and day between '2025-01-01' and '2025-03-31'",
+        ),
+    ),
+    Errand(
+        name="streamlit-trips",
+        series=9,
+        words="The director has signed off the expensive trips. Approve every waiting expense of more than 300 euros "
+        "in the category Travel, but no travel meals.",
+        changes=[
+            edit("expenses", each["id"], status="approved")
+            for each in EXPENSES
+            if (each["category"], each["status"]) == ("Travel", "waiting") and each["amount"] > 300
+        ],
+        solve=lambda at: sqlite.execute(
+            at, "update expenses set status = 'approved' where category = 'Travel' and amount > 300"
+        ),
+    ),
 ]

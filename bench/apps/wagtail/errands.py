@@ -10,6 +10,12 @@ from bench.apps.wagtail.seed import EVENTS, VENUES
 
 _IDS = {event["title"]: event["id"] for event in EVENTS}
 _CALLED_OFF = [key for title, key in _IDS.items() if title.startswith(("Circus", "Puppet")) and "talk" not in title]
+_DROPPED = [key for title, key in _IDS.items() if "matinee" in title and not title.startswith(("Jazz", "Choir"))]
+_SCREENING = _IDS["Film night II"]
+_LINKED = re.compile(
+    rf'(<p></p>)*<p><a (id="{_SCREENING}" linktype="page"|linktype="page" id="{_SCREENING}")>'
+    r"Follows the screening</a> ?</p>(<p></p>)*"
+)
 
 ERRANDS = [
     Errand(
@@ -125,6 +131,32 @@ ERRANDS = [
             "from datetime import datetime; event = Event.objects.get(title='Piano matinee II');"
             "event.expire_at = datetime.fromisoformat('2031-07-30 23:00Z'); event.show_in_menus = True;"
             "event.search_description = 'Four hands, one piano.'; event.save_revision().publish()",
+        ),
+    ),
+    Errand(
+        name="wagtail-matinees",
+        series=8,
+        words='We are dropping the matinees, apart from the jazz and the choir ones. File all the others under "Events '
+        'archive 2024", and leave them published.',
+        changes=[edit("page", key, parent="Events archive 2024") for key in _DROPPED],
+        solve=lambda at: script(
+            at,
+            f"for key in {_DROPPED}:"
+            " Page.objects.get(id=key).move(Page.objects.get(title='Events archive 2024'), pos='last-child')",
+        ),
+    ),
+    Errand(
+        name="wagtail-link",
+        series=9,
+        words="Film talk II is put off until 2 August 2031 at 18:15. Change its start, and replace its body with "
+        '"Follows the screening", all of it an internal link to our page Film night II. Publish that.',
+        changes=[edit("page", _IDS["Film talk II"], starts="2031-08-02 18:15", body=_LINKED)],
+        solve=lambda at: script(
+            at,
+            "from datetime import datetime; event = Event.objects.get(title='Film talk II');"
+            "event.starts = datetime.fromisoformat('2031-08-02 18:15Z');"
+            f"""event.body = '<p><a linktype="page" id="{_SCREENING}">Follows the screening</a></p>';"""
+            "event.save_revision().publish()",
         ),
     ),
 ]
