@@ -88,3 +88,11 @@ async def test_a_programs_view_counts_the_later_rows_of_a_long_list(program, sit
     )
     reply = await program(f"open({site.page(f'<table>{rows}</table>')!r}); look()")
     assert f"and {30 - reply.count('far hills')} more rows" in reply and "Tea number 29" not in reply
+
+
+async def test_a_programs_view_names_the_rest_of_a_long_form(program, site):
+    fields = "".join(f"<p style=height:300px><label>Part {n} <input></label> {'Some help. ' * 60}" for n in range(12))
+    reply = await program(
+        f"open({site.page(f'<form>{fields}<button>Store</button></form><input aria-label=Apart>')!r}); look()"
+    )
+    assert 'goes on with "Part 3"' in reply and '"Part 11", "Store".' in reply and len(reply) < 900

@@ -277,3 +277,13 @@ async def test_a_button_under_a_list_of_numbered_things_keeps_its_ref_when_the_l
     await caller.run("document.querySelectorAll('span').forEach((each, n) => (each.innerText = `E-1${n}, waiting`))")
     await caller.do(click(ref(view, "Approve")))
     assert site.hits == ["ok"]
+
+
+async def test_a_dropdowns_chips_are_its_value_and_not_its_name(caller, site):
+    chips = (
+        "<b>chen</b><b>bo</b><input role=combobox aria-controls=list style=border:0><div id=list role=listbox></div>"
+    )
+    view = await caller.open(
+        site.page(f"<div><label>Reviewers:</label><div style='border: 1px solid'>{chips}</div></div>")
+    )
+    assert 'combobox "Reviewers" = "chen, bo"' in view

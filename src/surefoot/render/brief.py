@@ -6,12 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby
 
+from surefoot.engine.values.quoting import clip
 from surefoot.engine.values.results import Control, Line
 from surefoot.render.lines import line_text
 
 NOTE = "Note: menus and like rows are brief. rows() has all."
 _NAMED_ROLES = ("link", "button", "menuitem", "tab")
 _ROW_FURNITURE = ("button", "checkbox", "radio")
+_FIELD_ROLES = ("textbox", "combobox", "spinbutton", "checkbox", "radio")
+_LONGEST_HELP = 90
 _IDLE_STATES = {"collapsed", "current"}
 _MANY_ROWS = 4
 _MANY_ITEMS = 4
@@ -28,7 +31,7 @@ def briefly(lines: Sequence[Line]) -> tuple[Line, ...]:
         elif isinstance(kind, tuple) and len(run) >= _MANY_ROWS:
             brief += _first_few(list(_rows(run)))
         else:
-            brief += run
+            brief += map(_without_long_help, run)
     return tuple(brief)
 
 
@@ -52,6 +55,16 @@ def _name_says_all(control: Control) -> bool:
     return control.role in _NAMED_ROLES and bool(control.name) and _IDLE_STATES.issuperset(control.states)
 
 
+def _without_long_help(line: Line) -> Line:
+    """What follows a field on its line explains it."""
+    first, *rest = line.parts or [""]
+    if not (isinstance(first, Control) and first.role in _FIELD_ROLES):
+        return line
+    return replace(
+        line, parts=(first, *(clip(part, _LONGEST_HELP) if isinstance(part, str) else part for part in rest))
+    )
+
+
 def _menu(lines: list[Line]) -> Line:
     parts: list[str | Control] = []
     for part in (part for line in lines for part in line.parts if part != "|"):
@@ -71,9 +84,9 @@ def _rows(lines: list[Line]) -> Iterator[Line]:
                 parts.append(part)
             elif part.role not in _ROW_FURNITURE or counts[_shape(part, line)] < len(shapes):
                 parts += [f"[{part.name}]" if _name_says_all(part) else part]
-        for end in (0, -1):
-            while parts and parts[end] == "|":
-                del parts[end]
+        if parts and isinstance(parts[0], str):
+            parts[0] = parts[0].lstrip("| ")
+        parts = list(filter(None, parts[:-1] if parts[-1:] == ["|"] else parts))
         yield replace(line, parts=tuple(parts)) if parts else line
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from urllib.parse import urlsplit
 
 from surefoot.engine.values.quoting import clip, quote
-from surefoot.engine.values.writes import PendingRequest, Request, Writes
+from surefoot.engine.values.writes import LEFT_BEHIND, PendingRequest, Request, Writes
 from surefoot.policy.origins import origin_of
 from surefoot.render.lines import Vital, address, inert
 
@@ -32,6 +32,8 @@ def request_lines(requests: Sequence[Request], page: str) -> list[str]:
         outcome = request.status or (request.error or "pending").removeprefix("net::")
         method = request.method if _METHOD.fullmatch(request.method) else quote(request.method, 20)
         line = f"{method} {short_url(request.url, page)} {outcome}"
+        if request.writes and request.error == LEFT_BEHIND:
+            return f"{line} (it may have landed)"
         return f"Failed read: {line}" if not request.writes else f"{line} (failed)" if request.failed else line
 
     alike = _generalised(requests)

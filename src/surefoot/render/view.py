@@ -80,6 +80,8 @@ def render_view(view: View, budget: int, menus: Menus | None = None) -> str:
     )
     if below and view.modal is None:
         below = [f"{below[0]} Use find, or scroll."]
+    if view.brief and view.below and view.below.fields:
+        below.append(f"Below: the form goes on with {quote_all(view.below.fields, len(view.below.fields))}.")
     if size("\n".join([*top, *above, *below])) > budget // 2:
         above, below = [], ["Below: more. Use find, or scroll."] * bool(above or below)
     lines, folded = menus.without_known(view) if menus else (view.lines, [])

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from surefoot.engine.act.writes import is_beat, is_write, writes_among
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.frames import Document
-from surefoot.engine.driver.network import DATA, LEFT_BEHIND, Exchange
+from surefoot.engine.driver.network import DATA, Exchange
 from surefoot.engine.driver.page_facts import Sent
-from surefoot.engine.values.writes import Request, Writes
+from surefoot.engine.values.writes import LEFT_BEHIND, Request, Writes
 
 _UNWANTED = ("net::ERR_ABORTED", LEFT_BEHIND)
 """A read that ends in one of these ways has not failed: the page no longer wanted it."""

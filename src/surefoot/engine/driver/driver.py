@@ -16,12 +16,13 @@ from surefoot.engine.driver.console import Console
 from surefoot.engine.driver.dialogs import DialogOpen, Dialogs
 from surefoot.engine.driver.emulation import emulate
 from surefoot.engine.driver.frames import Document, DocumentGone, Frame, FrameTree
-from surefoot.engine.driver.network import LEFT_BEHIND, Exchange, Network
+from surefoot.engine.driver.network import Exchange, Network
 from surefoot.engine.driver.page_api import NodeSource, Page, PageElement, Region, TouchedElement, entry_points
 from surefoot.engine.driver.refs import Element, Refs
 from surefoot.engine.values.refusals import Refusal, checked
 from surefoot.engine.values.results import Event, Point, View
 from surefoot.engine.values.steps import Step
+from surefoot.engine.values.writes import LEFT_BEHIND
 from surefoot.errors import BrowserError
 from surefoot.settings import Settings
 

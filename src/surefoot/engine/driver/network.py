@@ -12,7 +12,7 @@ from surefoot.engine.driver.feeds import Feeds
 from surefoot.engine.driver.frames import Frame
 from surefoot.engine.values.addresses import get_acts, redirects_back
 from surefoot.engine.values.diagnostics import LoggedRequest
-from surefoot.engine.values.writes import Request
+from surefoot.engine.values.writes import LEFT_BEHIND, Request
 
 KEPT = 500
 _LONGEST_URL = 2000
@@ -21,8 +21,6 @@ LONGEST_BODY = 2000
 DATA = ("XHR", "Fetch", "EventSource")
 _BY_A_PERSON = ("anchorClick", "formSubmissionGet", "scriptInitiated")
 _STREAMS = ("text/event-stream", "application/x-ndjson", "application/jsonl", "application/stream+json")
-
-LEFT_BEHIND = "the page left before the answer"
 
 
 @dataclass(eq=False)

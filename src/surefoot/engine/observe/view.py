@@ -42,7 +42,14 @@ async def _look(driver: Driver, document: Document, limit: int, within: Element 
         facts, lines, size = await _merged(driver, document, request | {"whole": False})
     outline = facts.get("outline") or {}
     above, below = (
-        Beyond(side["controls"], side["estimated"], tuple(side["headings"]), side["more"], side["unheaded"])
+        Beyond(
+            side["controls"],
+            side["estimated"],
+            tuple(side["headings"]),
+            side["more"],
+            side["unheaded"],
+            tuple(side.get("fields", ())),
+        )
         if side
         else None
         for side in (outline.get("above"), outline.get("below"))

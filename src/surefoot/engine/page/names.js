@@ -162,9 +162,23 @@ export const placeholderOf = (element) =>
  * @param {string} role
  */
 export function neighbouringLabel(element, role) {
+  const frame = role === "combobox" && frameAround(element);
+  return (frame && labelBeside(element, role, frame)) || labelBeside(element, role, element);
+}
+
+/** The box that is drawn around a dropdown's input, its chips and its list. @param {Element} input */
+export function frameAround(input) {
+  const parent = parentOf(input);
+  const framed = (/** @type {Element} */ each) => parseFloat(getComputedStyle(each).borderLeftWidth) > 0;
+  const holdsList = referredBy(input, "aria-controls").some((list) => parentOf(list) === parent);
+  return parent && holdsList && framed(parent) && !framed(input) ? parent : null;
+}
+
+/** @param {Element} element @param {string} role @param {Element} start */
+function labelBeside(element, role, start) {
   const ticks = CHECKABLE_ROLES.has(role);
   for (
-    let at = element, depth = 0, parent;
+    let at = start, depth = 0, parent;
     depth < 5 && (parent = parentOf(at)) && !dom.matches(at, "body, tr");
     at = parent, depth++
   ) {

@@ -6,7 +6,7 @@ import { frameIndex } from "./frames.js";
 import { canvasRows, gridOf, isCanvasGrid, isGrid } from "./read_tables.js";
 import { isEditable } from "./roles.js";
 import { isMasked } from "./states.js";
-import { isStruck, UNSPOKEN, wordsIn } from "./text.js";
+import { isIconWord, isStruck, UNSPOKEN, wordsIn } from "./text.js";
 import { closest, isElement, isFrame, isRendered, isText, standsAbreast, walk } from "./tree.js";
 
 /**
@@ -133,7 +133,8 @@ class BlockReader {
   read(root) {
     walk(root, (node) => {
       if (isElement(node)) return this.enter(node, node === root);
-      if (isText(node) && this.textStyle && this.textStyle.fontSize !== "0px") this.add(wordsIn(node));
+      const style = isText(node) && this.textStyle;
+      if (style && style.fontSize !== "0px" && !isIconWord(node, style)) this.add(wordsIn(node));
       return false;
     });
     this.endBlock();

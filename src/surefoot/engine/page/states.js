@@ -3,7 +3,7 @@
 import { aria } from "./channel.js";
 import { codeEditors, editorText } from "./code_editors.js";
 import * as dom from "./dom.js";
-import { isOffered } from "./names.js";
+import { frameAround, isOffered } from "./names.js";
 import {
   CHECKABLE_ROLES,
   declaredRole,
@@ -67,7 +67,12 @@ function drawnValue(input) {
     wrapperOf(input),
     "[class*=selection-item]:not([class*=item-]), [class*=single-value], [class*=singleValue]",
   );
-  return [...drawn].map((each) => squash(visibleText(each))).join(", ");
+  const beside = [...(dom.children(frameAround(input)) ?? [])];
+  const chips = drawn.length ? [...drawn] : beside.slice(0, beside.indexOf(input));
+  return chips
+    .map((each) => squash(visibleText(each)))
+    .filter(Boolean)
+    .join(", ");
 }
 
 /**

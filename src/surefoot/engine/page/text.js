@@ -71,6 +71,12 @@ export const isStruck = (style) => style.textDecorationLine.includes("line-throu
 /** @param {CSSStyleDeclaration} style */
 export const isIconFont = (style) => /^[^,]*(icons|symbols)/i.test(style.fontFamily);
 
+/** A word that an icon font draws as a picture, and that the page keeps from screen readers. @param {Text} node @param {CSSStyleDeclaration} style */
+export const isIconWord = (node, style) =>
+  /^[a-z\d_]+$/.test(node.data) &&
+  isIconFont(style) &&
+  dom.getAttribute(dom.parentElement(node), "aria-hidden") === "true";
+
 /** @param {string} text */
 export const struck = (text) => text.replace(/\S(.*\S)?/s, (core) => STRUCK + core + STRUCK);
 

@@ -5,11 +5,11 @@ import { awaitsSemantics, hasSemantics } from "./flutter.js";
 import { frameIndex } from "./frames.js";
 import { EVERYWHERE, intersect, overlaps, shareOfViewport, viewportBox } from "./geometry.js";
 import { isSeen } from "./lines.js";
-import { accessibleName, nameOf } from "./names.js";
+import { accessibleName, isOffered, nameOf } from "./names.js";
 import { isOnTop, surveyLayers } from "./overlays.js";
 import { controlsFor, resolve } from "./refs.js";
 import { regionAround } from "./regions.js";
-import { CONTROLS, isShown } from "./roles.js";
+import { CONTROLS, isShown, markedRole, NATIVE_FIELDS } from "./roles.js";
 import { Scan } from "./scan.js";
 import { queryKnown, suspectedHosts, withTag } from "./shadow_roots.js";
 import { liesInSitePart } from "./site_parts.js";
@@ -21,6 +21,7 @@ import { wallOf } from "./walls.js";
 /** @import { Line } from "./lines.js" */
 
 const OUTLINE_HEADINGS = 8;
+const MOST_FORM_NAMES = 30;
 /** Beyond this many, controls off screen are counted without checking that each is shown. */
 const CONTROLS_CHECKED = 250;
 /** A view with no more room than this is asked for its heading alone. */
@@ -165,7 +166,24 @@ function outlineOf(scope, groups) {
       more: chosen.length - nearest.length,
     };
   };
-  return { above: summary("above"), below: summary("below") };
+  return { above: summary("above"), below: { ...summary("below"), fields: restOfForm(sideOf) } };
+}
+
+/** The names of the fields and buttons below that belong to the form on screen. @param {(element: Element) => string} sideOf */
+function restOfForm(sideOf) {
+  const partsOf = (/** @type {Element} */ form) =>
+    [...dom.querySelectorAll(form, `${NATIVE_FIELDS}, button`)]
+      .slice(0, 200)
+      .filter((each) => !dom.closest(each, "tr"));
+  const forms = withTag("form")
+    .slice(0, 10)
+    .map((form) => Object.groupBy(partsOf(form), sideOf));
+  const rest = forms.find(({ shown = [] }) => shown.length > 1)?.below ?? [];
+  const names = rest
+    .filter(isOffered)
+    .slice(0, MOST_FORM_NAMES)
+    .map((each) => nameOf(each, markedRole(each)));
+  return [...new Set(names.filter(Boolean))];
 }
 
 /** What a heading heads: the nearest thing around it that holds much more than it. @param {Element} heading */

@@ -57,6 +57,8 @@ class Beyond:
     more_headings: int
     unheaded: int = 0
     """How many of the controls stand under none of the headings there."""
+    fields: tuple[str, ...] = field(default=(), metadata={"internal": True})
+    """The names of those that go on with the form on screen."""
 
 
 @dataclass(frozen=True, slots=True)

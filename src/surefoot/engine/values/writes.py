@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 from urllib.parse import urlsplit
 
+LEFT_BEHIND = "the page left before the answer"
+
 
 @dataclass(frozen=True, slots=True)
 class Request:

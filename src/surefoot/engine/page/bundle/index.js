@@ -121,7 +121,8 @@ test(core))return text;const outer=childNodes(parent).length===1&&parentElement(
 length<=3)??(outer&&shiftOf(outer,false));if(!shift)return text;if([...core].every(each=>SHIFTABLE.includes(each)))return text.
 replace(/\S/g,each=>SHIFTED[shift][SHIFTABLE.indexOf(each)]);return text.replace(core,()=>(shift==="raised"?"^":"_")+(core.
 length>1?`(${core})`:core))}var isStruck=style=>style.textDecorationLine.includes("line-through");var isIconFont=style=>/^[^,]*(icons|symbols)/i.
-test(style.fontFamily);var struck=text=>text.replace(/\S(.*\S)?/s,core=>STRUCK+core+STRUCK);function visibleText(root,limit=Infinity,marked=false,skips=void 0){
+test(style.fontFamily);var isIconWord=(node,style)=>/^[a-z\d_]+$/.test(node.data)&&isIconFont(style)&&getAttribute(parentElement(
+node),"aria-hidden")==="true";var struck=text=>text.replace(/\S(.*\S)?/s,core=>STRUCK+core+STRUCK);function visibleText(root,limit=Infinity,marked=false,skips=void 0){
 let striking=false;let text="";let shown=true;let lineIsEmpty=true;const endLine=()=>{if(!lineIsEmpty)text+="\n";lineIsEmpty=
 true};walk(root,node=>{if(isText(node)&&shown&&!(lineIsEmpty&&!node.data.trim())){text+=(striking?struck(wordsIn(node)):
 wordsIn(node)).replace(/\s+/g," ");lineIsEmpty=false}if(!isElement(node)||UNSPOKEN.has(localName(node))||!isRendered(node))
@@ -241,44 +242,47 @@ role2==="button"){const fallback={submit:"Submit",reset:"Reset"}[element.type];r
 value)||attribute(element,"title")||fallback||""}const content=FIELD_ROLES.has(role2)||role2==="scroller"||role2==="fram\
 e"?"":contentName(element);return content||attribute(element,"alt")||titleOf(element)||placeholderOf(element)}var placeholderOf=element=>attribute(
 element,"placeholder")||attribute(element,"aria-placeholder")||attribute(element,"data-placeholder");function neighbouringLabel(element,role2){
-const ticks=CHECKABLE_ROLES.has(role2);for(let at=element,depth=0,parent;depth<5&&(parent=parentOf(at))&&!matches(at,"bo\
-dy, tr");at=parent,depth++){const own=at;const shared=hasMoreChildren(parent,6)||matches(parent,"body, form")||[...children(
-parent)].some(each=>each!==own&&holdsField(each));const before=textBeside(element,at,previousSibling);const after=ticks||
-!shared&&localName(parent)!=="tr"?textBeside(element,at,nextSibling):"";const trails=/^\p{L}+( \p{L}+)?$/u.test(after)&&
-depth<2&&matches(element,NATIVE_FIELDS);const text=ticks?after||before:before||(trails?after:"");if(text||shared)return text}
-return""}function textBeside(field,start,beside){for(let node=beside(start),steps=0;node&&steps<6;node=beside(node),steps++){
-if(isElement(node)&&(matches(node,NATIVE_FIELDS)?!isOffered(node):!isRendered(node)||isOwnValue(node,field)))continue;if(isElement(
-node)&&(matches(node,NO_LABELS)||querySelector(node,NO_LABELS)||hasMoreChildren(node,3)||holdsField(node)))break;const text=visibleText(
-node,LONGEST_LABEL);if(text.length>LONGEST_LABEL||/\n|\w+ \w+ \w+\.$/.test(text))break;if(/[\p{L}\d]/u.test(text))return squash(
-text).replace(/\s*:$/,"")}return""}var holdsField=element=>[element,...querySelectorAll(element,CONTROLS)].some(each=>(FIELD_ROLES.
-has(markedRole(each))||CHECKABLE_ROLES.has(markedRole(each)))&&isOffered(each));function isOwnValue(node,field){if(!isElement(
-node)||localName(node)==="label")return false;const[one,other]=[getBoundingClientRect(node),getBoundingClientRect(field)];
-return overlaps(one,other)||one.width>0&&/value|placeholder|selection/i.test(getAttribute(node,"class")??"")}var isOffered=field=>isShown(
-field)&&getAttribute(field,"aria-hidden")!=="true"&&!(matches(field,"[tabindex='-1']:not([type=radio])")&&isClippedAway(
-field));function isClippedAway(field){const box=parentOf(field);return box!==null&&clientWidth(box)===1&&getComputedStyle(
-box).overflow!=="visible"}var iconWords=element=>[...querySelectorAll(element,"i, span")].slice(0,8).filter(each=>isIconFont(
-getComputedStyle(each))).flatMap(each=>textContent(each)?.trim().match(/^[a-z\d_]+$/)??[]);function firstWords(element){
-const[blocks,icons]=[ownText(element),iconWords(element)];return blocks.find(each=>!icons.includes(each))??blocks[0]}function iconName(element){
-for(const each of[element,...querySelectorAll(element,"*")].slice(0,8)){const classes=[...(getAttribute(each,"class")??"").
-matchAll(ICON_CLASS)].map(match=>match[1]);const file=matches(each,"img, use, input")&&(getAttribute(each,"src")??getAttribute(
-each,"href")??"").match(/^(?!data:).*?([a-z][\w-]*)(\.\w+)?(\?.*)?$/i)?.[1];const name=titleOf(each)||classes.findLast(word=>!ICON_STYLES.
-test(word))||attribute(each,"data-icon")||attribute(each,"data-testid")||file;if(name)return squash(name.replace(/[-_]+/g,
-" "))}return""}function authorsName(element){const given=attribute(element,"name")||attribute(element,"id");const tail=given.
-split(/[:$]/).at(-1)??"";if(/^[a-z][a-z_-]+\d{0,2}$/i.test(tail)&&!/^j_id|-node-\d/.test(tail))return tail;const classes=attribute(
-element,"class").split(" ").filter(word=>/^[a-z]+(-[a-z]+){0,2}$/.test(word)&&!/^(btn|button|icon|active|hover|focus|selected)\b|-(active|selected)$/.
-test(word));return FIELD_ROLES.has(markedRole(element))||classes.length>2||clientHeight(element)>64?"":classes[0]??""}function nameOf(element,role2,placed=true){
-if(role2==="group"){const legend=querySelector(element,":scope > legend");return clip(accessibleName(element,"frame")||(legend?
-contentName(legend):""),LONGEST_NAME)}const takesLabel=FIELD_ROLES.has(role2)||CHECKABLE_ROLES.has(role2);let name=role2===
-"text"||role2==="button"&&!markedRole(element)&&ownText(element).length>1?firstWords(element):"";if(takesLabel&&referredBy(
-element,"aria-labelledby").some((label,_,all)=>all.length===1&&contains(element,label)))name=neighbouringLabel(element,role2);
-name||=accessibleName(element,role2);if(!name&&takesLabel&&placed)name=placeInTable(element).join(": ");if(!name&&takesLabel)
-name=neighbouringLabel(element,role2);if(!name&&takesLabel&&placed)name=rowHeaderOf(element);if(!name&&isEditable(element))
-name=headingBefore(element,queryKnown("h1, h2, h3, h4"));if(!name&&!takesLabel&&role2!=="scroller"&&role2!=="frame")name=
-squash(visibleText(element,LONGEST_NAME))||iconName(element);return clip(name||authorsName(element)||destinationOf(element).
-replace(location.origin,"").slice(0,60),LONGEST_NAME)}function headingBefore(element,headings){const heading=headings.findLast(
-each=>compareDocumentPosition(each,element)===Node.DOCUMENT_POSITION_FOLLOWING&&checkVisibility(each));return heading?clip(
-squash(visibleText(heading,60)),50):""}var groupsCalled=name=>queryKnown(GROUPS).filter(each=>fold(nameOf(each,"group"))===
-fold(name)&&isOffered(each));var EDITORS="[contenteditable=true], [contenteditable=plaintext-only], div[role=textbox], textarea";var MOST_EDITORS=20;
+const frame=role2==="combobox"&&frameAround(element);return frame&&labelBeside(element,role2,frame)||labelBeside(element,
+role2,element)}function frameAround(input){const parent=parentOf(input);const framed=each=>parseFloat(getComputedStyle(each).
+borderLeftWidth)>0;const holdsList=referredBy(input,"aria-controls").some(list2=>parentOf(list2)===parent);return parent&&
+holdsList&&framed(parent)&&!framed(input)?parent:null}function labelBeside(element,role2,start){const ticks=CHECKABLE_ROLES.
+has(role2);for(let at=start,depth=0,parent;depth<5&&(parent=parentOf(at))&&!matches(at,"body, tr");at=parent,depth++){const own=at;
+const shared=hasMoreChildren(parent,6)||matches(parent,"body, form")||[...children(parent)].some(each=>each!==own&&holdsField(
+each));const before=textBeside(element,at,previousSibling);const after=ticks||!shared&&localName(parent)!=="tr"?textBeside(
+element,at,nextSibling):"";const trails=/^\p{L}+( \p{L}+)?$/u.test(after)&&depth<2&&matches(element,NATIVE_FIELDS);const text=ticks?
+after||before:before||(trails?after:"");if(text||shared)return text}return""}function textBeside(field,start,beside){for(let node=beside(
+start),steps=0;node&&steps<6;node=beside(node),steps++){if(isElement(node)&&(matches(node,NATIVE_FIELDS)?!isOffered(node):
+!isRendered(node)||isOwnValue(node,field)))continue;if(isElement(node)&&(matches(node,NO_LABELS)||querySelector(node,NO_LABELS)||
+hasMoreChildren(node,3)||holdsField(node)))break;const text=visibleText(node,LONGEST_LABEL);if(text.length>LONGEST_LABEL||
+/\n|\w+ \w+ \w+\.$/.test(text))break;if(/[\p{L}\d]/u.test(text))return squash(text).replace(/\s*:$/,"")}return""}var holdsField=element=>[
+element,...querySelectorAll(element,CONTROLS)].some(each=>(FIELD_ROLES.has(markedRole(each))||CHECKABLE_ROLES.has(markedRole(
+each)))&&isOffered(each));function isOwnValue(node,field){if(!isElement(node)||localName(node)==="label")return false;const[
+one,other]=[getBoundingClientRect(node),getBoundingClientRect(field)];return overlaps(one,other)||one.width>0&&/value|placeholder|selection/i.
+test(getAttribute(node,"class")??"")}var isOffered=field=>isShown(field)&&getAttribute(field,"aria-hidden")!=="true"&&!(matches(
+field,"[tabindex='-1']:not([type=radio])")&&isClippedAway(field));function isClippedAway(field){const box=parentOf(field);
+return box!==null&&clientWidth(box)===1&&getComputedStyle(box).overflow!=="visible"}var iconWords=element=>[...querySelectorAll(
+element,"i, span")].slice(0,8).filter(each=>isIconFont(getComputedStyle(each))).flatMap(each=>textContent(each)?.trim().
+match(/^[a-z\d_]+$/)??[]);function firstWords(element){const[blocks,icons]=[ownText(element),iconWords(element)];return blocks.
+find(each=>!icons.includes(each))??blocks[0]}function iconName(element){for(const each of[element,...querySelectorAll(element,
+"*")].slice(0,8)){const classes=[...(getAttribute(each,"class")??"").matchAll(ICON_CLASS)].map(match=>match[1]);const file=matches(
+each,"img, use, input")&&(getAttribute(each,"src")??getAttribute(each,"href")??"").match(/^(?!data:).*?([a-z][\w-]*)(\.\w+)?(\?.*)?$/i)?.[1];
+const name=titleOf(each)||classes.findLast(word=>!ICON_STYLES.test(word))||attribute(each,"data-icon")||attribute(each,"\
+data-testid")||file;if(name)return squash(name.replace(/[-_]+/g," "))}return""}function authorsName(element){const given=attribute(
+element,"name")||attribute(element,"id");const tail=given.split(/[:$]/).at(-1)??"";if(/^[a-z][a-z_-]+\d{0,2}$/i.test(tail)&&
+!/^j_id|-node-\d/.test(tail))return tail;const classes=attribute(element,"class").split(" ").filter(word=>/^[a-z]+(-[a-z]+){0,2}$/.
+test(word)&&!/^(btn|button|icon|active|hover|focus|selected)\b|-(active|selected)$/.test(word));return FIELD_ROLES.has(markedRole(
+element))||classes.length>2||clientHeight(element)>64?"":classes[0]??""}function nameOf(element,role2,placed=true){if(role2===
+"group"){const legend=querySelector(element,":scope > legend");return clip(accessibleName(element,"frame")||(legend?contentName(
+legend):""),LONGEST_NAME)}const takesLabel=FIELD_ROLES.has(role2)||CHECKABLE_ROLES.has(role2);let name=role2==="text"||role2===
+"button"&&!markedRole(element)&&ownText(element).length>1?firstWords(element):"";if(takesLabel&&referredBy(element,"aria\
+-labelledby").some((label,_,all)=>all.length===1&&contains(element,label)))name=neighbouringLabel(element,role2);name||=
+accessibleName(element,role2);if(!name&&takesLabel&&placed)name=placeInTable(element).join(": ");if(!name&&takesLabel)name=
+neighbouringLabel(element,role2);if(!name&&takesLabel&&placed)name=rowHeaderOf(element);if(!name&&isEditable(element))name=
+headingBefore(element,queryKnown("h1, h2, h3, h4"));if(!name&&!takesLabel&&role2!=="scroller"&&role2!=="frame")name=squash(
+visibleText(element,LONGEST_NAME))||iconName(element);return clip(name||authorsName(element)||destinationOf(element).replace(
+location.origin,"").slice(0,60),LONGEST_NAME)}function headingBefore(element,headings){const heading=headings.findLast(each=>compareDocumentPosition(
+each,element)===Node.DOCUMENT_POSITION_FOLLOWING&&checkVisibility(each));return heading?clip(squash(visibleText(heading,
+60)),50):""}var groupsCalled=name=>queryKnown(GROUPS).filter(each=>fold(nameOf(each,"group"))===fold(name)&&isOffered(each));var EDITORS="[contenteditable=true], [contenteditable=plaintext-only], div[role=textbox], textarea";var MOST_EDITORS=20;
 var isMonospace=element=>/mono|courier|consolas|menlo|monaco/i.test(getComputedStyle(element).fontFamily);function piecesIn(root,most){
 const pieces=[];walk(root,node=>{if(isElement(node))return isShown(node)&&!matches(node,"textarea, [role=alert], [aria-l\
 ive], [role=tooltip], [role=listbox]");const box=isText(node)&&node.data&&contentRange(node).getClientRects()[0];if(box&&
@@ -312,40 +316,42 @@ if(role2==="slider"||role2==="spinbutton")return squash(aria(element,"valuetext"
 test(role2))return void 0;const list2=querySelector(element,":scope > :is([role=listbox], [role=menu])");const shown=list2?
 [...childNodes(element)].filter(each=>each!==list2):[element];return squash(shown.map(each=>visibleText(each,LONGEST_VALUE)).
 join(" "))}function drawnValue(input){const drawn2=querySelectorAll(wrapperOf(input),"[class*=selection-item]:not([class\
-*=item-]), [class*=single-value], [class*=singleValue]");return[...drawn2].map(each=>squash(visibleText(each))).join(", ")}
-function wrapperOf(field){const tallest=Math.max(getBoundingClientRect(field).height,24)+32;let wrapper=field;for(let depth=0,
-parent;depth<4&&(parent=parentOf(wrapper))&&!matches(parent,"body, form, tr");depth++){if(getBoundingClientRect(parent).
-height>tallest||[...querySelectorAll(parent,NATIVE_FIELDS)].some(each=>each!==field&&isOffered(each)))break;wrapper=parent}
-return wrapper}function checkedState(element){const native=CHECKABLE_ROLES.has(declaredRole(element))&&querySelector(element,
-":scope > input:is([type=checkbox], [type=radio])");if(native&&!hasAttribute(element,"aria-checked"))element=native;if(element instanceof
-HTMLInputElement&&(element.type==="checkbox"||element.type==="radio"))return element.indeterminate?"mixed":element.checked;
-const state=aria(element,"checked")??aria(element,"pressed");if(state===null)return CHECKABLE_ROLES.has(declaredRole(element))?
-false:null;return state==="mixed"?state:state==="true"}function statesOf(element,role2){const is=name=>aria(element,name)===
-"true";const checked=checkedState(element);const expanded=localName(element)==="summary"?String(hasAttribute(parentElement(
-element),"open")):aria(element,"expanded");const field=FIELD_ROLES.has(role2);const order=getAttribute(closest(element,"\
-[aria-sort]"),"aria-sort");const states={[checked==="mixed"?"mixed":CHECKABLE_ROLES.has(role2)?"checked":"pressed"]:checked,
-selected:is("selected"),[`sorted ${order}`]:/^(ascending|descending)$/.test(order??""),struck:role2==="link"&&isStruck(getComputedStyle(
-element)),current:!/^(false|)$/.test(attribute(element,"aria-current")),expanded:expanded==="true",collapsed:expanded===
-"false"&&role2!=="combobox","has menu":expanded===null&&role2==="menuitem"&&!/^(false|)$/.test(attribute(element,"aria-h\
-aspopup")),disabled:isDisabled(element),readonly:field&&role2!=="combobox"&&(hasAttribute(element,"readonly")||is("reado\
-nly")),required:hasAttribute(element,"required")||is("required"),invalid:is("invalid")||matches(element,":user-invalid"),
-multiple:hasAttribute(element,"multiple")||is("multiselectable")};return Object.entries(states).flatMap(([name,holds])=>holds?
-[name]:[])}function screenOf(scroller){const sideways=scrollHeight(scroller)<=clientHeight(scroller)+8&&scroller!==pageScroller();
-const[at,size,whole]=sideways?[Math.abs(scrollLeft(scroller)),clientWidth(scroller),scrollWidth(scroller)]:[Math.abs(scrollTop(
-scroller)),clientHeight(scroller),scrollHeight(scroller)];const screens=Math.max(1,Math.ceil((whole-8)/Math.max(size,1)));
-return{sideways,screens,screen:at+size>=whole-8?screens:Math.min(screens-1,Math.round(at/size)+1)}}function pageScroller(){
-if(!document.documentElement)throw new Error("The document is empty.");return document.scrollingElement??document.documentElement}
-function describe(element,role2,name){const control={role:role2,name,states:role2==="scroller"?[]:statesOf(element,role2)};
-if(role2==="scroller"||role2==="listbox"&&!(element instanceof HTMLSelectElement)&&scrolls(element,getComputedStyle(element))){
-const{screen,screens,sideways}=screenOf(element);control.states.push(`${sideways?"sideways ":""}screen ${screen} of ${screens}`)}
-const listed=role2==="textbox"&&!(element instanceof HTMLInputElement)&&[...codeEditors().values()].includes(element);const value=FIELD_ROLES.
-has(role2)&&!listed?valueOf(element):void 0;if(isMasked(element))control.states.unshift("password",value?"filled":"empty");else if(value)
-control.value=clip(value,LONGEST_VALUE);if(matches(element,":user-invalid"))control.states[control.states.indexOf("inval\
-id")]=`invalid (${validityOf(element)})`;if(element instanceof HTMLSelectElement){control.options=[...element.options].slice(
-0,OPTIONS_SHOWN).map(option=>clip(optionName(option),60));control.more=element.options.length-control.options.length}return control}
-function validityOf(field){const{validity}=field;if(validity.valueMissing)return"needs a value";if(validity.rangeOverflow||
-validity.rangeUnderflow)return"out of range";if(validity.stepMismatch)return"between two steps";return validity.tooShort||
-validity.tooLong?"wrong length":validity.customError?"rejected":"wrong format"}var ROWS="tr, li, article, dialog, [role=row], [role=listitem], [role=article], [role=dialog], [role=alertdialog]";var KEY_ATTRIBUTE=/^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
+*=item-]), [class*=single-value], [class*=singleValue]");const beside=[...children(frameAround(input))??[]];const chips=drawn2.
+length?[...drawn2]:beside.slice(0,beside.indexOf(input));return chips.map(each=>squash(visibleText(each))).filter(Boolean).
+join(", ")}function wrapperOf(field){const tallest=Math.max(getBoundingClientRect(field).height,24)+32;let wrapper=field;
+for(let depth=0,parent;depth<4&&(parent=parentOf(wrapper))&&!matches(parent,"body, form, tr");depth++){if(getBoundingClientRect(
+parent).height>tallest||[...querySelectorAll(parent,NATIVE_FIELDS)].some(each=>each!==field&&isOffered(each)))break;wrapper=
+parent}return wrapper}function checkedState(element){const native=CHECKABLE_ROLES.has(declaredRole(element))&&querySelector(
+element,":scope > input:is([type=checkbox], [type=radio])");if(native&&!hasAttribute(element,"aria-checked"))element=native;
+if(element instanceof HTMLInputElement&&(element.type==="checkbox"||element.type==="radio"))return element.indeterminate?
+"mixed":element.checked;const state=aria(element,"checked")??aria(element,"pressed");if(state===null)return CHECKABLE_ROLES.
+has(declaredRole(element))?false:null;return state==="mixed"?state:state==="true"}function statesOf(element,role2){const is=name=>aria(
+element,name)==="true";const checked=checkedState(element);const expanded=localName(element)==="summary"?String(hasAttribute(
+parentElement(element),"open")):aria(element,"expanded");const field=FIELD_ROLES.has(role2);const order=getAttribute(closest(
+element,"[aria-sort]"),"aria-sort");const states={[checked==="mixed"?"mixed":CHECKABLE_ROLES.has(role2)?"checked":"press\
+ed"]:checked,selected:is("selected"),[`sorted ${order}`]:/^(ascending|descending)$/.test(order??""),struck:role2==="link"&&
+isStruck(getComputedStyle(element)),current:!/^(false|)$/.test(attribute(element,"aria-current")),expanded:expanded==="t\
+rue",collapsed:expanded==="false"&&role2!=="combobox","has menu":expanded===null&&role2==="menuitem"&&!/^(false|)$/.test(
+attribute(element,"aria-haspopup")),disabled:isDisabled(element),readonly:field&&role2!=="combobox"&&(hasAttribute(element,
+"readonly")||is("readonly")),required:hasAttribute(element,"required")||is("required"),invalid:is("invalid")||matches(element,
+":user-invalid"),multiple:hasAttribute(element,"multiple")||is("multiselectable")};return Object.entries(states).flatMap(
+([name,holds])=>holds?[name]:[])}function screenOf(scroller){const sideways=scrollHeight(scroller)<=clientHeight(scroller)+
+8&&scroller!==pageScroller();const[at,size,whole]=sideways?[Math.abs(scrollLeft(scroller)),clientWidth(scroller),scrollWidth(
+scroller)]:[Math.abs(scrollTop(scroller)),clientHeight(scroller),scrollHeight(scroller)];const screens=Math.max(1,Math.ceil(
+(whole-8)/Math.max(size,1)));return{sideways,screens,screen:at+size>=whole-8?screens:Math.min(screens-1,Math.round(at/size)+
+1)}}function pageScroller(){if(!document.documentElement)throw new Error("The document is empty.");return document.scrollingElement??
+document.documentElement}function describe(element,role2,name){const control={role:role2,name,states:role2==="scroller"?
+[]:statesOf(element,role2)};if(role2==="scroller"||role2==="listbox"&&!(element instanceof HTMLSelectElement)&&scrolls(element,
+getComputedStyle(element))){const{screen,screens,sideways}=screenOf(element);control.states.push(`${sideways?"sideways ":
+""}screen ${screen} of ${screens}`)}const listed=role2==="textbox"&&!(element instanceof HTMLInputElement)&&[...codeEditors().
+values()].includes(element);const value=FIELD_ROLES.has(role2)&&!listed?valueOf(element):void 0;if(isMasked(element))control.
+states.unshift("password",value?"filled":"empty");else if(value)control.value=clip(value,LONGEST_VALUE);if(matches(element,
+":user-invalid"))control.states[control.states.indexOf("invalid")]=`invalid (${validityOf(element)})`;if(element instanceof
+HTMLSelectElement){control.options=[...element.options].slice(0,OPTIONS_SHOWN).map(option=>clip(optionName(option),60));
+control.more=element.options.length-control.options.length}return control}function validityOf(field){const{validity}=field;
+if(validity.valueMissing)return"needs a value";if(validity.rangeOverflow||validity.rangeUnderflow)return"out of range";if(validity.
+stepMismatch)return"between two steps";return validity.tooShort||validity.tooLong?"wrong length":validity.customError?"r\
+ejected":"wrong format"}var ROWS="tr, li, article, dialog, [role=row], [role=listitem], [role=article], [role=dialog], [role=alertdialog]";var KEY_ATTRIBUTE=/^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
 var NEIGHBOURS=8;var UNIT=String.raw`(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|months?|y|years?)`;
 var SPAN=String.raw`(?:(?:\d+(?:\.\d+)?\s*|an? |a few )${UNIT}\b[\s,]*)+`;var TICKING=new RegExp(String.raw`${SPAN}(?:ago|left|remaining)|\b(?:in|for) ${SPAN}|just now|\d\d?:\d\d:\d\d(?:\.\d+)?(?:\s?[ap]m)?`,
 "gi");var TICKING_IN_A_NAME=new RegExp(String.raw`${SPAN}ago|just now|\bin \d+\s*(?:s|secs?|seconds?)\b|\(\d+\s*s\)`,"gi");
@@ -636,7 +642,7 @@ ${text}`))return"bot";const passwords=withTag("input").filter(each=>matches(each
 password])")&&inSight2(each));if(passwords.length!==1)return null;const form=closest(passwords[0],"form")??document.body;
 const words=`${document.title} ${visibleText(form,600)} ${getAttribute(querySelector(form,"[type=submit]"),"value")}`;return[
 ...querySelectorAll(form,NATIVE_FIELDS)].filter(inSight2).length<=4&&/(sign|log)[ -]?(in|on)\b|anmeld|connexion|iniciar sesi|登录|ログイン/i.
-test(words)?"sign_in":null}var OUTLINE_HEADINGS=8;var CONTROLS_CHECKED=250;var NARROWEST=100;var lastShown=new WeakSet;var raisedLayers=new WeakSet;
+test(words)?"sign_in":null}var OUTLINE_HEADINGS=8;var MOST_FORM_NAMES=30;var CONTROLS_CHECKED=250;var NARROWEST=100;var lastShown=new WeakSet;var raisedLayers=new WeakSet;
 var NEAR=40;var lastPress;addEventListener("pointerdown",event=>{const[target]=event.composedPath();if(target instanceof
 Element)lastPress={x:event.clientX,y:event.clientY,target:new WeakRef(target)}},{capture:true});function view({limit,whole,
 band,within}){const root=within===null?document.documentElement:resolve(within);if(!(root instanceof Element))return root??
@@ -670,14 +676,18 @@ all;const nearest=side==="above"?chosen.slice(-OUTLINE_HEADINGS/2):chosen.slice(
 all,sectionOf);const isHeaded=control=>closest2(control,each=>{const[heading]=sections.get(each)??[];return heading&&compareDocumentPosition(
 heading,control)&Node.DOCUMENT_POSITION_FOLLOWING});return{controls:(sample[side]?.length??0)*stride,unheaded:(sample[side]?.
 filter(control=>!isHeaded(control)).length??0)*stride,estimated:stride>1,headings:nearest.map(heading=>clip(squash(visibleText(
-heading,60)),40)).filter(Boolean),more:chosen.length-nearest.length}};return{above:summary("above"),below:summary("below")}}
-function sectionOf(heading){const height=getBoundingClientRect(heading).height;return closest2(heading,each=>getBoundingClientRect(
-each).height>1.5*height+12)??heading}function exportLines(lines){const seen=lines.flatMap(line=>line.parts.filter(isSeen));
-const controls2=new Map(controlsFor(seen).map((control,index)=>[seen[index],control]));for(const[{behind},control]of controls2)
-if(behind)control.states.push("covered");return lines.map(({kind,level,aside,parts,holder,layer,behind})=>({kind,level,aside,
-onTop:layer!==null&&!behind,sitePart:liesInSitePart(parts.find(isSeen)?.element??holder),parts:parts.map(part=>{if(typeof part===
-"string")return part.toWellFormed();return isSeen(part)?controls2.get(part):{frame:frameIndex(part.frame),name:nameOf(part.
-frame,"frame"),band:part.band}})}))}var LONGEST_REMARK=600;var MOST_REMARKS=40;var INVALID="[aria-invalid=true], :user-invalid";var ERRORS="[class*=error i]\
+heading,60)),40)).filter(Boolean),more:chosen.length-nearest.length}};return{above:summary("above"),below:{...summary("b\
+elow"),fields:restOfForm(sideOf)}}}function restOfForm(sideOf){const partsOf=form=>[...querySelectorAll(form,`${NATIVE_FIELDS}\
+, button`)].slice(0,200).filter(each=>!closest(each,"tr"));const forms=withTag("form").slice(0,10).map(form=>Object.groupBy(
+partsOf(form),sideOf));const rest=forms.find(({shown=[]})=>shown.length>1)?.below??[];const names=rest.filter(isOffered).
+slice(0,MOST_FORM_NAMES).map(each=>nameOf(each,markedRole(each)));return[...new Set(names.filter(Boolean))]}function sectionOf(heading){
+const height=getBoundingClientRect(heading).height;return closest2(heading,each=>getBoundingClientRect(each).height>1.5*
+height+12)??heading}function exportLines(lines){const seen=lines.flatMap(line=>line.parts.filter(isSeen));const controls2=new Map(
+controlsFor(seen).map((control,index)=>[seen[index],control]));for(const[{behind},control]of controls2)if(behind)control.
+states.push("covered");return lines.map(({kind,level,aside,parts,holder,layer,behind})=>({kind,level,aside,onTop:layer!==
+null&&!behind,sitePart:liesInSitePart(parts.find(isSeen)?.element??holder),parts:parts.map(part=>{if(typeof part==="stri\
+ng")return part.toWellFormed();return isSeen(part)?controls2.get(part):{frame:frameIndex(part.frame),name:nameOf(part.frame,
+"frame"),band:part.band}})}))}var LONGEST_REMARK=600;var MOST_REMARKS=40;var INVALID="[aria-invalid=true], :user-invalid";var ERRORS="[class*=error i]\
 , [class*=danger i]:not(a, button, input), [class*=invalid-feedback], [id*=error i]";var CONFIRMATIONS="[role=status], :\
 is([class*=success i], [class*=flash i], [class*=toast i], [class~=notice], [class*=positive]):not(a, button, input)";function speaking(selector){
 const short=each=>(textContent(each)?.replace(/\s+/g," ").length??0)<LONGEST_REMARK;const found=queryKnown(selector).filter(
@@ -1040,10 +1050,10 @@ gation","contentinfo","menubar"].includes(name))return"menu";if(name==="footer"&
 "main, article, section, aside, dialog, blockquote, form, li, [role]")))return"menu";if(["aside","complementary","header",
 "banner","footer"].includes(name))return"side";if(!["div","ul","table","td"].includes(localName(element)))return"";return READ_SIDE_NAMES.
 test(`${getAttribute(element,"id")} ${getAttribute(element,"class")}`)?"side":""}var BlockReader=class{blocks=[];runs=[];place={};inline={};cells=new Map;numbers=new Map;inCell=false;textStyle=null;marker="";gap="";afterSpace=false;serial=0;written=0;read(root){
-walk(root,node=>{if(isElement(node))return this.enter(node,node===root);if(isText(node)&&this.textStyle&&this.textStyle.
-fontSize!=="0px")this.add(wordsIn(node));return false});this.endBlock();return this.blocks}add(text,style=this.inline.style){
-const last=this.runs.at(-1);if(this.place.kind!=="code"||this.inCell){const keepsLines=!this.inCell&&text.includes("\n")&&
-this.textStyle?.getPropertyValue("white-space-collapse")!=="collapse";text=text.replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g,
+walk(root,node=>{if(isElement(node))return this.enter(node,node===root);const style=isText(node)&&this.textStyle;if(style&&
+style.fontSize!=="0px"&&!isIconWord(node,style))this.add(wordsIn(node));return false});this.endBlock();return this.blocks}add(text,style=this.
+inline.style){const last=this.runs.at(-1);if(this.place.kind!=="code"||this.inCell){const keepsLines=!this.inCell&&text.
+includes("\n")&&this.textStyle?.getPropertyValue("white-space-collapse")!=="collapse";text=text.replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g,
 "").replace(keepsLines?/[^\S\n]+/g:/\s+/g," ");if(!last||this.gap||this.afterSpace)text=text.trimStart()}if(!text)return;
 if(last&&this.gap){last.text=last.text.trimEnd();this.runs.push({...last.link===this.inline.link&&this.inline,text:this.
 gap})}this.gap="";this.afterSpace=/\s/.test(text.slice(-1));this.written+=text.trim().length;const open=this.runs.at(-1);
