@@ -178,3 +178,22 @@ async def test_steps_in_rows_are_saved_and_can_be_written_by_hand(caller, site):
     for path in ("in-row", "by-hand"):
         assert not (await caller.call("recipe", action="replay", path=path, vars={"key": "INV-2"})).is_error
     assert site.hits == ["INV-20", "INV-2", "INV-2"]
+
+
+async def test_a_card_with_lines_and_an_avatar_is_one_record_and_can_be_given_back(program, site):
+    card = """<div class=item><div class=main><div class=line><a href=/i{0}>Issue {0}</a> <a href=/l>bug</a></div>
+      <div class=line><a href=/i{0}>#{0}</a> <button onclick=hit({0})>Close</button></div></div>
+      <a href=/u{0}><img width=20 height=20 alt="User {0}"></a></div>"""
+    url = site.page(f"<div>{''.join(map(card.format, range(4)))}</div>")
+    reply = await program(f"open({url!r}); row = rows()[2]; click('Close', row=row); row['text']")
+    assert reply.value.value.endswith("User 2") and site.hits == ["2"]
+
+
+async def test_a_click_on_a_rows_name_is_for_its_link_and_a_check_for_its_box(caller, site):
+    row = "<tr><td><input type=checkbox aria-label={0} onclick=hit('box')><td><a href=#{0} onclick=hit('link')>{0}</a>"
+    await caller.open(
+        site.page(f"<h2 onclick=hit('head')>Stores</h2><table>{row.format('shop')}{row.format('old')}</table>")
+    )
+    steps = [{"op": "click", "target": "shop"}, {"op": "check", "target": "shop"}]
+    await caller.do(*steps, {"op": "click", "target": "Stores", "role": "heading"})
+    assert site.hits == ["link", "box", "head"]

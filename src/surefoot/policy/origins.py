@@ -57,6 +57,12 @@ def is_loopback(url: str) -> bool:
         return site.host.rpartition(".")[2] == "localhost"
 
 
+def is_development(url: str, patterns: tuple[str, ...]) -> bool:
+    """Whether the caller may go behind this site's pages: it is on this machine, or the operator has named it."""
+    site = _site(url) if patterns else None
+    return is_loopback(url) or bool(site and any(rule.covers(site) for rule in _rules(patterns).values()))
+
+
 class OriginPolicy:
     """The operator's allow and deny lists. Deny wins, and a URL that cannot be placed is refused."""
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from surefoot.errors import PolicyError
 from surefoot.policy.files import FilePolicy
-from surefoot.policy.origins import OriginPolicy, is_loopback
+from surefoot.policy.origins import OriginPolicy, is_development, is_loopback, origin_of
 from surefoot.policy.secrets import Secrets
 from surefoot.settings import Settings
 
@@ -51,6 +51,13 @@ class SessionPolicy:
         if not self.allows_artifacts:
             message = f"{what} could show a secret that this session has used, so it is refused."
             raise PolicyError("sensitive_artifact", f"{message} The operator can pass --allow-sensitive-artifacts.")
+
+    def check_development(self, what: str, url: str) -> None:
+        if not is_development(url, self.settings.develop_origin):
+            origin = origin_of(url)
+            message = f"{what} is only for a site under development, and {origin or 'this page'} is not on loopback."
+            advice = f" The operator can pass --develop-origin {origin}." if origin else " Open the site first."
+            raise PolicyError("not_development", message + advice, origin=origin)
 
     def check_password_text(self, url: str) -> None:
         if not self.settings.allow_password_text and not is_loopback(url):

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from surefoot import sdk
+from surefoot.develop.actions import perform
+from surefoot.develop.arguments import Develop
 from surefoot.engine.browser import calls
 from surefoot.engine.observe.search import phrases_of
 from surefoot.engine.values import builders
@@ -18,7 +20,7 @@ from surefoot.engine.values.steps import Check, Row, Step, as_row
 from surefoot.errors import InputError
 from surefoot.programs import files
 from surefoot.programs.job import Job
-from surefoot.programs.results import NotDone, Problem
+from surefoot.programs.results import NotDone, Problem, Told
 from surefoot.recipes import replay
 from surefoot.recipes.library import load_recipe, recipe_file
 from surefoot.recipes.report import run_lines
@@ -206,6 +208,23 @@ class Functions:
         what = f"{len(rows):,} row{'s' * (len(rows) != 1)}" if isinstance(rows, list | tuple) else "the data"
         job.log.saved[file] = bool(replacing), f"Saved {what} to {inert(str(file))}{replacing}."
         return str(file)
+
+    async def develop(self, action: str, subject: str | None = None, /, **arguments: Any) -> Any:
+        """Its reply goes into the program's. Gives its data, or else its findings."""
+        job, given = self._job, Develop.of(action, subject, arguments | {"target": _ref(arguments.get("target"))})
+        report = await perform(job.browser, job.tab, given)
+        if given.action not in ("mock", "unmock", "locator"):
+            job.log.output.append(Told(report.text))
+        findings = [
+            {
+                "rule": each.rule,
+                "ref": each.control and each.control.ref,
+                "selector": each.selector,
+                "detail": each.detail,
+            }
+            for each in report.findings
+        ]
+        return findings if given.action == "compare" or given.value in ("accessibility", "layout") else report.data
 
     async def recipe(self, path: str, /, **variables: Any) -> dict[str, Any]:
         job = self._job

@@ -12,7 +12,7 @@ from surefoot.engine.values.quoting import MAY_HAVE_LANDED, clip, quote
 from surefoot.engine.values.results import Found, View
 from surefoot.errors import SurefootError
 from surefoot.programs.job import Job
-from surefoot.programs.results import Log, Look, Outcome, Problem
+from surefoot.programs.results import Log, Look, Outcome, Problem, Told
 from surefoot.render import render
 from surefoot.render.changes import render_changes
 from surefoot.render.events import event_lines
@@ -33,7 +33,7 @@ async def outcome_of(
 ) -> Outcome:
     log, tab, budget = job.log, job.tab, job.tab.settings.budget
     printed = "".join(each for each in log.output if isinstance(each, str))
-    if value is not None:
+    if value is not None and not (log.output and isinstance(log.output[-1], Told)):
         log.output.append(f"{value if isinstance(value, str) else repr(value)}\n")
     page, view = await _last_look(job, problem, paused=paused_at is not None)
     log.events += tab.take_events()
@@ -162,7 +162,8 @@ def _parts(log: Log, menus: Menus | None) -> list[Part]:
         if is_text:
             parts.append((partial(_printed, "".join(map(str, items))), None))
         else:
-            parts += [look(*each) for each in items if isinstance(each, Look)]
+            told = (each for each in items if not isinstance(each, str))
+            parts += [look(*each) if isinstance(each, Look) else (partial(cut, each.text), None) for each in told]
     return parts
 
 

@@ -55,11 +55,17 @@ class Look(NamedTuple):
     """Whether it is to have the menus that the caller has seen."""
 
 
+class Told(NamedTuple):
+    """A reply of ours, such as an audit's."""
+
+    text: str
+
+
 @dataclass
 class Log:
     """What a program has done since its caller last heard."""
 
-    output: list[str | Look] = field(default_factory=list)
+    output: list[str | Look | Told] = field(default_factory=list)
     """What it printed and looked at."""
     notes: list[str] = field(default_factory=list)
     """Our own lines, such as for a saved file."""

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
 
+from surefoot.engine.values.conditions import conditions
+from surefoot.engine.values.mocks import Mock
 from surefoot.engine.values.ops import OPS
 from surefoot.engine.values.quoting import clip, quote
 from surefoot.engine.values.steps import Check, OpName, Step, as_ref
@@ -105,6 +107,14 @@ class _Step(_Part):
         None, description="The tab's size from this step on, as 375x667"
     )
     media: str | None = Field(None, description='The tab\'s media from this step on, as "dark print"')
+    emulate: tuple[str, ...] | None = Field(None, description='What the tab emulates from this step on, as ["offline"]')
+    mocks: tuple[Mock, ...] | None = Field(None, description="The tab's mocks from this step on")
+
+    @field_validator("emulate")
+    @classmethod
+    def _can_be_emulated(cls, wordings: tuple[str, ...] | None) -> tuple[str, ...] | None:
+        _as_value_error(lambda: conditions(wordings or ()))
+        return wordings
 
 
 class Navigate(_Step):

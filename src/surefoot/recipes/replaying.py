@@ -9,6 +9,8 @@ from surefoot import sdk
 from surefoot.engine.browser import calls
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.features.appearance import take_look
+from surefoot.engine.features.develop.emulating import emulate
+from surefoot.engine.features.develop.mocking import Mocks
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.steps import MOST_STEPS, Step
@@ -164,6 +166,10 @@ class Replay:
     async def _take_look(self, tab: Tab, step: RecipeStep) -> None:
         """A size that the operator asked for comes before the one that the recording began in."""
         asked = self._done == 0 and ({"viewport", "device"} & tab.settings.model_fields_set or tab.borrowed)
+        if step.emulate is not None:
+            await emulate(tab, step.emulate)
+        if step.mocks is not None:
+            await self._browser.feature(Mocks).set(tab, step.mocks)
         await take_look(tab, None if asked else step.size, step.media)
 
     async def _take(self, tab: Tab, step: RecipeStep) -> None:
@@ -315,7 +321,7 @@ def require_secrets(steps: Iterable[RecipeStep], known: Collection[str]) -> None
 
 def _manner(step: Act) -> tuple[object, ...]:
     """Fills go together only if they are alike in this, and the first of it is false."""
-    return step.optional, step.tab, step.once, step.repeatable, step.size, step.media
+    return step.optional, step.tab, step.once, step.repeatable, step.size, step.media, step.emulate, step.mocks
 
 
 def _raise_if_broken(writes: Writes) -> None:

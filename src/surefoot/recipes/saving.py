@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from surefoot.cdp.connection import Json
@@ -137,9 +137,7 @@ class _Writer:
     def _keep_look(self, step: Json, entry: Entry) -> None:
         earlier, look = self._looks.get(entry.tab, Look()), entry.look
         if look:
-            step |= {
-                key: getattr(look, key) for key in ("size", "media") if getattr(look, key) != getattr(earlier, key)
-            }
+            step |= {key: value for key, value in asdict(look).items() if getattr(look, key) != getattr(earlier, key)}
             self._looks[entry.tab] = look
 
     def _note_effect(self, step: Json, entry: Entry) -> None:

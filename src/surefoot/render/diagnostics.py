@@ -1,12 +1,13 @@
 """Journals, response bodies and the results of scripts as text, within a budget."""
 
 import json
+import re
 from collections.abc import Sequence
 
 from surefoot.engine.features.page_code.runner import ScriptResult
 from surefoot.engine.features.page_code.webmcp import PageTool
 from surefoot.engine.observe.reading.paging import quoted
-from surefoot.engine.values.diagnostics import Download, Logged, LoggedRequest
+from surefoot.engine.values.diagnostics import Download, LoggedRequest, RequestDetails
 from surefoot.engine.values.quoting import clip, quote
 from surefoot.engine.values.writes import Request
 from surefoot.render.events import artifact_text
@@ -15,6 +16,8 @@ from surefoot.render.receipt import render_receipt
 from surefoot.storage import Artifact
 
 _NOTE_BYTES = 130
+_ROUTINE = re.compile(r":.*|sec-.*|accept-encoding|connection|keep-alive|host|date|content-length|user-agent|priority")
+"""Headers that the browser or the server adds to everything."""
 
 
 def amount(count: int) -> str:
@@ -31,19 +34,33 @@ def outcome(request: Request) -> str:
     return str(request.status or (request.error or "pending").removeprefix("net::"))
 
 
-def console_line(entry: Logged) -> str:
-    return f"{entry.level} {quote(entry.text, 500)} {entry.source.replace(' ', '%20')}".rstrip()
-
-
 def request_line(logged: LoggedRequest) -> str:
     request = logged.request
     words = [str(logged.number), request.method, clip(request.url, 200).replace(" ", "%20"), outcome(request)]
-    words.append(logged.type.lower())
+    words += ["mocked"] * request.mocked + [logged.type.lower()]
     if logged.seconds is not None:
         words += [amount(logged.size)] * bool(logged.size) + [duration(logged.seconds)]
     elif request.status:
-        words.append("open or unread")
+        words.append("open" if logged.type == "WebSocket" else "open or unread")
     return " ".join(words)
+
+
+def render_details(details: RequestDetails, budget: int) -> str:
+    """All of a request but its response's body."""
+
+    def headers(side: str, pairs: dict[str, str]) -> list[str]:
+        telling = [f"{name}: {clip(value, 200)}" for name, value in pairs.items() if not _ROUTINE.fullmatch(name)]
+        return [f"{side} headers: {quote('; '.join(telling), budget // 4)}"] * bool(telling)
+
+    lines = [request_line(details.logged), *headers("Request", details.sent_headers)]
+    if body := details.sent_body:
+        more = "" if fits(body, budget // 2) else f"\nCut: it has {len(body):,} characters."
+        lines.append(f"Request body:\n{framed(body, budget // 2)}{more}")
+    text = "\n".join([*lines, *headers("Response", details.received_headers)])
+    if details.logged.type != "WebSocket":
+        return text
+    messages = [f"{'sent' if sent else 'received'} {quote(data, 400)}" for sent, data in details.messages]
+    return f"{text}\n{render_journal(messages, 'messages', budget - size(text) - 1, find=None)}"
 
 
 def download_line(download: Download) -> str:

@@ -60,7 +60,7 @@ def _event(event: Event, current: str) -> Iterator[str]:
         case "accepted" | "dismissed":
             yield f"{event.kind.capitalize()}: dialog {quote(event.text)}"
         case "error":
-            yield f"Page error: {quote(event.text, 160)}"
+            yield f"Page error: {quote(event.text, 160)}" + f" at {address(event.source, 120)}" * bool(event.source)
         case "blocked":
             yield f"Blocked: {url} is not allowed by the operator."
         case _:

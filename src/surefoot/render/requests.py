@@ -13,6 +13,8 @@ from surefoot.render.lines import Vital, address, inert
 
 _MOST_LINES = 8
 _MOST_FAILURES = 20
+_MOST_ANSWERS = 2
+_LONGEST_ANSWER = 300
 _MANY = 4
 """So many writes that differ only in what they are about are told as one."""
 _METHOD = re.compile("[A-Z]{3,20}")
@@ -31,10 +33,10 @@ def request_lines(requests: Sequence[Request], page: str) -> list[str]:
     def text(request: Request) -> str:
         outcome = request.status or (request.error or "pending").removeprefix("net::")
         method = request.method if _METHOD.fullmatch(request.method) else quote(request.method, 20)
-        line = f"{method} {short_url(request.url, page)} {outcome}"
+        line = f"{method} {short_url(request.url, page)} {outcome}" + " mocked" * request.mocked
         if request.writes and request.error == LEFT_BEHIND:
             return f"{line} (it may have landed)"
-        return f"Failed read: {line}" if not request.writes else f"{line} (failed)" if request.failed else line
+        return line if not request.failed else f"{line} (failed)" if request.writes else f"Failed read: {line}"
 
     alike = _generalised(requests)
     counts = Counter(map(text, alike))
@@ -45,6 +47,8 @@ def request_lines(requests: Sequence[Request], page: str) -> list[str]:
         for line, count in counts.items()
         if line in kept
     ]
+    answers = dict.fromkeys(each.answer for each in requests if each.answer)
+    lines += [f"Server said: {quote(answer, _LONGEST_ANSWER)}" for answer in list(answers)[:_MOST_ANSWERS]]
     rest = sum(count for line, count in counts.items() if line not in kept)
     failed = sum(counts[line] for line in failures[_MOST_FAILURES:])
     more = f"More: {rest} requests{f', {failed} of them failed writes' * bool(failed)}. See browser_inspect network."

@@ -23,7 +23,7 @@ _TEXT_LENGTHS = (None, 600, 240)
 def heading(view: View) -> str:
     title = inert(clip(view.title, 100)).replace("|", "¦")
     # The bar that follows is judged with it, since it would complete a title such as "1 done".
-    parts = ["\\" * opens_like_ours(f"{title} |") + title, address(view.url, 200), view.tab]
+    parts = ["\\" * opens_like_ours(f"{title} |") + title, address(view.url, 100 if view.brief else 200), view.tab]
     if not view.complete and view.screens > 1 and not view.narrowed:
         parts.append(f"screen {view.screen} of {view.screens}")
     if view.status and view.status >= 400:
@@ -45,6 +45,8 @@ def notices(view: View) -> list[str]:
         lines.append(f"Note: the page did not load: {view.failure}")
     if view.modal is not None:
         lines.append(f"Modal: {view.modal and quote(view.modal) + ' '}blocks the page behind it.")
+    if view.too_wide:
+        lines.append("Note: the page scrolls sideways, {} px in {}.".format(*view.too_wide))
     if view.canvas:
         lines.append("Note: the page is mostly canvas. Use a screenshot, and click with x and y.")
     return lines

@@ -35,6 +35,9 @@ class Settings(BaseModel):
         default_factory=lambda: home() / "output", description="The only folder that tools write to."
     )
     allow_origin: values.OriginPatterns = Field((), description="Open only these origins, exact or *.example.com.")
+    develop_origin: values.OriginPatterns = Field(
+        (), description="Allow mocks, storage and headers here, as on loopback."
+    )
     deny_origin: values.OriginPatterns = Field((), description="Never open these origins, even if allowed.")
     guard_all_requests: bool = Field(False, description="Hold all HTTP requests to the origin policy, not only pages.")
     allow_file: values.Paths = Field((), description="A file or folder that may be uploaded or opened.")

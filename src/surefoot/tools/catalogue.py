@@ -14,7 +14,18 @@ from surefoot.policy.origins import origin_of
 from surefoot.programs import sandbox
 from surefoot.render.lines import control_text, cut, size
 from surefoot.settings import Settings
-from surefoot.tools import assisting, browsing, inspecting, page, programs, recipes, scripting, tabs, verifying
+from surefoot.tools import (
+    assisting,
+    browsing,
+    developing,
+    inspecting,
+    page,
+    programs,
+    recipes,
+    scripting,
+    tabs,
+    verifying,
+)
 from surefoot.tools.saved_jobs import recipes_line
 from surefoot.tools.schemas import input_schema
 from surefoot.tools.tool import Reply, Tool
@@ -28,6 +39,7 @@ TOOLS: tuple[Tool, ...] = (
     *verifying.TOOLS,
     *tabs.TOOLS,
     *inspecting.TOOLS,
+    *developing.TOOLS,
     *page.TOOLS,
     *recipes.TOOLS,
     *assisting.TOOLS,
@@ -39,7 +51,8 @@ _LEAN = ("browser_program", "browser_screenshot")
 _VIEW = 'Surefoot drives a real browser. A view is page text with controls written as e5 button "Save". '
 _PROGRAMS = """\
 Do a whole errand in one browser_program where you can: act by the names that a page is likely to have, loop, filter \
-and sum there, and print only the answer. A wrong guess sends nothing, and shows the page.
+and sum there, and print only the answer. A wrong guess sends nothing, and shows the page. If you must look first, \
+sign in and go to where the work is in that same call.
 open(url); fill("Search", "tea"); press("Enter")
 while True:
     for r in rows():

@@ -1,5 +1,6 @@
 """What is running, under which limits, and how far the way to the person's browser holds."""
 
+from surefoot.develop.actions import look_lines
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.recovery import RESTED
 from surefoot.settings import Settings
@@ -18,6 +19,7 @@ async def status(workspace: Workspace) -> list[str]:
         lines += [f"Link {name}: {'ok' if holds else 'down'}. {detail}" for name, holds, detail in await chain()]
     tabs, sessions = len(browser.tabs), len(browser.sessions)
     lines.append(f"Open: {tabs} of {settings.max_tabs} tabs, {sessions} of {settings.max_sessions} sessions")
+    lines += [line for tab in browser.tabs for line in look_lines(browser, tab)]
     return [browser.secrets.redact(line) for line in [*lines, *_limits(browser)]]
 
 
@@ -45,6 +47,7 @@ def _limits(browser: Browser) -> list[str]:
     listed = {
         "Allowed origins": settings.allow_origin,
         "Denied origins": settings.deny_origin,
+        "Development origins, besides loopback": settings.develop_origin,
         "Granted files": settings.allow_file,
         "Secret aliases": browser.secrets.aliases,
     }

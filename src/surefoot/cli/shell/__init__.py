@@ -18,6 +18,7 @@ COMMANDS = {
         "screenshot": ("commands:screenshot", "Save a picture."),
         "tabs": ("commands:tabs", "List, switch or close tabs."),
         "save": ("commands:save", "Save what the session did as a recipe."),
+        "develop": ("developing:develop", "Mock, emulate, audit or compare a site that you are building."),
         "call": ("commands:call", "Call any tool with JSON arguments."),
         "close": ("commands:close", "End the session and its browser."),
     },

@@ -77,6 +77,8 @@ def _is_same(exchange: Exchange, report: Sent) -> bool:
 
 def _is_news(exchange: Exchange) -> bool:
     failed = exchange.summary().failed and exchange.error not in _UNWANTED
+    if exchange.mocked and not exchange.background:
+        return True
     if is_write(exchange):
         return failed or not exchange.beat
     return failed and exchange.type in DATA and not (exchange.background or exchange.by_worker or exchange.relayed)

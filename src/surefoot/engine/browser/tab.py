@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
@@ -27,6 +27,7 @@ from surefoot.errors import BrowserError, SurefootError
 
 T = TypeVar("T")
 
+_CONSOLE_PATIENCE = 3
 _holds: ContextVar[tuple[object, ...]] = ContextVar("holds", default=())
 
 
@@ -106,9 +107,13 @@ class Tab:
     def take_events(self) -> tuple[Event, ...]:
         return self.scrubbed(self.driver.take_events())
 
-    def console(self) -> tuple[list[Logged], int]:
+    async def console(self) -> tuple[list[Logged], int]:
         """The latest messages, and how many there have been. Like `requests`, it works while the page hangs."""
-        return self.scrubbed(list(self.driver.console.entries)), self.driver.console.total
+        driver = self.driver
+        with suppress(Disconnected):  # What it logged before it went is still worth having.
+            await driver.await_hot_update()
+        await driver.console.complete(list(driver.console.entries), _CONSOLE_PATIENCE)
+        return self.scrubbed([each.logged() for each in driver.console.entries]), driver.console.total
 
     def requests(self) -> tuple[list[LoggedRequest], int]:
         return self.scrubbed([each.logged() for each in self.driver.network.exchanges]), self.driver.network.total
@@ -146,6 +151,7 @@ class Tab:
                 await self._recover(reload)
                 self.driver.deadline = time.monotonic() + seconds
                 async with asyncio.timeout(seconds):
+                    await self.driver.await_hot_update()
                     yield self.driver
             except TimeoutError:
                 self._suspect = True

@@ -1,51 +1,143 @@
-"""The journal of what a tab logged and threw."""
+"""The journal of what a tab logged and threw, and of what the browser complained of."""
 
+import asyncio
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 
 from surefoot.cdp.connection import Channel, Json
-from surefoot.engine.values.diagnostics import Logged
+from surefoot.engine.driver import injected, logged_text
+from surefoot.engine.driver.frames import Frame
+from surefoot.engine.driver.source_maps import SourceMaps
+from surefoot.engine.values.diagnostics import Logged, Place
+from surefoot.engine.values.quoting import clip
+from surefoot.errors import BrowserError
+from surefoot.policy.origins import origin_of
 
 KEPT = 200
-_LONGEST = 1000
+_LONGEST = 2000
+_LONGEST_URL = 300
+_MOST_AT_ONCE = 20
+_WITH_A_STACK = ("uncaught", "error", "assert", "trace")
+
+
+@dataclass(eq=False)
+class Message:
+    level: str
+    text: str
+    stack: list[Place] = field(default_factory=list)
+    channel: Channel | None = None
+    arguments: Sequence[Json] = ()
+    about: str = ""
+    """The address that the browser complains of."""
+    completing: asyncio.Task[None] | None = None
+
+    def logged(self) -> Logged:
+        stack = [each for each in self.stack if len(each.url) < _LONGEST_URL]
+        source = next((str(each) for each in sorted(stack, key=lambda each: each.library)), self.about)
+        cut = len(self.text) - _LONGEST
+        text = f"{self.text[:_LONGEST]}… ({cut:,} more characters)" if cut > 0 else self.text
+        return Logged(self.level, text, source, tuple(stack) if self.level in _WITH_A_STACK else ())
 
 
 class Console:
-    def __init__(self, on_error: Callable[[str], None]) -> None:
-        self.entries: deque[Logged] = deque(maxlen=KEPT)
+    def __init__(
+        self,
+        maps: SourceMaps,
+        frame_of: Callable[[Channel, str | None], Frame],
+        eager: Callable[[], bool],
+        on_error: Callable[[Message], None],
+    ) -> None:
+        """While it is `eager`, a message is completed at once, before its objects change or its script is edited."""
+        self.entries: deque[Message] = deque(maxlen=KEPT)
         self.total = 0
+        self._maps = maps
+        self._frame_of = frame_of
+        self._eager = eager
         self._on_error = on_error
+        self._under_way: set[asyncio.Task[None]] = set()
 
     def follow(self, channel: Channel) -> None:
         channel.on("Runtime.consoleAPICalled", partial(self._on_logged, channel))
-        channel.on("Runtime.exceptionThrown", self._on_thrown)
+        channel.on("Runtime.exceptionThrown", partial(self._on_thrown, channel))
+        channel.on("Log.entryAdded", partial(self._on_complaint, channel))
+        channel.on("Network.responseReceivedExtraInfo", self._on_headers)
+
+    def mark(self, level: str, text: str) -> None:
+        self._add(Message(level, text))
+
+    async def complete(self, messages: Sequence[Message], seconds: float) -> None:
+        """Give them their objects in depth and their authors' lines, as far as the page answers in time."""
+        if tasks := [self._completing(each) for each in messages if each.channel]:
+            await asyncio.wait(tasks, timeout=seconds)
+
+    def _completing(self, message: Message) -> asyncio.Task[None]:
+        if message.completing is None:
+            message.completing = asyncio.create_task(self._complete(message))
+            self._under_way.add(message.completing)
+            message.completing.add_done_callback(self._under_way.discard)
+        return message.completing
+
+    async def _complete(self, message: Message) -> None:
+        channel, arguments = message.channel, message.arguments
+        assert channel
+        if any(map(logged_text.has_more, arguments)):
+            texts = await asyncio.gather(*(_in_depth(channel, each) for each in arguments))
+            message.text, _ = logged_text.without_stack(logged_text.formatted(arguments, texts))
+        if message.stack:
+            frame = self._frame_of(channel, origin_of(message.stack[0].url))
+            message.stack = await self._maps.originals(message.stack, frame)
 
     def _on_logged(self, channel: Channel, event: Json) -> None:
-        place: Json = next(iter(event.get("stackTrace", {}).get("callFrames", ())), {})
-        self._add(event["type"], " ".join(map(_shown, event["args"])), place)
+        arguments = event["args"]
+        text, stack = logged_text.without_stack(
+            logged_text.formatted(arguments, list(map(logged_text.preview, arguments)))
+        )
+        self._add(Message(event["type"], text, stack or logged_text.places_in(event), channel, arguments))
         if self.total % KEPT == 0:
             channel.send("Runtime.discardConsoleEntries")  # The browser keeps logged objects alive for us.
 
-    def _on_thrown(self, event: Json) -> None:
+    def _on_thrown(self, channel: Channel, event: Json) -> None:
         details = event["exceptionDetails"]
-        text = _shown(details["exception"]) if "exception" in details else details["text"]
-        self._on_error(self._add("uncaught", text, details).text.partition("\n")[0])
+        thrown = [details["exception"]] if "exception" in details else []
+        text, stack = logged_text.without_stack(logged_text.preview(thrown[0]) if thrown else details["text"])
+        self._add(message := Message("uncaught", text, stack or logged_text.places_in(details), channel, thrown))
+        self._on_error(message)
 
-    def _add(self, level: str, text: str, place: Json) -> Logged:
-        url = place.get("url", "")
-        source = f"{url}:{place['lineNumber'] + 1}" if 0 < len(url) < 300 else ""
-        self.entries.append(Logged(level, text if len(text) <= _LONGEST else text[:_LONGEST] + "…", source))
+    def _on_complaint(self, channel: Channel, event: Json) -> None:
+        entry = event["entry"]
+        about = clip(entry.get("url", ""), _LONGEST_URL)
+        if entry["level"] != "verbose" and not about.endswith("/favicon.ico"):
+            stack = [] if entry["source"] == "network" else logged_text.places_in(entry)
+            self._add(Message(entry["level"], entry["text"], stack, channel, about=about))
+
+    def _on_headers(self, event: Json) -> None:
+        for each in event.get("blockedCookies", ()):
+            name = each["cookieLine"].partition(";")[0].rpartition("=")[0].partition("=")[0]
+            self.mark(
+                "warning", f"The browser refused the cookie {clip(name, 60)}: {', '.join(each['blockedReasons'])}."
+            )
+
+    def _add(self, message: Message) -> None:
+        self.entries.append(message)
         self.total += 1
-        return self.entries[-1]
+        if message.channel and len(self._under_way) < _MOST_AT_ONCE and self._eager():
+            self._completing(message)
 
 
-def _shown(value: Json) -> str:
-    if "value" in value:
-        return value["value"] if value["type"] == "string" else str(value["value"]).lower().replace("none", "null")
-    properties = value.get("preview", {}).get("properties")
-    if properties is None or value.get("subtype") not in (None, "array"):
-        return str(value.get("description", value["type"]))
-    if value.get("subtype") == "array":
-        return f"[{', '.join(each.get('value', '') for each in properties)}]"
-    return "{" + ", ".join(f"{each['name']}: {each.get('value', '')}" for each in properties) + "}"
+async def _in_depth(channel: Channel, value: Json) -> str:
+    if not logged_text.has_more(value):
+        return logged_text.preview(value)
+    try:
+        reply = await channel.send(
+            "Runtime.callFunctionOn",
+            objectId=value["objectId"],
+            functionDeclaration=injected.logged_value(),
+            returnByValue=True,
+            silent=True,
+        )
+    except BrowserError:
+        return logged_text.preview(value)  # The object has gone with its page.
+    text = reply["result"].get("value")
+    return text if isinstance(text, str) and "exceptionDetails" not in reply else logged_text.preview(value)

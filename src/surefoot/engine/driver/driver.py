@@ -12,18 +12,21 @@ from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 from surefoot.cdp.connection import CLOSED, Channel, Disconnected, Json, ProtocolError
 from surefoot.engine.driver import injected
-from surefoot.engine.driver.console import Console
+from surefoot.engine.driver.console import Console, Message
 from surefoot.engine.driver.dialogs import DialogOpen, Dialogs
 from surefoot.engine.driver.emulation import emulate
 from surefoot.engine.driver.frames import Document, DocumentGone, Frame, FrameTree
+from surefoot.engine.driver.hot_updates import HotUpdates
 from surefoot.engine.driver.network import Exchange, Network
 from surefoot.engine.driver.page_api import NodeSource, Page, PageElement, Region, TouchedElement, entry_points
 from surefoot.engine.driver.refs import Element, Refs
+from surefoot.engine.driver.source_maps import SourceMaps
 from surefoot.engine.values.refusals import Refusal, checked
 from surefoot.engine.values.results import Event, Point, View
 from surefoot.engine.values.steps import Step
 from surefoot.engine.values.writes import LEFT_BEHIND
 from surefoot.errors import BrowserError
+from surefoot.policy.origins import OriginPolicy, is_development, origin_of
 from surefoot.settings import Settings
 
 T = TypeVar("T")
@@ -32,6 +35,7 @@ FRAME_PATIENCE = 2.0
 """How long a frame may take to answer before the rest of the page goes on without it."""
 RESERVE = 2.0
 """The seconds at the end of a call that are kept for looking at the page."""
+_MAP_PATIENCE = 4.0
 _CRASHED = "The tab crashed."
 
 
@@ -63,10 +67,14 @@ class Driver:
         """What the caller has not been told yet."""
         self.frames = FrameTree(channel, target_id, self.notify)
         self.network = Network(self._on_exchange, self.frames.main)
-        self.console = Console(lambda text: self.report(Event("error", text)))
+        self.source_maps = SourceMaps(OriginPolicy(settings.allow_origin, settings.deny_origin))
+        self.console = Console(self.source_maps, self._frame_of, lambda: self.developing, self._on_error)
+        self.hot_updates = HotUpdates(partial(self.console.mark, "updated"))
+        self.network.listeners.append(self.hot_updates.hear_request)
         self.dialogs = Dialogs(channel, settings.dialogs, self.report, self.notify)
         self.refs = Refs(ref_numbers)
         self.channels: list[Channel] = []
+        self.workers: list[Channel] = []
         self.channel_hooks: list[Callable[[Channel], None]] = []
         """Each is given every further channel, before its page runs."""
         self.worker_hooks: list[Callable[[Channel], None]] = []
@@ -112,6 +120,10 @@ class Driver:
         self._waiters: set[asyncio.Future[None]] = set()
         channel.on("Inspector.targetCrashed", self._on_crash)
         channel.on("Page.frameNavigated", self._on_navigated)
+        channel.on(
+            "Network.webSocketFrameReceived",
+            lambda event: self.hot_updates.hear_frame(event) if self.developing else None,
+        )
         channel.on(CLOSED, lambda _: self.notify())
 
     def start(self) -> None:
@@ -121,6 +133,16 @@ class Driver:
     @property
     def main(self) -> Frame:
         return self.frames.main
+
+    @property
+    def developing(self) -> bool:
+        return is_development(self.main.url, self.settings.develop_origin)
+
+    async def await_hot_update(self) -> None:
+        exchanges, patience = self.network.exchanges, self.settings.settle_timeout
+        with suppress(DialogOpen):  # The call that follows says so.
+            while self.hot_updates.under_way(exchanges, patience):
+                await self.changed(0.03)
 
     def time_left(self) -> float:
         return self.deadline - time.monotonic()
@@ -134,6 +156,11 @@ class Driver:
         events = tuple(self.events)
         self.events.clear()
         return events
+
+    def wait_for(self, work: asyncio.Future[Any], name: str, seconds: float) -> None:
+        """Hold settling for work of ours that the receipt needs."""
+        self.awaited[work] = (name, time.monotonic() + seconds)
+        work.add_done_callback(self.release)
 
     def expect(self, what: Literal["popup", "download"], seconds: float) -> None:
         """Hold settling for something that the browser has yet to announce."""
@@ -288,6 +315,7 @@ class Driver:
             ),
             channel.send(add_script, source=injected.tracker(self._token), runImmediately=True),
             channel.send("Network.enable", maxPostDataSize=65_536, **bodies),
+            channel.send("Log.enable"),
             channel.send("Target.setAutoAttach", autoAttach=True, waitForDebuggerOnStart=True, flatten=True),
             *emulate(channel, self.settings, top=channel is self.channel),
         ]
@@ -298,6 +326,8 @@ class Driver:
 
     def follow_worker(self, channel: Channel, target_id: str) -> None:
         """Hear of a worker's requests as of the tab's own, and let it run."""
+        self.workers.append(channel)
+        channel.on(CLOSED, lambda _: self.workers.remove(channel))
         self.network.follow(channel, worker=True)
         self.network.abandon(lambda exchange: exchange.id == target_id, None)  # Its script's end is told to it alone.
         channel.on("Target.attachedToTarget", self._on_child)
@@ -331,6 +361,22 @@ class Driver:
         if news.get("download") and time.monotonic() - self.download_began > 0.5:  # The browser may have told us first.
             self.expect("download", self.settings.settle_timeout)
 
+    def _frame_of(self, channel: Channel, origin: str | None) -> Frame:
+        """The frame that is likeliest to have loaded a script: the channel's first of that origin."""
+        frames = [frame for frame in self.frames.by_id.values() if frame.channel is channel] or [self.main]
+        return next((frame for frame in frames if origin_of(frame.url) == origin), frames[0])
+
+    def _on_error(self, message: Message) -> None:
+        def tell(_: object = None) -> None:
+            logged = message.logged()
+            self.report(Event("error", logged.text.partition("\n")[0], source=logged.source))
+
+        if message.completing:
+            message.completing.add_done_callback(tell)
+            self.wait_for(message.completing, "a source map", _MAP_PATIENCE)
+        else:
+            tell()
+
     def _on_exchange(self, exchange: Exchange) -> None:
         frame = self.frames.by_id.get(exchange.frame_id)
         if frame and exchange.type == "Document" and exchange.error == "net::ERR_ABORTED" and exchange.status:
@@ -345,6 +391,8 @@ class Driver:
         if event["frame"]["id"] != self.target_id:
             return
         loader = event["frame"]["loaderId"]
+        self.source_maps.forget()
+        self.console.mark("loaded", event["frame"]["url"])
         self.arrival = next((each for each in reversed(self.network.exchanges) if each.id == loader), None)
         if self.arrival and self.arrival.acts:
             self.acting_urls.append(self.arrival.url)

@@ -55,6 +55,10 @@ class Document:
         """Start a call to the page script. Calls run in the order sent."""
         return self._send(_CALL, function, args, returnByValue=True, awaitPromise=True)
 
+    def run(self, source: str) -> asyncio.Future[Json]:
+        """Run a library's script in our world."""
+        return self.channel.send("Runtime.evaluate", expression=f"{source};0", uniqueContextId=self._unique_id)
+
     def send_for_handle(self, function: str, *args: Any) -> asyncio.Future[Json]:
         return self._send(_HANDLE, function, args)
 

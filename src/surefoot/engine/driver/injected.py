@@ -19,6 +19,11 @@ def isolated(channel: str) -> str:
     return _with_channel(f"{_bundle('index.js')}globalThis.{WORLD} = entryPoints;", channel)
 
 
+def logged_value() -> str:
+    """A function for the page's own world, which gives the object that it is called on as text."""
+    return f"function () {{{_bundle('logged_value.js')}return entryPoints.shown(this)}}"
+
+
 @cache
 def _bundle(name: str) -> str:
     return (files("surefoot.engine") / "page" / "bundle" / name).read_text(encoding="utf-8")

@@ -59,6 +59,8 @@ class Exchange:
     page: str = ""
     """Where the tab was when it began."""
     redirected_from: "Exchange | None" = None
+    mocked: bool = False
+    answer: str = ""
 
     @property
     def writes(self) -> bool:
@@ -73,7 +75,8 @@ class Exchange:
         return LoggedRequest(self.number, self.summary(), self.type, self.size, self.began, seconds)
 
     def summary(self) -> Request:
-        return Request(self.method, self.url, self.status, self.error if self.status is None else None, self.acts)
+        error = self.error if self.status is None else None
+        return Request(self.method, self.url, self.status, error, self.acts, self.mocked, self.answer)
 
 
 class Network:
@@ -86,6 +89,7 @@ class Network:
         self.listeners: list[Callable[[Exchange], None]] = []
         """Each is told of the tab's own."""
         self._open: dict[str, Exchange] = {}
+        self._mocked: deque[str] = deque(maxlen=50)
         self._numbers = itertools.count(1)
         self._on_change = on_change
         self._main = main
@@ -106,6 +110,24 @@ class Network:
         """Close requests for which no further event comes."""
         for exchange in [exchange for exchange in self._open.values() if doomed(exchange)]:
             self._on_end(exchange.channel, {"requestId": exchange.id} | ({"errorText": error} if error else {}))
+
+    def open_exchange(self, request_id: str) -> Exchange | None:
+        return self._open.get(request_id)
+
+    def note_mocked(self, request_id: str) -> None:
+        """The browser may hold a request before it has announced it."""
+        if exchange := self._open.get(request_id):
+            exchange.mocked = True
+        else:
+            self._mocked.append(request_id)
+
+    def add_socket(self, channel: Channel, event: Json) -> Exchange:
+        """List it among the requests. It is nobody's work, and never ends."""
+        self.total = next(self._numbers)
+        url = event["url"][:_LONGEST_URL]
+        socket = Exchange(self.total, event["requestId"], channel, "GET", url, "WebSocket", "", "", self.exchanges)
+        self.exchanges.append(socket)
+        return socket
 
     def credit(self, exchange: Exchange) -> None:
         """Tell the watchers of an exchange, which may be another tab's."""
@@ -138,6 +160,7 @@ class Network:
             by_worker=worker,
             page=self._main.url,
             redirected_from=earlier,
+            mocked=event["requestId"] in self._mocked,
         )
         self._judge(exchange)
         self._open[exchange.id] = exchange

@@ -3,6 +3,7 @@
 from typing import Literal, NotRequired, TypedDict
 
 from surefoot.cdp.connection import Json
+from surefoot.engine.values.findings import Severity
 
 
 class Box(TypedDict):
@@ -279,3 +280,43 @@ class Ended(TypedDict):
     looping: bool
     redrew: bool
     sent: list[Sent]
+
+
+class Culprit(TypedDict):
+    control: ControlFacts
+    selector: str
+    place: str
+
+
+class Fault(TypedDict):
+    rule: str
+    severity: Severity
+    problem: str
+    detail: str
+    culprit: Culprit | None
+
+
+class Vital(TypedDict):
+    value: float
+    detail: str
+    culprit: Culprit | None
+
+
+class Vitals(TypedDict):
+    figures: dict[str, Vital]
+    quietFor: float
+
+
+class Drawn(TypedDict):
+    """An element as it is drawn, in the page's coordinates."""
+
+    place: str
+    selector: str
+    box: tuple[int, int, int, int]
+    """Left, top, width and height."""
+    text: str
+    style: dict[str, str]
+
+
+LocatorCall = tuple[str, str, Json]
+"""One of Playwright's methods, its argument and its options."""

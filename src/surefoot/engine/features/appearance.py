@@ -11,6 +11,7 @@ from surefoot.engine.browser import calls
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.emulation import set_viewport
+from surefoot.engine.features.develop.emulating import shown_as
 from surefoot.engine.values.arguments import chosen_from
 from surefoot.engine.values.results import View
 from surefoot.errors import InputError
@@ -42,7 +43,9 @@ async def resize(tab: Tab, width: int, height: int, budget: int | None = None) -
     """Give the tab's viewport another size, in CSS pixels."""
     if width not in _SIDES or height not in _SIDES:
         raise InputError("bad_argument", f"Each side must be from {_SIDES[0]} to {_SIDES[-1]} pixels.")
-    await _change(tab, lambda driver: set_viewport(driver.channel, driver.settings, Size(width, height)))
+    await _change(
+        tab, lambda driver: set_viewport(driver.channel, shown_as(tab.settings, tab.look.emulate), Size(width, height))
+    )
     tab.look = replace(tab.look, size=f"{width}x{height}")
     return await calls.observe(tab, budget=budget)
 

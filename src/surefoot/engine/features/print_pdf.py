@@ -1,14 +1,12 @@
 """Printing a page to a PDF file."""
 
 import asyncio
-import base64
 from collections.abc import Collection
 
 from surefoot.cdp.connection import Json
 from surefoot.engine.browser.tab import Tab
-from surefoot.engine.driver.driver import Driver
+from surefoot.engine.driver.streams import read_stream
 from surefoot.engine.values.arguments import chosen_from
-from surefoot.errors import BrowserError
 from surefoot.storage import Artifact, write_atomic
 
 _LARGEST_PDF = 50 * 2**20
@@ -38,22 +36,8 @@ async def save_pdf(tab: Tab, path: str | None = None, options: Collection[str] =
             transferMode="ReturnAsStream",
             **chosen,
         )
-        data = await _drain(driver, (await driver.race(printing))["stream"])
+        data = await read_stream(driver.channel, (await driver.race(printing))["stream"], "PDF", _LARGEST_PDF)
         policy.check_artifact("A PDF")  # Another of the session's tabs may have used a secret meanwhile.
     destination = destination or policy.files.fresh("page.pdf")
     await asyncio.to_thread(write_atomic, destination, data)
     return Artifact.of(destination)
-
-
-async def _drain(driver: Driver, stream: str) -> bytes:
-    data = bytearray()
-    try:
-        while True:
-            part = await driver.race(driver.channel.send("IO.read", handle=stream, size=2**20))
-            data += base64.b64decode(part["data"]) if part.get("base64Encoded") else part["data"].encode()
-            if len(data) > _LARGEST_PDF:
-                raise BrowserError("too_large", f"The PDF is over {_LARGEST_PDF >> 20} MB, so it was not saved.")
-            if part["eof"]:
-                return bytes(data)
-    finally:
-        driver.channel.send("IO.close", handle=stream)

@@ -2,9 +2,11 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Callable
 from functools import partial
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
+from weakref import WeakKeyDictionary
 
 from surefoot.cdp.connection import CLOSED, Channel, Json, ProtocolError
 from surefoot.engine.browser.browser import Browser
@@ -18,6 +20,9 @@ from surefoot.policy.origins import origin_of
 _MOST_TOLD = 5
 """A page can ask without end, and must not crowd out the tab's other news."""
 _NETWORK = ("http:", "https:")
+
+Interceptor = Callable[[Channel, Json], bool]
+"""Is given a request that is held, and says whether it will see to it."""
 
 
 class RequestGate:
@@ -36,10 +41,20 @@ class RequestGate:
         self._http_login = settings.http_credentials()
         self._guards_files = False
         self._posts: list[Channel] = []
+        self._interceptors: WeakKeyDictionary[Channel, Interceptor] = WeakKeyDictionary()
         self._answered: deque[tuple[str, bool]] = deque(maxlen=1000)
         browser.connector.link_hooks.append(self._guard_browser)
         browser.driver_hooks.append(self._guard_tab)
         browser.file_hooks.append(self._guard_files)
+
+    def intercept(self, channel: Channel, interceptor: Interceptor | None) -> asyncio.Future[Json] | None:
+        """Offer each of a channel's requests that is allowed to `interceptor`. None ends that."""
+        self._interceptors.pop(channel, None)
+        if interceptor:
+            self._interceptors[channel] = interceptor
+        if channel not in self._posts:
+            return self._stand_at(channel)
+        return self._enable(channel) or channel.send("Fetch.disable")
 
     async def _guard_browser(self, link: Link) -> None:
         if link.process and (reply := self._stand_at(link.root)):
@@ -87,11 +102,12 @@ class RequestGate:
         return self._enable(channel)
 
     def _stand_in_tab(self, channel: Channel) -> None:
-        self._stand_at(channel)
+        if channel not in self._posts:
+            self._stand_at(channel)
 
     def _enable(self, channel: Channel) -> asyncio.Future[Json] | None:
         settings, patterns = self._settings, []
-        if self._proxy_login or settings.guard_all_requests:
+        if self._proxy_login or settings.guard_all_requests or channel in self._interceptors:
             patterns.append({"urlPattern": "*"})
         if self._origins.active:
             patterns.append({"resourceType": "Document"})
@@ -111,7 +127,9 @@ class RequestGate:
             # Other schemes reach no server. They are the parts of the browser's own PDF viewer and error pages.
             allowed = not guarded or not url.startswith(_NETWORK) or self._origins.permits(url)
         if allowed:
-            channel.send("Fetch.continueRequest", requestId=event["requestId"])
+            interceptor = self._interceptors.get(channel)
+            if not (interceptor and self._origins.permits(url) and interceptor(channel, event)):
+                channel.send("Fetch.continueRequest", requestId=event["requestId"])
             return
         channel.send("Fetch.failRequest", requestId=event["requestId"], errorReason="BlockedByClient")
         if tab:

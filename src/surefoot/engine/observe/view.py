@@ -69,6 +69,7 @@ async def _look(driver: Driver, document: Document, limit: int, within: Element 
         status=driver.arrival.status if driver.arrival else None,
         canvas=facts.get("canvas", 0) > _MOSTLY,
         document=document.number,
+        too_wide=tuple(facts.get("tooWide", ())),
     )
 
 

@@ -46,6 +46,14 @@ export { startSweep, sweepOn, endSweep } from "./sweep.js";
 export { drawn, begin, settle, end } from "./settle.js";
 export { nextChange } from "./mutations.js";
 
+// Developing
+export { accessibilityFaults } from "./audit_accessibility.js";
+export { layoutFaults } from "./audit_layout.js";
+export { loadVitals, slowestInput } from "./vitals.js";
+export { drawnElements, culpritsAt, holdStill, letMove } from "./looks.js";
+export { locator, frameSelector } from "./playwright_locator.js";
+export { webStorage, fetchText } from "./site_data.js";
+
 // Recipes
 export { fingerprint, lastFingerprint, seek, survey } from "./fingerprint.js";
 export { record } from "./recorder.js";

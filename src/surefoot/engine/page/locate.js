@@ -38,7 +38,17 @@ const MOST_CONTROLS = 5000;
 
 /** @param {Sighting} control @param {string | null} role */
 const hasRole = (control, role) =>
-  !role || control.role === role || (role === "textbox" && isTextInput(control.element));
+  !role ||
+  control.role === role ||
+  (role === "textbox" && isTextInput(control.element)) ||
+  (role === "heading" && dom.closest(control.element, "h1, h2, h3, h4, h5, h6, [role=heading]") !== null);
+
+/** A row's box is named after the row, so a click on that name is for the link that has it. @param {Contender[]} found */
+function withoutRowBox(found) {
+  const [box, other] = found.toSorted((a, b) => Number(b.role === "checkbox") - Number(a.role === "checkbox"));
+  const pair = found.length === 2 && box.role === "checkbox" && other.role === "link";
+  return pair && dom.contains(dom.closest(box.element, "tr, li, [role=row]"), other.element) ? [other] : found;
+}
 
 /** One scan of several roots. @param {Element[]} roots */
 function scanOf(roots) {
@@ -116,7 +126,8 @@ export function locate(target, most = target.every ? Infinity : FIRST_PLACES) {
     const found = match().filter((each) => hasRole(each, role));
     if (!found.length) continue;
     const usable = found.filter((each) => !each.behind && !isDisabled(each.element));
-    const distinct = distinctAmong(usable.length ? usable : found, name);
+    const different = distinctAmong(usable.length ? usable : found, name);
+    const distinct = suits === "clickable" && name ? withoutRowBox(different) : different;
     if (partial && (tier > 0 || distinct.length < 2 || !usable.length)) break;
     const matches = candidatesFor(distinct);
     // With no frame to compare with, what Python would ask next saves it a round trip.

@@ -2,6 +2,7 @@
 
 import * as dom from "./dom.js";
 import { headerBeside, isTableRow, rowsOfList, TABLES } from "./lists.js";
+import { nameOf } from "./names.js";
 import { canvasRows, gridOf, isGridRow } from "./read_tables.js";
 import { destinationOf, isShown, NATIVE_FIELDS } from "./roles.js";
 import { checkedState, isMasked, valueOf } from "./states.js";
@@ -108,7 +109,12 @@ export const cardOf = (row) => ({
   row,
   cells: () => new Map(),
   record() {
-    const lines = cellText(row).split("\n");
+    // A link that is only a picture, such as an avatar, says whose it is.
+    const pictured = [...dom.querySelectorAll(row, "a[href]:has(img)")].filter(
+      (each) => isShown(each) && !visibleText(each, 10),
+    );
+    const said = cellText(row).split("\n");
+    const lines = [...said, ...pictured.map((each) => nameOf(each, "link")).filter((name) => !said.includes(name))];
     const links = [...dom.querySelectorAll(row, "a[href]")].filter((each) => destinationOf(each) && cellText(each));
     const lead = dom.querySelector(row, "h2, h3, h4, h5, h6, [role=heading]") ?? links[0];
     const link = links.find((each) => dom.contains(lead, each) || dom.contains(each, lead)) ?? links[0];

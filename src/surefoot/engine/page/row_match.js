@@ -108,6 +108,12 @@ function widened(row, targetsIn) {
   return outer ? widened(outer, targetsIn) : row;
 }
 
+/** @param {Element | null} element @returns {Element[]} */
+function rowsAround(element, most = 3) {
+  const row = most > 0 && element && rowAround(element);
+  return !row ? [] : isTableRow(row) ? [row] : [row, ...rowsAround(parentOf(row), most - 1)];
+}
+
 /**
  * The rows that match best.
  * @param {string | Fields} wanted
@@ -117,7 +123,10 @@ function widened(row, targetsIn) {
 export function matchRows(wanted, roots, targetsIn) {
   const text = typeof wanted === "string" ? wanted : Object.values(wanted).join(" ");
   const holders = holdersOfAny(text).filter((each) => roots.some((root) => contains(root, each)));
-  const rows = [...new Set(holders.flatMap((holder) => rowAround(holder) ?? []))].filter(isShown);
+  // A record is of a whole card, whose lines may pass for rows too.
+  const around = (/** @type {Element} */ holder) =>
+    typeof wanted === "string" ? (rowAround(holder) ?? []) : rowsAround(holder);
+  const rows = [...new Set(holders.flatMap(around))].filter(isShown);
   const all = [...new Map(rows.map(partsOfRow).map((parts) => [parts[0], parts])).values()];
   const compared = typeof wanted === "string" ? [] : all.map((parts) => differences(parts, wanted));
   const modal = surveyLayers().modal;

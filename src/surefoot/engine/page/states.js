@@ -194,3 +194,11 @@ function validityOf(field) {
   if (validity.stepMismatch) return "between two steps";
   return validity.tooShort || validity.tooLong ? "wrong length" : validity.customError ? "rejected" : "wrong format";
 }
+
+/** By how many pixels the page scrolls sideways. */
+export function excessWidth() {
+  const root = document.documentElement;
+  const excess = dom.scrollWidth(pageScroller()) - dom.clientWidth(root);
+  const held = (/** @type {Element | null} */ each) => each && /hidden|clip/.test(getComputedStyle(each).overflowX);
+  return excess > 1 && !held(root) && !held(document.body) ? excess : 0;
+}

@@ -13,7 +13,7 @@ import { CONTROLS, isShown, markedRole, NATIVE_FIELDS } from "./roles.js";
 import { Scan } from "./scan.js";
 import { queryKnown, suspectedHosts, withTag } from "./shadow_roots.js";
 import { liesInSitePart } from "./site_parts.js";
-import { pageScroller, screenOf } from "./states.js";
+import { excessWidth, pageScroller, screenOf } from "./states.js";
 import { clip, squash, visibleText } from "./text.js";
 import { closest, contains, floats } from "./tree.js";
 import { wallOf } from "./walls.js";
@@ -80,6 +80,7 @@ export function view({ limit, whole, band, within }) {
     outline: complete || modal ? null : outlineOf(scope, groups),
     canvas: hasSemantics() ? 0 : Math.max(0, ...withTag("canvas").slice(0, 20).map(shareOfViewport)),
     wall: wallOf(),
+    tooWide: within === null && excessWidth() ? [dom.clientWidth(root) + excessWidth(), dom.clientWidth(root)] : [],
     suspects: suspectedHosts.length,
   };
 }

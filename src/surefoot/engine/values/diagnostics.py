@@ -10,8 +10,37 @@ from surefoot.storage import Artifact
 @dataclass(frozen=True, slots=True)
 class Logged:
     level: str
+    """The console's, or `uncaught`. `loaded` and `updated` mark a new page and a hot update."""
     text: str
     source: str
+    """The first place in its stack that is the site's own code."""
+    stack: tuple["Place", ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A line of code. Lines and columns count from 0."""
+
+    url: str
+    line: int
+    column: int
+    function: str = ""
+    library: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.url}:{self.line + 1}"
+
+
+@dataclass(frozen=True, slots=True)
+class RequestDetails:
+    """With its credentials masked."""
+
+    logged: "LoggedRequest"
+    sent_headers: dict[str, str]
+    sent_body: str
+    received_headers: dict[str, str]
+    messages: tuple[tuple[bool, str], ...]
+    """A socket's latest, each after whether the page sent it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from surefoot.cdp.connection import Json
+from surefoot.engine.values.mocks import Mock
 from surefoot.engine.values.steps import Check, Step
 from surefoot.engine.values.writes import Write
 
@@ -19,6 +20,9 @@ class Look:
     """As "1600x900", unless it follows someone's own window."""
     media: str = ""
     """Such as "dark print"."""
+    emulate: tuple[str, ...] = ()
+    """Such as "iphone-15" and "offline"."""
+    mocks: tuple[Mock, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -76,6 +76,8 @@ class Event:
     text: str = ""
     tab: str | None = None
     file: Artifact | None = None
+    source: str = ""
+    """For an `error`, the first place in its stack that is the site's own code."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,6 +132,8 @@ class View:
     weaker_matches: int = field(default=0, metadata={"internal": True})
     not_narrowed: str = field(default="", metadata={"internal": True})
     """Why it is the usual view though the caller was looking for something, in our words."""
+    too_wide: tuple[int, ...] = field(default=(), metadata={"internal": True})
+    """If the page scrolls sideways, its width and the viewport's."""
     brief: bool = field(default=False, metadata={"internal": True})
     """Whether it is for a caller that acts by names, and needs few refs."""
 

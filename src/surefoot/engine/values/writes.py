@@ -1,6 +1,6 @@
 """What some work wrote, and whether it landed. Receipts, goals, the agent, replays and rows all judge by this."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 from urllib.parse import urlsplit
 
@@ -16,6 +16,9 @@ class Request:
     """Why it got no answer. With no status either, it is still pending."""
     acts: bool = False
     """Whether it changes something though it is a GET, as a link that carries a token does."""
+    mocked: bool = False
+    answer: str = field(default="", compare=False)
+    """For a failed write to a site under development, the start of what the server said."""
 
     @property
     def writes(self) -> bool:

@@ -9,11 +9,15 @@ from surefoot.cdp.connection import CLOSED
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.driver import Driver
+from surefoot.engine.driver.network import Exchange
 from surefoot.engine.features.recorders.bodies import Bodies, Body, without_secrets
+from surefoot.engine.features.recorders.credentials import Mask
+from surefoot.engine.features.recorders.details import Details
 from surefoot.engine.features.recorders.har import write_har
 from surefoot.engine.features.recorders.trace import Tracer, TraceWriter
 from surefoot.engine.features.recorders.traffic import Traffic
 from surefoot.engine.features.recorders.video import Video, require_encoder
+from surefoot.engine.values.diagnostics import RequestDetails
 from surefoot.errors import InputError, PolicyError, SurefootError
 from surefoot.storage import Artifact
 
@@ -27,6 +31,8 @@ class Recorders:
         if browser.settings.record_video:
             require_encoder()
         self._bodies: dict[Driver, Bodies] = {}
+        self._details: dict[Driver, Details] = {}
+        self._mask = Mask(browser.secrets, browser.settings)
         self.tracer: Tracer | None = None
         self._browser = browser
         self._traffic = Traffic(browser) if browser.settings.record_har else None
@@ -49,19 +55,36 @@ class Recorders:
                 self.tracer.follow(tab.driver)
         return self.tracer
 
+    def details(self, tab: Tab, number: int) -> RequestDetails | None:
+        """Of one of the tab's requests, if it went to a site under development."""
+        exchange = self._exchange(tab, number)
+        if not tab.settings.capture_network:
+            try:
+                tab.session.policy.check_development("What a request holds", exchange.url)
+            except PolicyError as error:
+                raise PolicyError(
+                    "capture_off", f"{error.message} With --capture-network, any response's body is kept."
+                ) from None
+        return tab.scrubbed(self._details[tab.driver].of(exchange))
+
     async def body(self, tab: Tab, number: int) -> Body:
         """The response to one of the tab's requests, without secrets."""
-        if not tab.settings.capture_network:
-            raise PolicyError("capture_off", "Response bodies are not kept. The operator can pass --capture-network.")
+        exchange = self._exchange(tab, number)
+        body = await self._bodies[tab.driver].get(exchange)
+        content = await asyncio.to_thread(without_secrets, body.content, tab.session.policy)
+        masked = isinstance(content, str) and "json" in body.mime and not tab.settings.capture_network
+        return Body(self._mask.body(str(content)) if masked else content, body.mime)
+
+    def _exchange(self, tab: Tab, number: int) -> Exchange:
         if tab.driver not in self._bodies:
             raise InputError("unknown_request", "The bodies went with the tab's page. Make the request again.")
-        body = await self._bodies[tab.driver].get(number)
-        return Body(await asyncio.to_thread(without_secrets, body.content, tab.session.policy), body.mime)
+        if exchange := next((each for each in tab.driver.network.exchanges if each.number == number), None):
+            return exchange
+        raise InputError("unknown_request", f"There is no request {number} in the journal. List the requests.")
 
     def _follow(self, driver: Driver) -> None:
         settings = self._browser.settings
-        if settings.capture_network:
-            self._bodies[driver] = Bodies(driver)
+        self._bodies[driver], self._details[driver] = Bodies(driver), Details(driver, self._mask)
         if settings.record_video:
             self._videos[driver] = Video(driver, self._browser.files)
         if self._traffic:
@@ -80,6 +103,7 @@ class Recorders:
 
     def _on_closed(self, driver: Driver) -> None:
         self._bodies.pop(driver, None)
+        self._details.pop(driver, None)
         if driver in self._videos:
             self._browser.spawn(self._finish_video(driver))
 

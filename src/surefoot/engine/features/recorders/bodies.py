@@ -2,13 +2,14 @@
 
 import asyncio
 import base64
+import time
 from dataclasses import dataclass
 from functools import partial
 
 from surefoot.cdp.connection import Channel, Json
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.network import Exchange
-from surefoot.errors import BrowserError, InputError, PolicyError
+from surefoot.errors import BrowserError, PolicyError
 from surefoot.policy.session import SessionPolicy
 
 LARGEST = 20 * 2**20
@@ -39,6 +40,15 @@ def content_of(reply: asyncio.Future[Json]) -> str | bytes | None:
     return _text_if_possible(base64.b64decode(answer["body"])) if answer["base64Encoded"] else str(answer["body"])
 
 
+async def content_within(exchange: Exchange, seconds: float) -> str | bytes | None:
+    """The body of an exchange that has been answered, once it has ended or else as far as it has come."""
+    until = time.monotonic() + seconds
+    while exchange.ended is None and time.monotonic() < until:
+        await asyncio.sleep(0.01)
+    await asyncio.wait([reply := request_body(exchange.channel, exchange.id)], timeout=_PATIENCE)
+    return content_of(reply)
+
+
 def without_secrets(content: str | bytes, policy: SessionPolicy) -> str | bytes:
     """Text is redacted. Anything else cannot be, so it is refused wherever it could hold a secret."""
     if isinstance(content, str):
@@ -59,22 +69,21 @@ class Bodies:
     """The bodies of one tab's latest requests."""
 
     def __init__(self, driver: Driver) -> None:
+        """Unless all are captured, there are only those that the browser has been asked to hold."""
         self._driver = driver
         self._replies: dict[Exchange, asyncio.Future[Json]] = {}
-        driver.channel_hooks.append(self._follow)
+        if driver.settings.capture_network:
+            driver.channel_hooks.append(self._follow)
 
-    async def get(self, number: int) -> Body:
-        exchange = next((each for each in self._driver.network.exchanges if each.number == number), None)
-        if exchange is None:
-            raise InputError("unknown_request", f"There is no request {number} in the journal. List the requests.")
+    async def get(self, exchange: Exchange) -> Body:
         reply = self._replies.get(exchange)
-        if reply is None and exchange.status and exchange.ended is None:
-            reply = request_body(exchange.channel, exchange.id)  # One that the page never reads is never seen to end.
+        if reply is None and exchange.status and not 300 <= exchange.status < 400:
+            reply = request_body(exchange.channel, exchange.id)
         if reply:
             await asyncio.wait([reply], timeout=_PATIENCE)
             if (content := content_of(reply)) is not None:
                 return Body(content, exchange.mime)
-        raise BrowserError("no_body", f"Request {number} has no body to show: {_why_missing(exchange)}.")
+        raise BrowserError("no_body", f"Request {exchange.number} has no body to show: {_why_missing(exchange)}.")
 
     def _follow(self, channel: Channel) -> None:
         hold_bodies(channel)

@@ -149,7 +149,8 @@ class _News:
     def logged(self) -> tuple[Logged, ...]:
         seen, self._logged_seen = self._logged_seen, self._console.total
         count = min(self._console.total - seen, _MOST_LISTED)
-        return tuple(self._console.entries)[-count:] if count else ()
+        latest = list(self._console.entries)[-count:] if count else []
+        return tuple(each.logged() for each in latest if each.level != "loaded")
 
 
 def fit_pictures(calls: deque[Call], room: int) -> None:

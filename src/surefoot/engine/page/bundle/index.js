@@ -2,22 +2,25 @@
 var entryPoints=(()=>{var __defProp=Object.defineProperty;var __getOwnPropDesc=Object.getOwnPropertyDescriptor;var __getOwnPropNames=Object.getOwnPropertyNames;var __hasOwnProp=Object.prototype.hasOwnProperty;var __export=(target,all)=>{for(var name in all)__defProp(target,name,{get:all[name],enumerable:true})};var __copyProps=(to,from,except,desc)=>{
 if(from&&typeof from==="object"||typeof from==="function"){for(let key of __getOwnPropNames(from))if(!__hasOwnProp.call(
 to,key)&&key!==except)__defProp(to,key,{get:()=>from[key],enumerable:!(desc=__getOwnPropDesc(from,key))||desc.enumerable})}
-return to};var __toCommonJS=mod=>__copyProps(__defProp({},"__esModule",{value:true}),mod);var index_exports={};__export(index_exports,{address:()=>address,aim:()=>aimAndArm,aimThrough:()=>aimThrough,announcePreset:()=>announcePreset,
-assignSecret:()=>assignSecret,beforeOpening:()=>beforeOpening,begin:()=>begin,boxes:()=>boxes,boxesInParent:()=>boxesInParent,
-choice:()=>choiceFacts,choose:()=>choose,chooseList:()=>chooseList,comeBack:()=>comeBack,commit:()=>commit,controls:()=>controls,
-copy:()=>copy,countVisible:()=>countVisible,describe:()=>describeElement,describeFrame:()=>describeFrame,disarm:()=>disarm,
-dragStarted:()=>dragStarted,drawn:()=>drawn,element:()=>elementOf,elementFacts:()=>elementFacts,end:()=>end,endSweep:()=>endSweep,
+return to};var __toCommonJS=mod=>__copyProps(__defProp({},"__esModule",{value:true}),mod);var index_exports={};__export(index_exports,{accessibilityFaults:()=>accessibilityFaults,address:()=>address,aim:()=>aimAndArm,
+aimThrough:()=>aimThrough,announcePreset:()=>announcePreset,assignSecret:()=>assignSecret,beforeOpening:()=>beforeOpening,
+begin:()=>begin,boxes:()=>boxes,boxesInParent:()=>boxesInParent,choice:()=>choiceFacts,choose:()=>choose,chooseList:()=>chooseList,
+comeBack:()=>comeBack,commit:()=>commit,controls:()=>controls,copy:()=>copy,countVisible:()=>countVisible,culpritsAt:()=>culpritsAt,
+describe:()=>describeElement,describeFrame:()=>describeFrame,disarm:()=>disarm,dragStarted:()=>dragStarted,drawn:()=>drawn,
+drawnElements:()=>drawnElements,element:()=>elementOf,elementFacts:()=>elementFacts,end:()=>end,endSweep:()=>endSweep,fetchText:()=>fetchText,
 field:()=>fieldFacts,fileInput:()=>fileInput,fileRoot:()=>fileRoot,find:()=>find,fingerprint:()=>fingerprint,focus:()=>focusAndArm,
 focusIfPlain:()=>focusIfPlain,focused:()=>focusedControl,forbidPress:()=>forbidPress,frameElement:()=>frameElement,frameIndex:()=>frameIndex,
-frameMark:()=>frameMark,frames:()=>shownFrames,gatherRows:()=>gatherRows,gatheredRows:()=>gatheredRows,heldBefore:()=>heldBefore,
-hints:()=>hints,lastFingerprint:()=>lastFingerprint,leave:()=>leave,listOpen:()=>listOpen,locate:()=>locate,mark:()=>mark,
-metrics:()=>metrics,nextChange:()=>nextChange,objection:()=>objection,onRoot:()=>onRoot,options:()=>findOption,ownBytes:()=>ownBytes,
-paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,pressOutside:()=>pressOutside,readBack:()=>readBackField,readBlocks:()=>readBlocks,
-readFields:()=>readFields,readHtml:()=>readHtml,record:()=>record,remarks:()=>remarks,retireAll:()=>retireAll,reveal:()=>reveal,
-scroll:()=>scrollTarget,seek:()=>seek,settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,showsAlarm:()=>showsAlarm,
-slider:()=>sliderFacts,startSweep:()=>startSweep,survey:()=>survey,suspectedHost:()=>suspectedHost,sweepList:()=>sweepList,
-sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,textFacts:()=>textFacts,tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,
-unmute:()=>unmute,view:()=>view,watchDrag:()=>watchDrag,withholdDefault:()=>withholdDefault});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
+frameMark:()=>frameMark,frameSelector:()=>frameSelector,frames:()=>shownFrames,gatherRows:()=>gatherRows,gatheredRows:()=>gatheredRows,
+heldBefore:()=>heldBefore,hints:()=>hints,holdStill:()=>holdStill,lastFingerprint:()=>lastFingerprint,layoutFaults:()=>layoutFaults,
+leave:()=>leave,letMove:()=>letMove,listOpen:()=>listOpen,loadVitals:()=>loadVitals,locate:()=>locate,locator:()=>locator,
+mark:()=>mark,metrics:()=>metrics,nextChange:()=>nextChange,objection:()=>objection,onRoot:()=>onRoot,options:()=>findOption,
+ownBytes:()=>ownBytes,paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,pressOutside:()=>pressOutside,readBack:()=>readBackField,
+readBlocks:()=>readBlocks,readFields:()=>readFields,readHtml:()=>readHtml,record:()=>record,remarks:()=>remarks,retireAll:()=>retireAll,
+reveal:()=>reveal,scroll:()=>scrollTarget,seek:()=>seek,settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,
+showsAlarm:()=>showsAlarm,slider:()=>sliderFacts,slowestInput:()=>slowestInput,startSweep:()=>startSweep,survey:()=>survey,
+suspectedHost:()=>suspectedHost,sweepList:()=>sweepList,sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,textFacts:()=>textFacts,
+tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,unmute:()=>unmute,view:()=>view,watchDrag:()=>watchDrag,webStorage:()=>webStorage,
+withholdDefault:()=>withholdDefault});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
 prototype[name]);var callable=native=>(node,argument)=>node?native.call(node,argument):void 0;var inherited=(node,name)=>Reflect.
 get(Object.getPrototypeOf(node),name,node);var baseURI=getter(Node,"baseURI");var childNodes=getter(Node,"childNodes");var firstChild=getter(
 Node,"firstChild");var isConnected=getter(Node,"isConnected");var nextSibling=getter(Node,"nextSibling");var nodeType=getter(
@@ -94,8 +97,8 @@ const{display,flexDirection}=getComputedStyle(parentOf(element)??element);const{
 const forScreenReaders=position==="absolute"&&clientWidth(element)<=1;return display.endsWith("flex")&&flexDirection.startsWith(
 "row")||float!=="none"||forScreenReaders}var hasMoreChildren=(element,than)=>children(element).item(than)!==null;var shadowRoots=new Set;var filedRoots=new WeakSet;var newRootListeners=[];function fileRoot(root){if(filedRoots.has(root))
 return;filedRoots.add(root);shadowRoots.add(new WeakRef(root));if(root.mode==="closed")closedRoots.set(root.host,root);for(const listener of newRootListeners)
-listener(root)}function allRoots(){const roots=[document];for(const held2 of shadowRoots){const root=held2.deref();if(!root)
-shadowRoots.delete(held2);else if(root.isConnected)roots.push(root)}return roots}var queryKnown=selector=>allRoots().flatMap(
+listener(root)}function allRoots(){const roots=[document];for(const held3 of shadowRoots){const root=held3.deref();if(!root)
+shadowRoots.delete(held3);else if(root.isConnected)roots.push(root)}return roots}var queryKnown=selector=>allRoots().flatMap(
 root=>[...root.querySelectorAll(selector)]);var markedByRoot=forThisPass(()=>new Map);var markedElements=()=>allRoots().
 flatMap(root=>{const found=markedByRoot().get(root)??[...root.querySelectorAll("[role], [aria-modal], [popover], [conten\
 teditable]")];markedByRoot().set(root,found);return found});function withTag(...tags){const inRoots=allRoots().slice(1).
@@ -220,7 +223,7 @@ var ICON_STYLES=/^(solid|regular|light|brands|fw|lg|sm|xs|spin|only|button|btn|l
 element,name).split(" ").flatMap(id2=>id2&&rootOf(element).getElementById?.(id2)||[]);function generatedText(element,pseudo){
 const style=getComputedStyle(element,pseudo);const content=style.content;if(content==="none"||style.visibility!=="visibl\
 e"||style.display==="none")return"";const strings=content.split('" / "').at(-1)?.replace(/url\(".*?"\)/g,"").match(/"((?:[^"\\]|\\.)*)"/g);
-return strings?.map(quoted=>quoted.slice(1,-1).replace(/\\[0-9a-f]+ ?/g," ").replace(/\\(.)/g,"$1")).join("")??""}function standIn(element,top2){
+return strings?.map(quoted2=>quoted2.slice(1,-1).replace(/\\[0-9a-f]+ ?/g," ").replace(/\\(.)/g,"$1")).join("")??""}function standIn(element,top2){
 if(!top2&&isTextInput(element))return"";const label=attribute(element,"aria-label");if(label)return label;if(localName(element)===
 "img")return attribute(element,"alt")||attribute(element,"title");if(localName(element)==="svg")return textContent(querySelector(
 element,":scope > title"))??null;return matches(element,"select, textarea")?"":null}function contentName(root,named2,without){
@@ -351,7 +354,9 @@ HTMLSelectElement){control.options=[...element.options].slice(0,OPTIONS_SHOWN).m
 control.more=element.options.length-control.options.length}return control}function validityOf(field){const{validity}=field;
 if(validity.valueMissing)return"needs a value";if(validity.rangeOverflow||validity.rangeUnderflow)return"out of range";if(validity.
 stepMismatch)return"between two steps";return validity.tooShort||validity.tooLong?"wrong length":validity.customError?"r\
-ejected":"wrong format"}var ROWS="tr, li, article, dialog, [role=row], [role=listitem], [role=article], [role=dialog], [role=alertdialog]";var KEY_ATTRIBUTE=/^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
+ejected":"wrong format"}function excessWidth(){const root=document.documentElement;const excess=scrollWidth(pageScroller())-
+clientWidth(root);const held3=each=>each&&/hidden|clip/.test(getComputedStyle(each).overflowX);return excess>1&&!held3(root)&&
+!held3(document.body)?excess:0}var ROWS="tr, li, article, dialog, [role=row], [role=listitem], [role=article], [role=dialog], [role=alertdialog]";var KEY_ATTRIBUTE=/^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
 var NEIGHBOURS=8;var UNIT=String.raw`(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|months?|y|years?)`;
 var SPAN=String.raw`(?:(?:\d+(?:\.\d+)?\s*|an? |a few )${UNIT}\b[\s,]*)+`;var TICKING=new RegExp(String.raw`${SPAN}(?:ago|left|remaining)|\b(?:in|for) ${SPAN}|just now|\d\d?:\d\d:\d\d(?:\.\d+)?(?:\s?[ap]m)?`,
 "gi");var TICKING_IN_A_NAME=new RegExp(String.raw`${SPAN}ago|just now|\bin \d+\s*(?:s|secs?|seconds?)\b|\(\d+\s*s\)`,"gi");
@@ -655,15 +660,16 @@ scan.lines.filter(line=>!line.behind),within===null&&limit>NARROWEST);const line
 lines.filter(line=>line.behind)];return{lines:exportLines(lines),complete,size:scan.size,title:clip(document.title,120),
 ...screenOf(pageScroller()),modal:modal&&within===null?clip(accessibleName(modal,"frame"),80):null,outline:complete||modal?
 null:outlineOf(scope2,groups),canvas:hasSemantics()?0:Math.max(0,...withTag("canvas").slice(0,20).map(shareOfViewport)),
-wall:wallOf(),suspects:suspectedHosts.length}}function withNewLayersFirst(lines,whole){const controlsIn=some=>some.flatMap(
-line=>line.parts.filter(isSeen)).map(({element})=>element);const all=controlsIn(lines);if(!whole)return lines;const compared=all.
-some(each=>lastShown.has(each));for(const[layer,own]of Map.groupBy(lines,line=>line.layer)){const controls2=controlsIn(own);
-const fresh=controls2.length>0&&(compared?!controls2.some(each=>lastShown.has(each)):isAtLastPress(layer));if(layer&&fresh&&
-shareOfViewport(layer)<.6&&!isRowOfAList(layer)&&isOnTop(layer))raisedLayers.add(layer)}lastShown=new WeakSet(all);const raised=line=>line.
-layer!==null&&raisedLayers.has(line.layer);return[...lines.filter(raised).map(line=>({...line,aside:false})),...lines.filter(
-line=>!raised(line))]}function isAtLastPress(layer){const pressed2=lastPress?.target.deref();if(!layer||!lastPress||!pressed2||
-contains2(layer,pressed2))return false;const{x,y}=lastPress;return overlaps(getBoundingClientRect(layer),{left:x-NEAR,right:x+
-NEAR,top:y-NEAR,bottom:y+NEAR})}function isRowOfAList(layer){const neighbour=previousElementSibling(layer)??nextElementSibling(
+wall:wallOf(),tooWide:within===null&&excessWidth()?[clientWidth(root)+excessWidth(),clientWidth(root)]:[],suspects:suspectedHosts.
+length}}function withNewLayersFirst(lines,whole){const controlsIn=some=>some.flatMap(line=>line.parts.filter(isSeen)).map(
+({element})=>element);const all=controlsIn(lines);if(!whole)return lines;const compared=all.some(each=>lastShown.has(each));
+for(const[layer,own]of Map.groupBy(lines,line=>line.layer)){const controls2=controlsIn(own);const fresh=controls2.length>
+0&&(compared?!controls2.some(each=>lastShown.has(each)):isAtLastPress(layer));if(layer&&fresh&&shareOfViewport(layer)<.6&&
+!isRowOfAList(layer)&&isOnTop(layer))raisedLayers.add(layer)}lastShown=new WeakSet(all);const raised=line=>line.layer!==
+null&&raisedLayers.has(line.layer);return[...lines.filter(raised).map(line=>({...line,aside:false})),...lines.filter(line=>!raised(
+line))]}function isAtLastPress(layer){const pressed2=lastPress?.target.deref();if(!layer||!lastPress||!pressed2||contains2(
+layer,pressed2))return false;const{x,y}=lastPress;return overlaps(getBoundingClientRect(layer),{left:x-NEAR,right:x+NEAR,
+top:y-NEAR,bottom:y+NEAR})}function isRowOfAList(layer){const neighbour=previousElementSibling(layer)??nextElementSibling(
 layer);const alike=neighbour&&classList(neighbour)[0]===classList(layer)[0]&&isShown(neighbour)&&floats(neighbour);return alike||
 matches(layer,"tr, li, [role=row], [role=gridcell]")}function outlineOf(scope2,groups){const inScope=selector=>scope2===
 document.documentElement?queryKnown(selector):[...querySelectorAll(scope2,selector)];const sideOf=element=>{const{top:top2,
@@ -879,16 +885,18 @@ columns.map((name,x)=>[name,cells[x]??""]))}))}var boxesOf=row=>childElementCoun
 box).left/20));const heads=each=>/head/i.test(getAttribute(each,"class")??"")||boxesOf(each).every(box=>Number(getComputedStyle(
 box).fontWeight)>500);const near=[first];for(let at=first;at&&near.length<5;at=parentOf(at))near.push(previousElementSibling(
 at)??first);return near.find(each=>new Set(lefts(each)).size>1&&`${lefts(each)}`===`${lefts(first)}`&&heads(each))}var cardOf=row=>({
-row,cells:()=>new Map,record(){const lines=cellText(row).split("\n");const links=[...querySelectorAll(row,"a[href]")].filter(
-each=>destinationOf(each)&&cellText(each));const lead=querySelector(row,"h2, h3, h4, h5, h6, [role=heading]")??links[0];
-const link=links.find(each=>contains(lead,each)||contains(each,lead))??links[0];const url=link instanceof HTMLAnchorElement?
-link.href:"";return{title:squash(lead?cellText(lead):lines[0]),text:lines.join(" | "),url}}});var rowsByList=forThisPass(
-()=>new Map);function rowsIn(list2){if(!rowsByList().has(list2))rowsByList().set(list2,readRows(list2));return rowsByList().
-get(list2)??[]}function readRows(list2){const canvas=closest(list2,"canvas");if(matches(list2,TABLES))return canvas?rowsOnCanvas(
-canvas):rowsOfTable(list2);const rows=rowsOfList(list2);const header=rows.length>0&&headerOver(rows);if(!header)return rows.
-map(cardOf);const columns=columnNames(boxesOf(header).map(cellText));return rows.filter(row=>row!==header).map(row=>rowOf(
-row,columns,boxesOf(row)))}function withColumns(parts){const list2=isTableRow(parts[0])?closest2(parts[0],each=>matches(
-each,TABLES)):parentOf(parts[0]);return(list2&&rowsIn(list2).find(({row})=>parts.includes(row)))??cardOf(parts[0])}var[WHOLE_CELL,WHOLE_PIECE,WHOLE_WORDS,NO_MATCH]=[0,1,2,Infinity];var[APART,BEHIND]=[3,6];var MOST_LISTED=6;var JOINT="[\
+row,cells:()=>new Map,record(){const pictured=[...querySelectorAll(row,"a[href]:has(img)")].filter(each=>isShown(each)&&
+!visibleText(each,10));const said=cellText(row).split("\n");const lines=[...said,...pictured.map(each=>nameOf(each,"link")).
+filter(name=>!said.includes(name))];const links=[...querySelectorAll(row,"a[href]")].filter(each=>destinationOf(each)&&cellText(
+each));const lead=querySelector(row,"h2, h3, h4, h5, h6, [role=heading]")??links[0];const link=links.find(each=>contains(
+lead,each)||contains(each,lead))??links[0];const url=link instanceof HTMLAnchorElement?link.href:"";return{title:squash(
+lead?cellText(lead):lines[0]),text:lines.join(" | "),url}}});var rowsByList=forThisPass(()=>new Map);function rowsIn(list2){
+if(!rowsByList().has(list2))rowsByList().set(list2,readRows(list2));return rowsByList().get(list2)??[]}function readRows(list2){
+const canvas=closest(list2,"canvas");if(matches(list2,TABLES))return canvas?rowsOnCanvas(canvas):rowsOfTable(list2);const rows=rowsOfList(
+list2);const header=rows.length>0&&headerOver(rows);if(!header)return rows.map(cardOf);const columns=columnNames(boxesOf(
+header).map(cellText));return rows.filter(row=>row!==header).map(row=>rowOf(row,columns,boxesOf(row)))}function withColumns(parts){
+const list2=isTableRow(parts[0])?closest2(parts[0],each=>matches(each,TABLES)):parentOf(parts[0]);return(list2&&rowsIn(list2).
+find(({row})=>parts.includes(row)))??cardOf(parts[0])}var[WHOLE_CELL,WHOLE_PIECE,WHOLE_WORDS,NO_MATCH]=[0,1,2,Infinity];var[APART,BEHIND]=[3,6];var MOST_LISTED=6;var JOINT="[\
 -\u2013_./@:,'+]";var edited=new WeakSet;for(const type of["input","click"])addEventListener(type,event=>event.composedPath().
 filter(isField).forEach(each=>edited.add(each)),{capture:true});function isField(target){return target instanceof Element&&
 matches(target,`${NATIVE_FIELDS}, [aria-checked]`)}var plain=text=>fold(text.replaceAll(STRUCK,""));var cellsIn=parts=>parts.
@@ -909,32 +917,37 @@ fixed:all.length<Object.keys(wanted).length?all.filter(column=>!wasEdited(column
 length).sort((a,b)=>a.length-b.length);const fields=withTag("input","textarea").filter(each=>{const value=plain(each.value);
 return value&&words.some(word=>value.includes(word))});return[...new Set([...lists2.slice(0,3).flat(),...fields])]}function widened(row,targetsIn){
 if(isTableRow(row)||[row,...likeOf(row)].some(each=>targetsIn([each]).length))return row;const outer=rowAround(parentOf(
-row));return outer?widened(outer,targetsIn):row}function matchRows(wanted,roots,targetsIn){const text=typeof wanted==="s\
-tring"?wanted:Object.values(wanted).join(" ");const holders=holdersOfAny(text).filter(each=>roots.some(root=>contains2(root,
-each)));const rows=[...new Set(holders.flatMap(holder=>rowAround(holder)??[]))].filter(isShown);const all=[...new Map(rows.
-map(partsOfRow).map(parts=>[parts[0],parts])).values()];const compared=typeof wanted==="string"?[]:all.map(parts=>differences(
-parts,wanted));const modal=surveyLayers().modal;let ranked=all.map((parts,index)=>{const{all:differing,fixed}=compared[index]??
-{};const rank2=typeof wanted==="string"?rankByText(parts,wanted):!differing.length?WHOLE_CELL:!fixed.length?WHOLE_PIECE:
-NO_MATCH;const apart=rank2<NO_MATCH&&(closest(parts[0],"thead")||liesInSitePart(parts[0]));return{parts,rank:rank2+(apart?
-APART:0)+(modal&&!contains2(modal,parts[0])?BEHIND:0)}});if(typeof wanted==="string"&&ranked.every(({rank:rank2})=>rank2===
-NO_MATCH))ranked=loneRows(wanted,holders,targetsIn(roots));const rank=Math.min(...ranked.map(each=>each.rank));const best=ranked.
-filter(each=>each.rank===rank&&rank<NO_MATCH).map(({parts})=>parts);const whole=best.length>MOST_LISTED?best:best.map(parts=>parts.
-length>1?parts:[widened(parts[0],targetsIn)]);const found=[...new Map(whole.map(parts=>[parts[0],parts])).values()];const fewest=Math.
-min(...compared.map(({fixed})=>fixed.length));const near=all.filter((_,index)=>!compared.length||compared[index].fixed.length===
-fewest);return{found,facts:{rank:found.length?rank:null,count:found.length,texts:(found.length?found:near).slice(0,MOST_LISTED).
-map(rowText)}}}function loneRows(wanted,holders,targets){return targets.slice(0,20).flatMap(target=>holderOf(target)?.row??
-[]).filter(row=>row!==document.body&&holders.some(holder=>contains2(row,holder))).map(row=>({parts:[row],rank:rankByText(
-[row],wanted)}))}var rowText=parts=>clip(cellsIn(parts).map(cellText).map(squash).filter(Boolean).join(" | "),120);var FIRST_PLACES=300;var MOST_CONTROLS=5e3;var hasRole=(control,role2)=>!role2||control.role===role2||role2==="textbox"&&
-isTextInput(control.element);function scanOf(roots){const{backdrop}=surveyLayers();const lifted=root=>backdrop&&(contains2(
-backdrop,root)||isOnTop(root));const[first,...others]=roots.map(root=>new Scan(root,{backdrop:lifted(root)?null:backdrop}));
-for(const other of others)[first.lines,first.texts]=[first.lines.concat(other.lines),first.texts.concat(other.texts)];return first}
-function waysToMatch({name="",css,id:id2,role:role2,suits,row},roots,most){const inside=element=>!roots||roots.some(root=>contains2(
-root,element));if(css!==void 0)return{scan:null,tiers:tiersForSelector(queryKnown(css).filter(inside))};const given=id2===
-void 0?null:resolve(id2);if(given)return{scan:null,tiers:tiersForSelector([given].filter(each=>each instanceof Element).
-filter(inside))};const scan=roots?scanOf(roots):scanFor(name,void 0,surveyLayers().backdrop,most);if(!name)return{scan,tiers:[
-()=>scan.controls.filter(each=>role2||!suits||SUITS[suits](each))]};const tiers=tiersForName(scan,name,suits,role2).map(
-tier=>()=>tier().filter(({element})=>inside(element)));return{scan,tiers:roots&&row?[...tiers,()=>inColumn(roots,name,scan,
-suits)]:tiers}}function inColumn(parts,name,scan,suits){const[,cell]=[...withColumns(parts).cells()].find(([column])=>fold(
+row));return outer?widened(outer,targetsIn):row}function rowsAround(element,most=3){const row=most>0&&element&&rowAround(
+element);return!row?[]:isTableRow(row)?[row]:[row,...rowsAround(parentOf(row),most-1)]}function matchRows(wanted,roots,targetsIn){
+const text=typeof wanted==="string"?wanted:Object.values(wanted).join(" ");const holders=holdersOfAny(text).filter(each=>roots.
+some(root=>contains2(root,each)));const around2=holder=>typeof wanted==="string"?rowAround(holder)??[]:rowsAround(holder);
+const rows=[...new Set(holders.flatMap(around2))].filter(isShown);const all=[...new Map(rows.map(partsOfRow).map(parts=>[
+parts[0],parts])).values()];const compared=typeof wanted==="string"?[]:all.map(parts=>differences(parts,wanted));const modal=surveyLayers().
+modal;let ranked=all.map((parts,index)=>{const{all:differing,fixed}=compared[index]??{};const rank2=typeof wanted==="str\
+ing"?rankByText(parts,wanted):!differing.length?WHOLE_CELL:!fixed.length?WHOLE_PIECE:NO_MATCH;const apart=rank2<NO_MATCH&&
+(closest(parts[0],"thead")||liesInSitePart(parts[0]));return{parts,rank:rank2+(apart?APART:0)+(modal&&!contains2(modal,parts[0])?
+BEHIND:0)}});if(typeof wanted==="string"&&ranked.every(({rank:rank2})=>rank2===NO_MATCH))ranked=loneRows(wanted,holders,
+targetsIn(roots));const rank=Math.min(...ranked.map(each=>each.rank));const best=ranked.filter(each=>each.rank===rank&&rank<
+NO_MATCH).map(({parts})=>parts);const whole=best.length>MOST_LISTED?best:best.map(parts=>parts.length>1?parts:[widened(parts[0],
+targetsIn)]);const found=[...new Map(whole.map(parts=>[parts[0],parts])).values()];const fewest=Math.min(...compared.map(
+({fixed})=>fixed.length));const near=all.filter((_,index)=>!compared.length||compared[index].fixed.length===fewest);return{
+found,facts:{rank:found.length?rank:null,count:found.length,texts:(found.length?found:near).slice(0,MOST_LISTED).map(rowText)}}}
+function loneRows(wanted,holders,targets){return targets.slice(0,20).flatMap(target=>holderOf(target)?.row??[]).filter(row=>row!==
+document.body&&holders.some(holder=>contains2(row,holder))).map(row=>({parts:[row],rank:rankByText([row],wanted)}))}var rowText=parts=>clip(
+cellsIn(parts).map(cellText).map(squash).filter(Boolean).join(" | "),120);var FIRST_PLACES=300;var MOST_CONTROLS=5e3;var hasRole=(control,role2)=>!role2||control.role===role2||role2==="textbox"&&
+isTextInput(control.element)||role2==="heading"&&closest(control.element,"h1, h2, h3, h4, h5, h6, [role=heading]")!==null;
+function withoutRowBox(found){const[box,other]=found.toSorted((a,b)=>Number(b.role==="checkbox")-Number(a.role==="checkb\
+ox"));const pair=found.length===2&&box.role==="checkbox"&&other.role==="link";return pair&&contains(closest(box.element,
+"tr, li, [role=row]"),other.element)?[other]:found}function scanOf(roots){const{backdrop}=surveyLayers();const lifted=root=>backdrop&&
+(contains2(backdrop,root)||isOnTop(root));const[first,...others]=roots.map(root=>new Scan(root,{backdrop:lifted(root)?null:
+backdrop}));for(const other of others)[first.lines,first.texts]=[first.lines.concat(other.lines),first.texts.concat(other.
+texts)];return first}function waysToMatch({name="",css,id:id2,role:role2,suits,row},roots,most){const inside=element=>!roots||
+roots.some(root=>contains2(root,element));if(css!==void 0)return{scan:null,tiers:tiersForSelector(queryKnown(css).filter(
+inside))};const given=id2===void 0?null:resolve(id2);if(given)return{scan:null,tiers:tiersForSelector([given].filter(each=>each instanceof
+Element).filter(inside))};const scan=roots?scanOf(roots):scanFor(name,void 0,surveyLayers().backdrop,most);if(!name)return{
+scan,tiers:[()=>scan.controls.filter(each=>role2||!suits||SUITS[suits](each))]};const tiers=tiersForName(scan,name,suits,
+role2).map(tier=>()=>tier().filter(({element})=>inside(element)));return{scan,tiers:roots&&row?[...tiers,()=>inColumn(roots,
+name,scan,suits)]:tiers}}function inColumn(parts,name,scan,suits){const[,cell]=[...withColumns(parts).cells()].find(([column])=>fold(
 column)===fold(name))??[];const controls2=scan.controls.filter(each=>cell&&contains2(cell,each.element)&&(!suits||SUITS[suits](
 each)));return controls2.length||!cell?controls2:[sight(cell)]}function scopeOf(target){const within=target.within===null?
 null:resolve(target.within);if(within&&!(within instanceof Element))return{problem:within};const region=within&&regionOf(
@@ -947,21 +960,22 @@ frames:[]};if(css!==void 0&&!isSelector(css))return{problem:"bad_selector"};if(!
 const{problem,roots=null,frames=[],rows}=scopeOf(target);const none={...nothing,frames,rows};if(problem||roots?.length===
 0)return problem??none;const{scan,tiers}=waysToMatch(target,roots,most);const partial=scan?.options.partial;for(const[tier,
 match]of tiers.entries()){const found=match().filter(each=>hasRole(each,role2));if(!found.length)continue;const usable=found.
-filter(each=>!each.behind&&!isDisabled(each.element));const distinct=distinctAmong(usable.length?usable:found,name);if(partial&&
-(tier>0||distinct.length<2||!usable.length))break;const matches2=candidatesFor(distinct);const settled=target.aspects&&window===
-top&&!frames.length&&matches2.length===1&&!matches2[0].retired;return{...none,partial,tier,usable:usable.length>0,dead:distinct.
-every(each=>isDeadPageLink(each)||!scan&&!isShown(each.element)),all:found.length,count:distinct.length,matches:matches2,
-aspects:settled?aspectsOf(matches2[0].id,distinct[0].element,target.aspects??[]):void 0}}if(partial)return locate(target,
-Infinity);const controls2=scan?[...scan.controls,...controlsInSight(scan)]:[];const near=nearMisses(controls2,name,suits);
-return{...none,near:candidatesFor(near.length||!rows?near:controls2)}}var isDeadPageLink=({element,role:role2})=>role2===
-"text"&&closest2(element,each=>isPager(each)||localName(each)==="nav")!==null;function controls(target){const{problem,roots,
-frames=[],rows}=scopeOf({...target,name:""});if(problem)return problem;const all=roots?.length===0||!document.documentElement?
-[]:scanOf(roots??[document.documentElement]).controls;const wanted=all.filter(each=>hasRole(each,target.role)&&fold(each.
-name).includes(fold(target.name??"")));const distinct=[...new Map(wanted.map(each=>[each.element,each])).values()];return{
-frames,rows,count:distinct.length,matches:controlsFor(distinct.slice(0,MOST_CONTROLS))}}function isSelector(css){try{document.
-createDocumentFragment().querySelector(css);return true}catch(error){if(error instanceof DOMException)return false;throw error}}
-function candidatesFor(sightings){const shownAs=sightings.slice(0,8).map(({element})=>entryOf.get(element)?.id??0);return controlsFor(
-sightings.slice(0,8)).map((control,index)=>({...control,row:entries.get(control.id)?.identity.row,retired:retired.get(shownAs[index])}))}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.05,.1],[.95,.9]];var GRID_SIDE=11;var GRID=Array.from({length:GRID_SIDE**
+filter(each=>!each.behind&&!isDisabled(each.element));const different=distinctAmong(usable.length?usable:found,name);const distinct=suits===
+"clickable"&&name?withoutRowBox(different):different;if(partial&&(tier>0||distinct.length<2||!usable.length))break;const matches2=candidatesFor(
+distinct);const settled=target.aspects&&window===top&&!frames.length&&matches2.length===1&&!matches2[0].retired;return{...none,
+partial,tier,usable:usable.length>0,dead:distinct.every(each=>isDeadPageLink(each)||!scan&&!isShown(each.element)),all:found.
+length,count:distinct.length,matches:matches2,aspects:settled?aspectsOf(matches2[0].id,distinct[0].element,target.aspects??
+[]):void 0}}if(partial)return locate(target,Infinity);const controls2=scan?[...scan.controls,...controlsInSight(scan)]:[];
+const near=nearMisses(controls2,name,suits);return{...none,near:candidatesFor(near.length||!rows?near:controls2)}}var isDeadPageLink=({
+element,role:role2})=>role2==="text"&&closest2(element,each=>isPager(each)||localName(each)==="nav")!==null;function controls(target){
+const{problem,roots,frames=[],rows}=scopeOf({...target,name:""});if(problem)return problem;const all=roots?.length===0||
+!document.documentElement?[]:scanOf(roots??[document.documentElement]).controls;const wanted=all.filter(each=>hasRole(each,
+target.role)&&fold(each.name).includes(fold(target.name??"")));const distinct=[...new Map(wanted.map(each=>[each.element,
+each])).values()];return{frames,rows,count:distinct.length,matches:controlsFor(distinct.slice(0,MOST_CONTROLS))}}function isSelector(css){
+try{document.createDocumentFragment().querySelector(css);return true}catch(error){if(error instanceof DOMException)return false;
+throw error}}function candidatesFor(sightings){const shownAs=sightings.slice(0,8).map(({element})=>entryOf.get(element)?.
+id??0);return controlsFor(sightings.slice(0,8)).map((control,index)=>({...control,row:entries.get(control.id)?.identity.
+row,retired:retired.get(shownAs[index])}))}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.05,.1],[.95,.9]];var GRID_SIDE=11;var GRID=Array.from({length:GRID_SIDE**
 2},(_,index)=>[index%GRID_SIDE,Math.floor(index/GRID_SIDE)].map(place=>(place+.5)/GRID_SIDE));var THUMB_RADIUS=8;function surfacesOf(element){
 if(element instanceof HTMLAreaElement)return isShown(element)?[imageOf(element)]:[];const sizeable=each=>isShown(each)&&
 fragmentsOf(each).length>0;const surfaces=[element,...labelsOf(element)].filter(sizeable);if(surfaces[0]!==element&&isShown(
@@ -1508,7 +1522,7 @@ var leave=afterInput(field=>{if(holdsFocus(field)||contains2(closest2(field,each
 focused()))blur2()});var comeBack=afterInput(field=>{if(focused()===document.body)focus(field,{preventScroll:true})});var heldBefore=afterInput(
 async(field,leaving,targetId)=>{const target=entries.get(targetId??0)?.element.deref();if(leaving&&holdsFocus(field)&&!(target&&
 belongsWith(target,field))){blur2();await nextTask();if(target&&!isShown(target))focus(field,{preventScroll:true})}if(!isConnected(
-field)||!isShown(field))return null;const held2=readBack(field);return held2.value?held2:{...held2,around:visibleText(parentOf(
+field)||!isShown(field))return null;const held3=readBack(field);return held3.value?held3:{...held3,around:visibleText(parentOf(
 wrapperOf(field))??field,2e3)}});var belongsWith=(control,field)=>matches(control,OPTION_ROLES)||closest2(control,each=>floats(
 each)&&!contains2(each,field))!==null&&getComputedStyle(closest2(control,floats)??control).position==="absolute";function withholdDefault(){
 const withhold=event=>event.preventDefault();addEventListener("keydown",withhold,{once:true});addEventListener("keyup",()=>removeEventListener(
@@ -1558,7 +1572,150 @@ left,top:top2,right,bottom}=getBoundingClientRect(wrapperOf(trigger));const box=
 height>30&&overlaps(box,{left,right,top:top2-NEAR2,bottom:bottom+NEAR2})}var shownChoice=afterInput(trigger=>{const fixed=isTextInput(
 trigger)?trigger.readOnly:markedRole(trigger)==="combobox";return{shown:fixed?squash(`${valueOf(trigger)} ${visibleText(
 wrapperOf(trigger),1e3)}`):null,chosen:[valueOf(trigger)??"",...visibleText(wrapperOf(trigger),1e3).split("\n")],expanded:getAttribute(
-trigger,"aria-expanded")==="true"}});var MENUS="nav, [role=navigation]";var MOST_RIVALS=25;var AGE=/\b(ago|just now)\b/i;var fullText=row=>ownText(row).filter(
+trigger,"aria-expanded")==="true"}});function selectorOf(element){const[id2,name]=[attribute(element,"id"),attribute(element,"name")];const classes=[...classList(
+element)].slice(0,2).map(each=>`.${each}`);return clip(localName(element)+(id2?`#${id2}`:classes.join("")||name&&`[name=${name}\
+]`),60)}function placeOf2(element){let nth=0;for(let at=previousElementSibling(element);at;at=previousElementSibling(at))
+nth+=Number(localName(at)===localName(element));const parent=parentOf(element);return`${parent?placeOf2(parent):""}/${localName(
+element)}${nth||""}`}function culpritOf(node){const element=node instanceof Element?node:node&&parentOf(node);if(!element||
+!isConnected(element))return null;return{control:controlFor(element),selector:selectorOf(element),place:placeOf2(element)}}var MOST_OF_A_RULE=200;async function accessibilityFaults(root){const options={resultTypes:["violations"],elementRef:true,
+selectors:false,iframes:false,preload:false};const{violations}=await globalThis.axe.run(root??document,options);return violations.
+flatMap(({id:id2,impact,help,nodes})=>nodes.slice(0,MOST_OF_A_RULE).map(node=>({rule:id2,severity:impact,problem:help,detail:detailOf(
+node),culprit:culpritOf(node.element)})))}function detailOf({any,all,none}){const contrast=any.find(check=>check.data?.contrastRatio)?.
+data;if(contrast)return`${contrast.fgColor} on ${contrast.bgColor} is ${contrast.contrastRatio}:1, and needs ${contrast.
+expectedContrastRatio}`;const checks=[...all,...none,...any];return checks.length===1&&checks[0].data&&!checks[0].data.isIframe?
+squash(checks[0].message):""}var MOST_ELEMENTS=5e3;var MOST_CONTROLS2=400;var LEAST_TARGET=24;var SLACK=2;var boxOf=element=>getBoundingClientRect(element);
+var areaOf2=box=>isEmpty(box)?0:(box.right-box.left)*(box.bottom-box.top);var pageWidth=()=>clientWidth(document.documentElement);
+var isPage=element=>element===document.body||element===document.documentElement;var holderThat=(element,how)=>closest2(element,
+each=>!isPage(each)&&how.test(getComputedStyle(each).overflow));var isPutAway=element=>closest2(element,each=>{const{width,
+height,right,bottom}=boxOf(each);const style=getComputedStyle(each);const tiny=Math.min(width,height)<=1&&style.overflow!==
+"visible";return tiny||style.opacity==="0"||style.position!=="static"&&(right+scrollX<-500||bottom+scrollY<0)})!==null;var fault=(rule,severity,problem,element,detail)=>({
+rule,severity,problem,detail,culprit:culpritOf(element)});function layoutFaults(root){const scope2=root??document.body;if(!scope2)
+return[];const elements=[scope2,...queryAll("*",scope2)].slice(0,MOST_ELEMENTS).filter(isShown);const controls2=elements.
+filter(each=>matches(each,CONTROLS)&&!querySelector(each,CONTROLS)&&isOffered(each)).slice(0,MOST_CONTROLS2).filter(each=>areaOf2(
+boxOf(each))>1&&!isPutAway(each));return[...tooWide(scope2),...elements.flatMap(clipped),...overlapping(controls2),...controls2.
+flatMap(offScreen),...controls2.flatMap(each=>tooSmall(each,controls2)),...queryAll("img",scope2).flatMap(broken)]}function reachOf(element){
+const[box,style]=[boxOf(element),getComputedStyle(element)];if(style.position==="fixed"||style.display==="none")return 0;
+const spill=style.overflowX==="visible"||isPage(element)?scrollWidth(element)-clientWidth(element):0;const backwards=getComputedStyle(
+document.documentElement).direction==="rtl";return(backwards?-(box.left+scrollX):box.right+scrollX-pageWidth())+spill}function causesIn(element){
+const style=element.computedStyleMap();const sized=["width","min-width"].some(name=>{const value=style.get(name);return value instanceof
+CSSUnitValue&&value.unit==="px"&&value.value>=boxOf(element).width*.8&&value.value>0});const sticksOut=boxOf(element).width>
+pageWidth()||scrollWidth(element)<=clientWidth(element);if(sized&&sticksOut||matches(element,"table, svg")||holderThat(element,
+/hidden|clip|auto|scroll/)===element)return[element];const parts=[...childrenOf(element)].filter(isElement);const inner=parts.
+filter(each=>reachOf(each)>SLACK||getComputedStyle(each).display==="contents");const inARow=parts.length>1&&inner.every(
+each=>boxOf(each).width<pageWidth()&&getComputedStyle(each).position==="static"&&scrollWidth(each)<=clientWidth(each));const causes=inARow?
+[]:inner.flatMap(causesIn);return causes.length||reachOf(element)<=SLACK?causes:[element]}function tooWide(scope2){if(!excessWidth())
+return[];const problem=`The page scrolls sideways: it is ${pageWidth()+excessWidth()} px wide in ${pageWidth()}`;return causesIn(
+scope2).sort((a,b)=>reachOf(b)-reachOf(a)).slice(0,20).map(each=>{const asked=["width","min-width","white-space-collapse",
+"text-wrap-mode","grid-template-columns"].map(name=>`${name}: ${each.computedStyleMap().get(name)}`).filter(text=>/\d\dpx|nowrap/.
+test(text));return fault("overflow","serious",problem,each,[`sticks out by ${Math.round(reachOf(each))} px`,...asked].join(
+"; "))})}function clipped(element){const texts=[...childrenOf(element)].filter(node=>isText(node)&&node.data.trim());const holder=texts.
+length?holderThat(element,/hidden|clip|auto|scroll/):null;if(!holder||matches(element,"option, textarea"))return[];const[
+frame,style]=[boxOf(holder),getComputedStyle(holder)];const boxes2=texts.map(node=>contentRange(node).getBoundingClientRect());
+const seen=boxes2.filter(box=>!isEmpty(intersect(box,frame)));const lineSlack=parseFloat(getComputedStyle(element).fontSize)/
+3;const across=/hidden|clip/.test(style.overflowX)?Math.max(0,...seen.flatMap(box=>[box.right-frame.right,frame.left-box.
+left])):0;const down=/hidden|clip/.test(style.overflowY)?Math.max(0,...seen.map(box=>box.bottom-frame.bottom-lineSlack)):
+0;if(Math.max(across,down)<=SLACK||isPutAway(element))return[];const detail=`${Math.round(Math.max(across,down))} px hid\
+den${holder===element?"":` by ${selectorOf(holder)}`}`;const meant=style.textOverflow==="ellipsis"||style.webkitLineClamp!==
+"none";return[meant?fault("ellipsis","minor","Text is cut short with an ellipsis",element,detail):fault("clipped","moder\
+ate","Text is clipped",element,detail)]}function drawnBox(control){const holder=holderThat(parentOf(control)??control,/hidden|clip|auto|scroll/);
+const box=getClientRects(control)[0]??boxOf(control);return holder?intersect(box,boxOf(holder)):box}function overlapping(controls2){
+const layerOf=element=>closest2(element,each=>/fixed|sticky/.test(getComputedStyle(each).position)||matches(each,"dialog\
+, [popover], [role=dialog], [role=menu], [role=listbox]"));const drawn2=controls2.map(element=>({element,box:drawnBox(element),
+layer:layerOf(element)}));return drawn2.flatMap((one,index)=>{const other=drawn2.slice(0,index).find(each=>{const shared=areaOf2(
+intersect(one.box,each.box))/Math.min(areaOf2(one.box),areaOf2(each.box));const[small,large]=[one,each].sort((a,b)=>areaOf2(
+a.box)-areaOf2(b.box));const adorns=shared>.8&&areaOf2(small.box)<areaOf2(large.box)/3&&matches(large.element,"input, te\
+xtarea, a:has(img)");return one.layer===each.layer&&shared>.15&&!adorns&&!contains2(each.element,one.element)});return other?
+[fault("overlap","serious","Controls overlap",one.element,`over ${selectorOf(other.element)}, ${culpritOf(other.element)?.
+control.name}`)]:[]})}function offScreen(control){const{left,right,width}=boxOf(control);const outside=Math.max(right+scrollX-
+pageWidth(),-(left+scrollX));if(outside<width/2||holderThat(control,/auto|scroll/)||closest(control,"[inert], [aria-hidd\
+en=true]"))return[];return[fault("off-screen","moderate","A control is off the side of the screen",control,`by ${Math.round(
+outside)} px`)]}function tooSmall(control,controls2){const box=boxOf(control);const inText=getComputedStyle(control).display===
+"inline"&&textContent(control)?.trim();if(Math.min(box.width,box.height)>=LEAST_TARGET-.5||inText||labelsOf(control).some(
+isShown))return[];const margin=(LEAST_TARGET-Math.min(box.width,box.height))/2;const around2=box.width<box.height?{left:box.
+left-margin,right:box.right+margin,top:box.top,bottom:box.bottom}:{left:box.left,right:box.right,top:box.top-margin,bottom:box.
+bottom+margin};const crowded=()=>navigator.maxTouchPoints>0&&controls2.some(each=>each!==control&&!isEmpty(intersect(around2,
+boxOf(each))));const tiny=Math.max(box.width,box.height)<LEAST_TARGET||Math.min(box.width,box.height)<LEAST_TARGET*.7;if(!tiny&&
+!crowded())return[];return[fault("tap-size","minor",`A control is under ${LEAST_TARGET} px, too small to tap`,control,`${Math.
+round(box.width)} \xD7 ${Math.round(box.height)} px`)]}function broken(image){const{complete,naturalWidth,currentSrc,src}=image;
+const failed=complete&&naturalWidth===0&&(currentSrc||src)&&checkVisibility(image);return failed?[fault("broken-image","\
+moderate","An image did not load",image,(currentSrc||src).replace(location.origin,""))]:[]}var[SHIFT_GAP,SHIFT_WINDOW]=[1e3,5e3];var LONG_TASK=50;function noted(type){const observer=new PerformanceObserver(()=>{});
+observer.observe({type,buffered:true});const entries2=observer.takeRecords();observer.disconnect();return entries2}var pathOf=url=>url.
+replace(location.origin,"").slice(0,100);var ms=value=>`${Math.round(value)} ms`;function loadVitals(){const[paints,shifts,
+tasks,files]=["largest-contentful-paint","layout-shift","longtask","resource"].map(noted);const[arrival]=noted("navigati\
+on");const latest=Math.max(0,...[...paints,...shifts,...tasks,...files].map(each=>each.startTime+each.duration));return{
+figures:{LCP:paints.length?largestPaint(paints.at(-1),files):void 0,CLS:worstShifts(shifts.filter(each=>!each.hadRecentInput)),
+TTFB:{value:arrival.responseStart,detail:pathOf(location.href),culprit:null},"Long tasks":tasks.length?longTasks(tasks):
+void 0},quietFor:document.readyState==="complete"?performance.now()-latest:0}}function largestPaint(paint,files){const before=files.
+filter(each=>each.responseEnd<=paint.startTime);const own=files.find(each=>each.name===paint.url);const slowest=own??before.
+sort((a,b)=>b.duration-a.duration)[0];const detail=slowest?`after ${pathOf(slowest.name)}, which took ${ms(slowest.duration)}`:
+"";return{value:paint.startTime,detail,culprit:culpritOf(paint.element)}}function worstShifts(shifts){const windows=[];for(const shift of shifts){
+const open=windows.at(-1);const joins=open&&shift.startTime-open[open.length-1].startTime<SHIFT_GAP&&shift.startTime-open[0].
+startTime<SHIFT_WINDOW;if(joins)open.push(shift);else windows.push([shift])}const sum=some=>some.reduce((total,each)=>total+
+each.value,0);const worst=windows.sort((a,b)=>sum(b)-sum(a))[0]??[];const largest=worst.toSorted((a,b)=>b.value-a.value)[0];
+const moved=largest?.sources.filter(each=>each.node instanceof Element&&isConnected(each.node)).sort((a,b)=>a.previousRect.
+top-b.previousRect.top)[0];if(!moved)return{value:sum(worst),detail:"",culprit:null};const distance=Math.round(moved.currentRect.
+top-moved.previousRect.top);const when=`at ${ms(largest.startTime)}`;const above=distance>0&&elementAbove(moved.node);return above?
+{value:sum(worst),detail:`came or grew ${when}, and pushed ${selectorOf(moved.node)} down ${distance} px`,culprit:culpritOf(
+above)}:{value:sum(worst),detail:`moved ${when}`,culprit:culpritOf(moved.node)}}function elementAbove(element){const before=start=>{
+let at=previousElementSibling(start);while(at&&!(isShown(at)&&getBoundingClientRect(at).height))at=previousElementSibling(
+at);return at};const holder=closest2(element,each=>before(each)!==null);return holder&&before(holder)}function longTasks(tasks){
+const detail=`${tasks.length} of them, the longest ${ms(Math.max(...tasks.map(each=>each.duration)))}`;return{value:tasks.
+reduce((total,each)=>total+each.duration-LONG_TASK,0),detail,culprit:null}}function slowestInput(){const[slowest]=[...noted(
+"event"),...noted("first-input")].filter(each=>each.startTime>=watch.since&&(each.interactionId||each.entryType==="first\
+-input")).sort((a,b)=>b.duration-a.duration||b.processingEnd-b.processingStart-(a.processingEnd-a.processingStart));if(!slowest)
+return null;const detail=`its ${slowest.name} handlers took ${ms(slowest.processingEnd-slowest.processingStart)}`;return{
+value:slowest.duration,detail,culprit:culpritOf(slowest.target)}}var MOST_ELEMENTS2=3e3;var LONGEST_WAIT=2e3;var STYLES=`color background-color background-image font-family font-size fo\
+nt-weight font-style line-height text-align
+  text-decoration-line text-transform border-top border-bottom border-radius box-shadow opacity padding gap display
+  flex-direction justify-content align-items`.split(/\s+/);var byPlace=new Map;function drawnElements(root){byPlace=new Map(
+[["",root??document.documentElement]]);for(const[place,element]of byPlace){const counts={};for(const child of[...childrenOf(
+element)].filter(isElement)){if(byPlace.size>=MOST_ELEMENTS2||getComputedStyle(child).display==="none")continue;const tag=localName(
+child);byPlace.set(`${place}/${tag}${counts[tag]=(counts[tag]??0)+1}`,child)}}return[...byPlace].filter(([place,element])=>!place||
+isShown(element)).map(([place,element])=>{const[{left,top:top2,width,height},style]=[getBoundingClientRect(element),getComputedStyle(
+element)];const words=[...childrenOf(element)].filter(isText).map(node=>node.data);return{place,selector:selectorOf(element),
+box:[left+scrollX,top2+scrollY,width,height].map(Math.round),text:squash(words.join("")).slice(0,80),style:{...Object.fromEntries(
+STYLES.map(name=>[name,style.getPropertyValue(name).slice(0,80)])),margin:["top","right","bottom","left"].map(side=>element.
+computedStyleMap().get(`margin-${side}`)).join(" ")}}})}var culpritsAt=places=>places.map(place=>culpritOf(byPlace.get(place)));
+var noCaret=new CSSStyleSheet;var held2=[];async function holdStill(){const ends=each=>Number(effectOf(each).getComputedTiming().
+endTime)<=LONGEST_WAIT;const pictures=[...document.images].filter(each=>each.loading!=="lazy").map(each=>each.decode());
+const coming=[document.fonts.ready,...pictures,...runningAnimations().filter(ends).map(each=>each.finished)];await Promise.
+race([Promise.allSettled(coming),new Promise(resolve2=>setTimeout(resolve2,LONGEST_WAIT))]);held2=runningAnimations().map(
+each=>[each,each.currentTime]);for(const[animation]of held2)Object.assign(animation,{playbackRate:0,currentTime:0});noCaret.
+replaceSync("* { caret-color: transparent !important }");document.adoptedStyleSheets=[...document.adoptedStyleSheets,noCaret];
+await drawn()}function letMove(){for(const[animation,currentTime]of held2.splice(0))Object.assign(animation,{playbackRate:1,
+currentTime});document.adoptedStyleSheets=document.adoptedStyleSheets.filter(each=>each!==noCaret)}var HEADINGS2="h1, h2, h3, h4, h5, h6";var SCOPES="tr, li, article, section, form, fieldset, dialog, nav, [role=row], [r\
+ole=listitem], [role=dialog]";var ROLES=/^(button|link|checkbox|radio|switch|tab|menuitem|option|textbox|searchbox|combobox|slider|spinbutton|heading)$/;
+var everywhere=selector=>queryAll(selector,document.documentElement);var quoted=text=>`"${text.replace(/["\\]/g,"\\$&").
+replace(/\n/g,"\\a ")}"`;var roleOf2=element=>matches(element,HEADINGS2)?"heading":markedRole(element);function waysTo(element){
+const ways=[];const role2=roleOf2(element);const name=accessibleName(element,role2);const differs=matches(element,"a:not\
+([href], [role]), summary, [type=password], [type=file], [contenteditable]:not([role]), select:is([multiple], [size])");
+const written=[element,...labelsOf(element)].some(each=>[textContent(each)??"",...["aria-label","placeholder","value"].map(
+key=>attribute(each,key))].some(text2=>text2.replace(/\s+/g," ").trim()===name));if(ROLES.test(role2)&&name&&written&&!differs&&
+!closest(element,"[aria-hidden=true]")){const alike=everywhere(`${CONTROLS}, ${HEADINGS2}`).filter(each=>roleOf2(each)===
+role2&&accessibleName(each,role2)===name);ways.push([["get_by_role",role2,{name,exact:true}],alike])}const testId=getAttribute(
+element,"data-testid");if(testId)ways.push([["get_by_test_id",testId,{}],everywhere(`[data-testid=${quoted(testId)}]`)]);
+const text=childElementCount(element)||role2?"":(textContent(element)??"").replace(/\s+/g," ").trim();if(text&&text.length<=
+60){const alike=everywhere("body *").filter(each=>!contains2(each,element)&&squash(textContent(each)??"")===squash(text));
+ways.push([["get_by_text",text,{exact:true}],[element,...alike]])}return[...ways,...selectorsOf(element).map(css=>[["loc\
+ator",css,{}],everywhere(css)])]}function selectorsOf(element){const[tag,id2]=[CSS.escape(localName(element)),attribute(
+element,"id")];const byAttribute=["name","title"].filter(key=>attribute(element,key)).map(key=>`${tag}[${key}=${quoted(getAttribute(
+element,key)??"")}]`);const byClass=[...classList(element)].filter(each=>/^[a-z][a-z_-]+$/i.test(each)).slice(0,3).map(each=>`${tag}\
+.${each}`);return[.../^[a-z][a-z_-]+\d?$/i.test(id2)?[`#${id2}`]:[],...byAttribute,...byClass]}function pathTo(element){
+const parent=parentOf(element);const own=selectorsOf(element).find(css=>everywhere(css).length===1);if(own||!parent)return own??
+":root";let nth=1;for(let at=previousElementSibling(element);at;at=previousElementSibling(at))nth++;return`${pathTo(parent)}\
+ > ${CSS.escape(localName(element))}:nth-child(${nth})`}function scopeCall(scope2){const[first]=classList(scope2);const css=CSS.
+escape(localName(scope2))+(first&&!matches(scope2,SCOPES)?`.${CSS.escape(first)}`:"");const others=everywhere(css).filter(
+each=>each!==scope2).map(each=>fold(textContent(each)??""));const own=fold(textContent(scope2)??"");const words=ownText(
+scope2).slice(0,8).find(text=>text.length<=60&&own.includes(fold(text))&&!others.some(other=>other.includes(fold(text))));
+return words===void 0?void 0:["locator",css,{has_text:words}]}var locator=onElement(element=>{const ways=waysTo(element).
+filter(([,matches2])=>matches2.includes(element));let found;for(const[call,matches2]of ways){if(matches2.length===1)return[
+call];const rivals=matches2.filter(each=>each!==element);closest2(element,each=>{if(rivals.some(rival=>contains2(each,rival)))
+return true;const scope2=each!==element&&!found&&(matches(each,SCOPES)||classList(each).length)&&scopeCall(each);if(scope2)
+found=[scope2,call];return false})}return found??[["locator",pathTo(element),{}]]});var frameSelector=index=>pathTo(frameAt(
+index));function webStorage(store,change){try{const storage=store==="local"?localStorage:sessionStorage;if(change?.[1])storage.setItem(
+...change);else if(change)storage.removeItem(change[0]);const keys=Array.from({length:storage.length},(_,index)=>storage.
+key(index)??"");return Object.fromEntries(keys.sort().map(key=>[key,storage.getItem(key)]))}catch(error){if(error instanceof
+DOMException)return null;throw error}}var fetchText=async url=>(await fetch(url,{redirect:"error"})).text();var MENUS="nav, [role=navigation]";var MOST_RIVALS=25;var AGE=/\b(ago|just now)\b/i;var fullText=row=>ownText(row).filter(
 text=>!AGE.test(text)).slice(0,12).map(text=>text.slice(0,120));function rivalsOf(row){const found=[];for(const step of[
 previousElementSibling,nextElementSibling])for(let at=step(row),count=0;at&&count<MOST_RIVALS;at=step(at),count++)if(localName(
 at)===localName(row)&&!querySelector(at,":scope > th:nth-child(2)"))found.push(at);return found}function isNumberedByPlace(row,rivals){
@@ -1580,7 +1737,7 @@ const blocks=steadyText(holder.row);const numbered=blocks.slice(0,4).flatMap(tex
 const listed=blocks.length>4||querySelector(holder.row,`${ROWS}, ${MENUS}`);const subject=listed||matches(element,"a[hre\
 f]")?[]:others(numbered);return{row:subject,cells:subject,key:""}}const lead=keyOf(holder.row);const row=others([...lead??
 blocks.slice(0,1),...numbered]);return{row,cells:others([...blocks,...row]),columns:columnsOf(holder.row),key:keyAttributes(
-holder.row),setApart:lead!==null&&row.length>0}}var TEST_ATTRIBUTES=["data-testid","data-test-id","data-test","data-cy","data-qa"];var HEADINGS2="h1, h2, h3, h4, h5, h6\
+holder.row),setApart:lead!==null&&row.length>0}}var TEST_ATTRIBUTES=["data-testid","data-test-id","data-test","data-cy","data-qa"];var HEADINGS3="h1, h2, h3, h4, h5, h6\
 , legend, caption, [role=heading]";var NAMED_REGIONS=":is(form, section, nav, aside, table, dialog, [role]):is([aria-lab\
 el], [aria-labelledby])";var REACH=120;var MOST_LOOK_ALIKES=30;var MOST_CANDIDATES=4e3;function regionName(region){const name=clip(
 accessibleName(region,"frame"),80);const siblings=hasAttribute(region,"aria-label")?[...children(parentElement(region))??
@@ -1589,9 +1746,9 @@ label"));return namesakes.length>1?`${name}, ${namesakes.indexOf(region)+1} of $
 const said=heading=>clip(squash(visibleText(heading,80)),80);let budget=REACH;for(let at=element;at&&at!==document.body;at=
 parentOf(at)){if(at!==element&&matches(at,NAMED_REGIONS)&&!markedRole(at))return regionName(at);for(let other=previousElementSibling(
 at);other&&budget>0;other=previousElementSibling(other),budget--){const inner=childElementCount(other)<6&&!matches(other,
-"tr, li, section, fieldset, article")?querySelector(other,`:scope > :is(${HEADINGS2})`):null;const heading=matches(other,
-HEADINGS2)?other:inner&&!querySelector(other,`${NATIVE_FIELDS}, p`)?inner:null;if(heading&&isShown(heading))return said(
-heading)}const first=budget<=0&&firstElementChild(parentElement(at));if(first&&matches(first,HEADINGS2))return said(first)}
+"tr, li, section, fieldset, article")?querySelector(other,`:scope > :is(${HEADINGS3})`):null;const heading=matches(other,
+HEADINGS3)?other:inner&&!querySelector(other,`${NATIVE_FIELDS}, p`)?inner:null;if(heading&&isShown(heading))return said(
+heading)}const first=budget<=0&&firstElementChild(parentElement(at));if(first&&matches(first,HEADINGS3))return said(first)}
 return""}function controlBeside(element,direction){const walker=document.createTreeWalker(rootOf(element),NodeFilter.SHOW_ELEMENT);
 walker.currentNode=element;for(let steps=0;steps<REACH&&walker[direction]();steps++){const other=walker.currentNode;if(localName(
 other)==="option")walker.currentNode=(direction==="nextNode"?lastElementChild(parentElement(other)):firstElementChild(parentElement(
@@ -1630,7 +1787,7 @@ text=>text&&text!==was.name)}:null}function offer(sightings,section){const kept=
 kept);const holders=kept.map(({element})=>holderOf(element)?.row);const candidates=kept.map((each,index)=>({number:ids[index],
 behind:Boolean(each.behind),holder:holders.indexOf(holders[index]),...fingerprintOf(each)}));const moved=section!==""&&candidates.
 some(each=>each.section!==section);const says=each=>fold(getAttribute(each,"aria-label")??textContent(each)??"").replace(
-/\W+$/,"")===fold(section)&&isShown(each);return{candidates,hasSection:moved&&queryKnown(`${HEADINGS2}, ${NAMED_REGIONS}`).
+/\W+$/,"")===fold(section)&&isShown(each);return{candidates,hasSection:moved&&queryKnown(`${HEADINGS3}, ${NAMED_REGIONS}`).
 some(says),mark:frameMark(),frames:shownFrames()}}function nearRow(sightings,row){if(sightings.length<20||!row.length)return sightings;
 const words=fold(row[0]).match(/[\p{L}\d]+/gu)??[];return sightings.filter(({element})=>{const text=fold(textContent(closest(
 element,"tr, [role=row]")??holderOf(element)?.row)??"");return!text||words.every(word=>text.includes(word))})}function asRecorded(seen,recorded){

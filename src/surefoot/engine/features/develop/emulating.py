@@ -1,0 +1,118 @@
+"""Making an open tab pass for another device, on another network or in another place."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+
+from surefoot.cdp.connection import Channel, Json, ProtocolError
+from surefoot.engine.act.settling import settling
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.driver.driver import Driver
+from surefoot.engine.driver.emulation import set_viewport, viewport_of
+from surefoot.engine.values.conditions import NETWORKS, conditions, worded
+from surefoot.errors import InputError, PolicyError
+from surefoot.settings import Settings, Size
+from surefoot.settings.presets import DEVICES
+
+
+def shown_as(settings: Settings, emulated: Sequence[str]) -> Settings:
+    """The operator's settings, with the device's in their place."""
+    device = DEVICES.get(conditions(emulated).get("device", ""))
+    return (
+        settings.model_copy(update=device | {"viewport": Size(*device["viewport"]), "screen": None})
+        if device
+        else settings
+    )
+
+
+async def emulate(tab: Tab, wordings: Sequence[str]) -> None:
+    """Emulate just these, in place of what the tab did before."""
+    async with tab.call() as driver:
+        before, wanted = conditions(tab.look.emulate), conditions(wordings)
+        changed = {kind for kind in before.keys() | wanted.keys() if before.get(kind) != wanted.get(kind)}
+        if "network" in changed and tab.settings.guard_all_requests:
+            message = (
+                "The network is not emulated under --guard-all-requests, which uses the same means to guard sockets."
+            )
+            raise PolicyError("unsupported", message)
+        if "location" in changed and "location" in wanted:
+            await _allow_location(tab)
+        document = await driver.document()
+        async with settling(driver):
+            try:
+                await driver.race(asyncio.gather(*_send_to_all(driver, wanted, changed)))
+            except ProtocolError as error:
+                await asyncio.gather(*_send_to_all(driver, before, changed), return_exceptions=True)
+                raise InputError("bad_argument", f"The browser does not take that: {error.reason}.") from None
+            _keep(tab, wanted, changed)
+            await driver.page(document).drawn()
+
+
+def _keep(tab: Tab, wanted: dict[str, str], changed: set[str]) -> None:
+    driver = tab.driver
+
+    def for_later_frames(channel: Channel) -> None:
+        now = conditions(tab.look.emulate)
+        _send(driver, channel, now, set(now))
+
+    if not tab.look.emulate:
+        driver.channel_hooks.append(for_later_frames)
+        driver.worker_hooks.append(for_later_frames)
+    tab.look = replace(tab.look, emulate=worded(wanted))
+    if "device" in changed:
+        size = viewport_of(shown_as(tab.settings, tab.look.emulate))
+        tab.look = replace(tab.look, size=size and f"{size.width}x{size.height}")
+
+
+async def _allow_location(tab: Tab) -> None:
+    connection = tab.driver.channel.connection
+    connection.require("permissions")
+    await connection.root.send(
+        "Browser.setPermission",
+        permission={"name": "geolocation"},
+        setting="granted",
+        browserContextId=tab.session.context_id,
+    )
+
+
+def _send_to_all(driver: Driver, wanted: dict[str, str], kinds: set[str]) -> list[asyncio.Future[Json]]:
+    """Gives the replies for the tab itself. A frame or a worker may well refuse what is the tab's to set."""
+    for channel in (*driver.channels[1:], *driver.workers):
+        _send(driver, channel, wanted, kinds)
+    return _send(driver, driver.channel, wanted, kinds)
+
+
+def _send(driver: Driver, channel: Channel, wanted: dict[str, str], kinds: set[str]) -> list[asyncio.Future[Json]]:
+    settings, sent = shown_as(driver.settings, worded(wanted)), []
+    locale = wanted.get("locale") or settings.locale
+    if "device" in kinds and channel is driver.channel:
+        sent.append(set_viewport(channel, settings, viewport_of(settings)))
+        sent.append(channel.send("Emulation.setTouchEmulationEnabled", enabled=settings.touch))
+    if kinds & {"device", "locale"}:
+        sent.append(
+            channel.send("Emulation.setUserAgentOverride", userAgent=settings.user_agent or "", acceptLanguage=locale)
+        )
+    if "locale" in kinds:
+        sent.append(channel.send("Emulation.setLocaleOverride", locale=locale))
+    if "timezone" in kinds:
+        sent.append(
+            channel.send("Emulation.setTimezoneOverride", timezoneId=wanted.get("timezone") or settings.timezone or "")
+        )
+    if "cpu" in kinds:
+        sent.append(channel.send("Emulation.setCPUThrottlingRate", rate=float(wanted.get("cpu", 1))))
+    if "network" in kinds:
+        latency, down, up = NETWORKS.get(wanted.get("network", ""), (0, -1, -1))
+        speed = {"latency": latency, "downloadThroughput": down, "uploadThroughput": up}
+        sent.append(
+            channel.send("Network.emulateNetworkConditions", offline=wanted.get("network") == "offline", **speed)
+        )
+    if "location" in kinds:
+        if place := (
+            tuple(map(float, wanted["location"].split(","))) if "location" in wanted else settings.geolocation
+        ):
+            sent.append(
+                channel.send("Emulation.setGeolocationOverride", latitude=place[0], longitude=place[1], accuracy=1)
+            )
+        else:
+            sent.append(channel.send("Emulation.clearGeolocationOverride"))
+    return sent

@@ -1,0 +1,121 @@
+"""Answering, delaying and failing a tab's requests to a site under development."""
+
+import asyncio
+import base64
+from collections.abc import Sequence
+from dataclasses import replace
+from weakref import WeakKeyDictionary, proxy
+
+from surefoot.cdp.connection import Channel, Json
+from surefoot.engine.browser.browser import Browser
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.driver.driver import Driver
+from surefoot.engine.features.request_gate import RequestGate
+from surefoot.engine.values.mocks import Mock
+from surefoot.policy.origins import is_development, origin_of
+
+_CODE = ("Document", "Script")
+
+
+class Mocks:
+    """A browser's. Those of a tab are in its `look`, so that the journal has them."""
+
+    def __init__(self, browser: Browser) -> None:
+        self._gate = browser.feature(RequestGate)
+        self._of_tabs: WeakKeyDictionary[Driver, _Mocker] = WeakKeyDictionary()
+
+    async def set(self, tab: Tab, mocks: Sequence[Mock]) -> None:
+        """In place of the tab's earlier ones. Of several that match a request, the last counts."""
+        async with tab.call() as driver:
+            for mock in (each for each in mocks if each not in tab.look.mocks):
+                named = mock.glob if "://" in mock.glob and "*" not in mock.glob.split("/")[2] else ""
+                for url in filter(origin_of, (driver.main.url, named)):
+                    tab.session.policy.check_development("A mock", url)
+                    tab.session.policy.origins.check(url)
+            if driver not in self._of_tabs:
+                self._of_tabs[driver] = _Mocker(tab, self._gate)
+            tab.look = replace(tab.look, mocks=tuple(mocks))
+            await self._of_tabs[driver].apply()
+
+    def uses(self, tab: Tab, mock: Mock) -> int:
+        mocker = self._of_tabs.get(tab.driver)
+        return mocker.uses.get(mock, 0) if mocker else 0
+
+
+class _Mocker:
+    def __init__(self, tab: Tab, gate: RequestGate) -> None:
+        self.uses: dict[Mock, int] = {}
+        self._tab: Tab = proxy(tab)  # Its driver is the key under which this is kept.
+        self._gate = gate
+        tab.driver.channel_hooks.append(self._follow)
+        tab.driver.worker_hooks.append(self._follow)
+
+    async def apply(self) -> None:
+        driver, mocks = self._tab.driver, self._tab.look.mocks
+        self.uses = {mock: count for mock, count in self.uses.items() if mock in mocks}
+        own, *others = (
+            self._gate.intercept(each, self._on_request if mocks else None)
+            for each in (*driver.channels, *driver.workers)
+        )
+        # A worker that has no interception of its own is covered by its page's.
+        await asyncio.gather(*filter(None, others), return_exceptions=True)
+        if own:
+            await own
+
+    def _follow(self, channel: Channel) -> None:
+        if self._tab.look.mocks:
+            self._gate.intercept(channel, self._on_request)
+
+    def _on_request(self, channel: Channel, event: Json) -> bool:
+        tab, request = self._tab, event["request"]
+        headers = {name.lower(): value for name, value in request["headers"].items()}
+        preflight = request["method"] == "OPTIONS" and headers.get("access-control-request-method")
+        mock = next(
+            (each for each in reversed(tab.look.mocks) if each.matches(preflight or request["method"], request["url"])),
+            None,
+        )
+        if mock is None or not is_development(request["url"], tab.settings.develop_origin):
+            return False
+        if mock.body and event["resourceType"] in _CODE and tab.session.policy.secrets:
+            return False  # The caller's own code in a page could read a secret out of it.
+        if preflight:
+            if mock.answers:
+                _fulfil(channel, event, headers, 204, "")
+            return mock.answers
+        self.uses[mock] = self.uses.get(mock, 0) + 1
+        if self.uses[mock] == mock.times:
+            del self.uses[mock]
+            tab.look = replace(tab.look, mocks=tuple(each for each in tab.look.mocks if each != mock))
+        if mock.answers or mock.abort:
+            tab.driver.network.note_mocked(event.get("networkId", ""))
+        asyncio.get_running_loop().call_later(mock.ms / 1000, _answer, mock, channel, event, headers)
+        return True
+
+
+def _answer(mock: Mock, channel: Channel, event: Json, headers: dict[str, str]) -> None:
+    if mock.answers:
+        _fulfil(channel, event, headers, mock.status or 200, mock.body or "")
+    elif mock.abort:
+        channel.send("Fetch.failRequest", requestId=event["requestId"], errorReason="ConnectionRefused")
+    else:
+        channel.send("Fetch.continueRequest", requestId=event["requestId"])
+
+
+def _fulfil(channel: Channel, event: Json, asked: dict[str, str], status: int, body: str) -> None:
+    by_use = {"Script": "text/javascript", "Stylesheet": "text/css"}
+    by_start = {"{": "application/json", "[": "application/json", "<": "text/html"}
+    kind = by_use.get(event["resourceType"]) or by_start.get(body.lstrip()[:1], "text/plain")
+    headers = {"Content-Type": f"{kind}; charset=utf-8", "Cache-Control": "no-store"}
+    if origin := asked.get("origin"):  # An API on another port must let the page read it.
+        headers |= {"Access-Control-Allow-Origin": origin, "Access-Control-Allow-Credentials": "true"}
+        for part in ("method", "headers"):
+            if wanted := asked.get(f"access-control-request-{part}"):
+                headers[f"Access-Control-Allow-{part.removesuffix('s')}s"] = wanted
+    channel.send(
+        "Fetch.fulfillRequest",
+        requestId=event["requestId"],
+        responseCode=status,
+        responsePhrase="Mocked",
+        responseHeaders=[{"name": name, "value": value} for name, value in headers.items()],
+        body=base64.b64encode(body.encode()).decode(),
+    )

@@ -1,0 +1,113 @@
+// The Web Vitals of this document, from what the browser has noted since it began to load.
+
+import { watch } from "./caused_work.js";
+import { culpritOf, selectorOf } from "./culprits.js";
+import * as dom from "./dom.js";
+import { isShown } from "./roles.js";
+import { closest } from "./tree.js";
+
+/** Shifts count together while they follow within a second, for five at most. */
+const [SHIFT_GAP, SHIFT_WINDOW] = [1000, 5000];
+const LONG_TASK = 50;
+
+/** @param {string} type @returns {any[]} */
+function noted(type) {
+  const observer = new PerformanceObserver(() => {});
+  observer.observe({ type, buffered: true });
+  const entries = observer.takeRecords();
+  observer.disconnect();
+  return entries;
+}
+
+const pathOf = (/** @type {string} */ url) => url.replace(location.origin, "").slice(0, 100);
+const ms = (/** @type {number} */ value) => `${Math.round(value)} ms`;
+
+export function loadVitals() {
+  const [paints, shifts, tasks, files] = ["largest-contentful-paint", "layout-shift", "longtask", "resource"].map(
+    noted,
+  );
+  const [arrival] = noted("navigation");
+  const latest = Math.max(
+    0,
+    ...[...paints, ...shifts, ...tasks, ...files].map((each) => each.startTime + each.duration),
+  );
+  return {
+    figures: {
+      LCP: paints.length ? largestPaint(paints.at(-1), files) : undefined,
+      CLS: worstShifts(shifts.filter((each) => !each.hadRecentInput)),
+      TTFB: { value: arrival.responseStart, detail: pathOf(location.href), culprit: null },
+      "Long tasks": tasks.length ? longTasks(tasks) : undefined,
+    },
+    quietFor: document.readyState === "complete" ? performance.now() - latest : 0,
+  };
+}
+
+/** @param {any} paint @param {any[]} files */
+function largestPaint(paint, files) {
+  const before = files.filter((each) => each.responseEnd <= paint.startTime);
+  const own = files.find((each) => each.name === paint.url);
+  const slowest = own ?? before.sort((a, b) => b.duration - a.duration)[0];
+  const detail = slowest ? `after ${pathOf(slowest.name)}, which took ${ms(slowest.duration)}` : "";
+  return { value: paint.startTime, detail, culprit: culpritOf(paint.element) };
+}
+
+/** @param {any[]} shifts */
+function worstShifts(shifts) {
+  /** @type {any[][]} */
+  const windows = [];
+  for (const shift of shifts) {
+    const open = windows.at(-1);
+    const joins =
+      open &&
+      shift.startTime - open[open.length - 1].startTime < SHIFT_GAP &&
+      shift.startTime - open[0].startTime < SHIFT_WINDOW;
+    if (joins) open.push(shift);
+    else windows.push([shift]);
+  }
+  const sum = (/** @type {any[]} */ some) => some.reduce((total, each) => total + each.value, 0);
+  const worst = windows.sort((a, b) => sum(b) - sum(a))[0] ?? [];
+  const largest = worst.toSorted((a, b) => b.value - a.value)[0];
+  const moved = largest?.sources
+    .filter((/** @type {any} */ each) => each.node instanceof Element && dom.isConnected(each.node))
+    .sort((/** @type {any} */ a, /** @type {any} */ b) => a.previousRect.top - b.previousRect.top)[0];
+  if (!moved) return { value: sum(worst), detail: "", culprit: null };
+  const distance = Math.round(moved.currentRect.top - moved.previousRect.top);
+  const when = `at ${ms(largest.startTime)}`;
+  const above = distance > 0 && elementAbove(moved.node);
+  return above
+    ? {
+        value: sum(worst),
+        detail: `came or grew ${when}, and pushed ${selectorOf(moved.node)} down ${distance} px`,
+        culprit: culpritOf(above),
+      }
+    : { value: sum(worst), detail: `moved ${when}`, culprit: culpritOf(moved.node) };
+}
+
+/** The nearest before it that takes up room. @param {Element} element */
+function elementAbove(element) {
+  const before = (/** @type {Element} */ start) => {
+    let at = dom.previousElementSibling(start);
+    while (at && !(isShown(at) && dom.getBoundingClientRect(at).height)) at = dom.previousElementSibling(at);
+    return at;
+  };
+  const holder = closest(element, (each) => before(each) !== null);
+  return holder && before(holder);
+}
+
+/** @param {any[]} tasks */
+function longTasks(tasks) {
+  const detail = `${tasks.length} of them, the longest ${ms(Math.max(...tasks.map((each) => each.duration)))}`;
+  return { value: tasks.reduce((total, each) => total + each.duration - LONG_TASK, 0), detail, culprit: null };
+}
+
+/** The browser notes only inputs that took 104 ms or more, and the first. */
+export function slowestInput() {
+  const [slowest] = [...noted("event"), ...noted("first-input")]
+    .filter((each) => each.startTime >= watch.since && (each.interactionId || each.entryType === "first-input"))
+    .sort(
+      (a, b) => b.duration - a.duration || b.processingEnd - b.processingStart - (a.processingEnd - a.processingStart),
+    );
+  if (!slowest) return null;
+  const detail = `its ${slowest.name} handlers took ${ms(slowest.processingEnd - slowest.processingStart)}`;
+  return { value: slowest.duration, detail, culprit: culpritOf(slowest.target) };
+}
