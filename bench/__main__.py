@@ -11,6 +11,7 @@ app.command("bench.oracle:main", name="oracle", help="The view against the acces
 app.command("bench.miniwob:main", name="miniwob", help="Tool coverage: scripted solutions to MiniWoB++ tasks.")
 app.command("bench.shell:main", name="shell", help="Warm shell commands, as whole processes.")
 app.command("bench.healing:main", name="healing", help="Healing recipes after seeded redesigns of real pages.")
+app.command("bench.upgrades.command:main", name="upgrades", help="Recipes from old releases, replayed on the newest.")
 app.command("bench.replay:main", name="replay", help="A replay beside its exported Playwright test.")
 app.command("bench.rows:main", name="rows", help="500 rows on 4 workers, killed and resumed.")
 app.command("bench.load:main", name="load", help="Many actions, many sessions and random kills.")

@@ -1,0 +1,1 @@
+"""A festival's pages, kept in Wagtail."""

@@ -1,0 +1,1 @@
+"""A library, kept in Django's admin."""

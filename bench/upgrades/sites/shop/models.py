@@ -1,0 +1,1 @@
+"""Oscar has all the models that the shop needs."""
