@@ -49,7 +49,9 @@ def main(*, only: list[str] | None = None, keep: Path | None = None) -> None:
     possible = [job for jobs in groups.values() for job in jobs]
     groups["All whose steps still exist"] = possible
     groups["  of them, held back"] = [job for job in possible if job.held_back]
-    groups["Steps gone: must stop"] = [each.job for (_, mode), each in results.items() if each.job.gone and mode == modes[0]]
+    groups["Steps gone: must stop"] = [
+        each.job for (_, mode), each in results.items() if each.job.gone and mode == modes[0]
+    ]
     heading = ["Upgrade", "recipes", *(f"passed, {mode}" for mode in modes), "wrong"]
     print_table([heading, *(_row(name, jobs, modes, results) for name, jobs in groups.items())])
     if any(trial.outcome == "wrong" for trial in results.values()):

@@ -61,7 +61,7 @@ _JOBS = (
         "/dashboard/orders/",
         [click("100002", role="link"), click("Notes"), fill("Message", "Ring first"), click("Save note")],
         text("Note saved"),
-        [add("order_ordernote", message="Ring first", note_type="Admin", order_id=3, user_id=1)],
+        [add("order_ordernote", message="Ring first", order_id=3, user_id=1)],
         recorded={"order": "100002"},
         replayed={"order": "100003"},
     ),
@@ -140,6 +140,7 @@ UPGRADE = Upgrade(
     sign_in="/dashboard/login/",
     queries={"category": "select id, name, depth, description from catalogue_category"},
     skipped="catalogue_category analytics_* basket_basket thumbnail_*",
-    volatile="id last_login date_* rating",
+    # Saving turns a null meta_description into "", and the releases give a note different types by themselves.
+    volatile="id last_login date_* rating meta_description note_type",
     jobs=_JOBS,
 )

@@ -71,6 +71,123 @@ async def test_nothing_of_another_meaning_is_clicked(tab, site, name, before, af
     assert site.hits == [name] * 2
 
 
+def act(name, attributes="", hit="it", tag="button"):
+    return f"""<{tag} {attributes} onclick="hit('{hit}');return false">{name}</{tag}>"""
+
+
+def link(name, href, attributes="", hit="it"):
+    return act(name, f"href={href} {attributes}", hit, "a")
+
+
+def form(*parts, action="/notes", field="body"):
+    return f"<form method=post action={action}><input name={field} aria-label={field}>{''.join(parts)}</form>"
+
+
+def box(label, field):
+    return f"<label>{label} <input name={field} oninput=hit('it')></label>"
+
+
+def table(cells, *names):
+    body = "".join(
+        "<tr>" + cells.replace("NAME", name).replace("HIT", "it" if name == "Ada" else name) for name in names
+    )
+    return f"<table><tr><th>Who<th>Days{body}</table>"
+
+
+def pages(heading, name, href):
+    return f"<h1>Books</h1>{heading}{link(name, href)} <a href=/all>Show all</a>"
+
+
+BIN = "<a class=btn href=/bin>Bin</a>"
+OPEN = f"<td>{act('Open', hit='HIT')}<td>NAME"
+KINDS = {
+    # The step, the page that it is recorded on, one where it is still to be done, and one where it is not.
+    "a bar of buttons is no row": (
+        click("Keep"), f"<ul><li>{act('Keep')} {BIN}</ul>", f"<p>{act('Keep')}</p>", f"<ul><li>Bo {act('Keep')}<li>Cy {act('Keep')}</ul>",
+    ),
+    "a record is a row even when it is alone": (
+        click("Keep"), f"<ul><li><a href=/a>Ada</a> {act('Keep')}</ul>",
+        f"<ul><li><a href=/b>Bo</a> {act('Keep', hit='Bo')}<li><a href=/a>Ada</a> {act('Keep')}</ul>",
+        f"<ul><li><a href=/b>Bo</a> {act('Keep')}</ul>",
+    ),
+    "a label that repeats a cell is no key": (
+        click("Open", row="Ada"), table("<td><label>Select NAME</label>" + OPEN, "Ada", "Bo"), table(OPEN, "Bo", "Ada"), table(OPEN, "Bo"),
+    ),
+    "a new heading in its form": (
+        click("Find"), "<h1>Notes</h1>" + form(act("Find")), "<h1>Notes</h1>" + form("<h2>Query</h2>", act("Find")),
+        "<h1>Notes</h1>" + form("<h2>People</h2>", act("Find"), action="/people"),
+    ),
+    "the only button of a form": (click("Save"), form(act("Save")), form(act("Create")), form(act("Create"), field="team")),
+    "the only button, against one of two": (
+        click("Save"), form(act("Save")), form(act("Confirm")), form(act("Create"), act("Preview")),
+    ),
+    "a button's field and value": (
+        click("Go"), form(act("Go", "name=batch value=0")), form(act("Launch", "name=batch value=0")), form(act("Launch", "name=batch value=1")),
+    ),
+    "a field's name": (fill("Headline", "x"), box("Headline", "seo"), box("Teaser", "seo"), box("Old headline", "seo")),
+    "a field's name that says nothing": (
+        fill("Headline", "x"), box("Headline", "field3"), box("Your headline", "field3"), box("Teaser", "field3"),
+    ),
+    "a choice of a group": (
+        click("Medium"), box("Medium", "size type=radio"), box("Your medium", "size type=radio"), box("Large", "size type=radio"),
+    ),
+    "a new route to a record": (
+        click("Ada"), link("Ada", "/users/4/") + BIN, link("Ada", "/users/edit/4/"), link("Ada", "/users/delete/4/"),
+    ),
+    "a quoted subject": (
+        click("Add to 'New site'"), link("Add to 'New site'", "/2/add"), link("Add", "/2/add"), link("Add", "/3/add"),
+    ),
+    "a menu's button": (
+        click("Toggle dropdown"), BIN + act("Toggle dropdown", "aria-expanded=false"),
+        BIN + act("More actions", "aria-haspopup=menu"), BIN + act("More actions"),
+    ),
+    "an object that the id had": (
+        click("Choose"), act("Choose", "id=topics_add_link"), act("Choose selected topics", "id=topics_add"),
+        act("Choose all topics", "id=topics_add"),
+    ),
+    "a page's number": (
+        click("2"), pages("", "2", "?p=1"), pages("<h2>Pages</h2>", "2", "?p=2"), pages("<h2>Loans</h2>", "2", "?loans=2"),
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("kind", KINDS)
+async def test_what_outlasts_a_redesign_finds_the_control_and_no_other(tab, site, kind):
+    step, recorded, redesigned, another = KINDS[kind]
+    await tab.navigate(site.page(recorded, "/page"))
+    assert (await tab.act(step)).ok
+    recipe = from_session(tab.session)
+
+    site.page(redesigned, "/page")
+    assert (await replay(tab, recipe, heal=True)).failure is None
+    site.page(another, "/page")
+    assert (await replay(tab, recipe, heal=True)).failure.code == "target_missing"
+    assert site.hits == ["it"] * 2
+
+
+async def test_a_menu_in_a_row_belongs_to_that_row_and_an_older_recipe_still_finds_it(tab, site):
+    menu = (
+        f"<td>NAME<td><ul><li class=dropdown><p class=dropdown><a href=/e>Edit</a> {link('Lend', '#x', hit='HIT')}</ul>"
+    )
+    await tab.navigate(site.page(table(menu, "Ada", "Bo"), "/page"))
+    await tab.act(click("css=tr:nth-child(2) [onclick]"))
+    assert from_session(tab.session).steps[1].target.row == ("Ada",)
+
+    older = {"op": "click", "target": {"role": "button", "name": "Keep", "tag": "button", "row": ["Bin"]}}
+    steps = [{"op": "navigate", "url": site.page(f"<ul><li>{act('Keep')} {BIN}</ul>")}, older]
+    assert (await replay(tab, Recipe.parse({"version": 1, "steps": steps}))).ok
+
+
+async def test_a_variable_chooses_the_row_of_a_field_that_its_row_and_column_name(tab, site):
+    await tab.navigate(site.page(table("<td>NAME<td><input oninput=hit('NAME')>", "Ada", "Bob")))
+    await tab.act(fill(text="2", role="textbox", row="Ada"))
+    recipe = from_session(tab.session, {"who": "Ada"})
+
+    assert (await replay(tab, recipe, {"who": "Bob"})).failure is None
+    assert not (await replay(tab, recipe, {"who": "Cyd"}, heal=True)).ok
+    assert site.hits == ["Ada", "Bob"]
+
+
 def test_an_added_object_rewords_a_button_but_may_make_a_field_another():
     assert harmless("Search", "Search orders", set(), acts=True)
     assert not harmless("Search", "Search orders", set(), acts=False)

@@ -8,7 +8,8 @@ from functools import cached_property
 from surefoot.engine.features.finder import ElementHandle
 from surefoot.engine.values.results import Control
 from surefoot.recipes.format import FrameMark, Target
-from surefoot.recipes.meaning import Likeness, attribute_words, fold, harmless, likeness, plain
+from surefoot.recipes.lasting import both_open_menus, same_field, same_form, same_place, same_request, spelled_out
+from surefoot.recipes.meaning import Likeness, attribute_words, fold, harmless, is_grave, likeness, plain, subject_of
 
 _FAMILIES = (
     ("button", "link", "menuitem", "tab", "option", "treeitem", "text"),
@@ -52,7 +53,32 @@ class Candidate:
         # A link that leads where it did is the same link, whatever it counts: "86 Open".
         if wanted.href and wanted.href == found.href and _shape(plain(wanted.name)) == _shape(plain(found.name)):
             return Likeness.SAME if re.search(r"[^\W\d]{2}", wanted.name) else likeness(wanted.name, found.name)
-        return likeness(wanted.name, found.name)
+        if wanted.name in (wanted.field, wanted.id) and not wanted.accessible and self._keeps_its_attributes:
+            return Likeness.SAME  # It had no label, and was called by an attribute that it still has.
+        return likeness(*self._names)
+
+    @property
+    def _keeps_its_attributes(self) -> bool:
+        return (self.wanted.field, self.wanted.id) == (self.found.field, self.found.id)
+
+    @cached_property
+    def _names(self) -> tuple[str, str]:
+        """Without a subject that only one of them quotes, where the destination or the row says it as well."""
+        (was, subject), (now, subject_now) = subject_of(self.wanted.name), subject_of(self.found.name)
+        implied = "href" in self.agreeing or (subject or subject_now) in self.wanted.row
+        return (was, now) if implied and bool(subject) != bool(subject_now) else (self.wanted.name, self.found.name)
+
+    @cached_property
+    def same_effect(self) -> bool:
+        """Whether it does what the target did, by evidence other than its name."""
+        wanted, found = self.wanted, self.found
+        if not wanted.name or not self.same_frame:
+            return False
+        if wanted.role not in family("button"):
+            return same_field(wanted, found)
+        beside = any(was and was == now for was, now in ((wanted.before, found.before), (wanted.after, found.after)))
+        same_menu = both_open_menus(wanted, found) and (beside or bool(wanted.row))
+        return same_menu or same_request(wanted, found) or spelled_out(wanted, found)
 
     @cached_property
     def alike(self) -> bool:
@@ -61,7 +87,7 @@ class Candidate:
             return self.likeness is Likeness.SAME
         wanted = self.wanted
         context = attribute_words(" ".join([wanted.section, wanted.placeholder, *attributes(wanted)]))
-        return harmless(wanted.name, self.found.name, context, acts=wanted.role in family("button"))
+        return harmless(*self._names, context, acts=wanted.role in family("button"))
 
     @cached_property
     def named(self) -> bool:
@@ -83,7 +109,15 @@ class Candidate:
     def disagreeing(self) -> tuple[str, ...]:
         """The attributes that both have, with other values."""
         pairs = {key: (getattr(self.wanted, key), getattr(self.found, key)) for key in (*ATTRIBUTES, "href")}
-        return tuple(key for key, (was, now) in pairs.items() if was and now and _shape(was) != _shape(now))
+        differing = [key for key, (was, now) in pairs.items() if was and now and _shape(was) != _shape(now)]
+        return tuple(key for key in differing if key != "href" or not self._rerouted)
+
+    @property
+    def _rerouted(self) -> bool:
+        """Whether a link of the same name leads to the same record by a slightly different path."""
+        return (
+            self.named and bool(re.search(r"/\d", self.wanted.href)) and same_place(self.wanted.href, self.found.href)
+        )
 
     @cached_property
     def same_section(self) -> bool:
@@ -126,7 +160,7 @@ class Candidate:
     def forbidden(self) -> bool:
         """Whether it is known to be something else. No score and no model overrules this."""
         wanted, found = self.wanted, self.found
-        if self.likeness is Likeness.OPPOSED or not self.same_row:
+        if not self.same_row or (self.likeness is Likeness.OPPOSED and not self.same_effect):
             return True
         if wanted.name and found.role not in family(wanted.role):
             return True
@@ -147,6 +181,10 @@ class Candidate:
         # Generated ids of like things end alike.
         if set(self.agreeing) - set(wanted.shared) - (set() if wanted.unique else {"id_tail"}):
             return False
+        if not wanted.row and self.found.row and len({each.holder for each in among if each.named}) > 1:
+            return True  # It was no record's, and now several have one.
+        if wanted.unique and spelled_out(wanted, self.found):
+            return False
         if wanted.twins:
             # Twins have only their order, which means something only while they are all as they were.
             twins = [each for each in among if each.same_section and each.alike]
@@ -156,8 +194,35 @@ class Candidate:
             untouched = not self.disagreeing and (wanted.classes, wanted.id) == (self.found.classes, self.found.id)
             return not (in_order and untouched and self.neighbours == 2)
         if not self.same_section:
-            return not wanted.unique or self.section_remains or self.neighbours < (2 if self.disagreeing else 1)
+            return not (wanted.unique and self._only_surroundings_changed(among))
         return "href" in self.disagreeing and self.neighbours < 2
+
+    def _only_surroundings_changed(self, among: "list[Candidate]") -> bool:
+        """Whether it is the target under another heading, and not that heading's own control."""
+        wanted, found = self.wanted, self.found
+        if not self.section_remains and self.neighbours >= (2 if self.disagreeing else 1):
+            return True
+        if self.disagreeing or any(each.named and each is not self for each in among):
+            return False
+        if found.row and not wanted.row and not wanted.cells:
+            return False  # It has become one record's.
+        if wanted.name.isdecimal() and _pages_by(wanted.href) and _pages_by(wanted.href) == _pages_by(found.href):
+            return self.named and self.neighbours > 0
+        in_its_form = same_form(wanted, found)
+        if in_its_form and wanted.sends and wanted.only_submit and found.only_submit:
+            return True
+        if not self.named or (wanted.form and not in_its_form):
+            return False
+        if self.section_remains:
+            return in_its_form and (not found.section or (bool(wanted.sends) and self.neighbours > 0))
+        if wanted.section and found.section:  # A heading may be all that says what the control acts on.
+            return not is_grave(wanted.name) and in_its_form and not self._under_another_subject
+        unchanged = (wanted.tag, wanted.classes) == (found.tag, found.classes)
+        return in_its_form or self._rerouted or (unchanged and bool(wanted.classes or not found.section))
+
+    @property
+    def _under_another_subject(self) -> bool:
+        return likeness(self.wanted.section, self.found.section) is Likeness.OPPOSED
 
     @cached_property
     def score(self) -> float:
@@ -219,6 +284,11 @@ def _same_mark(was: FrameMark, now: FrameMark) -> bool:
 def _shape(value: str) -> str:
     """Without the numbers and the query, which differ from one run to the next."""
     return re.sub(r"\d+", "0", re.sub(r"\?[^#]*", "", value))
+
+
+def _pages_by(href: str) -> str:
+    """An address without the number that ends its query. Releases count a list's pages from 0 or from 1."""
+    return found[1] if (found := re.fullmatch(r"(.*\?.*=)\d+", href)) else ""
 
 
 def _overlap(was: tuple[str, ...], now: tuple[str, ...]) -> float:

@@ -65,6 +65,10 @@ class Target(_Part):
     choice: str = Field("", description="The value attribute of a button, checkbox or radio button")
     placeholder: str = ""
     href: str = ""
+    form: str = Field("", description="The method and path of its form, with 0 for each segment that has a digit")
+    sends: tuple[str, ...] = Field((), description="The first fields of the form that it submits")
+    only_submit: bool = Field(False, description="Whether no other button that was shown submits its form")
+    opens: bool = Field(False, description="Whether it says that it opens a menu or a panel")
     classes: str = ""
     path: str = Field("", description="A selector by position, for an element that has no name")
     test_attribute: str = "data-testid"

@@ -48,6 +48,15 @@ class Survey:
 
     def by_score(self) -> Candidate | None:
         """The candidate that is clearly the best, and is good enough in itself."""
+        return self._by_name() or self._by_effect()
+
+    def _by_effect(self) -> Candidate | None:
+        """The one that does what the target did, unless the target's name has gone to another."""
+        if any(each.alike and not each.forbidden and not each.same_effect for each in self.ranked):
+            return None
+        return clear_best([each for each in self.possible if each.same_effect], _MARGIN)
+
+    def _by_name(self) -> Candidate | None:
         top = max(map(_standing, self.possible), default=0)
         # Only the best names compete: no attribute and no place makes up for a better name elsewhere.
         rivals = [each for each in self.possible if _standing(each) == top]
@@ -83,6 +92,8 @@ def _convincing(candidate: Candidate) -> bool:
     in_place = candidate.same_frame and candidate.same_section and candidate.neighbours == 2
     if not wanted.name:
         return bool(candidate.agreeing) or (in_place and _attribute_recalls(candidate))
+    if candidate.likeness is Likeness.OPPOSED:
+        return False
     if "href" in candidate.disagreeing and candidate.likeness is not Likeness.SAME:
         return False
     standing = _standing(candidate)

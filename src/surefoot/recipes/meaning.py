@@ -10,6 +10,7 @@ from surefoot.recipes import vocabulary as known
 _STANDS_FOR = {phrase: group[0] for group in known.SYNONYMS for phrase in group}
 _SYNONYM = re.compile(rf"\b({'|'.join(sorted(_STANDS_FOR, key=len, reverse=True))})s?\b")
 _TALLY = re.compile(r"\(\d+\)")
+_QUOTED = re.compile(r"(?: (?:to|for|of|in))? ['\"‘“](.+)['\"’”]$")
 _WORD = re.compile(r"[^\W_]+[+#]*")
 
 
@@ -87,6 +88,18 @@ def harmless(was: str, now: str, context: set[str], *, acts: bool) -> bool:
     if changed & known.ACTIONS or is_grave(was) or ("(" in was) != ("(" in now):
         return False
     return changed <= known.PADDING | context or (acts and old[0] == new[0] and old[0] in known.ACTIONS)
+
+
+def contradicts(was: str, now: str) -> bool:
+    """Whether they are opposed by what their words mean, and not just by saying one thing of two subjects."""
+    old, new = set(words(was)), set(words(now))
+    return _opposed(old - new, new - old, shared=False) if old != new else likeness(was, now) is Likeness.OPPOSED
+
+
+def subject_of(name: str) -> tuple[str, str]:
+    """A name without the subject that it ends by quoting, as in "Edit 'Home'", and that subject."""
+    found = _QUOTED.search(name)
+    return (name[: found.start()], found[1]) if found else (name, "")
 
 
 def is_grave(name: str) -> bool:

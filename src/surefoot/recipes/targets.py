@@ -20,7 +20,7 @@ _TAIL = re.compile(r"[_:$.-]([A-Za-z][A-Za-z_-]{2,}\d?)$")
 def target_of(fingerprint: Json) -> Target:
     """Its texts are plain, and not yet templates."""
     facts = {key: value for key, value in fingerprint.items() if key in Target.model_fields}
-    facts |= {key: tuple(facts.get(key, ())) for key in ("row", "cells", "shared")}
+    facts |= {key: tuple(facts.get(key, ())) for key in ("row", "cells", "shared", "sends")}
     facts["columns"] = tuple(map(tuple, facts.get("columns", ())))
     facts["frame"] = tuple(FrameMark(**_stable_mark(mark)) for mark in facts.get("frame", ()))
     if _GENERATED.search(facts.get("id", "")):

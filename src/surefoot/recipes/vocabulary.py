@@ -78,6 +78,12 @@ KINDRED = _words("""
 save submit apply update ok
 """)
 """Actions that one site may use for what another calls by any of the others."""
+COMMITS = KINDRED | _words("add confirm done finish go run search filter")
+"""What the only button of a form may say, when it does no more than send the form."""
+OPENERS = _words("arrow caret chevron up down dot ellipsis toggle dropdown menu more action settings show open expand")
+"""What a button that opens a menu may be called, in words or by its icon."""
+GENERIC = _words("field input txt text value val data item ctl btn button submit commit action op do form id")
+"""Words of a field's name attribute that say nothing of what it is for."""
 GRAVE = _words("""
 delete cancel reset clear discard disable reject decline deny block buy sell pay refund archive publish revoke
 transfer withdraw signout close suspend terminate destroy wipe purge drop

@@ -10,11 +10,12 @@ import { accessibleName, contentName, groupsCalled, isOffered, LONGEST_NAME, nam
 import { surveyLayers } from "./overlays.js";
 import { onElement, register, resolve, sight } from "./refs.js";
 import { CONTROLS, destinationOf, isShown, labelsOf, markedRole, NATIVE_FIELDS } from "./roles.js";
-import { rowFacts } from "./row_keys.js";
+import { recordHolding, rowFacts } from "./row_keys.js";
 import { Scan } from "./scan.js";
 import { holdersOfText, scanFor } from "./search.js";
 import { queryKnown } from "./shadow_roots.js";
 import { isMasked } from "./states.js";
+import { placeInTable } from "./table_names.js";
 import { attribute, bare, clip, fold, squash, visibleText } from "./text.js";
 import { closest, contains, parentOf, rootOf } from "./tree.js";
 /** @import { Identity } from "./identity.js" */
@@ -23,6 +24,9 @@ import { closest, contains, parentOf, rootOf } from "./tree.js";
 const TEST_ATTRIBUTES = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
 const HEADINGS = "h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";
 const NAMED_REGIONS = ":is(form, section, nav, aside, table, dialog, [role]):is([aria-label], [aria-labelledby])";
+const SUBMITS = "button:not([type=button], [type=reset]), input:is([type=submit], [type=image])";
+const OPENERS = "summary, [aria-expanded], [aria-haspopup]:not([aria-haspopup=false])";
+const MOST_FIELDS = 8;
 /** How many elements are passed in search of a neighbour or a heading. */
 const REACH = 120;
 const MOST_LOOK_ALIKES = 30;
@@ -116,6 +120,28 @@ function positionOf(element) {
   return parts.join(" > ");
 }
 
+/**
+ * Where an element's form goes, without what differs from one record to the next. Of a button that sends the form, also
+ * what it sends.
+ * @param {Element} element
+ */
+function formFacts(element) {
+  const owner = /** @type {HTMLButtonElement} */ (element).form;
+  const form = owner instanceof HTMLFormElement ? owner : dom.closest(element, "form");
+  if (!form) return {};
+  const setting = (/** @type {string} */ name) => attribute(element, `form${name}`) || attribute(form, name);
+  const path = (URL.parse(setting("action"), document.baseURI)?.pathname ?? "").replace(/[^/]*\d[^/]*/g, "0");
+  const facts = { form: clip(`${setting("method").toUpperCase() || "GET"} ${path}`, 200) };
+  if (!dom.matches(element, SUBMITS) || dom.closest(element, "td")) return facts;
+  const fields = [...dom.querySelectorAll(form, `:is(${NATIVE_FIELDS})[name]:not([type=hidden], ${SUBMITS})`)];
+  const names = fields.slice(0, REACH).map((each) => attribute(each, "name").replace(/\d+/g, "0"));
+  return {
+    ...facts,
+    sends: [...new Set(names)].slice(0, MOST_FIELDS),
+    only_submit: ![...dom.querySelectorAll(form, SUBMITS)].some((each) => each !== element && isShown(each)),
+  };
+}
+
 /** @param {Sighting & {counted?: boolean}} sighting `counted` keeps the count that an older recipe has in the name. */
 function fingerprintOf({ element, role, name, counted }) {
   const test = TEST_ATTRIBUTES.find((each) => dom.hasAttribute(element, each));
@@ -141,6 +167,8 @@ function fingerprintOf({ element, role, name, counted }) {
       destination.startsWith(`${location.origin}/`) ? destination.slice(location.origin.length) : destination,
       300,
     ),
+    ...formFacts(element),
+    opens: role === "button" && dom.matches(element, OPENERS),
     classes: clip(attribute(element, "class"), 120),
     path: role === "text" || role === "scroller" ? positionOf(element) : "",
     accessible: markedRole(element) === role && accessibleName(element, role) === name,
@@ -220,11 +248,12 @@ export function lastFingerprint(id) {
     : null;
 }
 
-/** @param {Sighting[]} sightings @param {string} section */
+/** @param {(Sighting & {actual?: Sighting})[]} sightings @param {string} section */
 function offer(sightings, section) {
   const kept = sightings.slice(0, MOST_CANDIDATES);
-  const ids = register(kept);
-  const holders = kept.map(({ element }) => holderOf(element)?.row);
+  // A ref holds only for the name that the element really has.
+  const ids = register(kept.map((each) => each.actual ?? each));
+  const holders = kept.map(({ element }) => recordHolding(element)?.row);
   const candidates = kept.map((each, index) => ({
     number: ids[index],
     behind: Boolean(/** @type {Seen} */ (each).behind),
@@ -259,18 +288,22 @@ function nearRow(sightings, row) {
 
 /**
  * A control under the name that a recipe may have for it: without its place in a table, said twice, or with another count.
- * @template {Sighting} T @param {T} seen @param {string} recorded @returns {T}
+ * Where the `row` is given apart, a field that its row and column name needs only the column: a variable may choose the row.
+ * @template {Sighting} T @param {T} seen @param {string} recorded @param {string[]} row @returns {T}
  */
-function asRecorded(seen, recorded) {
+function asRecorded(seen, recorded, row) {
   const { element, role, name } = seen;
   if (name === recorded || !recorded) return seen;
+  const place = row.length && name.includes(": ") ? placeInTable(element) : [];
+  const renamed = { ...seen, name: recorded, actual: seen };
+  if (place.length === 2 && name === place.join(": ") && recorded.endsWith(`: ${place[1]}`)) return renamed;
   const doubled = recorded === name + name || recorded === `${name} ${name}`;
   const unplaced =
     dom.matches(element, `:is(td, th) :is(${NATIVE_FIELDS})`) && nameOf(element, role, false) === recorded;
   const uncounted = withoutCount(element, role, name);
   if (uncounted !== name && uncounted === recorded.replace(/^\d[\d.,]*k? | ?\(?\d[\d.,]*[k+]?\)?$/, ""))
-    return { ...seen, name: recorded, counted: recorded !== uncounted };
-  return doubled || unplaced || name.normalize("NFKC") === recorded ? { ...seen, name: recorded } : seen;
+    return { ...renamed, counted: recorded !== uncounted };
+  return doubled || unplaced || name.normalize("NFKC") === recorded ? renamed : seen;
 }
 
 /**
@@ -288,7 +321,8 @@ export function seek({ name, label, text, selectors, row, section }) {
     const take = (scan) => {
       const controls = scan.controls;
       for (const seen of controls)
-        if (plain(asRecorded(seen, each).name) === plain(each)) found.set(seen.element, asRecorded(seen, each));
+        if (plain(asRecorded(seen, each, row).name) === plain(each))
+          found.set(seen.element, asRecorded(seen, each, row));
       return controls;
     };
     // A long table has thousands of controls of one name, and few rows with the words that set one apart.
@@ -308,7 +342,7 @@ export function seek({ name, label, text, selectors, row, section }) {
       !found.has(element) &&
       (isShown(element) || labelsOf(element).some(isShown) || dom.matches(element, "[type=file]"))
     )
-      found.set(element, asRecorded(sight(element), name));
+      found.set(element, asRecorded(sight(element), name, row));
   }
   const inOrder = nearRow([...found.values()], row).sort((a, b) =>
     dom.compareDocumentPosition(a.element, b.element) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1,

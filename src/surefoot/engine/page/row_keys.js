@@ -4,11 +4,31 @@ import * as dom from "./dom.js";
 import { holderOf, keyAttributes, NUMBERED, ROWS, steadyText } from "./identity.js";
 import { cellsOfRow, TABLES } from "./lists.js";
 import { ownText } from "./roles.js";
-import { bare, clip, fold, visibleText } from "./text.js";
+import { attribute, bare, clip, fold, squash, visibleText } from "./text.js";
 
 const MENUS = "nav, [role=navigation]";
+const TABLE_ROWS = "tr, [role=row]";
+const COMMANDS = "a:is([class*=btn], [class*=button]), :scope :is(ul, ol, menu, [role=menu], [class*=dropdown]) a";
 const MOST_RIVALS = 25;
 const AGE = /\b(ago|just now)\b/i;
+
+/** @param {Element} element */
+const wordsOf = (element) =>
+  dom.matches(element, "input:is([type=submit], [type=button])")
+    ? attribute(element, "value")
+    : squash(dom.textContent(element) ?? "");
+
+/**
+ * Without a label that only repeats a cell, as "Select Ada" does beside "Ada".
+ * @param {string[]} texts
+ * @param {Element} row
+ */
+function withoutEchoes(texts, row) {
+  const labels = [...dom.querySelectorAll(row, "label")].slice(0, 4).map(wordsOf);
+  const echoes = (/** @type {string} */ text) =>
+    labels.includes(text) && texts.some((other) => !labels.includes(other) && text.endsWith(` ${other}`));
+  return texts.filter((text) => !echoes(text));
+}
 
 /** With the sums and times that `steadyText` leaves out. @param {Element} row */
 const fullText = (row) =>
@@ -56,10 +76,8 @@ function keyOf(row) {
     [steadyText, 0],
   ];
   for (const [textOf, from] of /** @type {[(row: Element) => string[], number][]} */ (ways)) {
-    const key = leadAmong(
-      textOf(row).slice(from),
-      rivals.map((each) => textOf(each).slice(from)),
-    );
+    const said = (/** @type {Element} */ each) => withoutEchoes(textOf(each), each).slice(from);
+    const key = leadAmong(said(row), rivals.map(said));
     if (key && (from || !skipped || keyAttributes(row) || /^(id|no\.?|number)$/i.test(columnsOf(row)[0]?.[0] ?? "")))
       return key;
   }
@@ -80,15 +98,42 @@ function columnsOf(row) {
 }
 
 /**
+ * Whether a list's item only lays out commands, as in a menu or a bar of buttons. A record says something of its own,
+ * or stands among others that offer the same control.
+ * @param {Element} item
+ * @param {Element} element
+ */
+function holdsOnlyCommands(item, element) {
+  if (!dom.matches(item, "li, [role=listitem]") || keyAttributes(item)) return false;
+  const commands = [element, ...dom.querySelectorAll(item, COMMANDS)].slice(0, 40).flatMap(steadyText);
+  const offersIt = (/** @type {Element} */ rival) =>
+    [...dom.getElementsByTagName(rival, dom.localName(element))].some((each) => wordsOf(each) === wordsOf(element));
+  return steadyText(item).every((text) => commands.includes(text)) && !rivalsOf(item).some(offersIt);
+}
+
+/**
+ * The row or card that holds an element, past any menu in between.
+ * @param {Element} element
+ */
+export function recordHolding(element) {
+  const holder = holderOf(element);
+  if (!holder || holder.lone || !holdsOnlyCommands(holder.row, element)) return holder;
+  const row = dom.closest(holder.row, TABLE_ROWS);
+  return row && !dom.querySelector(row, "table") && rivalsOf(row).length ? { row, lone: false } : null;
+}
+
+/**
  * The row or card that an element belongs to: what it is known by, and all that it says.
  * @param {Element} element
  * @param {string} name
  */
 export function rowFacts(element, name) {
-  const holder = holderOf(element);
-  if (!holder || dom.matches(holder.row, MENUS)) return { row: [], cells: [], key: "" };
+  const [nearest, holder] = [holderOf(element), recordHolding(element)];
+  // An older recipe may have a menu's item for its row, and finds the item's words here.
+  const inMenu = nearest && nearest.row !== holder?.row ? columnsOf(nearest.row) : [];
+  if (!holder || dom.matches(holder.row, MENUS)) return { row: [], cells: [], columns: inMenu, key: "" };
   const others = (/** @type {string[]} */ texts) => [...new Set(texts)].filter((text) => fold(text) !== fold(name));
-  const blocks = steadyText(holder.row);
+  const blocks = withoutEchoes(steadyText(holder.row), holder.row);
   const numbered = blocks.slice(0, 4).flatMap((text) => text.match(NUMBERED) ?? []);
   if (holder.lone) {
     // "Invoice 17" beside a button is its subject. In a list that happens to stand nearby, it is not.
@@ -101,7 +146,7 @@ export function rowFacts(element, name) {
   return {
     row,
     cells: others([...blocks, ...row]),
-    columns: columnsOf(holder.row),
+    columns: [...columnsOf(holder.row), ...inMenu],
     key: keyAttributes(holder.row),
     setApart: lead !== null && row.length > 0,
   };

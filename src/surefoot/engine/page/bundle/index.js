@@ -1541,8 +1541,12 @@ left,top:top2,right,bottom}=getBoundingClientRect(wrapperOf(trigger));const box=
 height>30&&overlaps(box,{left,right,top:top2-NEAR2,bottom:bottom+NEAR2})}var shownChoice=afterInput(trigger=>{const fixed=isTextInput(
 trigger)?trigger.readOnly:markedRole(trigger)==="combobox";return{shown:fixed?squash(`${valueOf(trigger)} ${visibleText(
 wrapperOf(trigger),1e3)}`):null,chosen:[valueOf(trigger)??"",...visibleText(wrapperOf(trigger),1e3).split("\n")],expanded:getAttribute(
-trigger,"aria-expanded")==="true"}});var MENUS="nav, [role=navigation]";var MOST_RIVALS=25;var AGE=/\b(ago|just now)\b/i;var fullText=row=>ownText(row).filter(
-text=>!AGE.test(text)).slice(0,12).map(text=>text.slice(0,120));function rivalsOf(row){const found=[];for(const step of[
+trigger,"aria-expanded")==="true"}});var MENUS="nav, [role=navigation]";var TABLE_ROWS="tr, [role=row]";var COMMANDS="a:is([class*=btn], [class*=button]), :s\
+cope :is(ul, ol, menu, [role=menu], [class*=dropdown]) a";var MOST_RIVALS=25;var AGE=/\b(ago|just now)\b/i;var wordsOf4=element=>matches(
+element,"input:is([type=submit], [type=button])")?attribute(element,"value"):squash(textContent(element)??"");function withoutEchoes(texts,row){
+const labels=[...querySelectorAll(row,"label")].slice(0,4).map(wordsOf4);const echoes=text=>labels.includes(text)&&texts.
+some(other=>!labels.includes(other)&&text.endsWith(` ${other}`));return texts.filter(text=>!echoes(text))}var fullText=row=>ownText(
+row).filter(text=>!AGE.test(text)).slice(0,12).map(text=>text.slice(0,120));function rivalsOf(row){const found=[];for(const step of[
 previousElementSibling,nextElementSibling])for(let at=step(row),count=0;at&&count<MOST_RIVALS;at=step(at),count++)if(localName(
 at)===localName(row)&&!querySelector(at,":scope > th:nth-child(2)"))found.push(at);return found}function isNumberedByPlace(row,rivals){
 const all=[row,...rivals].sort((a,b)=>compareDocumentPosition(a,b)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1);const numbers=all.
@@ -1551,38 +1555,53 @@ index)&&(numbers[0]===1||all.length>MOST_RIVALS)}function leadAmong(own,others){
 others=others.filter(other=>other[lead-1]===own[lead-1]);if(!others.length&&(lead===own.length||/[\p{L}\p{Sc}:]/u.test(own.
 slice(0,lead).join(""))))return own.slice(0,lead)}return null}function keyOf(row){const rivals=rivalsOf(row);const skipped=Number(
 isNumberedByPlace(row,rivals));const ways=[[steadyText,skipped],[fullText,skipped],[steadyText,0]];for(const[textOf,from]of ways){
-const key=leadAmong(textOf(row).slice(from),rivals.map(each=>textOf(each).slice(from)));if(key&&(from||!skipped||keyAttributes(
-row)||/^(id|no\.?|number)$/i.test(columnsOf(row)[0]?.[0]??"")))return key}return null}function columnsOf(row){const cells=cellsOfRow(
-row);const first=querySelector(closest(row,TABLES),"tr, [role=row]");const titles2=first&&first!==row?cellsOfRow(first):
-[];const named2=titles2.length===cells.length&&titles2.some(each=>matches(each,"th, [role=columnheader]"));return(cells.
-length?cells:[row]).flatMap((cell,x)=>{const title=named2&&cells.length?clip(bare(visibleText(titles2[x],60).split("\n")[0]),
-40):"";const texts=new Set([...steadyText(cell).filter(text=>steadyText(row).includes(text)),...fullText(cell)]);return[
-...texts].map(text=>[title,text])})}function rowFacts(element,name){const holder=holderOf(element);if(!holder||matches(holder.
-row,MENUS))return{row:[],cells:[],key:""};const others=texts=>[...new Set(texts)].filter(text=>fold(text)!==fold(name));
-const blocks=steadyText(holder.row);const numbered=blocks.slice(0,4).flatMap(text=>text.match(NUMBERED)??[]);if(holder.lone){
-const listed=blocks.length>4||querySelector(holder.row,`${ROWS}, ${MENUS}`);const subject=listed||matches(element,"a[hre\
-f]")?[]:others(numbered);return{row:subject,cells:subject,key:""}}const lead=keyOf(holder.row);const row=others([...lead??
-blocks.slice(0,1),...numbered]);return{row,cells:others([...blocks,...row]),columns:columnsOf(holder.row),key:keyAttributes(
-holder.row),setApart:lead!==null&&row.length>0}}var TEST_ATTRIBUTES=["data-testid","data-test-id","data-test","data-cy","data-qa"];var HEADINGS2="h1, h2, h3, h4, h5, h6\
+const said=each=>withoutEchoes(textOf(each),each).slice(from);const key=leadAmong(said(row),rivals.map(said));if(key&&(from||
+!skipped||keyAttributes(row)||/^(id|no\.?|number)$/i.test(columnsOf(row)[0]?.[0]??"")))return key}return null}function columnsOf(row){
+const cells=cellsOfRow(row);const first=querySelector(closest(row,TABLES),"tr, [role=row]");const titles2=first&&first!==
+row?cellsOfRow(first):[];const named2=titles2.length===cells.length&&titles2.some(each=>matches(each,"th, [role=columnhe\
+ader]"));return(cells.length?cells:[row]).flatMap((cell,x)=>{const title=named2&&cells.length?clip(bare(visibleText(titles2[x],
+60).split("\n")[0]),40):"";const texts=new Set([...steadyText(cell).filter(text=>steadyText(row).includes(text)),...fullText(
+cell)]);return[...texts].map(text=>[title,text])})}function holdsOnlyCommands(item,element){if(!matches(item,"li, [role=\
+listitem]")||keyAttributes(item))return false;const commands=[element,...querySelectorAll(item,COMMANDS)].slice(0,40).flatMap(
+steadyText);const offersIt=rival=>[...getElementsByTagName(rival,localName(element))].some(each=>wordsOf4(each)===wordsOf4(
+element));return steadyText(item).every(text=>commands.includes(text))&&!rivalsOf(item).some(offersIt)}function recordHolding(element){
+const holder=holderOf(element);if(!holder||holder.lone||!holdsOnlyCommands(holder.row,element))return holder;const row=closest(
+holder.row,TABLE_ROWS);return row&&!querySelector(row,"table")&&rivalsOf(row).length?{row,lone:false}:null}function rowFacts(element,name){
+const[nearest,holder]=[holderOf(element),recordHolding(element)];const inMenu=nearest&&nearest.row!==holder?.row?columnsOf(
+nearest.row):[];if(!holder||matches(holder.row,MENUS))return{row:[],cells:[],columns:inMenu,key:""};const others=texts=>[
+...new Set(texts)].filter(text=>fold(text)!==fold(name));const blocks=withoutEchoes(steadyText(holder.row),holder.row);const numbered=blocks.
+slice(0,4).flatMap(text=>text.match(NUMBERED)??[]);if(holder.lone){const listed=blocks.length>4||querySelector(holder.row,
+`${ROWS}, ${MENUS}`);const subject=listed||matches(element,"a[href]")?[]:others(numbered);return{row:subject,cells:subject,
+key:""}}const lead=keyOf(holder.row);const row=others([...lead??blocks.slice(0,1),...numbered]);return{row,cells:others(
+[...blocks,...row]),columns:[...columnsOf(holder.row),...inMenu],key:keyAttributes(holder.row),setApart:lead!==null&&row.
+length>0}}var TEST_ATTRIBUTES=["data-testid","data-test-id","data-test","data-cy","data-qa"];var HEADINGS2="h1, h2, h3, h4, h5, h6\
 , legend, caption, [role=heading]";var NAMED_REGIONS=":is(form, section, nav, aside, table, dialog, [role]):is([aria-lab\
-el], [aria-labelledby])";var REACH=120;var MOST_LOOK_ALIKES=30;var MOST_CANDIDATES=4e3;function regionName(region){const name=clip(
-accessibleName(region,"frame"),80);const siblings=hasAttribute(region,"aria-label")?[...children(parentElement(region))??
-[]].slice(0,REACH):[];const namesakes=siblings.filter(each=>getAttribute(each,"aria-label")===getAttribute(region,"aria-\
-label"));return namesakes.length>1?`${name}, ${namesakes.indexOf(region)+1} of ${namesakes.length}`:name}function sectionOf2(element){
-const said=heading=>clip(squash(visibleText(heading,80)),80);let budget=REACH;for(let at=element;at&&at!==document.body;at=
-parentOf(at)){if(at!==element&&matches(at,NAMED_REGIONS)&&!markedRole(at))return regionName(at);for(let other=previousElementSibling(
-at);other&&budget>0;other=previousElementSibling(other),budget--){const inner=childElementCount(other)<6&&!matches(other,
-"tr, li, section, fieldset, article")?querySelector(other,`:scope > :is(${HEADINGS2})`):null;const heading=matches(other,
-HEADINGS2)?other:inner&&!querySelector(other,`${NATIVE_FIELDS}, p`)?inner:null;if(heading&&isShown(heading))return said(
-heading)}const first=budget<=0&&firstElementChild(parentElement(at));if(first&&matches(first,HEADINGS2))return said(first)}
-return""}function controlBeside(element,direction){const walker=document.createTreeWalker(rootOf(element),NodeFilter.SHOW_ELEMENT);
-walker.currentNode=element;for(let steps=0;steps<REACH&&walker[direction]();steps++){const other=walker.currentNode;if(localName(
-other)==="option")walker.currentNode=(direction==="nextNode"?lastElementChild(parentElement(other)):firstElementChild(parentElement(
-other)))??other;else if(matches(other,CONTROLS)&&!contains(element,other)&&!contains(other,element)&&isOffered(other))return clip(
-withoutCount(other,markedRole(other),nameOf(other,markedRole(other))),60)}return""}function positionOf(element){const parts=[];
-for(let at=element;at&&at!==document.documentElement;at=parentElement(at)){let nth=1;for(let other=previousElementSibling(
-at);other;other=previousElementSibling(other))nth+=Number(localName(other)===localName(at));parts.unshift(CSS.escape(localName(
-at))+(nth>1||nextElementSibling(at)?`:nth-of-type(${nth})`:""))}return parts.join(" > ")}function fingerprintOf({element,
+el], [aria-labelledby])";var SUBMITS="button:not([type=button], [type=reset]), input:is([type=submit], [type=image])";var OPENERS="\
+summary, [aria-expanded], [aria-haspopup]:not([aria-haspopup=false])";var MOST_FIELDS=8;var REACH=120;var MOST_LOOK_ALIKES=30;
+var MOST_CANDIDATES=4e3;function regionName(region){const name=clip(accessibleName(region,"frame"),80);const siblings=hasAttribute(
+region,"aria-label")?[...children(parentElement(region))??[]].slice(0,REACH):[];const namesakes=siblings.filter(each=>getAttribute(
+each,"aria-label")===getAttribute(region,"aria-label"));return namesakes.length>1?`${name}, ${namesakes.indexOf(region)+
+1} of ${namesakes.length}`:name}function sectionOf2(element){const said=heading=>clip(squash(visibleText(heading,80)),80);
+let budget=REACH;for(let at=element;at&&at!==document.body;at=parentOf(at)){if(at!==element&&matches(at,NAMED_REGIONS)&&
+!markedRole(at))return regionName(at);for(let other=previousElementSibling(at);other&&budget>0;other=previousElementSibling(
+other),budget--){const inner=childElementCount(other)<6&&!matches(other,"tr, li, section, fieldset, article")?querySelector(
+other,`:scope > :is(${HEADINGS2})`):null;const heading=matches(other,HEADINGS2)?other:inner&&!querySelector(other,`${NATIVE_FIELDS}\
+, p`)?inner:null;if(heading&&isShown(heading))return said(heading)}const first=budget<=0&&firstElementChild(parentElement(
+at));if(first&&matches(first,HEADINGS2))return said(first)}return""}function controlBeside(element,direction){const walker=document.
+createTreeWalker(rootOf(element),NodeFilter.SHOW_ELEMENT);walker.currentNode=element;for(let steps=0;steps<REACH&&walker[direction]();steps++){
+const other=walker.currentNode;if(localName(other)==="option")walker.currentNode=(direction==="nextNode"?lastElementChild(
+parentElement(other)):firstElementChild(parentElement(other)))??other;else if(matches(other,CONTROLS)&&!contains(element,
+other)&&!contains(other,element)&&isOffered(other))return clip(withoutCount(other,markedRole(other),nameOf(other,markedRole(
+other))),60)}return""}function positionOf(element){const parts=[];for(let at=element;at&&at!==document.documentElement;at=
+parentElement(at)){let nth=1;for(let other=previousElementSibling(at);other;other=previousElementSibling(other))nth+=Number(
+localName(other)===localName(at));parts.unshift(CSS.escape(localName(at))+(nth>1||nextElementSibling(at)?`:nth-of-type(${nth}\
+)`:""))}return parts.join(" > ")}function formFacts(element){const owner=element.form;const form=owner instanceof HTMLFormElement?
+owner:closest(element,"form");if(!form)return{};const setting=name=>attribute(element,`form${name}`)||attribute(form,name);
+const path=(URL.parse(setting("action"),document.baseURI)?.pathname??"").replace(/[^/]*\d[^/]*/g,"0");const facts={form:clip(
+`${setting("method").toUpperCase()||"GET"} ${path}`,200)};if(!matches(element,SUBMITS)||closest(element,"td"))return facts;
+const fields=[...querySelectorAll(form,`:is(${NATIVE_FIELDS})[name]:not([type=hidden], ${SUBMITS})`)];const names=fields.
+slice(0,REACH).map(each=>attribute(each,"name").replace(/\d+/g,"0"));return{...facts,sends:[...new Set(names)].slice(0,MOST_FIELDS),
+only_submit:![...querySelectorAll(form,SUBMITS)].some(each=>each!==element&&isShown(each))}}function fingerprintOf({element,
 role:role2,name,counted}){const test=TEST_ATTRIBUTES.find(each=>hasAttribute(element,each));const label=labelsOf(element)[0];
 const destination=destinationOf(element);return{role:role2,name:squash((counted?name:withoutCount(element,role2,name)).replace(
 TICKING,""))||name,test_id:test?attribute(element,test):"",test_attribute:test??TEST_ATTRIBUTES[0],label:label?clip(contentName(
@@ -1590,54 +1609,56 @@ label,element),LONGEST_NAME):"",field:attribute(element,"name"),id:getAttribute(
 section:sectionOf2(element),before:controlBeside(element,"previousNode"),after:controlBeside(element,"nextNode"),tag:localName(
 element),type:element instanceof HTMLInputElement?element.type:"",choice:matches(element,"button, [type=checkbox], [type\
 =radio]")?clip(attribute(element,"value"),80):"",placeholder:clip(placeholderOf(element),80),href:clip(destination.startsWith(
-`${location.origin}/`)?destination.slice(location.origin.length):destination,300),classes:clip(attribute(element,"class"),
-120),path:role2==="text"||role2==="scroller"?positionOf(element):"",accessible:markedRole(element)===role2&&accessibleName(
-element,role2)===name,masked:isMasked(element)}}function lookAlikesOf(element){const shown=labelsOf(element)[0]??element;
-const tag=CSS.escape(localName(shown));const isSmall=each=>!querySelector(each,`:scope > :nth-child(${REACH})`)&&!getElementsByTagName(
-each,tag).item(300);let scope2=parentElement(shown);for(let outer;(outer=parentElement(scope2))&&isSmall(outer);)scope2=
-outer;const looks=each=>[childElementCount(each)>5?"":textContent(each)?.trim(),...["aria-label","type","placeholder"].map(
-name=>getAttribute(each,name)),textContent(each)?.trim()?"":getAttribute(each,"title"),matches(each,"[type=submit], [typ\
-e=button]")&&getAttribute(each,"value")].join();const own=looks(shown);const alike=Array.prototype.slice.call(getElementsByTagName(
-scope2,tag)??[],0,300).filter(each=>childElementCount(each)===childElementCount(shown)&&looks(each)===own&&!contains(each,
-shown)&&!contains(shown,each));return alike.slice(0,MOST_LOOK_ALIKES).map(each=>each instanceof HTMLLabelElement&&each.control||
-each).filter(isShown)}function recordOf(element){const facts=fingerprintOf(sight(element));const isNamesake=each=>!(facts.
-href&&destinationOf(each)===destinationOf(element))&&withoutCount(each,facts.role,nameOf(each,facts.role))===facts.name&&
-(!facts.row.length||rowFacts(each,facts.name).row.join()===facts.row.join());const alike=facts.setApart?[]:lookAlikesOf(
-element);const shared=Object.entries({test_id:facts.test_attribute,field:"name",id:"id"}).filter(([,name])=>hasAttribute(
-element,name)&&alike.some(each=>getAttribute(each,name)===getAttribute(element,name)));const twins=alike.filter(each=>sectionOf2(
-each)===facts.section&&isNamesake(each));const nth=twins.filter(each=>compareDocumentPosition(each,element)&Node.DOCUMENT_POSITION_FOLLOWING).
-length;return{...facts,unique:!twins.length&&!alike.some(isNamesake),twins:twins.length,nth,shared:shared.map(([key])=>key)}}
-var fingerprint=onElement(recordOf);function lastFingerprint(id2){const element=resolve(id2);if(element instanceof Element)
-return recordOf(element);const was=element.was;return was?{role:was.role,name:was.name,row:was.row.split(" \xB7 ").filter(
-text=>text&&text!==was.name)}:null}function offer(sightings,section){const kept=sightings.slice(0,MOST_CANDIDATES);const ids=register(
-kept);const holders=kept.map(({element})=>holderOf(element)?.row);const candidates=kept.map((each,index)=>({number:ids[index],
-behind:Boolean(each.behind),holder:holders.indexOf(holders[index]),...fingerprintOf(each)}));const moved=section!==""&&candidates.
-some(each=>each.section!==section);const says=each=>fold(getAttribute(each,"aria-label")??textContent(each)??"").replace(
-/\W+$/,"")===fold(section)&&isShown(each);return{candidates,hasSection:moved&&queryKnown(`${HEADINGS2}, ${NAMED_REGIONS}`).
-some(says),mark:frameMark(),frames:shownFrames()}}function nearRow(sightings,row){if(sightings.length<20||!row.length)return sightings;
-const words=fold(row[0]).match(/[\p{L}\d]+/gu)??[];return sightings.filter(({element})=>{const text=fold(textContent(closest(
-element,"tr, [role=row]")??holderOf(element)?.row)??"");return!text||words.every(word=>text.includes(word))})}function asRecorded(seen,recorded){
-const{element,role:role2,name}=seen;if(name===recorded||!recorded)return seen;const doubled=recorded===name+name||recorded===
-`${name} ${name}`;const unplaced=matches(element,`:is(td, th) :is(${NATIVE_FIELDS})`)&&nameOf(element,role2,false)===recorded;
-const uncounted=withoutCount(element,role2,name);if(uncounted!==name&&uncounted===recorded.replace(/^\d[\d.,]*k? | ?\(?\d[\d.,]*[k+]?\)?$/,
-""))return{...seen,name:recorded,counted:recorded!==uncounted};return doubled||unplaced||name.normalize("NFKC")===recorded?
-{...seen,name:recorded}:seen}function seek({name,label,text,selectors,row,section}){if(!document.documentElement)return offer(
-[],"");const found=new Map;const plain2=words=>bare(words.replace(TICKING,""))||fold(words);for(const each of new Set([name,
-label].filter(Boolean))){const{backdrop}=surveyLayers();const take=scan2=>{const controls3=scan2.controls;for(const seen of controls3)
-if(plain2(asRecorded(seen,each).name)===plain2(each))found.set(seen.element,asRecorded(seen,each));return controls3};const rarest=(row[0]?.
-match(/\d+/g)??[]).reduce((a,b)=>b.length>a.length?b:a,"")||row[0];if(rarest&&!text)take(scanFor(rarest,void 0,backdrop));
-if([...found.keys()].some(element=>closest(element,"tr, [role=row]")))continue;const scan=scanFor(each,void 0,backdrop);
-const controls2=take(scan);for(const group of found.size?[]:groupsCalled(each))found.set(group,sight(group));if(!text&&found.
-size)continue;for(const holder of holdersOfText(scan,each,fold))if(!controls2.some(({element})=>contains2(element,holder))&&
-!closest(holder,"label"))found.set(holder,sight(holder))}for(const element of selectors.filter(isSelector).flatMap(queryKnown)){
-if(!found.has(element)&&(isShown(element)||labelsOf(element).some(isShown)||matches(element,"[type=file]")))found.set(element,
-asRecorded(sight(element),name))}const inOrder=nearRow([...found.values()],row).sort((a,b)=>compareDocumentPosition(a.element,
-b.element)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1);return offer(inOrder,section)}function survey({roles,row,section}){if(!document.
-documentElement)return offer([],"");const scan=new Scan(document.documentElement,{backdrop:surveyLayers().backdrop});const controls2=scan.
-controls;const taken=new Set(controls2.map(({element})=>element));const holders=roles.includes("text")?[...new Set(scan.
-texts.flatMap(node=>parentOf(node)??[]))]:[];const texts=holders.filter(holder=>!closest2(holder,each=>taken.has(each)||
-localName(each)==="label")).map(sight);return offer(nearRow([...controls2,...texts].filter(({role:role2})=>roles.includes(
-role2)),row),section)}var CLICK_TRAVEL=8;var recording=false;var takesTyping=element=>isTextInput(element)||isEditable(element);var heldKeys=event=>[
+`${location.origin}/`)?destination.slice(location.origin.length):destination,300),...formFacts(element),opens:role2==="b\
+utton"&&matches(element,OPENERS),classes:clip(attribute(element,"class"),120),path:role2==="text"||role2==="scroller"?positionOf(
+element):"",accessible:markedRole(element)===role2&&accessibleName(element,role2)===name,masked:isMasked(element)}}function lookAlikesOf(element){
+const shown=labelsOf(element)[0]??element;const tag=CSS.escape(localName(shown));const isSmall=each=>!querySelector(each,
+`:scope > :nth-child(${REACH})`)&&!getElementsByTagName(each,tag).item(300);let scope2=parentElement(shown);for(let outer;(outer=
+parentElement(scope2))&&isSmall(outer);)scope2=outer;const looks=each=>[childElementCount(each)>5?"":textContent(each)?.
+trim(),...["aria-label","type","placeholder"].map(name=>getAttribute(each,name)),textContent(each)?.trim()?"":getAttribute(
+each,"title"),matches(each,"[type=submit], [type=button]")&&getAttribute(each,"value")].join();const own=looks(shown);const alike=Array.
+prototype.slice.call(getElementsByTagName(scope2,tag)??[],0,300).filter(each=>childElementCount(each)===childElementCount(
+shown)&&looks(each)===own&&!contains(each,shown)&&!contains(shown,each));return alike.slice(0,MOST_LOOK_ALIKES).map(each=>each instanceof
+HTMLLabelElement&&each.control||each).filter(isShown)}function recordOf(element){const facts=fingerprintOf(sight(element));
+const isNamesake=each=>!(facts.href&&destinationOf(each)===destinationOf(element))&&withoutCount(each,facts.role,nameOf(
+each,facts.role))===facts.name&&(!facts.row.length||rowFacts(each,facts.name).row.join()===facts.row.join());const alike=facts.
+setApart?[]:lookAlikesOf(element);const shared=Object.entries({test_id:facts.test_attribute,field:"name",id:"id"}).filter(
+([,name])=>hasAttribute(element,name)&&alike.some(each=>getAttribute(each,name)===getAttribute(element,name)));const twins=alike.
+filter(each=>sectionOf2(each)===facts.section&&isNamesake(each));const nth=twins.filter(each=>compareDocumentPosition(each,
+element)&Node.DOCUMENT_POSITION_FOLLOWING).length;return{...facts,unique:!twins.length&&!alike.some(isNamesake),twins:twins.
+length,nth,shared:shared.map(([key])=>key)}}var fingerprint=onElement(recordOf);function lastFingerprint(id2){const element=resolve(
+id2);if(element instanceof Element)return recordOf(element);const was=element.was;return was?{role:was.role,name:was.name,
+row:was.row.split(" \xB7 ").filter(text=>text&&text!==was.name)}:null}function offer(sightings,section){const kept=sightings.
+slice(0,MOST_CANDIDATES);const ids=register(kept.map(each=>each.actual??each));const holders=kept.map(({element})=>recordHolding(
+element)?.row);const candidates=kept.map((each,index)=>({number:ids[index],behind:Boolean(each.behind),holder:holders.indexOf(
+holders[index]),...fingerprintOf(each)}));const moved=section!==""&&candidates.some(each=>each.section!==section);const says=each=>fold(
+getAttribute(each,"aria-label")??textContent(each)??"").replace(/\W+$/,"")===fold(section)&&isShown(each);return{candidates,
+hasSection:moved&&queryKnown(`${HEADINGS2}, ${NAMED_REGIONS}`).some(says),mark:frameMark(),frames:shownFrames()}}function nearRow(sightings,row){
+if(sightings.length<20||!row.length)return sightings;const words=fold(row[0]).match(/[\p{L}\d]+/gu)??[];return sightings.
+filter(({element})=>{const text=fold(textContent(closest(element,"tr, [role=row]")??holderOf(element)?.row)??"");return!text||
+words.every(word=>text.includes(word))})}function asRecorded(seen,recorded,row){const{element,role:role2,name}=seen;if(name===
+recorded||!recorded)return seen;const place=row.length&&name.includes(": ")?placeInTable(element):[];const renamed={...seen,
+name:recorded,actual:seen};if(place.length===2&&name===place.join(": ")&&recorded.endsWith(`: ${place[1]}`))return renamed;
+const doubled=recorded===name+name||recorded===`${name} ${name}`;const unplaced=matches(element,`:is(td, th) :is(${NATIVE_FIELDS}\
+)`)&&nameOf(element,role2,false)===recorded;const uncounted=withoutCount(element,role2,name);if(uncounted!==name&&uncounted===
+recorded.replace(/^\d[\d.,]*k? | ?\(?\d[\d.,]*[k+]?\)?$/,""))return{...renamed,counted:recorded!==uncounted};return doubled||
+unplaced||name.normalize("NFKC")===recorded?renamed:seen}function seek({name,label,text,selectors,row,section}){if(!document.
+documentElement)return offer([],"");const found=new Map;const plain2=words=>bare(words.replace(TICKING,""))||fold(words);
+for(const each of new Set([name,label].filter(Boolean))){const{backdrop}=surveyLayers();const take=scan2=>{const controls3=scan2.
+controls;for(const seen of controls3)if(plain2(asRecorded(seen,each,row).name)===plain2(each))found.set(seen.element,asRecorded(
+seen,each,row));return controls3};const rarest=(row[0]?.match(/\d+/g)??[]).reduce((a,b)=>b.length>a.length?b:a,"")||row[0];
+if(rarest&&!text)take(scanFor(rarest,void 0,backdrop));if([...found.keys()].some(element=>closest(element,"tr, [role=row\
+]")))continue;const scan=scanFor(each,void 0,backdrop);const controls2=take(scan);for(const group of found.size?[]:groupsCalled(
+each))found.set(group,sight(group));if(!text&&found.size)continue;for(const holder of holdersOfText(scan,each,fold))if(!controls2.
+some(({element})=>contains2(element,holder))&&!closest(holder,"label"))found.set(holder,sight(holder))}for(const element of selectors.
+filter(isSelector).flatMap(queryKnown)){if(!found.has(element)&&(isShown(element)||labelsOf(element).some(isShown)||matches(
+element,"[type=file]")))found.set(element,asRecorded(sight(element),name,row))}const inOrder=nearRow([...found.values()],
+row).sort((a,b)=>compareDocumentPosition(a.element,b.element)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1);return offer(inOrder,
+section)}function survey({roles,row,section}){if(!document.documentElement)return offer([],"");const scan=new Scan(document.
+documentElement,{backdrop:surveyLayers().backdrop});const controls2=scan.controls;const taken=new Set(controls2.map(({element})=>element));
+const holders=roles.includes("text")?[...new Set(scan.texts.flatMap(node=>parentOf(node)??[]))]:[];const texts=holders.filter(
+holder=>!closest2(holder,each=>taken.has(each)||localName(each)==="label")).map(sight);return offer(nearRow([...controls2,
+...texts].filter(({role:role2})=>roles.includes(role2)),row),section)}var CLICK_TRAVEL=8;var recording=false;var takesTyping=element=>isTextInput(element)||isEditable(element);var heldKeys=event=>[
 "Alt","Control","Meta","Shift"].filter(key=>event.getModifierState(key));function meantBy(event){const hit=event.composedPath().
 find(each=>each instanceof Element);const marked=closest2(hit,each=>markedRole(each)||each instanceof HTMLLabelElement&&
 each.control);if(marked&&!(matches(marked,"[role=listbox]")&&marked!==hit))return marked instanceof HTMLLabelElement&&marked.
