@@ -169,7 +169,8 @@ _JOBS = (
         "django-filter-and-delete-inline",
         _BOOKS,
         [
-            click("Yuki Mori", role="link"), click("Iron Gate", role="link"), check(role="checkbox", row="Departure"), _SAVE,
+            click("Yuki Mori", role="link"), click("Iron Gate", role="link"), check(role="checkbox", row="Departure"),
+            _SAVE,
         ],
         _CHANGED,
         [remove("library_chapter", 16)],

@@ -82,7 +82,10 @@ _JOBS = (
     Job(
         "oscar-approve-review",
         "/dashboard/reviews/",
-        [check(role="checkbox", row="On Dry Season"), select("css=form[method=post] [name=status]", "Approved"), click("Update")],
+        [
+            check(role="checkbox", row="On Dry Season"), select("css=form[method=post] [name=status]", "Approved"),
+            click("Update"),
+        ],
         None,
         [edit("reviews_productreview", 4, status=1)],
         held_back=True,

@@ -51,7 +51,12 @@ _JOBS = (
         _PAGES,
         [click("Add child page"), fill("Title", "Film Club"), click("Save draft")],
         None,
-        [add("page", title="Film Club", draft_title="Film Club", url_path="/home/film-club/", has_unpublished_changes=1)],
+        [
+            add(
+                "page", title="Film Club", draft_title="Film Club", url_path="/home/film-club/",
+                has_unpublished_changes=1,
+            )
+        ],
     ),
     Job(
         "wagtail-unpublish",
@@ -144,9 +149,17 @@ _JOBS = (
     Job(
         "wagtail-copy-page",
         "/admin/pages/3/copy/",
-        [fill("New title", "Jazz Brunch"), fill("New slug", "jazz-brunch"), check("Publish copied page"), click("Copy this page")],
+        [
+            fill("New title", "Jazz Brunch"), fill("New slug", "jazz-brunch"), check("Publish copied page"),
+            click("Copy this page"),
+        ],
         text("copied"),
-        [add("page", title="Jazz Brunch", draft_title="Jazz Brunch", url_path="/home/jazz-brunch/", live=1, summary="To come")],
+        [
+            add(
+                "page", title="Jazz Brunch", draft_title="Jazz Brunch", url_path="/home/jazz-brunch/", live=1,
+                summary="To come",
+            )
+        ],
         held_back=True,
     ),
     Job(

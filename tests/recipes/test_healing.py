@@ -131,6 +131,9 @@ KINDS = {
     "a choice of a group": (
         click("Medium"), box("Medium", "size type=radio"), box("Your medium", "size type=radio"), box("Large", "size type=radio"),
     ),
+    "a link to a part of the page": (
+        click("Choose venue"), act("Choose venue"), act("Select venue"), link("Venue", "#venue"),
+    ),
     "a new route to a record": (
         click("Ada"), link("Ada", "/users/4/") + BIN, link("Ada", "/users/edit/4/"), link("Ada", "/users/delete/4/"),
     ),

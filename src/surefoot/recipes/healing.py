@@ -94,6 +94,8 @@ def _convincing(candidate: Candidate) -> bool:
         return bool(candidate.agreeing) or (in_place and _attribute_recalls(candidate))
     if candidate.likeness is Likeness.OPPOSED:
         return False
+    if "#" in found.href and not wanted.href and not candidate.named:
+        return False  # A link to the part of the page called "Venue" is not the button "Choose venue".
     if "href" in candidate.disagreeing and candidate.likeness is not Likeness.SAME:
         return False
     standing = _standing(candidate)
