@@ -36,7 +36,9 @@ def from_conda_forge(package: str, version: str) -> Path:
     folder = cache() / f"conda-{package}"
     client = next(filter(shutil.which, ("micromamba", "mamba", "conda")), "micromamba")
     channel = ["--override-channels", "--channel", "conda-forge"]
-    _make(folder, version, [client, "create", "--yes", "--quiet", "--prefix", folder, *channel, f"{package}={version}"])
+    make_environment(
+        folder, version, [client, "create", "--yes", "--quiet", "--prefix", folder, *channel, f"{package}={version}"]
+    )
     return folder / "bin"
 
 
@@ -45,11 +47,13 @@ def from_pypi(package: str) -> Path:
     folder = cache() / f"venv-{package}"
     python = folder / "bin" / "python"
     pip = [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--constraint", CONSTRAINTS]
-    _make(folder, CONSTRAINTS.read_text(encoding="utf-8"), [sys.executable, "-m", "venv", folder], [*pip, package])
+    make_environment(
+        folder, CONSTRAINTS.read_text(encoding="utf-8"), [sys.executable, "-m", "venv", folder], [*pip, package]
+    )
     return python
 
 
-def _make(folder: Path, version: str, *commands: Sequence[str | Path]) -> None:
+def make_environment(folder: Path, version: str, *commands: Sequence[str | Path]) -> None:
     stamp = folder / "installed"
     with FileLock(f"{folder}.lock"):
         if stamp.exists() and stamp.read_text(encoding="utf-8") == version:

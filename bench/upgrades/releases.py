@@ -9,7 +9,7 @@ from typing import Literal
 
 from bench.apps import processes, sqlite, web
 from bench.apps.application import HOST, PASSWORD, USER, Application, Instance
-from bench.apps.installing import _make, from_conda_forge
+from bench.apps.installing import from_conda_forge, make_environment
 from bench.apps.places import cache
 from bench.apps.processes import Program
 from bench.upgrades.job import Job
@@ -75,7 +75,7 @@ class Release:
         python = folder / "bin" / "python"
         venv = [from_conda_forge("python", _PYTHON) / "python", "-m", "venv", folder]
         pip = [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-deps"]
-        _make(folder, self._pins.read_text(encoding="utf-8"), venv, [*pip, "--requirement", self._pins])
+        make_environment(folder, self._pins.read_text(encoding="utf-8"), venv, [*pip, "--requirement", self._pins])
         return python
 
     def _manage(self, instance: Instance, *arguments: str, ready: Callable[[], bool] | None = None) -> Program:

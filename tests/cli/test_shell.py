@@ -213,3 +213,11 @@ async def test_a_program_runs_from_standard_input_and_words_without_quotes_are_e
     assert (ran.code, site.hits) == (1, ["é Chile"]) and "Line 5 refused" in ran.out and "True" in ran.out
     ran = await surefoot("act", "fill", "Email", "Ada", "Lovell")
     assert ran.code == 2 and "fill Email 'Ada Lovell'" in ran.err
+
+
+async def test_develop_takes_its_subject_as_words(session, site):
+    await surefoot("open", site.page(FORM))
+    assert (await surefoot("develop", "mock", "POST", "/hit", "--status", 500)).code == 0
+    assert "500 mocked" in (await surefoot("click", "Place order")).out and not site.hits
+    await surefoot("develop", "unmock")
+    assert json.loads((await surefoot("develop", "audit", "layout", "--json")).out)["value"]["findings"] == []

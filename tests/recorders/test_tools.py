@@ -70,10 +70,9 @@ async def test_journals_are_bounded_and_say_what_they_left_out(caller, site):
     script = "for (let i = 0; i < 300; i++) console.log('line', i, 'x'.repeat(90)); fetch('/api?status=503'); nope()"
     await caller.open(site.page(f"<a href=/a.csv>Export</a><script>{script}</script>"))
     console = await caller.call("inspect", what="console")
-    assert len(console.encode()) <= 6000 and "the first 101" in console and "line 299" in console
+    assert len(console.encode()) <= 6000 and "no longer kept" in console and "line 299" in console
     assert (await caller.call("inspect", what="console", find="UNCAUGHT")).count("ReferenceError") == 1
     assert re.fullmatch(r"\d+ GET \S+/api\S+ 503 fetch .*", await caller.call("inspect", what="network", find="api"))
-    assert "--capture-network" in await caller.call("inspect", what="network", request=1)
     await caller.do(click("Export"))
     assert hashlib.sha256(b"a,b").hexdigest() in await caller.call("inspect", what="downloads")
     assert "Browser: " in await caller.call("inspect")

@@ -66,7 +66,7 @@ def test_the_lint_finds_what_clients_reject(schema):
 
 
 @pytest.mark.parametrize(
-    ("tools", "names", "most"), [([], 11, 3000), (["lean"], 2, 700), (["act", "browser_read"], 2, 1200)]
+    ("tools", "names", "most"), [([], 12, 3000), (["lean"], 2, 700), (["act", "browser_read"], 2, 1200)]
 )
 async def test_the_listed_tools_and_their_instructions_keep_to_their_tokens(tools, names, most):
     async with (

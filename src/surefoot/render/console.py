@@ -20,12 +20,20 @@ def render_console(entries: Sequence[Logged], dropped: int, budget: int, *, find
     errors = sum(each.level in _ERRORS for each in earlier)
     counted = f"Left out: {len(earlier)} from before the page loaded, {errors} of them errors. Pass all to see them.\n"
     lead = counted * bool(earlier)
-    lines = [console_line(entry, len(list(run))) for entry, run in groupby(entries[start:])]
-    if not find and entries and entries[-1].level in _MARKS:
-        lines.append("No console messages since.")
+    shown = [each for each in entries[start:] if whole or find or not _is_chatter(each)]
+    lines = [console_line(entry, len(list(run))) for entry, run in groupby(shown)]
+    if not find and shown and shown[-1].level in _MARKS:
+        chatter = ", but for libraries' notices" * (entries[-1] is not shown[-1])
+        lines.append(f"No console messages since{chatter}.")
+    elif hidden := len(entries) - start - len(shown):
+        lines.append(f"Left out: {hidden} of libraries' notices.")
     return lead + render_journal(
         lines, "console messages", budget - size(lead), find=find, dropped=dropped * (not start)
     )
+
+
+def _is_chatter(entry: Logged) -> bool:
+    return entry.level in ("debug", "info") and entry.from_library
 
 
 def console_line(entry: Logged, count: int = 1) -> str:

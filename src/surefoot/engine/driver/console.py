@@ -38,7 +38,8 @@ class Message:
         source = next((str(each) for each in sorted(stack, key=lambda each: each.library)), self.about)
         cut = len(self.text) - _LONGEST
         text = f"{self.text[:_LONGEST]}… ({cut:,} more characters)" if cut > 0 else self.text
-        return Logged(self.level, text, source, tuple(stack) if self.level in _WITH_A_STACK else ())
+        from_library = bool(stack) and all(each.library for each in stack)
+        return Logged(self.level, text, source, tuple(stack) if self.level in _WITH_A_STACK else (), from_library)
 
 
 class Console:

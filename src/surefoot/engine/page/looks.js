@@ -13,7 +13,7 @@ const LONGEST_WAIT = 2000;
 const STYLES =
   `color background-color background-image font-family font-size font-weight font-style line-height text-align
   text-decoration-line text-transform border-top border-bottom border-radius box-shadow opacity padding gap display
-  flex-direction justify-content align-items`.split(/\s+/);
+  position transform flex-direction justify-content align-items`.split(/\s+/);
 
 /** @type {Map<string, Element>} */
 let byPlace = new Map();

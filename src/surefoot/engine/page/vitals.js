@@ -4,7 +4,7 @@ import { watch } from "./caused_work.js";
 import { culpritOf, selectorOf } from "./culprits.js";
 import * as dom from "./dom.js";
 import { isShown } from "./roles.js";
-import { closest } from "./tree.js";
+import { parentOf } from "./tree.js";
 
 /** Shifts count together while they follow within a second, for five at most. */
 const [SHIFT_GAP, SHIFT_WINDOW] = [1000, 5000];
@@ -67,31 +67,44 @@ function worstShifts(shifts) {
   const sum = (/** @type {any[]} */ some) => some.reduce((total, each) => total + each.value, 0);
   const worst = windows.sort((a, b) => sum(b) - sum(a))[0] ?? [];
   const largest = worst.toSorted((a, b) => b.value - a.value)[0];
-  const moved = largest?.sources
-    .filter((/** @type {any} */ each) => each.node instanceof Element && dom.isConnected(each.node))
-    .sort((/** @type {any} */ a, /** @type {any} */ b) => a.previousRect.top - b.previousRect.top)[0];
+  /** @type {any[]} */
+  const sources =
+    largest?.sources.filter((/** @type {any} */ each) => each.node instanceof Element && dom.isConnected(each.node)) ??
+    [];
+  const [moved] = sources.sort(
+    (a, b) => Number(dropOf(b) > 0) - Number(dropOf(a) > 0) || a.previousRect.top - b.previousRect.top,
+  );
   if (!moved) return { value: sum(worst), detail: "", culprit: null };
-  const distance = Math.round(moved.currentRect.top - moved.previousRect.top);
+  const distance = dropOf(moved);
   const when = `at ${ms(largest.startTime)}`;
-  const above = distance > 0 && elementAbove(moved.node);
+  const above = distance > 0 && elementAbove(moved.node, distance);
   return above
     ? {
         value: sum(worst),
-        detail: `came or grew ${when}, and pushed ${selectorOf(moved.node)} down ${distance} px`,
+        detail: `came or grew ${when}, and pushed ${selectorOf(moved.node)} down ${distance} px${moved.currentRect.height ? "" : " or more"}`,
         culprit: culpritOf(above),
       }
     : { value: sum(worst), detail: `moved ${when}`, culprit: culpritOf(moved.node) };
 }
 
-/** The nearest before it that takes up room. @param {Element} element */
-function elementAbove(element) {
-  const before = (/** @type {Element} */ start) => {
-    let at = dom.previousElementSibling(start);
-    while (at && !(isShown(at) && dom.getBoundingClientRect(at).height)) at = dom.previousElementSibling(at);
-    return at;
-  };
-  const holder = closest(element, (each) => before(each) !== null);
-  return holder && before(holder);
+/** How far down it went. What left the screen has no place any more. @param {any} source */
+const dropOf = ({ previousRect, currentRect }) =>
+  previousRect.height ? Math.round((currentRect.height ? currentRect.top : innerHeight) - previousRect.top) : 0;
+
+/** Of all that stands before it, the one whose height best accounts for the drop. @param {Element} element @param {number} drop */
+function elementAbove(element, drop) {
+  const heightOf = (/** @type {Element} */ each) => dom.getBoundingClientRect(each).height;
+  const before = [];
+  for (let at = /** @type {Element | null} */ (element); at; at = parentOf(at))
+    for (
+      let other = dom.previousElementSibling(at);
+      other && before.length < 200;
+      other = dom.previousElementSibling(other)
+    )
+      if (isShown(other) && heightOf(other) && dom.getBoundingClientRect(other).top < dom.getBoundingClientRect(at).top)
+        before.push(other);
+  const misfit = (/** @type {Element} */ each) => Math.abs(heightOf(each) - drop);
+  return before.filter((each) => heightOf(each) > drop * 0.75).sort((a, b) => misfit(a) - misfit(b))[0] ?? before[0];
 }
 
 /** @param {any[]} tasks */

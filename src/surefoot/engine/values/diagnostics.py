@@ -15,6 +15,7 @@ class Logged:
     source: str
     """The first place in its stack that is the site's own code."""
     stack: tuple["Place", ...] = ()
+    from_library: bool = False
 
 
 @dataclass(frozen=True, slots=True)

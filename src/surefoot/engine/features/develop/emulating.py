@@ -95,6 +95,7 @@ def _send(driver: Driver, channel: Channel, wanted: dict[str, str], kinds: set[s
     if "locale" in kinds:
         sent.append(channel.send("Emulation.setLocaleOverride", locale=locale))
     if "timezone" in kinds:
+        channel.send("Emulation.setTimezoneOverride", timezoneId="")  # One that replaces another is not checked.
         sent.append(
             channel.send("Emulation.setTimezoneOverride", timezoneId=wanted.get("timezone") or settings.timezone or "")
         )

@@ -9,7 +9,6 @@ from typing import NamedTuple, Self
 
 import PIL.Image
 from PIL import ImageChops, PngImagePlugin
-from pydantic import TypeAdapter
 
 from surefoot.cdp.connection import Json
 from surefoot.engine.driver.page_facts import Drawn
@@ -52,7 +51,7 @@ class Picture:
                 kept: Json = json.loads("".join(pieces)) if pieces else {"version": _VERSION, "elements": []}
                 if kept["version"] > _VERSION:
                     raise InputError("file_invalid", f"{path} is from a newer Surefoot. Upgrade, or give another path.")
-                return cls(file.convert("RGB"), TypeAdapter(list[Drawn]).validate_python(kept["elements"]))
+                return cls(file.convert("RGB"), list(map(_as_drawn, kept["elements"])))
         except (OSError, ValueError, KeyError, TypeError, SyntaxError, PIL.Image.DecompressionBombError):
             raise InputError("file_invalid", f"{path} is not a PNG that can be read. Give another path.") from None
 
@@ -66,6 +65,12 @@ class Picture:
             notes.add_text(f"{_CHUNK}{at or ''}", text[at : at + _PIECE], zip=True)
         self.pixels.save(data := io.BytesIO(), "PNG", pnginfo=notes)
         return data.getvalue()
+
+
+def _as_drawn(kept: Json) -> Drawn:
+    left, top, width, height = map(int, kept["box"])
+    place, selector, text = (str(kept[key]) for key in ("place", "selector", "text"))
+    return Drawn(place=place, selector=selector, box=(left, top, width, height), text=text, style=dict(kept["style"]))
 
 
 class Difference(NamedTuple):

@@ -1652,38 +1652,42 @@ sort((a,b)=>b.duration-a.duration)[0];const detail=slowest?`after ${pathOf(slowe
 const open=windows.at(-1);const joins=open&&shift.startTime-open[open.length-1].startTime<SHIFT_GAP&&shift.startTime-open[0].
 startTime<SHIFT_WINDOW;if(joins)open.push(shift);else windows.push([shift])}const sum=some=>some.reduce((total,each)=>total+
 each.value,0);const worst=windows.sort((a,b)=>sum(b)-sum(a))[0]??[];const largest=worst.toSorted((a,b)=>b.value-a.value)[0];
-const moved=largest?.sources.filter(each=>each.node instanceof Element&&isConnected(each.node)).sort((a,b)=>a.previousRect.
-top-b.previousRect.top)[0];if(!moved)return{value:sum(worst),detail:"",culprit:null};const distance=Math.round(moved.currentRect.
-top-moved.previousRect.top);const when=`at ${ms(largest.startTime)}`;const above=distance>0&&elementAbove(moved.node);return above?
-{value:sum(worst),detail:`came or grew ${when}, and pushed ${selectorOf(moved.node)} down ${distance} px`,culprit:culpritOf(
-above)}:{value:sum(worst),detail:`moved ${when}`,culprit:culpritOf(moved.node)}}function elementAbove(element){const before=start=>{
-let at=previousElementSibling(start);while(at&&!(isShown(at)&&getBoundingClientRect(at).height))at=previousElementSibling(
-at);return at};const holder=closest2(element,each=>before(each)!==null);return holder&&before(holder)}function longTasks(tasks){
-const detail=`${tasks.length} of them, the longest ${ms(Math.max(...tasks.map(each=>each.duration)))}`;return{value:tasks.
-reduce((total,each)=>total+each.duration-LONG_TASK,0),detail,culprit:null}}function slowestInput(){const[slowest]=[...noted(
-"event"),...noted("first-input")].filter(each=>each.startTime>=watch.since&&(each.interactionId||each.entryType==="first\
--input")).sort((a,b)=>b.duration-a.duration||b.processingEnd-b.processingStart-(a.processingEnd-a.processingStart));if(!slowest)
-return null;const detail=`its ${slowest.name} handlers took ${ms(slowest.processingEnd-slowest.processingStart)}`;return{
-value:slowest.duration,detail,culprit:culpritOf(slowest.target)}}var MOST_ELEMENTS2=3e3;var LONGEST_WAIT=2e3;var STYLES=`color background-color background-image font-family font-size fo\
+const sources=largest?.sources.filter(each=>each.node instanceof Element&&isConnected(each.node))??[];const[moved]=sources.
+sort((a,b)=>Number(dropOf(b)>0)-Number(dropOf(a)>0)||a.previousRect.top-b.previousRect.top);if(!moved)return{value:sum(worst),
+detail:"",culprit:null};const distance=dropOf(moved);const when=`at ${ms(largest.startTime)}`;const above=distance>0&&elementAbove(
+moved.node,distance);return above?{value:sum(worst),detail:`came or grew ${when}, and pushed ${selectorOf(moved.node)} d\
+own ${distance} px${moved.currentRect.height?"":" or more"}`,culprit:culpritOf(above)}:{value:sum(worst),detail:`moved ${when}`,
+culprit:culpritOf(moved.node)}}var dropOf=({previousRect,currentRect})=>previousRect.height?Math.round((currentRect.height?
+currentRect.top:innerHeight)-previousRect.top):0;function elementAbove(element,drop){const heightOf=each=>getBoundingClientRect(
+each).height;const before=[];for(let at=element;at;at=parentOf(at))for(let other=previousElementSibling(at);other&&before.
+length<200;other=previousElementSibling(other))if(isShown(other)&&heightOf(other)&&getBoundingClientRect(other).top<getBoundingClientRect(
+at).top)before.push(other);const misfit=each=>Math.abs(heightOf(each)-drop);return before.filter(each=>heightOf(each)>drop*
+.75).sort((a,b)=>misfit(a)-misfit(b))[0]??before[0]}function longTasks(tasks){const detail=`${tasks.length} of them, the\
+ longest ${ms(Math.max(...tasks.map(each=>each.duration)))}`;return{value:tasks.reduce((total,each)=>total+each.duration-
+LONG_TASK,0),detail,culprit:null}}function slowestInput(){const[slowest]=[...noted("event"),...noted("first-input")].filter(
+each=>each.startTime>=watch.since&&(each.interactionId||each.entryType==="first-input")).sort((a,b)=>b.duration-a.duration||
+b.processingEnd-b.processingStart-(a.processingEnd-a.processingStart));if(!slowest)return null;const detail=`its ${slowest.
+name} handlers took ${ms(slowest.processingEnd-slowest.processingStart)}`;return{value:slowest.duration,detail,culprit:culpritOf(
+slowest.target)}}var MOST_ELEMENTS2=3e3;var LONGEST_WAIT=2e3;var STYLES=`color background-color background-image font-family font-size fo\
 nt-weight font-style line-height text-align
   text-decoration-line text-transform border-top border-bottom border-radius box-shadow opacity padding gap display
-  flex-direction justify-content align-items`.split(/\s+/);var byPlace=new Map;function drawnElements(root){byPlace=new Map(
-[["",root??document.documentElement]]);for(const[place,element]of byPlace){const counts={};for(const child of[...childrenOf(
-element)].filter(isElement)){if(byPlace.size>=MOST_ELEMENTS2||getComputedStyle(child).display==="none")continue;const tag=localName(
-child);byPlace.set(`${place}/${tag}${counts[tag]=(counts[tag]??0)+1}`,child)}}return[...byPlace].filter(([place,element])=>!place||
-isShown(element)).map(([place,element])=>{const[{left,top:top2,width,height},style]=[getBoundingClientRect(element),getComputedStyle(
-element)];const words=[...childrenOf(element)].filter(isText).map(node=>node.data);return{place,selector:selectorOf(element),
-box:[left+scrollX,top2+scrollY,width,height].map(Math.round),text:squash(words.join("")).slice(0,80),style:{...Object.fromEntries(
-STYLES.map(name=>[name,style.getPropertyValue(name).slice(0,80)])),margin:["top","right","bottom","left"].map(side=>element.
-computedStyleMap().get(`margin-${side}`)).join(" ")}}})}var culpritsAt=places=>places.map(place=>culpritOf(byPlace.get(place)));
-var noCaret=new CSSStyleSheet;var held2=[];async function holdStill(){const ends=each=>Number(effectOf(each).getComputedTiming().
-endTime)<=LONGEST_WAIT;const pictures=[...document.images].filter(each=>each.loading!=="lazy").map(each=>each.decode());
-const coming=[document.fonts.ready,...pictures,...runningAnimations().filter(ends).map(each=>each.finished)];await Promise.
-race([Promise.allSettled(coming),new Promise(resolve2=>setTimeout(resolve2,LONGEST_WAIT))]);held2=runningAnimations().map(
-each=>[each,each.currentTime]);for(const[animation]of held2)Object.assign(animation,{playbackRate:0,currentTime:0});noCaret.
-replaceSync("* { caret-color: transparent !important }");document.adoptedStyleSheets=[...document.adoptedStyleSheets,noCaret];
-await drawn()}function letMove(){for(const[animation,currentTime]of held2.splice(0))Object.assign(animation,{playbackRate:1,
-currentTime});document.adoptedStyleSheets=document.adoptedStyleSheets.filter(each=>each!==noCaret)}var HEADINGS2="h1, h2, h3, h4, h5, h6";var SCOPES="tr, li, article, section, form, fieldset, dialog, nav, [role=row], [r\
+  position transform flex-direction justify-content align-items`.split(/\s+/);var byPlace=new Map;function drawnElements(root){
+byPlace=new Map([["",root??document.documentElement]]);for(const[place,element]of byPlace){const counts={};for(const child of[
+...childrenOf(element)].filter(isElement)){if(byPlace.size>=MOST_ELEMENTS2||getComputedStyle(child).display==="none")continue;
+const tag=localName(child);byPlace.set(`${place}/${tag}${counts[tag]=(counts[tag]??0)+1}`,child)}}return[...byPlace].filter(
+([place,element])=>!place||isShown(element)).map(([place,element])=>{const[{left,top:top2,width,height},style]=[getBoundingClientRect(
+element),getComputedStyle(element)];const words=[...childrenOf(element)].filter(isText).map(node=>node.data);return{place,
+selector:selectorOf(element),box:[left+scrollX,top2+scrollY,width,height].map(Math.round),text:squash(words.join("")).slice(
+0,80),style:{...Object.fromEntries(STYLES.map(name=>[name,style.getPropertyValue(name).slice(0,80)])),margin:["top","rig\
+ht","bottom","left"].map(side=>element.computedStyleMap().get(`margin-${side}`)).join(" ")}}})}var culpritsAt=places=>places.
+map(place=>culpritOf(byPlace.get(place)));var noCaret=new CSSStyleSheet;var held2=[];async function holdStill(){const ends=each=>Number(
+effectOf(each).getComputedTiming().endTime)<=LONGEST_WAIT;const pictures=[...document.images].filter(each=>each.loading!==
+"lazy").map(each=>each.decode());const coming=[document.fonts.ready,...pictures,...runningAnimations().filter(ends).map(
+each=>each.finished)];await Promise.race([Promise.allSettled(coming),new Promise(resolve2=>setTimeout(resolve2,LONGEST_WAIT))]);
+held2=runningAnimations().map(each=>[each,each.currentTime]);for(const[animation]of held2)Object.assign(animation,{playbackRate:0,
+currentTime:0});noCaret.replaceSync("* { caret-color: transparent !important }");document.adoptedStyleSheets=[...document.
+adoptedStyleSheets,noCaret];await drawn()}function letMove(){for(const[animation,currentTime]of held2.splice(0))Object.assign(
+animation,{playbackRate:1,currentTime});document.adoptedStyleSheets=document.adoptedStyleSheets.filter(each=>each!==noCaret)}var HEADINGS2="h1, h2, h3, h4, h5, h6";var SCOPES="tr, li, article, section, form, fieldset, dialog, nav, [role=row], [r\
 ole=listitem], [role=dialog]";var ROLES=/^(button|link|checkbox|radio|switch|tab|menuitem|option|textbox|searchbox|combobox|slider|spinbutton|heading)$/;
 var everywhere=selector=>queryAll(selector,document.documentElement);var quoted=text=>`"${text.replace(/["\\]/g,"\\$&").
 replace(/\n/g,"\\a ")}"`;var roleOf2=element=>matches(element,HEADINGS2)?"heading":markedRole(element);function waysTo(element){

@@ -1,0 +1,130 @@
+"""The console, source maps and whole requests."""
+
+import base64
+import json
+
+import pytest
+from aiohttp import web
+
+from surefoot import click
+from tests.support.caller import own_caller
+from tests.support.waiting import until
+
+MAP = {"version": 3, "sources": ["../src/pay.ts", "../node_modules/kit/run.js"], "names": [], "mappings": "AAUA;ACVA"}
+"""The bundle's first line is line 11 of pay.ts, and its second is a library's."""
+BUNDLE = "function pay() { null.total }\nfunction run() { pay() }\n//# sourceMappingURL={}"
+INLINE = "data:application/json;base64," + base64.b64encode(json.dumps(MAP).encode()).decode()
+
+
+def throwing(site, address):
+    site.route(
+        "/js/a.js", lambda _: web.Response(text=BUNDLE.replace("={}", f"={address}"), content_type="text/javascript")
+    )
+    site.route("/js/a.map", lambda _: web.json_response(MAP))
+    site.route(
+        "/js/index.map", lambda _: web.json_response({"sections": [{"offset": {"line": 0, "column": 0}, "map": MAP}]})
+    )
+    site.route("/js/odd.map", lambda _: web.json_response({"sources": 7}))
+    return site.page("<script src=/js/a.js></script><button onclick=run()>Pay</button>")
+
+
+@pytest.mark.every_transport
+@pytest.mark.parametrize(
+    ("address", "place"),
+    [
+        (INLINE, " src/pay.ts:11"),
+        ("a.map", " src/pay.ts:11"),
+        ("index.map", " src/pay.ts:11"),
+        ("odd.map", "/js/a.js:1"),
+    ],
+    ids=["inline", "fetched", "sections", "malformed"],
+)
+async def test_an_error_points_at_its_authors_line(caller, site, address, place):
+    await caller.open(throwing(site, address))
+    assert f"{place}\n" in await caller.do(click("Pay"))
+    assert ("(1 in libraries)" in await caller.call("inspect", what="console")) == ("src" in place)
+
+
+async def test_a_map_is_fetched_under_the_origin_policy(site):
+    denied = site.route("/denied.map", lambda _: web.json_response(MAP), "localhost")
+    site.route("/js/away.map", lambda _: web.Response(status=302, headers={"Location": denied}))
+    async with own_caller(deny_origin=["localhost"]) as caller:
+        for address, mapped in (("a.map", True), (denied, False), ("away.map", False)):
+            await caller.open(throwing(site, address))
+            assert ("pay.ts:11" in await caller.do(click("Pay"))) == mapped
+    assert "/denied.map" not in [each.path for each in site.received]
+
+
+async def test_the_console_shows_what_is_new_in_depth_and_says_what_it_cut(caller, site):
+    await caller.open(site.page("<script>console.error('Old trouble')</script>Old"))
+    script = """const order = {a: 1, b: 2, c: 3, d: 4, e: 5, detail: [{loc: ['body', 'Qty']}], get spy() { hit('getter') }};
+    order.self = order; console.log(order, Array(14).fill([])); console.log('%cHi %s, %d%%', 'color: red', 'Ada', 4.5, true)"""
+    await caller.open(site.page(f"<script>{script}</script>New"))
+    console = await caller.call("inspect", what="console")
+    for words in (
+        "1 of them errors",
+        "detail: [{loc: ['body', 'Qty']}]",
+        "(circular)",
+        "…4 more items",
+        '"Hi Ada, 4% true"',
+    ):
+        assert words in console
+    assert "Old trouble" not in console and "Old trouble" in await caller.call("inspect", what="console", all=True)
+    assert not site.hits
+
+
+async def test_the_browsers_own_complaints_are_there(caller, site):
+    site.route("/in", lambda _: web.Response(headers={"Set-Cookie": "sid=hush; SameSite=None"}))
+    policy = "<meta http-equiv=Content-Security-Policy content=\"img-src 'none'\"><img src=/a.png>"
+    await caller.open(
+        site.page(f"{policy}<script>fetch('/in'); fetch('{site.url('/x', 'localhost')}').catch(Boolean)</script>Hi")
+    )
+    console = await caller.call("inspect", what="console")
+    assert (
+        all(words in console for words in ("CORS", "Content Security Policy", "refused the cookie sid"))
+        and "hush" not in console
+    )
+
+
+@pytest.mark.every_transport
+async def test_a_request_is_shown_whole_with_its_credentials_masked(caller, site):
+    answer = {"detail": "Too few", "access_token": "hush-1"}
+    site.route(
+        "/orders",
+        lambda _: web.json_response(answer, status=422, headers={"Set-Cookie": "a=hush-2; Path=/none", "X-Run": "7"}),
+    )
+    options = {
+        "method": "POST",
+        "headers": {"Authorization": "hush-3"},
+        "body": json.dumps({"qty": 0, "password": "hush-4"}),
+    }
+    await caller.open(
+        site.page(
+            f"<script>const go = () => fetch('/orders', {json.dumps(options)})</script><button onclick=go()>Go</button>"
+        )
+    )
+    receipt = await caller.do(click("Go"))
+    await caller.open(site.page("Elsewhere"))
+    number = (await caller.call("inspect", what="network", find="/orders")).split()[0]
+    whole = await caller.call("inspect", request=number)
+    assert "Too few" in receipt and "hush" not in receipt + whole
+    assert all(words in whole for words in ("authorization: [masked]", '"qty": 0', "x-run: 7", "Too few"))
+
+
+async def test_a_sockets_messages_are_shown(caller, site):
+    async def echo(request):
+        await (socket := web.WebSocketResponse()).prepare(request)
+        async for message in socket:
+            await socket.send_str(f"Got {message.data}")
+        return socket
+
+    address = site.route("/socket", echo).replace("http", "ws")
+    await caller.open(
+        site.page(
+            f"<script>s = new WebSocket('{address}'); s.onmessage = (m) => o.innerText = m.data</script><button onclick=s.send('tea')>Go</button><p id=o>"
+        )
+    )
+    await until(lambda: caller.run("s.readyState == 1"))
+    await caller.do(click("Go"))
+    number = (await caller.call("inspect", what="network", find="websocket")).split()[0]
+    assert (await caller.call("inspect", request=number)).endswith('sent "tea"\nreceived "Got tea"')
