@@ -38,12 +38,13 @@ def brief(round: Round) -> str:
         relay=shlex.quote(str(round.launcher)),
         applications="\n".join(f"- {each.application.name}: {each.directions}" for each in round.deployments()),
         errands="\n".join(f"- {name}: {catalogue.find(name)[1].words}" for name in round.errands),
-        guide=_compact(round.guide.read_text(encoding="utf-8")),
+        guide=guide_of(round),
     )
 
 
-def _compact(guide: str) -> str:
+def guide_of(round: Round) -> str:
     """Arguments that nearly all of a long list of tools have alike are given once."""
+    guide = round.guide.read_text(encoding="utf-8")
     lines = guide.splitlines()
     tools = [json.loads(line) for line in lines if line.startswith('{"name"')]
     arguments = [tool["inputSchema"].setdefault("properties", {}) for tool in tools]
