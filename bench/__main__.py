@@ -12,6 +12,7 @@ app.command("bench.miniwob:main", name="miniwob", help="Tool coverage: scripted 
 app.command("bench.shell:main", name="shell", help="Warm shell commands, as whole processes.")
 app.command("bench.healing:main", name="healing", help="Healing recipes after seeded redesigns of real pages.")
 app.command("bench.replay:main", name="replay", help="A replay beside its exported Playwright test.")
+app.command("bench.exports.command:main", name="exports", help="Recipes of real errands as Playwright tests.")
 app.command("bench.rows:main", name="rows", help="500 rows on 4 workers, killed and resumed.")
 app.command("bench.load:main", name="load", help="Many actions, many sessions and random kills.")
 app.command("bench.scale:main", name="scale", help="Very large pages, each beside a tenth of itself.")

@@ -1,13 +1,13 @@
 """`surefoot export`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
 from surefoot.errors import InputError
-from surefoot.recipes import Recipe
-from surefoot.recipes.export import Language
+from surefoot.recipes.export import Language, left_behind, load_for_export
 from surefoot.recipes.export import export as source_of
 from surefoot.storage import write_atomic
 
@@ -32,9 +32,12 @@ def export(
     """
     if output and output.resolve() == path.resolve():
         raise InputError("bad_argument", f"--output would overwrite the recipe {path}. Give another file.")
-    source = source_of(Recipe.load(path), language or ("python" if output and output.suffix == ".py" else "typescript"))
+    recipe = load_for_export(path)
+    source = source_of(recipe, language or ("python" if output and output.suffix == ".py" else "typescript"))
     if output:
         write_atomic(output, source)
         print(f"Wrote {output}.")
     else:
         print(source, end="")
+    for loss in left_behind(recipe):
+        print(loss, file=sys.stdout if output else sys.stderr)

@@ -122,13 +122,15 @@ def _list(workspace: Workspace, given: Recipes) -> Iterator[str]:
 
 
 def _export(workspace: Workspace, given: Recipes) -> Iterator[str]:
-    from surefoot.recipes.export import export
+    from surefoot.recipes.export import export, left_behind, load_for_export
 
     source = recipe_file(workspace.browser.files, given.file)
-    code = export(Recipe.load(source), given.language)
+    loaded = load_for_export(source)
+    code = export(loaded, given.language)
     path = workspace.browser.files.writable(source.stem + _SUFFIXES[given.language])
     write_atomic(path, code)
     yield f"Wrote {path} ({len(code.splitlines())} lines)."
+    yield from left_behind(loaded)
 
 
 async def _replay(workspace: Workspace, given: Recipes) -> Reply:

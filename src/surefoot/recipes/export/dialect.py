@@ -8,10 +8,10 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import ClassVar
-from urllib.parse import urlsplit
 
-from surefoot.recipes.format import Navigate, Recipe
-from surefoot.recipes.variables import Variable, pieces
+from surefoot.recipes.export import carried
+from surefoot.recipes.format import Expect, Recipe, Target
+from surefoot.recipes.variables import Variable, names_in, pieces
 
 _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
@@ -25,8 +25,9 @@ Value = Code | str | bool | float | list["Value"] | dict[str, "Value"]
 
 class Dialect(ABC):
     quote: ClassVar[str]
-    helpers: ClassVar[dict[str, str]]
-    """Functions for what Playwright has no one call for. A file gets only those that it uses."""
+    indent: ClassVar[str]
+    helpers: ClassVar[str]
+    """The file in `carried` with functions for what Playwright has no one call for."""
 
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe
@@ -58,6 +59,19 @@ class Dialect(ABC):
     def let(self, name: str, value: Code) -> str: ...
 
     @abstractmethod
+    def assign(self, names: list[str], values: Code) -> str:
+        """Gives each of some variables its own of a list of values."""
+
+    @abstractmethod
+    def when(self, conditions: list[Code], lines: list[str]) -> list[str]: ...
+
+    @abstractmethod
+    def is_given(self, text: Code) -> Code: ...
+
+    @abstractmethod
+    def long_string(self, ours: str) -> str: ...
+
+    @abstractmethod
     def comment(self, ours: str) -> str: ...
 
     @abstractmethod
@@ -84,7 +98,30 @@ class Dialect(ABC):
         return self.call(None, name, *arguments)
 
     def used_helpers(self) -> list[str]:
-        return [source.strip() for name, source in self.helpers.items() if name in self.used]
+        """With the page script, if they need it, as the last."""
+        sources = self.helper_sources()
+        script = f"PAGE_SCRIPT = {self.long_string(carried.page_script(sources))}"
+        sources.sort(key=lambda source: 'PAGE_SCRIPT = ""' in source)
+        return [source.replace('PAGE_SCRIPT = ""', script) for source in sources]
+
+    def helper_sources(self) -> list[str]:
+        return carried.definitions(self.helpers, map(self.spelled, self.used))
+
+    def spelled(self, name: str) -> str:
+        return name
+
+    def resolved(self, call: Code) -> Code:
+        """What a call gives, in a form whose own methods can be called."""
+        return call if (awaited := self.awaited(call)) == call else Code(f"({awaited})")
+
+    def indented(self, lines: Iterable[str]) -> list[str]:
+        return [self.indent + line for line in lines]
+
+    @property
+    def has_variables(self) -> bool:
+        return bool(self.recipe.variables) or any(
+            isinstance(step, Expect) and step.learns for step in self.recipe.steps
+        )
 
     def string(self, text: str) -> Code:
         """What cannot be seen is escaped too, so that the code reads as it runs."""
@@ -123,9 +160,10 @@ class Dialect(ABC):
 
     @property
     def title(self) -> str:
-        first = self.recipe.steps[0]
-        assert isinstance(first, Navigate)
-        return self.recipe.description or urlsplit(re.sub(r"[\[\]]", "", first.url or "")).path.strip("/") or "recipe"
+        """Failing a description, the last button that it clicks says best what it does."""
+        clicked = [step.target for step in self.recipe.steps if step.op == "click" and not step.once]
+        names = [aim.name for aim in clicked if isinstance(aim, Target) and aim.role == "button"]
+        return self.recipe.description or next((name for name in names[::-1] if name and not names_in(name)), "recipe")
 
 
 def environment_name(prefix: str, name: str, among: Iterable[str]) -> str:

@@ -1,0 +1,1 @@
+"""Recipes of real errands, replayed and then run as exported Playwright tests."""
