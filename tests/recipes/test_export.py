@@ -9,7 +9,7 @@ import pytest
 from surefoot.cli.app import run_command
 from surefoot.engine.values.steps import Check, Step
 from surefoot.recipes import Recipe, from_session
-from surefoot.recipes.export import export
+from surefoot.recipes.export import export, left_behind
 from surefoot.sdk.objects import engine_session
 from tests.support.caller import own_caller
 from tests.support.exported import LANGUAGES, passed, run_exported
@@ -77,6 +77,97 @@ EVERYTHING_HEARD = [
 ]  # fmt: skip
 
 
+WIDGETS = """<style>.icon::before {content: "\\f101"} .must::after {content: "*"} .badge {background: red; border-radius: 9px}
+.drawn input {position: absolute; opacity: 0; width: 0; height: 0} ul.menu {position: absolute; background: white; margin: 0}</style>
+<p><label class=must for=who>Who </label><input id=who oninput="clearTimeout(this.timer); this.timer = setTimeout(() => go.value = value, 150)"
+onkeydown="event.shiftKey && event.altKey && event.key == 'Enter' && hit('held keys')">
+<button id=go class=icon onclick="hit('debounced ' + value)"><div>Look</div><div>up</div></button>
+<button onclick=hit('inbox')>Inbox <span class=badge>3</span></button>
+<p><button id=keep onclick=hit('kept')>Keep</button> <input type=button value=Keep onclick=hit('other')>
+<select aria-label=Coin onchange=hit(value)><option>Krone<option>Euro</select>
+<div role=listbox aria-label=Fare onclick=hit(event.target.innerText)><div role=option>Euro</div><div role=option>Child</div></div>
+<fieldset onchange=hit(event.target.value)><legend>Post</legend><label><input type=radio name=post value=express+>Express plus</label>
+<label><input type=radio name=post value=express>Express</label></fieldset>
+<div role=tablist aria-label=Views onclick=hit(event.target.innerText)><button role=tab>List</button><button role=tab>Map</button></div>
+<p><button onclick="menu.hidden = false">Sort</button><ul id=menu class=menu hidden onclick="hit(event.target.innerText); hidden = true"><li>Map<li>Newest</ul>
+<p><label class=drawn><input type=checkbox onchange="hit('wrap'); parentNode.remove()">Wrap it</label>
+<p>Trays</p><div role=slider tabindex=0 aria-valuemin=0 aria-valuemax=9 aria-valuenow=1 style="height: 20px" onblur="hit('trays ' + ariaValueNow)"
+onkeydown="ariaValueNow = +ariaValueNow + ({ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1}[event.key] ?? 0)"></div>
+<div id=due role=group aria-label=Due onkeydown="if (isNaN(event.target.innerText)) event.target.innerText = ''"><span role=spinbutton contenteditable aria-label=day>dd</span>/<span role=spinbutton contenteditable
+aria-label=month>mm</span>/<span role=spinbutton contenteditable aria-label=year onblur="hit(due.innerText)">yyyy</span></div>
+<p><label>Born <input type=date onblur=hit(value)></label>
+<div contenteditable aria-label=Story onpaste="hit(innerText = event.clipboardData.getData('text/plain')); return false">Once</div>
+<table><tr><th>From<th>To<th>Fee<th><tr><td>Bo<td>Ada<td>1,200.50 €<td><button onclick=hit('bo')>Void</button>
+<tr><td>Ada<td>Bo<td>3 €<td><button onclick=hit('ada')>Void</button></table>
+<h2>Old</h2><a href=# onclick=hit('old')>Open</a><h2>New</h2><h3>Today</h3><a href=# onclick=hit('new')>Open</a>
+<ul><li>Order 12 of May <input type=checkbox onchange=hit(12)><li>Order 1 of May <input type=checkbox onchange=hit(1)></ul>
+<dl><dt>Sum due:<dd>1.234,50 €</dl><p id=made></p>
+<button onclick="made.innerText = 'Made ticket 4711'; hit(innerWidth + ' ' + matchMedia('(prefers-color-scheme: dark)').matches)">Make</button>
+<button onclick="hit('asked ' + confirm('Sure?'))">Ask</button>"""
+WIDGET_STEPS = (
+    {"op": "fill", "target": "Who", "text": "Ada"},
+    {"op": "click", "target": "Look up"},
+    {"op": "press", "target": "Who", "text": "shift+Enter", "modifiers": ["alt"]},
+    {"op": "click", "target": "Inbox"},
+    {"op": "click", "target": "css=#keep"},
+    {"op": "click", "target": "css=[role=option]:first-child"},
+    {"op": "select", "target": "Coin", "text": "euro"},
+    {"op": "select", "target": "Fare", "text": "Child"},
+    {"op": "select", "target": "Post", "text": "Express"},
+    {"op": "select", "target": "Views", "text": "Map"},
+    {"op": "select", "target": "Sort", "text": "Map"},
+    {"op": "check", "target": "Wrap it"},
+    {"op": "fill", "target": "Trays", "text": "4"},
+    {"op": "fill", "target": "Due", "text": "2031-04-17"},
+    {"op": "fill", "target": "Born", "text": "3 March 1990"},
+    {"op": "fill", "target": "Story", "text": "Twice"},
+    {"op": "click", "target": "Void", "row": {"From": "Ada"}},
+)
+BY_HAND = (
+    {"op": "click", "role": "button", "row": {"To": "Ada"}},
+    {"op": "check", "role": "checkbox", "row": "Order 1"},
+    {"op": "click", "target": "Open", "role": "link", "within": "New"},
+    {"op": "click", "target": "Not now", "optional": True},
+    {"op": "fill", "target": "Story", "text": "{{blank}}", "skip_empty": True},
+    {"op": "click", "target": "Make", "optional": True, "size": "700x900", "media": "dark"},
+    {"op": "dialog", "accept": False, "optional": True},
+    {"op": "expect", "kind": "text", "value": "Made ticket {{ticket}}", "learns": {"ticket": "12"}},
+    {"op": "fill", "target": "Story", "text": "About {{ticket}}", "skip_empty": True},
+    {"op": "click", "target": "Ask"},
+    {"op": "dialog", "accept": True},
+    {"op": "read", "output": "sums", "fields": {"sum_due": "number", "fees": [{"from": "string", "fee": "number"}]}},
+)
+WIDGETS_HEARD = [
+    "debounced Ada", "held keys", "inbox", "kept", "Euro", "Euro", "Child", "express", "Map", "Map", "wrap", "trays 4",
+    "17/04/2031", "1990-03-03", "Twice", "ada", "bo", "1", "new", "700 true", "About 4711", "asked true",
+]  # fmt: skip
+SUMS = {"sum_due": 1234.5, "fees": [{"from": "Bo", "fee": 1200.5}, {"from": "Ada", "fee": 3}]}
+
+
+async def record_widgets(tab, site):
+    """It begins with a sign-in that the page does not offer."""
+    await tab.navigate(site.page(WIDGETS, "/widgets"))
+    for step in WIDGET_STEPS:
+        receipt = await tab.act(Step.parse(step))
+        assert receipt.steps[0].state == "done", receipt.steps
+    data = json.loads(from_session(tab.session).to_json())
+    opening, *steps = data["steps"]
+    for step in steps:
+        step["target"].pop("css", None)
+    sign_in = {"op": "fill", "target": "Password", "secret": "password", "once": True}
+    return Recipe.parse(data | {"variables": {"blank": " "}, "steps": [opening, sign_in, *steps, *BY_HAND]})
+
+
+def with_output_sent(source, language):
+    """The runners report outputs in different ways, so the test ends by posting its last to the server."""
+    ending = {
+        "typescript": "\n  await page.request.post(new URL('/output', page.url()).href, { data: test.info().attachments.at(-1).body });",
+        "python": "\n    page.request.post(page.url.rpartition('/')[0] + '/output', data=request.node.user_properties[-1][1])",
+    }[language]
+    (line,) = (line for line in source.splitlines() if "sum_due" in line)
+    return source.replace(line, line + ending).replace(", record_property)", ", record_property, request)")
+
+
 async def record_everything(tab, site, scan):
     site.page("<button onclick=\"fetch('/slow?delay=300').then(() => hit('late'))\">Got it</button>", "/popup")
     await tab.navigate(site.page(EVERYTHING, "/desk"))
@@ -122,6 +213,8 @@ async def recorded(private_home, tmp_path_factory):
                 engine_session(tab.session).journal.clear()
             recipes["hostile"] = await record_hostile(tab, site)
             engine_session(tab.session).journal.clear()
+            recipes["widgets"] = await record_widgets(tab, site)
+            engine_session(tab.session).journal.clear()
             recipes["everything"] = await record_everything(tab, site, scan)
         yield site, recipes
 
@@ -141,11 +234,20 @@ async def test_exports_do_what_was_recorded(recorded, language, tmp_path):
     values = {name: value for case in CASES.values() for name, value in case.others.items()} | {"query": HOSTILE}
     environment = {f"RECIPE_{name.upper()}": value for name, value in values.items()} | {"SECRET_PASSWORD": "s3cret"}
     sources = {name: export(recipe, language) for name, recipe in (*recipes.items(), *untrue(site))}
+    sources["widgets"] = with_output_sent(sources["widgets"], language)
     cases, printed = await run_exported(tmp_path, language, sources, environment)
     assert {name: passed(case) for name, case in cases.items()} == {name: name in recipes for name in sources}, printed
     heard = [unquote_plus(hit) if hit.startswith("?") else hit for hit in site.hits]
-    wanted = [*(case.replayed for case in CASES.values()), *EVERYTHING_HEARD, f"?q={HOSTILE}", f"{HOSTILE}!"]
+    wanted = [
+        *(case.replayed for case in CASES.values()),
+        *EVERYTHING_HEARD,
+        *WIDGETS_HEARD,
+        f"?q={HOSTILE}",
+        f"{HOSTILE}!",
+    ]
     assert sorted(heard) == sorted(wanted)
+    assert [json.loads(each.body) for each in site.received if each.path == "/output"] == [SUMS]
+    assert not [loss for recipe in recipes.values() for loss in left_behind(recipe)]
     assert "hunter2" not in sources["everything"]
     assert "\u202e" not in sources["hostile"]
 
@@ -160,3 +262,28 @@ def test_the_command_takes_the_language_from_the_file_and_spares_the_recipe(tmp_
     assert 'page.get_by_role("button", name="Save", exact=True).click()' in (tmp_path / "test_shop.py").read_text()
     assert run_command(["export", str(recipe), "-o", str(recipe)]) == 2
     assert Recipe.load(recipe)
+
+
+async def test_what_is_lost_is_said_by_step_and_the_test_is_named_after_the_file(impatient, capsys):
+    steps = [
+        {"op": "navigate", "url": "https://shop.example/a/b?c=d"},
+        {"op": "click", "target": {"role": "button", "name": "trash", "tag": "i", "classes": "fa fa-trash", "accessible": False}},
+        {"op": "read", "output": "terms", "query": HOSTILE.replace("{{y}}", "")},
+        {"op": "read", "output": "order", "fields": {"due": "date"}},
+        {"op": "read", "output": "price", "fields": {"price": "number"}},
+    ]  # fmt: skip
+    path = impatient.workspace.browser.files.writable("empty-cart.json")
+    Recipe.parse({"version": 1, "steps": steps}).save(path)
+    wrote, *losses = (await impatient.call("recipe", action="export", path=path.name, language="python")).splitlines()
+    assert wrote.startswith("Wrote") and [loss[:6] for loss in losses] == ["Step 2", "Step 3", "Step 4"]
+    source = path.with_name("empty-cart_test.py").read_text()
+    assert "def test_empty_cart(" in source and all(f"# {loss}\n" in source for loss in losses)
+    capsys.readouterr()
+    assert run_command(["export", str(path)]) == 0
+    printed = capsys.readouterr()
+    assert printed.err.splitlines() == losses and "test('empty-cart'," in printed.out
+
+    (program := path.with_name("job.py")).write_text("open('https://shop.example')")
+    assert "job.py is a program" in await impatient.call("recipe", action="export", path=program.name)
+    assert run_command(["export", str(program)]) == 2
+    assert "job.py is a program" in capsys.readouterr().err

@@ -41,9 +41,11 @@ class Locators:
     def one(self, page: Code, aim: Target | str, *, field: bool = False) -> Code:
         """The target once it is there. What else was recorded of it decides among namesakes."""
         code, found = self._code, self.of(page, aim, field=field)
-        if isinstance(aim, str) or not aim.tag or aim.twins:
+        if isinstance(aim, str) or not (aim.tag or aim.twins):
             return found
         scope = self.scope(page, aim)
+        if _goes_by_order(aim):
+            return code.resolved(code.helper("twin", found, aim.nth, aim.twins + 1))
         if aim.row:  # Between rows, only what they say may decide.
             return code.resolved(code.helper("one", scope, found, [_tag(aim)]))
         like: list[Value] = [each for each in (_selector(aim), _href(aim)) if each]
@@ -101,7 +103,9 @@ class Locators:
     def _among_namesakes(self, scope: Code, target: Target, locator: Code) -> Code:
         if not target.unique and target.section:
             locator = self._code.helper("under", scope, self._code.text(target.section), locator)
-        return self._code.call(locator, "nth", target.nth) if target.twins else locator
+        if target.twins and (target.accessible or _is_field(target)):
+            return self._code.call(locator, "and_", self._code.call(scope, "locator", _tag(target)))
+        return locator
 
     def _by_name(self, scope: Code, target: Target) -> Code | None:
         code, name = self._code, self._code.text(target.name)
@@ -163,6 +167,12 @@ def goes_by_looks(target: Target) -> bool:
     """Whether a tag and classes are all that its locator has."""
     placed = target.row or target.path or (_is_field(target) and target.name)
     return not (_naming(target) or target.css or _selector(target) or placed)
+
+
+def _goes_by_order(target: Target) -> bool:
+    """The order of rows says nothing, so twins in them are left for Playwright to refuse."""
+    apart = target.css or _selector(target) or (target.path and not _naming(target))
+    return bool(target.twins) and not apart and not target.row
 
 
 def _naming(target: Target) -> str:

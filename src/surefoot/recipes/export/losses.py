@@ -19,6 +19,8 @@ def _losses(step: RecipeStep) -> Iterator[str]:
         return
     if any(isinstance(aim, Target) and goes_by_looks(aim) for aim in (step.target, getattr(step, "to", None))):
         yield "Playwright has no name for its target, so the test goes by its tag and classes, which others may share"
+    if isinstance(step.target, Target) and step.target.row and step.target.twins:
+        yield "its target has twins in rows that say the same, and the test will stop unless an attribute sets it apart"
     if isinstance(step, Act) and step.op == "scroll" and names_in(step.text or ""):
         yield "its direction is a variable, and the test scrolls one screen down"
     if isinstance(step, Read) and step.query:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
-from playwright.sync_api import Dialog, ElementHandle, Error, Frame, FrameLocator, Locator, Page, Request
+from playwright.sync_api import Dialog, ElementHandle, Error, Frame, FrameLocator, Locator, Page, Request, expect
 
 Scope = Page | Frame | FrameLocator
 
@@ -80,7 +80,9 @@ def called(name: str, count: str = "") -> re.Pattern[str]:
     """A whole name, past icons, the marks of a label and a count in brackets. One that ends in … was cut short."""
     edge = r"[\s*:\u200b-\u200f\ue000-\uf8ff]*"
     end = "" if name.endswith("…") else rf"{edge}(?:\(\d+\+?\))?{count}{edge}$"
-    return re.compile(f"^{edge}{count}{spaced(name.removesuffix('…').strip(' *:') or name)}{end}")
+    words = spaced(name.removesuffix("…").strip(" *:") or name)
+    again = "" if name[:1].isdigit() else rf"(?:\s*{words})?"  # Markup may give a label twice.
+    return re.compile(f"^{edge}{count}{words}{again}{end}")
 
 
 def by_role(scope: Scope, role: Any, name: str) -> Locator:
@@ -131,25 +133,45 @@ def one(scope: Scope, found: Locator, like: Sequence[str] = (), section: str = "
     return found.first if len(places) == 1 and re.fullmatch(r"http.*[^#]", str(places.pop())) else found
 
 
+def twin(found: Locator, index: int, count: int) -> Locator:
+    """Exact twins have only their order, which means something only while they are as many as they were."""
+    found.first.wait_for(state="attached")
+    if found.count() == 1 and ask(found, "hiddenTwins") >= count - 1:
+        return found
+    expect(found).to_have_count(count)
+    return found.nth(index)
+
+
 def in_column(scope: Scope, column: str) -> Locator:
-    """A row's cell under a title. Where the table has no such title, it is any part of the row."""
+    """A row's cell under a title. Unless just one column has the title, it is any part of the row."""
     title = " ".join(re.sub(r'["*:]', "", column).lower().split())
     capitals = "".join(each for each in title if len(each.upper()) == 1)
     folded = f"""normalize-space(translate(translate(., '"*:', ''), "{capitals.upper()}", "{capitals}"))"""
     table = "ancestor::*[self::table or @role='table' or @role='grid' or @role='treegrid'][1]"
     says = f'descendant-or-self::node()[{folded} = "{title}"]'
-    head = f"({table}//*[self::tr or @role='row'])[1]/*[self::th or self::td or @role='columnheader'][{says}][1]"
+    head = f"({table}//*[self::tr or @role='row'])[1]/*[self::th or self::td or @role='columnheader'][{says}]"
     cell = f"*[count(preceding-sibling::*) = count({head}/preceding-sibling::*)]"
-    return scope.locator(f"xpath=self::*[{head}]/{cell} | self::*[not({head})]")
+    return scope.locator(f"xpath=self::*[count({head}) = 1]/{cell} | self::*[count({head}) != 1]")
+
+
+def steady(text: str) -> str:
+    """A pattern for a row's text, which was recorded without its sums and times."""
+    sums = r"[$€£¥₹]\s?\d[\d.,]*|\d[\d.,]*\s?(?:[$€£¥₹%]|kr|USD|EUR|GBP)"
+    times = r"\d\d?:\d\d(?::\d\d)?(?:\s?[AaPp][Mm])?|(?:\d+|an?) (?:second|minute|hour|day|week|month|year)s?(?: ago)?"
+    gap = rf"(?!(?<=\d)\d)\s*(?:(?:{sums}|{times})\s*)*"
+    return gap.join(["", *map(spaced, text.split()), ""])
 
 
 def in_row(scope: Scope, cells: Sequence[str | list[str]], control: Locator) -> Locator:
     """The control in the smallest row or card that says each of `cells`: a text, or a column and its whole text."""
-    row = scope.locator("*")
-    for cell in cells:
-        text = cell if isinstance(cell, str) else cell[1]
+    row, texts = scope.locator("*"), [cell if isinstance(cell, str) else cell[1] for cell in cells]
+    for text in texts:
+        row = row.filter(
+            has_text=re.compile(spaced(max(text.split(), key=len, default="")))
+        )  # This is quick, and leaves few for the rest.
+    for cell, text in zip(cells, texts, strict=True):
         own = f":text-is({json.dumps(text, ensure_ascii=False)})"
-        whole = scope.get_by_text(re.compile(rf"^\s*{spaced(text)}\s*$")).or_(scope.locator(f":scope{own}, {own}"))
+        whole = scope.get_by_text(re.compile(f"^{steady(text)}$")).or_(scope.locator(f":scope{own}, {own}"))
         if not isinstance(cell, str):
             whole = in_column(scope, cell[0]).filter(has=whole) if cell[0] else whole
         elif re.search(r"\D.*\d$", text):
@@ -170,7 +192,10 @@ def row_saying(scope: Scope, words: str, control: Locator) -> Locator:
 def under(scope: Scope, section: str, control: Locator) -> Locator:
     """The control whose nearest heading, or whose labelled region, is `section`."""
     kinds = " or ".join(f"self::{tag}" for tag in ("h1", "h2", "h3", "h4", "h5", "h6", "legend", "caption"))
-    heading = scope.locator(f"xpath=preceding::*[{kinds} or @role='heading'][1]")
+    before, titled = "ancestor-or-self::*/preceding-sibling::*", f"[{kinds} or @role='heading']"
+    # A heading in a block with fields or text of its own is that block's.
+    bar = "[count(*) < 6][not(self::tr|self::li|self::section|self::fieldset|self::article|.//p|.//input|.//select)]"
+    heading = scope.locator(f"xpath=({before}{titled} | {before}{bar}/*{titled}[1])[last()]")
     headed = control.filter(has=heading.filter(has_text=called(section)))
     return headed.or_(scope.get_by_label(section, exact=True).locator(control))
 

@@ -82,7 +82,9 @@ function spaced(text: string): string {
 function called(name: string, count = ""): RegExp {
   const edge = "[\\s*:\\u200b-\\u200f\\ue000-\\uf8ff]*";
   const end = name.endsWith("…") ? "" : `${edge}(?:\\(\\d+\\+?\\))?${count}${edge}$`;
-  return new RegExp(`^${edge}${count}${spaced(name.replace(/…$/, "").replace(/^[ *:]+|[ *:]+$/g, "") || name)}${end}`);
+  const words = spaced(name.replace(/…$/, "").replace(/^[ *:]+|[ *:]+$/g, "") || name);
+  const again = /^\d/.test(name) ? "" : `(?:\\s*${words})?`; // Markup may give a label twice.
+  return new RegExp(`^${edge}${count}${words}${again}${end}`);
 }
 
 /** Also one with a badge that counts, a box that is hidden behind its label, and an editor that has no role. */
@@ -137,25 +139,46 @@ async function one(scope: Scope, found: Locator, like: string[] = [], section = 
   return places.length === 1 && /^http.*[^#]$/.test(places[0]) ? found.first() : found;
 }
 
-/** A row's cell under a title. Where the table has no such title, it is any part of the row. */
+/** Exact twins have only their order, which means something only while they are as many as they were. */
+async function twin(found: Locator, index: number, count: number): Promise<Locator> {
+  await found.first().waitFor({ state: "attached" });
+  if ((await found.count()) === 1 && (await ask(found, "hiddenTwins")) >= count - 1) return found;
+  await expect(found).toHaveCount(count);
+  return found.nth(index);
+}
+
+/** A row's cell under a title. Unless just one column has the title, it is any part of the row. */
 function inColumn(scope: Scope, column: string): Locator {
   const title = column.replace(/["*:]/g, "").toLowerCase().replace(/\s+/g, " ").trim();
   const capitals = [...title].filter((each) => each.toUpperCase().length === 1).join("");
   const folded = `normalize-space(translate(translate(., '"*:', ''), "${capitals.toUpperCase()}", "${capitals}"))`;
   const table = "ancestor::*[self::table or @role='table' or @role='grid' or @role='treegrid'][1]";
   const says = `descendant-or-self::node()[${folded} = "${title}"]`;
-  const head = `(${table}//*[self::tr or @role='row'])[1]/*[self::th or self::td or @role='columnheader'][${says}][1]`;
+  const head = `(${table}//*[self::tr or @role='row'])[1]/*[self::th or self::td or @role='columnheader'][${says}]`;
   const cell = `*[count(preceding-sibling::*) = count(${head}/preceding-sibling::*)]`;
-  return scope.locator(`xpath=self::*[${head}]/${cell} | self::*[not(${head})]`);
+  return scope.locator(`xpath=self::*[count(${head}) = 1]/${cell} | self::*[count(${head}) != 1]`);
+}
+
+/** A pattern for a row's text, which was recorded without its sums and times. */
+function steady(text: string): string {
+  const sums = /[$€£¥₹]\s?\d[\d.,]*|\d[\d.,]*\s?(?:[$€£¥₹%]|kr|USD|EUR|GBP)/;
+  const times =
+    /\d\d?:\d\d(?::\d\d)?(?:\s?[AaPp][Mm])?|(?:\d+|an?) (?:second|minute|hour|day|week|month|year)s?(?: ago)?/;
+  const gap = `(?!(?<=\\d)\\d)\\s*(?:(?:${sums.source}|${times.source})\\s*)*`;
+  return ["", ...text.trim().split(/\s+/).map(spaced), ""].join(gap);
 }
 
 /** The control in the smallest row or card that says each of `cells`: a text, or a column and its whole text. */
 function inRow(scope: Scope, cells: (string | string[])[], control: Locator): Locator {
+  const textIn = (cell: string | string[]) => (typeof cell === "string" ? cell : cell[1]);
   let row = scope.locator("*");
+  // This is quick, and leaves few for the rest.
+  const longest = (text: string) => text.split(/\s+/).reduce((most, each) => (each.length > most.length ? each : most));
+  for (const cell of cells) row = row.filter({ hasText: new RegExp(spaced(longest(textIn(cell)))) });
   for (const cell of cells) {
-    const text = typeof cell === "string" ? cell : cell[1];
+    const text = textIn(cell);
     const own = `:text-is(${JSON.stringify(text)})`;
-    let whole = scope.getByText(new RegExp(`^\\s*${spaced(text)}\\s*$`)).or(scope.locator(`:scope${own}, ${own}`));
+    let whole = scope.getByText(new RegExp(`^${steady(text)}$`)).or(scope.locator(`:scope${own}, ${own}`));
     if (typeof cell !== "string") whole = cell[0] ? inColumn(scope, cell[0]).filter({ has: whole }) : whole;
     else if (/\D.*\d$/.test(text))
       whole = whole.or(scope.getByText(new RegExp(`(?<!\\w)${spaced(text)}(?![\\w-]|[.,]\\d)`)));
@@ -177,7 +200,11 @@ function rowSaying(scope: Scope, words: string, control: Locator): Locator {
 /** The control whose nearest heading, or whose labelled region, is `section`. */
 function under(scope: Scope, section: string, control: Locator): Locator {
   const kinds = ["h1", "h2", "h3", "h4", "h5", "h6", "legend", "caption"].map((tag) => `self::${tag}`).join(" or ");
-  const heading = scope.locator(`xpath=preceding::*[${kinds} or @role='heading'][1]`);
+  const [before, titled] = ["ancestor-or-self::*/preceding-sibling::*", `[${kinds} or @role='heading']`];
+  // A heading in a block with fields or text of its own is that block's.
+  const bar =
+    "[count(*) < 6][not(self::tr|self::li|self::section|self::fieldset|self::article|.//p|.//input|.//select)]";
+  const heading = scope.locator(`xpath=(${before}${titled} | ${before}${bar}/*${titled}[1])[last()]`);
   const headed = control.filter({ has: heading.filter({ hasText: called(section) }) });
   return headed.or(scope.getByLabel(section, { exact: true }).locator(control));
 }

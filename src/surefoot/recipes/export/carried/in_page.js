@@ -53,6 +53,12 @@ const squash = (text) => (text ?? "").replace(/\s+/g, " ").trim();
 
 const bare = (text) => squash(text.toLowerCase().replace(/\(.*\)$|^[^\p{L}\d+$#-]+|[^\p{L}\d+#%)]+$/gu, ""));
 
+/** How many copies of an element are hidden from screen readers, and so from Playwright. */
+export const hiddenTwins = (element) =>
+  all(document, "[aria-hidden=true] *").filter(
+    (each) => each.tagName === element.tagName && squash(each.textContent) === squash(element.textContent),
+  ).length;
+
 const TICKS = "[type=checkbox], [type=radio], [aria-checked], [aria-pressed]";
 
 const FIELDS =
