@@ -161,7 +161,7 @@ press("Control+b")
 type_text(" lantern.")
 click("More actions")
 click("Publish")
-expect("text", "created and published")
+expect("text", "has been published")
 """,
     "wagtail-unpublish": """
 fill("Search term", "workshop")

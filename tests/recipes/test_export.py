@@ -135,6 +135,7 @@ BY_HAND = (
     {"op": "fill", "target": "Story", "text": "About {{ticket}}", "skip_empty": True},
     {"op": "click", "target": "Ask"},
     {"op": "dialog", "accept": True},
+    {"op": "read", "output": "rows", "fields": [{"fee": "number"}]},
     {"op": "read", "output": "sums", "fields": {"sum_due": "number", "fees": [{"from": "string", "fee": "number"}]}},
 )
 WIDGETS_HEARD = [

@@ -123,6 +123,8 @@ def captioned(scope: Scope, caption: str, control: Locator) -> Locator:
 
 def one(scope: Scope, found: Locator, like: Sequence[str] = (), section: str = "") -> Locator:
     """Of several namesakes, those that are most as recorded. If several are left, Playwright refuses to act."""
+    if found.count() == 1:
+        return found
     found.first.wait_for(state="attached")
     hints = [scope.locator(each) for each in (":visible", ":is(dialog:modal, [aria-modal=true]) *", *like)]
     for hint in [*hints, *([under(scope, section, found)] if section else [])]:
@@ -149,7 +151,7 @@ def in_column(scope: Scope, column: str) -> Locator:
     folded = f"""normalize-space(translate(translate(., '"*:', ''), "{capitals.upper()}", "{capitals}"))"""
     table = "ancestor::*[self::table or @role='table' or @role='grid' or @role='treegrid'][1]"
     says = f'descendant-or-self::node()[{folded} = "{title}"]'
-    head = f"({table}//*[self::tr or @role='row'])[1]/*[self::th or self::td or @role='columnheader'][{says}]"
+    head = f"{table}/descendant::*[self::tr or @role='row'][1]/*[self::th or self::td or @role='columnheader'][{says}]"
     cell = f"*[count(preceding-sibling::*) = count({head}/preceding-sibling::*)]"
     return scope.locator(f"xpath=self::*[count({head}) = 1]/{cell} | self::*[count({head}) != 1]")
 
@@ -169,15 +171,18 @@ def in_row(scope: Scope, cells: Sequence[str | list[str]], control: Locator) -> 
         row = row.filter(
             has_text=re.compile(spaced(max(text.split(), key=len, default="")))
         )  # This is quick, and leaves few for the rest.
+    placed = []
     for cell, text in zip(cells, texts, strict=True):
         own = f":text-is({json.dumps(text, ensure_ascii=False)})"
         whole = scope.get_by_text(re.compile(f"^{steady(text)}$")).or_(scope.locator(f":scope{own}, {own}"))
         if not isinstance(cell, str):
-            whole = in_column(scope, cell[0]).filter(has=whole) if cell[0] else whole
+            placed += [in_column(scope, cell[0]).filter(has=whole)] if cell[0] else []
         elif re.search(r"\D.*\d$", text):
             whole = whole.or_(scope.get_by_text(re.compile(rf"(?<!\w){spaced(text)}(?![\w-]|[.,]\d)")))
         row = row.filter(has=whole)
     row = row.filter(has=control, has_not=scope.locator("tr, [role=row], article", has=control))
+    for each in placed:  # A column is slow to find, so this comes last.
+        row = row.filter(has=each)
     return row.filter(has_not=row).locator(control)
 
 

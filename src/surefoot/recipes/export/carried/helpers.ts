@@ -129,6 +129,7 @@ function captioned(scope: Scope, caption: string, control: Locator): Locator {
 
 /** Of several namesakes, those that are most as recorded. If several are left, Playwright refuses to act. */
 async function one(scope: Scope, found: Locator, like: string[] = [], section = ""): Promise<Locator> {
+  if ((await found.count()) === 1) return found;
   await found.first().waitFor({ state: "attached" });
   const hints = [":visible", ":is(dialog:modal, [aria-modal=true]) *", ...like].map((each) => scope.locator(each));
   for (const hint of [...hints, ...(section ? [under(scope, section, found)] : [])]) {
@@ -154,7 +155,7 @@ function inColumn(scope: Scope, column: string): Locator {
   const folded = `normalize-space(translate(translate(., '"*:', ''), "${capitals.toUpperCase()}", "${capitals}"))`;
   const table = "ancestor::*[self::table or @role='table' or @role='grid' or @role='treegrid'][1]";
   const says = `descendant-or-self::node()[${folded} = "${title}"]`;
-  const head = `(${table}//*[self::tr or @role='row'])[1]/*[self::th or self::td or @role='columnheader'][${says}]`;
+  const head = `${table}/descendant::*[self::tr or @role='row'][1]/*[self::th or self::td or @role='columnheader'][${says}]`;
   const cell = `*[count(preceding-sibling::*) = count(${head}/preceding-sibling::*)]`;
   return scope.locator(`xpath=self::*[count(${head}) = 1]/${cell} | self::*[count(${head}) != 1]`);
 }
@@ -175,16 +176,18 @@ function inRow(scope: Scope, cells: (string | string[])[], control: Locator): Lo
   // This is quick, and leaves few for the rest.
   const longest = (text: string) => text.split(/\s+/).reduce((most, each) => (each.length > most.length ? each : most));
   for (const cell of cells) row = row.filter({ hasText: new RegExp(spaced(longest(textIn(cell)))) });
+  const placed = [];
   for (const cell of cells) {
     const text = textIn(cell);
     const own = `:text-is(${JSON.stringify(text)})`;
     let whole = scope.getByText(new RegExp(`^${steady(text)}$`)).or(scope.locator(`:scope${own}, ${own}`));
-    if (typeof cell !== "string") whole = cell[0] ? inColumn(scope, cell[0]).filter({ has: whole }) : whole;
+    if (typeof cell !== "string") placed.push(...(cell[0] ? [inColumn(scope, cell[0]).filter({ has: whole })] : []));
     else if (/\D.*\d$/.test(text))
       whole = whole.or(scope.getByText(new RegExp(`(?<!\\w)${spaced(text)}(?![\\w-]|[.,]\\d)`)));
     row = row.filter({ has: whole });
   }
   row = row.filter({ has: control, hasNot: scope.locator("tr, [role=row], article", { has: control }) });
+  for (const each of placed) row = row.filter({ has: each }); // A column is slow to find, so this comes last.
   return row.filter({ hasNot: row }).locator(control);
 }
 

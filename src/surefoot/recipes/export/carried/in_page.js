@@ -326,7 +326,7 @@ export const tablesIn = (root) =>
   tablesOf(root).map((table) => rowsOf(table).map((row) => [...row.children].map((cell) => squash(cell.innerText))));
 
 /** A label without its case, its punctuation and an aside such as a unit. */
-const keyOf = (label) => bare(label).replace(/[^\p{L}\d]/gu, "");
+const keyOf = (label = "") => bare(label).replace(/[^\p{L}\d]/gu, "");
 
 /** The text after a label, or of the element that has the label as its name, id, class or itemprop. */
 function labelled(root, label, attribute) {
