@@ -13,6 +13,7 @@ app.command("bench.shell:main", name="shell", help="Warm shell commands, as whol
 app.command("bench.healing:main", name="healing", help="Healing recipes after seeded redesigns of real pages.")
 app.command("bench.upgrades.command:main", name="upgrades", help="Recipes from old releases, replayed on the newest.")
 app.command("bench.replay:main", name="replay", help="A replay beside its exported Playwright test.")
+app.command("bench.exports.command:main", name="exports", help="Recipes of real errands as Playwright tests.")
 app.command("bench.rows:main", name="rows", help="500 rows on 4 workers, killed and resumed.")
 app.command("bench.workbook:main", name="workbook", help="One recording in Redmine, run over a workbook and killed.")
 app.command("bench.bughunt:main", name="bughunt", help="A relay round in which a model looks for a shop's ten bugs.")
