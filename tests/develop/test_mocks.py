@@ -8,7 +8,9 @@ from aiohttp import web
 from surefoot import click
 from surefoot.develop import develop
 from surefoot.recipes import Recipe, from_session, replay
+from surefoot.recipes.export import export
 from tests.support.caller import OFFLINE, own_caller
+from tests.support.exported import LANGUAGES, run_exported
 from tests.support.waiting import until
 
 ASK = "fetch('{}', {{method: 'POST'}}).then(async (r) => hit(r.status + await r.text()), () => hit('cut'))"
@@ -127,7 +129,7 @@ async def test_a_click_lands_on_a_phone_that_shrinks_the_page_and_a_place_is_giv
     assert await until(lambda: site.hits) == ["59.9"]
 
 
-async def test_a_recipe_keeps_mocks_and_emulation(browser, site):
+async def test_a_recipe_and_its_exports_keep_mocks_and_emulation(browser, site, tmp_path):
     tab = await (await browser.new_session()).open()
     await develop(tab, "emulate", "timezone Asia/Tokyo")
     await develop(tab, "mock", "/api", status=418)
@@ -142,6 +144,11 @@ async def test_a_recipe_keeps_mocks_and_emulation(browser, site):
     tab = await (await browser.new_session()).open()
     assert (await replay(tab, recipe)).ok and site.hits == ["9", "418", "9", "200ok"] * 2
     await tab.session.close()
+    for language in LANGUAGES:
+        (folder := tmp_path / language).mkdir()
+        _, printed = await run_exported(folder, language, {"mocked": export(recipe, language)})
+        assert site.hits[8:] == ["9", "418", "9", "200ok"], printed
+        site.received[:] = [each for each in site.received if each.path == "/hit"][:8]
 
 
 @pytest.mark.every_transport

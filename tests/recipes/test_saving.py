@@ -7,7 +7,7 @@ from datetime import date
 import pytest
 from aiohttp import web
 
-from surefoot import click, fill, text
+from surefoot import click, fill, select, text
 from surefoot.recipes import Recipe, from_session, replay
 from tests.support.site import ref
 
@@ -165,3 +165,16 @@ async def test_the_first_view_of_a_site_names_its_recipes_and_a_program_is_one(i
     assert "{'n': 1}" in await impatient.call("recipe", action="replay", path="job.py", vars={"who": "Bo"})
     assert (await impatient.call("program", code="recipe('job.py', who='Cy')")).value.value == {"n": 1}
     assert site.hits == ["Ada", "Bo", "Cy"]
+
+
+async def test_a_nameless_control_a_hidden_copy_and_a_filtered_list_are_saved_as_they_are(impatient, tab, site):
+    show = "hit('filter').then(() => list.innerHTML = [7, 8].map((n) => `<p><button onclick=hit(${n})>P-${n}</button>`).join(''))"
+    await tab.navigate(
+        site.page(f"""<div aria-hidden=true style="height: 0; overflow: hidden"><button>Parcels</button></div>
+        <button onclick=hit('tab')>Parcels</button><a href=#closed>6 Closed</a><select onchange="{show}"><option>Any<option>Porto</select><div id=list></div>""")
+    )
+    (chooser,) = [each.ref for each in (await tab.observe()).controls if each.role == "combobox"]
+    assert (await tab.act(click("Parcels"), click("Closed"), select(chooser, "Porto"), click("P-7"))).ok
+    recipe = from_session(tab.session)
+    assert "learns" not in recipe.to_json() and (await replay(tab, recipe)).ok
+    assert site.hits == ["tab", "filter", "7"] * 2

@@ -21,6 +21,10 @@ _MOMENT = re.compile(
     re.IGNORECASE,
 )
 _A_SUM = re.compile(r"(?:total|sum|result|price|amount|balance|answer|is|=|[$€£¥])\W{0,3}$", re.IGNORECASE)
+_TELLS_OF_MAKING = re.compile(
+    r"creat|added|saved|placed|submitted|booked|ordered|received|regist|confirm|success|thank|\bnew\b|\byour\b",
+    re.IGNORECASE,
+)
 _TOKEN_FIELD = re.compile(rf"([?&;][\w-]+=)({TOKEN})")
 
 
@@ -73,7 +77,7 @@ class MadeValues:
         sources = [("url", landed.path), *(("url", part) for part in landed.query.split("&"))] * (
             effect.url != entry.url
         )
-        for kind, text in [*sources, *(("text", each) for each in effect.said)]:
+        for kind, text in [*sources, *(("text", each) for each in _announcements(entry, effect.said))]:
             for value in _MADE.findall(text):
                 if value not in self._given and value not in self._made:
                     check = {"op": "expect", "kind": kind, "value": _around(text, value, kind), "tab": tab}
@@ -170,6 +174,14 @@ class MadeValues:
         name = next(name for count in range(1, 9999) if (name := stem + str(count) * (count > 1)) not in self._names)
         self._names.add(name)
         return name
+
+
+def _announcements(entry: Entry, said: Sequence[str]) -> Sequence[str]:
+    """A list that is filtered or paged by a POST is full of numbers that the run did not make."""
+    if entry.step and entry.step.op not in ("click", "press", "dialog", "upload"):
+        return ()
+    numbers = {value for text in said for value in _MADE.findall(text)}
+    return said if len(numbers) == 1 else [text for text in said if _TELLS_OF_MAKING.search(text)]
 
 
 def has_token(url: str) -> bool:

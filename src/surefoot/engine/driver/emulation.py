@@ -8,17 +8,20 @@ from surefoot.settings import Settings, Size
 
 def set_viewport(channel: Channel, settings: Settings, size: Size | None) -> asyncio.Future[Json]:
     """With no `size`, the page follows its window. To the browser, 0 means "as it is"."""
+    return channel.send("Emulation.setDeviceMetricsOverride", **device_metrics(settings, size))
+
+
+def device_metrics(settings: Settings, size: Size | None) -> Json:
     size = size or Size(0, 0)
     screen = settings.screen or size
-    return channel.send(
-        "Emulation.setDeviceMetricsOverride",
-        width=size.width,
-        height=size.height,
-        deviceScaleFactor=settings.pixel_ratio or (1 if size.width else 0),
-        mobile=settings.mobile,
-        screenWidth=screen.width,
-        screenHeight=screen.height,
-    )
+    return {
+        "width": size.width,
+        "height": size.height,
+        "deviceScaleFactor": settings.pixel_ratio or (1 if size.width else 0),
+        "mobile": settings.mobile,
+        "screenWidth": screen.width,
+        "screenHeight": screen.height,
+    }
 
 
 def viewport_of(settings: Settings) -> Size | None:

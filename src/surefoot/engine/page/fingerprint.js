@@ -170,7 +170,7 @@ function fingerprintOf({ element, role, name, counted }) {
     ...formFacts(element),
     opens: role === "button" && dom.matches(element, OPENERS),
     classes: clip(attribute(element, "class"), 120),
-    path: role === "text" || role === "scroller" ? positionOf(element) : "",
+    path: role === "text" || role === "scroller" || !name ? positionOf(element) : "",
     accessible: markedRole(element) === role && accessibleName(element, role) === name,
     masked: isMasked(element),
   };
@@ -204,7 +204,7 @@ function lookAlikesOf(element) {
   return alike
     .slice(0, MOST_LOOK_ALIKES)
     .map((each) => (each instanceof HTMLLabelElement && each.control) || each)
-    .filter(isShown);
+    .filter((each) => isShown(each) && !dom.closest(each, "[aria-hidden=true]"));
 }
 
 /**

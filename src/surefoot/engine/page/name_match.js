@@ -89,6 +89,8 @@ export function tiersForName(scan, name, suits, role) {
     const plain = withoutCount(each.element, each.role, each.name);
     if (plain !== each.name)
       return [name, name.replace(/\s*\(?\d+\)?$/, "")].some((given) => bare(given) === bare(plain));
+    // A filter's link leads with how many it will show: "6 Closed".
+    if (each.role === "link" && !/\d/.test(name) && bare(each.name.replace(/^\d+\s/, "")) === bare(name)) return true;
     return bare(each.name) === bare(name) && !/\(\d+\)/.test(name);
   };
   /** @param {Seen[]} pool */

@@ -3,8 +3,9 @@
 import * as dom from "./dom.js";
 import { holderOf, keyAttributes, NUMBERED, ROWS, steadyText } from "./identity.js";
 import { cellsOfRow, TABLES } from "./lists.js";
+import { cellText } from "./records.js";
 import { ownText } from "./roles.js";
-import { attribute, bare, clip, fold, squash, visibleText } from "./text.js";
+import { attribute, bare, clip, fold, squash } from "./text.js";
 
 const MENUS = "nav, [role=navigation]";
 const TABLE_ROWS = "tr, [role=row]";
@@ -91,7 +92,7 @@ function columnsOf(row) {
   const titles = first && first !== row ? cellsOfRow(first) : [];
   const named = titles.length === cells.length && titles.some((each) => dom.matches(each, "th, [role=columnheader]"));
   return (cells.length ? cells : [row]).flatMap((cell, x) => {
-    const title = named && cells.length ? clip(bare(visibleText(titles[x], 60).split("\n")[0]), 40) : "";
+    const title = named && cells.length ? clip(bare(cellText(titles[x]).split("\n")[0]), 40) : "";
     const texts = new Set([...steadyText(cell).filter((text) => steadyText(row).includes(text)), ...fullText(cell)]);
     return [...texts].map((text) => /** @type {[string, string]} */ ([title, text]));
   });

@@ -51,3 +51,7 @@ def conditions(wordings: Iterable[str]) -> dict[str, str]:
 
 def worded(found: dict[str, str]) -> tuple[str, ...]:
     return tuple(f"{kind} " * (kind in _VALUES) + value for kind, value in found.items())
+
+
+def changed_kinds(before: dict[str, str], after: dict[str, str]) -> set[str]:
+    return {kind for kind in before.keys() | after.keys() if before.get(kind) != after.get(kind)}

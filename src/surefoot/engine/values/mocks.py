@@ -2,8 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
-from urllib.parse import urlsplit
 
 _METHOD = re.compile(r"([A-Za-z]+) +(\S+)")
 
@@ -31,10 +29,14 @@ class Mock:
     def glob(self) -> str:
         return found[2] if (found := _METHOD.fullmatch(self.url)) else self.url
 
+    @property
+    def pattern(self) -> str:
+        """For whole addresses, in Python and JavaScript alike. The query counts only if the glob has one."""
+        glob = self.glob
+        start = r"\w+://[^/]*" if glob.startswith("/") else "" if glob.startswith(("http:", "https:")) else "[^?]*"
+        anything = ".*" if "?" in glob else "[^?]*"
+        parts = (re.sub(r"[\\^$.+?()[\]{}|]", r"\\\g<0>", part) for part in re.split(r"\*+", glob))
+        return f"^{start}{anything.join(parts)}" + ("$" if "?" in glob else r"(\?.*)?$")
+
     def matches(self, method: str, url: str) -> bool:
-        """The query counts only if the glob has one."""
-        parts = urlsplit(url)
-        address = f"{parts.scheme}://{parts.netloc}" * (not self.glob.startswith("/")) + parts.path
-        address += f"?{parts.query}" * ("?" in self.glob)
-        glob = self.glob if self.glob.startswith(("/", "http:", "https:")) else f"*{self.glob}"
-        return self.method in (None, method) and fnmatchcase(address, re.sub(r"[\[?]", r"[\g<0>]", glob))
+        return self.method in (None, method) and re.match(self.pattern, url) is not None

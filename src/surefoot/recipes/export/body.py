@@ -1,8 +1,12 @@
 """A recipe's steps as the statements of a test: their order, their tabs, and which are passed over."""
 
+import json
 from collections.abc import Iterator
 from itertools import takewhile
 
+from surefoot.engine.features.develop.emulating import commands
+from surefoot.engine.values.conditions import changed_kinds, conditions
+from surefoot.engine.values.mocks import Mock
 from surefoot.recipes.export.acts import Acts
 from surefoot.recipes.export.checks import Checks
 from surefoot.recipes.export.dialect import Code, Dialect, Value
@@ -10,6 +14,7 @@ from surefoot.recipes.export.locators import Locators
 from surefoot.recipes.export.losses import losses_of
 from surefoot.recipes.format import Act, Expect, Navigate, Read, Recipe, RecipeStep
 from surefoot.recipes.variables import Variable, pieces
+from surefoot.settings import Settings
 
 _GO = {"back": "go_back", "forward": "go_forward", "reload": "reload"}
 _USUAL_SIZE = "1600x900"
@@ -32,6 +37,7 @@ class Body:
         self._checks = Checks(code, self._locators)
         self._pages = {1: Code("page")}
         self._sizes: dict[int, str] = {}
+        self._emulated: dict[int, dict[str, str]] = {}
 
     def lines(self) -> list[str]:
         code, page = self._code, self._pages[1]
@@ -72,8 +78,8 @@ class Body:
             page = self._pages[step.tab]
             lines += map(self._code.do, self._look(page, step))
             own = list(self._step(page, index))
-            conditions = list(self._conditions(page, step)) if own else []
-            lines += self._code.when(conditions, own) if conditions else own
+            needed = list(self._conditions(page, step)) if own else []
+            lines += self._code.when(needed, own) if needed else own
         return lines
 
     def _open(self, step: RecipeStep) -> Iterator[str]:
@@ -87,6 +93,13 @@ class Body:
             yield code.let(self._pages[step.tab], code.awaited(opening))
 
     def _look(self, page: Code, step: RecipeStep) -> Iterator[Code]:
+        if step.emulate is not None:
+            before, wanted = self._emulated.get(step.tab, {}), conditions(step.emulate)
+            self._emulated[step.tab] = wanted
+            listed = commands(Settings.model_construct(), wanted, changed_kinds(before, wanted), top=True)
+            yield self._code.helper("emulate", page, [[method, json.dumps(params)] for method, params in listed])
+        if step.mocks is not None:
+            yield self._code.helper("mock", page, [_mock_value(each) for each in step.mocks])
         if step.size and step.size != self._sizes.get(step.tab, _USUAL_SIZE):
             self._sizes[step.tab] = step.size
             width, height = map(int, step.size.split("x"))
@@ -137,6 +150,18 @@ class Body:
                 yield self._checks.read(page, step)
         if _needs_settling(step, following):
             yield code.do(code.helper("settled", page))
+
+
+def _mock_value(mock: Mock) -> Value:
+    value: dict[str, Value] = {
+        "url": mock.pattern,
+        "method": mock.method or "",
+        "ms": mock.ms,
+        "times": mock.times or -1,
+    }
+    if mock.answers:
+        return {**value, "status": mock.status or 200, "body": mock.body or ""}
+    return {**value, "abort": mock.abort}
 
 
 def _needs_settling(step: RecipeStep, following: RecipeStep | None) -> bool:

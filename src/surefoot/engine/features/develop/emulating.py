@@ -1,15 +1,15 @@
 """Making an open tab pass for another device, on another network or in another place."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from surefoot.cdp.connection import Channel, Json, ProtocolError
 from surefoot.engine.act.settling import settling
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.driver import Driver
-from surefoot.engine.driver.emulation import set_viewport, viewport_of
-from surefoot.engine.values.conditions import NETWORKS, conditions, worded
+from surefoot.engine.driver.emulation import device_metrics, viewport_of
+from surefoot.engine.values.conditions import NETWORKS, changed_kinds, conditions, worded
 from surefoot.errors import InputError, PolicyError
 from surefoot.settings import Settings, Size
 from surefoot.settings.presets import DEVICES
@@ -29,7 +29,7 @@ async def emulate(tab: Tab, wordings: Sequence[str]) -> None:
     """Emulate just these, in place of what the tab did before."""
     async with tab.call() as driver:
         before, wanted = conditions(tab.look.emulate), conditions(wordings)
-        changed = {kind for kind in before.keys() | wanted.keys() if before.get(kind) != wanted.get(kind)}
+        changed = changed_kinds(before, wanted)
         if "network" in changed and tab.settings.guard_all_requests:
             message = (
                 "The network is not emulated under --guard-all-requests, which uses the same means to guard sockets."
@@ -83,37 +83,34 @@ def _send_to_all(driver: Driver, wanted: dict[str, str], kinds: set[str]) -> lis
 
 
 def _send(driver: Driver, channel: Channel, wanted: dict[str, str], kinds: set[str]) -> list[asyncio.Future[Json]]:
-    settings, sent = shown_as(driver.settings, worded(wanted)), []
-    locale = wanted.get("locale") or settings.locale
-    if "device" in kinds and channel is driver.channel:
-        sent.append(set_viewport(channel, settings, viewport_of(settings)))
-        sent.append(channel.send("Emulation.setTouchEmulationEnabled", enabled=settings.touch))
+    listed = commands(driver.settings, wanted, kinds, top=channel is driver.channel)
+    return [channel.send(method, **params) for method, params in listed]
+
+
+def commands(settings: Settings, wanted: dict[str, str], kinds: set[str], *, top: bool) -> Iterator[tuple[str, Json]]:
+    """What brings these kinds into line with `wanted`. `top` is for a tab's own process, and not a frame's."""
+    settings = shown_as(settings, worded(wanted))
+    locale = wanted.get("locale") or settings.locale or ""
+    if "device" in kinds and top:
+        yield "Emulation.setDeviceMetricsOverride", device_metrics(settings, viewport_of(settings))
+        yield "Emulation.setTouchEmulationEnabled", {"enabled": settings.touch}
     if kinds & {"device", "locale"}:
-        sent.append(
-            channel.send("Emulation.setUserAgentOverride", userAgent=settings.user_agent or "", acceptLanguage=locale)
-        )
+        yield "Emulation.setUserAgentOverride", {"userAgent": settings.user_agent or "", "acceptLanguage": locale}
     if "locale" in kinds:
-        sent.append(channel.send("Emulation.setLocaleOverride", locale=locale))
+        yield "Emulation.setLocaleOverride", {"locale": locale}
     if "timezone" in kinds:
-        channel.send("Emulation.setTimezoneOverride", timezoneId="")  # One that replaces another is not checked.
-        sent.append(
-            channel.send("Emulation.setTimezoneOverride", timezoneId=wanted.get("timezone") or settings.timezone or "")
-        )
+        yield "Emulation.setTimezoneOverride", {"timezoneId": ""}  # One that replaces another is not checked.
+        yield "Emulation.setTimezoneOverride", {"timezoneId": wanted.get("timezone") or settings.timezone or ""}
     if "cpu" in kinds:
-        sent.append(channel.send("Emulation.setCPUThrottlingRate", rate=float(wanted.get("cpu", 1))))
+        yield "Emulation.setCPUThrottlingRate", {"rate": float(wanted.get("cpu", 1))}
     if "network" in kinds:
         latency, down, up = NETWORKS.get(wanted.get("network", ""), (0, -1, -1))
         speed = {"latency": latency, "downloadThroughput": down, "uploadThroughput": up}
-        sent.append(
-            channel.send("Network.emulateNetworkConditions", offline=wanted.get("network") == "offline", **speed)
-        )
+        yield "Network.emulateNetworkConditions", {"offline": wanted.get("network") == "offline", **speed}
     if "location" in kinds:
         if place := (
             tuple(map(float, wanted["location"].split(","))) if "location" in wanted else settings.geolocation
         ):
-            sent.append(
-                channel.send("Emulation.setGeolocationOverride", latitude=place[0], longitude=place[1], accuracy=1)
-            )
+            yield "Emulation.setGeolocationOverride", {"latitude": place[0], "longitude": place[1], "accuracy": 1}
         else:
-            sent.append(channel.send("Emulation.clearGeolocationOverride"))
-    return sent
+            yield "Emulation.clearGeolocationOverride", {}

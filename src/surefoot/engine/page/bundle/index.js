@@ -800,19 +800,20 @@ test(role2),region:()=>true,scroller:({role:role2})=>role2==="scroller"||role2==
 const fitting=found.filter(({element})=>localName(element)==="select"===(suits==="choice"));const pair=found.length===2&&
 contains(closest(found[0].element,"tr"),found[1].element);return pair&&fitting.length===1?fitting:found}function tiersForName(scan,name,suits,role2){
 const{controls:controls2}=scan;const isCalled=each=>{const plain2=withoutCount(each.element,each.role,each.name);if(plain2!==
-each.name)return[name,name.replace(/\s*\(?\d+\)?$/,"")].some(given=>bare(given)===bare(plain2));return bare(each.name)===
-bare(name)&&!/\(\d+\)/.test(name)};const byName=pool=>[()=>pool.filter(each=>fold(each.name)===fold(name)),()=>pool.filter(
-each=>aliasesOf(each).some(alias=>alias&&fold(alias)===fold(name))),()=>pool.filter(each=>bare(name)!==""&&isCalled(each))];
-const byElement=new Map(controls2.filter(({role:role3})=>role3!=="scroller").map(each=>[each.element,each]));const controlOr=holder=>byElement.
-get(closest2(holder,each=>byElement.has(each))??holder)??sight(holder);const byText=normal=>()=>[...new Set(holdersOfText(
-scan,name,normal).map(controlOr))];const regions=()=>queryKnown("[aria-label], [aria-labelledby], iframe, img[alt]").filter(
-each=>mayBeCalled(each,name)&&isShown(each)&&fold(nameOf(each,"frame"))===fold(name)).map(sight);const takesValue=suits===
-"field"||suits==="choice";const groups=()=>(takesValue?groupsCalled(name):[]).map(sight);const captions=()=>(takesValue?
-holdersOfText(scan,name,fold):[]).filter(holder=>!closest(holder,"[role=treeitem], [role^=menuitem]")).flatMap(holder=>fieldBehind(
-holder)??[]).map(sight);const suited=byName(suits?controls2.filter(SUITS[suits]):controls2).map(tier=>()=>takesValue&&!role2?
-ofKind(tier(),suits):tier());const headings=()=>holdersOfText(scan,name,bare).filter(each=>closest(each,SECTION_TITLES)).
-map(sight);return[...suits==="region"?[()=>regions().filter(each=>!markedRole(each.element)),headings]:[],suited[0],groups,
-...suited.slice(1),captions,...byName(suits?controls2:[]),byText(fold),byText(bare),regions]}var mayBeCalled=(element,name)=>!matches(
+each.name)return[name,name.replace(/\s*\(?\d+\)?$/,"")].some(given=>bare(given)===bare(plain2));if(each.role==="link"&&!/\d/.
+test(name)&&bare(each.name.replace(/^\d+\s/,""))===bare(name))return true;return bare(each.name)===bare(name)&&!/\(\d+\)/.
+test(name)};const byName=pool=>[()=>pool.filter(each=>fold(each.name)===fold(name)),()=>pool.filter(each=>aliasesOf(each).
+some(alias=>alias&&fold(alias)===fold(name))),()=>pool.filter(each=>bare(name)!==""&&isCalled(each))];const byElement=new Map(
+controls2.filter(({role:role3})=>role3!=="scroller").map(each=>[each.element,each]));const controlOr=holder=>byElement.get(
+closest2(holder,each=>byElement.has(each))??holder)??sight(holder);const byText=normal=>()=>[...new Set(holdersOfText(scan,
+name,normal).map(controlOr))];const regions=()=>queryKnown("[aria-label], [aria-labelledby], iframe, img[alt]").filter(each=>mayBeCalled(
+each,name)&&isShown(each)&&fold(nameOf(each,"frame"))===fold(name)).map(sight);const takesValue=suits==="field"||suits===
+"choice";const groups=()=>(takesValue?groupsCalled(name):[]).map(sight);const captions=()=>(takesValue?holdersOfText(scan,
+name,fold):[]).filter(holder=>!closest(holder,"[role=treeitem], [role^=menuitem]")).flatMap(holder=>fieldBehind(holder)??
+[]).map(sight);const suited=byName(suits?controls2.filter(SUITS[suits]):controls2).map(tier=>()=>takesValue&&!role2?ofKind(
+tier(),suits):tier());const headings=()=>holdersOfText(scan,name,bare).filter(each=>closest(each,SECTION_TITLES)).map(sight);
+return[...suits==="region"?[()=>regions().filter(each=>!markedRole(each.element)),headings]:[],suited[0],groups,...suited.
+slice(1),captions,...byName(suits?controls2:[]),byText(fold),byText(bare),regions]}var mayBeCalled=(element,name)=>!matches(
 element,"[aria-label]:not([aria-labelledby])")||fold(attribute(element,"aria-label"))===fold(name);function tiersForSelector(all){
 return[()=>all.filter(isShown).slice(0,MOST_CONTENDERS).map(sight),()=>all.slice(0,MOST_CONTENDERS).map(sight)]}function isOfferedNow({
 element,role:role2}){const list2=/^(option|menuitem)/.test(role2)&&closest(element,"[role=listbox], [role=menu]");const focused2=document.
@@ -1737,8 +1738,8 @@ const said=each=>withoutEchoes(textOf(each),each).slice(from);const key=leadAmon
 !skipped||keyAttributes(row)||/^(id|no\.?|number)$/i.test(columnsOf(row)[0]?.[0]??"")))return key}return null}function columnsOf(row){
 const cells=cellsOfRow(row);const first=querySelector(closest(row,TABLES),"tr, [role=row]");const titles2=first&&first!==
 row?cellsOfRow(first):[];const named2=titles2.length===cells.length&&titles2.some(each=>matches(each,"th, [role=columnhe\
-ader]"));return(cells.length?cells:[row]).flatMap((cell,x)=>{const title=named2&&cells.length?clip(bare(visibleText(titles2[x],
-60).split("\n")[0]),40):"";const texts=new Set([...steadyText(cell).filter(text=>steadyText(row).includes(text)),...fullText(
+ader]"));return(cells.length?cells:[row]).flatMap((cell,x)=>{const title=named2&&cells.length?clip(bare(cellText(titles2[x]).
+split("\n")[0]),40):"";const texts=new Set([...steadyText(cell).filter(text=>steadyText(row).includes(text)),...fullText(
 cell)]);return[...texts].map(text=>[title,text])})}function holdsOnlyCommands(item,element){if(!matches(item,"li, [role=\
 listitem]")||keyAttributes(item))return false;const commands=[element,...querySelectorAll(item,COMMANDS)].slice(0,40).flatMap(
 steadyText);const offersIt=rival=>[...getElementsByTagName(rival,localName(element))].some(each=>wordsOf4(each)===wordsOf4(
@@ -1788,55 +1789,55 @@ section:sectionOf2(element),before:controlBeside(element,"previousNode"),after:c
 element),type:element instanceof HTMLInputElement?element.type:"",choice:matches(element,"button, [type=checkbox], [type\
 =radio]")?clip(attribute(element,"value"),80):"",placeholder:clip(placeholderOf(element),80),href:clip(destination.startsWith(
 `${location.origin}/`)?destination.slice(location.origin.length):destination,300),...formFacts(element),opens:role2==="b\
-utton"&&matches(element,OPENERS),classes:clip(attribute(element,"class"),120),path:role2==="text"||role2==="scroller"?positionOf(
-element):"",accessible:markedRole(element)===role2&&accessibleName(element,role2)===name,masked:isMasked(element)}}function lookAlikesOf(element){
-const shown=labelsOf(element)[0]??element;const tag=CSS.escape(localName(shown));const isSmall=each=>!querySelector(each,
-`:scope > :nth-child(${REACH})`)&&!getElementsByTagName(each,tag).item(300);let scope2=parentElement(shown);for(let outer;(outer=
+utton"&&matches(element,OPENERS),classes:clip(attribute(element,"class"),120),path:role2==="text"||role2==="scroller"||!name?
+positionOf(element):"",accessible:markedRole(element)===role2&&accessibleName(element,role2)===name,masked:isMasked(element)}}
+function lookAlikesOf(element){const shown=labelsOf(element)[0]??element;const tag=CSS.escape(localName(shown));const isSmall=each=>!querySelector(
+each,`:scope > :nth-child(${REACH})`)&&!getElementsByTagName(each,tag).item(300);let scope2=parentElement(shown);for(let outer;(outer=
 parentElement(scope2))&&isSmall(outer);)scope2=outer;const looks=each=>[childElementCount(each)>5?"":textContent(each)?.
 trim(),...["aria-label","type","placeholder"].map(name=>getAttribute(each,name)),textContent(each)?.trim()?"":getAttribute(
 each,"title"),matches(each,"[type=submit], [type=button]")&&getAttribute(each,"value")].join();const own=looks(shown);const alike=Array.
 prototype.slice.call(getElementsByTagName(scope2,tag)??[],0,300).filter(each=>childElementCount(each)===childElementCount(
 shown)&&looks(each)===own&&!contains(each,shown)&&!contains(shown,each));return alike.slice(0,MOST_LOOK_ALIKES).map(each=>each instanceof
-HTMLLabelElement&&each.control||each).filter(isShown)}function recordOf(element){const facts=fingerprintOf(sight(element));
-const isNamesake=each=>!(facts.href&&destinationOf(each)===destinationOf(element))&&withoutCount(each,facts.role,nameOf(
-each,facts.role))===facts.name&&(!facts.row.length||rowFacts(each,facts.name).row.join()===facts.row.join());const alike=facts.
-setApart?[]:lookAlikesOf(element);const shared=Object.entries({test_id:facts.test_attribute,field:"name",id:"id"}).filter(
-([,name])=>hasAttribute(element,name)&&alike.some(each=>getAttribute(each,name)===getAttribute(element,name)));const twins=alike.
-filter(each=>sectionOf2(each)===facts.section&&isNamesake(each));const nth=twins.filter(each=>compareDocumentPosition(each,
-element)&Node.DOCUMENT_POSITION_FOLLOWING).length;return{...facts,unique:!twins.length&&!alike.some(isNamesake),twins:twins.
-length,nth,shared:shared.map(([key])=>key)}}var fingerprint=onElement(recordOf);function lastFingerprint(id2){const element=resolve(
-id2);if(element instanceof Element)return recordOf(element);const was=element.was;return was?{role:was.role,name:was.name,
-row:was.row.split(" \xB7 ").filter(text=>text&&text!==was.name)}:null}function offer(sightings,section){const kept=sightings.
-slice(0,MOST_CANDIDATES);const ids=register(kept.map(each=>each.actual??each));const holders=kept.map(({element})=>recordHolding(
-element)?.row);const candidates=kept.map((each,index)=>({number:ids[index],behind:Boolean(each.behind),holder:holders.indexOf(
-holders[index]),...fingerprintOf(each)}));const moved=section!==""&&candidates.some(each=>each.section!==section);const says=each=>fold(
-getAttribute(each,"aria-label")??textContent(each)??"").replace(/\W+$/,"")===fold(section)&&isShown(each);return{candidates,
-hasSection:moved&&queryKnown(`${HEADINGS3}, ${NAMED_REGIONS}`).some(says),mark:frameMark(),frames:shownFrames()}}function nearRow(sightings,row){
-if(sightings.length<20||!row.length)return sightings;const words=fold(row[0]).match(/[\p{L}\d]+/gu)??[];return sightings.
-filter(({element})=>{const text=fold(textContent(closest(element,"tr, [role=row]")??holderOf(element)?.row)??"");return!text||
-words.every(word=>text.includes(word))})}function asRecorded(seen,recorded,row){const{element,role:role2,name}=seen;if(name===
-recorded||!recorded)return seen;const place=row.length&&name.includes(": ")?placeInTable(element):[];const renamed={...seen,
-name:recorded,actual:seen};if(place.length===2&&name===place.join(": ")&&recorded.endsWith(`: ${place[1]}`))return renamed;
-const doubled=recorded===name+name||recorded===`${name} ${name}`;const unplaced=matches(element,`:is(td, th) :is(${NATIVE_FIELDS}\
-)`)&&nameOf(element,role2,false)===recorded;const uncounted=withoutCount(element,role2,name);if(uncounted!==name&&uncounted===
-recorded.replace(/^\d[\d.,]*k? | ?\(?\d[\d.,]*[k+]?\)?$/,""))return{...renamed,counted:recorded!==uncounted};return doubled||
-unplaced||name.normalize("NFKC")===recorded?renamed:seen}function seek({name,label,text,selectors,row,section}){if(!document.
-documentElement)return offer([],"");const found=new Map;const plain2=words=>bare(words.replace(TICKING,""))||fold(words);
-for(const each of new Set([name,label].filter(Boolean))){const{backdrop}=surveyLayers();const take=scan2=>{const controls3=scan2.
-controls;for(const seen of controls3)if(plain2(asRecorded(seen,each,row).name)===plain2(each))found.set(seen.element,asRecorded(
-seen,each,row));return controls3};const rarest=(row[0]?.match(/\d+/g)??[]).reduce((a,b)=>b.length>a.length?b:a,"")||row[0];
-if(rarest&&!text)take(scanFor(rarest,void 0,backdrop));if([...found.keys()].some(element=>closest(element,"tr, [role=row\
-]")))continue;const scan=scanFor(each,void 0,backdrop);const controls2=take(scan);for(const group of found.size?[]:groupsCalled(
-each))found.set(group,sight(group));if(!text&&found.size)continue;for(const holder of holdersOfText(scan,each,fold))if(!controls2.
-some(({element})=>contains2(element,holder))&&!closest(holder,"label"))found.set(holder,sight(holder))}for(const element of selectors.
-filter(isSelector).flatMap(queryKnown)){if(!found.has(element)&&(isShown(element)||labelsOf(element).some(isShown)||matches(
-element,"[type=file]")))found.set(element,asRecorded(sight(element),name,row))}const inOrder=nearRow([...found.values()],
-row).sort((a,b)=>compareDocumentPosition(a.element,b.element)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1);return offer(inOrder,
-section)}function survey({roles,row,section}){if(!document.documentElement)return offer([],"");const scan=new Scan(document.
-documentElement,{backdrop:surveyLayers().backdrop});const controls2=scan.controls;const taken=new Set(controls2.map(({element})=>element));
-const holders=roles.includes("text")?[...new Set(scan.texts.flatMap(node=>parentOf(node)??[]))]:[];const texts=holders.filter(
-holder=>!closest2(holder,each=>taken.has(each)||localName(each)==="label")).map(sight);return offer(nearRow([...controls2,
-...texts].filter(({role:role2})=>roles.includes(role2)),row),section)}var CLICK_TRAVEL=8;var recording=false;var takesTyping=element=>isTextInput(element)||isEditable(element);var heldKeys=event=>[
+HTMLLabelElement&&each.control||each).filter(each=>isShown(each)&&!closest(each,"[aria-hidden=true]"))}function recordOf(element){
+const facts=fingerprintOf(sight(element));const isNamesake=each=>!(facts.href&&destinationOf(each)===destinationOf(element))&&
+withoutCount(each,facts.role,nameOf(each,facts.role))===facts.name&&(!facts.row.length||rowFacts(each,facts.name).row.join()===
+facts.row.join());const alike=facts.setApart?[]:lookAlikesOf(element);const shared=Object.entries({test_id:facts.test_attribute,
+field:"name",id:"id"}).filter(([,name])=>hasAttribute(element,name)&&alike.some(each=>getAttribute(each,name)===getAttribute(
+element,name)));const twins=alike.filter(each=>sectionOf2(each)===facts.section&&isNamesake(each));const nth=twins.filter(
+each=>compareDocumentPosition(each,element)&Node.DOCUMENT_POSITION_FOLLOWING).length;return{...facts,unique:!twins.length&&
+!alike.some(isNamesake),twins:twins.length,nth,shared:shared.map(([key])=>key)}}var fingerprint=onElement(recordOf);function lastFingerprint(id2){
+const element=resolve(id2);if(element instanceof Element)return recordOf(element);const was=element.was;return was?{role:was.
+role,name:was.name,row:was.row.split(" \xB7 ").filter(text=>text&&text!==was.name)}:null}function offer(sightings,section){
+const kept=sightings.slice(0,MOST_CANDIDATES);const ids=register(kept.map(each=>each.actual??each));const holders=kept.map(
+({element})=>recordHolding(element)?.row);const candidates=kept.map((each,index)=>({number:ids[index],behind:Boolean(each.
+behind),holder:holders.indexOf(holders[index]),...fingerprintOf(each)}));const moved=section!==""&&candidates.some(each=>each.
+section!==section);const says=each=>fold(getAttribute(each,"aria-label")??textContent(each)??"").replace(/\W+$/,"")===fold(
+section)&&isShown(each);return{candidates,hasSection:moved&&queryKnown(`${HEADINGS3}, ${NAMED_REGIONS}`).some(says),mark:frameMark(),
+frames:shownFrames()}}function nearRow(sightings,row){if(sightings.length<20||!row.length)return sightings;const words=fold(
+row[0]).match(/[\p{L}\d]+/gu)??[];return sightings.filter(({element})=>{const text=fold(textContent(closest(element,"tr,\
+ [role=row]")??holderOf(element)?.row)??"");return!text||words.every(word=>text.includes(word))})}function asRecorded(seen,recorded,row){
+const{element,role:role2,name}=seen;if(name===recorded||!recorded)return seen;const place=row.length&&name.includes(": ")?
+placeInTable(element):[];const renamed={...seen,name:recorded,actual:seen};if(place.length===2&&name===place.join(": ")&&
+recorded.endsWith(`: ${place[1]}`))return renamed;const doubled=recorded===name+name||recorded===`${name} ${name}`;const unplaced=matches(
+element,`:is(td, th) :is(${NATIVE_FIELDS})`)&&nameOf(element,role2,false)===recorded;const uncounted=withoutCount(element,
+role2,name);if(uncounted!==name&&uncounted===recorded.replace(/^\d[\d.,]*k? | ?\(?\d[\d.,]*[k+]?\)?$/,""))return{...renamed,
+counted:recorded!==uncounted};return doubled||unplaced||name.normalize("NFKC")===recorded?renamed:seen}function seek({name,
+label,text,selectors,row,section}){if(!document.documentElement)return offer([],"");const found=new Map;const plain2=words=>bare(
+words.replace(TICKING,""))||fold(words);for(const each of new Set([name,label].filter(Boolean))){const{backdrop}=surveyLayers();
+const take=scan2=>{const controls3=scan2.controls;for(const seen of controls3)if(plain2(asRecorded(seen,each,row).name)===
+plain2(each))found.set(seen.element,asRecorded(seen,each,row));return controls3};const rarest=(row[0]?.match(/\d+/g)??[]).
+reduce((a,b)=>b.length>a.length?b:a,"")||row[0];if(rarest&&!text)take(scanFor(rarest,void 0,backdrop));if([...found.keys()].
+some(element=>closest(element,"tr, [role=row]")))continue;const scan=scanFor(each,void 0,backdrop);const controls2=take(
+scan);for(const group of found.size?[]:groupsCalled(each))found.set(group,sight(group));if(!text&&found.size)continue;for(const holder of holdersOfText(
+scan,each,fold))if(!controls2.some(({element})=>contains2(element,holder))&&!closest(holder,"label"))found.set(holder,sight(
+holder))}for(const element of selectors.filter(isSelector).flatMap(queryKnown)){if(!found.has(element)&&(isShown(element)||
+labelsOf(element).some(isShown)||matches(element,"[type=file]")))found.set(element,asRecorded(sight(element),name,row))}
+const inOrder=nearRow([...found.values()],row).sort((a,b)=>compareDocumentPosition(a.element,b.element)&Node.DOCUMENT_POSITION_FOLLOWING?
+-1:1);return offer(inOrder,section)}function survey({roles,row,section}){if(!document.documentElement)return offer([],"");
+const scan=new Scan(document.documentElement,{backdrop:surveyLayers().backdrop});const controls2=scan.controls;const taken=new Set(
+controls2.map(({element})=>element));const holders=roles.includes("text")?[...new Set(scan.texts.flatMap(node=>parentOf(
+node)??[]))]:[];const texts=holders.filter(holder=>!closest2(holder,each=>taken.has(each)||localName(each)==="label")).map(
+sight);return offer(nearRow([...controls2,...texts].filter(({role:role2})=>roles.includes(role2)),row),section)}var CLICK_TRAVEL=8;var recording=false;var takesTyping=element=>isTextInput(element)||isEditable(element);var heldKeys=event=>[
 "Alt","Control","Meta","Shift"].filter(key=>event.getModifierState(key));function meantBy(event){const hit=event.composedPath().
 find(each=>each instanceof Element);const marked=closest2(hit,each=>markedRole(each)||each instanceof HTMLLabelElement&&
 each.control);if(marked&&!(matches(marked,"[role=listbox]")&&marked!==hit))return marked instanceof HTMLLabelElement&&marked.

@@ -415,3 +415,47 @@ def answer_dialogs(page: Page, answers: list[bool | str]) -> list[bool | str]:
 def keep_last(answers: list[bool | str], count: int) -> None:
     """Drops the answer to an optional dialog that did not come."""
     del answers[: max(0, len(answers) - count)]
+
+
+DEVTOOLS: dict[Page, Any] = {}
+
+
+def emulate(page: Page, commands: Sequence[Sequence[str]]) -> None:
+    """Playwright cannot change an open page's device, place or network, so this asks Chromium itself."""
+    if page not in DEVTOOLS:
+        DEVTOOLS[page] = page.context.new_cdp_session(page)
+        DEVTOOLS[page].send("Network.enable")
+    for method, params in commands:
+        if "Geolocation" in method:
+            page.context.grant_permissions(["geolocation"])
+        DEVTOOLS[page].send(method, json.loads(params))
+
+
+def mock(page: Page, mocks: Sequence[dict[str, Any]]) -> None:
+    """In place of the earlier ones. Of several that match a request, the last counts."""
+
+    def on_request(route: Any) -> None:
+        sent = route.request
+        fitting = [
+            each
+            for each in mocks
+            if each["times"] and each["method"] in ("", sent.method) and re.match(each["url"], sent.url)
+        ]
+        if not fitting:
+            route.fallback()
+            return
+        found = fitting[-1]
+        found["times"] -= 1
+        page.wait_for_timeout(found["ms"])
+        if "status" in found:
+            by_start = {"{": "application/json", "[": "application/json", "<": "text/html"}
+            kind = {"script": "text/javascript", "stylesheet": "text/css"}.get(sent.resource_type)
+            kind = kind or by_start.get(found["body"].lstrip()[:1], "text/plain")
+            route.fulfill(status=found["status"], body=found["body"], content_type=f"{kind}; charset=utf-8")
+        elif found["abort"]:
+            route.abort()
+        else:
+            route.fallback()
+
+    page.unroute_all(behavior="ignoreErrors")
+    page.route("**/*", on_request)

@@ -410,3 +410,35 @@ function answerDialogs(page: Page, answers: (boolean | string)[]) {
 function keepLast(answers: (boolean | string)[], count: number) {
   answers.splice(0, answers.length - count);
 }
+
+const DEVTOOLS = new Map<Page, any>();
+
+/** Playwright cannot change an open page's device, place or network, so this asks Chromium itself. */
+async function emulate(page: Page, commands: string[][]) {
+  if (!DEVTOOLS.has(page)) {
+    DEVTOOLS.set(page, await page.context().newCDPSession(page));
+    await DEVTOOLS.get(page).send("Network.enable");
+  }
+  for (const [method, params] of commands) {
+    if (method.includes("Geolocation")) await page.context().grantPermissions(["geolocation"]);
+    await DEVTOOLS.get(page).send(method, JSON.parse(params));
+  }
+}
+
+/** In place of the earlier ones. Of several that match a request, the last counts. */
+async function mock(page: Page, mocks: Record<string, any>[]) {
+  await page.unrouteAll({ behavior: "ignoreErrors" });
+  await page.route("**/*", async (route, sent) => {
+    const found = mocks.findLast(
+      (each) => each.times && ["", sent.method()].includes(each.method) && RegExp(each.url).test(sent.url()),
+    );
+    if (!found) return route.fallback();
+    found.times--;
+    await page.waitForTimeout(found.ms);
+    if (!found.status) return found.abort ? route.abort() : route.fallback();
+    const byStart: Record<string, string> = { "{": "application/json", "[": "application/json", "<": "text/html" };
+    const byUse: Record<string, string> = { script: "text/javascript", stylesheet: "text/css" };
+    const kind = byUse[sent.resourceType()] ?? byStart[found.body.trimStart()[0]] ?? "text/plain";
+    await route.fulfill({ status: found.status, body: found.body, contentType: `${kind}; charset=utf-8` });
+  });
+}
