@@ -173,7 +173,7 @@ def examples():
         (line,) = (line for line in text.splitlines() if line.strip().startswith("Example"))
         yield from line.partition(": ")[2].split("; ")
     skill = files("surefoot.cli.shell").joinpath("SKILL.md").read_text(encoding="utf-8")
-    yield from (line for line in skill.splitlines() if line.startswith("surefoot "))
+    yield from (line.replace("- <<'END'", "job.py") for line in skill.splitlines() if line.startswith("surefoot "))
     manual = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text(encoding="utf-8")
     ours = tuple(f"surefoot {name}" for commands in COMMANDS.values() for name in commands)
     yield from (line.partition(" # ")[0] for line in manual.splitlines() if line.startswith(ours))

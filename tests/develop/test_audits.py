@@ -1,6 +1,7 @@
 """Audits, comparisons and locators, in both directions."""
 
 import json
+import re
 
 import pytest
 from aiohttp import web
@@ -76,7 +77,7 @@ async def test_an_accessibility_audit_is_short_has_refs_and_says_what_is_new(cal
 
 
 @pytest.mark.every_transport
-async def test_a_speed_audit_blames_the_request_the_element_and_the_line(caller, site):
+async def test_a_speed_audit_blames_the_request_the_element_and_the_line(caller, site, transport):
     site.route(
         "/slow.js",
         lambda _: web.Response(
@@ -93,7 +94,7 @@ async def test_a_speed_audit_blames_the_request_the_element_and_the_line(caller,
     reply = await caller.call("develop", action="audit", value="speed", path="load.json")
     lines = {line.split()[0]: line for line in reply.splitlines()}
     assert "Tea of the day" in lines["LCP"] and "/slow.js" in lines["LCP"] and '"Sum"' in lines["INP"]
-    assert "in crunch at" in lines["Long"] and ":2" in lines["Long"].partition("slow.js")[2]
+    assert re.search("cannot profile" if transport == "extension" else r"in crunch at \S+slow.js\S*:2", lines["Long"])
     trace = json.loads(caller.workspace.browser.files.resolve("load.json").read_text(encoding="utf-8"))
     assert {"TracingStartedInBrowser", "EvaluateScript"} <= {each["name"] for each in trace["traceEvents"]}
 

@@ -42,6 +42,7 @@ def kill_renderers(browser):
         with suppress(psutil.NoSuchProcess):
             if "--type=renderer" in " ".join(child.cmdline()):
                 child.kill()
+                child.wait(10)  # Until the browser has noticed, it may hand a new tab its dead spare.
 
 
 async def test_a_crash_in_the_middle_of_a_click_is_unknown_and_the_tab_comes_back(limited, site):

@@ -80,7 +80,7 @@ async def test_a_site_that_is_down_costs_no_row_and_a_profile_is_shared(site, tm
         ("--rows people.csv --var nmae=Bo", "no variable 'nmae'"),
         ("--rows people.csv --encoding klingon", "cannot be read as klingon"),
         ("--rows people.csv --resume", "does not exist"),
-        ("--rows people.csv --heal", "not --heal"),
+        ("--rows people.csv --compare", "not --compare"),
         ("--rows people.csv --ray local", "HOST:PORT or auto"),
         ("--workers 2", "need --rows"),
     ],

@@ -38,7 +38,7 @@ def sending(site, action, *last, field="", **send):
 
 LATE = "setTimeout(() => hit(n.value), 1300)"
 COUNTDOWN = "o.innerText = 'Sending. Undo?'; let left = 2; const t = setInterval(() => --left || (clearInterval(t), hit(n.value)), 700)"
-WORKER = "new Worker(URL.createObjectURL(new Blob([`onmessage = (m) => fetch('${origin}/hit', {method: 'POST', body: m.data})`]))).postMessage(n.value)"
+WORKER = "new Worker(self.URL.createObjectURL(new Blob([`onmessage = (m) => fetch('${origin}/hit', {method: 'POST', body: m.data})`]))).postMessage(n.value)"
 
 
 @pytest.mark.parametrize(

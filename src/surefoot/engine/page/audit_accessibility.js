@@ -9,7 +9,7 @@ const MOST_OF_A_RULE = 200;
 /** @param {Element | null} root @returns {Promise<Fault[]>} */
 export async function accessibilityFaults(root) {
   const options = { resultTypes: ["violations"], elementRef: true, selectors: false, iframes: false, preload: false };
-  /** @type {{violations: any[]}} */
+  /** @type {{violations: {id: string, impact: string, help: string, nodes: any[]}[]}} */
   const { violations } = await /** @type {any} */ (globalThis).axe.run(root ?? document, options);
   return violations.flatMap(({ id, impact, help, nodes }) =>
     nodes.slice(0, MOST_OF_A_RULE).map((/** @type {any} */ node) => ({

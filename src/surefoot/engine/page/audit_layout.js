@@ -74,7 +74,7 @@ function reachOf(element) {
 
 /** Follows each part that sticks out inwards, to the element whose own size or text is the cause. @param {Element} element @returns {Element[]} */
 function causesIn(element) {
-  const style = element.computedStyleMap();
+  const style = dom.computedStyleMap(element);
   const sized = ["width", "min-width"].some((name) => {
     const value = style.get(name);
     return (
@@ -115,7 +115,7 @@ function tooWide(scope) {
     .slice(0, 20)
     .map((each) => {
       const asked = ["width", "min-width", "white-space-collapse", "text-wrap-mode", "grid-template-columns"]
-        .map((name) => `${name}: ${each.computedStyleMap().get(name)}`)
+        .map((name) => `${name}: ${dom.computedStyleMap(each).get(name)}`)
         .filter((text) => /\d\dpx|nowrap/.test(text));
       return fault(
         "overflow",

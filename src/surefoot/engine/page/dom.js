@@ -79,6 +79,7 @@ export const getAttribute = method(Element, "getAttribute");
 export const getAttributeNames = method(Element, "getAttributeNames");
 export const getBoundingClientRect = method(Element, "getBoundingClientRect");
 export const getClientRects = method(Element, "getClientRects");
+export const computedStyleMap = method(Element, "computedStyleMap");
 export const getElementsByTagName = method(Element, "getElementsByTagName");
 export const hasAttribute = method(Element, "hasAttribute");
 export const matches = method(Element, "matches");

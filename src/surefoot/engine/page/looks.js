@@ -43,7 +43,7 @@ export function drawnElements(root) {
         style: {
           ...Object.fromEntries(STYLES.map((name) => [name, style.getPropertyValue(name).slice(0, 80)])),
           margin: ["top", "right", "bottom", "left"]
-            .map((side) => element.computedStyleMap().get(`margin-${side}`))
+            .map((side) => dom.computedStyleMap(element).get(`margin-${side}`))
             .join(" "),
         },
       };

@@ -46,7 +46,9 @@ async def measure_speed(tab: Tab, trace: Path | None) -> Audit:
             await stack.enter_async_context(_tracing(driver, trace))
         vitals, profile = await _load(driver)
         if tasks := vitals["figures"].get("Long tasks"):
-            tasks["detail"] += await _busiest_code(driver, profile)
+            tasks["detail"] += (
+                await _busiest_code(driver, profile) if profile else "; the extension cannot profile them"
+            )
         document = await driver.document()
         for name, vital in vitals["figures"].items():
             found[name] = vital, blaming(driver, document, _finding(name, vital), vital["culprit"])
@@ -64,12 +66,13 @@ def _finding(name: str, vital: Vital) -> Finding:
     return Finding(name, severity, problem, vital["detail"])
 
 
-async def _load(driver: Driver) -> tuple[Vitals, Json]:
+async def _load(driver: Driver) -> tuple[Vitals, Json | None]:
     channel = driver.channel
     try:
         channel.send("Network.setCacheDisabled", cacheDisabled=True)
-        channel.send("Profiler.enable")
-        await driver.race(channel.send("Profiler.start"))
+        if profiling := not driver.settings.extension:  # No extension is given the profiler.
+            channel.send("Profiler.enable")
+            await driver.race(channel.send("Profiler.start"))
         async with settling(driver):
             await navigation.travel(driver, "reload")
         until = min(time.monotonic() + _LONGEST_LOAD, driver.deadline - 3 * RESERVE)
@@ -79,7 +82,7 @@ async def _load(driver: Driver) -> tuple[Vitals, Json]:
             if (
                 vitals["quietFor"] >= _QUIET * 1000 and all(each.ended for each in pictures)
             ) or time.monotonic() > until:
-                return vitals, (await driver.race(channel.send("Profiler.stop")))["profile"]
+                return vitals, (await driver.race(channel.send("Profiler.stop")))["profile"] if profiling else None
             await driver.changed(0.25)
     finally:
         channel.send("Profiler.disable")

@@ -40,14 +40,15 @@ Element,"scrollLeft");var scrollTop=getter(Element,"scrollTop");var scrollWidth=
 Element,"shadowRoot");var append=method(Element,"append");var checkVisibility=method(Element,"checkVisibility");var closest=method(
 Element,"closest");var getAttribute=method(Element,"getAttribute");var getAttributeNames=method(Element,"getAttributeNam\
 es");var getBoundingClientRect=method(Element,"getBoundingClientRect");var getClientRects=method(Element,"getClientRects");
-var getElementsByTagName=method(Element,"getElementsByTagName");var hasAttribute=method(Element,"hasAttribute");var matches=method(
-Element,"matches");var querySelector=method(Element,"querySelector");var querySelectorAll=method(Element,"querySelectorA\
-ll");var remove=method(Element,"remove");var scrollIntoView=method(Element,"scrollIntoView");var scrollBy=callable(Element.
-prototype.scrollBy);var scrollTo=callable(Element.prototype.scrollTo);var editContext=getter(HTMLElement,"editContext");
-var hidden=getter(HTMLElement,"hidden");var innerText=getter(HTMLElement,"innerText");var offsetHeight=getter(HTMLElement,
-"offsetHeight");var offsetWidth=getter(HTMLElement,"offsetWidth");var editable=getter(HTMLElement,"isContentEditable");var isContentEditable=node=>node instanceof
-HTMLElement&&editable(node);var assignedSlot=node=>inherited(node,"assignedSlot");var blur=element=>inherited(element,"b\
-lur").call(element);var focus=(element,options)=>inherited(element,"focus").call(element,options);var EVERYWHERE={left:-Infinity,top:-Infinity,right:Infinity,bottom:Infinity};var viewportBox=()=>({left:0,top:0,right:innerWidth,
+var computedStyleMap=method(Element,"computedStyleMap");var getElementsByTagName=method(Element,"getElementsByTagName");
+var hasAttribute=method(Element,"hasAttribute");var matches=method(Element,"matches");var querySelector=method(Element,"\
+querySelector");var querySelectorAll=method(Element,"querySelectorAll");var remove=method(Element,"remove");var scrollIntoView=method(
+Element,"scrollIntoView");var scrollBy=callable(Element.prototype.scrollBy);var scrollTo=callable(Element.prototype.scrollTo);
+var editContext=getter(HTMLElement,"editContext");var hidden=getter(HTMLElement,"hidden");var innerText=getter(HTMLElement,
+"innerText");var offsetHeight=getter(HTMLElement,"offsetHeight");var offsetWidth=getter(HTMLElement,"offsetWidth");var editable=getter(
+HTMLElement,"isContentEditable");var isContentEditable=node=>node instanceof HTMLElement&&editable(node);var assignedSlot=node=>inherited(
+node,"assignedSlot");var blur=element=>inherited(element,"blur").call(element);var focus=(element,options)=>inherited(element,
+"focus").call(element,options);var EVERYWHERE={left:-Infinity,top:-Infinity,right:Infinity,bottom:Infinity};var viewportBox=()=>({left:0,top:0,right:innerWidth,
 bottom:innerHeight});var intersect=(a,b)=>({left:Math.max(a.left,b.left),top:Math.max(a.top,b.top),right:Math.min(a.right,
 b.right),bottom:Math.min(a.bottom,b.bottom)});var isEmpty=box=>box.right-box.left<1||box.bottom-box.top<1;var overlaps=(a,b)=>a.
 left<b.right&&b.left<a.right&&a.top<b.bottom&&b.top<a.bottom;var centreOf=box=>({x:(box.left+box.right)/2,y:(box.top+box.
@@ -1598,7 +1599,7 @@ flatMap(offScreen),...controls2.flatMap(each=>tooSmall(each,controls2)),...query
 const[box,style]=[boxOf(element),getComputedStyle(element)];if(style.position==="fixed"||style.display==="none")return 0;
 const spill=style.overflowX==="visible"||isPage(element)?scrollWidth(element)-clientWidth(element):0;const backwards=getComputedStyle(
 document.documentElement).direction==="rtl";return(backwards?-(box.left+scrollX):box.right+scrollX-pageWidth())+spill}function causesIn(element){
-const style=element.computedStyleMap();const sized=["width","min-width"].some(name=>{const value=style.get(name);return value instanceof
+const style=computedStyleMap(element);const sized=["width","min-width"].some(name=>{const value=style.get(name);return value instanceof
 CSSUnitValue&&value.unit==="px"&&value.value>=boxOf(element).width*.8&&value.value>0});const sticksOut=boxOf(element).width>
 pageWidth()||scrollWidth(element)<=clientWidth(element);if(sized&&sticksOut||matches(element,"table, svg")||holderThat(element,
 /hidden|clip|auto|scroll/)===element)return[element];const parts=[...childrenOf(element)].filter(isElement);const inner=parts.
@@ -1607,7 +1608,7 @@ each=>boxOf(each).width<pageWidth()&&getComputedStyle(each).position==="static"&
 []:inner.flatMap(causesIn);return causes.length||reachOf(element)<=SLACK?causes:[element]}function tooWide(scope2){if(!excessWidth())
 return[];const problem=`The page scrolls sideways: it is ${pageWidth()+excessWidth()} px wide in ${pageWidth()}`;return causesIn(
 scope2).sort((a,b)=>reachOf(b)-reachOf(a)).slice(0,20).map(each=>{const asked=["width","min-width","white-space-collapse",
-"text-wrap-mode","grid-template-columns"].map(name=>`${name}: ${each.computedStyleMap().get(name)}`).filter(text=>/\d\dpx|nowrap/.
+"text-wrap-mode","grid-template-columns"].map(name=>`${name}: ${computedStyleMap(each).get(name)}`).filter(text=>/\d\dpx|nowrap/.
 test(text));return fault("overflow","serious",problem,each,[`sticks out by ${Math.round(reachOf(each))} px`,...asked].join(
 "; "))})}function clipped(element){const texts=[...childrenOf(element)].filter(node=>isText(node)&&node.data.trim());const holder=texts.
 length?holderThat(element,/hidden|clip|auto|scroll/):null;if(!holder||matches(element,"option, textarea"))return[];const[
@@ -1680,7 +1681,7 @@ const tag=localName(child);byPlace.set(`${place}/${tag}${counts[tag]=(counts[tag
 element),getComputedStyle(element)];const words=[...childrenOf(element)].filter(isText).map(node=>node.data);return{place,
 selector:selectorOf(element),box:[left+scrollX,top2+scrollY,width,height].map(Math.round),text:squash(words.join("")).slice(
 0,80),style:{...Object.fromEntries(STYLES.map(name=>[name,style.getPropertyValue(name).slice(0,80)])),margin:["top","rig\
-ht","bottom","left"].map(side=>element.computedStyleMap().get(`margin-${side}`)).join(" ")}}})}var culpritsAt=places=>places.
+ht","bottom","left"].map(side=>computedStyleMap(element).get(`margin-${side}`)).join(" ")}}})}var culpritsAt=places=>places.
 map(place=>culpritOf(byPlace.get(place)));var noCaret=new CSSStyleSheet;var held2=[];async function holdStill(){const ends=each=>Number(
 effectOf(each).getComputedTiming().endTime)<=LONGEST_WAIT;const pictures=[...document.images].filter(each=>each.loading!==
 "lazy").map(each=>each.decode());const coming=[document.fonts.ready,...pictures,...runningAnimations().filter(ends).map(
