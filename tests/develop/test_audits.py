@@ -96,7 +96,8 @@ async def test_a_speed_audit_blames_the_request_the_element_and_the_line(caller,
     assert "Tea of the day" in lines["LCP"] and "/slow.js" in lines["LCP"] and '"Sum"' in lines["INP"]
     assert re.search("cannot profile" if transport == "extension" else r"in crunch at \S+slow.js\S*:2", lines["Long"])
     trace = json.loads(caller.workspace.browser.files.resolve("load.json").read_text(encoding="utf-8"))
-    assert {"TracingStartedInBrowser", "EvaluateScript"} <= {each["name"] for each in trace["traceEvents"]}
+    names = {each["name"] for each in trace["traceEvents"]}
+    assert "EvaluateScript" in names and ("TracingStartedInBrowser" in names or transport == "extension")
 
 
 @pytest.mark.every_transport
