@@ -15,7 +15,7 @@ from surefoot.engine.values import builders
 from surefoot.engine.values.ops import OPS
 from surefoot.engine.values.reading import Reading
 from surefoot.engine.values.refusals import Refusal
-from surefoot.engine.values.results import Receipt
+from surefoot.engine.values.results import Match, Receipt
 from surefoot.engine.values.steps import Check, Row, Step, as_row
 from surefoot.errors import InputError
 from surefoot.programs import files
@@ -148,7 +148,7 @@ class Functions:
         tab = self._job.tab
         if words:
             found = await calls.find(tab, words, within=region)
-            self._job.show(replace(found, matches=found.matches[: _MATCHES_SHOWN * len(phrases_of(words))]))
+            self._job.show(replace(found, matches=_varied(found.matches)[: _MATCHES_SHOWN * len(phrases_of(words))]))
         else:
             size = min(max(int(_text(budget)), 500), tab.settings.budget) if budget else None
             self._job.show(await calls.observe(tab, within=region, budget=size), whole=region is not None)
@@ -258,6 +258,12 @@ class Functions:
         reading = await calls.read(self._job.tab, target=_ref(target), budget=_WHOLE, **how)
         self._job.log.notes += [f"Left out: {note}" for note in reading.notes if not note.startswith("menus")]
         return reading
+
+
+def _varied(matches: Sequence[Match]) -> tuple[Match, ...]:
+    """A few of a table's rows show what they are like."""
+    rows = [each for each in matches if each.line.kind == "row"]
+    return tuple(each for each in matches if each not in rows[_MATCHES_SHOWN - 1 :])
 
 
 def _text(given: Any) -> str:

@@ -18,15 +18,22 @@ _LONGEST_HELP = 90
 _IDLE_STATES = {"collapsed", "current"}
 _MANY_ROWS = 4
 _MANY_ITEMS = 4
+_MANY_LINKS = 6
 _ROOM_FOR_ROWS = 600
 """In characters. By then the caller knows what the rows are like."""
 
 
 def briefly(lines: Sequence[Line]) -> tuple[Line, ...]:
+    # What lies under a layer comes last in a view.
+    under = next((at for at, line in enumerate(lines) if any("covered" in each.states for each in _controls(line))), 0)
+    if under and len(lines) - under >= _MANY_ROWS and not any(map(_is_usable, lines[under:])):
+        return (*briefly(lines[:under]), Line((f"… and {len(lines) - under} lines under this, covered",)))
     brief: list[Line] = []
     for kind, group in groupby(lines, _kind):
         run = list(group)
-        if kind == "menu" and sum(len(_controls(line)) for line in run) >= _MANY_ITEMS:
+        if kind == "links" and len(run) >= _MANY_LINKS:
+            brief += [run[0], Line((" ".join(f"[{_controls(line)[0].name}]" for line in run[1:]),))]
+        elif kind == "menu" and sum(len(_controls(line)) for line in run) >= _MANY_ITEMS:
             brief.append(_menu(run))
         elif isinstance(kind, tuple) and len(run) >= _MANY_ROWS:
             brief += _first_few(list(_rows(run)))
@@ -44,7 +51,13 @@ def _kind(line: Line) -> str | tuple[str, ...] | None:
         return "menu"
     if not controls:
         return (line.kind,) if line.kind == "row" and line_text(line).count("|") > 1 else None
-    return (line.kind, controls[0].role) if len(line.parts) > 1 else None
+    if len(line.parts) > 1:
+        return line.kind, controls[0].role
+    return "links" if controls[0].role == "link" and line.kind == "text" and _name_says_all(controls[0]) else None
+
+
+def _is_usable(line: Line) -> bool:
+    return any("covered" not in each.states for each in _controls(line))
 
 
 def _controls(line: Line) -> list[Control]:

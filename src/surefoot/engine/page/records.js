@@ -50,6 +50,14 @@ const rowOf = (row, columns, cells) => ({
   record: () => Object.fromEntries(columns.map((name, x) => [name, cells[x] ? cellText(cells[x]) : ""])),
 });
 
+/** A header may also say how many rows there are, which differs from page to page. @param {Element} cell */
+function titleIn(cell) {
+  const [text, sorter] = [cellText(cell), dom.querySelector(cell, "a, button")];
+  const own = sorter ? cellText(sorter) : "";
+  const counts = own && text.startsWith(own) && /\d+\s*[-–]\s*\d+\D+\d/.test(text.slice(own.length));
+  return counts ? own : text.replace(/^checked$/, "");
+}
+
 /** @param {Element} table @returns {Row[]} */
 function rowsOfTable(table) {
   const grid = gridOf(table);
@@ -57,9 +65,7 @@ function rowsOfTable(table) {
   const width = Math.max(...grid.rows.map((cells) => cells.length));
   const head = grid.head ? grid.rows.slice(0, grid.head) : headerBeside(table, width);
   const titleAt = (/** @type {number} */ x) =>
-    [...new Set(head.map((cells) => cells[x]))].flatMap(
-      (cell) => (cell && cellText(cell).replace(/^checked$/, "")) || [],
-    );
+    [...new Set(head.map((cells) => cells[x]))].flatMap((cell) => (cell && titleIn(cell)) || []);
   const columns = columnNames(Array.from({ length: width }, (_, x) => titleAt(x).join(" / ")));
   return grid.rows.slice(grid.head).flatMap((cells) => {
     const row = closest(cells.at(-1) ?? null, isGridRow);

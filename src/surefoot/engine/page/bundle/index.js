@@ -874,9 +874,11 @@ attribute(picture,"alt")||attribute(picture,"aria-label"):text.split("\n").map(s
 const taken=new Set;return titles2.map((title,index)=>{const plain2=squash(title.replace(/[▲▼△▽▴▾↑↓↕⇅]/g,
 ""))||`column ${index+1}`;const name=taken.has(plain2)?`${plain2} ${index+1}`:plain2;taken.add(name);return name})}var rowOf=(row,columns,cells)=>({
 row,cells:()=>new Map(columns.map((name,x)=>[name,cells[x]])),record:()=>Object.fromEntries(columns.map((name,x)=>[name,
-cells[x]?cellText(cells[x]):""]))});function rowsOfTable(table){const grid=gridOf(table);if(!grid)return[];const width=Math.
-max(...grid.rows.map(cells=>cells.length));const head=grid.head?grid.rows.slice(0,grid.head):headerBeside(table,width);const titleAt=x=>[
-...new Set(head.map(cells=>cells[x]))].flatMap(cell=>cell&&cellText(cell).replace(/^checked$/,"")||[]);const columns=columnNames(
+cells[x]?cellText(cells[x]):""]))});function titleIn(cell){const[text,sorter]=[cellText(cell),querySelector(cell,"a, but\
+ton")];const own=sorter?cellText(sorter):"";const counts=own&&text.startsWith(own)&&/\d+\s*[-–]\s*\d+\D+\d/.test(text.
+slice(own.length));return counts?own:text.replace(/^checked$/,"")}function rowsOfTable(table){const grid=gridOf(table);if(!grid)
+return[];const width=Math.max(...grid.rows.map(cells=>cells.length));const head=grid.head?grid.rows.slice(0,grid.head):headerBeside(
+table,width);const titleAt=x=>[...new Set(head.map(cells=>cells[x]))].flatMap(cell=>cell&&titleIn(cell)||[]);const columns=columnNames(
 Array.from({length:width},(_,x)=>titleAt(x).join(" / ")));return grid.rows.slice(grid.head).flatMap(cells=>{const row=closest2(
 cells.at(-1)??null,isGridRow);const band=width>1&&new Set(cells.filter(cell=>cell&&textContent(cell)?.trim())).size<=1&&
 new Set(cells).size<width-Number(width>2);return row&&!band&&localName(parentElement(row))!=="tfoot"?rowOf(row,columns,cells):
