@@ -51,8 +51,8 @@ _LEAN = ("browser_program", "browser_screenshot")
 _VIEW = 'Surefoot drives a real browser. A view is page text with controls written as e5 button "Save". '
 _PROGRAMS = """\
 Do a whole errand in one browser_program where you can: act by the names that a page is likely to have, loop, filter \
-and sum there, and print only the answer, or a sample such as rows()[:2]. A wrong guess sends nothing, and shows the page. If you must look first, \
-sign in and go to where the work is in that same call.
+and sum there, and print only the answer, or a sample such as rows()[:2]. A wrong guess sends nothing, and shows the \
+page. If you must look first, sign in and go to where the work is in that same call.
 open(url); fill("Search", "tea"); press("Enter")
 while True:
     for r in rows():
