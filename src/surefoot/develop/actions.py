@@ -79,7 +79,7 @@ async def _mock(browser: Browser, tab: Tab, given: Develop) -> Report:
 
 
 async def _unmock(browser: Browser, tab: Tab, given: Develop) -> Report:
-    mocks, url = tab.look.mocks, (given.url or "").strip()
+    mocks, url = tab.look.mocks, "" if given.url == "all" else (given.url or "").strip()
     kept = [each for each in mocks if url and url not in (each.url, each.glob)]
     if url and len(kept) == len(mocks):
         known = f"There are: {quote_all([each.url for each in mocks])}." if mocks else "There are none."

@@ -6,8 +6,8 @@ from surefoot.tools.tool import Reply, TabArguments, Tool
 from surefoot.tools.workspace import Workspace
 
 _DESCRIPTION = """\
-Check a site that you are building. In a program: develop(action, first argument, …).
-mock url ("POST /api/*") with status, body, ms (delay), times, or value abort. unmock url, or all.
+Check a site that you are building. In a program, develop(action, first argument, …) shows its own reply.
+mock url ("POST /api/*") with status, body, ms (delay), times, or value abort. unmock [url].
 emulate value: iPhone 15, offline, slow 3g, cpu 4, locale de-DE, timezone Asia/Tokyo, location 59.9,10.7, reset.
 storage value cookies, local or session; key; body sets it, empty removes.
 audit value accessibility, layout (overflow, clipping, overlap) or speed (reloads; path saves a trace). \
