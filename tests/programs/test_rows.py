@@ -184,7 +184,7 @@ async def test_a_card_with_lines_and_an_avatar_is_one_record_and_can_be_given_ba
     card = """<div class=item><div class=main><div class=line><a href=/i{0}>Issue {0}</a> <a href=/l>bug</a></div>
       <div class=line><a href=/i{0}>#{0}</a> <button onclick=hit({0})>Close</button></div></div>
       <a href=/u{0}><img width=20 height=20 alt="User {0}"></a></div>"""
-    url = site.page(f"<div>{''.join(map(card.format, range(4)))}</div>")
+    url = site.page(f"<nav>http 127 1</nav><div>{''.join(map(card.format, range(4)))}</div>")
     reply = await program(f"open({url!r}); row = rows()[2]; click('Close', row=row); row['text']")
     assert reply.value.value.endswith("User 2") and site.hits == ["2"]
 

@@ -287,3 +287,10 @@ async def test_a_dropdowns_chips_are_its_value_and_not_its_name(caller, site):
         site.page(f"<div><label>Reviewers:</label><div style='border: 1px solid'>{chips}</div></div>")
     )
     assert 'combobox "Reviewers" = "chen, bo"' in view
+
+
+async def test_a_shortcut_is_no_part_of_a_name_but_another_word_is(caller, site):
+    await caller.open(
+        site.page("<button onclick=hit('link')>Link Ctrl + K</button><button onclick=hit('all')>Shift all</button>")
+    )
+    assert (await caller.act(click("Link"), click("Shift"))).states == ["done", "refused"] and site.hits == ["link"]

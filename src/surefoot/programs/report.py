@@ -74,12 +74,12 @@ async def _last_look(job: Job, problem: Problem | None, *, paused: bool) -> tupl
         return [], None
     told = bool(log.output or log.saved or paused or job.unattended)
     if problem and problem.state in ("error", "stopped"):
-        in_full = False  # The page is not to blame.
+        in_full = False  # The page is seldom to blame, and a glance tells of a dialog that has come.
     else:
         in_full = (
             (log.acted_since_look or not any(isinstance(each, Look) for each in log.output)) if problem else not told
         )
-    if not (in_full or log.acted_since_look):
+    if not (in_full or log.acted_since_look or (problem and problem.state == "error")):
         return [], None
     try:
         view = await (calls.observe(job.tab) if in_full else calls.glance(job.tab))

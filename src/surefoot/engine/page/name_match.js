@@ -26,6 +26,8 @@ import { closest, contains } from "./tree.js";
 /** @import { Scan } from "./scan.js" */
 
 const MOST_CONTENDERS = 200;
+/** The keys that a name ends with, as in "Link Ctrl + K". */
+const SHORTCUT = /\s[([]?(?:(?:ctrl|cmd|alt|shift)\s?\+|[⌘⇧⌥])[^,]{1,16}$/i;
 const SECTION_TITLES = "h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";
 
 /** The other names that a person would know a control by. @param {Seen} seen */
@@ -89,6 +91,7 @@ export function tiersForName(scan, name, suits, role) {
     const plain = withoutCount(each.element, each.role, each.name);
     if (plain !== each.name)
       return [name, name.replace(/\s*\(?\d+\)?$/, "")].some((given) => bare(given) === bare(plain));
+    if (bare(each.name.replace(SHORTCUT, "")) === bare(name) && SHORTCUT.test(each.name)) return true;
     // A filter's link leads with how many it will show: "6 Closed".
     if (each.role === "link" && !/\d/.test(name) && bare(each.name.replace(/^\d+\s/, "")) === bare(name)) return true;
     return bare(each.name) === bare(name) && !/\(\d+\)/.test(name);

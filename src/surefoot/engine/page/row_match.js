@@ -108,6 +108,9 @@ function widened(row, targetsIn) {
   return outer ? widened(outer, targetsIn) : row;
 }
 
+/** A card's address is not among what it says. @param {Fields} record */
+const wordsOfRecord = ({ url = "", ...said }) => Object.values(said).join(" ") || url;
+
 /** @param {Element | null} element @returns {Element[]} */
 function rowsAround(element, most = 3) {
   const row = most > 0 && element && rowAround(element);
@@ -121,7 +124,7 @@ function rowsAround(element, most = 3) {
  * @param {(roots: Element[]) => Element[]} targetsIn What the step could mean there.
  */
 export function matchRows(wanted, roots, targetsIn) {
-  const text = typeof wanted === "string" ? wanted : Object.values(wanted).join(" ");
+  const text = typeof wanted === "string" ? wanted : wordsOfRecord(wanted);
   const holders = holdersOfAny(text).filter((each) => roots.some((root) => contains(root, each)));
   // A record is of a whole card, whose lines may pass for rows too.
   const around = (/** @type {Element} */ holder) =>

@@ -789,32 +789,33 @@ target:null)));var choiceFacts=onElement(target=>{const offersChoice=each=>takes
 , select")?null:controlBehind(target,offersChoice))});var isBareRange=input=>matches(input,"input[type=range]")&&getBoundingClientRect(
 input).width>48&&!isClippedAway(input)&&!isFaded(input)&&getComputedStyle(input).pointerEvents!=="none"&&getComputedStyle(
 input).clip==="auto";var hints=onElement(field=>[placeholderOf(field),...referredBy(field,"aria-describedby").map(each=>textContent(
-each)),nameOf(field,"textbox")].join("\n").slice(0,300));var MOST_CONTENDERS=200;var SECTION_TITLES="h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";function aliasesOf({
-element,role:role2}){const sources=[...labelsOf(element),...referredBy(element,"aria-labelledby")].filter(each=>!contains(
-element,each));const labels=sources.flatMap(label=>[contentName(label,element),contentName(label,element,CONTROLS),visibleText(
-label,LONGEST_NAME).split("\n")[0]]);if(!FIELD_ROLES.has(role2)&&!CHECKABLE_ROLES.has(role2))return[...labels,visibleText(
-element,LONGEST_NAME),attribute(element,"title")];const place=labels.length?[]:placeInTable(element);return[...labels,placeholderOf(
-element),...place,place.join(" "),labels.length?"":neighbouringLabel(element,role2)]}var SUITS={field:({role:role2})=>FIELD_ROLES.
-has(role2),choice:({element,role:role2})=>/^(combobox|listbox|textbox|searchbox)$/.test(role2)||matches(element,"[aria-h\
-aspopup=listbox]"),checkable:({element})=>checkedState(element)!==null,clickable:({role:role2})=>!/^(textbox|searchbox|spinbutton|slider|date|time|scroller)$/.
-test(role2),region:()=>true,scroller:({role:role2})=>role2==="scroller"||role2==="listbox"};function ofKind(found,suits){
-const fitting=found.filter(({element})=>localName(element)==="select"===(suits==="choice"));const pair=found.length===2&&
-contains(closest(found[0].element,"tr"),found[1].element);return pair&&fitting.length===1?fitting:found}function tiersForName(scan,name,suits,role2){
-const{controls:controls2}=scan;const isCalled=each=>{const plain2=withoutCount(each.element,each.role,each.name);if(plain2!==
-each.name)return[name,name.replace(/\s*\(?\d+\)?$/,"")].some(given=>bare(given)===bare(plain2));if(each.role==="link"&&!/\d/.
-test(name)&&bare(each.name.replace(/^\d+\s/,""))===bare(name))return true;return bare(each.name)===bare(name)&&!/\(\d+\)/.
-test(name)};const byName=pool=>[()=>pool.filter(each=>fold(each.name)===fold(name)),()=>pool.filter(each=>aliasesOf(each).
-some(alias=>alias&&fold(alias)===fold(name))),()=>pool.filter(each=>bare(name)!==""&&isCalled(each))];const byElement=new Map(
-controls2.filter(({role:role3})=>role3!=="scroller").map(each=>[each.element,each]));const controlOr=holder=>byElement.get(
-closest2(holder,each=>byElement.has(each))??holder)??sight(holder);const byText=normal=>()=>[...new Set(holdersOfText(scan,
-name,normal).map(controlOr))];const regions=()=>queryKnown("[aria-label], [aria-labelledby], iframe, img[alt]").filter(each=>mayBeCalled(
-each,name)&&isShown(each)&&fold(nameOf(each,"frame"))===fold(name)).map(sight);const takesValue=suits==="field"||suits===
-"choice";const groups=()=>(takesValue?groupsCalled(name):[]).map(sight);const captions=()=>(takesValue?holdersOfText(scan,
-name,fold):[]).filter(holder=>!closest(holder,"[role=treeitem], [role^=menuitem]")).flatMap(holder=>fieldBehind(holder)??
-[]).map(sight);const suited=byName(suits?controls2.filter(SUITS[suits]):controls2).map(tier=>()=>takesValue&&!role2?ofKind(
-tier(),suits):tier());const headings=()=>holdersOfText(scan,name,bare).filter(each=>closest(each,SECTION_TITLES)).map(sight);
-return[...suits==="region"?[()=>regions().filter(each=>!markedRole(each.element)),headings]:[],suited[0],groups,...suited.
-slice(1),captions,...byName(suits?controls2:[]),byText(fold),byText(bare),regions]}var mayBeCalled=(element,name)=>!matches(
+each)),nameOf(field,"textbox")].join("\n").slice(0,300));var MOST_CONTENDERS=200;var SHORTCUT=/\s[([]?(?:(?:ctrl|cmd|alt|shift)\s?\+|[⌘⇧⌥])[^,]{1,16}$/i;var SECTION_TITLES="\
+h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";function aliasesOf({element,role:role2}){const sources=[...labelsOf(
+element),...referredBy(element,"aria-labelledby")].filter(each=>!contains(element,each));const labels=sources.flatMap(label=>[
+contentName(label,element),contentName(label,element,CONTROLS),visibleText(label,LONGEST_NAME).split("\n")[0]]);if(!FIELD_ROLES.
+has(role2)&&!CHECKABLE_ROLES.has(role2))return[...labels,visibleText(element,LONGEST_NAME),attribute(element,"title")];const place=labels.
+length?[]:placeInTable(element);return[...labels,placeholderOf(element),...place,place.join(" "),labels.length?"":neighbouringLabel(
+element,role2)]}var SUITS={field:({role:role2})=>FIELD_ROLES.has(role2),choice:({element,role:role2})=>/^(combobox|listbox|textbox|searchbox)$/.
+test(role2)||matches(element,"[aria-haspopup=listbox]"),checkable:({element})=>checkedState(element)!==null,clickable:({
+role:role2})=>!/^(textbox|searchbox|spinbutton|slider|date|time|scroller)$/.test(role2),region:()=>true,scroller:({role:role2})=>role2===
+"scroller"||role2==="listbox"};function ofKind(found,suits){const fitting=found.filter(({element})=>localName(element)===
+"select"===(suits==="choice"));const pair=found.length===2&&contains(closest(found[0].element,"tr"),found[1].element);return pair&&
+fitting.length===1?fitting:found}function tiersForName(scan,name,suits,role2){const{controls:controls2}=scan;const isCalled=each=>{
+const plain2=withoutCount(each.element,each.role,each.name);if(plain2!==each.name)return[name,name.replace(/\s*\(?\d+\)?$/,
+"")].some(given=>bare(given)===bare(plain2));if(bare(each.name.replace(SHORTCUT,""))===bare(name)&&SHORTCUT.test(each.name))
+return true;if(each.role==="link"&&!/\d/.test(name)&&bare(each.name.replace(/^\d+\s/,""))===bare(name))return true;return bare(
+each.name)===bare(name)&&!/\(\d+\)/.test(name)};const byName=pool=>[()=>pool.filter(each=>fold(each.name)===fold(name)),
+()=>pool.filter(each=>aliasesOf(each).some(alias=>alias&&fold(alias)===fold(name))),()=>pool.filter(each=>bare(name)!==""&&
+isCalled(each))];const byElement=new Map(controls2.filter(({role:role3})=>role3!=="scroller").map(each=>[each.element,each]));
+const controlOr=holder=>byElement.get(closest2(holder,each=>byElement.has(each))??holder)??sight(holder);const byText=normal=>()=>[
+...new Set(holdersOfText(scan,name,normal).map(controlOr))];const regions=()=>queryKnown("[aria-label], [aria-labelledby\
+], iframe, img[alt]").filter(each=>mayBeCalled(each,name)&&isShown(each)&&fold(nameOf(each,"frame"))===fold(name)).map(sight);
+const takesValue=suits==="field"||suits==="choice";const groups=()=>(takesValue?groupsCalled(name):[]).map(sight);const captions=()=>(takesValue?
+holdersOfText(scan,name,fold):[]).filter(holder=>!closest(holder,"[role=treeitem], [role^=menuitem]")).flatMap(holder=>fieldBehind(
+holder)??[]).map(sight);const suited=byName(suits?controls2.filter(SUITS[suits]):controls2).map(tier=>()=>takesValue&&!role2?
+ofKind(tier(),suits):tier());const headings=()=>holdersOfText(scan,name,bare).filter(each=>closest(each,SECTION_TITLES)).
+map(sight);return[...suits==="region"?[()=>regions().filter(each=>!markedRole(each.element)),headings]:[],suited[0],groups,
+...suited.slice(1),captions,...byName(suits?controls2:[]),byText(fold),byText(bare),regions]}var mayBeCalled=(element,name)=>!matches(
 element,"[aria-label]:not([aria-labelledby])")||fold(attribute(element,"aria-label"))===fold(name);function tiersForSelector(all){
 return[()=>all.filter(isShown).slice(0,MOST_CONTENDERS).map(sight),()=>all.slice(0,MOST_CONTENDERS).map(sight)]}function isOfferedNow({
 element,role:role2}){const list2=/^(option|menuitem)/.test(role2)&&closest(element,"[role=listbox], [role=menu]");const focused2=document.
@@ -921,24 +922,24 @@ fixed:all.length<Object.keys(wanted).length?all.filter(column=>!wasEdited(column
 length).sort((a,b)=>a.length-b.length);const fields=withTag("input","textarea").filter(each=>{const value=plain(each.value);
 return value&&words.some(word=>value.includes(word))});return[...new Set([...lists2.slice(0,3).flat(),...fields])]}function widened(row,targetsIn){
 if(isTableRow(row)||[row,...likeOf(row)].some(each=>targetsIn([each]).length))return row;const outer=rowAround(parentOf(
-row));return outer?widened(outer,targetsIn):row}function rowsAround(element,most=3){const row=most>0&&element&&rowAround(
-element);return!row?[]:isTableRow(row)?[row]:[row,...rowsAround(parentOf(row),most-1)]}function matchRows(wanted,roots,targetsIn){
-const text=typeof wanted==="string"?wanted:Object.values(wanted).join(" ");const holders=holdersOfAny(text).filter(each=>roots.
-some(root=>contains2(root,each)));const around2=holder=>typeof wanted==="string"?rowAround(holder)??[]:rowsAround(holder);
-const rows=[...new Set(holders.flatMap(around2))].filter(isShown);const all=[...new Map(rows.map(partsOfRow).map(parts=>[
-parts[0],parts])).values()];const compared=typeof wanted==="string"?[]:all.map(parts=>differences(parts,wanted));const modal=surveyLayers().
-modal;let ranked=all.map((parts,index)=>{const{all:differing,fixed}=compared[index]??{};const rank2=typeof wanted==="str\
-ing"?rankByText(parts,wanted):!differing.length?WHOLE_CELL:!fixed.length?WHOLE_PIECE:NO_MATCH;const apart=rank2<NO_MATCH&&
-(closest(parts[0],"thead")||liesInSitePart(parts[0]));return{parts,rank:rank2+(apart?APART:0)+(modal&&!contains2(modal,parts[0])?
-BEHIND:0)}});if(typeof wanted==="string"&&ranked.every(({rank:rank2})=>rank2===NO_MATCH))ranked=loneRows(wanted,holders,
-targetsIn(roots));const rank=Math.min(...ranked.map(each=>each.rank));const best=ranked.filter(each=>each.rank===rank&&rank<
-NO_MATCH).map(({parts})=>parts);const whole=best.length>MOST_LISTED?best:best.map(parts=>parts.length>1?parts:[widened(parts[0],
-targetsIn)]);const found=[...new Map(whole.map(parts=>[parts[0],parts])).values()];const fewest=Math.min(...compared.map(
-({fixed})=>fixed.length));const near=all.filter((_,index)=>!compared.length||compared[index].fixed.length===fewest);return{
-found,facts:{rank:found.length?rank:null,count:found.length,texts:(found.length?found:near).slice(0,MOST_LISTED).map(rowText)}}}
-function loneRows(wanted,holders,targets){return targets.slice(0,20).flatMap(target=>holderOf(target)?.row??[]).filter(row=>row!==
-document.body&&holders.some(holder=>contains2(row,holder))).map(row=>({parts:[row],rank:rankByText([row],wanted)}))}var rowText=parts=>clip(
-cellsIn(parts).map(cellText).map(squash).filter(Boolean).join(" | "),120);var FIRST_PLACES=300;var MOST_CONTROLS=5e3;var hasRole=(control,role2)=>!role2||control.role===role2||role2==="textbox"&&
+row));return outer?widened(outer,targetsIn):row}var wordsOfRecord=({url="",...said})=>Object.values(said).join(" ")||url;
+function rowsAround(element,most=3){const row=most>0&&element&&rowAround(element);return!row?[]:isTableRow(row)?[row]:[row,
+...rowsAround(parentOf(row),most-1)]}function matchRows(wanted,roots,targetsIn){const text=typeof wanted==="string"?wanted:
+wordsOfRecord(wanted);const holders=holdersOfAny(text).filter(each=>roots.some(root=>contains2(root,each)));const around2=holder=>typeof wanted===
+"string"?rowAround(holder)??[]:rowsAround(holder);const rows=[...new Set(holders.flatMap(around2))].filter(isShown);const all=[
+...new Map(rows.map(partsOfRow).map(parts=>[parts[0],parts])).values()];const compared=typeof wanted==="string"?[]:all.map(
+parts=>differences(parts,wanted));const modal=surveyLayers().modal;let ranked=all.map((parts,index)=>{const{all:differing,
+fixed}=compared[index]??{};const rank2=typeof wanted==="string"?rankByText(parts,wanted):!differing.length?WHOLE_CELL:!fixed.
+length?WHOLE_PIECE:NO_MATCH;const apart=rank2<NO_MATCH&&(closest(parts[0],"thead")||liesInSitePart(parts[0]));return{parts,
+rank:rank2+(apart?APART:0)+(modal&&!contains2(modal,parts[0])?BEHIND:0)}});if(typeof wanted==="string"&&ranked.every(({rank:rank2})=>rank2===
+NO_MATCH))ranked=loneRows(wanted,holders,targetsIn(roots));const rank=Math.min(...ranked.map(each=>each.rank));const best=ranked.
+filter(each=>each.rank===rank&&rank<NO_MATCH).map(({parts})=>parts);const whole=best.length>MOST_LISTED?best:best.map(parts=>parts.
+length>1?parts:[widened(parts[0],targetsIn)]);const found=[...new Map(whole.map(parts=>[parts[0],parts])).values()];const fewest=Math.
+min(...compared.map(({fixed})=>fixed.length));const near=all.filter((_,index)=>!compared.length||compared[index].fixed.length===
+fewest);return{found,facts:{rank:found.length?rank:null,count:found.length,texts:(found.length?found:near).slice(0,MOST_LISTED).
+map(rowText)}}}function loneRows(wanted,holders,targets){return targets.slice(0,20).flatMap(target=>holderOf(target)?.row??
+[]).filter(row=>row!==document.body&&holders.some(holder=>contains2(row,holder))).map(row=>({parts:[row],rank:rankByText(
+[row],wanted)}))}var rowText=parts=>clip(cellsIn(parts).map(cellText).map(squash).filter(Boolean).join(" | "),120);var FIRST_PLACES=300;var MOST_CONTROLS=5e3;var hasRole=(control,role2)=>!role2||control.role===role2||role2==="textbox"&&
 isTextInput(control.element)||role2==="heading"&&closest(control.element,"h1, h2, h3, h4, h5, h6, [role=heading]")!==null;
 function withoutRowBox(found){const[box,other]=found.toSorted((a,b)=>Number(b.role==="checkbox")-Number(a.role==="checkb\
 ox"));const pair=found.length===2&&box.role==="checkbox"&&other.role==="link";return pair&&contains(closest(box.element,
