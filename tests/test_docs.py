@@ -8,13 +8,28 @@ from pathlib import Path
 import pytest
 from aiohttp import web
 
+from tests.support.command import stdio_client, text_of
+from tests.support.helpdesk import serve_helpdesk
+from tests.support.markdown import blocks
+
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *ROOT.glob("examples/*/README.md")]
 EXAMPLES = {
-    f"{page.name}-{number}": source
+    f"{page.name}-{number}": block.text
     for page in (ROOT / "README.md", ROOT / "docs" / "sdk.md")
-    for number, source in enumerate(re.findall(r"```python\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL), 1)
+    for number, block in enumerate(blocks(page), 1)
+    if block.language == "python" and "surefoot" in block.text
 }
+
+
+async def test_the_readmes_call_gets_the_reply_that_it_shows(tmp_path):
+    call, reply, *_ = blocks(ROOT / "README.md")
+    async with serve_helpdesk(tmp_path) as desk, stdio_client() as client:
+        before = await desk.tickets()
+        assert text_of(await client.call_tool("browser_program", {"code": desk.moved(call.text)})) == reply.text
+        assert await desk.tickets() == [
+            ticket | {"status": "Closed"} if ticket["status"] == "Stale" else ticket for ticket in before
+        ]
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
@@ -31,7 +46,7 @@ async def test_an_example_runs(site, name):
     ]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
     for path, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose):

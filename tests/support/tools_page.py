@@ -1,25 +1,36 @@
-"""Writes docs/tools.md from the catalogue. Run: python -m tests.support.tools_page"""
+"""Writes docs/tools.md from the catalogue and tools_page.toml. Run: python -m tests.support.tools_page"""
 
+import tomllib
 from pathlib import Path
 
+from surefoot.engine.values.steps import Check, Step
 from surefoot.settings import Settings
 from surefoot.tools import catalogue
 from surefoot.tools.schemas import input_schema
 
 PAGE = Path(__file__).parents[2] / "docs" / "tools.md"
+TEXTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+SHAPES = {"step": input_schema(Step), "check": input_schema(Check)}
+"""Objects that are described once, however many arguments take them."""
 
 OPENING = """\
-<!-- Made from the catalogue by `python -m tests.support.tools_page`. -->
+<!-- Made from the catalogue and tests/support/tools_page.toml by `python -m tests.support.tools_page`. -->
 
 # Tools
 
 MCP clients, the [shell commands](command-line.md) and the agent all call these tools. A result is text, and sometimes a
-JPEG. `isError` is set when a call is wrong, a step is not done or a check fails. Every tool takes `tab`, such as `t1`.
-Calls on one tab run in order, and tabs run side by side. A relative path means a file under the output folder.
+JPEG. `isError` is set when a call is wrong, a step is not done or a check fails. A relative path means a file under the output folder.
 
-A `secret` argument is listed only with `--secrets`, and a `claim` check only when a model is configured.
+Every tool also takes `tab`, a handle such as `t1`. Without it, a call goes to the tab that its refs belong to, or else to the
+current one. Calls on one tab run in order, and tabs run side by side.
 
-Clients are given these instructions:
+The examples follow one another, on the [practice help desk](../examples/helpdesk/README.md). To try one from a shell, write
+`surefoot call TOOL 'JSON'`.
+"""
+INSTRUCTIONS = """\
+## What a model is told
+
+A model gets much shorter descriptions than these, to save tokens, and the following instructions.
 """
 NEEDS = {
     "`--page-script`": Settings(page_script=True),
@@ -28,22 +39,17 @@ NEEDS = {
 
 
 def tools_page():
-    lines = [
-        OPENING,
-        *(
-            f"> {line}"
-            for line in catalogue.instructions(catalogue.listed(Settings())).replace("\n", "\n\n").split("\n")
-        ),
-    ]
-    lines += ["", "| Tool | Read-only | Listed |", "|---|---|---|"]
+    lines = [OPENING, "| Tool | Read-only | Listed |", "|---|---|---|"]
     lines += [
         f"| [`{tool.name}`](#{tool.name}) | {'yes' if tool.effect == 'read' else 'no'} | {listed(tool)} |"
         for tool in catalogue.TOOLS
     ]
     for tool in catalogue.TOOLS:
-        lines += ["", f"## {tool.name}", "", tool.description, "", "| Argument | Takes | Meaning |", "|---|---|---|"]
-        lines += rows(input_schema(tool.arguments))
-    return "".join(f"{line.rstrip()}\n" for line in lines)
+        lines += section(tool.name, input_schema(tool.arguments), TEXTS[tool.name])
+    for name, schema in SHAPES.items():
+        lines += section(f"A {name}", schema, TEXTS["shapes"][name])
+    lines += ["", INSTRUCTIONS, "```text", catalogue.instructions(catalogue.listed(Settings())), "```"]
+    return "".join(f"{line}\n" for line in lines)
 
 
 def listed(tool):
@@ -52,21 +58,29 @@ def listed(tool):
     return "with " + next(need for need, settings in NEEDS.items() if tool.offered(settings))
 
 
-def rows(schema, prefix=""):
-    for name, each in schema["properties"].items():
-        if name == "tab":
-            continue
+def arguments_of(schema):
+    return {name: each for name, each in schema["properties"].items() if name != "tab"}
+
+
+def section(heading, schema, texts):
+    yield from ["", f"## {heading}", "", texts["about"], "", "| Argument | Takes | Meaning |", "|---|---|---|"]
+    for name, each in arguments_of(schema).items():
         required = " (required)" if name in schema.get("required", ()) else ""
-        meaning = each.get("description", "").replace("|", "\\|")
-        yield f"| `{prefix}{name}`{required} | {takes(each)} | {meaning} |"
-        if "properties" in (inner := each.get("items", each)):
-            yield from rows(inner, f"{prefix}{name}{'[]' if 'items' in each else ''}.")
+        meaning = texts["arguments"][name].replace("|", "\\|")
+        yield f"| `{name}`{required} | {takes(each)} | {meaning} |"
+    for example in texts.get("examples", ()):
+        yield from ["", "```json", example.strip(), "```"]
 
 
 def takes(schema):
     if "items" in schema:
         return f"list of {takes(schema['items'])}"
-    return ", ".join(f"`{choice}`" for choice in schema["enum"]) if "enum" in schema else schema["type"]
+    if "properties" in schema:
+        (name,) = (name for name, shape in SHAPES.items() if shape["properties"] == schema["properties"])
+        return f"[{name}](#a-{name})"
+    if "enum" in schema:
+        return "choice"
+    return "JSON" if schema.get("description", "").startswith("JSON.") else schema["type"]
 
 
 if __name__ == "__main__":
