@@ -16,7 +16,7 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *ROOT.glob("examples/*/README.md")]
 EXAMPLES = {
     f"{page.name}-{number}": block.text
-    for page in (ROOT / "README.md", ROOT / "docs" / "sdk.md")
+    for page in (ROOT / "README.md", ROOT / "docs" / "sdk.md", ROOT / "docs" / "recipes.md")
     for number, block in enumerate(blocks(page), 1)
     if block.language == "python" and "surefoot" in block.text
 }
@@ -33,13 +33,13 @@ async def test_the_readmes_call_gets_the_reply_that_it_shows(tmp_path):
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
-async def test_an_example_runs(site, name):
+async def test_an_example_runs(site, name, tmp_path):
     site.route("/orders", lambda _: web.Response(text="Thank you"))
     shop = site.page(
         "<form method=post action=/orders><label>Email <input name=email></label><button>Place order</button>"
     )
     source = EXAMPLES[name].replace("https://shop.example", shop)
-    process = await asyncio.create_subprocess_exec(sys.executable, "-c", source)
+    process = await asyncio.create_subprocess_exec(sys.executable, "-c", source, cwd=tmp_path)
     assert await process.wait() == 0
     assert [write.body for write in site.writes] == [
         f"email={who}%40example.com".encode() for who in ("ada", "bo") if f"{who}@example.com" in source
