@@ -5,7 +5,6 @@ import base64
 import io
 import json
 import os
-from collections import deque
 from pathlib import Path
 from urllib.parse import quote
 
@@ -19,7 +18,6 @@ from referencing import Registry, Resource
 import surefoot
 from surefoot import click, fill, text
 from surefoot.engine.driver import screencast
-from surefoot.engine.features.recorders.trace import Call, fit_pictures
 from tests.support import npm
 from tests.support.caller import OFFLINE, own_caller
 from tests.support.waiting import until
@@ -195,11 +193,3 @@ async def test_the_tool_starts_a_trace_and_then_saves_it(site, tmp_path):
         await caller.do(click("Greet"))
         trace = (await caller.call("page", action="trace", path="run.html")).value.path.read_text(encoding="utf-8")
     assert trace.count("<section") == 1 and "Greet" in trace and "A dialog held the page" in trace
-
-
-def test_a_trace_keeps_the_latest_pictures_and_counts_a_repeated_one_once():
-    pictures = [b"aaaa", b"aaaa", b"bbbb", None, b"cccc", b"cccc", b"dddd"]
-    calls = deque(Call(1, "act", None, "t1", "", None, 0, picture, "", (), 0, ()) for picture in pictures)
-    fit_pictures(calls, 8)
-    assert [call.picture for call in calls] == [None] * 4 + pictures[4:]
-    assert "taken its room" in calls[0].no_picture

@@ -1,217 +1,224 @@
 """A trace as one HTML file. It holds no script and loads nothing, so it is safe to open and to send on."""
 
 import base64
-from collections.abc import Callable
+import json
+import re
+from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
-from typing import Literal
+from itertools import islice
 
 from surefoot.engine.features.page_code.runner import ScriptResult
-from surefoot.engine.features.recorders.trace import Call, TimedRequest, Trace
-from surefoot.engine.values.quoting import clip, quote
-from surefoot.engine.values.results import Found, Receipt, StepResult, Verdict, View
+from surefoot.engine.features.recorders.trace_values import Call, Part, Trace
+from surefoot.engine.values.quoting import clip
 from surefoot.errors import SurefootError
 from surefoot.render import describe
-from surefoot.render.diagnostics import amount, duration, outcome, render_script
-from surefoot.render.receipt import check_text, step_text
-
-Tone = Literal["good", "warn", "bad"]
-Inert = Callable[[str], str]
-"""Makes text fit to stand in the file: with no tokens in its addresses, and escaped."""
+from surefoot.render.diagnostics import duration, render_script
+from surefoot.render.trace_labels import count, headline, part_text, step_rows, tone, verdict, why_not
+from surefoot.render.trace_tables import console_table, requests_table
+from surefoot.render.trace_typing import HIDDEN, without_typing
 
 _BUDGET = 6000
+_LONGEST_TEXT = 20_000
+_LINKS_WHILE_LIVE = 40
+_PLACES = 10_000
+"""In the order of a live file, for a card and its steps."""
+_SHORTEST_SOUGHT = 4
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
-_TONES: dict[str, Tone] = {"done": "good", "passed": "good", "refused": "warn", "skipped": "warn"}
+_SHOWN_ELSEWHERE = ("steps", "checks", "expect", "source", "code", "action", "tab")
+_MAY_BE_SECRET = ("vars", "values", "input", "body")
+_USES_STORAGE = re.compile(r"""develop\(\s*["']storage""")
+_UNFINISHED = (
+    "This call began and gave no reply: it was cancelled or stopped, or is still running. "
+    "What it sent may have taken effect."
+)
 
 
-def trace_html(trace: Trace) -> str:
-    def text(raw: str) -> str:
-        return escape(trace.mask_url(raw))
+class TraceHtml:
+    """The page whole, or in the pieces of a live file, which a style puts in order."""
 
-    calls = trace.calls
-    first_shown: dict[bytes, int] = {}
-    for call in calls:
-        if call.picture:
-            first_shown.setdefault(call.picture, call.number)
-    subject = text(clip(next(filter(None, map(_page_title, calls)), "Browser session"), 100))
-    return f"""<!doctype html>
+    def __init__(self, trace: Trace) -> None:
+        self._trace = trace
+        self._style = files(__package__).joinpath("trace.css").read_text(encoding="utf-8")
+
+    def whole(self) -> str:
+        calls = self._trace.calls
+        problem = next((call for call in calls if call.troubled or not call.finished), None)
+        cards = "".join(_Card(self._trace, call).html(with_parts=True) for call in calls)
+        return f"{self._top(calls, problem, live=False)}{cards}</main>\n</html>\n"
+
+    def head(self) -> str:
+        latest = list(islice(reversed(self._trace.calls), _LINKS_WHILE_LIVE))
+        unfinished = next((call for call in latest if not call.finished), None)
+        return self._top(reversed(latest), unfinished or self._trace.latest_problem, live=True)
+
+    def piece(self, work: Call | Part, *, guarded: bool) -> str:
+        if isinstance(work, Call):
+            return _Card(self._trace, work, guarded).html(with_parts=False)
+        order = _PLACES * work.call.number + min(work.number, _PLACES - 1)
+        return f'<ol class="parts loose" style="order:{order}">{_Card(self._trace, work.call).part(work)}</ol>\n'
+
+    def _top(self, linked: Iterable[Call], problem: Call | None, *, live: bool) -> str:
+        trace = self._trace
+        subject = escape(clip(_safe(trace, trace.title or "Browser session"), 100))
+        facts = [f"{trace.date:%Y-%m-%d %H:%M:%S} UTC", clip(trace.browser, 60)]
+        if dropped := trace.total - len(trace.calls):
+            facts.append(f"The first {count(dropped, 'call')} made room for later ones")
+        notice = '<p class="notice">This trace has no end: its run was killed, or is still going.</p>' * live
+        return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="surefoot-trace-version" content="1">
 <title>{subject} · Surefoot trace</title>
-<style>{files(__package__).joinpath("trace.css").read_text(encoding="utf-8")}</style>
-<header><p class="quiet">Surefoot trace</p><h1>{subject}</h1>{_summary(trace)}</header>
-<nav aria-label="Calls">{"".join(_link(call, text) for call in calls)}</nav>
-<main>{"".join(_card(call, calls[0], first_shown, text) for call in calls)}</main>
-</html>
-"""
+<style>{self._style}</style>
+<header><div><p class="brand">Surefoot trace</p><h1>{subject}</h1>
+<p class="quiet">{escape(" · ".join(filter(None, facts)))}</p></div>{self._figures(problem)}{notice}</header>
+<nav aria-label="Calls">{"".join(map(self._link, linked))}</nav>
+<main>"""
+
+    def _figures(self, problem: Call | None) -> str:
+        trace, tally = self._trace, self._trace.tally
+        if not trace.calls:
+            return "<p>No calls yet.</p>"
+        kinds = {
+            "failed call": tally["wrong"],
+            "unfinished call": tally["unfinished"],
+            "failed request": tally["failed"],
+            "page error": tally["thrown"],
+        }
+        problems = str(sum(kinds.values()))
+        if problem and any(kinds.values()):
+            told = ", ".join(count(number, kind) for kind, number in kinds.items() if number)
+            problems = f'<a class="bad" href="#c{problem.number}">{problems}</a> <small>{told}</small>'
+        last = trace.calls[-1]
+        figures = {
+            "Calls": f"{trace.total:,}",
+            "Writes": f"{tally['writes']:,}",
+            "In calls": duration(max(0, trace.seconds)),
+            "Start to end": duration(last.began + last.seconds - trace.began),
+            "Problems": problems,
+        }
+        return f"<dl>{''.join(f'<div><dt>{name}</dt><dd>{value}</dd></div>' for name, value in figures.items())}</dl>"
+
+    def _link(self, call: Call) -> str:
+        word = verdict(call)
+        mark = f'<b class="{tone(word)}" role="img" aria-label="{word}">{"✓" if tone(word) == "good" else "!"}</b>'
+        label = f"<span>{call.number}. {escape(clip(_safe(self._trace, headline(call)), 80))}</span>"
+        return f'<a href="#c{call.number}">{mark}{label}<time>{duration(call.seconds) * call.finished}</time></a>'
 
 
-def _summary(trace: Trace) -> str:
-    calls = trace.calls
-    if not calls:
-        return "<p>No calls yet.</p>"
-    troubled = [call for call in calls if _verdict(call)[1] != "good"]
-    figures = {
-        "Calls": str(len(calls)),
-        "Problems": f'<a class="bad" href="#c{troubled[0].number}">{len(troubled)}</a>' if troubled else "0",
-        "Writes": str(sum(each.writes for call in calls for each in call.requests)),
-        "In the browser": duration(sum(call.seconds for call in calls)),
-        "Start to end": duration((calls[-1].began - calls[0].began).total_seconds() + calls[-1].seconds),
-    }
-    facts = [f"{calls[0].began:%Y-%m-%d %H:%M:%S} UTC", trace.browser]
-    facts += [f"The first {calls[0].number - 1} calls are no longer kept"] * (calls[0].number > 1)
-    cells = "".join(f"<div><dt>{name}</dt><dd>{value}</dd></div>" for name, value in figures.items())
-    return f'<p class="quiet">{escape(" · ".join(filter(None, facts)))}</p><dl>{cells}</dl>'
+trace_html = TraceHtml
 
 
-def _link(call: Call, text: Inert) -> str:
-    word, tone = _verdict(call)
-    mark = f'<b class="{tone}" title="{word}">{"✓" if tone == "good" else "!"}</b>'
-    label = f"<span>{call.number}. {text(_headline(call))}</span>"
-    return f'<a href="#c{call.number}">{mark}{label}<time>{duration(call.seconds)}</time></a>'
+class _Card:
+    def __init__(self, trace: Trace, call: Call, guarded: bool = False) -> None:
+        self._trace, self._call = trace, call
+        self._guarded = guarded or not call.finished
+        code, self._typed = without_typing(call.code, call.shown_typed) if call.code else ("", [])
+        self._lines = _safe(trace, code).rstrip().split("\n")
+
+    def html(self, *, with_parts: bool) -> str:
+        call, word = self._call, verdict(self._call)
+        facts = [f"Took {duration(call.seconds)}"] * call.finished
+        facts += [f"at {duration(max(0, call.began - self._trace.began))}", call.tab]
+        facts.append(clip(call.url if call.finished else call.url.partition("?")[0], 200))
+        parts = "".join(map(self.part, call.parts)) if with_parts else ""
+        dropped = f" (the first {call.parts_dropped:,} are not listed)" * bool(call.parts_dropped)
+        blocks = [
+            f"<h2><span>{call.number}. {self._text(headline(call))}</span>{_badge(word)}</h2>",
+            f'<p class="quiet">{self._text(" · ".join(filter(None, facts)))}</p>',
+            f'<p class="notice">{_UNFINISHED}</p>' * (not call.finished),
+            f'<div class="sides">{self._figure(call)}<div>{self._asked()}{self._reply()}</div></div>',
+            f'<h3>Steps{dropped}</h3><ol class="parts">{parts}</ol>' * bool(parts),
+            requests_table(call, self._text, guarded=self._guarded),
+            console_table(call, self._text, guarded=self._guarded),
+        ]
+        opening = f'<section id="c{call.number}" class="{tone(word)}-edge" style="order:{_PLACES * call.number}">'
+        return f"{opening}{''.join(blocks)}</section>\n"
+
+    def part(self, part: Part) -> str:
+        word = verdict(part)
+        source = self._lines[part.line - 1].strip() if part.line and part.line <= len(self._lines) else ""
+        what = self._text(part_text(part)) or f"<code>{escape(clip(source, 200) or part.name + '()')}</code>"
+        line = f'<span class="line">{f"line {part.line}" if part.line else ""}</span>' * bool(self._call.code)
+        row = (
+            f'{line}{_badge(word)}<span class="what">{what}</span><time>{duration(part.seconds) * part.finished}</time>'
+        )
+        why = f'<p class="why">{self._quoted(cause)}</p>' if (cause := why_not(part)) else ""
+        if part.picture and part.picture.jpeg and part.picture.first is part:
+            return f'<li><details><summary class="row">{row}</summary>{self._figure(part)}</details>{why}</li>'
+        return f'<li><div class="row">{row}</div>{why}</li>'
+
+    def _text(self, raw: str) -> str:
+        return escape(_safe(self._trace, raw))
+
+    def _quoted(self, raw: str) -> str:
+        """For text that may quote the program, or what the caller gave to be typed."""
+        given = [self._call.arguments.get(key) for key in ("vars", "values")]
+        values = [str(each) for values in given if values for each in values.values()]
+        for typed in sorted({*self._typed, *values} - self._call.shown_typed, key=len, reverse=True):
+            if len(typed) >= _SHORTEST_SOUGHT:
+                raw = raw.replace(typed, HIDDEN)
+        return escape(clip(_safe(self._trace, raw), _LONGEST_TEXT))
+
+    def _figure(self, work: Call | Part) -> str:
+        picture = work.picture
+        if picture is None:
+            return ""
+        if picture.jpeg is None:
+            return f'<p class="blank">No picture. {escape(picture.why_not)}</p>'
+        first = picture.first.call if isinstance(picture.first, Part) else picture.first
+        # A reader jumps straight to what went wrong, so there a picture is worth repeating.
+        if isinstance(first, Call) and first.kept and first is not self._call and not self._call.troubled:
+            link = f'<a href="#c{first.number}">call {first.number}</a>'
+            return f'<p class="blank">The page looked as it did after {link}.</p>'
+        source = f"data:image/jpeg;base64,{base64.b64encode(picture.jpeg).decode()}"
+        after = f"call {work.number}" if isinstance(work, Call) else "this step"
+        image = f'<img src="{source}" alt="The page after {after}" loading="lazy">'
+        return f'<label title="Click to enlarge"><input type="checkbox" aria-label="Enlarge">{image}</label>'
+
+    def _asked(self) -> str:
+        call = self._call
+        if call.code:
+            lines = "".join(
+                f'<span data-line="{number}"{" class=stopped" * (number == call.stopped_at)}>{escape(line)}\n</span>'
+                for number, line in enumerate(self._lines, 1)
+            )
+            return f'<h3>Code</h3><pre class="code" tabindex="0">{lines}</pre>'
+        if isinstance(call.value, ScriptResult) and call.name == "script" and "tool" not in call.arguments:
+            return f'<h3>Source</h3><pre tabindex="0">{self._quoted(call.value.subject)}</pre>'
+        if rows := step_rows(call):
+            items = (f'<li class="row">{_badge(state)}<span>{self._text(what)}</span></li>' for state, what in rows)
+            return f"<h3>Steps</h3><ol>{''.join(items)}</ol>"
+        given = [
+            f"{key}: {HIDDEN if key in _MAY_BE_SECRET else json.dumps(value, ensure_ascii=False, default=str)}"
+            for key, value in call.arguments.items()
+            if key not in _SHOWN_ELSEWHERE and call.finished and value != call.url
+        ]
+        items = (f"<li>{escape(clip(_safe(self._trace, each), 500))}</li>" for each in given)
+        return f'<h3>Given</h3><ul class="given">{"".join(items)}</ul>' if given else ""
+
+    def _reply(self) -> str:
+        call, value = self._call, self._call.value
+        if not call.finished:
+            return ""
+        private = call.arguments.get("action") == "storage" or "request" in call.arguments
+        if (private and not call.is_error) or _USES_STORAGE.search(call.code):
+            return '<h3>Reply</h3><p class="blank">Not kept, as it may hold cookies or tokens.</p>'
+        if call.reply is not None:
+            reply = call.reply
+        elif isinstance(value, SurefootError):
+            reply = value.message
+        else:
+            reply = render_script(value, _BUDGET) if isinstance(value, ScriptResult) else describe(value, _BUDGET)
+        return f'<h3>Reply</h3><pre tabindex="0">{self._quoted(reply)}</pre>'
 
 
-def _card(call: Call, first: Call, first_shown: dict[bytes, int], text: Inert) -> str:
-    word, tone = _verdict(call)
-    offset = duration(max(0, (call.began - first.began).total_seconds()))
-    parts = [
-        f'<h2><span>{call.number}. {text(_headline(call))}</span><b class="badge {tone}">{word}</b></h2>',
-        f'<p class="quiet">Took {duration(call.seconds)} · at {offset} · {call.tab} · {text(clip(call.url, 200))}</p>',
-        f'<div class="sides">{_figure(call, first_shown)}<div>{_asked(call, text)}',
-        f"<h3>Reply</h3><pre>{text(_reply(call))}</pre></div></div>",
-        _requests(call, text),
-        _console(call, text),
-    ]
-    return f'<section id="c{call.number}" class="{tone}-edge">{"".join(parts)}</section>\n'
+def _safe(trace: Trace, raw: str) -> str:
+    return trace.passwords.redact(trace.mask(raw)).replace("[secret:typed password]", HIDDEN)
 
 
-def _figure(call: Call, first_shown: dict[bytes, int]) -> str:
-    if call.picture is None:
-        return f'<p class="blank">No picture. {escape(call.no_picture)}</p>'
-    # A reader jumps straight to what went wrong, so there a picture is worth repeating.
-    if (number := first_shown[call.picture]) != call.number and _verdict(call)[1] == "good":
-        return f'<p class="blank">The page looked as it did after <a href="#c{number}">call {number}</a>.</p>'
-    source = f"data:image/jpeg;base64,{base64.b64encode(call.picture).decode()}"
-    image = f'<img src="{source}" alt="The page after call {call.number}" loading="lazy">'
-    return f'<label title="Click to enlarge"><input type="checkbox" aria-label="Enlarge">{image}</label>'
-
-
-def _asked(call: Call, text: Inert) -> str:
-    value = call.value
-    if isinstance(value, ScriptResult) and call.name == "script":
-        return f"<h3>Source</h3><pre>{text(value.subject)}</pre>"
-    rows: list[tuple[str, str]] = []
-    if isinstance(value, Receipt):
-        rows += [(step.state, _step(step)) for step in value.steps]
-    if isinstance(value, Receipt | Verdict):
-        rows += [("passed" if each.passed else "failed", f"expect {check_text(each.check)}") for each in value.checks]
-    items = (f'<li><b class="badge {_TONES.get(state, "bad")}">{state}</b>{text(what)}</li>' for state, what in rows)
-    return f"<h3>Steps</h3><ol>{''.join(items)}</ol>" if rows else ""
-
-
-def _step(result: StepResult) -> str:
-    step, control = result.step, result.control
-    if step.secret:
-        return f"{step_text(result)} with the secret {step.secret}"
-    if step.op not in ("fill", "type", "select") or step.text is None:
-        return step_text(result)
-    # Text is shown only where it is known not to have been meant for a password field.
-    plain = step.op == "select" or (control is not None and "password" not in control.states)
-    return f"{step_text(result)} with {quote(step.text, 120) if plain else '••••'}"
-
-
-def _requests(call: Call, text: Inert) -> str:
-    if not call.requests:
-        return ""
-    span = max(call.seconds, *(each.start + (each.seconds or 0) for each in call.requests), 0.001)
-    failed = sum(each.request.failed for each in call.requests)
-    label = _count(len(call.requests) + call.more_requests, "request") + f", {failed} failed" * bool(failed)
-    label += f" ({call.more_requests} not listed)" * bool(call.more_requests)
-    # A missing favicon is of the type "Other", and no reason to unfold the list.
-    telling = any(each.writes or (each.request.failed and each.type != "Other") for each in call.requests)
-    rows = "".join(_request(each, span, text) for each in call.requests)
-    return f"<details{' open' * bool(telling)}><summary>{label}</summary><table>{rows}</table></details>"
-
-
-def _request(timed: TimedRequest, span: float, text: Inert) -> str:
-    request = timed.request
-    seconds = span - timed.start if timed.seconds is None else timed.seconds
-    bar = f'<i style="margin-left:{timed.start / span:.1%};width:{seconds / span:.1%}"></i>'
-    cells = {
-        "method": text(request.method),
-        "url": text(clip(request.url, 300)),
-        "status bad" if request.failed else "status": escape(outcome(request)),
-        "kind quiet": escape(timed.type.lower()),
-        "number quiet": amount(timed.size) if timed.size else "",
-        "number": "" if timed.seconds is None else duration(timed.seconds),
-        "bar quiet": bar if timed.start >= 0 else "before this call",
-    }
-    return "<tr>" + "".join(f'<td class="{name}">{cell}</td>' for name, cell in cells.items()) + "</tr>"
-
-
-def _console(call: Call, text: Inert) -> str:
-    if not call.console:
-        return ""
-    errors = [entry.level in ("error", "uncaught", "assert") for entry in call.console]
-    rows = "".join(
-        f'<tr><td class="status{" bad" * error}">{escape(entry.level)}</td><td class="logged">{text(entry.text)}</td>'
-        f'<td class="source quiet">{text(entry.source)}</td></tr>'
-        for entry, error in zip(call.console, errors, strict=True)
-    )
-    label = _count(len(call.console), "console message")
-    return f"<details{' open' * any(errors)}><summary>{label}</summary><table>{rows}</table></details>"
-
-
-def _headline(call: Call) -> str:
-    value = call.value
-    if isinstance(value, Receipt) and value.steps:
-        # The step that stopped a batch is its story. Otherwise the last usually is, as the others lead up to it.
-        step = next((each for each in value.steps if each.state != "done"), value.steps[-1])
-        name = step.control.name if step.control else step.step.target
-        others = f" (+{_count(len(value.steps) - 1, 'step')})" * (len(value.steps) > 1)
-        what = f"{step.step.op} {quote(name, 60)}" if name and step.step.op != "press" else step_text(step)
-        return what[0].upper() + what[1:] + others
-    if isinstance(value, Verdict):
-        return f"Verify {check_text(value.checks[0].check)}" + f" (+{len(value.checks) - 1})" * (len(value.checks) > 1)
-    if isinstance(value, Found):
-        return f"Find {quote(value.query, 60)}"
-    if isinstance(value, ScriptResult):
-        return "Run a script" if call.name == "script" else f"Call the page's tool {quote(value.subject, 60)}"
-    if call.name == "navigate" and isinstance(value, View):
-        return f"Open {quote(value.title, 60) if value.title else clip(value.url, 60)}"
-    return f"Error: {clip(value.message, 80)}" if isinstance(value, SurefootError) else call.name.capitalize()
-
-
-def _verdict(call: Call) -> tuple[str, Tone]:
-    value = call.value
-    if isinstance(value, SurefootError):
-        return "error", "bad"
-    receipt = value.receipt if isinstance(value, ScriptResult) else value
-    words: list[str] = [value.state] if isinstance(value, ScriptResult) else []
-    if isinstance(receipt, Receipt):
-        words += [step.state for step in receipt.steps]
-        words += ["request failed"] * any(request.failed for request in receipt.requests)
-    if isinstance(receipt, Receipt | Verdict):
-        words += ["passed" if check.passed else "check failed" for check in receipt.checks]
-    if isinstance(value, View) and (value.status or 0) >= 400:
-        words.append(f"HTTP {value.status}")
-    word = next((word for word in words if _TONES.get(word) != "good"), words[0] if words else "done")
-    return word, _TONES.get(word, "bad")
-
-
-def _reply(call: Call) -> str:
-    if isinstance(call.value, SurefootError):
-        return call.value.message
-    return render_script(call.value, _BUDGET) if isinstance(call.value, ScriptResult) else describe(call.value, _BUDGET)
-
-
-def _page_title(call: Call) -> str:
-    view = call.value.view if isinstance(call.value, Receipt) else call.value
-    return view.title if isinstance(view, View) else ""
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+def _badge(word: str) -> str:
+    return f'<b class="badge {tone(word)}">{word}</b>'

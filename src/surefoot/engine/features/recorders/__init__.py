@@ -14,7 +14,8 @@ from surefoot.engine.features.recorders.bodies import Bodies, Body, without_secr
 from surefoot.engine.features.recorders.credentials import Mask
 from surefoot.engine.features.recorders.details import Details
 from surefoot.engine.features.recorders.har import write_har
-from surefoot.engine.features.recorders.trace import Tracer, TraceWriter
+from surefoot.engine.features.recorders.trace import Tracer
+from surefoot.engine.features.recorders.trace_file import TraceWriter
 from surefoot.engine.features.recorders.traffic import Traffic
 from surefoot.engine.features.recorders.video import Video, require_encoder
 from surefoot.engine.values.diagnostics import RequestDetails
@@ -94,8 +95,8 @@ class Recorders:
         driver.channel.on(CLOSED, lambda _: self._on_closed(driver))
 
     async def _finish(self) -> None:
-        if self.tracer and self.tracer.calls:
-            await self._keep("trace", self.tracer.write())
+        if self.tracer:
+            await self._keep("trace", self.tracer.finish())
         if self._traffic and self._traffic.transfers:
             await self._keep("HAR", self._write_har(self._traffic))
         for driver in list(self._videos):
