@@ -19,6 +19,7 @@ from surefoot.programs.report import outcome_of, problem_text, unheard_of
 from surefoot.programs.results import Log, NotDone, Outcome, Problem
 from surefoot.programs.sandbox import CPU_SECONDS, MEMORY, Call, Finished, Raised, Sandbox, Stop
 from surefoot.programs.source import OURS, PRELUDE, Source, unknown_name
+from surefoot.programs.tracing import traced_program, traced_step
 from surefoot.render.lines import address, control_text
 from surefoot.render.menus import Menus
 from surefoot.storage import read_text
@@ -92,8 +93,11 @@ class Interpreter:
         self, tab: Tab, code: str, *, pauses: bool = False, inputs: Mapping[str, Any] | None = None
     ) -> Outcome:
         """`inputs` become its variables. What went wrong is in the outcome."""
+        source = Source(code)
+        return await traced_program(self._browser, source.text, partial(self._run, tab, source, pauses, inputs))
+
+    async def _run(self, tab: Tab, source: Source, pauses: bool, inputs: Mapping[str, Any] | None) -> Outcome:
         async with self._turn:
-            source = Source(code)
             notes = self._news(source)
             if self._paused:
                 notes.append(f"Note: the program that was paused at line {self._paused.line} is dropped.")
@@ -120,7 +124,7 @@ class Interpreter:
                 where = f"{address(program.paused_at, 200)}, and its tab is now at {address(url, 200)}"
                 raise InputError("moved_on", f"The program paused at {where}. Go back there first, or give new code.")
             self._paused, program.job.log = None, Log()
-            return await self._go_on(program, pauses=True)
+            return await traced_program(self._browser, program.source.text, partial(self._go_on, program, True))
 
     async def variable(self, name: str) -> Any:
         """What the programs so far have left under a name, or None."""
@@ -184,7 +188,8 @@ class Interpreter:
             program.thrown = None
             try:
                 self._hold_to_limits(program, time.monotonic() - began)
-                going = partial(sandbox.answer, await _call(Functions(job, self._call_program), job, stop))
+                calling = partial(_call, Functions(job, self._call_program), job, stop)
+                going = partial(sandbox.answer, await traced_step(self._browser, stop.name, program.line, calling))
             except NotDone as not_done:
                 problem = program.here(not_done.problem)
                 if problem.state in ("unknown", "stopped"):

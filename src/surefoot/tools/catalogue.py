@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from surefoot.cdp.connection import Json
@@ -29,6 +30,7 @@ from surefoot.tools import (
 from surefoot.tools.saved_jobs import recipes_line
 from surefoot.tools.schemas import input_schema
 from surefoot.tools.tool import Reply, Tool
+from surefoot.tools.tracing import Begin, traced
 from surefoot.tools.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -104,13 +106,17 @@ def schema_of(tool: Tool, settings: Settings) -> Json:
 
 async def call(workspace: Workspace, name: str, arguments: Any) -> Reply:
     """Run a tool. Whatever goes wrong comes back as a reply, and the workspace lives on."""
+    return await traced(workspace, name, partial(_call, workspace, name, arguments))
+
+
+async def _call(workspace: Workspace, name: str, arguments: Any, begin: Begin) -> Reply:
     began = time.monotonic()
     redact = workspace.browser.secrets.redact
     try:
         tools = {tool.name: tool for tool in (listed if workspace.over_mcp else offered)(workspace.settings)}
         if name not in tools:
             raise InputError("unknown_tool", f"There is no tool {name[:40]!r}. Use one of: {', '.join(tools)}.")
-        reply = await tools[name].handler(workspace, tools[name].arguments.parse(arguments or {}))
+        reply = await tools[name].handler(workspace, begin(tools[name].arguments.parse(arguments or {})))
     except SurefootError as error:
         candidates = scrub(error.candidates, redact) if isinstance(error, Refusal) else ()
         text = "\n".join([redact(error.message), *map(control_text, candidates)])
