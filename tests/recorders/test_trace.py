@@ -13,6 +13,7 @@ from aiohttp import web
 import surefoot
 from surefoot import click, fill
 from surefoot.engine.features.recorders import live_file, trace
+from surefoot.programs import run_program
 from surefoot.render.trace import TraceHtml
 from surefoot.render.trace_typing import without_typing
 from tests.support.caller import OFFLINE, own_caller
@@ -214,6 +215,31 @@ async def test_goals_replays_and_a_paused_program_list_their_steps(caller, site,
     assert all(step.startswith("line 2 done") for step in read.steps[-2:])
 
 
+async def test_a_program_a_popup_and_a_hang_in_the_sdk_are_one_card_each(caller, site, tmp_path):
+    flood = "for (let n = 0; n < 120; n++) setTimeout(() => { throw Error(n) })"
+    popup = site.page("<script>fetch('/stock?status=503')</script>")
+    page = site.page(f'''<button onclick="{flood}">Throw</button><button onclick="for (;;);">Hang</button>
+      <a href={popup} target=_blank>Stock</a>''')
+    async with surefoot.launch(
+        record_trace=True, output_dir=tmp_path, call_timeout=6, browser_arg=[OFFLINE]
+    ) as browser:
+        tab = await browser.open(page)
+        assert (await run_program(tab, 'click("Throw")')).ok
+        await tab.act(click("Stock"))
+        await until(lambda: "status=503" in (tmp_path / "trace.html").read_text(encoding="utf-8"))
+        await tab.act(click("Hang"))
+    read = await opened(caller, site, tmp_path / "trace.html")
+    assert read.labels[1:] == [
+        ("Run a program (1 line)", "page error"),
+        ('Click "Stock"', "request failed"),
+        ('Click "Hang"', "unknown"),
+    ]
+    assert (
+        read.figures["Problems"] == "122 1 failed call, 1 failed request, 120 page errors"
+        and "(20 not listed)" in read.cards[1]
+    )
+
+
 async def test_a_call_writes_only_its_own_card_and_the_oldest_make_room(caller, site, tmp_path, monkeypatch):
     written, piece = [], TraceHtml.piece
     monkeypatch.setattr(TraceHtml, "piece", lambda *given, **how: written.append(given[1]) or piece(*given, **how))
@@ -246,6 +272,7 @@ async def test_a_call_writes_only_its_own_card_and_the_oldest_make_room(caller, 
         'password = """\nhunter2"""',
         'account = {"password": "hunter2"}',
         'recipe("in.json", word="hunter2")',
+        'fill("Word", "hunter2")  # It was hunter2 last week, too.',
         'fill("Word", "hunter2"',
     ],
 )

@@ -16,14 +16,13 @@ from surefoot.render import describe
 from surefoot.render.diagnostics import duration, render_script
 from surefoot.render.trace_labels import count, headline, part_text, step_rows, tone, verdict, why_not
 from surefoot.render.trace_tables import console_table, requests_table
-from surefoot.render.trace_typing import HIDDEN, without_typing
+from surefoot.render.trace_typing import HIDDEN, without, without_typing
 
 _BUDGET = 6000
 _LONGEST_TEXT = 20_000
 _LINKS_WHILE_LIVE = 40
 _PLACES = 10_000
 """In the order of a live file, for a card and its steps."""
-_SHORTEST_SOUGHT = 4
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _SHOWN_ELSEWHERE = ("steps", "checks", "expect", "source", "code", "action", "tab")
 _MAY_BE_SECRET = ("vars", "values", "input", "body")
@@ -158,10 +157,8 @@ class _Card:
         """For text that may quote the program, or what the caller gave to be typed."""
         given = [self._call.arguments.get(key) for key in ("vars", "values")]
         values = [str(each) for values in given if values for each in values.values()]
-        for typed in sorted({*self._typed, *values} - self._call.shown_typed, key=len, reverse=True):
-            if len(typed) >= _SHORTEST_SOUGHT:
-                raw = raw.replace(typed, HIDDEN)
-        return escape(clip(_safe(self._trace, raw), _LONGEST_TEXT))
+        raw = without({*self._typed, *values} - self._call.shown_typed, _safe(self._trace, raw))
+        return escape(clip(raw, _LONGEST_TEXT))
 
     def _figure(self, work: Call | Part) -> str:
         picture = work.picture

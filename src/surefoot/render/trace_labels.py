@@ -33,7 +33,10 @@ _ACTIONS = {
         "save": "Save the recipe", "replay": "Replay the recipe", "resume": "Resume the recipe",
         "export": "Export the recipe", "list": "List what a recipe could hold",
     },
-    "develop": {"storage": "Use the storage", "compare": "Compare with", "locator": "Make a locator for"},
+    "develop": {
+        "unmock": "Stop mocking", "storage": "Use the storage", "compare": "Compare with",
+        "locator": "Make a locator for",
+    },
 }  # fmt: skip
 
 
@@ -165,6 +168,8 @@ def part_text(part: Part) -> str:
 def why_not(part: Part) -> str:
     if isinstance(part.value, Receipt) and not part.value.ok:
         return " ".join([*(each.message for each in part.value.steps), *(each.message for each in part.value.checks)])
+    if isinstance(part.value, Verdict) and not part.value.ok:
+        return " ".join(each.message for each in part.value.checks)
     return part.problem[1] if part.problem else ""
 
 

@@ -3,12 +3,13 @@
 import ast
 import re
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 HIDDEN = "••••"
 
+_SHORTEST_SOUGHT = 4
 _TYPED_FROM = {"fill": 1, "type_text": 0, "dialog": 1, "recipe": 1}
 """For each function that enters text, the place of that argument."""
 _AIMING = ("target", "secret", "role", "row", "within", "accept")
@@ -34,7 +35,16 @@ def without_typing(code: str, shown: Collection[str]) -> tuple[str, list[str]]:
     for start, end, _ in reversed(hidden):
         quote = '"' * (data[start : start + 1] in (b'"', b"'"))
         data = data[:start] + f"{quote}{HIDDEN}{quote}".encode() + b"\n" * data.count(b"\n", start, end) + data[end:]
-    return data.decode(errors="replace"), [each.text for each in hidden]
+    texts = [each.text for each in hidden]
+    return without(texts, data.decode(errors="replace")), texts
+
+
+def without(texts: Iterable[str], whole: str) -> str:
+    """It keeps its number of lines. A very short text turns up by chance, and is left."""
+    for text in sorted(texts, key=len, reverse=True):
+        if len(text) >= _SHORTEST_SOUGHT:
+            whole = whole.replace(text, HIDDEN + "\n" * text.count("\n"))
+    return whole
 
 
 @lru_cache(maxsize=16)

@@ -115,7 +115,7 @@ class Call(Work):
     parts: deque[Part] = field(default_factory=deque)
     parts_dropped: int = 0
     shown_typed: set[str] = field(default_factory=set)
-    """What it typed into fields that show their text."""
+    """What it typed into fields that show their text, and what it called its fields."""
     listed: list[Happening] = field(default_factory=list)
     tally: Tally = field(default_factory=Tally)
     """Of all its happenings, listed or not."""
@@ -166,6 +166,7 @@ class Trace:
     def note_typing(self, call: Call, work: Work) -> None:
         for result in work.typing:
             text = result.step.text or ""
+            call.shown_typed.add(result.step.target or "")
             if is_shown(result):
                 call.shown_typed.add(text)
             elif result.control and len(text.strip()) >= _SHORTEST_PASSWORD:
