@@ -175,7 +175,8 @@ class Tracer:
         call.tab, call.url = driver.handle, self._browser.secrets.redact(driver.main.url)
         self.trace.note_typing(call, work)
         self._note_page(value)
-        self._claim(news, call, work, began)
+        for each in (news, *self._new_popups(driver)):
+            self._claim(each, call, work, began)
         try:
             # The call's own deadline may still be running, and a picture must never be what makes it late.
             patience = min(_PICTURE_PATIENCE, driver.time_left() - 0.2)
@@ -234,6 +235,11 @@ class Tracer:
         if call not in self._open and self._open and (call is None or (tab and tab.busy)):
             return self._open[-1]
         return call or (self.trace.calls[-1] if self.trace.calls else None)
+
+    def _new_popups(self, opener: Driver) -> list[News]:
+        tab = self._browser.find_tab(opener.handle)
+        followed = (self._news.get(popup.driver) for popup in (tab.popups if tab else ()))
+        return [news for news in followed if news and news.call is None]
 
     def _claim(self, news: News, call: Call, work: Work, began: float) -> None:
         """Give a call all that has happened in its tab since it began, with what we have learnt of it since."""
