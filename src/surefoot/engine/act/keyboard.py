@@ -5,28 +5,15 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from surefoot.cdp.connection import Json
+from surefoot.engine.act import mac_commands
 from surefoot.engine.driver.driver import Driver
-from surefoot.engine.values.keys import ALT, CONTROL, META, MODIFIERS, SHIFT, Key, key_for, parse_chord
-
-_MAC_COMMANDS = {
-    (META, "KeyA"): "selectAll",
-    (META, "KeyC"): "copy",
-    (META, "KeyX"): "cut",
-    (META, "KeyV"): "paste",
-    (META, "KeyZ"): "undo",
-    (META | SHIFT, "KeyZ"): "redo",
-    (META, "ArrowLeft"): "moveToLeftEndOfLine",
-    (META, "ArrowRight"): "moveToRightEndOfLine",
-    (ALT, "Backspace"): "deleteWordBackward",
-    (0, "Backspace"): "deleteBackward",
-    (0, "Delete"): "deleteForward",
-}
-"""On macOS the system, not the page, turns these keys into edits."""
+from surefoot.engine.values.keys import MODIFIERS, SHIFT, Key, key_for, on_system, parse_chord
 
 
 async def press(driver: Driver, key: Key, modifiers: int = 0) -> None:
-    if driver.mac and modifiers == CONTROL and (META, key.code) in _MAC_COMMANDS:
-        modifiers = META  # Control+a is how callers say "select all", whatever the browser runs on.
+    modifiers = on_system(modifiers, mac=driver.mac)
+    if driver.mac:
+        modifiers = mac_commands.as_meant(modifiers, key.code)
     held = [bit for bit in MODIFIERS if modifiers & bit]
     state, sent = 0, []
     for bit in held:
@@ -85,7 +72,7 @@ async def insert(driver: Driver, text: str) -> None:
 
 def _send(driver: Driver, key: Key, modifiers: int, *, down: bool) -> asyncio.Future[Json]:
     text = key.text if down and not modifiers & ~SHIFT else ""
-    command = _MAC_COMMANDS.get((modifiers, key.code)) if driver.mac and down else None
+    command = mac_commands.command_for(modifiers, key.code) if driver.mac and down else None
     return driver.channel.send(
         "Input.dispatchKeyEvent",
         type="keyDown" if text else "rawKeyDown" if down else "keyUp",

@@ -182,7 +182,8 @@ class Tab:
         return result
 
     def record(self, entry: Entry) -> None:
-        self.session.journal.append(self.scrubbed(replace(entry, look=self.look)))
+        step = entry.step and entry.step.portable(mac=self.driver.mac)
+        self.session.journal.append(self.scrubbed(replace(entry, step=step, look=self.look)))
 
     def record_other(self, what: str) -> None:
         """Note something that was done to the tab, and that a recipe will lack."""

@@ -102,6 +102,7 @@ class ActionRecorder:
                 and self._subjects[-1] == subject
             ):
                 target = self._drop().target
+            step = step.portable(mac=driver.mac)
             entry = Entry("step", driver.handle, driver.main.url, step, target=target, destination=destination)
             self._add(entry, subject)
 

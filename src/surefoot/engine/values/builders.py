@@ -73,7 +73,7 @@ def uncheck(
 def press(
     key: str, *, target: str | None = None, role: str | None = None, row: Row | None = None, within: str | None = None
 ) -> Step:
-    """Press a key or a chord, such as "Enter" or "Control+a"."""
+    """Press a key or a chord, such as "Enter" or "Mod+a". Mod is Meta on macOS, and Control elsewhere."""
     return _step("press", target, text=key, role=role, row=row, within=within)
 
 

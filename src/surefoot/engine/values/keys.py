@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 ALT, CONTROL, META, SHIFT = 1, 2, 4, 8
 """CDP's modifier bits."""
+MOD = 16
+"""The modifier of shortcuts: Meta on macOS, and Control elsewhere. `on_system` says which."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +28,7 @@ MODIFIERS = {
 }
 _MODIFIER_NAMES = {
     "alt": ALT, "option": ALT, "control": CONTROL, "ctrl": CONTROL, "shift": SHIFT,
-    "meta": META, "cmd": META, "command": META, "win": META, "super": META, "controlormeta": CONTROL, "mod": CONTROL,
+    "meta": META, "cmd": META, "command": META, "win": META, "super": META, "controlormeta": MOD, "mod": MOD,
 }  # fmt: skip
 _NUMBERS = {
     "Backspace": 8, "Tab": 9, "Pause": 19, "CapsLock": 20, "Escape": 27, "PageUp": 33, "PageDown": 34, "End": 35,
@@ -52,7 +54,7 @@ _SHIFTED = {pair[0]: pair[1] for _, _, pair in _CAPS}
 _NAMED = (
     {name.lower(): Key(name, name, number) for name, number in _NUMBERS.items()}
     | {code.lower(): _CHARACTERS[pair[0]] for code, _, pair in _CAPS}
-    | {name: MODIFIERS[bit] for name, bit in _MODIFIER_NAMES.items()}
+    | {name: MODIFIERS[CONTROL if bit == MOD else bit] for name, bit in _MODIFIER_NAMES.items()}
     | {"enter": _CHARACTERS["\n"], "space": _CHARACTERS[" "], "plus": _CHARACTERS["+"]}
 )
 _NICKNAMES = {"return": "enter", "esc": "escape", "del": "delete", "pgup": "pageup", "pgdn": "pagedown"} | {
@@ -69,9 +71,27 @@ def parse_modifiers(names: Iterable[str]) -> int:
     bits = 0
     for name in (part.strip() for each in names for part in each.split("+")):
         if name.lower() not in _MODIFIER_NAMES:
-            raise ValueError(f"{name[:40]!r} is not a modifier. Use Alt, Control, Meta or Shift")
+            raise ValueError(f"{name[:40]!r} is not a modifier. Use Alt, Control, Meta, Mod or Shift")
         bits |= _MODIFIER_NAMES[name.lower()]
     return bits
+
+
+def on_system(modifiers: int, *, mac: bool) -> int:
+    return modifiers & ~MOD | (META if mac else CONTROL) if modifiers & MOD else modifiers
+
+
+def portable(names: Iterable[str], *, mac: bool) -> list[str]:
+    """Modifiers' names with Mod for this system's own, so that they mean the same on another."""
+    parts = [part.strip() for each in names for part in each.split("+")]
+    own = on_system(MOD, mac=mac)
+    if parse_modifiers(parts) & (CONTROL | META) != own:  # With both held, one has no stand-in.
+        return parts
+    return ["Mod" if _MODIFIER_NAMES[part.lower()] == own else part for part in parts]
+
+
+def portable_chord(chord: str, *, mac: bool) -> str:
+    held = chord.strip()[:-1].rpartition("+")[0]
+    return "+".join(portable([held], mac=mac)) + chord.strip().removeprefix(held) if held else chord
 
 
 def parse_chord(chord: str) -> tuple[int, Key]:

@@ -119,7 +119,7 @@ OPS = {
     "check": Op("Tick a box, or choose a radio button.", "target", '"Gift wrap"'),
     "uncheck": Op("Clear a box.", "target", "Newsletter"),
     "press": Op(
-        "Press a key.", "key --target", "Enter --target Search", text="a key such as Control+a", coded_text=True
+        "Press a key.", "key --target", "Enter --target Search", text="a key such as Mod+a", coded_text=True
     ),
     "hover": Op("Move the pointer over a target.", "place", "Account", harmless=True),
     "drag": Op(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from surefoot.engine.values.arguments import Arguments
-from surefoot.engine.values.keys import parse_chord, parse_modifiers
+from surefoot.engine.values.keys import parse_chord, parse_modifiers, portable, portable_chord
 from surefoot.engine.values.ops import OPS, SCROLL, Op
 
 MOST_STEPS = 50
@@ -173,6 +173,12 @@ class Step(Arguments):
         }
         lack = next(filter(None, map(needs.get, self.traits.usage)), None)
         return f"needs {lack}" if lack else self.traits.fault(dict(self))
+
+    def portable(self, *, mac: bool) -> Self:
+        """With Mod for the shortcut key of the system that it was taken on."""
+        text = portable_chord(self.text or "", mac=mac) if self.op == "press" else self.text
+        changed = {"text": text, "modifiers": tuple(portable(self.modifiers, mac=mac))}
+        return self.model_copy(update={key: value for key, value in changed.items() if value != getattr(self, key)})
 
     @property
     def scoped(self) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from surefoot.engine.values.keys import MODIFIERS, parse_chord, parse_modifiers
+from surefoot.engine.values.keys import MOD, MODIFIERS, parse_chord, parse_modifiers
 from surefoot.engine.values.steps import Step
 from surefoot.recipes.export.dialect import Code, Dialect, Value, environment_name
 from surefoot.recipes.export.locators import Locators
@@ -130,7 +130,8 @@ class Acts:
 
 
 def _held(step: Act, more: int = 0) -> list[str]:
-    return [key.key for bit, key in MODIFIERS.items() if bit & (parse_modifiers(step.modifiers) | more)]
+    names = {MOD: "ControlOrMeta"} | {bit: key.key for bit, key in MODIFIERS.items()}
+    return [name for bit, name in names.items() if bit & (parse_modifiers(step.modifiers) | more)]
 
 
 def _needs_focus(following: RecipeStep | None) -> bool:

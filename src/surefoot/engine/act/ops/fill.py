@@ -159,7 +159,7 @@ async def _enter(attempt: Attempt, field: Element, facts: FieldFacts, text: str)
 async def _fill_editor(attempt: Attempt, editor: Element, _: FieldFacts, text: str) -> str | None:
     driver = attempt.driver
     async with typing_into(attempt, editor, None):
-        await keyboard.tap(driver, "Control+a")
+        await keyboard.tap(driver, "Mod+a")
     await driver.page(editor.document).drawn()  # Editors learn of the selection in a later task.
     if not text:
         await keyboard.tap(driver, "Backspace")
@@ -172,7 +172,7 @@ async def _fill_editor(attempt: Attempt, editor: Element, _: FieldFacts, text: s
     value = await _read(attempt, editor)
     if value is None or same_value(text, value):
         return value
-    await keyboard.tap(driver, "Control+a")
+    await keyboard.tap(driver, "Mod+a")
     value = await _read(attempt, editor, "copy")
     await keyboard.tap(driver, "ArrowRight")
     return value

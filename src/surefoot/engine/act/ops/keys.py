@@ -14,7 +14,7 @@ from surefoot.engine.driver.frames import Document
 from surefoot.engine.driver.page_facts import Focus
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.observe.fingerprints import fingerprint
-from surefoot.engine.values.keys import CONTROL, parse_chord, parse_modifiers
+from surefoot.engine.values.keys import CONTROL, META, MOD, parse_chord, parse_modifiers
 from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.steps import Step
 
@@ -108,7 +108,7 @@ async def press(attempt: Attempt) -> None:
     modifiers, key = parse_chord(attempt.step.text or "")
     if key.key == "Enter":
         await confirm_typed(attempt.driver)
-    async with _keys_for_step(attempt, text=key.text.strip() != "" and not modifiers & CONTROL):
+    async with _keys_for_step(attempt, text=key.text.strip() != "" and not modifiers & (CONTROL | META | MOD)):
         await keyboard.press(attempt.driver, key, modifiers | parse_modifiers(attempt.step.modifiers))
 
 

@@ -5,7 +5,7 @@ from surefoot.engine.act.attempt import Attempt
 from surefoot.engine.act.leaving import confirm_typed
 from surefoot.engine.driver.across_frames import follow_inward
 from surefoot.engine.driver.refs import Element
-from surefoot.engine.values.keys import parse_modifiers
+from surefoot.engine.values.keys import on_system, parse_modifiers
 from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import Point
 
@@ -25,7 +25,7 @@ async def given_point(attempt: Attempt, x: float | None, y: float | None) -> Poi
 
 async def click(attempt: Attempt) -> None:
     step = attempt.step
-    how = step.button, step.count, parse_modifiers(step.modifiers)
+    how = step.button, step.count, on_system(parse_modifiers(step.modifiers), mac=attempt.driver.mac)
     if step.aimed:
         target = await attempt.target("clickable")
         if attempt.control and attempt.control.role in ("button", "link", "menuitem"):
