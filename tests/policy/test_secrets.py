@@ -122,3 +122,15 @@ def test_a_mistake_gets_its_file_key_and_cause_but_not_the_value(tmp_path, entry
     with pytest.raises(InputError, match=rf"entry pw .*secrets\.toml.*{cause}") as caught:
         load(tmp_path, entry)
     assert "hunter1" not in str(caught.value).replace(str(tmp_path), "")
+
+
+@pytest.mark.parametrize(
+    "spelt",
+    ["gr%FC%DFe%80", "gr%25FC%25DFe%u20AC", r"gr\xfc\xdfe\u20ac", "gr%FC%DFe%26%238364%3B", "grÃ¼ÃŸeâ‚¬"],
+)
+def test_a_value_is_found_as_an_old_page_spells_it(spelt):
+    assert redactor(pw="grüße€").redact(f"({spelt})") == "([secret:pw])"
+
+
+def test_a_value_is_found_as_btoa_writes_it():
+    assert redactor(pw="grüße").redact(base64.b64encode("grüße".encode("latin-1")).decode()) == "[secret:pw]"

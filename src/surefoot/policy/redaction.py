@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 from html.entities import codepoint2name
-from itertools import groupby
+from itertools import groupby, product
 from urllib.parse import quote, quote_plus
 
 _SHORT = 4
@@ -66,7 +66,7 @@ class _Value:
         self._patterns = [re.compile(spelt, re.IGNORECASE | re.MULTILINE)]
         self._cut_forms: set[str] = set()
         if len(bare) >= _SHORT:
-            self._patterns += map(re.compile, {*_in_base64(value), *_in_base64(bare)})
+            self._patterns += map(re.compile, {form for text in (value, bare) for form in _in_base64(text)})
             plain = (bare, " ".join(bare.split()))
             self._cut_forms = {_fold(form) for text in plain for form in _usual_forms(text)}
 
@@ -101,13 +101,26 @@ def _escapes(char: str) -> str:
     script = "".join(rf"\\{{1,2}}u{units[at : at + 4]}" for at in range(0, len(units), 4))
     name = "apos" if char == "'" else codepoint2name.get(code)
     entity = "|".join(filter(None, (f"#0*{code}", f"#x0*{code:x}", name)))
-    return f"{url}|{script}|&(?:amp;)?(?:{entity});" + "|_" * (char in _NOT_IN_NAMES)
+    forms = [url, script, f"&(?:amp;)?(?:{entity});", *_old_escapes(char), *"_" * (char in _NOT_IN_NAMES)]
+    return "|".join(forms)
+
+
+def _old_escapes(char: str) -> Iterator[str]:
+    """As `escape()` writes it, and a form on a page in Latin-1, and as its UTF-8 reads on such a page."""
+    yield from (rf"\\{{1,2}}x{byte:02x}" for byte in char.encode("latin-1", "ignore"))
+    if not char.isascii():
+        yield from (
+            f"%(?:25)?{byte:02x}" for byte in {*char.encode("latin-1", "ignore"), *char.encode("cp1252", "ignore")}
+        )
+        yield "".join(f"%(?:25)?u{unit}" for unit in re.findall("....", char.encode("utf-16-be", "replace").hex()))
+        yield f"%26%23{ord(char)}%3b"
+        yield from {re.escape(char.encode(errors="replace").decode(page, "replace")) for page in ("latin-1", "cp1252")}
 
 
 def _in_base64(value: str) -> Iterator[str]:
     """Patterns for the value at each of the three offsets that it can have, as in `user:password`."""
-    data = value.encode(errors="replace")
-    for offset in range(3):
+    codings = ("utf-8", "latin-1") if max(value) <= "\xff" else ("utf-8",)  # The second is what `btoa()` takes.
+    for data, offset in product({value.encode(coding, "replace") for coding in codings}, range(3)):
         encoded = base64.b64encode(bytes(offset) + data).decode()
         # The characters at either edge also hold bits of the value's neighbours.
         start, end = -(-offset * 8 // 6), (offset + len(data)) * 8 // 6

@@ -16,13 +16,19 @@ class Openers:
 
     def in_our_browser(self, info: Json) -> Driver | None:
         """Here every tab that we did not open ourselves is some page's doing."""
-        expecting = (each for each in self._drivers.values() if "popup" in each.awaited)
+        same_session = (each for each in self._drivers.values() if each.context_id == info.get("browserContextId"))
+        expecting = (each for each in same_session if "popup" in each.awaited)
         return self._declared(info) or (next(expecting, None) if info["url"] != "about:blank" else None)
 
     def in_their_browser(self, info: Json) -> Driver | None:
         """Here only its address tells a tab with no opener from one of the person's."""
         url, asker = self._requested or (None, None)
-        return self._declared(info) or (asker if asker and url == info["url"] and "popup" in asker.awaited else None)
+        asked = (
+            asker
+            and (url, asker.context_id) == (info["url"], info.get("browserContextId"))
+            and "popup" in asker.awaited
+        )
+        return self._declared(info) or (asker if asked else None)
 
     def follow(self, driver: Driver, channel: Channel) -> None:
         """Someone else's browser is slow to tell us of a popup. Its blocker stops those that no gesture asked for."""

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 from pydantic.alias_generators import to_camel
 
 from surefoot.cdp.connection import Channel, Json, ProtocolError
@@ -31,12 +31,14 @@ class Cookie(_Model):
     value: str
     domain: str
     path: str = "/"
-    expires: float = -1
+    expires: float = Field(-1, allow_inf_nan=False)
     """In seconds since 1970, or -1 for a session cookie."""
     http_only: bool = False
     secure: bool = False
     same_site: Literal["Strict", "Lax", "None"] = "Lax"
     partition_key: str | None = None
+    cross_site_ancestor: bool | None = Field(None, alias="_crHasCrossSiteAncestor")
+    """The other half of a partition's key, under Playwright's name for it."""
 
     @field_validator("same_site", mode="before")
     @classmethod
@@ -45,17 +47,19 @@ class Cookie(_Model):
 
     @classmethod
     def from_browser(cls, cookie: Json) -> Self:
-        return cls.model_validate(cookie | {"partitionKey": cookie.get("partitionKey", {}).get("topLevelSite")})
+        key = cookie.get("partitionKey", {})
+        halves = {"partitionKey": key.get("topLevelSite"), "_crHasCrossSiteAncestor": key.get("hasCrossSiteAncestor")}
+        return cls.model_validate(cookie | halves)
 
     def for_browser(self) -> Json:
-        cookie = self.model_dump(by_alias=True, exclude={"partition_key"})
+        cookie = self.model_dump(by_alias=True, exclude={"partition_key", "cross_site_ancestor"})
         if self.expires < 0:
             del cookie["expires"]
         if self.same_site == "None" and not self.secure:  # Other browsers save such cookies, and Chromium drops them.
             del cookie["sameSite"]
         if site := self.partition_key:
             foreign = not f".{self.domain}".endswith(f".{site.partition('://')[2]}")
-            cookie["partitionKey"] = {"topLevelSite": site, "hasCrossSiteAncestor": foreign}
+            cookie["partitionKey"] = {"topLevelSite": site, "hasCrossSiteAncestor": self.cross_site_ancestor or foreign}
         return cookie
 
 

@@ -37,6 +37,8 @@ class Downloads:
         self._folder = folder
         self._recipient_of = recipient_of
         self._running: dict[str, tuple[Download, Recipient]] = {}
+        self._announced: dict[str, int] = {}
+        """Each one's size as its server gave it. At the end the browser puts what it got in place of that."""
         self._saving: dict[str, asyncio.Task[None]] = {}
         root.on("Browser.downloadWillBegin", self._on_begin)
         root.on("Browser.downloadProgress", self._on_progress)
@@ -80,10 +82,14 @@ class Downloads:
             return
         recipient = self._running[guid][1]
         most = recipient.policy.settings.max_download_mb
-        if max(event.get("receivedBytes", 0), event.get("totalBytes", 0)) > most * 2**20:
+        received = int(event.get("receivedBytes", 0))
+        whole = self._announced[guid] = max(self._announced.get(guid, 0), int(event.get("totalBytes", 0)), received)
+        if whole > most * 2**20:
             self._cancel(guid, f"it is larger than {most:g} MB. The operator can raise --max-download-mb")
         elif event["state"] == "canceled":
             self._fail(guid, "it was interrupted")
+        elif event["state"] == "completed" and 0 < received < whole:
+            self._fail(guid, f"it was cut short, at {received:,} of {whole:,} bytes. Try again")
         elif event["state"] == "completed":
             source = self._folder / guid if self._folder else Path(event.get("filePath", ""))
             self._saving[guid] = asyncio.create_task(self._save(guid, source))
@@ -103,21 +109,30 @@ class Downloads:
             if not source.is_file():
                 raise OSError("it is on the browser's machine, out of our reach")
             path = recipient.policy.files.fresh(recipient.policy.secrets.redact(download.name))
-            await asyncio.to_thread(shutil.copyfile, source, path)
+            await asyncio.to_thread(_copy, source, path)
             if self._folder:
                 source.unlink()
             keep(download, await asyncio.to_thread(Artifact.of, path), recipient.driver, recipient.policy)
         except (OSError, SurefootError) as error:
             self._fail(guid, str(error).rstrip("."))
         else:
-            del self._running[guid]
+            del self._running[guid], self._announced[guid]
             recipient.driver.release(guid)
 
     def _fail(self, guid: str, why: str) -> None:
         download, recipient = self._running.pop(guid)
+        self._announced.pop(guid, None)
         download.state = "failed"
         recipient.driver.report(Event("note", f"The download {quote(download.name)} was not saved: {why}."))
         recipient.driver.release(guid)
+
+
+def _copy(source: Path, path: Path) -> None:
+    try:
+        shutil.copyfile(source, path)
+    except OSError:  # A part must not pass for the whole.
+        path.unlink(missing_ok=True)
+        raise
 
 
 def keep(download: Download, file: Artifact, driver: Driver, policy: SessionPolicy) -> None:

@@ -27,13 +27,16 @@ async def screenshot(
     tab.session.policy.check_artifact("A screenshot")
     async with tab.call() as driver:
         element = await element_named(driver, target)
-        return await _picture(driver, element, full_page=full_page, labels=labels, tile=tile)
+        image = await _picture(driver, element, full_page=full_page, labels=labels, tile=tile)
+    tab.session.policy.check_artifact("A screenshot")  # A call that came first may have used a secret meanwhile.
+    return image
 
 
 async def picture_canvas(tab: Tab, view: View) -> View:
     """The first view of a page that is mostly canvas comes with a picture."""
-    wanted = view.canvas and view.wall != "pdf" and tab.session.policy.allows_artifacts
-    return replace(view, image=await _picture(tab.driver)) if wanted else view
+    policy = tab.session.policy
+    image = await _picture(tab.driver) if view.canvas and view.wall != "pdf" and policy.allows_artifacts else None
+    return replace(view, image=image) if image and policy.allows_artifacts else view
 
 
 async def _picture(
