@@ -10,7 +10,7 @@ import tempfile
 import tomllib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -31,6 +31,8 @@ class Artifact:
     path: Path
     size: int
     sha256: str
+    replaced: bool = field(default=False, compare=False)
+    """Whether it took the place of an earlier file."""
 
     @classmethod
     def of(cls, path: Path) -> Self:

@@ -134,3 +134,13 @@ async def test_a_goal_answers_a_dialog_follows_a_popup_and_waits_for_the_page(ca
     server.play([GO, decide(operation="accept"), wait_while_it_loads, DONE])
     assert (await caller.call("goal", goal="Open the report")).value.status == "done"
     assert "Ready" in server.requests[-1].state["page"] and caller.workspace.current.url == popup
+
+
+async def test_a_goal_pauses_and_goes_on_without_repeating_a_write(caller, server, site):
+    await caller.open(site.page("<button onclick='hit(1); n.textContent++'>Go</button><p id=n>0"))
+    caller.workspace.over_mcp = True
+    vars(caller.workspace.settings)["pause_after"] = 1e-9
+    server.play([GO, GO])
+    reply = await caller.call("goal", goal="Go on")
+    assert reply.startswith("paused") and not reply.is_error
+    assert "repeat a write" in await caller.call("goal", goal="Go on") and site.hits == ["1"]

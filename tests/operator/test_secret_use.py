@@ -1,5 +1,6 @@
 """Secrets from the file to the site, with the marker in no reply and no file."""
 
+import asyncio
 import base64
 from urllib.parse import parse_qs, quote, quote_plus
 
@@ -153,3 +154,13 @@ async def test_what_cannot_be_redacted_is_refused_in_the_session_that_used_a_sec
         await save_state(caller.tab.session, "state.json")
     await caller.open(shop.page("Another session"), new="session")
     assert (await caller.call("screenshot")).images
+
+
+@pytest.mark.parametrize(
+    "tool, arguments", [("screenshot", {}), ("page", {"action": "save_state", "path": "race.json"})]
+)
+async def test_what_races_with_a_secret_is_refused(caller, shop, tool, arguments):
+    await caller.open(shop.page("<input aria-label=Key oninput='localStorage.key = value'>"))
+    _, raced = await asyncio.gather(caller.do(fill("Key", secret="password")), caller.call(tool, **arguments))
+    assert raced.value.code == "sensitive_artifact" and not raced.images
+    assert not (caller.workspace.settings.output_dir / "race.json").exists()

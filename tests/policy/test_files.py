@@ -66,3 +66,16 @@ def test_nothing_is_overwritten(policy):
     assert policy.fresh("a.txt").name == "a-2.txt"
     assert first.read_text() == "kept"
     assert first.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("path", [r"\\host\share\a.txt", "//host/share/a.txt", r"\\?\UNC\host\a", r"\??\UNC\host\a"])
+def test_a_share_is_refused_by_its_text(policy, path, monkeypatch):
+    monkeypatch.setattr("os.path.realpath", lambda path: pytest.fail(f"{path} was looked at"))
+    for use in (policy.readable, policy.writable):
+        with pytest.raises(PolicyError, match="network share"):
+            use(path)
+
+
+def test_credentials_are_not_reached_by_another_case(policy, tmp_path):
+    with pytest.raises(PolicyError, match="holds credentials"):
+        policy.readable(str(tmp_path / "granted/S.TOML"))

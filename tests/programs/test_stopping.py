@@ -151,3 +151,20 @@ async def test_a_takeover_ends_it_and_other_calls_wait_for_it(program, caller, s
 async def test_without_the_sandbox_the_tool_says_why(program, monkeypatch):
     monkeypatch.setattr(sandbox, "is_installed", lambda: False)
     assert "pydantic-monty" in await program("print(1)")
+
+
+@pytest.mark.parametrize("in_program", [False, True])
+async def test_a_replay_pauses_and_repeats_nothing(program, caller, site, limit, in_program):
+    await caller.open(site.page(FORM))
+    await program(THREE)
+    await caller.call("recipe", action="save", path="three")
+    site.received.clear()
+    caller.workspace.over_mcp = True
+    limit("pause_after", 1e-9)
+    replies = [
+        await (program('recipe("three")') if in_program else caller.call("recipe", action="replay", path="three"))
+    ]
+    while replies[-1].startswith("Paused"):
+        assert not replies[-1].is_error
+        replies.append(await (program() if in_program else caller.call("recipe", action="resume")))
+    assert len(replies) > 3 and not replies[-1].is_error and site.hits == ["a", "b", "c"]

@@ -25,45 +25,46 @@ _MOST_REPEATS = 2
 Ending = tuple[GoalStatus, str]
 
 
-async def pursue(
-    browser: Browser, tab: Tab, models: Models, goal: str, values: Values, *, max_steps: int, threshold: float
-) -> Pursuit:
-    """Work toward `goal` from the tab's page. Once a step is taken, no fault is raised: the caller must hear of it."""
-    async with tab.hold():
-        view = await calls.observe(tab, budget=PAGE_BUDGET)
-        return await _Pursuer(browser, tab, Chooser(models, goal, values), view).run(max_steps, threshold)
+class Pursuer:
+    """One goal. After a pause, `run` goes on, and still knows which writes it has made."""
 
-
-class _Pursuer:
-    def __init__(self, browser: Browser, tab: Tab, chooser: Chooser, view: View) -> None:
+    def __init__(self, browser: Browser, tab: Tab, models: Models, goal: str, values: Values) -> None:
+        self.tab = tab
         self._browser = browser
-        self._tab = tab
-        self._chooser = chooser
-        self._view = view
+        self._chooser = Chooser(models, goal, values)
+        self._view: View
+        self._turns = 0
         self._receipts: list[Receipt] = []
         self._tried = Counter[tuple[str, str]]()
         self._wrote: set[tuple[str, ...]] = set()
         self._fruitless = 0
 
-    async def run(self, max_steps: int, threshold: float) -> Pursuit:
-        try:
-            ending = await self._loop(max_steps, threshold)
-        except SurefootError as error:
-            if not self._receipts:
-                raise
-            ending = "escalate", error.message
+    async def run(self, max_steps: int, threshold: float, pause_at: float) -> Pursuit:
+        """Work from the tab's page. Once a step is taken, no fault is raised: the caller must hear of it."""
+        async with self.tab.hold():
+            try:
+                self._view = await calls.observe(self.tab, budget=PAGE_BUDGET)
+                ending = await self._loop(max_steps, threshold, pause_at)
+            except SurefootError as error:
+                if not self._receipts:
+                    raise
+                ending = "escalate", error.message
         return Pursuit(*ending, tuple(self._receipts), self._view, self._chooser.usage)
 
-    async def _loop(self, max_steps: int, threshold: float) -> Ending:
-        for taken in range(max_steps + 1):
+    async def _loop(self, max_steps: int, threshold: float, pause_at: float) -> Ending:
+        while True:
             if self._view.wall in ("captcha", "bot"):
                 return "blocked", "The site wants a person."
             move = await self._chooser.move(self._view, [move_text(receipt) for receipt in self._receipts])
             if move.done >= threshold and not self._view.dialog:
                 return "done", f"Judged by a model (probability {move.done:.2f}). Use browser_verify for proof."
-            if taken < max_steps and (ending := await self._make(move)):
+            if self._turns >= max_steps:
+                return "max_steps", f"Not reached in {max_steps} steps."
+            self._turns += 1
+            if ending := await self._make(move):
                 return ending
-        return "max_steps", f"Not reached in {max_steps} steps."
+            if time.monotonic() >= pause_at:
+                return "paused", "It is taking long. Call browser_goal again with the same goal and values to go on."
 
     async def _make(self, move: Move) -> Ending | None:
         loading = self._receipts and self._receipts[-1].pending
@@ -85,9 +86,9 @@ class _Pursuer:
             return "escalate", f"There is no value to {subject}. Give it in values."
 
         log = WriteLog(self._browser, "form", "script")
-        receipt = await calls.act(self._tab, step, budget=PAGE_BUDGET)
+        receipt = await calls.act(self.tab, step, budget=PAGE_BUDGET)
         self._receipts.append(receipt)
-        writes = await log.settled(self._tab.settings.settle_timeout)
+        writes = await log.settled(self.tab.settings.settle_timeout)
         if writes.sent:
             self._wrote.add(place)
         await self._follow(receipt)
@@ -114,19 +115,19 @@ class _Pursuer:
         """Go where the step led: to a tab that it opened, or back from one that it closed."""
         announced = (self._browser.find_tab(event.tab) for event in receipt.events if event.kind == "opened")
         opened = list(filter(None, announced))
-        if opened or (self._tab.closed and self._tab.opener):
-            self._tab = opened[-1] if opened else self._tab.opener or self._tab
+        if opened or (self.tab.closed and self.tab.opener):
+            self.tab = opened[-1] if opened else self.tab.opener or self.tab
         elif receipt.view and not receipt.pending:
             self._view = receipt.view
             return
-        self._view = await calls.observe(self._tab, budget=PAGE_BUDGET)
+        self._view = await calls.observe(self.tab, budget=PAGE_BUDGET)
 
     async def _await_change(self) -> bool:
         """Wait until the page differs. Asking the model about the same page again would only cost."""
-        before, until = _gist(self._view), time.monotonic() + self._tab.settings.settle_timeout
+        before, until = _gist(self._view), time.monotonic() + self.tab.settings.settle_timeout
         while not self._view.dialog and time.monotonic() < until:
-            await calls.await_change(self._tab, until - time.monotonic())
-            self._view = await calls.observe(self._tab, budget=PAGE_BUDGET)
+            await calls.await_change(self.tab, until - time.monotonic())
+            self._view = await calls.observe(self.tab, budget=PAGE_BUDGET)
             if _gist(self._view) != before:
                 return True
         return False

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, cast
 
 from surefoot import sdk
@@ -117,17 +116,11 @@ async def _storage(_: Browser, tab: Tab, given: Develop) -> Report:
 async def _audit(browser: Browser, tab: Tab, given: Develop) -> Report:
     if given.path and not given.path.lower().endswith(".json"):
         raise InputError("bad_argument", "A trace is JSON. Give a path such as trace.json.")
-    kind, trace = cast(audits.Kind, given.value), browser.files.writable(given.path) if given.path else None
-    if trace and trace.exists() and not _is_trace(trace):
-        raise InputError("file_exists", f"{trace} is not a trace, so it is not replaced. Choose another name.")
-    audit = await browser.feature(audits.Audits).run(tab, kind, given.target, trace)
+    kind = cast(audits.Kind, given.value)
+    trace = browser.files.destination(given.path, "a performance trace") if given.path else None
+    audit = await browser.feature(audits.Audits).run(tab, kind, given.target, trace.path if trace else None)
     saved = f"\nTrace saved: {inert(str(trace))}. Open it in DevTools' Performance panel." * bool(trace)
     return Report(render_audit(kind, audit, tab.settings.budget) + saved, audit.findings, audit.figures or None)
-
-
-def _is_trace(path: Path) -> bool:
-    with path.open("rb") as file:
-        return b"traceEvents" in file.read(100)
 
 
 async def _compare(_: Browser, tab: Tab, given: Develop) -> Report:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from surefoot.engine.values.results import Receipt, View
 from surefoot.models.usage import Usage
 
-GoalStatus = Literal["done", "blocked", "escalate", "max_steps"]
+GoalStatus = Literal["done", "blocked", "escalate", "max_steps", "paused"]
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,38 @@
 """Which of this machine's files a caller may read and write."""
 
 import itertools
+import ntpath
 import os
 import re
 import unicodedata
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from dataclasses import dataclass, replace
+from pathlib import Path, PureWindowsPath
 
 from surefoot.errors import InputError, PolicyError
+from surefoot.policy.kinds import Kind, kind_of
 from surefoot.settings import Settings
-from surefoot.storage import home, make_folders
+from surefoot.storage import Artifact, home, make_folders, write_atomic
 
 _LONGEST_NAME = 180  # Bytes. File systems stop at 255, and a number may be added.
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
+_SHARE_OR_DEVICE = re.compile(r"[/\\]([/\\]|\?\?)")
+
+REPLACING = ", in place of what it held"
+
+
+@dataclass(frozen=True, slots=True)
+class Destination:
+    path: Path
+    replaces: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.path}{REPLACING * self.replaces}"
+
+    def write(self, data: bytes | str) -> Artifact:
+        write_atomic(self.path, data)
+        return replace(Artifact.of(self.path), replaced=self.replaces)
 
 
 class FilePolicy:
@@ -52,6 +71,18 @@ class FilePolicy:
             make_folders(real.parent)
         return real
 
+    def destination(self, path: str, kind: Kind) -> Destination:
+        """A writable place that holds nothing, or an earlier file of this kind."""
+        real = self.writable(path)
+        with _reporting(path):
+            taken = real.exists() and real.stat().st_size > 0
+            if taken and (held := kind_of(real)) != kind:
+                what = f"is {held}" if held else f"exists and is not {kind}"
+                raise InputError(
+                    "file_exists", f"{real} {what}, so it is not replaced. Choose another name.", path=path
+                )
+        return Destination(real, taken)
+
     def fresh(self, name: str, folder: str = "") -> Path:
         """Create an empty private file with a safe form of `name`, numbered if that is taken."""
         parent = self._under_output(folder)
@@ -63,6 +94,12 @@ class FilePolicy:
 
     def resolve(self, path: str) -> Path:
         """The file that a caller means. This grants nothing."""
+        # Windows signs in to a share's host as soon as a path there is looked at, so this is judged by its text.
+        if _SHARE_OR_DEVICE.match(path):
+            written = PureWindowsPath(ntpath.normpath(path))
+            if not any(written.is_relative_to(str(folder)) for folder in (self._output, *self._grants)):
+                message = f"{path} is on a network share. The operator can grant it or its folder with --allow-file."
+                raise PolicyError("file_denied", message, path=path)
         with _reporting(path):
             return _real(self._output / (Path(path).expanduser() if path.startswith(("~/", "~\\")) else path))
 
@@ -78,11 +115,16 @@ class FilePolicy:
         return real
 
     def _holds_credentials(self, real: Path) -> bool:
-        return any(real.is_relative_to(path) for path in self._credentials)
+        return any(_folded(real).is_relative_to(_folded(path)) for path in self._credentials)
 
 
 def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))  # Unlike Path.resolve, this treats a loop of links alike in every Python.
+
+
+def _folded(path: Path) -> Path:
+    """macOS opens one file under names that differ in case or in how an accent is written."""
+    return Path(unicodedata.normalize("NFC", str(path)).casefold())
 
 
 def _is_hidden(relative: Path) -> bool:

@@ -8,7 +8,6 @@ from typing import Any
 
 from surefoot.errors import InputError
 from surefoot.render.spreadsheet import csv_text
-from surefoot.storage import read_text
 
 _SUFFIXES = (".csv", ".jsonl", ".json")
 
@@ -59,11 +58,3 @@ def records_in(name: str, text: str) -> list[Any]:
     except (ValueError, RecursionError, csv.Error) as error:
         raise InputError("file_invalid", f"{name} has no rows: {error}. Use read() for its text.") from None
     raise InputError("file_invalid", f"{name} is not a list. Use json.loads(read(…)).")
-
-
-def is_recipe(path: Path) -> bool:
-    try:
-        held = json.loads(read_text(path, "file")) if path.suffix.lower() == ".json" else None
-    except (InputError, ValueError, RecursionError):
-        return False
-    return isinstance(held, dict) and {"version", "steps"} <= held.keys()

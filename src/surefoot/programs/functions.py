@@ -18,15 +18,15 @@ from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import Match, Receipt
 from surefoot.engine.values.steps import Check, Row, Step, as_row
 from surefoot.errors import InputError
+from surefoot.policy.files import REPLACING
 from surefoot.programs import files
 from surefoot.programs.job import Job
-from surefoot.programs.results import NotDone, Problem, Told
-from surefoot.recipes import replay
+from surefoot.programs.results import NotDone, Paused, Problem, Told
+from surefoot.recipes import Replay
 from surefoot.recipes.library import load_recipe, recipe_file
 from surefoot.recipes.report import run_lines
 from surefoot.render.lines import inert
 from surefoot.render.receipt import check_text
-from surefoot.storage import write_atomic
 
 Target = str | dict[str, Any] | None
 """A ref, a name, or one of `controls()`."""
@@ -200,11 +200,9 @@ class Functions:
         job.saved_bytes += len(content)
         if job.saved_bytes > (most := policy.settings.max_download_mb) * 2**20:
             raise NotDone(Problem("stopped", "limit", f"A program may save {most:g} MB. Save once, at the end."))
-        file = policy.files.writable(path)
-        if files.is_recipe(file):
-            raise InputError("file_exists", f"{file} is a recipe, so it is not replaced. Choose another name.")
-        replacing = ", in place of what it held" * job.log.saved.get(file, (file.exists(), ""))[0]
-        write_atomic(file, content)
+        place = policy.files.destination(path, "data")
+        file = place.write(content).path
+        replacing = REPLACING * job.log.saved.get(file, (place.replaces, ""))[0]
         what = f"{len(rows):,} row{'s' * (len(rows) != 1)}" if isinstance(rows, list | tuple) else "the data"
         job.log.saved[file] = bool(replacing), f"Saved {what} to {inert(str(file))}{replacing}."
         return str(file)
@@ -228,13 +226,21 @@ class Functions:
 
     async def recipe(self, path: str, /, **variables: Any) -> dict[str, Any]:
         job = self._job
-        await job.announce(None)
+        if not job.paused_replay:
+            await job.announce(None)
         job.aftermath.close()  # The replay judges its own.
         values = {name: str(value) for name, value in variables.items()}
         if _text(path).lower().endswith(".py"):
             return await self._call_program(job, recipe_file(job.browser.files, path), values)
-        run = await replay(sdk.public_tab(job.browser, job.tab), load_recipe(job.browser.files, path), values)
-        job.tab = sdk.engine_tab(run.tab)
+        replay = job.paused_replay or Replay(
+            sdk.public_tab(job.browser, job.tab), load_recipe(job.browser.files, path), values
+        )
+        replay.pause_at = job.pause_at
+        run = await replay.run()
+        job.tab, job.paused_replay = sdk.engine_tab(run.tab), replay if run.paused else None
+        if run.paused:
+            job.log.notes += run_lines(run)
+            raise Paused
         job.log.done += run.done
         job.log.requests += run.requests
         job.log.writes += run.writes

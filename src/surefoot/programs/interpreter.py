@@ -11,12 +11,13 @@ from typing import Any
 
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
+from surefoot.engine.features.approvals import Approvals
 from surefoot.engine.values.quoting import MAY_HAVE_LANDED
 from surefoot.errors import BrowserError, InputError, SurefootError
 from surefoot.programs.functions import SIGNATURES, Functions, usage
 from surefoot.programs.job import Job, StepHook
 from surefoot.programs.report import outcome_of, problem_text, unheard_of
-from surefoot.programs.results import Log, NotDone, Outcome, Problem
+from surefoot.programs.results import Log, NotDone, Outcome, Paused, Problem
 from surefoot.programs.sandbox import CPU_SECONDS, MEMORY, Call, Finished, Raised, Sandbox, Stop
 from surefoot.programs.source import OURS, PRELUDE, Source, unknown_name
 from surefoot.programs.tracing import traced_program, traced_step
@@ -37,11 +38,13 @@ class _Program:
     """As the sandbox has it."""
     job: Job
     takeovers: int
+    refusals: int
+    """How many writes had been refused approval when it began."""
     stop: Stop | None = None
     seconds: float = 0
     calls: int = 0
-    paused_at: str = ""
-    """The address of its tab when it paused."""
+    paused_at: str | None = None
+    """The address of its tab when it paused, unless a held write was yet to take it elsewhere."""
     thrown: Problem | None = None
     """What it was last told had not been done."""
 
@@ -65,6 +68,7 @@ class Interpreter:
         self.last_code: str | None = None
         """Of the latest program that reached its end."""
         self._browser = browser
+        self._approvals = browser.feature(Approvals)
         self._menus = menus
         self._unattended = unattended
         self._sandbox = Sandbox(PRELUDE)
@@ -105,7 +109,7 @@ class Interpreter:
             await self._sandbox.abandon()
             own = self._own_functions | source.functions
             job = Job(self._browser, tab, self.before_step, unattended=self._unattended)
-            program = _Program(source, source.runnable(own), job, self._takeovers)
+            program = _Program(source, source.runnable(own), job, self._takeovers, self._approvals.refusals)
             program.job.log.notes += notes
             if inputs:
                 await self._sandbox.start("pass", program.job.print, inputs)
@@ -120,7 +124,8 @@ class Interpreter:
             if program is None:
                 news = "".join(f"{line}\n" for line in self._news(None))
                 raise InputError("nothing_to_resume", f"{news}No program is paused. Give code.")
-            if (url := program.job.tab.url) != program.paused_at and program.takeovers == self._takeovers:
+            url = program.job.tab.url
+            if program.paused_at and program.paused_at != url and program.takeovers == self._takeovers:
                 where = f"{address(program.paused_at, 200)}, and its tab is now at {address(url, 200)}"
                 raise InputError("moved_on", f"The program paused at {where}. Go back there first, or give new code.")
             self._paused, program.job.log = None, Log()
@@ -161,7 +166,7 @@ class Interpreter:
                 program.seconds += time.monotonic() - began
                 stop, self.tab = program.stop, job.tab
                 if paused := problem is None and isinstance(stop, Call):
-                    self._paused, program.paused_at = program, job.tab.url
+                    self._paused, program.paused_at = program, None if self._approvals.waiting else job.tab.url
                 elif problem is None:
                     self.last_code = program.source.text
                 if not paused:
@@ -181,8 +186,12 @@ class Interpreter:
         job, sandbox, first = program.job, self._sandbox, program.calls
         stop = program.stop = program.stop or await sandbox.start(program.code, job.print)
         while isinstance(stop, Call):
-            if time.monotonic() >= pause_at and program.calls > first:
+            # The caller has to hear of a held write, to tell the person where to allow it.
+            due = time.monotonic() >= pause_at or (self._approvals.waiting and pause_at < math.inf)
+            if due and program.calls > first:
                 return None
+            await self._approvals.decided(None)
+            job.pause_at = pause_at
             if program.thrown:
                 job.log.caught.append(program.thrown)
             program.thrown = None
@@ -190,6 +199,8 @@ class Interpreter:
                 self._hold_to_limits(program, time.monotonic() - began)
                 calling = partial(_call, Functions(job, self._call_program), job, stop)
                 going = partial(sandbox.answer, await traced_step(self._browser, stop.name, program.line, calling))
+            except Paused:
+                return None
             except NotDone as not_done:
                 problem = program.here(not_done.problem)
                 if problem.state in ("unknown", "stopped"):
@@ -212,7 +223,7 @@ class Interpreter:
             raise NotDone(Problem("stopped", "limit", f"Programs may call each other {_DEEPEST} deep."))
         source, inner = Source(read_text(path, "program")), Interpreter(self._browser)
         inner._depth = self._depth + 1
-        program = _Program(source, source.runnable(source.functions), job, self._takeovers)
+        program = _Program(source, source.runnable(source.functions), job, self._takeovers, self._approvals.refusals)
         try:
             await inner._sandbox.start("pass", _ignore, {"vars": values, "outputs": {}})
             problem = await source.fault(source.functions, inner._runs)
@@ -230,6 +241,8 @@ class Interpreter:
         if program.takeovers != self._takeovers:
             message = "A person has taken over the browser. Observe to wait until they hand it back."
             raise NotDone(Problem("stopped", "person_in_control", message))
+        if program.refusals != self._approvals.refusals:
+            raise NotDone(Problem("stopped", "not_approved", "A write was not approved, so the rest was not done."))
         if program.seconds + seconds > settings.program_timeout:
             raise NotDone(Problem("stopped", "limit", f"A program may take {settings.program_timeout:g} s in all."))
         if program.calls > (most := _CALLS_PER_STEP * settings.max_program_steps):
@@ -237,7 +250,7 @@ class Interpreter:
 
 
 async def _call(functions: Functions, job: Job, call: Call) -> Any:
-    """Raises only `NotDone`."""
+    """Raises only `NotDone` and `Paused`."""
     name = call.name.removeprefix(OURS)
     if name.endswith(".sleep"):
         name, call = "wait", replace(call, args=(), kwargs={"ms": call.args[0] * 1000})

@@ -1,5 +1,6 @@
 """One program under way: the tab that it is in, what it has done, and its steps, each taken as `browser_act` would."""
 
+import math
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ from surefoot.engine.values.results import Found, Receipt, StepResult, View
 from surefoot.engine.values.steps import Go, Step
 from surefoot.engine.values.writes import Request
 from surefoot.programs.results import Log, Look, NotDone, Problem
+from surefoot.recipes import Replay
 from surefoot.recipes.aftermath import Aftermath
 from surefoot.render.receipt import step_text
 
@@ -36,6 +38,9 @@ class Job:
         self.saved_bytes = 0
         self.sending: Step | None = None
         """The step that is under way."""
+        self.pause_at = math.inf
+        """When a function of many steps is to pause, by the monotonic clock."""
+        self.paused_replay: Replay | None = None
         self._before_step = before_step
         self._heard = 0
         """How many of its writes were told of before it last paused."""

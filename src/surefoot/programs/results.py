@@ -89,3 +89,7 @@ class NotDone(Exception):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem.message)
         self.problem = problem
+
+
+class Paused(Exception):
+    """A function has done a part of its work, and does the rest when it is called again."""

@@ -1,6 +1,7 @@
 """Doing a recipe's steps again, through the same guards and settling as any other call."""
 
 import asyncio
+import math
 import time
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
@@ -11,7 +12,7 @@ from surefoot.engine.browser.tab import Tab
 from surefoot.engine.features.appearance import take_look
 from surefoot.engine.features.develop.emulating import emulate
 from surefoot.engine.features.develop.mocking import Mocks
-from surefoot.engine.values.quoting import quote
+from surefoot.engine.values.quoting import clip, quote
 from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.steps import MOST_STEPS, Step
 from surefoot.engine.values.writes import Request, Writes
@@ -71,6 +72,8 @@ class Replay:
         self.once = DoneOnce()
         self.proves_failure = False
         """Whether to wait, after a failure, for every write that might still come."""
+        self.pause_at = math.inf
+        """When to stop between two steps, by the monotonic clock."""
         self._move = Move(getattr(filled_in(recipe.steps[0], self._values), "url", ""), base_url) if base_url else None
         self._turn = asyncio.Lock()
         self._aftermath = Aftermath()
@@ -80,6 +83,7 @@ class Replay:
         self._tabs = {1: self._tab}
         self._strangers = set(self._browser.tabs)
         self._done = 0
+        self._paused_at = ""
         self._outputs: dict[str, Any] = {}
         self._differences: list[Difference] = []
         self._requests: list[Request] = []
@@ -94,6 +98,12 @@ class Replay:
 
     def has_values(self, given: Mapping[str, str]) -> bool:
         return given.items() <= self._values.items()
+
+    def refuse_if_moved(self) -> None:
+        """After a pause, the next step is meant for the page that the last one left."""
+        if self._failure and self._failure.code == "paused" and self._tab.url != self._paused_at:
+            where = f"{clip(self._paused_at, 200)}, and its tab is now at {clip(self._tab.url, 200)}"
+            raise InputError("moved_on", f"The replay paused at {where}. Go back there first.")
 
     async def run(self, target: str | None = None) -> Run:
         """Do the steps that are left. `target` is the ref or name of what the first of them could not find."""
@@ -118,9 +128,13 @@ class Replay:
             return self._result(time.monotonic() - began)
 
     async def _take_the_rest(self) -> None:
-        takeovers = self._browser.connector.takeovers
+        takeovers, first = self._browser.connector.takeovers, self._done
         try:
             while self._done < len(self.recipe.steps):
+                if self._done > first and time.monotonic() >= self.pause_at:
+                    self._failure = Failure(self._done + 1, "refused", "paused", "The replay has paused.")
+                    self._paused_at = self._tab.url
+                    return
                 if takeovers != self._browser.connector.takeovers:
                     raise Refusal("person_in_control", "A person has taken over the browser.")
                 await self._take_or_skip(self._done)

@@ -49,7 +49,9 @@ def step_text(step: RecipeStep) -> str:
 def run_lines(run: Run) -> Iterator[str]:
     """What happened, most important first."""
     total = len(run.recipe.steps)
-    if failure := run.failure:
+    if run.paused:
+        yield f"Paused, with {run.done} of the recipe's {total} steps done."
+    elif failure := run.failure:
         step = step_text(run.recipe.steps[failure.step - 1])
         yield f"Step {failure.step} of {total} {failure.state}: {step}. {failure.message}"
         yield from (f"  {control_text(candidate)}" for candidate in failure.candidates)

@@ -59,5 +59,10 @@ class Run:
     """The steps that were passed over: optional, empty, or a sign-in that was not needed."""
 
     @property
+    def paused(self) -> bool:
+        """Whether it stopped between two steps only because its caller's time was up."""
+        return self.failure is not None and self.failure.code == "paused"
+
+    @property
     def ok(self) -> bool:
         return self.failure is None and not self.differences

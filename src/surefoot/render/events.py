@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.results import Event, Image
+from surefoot.policy.files import REPLACING
 from surefoot.render.lines import Vital, address, inert
 from surefoot.storage import Artifact
 
@@ -13,7 +14,7 @@ _MOST_TABS = 3
 
 
 def artifact_text(file: Artifact) -> str:
-    return f"{inert(str(file.path))} ({file.size} bytes, SHA-256 {file.sha256})"
+    return f"{inert(str(file.path))} ({file.size} bytes, SHA-256 {file.sha256}){REPLACING * file.replaced}"
 
 
 def image_text(image: Image) -> str:

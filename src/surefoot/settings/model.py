@@ -40,6 +40,9 @@ class Settings(BaseModel):
     )
     deny_origin: values.OriginPatterns = Field((), description="Never open these origins, even if allowed.")
     guard_all_requests: bool = Field(False, description="Hold all HTTP requests to the origin policy, not only pages.")
+    confirm_writes: values.WritePatterns = Field(
+        (), description='Hold writes to such an address, as "POST /orders", until a person allows them.'
+    )
     allow_file: values.Paths = Field((), description="A file or folder that may be uploaded or opened.")
     secrets: values.AbsolutePath | None = Field(None, description="The TOML file of secrets to fill in by alias.")
     allow_password_text: bool = Field(False, description="Let plain text be typed into password fields.")
@@ -93,6 +96,9 @@ class Settings(BaseModel):
     launch_timeout: Seconds = Field(30, description="Seconds to wait for the browser to start.")
     pause_after: Seconds = Field(
         50, description="Seconds after which a long job pauses, so that an MCP client waits on."
+    )
+    confirm_timeout: Seconds = Field(
+        300, description="Seconds that a held write waits for a person before it is refused."
     )
     program_timeout: Seconds = Field(3600, description="Seconds that one program may take in all.")
     max_program_steps: int = Field(2000, gt=0, description="The most steps in one program.")

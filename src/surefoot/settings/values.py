@@ -136,6 +136,15 @@ Permissions = Annotated[
     tuple[Annotated[str, AfterValidator(lambda text: _one_of(text, PERMISSIONS))], ...],
     BeforeValidator(_comma_separated),
 ]
+WritePatterns = Annotated[
+    tuple[
+        Annotated[
+            str, _matching(r"([A-Za-z]+ +)?\S+", 'give a part of an address, such as /pay or "POST /orders", or *')
+        ],
+        ...,
+    ],
+    BeforeValidator(_comma_separated),
+]
 Flags = Annotated[
     tuple[Annotated[str, _matching(r"--?\w.*", "each must be a flag such as --name=value")], ...],
     BeforeValidator(_listed),

@@ -1,16 +1,19 @@
 """The tools that use a model."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
+from weakref import WeakKeyDictionary
 
 from pydantic import ConfigDict, Field
 
-from surefoot.assist.goal import pursue
+from surefoot.assist.goal import Pursuer
 from surefoot.assist.moves import parse_values
 from surefoot.engine.browser.calls import page_text
 from surefoot.engine.values.journal import Entry
 from surefoot.errors import InputError
 from surefoot.models import configured
+from surefoot.policy.files import Destination
 from surefoot.recipes.saving import chosen, draft
 from surefoot.render.assisting import render_extraction, render_pursuit
 from surefoot.tools.tool import Reply, TabArguments, Tool
@@ -45,37 +48,48 @@ class Goal(TabArguments):
     save_as: str | None = Field(None, description="When done, save the steps as this recipe")
 
 
+@dataclass
+class _Errand:
+    given: Goal
+    pursuer: Pursuer
+    earlier: list[Entry]
+    """What the session had done before it."""
+
+
+_paused: WeakKeyDictionary[Workspace, _Errand] = WeakKeyDictionary()
+
+
 async def goal(workspace: Workspace, given: Goal) -> Reply:
     tab, settings = workspace.tab(given.tab), workspace.settings
     values = parse_values(given.values)
-    path = None
-    if given.save_as:  # A bad path is refused before anything is done.
-        path = workspace.browser.files.writable(given.save_as + ".json" * (not Path(given.save_as).suffix))
-    earlier = {id(entry): entry for entry in tab.session.journal}
-    pursuit = await pursue(
-        workspace.browser,
-        tab,
-        workspace.models,
-        given.goal,
-        values,
-        max_steps=given.max_steps,
-        threshold=settings.goal_threshold,
-    )
+    errand = _paused.pop(workspace, None)
+    if errand is None or errand.given.goal != given.goal or (given.values and errand.given.values != given.values):
+        pursuer = Pursuer(workspace.browser, tab, workspace.models, given.goal, values)
+        errand = _Errand(given, pursuer, list(tab.session.journal))
+    place = None
+    if name := given.save_as or errand.given.save_as:  # A bad path is refused before anything is done.
+        place = workspace.browser.files.destination(name + ".json" * (not Path(name).suffix), "a recipe")
+    pursuit = await errand.pursuer.run(given.max_steps, settings.goal_threshold, workspace.pause_time())
     if workspace.current is tab:
         workspace.current = workspace.browser.find_tab(pursuit.view.tab) or tab
+    notes: tuple[str, ...] = ()
+    if pursuit.status == "paused":
+        _paused[workspace] = errand
+    elif place:
+        earlier = set(map(id, errand.earlier))
+        entries = [entry for entry in tab.session.journal if id(entry) not in earlier]
+        notes = (_save(place, entries) if pursuit.status == "done" else "No recipe was saved.",)
     failed = pursuit.status in ("blocked", "max_steps")
-    entries = [entry for entry in tab.session.journal if id(entry) not in earlier]
-    notes = (_save(path, entries) if pursuit.status == "done" else "No recipe was saved.",) if path else ()
     return Reply(render_pursuit(pursuit, settings.budget, notes), failed, value=pursuit)
 
 
-def _save(path: Path, entries: list[Entry]) -> str:
+def _save(place: Destination, entries: list[Entry]) -> str:
     try:
         made = draft(chosen(entries, None), {})
-        made.recipe.save(path)
+        made.recipe.save(place.path)
     except InputError as error:  # The goal is done all the same, and the caller must hear that.
         return f"No recipe was saved. {error.message}"
-    return " ".join([f"Saved {len(made.recipe.steps)} steps to {path}.", *made.notes])
+    return " ".join([f"Saved {len(made.recipe.steps)} steps to {place}.", *made.notes])
 
 
 TOOLS = (
@@ -89,7 +103,7 @@ TOOLS = (
     ),
     Tool(
         "browser_goal",
-        "A model clicks and fills from this page toward a goal. Ends as done, blocked, escalate or max_steps.",
+        "A model clicks and fills from this page toward a goal. Ends as done, blocked, escalate, max_steps or paused.",
         Goal,
         "write",
         goal,

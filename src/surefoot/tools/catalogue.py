@@ -7,9 +7,10 @@ from functools import partial
 from typing import Any
 
 from surefoot.cdp.connection import Json
+from surefoot.engine.features.approvals import Approvals
 from surefoot.engine.values.redaction import scrub
 from surefoot.engine.values.refusals import Refusal
-from surefoot.errors import InputError, SurefootError
+from surefoot.errors import BrowserError, InputError, SurefootError
 from surefoot.models import configured
 from surefoot.policy.origins import origin_of
 from surefoot.programs import sandbox
@@ -116,7 +117,9 @@ async def _call(workspace: Workspace, name: str, arguments: Any, begin: Begin) -
         tools = {tool.name: tool for tool in (listed if workspace.over_mcp else offered)(workspace.settings)}
         if name not in tools:
             raise InputError("unknown_tool", f"There is no tool {name[:40]!r}. Use one of: {', '.join(tools)}.")
-        reply = await tools[name].handler(workspace, begin(tools[name].arguments.parse(arguments or {})))
+        given = begin(tools[name].arguments.parse(arguments or {}))
+        await _await_approvals(workspace, tools[name])
+        reply = await tools[name].handler(workspace, given)
     except SurefootError as error:
         candidates = scrub(error.candidates, redact) if isinstance(error, Refusal) else ()
         text = "\n".join([redact(error.message), *map(control_text, candidates)])
@@ -130,6 +133,19 @@ async def _call(workspace: Workspace, name: str, arguments: Any, begin: Begin) -
     for listener in workspace.listeners:
         listener(name, scrub(arguments or {}, redact), reply, time.monotonic() - began)
     return reply
+
+
+async def _await_approvals(workspace: Workspace, tool: Tool) -> None:
+    """A look goes ahead once a person has decided. An action does not: it was chosen before their answer was known."""
+    approvals = workspace.browser.feature(Approvals)
+    if not approvals.waiting:
+        await approvals.decided(None)
+    elif not await approvals.decided(workspace.settings.call_timeout) and approvals.waiting:
+        raise BrowserError("awaiting_approval", f"Nothing was done. {approvals.advice}")
+    elif tool.effect != "read":
+        raise BrowserError(
+            "awaiting_approval", "The held write has been decided. Nothing else was done. Observe, then go on."
+        )
 
 
 def _with_recipes(workspace: Workspace, text: str) -> str:

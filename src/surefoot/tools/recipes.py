@@ -14,6 +14,7 @@ from surefoot.engine.browser.tab import Tab
 from surefoot.engine.values.quoting import quote
 from surefoot.errors import BrowserError, InputError, PolicyError
 from surefoot.models import configured
+from surefoot.policy.files import REPLACING
 from surefoot.programs.saved import SavedProgram, is_program
 from surefoot.recipes import Recipe, Replay, Run
 from surefoot.recipes.format import variables_of
@@ -21,7 +22,6 @@ from surefoot.recipes.library import recipe_file
 from surefoot.recipes.report import entry_text, output_lines, run_lines
 from surefoot.recipes.saving import chosen, draft
 from surefoot.render.lines import cut, size
-from surefoot.storage import write_atomic
 from surefoot.tools.browsing import reply_for
 from surefoot.tools.saved_jobs import saved_jobs
 from surefoot.tools.tool import Reply, TabArguments, Tool
@@ -70,15 +70,15 @@ async def recipe(workspace: Workspace, given: Recipes) -> Reply:
 
 
 def _save(workspace: Workspace, given: Recipes) -> Iterator[str]:
-    path = workspace.browser.files.writable(given.file)
-    if is_program(path):
-        yield from _save_program(workspace, given, path)
+    if is_program(Path(given.file)):
+        yield from _save_program(workspace, given)
         return
+    place = workspace.browser.files.destination(given.file, "a recipe")
     journal = workspace.tab(given.tab).session.journal
     numbers = [number for text in given.steps for number in _numbers(text)] or None
     made = draft(chosen(list(journal), numbers), given.values, given.outputs)
-    made.recipe.save(path)
-    yield f"Saved {len(made.recipe.steps)} steps to {path}."
+    made.recipe.save(place.path)
+    yield f"Saved {len(made.recipe.steps)} steps to {place}."
     for name in made.recipe.variables:
         users = [str(number) for number, step in enumerate(made.recipe.steps, 1) if name in variables_of(step)]
         yield f"Variable {name}: step {', '.join(users)}."
@@ -89,12 +89,13 @@ def _save(workspace: Workspace, given: Recipes) -> Iterator[str]:
     yield from made.notes
 
 
-def _save_program(workspace: Workspace, given: Recipes, path: Path) -> Iterator[str]:
+def _save_program(workspace: Workspace, given: Recipes) -> Iterator[str]:
+    place = workspace.browser.files.destination(given.file, "a program")
     if (code := workspace.programs.last_code) is None:
         raise InputError("nothing_to_save", "No program has reached its end. To save the steps, end path in .json.")
     program = SavedProgram.with_variables(code, given.values)
-    write_atomic(path, workspace.browser.secrets.redact(program.code))
-    yield f"Saved the last program to {path}. Variables: {', '.join(program.variables) or 'none'}."
+    place.write(workspace.browser.secrets.redact(program.code))
+    yield f"Saved the last program to {place}. Variables: {', '.join(program.variables) or 'none'}."
     if refs := re.findall(r"""["'](e\d+)["']""", code):
         yield f"Fragile: {refs[0]} is a ref, which means nothing in a later run. Write the program with names."
     if not program.first_url:
@@ -127,9 +128,9 @@ def _export(workspace: Workspace, given: Recipes) -> Iterator[str]:
     source = recipe_file(workspace.browser.files, given.file)
     loaded = load_for_export(source)
     code = export(loaded, given.language)
-    path = workspace.browser.files.writable(source.stem + _SUFFIXES[given.language])
-    write_atomic(path, code)
-    yield f"Wrote {path} ({len(code.splitlines())} lines)."
+    place = workspace.browser.files.destination(source.stem + _SUFFIXES[given.language], "a test")
+    place.write(code)
+    yield f"Wrote {place.path} ({len(code.splitlines())} lines){REPLACING * place.replaces}."
     yield from left_behind(loaded)
 
 
@@ -145,6 +146,7 @@ async def _replay(workspace: Workspace, given: Recipes) -> Reply:
             raise InputError(
                 "nothing_to_resume", "The replay that stopped has other values. Give no vars, or no target."
             )
+        replay.refuse_if_moved()
         del _stopped[workspace]  # A second resume at the same time must find nothing.
         replay.resolver.heal |= given.heal
         tab = replay.tab
@@ -156,6 +158,7 @@ async def _replay(workspace: Workspace, given: Recipes) -> Reply:
         replay = Replay(sdk.public_tab(workspace.browser, tab), Recipe.load(path), given.values, heal=given.heal)
     if replay.resolver.heal and configured(workspace.settings, "decider"):
         replay.resolver.decider = workspace.models.decider
+    replay.pause_at = workspace.pause_time()
     async with tab.hold():
         try:
             run = await replay.run(given.target)
@@ -176,6 +179,8 @@ async def _report(workspace: Workspace, given: Recipes, replay: Replay, run: Run
     if not given.tab:
         workspace.current = tab
     budget = workspace.settings.budget
+    if run.paused:
+        return Reply(cut(workspace.browser.secrets.redact("\n".join(lines)), budget), value=run)
     text = cut("\n".join([*lines, *output_lines(run.outputs)]), budget * 2 // 3)
     try:
         page = reply_for(workspace, tab, await calls.observe(tab), budget - size(text) - 1).text
@@ -193,7 +198,9 @@ async def _run_program(workspace: Workspace, given: Recipes, program: SavedProgr
 
 def _advice(run: Run, *, healing: bool) -> Iterator[str]:
     assert run.failure
-    if run.failure.code == "target_missing":
+    if run.paused:
+        yield "Call action resume to go on."
+    elif run.failure.code == "target_missing":
         yield f"To go on from this step, call action resume with target: its ref{'' if healing else ', or with heal'}."
     elif run.failure.state == "refused":
         yield "Clear what is in the way, then call action resume to go on from this step."

@@ -1,6 +1,8 @@
 """One caller's browser, and the tab that its calls mean when they name none."""
 
 import asyncio
+import math
+import time
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
@@ -37,6 +39,10 @@ class Workspace:
         models = Models.from_settings(self.settings)
         self.browser.closing_hooks.append(models.aclose)
         return models
+
+    def pause_time(self) -> float:
+        """When a job that begins now is to pause, by the monotonic clock."""
+        return time.monotonic() + self.settings.pause_after if self.over_mcp else math.inf
 
     def tab(self, handle: str | None, targets: Iterable[str | None] = ()) -> Tab:
         """The tab that a call names, or else the one that its refs are from, or else the current one."""

@@ -14,7 +14,7 @@ from surefoot.engine.act.ops import PERFORMERS
 from surefoot.engine.act.settling import CausedWork, Changes
 from surefoot.engine.driver.across_frames import next_change
 from surefoot.engine.driver.dialogs import DialogOpen
-from surefoot.engine.driver.driver import RESERVE, Driver
+from surefoot.engine.driver.driver import RESERVE, Driver, Withheld
 from surefoot.engine.driver.frames import DocumentGone
 from surefoot.engine.observe.search import narrowed_view, remarks_of
 from surefoot.engine.observe.view import view_of
@@ -150,10 +150,11 @@ class Batch:
         driver.download_began = 0.0
         try:
             await self._settle_before(step)
+            driver.raise_if_withheld()
             url, self._step_began = driver.main.url, time.monotonic()
             await self._persist(attempt)
-        except (DialogOpen, DocumentGone) as interruption:
-            # Once input is out, a dialog or a new page is its effect, and not an obstacle.
+        except (DialogOpen, DocumentGone, Withheld) as interruption:
+            # Once input is out, a dialog, a new page or a held write is its effect, and not an obstacle.
             if not attempt.sent:
                 return self._not_done(attempt, "refused", interruption)
             if step.traits.several_inputs and not attempt.delivered:

@@ -18,7 +18,7 @@ from surefoot.engine.act.answers import Answers, Awaited
 from surefoot.engine.act.caused_requests import CausedRequests
 from surefoot.engine.act.writes import is_write
 from surefoot.engine.driver.dialogs import DialogOpen
-from surefoot.engine.driver.driver import RESERVE, Driver, Unresponsive
+from surefoot.engine.driver.driver import RESERVE, Driver, Unresponsive, Withheld
 from surefoot.engine.driver.frames import Document, DocumentGone
 from surefoot.engine.driver.network import DATA, Exchange
 from surefoot.engine.driver.page_api import Page
@@ -94,6 +94,13 @@ class CausedWork:
 
     async def settle(self, *, requests_only: bool = False) -> None:
         """Wait until the caused work has ended, or until the cap. Raises `DialogOpen` if a dialog holds the page."""
+        try:
+            await self._settle(requests_only)
+            self._driver.raise_if_withheld()
+        except Withheld:
+            self.pending, self._unanswered = ("a person's approval",), True
+
+    async def _settle(self, requests_only: bool) -> None:
         driver, patience = self._driver, self._driver.settings.settle_timeout
         if requests_only and not driver.main.navigating and self._given_up.issuperset(self._requests.all):
             driver.raise_if_held()
@@ -101,6 +108,7 @@ class CausedWork:
         began, awaited, building = time.monotonic(), None, False
         cap = began + patience
         while True:
+            driver.raise_if_withheld()
             if driver.main.navigating:
                 if not await self._arrival():
                     self.pending = ("navigation",)

@@ -45,6 +45,7 @@ async def navigate(
         raise InputError("bad_argument", "Give either url or go.")
     policy = tab.session.policy
     async with tab.call(reload=url is None) as driver:
+        driver.raise_if_withheld()
         entry = Entry("navigate", tab.handle, driver.main.url, arguments={"go": go})
         if url is not None:
             url = navigation.full_url(url, driver.main.url, policy.readable)

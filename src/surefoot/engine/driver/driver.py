@@ -56,6 +56,10 @@ class Unresponsive(BrowserError):
         super().__init__("frame_busy", "A frame does not answer. Try again.")
 
 
+class Withheld(Refusal):
+    """A write waits for a person's approval, and nothing more is done in its tab meanwhile."""
+
+
 class Driver:
     def __init__(self, channel: Channel, target_id: str, settings: Settings, ref_numbers: Iterator[int]) -> None:
         self.channel = channel
@@ -106,6 +110,8 @@ class Driver:
         self.pointer: Point | None = None
         self.rested = 0.0
         """When the latest call stopped waiting for the work that it caused."""
+        self.withheld: dict[int, str] = {}
+        """The writes that wait for a person's approval, each with what to tell the caller."""
         self.unfinished = 0
         """How many more looks at the page may wait for an answer that the latest action did not get."""
         self.unanswered: Document | None = None
@@ -178,6 +184,8 @@ class Driver:
 
     async def changed(self, seconds: float | None = None, *others: asyncio.Future[Any]) -> None:
         """Wait for the next change of state, or for one of `others`."""
+        if self.main.navigating:  # The page answers nothing until its form has been let go.
+            self.raise_if_withheld()
         self.raise_if_held()
         waiter: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._waiters.add(waiter)
@@ -185,6 +193,10 @@ class Driver:
             await asyncio.wait([waiter, *others], timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
         finally:
             self._waiters.discard(waiter)
+
+    def raise_if_withheld(self) -> None:
+        for advice in self.withheld.values():
+            raise Withheld("awaiting_approval", advice)
 
     def raise_if_held(self) -> None:
         if self.channel.closed or self.crashed:

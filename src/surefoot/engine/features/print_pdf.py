@@ -7,7 +7,8 @@ from surefoot.cdp.connection import Json
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.streams import read_stream
 from surefoot.engine.values.arguments import chosen_from
-from surefoot.storage import Artifact, write_atomic
+from surefoot.policy.files import Destination
+from surefoot.storage import Artifact
 
 _LARGEST_PDF = 50 * 2**20
 
@@ -25,7 +26,7 @@ _PRINTING: dict[str, Json] = {
 async def save_pdf(tab: Tab, path: str | None = None, options: Collection[str] = ()) -> Artifact:
     """Print the page to a file under the output folder. `options` are a paper size and an orientation."""
     policy, chosen = tab.session.policy, chosen_from(options, _PRINTING)
-    destination = policy.files.writable(path) if path else None
+    destination = policy.files.destination(path, "a PDF") if path else None
     async with tab.call() as driver:
         policy.check_artifact("A PDF")
         await driver.document()
@@ -38,6 +39,4 @@ async def save_pdf(tab: Tab, path: str | None = None, options: Collection[str] =
         )
         data = await read_stream(driver.channel, (await driver.race(printing))["stream"], "PDF", _LARGEST_PDF)
         policy.check_artifact("A PDF")  # Another of the session's tabs may have used a secret meanwhile.
-    destination = destination or policy.files.fresh("page.pdf")
-    await asyncio.to_thread(write_atomic, destination, data)
-    return Artifact.of(destination)
+    return await asyncio.to_thread((destination or Destination(policy.files.fresh("page.pdf"))).write, data)

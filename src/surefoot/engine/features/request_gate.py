@@ -1,4 +1,4 @@
-"""Holds requests before they leave the browser: for the origin policy, for local files, and to give credentials."""
+"""Holds requests before they leave the browser: for origins, local files and approvals, and to give credentials."""
 
 import asyncio
 from collections import deque
@@ -13,6 +13,7 @@ from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.link import Link
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.driver import Driver
+from surefoot.engine.features.approvals import Approvals
 from surefoot.engine.values.results import Event
 from surefoot.errors import SurefootError
 from surefoot.policy.origins import origin_of
@@ -36,10 +37,12 @@ class RequestGate:
         settings = self._settings = browser.settings
         self._origins = browser.origins
         self._files = browser.files
+        self._approvals = browser.feature(Approvals)
         self._tab_of = browser.tab_holding
         self._proxy_login = settings.proxy_credentials()
         self._http_login = settings.http_credentials()
         self._guards_files = False
+        self._root: Channel | None = None
         self._posts: list[Channel] = []
         self._interceptors: WeakKeyDictionary[Channel, Interceptor] = WeakKeyDictionary()
         self._answered: deque[tuple[str, bool]] = deque(maxlen=1000)
@@ -56,7 +59,15 @@ class RequestGate:
             return self._stand_at(channel)
         return self._enable(channel) or channel.send("Fetch.disable")
 
+    def let_go(self, channel: Channel, event: Json) -> None:
+        """Send on a request that is allowed, unless it needs a person's word. They are asked at the last post only."""
+        if (self._settings.attached or channel is self._root) and self._approvals.covers(event["request"]):
+            self._approvals.hold(channel, event)
+        else:
+            channel.send("Fetch.continueRequest", requestId=event["requestId"])
+
     async def _guard_browser(self, link: Link) -> None:
+        self._root = link.root
         if link.process and (reply := self._stand_at(link.root)):
             await reply
 
@@ -67,8 +78,8 @@ class RequestGate:
         if self._settings.attached:
             driver.channel_hooks.append(self._stand_in_tab)
             driver.channel.on("Runtime.executionContextCreated", lambda event: self._check_arrival(driver, event))
-        elif self._origins.active:
-            # A service worker answers for its origin before a request gets to us, and may be one from an earlier run.
+        # A service worker answers for its origin before a request gets to us, and may be one from an earlier run.
+        if self._settings.confirm_writes if self._settings.attached else self._origins.active:
             driver.channel_hooks.append(_bypass_service_workers)
 
     def _guard_files(self) -> None:
@@ -107,7 +118,7 @@ class RequestGate:
 
     def _enable(self, channel: Channel) -> asyncio.Future[Json] | None:
         settings, patterns = self._settings, []
-        if self._proxy_login or settings.guard_all_requests or channel in self._interceptors:
+        if self._proxy_login or settings.guard_all_requests or settings.confirm_writes or channel in self._interceptors:
             patterns.append({"urlPattern": "*"})
         if self._origins.active:
             patterns.append({"resourceType": "Document"})
@@ -129,7 +140,7 @@ class RequestGate:
         if allowed:
             interceptor = self._interceptors.get(channel)
             if not (interceptor and self._origins.permits(url) and interceptor(channel, event)):
-                channel.send("Fetch.continueRequest", requestId=event["requestId"])
+                self.let_go(channel, event)
             return
         channel.send("Fetch.failRequest", requestId=event["requestId"], errorReason="BlockedByClient")
         if tab:
@@ -137,11 +148,13 @@ class RequestGate:
 
     def _may_read(self, url: str, tab: Tab | None) -> bool:
         parts = urlsplit(url)
+        if parts.netloc not in ("", "localhost"):
+            return False
         try:
             self._files.readable(url2pathname(parts.path), tab.session.policy.downloaded if tab else ())
         except SurefootError as error:
             return error.code == "file_missing" and not error.data.get("folder")  # The browser says "not found".
-        return parts.netloc in ("", "localhost")
+        return True
 
     def _check_arrival(self, driver: Driver, event: Json) -> None:
         """A popup in someone else's browser runs before we reach it, and may have opened a file by then."""

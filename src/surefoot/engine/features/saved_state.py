@@ -7,7 +7,7 @@ from surefoot.engine.browser.session import Session
 from surefoot.engine.browser.site_data import SiteData, refresh
 from surefoot.engine.browser.tab import Tab
 from surefoot.errors import PolicyError
-from surefoot.storage import Artifact, write_atomic
+from surefoot.storage import Artifact
 
 
 class _SavedFiles(dict[Path, Artifact]):
@@ -19,9 +19,10 @@ class _SavedFiles(dict[Path, Artifact]):
 
 async def save_state(browser: Browser, session: Session, path: str | Path) -> Artifact:
     session.policy.check_artifact("Saved state")
-    place = session.policy.files.writable(str(path))
-    write_atomic(place, (await browser.site_data(session)).as_json())
-    file = browser.feature(_SavedFiles)[place] = Artifact.of(place)
+    place = session.policy.files.destination(str(path), "a saved state")
+    data = await browser.site_data(session)
+    session.policy.check_artifact("Saved state")  # One of the session's tabs may have used a secret meanwhile.
+    file = browser.feature(_SavedFiles)[place.path] = place.write(data.as_json())
     return file
 
 

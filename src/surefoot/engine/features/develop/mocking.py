@@ -88,17 +88,16 @@ class _Mocker:
             tab.look = replace(tab.look, mocks=tuple(each for each in tab.look.mocks if each != mock))
         if mock.answers or mock.abort:
             tab.driver.network.note_mocked(event.get("networkId", ""))
-        asyncio.get_running_loop().call_later(mock.ms / 1000, _answer, mock, channel, event, headers)
+        asyncio.get_running_loop().call_later(mock.ms / 1000, self._answer, mock, channel, event, headers)
         return True
 
-
-def _answer(mock: Mock, channel: Channel, event: Json, headers: dict[str, str]) -> None:
-    if mock.answers:
-        _fulfil(channel, event, headers, mock.status or 200, mock.body or "")
-    elif mock.abort:
-        channel.send("Fetch.failRequest", requestId=event["requestId"], errorReason="ConnectionRefused")
-    else:
-        channel.send("Fetch.continueRequest", requestId=event["requestId"])
+    def _answer(self, mock: Mock, channel: Channel, event: Json, headers: dict[str, str]) -> None:
+        if mock.answers:
+            _fulfil(channel, event, headers, mock.status or 200, mock.body or "")
+        elif mock.abort:
+            channel.send("Fetch.failRequest", requestId=event["requestId"], errorReason="ConnectionRefused")
+        else:
+            self._gate.let_go(channel, event)
 
 
 def _fulfil(channel: Channel, event: Json, asked: dict[str, str], status: int, body: str) -> None:

@@ -13,6 +13,7 @@ _MASKED = "[masked]"
 
 _NAME = r"[\w.%-]{0,40}(?:pass(?:word|wd|code|phrase)|pwd|secret|token|api[-_]?key|session[-_]?id|signature|assertion)"
 _HEADER = re.compile(rf"cookie|authorization|session|[cx]srf|-auth\b|-key\b|{_NAME}", re.IGNORECASE)
+_FIELD = re.compile(rf"{_NAME}|[cx]srf|\b(?:pass|otp|pin|cvc|cvv)\b", re.IGNORECASE)
 _IN_QUERY = re.compile(rf"((?:^|[?&#])(?:{_NAME}[\w%-]{{0,8}}|code|key|sig|pass|otp)=)[^&#\s]+", re.IGNORECASE)
 _IN_JSON = re.compile(rf'("{_NAME}\d?"\s*:\s*")(?:[^"\\]|\\.)+', re.IGNORECASE)
 _IN_MULTIPART = re.compile(rf'(; name="{_NAME}\d?"\r\n\r\n)[^\r]+', re.IGNORECASE)
@@ -32,6 +33,9 @@ class Mask:
     def header(self, name: str, value: str) -> str:
         # Headers such as Referer and Location hold addresses.
         return self.credential(value) if _HEADER.search(name) else self.url(value)
+
+    def field(self, name: str, value: str) -> str:
+        return self.credential(value) if value and _FIELD.search(name) else self.redact(value)
 
     def url(self, url: str) -> str:
         return self._masked(_USER.sub("", self.redact(url)), _IN_QUERY)

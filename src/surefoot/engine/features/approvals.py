@@ -1,0 +1,168 @@
+"""Writes that stay in the browser until a person allows them. No answer means no."""
+
+import asyncio
+import itertools
+import re
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from surefoot.cdp.connection import Channel, Json
+from surefoot.engine.browser.browser import Browser
+from surefoot.engine.driver.dialogs import DialogOpen
+from surefoot.engine.driver.driver import Driver, Withheld
+from surefoot.engine.features.recorders.credentials import Mask
+from surefoot.engine.features.request_fields import fields_of
+from surefoot.engine.values.mocks import Mock
+from surefoot.engine.values.results import Event
+from surefoot.engine.values.writes import Request
+
+_METHODS = ("POST", "PUT", "PATCH", "DELETE")
+_LOOK_AGAIN = 0.25
+"""Seconds. Nothing tells us when a page gives up a request that we hold."""
+
+
+@dataclass(eq=False)
+class HeldWrite:
+    number: int
+    tab: str
+    method: str
+    url: str
+    fields: tuple[tuple[str, str], ...]
+    expires: float
+    """By the monotonic clock."""
+    allowed: asyncio.Future[bool] = field(default_factory=asyncio.Future, repr=False)
+
+
+class Approvals:
+    def __init__(self, browser: Browser) -> None:
+        self.address: str | None = None
+        """Of the page on which a person decides. With none, nobody can be asked."""
+        self.waiting: list[HeldWrite] = []
+        self.refusals = 0
+        self._browser = browser
+        self._patterns = [_as_glob(each) for each in browser.settings.confirm_writes]
+        self._numbers = itertools.count(1)
+        self._open: set[asyncio.Future[None]] = set()
+        browser.closing_hooks.append(self._refuse_all)
+
+    def covers(self, request: Json) -> bool:
+        """A GET is covered only by a pattern that says GET."""
+        method, url = request["method"], request["url"]
+        return any(
+            re.match(each.pattern, url, re.IGNORECASE)
+            for each in self._patterns
+            if each.method == method or (each.method is None and Request(method, url).writes)
+        )
+
+    def hold(self, channel: Channel, event: Json) -> None:
+        browser, request = self._browser, event["request"]
+        mask = Mask(browser.secrets, browser.settings)
+        tab = browser.tab_holding(event.get("frameId", "")) or next(
+            (each for each in browser.tabs if each.busy), next(iter(browser.tabs), None)
+        )
+        write = HeldWrite(
+            next(self._numbers),
+            tab.handle if tab else "",
+            request["method"],
+            mask.url(request["url"]),
+            fields_of(request, mask),
+            time.monotonic() + browser.settings.confirm_timeout,
+        )
+        if tab is None or self.address is None:
+            self._refuse(channel, event)
+            if tab:
+                why = "it needs a person's approval, and no watch page is served. The operator can pass --watch"
+                tab.messenger.report(Event("note", f"{_brief(write)} was not sent: {why}."))
+            return
+        driver, ended = tab.messenger, asyncio.Future[None]()
+        self.waiting.append(write)
+        self._open.add(ended)
+        driver.withheld[write.number] = self._advice(write)
+        driver.report(Event("note", self._advice(write)))
+        driver.notify()
+        browser.spawn(self._see_through(write, driver, channel, event, ended))
+
+    def decide(self, number: int, allow: bool) -> None:
+        for write in self.waiting:
+            if write.number == number and not write.allowed.done():
+                write.allowed.set_result(allow)
+
+    @property
+    def advice(self) -> str:
+        """What to tell a caller while a write waits."""
+        return self._advice(self.waiting[0]) if self.waiting else ""
+
+    async def decided(self, seconds: float | None) -> bool:
+        """Wait until each write that is held has been refused, or sent and answered. Says whether they have."""
+        if self._open:
+            await asyncio.wait(self._open, timeout=seconds)
+        return not self._open
+
+    def _advice(self, write: HeldWrite) -> str:
+        return (
+            f"{_brief(write)} is held until a person allows it. Ask them to open {self.address}, then observe to wait."
+        )
+
+    async def _see_through(
+        self, write: HeldWrite, driver: Driver, channel: Channel, event: Json, ended: asyncio.Future[None]
+    ) -> None:
+        try:
+            why_not = await self._await_decision(write, driver, event)
+            self.waiting.remove(write)
+            del driver.withheld[write.number]
+            driver.main.navigation_began = time.monotonic()  # The server's time starts now.
+            if why_not:
+                self._refuse(channel, event)
+                news = f"{_brief(write)} was not sent: {why_not}."
+            else:
+                channel.send("Fetch.continueRequest", requestId=event["requestId"])
+                news = f"A person allowed {_brief(write)}{await _answer_to(driver, event)}."
+            if (stale := Event("note", self._advice(write))) in driver.events:
+                driver.events.remove(stale)
+            driver.report(Event("note", news))
+        finally:
+            self._open.discard(ended)
+            ended.set_result(None)
+
+    async def _await_decision(self, write: HeldWrite, driver: Driver, event: Json) -> str | None:
+        """Why it is not to be sent, if it is not."""
+        exchange = None
+        while not write.allowed.done():
+            exchange = exchange or driver.network.open_exchange(event.get("networkId", ""))
+            if driver.channel.closed or (exchange and exchange.ended):
+                return "the page gave it up before a person answered"
+            if (left := write.expires - time.monotonic()) <= 0:
+                return f"nobody allowed it in {driver.settings.confirm_timeout:g} s"
+            await asyncio.wait([write.allowed], timeout=min(left, _LOOK_AGAIN))
+        return None if write.allowed.result() else "a person refused it. Do not try it another way"
+
+    def _refuse(self, channel: Channel, event: Json) -> None:
+        self.refusals += 1
+        channel.send("Fetch.failRequest", requestId=event["requestId"], errorReason="BlockedByClient")
+
+    async def _refuse_all(self) -> None:
+        """Someone else's browser would send what is still held when we leave it."""
+        for write in self.waiting:
+            self.decide(write.number, False)
+        await self.decided(None)
+
+
+async def _answer_to(driver: Driver, event: Json) -> str:
+    exchange = driver.network.open_exchange(event.get("networkId", ""))
+    until = time.monotonic() + driver.settings.settle_timeout
+    with suppress(DialogOpen, Withheld):
+        while exchange and not (exchange.status or exchange.ended) and time.monotonic() < until:
+            await driver.changed(_LOOK_AGAIN)
+    if exchange and exchange.status:
+        return f", and it was answered {exchange.status}"
+    return ", and no answer to it has been seen"
+
+
+def _as_glob(pattern: str) -> Mock:
+    """Wider than a mock's, since a pattern that misses lets a write through: the address may go on after it."""
+    return Mock(f"{pattern} *" if pattern.upper() in _METHODS else f"{pattern}*")
+
+
+def _brief(write: HeldWrite) -> str:
+    return Request(write.method, write.url).brief
