@@ -66,9 +66,18 @@ def make_folders(path: Path) -> None:
 
 def private_dir(path: Path) -> Path:
     """Make a folder that only this user can enter, or close an existing one to others."""
-    make_folders(path)
-    path.chmod(0o700)
+    try:
+        make_folders(path)
+        path.chmod(0o700)
+    except OSError as error:
+        raise unusable(path, error) from error
     return path
+
+
+def unusable(path: Path, error: OSError) -> InputError:
+    """The system's refusal of a file or a folder, with the way out."""
+    fix = "Set SUREFOOT_HOME to move it." if path.is_relative_to(home()) else "Mend that, or choose another place."
+    return InputError("file_unwritable", f"Cannot use {path}: {error.strerror}. {fix}", path=str(path))
 
 
 def write_atomic(path: Path, data: bytes | str) -> None:
@@ -195,12 +204,12 @@ def read_json(path: Path, what: str) -> Any:
         raise _invalid(path, what, cause) from error
     except (ValueError, RecursionError) as error:
         raise _invalid(path, what, _EXCESSIVE) from error
-    if _too_deep(value):
+    if too_deep(value):
         raise _invalid(path, what, _EXCESSIVE)
     return value
 
 
-def _too_deep(value: Any) -> bool:
+def too_deep(value: Any) -> bool:
     """The parser takes far more levels than what reads or writes the value afterwards."""
     level = [value]
     for _ in range(_DEEPEST):

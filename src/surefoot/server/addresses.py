@@ -11,6 +11,8 @@ VERSION = 1
 
 Message = dict[str, Any]
 
+_PROOF_SECONDS = 10
+
 
 def folder() -> Path:
     """`run` in the home folder. Asking `storage.home` would add a third to the time of a warm command."""
@@ -40,11 +42,32 @@ def send_request(name: str, request: Message) -> socket.socket | None:
     connection = socket.socket(socket.AF_UNIX if isinstance(place, str) else socket.AF_INET)
     try:
         connection.connect(place if isinstance(place, str) else ("127.0.0.1", place))
-        connection.sendall(encode({"version": VERSION, "key": key, **request}))
-    except (ConnectionError, FileNotFoundError):
-        connection.close()
-        return None
-    return connection
+        if isinstance(place, str) or _proves_itself(connection, key):
+            connection.sendall(encode({"version": VERSION, "key": key, **request}))
+            return connection
+    except (ConnectionError, FileNotFoundError, TimeoutError):
+        pass
+    connection.close()
+    return None
+
+
+def proof(key: str, challenge: str) -> Message:
+    """What only a holder of the key can answer. It does not give the key away."""
+    import hmac
+
+    return {"proof": hmac.new(key.encode(), ascii(challenge).encode(), "sha256").hexdigest()}
+
+
+def _proves_itself(connection: socket.socket, key: str) -> bool:
+    """A socket is in a private folder, but anyone may take the port of a server that was killed."""
+    challenge = os.urandom(16).hex()
+    expected = encode(proof(key, challenge))
+    connection.settimeout(_PROOF_SECONDS)
+    connection.sendall(encode({"challenge": challenge}))
+    with connection.makefile("rb") as stream:  # The server says no more until it has the request.
+        answer = stream.readline(len(expected))
+    connection.settimeout(None)
+    return answer == expected
 
 
 def is_running(name: str) -> bool:

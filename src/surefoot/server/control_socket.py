@@ -1,6 +1,7 @@
 """A running server's private socket, through which shell commands and `surefoot watch` reach it.
 
-Messages are lines of JSON. The first names its `kind`, and must hold the key from the address file.
+Messages are lines of JSON. The first names its `kind`, and must hold the key from the address file. On a port, the
+caller first sends a `challenge`, and tells nothing more until the server has proved that it has the key too.
 """
 
 import asyncio
@@ -42,8 +43,8 @@ class ControlSocket:
         address = addresses.path_of(self._name)
         path = address.with_suffix(".sock")
         place: str | int
+        private_dir(address.parent)
         try:
-            private_dir(address.parent)
             if sys.platform != "win32" and len(os.fsencode(path)) <= _LONGEST_SOCKET_PATH:
                 place = str(path)
                 self._server = await asyncio.start_unix_server(self._accept, place, limit=LONGEST_LINE)
@@ -77,6 +78,9 @@ class ControlSocket:
     async def _serve(self, stream: MessageStream) -> None:
         try:
             request = await stream.receive()
+            if request and "challenge" in request:
+                await stream.send(addresses.proof(self._key, request["challenge"]))
+                request = await stream.receive()
             if request and hmac.compare_digest(ascii(request.get("key")), ascii(self._key)):
                 if request["version"] != addresses.VERSION:
                     await stream.send({"code": 1, "err": f"Process {os.getpid()} is of another version. End it."})

@@ -37,11 +37,7 @@ def run_cold(call: Call, arguments: list[str]) -> int:
 def _start(session: str, flags: dict[str, Any]) -> None:
     name = client.server_name_of(session)
     log = addresses.path_of(name).with_suffix(".log")
-    try:
-        private_dir(log.parent)
-    except OSError as error:
-        message = f"Cannot use {log.parent}: {error.strerror}. Set SUREFOOT_HOME to move it."
-        raise InputError("file_unwritable", message) from error
+    private_dir(log.parent)
     with FileLock(log.with_suffix(".lock")):  # Two commands at once must not start two browsers.
         if addresses.is_running(name):
             return

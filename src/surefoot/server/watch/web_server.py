@@ -6,6 +6,7 @@ import json
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from importlib.resources import files
 from urllib.parse import urlsplit
 
@@ -65,7 +66,8 @@ async def _relay(page: ServerConnection) -> None:
         async with asyncio.TaskGroup() as passing:
             while True:
                 for name in addresses.names():
-                    if name not in streams and (connection := addresses.send_request(name, {"kind": "watch"})):
+                    request = partial(addresses.send_request, name, {"kind": "watch"})
+                    if name not in streams and (connection := await asyncio.to_thread(request)):
                         ends = await asyncio.open_connection(sock=connection, limit=LONGEST_LINE)
                         streams[name] = MessageStream(*ends)
                         passing.create_task(pass_on(name))
