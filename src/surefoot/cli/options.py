@@ -15,7 +15,7 @@ from surefoot.settings import Settings, load_settings
 
 _HEADINGS = {
     "browser": "Which browser",
-    "output_dir": "SessionPolicy on the caller",
+    "output_dir": "Limits",
     "capture_network": "Recording",
     "viewport": "What pages see",
     "proxy": "Network",

@@ -30,7 +30,7 @@ class Settings(BaseModel):
     profile: values.ProfileName | None = Field(None, description="Keep logins in the persistent profile of this name.")
     storage_state: values.AbsolutePath | None = Field(None, description="Start with the logins saved in this file.")
 
-    # SessionPolicy on the caller
+    # Limits
     output_dir: values.AbsolutePath = Field(
         default_factory=lambda: home() / "output", description="The only folder that tools write to."
     )
