@@ -29,4 +29,5 @@ def _data_folders() -> list[Path]:
         base = Path.home() / "Library/Application Support"
         return [base / name for name in ("Google/Chrome", "Google/Chrome Beta", "Chromium", "Microsoft Edge", brave)]
     base = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
-    return [base / name for name in ("google-chrome", "google-chrome-beta", "chromium", "microsoft-edge", brave)]
+    names = ("google-chrome", "google-chrome-beta", "chromium", "microsoft-edge", brave)
+    return [*(base / name for name in names), Path.home() / "snap/chromium/common/chromium"]

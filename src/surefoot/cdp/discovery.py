@@ -42,6 +42,7 @@ _CHANNELS = {
 }
 _ALIASES = {"edge": "msedge", "google-chrome": "chrome"}
 _FOR_TESTING = "chrome-for-testing"
+_SNAP = "/snap/bin/chromium"
 _DOWNLOADED = ("*/chrome", "*/chrome.exe", "*/*.app/Contents/MacOS/*")
 
 
@@ -56,19 +57,29 @@ def executable_in(folder: Path) -> Path | None:
 
 
 def find_browser(choice: str | None = None) -> Path:
-    """The executable for a path, a command or a channel. With no choice, the first browser that is installed."""
+    """The executable for a path, a command or a channel. With no choice, the first that is installed, a snap last."""
     if choice is None:
         channels = [*_CHANNELS, _FOR_TESTING]
     else:
         channels = [_ALIASES.get(choice.lower(), choice.lower())]
         if channels[0] not in (*_CHANNELS, _FOR_TESTING):
             return _given(choice)
+    snap = None
     for channel in channels:
         for path in _downloaded() if channel == _FOR_TESTING else _installed(_CHANNELS[channel]):
             if path.is_file() and not _is_empty_snap_wrapper(path):
-                return _unwrapped(path)
+                if not is_snap(path):
+                    return _unwrapped(path)
+                snap = snap or path
+    if snap:
+        return snap
     missing = f"The browser {choice} is not installed" if choice else "No Chrome, Chromium or Edge is installed"
     raise BrowserError("no_browser", f"{missing}. Run `surefoot setup`, or give a browser's path with --browser.")
+
+
+def is_snap(path: Path) -> bool:
+    """A snap's command is a link to the `snap` program, and Ubuntu's package is a script that calls that command."""
+    return path.resolve().name == "snap" or _SNAP.encode() in _script(path)
 
 
 def _given(choice: str) -> Path:
@@ -115,8 +126,8 @@ def _script(path: Path) -> bytes:
 
 
 def _is_empty_snap_wrapper(path: Path) -> bool:
-    """Ubuntu's package is only a script that calls the snap, which containers do not have."""
-    return b"/snap/bin/chromium" in _script(path) and not Path("/snap/bin/chromium").exists()
+    """Containers have Ubuntu's script, and no snap for it to call."""
+    return _SNAP.encode() in _script(path) and not Path(_SNAP).exists()
 
 
 def _unwrapped(path: Path) -> Path:

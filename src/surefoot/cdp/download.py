@@ -15,6 +15,7 @@ from filelock import FileLock
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
 
+from surefoot.cdp.certificates import system_trust
 from surefoot.cdp.discovery import downloads_folder, executable_in
 from surefoot.errors import BrowserError
 from surefoot.storage import make_folders
@@ -56,8 +57,13 @@ def download_chrome(index: str = INDEX) -> Path:
         raise BrowserError("download_failed", message) from error
 
 
+def _open(url: str) -> http.client.HTTPResponse:
+    response: http.client.HTTPResponse = urllib.request.urlopen(url, timeout=_STALL_SECONDS, context=system_trust())
+    return response
+
+
 def _stable_release(index: str) -> tuple[str, str]:
-    with urllib.request.urlopen(index, timeout=_STALL_SECONDS) as response:
+    with _open(index) as response:
         listing = json.load(response)
     try:
         stable = listing["channels"]["Stable"]
@@ -74,7 +80,7 @@ def _stable_release(index: str) -> tuple[str, str]:
 
 def _fetch(url: str, archive: Path, label: str) -> None:
     progress = Progress(label, BarColumn(), DownloadColumn(), TimeRemainingColumn(), console=Console(stderr=True))
-    with urllib.request.urlopen(url, timeout=_STALL_SECONDS) as response, archive.open("wb") as file, progress:
+    with _open(url) as response, archive.open("wb") as file, progress:
         task = progress.add_task(label, total=response.length)
         while chunk := response.read(1 << 18):
             progress.advance(task, file.write(chunk))

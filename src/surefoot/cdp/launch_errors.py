@@ -3,10 +3,13 @@
 import re
 from pathlib import Path
 
+from surefoot.cdp.discovery import is_snap
+from surefoot.cdp.ubuntu_quirks import SNAP_ADVICE, apparmor_advice
 from surefoot.errors import BrowserError
 
 _LOG_PREFIX = re.compile(r"^\[[\d:/.]+:\w+:[^\]]*\] ")
 _HARMLESS = re.compile(r"dbus|:WARNING:|:INFO:|cpufreq|^\s*#\d+ |^\s+r\w+: |^\[end of stack", re.IGNORECASE)
+_NO_SANDBOX = re.compile("No usable sandbox|SUID sandbox helper|Failed to move to new namespace")
 _FIXES = (
     ("shared libraries", "Install the missing library. Your system's chromium package brings all that it needs."),
     ("sandbox", "Allow unprivileged user namespaces, or, inside a container, pass --browser-arg=--no-sandbox."),
@@ -27,6 +30,10 @@ def explain(executable: Path, status: int | None, output: str) -> BrowserError:
         what = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
         fix = "Run `surefoot doctor`, or choose another browser with --browser."
     fix = next((known for symptom, known in _FIXES if re.search(symptom, reason, re.IGNORECASE)), fix)
+    if is_snap(executable):  # Its confinement shows as a locked profile, a denied file and much else.
+        fix = SNAP_ADVICE
+    elif _NO_SANDBOX.search(output):
+        fix = apparmor_advice(executable) or fix
     said = f" It said: {reason.rstrip('.')}." if reason else ""
     message = f"The browser {executable} {what}.{said} {fix}"
     return BrowserError("launch_failed", message, status=status, reason=reason)

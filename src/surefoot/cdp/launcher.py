@@ -8,13 +8,14 @@ import sys
 from contextlib import AsyncExitStack
 from pathlib import Path
 
-from surefoot.cdp.discovery import find_browser
+from surefoot.cdp.discovery import find_browser, is_snap
 from surefoot.cdp.flags import PREFERENCES, browser_flags
 from surefoot.cdp.launch_errors import explain
 from surefoot.cdp.pipe import PipeTransport, close_browser_ends, open_pipes
 from surefoot.cdp.process import Process, kill_tree, spawn, watched
 from surefoot.cdp.profiles import own_profile
 from surefoot.cdp.scratch import scratch_folder
+from surefoot.cdp.ubuntu_quirks import SNAP_ADVICE
 from surefoot.errors import BrowserError
 from surefoot.settings import Settings
 
@@ -46,6 +47,8 @@ class BrowserProcess:
             self.notes.append("There is no display, so the browser runs headless.")
         if not self._sandbox:
             self.notes.append("The browser runs without its sandbox, which does not work as root.")
+        if is_snap(self.executable):
+            self.notes.append(SNAP_ADVICE)
 
     @property
     def pid(self) -> int:

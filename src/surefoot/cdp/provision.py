@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from surefoot.cdp.discovery import find_browser
+from surefoot.cdp.discovery import find_browser, is_snap
 from surefoot.cdp.download import INDEX, download_chrome
 from surefoot.errors import BrowserError
 
@@ -14,7 +14,7 @@ _STDERR = 2
 
 
 def ensure_browser(index: str = INDEX) -> Path:
-    """A browser that is installed; else the system's package, when we are root; else Chrome for Testing.
+    """An installed browser that is no snap; else the system's package, when we are root; else Chrome for Testing.
 
     This blocks, and reports to standard error only, because standard output may carry MCP.
     """
@@ -32,9 +32,10 @@ def ensure_browser(index: str = INDEX) -> Path:
 
 def _installed() -> Path | None:
     try:
-        return find_browser()
+        found = find_browser()
     except BrowserError:
         return None
+    return None if is_snap(found) else found
 
 
 def _apt(*arguments: str) -> None:

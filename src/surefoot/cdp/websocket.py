@@ -14,6 +14,7 @@ from urllib.parse import SplitResult, unquote, urlsplit
 from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
+from surefoot.cdp.certificates import system_trust
 from surefoot.cdp.connection import Capability, Json, Listener, Transport
 from surefoot.cdp.debugging_ports import local_debugging_sockets
 from surefoot.cdp.encoding import decode, encode
@@ -22,6 +23,10 @@ from surefoot.errors import BrowserError, InputError
 
 _FORMS = "Give --cdp a port, host:port, an http(s) or ws(s) URL, or auto."
 _SWITCH_ON = "Switch on chrome://inspect/#remote-debugging in Chrome 144 or later, or use --extension."
+_START = (
+    "Start it with --remote-debugging-port and a --user-data-dir of its own: Chrome 136 and later open no port on "
+    "the default profile. For that profile, use --cdp auto or --extension."
+)
 _REMOTE_LACKS: Mapping[Capability, str] = {
     "downloads": "The browser is on another machine, and its downloads stay there. Fetch them from its provider."
 }
@@ -110,6 +115,7 @@ async def _open(address: SplitResult, headers: list[tuple[str, str]], timeout: f
                 proxy=None if is_local else True,
                 compression=None if is_local else "deflate",
                 open_timeout=None,
+                ssl=system_trust() if address.scheme == "wss" else None,
             )
     except TimeoutError:
         code, cause = "cdp_timeout", f"did not answer within {timeout:g} s. Check the address."
@@ -119,7 +125,8 @@ async def _open(address: SplitResult, headers: list[tuple[str, str]], timeout: f
         code, cause = "cdp_refused", f"answered HTTP {status}. {advice}"
     except OSError as error:
         reason = getattr(error, "reason", None) or error.strerror or "connection failed"
-        code, cause = "cdp_unreachable", f"cannot be reached ({reason}). Start it with --remote-debugging-port."
+        advice = _START if is_local else "Check the address, and that the browser is running there."
+        code, cause = "cdp_unreachable", f"cannot be reached ({reason}). {advice}"
     except (WebSocketException, http.client.HTTPException, ValueError, LookupError, TypeError):
         code, cause = "cdp_invalid", "did not answer as a browser's debugging endpoint does. Check the address."
     else:
@@ -134,7 +141,8 @@ def _ask_for_socket(address: SplitResult, headers: list[tuple[str, str]], timeou
     request = urllib.request.Request(address._replace(path=path).geturl())
     for name, value in headers:
         request.add_unredirected_header(name, value)
-    opener = urllib.request.build_opener(urllib.request.ProxyHandler({} if _is_local(address) else None))
+    proxies = urllib.request.ProxyHandler({} if _is_local(address) else None)
+    opener = urllib.request.build_opener(proxies, urllib.request.HTTPSHandler(context=system_trust()))
     with opener.open(request, timeout=timeout) as reply:
         socket: SplitResult = urlsplit(json.load(reply)["webSocketDebuggerUrl"])
     if _is_local(socket) or socket.netloc == address.netloc:
