@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
+from surefoot.cdp.discovery import find_browser
 from surefoot.cli.app import build_app, run_command
 from surefoot.cli.mcp_fast_start import plain_flags
 from surefoot.settings import Settings
@@ -69,9 +70,17 @@ def test_the_skill_is_installed_as_it_is_printed(capsys, tmp_path):
     assert (tmp_path / "surefoot" / "SKILL.md").read_text(encoding="utf-8") == printed
 
 
-async def test_the_demo(tmp_path):
-    ran = await surefoot("demo", cwd=tmp_path, env={"SUREFOOT_ALLOW_ORIGIN": "only.example"})
+async def test_the_demo(tmp_path, tmp_path_factory):
+    aside = tmp_path_factory.mktemp("demo")
+    browser = aside / "browser"
+    browser.write_text(f'#!/bin/sh\necho "$@" > {aside}/flags\nexec {find_browser()} "$@"\n')
+    browser.chmod(0o755)
+    env = {"SUREFOOT_ALLOW_ORIGIN": "only.example", "SUREFOOT_BROWSER": str(browser)}
+    flags = ["--browser-arg=--no-pings=demo", "--locale", "nb-NO", "--record-trace", "--output-dir", aside / "out"]
+    ran = await surefoot("demo", *flags, cwd=tmp_path, env=env)
     assert ran.code == 0
+    assert {"--no-pings=demo", "--lang=nb-NO"} <= set((aside / "flags").read_text().split())
+    assert list((aside / "out").rglob("*.html"))
     assert 'changed from button "Pay $42.00" to button "Pay $47.00"' in ran.out
     assert "Ada Lovelace at $47.00 and Grace Hopper at $47.00" in ran.out
     assert list(tmp_path.iterdir()) == []

@@ -2,21 +2,28 @@
 
 import tempfile
 from pathlib import Path
+from typing import Annotated
 
+from cyclopts import Parameter
+
+from surefoot.cli.options import NO_OPTIONS, Options
 from surefoot.cli.signals_and_exit import run
 
+_NEEDED_TO_START = {"browser", "browser_arg", "launch_timeout"}
 
-def demo(*, browser: str | None = None, headed: bool = False) -> None:
+
+def demo(
+    *, no_headed: Annotated[bool, Parameter(show=False, negative="")] = False, options: Options = NO_OPTIONS
+) -> None:
     """Do a real task on a bundled site, through a real MCP client. It needs no network, model or key.
 
-    Parameters
-    ----------
-    browser
-        The browser's path, or a channel: chrome, chromium, msedge.
-    headed
-        Show the browser's window.
+    It heeds every flag. Of your variables and settings file, it takes only what a browser needs to start.
     """
     from surefoot.cli.demo.walkthrough import run_walkthrough
 
+    given, own = options.given(), options.settings().model_dump(include=_NEEDED_TO_START, exclude_defaults=True)
+    chosen = (given if given.keys() & {"cdp", "extension"} else own | given) | ({"headless": True} if no_headed else {})
     with tempfile.TemporaryDirectory(prefix="surefoot-demo-") as folder:
-        run(run_walkthrough(Path(folder), browser, headed))
+        empty = Path(folder, "settings.toml")
+        empty.touch()
+        run(run_walkthrough({"config": options.config or empty, "output_dir": Path(folder, "output")} | chosen))

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 import time
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from rich.console import Console
 from surefoot.cli.demo.shop import Shop, open_shop
 from surefoot.errors import SurefootError
 from surefoot.server.mcp_quirks import ungrouped
-from surefoot.settings import load_settings
+from surefoot.settings.conflicts import flag_of
 
 
 class Narrator:
@@ -42,17 +43,21 @@ class Narrator:
         return reply
 
 
-async def run_walkthrough(folder: Path, browser: str | None, headed: bool) -> None:
+async def run_walkthrough(settings: Mapping[str, Any]) -> None:
+    """The server gets these settings and no others: the person's profile or policy has no place here."""
     with open_shop() as shop:
-        async with ungrouped(Client(_server(folder, browser or load_settings().browser, headed))) as client:
-            await _walk_through(Narrator(client), shop, folder / "output")
+        async with ungrouped(Client(_server(settings))) as client:
+            await _walk_through(Narrator(client), shop, Path(settings["output_dir"]).expanduser())
 
 
-def _server(folder: Path, browser: str | None, headed: bool) -> StdioServerParameters:
-    """Of the person's own settings, only the choice of browser is kept: a profile or a policy has no place here."""
-    (folder / "settings.toml").touch()
-    flags = ["--config", str(folder / "settings.toml"), "--output-dir", str(folder / "output")]
-    flags += (["--browser", browser] if browser else []) + (["--headed"] if headed else [])
+def _flags(name: str, value: Any) -> list[str]:
+    if isinstance(value, bool):
+        return [flag_of(name)] if value else ["--headed"] if name == "headless" else []
+    return [f"{flag_of(name)}={each}" for each in (value if isinstance(value, list | tuple) else [value])]
+
+
+def _server(settings: Mapping[str, Any]) -> StdioServerParameters:
+    flags = [flag for name, value in settings.items() for flag in _flags(name, value)]
     kept = {name: value for name, value in os.environ.items() if not re.match("SUREFOOT_(?!HOME$)", name)}
     return StdioServerParameters(command=sys.executable, args=["-P", "-m", "surefoot", "mcp", *flags], env=kept)
 
