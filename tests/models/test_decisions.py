@@ -52,6 +52,16 @@ async def test_an_answer_from_jev_must_fit_its_question(server, connect, change)
     assert await failure(models) == "model_bad_output"
 
 
+@pytest.mark.parametrize("rest", [0, 0.01])
+async def test_jevs_rounding_adds_up_over_many_options(server, connect, rest):
+    probabilities = {f"e{number}": rest for number in range(40)} | {"e1": 0.81}
+    target = {"type": "choice", "choice": "e1", "confidence": 0.8, "probabilities": probabilities}
+    server.play([raw(json.dumps({"answers": {"target": target}}))])
+    question = Choice("Which?", dict.fromkeys(probabilities))
+    decision = await connect("typesafe").decider.decide(STATE, {"target": question})
+    assert decision.choices["target"].probabilities["e1"] == 0.81
+
+
 async def test_jev_faults_are_named(server, connect):
     for steps, code in [
         ([refusal()], "model_refused"),

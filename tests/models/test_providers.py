@@ -162,6 +162,60 @@ async def test_a_429_for_lack_of_credit_is_not_waited_out(server, connect):
     assert (await failure(connect("openai"))).code == "model_quota"
 
 
+def google_error(status, name, kind, **detail):
+    details = [{"@type": f"type.googleapis.com/google.rpc.{kind}", **detail}]
+    return raw(json.dumps({"error": {"code": status, "status": name, "message": "No.", "details": details}}), status)
+
+
+def codex_error(code, message="No."):
+    event = {"type": "response.failed", "response": {"id": "r", "error": {"code": code, "message": message}}}
+    return raw(f"data: {json.dumps(event)}\n\n")
+
+
+async def test_googles_errors_are_told_apart_by_more_than_their_status(server, connect):
+    def exhausted(period):
+        quota = {"quotaId": f"GenerateRequestsPer{period}PerProjectPerModel-FreeTier"}
+        return google_error(429, "RESOURCE_EXHAUSTED", "QuotaFailure", violations=[quota])
+
+    models = connect("google")
+    for step, code in [
+        (google_error(400, "INVALID_ARGUMENT", "ErrorInfo", reason="API_KEY_INVALID"), "model_auth"),
+        (exhausted("Day"), "model_quota"),
+        (google_error(429, "RESOURCE_EXHAUSTED", "RetryInfo", retryDelay="900s"), "model_rate_limited"),
+    ]:
+        server.play([step])
+        assert ((await failure(models)).code, len(server.requests)) == (code, 1)
+    server.play([exhausted("Minute"), http_error(499), http_error(504), say("Bought.")])
+    assert (await ask(models)).text == "Bought."
+
+
+async def test_what_codex_cannot_outlast_is_not_tried_again(server, connect):
+    models = connect("codex")
+    for step, code in [
+        (codex_error("context_length_exceeded"), "model_overflow"),
+        (codex_error("usage_not_included"), "model_quota"),
+        (raw('{"error": {"type": "usage_limit_reached"}}', 429), "model_quota"),
+        (raw('{"error": {"code": "cyber_policy"}}', 400), "model_refused"),
+        (codex_error("rate_limit_exceeded", "Over the quota. Please try again in 900.5s."), "model_rate_limited"),
+    ]:
+        server.play([step])
+        assert ((await failure(models)).code, len(server.requests)) == (code, 1)
+
+
+async def test_a_reply_to_a_prompt_that_ollama_may_have_cut_is_refused(server, connect):
+    server.loaded = [{"name": "other:latest", "context_length": 1}, {"name": "small:latest", "context_length": 4096}]
+    models = connect("ollama:small")
+    server.play(["Bought."])
+    assert (await ask(models)).text == "Bought."
+    # It either fills the context with the end of the prompt, or drops messages and counts only the rest.
+    for text, counted in [("1" * 5000, 4096), ("Buy the tea. " * 2000, 100)]:
+        server.play([replace(say("Bought."), tokens=(counted, 10))])
+        with pytest.raises(ModelError, match=r"cuts to 4096.*OLLAMA_CONTEXT_LENGTH=32768") as caught:
+            await models.planner.reply("Shop.", [User(text)])
+        assert (caught.value.code, len(server.requests)) == ("model_overflow", 1)
+    assert models.meter.total.calls == 3
+
+
 async def test_a_turn_in_which_codex_used_its_own_tools_is_thrown_away(server, connect):
     search = {"type": "web_search_call", "id": "ws", "status": "completed", "action": {"type": "search", "query": "x"}}
     said = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "Bought."}]}

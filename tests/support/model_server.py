@@ -92,6 +92,8 @@ class ModelServer:
         self.url = ""
         self.hanging = asyncio.Event()
         """Set once a `hang()` step has a client waiting."""
+        self.loaded = []
+        """The models that it lists as Ollama would, each with its `name` and `context_length`."""
         self._failures = []
         self.play(script)
 
@@ -146,6 +148,8 @@ class ModelServer:
             return web.json_response({"error": {"message": f"The script failed: {error!r}"}}, status=400)
 
     async def _respond(self, http):
+        if http.path == "/api/ps":
+            return web.json_response({"models": self.loaded})
         assert http.method == "POST", f"Not a request for a model: {http.method} {http.raw_path}"
         body = json.loads(await http.content.read())
         wire = _wire(http.path, body)

@@ -49,6 +49,16 @@ _CONFIG = {
 }
 # The names of those switches drift between releases, so a turn that did anything but talk is thrown away.
 _HARMLESS_ITEMS = {"agent_message", "reasoning", "error", "todo_list"}
+# The words of Codex's failures that name no status. The first match counts.
+_FAILURES = {
+    "model_rate_limited": "^rate limit exceeded",
+    "model_quota": "usage limit|quota|out of credits|spend cap|upgrade to Plus",
+    "model_auth": "token could not be refreshed|sign in again",
+    "model_overflow": "context window",
+    "model_refused": "content_filter|flagged (for|as)",
+    "model_truncated": "max_output_tokens",
+    "model_rejected": r"^\{|^invalid (prompt|request)",  # It passes on the body of a 400 as it came.
+}
 
 _TRANSCRIPT = "The prompt is a conversation, one JSON message a line. Write the assistant's next message, and no more."
 _TOOLS = (
@@ -167,19 +177,14 @@ class Codex:
 
     def _failure(self, message: str) -> ModelError:
         """Codex reports a failure only as a sentence, so this is the one place where we read one."""
-        if re.search(r"usage limit|quota", message, re.IGNORECASE):
-            code = "model_quota"
-        elif status := re.search(r"status:? (\d{3})\b", message):
+        if status := re.search(r"status:? (\d{3})\b", message):
             code = code_for_status(int(status[1]))
-        elif "content_filter" in message:
-            code = "model_refused"
-        elif "max_output_tokens" in message:
-            code = "model_truncated"
-        elif message.startswith("{"):  # It passes on the body of a 400 as it came.
-            code = "model_rejected"
         else:
-            code = "model_unavailable"
-        return fault(code, self.name, re.sub(r", url: \S+", "", message), key=self._route.key)
+            named = (code for code, words in _FAILURES.items() if re.search(words, message, re.IGNORECASE))
+            code = next(named, "model_unavailable")
+        wait = re.search(r"try again in (\d+(?:\.\d+)?)s", message, re.IGNORECASE)
+        detail = re.sub(r", url: \S+", "", message)
+        return fault(code, self.name, detail, key=self._route.key, retry_after=float(wait[1]) if wait else None)
 
 
 def _endpoint_config(route: Route) -> dict[str, str]:

@@ -44,7 +44,7 @@ class Chosen:
     """Always one of the labels that were offered."""
     confidence: float
     probabilities: dict[str, float]
-    """One for each label, adding up to 1."""
+    """One for each label, adding up to 1 but for rounding."""
 
 
 @dataclass(frozen=True)

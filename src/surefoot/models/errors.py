@@ -13,6 +13,7 @@ _MESSAGES = {
     "model_auth": ("did not accept the key or login", "Check it, and that it may use this model."),
     "model_not_found": ("was not found", "Check the model's name, and --endpoint if it is set."),
     "model_rejected": ("rejected the request", "Change the request, or use another model."),
+    "model_overflow": ("cannot hold so long a prompt", "Give it a larger context, or use another model."),
     "model_refused": ("refused to answer", "Reword the request, or use another model."),
     "model_truncated": ("ran out of output tokens", "Ask for less at a time."),
     "model_bad_output": ("gave an unusable answer", "Ask more narrowly, or use a stronger model."),
@@ -25,12 +26,15 @@ _STATUSES = {
     404: "model_not_found",
     408: "model_timeout",
     429: "model_rate_limited",
+    499: "model_unavailable",  # Google's CANCELLED. We were still waiting, so it was cancelled on their side.
 }
 
 _MAX_DETAIL = 240
 
 
-def fault(code: str, model: str, detail: str = "", *, key: str | None = None, **data: Any) -> ModelError:
+def fault(
+    code: str, model: str, detail: str = "", *, key: str | None = None, advice: str = "", **data: Any
+) -> ModelError:
     """Build the error. A provider's own words are cut to one short line, and lose the key that some of them echo.
 
     Pass `usage` when the failed call was billed, and `retry_after` when the provider named a wait in seconds.
@@ -40,7 +44,7 @@ def fault(code: str, model: str, detail: str = "", *, key: str | None = None, **
     if len(detail) > _MAX_DETAIL:
         detail = detail[:_MAX_DETAIL] + "…"
     cause = f" ({detail})" if detail else ""
-    return ModelError(code, f"{model} {what}{cause}. {next_step}", model=model, **data)
+    return ModelError(code, f"{model} {what}{cause}. {advice or next_step}", model=model, **data)
 
 
 def code_for_status(status: int) -> str:

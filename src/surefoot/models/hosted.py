@@ -16,6 +16,7 @@ from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
 
 from surefoot.errors import ModelError
+from surefoot.models import ollama_quirks
 from surefoot.models.errors import code_for_status, describe_response, fault
 from surefoot.models.providers import Route
 from surefoot.models.pydantic_ai_quirks import MALFORMED_REPLY_ERRORS, NO_KEY
@@ -25,6 +26,12 @@ from surefoot.models.usage import Usage
 _RESPONSE = TypeAdapter(ai.ModelResponse)
 _ANSWER_TOOL = "answer"
 _UNFINISHED = {"content_filter": "model_refused", "length": "model_truncated", "error": "model_empty"}
+# A status alone can mislead: no credit comes as a 429 from OpenAI and Google, and a wrong key as a 400 from Google.
+_CATEGORIES = {
+    errors.ModelQuotaExceededError: "model_quota",
+    errors.ModelAuthenticationError: "model_auth",
+    errors.ModelContextWindowExceededError: "model_overflow",
+}
 
 
 class Hosted:
@@ -33,6 +40,7 @@ class Hosted:
     def __init__(self, route: Route, thinking: Thinking, http: httpx2.AsyncClient) -> None:
         self.name = route.name
         self._route = route
+        self._http = http
         self._model = _connect(route, http)
         self._settings = ModelSettings(max_retries=0)
         if thinking != "default":
@@ -61,6 +69,9 @@ class Hosted:
             raise self._translate(error) from error
         except MALFORMED_REPLY_ERRORS as error:
             raise fault("model_unavailable", self.name, f"its client failed: {error!r}", key=self._route.key) from error
+        if self._route.provider == "ollama":
+            estimate = ollama_quirks.estimate_tokens(system, messages, tools, schema)
+            await ollama_quirks.require_room(self._route, self._http, estimate, _usage(response))
         return self._read(response, structured=schema is not None)
 
     def _for_schema(self, schema: dict[str, Any]) -> ModelRequestParameters:
@@ -123,11 +134,11 @@ class Hosted:
         return Reply(text, calls, usage, self.name, native)
 
     def _translate(self, error: Exception) -> ModelError:
-        detail, data = str(error), {}
+        detail = str(error)
+        data: dict[str, Any] = {}
         if isinstance(error, errors.ModelHTTPError):
-            code = code_for_status(error.status_code)
-            if isinstance(error, errors.ModelQuotaExceededError):
-                code = "model_quota"  # OpenAI sends it as a 429, which no wait would cure.
+            named = (code for kind, code in _CATEGORIES.items() if isinstance(error, kind))
+            code = next(named, code_for_status(error.status_code))
             detail = describe_response(error.status_code, error.body)
             data = {"status": error.status_code, "retry_after": error.retry_after}
         elif isinstance(error, errors.ContentFilterError):

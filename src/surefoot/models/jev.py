@@ -17,7 +17,8 @@ from surefoot.models.errors import code_for_status, describe_response, fault
 from surefoot.models.providers import Route
 from surefoot.models.usage import Usage
 
-_ROUNDING = 0.02
+_ROUNDING = 0.005
+"""How far each probability may be off, as they come to two places. Over many options, that adds up."""
 
 Probability = Annotated[float, Field(ge=0, le=1)]
 
@@ -104,7 +105,9 @@ def _chosen(answer: _Answer, question: Choice) -> Chosen | None:
     """Accept only a pick among the options that were offered, with probabilities over exactly those."""
     if answer.choice is None or answer.choice not in question.options or answer.confidence is None:
         return None
-    if answer.probabilities.keys() != set(question.options) or abs(sum(answer.probabilities.values()) - 1) > _ROUNDING:
+    if answer.probabilities.keys() != set(question.options):
+        return None
+    if round(abs(sum(answer.probabilities.values()) - 1), 6) > max(0.02, _ROUNDING * len(question.options)):
         return None
     return Chosen(answer.choice, answer.confidence, answer.probabilities)
 
