@@ -5,9 +5,9 @@ import pytest
 from surefoot.settings import Settings
 from surefoot.tools import catalogue
 from surefoot.tools.schemas import input_schema
-from tests.support.caller import own_caller
 from tests.support.helpdesk import serve_helpdesk
 from tests.support.tools_page import PAGE, SHAPES, TEXTS, arguments_of, tools_page
+from tests.support.watching import served_agent
 
 SCHEMAS = {tool.name: input_schema(tool.arguments) for tool in catalogue.TOOLS} | SHAPES
 
@@ -36,7 +36,7 @@ def test_every_tool_has_an_example_and_accepts_it(tool):
 
 async def test_the_examples_that_need_no_model_work_one_after_another(tmp_path):
     settings = {"page_script": True, "output_dir": tmp_path / "output"}
-    async with serve_helpdesk(tmp_path) as desk, own_caller(**settings) as caller:
+    async with serve_helpdesk(tmp_path) as desk, served_agent(**settings) as caller:
         before = len(await desk.tickets())
         for tool in catalogue.offered(Settings(**settings)):
             for example in TEXTS[tool.name]["examples"]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from surefoot.errors import InputError, PolicyError
+from surefoot.policy.watch_ports import is_reserved
 from surefoot.settings.origins import join_origin, origin_pattern, split_authority
 
 # As browsers read it, not as urllib does: any run of slashes starts the host, and a backslash ends it.
@@ -57,6 +58,12 @@ def is_loopback(url: str) -> bool:
         return site.host.rpartition(".")[2] == "localhost"
 
 
+def is_watch_page(url: str) -> bool:
+    """Whether the URL leads to a watch page's server. That answers to no name but loopback's own."""
+    site = _site(url)
+    return site is not None and (is_loopback(url) or site.host in ("0.0.0.0", "[::]")) and is_reserved(site.port)
+
+
 def is_development(url: str, patterns: tuple[str, ...]) -> bool:
     """Whether the caller may go behind this site's pages: it is on this machine, or the operator has named it."""
     site = _site(url) if patterns else None
@@ -64,7 +71,7 @@ def is_development(url: str, patterns: tuple[str, ...]) -> bool:
 
 
 class OriginPolicy:
-    """The operator's allow and deny lists. Deny wins, and a URL that cannot be placed is refused."""
+    """The operator's allow and deny lists. Deny wins. A URL that cannot be placed is refused, as a watch page is."""
 
     def __init__(self, allow: Iterable[str] = (), deny: Iterable[str] = ()) -> None:
         self._allow = _rules(allow)
@@ -75,7 +82,7 @@ class OriginPolicy:
         return bool(self._allow or self._deny)
 
     def permits(self, url: str) -> bool:
-        return self._objection(url) is None
+        return self._objection(url) is None and not is_watch_page(url)
 
     def socket_rules(self) -> list[tuple[str, bool]]:
         """URL Patterns for WebSockets, each with whether it permits. The first that matches decides."""
@@ -84,6 +91,9 @@ class OriginPolicy:
         return [*denied, *allowed, ("ws{s}?://*:*/*", not allowed)]
 
     def check(self, url: str) -> None:
+        if is_watch_page(url):
+            message = "That is a watch page, which only a person may open. Give them its address."
+            raise PolicyError("origin_denied", message, origin=origin_of(url))
         if objection := self._objection(url):
             message = f"{objection} Only the operator can change that."
             raise PolicyError("origin_denied", message, origin=origin_of(url))

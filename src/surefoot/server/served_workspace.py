@@ -1,108 +1,107 @@
 """One caller's workspace as a server runs it: with a record of its calls, and a way for a person to step in."""
 
 import asyncio
-import itertools
 import time
-from collections import deque
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
 from surefoot.engine.browser.browser import Browser
-from surefoot.engine.browser.tab import Tab
-from surefoot.engine.features.takeover import held_by_person
+from surefoot.engine.features.takeover import keep_off_watch_pages
 from surefoot.errors import BrowserError
 from surefoot.sdk import browser_for
 from surefoot.server.recordings import naming_recordings
+from surefoot.server.watch.desk import Desk
 from surefoot.settings import Settings
 from surefoot.tools import catalogue
+from surefoot.tools.page import asks_person
 from surefoot.tools.tool import Reply
-from surefoot.tools.workspace import Workspace
 
-_LONGEST_KEPT_REPLY = 8000
-
-
-@dataclass(frozen=True, slots=True)
-class PastCall:
-    number: int
-    tool: str
-    arguments: Any
-    reply: str
-    is_error: bool
-    seconds: float
+_HANDED_BACK = "A person took over the browser, and has handed it back."
 
 
-class ServedWorkspace:
+class ServedWorkspace(Desk):
     def __init__(self, title: str, browser: Browser) -> None:
-        self.title = title
-        self.browser = browser
-        self.workspace = Workspace(browser)
-        self.history: deque[PastCall] = deque(maxlen=100)
-        self.calls_in_flight = 0
+        super().__init__(title, browser)
+        browser.driver_hooks.append(keep_off_watch_pages)
         self._last_used = time.monotonic()
-        self._numbers = itertools.count(1)
-        self._free = asyncio.Event()
-        self._free.set()
-        self.workspace.listeners.append(self._remember)
-
-    @property
-    def held(self) -> bool:
-        """Whether a person has the browser."""
-        return not self._free.is_set()
 
     @property
     def activity(self) -> str:
         """What a slow call is waiting for."""
-        if self.held:
+        if self.takeover.held:
             return "Waiting for the person to hand the browser back"
+        if self.takeover.request:
+            return "Waiting for a person to take over"
         return self.browser.connector.activity or self.workspace.programs.activity or "Waiting for the page"
 
     @property
     def idle_seconds(self) -> float:
-        return 0 if self.calls_in_flight or self.held else time.monotonic() - self._last_used
+        """A takeover uses the browser without a call, so the browser's own clock counts too."""
+        return (
+            0 if self.calls_in_flight else min(time.monotonic() - self._last_used, self.browser.connector.idle.seconds)
+        )
 
     async def call(self, tool: str, arguments: Any) -> Reply:
         self.calls_in_flight += 1
+        began = time.monotonic()
         try:
-            if self.held and (refusal := await self._wait_for_person(tool)):
-                return Reply(refusal, is_error=True, value=BrowserError("person_in_control", refusal))
-            return await catalogue.call(self.workspace, tool, arguments)
+            reply = await self._call_in_turn(tool, arguments)
         finally:
             self.calls_in_flight -= 1
             self._last_used = time.monotonic()
+        self.history.add(tool, arguments, reply, self._last_used - began)
+        return reply
 
-    @asynccontextmanager
-    async def hold(self, tab: Tab) -> AsyncIterator[None]:
-        """Give a person the browser, once the call that is under way in `tab` has ended.
+    async def _call_in_turn(self, tool: str, arguments: Any) -> Reply:
+        """A look waits for a person, and goes ahead. An action never does: it was chosen for the page as it was."""
+        takeover = self.takeover
+        if not asks_person(tool, arguments):
+            looks = any(each.name == tool and each.effect == "read" for each in catalogue.TOOLS)
+            if takeover.held:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(takeover.free.wait(), self.browser.settings.call_timeout)
+                if takeover.held:
+                    return _refusal("A person has taken over the browser.", "Observe to wait until they hand it back.")
+                if not looks:
+                    return _refusal(_HANDED_BACK, "Observe, then go on.")
+            if not looks:  # The agent has gone on without the person.
+                takeover.end_request("withdrawn")
+                takeover.request = None
+        reply = await catalogue.call(self.workspace, tool, arguments)
+        if takeover.untold and not takeover.held:  # It leads any reply, since the tab that they used may have closed.
+            takeover.untold = False
+            return replace(reply, text=f"Note: {_HANDED_BACK}\n{reply.text}")
+        return reply
 
-        New calls are held back for every tab, because a sign-in goes on in popups.
-        """
-        self._free.clear()
-        try:
-            async with held_by_person(tab):
-                yield
-        finally:
-            self._last_used = time.monotonic()
-            self._free.set()
 
-    async def _wait_for_person(self, tool: str) -> str | None:
-        """A look goes ahead after the wait. An action never does: it was chosen for the page as it was before."""
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self._free.wait(), self.browser.settings.call_timeout)
-        if self.held:
-            return "A person has taken over the browser. Nothing was done. Observe to wait until they hand it back."
-        if any(each.name == tool and each.effect == "read" for each in catalogue.TOOLS):
-            return None
-        return "A person took over the browser, and has handed it back. Nothing was done. Observe, then go on."
+def _refusal(cause: str, advice: str) -> Reply:
+    text = f"{cause} Nothing was done. {advice}"
+    return Reply(text, is_error=True, value=BrowserError("person_in_control", text))
 
-    def _remember(self, tool: str, arguments: Any, reply: Reply, seconds: float) -> None:
-        text = reply.text[:_LONGEST_KEPT_REPLY]
-        self.history.append(PastCall(next(self._numbers), tool, arguments, text, reply.is_error, seconds))
+
+class _OwnPage:
+    """A workspace's own watch page, which is served from when it is first needed."""
+
+    def __init__(self, desk: Desk, stack: AsyncExitStack) -> None:
+        self._desk = desk
+        self._stack = stack
+        self._address = ""
+        self._starting = asyncio.Lock()
+
+    async def address(self) -> str:
+        from surefoot.server.watch.web_server import serve_desk
+
+        async with self._starting:
+            self._address = self._address or await self._stack.enter_async_context(serve_desk(self._desk))
+        return self._address
 
 
 @asynccontextmanager
 async def open_workspace(title: str, settings: Settings) -> AsyncIterator[ServedWorkspace]:
     """A workspace with a browser of its own."""
-    async with naming_recordings(browser_for(settings)) as browser:
-        yield ServedWorkspace(title, browser)
+    async with naming_recordings(browser_for(settings)) as browser, AsyncExitStack() as stack:
+        served = ServedWorkspace(title, browser)
+        served.takeover.serve_page = _OwnPage(served, stack).address
+        yield served

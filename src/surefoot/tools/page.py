@@ -13,6 +13,7 @@ from surefoot.errors import InputError
 from surefoot.render.events import artifact_text
 from surefoot.render.trace import trace_html
 from surefoot.storage import Artifact
+from surefoot.tools.asking import ask_person
 from surefoot.tools.browsing import reply_for
 from surefoot.tools.tool import Reply, TabArguments, Tool
 from surefoot.tools.workspace import Workspace
@@ -24,16 +25,17 @@ _AS_VALUE = ("size", "media", "color_scheme", "policy", "format", "paper")
 class Page(TabArguments):
     synonyms: ClassVar = {
         "file": "path", "filename": "path", "dialog": "dialogs", "dialog_policy": "dialogs", "viewport": "resize",
-        "emulate_media": "media",
+        "emulate_media": "media", "message": "reason", "ask": "ask_person",
     }  # fmt: skip
 
-    action: Literal["pdf", "resize", "media", "dialogs", "save_state", "load_state", "trace"]
+    action: Literal["pdf", "resize", "media", "dialogs", "save_state", "load_state", "trace", "ask_person"]
     value: str | None = Field(
         None,
         max_length=200,
         description="pdf: a4 landscape. resize: 800x600. media: dark, print, reset. dialogs: accept, dismiss, ask",
     )
     path: str | None = Field(None, max_length=1000)
+    reason: str | None = Field(None, max_length=500, description="ask_person: what they should do")
 
     @classmethod
     def rewrite(cls, given: dict[str, Any]) -> dict[str, Any]:
@@ -102,6 +104,10 @@ async def _trace(workspace: Workspace, given: Page) -> Reply:
     return _saved("Trace", await recorders.tracer.write(path))
 
 
+async def _ask_person(workspace: Workspace, given: Page) -> Reply:
+    return await ask_person(workspace, (given.reason or given.value or "").strip(), given.tab)
+
+
 def _saved(what: str, file: Artifact) -> Reply:
     return Reply(f"{what} saved: {artifact_text(file)}", value=file)
 
@@ -114,6 +120,7 @@ _ACTIONS: dict[str, Callable[[Workspace, Page], Awaitable[Reply]]] = {
     "save_state": _save_state,
     "load_state": _load_state,
     "trace": _trace,
+    "ask_person": _ask_person,
 }
 
 
@@ -121,6 +128,16 @@ async def page(workspace: Workspace, given: Page) -> Reply:
     return await _ACTIONS[given.action](workspace, given)
 
 
-TOOLS = (
-    Tool("browser_page", "Page settings and files. State is logins; trace starts, then saves.", Page, "write", page),
+def asks_person(tool: str, arguments: Any) -> bool:
+    """Whether a call is the one that waits for a person, and so goes ahead while they have the browser."""
+    try:
+        return tool == "browser_page" and Page.parse(arguments).action == "ask_person"
+    except InputError:
+        return False
+
+
+_DESCRIPTION = (
+    "Page settings and files. State is logins; trace starts, then saves. "
+    "ask_person hands over for a sign-in, CAPTCHA or payment."
 )
+TOOLS = (Tool("browser_page", _DESCRIPTION, Page, "write", page),)

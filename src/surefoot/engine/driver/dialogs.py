@@ -27,6 +27,10 @@ class Dialogs:
         self.policy = policy
         self.armed: tuple[bool, str | None] | None = None
         """The answer to the next dialog, given beforehand."""
+        self.for_person = False
+        """Whether a person has the tab. No policy answers in their place."""
+        self.count = 0
+        """How many have opened, which tells one from the next that says the same."""
         self._channel = channel
         self._report = report
         self._on_change = on_change
@@ -46,8 +50,9 @@ class Dialogs:
 
     def _on_opening(self, event: Json) -> None:
         self.open = Dialog(event["type"], event["message"], event.get("defaultPrompt", ""))
+        self.count += 1
         armed, self.armed = self.armed, None
-        if armed or self.policy != "ask":
+        if not self.for_person and (armed or self.policy != "ask"):
             self.answer(*(armed or (self.policy == "accept", None)))
         self._on_change()
 

@@ -1,1 +1,1 @@
-"""The live view. `web_server` serves `page/`, and relays between it and the `feed` in each running server."""
+"""The live view. `web_server` serves `page/`, and joins it to the `feed` of each `desk`, with its `history`."""

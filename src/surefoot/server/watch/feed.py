@@ -1,27 +1,37 @@
-"""What one watcher sees of one server, and what they do when they take over. Messages call a workspace `desk`."""
+"""What one watcher sees of one server, and what they do when they take over."""
 
 import asyncio
 import base64
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
+from typing import Protocol
 
 from surefoot.engine.browser.tab import Tab
-from surefoot.engine.features.takeover import LiveView, send_input
+from surefoot.engine.features.takeover import Controls, LiveView
 from surefoot.errors import SurefootError
 from surefoot.server.addresses import Message
-from surefoot.server.message_stream import MessageStream
-from surefoot.server.served_workspace import ServedWorkspace
+from surefoot.server.watch.desk import Desk
+from surefoot.server.watch.history import PastCall
 
 _REFRESH_SECONDS = 0.25
 """Tabs and calls are looked at this often, so that being watched needs no hook in the engine."""
+_LAST_INPUT_SECONDS = 3
+"""How long handing back waits for a slow page to take the last of the input."""
+
+
+class Watcher(Protocol):
+    async def receive(self) -> Message | None:
+        """The next message, or None when they have left."""
+
+    async def send(self, message: Message) -> None: ...
 
 
 class Feed:
-    def __init__(self, workspaces: Sequence[ServedWorkspace], stream: MessageStream) -> None:
-        self._workspaces = workspaces
-        self._stream = stream
-        self._watched: ServedWorkspace | None = None
+    def __init__(self, desks: Sequence[Desk], watcher: Watcher) -> None:
+        self._desks = desks
+        self._watcher = watcher
+        self._watched: Desk | None = None
         self._handle = ""
         """With `_watched`, the tab that the watcher is looking at."""
         self._hold: asyncio.Task[None] | None = None
@@ -29,18 +39,21 @@ class Feed:
         self._handed_back = asyncio.Event()
         self._changed = asyncio.Event()
         self._live = LiveView(self._changed.set)
+        self._controls = Controls(watcher.send)
+        self._input: asyncio.Queue[tuple[Tab, Message]] = asyncio.Queue()
+        """It waits here for a slow page, so that the watcher's other messages do not."""
 
     async def run(self) -> None:
-        """Until the watcher leaves, which also hands the browser back."""
+        """Until the watcher leaves, which also lets go of the browser."""
         sending = asyncio.create_task(self._send_updates())
         try:
-            while not sending.done() and (message := await self._stream.receive()):
+            while not sending.done() and (message := await self._watcher.receive()):
                 await self._on_message(message)
                 self._changed.set()
         finally:
             sending.cancel()
             self._live.follow(None)
-            await self._hand_back()
+            await self._let_go()
             with suppress(asyncio.CancelledError):
                 await sending
 
@@ -49,33 +62,54 @@ class Feed:
         return self._watched.browser.find_tab(self._handle) if self._watched else None
 
     async def _on_message(self, message: Message) -> None:
+        watched = self._watched
         match message["type"]:
             case "show":
-                served = None if message["desk"] is None else self._workspaces[message["desk"]]
-                if served is not self._watched:
-                    await self._hand_back()
-                self._watched, self._handle = served, message["tab"]
+                desk = None if message["desk"] is None else self._desks[message["desk"]]
+                if desk is not watched:
+                    await self._let_go()
+                self._watched, self._handle = desk, message["tab"]
                 self._live.follow(None)
-            case "take" if self._watched and self._tab and not self._watched.held:
-                self._hold = asyncio.create_task(self._take_over(self._watched, self._tab))
+            case "take" if watched and self._tab and not watched.takeover.held:
+                self._hold = asyncio.create_task(self._take_over(watched, self._tab))
                 await asyncio.sleep(0)  # It marks the workspace as held before any other message is read.
-            case "give":
-                await self._hand_back()
-            case _ if self._holding and self._tab:
-                await send_input(self._tab, message)
+            case "give" if watched:
+                answered = self._holding
+                await self._let_go()
+                if answered:
+                    watched.takeover.end_request("handed_back")
+            case "decline" if not (takeover := self._desks[message["desk"]].takeover).held:
+                takeover.end_request("declined")
+            case _ if self._holding and watched and (tab := watched.browser.find_tab(message.get("tab"))):
+                self._input.put_nowait((tab, message))
 
-    async def _take_over(self, served: ServedWorkspace, tab: Tab) -> None:
+    async def _take_over(self, desk: Desk, tab: Tab) -> None:
         try:
-            async with served.hold(tab):
+            async with desk.takeover.hold(tab):
                 self._holding = True
                 self._changed.set()
-                await self._handed_back.wait()
+                await self._pass_input_until_handed_back()
         except SurefootError as error:
-            await self._stream.send({"type": "trouble", "text": error.message})
+            await self._watcher.send({"type": "trouble", "text": error.message})
         finally:
             self._holding = False
 
-    async def _hand_back(self) -> None:
+    async def _pass_input_until_handed_back(self) -> None:
+        async def pass_on() -> None:
+            while True:
+                await self._controls.use(*await self._input.get())
+                self._input.task_done()
+                self._changed.set()
+
+        self._input = asyncio.Queue()
+        async with asyncio.TaskGroup() as tasks:
+            passing = tasks.create_task(pass_on())
+            await self._handed_back.wait()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._input.join(), _LAST_INPUT_SECONDS)
+            passing.cancel()
+
+    async def _let_go(self) -> None:
         hold, self._hold = self._hold, None
         if hold:
             self._handed_back.set()
@@ -86,45 +120,32 @@ class Feed:
 
     async def _send_updates(self) -> None:
         last_sent: list[Message] | None = None
-        last_call = [0] * len(self._workspaces)
+        calls_sent: list[dict[int, PastCall]] = [{} for _ in self._desks]
         while True:
             self._changed.clear()
-            tab = self._tab
-            self._live.follow(tab)
-            picture = self._live.take()
-            if tab and picture:
-                size = {"width": picture.width, "height": picture.height}
-                jpeg = base64.b64encode(picture.jpeg).decode()
-                await self._stream.send({"type": "picture", "tab": tab.handle, "jpeg": jpeg, **size})
-            if (workspaces := [self._describe(served) for served in self._workspaces]) != last_sent:
-                last_sent = workspaces
-                await self._stream.send({"type": "desks", "desks": workspaces})
-            for index, served in enumerate(self._workspaces):
-                for call in [call for call in served.history if call.number > last_call[index]]:
-                    last_call[index] = call.number
-                    await self._stream.send({"type": "call", "desk": index, **asdict(call)})
+            if (desks := [desk.describe() | {"holder": self._holder(desk)} for desk in self._desks]) != last_sent:
+                last_sent = desks
+                await self._watcher.send({"type": "desks", "desks": desks})
+            await self._send_picture()
+            for index, desk in enumerate(self._desks):
+                sent, calls_sent[index] = calls_sent[index], {call.number: call for call in desk.history.calls}
+                for number, call in calls_sent[index].items():
+                    if sent.get(number) is not call and sent.get(number) != call:
+                        await self._watcher.send({"type": "call", "desk": index, **asdict(call)})
             with suppress(TimeoutError):
                 async with asyncio.timeout(_REFRESH_SECONDS):
                     await self._changed.wait()
 
-    def _describe(self, served: ServedWorkspace) -> Message:
-        mine = served is self._watched and self._hold is not None and not self._hold.done()
-        current = served.workspace.current
-        return {
-            "title": served.title,
-            "busy": served.calls_in_flight > 0,
-            "holder": ("you" if self._holding else "soon") if mine else "other" if served.held else "agent",
-            "current": current and current.handle,
-            "tabs": [_describe_tab(tab) for tab in served.browser.tabs],
-        }
+    async def _send_picture(self) -> None:
+        tab = self._tab
+        self._live.follow(tab)
+        picture = self._live.take()
+        if tab and picture:
+            size = {"width": picture.width, "height": picture.height}
+            jpeg = base64.b64encode(picture.jpeg).decode()
+            await self._watcher.send({"type": "picture", "tab": tab.handle, "jpeg": jpeg, **size})
 
-
-def _describe_tab(tab: Tab) -> Message:
-    shown, dialog = tab.shown, tab.dialog
-    return {
-        "handle": tab.handle,
-        "url": tab.url[:500],
-        "title": shown.title if shown and shown.url == tab.url else "",
-        "dialog": dialog and asdict(dialog),
-        "hidden": not tab.session.policy.allows_artifacts,
-    }
+    def _holder(self, desk: Desk) -> str:
+        if desk is self._watched and self._hold and not self._hold.done():
+            return "you" if self._holding else "soon"
+        return "other" if desk.takeover.held else "agent"

@@ -1,11 +1,11 @@
-"""The watch page's own server, on loopback. It joins each open page to every Surefoot that this user is running."""
+"""The watch page's server, on loopback. It shows one workspace, or every Surefoot that this user is running."""
 
 import asyncio
 import hmac
 import json
 import secrets
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from functools import partial
 from importlib.resources import files
 from urllib.parse import urlsplit
@@ -15,38 +15,80 @@ from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
 from surefoot.cdp.websockets_quirks import with_headers
+from surefoot.policy.watch_ports import reserved
 from surefoot.server import addresses
+from surefoot.server.addresses import Message
 from surefoot.server.message_stream import LONGEST_LINE, MessageStream
 from surefoot.server.ports import listen
+from surefoot.server.watch.desk import Desk
+from surefoot.server.watch.feed import Feed
 
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
 _POLICY = "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'"
 _SEARCH_SECONDS = 0.5
 
 
+def serve_watch(port: int = 0) -> AbstractAsyncContextManager[str]:
+    """Serve a page that shows every running server, and give its address."""
+    return _serve_page(_relay, port)
+
+
+def serve_desk(desk: Desk) -> AbstractAsyncContextManager[str]:
+    """Serve a page that has no way to any workspace but this one, and give its address."""
+    return _serve_page(partial(_feed, desk), 0)
+
+
 @asynccontextmanager
-async def serve_watch(port: int = 0) -> AsyncIterator[str]:
-    """Serve the page, and give its address. The token is in the fragment, which no Referer carries."""
+async def _serve_page(on_page: Callable[[ServerConnection], Awaitable[None]], port: int) -> AsyncIterator[str]:
+    """The address has the token in its fragment, which no Referer carries."""
     token = secrets.token_urlsafe(24)
     page = {f"/{file.name}": file for file in files("surefoot.server.watch").joinpath("page").iterdir()}
 
     def admit(connection: ServerConnection, request: Request) -> Response | None:
         host, url = ", ".join(request.headers.get_all("Host")), urlsplit(request.path)
         if host.partition(":")[0] not in ("127.0.0.1", "localhost"):  # Any port, so that a tunnel works.
-            return connection.respond(421, "Use the address that surefoot watch printed.")
+            return _bare(connection, 421, "Use the address that Surefoot gave.")
         if url.path == "/feed":
             ours = request.headers.get_all("Origin") == [f"http://{host}"]
-            return None if ours and hmac.compare_digest(ascii(url.query), ascii(token)) else connection.respond(403, "")
+            return None if ours and hmac.compare_digest(ascii(url.query), ascii(token)) else _bare(connection, 403, "")
         file = page.get("/index.html" if url.path == "/" else url.path)
         kind = _TYPES.get(file.name.rpartition(".")[2]) if file else None
         if file is None or kind is None:
-            return connection.respond(404, "Not found.")
+            return _bare(connection, 404, "Not found.")
         headers = {"Content-Type": f"{kind}; charset=utf-8", "Content-Security-Policy": _POLICY}
         return with_headers(connection.respond(200, file.read_text(encoding="utf-8")), headers)
 
-    listener = listen("127.0.0.1", port)
-    async with serve(_relay, sock=listener, process_request=admit, compression=None, close_timeout=1):
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}/#{token}"
+    with listen("127.0.0.1", port) as listener, reserved(port := listener.getsockname()[1]):
+        async with serve(on_page, sock=listener, process_request=admit, compression=None, close_timeout=1):
+            yield f"http://127.0.0.1:{port}/#{token}"
+
+
+def _bare(connection: ServerConnection, status: int, text: str) -> Response:
+    """An answer that has no origin of its own, so that nothing run in it could pass for our page."""
+    headers = {"Content-Type": "text/plain; charset=utf-8", "Content-Security-Policy": f"sandbox; {_POLICY}"}
+    return with_headers(connection.respond(status, text), headers)
+
+
+class _PageWatcher:
+    """A page that is joined straight to a feed. As with a `MessageStream`, it is no error that it has left."""
+
+    def __init__(self, page: ServerConnection) -> None:
+        self._page = page
+
+    async def receive(self) -> Message | None:
+        try:
+            message: Message = json.loads(await self._page.recv())
+        except ConnectionClosed:
+            return None
+        return message
+
+    async def send(self, message: Message) -> None:
+        with suppress(ConnectionClosed):
+            await self._page.send(json.dumps(message | {"server": "own"}))
+
+
+async def _feed(desk: Desk, page: ServerConnection) -> None:
+    await Feed([desk], _PageWatcher(page)).run()
 
 
 async def _relay(page: ServerConnection) -> None:

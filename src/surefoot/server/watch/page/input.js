@@ -1,5 +1,9 @@
 // The person's mouse and keyboard, as messages for the tab.
 
+import { showTrouble } from "./dom.js";
+
+const LONGEST_TEXT = 100_000;
+const MAC = /^(Mac|iP)/.test(navigator.platform);
 const BUTTONS = ["left", "middle", "right"];
 const UNSENT_KEYS = ["Shift", "Control", "Alt", "AltGraph", "Meta", "CapsLock", "Dead", "Process", "Unidentified"];
 
@@ -7,9 +11,10 @@ const UNSENT_KEYS = ["Shift", "Control", "Alt", "AltGraph", "Meta", "CapsLock", 
  * @param {HTMLElement} screen The picture of the tab.
  * @param {HTMLTextAreaElement} keys Holds the focus, because only a field receives pastes and composed text.
  * @param {() => {width: number, height: number} | null} viewport The tab's size, or null unless the person holds it.
- * @param {(message: object) => void} send
+ * @param {(message: object) => void} send Drops the message unless the person holds the tab.
+ * @param {() => void} leave Takes the focus elsewhere, since Tab goes to the page.
  */
-export function passInput(screen, keys, viewport, send) {
+export function passInput(screen, keys, viewport, send, leave) {
   let dragging = false;
 
   /** @param {string} name @param {MouseEvent} event @param {object} more */
@@ -31,7 +36,7 @@ export function passInput(screen, keys, viewport, send) {
 
   screen.addEventListener("mousedown", (event) => {
     dragging = true;
-    keys.focus();
+    keys.focus({ preventScroll: true });
     mouse("mousePressed", event, { button: BUTTONS[event.button], clickCount: event.detail });
   });
   // A drag that starts on the picture goes on outside it.
@@ -48,21 +53,47 @@ export function passInput(screen, keys, viewport, send) {
   );
   screen.addEventListener("contextmenu", (event) => viewport() && event.preventDefault());
 
-  keys.addEventListener("keydown", (event) => {
-    const command = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
-    const pasting = command && event.key.toLowerCase() === "v";
-    if (!viewport() || event.isComposing || pasting || UNSENT_KEYS.includes(event.key)) return;
+  addEventListener("keydown", (event) => {
+    // A click beside the picture leaves the focus nowhere. The keys still go on, unless there is a selection to copy.
+    if (event.target === document.body && getSelection()?.type !== "Range") keys.focus({ preventScroll: true });
+    if (document.activeElement !== keys || (event.target !== keys && event.target !== document.body)) return;
+    const chord = chordOf(event);
+    const pasting = /^((Control|Meta)\+(Shift\+)?v|Shift\+Insert)$/.test(chord);
+    if (event.isComposing || pasting || UNSENT_KEYS.includes(event.key)) return;
     event.preventDefault();
-    // Shift and Option have already had their effect on a character.
-    const named = event.key.length > 1 || command;
-    const held = [command && "Control", named && event.altKey && "Alt", named && event.shiftKey && "Shift"];
-    send({ type: "key", chord: [...held.filter(Boolean), event.key === " " ? "Space" : event.key].join("+") });
+    if (chord === "Shift+Escape") leave();
+    else send({ type: "key", chord, mac: MAC });
   });
 
-  function sendText() {
-    if (viewport() && keys.value) send({ type: "text", text: keys.value });
+  /** @param {"text" | "paste"} type @param {string} text */
+  function sendText(type, text) {
+    const [count, most] = [text.length, LONGEST_TEXT].map((each) => each.toLocaleString("en"));
+    if (text.length > LONGEST_TEXT)
+      showTrouble(`Nothing was pasted: it has ${count} characters, and the most is ${most}.`);
+    else if (text) send({ type, text });
     keys.value = "";
   }
-  keys.addEventListener("input", (event) => /** @type {InputEvent} */ (event).isComposing || sendText());
-  keys.addEventListener("compositionend", sendText);
+  keys.addEventListener("paste", (event) => {
+    event.preventDefault();
+    const text = event.clipboardData?.getData("text/plain");
+    if (text) sendText("paste", text);
+    else showTrouble("Only text can be pasted.");
+  });
+  keys.addEventListener(
+    "input",
+    (event) => /** @type {InputEvent} */ (event).isComposing || sendText("text", keys.value),
+  );
+  keys.addEventListener("compositionend", () => sendText("text", keys.value));
+}
+
+/** @param {KeyboardEvent} event */
+function chordOf(event) {
+  const command = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
+  let key = event.key === " " ? "Space" : event.key;
+  // Shift and Option have already had their effect on a character.
+  if (!command && event.key.length === 1) return key;
+  // On a layout without Latin letters, a shortcut goes by the place of its key.
+  if (key.length === 1) key = (key > "~" && event.code.startsWith("Key") ? event.code[3] : key).toLowerCase();
+  const held = [event.ctrlKey && "Control", event.metaKey && "Meta", event.altKey && "Alt", event.shiftKey && "Shift"];
+  return [...held.filter(Boolean), key].join("+");
 }

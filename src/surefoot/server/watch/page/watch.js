@@ -1,183 +1,226 @@
-// The watch page: what every running Surefoot reports, and which of its tabs is on show.
+// The watch page: which session and tab are on show, and whose turn it is.
 
-import { callItem, make } from "./calls.js";
+import { keepCall, showCall, showCalls } from "./calls.js";
+import { make, mirror, onSingleClick, part, say, showTrouble } from "./dom.js";
 import { passInput } from "./input.js";
+import { closeDropdown, drawDialog, focusInput, openDropdown } from "./overlays.js";
+import { drawRequests } from "./requests.js";
+import { isMine, needsPerson, report, send, sessionAt, sessions, socket } from "./sessions.js";
 
-/** @typedef {{kind: string, message: string, default: string}} Dialog */
-/** @typedef {{handle: string, url: string, title: string, hidden: boolean, dialog: Dialog | null}} Tab */
-/**
- * One caller's browser.
- * @typedef {object} Workspace
- * @property {string} server
- * @property {number} index
- * @property {string} title
- * @property {boolean} busy
- * @property {"agent" | "soon" | "you" | "other"} holder
- * @property {string | null} current
- * @property {Tab[]} tabs
- * @property {HTMLElement[]} calls
- */
+/** @typedef {import("./sessions.js").Session} Session */
+/** @typedef {import("./sessions.js").Tab} Tab */
 
-const MOST_CALLS = 100;
 const STATUS = {
   soon: "Waiting for the agent's call to end",
   you: "You have mouse and keyboard. The agent waits.",
   other: "Someone else has taken over",
 };
+const OUTAGES = {
+  rested: "The browser was closed while idle. It starts again at the agent's next call, or when you take over.",
+  stopped: "The browser has stopped. It starts again at the agent's next call, or when you take over.",
+  crashed: "This tab has crashed. It loads again at the agent's next call, or when you take over.",
+};
+const NO_SECRETS =
+  "This session has used a secret, so its pages are not shown. Start it with --allow-sensitive-artifacts to see them.";
+const NOT_CONNECTED = "Not connected. Surefoot has stopped, or this is not the whole address that it gave.";
 
-/** @param {string} id @returns {any} */
-const part = (id) => document.getElementById(id);
-
-const socket = new WebSocket(`ws://${location.host}/feed?${location.hash.slice(1)}`);
-/** @type {Workspace[]} */
-let workspaces = [];
-/** The workspace that the person picked, and the tab. Without one, the page follows the agent. @type {Workspace | undefined} */
-let picked;
+/** The session on show. Once it has had a tab or been picked, only the person changes it. @type {Session | undefined} */
+let session;
+let settled = false;
+/** The tab that the person picked. Without one, the page follows the agent. */
 let pickedTab = "";
-/** @type {{workspace?: Workspace, tab?: Tab}} */
-let shown = {};
+/** The tab on show, or the last one if that has closed. @type {Tab | undefined} */
+let lastTab;
+/** What we have asked for pictures of, and the size of the page in the latest. */
+let subscribed = "";
 /** @type {{width: number, height: number} | null} */
 let viewport = null;
+let wasHolding = false;
 
-/** @param {object} message */
-function send(message, workspace = shown.workspace) {
-  if (workspace && socket.readyState === WebSocket.OPEN)
-    socket.send(JSON.stringify({ server: workspace.server, ...message }));
-}
+const holding = () => session?.holder === "you";
+const tabCalled = (/** @type {string | null | undefined} */ handle) =>
+  session?.tabs.find((each) => each.handle === handle);
+const shownTab = () => tabCalled(lastTab?.handle);
+const sendInput = (/** @type {object} */ message) => holding() && send(session, { tab: lastTab?.handle, ...message });
 
-/** @param {string} server @param {Workspace[]} reported */
-function onWorkspaces(server, reported) {
-  workspaces = workspaces.filter((workspace) => workspace.server !== server || workspace.index < reported.length);
-  reported.forEach((news, index) => {
-    const workspace = workspaces.find((each) => each.server === server && each.index === index);
-    if (!workspace) return void workspaces.push({ ...news, server, index, calls: [] });
-    const opened = news.tabs.find((tab) => !workspace.tabs.some((old) => old.handle === tab.handle));
-    if (opened && news.holder === "you") pickedTab = opened.handle; // A sign-in goes on in its popup.
-    Object.assign(workspace, news);
-  });
-  draw();
-}
-
-/** @param {import("./calls.js").Call & {server: string, desk: number}} call */
-function onCall(call) {
-  const workspace = workspaces.find((each) => each.server === call.server && each.index === call.desk);
-  if (!workspace) return;
-  const item = callItem(call);
-  workspace.calls.at(-1)?.querySelector("details")?.removeAttribute("open");
-  item.querySelector("details")?.setAttribute("open", "");
-  if (workspace.calls.push(item) > MOST_CALLS) workspace.calls.shift()?.remove();
-  if (workspace === shown.workspace) {
-    part("calls").append(item);
-    item.scrollIntoView({ block: "nearest" });
-  }
-}
-
-/** @param {{server: string, tab: string, jpeg: string, width: number, height: number}} picture */
-function onPicture({ server, tab, jpeg, width, height }) {
-  if (server !== shown.workspace?.server || tab !== shown.tab?.handle) return;
-  viewport = { width, height };
-  Object.assign(part("screen"), { src: `data:image/jpeg;base64,${jpeg}`, hidden: false });
+/** @param {Session | undefined} next */
+function show(next) {
+  if (next === session) return;
+  send(session, { type: "show", desk: null, tab: "" });
+  [session, pickedTab, lastTab] = [next, "", undefined];
+  part("session").hidden = !next;
+  showCalls(next?.calls ?? []);
 }
 
 /** Decide what is on show, and ask for its pictures if that has changed. */
 function choose() {
-  const withTabs = workspaces.filter((each) => each.tabs.length);
-  const workspace =
-    workspaces.find((each) => each === picked) ??
-    withTabs.find((each) => each === shown.workspace) ??
-    withTabs[0] ??
-    workspaces[0];
-  const named = (/** @type {string | null} */ handle) => workspace?.tabs.find((each) => each.handle === handle);
-  const tab = named(pickedTab) ?? named(workspace?.current) ?? workspace?.tabs.at(-1);
-  if (workspace !== shown.workspace) {
-    send({ type: "show", desk: null, tab: "" });
-    part("calls").replaceChildren(...(workspace?.calls ?? []));
-  }
-  if (workspace !== shown.workspace || tab?.handle !== shown.tab?.handle) {
-    send({ type: "show", desk: workspace?.index, tab: tab?.handle ?? "" }, workspace);
-    viewport = null;
-  }
-  shown = { workspace, tab };
+  if (!settled) show(sessions.find(needsPerson) ?? sessions.find((each) => each.tabs.length) ?? sessions[0]);
+  settled ||= Boolean(session?.tabs.length);
+  if (pickedTab && !tabCalled(pickedTab) && tabCalled(lastTab?.opener)) pickedTab = lastTab?.opener ?? "";
+  if (pickedTab && !tabCalled(pickedTab) && !isMine(session) && session?.tabs.length === 0) pickedTab = "";
+  lastTab = tabCalled(pickedTab || session?.current) ?? lastTab ?? session?.tabs.at(-1);
+  const tab = shownTab();
+  const wanted = `${session?.key} ${tab?.handle} ${tab?.outage}`;
+  if (wanted === subscribed) return;
+  send(session, { type: "show", tab: tab?.handle ?? "" });
+  [subscribed, viewport] = [wanted, null];
+  closeDropdown();
 }
 
-/** @param {string} label @param {boolean} current @param {() => void} pick */
-function choice(label, current, pick) {
-  const button = make("button", "", label);
-  button.setAttribute("aria-current", String(current));
-  button.addEventListener("click", () => (pick(), draw()));
-  return button;
+/** @param {Session | undefined} wanted @param {string} [handle] */
+function takeOver(wanted, handle) {
+  show(wanted);
+  settled = true;
+  pickedTab = (tabCalled(handle) ?? shownTab())?.handle ?? "";
+  draw();
+  send(session, { type: "take" });
 }
 
 function draw() {
   choose();
-  const { workspace, tab } = shown;
-  part("session").hidden = !workspace;
-  part("empty").hidden = !!workspace;
-  part("control").hidden = !tab && workspace?.holder !== "you";
-  part("status").textContent = "";
-  part("workspaces").replaceChildren(
-    ...workspaces.map((each) => choice(each.title, each === workspace, () => ((picked = each), (pickedTab = "")))),
-  );
-  if (!workspace) return;
-
-  const holding = workspace.holder === "you";
-  document.body.classList.toggle("held", holding);
-  const resting = workspace.busy ? "The agent is working" : "The agent is between calls";
-  part("status").textContent = workspace.holder === "agent" ? resting : STATUS[workspace.holder];
-  part("control").textContent = holding || workspace.holder === "soon" ? "Hand back" : "Take over";
-  part("control").disabled = workspace.holder === "other";
-
-  const label = (/** @type {Tab} */ each) => `${each.handle}  ${each.title || each.url.replace(/^https?:\/\//, "")}`;
-  part("tabs").replaceChildren(
-    ...workspace.tabs.map((each) =>
-      choice(label(each), each === tab, () => ((picked = workspace), (pickedTab = each.handle))),
-    ),
-  );
-  part("address").textContent = tab?.url ?? "about:blank";
-  part("screen").hidden = !viewport || !tab || tab.hidden;
-  part("no-picture").hidden = !!tab && !tab.hidden;
-  part("no-picture").textContent = tab
-    ? "This session has used a secret, so its pages are not shown. Start it with --allow-sensitive-artifacts to see them."
-    : "No page is open yet.";
-  drawDialog(tab?.dialog ?? null, holding);
+  const tab = shownTab();
+  drawSessions();
+  drawRequests(takeOver);
+  part("empty").hidden = Boolean(session);
+  drawTabs(tab);
+  drawStage(tab);
+  drawTurn(tab);
+  drawDialog(session, tab);
+  if (holding() && !wasHolding) focusInput();
+  wasHolding = holding();
 }
 
-/** The browser's own dialogs are not in the picture. @param {Dialog | null} dialog @param {boolean} holding */
-function drawDialog(dialog, holding) {
-  if (dialog && part("dialog").hidden) part("dialog-text").value = dialog.default;
-  part("dialog").hidden = !dialog;
-  part("dialog-message").textContent = dialog?.kind === "beforeunload" ? "Leave this page?" : (dialog?.message ?? "");
-  part("dialog-text").hidden = dialog?.kind !== "prompt";
-  for (const id of ["dialog-text", "accept", "dismiss"]) part(id).disabled = !holding;
+/** @param {() => void} pick */
+function choice(pick) {
+  const button = make("button", "", make("span", "name"), make("span", "badge"));
+  button.addEventListener("click", () => {
+    pick();
+    draw();
+    if (holding()) focusInput();
+  });
+  return button;
 }
 
-part("control").addEventListener("click", () => {
-  const taking = shown.workspace?.holder === "agent";
-  picked = shown.workspace;
-  if (!taking) pickedTab = "";
-  send({ type: taking ? "take" : "give" });
-  if (taking) part("keys").focus();
+/** @param {HTMLElement} button @param {string} name @param {string} badge @param {boolean} current */
+function label(button, name, badge, current) {
+  say(button.children[0], name);
+  say(button.children[1], badge);
+  button.setAttribute("aria-current", String(current));
+}
+
+function drawSessions() {
+  mirror(
+    part("sessions"),
+    session?.ended ? [session, ...sessions] : sessions,
+    (each) => each.key,
+    (each) => choice(() => ((settled = true), each === session && !isMine(each) ? (pickedTab = "") : show(each))),
+    (button, each) => {
+      label(button, each.title, each.ended ? "ended" : needsPerson(each) ? "needs you" : "", each === session);
+      button.disabled = each !== session && isMine(session); // Leaving would hand the browser back.
+    },
+  );
+}
+
+/** @param {Tab | undefined} tab */
+function drawTabs(tab) {
+  mirror(
+    part("tabs"),
+    session?.tabs ?? [],
+    (each) => each.handle,
+    (each) => choice(() => (pickedTab = each.handle)),
+    (button, each) => {
+      const name = `${each.handle} ${each.title || each.url.replace(/^https?:\/\//, "")}`;
+      label(button, name, each.dialog ? "dialog" : "", each === tab);
+    },
+  );
+  say(part("address"), (part("address").title = tab?.url ?? ""));
+}
+
+/** Why there is no picture, if there is none. @param {Tab | undefined} tab */
+function absence(tab) {
+  if (socket.readyState === WebSocket.CLOSED) return NOT_CONNECTED;
+  if (session?.ended) return `This session has ended.${sessions.length ? " Choose another above." : ""}`;
+  if (!tab && lastTab)
+    return `Tab ${lastTab.handle} has closed.${session?.tabs.length ? " Choose another above." : ""}`;
+  if (!tab) return "No page is open yet.";
+  if (tab.outage) return holding() ? "This page has stopped. Hand back, and take over again." : OUTAGES[tab.outage];
+  return tab.hidden ? NO_SECRETS : viewport ? "" : "Waiting for a picture…";
+}
+
+/** @param {Tab | undefined} tab */
+function drawStage(tab) {
+  const why = absence(tab);
+  say(part("no-picture"), why);
+  part("no-picture").hidden = !why;
+  part("screen").hidden = Boolean(why);
+  if (why) part("screen").removeAttribute("src");
+}
+
+/** Take over and Hand back are two buttons, far apart, so that no click or key meant for one can work the other. */
+function drawTurn(/** @type {Tab | undefined} */ tab) {
+  const holder = session?.holder ?? "agent";
+  const agent = session?.request
+    ? "The agent waits for you"
+    : `The agent is ${session?.busy ? "working" : "between calls"}`;
+  say(part("status"), session?.ended ? "Ended" : holder === "agent" ? agent : STATUS[holder]);
+  document.body.classList.toggle("held", holding());
+  document.body.classList.toggle("live", Boolean(tab && !tab.outage));
+  part("take").hidden = !tab || Boolean(session?.request);
+  part("take").disabled = holder !== "agent";
+  part("give").hidden = !isMine(session);
+  part("hint").hidden = part("keys").disabled = !holding();
+  for (const button of part("toolbar").querySelectorAll("button")) button.disabled = !holding() || !tab;
+  if (!holding()) closeDropdown();
+}
+
+/** @type {Record<string, (message: any) => void>} */
+const HANDLERS = {
+  desks({ server, desks }) {
+    const known = session?.tabs.map((each) => each.handle);
+    report(server, desks);
+    const opened = session?.tabs.find((each) => !known?.includes(each.handle));
+    if (opened && holding()) pickedTab = opened.handle; // A sign-in goes on in its popup.
+    draw();
+  },
+  call(call) {
+    const owner = sessionAt(call.server, call.desk);
+    if (owner) keepCall(owner.calls, call);
+    if (owner && owner === session) showCall(call);
+  },
+  picture({ server, tab, jpeg, width, height }) {
+    if (server !== session?.server || tab !== lastTab?.handle) return;
+    viewport = { width, height };
+    part("screen").src = `data:image/jpeg;base64,${jpeg}`;
+    drawStage(shownTab());
+  },
+  dropdown({ tab, options }) {
+    if (holding() && tab === lastTab?.handle)
+      openDropdown(options, (chosen) => sendInput({ type: "option", ...chosen }));
+  },
+  trouble: ({ text }) => showTrouble(text),
+};
+
+onSingleClick(part("take"), () => takeOver(session));
+onSingleClick(part("give"), () => {
+  pickedTab = "";
+  send(session, { type: "give" });
 });
-for (const id of ["accept", "dismiss"]) {
-  part(id).addEventListener("click", () =>
-    send({ type: "dialog", accept: id === "accept", text: part("dialog-text").value }),
-  );
-}
-passInput(part("screen"), part("keys"), () => (shown.workspace?.holder === "you" ? viewport : null), send);
+for (const button of part("toolbar").querySelectorAll("button"))
+  button.addEventListener("click", () => (sendInput({ type: "go", go: button.dataset.go }), focusInput()));
+const leaveKeys = () => (part("tabs").querySelector("[aria-current=true]") ?? part("give")).focus();
+passInput(part("screen"), part("keys"), () => (holding() ? viewport : null), sendInput, leaveKeys);
 
+addEventListener("beforeunload", (event) => isMine(session) && event.preventDefault());
 addEventListener("hashchange", () => location.reload());
 socket.addEventListener("open", () => {
-  part("empty").textContent = "Nothing is running. A shell session or an MCP server appears here as soon as it starts.";
+  say(part("empty"), "Nothing is running. A shell session or an MCP server appears here as soon as it starts.");
 });
 socket.addEventListener("close", () => {
-  workspaces = [];
+  for (const { server } of sessions) report(server, []);
+  say(part("empty"), NOT_CONNECTED);
   draw();
-  part("empty").textContent = "Not connected. Run surefoot watch, and open the whole address that it prints.";
 });
 socket.addEventListener("message", ({ data }) => {
   const message = JSON.parse(data);
-  if (message.type === "desks") onWorkspaces(message.server, message.desks);
-  else if (message.type === "call") onCall(message);
-  else if (message.type === "picture") onPicture(message);
-  else if (message.type === "trouble") alert(message.text);
+  HANDLERS[message.type]?.(message);
 });

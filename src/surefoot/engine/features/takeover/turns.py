@@ -1,0 +1,89 @@
+"""Whether the agent or a person has the browser, and the agent's request that a person take it."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from typing import Literal
+
+from surefoot.engine.browser.browser import Browser
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.driver.driver import Driver
+
+Outcome = Literal["handed_back", "declined", "withdrawn"]
+
+_LONGEST_HOLD = 24 * 3600
+
+
+@dataclass(eq=False)
+class Request:
+    reason: str
+    tab: Tab
+    outcome: Outcome | None = None
+    ended: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+class Takeover:
+    def __init__(self, browser: Browser) -> None:
+        self.serve_page: Callable[[], Awaitable[str]] | None = None
+        """Gives the address of the browser's own watch page. Whoever can serve one sets this."""
+        self.request: Request | None = None
+        """The agent's latest, until it has heard the outcome."""
+        self.untold = False
+        """Whether a person has had the browser since the agent last heard of that."""
+        self.free = asyncio.Event()
+        self.free.set()
+        self._browser = browser
+        self._person_answers = False
+        browser.driver_hooks.append(self._route_dialogs)
+
+    @property
+    def held(self) -> bool:
+        """Whether a person has the browser, or is next in line for it."""
+        return not self.free.is_set()
+
+    def ask(self, request: Request) -> None:
+        self.end_request("withdrawn")
+        self.request = request
+
+    def end_request(self, outcome: Outcome) -> None:
+        if self.request and self.request.outcome is None:
+            self.request.outcome = outcome
+            self.request.ended.set()
+
+    @asynccontextmanager
+    async def hold(self, tab: Tab) -> AsyncIterator[None]:
+        """Give a person the browser, once the call that is under way in `tab` has ended.
+
+        They have all of its tabs, because a sign-in goes on in popups.
+        """
+        self.free.clear()
+        try:
+            async with held_by_person(tab):
+                self.untold = True
+                self._let_person_answer(True)
+                yield
+        finally:
+            self._let_person_answer(False)
+            self.free.set()
+
+    def _let_person_answer(self, on: bool) -> None:
+        self._person_answers = on
+        for tab in self._browser.tabs:
+            self._route_dialogs(tab.driver)
+
+    def _route_dialogs(self, driver: Driver) -> None:
+        driver.dialogs.for_person = self._person_answers
+        if self._person_answers:
+            driver.dialogs.armed = None  # It was meant for a dialog that the agent would raise.
+
+
+@asynccontextmanager
+async def held_by_person(tab: Tab) -> AsyncIterator[None]:
+    """Keep the tab's turn, once the call that is under way has ended."""
+    tab.session.connector.takeovers += 1
+    async with tab.call(seconds=_LONGEST_HOLD):
+        try:
+            yield
+        finally:
+            tab.record_other("what a person did during a takeover")

@@ -1,0 +1,44 @@
+"""The ports of this user's watch pages. They are for people, so no browser that Surefoot drives may go there.
+
+Each is marked by a locked file in the home folder. Every process sees it, and a killed server's mark means nothing.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from surefoot.errors import InputError
+from surefoot.storage import home, private_dir
+
+
+@contextmanager
+def reserved(port: int) -> Iterator[None]:
+    mark = _mark(port)
+    try:
+        private_dir(mark.parent)
+        lock = FileLock(mark).acquire()
+    except OSError as error:
+        message = f"Cannot serve a watch page without {mark.parent}: {error.strerror}. Set SUREFOOT_HOME to move it."
+        raise InputError("file_unwritable", message) from error
+    try:
+        with lock:
+            yield
+    finally:
+        mark.unlink(missing_ok=True)
+
+
+def is_reserved(port: int) -> bool:
+    mark = _mark(port)
+    if not mark.exists():
+        return False
+    try:
+        with FileLock(mark, blocking=False):
+            return False
+    except Timeout:
+        return True
+
+
+def _mark(port: int) -> Path:
+    return home() / "run" / f"watch-{port}.lock"
