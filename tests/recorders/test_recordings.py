@@ -18,6 +18,7 @@ from referencing import Registry, Resource
 import surefoot
 from surefoot import click, fill, text
 from surefoot.engine.driver import screencast
+from surefoot.policy.files import REPLACING
 from tests.support import npm
 from tests.support.caller import OFFLINE, own_caller
 from tests.support.waiting import until
@@ -193,3 +194,13 @@ async def test_the_tool_starts_a_trace_and_then_saves_it(site, tmp_path):
         await caller.do(click("Greet"))
         trace = (await caller.call("page", action="trace", path="run.html")).value.path.read_text(encoding="utf-8")
     assert trace.count("<section") == 1 and "Greet" in trace and "A dialog held the page" in trace
+
+
+async def test_a_trace_replaces_only_a_trace(site, tmp_path):
+    (tmp_path / "page.html").write_text("<title>Mine</title>")
+    async with own_caller(output_dir=tmp_path, record_trace=True) as caller:
+        await caller.open(site.page(f"<title>{'&quot;' * 300}</title>"))  # It comes before the mark of a trace.
+        assert REPLACING not in await caller.call("page", action="trace", path="run.html")
+        assert (await caller.call("page", action="trace", path="run.html")).endswith(REPLACING)
+        assert "is not a trace" in await caller.call("page", action="trace", path="page.html")
+    assert (tmp_path / "page.html").read_text() == "<title>Mine</title>"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from typing import Any, ClassVar, Literal
 
 from pydantic import Field
@@ -97,11 +98,12 @@ async def _load_state(workspace: Workspace, given: Page) -> Reply:
 
 async def _trace(workspace: Workspace, given: Page) -> Reply:
     recorders = workspace.browser.feature(Recorders)
-    path = workspace.browser.files.writable(given.path) if given.path else None
+    destination = workspace.browser.files.destination(given.path, "a trace") if given.path else None
     if recorders.tracer is None:
         recorders.start_trace(trace_html)
         return Reply("Tracing from now on; nothing is saved yet. Repeat this call to save the trace so far.")
-    return _saved("Trace", await recorders.tracer.write(path))
+    file = await recorders.tracer.write(destination.path if destination else None)
+    return _saved("Trace", replace(file, replaced=bool(destination and destination.replaces)))
 
 
 async def _ask_person(workspace: Workspace, given: Page) -> Reply:
