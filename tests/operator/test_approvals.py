@@ -74,7 +74,7 @@ async def test_no_and_no_answer_and_no_page_all_mean_no(caller, site, monkeypatc
     monkeypatch.setitem(vars(caller.workspace.settings), "confirm_timeout", 0.3)
     assert "nobody allowed it" in await caller.act(click("Beacon")) + await caller.call("observe")
     caller.approvals.address = None
-    assert "no watch page is served" in await caller.act(click("Send"))
+    assert "only `surefoot mcp` and shell sessions can ask" in await caller.act(click("Send"))
     await caller.do(click("Other"))
     assert [each.path for each in site.writes] == ["/hit"] and "/pay" in [each.path for each in site.received]
 

@@ -26,7 +26,10 @@ async def stage(tmp_path_factory):
     """One watched workspace and one `surefoot watch`, in a home where no other test's server shows up."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SUREFOOT_HOME", str(tmp_path_factory.mktemp("w")))
-        async with kept_open(served_agent(viewport="800x600")) as agent, kept_open(serve_watch()) as address:
+        async with (
+            kept_open(served_agent(viewport="800x600", record_trace=True)) as agent,
+            kept_open(serve_watch()) as address,
+        ):
             yield agent, address
 
 
@@ -45,6 +48,18 @@ async def agent(stage):
 async def person(stage, agent, caller):
     async with person_at(caller, stage[1]) as person:
         yield person
+
+
+async def is_sound(person):
+    """axe-core finds nothing, and nothing is cut off or sticks out, in a wide window and a narrow one."""
+    for size, scheme in (("1400x800", "light"), ("320x640", "dark")):
+        await person.caller.call("page", action="resize", value=size)
+        await person.caller.call("page", action="media", value=scheme)
+        audit = await person.caller.call("develop", action="audit", value="accessibility")
+        assert audit.value.findings == ()
+        assert await person.run("document.documentElement.scrollWidth <= innerWidth")
+        layout = await person.caller.call("develop", action="audit", value="layout")
+        assert {each.rule for each in layout.value.findings} <= {"ellipsis"}, str(layout)
 
 
 async def test_a_person_takes_over_signs_in_and_hands_back(agent, person, site):
@@ -71,6 +86,7 @@ async def test_a_person_takes_over_signs_in_and_hands_back(agent, person, site):
     assert (await acting).is_error and "Nothing was done" in await acting
     assert "A person took over" in await looking and "Ab +1é🙂" in await looking
     await person.finds(f"{CALLS}.querySelector('.failed')?.textContent.match(/Sign in.*Nothing was done/)")
+    assert "Nothing was done" in (await agent.do("page", action="trace")).value.path.read_text(encoding="utf-8")
 
 
 async def test_the_browser_is_not_handed_back_by_accident(agent, person, site):
@@ -324,6 +340,41 @@ async def test_a_waiting_request_returns_at_the_hand_back(agent, person, site):
     assert "has handed it back" in await waiting
 
 
+async def test_a_held_write_is_sent_only_if_the_person_allows_it(caller, site):
+    form = """<form method=post action="/pay?token=9f2a"><input name=sum aria-label=Sum>
+    <input name=word aria-label=Word type=password><button>Pay</button></form>"""
+    async with stdio_client("--confirm-writes", "POST /pay") as client:
+
+        async def call(tool, **arguments):
+            return text_of(await client.call_tool(f"browser_{tool}", arguments))
+
+        async def pay(amount):
+            await call("navigate", url=site.page(form))
+            fills = [
+                {"op": "fill", "target": name, "text": text} for name, text in [("Sum", amount), ("Word", "hunter2")]
+            ]
+            return await call("act", steps=[*fills, {"op": "click", "target": "Pay"}])
+
+        address = re.search(r"Ask them to open (http://[^\s,]+)", await pay("<b>900</b>"))[1]
+        async with person_at(caller, address) as person:
+            await person.sees(
+                f"POST {site.url('/pay')}?token=[masked]", "sum\n<b>900</b>\nword\n[masked]", "Denied in 4:"
+            )
+            await person.has_picture()
+            await is_sound(person)
+            await person.click("Deny")
+            assert "a person refused it" in await call("observe")
+
+            await pay("12")
+            await person.sees("sum\n12")
+            assert site.writes == []
+            await person.click("Allow")
+            assert "A person allowed POST /pay" in await call("observe")
+            await person.finds("document.title == 'Surefoot'")
+            await pay("13")  # Nobody answers this one.
+    assert [each.body for each in site.writes] == [b"sum=12&word=hunter2"]
+
+
 async def test_without_a_server_nobody_can_be_asked(caller):
     answer = await caller.call("page", action="ask_person", reason="Sign in")
     assert answer.is_error and "surefoot mcp" in answer
@@ -359,14 +410,7 @@ async def test_the_page_is_accessible_and_fits_any_window(agent, person, site):
     await person.sees("Sure?", "Answer the question.")
     await person.click("Take over")
     await person.sees("You have mouse and keyboard")
-    for size, scheme in (("1400x800", "light"), ("320x640", "dark")):
-        await person.caller.call("page", action="resize", value=size)
-        await person.caller.call("page", action="media", value=scheme)
-        audit = await person.caller.call("develop", action="audit", value="accessibility")
-        assert audit.value.findings == ()
-        assert await person.run("document.documentElement.scrollWidth <= innerWidth")
-        layout = await person.caller.call("develop", action="audit", value="layout")
-        assert {each.rule for each in layout.value.findings} <= {"ellipsis"}, str(layout)
+    await is_sound(person)
     await person.click("Cancel")
     await person.hand_back()
 

@@ -9,19 +9,17 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from surefoot.errors import InputError
-from surefoot.storage import home, private_dir
+from surefoot.storage import home, private_dir, unusable
 
 
 @contextmanager
 def reserved(port: int) -> Iterator[None]:
     mark = _mark(port)
+    private_dir(mark.parent)
     try:
-        private_dir(mark.parent)
         lock = FileLock(mark).acquire()
     except OSError as error:
-        message = f"Cannot serve a watch page without {mark.parent}: {error.strerror}. Set SUREFOOT_HOME to move it."
-        raise InputError("file_unwritable", message) from error
+        raise unusable(mark, error) from error
     try:
         with lock:
             yield

@@ -17,7 +17,9 @@ from surefoot.settings import Settings
 from surefoot.tools import catalogue
 from surefoot.tools.page import asks_person
 from surefoot.tools.tool import Reply
+from surefoot.tools.tracing import Begin, traced
 
+_TAKEN_OVER = "A person has taken over the browser."
 _HANDED_BACK = "A person took over the browser, and has handed it back."
 
 
@@ -34,6 +36,8 @@ class ServedWorkspace(Desk):
             return "Waiting for the person to hand the browser back"
         if self.takeover.request:
             return "Waiting for a person to take over"
+        if self.approvals.waiting:
+            return f"Waiting for a person to allow a write at {self.approvals.address}"
         return self.browser.connector.activity or self.workspace.programs.activity or "Waiting for the page"
 
     @property
@@ -63,9 +67,9 @@ class ServedWorkspace(Desk):
                 with suppress(TimeoutError):
                     await asyncio.wait_for(takeover.free.wait(), self.browser.settings.call_timeout)
                 if takeover.held:
-                    return _refusal("A person has taken over the browser.", "Observe to wait until they hand it back.")
+                    return await self._refuse(tool, _TAKEN_OVER, "Observe to wait until they hand it back.")
                 if not looks:
-                    return _refusal(_HANDED_BACK, "Observe, then go on.")
+                    return await self._refuse(tool, _HANDED_BACK, "Observe, then go on.")
             if not looks:  # The agent has gone on without the person.
                 takeover.end_request("withdrawn")
                 takeover.request = None
@@ -75,10 +79,12 @@ class ServedWorkspace(Desk):
             return replace(reply, text=f"Note: {_HANDED_BACK}\n{reply.text}")
         return reply
 
+    async def _refuse(self, tool: str, cause: str, advice: str) -> Reply:
+        async def refusal(_: Begin) -> Reply:
+            text = f"{cause} Nothing was done. {advice}"
+            return Reply(text, is_error=True, value=BrowserError("person_in_control", text))
 
-def _refusal(cause: str, advice: str) -> Reply:
-    text = f"{cause} Nothing was done. {advice}"
-    return Reply(text, is_error=True, value=BrowserError("person_in_control", text))
+        return await traced(self.workspace, tool, refusal)
 
 
 class _OwnPage:
@@ -104,4 +110,6 @@ async def open_workspace(title: str, settings: Settings) -> AsyncIterator[Served
     async with naming_recordings(browser_for(settings)) as browser, AsyncExitStack() as stack:
         served = ServedWorkspace(title, browser)
         served.takeover.serve_page = _OwnPage(served, stack).address
+        if settings.confirm_writes:
+            served.approvals.address = await served.takeover.serve_page()
         yield served

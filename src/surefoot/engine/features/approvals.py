@@ -72,7 +72,7 @@ class Approvals:
         if tab is None or self.address is None:
             self._refuse(channel, event)
             if tab:
-                why = "it needs a person's approval, and no watch page is served. The operator can pass --watch"
+                why = "it needs a person's approval, and only `surefoot mcp` and shell sessions can ask for that"
                 tab.messenger.report(Event("note", f"{_brief(write)} was not sent: {why}."))
             return
         driver, ended = tab.messenger, asyncio.Future[None]()
@@ -133,7 +133,7 @@ class Approvals:
             if driver.channel.closed or (exchange and exchange.ended):
                 return "the page gave it up before a person answered"
             if (left := write.expires - time.monotonic()) <= 0:
-                return f"nobody allowed it in {driver.settings.confirm_timeout:g} s"
+                return f"nobody allowed it in {driver.settings.confirm_timeout:g} s at {self.address}"
             await asyncio.wait([write.allowed], timeout=min(left, _LOOK_AGAIN))
         return None if write.allowed.result() else "a person refused it. Do not try it another way"
 

@@ -80,6 +80,8 @@ class Feed:
                     watched.takeover.end_request("handed_back")
             case "decline" if not (takeover := self._desks[message["desk"]].takeover).held:
                 takeover.end_request("declined")
+            case "decide":
+                self._desks[message["desk"]].approvals.decide(message["number"], message["allow"] is True)
             case _ if self._holding and watched and (tab := watched.browser.find_tab(message.get("tab"))):
                 self._input.put_nowait((tab, message))
 

@@ -48,7 +48,7 @@ class History:
 
     def add(self, tool: str, arguments: Any, reply: Reply, seconds: float) -> None:
         plain, passwords = self._typed_so_far()
-        self._learn({each for each in passwords if len(each.strip()) >= _SHORTEST_PASSWORD})
+        self.learn_passwords()
         doubtful = set(_texts_to_type(tool, arguments)) - (plain - passwords)
         redact = self._browser.secrets.redact
         arguments = scrub(arguments or {}, lambda text: _MASK if text in doubtful else _unquoted(text, doubtful))
@@ -60,6 +60,15 @@ class History:
         """`text` without the passwords that have been typed."""
         return self._redactor.redact(text).replace(f"[secret:{_MASK}]", _MASK)
 
+    def learn_passwords(self) -> None:
+        """Mask those that have been typed since this was last done, in earlier calls too."""
+        passwords = {each for each in self._typed_so_far()[1] if len(each.strip()) >= _SHORTEST_PASSWORD}
+        if fresh := passwords - self._passwords:
+            self._passwords |= fresh
+            for password in fresh:
+                self._redactor.add(_MASK, password)
+            self.calls = deque((scrub(call, self.masked) for call in self.calls), self.calls.maxlen)
+
     def _typed_so_far(self) -> tuple[set[str], set[str]]:
         """What went into plain fields, and what into password fields."""
         plain, passwords = set[str](), set[str]()
@@ -67,13 +76,6 @@ class History:
             if entry.step and entry.step.text:
                 (passwords if entry.target and entry.target.get("masked") else plain).add(entry.step.text)
         return plain, passwords
-
-    def _learn(self, passwords: set[str]) -> None:
-        if fresh := passwords - self._passwords:
-            self._passwords |= fresh
-            for password in fresh:
-                self._redactor.add(_MASK, password)
-            self.calls = deque((scrub(call, self.masked) for call in self.calls), self.calls.maxlen)
 
 
 def _unquoted(text: str, hidden: set[str]) -> str:

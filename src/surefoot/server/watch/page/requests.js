@@ -70,7 +70,7 @@ function writeCard(session, { number, method, url, fields }) {
 function countDown(card, seconds) {
   say(
     card.querySelector("[role=timer]"),
-    `Refused in ${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`,
+    `Denied in ${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`,
   );
 }
 

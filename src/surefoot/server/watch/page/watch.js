@@ -159,9 +159,8 @@ function drawStage(tab) {
 /** Take over and Hand back are two buttons, far apart, so that no click or key meant for one can work the other. */
 function drawTurn(/** @type {Tab | undefined} */ tab) {
   const holder = session?.holder ?? "agent";
-  const agent = session?.request
-    ? "The agent waits for you"
-    : `The agent is ${session?.busy ? "working" : "between calls"}`;
+  const doing = session?.busy ? "is working" : "is between calls";
+  const agent = `The agent ${session && needsPerson(session) ? "waits for you" : doing}`;
   say(part("status"), session?.ended ? "Ended" : holder === "agent" ? agent : STATUS[holder]);
   document.body.classList.toggle("held", holding());
   document.body.classList.toggle("live", Boolean(tab && !tab.outage));
