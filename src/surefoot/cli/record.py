@@ -12,6 +12,7 @@ from surefoot.cli.parameter_types import Switch, Variables, parse_variables
 from surefoot.cli.signals_and_exit import run
 from surefoot.engine.features.action_recorder import ActionRecorder
 from surefoot.engine.values.journal import Entry
+from surefoot.engine.values.quoting import counted
 from surefoot.errors import InputError
 from surefoot.recipes.report import step_text
 from surefoot.recipes.saving import draft
@@ -71,7 +72,7 @@ async def _record(url: str, output: Path, variables: dict[str, str], settings: S
         made.recipe.save(output)
     for number, step in enumerate(made.recipe.steps, 1):
         print(number, step_text(step))
-    print(f"Saved {len(made.recipe.steps)} steps to {output}.", *made.notes, sep="\n")
+    print(f"Saved {counted(len(made.recipe.steps), 'step')} to {output}.", *made.notes, sep="\n")
     if made.recipe.secrets:
         print(f"To replay it, give a --secrets file with: {', '.join(made.recipe.secrets)}.")
     if any(step.op == "upload" for step in made.recipe.steps):

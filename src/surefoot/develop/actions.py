@@ -15,7 +15,7 @@ from surefoot.engine.features.develop import audits, comparing, emulating, stora
 from surefoot.engine.features.develop.mocking import Mocks
 from surefoot.engine.values.findings import Finding
 from surefoot.engine.values.mocks import Mock
-from surefoot.engine.values.quoting import quote, quote_all
+from surefoot.engine.values.quoting import counted, quote, quote_all
 from surefoot.engine.values.results import Image
 from surefoot.errors import InputError
 from surefoot.render.diagnostics import framed
@@ -49,7 +49,9 @@ async def perform(browser: Browser, tab: Tab, given: Develop) -> Report:
 
 def look_lines(browser: Browser, tab: Tab) -> list[str]:
     """What is mocked and emulated in a tab."""
-    mocks = [f"{_mock_text(each)}; used {browser.feature(Mocks).uses(tab, each)} times" for each in tab.look.mocks]
+    mocks = [
+        f"{_mock_text(each)}; used {counted(browser.feature(Mocks).uses(tab, each), 'time')}" for each in tab.look.mocks
+    ]
     emulated = [f"Emulated in {tab.handle}: {', '.join(tab.look.emulate)}"] * bool(tab.look.emulate)
     return [*(f"Mock in {tab.handle}: {each}" for each in mocks), *emulated]
 
@@ -59,7 +61,7 @@ def _mock_text(mock: Mock) -> str:
     return (
         f"{quote(mock.url)} {effect}"
         + f" after {mock.ms} ms" * bool(mock.ms)
-        + f", {mock.times} times at most" * bool(mock.times)
+        + f", {counted(mock.times or 0, 'time')} at most" * bool(mock.times)
     )
 
 

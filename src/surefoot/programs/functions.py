@@ -13,6 +13,7 @@ from surefoot.engine.browser import calls
 from surefoot.engine.observe.search import phrases_of
 from surefoot.engine.values import builders
 from surefoot.engine.values.ops import OPS
+from surefoot.engine.values.quoting import counted
 from surefoot.engine.values.reading import Reading
 from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import Match, Receipt
@@ -203,7 +204,7 @@ class Functions:
         place = policy.files.destination(path, "data")
         file = place.write(content).path
         replacing = REPLACING * job.log.saved.get(file, (place.replaces, ""))[0]
-        what = f"{len(rows):,} row{'s' * (len(rows) != 1)}" if isinstance(rows, list | tuple) else "the data"
+        what = counted(len(rows), "row") if isinstance(rows, list | tuple) else "the data"
         job.log.saved[file] = bool(replacing), f"Saved {what} to {inert(str(file))}{replacing}."
         return str(file)
 

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from surefoot.engine.browser import calls
-from surefoot.engine.values.quoting import MAY_HAVE_LANDED, clip, quote
+from surefoot.engine.values.quoting import MAY_HAVE_LANDED, clip, counted, quote
 from surefoot.engine.values.results import Found, View
 from surefoot.errors import SurefootError
 from surefoot.programs.job import Job
@@ -103,7 +103,7 @@ def _requests_among(pending: tuple[str, ...], job: Job) -> tuple[str, ...]:
 
 
 def _steps(log: Log) -> str:
-    return f"{log.done:,} step{'s' * (log.done != 1)}"
+    return counted(log.done, "step")
 
 
 def problem_text(problem: Problem) -> str:

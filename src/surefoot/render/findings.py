@@ -86,4 +86,4 @@ def _figure_lines(audit: Audit) -> Iterator[str]:
     if "Long tasks" not in audit.figures:
         yield "Long tasks: none."
     if "INP" not in audit.figures:
-        yield "INP: no input of the latest step took 104 ms."
+        yield "INP: under 104 ms in the latest step, if it had any input."

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-from surefoot.engine.values.quoting import clip, quote
+from surefoot.engine.values.quoting import clip, counted, quote
 from surefoot.engine.values.writes import LEFT_BEHIND, PendingRequest, Request, Writes
 from surefoot.policy.origins import origin_of
 from surefoot.render.lines import Vital, address, inert
@@ -81,9 +81,9 @@ def write_lines(requests: Sequence[Request], writes: Writes, page: str) -> list[
     folded = [write.request for write in writes.each if write.seems_to_read and not write.request.failed]
     lines = request_lines([request for request in requests if request not in folded], page)
     if count := len(folded) + writes.beats:
-        lines.append(f"Also sent: {count} POST{'s' * (count > 1)} that only read or beat.")
+        lines.append(f"Also sent: {counted(count, 'POST')} that only read or beat.")
     if count := writes.socket_messages:
-        lines.append(f"Sent on a socket: {count} message{'s' * (count > 1)}.")
+        lines.append(f"Sent on a socket: {counted(count, 'message')}.")
     return lines
 
 

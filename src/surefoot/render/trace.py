@@ -10,11 +10,11 @@ from itertools import islice
 
 from surefoot.engine.features.page_code.runner import ScriptResult
 from surefoot.engine.features.recorders.trace_values import Call, Part, Trace
-from surefoot.engine.values.quoting import clip
+from surefoot.engine.values.quoting import clip, counted
 from surefoot.errors import SurefootError
 from surefoot.render import describe
 from surefoot.render.diagnostics import duration, render_script
-from surefoot.render.trace_labels import count, headline, part_text, step_rows, tone, verdict, why_not
+from surefoot.render.trace_labels import headline, part_text, step_rows, tone, verdict, why_not
 from surefoot.render.trace_tables import console_table, requests_table
 from surefoot.render.trace_typing import HIDDEN, without, without_typing
 
@@ -62,7 +62,7 @@ class TraceHtml:
         subject = escape(clip(_safe(trace, trace.title or "Browser session"), 100))
         facts = [f"{trace.date:%Y-%m-%d %H:%M:%S} UTC", clip(trace.browser, 60)]
         if dropped := trace.total - len(trace.calls):
-            facts.append(f"The first {count(dropped, 'call')} made room for later ones")
+            facts.append(f"The first {counted(dropped, 'call')} made room for later ones")
         notice = '<p class="notice">This trace has no end: its run was killed, or is still going.</p>' * live
         return f"""<!doctype html>
 <html lang="en">
@@ -89,7 +89,7 @@ class TraceHtml:
         }
         problems = str(sum(kinds.values()))
         if problem and any(kinds.values()):
-            told = ", ".join(count(number, kind) for kind, number in kinds.items() if number)
+            told = ", ".join(counted(number, kind) for kind, number in kinds.items() if number)
             problems = f'<a class="bad" href="#c{problem.number}">{problems}</a> <small>{told}</small>'
         last = trace.calls[-1]
         figures = {

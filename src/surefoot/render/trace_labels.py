@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from surefoot.engine.features.page_code.runner import ScriptResult
 from surefoot.engine.features.recorders.trace_values import Call, Part, Work, is_shown
-from surefoot.engine.values.quoting import clip, quote
+from surefoot.engine.values.quoting import clip, counted, quote
 from surefoot.engine.values.results import Found, Receipt, StepResult, Verdict, View
 from surefoot.engine.values.steps import Check, Step
 from surefoot.errors import SurefootError
@@ -44,13 +44,9 @@ def tone(word: str) -> Tone:
     return _TONES.get(word, "bad")
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def headline(call: Call) -> str:
     if call.name == "program":
-        lines = f" ({count(len(call.code.strip().splitlines()), 'line')})" * bool(call.code)
+        lines = f" ({counted(len(call.code.strip().splitlines()), 'line')})" * bool(call.code)
         return ("Run a program" if "code" in call.arguments else "Go on with the program") + lines
     if call.reply is None and call.finished:
         return _of_result(call)
@@ -128,11 +124,11 @@ def _of_step(result: StepResult, among: int) -> str:
     what = f"{step.op} {quote(name, 60)}" if name and step.op != "press" else step_text(result)
     if step.op == "dialog":
         what = f"{'accept' if step.accept else 'dismiss'} the dialog"
-    return what[0].upper() + what[1:] + f" (+{count(among - 1, 'step')})" * (among > 1)
+    return what[0].upper() + what[1:] + f" (+{counted(among - 1, 'step')})" * (among > 1)
 
 
 def _of_checks(checks: list[Check]) -> str:
-    return f"Verify {check_text(checks[0])}" + f" (+{count(len(checks) - 1, 'check')})" * (len(checks) > 1)
+    return f"Verify {check_text(checks[0])}" + f" (+{counted(len(checks) - 1, 'check')})" * (len(checks) > 1)
 
 
 def _title(work: Work) -> str:

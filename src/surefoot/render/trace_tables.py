@@ -5,9 +5,8 @@ from html import escape
 
 from surefoot.engine.features.recorders.trace_values import Call, Happening
 from surefoot.engine.values.diagnostics import Logged, LoggedRequest
-from surefoot.engine.values.quoting import clip
+from surefoot.engine.values.quoting import clip, counted
 from surefoot.render.diagnostics import amount, duration, outcome
-from surefoot.render.trace_labels import count
 
 Inert = Callable[[str], str]
 """Makes text fit to stand in the file: with nothing secret in it, and escaped."""
@@ -35,7 +34,7 @@ def requests_table(call: Call, text: Inert, *, guarded: bool) -> str:
         }
         rows.append(cells)
     total, failed = call.tally["requests"], call.tally["failed"]
-    label = count(total, "request") + f", {failed} failed" * bool(failed)
+    label = counted(total, "request") + f", {failed} failed" * bool(failed)
     return _table(label, rows, total, unfolded=bool(failed or call.tally["writes"]))
 
 
@@ -55,7 +54,7 @@ def console_table(call: Call, text: Inert, *, guarded: bool) -> str:
                 }
             )
     total, thrown = call.tally["messages"], call.tally["thrown"]
-    label = count(total, "console message") + f", {count(thrown, 'page error')}" * bool(thrown)
+    label = counted(total, "console message") + f", {counted(thrown, 'page error')}" * bool(thrown)
     return _table(label, rows, total, unfolded=unfolded) if rows else ""
 
 

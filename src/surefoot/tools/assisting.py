@@ -11,6 +11,7 @@ from surefoot.assist.goal import Pursuer
 from surefoot.assist.moves import parse_values
 from surefoot.engine.browser.calls import page_text
 from surefoot.engine.values.journal import Entry
+from surefoot.engine.values.quoting import counted
 from surefoot.errors import InputError
 from surefoot.models import configured
 from surefoot.policy.files import Destination
@@ -89,7 +90,7 @@ def _save(place: Destination, entries: list[Entry]) -> str:
         made.recipe.save(place.path)
     except InputError as error:  # The goal is done all the same, and the caller must hear that.
         return f"No recipe was saved. {error.message}"
-    return " ".join([f"Saved {len(made.recipe.steps)} steps to {place}.", *made.notes])
+    return " ".join([f"Saved {counted(len(made.recipe.steps), 'step')} to {place}.", *made.notes])
 
 
 TOOLS = (

@@ -11,7 +11,7 @@ from pydantic import Field
 from surefoot import sdk
 from surefoot.engine.browser import calls
 from surefoot.engine.browser.tab import Tab
-from surefoot.engine.values.quoting import quote
+from surefoot.engine.values.quoting import counted, quote
 from surefoot.errors import BrowserError, InputError, PolicyError
 from surefoot.models import configured
 from surefoot.policy.files import REPLACING
@@ -78,7 +78,7 @@ def _save(workspace: Workspace, given: Recipes) -> Iterator[str]:
     numbers = [number for text in given.steps for number in _numbers(text)] or None
     made = draft(chosen(list(journal), numbers), given.values, given.outputs)
     made.recipe.save(place.path)
-    yield f"Saved {len(made.recipe.steps)} steps to {place}."
+    yield f"Saved {counted(len(made.recipe.steps), 'step')} to {place}."
     for name in made.recipe.variables:
         users = [str(number) for number, step in enumerate(made.recipe.steps, 1) if name in variables_of(step)]
         yield f"Variable {name}: step {', '.join(users)}."

@@ -9,7 +9,11 @@ from surefoot.engine.observe.reading.values import Unreadable, parse_date
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _TIME = re.compile(r"(?:^|[T, ]+)(\d\d?)(?::(\d\d)(?::(\d\d))?\s*|\s*(?=[ap]))(?:([ap])\.?m\.?)?$", re.IGNORECASE)
 _TWELVE_HOURS = re.compile(r"(?i)(hh?|--|__):(mm|--|__) ?(aa?|tt|--|__|am(/pm)?|\(a\|p\)m)")
-_DATE_PATTERN = re.compile(r"(?i)\b(y{4}|mm?|dd?)([-./ ]+)(mm?|dd?)([-./ ]+)(y{4}|y{2}|dd?)\b")
+_ONLY_A_DATE = re.compile(r"(?:\w+\.?, )?\w+\W{1,2}\w+\W{1,2}\d+\.?|\d{4}[年년] ?\d+[月월] ?\d+[日일] ?(?:\(\w\))?")
+_PART = r"(?P<{0}>(?P<{0}_letter>[^\W\d_])(?P={0}_letter){{0,3}})"
+_DATE_PATTERN = re.compile(
+    rf"(?<!\w){_PART.format('first')}(?P<gap>[-./ ]+){_PART.format('second')}(?P=gap){_PART.format('third')}(?!\w)"
+)
 
 
 class Moment(NamedTuple):
@@ -44,7 +48,7 @@ def moment_in(text: str, order: str = "") -> Moment | None:
         if found := _TIME.search(text):
             hour = int(found[1]) % 12 + 12 * (found[4].lower() == "p") if found[4] else int(found[1])
             text, clock = text[: found.start()], time(hour, int(found[2] or 0), int(found[3] or 0))
-        if text and not re.fullmatch(r"(?:\w+, )?\w+\W{1,2}\w+\W{1,2}\d+\.?", text):
+        if text and not _ONLY_A_DATE.fullmatch(text):
             return None
         day = date.fromisoformat(parse_date(text, order)) if text else None
     except (Unreadable, ValueError):
@@ -63,13 +67,23 @@ def same_moment(wanted: str, actual: str) -> bool | None:
 
 
 def as_field_asks(text: str, hints: str) -> str:
-    """An ISO date or time, in the form that a hint such as "mm/dd/yyyy" or "hh:mm aa" gives."""
-    pattern, moment = _DATE_PATTERN.search(hints), moment_in(text)
+    """An ISO date or time, in the form that a hint such as "mm/dd/yyyy", "TT.MM.JJJJ" or "hh:mm aa" gives."""
+    moment = moment_in(text)
     if moment and moment.clock and not moment.day and _TWELVE_HOURS.match(hints):
         return "{}:{} {}".format(*(moment.part(each, twelve_hours=True) for each in ("hour", "minute", "period")))
-    if not (pattern and _ISO_DATE.fullmatch(text) and moment and moment.day):
-        return text
-    codes = {"y": "%Y", "m": "%m", "d": "%d"}
-    return moment.day.strftime(
-        "".join("%y" if each.lower() == "yy" else codes.get(each[0].lower(), each) for each in pattern.groups())
-    )
+    form = next(filter(None, map(_date_form, _DATE_PATTERN.finditer(hints.lower()))), None)
+    return moment.day.strftime(form) if form and _ISO_DATE.fullmatch(text) and moment and moment.day else text
+
+
+def _date_form(pattern: re.Match[str]) -> str | None:
+    """Each language has its own letters, but four of one are the year, and only "mm" ever puts the month first."""
+    first, second, third = parts = pattern.group("first", "second", "third")
+    if len({each[0] for each in parts}) < 3 or len(second) > 2:
+        return None
+    if (len(first) == 4 and len(third) < 3) or first in "年년":
+        codes = ("%Y", "%d", "%m") if third[0] == "m" else ("%Y", "%m", "%d")
+    elif len(first) < 3 and (len(third) == 4 or third in ("yy", "jj", "aa")):
+        codes = (*(("%m", "%d") if first[0] == "m" else ("%d", "%m")), "%Y" if len(third) == 4 else "%y")
+    else:
+        return None
+    return pattern["gap"].join(codes)

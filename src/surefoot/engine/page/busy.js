@@ -4,11 +4,12 @@ import { effectOf, runningAnimations } from "./animations.js";
 import { watch } from "./caused_work.js";
 import * as dom from "./dom.js";
 import { shareOfViewport } from "./geometry.js";
+import { otherLanguage } from "./language.js";
 import { nameOf } from "./names.js";
-import { isDisabled, isFaded, isShown, markedRole } from "./roles.js";
+import { CONTROLS, isDisabled, isFaded, isShown, markedRole } from "./roles.js";
 import { queryKnown } from "./shadow_roots.js";
 import { squash, visibleText } from "./text.js";
-import { closest, isElement, parentOf } from "./tree.js";
+import { closest, contains, isElement, parentOf } from "./tree.js";
 
 /** @typedef {{sign: string, sure: boolean}} Busy */
 
@@ -120,10 +121,20 @@ function hintedSign(element, attributes) {
   for (const name of attributes) if (workingMarks(name, dom.getAttribute(element, name)).length) return "marked so";
   if (!isShort(element) || !inSight(element)) return "";
   const text = squash(visibleText(element, 80));
-  if (WORKING_TEXT.test(text)) return "it says so";
+  if (WORKING_TEXT.test(text) || (otherLanguage() && trailsOff(element, text))) return "it says so";
   return /^stop\b/i.test(text) && dom.querySelector(parentOf(element), "button") && !isDisabled(element)
     ? "a stop button"
     : "";
+}
+
+/** In any language "Wird gespeichert…" ends so. So does a command that asks for more, or a hint in a field. @param {Element} element @param {string} text */
+function trailsOff(element, text) {
+  if (!/^\p{L}[^.…]{2,30}(…|\.\.\.)$/u.test(text)) return false;
+  if (dom.closest(element, "[role=status], [role=alert], [aria-live]") || (pressed && contains(pressed, element)))
+    return true;
+  return (
+    !dom.closest(element, `${CONTROLS}, li, td, label, [class*=placeholder]`) && !dom.querySelector(element, CONTROLS)
+  );
 }
 
 /** @param {Animation} animation */
@@ -161,6 +172,7 @@ function isStepper(button) {
   const name = nameOf(button, "button");
   return (
     STEPPER.test(name) ||
+    dom.closest(button, "[rel=next], [rel=prev], [class*=pagina i], [class*=pager i]") !== null ||
     (/^next$/i.test(name) && /\bprev/i.test(dom.textContent(parentOf(button)) ?? "") && !dom.closest(button, "form"))
   );
 }

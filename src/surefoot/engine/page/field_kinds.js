@@ -3,6 +3,7 @@
 import { aria, listensFor } from "./channel.js";
 import * as dom from "./dom.js";
 import { centreOf } from "./geometry.js";
+import { dateParts } from "./language.js";
 import { isClippedAway, isOffered, nameOf, placeholderOf, referredBy } from "./names.js";
 import { controlFor, idOf, onElement } from "./refs.js";
 import {
@@ -114,7 +115,7 @@ export function sectionsOf(field) {
 /** @param {Element} section */
 function partOf(section) {
   const own = [attribute(section, "data-type"), attribute(section, "aria-label").split(",")[0]].find(Boolean) ?? "";
-  return DATE_PARTS.find(([, pattern]) => pattern.test(own))?.[0] ?? "";
+  return dateParts().get(own.trim().toLowerCase()) ?? DATE_PARTS.find(([, pattern]) => pattern.test(own))?.[0] ?? "";
 }
 
 /** Both handles of a slider that has two on one track, lower first. @param {Element} slider */

@@ -4,7 +4,7 @@
 
 import * as dom from "./dom.js";
 import { frameMark, shownFrames } from "./frames.js";
-import { holderOf, TICKING, withoutCount } from "./identity.js";
+import { holderOf, withoutCount } from "./identity.js";
 import { isSelector } from "./locate.js";
 import { accessibleName, contentName, groupsCalled, isOffered, LONGEST_NAME, nameOf, placeholderOf } from "./names.js";
 import { surveyLayers } from "./overlays.js";
@@ -17,6 +17,7 @@ import { queryKnown } from "./shadow_roots.js";
 import { isMasked } from "./states.js";
 import { placeInTable } from "./table_names.js";
 import { attribute, bare, clip, fold, squash, visibleText } from "./text.js";
+import { withoutTicking } from "./ticking.js";
 import { closest, contains, parentOf, rootOf } from "./tree.js";
 /** @import { Identity } from "./identity.js" */
 /** @import { Seen, Sighting } from "./lines.js" */
@@ -149,7 +150,7 @@ function fingerprintOf({ element, role, name, counted }) {
   const destination = destinationOf(element);
   return {
     role,
-    name: squash((counted ? name : withoutCount(element, role, name)).replace(TICKING, "")) || name,
+    name: squash(withoutTicking(counted ? name : withoutCount(element, role, name))) || name,
     test_id: test ? attribute(element, test) : "",
     test_attribute: test ?? TEST_ATTRIBUTES[0],
     label: label ? clip(contentName(label, element), LONGEST_NAME) : "",
@@ -314,7 +315,7 @@ export function seek({ name, label, text, selectors, row, section }) {
   if (!document.documentElement) return offer([], "");
   /** @type {Map<Element, Sighting>} */
   const found = new Map();
-  const plain = (/** @type {string} */ words) => bare(words.replace(TICKING, "")) || fold(words);
+  const plain = (/** @type {string} */ words) => bare(withoutTicking(words)) || fold(words);
   for (const each of new Set([name, label].filter(Boolean))) {
     const { backdrop } = surveyLayers();
     /** @param {Scan} scan */

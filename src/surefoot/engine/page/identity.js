@@ -4,10 +4,12 @@
 // attributes, its first link and as much of its leading text as sets it apart from its neighbours.
 
 import * as dom from "./dom.js";
+import { otherLanguage } from "./language.js";
 import { referredBy } from "./names.js";
 import { destinationOf, FIELD_ROLES, ownText } from "./roles.js";
 import { valueOf } from "./states.js";
 import { attribute, squash } from "./text.js";
+import { SPAN, steadyName, withoutTicking } from "./ticking.js";
 import { closest, hasMoreChildren, parentOf } from "./tree.js";
 
 /**
@@ -26,17 +28,6 @@ const KEY_ATTRIBUTE =
   /^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
 const NEIGHBOURS = 8;
 
-const UNIT = String.raw`(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|months?|y|years?)`;
-const SPAN = String.raw`(?:(?:\d+(?:\.\d+)?\s*|an? |a few )${UNIT}\b[\s,]*)+`;
-export const TICKING = new RegExp(
-  String.raw`${SPAN}(?:ago|left|remaining)|\b(?:in|for) ${SPAN}|just now|\d\d?:\d\d:\d\d(?:\.\d+)?(?:\s?[ap]m)?`,
-  "gi",
-);
-/** Of a control's own name, only an age or a countdown in seconds may change: "for 1 month" is what it offers. */
-const TICKING_IN_A_NAME = new RegExp(
-  String.raw`${SPAN}ago|just now|\bin \d+\s*(?:s|secs?|seconds?)\b|\(\d+\s*s\)`,
-  "gi",
-);
 /** Where a name starts like this, a count in it says how many things a click acts on. */
 const ACTS_ON_MANY =
   /^(delete|remove|pay|buy|order|send|approve|reject|archive|move|close|submit|confirm|apply|add|book|cancel|merge|publish|transfer|refund|update)\b/i;
@@ -70,7 +61,8 @@ export function withoutCount(element, role, name) {
     !/^(link|button|tab|menuitem|treeitem|checkbox|radio|option)$/.test(role)
   )
     return name;
-  if (role === "button" && ACTS_ON_MANY.test(name)) return name;
+  // In another language we cannot tell what a button does, so its count may be that of the things it acts on.
+  if (role === "button" && (otherLanguage() || ACTS_ON_MANY.test(name))) return name;
   if (/ ?\(\d{1,3}\+?\)$/.test(name) && role !== "option") return name.replace(/ ?\(\d+\+?\)$/, "");
   const badge = [...dom.querySelectorAll(element, "*")].slice(0, 12).findLast(isBadge);
   const count = dom.textContent(badge)?.trim();
@@ -117,7 +109,7 @@ export function steadyText(row) {
   if (!blocks) {
     const without = (/** @type {string[]} */ texts, /** @type {RegExp} */ pattern) =>
       texts.map((text) => squash(text.replace(pattern, ""))).filter((text) => /[\p{L}\d]/u.test(text));
-    const timeless = without(without(withoutChoices(ownText(row), row), TICKING), SELECTED);
+    const timeless = without(withoutChoices(ownText(row), row).map(withoutTicking), SELECTED);
     const steady = without(timeless, TIMES_AND_SUMS);
     // A row that says nothing but "10:30" or "$50" is a slot or an amount, and is known by just that.
     blocks = (steady.length ? steady : timeless).slice(0, 8).map((text) => text.slice(0, 120));
@@ -224,7 +216,7 @@ export function identityOf(element, role, name, shown) {
       : holdingOf(element);
   const identity = {
     role,
-    name: squash(withoutCount(element, role, withoutValue(element, role, name)).replace(TICKING_IN_A_NAME, "")),
+    name: squash(steadyName(withoutCount(element, role, withoutValue(element, role, name)))),
     destination,
     row: "",
     keys: `${keyAttributes(element)} ${choice}`,

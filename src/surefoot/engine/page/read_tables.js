@@ -107,12 +107,16 @@ export function gridOf(table) {
       x += across;
     }
   });
-  // The corner above a column of row headers is often an empty <td>.
-  const body = cells.findIndex(
-    (row) =>
-      !row.some(namesColumn) ||
-      !row.every((cell, x) => namesColumn(cell) || (x === 0 && row.length > 2 && !dom.textContent(cell)?.trim())),
-  );
+  // The corner above a column of row headers is often an empty <td>, and so is the cell above a column of buttons.
+  const isBlank = (/** @type {Element} */ cell) =>
+    !dom.textContent(cell)?.trim() && !dom.querySelector(cell, "input, select, textarea, img");
+  const body = cells.findIndex((row) => {
+    const others = row.filter((cell) => !namesColumn(cell));
+    return (
+      row.length - others.length < (others.length ? 2 : 1) ||
+      !others.every((cell) => isBlank(cell) || (cell === row[0] && !dom.textContent(cell)?.trim()))
+    );
+  });
   return { rows, head: body < 0 ? Math.min(1, rows.length) : body };
 }
 

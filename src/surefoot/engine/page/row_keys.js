@@ -6,12 +6,12 @@ import { cellsOfRow, TABLES } from "./lists.js";
 import { cellText } from "./records.js";
 import { ownText } from "./roles.js";
 import { attribute, bare, clip, fold, squash } from "./text.js";
+import { tellsAnAge } from "./ticking.js";
 
 const MENUS = "nav, [role=navigation]";
 const TABLE_ROWS = "tr, [role=row]";
 const COMMANDS = "a:is([class*=btn], [class*=button]), :scope :is(ul, ol, menu, [role=menu], [class*=dropdown]) a";
 const MOST_RIVALS = 25;
-const AGE = /\b(ago|just now)\b/i;
 
 /** @param {Element} element */
 const wordsOf = (element) =>
@@ -34,7 +34,7 @@ function withoutEchoes(texts, row) {
 /** With the sums and times that `steadyText` leaves out. @param {Element} row */
 const fullText = (row) =>
   ownText(row)
-    .filter((text) => !AGE.test(text))
+    .filter((text) => !tellsAnAge(text))
     .slice(0, 12)
     .map((text) => text.slice(0, 120));
 

@@ -1,7 +1,7 @@
 // Which row a caller means, by some of its text or by some of its columns.
 
 import * as dom from "./dom.js";
-import { holderOf, TICKING } from "./identity.js";
+import { holderOf } from "./identity.js";
 import { cellsOfRow, isTableRow, likeOf, partsOfRow, rowAround } from "./lists.js";
 import { surveyLayers } from "./overlays.js";
 import { cellText, withColumns } from "./records.js";
@@ -10,6 +10,7 @@ import { holdersOfWords } from "./search.js";
 import { withTag } from "./shadow_roots.js";
 import { liesInSitePart } from "./site_parts.js";
 import { clip, fold, literally, squash, STRUCK } from "./text.js";
+import { tellsAnAge, withoutTicking } from "./ticking.js";
 import { contains, parentOf } from "./tree.js";
 /** @import { Fields } from "./records.js" */
 
@@ -69,7 +70,7 @@ const hasElementSaying = (row, selector, text) =>
   [...dom.querySelectorAll(row, selector)].some((each) => plain(dom.textContent(each) ?? "") === text && isShown(each));
 
 /** A record without what changes by itself. @param {string} text */
-const steady = (text) => plain(text.replace(TICKING, ""));
+const steady = (text) => plain(withoutTicking(text));
 
 /** The columns in which a row is not as `wanted` says. `fixed` leaves out the fields that were edited since. @param {Element[]} parts @param {Fields} wanted */
 function differences(parts, wanted) {
@@ -79,7 +80,7 @@ function differences(parts, wanted) {
     const name = column in record ? column : Object.keys(record).find((each) => fold(each) === fold(column));
     if (name === undefined) return true;
     const [now, was] = [record[name], wanted[column]];
-    return plain(now) !== plain(was) && !(/ago|now/.test(was) && steady(now) === steady(was));
+    return plain(now) !== plain(was) && !(tellsAnAge(was) && steady(now) === steady(was));
   };
   const all = Object.keys(wanted).filter(differs);
   const wasEdited = (/** @type {string} */ column) =>

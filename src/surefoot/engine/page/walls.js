@@ -9,6 +9,7 @@ const CAPTCHA_FRAMES =
   /recaptcha\/(api2|enterprise)\/(anchor(?!.*size=invisible)|bframe)|hcaptcha|challenges\.cloudflare|turnstile|arkoselabs|captcha/i;
 const BOT_WALL =
   /^just a moment|attention required|checking (if|your browser)|verify(ing)? (that )?you are (a )?human|are you a (robot|human)|unusual traffic|automated (access|requests|queries)|press (&|and) hold|pardon our interruption/im;
+const SIGN_IN = /(sign|log)[ _-]?(in|on)\b|anmeld|connexion|iniciar sesi|登录|ログイン/i;
 
 /** What stands between the caller and the content, when it is meant for a person. */
 export function wallOf() {
@@ -36,8 +37,10 @@ export function wallOf() {
   if (passwords.length !== 1) return null;
   const form = dom.closest(passwords[0], "form") ?? document.body;
   const words = `${document.title} ${visibleText(form, 600)} ${dom.getAttribute(dom.querySelector(form, "[type=submit]"), "value")}`;
-  return [...dom.querySelectorAll(form, NATIVE_FIELDS)].filter(inSight).length <= 4 &&
-    /(sign|log)[ -]?(in|on)\b|anmeld|connexion|iniciar sesi|登录|ログイン/i.test(words)
-    ? "sign_in"
-    : null;
+  const fields = [...dom.querySelectorAll(form, NATIVE_FIELDS)].filter(inSight);
+  const declared =
+    dom.matches(passwords[0], "[autocomplete=current-password]") &&
+    fields.some((each) => dom.matches(each, "[autocomplete~=username]"));
+  const named = SIGN_IN.test(`${words} ${attribute(form, "action")} ${location.pathname}`);
+  return declared || (fields.length <= 4 && named) ? "sign_in" : null;
 }

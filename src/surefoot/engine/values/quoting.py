@@ -25,3 +25,7 @@ def quote_all(texts: Sequence[str], most: int = 20) -> str:
 
 def row_text(row: str | dict[str, str]) -> str:
     return quote(row if isinstance(row, str) else row.get("text") or " | ".join(filter(None, row.values())), 80)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

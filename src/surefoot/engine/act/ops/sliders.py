@@ -13,7 +13,7 @@ from surefoot.engine.act.ops.keys import typing_into
 from surefoot.engine.act.same_value import as_number, same_value
 from surefoot.engine.driver.page_facts import FieldFacts, SliderFacts
 from surefoot.engine.driver.refs import Element
-from surefoot.engine.observe.reading.values import month_called
+from surefoot.engine.observe.reading.languages import month_called
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import Point
@@ -57,7 +57,7 @@ class _Slider:
         facts = self._facts = await self._driver.touched(self._thumb).slider()
         if facts is None:
             return None
-        if month := month_called(facts["text"].partition(" ")[0].lower()):  # Some count them from 0.
+        if month := month_called(facts["text"].partition(" ")[0]):  # Some count them from 0.
             return Decimal(month)
         shown = None if re.search(r"[^\W\d]", facts["text"]) else as_number(facts["text"])
         return as_number(facts["now"]) if shown is None or same_value(facts["now"], facts["text"]) else shown

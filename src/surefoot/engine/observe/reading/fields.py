@@ -132,7 +132,7 @@ class _Builder:
             return hit["checked"] if "checked" in hit else values.parse_boolean(text)
         if plan.type in ("date", "date-time"):
             parse = values.parse_date if plan.type == "date" else values.parse_datetime
-            return parse(hit.get("datetime") or text, self._orders[plan])
+            return parse(hit.get("datetime") or text, self._orders[plan], self._language)
         if plan.type == "string":
             return text
         number = values.parse_number(text, self._marks[plan], self._language)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from datetime import date, datetime, time
 from decimal import Decimal
 
+from surefoot.engine.observe.reading import languages
 from surefoot.engine.observe.reading.terms import fold
 
 
@@ -23,40 +24,14 @@ _STRUCK = re.compile("~~.*?~~")
 _SHIFTED_DIGITS = re.compile(r"(\d[\d.,]*?)[.,]?([⁰¹²³⁴-⁹₀-₉⁺⁻]+)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,'’ ])(?:\d{2,3}\1)*\d{3})")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
-_SCALES = {
-    "k": 3,
-    "K": 3,
-    "thousand": 3,
-    "million": 6,
-    "bn": 9,
-    "billion": 9,
-    "trillion": 12,
-    "万": 4,
-    "亿": 8,
-    "億": 8,
-}
-_SCALE = re.compile(r"(?:([kK]|bn)\b| ?(thousand|million|billion|trillion|万|亿|億))", re.IGNORECASE)
+_SHORT_SCALE = re.compile(r"(k|bn)\b", re.IGNORECASE)
 _UNSURE_SCALE = re.compile(r"(?:[mMB]| ?(?:Mio|Mrd|mn|lakh|crore))\b")
-_POINT_LANGUAGES = frozenset({"en", "zh", "ja", "ko", "he", "th", "hi"})
-_COMMA_LANGUAGES = frozenset({"de", "it", "nl", "pt", "es", "da", "id", "tr", "el", "ro"})
 
-_MONTH_NAMES = (
-    "january januar janvier enero gennaio janeiro januari",
-    "february februar fevrier febrero febbraio fevereiro februari",
-    "march marz mars marzo marco maart",
-    "april avril abril aprile",
-    "may mai mayo maggio maio mei",
-    "june juni juin junio giugno junho",
-    "july juli juillet julio luglio julho",
-    "august aout agosto augustus",
-    "september septembre septiembre settembre setembro",
-    "october oktober octobre octubre ottobre outubro",
-    "november novembre noviembre novembro",
-    "december dezember decembre diciembre dicembre dezembro",
-)
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)")
 _YEAR_LAST = re.compile(r"(?<!\d)(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
-_DAY_MONTH = re.compile(r"(?<!\d)(\d\d?)(?:st|nd|rd|th|er|o)?[-. ]*(?:of |de )?([a-z]{3,})[-., ]*(?:de )?(\d{4})")
+_DAY_MONTH = re.compile(
+    r"(?<!\d)(\d\d?)(?:st|nd|rd|th|er|o)?[-. ]*(?:of |de |d’)?([^\W\d]{3,})[-., ]*(?:del? )?(\d{4})"
+)
 _MONTH_DAY = re.compile(r"\b([a-z]{3,})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})")
 _TIME = re.compile(
     r"(?<![\d:+-])(\d\d?)(?::(\d\d)(?::(\d\d)(?:\.\d+)?)?|(?= ?[ap]\.?m\b)) ?(?:([ap])\.?m\b\.?)?"
@@ -82,19 +57,18 @@ def parse_number(text: str, mark: str = "", language: str = "") -> int | float:
     if len(matches) != 1:
         raise Ambiguous("holds several numbers; point at just one") if matches else Unreadable("holds no number")
     before, digits, after = text[: matches[0].start()], matches[0][0], text[matches[0].end() :]
-    if _UNSURE_SCALE.match(after):
+    power = _power_of(after, language)
+    if not power and _UNSURE_SCALE.match(after):
         raise Ambiguous("ends in what may be a unit or a multiplier; read it as a string")
     digits, _, exponent = digits.lower().partition("e")
     if not _EITHER_WAY.fullmatch(digits):
         mark = mark or _mark_of(digits)
     elif not mark:
-        mark = _mark_by_custom(digits, before, language, scaled=bool(_SCALE.match(after)))
+        mark = _mark_by_custom(digits, before, language, scaled=bool(power))
     whole, _, fraction = digits.partition(mark or "\0")
     if not ((whole or "0").isdecimal() or _GROUPED.fullmatch(whole)) or not (fraction or "0").isdecimal():
         raise Unreadable(f'is not a number with "{mark}" as its decimal mark' if mark else "is not a number")
-    number = Decimal(f"{''.join(filter(str.isdecimal, whole)) or 0}.{fraction or 0}e{exponent or 0}")
-    if scale := _SCALE.match(after):
-        number = number.scaleb(_SCALES[(scale[1] or scale[2]).lower()])
+    number = Decimal(f"{''.join(filter(str.isdecimal, whole)) or 0}.{fraction or 0}e{exponent or 0}").scaleb(power)
     # Accountants write a negative amount in brackets, and some systems put the sign last.
     bracketed = re.fullmatch(r"\W*\(\W*", before) and re.fullmatch(r"\W*\)\W*", after) and "." in digits + mark
     if re.search(r"(?:^|[\s(:$€£¥])-(?:[^\w\s]|[A-Z]{3} ?)?$|^- \W?$", before) or after == "-" or bracketed:
@@ -109,13 +83,15 @@ def date_order(texts: Iterable[str]) -> str:
     return orders.pop() if len(orders) == 1 else ""
 
 
-def parse_date(text: str, order: str = "") -> str:
+def parse_date(text: str, order: str = "", language: str = "") -> str:
     """The one date in `text`, in ISO 8601. `order` is "dmy" or "mdy", if it is known."""
     text = fold(_plain(text))
     found = [(int(year), int(month), int(day)) for year, month, day in _YEAR_FIRST.findall(text)]
     found += [_numeric_date(*parts, order=order) for parts in _YEAR_LAST.findall(_YEAR_FIRST.sub(" ", text))]
     named = _DAY_MONTH.findall(text) + [(day, name, year) for name, day, year in _MONTH_DAY.findall(text)]
-    found += [(int(year), month, int(day)) for day, name, year in named if (month := _month(name))]
+    found += [
+        (int(year), month, int(day)) for day, name, year in named if (month := languages.month_starting(name, language))
+    ]
     if len(set(found)) > 1 or (named and re.search(r"(?<![\d:])\d\d? ?(?:-|to) ?\d\d?,? (?:[a-z]{3}|\d{4})", text)):
         raise Ambiguous("holds several dates; point at just one")
     if not found:
@@ -126,10 +102,10 @@ def parse_date(text: str, order: str = "") -> str:
         raise Unreadable("is not a date of the calendar") from None
 
 
-def parse_datetime(text: str, order: str = "") -> str:
+def parse_datetime(text: str, order: str = "", language: str = "") -> str:
     """As `parse_date`, with the time of day. It has an offset only if the page gives one."""
-    day = date.fromisoformat(parse_date(text, order))
-    times = _TIME.findall(fold(_plain(text)))
+    day = date.fromisoformat(parse_date(text, order, language))
+    times = _TIME.findall(_with_a_western_clock(fold(_plain(text))))
     if len(times) != 1:
         raise Ambiguous("holds several times") if times else Unreadable('has no time of day; use format "date"')
     hour, minute, second, half, utc, offset = times[0]
@@ -158,9 +134,30 @@ def _with_raised_cents(text: str) -> str:
     return text.replace(found[0], f"{re.sub('[.,]', '', found[1])}.{found[2]}")
 
 
+def _with_a_western_clock(text: str) -> str:
+    """East Asian times name their units, and put the half of the day first."""
+    text = re.sub(r"(\d\d?)[時时시] ?(\d\d?)[分분]", lambda found: f"{found[1]}:{found[2]:0>2}", text)
+    text = re.sub(r"(?:午前|上午|오전) ?([\d:]{4,8})", r" \1 am ", text)
+    return re.sub(r"(?:午後|下午|오후) ?([\d:]{4,8})", r" \1 pm ", text)
+
+
 def _plain(text: str) -> str:
     text = unicodedata.normalize("NFKC", _FOOTNOTE_OR_POWER.sub("", text))
     return re.sub("[−–‑]", "-", text).strip()
+
+
+def _power_of(after: str, language: str) -> int:
+    """The power of ten that the word after a number stands for. A German "Billion" is an English trillion."""
+    if found := _SHORT_SCALE.match(after):
+        return 3 if found[1].lower() == "k" else 9
+    if not (words := fold(after).removeprefix(" "))[:1].isalpha():
+        return 0
+    for each in (language, "en", "ja", "zh"):
+        for word, power in languages.multipliers(each).items():
+            # "万円" has no gap before its unit, where "millimetres" only begins like a multiplier.
+            if re.match(re.escape(word) + (r"s?\b" if unicodedata.east_asian_width(word[-1]) != "W" else ""), words):
+                return power
+    return 0
 
 
 def _mark_of(digits: str) -> str:
@@ -173,11 +170,10 @@ def _mark_of(digits: str) -> str:
 
 def _mark_by_custom(digits: str, before: str, language: str, scaled: bool) -> str:
     """Settle "1,234" only where currency or language make it a thousand, the reading that is far more common."""
-    language = language[:2].lower()
-    point = language in _POINT_LANGUAGES or (not language and before.strip(" (-") in ("$", "£", "¥"))
-    if "," in digits and point:
+    group = languages.group_mark(language) or "," * (before.strip(" (-") in ("$", "£", "¥"))
+    if "," in digits and group == ",":
         return "."
-    if "." in digits and language in _COMMA_LANGUAGES and not scaled:
+    if "." in digits and group == "." and not scaled:
         return ","
     whole, fraction = re.split("[.,]", digits)
     raise Ambiguous(f'could be {whole}{fraction} or {whole}.{fraction}; give the field "decimal": "." or ","')
@@ -190,13 +186,3 @@ def _numeric_date(first: str, separator: str, second: str, year: str, *, order: 
     if not order and one != other and max(one, other) <= 12 and separator != ".":  # Dots mean day first everywhere.
         raise Ambiguous('could have its day or its month first; give the field "order": "dmy" or "mdy"')
     return (int(year), one, other) if order == "mdy" or (not order and other > 12) else (int(year), other, one)
-
-
-def _month(word: str) -> int | None:
-    months = [at for at, names in enumerate(_MONTH_NAMES, 1) if any(name.startswith(word) for name in names.split())]
-    return months[0] if len(months) == 1 else None
-
-
-def month_called(name: str) -> int | None:
-    """The number of the month with just this name, in lower case."""
-    return next((at for at, names in enumerate(_MONTH_NAMES, 1) if name in names.split()), None)

@@ -205,7 +205,19 @@ offsetHeight(frame)/2)*currentCSSZoom(frame);const centre=centreOf(getBoundingCl
 a*dx+matrix.c*dy,y:centre.y+matrix.b*dx+matrix.d*dy}}var boxesInParent=(index,boxes2)=>boxes2.map(box=>{const[one,other]=[
 pointInParent(frameAt(index),box.left,box.top),pointInParent(frameAt(index),box.right,box.bottom)];return{left:Math.min(
 one.x,other.x),top:Math.min(one.y,other.y),right:Math.max(one.x,other.x),bottom:Math.max(one.y,other.y)}});var framesIn=roots=>shownFrames().
-filter(index=>roots.some(root=>contains2(root,frameAt(index))));var ROW="tr, [role=row]";var CELL="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var HEADER="\
+filter(index=>roots.some(root=>contains2(root,frameAt(index))));var UNITS=["second","minute","hour","day","week","month","year"];var COUNTS=[1,2,3,5,11,21,100];function otherLanguage(){
+const declared=/^([a-z]{2,3})(?:[-_]|$)/i.exec(getAttribute(document.documentElement,"lang")??"");const language=declared?.[1].
+toLowerCase()??"en";return language==="en"||!Intl.RelativeTimeFormat.supportedLocalesOf(language).length?"":language}function perLanguage(make){
+const made=new Map;return()=>{const declared=getAttribute(document.documentElement,"lang");if(!made.has(declared))made.set(
+declared,make(otherLanguage()));return made.get(declared)}}var literally2=words=>words.trim().replace(/[\\^$.*+?()[\]{}|]/g,
+"\\$&").replace(/\s+/g,"\\s*");function relativeTimes(language,sign,units=UNITS){if(!language)return[];const patterns=["\
+long","short"].flatMap(style=>{const words=new Intl.RelativeTimeFormat(language,{style});return units.flatMap(unit=>COUNTS.
+flatMap(count=>{const[before,after]=words.format(sign*count,unit).split(String(count));if(!/\p{L}/u.test(after??"")||/[-+−]$/.
+test(before))return[];const start=before?String.raw`(?<!\p{L})${literally2(before)}\s*(?:\p{L}+ ){0,2}`:"[\u7D04\u7EA6]?";
+return[String.raw`${start}\d+\s*${literally2(after)}`]}))});return[...new Set(patterns)].sort((one,other)=>other.length-
+one.length)}var dateParts=perLanguage(language=>{const names=new Intl.DisplayNames(language||"en",{type:"dateTimeField"});
+const parts=["year","month","day","hour","minute","second","dayPeriod"];return new Map(parts.map(part=>[names.of(part)?.
+toLowerCase(),part==="dayPeriod"?"period":part]))});var ROW="tr, [role=row]";var CELL="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var HEADER="\
 thead td, th:not([scope=row]), [role=columnheader]";var LONGEST=40;var cellsOf=row=>[...children(row)].filter(each=>matches(
 each,CELL));var isHeaderRow=row=>cellsOf(row).filter(cell=>matches(cell,HEADER)).length>cellsOf(row).length/2;function hasWords(cell){
 const walker=document.createTreeWalker(cell,NodeFilter.SHOW_TEXT);for(let node;node=walker.nextNode();){const parent=parentElement(
@@ -357,32 +369,35 @@ if(validity.valueMissing)return"needs a value";if(validity.rangeOverflow||validi
 stepMismatch)return"between two steps";return validity.tooShort||validity.tooLong?"wrong length":validity.customError?"r\
 ejected":"wrong format"}function excessWidth(){const root=document.documentElement;const excess=scrollWidth(pageScroller())-
 clientWidth(root);const held3=each=>each&&/hidden|clip/.test(getComputedStyle(each).overflowX);return excess>1&&!held3(root)&&
-!held3(document.body)?excess:0}var ROWS="tr, li, article, dialog, [role=row], [role=listitem], [role=article], [role=dialog], [role=alertdialog]";var KEY_ATTRIBUTE=/^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
-var NEIGHBOURS=8;var UNIT=String.raw`(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|months?|y|years?)`;
-var SPAN=String.raw`(?:(?:\d+(?:\.\d+)?\s*|an? |a few )${UNIT}\b[\s,]*)+`;var TICKING=new RegExp(String.raw`${SPAN}(?:ago|left|remaining)|\b(?:in|for) ${SPAN}|just now|\d\d?:\d\d:\d\d(?:\.\d+)?(?:\s?[ap]m)?`,
-"gi");var TICKING_IN_A_NAME=new RegExp(String.raw`${SPAN}ago|just now|\bin \d+\s*(?:s|secs?|seconds?)\b|\(\d+\s*s\)`,"gi");
-var ACTS_ON_MANY=/^(delete|remove|pay|buy|order|send|approve|reject|archive|move|close|submit|confirm|apply|add|book|cancel|merge|publish|transfer|refund|update)\b/i;
+!held3(document.body)?excess:0}var UNIT=String.raw`(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|months?|y|years?)`;var SPAN=String.
+raw`(?:(?:\d+(?:\.\d+)?\s*|an? |a few )${UNIT}\b[\s,]*)+`;var CLOCK=String.raw`\d\d?:\d\d:\d\d(?:\.\d+)?(?:\s?[ap]m)?`;var anyOf=(...patterns)=>new RegExp(
+patterns.join("|"),"giu");var ages=perLanguage(language=>anyOf(...relativeTimes(language,-1),String.raw`\b(?:ago|just now)\b`));
+var ticking=perLanguage(language=>anyOf(...relativeTimes(language,-1),...relativeTimes(language,1),String.raw`${SPAN}(?:ago|left|remaining)|\b(?:in|for) ${SPAN}|just now|${CLOCK}`));
+var tickingInAName=perLanguage(language=>anyOf(...relativeTimes(language,-1),...relativeTimes(language,1,["second"]),String.
+raw`${SPAN}ago|just now|\bin \d+\s*(?:s|secs?|seconds?)\b|\(\d+\s*s\)`));var tellsAnAge=text=>text.search(ages())>=0;var withoutTicking=text=>text.
+replace(ticking(),"");var steadyName=name=>name.replace(tickingInAName(),"");var ROWS="tr, li, article, dialog, [role=row], [role=listitem], [role=article], [role=dialog], [role=alertdialog]";var KEY_ATTRIBUTE=/^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
+var NEIGHBOURS=8;var ACTS_ON_MANY=/^(delete|remove|pay|buy|order|send|approve|reject|archive|move|close|submit|confirm|apply|add|book|cancel|merge|publish|transfer|refund|update)\b/i;
 var COUNT=/^\(?\d[\d.,]*[k+]?\)?$/i;var TIMES_AND_SUMS=new RegExp(String.raw`\b${SPAN}|\d\d?:\d\d(?:\s?[ap]m)?|\p{Sc}\s?\d[\d.,]*|\d[\d.,]*\s?(?:\p{Sc}|%|(?:kr|usd|eur|gbp)\b)`,
 "giu");var SELECTED=/\b(?:\d+ of )?\d+ (?:\p{L}+(?:\(s\))? )?selected\b|\bselected:? \(?\d+\)?$/giu;var NUMBERED=/^(?!(?:qty|quantity|count|total|sum|clicks?|ticks?|score|stock|page|step|\p{L}+ed)\b)(?:\p{L}+[ -]#?|#)\d[\w-]*\b/iu;
 var rowTexts=new Map;var rowHolders=new Map;function lookAfresh(){rowTexts.clear();rowHolders.clear()}function withoutCount(element,role2,name){
 if(!/\d/.test(name)||!/\p{L}{2}/u.test(name)||!/^(link|button|tab|menuitem|treeitem|checkbox|radio|option)$/.test(role2))
-return name;if(role2==="button"&&ACTS_ON_MANY.test(name))return name;if(/ ?\(\d{1,3}\+?\)$/.test(name)&&role2!=="option")
-return name.replace(/ ?\(\d+\+?\)$/,"");const badge=[...querySelectorAll(element,"*")].slice(0,12).findLast(isBadge);const count=textContent(
-badge)?.trim();if(count&&name.endsWith(count))return name.slice(0,-count.length).trim();return count&&name.startsWith(count)?
-name.slice(count.length).trim():name}function withoutValue(element,role2,name){const value=role2==="combobox"&&!matches(
-element,"input, select")?valueOf(element):"";const labelledByIt=value&&referredBy(element,"aria-labelledby").some(label=>contains(
-element,label));return labelledByIt&&name.endsWith(value)?name.slice(0,-value.length):name}function isBadge(element){if(!COUNT.
-test(textContent(element)?.trim()??""))return false;const{borderTopLeftRadius,backgroundColor}=getComputedStyle(element);
-const pill=parseFloat(borderTopLeftRadius)>2&&backgroundColor!=="rgba(0, 0, 0, 0)";return pill||/badge|count|pill|unread/i.
+return name;if(role2==="button"&&(otherLanguage()||ACTS_ON_MANY.test(name)))return name;if(/ ?\(\d{1,3}\+?\)$/.test(name)&&
+role2!=="option")return name.replace(/ ?\(\d+\+?\)$/,"");const badge=[...querySelectorAll(element,"*")].slice(0,12).findLast(
+isBadge);const count=textContent(badge)?.trim();if(count&&name.endsWith(count))return name.slice(0,-count.length).trim();
+return count&&name.startsWith(count)?name.slice(count.length).trim():name}function withoutValue(element,role2,name){const value=role2===
+"combobox"&&!matches(element,"input, select")?valueOf(element):"";const labelledByIt=value&&referredBy(element,"aria-lab\
+elledby").some(label=>contains(element,label));return labelledByIt&&name.endsWith(value)?name.slice(0,-value.length):name}
+function isBadge(element){if(!COUNT.test(textContent(element)?.trim()??""))return false;const{borderTopLeftRadius,backgroundColor}=getComputedStyle(
+element);const pill=parseFloat(borderTopLeftRadius)>2&&backgroundColor!=="rgba(0, 0, 0, 0)";return pill||/badge|count|pill|unread/i.
 test(getAttribute(element,"class")??"")}function holdsRows(card){if(!rowHolders.has(card))rowHolders.set(card,querySelector(
 card,ROWS)!==null);return rowHolders.get(card)}function withoutChoices(texts,row){for(const input of[...querySelectorAll(
 row,"input[role=combobox]")].slice(0,8)){const widget=closest2(input,each=>each!==input&&ownText(each).length>0);const drawn2=widget&&
 widget!==row&&contains(row,widget)?ownText(widget):[];const value=drawn2.length?valueOf(input)??"":"";for(const text of[
 ...new Set([value,...value.split(", ")])].filter(each=>drawn2.includes(each)))texts=texts.filter((_,index,all)=>index!==
 all.lastIndexOf(text))}return texts}function steadyText(row){let blocks=rowTexts.get(row);if(!blocks){const without=(texts,pattern)=>texts.
-map(text=>squash(text.replace(pattern,""))).filter(text=>/[\p{L}\d]/u.test(text));const timeless=without(without(withoutChoices(
-ownText(row),row),TICKING),SELECTED);const steady2=without(timeless,TIMES_AND_SUMS);blocks=(steady2.length?steady2:timeless).
-slice(0,8).map(text=>text.slice(0,120));rowTexts.set(row,blocks)}return blocks}function neighboursOf(row){const found=[];
+map(text=>squash(text.replace(pattern,""))).filter(text=>/[\p{L}\d]/u.test(text));const timeless=without(withoutChoices(
+ownText(row),row).map(withoutTicking),SELECTED);const steady2=without(timeless,TIMES_AND_SUMS);blocks=(steady2.length?steady2:
+timeless).slice(0,8).map(text=>text.slice(0,120));rowTexts.set(row,blocks)}return blocks}function neighboursOf(row){const found=[];
 for(const step of[previousElementSibling,nextElementSibling]){for(let at=step(row),count=0;at&&count<NEIGHBOURS;at=step(
 at),count++)if(localName(at)===localName(row))found.push(at)}return found}var keyAttributes=element=>getAttributeNames(element).
 filter(name=>KEY_ATTRIBUTE.test(name)).map(name=>`${name}=${getAttribute(element,name)}`).join(" ");function holdingOf(element){
@@ -401,16 +416,16 @@ return 0}function identityOf(element,role2,name,shown){const{form,type}=element;
 getAttribute(element,"formaction")??getAttribute(form,"action")??"":destinationOf(element);const choice=matches(element,
 "button, [type=checkbox], [type=radio]")?attribute(element,"value").replace(/^(on|off|true|false)$/,""):"";const holding=shown?
 shown.holding:role2==="link"&&destination||role2==="scroller"?null:holdingOf(element);const identity={role:role2,name:squash(
-withoutCount(element,role2,withoutValue(element,role2,name)).replace(TICKING_IN_A_NAME,"")),destination,row:"",keys:`${keyAttributes(
-element)} ${choice}`,holding,distinct:false};const row=holderOf(element,holding)?.row;if(!holding||!row)return identity;
-const blocks=steadyText(row);const heading=holding.lone&&!FIELD_ROLES.has(role2)&&row!==document.body?querySelector(row,
-":scope > :is(h1, h2, h3, h4):first-child"):null;const numbered=blocks.slice(holding.lead,NUMBERED.test(name)?0:4).flatMap(
-text=>text.match(NUMBERED)??[]);const listed=holding.lone&&new Set(numbered.map(each=>each.replace(/\d.*/,""))).size<numbered.
-length-1;identity.row=[...new Set([...heading?steadyText(heading):[],...blocks.slice(0,holding.lead),...listed?[]:numbered])].
-join(" \xB7 ");if(holding.lone)return identity;const link=[...querySelectorAll(row,"a[href]")].find(each=>textContent(each)?.
-trim()&&destinationOf(each));identity.keys+=` ${keyAttributes(row)} ${link?destinationOf(link):""}`;identity.distinct=shown?.
-distinct??(keyAttributes(row)!==""||distinguishingLead(row)>0);return identity}var identityKey=({role:role2,name,destination,
-row,keys})=>[role2,name,destination,row,keys].join("\n");var CELLS="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var CELL_BREAK="\u2029";var LINE_BREAK="\
+steadyName(withoutCount(element,role2,withoutValue(element,role2,name)))),destination,row:"",keys:`${keyAttributes(element)}\
+ ${choice}`,holding,distinct:false};const row=holderOf(element,holding)?.row;if(!holding||!row)return identity;const blocks=steadyText(
+row);const heading=holding.lone&&!FIELD_ROLES.has(role2)&&row!==document.body?querySelector(row,":scope > :is(h1, h2, h3\
+, h4):first-child"):null;const numbered=blocks.slice(holding.lead,NUMBERED.test(name)?0:4).flatMap(text=>text.match(NUMBERED)??
+[]);const listed=holding.lone&&new Set(numbered.map(each=>each.replace(/\d.*/,""))).size<numbered.length-1;identity.row=
+[...new Set([...heading?steadyText(heading):[],...blocks.slice(0,holding.lead),...listed?[]:numbered])].join(" \xB7 ");if(holding.
+lone)return identity;const link=[...querySelectorAll(row,"a[href]")].find(each=>textContent(each)?.trim()&&destinationOf(
+each));identity.keys+=` ${keyAttributes(row)} ${link?destinationOf(link):""}`;identity.distinct=shown?.distinct??(keyAttributes(
+row)!==""||distinguishingLead(row)>0);return identity}var identityKey=({role:role2,name,destination,row,keys})=>[role2,name,
+destination,row,keys].join("\n");var CELLS="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var CELL_BREAK="\u2029";var LINE_BREAK="\
 \u2028";var DIRECTION_MARKS=/^[\u200e\u200f\u2066-\u2069 ]*$/;var isSeen=part=>typeof part==="object"&&"element"in part;
 function shapeOf(element,style,box){const role2=declaredRole(element);if(/^h[1-6]$/.test(localName(element))||role2==="h\
 eading"){return{kind:"heading",level:Number(getAttribute(element,"aria-level")??localName(element)[1])||2,joined:true}}if(localName(
@@ -444,11 +459,12 @@ table,"td :is(table, h1, h2, h3, pre, iframe, main, nav, p ~ p)"))return null}co
 parentElement(cells[y][0]));cells.forEach((row,y)=>{let x=0;for(const cell of row){while(rows[y][x])x++;const native=cell instanceof
 HTMLTableCellElement;const across=Math.max(1,Math.min(native?cell.colSpan:Number(ariaColSpan(cell))||1,GRID_SPAN_LIMIT-x));
 const down=native?cell.rowSpan||Infinity:Number(ariaRowSpan(cell))||1;for(let at=y;at<Math.min(y+down,rows.length)&&sectionOf3(
-at)===sectionOf3(y);at++){for(let step=0;step<across;step++)rows[at][x+step]=cell}x+=across}});const body=cells.findIndex(
-row=>!row.some(namesColumn)||!row.every((cell,x)=>namesColumn(cell)||x===0&&row.length>2&&!textContent(cell)?.trim()));return{
-rows,head:body<0?Math.min(1,rows.length):body}}var isCanvasGrid=element=>localName(element)==="canvas"&&querySelector(element,
-"tr")!==null;var canvasRows=canvas=>[...querySelectorAll(canvas,"tr")].map(row=>({row,head:[...children(row)].every(namesColumn),
-cells:[...children(row)].map(cell=>squash(textContent(cell)??""))}));var DIALOGS="dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";var CONTROLS_PROBED=60;function isOnTop(element){
+at)===sectionOf3(y);at++){for(let step=0;step<across;step++)rows[at][x+step]=cell}x+=across}});const isBlank2=cell=>!textContent(
+cell)?.trim()&&!querySelector(cell,"input, select, textarea, img");const body=cells.findIndex(row=>{const others=row.filter(
+cell=>!namesColumn(cell));return row.length-others.length<(others.length?2:1)||!others.every(cell=>isBlank2(cell)||cell===
+row[0]&&!textContent(cell)?.trim())});return{rows,head:body<0?Math.min(1,rows.length):body}}var isCanvasGrid=element=>localName(
+element)==="canvas"&&querySelector(element,"tr")!==null;var canvasRows=canvas=>[...querySelectorAll(canvas,"tr")].map(row=>({
+row,head:[...children(row)].every(namesColumn),cells:[...children(row)].map(cell=>squash(textContent(cell)??""))}));var DIALOGS="dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";var CONTROLS_PROBED=60;function isOnTop(element){
 const box=intersect(getBoundingClientRect(element),viewportBox());const{x,y}=centreOf(box);return!isEmpty(box)&&contains2(
 element,elementAt(x,y))}function sampleViewport(){const points=[[.01,.01],[.97,.95],[.5,.99]];return points.flatMap(([x,
 y])=>elementAt(x*innerWidth,y*innerHeight)??[])}function surveyLayers(){const samples=sampleViewport();const marked=markedElements();
@@ -637,18 +653,20 @@ const names=matches(element,"div, ul, ol")?namesOf(element):"";const marked=matc
 let inside;for(let at=element;at&&inside===void 0;at=parentOf(at)){path.push(at);inside=known().get(at)??(matches(at,NEWS)||
 isPager(at)?false:isSitePart(at)||void 0)}for(const each of path)known().set(each,inside??false);return inside??false}var CAPTCHA_FRAMES=/recaptcha\/(api2|enterprise)\/(anchor(?!.*size=invisible)|bframe)|hcaptcha|challenges\.cloudflare|turnstile|arkoselabs|captcha/i;
 var BOT_WALL=/^just a moment|attention required|checking (if|your browser)|verify(ing)? (that )?you are (a )?human|are you a (robot|human)|unusual traffic|automated (access|requests|queries)|press (&|and) hold|pardon our interruption/im;
-function wallOf(){if(document.contentType==="application/pdf")return"pdf";const inSight2=element=>isShown(element)&&clientHeight(
-element)>10;const widgets=["g-recaptcha","h-captcha","cf-turnstile"].flatMap(name=>[...document.getElementsByClassName(name)]).
-filter(each=>!matches(each,"button, [data-size=invisible]")).concat(withTag("img","input").filter(each=>matches(each,"[s\
-rc*=captcha i], [alt*=captcha i], [name*=captcha i]")));const frames=withTag("iframe").filter(frame=>CAPTCHA_FRAMES.test(
-`${attribute(frame,"src")} ${attribute(frame,"title")}`)&&!/size=invisible/.test(attribute(frame,"src")));if([...widgets,
-...frames].some(inSight2))return"captcha";const text=document.body&&document.getElementsByTagName("*").length<600?visibleText(
-document.body,1200):"";if(text&&text.length<1200&&BOT_WALL.test(`${document.title}
+var SIGN_IN=/(sign|log)[ _-]?(in|on)\b|anmeld|connexion|iniciar sesi|登录|ログイン/i;function wallOf(){if(document.
+contentType==="application/pdf")return"pdf";const inSight2=element=>isShown(element)&&clientHeight(element)>10;const widgets=[
+"g-recaptcha","h-captcha","cf-turnstile"].flatMap(name=>[...document.getElementsByClassName(name)]).filter(each=>!matches(
+each,"button, [data-size=invisible]")).concat(withTag("img","input").filter(each=>matches(each,"[src*=captcha i], [alt*=\
+captcha i], [name*=captcha i]")));const frames=withTag("iframe").filter(frame=>CAPTCHA_FRAMES.test(`${attribute(frame,"s\
+rc")} ${attribute(frame,"title")}`)&&!/size=invisible/.test(attribute(frame,"src")));if([...widgets,...frames].some(inSight2))
+return"captcha";const text=document.body&&document.getElementsByTagName("*").length<600?visibleText(document.body,1200):
+"";if(text&&text.length<1200&&BOT_WALL.test(`${document.title}
 ${text}`))return"bot";const passwords=withTag("input").filter(each=>matches(each,"[type=password]:not([autocomplete=new-\
 password])")&&inSight2(each));if(passwords.length!==1)return null;const form=closest(passwords[0],"form")??document.body;
-const words=`${document.title} ${visibleText(form,600)} ${getAttribute(querySelector(form,"[type=submit]"),"value")}`;return[
-...querySelectorAll(form,NATIVE_FIELDS)].filter(inSight2).length<=4&&/(sign|log)[ -]?(in|on)\b|anmeld|connexion|iniciar sesi|登录|ログイン/i.
-test(words)?"sign_in":null}var OUTLINE_HEADINGS=8;var MOST_FORM_NAMES=30;var CONTROLS_CHECKED=250;var NARROWEST=100;var lastShown=new WeakSet;var raisedLayers=new WeakSet;
+const words=`${document.title} ${visibleText(form,600)} ${getAttribute(querySelector(form,"[type=submit]"),"value")}`;const fields=[
+...querySelectorAll(form,NATIVE_FIELDS)].filter(inSight2);const declared=matches(passwords[0],"[autocomplete=current-pas\
+sword]")&&fields.some(each=>matches(each,"[autocomplete~=username]"));const named2=SIGN_IN.test(`${words} ${attribute(form,
+"action")} ${location.pathname}`);return declared||fields.length<=4&&named2?"sign_in":null}var OUTLINE_HEADINGS=8;var MOST_FORM_NAMES=30;var CONTROLS_CHECKED=250;var NARROWEST=100;var lastShown=new WeakSet;var raisedLayers=new WeakSet;
 var NEAR=40;var lastPress;addEventListener("pointerdown",event=>{const[target]=event.composedPath();if(target instanceof
 Element)lastPress={x:event.clientX,y:event.clientY,target:new WeakRef(target)}},{capture:true});function view({limit,whole,
 band,within}){const root=within===null?document.documentElement:resolve(within);if(!(root instanceof Element))return root??
@@ -761,35 +779,35 @@ null&&!querySelector(element,"[role=combobox], [aria-haspopup=listbox], select")
 field,"input[maxlength='1']")?"input[maxlength='1']":matches(field,"[role=spinbutton][contenteditable]")?"[role=spinbutt\
 on]":"";const group=selector&&closest2(parentOf(field),each=>querySelectorAll(each,selector).length>1);const all=group?[
 ...querySelectorAll(group,selector)].filter(isShown):[];return all.slice(all.indexOf(field))}function partOf(section){const own=[
-attribute(section,"data-type"),attribute(section,"aria-label").split(",")[0]].find(Boolean)??"";return DATE_PARTS.find(([
-,pattern])=>pattern.test(own))?.[0]??""}function thumbsOf(slider){if(!matches(slider,SLIDERS))return[];const handles=queryAll(
-"[tabindex='0']",slider);if(handles.length===2)return handles;let depth=0;const track=closest2(parentOf(slider),each=>depth++<
-4&&querySelectorAll(each,SLIDERS).length>1);const thumbs=track?[...querySelectorAll(track,SLIDERS)].filter(isShown):[];const[
-one,other]=thumbs.map(each=>centreOf(getBoundingClientRect(each)));return thumbs.length===2&&Math.abs(one.y-other.y)<12?
-thumbs:[]}function kindOf(element){const type=element instanceof HTMLInputElement?element.type:"";const hidden2=localName(
-element)==="textarea"&&(clientWidth(element)<4||clientHeight(element)<4||isFaded(element)||matches(element,".inputarea"));
-if(sectionsOf(element).length>1||matches(element,"[role=spinbutton][contenteditable]"))return"sections";if(markedRole(element)===
-"slider")return"slider";if(/^(date|time|month|week|datetime-local|color)$/.test(type))return"native";if(isEditable(element)||
-hidden2)return"editor";if(isTextInput(element))return"text";if(declaredRole(element)==="spinbutton")return"slider";return isGroup(
-element)?"group":"choice"}function factsOf(target,element){if(!element)return{kind:"none"};const kind=kindOf(element);const thumbs=thumbsOf(
-element);const sections=kind==="sections"?sectionsOf(element):[];return{kind,type:element instanceof HTMLInputElement?element.
-type:"",control:element===target?null:controlFor(element),sections:(kind==="sections"&&!sections.length?[element]:sections).
-map(each=>({id:idOf(each),part:partOf(each)})),thumbs:thumbs.map(idOf),namesakes:new Set(thumbs.map(each=>nameOf(each,"s\
-lider"))).size===1,single:kind==="group"&&!querySelector(element,"[type=checkbox], [role$=checkbox], [aria-pressed], [ro\
-le=menuitem]")&&aria(element,"multiselectable")!=="true",listed:element instanceof HTMLInputElement&&element.list&&[...element.
-list.options].map(each=>[each.value,each.label]),numeric:markedRole(element)==="spinbutton"||matches(element,"[inputmode\
-=decimal], [aria-roledescription*=number i]"),suggests:matches(element,"[role=combobox], [role=listbox], [aria-autocompl\
-ete=list], [aria-autocomplete=both], [aria-haspopup=listbox]")&&!matches(element,"[type=search], textarea"),masked:isMasked(
-element),filled:isTextInput(element)?element.value!=="":Boolean(valueOf(element)),readonly:hasAttribute(element,"readonl\
-y")||getAttribute(element,"aria-readonly")==="true",hearsKeys:listensFor(element,"key"),nativeSelect:localName(element)===
-"select"}}var fieldBehind=caption=>controlBehind(caption,each=>takesText(each)||isGroup(each)||matches(each,"[type=file]\
-, [aria-haspopup=listbox]"));var fieldFacts=onElement(target=>factsOf(target,controlBehind(target,takesText)??(isGroup(target)?
-target:null)));var choiceFacts=onElement(target=>{const offersChoice=each=>takesText(each)||isGroup(each)||matches(each,
-"[aria-haspopup=listbox]");return factsOf(target,markedRole(target)&&!offersChoice(target)&&!querySelector(target,"input\
-, select")?null:controlBehind(target,offersChoice))});var isBareRange=input=>matches(input,"input[type=range]")&&getBoundingClientRect(
-input).width>48&&!isClippedAway(input)&&!isFaded(input)&&getComputedStyle(input).pointerEvents!=="none"&&getComputedStyle(
-input).clip==="auto";var hints=onElement(field=>[placeholderOf(field),...referredBy(field,"aria-describedby").map(each=>textContent(
-each)),nameOf(field,"textbox")].join("\n").slice(0,300));var MOST_CONTENDERS=200;var SHORTCUT=/\s[([]?(?:(?:ctrl|cmd|alt|shift)\s?\+|[⌘⇧⌥])[^,]{1,16}$/i;var SECTION_TITLES="\
+attribute(section,"data-type"),attribute(section,"aria-label").split(",")[0]].find(Boolean)??"";return dateParts().get(own.
+trim().toLowerCase())??DATE_PARTS.find(([,pattern])=>pattern.test(own))?.[0]??""}function thumbsOf(slider){if(!matches(slider,
+SLIDERS))return[];const handles=queryAll("[tabindex='0']",slider);if(handles.length===2)return handles;let depth=0;const track=closest2(
+parentOf(slider),each=>depth++<4&&querySelectorAll(each,SLIDERS).length>1);const thumbs=track?[...querySelectorAll(track,
+SLIDERS)].filter(isShown):[];const[one,other]=thumbs.map(each=>centreOf(getBoundingClientRect(each)));return thumbs.length===
+2&&Math.abs(one.y-other.y)<12?thumbs:[]}function kindOf(element){const type=element instanceof HTMLInputElement?element.
+type:"";const hidden2=localName(element)==="textarea"&&(clientWidth(element)<4||clientHeight(element)<4||isFaded(element)||
+matches(element,".inputarea"));if(sectionsOf(element).length>1||matches(element,"[role=spinbutton][contenteditable]"))return"\
+sections";if(markedRole(element)==="slider")return"slider";if(/^(date|time|month|week|datetime-local|color)$/.test(type))
+return"native";if(isEditable(element)||hidden2)return"editor";if(isTextInput(element))return"text";if(declaredRole(element)===
+"spinbutton")return"slider";return isGroup(element)?"group":"choice"}function factsOf(target,element){if(!element)return{
+kind:"none"};const kind=kindOf(element);const thumbs=thumbsOf(element);const sections=kind==="sections"?sectionsOf(element):
+[];return{kind,type:element instanceof HTMLInputElement?element.type:"",control:element===target?null:controlFor(element),
+sections:(kind==="sections"&&!sections.length?[element]:sections).map(each=>({id:idOf(each),part:partOf(each)})),thumbs:thumbs.
+map(idOf),namesakes:new Set(thumbs.map(each=>nameOf(each,"slider"))).size===1,single:kind==="group"&&!querySelector(element,
+"[type=checkbox], [role$=checkbox], [aria-pressed], [role=menuitem]")&&aria(element,"multiselectable")!=="true",listed:element instanceof
+HTMLInputElement&&element.list&&[...element.list.options].map(each=>[each.value,each.label]),numeric:markedRole(element)===
+"spinbutton"||matches(element,"[inputmode=decimal], [aria-roledescription*=number i]"),suggests:matches(element,"[role=c\
+ombobox], [role=listbox], [aria-autocomplete=list], [aria-autocomplete=both], [aria-haspopup=listbox]")&&!matches(element,
+"[type=search], textarea"),masked:isMasked(element),filled:isTextInput(element)?element.value!=="":Boolean(valueOf(element)),
+readonly:hasAttribute(element,"readonly")||getAttribute(element,"aria-readonly")==="true",hearsKeys:listensFor(element,"\
+key"),nativeSelect:localName(element)==="select"}}var fieldBehind=caption=>controlBehind(caption,each=>takesText(each)||
+isGroup(each)||matches(each,"[type=file], [aria-haspopup=listbox]"));var fieldFacts=onElement(target=>factsOf(target,controlBehind(
+target,takesText)??(isGroup(target)?target:null)));var choiceFacts=onElement(target=>{const offersChoice=each=>takesText(
+each)||isGroup(each)||matches(each,"[aria-haspopup=listbox]");return factsOf(target,markedRole(target)&&!offersChoice(target)&&
+!querySelector(target,"input, select")?null:controlBehind(target,offersChoice))});var isBareRange=input=>matches(input,"\
+input[type=range]")&&getBoundingClientRect(input).width>48&&!isClippedAway(input)&&!isFaded(input)&&getComputedStyle(input).
+pointerEvents!=="none"&&getComputedStyle(input).clip==="auto";var hints=onElement(field=>[placeholderOf(field),...referredBy(
+field,"aria-describedby").map(each=>textContent(each)),nameOf(field,"textbox")].join("\n").slice(0,300));var MOST_CONTENDERS=200;var SHORTCUT=/\s[([]?(?:(?:ctrl|cmd|alt|shift)\s?\+|[⌘⇧⌥])[^,]{1,16}$/i;var SECTION_TITLES="\
 h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";function aliasesOf({element,role:role2}){const sources=[...labelsOf(
 element),...referredBy(element,"aria-labelledby")].filter(each=>!contains(element,each));const labels=sources.flatMap(label=>[
 contentName(label,element),contentName(label,element,CONTROLS),visibleText(label,LONGEST_NAME).split("\n")[0]]);if(!FIELD_ROLES.
@@ -912,15 +930,15 @@ plain);const whole=plain(texts.join(" "));const rank=text=>{if(cells.includes(te
 if(pieces.includes(text)||parts.some(part=>hasElementSaying(part,holders,text)))return WHOLE_PIECE;return words.test(whole)?
 WHOLE_WORDS:NO_MATCH};return Math.min(rank(plain(wanted)),Math.max(...wanted.split("|").map(plain).filter(Boolean).map(rank)))}
 var hasElementSaying=(row,selector,text)=>[...querySelectorAll(row,selector)].some(each=>plain(textContent(each)??"")===
-text&&isShown(each));var steady=text=>plain(text.replace(TICKING,""));function differences(parts,wanted){const row=withColumns(
+text&&isShown(each));var steady=text=>plain(withoutTicking(text));function differences(parts,wanted){const row=withColumns(
 parts);const[record2,cells]=[row.record(),row.cells()];const differs=column=>{const name=column in record2?column:Object.
 keys(record2).find(each=>fold(each)===fold(column));if(name===void 0)return true;const[now,was]=[record2[name],wanted[column]];
-return plain(now)!==plain(was)&&!(/ago|now/.test(was)&&steady(now)===steady(was))};const all=Object.keys(wanted).filter(
-differs);const wasEdited=column=>[...querySelectorAll(cells.get(column),"*")??[]].some(each=>edited.has(each));return{all,
-fixed:all.length<Object.keys(wanted).length?all.filter(column=>!wasEdited(column)):all}}function holdersOfAny(text){const words=[
-...new Set(plain(text).match(/[\p{L}\d]+/gu))].slice(0,24);const lists2=[...holdersOfWords(words).values()].filter(each=>each.
-length).sort((a,b)=>a.length-b.length);const fields=withTag("input","textarea").filter(each=>{const value=plain(each.value);
-return value&&words.some(word=>value.includes(word))});return[...new Set([...lists2.slice(0,3).flat(),...fields])]}function widened(row,targetsIn){
+return plain(now)!==plain(was)&&!(tellsAnAge(was)&&steady(now)===steady(was))};const all=Object.keys(wanted).filter(differs);
+const wasEdited=column=>[...querySelectorAll(cells.get(column),"*")??[]].some(each=>edited.has(each));return{all,fixed:all.
+length<Object.keys(wanted).length?all.filter(column=>!wasEdited(column)):all}}function holdersOfAny(text){const words=[...new Set(
+plain(text).match(/[\p{L}\d]+/gu))].slice(0,24);const lists2=[...holdersOfWords(words).values()].filter(each=>each.length).
+sort((a,b)=>a.length-b.length);const fields=withTag("input","textarea").filter(each=>{const value=plain(each.value);return value&&
+words.some(word=>value.includes(word))});return[...new Set([...lists2.slice(0,3).flat(),...fields])]}function widened(row,targetsIn){
 if(isTableRow(row)||[row,...likeOf(row)].some(each=>targetsIn([each]).length))return row;const outer=rowAround(parentOf(
 row));return outer?widened(outer,targetsIn):row}var wordsOfRecord=({url="",...said})=>Object.values(said).join(" ")||url;
 function rowsAround(element,most=3){const row=most>0&&element&&rowAround(element);return!row?[]:isTableRow(row)?[row]:[row,
@@ -1292,21 +1310,25 @@ sign:"a progress bar",sure:true};const end2=getAttribute(element,"aria-valuemax"
 now()-(barMoved.get(element)??-Infinity)<BAR_STILLNESS;return moving&&Number(value)<Number(end2)?{sign:"a progress bar",
 sure:false}:null}function hintedSign(element,attributes){if(!isShown(element))return"";for(const name of attributes)if(workingMarks(
 name,getAttribute(element,name)).length)return"marked so";if(!isShort(element)||!inSight(element))return"";const text=squash(
-visibleText(element,80));if(WORKING_TEXT.test(text))return"it says so";return/^stop\b/i.test(text)&&querySelector(parentOf(
-element),"button")&&!isDisabled(element)?"a stop button":""}function isIndicator(animation){const effect=effectOf(animation);
-const target=effect.target;if(earlierAnimations.has(animation)||effect.getTiming().iterations!==Infinity||!inSight(target))
-return false;const turns=effect.getKeyframes().some(frame=>frame.rotate||/rotate/.test(String(frame.transform)));const names=[
-target,parentOf(target)].flatMap(each=>[getAttribute(each,"class"),getAttribute(each,"data-testid")]);return turns||INDICATOR.
-test(`${animation.animationName} ${names}`)}function suspectsAtLoad(){const found=new Map(queryKnown(`${DECLARED}, [role\
-=status]`).slice(0,50).map(each=>[each,new Set]));closest2(document.elementFromPoint(innerWidth/2,innerHeight/2),each=>{
-const states=getAttributeNames(each).filter(name=>name!=="class");found.set(each,new Set(shareOfViewport(each)>.5?states:
-[]))});return found}var isHeldDown=button=>isShown(button)&&isDisabled(button)&&!isStepper(button);function isStepper(button){
-const name=nameOf(button,"button");return STEPPER.test(name)||/^next$/i.test(name)&&/\bprev/i.test(textContent(parentOf(
-button))??"")&&!closest(button,"form")}function busySign(){const candidates=watch.loading?suspectsAtLoad():suspects;let sign="";
-for(const[element,attributes]of candidates){const declared=declaredSign(element);if(declared?.sure)return declared;sign||=
-declared?.sign??hintedSign(element,attributes)}if(!sign&&runningAnimations().some(isIndicator))sign="a spinner";if(!sign&&
-pressed&&!watch.loading&&isHeldDown(pressed))sign="its button is disabled";return sign?{sign,sure:false}:null}function busyFacts(){
-const busy=busySign();wasBusy||=busy!==null;return{busy,wasBusy,pressed:pressed!==null}}var PROGRESS=/(…|\.\.\.)$|^loading$|(^|[|/] ?)\d+\.\ds$/i;var LONGEST_MESSAGE=240;var MOST_MESSAGES=60;var MOST_RECORDS=500;
+visibleText(element,80));if(WORKING_TEXT.test(text)||otherLanguage()&&trailsOff(element,text))return"it says so";return/^stop\b/i.
+test(text)&&querySelector(parentOf(element),"button")&&!isDisabled(element)?"a stop button":""}function trailsOff(element,text){
+if(!/^\p{L}[^.…]{2,30}(…|\.\.\.)$/u.test(text))return false;if(closest(element,"[role=status], [role=alert], [aria-l\
+ive]")||pressed&&contains2(pressed,element))return true;return!closest(element,`${CONTROLS}, li, td, label, [class*=plac\
+eholder]`)&&!querySelector(element,CONTROLS)}function isIndicator(animation){const effect=effectOf(animation);const target=effect.
+target;if(earlierAnimations.has(animation)||effect.getTiming().iterations!==Infinity||!inSight(target))return false;const turns=effect.
+getKeyframes().some(frame=>frame.rotate||/rotate/.test(String(frame.transform)));const names=[target,parentOf(target)].flatMap(
+each=>[getAttribute(each,"class"),getAttribute(each,"data-testid")]);return turns||INDICATOR.test(`${animation.animationName}\
+ ${names}`)}function suspectsAtLoad(){const found=new Map(queryKnown(`${DECLARED}, [role=status]`).slice(0,50).map(each=>[
+each,new Set]));closest2(document.elementFromPoint(innerWidth/2,innerHeight/2),each=>{const states=getAttributeNames(each).
+filter(name=>name!=="class");found.set(each,new Set(shareOfViewport(each)>.5?states:[]))});return found}var isHeldDown=button=>isShown(
+button)&&isDisabled(button)&&!isStepper(button);function isStepper(button){const name=nameOf(button,"button");return STEPPER.
+test(name)||closest(button,"[rel=next], [rel=prev], [class*=pagina i], [class*=pager i]")!==null||/^next$/i.test(name)&&
+/\bprev/i.test(textContent(parentOf(button))??"")&&!closest(button,"form")}function busySign(){const candidates=watch.loading?
+suspectsAtLoad():suspects;let sign="";for(const[element,attributes]of candidates){const declared=declaredSign(element);if(declared?.
+sure)return declared;sign||=declared?.sign??hintedSign(element,attributes)}if(!sign&&runningAnimations().some(isIndicator))
+sign="a spinner";if(!sign&&pressed&&!watch.loading&&isHeldDown(pressed))sign="its button is disabled";return sign?{sign,
+sure:false}:null}function busyFacts(){const busy=busySign();wasBusy||=busy!==null;return{busy,wasBusy,pressed:pressed!==
+null}}var PROGRESS=/(…|\.\.\.)$|^loading$|(^|[|/] ?)\d+\.\ds$/i;var LONGEST_MESSAGE=240;var MOST_MESSAGES=60;var MOST_RECORDS=500;
 var STATES=/^(hidden|open|src|value|checked|aria-(checked|selected|pressed|expanded|hidden|valuenow))$/;var changes={count:0,
 last:0,said:0,redrew:false,messages:new Map,written:new Set,disregarded:new WeakSet,waiters:new Set};var changeObserver=new MutationObserver(
 records=>{for(const waiter of changes.waiters)waiter();if(!watch.open||watch.inBackground)return;changes.count+=records.
@@ -1725,11 +1747,11 @@ index));function webStorage(store,change){try{const storage=store==="local"?loca
 ...change);else if(change)storage.removeItem(change[0]);const keys=Array.from({length:storage.length},(_,index)=>storage.
 key(index)??"");return Object.fromEntries(keys.sort().map(key=>[key,storage.getItem(key)]))}catch(error){if(error instanceof
 DOMException)return null;throw error}}var fetchText=async url=>(await fetch(url,{redirect:"error"})).text();var MENUS="nav, [role=navigation]";var TABLE_ROWS="tr, [role=row]";var COMMANDS="a:is([class*=btn], [class*=button]), :s\
-cope :is(ul, ol, menu, [role=menu], [class*=dropdown]) a";var MOST_RIVALS=25;var AGE=/\b(ago|just now)\b/i;var wordsOf4=element=>matches(
-element,"input:is([type=submit], [type=button])")?attribute(element,"value"):squash(textContent(element)??"");function withoutEchoes(texts,row){
+cope :is(ul, ol, menu, [role=menu], [class*=dropdown]) a";var MOST_RIVALS=25;var wordsOf4=element=>matches(element,"inpu\
+t:is([type=submit], [type=button])")?attribute(element,"value"):squash(textContent(element)??"");function withoutEchoes(texts,row){
 const labels=[...querySelectorAll(row,"label")].slice(0,4).map(wordsOf4);const echoes=text=>labels.includes(text)&&texts.
 some(other=>!labels.includes(other)&&text.endsWith(` ${other}`));return texts.filter(text=>!echoes(text))}var fullText=row=>ownText(
-row).filter(text=>!AGE.test(text)).slice(0,12).map(text=>text.slice(0,120));function rivalsOf(row){const found=[];for(const step of[
+row).filter(text=>!tellsAnAge(text)).slice(0,12).map(text=>text.slice(0,120));function rivalsOf(row){const found=[];for(const step of[
 previousElementSibling,nextElementSibling])for(let at=step(row),count=0;at&&count<MOST_RIVALS;at=step(at),count++)if(localName(
 at)===localName(row)&&!querySelector(at,":scope > th:nth-child(2)"))found.push(at);return found}function isNumberedByPlace(row,rivals){
 const all=[row,...rivals].sort((a,b)=>compareDocumentPosition(a,b)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1);const numbers=all.
@@ -1786,8 +1808,8 @@ const fields=[...querySelectorAll(form,`:is(${NATIVE_FIELDS})[name]:not([type=hi
 slice(0,REACH).map(each=>attribute(each,"name").replace(/\d+/g,"0"));return{...facts,sends:[...new Set(names)].slice(0,MOST_FIELDS),
 only_submit:![...querySelectorAll(form,SUBMITS)].some(each=>each!==element&&isShown(each))}}function fingerprintOf({element,
 role:role2,name,counted}){const test=TEST_ATTRIBUTES.find(each=>hasAttribute(element,each));const label=labelsOf(element)[0];
-const destination=destinationOf(element);return{role:role2,name:squash((counted?name:withoutCount(element,role2,name)).replace(
-TICKING,""))||name,test_id:test?attribute(element,test):"",test_attribute:test??TEST_ATTRIBUTES[0],label:label?clip(contentName(
+const destination=destinationOf(element);return{role:role2,name:squash(withoutTicking(counted?name:withoutCount(element,
+role2,name)))||name,test_id:test?attribute(element,test):"",test_attribute:test??TEST_ATTRIBUTES[0],label:label?clip(contentName(
 label,element),LONGEST_NAME):"",field:attribute(element,"name"),id:getAttribute(element,"id")??"",...rowFacts(element,name),
 section:sectionOf2(element),before:controlBeside(element,"previousNode"),after:controlBeside(element,"nextNode"),tag:localName(
 element),type:element instanceof HTMLInputElement?element.type:"",choice:matches(element,"button, [type=checkbox], [type\
@@ -1827,7 +1849,7 @@ element,`:is(td, th) :is(${NATIVE_FIELDS})`)&&nameOf(element,role2,false)===reco
 role2,name);if(uncounted!==name&&uncounted===recorded.replace(/^\d[\d.,]*k? | ?\(?\d[\d.,]*[k+]?\)?$/,""))return{...renamed,
 counted:recorded!==uncounted};return doubled||unplaced||name.normalize("NFKC")===recorded?renamed:seen}function seek({name,
 label,text,selectors,row,section}){if(!document.documentElement)return offer([],"");const found=new Map;const plain2=words=>bare(
-words.replace(TICKING,""))||fold(words);for(const each of new Set([name,label].filter(Boolean))){const{backdrop}=surveyLayers();
+withoutTicking(words))||fold(words);for(const each of new Set([name,label].filter(Boolean))){const{backdrop}=surveyLayers();
 const take=scan2=>{const controls3=scan2.controls;for(const seen of controls3)if(plain2(asRecorded(seen,each,row).name)===
 plain2(each))found.set(seen.element,asRecorded(seen,each,row));return controls3};const rarest=(row[0]?.match(/\d+/g)??[]).
 reduce((a,b)=>b.length>a.length?b:a,"")||row[0];if(rarest&&!text)take(scanFor(rarest,void 0,backdrop));if([...found.keys()].

@@ -1,0 +1,35 @@
+// Text that changes by itself as time passes: ages, countdowns and clocks.
+
+import { perLanguage, relativeTimes } from "./language.js";
+
+const UNIT = String.raw`(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|months?|y|years?)`;
+export const SPAN = String.raw`(?:(?:\d+(?:\.\d+)?\s*|an? |a few )${UNIT}\b[\s,]*)+`;
+const CLOCK = String.raw`\d\d?:\d\d:\d\d(?:\.\d+)?(?:\s?[ap]m)?`;
+
+/** @param {string[]} patterns */
+const anyOf = (...patterns) => new RegExp(patterns.join("|"), "giu");
+
+const ages = perLanguage((language) => anyOf(...relativeTimes(language, -1), String.raw`\b(?:ago|just now)\b`));
+const ticking = perLanguage((language) =>
+  anyOf(
+    ...relativeTimes(language, -1),
+    ...relativeTimes(language, 1),
+    String.raw`${SPAN}(?:ago|left|remaining)|\b(?:in|for) ${SPAN}|just now|${CLOCK}`,
+  ),
+);
+const tickingInAName = perLanguage((language) =>
+  anyOf(
+    ...relativeTimes(language, -1),
+    ...relativeTimes(language, 1, ["second"]),
+    String.raw`${SPAN}ago|just now|\bin \d+\s*(?:s|secs?|seconds?)\b|\(\d+\s*s\)`,
+  ),
+);
+
+/** @param {string} text */
+export const tellsAnAge = (text) => text.search(ages()) >= 0;
+
+/** @param {string} text */
+export const withoutTicking = (text) => text.replace(ticking(), "");
+
+/** Of a control's own name, only an age or a countdown in seconds may change: "for 1 month" is what it offers. @param {string} name */
+export const steadyName = (name) => name.replace(tickingInAName(), "");
