@@ -1,17 +1,21 @@
 import base64
 import json
+import os
 import sys
 import tomllib
 from pathlib import Path
+from types import SimpleNamespace
+from typing import get_args
 from urllib.parse import parse_qs, unquote, urlsplit
 
 import pytest
 from cyclopts import App
 from mcp import Client, StdioServerParameters
 
-from surefoot.cli.clients import bundle, install, jsonc, uninstall
+from surefoot.cli.clients import bundle, catalogue, install, jsonc, uninstall
 from surefoot.cli.clients.catalogue import client_named
 from surefoot.errors import InputError
+from surefoot.server import addresses
 from tests.support import npm
 
 ROOT = Path(__file__).parents[2]
@@ -42,7 +46,7 @@ model = "y"
 def home(tmp_path, monkeypatch):
     for name in ("HOME", "USERPROFILE", "APPDATA", "WIN_PD_OVERRIDE_APPDATA"):
         monkeypatch.setenv(name, str(tmp_path))
-    for name in ("CODEX_HOME", "CLAUDE_CONFIG_DIR", "XDG_CONFIG_HOME", "SUREFOOT_HOME"):
+    for name in ("CODEX_HOME", "CLAUDE_CONFIG_DIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "SUREFOOT_HOME"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.chdir(tmp_path)
     assert client_named("vscode").user_file.is_relative_to(tmp_path)
@@ -120,11 +124,14 @@ def test_other_layouts(client, text):
 
 
 def test_installing_again_keeps_what_the_user_added():
-    path = given("codex", '[mcp_servers.surefoot]\ntool_timeout_sec = 900 # slow\nenv_vars = ["A"]\nenv.B = "1"\n')
+    path = given(
+        "codex",
+        '[mcp_servers.surefoot]\ntool_timeout_sec = 900 # slow\nenv_vars = ["A"]\nenv.B = "1"\nrequired = false\n',
+    )
     surefoot("install", "codex", "--headed")
     entry = servers("codex")["surefoot"]
     assert (entry["env_vars"][:2], entry["env"]["B"], entry["args"][-1]) == (["A", "DISPLAY"], "1", "--headed")
-    assert "tool_timeout_sec = 900 # slow" in path.read_text()
+    assert "tool_timeout_sec = 900 # slow" in path.read_text() and entry["required"] is False
 
 
 def test_a_linked_file_stays_linked_with_its_mode(home):
@@ -145,6 +152,12 @@ def test_a_linked_file_stays_linked_with_its_mode(home):
         ("{}", ("--no-touch",), "no option --no-touch"),
         ("{}", ("--profile", "work", "home"), "home is not an option"),
         ("{}", ("--name", "a b"), "letters"),
+        ("{}", ("--viewport", "3"), "1600x900"),
+        ("{}", ("--profile",), "--profile"),
+        ("{}", ("--http",), "no option --http"),
+        ("{}", ("--cdp", "http://127.0.0.1:1", "--extension"), "--extension"),
+        ("{}", ("--secrets", "absent.toml"), "does not exist"),
+        ("{}", ("--config", "absent.toml"), "does not exist"),
     ],
 )
 def test_a_mistake_is_named_and_changes_nothing(text, arguments, reason):
@@ -152,6 +165,63 @@ def test_a_mistake_is_named_and_changes_nothing(text, arguments, reason):
     with pytest.raises(InputError, match=reason):
         surefoot("install", "cursor", *arguments)
     assert path.read_text() == text
+
+
+def test_a_bundle_is_not_made_with_options_that_the_server_would_refuse(home):
+    with pytest.raises(InputError, match="1600x900"):
+        surefoot("bundle", "--viewport", "3")
+    assert not list(home.iterdir())
+
+
+def test_credentials_that_only_the_client_has_are_named_and_a_wrong_secrets_file_is_refused(home, capsys):
+    secrets = home / "secrets.toml"
+    secrets.write_text('[shop]\nenv = "SHOP_PASSWORD"\norigins = ["https://shop.example"]\n')
+    surefoot("install", "cursor", "--secrets", "secrets.toml", "--debug-log", "debug.log")
+    assert "passes it these variables: SHOP_PASSWORD." in capsys.readouterr().out
+    assert "SHOP_PASSWORD" not in os.environ and not (home / "debug.log").exists()
+    secrets.write_text('[shop]\nenv = "SHOP_PASSWORD"\n')
+    with pytest.raises(InputError, match="origins"):
+        surefoot("install", "cursor", "--secrets", "secrets.toml")
+
+
+@pytest.mark.parametrize(
+    ("platform", "applications"), [("linux", "xdg"), ("darwin", "Library/Application Support"), ("win32", "Roaming")]
+)
+def test_only_linux_applications_follow_xdg(home, monkeypatch, platform, applications):
+    monkeypatch.setattr(catalogue, "sys", SimpleNamespace(platform=platform))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "xdg"))
+    monkeypatch.setenv("APPDATA", str(home / "Roaming"))
+    for client in get_args(catalogue.ClientName):
+        surefoot("install", client)
+    assert {path.relative_to(home).as_posix() for path in home.rglob("*") if path.is_file()} == {
+        *(".claude.json", ".codex/config.toml", ".cursor/mcp.json"),
+        *(f"{applications}/Code/User/mcp.json", f"{applications}/Claude/claude_desktop_config.json"),
+    }
+
+
+def test_the_server_gets_the_home_folder_that_xdg_gave_the_shell(home, monkeypatch):
+    surefoot("install", "cursor")
+    assert "SUREFOOT_HOME" not in servers("cursor")["surefoot"].get("env", {})
+    monkeypatch.setenv("XDG_DATA_HOME", str(home / "xdg"))
+    surefoot("install", "cursor")
+    assert servers("cursor")["surefoot"]["env"]["SUREFOOT_HOME"] == str(home / "xdg" / "surefoot")
+    assert addresses.folder() == home / "xdg" / "surefoot" / "run"
+
+
+@pytest.mark.parametrize(
+    ("existing", "chosen"), [([], "packaged"), (["usual"], "usual"), (["usual", "packaged"], "packaged")]
+)
+def test_the_packaged_claude_desktop_reads_its_own_copy_first(home, monkeypatch, existing, chosen):
+    monkeypatch.setattr(catalogue, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setenv("LOCALAPPDATA", str(home / "Local"))
+    name = "Claude/claude_desktop_config.json"
+    files = {"usual": home / name, "packaged": home / "Local/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming" / name}
+    for kind, path in files.items():
+        path.parent.mkdir(parents=True)
+        if kind in existing:
+            path.write_text("{}")
+    surefoot("install", "claude-desktop")
+    assert [kind for kind, path in files.items() if path.exists() and "surefoot" in path.read_text()] == [chosen]
 
 
 def test_print_gives_links_that_hold_the_entry_and_writes_nothing(home, capsys):
@@ -174,7 +244,7 @@ async def test_the_registered_command_serves_from_any_folder_with_no_path(home):
         assert "browser_act" in [tool.name for tool in (await client.list_tools()).tools]
 
 
-def test_the_real_codex_accepts_its_settings(home):
+def test_the_real_codex_accepts_its_settings(home, capsys):
     (home / "secrets.toml").write_text('[shop]\nenv = "SHOP_PASSWORD"\norigins = ["https://shop.example"]\n')
     surefoot("install", "codex", "--secrets", "secrets.toml")
     codex = ROOT / "node_modules/@openai/codex/bin/codex.js"
@@ -182,6 +252,7 @@ def test_the_real_codex_accepts_its_settings(home):
     assert (seen["transport"]["command"], seen["tool_timeout_sec"]) == (sys.executable, 300)
     assert {"DISPLAY", "SHOP_PASSWORD"} <= set(seen["transport"]["env_vars"])
     assert servers("codex")["surefoot"]["required"] is True
+    assert "Codex opens no session if this server cannot start" in capsys.readouterr().out
 
 
 def test_the_real_mcpb_unpacks_and_validates_the_bundle(home):

@@ -36,11 +36,13 @@ def install(
     name
         The server's name in the client.
     """
-    from surefoot.cli.clients import files, launch
+    from surefoot.cli.clients import files, launch, rehearsal
 
     chosen = client_named(client)
     path = chosen.file(project)
-    entry = launch.entry_for(chosen, name, options)
+    arguments = launch.server_options(options)
+    variables = rehearsal.rehearse(arguments)
+    entry = launch.entry_for(chosen, name, arguments, variables)
     if show:
         print(f"For {path}:\n\n{files.snippet(path, chosen.key, name, entry)}")
         if link := chosen.link(name, entry):
@@ -49,6 +51,13 @@ def install(
         print(f'Registered "{name}" in {path}. Restart {chosen.title} to use it.')
     else:
         print(f'"{name}" is already registered in {path}.')
+    if entry.get("required"):
+        print(
+            "With required = true, Codex opens no session if this server cannot start. "
+            "Run `surefoot uninstall codex` before you move or remove Surefoot."
+        )
+    if variables:
+        print(f"The server starts only if {chosen.title} passes it these variables: {', '.join(variables)}.")
 
 
 def uninstall(client: ClientName, /, *, project: Switch = False, name: str = "surefoot") -> None:
@@ -82,7 +91,9 @@ def bundle(*options: _Options, output: Path = Path("surefoot.mcpb")) -> None:
     output
         The file to write.
     """
-    from surefoot.cli.clients import launch, mcpb
+    from surefoot.cli.clients import launch, mcpb, rehearsal
 
-    mcpb.write_bundle(output, launch.server_options(options))
+    arguments = launch.server_options(options)
+    rehearsal.rehearse(arguments)
+    mcpb.write_bundle(output, arguments)
     print(f"Wrote {output}. Open it with Claude Desktop to install it.")

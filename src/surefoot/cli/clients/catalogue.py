@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -40,10 +41,7 @@ class Client:
 
 
 def client_named(name: ClientName) -> Client:
-    import platformdirs
-
-    home = Path.home()
-    applications = platformdirs.user_config_path(roaming=True)
+    home, applications = Path.home(), _applications()
     claude = Path(os.environ.get("CLAUDE_CONFIG_DIR") or home)
     codex = Path(os.environ.get("CODEX_HOME") or home / ".codex")
     clients = (
@@ -51,8 +49,25 @@ def client_named(name: ClientName) -> Client:
         Client("codex", "Codex", "mcp_servers", codex / "config.toml", ".codex/config.toml"),
         Client("cursor", "Cursor", "mcpServers", home / ".cursor/mcp.json", ".cursor/mcp.json"),
         Client("vscode", "VS Code", "servers", applications / "Code/User/mcp.json", ".vscode/mcp.json"),
-        Client(
-            "claude-desktop", "Claude Desktop", "mcpServers", applications / "Claude/claude_desktop_config.json", None
-        ),
+        Client("claude-desktop", "Claude Desktop", "mcpServers", _claude_desktop_file(applications), None),
     )
     return next(client for client in clients if client.name == name)
+
+
+def _applications() -> Path:
+    """Where Electron applications keep their settings. Unlike platformdirs, they heed XDG only on Linux."""
+    if sys.platform == "darwin":
+        return Path.home() / "Library/Application Support"
+    if sys.platform == "win32":
+        return Path(os.environ.get("APPDATA") or Path.home() / "AppData/Roaming")
+    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+
+
+def _claude_desktop_file(applications: Path) -> Path:
+    """Windows shows an MSIX package its own copy of a file if it has one, and otherwise the usual one."""
+    name = "Claude/claude_desktop_config.json"
+    places = [applications / name]
+    if sys.platform == "win32":
+        packages = Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData/Local", "Packages")
+        places[:0] = [package / "LocalCache/Roaming" / name for package in sorted(packages.glob("Claude_*"))]
+    return next((place for place in places if place.exists()), places[0])

@@ -96,12 +96,13 @@ class _File:
 
 
 def _changes(place: tuple[str, ...], old: Any, new: Any) -> Iterator[tuple[tuple[str, ...], Any]]:
-    """What must be set, and where. The user's own keys, Codex variables and Codex time-outs are kept."""
+    """What must be set, and where. The user's own keys are kept, and Codex's variables, time-outs and `required`."""
     if isinstance(old, dict) and isinstance(new, dict):
         for key, value in new.items():
             yield from _changes((*place, key), old.get(key), value)
         return
     if place[-1] == "env_vars" and isinstance(old, list):
         new = old + [name for name in new if name not in old]
-    if old != new and not (place[-1].endswith("_timeout_sec") and old):
+    chosen_by_user = old is not None and (place[-1] == "required" or place[-1].endswith("_timeout_sec"))
+    if old != new and not chosen_by_user:
         yield place, new

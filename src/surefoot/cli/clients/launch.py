@@ -14,21 +14,22 @@ from surefoot.models.providers import PROVIDERS
 from surefoot.settings.conflicts import flag_of
 from surefoot.settings.model import NAMES, is_path
 from surefoot.settings.values import did_you_mean
-from surefoot.storage import read_toml
+from surefoot.storage import home
 
 # Codex gives a server almost none of its environment, unless it is named.
 _INHERITED = (
     *("DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "XDG_DATA_HOME"),
+    *("SYSTEMROOT", "APPDATA", "LOCALAPPDATA", "PROGRAMFILES", "PROGRAMFILES(X86)") * (sys.platform == "win32"),
+    *("SSL_CERT_FILE", "SSL_CERT_DIR"),
     *("HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy"),
     *(name for each in PROVIDERS.values() for name in (*each.keys, each.url_variable) if name),
 )
 
 
-def entry_for(client: Client, name: str, options: Sequence[str]) -> dict[str, Any]:
-    """The server's entry in the client's settings."""
+def entry_for(client: Client, name: str, arguments: list[str], variables: Sequence[str]) -> dict[str, Any]:
+    """The server's entry in the client's settings. `variables` names those that its credentials are in."""
     if not re.fullmatch(r"[A-Za-z0-9_-]{1,40}", name):
         raise InputError("bad_argument", "--name takes up to 40 letters, digits, hyphens and underscores.")
-    arguments = server_options(options)
     # -P keeps the client's working folder, which may be anybody's repository, off the import path.
     entry: dict[str, Any] = {"command": sys.executable, "args": ["-P", "-m", "surefoot", "mcp", *arguments]}
     if environment := _environment():
@@ -39,12 +40,12 @@ def entry_for(client: Client, name: str, options: Sequence[str]) -> dict[str, An
         # Codex waits only a second for a server that is not required, and a goal can take minutes.
         entry |= {"required": True, "startup_timeout_sec": 30, "tool_timeout_sec": 300}
         ours = sorted(each for each in os.environ if each.startswith("SUREFOOT_") and each not in environment)
-        entry["env_vars"] = list(dict.fromkeys([*_INHERITED, *ours, *_secret_variables(arguments)]))
+        entry["env_vars"] = list(dict.fromkeys([*_INHERITED, *ours, *variables]))
     return entry
 
 
 def server_options(options: Sequence[str]) -> list[str]:
-    """The options with their paths made absolute. A misspelt one is refused now: clients hide why a server died."""
+    """The options with their paths made absolute. A misspelt one is refused."""
     names = {flag_of(name): name for name in (*NAMES, "config")}
     arguments: list[str] = []
     for option in options:
@@ -68,17 +69,9 @@ def _absolute(path: str) -> str:
 def _environment() -> dict[str, str]:
     """What this process was told about where Surefoot and its state are. The client's process will not know."""
     environment = {}
-    if home := os.environ.get("SUREFOOT_HOME"):
-        environment["SUREFOOT_HOME"] = _absolute(home)
+    if os.environ.get("SUREFOOT_HOME") or (os.environ.get("XDG_DATA_HOME") and sys.platform != "win32"):
+        environment["SUREFOOT_HOME"] = str(home())
     source = Path(surefoot.__file__).resolve().parent.parent
     if any(Path(each).resolve() == source for each in os.environ.get("PYTHONPATH", "").split(os.pathsep) if each):
         environment["PYTHONPATH"] = str(source)
     return environment
-
-
-def _secret_variables(arguments: list[str]) -> list[str]:
-    """The names, never the values, of the variables that the secrets file reads."""
-    if "--secrets" not in arguments[:-1]:
-        return []
-    table = read_toml(Path(arguments[arguments.index("--secrets") + 1]), "secrets file")
-    return [str(entry["env"]) for entry in table.values() if isinstance(entry, dict) and "env" in entry]
