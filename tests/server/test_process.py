@@ -1,7 +1,10 @@
 """The server as a process: how it ends, and the machines that it has to start on."""
 
+import asyncio
 import json
 import os
+import select
+import signal
 import sys
 from pathlib import Path
 
@@ -11,7 +14,7 @@ import pytest
 from surefoot.server import addresses
 from surefoot.server.control_socket import watchable
 from surefoot.storage import write_atomic
-from tests.support.command import SUREFOOT, wire
+from tests.support.command import PIPE, SUREFOOT, wire
 from tests.support.waiting import has_ended, until
 
 WRAPPER = (sys.executable, "-c", "import subprocess, sys; subprocess.call(sys.argv[1:])", *SUREFOOT)
@@ -34,6 +37,26 @@ async def test_nothing_outlives_the_server(site, ending):
         await until(lambda: all(map(has_ended, family)) and not profile.exists())
         assert ending == "killed" or not address.exists()
         assert await server.process.stderr.read() == b""
+
+
+async def test_a_signal_ends_a_server_whose_output_is_not_read():
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+    messages = [{"id": "hello", "method": "initialize", "params": hello}, {"method": "notifications/initialized"}]
+    messages += [{"id": number, "method": "tools/list"} for number in range(30)]
+    unread, output = os.pipe()
+    server = await asyncio.create_subprocess_exec(*SUREFOOT, "mcp", stdin=PIPE, stdout=output, stderr=PIPE)
+    try:
+        server.stdin.writelines(json.dumps({"jsonrpc": "2.0", **each}).encode() + b"\n" for each in messages)
+        await until(lambda: not select.select([], [output], [], 0)[1])  # The pipe is full.
+        server.terminate()
+        await until(lambda: server.returncode is not None)
+        assert (server.returncode, await server.stderr.read()) == (128 + signal.SIGTERM, b"")
+        assert not list(addresses.folder().glob(f"mcp-{server.pid}-*"))
+    finally:
+        server.stdin.close()
+        os.close(unread)
+        os.close(output)
+        await server.wait()
 
 
 async def test_the_address_of_a_killed_server_is_cleared_by_the_next():
