@@ -101,6 +101,15 @@ async def test_it_starts_with_no_tab_and_no_port_and_leaves_nothing(monkeypatch)
     assert not browser.scratch.exists()
 
 
+async def test_the_browser_is_told_not_to_relaunch_or_copy_itself():
+    async with running(browser_arg=["--disable-features=Mine"]) as (browser, connection):
+        await pages(connection)
+        words = " ".join(psutil.Process(browser.pid).cmdline()).split()
+    assert {"--do-not-de-elevate", "--edge-skip-compat-layer-relaunch"} <= set(words)
+    *_, disabled = (word.partition("=")[2] for word in words if word.startswith("--disable-features="))
+    assert {"MacAppCodeSignClone", "Mine"} <= set(disabled.split(","))
+
+
 async def test_the_pipe_carries_huge_text_and_reports_the_end():
     async with running() as (browser, connection):
         tab = await visit(connection, "about:blank")

@@ -13,6 +13,9 @@ _FLAGS = (
     "--remote-debugging-pipe",
     "--no-startup-window",
     "--site-per-process",
+    # On Windows, Chrome run as an administrator and Edge under a compatibility layer start anew, without our pipe.
+    "--do-not-de-elevate",
+    "--edge-skip-compat-layer-relaunch",
     # Nothing may ask a question, or cover the page.
     "--no-first-run",
     "--no-default-browser-check",
@@ -62,6 +65,8 @@ _DISABLED_FEATURES = (
     "HttpsFirstBalancedModeAutoEnable",
     # Closing the last tab must not end the session.
     "DestroyProfileOnBrowserClose",
+    # On macOS, Chrome copies its application at each start, and removes the copy only if it is never killed.
+    "MacAppCodeSignClone",
     # These call home.
     "AimEnabled",
     "AutofillServerCommunication",
