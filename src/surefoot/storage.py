@@ -1,6 +1,7 @@
 """Files on disk: where ours live, how we write them, and how we read the ones that people write."""
 
 import codecs
+import errno
 import hashlib
 import json
 import locale
@@ -61,7 +62,10 @@ def make_folders(path: Path) -> None:
     if not path.is_dir():
         if path.parent != path:
             make_folders(path.parent)
-        path.mkdir(mode=0o700, exist_ok=True)
+        try:
+            path.mkdir(mode=0o700, exist_ok=True)
+        except FileExistsError as error:
+            raise NotADirectoryError(errno.ENOTDIR, f"{path} is not a folder", str(path)) from error
 
 
 def private_dir(path: Path) -> Path:

@@ -6,16 +6,17 @@ import shlex
 import sys
 from importlib.resources import files
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
 from PIL import Image
 
-from surefoot.cli.shell import COMMANDS
+from surefoot.cli.shell import COMMANDS, batch
 from surefoot.cli.shell.parsing import parse
 from surefoot.errors import InputError
 from surefoot.server import addresses
-from surefoot.storage import home
+from surefoot.storage import home, write_atomic
 from surefoot.tools import catalogue
 from tests.support.command import OFFLINE_FLAG, SUREFOOT, start, surefoot
 from tests.support.waiting import has_ended, until
@@ -29,7 +30,7 @@ FORM = """
 
 @pytest.fixture(scope="module")
 async def session(granted):
-    """The default session, started by two commands at once."""
+    """The default session, started by two commands at once. Each is read to its end, so neither's pipes are held."""
     flags = (OFFLINE_FLAG, "--allow-file", ".", "--target-timeout", "0.3")
     both = [surefoot("open", "about:blank", "--new", "tab", *flags, cwd=granted) for _ in range(2)]
     try:
@@ -205,6 +206,38 @@ def test_every_example_makes_a_call_that_its_tool_takes(tmp_path, monkeypatch):
 def test_a_wrong_command_makes_no_call(arguments):
     with pytest.raises(InputError):
         parse(arguments)
+
+
+@pytest.mark.parametrize(
+    ("platform", "written", "text"),
+    [
+        ("win32", r"C:\new\table.txt", r"C:\new\table.txt"),
+        ("win32", r'"D:\My Files\"', "D:\\My Files\\"),
+        ("win32", r"'\\host\a b'", r"\\host\a b"),
+        ("win32", "#1", "#1"),
+        ("linux", r"two\ words", "two words"),
+        ("darwin", r'"say \"no\""', 'say "no"'),
+    ],
+)
+def test_a_backslash_in_a_step_escapes_everywhere_but_on_windows(monkeypatch, platform, written, text):
+    monkeypatch.setattr(batch, "sys", SimpleNamespace(platform=platform))
+    (step,) = parse(["act", f"fill Note {written}"]).arguments["steps"]
+    assert step["text"] == text
+
+
+async def test_json_that_is_nested_too_deeply_is_a_wrong_command(session):
+    """The parser itself takes this depth, which is too much for what comes after it."""
+    step = '{"op": "click", "target": ' + "[" * 900 + "]" * 900 + "}"
+    ran = await surefoot("act", "-", stdin=step.encode())
+    assert ran.code == 2 and "nested too deeply" in ran.err
+
+
+@pytest.mark.parametrize("in_the_way", ["run", "run/shell-default.log/file"])
+async def test_a_home_that_cannot_be_written_is_explained(tmp_path, in_the_way):
+    write_atomic(tmp_path / in_the_way, "")
+    ran = await surefoot("open", "about:blank", env={"SUREFOOT_HOME": str(tmp_path)})
+    assert ran.code in (1, 2) and ran.err.startswith(f"Cannot use {tmp_path / 'run'}")
+    assert ran.err.strip().endswith("Set SUREFOOT_HOME to move it.")
 
 
 async def test_a_program_runs_from_standard_input_and_words_without_quotes_are_explained(session, site):

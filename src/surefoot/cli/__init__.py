@@ -25,4 +25,12 @@ def main() -> None:
             code = run_command(arguments)
     except KeyboardInterrupt:
         code = 130
+    except OSError as error:
+        if not isinstance(error.filename, str):
+            raise
+        from pathlib import Path
+
+        from surefoot.storage import unusable
+
+        sys.exit(unusable(Path(error.filename), error).message)  # With 1, since work may have been done by now.
     sys.exit(code)

@@ -1,6 +1,7 @@
 """`surefoot act`: several steps in one call."""
 
 import shlex
+import sys
 from typing import Any
 
 from cyclopts import CycloptsError, UnusedCliTokensError
@@ -32,9 +33,9 @@ def _steps(written: str) -> list[Any]:
         steps = read_json(written)
         return steps if isinstance(steps, list) else [steps]
     try:
-        call = parse(shlex.split(written))
+        call = parse(_words(written))
     except UnusedCliTokensError:
-        advice = f"Quote what is several words: {_quoted(shlex.split(written))}"
+        advice = f"Quote what is several words: {_quoted(_words(written))}"
         raise InputError(
             "bad_argument", f"The step {written!r} has too many words. {advice} Nothing was done."
         ) from None
@@ -47,6 +48,15 @@ def _steps(written: str) -> list[Any]:
     if call.where != HERE or call.arguments["expect"] or call.arguments["find"]:
         raise InputError("bad_argument", "Give --expect, --find, --tab, --session and --json to act, not to a step.")
     return list(call.arguments["steps"])
+
+
+def _words(step: str) -> list[str]:
+    """Quotes of either kind group words. A backslash escapes only where the system's own shells take it so."""
+    words = shlex.shlex(step, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32":
+        words.escape = ""
+    return list(words)
 
 
 def _quoted(words: list[str]) -> str:

@@ -11,6 +11,9 @@ from cyclopts import Group, Parameter
 from surefoot.cli.options import Options
 from surefoot.cli.parameter_types import Switch
 from surefoot.errors import InputError
+from surefoot.storage import too_deep
+
+_EXCESSIVE = "The JSON is nested too deeply, or holds a number with thousands of digits. Nothing was done."
 
 Json = Annotated[str, Parameter(allow_leading_hyphen=True)]
 Find = Annotated[str | None, Parameter(help='Print only the best matches, in place of the view: "Email | Log in".')]
@@ -42,13 +45,16 @@ class Call:
 def read_json(text: str) -> Any:
     """JSON from an argument, or from standard input if the argument is `-`."""
     try:
-        return json.loads(sys.stdin.read() if text == "-" else text)
+        value = json.loads(sys.stdin.read() if text == "-" else text)
     except json.JSONDecodeError as error:
         what = "Standard input" if text == "-" else "The argument"
         message = f"{what} is not valid JSON: {error.msg} (at line {error.lineno}, column {error.colno})."
         raise InputError("bad_argument", message) from None
-    except RecursionError:
-        raise InputError("bad_argument", "The JSON is nested too deeply.") from None
+    except (ValueError, RecursionError):
+        raise InputError("bad_argument", _EXCESSIVE) from None
+    if too_deep(value):
+        raise InputError("bad_argument", _EXCESSIVE)
+    return value
 
 
 def absolute(path: str | Path) -> Path:
