@@ -12,7 +12,7 @@ import psutil
 import pytest
 from PIL import Image
 
-from surefoot.cli.shell import COMMANDS, batch
+from surefoot.cli.shell import COMMANDS, batch, cold_start
 from surefoot.cli.shell.parsing import parse
 from surefoot.errors import InputError
 from surefoot.server import addresses
@@ -163,6 +163,17 @@ async def test_a_session_survives_a_bad_start_and_a_kill_and_ends_when_idle(site
     assert (await opening).code == 0
     await until(lambda: all(map(has_ended, family)))
     assert addresses.names() == []
+
+
+async def test_a_session_started_in_another_folder_as_on_windows_reads_paths_from_the_commands(tmp_path, monkeypatch):
+    monkeypatch.setitem(cold_start.DETACHED, "cwd", sys.prefix)
+    monkeypatch.chdir(tmp_path)
+    arguments = ["open", "about:blank", "--session", "moved", "--output-dir", "out", OFFLINE_FLAG]
+    try:
+        assert await asyncio.to_thread(cold_start.run_cold, parse(arguments), arguments) == 0
+        assert str(tmp_path / "out") in (await surefoot("screenshot", "--session", "moved")).out
+    finally:
+        await surefoot("close", "--session", "moved")
 
 
 def examples():

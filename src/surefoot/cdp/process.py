@@ -17,7 +17,11 @@ DETACHED: dict[str, Any]
 """What `Popen` needs for a process that may outlive this one."""
 
 if sys.platform == "win32":
-    DETACHED = {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
+    DETACHED = {
+        "creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP,
+        # A virtual environment's python.exe is a launcher that stays where it started, and so locks that folder.
+        "cwd": sys.prefix,
+    }
 
     def spawn(command: list[str], pipes: Pipes, log: BinaryIO, env: dict[str, str]) -> Process:
         handles = [pipes.browser_reads, pipes.browser_writes]

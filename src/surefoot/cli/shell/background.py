@@ -159,7 +159,9 @@ def _as_the_command(request: Message) -> Iterator[None]:
 
 
 async def _main(name: str) -> None:
-    flags = json.load(sys.stdin)
+    start = json.load(sys.stdin)
+    os.chdir(start["folder"])
+    flags = start["flags"]
     config = flags.pop("config")
     settings = load_settings(config and Path(config), **flags)
     async with open_workspace(f"Shell {name}", settings) as served:

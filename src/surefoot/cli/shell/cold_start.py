@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
@@ -49,7 +50,7 @@ def _start(session: str, flags: dict[str, Any]) -> None:
             )
         assert process.stdin and process.stdout
         with process.stdin:  # Not as arguments, where any user could read a token for as long as the session lasts.
-            process.stdin.write(json.dumps(flags).encode())
+            process.stdin.write(json.dumps({"folder": str(Path.cwd()), "flags": flags}).encode())
         if not process.stdout.readline():
             kind = InputError if process.wait() == 2 else BrowserError
             raise kind("session_failed", log.read_text(encoding="utf-8", errors="replace")[-2000:].strip())
