@@ -239,7 +239,10 @@ async def test_the_calls_keep_their_place(agent, person, site):
         await person.finds(f"{CALLS}.lastElementChild?.dataset.number == {newest}")
 
     await call(100)
-    assert await person.run(f"(list => list.scrollHeight - list.scrollTop - list.clientHeight)({CALLS})") < 2
+    at_end = f"(list => list.scrollHeight - list.scrollTop - list.clientHeight)({CALLS}) < 2"
+    assert await person.run(at_end)
+    await person.caller.call("page", action="resize", value="900x500")
+    await person.finds(at_end)
     await person.run(
         f"{CALLS}.scrollTop = 0; globalThis.read = {CALLS}.children[1]; read.querySelector('summary').click()"
     )
@@ -329,15 +332,29 @@ async def test_the_agent_asks_and_its_address_shows_only_its_own_browser(agent, 
             await person.finds("document.title == 'Surefoot'")
 
 
-async def test_a_waiting_request_returns_at_the_hand_back(agent, person, site):
-    await agent.do("navigate", url=site.page(FIELD))
+async def test_a_waiting_request_returns_at_the_hand_back_once_the_page_has_loaded(agent, person, site):
+    rest = asyncio.Event()
+
+    async def slowly(request):
+        response = aiohttp.web.StreamResponse(headers={"Content-Type": "text/html"})
+        await response.prepare(request)
+        await response.write(b"<title>Account</title>")
+        await rest.wait()
+        await response.write(b"Welcome, Ada")
+        return response
+
+    site.route("/account", slowly)
+    await agent.do("navigate", url=site.page(f"{PLACES}<a id=go href=/account style='top: 0'>Sign in</a>"))
     await agent.do("page", action="ask_person", reason="Sign in")
     waiting = asyncio.create_task(agent.do("page", action="ask_person"))
     await person.sees("The agent waits for you")
     await person.take_over()
+    await person.click_at(*FIELD_AT)
+    await person.finds("document.getElementById('address').textContent.endsWith('/account')")
     assert not waiting.done()
     await person.hand_back()
-    assert "has handed it back" in await waiting
+    rest.set()
+    assert "has handed it back" in await waiting and "Welcome, Ada" in await waiting
 
 
 async def test_a_held_write_is_sent_only_if_the_person_allows_it(caller, site):
@@ -363,7 +380,8 @@ async def test_a_held_write_is_sent_only_if_the_person_allows_it(caller, site):
             await person.has_picture()
             await is_sound(person)
             await person.click("Deny")
-            assert "a person refused it" in await call("observe")
+            denied = await call("observe")
+            assert "a person refused it" in denied and '"Sum" = "<b>900</b>"' in denied
 
             await pay("12")
             await person.sees("sum\n12")

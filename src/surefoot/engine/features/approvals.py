@@ -113,7 +113,7 @@ class Approvals:
             del driver.withheld[write.number]
             driver.main.navigation_began = time.monotonic()  # The server's time starts now.
             if why_not:
-                self._refuse(channel, event)
+                self._refuse(channel, event, "Aborted" if _end_form(driver, event) else "BlockedByClient")
                 news = f"{_brief(write)} was not sent: {why_not}."
             else:
                 channel.send("Fetch.continueRequest", requestId=event["requestId"])
@@ -137,15 +137,27 @@ class Approvals:
             await asyncio.wait([write.allowed], timeout=min(left, _LOOK_AGAIN))
         return None if write.allowed.result() else "a person refused it. Do not try it another way"
 
-    def _refuse(self, channel: Channel, event: Json) -> None:
+    def _refuse(self, channel: Channel, event: Json, reason: str = "BlockedByClient") -> None:
         self.refusals += 1
-        channel.send("Fetch.failRequest", requestId=event["requestId"], errorReason="BlockedByClient")
+        channel.send("Fetch.failRequest", requestId=event["requestId"], errorReason=reason)
 
     async def _refuse_all(self) -> None:
         """Someone else's browser would send what is still held when we leave it."""
         for write in self.waiting:
             self.decide(write.number, False)
         await self.decided(None)
+
+
+def _end_form(driver: Driver, event: Json) -> bool:
+    """Note that a form's request never left, and say whether it was one.
+
+    Aborting keeps the form on show, where blocking brings an error page. But an abort alone reads as "perhaps sent".
+    """
+    exchange = driver.network.open_exchange(event.get("networkId", ""))
+    if exchange is None or exchange.type != "Document":
+        return False
+    driver.network.abandon(lambda each: each is exchange, "net::ERR_BLOCKED_BY_CLIENT")
+    return True
 
 
 async def _answer_to(driver: Driver, event: Json) -> str:

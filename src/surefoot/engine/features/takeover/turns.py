@@ -65,6 +65,8 @@ class Takeover:
                 yield
         finally:
             self._let_person_answer(False)
+            for each in self._browser.tabs:  # The next look waits for a page that their last click is still loading.
+                each.driver.unfinished = each.driver.unfinished or 1
             self.free.set()
 
     def _let_person_answer(self, on: bool) -> None:

@@ -8,6 +8,8 @@ const MOST_CALLS = 100;
 /** @type {HTMLElement} */
 const list = part("calls");
 let unseen = 0;
+/** Whether the list was at its end when last looked at. A change of its size is no reason to leave there. */
+let following = true;
 
 const atEnd = () => list.scrollHeight - list.scrollTop - list.clientHeight < 8;
 
@@ -26,7 +28,7 @@ export function keepCall(calls, call) {
 
 /** @param {Call} call */
 export function showCall(call) {
-  const following = atEnd();
+  following = atEnd();
   const earlier = list.querySelector(`[data-number="${call.number}"] details`);
   if (earlier) return earlier.replaceChildren(...contents(call));
   list.append(callItem(call));
@@ -40,6 +42,7 @@ function goToNewest() {
   for (const details of list.querySelectorAll("details"))
     if (!details.dataset.touched) details.open = details.parentElement === list.lastElementChild;
   list.scrollTop = list.scrollHeight;
+  following = true;
   countUnseen(0);
 }
 
@@ -89,5 +92,10 @@ function words(value) {
   return parts.map(([name, each]) => (["op", "kind"].includes(name) ? words(each) : JSON.stringify(each))).join(" ");
 }
 
-list.addEventListener("scroll", () => atEnd() && countUnseen(0));
+list.addEventListener("scroll", () => {
+  following = atEnd();
+  if (following) countUnseen(0);
+});
+list.addEventListener("click", () => (following = false));
+new ResizeObserver(() => following && (list.scrollTop = list.scrollHeight)).observe(list);
 part("newer").addEventListener("click", goToNewest);

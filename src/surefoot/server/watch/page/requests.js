@@ -50,17 +50,20 @@ function askingCard(session, takeOver) {
 /** @param {any} card @param {Session} session */
 function drawAsking(card, session) {
   say(card.querySelector(".reason"), session.request?.reason ?? "");
+  card.querySelector(".choices span").hidden = !isMine(session);
   for (const button of card.querySelectorAll("button"))
-    button.disabled = session.holder !== "agent" || sessions.some(isMine);
+    Object.assign(button, { hidden: isMine(session), disabled: session.holder !== "agent" || sessions.some(isMine) });
 }
 
 /** @param {Session} session @param {import("./sessions.js").HeldWrite} write */
 function writeCard(session, { number, method, url, fields }) {
   const decide = (/** @type {boolean} */ allow) => () => send(session, { type: "decide", number, allow });
-  const made = card("held-write", `Send this? · ${session.title}`, decide(true), decide(false));
+  const count = fields.length > 1 ? `, with its ${fields.length} fields` : "";
+  const made = card("held-write", `Send this${count}? · ${session.title}`, decide(true), decide(false));
   say(made.querySelector(".target b"), method);
   say(made.querySelector(".target span"), url);
-  made.querySelector("dl").append(...fields.flatMap(([name, value]) => [make("dt", "", name), make("dd", "", value)]));
+  for (const [name, value] of fields)
+    made.querySelector("dl").append(make("div", "", make("dt", "", name), make("dd", "", value)));
   made.querySelector(".fields").hidden = !fields.length;
   made.querySelector(".yes").classList.add("allow");
   return made;
