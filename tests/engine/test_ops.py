@@ -183,3 +183,12 @@ async def test_an_option_that_comes_late_wins_over_a_near_match(caller, site):
     await caller.open(site.page(html))
     await caller.do(select("City", "Paris"))
     assert site.hits == ["Paris"]
+
+
+async def test_select_means_the_menu_and_not_a_link_of_the_same_name(caller, site):
+    html = """<a href=/milestones>Milestone</a>
+      <button aria-haspopup=menu aria-expanded=false onclick="m.hidden = false; this.ariaExpanded = true">Milestone</button>
+      <div id=m role=menu hidden><div role=menuitem onclick="hit('v2'); m.hidden = true">v2</div></div>"""
+    await caller.open(site.page(html))
+    await caller.act(select("Milestone", "v2"))
+    assert site.hits == ["v2"]

@@ -135,3 +135,11 @@ async def test_a_sign_in_is_known_by_its_markup(caller, site, form):
 async def test_a_heading_over_buttons_may_be_blank(caller, site):
     await caller.open(site.page("<table><tr><th>Nimi<th>Hinta<td><tr><td>Muki<td>4<td><button>Poista</button></table>"))
     assert "'Hinta': '4'" in (await caller.call("program", code="print(rows())"))
+
+
+@pytest.mark.parametrize(("tag", "state"), [("time datetime=2020-01-01T10:00Z", "done"), ("span", "refused")])
+async def test_a_bare_length_of_time_is_an_age_only_by_its_markup(caller, site, tag, state):
+    table = f"""<table><tr><th>Titel<th>Zeit<th><tr><td>Chor<td><{tag}>9 Minuten<td><button>X</button>
+      <tr><td>Oper<td>1 Stunde<td><button>X</button></table>"""
+    await caller.open(site.page(spoken("de", table)))
+    assert (await caller.act(click("X", row={"Titel": "Chor", "Zeit": "8 Minuten"}))).states == [state]

@@ -35,6 +35,9 @@ const literally = (words) =>
     .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
     .replace(/\s+/g, "\\s*");
 
+/** @param {string[]} patterns */
+const longestFirst = (patterns) => [...new Set(patterns)].sort((one, other) => other.length - one.length);
+
 /**
  * Patterns for times such as "vor 5 Minuten", or "dans 3 jours" with a `sign` of 1.
  * @param {string} language @param {1 | -1} sign @param {Intl.RelativeTimeFormatUnit[]} [units]
@@ -53,7 +56,16 @@ export function relativeTimes(language, sign, units = UNITS) {
       }),
     );
   });
-  return [...new Set(patterns)].sort((one, other) => other.length - one.length);
+  return longestFirst(patterns);
+}
+
+/** Patterns for lengths of time, such as "8 Minuten". @param {string} language */
+export function spans(language) {
+  const patterns = (language ? UNITS : []).flatMap((unit) => {
+    const words = new Intl.NumberFormat(language, { style: "unit", unit, unitDisplay: "long" });
+    return COUNTS.map((count) => literally(words.format(count).split(String(count))[1] ?? ""));
+  });
+  return longestFirst(patterns.filter(Boolean).map((unit) => String.raw`\d+\s*${unit}`));
 }
 
 /** The name of each part of a date, such as "年", with ours for it. */

@@ -53,6 +53,8 @@ function aliasesOf({ element, role }) {
   ];
 }
 
+const OPENS = "[aria-expanded], [aria-haspopup]:not([aria-haspopup=false])";
+
 /** Which controls an op can mean when several share a name. @type {Record<string, (seen: Sighting) => boolean>} */
 export const SUITS = {
   field: ({ role }) => FIELD_ROLES.has(role),
@@ -131,6 +133,8 @@ export function tiersForName(scan, name, suits, role) {
     groups,
     ...suited.slice(1),
     captions,
+    // A button that opens a menu offers a choice, and a link of the same name does not.
+    ...byName(suits === "choice" ? controls.filter(({ element }) => dom.matches(element, OPENS)) : []),
     ...byName(suits ? controls : []),
     byText(fold),
     byText(bare),

@@ -10,7 +10,7 @@ import { holdersOfWords } from "./search.js";
 import { withTag } from "./shadow_roots.js";
 import { liesInSitePart } from "./site_parts.js";
 import { clip, fold, literally, squash, STRUCK } from "./text.js";
-import { tellsAnAge, withoutTicking } from "./ticking.js";
+import { showsTimeSince, tellsAnAge, withoutTicking } from "./ticking.js";
 import { contains, parentOf } from "./tree.js";
 /** @import { Fields } from "./records.js" */
 
@@ -80,7 +80,8 @@ function differences(parts, wanted) {
     const name = column in record ? column : Object.keys(record).find((each) => fold(each) === fold(column));
     if (name === undefined) return true;
     const [now, was] = [record[name], wanted[column]];
-    return plain(now) !== plain(was) && !(tellsAnAge(was) && steady(now) === steady(was));
+    if (plain(now) === plain(was) || (tellsAnAge(was) && steady(now) === steady(was))) return false;
+    return !showsTimeSince(cells.get(name), was, now);
   };
   const all = Object.keys(wanted).filter(differs);
   const wasEdited = (/** @type {string} */ column) =>

@@ -1,6 +1,7 @@
 // Text that changes by itself as time passes: ages, countdowns and clocks.
 
-import { perLanguage, relativeTimes } from "./language.js";
+import * as dom from "./dom.js";
+import { perLanguage, relativeTimes, spans } from "./language.js";
 
 const UNIT = String.raw`(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|months?|y|years?)`;
 export const SPAN = String.raw`(?:(?:\d+(?:\.\d+)?\s*|an? |a few )${UNIT}\b[\s,]*)+`;
@@ -24,6 +25,13 @@ const tickingInAName = perLanguage((language) =>
     String.raw`${SPAN}ago|just now|\bin \d+\s*(?:s|secs?|seconds?)\b|\(\d+\s*s\)`,
   ),
 );
+
+const lengths = perLanguage((language) => anyOf(...spans(language), SPAN));
+
+/** Whether a cell's markup has a moment, and both texts only say how long ago that was, as "8 Minuten" does. @param {Element | undefined} cell @param {string[]} texts */
+export const showsTimeSince = (cell, ...texts) =>
+  Date.parse(dom.getAttribute(dom.querySelector(cell, "time"), "datetime") ?? "") < Date.now() &&
+  texts.every((text) => /\d/.test(text) && !/[\p{L}\d]/u.test(text.replace(lengths(), "")));
 
 /** @param {string} text */
 export const tellsAnAge = (text) => text.search(ages()) >= 0;

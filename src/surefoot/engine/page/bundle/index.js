@@ -210,14 +210,17 @@ const declared=/^([a-z]{2,3})(?:[-_]|$)/i.exec(getAttribute(document.documentEle
 toLowerCase()??"en";return language==="en"||!Intl.RelativeTimeFormat.supportedLocalesOf(language).length?"":language}function perLanguage(make){
 const made=new Map;return()=>{const declared=getAttribute(document.documentElement,"lang");if(!made.has(declared))made.set(
 declared,make(otherLanguage()));return made.get(declared)}}var literally2=words=>words.trim().replace(/[\\^$.*+?()[\]{}|]/g,
-"\\$&").replace(/\s+/g,"\\s*");function relativeTimes(language,sign,units=UNITS){if(!language)return[];const patterns=["\
-long","short"].flatMap(style=>{const words=new Intl.RelativeTimeFormat(language,{style});return units.flatMap(unit=>COUNTS.
-flatMap(count=>{const[before,after]=words.format(sign*count,unit).split(String(count));if(!/\p{L}/u.test(after??"")||/[-+−]$/.
-test(before))return[];const start=before?String.raw`(?<!\p{L})${literally2(before)}\s*(?:\p{L}+ ){0,2}`:"[\u7D04\u7EA6]?";
-return[String.raw`${start}\d+\s*${literally2(after)}`]}))});return[...new Set(patterns)].sort((one,other)=>other.length-
-one.length)}var dateParts=perLanguage(language=>{const names=new Intl.DisplayNames(language||"en",{type:"dateTimeField"});
-const parts=["year","month","day","hour","minute","second","dayPeriod"];return new Map(parts.map(part=>[names.of(part)?.
-toLowerCase(),part==="dayPeriod"?"period":part]))});var ROW="tr, [role=row]";var CELL="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var HEADER="\
+"\\$&").replace(/\s+/g,"\\s*");var longestFirst=patterns=>[...new Set(patterns)].sort((one,other)=>other.length-one.length);
+function relativeTimes(language,sign,units=UNITS){if(!language)return[];const patterns=["long","short"].flatMap(style=>{
+const words=new Intl.RelativeTimeFormat(language,{style});return units.flatMap(unit=>COUNTS.flatMap(count=>{const[before,
+after]=words.format(sign*count,unit).split(String(count));if(!/\p{L}/u.test(after??"")||/[-+−]$/.test(before))return[];
+const start=before?String.raw`(?<!\p{L})${literally2(before)}\s*(?:\p{L}+ ){0,2}`:"[\u7D04\u7EA6]?";return[String.raw`${start}\d+\s*${literally2(
+after)}`]}))});return longestFirst(patterns)}function spans(language){const patterns=(language?UNITS:[]).flatMap(unit=>{
+const words=new Intl.NumberFormat(language,{style:"unit",unit,unitDisplay:"long"});return COUNTS.map(count=>literally2(words.
+format(count).split(String(count))[1]??""))});return longestFirst(patterns.filter(Boolean).map(unit=>String.raw`\d+\s*${unit}`))}
+var dateParts=perLanguage(language=>{const names=new Intl.DisplayNames(language||"en",{type:"dateTimeField"});const parts=[
+"year","month","day","hour","minute","second","dayPeriod"];return new Map(parts.map(part=>[names.of(part)?.toLowerCase(),
+part==="dayPeriod"?"period":part]))});var ROW="tr, [role=row]";var CELL="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var HEADER="\
 thead td, th:not([scope=row]), [role=columnheader]";var LONGEST=40;var cellsOf=row=>[...children(row)].filter(each=>matches(
 each,CELL));var isHeaderRow=row=>cellsOf(row).filter(cell=>matches(cell,HEADER)).length>cellsOf(row).length/2;function hasWords(cell){
 const walker=document.createTreeWalker(cell,NodeFilter.SHOW_TEXT);for(let node;node=walker.nextNode();){const parent=parentElement(
@@ -374,8 +377,11 @@ raw`(?:(?:\d+(?:\.\d+)?\s*|an? |a few )${UNIT}\b[\s,]*)+`;var CLOCK=String.raw`\
 patterns.join("|"),"giu");var ages=perLanguage(language=>anyOf(...relativeTimes(language,-1),String.raw`\b(?:ago|just now)\b`));
 var ticking=perLanguage(language=>anyOf(...relativeTimes(language,-1),...relativeTimes(language,1),String.raw`${SPAN}(?:ago|left|remaining)|\b(?:in|for) ${SPAN}|just now|${CLOCK}`));
 var tickingInAName=perLanguage(language=>anyOf(...relativeTimes(language,-1),...relativeTimes(language,1,["second"]),String.
-raw`${SPAN}ago|just now|\bin \d+\s*(?:s|secs?|seconds?)\b|\(\d+\s*s\)`));var tellsAnAge=text=>text.search(ages())>=0;var withoutTicking=text=>text.
-replace(ticking(),"");var steadyName=name=>name.replace(tickingInAName(),"");var ROWS="tr, li, article, dialog, [role=row], [role=listitem], [role=article], [role=dialog], [role=alertdialog]";var KEY_ATTRIBUTE=/^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
+raw`${SPAN}ago|just now|\bin \d+\s*(?:s|secs?|seconds?)\b|\(\d+\s*s\)`));var lengths=perLanguage(language=>anyOf(...spans(
+language),SPAN));var showsTimeSince=(cell,...texts)=>Date.parse(getAttribute(querySelector(cell,"time"),"datetime")??"")<
+Date.now()&&texts.every(text=>/\d/.test(text)&&!/[\p{L}\d]/u.test(text.replace(lengths(),"")));var tellsAnAge=text=>text.
+search(ages())>=0;var withoutTicking=text=>text.replace(ticking(),"");var steadyName=name=>name.replace(tickingInAName(),
+"");var ROWS="tr, li, article, dialog, [role=row], [role=listitem], [role=article], [role=dialog], [role=alertdialog]";var KEY_ATTRIBUTE=/^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
 var NEIGHBOURS=8;var ACTS_ON_MANY=/^(delete|remove|pay|buy|order|send|approve|reject|archive|move|close|submit|confirm|apply|add|book|cancel|merge|publish|transfer|refund|update)\b/i;
 var COUNT=/^\(?\d[\d.,]*[k+]?\)?$/i;var TIMES_AND_SUMS=new RegExp(String.raw`\b${SPAN}|\d\d?:\d\d(?:\s?[ap]m)?|\p{Sc}\s?\d[\d.,]*|\d[\d.,]*\s?(?:\p{Sc}|%|(?:kr|usd|eur|gbp)\b)`,
 "giu");var SELECTED=/\b(?:\d+ of )?\d+ (?:\p{L}+(?:\(s\))? )?selected\b|\bselected:? \(?\d+\)?$/giu;var NUMBERED=/^(?!(?:qty|quantity|count|total|sum|clicks?|ticks?|score|stock|page|step|\p{L}+ed)\b)(?:\p{L}+[ -]#?|#)\d[\w-]*\b/iu;
@@ -813,27 +819,28 @@ element),...referredBy(element,"aria-labelledby")].filter(each=>!contains(elemen
 contentName(label,element),contentName(label,element,CONTROLS),visibleText(label,LONGEST_NAME).split("\n")[0]]);if(!FIELD_ROLES.
 has(role2)&&!CHECKABLE_ROLES.has(role2))return[...labels,visibleText(element,LONGEST_NAME),attribute(element,"title")];const place=labels.
 length?[]:placeInTable(element);return[...labels,placeholderOf(element),...place,place.join(" "),labels.length?"":neighbouringLabel(
-element,role2)]}var SUITS={field:({role:role2})=>FIELD_ROLES.has(role2),choice:({element,role:role2})=>/^(combobox|listbox|textbox|searchbox)$/.
-test(role2)||matches(element,"[aria-haspopup=listbox]"),checkable:({element})=>checkedState(element)!==null,clickable:({
-role:role2})=>!/^(textbox|searchbox|spinbutton|slider|date|time|scroller)$/.test(role2),region:()=>true,scroller:({role:role2})=>role2===
-"scroller"||role2==="listbox"};function ofKind(found,suits){const fitting=found.filter(({element})=>localName(element)===
-"select"===(suits==="choice"));const pair=found.length===2&&contains(closest(found[0].element,"tr"),found[1].element);return pair&&
-fitting.length===1?fitting:found}function tiersForName(scan,name,suits,role2){const{controls:controls2}=scan;const isCalled=each=>{
-const plain2=withoutCount(each.element,each.role,each.name);if(plain2!==each.name)return[name,name.replace(/\s*\(?\d+\)?$/,
-"")].some(given=>bare(given)===bare(plain2));if(bare(each.name.replace(SHORTCUT,""))===bare(name)&&SHORTCUT.test(each.name))
-return true;if(each.role==="link"&&!/\d/.test(name)&&bare(each.name.replace(/^\d+\s/,""))===bare(name))return true;return bare(
-each.name)===bare(name)&&!/\(\d+\)/.test(name)};const byName=pool=>[()=>pool.filter(each=>fold(each.name)===fold(name)),
-()=>pool.filter(each=>aliasesOf(each).some(alias=>alias&&fold(alias)===fold(name))),()=>pool.filter(each=>bare(name)!==""&&
-isCalled(each))];const byElement=new Map(controls2.filter(({role:role3})=>role3!=="scroller").map(each=>[each.element,each]));
-const controlOr=holder=>byElement.get(closest2(holder,each=>byElement.has(each))??holder)??sight(holder);const byText=normal=>()=>[
-...new Set(holdersOfText(scan,name,normal).map(controlOr))];const regions=()=>queryKnown("[aria-label], [aria-labelledby\
-], iframe, img[alt]").filter(each=>mayBeCalled(each,name)&&isShown(each)&&fold(nameOf(each,"frame"))===fold(name)).map(sight);
-const takesValue=suits==="field"||suits==="choice";const groups=()=>(takesValue?groupsCalled(name):[]).map(sight);const captions=()=>(takesValue?
-holdersOfText(scan,name,fold):[]).filter(holder=>!closest(holder,"[role=treeitem], [role^=menuitem]")).flatMap(holder=>fieldBehind(
-holder)??[]).map(sight);const suited=byName(suits?controls2.filter(SUITS[suits]):controls2).map(tier=>()=>takesValue&&!role2?
-ofKind(tier(),suits):tier());const headings=()=>holdersOfText(scan,name,bare).filter(each=>closest(each,SECTION_TITLES)).
-map(sight);return[...suits==="region"?[()=>regions().filter(each=>!markedRole(each.element)),headings]:[],suited[0],groups,
-...suited.slice(1),captions,...byName(suits?controls2:[]),byText(fold),byText(bare),regions]}var mayBeCalled=(element,name)=>!matches(
+element,role2)]}var OPENS="[aria-expanded], [aria-haspopup]:not([aria-haspopup=false])";var SUITS={field:({role:role2})=>FIELD_ROLES.
+has(role2),choice:({element,role:role2})=>/^(combobox|listbox|textbox|searchbox)$/.test(role2)||matches(element,"[aria-h\
+aspopup=listbox]"),checkable:({element})=>checkedState(element)!==null,clickable:({role:role2})=>!/^(textbox|searchbox|spinbutton|slider|date|time|scroller)$/.
+test(role2),region:()=>true,scroller:({role:role2})=>role2==="scroller"||role2==="listbox"};function ofKind(found,suits){
+const fitting=found.filter(({element})=>localName(element)==="select"===(suits==="choice"));const pair=found.length===2&&
+contains(closest(found[0].element,"tr"),found[1].element);return pair&&fitting.length===1?fitting:found}function tiersForName(scan,name,suits,role2){
+const{controls:controls2}=scan;const isCalled=each=>{const plain2=withoutCount(each.element,each.role,each.name);if(plain2!==
+each.name)return[name,name.replace(/\s*\(?\d+\)?$/,"")].some(given=>bare(given)===bare(plain2));if(bare(each.name.replace(
+SHORTCUT,""))===bare(name)&&SHORTCUT.test(each.name))return true;if(each.role==="link"&&!/\d/.test(name)&&bare(each.name.
+replace(/^\d+\s/,""))===bare(name))return true;return bare(each.name)===bare(name)&&!/\(\d+\)/.test(name)};const byName=pool=>[
+()=>pool.filter(each=>fold(each.name)===fold(name)),()=>pool.filter(each=>aliasesOf(each).some(alias=>alias&&fold(alias)===
+fold(name))),()=>pool.filter(each=>bare(name)!==""&&isCalled(each))];const byElement=new Map(controls2.filter(({role:role3})=>role3!==
+"scroller").map(each=>[each.element,each]));const controlOr=holder=>byElement.get(closest2(holder,each=>byElement.has(each))??
+holder)??sight(holder);const byText=normal=>()=>[...new Set(holdersOfText(scan,name,normal).map(controlOr))];const regions=()=>queryKnown(
+"[aria-label], [aria-labelledby], iframe, img[alt]").filter(each=>mayBeCalled(each,name)&&isShown(each)&&fold(nameOf(each,
+"frame"))===fold(name)).map(sight);const takesValue=suits==="field"||suits==="choice";const groups=()=>(takesValue?groupsCalled(
+name):[]).map(sight);const captions=()=>(takesValue?holdersOfText(scan,name,fold):[]).filter(holder=>!closest(holder,"[r\
+ole=treeitem], [role^=menuitem]")).flatMap(holder=>fieldBehind(holder)??[]).map(sight);const suited=byName(suits?controls2.
+filter(SUITS[suits]):controls2).map(tier=>()=>takesValue&&!role2?ofKind(tier(),suits):tier());const headings=()=>holdersOfText(
+scan,name,bare).filter(each=>closest(each,SECTION_TITLES)).map(sight);return[...suits==="region"?[()=>regions().filter(each=>!markedRole(
+each.element)),headings]:[],suited[0],groups,...suited.slice(1),captions,...byName(suits==="choice"?controls2.filter(({element})=>matches(
+element,OPENS)):[]),...byName(suits?controls2:[]),byText(fold),byText(bare),regions]}var mayBeCalled=(element,name)=>!matches(
 element,"[aria-label]:not([aria-labelledby])")||fold(attribute(element,"aria-label"))===fold(name);function tiersForSelector(all){
 return[()=>all.filter(isShown).slice(0,MOST_CONTENDERS).map(sight),()=>all.slice(0,MOST_CONTENDERS).map(sight)]}function isOfferedNow({
 element,role:role2}){const list2=/^(option|menuitem)/.test(role2)&&closest(element,"[role=listbox], [role=menu]");const focused2=document.
@@ -933,31 +940,32 @@ var hasElementSaying=(row,selector,text)=>[...querySelectorAll(row,selector)].so
 text&&isShown(each));var steady=text=>plain(withoutTicking(text));function differences(parts,wanted){const row=withColumns(
 parts);const[record2,cells]=[row.record(),row.cells()];const differs=column=>{const name=column in record2?column:Object.
 keys(record2).find(each=>fold(each)===fold(column));if(name===void 0)return true;const[now,was]=[record2[name],wanted[column]];
-return plain(now)!==plain(was)&&!(tellsAnAge(was)&&steady(now)===steady(was))};const all=Object.keys(wanted).filter(differs);
-const wasEdited=column=>[...querySelectorAll(cells.get(column),"*")??[]].some(each=>edited.has(each));return{all,fixed:all.
-length<Object.keys(wanted).length?all.filter(column=>!wasEdited(column)):all}}function holdersOfAny(text){const words=[...new Set(
-plain(text).match(/[\p{L}\d]+/gu))].slice(0,24);const lists2=[...holdersOfWords(words).values()].filter(each=>each.length).
-sort((a,b)=>a.length-b.length);const fields=withTag("input","textarea").filter(each=>{const value=plain(each.value);return value&&
-words.some(word=>value.includes(word))});return[...new Set([...lists2.slice(0,3).flat(),...fields])]}function widened(row,targetsIn){
-if(isTableRow(row)||[row,...likeOf(row)].some(each=>targetsIn([each]).length))return row;const outer=rowAround(parentOf(
-row));return outer?widened(outer,targetsIn):row}var wordsOfRecord=({url="",...said})=>Object.values(said).join(" ")||url;
-function rowsAround(element,most=3){const row=most>0&&element&&rowAround(element);return!row?[]:isTableRow(row)?[row]:[row,
-...rowsAround(parentOf(row),most-1)]}function matchRows(wanted,roots,targetsIn){const text=typeof wanted==="string"?wanted:
-wordsOfRecord(wanted);const holders=holdersOfAny(text).filter(each=>roots.some(root=>contains2(root,each)));const around2=holder=>typeof wanted===
-"string"?rowAround(holder)??[]:rowsAround(holder);const rows=[...new Set(holders.flatMap(around2))].filter(isShown);const all=[
-...new Map(rows.map(partsOfRow).map(parts=>[parts[0],parts])).values()];const compared=typeof wanted==="string"?[]:all.map(
-parts=>differences(parts,wanted));const modal=surveyLayers().modal;let ranked=all.map((parts,index)=>{const{all:differing,
-fixed}=compared[index]??{};const rank2=typeof wanted==="string"?rankByText(parts,wanted):!differing.length?WHOLE_CELL:!fixed.
-length?WHOLE_PIECE:NO_MATCH;const apart=rank2<NO_MATCH&&(closest(parts[0],"thead")||liesInSitePart(parts[0]));return{parts,
-rank:rank2+(apart?APART:0)+(modal&&!contains2(modal,parts[0])?BEHIND:0)}});if(typeof wanted==="string"&&ranked.every(({rank:rank2})=>rank2===
-NO_MATCH))ranked=loneRows(wanted,holders,targetsIn(roots));const rank=Math.min(...ranked.map(each=>each.rank));const best=ranked.
-filter(each=>each.rank===rank&&rank<NO_MATCH).map(({parts})=>parts);const whole=best.length>MOST_LISTED?best:best.map(parts=>parts.
-length>1?parts:[widened(parts[0],targetsIn)]);const found=[...new Map(whole.map(parts=>[parts[0],parts])).values()];const fewest=Math.
-min(...compared.map(({fixed})=>fixed.length));const near=all.filter((_,index)=>!compared.length||compared[index].fixed.length===
-fewest);return{found,facts:{rank:found.length?rank:null,count:found.length,texts:(found.length?found:near).slice(0,MOST_LISTED).
-map(rowText)}}}function loneRows(wanted,holders,targets){return targets.slice(0,20).flatMap(target=>holderOf(target)?.row??
-[]).filter(row=>row!==document.body&&holders.some(holder=>contains2(row,holder))).map(row=>({parts:[row],rank:rankByText(
-[row],wanted)}))}var rowText=parts=>clip(cellsIn(parts).map(cellText).map(squash).filter(Boolean).join(" | "),120);var FIRST_PLACES=300;var MOST_CONTROLS=5e3;var hasRole=(control,role2)=>!role2||control.role===role2||role2==="textbox"&&
+if(plain(now)===plain(was)||tellsAnAge(was)&&steady(now)===steady(was))return false;return!showsTimeSince(cells.get(name),
+was,now)};const all=Object.keys(wanted).filter(differs);const wasEdited=column=>[...querySelectorAll(cells.get(column),"\
+*")??[]].some(each=>edited.has(each));return{all,fixed:all.length<Object.keys(wanted).length?all.filter(column=>!wasEdited(
+column)):all}}function holdersOfAny(text){const words=[...new Set(plain(text).match(/[\p{L}\d]+/gu))].slice(0,24);const lists2=[
+...holdersOfWords(words).values()].filter(each=>each.length).sort((a,b)=>a.length-b.length);const fields=withTag("input",
+"textarea").filter(each=>{const value=plain(each.value);return value&&words.some(word=>value.includes(word))});return[...new Set(
+[...lists2.slice(0,3).flat(),...fields])]}function widened(row,targetsIn){if(isTableRow(row)||[row,...likeOf(row)].some(
+each=>targetsIn([each]).length))return row;const outer=rowAround(parentOf(row));return outer?widened(outer,targetsIn):row}
+var wordsOfRecord=({url="",...said})=>Object.values(said).join(" ")||url;function rowsAround(element,most=3){const row=most>
+0&&element&&rowAround(element);return!row?[]:isTableRow(row)?[row]:[row,...rowsAround(parentOf(row),most-1)]}function matchRows(wanted,roots,targetsIn){
+const text=typeof wanted==="string"?wanted:wordsOfRecord(wanted);const holders=holdersOfAny(text).filter(each=>roots.some(
+root=>contains2(root,each)));const around2=holder=>typeof wanted==="string"?rowAround(holder)??[]:rowsAround(holder);const rows=[
+...new Set(holders.flatMap(around2))].filter(isShown);const all=[...new Map(rows.map(partsOfRow).map(parts=>[parts[0],parts])).
+values()];const compared=typeof wanted==="string"?[]:all.map(parts=>differences(parts,wanted));const modal=surveyLayers().
+modal;let ranked=all.map((parts,index)=>{const{all:differing,fixed}=compared[index]??{};const rank2=typeof wanted==="str\
+ing"?rankByText(parts,wanted):!differing.length?WHOLE_CELL:!fixed.length?WHOLE_PIECE:NO_MATCH;const apart=rank2<NO_MATCH&&
+(closest(parts[0],"thead")||liesInSitePart(parts[0]));return{parts,rank:rank2+(apart?APART:0)+(modal&&!contains2(modal,parts[0])?
+BEHIND:0)}});if(typeof wanted==="string"&&ranked.every(({rank:rank2})=>rank2===NO_MATCH))ranked=loneRows(wanted,holders,
+targetsIn(roots));const rank=Math.min(...ranked.map(each=>each.rank));const best=ranked.filter(each=>each.rank===rank&&rank<
+NO_MATCH).map(({parts})=>parts);const whole=best.length>MOST_LISTED?best:best.map(parts=>parts.length>1?parts:[widened(parts[0],
+targetsIn)]);const found=[...new Map(whole.map(parts=>[parts[0],parts])).values()];const fewest=Math.min(...compared.map(
+({fixed})=>fixed.length));const near=all.filter((_,index)=>!compared.length||compared[index].fixed.length===fewest);return{
+found,facts:{rank:found.length?rank:null,count:found.length,texts:(found.length?found:near).slice(0,MOST_LISTED).map(rowText)}}}
+function loneRows(wanted,holders,targets){return targets.slice(0,20).flatMap(target=>holderOf(target)?.row??[]).filter(row=>row!==
+document.body&&holders.some(holder=>contains2(row,holder))).map(row=>({parts:[row],rank:rankByText([row],wanted)}))}var rowText=parts=>clip(
+cellsIn(parts).map(cellText).map(squash).filter(Boolean).join(" | "),120);var FIRST_PLACES=300;var MOST_CONTROLS=5e3;var hasRole=(control,role2)=>!role2||control.role===role2||role2==="textbox"&&
 isTextInput(control.element)||role2==="heading"&&closest(control.element,"h1, h2, h3, h4, h5, h6, [role=heading]")!==null;
 function withoutRowBox(found){const[box,other]=found.toSorted((a,b)=>Number(b.role==="checkbox")-Number(a.role==="checkb\
 ox"));const pair=found.length===2&&box.role==="checkbox"&&other.role==="link";return pair&&contains(closest(box.element,
