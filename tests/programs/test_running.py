@@ -137,6 +137,7 @@ async def test_variables_last_and_may_have_our_functions_names(program, site):
         ("sorted([1], key=lambda n: read())", "Write a loop"),
         ("del x", "pop()"),
         ("if True print(1)", "SyntaxError"),
+        ("x =\u00a01", "NO-BREAK SPACE"),
     ],
 )
 async def test_what_cannot_run_is_said_before_the_first_step(program, site, line, advice):

@@ -3,6 +3,7 @@
 import asyncio
 import math
 import time
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -278,7 +279,9 @@ def _problem_of(raised: Raised, *, began: bool) -> Problem:
         cause = limits if raised.message.startswith(("feed time", "memory")) else f"{raised.message.rstrip('.')}."
         return Problem("stopped", "limit", f"{cause} All variables are lost.")
     if raised.kind in ("SyntaxError", "NotImplementedError") and not began:
-        return Problem("invalid", "bad_program", f"{raised.kind}: {raised.message}")
+        # Code that was pasted from a page or a chat may hold characters that cannot be seen.
+        named = (each if each.isprintable() else unicodedata.name(each, each) for each in raised.message)
+        return Problem("invalid", "bad_program", f"{raised.kind}: {''.join(named)}")
     denied = raised.kind == "PermissionError" or "not supported in this environment" in raised.message
     advice = ". Programs have no files or environment: use save(), and read() for a download." * denied
     return Problem("error", "raised", f"{raised.kind}: {raised.message}{advice}".removesuffix(": "))
