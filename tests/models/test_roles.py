@@ -68,7 +68,9 @@ async def test_a_wrong_setting_says_what_to_do_before_any_request(server, settin
 
 async def test_a_missing_extra_or_cli_is_named(connect, monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "anthropic", None)
-    with pytest.raises(InputError, match=r"surefoot\[models\]"):
+    with pytest.raises(
+        InputError, match=r'needs the models extra\. Run: .* -m pip install "openai\S+" "pydantic-ai-slim\S+"$'
+    ):
         _ = connect("anthropic").planner
     os.environ["PATH"] = str(tmp_path)
     with pytest.raises(InputError, match="@openai/codex"):

@@ -12,6 +12,7 @@ from surefoot.engine.browser.browser import Browser
 from surefoot.engine.features.self_test import prove_input
 from surefoot.engine.features.standard import standard_browser
 from surefoot.errors import BrowserError, InputError, SurefootError
+from surefoot.extras import how_to_add
 from surefoot.settings import Settings
 from surefoot.storage import home, make_folders
 from surefoot.tools.status import transport
@@ -19,7 +20,7 @@ from surefoot.tools.status import transport
 Finding = tuple[str, str, str]
 """The verdict (ok, note or FAIL), its subject, and detail or the fix."""
 
-_EXTRAS = {"av": "video", "pypdfium2": "PDF text", "pydantic_ai": "models"}
+_EXTRAS = {"av": "video", "pypdfium2": "pdf", "pydantic_ai": "models"}
 
 
 def doctor(*, options: Options = NO_OPTIONS) -> int:
@@ -50,8 +51,12 @@ async def _examine(options: Options) -> AsyncIterator[Finding]:
             yield "ok", "Secrets", ", ".join(aliases)
         for finding in _files(settings):
             yield finding
-        if missing := [feature for module, feature in _EXTRAS.items() if find_spec(module) is None]:
-            yield "note", "Extras", f"not installed for {', '.join(missing)}. All else works without them."
+        if missing := [extra for module, extra in _EXTRAS.items() if find_spec(module) is None]:
+            yield (
+                "note",
+                "Extras",
+                f"not installed for {', '.join(missing)}, which are optional. {how_to_add(*missing)}",
+            )
         async for finding in _browser(browser):
             yield finding
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from surefoot.errors import InputError
+from surefoot.extras import missing_extra
 from surefoot.models.providers import Route
 from surefoot.models.pydantic_ai_quirks import IMPORT_LOCK
 from surefoot.models.text import Message, Reply, TextModel, Thinking, Tool
@@ -21,7 +21,7 @@ class LazyHosted:
 
     def __init__(self, route: Route, thinking: Thinking, http: "httpx2.AsyncClient") -> None:
         if not (_installed("pydantic_ai") and _installed(_CLIENT_PACKAGES[route.api])):
-            raise InputError("missing_extra", f'{route.name} needs an extra. Run: pip install "surefoot[models]"')
+            raise missing_extra(route.name, "models")
         self.name = route.name
         self._arguments = route, thinking, http
         self._model: TextModel | None = None

@@ -5,7 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 from surefoot.engine.browser.browser import Browser
-from surefoot.errors import BrowserError, InputError, SurefootError
+from surefoot.errors import BrowserError, SurefootError
+from surefoot.extras import missing_extra
 from surefoot.rows.ledger import Outcome
 from surefoot.rows.worker import BrowserWorker, Job
 from surefoot.settings import Settings
@@ -14,7 +15,7 @@ try:
     import ray
     from ray.exceptions import RayError, RayTaskError
 except ImportError as error:
-    raise InputError("missing_extra", "--ray needs an extra. Run: pip install 'surefoot[ray]'") from error
+    raise missing_extra("--ray", "ray") from error
 
 Launch = Callable[[Settings], Browser]
 

@@ -12,7 +12,8 @@ from surefoot.cdp.connection import Channel
 from surefoot.engine.driver import screencast
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.screencast import Picture
-from surefoot.errors import BrowserError, InputError
+from surefoot.errors import BrowserError
+from surefoot.extras import missing_extra
 from surefoot.policy.files import FilePolicy
 from surefoot.storage import Artifact
 
@@ -24,7 +25,7 @@ _LAST_FRAME_SECONDS = 0.5
 
 def require_encoder() -> None:
     if find_spec("av") is None:
-        raise InputError("missing_extra", '--record-video needs an encoder. Run: pip install "surefoot[video]"')
+        raise missing_extra("--record-video", "video")
 
 
 class Video:

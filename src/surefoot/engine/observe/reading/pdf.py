@@ -6,6 +6,7 @@ from contextlib import closing
 
 from surefoot.engine.observe.reading.blocks import Block
 from surefoot.errors import InputError
+from surefoot.extras import missing_extra
 
 _PDFIUM = threading.Lock()
 """PDFium must not be called from two threads at once, even for different documents."""
@@ -16,8 +17,7 @@ def pdf_blocks(data: bytes, redact: Callable[[str], str]) -> list[Block]:
     try:
         import pypdfium2
     except ImportError as error:
-        message = "Reading a PDF needs the pdf extra. Install it with: pip install pypdfium2"
-        raise InputError("missing_extra", message, extra="pdf") from error
+        raise missing_extra("Reading a PDF", "pdf") from error
     blocks = []
     try:
         with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as document:
