@@ -19,6 +19,9 @@ app.command("bench.workbook:main", name="workbook", help="One recording in Redmi
 app.command("bench.bughunt:main", name="bughunt", help="A relay round in which a model looks for a shop's ten bugs.")
 app.command("bench.load:main", name="load", help="Many actions, many sessions and random kills.")
 app.command("bench.scale:main", name="scale", help="Very large pages, each beside a tenth of itself.")
+app.command("bench.small_model:main", name="small-model", help="Ask, goal and the agent with a small real model.")
+app.command("bench.wheels:main", name="wheels", help="Whether each claimed system installs from wheels alone.")
+app.command("bench.installed:main", name="installed", help="The demo and a program, from a wheel and from a git URL.")
 app.command("bench.apps.commands:app", name="apps", help="Real applications on loopback, with errands and judges.")
 app.command(
     "bench.apps.relay.commands:app", name="relay", help="Drive Surefoot or a peer from a shell, counting the cost."

@@ -31,7 +31,19 @@ jobs:
           node-version: 22
       - run: .ci/run
 
-  # What a user gets: the wheel, installed outside the checkout, with the browser that the system has.
+  # Every system that docs/installing.md claims installs with no compiler.
+  wheels:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: python -m pip install cyclopts uv
+      - run: python -m bench wheels
+
+  # What a user gets: the package, installed outside the checkout, with the browser that the system has.
   package:
     strategy:
       fail-fast: false
@@ -39,16 +51,16 @@ jobs:
         os: [ubuntu-latest, macos-latest, windows-latest]
         python: ["3.11", "3.14"]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 20
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # pip clones this checkout.
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
-      - run: python -m pip wheel --no-deps --wheel-dir dist .
-      - run: python -m pip install "$(echo dist/*.whl)" aiohttp pillow psutil pytest pytest-asyncio pytest-timeout
-      - name: Run the demo
-        working-directory: ${{ runner.temp }}
-        run: surefoot setup && surefoot demo
+      - run: python -m pip install . aiohttp psutil pytest pytest-asyncio pytest-timeout
+      - name: Run the demo and a program, from a wheel and from a git URL
+        run: python -m bench installed
       - name: Test the server, the shell commands and the watch page
         run: python -m pytest tests/server/test_{stdio,http,watch}.py tests/cli/test_shell.py
