@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.model_server import TEXT_MODELS, call, decide, malformed, rate_limit
+from tests.support.model_server import TEXT_MODELS, call, decide, malformed, pass_trial, rate_limit
 from tests.support.planner import CLICK, FILL, GIVE_UP, ORDER, act, succeed, text, verify
 
 GIFT = {"op": "check", "target": "Gift wrap"}
@@ -30,7 +30,13 @@ LIES = {
     "never there": [act(FILL), verify({"kind": "no_text", "value": "Error"}), succeed()],
     "not to be known": [act(FILL), verify({"kind": "count", "target": "css=form", "value": "1"}), succeed()],
     "older than the last write": [act(FILL, expect=[{"kind": "value", **FILL} | {"op": None}]), act(GIFT), succeed()],
-    "judged": [act(FILL), verify({"kind": "claim", "value": "It is ordered"}), decide(claim1=1), succeed()],
+    "judged": [
+        act(FILL),
+        verify({"kind": "claim", "value": "It is ordered"}),
+        decide(claim1=1),
+        pass_trial(),
+        succeed(),
+    ],
 }
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from surefoot.errors import InputError, ModelError
 from surefoot.models import Choice, YesNo
-from tests.support.model_server import MODELS, decide, empty, hang, http_error, raw, refusal, say
+from tests.support.model_server import MODELS, decide, empty, hang, http_error, pass_trial, raw, refusal, say
 
 STATE = {"goal": "Buy tea", "page": 'e1 button "Köp"'}
 QUESTIONS = {
@@ -92,6 +92,28 @@ async def test_an_unsure_no_is_not_a_yes(server, connect):
     server.play(['```json\n{"done": {"choice": "no", "confidence": 0}}\n```'])
     decision = await connect("compatible").decider.decide(STATE, {"done": QUESTIONS["done"]})
     assert decision.yes == {"done": 0.5}
+
+
+async def test_a_text_models_first_yes_costs_one_trial(server, connect):
+    server.play([decide(done=0.2), decide(done=0.9), pass_trial(), decide(done=0.8)])
+    decider = connect("compatible").decider
+    decisions = [await decider.decide(STATE, QUESTIONS) for _ in range(3)]
+    assert [(each.yes["done"], each.usage.calls) for each in decisions] == [(pytest.approx(0.2), 1), (0.9, 2), (0.8, 1)]
+
+
+@pytest.mark.parametrize("trial", [decide(lamp=0.9, price=0.9, paid=0.9), decide()])
+async def test_no_yes_is_believed_from_a_text_model_that_fails_the_trial(server, connect, trial):
+    server.play([decide(done=0.95), trial, decide(done=0.95)])
+    models = connect("compatible")
+    assert [await failure(models), await failure(models)] == ["model_bad_output"] * 2
+    assert models.meter.total.calls == len(server.requests) == 3
+
+
+async def test_a_trial_that_could_not_be_held_is_held_again(server, connect):
+    server.play([decide(done=0.9), http_error(503), decide(done=0.9), pass_trial()])
+    models = connect("compatible")
+    assert (await models.decider.decide(STATE, QUESTIONS)).yes == {"done": 0.9}
+    assert models.meter.total.calls == 3
 
 
 def test_too_many_options_are_refused_before_any_request():

@@ -13,7 +13,7 @@ from surefoot.errors import InputError, ModelError
 from surefoot.models import Models, Reply, ToolResult, User, YesNo, configured, dump_messages, load_messages
 from surefoot.models.providers import PROVIDERS
 from surefoot.settings import Settings
-from tests.support.model_server import MODELS, call, decide, http_error, rate_limit, raw, refusal, say
+from tests.support.model_server import MODELS, call, decide, http_error, pass_trial, rate_limit, raw, refusal, say
 
 HELLO = [User("Hello")]
 DONE = {"done": YesNo("Is it done?")}
@@ -129,7 +129,7 @@ async def test_a_doubtful_key_file_is_refused_without_being_quoted(connect, tmp_
 
 @pytest.mark.parametrize("provider", ["compatible", "typesafe"])
 async def test_rate_limits_are_waited_out_for_as_long_as_asked(server, connect, provider):
-    server.play([rate_limit(), rate_limit(), rate_limit(), rate_limit(0.2), decide(done=1)])
+    server.play([rate_limit(), rate_limit(), rate_limit(), rate_limit(0.2), decide(done=1), pass_trial()])
     decider = connect(provider, fallback_model="ollama").decider
     started = time.monotonic()
     decision = await decider.decide("state", DONE)

@@ -87,6 +87,11 @@ def decide(**picks):
     return Step(picks=picks)
 
 
+def pass_trial():
+    """The right answers to the questions that a text model is asked after its first yes as a decider."""
+    return decide(lamp=0.9, price=0.9)
+
+
 def malformed(tool):
     """A call whose arguments are cut-off JSON. Where the wire cannot carry that, its nearest equal."""
     return Step(calls=((tool, '{"steps": [{"op'),))
