@@ -21,6 +21,7 @@ app.command("bench.load:main", name="load", help="Many actions, many sessions an
 app.command("bench.scale:main", name="scale", help="Very large pages, each beside a tenth of itself.")
 app.command("bench.small_model:main", name="small-model", help="Ask, goal and the agent with a small real model.")
 app.command("bench.wheels:main", name="wheels", help="Whether each claimed system installs from wheels alone.")
+app.command("bench.windows:main", name="windows", help="The wheel on a Windows Python, under Wine.")
 app.command("bench.installed:main", name="installed", help="The demo and a program, from a wheel and from a git URL.")
 app.command("bench.apps.commands:app", name="apps", help="Real applications on loopback, with errands and judges.")
 app.command(
