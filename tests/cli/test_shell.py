@@ -238,7 +238,7 @@ def test_a_backslash_in_a_step_escapes_everywhere_but_on_windows(monkeypatch, pl
 
 async def test_json_that_is_nested_too_deeply_is_a_wrong_command(session):
     """The parser itself takes this depth, which is too much for what comes after it."""
-    step = '{"op": "click", "target": ' + "[" * 900 + "]" * 900 + "}"
+    step = '{"op": "click", "target": ' + '{"a": ' * 600 + "1" + "}" * 601
     ran = await surefoot("act", "-", stdin=step.encode())
     assert ran.code == 2 and "nested too deeply" in ran.err
 

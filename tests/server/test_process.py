@@ -39,10 +39,11 @@ async def test_nothing_outlives_the_server(site, ending):
         assert await server.process.stderr.read() == b""
 
 
-async def test_a_signal_ends_a_server_whose_output_is_not_read():
+@pytest.mark.parametrize("ids", [range(30), ["a" * 2**20]], ids=["amid requests", "amid a reply"])
+async def test_a_signal_ends_a_server_whose_output_is_not_read(ids):
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
     messages = [{"id": "hello", "method": "initialize", "params": hello}, {"method": "notifications/initialized"}]
-    messages += [{"id": number, "method": "tools/list"} for number in range(30)]
+    messages += [{"id": each, "method": "tools/list"} for each in ids]
     unread, output = os.pipe()
     server = await asyncio.create_subprocess_exec(*SUREFOOT, "mcp", stdin=PIPE, stdout=output, stderr=PIPE)
     try:
