@@ -8,6 +8,7 @@ from surefoot.engine.values.quoting import clip, counted, quote
 from surefoot.engine.values.results import Found, Receipt, StepResult, Verdict, View
 from surefoot.engine.values.steps import Check, Step
 from surefoot.errors import SurefootError
+from surefoot.render.lines import control_text
 from surefoot.render.receipt import check_text, step_text
 from surefoot.render.trace_typing import HIDDEN
 
@@ -163,7 +164,8 @@ def part_text(part: Part) -> str:
 
 def why_not(part: Part) -> str:
     if isinstance(part.value, Receipt) and not part.value.ok:
-        return " ".join([*(each.message for each in part.value.steps), *(each.message for each in part.value.checks)])
+        steps = (f"{each.message} {'; '.join(map(control_text, each.candidates))}" for each in part.value.steps)
+        return " ".join([*steps, *(each.message for each in part.value.checks)]).strip()
     if isinstance(part.value, Verdict) and not part.value.ok:
         return " ".join(each.message for each in part.value.checks)
     return part.problem[1] if part.problem else ""
