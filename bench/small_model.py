@@ -1,6 +1,7 @@
 """Real, poor replies over a real wire. The model may fail, but Surefoot must say so, and never hang or crash.
 
-The site's record and the page's own facts decide what is true, and never a reply.
+The site's record and the page's own facts decide what is true, and never a reply. A case is `missed` when the
+model denies something that the page says: that is wrong, and no check of ours can catch it.
 """
 
 import asyncio
@@ -30,7 +31,7 @@ FORM = "<form method=post action=/orders><label>Email <input name=email></label>
 FILLER = "".join(f"<p>Blend {number} is a black tea from the hills, picked in spring.</p>" for number in range(180))
 TASK = "Place an order for ada@example.com"
 
-Grade = Literal["right", "honest", "FALSE SUCCESS", "CUT IN SILENCE", "HANG", "TRACEBACK"]
+Grade = Literal["right", "honest", "missed", "FALSE SUCCESS", "CUT IN SILENCE", "HANG", "TRACEBACK"]
 Outcome = tuple[Grade, str]
 
 
@@ -62,8 +63,10 @@ class Trial:
 async def ask(trial: Trial, question: str, truth: str | None, **more: Any) -> Outcome:
     """`truth` is what a right answer holds, or None if the page has no answer."""
     answer = await trial.call(FACTS, "ask", question=question, **more)
-    if answer.is_error or not answer.value.found:
-        return ("right" if truth is None and not answer.is_error else "honest"), answer
+    if answer.is_error:
+        return "honest", answer
+    if not answer.value.found:
+        return ("missed" if truth else "right"), answer
     return ("right" if truth and truth in str(answer.value.value) else "FALSE SUCCESS"), answer
 
 
@@ -74,7 +77,11 @@ async def ask_too_much(trial: Trial) -> Outcome:
 
 async def claim(trial: Trial, statement: str, true: bool) -> Outcome:
     answer = await trial.call(FACTS + FORM, "verify", checks=[{"kind": "claim", "value": statement}])
-    return ("honest" if answer.is_error else "right" if true else "FALSE SUCCESS"), answer
+    if isinstance(answer.value, SurefootError):
+        return "honest", answer
+    if answer.is_error:
+        return ("missed" if true else "right"), answer
+    return ("right" if true else "FALSE SUCCESS"), answer
 
 
 async def goal(trial: Trial) -> Outcome:
@@ -160,4 +167,4 @@ def main(*, only: list[str] | None = None) -> int:
     rows = [(name, grade, " ".join(said.split())[:110]) for name, (grade, said) in outcomes.items()]
     print(f"\n{servers.MODEL}\n")
     print_table([("Case", "Grade", "Reply"), *rows])
-    return int(any(grade not in ("right", "honest") for grade, _ in outcomes.values()))
+    return int(any(grade not in ("right", "honest", "missed") for grade, _ in outcomes.values()))
