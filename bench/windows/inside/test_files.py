@@ -54,7 +54,9 @@ def test_a_granted_file_is_found_in_any_case(guard, folder):
     assert guard.readable(str(folder / "SCANS" / "March.TXT")).samefile(folder / "scans" / "march.txt")
 
 
-@pytest.mark.parametrize("name", ["SECRETS.TOML", "secrets.toml.", "secrets.toml ", ".ENV", r"..\other.txt", "NUL"])
+@pytest.mark.parametrize(
+    "name", ["SECRETS.TOML", "secrets.toml.", "secrets.toml ", "secrets.toml::$DATA", ".ENV", r"..\other.txt", "NUL"]
+)
 def test_another_spelling_does_not_reach_what_is_kept_back(guard, name):
     for use in (guard.readable, guard.writable):
         with pytest.raises(SurefootError):

@@ -4,6 +4,7 @@ import itertools
 import ntpath
 import os
 import re
+import sys
 import unicodedata
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -100,6 +101,9 @@ class FilePolicy:
             if not any(written.is_relative_to(str(folder)) for folder in (self._output, *self._grants)):
                 message = f"{path} is on a network share. The operator can grant it or its folder with --allow-file."
                 raise PolicyError("file_denied", message, path=path)
+        # On NTFS "secrets.toml::$DATA" is another name for the file, and "a.txt:b" a hidden part of one.
+        if sys.platform == "win32" and ":" in ntpath.splitdrive(path)[1]:
+            raise InputError("bad_path", f"Cannot use {path[:200]!r}: a name on Windows has no colon.", path=path)
         with _reporting(path):
             return _real(self._output / (Path(path).expanduser() if path.startswith(("~/", "~\\")) else path))
 

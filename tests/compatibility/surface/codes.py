@@ -27,7 +27,7 @@ LIMITS = [
 
 async def facts(_):
     scripts = [code for text in source.texts("*.js") for code in re.findall(r'\bproblem: ?"(\w+)"', text)]
-    for code in [*_passed(), *_assigned(), *_returned(), *scripts]:
+    for code in [*_passed(), *_assigned(), *_named(), *_returned(), *scripts]:
         if re.fullmatch(r"[a-z]+(_[a-z]+)*", code):
             yield code, "is a code"
     async with ModelServer() as server:
@@ -81,6 +81,12 @@ def _assigned():
         for name, given in zip(target.elts, value.elts, strict=False) if both else [(target, value)]:
             if _name(name) == "code":
                 yield from _values(given)
+
+
+def _named():
+    for node in source.nodes(ast.NamedExpr):
+        if _name(node.target) == "code":
+            yield from _values(node.value)
 
 
 def _returned():

@@ -34,6 +34,8 @@ def _argument(subject, argument):
         yield subject, f"takes {name}"
     for flag in flags:
         yield subject, f"takes {flag}" if argument.is_flag() else f"takes {flag} VALUE"
+        if bool in get_args(argument.hint):  # A switch that may be left unset is also given bare.
+            yield subject, f"takes {flag}"
     if any(get_origin(each) in (list, tuple) for each in (argument.hint, *get_args(argument.hint))):
         yield subject, f"{name} can be repeated"
         if argument.index is not None:  # It stands for the next one too.
