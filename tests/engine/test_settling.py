@@ -248,3 +248,13 @@ async def test_a_late_script_is_waited_for_only_if_it_is_the_pages_own(caller, s
         site.page(f"<p id=o>Plain form</p><script async src={script}?delay={1500 if waited else 2800}></script>")
     )
     assert ("Rebuilt" in view, "Pending" in view) == (waited, not waited)
+
+
+@pytest.mark.parametrize(
+    ("host", "status", "told"), [("127.0.0.1", 500, True), ("127.0.0.1", 401, False), ("localhost", 500, False)]
+)
+async def test_a_page_whose_data_never_came_is_not_shown_as_merely_empty(caller, site, host, status, told):
+    view = await caller.open(
+        site.page(f"No orders <script>fetch('{site.url(f'/orders?status={status}', host)}')</script>")
+    )
+    assert ("may lack data" in view) == ('"GET /orders" failed (500)' in view) == told

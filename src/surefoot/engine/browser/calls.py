@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
+from urllib.parse import urlsplit
 
 from surefoot.engine.act import checks, targets
 from surefoot.engine.act.batch import Batch
@@ -24,10 +25,12 @@ from surefoot.engine.observe.reading.live_source import PageSource
 from surefoot.engine.observe.search import bad_news, phrases_of, remarks_of
 from surefoot.engine.observe.view import view_of
 from surefoot.engine.values.journal import Entry
+from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.reading import Reading
 from surefoot.engine.values.refusals import Refusal
-from surefoot.engine.values.results import Control, Found, Receipt, Remarks, Verdict, View
+from surefoot.engine.values.results import Control, Event, Found, Receipt, Remarks, Verdict, View
 from surefoot.engine.values.steps import MOST_CHECKS, MOST_STEPS, Check, Go, Row, Step
+from surefoot.engine.values.writes import Request
 from surefoot.errors import BrowserError, InputError
 
 _UNNAMED = re.compile(r"column \d+|url")
@@ -60,7 +63,19 @@ async def navigate(
         tab.record(entry)
         troubled = any(request.failed for request in work.requests())
         view = await tab.show(_budget(tab, budget), find, "a request failed" * troubled)
-        return await tab.deliver("navigate", replace(view, pending=work.pending))
+        events = (*view.events, *_lost_data(work.requests(), view.url))
+        return await tab.deliver("navigate", replace(view, pending=work.pending, events=events))
+
+
+def _lost_data(requests: Sequence[Request], page: str) -> list[Event]:
+    """A list whose data never came looks like an empty one. A 401 or a 404, or another host's fault, is routine."""
+    own = (each for each in requests if urlsplit(each.url).hostname == urlsplit(page).hostname)
+    lost = [each for each in own if (each.status or 0) >= 500 or (each.error and not each.writes)]
+    if not lost:
+        return []
+    first, more = lost[0], f", and {len(lost) - 1} more" * (len(lost) > 1)
+    outcome = first.status or (first.error or "").removeprefix("net::")
+    return [Event("note", f"The page may lack data: {quote(first.brief)} failed ({outcome}){more}.")]
 
 
 async def observe(tab: Tab, *, within: str | None = None, budget: int | None = None) -> View:
