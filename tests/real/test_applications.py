@@ -24,7 +24,8 @@ async def admin(django, caller):
 
 async def test_a_record_is_made_with_a_popup_and_the_date_widgets(caller, admin):
     reply = await caller.do(click("Add book"), fill("Title", "Frankenstein"), click("Add another author"))
-    (popup,) = (event.tab for event in reply.value.events if event.kind == "opened")
+    later = await caller.call("observe")  # On a busy machine the popup is still pending in the receipt.
+    (popup,) = (event.tab for event in (*reply.value.events, *later.value.events) if event.kind == "opened")
     assert "Mary Shelley" in await caller.do(fill("Name", "Mary Shelley"), click("Save"), tab=popup)
     await caller.do(select("Publisher", "Juniper Press"), fill("Published", "2021-05-04"), check("Signed"))
     view = await caller.call("observe")

@@ -198,6 +198,7 @@ async def test_goals_replays_and_a_paused_program_list_their_steps(caller, site,
         ("ask", {"question": "Coffee?"}, 'Ask "Coffee?"', "done"),
         ("recipe", {"action": "replay", "path": "tea.json"}, 'Replay the recipe "tea.json"', "done"),
         ("program", {"code": 'url()\nrecipe("tea.json")'}, "Run a program (2 lines)", "paused"),
+        ("program", {}, "Go on with the program (2 lines)", "paused"),
         ("program", {}, "Go on with the program (2 lines)", "done"),
     ]
     async with ModelServer() as server:
