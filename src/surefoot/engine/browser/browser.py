@@ -209,7 +209,7 @@ class Browser:
         if parent is None or len(self._tabs) >= self.settings.max_tabs or arriving >= _MOST_ARRIVING:
             opener.report(Event("note", "The page opened a tab, which was closed again: too many are open."))
             opener.release("popup")
-            driver.channel.connection.root.send("Target.closeTarget", targetId=driver.target_id)
+            self.spawn(popups.turn_away(driver))
             return
         tab = self.add_tab(parent.session, driver, opener=parent)
         # It outlasts the wait for it, so that a reply which gives up still names it.

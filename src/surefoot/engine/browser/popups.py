@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from surefoot.cdp.connection import Disconnected, ProtocolError
 from surefoot.engine.act.settling import settling
 from surefoot.engine.browser.tab import TabHooks
 from surefoot.engine.driver.driver import Driver
@@ -39,6 +41,13 @@ async def arrive(popup: Tab, opener: Driver, hooks: TabHooks) -> None:
             popup.announced = True
             opener.report(Event("opened", popup.driver.main.url, popup.handle))
         opener.release(popup)
+
+
+async def turn_away(popup: Driver) -> None:
+    """Close a popup, once it runs. One that is closed while it waits for us can leave its opener paused for ever."""
+    with suppress(ProtocolError, Disconnected):  # It has gone already.
+        await popup.channel.send("Runtime.runIfWaitingForDebugger")
+        await popup.channel.connection.root.send("Target.closeTarget", targetId=popup.target_id)
 
 
 def watch_opener(tab: Tab) -> None:
