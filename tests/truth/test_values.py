@@ -262,5 +262,11 @@ async def test_a_list_that_resets_itself_is_done_only_if_it_acted(caller, site, 
 
 async def test_a_drop_that_the_page_only_keeps_from_the_browser_is_no_upload(caller, site, granted):
     (granted / "note.txt").write_text("x")
-    await caller.open(site.page("<p>Files</p><script>document.ondragover = document.ondrop = () => false</script>"))
+    # The browser asks for a page's icon when it pleases, which here is at the drop.
+    page = """<p>Files</p><script>
+      const icon = () => Object.assign(document.createElement('link'), {rel: 'icon', href: '/late.ico'});
+      document.ondragover = () => false;
+      document.ondrop = () => (document.head.append(icon()), false);
+    </script>"""
+    await caller.open(site.page(page))
     assert (await caller.act(upload("Files", granted / "note.txt"))).states == ["failed"]

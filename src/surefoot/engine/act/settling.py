@@ -164,7 +164,8 @@ class CausedWork:
     @property
     def had_effect(self) -> bool:
         """Whether the latest input made the page say something, or the work has asked a server for anything."""
-        return self._said or bool(self._requests.caused or self.writes().socket_messages)
+        asked = any(each.writes or each.type != "Other" for each in self._requests.caused)  # Not the browser's icon.
+        return self._said or asked or bool(self.writes().socket_messages)
 
     def writes(self) -> Writes:
         messages = sum(self._messages.values()) + self._answers.sent_by_workers
