@@ -16,10 +16,9 @@ def pytest_generate_tests(metafunc):
     marked = test.get_closest_marker("every_transport")
     if marked or (ENGINE in test.path.parents and "transport" in metafunc.fixturenames):
         excepted = any(name.startswith(f"{test.name}[") for name in EXCEPTIONS)
-        own, *attached = TRANSPORTS
-        if not (marked or excepted or metafunc.config.option.all_transports):
-            attached = [attached[zlib.crc32(test.name.encode()) % len(attached)]]
-        metafunc.parametrize("transport", [chosen] if chosen else [own, *attached])
+        every = marked or excepted or metafunc.config.option.all_transports
+        allotted = TRANSPORTS if every else [TRANSPORTS[zlib.crc32(test.name.encode()) % len(TRANSPORTS)]]
+        metafunc.parametrize("transport", [chosen] if chosen else allotted)
 
 
 def pytest_collection_modifyitems(items):

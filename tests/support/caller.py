@@ -8,6 +8,8 @@ from surefoot.tools import catalogue
 from surefoot.tools.workspace import Workspace
 
 OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+NO_SPARE = "--disable-features=SpareRendererForSitePerProcess"
+"""Chromium starts a second renderer for each session, in case it is needed. That is a fifth of a short test's work."""
 
 
 class Answer(str):
@@ -65,5 +67,5 @@ class Caller:
 @asynccontextmanager
 async def own_caller(**settings):
     """A caller with a browser of its own, for tests that need particular settings."""
-    async with surefoot.launch(**{"browser_arg": [OFFLINE], **settings}) as browser:
+    async with surefoot.launch(**{"browser_arg": [OFFLINE, NO_SPARE], **settings}) as browser:
         yield Caller(browser)

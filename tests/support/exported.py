@@ -10,11 +10,11 @@ from xml.etree import ElementTree
 
 from surefoot.cdp.discovery import find_browser
 from surefoot.cdp.flags import _DISABLED_FEATURES
-from tests.support.caller import OFFLINE
+from tests.support.caller import NO_SPARE, OFFLINE
 
 MODULES = Path(__file__).parents[2] / "node_modules"
 LANGUAGES = ("typescript", "python")
-FLAGS = [OFFLINE, f"--disable-features={','.join(_DISABLED_FEATURES)}"]
+FLAGS = [OFFLINE, ",".join((NO_SPARE, *_DISABLED_FEATURES))]
 """Each test gets a window, for whose own parts Chromium would otherwise start renderers."""
 
 CONFTEST = """import sys

@@ -15,6 +15,7 @@ from surefoot.bridge.install import install
 from surefoot.cdp import websocket
 from surefoot.cdp.connection import Connection
 from surefoot.cdp.discovery import find_browser
+from tests.support.caller import NO_SPARE
 from tests.support.waiting import until
 
 # Nothing here turns off background throttling: the person's browser has it on.
@@ -29,6 +30,7 @@ FLAGS = (
     "--password-store=basic",
     "--use-mock-keychain",
     "--site-per-process",
+    NO_SPARE,
     "--window-size=1600,1000",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE *.localhost",
 )

@@ -7,12 +7,12 @@ from pathlib import Path
 import surefoot
 from surefoot.sdk.objects import engine_browser
 from surefoot.storage import home
-from tests.support.caller import OFFLINE
+from tests.support.caller import NO_SPARE, OFFLINE
 from tests.support.own_chrome import paired_chrome
 
 TRANSPORTS = ("pipe", "cdp", "extension")
 ENGINE = Path(__file__).parent.parent / "engine"
-"""The tests that run over every transport, if they use the shared browser."""
+"""The tests that are shared out among the transports, if they use the shared browser."""
 EXCEPTIONS = tomllib.loads((ENGINE.parent / "transport_exceptions.toml").read_text(encoding="utf-8"))
 """Each test that cannot pass over its transport, and why."""
 
@@ -33,7 +33,7 @@ class Browsers(AsyncExitStack):
     async def reaching(self, transport):
         """The settings that choose `transport`."""
         if transport == "pipe":
-            return {"browser_arg": [OFFLINE]}
+            return {"browser_arg": [OFFLINE, NO_SPARE]}
         chrome = await self.chrome()
         return {"cdp": chrome.url} if transport == "cdp" else {"extension": True}
 
