@@ -4,11 +4,13 @@ import { watch } from "./caused_work.js";
 import { culpritOf, selectorOf } from "./culprits.js";
 import * as dom from "./dom.js";
 import { isShown } from "./roles.js";
+import { nextFrame } from "./settle.js";
 import { parentOf } from "./tree.js";
 
 /** Shifts count together while they follow within a second, for five at most. */
 const [SHIFT_GAP, SHIFT_WINDOW] = [1000, 5000];
 const LONG_TASK = 50;
+const [SLOW_INPUT, INPUT_NOTED_WITHIN] = [104, 1000];
 
 /** @param {string} type @returns {any[]} */
 function noted(type) {
@@ -113,13 +115,18 @@ function longTasks(tasks) {
   return { value: tasks.reduce((total, each) => total + each.duration - LONG_TASK, 0), detail, culprit: null };
 }
 
-/** The browser notes only inputs that took 104 ms or more, and the first. */
-export function slowestInput() {
-  const [slowest] = [...noted("event"), ...noted("first-input")]
-    .filter((each) => each.startTime >= watch.since && (each.interactionId || each.entryType === "first-input"))
-    .sort(
-      (a, b) => b.duration - a.duration || b.processingEnd - b.processingStart - (a.processingEnd - a.processingStart),
-    );
+const notedInputs = () =>
+  [...noted("event"), ...noted("first-input")].filter(
+    (each) => each.startTime >= watch.since && (each.interactionId || each.entryType === "first-input"),
+  );
+
+/** The browser notes only slow inputs and the first, and not before the frame that follows one has been shown. */
+export async function slowestInput() {
+  const until = performance.now() + (navigator.userActivation.hasBeenActive ? INPUT_NOTED_WITHIN : 0);
+  while (performance.now() < until && !notedInputs().some((each) => each.duration >= SLOW_INPUT)) await nextFrame();
+  const [slowest] = notedInputs().sort(
+    (a, b) => b.duration - a.duration || b.processingEnd - b.processingStart - (a.processingEnd - a.processingStart),
+  );
   if (!slowest) return null;
   const detail = `its ${slowest.name} handlers took ${ms(slowest.processingEnd - slowest.processingStart)}`;
   return { value: slowest.duration, detail, culprit: culpritOf(slowest.target) };
