@@ -22,8 +22,8 @@ from surefoot.engine.driver.refs import Element
 from surefoot.engine.features.finder import Finder
 from surefoot.engine.observe.fingerprints import fingerprint, sightings
 from surefoot.engine.values.refusals import Refusal
-from surefoot.recipes.healing import Survey
-from surefoot.recipes.locating import locate
+from surefoot.recipes.healing.heal import Survey
+from surefoot.recipes.healing.locating import locate
 from surefoot.recipes.targets import target_of
 from surefoot.sdk import engine_tab
 from tests.support.django_admin import PASSWORD, USERNAME, serve_django_admin

@@ -15,7 +15,7 @@ from bench.upgrades import django_admin, oscar, wagtail
 from bench.upgrades.job import Job
 from bench.upgrades.releases import Release, Upgrade
 from bench.upgrades.trials import Desk, Trial
-from surefoot.recipes.resolving import target_text
+from surefoot.recipes.replaying.resolving import target_text
 
 UPGRADES = {each.name: each for each in (django_admin.UPGRADE, wagtail.UPGRADE, oscar.UPGRADE)}
 MODES = ("plain", "healing")

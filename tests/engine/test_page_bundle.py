@@ -14,8 +14,10 @@ from surefoot.engine.driver import page_api
 from surefoot.engine.driver.page_facts import Aspect
 from tests.support import npm
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).resolve().parents[2]
 PAGE = ROOT / "src/surefoot/engine/page"
+FOLDERS = ["base", "quirks", "model", "wait", "target", "input", "output", "develop", "page"]
+"""Each imports only itself and those before it. The last holds the entry points."""
 
 
 @pytest.fixture(scope="module")
@@ -28,8 +30,14 @@ def fresh(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def imports(fresh):
-    inputs = json.loads((fresh / "meta").read_text(encoding="utf-8"))["inputs"]
-    return {Path(path).name: {Path(each["path"]).name for each in facts["imports"]} for path, facts in inputs.items()}
+    """What each bundled module imports. esbuild does not see the imports of types, which stand in comments."""
+    found = {}
+    for name, facts in json.loads((fresh / "meta").read_text(encoding="utf-8"))["inputs"].items():
+        module = ROOT / name
+        types = re.findall(r'(?:@import [^"]*|import\()"(\.[^"]+)"', module.read_text(encoding="utf-8"))
+        found[module] = {ROOT / each["path"] for each in facts["imports"]}
+        found[module] |= {(module.parent / each).resolve() for each in types}
+    return found
 
 
 def test_the_bundles_are_up_to_date(fresh):
@@ -41,15 +49,22 @@ def test_the_bundles_are_up_to_date(fresh):
 
 
 def test_every_module_is_bundled(imports):
-    assert imports.keys() == {path.name for path in PAGE.glob("*.js")}
+    assert imports.keys() == {path for path in PAGE.rglob("*.js") if path.parent.name != "bundle"}
 
 
 def test_the_modules_import_each_other_without_cycles(imports):
-    graph = TopologicalSorter(imports)
-    for name in imports:  # esbuild does not see the imports of types, which stand in comments.
-        source = (PAGE / name).read_text(encoding="utf-8")
-        graph.add(name, *re.findall(r'(?:@import [^"]*|import\()"\./([^"]+)"', source))
-    graph.prepare()
+    assert len(list(TopologicalSorter(imports).static_order())) == len(imports)
+
+
+def test_imports_point_down_the_folders(imports):
+    upward = [
+        f"{module.relative_to(PAGE)} imports {other.relative_to(PAGE)}"
+        for module, others in imports.items()
+        for other in others
+        if FOLDERS.index(other.parent.name) > FOLDERS.index(module.parent.name)
+    ]
+    assert upward == []
+    assert {module.parent.name for module in imports} == set(FOLDERS)
 
 
 def test_the_wheel_ships_the_bundles():

@@ -11,7 +11,8 @@ const [{ program, checker }] = api.createSnapshot({ openProjects: [join(folder, 
 const found = [];
 
 // tracker.js runs in the page's world, and captures what it uses.
-for (const file of readdirSync(folder).filter((name) => name.endsWith(".js") && name !== "tracker.js")) {
+const isModule = (name) => name.endsWith(".js") && !name.startsWith("bundle") && name !== "tracker.js";
+for (const file of readdirSync(folder, { recursive: true }).filter(isModule)) {
   const source = program.getSourceFile(join(folder, file));
   const [form, element] = ["HTMLFormElement", "Element"].map((name) =>
     checker.getDeclaredTypeOfSymbol(checker.resolveName(name, SymbolFlags.Interface, source)),

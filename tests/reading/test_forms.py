@@ -44,7 +44,7 @@ async def test_a_form_with_a_field_for_every_member_is_seen_read_and_used_like_a
 
 
 async def test_the_scripts_use_no_member_that_a_field_could_hide(caller):
-    assert await direct_uses(caller, PAGE) == [], "Go through an accessor of page/dom.js."
+    assert await direct_uses(caller, PAGE) == [], "Go through an accessor of page/base/dom.js."
 
 
 async def test_every_way_of_using_a_member_directly_is_noticed(caller, tmp_path):

@@ -3,9 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from surefoot.engine.observe.reading import Reading
-from surefoot.engine.observe.reading.answers import answer
 from surefoot.engine.observe.reading.blocks import TERM, Block, blocks_of
 from surefoot.engine.observe.reading.passages import narrow, rank, split
+from surefoot.engine.observe.reading.query import answer
 
 FILLER = "".join(f"## Note {n}\n\nThe shop opens on day {n} and the staff join a path of work.\n\n" for n in range(60))
 

@@ -8,7 +8,7 @@ import pytest
 from surefoot import click, fill, text
 from surefoot.models import Models
 from surefoot.recipes import Recipe, Replay, from_session, replay
-from surefoot.recipes.meaning import Likeness, harmless, likeness
+from surefoot.recipes.healing.meaning import Likeness, harmless, likeness
 from tests.support.model_server import ModelServer, decide
 from tests.support.redesigns import CASES
 from tests.support.site import ref

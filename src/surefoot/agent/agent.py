@@ -23,7 +23,7 @@ from surefoot.engine.values.redaction import scrub
 from surefoot.engine.values.steps import Step
 from surefoot.errors import InputError
 from surefoot.recipes import Recipe
-from surefoot.recipes.saving import chosen, draft
+from surefoot.recipes.recording.saving import chosen, draft
 from surefoot.sdk import Browser, engine_browser
 from surefoot.settings import Settings, load_settings
 from surefoot.storage import home

@@ -14,8 +14,8 @@ from surefoot.engine.features.action_recorder import ActionRecorder
 from surefoot.engine.values.journal import Entry
 from surefoot.engine.values.quoting import counted
 from surefoot.errors import InputError
+from surefoot.recipes.recording.saving import draft
 from surefoot.recipes.report import step_text
-from surefoot.recipes.saving import draft
 from surefoot.sdk import browser_for
 from surefoot.server.recordings import naming_recordings
 from surefoot.settings import Settings

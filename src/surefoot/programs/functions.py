@@ -229,7 +229,7 @@ class Functions:
         job = self._job
         if not job.paused_replay:
             await job.announce(None)
-        job.aftermath.close()  # The replay judges its own.
+        job.write_watch.close()  # The replay judges its own.
         values = {name: str(value) for name, value in variables.items()}
         if _text(path).lower().endswith(".py"):
             return await self._call_program(job, recipe_file(job.browser.files, path), values)
@@ -245,7 +245,7 @@ class Functions:
         job.log.done += run.done
         job.log.requests += run.requests
         job.log.writes += run.writes
-        job.aftermath.include(run.writes)
+        job.write_watch.include(run.writes)
         if failure := run.failure:
             # Its earlier steps were done, so it is not safe to repeat as a refused step is.
             state: Literal["unknown", "failed"] = "unknown" if failure.state == "unknown" else "failed"

@@ -180,7 +180,7 @@ class Interpreter:
             raise
         finally:
             self._running = None
-            job.aftermath.close()
+            job.write_watch.close()
 
     async def _until_it_ends(self, program: _Program, began: float, pause_at: float) -> Problem | None:
         """Or until it pauses, when its `stop` is still a call."""

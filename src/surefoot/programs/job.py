@@ -13,7 +13,7 @@ from surefoot.engine.values.steps import Go, Step
 from surefoot.engine.values.writes import Request
 from surefoot.programs.results import Log, Look, NotDone, Problem
 from surefoot.recipes import Replay
-from surefoot.recipes.aftermath import Aftermath
+from surefoot.recipes.write_watch import WriteWatch
 from surefoot.render.receipt import step_text
 
 StepHook = Callable[[Tab, Step | None], Awaitable[None]]
@@ -28,7 +28,7 @@ class Job:
         self, browser: Browser, tab: Tab, before_step: StepHook | None = None, *, unattended: bool = False
     ) -> None:
         """An `unattended` one is judged by its outcome alone, so it waits for every write that may still come."""
-        self.aftermath = Aftermath(patient=unattended)
+        self.write_watch = WriteWatch(patient=unattended)
         self.unattended = unattended
         self.browser = browser
         self.tab = tab
@@ -51,12 +51,12 @@ class Job:
 
     def begin(self) -> None:
         """Start, or go on after a pause."""
-        self._heard = len(self.aftermath.writes.each)
+        self._heard = len(self.write_watch.writes.each)
         self.seen = self.tab.shown
 
     async def let_writes_come(self, *, failed: bool) -> None:
         if self.unattended or not failed:
-            await self.aftermath.let_writes_come(self.tab, at_worst=failed, answers=self.unattended)
+            await self.write_watch.let_writes_come(self.tab, at_worst=failed, answers=self.unattended)
 
     def end(self) -> None:
         """An answer that found no dialog must not confirm a later, unrelated one."""
@@ -94,10 +94,10 @@ class Job:
     async def navigate(self, url: str | None, go: Go | None, find: str | None) -> None:
         self._count_step()
         await self.let_writes_come(failed=False)
-        self.aftermath.begin_step(self.tab)
+        self.write_watch.begin_step(self.tab)
         sent = WriteLog(self.browser, "form")
         view = await calls.navigate(self.tab, url, go=go, find=find, budget=None if find else 0)
-        self.aftermath.navigated(same_for_all=False)
+        self.write_watch.navigated(same_for_all=False)
         self.log.done += 1
         self.log.requests += sent.so_far().sent
         self.log.writes += sent.so_far()
@@ -117,9 +117,9 @@ class Job:
     async def take(self, step: Step) -> Receipt:
         await self.announce(step)
         self.sending, tab = step, self.tab
-        self.aftermath.begin_step(tab)
+        self.write_watch.begin_step(tab)
         receipt = await calls.act(tab, step, budget=0, continues=self._steps > 1)
-        self.aftermath.acted(receipt)
+        self.write_watch.acted(receipt)
         self.sending, log, (result,) = None, self.log, receipt.steps
         log.receipts.append(receipt)
         log.requests += receipt.requests
@@ -146,7 +146,7 @@ class Job:
 
     def requests(self) -> list[Request]:
         """The log's requests, with the answers and the writes that have come since their steps ended."""
-        late = self.aftermath.writes.sent[self._heard :]
+        late = self.write_watch.writes.sent[self._heard :]
         for request in self.log.requests:
             if request in late:
                 late.remove(request)
@@ -156,5 +156,5 @@ class Job:
             same = (each for each in late if waiting and (each.method, each.url) == (request.method, request.url))
             answer = next(same, None)
             requests.append(late.pop(late.index(answer)) if answer else request)
-        reads = [write.request for write in self.aftermath.writes.each if write.seems_to_read or not write.own]
+        reads = [write.request for write in self.write_watch.writes.each if write.seems_to_read or not write.own]
         return requests + [each for each in late if each not in reads]

@@ -23,7 +23,7 @@ from surefoot.render.refusal import render_refusal
 from surefoot.render.requests import pending_line, short_url, write_lines
 from surefoot.render.view import heading, notices
 
-_MOST_REMARKS = 3
+_MOST_NOTES = 3
 _LEAST_ROOM = 200
 _LONGEST_PATH = 60
 
@@ -52,7 +52,7 @@ async def outcome_of(
         outcome,
         paused=paused_at is not None,
         receipts=tuple(log.receipts),
-        writes=job.aftermath.writes,
+        writes=job.write_watch.writes,
         checks=tuple(log.checks),
     )
 
@@ -136,13 +136,13 @@ def _effects(job: Job) -> Iterator[str]:
         why = first.message.partition("\n")[0]
         yield Vital(f"Caught: {len(log.caught)} not done, such as line {first.line} {first.state} {clip(why, 160)}")
     yield from write_lines(job.requests(), log.writes, page)
-    remarks = {each.message: each for receipt in log.receipts for each in receipt.steps if each.state == "done"}
-    remarks.pop("", None)
-    yield from [f"{step_text(each)}: {message}" for message, each in remarks.items()][:_MOST_REMARKS]
+    notes = {each.message: each for receipt in log.receipts for each in receipt.steps if each.state == "done"}
+    notes.pop("", None)
+    yield from [f"{step_text(each)}: {message}" for message, each in notes.items()][:_MOST_NOTES]
     answered = (each for each in log.receipts if each.requests or each.writes.socket_messages)
     if messages := Counter(message for receipt in answered for message in receipt.messages):
         counted = (quote(text, 100) + f" ×{count}" * (count > 1) for text, count in messages.items())
-        yield f"Came and went: {', '.join(list(counted)[-_MOST_REMARKS:])}"
+        yield f"Came and went: {', '.join(list(counted)[-_MOST_NOTES:])}"
     yield from event_lines(list(dict.fromkeys(log.events)), job.tab.handle)
     yield from (Vital(line) for _, line in log.saved.values())
     yield from map(Vital, pending_line(log.pending, page))

@@ -5,8 +5,8 @@ run = await replay(tab, Recipe.load("signup.json"), {"email": "bo@example.com"},
 """
 
 from surefoot.recipes.format import Recipe
-from surefoot.recipes.replaying import Replay, replay
+from surefoot.recipes.recording.saving import from_session
+from surefoot.recipes.replaying.replay import Replay, replay
 from surefoot.recipes.results import Difference, Failure, Repair, Run
-from surefoot.recipes.saving import from_session
 
 __all__ = ["Difference", "Failure", "Recipe", "Repair", "Replay", "Run", "from_session", "replay"]

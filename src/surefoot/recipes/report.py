@@ -9,7 +9,7 @@ from surefoot.cdp.connection import Json
 from surefoot.engine.values.journal import Entry
 from surefoot.engine.values.quoting import clip, quote
 from surefoot.recipes.format import Act, Expect, Navigate, Read, RecipeStep, Target
-from surefoot.recipes.resolving import target_text
+from surefoot.recipes.replaying.resolving import target_text
 from surefoot.recipes.results import Run
 from surefoot.recipes.targets import target_of
 from surefoot.render.lines import control_text

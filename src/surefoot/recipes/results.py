@@ -6,7 +6,7 @@ from typing import Any
 from surefoot.engine.values.results import Control, State
 from surefoot.engine.values.writes import Request, Writes
 from surefoot.recipes.format import Recipe, Target
-from surefoot.recipes.healing import Healer
+from surefoot.recipes.healing.heal import Healer
 from surefoot.sdk import Tab
 
 

@@ -62,8 +62,8 @@ def check_text(check: Check) -> str:
 def check_line(result: CheckResult) -> str:
     if not result.passed:
         return Vital(f"failed: {check_text(result.check)}. {result.message}")
-    remark = " (it held before too, so it proves nothing about this action)" if result.held_before else ""
-    return f"passed: {check_text(result.check)}{remark}{result.message and '. ' + result.message}"
+    note = " (it held before too, so it proves nothing about this action)" if result.held_before else ""
+    return f"passed: {check_text(result.check)}{note}{result.message and '. ' + result.message}"
 
 
 def step_text(result: StepResult) -> str:

@@ -12,15 +12,15 @@ from surefoot.engine.browser.session import Session
 from surefoot.engine.browser.site_data import SiteData
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.features.write_log import JobWrites
-from surefoot.engine.values.results import Remarks
+from surefoot.engine.values.results import Notices
 from surefoot.errors import InputError, SurefootError
 from surefoot.models import DecisionModel
 from surefoot.programs.report import problem_text
 from surefoot.programs.saved import SavedProgram
-from surefoot.recipes.aftermath import remarks_on
 from surefoot.recipes.format import Recipe, variables_of
-from surefoot.recipes.replaying import Replay, require_secrets
-from surefoot.recipes.skipping import DoneOnce
+from surefoot.recipes.replaying.replay import Replay, require_secrets
+from surefoot.recipes.replaying.skipping import DoneOnce
+from surefoot.recipes.write_watch import notices_on
 from surefoot.rows.ledger import Outcome
 from surefoot.rows.status import not_done, status_of_program, status_of_replay
 
@@ -126,11 +126,11 @@ class BrowserWorker:
             raise NotStarted(run.failure.code, problem_text(run.failure))
         return await self._judge(run.tab, partial(status_of_program, run))
 
-    async def _judge(self, tab: Tab, status: Callable[[Remarks], Outcome]) -> Outcome:
+    async def _judge(self, tab: Tab, status: Callable[[Notices], Outcome]) -> Outcome:
         """A page may still send something, so a row has failed only once its tabs have closed without that."""
         with closing(JobWrites()) as late:
             late.follow(tab)
-            outcome = status(await remarks_on(tab))
+            outcome = status(await notices_on(tab))
             if outcome.status != "failed":
                 return outcome
             await self._close_tabs()

@@ -14,7 +14,7 @@ from surefoot.errors import InputError, SurefootError
 from surefoot.programs.report import problem_text
 from surefoot.programs.saved import ProgramRun, SavedProgram, is_program
 from surefoot.recipes.format import Recipe
-from surefoot.recipes.replaying import replay
+from surefoot.recipes.replaying.replay import replay
 from surefoot.recipes.report import output_lines, run_lines
 from surefoot.recipes.results import Run
 from surefoot.render import describe

@@ -15,7 +15,7 @@ from surefoot.engine.values.quoting import counted
 from surefoot.errors import InputError
 from surefoot.models import configured
 from surefoot.policy.files import Destination
-from surefoot.recipes.saving import chosen, draft
+from surefoot.recipes.recording.saving import chosen, draft
 from surefoot.render.assisting import render_extraction, render_pursuit
 from surefoot.tools.tool import Reply, TabArguments, Tool
 from surefoot.tools.workspace import Workspace

@@ -19,8 +19,8 @@ from surefoot.programs.saved import SavedProgram, is_program
 from surefoot.recipes import Recipe, Replay, Run
 from surefoot.recipes.format import variables_of
 from surefoot.recipes.library import recipe_file
+from surefoot.recipes.recording.saving import chosen, draft
 from surefoot.recipes.report import entry_text, output_lines, run_lines
-from surefoot.recipes.saving import chosen, draft
 from surefoot.render.lines import cut, size
 from surefoot.tools.browsing import reply_for
 from surefoot.tools.saved_jobs import saved_jobs

@@ -43,7 +43,7 @@ class Attempt:
     focused: bool = False
     """Whether the target is aimed at, focused and guarded already, with its text selected."""
     control: Control | None = None
-    remark: str = ""
+    note: str = ""
     fingerprint: Json | None = None
     destination_fingerprint: Json | None = None
     recorded_as: list[tuple[Step, Json | None]] | None = None

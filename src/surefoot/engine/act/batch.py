@@ -16,7 +16,7 @@ from surefoot.engine.driver.across_frames import next_change
 from surefoot.engine.driver.dialogs import DialogOpen
 from surefoot.engine.driver.driver import RESERVE, Driver, Withheld
 from surefoot.engine.driver.frames import DocumentGone
-from surefoot.engine.observe.search import narrowed_view, remarks_of
+from surefoot.engine.observe.search import narrowed_view, notices_of
 from surefoot.engine.observe.view import view_of
 from surefoot.engine.values.journal import Effect, Entry
 from surefoot.engine.values.quoting import MAY_HAVE_LANDED
@@ -26,8 +26,8 @@ from surefoot.engine.values.results import (
     Control,
     Event,
     Leftovers,
+    Notices,
     Receipt,
-    Remarks,
     State,
     StepResult,
     View,
@@ -61,7 +61,7 @@ class Batch:
         self._entries: list[tuple[float, Entry]] = []
         """Each with the time at which its step began. They go into the journal once their effects are known."""
         self._step_began = 0.0
-        self._remarks = Remarks()
+        self._notices = Notices()
         self._attempt: Attempt | None = None
         self._checks: tuple[CheckResult, ...] = ()
         self._changes = Changes()
@@ -138,7 +138,7 @@ class Batch:
         for began, entry in entries:
             ended, url = next(((at, each.url) for at, each in steps if at > began), (math.inf, self._driver.main.url))
             writes = self._work.writes_between(began, ended).each if entry.kind == "step" else ()
-            said = (*self._remarks.confirmations, *self._remarks.alerts, *self.new_text) if ended == math.inf else ()
+            said = (*self._notices.confirmations, *self._notices.alerts, *self.new_text) if ended == math.inf else ()
             effect = Effect(writes, url, tuple(dict.fromkeys(said)), self._changes.redrew) if writes else None
             self._record(replace(entry, effect=effect))
 
@@ -176,7 +176,7 @@ class Batch:
         for recorded, seen in attempt.recorded_as or [(step, attempt.fingerprint)]:
             entry = Entry("step", tab, url, recorded, target=seen, destination=attempt.destination_fingerprint)
             self._entries.append((self._step_began, entry))
-        return StepResult(step, "done", attempt.control, message=attempt.remark)
+        return StepResult(step, "done", attempt.control, message=attempt.note)
 
     def _blame(self, dropped: Dropped) -> bool:
         """Take back the `done` of the fill whose text has gone, if it is one of this batch's."""
@@ -247,7 +247,7 @@ class Batch:
             self._changes, self._view = changes, view
             # A page that a write has led to may confirm it. On the same page, that is among the changes.
             if driver.main.loader != self._start[1] and self._work.writes().each:
-                self._remarks = await remarks_of(driver)
+                self._notices = await notices_of(driver)
         except DialogOpen:
             self._view = await view_of(driver, budget)
 

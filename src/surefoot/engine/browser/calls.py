@@ -22,13 +22,13 @@ from surefoot.engine.driver.driver import RESERVE
 from surefoot.engine.observe import reading
 from surefoot.engine.observe.fingerprints import fingerprint
 from surefoot.engine.observe.reading.live_source import PageSource
-from surefoot.engine.observe.search import bad_news, phrases_of, remarks_of
+from surefoot.engine.observe.search import bad_news, notices_of, phrases_of
 from surefoot.engine.observe.view import view_of
 from surefoot.engine.values.journal import Entry
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.reading import Reading
 from surefoot.engine.values.refusals import Refusal
-from surefoot.engine.values.results import Control, Event, Found, Receipt, Remarks, Verdict, View
+from surefoot.engine.values.results import Control, Event, Found, Notices, Receipt, Verdict, View
 from surefoot.engine.values.steps import MOST_CHECKS, MOST_STEPS, Check, Go, Row, Step
 from surefoot.engine.values.writes import Request
 from surefoot.errors import BrowserError, InputError
@@ -236,10 +236,10 @@ async def glance(tab: Tab) -> View:
         return tab.scrubbed(replace(await bad_news(driver), events=driver.take_events()))
 
 
-async def remarks(tab: Tab) -> Remarks:
+async def notices(tab: Tab) -> Notices:
     """What the page announces now, in any of its frames."""
     async with tab.call() as driver:
-        return tab.scrubbed(await remarks_of(driver))
+        return tab.scrubbed(await notices_of(driver))
 
 
 async def control_named(tab: Tab, target: str) -> Control:

@@ -46,7 +46,7 @@ class Listed(InFrames):
     matches: list[ControlFacts]
 
 
-class Remarked(InFrames):
+class NoticeFacts(InFrames):
     errors: list[str]
     alerts: list[str]
     confirmations: list[str]
@@ -282,7 +282,7 @@ class Ended(TypedDict):
     sent: list[Sent]
 
 
-class Culprit(TypedDict):
+class ElementInfo(TypedDict):
     control: ControlFacts
     selector: str
     place: str
@@ -293,13 +293,13 @@ class Fault(TypedDict):
     severity: Severity
     problem: str
     detail: str
-    culprit: Culprit | None
+    element: ElementInfo | None
 
 
 class Vital(TypedDict):
     value: float
     detail: str
-    culprit: Culprit | None
+    element: ElementInfo | None
 
 
 class Vitals(TypedDict):

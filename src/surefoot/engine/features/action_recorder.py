@@ -26,7 +26,7 @@ def alias_for(field: str) -> str:
 
 
 class ActionRecorder:
-    """Follows every tab that opens from now on. `page/recorder.js` is its other half."""
+    """Follows every tab that opens from now on. `page/input/recorder.js` is its other half."""
 
     def __init__(self, browser: Browser) -> None:
         self.entries: list[Entry] = []

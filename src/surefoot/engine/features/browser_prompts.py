@@ -25,7 +25,7 @@ _IN_THE_BROWSER = (
 
 
 def decline_prompts(browser: Browser, driver: Driver) -> None:
-    """Links to applications are stopped by the launcher or by `page/prompts.js`, and reported here."""
+    """Links to applications are stopped by the launcher or by `prompts.js`, and reported here."""
 
     def on_link(url: str) -> None:
         scheme = url.partition(":")[0].lower()

@@ -21,7 +21,7 @@ class Sighting:
 
 
 async def sightings(driver: Driver, how: Literal["seek", "survey"], wanted: Json) -> list[Sighting]:
-    """`seek` gives what the locators match, and `survey` everything of some roles. See `page/fingerprint.js`."""
+    """`seek` gives what the locators match, and `survey` everything of some roles. See `fingerprint.js`."""
     results = await in_every_frame(driver, lambda page, _: page.seek(wanted) if how == "seek" else page.survey(wanted))
     marks = {document.frame: result["mark"] for document, result in results}
 

@@ -13,7 +13,7 @@ from surefoot.engine.driver.page_api import Page
 from surefoot.engine.driver.page_facts import FoundLines
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.observe.view import line_from, view_of
-from surefoot.engine.values.results import Line, Match, Remarks, View
+from surefoot.engine.values.results import Line, Match, Notices, View
 
 MOST_MATCHES = 12
 """For each phrase of a query."""
@@ -22,7 +22,7 @@ _MOST_ALARMS = 12
 _NO_LINES = 1
 """A budget that buys a view's heading and notices, and next to nothing else."""
 _TITLE, _WHOLE_WORDS = 1, 2
-"""Two of the ranks that `page/find.js` gives."""
+"""Two of the ranks that `page/output/find.js` gives."""
 
 
 class _Hit(NamedTuple):
@@ -136,12 +136,12 @@ async def search_page(driver: Driver, query: str, within: Element | None, *, nar
     return Search(hits, total, cut, documents, alarms)
 
 
-async def remarks_of(driver: Driver) -> Remarks:
+async def notices_of(driver: Driver) -> Notices:
     try:
-        found = [facts for _, facts in await in_every_frame(driver, lambda page, _: page.remarks())]
+        found = [facts for _, facts in await in_every_frame(driver, lambda page, _: page.notices())]
     except (DocumentGone, DialogOpen):
-        return Remarks()
-    return Remarks(
+        return Notices()
+    return Notices(
         tuple(dict.fromkeys(text for each in found for text in each["errors"])),
         tuple(dict.fromkeys(text for each in found for text in each["alerts"])),
         tuple(dict.fromkeys(text for each in found for text in each["confirmations"])),

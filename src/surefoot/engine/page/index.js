@@ -1,27 +1,27 @@
 // The entry points that Python calls. What this module exports is the global `surefoot` of the isolated world.
 
-import { aspectsOf, onElement } from "./refs.js";
+import { aspectsOf, onElement } from "./target/refs.js";
 
 // Seeing
-export { view } from "./view.js";
-export { find } from "./find.js";
-export { remarks, showsAlarm } from "./remarks.js";
-export { locate, controls } from "./locate.js";
-export { elementOf as element, describeElement as describe, retireAll, describeFrame } from "./refs.js";
-export { frameElement, frameIndex, shownFrames as frames, frameMark, boxesInParent } from "./frames.js";
-export { suspectedHost, fileRoot } from "./shadow_roots.js";
-export { mark, unmark, metrics, boxes } from "./screenshot.js";
-export { textFacts, elementFacts, countVisible, address, ownBytes } from "./checks.js";
+export { view } from "./output/view.js";
+export { find } from "./output/find.js";
+export { notices, showsAlarm } from "./output/notices.js";
+export { locate, controls } from "./target/locate.js";
+export { elementOf as element, describeElement as describe, retireAll, describeFrame } from "./target/refs.js";
+export { frameElement, frameIndex, shownFrames as frames, frameMark, boxesInParent } from "./base/frames.js";
+export { suspectedHost, fileRoot } from "./base/shadow_roots.js";
+export { mark, unmark, metrics, boxes } from "./output/screenshot.js";
+export { textFacts, elementFacts, countVisible, address, ownBytes } from "./output/checks.js";
 
 // Reading
-export { readBlocks } from "./read.js";
-export { readFields } from "./read_fields.js";
-export { readHtml } from "./read_html.js";
-export { chooseList, sweepList, gatherRows, gatheredRows } from "./gather.js";
+export { readBlocks } from "./output/read.js";
+export { readFields } from "./output/read_fields.js";
+export { readHtml } from "./output/read_html.js";
+export { chooseList, sweepList, gatherRows, gatheredRows } from "./output/gather.js";
 
 // Acting
-export { aimAndArm as aim, aimThrough, pointedAt, reveal } from "./aim.js";
-export { forbidPress, disarm, watchDrag, dragStarted, takesDrop } from "./guard.js";
+export { aimAndArm as aim, aimThrough, pointedAt, reveal } from "./input/aim.js";
+export { forbidPress, disarm, watchDrag, dragStarted, takesDrop } from "./input/guard.js";
 export {
   focusAndArm as focus,
   focusIfPlain,
@@ -34,29 +34,29 @@ export {
   tickable,
   ticked,
   fileInput,
-} from "./fields.js";
-export { fieldFacts as field, choiceFacts as choice, hints } from "./field_kinds.js";
-export { objection, putPreset as preset, unmute, announcePreset, sliderFacts as slider } from "./keyed_inputs.js";
-export { leave, comeBack, heldBefore, withholdDefault, pressOutside } from "./leaving.js";
-export { choose, listOpen, beforeOpening, findOption as options, shownChoice } from "./dropdowns.js";
-export { scrollTarget as scroll } from "./scroll.js";
-export { startSweep, sweepOn, endSweep } from "./sweep.js";
+} from "./input/fields.js";
+export { fieldFacts as field, choiceFacts as choice, hints } from "./target/field_kinds.js";
+export { objection, putPreset as preset, unmute, announcePreset, sliderFacts as slider } from "./input/keyed_inputs.js";
+export { leave, comeBack, heldBefore, withholdDefault, pressOutside } from "./input/leaving.js";
+export { choose, listOpen, beforeOpening, findOption as options, shownChoice } from "./input/dropdowns.js";
+export { scrollTarget as scroll } from "./input/scroll.js";
+export { startSweep, sweepOn, endSweep } from "./input/sweep.js";
 
 // Waiting
-export { drawn, begin, settle, end } from "./settle.js";
-export { nextChange } from "./mutations.js";
+export { drawn, begin, settle, end } from "./wait/settle.js";
+export { nextChange } from "./wait/mutations.js";
 
 // Developing
-export { accessibilityFaults } from "./audit_accessibility.js";
-export { layoutFaults } from "./audit_layout.js";
-export { loadVitals, slowestInput } from "./vitals.js";
-export { drawnElements, culpritsAt, holdStill, letMove } from "./looks.js";
-export { locator, frameSelector } from "./playwright_locator.js";
-export { webStorage, fetchText } from "./site_data.js";
+export { accessibilityFaults } from "./develop/audit_accessibility.js";
+export { layoutFaults } from "./develop/audit_layout.js";
+export { loadVitals, slowestInput } from "./develop/vitals.js";
+export { drawnElements, elementsAt, holdStill, letMove } from "./develop/drawn_styles.js";
+export { locator, frameSelector } from "./develop/playwright_locator.js";
+export { webStorage, fetchText } from "./develop/site_data.js";
 
 // Recipes
-export { fingerprint, lastFingerprint, seek, survey } from "./fingerprint.js";
-export { record } from "./recorder.js";
+export { fingerprint, lastFingerprint, seek, survey } from "./target/fingerprint.js";
+export { record } from "./input/recorder.js";
 
 /**
  * Call an entry point that takes an element, or null for the whole document.

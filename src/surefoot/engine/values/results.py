@@ -166,7 +166,7 @@ class Found:
 
 
 @dataclass(frozen=True, slots=True)
-class Remarks:
+class Notices:
     """What a page announces."""
 
     errors: tuple[str, ...] = ()
@@ -197,7 +197,7 @@ class StepResult:
     code: str | None = None
     """Why it is not done, for programs."""
     message: str = ""
-    """Why it is not done and what to do next, or a remark on a step that is. Page text in it is quoted."""
+    """Why it is not done and what to do next, or a note on a step that is. Page text in it is quoted."""
     candidates: tuple[Control, ...] = ()
 
 

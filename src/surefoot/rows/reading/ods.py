@@ -1,11 +1,11 @@
-"""The looks of a sheet in an .ods file, which stores the text that each cell shows."""
+"""The display of a sheet in an .ods file, which stores the text that each cell shows."""
 
 from itertools import product
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
-from surefoot.rows.reading.looks import ERROR, NOT_WORKED_OUT, Looks, Place
+from surefoot.rows.reading.cell_display import ERROR, NOT_WORKED_OUT, CellDisplay, Place
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
@@ -14,10 +14,10 @@ _KIND = f"{_OFFICE}value-type"
 _CALC_KIND = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}value-type"
 
 
-def looks(archive: ZipFile, name: str) -> Looks:
+def display(archive: ZipFile, name: str) -> CellDisplay:
     content = ElementTree.fromstring(archive.read("content.xml"))
     sheet = {each.get(f"{_TABLE}name"): each for each in content.iterfind(f".//{{*}}spreadsheet/{_TABLE}table")}[name]
-    found, rows = Looks(), range(0)
+    found, rows = CellDisplay(), range(0)
     for row in sheet.iter(f"{_TABLE}table-row"):
         rows, columns = range(rows.stop, rows.stop + _count(row, "rows-repeated")), range(0)
         if row.get(f"{_TABLE}visibility", "visible") != "visible":
@@ -32,7 +32,7 @@ def looks(archive: ZipFile, name: str) -> Looks:
     return found
 
 
-def _look_at(cell: Element, places: list[Place], found: Looks) -> None:
+def _look_at(cell: Element, places: list[Place], found: CellDisplay) -> None:
     paragraphs = [_text(each) for each in cell.iterfind(f"{_TEXT}p")]
     if cell.get(_CALC_KIND) == "error":
         found.doubts |= dict.fromkeys(places, ERROR.format("".join(paragraphs)))

@@ -10,7 +10,7 @@ from zipfile import BadZipFile, ZipFile
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from surefoot.rows.reading import grid, ods, xlsx
-from surefoot.rows.reading.looks import Looks
+from surefoot.rows.reading.cell_display import CellDisplay
 from surefoot.rows.reading.records import Line, Record, Source, key, listed, tidy
 from surefoot.storage import read_bytes
 
@@ -23,14 +23,14 @@ def records(source: Source, sheet: str | None) -> list[Record]:
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(raw)) as book, ZipFile(io.BytesIO(raw)) as archive:
             name = _choose(source, book) if sheet is None else _named(source, book, sheet)
-            looks = (ods if "content.xml" in archive.namelist() else xlsx).looks(archive, name)
+            display = (ods if "content.xml" in archive.namelist() else xlsx).display(archive, name)
             stored = _stored(book, name)
     except PasswordError as error:
         raise source.invalid("has a password. Save a copy without one.") from error
     except _DAMAGED as error:
         raise source.invalid(f"cannot be read as a workbook ({error}). Save it again as .xlsx or .ods.") from error
-    lines = list(_lines(stored, looks))
-    hidden = {line.number for line in lines if any(line.number - 1 in rows for rows in looks.hidden_rows)}
+    lines = list(_lines(stored, display))
+    hidden = {line.number for line in lines if any(line.number - 1 in rows for rows in display.hidden_rows)}
     header = _header(source, lines)
     below = [line for line in lines if line.number > header.number and line.number not in hidden]
     found = grid.records(source, header, below, if_too_wide="Name the column, or clear the cell")
@@ -40,7 +40,7 @@ def records(source: Source, sheet: str | None) -> list[Record]:
         )
     for place, column in enumerate(header.cells):
         if key(column) in source.keys and (
-            dated := [line for line in below if (line.number - 1, place) in looks.regional]
+            dated := [line for line in below if (line.number - 1, place) in display.regional]
         ):
             example = dated[0].cells[place]
             source.note(f'leaves the form of "{column}" to the computer\'s region. It is typed like {example}.')
@@ -60,7 +60,7 @@ def _choose(source: Source, book: CalamineWorkbook) -> str:
     matches = {}
     for each in book.sheets_metadata:
         if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible:
-            opening = list(islice(_lines(_stored(book, each.name), Looks()), grid.HEADER_SEARCH + 1))
+            opening = list(islice(_lines(_stored(book, each.name), CellDisplay()), grid.HEADER_SEARCH + 1))
             header = _header(source, opening)
             if opening and header is not opening[-1]:
                 matches[each.name] = grid.header_rank(source, header)[0]
@@ -85,15 +85,15 @@ def _header(source: Source, lines: list[Line]) -> Line:
     return max(lines[: grid.HEADER_SEARCH], key=lambda line: grid.header_rank(source, line), default=Line(0, []))
 
 
-def _lines(stored: list[list[str]], looks: Looks) -> Iterator[Line]:
+def _lines(stored: list[list[str]], display: CellDisplay) -> Iterator[Line]:
     """The lines that show something."""
     cells = {(row, column): text for row, texts in enumerate(stored) for column, text in enumerate(texts) if text}
-    cells |= looks.shown
-    doubts = dict(looks.doubts)
+    cells |= display.shown
+    doubts = dict(display.doubts)
     for place in doubts:
         cells[place] = cells.get(place) or "?"
     height, width = (max((place[axis] + 1 for place in cells), default=0) for axis in (0, 1))
-    for (top, left), (bottom, right) in looks.merged:
+    for (top, left), (bottom, right) in display.merged:
         for place in product(range(top, min(bottom + 1, height)), range(left, min(right + 1, width))):
             # A cell that is merged downwards stands beside each of its rows.
             cells[place] = cells.get((top, left), "") if place[1] == left else ""

@@ -1,4 +1,4 @@
-"""The looks of a sheet in an .xlsx file, which stores a number and a format and not what they come to."""
+"""The display of a sheet in an .xlsx file, which stores a number and a format and not what they come to."""
 
 import re
 from xml.etree import ElementTree
@@ -6,17 +6,17 @@ from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
 from surefoot.rows.reading import number_formats
-from surefoot.rows.reading.looks import ERROR, NOT_WORKED_OUT, Looks, Place
+from surefoot.rows.reading.cell_display import ERROR, NOT_WORKED_OUT, CellDisplay, Place
 
 _TRUE = ("1", "true")
 
 
-def looks(archive: ZipFile, name: str) -> Looks:
+def display(archive: ZipFile, name: str) -> CellDisplay:
     book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
     from_1904 = _flag(book, "workbookPr", "date1904")
     # Libraries that write formulas store 0 for each, and ask the spreadsheet program to work them out.
     stale = _flag(book, "calcPr", "fullCalcOnLoad")
-    formats, found = _formats(archive), Looks()
+    formats, found = _formats(archive), CellDisplay()
     sheet = ElementTree.fromstring(archive.read(_part(archive, book, name)))
     row_index = -1
     for row in sheet.iterfind("{*}sheetData/{*}row"):
@@ -33,7 +33,7 @@ def looks(archive: ZipFile, name: str) -> Looks:
     return found
 
 
-def _look_at(cell: Element, place: Place, code: str, found: Looks, *, from_1904: bool, stale: bool) -> None:
+def _look_at(cell: Element, place: Place, code: str, found: CellDisplay, *, from_1904: bool, stale: bool) -> None:
     kind, stored = cell.get("t", "n"), cell.findtext("{*}v")
     if cell.find("{*}f") is not None and ((not stored and kind != "str") or (stale and stored == "0")):
         found.doubts[place] = NOT_WORKED_OUT

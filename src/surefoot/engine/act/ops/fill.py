@@ -56,7 +56,7 @@ async def fill(attempt: Attempt) -> None:
     if not same_value(text, value):
         raise Refusal("did_not_stick", f"The field did not keep the text: it holds {shown}.")
     if facts["kind"] != "editor" and not facts["masked"]:
-        attempt.remark = f"The page wrote it as {shown}."
+        attempt.note = f"The page wrote it as {shown}."
 
 
 async def _read(
@@ -129,7 +129,7 @@ async def _leave_dropdown(attempt: Attempt, field: Element, facts: FieldFacts, t
     if was_open and not await is_list_open(attempt, field):
         await replace_text(attempt, field, text, keyed=True)
     if was_open:
-        attempt.remark = "No suggestion was picked. To pick one, use select."
+        attempt.note = "No suggestion was picked. To pick one, use select."
     return value
 
 

@@ -31,7 +31,7 @@ async def click(attempt: Attempt) -> None:
         if attempt.control and attempt.control.role in ("button", "link", "menuitem"):
             await confirm_typed(attempt.driver, leaving_for=target)
         if how == ("left", 1, 0) and await opens_on_arrival(attempt, target):
-            attempt.remark = "It opened as the pointer came, and a click would have closed it."
+            attempt.note = "It opened as the pointer came, and a click would have closed it."
             return
         await attempt.click(target, *how)
         attempt.driver.typed.clear()
@@ -70,7 +70,7 @@ async def tick(attempt: Attempt) -> None:
     if facts["checked"] is None:
         raise Refusal("not_checkable", "It is not a checkbox, radio button or switch. Use click.")
     if facts["checked"] is wanted:
-        attempt.remark = f"It was {attempt.step.op}ed already."
+        attempt.note = f"It was {attempt.step.op}ed already."
         return
     if facts["radio"] and not wanted:
         raise Refusal("not_checkable", "A radio button cannot be unchecked. Check another of its group.")
@@ -109,6 +109,6 @@ async def scroll(attempt: Attempt) -> None:
         _, facts = await follow_inward(driver, inner, facts, lambda page: page.scroll(None, direction, pixels))
         attempt.sent = True
         if facts.get("atEnd"):
-            attempt.remark = "It reached the end." if facts["moved"] else "It was at the end already."
+            attempt.note = "It reached the end." if facts["moved"] else "It was at the end already."
     attempt.delivered = True
     await driver.page(document).drawn()

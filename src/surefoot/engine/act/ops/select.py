@@ -118,7 +118,7 @@ async def _choose_natively(attempt: Attempt, control: Element, texts: Sequence[s
         # A list of commands, such as "Add filter", does what was chosen and goes back to its prompt.
         obeyed = now["value"] == result.get("prompt") and attempt.work.had_effect
         if obeyed and not await attempt.driver.page(control.document).shows_alarm():
-            attempt.remark = "The page acted on it, and then reset the list."
+            attempt.note = "The page acted on it, and then reset the list."
             return
         raise Refusal("did_not_stick", f"The option was chosen, but the page then set it to {quote(now['value'])}.")
 

@@ -83,7 +83,7 @@ class _Slider:
             return text
         if wanted is not None and now == wanted:
             if self._facts["text"] and as_number(self._facts["text"]) != now:
-                self._attempt.remark = f"It now says {quote(self._facts['text'])}."
+                self._attempt.note = f"It now says {quote(self._facts['text'])}."
             return text
         return self._facts["text"] or self._facts["now"]
 

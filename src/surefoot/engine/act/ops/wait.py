@@ -28,7 +28,7 @@ async def answer_dialog(attempt: Attempt) -> None:
     dialog, accept = dialogs.open, bool(attempt.step.accept)
     dialogs.answer(accept, attempt.step.text)
     if dialog is None:
-        attempt.remark = "No dialog is open, so this answers the next one."
+        attempt.note = "No dialog is open, so this answers the next one."
         return
     attempt.sent = attempt.delivered = True
     if dialog.kind == "beforeunload" and not accept:

@@ -73,10 +73,10 @@ async def compare(tab: Tab, path: str, target: str | None = None, *, anew: bool 
         if differing is None:
             return same
         found = differences(earlier.elements, now.elements, differing.touches)[:_MOST_NAMED]
-        culprits = await page.culprits_at([each.place for each in found])
+        named = await page.elements_at([each.place for each in found])
         findings = (
-            each if each.rule == "gone" else blaming(driver, top, each, culprit)
-            for each, culprit in zip(found, culprits, strict=True)
+            each if each.rule == "gone" else blaming(driver, top, each, element)
+            for each, element in zip(found, named, strict=True)
         )
         image = replace(
             differing.image,

@@ -39,7 +39,7 @@ async def measure_speed(tab: Tab, trace: Path | None) -> Audit:
     async with tab.call(seconds=max(_SECONDS, tab.settings.call_timeout)) as driver, AsyncExitStack() as stack:
         document, found = await driver.document(), {}
         if answer := await driver.page(document).slowest_input():
-            finding = blaming(driver, document, _finding("INP", answer), answer["culprit"])
+            finding = blaming(driver, document, _finding("INP", answer), answer["element"])
             found["INP"] = answer, replace(finding, control=finding.control and replace(finding.control, ref=""))
         if trace:
             tab.session.policy.check_artifact("A trace")
@@ -51,7 +51,7 @@ async def measure_speed(tab: Tab, trace: Path | None) -> Audit:
             )
         document = await driver.document()
         for name, vital in vitals["figures"].items():
-            found[name] = vital, blaming(driver, document, _finding(name, vital), vital["culprit"])
+            found[name] = vital, blaming(driver, document, _finding(name, vital), vital["element"])
         tab.record_other("the reload of a speed audit")
     figures = {name: found[name][0]["value"] for name in _LIMITS if name in found}
     # What is good is still told with its cause, but is no finding.

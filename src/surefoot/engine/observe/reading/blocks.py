@@ -4,7 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 Raw = dict[str, Any]
-"""A block or a run, as page/read.js describes them."""
+"""A block or a run, as page/output/read.js describes them."""
 
 TERM = 7
 """The level of a definition's term. It ranks below every heading, and a nested term ranks lower still."""

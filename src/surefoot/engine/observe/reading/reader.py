@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from surefoot.engine.observe.reading import paging
-from surefoot.engine.observe.reading.answers import answer
 from surefoot.engine.observe.reading.blocks import Block, blocks_of, markdown_of
 from surefoot.engine.observe.reading.document import Document, link_target, load, table_blocks, undrawn_note
 from surefoot.engine.observe.reading.fields import extract
 from surefoot.engine.observe.reading.markup import read_markup
 from surefoot.engine.observe.reading.passages import Passage, split
 from surefoot.engine.observe.reading.pdf import pdf_blocks
+from surefoot.engine.observe.reading.query import answer
 from surefoot.engine.observe.reading.records import page_of_records
 from surefoot.engine.observe.reading.source import Source
 from surefoot.engine.values.reading import Reading

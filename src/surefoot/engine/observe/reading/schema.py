@@ -20,7 +20,7 @@ _EXAMPLE = '{"name": "css=h1", "price": {"type": "number", "target": "Price"}}'
 
 @dataclass(frozen=True, slots=True)
 class Field:
-    """One node of the schema. The first five members are the plan that page/read_fields.js follows."""
+    """One node of the schema. The first five members are the plan that page/output/read_fields.js follows."""
 
     kind: Literal["value", "record", "list"]
     css: str = ""

@@ -5,17 +5,17 @@ to,key)&&key!==except)__defProp(to,key,{get:()=>from[key],enumerable:!(desc=__ge
 return to};var __toCommonJS=mod=>__copyProps(__defProp({},"__esModule",{value:true}),mod);var index_exports={};__export(index_exports,{accessibilityFaults:()=>accessibilityFaults,address:()=>address,aim:()=>aimAndArm,
 aimThrough:()=>aimThrough,announcePreset:()=>announcePreset,assignSecret:()=>assignSecret,beforeOpening:()=>beforeOpening,
 begin:()=>begin,boxes:()=>boxes,boxesInParent:()=>boxesInParent,choice:()=>choiceFacts,choose:()=>choose,chooseList:()=>chooseList,
-comeBack:()=>comeBack,commit:()=>commit,controls:()=>controls,copy:()=>copy,countVisible:()=>countVisible,culpritsAt:()=>culpritsAt,
-describe:()=>describeElement,describeFrame:()=>describeFrame,disarm:()=>disarm,dragStarted:()=>dragStarted,drawn:()=>drawn,
-drawnElements:()=>drawnElements,element:()=>elementOf,elementFacts:()=>elementFacts,end:()=>end,endSweep:()=>endSweep,fetchText:()=>fetchText,
+comeBack:()=>comeBack,commit:()=>commit,controls:()=>controls,copy:()=>copy,countVisible:()=>countVisible,describe:()=>describeElement,
+describeFrame:()=>describeFrame,disarm:()=>disarm,dragStarted:()=>dragStarted,drawn:()=>drawn,drawnElements:()=>drawnElements,
+element:()=>elementOf,elementFacts:()=>elementFacts,elementsAt:()=>elementsAt,end:()=>end,endSweep:()=>endSweep,fetchText:()=>fetchText,
 field:()=>fieldFacts,fileInput:()=>fileInput,fileRoot:()=>fileRoot,find:()=>find,fingerprint:()=>fingerprint,focus:()=>focusAndArm,
 focusIfPlain:()=>focusIfPlain,focused:()=>focusedControl,forbidPress:()=>forbidPress,frameElement:()=>frameElement,frameIndex:()=>frameIndex,
 frameMark:()=>frameMark,frameSelector:()=>frameSelector,frames:()=>shownFrames,gatherRows:()=>gatherRows,gatheredRows:()=>gatheredRows,
 heldBefore:()=>heldBefore,hints:()=>hints,holdStill:()=>holdStill,lastFingerprint:()=>lastFingerprint,layoutFaults:()=>layoutFaults,
 leave:()=>leave,letMove:()=>letMove,listOpen:()=>listOpen,loadVitals:()=>loadVitals,locate:()=>locate,locator:()=>locator,
-mark:()=>mark,metrics:()=>metrics,nextChange:()=>nextChange,objection:()=>objection,onRoot:()=>onRoot,options:()=>findOption,
-ownBytes:()=>ownBytes,paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,pressOutside:()=>pressOutside,readBack:()=>readBackField,
-readBlocks:()=>readBlocks,readFields:()=>readFields,readHtml:()=>readHtml,record:()=>record,remarks:()=>remarks,retireAll:()=>retireAll,
+mark:()=>mark,metrics:()=>metrics,nextChange:()=>nextChange,notices:()=>notices,objection:()=>objection,onRoot:()=>onRoot,
+options:()=>findOption,ownBytes:()=>ownBytes,paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,pressOutside:()=>pressOutside,
+readBack:()=>readBackField,readBlocks:()=>readBlocks,readFields:()=>readFields,readHtml:()=>readHtml,record:()=>record,retireAll:()=>retireAll,
 reveal:()=>reveal,scroll:()=>scrollTarget,seek:()=>seek,settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,
 showsAlarm:()=>showsAlarm,slider:()=>sliderFacts,slowestInput:()=>slowestInput,startSweep:()=>startSweep,survey:()=>survey,
 suspectedHost:()=>suspectedHost,sweepList:()=>sweepList,sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,textFacts:()=>textFacts,
@@ -110,7 +110,24 @@ ShadowRoot))return;remove(scout);event.preventDefault();fileRoot(root)});var sus
 function noticeRoot(element,box){const root=shadowOf(element);if(root)return fileRoot(root);const custom=localName(element).
 includes("-");const hollow=!firstElementChild(element)&&box.height>8&&box.width>30&&(custom||localName(element)==="div");
 if(everSuspected.has(element)||!(custom&&ARRIVED_LATE||hollow&&!textContent(element)?.trim()))return;everSuspected.add(element);
-suspectedHosts.push(element)}var suspectedHost=()=>suspectedHosts.pop();var UNSPOKEN=new Set(["script","style","noscript","template","head","datalist","defs","title","desc"]);var squash=text=>text.
+suspectedHosts.push(element)}var suspectedHost=()=>suspectedHosts.pop();function isShown(element){const drawn2=element instanceof HTMLAreaElement?imageOf(element):element;return!!drawn2&&isConnected(
+drawn2)&&isRendered(drawn2)&&getComputedStyle(drawn2).visibility==="visible"}var imageOf=area=>rootOf(area).querySelector?.(
+`img[usemap="#${CSS.escape(getAttribute(closest(area,"map"),"name")??"")}"]`);var areasOf=image=>rootOf(image).querySelectorAll(
+`map[name="${CSS.escape(image.useMap.slice(1))}"] area[href]`);var isFaded=element=>checkVisibility(element)&&!checkVisibility(
+element,{opacityProperty:true});var frameElements=[];var frameIndexes=new WeakMap;function frameIndex(element){if(!frameIndexes.has(element))frameIndexes.
+set(element,frameElements.push(new WeakRef(element))-1);return frameIndexes.get(element)}var frameAt=index=>frameElements[index].
+deref();var frameElement=index=>frameElements[index].deref();var shownFrames=()=>withTag("iframe","frame").filter(frame=>isShown(
+frame)&&clientWidth(frame)>1&&clientHeight(frame)>1).map(frameIndex);var frameMark=()=>({name:window.name,path:/^https?:/.
+test(location.protocol)?location.pathname:""});function pointInParent(frame,x,y){let matrix=new DOMMatrix;for(let at=frame;at;at=
+parentOf(at)){const{transform,rotate,scale}=getComputedStyle(at);const own=[rotate!=="none"&&!rotate.includes(" ")&&`rot\
+ate(${rotate})`,scale!=="none"&&`scale(${scale.split(" ").slice(0,2)})`,transform!=="none"&&transform];matrix=new DOMMatrix(
+own.filter(Boolean).join(" ")).multiply(matrix)}const style=getComputedStyle(frame);const dx=(x+clientLeft(frame)+parseFloat(
+style.paddingLeft)-offsetWidth(frame)/2)*currentCSSZoom(frame);const dy=(y+clientTop(frame)+parseFloat(style.paddingTop)-
+offsetHeight(frame)/2)*currentCSSZoom(frame);const centre=centreOf(getBoundingClientRect(frame));return{x:centre.x+matrix.
+a*dx+matrix.c*dy,y:centre.y+matrix.b*dx+matrix.d*dy}}var boxesInParent=(index,boxes2)=>boxes2.map(box=>{const[one,other]=[
+pointInParent(frameAt(index),box.left,box.top),pointInParent(frameAt(index),box.right,box.bottom)];return{left:Math.min(
+one.x,other.x),top:Math.min(one.y,other.y),right:Math.max(one.x,other.x),bottom:Math.max(one.y,other.y)}});var framesIn=roots=>shownFrames().
+filter(index=>roots.some(root=>contains2(root,frameAt(index))));var UNSPOKEN=new Set(["script","style","noscript","template","head","datalist","defs","title","desc"]);var squash=text=>text.
 replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g,"").replace(/\s+/g," ").trim();var clip=(text,length)=>text.length>length?`${text.
 slice(0,length-1).toWellFormed()}\u2026`:text;var SHIFTED={raised:"\u2070\xB9\xB2\xB3\u2074\u2075\u2076\u2077\u2078\u2079\u207A\u207B\u207B",
 lowered:"\u2080\u2081\u2082\u2083\u2084\u2085\u2086\u2087\u2088\u2089\u208A\u208B\u208B"};var SHIFTABLE="0123456789+-\u2212";
@@ -170,16 +187,12 @@ element)==="tr"||text.split("\n").length<3&&!querySelector(element,"li, tr"))}va
 "visible"||element===document.documentElement||isViewportBody(element))return false;const down=/auto|scroll/.test(style.
 overflowY)&&scrollHeight(element)>clientHeight(element)+8;return down||/auto|scroll/.test(style.overflowX)&&scrollWidth(
 element)>clientWidth(element)+8}var isViewportBody=element=>element===document.body&&getComputedStyle(document.documentElement).
-overflow==="visible";function isShown(element){const drawn2=element instanceof HTMLAreaElement?imageOf(element):element;
-return!!drawn2&&isConnected(drawn2)&&isRendered(drawn2)&&getComputedStyle(drawn2).visibility==="visible"}var imageOf=area=>rootOf(
-area).querySelector?.(`img[usemap="#${CSS.escape(getAttribute(closest(area,"map"),"name")??"")}"]`);var areasOf=image=>rootOf(
-image).querySelectorAll(`map[name="${CSS.escape(image.useMap.slice(1))}"] area[href]`);var isFaded=element=>checkVisibility(
-element)&&!checkVisibility(element,{opacityProperty:true});var labelsByControl=forThisPass(()=>Map.groupBy(withTag("labe\
-l"),label=>label.control));function labelsOf(element){const root=rootOf(element);if(root instanceof ShadowRoot)return[...root.
-querySelectorAll("label")].filter(label=>label.control===element);return labelsByControl().get(element)??[]}var labelledControl=element=>closest(
-element,"label")?.control;function hasDisabledClass(element){const classes=[...classList(element)];return classes.some(name=>{
-const[,subject]=/^(.*?)[-_]*disabled$/i.exec(name)??[];if(subject===void 0||/(not|non)$/i.test(subject))return false;if(/^(|is|aspNet|Mui|\w{1,2}|.*-(state|is))$/.
-test(subject)||classes.includes(subject))return true;const{pointerEvents,cursor,opacity}=getComputedStyle(element);return pointerEvents===
+overflow==="visible";var labelsByControl=forThisPass(()=>Map.groupBy(withTag("label"),label=>label.control));function labelsOf(element){
+const root=rootOf(element);if(root instanceof ShadowRoot)return[...root.querySelectorAll("label")].filter(label=>label.control===
+element);return labelsByControl().get(element)??[]}var labelledControl=element=>closest(element,"label")?.control;function hasDisabledClass(element){
+const classes=[...classList(element)];return classes.some(name=>{const[,subject]=/^(.*?)[-_]*disabled$/i.exec(name)??[];
+if(subject===void 0||/(not|non)$/i.test(subject))return false;if(/^(|is|aspNet|Mui|\w{1,2}|.*-(state|is))$/.test(subject)||
+classes.includes(subject))return true;const{pointerEvents,cursor,opacity}=getComputedStyle(element);return pointerEvents===
 "none"||cursor==="not-allowed"||Number(opacity)<.7})}function isDisabled(element){if(matches(element,":disabled")||aria(
 element,"disabled")==="true")return true;if(closest2(element,each=>getAttribute(each,"aria-disabled")==="true"))return true;
 if(getAttribute(element,"aria-disabled")==="false")return false;const item=localName(element)==="a"&&closest(parentElement(
@@ -192,35 +205,7 @@ element?"":markedRole(node);const style=getComputedStyle(node);if(style.display=
 "inline"&&localName(node)!=="br"&&!role2&&localName(node)!=="time")return true;blocks.push("");if(localName(node)==="tim\
 e"||role2&&!(role2==="link"&&destinationOf(node)))return false;return()=>void blocks.push("")},()=>length>400);return blocks.
 map(squash).filter(Boolean)}var isListScroller=element=>getComputedStyle(element).overflowY!=="visible"&&scrollHeight(element)>
-clientHeight(element)+8&&clientHeight(element)>20&&!matches(element,"body, html");var frameElements=[];var frameIndexes=new WeakMap;function frameIndex(element){if(!frameIndexes.has(element))frameIndexes.
-set(element,frameElements.push(new WeakRef(element))-1);return frameIndexes.get(element)}var frameAt=index=>frameElements[index].
-deref();var frameElement=index=>frameElements[index].deref();var shownFrames=()=>withTag("iframe","frame").filter(frame=>isShown(
-frame)&&clientWidth(frame)>1&&clientHeight(frame)>1).map(frameIndex);var frameMark=()=>({name:window.name,path:/^https?:/.
-test(location.protocol)?location.pathname:""});function pointInParent(frame,x,y){let matrix=new DOMMatrix;for(let at=frame;at;at=
-parentOf(at)){const{transform,rotate,scale}=getComputedStyle(at);const own=[rotate!=="none"&&!rotate.includes(" ")&&`rot\
-ate(${rotate})`,scale!=="none"&&`scale(${scale.split(" ").slice(0,2)})`,transform!=="none"&&transform];matrix=new DOMMatrix(
-own.filter(Boolean).join(" ")).multiply(matrix)}const style=getComputedStyle(frame);const dx=(x+clientLeft(frame)+parseFloat(
-style.paddingLeft)-offsetWidth(frame)/2)*currentCSSZoom(frame);const dy=(y+clientTop(frame)+parseFloat(style.paddingTop)-
-offsetHeight(frame)/2)*currentCSSZoom(frame);const centre=centreOf(getBoundingClientRect(frame));return{x:centre.x+matrix.
-a*dx+matrix.c*dy,y:centre.y+matrix.b*dx+matrix.d*dy}}var boxesInParent=(index,boxes2)=>boxes2.map(box=>{const[one,other]=[
-pointInParent(frameAt(index),box.left,box.top),pointInParent(frameAt(index),box.right,box.bottom)];return{left:Math.min(
-one.x,other.x),top:Math.min(one.y,other.y),right:Math.max(one.x,other.x),bottom:Math.max(one.y,other.y)}});var framesIn=roots=>shownFrames().
-filter(index=>roots.some(root=>contains2(root,frameAt(index))));var UNITS=["second","minute","hour","day","week","month","year"];var COUNTS=[1,2,3,5,11,21,100];function otherLanguage(){
-const declared=/^([a-z]{2,3})(?:[-_]|$)/i.exec(getAttribute(document.documentElement,"lang")??"");const language=declared?.[1].
-toLowerCase()??"en";return language==="en"||!Intl.RelativeTimeFormat.supportedLocalesOf(language).length?"":language}function perLanguage(make){
-const made=new Map;return()=>{const declared=getAttribute(document.documentElement,"lang");if(!made.has(declared))made.set(
-declared,make(otherLanguage()));return made.get(declared)}}var literally2=words=>words.trim().replace(/[\\^$.*+?()[\]{}|]/g,
-"\\$&").replace(/\s+/g,"\\s*");var longestFirst=patterns=>[...new Set(patterns)].sort((one,other)=>other.length-one.length);
-function relativeTimes(language,sign,units=UNITS){if(!language)return[];const patterns=["long","short"].flatMap(style=>{
-const words=new Intl.RelativeTimeFormat(language,{style});return units.flatMap(unit=>COUNTS.flatMap(count=>{const[before,
-after]=words.format(sign*count,unit).split(String(count));if(!/\p{L}/u.test(after??"")||/[-+−]$/.test(before))return[];
-const start=before?String.raw`(?<!\p{L})${literally2(before)}\s*(?:\p{L}+ ){0,2}`:"[\u7D04\u7EA6]?";return[String.raw`${start}\d+\s*${literally2(
-after)}`]}))});return longestFirst(patterns)}function spans(language){const patterns=(language?UNITS:[]).flatMap(unit=>{
-const words=new Intl.NumberFormat(language,{style:"unit",unit,unitDisplay:"long"});return COUNTS.map(count=>literally2(words.
-format(count).split(String(count))[1]??""))});return longestFirst(patterns.filter(Boolean).map(unit=>String.raw`\d+\s*${unit}`))}
-var dateParts=perLanguage(language=>{const names=new Intl.DisplayNames(language||"en",{type:"dateTimeField"});const parts=[
-"year","month","day","hour","minute","second","dayPeriod"];return new Map(parts.map(part=>[names.of(part)?.toLowerCase(),
-part==="dayPeriod"?"period":part]))});var ROW="tr, [role=row]";var CELL="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var HEADER="\
+clientHeight(element)+8&&clientHeight(element)>20&&!matches(element,"body, html");var ROW="tr, [role=row]";var CELL="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var HEADER="\
 thead td, th:not([scope=row]), [role=columnheader]";var LONGEST=40;var cellsOf=row=>[...children(row)].filter(each=>matches(
 each,CELL));var isHeaderRow=row=>cellsOf(row).filter(cell=>matches(cell,HEADER)).length>cellsOf(row).length/2;function hasWords(cell){
 const walker=document.createTreeWalker(cell,NodeFilter.SHOW_TEXT);for(let node;node=walker.nextNode();){const parent=parentElement(
@@ -323,7 +308,59 @@ editor)&&[...codeEditors()].find(([,field])=>field===editor)?.[0];if(frame)retur
 join("\n");const blocks=[...childNodes(editor)].filter(node=>isElement(node)||textContent(node)?.trim());const lined=blocks.
 length>0&&blocks.length<2e3&&blocks.every(node=>node instanceof HTMLElement&&!flowsInline(getComputedStyle(node)));const lines=lined?
 blocks.map(node=>innerText(node).replace(/\n$/,"")):[innerText(editor)];return editContext(editor)?.text??lines.join("\n").
-replace(/\n+$/,"")}var LONGEST_VALUE=300;var OPTIONS_SHOWN=12;var maskedFields=new WeakSet;function isMasked(element){if(!isTextInput(element))
+replace(/\n+$/,"")}var CELLS="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var CELL_BREAK="\u2029";var LINE_BREAK="\
+\u2028";var DIRECTION_MARKS=/^[\u200e\u200f\u2066-\u2069 ]*$/;var isSeen=part=>typeof part==="object"&&"element"in part;
+function shapeOf(element,style,box){const role2=declaredRole(element);if(/^h[1-6]$/.test(localName(element))||role2==="h\
+eading"){return{kind:"heading",level:Number(getAttribute(element,"aria-level")??localName(element)[1])||2,joined:true}}if(localName(
+element)==="tr"||role2==="row")return box.height<300&&!querySelector(element,"table, h1, h2, h3, iframe")?{kind:"row",joined:true}:
+{};const strip=style.display==="flex"&&style.flexDirection==="row"&&box.height<72&&childElementCount(element)<8;return strip&&
+!querySelector(element,"h1, h2, h3, h4")?{joined:true}:{}}function tidy(line){line.parts=line.parts.map(part=>typeof part===
+"string"?part.split(CELL_BREAK).map(cell=>cell.replaceAll(`${STRUCK} ${STRUCK}`," ").replaceAll(STRUCK+STRUCK,"")).map(cell=>cell.
+split(LINE_BREAK).map(squash).filter(Boolean).join("\n")).join(line.kind==="row"?" | ":" ").trim():part).filter(part=>typeof part!==
+"string"||!DIRECTION_MARKS.test(part))}function dropRepeatedLabels(lines){const places=lines.flatMap(line=>line.parts.map(
+(part,index)=>({line,index,part})));places.forEach(({part},at)=>{if(!isSeen(part)||!(FIELD_ROLES.has(part.role)||CHECKABLE_ROLES.
+has(part.role)))return;const repeat=[places[at-1],places[at+1]].find(near=>near&&near.line.kind!=="heading"&&typeof near.
+part==="string"&&fold(near.part.replace(/ \|$/,""))===fold(part.name));if(repeat)repeat.line.parts[repeat.index]=""});for(const line of lines)
+line.parts=line.parts.filter(part=>part!=="")}var DIALOGS="dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";var CONTROLS_PROBED=60;function isOnTop(element){
+const box=intersect(getBoundingClientRect(element),viewportBox());const{x,y}=centreOf(box);return!isEmpty(box)&&contains2(
+element,elementAt(x,y))}function sampleViewport(){const points=[[.01,.01],[.97,.95],[.5,.99]];return points.flatMap(([x,
+y])=>elementAt(x*innerWidth,y*innerHeight)??[])}function surveyLayers(){const samples=sampleViewport();const marked=markedElements();
+const dialogs=[...withTag("dialog"),...marked].filter(each=>matches(each,DIALOGS)&&isShown(each)&&!isFaded(each)&&shareOfViewport(
+each)>0);const onTop=dialogs.findLast(isOnTop)??null;const veil=samples.map(sample=>closest2(sample,element=>isVeil(element,
+onTop))).find(Boolean)??null;const blocked=onTop&&(matches(onTop,":modal")||veil||getComputedStyle(document.body).pointerEvents===
+"none");const always=new Set;const groups=[...["a","button","input","select","textarea","summary"].map(tag=>withTag(tag)),
+marked];const ends=groups.flatMap(group=>group.length>2*CONTROLS_PROBED?[...group.slice(0,CONTROLS_PROBED),...group.slice(
+-CONTROLS_PROBED)]:group);const floating=marked.filter(each=>matches(each,"[role=alert], [role=status], [role=listbox], \
+[role=menu], :popover-open"));for(const element of[...samples,...dialogs,...floating,...ends.filter(each=>overlaps(getBoundingClientRect(
+each),viewportBox()))]){closest2(element,each=>always.has(each)||!always.add(each))}return{groups,modal:blocked?onTop:null,
+backdrop:veil??(blocked?onTop:null),always}}function isVeil(element,dialog){const{position,backgroundColor,opacity,backdropFilter}=getComputedStyle(
+element);if(position!=="fixed"&&position!=="absolute"||shareOfViewport(element)<.95)return false;const words=each=>textContent(
+each)?.trim();if(dialog&&(element===dialog||!words(element)||words(element)===words(dialog)))return true;return/^rgba.*, 0\.\d+\)$|\/ 0\.\d+\)$/.
+test(backgroundColor)||Number(opacity)<1||backdropFilter!=="none"}function describeBlocker(hit,target){let layer=hit;for(let at=hit;at&&
+!contains2(at,target);at=parentOf(at)){if(matches(at,DIALOGS)||/fixed|absolute|sticky/.test(getComputedStyle(at).position))
+layer=at}const speaker=squash(visibleText(layer,80))?layer:surveyLayers().modal??layer;const id2=attribute(speaker,"id");
+const kind=declaredRole(speaker)||localName(speaker)+(id2?`#${id2}`:classList(speaker)[0]?`.${classList(speaker)[0]}`:"");
+const text=clip(accessibleName(speaker,"frame")||squash(visibleText(speaker,100)),100);return{kind:clip(kind,60),text,busy:!querySelector(
+speaker,CONTROLS)&&/^$|loading|wait|saving|processing/i.test(text)}}function outermostContext(root,options){const clip2=options.window??EVERYWHERE;return{element:root,clip:clip2,anchor:clip2,
+straddles:false,visible:true,muted:false,faded:false,struck:false,layer:null,joined:false,behind:Boolean(options.backdrop),
+aside:false,preformatted:false,inControl:false,kind:"text",level:0,depth:0}}function contextIn(element,style,box,outer,{
+window:window2,backdrop,always}){const{position}=style;const floats2=position==="fixed"||position==="absolute";const sized=box.
+width>0&&box.height>0;let clip2=position==="fixed"?window2??EVERYWHERE:position==="absolute"?outer.anchor:outer.clip;if(floats2&&
+sized&&(position==="fixed"?!overlaps(box,viewportBox())&&!style.transform.startsWith("none"):box.right+scrollX<=0||box.bottom+
+scrollY<-999)){if(!matches(element,NATIVE_FIELDS)&&document.dir!=="rtl")return null}if(floats2&&sized&&position==="fixed"&&
+(box.right<=0||box.left>=innerWidth))return null;if(window2&&sized&&!overlaps(box,clip2)&&!always?.has(element)&&!spillsInto(
+element,box,clip2))return null;if(floats2&&box.height<=1&&style.overflow==="hidden"&&getAttribute(element,"aria-hidden")===
+"true")return null;const clips=style.overflow!=="visible"&&!isTextInput(element)&&!isEditable(element)&&!/^(inline|contents)$/.
+test(style.display)&&element!==document.documentElement&&!isViewportBody(element);if(clips&&(window2||!sized)){clip2=intersect(
+clip2,{...style.overflowX==="visible"?EVERYWHERE:plainBox(box),...style.overflowY==="visible"?{top:-Infinity,bottom:Infinity}:
+{top:box.top,bottom:box.bottom}})}const transparent=style.opacity==="0"&&overlaps(box,viewportBox());if(transparent&&style.
+pointerEvents==="none"&&box.height>2&&!matches(element,NATIVE_FIELDS))return null;return{...outer,element,depth:outer.depth+
+1,clip:clip2,anchor:position==="static"&&style.transform==="none"?outer.anchor:clip2,straddles:Boolean(window2)&&(box.top<
+clip2.top||box.bottom>clip2.bottom),visible:style.visibility==="visible",faded:outer.faded||transparent,struck:outer.struck&&
+!floats2||isStruck(style),layer:floats2&&box.height>12?element:outer.layer,behind:outer.behind&&!(element===backdrop||(floats2||
+matches(element,DIALOGS))&&isOnTop(element)),aside:outer.aside||matches(element,"nav, aside, footer, [role=navigation]"),
+preformatted:style.whiteSpaceCollapse!=="collapse"}}var spillsInto=(element,box,window2)=>box.bottom<=window2.top&&firstElementChild(
+element)!==null&&box.top+scrollHeight(element)>window2.top+1;var LONGEST_VALUE=300;var OPTIONS_SHOWN=12;var maskedFields=new WeakSet;function isMasked(element){if(!isTextInput(element))
 return maskedFields.has(element);const disguised=getComputedStyle(element).getPropertyValue("-webkit-text-security")!=="\
 none";if(element.type==="password"||disguised||element.autocomplete==="current-password")maskedFields.add(element);return maskedFields.
 has(element)}var optionName=option=>squash(option.label||option.text);function valueOf(element){if(element instanceof HTMLSelectElement)
@@ -372,79 +409,7 @@ if(validity.valueMissing)return"needs a value";if(validity.rangeOverflow||validi
 stepMismatch)return"between two steps";return validity.tooShort||validity.tooLong?"wrong length":validity.customError?"r\
 ejected":"wrong format"}function excessWidth(){const root=document.documentElement;const excess=scrollWidth(pageScroller())-
 clientWidth(root);const held3=each=>each&&/hidden|clip/.test(getComputedStyle(each).overflowX);return excess>1&&!held3(root)&&
-!held3(document.body)?excess:0}var UNIT=String.raw`(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|months?|y|years?)`;var SPAN=String.
-raw`(?:(?:\d+(?:\.\d+)?\s*|an? |a few )${UNIT}\b[\s,]*)+`;var CLOCK=String.raw`\d\d?:\d\d:\d\d(?:\.\d+)?(?:\s?[ap]m)?`;var anyOf=(...patterns)=>new RegExp(
-patterns.join("|"),"giu");var ages=perLanguage(language=>anyOf(...relativeTimes(language,-1),String.raw`\b(?:ago|just now)\b`));
-var ticking=perLanguage(language=>anyOf(...relativeTimes(language,-1),...relativeTimes(language,1),String.raw`${SPAN}(?:ago|left|remaining)|\b(?:in|for) ${SPAN}|just now|${CLOCK}`));
-var tickingInAName=perLanguage(language=>anyOf(...relativeTimes(language,-1),...relativeTimes(language,1,["second"]),String.
-raw`${SPAN}ago|just now|\bin \d+\s*(?:s|secs?|seconds?)\b|\(\d+\s*s\)`));var lengths=perLanguage(language=>anyOf(...spans(
-language),SPAN));var showsTimeSince=(cell,...texts)=>Date.parse(getAttribute(querySelector(cell,"time"),"datetime")??"")<
-Date.now()&&texts.every(text=>/\d/.test(text)&&!/[\p{L}\d]/u.test(text.replace(lengths(),"")));var tellsAnAge=text=>text.
-search(ages())>=0;var withoutTicking=text=>text.replace(ticking(),"");var steadyName=name=>name.replace(tickingInAName(),
-"");var ROWS="tr, li, article, dialog, [role=row], [role=listitem], [role=article], [role=dialog], [role=alertdialog]";var KEY_ATTRIBUTE=/^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
-var NEIGHBOURS=8;var ACTS_ON_MANY=/^(delete|remove|pay|buy|order|send|approve|reject|archive|move|close|submit|confirm|apply|add|book|cancel|merge|publish|transfer|refund|update)\b/i;
-var COUNT=/^\(?\d[\d.,]*[k+]?\)?$/i;var TIMES_AND_SUMS=new RegExp(String.raw`\b${SPAN}|\d\d?:\d\d(?:\s?[ap]m)?|\p{Sc}\s?\d[\d.,]*|\d[\d.,]*\s?(?:\p{Sc}|%|(?:kr|usd|eur|gbp)\b)`,
-"giu");var SELECTED=/\b(?:\d+ of )?\d+ (?:\p{L}+(?:\(s\))? )?selected\b|\bselected:? \(?\d+\)?$/giu;var NUMBERED=/^(?!(?:qty|quantity|count|total|sum|clicks?|ticks?|score|stock|page|step|\p{L}+ed)\b)(?:\p{L}+[ -]#?|#)\d[\w-]*\b/iu;
-var rowTexts=new Map;var rowHolders=new Map;function lookAfresh(){rowTexts.clear();rowHolders.clear()}function withoutCount(element,role2,name){
-if(!/\d/.test(name)||!/\p{L}{2}/u.test(name)||!/^(link|button|tab|menuitem|treeitem|checkbox|radio|option)$/.test(role2))
-return name;if(role2==="button"&&(otherLanguage()||ACTS_ON_MANY.test(name)))return name;if(/ ?\(\d{1,3}\+?\)$/.test(name)&&
-role2!=="option")return name.replace(/ ?\(\d+\+?\)$/,"");const badge=[...querySelectorAll(element,"*")].slice(0,12).findLast(
-isBadge);const count=textContent(badge)?.trim();if(count&&name.endsWith(count))return name.slice(0,-count.length).trim();
-return count&&name.startsWith(count)?name.slice(count.length).trim():name}function withoutValue(element,role2,name){const value=role2===
-"combobox"&&!matches(element,"input, select")?valueOf(element):"";const labelledByIt=value&&referredBy(element,"aria-lab\
-elledby").some(label=>contains(element,label));return labelledByIt&&name.endsWith(value)?name.slice(0,-value.length):name}
-function isBadge(element){if(!COUNT.test(textContent(element)?.trim()??""))return false;const{borderTopLeftRadius,backgroundColor}=getComputedStyle(
-element);const pill=parseFloat(borderTopLeftRadius)>2&&backgroundColor!=="rgba(0, 0, 0, 0)";return pill||/badge|count|pill|unread/i.
-test(getAttribute(element,"class")??"")}function holdsRows(card){if(!rowHolders.has(card))rowHolders.set(card,querySelector(
-card,ROWS)!==null);return rowHolders.get(card)}function withoutChoices(texts,row){for(const input of[...querySelectorAll(
-row,"input[role=combobox]")].slice(0,8)){const widget=closest2(input,each=>each!==input&&ownText(each).length>0);const drawn2=widget&&
-widget!==row&&contains(row,widget)?ownText(widget):[];const value=drawn2.length?valueOf(input)??"":"";for(const text of[
-...new Set([value,...value.split(", ")])].filter(each=>drawn2.includes(each)))texts=texts.filter((_,index,all)=>index!==
-all.lastIndexOf(text))}return texts}function steadyText(row){let blocks=rowTexts.get(row);if(!blocks){const without=(texts,pattern)=>texts.
-map(text=>squash(text.replace(pattern,""))).filter(text=>/[\p{L}\d]/u.test(text));const timeless=without(withoutChoices(
-ownText(row),row).map(withoutTicking),SELECTED);const steady2=without(timeless,TIMES_AND_SUMS);blocks=(steady2.length?steady2:
-timeless).slice(0,8).map(text=>text.slice(0,120));rowTexts.set(row,blocks)}return blocks}function neighboursOf(row){const found=[];
-for(const step of[previousElementSibling,nextElementSibling]){for(let at=step(row),count=0;at&&count<NEIGHBOURS;at=step(
-at),count++)if(localName(at)===localName(row))found.push(at)}return found}var keyAttributes=element=>getAttributeNames(element).
-filter(name=>KEY_ATTRIBUTE.test(name)).map(name=>`${name}=${getAttribute(element,name)}`).join(" ");function holdingOf(element){
-const label=textContent(element);let lone=null;for(let at=parentOf(element),depth=1;at&&at!==document.documentElement&&depth<=
-12;at=parentOf(at),depth++){const card=at;const hasTwin=other=>classList(other)[0]===classList(card)[0]&&!hasMoreChildren(
-other,29)&&[...getElementsByTagName(other,localName(element))].slice(0,20).some(each=>textContent(each)===label);const longer=than=>(textContent(
-card)?.length??0)>than;const layout=matches(card,"td, th, [role=cell], [role=gridcell], body, main")||localName(card)===
-"tr"&&querySelector(card,"table")&&longer(300);const keyed=keyAttributes(card)!==""&&!longer(2e3);if(!layout&&(keyed||(matches(
-card,ROWS)||depth<=5&&neighboursOf(card).some(hasTwin))&&steadyText(card).length)){return{depth,lone:false,lead:distinguishingLead(
-card)||1}}if(!lone&&depth<=4&&!hasMoreChildren(card,11)&&!holdsRows(card)&&steadyText(card).length)lone={depth,lone:true,
-lead:0}}return lone}function holderOf(element,holding=holdingOf(element)){let depth=holding?.depth??0;const row=holding&&
-closest2(element,()=>depth--===0);return holding&&row&&{row,lone:holding.lone}}function distinguishingLead(row){const blocks=steadyText(
-row);let rivals=neighboursOf(row).map(steadyText);for(let lead=1;lead<=blocks.length;lead++){rivals=rivals.filter(other=>other[lead-
-1]===blocks[lead-1]);if(!rivals.length&&(lead===blocks.length||/\p{L}/u.test(blocks.slice(0,lead).join(""))))return lead}
-return 0}function identityOf(element,role2,name,shown){const{form,type}=element;const destination=form&&type==="submit"?
-getAttribute(element,"formaction")??getAttribute(form,"action")??"":destinationOf(element);const choice=matches(element,
-"button, [type=checkbox], [type=radio]")?attribute(element,"value").replace(/^(on|off|true|false)$/,""):"";const holding=shown?
-shown.holding:role2==="link"&&destination||role2==="scroller"?null:holdingOf(element);const identity={role:role2,name:squash(
-steadyName(withoutCount(element,role2,withoutValue(element,role2,name)))),destination,row:"",keys:`${keyAttributes(element)}\
- ${choice}`,holding,distinct:false};const row=holderOf(element,holding)?.row;if(!holding||!row)return identity;const blocks=steadyText(
-row);const heading=holding.lone&&!FIELD_ROLES.has(role2)&&row!==document.body?querySelector(row,":scope > :is(h1, h2, h3\
-, h4):first-child"):null;const numbered=blocks.slice(holding.lead,NUMBERED.test(name)?0:4).flatMap(text=>text.match(NUMBERED)??
-[]);const listed=holding.lone&&new Set(numbered.map(each=>each.replace(/\d.*/,""))).size<numbered.length-1;identity.row=
-[...new Set([...heading?steadyText(heading):[],...blocks.slice(0,holding.lead),...listed?[]:numbered])].join(" \xB7 ");if(holding.
-lone)return identity;const link=[...querySelectorAll(row,"a[href]")].find(each=>textContent(each)?.trim()&&destinationOf(
-each));identity.keys+=` ${keyAttributes(row)} ${link?destinationOf(link):""}`;identity.distinct=shown?.distinct??(keyAttributes(
-row)!==""||distinguishingLead(row)>0);return identity}var identityKey=({role:role2,name,destination,row,keys})=>[role2,name,
-destination,row,keys].join("\n");var CELLS="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var CELL_BREAK="\u2029";var LINE_BREAK="\
-\u2028";var DIRECTION_MARKS=/^[\u200e\u200f\u2066-\u2069 ]*$/;var isSeen=part=>typeof part==="object"&&"element"in part;
-function shapeOf(element,style,box){const role2=declaredRole(element);if(/^h[1-6]$/.test(localName(element))||role2==="h\
-eading"){return{kind:"heading",level:Number(getAttribute(element,"aria-level")??localName(element)[1])||2,joined:true}}if(localName(
-element)==="tr"||role2==="row")return box.height<300&&!querySelector(element,"table, h1, h2, h3, iframe")?{kind:"row",joined:true}:
-{};const strip=style.display==="flex"&&style.flexDirection==="row"&&box.height<72&&childElementCount(element)<8;return strip&&
-!querySelector(element,"h1, h2, h3, h4")?{joined:true}:{}}function tidy(line){line.parts=line.parts.map(part=>typeof part===
-"string"?part.split(CELL_BREAK).map(cell=>cell.replaceAll(`${STRUCK} ${STRUCK}`," ").replaceAll(STRUCK+STRUCK,"")).map(cell=>cell.
-split(LINE_BREAK).map(squash).filter(Boolean).join("\n")).join(line.kind==="row"?" | ":" ").trim():part).filter(part=>typeof part!==
-"string"||!DIRECTION_MARKS.test(part))}function dropRepeatedLabels(lines){const places=lines.flatMap(line=>line.parts.map(
-(part,index)=>({line,index,part})));places.forEach(({part},at)=>{if(!isSeen(part)||!(FIELD_ROLES.has(part.role)||CHECKABLE_ROLES.
-has(part.role)))return;const repeat=[places[at-1],places[at+1]].find(near=>near&&near.line.kind!=="heading"&&typeof near.
-part==="string"&&fold(near.part.replace(/ \|$/,""))===fold(part.name));if(repeat)repeat.line.parts[repeat.index]=""});for(const line of lines)
-line.parts=line.parts.filter(part=>part!=="")}var GRID_ROLES=new Set(["table","grid","treegrid"]);var GRID_CELL_ROLES=new Set(["cell","gridcell","columnheader","rowhe\
+!held3(document.body)?excess:0}var GRID_ROLES=new Set(["table","grid","treegrid"]);var GRID_CELL_ROLES=new Set(["cell","gridcell","columnheader","rowhe\
 ader"]);var GRID_SPAN_LIMIT=100;var isGrid=element=>localName(element)==="table"||GRID_ROLES.has(getAttribute(element,"r\
 ole")??"");var isGridRow=element=>localName(element)==="tr"||getAttribute(element,"role")==="row";var isGridCell=element=>element instanceof
 HTMLTableCellElement||GRID_CELL_ROLES.has(getAttribute(element,"role")??"");var namesColumn=cell=>getAttribute(cell,"rol\
@@ -470,46 +435,7 @@ cell)?.trim()&&!querySelector(cell,"input, select, textarea, img");const body=ce
 cell=>!namesColumn(cell));return row.length-others.length<(others.length?2:1)||!others.every(cell=>isBlank2(cell)||cell===
 row[0]&&!textContent(cell)?.trim())});return{rows,head:body<0?Math.min(1,rows.length):body}}var isCanvasGrid=element=>localName(
 element)==="canvas"&&querySelector(element,"tr")!==null;var canvasRows=canvas=>[...querySelectorAll(canvas,"tr")].map(row=>({
-row,head:[...children(row)].every(namesColumn),cells:[...children(row)].map(cell=>squash(textContent(cell)??""))}));var DIALOGS="dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";var CONTROLS_PROBED=60;function isOnTop(element){
-const box=intersect(getBoundingClientRect(element),viewportBox());const{x,y}=centreOf(box);return!isEmpty(box)&&contains2(
-element,elementAt(x,y))}function sampleViewport(){const points=[[.01,.01],[.97,.95],[.5,.99]];return points.flatMap(([x,
-y])=>elementAt(x*innerWidth,y*innerHeight)??[])}function surveyLayers(){const samples=sampleViewport();const marked=markedElements();
-const dialogs=[...withTag("dialog"),...marked].filter(each=>matches(each,DIALOGS)&&isShown(each)&&!isFaded(each)&&shareOfViewport(
-each)>0);const onTop=dialogs.findLast(isOnTop)??null;const veil=samples.map(sample=>closest2(sample,element=>isVeil(element,
-onTop))).find(Boolean)??null;const blocked=onTop&&(matches(onTop,":modal")||veil||getComputedStyle(document.body).pointerEvents===
-"none");const always=new Set;const groups=[...["a","button","input","select","textarea","summary"].map(tag=>withTag(tag)),
-marked];const ends=groups.flatMap(group=>group.length>2*CONTROLS_PROBED?[...group.slice(0,CONTROLS_PROBED),...group.slice(
--CONTROLS_PROBED)]:group);const floating=marked.filter(each=>matches(each,"[role=alert], [role=status], [role=listbox], \
-[role=menu], :popover-open"));for(const element of[...samples,...dialogs,...floating,...ends.filter(each=>overlaps(getBoundingClientRect(
-each),viewportBox()))]){closest2(element,each=>always.has(each)||!always.add(each))}return{groups,modal:blocked?onTop:null,
-backdrop:veil??(blocked?onTop:null),always}}function isVeil(element,dialog){const{position,backgroundColor,opacity,backdropFilter}=getComputedStyle(
-element);if(position!=="fixed"&&position!=="absolute"||shareOfViewport(element)<.95)return false;const words=each=>textContent(
-each)?.trim();if(dialog&&(element===dialog||!words(element)||words(element)===words(dialog)))return true;return/^rgba.*, 0\.\d+\)$|\/ 0\.\d+\)$/.
-test(backgroundColor)||Number(opacity)<1||backdropFilter!=="none"}function describeBlocker(hit,target){let layer=hit;for(let at=hit;at&&
-!contains2(at,target);at=parentOf(at)){if(matches(at,DIALOGS)||/fixed|absolute|sticky/.test(getComputedStyle(at).position))
-layer=at}const speaker=squash(visibleText(layer,80))?layer:surveyLayers().modal??layer;const id2=attribute(speaker,"id");
-const kind=declaredRole(speaker)||localName(speaker)+(id2?`#${id2}`:classList(speaker)[0]?`.${classList(speaker)[0]}`:"");
-const text=clip(accessibleName(speaker,"frame")||squash(visibleText(speaker,100)),100);return{kind:clip(kind,60),text,busy:!querySelector(
-speaker,CONTROLS)&&/^$|loading|wait|saving|processing/i.test(text)}}function outermostContext(root,options){const clip2=options.window??EVERYWHERE;return{element:root,clip:clip2,anchor:clip2,
-straddles:false,visible:true,muted:false,faded:false,struck:false,layer:null,joined:false,behind:Boolean(options.backdrop),
-aside:false,preformatted:false,inControl:false,kind:"text",level:0,depth:0}}function contextIn(element,style,box,outer,{
-window:window2,backdrop,always}){const{position}=style;const floats2=position==="fixed"||position==="absolute";const sized=box.
-width>0&&box.height>0;let clip2=position==="fixed"?window2??EVERYWHERE:position==="absolute"?outer.anchor:outer.clip;if(floats2&&
-sized&&(position==="fixed"?!overlaps(box,viewportBox())&&!style.transform.startsWith("none"):box.right+scrollX<=0||box.bottom+
-scrollY<-999)){if(!matches(element,NATIVE_FIELDS)&&document.dir!=="rtl")return null}if(floats2&&sized&&position==="fixed"&&
-(box.right<=0||box.left>=innerWidth))return null;if(window2&&sized&&!overlaps(box,clip2)&&!always?.has(element)&&!spillsInto(
-element,box,clip2))return null;if(floats2&&box.height<=1&&style.overflow==="hidden"&&getAttribute(element,"aria-hidden")===
-"true")return null;const clips=style.overflow!=="visible"&&!isTextInput(element)&&!isEditable(element)&&!/^(inline|contents)$/.
-test(style.display)&&element!==document.documentElement&&!isViewportBody(element);if(clips&&(window2||!sized)){clip2=intersect(
-clip2,{...style.overflowX==="visible"?EVERYWHERE:plainBox(box),...style.overflowY==="visible"?{top:-Infinity,bottom:Infinity}:
-{top:box.top,bottom:box.bottom}})}const transparent=style.opacity==="0"&&overlaps(box,viewportBox());if(transparent&&style.
-pointerEvents==="none"&&box.height>2&&!matches(element,NATIVE_FIELDS))return null;return{...outer,element,depth:outer.depth+
-1,clip:clip2,anchor:position==="static"&&style.transform==="none"?outer.anchor:clip2,straddles:Boolean(window2)&&(box.top<
-clip2.top||box.bottom>clip2.bottom),visible:style.visibility==="visible",faded:outer.faded||transparent,struck:outer.struck&&
-!floats2||isStruck(style),layer:floats2&&box.height>12?element:outer.layer,behind:outer.behind&&!(element===backdrop||(floats2||
-matches(element,DIALOGS))&&isOnTop(element)),aside:outer.aside||matches(element,"nav, aside, footer, [role=navigation]"),
-preformatted:style.whiteSpaceCollapse!=="collapse"}}var spillsInto=(element,box,window2)=>box.bottom<=window2.top&&firstElementChild(
-element)!==null&&box.top+scrollHeight(element)>window2.top+1;var MOST_ELEMENTS_PER_BYTE=3;var DEEPEST_WRAPPER=200;var MOST_UNNAMED_SHAPES=20;var encoder=new TextEncoder;var Scan=class{lines=[];texts=[];size=0;elements=0;#line=null;#latest=null;#unnamedShapes=0;constructor(root,options){
+row,head:[...children(row)].every(namesColumn),cells:[...children(row)].map(cell=>squash(textContent(cell)??""))}));var MOST_ELEMENTS_PER_BYTE=3;var DEEPEST_WRAPPER=200;var MOST_UNNAMED_SHAPES=20;var encoder=new TextEncoder;var Scan=class{lines=[];texts=[];size=0;elements=0;#line=null;#latest=null;#unnamedShapes=0;constructor(root,options){
 this.options=options;this.context=outermostContext(root,options);walk(root,node=>isElement(node)?this.#enter(node):isText(
 node)&&this.#text(node),()=>this.overflowed);for(const line of this.lines)if(line.kind!=="code")tidy(line);dropRepeatedLabels(
 this.lines);this.lines=this.lines.filter(line=>line.parts.length)}get controls(){return this.lines.flatMap(line=>line.parts.
@@ -597,7 +523,80 @@ for(const node of scan.texts){const piece=normal(node.data);if(!piece||!wanted.i
 node,element=>normal(visibleText(element,2*text.length+20)).length>=wanted.length);if(holder&&(piece===wanted||normal(visibleText(
 holder,2*text.length+20))===wanted))found.add(holder)}return[...found]}function named(name){const scan=scanFor(name);const controls2=scan.
 controls.map(({element})=>element);const isControl=new Set(controls2);const holders=holdersOfText(scan,name,fold).filter(
-holder=>!closest2(holder,each=>isControl.has(each)));return[...new Set([...controls2,...holders])]}var MOST_ENTRIES=2e4;var entries=new Map;var entryOf=new WeakMap;var entryByIdentity=new Map;var retired=new Map;var lastId=0;
+holder=>!closest2(holder,each=>isControl.has(each)));return[...new Set([...controls2,...holders])]}var UNITS=["second","minute","hour","day","week","month","year"];var COUNTS=[1,2,3,5,11,21,100];function otherLanguage(){
+const declared=/^([a-z]{2,3})(?:[-_]|$)/i.exec(getAttribute(document.documentElement,"lang")??"");const language=declared?.[1].
+toLowerCase()??"en";return language==="en"||!Intl.RelativeTimeFormat.supportedLocalesOf(language).length?"":language}function perLanguage(make){
+const made=new Map;return()=>{const declared=getAttribute(document.documentElement,"lang");if(!made.has(declared))made.set(
+declared,make(otherLanguage()));return made.get(declared)}}var literally2=words=>words.trim().replace(/[\\^$.*+?()[\]{}|]/g,
+"\\$&").replace(/\s+/g,"\\s*");var longestFirst=patterns=>[...new Set(patterns)].sort((one,other)=>other.length-one.length);
+function relativeTimes(language,sign,units=UNITS){if(!language)return[];const patterns=["long","short"].flatMap(style=>{
+const words=new Intl.RelativeTimeFormat(language,{style});return units.flatMap(unit=>COUNTS.flatMap(count=>{const[before,
+after]=words.format(sign*count,unit).split(String(count));if(!/\p{L}/u.test(after??"")||/[-+−]$/.test(before))return[];
+const start=before?String.raw`(?<!\p{L})${literally2(before)}\s*(?:\p{L}+ ){0,2}`:"[\u7D04\u7EA6]?";return[String.raw`${start}\d+\s*${literally2(
+after)}`]}))});return longestFirst(patterns)}function spans(language){const patterns=(language?UNITS:[]).flatMap(unit=>{
+const words=new Intl.NumberFormat(language,{style:"unit",unit,unitDisplay:"long"});return COUNTS.map(count=>literally2(words.
+format(count).split(String(count))[1]??""))});return longestFirst(patterns.filter(Boolean).map(unit=>String.raw`\d+\s*${unit}`))}
+var dateParts=perLanguage(language=>{const names=new Intl.DisplayNames(language||"en",{type:"dateTimeField"});const parts=[
+"year","month","day","hour","minute","second","dayPeriod"];return new Map(parts.map(part=>[names.of(part)?.toLowerCase(),
+part==="dayPeriod"?"period":part]))});var UNIT=String.raw`(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|months?|y|years?)`;var SPAN=String.
+raw`(?:(?:\d+(?:\.\d+)?\s*|an? |a few )${UNIT}\b[\s,]*)+`;var CLOCK=String.raw`\d\d?:\d\d:\d\d(?:\.\d+)?(?:\s?[ap]m)?`;var anyOf=(...patterns)=>new RegExp(
+patterns.join("|"),"giu");var ages=perLanguage(language=>anyOf(...relativeTimes(language,-1),String.raw`\b(?:ago|just now)\b`));
+var times=perLanguage(language=>anyOf(...relativeTimes(language,-1),...relativeTimes(language,1),String.raw`${SPAN}(?:ago|left|remaining)|\b(?:in|for) ${SPAN}|just now|${CLOCK}`));
+var timesInAName=perLanguage(language=>anyOf(...relativeTimes(language,-1),...relativeTimes(language,1,["second"]),String.
+raw`${SPAN}ago|just now|\bin \d+\s*(?:s|secs?|seconds?)\b|\(\d+\s*s\)`));var lengths=perLanguage(language=>anyOf(...spans(
+language),SPAN));var showsTimeSince=(cell,...texts)=>Date.parse(getAttribute(querySelector(cell,"time"),"datetime")??"")<
+Date.now()&&texts.every(text=>/\d/.test(text)&&!/[\p{L}\d]/u.test(text.replace(lengths(),"")));var tellsAnAge=text=>text.
+search(ages())>=0;var withoutTimes=text=>text.replace(times(),"");var steadyName=name=>name.replace(timesInAName(),"");var ROWS="tr, li, article, dialog, [role=row], [role=listitem], [role=article], [role=dialog], [role=alertdialog]";var KEY_ATTRIBUTE=/^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
+var NEIGHBOURS=8;var ACTS_ON_MANY=/^(delete|remove|pay|buy|order|send|approve|reject|archive|move|close|submit|confirm|apply|add|book|cancel|merge|publish|transfer|refund|update)\b/i;
+var COUNT=/^\(?\d[\d.,]*[k+]?\)?$/i;var TIMES_AND_SUMS=new RegExp(String.raw`\b${SPAN}|\d\d?:\d\d(?:\s?[ap]m)?|\p{Sc}\s?\d[\d.,]*|\d[\d.,]*\s?(?:\p{Sc}|%|(?:kr|usd|eur|gbp)\b)`,
+"giu");var SELECTED=/\b(?:\d+ of )?\d+ (?:\p{L}+(?:\(s\))? )?selected\b|\bselected:? \(?\d+\)?$/giu;var NUMBERED=/^(?!(?:qty|quantity|count|total|sum|clicks?|ticks?|score|stock|page|step|\p{L}+ed)\b)(?:\p{L}+[ -]#?|#)\d[\w-]*\b/iu;
+var rowTexts=new Map;var rowHolders=new Map;function lookAfresh(){rowTexts.clear();rowHolders.clear()}function withoutCount(element,role2,name){
+if(!/\d/.test(name)||!/\p{L}{2}/u.test(name)||!/^(link|button|tab|menuitem|treeitem|checkbox|radio|option)$/.test(role2))
+return name;if(role2==="button"&&(otherLanguage()||ACTS_ON_MANY.test(name)))return name;if(/ ?\(\d{1,3}\+?\)$/.test(name)&&
+role2!=="option")return name.replace(/ ?\(\d+\+?\)$/,"");const badge=[...querySelectorAll(element,"*")].slice(0,12).findLast(
+isBadge);const count=textContent(badge)?.trim();if(count&&name.endsWith(count))return name.slice(0,-count.length).trim();
+return count&&name.startsWith(count)?name.slice(count.length).trim():name}function withoutValue(element,role2,name){const value=role2===
+"combobox"&&!matches(element,"input, select")?valueOf(element):"";const labelledByIt=value&&referredBy(element,"aria-lab\
+elledby").some(label=>contains(element,label));return labelledByIt&&name.endsWith(value)?name.slice(0,-value.length):name}
+function isBadge(element){if(!COUNT.test(textContent(element)?.trim()??""))return false;const{borderTopLeftRadius,backgroundColor}=getComputedStyle(
+element);const pill=parseFloat(borderTopLeftRadius)>2&&backgroundColor!=="rgba(0, 0, 0, 0)";return pill||/badge|count|pill|unread/i.
+test(getAttribute(element,"class")??"")}function holdsRows(card){if(!rowHolders.has(card))rowHolders.set(card,querySelector(
+card,ROWS)!==null);return rowHolders.get(card)}function withoutChoices(texts,row){for(const input of[...querySelectorAll(
+row,"input[role=combobox]")].slice(0,8)){const widget=closest2(input,each=>each!==input&&ownText(each).length>0);const drawn2=widget&&
+widget!==row&&contains(row,widget)?ownText(widget):[];const value=drawn2.length?valueOf(input)??"":"";for(const text of[
+...new Set([value,...value.split(", ")])].filter(each=>drawn2.includes(each)))texts=texts.filter((_,index,all)=>index!==
+all.lastIndexOf(text))}return texts}function steadyText(row){let blocks=rowTexts.get(row);if(!blocks){const without=(texts,pattern)=>texts.
+map(text=>squash(text.replace(pattern,""))).filter(text=>/[\p{L}\d]/u.test(text));const timeless=without(withoutChoices(
+ownText(row),row).map(withoutTimes),SELECTED);const steady2=without(timeless,TIMES_AND_SUMS);blocks=(steady2.length?steady2:
+timeless).slice(0,8).map(text=>text.slice(0,120));rowTexts.set(row,blocks)}return blocks}function neighboursOf(row){const found=[];
+for(const step of[previousElementSibling,nextElementSibling]){for(let at=step(row),count=0;at&&count<NEIGHBOURS;at=step(
+at),count++)if(localName(at)===localName(row))found.push(at)}return found}var keyAttributes=element=>getAttributeNames(element).
+filter(name=>KEY_ATTRIBUTE.test(name)).map(name=>`${name}=${getAttribute(element,name)}`).join(" ");function holdingOf(element){
+const label=textContent(element);let lone=null;for(let at=parentOf(element),depth=1;at&&at!==document.documentElement&&depth<=
+12;at=parentOf(at),depth++){const card=at;const hasTwin=other=>classList(other)[0]===classList(card)[0]&&!hasMoreChildren(
+other,29)&&[...getElementsByTagName(other,localName(element))].slice(0,20).some(each=>textContent(each)===label);const longer=than=>(textContent(
+card)?.length??0)>than;const layout=matches(card,"td, th, [role=cell], [role=gridcell], body, main")||localName(card)===
+"tr"&&querySelector(card,"table")&&longer(300);const keyed=keyAttributes(card)!==""&&!longer(2e3);if(!layout&&(keyed||(matches(
+card,ROWS)||depth<=5&&neighboursOf(card).some(hasTwin))&&steadyText(card).length)){return{depth,lone:false,lead:distinguishingLead(
+card)||1}}if(!lone&&depth<=4&&!hasMoreChildren(card,11)&&!holdsRows(card)&&steadyText(card).length)lone={depth,lone:true,
+lead:0}}return lone}function holderOf(element,holding=holdingOf(element)){let depth=holding?.depth??0;const row=holding&&
+closest2(element,()=>depth--===0);return holding&&row&&{row,lone:holding.lone}}function distinguishingLead(row){const blocks=steadyText(
+row);let rivals=neighboursOf(row).map(steadyText);for(let lead=1;lead<=blocks.length;lead++){rivals=rivals.filter(other=>other[lead-
+1]===blocks[lead-1]);if(!rivals.length&&(lead===blocks.length||/\p{L}/u.test(blocks.slice(0,lead).join(""))))return lead}
+return 0}function identityOf(element,role2,name,shown){const{form,type}=element;const destination=form&&type==="submit"?
+getAttribute(element,"formaction")??getAttribute(form,"action")??"":destinationOf(element);const choice=matches(element,
+"button, [type=checkbox], [type=radio]")?attribute(element,"value").replace(/^(on|off|true|false)$/,""):"";const holding=shown?
+shown.holding:role2==="link"&&destination||role2==="scroller"?null:holdingOf(element);const identity={role:role2,name:squash(
+steadyName(withoutCount(element,role2,withoutValue(element,role2,name)))),destination,row:"",keys:`${keyAttributes(element)}\
+ ${choice}`,holding,distinct:false};const row=holderOf(element,holding)?.row;if(!holding||!row)return identity;const blocks=steadyText(
+row);const heading=holding.lone&&!FIELD_ROLES.has(role2)&&row!==document.body?querySelector(row,":scope > :is(h1, h2, h3\
+, h4):first-child"):null;const numbered=blocks.slice(holding.lead,NUMBERED.test(name)?0:4).flatMap(text=>text.match(NUMBERED)??
+[]);const listed=holding.lone&&new Set(numbered.map(each=>each.replace(/\d.*/,""))).size<numbered.length-1;identity.row=
+[...new Set([...heading?steadyText(heading):[],...blocks.slice(0,holding.lead),...listed?[]:numbered])].join(" \xB7 ");if(holding.
+lone)return identity;const link=[...querySelectorAll(row,"a[href]")].find(each=>textContent(each)?.trim()&&destinationOf(
+each));identity.keys+=` ${keyAttributes(row)} ${link?destinationOf(link):""}`;identity.distinct=shown?.distinct??(keyAttributes(
+row)!==""||distinguishingLead(row)>0);return identity}var identityKey=({role:role2,name,destination,row,keys})=>[role2,name,
+destination,row,keys].join("\n");var MOST_ENTRIES=2e4;var entries=new Map;var entryOf=new WeakMap;var entryByIdentity=new Map;var retired=new Map;var lastId=0;
 var justResolved=null;function sight(element){const style=getComputedStyle(element);const plain2=()=>scrolls(element,style)?
 "scroller":matches(element,GROUPS)?"group":"text";const role2=isFrame(element)?"frame":roleOf(element,style)||plain2();return{
 element,role:role2,name:nameOf(element,role2)}}function identityNow(element,entry){const role2=markedRole(element)||(/^(button|scroller|text|frame|group)$/.
@@ -635,7 +634,17 @@ deref();return isConnected(element)?action(element,...args):onElement(action)(id
 var describeElement=onElement(controlFor);var retireAll=()=>void[...entries.values()].forEach(forget);var describeFrame=index=>controlFor(
 frameAt(index));function whileResolved(id2,element,action){justResolved={id:id2,element};try{return action()}finally{justResolved=
 null}}var aspectsOf=(id2,element,names)=>whileResolved(id2,element,()=>Object.fromEntries(names.map(name=>[name,surefoot[name](
-id2)])));var withName=name=>document.getElementsByTagName(name)[0];function awaitsSemantics(){const placeholder=withName("flt-sem\
+id2)])));var LANDMARKS="nav, aside, [role=navigation], [role=menubar], [role=banner], [role=contentinfo], [role=complementary]";var NAMED_SO=/(^|[\s_-])(nav|navbar|navigation|menu|menubar|topbar|sidebar|masthead)($|[\s_-])/i;
+var AN_END=/(^|\s)((site|page|main|global|app)[_-])?(header|footer)($|\s)/i;var CONTENT="main, article, section, form, d\
+ialog, li, table, [role=main], [role=dialog]";var PAGER=/pagina|pager|\bpages\b/i;var NEWS="dialog, [role=dialog], [role\
+=alert], [role=status], [aria-live], [class*=flash i], [class*=alert i], [class*=error i], [class*=message i], [class*=t\
+oast i]";var namesOf=element=>`${getAttribute(element,"id")??""} ${getAttribute(element,"class")??""} ${getAttribute(element,
+"aria-label")??""}`;var isPager=element=>PAGER.test(namesOf(element))&&shareOfViewport(element)<.2;function isSitePart(element){
+const names=matches(element,"div, ul, ol")?namesOf(element):"";const marked=matches(element,LANDMARKS)||NAMED_SO.test(names)||
+(matches(element,"header, footer")||AN_END.test(names))&&!closest(element,CONTENT);return marked&&shareOfViewport(element)<
+.45&&!querySelector(element,"main, [role=main]")}var known=forThisPass(()=>new Map);function liesInSitePart(element){const path=[];
+let inside;for(let at=element;at&&inside===void 0;at=parentOf(at)){path.push(at);inside=known().get(at)??(matches(at,NEWS)||
+isPager(at)?false:isSitePart(at)||void 0)}for(const each of path)known().set(each,inside??false);return inside??false}var withName=name=>document.getElementsByTagName(name)[0];function awaitsSemantics(){const placeholder=withName("flt-sem\
 antics-placeholder");if(placeholder&&!withName("flt-semantics"))dispatchEvent(placeholder,new MouseEvent("click",{bubbles:true}));
 return Boolean(withName("flt-glass-pane"))&&!withName("flt-semantics")}var hasSemantics=()=>Boolean(withName("flt-semant\
 ics"));var isOnlyAGroup=(hit,target)=>matches(hit,"flt-semantics:not([role], [aria-label], [flt-tappable])")&&closest(target,
@@ -647,17 +656,7 @@ element),closest(element,HEADINGS)];const start=heading&&closest2(heading,each=>
 return[region];const peers=HEADINGS.split(", ").slice(0,Number(localName(heading)[1])).join();const parts=[start];for(let at=nextElementSibling(
 start);at&&!matches(at,peers);at=nextElementSibling(at))parts.push(at);const bar=getBoundingClientRect(region).height<2*
 getBoundingClientRect(heading).height+40&&!querySelector(region,NATIVE_FIELDS);const card=bar&&parentOf(region);if(card&&
-querySelectorAll(card,peers).length===1)return[card];return querySelectorAll(region,peers).length>1?parts:[region]}var LANDMARKS="nav, aside, [role=navigation], [role=menubar], [role=banner], [role=contentinfo], [role=complementary]";var NAMED_SO=/(^|[\s_-])(nav|navbar|navigation|menu|menubar|topbar|sidebar|masthead)($|[\s_-])/i;
-var AN_END=/(^|\s)((site|page|main|global|app)[_-])?(header|footer)($|\s)/i;var CONTENT="main, article, section, form, d\
-ialog, li, table, [role=main], [role=dialog]";var PAGER=/pagina|pager|\bpages\b/i;var NEWS="dialog, [role=dialog], [role\
-=alert], [role=status], [aria-live], [class*=flash i], [class*=alert i], [class*=error i], [class*=message i], [class*=t\
-oast i]";var namesOf=element=>`${getAttribute(element,"id")??""} ${getAttribute(element,"class")??""} ${getAttribute(element,
-"aria-label")??""}`;var isPager=element=>PAGER.test(namesOf(element))&&shareOfViewport(element)<.2;function isSitePart(element){
-const names=matches(element,"div, ul, ol")?namesOf(element):"";const marked=matches(element,LANDMARKS)||NAMED_SO.test(names)||
-(matches(element,"header, footer")||AN_END.test(names))&&!closest(element,CONTENT);return marked&&shareOfViewport(element)<
-.45&&!querySelector(element,"main, [role=main]")}var known=forThisPass(()=>new Map);function liesInSitePart(element){const path=[];
-let inside;for(let at=element;at&&inside===void 0;at=parentOf(at)){path.push(at);inside=known().get(at)??(matches(at,NEWS)||
-isPager(at)?false:isSitePart(at)||void 0)}for(const each of path)known().set(each,inside??false);return inside??false}var CAPTCHA_FRAMES=/recaptcha\/(api2|enterprise)\/(anchor(?!.*size=invisible)|bframe)|hcaptcha|challenges\.cloudflare|turnstile|arkoselabs|captcha/i;
+querySelectorAll(card,peers).length===1)return[card];return querySelectorAll(region,peers).length>1?parts:[region]}var CAPTCHA_FRAMES=/recaptcha\/(api2|enterprise)\/(anchor(?!.*size=invisible)|bframe)|hcaptcha|challenges\.cloudflare|turnstile|arkoselabs|captcha/i;
 var BOT_WALL=/^just a moment|attention required|checking (if|your browser)|verify(ing)? (that )?you are (a )?human|are you a (robot|human)|unusual traffic|automated (access|requests|queries)|press (&|and) hold|pardon our interruption/im;
 var SIGN_IN=/(sign|log)[ _-]?(in|on)\b|anmeld|connexion|iniciar sesi|登录|ログイン/i;function wallOf(){if(document.
 contentType==="application/pdf")return"pdf";const inSight2=element=>isShown(element)&&clientHeight(element)>10;const widgets=[
@@ -718,17 +717,17 @@ controlsFor(seen).map((control,index)=>[seen[index],control]));for(const[{behind
 states.push("covered");return lines.map(({kind,level,aside,parts,holder,layer,behind})=>({kind,level,aside,onTop:layer!==
 null&&!behind,sitePart:liesInSitePart(parts.find(isSeen)?.element??holder),parts:parts.map(part=>{if(typeof part==="stri\
 ng")return part.toWellFormed();return isSeen(part)?controls2.get(part):{frame:frameIndex(part.frame),name:nameOf(part.frame,
-"frame"),band:part.band}})}))}var LONGEST_REMARK=600;var MOST_REMARKS=40;var INVALID="[aria-invalid=true], :user-invalid";var ERRORS="[class*=error i]\
+"frame"),band:part.band}})}))}var LONGEST_NOTICE=600;var MOST_NOTICES=40;var INVALID="[aria-invalid=true], :user-invalid";var ERRORS="[class*=error i]\
 , [class*=danger i]:not(a, button, input), [class*=invalid-feedback], [id*=error i]";var CONFIRMATIONS="[role=status], :\
 is([class*=success i], [class*=flash i], [class*=toast i], [class~=notice], [class*=positive]):not(a, button, input)";function speaking(selector){
-const short=each=>(textContent(each)?.replace(/\s+/g," ").length??0)<LONGEST_REMARK;const found=queryKnown(selector).filter(
-each=>(role(each)==="alert"||short(each))&&isShown(each)&&visibleText(each,20).trim()).slice(0,MOST_REMARKS);return found.
+const short=each=>(textContent(each)?.replace(/\s+/g," ").length??0)<LONGEST_NOTICE;const found=queryKnown(selector).filter(
+each=>(role(each)==="alert"||short(each))&&isShown(each)&&visibleText(each,20).trim()).slice(0,MOST_NOTICES);return found.
 filter(each=>!found.some(other=>other!==each&&contains2(other,each)))}var invalidFields=()=>queryKnown(INVALID).filter(isShown).
-slice(0,MOST_REMARKS);function alarmElements(){const alerts=speaking(`[role=alert], ${ERRORS}`);return[...invalidFields().
+slice(0,MOST_NOTICES);function alarmElements(){const alerts=speaking(`[role=alert], ${ERRORS}`);return[...invalidFields().
 filter(field=>!alerts.some(each=>contains2(each,field))),...alerts]}var showsAlarm=()=>alarmElements().length>0;var wordsOf=element=>clip(
 visibleText(element,300).split("\n").map(squash).filter(Boolean).join(" "),300);function objectionTo(field){const tied=[
 "aria-errormessage","aria-describedby"].flatMap(name=>referredBy(field,name)).map(wordsOf);const why=field.validationMessage||
-tied.find(Boolean)||"invalid";return`${nameOf(field,markedRole(field))}: ${clip(why,200)}`}function remarks(){const errors=speaking(
+tied.find(Boolean)||"invalid";return`${nameOf(field,markedRole(field))}: ${clip(why,200)}`}function notices(){const errors=speaking(
 ERRORS);const apart=each=>!errors.some(error=>contains2(error,each)||contains2(each,error));const explaining=errors.filter(
 each=>!matches(each,"label")&&!querySelector(each,NATIVE_FIELDS));const confirmations=speaking(CONFIRMATIONS).filter(apart);
 return{errors:[...(explaining.length?explaining:errors).map(wordsOf),...invalidFields().filter(apart).map(objectionTo)],
@@ -763,8 +762,73 @@ max(0,joined.includes(phrase)?joined.indexOf(phrase):joined.indexOf(word));const
 MATCH_CONTEXT];let end2=-1;const parts=line.parts.flatMap((part,index)=>{const start=end2+1;end2=start+texts[index].length;
 if(end2<=from||start>=to)return line.kind==="row"&&isSeen(part)?[part]:[];return[typeof part==="string"?(start<from?"\u2026":
 "")+part.slice(Math.max(0,from-start),to-start)+(end2>to?"\u2026":""):part]});return{...line,parts}}var alarmLines=()=>alarmElements().
-flatMap(each=>new Scan(each,{limit:2*LONGEST_REMARK}).lines).filter(line=>line.parts.every(part=>typeof part==="string"||
-isSeen(part)));var SLIDERS="[role=slider], input[type=range]";var ITEMS="[type=radio], [type=checkbox], [role=radio], [role=checkbox], \
+flatMap(each=>new Scan(each,{limit:2*LONGEST_NOTICE}).lines).filter(line=>line.parts.every(part=>typeof part==="string"||
+isSeen(part)));var TABLES="table, [role=table], [role=grid], [role=treegrid]";var TABLE_ROW="tr, [role=row]";var LIST_ROW="li, article,\
+ [role=listitem], [role=article], [role=option], [role=treeitem]";var NEIGHBOURS2=8;var WEIGHT_OF_A_ROW=150;var isTableRow=element=>matches(
+element,TABLE_ROW)&&!querySelector(element,"table, h1, h2, h3, iframe");var cellsOfRow=row=>isTableRow(row)?[...querySelectorAll(
+row,CELLS)].filter(cell=>closest(cell,TABLE_ROW)===row):[];function hasParts(element){let parts=0;walk(element,node=>{if(isText(
+node))parts+=Number(node.data.trim()!=="");if(!isElement(node)||UNSPOKEN.has(localName(node)))return false;parts+=Number(
+node!==element&&matches(node,CONTROLS)&&!textContent(node)?.trim())},()=>parts>1);return parts>1}var lookOf=element=>element?
+`${localName(element)}.${(classList(element)[0]??"").replace(/odd|even|\d+/g,"")}`:"";var shapeOfRow=element=>matches(element,
+LIST_ROW)?localName(element):`${lookOf(element)} ${lookOf(firstElementChild(element))}`;function likeOf(element){const found=[];
+for(const step of[previousElementSibling,nextElementSibling])for(let at=step(element),count=0;at&&count<NEIGHBOURS2;at=step(
+at),count++)if(shapeOfRow(at)===shapeOfRow(element)&&isShown(at)&&hasParts(at))found.push(at);return found}var isListRow=element=>(matches(
+element,LIST_ROW)||likeOf(element).length>0)&&hasParts(element)&&!querySelector(element,`main, h1, ${TABLES}`);var rowAround=element=>closest2(
+element,isTableRow)??closest2(element,isListRow);function partsOfRow(row){const index=getAttribute(row,"aria-rowindex");
+const table=index&&closest(row,TABLES);return table?[...querySelectorAll(table,`[aria-rowindex="${CSS.escape(index)}"]:i\
+s(${TABLE_ROW})`)]:[row]}var elementsIn=parent=>childrenOf(parent).filter(isElement);function rowsOfList(parent){const spoken=elementsIn(
+parent).filter(each=>!UNSPOKEN.has(localName(each))&&textContent(each)?.trim());const[largest=[]]=[...Map.groupBy(spoken,
+shapeOfRow).values()].sort((a,b)=>b.length-a.length);return largest.filter(isShown)}var weightOf=rows=>rows.reduce((sum,row)=>sum+
+Math.min(textContent(row)?.replace(/\s+/g,"").length??0,WEIGHT_OF_A_ROW),0);function weightOfList(parent){const rows=rowsOfList(
+parent);const marked=rows.length>0&&matches(rows[0],LIST_ROW);if(rows.length<(marked?1:2)||rows.slice(0,3).some(row=>querySelector(
+row,`main, h1, ${TABLES}`)))return 0;const[first,last]=[rows[0],rows[rows.length-1]].map(row=>getBoundingClientRect(row));
+const strip=rows.length>1&&first.top===last.top&&first.height<60;return strip?0:weightOf(rows)*(marked?1:Math.min(1,rows.
+length/4))*(hasParts(rows[0])?1:.3)}function headerBeside(table,width){let depth=0;const frame=closest2(parentOf(table),
+each=>depth++<4&&querySelector(each,TABLES)!==table);const grid=frame&&gridOf(querySelector(frame,TABLES));return grid&&
+grid.head===grid.rows.length&&[0,1].includes(grid.rows[0].length-width)?grid.rows:[]}function weightOfTable(table){const canvas=closest(
+table,"canvas");const grid=!canvas&&isShown(table)&&gridOf(table);if(!grid&&!(canvas&&isShown(canvas)))return 0;const width=grid?
+grid.rows[0].length:0;const named2=!grid||width>1&&(grid.head>0||headerBeside(table,width).length>0);const weight=weightOf(
+[...querySelectorAll(table,TABLE_ROW)].slice(grid?grid.head:0));return named2?4*weight+500:2*weight}function mainList(roots){
+const weighed=roots.flatMap(root=>[root,...queryAll(`*:not(td *, svg *, select, select *, tr, td, tbody)`,root)]).filter(
+each=>firstElementChild(each)||shadowRoot(each)).map(element=>{const table=matches(element,TABLES);const weight=table?weightOfTable(
+element):closest(element,TABLES)?0:weightOfList(element);return{element,weight:weight&&weight*(liesInSitePart(element)?.02:
+1)}});const inLayout=roots.flatMap(root=>queryAll(`td :is(${TABLES})`,root));weighed.push(...inLayout.map(element=>({element,
+weight:weightOfTable(element)})));return weighed.filter(({weight})=>weight>0).sort((a,b)=>b.weight-a.weight)[0]??null}var LONGEST_CELL=2e4;var isUnseen=(element,style)=>style.position==="absolute"&&clientWidth(element)<=1||isIconFont(style);
+function cellText(cell){const fields=[...querySelectorAll(cell,`${NATIVE_FIELDS}, [aria-checked]`)].filter(each=>isShown(
+each)&&!matches(each,"[type=button], [type=submit], [type=image]")).map(each=>isMasked(each)?"":checkedState(each)===true?
+"checked":checkedState(each)===null&&valueOf(each));const text=[visibleText(cell,LONGEST_CELL,true,isUnseen),...new Set(
+fields)].filter(Boolean).join(" ");const picture=!text&&querySelector(cell,"img[alt], [role=img][aria-label]");return picture?
+attribute(picture,"alt")||attribute(picture,"aria-label"):text.split("\n").map(squash).join("\n")}function columnNames(titles2){
+const taken=new Set;return titles2.map((title,index)=>{const plain2=squash(title.replace(/[▲▼△▽▴▾↑↓↕⇅]/g,
+""))||`column ${index+1}`;const name=taken.has(plain2)?`${plain2} ${index+1}`:plain2;taken.add(name);return name})}var rowOf=(row,columns,cells)=>({
+row,cells:()=>new Map(columns.map((name,x)=>[name,cells[x]])),record:()=>Object.fromEntries(columns.map((name,x)=>[name,
+cells[x]?cellText(cells[x]):""]))});function titleIn(cell){const[text,sorter]=[cellText(cell),querySelector(cell,"a, but\
+ton")];const own=sorter?cellText(sorter):"";const counts=own&&text.startsWith(own)&&/\d+\s*[-–]\s*\d+\D+\d/.test(text.
+slice(own.length));return counts?own:text.replace(/^checked$/,"")}function rowsOfTable(table){const grid=gridOf(table);if(!grid)
+return[];const width=Math.max(...grid.rows.map(cells=>cells.length));const head=grid.head?grid.rows.slice(0,grid.head):headerBeside(
+table,width);const titleAt=x=>[...new Set(head.map(cells=>cells[x]))].flatMap(cell=>cell&&titleIn(cell)||[]);const columns=columnNames(
+Array.from({length:width},(_,x)=>titleAt(x).join(" / ")));return grid.rows.slice(grid.head).flatMap(cells=>{const row=closest2(
+cells.at(-1)??null,isGridRow);const band=width>1&&new Set(cells.filter(cell=>cell&&textContent(cell)?.trim())).size<=1&&
+new Set(cells).size<width-Number(width>2);return row&&!band&&localName(parentElement(row))!=="tfoot"?rowOf(row,columns,cells):
+[]})}function rowsOnCanvas(canvas){const all=canvasRows(canvas);const columns=columnNames(all[0].head?all[0].cells:all[0].
+cells.map(()=>""));return all.filter(({head})=>!head).map(({row,cells})=>({row,cells:()=>new Map,record:()=>Object.fromEntries(
+columns.map((name,x)=>[name,cells[x]??""]))}))}var boxesOf=row=>childElementCount(row)===1?boxesOf(firstElementChild(row)):
+[...children(row)];function headerOver([first]){const lefts=row=>boxesOf(row).map(box=>Math.round(getBoundingClientRect(
+box).left/20));const heads=each=>/head/i.test(getAttribute(each,"class")??"")||boxesOf(each).every(box=>Number(getComputedStyle(
+box).fontWeight)>500);const near=[first];for(let at=first;at&&near.length<5;at=parentOf(at))near.push(previousElementSibling(
+at)??first);return near.find(each=>new Set(lefts(each)).size>1&&`${lefts(each)}`===`${lefts(first)}`&&heads(each))}var cardOf=row=>({
+row,cells:()=>new Map,record(){const pictured=[...querySelectorAll(row,"a[href]:has(img)")].filter(each=>isShown(each)&&
+!visibleText(each,10));const said=cellText(row).split("\n");const lines=[...said,...pictured.map(each=>nameOf(each,"link")).
+filter(name=>!said.includes(name))];const links=[...querySelectorAll(row,"a[href]")].filter(each=>destinationOf(each)&&cellText(
+each));const lead=querySelector(row,"h2, h3, h4, h5, h6, [role=heading]")??links[0];const link=links.find(each=>contains(
+lead,each)||contains(each,lead))??links[0];const url=link instanceof HTMLAnchorElement?link.href:"";return{title:squash(
+lead?cellText(lead):lines[0]),text:lines.join(" | "),url}}});var rowsByList=forThisPass(()=>new Map);function rowsIn(list2){
+if(!rowsByList().has(list2))rowsByList().set(list2,readRows(list2));return rowsByList().get(list2)??[]}function readRows(list2){
+const canvas=closest(list2,"canvas");if(matches(list2,TABLES))return canvas?rowsOnCanvas(canvas):rowsOfTable(list2);const rows=rowsOfList(
+list2);const header=rows.length>0&&headerOver(rows);if(!header)return rows.map(cardOf);const columns=columnNames(boxesOf(
+header).map(cellText));return rows.filter(row=>row!==header).map(row=>rowOf(row,columns,boxesOf(row)))}function withColumns(parts){
+const list2=isTableRow(parts[0])?closest2(parts[0],each=>matches(each,TABLES)):parentOf(parts[0]);return(list2&&rowsIn(list2).
+find(({row})=>parts.includes(row)))??cardOf(parts[0])}var SLIDERS="[role=slider], input[type=range]";var ITEMS="[type=radio], [type=checkbox], [role=radio], [role=checkbox], \
 [role=option], [role=tab], [role=treeitem], [role^=menuitem], [aria-pressed]";var DATE_PARTS=Object.entries({period:/period|meridiem|am\/pm/i,
 year:/year|^y+$|jahr|année|año/i,month:/month|monat|mois|mes\b/i,hour:/hour|stunde|heure|hora/i,minute:/minut/i,second:/second|sekunde|segundo/i,
 day:/day|\btag\b|jour|día/i});function controlBehind(element,wanted){if(wanted(element))return element;const usable=each=>wanted(
@@ -861,72 +925,7 @@ values()].slice(0,2e3).map(each=>{const own=pairsIn(each.name);const spelling=2*
 (own.size+pairs.size||1);const likeness=words.filter(word=>fold(each.name).includes(word)).length+(spelling>=.4?spelling:
 0);return{each,score:likeness&&likeness+Number(suited(each))/2}});const alike=scored.filter(({score})=>score).sort((a,b)=>b.
 score-a.score);const offered=alike.length||suits==="clickable"?alike:scored.filter(({each})=>suited(each));return offered.
-slice(0,5).map(({each})=>each)}var TABLES="table, [role=table], [role=grid], [role=treegrid]";var TABLE_ROW="tr, [role=row]";var LIST_ROW="li, article,\
- [role=listitem], [role=article], [role=option], [role=treeitem]";var NEIGHBOURS2=8;var WEIGHT_OF_A_ROW=150;var isTableRow=element=>matches(
-element,TABLE_ROW)&&!querySelector(element,"table, h1, h2, h3, iframe");var cellsOfRow=row=>isTableRow(row)?[...querySelectorAll(
-row,CELLS)].filter(cell=>closest(cell,TABLE_ROW)===row):[];function hasParts(element){let parts=0;walk(element,node=>{if(isText(
-node))parts+=Number(node.data.trim()!=="");if(!isElement(node)||UNSPOKEN.has(localName(node)))return false;parts+=Number(
-node!==element&&matches(node,CONTROLS)&&!textContent(node)?.trim())},()=>parts>1);return parts>1}var lookOf=element=>element?
-`${localName(element)}.${(classList(element)[0]??"").replace(/odd|even|\d+/g,"")}`:"";var shapeOfRow=element=>matches(element,
-LIST_ROW)?localName(element):`${lookOf(element)} ${lookOf(firstElementChild(element))}`;function likeOf(element){const found=[];
-for(const step of[previousElementSibling,nextElementSibling])for(let at=step(element),count=0;at&&count<NEIGHBOURS2;at=step(
-at),count++)if(shapeOfRow(at)===shapeOfRow(element)&&isShown(at)&&hasParts(at))found.push(at);return found}var isListRow=element=>(matches(
-element,LIST_ROW)||likeOf(element).length>0)&&hasParts(element)&&!querySelector(element,`main, h1, ${TABLES}`);var rowAround=element=>closest2(
-element,isTableRow)??closest2(element,isListRow);function partsOfRow(row){const index=getAttribute(row,"aria-rowindex");
-const table=index&&closest(row,TABLES);return table?[...querySelectorAll(table,`[aria-rowindex="${CSS.escape(index)}"]:i\
-s(${TABLE_ROW})`)]:[row]}var elementsIn=parent=>childrenOf(parent).filter(isElement);function rowsOfList(parent){const spoken=elementsIn(
-parent).filter(each=>!UNSPOKEN.has(localName(each))&&textContent(each)?.trim());const[largest=[]]=[...Map.groupBy(spoken,
-shapeOfRow).values()].sort((a,b)=>b.length-a.length);return largest.filter(isShown)}var weightOf=rows=>rows.reduce((sum,row)=>sum+
-Math.min(textContent(row)?.replace(/\s+/g,"").length??0,WEIGHT_OF_A_ROW),0);function weightOfList(parent){const rows=rowsOfList(
-parent);const marked=rows.length>0&&matches(rows[0],LIST_ROW);if(rows.length<(marked?1:2)||rows.slice(0,3).some(row=>querySelector(
-row,`main, h1, ${TABLES}`)))return 0;const[first,last]=[rows[0],rows[rows.length-1]].map(row=>getBoundingClientRect(row));
-const strip=rows.length>1&&first.top===last.top&&first.height<60;return strip?0:weightOf(rows)*(marked?1:Math.min(1,rows.
-length/4))*(hasParts(rows[0])?1:.3)}function headerBeside(table,width){let depth=0;const frame=closest2(parentOf(table),
-each=>depth++<4&&querySelector(each,TABLES)!==table);const grid=frame&&gridOf(querySelector(frame,TABLES));return grid&&
-grid.head===grid.rows.length&&[0,1].includes(grid.rows[0].length-width)?grid.rows:[]}function weightOfTable(table){const canvas=closest(
-table,"canvas");const grid=!canvas&&isShown(table)&&gridOf(table);if(!grid&&!(canvas&&isShown(canvas)))return 0;const width=grid?
-grid.rows[0].length:0;const named2=!grid||width>1&&(grid.head>0||headerBeside(table,width).length>0);const weight=weightOf(
-[...querySelectorAll(table,TABLE_ROW)].slice(grid?grid.head:0));return named2?4*weight+500:2*weight}function mainList(roots){
-const weighed=roots.flatMap(root=>[root,...queryAll(`*:not(td *, svg *, select, select *, tr, td, tbody)`,root)]).filter(
-each=>firstElementChild(each)||shadowRoot(each)).map(element=>{const table=matches(element,TABLES);const weight=table?weightOfTable(
-element):closest(element,TABLES)?0:weightOfList(element);return{element,weight:weight&&weight*(liesInSitePart(element)?.02:
-1)}});const inLayout=roots.flatMap(root=>queryAll(`td :is(${TABLES})`,root));weighed.push(...inLayout.map(element=>({element,
-weight:weightOfTable(element)})));return weighed.filter(({weight})=>weight>0).sort((a,b)=>b.weight-a.weight)[0]??null}var LONGEST_CELL=2e4;var isUnseen=(element,style)=>style.position==="absolute"&&clientWidth(element)<=1||isIconFont(style);
-function cellText(cell){const fields=[...querySelectorAll(cell,`${NATIVE_FIELDS}, [aria-checked]`)].filter(each=>isShown(
-each)&&!matches(each,"[type=button], [type=submit], [type=image]")).map(each=>isMasked(each)?"":checkedState(each)===true?
-"checked":checkedState(each)===null&&valueOf(each));const text=[visibleText(cell,LONGEST_CELL,true,isUnseen),...new Set(
-fields)].filter(Boolean).join(" ");const picture=!text&&querySelector(cell,"img[alt], [role=img][aria-label]");return picture?
-attribute(picture,"alt")||attribute(picture,"aria-label"):text.split("\n").map(squash).join("\n")}function columnNames(titles2){
-const taken=new Set;return titles2.map((title,index)=>{const plain2=squash(title.replace(/[▲▼△▽▴▾↑↓↕⇅]/g,
-""))||`column ${index+1}`;const name=taken.has(plain2)?`${plain2} ${index+1}`:plain2;taken.add(name);return name})}var rowOf=(row,columns,cells)=>({
-row,cells:()=>new Map(columns.map((name,x)=>[name,cells[x]])),record:()=>Object.fromEntries(columns.map((name,x)=>[name,
-cells[x]?cellText(cells[x]):""]))});function titleIn(cell){const[text,sorter]=[cellText(cell),querySelector(cell,"a, but\
-ton")];const own=sorter?cellText(sorter):"";const counts=own&&text.startsWith(own)&&/\d+\s*[-–]\s*\d+\D+\d/.test(text.
-slice(own.length));return counts?own:text.replace(/^checked$/,"")}function rowsOfTable(table){const grid=gridOf(table);if(!grid)
-return[];const width=Math.max(...grid.rows.map(cells=>cells.length));const head=grid.head?grid.rows.slice(0,grid.head):headerBeside(
-table,width);const titleAt=x=>[...new Set(head.map(cells=>cells[x]))].flatMap(cell=>cell&&titleIn(cell)||[]);const columns=columnNames(
-Array.from({length:width},(_,x)=>titleAt(x).join(" / ")));return grid.rows.slice(grid.head).flatMap(cells=>{const row=closest2(
-cells.at(-1)??null,isGridRow);const band=width>1&&new Set(cells.filter(cell=>cell&&textContent(cell)?.trim())).size<=1&&
-new Set(cells).size<width-Number(width>2);return row&&!band&&localName(parentElement(row))!=="tfoot"?rowOf(row,columns,cells):
-[]})}function rowsOnCanvas(canvas){const all=canvasRows(canvas);const columns=columnNames(all[0].head?all[0].cells:all[0].
-cells.map(()=>""));return all.filter(({head})=>!head).map(({row,cells})=>({row,cells:()=>new Map,record:()=>Object.fromEntries(
-columns.map((name,x)=>[name,cells[x]??""]))}))}var boxesOf=row=>childElementCount(row)===1?boxesOf(firstElementChild(row)):
-[...children(row)];function headerOver([first]){const lefts=row=>boxesOf(row).map(box=>Math.round(getBoundingClientRect(
-box).left/20));const heads=each=>/head/i.test(getAttribute(each,"class")??"")||boxesOf(each).every(box=>Number(getComputedStyle(
-box).fontWeight)>500);const near=[first];for(let at=first;at&&near.length<5;at=parentOf(at))near.push(previousElementSibling(
-at)??first);return near.find(each=>new Set(lefts(each)).size>1&&`${lefts(each)}`===`${lefts(first)}`&&heads(each))}var cardOf=row=>({
-row,cells:()=>new Map,record(){const pictured=[...querySelectorAll(row,"a[href]:has(img)")].filter(each=>isShown(each)&&
-!visibleText(each,10));const said=cellText(row).split("\n");const lines=[...said,...pictured.map(each=>nameOf(each,"link")).
-filter(name=>!said.includes(name))];const links=[...querySelectorAll(row,"a[href]")].filter(each=>destinationOf(each)&&cellText(
-each));const lead=querySelector(row,"h2, h3, h4, h5, h6, [role=heading]")??links[0];const link=links.find(each=>contains(
-lead,each)||contains(each,lead))??links[0];const url=link instanceof HTMLAnchorElement?link.href:"";return{title:squash(
-lead?cellText(lead):lines[0]),text:lines.join(" | "),url}}});var rowsByList=forThisPass(()=>new Map);function rowsIn(list2){
-if(!rowsByList().has(list2))rowsByList().set(list2,readRows(list2));return rowsByList().get(list2)??[]}function readRows(list2){
-const canvas=closest(list2,"canvas");if(matches(list2,TABLES))return canvas?rowsOnCanvas(canvas):rowsOfTable(list2);const rows=rowsOfList(
-list2);const header=rows.length>0&&headerOver(rows);if(!header)return rows.map(cardOf);const columns=columnNames(boxesOf(
-header).map(cellText));return rows.filter(row=>row!==header).map(row=>rowOf(row,columns,boxesOf(row)))}function withColumns(parts){
-const list2=isTableRow(parts[0])?closest2(parts[0],each=>matches(each,TABLES)):parentOf(parts[0]);return(list2&&rowsIn(list2).
-find(({row})=>parts.includes(row)))??cardOf(parts[0])}var[WHOLE_CELL,WHOLE_PIECE,WHOLE_WORDS,NO_MATCH]=[0,1,2,Infinity];var[APART,BEHIND]=[3,6];var MOST_LISTED=6;var JOINT="[\
+slice(0,5).map(({each})=>each)}var[WHOLE_CELL,WHOLE_PIECE,WHOLE_WORDS,NO_MATCH]=[0,1,2,Infinity];var[APART,BEHIND]=[3,6];var MOST_LISTED=6;var JOINT="[\
 -\u2013_./@:,'+]";var edited=new WeakSet;for(const type of["input","click"])addEventListener(type,event=>event.composedPath().
 filter(isField).forEach(each=>edited.add(each)),{capture:true});function isField(target){return target instanceof Element&&
 matches(target,`${NATIVE_FIELDS}, [aria-checked]`)}var plain=text=>fold(text.replaceAll(STRUCK,""));var cellsIn=parts=>parts.
@@ -937,7 +936,7 @@ plain);const whole=plain(texts.join(" "));const rank=text=>{if(cells.includes(te
 if(pieces.includes(text)||parts.some(part=>hasElementSaying(part,holders,text)))return WHOLE_PIECE;return words.test(whole)?
 WHOLE_WORDS:NO_MATCH};return Math.min(rank(plain(wanted)),Math.max(...wanted.split("|").map(plain).filter(Boolean).map(rank)))}
 var hasElementSaying=(row,selector,text)=>[...querySelectorAll(row,selector)].some(each=>plain(textContent(each)??"")===
-text&&isShown(each));var steady=text=>plain(withoutTicking(text));function differences(parts,wanted){const row=withColumns(
+text&&isShown(each));var steady=text=>plain(withoutTimes(text));function differences(parts,wanted){const row=withColumns(
 parts);const[record2,cells]=[row.record(),row.cells()];const differs=column=>{const name=column in record2?column:Object.
 keys(record2).find(each=>fold(each)===fold(column));if(name===void 0)return true;const[now,was]=[record2[name],wanted[column]];
 if(plain(now)===plain(was)||tellsAnAge(was)&&steady(now)===steady(was))return false;return!showsTimeSince(cells.get(name),
@@ -1042,7 +1041,10 @@ for(const point of pointsOn(element,surface,spots)){const hit=elementAt(point.x,
 blocker??=hit;else if(hitsInnerHandler(hit,surface))lastResort??=point;else return point}}const foreign=blocker&&!contains2(
 element,blocker)&&!contains2(blocker,element);if(foreign&&!lastResort&&!(element instanceof SVGElement||element instanceof
 HTMLAreaElement))break}return lastResort??{blocker}}var placeOf=element=>centreOf(getBoundingClientRect(surfacesOf(element)[0]??
-element));var marks;function mark(labels){marks=document.createElement("div");marks.popover="manual";marks.style.cssText="all:init\
+element));function isPerceptible(element){if(!isShown(element)||!surfacesOf(element).length)return false;if(isFaded(element)&&
+!matches(element,NATIVE_FIELDS)&&shareOfViewport(element)>0)return false;return!closest2(parentOf(element),each=>!matches(
+each,"body, html")&&getComputedStyle(each).overflow!=="visible"&&isEmpty(getBoundingClientRect(each))&&getComputedStyle(
+element).position!=="fixed")}var marks;function mark(labels){marks=document.createElement("div");marks.popover="manual";marks.style.cssText="all:init\
 ial;position:absolute;left:0;top:0;pointer-events:none";for(const{text,box}of labels){const outline=marks.appendChild(document.
 createElement("div"));outline.style.cssText=`all:initial;position:absolute;outline:1px solid #d0005f;left:${box.left+scrollX}\
 px;top:${box.top+scrollY}px;width:${box.right-box.left}px;height:${box.bottom-box.top}px`;const tag=outline.appendChild(
@@ -1051,28 +1053,25 @@ ing:0 2px;background:#d0005f;color:#fff;font:bold 11px/12px sans-serif`;tag.text
 marks);marks.showPopover()}var unmark=()=>marks?.remove();function metrics(){const page=pageScroller();return{x:scrollX,
 y:scrollY,width:innerWidth,height:innerHeight,pageWidth:scrollWidth(page),pageHeight:scrollHeight(page),ratio:devicePixelRatio}}
 var boxes=ids=>ids.map(id2=>{const element=entries.get(id2)?.element.deref();const box=element&&isConnected(element)&&getBoundingClientRect(
-surfacesOf(element)[0]);return box?plainBox(box):null});function isPerceptible(element){if(!isShown(element)||!surfacesOf(element).length)return false;if(isFaded(element)&&!matches(
-element,NATIVE_FIELDS)&&shareOfViewport(element)>0)return false;return!closest2(parentOf(element),each=>!matches(each,"b\
-ody, html")&&getComputedStyle(each).overflow!=="visible"&&isEmpty(getBoundingClientRect(each))&&getComputedStyle(element).
-position!=="fixed")}var SEAM="";function patternFor(text){const words=squash(text.normalize("NFKC").replace(/[‘’]/g,
-"'").replaceAll(" | "," ")).split(" ");return new RegExp(words.map(word=>[...word].map(literally).join(`${SEAM}*`)).join(
-`[\\s|${SEAM}]+`),"i")}function textFacts(element,text){const root=element??document.documentElement;if(!root)return{found:false,
-frames:[]};const{lines}=scanFor(text,root);const spoken=part=>typeof part==="string"?part.replaceAll(STRUCK,SEAM):isSeen(
-part)&&part.role!=="scroller"?captionOf(part):"";const blocks=lines.map(line2=>squash(line2.parts.map(spoken).join(SEAM)));
-const wanted=patternFor(text);const holds=words2=>wanted.test(words2.normalize("NFKC").replace(/[‘’]/g,"'"));const line=blocks.
-find(holds);const found=line!==void 0||holds(blocks.join(" "));const fields=lines.flatMap(each=>each.parts.filter(isSeen)).
-filter(({element:field})=>!isMasked(field)&&holds(valueOf(field)??""));const words=fold(text).split(" ");const shared=block=>words.
-filter(word=>fold(block).includes(word)).length;const alert=queryKnown("[role=alert], [role=status]").map(each=>squash(visibleText(
-each,200))).find(Boolean);const nearest=element?blocks.join(" "):blocks.reduce((best,block)=>shared(block)>shared(best)?
-block:best,"")||alert||blocks.join(" ");return{found,nearest:clip(squash((line??nearest).replaceAll(SEAM," ")),160),field:!found&&
-fields.length?controlsFor([fields[0]])[0]:null,frames:element?[]:shownFrames()}}function captionOf({element,role:role2,name}){
-if(matches(element,"input[type=submit], input[type=button], input[type=reset]"))return name;if(matches(element,NATIVE_FIELDS)||
-FIELD_ROLES.has(role2))return labelsOf(element).some(isShown)||neighbouringLabel(element,role2)?name:"";const text=squash(
-visibleText(element,2*LONGEST_NAME));return fold(name).replaceAll(" ","").includes(fold(text).replaceAll(" ",""))?text:""}
-var elementFacts=onElement(target=>{const field=controlBehind(target,each=>valueOf(each)!==void 0)??target;const box=controlBehind(
-target,each=>checkedState(each)!==null);const masked=isMasked(field)||matches(field,"[type=hidden]");return{visible:isPerceptible(
-target)||labelsOf(target).some(isPerceptible),masked,value:masked?null:valueOf(field)??(field instanceof HTMLOutputElement?
-field.value:null),code:field instanceof HTMLSelectElement?field.value:null,checked:box&&checkedState(box)}});var countVisible=css=>isSelector(
+surfacesOf(element)[0]);return box?plainBox(box):null});var SEAM="";function patternFor(text){const words=squash(text.normalize("NFKC").replace(/[‘’]/g,"'").replaceAll(" |\
+ "," ")).split(" ");return new RegExp(words.map(word=>[...word].map(literally).join(`${SEAM}*`)).join(`[\\s|${SEAM}]+`),
+"i")}function textFacts(element,text){const root=element??document.documentElement;if(!root)return{found:false,frames:[]};
+const{lines}=scanFor(text,root);const spoken=part=>typeof part==="string"?part.replaceAll(STRUCK,SEAM):isSeen(part)&&part.
+role!=="scroller"?captionOf(part):"";const blocks=lines.map(line2=>squash(line2.parts.map(spoken).join(SEAM)));const wanted=patternFor(
+text);const holds=words2=>wanted.test(words2.normalize("NFKC").replace(/[‘’]/g,"'"));const line=blocks.find(holds);const found=line!==
+void 0||holds(blocks.join(" "));const fields=lines.flatMap(each=>each.parts.filter(isSeen)).filter(({element:field})=>!isMasked(
+field)&&holds(valueOf(field)??""));const words=fold(text).split(" ");const shared=block=>words.filter(word=>fold(block).
+includes(word)).length;const alert=queryKnown("[role=alert], [role=status]").map(each=>squash(visibleText(each,200))).find(
+Boolean);const nearest=element?blocks.join(" "):blocks.reduce((best,block)=>shared(block)>shared(best)?block:best,"")||alert||
+blocks.join(" ");return{found,nearest:clip(squash((line??nearest).replaceAll(SEAM," ")),160),field:!found&&fields.length?
+controlsFor([fields[0]])[0]:null,frames:element?[]:shownFrames()}}function captionOf({element,role:role2,name}){if(matches(
+element,"input[type=submit], input[type=button], input[type=reset]"))return name;if(matches(element,NATIVE_FIELDS)||FIELD_ROLES.
+has(role2))return labelsOf(element).some(isShown)||neighbouringLabel(element,role2)?name:"";const text=squash(visibleText(
+element,2*LONGEST_NAME));return fold(name).replaceAll(" ","").includes(fold(text).replaceAll(" ",""))?text:""}var elementFacts=onElement(
+target=>{const field=controlBehind(target,each=>valueOf(each)!==void 0)??target;const box=controlBehind(target,each=>checkedState(
+each)!==null);const masked=isMasked(field)||matches(field,"[type=hidden]");return{visible:isPerceptible(target)||labelsOf(
+target).some(isPerceptible),masked,value:masked?null:valueOf(field)??(field instanceof HTMLOutputElement?field.value:null),
+code:field instanceof HTMLSelectElement?field.value:null,checked:box&&checkedState(box)}});var countVisible=css=>isSelector(
 css)?{count:queryKnown(css).filter(isPerceptible).length,frames:shownFrames()}:{problem:"bad_selector"};var address=()=>({
 url:location.href,title:document.title,type:document.contentType});async function ownBytes(){const response=await fetch(
 location.href,{cache:"force-cache"});const reader=new FileReader;reader.readAsDataURL(await response.blob());await new Promise(
@@ -1363,22 +1362,7 @@ text)&&!PROGRESS.test(text))gone.push(text)}return{gone,standing}}function disre
 closest2(element,each=>changes.disregarded.has(each)||!changes.disregarded.add(each))}var nextChange=limit=>new Promise(
 resolve2=>{if(SCRIPTLESS)return resolve2(null);const done=()=>{changes.waiters.delete(done);clearTimeout(timer);if(!watch.
 open&&!changes.waiters.size)stopObserving();resolve2(null)};const timer=setTimeout(done,limit);changes.waiters.add(done);
-startObserving()});function scrollersInSight(){const{always,backdrop}=surveyLayers();const{lines}=new Scan(document.documentElement,{window:viewportBox(),
-always,backdrop});const seen=lines.flatMap(line=>line.parts.filter(isSeen)).filter(({role:role2,behind})=>/^(scroller|listbox)$/.
-test(role2)&&!behind);return seen.map(({element})=>element).sort((a,b)=>shareOfViewport(b)-shareOfViewport(a))}function mainScroller(){
-const page=pageScroller();return scrollHeight(page)>clientHeight(page)+8&&!surveyLayers().modal?page:scrollersInSight()[0]??
-page}function scrollOne(scroller,direction,pixels){const before=[scrollLeft(scroller),scrollTop(scroller)];const sideways=direction===
-"left"||direction==="right";const sign=/^(up|top|left)$/.test(direction)?-1:1;const distance=/^(top|bottom)$/.test(direction)?
-scrollHeight(scroller):pixels??.9*(sideways?clientWidth(scroller):clientHeight(scroller));scrollBy(scroller,{[sideways?"\
-left":"top"]:sign*distance,behavior:"instant"});const left=sideways?scrollWidth(scroller)-clientWidth(scroller)-scrollLeft(
-scroller):scrollHeight(scroller)-clientHeight(scroller)-scrollTop(scroller);const atEnd=sign<0?(sideways?scrollLeft(scroller):
-scrollTop(scroller))===0:left<2;return{moved:before[0]!==scrollLeft(scroller)||before[1]!==scrollTop(scroller),atEnd}}function scrollTarget(id2,direction,pixels){
-const target=id2===null?mainScroller():resolve(id2);if(!(target instanceof Element))return target;if(isFrame(target)&&direction)
-return{frame:frameIndex(target)};const canScroll=each=>scrolls(each,getComputedStyle(each))||each===target&&isListScroller(
-each);if(id2!==null&&!direction&&!canScroll(target)){scrollIntoView(surfacesOf(target)[0]??target,{block:"center",inline:"\
-nearest",behavior:"instant"});return{moved:true,atEnd:false}}const inside=id2!==null&&!canScroll(target)?scrollersInSight().
-find(each=>contains2(target,each)):null;return scrollOne(inside??(id2===null?target:closest2(target,canScroll))??pageScroller(),
-direction??"down",pixels)}var STRAGGLER_GRACE=1e3;var DOM_QUIET=100;var LONGEST_DOM_QUIET_WAIT=1e3;var FEW_CONTROLS=5;var LARGE_FRAME=25e4;var taskPorts=new MessageChannel;
+startObserving()});var STRAGGLER_GRACE=1e3;var DOM_QUIET=100;var LONGEST_DOM_QUIET_WAIT=1e3;var FEW_CONTROLS=5;var LARGE_FRAME=25e4;var taskPorts=new MessageChannel;
 var taskWaiters=[];taskPorts.port1.onmessage=()=>taskWaiters.shift()?.();var nextTask=()=>new Promise(resolve2=>(taskWaiters.
 push(resolve2),taskPorts.port2.postMessage(null)));var nextFrame=()=>new Promise(resolve2=>SCRIPTLESS?resolve2(null):(requestAnimationFrame(
 resolve2),setTimeout(resolve2,250)));var drawn=async()=>void(await nextFrame(),await nextFrame());function begin(){openWatch();
@@ -1411,7 +1395,22 @@ CONTROLS).length>FEW_CONTROLS;const timers=watch.loading&&watch.later.size&&full
 map(due=>due-performance.now()).filter(left=>left>0);const summary={changed:changes.count>0,later,due:watch.loading?0:Math.
 max(0,...[...watch.later.values(),...watch.muchLater.values()].map(due=>due-performance.now())),looping:!watch.loading&&
 watch.letGo,redrew:changes.redrew,sent:watch.sent.splice(0),...reportMessages()};Object.assign(changes,{count:0,redrew:false,
-messages:new Map,written:new Set});watch.messages=0;if(stayOpen)return summary;closeWatch();stopObserving();return summary}var AXES={top:{at:scrollTop,size:clientHeight,whole:scrollHeight,end:"bottom"},left:{at:scrollLeft,size:clientWidth,whole:scrollWidth,
+messages:new Map,written:new Set});watch.messages=0;if(stayOpen)return summary;closeWatch();stopObserving();return summary}function scrollersInSight(){const{always,backdrop}=surveyLayers();const{lines}=new Scan(document.documentElement,{window:viewportBox(),
+always,backdrop});const seen=lines.flatMap(line=>line.parts.filter(isSeen)).filter(({role:role2,behind})=>/^(scroller|listbox)$/.
+test(role2)&&!behind);return seen.map(({element})=>element).sort((a,b)=>shareOfViewport(b)-shareOfViewport(a))}function mainScroller(){
+const page=pageScroller();return scrollHeight(page)>clientHeight(page)+8&&!surveyLayers().modal?page:scrollersInSight()[0]??
+page}function scrollOne(scroller,direction,pixels){const before=[scrollLeft(scroller),scrollTop(scroller)];const sideways=direction===
+"left"||direction==="right";const sign=/^(up|top|left)$/.test(direction)?-1:1;const distance=/^(top|bottom)$/.test(direction)?
+scrollHeight(scroller):pixels??.9*(sideways?clientWidth(scroller):clientHeight(scroller));scrollBy(scroller,{[sideways?"\
+left":"top"]:sign*distance,behavior:"instant"});const left=sideways?scrollWidth(scroller)-clientWidth(scroller)-scrollLeft(
+scroller):scrollHeight(scroller)-clientHeight(scroller)-scrollTop(scroller);const atEnd=sign<0?(sideways?scrollLeft(scroller):
+scrollTop(scroller))===0:left<2;return{moved:before[0]!==scrollLeft(scroller)||before[1]!==scrollTop(scroller),atEnd}}function scrollTarget(id2,direction,pixels){
+const target=id2===null?mainScroller():resolve(id2);if(!(target instanceof Element))return target;if(isFrame(target)&&direction)
+return{frame:frameIndex(target)};const canScroll=each=>scrolls(each,getComputedStyle(each))||each===target&&isListScroller(
+each);if(id2!==null&&!direction&&!canScroll(target)){scrollIntoView(surfacesOf(target)[0]??target,{block:"center",inline:"\
+nearest",behavior:"instant"});return{moved:true,atEnd:false}}const inside=id2!==null&&!canScroll(target)?scrollersInSight().
+find(each=>contains2(target,each)):null;return scrollOne(inside??(id2===null?target:closest2(target,canScroll))??pageScroller(),
+direction??"down",pixels)}var AXES={top:{at:scrollTop,size:clientHeight,whole:scrollHeight,end:"bottom"},left:{at:scrollLeft,size:clientWidth,whole:scrollWidth,
 end:"right"}};var lists=[];var overCanvas=false;var overflows=(scroller,axis)=>AXES[axis].whole(scroller)>AXES[axis].size(
 scroller)+8;var areaOf=scroller=>scrollHeight(scroller)*scrollWidth(scroller);function isVirtual(scroller,axis){if(!overflows(
 scroller,axis))return false;if(overCanvas)return true;const{at,size,whole,end:end2}=AXES[axis];const page=scroller===pageScroller();
@@ -1611,21 +1610,21 @@ trigger,"aria-expanded")==="true"}});function selectorOf(element){const[id2,name
 element)].slice(0,2).map(each=>`.${each}`);return clip(localName(element)+(id2?`#${id2}`:classes.join("")||name&&`[name=${name}\
 ]`),60)}function placeOf2(element){let nth=0;for(let at=previousElementSibling(element);at;at=previousElementSibling(at))
 nth+=Number(localName(at)===localName(element));const parent=parentOf(element);return`${parent?placeOf2(parent):""}/${localName(
-element)}${nth||""}`}function culpritOf(node){const element=node instanceof Element?node:node&&parentOf(node);if(!element||
+element)}${nth||""}`}function elementInfo(node){const element=node instanceof Element?node:node&&parentOf(node);if(!element||
 !isConnected(element))return null;return{control:controlFor(element),selector:selectorOf(element),place:placeOf2(element)}}var MOST_OF_A_RULE=200;async function accessibilityFaults(root){const options={resultTypes:["violations"],elementRef:true,
 selectors:false,iframes:false,preload:false};const{violations}=await globalThis.axe.run(root??document,options);return violations.
 flatMap(({id:id2,impact,help,nodes})=>nodes.slice(0,MOST_OF_A_RULE).map(node=>({rule:id2,severity:impact,problem:help,detail:detailOf(
-node),culprit:culpritOf(node.element)})))}function detailOf({any,all,none}){const contrast=any.find(check=>check.data?.contrastRatio)?.
-data;if(contrast)return`${contrast.fgColor} on ${contrast.bgColor} is ${contrast.contrastRatio}:1, and needs ${contrast.
-expectedContrastRatio}`;const checks=[...all,...none,...any];return checks.length===1&&checks[0].data&&!checks[0].data.isIframe?
-squash(checks[0].message):""}var MOST_ELEMENTS=5e3;var MOST_CONTROLS2=400;var LEAST_TARGET=24;var SLACK=2;var boxOf=element=>getBoundingClientRect(element);
+node),element:elementInfo(node.element)})))}function detailOf({any,all,none}){const contrast=any.find(check=>check.data?.
+contrastRatio)?.data;if(contrast)return`${contrast.fgColor} on ${contrast.bgColor} is ${contrast.contrastRatio}:1, and n\
+eeds ${contrast.expectedContrastRatio}`;const checks=[...all,...none,...any];return checks.length===1&&checks[0].data&&!checks[0].
+data.isIframe?squash(checks[0].message):""}var MOST_ELEMENTS=5e3;var MOST_CONTROLS2=400;var LEAST_TARGET=24;var SLACK=2;var boxOf=element=>getBoundingClientRect(element);
 var areaOf2=box=>isEmpty(box)?0:(box.right-box.left)*(box.bottom-box.top);var pageWidth=()=>clientWidth(document.documentElement);
 var isPage=element=>element===document.body||element===document.documentElement;var holderThat=(element,how)=>closest2(element,
 each=>!isPage(each)&&how.test(getComputedStyle(each).overflow));var isPutAway=element=>closest2(element,each=>{const{width,
 height,right,bottom}=boxOf(each);const style=getComputedStyle(each);const tiny=Math.min(width,height)<=1&&style.overflow!==
 "visible";return tiny||style.opacity==="0"||style.position!=="static"&&(right+scrollX<-500||bottom+scrollY<0)})!==null;var fault=(rule,severity,problem,element,detail)=>({
-rule,severity,problem,detail,culprit:culpritOf(element)});function layoutFaults(root){const scope2=root??document.body;if(!scope2)
-return[];const elements=[scope2,...queryAll("*",scope2)].slice(0,MOST_ELEMENTS).filter(isShown);const controls2=elements.
+rule,severity,problem,detail,element:elementInfo(element)});function layoutFaults(root){const scope2=root??document.body;
+if(!scope2)return[];const elements=[scope2,...queryAll("*",scope2)].slice(0,MOST_ELEMENTS).filter(isShown);const controls2=elements.
 filter(each=>matches(each,CONTROLS)&&!querySelector(each,CONTROLS)&&isOffered(each)).slice(0,MOST_CONTROLS2).filter(each=>areaOf2(
 boxOf(each))>1&&!isPutAway(each));return[...tooWide(scope2),...elements.flatMap(clipped),...overlapping(controls2),...controls2.
 flatMap(offScreen),...controls2.flatMap(each=>tooSmall(each,controls2)),...queryAll("img",scope2).flatMap(broken)]}function reachOf(element){
@@ -1660,7 +1659,7 @@ layer:layerOf(element)}));return drawn2.flatMap((one,index)=>{const other=drawn2
 intersect(one.box,each.box))/Math.min(areaOf2(one.box),areaOf2(each.box));const[small,large]=[one,each].sort((a,b)=>areaOf2(
 a.box)-areaOf2(b.box));const adorns=shared>.8&&areaOf2(small.box)<areaOf2(large.box)/3&&matches(large.element,"input, te\
 xtarea, a:has(img)");return one.layer===each.layer&&shared>.15&&!adorns&&!contains2(each.element,one.element)});return other?
-[fault("overlap","serious","Controls overlap",one.element,`over ${selectorOf(other.element)}, ${culpritOf(other.element)?.
+[fault("overlap","serious","Controls overlap",one.element,`over ${selectorOf(other.element)}, ${elementInfo(other.element)?.
 control.name}`)]:[]})}function offScreen(control){const{left,right,width}=boxOf(control);const outside=Math.max(right+scrollX-
 pageWidth(),-(left+scrollX));if(outside<width/2||holderThat(control,/auto|scroll/)||closest(control,"[inert], [aria-hidd\
 en=true]"))return[];return[fault("off-screen","moderate","A control is off the side of the screen",control,`by ${Math.round(
@@ -1680,32 +1679,32 @@ round(value)} ms`;function loadVitals(){const[paints,shifts,tasks,files]=["large
 gtask","resource"].map(noted);const[arrival]=noted("navigation");const latest=Math.max(0,...[...paints,...shifts,...tasks,
 ...files].map(each=>each.startTime+each.duration));return{figures:{LCP:paints.length?largestPaint(paints.at(-1),files):void 0,
 CLS:worstShifts(shifts.filter(each=>!each.hadRecentInput)),TTFB:{value:arrival.responseStart,detail:pathOf(location.href),
-culprit:null},"Long tasks":tasks.length?longTasks(tasks):void 0},quietFor:document.readyState==="complete"?performance.now()-
+element:null},"Long tasks":tasks.length?longTasks(tasks):void 0},quietFor:document.readyState==="complete"?performance.now()-
 latest:0}}function largestPaint(paint,files){const before=files.filter(each=>each.responseEnd<=paint.startTime);const own=files.
 find(each=>each.name===paint.url);const slowest=own??before.sort((a,b)=>b.duration-a.duration)[0];const detail=slowest?`\
-after ${pathOf(slowest.name)}, which took ${ms(slowest.duration)}`:"";return{value:paint.startTime,detail,culprit:culpritOf(
+after ${pathOf(slowest.name)}, which took ${ms(slowest.duration)}`:"";return{value:paint.startTime,detail,element:elementInfo(
 paint.element)}}function worstShifts(shifts){const windows=[];for(const shift of shifts){const open=windows.at(-1);const joins=open&&
 shift.startTime-open[open.length-1].startTime<SHIFT_GAP&&shift.startTime-open[0].startTime<SHIFT_WINDOW;if(joins)open.push(
 shift);else windows.push([shift])}const sum=some=>some.reduce((total,each)=>total+each.value,0);const worst=windows.sort(
 (a,b)=>sum(b)-sum(a))[0]??[];const largest=worst.toSorted((a,b)=>b.value-a.value)[0];const sources=largest?.sources.filter(
 each=>each.node instanceof Element&&isConnected(each.node))??[];const[moved]=sources.sort((a,b)=>Number(dropOf(b)>0)-Number(
-dropOf(a)>0)||a.previousRect.top-b.previousRect.top);if(!moved)return{value:sum(worst),detail:"",culprit:null};const distance=dropOf(
+dropOf(a)>0)||a.previousRect.top-b.previousRect.top);if(!moved)return{value:sum(worst),detail:"",element:null};const distance=dropOf(
 moved);const when=`at ${ms(largest.startTime)}`;const above=distance>0&&elementAbove(moved.node,distance);return above?{
 value:sum(worst),detail:`came or grew ${when}, and pushed ${selectorOf(moved.node)} down ${distance} px${moved.currentRect.
-height?"":" or more"}`,culprit:culpritOf(above)}:{value:sum(worst),detail:`moved ${when}`,culprit:culpritOf(moved.node)}}
+height?"":" or more"}`,element:elementInfo(above)}:{value:sum(worst),detail:`moved ${when}`,element:elementInfo(moved.node)}}
 var dropOf=({previousRect,currentRect})=>previousRect.height?Math.round((currentRect.height?currentRect.top:innerHeight)-
 previousRect.top):0;function elementAbove(element,drop){const heightOf=each=>getBoundingClientRect(each).height;const before=[];
 for(let at=element;at;at=parentOf(at))for(let other=previousElementSibling(at);other&&before.length<200;other=previousElementSibling(
 other))if(isShown(other)&&heightOf(other)&&getBoundingClientRect(other).top<getBoundingClientRect(at).top)before.push(other);
 const misfit=each=>Math.abs(heightOf(each)-drop);return before.filter(each=>heightOf(each)>drop*.75).sort((a,b)=>misfit(
 a)-misfit(b))[0]??before[0]}function longTasks(tasks){const detail=`${tasks.length} of them, the longest ${ms(Math.max(...tasks.
-map(each=>each.duration)))}`;return{value:tasks.reduce((total,each)=>total+each.duration-LONG_TASK,0),detail,culprit:null}}
+map(each=>each.duration)))}`;return{value:tasks.reduce((total,each)=>total+each.duration-LONG_TASK,0),detail,element:null}}
 var notedInputs=()=>[...noted("event"),...noted("first-input")].filter(each=>each.startTime>=watch.since&&(each.interactionId||
 each.entryType==="first-input"));async function slowestInput(){const until=performance.now()+(navigator.userActivation.hasBeenActive?
 INPUT_NOTED_WITHIN:0);while(performance.now()<until&&!notedInputs().some(each=>each.duration>=SLOW_INPUT))await nextFrame();
 const[slowest]=notedInputs().sort((a,b)=>b.duration-a.duration||b.processingEnd-b.processingStart-(a.processingEnd-a.processingStart));
 if(!slowest)return null;const detail=`its ${slowest.name} handlers took ${ms(slowest.processingEnd-slowest.processingStart)}`;
-return{value:slowest.duration,detail,culprit:culpritOf(slowest.target)}}var MOST_ELEMENTS2=3e3;var LONGEST_WAIT=2e3;var STYLES=`color background-color background-image font-family font-size fo\
+return{value:slowest.duration,detail,element:elementInfo(slowest.target)}}var MOST_ELEMENTS2=3e3;var LONGEST_WAIT=2e3;var STYLES=`color background-color background-image font-family font-size fo\
 nt-weight font-style line-height text-align
   text-decoration-line text-transform border-top border-bottom border-radius box-shadow opacity padding gap display
   position transform flex-direction justify-content align-items`.split(/\s+/);var byPlace=new Map;function drawnElements(root){
@@ -1716,8 +1715,8 @@ const tag=localName(child);byPlace.set(`${place}/${tag}${counts[tag]=(counts[tag
 element),getComputedStyle(element)];const words=[...childrenOf(element)].filter(isText).map(node=>node.data);return{place,
 selector:selectorOf(element),box:[left+scrollX,top2+scrollY,width,height].map(Math.round),text:squash(words.join("")).slice(
 0,80),style:{...Object.fromEntries(STYLES.map(name=>[name,style.getPropertyValue(name).slice(0,80)])),margin:["top","rig\
-ht","bottom","left"].map(side=>computedStyleMap(element).get(`margin-${side}`)).join(" ")}}})}var culpritsAt=places=>places.
-map(place=>culpritOf(byPlace.get(place)));var noCaret=new CSSStyleSheet;var held2=[];async function holdStill(){const ends=each=>Number(
+ht","bottom","left"].map(side=>computedStyleMap(element).get(`margin-${side}`)).join(" ")}}})}var elementsAt=places=>places.
+map(place=>elementInfo(byPlace.get(place)));var noCaret=new CSSStyleSheet;var held2=[];async function holdStill(){const ends=each=>Number(
 effectOf(each).getComputedTiming().endTime)<=LONGEST_WAIT;const pictures=[...document.images].filter(each=>each.loading!==
 "lazy").map(each=>each.decode());const coming=[document.fonts.ready,...pictures,...runningAnimations().filter(ends).map(
 each=>each.finished)];await Promise.race([Promise.allSettled(coming),new Promise(resolve2=>setTimeout(resolve2,LONGEST_WAIT))]);
@@ -1818,8 +1817,8 @@ const fields=[...querySelectorAll(form,`:is(${NATIVE_FIELDS})[name]:not([type=hi
 slice(0,REACH).map(each=>attribute(each,"name").replace(/\d+/g,"0"));return{...facts,sends:[...new Set(names)].slice(0,MOST_FIELDS),
 only_submit:![...querySelectorAll(form,SUBMITS)].some(each=>each!==element&&isShown(each))}}function fingerprintOf({element,
 role:role2,name,counted}){const test=TEST_ATTRIBUTES.find(each=>hasAttribute(element,each));const label=labelsOf(element)[0];
-const destination=destinationOf(element);return{role:role2,name:squash(withoutTicking(counted?name:withoutCount(element,
-role2,name)))||name,test_id:test?attribute(element,test):"",test_attribute:test??TEST_ATTRIBUTES[0],label:label?clip(contentName(
+const destination=destinationOf(element);return{role:role2,name:squash(withoutTimes(counted?name:withoutCount(element,role2,
+name)))||name,test_id:test?attribute(element,test):"",test_attribute:test??TEST_ATTRIBUTES[0],label:label?clip(contentName(
 label,element),LONGEST_NAME):"",field:attribute(element,"name"),id:getAttribute(element,"id")??"",...rowFacts(element,name),
 section:sectionOf2(element),before:controlBeside(element,"previousNode"),after:controlBeside(element,"nextNode"),tag:localName(
 element),type:element instanceof HTMLInputElement?element.type:"",choice:matches(element,"button, [type=checkbox], [type\
@@ -1859,7 +1858,7 @@ element,`:is(td, th) :is(${NATIVE_FIELDS})`)&&nameOf(element,role2,false)===reco
 role2,name);if(uncounted!==name&&uncounted===recorded.replace(/^\d[\d.,]*k? | ?\(?\d[\d.,]*[k+]?\)?$/,""))return{...renamed,
 counted:recorded!==uncounted};return doubled||unplaced||name.normalize("NFKC")===recorded?renamed:seen}function seek({name,
 label,text,selectors,row,section}){if(!document.documentElement)return offer([],"");const found=new Map;const plain2=words=>bare(
-withoutTicking(words))||fold(words);for(const each of new Set([name,label].filter(Boolean))){const{backdrop}=surveyLayers();
+withoutTimes(words))||fold(words);for(const each of new Set([name,label].filter(Boolean))){const{backdrop}=surveyLayers();
 const take=scan2=>{const controls3=scan2.controls;for(const seen of controls3)if(plain2(asRecorded(seen,each,row).name)===
 plain2(each))found.set(seen.element,asRecorded(seen,each,row));return controls3};const rarest=(row[0]?.match(/\d+/g)??[]).
 reduce((a,b)=>b.length>a.length?b:a,"")||row[0];if(rarest&&!text)take(scanFor(rarest,void 0,backdrop));if([...found.keys()].

@@ -1,0 +1,83 @@
+// How the page's layout becomes lines of text and controls.
+
+import * as dom from "../base/dom.js";
+import { CHECKABLE_ROLES, declaredRole, FIELD_ROLES } from "./roles.js";
+import { fold, squash, STRUCK } from "./text.js";
+/** @import { Box } from "../base/geometry.js" */
+
+/** @typedef {{element: Element, role: string, name: string}} Sighting */
+/** @typedef {Sighting & {behind: boolean}} Seen */
+/** @typedef {{frame: Element, band: Box}} SeenFrame */
+/** @typedef {string | Seen | SeenFrame} Part */
+/** @typedef {{kind: string, level: number, parts: Part[], behind: boolean, aside: boolean, holder: Element, layer: Element | null}} Line */
+
+export const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
+/**
+ * Stands between two cells until the line is finished. No text node is left holding it once white space is squashed.
+ */
+export const CELL_BREAK = "\u2029";
+/** Likewise, between two lines of one cell. */
+export const LINE_BREAK = "\u2028";
+
+const DIRECTION_MARKS = /^[\u200e\u200f\u2066-\u2069 ]*$/;
+
+/** @param {Part} part @returns {part is Seen} */
+export const isSeen = (part) => typeof part === "object" && "element" in part;
+
+/**
+ * What kind of line an element makes, where that differs from its surroundings.
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @param {DOMRect} box
+ */
+export function shapeOf(element, style, box) {
+  const role = declaredRole(element);
+  if (/^h[1-6]$/.test(dom.localName(element)) || role === "heading") {
+    return {
+      kind: "heading",
+      level: Number(dom.getAttribute(element, "aria-level") ?? dom.localName(element)[1]) || 2,
+      joined: true,
+    };
+  }
+  // A row that holds a table or a section is there for layout.
+  if (dom.localName(element) === "tr" || role === "row")
+    return box.height < 300 && !dom.querySelector(element, "table, h1, h2, h3, iframe")
+      ? { kind: "row", joined: true }
+      : {};
+  const strip =
+    style.display === "flex" && style.flexDirection === "row" && box.height < 72 && dom.childElementCount(element) < 8;
+  return strip && !dom.querySelector(element, "h1, h2, h3, h4") ? { joined: true } : {};
+}
+
+/** @param {Line} line */
+export function tidy(line) {
+  line.parts = line.parts
+    .map((part) =>
+      typeof part === "string"
+        ? part
+            .split(CELL_BREAK)
+            .map((cell) => cell.replaceAll(`${STRUCK} ${STRUCK}`, " ").replaceAll(STRUCK + STRUCK, ""))
+            .map((cell) => cell.split(LINE_BREAK).map(squash).filter(Boolean).join("\n"))
+            .join(line.kind === "row" ? " | " : " ")
+            .trim()
+        : part,
+    )
+    .filter((part) => typeof part !== "string" || !DIRECTION_MARKS.test(part));
+}
+
+/** Text right beside a field that only repeats the field's name is left out. @param {Line[]} lines */
+export function dropRepeatedLabels(lines) {
+  const places = lines.flatMap((line) => line.parts.map((part, index) => ({ line, index, part })));
+  places.forEach(({ part }, at) => {
+    if (!isSeen(part) || !(FIELD_ROLES.has(part.role) || CHECKABLE_ROLES.has(part.role))) return;
+    const repeat = [places[at - 1], places[at + 1]].find(
+      (near) =>
+        near &&
+        near.line.kind !== "heading" &&
+        typeof near.part === "string" &&
+        fold(near.part.replace(/ \|$/, "")) === fold(part.name),
+    );
+    if (repeat) repeat.line.parts[repeat.index] = "";
+  });
+  for (const line of lines) line.parts = line.parts.filter((part) => part !== "");
+}

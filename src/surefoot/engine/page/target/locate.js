@@ -1,0 +1,188 @@
+// Finding the elements that a target means, in the whole document or in one row or region of it.
+
+import * as dom from "../base/dom.js";
+import { framesIn, shownFrames } from "../base/frames.js";
+import { queryKnown } from "../base/shadow_roots.js";
+import { closest, contains } from "../base/tree.js";
+import { isShown } from "../base/visibility.js";
+import { isOnTop, surveyLayers } from "../model/overlays.js";
+import { withColumns } from "../model/records.js";
+import { isDisabled, isTextInput } from "../model/roles.js";
+import { Scan } from "../model/scan.js";
+import { scanFor } from "../model/search.js";
+import { isPager } from "../model/site_parts.js";
+import { fold } from "../model/text.js";
+import { distinctAmong, SUITS, tiersForName, tiersForSelector } from "./name_match.js";
+import { controlsInSight, nearMisses } from "./near_misses.js";
+import { aspectsOf, controlsFor, entries, entryOf, resolve, retired, sight } from "./refs.js";
+import { regionOf } from "./regions.js";
+import { matchRows } from "./row_match.js";
+/** @import { Sighting } from "../model/lines.js" */
+/** @import { Contender } from "./name_match.js" */
+/** @import { Fields } from "../model/records.js" */
+
+const FIRST_PLACES = 300;
+const MOST_CONTROLS = 5000;
+
+/**
+ * @typedef {object} Target
+ * @property {string} [name] With no name, selector or id, it is any control of its role.
+ * @property {string} [css]
+ * @property {number} [id]
+ * @property {string | null} role
+ * @property {string | null} suits
+ * @property {boolean} every
+ * @property {number | null} within
+ * @property {string | Fields | null} row
+ * @property {string[]} [aspects] Entry points to call for the match, if there is just one.
+ */
+
+/** @param {Sighting} control @param {string | null} role */
+const hasRole = (control, role) =>
+  !role ||
+  control.role === role ||
+  (role === "textbox" && isTextInput(control.element)) ||
+  (role === "heading" && dom.closest(control.element, "h1, h2, h3, h4, h5, h6, [role=heading]") !== null);
+
+/** A row's box is named after the row, so a click on that name is for the link that has it. @param {Contender[]} found */
+function withoutRowBox(found) {
+  const [box, other] = found.toSorted((a, b) => Number(b.role === "checkbox") - Number(a.role === "checkbox"));
+  const pair = found.length === 2 && box.role === "checkbox" && other.role === "link";
+  return pair && dom.contains(dom.closest(box.element, "tr, li, [role=row]"), other.element) ? [other] : found;
+}
+
+/** One scan of several roots. @param {Element[]} roots */
+function scanOf(roots) {
+  const { backdrop } = surveyLayers();
+  const lifted = (/** @type {Element} */ root) => backdrop && (contains(backdrop, root) || isOnTop(root));
+  const [first, ...others] = roots.map((root) => new Scan(root, { backdrop: lifted(root) ? null : backdrop }));
+  for (const other of others)
+    [first.lines, first.texts] = [first.lines.concat(other.lines), first.texts.concat(other.texts)];
+  return first;
+}
+
+/**
+ * The ways to match a target in some roots, or with none in the whole document.
+ * @param {Target} target @param {Element[] | null} roots @param {number} most
+ * @returns {{scan: Scan | null, tiers: (() => Contender[])[]}}
+ */
+function waysToMatch({ name = "", css, id, role, suits, row }, roots, most) {
+  const inside = (/** @type {Element} */ element) => !roots || roots.some((root) => contains(root, element));
+  if (css !== undefined) return { scan: null, tiers: tiersForSelector(queryKnown(css).filter(inside)) };
+  const given = id === undefined ? null : resolve(id);
+  if (given)
+    return { scan: null, tiers: tiersForSelector([given].filter((each) => each instanceof Element).filter(inside)) };
+  const scan = roots ? scanOf(roots) : scanFor(name, undefined, surveyLayers().backdrop, most);
+  if (!name) return { scan, tiers: [() => scan.controls.filter((each) => role || !suits || SUITS[suits](each))] };
+  const tiers = tiersForName(scan, name, suits, role).map(
+    (tier) => () => tier().filter(({ element }) => inside(element)),
+  );
+  return { scan, tiers: roots && row ? [...tiers, () => inColumn(roots, name, scan, suits)] : tiers };
+}
+
+/** What a row has under the column of this name. @param {Element[]} parts @param {string} name @param {Scan} scan @param {string | null} suits */
+function inColumn(parts, name, scan, suits) {
+  const [, cell] = [...withColumns(parts).cells()].find(([column]) => fold(column) === fold(name)) ?? [];
+  const controls = scan.controls.filter(
+    (each) => cell && contains(cell, each.element) && (!suits || SUITS[suits](each)),
+  );
+  return controls.length || !cell ? controls : [sight(cell)];
+}
+
+/** Where a target is to be looked for: null for everywhere, and no roots if its row is not one. @param {Target} target */
+function scopeOf(target) {
+  const within = target.within === null ? null : resolve(target.within);
+  if (within && !(within instanceof Element)) return { problem: within };
+  const region = within && regionOf(within);
+  const frames = region ? framesIn(region) : shownFrames();
+  if (target.row === null) return { roots: region, frames };
+  const targetsIn = (/** @type {Element[]} */ roots) => {
+    for (const tier of waysToMatch({ ...target, row: null }, roots, Infinity).tiers) {
+      const found = tier().filter((each) => hasRole(each, target.role));
+      if (found.length) return found.map(({ element }) => element);
+    }
+    return [];
+  };
+  const { found, facts } = matchRows(target.row, region ?? [document.documentElement], targetsIn);
+  return { roots: found.length === 1 ? found[0] : [], frames, rows: facts };
+}
+
+/**
+ * The candidates for a target, from the closest kind of match that has any. `tier` lets Python compare frames.
+ * @param {Target} target
+ * @param {number} most Among thousands of one name, the first few hundred show that it is ambiguous.
+ * @returns {object}
+ */
+export function locate(target, most = target.every ? Infinity : FIRST_PLACES) {
+  const { name = "", css, role, suits } = target;
+  const nothing = { tier: 0, count: 0, matches: [], near: [], frames: [] };
+  if (css !== undefined && !isSelector(css)) return { problem: "bad_selector" };
+  if (!document.documentElement) return nothing;
+  const { problem, roots = null, frames = [], rows } = scopeOf(target);
+  const none = { ...nothing, frames, rows };
+  if (problem || roots?.length === 0) return problem ?? none;
+  const { scan, tiers } = waysToMatch(target, roots, most);
+  const partial = scan?.options.partial;
+  for (const [tier, match] of tiers.entries()) {
+    const found = match().filter((each) => hasRole(each, role));
+    if (!found.length) continue;
+    const usable = found.filter((each) => !each.behind && !isDisabled(each.element));
+    const different = distinctAmong(usable.length ? usable : found, name);
+    const distinct = suits === "clickable" && name ? withoutRowBox(different) : different;
+    if (partial && (tier > 0 || distinct.length < 2 || !usable.length)) break;
+    const matches = candidatesFor(distinct);
+    // With no frame to compare with, what Python would ask next saves it a round trip.
+    const settled = target.aspects && window === top && !frames.length && matches.length === 1 && !matches[0].retired;
+    return {
+      ...none,
+      partial,
+      tier,
+      usable: usable.length > 0,
+      dead: distinct.every((each) => isDeadPageLink(each) || (!scan && !isShown(each.element))),
+      all: found.length,
+      count: distinct.length,
+      matches,
+      aspects: settled ? aspectsOf(matches[0].id, distinct[0].element, target.aspects ?? []) : undefined,
+    };
+  }
+  if (partial) return locate(target, Infinity);
+  const controls = scan ? [...scan.controls, ...controlsInSight(scan)] : [];
+  const near = nearMisses(controls, name, suits);
+  return { ...none, near: candidatesFor(near.length || !rows ? near : controls) };
+}
+
+/** On a list's last page, "Next" is often left as plain text. @param {Sighting} match */
+const isDeadPageLink = ({ element, role }) =>
+  role === "text" && closest(element, (each) => isPager(each) || dom.localName(each) === "nav") !== null;
+
+/** Every control in a scope that has the role, and the words in its name. @param {Target} target */
+export function controls(target) {
+  const { problem, roots, frames = [], rows } = scopeOf({ ...target, name: "" });
+  if (problem) return problem;
+  const all =
+    roots?.length === 0 || !document.documentElement ? [] : scanOf(roots ?? [document.documentElement]).controls;
+  const wanted = all.filter((each) => hasRole(each, target.role) && fold(each.name).includes(fold(target.name ?? "")));
+  const distinct = [...new Map(wanted.map((each) => [each.element, each])).values()];
+  return { frames, rows, count: distinct.length, matches: controlsFor(distinct.slice(0, MOST_CONTROLS)) };
+}
+
+/** @param {string} css */
+export function isSelector(css) {
+  try {
+    document.createDocumentFragment().querySelector(css);
+    return true;
+  } catch (error) {
+    if (error instanceof DOMException) return false;
+    throw error;
+  }
+}
+
+/** @param {Sighting[]} sightings */
+function candidatesFor(sightings) {
+  const shownAs = sightings.slice(0, 8).map(({ element }) => entryOf.get(element)?.id ?? 0);
+  return controlsFor(sightings.slice(0, 8)).map((control, index) => ({
+    ...control,
+    row: entries.get(control.id)?.identity.row,
+    retired: retired.get(shownAs[index]),
+  }));
+}

@@ -1,0 +1,1 @@
+"""Finding a recorded target again, also after the site has changed."""

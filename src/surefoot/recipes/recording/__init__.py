@@ -1,0 +1,1 @@
+"""From what a session did to a recipe."""

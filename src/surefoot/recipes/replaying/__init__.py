@@ -1,0 +1,1 @@
+"""Doing a recipe's steps again."""
