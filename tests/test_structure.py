@@ -42,3 +42,49 @@ def test_the_sdks_objects_offer_only_what_the_docs_list():
 def test_every_op_is_performed_and_has_a_builder():
     assert PERFORMERS.keys() == OPS.keys()
     assert {"type_text" if name == "type" else name for name in OPS} <= set(surefoot.__all__)
+
+
+def assignments_to_a_driver(source):
+    """The lines that assign to, or delete, anything that is reached through a driver."""
+    tree = ast.parse(source)
+    names = {"driver", "_driver", "messenger"}
+
+    def is_driver(node, aliases):
+        return getattr(node, "attr", None) in names or getattr(node, "id", None) in names | aliases
+
+    for function in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)):
+        nodes = list(ast.walk(function))
+        aliases = {
+            each.arg for each in nodes if isinstance(each, ast.arg) and getattr(each.annotation, "id", "") == "Driver"
+        }
+        aliases |= {
+            ast.unparse(each.targets[0])
+            for each in nodes
+            if isinstance(each, ast.Assign) and is_driver(each.value, set())
+        }
+        for node in nodes:
+            stores = isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load)
+            if stores and any(is_driver(each, aliases) for each in ast.walk(node.value)):
+                yield node.lineno
+
+
+def test_only_the_drivers_own_floor_assigns_to_it():
+    found = [
+        f"{path.relative_to(SOURCE)}:{line}"
+        for path in (SOURCE / "engine").rglob("*.py")
+        if path.parent.name != "driver"
+        for line in assignments_to_a_driver(path.read_text(encoding="utf-8"))
+    ]
+    assert found == []
+
+
+def test_each_way_of_assigning_to_a_driver_is_noticed():
+    ways = [
+        "tab.driver.crashed = 1",
+        "a, driver.dialogs.armed = b",
+        "opener.x[1] += 1",
+        "del self._driver.x[1]",
+        "old.x = 1",
+    ]
+    source = "def f(opener: Driver):\n old = tab.driver\n self.driver = tabs[driver.handle] = 1\n " + "\n ".join(ways)
+    assert sorted(assignments_to_a_driver(source)) == [4, 5, 6, 7, 8]

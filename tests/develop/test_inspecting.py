@@ -128,3 +128,10 @@ async def test_a_sockets_messages_are_shown(caller, site):
     await caller.do(click("Go"))
     number = (await caller.call("inspect", what="network", find="websocket")).split()[0]
     assert (await caller.call("inspect", request=number)).endswith('sent "tea"\nreceived "Got tea"')
+
+
+async def test_the_browsers_own_request_for_an_icon_is_no_error_of_the_page(caller, site):
+    await caller.open(site.page("<link rel=icon href=/logo.png?status=404><svg><use href=/sprite.svg?status=404#a>"))
+    await until(lambda: sum(each.request.status == 404 for each in caller.workspace.current.requests()[0]) == 2)
+    console = await caller.call("inspect", what="console")
+    assert "sprite.svg" in console and "logo.png" not in console

@@ -1,6 +1,7 @@
 """Each browser setting, as a page or a server meets it."""
 
 import base64
+import re
 import ssl
 import stat
 import subprocess
@@ -152,9 +153,12 @@ async def test_every_wait_has_its_limit_and_the_debug_log_is_private(site, tmp_p
     late = "<script>setTimeout(() => document.body.append('Late'), 4000)</script>"
     async with own_caller(**waits, debug_log=log) as caller:
         assert "did not answer in 1 s" in await caller.call("navigate", url=site.url("/hang"))
-        await caller.open(site.page(f"<button onclick=\"fetch('/hang')\">Ask</button>{late}"))
+        await caller.open(site.page(f"<button onclick=\"fetch('/hang?key=k3y')\">Ask</button>{late}"))
         assert "Pending: GET /hang" in await caller.do(click("Ask"))
         assert (await caller.act(click("Late"))).states == ["refused"]
         assert (await caller.call("verify", checks=[text("Late")])).is_error
     assert stat.S_IMODE(log.stat().st_mode) == 0o600
     assert log.read_text().count("Browser.getVersion") == 1
+    assert (
+        re.search(r"t1 at [\d.]+ s: Done\(pending=\('GET \S+/hang'", log.read_text()) and "k3y" not in log.read_text()
+    )

@@ -5,13 +5,18 @@ import asyncio
 from aiohttp import web
 
 
-def answering(*words, gap=0.0):
-    """A socket that answers each message with these words, `gap` seconds before each."""
+def answering(*words, gap=0.0, after=None):
+    """A socket that answers each message with these words, `gap` seconds before each.
+
+    With `after`, an event, it is silent until then.
+    """
 
     async def handle(request):
         socket = web.WebSocketResponse()
         await socket.prepare(request)
         async for _ in socket:
+            if after:
+                await after.wait()
             for word in words:
                 await asyncio.sleep(gap)
                 await socket.send_str(word)

@@ -1,9 +1,12 @@
 """Settled means settled, also where a socket, a stream or a worker does the work. And `Pending:` is news."""
 
+import asyncio
+
 import pytest
 from aiohttp import web
 
 from surefoot import click, fill
+from surefoot.engine.values import limits
 from tests.support.caller import own_caller
 from tests.support.matrix.forms import serve_form
 from tests.support.sockets import answering, streaming
@@ -19,7 +22,8 @@ def page(action, more=""):
 
 @pytest.mark.every_transport
 @pytest.mark.parametrize(("words", "gap"), [(["Finished"], 1.6), (["One", "Two", "Three", "Finished"], 0.35)])
-async def test_an_answer_on_a_socket_is_waited_for(caller, site, words, gap):
+async def test_an_answer_on_a_socket_is_waited_for(caller, site, monkeypatch, words, gap):
+    monkeypatch.setattr(limits, "LINGER", 1.8)  # A stall must not look like the end. tests/rules has the real limit.
     site.route("/socket", answering(*words, gap=gap))
     await caller.open(site.page(page("s.send('go')", SOCKET)))
     reply = await caller.do(click("Ask"))
@@ -92,10 +96,12 @@ async def test_a_page_that_gets_its_content_over_a_socket(caller, site, shell):
 
 
 async def test_an_answer_that_outlasts_the_wait_is_named_and_a_look_waits_on(site):
-    site.route("/socket", answering("Finished", gap=2.4))
-    async with own_caller(settle_timeout=1.6) as caller:
+    cue = asyncio.Event()
+    site.route("/socket", answering("Finished", gap=0.5, after=cue))
+    async with own_caller(settle_timeout=2) as caller:
         await caller.open(site.page(page("s.send('go')", SOCKET)))
         assert "Pending: an answer from a socket" in await caller.do(click("Ask"))
+        cue.set()
         view = await caller.call("observe")
         assert "Finished" in view and "Pending" not in view
 

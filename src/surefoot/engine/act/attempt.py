@@ -113,7 +113,8 @@ class Attempt:
     async def guarded(self, document: Document, *others: Document, press: bool = False) -> AsyncIterator[None]:
         """Send input under the guard that is armed in `document`, and raise unless it arrived where it should."""
         driver, sent_before = self.driver, self.sent
-        driver.verdict, self.sent = None, True
+        driver.forget_verdict()
+        self.sent = True
         try:
             yield
             if driver.verdict == "hit" and not press:  # Only a press can still slip, so this guard has stood down.

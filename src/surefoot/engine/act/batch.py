@@ -14,8 +14,9 @@ from surefoot.engine.act.ops import PERFORMERS
 from surefoot.engine.act.settling import CausedWork, Changes
 from surefoot.engine.driver.across_frames import next_change
 from surefoot.engine.driver.dialogs import DialogOpen
-from surefoot.engine.driver.driver import RESERVE, Driver, Withheld
+from surefoot.engine.driver.driver import RESERVE, Driver
 from surefoot.engine.driver.frames import DocumentGone
+from surefoot.engine.driver.tab_state import Withheld
 from surefoot.engine.observe.search import narrowed_view, notices_of
 from surefoot.engine.observe.view import view_of
 from surefoot.engine.values.journal import Effect, Entry
@@ -54,8 +55,10 @@ class Batch:
         self._policy = policy
         self._record = record
         self._steps = steps
-        self._work = CausedWork(driver, begin=not (driver.unfinished and all(step.op == "wait" for step in steps)))
-        self._before = driver.shown
+        self._work = CausedWork(
+            driver, begin=not (driver.waits.looks_left and all(step.op == "wait" for step in steps))
+        )
+        self._before = driver.shown.view
         self._start = driver.main.url, driver.main.loader
         self._results: list[StepResult] = []
         self._entries: list[tuple[float, Entry]] = []
@@ -86,7 +89,7 @@ class Batch:
         finally:
             self._keep_entries()
             if self._acted:  # An answer that found no dialog must not confirm a later, unrelated one.
-                driver.dialogs.armed = None
+                driver.dialogs.forget_answer()
 
     def interrupt(self, code: str, message: str) -> None:
         """Account for a time-out or a lost tab."""
@@ -147,10 +150,10 @@ class Batch:
         following = next(iter(self._steps[len(self._results) + 1 :]), None)
         first = not (self._acted or self._continues)
         attempt = self._attempt = Attempt(driver, self._policy, self._work, step, first, following)
-        driver.download_began = 0.0
+        driver.waits.note_download(began=False)
         try:
             await self._settle_before(step)
-            driver.raise_if_withheld()
+            driver.held_writes.raise_if_any()
             url, self._step_began = driver.main.url, time.monotonic()
             await self._persist(attempt)
         except (DialogOpen, DocumentGone, Withheld) as interruption:

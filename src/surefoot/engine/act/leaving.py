@@ -6,10 +6,11 @@ from contextlib import suppress
 
 from surefoot.engine.act.attempt import Attempt
 from surefoot.engine.act.same_value import same_value
-from surefoot.engine.driver.driver import Driver, Typed
+from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.frames import DocumentGone
 from surefoot.engine.driver.page_facts import Held
 from surefoot.engine.driver.refs import Element
+from surefoot.engine.driver.tab_state import Typed
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.steps import Step
@@ -29,7 +30,7 @@ async def leave(attempt: Attempt, field: Element) -> str | None:
     """Take the focus away, and give what the field then holds. Keys that name no target still go to it."""
     driver = attempt.driver
     await driver.touched(field).leave()
-    driver.left = field
+    driver.typing.leave(field)
     await attempt.work.settle()
     held = await driver.touched(field).read_back()
     return held["value"] if held else None
@@ -49,13 +50,17 @@ async def confirm_typed(
             return await driver.touched(field).held_before(leaving_for is not None, target)
         return None
 
-    asked = (field for field, typed in driver.typed.items() if only is None or any(typed.step is step for step in only))
+    asked = (
+        field
+        for field, typed in driver.typing.fields.items()
+        if only is None or any(typed.step is step for step in only)
+    )
     fields = [field for field in asked if field.document.responsive]
     for field, held in zip(fields, await asyncio.gather(*map(held_by, fields)), strict=True):
-        typed = driver.typed.get(field)
+        typed = driver.typing.fields.get(field)
         if typed is None or held is None or same_value(typed.text, held["value"]):
             continue
-        del driver.typed[field]
+        driver.typing.forget(field)
         # A field that has sent its text off, or made a tag of it, is rightly empty.
         sent = any(each.number > typed.requests and each.writes and not each.beat for each in driver.network.exchanges)
         if held["value"] or not (sent or typed.text.casefold() in held.get("around", "").casefold()):

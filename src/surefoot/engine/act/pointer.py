@@ -89,18 +89,8 @@ async def box_of(driver: Driver, element: Element) -> Box:
 
 
 def mouse(driver: Driver, kind: str, point: Point, button: str = "none", **more: Any) -> asyncio.Future[Json]:
-    driver.pointer = point
     held = 0 if kind == "mouseReleased" else _BUTTON_BITS[button]
-    return driver.channel.send(
-        "Input.dispatchMouseEvent",
-        type=kind,
-        x=point.x,
-        y=point.y,
-        button=button,
-        buttons=held,
-        force=0.5 * bool(held),
-        **more,
-    )
+    return driver.send_mouse(point, type=kind, button=button, buttons=held, force=0.5 * bool(held), **more)
 
 
 async def press_at(driver: Driver, at: Point) -> None:

@@ -4,7 +4,6 @@ import asyncio
 import itertools
 import logging
 import os
-import time
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, Self, TypeVar, cast
@@ -208,20 +207,20 @@ class Browser:
         arriving = sum(not popup.announced for popup in parent.popups) if parent else 0
         if parent is None or len(self._tabs) >= self.settings.max_tabs or arriving >= _MOST_ARRIVING:
             opener.report(Event("note", "The page opened a tab, which was closed again: too many are open."))
-            opener.release("popup")
+            opener.waits.release("popup")
             self.spawn(popups.turn_away(driver))
             return
         tab = self.add_tab(parent.session, driver, opener=parent)
         # It outlasts the wait for it, so that a reply which gives up still names it.
-        opener.awaited[tab] = f"new tab {tab.handle}", time.monotonic() + self.settings.settle_timeout + 1
-        opener.release("popup")
+        opener.waits.expect(f"new tab {tab.handle}", self.settings.settle_timeout + 1, tab)
+        opener.waits.release("popup")
         self.spawn(popups.arrive(tab, opener, self.tab_hooks))
 
     def recipient_of(self, frame_id: str) -> Recipient | None:
         tab = self.tab_holding(frame_id)
         if tab is None:
             return None
-        tab.driver.release("download")
+        tab.driver.waits.release("download")
         return tab.session.recipient(tab.messenger)
 
     def _add_session(self, *, isolated: bool, seed: SiteData | None) -> Session:

@@ -48,7 +48,7 @@ async def navigate(
         raise InputError("bad_argument", "Give either url or go.")
     policy = tab.session.policy
     async with tab.call(reload=url is None) as driver:
-        driver.raise_if_withheld()
+        driver.held_writes.raise_if_any()
         entry = Entry("navigate", tab.handle, driver.main.url, arguments={"go": go})
         if url is not None:
             url = navigation.full_url(url, driver.main.url, policy.readable)
@@ -59,7 +59,8 @@ async def navigate(
             driver.dialogs.answer(False, None)
         async with settling(driver) as work:
             await (navigation.travel(driver, go) if go else navigation.visit(driver, url or ""))
-        tab.lost_typing, driver.dialogs.armed = False, None
+        tab.lost_typing = False
+        driver.dialogs.forget_answer()
         tab.record(entry)
         troubled = any(request.failed for request in work.requests())
         view = await tab.show(_budget(tab, budget), find, "a request failed" * troubled)
@@ -256,7 +257,7 @@ async def await_change(tab: Tab, seconds: float) -> None:
 
 async def set_dialog_policy(tab: Tab, policy: Literal["ask", "accept", "dismiss"]) -> None:
     async with tab.call() as driver:
-        driver.dialogs.policy = policy
+        driver.dialogs.set_policy(policy)
         tab.record_other(f"the setting that dialogs are answered with {policy}")
 
 

@@ -1,4 +1,4 @@
-"""The debug log: which commands were sent and what went wrong, without their parameters and without secrets."""
+"""The debug log: which commands were sent, why we waited and what went wrong, without parameters and secrets."""
 
 import logging
 from collections.abc import Callable, Iterator

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
-from typing import Protocol, Self
+from typing import NamedTuple, Protocol, Self
 
 from surefoot.cdp import launcher
 from surefoot.cdp.connection import CLOSED, Channel, Connection, Disconnected, Json, ProtocolError, Transport
@@ -36,8 +36,25 @@ class Owner(Protocol):
     def recipient_of(self, frame_id: str) -> Recipient | None: ...
 
 
+class Abilities(NamedTuple):
+    """What the other end of a link does for us. The rest we do ourselves."""
+
+    keeps_owners: bool = True
+    """It has no other user, or records whose each tab and popup is."""
+    wakes_tabs: bool = True
+    """A tab that is frozen answers nothing."""
+    draws_hidden_tabs: bool = True
+    tells_front_tab: bool = True
+
+
+_DEBUGGING_PORT = Abilities(keeps_owners=False, wakes_tabs=False, draws_hidden_tabs=False, tells_front_tab=False)
+
+
 class Link:
-    def __init__(self, owner: Owner, transport: Transport, process: launcher.BrowserProcess | None) -> None:
+    def __init__(
+        self, owner: Owner, transport: Transport, can: Abilities, process: launcher.BrowserProcess | None = None
+    ) -> None:
+        self.can = can
         self.process = process
         """None when the browser is someone else's."""
         self.connection = Connection(transport)
@@ -45,8 +62,7 @@ class Link:
         self.version: Json = {}
         self.drivers: dict[str, Driver] = {}
         self.downloads = Downloads(self.root, process.scratch / "downloads" if process else None, owner.recipient_of)
-        self.tab_locks = TabLocks() if owner.settings.cdp else None
-        """The extension keeps its own record of owners, and our own browser has only one."""
+        self.tab_locks = None if can.keeps_owners else TabLocks()
         self._owner = owner
         self._scratch_url = f"about:blank#{secrets.token_hex(8)}"
         self._scratch_tabs: dict[str, Channel] = {}
@@ -64,14 +80,16 @@ class Link:
         if settings.extension:
             from surefoot.bridge import relay
 
-            link = cls(owner, await relay.connect(owner.label, on_waiting), None)
+            link = cls(owner, await relay.connect(owner.label, on_waiting), Abilities())
         elif settings.cdp:
             from surefoot.cdp import websocket
 
-            link = cls(owner, await websocket.connect(settings.cdp, settings.cdp_header, settings.launch_timeout), None)
+            socket = await websocket.connect(settings.cdp, settings.cdp_header, settings.launch_timeout)
+            link = cls(owner, socket, _DEBUGGING_PORT)
         else:
             process = await launcher.launch(settings)
-            link = cls(owner, process.transport, process)
+            # Without a window, each tab of ours is in front of its own.
+            link = cls(owner, process.transport, Abilities(draws_hidden_tabs=process.headless), process)
         try:
             await link._greet()
         except BaseException:
@@ -207,8 +225,7 @@ class Link:
         if info["type"] == "shared_worker" and self._users_of(info):
             self.root.send("Target.attachToTarget", targetId=info["targetId"], flatten=True)
         opener = self._openers.in_their_browser(info)
-        # The extension has judged whose a popup is before it tells us of one.
-        if opener and info["type"] == "page" and (not self.tab_locks or self._owner.owns_popups_of(opener)):
+        if opener and info["type"] == "page" and (self.can.keeps_owners or self._owner.owns_popups_of(opener)):
             self._popups[info["targetId"]] = opener
             self.root.send("Target.attachToTarget", targetId=info["targetId"], flatten=True)
 
@@ -247,9 +264,8 @@ class Link:
             return
         if self.tab_locks:
             self.tab_locks.take(target_id)
-        driver = self.drivers[target_id] = Driver(channel, target_id, owner.settings, owner.ref_numbers)
-        driver.context_id = info.get("browserContextId")
-        driver.mac = "Macintosh" in self.version.get("userAgent", "")
+        mac = "Macintosh" in self.version.get("userAgent", "")
+        driver = self.drivers[target_id] = Driver(channel, info, owner.settings, owner.ref_numbers, mac=mac)
         channel.on(CLOSED, lambda _: self._forget(driver))
         opener = self._openers.in_our_browser(info) if self.process else self._popups.pop(target_id, None)
         if opener:
@@ -257,10 +273,9 @@ class Link:
         owner.on_driver(driver)
         if not self.process:
             driver.channel_hooks.append(partial(self._openers.follow, driver))
-        if self.tab_locks:  # A frozen tab would answer nothing.
+        if not self.can.wakes_tabs:
             channel.send("Page.setWebLifecycleState", state="active")
         driver.start()
         channel.on("Page.frameNavigated", self._follow_shared_workers)
-        # The extension does this itself, and without a window each tab of ours is in front of its own.
-        if self.tab_locks or (self.process and not self.process.headless):
+        if not self.can.draws_hidden_tabs:
             keep_drawing(driver)

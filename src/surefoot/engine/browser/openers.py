@@ -17,7 +17,7 @@ class Openers:
     def in_our_browser(self, info: Json) -> Driver | None:
         """Here every tab that we did not open ourselves is some page's doing."""
         same_session = (each for each in self._drivers.values() if each.context_id == info.get("browserContextId"))
-        expecting = (each for each in same_session if "popup" in each.awaited)
+        expecting = (each for each in same_session if each.waits.expects("popup"))
         return self._declared(info) or (next(expecting, None) if info["url"] != "about:blank" else None)
 
     def in_their_browser(self, info: Json) -> Driver | None:
@@ -26,7 +26,7 @@ class Openers:
         asked = (
             asker
             and (url, asker.context_id) == (info["url"], info.get("browserContextId"))
-            and "popup" in asker.awaited
+            and asker.waits.expects("popup")
         )
         return self._declared(info) or (asker if asked else None)
 
@@ -35,7 +35,7 @@ class Openers:
 
         def on_open(event: Json) -> None:
             if event["userGesture"]:
-                driver.expect("popup", driver.settings.settle_timeout)
+                driver.waits.expect("popup", driver.settings.settle_timeout)
 
         def on_requested(event: Json) -> None:
             if event["disposition"] in ("newTab", "newWindow"):

@@ -40,7 +40,7 @@ async def arrive(popup: Tab, opener: Driver, hooks: TabHooks) -> None:
         if not popup.closed:
             popup.announced = True
             opener.report(Event("opened", popup.driver.main.url, popup.handle))
-        opener.release(popup)
+        opener.waits.release(popup)
 
 
 async def turn_away(popup: Driver) -> None:
@@ -63,7 +63,7 @@ async def with_opener(tab: Tab, receipt: Receipt, budget: int, find: str | None)
     if not tab.closed or opener is None or opener.closed:
         return receipt
     async with opener.call() as driver:
-        before = driver.shown
+        before = driver.shown.view
         async with settling(driver, begin=False):
             pass
         view = await opener.show(budget, find if receipt.untroubled else None)
@@ -93,7 +93,7 @@ async def with_popup(popup: Tab, receipt: Receipt, new_text: tuple[str, ...], bu
         return replace(
             receipt, events=(*receipt.events, Event("note", f"{popup.handle} is not shown. {error.message}"))
         )
-    opener.shown = receipt.before
+    opener.shown.note(receipt.before)
     return replace(receipt, before=None, view=view, off_screen=new_text)
 
 

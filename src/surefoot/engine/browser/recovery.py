@@ -1,7 +1,6 @@
 """Bringing a tab back after a crash, an endless loop or the loss of the whole browser."""
 
 import asyncio
-import time
 
 from surefoot.cdp.connection import Disconnected, Json, ProtocolError
 from surefoot.engine.act.settling import settling
@@ -37,7 +36,7 @@ async def unstick(driver: Driver) -> None:
         endless = "A script of the page ran without end, and was stopped."
         driver.report(Event("note", slow if ours and _was_terminated(ours) else endless))
     else:
-        driver.crashed = True
+        driver.give_up()
 
 
 def _was_terminated(reply: asyncio.Future[Json]) -> bool:
@@ -59,7 +58,7 @@ async def attach_again(old: Driver, link: Link) -> Driver | None:
 
 async def start_over(driver: Driver, old: Driver, link: Link, *, close_old: bool, reload: bool) -> None:
     """Let go of the broken page. `reload` takes the new one to its address."""
-    driver.deadline = time.monotonic() + driver.settings.call_timeout
+    driver.allow(driver.settings.call_timeout)
     async with asyncio.timeout(driver.time_left()):  # What broke the page may break it again.
         if old.channel.connection is link.connection:
             await link.release(old, close=close_old)

@@ -68,7 +68,6 @@ class Tab:
         self._began = 0.0
         self._adopt(driver)
         if opener:
-            driver.popup = True
             opener.popups.append(self)
 
     @property
@@ -86,7 +85,7 @@ class Tab:
     @property
     def shown(self) -> View | None:
         """The view that the caller last had."""
-        return self.scrubbed(self.driver.shown)
+        return self.scrubbed(self.driver.shown.view)
 
     @property
     def dialog(self) -> Dialog | None:
@@ -102,7 +101,7 @@ class Tab:
 
     def forget_answer(self) -> None:
         """Drop an answer that waits for the next dialog."""
-        self.driver.dialogs.armed = None
+        self.driver.dialogs.forget_answer()
 
     def take_events(self) -> tuple[Event, ...]:
         return self.scrubbed(self.driver.take_events())
@@ -147,9 +146,9 @@ class Tab:
         async with self.hold(), self._turn, self.session.connector.idle.call(), self._reporting_errors():
             try:
                 self._began = time.monotonic()
-                self.driver.deadline = self._began + seconds
+                self.driver.allow(seconds)
                 await self._recover(reload)
-                self.driver.deadline = time.monotonic() + seconds
+                self.driver.allow(seconds)
                 async with asyncio.timeout(seconds):
                     await self.driver.await_hot_update()
                     yield self.driver
@@ -198,9 +197,8 @@ class Tab:
         """Note that a view is being shown: later changes are told against it."""
         driver = self.driver
         if not view.dialog:
-            driver.shown = view
-            if view.document != driver.introduced:
-                driver.introduced = view.document
+            driver.shown.note(view)
+            if driver.shown.introduce(view.document):
                 for hook in self._hooks.first_view:
                     view = await hook(self, view)
         return view
@@ -222,7 +220,7 @@ class Tab:
             driver.report(Event("note", recovery.RECONNECTED))
             return
         driver.report(Event("note", recovery.losses(old, logins_kept=session.outlives_link)))
-        was_ours, self.borrowed, self.lost_typing = not self.borrowed, False, old.holds_typing
+        was_ours, self.borrowed, self.lost_typing = not self.borrowed, False, old.typing.unsaved
         await recovery.start_over(driver, old, link, close_old=was_ours, reload=reload)
 
     async def _attach_again(self, link: Link) -> Driver | None:
@@ -244,7 +242,8 @@ class Tab:
                 if self.opener and self.announced:
                     self.opener.driver.report(Event("closed", tab=self.handle))
 
-        self.driver, driver.handle = driver, self.handle
+        self.driver = driver
+        driver.adopt(self.handle, popup=self.opener is not None)
         size = viewport_of(self.settings)
         self.look = Look(size and f"{size.width}x{size.height}")
         driver.channel.on(CLOSED, on_closed)

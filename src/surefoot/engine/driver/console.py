@@ -9,6 +9,7 @@ from functools import partial
 from surefoot.cdp.connection import Channel, Json
 from surefoot.engine.driver import injected, logged_text
 from surefoot.engine.driver.frames import Frame
+from surefoot.engine.driver.network import Network
 from surefoot.engine.driver.source_maps import SourceMaps
 from surefoot.engine.values.diagnostics import Logged, Place
 from surefoot.engine.values.quoting import clip
@@ -46,6 +47,7 @@ class Console:
     def __init__(
         self,
         maps: SourceMaps,
+        network: Network,
         frame_of: Callable[[Channel, str | None], Frame],
         eager: Callable[[], bool],
         on_error: Callable[[Message], None],
@@ -54,6 +56,7 @@ class Console:
         self.entries: deque[Message] = deque(maxlen=KEPT)
         self.total = 0
         self._maps = maps
+        self._network = network
         self._frame_of = frame_of
         self._eager = eager
         self._on_error = on_error
@@ -109,7 +112,7 @@ class Console:
     def _on_complaint(self, channel: Channel, event: Json) -> None:
         entry = event["entry"]
         about = clip(entry.get("url", ""), _LONGEST_URL)
-        if entry["level"] != "verbose" and not about.endswith("/favicon.ico"):
+        if entry["level"] != "verbose" and not self._network.is_icon(entry.get("networkRequestId")):
             stack = [] if entry["source"] == "network" else logged_text.places_in(entry)
             self._add(Message(entry["level"], entry["text"], stack, channel, about=about))
 

@@ -48,6 +48,18 @@ class Dialogs:
         )
         self._report(Event("accepted" if accept else "dismissed", dialog.message or dialog.kind))
 
+    def forget_answer(self) -> None:
+        """Drop the answer that waits for the next dialog."""
+        self.armed = None
+
+    def set_policy(self, policy: Literal["ask", "accept", "dismiss"]) -> None:
+        self.policy = policy
+
+    def leave_to_person(self, on: bool) -> None:
+        self.for_person = on
+        if on:
+            self.forget_answer()  # It was meant for a dialog that the agent would raise.
+
     def _on_opening(self, event: Json) -> None:
         self.open = Dialog(event["type"], event["message"], event.get("defaultPrompt", ""))
         self.count += 1

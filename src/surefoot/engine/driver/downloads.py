@@ -2,7 +2,6 @@
 
 import asyncio
 import shutil
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -65,16 +64,13 @@ class Downloads:
         if recipient := self._recipient_of(event["frameId"]):
             download, driver = Download(event["suggestedFilename"], event["url"][:500]), recipient.driver
             self._running[event["guid"]] = download, recipient
-            driver.download_began = time.monotonic()
+            driver.waits.note_download()
             if len(recipient.downloads) >= MOST_DOWNLOADS:
                 self._cancel(event["guid"], f"the session has had its {MOST_DOWNLOADS} downloads. Open a new one")
                 return
             recipient.downloads.append(download)
-            driver.awaited[event["guid"]] = (
-                f"download {quote(download.name)}",
-                time.monotonic() + 2 * driver.settings.settle_timeout,
-            )
-            driver.release("download")
+            driver.waits.expect(f"download {quote(download.name)}", 2 * driver.settings.settle_timeout, event["guid"])
+            driver.waits.release("download")
 
     def _on_progress(self, event: Json) -> None:
         guid = event["guid"]
@@ -117,14 +113,14 @@ class Downloads:
             self._fail(guid, str(error).rstrip("."))
         else:
             del self._running[guid], self._announced[guid]
-            recipient.driver.release(guid)
+            recipient.driver.waits.release(guid)
 
     def _fail(self, guid: str, why: str) -> None:
         download, recipient = self._running.pop(guid)
         self._announced.pop(guid, None)
         download.state = "failed"
         recipient.driver.report(Event("note", f"The download {quote(download.name)} was not saved: {why}."))
-        recipient.driver.release(guid)
+        recipient.driver.waits.release(guid)
 
 
 def _copy(source: Path, path: Path) -> None:

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import Any, Literal, NamedTuple, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from surefoot.cdp.connection import CLOSED, Channel, Disconnected, Json, ProtocolError
 from surefoot.engine.driver import injected
@@ -21,9 +21,10 @@ from surefoot.engine.driver.network import Exchange, Network
 from surefoot.engine.driver.page_api import NodeSource, Page, PageElement, Region, TouchedElement, entry_points
 from surefoot.engine.driver.refs import Element, Refs
 from surefoot.engine.driver.source_maps import SourceMaps
+from surefoot.engine.driver.tab_state import HeldWrites, Shown, Typing, Waits
+from surefoot.engine.values import limits
 from surefoot.engine.values.refusals import Refusal, checked
-from surefoot.engine.values.results import Event, Point, View
-from surefoot.engine.values.steps import Step
+from surefoot.engine.values.results import Event, Point
 from surefoot.engine.values.writes import LEFT_BEHIND
 from surefoot.errors import BrowserError
 from surefoot.policy.origins import OriginPolicy, is_development, origin_of
@@ -35,20 +36,7 @@ FRAME_PATIENCE = 2.0
 """How long a frame may take to answer before the rest of the page goes on without it."""
 RESERVE = 2.0
 """The seconds at the end of a call that are kept for looking at the page."""
-_MAP_PATIENCE = 4.0
 _CRASHED = "The tab crashed."
-
-
-class Typed(NamedTuple):
-    """What a step put in a field that it did not leave."""
-
-    step: Step
-    text: str
-    ref: str
-    name: str
-    masked: bool
-    requests: int
-    """How many the tab had made before."""
 
 
 class Unresponsive(BrowserError):
@@ -56,27 +44,33 @@ class Unresponsive(BrowserError):
         super().__init__("frame_busy", "A frame does not answer. Try again.")
 
 
-class Withheld(Refusal):
-    """A write waits for a person's approval, and nothing more is done in its tab meanwhile."""
-
-
 class Driver:
-    def __init__(self, channel: Channel, target_id: str, settings: Settings, ref_numbers: Iterator[int]) -> None:
+    """Others read its attributes, and change them only through methods."""
+
+    def __init__(
+        self, channel: Channel, target: Json, settings: Settings, ref_numbers: Iterator[int], *, mac: bool
+    ) -> None:
         self.channel = channel
-        self.target_id = target_id
+        self.target_id: str = target["targetId"]
+        self.context_id: str | None = target.get("browserContextId")
+        self.mac = mac
+        """Whether the browser runs on macOS, where editing keys need commands."""
         self.settings = settings
         self.handle = ""
-        self.context_id: str | None = None
         self.events: deque[Event] = deque(maxlen=100)
         """What the caller has not been told yet."""
-        self.frames = FrameTree(channel, target_id, self.notify)
+        self.frames = FrameTree(channel, self.target_id, self.notify)
         self.network = Network(self._on_exchange, self.frames.main)
         self.source_maps = SourceMaps(OriginPolicy(settings.allow_origin, settings.deny_origin))
-        self.console = Console(self.source_maps, self._frame_of, lambda: self.developing, self._on_error)
+        self.console = Console(self.source_maps, self.network, self._frame_of, lambda: self.developing, self._on_error)
         self.hot_updates = HotUpdates(partial(self.console.mark, "updated"))
         self.network.listeners.append(self.hot_updates.hear_request)
         self.dialogs = Dialogs(channel, settings.dialogs, self.report, self.notify)
         self.refs = Refs(ref_numbers)
+        self.waits = Waits(self.notify)
+        self.typing = Typing()
+        self.shown = Shown()
+        self.held_writes = HeldWrites()
         self.channels: list[Channel] = []
         self.workers: list[Channel] = []
         self.channel_hooks: list[Callable[[Channel], None]] = []
@@ -86,10 +80,6 @@ class Driver:
         """Each is given a call's name, its result without secrets and its seconds, while the call has its turn."""
         self.deadline = 0.0
         """When the current call must return, by the monotonic clock."""
-        self.shown: View | None = None
-        """The view that the caller last had."""
-        self.introduced = 0
-        """The number of the last document whose first view has been shown."""
         self.arrival: Exchange | None = None
         """The request that brought the top document."""
         self.acting_urls: deque[str] = deque(maxlen=50)
@@ -99,28 +89,9 @@ class Driver:
         self.crashed = False
         self.popup = False
         """Whether another page opened it, so that it may close itself."""
-        self.holds_typing = False
-        """Whether we have filled in something that a reload would lose."""
-        self.typed: dict[Element, Typed] = {}
-        """What has been filled in since the latest click."""
-        self.left: Element | None = None
-        """The field that a step took the focus from, only so that the page would judge it."""
-        self.mac = False
-        """Whether the browser runs on macOS, where editing keys need commands."""
         self.pointer: Point | None = None
-        self.rested = 0.0
-        """When the latest call stopped waiting for the work that it caused."""
-        self.withheld: dict[int, str] = {}
-        """The writes that wait for a person's approval, each with what to tell the caller."""
-        self.unfinished = 0
-        """How many more looks at the page may wait for an answer that the latest action did not get."""
-        self.unanswered: Document | None = None
-        """A document that has left a message without an answer, as it may all."""
-        self.download_began = 0.0
         self.verdict: Any = None
         """What the page's guard made of the latest input."""
-        self.awaited: dict[object, tuple[str, float]] = {}
-        """Popups and downloads that settling waits for, each with its name and when to give up on it."""
         self.ready: asyncio.Future[Any]
         self._token = f"s{secrets.token_hex(8)}"
         self._waiters: set[asyncio.Future[None]] = set()
@@ -135,6 +106,23 @@ class Driver:
     def start(self) -> None:
         """Set the tab up and let it run. `ready` completes when it is."""
         self.ready = asyncio.gather(*self._set_up(self.channel), return_exceptions=True)
+
+    def adopt(self, handle: str, *, popup: bool) -> None:
+        self.handle, self.popup = handle, popup
+
+    def allow(self, seconds: float) -> None:
+        self.deadline = time.monotonic() + seconds
+
+    def give_up(self) -> None:
+        """Count the tab as crashed."""
+        self.crashed = True
+
+    def forget_verdict(self) -> None:
+        self.verdict = None
+
+    def send_mouse(self, point: Point, **event: Any) -> asyncio.Future[Json]:
+        self.pointer = point
+        return self.channel.send("Input.dispatchMouseEvent", x=point.x, y=point.y, **event)
 
     @property
     def main(self) -> Frame:
@@ -165,16 +153,8 @@ class Driver:
 
     def wait_for(self, work: asyncio.Future[Any], name: str, seconds: float) -> None:
         """Hold settling for work of ours that the receipt needs."""
-        self.awaited[work] = (name, time.monotonic() + seconds)
-        work.add_done_callback(self.release)
-
-    def expect(self, what: Literal["popup", "download"], seconds: float) -> None:
-        """Hold settling for something that the browser has yet to announce."""
-        self.awaited[what] = (what, time.monotonic() + seconds)
-
-    def release(self, key: object) -> None:
-        self.awaited.pop(key, None)
-        self.notify()
+        self.waits.expect(name, seconds, work)
+        work.add_done_callback(self.waits.release)
 
     def notify(self) -> None:
         """Wake whatever waits for the tab's state to change."""
@@ -185,7 +165,7 @@ class Driver:
     async def changed(self, seconds: float | None = None, *others: asyncio.Future[Any]) -> None:
         """Wait for the next change of state, or for one of `others`."""
         if self.main.navigating:  # The page answers nothing until its form has been let go.
-            self.raise_if_withheld()
+            self.held_writes.raise_if_any()
         self.raise_if_held()
         waiter: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._waiters.add(waiter)
@@ -193,10 +173,6 @@ class Driver:
             await asyncio.wait([waiter, *others], timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
         finally:
             self._waiters.discard(waiter)
-
-    def raise_if_withheld(self) -> None:
-        for advice in self.withheld.values():
-            raise Withheld("awaiting_approval", advice)
 
     def raise_if_held(self) -> None:
         if self.channel.closed or self.crashed:
@@ -312,7 +288,7 @@ class Driver:
             journal.follow(channel)
         channel.on("Target.attachedToTarget", self._on_child)
         channel.on("Runtime.bindingCalled", self._on_report)
-        channel.on("Page.windowOpen", lambda _: self.expect("popup", 1))
+        channel.on("Page.windowOpen", lambda _: self.waits.expect("popup", limits.ANNOUNCED_WITHIN))
         channel.on("Page.frameRequestedNavigation", self._on_requested)
         enabled, tree = channel.send("Page.enable"), channel.send("Page.getFrameTree")
         tree.add_done_callback(partial(self._on_tree, channel))
@@ -365,13 +341,13 @@ class Driver:
 
     def _on_requested(self, event: Json) -> None:
         if event["disposition"] != "currentTab":
-            self.expect("download" if event["disposition"] == "download" else "popup", 1)
+            self.waits.expect("download" if event["disposition"] == "download" else "popup", limits.ANNOUNCED_WITHIN)
 
     def _on_report(self, event: Json) -> None:
         news = json.loads(event["payload"]) if event["name"] == injected.BINDING else {}
         self.verdict = news.get("verdict", self.verdict)
-        if news.get("download") and time.monotonic() - self.download_began > 0.5:  # The browser may have told us first.
-            self.expect("download", self.settings.settle_timeout)
+        if news.get("download"):
+            self.waits.expect_download(self.settings.settle_timeout)
 
     def _frame_of(self, channel: Channel, origin: str | None) -> Frame:
         """The frame that is likeliest to have loaded a script: the channel's first of that origin."""
@@ -385,7 +361,7 @@ class Driver:
 
         if message.completing:
             message.completing.add_done_callback(tell)
-            self.wait_for(message.completing, "a source map", _MAP_PATIENCE)
+            self.wait_for(message.completing, "a source map", limits.SOURCE_MAP)
         else:
             tell()
 
@@ -393,10 +369,8 @@ class Driver:
         frame = self.frames.by_id.get(exchange.frame_id)
         if frame and exchange.type == "Document" and exchange.error == "net::ERR_ABORTED" and exchange.status:
             frame.stop_expecting()  # It was answered, and the browser chose not to show the answer.
-            if exchange.status not in (204, 205) and not any(
-                name.startswith("download") for name, _ in self.awaited.values()
-            ):
-                self.expect("download", 1)
+            if exchange.status not in (204, 205) and not self.waits.expects("download"):
+                self.waits.expect("download", limits.ANNOUNCED_WITHIN)
         self.notify()
 
     def _on_navigated(self, event: Json) -> None:
@@ -408,13 +382,14 @@ class Driver:
         self.arrival = next((each for each in reversed(self.network.exchanges) if each.id == loader), None)
         if self.arrival and self.arrival.acts:
             self.acting_urls.append(self.arrival.url)
-        self.holds_typing, self.pointer, self.unfinished = False, None, 0
-        self.dialogs.armed = None  # It was meant for the page that has gone.
+        self.pointer = None
+        for part in (self.waits, self.typing):
+            part.on_navigated()
+        self.dialogs.forget_answer()
         self.network.feeds.open.clear()
         self.network.abandon(
             lambda exchange: exchange.loader not in (loader, "") and exchange.type != "Document", LEFT_BEHIND
         )
-        self.typed.clear()
         self.refs.clear()
 
     def _on_crash(self, _: Json) -> None:

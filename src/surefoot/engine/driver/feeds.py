@@ -3,11 +3,10 @@
 import math
 import time
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection
 
 from surefoot.cdp.connection import Channel, Json
-
-_CHATTER_SECONDS = 3
+from surefoot.engine.values import limits
 
 
 class Feeds:
@@ -34,22 +33,17 @@ class Feeds:
 
     def chatty(self, since: float) -> set[str]:
         """Those that have been speaking by themselves, after `since`. What they say next answers nothing."""
-        since = max(since, time.monotonic() - _CHATTER_SECONDS)
+        since = max(since, time.monotonic() - limits.CHATTER)
         return {
             feed
             for feed, times in self._heard.items()
-            if len(times) > 1 and times[-1] - 0.05 > min(_after(times, since), default=math.inf)
+            if len(times) > 1
+            and times[-1] - limits.SAME_MOMENT > min((each for each in times if each > since), default=math.inf)
         }
 
-    def heard(self, since: float, *, besides: Collection[str]) -> list[float]:
+    def heard(self, *, besides: Collection[str]) -> list[float]:
         """When each message came, in order."""
-        return sorted(
-            each for feed, times in self._heard.items() if feed not in besides for each in _after(times, since)
-        )
+        return sorted(each for feed, times in self._heard.items() if feed not in besides for each in times)
 
     def _on_sent(self, event: Json) -> None:
         self.sent_by_workers += len(event["response"]["payloadData"]) > len("ping")
-
-
-def _after(times: Iterable[float], since: float) -> Iterator[float]:
-    return (each for each in times if each > since)

@@ -112,6 +112,16 @@ class Frame:
         self.navigation_began = time.monotonic()
         self._navigating_until = self.navigation_began + patience
 
+    def restart_clock(self) -> None:
+        """The time that its navigation has taken so far was not the server's."""
+        self.navigation_began = time.monotonic()
+
+    def blank_out(self) -> None:
+        """Leave the document at once, and show nothing more of it."""
+        self.url = "about:blank"
+        self.expect_document(float("inf"))
+        self.channel.send("Page.navigate", url=self.url)
+
     def stop_expecting(self) -> None:
         self._navigating_until = 0
 

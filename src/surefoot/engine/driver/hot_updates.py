@@ -8,10 +8,8 @@ from urllib.parse import urlsplit
 
 from surefoot.cdp.connection import Json
 from surefoot.engine.driver.network import Exchange
+from surefoot.engine.values import limits
 
-_FETCHES_WITHIN = 1.0
-"""An update to a module that the page has not loaded fetches nothing."""
-_APPLIED_WITHIN = 0.15
 _CODE = ("Script", "Stylesheet", "Document")
 
 
@@ -49,6 +47,7 @@ class HotUpdates:
         if began is None:
             return False
         ends = [each.ended or math.inf for each in exchanges if each.began >= began and each.type in _CODE]
-        if now > min(max(ends) + _APPLIED_WITHIN if ends else began + _FETCHES_WITHIN, began + patience):
+        due = max(ends) + limits.HOT_UPDATE_APPLIED_WITHIN if ends else began + limits.HOT_UPDATE_FETCHES_WITHIN
+        if now > min(due, began + patience):
             self._began = None
         return self._began is not None

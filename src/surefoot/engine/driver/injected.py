@@ -4,6 +4,8 @@ import json
 from functools import cache
 from importlib.resources import files
 
+from surefoot.engine.values import limits
+
 WORLD = "surefoot"
 """The isolated world, and the global in it that holds the entry points."""
 BINDING = "surefootReport"
@@ -30,5 +32,8 @@ def _bundle(name: str) -> str:
 
 
 def _with_channel(script: str, channel: str) -> str:
-    """An expression that runs `script` in a scope of its own, where `CHANNEL` is `channel`."""
-    return f'(function (CHANNEL) {{"use strict";\n{script}}})({json.dumps(channel)})'
+    """An expression that runs `script` in a scope of its own, which has `CHANNEL` and `LIMITS`."""
+    table = {
+        name: each * 1000 if isinstance(each, float) else each for name, each in vars(limits).items() if name.isupper()
+    }
+    return f'(function (CHANNEL, LIMITS) {{"use strict";\n{script}}})({json.dumps(channel)}, {json.dumps(table)})'

@@ -78,7 +78,7 @@ async def visit(driver: Driver, url: str) -> None:
 def give_up_if_overdue(driver: Driver) -> None:
     """While another page is awaited, the browser holds back every call to this one."""
     overdue = time.monotonic() - driver.main.navigation_began > driver.settings.navigation_timeout
-    if driver.main.navigating and overdue and not (driver.dialogs.open or driver.withheld):
+    if driver.main.navigating and overdue and not (driver.dialogs.open or driver.held_writes):
         _give_up(driver)
         driver.report(Event("note", "Stopped waiting for the next page. What was sent to it may have taken effect."))
 

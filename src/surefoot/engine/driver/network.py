@@ -19,6 +19,8 @@ _LONGEST_URL = 2000
 LONGEST_BODY = 2000
 
 DATA = ("XHR", "Fetch", "EventSource")
+ICON = "Icon"
+"""Our type for the browser's own request for a page's icon, which is nobody's work and nobody's fault."""
 _BY_A_PERSON = ("anchorClick", "formSubmissionGet", "scriptInitiated")
 _STREAMS = ("text/event-stream", "application/x-ndjson", "application/jsonl", "application/stream+json")
 
@@ -114,6 +116,9 @@ class Network:
     def open_exchange(self, request_id: str) -> Exchange | None:
         return self._open.get(request_id)
 
+    def is_icon(self, request_id: str | None) -> bool:
+        return any(each.id == request_id and each.type == ICON for each in reversed(self.exchanges))
+
     def note_mocked(self, request_id: str) -> None:
         """The browser may hold a request before it has announced it."""
         if exchange := self._open.get(request_id):
@@ -151,7 +156,7 @@ class Network:
             channel,
             request["method"],
             request["url"][:_LONGEST_URL],
-            event.get("type", "Other"),
+            _type_of(event),
             event.get("frameId", ""),
             event["loaderId"],
             self.exchanges,
@@ -203,3 +208,8 @@ class Network:
             if "errorText" in event:
                 exchange.error = event["errorText"] or event.get("blockedReason", "failed")
             self._on_change(exchange)
+
+
+def _type_of(event: Json) -> str:
+    kind: str = event.get("type", "Other")
+    return ICON if (kind, event["initiator"]["type"], event["request"]["method"]) == ("Other", "other", "GET") else kind

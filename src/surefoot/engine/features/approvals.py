@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from surefoot.cdp.connection import Channel, Json
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.driver.dialogs import DialogOpen
-from surefoot.engine.driver.driver import Driver, Withheld
+from surefoot.engine.driver.driver import Driver
+from surefoot.engine.driver.tab_state import Withheld
 from surefoot.engine.features.recorders.credentials import Mask
 from surefoot.engine.features.request_fields import fields_of
 from surefoot.engine.values.mocks import Mock
@@ -78,7 +79,7 @@ class Approvals:
         driver, ended = tab.messenger, asyncio.Future[None]()
         self.waiting.append(write)
         self._open.add(ended)
-        driver.withheld[write.number] = self._advice(write)
+        driver.held_writes.hold(write.number, self._advice(write))
         driver.report(Event("note", self._advice(write)))
         driver.notify()
         browser.spawn(self._see_through(write, driver, channel, event, ended))
@@ -110,8 +111,8 @@ class Approvals:
         try:
             why_not = await self._await_decision(write, driver, event)
             self.waiting.remove(write)
-            del driver.withheld[write.number]
-            driver.main.navigation_began = time.monotonic()  # The server's time starts now.
+            driver.held_writes.release(write.number)
+            driver.main.restart_clock()
             if why_not:
                 self._refuse(channel, event, "Aborted" if _end_form(driver, event) else "BlockedByClient")
                 news = f"{_brief(write)} was not sent: {why_not}."

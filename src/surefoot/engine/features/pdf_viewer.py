@@ -20,7 +20,7 @@ async def save_shown_pdf(tab: Tab, view: View) -> View:
 
 async def save_if_pdf(tab: Tab) -> None:
     if await _save(tab.driver, tab.session.recipient(tab.messenger)):
-        tab.driver.introduced = (await tab.driver.document()).number
+        tab.driver.shown.introduce((await tab.driver.document()).number)
 
 
 async def _save(driver: Driver, recipient: Recipient) -> bool:

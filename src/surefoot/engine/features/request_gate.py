@@ -160,9 +160,7 @@ class RequestGate:
         """A popup in someone else's browser runs before we reach it, and may have opened a file by then."""
         url, tab = driver.main.url, self._tab_of(driver.target_id)
         if url.startswith("file:") and not driver.main.unreachable and tab and not self._may_read(url, tab):
-            driver.main.url = "about:blank"
-            driver.main.expect_document(float("inf"))
-            driver.channel.send("Page.navigate", url="about:blank")
+            driver.main.blank_out()
             _tell_blocked(tab, url)
 
     def _on_challenge(self, channel: Channel, event: Json) -> None:

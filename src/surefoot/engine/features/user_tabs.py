@@ -106,5 +106,5 @@ async def _targets(link: Link, kind: str) -> list[Json]:
 
 async def _fronts(link: Link) -> set[tuple[str, str]]:
     """Over a debugging port, the address and title of the tab in front of each window. Older browsers do not say."""
-    strips = await _targets(link, "tab") if link.tab_locks else []
+    strips = [] if link.can.tells_front_tab else await _targets(link, "tab")
     return {(info["url"], info["title"]) for info in strips if info.get("embedderData", {}).get("tabActive")}

@@ -1,5 +1,7 @@
 /** The unguessable prefix of the events that the two worlds exchange. `injected.py` binds it around each bundle. */
 declare const CHANNEL: string;
+/** The table in `values/limits.py`, with its times in milliseconds. */
+declare const LIMITS: Record<string, number>;
 /** What `index.js` exports. */
 declare var surefoot: Record<string, (...args: any[]) => unknown>;
 /** The binding that Python listens to. */

@@ -12,9 +12,9 @@ from surefoot.engine.act.ops.keys import replace_text, tap_in_place, typing_into
 from surefoot.engine.act.ops.select import choose, close_list, is_list_open, offers
 from surefoot.engine.act.ops.sliders import fill_slider
 from surefoot.engine.act.same_value import same_value
-from surefoot.engine.driver.driver import Typed
 from surefoot.engine.driver.page_facts import Aspect, FieldFacts, Held
 from surefoot.engine.driver.refs import Element
+from surefoot.engine.driver.tab_state import Typed
 from surefoot.engine.values.ops import LONGEST_TYPED
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.refusals import Refusal
@@ -37,10 +37,10 @@ async def fill(attempt: Attempt) -> None:
         return
     if facts["readonly"]:
         raise Refusal("readonly", "It is read-only. If it opens a list, use select; for a picker, click it.")
-    attempt.driver.typed.pop(field, None)
+    attempt.driver.typing.forget(field)
     if not attempt.focused:
         await attempt.aim(field)
-    attempt.driver.holds_typing = True
+    attempt.driver.typing.note_entry()
     if step.secret:
         await _fill_secret(attempt, field, facts, step.secret)
         return
@@ -81,7 +81,7 @@ async def _fill_text(attempt: Attempt, field: Element, facts: FieldFacts, text: 
             return await _leave_picker(attempt, field, facts, text)
         return await _leave_dropdown(attempt, field, facts, text) if facts["suggests"] else await leave(attempt, field)
     if control := attempt.control:
-        driver.typed[field] = Typed(attempt.step, text, control.ref, control.name, facts["masked"], requests)
+        driver.typing.remember(field, Typed(attempt.step, text, control.ref, control.name, facts["masked"], requests))
     return value
 
 

@@ -44,8 +44,8 @@ async def _keys_for_step(attempt: Attempt, *, text: bool) -> AsyncIterator[None]
         if masked and text and attempt.step.op == "press":
             await _keep_out_of_journal(attempt, element)
     else:
-        if driver.left and driver.left.document.responsive:
-            await driver.touched(driver.left).come_back()
+        if driver.typing.left and driver.typing.left.document.responsive:
+            await driver.touched(driver.typing.left).come_back()
         element, (document, focus) = None, await _focus(driver)
         attempt.control = driver.refs.control(document, focus["control"]) if "control" in focus else None
         masked = focus.get("masked", False)
@@ -53,8 +53,9 @@ async def _keys_for_step(attempt: Attempt, *, text: bool) -> AsyncIterator[None]
             await _keep_out_of_journal(attempt, Element(document, focus["control"]["id"]))
     if masked and text:
         attempt.policy.check_password_text(document.frame.url)
-    driver.holds_typing |= text
-    driver.typed.clear()
+    if text:
+        driver.typing.note_entry()
+    driver.typing.forget_all()
     if element:
         async with typing_into(attempt, element, "end"):
             yield

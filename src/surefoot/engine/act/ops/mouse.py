@@ -34,9 +34,9 @@ async def click(attempt: Attempt) -> None:
             attempt.note = "It opened as the pointer came, and a click would have closed it."
             return
         await attempt.click(target, *how)
-        attempt.driver.typed.clear()
+        attempt.driver.typing.forget_all()
         return
-    attempt.driver.typed.clear()
+    attempt.driver.typing.forget_all()
     point = await given_point(attempt, step.x, step.y)
     attempt.sent = True
     await pointer.click_at(attempt.driver, point, *how)
@@ -86,7 +86,7 @@ async def click_until(attempt: Attempt, box: Element, wanted: bool, *, mixed: bo
         # A box that has left the page has had its effect, as in a list of things to do.
         now = await attempt.driver.touched(box).ticked()
         if now is None or now["checked"] is wanted:
-            attempt.driver.holds_typing = True
+            attempt.driver.typing.note_entry()
             return
         if not mixed and now["checked"] != "mixed":  # Only a box of three states takes two.
             break

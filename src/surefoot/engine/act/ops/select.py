@@ -46,8 +46,8 @@ async def choose(attempt: Attempt, control: Element, facts: FieldFacts, texts: S
             await _pick(attempt, control, text)
         await close_list(attempt, control)
         await _confirm_all(attempt, control, texts)
-    attempt.driver.typed.pop(control, None)
-    attempt.driver.holds_typing = True
+    attempt.driver.typing.forget(control)
+    attempt.driver.typing.note_entry()
 
 
 async def _confirm_all(attempt: Attempt, control: Element, texts: Sequence[str]) -> None:

@@ -22,7 +22,7 @@ async def upload(attempt: Attempt) -> None:
         await _set_input(attempt, Element(target.document, facts["id"]), facts, files)
     elif not await _through_chooser(attempt, target, files):
         await _drop(attempt, target, files)
-    attempt.driver.holds_typing = True
+    attempt.driver.typing.note_entry()
 
 
 async def _set_input(attempt: Attempt, element: Element, facts: FileInput, files: list[str]) -> None:

@@ -173,5 +173,5 @@ class _Run:
 
 
 def _require_shown(driver: Driver, document: Document) -> None:
-    if driver.shown is None or driver.shown.document != document.number:
+    if driver.shown.view is None or driver.shown.view.document != document.number:
         raise InputError("stale_document", "The page is no longer the one that you were last shown.")

@@ -72,7 +72,7 @@ class _Script:
         """Code that is waiting would wake and go on, even while its page is being left. So the page is replaced."""
         old = tab.driver
         old.channel.send("Runtime.terminateExecution")
-        old.crashed = True
+        old.give_up()
         earlier = old.take_events()
         try:
             await tab.revive(reload=True)

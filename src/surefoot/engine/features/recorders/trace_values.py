@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal
 
+from surefoot.engine.driver.network import ICON
 from surefoot.engine.values.diagnostics import Logged, LoggedRequest
 from surefoot.engine.values.results import Receipt, StepResult
 from surefoot.engine.values.writes import LEFT_BEHIND
@@ -40,7 +41,7 @@ class Happening:
         request = self.what.request
         if request.error in ("net::ERR_ABORTED", LEFT_BEHIND):
             return request.writes and self.what.type != "Ping"
-        return request.failed and not request.url.endswith("/favicon.ico")
+        return request.failed and self.what.type != ICON
 
     @property
     def writes(self) -> bool:

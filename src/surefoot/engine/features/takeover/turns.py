@@ -66,7 +66,7 @@ class Takeover:
         finally:
             self._let_person_answer(False)
             for each in self._browser.tabs:  # The next look waits for a page that their last click is still loading.
-                each.driver.unfinished = each.driver.unfinished or 1
+                each.driver.waits.wait_at_next_look()
             self.free.set()
 
     def _let_person_answer(self, on: bool) -> None:
@@ -75,9 +75,7 @@ class Takeover:
             self._route_dialogs(tab.driver)
 
     def _route_dialogs(self, driver: Driver) -> None:
-        driver.dialogs.for_person = self._person_answers
-        if self._person_answers:
-            driver.dialogs.armed = None  # It was meant for a dialog that the agent would raise.
+        driver.dialogs.leave_to_person(self._person_answers)
 
 
 @asynccontextmanager

@@ -1227,21 +1227,21 @@ checked,datetime:text===void 0?getAttribute(sole("time[datetime]"),"datetime"):v
 const invalid=selectors.find(css=>!CSS.supports(`selector(:is(${css}))`));if(invalid!==void 0)return{invalid};const scope2=root??
 document.documentElement;const finder=new FieldFinder;const found=finder.find(plan,scope2,finder.rowOf(scope2));finder.numberCited();
 return{found,undrawn:finder.undrawn,language:getAttribute(document.documentElement,"lang")??"",frames:[scope2,...queryAll(
-"iframe, frame",scope2)].filter(each=>isFrame(each)&&isRendered(each)).map(each=>frameIndex(each))}};var PATIENCE={request:Infinity,body:Infinity,timer:2e3,interval:2e3,frame:1e3,task:1e3,chunk:1e3,worker:1e3};var LONGEST_TIMER=1100;
-var LONGEST_NAMED_TIMER=1e4;var LONGEST_UNDO=35e3;var REPEAT_WINDOW=950;var LOADING_TIMER=50;var WATCH_LIFE=6e4;var MICROTASK_TURNS=24;
-var MOST_REPORTED=2e3;var watch={open:true,loading:!ARRIVED_LATE,since:performance.now(),pending:new Map,later:new Map,muchLater:new Map,
-reading:new Set,caused:new Set,history:new Map,firstAnimations:new WeakMap,sent:[],messages:0,wrote:false,inputAt:0,asked:null,
-letGo:false,pulse:0,looping:false,inBackground:false,turn:0,wake:()=>{}};var latestJob="";function openWatch(){Object.assign(
-watch,{open:true,loading:false,looping:false,since:performance.now(),sent:[],messages:0,wrote:false,inputAt:0,asked:null,
-letGo:false});for(const collection of[watch.pending,watch.later,watch.muchLater,watch.caused,watch.reading,watch.history])
-collection.clear();performance.dispatchEvent(new Event(`${CHANNEL}:on`))}function closeWatch(){watch.open=watch.loading=
-watch.inBackground=false;watch.pending.clear();performance.dispatchEvent(new Event(`${CHANNEL}:off`))}for(const type of[
-"pointerdown","keydown","beforeinput"]){addEventListener(type,event=>event.isTrusted&&noteInput(),{capture:true})}function noteInput(){
-Object.assign(watch,{inputAt:performance.now(),asked:null});watch.history.clear();watch.firstAnimations=new WeakMap}function requestOf(label){
+"iframe, frame",scope2)].filter(each=>isFrame(each)&&isRendered(each)).map(each=>frameIndex(each))}};var PATIENCE={request:Infinity,body:Infinity,timer:LIMITS.OVERDUE_TIMER,interval:LIMITS.OVERDUE_TIMER,frame:LIMITS.OVERDUE_TASK,
+task:LIMITS.OVERDUE_TASK,chunk:LIMITS.OVERDUE_TASK,worker:LIMITS.OVERDUE_TASK};var MICROTASK_TURNS=24;var MOST_REPORTED=2e3;
+var watch={open:true,loading:!ARRIVED_LATE,since:performance.now(),pending:new Map,later:new Map,muchLater:new Map,reading:new Set,
+caused:new Set,history:new Map,firstAnimations:new WeakMap,sent:[],messages:0,wrote:false,inputAt:0,asked:null,letGo:false,
+pulse:0,looping:false,inBackground:false,turn:0,wake:()=>{}};var latestJob="";function openWatch(){Object.assign(watch,{
+open:true,loading:false,looping:false,since:performance.now(),sent:[],messages:0,wrote:false,inputAt:0,asked:null,letGo:false});
+for(const collection of[watch.pending,watch.later,watch.muchLater,watch.caused,watch.reading,watch.history])collection.clear();
+performance.dispatchEvent(new Event(`${CHANNEL}:on`))}function closeWatch(){watch.open=watch.loading=watch.inBackground=
+false;watch.pending.clear();performance.dispatchEvent(new Event(`${CHANNEL}:off`))}for(const type of["pointerdown","keyd\
+own","beforeinput"]){addEventListener(type,event=>event.isTrusted&&noteInput(),{capture:true})}function noteInput(){Object.
+assign(watch,{inputAt:performance.now(),asked:null});watch.history.clear();watch.firstAnimations=new WeakMap}function requestOf(label){
 const[method2,url,...body]=label.split("\n");const address2=URL.parse(url,document.baseURI)?.href??url;return{method:method2.
 toUpperCase(),url:address2.split("#")[0],body:body.join("\n")}}function outstays(work,again){const now=performance.now();
 const seen=watch.history.get(work.signature)??{first:now,ran:false};watch.history.set(work.signature,seen);if(!seen.ran&&
-!again)return false;return now+work.delay-seen.first>(watch.loading&&hasContent()?0:REPEAT_WINDOW)}function onWorkStarted([
+!again)return false;return now+work.delay-seen.first>(watch.loading&&hasContent()?0:LIMITS.REPEAT_WINDOW)}function onWorkStarted([
 id2,kind,delayText,parent,label,...site]){const delay=Number(delayText);const signature=`${kind} ${delay} ${label.replace(
 /\d{9,}|0\.\d+/g,"")} ${site}`;const work={kind,delay,signature,request:kind==="request"?requestOf(label):null,expires:performance.
 now()+delay+PATIENCE[kind]};const prompted=parent==="push"?watch.loading||watch.wrote||watch.asked==="socket":watch.caused.
@@ -1251,36 +1251,36 @@ const dropped=background||kind!=="body"&&!write&&outstays(work,kind==="interval"
 watch.sent.push({...work.request,background:dropped});if(kind==="chunk"&&!background){watch.reading.add(id2);watch.caused.
 add(id2)}if(dropped){watch.looping||=!background&&delay<50;watch.letGo||=!background&&kind!=="frame"&&kind!=="chunk";return}
 watch.wrote||=write;if(kind==="worker")[watch.asked,latestJob]=[watch.asked??kind,id2];watch.caused.add(id2);watch.pulse++;
-if(delay<=LONGEST_TIMER)watch.pending.set(id2,work);else if(kind==="timer"&&delay<=LONGEST_NAMED_TIMER)watch.later.set(id2,
-performance.now()+delay);else if(kind==="timer"&&delay<=LONGEST_UNDO)watch.muchLater.set(id2,performance.now()+delay);else if(kind===
-"interval")watch.letGo=true}function onWorkRan(id2){if(watch.asked==="worker"&&id2===latestJob)watch.asked=null;watch.later.
-delete(id2);watch.reading.delete(id2);const work=watch.pending.get(id2);if(work){const seen=watch.history.get(work.signature);
-if(seen)seen.ran=true;if(work.kind==="interval"&&!outstays(work,true))return;if(work.kind==="interval")watch.caused.delete(
-id2);watch.letGo||=work.kind==="interval";watch.looping||=work.kind==="interval"&&work.delay<50;endWork(id2)}if(!watch.inBackground)
-return;const turn=++watch.turn;let left=MICROTASK_TURNS;const hop=()=>{if(turn!==watch.turn)return;if(left--)queueMicrotask(
-hop);else watch.inBackground=false};queueMicrotask(hop)}function endWork(id2){watch.muchLater.delete(id2);watch.later.delete(
-id2);if(!watch.pending.delete(id2))return;watch.pulse++;watch.wake()}performance.addEventListener(CHANNEL,event=>{if(watch.
-loading&&performance.now()-watch.since>WATCH_LIFE)return closeWatch();const[what,...report2]=String(event.detail).split(
-"\0");if(what==="start")onWorkStarted(report2);else if(what==="ran")onWorkRan(report2[0]);else if(what==="drop")endWork(
-report2[0]);else if(what==="run"){watch.turn++;watch.inBackground=!watch.caused.has(report2[0])}else if(!watch.inBackground)
-watch.pulse++});function pendingWork(){const now=performance.now();const impatient=watch.loading&&watch.pending.size>0&&
-hasContent();for(const[id2,work]of watch.pending)if(work.expires<now)watch.pending.delete(id2);return[...watch.pending.values()].
-filter(work=>!(impatient&&(work.delay>LOADING_TIMER||work.kind==="interval")))}var hasContent=()=>contentSeen||=showsContent();
-var contentSeen=false;function showsContent(){const text=document.body?visibleText(document.body,400):"";if(text.length<
-400&&/^(loading|redirecting|please wait)\b.{0,30}$/im.test(text))return false;const drawn2=each=>isShown(each)&&getBoundingClientRect(
-each).height>4;return text.replace(/^(skip|jump) to .*/gim,"").trim()!==""||[...document.querySelectorAll("input, textar\
-ea, select, canvas, img, video, embed, iframe, frame")].some(drawn2)||[...document.querySelectorAll("button")].filter(drawn2).
-length>2}var COSMETIC=/color|background|border|shadow|outline|fill|stroke|decoration|filter|^(offset|easing|composite|computedOffset)$/i;
-var LONGEST_ANIMATION=2e3;var restless=new WeakSet;var effectOf=animation=>animation.effect;var runningAnimations=()=>allRoots().
-flatMap(root=>root.getAnimations()).filter(animation=>animation.playState==="running"&&effectOf(animation)?.target);var propertiesOf=animation=>effectOf(
+if(delay<=LIMITS.LONGEST_TIMER)watch.pending.set(id2,work);else if(kind==="timer"&&delay<=LIMITS.LONGEST_NAMED_TIMER)watch.
+later.set(id2,performance.now()+delay);else if(kind==="timer"&&delay<=LIMITS.LONGEST_UNDO)watch.muchLater.set(id2,performance.
+now()+delay);else if(kind==="interval")watch.letGo=true}function onWorkRan(id2){if(watch.asked==="worker"&&id2===latestJob)
+watch.asked=null;watch.later.delete(id2);watch.reading.delete(id2);const work=watch.pending.get(id2);if(work){const seen=watch.
+history.get(work.signature);if(seen)seen.ran=true;if(work.kind==="interval"&&!outstays(work,true))return;if(work.kind===
+"interval")watch.caused.delete(id2);watch.letGo||=work.kind==="interval";watch.looping||=work.kind==="interval"&&work.delay<
+50;endWork(id2)}if(!watch.inBackground)return;const turn=++watch.turn;let left=MICROTASK_TURNS;const hop=()=>{if(turn!==
+watch.turn)return;if(left--)queueMicrotask(hop);else watch.inBackground=false};queueMicrotask(hop)}function endWork(id2){
+watch.muchLater.delete(id2);watch.later.delete(id2);if(!watch.pending.delete(id2))return;watch.pulse++;watch.wake()}performance.
+addEventListener(CHANNEL,event=>{if(watch.loading&&performance.now()-watch.since>LIMITS.LOADING_WATCH)return closeWatch();
+const[what,...report2]=String(event.detail).split("\0");if(what==="start")onWorkStarted(report2);else if(what==="ran")onWorkRan(
+report2[0]);else if(what==="drop")endWork(report2[0]);else if(what==="run"){watch.turn++;watch.inBackground=!watch.caused.
+has(report2[0])}else if(!watch.inBackground)watch.pulse++});function pendingWork(){const now=performance.now();const impatient=watch.
+loading&&watch.pending.size>0&&hasContent();for(const[id2,work]of watch.pending)if(work.expires<now)watch.pending.delete(
+id2);return[...watch.pending.values()].filter(work=>!(impatient&&(work.delay>LIMITS.LOADING_TIMER||work.kind==="interval")))}
+var hasContent=()=>contentSeen||=showsContent();var contentSeen=false;function showsContent(){const text=document.body?visibleText(
+document.body,400):"";if(text.length<400&&/^(loading|redirecting|please wait)\b.{0,30}$/im.test(text))return false;const drawn2=each=>isShown(
+each)&&getBoundingClientRect(each).height>4;return text.replace(/^(skip|jump) to .*/gim,"").trim()!==""||[...document.querySelectorAll(
+"input, textarea, select, canvas, img, video, embed, iframe, frame")].some(drawn2)||[...document.querySelectorAll("butto\
+n")].filter(drawn2).length>2}var COSMETIC=/color|background|border|shadow|outline|fill|stroke|decoration|filter|^(offset|easing|composite|computedOffset)$/i;
+var restless=new WeakSet;var effectOf=animation=>animation.effect;var runningAnimations=()=>allRoots().flatMap(root=>root.
+getAnimations()).filter(animation=>animation.playState==="running"&&effectOf(animation)?.target);var propertiesOf=animation=>effectOf(
 animation).getKeyframes().flatMap(Object.keys);var isCosmetic=animation=>propertiesOf(animation).every(property=>COSMETIC.
 test(property));function disregardRunningAnimations(){restless=new WeakSet(runningAnimations().map(animation=>effectOf(animation).
 target));watch.firstAnimations=new WeakMap}function pendingAnimations(){return runningAnimations().filter(animation=>{const target=effectOf(
 animation).target;const left=Number(effectOf(animation).getComputedTiming().endTime)-Number(animation.currentTime);if(!(left<=
-LONGEST_ANIMATION)||restless.has(target)||animation.timeline!==document.timeline)return false;if(animation.constructor!==
+LIMITS.LONGEST_ANIMATION)||restless.has(target)||animation.timeline!==document.timeline)return false;if(animation.constructor!==
 Animation&&!matters(animation,target))return false;const kind=kindOf2(animation);const firsts=watch.firstAnimations.get(
 target)??new Map;watch.firstAnimations.set(target,firsts);if(!firsts.has(kind))firsts.set(kind,animation);return firsts.
-get(kind)===animation||performance.now()-watch.since<REPEAT_WINDOW})}function kindOf2(animation){if(animation instanceof
+get(kind)===animation||performance.now()-watch.since<LIMITS.REPEAT_WINDOW})}function kindOf2(animation){if(animation instanceof
 CSSAnimation)return animation.animationName;return animation instanceof CSSTransition?JSON.stringify(effectOf(animation).
 getKeyframes().at(-1)):""}function matters(animation,target){if(!isBlank(target)&&!isCosmetic(animation))return true;const fades=propertiesOf(
 animation).every(property=>property==="opacity"||COSMETIC.test(property));if(fades&&isBlank(target)&&getComputedStyle(target).
@@ -1292,50 +1292,49 @@ mitting|processing|saving|fetching";var WORKING_VALUE=new RegExp(`^(${WORKING})$
 a-(is-?)?(${WORKING}|stale|pending)$`);var WORKING_CLASS=new RegExp(`(?:^|\\s)(?:\\S*[-_])?(?:${WORKING}|request)(?=\\s|$\
 )`,"gi");var INDICATOR=/spin|load|skeleton|shimmer|progress|pending|generating|thinking|typing/i;var WORKING_TEXT=/^(\p{L}+ing\b.{0,40}|please wait\b.{0,30}|(one|just a) moment)(…|\.\.\.)$|^(loading|please wait)$/iu;
 var STEPPER=/^((go to )?(the )?(next|prev(ious)?|first|last) page|prev(ious)?|first|last|(in|de)cre(ment|ase)\b.*|undo|redo|[-+−<>‹›«»←→]+|\d+)$/i;
-var MOST_SUSPECTS=300;var BAR_STILLNESS=1500;var suspects=new Map;var barMoved=new WeakMap;var earlierAnimations=new Set;
-var pressed=null;var wasBusy=false;function forgetBusy(){suspects.clear();earlierAnimations=new Set(runningAnimations());
-[pressed,wasBusy]=[null,false]}function notePress(event){const target=event.composedPath()[0];if(!event.isTrusted||!(target instanceof
-Element))return;wasBusy=false;if(event instanceof KeyboardEvent)return void(pressed=event.key==="Enter"?target:null);const control=closest2(
-target,markedRole)??target;const opens=matches(control,"[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], sum\
-mary, label");pressed=/^(button|link|menuitem|)$/.test(markedRole(control))&&!opens?control:null}for(const type of["poin\
-terdown","keydown","beforeinput"]){addEventListener(type,type==="beforeinput"?noteTyping:notePress,{capture:true})}function noteTyping(event){
-if(!/LineBreak|Paragraph/.test(event.inputType))[pressed,wasBusy]=[null,false]}function workingMarks(name,value){if(value===
-null)return[];if(name==="class")return value.match(WORKING_CLASS)??[];const works=WORKING_NAME.test(name)?value!=="false":
-/^data-.*(state|status)$/.test(name)&&WORKING_VALUE.test(value);return works?[value]:[]}var suspect=element=>suspects.get(
-element)??(suspects.size<MOST_SUSPECTS?suspects.set(element,new Set).get(element):void 0);function noteBusySigns({target,
-attributeName:name,oldValue,addedNodes}){if(name&&isElement(target)){if(name==="aria-valuenow"||name==="value")barMoved.
-set(target,performance.now());if(workingMarks(name,getAttribute(target,name)).length>workingMarks(name,oldValue).length){
-suspect(target)?.add(name);wasBusy=true}else if(/^(aria-busy|aria-valuenow|value|hidden|style|class)$/.test(name))noteShown(
-target);return}for(const node of addedNodes.length?addedNodes:[target])noteShown(isElement(node)?node:parentOf(node))}function noteShown(element){
-if(!element||element===document.body||element===document.documentElement)return;if(matches(element,DECLARED)||isShort(element))
-suspect(element);for(const each of[...querySelectorAll(element,`${DECLARED}, [role=status], [role=alert]`)].slice(0,10))
-suspect(each)}var isShort=element=>childElementCount(element)<5&&/^.{4,60}$/s.test(textContent(element)?.trim()??"");var inSight=element=>isShown(
-element)&&!isFaded(element)&&shareOfViewport(element)>0;function declaredSign(element){if(!matches(element,DECLARED)||!inSight(
-element)||closest(element,"[aria-hidden=true]"))return null;if(getAttribute(element,"aria-busy")==="true")return{sign:"m\
-arked so",sure:true};const value=getAttribute(element,"aria-valuenow")??getAttribute(element,"value");if(value===null)return{
-sign:"a progress bar",sure:true};const end2=getAttribute(element,"aria-valuemax")??getAttribute(element,"max")??100;const moving=performance.
-now()-(barMoved.get(element)??-Infinity)<BAR_STILLNESS;return moving&&Number(value)<Number(end2)?{sign:"a progress bar",
-sure:false}:null}function hintedSign(element,attributes){if(!isShown(element))return"";for(const name of attributes)if(workingMarks(
-name,getAttribute(element,name)).length)return"marked so";if(!isShort(element)||!inSight(element))return"";const text=squash(
-visibleText(element,80));if(WORKING_TEXT.test(text)||otherLanguage()&&trailsOff(element,text))return"it says so";return/^stop\b/i.
-test(text)&&querySelector(parentOf(element),"button")&&!isDisabled(element)?"a stop button":""}function trailsOff(element,text){
-if(!/^\p{L}[^.…]{2,30}(…|\.\.\.)$/u.test(text))return false;if(closest(element,"[role=status], [role=alert], [aria-l\
-ive]")||pressed&&contains2(pressed,element))return true;return!closest(element,`${CONTROLS}, li, td, label, [class*=plac\
-eholder]`)&&!querySelector(element,CONTROLS)}function isIndicator(animation){const effect=effectOf(animation);const target=effect.
-target;if(earlierAnimations.has(animation)||effect.getTiming().iterations!==Infinity||!inSight(target))return false;const turns=effect.
-getKeyframes().some(frame=>frame.rotate||/rotate/.test(String(frame.transform)));const names=[target,parentOf(target)].flatMap(
-each=>[getAttribute(each,"class"),getAttribute(each,"data-testid")]);return turns||INDICATOR.test(`${animation.animationName}\
- ${names}`)}function suspectsAtLoad(){const found=new Map(queryKnown(`${DECLARED}, [role=status]`).slice(0,50).map(each=>[
-each,new Set]));closest2(document.elementFromPoint(innerWidth/2,innerHeight/2),each=>{const states=getAttributeNames(each).
-filter(name=>name!=="class");found.set(each,new Set(shareOfViewport(each)>.5?states:[]))});return found}var isHeldDown=button=>isShown(
-button)&&isDisabled(button)&&!isStepper(button);function isStepper(button){const name=nameOf(button,"button");return STEPPER.
-test(name)||closest(button,"[rel=next], [rel=prev], [class*=pagina i], [class*=pager i]")!==null||/^next$/i.test(name)&&
-/\bprev/i.test(textContent(parentOf(button))??"")&&!closest(button,"form")}function busySign(){const candidates=watch.loading?
-suspectsAtLoad():suspects;let sign="";for(const[element,attributes]of candidates){const declared=declaredSign(element);if(declared?.
-sure)return declared;sign||=declared?.sign??hintedSign(element,attributes)}if(!sign&&runningAnimations().some(isIndicator))
-sign="a spinner";if(!sign&&pressed&&!watch.loading&&isHeldDown(pressed))sign="its button is disabled";return sign?{sign,
-sure:false}:null}function busyFacts(){const busy=busySign();wasBusy||=busy!==null;return{busy,wasBusy,pressed:pressed!==
-null}}var PROGRESS=/(…|\.\.\.)$|^loading$|(^|[|/] ?)\d+\.\ds$/i;var LONGEST_MESSAGE=240;var MOST_MESSAGES=60;var MOST_RECORDS=500;
+var MOST_SUSPECTS=300;var suspects=new Map;var barMoved=new WeakMap;var earlierAnimations=new Set;var pressed=null;var wasBusy=false;
+function forgetBusy(){suspects.clear();earlierAnimations=new Set(runningAnimations());[pressed,wasBusy]=[null,false]}function notePress(event){
+const target=event.composedPath()[0];if(!event.isTrusted||!(target instanceof Element))return;wasBusy=false;if(event instanceof
+KeyboardEvent)return void(pressed=event.key==="Enter"?target:null);const control=closest2(target,markedRole)??target;const opens=matches(
+control,"[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], summary, label");pressed=/^(button|link|menuitem|)$/.
+test(markedRole(control))&&!opens?control:null}for(const type of["pointerdown","keydown","beforeinput"]){addEventListener(
+type,type==="beforeinput"?noteTyping:notePress,{capture:true})}function noteTyping(event){if(!/LineBreak|Paragraph/.test(
+event.inputType))[pressed,wasBusy]=[null,false]}function workingMarks(name,value){if(value===null)return[];if(name==="cl\
+ass")return value.match(WORKING_CLASS)??[];const works=WORKING_NAME.test(name)?value!=="false":/^data-.*(state|status)$/.
+test(name)&&WORKING_VALUE.test(value);return works?[value]:[]}var suspect=element=>suspects.get(element)??(suspects.size<
+MOST_SUSPECTS?suspects.set(element,new Set).get(element):void 0);function noteBusySigns({target,attributeName:name,oldValue,
+addedNodes}){if(name&&isElement(target)){if(name==="aria-valuenow"||name==="value")barMoved.set(target,performance.now());
+if(workingMarks(name,getAttribute(target,name)).length>workingMarks(name,oldValue).length){suspect(target)?.add(name);wasBusy=
+true}else if(/^(aria-busy|aria-valuenow|value|hidden|style|class)$/.test(name))noteShown(target);return}for(const node of addedNodes.
+length?addedNodes:[target])noteShown(isElement(node)?node:parentOf(node))}function noteShown(element){if(!element||element===
+document.body||element===document.documentElement)return;if(matches(element,DECLARED)||isShort(element))suspect(element);
+for(const each of[...querySelectorAll(element,`${DECLARED}, [role=status], [role=alert]`)].slice(0,10))suspect(each)}var isShort=element=>childElementCount(
+element)<5&&/^.{4,60}$/s.test(textContent(element)?.trim()??"");var inSight=element=>isShown(element)&&!isFaded(element)&&
+shareOfViewport(element)>0;function declaredSign(element){if(!matches(element,DECLARED)||!inSight(element)||closest(element,
+"[aria-hidden=true]"))return null;if(getAttribute(element,"aria-busy")==="true")return{sign:"marked so",sure:true};const value=getAttribute(
+element,"aria-valuenow")??getAttribute(element,"value");if(value===null)return{sign:"a progress bar",sure:true};const end2=getAttribute(
+element,"aria-valuemax")??getAttribute(element,"max")??100;const moving=performance.now()-(barMoved.get(element)??-Infinity)<
+LIMITS.BAR_STILLNESS;return moving&&Number(value)<Number(end2)?{sign:"a progress bar",sure:false}:null}function hintedSign(element,attributes){
+if(!isShown(element))return"";for(const name of attributes)if(workingMarks(name,getAttribute(element,name)).length)return"\
+marked so";if(!isShort(element)||!inSight(element))return"";const text=squash(visibleText(element,80));if(WORKING_TEXT.test(
+text)||otherLanguage()&&trailsOff(element,text))return"it says so";return/^stop\b/i.test(text)&&querySelector(parentOf(element),
+"button")&&!isDisabled(element)?"a stop button":""}function trailsOff(element,text){if(!/^\p{L}[^.…]{2,30}(…|\.\.\.)$/u.
+test(text))return false;if(closest(element,"[role=status], [role=alert], [aria-live]")||pressed&&contains2(pressed,element))
+return true;return!closest(element,`${CONTROLS}, li, td, label, [class*=placeholder]`)&&!querySelector(element,CONTROLS)}
+function isIndicator(animation){const effect=effectOf(animation);const target=effect.target;if(earlierAnimations.has(animation)||
+effect.getTiming().iterations!==Infinity||!inSight(target))return false;const turns=effect.getKeyframes().some(frame=>frame.
+rotate||/rotate/.test(String(frame.transform)));const names=[target,parentOf(target)].flatMap(each=>[getAttribute(each,"\
+class"),getAttribute(each,"data-testid")]);return turns||INDICATOR.test(`${animation.animationName} ${names}`)}function suspectsAtLoad(){
+const found=new Map(queryKnown(`${DECLARED}, [role=status]`).slice(0,50).map(each=>[each,new Set]));closest2(document.elementFromPoint(
+innerWidth/2,innerHeight/2),each=>{const states=getAttributeNames(each).filter(name=>name!=="class");found.set(each,new Set(
+shareOfViewport(each)>.5?states:[]))});return found}var isHeldDown=button=>isShown(button)&&isDisabled(button)&&!isStepper(
+button);function isStepper(button){const name=nameOf(button,"button");return STEPPER.test(name)||closest(button,"[rel=ne\
+xt], [rel=prev], [class*=pagina i], [class*=pager i]")!==null||/^next$/i.test(name)&&/\bprev/i.test(textContent(parentOf(
+button))??"")&&!closest(button,"form")}function busySign(){const candidates=watch.loading?suspectsAtLoad():suspects;let sign="";
+for(const[element,attributes]of candidates){const declared=declaredSign(element);if(declared?.sure)return declared;sign||=
+declared?.sign??hintedSign(element,attributes)}if(!sign&&runningAnimations().some(isIndicator))sign="a spinner";if(!sign&&
+pressed&&!watch.loading&&isHeldDown(pressed))sign="its button is disabled";return sign?{sign,sure:false}:null}function busyFacts(){
+const busy=busySign();wasBusy||=busy!==null;return{busy,wasBusy,pressed:pressed!==null}}var PROGRESS=/(…|\.\.\.)$|^loading$|(^|[|/] ?)\d+\.\ds$/i;var LONGEST_MESSAGE=240;var MOST_MESSAGES=60;var MOST_RECORDS=500;
 var STATES=/^(hidden|open|src|value|checked|aria-(checked|selected|pressed|expanded|hidden|valuenow))$/;var changes={count:0,
 last:0,said:0,redrew:false,messages:new Map,written:new Set,disregarded:new WeakSet,waiters:new Set};var changeObserver=new MutationObserver(
 records=>{for(const waiter of changes.waiters)waiter();if(!watch.open||watch.inBackground)return;changes.count+=records.
@@ -1362,40 +1361,40 @@ text)&&!PROGRESS.test(text))gone.push(text)}return{gone,standing}}function disre
 closest2(element,each=>changes.disregarded.has(each)||!changes.disregarded.add(each))}var nextChange=limit=>new Promise(
 resolve2=>{if(SCRIPTLESS)return resolve2(null);const done=()=>{changes.waiters.delete(done);clearTimeout(timer);if(!watch.
 open&&!changes.waiters.size)stopObserving();resolve2(null)};const timer=setTimeout(done,limit);changes.waiters.add(done);
-startObserving()});var STRAGGLER_GRACE=1e3;var DOM_QUIET=100;var LONGEST_DOM_QUIET_WAIT=1e3;var FEW_CONTROLS=5;var LARGE_FRAME=25e4;var taskPorts=new MessageChannel;
-var taskWaiters=[];taskPorts.port1.onmessage=()=>taskWaiters.shift()?.();var nextTask=()=>new Promise(resolve2=>(taskWaiters.
-push(resolve2),taskPorts.port2.postMessage(null)));var nextFrame=()=>new Promise(resolve2=>SCRIPTLESS?resolve2(null):(requestAnimationFrame(
-resolve2),setTimeout(resolve2,250)));var drawn=async()=>void(await nextFrame(),await nextFrame());function begin(){openWatch();
-disregardRunningAnimations();forgetBusy();Object.assign(changes,{count:0,last:0,said:0,redrew:false,messages:new Map,written:new Set,
-disregarded:new WeakSet});startObserving()}var parsed=ARRIVED_LATE&&document.readyState!=="loading";addEventListener("DO\
-MContentLoaded",()=>(parsed=true,watch.wake()),{capture:true});window.navigation?.addEventListener("navigate",event=>event.
-downloadRequest!==null&&report({download:true}));var contentSince=Infinity;function graceLeft(){if(!watch.loading)return Infinity;
-if(contentSince===Infinity&&parsed&&hasContent())contentSince=performance.now();return contentSince+STRAGGLER_GRACE-performance.
-now()}function unsettled(since){parsed||=document.readyState==="complete";if(!parsed)return["document"];const animations=watch.
-loading&&hasContent()?[]:pendingAnimations();for(const animation of animations)animation.addEventListener("finish",wake);
-const now=performance.now();const stirring=ARRIVED_LATE&&now-Math.max(changes.last,since)<DOM_QUIET&&now-since<LONGEST_DOM_QUIET_WAIT;
-return[...pendingWork().map(({kind})=>kind),...animations.map(()=>"animation"),...stirring?["changes"]:[]]}var wake=()=>watch.
-wake();async function settle(limit,requestsOnly,stillComing){const since=performance.now();if(stillComing)contentSince=Infinity;
-const left=()=>Math.min(limit-(performance.now()-since),graceLeft());const requests=()=>pendingWork().filter(({kind})=>kind===
-"request"||kind==="body").map(({kind})=>kind);const waitingFor=requestsOnly?requests:()=>unsettled(since);let pending=SCRIPTLESS?
-[]:waitingFor();while(!SCRIPTLESS&&left()>0&&(pending.length||!requestsOnly)){const animated=pending.includes("animation");
-if(pending.length){await new Promise(resolve2=>{watch.wake=()=>resolve2(null);setTimeout(resolve2,Math.min(50,left()))})}
-if(animated&&!waitingFor().length)await nextFrame();const pulse=watch.pulse;await nextTask();await nextTask();pending=waitingFor();
-if(!pending.length&&(pulse===watch.pulse||performance.now()-since>REPEAT_WINDOW))break}return{pending:pending.filter(kind=>!/^(request|chunk|worker)$/.
-test(kind)),requests:pending.length?pendingWork().flatMap(({request})=>request??[]):[],sent:watch.sent.splice(0),grace:Math.
-min(graceLeft(),1e9),late:ARRIVED_LATE,messages:watch.loading?0:watch.messages,...requestsOnly?{}:answerFacts()}}var held={
-inputAt:-1,text:""};function answerFacts(){const now=performance.now();const{loading,asked,inputAt}=watch;const involved=loading?
-window===top||innerWidth*innerHeight>LARGE_FRAME:inputAt>0||window===top;if(!involved||!document.body)return{involved:false};
-if(asked||watch.wrote){const text=withTag("textarea","input").slice(0,100).map(valueOf).join();if(held.inputAt===inputAt&&
-held.text!==text)changes.said=now;held={inputAt,text}}const since=inputAt||watch.since;const unasked=loading&&awaitsSemantics();
-return{...busyFacts(),involved,loading,asked,reading:watch.reading.size>0,blank:loading&&document.scripts.length>0&&(unasked||
-!hasContent()),inputAgo:now-since,saidAgo:changes.said>since?now-changes.said:null,more:unasked||watch.letGo||[...watch.
-later.values()].some(due=>due>now)}}function end(stayOpen){const full=()=>document.links.length>FEW_CONTROLS||queryKnown(
-CONTROLS).length>FEW_CONTROLS;const timers=watch.loading&&watch.later.size&&full()?[]:[...watch.later.values()];const later=timers.
-map(due=>due-performance.now()).filter(left=>left>0);const summary={changed:changes.count>0,later,due:watch.loading?0:Math.
-max(0,...[...watch.later.values(),...watch.muchLater.values()].map(due=>due-performance.now())),looping:!watch.loading&&
-watch.letGo,redrew:changes.redrew,sent:watch.sent.splice(0),...reportMessages()};Object.assign(changes,{count:0,redrew:false,
-messages:new Map,written:new Set});watch.messages=0;if(stayOpen)return summary;closeWatch();stopObserving();return summary}function scrollersInSight(){const{always,backdrop}=surveyLayers();const{lines}=new Scan(document.documentElement,{window:viewportBox(),
+startObserving()});var FEW_CONTROLS=5;var LARGE_FRAME=25e4;var taskPorts=new MessageChannel;var taskWaiters=[];taskPorts.port1.onmessage=()=>taskWaiters.
+shift()?.();var nextTask=()=>new Promise(resolve2=>(taskWaiters.push(resolve2),taskPorts.port2.postMessage(null)));var nextFrame=()=>new Promise(
+resolve2=>SCRIPTLESS?resolve2(null):(requestAnimationFrame(resolve2),setTimeout(resolve2,250)));var drawn=async()=>void(await nextFrame(),
+await nextFrame());function begin(){openWatch();disregardRunningAnimations();forgetBusy();Object.assign(changes,{count:0,
+last:0,said:0,redrew:false,messages:new Map,written:new Set,disregarded:new WeakSet});startObserving()}var parsed=ARRIVED_LATE&&
+document.readyState!=="loading";addEventListener("DOMContentLoaded",()=>(parsed=true,watch.wake()),{capture:true});window.
+navigation?.addEventListener("navigate",event=>event.downloadRequest!==null&&report({download:true}));var contentSince=Infinity;
+function graceLeft(){if(!watch.loading)return Infinity;if(contentSince===Infinity&&parsed&&hasContent())contentSince=performance.
+now();return contentSince+LIMITS.STRAGGLER_GRACE-performance.now()}function unsettled(since){parsed||=document.readyState===
+"complete";if(!parsed)return["document"];const animations=watch.loading&&hasContent()?[]:pendingAnimations();for(const animation of animations)
+animation.addEventListener("finish",wake);const now=performance.now();const stirring=ARRIVED_LATE&&now-Math.max(changes.
+last,since)<LIMITS.DOM_QUIET&&now-since<LIMITS.LONGEST_DOM_QUIET_WAIT;return[...pendingWork().map(({kind})=>kind),...animations.
+map(()=>"animation"),...stirring?["changes"]:[]]}var wake=()=>watch.wake();async function settle(limit,requestsOnly,stillComing){
+const since=performance.now();if(stillComing)contentSince=Infinity;const left=()=>Math.min(limit-(performance.now()-since),
+graceLeft());const requests=()=>pendingWork().filter(({kind})=>kind==="request"||kind==="body").map(({kind})=>kind);const waitingFor=requestsOnly?
+requests:()=>unsettled(since);let pending=SCRIPTLESS?[]:waitingFor();while(!SCRIPTLESS&&left()>0&&(pending.length||!requestsOnly)){
+const animated=pending.includes("animation");if(pending.length){await new Promise(resolve2=>{watch.wake=()=>resolve2(null);
+setTimeout(resolve2,Math.min(LIMITS.POLL,left()))})}if(animated&&!waitingFor().length)await nextFrame();const pulse=watch.
+pulse;await nextTask();await nextTask();pending=waitingFor();if(!pending.length&&(pulse===watch.pulse||performance.now()-
+since>LIMITS.REPEAT_WINDOW))break}return{pending:pending.filter(kind=>!/^(request|chunk|worker)$/.test(kind)),requests:pending.
+length?pendingWork().flatMap(({request})=>request??[]):[],sent:watch.sent.splice(0),grace:Math.min(graceLeft(),1e9),late:ARRIVED_LATE,
+messages:watch.loading?0:watch.messages,...requestsOnly?{}:answerFacts()}}var held={inputAt:-1,text:""};function answerFacts(){
+const now=performance.now();const{loading,asked,inputAt}=watch;const involved=loading?window===top||innerWidth*innerHeight>
+LARGE_FRAME:inputAt>0||window===top;if(!involved||!document.body)return{involved:false};if(asked||watch.wrote){const text=withTag(
+"textarea","input").slice(0,100).map(valueOf).join();if(held.inputAt===inputAt&&held.text!==text)changes.said=now;held={
+inputAt,text}}const since=inputAt||watch.since;const unasked=loading&&awaitsSemantics();return{...busyFacts(),involved,loading,
+asked,reading:watch.reading.size>0,blank:loading&&document.scripts.length>0&&(unasked||!hasContent()),inputAgo:now-since,
+saidAgo:changes.said>since?now-changes.said:null,more:unasked||watch.letGo||[...watch.later.values()].some(due=>due>now)}}
+function end(stayOpen){const full=()=>document.links.length>FEW_CONTROLS||queryKnown(CONTROLS).length>FEW_CONTROLS;const timers=watch.
+loading&&watch.later.size&&full()?[]:[...watch.later.values()];const later=timers.map(due=>due-performance.now()).filter(
+left=>left>0);const summary={changed:changes.count>0,later,due:watch.loading?0:Math.max(0,...[...watch.later.values(),...watch.
+muchLater.values()].map(due=>due-performance.now())),looping:!watch.loading&&watch.letGo,redrew:changes.redrew,sent:watch.
+sent.splice(0),...reportMessages()};Object.assign(changes,{count:0,redrew:false,messages:new Map,written:new Set});watch.
+messages=0;if(stayOpen)return summary;closeWatch();stopObserving();return summary}function scrollersInSight(){const{always,backdrop}=surveyLayers();const{lines}=new Scan(document.documentElement,{window:viewportBox(),
 always,backdrop});const seen=lines.flatMap(line=>line.parts.filter(isSeen)).filter(({role:role2,behind})=>/^(scroller|listbox)$/.
 test(role2)&&!behind);return seen.map(({element})=>element).sort((a,b)=>shareOfViewport(b)-shareOfViewport(a))}function mainScroller(){
 const page=pageScroller();return scrollHeight(page)>clientHeight(page)+8&&!surveyLayers().modal?page:scrollersInSight()[0]??

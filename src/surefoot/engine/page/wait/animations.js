@@ -5,13 +5,11 @@ import * as dom from "../base/dom.js";
 import { allRoots } from "../base/shadow_roots.js";
 import { closest, shadowOf } from "../base/tree.js";
 import { CONTROLS } from "../model/roles.js";
-import { REPEAT_WINDOW, watch } from "./caused_work.js";
+import { watch } from "./caused_work.js";
 
 /** Properties whose change neither moves anything nor shows or hides it. */
 const COSMETIC =
   /color|background|border|shadow|outline|fill|stroke|decoration|filter|^(offset|easing|composite|computedOffset)$/i;
-/** Longer than this, an animation is a progress bar or a decoration rather than a transition. */
-const LONGEST_ANIMATION = 2000;
 
 /** Elements that were already being animated when the watch opened. @type {WeakSet<Element>} */
 let restless = new WeakSet();
@@ -39,13 +37,14 @@ export function pendingAnimations() {
   return runningAnimations().filter((animation) => {
     const target = /** @type {Element} */ (effectOf(animation).target);
     const left = Number(effectOf(animation).getComputedTiming().endTime) - Number(animation.currentTime);
-    if (!(left <= LONGEST_ANIMATION) || restless.has(target) || animation.timeline !== document.timeline) return false;
+    if (!(left <= LIMITS.LONGEST_ANIMATION) || restless.has(target) || animation.timeline !== document.timeline)
+      return false;
     if (animation.constructor !== Animation && !matters(animation, target)) return false;
     const kind = kindOf(animation);
     const firsts = watch.firstAnimations.get(target) ?? new Map();
     watch.firstAnimations.set(target, firsts);
     if (!firsts.has(kind)) firsts.set(kind, animation);
-    return firsts.get(kind) === animation || performance.now() - watch.since < REPEAT_WINDOW;
+    return firsts.get(kind) === animation || performance.now() - watch.since < LIMITS.REPEAT_WINDOW;
   });
 }
 

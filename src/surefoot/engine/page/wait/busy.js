@@ -25,8 +25,6 @@ const WORKING_TEXT =
 const STEPPER =
   /^((go to )?(the )?(next|prev(ious)?|first|last) page|prev(ious)?|first|last|(in|de)cre(ment|ase)\b.*|undo|redo|[-+−<>‹›«»←→]+|\d+)$/i;
 const MOST_SUSPECTS = 300;
-/** A bar that shows a value is as often a measure or a place in a wizard, so it counts only while it moves. */
-const BAR_STILLNESS = 1500;
 
 /** What has changed, each with the attributes of it that turned to a working state. @type {Map<Element, Set<string>>} */
 const suspects = new Map();
@@ -112,7 +110,7 @@ function declaredSign(element) {
   const value = dom.getAttribute(element, "aria-valuenow") ?? dom.getAttribute(element, "value");
   if (value === null) return { sign: "a progress bar", sure: true };
   const end = dom.getAttribute(element, "aria-valuemax") ?? dom.getAttribute(element, "max") ?? 100;
-  const moving = performance.now() - (barMoved.get(element) ?? -Infinity) < BAR_STILLNESS;
+  const moving = performance.now() - (barMoved.get(element) ?? -Infinity) < LIMITS.BAR_STILLNESS;
   return moving && Number(value) < Number(end) ? { sign: "a progress bar", sure: false } : null;
 }
 

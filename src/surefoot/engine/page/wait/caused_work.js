@@ -12,24 +12,13 @@ import { visibleText } from "../model/text.js";
 const PATIENCE = {
   request: Infinity,
   body: Infinity,
-  timer: 2000,
-  interval: 2000,
-  frame: 1000,
-  task: 1000,
-  chunk: 1000,
-  worker: 1000,
+  timer: LIMITS.OVERDUE_TIMER,
+  interval: LIMITS.OVERDUE_TIMER,
+  frame: LIMITS.OVERDUE_TASK,
+  task: LIMITS.OVERDUE_TASK,
+  chunk: LIMITS.OVERDUE_TASK,
+  worker: LIMITS.OVERDUE_TASK,
 };
-const LONGEST_TIMER = 1100;
-/** A longer timer is not waited for, but up to this long it may be why nothing has happened yet. */
-const LONGEST_NAMED_TIMER = 10_000;
-/** Up to this long, one may hold back a write so that it can be undone. */
-const LONGEST_UNDO = 35_000;
-/** A chain that repeats may be a countdown or a scripted animation, so it is followed for this long. */
-export const REPEAT_WINDOW = 950;
-/** While a document loads, a longer timer is waited for only if there is nothing to show yet. */
-const LOADING_TIMER = 50;
-/** A watch that nobody ends (the page navigated by itself) stops costing the page after this long. */
-const WATCH_LIFE = 60_000;
 /** Promise reactions cannot be wrapped. This many turns of the microtask queue still belong to a callback. */
 const MICROTASK_TURNS = 24;
 const MOST_REPORTED = 2000;
@@ -133,7 +122,7 @@ function outstays(work, again) {
   const seen = watch.history.get(work.signature) ?? { first: now, ran: false };
   watch.history.set(work.signature, seen);
   if (!seen.ran && !again) return false;
-  return now + work.delay - seen.first > (watch.loading && hasContent() ? 0 : REPEAT_WINDOW);
+  return now + work.delay - seen.first > (watch.loading && hasContent() ? 0 : LIMITS.REPEAT_WINDOW);
 }
 
 /** @param {string[]} report */
@@ -172,9 +161,9 @@ function onWorkStarted([id, kind, delayText, parent, label, ...site]) {
   if (kind === "worker") [watch.asked, latestJob] = [watch.asked ?? kind, id];
   watch.caused.add(id);
   watch.pulse++;
-  if (delay <= LONGEST_TIMER) watch.pending.set(id, work);
-  else if (kind === "timer" && delay <= LONGEST_NAMED_TIMER) watch.later.set(id, performance.now() + delay);
-  else if (kind === "timer" && delay <= LONGEST_UNDO) watch.muchLater.set(id, performance.now() + delay);
+  if (delay <= LIMITS.LONGEST_TIMER) watch.pending.set(id, work);
+  else if (kind === "timer" && delay <= LIMITS.LONGEST_NAMED_TIMER) watch.later.set(id, performance.now() + delay);
+  else if (kind === "timer" && delay <= LIMITS.LONGEST_UNDO) watch.muchLater.set(id, performance.now() + delay);
   else if (kind === "interval") watch.letGo = true;
 }
 
@@ -214,7 +203,7 @@ function endWork(id) {
 }
 
 performance.addEventListener(CHANNEL, (event) => {
-  if (watch.loading && performance.now() - watch.since > WATCH_LIFE) return closeWatch();
+  if (watch.loading && performance.now() - watch.since > LIMITS.LOADING_WATCH) return closeWatch();
   const [what, ...report] = String(/** @type {CustomEvent} */ (event).detail).split("\0");
   if (what === "start") onWorkStarted(report);
   else if (what === "ran") onWorkRan(report[0]);
@@ -231,7 +220,7 @@ export function pendingWork() {
   const impatient = watch.loading && watch.pending.size > 0 && hasContent();
   for (const [id, work] of watch.pending) if (work.expires < now) watch.pending.delete(id);
   return [...watch.pending.values()].filter(
-    (work) => !(impatient && (work.delay > LOADING_TIMER || work.kind === "interval")),
+    (work) => !(impatient && (work.delay > LIMITS.LOADING_TIMER || work.kind === "interval")),
   );
 }
 

@@ -7,14 +7,9 @@ import { valueOf } from "../model/states.js";
 import { awaitsSemantics } from "../quirks/flutter.js";
 import { disregardRunningAnimations, pendingAnimations } from "./animations.js";
 import { busyFacts, forgetBusy } from "./busy.js";
-import { closeWatch, hasContent, openWatch, pendingWork, REPEAT_WINDOW, watch } from "./caused_work.js";
+import { closeWatch, hasContent, openWatch, pendingWork, watch } from "./caused_work.js";
 import { changes, reportMessages, startObserving, stopObserving } from "./mutations.js";
 
-/** Once a loading document has something to show, what it still waits for gets this much longer. */
-const STRAGGLER_GRACE = 1000;
-/** Where the tracker came too late to see the page's work, this much stillness has to do. */
-const DOM_QUIET = 100;
-const LONGEST_DOM_QUIET_WAIT = 1000;
 const FEW_CONTROLS = 5;
 const LARGE_FRAME = 250_000;
 
@@ -65,7 +60,7 @@ let contentSince = Infinity;
 function graceLeft() {
   if (!watch.loading) return Infinity;
   if (contentSince === Infinity && parsed && hasContent()) contentSince = performance.now();
-  return contentSince + STRAGGLER_GRACE - performance.now();
+  return contentSince + LIMITS.STRAGGLER_GRACE - performance.now();
 }
 
 /** What is still under way, by name. @param {number} since */
@@ -76,7 +71,9 @@ function unsettled(since) {
   for (const animation of animations) animation.addEventListener("finish", wake);
   const now = performance.now();
   const stirring =
-    ARRIVED_LATE && now - Math.max(changes.last, since) < DOM_QUIET && now - since < LONGEST_DOM_QUIET_WAIT;
+    ARRIVED_LATE &&
+    now - Math.max(changes.last, since) < LIMITS.DOM_QUIET &&
+    now - since < LIMITS.LONGEST_DOM_QUIET_WAIT;
   return [
     ...pendingWork().map(({ kind }) => kind),
     ...animations.map(() => "animation"),
@@ -107,7 +104,7 @@ export async function settle(limit, requestsOnly, stillComing) {
     if (pending.length) {
       await new Promise((resolve) => {
         watch.wake = () => resolve(null);
-        setTimeout(resolve, Math.min(50, left())); // Expiry has no event.
+        setTimeout(resolve, Math.min(LIMITS.POLL, left())); // Expiry has no event.
       });
     }
     // The page hears of an animation's end in the next frame, and may then act on it.
@@ -116,7 +113,7 @@ export async function settle(limit, requestsOnly, stillComing) {
     await nextTask();
     await nextTask();
     pending = waitingFor();
-    if (!pending.length && (pulse === watch.pulse || performance.now() - since > REPEAT_WINDOW)) break;
+    if (!pending.length && (pulse === watch.pulse || performance.now() - since > LIMITS.REPEAT_WINDOW)) break;
   }
   return {
     // A stream that never ends, and a worker that never answers, are for Python to judge.
