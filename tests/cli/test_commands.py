@@ -10,7 +10,6 @@ from hatchling.builders.wheel import WheelBuilder
 
 from surefoot.cdp.discovery import find_browser
 from surefoot.cli.app import build_app, run_command
-from surefoot.cli.mcp_fast_start import plain_flags
 from surefoot.settings import Settings
 from tests.support.command import surefoot
 
@@ -21,21 +20,18 @@ def parsed(*flags):
     return build_app("mcp").parse_args(["mcp", *flags], exit_on_error=False)[1].kwargs["options"].given()
 
 
-def test_every_setting_is_a_flag_that_both_parsers_read_alike():
+def test_every_setting_is_a_flag_that_keeps_its_value():
     flags = ["--allow-origin", "b.example", "--browser-arg=--a=b"]
     for name, field in Settings.model_fields.items():
         flag = f"--{name.replace('_', '-')}"
         flags += ["--headed"] if name == "headless" else [flag] if field.annotation is bool else [flag, "[x y]"]
     assert parsed(*flags).keys() == Settings.model_fields.keys()
-    assert plain_flags(flags) == parsed(*flags)
-
-
-@pytest.mark.parametrize(
-    "flags",
-    ["--http", "--help", "--headd", "--browser", "--browser --headed", "--touch=false", "--headed --headless", "x"],
-)
-def test_anything_unusual_is_left_to_the_full_parser(flags):
-    assert plain_flags(flags.split()) is None
+    wanted = {
+        name: True if field.annotation is bool else ["[x y]"] if field.default == () else "[x y]"
+        for name, field in Settings.model_fields.items()
+    }
+    repeated = {"allow_origin": ["b.example", "[x y]"], "browser_arg": ["--a=b", "[x y]"]}
+    assert parsed(*flags) == wanted | repeated | {"headless": False}
 
 
 @pytest.mark.parametrize(

@@ -5,20 +5,15 @@ import sys
 
 
 def main() -> None:
-    """The `surefoot` command. The two uses whose speed matters most are tried first, before any parser is imported."""
+    """The `surefoot` command. A running shell session is tried first, before the parser is imported."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A legacy code page cannot hold what pages say.
             stream.reconfigure(encoding="utf-8", errors="replace")
     arguments = sys.argv[1:]
     try:
-        if arguments[:1] == ["mcp"]:
-            from surefoot.cli.mcp_fast_start import serve
+        from surefoot.cli.shell.client import forward
 
-            code = serve(arguments[1:])
-        else:
-            from surefoot.cli.shell.client import forward
-
-            code = forward(arguments)
+        code = forward(arguments)
         if code is None:
             from surefoot.cli.app import run_command
 
