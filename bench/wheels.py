@@ -24,7 +24,7 @@ SYSTEMS = {
     "Windows ARM": "aarch64-pc-windows-msvc",
 }
 PYTHONS = ("3.11", "3.12", "3.13", "3.14", "3.15")
-EXTRAS = ("models", "pdf", "video", "ray")
+EXTRAS = ("audit", "models", "pdf", "video", "ray")
 
 
 @dataclass(frozen=True)

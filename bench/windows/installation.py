@@ -30,7 +30,7 @@ def install_wheel(wine: Wine) -> None:
     download = [
         *(sys.executable, "-m", "pip", "download", "--quiet", "--constraint", REPOSITORY / "constraints.txt"),
         *("--platform", "win_amd64", "--python-version", PYTHON_VERSION, "--only-binary", ":all:"),
-        *("--dest", wine.local(WHEELS), f"{wheel}[models,pdf,video]"),
+        *("--dest", wine.local(WHEELS), f"{wheel}[audit,models,pdf,video]"),
     ]
     make_environment(wine.local(WHEELS), pins, [*download, *_FOR_THE_CHECKS, *_FOR_A_CHECKOUT, *_ONLY_ON_WINDOWS])
     shutil.copy(wheel, wine.local(WHEELS))

@@ -267,7 +267,5 @@ def test_the_real_mcpb_unpacks_and_validates_the_bundle(home):
         for name in (server["entry_point"], "src/surefoot/engine/page/bundle/index.js")
     )
     dependencies = tomllib.loads((home / "unpacked/pyproject.toml").read_text())["project"]["dependencies"]
-    assert {each.split(">")[0].split("<")[0] for each in dependencies} & {"mcp", "pypdfium2", "pytest"} == {
-        "mcp",
-        "pypdfium2",
-    }
+    wanted = {"mcp", "pypdfium2", "axe-playwright-python"}
+    assert {each.split(">")[0].split("<")[0] for each in dependencies} & {*wanted, "pytest"} == wanted

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 
 import pytest
 from aiohttp import web
@@ -9,6 +10,7 @@ from playwright.async_api import async_playwright
 
 from surefoot import click
 from surefoot.cdp.provision import ensure_browser
+from surefoot.engine.features.develop import audits
 from tests.support.tokens import tokens_in
 
 BIG = "style='width: 80px; height: 40px'"
@@ -74,6 +76,18 @@ async def test_an_accessibility_audit_is_short_has_refs_and_says_what_is_new(cal
     reply = await caller.call("develop", action="audit", value="accessibility")
     assert "button-name" in reply.splitlines()[0] and site.hits == ["it"]
     assert "empty-heading" in [each.rule for each in reply.value.findings if each.new]
+
+
+async def test_without_its_extra_the_accessibility_audit_says_how_to_add_it(caller, site, monkeypatch):
+    await caller.open(site.page("<button></button>"))
+    audits._axe_source.cache_clear()
+    with monkeypatch.context() as without:
+        without.setitem(sys.modules, "axe_playwright_python", None)
+        reply = await caller.call("develop", action="audit", value="accessibility")
+        assert reply.is_error
+        assert re.search(r'needs the audit extra\. Run: .* pip install "axe-playwright-python\S+"$', reply)
+        assert not (await caller.call("develop", action="audit", value="layout")).is_error
+    assert "button-name" in await caller.call("develop", action="audit", value="accessibility")
 
 
 @pytest.mark.every_transport

@@ -20,7 +20,7 @@ from surefoot.tools.status import transport
 Finding = tuple[str, str, str]
 """The verdict (ok, note or FAIL), its subject, and detail or the fix."""
 
-_EXTRAS = {"av": "video", "pypdfium2": "pdf", "pydantic_ai": "models"}
+_EXTRAS = {"axe_playwright_python": "audit", "av": "video", "pypdfium2": "pdf", "pydantic_ai": "models"}
 
 
 def doctor(*, options: Options = NO_OPTIONS) -> int:

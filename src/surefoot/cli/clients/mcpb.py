@@ -48,7 +48,7 @@ def _manifest(options: list[str]) -> dict[str, Any]:
 
 
 def _project() -> dict[str, Any]:
-    """Nobody can add an extra to a bundle afterwards, so the small one for PDFs comes with it."""
+    """Nobody can add an extra to a bundle afterwards, so those for audits and PDFs come with it."""
     about = metadata("surefoot")
     requirements = [each.partition("; extra == ") for each in about.get_all("Requires-Dist", [])]
     return {
@@ -57,6 +57,6 @@ def _project() -> dict[str, Any]:
             "name": "surefoot",
             "version": about["Version"],
             "requires-python": about["Requires-Python"],
-            "dependencies": [wanted for wanted, _, extra in requirements if extra.strip("'\"") in ("", "pdf")],
+            "dependencies": [wanted for wanted, _, extra in requirements if extra.strip("'\"") in ("", "audit", "pdf")],
         },
     }

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from functools import cache
-from importlib.metadata import distribution
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
@@ -15,6 +15,7 @@ from surefoot.engine.browser.tab import Tab
 from surefoot.engine.features.develop.speed import measure_speed
 from surefoot.engine.observe.findings import findings_from
 from surefoot.engine.values.findings import SEVERITIES, Audit, Finding
+from surefoot.extras import missing_extra
 
 Kind = Literal["accessibility", "layout", "speed"]
 _SECONDS = 50
@@ -23,8 +24,10 @@ _SECONDS = 50
 @cache
 def _axe_source() -> str:
     """Its package is not imported, since that would import Playwright."""
-    file = distribution("axe-playwright-python").locate_file("axe_playwright_python/axe.min.js")
-    return Path(str(file)).read_text(encoding="utf-8")
+    package = find_spec("axe_playwright_python")
+    if not (package and package.origin):
+        raise missing_extra("The accessibility audit", "audit")
+    return Path(package.origin).with_name("axe.min.js").read_text(encoding="utf-8")
 
 
 class Audits:
