@@ -13,7 +13,7 @@ from tests.support.helpdesk import serve_helpdesk
 from tests.support.markdown import blocks
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *ROOT.glob("examples/*/README.md")]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md")), *ROOT.glob("examples/*/README.md")]
 EXAMPLES = {
     f"{page.name}-{number}": block.text
     for page in (ROOT / "README.md", ROOT / "docs" / "sdk.md", ROOT / "docs" / "recipes.md")

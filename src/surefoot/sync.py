@@ -17,6 +17,7 @@ from types import TracebackType
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
 
 from surefoot import sdk
+from surefoot.storage import Artifact
 
 __all__ = ["Browser", "Session", "Tab", "launch", "run"]
 
@@ -123,6 +124,10 @@ class Browser(_Twin[sdk.Browser]):
     @property
     def sessions(self) -> list[Session]:
         return [Session(each) for each in self._inner.sessions]
+
+    @property
+    def recordings(self) -> list[Artifact]:
+        return self._inner.recordings
 
     def tab(self, handle: str) -> Tab:
         return Tab(self._inner.tab(handle))

@@ -2,7 +2,10 @@
 
 from pathlib import Path
 
-from tests.compatibility.surface import codes, commands, models, outputs, routes, sdk, settings, tools
+from packaging.version import Version
+
+from tests.compatibility import documented
+from tests.compatibility.surface import codes, commands, models, outputs, programs, routes, sdk, settings, tools
 
 RELEASES = Path(__file__).parent / "releases"
 PARTS = {
@@ -10,16 +13,20 @@ PARTS = {
     "commands": commands,
     "models": models,
     "outputs": outputs,
+    "programs": programs,
     "routes": routes,
     "sdk": sdk,
     "settings": settings,
     "tools": tools,
 }
 """Each has `facts(scratch)`, which yields subjects and facts, and may leave files in that folder."""
+SINCE = {"programs": "0.2.0"}
+"""The first release with each part that the earlier ones lack."""
 
 
-def releases():
-    return sorted(folder for folder in RELEASES.iterdir() if folder.is_dir())
+def releases(since="0"):
+    found = {Version(folder.name): folder for folder in RELEASES.iterdir() if folder.is_dir()}
+    return [found[version] for version in sorted(found) if version >= Version(since)]
 
 
 async def current(part, scratch):
@@ -32,8 +39,19 @@ def write(release, part, facts):
     path.write_text("".join(f"{subject}: {fact}\n" for subject, fact in sorted(facts)), encoding="utf-8", newline="\n")
 
 
+def write_words(release, checkout):
+    lines = "".join(f"{word}\n" for word in sorted(documented.words_in(checkout)))
+    (release / "documented.txt").write_text(lines, encoding="utf-8", newline="\n")
+
+
 def pinned(release, part):
     return {tuple(line.split(": ", 1)) for line in _path(release, part).read_text(encoding="utf-8").splitlines()}
+
+
+def promised(release, part):
+    """What the release's user docs showed, of all that it had."""
+    words = set((release / "documented.txt").read_text(encoding="utf-8").split())
+    return {line for line in pinned(release, part) if documented.shows(words, part, *line)}
 
 
 def broken(then, now):

@@ -1,4 +1,4 @@
-"""Pins this checkout as a release. Run: python -m tests.compatibility.pin VERSION"""
+"""Pins the checkout that `surefoot` is imported from as a release. Run: python -m tests.compatibility.pin VERSION"""
 
 import argparse
 import asyncio
@@ -7,12 +7,14 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import surefoot
 from tests.compatibility import listing, stored
 from tests.support.site import serve_site
 
 
 async def pin(release, scratch):
     release.mkdir()
+    listing.write_words(release, Path(surefoot.__file__).parents[2])
     for part in listing.PARTS:
         (scratch / part).mkdir()
         listing.write(release, part, await listing.current(part, scratch / part))

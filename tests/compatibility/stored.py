@@ -3,6 +3,7 @@
 A release's files are opened with the same task, names and addresses that wrote them, so none of those may change.
 """
 
+import json
 import os
 import shutil
 import tempfile
@@ -15,6 +16,8 @@ import surefoot
 from surefoot import check, click, fill, select, text
 from surefoot.agent import Agent, tool
 from surefoot.recipes import Recipe, from_session
+from tests.compatibility.desk import Desk
+from tests.support.command import stdio_client, text_of
 from tests.support.model_server import MODELS, ModelServer
 from tests.support.order_site import Shop
 from tests.support.planner import CLICK, act
@@ -42,6 +45,17 @@ version = 1
 value = "open sesame"
 origins = ["{ORIGIN}"]
 """
+PROGRAM = f"""\
+open("{ORIGIN}/shop")
+fill("Email", "ada@example.com")
+for size in ["Small", "Large"]:
+    select("Size", size)
+    if size == "Large":
+        check("Gift wrap")
+click("Place order")
+expect("text", "Thank you")
+number = re.search(r"Order (\\d+)", read())[1]
+"""
 LOGIN_FILES = ("surefoot-*", "Default/Cookies", "Default/Local Storage/leveldb/[CM0-9]*")
 """Of a profile's megabytes: Surefoot's own files, the cookies, and local storage without its log and lock."""
 
@@ -68,12 +82,12 @@ def file_order(number: str) -> str:
     return "Filed."
 
 
-def agent(site, server, checkpoint):
+def agent(site, server, checkpoint, initial_actions=None):
     """It has one of each thing that a resume may not change."""
     return Agent(
         "Order tea",
         start_url=f"{ORIGIN}/shop",
-        initial_actions=[fill("Email", "ada@example.com")],
+        initial_actions=initial_actions or [fill("Email", "ada@example.com")],
         output_schema={"type": "string"},
         tools=[file_order],
         allow_origin=[ORIGIN],
@@ -105,6 +119,61 @@ async def write_recipe(site, folder):
         assert (await tab.act(*steps, expect=[text("Thank you")])).ok
         await tab.read(target="css=h1")
         from_session(tab.session, {"email": "ada@example.com"}).save(folder / "order.json")
+
+
+@asynccontextmanager
+async def _tools(site, folder, *flags):
+    async with stdio_client(*command_flags(site), "--output-dir", folder, *flags) as client:
+
+        async def call(tool, **arguments):
+            reply = await client.call_tool(f"browser_{tool}", arguments)
+            assert not reply.is_error, text_of(reply)
+
+        yield call
+
+
+async def write_full_recipe(site, folder):
+    """It has every key that recipes gained in 0.2.0. Those that no recording writes are added as a person would."""
+    Desk(site, next_number=161)
+    secrets, path = folder / "secrets.toml", folder / "ticket.json"
+    secrets.write_text(SECRETS, encoding="utf-8", newline="\n")
+    async with _tools(site, folder, "--secrets", secrets, "--develop-origin", ORIGIN) as call:
+
+        async def do(*steps, **more):
+            await call("act", steps=[step.model_dump(exclude_defaults=True) for step in steps], **more)
+
+        await call("navigate", url=f"{ORIGIN}/desk")
+        await do(fill("Password", secret="shop_password"), click("Sign in"))
+        await call("page", action="resize", value="700x900")
+        await call("page", action="media", value="dark")
+        await call("develop", action="emulate", value="timezone Asia/Tokyo")
+        await call("develop", action="mock", url="GET /rate", status=203, body="mocked", ms=10)
+        await call("develop", action="mock", url="GET /stock", value="abort")
+        await call("navigate", url=f"{ORIGIN}/desk/new")
+        await do(click("More"), click("Choose", row={"Owner": "Ada"}), fill("Note", "Jammed"))
+        await do(click("Save"), expect=[{"kind": "text", "value": "Ticket #161 created"}])
+        await call("navigate", url=f"{ORIGIN}/desk/tickets/161")
+        await call("recipe", action="save", path=path.name, vars={"owner": "Ada", "note": "Jammed"})
+    recipe = json.loads(path.read_text(encoding="utf-8"))
+    (rate,) = [mock for step in recipe["steps"] for mock in step.get("mocks", ()) if "body" in mock]
+    rate["times"] = 1
+    (more,) = [step for step in recipe["steps"] if step.get("target", {}).get("name") == "More"]
+    more["repeatable"] = True
+    recipe["steps"] += [
+        {"op": "click", "target": "Accept cookies", "optional": True},
+        {"op": "click", "target": "Watch", "role": "button", "row": {"Team": "Sales"}, "within": "Abroad"},
+    ]
+    Recipe.parse(recipe).save(path)
+
+
+async def write_program(site, folder):
+    """The release turns the address into a variable, and a person adds the output."""
+    Shop(site)
+    async with _tools(site, folder) as call:
+        await call("program", code=PROGRAM)
+        await call("recipe", action="save", path="order.py", vars={"email": "ada@example.com"})
+    with (folder / "order.py").open("a", encoding="utf-8", newline="\n") as file:
+        file.write('outputs["number"] = number\n')
 
 
 async def write_checkpoint(site, folder):
@@ -157,6 +226,8 @@ async def write_settings(site, folder):
 
 WRITERS = {
     "recipe": write_recipe,
+    "full_recipe": write_full_recipe,
+    "program": write_program,
     "checkpoint": write_checkpoint,
     "ledger": write_ledger,
     "profile": write_profile,

@@ -18,6 +18,7 @@ from referencing import Registry, Resource
 import surefoot
 from surefoot import click, fill, text
 from surefoot.engine.driver import screencast
+from surefoot.engine.features.recorders import Recorders
 from surefoot.policy.files import REPLACING
 from tests.support import npm
 from tests.support.caller import OFFLINE, own_caller
@@ -85,14 +86,14 @@ async def test_the_video_decodes_and_shows_each_page_in_turn(site, tmp_path):
                 if (middle_of(image), image.height > image.width) == (colour, upright):
                     break
             unsubscribe()
-            await until(lambda: caller.browser.host.recorders._videos[driver]._waiting is None)
+            await until(lambda: caller.workspace.browser.feature(Recorders)._videos[driver]._waiting is None)
 
         await caller.open(site.page(paint))
         await filmed(RED, upright=False)
         await caller.do(click("Paint"))
         await caller.call("page", action="resize", value="200x400")
         await filmed(BLUE, upright=True)
-    (file,) = caller.browser.host.recorders.files
+    (file,) = caller.browser.recordings
     assert list(tmp_path.iterdir()) == [file.path] and file.size == file.path.stat().st_size
     with av.open(file.path) as video:
         assert "webm" in video.format.name and video.duration > 500_000

@@ -14,7 +14,7 @@ from surefoot.agent.checkpoint import State
 from surefoot.agent.controls import Controls
 from surefoot.agent.custom_tools import CustomTool
 from surefoot.agent.initial_actions import actions_from
-from surefoot.agent.job import Job, url_in
+from surefoot.agent.job import SPELLED_OUT_BY_0_2, Job, url_in
 from surefoot.agent.limits import Limits
 from surefoot.agent.loop import Loop
 from surefoot.agent.results import Ending, Progress, Result, unknown_write
@@ -99,12 +99,12 @@ class Agent:
         """
         if not resume and (reconcile or note or allow_repeat):
             raise InputError("bad_argument", "--reconcile, --note and --allow-repeat go with --resume.")
-        terms = self._job.terms(self._settings)
+        terms, as_in_0_2 = self._job.terms(self._settings), self._job.terms(self._settings, SPELLED_OUT_BY_0_2)
         with checkpoints.held(self.checkpoint):
             if not resume and self.checkpoint.exists():
                 message = f"{self.checkpoint} exists. Go on with --resume, or name another checkpoint."
                 raise InputError("checkpoint_exists", message)
-            state = State.load(self.checkpoint, terms) if resume else State.new(terms)
+            state = State.load(self.checkpoint, terms, as_in_0_2) if resume else State.new(terms)
             if resume and not state.success:
                 restore.pick_up(state, reconcile, note, allow_repeat)
             ending = state.success or (unknown_write(state.doubt.what) if state.doubt else await self._work(state))

@@ -68,13 +68,15 @@ class State(BaseModel):
         return cls(version=1, terms=_digests(terms))
 
     @classmethod
-    def load(cls, path: Path, terms: dict[str, Any]) -> Self:
+    def load(cls, path: Path, *wordings: dict[str, Any]) -> Self:
+        """`wordings` are the run's terms, in each way that a release has written them."""
         try:
             state = cls.model_validate(read_json(path, "checkpoint"))
         except ValidationError as error:
             message = f"{path} is not a checkpoint of this version of Surefoot. Start a new run."
             raise InputError("bad_checkpoint", message) from error
-        if changed := [name for name, digest in _digests(terms).items() if state.terms.get(name) != digest]:
+        same = {name for terms in wordings for name, _ in _digests(terms).items() & state.terms.items()}
+        if changed := [name for name in wordings[0] if name not in same]:
             message = f"Changed since the checkpoint: {', '.join(changed)}. Resume with the same, or start a new run."
             raise InputError("checkpoint_mismatch", message, changed=changed)
         return state

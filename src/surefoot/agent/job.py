@@ -1,7 +1,7 @@
 """What a run is asked to do."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -35,12 +35,12 @@ class Job:
     save_recipe: Path | None
     on_progress: Callable[[Progress], None] | None
 
-    def terms(self, settings: Settings) -> dict[str, Any]:
+    def terms(self, settings: Settings, spelled_out: Set[str] = frozenset()) -> dict[str, Any]:
         """What a resume may not change. Models and limits are left out: changing those is a reason to resume."""
         return {
             "task": self.task,
             "start URL": self.start_url,
-            "initial actions": [_as_first_released(action) for action in self.initial_actions],
+            "initial actions": [_as_first_released(action, spelled_out) for action in self.initial_actions],
             "output schema": self.output_schema,
             "tools": [
                 (each.name, each.effect, each.origins, each.arguments.model_json_schema()) for each in self.tools
@@ -61,20 +61,23 @@ def url_in(task: str) -> str:
     return str(urls.pop())
 
 
-_LATER_IN_A_RECIPE = {
-    "optional", "once", "size", "media", "role", "row", "within", "repeatable", "skip_empty", "answer", "learns",
-}  # fmt: skip
-_LATER_FIELDS = {"Step": {"row", "within"}, "Target": {"columns"}} | dict.fromkeys(
-    ("Navigate", "Act", "Expect", "Read"), _LATER_IN_A_RECIPE
+SPELLED_OUT_BY_0_2 = {"emulate", "mocks", "form", "sends", "only_submit", "opens"}
+"""The checkpoints of release 0.2.0 have these later fields even where they are unused."""
+_LATER_FIELDS = {"Step": {"row", "within"}, "Target": {"columns", *SPELLED_OUT_BY_0_2}} | dict.fromkeys(
+    ("Navigate", "Act", "Expect", "Read"),
+    {"optional", "once", "size", "media", "role", "row", "within", "repeatable", "skip_empty", "answer", "learns"}
+    | SPELLED_OUT_BY_0_2,
 )
 
 
-def _as_first_released(value: Any) -> str:
+def _as_first_released(value: Any, spelled_out: Set[str]) -> str:
     """Its `repr`, without the unused fields that version 1 checkpoints did not have."""
     if isinstance(value, BaseModel):
-        later = _LATER_FIELDS.get(type(value).__name__, ())
-        fields = (f"{name}={_as_first_released(each)}" for name, each in value if each or name not in later)
+        later = _LATER_FIELDS.get(type(value).__name__, set()) - spelled_out
+        fields = (
+            f"{name}={_as_first_released(each, spelled_out)}" for name, each in value if each or name not in later
+        )
         return f"{type(value).__name__}({', '.join(fields)})"
     if isinstance(value, tuple):
-        return f"({', '.join(map(_as_first_released, value))}{',' * (len(value) == 1)})"
+        return f"({', '.join(_as_first_released(each, spelled_out) for each in value)}{',' * (len(value) == 1)})"
     return repr(value)

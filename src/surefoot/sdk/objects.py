@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from types import SimpleNamespace
 from typing import Any, Self
 from weakref import WeakValueDictionary
 
@@ -19,6 +18,7 @@ from surefoot.engine.values.results import Found, Image, Receipt, Verdict, View
 from surefoot.engine.values.steps import Check, Go, Step
 from surefoot.render.trace import trace_html
 from surefoot.settings import Settings
+from surefoot.storage import Artifact
 
 _tabs: WeakValueDictionary[EngineTab, Tab] = WeakValueDictionary()
 _sessions: WeakValueDictionary[EngineSession, Session] = WeakValueDictionary()
@@ -127,8 +127,6 @@ class Browser:
 
     def __init__(self, settings: Settings) -> None:
         self._browser = browser_for(settings)
-        self.host = SimpleNamespace(recorders=self._browser.feature(Recorders))
-        """`host.recorders.files` lists the recordings."""
 
     async def __aenter__(self) -> Self:
         return self
@@ -143,6 +141,11 @@ class Browser:
     @property
     def sessions(self) -> list[Session]:
         return [public_session(self._browser, session) for session in self._browser.sessions]
+
+    @property
+    def recordings(self) -> list[Artifact]:
+        """The traces, HAR files and videos that have been written. All have, once the browser is closed."""
+        return self._browser.feature(Recorders).files
 
     def tab(self, handle: str) -> Tab:
         """The open tab with this handle, such as "t2"."""

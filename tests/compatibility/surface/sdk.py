@@ -4,7 +4,6 @@ import asyncio
 import dataclasses
 import inspect
 from importlib import import_module
-from operator import attrgetter
 from pkgutil import resolve_name
 from typing import Generic, get_args, get_type_hints
 
@@ -14,15 +13,15 @@ import surefoot
 from surefoot import sync
 from surefoot.agent import Agent, Context, Limits, tool
 from surefoot.recipes import Recipe, Replay
-from tests.compatibility.surface.values import choices_in, default_text
+from tests.compatibility.surface.values import choices_in, parameters
 from tests.support.caller import OFFLINE
 
-MODULES = ("surefoot", "surefoot.sync", "surefoot.recipes", "surefoot.agent")
-OTHER_IMPORTS = ("surefoot.recipes.format.json_schema",)
+MODULES = ("surefoot", "surefoot.sync", "surefoot.recipes", "surefoot.agent", "surefoot.programs", "surefoot.develop")
+OTHER_IMPORTS = ("surefoot.recipes.export.left_behind",)
 """The manual shows these too."""
 
 MEMBERS = {
-    "Browser": "open new_session tab tabs sessions close",
+    "Browser": "open new_session tab tabs sessions recordings close",
     "Session": "open tabs handle close",
     "Tab": "navigate observe find act verify read screenshot handle url closed session close",
     "Recipe": "load parse save to_json variables outputs secrets",
@@ -75,21 +74,7 @@ def _export(subject, export, exports):
 
 def _call(subject, function):
     yield subject, "is awaited" if inspect.iscoroutinefunction(function) else "is not awaited"
-    for place, each in enumerate(inspect.signature(function).parameters.values(), 1):
-        if each.kind is each.VAR_POSITIONAL:
-            yield subject, f"takes any number of arguments from place {place}"
-        elif each.kind is each.VAR_KEYWORD:
-            yield subject, "takes further keywords"
-        else:
-            name = f"argument {place}" if each.kind is each.POSITIONAL_ONLY else each.name
-            if each.kind is not each.KEYWORD_ONLY:
-                yield subject, f"takes {name} in place {place}"
-            if each.kind is not each.POSITIONAL_ONLY:
-                yield subject, f"takes {name} by name"
-            if each.default is each.empty:
-                yield subject, f"requires {name}"
-            elif default := default_text(each.default):
-                yield subject, f"{name} defaults to {default}"
+    yield from ((subject, fact) for fact in parameters(inspect.signature(function)))
 
 
 def _result(subject, kind, exports):
@@ -130,7 +115,7 @@ async def _live_members():
     async with surefoot.launch(browser_arg=[OFFLINE]) as browser:
         tab = await browser.open()
         return [
-            *_members("surefoot.Browser", browser, "__aenter__", "__aexit__", "host.recorders.files"),
+            *_members("surefoot.Browser", browser, "__aenter__", "__aexit__"),
             *_members("surefoot.Session", tab.session),
             *_members("surefoot.Tab", tab),
             *_members("surefoot.SurefootError", surefoot.SurefootError("code", "message")),
@@ -152,7 +137,9 @@ def _live_sync_members():
 
 def _members(subject, instance, *more):
     for name in [*MEMBERS[subject.rpartition(".")[2]].split(), *more]:
-        member = attrgetter(name)(instance)
+        if not hasattr(instance, name):
+            continue
+        member = getattr(instance, name)
         yield subject, f"has {name}()" if callable(member) else f"has {name}"
         if callable(member) and not name.startswith("__"):
             yield from _call(f"{subject}.{name}", member)
