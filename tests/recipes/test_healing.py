@@ -208,6 +208,34 @@ def test_names_that_look_alike_are_opposed(was, now):
     assert likeness(was, now) is likeness(now, was) is Likeness.OPPOSED
 
 
+async def test_a_field_may_lose_its_aside_but_is_not_the_one_with_the_opposite(tab, site):
+    form = "<label>Guests %s <input oninput=hit('typed')></label>"
+    await tab.navigate(site.page(form % "(required)", "/guests"))
+    assert (await tab.act(fill("Guests (required)", "x"))).ok
+    recipe = from_session(tab.session)
+
+    for aside, hits in (("*", ["typed"]), ("(optional)", [])):
+        site.page(form % aside, "/guests")
+        site.received.clear()
+        assert ((await replay(tab, recipe)).failure is None, site.hits) == (bool(hits), hits)
+
+
+async def test_a_column_that_was_saved_with_curly_quotes_still_tells_rows_apart(tab, site):
+    def table(*rows):
+        body = "".join(f"<tr><td>{one}<td>{other}<td><button onclick=hit('{one}')>Pay</button>" for one, other in rows)
+        return f"<table><tr><th>The “from” side<th>To<th>{body}</table>"
+
+    await tab.navigate(site.page(table(("Ada", "Bob"), ("Eve", "Dan")), "/sides"))
+    assert (await tab.act(click("css=button[onclick*=Ada]"))).ok
+    data = from_session(tab.session).model_dump(by_alias=True)
+    data["steps"][1]["target"] |= {"columns": [("the “from” side", "Ada")], "css": ""}
+
+    for first, hits in ((("Ada", "Cy"), ["Ada"]), (("Bob", "Ada"), [])):
+        site.page(table(first, ("Eve", "Dan")), "/sides")
+        site.received.clear()
+        assert ((await replay(tab, Recipe.parse(data))).failure is None, site.hits) == (bool(hits), hits)
+
+
 FORM = "<label>Note <input onchange=hit('typed')></label> %s <button onclick=hit('other')>Help</button>"
 FILE = "<button onclick=\"hit('filed').then(() => this.after('%s'))\">%s</button>"
 

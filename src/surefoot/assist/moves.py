@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from surefoot.engine.values.builders import click, fill, select
+from surefoot.engine.values.names import key
 from surefoot.engine.values.quoting import clip
 from surefoot.engine.values.results import Control, View
 from surefoot.engine.values.steps import Step
@@ -153,7 +154,7 @@ class Chooser:
 
     async def _given_value(self, control: Control) -> str | Secret | None:
         for name, value in self._values.items():
-            if _plain(name) == _plain(control.name):
+            if key(name) == key(control.name):
                 return value
         names = {f"v{number}": name for number, name in enumerate(list(self._values)[:_MOST_TARGETS], 1)}
         if not names:
@@ -176,7 +177,3 @@ class Chooser:
         self.usage += usage
         value: str | None = reply["value"]
         return value
-
-
-def _plain(name: str) -> str:
-    return "".join(filter(str.isalnum, name.casefold())) or name

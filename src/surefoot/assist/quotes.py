@@ -7,6 +7,7 @@ from contextlib import suppress
 from decimal import Decimal
 
 from surefoot.engine.observe.reading.values import Unreadable, parse_date, parse_datetime, parse_number
+from surefoot.engine.values.numbers import readings
 
 _PLAIN = str.maketrans("‘’“”‐‑–−", "''\"\"----", "\u00ad\u200b\ufeff")
 # Letters of the scripts that put spaces between words. In the others, a word may start anywhere.
@@ -87,13 +88,6 @@ def numbers(text: str) -> set[Decimal]:
 
 
 def _readings(match: re.Match[str]) -> set[Decimal]:
-    digits = match["digits"].replace(" ", "").replace("'", "")
-    readings = set()
-    for point, separator in (".,", ",."):
-        whole, _, fraction = digits.partition(point)
-        grouped = re.fullmatch(rf"\d*|[1-9]\d{{0,2}}(\{separator}\d{{2,3}})*\{separator}\d{{3}}", whole)
-        if grouped and (fraction.isdecimal() or not fraction):
-            readings.add(Decimal(f"{whole.replace(separator, '')}.{fraction}"))
-    if not readings:  # A date such as 1.3.2026, or a list such as 1,2,3.
-        return {Decimal(piece) for piece in re.findall(r"\d+", digits)}
-    return {reading.copy_negate() for reading in readings} if match["sign"] else readings
+    if not (worths := readings(match["digits"]).values()):  # A date such as 1.3.2026, or a list such as 1,2,3.
+        return {Decimal(piece) for piece in re.findall(r"\d+", match["digits"])}
+    return {each.copy_negate() if match["sign"] else each for each in worths}

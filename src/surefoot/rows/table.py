@@ -10,9 +10,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from surefoot.engine.values.names import key
 from surefoot.errors import InputError
 from surefoot.rows.reading import delimited, earlier_results, json_lines, text
-from surefoot.rows.reading.records import Record, Source, key, listed
+from surefoot.rows.reading.records import Record, Source, listed
 
 log = logging.getLogger(__name__)
 

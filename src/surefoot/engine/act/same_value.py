@@ -8,17 +8,13 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from surefoot.engine.act.calendar import moment_in, same_moment
+from surefoot.engine.values.numbers import readings
 
 _AMOUNT = re.compile(
     r"(?P<sign>-?)\s*(?P<before>[^\w\s.,()+/-]{0,2}|[A-Z]{1,3} ?[$]?|kr\.? ?)\s*(?P<inner>-?)"
     r"(?P<digits>\d[\d.,' ]*?|[.,]\d+)\s*(?P<after>[^\w\s.,()/-]{0,2}|[^\W\d][^\d]{0,12})"
 )
 _MULTIPLIER = re.compile(r"(?i:k|bn|mn|mio|thousand|million|billion)\b|[MB]\b")
-_EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
-_WRITTEN_WITH = {
-    mark: re.compile(rf"(\d*|\d{{1,3}}(?:([{other}' ])\d{{2,3}})*?[{other}' ]\d{{3}})(?:[{mark}](\d*))?")
-    for mark, other in (".,", ",.")
-}
 
 
 class _Amount(NamedTuple):
@@ -48,15 +44,12 @@ def as_number(text: str) -> Decimal | None:
 
 def _amount(text: str) -> _Amount | None:
     found = _AMOUNT.fullmatch(re.sub(r"\s", " ", text).replace("−", "-").replace("’", "'").strip().removeprefix("+"))
-    if found is None:
+    if found is None or not (worths := dict.fromkeys(readings(found["digits"]).values())):
         return None
-    sign = "-" if found["sign"] or found["inner"] else ""
-    written = (pattern.fullmatch(found["digits"]) for pattern in _WRITTEN_WITH.values())
-    readings = [Decimal(f"{sign}{re.sub(r'[^0-9]', '', each[1]) or 0}.{each[3] or 0}") for each in written if each]
-    if _MULTIPLIER.match(found["after"]) or not readings:
-        return _Amount((Decimal("NaN"),), "") if readings else None
-    unit = (found["before"] + found["after"]).strip().casefold()
-    return _Amount(tuple(readings if _EITHER_WAY.fullmatch(found["digits"]) else readings[:1]), unit)
+    if _MULTIPLIER.match(found["after"]):
+        return _Amount((Decimal("NaN"),), "")
+    signed = (each.copy_negate() if found["sign"] or found["inner"] else each for each in worths)
+    return _Amount(tuple(signed), (found["before"] + found["after"]).strip().casefold())
 
 
 def _same_but_for_a_mask(wanted: str, actual: str) -> bool:

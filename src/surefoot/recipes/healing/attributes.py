@@ -2,9 +2,10 @@
 
 import re
 
+from surefoot.engine.values.names import plain
 from surefoot.recipes.format import Target
 from surefoot.recipes.healing import vocabulary as known
-from surefoot.recipes.healing.meaning import Likeness, attribute_words, contradicts, is_grave, likeness, plain, words
+from surefoot.recipes.healing.meaning import Likeness, attribute_words, contradicts, is_grave, likeness, words
 
 _HARMLESS_IN_A_PATH = {"edit", "show"}
 

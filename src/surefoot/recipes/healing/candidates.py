@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from surefoot.engine.features.finder import ElementHandle
+from surefoot.engine.values.names import fold, plain
 from surefoot.engine.values.results import Control
 from surefoot.recipes.format import FrameMark, Target
 from surefoot.recipes.healing.attributes import (
@@ -16,16 +17,7 @@ from surefoot.recipes.healing.attributes import (
     same_request,
     spelled_out,
 )
-from surefoot.recipes.healing.meaning import (
-    Likeness,
-    attribute_words,
-    fold,
-    harmless,
-    is_grave,
-    likeness,
-    plain,
-    subject_of,
-)
+from surefoot.recipes.healing.meaning import Likeness, attribute_words, harmless, is_grave, likeness, subject_of
 
 _FAMILIES = (
     ("button", "link", "menuitem", "tab", "option", "treeitem", "text"),
@@ -107,7 +99,10 @@ class Candidate:
 
     @cached_property
     def named(self) -> bool:
-        return bool(self.wanted.name) and plain(self.wanted.name) == plain(self.found.name)
+        was, now = self.wanted.name, self.found.name
+        # "Guests (optional)" is another field than "Guests (required)", unless more than the name says otherwise.
+        asides = set(re.findall(r"\((required|optional)\)", fold(was + now)))
+        return bool(was) and plain(was) == plain(now) and len(asides) < 2
 
     @cached_property
     def agreeing(self) -> tuple[str, ...]:
@@ -163,13 +158,13 @@ class Candidate:
             return True
         # The rest of a row may change. It is another record if its key has too, or if the words are in another column.
         rekeyed = wanted.key and found.key and wanted.key != found.key
-        in_its_column = any(column and column in dict(found.columns) for column, _ in wanted.columns)
+        in_its_column = any(column and fold(column) in map(fold, dict(found.columns)) for column, _ in wanted.columns)
         return not rekeyed and (in_its_column or not row.isdisjoint(map(fold, found.row)))
 
     def _has_whole(self, column: str, text: str) -> bool:
         """In any column, if the recorded one is no more."""
         pairs = self.found.columns
-        there = [cell for name, cell in pairs if column and name == column] or [cell for _, cell in pairs]
+        there = [cell for name, cell in pairs if column and fold(name) == fold(column)] or [cell for _, cell in pairs]
         return not pairs or fold(text) in map(fold, there)
 
     @cached_property

@@ -1,10 +1,10 @@
 """Whether two names mean the same. This is what keeps "Save" from ever becoming "Delete"."""
 
 import re
-import unicodedata
 from enum import IntEnum
 from functools import lru_cache
 
+from surefoot.engine.values.names import plain
 from surefoot.recipes.healing import vocabulary as known
 
 _STANDS_FOR = {phrase: group[0] for group in known.SYNONYMS for phrase in group}
@@ -23,19 +23,9 @@ class Likeness(IntEnum):
     SAME = 3
 
 
-def fold(text: str) -> str:
-    """Without what never tells two names apart: case, spacing, and a label's colon or star."""
-    return " ".join(unicodedata.normalize("NFKC", text).replace("’", "'").casefold().split()).strip(" :*")
-
-
-def plain(name: str) -> str:
-    """Without ornaments and tallies too, as in "Next »" and "Inbox (3)"."""
-    return re.sub(r"^[^\w+$#-]+|[^\w+#%)]+$", "", _TALLY.sub("", fold(name))) or fold(name)
-
-
 @lru_cache(maxsize=4096)
 def words(name: str) -> tuple[str, ...]:
-    spoken = _SYNONYM.sub(lambda found: _STANDS_FOR[found[1]], " ".join(_WORD.findall(plain(name))))
+    spoken = _SYNONYM.sub(lambda found: _STANDS_FOR[found[1]], " ".join(_WORD.findall(plain(name).casefold())))
     said = [_singular(word) for word in spoken.split()]
     # "Change" is filler in "Save changes" and the action in "Change password". A last "A" is a label, as in "Plan A".
     kept = [

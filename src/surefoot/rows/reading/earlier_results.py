@@ -2,7 +2,8 @@
 
 import re
 
-from surefoot.rows.reading.records import Record, Source, key
+from surefoot.engine.values.names import key
+from surefoot.rows.reading.records import Record, Source
 
 OWN_COLUMNS = ("row", "status", "error")
 _STATUSES = ("done", "failed", "uncertain", "pending")
@@ -35,4 +36,4 @@ def _restored(source: Source, record: Record, *, escaped: bool) -> Record:
             name = plain
         cells.append((_ESCAPE.sub(r"\1", name), _ESCAPE.sub(r"\1", value)) if escaped else (name, value))
     unmet = source.keys - {key(name) for name, _ in cells}
-    return Record(record.line, cells + [(name, value) for name, value in own if name in unmet])
+    return Record(record.line, cells + [(name, value) for name, value in own if key(name) in unmet])

@@ -1,11 +1,11 @@
 """What the readers of rows files have in common."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from surefoot.engine.values.names import key
 from surefoot.errors import InputError
 
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
@@ -48,11 +48,6 @@ class Record:
     line: int
     cells: list[tuple[str, str]]
     """Names and values. A name may come twice."""
-
-
-def key(name: str) -> str:
-    """What is left of a name without its case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def tidy(cell: str) -> str:

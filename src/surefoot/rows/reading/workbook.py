@@ -9,9 +9,10 @@ from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
+from surefoot.engine.values.names import key
 from surefoot.rows.reading import grid, ods, xlsx
 from surefoot.rows.reading.cell_display import CellDisplay
-from surefoot.rows.reading.records import Line, Record, Source, key, listed, tidy
+from surefoot.rows.reading.records import Line, Record, Source, listed, tidy
 from surefoot.storage import read_bytes
 
 _DAMAGED = (CalamineError, BadZipFile, zlib.error, ParseError, KeyError, ValueError)

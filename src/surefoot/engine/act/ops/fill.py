@@ -15,6 +15,7 @@ from surefoot.engine.act.same_value import same_value
 from surefoot.engine.driver.driver import Typed
 from surefoot.engine.driver.page_facts import Aspect, FieldFacts, Held
 from surefoot.engine.driver.refs import Element
+from surefoot.engine.values.names import fold
 from surefoot.engine.values.ops import LONGEST_TYPED
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.refusals import Refusal
@@ -123,7 +124,7 @@ async def _leave_dropdown(attempt: Attempt, field: Element, facts: FieldFacts, t
         return None
     if not same_value(text, value):
         shown = await attempt.driver.touched(field).shown_choice()
-        if not (shown and text.casefold() in map(str.casefold, shown["chosen"])):
+        if not (shown and fold(text) in map(fold, shown["chosen"])):
             await choose(attempt, field, facts, [text])
         return text
     if was_open and not await is_list_open(attempt, field):

@@ -13,6 +13,7 @@ from surefoot.engine.act.ops.mouse import click_until, opens_on_arrival
 from surefoot.engine.driver.across_frames import next_change
 from surefoot.engine.driver.page_facts import ControlFacts, FieldFacts, OpenList
 from surefoot.engine.driver.refs import Element
+from surefoot.engine.values.names import fold
 from surefoot.engine.values.quoting import quote, quote_all
 from surefoot.engine.values.refusals import Refusal
 
@@ -53,9 +54,9 @@ async def choose(attempt: Attempt, control: Element, facts: FieldFacts, texts: S
 async def _confirm_all(attempt: Attempt, control: Element, texts: Sequence[str]) -> None:
     """A dropdown that shows the last option alone, and no count of others, has kept only that."""
     shown = await attempt.driver.touched(control).shown_choice() if len(texts) > 1 else None
-    said = " ".join(shown["chosen"]).casefold() if shown else ""
-    *earlier, last = (text.casefold() in said for text in texts)
-    if last and earlier and not any(earlier) and not re.search(r"\d|…", said.replace(texts[-1].casefold(), "")):
+    said = fold(" ".join(shown["chosen"])) if shown else ""
+    *earlier, last = (fold(text) in said for text in texts)
+    if last and earlier and not any(earlier) and not re.search(r"\d|…", said.replace(fold(texts[-1]), "")):
         raise Refusal("did_not_stick", f"It takes only one option, and now holds {quote(texts[-1])}.")
 
 
@@ -145,7 +146,7 @@ async def _pick(attempt: Attempt, control: Element, text: str) -> None:
     if not option["chosen"]:
         await attempt.click(Element(document, option["id"]))
     attempt.delivered = True
-    if before is not None and text.casefold() not in before.casefold():
+    if before is not None and fold(text) not in fold(before):
         await attempt.work.settle()
         if await _shown(attempt, control) == before:
             raise Refusal("did_not_stick", "The option was clicked, but the dropdown does not show it as chosen.")

@@ -4,10 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from datetime import date, datetime, time
-from decimal import Decimal
 
 from surefoot.engine.observe.reading import languages
 from surefoot.engine.observe.reading.terms import fold
+from surefoot.engine.values.numbers import readings
 
 
 class Unreadable(ValueError):
@@ -22,8 +22,6 @@ _NUMBER = re.compile(r"(?:\d|(?<![\w.])\.(?=\d))(?:\d|[.,'’](?=\d)| (?=\d{3}(?
 _FOOTNOTE_OR_POWER = re.compile(r"\[\w{1,3}\]|(?<=[^\W\d])[²³]|(?<=[ck]m)[23]\b")
 _STRUCK = re.compile("~~.*?~~")
 _SHIFTED_DIGITS = re.compile(r"(\d[\d.,]*?)[.,]?([⁰¹²³⁴-⁹₀-₉⁺⁻]+)")
-_GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,'’ ])(?:\d{2,3}\1)*\d{3})")
-_EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _SHORT_SCALE = re.compile(r"(k|bn)\b", re.IGNORECASE)
 _UNSURE_SCALE = re.compile(r"(?:[mMB]| ?(?:Mio|Mrd|mn|lakh|crore))\b")
 
@@ -45,8 +43,8 @@ _TRUTH = {
 
 def decimal_mark(texts: Iterable[str]) -> str:
     """The decimal mark that a column of numbers shows beyond doubt, or ""."""
-    numbers = [number for text in texts for number in _NUMBER.findall(_plain(text))]
-    marks = {_mark_of(number) for number in numbers if not _EITHER_WAY.fullmatch(number)} - {""}
+    fitting = [readings(number) for text in texts for number in _NUMBER.findall(_plain(text))]
+    marks = {mark for each in fitting if len(each) == 1 for mark in each}
     return marks.pop() if len(marks) == 1 else ""
 
 
@@ -60,15 +58,13 @@ def parse_number(text: str, mark: str = "", language: str = "") -> int | float:
     power = _power_of(after, language)
     if not power and _UNSURE_SCALE.match(after):
         raise Ambiguous("ends in what may be a unit or a multiplier; read it as a string")
-    digits, _, exponent = digits.lower().partition("e")
-    if not _EITHER_WAY.fullmatch(digits):
-        mark = mark or _mark_of(digits)
-    elif not mark:
+    worths = readings(digits)
+    if not mark and len(set(worths.values())) > 1:
         mark = _mark_by_custom(digits, before, language, scaled=bool(power))
-    whole, _, fraction = digits.partition(mark or "\0")
-    if not ((whole or "0").isdecimal() or _GROUPED.fullmatch(whole)) or not (fraction or "0").isdecimal():
+    mark = mark or decimal_mark([digits])
+    if (number := worths.get(mark or ".")) is None:
         raise Unreadable(f'is not a number with "{mark}" as its decimal mark' if mark else "is not a number")
-    number = Decimal(f"{''.join(filter(str.isdecimal, whole)) or 0}.{fraction or 0}e{exponent or 0}").scaleb(power)
+    number = number.scaleb(power)
     # Accountants write a negative amount in brackets, and some systems put the sign last.
     bracketed = re.fullmatch(r"\W*\(\W*", before) and re.fullmatch(r"\W*\)\W*", after) and "." in digits + mark
     if re.search(r"(?:^|[\s(:$€£¥])-(?:[^\w\s]|[A-Z]{3} ?)?$|^- \W?$", before) or after == "-" or bracketed:
@@ -158,14 +154,6 @@ def _power_of(after: str, language: str) -> int:
             if re.match(re.escape(word) + (r"s?\b" if unicodedata.east_asian_width(word[-1]) != "W" else ""), words):
                 return power
     return 0
-
-
-def _mark_of(digits: str) -> str:
-    """The decimal mark that a number's own separators imply, or "" when it has neither a point nor a comma."""
-    marks = re.findall("[.,]", digits)
-    if not marks:
-        return ""
-    return marks[-1] if marks.count(marks[-1]) == 1 else "." if marks[-1] == "," else ","
 
 
 def _mark_by_custom(digits: str, before: str, language: str, scaled: bool) -> str:

@@ -127,9 +127,14 @@ offsetHeight(frame)/2)*currentCSSZoom(frame);const centre=centreOf(getBoundingCl
 a*dx+matrix.c*dy,y:centre.y+matrix.b*dx+matrix.d*dy}}var boxesInParent=(index,boxes2)=>boxes2.map(box=>{const[one,other]=[
 pointInParent(frameAt(index),box.left,box.top),pointInParent(frameAt(index),box.right,box.bottom)];return{left:Math.min(
 one.x,other.x),top:Math.min(one.y,other.y),right:Math.max(one.x,other.x),bottom:Math.max(one.y,other.y)}});var framesIn=roots=>shownFrames().
-filter(index=>roots.some(root=>contains2(root,frameAt(index))));var UNSPOKEN=new Set(["script","style","noscript","template","head","datalist","defs","title","desc"]);var squash=text=>text.
-replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g,"").replace(/\s+/g," ").trim();var clip=(text,length)=>text.length>length?`${text.
-slice(0,length-1).toWellFormed()}\u2026`:text;var SHIFTED={raised:"\u2070\xB9\xB2\xB3\u2074\u2075\u2076\u2077\u2078\u2079\u207A\u207B\u207B",
+filter(index=>roots.some(root=>contains2(root,frameAt(index))));var squash=text=>(text??"").replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g,"").replace(/\s+/g," ").trim();var asTyped=text=>text.
+normalize("NFKC").replace(/[‘’]/g,"'").replace(/[“”]/g,'"');var fold=text=>squash(asTyped(text).toLowerCase()).replace(
+/^\*\s*|[\s:*]+$/g,"");var bare=text=>squash(fold(text).replace(/\((\d+|required|optional)\)|\[.*?\]$/g,"").replace(/^[^\p{L}\p{N}+$#-]+|[^\p{L}\p{N}+#%)]+$/gu,
+""));var labelKey=text=>(fold(text).match(/[\p{L}\p{N}]/gu)??[text.trim()]).join("").toUpperCase();function matching(candidates,text,namesOf2){
+for(const normal of[squash,fold,bare].filter(each=>each===squash||each(text)))for(const index of[0,1,2,3]){const has=name=>typeof name===
+"string"&&normal(name)===normal(text);const found=candidates.filter(each=>has(namesOf2(each)[index]));if(found.length)return found}
+return[]}var UNSPOKEN=new Set(["script","style","noscript","template","head","datalist","defs","title","desc"]);var clip=(text,length)=>text.
+length>length?`${text.slice(0,length-1).toWellFormed()}\u2026`:text;var SHIFTED={raised:"\u2070\xB9\xB2\xB3\u2074\u2075\u2076\u2077\u2078\u2079\u207A\u207B\u207B",
 lowered:"\u2080\u2081\u2082\u2083\u2084\u2085\u2086\u2087\u2088\u2089\u208A\u208B\u208B"};var SHIFTABLE="0123456789+-\u2212";
 var STRUCK="~~";function shiftOf(element,styledToo){const name=localName(element);if(name==="sup"||name==="sub")return name===
 "sup"?"raised":"lowered";if(!styledToo||!previousSibling(element))return null;const{verticalAlign,position,top:top2,fontSize,
@@ -151,9 +156,7 @@ return false;if(localName(node)==="textarea"||localName(node)==="select"||isFram
 node);if(skips?.(node,style))return false;const block=!flowsInline(style)||localName(node)==="br";const outer=[shown,striking];
 striking||=marked&&isStruck(style);shown=style.visibility==="visible";if(block)endLine();return()=>{[shown,striking]=outer;
 if(block)endLine()}},()=>text.length>limit);return text.replace(/ *\n\s*/g,"\n").trim()}var attribute=(element,name)=>squash(
-getAttribute(element,name)??"");var fold=text=>squash(text.normalize("NFKC").replace(/[‘’]/g,"'")).toLowerCase().replace(
-/^\*\s*|[\s:*]+$/g,"");var bare=text=>squash(fold(text).replace(/\((\d+|required|optional)\)|\[.*?\]$/g,"").replace(/^[^\p{L}\d+$#-]+|[^\p{L}\d+#%)]+$/gu,
-""));var literally=text=>text.replace(/[\\^$.*+?()[\]{}|]/g,"\\$&");var CONTROL_ROLES=new Set(["button","link","checkbox","radio","switch","textbox","searchbox","combobox","listbox","optio\
+getAttribute(element,name));var literally=text=>text.replace(/[\\^$.*+?()[\]{}|]/g,"\\$&");var CONTROL_ROLES=new Set(["button","link","checkbox","radio","switch","textbox","searchbox","combobox","listbox","optio\
 n","slider","spinbutton","tab","menuitem","menuitemcheckbox","menuitemradio","treeitem"]);var FIELD_ROLES=new Set(["text\
 box","searchbox","combobox","listbox","slider","spinbutton","date","time","color","file"]);var CHECKABLE_ROLES=new Set([
 "checkbox","radio","switch","menuitemcheckbox","menuitemradio"]);var INPUT_ROLES={button:"button",submit:"button",reset:"\
@@ -1053,25 +1056,24 @@ ing:0 2px;background:#d0005f;color:#fff;font:bold 11px/12px sans-serif`;tag.text
 marks);marks.showPopover()}var unmark=()=>marks?.remove();function metrics(){const page=pageScroller();return{x:scrollX,
 y:scrollY,width:innerWidth,height:innerHeight,pageWidth:scrollWidth(page),pageHeight:scrollHeight(page),ratio:devicePixelRatio}}
 var boxes=ids=>ids.map(id2=>{const element=entries.get(id2)?.element.deref();const box=element&&isConnected(element)&&getBoundingClientRect(
-surfacesOf(element)[0]);return box?plainBox(box):null});var SEAM="";function patternFor(text){const words=squash(text.normalize("NFKC").replace(/[‘’]/g,"'").replaceAll(" |\
- "," ")).split(" ");return new RegExp(words.map(word=>[...word].map(literally).join(`${SEAM}*`)).join(`[\\s|${SEAM}]+`),
-"i")}function textFacts(element,text){const root=element??document.documentElement;if(!root)return{found:false,frames:[]};
-const{lines}=scanFor(text,root);const spoken=part=>typeof part==="string"?part.replaceAll(STRUCK,SEAM):isSeen(part)&&part.
-role!=="scroller"?captionOf(part):"";const blocks=lines.map(line2=>squash(line2.parts.map(spoken).join(SEAM)));const wanted=patternFor(
-text);const holds=words2=>wanted.test(words2.normalize("NFKC").replace(/[‘’]/g,"'"));const line=blocks.find(holds);const found=line!==
-void 0||holds(blocks.join(" "));const fields=lines.flatMap(each=>each.parts.filter(isSeen)).filter(({element:field})=>!isMasked(
-field)&&holds(valueOf(field)??""));const words=fold(text).split(" ");const shared=block=>words.filter(word=>fold(block).
-includes(word)).length;const alert=queryKnown("[role=alert], [role=status]").map(each=>squash(visibleText(each,200))).find(
-Boolean);const nearest=element?blocks.join(" "):blocks.reduce((best,block)=>shared(block)>shared(best)?block:best,"")||alert||
-blocks.join(" ");return{found,nearest:clip(squash((line??nearest).replaceAll(SEAM," ")),160),field:!found&&fields.length?
-controlsFor([fields[0]])[0]:null,frames:element?[]:shownFrames()}}function captionOf({element,role:role2,name}){if(matches(
-element,"input[type=submit], input[type=button], input[type=reset]"))return name;if(matches(element,NATIVE_FIELDS)||FIELD_ROLES.
-has(role2))return labelsOf(element).some(isShown)||neighbouringLabel(element,role2)?name:"";const text=squash(visibleText(
-element,2*LONGEST_NAME));return fold(name).replaceAll(" ","").includes(fold(text).replaceAll(" ",""))?text:""}var elementFacts=onElement(
-target=>{const field=controlBehind(target,each=>valueOf(each)!==void 0)??target;const box=controlBehind(target,each=>checkedState(
-each)!==null);const masked=isMasked(field)||matches(field,"[type=hidden]");return{visible:isPerceptible(target)||labelsOf(
-target).some(isPerceptible),masked,value:masked?null:valueOf(field)??(field instanceof HTMLOutputElement?field.value:null),
-code:field instanceof HTMLSelectElement?field.value:null,checked:box&&checkedState(box)}});var countVisible=css=>isSelector(
+surfacesOf(element)[0]);return box?plainBox(box):null});var SEAM="";function patternFor(text){const words=squash(asTyped(text).replaceAll(" | "," ")).split(" ");return new RegExp(
+words.map(word=>[...word].map(literally).join(`${SEAM}*`)).join(`[\\s|${SEAM}]+`),"i")}function textFacts(element,text){
+const root=element??document.documentElement;if(!root)return{found:false,frames:[]};const{lines}=scanFor(text,root);const spoken=part=>typeof part===
+"string"?part.replaceAll(STRUCK,SEAM):isSeen(part)&&part.role!=="scroller"?captionOf(part):"";const blocks=lines.map(line2=>squash(
+line2.parts.map(spoken).join(SEAM)));const wanted=patternFor(text);const holds=words2=>wanted.test(asTyped(words2));const line=blocks.
+find(holds);const found=line!==void 0||holds(blocks.join(" "));const fields=lines.flatMap(each=>each.parts.filter(isSeen)).
+filter(({element:field})=>!isMasked(field)&&holds(valueOf(field)??""));const words=fold(text).split(" ");const shared=block=>words.
+filter(word=>fold(block).includes(word)).length;const alert=queryKnown("[role=alert], [role=status]").map(each=>squash(visibleText(
+each,200))).find(Boolean);const nearest=element?blocks.join(" "):blocks.reduce((best,block)=>shared(block)>shared(best)?
+block:best,"")||alert||blocks.join(" ");return{found,nearest:clip(squash((line??nearest).replaceAll(SEAM," ")),160),field:!found&&
+fields.length?controlsFor([fields[0]])[0]:null,frames:element?[]:shownFrames()}}function captionOf({element,role:role2,name}){
+if(matches(element,"input[type=submit], input[type=button], input[type=reset]"))return name;if(matches(element,NATIVE_FIELDS)||
+FIELD_ROLES.has(role2))return labelsOf(element).some(isShown)||neighbouringLabel(element,role2)?name:"";const text=squash(
+visibleText(element,2*LONGEST_NAME));return fold(name).replaceAll(" ","").includes(fold(text).replaceAll(" ",""))?text:""}
+var elementFacts=onElement(target=>{const field=controlBehind(target,each=>valueOf(each)!==void 0)??target;const box=controlBehind(
+target,each=>checkedState(each)!==null);const masked=isMasked(field)||matches(field,"[type=hidden]");return{visible:isPerceptible(
+target)||labelsOf(target).some(isPerceptible),masked,value:masked?null:valueOf(field)??(field instanceof HTMLOutputElement?
+field.value:null),code:field instanceof HTMLSelectElement?field.value:null,checked:box&&checkedState(box)}});var countVisible=css=>isSelector(
 css)?{count:queryKnown(css).filter(isPerceptible).length,frames:shownFrames()}:{problem:"bad_selector"};var address=()=>({
 url:location.href,title:document.title,type:document.contentType});async function ownBytes(){const response=await fetch(
 location.href,{cache:"force-cache"});const reader=new FileReader;reader.readAsDataURL(await response.blob());await new Promise(
@@ -1161,10 +1163,9 @@ has(localName(node))||node!==start&&matches(node,"input[type=hidden i]"))return 
 attributes:reportedAttributes(node)});const close=()=>void tokens.push({close:localName(node)});if(!isMasked(node)&&!isFrame(
 node))return close;close();return false});const style=getComputedStyle(start);const styles=Object.entries(REPORTED_STYLES).
 filter(([name,usual])=>root&&style.getPropertyValue(name)!==usual).map(([name])=>[name,clipDataUrls(style.getPropertyValue(
-name))]);return{tokens,styles}}var labelKey=text=>text.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{N}]+/gu,"")||text.trim();function spokenValueOf(element){
-const own=shownValueOf(element);if(own!==null)return own;const fields=queryAll("input, select, textarea",element).filter(
-field=>isRendered(field)&&!matches(field,"[type=checkbox], [type=radio], [type=submit], [type=button]"));return[visibleText(
-element,Infinity,true),...fields.map(shownValueOf)].join(" ").trim()}var FieldFinder=class{tables=new Map;cited=new Map;followers=new Map;undrawn=0;find(plan,scope2,row){
+name))]);return{tokens,styles}}function spokenValueOf(element){const own=shownValueOf(element);if(own!==null)return own;const fields=queryAll("input, s\
+elect, textarea",element).filter(field=>isRendered(field)&&!matches(field,"[type=checkbox], [type=radio], [type=submit],\
+ [type=button]"));return[visibleText(element,Infinity,true),...fields.map(shownValueOf)].join(" ").trim()}var FieldFinder=class{tables=new Map;cited=new Map;followers=new Map;undrawn=0;find(plan,scope2,row){
 if(plan.kind==="value")return this.hits(plan,scope2,row).map(hit=>this.cite(this.report(hit,plan.attribute)));const[item]=plan.
 parts;if(plan.kind==="record"){if(!plan.css)return[plan.parts.map(part=>this.find(part,scope2,row))];return this.select(
 plan.css,scope2).filter(each=>!this.isHeaderRow(each)).map(each=>plan.parts.map(part=>this.find(part,each,this.rowOf(each))))}
@@ -1564,17 +1565,14 @@ const withhold=event=>event.preventDefault();addEventListener("keydown",withhold
 dialog, main, body, [role=dialog]")||floats(each);const beside=closest2(parentOf(wrapperOf(field)),holds)??document.body;
 const how={bubbles:true,composed:true,cancelable:true,isPrimary:true,pointerType:"mouse"};noteInput();for(const type of[
 "pointerdown","mousedown","pointerup","mouseup"])dispatchEvent(beside,type.startsWith("pointer")?new PointerEvent(type,how):
-new MouseEvent(type,how));if(holdsFocus(field))blur2()});var NEAR2=40;function matching(candidates,text,namesOf2){for(const normal of[squash,fold,bare]){for(const index of[0,1,2,
-3]){const found=candidates.filter(candidate=>(normal(text)||normal===squash)&&namesOf2(candidate)[index]!==void 0&&normal(
-namesOf2(candidate)[index])===normal(text));if(found.length)return found}}return[]}var choose=onElement((select,texts)=>{
-const options=[...select.options].filter(option=>!hidden(option));const find2=text=>matching(options,text,option=>[optionName(
-option),option.value]);const wanted=select.multiple&&texts.length===1&&!find2(texts[0]).length?texts[0].split(","):texts;
-if(wanted.length>1&&!select.multiple)return{single:true};const chosen=[];for(const text of wanted){const found=find2(text);
-const option=found.find(each=>!matches(each,":disabled"));if(!option||new Set(found.map(each=>each.value)).size>1){return{
-missing:text,disabled:found.length>0&&!option,several:Boolean(option),choices:options.filter(each=>!matches(each,":disab\
-led")).map(optionName)}}chosen.push(option)}const prompt=select.selectedIndex===0&&!select.multiple?valueOf(select):null;
-focus(select,{preventScroll:true});for(const option of select.options)option.selected=false;for(const option of chosen)option.
-selected=true;const value=valueOf(select);announce(select,"input","change");return{value,prompt}});var textsBeforeOpening=new WeakSet;
+new MouseEvent(type,how));if(holdsFocus(field))blur2()});var NEAR2=40;var choose=onElement((select,texts)=>{const options=[...select.options].filter(option=>!hidden(option));const find2=text=>matching(
+options,text,option=>[optionName(option),option.value]);const wanted=select.multiple&&texts.length===1&&!find2(texts[0]).
+length?texts[0].split(","):texts;if(wanted.length>1&&!select.multiple)return{single:true};const chosen=[];for(const text of wanted){
+const found=find2(text);const option=found.find(each=>!matches(each,":disabled"));if(!option||new Set(found.map(each=>each.
+value)).size>1){return{missing:text,disabled:found.length>0&&!option,several:Boolean(option),choices:options.filter(each=>!matches(
+each,":disabled")).map(optionName)}}chosen.push(option)}const prompt=select.selectedIndex===0&&!select.multiple?valueOf(
+select):null;focus(select,{preventScroll:true});for(const option of select.options)option.selected=false;for(const option of chosen)
+option.selected=true;const value=valueOf(select);announce(select,"input","change");return{value,prompt}});var textsBeforeOpening=new WeakSet;
 function textsNearby(){const window2={left:0,right:innerWidth,top:-innerHeight,bottom:2*innerHeight};return new Scan(document.
 documentElement,{window:window2,always:surveyLayers().always}).texts}var beforeOpening=afterInput((trigger,again)=>{const declared=declaredOptions(
 trigger).length>0&&getAttribute(trigger,"aria-expanded")!=="false";if(declared||again&&shownOptions(trigger).some(option=>matches(

@@ -9,7 +9,7 @@ import { surveyLayers } from "../model/overlays.js";
 import { isListScroller, isTextInput, markedRole, OPTION_ROLES } from "../model/roles.js";
 import { Scan } from "../model/scan.js";
 import { optionName, valueOf, wrapperOf } from "../model/states.js";
-import { attribute, bare, fold, squash, visibleText } from "../model/text.js";
+import { attribute, matching, squash, visibleText } from "../model/text.js";
 import { isGroup } from "../target/field_kinds.js";
 import { afterInput, controlFor, entries, idOf, onElement } from "../target/refs.js";
 import { disregard } from "../wait/mutations.js";
@@ -17,28 +17,6 @@ import { announce } from "./fields.js";
 import { isPerceptible } from "./hit_test.js";
 
 const NEAR = 40;
-
-/**
- * The candidates that `text` names, by the closest kind of match that has any.
- * @template T
- * @param {T[]} candidates
- * @param {string} text
- * @param {(candidate: T) => string[]} namesOf
- */
-function matching(candidates, text, namesOf) {
-  for (const normal of [squash, fold, bare]) {
-    for (const index of [0, 1, 2, 3]) {
-      const found = candidates.filter(
-        (candidate) =>
-          (normal(text) || normal === squash) &&
-          namesOf(candidate)[index] !== undefined &&
-          normal(namesOf(candidate)[index]) === normal(text),
-      );
-      if (found.length) return found;
-    }
-  }
-  return [];
-}
 
 /** Choose in a `<select>`. Its list is the browser's own window, which takes no input from CDP. */
 export const choose = onElement((/** @type {HTMLSelectElement} */ select, /** @type {string[]} */ texts) => {

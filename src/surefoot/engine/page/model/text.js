@@ -1,7 +1,10 @@
-// The text that a person sees, and how texts are cleaned and compared.
+// The text that a person sees.
 
 import * as dom from "../base/dom.js";
 import { flowsInline, isElement, isFrame, isRendered, isText, walk } from "../base/tree.js";
+import { squash } from "../base/folding.js";
+
+export * from "../base/folding.js";
 
 /** Elements whose content is never part of what the page says. */
 export const UNSPOKEN = new Set([
@@ -15,16 +18,6 @@ export const UNSPOKEN = new Set([
   "title",
   "desc",
 ]);
-
-/**
- * Collapse white space, and drop the invisible characters and icon-font glyphs that say nothing.
- * @param {string} text
- */
-export const squash = (text) =>
-  text
-    .replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g, "")
-    .replace(/\s+/g, " ")
-    .trim();
 
 /**
  * Cut to `length`. The ellipsis also tells Python's redaction where a secret may have been cut.
@@ -123,21 +116,7 @@ export function visibleText(root, limit = Infinity, marked = false, skips = unde
 }
 
 /** @param {Element} element @param {string} name */
-export const attribute = (element, name) => squash(dom.getAttribute(element, name) ?? "");
-
-/** Fold away what does not tell two names apart: case, spacing, a label's colon or star. @param {string} text */
-export const fold = (text) =>
-  squash(text.normalize("NFKC").replace(/[‘’]/g, "'"))
-    .toLowerCase()
-    .replace(/^\*\s*|[\s:*]+$/g, "");
-
-/** Fold further, past ornaments and asides: "Next »" and "Inbox (3)". @param {string} text */
-export const bare = (text) =>
-  squash(
-    fold(text)
-      .replace(/\((\d+|required|optional)\)|\[.*?\]$/g, "")
-      .replace(/^[^\p{L}\d+$#-]+|[^\p{L}\d+#%)]+$/gu, ""),
-  );
+export const attribute = (element, name) => squash(dom.getAttribute(element, name));
 
 /** `text` as a regular expression. @param {string} text */
 export const literally = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");

@@ -10,7 +10,7 @@ import { LONGEST_NAME, neighbouringLabel } from "../model/names.js";
 import { FIELD_ROLES, labelsOf, NATIVE_FIELDS } from "../model/roles.js";
 import { scanFor } from "../model/search.js";
 import { checkedState, isMasked, valueOf } from "../model/states.js";
-import { clip, fold, literally, squash, STRUCK, visibleText } from "../model/text.js";
+import { asTyped, clip, fold, literally, squash, STRUCK, visibleText } from "../model/text.js";
 import { controlBehind } from "../target/field_kinds.js";
 import { isSelector } from "../target/locate.js";
 import { controlsFor, onElement } from "../target/refs.js";
@@ -21,7 +21,7 @@ const SEAM = "\u0001";
 
 /** Matches `text` in any case, across seams, lines and the borders of cells. @param {string} text */
 function patternFor(text) {
-  const words = squash(text.normalize("NFKC").replace(/[‘’]/g, "'").replaceAll(" | ", " ")).split(" ");
+  const words = squash(asTyped(text).replaceAll(" | ", " ")).split(" ");
   return new RegExp(words.map((word) => [...word].map(literally).join(`${SEAM}*`)).join(`[\\s|${SEAM}]+`), "i");
 }
 
@@ -42,7 +42,7 @@ export function textFacts(element, text) {
         : "";
   const blocks = lines.map((line) => squash(line.parts.map(spoken).join(SEAM)));
   const wanted = patternFor(text);
-  const holds = (/** @type {string} */ words) => wanted.test(words.normalize("NFKC").replace(/[‘’]/g, "'"));
+  const holds = (/** @type {string} */ words) => wanted.test(asTyped(words));
   const line = blocks.find(holds);
   const found = line !== undefined || holds(blocks.join(" "));
   const fields = lines

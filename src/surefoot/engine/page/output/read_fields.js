@@ -18,7 +18,7 @@ import {
 import { labelledControl } from "../model/roles.js";
 import { isMasked } from "../model/states.js";
 import { gridOf, isGrid, isGridCell, isGridRow } from "../model/tables.js";
-import { squash, UNSPOKEN, visibleText } from "../model/text.js";
+import { labelKey, squash, UNSPOKEN, visibleText } from "../model/text.js";
 import { register, sight } from "../target/refs.js";
 import { shownValueOf } from "./read.js";
 import { clipDataUrls } from "./read_html.js";
@@ -34,16 +34,6 @@ import { clipDataUrls } from "./read_html.js";
  * @typedef {{element: Element, text?: string}} FieldHit `text` is set when the value is only a part of the element.
  * @typedef {{names: string[][], row: (Element | undefined)[]}} FieldRow A table row, with each column's headers.
  */
-
-/**
- * A label with case, punctuation and the style of its spelling left out: "Unit price:" and `unitPrice` agree.
- * @param {string} text
- */
-const labelKey = (text) =>
-  text
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, "") || text.trim();
 
 /** What an element says, with the values of any fields in it. @param {Element} element */
 function spokenValueOf(element) {

@@ -1,6 +1,7 @@
 """The functions that a test may carry at its end. The files here are read as text, and a test gets what it uses.
 
 In each file, a definition starts at the margin after an empty line, and all that it needs is named in its source.
+A module that it imports from the engine's page scripts counts as a part of it.
 """
 
 import re
@@ -11,6 +12,7 @@ from importlib.resources import files
 _NAME = re.compile(
     r"^(?:export )?(?:(?:def|function|async function|const|let|type) (\w+)|(\w+)(?:: .*)? = )", re.MULTILINE
 )
+_IMPORT = re.compile(r'^import .* from "[./]+(engine/.+)";$', re.MULTILINE)
 _PROSE = re.compile(r'""".*?"""|/\*\*.*?\*/|(?:^|\s)(?:#|//) [^\n]*', re.DOTALL)
 
 
@@ -36,9 +38,10 @@ def page_script(helpers: Iterable[str]) -> str:
 
 @cache
 def _defined_in(file: str) -> dict[str, str]:
-    blocks = re.split(r"\n\n+(?=\S)", files(__name__).joinpath(file).read_text(encoding="utf-8"))
+    source = files(__name__).joinpath(file).read_text(encoding="utf-8")
+    source = _IMPORT.sub(lambda found: files("surefoot").joinpath(found[1]).read_text(encoding="utf-8"), source)
     return {
         found[1] or found[2]: re.sub(r"^export ", "", block.strip(), flags=re.MULTILINE)
-        for block in blocks
+        for block in re.split(r"\n\n+(?=\S)", source)
         if (found := _NAME.search(block))
     }

@@ -72,7 +72,7 @@ def spaced(text: str) -> str:
     """A pattern for a text with any white space, except between digits."""
     letters = re.findall(r"\d+|\s+(?=\d)|\S", re.sub(r"(?<!\d)\s+", "", text))
     # Playwright's selectors take these marks in a pattern only as codes.
-    codes = {mark: f"\\x{ord(mark):x}" for mark in "\"'`>/"}
+    codes = {mark: f"[\\x{ord(like[0]):x}{like[1:]}]" for like in ("'‘’", '"“”', *"`>/") for mark in like}
     return r"\s*".join(r"\s" if each.isspace() else codes.get(each) or re.escape(each) for each in letters)
 
 
@@ -146,9 +146,9 @@ def twin(found: Locator, index: int, count: int) -> Locator:
 
 def in_column(scope: Scope, column: str) -> Locator:
     """A row's cell under a title. Unless just one column has the title, it is any part of the row."""
-    title = " ".join(re.sub(r'["*:]', "", column).lower().split())
+    title = " ".join(re.sub("[\"'‘’“”*:]", "", column).lower().split())
     capitals = "".join(each for each in title if len(each.upper()) == 1)
-    folded = f"""normalize-space(translate(translate(., '"*:', ''), "{capitals.upper()}", "{capitals}"))"""
+    folded = f"""normalize-space(translate(translate(., '"‘’“”*:', ''), "{capitals.upper()}'", "{capitals}"))"""
     table = "ancestor::*[self::table or @role='table' or @role='grid' or @role='treegrid'][1]"
     says = f'descendant-or-self::node()[{folded} = "{title}"]'
     head = f"{table}/descendant::*[self::tr or @role='row'][1]/*[self::th or self::td or @role='columnheader'][{says}]"

@@ -74,7 +74,8 @@ async function appears(page: Page, target: Locator): Promise<boolean> {
 function spaced(text: string): string {
   const letters = text.replace(/(?<!\d)\s+/g, "").match(/\d+|\s+(?=\d)|\S/gu) ?? [];
   // Playwright's selectors take these marks in a pattern only as codes.
-  const plain = (each: string) => escaped(each).replace(/["'`>]/, (mark) => `\\x${mark.charCodeAt(0).toString(16)}`);
+  const codes = (each: string) => (/['‘’]/.test(each) ? "[\\x27‘’]" : /["“”]/.test(each) ? "[\\x22“”]" : "");
+  const plain = (each: string) => codes(each) || escaped(each).replace("`", "\\x60").replace(">", "\\x3e");
   return letters.map((each) => (each.trim() ? plain(each) : "\\s")).join("\\s*");
 }
 
@@ -150,9 +151,9 @@ async function twin(found: Locator, index: number, count: number): Promise<Locat
 
 /** A row's cell under a title. Unless just one column has the title, it is any part of the row. */
 function inColumn(scope: Scope, column: string): Locator {
-  const title = column.replace(/["*:]/g, "").toLowerCase().replace(/\s+/g, " ").trim();
+  const title = (column.replace(/["'‘’“”*:]/g, "").match(/\S+/g) ?? []).join(" ").toLowerCase();
   const capitals = [...title].filter((each) => each.toUpperCase().length === 1).join("");
-  const folded = `normalize-space(translate(translate(., '"*:', ''), "${capitals.toUpperCase()}", "${capitals}"))`;
+  const folded = `normalize-space(translate(translate(., '"‘’“”*:', ''), "${capitals.toUpperCase()}'", "${capitals}"))`;
   const table = "ancestor::*[self::table or @role='table' or @role='grid' or @role='treegrid'][1]";
   const says = `descendant-or-self::node()[${folded} = "${title}"]`;
   const head = `${table}/descendant::*[self::tr or @role='row'][1]/*[self::th or self::td or @role='columnheader'][${says}]`;

@@ -1,5 +1,7 @@
 // What the helpers of both languages ask of a page. It is put into strings, so it has no backquote.
 
+import { bare, labelKey, matching, squash } from "../../../engine/page/base/folding.js";
+
 const work = { input: 0, changed: 0, sent: 0, heard: 0, timers: new Map(), later: setTimeout.bind(window) };
 
 /** Notes what input sets off that no request shows: debounces, talk on a socket and redrawing. */
@@ -48,10 +50,6 @@ export async function isBusy() {
 const all = (root, selector) => [...root.querySelectorAll(selector)];
 
 const shown = (element) => element.checkVisibility({ visibilityProperty: true }) && element.getClientRects().length > 0;
-
-const squash = (text) => (text ?? "").replace(/\s+/g, " ").trim();
-
-const bare = (text) => squash(text.toLowerCase().replace(/\(.*\)$|^[^\p{L}\d+$#-]+|[^\p{L}\d+#%)]+$/gu, ""));
 
 /** How many copies of an element are hidden from screen readers, and so from Playwright. */
 export const hiddenTwins = (element) =>
@@ -196,23 +194,35 @@ export async function paste(editor, text) {
 /** Lets the page hear the next key, without its sending the form. */
 export const withholdKey = () => addEventListener("keypress", (event) => event.preventDefault(), { once: true });
 
-/** Whether a field still holds a text, whatever it has done to its case and punctuation. */
-export function holds(field, text) {
-  const core = (words) => words.toLowerCase().replace(/[^\p{L}\d]/gu, "");
-  const [now, wanted] = [momentIn(field.value), momentIn(text)];
-  const same = now && wanted && Object.keys(wanted).every((unit) => !wanted[unit] || wanted[unit] === now[unit]);
-  return Boolean(same) || core(field.value) === core(text);
+const NUMBER = /(?:\d|(?<![\w.])\.(?=\d))(?:\d|[.,'’](?=\d)| (?=\d{3}(?!\d)))*/;
+
+/** A text's first number: its worth with each decimal mark that fits, as exact digits, and the words around it. */
+function amountIn(text, marks = ".,") {
+  const { 0: digits = "", index, input = "" } = NUMBER.exec(squash(text).replace(/[−–‑]/g, "-")) ?? {};
+  const [before, after] = [input.slice(0, index), input.slice(index + digits.length)];
+  const bracketed = /^\W*\(\W* \W*\)\W*$/.test(before + " " + after) && /[.,]/.test(digits);
+  const negative = /(?:^|[\s(:$€£¥])-(?:[^\w\s]|[A-Z]{3} ?)?$|^- \W?$/.test(before) || after === "-" || bracketed;
+  const worths = [...marks]
+    .map((mark) => digits.replace(/[.,]/g, (each) => (each === mark ? "." : ",")))
+    .filter((each) => each && /^(\d*|[1-9]\d{0,2}([,'’ ])(\d{2,3}\2)*\d{3})(\.\d+)?$/.test(each))
+    .map((each) => (negative ? "-" : "") + (each.replace(/^0+|[^\d.]|\.0*$|(?<=\.\d*)0+$/g, "") || "0"));
+  return { worths: [...new Set(worths)], before, after };
 }
 
-/** The candidates that a text names, by the closest kind of match that has any. */
-function matching(candidates, text, namesOf) {
-  for (const normal of [squash, (words) => squash(words).toLowerCase(), bare])
-    for (const index of [0, 1, 2]) {
-      const has = (name) => typeof name === "string" && normal(name) === normal(text);
-      const found = candidates.filter((each) => has(namesOf(each)[index]));
-      if (found.length) return found;
-    }
-  return [];
+/** Whether a field still holds a text. Its case and punctuation may change, but not a number's worth, sign or unit. */
+export function holds(field, text) {
+  const [now, wanted] = [momentIn(field.value), momentIn(text)];
+  if (now && wanted && Object.keys(wanted).every((unit) => !wanted[unit] || wanted[unit] === now[unit])) return true;
+  const [given, held] = [text, field.value].map((each) => {
+    const { worths, before, after } = amountIn(each);
+    const alone =
+      worths.length && /^\W*(([A-Z]{1,3}|kr)(?!-)\W*)?$/.test(before) && !/\d|^ ?([kK]|[bm]n|[MB])\b/.test(after);
+    return alone && { worths, unit: (before + after).replace(/[\s+-]/g, "").toLowerCase() };
+  });
+  if (!given || !held) return !(given && /[.,]|^-/.test(text)) && labelKey(field.value) === labelKey(text);
+  // Where the text itself can be read in two ways, the page must have kept the usual reading.
+  const kept = held.worths.slice(0, given.worths.length > 1 ? 1 : 2).includes(given.worths[0]);
+  return kept && !(given.unit && held.unit && given.unit !== held.unit);
 }
 
 /** The places of some options in a select, or null for any other control. */
@@ -326,7 +336,7 @@ export const tablesIn = (root) =>
   tablesOf(root).map((table) => rowsOf(table).map((row) => [...row.children].map((cell) => squash(cell.innerText))));
 
 /** A label without its case, its punctuation and an aside such as a unit. */
-const keyOf = (label = "") => bare(label).replace(/[^\p{L}\d]/gu, "");
+const keyOf = (label = "") => labelKey(label.replace(/\(.*\)$/, ""));
 
 /** The text after a label, or of the element that has the label as its name, id, class or itemprop. */
 function labelled(root, label, attribute) {
@@ -361,14 +371,11 @@ function textOf(element, attribute) {
   return value && /^(href|src)$/.test(attribute) ? new URL(value, document.baseURI).href : value;
 }
 
-/** With no word on the decimal mark, a last separator is one unless it sets off a group of three. */
+/** With no word on the decimal mark, it is a point wherever a point fits. */
 function numberIn(text, decimal) {
-  const digits = /\d(?:[\d.,']|\s(?=\d{3}))*/.exec(text)?.[0].replace(/\W$/, "");
-  if (!digits) throw new Error("This is not a number: " + text);
-  const marks = digits.match(/[.,]/g) ?? [];
-  const groups = new Set(marks).size === 1 && (marks.length > 1 || /^[1-9]\d{0,2},\d{3}$/.test(digits));
-  const [whole, fraction = ""] = digits.split(decimal || (!groups && marks.at(-1)) || "none");
-  return Number(whole.replace(/\D/g, "") + "." + fraction) * (/^\W*[-−(]\D{0,3}\d/.test(text) ? -1 : 1);
+  const [worth] = amountIn(text, decimal || undefined).worths;
+  if (!worth) throw new Error("This is not a number: " + text);
+  return Number(worth);
 }
 
 /** Follows a plan of values, records and lists. In a table's row, titles are those of its columns. */
