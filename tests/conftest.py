@@ -1,12 +1,17 @@
+import inspect
 import zlib
+from pathlib import Path
 
 import pytest
 
 from tests.support.caller import Caller
 from tests.support.transports import ENGINE, EXCEPTIONS, TRANSPORTS, Browsers
 
+RULES = Path(__file__).parent / "rules"
+
 
 def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="Run only tests/rules, and the tests that are not async.")
     parser.addoption("--transport", choices=TRANSPORTS, help="Reach the shared browser only this way, in every test.")
     parser.addoption("--all-transports", action="store_true", help="Run each engine test over all three.")
 
@@ -21,7 +26,16 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("transport", [chosen] if chosen else allotted)
 
 
-def pytest_collection_modifyitems(items):
+def is_quick(item):
+    """A test that drives a browser or a server is async, and so the others are the pure ones."""
+    pure = not inspect.iscoroutinefunction(item.function)
+    return (pure or RULES in item.path.parents) and not item.get_closest_marker("slow")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.option.quick:
+        config.hook.pytest_deselected(items=[item for item in items if not is_quick(item)])
+        items[:] = filter(is_quick, items)
     for item in items:
         if reason := EXCEPTIONS.get(item.name):
             item.add_marker(pytest.mark.xfail(reason=reason, strict=True))

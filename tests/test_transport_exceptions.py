@@ -1,9 +1,12 @@
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.transports import ENGINE, EXCEPTIONS
 
 
+@pytest.mark.slow
 def test_each_exception_names_one_test_over_an_attached_browser():
     """Collected apart, so that it holds whichever tests this run has selected."""
     command = [sys.executable, "-m", "pytest", "--collect-only", "--quiet", ENGINE]

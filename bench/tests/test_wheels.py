@@ -39,10 +39,12 @@ def blocked(tmp_path, monkeypatch):
     return blocked
 
 
+@pytest.mark.slow
 def test_an_older_wheel_does_not_count_when_pip_would_take_newer_source(blocked):
     assert blocked("native") == [INTEL_MAC, APPLE_MAC]
 
 
+@pytest.mark.slow
 def test_markers_are_judged_for_the_target(blocked):
     assert blocked("native", "native<2; sys_platform == 'darwin' and platform_machine == 'x86_64'") == [APPLE_MAC]
     assert blocked("native", "native<2; sys_platform == 'darwin'") == []

@@ -244,6 +244,7 @@ async def test_the_registered_command_serves_from_any_folder_with_no_path(home):
         assert "browser_act" in [tool.name for tool in (await client.list_tools()).tools]
 
 
+@pytest.mark.slow
 def test_the_real_codex_accepts_its_settings(home, capsys):
     (home / "secrets.toml").write_text('[shop]\nenv = "SHOP_PASSWORD"\norigins = ["https://shop.example"]\n')
     surefoot("install", "codex", "--secrets", "secrets.toml")
@@ -255,6 +256,7 @@ def test_the_real_codex_accepts_its_settings(home, capsys):
     assert "Codex opens no session if this server cannot start" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_the_real_mcpb_unpacks_and_validates_the_bundle(home):
     surefoot("bundle", "--headed")
     mcpb = str(ROOT / "node_modules/@anthropic-ai/mcpb/dist/cli/cli.js")

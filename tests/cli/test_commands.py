@@ -47,6 +47,7 @@ def test_a_wrong_command_exits_with_2_and_says_why(capsys, arguments, cause):
     assert cause in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_every_command_has_help_and_completion(capsys):
     names = [name for name in build_app() if not name.startswith("-")]
     assert run_command(["completion", "bash"]) == 0
@@ -57,6 +58,7 @@ def test_every_command_has_help_and_completion(capsys):
         assert f"surefoot {name}" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_only_serving_imports_the_mcp_sdk():
     load = "import sys, surefoot.cli.shell.background, surefoot.cli.app as a; a.build_app().resolved_commands()"
     subprocess.run([sys.executable, "-c", f"{load}; sys.exit('mcp' in sys.modules)"], check=True)

@@ -171,6 +171,7 @@ async def test_the_sdk_runs_one_with_variables(browser, site):
     await session.close()
 
 
+@pytest.mark.slow
 def test_the_blocking_sdk_runs_one():
     with surefoot.sync.launch(browser_arg=[OFFLINE]) as browser:
         assert json.loads(surefoot.sync.run(run_program, browser.open(), "print([1])").printed) == [1]

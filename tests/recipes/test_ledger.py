@@ -42,6 +42,7 @@ def refusal(path, **changes):
     return error.value.code
 
 
+@pytest.mark.slow
 def test_one_owner_at_a_time_and_a_kill_loses_nothing(path):
     command = [sys.executable, "-c", RUN_AND_HANG, path]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:
