@@ -1,5 +1,4 @@
 import inspect
-import zlib
 from pathlib import Path
 
 import pytest
@@ -17,13 +16,13 @@ def pytest_addoption(parser):
 
 
 def pytest_generate_tests(metafunc):
-    test, chosen = metafunc.definition, metafunc.config.option.transport
-    marked = test.get_closest_marker("every_transport")
-    if marked or (ENGINE in test.path.parents and "transport" in metafunc.fixturenames):
-        excepted = any(name.startswith(f"{test.name}[") for name in EXCEPTIONS)
-        every = marked or excepted or metafunc.config.option.all_transports
-        allotted = TRANSPORTS if every else [TRANSPORTS[zlib.crc32(test.name.encode()) % len(TRANSPORTS)]]
-        metafunc.parametrize("transport", [chosen] if chosen else allotted)
+    test, option = metafunc.definition, metafunc.config.option
+    every, over = test.get_closest_marker("every_transport"), test.get_closest_marker("over")
+    if every or over or (ENGINE in test.path.parents and "transport" in metafunc.fixturenames):
+        own = over.args if over else ["pipe"]
+        assert own and set(own) <= set(TRANSPORTS), f"{test.name} must name some of {TRANSPORTS}."
+        allotted = TRANSPORTS if every or option.all_transports else own
+        metafunc.parametrize("transport", [option.transport] if option.transport else allotted)
 
 
 def is_quick(item):

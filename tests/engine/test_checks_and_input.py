@@ -15,6 +15,7 @@ PAGE = """<h1>Order <b>17</b> placed</h1><input aria-label=Email value=ada@examp
   <label><input type=checkbox checked>Gift</label><ul><li>A<li>B</ul><button onclick=hit(1)>Place order</button>"""
 
 
+@pytest.mark.over("cdp")
 async def test_checks_that_hold(caller, site):
     address = site.page(PAGE, "/cart")
     await caller.open(address)
@@ -54,6 +55,7 @@ async def test_checks_that_hold(caller, site):
         (count("css=li[", 3), "not a valid CSS"),
     ],
 )
+@pytest.mark.over("extension")
 async def test_a_failure_shows_what_was_there(caller, site, check, instead):
     await caller.open(site.page(PAGE, "/cart"))
     reply = await caller.call("verify", checks=[check], timeout=0)
@@ -61,6 +63,7 @@ async def test_a_failure_shows_what_was_there(caller, site, check, instead):
     assert instead in reply
 
 
+@pytest.mark.over("extension")
 async def test_what_models_really_send_is_taken(caller, site):
     view = await caller.open(site.page(PAGE).removeprefix("http://"))
     place = ref(view, "Place order")
@@ -98,6 +101,7 @@ async def test_what_models_really_send_is_taken(caller, site):
         ("nothing", {}, "no tool"),
     ],
 )
+@pytest.mark.over("cdp")
 async def test_bad_input_names_the_next_step_and_costs_nothing(caller, site, tool, arguments, said):
     view = await caller.open(site.page(PAGE))
     reply = await caller.call(tool, **arguments)
@@ -106,6 +110,7 @@ async def test_bad_input_names_the_next_step_and_costs_nothing(caller, site, too
     assert (await caller.call("observe"), site.hits) == (view, [])
 
 
+@pytest.mark.over("cdp")
 async def test_a_dead_server_and_an_error_page(caller, site):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
@@ -124,6 +129,7 @@ async def test_a_missing_browser_is_named(tmp_path):
     assert "--browser" in reply
 
 
+@pytest.mark.over("extension")
 async def test_history(caller, site):
     await caller.open(site.page("<h1>One</h1>"))
     await caller.open(site.page("<h1>Two</h1>"))
@@ -131,6 +137,7 @@ async def test_history(caller, site):
     assert [page.splitlines()[1] for page in pages] == ["# One", "# Two", "# Two"]
 
 
+@pytest.mark.every_transport
 async def test_sessions_share_no_cookies(caller, site):
     page = site.page("<script>document.write(document.cookie || 'none'); document.cookie = 'who=ada'</script>")
     await caller.open(page)

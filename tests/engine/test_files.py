@@ -39,6 +39,7 @@ async def test_a_file_reaches_the_server(caller, site, note, how):
     assert site.hits == ["note.txt:hello"]
 
 
+@pytest.mark.over("cdp")
 async def test_a_file_that_is_not_granted_or_not_taken_goes_nowhere(caller, site, note, tmp_path):
     (tmp_path / "private.txt").write_text("private")
     url = site.page(f"{SEND}{UPLOADS['input']}<p>Plain text</p>")
@@ -51,6 +52,7 @@ async def test_a_file_that_is_not_granted_or_not_taken_goes_nowhere(caller, site
 
 
 @pytest.mark.parametrize("attributes", ["", "target=_blank", "download"])
+@pytest.mark.every_transport
 async def test_downloads_keep_their_name_and_never_overwrite(caller, site, attributes):
     name = f"report{len(attributes)}"
     site.route(
@@ -74,6 +76,7 @@ async def test_a_generated_file_and_an_address_that_is_a_file(caller, site):
     assert [file.path.read_bytes() for file in files_of(await caller.open(url))] == [b"PK"]
 
 
+@pytest.mark.every_transport
 async def test_inline_and_blob_pdfs_are_saved_and_read(caller, site):
     await caller.open(site.page("<h1>Invoice total 42</h1>"))
     pdf = base64.b64decode((await caller.workspace.current.driver.channel.send("Page.printToPDF"))["data"])

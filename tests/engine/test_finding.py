@@ -11,6 +11,7 @@ SHOP = """<h1>Shop</h1><p>A long story about lamps.</p><label>Email <input></lab
     <div style="height: 9000px"></div><iframe srcdoc="<button>Help</button>"></iframe>"""
 
 
+@pytest.mark.over("cdp")
 async def test_only_the_closest_matches_are_shown_and_their_refs_work(caller, site):
     view = await caller.open(site.page(SHOP), find="Email | Pay | Help | Coupon")
     assert [control.name for control in view.value.controls] == ["Email", "Pay", "Help"]
@@ -22,6 +23,7 @@ async def test_only_the_closest_matches_are_shown_and_their_refs_work(caller, si
     assert [write.path for write in site.writes] == ["/pay"]
 
 
+@pytest.mark.over("cdp")
 async def test_changes_are_never_told_against_a_page_that_was_not_shown(caller, site):
     await caller.open(site.page(SHOP), find="Help")
     receipt = await caller.do(click("Pay"))
@@ -29,6 +31,7 @@ async def test_changes_are_never_told_against_a_page_that_was_not_shown(caller, 
     assert "Changes:" not in receipt
 
 
+@pytest.mark.over("cdp")
 async def test_without_a_match_the_view_is_shown(caller, site):
     view = await caller.open(site.page(SHOP), find="Coupon")
     assert 'No match for "Coupon".' in view
@@ -47,6 +50,7 @@ async def test_without_a_match_the_view_is_shown(caller, site):
     ],
     ids=["a write fails", "a field is rejected", "an alert", "an error", "a modal opens", "a check fails"],
 )
+@pytest.mark.over("extension")
 async def test_trouble_brings_the_whole_view(caller, site, script, expect):
     page = f'<p id=why>Closed today</p><input id=field><dialog id=ask></dialog><button onclick="{script}">Pay</button>'
     await caller.open(site.page(page), find="Pay")
@@ -58,12 +62,14 @@ async def test_a_page_whose_data_fails_is_shown_whole(caller, site):
     assert "Could not load" in await caller.open(site.page(page), find="Orders")
 
 
+@pytest.mark.over("extension")
 async def test_a_click_that_does_nothing_is_said_to(caller, site):
     await caller.open(site.page("<button>Dead</button><button onclick='this.className = 1'>Live</button>"))
     assert "did not change" in await caller.do(click("Dead"), find="Dead")
     assert "did not change" not in await caller.do(click("Live"), find="Dead")
 
 
+@pytest.mark.over("cdp")
 async def test_a_message_outside_the_matches_is_reported(caller, site):
     await caller.open(site.page("<button onclick=\"out.textContent = 'Card declined'\">Pay</button><p id=out>"))
     assert 'Also new: "Card declined"' in await caller.do(click("Pay"), find="Pay")
@@ -115,6 +121,7 @@ async def test_a_search_takes_several_phrases(caller, site):
     assert (await caller.call("observe", find=" | ")).is_error
 
 
+@pytest.mark.over("extension")
 async def test_a_rows_title_is_among_the_closest_but_crowds_out_no_control(caller, site):
     page = f"<p>Its capital city</p><table>{'<tr><th>Capital<td>Oslo' * 9}</table><a href=/c>capital</a>"
     view = await caller.open(site.page(page), find="Capital")
@@ -123,6 +130,7 @@ async def test_a_rows_title_is_among_the_closest_but_crowds_out_no_control(calle
     assert "city" not in view
 
 
+@pytest.mark.over("extension")
 async def test_a_control_that_two_matches_share_has_one_ref(caller, site):
     await caller.open(site.page("<div style='height: 9000px'></div>" + "<p>Filler</p>" * 900))
     await caller.run("document.body.innerHTML += '<div><p>Red lamp</p><p>A lamp in red</p><button>Buy</button></div>'")

@@ -52,6 +52,7 @@ async def test_a_changed_identity_is_refused_for_good(caller, site, html, change
     assert said in await refused_twice(caller, site, ref(view, "Delete"))
 
 
+@pytest.mark.over("cdp")
 async def test_a_ref_stays_retired_when_its_identity_returns(caller, site):
     old = ref(await caller.open(site.page(ROWS)), "Delete")
     await caller.run("first.textContent = 'Invoice 92'")
@@ -62,6 +63,7 @@ async def test_a_ref_stays_retired_when_its_identity_returns(caller, site):
     assert site.hits == ["Invoice 17"]
 
 
+@pytest.mark.over("extension")
 async def test_a_name_does_not_reach_a_row_that_was_recycled_since_it_was_shown(caller, site):
     await caller.open(site.page("<ul><li><b id=s>Invoice 17</b> <button onclick=hit(1)>Delete</button></ul>"))
     await caller.run("s.textContent = 'Invoice 92'")
@@ -79,6 +81,7 @@ async def test_a_covered_target_is_refused_and_the_cover_named(caller, site):
 @pytest.mark.parametrize(
     "on_hover", ["document.body.append(t.content)", "this.textContent = 'Delete'", "this.disabled = true"]
 )
+@pytest.mark.over("cdp")
 async def test_what_hovering_changes_is_caught_as_the_press_arrives(caller, site, on_hover):
     html = f"""<p style="height:200px"></p><button onmouseover="{on_hover}" onclick=hit(1)>Pay</button>
       <template id=t>{COVER}</template><script>addEventListener('mousedown', () => hit('down'), true)</script>"""
@@ -117,6 +120,7 @@ async def test_a_ticking_clock_and_a_total_do_not_change_a_row(caller, site):
 
 
 @pytest.mark.parametrize("status", ["Count: ", "Clicked ", ""])
+@pytest.mark.over("cdp")
 async def test_a_status_beside_a_button_does_not_change_it(caller, site, status):
     html = (
         f"<div><span id=s>{status}0</span><button onclick=\"s.innerText = '{status}' + ++n; hit(n)\">Add</button></div>"
@@ -126,6 +130,7 @@ async def test_a_status_beside_a_button_does_not_change_it(caller, site, status)
     assert site.hits == ["1", "2"]
 
 
+@pytest.mark.over("cdp")
 async def test_refs_survive_an_insertion_and_are_never_reused(caller, site):
     url = site.page("".join(f"<button onclick=\"hit('{name}')\">{name}</button>" for name in "ABC"))
     first = await caller.open(url)
@@ -138,6 +143,7 @@ async def test_refs_survive_an_insertion_and_are_never_reused(caller, site):
     assert site.hits == ["B"]
 
 
+@pytest.mark.over("cdp")
 async def test_several_matches_are_refused_and_listed_with_their_rows(caller, site):
     await caller.open(site.page(ROWS))
     reply = await caller.act(click("delete"), click("Delete"))
@@ -153,6 +159,7 @@ async def test_a_name_is_never_taken_for_a_longer_one(caller, site):
     assert reply.value.steps[0].candidates[0].name == "Delete account"
 
 
+@pytest.mark.over("extension")
 async def test_a_link_that_wraps_is_followed_once(caller, site):
     html = "<p style='width:20ch;font:16px/3 monospace'>aaaaaaaaaaaaaaaa <a href=/next>to be</a> aaaaaaaaaaaa"
     await caller.open(site.page(html))
@@ -161,6 +168,7 @@ async def test_a_link_that_wraps_is_followed_once(caller, site):
 
 
 @pytest.mark.parametrize("hiding", ["opacity:0;position:absolute;z-index:-1", "display:none", "width:0;height:0"])
+@pytest.mark.over("extension")
 async def test_a_checkbox_under_its_own_label_toggles(caller, site, hiding):
     await caller.open(
         site.page(f"<input id=c type=checkbox style={hiding} onchange=hit(checked)><label for=c>Agree</label>")
@@ -169,6 +177,7 @@ async def test_a_checkbox_under_its_own_label_toggles(caller, site, hiding):
     assert site.hits == ["true"]
 
 
+@pytest.mark.over("extension")
 async def test_a_target_under_a_sticky_header_or_far_below_is_scrolled_to(caller, site):
     html = """<div style="position:fixed;top:0;height:600px;width:100%;background:#eee">Header</div>
       <p style="height:3000px"></p><button onclick=hit(1)>Far</button><p style="height:3000px"></p>"""
@@ -177,6 +186,7 @@ async def test_a_target_under_a_sticky_header_or_far_below_is_scrolled_to(caller
     assert site.hits == ["1"]
 
 
+@pytest.mark.over("cdp")
 async def test_a_moving_target_is_clicked_once_it_is_still(caller, site):
     html = """<button id=b style="position:absolute;top:50px" onclick="hit(offsetLeft)">Go</button>"""
     await caller.open(site.page(html))
@@ -189,12 +199,14 @@ SHIFTING = """<input aria-label=Name onblur="error.hidden = false"><p id=error h
   <div><button onclick=hit(1)>Save</button></div>"""
 
 
+@pytest.mark.over("cdp")
 async def test_a_click_that_the_page_shifts_away_is_not_called_done(caller, site):
     await caller.open(site.page(SHIFTING))
     assert (await caller.act(click("Name"), click("Save"))).states == ["done", "failed"]
     assert site.hits == []
 
 
+@pytest.mark.over("extension")
 async def test_a_field_that_was_filled_is_left_before_the_button_is_aimed_at(caller, site):
     await caller.open(site.page(SHIFTING))
     assert "Too short" in await caller.do(fill("Name", "x"), click("Save"))
@@ -208,6 +220,7 @@ async def test_text_does_not_follow_a_stolen_focus(caller, site):
 
 
 @pytest.mark.parametrize("off", ["disabled", "aria-disabled=true", "class='ui-button ui-state-disabled'"])
+@pytest.mark.over("cdp")
 async def test_a_disabled_control_is_shown_so_and_refused(caller, site, off):
     view = await caller.open(site.page(f"<button {off} onclick=hit(1)>Send</button>"))
     assert '"Send" disabled' in view
@@ -215,18 +228,21 @@ async def test_a_disabled_control_is_shown_so_and_refused(caller, site, off):
     assert site.hits == []
 
 
+@pytest.mark.over("extension")
 async def test_a_row_keeps_its_identity_when_its_neighbours_go(caller, site):
     view = await caller.open(site.page(CARDS.replace(')">', '); parentNode.remove()">')))
     await caller.do(click(ref(view, "Delete", 1)), click(ref(view, "Delete")))
     assert site.hits == ["Red mug", "Blue mug"]
 
 
+@pytest.mark.over("cdp")
 async def test_a_read_only_input_in_a_line_of_text_gets_its_own_click(caller, site):
     await caller.open(site.page("<p><label>Date <input readonly onclick=hit(1)></label></p>"))
     await caller.do(click("Date"))
     assert site.hits == ["1"]
 
 
+@pytest.mark.over("cdp")
 async def test_the_pointer_stirs_before_it_leaves_a_menu_that_opened_under_it(caller, site):
     html = """<button id=b onclick="b.hidden = true; menu.hidden = false; requestAnimationFrame(() => setTimeout(() => {}, 300))">Open</button>
       <div id=menu hidden><button>One</button><br><button>Two</button></div><script>

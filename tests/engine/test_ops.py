@@ -32,11 +32,13 @@ async def test_fill_replaces_the_value(caller, site, text):
         ('onchange="value=Number(value).toFixed(2)"', "12", "done"),
     ],
 )
+@pytest.mark.over("extension")
 async def test_a_field_is_read_back(caller, site, attributes, text, state):
     await caller.open(site.page(f"<input aria-label=Field {attributes}>"))
     assert (await caller.act(fill("Field", text))).states == [state]
 
 
+@pytest.mark.over("cdp")
 async def test_a_field_that_takes_only_keystrokes_gets_them(caller, site):
     keys = "onkeydown=\"if (event.key.length == 1) this.dataset.v += event.key\" oninput='value = dataset.v'"
     await caller.open(site.page(f"<input id=f aria-label=Pin data-v {keys}>{SEND}"))
@@ -44,6 +46,7 @@ async def test_a_field_that_takes_only_keystrokes_gets_them(caller, site):
     assert site.hits == ["1234"]
 
 
+@pytest.mark.over("cdp")
 async def test_a_field_that_listens_only_for_change_hears_it_once(caller, site):
     await caller.open(site.page("<input aria-label=Quantity onchange=hit(value)><button>Next</button>"))
     assert "POST /hit" in await caller.do(fill("Quantity", "3"))
@@ -64,6 +67,7 @@ async def test_inputs_that_cannot_be_typed_into(site, locale):
     assert site.hits == list(values.values())
 
 
+@pytest.mark.over("extension")
 async def test_split_code_boxes_take_one_fill(caller, site):
     boxes = "".join(f"<input maxlength=1 aria-label='Digit {n}' oninput=nextSibling?.focus()>" for n in range(1, 5))
     send = "<button onclick=\"hit([...code.children].map(i => i.value).join(''))\">Send</button>"
@@ -73,6 +77,7 @@ async def test_split_code_boxes_take_one_fill(caller, site):
 
 
 @pytest.mark.parametrize("tag", ["input", "textarea"])
+@pytest.mark.over("extension")
 async def test_a_text_box_with_the_combobox_role_takes_any_text(caller, site, tag):
     suggest = "setTimeout(() => cities.innerHTML = 'Oslo'.startsWith(value) ? '<li role=option>Oslo' : '', 300)"
     await caller.open(
@@ -106,11 +111,13 @@ async def test_one_batch_opens_a_hover_menu_and_picks_from_it(caller, site):
     assert site.hits == ["1"]
 
 
+@pytest.mark.over("extension")
 async def test_a_checkbox_that_the_page_resets_has_failed(caller, site):
     await caller.open(site.page("<label><input type=checkbox checked onclick='return false'>Locked</label>"))
     assert (await caller.act(uncheck("Locked"))).states == ["failed"]
 
 
+@pytest.mark.over("cdp")
 async def test_native_selects(caller, site):
     options = "<option>Red<option value=g>Green<option disabled>Blue"
     report = 'onchange="hit([...selectedOptions].map(o => o.value))"'
@@ -144,6 +151,7 @@ async def test_a_dropdown_built_from_divs(caller, site):
     assert site.hits == ["Oman"]
 
 
+@pytest.mark.over("cdp")
 async def test_a_choice_that_does_not_take_has_failed(caller, site):
     await caller.open(site.page(DROPDOWN.replace("f.value = c.value = e.target.textContent; hit(f.value)", "")))
     assert (await caller.act(select("Country", "Norway"))).states == ["failed"]
@@ -169,6 +177,7 @@ SORTABLE = """<ul id=list style="user-select:none"><li>One<li>Two<li>Three</ul><
 <p ondragover="return false" ondrop="hit(event.dataTransfer.getData('text'))">Van</p>"""
 
 
+@pytest.mark.over("extension")
 async def test_one_drag_serves_scripted_and_native_dragging(caller, site):
     await caller.open(site.page(SORTABLE))
     await caller.do(drag("One", "Three"), drag("Parcel", "Van"))

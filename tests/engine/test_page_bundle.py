@@ -72,6 +72,7 @@ def test_the_wheel_ships_the_bundles():
     assert {PAGE / "bundle/index.js", PAGE / "bundle/tracker.js"} <= shipped
 
 
+@pytest.mark.over("extension")
 async def test_python_names_only_entry_points_that_the_page_has(caller, site):
     await caller.open(site.page("<p>Hello"))
     driver = caller.workspace.current.driver

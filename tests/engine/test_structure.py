@@ -17,6 +17,7 @@ def frame(url, style="", more=""):
 @pytest.mark.parametrize(
     "style", ["margin:90px;border:25px solid;padding:15px", "transform:rotate(20deg) scale(.7)", "margin-top:2500px"]
 )
+@pytest.mark.over("cdp")
 async def test_a_frame_is_read_and_operated_in_place(caller, site, host, style):
     view = await caller.open(site.page(f"<p>Before</p>{frame(site.page(CARD, host=host), style)}<p>After</p>"))
     assert view.index("Before") < view.index('"Card"') < view.index("After")
@@ -25,6 +26,7 @@ async def test_a_frame_is_read_and_operated_in_place(caller, site, host, style):
     assert "POST " in reply
 
 
+@pytest.mark.over("extension")
 async def test_nested_frames_across_sites(caller, site):
     middle = site.page(frame(site.page(CARD), "height:100px;width:400px;margin:30px"), host="localhost")
     await caller.open(site.page(frame(middle, "margin:50px")))
@@ -40,6 +42,7 @@ async def test_a_late_frame_is_said_to_be_loading_and_then_works(caller, site):
     assert site.hits == ["7"]
 
 
+@pytest.mark.over("extension")
 async def test_a_cover_over_a_frame_is_named(caller, site):
     cover = "<div style='position:fixed;inset:0' onclick=hit(0)>Consent</div>"
     await caller.open(site.page(frame(site.page(CARD, host="localhost")) + cover))
@@ -47,6 +50,7 @@ async def test_a_cover_over_a_frame_is_named(caller, site):
     assert site.hits == []
 
 
+@pytest.mark.over("cdp")
 async def test_a_frame_that_may_run_no_script_is_operated(caller, site):
     form = site.page("<form method=post action=/sent><input name=q aria-label=Query><button>Send</button></form>")
     await caller.open(site.page(frame(form, more="sandbox=allow-forms")))
@@ -71,6 +75,7 @@ async def test_a_frameset_whose_menu_loads_the_other_frame(caller, site):
     assert site.hits == ["5"]
 
 
+@pytest.mark.over("extension")
 async def test_a_frame_that_hangs_does_not_take_the_page_with_it(caller, site):
     inner = site.page(
         "<script>onmessage = () => { const end = Date.now() + 9000; while (Date.now() < end); }</script>Ad",
@@ -126,6 +131,7 @@ async def test_a_link_opens_a_tab(caller, site, how):
     assert "# Help" in await caller.call("observe", tab=event.tab)
 
 
+@pytest.mark.over("cdp")
 async def test_a_tab_that_is_closed_from_outside_fails_clearly(caller, site):
     url = site.page("<button onclick=hit(1)>Go</button>")
     survivor = (await caller.open(url)).value.tab
@@ -163,6 +169,7 @@ async def test_an_answer_can_be_armed_or_follow_in_the_batch(caller, site):
     assert site.hits == ["deleted", "Ada", "deleted"]
 
 
+@pytest.mark.over("cdp")
 async def test_an_unused_answer_confirms_nothing_later(caller, site):
     await caller.open(site.page(DELETE))
     await caller.do(dialog(accept=True), click("Other"))
@@ -171,6 +178,7 @@ async def test_an_unused_answer_confirms_nothing_later(caller, site):
 
 
 @pytest.mark.parametrize("script", ["alert('Hello')", "setTimeout(() => alert('Hello'))"])
+@pytest.mark.over("cdp")
 async def test_an_alert_during_load(caller, site, script):
     reply = await caller.open(site.page(f"<script>{script}</script><p>Content"))
     assert 'alert "Hello"' in reply

@@ -53,6 +53,7 @@ async def test_page_text_cannot_pass_for_ours(caller, site, forgery):
     assert not any(line.startswith(forgery) for line in view.splitlines()[1:] if "textbox" not in line)
 
 
+@pytest.mark.over("extension")
 async def test_only_what_can_be_used_is_offered(caller, site):
     html = """<div style="height:0;overflow:hidden"><button>Clipped</button></div><button>Behind</button>
       <section inert><button>Inert</button></section>
@@ -64,6 +65,7 @@ async def test_only_what_can_be_used_is_offered(caller, site):
     assert "Modal:" in view
 
 
+@pytest.mark.over("extension")
 async def test_a_layer_with_no_role_comes_first_and_the_rest_is_marked_covered(caller, site):
     html = """<button onclick=hit(1)>OK</button><div style="position:fixed;inset:0;background:rgba(0,0,0,.5)"></div>
       <div style="position:fixed;top:40%;left:40%;background:#fff">Sure?<button onclick=hit(2)>OK</button></div>"""
@@ -96,6 +98,7 @@ async def test_a_crowded_screen_is_cut_visibly(caller, site, filler):
         assert "Cut:" in view or "Below:" in view
 
 
+@pytest.mark.over("cdp")
 async def test_scrolling_shows_the_next_screen_and_a_fixed_banner_stays(caller, site):
     paragraphs = "".join(f"<p>Paragraph number {n} of the page.</p>" for n in range(300))
     banner = "<footer>Foot<div style='position:fixed;bottom:0;width:100%'><button>Accept</button></div></footer>"
@@ -106,6 +109,7 @@ async def test_scrolling_shows_the_next_screen_and_a_fixed_banner_stays(caller, 
     assert "reached the end" in await caller.do(scroll("bottom"))
 
 
+@pytest.mark.over("cdp")
 async def test_within_and_changes_show_only_a_part(caller, site):
     await caller.open(site.page("<section><h2>Billing</h2><input aria-label=Card></section><p id=p>Other</p>"))
     assert body(await caller.call("observe", within="Billing")) == '## Billing\ne textbox "Card"'
@@ -132,6 +136,7 @@ async def test_find_scrolls_a_virtual_list_and_says_how_it_ended(caller, site):
     assert await caller.run("document.querySelector('[aria-label=Menu]').scrollTop") == 0
 
 
+@pytest.mark.over("cdp")
 async def test_find_loads_an_endless_list(caller, site):
     html = """<div id=feed></div><p id=end>More</p><script>let n = 0; new IntersectionObserver(async ([e]) => {
       if (!e.isIntersecting || n >= 300) return; await fetch('/more?delay=50');
@@ -149,6 +154,7 @@ async def test_find_loads_an_endless_list(caller, site):
         ("<h1>What a CAPTCHA is</h1><a href=/login>Log in</a>", None),
     ],
 )
+@pytest.mark.over("cdp")
 async def test_a_wall_is_named(caller, site, html, wall):
     view = await caller.open(site.page(html))
     assert (view.value.wall, "Wall:" in view) == (wall, wall is not None)

@@ -12,7 +12,7 @@ from tests.support.own_chrome import paired_chrome
 
 TRANSPORTS = ("pipe", "cdp", "extension")
 ENGINE = Path(__file__).parent.parent / "engine"
-"""The tests that are shared out among the transports, if they use the shared browser."""
+"""The tests that `--all-transports` runs over all three, if they use the shared browser."""
 EXCEPTIONS = tomllib.loads((ENGINE.parent / "transport_exceptions.toml").read_text(encoding="utf-8"))
 """Each test that cannot pass over its transport, and why."""
 
