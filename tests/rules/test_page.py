@@ -10,7 +10,6 @@ import pytest
 
 from surefoot.engine.act import targets
 from surefoot.engine.browser import calls
-from surefoot.engine.driver import navigation
 from surefoot.engine.values import builders
 from surefoot.engine.values.refusals import Refusal
 from surefoot.render.lines import control_text, line_text
@@ -33,7 +32,14 @@ SUITS = {
 }
 """What each call in `targets` asks the engine for."""
 REF = re.compile(r'\be\d+ (?=[a-z]+ ")')
-LOADED = "document.readyState === 'complete' || new Promise((done) => addEventListener('load', done))"
+NEW_BODY = """async (html) => {
+  document.body = document.createElement("body");
+  scrollTo(0, 0);
+  document.body.setHTMLUnsafe(html);
+  const loading = [...document.querySelectorAll("iframe[srcdoc], iframe[src], img[src]")].filter((each) => !each.complete);
+  for (const script of document.body.querySelectorAll("script")) (0, eval)(script.text);
+  await Promise.all(loading.map((each) => new Promise((done) => (each.onload = each.onerror = done))));
+}"""
 
 
 async def view(tab, _):
@@ -102,31 +108,40 @@ def side_by_side(expected, actual):
     return "\n".join(f"{mark} {left:{width}}  │  {right}" for mark, (left, right) in zip(marks, pairs, strict=True))
 
 
+class Stage:
+    """One tab for all cases. A new body costs a fifth of what a new document does."""
+
+    def __init__(self, tab, site):
+        self.tab, self.site, self.blank = tab, site, False
+
+    async def show(self, html, *, alone):
+        if alone or not self.blank:
+            await calls.navigate(self.tab, self.site.page(html if alone else "Blank"))
+        self.blank = not alone
+        if not alone:
+            async with self.tab.call() as driver:
+                await driver.page(await driver.document()).retire_all()  # A like element would inherit a ref.
+                source = f"({NEW_BODY})({json.dumps(html)})"
+                reply = await driver.channel.send("Runtime.evaluate", expression=source, awaitPromise=True)
+            assert "exceptionDetails" not in reply, reply
+
+
 @pytest.fixture(scope="module")
-async def show(browser):
-    """Loads markup as a new document, always in the same tab. It does not settle, which on a wordless page takes a second."""
+async def stage(browser):
     session = await browser.new_session()
-    tab = engine_tab(await session.open())
     async with serve_site() as site:
-
-        async def load(html):
-            async with tab.call() as driver:
-                await navigation.visit(driver, site.page(html))
-                await driver.channel.send("Runtime.evaluate", expression=LOADED, awaitPromise=True)
-            return tab, site.url("")
-
-        yield load
+        yield Stage(engine_tab(await session.open()), site)
         await session.close()
 
 
 @pytest.mark.parametrize("name", CASES)
-async def test_case(show, name):
+async def test_case(stage, name):
     case = CASES[name]
     judged = [key for key in case if key not in ("html", "steps")]
     assert judged and set(judged) <= JUDGES.keys(), f"A case has html, perhaps steps, and some of {list(JUDGES)}."
-    tab, origin = await show(case["html"])
+    tab, origin = stage.tab, stage.site.url("")
+    await stage.show(case["html"], alone="steps" in case or case["html"].startswith(("<html", "<body")))
     if steps := [eval(line, vars(builders).copy()) for line in lines_of(case.get("steps", ""))]:
-        await calls.observe(tab)  # As a caller has, before it acts.
         receipt = await calls.act(tab, *steps)
         assert [step.state for step in receipt.steps] == ["done"] * len(steps), receipt.steps
     wrong = []
