@@ -7,6 +7,7 @@ from tests.support.caller import Caller
 from tests.support.transports import ENGINE, EXCEPTIONS, TRANSPORTS, Browsers
 
 RULES = Path(__file__).parent / "rules"
+KEEPS_TAB = pytest.StashKey[bool]()
 
 
 def pytest_addoption(parser):
@@ -40,6 +41,17 @@ def pytest_collection_modifyitems(config, items):
             item.add_marker(pytest.mark.xfail(reason=reason, strict=True))
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_teardown(item, nextitem):
+    """A tab is kept only for the next case of the same test, over the same transport."""
+
+    def table(test):
+        return test.function, test.callspec.params.get("transport")
+
+    marked = all(each and each.get_closest_marker("same_tab") for each in (item, nextitem))
+    item.stash[KEEPS_TAB] = marked and table(item) == table(nextitem)
+
+
 @pytest.fixture(scope="session")
 def granted(tmp_path_factory):
     """The folder whose files the shared browser may upload."""
@@ -64,7 +76,12 @@ def transport(pytestconfig):
 
 
 @pytest.fixture
-async def caller(browsers, transport):
+async def caller(browsers, transport, request):
     browser = await browsers.over(transport)
-    yield Caller(browser)
-    await browsers.tidy(browser)
+    caller = Caller(browser)
+    caller.workspace.current = browsers.kept.pop(transport, None)
+    yield caller
+    if request.node.stash[KEEPS_TAB] and len(browser.tabs) == 1:
+        browsers.kept[transport] = caller.workspace.current
+    else:
+        await browsers.tidy(browser)

@@ -54,6 +54,7 @@ LAYOUTS = {
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.same_tab
 async def test_a_layout_audit_names_the_element_to_blame_and_nothing_sound(caller, site, layout):
     html, rules = LAYOUTS[layout]
     view = await caller.open(site.page(html))

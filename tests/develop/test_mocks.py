@@ -183,6 +183,7 @@ async def test_storage_is_listed_read_set_and_removed(caller, site, store, trans
         ({"action": "compare", "path": "a.json"}, "PNG"),
     ],
 )
+@pytest.mark.same_tab
 async def test_bad_arguments_are_named(caller, site, arguments, said):
     await caller.open(site.page("Hello"))
     assert (reply := await caller.call("develop", **arguments)).is_error and said in reply

@@ -56,6 +56,7 @@ async def test_checks_that_hold(caller, site):
     ],
 )
 @pytest.mark.over("extension")
+@pytest.mark.same_tab
 async def test_a_failure_shows_what_was_there(caller, site, check, instead):
     await caller.open(site.page(PAGE, "/cart"))
     reply = await caller.call("verify", checks=[check], timeout=0)

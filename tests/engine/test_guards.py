@@ -46,6 +46,7 @@ async def refused_twice(caller, site, target):
     ],
     ids=["relabelled", "row", "card", "lone card", "key", "destination", "second cell"],
 )
+@pytest.mark.same_tab
 async def test_a_changed_identity_is_refused_for_good(caller, site, html, change, said):
     view = await caller.open(site.page(html))
     await caller.run(change)

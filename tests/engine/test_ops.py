@@ -33,6 +33,7 @@ async def test_fill_replaces_the_value(caller, site, text):
     ],
 )
 @pytest.mark.over("extension")
+@pytest.mark.same_tab
 async def test_a_field_is_read_back(caller, site, attributes, text, state):
     await caller.open(site.page(f"<input aria-label=Field {attributes}>"))
     assert (await caller.act(fill("Field", text))).states == [state]

@@ -127,11 +127,10 @@ class Stage:
 
 
 @pytest.fixture(scope="module")
-async def stage(browser):
-    session = await browser.new_session()
+async def stage(browser, browsers):
     async with serve_site() as site:
-        yield Stage(engine_tab(await session.open()), site)
-        await session.close()
+        yield Stage(engine_tab(await browser.open()), site)
+        await browsers.tidy(browser)
 
 
 @pytest.mark.parametrize("name", CASES)

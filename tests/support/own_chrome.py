@@ -18,6 +18,10 @@ from surefoot.cdp.discovery import find_browser
 from tests.support.caller import NO_SPARE
 from tests.support.waiting import until
 
+WINDOW_PARTS = (
+    "PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton"
+)
+"""These start renderers for the address bar and the toolbar, which no test looks at."""
 # Nothing here turns off background throttling: the person's browser has it on.
 FLAGS = (
     "--remote-debugging-port=0",
@@ -30,7 +34,7 @@ FLAGS = (
     "--password-store=basic",
     "--use-mock-keychain",
     "--site-per-process",
-    NO_SPARE,
+    f"{NO_SPARE},{WINDOW_PARTS}",
     "--window-size=1600,1000",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE *.localhost",
 )

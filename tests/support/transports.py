@@ -24,6 +24,8 @@ class Browsers(AsyncExitStack):
         self._home = home()
         self._launched = {}
         self._chrome = None
+        self.kept = {}
+        """For each transport, the tab that one case of a `same_tab` test has left for the next."""
 
     async def chrome(self):
         """The person's browser, which has both a debugging port and the extension."""

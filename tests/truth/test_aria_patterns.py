@@ -85,6 +85,7 @@ async def show(caller, site, page):
 
 
 @pytest.mark.parametrize(("page", "steps", "received"), CASES.values(), ids=CASES)
+@pytest.mark.same_tab
 async def test_a_pattern_takes_one_call(caller, site, page, steps, received):
     await show(caller, site, page)
     await caller.do(*steps, click("Send"))

@@ -40,6 +40,7 @@ LANDS = {
 
 
 @pytest.mark.parametrize("kind", LANDS)
+@pytest.mark.same_tab
 async def test_it_lands(caller, site, kind):
     html, *steps = LANDS[kind]
     await caller.open(site.page(html))

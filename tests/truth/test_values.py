@@ -56,6 +56,7 @@ def test_a_date_survives_any_format_and_no_other_day(day, form):
 
 @pytest.mark.parametrize("moment", ["onkeyup", "onpointerup", "onchange", "onblur"])
 @pytest.mark.parametrize("value", ["1", "617", "1000"])
+@pytest.mark.same_tab
 async def test_a_slider_is_heard_however_its_page_commits(caller, site, moment, value):
     listener = (
         "onpointerup='kept = value' onkeyup='kept = value'" if moment == "onkeyup" else f"{moment}='kept = value'"
@@ -69,6 +70,7 @@ async def test_a_slider_is_heard_however_its_page_commits(caller, site, moment, 
 @pytest.mark.parametrize(
     ("kind", "text", "value"), [("date", "31 Dec 2031", "2031-12-31"), ("time", "11:59 pm", "23:59")]
 )
+@pytest.mark.same_tab
 async def test_a_date_or_a_time_comes_by_one_real_key(caller, site, moment, kind, text, value):
     await caller.open(site.page(f"<input type={kind} aria-label=When {moment}='event.isTrusted && hit(value)'>"))
     await caller.do(fill("When", text))
@@ -192,6 +194,7 @@ async def test_a_control_inside_the_target_gets_nothing(caller, site, html, name
         ("a href=#", "Edited 2 minutes ago", "Edited 3 minutes ago", True),
     ],
 )
+@pytest.mark.same_tab
 async def test_a_number_in_a_name_is_its_identity_unless_it_is_an_ornament(caller, site, tag, was, now, same):
     (control,) = (await caller.open(site.page(f"<{tag} id=b onclick=hit(1)>{was}"))).value.controls
     await caller.run(f"b.innerHTML = {now!r}")

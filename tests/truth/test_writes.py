@@ -87,6 +87,7 @@ async def test_one_failed_call_among_polls_of_the_same_address(caller, site, bod
         ("/api/search?status=500", "", True),
     ],
 )
+@pytest.mark.same_tab
 async def test_a_post_that_only_reads_is_counted_unless_it_fails(caller, site, path, body, listed):
     await caller.open(
         site.page(button(f"fetch('{path}', {{method: 'POST', body: JSON.stringify({{query: '{body}'}})}})"))
