@@ -108,9 +108,6 @@ class TraceHtml:
         return f'<a href="#c{call.number}">{mark}{label}<time>{duration(call.seconds) * call.finished}</time></a>'
 
 
-trace_html = TraceHtml
-
-
 class _Card:
     def __init__(self, trace: Trace, call: Call, guarded: bool = False) -> None:
         self._trace, self._call = trace, call

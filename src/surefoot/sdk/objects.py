@@ -16,7 +16,7 @@ from surefoot.engine.features.standard import standard_browser
 from surefoot.engine.values.reading import Reading
 from surefoot.engine.values.results import Found, Image, Receipt, Verdict, View
 from surefoot.engine.values.steps import Check, Go, Step
-from surefoot.render.trace import trace_html
+from surefoot.render.trace import TraceHtml
 from surefoot.settings import Settings
 from surefoot.storage import Artifact
 
@@ -167,7 +167,7 @@ def browser_for(settings: Settings) -> EngineBrowser:
     """The engine's browser, whole. It gets the trace's writer here, as the engine makes no text."""
     browser = standard_browser(settings)
     if settings.record_trace:
-        browser.feature(Recorders).start_trace(trace_html)
+        browser.feature(Recorders).start_trace(TraceHtml)
     return browser
 
 

@@ -1,7 +1,6 @@
 """Every tool, and the one way to call them. To add a tool, list its module's `TOOLS` here."""
 
 import logging
-import time
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -111,7 +110,6 @@ async def call(workspace: Workspace, name: str, arguments: Any) -> Reply:
 
 
 async def _call(workspace: Workspace, name: str, arguments: Any, begin: Begin) -> Reply:
-    began = time.monotonic()
     redact = workspace.browser.secrets.redact
     try:
         tools = {tool.name: tool for tool in (listed if workspace.over_mcp else offered)(workspace.settings)}
@@ -129,10 +127,7 @@ async def _call(workspace: Workspace, name: str, arguments: Any, begin: Begin) -
         text = f"Surefoot hit a bug, and the call may have had an effect: {type(error).__name__}: {error}"
         reply = Reply(cut(redact(text), 600), is_error=True, value=error)
     text = _with_recipes(workspace, reply.text) if name != "browser_recipe" else reply.text
-    reply = Reply(text.encode(errors="replace").decode(), reply.is_error, reply.images, reply.value)
-    for listener in workspace.listeners:
-        listener(name, scrub(arguments or {}, redact), reply, time.monotonic() - began)
-    return reply
+    return Reply(text.encode(errors="replace").decode(), reply.is_error, reply.images, reply.value)
 
 
 async def _await_approvals(workspace: Workspace, tool: Tool) -> None:

@@ -12,7 +12,7 @@ from surefoot.engine.features import appearance, print_pdf, saved_state
 from surefoot.engine.features.recorders import Recorders
 from surefoot.errors import InputError
 from surefoot.render.events import artifact_text
-from surefoot.render.trace import trace_html
+from surefoot.render.trace import TraceHtml
 from surefoot.storage import Artifact
 from surefoot.tools.asking import ask_person
 from surefoot.tools.browsing import reply_for
@@ -100,7 +100,7 @@ async def _trace(workspace: Workspace, given: Page) -> Reply:
     recorders = workspace.browser.feature(Recorders)
     destination = workspace.browser.files.destination(given.path, "a trace") if given.path else None
     if recorders.tracer is None:
-        recorders.start_trace(trace_html)
+        recorders.start_trace(TraceHtml)
         return Reply("Tracing from now on; nothing is saved yet. Repeat this call to save the trace so far.")
     file = await recorders.tracer.write(destination.path if destination else None)
     return _saved("Trace", replace(file, replaced=bool(destination and destination.replaces)))

@@ -3,9 +3,8 @@
 import asyncio
 import math
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
 
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
@@ -23,8 +22,6 @@ class Workspace:
         self.browser = browser
         self.settings = settings or browser.settings
         self.current: Tab | None = None
-        self.listeners: list[Callable[[str, dict[str, Any], Any, float], None]] = []
-        """Each is told of every call: the tool's name, its arguments without secrets, the `Reply` and the seconds."""
         self.menus = Menus()
         self.programs = Interpreter(browser, self.menus)
         self.sites_seen: set[str] = set()

@@ -286,8 +286,8 @@ class Replay:
             batch.append(later.step(ref, None))
         return batch
 
-    async def _ref(self, tab: Tab, op: str, aim: Target | str | None, seconds: float | None = None) -> str | None:
-        return await self.resolver.ref(tab, self._done + 1, op, aim, seconds) if aim else None
+    async def _ref(self, tab: Tab, op: str, aim: Target | str | None) -> str | None:
+        return await self.resolver.ref(tab, self._done + 1, op, aim) if aim else None
 
     async def _tab_for(self, step: RecipeStep) -> Tab:
         until = time.monotonic() + self._tab.settings.target_timeout
