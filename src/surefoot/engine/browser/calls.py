@@ -21,7 +21,7 @@ from surefoot.engine.driver.across_frames import next_change
 from surefoot.engine.driver.driver import RESERVE
 from surefoot.engine.observe import reading
 from surefoot.engine.observe.fingerprints import fingerprint
-from surefoot.engine.observe.reading.live_source import PageSource
+from surefoot.engine.observe.reading.source import Source
 from surefoot.engine.observe.search import bad_news, notices_of, phrases_of
 from surefoot.engine.observe.view import view_of
 from surefoot.engine.values.journal import Entry
@@ -166,7 +166,7 @@ async def read(
             return await asyncio.to_thread(read, path)
         await finish_waiting(driver)
         element = await element_named(driver, target)
-        source = await PageSource.of(driver, element or await driver.document(), policy.secrets.redact)
+        source = await Source.of(driver, element or await driver.document(), policy.secrets.redact)
         result = await reading.read(source, query=query, format=format, cursor=cursor, fields=fields, budget=size)
         if cursor is None:
             arguments = {"query": query, "format": format, "target": target, "fields": fields}
@@ -221,7 +221,7 @@ async def page_text(tab: Tab, target: str | None = None, *, plain: bool = False)
     """All that the page says, or the part that `target` names, without secrets. Unless `plain`, it is Markdown."""
     async with tab.call() as driver:
         subject = await element_named(driver, target) or await driver.document()
-        source = await PageSource.of(driver, subject, tab.session.policy.secrets.redact)
+        source = await Source.of(driver, subject, tab.session.policy.secrets.redact)
         return await reading.full_text(source, plain=plain)
 
 

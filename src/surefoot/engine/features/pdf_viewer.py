@@ -5,7 +5,7 @@ from urllib.parse import unquote, urlsplit
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.downloads import Recipient, keep
 from surefoot.engine.driver.driver import Driver
-from surefoot.engine.observe.reading.live_source import PageSource
+from surefoot.engine.observe.reading.source import Source
 from surefoot.engine.values.diagnostics import Download
 from surefoot.engine.values.results import Event, View
 from surefoot.errors import BrowserError
@@ -25,7 +25,7 @@ async def save_if_pdf(tab: Tab) -> None:
 
 async def _save(driver: Driver, recipient: Recipient) -> bool:
     """Says whether the tab shows one."""
-    source = await PageSource.of(driver, await driver.document(), str)
+    source = await Source.of(driver, await driver.document(), str)
     try:
         data = await source.pdf()
     except BrowserError as error:
