@@ -124,6 +124,15 @@ def sole_use(path: Path, what: str) -> Iterator[None]:
             Path(lock.lock_file).unlink(missing_ok=True)
 
 
+def is_locked(path: Path | str) -> bool:
+    """Whether someone holds this lock file."""
+    try:
+        with FileLock(path, blocking=False):
+            return False
+    except Timeout:
+        return True
+
+
 def read_bytes(path: Path, what: str) -> bytes:
     """`what` names the kind of file in errors, as in "secrets file"."""
     try:

@@ -7,7 +7,7 @@ import secrets
 import socket
 from pathlib import Path
 
-from filelock import BaseFileLock, FileLock, Timeout
+from filelock import BaseFileLock, FileLock
 
 from surefoot import storage
 from surefoot.bridge.pairing import HOST, folder
@@ -31,7 +31,7 @@ def living_agents() -> set[str]:
     alive = set()
     with _listing_lock():
         for path in _agents_folder().glob("*.seat"):
-            if _is_held(FileLock(path)):
+            if storage.is_locked(path):
                 alive.add(path.stem)
             else:
                 path.unlink(missing_ok=True)
@@ -43,7 +43,7 @@ def broker_lock() -> BaseFileLock:
 
 
 def broker_is_running() -> bool:
-    return _is_held(broker_lock())
+    return storage.is_locked(broker_lock().lock_file)
 
 
 def port_is_free(port: int) -> bool:
@@ -62,11 +62,3 @@ def _agents_folder() -> Path:
 def _listing_lock() -> BaseFileLock:
     """Keeps a lock file that is made but not yet locked from being taken for a dead one."""
     return FileLock(folder() / "agents.lock")
-
-
-def _is_held(lock: BaseFileLock) -> bool:
-    try:
-        with lock.acquire(blocking=False):
-            return False
-    except Timeout:
-        return True

@@ -1,5 +1,6 @@
 """Start and end a whole tree of processes, such as a browser's, on each system."""
 
+import asyncio
 import os
 import signal
 import subprocess
@@ -35,8 +36,8 @@ if sys.platform == "win32":
             creationflags=subprocess.CREATE_NEW_PROCESS_GROUP,
         )
 
-    def kill_tree(process: Process) -> None:
-        if process.poll() is None:
+    def kill_tree(process: Process | asyncio.subprocess.Process) -> None:
+        if (process.poll() if isinstance(process, subprocess.Popen) else process.returncode) is None:
             subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True, check=False)
 
     @contextmanager
@@ -69,7 +70,7 @@ else:
             start_new_session=True,
         )
 
-    def kill_tree(process: Process) -> None:
+    def kill_tree(process: Process | asyncio.subprocess.Process) -> None:
         with suppress(ProcessLookupError, PermissionError):  # All gone. macOS says that with the second error.
             os.killpg(process.pid, signal.SIGKILL)
 

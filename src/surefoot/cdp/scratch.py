@@ -9,7 +9,9 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
+
+from surefoot.storage import is_locked
 
 _PREFIX = "surefoot-"
 _LOCK = "surefoot-owner.lock"
@@ -34,13 +36,10 @@ async def scratch_folder() -> AsyncIterator[Path]:
 
 def _sweep(root: Path) -> None:
     for folder in root.glob(f"{_PREFIX}*"):
-        try:
-            if not folder.is_symlink() and _is_ours(folder) and (folder / _OWNED).exists():
-                with FileLock(folder / _LOCK, blocking=False):
-                    pass
+        with suppress(OSError):  # Another sweep got there first.
+            owned = not folder.is_symlink() and _is_ours(folder) and (folder / _OWNED).exists()
+            if owned and not is_locked(folder / _LOCK):
                 _remove(folder)
-        except (Timeout, OSError):  # Its owner is alive, or another sweep got there first.
-            continue
 
 
 def _is_ours(folder: Path) -> bool:

@@ -10,19 +10,17 @@ import mimetypes
 import os
 import re
 import shutil
-import signal
 import subprocess
-import sys
 import tempfile
 import uuid
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from surefoot.cdp.process import kill_tree
 from surefoot.errors import InputError, ModelError
 from surefoot.models.errors import code_for_status, fault
 from surefoot.models.providers import Route
@@ -149,7 +147,7 @@ class Codex:
             out, err = await process.communicate(prompt.encode(errors="replace"))
         finally:
             if process.returncode is None:
-                _kill_tree(process.pid)
+                kill_tree(process)  # `codex` is a Node script, and the program that it starts would outlive it.
                 await process.wait()
         return out.decode(errors="replace"), err.decode(errors="replace")
 
@@ -222,12 +220,3 @@ def _transcript(messages: Sequence[Message], folder: Path) -> tuple[str, list[Pa
 def _events(out: str) -> list[dict[str, Any]]:
     # Not splitlines(), which also cuts at U+2028 inside a JSON string. A last line with no end was cut short.
     return [json.loads(line) for line in out.split("\n")[:-1] if line.startswith("{")]
-
-
-def _kill_tree(pid: int) -> None:
-    """`codex` is a Node script that starts the real program, which would outlive it."""
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/PID", str(pid), "/T", "/F"], capture_output=True, check=False)
-    else:
-        with suppress(ProcessLookupError):
-            os.killpg(pid, signal.SIGKILL)

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
-from surefoot.storage import home, private_dir, unusable
+from surefoot.storage import home, is_locked, private_dir, unusable
 
 
 @contextmanager
@@ -29,13 +29,7 @@ def reserved(port: int) -> Iterator[None]:
 
 def is_reserved(port: int) -> bool:
     mark = _mark(port)
-    if not mark.exists():
-        return False
-    try:
-        with FileLock(mark, blocking=False):
-            return False
-    except Timeout:
-        return True
+    return mark.exists() and is_locked(mark)
 
 
 def _mark(port: int) -> Path:
