@@ -131,6 +131,10 @@ class Frame:
             yield frame
             frame = frame.parent
 
+    def path(self) -> list["Frame"]:
+        """The frames that lead down to this one, outermost first, and without the top one."""
+        return [*self.parent.path(), self] if self.parent else []
+
 
 class FrameTree:
     """Follows the frame events of a tab's channels. A frame that moves between processes keeps its `Frame`."""

@@ -140,9 +140,4 @@ def _step(action: Json) -> Step | None:
 
 def _marks(document: Document, own: Json) -> list[Json]:
     """Like `fingerprints.frame_marks`, from what is known already: the page may be leaving."""
-    marks = []
-    frame = document.frame
-    while frame.parent:
-        marks.append(own if frame is document.frame else {"path": urlsplit(frame.url).path})
-        frame = frame.parent
-    return marks[::-1]
+    return [own if frame is document.frame else {"path": urlsplit(frame.url).path} for frame in document.frame.path()]

@@ -6,7 +6,7 @@ from typing import Literal
 from surefoot.cdp.connection import Json
 from surefoot.engine.driver.across_frames import in_every_frame
 from surefoot.engine.driver.driver import Driver
-from surefoot.engine.driver.frames import Document, Frame
+from surefoot.engine.driver.frames import Document
 from surefoot.engine.driver.refs import Element
 
 
@@ -25,13 +25,10 @@ async def sightings(driver: Driver, how: Literal["seek", "survey"], wanted: Json
     results = await in_every_frame(driver, lambda page, _: page.seek(wanted) if how == "seek" else page.survey(wanted))
     marks = {document.frame: result["mark"] for document, result in results}
 
-    def path_to(frame: Frame) -> list[Json]:
-        return [*path_to(frame.parent), marks.get(frame, {})] if frame.parent else []
-
     return [
         Sighting(
             Element(document, facts.pop("number")),
-            facts | {"frame": path_to(document.frame)},
+            facts | {"frame": [marks.get(frame, {}) for frame in document.frame.path()]},
             facts["behind"],
             result["hasSection"],
         )
@@ -48,9 +45,4 @@ async def fingerprint(driver: Driver, element: Element) -> Json:
 
 async def frame_marks(driver: Driver, document: Document) -> list[Json]:
     """The frames that lead down to a document, outermost first. The top document has none, and costs nothing."""
-    marks: list[Json] = []
-    frame = document.frame
-    while frame.parent:
-        marks.insert(0, await driver.page(frame.document).frame_mark() if frame.document else {})
-        frame = frame.parent
-    return marks
+    return [await driver.page(each.document).frame_mark() if each.document else {} for each in document.frame.path()]

@@ -14,8 +14,6 @@ def keep_off_watch_pages(driver: Driver) -> None:
         main = driver.main
         if not main.unreachable and is_watch_page(main.url):
             driver.report(Event("note", "The tab was emptied: it was at a watch page, which only a person may open."))
-            main.url = "about:blank"
-            main.expect_document(float("inf"))
-            driver.channel.send("Page.navigate", url="about:blank")
+            main.blank_out()
 
     driver.channel.on("Runtime.executionContextCreated", on_document)
