@@ -1,11 +1,10 @@
 """The link to the browser: opened when it is first needed, and again when it has been lost."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from functools import partial
 
 from surefoot.engine.browser.idle import Idle
-from surefoot.engine.browser.link import Link, Owner
+from surefoot.engine.browser.link import Link, LinkHook, Owner
 from surefoot.errors import InputError
 
 
@@ -19,7 +18,7 @@ class Connector:
         self.takeovers = 0
         """How often a person has asked for the browser. A job that sees this change must stop."""
         self.idle = Idle(self.settings.idle_timeout)
-        self.link_hooks: list[Callable[[Link], Awaitable[None]]] = []
+        self.link_hooks: list[LinkHook] = []
         """Each is awaited with every new link, before any tab is opened over it."""
         self._owner = owner
         self._linking = asyncio.Lock()
@@ -51,13 +50,6 @@ class Connector:
 
     async def _open(self) -> Link:
         try:
-            link = await Link.open(self._owner, partial(setattr, self, "activity"))
+            return await Link.open(self._owner, partial(setattr, self, "activity"), self.link_hooks)
         finally:
             self.activity = ""
-        try:
-            for hook in self.link_hooks:
-                await hook(link)
-        except BaseException:
-            await link.close()
-            raise
-        return link

@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import NamedTuple, Protocol, Self
@@ -17,6 +17,8 @@ from surefoot.engine.driver.screencast import keep_drawing
 from surefoot.errors import BrowserError
 from surefoot.policy.origins import origin_of
 from surefoot.settings import Settings
+
+LinkHook = Callable[["Link"], Awaitable[None]]
 
 
 class Owner(Protocol):
@@ -74,7 +76,7 @@ class Link:
         self.root.on("Target.targetCreated", self._on_created)
 
     @classmethod
-    async def open(cls, owner: Owner, on_waiting: Callable[[str], None]) -> Self:
+    async def open(cls, owner: Owner, on_waiting: Callable[[str], None], hooks: Sequence[LinkHook]) -> Self:
         """`on_waiting` is told what a slow start is waiting for."""
         settings = owner.settings
         if settings.extension:
@@ -92,6 +94,8 @@ class Link:
             link = cls(owner, process.transport, Abilities(draws_hidden_tabs=process.headless), process)
         try:
             await link._greet()
+            for hook in hooks:
+                await hook(link)
         except BaseException:
             await link.close()
             raise
