@@ -11,7 +11,7 @@ from surefoot.errors import BrowserError
 log = logging.getLogger(__name__)
 
 Json = dict[str, Any]
-Listener = Callable[[Json], None]
+Listener = Callable[[Json], object]
 Capability = Literal["sessions", "downloads", "storage_state", "window", "permissions"]
 
 

@@ -53,7 +53,7 @@ class Browser:
         self.ref_numbers: Iterator[int] = itertools.count(1)
         self.connector = Connector(self)
         self.connector.link_hooks.append(self._watch_idle)
-        self.tab_hooks = TabHooks(closed=[self._drop_tab])
+        self.tab_hooks = TabHooks(closed=[lambda tab: self._tabs.pop(tab.handle)])
         self.driver_hooks: list[Callable[[Driver], None]] = []
         """Each is given every tab's driver, before its page runs."""
         self.file_hooks: list[Callable[[], None]] = []
@@ -230,9 +230,6 @@ class Browser:
         session = Session(self.connector, policy, f"s{next(self._session_numbers)}", isolated=isolated, seed=seed)
         self._sessions[session.handle] = session
         return session
-
-    def _drop_tab(self, tab: Tab) -> None:
-        del self._tabs[tab.handle]
 
     def _urls_in(self, session: Session) -> list[str]:
         return [tab.driver.main.url for tab in self.tabs_of(session)]

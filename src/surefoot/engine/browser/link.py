@@ -250,7 +250,7 @@ class Link:
         follow()
         channel.send("Runtime.runIfWaitingForDebugger")
         self._shared_workers[channel] = follow
-        channel.on(CLOSED, lambda _: self._shared_workers.__delitem__(channel))
+        channel.on(CLOSED, lambda _: self._shared_workers.pop(channel))
 
     def _follow_shared_workers(self, _: Json) -> None:
         for follow in self._shared_workers.values():

@@ -35,7 +35,7 @@ _holds: ContextVar[tuple[object, ...]] = ContextVar("holds", default=())
 class TabHooks:
     """How a browser and its features hear of its tabs."""
 
-    closed: list[Callable[[Tab], None]] = field(default_factory=list)
+    closed: list[Callable[[Tab], object]] = field(default_factory=list)
     popup_loaded: list[Callable[[Tab], Awaitable[None]]] = field(default_factory=list)
     """Each is awaited before the popup's opener is told of it."""
     first_view: list[Callable[[Tab, View], Awaitable[View]]] = field(default_factory=list)

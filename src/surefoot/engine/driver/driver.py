@@ -73,9 +73,9 @@ class Driver:
         self.held_writes = HeldWrites()
         self.channels: list[Channel] = []
         self.workers: list[Channel] = []
-        self.channel_hooks: list[Callable[[Channel], None]] = []
+        self.channel_hooks: list[Callable[[Channel], object]] = []
         """Each is given every further channel, before its page runs."""
-        self.worker_hooks: list[Callable[[Channel], None]] = []
+        self.worker_hooks: list[Callable[[Channel], object]] = []
         self.result_hooks: list[Callable[[str, Any, float], Awaitable[None]]] = []
         """Each is given a call's name, its result without secrets and its seconds, while the call has its turn."""
         self.deadline = 0.0

@@ -103,9 +103,5 @@ def _of(driver: Driver) -> _Screencast:
     screencast = _screencasts.get(channel) or _Screencast(channel)
     if channel not in _screencasts and channel.closed is None:
         _screencasts[channel] = screencast
-        channel.on(CLOSED, lambda _: _forget(channel))
+        channel.on(CLOSED, lambda _: _screencasts.pop(channel))
     return screencast
-
-
-def _forget(channel: Channel) -> None:
-    del _screencasts[channel]

@@ -59,11 +59,8 @@ async def emulate_media(tab: Tab, options: Collection[str], budget: int | None =
     def send(channel: Channel) -> asyncio.Future[Json]:
         return channel.send("Emulation.setEmulatedMedia", media=media, features=features)
 
-    def for_later_frames(channel: Channel) -> None:
-        send(channel)
-
     def apply(driver: Driver) -> asyncio.Future[Json]:
-        driver.channel_hooks.append(for_later_frames)
+        driver.channel_hooks.append(send)  # For later frames.
         for channel in driver.channels[1:]:
             send(channel)
         return send(driver.channel)

@@ -80,7 +80,7 @@ class RequestGate:
             driver.channel.on("Runtime.executionContextCreated", lambda event: self._check_arrival(driver, event))
         # A service worker answers for its origin before a request gets to us, and may be one from an earlier run.
         if self._settings.confirm_writes if self._settings.attached else self._origins.active:
-            driver.channel_hooks.append(_bypass_service_workers)
+            driver.channel_hooks.append(lambda channel: channel.send("Network.setBypassServiceWorker", bypass=True))
 
     def _guard_files(self) -> None:
         """A file may be opened next. Until then we stay out of the way, since any interception slows every request."""
@@ -173,10 +173,6 @@ class RequestGate:
             self._answered.append(attempt)
             answer = {"response": "ProvideCredentials", "username": login[0], "password": login[1]}
         channel.send("Fetch.continueWithAuth", requestId=event["requestId"], authChallengeResponse=answer)
-
-
-def _bypass_service_workers(channel: Channel) -> None:
-    channel.send("Network.setBypassServiceWorker", bypass=True)
 
 
 def _tell_blocked(tab: Tab, url: str) -> None:
