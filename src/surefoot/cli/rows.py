@@ -88,12 +88,9 @@ def run_rows(
         finally:
             if junit:
                 write_atomic(junit, junit_of(ledger, path.as_posix()))
-            _say(*_summary(ledger), *[_STOPPED] * bool(batch.failing and batch.waiting), f"Results: {results}")
+            told = [*_summary(ledger), *[_STOPPED] * bool(batch.failing and batch.waiting), f"Results: {results}"]
+            show({"code": 0, "out": "\n".join(told)})
         return 0 if _counts(ledger).keys() == {"done"} else 1
-
-
-def _say(*lines: str) -> None:
-    show({"code": 0, "out": "\n".join(lines)})
 
 
 def _warn(note: str) -> None:

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 from typing import Any
@@ -87,21 +87,19 @@ class ServedWorkspace(Desk):
         return await traced(self.workspace, tool, refusal)
 
 
-class _OwnPage:
-    """A workspace's own watch page, which is served from when it is first needed."""
+def _own_page(desk: Desk, stack: AsyncExitStack) -> Callable[[], Awaitable[str]]:
+    """Gives the address of a workspace's own watch page, which is served from when it is first needed."""
+    served, starting = "", asyncio.Lock()
 
-    def __init__(self, desk: Desk, stack: AsyncExitStack) -> None:
-        self._desk = desk
-        self._stack = stack
-        self._address = ""
-        self._starting = asyncio.Lock()
-
-    async def address(self) -> str:
+    async def address() -> str:
         from surefoot.server.watch.web_server import serve_desk
 
-        async with self._starting:
-            self._address = self._address or await self._stack.enter_async_context(serve_desk(self._desk))
-        return self._address
+        nonlocal served
+        async with starting:
+            served = served or await stack.enter_async_context(serve_desk(desk))
+        return served
+
+    return address
 
 
 @asynccontextmanager
@@ -109,7 +107,7 @@ async def open_workspace(title: str, settings: Settings) -> AsyncIterator[Served
     """A workspace with a browser of its own."""
     async with naming_recordings(browser_for(settings)) as browser, AsyncExitStack() as stack:
         served = ServedWorkspace(title, browser)
-        served.takeover.serve_page = _OwnPage(served, stack).address
+        served.takeover.serve_page = _own_page(served, stack)
         if settings.confirm_writes:
             served.approvals.address = await served.takeover.serve_page()
         yield served

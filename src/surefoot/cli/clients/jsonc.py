@@ -33,10 +33,10 @@ def put(text: str, path: Sequence[str], value: Any) -> str:
         if key not in members:
             for inner in reversed(path[depth:]):
                 value = {inner: value}
-            return _insert(text, strict, brace, f"{json.dumps(key)}: {_dump(value, unit)}", unit)
+            return _insert(text, strict, brace, f"{json.dumps(key)}: {json.dumps(value, indent=unit)}", unit)
         member = members[key]
         brace = member.value
-    written = _dump(value, unit).replace("\n", "\n" + _indent_at(text, member.start))
+    written = json.dumps(value, indent=unit).replace("\n", "\n" + _indent_at(text, member.start))
     return text[: member.value] + written + text[member.end :]
 
 
@@ -99,7 +99,3 @@ def _blank(pattern: re.Pattern[str], text: str) -> str:
 def _indent_at(text: str, at: int) -> str:
     line = text[text.rfind("\n", 0, at) + 1 : at]
     return line[: len(line) - len(line.lstrip())]
-
-
-def _dump(value: Any, unit: str) -> str:
-    return json.dumps(value, indent=unit)

@@ -1,6 +1,7 @@
 """A session: the cookies, storage and downloads that some tabs share, and share with no other session."""
 
 import asyncio
+from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -11,11 +12,12 @@ from surefoot.engine.browser.site_data import SiteData, export_from, import_into
 from surefoot.engine.driver.downloads import Recipient
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.values.diagnostics import Download
-from surefoot.engine.values.journal import new_journal
+from surefoot.engine.values.journal import Entry
 from surefoot.policy.origins import origin_of
 from surefoot.policy.session import SessionPolicy
 
 _MOST_ORIGINS = 200
+_MOST_ENTRIES = 1000
 
 
 class Session:
@@ -28,7 +30,7 @@ class Session:
         self.connector = connector
         self.settings = connector.settings
         self.policy = policy
-        self.journal = new_journal()
+        self.journal: deque[Entry] = deque(maxlen=_MOST_ENTRIES)
         self.context_id: str | None = None
         self._isolated = isolated
         self._seed = seed

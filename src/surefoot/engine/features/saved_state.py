@@ -10,11 +10,9 @@ from surefoot.errors import PolicyError
 from surefoot.storage import Artifact
 
 
-class _SavedFiles(dict[Path, Artifact]):
+def _saved_files(_: Browser) -> dict[Path, Artifact]:
     """The states that were saved in this run."""
-
-    def __init__(self, _: Browser) -> None:
-        super().__init__()
+    return {}
 
 
 async def save_state(browser: Browser, session: Session, path: str | Path) -> Artifact:
@@ -22,13 +20,13 @@ async def save_state(browser: Browser, session: Session, path: str | Path) -> Ar
     place = session.policy.files.destination(str(path), "a saved state")
     data = await browser.site_data(session)
     session.policy.check_artifact("Saved state")  # One of the session's tabs may have used a secret meanwhile.
-    file = browser.feature(_SavedFiles)[place.path] = place.write(data.as_json())
+    file = browser.feature(_saved_files)[place.path] = place.write(data.as_json())
     return file
 
 
 async def load_state(browser: Browser, path: str | Path) -> Session:
     place = browser.files.resolve(str(path))
-    saved = browser.feature(_SavedFiles).get(place)
+    saved = browser.feature(_saved_files).get(place)
     # Any other file holds logins that the operator never handed over, or that a page has planted by a download.
     if saved is None or not place.is_file() or Artifact.of(place) != saved:
         message = f"{path} is not a state that was saved in this run, or it has changed since."

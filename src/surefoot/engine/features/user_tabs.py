@@ -25,14 +25,9 @@ class UserTab:
     target_id: str
 
 
-class _Numbers:
-    """The number in the handle of each of the person's tabs."""
-
-    def __init__(self, _: Browser) -> None:
-        self._by_target: dict[str, int] = {}
-
-    def of(self, target_id: str) -> int:
-        return self._by_target.setdefault(target_id, len(self._by_target) + 1)
+def _numbers(_: Browser) -> dict[str, int]:
+    """The number in the handle of each of the person's tabs, by target id."""
+    return {}
 
 
 async def titles(browser: Browser) -> dict[Tab, str]:
@@ -52,10 +47,10 @@ async def list_tabs(browser: Browser) -> list[UserTab]:
         pages = [info for info in await _targets(link, "page") if not info.get("subtype")]
         fronts = await _fronts(link)
     ours = {tab.driver.target_id for tab in browser.tabs}
-    redact, tabs = browser.secrets.redact, []
+    redact, numbers, tabs = browser.secrets.redact, browser.feature(_numbers), []
     for info in pages:
         if (target_id := info["targetId"]) not in ours:
-            number = browser.feature(_Numbers).of(target_id)
+            number = numbers.setdefault(target_id, len(numbers) + 1)
             taken = link.tab_locks and info["attached"] and link.tab_locks.is_taken(target_id)
             holder = "another agent" if taken else info.get("heldBy")
             active = info.get("active", (info["url"], info["title"]) in fronts)

@@ -1,6 +1,5 @@
 """What a session has done, in order, for a recipe to be made of."""
 
-from collections import deque
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -8,8 +7,6 @@ from surefoot.cdp.connection import Json
 from surefoot.engine.values.mocks import Mock
 from surefoot.engine.values.steps import Check, Step
 from surefoot.engine.values.writes import Write
-
-_KEPT = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +52,3 @@ class Entry:
     destination: Json | None = None
     effect: Effect | None = None
     look: Look | None = None
-
-
-def new_journal() -> deque[Entry]:
-    return deque(maxlen=_KEPT)
