@@ -1,6 +1,7 @@
 """The two tools that belong to the run itself, and what it takes for them to be believed."""
 
 import json
+from contextlib import suppress
 from typing import Any, Literal
 
 from pydantic import Field
@@ -80,10 +81,8 @@ async def finish(state: State, tab: Tab | None, schema: dict[str, Any] | None, a
 def _output(given: Any, schema: dict[str, Any]) -> Any:
     problems = schema_problems(given, schema)
     if problems and isinstance(given, str):
-        try:
+        with suppress(ValueError):  # It is not JSON in a string, so its problems stand.
             return _output(json.loads(given), schema)
-        except ValueError:
-            pass  # It is not JSON in a string, so its problems stand.
     if problems:
         raise InputError("bad_output", f"output does not fit its schema: {'; '.join(problems[:5])[:600]}")
     return given

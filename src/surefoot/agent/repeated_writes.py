@@ -7,6 +7,7 @@ take that as a reason to submit it again, whatever its history says.
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -86,8 +87,6 @@ def _of_step(step: Step, name: str | None) -> Iterator[Commit]:
 async def _name(tab: Tab, target: str) -> str | None:
     unnamed = as_ref(target) or target.startswith("css=")
     if not tab.dialog:
-        try:
+        with suppress(Refusal):  # An earlier step may be about to reveal it.
             return (await control_named(tab, target)).name
-        except Refusal:
-            pass  # An earlier step may be about to reveal it.
     return None if unnamed else target

@@ -5,7 +5,7 @@ import json
 import os
 import subprocess
 import sys
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
 from surefoot.cdp.discovery import find_browser, is_snap
@@ -104,12 +104,9 @@ class BrowserProcess:
 
     def _output(self) -> str:
         """The end of what the browser printed, remembered for when its folder is gone."""
-        try:
-            with (self.scratch / "browser.log").open("rb") as log:
-                log.seek(max(0, log.seek(0, os.SEEK_END) - 16_384))
-                self._last_output = log.read().decode(errors="replace")
-        except FileNotFoundError:
-            pass
+        with suppress(FileNotFoundError), (self.scratch / "browser.log").open("rb") as log:
+            log.seek(max(0, log.seek(0, os.SEEK_END) - 16_384))
+            self._last_output = log.read().decode(errors="replace")
         return self._last_output
 
     def _environment(self) -> dict[str, str]:

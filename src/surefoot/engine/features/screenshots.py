@@ -1,6 +1,7 @@
 """Pictures of the page, small enough that no model scales them again."""
 
 import base64
+import io
 import math
 from dataclasses import replace
 
@@ -102,8 +103,6 @@ async def _labels(driver: Driver, budget: int) -> list[Json]:
 
 
 def _size(jpeg: bytes) -> tuple[int, int]:
-    """The width and height in the start-of-frame segment."""
-    at = 2
-    while jpeg[at + 1] not in (0xC0, 0xC2):
-        at += 2 + int.from_bytes(jpeg[at + 2 : at + 4])
-    return int.from_bytes(jpeg[at + 7 : at + 9]), int.from_bytes(jpeg[at + 5 : at + 7])
+    import PIL.Image  # Most sessions take no picture.
+
+    return PIL.Image.open(io.BytesIO(jpeg)).size
