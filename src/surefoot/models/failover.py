@@ -8,12 +8,12 @@ import logging
 import random
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar, Unpack
 
 from surefoot.errors import ModelError
 from surefoot.models.decision import Decision, DecisionModel, Question, State
 from surefoot.models.errors import fault
-from surefoot.models.text import Message, Reply, TextModel, Tool
+from surefoot.models.text import Message, Reply, ReplyOptions, TextModel
 from surefoot.models.usage import Meter, Usage
 
 log = logging.getLogger(__name__)
@@ -74,15 +74,8 @@ class _Failover(Generic[Model]):
 
 
 class FailoverText(_Failover[TextModel]):
-    async def reply(
-        self,
-        system: str,
-        messages: Sequence[Message],
-        *,
-        tools: Sequence[Tool] = (),
-        schema: dict[str, Any] | None = None,
-    ) -> Reply:
-        return await self._call(lambda model: model.reply(system, messages, tools=tools, schema=schema))
+    async def reply(self, system: str, messages: Sequence[Message], **options: Unpack[ReplyOptions]) -> Reply:
+        return await self._call(lambda model: model.reply(system, messages, **options))
 
 
 class FailoverDecider(_Failover[DecisionModel]):

@@ -3,12 +3,12 @@
 import asyncio
 from collections.abc import Sequence
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
 from surefoot.extras import missing_extra
 from surefoot.models.providers import Route
 from surefoot.models.pydantic_ai_quirks import IMPORT_LOCK
-from surefoot.models.text import Message, Reply, TextModel, Thinking, Tool
+from surefoot.models.text import Message, Reply, ReplyOptions, TextModel, Thinking
 
 if TYPE_CHECKING:
     import httpx2
@@ -26,17 +26,10 @@ class LazyHosted:
         self._arguments = route, thinking, http
         self._model: TextModel | None = None
 
-    async def reply(
-        self,
-        system: str,
-        messages: Sequence[Message],
-        *,
-        tools: Sequence[Tool] = (),
-        schema: dict[str, Any] | None = None,
-    ) -> Reply:
+    async def reply(self, system: str, messages: Sequence[Message], **options: Unpack[ReplyOptions]) -> Reply:
         if self._model is None:
             self._model = await asyncio.to_thread(self._load)
-        return await self._model.reply(system, messages, tools=tools, schema=schema)
+        return await self._model.reply(system, messages, **options)
 
     def _load(self) -> TextModel:
         with IMPORT_LOCK:

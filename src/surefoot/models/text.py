@@ -4,7 +4,7 @@ import base64
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
-from typing import Annotated, Any, Literal, Protocol, Self
+from typing import Annotated, Any, Literal, Protocol, Self, TypedDict
 
 from pydantic import Discriminator, TypeAdapter, ValidationError
 
@@ -94,6 +94,13 @@ class Reply:
 
 
 Message = User | Reply | ToolResult
+
+
+class ReplyOptions(TypedDict, total=False):
+    """For a model that only passes them on."""
+
+    tools: Sequence[Tool]
+    schema: dict[str, Any] | None
 
 
 class TextModel(Protocol):

@@ -6,6 +6,7 @@ from typing import Any
 
 from surefoot.render.spreadsheet import csv_text
 from surefoot.rows.ledger import Ledger
+from surefoot.rows.reading.earlier_results import OWN_COLUMNS
 from surefoot.rows.table import Row
 from surefoot.storage import write_atomic
 from surefoot.suite.reports import Test, junit_xml
@@ -37,18 +38,17 @@ def _with_parts(outputs: dict[str, Any]) -> dict[str, Any]:
 def _csv(records: list[dict[str, Any]]) -> str:
     records = [record | {"outputs": _with_parts(record["outputs"])} for record in records]
     columns: dict[str, tuple[str, str]] = {}
-    own = ["row", "status", "error"]
     for group in ("inputs", "outputs"):
         for name in dict.fromkeys(name for record in records for name in record[group]):
             header = name
-            while header in columns or header in own:
+            while header in columns or header in OWN_COLUMNS:
                 header = f"{group[:-1]} {header}"
             columns[header] = group, name
     rows = (
-        [*(record[name] for name in own), *(record[group].get(name) for group, name in columns.values())]
+        [*(record[name] for name in OWN_COLUMNS), *(record[group].get(name) for group, name in columns.values())]
         for record in records
     )
-    return csv_text([[*own, *columns], *rows])
+    return csv_text([[*OWN_COLUMNS, *columns], *rows])
 
 
 def junit_of(ledger: Ledger, name: str) -> str:

@@ -129,29 +129,18 @@ OptionalSize = Annotated[Size | None, BeforeValidator(_size)]
 Position = Annotated[tuple[int, int] | None, BeforeValidator(lambda value: _pair(value, int, "0,0"))]
 Coordinates = Annotated[tuple[float, float] | None, BeforeValidator(_coordinates)]
 Origin = Annotated[str, AfterValidator(exact_origin)]
-OriginPatterns = Annotated[
-    tuple[Annotated[str, AfterValidator(origin_pattern)], ...], BeforeValidator(_comma_separated)
+_OriginPattern = Annotated[str, AfterValidator(origin_pattern)]
+OriginPatterns = Annotated[tuple[_OriginPattern, ...], BeforeValidator(_comma_separated)]
+_Permission = Annotated[str, AfterValidator(lambda text: _one_of(text, PERMISSIONS))]
+Permissions = Annotated[tuple[_Permission, ...], BeforeValidator(_comma_separated)]
+_WritePattern = Annotated[
+    str, _matching(r"([A-Za-z]+ +)?\S+", 'give a part of an address, such as /pay or "POST /orders", or *')
 ]
-Permissions = Annotated[
-    tuple[Annotated[str, AfterValidator(lambda text: _one_of(text, PERMISSIONS))], ...],
-    BeforeValidator(_comma_separated),
-]
-WritePatterns = Annotated[
-    tuple[
-        Annotated[
-            str, _matching(r"([A-Za-z]+ +)?\S+", 'give a part of an address, such as /pay or "POST /orders", or *')
-        ],
-        ...,
-    ],
-    BeforeValidator(_comma_separated),
-]
-Flags = Annotated[
-    tuple[Annotated[str, _matching(r"--?\w.*", "each must be a flag such as --name=value")], ...],
-    BeforeValidator(_listed),
-]
-Headers = Annotated[
-    tuple[Annotated[str, _matching(r"[\w-]+:[^\r\n]*", 'write each as "Name: value"')], ...], BeforeValidator(_listed)
-]
+WritePatterns = Annotated[tuple[_WritePattern, ...], BeforeValidator(_comma_separated)]
+_Flag = Annotated[str, _matching(r"--?\w.*", "each must be a flag such as --name=value")]
+Flags = Annotated[tuple[_Flag, ...], BeforeValidator(_listed)]
+_Header = Annotated[str, _matching(r"[\w-]+:[^\r\n]*", 'write each as "Name: value"')]
+Headers = Annotated[tuple[_Header, ...], BeforeValidator(_listed)]
 ProfileName = Annotated[str, _matching(r"\w([\w.-]{0,62}\w)?", "give a name of letters, digits and dashes, not a path")]
 Locale = Annotated[
     str,

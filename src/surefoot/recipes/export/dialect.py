@@ -58,9 +58,9 @@ class Dialect(ABC):
     @abstractmethod
     def let(self, name: str, value: Code) -> str: ...
 
-    @abstractmethod
     def assign(self, names: list[str], values: Code) -> str:
         """Gives each of some variables its own of a list of values."""
+        return self.statement(Code(f"[{', '.join(map(self.variable, names))}] = {values}"))
 
     @abstractmethod
     def when(self, conditions: list[Code], lines: list[str]) -> list[str]: ...

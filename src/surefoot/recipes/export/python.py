@@ -60,9 +60,6 @@ class Python(Dialect):
     def is_given(self, text: Code) -> Code:
         return Code(f"({text}).strip()")
 
-    def assign(self, names: list[str], values: Code) -> str:
-        return f"[{', '.join(map(self.variable, names))}] = {values}"
-
     def escape(self, character: str) -> str:
         return ascii(character)[1:-1]
 

@@ -69,9 +69,6 @@ class TypeScript(Dialect):
     def is_given(self, text: Code) -> Code:
         return Code(f"({text}).trim()")
 
-    def assign(self, names: list[str], values: Code) -> str:
-        return f"[{', '.join(map(self.variable, names))}] = {values};"
-
     def escape(self, character: str) -> str:
         return f"\\u{{{ord(character):x}}}"
 

@@ -84,21 +84,16 @@ class GeneratedValues:
                     self._made[value] = _Made("", check, len(self._steps))
 
     def _loosen_target(self, target: Json) -> None:
-        before = dict(target)
+        before = target.get("name"), tuple(target.get("row", ()))
         for key in ("name", "section"):
             if key in target:
                 target[key] = self._with_made(target[key], telling_only=not self._holds_made(target.get("href", "")))
         if "row" in target:
             target["row"] = [self._with_made(text) for text in target["row"]]
             target["columns"] = [(column, self._with_made(text)) for column, text in target.get("columns", ())]
-        renamed = (target.get("name"), tuple(target.get("row", ()))) != (
-            before.get("name"),
-            tuple(before.get("row", ())),
-        )
+        renamed = (target.get("name"), tuple(target.get("row", ()))) != before
         for key in (*OF_ONE_RECORD, "field", "test_id", "before", "after"):
-            if (renamed and key != "css") or (
-                isinstance(target.get(key), str) and self._holds_made(target[key]) and key != "css"
-            ):
+            if key != "css" and (renamed or (isinstance(target.get(key), str) and self._holds_made(target[key]))):
                 target.pop(key, None)
         if "css" in target:
             target["css"] = self._with_made(target["css"], telling_only=True)
