@@ -10,7 +10,6 @@ from surefoot.agent.checkpoint import State
 from surefoot.agent.controls import Controls
 from surefoot.agent.evidence import Ledger
 from surefoot.agent.job import Job
-from surefoot.agent.logins import keep_logins
 from surefoot.agent.results import CANCELLED, Ending, Progress, Stop, unknown_write
 from surefoot.agent.stalls import Stalls
 from surefoot.engine.values.journal import Entry
@@ -217,7 +216,7 @@ class Loop:
 
     async def _keep_logins(self) -> None:
         if tab := self._calls.tab:
-            await keep_logins(self._workspace.browser, tab, self._state)
+            await restore.keep_logins(self._workspace.browser, tab, self._state)
 
     def _count_unproven(self) -> None:
         self._unproven += 1

@@ -1,13 +1,20 @@
-"""Picking up a run from its checkpoint: first its state, then its page."""
+"""Picking up a run from its checkpoint: first its state, then its page, with the logins that were kept for it."""
 
+import asyncio
+import logging
 from collections.abc import Sequence
 from typing import Literal
 
 from surefoot.agent import history
 from surefoot.agent.checkpoint import State
-from surefoot.errors import InputError
+from surefoot.engine.browser.browser import Browser
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.features.saved_state import current_logins
+from surefoot.errors import BrowserError, InputError
 from surefoot.models import ToolResult, User
 from surefoot.tools.workspace import Workspace
+
+log = logging.getLogger(__name__)
 
 Outcome = Literal["done", "not-done"]
 
@@ -58,3 +65,16 @@ async def open_page(workspace: Workspace, state: State, start_url: str | None) -
         renamed = {tab.handle if name == state.tab else f"old {name}": each for name, each in snapshots.items()}
         snapshots.clear()
         snapshots.update(renamed)
+
+
+async def keep_logins(browser: Browser, tab: Tab, state: State) -> None:
+    """Put the session's logins in the state, unless something else keeps them or they may hold a secret."""
+    session = tab.session
+    if session.outlives_link or not session.policy.allows_artifacts:
+        state.logins = None
+    elif not tab.dialog:
+        try:
+            async with asyncio.timeout(session.settings.call_timeout):
+                state.logins = await current_logins(browser, tab, state.logins)
+        except (BrowserError, TimeoutError) as error:
+            log.warning("The checkpoint keeps its earlier logins: %r", error)

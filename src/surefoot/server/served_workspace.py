@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from surefoot.engine.browser.browser import Browser
-from surefoot.engine.features.takeover import keep_off_watch_pages
+from surefoot.engine.features.takeover.keep_off import keep_off_watch_pages
 from surefoot.errors import BrowserError
 from surefoot.sdk import browser_for
 from surefoot.server.recordings import naming_recordings

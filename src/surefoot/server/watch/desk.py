@@ -7,7 +7,8 @@ from dataclasses import asdict
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.features.approvals import Approvals, HeldWrite
-from surefoot.engine.features.takeover import Takeover, dialog_number, outage
+from surefoot.engine.features.takeover import Takeover
+from surefoot.engine.features.takeover.live_view import dialog_number, outage
 from surefoot.engine.values.redaction import scrub
 from surefoot.server.addresses import Message
 from surefoot.server.watch.history import History

@@ -8,7 +8,8 @@ from dataclasses import asdict
 from typing import Protocol
 
 from surefoot.engine.browser.tab import Tab
-from surefoot.engine.features.takeover import Controls, LiveView
+from surefoot.engine.features.takeover.controls import Controls
+from surefoot.engine.features.takeover.live_view import LiveView
 from surefoot.errors import SurefootError
 from surefoot.server.addresses import Message
 from surefoot.server.watch.desk import Desk
