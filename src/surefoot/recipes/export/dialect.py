@@ -28,6 +28,14 @@ class Dialect(ABC):
     indent: ClassVar[str]
     helpers: ClassVar[str]
     """The file in `carried` with functions for what Playwright has no one call for."""
+    await_form: ClassVar[str]
+    statement_form: ClassVar[str]
+    number_form: ClassVar[str]
+    true_form: ClassVar[str]
+    let_form: ClassVar[str]
+    given_form: ClassVar[str]
+    long_string_form: ClassVar[str]
+    comment_form: ClassVar[str]
 
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe
@@ -43,20 +51,20 @@ class Dialect(ABC):
     def attribute(self, receiver: Code, name: str) -> Code:
         """What is a property in Python and a method in TypeScript."""
 
-    @abstractmethod
-    def awaited(self, call: Code) -> Code: ...
+    def awaited(self, call: Code) -> Code:
+        return Code(self.await_form.format(call))
 
-    @abstractmethod
-    def statement(self, expression: Code) -> str: ...
+    def statement(self, expression: Code) -> str:
+        return self.statement_form.format(expression)
 
-    @abstractmethod
-    def number(self, text: Code) -> Code: ...
+    def number(self, text: Code) -> Code:
+        return Code(self.number_form.format(text))
 
-    @abstractmethod
-    def is_true(self, text: Code) -> Code: ...
+    def is_true(self, text: Code) -> Code:
+        return Code(self.true_form.format(text))
 
-    @abstractmethod
-    def let(self, name: str, value: Code) -> str: ...
+    def let(self, name: str, value: Code) -> str:
+        return self.let_form.format(name, value)
 
     def assign(self, names: list[str], values: Code) -> str:
         """Gives each of some variables its own of a list of values."""
@@ -65,14 +73,14 @@ class Dialect(ABC):
     @abstractmethod
     def when(self, conditions: list[Code], lines: list[str]) -> list[str]: ...
 
-    @abstractmethod
-    def is_given(self, text: Code) -> Code: ...
+    def is_given(self, text: Code) -> Code:
+        return Code(self.given_form.format(text))
 
-    @abstractmethod
-    def long_string(self, ours: str) -> str: ...
+    def long_string(self, ours: str) -> str:
+        return self.long_string_form.format(ours)
 
-    @abstractmethod
-    def comment(self, ours: str) -> str: ...
+    def comment(self, ours: str) -> str:
+        return self.comment_form.format(ours)
 
     @abstractmethod
     def variable(self, name: str) -> Code: ...

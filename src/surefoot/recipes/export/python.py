@@ -19,6 +19,14 @@ class Python(Dialect):
     quote = '"'
     helpers = "helpers.py"
     indent = "    "
+    await_form = "{}"
+    statement_form = "{}"
+    number_form = "int({})"
+    true_form = '({}).lower() != "false"'
+    let_form = "{} = {}"
+    given_form = "({}).strip()"
+    long_string_form = 'r"""{}"""'
+    comment_form = "# {}"
 
     def file(self, body: list[str]) -> str:
         variables = [f"    {self.string(name)}: {self._setting(name)}," for name in self.recipe.variables]
@@ -46,9 +54,6 @@ class Python(Dialect):
         self.used.add("os")
         return self.required(key) if default is None else self.call(Code("os.environ"), "get", key, default)
 
-    def long_string(self, ours: str) -> str:
-        return f'r"""{ours}"""'
-
     def value(self, value: Value) -> Code:
         if isinstance(value, dict):
             return Code(f"{{{', '.join(f'{self.string(key)}: {self.value(each)}' for key, each in value.items())}}}")
@@ -56,9 +61,6 @@ class Python(Dialect):
 
     def when(self, conditions: list[Code], lines: list[str]) -> list[str]:
         return [f"if {' and '.join(conditions)}:", *self.indented(lines)]
-
-    def is_given(self, text: Code) -> Code:
-        return Code(f"({text}).strip()")
 
     def escape(self, character: str) -> str:
         return ascii(character)[1:-1]
@@ -69,24 +71,6 @@ class Python(Dialect):
 
     def attribute(self, receiver: Code, name: str) -> Code:
         return Code(f"{receiver}.{name}")
-
-    def awaited(self, call: Code) -> Code:
-        return call
-
-    def statement(self, expression: Code) -> str:
-        return expression
-
-    def number(self, text: Code) -> Code:
-        return Code(f"int({text})")
-
-    def is_true(self, text: Code) -> Code:
-        return Code(f'({text}).lower() != "false"')
-
-    def let(self, name: str, value: Code) -> str:
-        return f"{name} = {value}"
-
-    def comment(self, ours: str) -> str:
-        return f"# {ours}"
 
     def variable(self, name: str) -> Code:
         return Code(f"VARS[{self.string(name)}]")

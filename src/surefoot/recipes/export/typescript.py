@@ -25,6 +25,14 @@ class TypeScript(Dialect):
     quote = "'"
     helpers = "helpers.ts"
     indent = "  "
+    await_form = "await {}"
+    statement_form = "{};"
+    number_form = "Number({})"
+    true_form = "({}).toLowerCase() !== 'false'"
+    let_form = "const {} = {};"
+    given_form = "({}).trim()"
+    long_string_form = "String.raw`{}`"
+    comment_form = "// {}"
 
     def file(self, body: list[str]) -> str:
         variables = [f"  {self._key(name)}: {self._setting(name)}," for name in self.recipe.variables]
@@ -60,14 +68,8 @@ class TypeScript(Dialect):
     def spelled(self, name: str) -> str:
         return _camel(name)
 
-    def long_string(self, ours: str) -> str:
-        return f"String.raw`{ours}`"
-
     def when(self, conditions: list[Code], lines: list[str]) -> list[str]:
         return [f"if ({' && '.join(conditions)}) {{", *self.indented(lines), "}"]
-
-    def is_given(self, text: Code) -> Code:
-        return Code(f"({text}).trim()")
 
     def escape(self, character: str) -> str:
         return f"\\u{{{ord(character):x}}}"
@@ -78,24 +80,6 @@ class TypeScript(Dialect):
 
     def attribute(self, receiver: Code, name: str) -> Code:
         return self.call(receiver, name)
-
-    def awaited(self, call: Code) -> Code:
-        return Code(f"await {call}")
-
-    def statement(self, expression: Code) -> str:
-        return f"{expression};"
-
-    def number(self, text: Code) -> Code:
-        return Code(f"Number({text})")
-
-    def is_true(self, text: Code) -> Code:
-        return Code(f"({text}).toLowerCase() !== 'false'")
-
-    def let(self, name: str, value: Code) -> str:
-        return f"const {name} = {value};"
-
-    def comment(self, ours: str) -> str:
-        return f"// {ours}"
 
     def variable(self, name: str) -> Code:
         return self._member("vars", name)
