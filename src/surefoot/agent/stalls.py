@@ -4,8 +4,8 @@ import hashlib
 import json
 
 from surefoot.agent.results import Ending, Stop
-from surefoot.assist.page import without_refs
 from surefoot.models import ToolCall
+from surefoot.render.lines import without_refs
 
 _LONGEST_PATTERN = 8
 _WARN_AT = 3

@@ -5,7 +5,6 @@ from collections import Counter
 from dataclasses import replace
 
 from surefoot.assist.moves import NONE, PAGE_BUDGET, Chooser, Move, Values
-from surefoot.assist.page import without_refs
 from surefoot.engine.browser import calls
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
@@ -15,7 +14,7 @@ from surefoot.errors import SurefootError
 from surefoot.models import Models
 from surefoot.models.outcomes import GoalStatus, Pursuit
 from surefoot.render.assisting import move_text
-from surefoot.render.lines import control_name, line_text
+from surefoot.render.lines import control_name, line_text, without_refs
 from surefoot.render.view import render_view
 
 _LEAST_CONFIDENCE = 0.3

@@ -24,6 +24,7 @@ _OUR_OPENINGS = re.compile(
     r"|Paused at line |Line \d+ (?:raised|cannot|was|refused|failed|unknown)|[\d,]+ steps? done|Saved [\d,]+ rows? to "
 )
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_REF = re.compile(r"\be\d+ ")
 _OVERFLOW = "Cut: more than the budget holds."
 _SHORTEST_LINE = 120
 _FRAME_MARKS = {"frame": "", "frame_loading": " is loading", "frame_failed": " could not be loaded"}
@@ -86,6 +87,11 @@ def opens_like_ours(text: str) -> bool:
 
 def control_name(control: Control) -> str:
     return f"{control.ref} {control.role} {quote(control.name)}"
+
+
+def without_refs(text: str) -> str:
+    """A page that is loaded again has new refs, and is the same page."""
+    return _REF.sub("", text)
 
 
 def control_text(control: Control) -> str:
