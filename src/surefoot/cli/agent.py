@@ -51,26 +51,25 @@ def run(
 ) -> int:
     """Let a model carry out a task. The exit code is 0 only for a success that a check has proved.
 
-    Parameters
-    ----------
-    task: What to do, in plain language.
-    start_url: The page to open before the model is first asked.
-    start_url_from_task: Start at the one URL in the task.
-    initial_actions: A JSON list of steps, or a recipe, to do first with no model.
-    output_schema: The JSON Schema of the output, or a file that holds it.
-    question: The task asks for an answer, and may need no change to the page.
-    save_recipe: On success, save what was done as a recipe.
-    as_json: Print the result as JSON.
-    no_images: The model cannot see, so send it no screenshots.
-    max_steps: The most replies of the model.
-    max_seconds: The most time.
-    max_tokens: The most tokens, of all models.
-    max_cost: The most US dollars, of all models.
-    checkpoint: Where to keep the checkpoint.
-    resume: Go on from this checkpoint. Give the same task and options.
-    reconcile: With --resume: whether the write of unknown outcome took effect.
-    note: With --resume: something to tell the model.
-    allow_repeat: With --resume: a control whose write may be sent again. Repeatable.
+    Args:
+        task: What to do, in plain language.
+        start_url: The page to open before the model is first asked.
+        start_url_from_task: Start at the one URL in the task.
+        initial_actions: A JSON list of steps, or a recipe, to do first with no model.
+        output_schema: The JSON Schema of the output, or a file that holds it.
+        question: The task asks for an answer, and may need no change to the page.
+        save_recipe: On success, save what was done as a recipe.
+        as_json: Print the result as JSON.
+        no_images: The model cannot see, so send it no screenshots.
+        max_steps: The most replies of the model.
+        max_seconds: The most time.
+        max_tokens: The most tokens, of all models.
+        max_cost: The most US dollars, of all models.
+        checkpoint: Where to keep the checkpoint.
+        resume: Go on from this checkpoint. Give the same task and options.
+        reconcile: With --resume: whether the write of unknown outcome took effect.
+        note: With --resume: something to tell the model.
+        allow_repeat: With --resume: a control whose write may be sent again. Repeatable.
     """
     if checkpoint and resume and checkpoint.resolve() != resume.resolve():
         raise InputError("bad_argument", "A resumed run keeps its checkpoint. Drop --checkpoint.")
@@ -118,12 +117,11 @@ def extract(
 ) -> int:
     """Have a model answer from a text, with a checked quote for every value. Exits with 1 if the text has no answer.
 
-    Parameters
-    ----------
-    question: What to find.
-    file: The text. Default: standard input.
-    schema: The JSON Schema of the answer, or a file that holds it.
-    as_json: Print the answer, its quotes and the usage as JSON.
+    Args:
+        question: What to find.
+        file: The text. Default: standard input.
+        schema: The JSON Schema of the answer, or a file that holds it.
+        as_json: Print the answer, its quotes and the usage as JSON.
     """
     settings, shape = options.settings(), _schema(schema) if schema else None
     text = _standard_input() if file is None or file == Path("-") else read_text(file, "text file")

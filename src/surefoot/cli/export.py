@@ -21,14 +21,11 @@ def export(
 ) -> None:
     """Turn a recipe into a Playwright test, which runs without Surefoot.
 
-    Parameters
-    ----------
-    path
-        A recipe.
-    language
-        For @playwright/test or for pytest-playwright. Default: python if the output ends in .py, else typescript.
-    output
-        Write to this file, in place of printing.
+    Args:
+        path: A recipe.
+        language: For @playwright/test or for pytest-playwright. Default: python if the output ends in .py, else
+            typescript.
+        output: Write to this file, in place of printing.
     """
     if output and output.resolve() == path.resolve():
         raise InputError("bad_argument", f"--output would overwrite the recipe {path}. Give another file.")

@@ -21,12 +21,9 @@ If it is loaded already, press its reload arrow. Then run: surefoot mcp --extens
 def install(*, directory: Annotated[Path | None, Parameter(name="--dir")] = None, port: int | None = None) -> None:
     """Write the unpacked extension, already paired, and print how to load it.
 
-    Parameters
-    ----------
-    directory
-        Where to write it. The default is inside SUREFOOT_HOME.
-    port
-        The loopback port to use, in place of the one that was chosen for you.
+    Args:
+        directory: Where to write it. The default is inside SUREFOOT_HOME.
+        port: The loopback port to use, in place of the one that was chosen for you.
     """
     from surefoot.bridge.install import install
 
@@ -37,10 +34,8 @@ def install(*, directory: Annotated[Path | None, Parameter(name="--dir")] = None
 def build_zip(path: Path = Path("surefoot-extension.zip")) -> None:
     """Build the extension for a store. The zip holds no secret.
 
-    Parameters
-    ----------
-    path
-        The file to write.
+    Args:
+        path: The file to write.
     """
     from surefoot.bridge.install import build_zip
 

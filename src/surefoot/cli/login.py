@@ -21,12 +21,9 @@ from surefoot.storage import home, write_atomic
 def login(url: str, *, save: Path | None = None, options: Options = NO_OPTIONS) -> None:
     """Open a window for you to sign in, and keep the login when you close it or press Enter.
 
-    Parameters
-    ----------
-    url
-        The site's sign-in page.
-    save
-        The file for --storage-state. The default is logins.json in Surefoot's home, or none with --profile.
+    Args:
+        url: The site's sign-in page.
+        save: The file for --storage-state. The default is logins.json in Surefoot's home, or none with --profile.
     """
     sized = options.given().keys() & {"viewport", "device", "mobile"}
     settings = options.settings(headless=False, dialogs="ask", **({} if sized else {"viewport": None}))

@@ -25,18 +25,12 @@ def mcp(
 
     Example: surefoot mcp --headed --profile work
 
-    Parameters
-    ----------
-    http
-        Serve Streamable HTTP, and print the address.
-    host
-        The address to listen on. Default: 127.0.0.1.
-    port
-        The port to listen on. Default: any that is free.
-    tokens
-        A TOML file with a line for each client, name = "token". Default: one new token, which is printed.
-    allow_host
-        A further name by which clients reach this machine. Repeatable.
+    Args:
+        http: Serve Streamable HTTP, and print the address.
+        host: The address to listen on. Default: 127.0.0.1.
+        port: The port to listen on. Default: any that is free.
+        tokens: A TOML file with a line for each client, name = "token". Default: one new token, which is printed.
+        allow_host: A further name by which clients reach this machine. Repeatable.
     """
     settings = options.settings()
     if http:

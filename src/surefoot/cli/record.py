@@ -35,16 +35,11 @@ def record(
 
     A password that you type is never read: the recipe gets an alias for it.
 
-    Parameters
-    ----------
-    url
-        Where to begin.
-    output
-        The recipe to write.
-    var
-        NAME=VALUE: where you type VALUE, the recipe gets the variable NAME. Repeatable.
-    force
-        Replace the file if it exists.
+    Args:
+        url: Where to begin.
+        output: The recipe to write.
+        var: NAME=VALUE: where you type VALUE, the recipe gets the variable NAME. Repeatable.
+        force: Replace the file if it exists.
     """
     variables = parse_variables(var)
     if output.exists() and not force:

@@ -36,22 +36,14 @@ def replay(
     Exits with 0 if all passed, 1 if any failed, and 2 if a file or an option is wrong. A screenshot of each failure
     goes to the output folder.
 
-    Parameters
-    ----------
-    path
-        A recipe, a folder of them, or a program (.py).
-    var
-        NAME=VALUE. Repeatable.
-    heal
-        Repair a step whose target has changed, and save the repair once the rest has passed.
-    base_url
-        Run against this deployment, in place of the one that was recorded.
-    compare
-        Fail if an output is not the recorded one.
-    json
-        Print the results as JSON.
-    junit
-        Also write the results to this file as JUnit XML.
+    Args:
+        path: A recipe, a folder of them, or a program (.py).
+        var: NAME=VALUE. Repeatable.
+        heal: Repair a step whose target has changed, and save the repair once the rest has passed.
+        base_url: Run against this deployment, in place of the one that was recorded.
+        compare: Fail if an output is not the recorded one.
+        json: Print the results as JSON.
+        junit: Also write the results to this file as JUnit XML.
     """
     variables, settings = parse_variables(var), options.settings()
     if is_program(path) and (heal or compare or base_url):

@@ -11,10 +11,8 @@ def watch(*, port: int = 0) -> None:
 
     Example: surefoot watch --port 7800
 
-    Parameters
-    ----------
-    port
-        The loopback port to listen on. With 0, any that is free.
+    Args:
+        port: The loopback port to listen on. With 0, any that is free.
     """
     run(_serve(port))
 

@@ -23,18 +23,12 @@ def install(
 
     Example: surefoot install cursor --headed --profile work
 
-    Parameters
-    ----------
-    client
-        The client to register with.
-    options
-        Options for `surefoot mcp`.
-    project
-        Write the settings of the project in this folder, and not your own.
-    show
-        Print the settings and any install link, and change nothing.
-    name
-        The server's name in the client.
+    Args:
+        client: The client to register with.
+        options: Options for `surefoot mcp`.
+        project: Write the settings of the project in this folder, and not your own.
+        show: Print the settings and any install link, and change nothing.
+        name: The server's name in the client.
     """
     from surefoot.cli.clients import files, launch, rehearsal
 
@@ -63,14 +57,10 @@ def install(
 def uninstall(client: ClientName, /, *, project: Switch = False, name: str = "surefoot") -> None:
     """Remove the server from an MCP client. The rest of the client's file stays as it is.
 
-    Parameters
-    ----------
-    client
-        The client to remove it from.
-    project
-        Change the settings of the project in this folder, and not your own.
-    name
-        The server's name in the client.
+    Args:
+        client: The client to remove it from.
+        project: Change the settings of the project in this folder, and not your own.
+        name: The server's name in the client.
     """
     from surefoot.cli.clients import files
 
@@ -84,12 +74,9 @@ def uninstall(client: ClientName, /, *, project: Switch = False, name: str = "su
 def bundle(*options: _Options, output: Path = Path("surefoot.mcpb")) -> None:
     """Build a bundle that Claude Desktop installs when it is opened.
 
-    Parameters
-    ----------
-    options
-        Options for `surefoot mcp`.
-    output
-        The file to write.
+    Args:
+        options: Options for `surefoot mcp`.
+        output: The file to write.
     """
     from surefoot.cli.clients import launch, mcpb, rehearsal
 

@@ -18,10 +18,8 @@ def act(step: Json, /, *more: str, expect: Expect = None, find: Find = None, whe
 
     Example: surefoot act "fill Email ada@example.com" "click 'Place order'" --expect "Thank you"
 
-    Parameters
-    ----------
-    step
-        A command such as click or fill, in quotes; or steps as JSON; or - to read JSON from standard input.
+    Args:
+        step: A command such as click or fill, in quotes; or steps as JSON; or - to read JSON from standard input.
     """
     if step in OPS and more and not any(word.split(" ")[0] in OPS for word in more):  # act fill Name Ada Lovell
         raise InputError("bad_argument", f"Put each step in quotes: {_quoted([step, *more])} Nothing was done.")

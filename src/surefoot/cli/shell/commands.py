@@ -25,12 +25,9 @@ def open_(
 
     Example: surefoot open https://shop.example --headed --profile work
 
-    Parameters
-    ----------
-    url
-        The address, or ./file for a file that --allow-file grants.
-    new
-        Open it in a new tab, or in a tab with cookies of its own.
+    Args:
+        url: The address, or ./file for a file that --allow-file grants.
+        new: Open it in a new tab, or in a tab with cookies of its own.
     """
     if url.startswith(("./", "../", ".\\", "..\\")) and Path(url).is_file():
         url = Path(url).resolve().as_uri()
@@ -52,14 +49,10 @@ def observe(
 
     Example: surefoot observe --within css=main
 
-    Parameters
-    ----------
-    within
-        Only this target's part of the page.
-    changes
-        Only what changed since the last view.
-    budget
-        The most bytes to print.
+    Args:
+        within: Only this target's part of the page.
+        changes: Only what changed since the last view.
+        budget: The most bytes to print.
     """
     return Call("browser_observe", {"within": within, "changes": changes, "budget": budget}, where)
 
@@ -69,10 +62,8 @@ def find(word: str, /, *more: str, within: str | None = None, where: Where = HER
 
     Example: surefoot find Invoice 17
 
-    Parameters
-    ----------
-    within
-        Only this target's part of the page.
+    Args:
+        within: Only this target's part of the page.
     """
     return Call("browser_observe", {"find": " ".join([word, *more]), "within": within}, where)
 
@@ -90,16 +81,11 @@ def read(
 
     Example: surefoot read how long is the warranty
 
-    Parameters
-    ----------
-    target
-        One element, or a downloaded file's path.
-    cursor
-        Go on from where an earlier reading ended.
-    fields
-        A JSON Schema of the data to extract.
-    budget
-        The most bytes to print.
+    Args:
+        target: One element, or a downloaded file's path.
+        cursor: Go on from where an earlier reading ended.
+        fields: A JSON Schema of the data to extract.
+        budget: The most bytes to print.
     """
     arguments = {"query": " ".join(query) or None, "format": format, "target": target, "cursor": cursor}
     return Call("browser_read", arguments | {"fields": fields and read_json(fields), "budget": budget}, where)
@@ -112,14 +98,11 @@ def verify(
 
     Examples: surefoot verify text "Thank you"; surefoot verify value Email ada@example.com
 
-    Parameters
-    ----------
-    kind
-        url, title, text or no_text, with a value; checked, visible or hidden, with a target; value or count, with both.
-    target
-        The target, or the value if the kind needs no target.
-    timeout
-        Seconds to wait.
+    Args:
+        kind: url, title, text or no_text, with a value; checked, visible or hidden, with a target; value or count, with
+            both.
+        target: The target, or the value if the kind needs no target.
+        timeout: Seconds to wait.
     """
     check = {"kind": kind.replace("-", "_"), "target": target, "value": value}
     return Call("browser_verify", {"checks": [check], "timeout": timeout}, where)
@@ -139,18 +122,12 @@ def screenshot(
 
     Example: surefoot screenshot page.jpg --labels
 
-    Parameters
-    ----------
-    file
-        Where to save it. Default: a new file in the output folder.
-    target
-        Only this element.
-    full_page
-        The whole page, in tiles if it is long.
-    labels
-        Draw the refs on it.
-    tile
-        Which tile of a long page.
+    Args:
+        file: Where to save it. Default: a new file in the output folder.
+        target: Only this element.
+        full_page: The whole page, in tiles if it is long.
+        labels: Draw the refs on it.
+        tile: Which tile of a long page.
     """
     if file and file.suffix.lower() not in (".jpg", ".jpeg"):
         raise InputError("bad_argument", f"A screenshot is a JPEG. Name the file {file.stem or 'page'}.jpg.")
@@ -170,10 +147,8 @@ def tabs(
 
     Example: surefoot tabs switch t2
 
-    Parameters
-    ----------
-    handle
-        The tab, such as t2.
+    Args:
+        handle: The tab, such as t2.
     """
     return Call("browser_tabs", {"action": action, "tab": handle}, where, options)
 
@@ -183,12 +158,9 @@ def save(file: Path, /, *variables: str, where: Where = HERE) -> Call:
 
     Example: surefoot save order.json email=ada@example.com
 
-    Parameters
-    ----------
-    file
-        The recipe to write, or a .py file for the last program.
-    variables
-        NAME=VALUE: where this value was used, the recipe takes the variable NAME.
+    Args:
+        file: The recipe to write, or a .py file for the last program.
+        variables: NAME=VALUE: where this value was used, the recipe takes the variable NAME.
     """
     values = parse_variables(variables)
     arguments = {"action": "save", "vars": json.dumps(values) if values else None}
@@ -200,10 +172,8 @@ def program(file: Json, /, *, where: Where = HERE, options: Options = NO_OPTIONS
 
     Example: surefoot program job.py
 
-    Parameters
-    ----------
-    file
-        The program, or - to read it from standard input.
+    Args:
+        file: The program, or - to read it from standard input.
     """
     if "(" in file and not file.endswith(".py"):
         raise InputError("bad_argument", "Give a file, or - with the code on standard input.")
@@ -218,12 +188,9 @@ def call(tool: str, arguments: Json = "{}", /, *, where: Where = HERE, options: 
 
     Example: surefoot call inspect '{"what": "console"}'
 
-    Parameters
-    ----------
-    tool
-        Its name, with or without browser_.
-    arguments
-        A JSON object, or - to read one from standard input.
+    Args:
+        tool: Its name, with or without browser_.
+        arguments: A JSON object, or - to read one from standard input.
     """
     given = read_json(arguments)
     if not isinstance(given, dict):

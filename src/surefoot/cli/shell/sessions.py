@@ -21,10 +21,8 @@ def skill(folder: Path | None = None, /) -> None:
 
     Example: surefoot skill ~/.claude/skills
 
-    Parameters
-    ----------
-    folder
-        The skill goes in surefoot/SKILL.md under this folder.
+    Args:
+        folder: The skill goes in surefoot/SKILL.md under this folder.
     """
     text = files("surefoot.cli.shell").joinpath("SKILL.md").read_text(encoding="utf-8")
     if folder is None:
