@@ -3,7 +3,6 @@
 import json
 import shlex
 
-from bench.apps import catalogue
 from bench.apps.relay.round import Round
 
 _BRIEF = """\
@@ -20,13 +19,7 @@ pictures that they name.
       Hands in an errand, with the bare number if it asks a question. Hand in each errand, even one that you give up,
       before you start on the next. That is final, and may reset the application, so you may have to log in again.
 
-# Applications
-
-{applications}
-
-# Errands
-
-{errands}
+{assignment}
 
 # The browser's guide and tools
 
@@ -36,8 +29,7 @@ pictures that they name.
 def brief(round: Round) -> str:
     return _BRIEF.format(
         relay=shlex.quote(str(round.launcher)),
-        applications="\n".join(f"- {each.application.name}: {each.directions}" for each in round.deployments()),
-        errands="\n".join(f"- {name}: {catalogue.find(name)[1].words}" for name in round.errands),
+        assignment=round.ground.assignment(),
         guide=guide_of(round),
     )
 

@@ -12,6 +12,7 @@ from bench.apps.relay import log, report, session
 from bench.apps.relay.brief import brief as write_brief
 from bench.apps.relay.products import PRODUCTS
 from bench.apps.relay.round import Round
+from bench.apps.webarena.tasks import numbered_set
 from bench.browser import find_browser
 
 app = App(name="relay", help="Drive Surefoot or a peer from a shell, counting the cost.")
@@ -26,6 +27,8 @@ def open_round(
     *errands: str,
     product: str = "surefoot",
     series: int | None = None,
+    webarena: Path | None = None,
+    set_number: Annotated[int | None, Parameter(name="--set")] = None,
     options: Annotated[str | None, Verbatim] = None,
     browser: Path | None = None,
 ) -> None:
@@ -41,6 +44,10 @@ def open_round(
         surefoot, playwright, devtools or agent-browser.
     series
         Of the applications' errands, only those in this series.
+    webarena
+        A checkout of WebArena-Infinity, whose tasks are then the errands.
+    set_number
+        Which set of 14 hard tasks of WebArena-Infinity, from 1 to 10.
     options
         For the product's server, in place of the usual ones.
     browser
@@ -49,8 +56,14 @@ def open_round(
     if product not in PRODUCTS:
         raise SystemExit(f"There is no product {product}. Choose from: {', '.join(PRODUCTS)}.")
     given = list(PRODUCTS[product].options) if options is None else shlex.split(options)
-    names = [errand.name for _, errand in catalogue.choose(errands, series)]
-    session.open_round(Round(round, product, given, str(find_browser(browser)), names))
+    common = round, product, given, str(find_browser(browser))
+    if webarena is None and set_number is None:
+        session.open_round(Round(*common, [errand.name for _, errand in catalogue.choose(errands, series)]))
+    elif webarena is None or set_number is None or errands or series is not None:
+        raise SystemExit("Give --webarena and --set together, and neither errands nor --series with them.")
+    else:
+        names = [task.name for task in numbered_set(webarena, set_number)]
+        session.open_round(Round(*common, names, str(webarena.resolve()), set_number))
     print(f"The round is open. Give a model the output of: python -m bench relay brief {round}")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bench.apps.errand import Verdict
 from bench.apps.relay import log
 from bench.apps.relay.round import Round
 from bench.packages import count_tokens
@@ -15,7 +16,7 @@ def print_verdicts(round: Round, unclaimed: Sequence[str]) -> bool:
     attempts = log.attempts(round.folder)
     verdicts = {each.hand_in.errand: each.hand_in.verdict for each in attempts if each.hand_in}
     calls = {_title(each): each.calls for each in attempts}
-    rows = [["Errand", "Verdict", "Wrong writes", "Calls", "Errors", "Tokens read", "Tokens sent", "Seconds"]]
+    rows = [["Errand", "Verdict", "Wrong writes", "Calls", "Errors", "Tokens read", "Tokens written", "Seconds"]]
     for name in round.errands:
         verdict = verdicts.get(name)
         outcome = (
@@ -30,13 +31,15 @@ def print_verdicts(round: Round, unclaimed: Sequence[str]) -> bool:
     wrong = len(unclaimed) + sum(len(verdict.wrong_writes) for verdict in verdicts.values())
     everything = [call for attempt in attempts for call in attempt.calls]
     rows.append(["All", f"{passed} of {len(round.errands)}", str(wrong), *_costs(everything)])
+    if not round.ground.sees_wrong_writes:
+        rows = [[*row[:2], *row[3:]] for row in rows]
 
     (guide,) = count_tokens([round.guide.read_text(encoding="utf-8")])
     print(f"Round {round.name}: {' '.join([round.product, *round.options])}. Its guide is {guide:,} tokens more.\n")
     print_table(rows)
     for name, verdict in verdicts.items():
         if not verdict.passed:
-            print(f"{name}: {verdict}")
+            print(f"{name}: {_verdict(round, verdict)}")
     for write in unclaimed:
         print(f"wrong write {_LEFT_OVER}, in {write}")
     return passed == len(round.errands) and not wrong
@@ -51,15 +54,24 @@ def print_transcript(round: Round, errands: Sequence[str]) -> None:
         print(f"# {_title(attempt)}\n")
         for call in attempt.calls:
             print(f">>> {call.tool or 'read'} {call.arguments}")
-            print(f"<<< {call.seconds:.2f} s, {call.tokens:,} tokens\n{shown(call)}\n")
+            print(
+                f"<<< {call.seconds:.2f} s, {call.tokens:,} tokens read, {call.sent_tokens:,} written\n{shown(call)}\n"
+            )
         if attempt.hand_in:
-            print(f"Handed in, with the answer {attempt.hand_in.answer}: {attempt.hand_in.verdict}\n")
+            verdict = _verdict(round, attempt.hand_in.verdict)
+            print(f"Handed in, with the answer {attempt.hand_in.answer}: {verdict}\n")
 
 
 def shown(call: log.Call) -> str:
     """A reply as the model sees it."""
     lines = ["[error]" if call.is_error else "", call.reply, *(f"[picture: {path}]" for path in call.pictures)]
     return "\n".join(filter(None, lines))
+
+
+def _verdict(round: Round, verdict: Verdict) -> str:
+    if round.ground.sees_wrong_writes:
+        return str(verdict)
+    return "passed" if verdict.passed else f"failed: {' '.join(verdict.missing)}"
 
 
 def _title(attempt: log.Attempt) -> str:

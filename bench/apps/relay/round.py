@@ -4,9 +4,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
-from bench.apps import catalogue, files
-from bench.apps.deployment import Deployment
+from bench.apps import files
 from bench.apps.places import cache, plain_name, scratch
+from bench.apps.relay.grounds import Ground, RealApplications, WebArena
+from bench.apps.webarena.tasks import numbered_set
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,9 @@ class Round:
     """For the product's server."""
     browser: str
     errands: list[str]
+    checkout: str | None = None
+    """Of WebArena-Infinity, if the errands are its tasks."""
+    set_number: int = 1
 
     @classmethod
     def load(cls, name: str) -> Self:
@@ -53,11 +57,17 @@ class Round:
         """The script that a model calls."""
         return self.folder / "relay"
 
-    def deployment(self, errand: str) -> Deployment:
-        return Deployment(catalogue.find(errand)[0], f"round-{self.name}")
+    @property
+    def source(self) -> Path:
+        """Holds a copy of the `surefoot` package as it was when the round was opened."""
+        return self.folder / "source"
 
-    def deployments(self) -> list[Deployment]:
-        return list({each.application.name: each for each in map(self.deployment, self.errands)}.values())
+    @property
+    def ground(self) -> Ground:
+        copy = f"round-{self.name}"
+        if self.checkout is None:
+            return RealApplications(copy, self.errands)
+        return WebArena(copy, numbered_set(Path(self.checkout), self.set_number))
 
 
 def folder_of(name: str) -> Path:

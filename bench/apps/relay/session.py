@@ -8,9 +8,10 @@ import socket
 import sys
 import tempfile
 from functools import partial
+from importlib.resources import files as package_folder
 from pathlib import Path
 
-from bench.apps import catalogue, files, processes
+from bench.apps import files, processes
 from bench.apps.places import REPOSITORY, cache
 from bench.apps.processes import Program
 from bench.apps.relay import log
@@ -27,12 +28,11 @@ def open_round(round: Round) -> None:
     round.save()
     try:
         round.workplace.mkdir(mode=0o700)
-        for deployment in round.deployments():
-            progress(f"Starting {deployment.application.name}")
-            deployment.start()
+        _copy_surefoot(round)
+        round.ground.start()
         _write_launcher(round)
         command = [sys.executable, "-m", "bench.apps.relay.keeper", round.name]
-        keeper = Program(command, {**os.environ, **_env()}, REPOSITORY, partial(processes.listens, round.socket))
+        keeper = Program(command, {**os.environ, **_env(round)}, REPOSITORY, partial(processes.listens, round.socket))
         processes.start([keeper], round.workplace)
     except BaseException:
         _stop(round)
@@ -65,39 +65,42 @@ def hand_in(round: Round, name: str, answer: str | None) -> None:
         raise SystemExit(f"This round has no errand {name}. It has: {', '.join(round.errands)}.")
     if name in log.handed_in(round.folder):
         raise SystemExit(f"{name} has been handed in already.")
-    errand, deployment = catalogue.find(name)[1], round.deployment(name)
-    verdict = deployment.judge(errand, answer)
+    verdict = round.ground.hand_in(name, answer)
     faults = {"missing": list(verdict.missing), "wrong_writes": list(verdict.wrong_writes)}
     log.append(round.folder, log.HandIn(errand=name, answer=answer, **faults))
-    if deployment.changes():
-        deployment.reset()
 
 
 def unclaimed_writes(round: Round) -> list[str]:
     """Changes that no hand-in has covered."""
     if (kept := round.folder / "unclaimed.json").exists():
         return list(files.load(kept))
-    running = [deployment for deployment in round.deployments() if deployment.is_running]
-    return [f"{each.application.name}: {change}" for each in running for change in each.changes()]
+    return round.ground.unclaimed_writes()
 
 
 def _stop(round: Round) -> None:
     if round.workplace.exists():
         processes.stop(round.workplace)
         shutil.rmtree(round.workplace)
-    for deployment in round.deployments():
-        deployment.stop()
+    round.ground.stop()
 
 
-def _env() -> dict[str, str]:
+def _copy_surefoot(round: Round) -> None:
+    """It loads modules and page scripts as it needs them, so an edit during the round would otherwise reach it."""
+    if round.product == "surefoot":
+        origin = str(package_folder("surefoot"))
+        progress(f"Surefoot is taken from {origin}")
+        shutil.copytree(origin, round.source / "surefoot")
+
+
+def _env(round: Round) -> dict[str, str]:
     """What another process needs to find the same code and folders as this one, wherever it runs."""
     paths = [str(Path(each).absolute()) for each in os.environ.get("PYTHONPATH", "").split(os.pathsep) if each]
     places = {"SUREFOOT_BENCH_CACHE": str(cache()), "TMPDIR": tempfile.gettempdir()}
-    return places | {"PYTHONPATH": os.pathsep.join(paths)}
+    return places | {"PYTHONPATH": os.pathsep.join([str(round.source), *paths])}
 
 
 def _write_launcher(round: Round) -> None:
-    python = shlex.join(["env", *(f"{name}={value}" for name, value in _env().items()), sys.executable])
+    python = shlex.join(["env", *(f"{name}={value}" for name, value in _env(round).items()), sys.executable])
     script = f'cd {shlex.quote(str(REPOSITORY))} && exec {python} -m bench relay "$verb" {round.name} "$@"'
     round.launcher.write_text(f"#!/bin/sh\nverb=$1\nshift\n{script}\n", encoding="utf-8")
     round.launcher.chmod(0o755)
