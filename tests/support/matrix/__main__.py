@@ -21,6 +21,7 @@ def main() -> int:
     parser.add_argument("libraries", nargs="*", metavar="LIBRARY", help=f"any of {', '.join(LIBRARIES)}; default: all")
     parser.add_argument("--cell", action="append", choices=NAMES, default=[], help="try only this cell; repeatable")
     parser.add_argument("--seed", type=int, default=0, help="for the values; default: 0, as in the tests")
+    parser.add_argument("--blind", action="store_true", help="take the roles, ARIA and tied labels out of the forms")
     parser.add_argument("-v", "--verbose", action="store_true", help="show the reply of each cell that is not right")
     parser.add_argument("--serve", choices=LIBRARIES, help="only serve this form; print its address, and what it saves")
     options = parser.parse_args()
@@ -30,18 +31,20 @@ def main() -> int:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     if options.serve:
-        return asyncio.run(_serve(options.serve))
-    return asyncio.run(_grid(options.libraries or LIBRARIES, options.cell, options.seed, options.verbose))
+        return asyncio.run(_serve(options.serve, options.blind))
+    return asyncio.run(
+        _grid(options.libraries or LIBRARIES, options.cell, options.seed, options.blind, options.verbose)
+    )
 
 
-async def _serve(library: str) -> int:
-    async with serve_form(library) as form:
+async def _serve(library: str, blind: bool) -> int:
+    async with serve_form(library, blind=blind) as form:
         print(form.url, flush=True)
         while True:
             print((await until(lambda: form.saves, seconds=None)).pop(0), flush=True)
 
 
-async def _grid(libraries: list[str], only: list[str], seed: int, verbose: bool) -> int:
+async def _grid(libraries: list[str], only: list[str], seed: int, blind: bool, verbose: bool) -> int:
     columns = [name for name in NAMES if not only or name in only]
 
     def row(first: str, entries: list[str], last: str) -> None:
@@ -52,7 +55,7 @@ async def _grid(libraries: list[str], only: list[str], seed: int, verbose: bool)
     tally, accounts = Counter(), []
     for library in libraries:
         start = time.monotonic()
-        results = await try_library(library, seed, only)
+        results = await try_library(library, seed, only, blind=blind)
         grades = {result.cell: result.grade for result in results}
         row(library, [grades.get(name, "-") for name in columns], f"{time.monotonic() - start:.0f}")
         tally.update(grades.values())

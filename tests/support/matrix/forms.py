@@ -1,11 +1,12 @@
 """Serves the order form in any one library."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from tests.support.frameworks import FRAMEWORKS, serve_framework
+from tests.support.matrix.blinding import blinded
 from tests.support.matrix.cells import CELLS, Cell
 from tests.support.widgets import serve_widgets
 
@@ -20,6 +21,7 @@ class Form:
     url: str
     saves: list[dict[str, Any]]
     """Each state that the server has received, oldest first."""
+    blind: bool
 
     @property
     def cells(self) -> list[Cell]:
@@ -27,11 +29,13 @@ class Form:
 
 
 @asynccontextmanager
-async def serve_form(library: str) -> AsyncIterator[Form]:
-    async with serve_widgets() as widgets:
+async def serve_form(library: str, *, blind: bool = False) -> AsyncIterator[Form]:
+    async with serve_widgets() as widgets, AsyncExitStack() as stack:
         if library in FRAMEWORKS:
-            async with serve_framework(library, widgets) as url:
-                yield Form(library, url, widgets.posts[library])
+            page, url = library, await stack.enter_async_context(serve_framework(library, widgets))
         else:
             page = f"order-{library}"
-            yield Form(library, await widgets.page(page), widgets.posts[page])
+            url = await widgets.page(page)
+        if blind:
+            url = await stack.enter_async_context(blinded(url))
+        yield Form(library, url, widgets.posts[page], blind)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 import surefoot
-from surefoot import Receipt, Tab, click, describe, press, text, visible
+from surefoot import Receipt, Tab, click, count, describe, press, text, visible
 from tests.support.caller import OFFLINE
 from tests.support.frameworks import FRAMEWORKS
 from tests.support.matrix.cells import Cell
@@ -28,13 +28,13 @@ class Result:
     """The value that was asked for, the one that the server received, and the step's reply."""
 
 
-async def try_library(library: str, seed: int, only: Collection[str] = ()) -> list[Result]:
+async def try_library(library: str, seed: int, only: Collection[str] = (), *, blind: bool = False) -> list[Result]:
     """Grade all of a library's cells, or `only` those named. A cell's value does not depend on which others are tried."""
     with tempfile.TemporaryDirectory(prefix="matrix-") as files:
         launch = surefoot.launch(
             allow_file=[files], browser_arg=[OFFLINE], navigation_timeout=PATIENCE, call_timeout=PATIENCE
         )
-        async with serve_form(library) as form, launch as browser:
+        async with serve_form(library, blind=blind) as form, launch as browser:
             trial = _Trial(browser, form, f"{seed} {library}", Path(files))
             return await trial.run([cell for cell in form.cells if not only or cell.name in only])
 
@@ -91,6 +91,9 @@ class _Trial:
             whole = [visible("Save"), *(text(cell.label) for cell in late)]
             verdict = await tab.verify(*whole, timeout=PATIENCE)
             assert verdict.ok, f"{self._form.library} did not load:\n{describe(verdict)}"
+            if self._form.blind:
+                verdict = await tab.verify(count("css=[role], [for], [aria-label], [aria-labelledby]", 0))
+                assert verdict.ok, f"{self._form.library} is not blinded:\n{describe(verdict)}"
             yield tab
         finally:
             await tab.close()
