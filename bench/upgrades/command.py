@@ -11,13 +11,13 @@ import surefoot
 from bench.apps.deployment import Deployment
 from bench.browser import LOOPBACK_ONLY
 from bench.report import choose, print_table, progress
-from bench.upgrades import django_admin, oscar, wagtail
+from bench.upgrades import django_admin, flask_admin, oscar, wagtail
 from bench.upgrades.job import Job
 from bench.upgrades.releases import Release, Upgrade
 from bench.upgrades.trials import Desk, Trial
 from surefoot.recipes.replaying.resolving import target_text
 
-UPGRADES = {each.name: each for each in (django_admin.UPGRADE, wagtail.UPGRADE, oscar.UPGRADE)}
+UPGRADES = {each.name: each for each in (django_admin.UPGRADE, wagtail.UPGRADE, oscar.UPGRADE, flask_admin.UPGRADE)}
 MODES = ("plain", "healing")
 SETS = ("tuned", "held-back")
 _PATIENCE = 1.5
@@ -68,7 +68,7 @@ async def _measure(upgrade: Upgrade, jobs: Sequence[Job], modes: Sequence[str], 
     results: Results = {}
     with _running(Release(upgrade, "old")) as old, _running(Release(upgrade, "new")) as new:
         async with surefoot.launch(browser_arg=[LOOPBACK_ONLY], target_timeout=_PATIENCE) as browser:
-            before, after = await Desk.signed_in(browser, old), await Desk.signed_in(browser, new)
+            before, after = [await Desk.opened(browser, each, upgrade.sign_in) for each in (old, new)]
             for job in jobs:
                 recipe = await before.record(job)
                 if keep:

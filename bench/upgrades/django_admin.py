@@ -5,7 +5,7 @@ import re
 from bench.apps.application import PASSWORD, USER
 from bench.apps.changes import ANY_TEXT, add, edit, remove
 from bench.upgrades.job import Job
-from bench.upgrades.releases import Upgrade
+from bench.upgrades.releases import Django, Upgrade
 from surefoot import check, click, fill, press, select, text, type_text, uncheck
 
 _BOOKS, _LOANS = "/admin/library/book/", "/admin/library/loan/"
@@ -197,7 +197,7 @@ _JOBS = (
 UPGRADE = Upgrade(
     name="django",
     package="django",
-    site="library",
+    site=Django("library"),
     sign_in="/admin/login/",
     queries={},
     skipped="django_admin_log",

@@ -2,7 +2,7 @@
 
 from bench.apps.changes import ANY_TEXT, add, edit, remove
 from bench.upgrades.job import Job
-from bench.upgrades.releases import Upgrade
+from bench.upgrades.releases import Django, Upgrade
 from surefoot import check, click, fill, select, text, uncheck
 
 _PRODUCTS = "/dashboard/catalogue/"
@@ -139,7 +139,7 @@ _JOBS = (
 UPGRADE = Upgrade(
     name="oscar",
     package="django-oscar",
-    site="shop",
+    site=Django("shop"),
     sign_in="/dashboard/login/",
     queries={"category": "select id, name, depth, description from catalogue_category"},
     skipped="catalogue_category analytics_* basket_basket thumbnail_*",

@@ -19,14 +19,48 @@ _PYTHON = "3.12"
 """The newest Django needs it, and the oldest still runs on it."""
 
 
+@dataclass(frozen=True)
+class Django:
+    """A package in `sites/` with settings, models and a seed. Its commands are arguments for `python -m`."""
+
+    package: str
+    stray = "update auth_user set last_name = 'Stray'"
+
+    def seeding(self, instance: Instance) -> list[list[str]]:
+        (instance.folder / "site_migrations").mkdir()
+        (instance.folder / "site_migrations" / "__init__.py").touch()
+        fill = f"from {self.package}.seed import fill; fill({USER!r}, {PASSWORD!r})"
+        commands = ["makemigrations", self.package], ["migrate"], ["shell", "--command", fill]
+        return [self._manage(*command) for command in commands]
+
+    def serving(self, instance: Instance) -> list[str]:
+        return self._manage("runserver", "--noreload", "--insecure", f"{HOST}:{instance.port}")
+
+    def _manage(self, *arguments: str) -> list[str]:
+        return ["django", *arguments, f"--settings={self.package}.settings"]
+
+
+@dataclass(frozen=True)
+class Module:
+    """A package in `sites/` that seeds and serves itself."""
+
+    package: str
+    stray: str
+
+    def seeding(self, instance: Instance) -> list[list[str]]:
+        return [[self.package, "seed"]]
+
+    def serving(self, instance: Instance) -> list[str]:
+        return [self.package, "serve", HOST, str(instance.port)]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Upgrade:
     name: str
     package: str
-    site: str
-    """The package in `sites/` that has its settings, its models and its seed."""
-    sign_in: str
-    """The path of the form."""
+    site: Django | Module
+    sign_in: str | None
+    """The path of the form, if there is a login."""
     queries: Mapping[str, str]
     """These and the next two are as for `sqlite.snapshot`, and hold for both releases."""
     skipped: str
@@ -56,18 +90,22 @@ class Release:
                 sqlite.snapshot, queries=upgrade.queries, skipped=upgrade.skipped, volatile=upgrade.volatile
             ),
             restore=sqlite.restore,
-            stray=lambda instance: sqlite.execute(instance, "update auth_user set last_name = 'Stray'"),
-            entrance=upgrade.sign_in,
+            stray=lambda instance: sqlite.execute(instance, upgrade.site.stray),
+            entrance=self._entrance,
         )
 
     @property
     def _pins(self) -> Path:
         return _HERE / "pins" / f"{self.upgrade.name}-{self.age}.txt"
 
+    @property
+    def _entrance(self) -> str:
+        return self.upgrade.sign_in or "/admin/"
+
     def _digest(self) -> str:
         """Seeded data is kept under the application's name, so that changes with all that makes the data."""
         sites = _HERE / "sites"
-        sources = [self._pins, *sorted([*sites.glob("*.py"), *(sites / self.upgrade.site).glob("*.py")])]
+        sources = [self._pins, *sorted([*sites.glob("*.py"), *(sites / self.upgrade.site.package).glob("*.py")])]
         return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:8]
 
     def _python(self) -> Path:
@@ -78,19 +116,13 @@ class Release:
         make_environment(folder, self._pins.read_text(encoding="utf-8"), venv, [*pip, "--requirement", self._pins])
         return python
 
-    def _manage(self, instance: Instance, *arguments: str, ready: Callable[[], bool] | None = None) -> Program:
-        env = {"PYTHONPATH": str(_HERE / "sites"), "DJANGO_SETTINGS_MODULE": f"{self.upgrade.site}.settings"}
-        env |= {"SITE_URL": instance.url, "SITE_DATABASE": str(instance.database)}
-        return Program([self._python(), "-m", "django", *arguments], env, ready=ready)
+    def _program(self, instance: Instance, command: Sequence[str], ready: Callable[[], bool] | None = None) -> Program:
+        env = {"PYTHONPATH": str(_HERE / "sites"), "SITE_URL": instance.url, "SITE_DATABASE": str(instance.database)}
+        return Program([self._python(), "-m", *command], env, ready=ready)
 
     def _seed(self, instance: Instance) -> None:
-        site = self.upgrade.site
-        (instance.folder / "site_migrations").mkdir()
-        (instance.folder / "site_migrations" / "__init__.py").touch()
-        fill = f"from {site}.seed import fill; fill({USER!r}, {PASSWORD!r})"
-        for command in (["makemigrations", site], ["migrate"], ["shell", "--command", fill]):
-            processes.run(self._manage(instance, *command), instance.folder)
+        for command in self.upgrade.site.seeding(instance):
+            processes.run(self._program(instance, command), instance.folder)
 
     def _programs(self, instance: Instance) -> list[Program]:
-        serve = ["runserver", "--noreload", "--insecure", f"{HOST}:{instance.port}"]
-        return [self._manage(instance, *serve, ready=web.answers(instance, self.upgrade.sign_in))]
+        return [self._program(instance, self.upgrade.site.serving(instance), web.answers(instance, self._entrance))]

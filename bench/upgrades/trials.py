@@ -35,9 +35,11 @@ class Desk:
         self._browser, self._deployment, self._session = browser, deployment, session
 
     @classmethod
-    async def signed_in(cls, browser: Browser, deployment: Deployment) -> "Desk":
+    async def opened(cls, browser: Browser, deployment: Deployment, sign_in: str | None) -> "Desk":
         session = await browser.new_session()
-        tab = await session.open(deployment.instance.url + deployment.application.entrance)
+        if sign_in is None:
+            return cls(browser, deployment, session)
+        tab = await session.open(deployment.instance.url + sign_in)
         steps = fill("css=[name=username]", USER), fill("css=[name=password]", PASSWORD), press("Enter")
         if not (receipt := await tab.act(*steps, expect=[surefoot.hidden("css=[name=password]")])).ok:
             raise SystemExit(f"Cannot sign in to {deployment.application.name}:\n{surefoot.describe(receipt)}")

@@ -3,7 +3,7 @@
 from bench.apps.application import PASSWORD, USER
 from bench.apps.changes import ANY_TEXT, add, edit, remove
 from bench.upgrades.job import Job
-from bench.upgrades.releases import Upgrade
+from bench.upgrades.releases import Django, Upgrade
 from surefoot import check, click, fill, hover, select, text, uncheck
 
 _PAGES, _VENUES = "/admin/pages/2/", "/admin/snippets/festival/venue/"
@@ -205,7 +205,7 @@ _SKIPPED = """
 UPGRADE = Upgrade(
     name="wagtail",
     package="wagtail",
-    site="festival",
+    site=Django("festival"),
     sign_in="/admin/login/",
     queries=_QUERIES,
     skipped=_SKIPPED,
