@@ -98,9 +98,11 @@ async def test_a_programs_view_names_the_rest_of_a_long_form(program, site):
     assert 'goes on with "Part 3"' in reply and '"Part 11", "Store".' in reply and len(reply) < 900
 
 
-async def test_a_programs_view_counts_what_a_layer_covers_and_runs_links_together(program, site):
+async def test_a_programs_view_leaves_out_what_a_layer_covers_and_runs_links_together(program, site):
     links = "".join(f"<p><a href=/t{n}>Tea {n}</a>" for n in range(8))
     assert "[Tea 1] [Tea 2]" in await program(f"open({site.page(links)!r}); look()")
     layer = "<div style='position: fixed; inset: 0; background: #0008'><button>Agree</button></div>"
     reply = await program(f"open({site.page(links + layer)!r}); look()")
-    assert 'button "Agree"' in reply and "8 lines under this, covered" in reply and "Tea" not in reply
+    assert 'button "Agree"' in reply and "Modal:" in reply and "Tea" not in reply
+    reply = await program(f"open({site.page(links + layer.replace('<button>Agree</button>', 'Wait'))!r}); look()")
+    assert "8 lines under this, covered" in reply and "Tea" not in reply

@@ -18,7 +18,7 @@ from surefoot.render.changes import render_changes
 from surefoot.render.events import event_lines
 from surefoot.render.lines import Vital, control_text, cut, fit, line_text, printed_text, size
 from surefoot.render.menus import Menus
-from surefoot.render.receipt import step_text
+from surefoot.render.receipt import seems_idle, step_text
 from surefoot.render.refusal import render_refusal
 from surefoot.render.requests import pending_line, short_url, write_lines
 from surefoot.render.view import heading, notices
@@ -139,6 +139,9 @@ def _effects(job: Job) -> Iterator[str]:
     notes = {each.message: each for receipt in log.receipts for each in receipt.steps if each.state == "done"}
     notes.pop("", None)
     yield from [f"{step_text(each)}: {message}" for message, each in notes.items()][:_MOST_NOTES]
+    if idle := list(dict.fromkeys(step_text(each.steps[0]) for each in log.receipts if seems_idle(each))):
+        more = f", and {len(idle) - _MOST_NOTES} more" * (len(idle) > _MOST_NOTES)
+        yield Vital(f"Note: nothing came of {', '.join(idle[:_MOST_NOTES])}{more}.")
     answered = (each for each in log.receipts if each.requests or each.writes.socket_messages)
     if messages := Counter(message for receipt in answered for message in receipt.messages):
         counted = (quote(text, 100) + f" ×{count}" * (count > 1) for text, count in messages.items())

@@ -19,11 +19,9 @@ from collections import Counter, defaultdict
 from decimal import Decimal
 def {OURS}next(items, *default):
     return next(iter(items), *default)
-def open(*args, **kwargs):
-    return {OURS}open(*args, **kwargs)
-"""
+""" + "".join(f"def {name}(*args, **kwargs):\n    return {OURS}{name}(*args, **kwargs)\n" for name in SIGNATURES)
 """A forgotten import costs no call. Monty makes a generator expression a list, which `next` does not take.
-Its own `open` is for files.
+Our functions are defined there too, so that they can be passed around as values.
 """
 
 _INSTEAD = {
@@ -130,8 +128,6 @@ class Source:
 
 
 def unknown_name(name: str) -> str:
-    if name in SIGNATURES:
-        return f"{name} can only be called, as in {usage(name)}."
     close = difflib.get_close_matches(name, SIGNATURES, n=1, cutoff=0.7)
     offer = f"Did you mean {usage(close[0])}?" if close else f"The functions are: {', '.join(SIGNATURES)}."
     return f"There is no {name[:40]}. {_INSTEAD.get(name, offer)}"

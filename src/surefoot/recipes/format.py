@@ -76,6 +76,7 @@ class Target(_Part):
     classes: str = ""
     path: str = Field("", description="A selector by position, for an element that has no name")
     test_attribute: str = "data-testid"
+    drawn: bool = Field(False, description="Whether its role or its state is told only by how it is drawn")
     accessible: bool = Field(True, description="Whether role and name come from markup, and not from looks")
 
     @model_validator(mode="after")

@@ -16,7 +16,7 @@ _TAB_LIKE = re.compile(rf"\|(?={_GAP}t\d+\b)")
 _OUR_OPENINGS = re.compile(
     r"[#+~\\]|- |e\d+ |\[(?:frame|end of|under|e\d)|.* \| t\d+( \||$)"
     r"|(?:\d+(?:-\d+)?\.? )?(?:done|refused|failed|unknown|skipped|passed)[ :]|\d+(?:-\d+)? (?:done|skipped)$"
-    r"|(?:GET|POST|PUT|PATCH|DELETE) \S|[A-Z]+ (?:/|https?:)"
+    r"|(?:GET|POST|PUT|PATCH|DELETE) \S|[A-Z]+ (?:/(?! [^\d\W])|https?:)"
     r"|Nothing changed|No match for \"|\d+ match(?:es)? for \"|and \d+ more lines|Image \d+ × "
     r"|(?:Above|Below|Cut|Note|Wall|Dialog|Modal|Changes|Pending|Opened|Closed|Navigated|Downloaded|Accepted"
     r"|Dismissed|Blocked|Page error|Came and went|Off screen|Failed read|Left out|More|Best matches|Also new"

@@ -1,5 +1,6 @@
 """A site's menus, header and footer are shown once. Later views give one line for them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from surefoot.engine.values.results import Control, Line, View
@@ -9,6 +10,7 @@ from surefoot.render.lines import line_text
 _WORTH_A_LINE = 80
 """Fewer characters than this are cheaper to repeat."""
 _MOST_KEPT = 2000
+_STANDING = ("Note: menus and like rows", "Note: the page scrolls sideways", "Note: the page is mostly canvas")
 
 
 class Menus:
@@ -17,6 +19,11 @@ class Menus:
     def __init__(self) -> None:
         self._links: set[tuple[str | None, str]] = set()
         self._latest: set[tuple[str | None, str]] = set()
+        self._told: set[str] = set()
+
+    def untold(self, notes: Sequence[str]) -> list[str]:
+        """Those of some standing notes that the caller has not had."""
+        return [note for note in notes if note not in self._told]
 
     def without_known(self, view: View) -> tuple[tuple[Line, ...], list[str]]:
         """A view's lines but for those that were shown before, and our line for those."""
@@ -34,6 +41,7 @@ class Menus:
 
     def note(self, view: View, text: str) -> None:
         """`text` was sent for `view`. Words and values may differ from page to page, so only the latest are kept."""
+        self._told |= {line for line in text.split("\n") if line.startswith(_STANDING)}
         if view.narrowed or not view.lines:
             return
         parts = [line for line in view.lines if line.site_part]

@@ -14,6 +14,7 @@ from surefoot.render.refusal import render_refusal
 from surefoot.render.requests import pending_line, write_lines
 
 _STEPS_LISTED = 12
+_PRESSED_FOR_EFFECT = ("button", "link", "text", "tab", "menuitem")
 
 
 def render_receipt(receipt: Receipt, budget: int, menus: Menus | None = None) -> str:
@@ -31,7 +32,7 @@ def render_receipt(receipt: Receipt, budget: int, menus: Menus | None = None) ->
     if receipt.off_screen:
         where = "Also new" if view and view.narrowed else "Off screen"
         lines.append(f"{where}: {quote_all(receipt.off_screen, 3)}")
-    if view and view.narrowed and _seems_idle(receipt):
+    if view and view.narrowed and seems_idle(receipt):
         lines.append(Vital("Note: no write followed the click, and the markup did not change."))
     lines += [*map(Vital, pending_line(receipt.pending, page)), *map(check_line, receipt.checks), *navigated]
     text = fit(lines, budget * 2 // 3 if view else budget)
@@ -43,9 +44,13 @@ def render_receipt(receipt: Receipt, budget: int, menus: Menus | None = None) ->
     return f"{text}\n{render_changes(before, view, room, menus, touched=receipt.changed)}"
 
 
-def _seems_idle(receipt: Receipt) -> bool:
-    """A few matches cannot show that nothing changed, as the changes would."""
-    clicked = any(result.step.op == "click" for result in receipt.steps)
+def seems_idle(receipt: Receipt) -> bool:
+    """Whether a click had no effect that we can see. One on a field or a box changes no markup."""
+    pressed = (each.control for each in receipt.steps if each.step.op == "click" and each.state == "done")
+    clicked = any(
+        each is None or (each.role in _PRESSED_FOR_EFFECT and {"current", "selected"}.isdisjoint(each.states))
+        for each in pressed
+    )
     return clicked and not (
         receipt.changed or receipt.requests or receipt.writes.socket_messages or receipt.events or receipt.pending
     )

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from surefoot.engine.values.results import Control, Line, StepResult, View
 from surefoot.render.changes import is_same_page, render_changes
-from surefoot.render.lines import fit, line_text, size
+from surefoot.render.lines import cut, fit, line_text, size
 from surefoot.render.menus import Menus
-from surefoot.render.view import notices, render_view
+from surefoot.render.view import heading, notices, render_view
 
 _AROUND = 2
 _MOST_LINES = 10
@@ -19,6 +19,8 @@ def render_refusal(result: StepResult, before: View | None, view: View, budget: 
     changes = render_changes(before, view, budget * 3 // 4, menus)
     lines = [text for text in map(line_text, _explaining(result, view)) if text not in changes][:_MOST_LINES]
     lines = [*(each for each in notices(view) if each not in changes), *(["Near it:", *lines] if lines else [])]
+    if result.code in ("not_found", "no_row") and heading(view) not in changes:  # The caller may think it is elsewhere.
+        changes = f"{cut(heading(view), budget // 4)}\n{changes}"
     return "\n".join(filter(None, [changes, fit(lines, budget - size(changes) - 1)]))
 
 

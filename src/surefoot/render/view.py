@@ -90,6 +90,7 @@ def render_view(view: View, budget: int, menus: Menus | None = None) -> str:
     top += folded
     if view.brief and (shorter := brief.briefly(lines)) != lines:
         lines, top = shorter, [*top, brief.NOTE]
+    top = menus.untold(top) if menus else top
     body = _body(lines, budget - size("\n".join([*top, *above, *below])) - 1) if view.lines else []
     if not view.lines and not notices(view):
         body = ["Note: there is nothing to show here."]

@@ -10,10 +10,10 @@ from surefoot.tools.workspace import Workspace
 
 _DESCRIPTION = """\
 Run Python in a sandbox, with every guard on. Variables last between calls; re, json and csv are imported.
-Steps: open(url, find=) back() click(t) fill(t, text, secret=) select(t, *options) check(t) uncheck(t) \
-hover(t) drag(t, to) upload(t, *files) type_text(text) press(key) scroll(how) dialog(accept) tab(handle) wait(text) \
-expect(kind, value) recipe(path, **vars). t is a ref, a name or css=…; narrow it with role=, within=, row= (its text, \
-or one of rows()). A step waits for its outcome, and raises if not done.
+Steps: open(url, find=) back() click(t) fill(t, text, or secret= the name of a stored one) select(t, *options) \
+check(t) uncheck(t) hover(t) drag(t, to) upload(t, *files) type_text(text) press(key) scroll(how) dialog(accept) \
+tab(handle) wait(text) expect(kind, value) recipe(path, **vars). t is a ref, a name or css=…; narrow it with role=, \
+within=, row= (its text, or one of rows()). A step waits for its outcome, and raises if not done.
 Data: rows(within=) the main table or list as dicts, virtual ones whole; \
 controls(role=, name=) as {ref, role, name, value}; read(target=, query=) page or download; links() as {text, url}; \
 tables() extract(schema) url() exists(t) save(path, rows).

@@ -44,6 +44,7 @@ class Attempt:
     """Whether the target is aimed at, focused and guarded already, with its text selected."""
     control: Control | None = None
     note: str = ""
+    matched_by: str = "ref"
     fingerprint: Json | None = None
     destination_fingerprint: Json | None = None
     recorded_as: list[tuple[Step, Json | None]] | None = None
@@ -62,6 +63,7 @@ class Attempt:
         else:
             found = await self._locate(suits, aspects)
             element, self.control, facts = found.element, found.control, found.aspects
+            self.matched_by = found.way
             if found.retired and self.first and not step.row:
                 refuse_another_record(found.retired)
         facts = facts or await driver.on(element).several(aspects)

@@ -12,7 +12,7 @@ from surefoot.engine.act.checks import check_entry, verify
 from surefoot.engine.act.leaving import Dropped, confirm_typed
 from surefoot.engine.act.ops import PERFORMERS
 from surefoot.engine.act.settling import CausedWork, Changes
-from surefoot.engine.driver.across_frames import next_change
+from surefoot.engine.driver.across_frames import is_at_rest, next_change
 from surefoot.engine.driver.dialogs import DialogOpen
 from surefoot.engine.driver.driver import RESERVE, Driver
 from surefoot.engine.driver.frames import DocumentGone
@@ -179,7 +179,9 @@ class Batch:
         for recorded, seen in attempt.recorded_as or [(step, attempt.fingerprint)]:
             entry = Entry("step", tab, url, recorded, target=seen, destination=attempt.destination_fingerprint)
             self._entries.append((self._step_began, entry))
-        return StepResult(step, "done", attempt.control, message=attempt.note)
+        return StepResult(
+            step, "done", attempt.control, message=attempt.note, matched_by=attempt.matched_by * step.aimed
+        )
 
     def _blame(self, dropped: Dropped) -> bool:
         """Take back the `done` of the fill whose text has gone, if it is one of this batch's."""
@@ -209,7 +211,7 @@ class Batch:
         """The one retry loop. A step is tried again only while nothing of it has reached the page."""
         driver, step = self._driver, attempt.step
         named = step.aimed and as_ref(step.target) is None
-        began = time.monotonic()
+        began, at_rest = time.monotonic(), False
         if driver.time_left() < RESERVE / 2:
             raise Refusal("out_of_time", "The call ran out of time before this step. Send the rest again.")
         while True:
@@ -222,10 +224,12 @@ class Batch:
                 if passing or (named and obstacle.code in ("not_found", "no_row", "disabled", "hidden", "gone")):
                     patience = driver.settings.target_timeout
                 left = min(began + patience - time.monotonic(), driver.time_left() - RESERVE)
-                if attempt.sent or left <= 0:
+                if attempt.sent or left <= 0 or at_rest:
                     raise
                 attempt.wary = obstacle.code in ("covered", "moving")
-                await next_change(driver, left)
+                # One more look follows, since the target may have come just before the page fell still.
+                at_rest = obstacle.code in ("not_found", "no_row") and await is_at_rest(driver, left)
+                await next_change(driver, 0 if at_rest else left)
 
     async def _conclude(self, expect: Sequence[Check], held: list[bool], budget: int, find: str | None) -> None:
         driver = self._driver

@@ -47,6 +47,7 @@ class Located:
     """Why the ref under which the caller last saw this element no longer holds."""
     aspects: Aspects | None = None
     """Those that were asked for, if the page could give them at once."""
+    way: str = "ref"
 
 
 class Candidates(NamedTuple):
@@ -56,6 +57,7 @@ class Candidates(NamedTuple):
     partial: bool
     """Whether there may be more than `total`."""
     usable: bool
+    hidden: bool
 
 
 def element_behind(driver: Driver, ref: str) -> Element:
@@ -82,17 +84,20 @@ async def locate(
         if any(scope) and not (await candidates(driver, ref, scope=scope)).total:
             raise Refusal("not_in_scope", f"{ref} is not{scope.words}. Give its name in place of the ref.")
         return Located(element, control)
-    found, count, near, partial, _ = await candidates(driver, target, role, suits, scope, aspects=aspects)
+    found, count, near, partial, _, hidden = await candidates(driver, target, role, suits, scope, aspects=aspects)
     if count == 1:
         return found[0]
     if count:
-        what = f"elements match {quote(target)}" if target else f"{role or 'such'} controls are"
+        way = f" by their {found[0].way}" * (found[0].way in ("label", "caption", "text"))
+        what = f"elements match {quote(target)}{way}" if target else f"{role or 'such'} controls are"
         how = "Use the ref of one" + ", or give row" * any(each.control.row and not scope.row for each in found)
         message = f"{'Over ' * partial}{count} {what}{scope.words}. {how}:"
         raise Refusal("ambiguous", message, [each.control for each in found[:8]])
     advice = "Did you mean:" if near else "Use a ref, or a name exactly as it is shown."
     if not near and _LOOKS_LIKE_CSS.match(target):
         advice = "For a selector, begin with css=."
+    if hidden:
+        advice = "One that is so called is hidden: open what holds it first." + " Or did you mean:" * bool(near)
     what = f"{'matches' if target.startswith('css=') else 'is called'} {quote(target)}" if target else "suits"
     raise Refusal("not_found", f"{f'No {role}' if role else 'Nothing'} {what}{scope.words}. {advice}", near[:5])
 
@@ -133,14 +138,21 @@ async def candidates(
     best = min((_rank(result) for _, result in results if result["count"]), default=None)
     winners = [(document, result) for document, result in results if result["count"] and _rank(result) == best]
     found = [
-        Located(Element(doc, facts["id"]), driver.refs.control(doc, facts), facts.get("retired"), result.get("aspects"))
+        Located(
+            Element(doc, facts["id"]),
+            driver.refs.control(doc, facts),
+            facts.get("retired"),
+            result.get("aspects"),
+            result["way"],
+        )
         for doc, result in winners
         for facts in result["matches"]
     ]
     near = [] if found else [driver.refs.control(doc, facts) for doc, result in results for facts in result["near"]]
     count = sum(result["all" if every else "count"] for _, result in winners)
     usable = any(result["usable"] and not result.get("dead") for _, result in winners)
-    return Candidates(found, count, near, any(result.get("partial") for _, result in winners), usable)
+    hidden = any(result.get("hidden") for _, result in results)
+    return Candidates(found, count, near, any(result.get("partial") for _, result in winners), usable, hidden)
 
 
 async def controls(driver: Driver, role: str | None, name: str | None, scope: Scope) -> list[Control]:

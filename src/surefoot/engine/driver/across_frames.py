@@ -51,3 +51,14 @@ async def next_change(driver: Driver, seconds: float) -> None:
         await (await driver.top()).next_change(max(0, min(seconds, 0.1)) * 1000)
     except DocumentGone:
         return  # That is a change too.
+
+
+async def is_at_rest(driver: Driver, seconds: float) -> bool:
+    """Whether no timer, request, stream or worker could change the tab within `seconds`."""
+    network, frames = driver.network, driver.frames.by_id.values()
+    if network.feeds.open or network.under_way or driver.workers or any(frame.navigating for frame in frames):
+        return False
+    asking = (
+        driver.page(each, patience=FRAME_PATIENCE).may_change(seconds * 1000) for each in driver.frames.documents()
+    )
+    return not any(await asyncio.gather(*asking, return_exceptions=True))  # One that does not answer is not at rest.

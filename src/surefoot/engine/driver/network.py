@@ -113,6 +113,11 @@ class Network:
         for exchange in [exchange for exchange in self._open.values() if doomed(exchange)]:
             self._on_end(exchange.channel, {"requestId": exchange.id} | ({"errorText": error} if error else {}))
 
+    @property
+    def under_way(self) -> bool:
+        """A body that its page never reads is never seen to end."""
+        return any(each.status is None or each.type != "Fetch" for each in self._open.values())
+
     def open_exchange(self, request_id: str) -> Exchange | None:
         return self._open.get(request_id)
 

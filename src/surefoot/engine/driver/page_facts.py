@@ -25,6 +25,8 @@ class ControlFacts(TypedDict):
     retired: NotRequired[Json]
     """Why the ref under which the caller last saw this element no longer holds."""
     chosen: NotRequired[bool]
+    text: NotRequired[str]
+    """An option's words."""
 
 
 class InFrames(TypedDict):
@@ -57,8 +59,12 @@ class MainList(InFrames):
 
 
 class Matches(Listed):
+    hidden: NotRequired[bool]
+    """Whether a link or a button of that name is there, but not drawn."""
     tier: int
     """Lower is a closer kind of match."""
+    way: NotRequired[str]
+    """That kind's name."""
     usable: bool
     partial: NotRequired[bool]
     """Whether there may be more than it has counted."""
@@ -149,6 +155,11 @@ class Tickable(TypedDict):
     radio: bool
 
 
+class Ticked(TypedDict):
+    checked: bool | Literal["mixed"] | None
+    underPointer: bool
+
+
 class FileInput(TypedDict):
     id: int | None
     multiple: bool
@@ -200,6 +211,8 @@ class OpenList(TypedDict):
 
 class ShownChoice(TypedDict):
     shown: str | None
+    face: str
+    """What it says itself."""
     chosen: list[str]
     """The lines of text in and around it."""
     expanded: bool

@@ -25,6 +25,8 @@ export { forbidPress, disarm, watchDrag, dragStarted, takesDrop } from "./input/
 export {
   focusAndArm as focus,
   focusIfPlain,
+  standIn,
+  staysPut,
   focusedControl as focused,
   assignSecret,
   paste,
@@ -43,8 +45,8 @@ export { scrollTarget as scroll } from "./input/scroll.js";
 export { startSweep, sweepOn, endSweep } from "./input/sweep.js";
 
 // Waiting
-export { drawn, begin, settle, end } from "./wait/settle.js";
-export { nextChange } from "./wait/mutations.js";
+export { drawn, begin, settle, end, mayChange } from "./wait/settle.js";
+export { nextChange, showsAnew } from "./wait/mutations.js";
 
 // Developing
 export { accessibilityFaults } from "./develop/audit_accessibility.js";

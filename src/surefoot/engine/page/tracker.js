@@ -70,6 +70,13 @@ function track(channel) {
   const disguised = (native, trap) =>
     new Proxy(native, /** @type {ProxyHandler<Function>} */ ({ __proto__: null, apply: trap }));
 
+  /** When each timer is due, whoever started it. @type {Record<string, number>} */
+  const due = Object.create(null);
+  const now = unbound(Performance.prototype.now);
+  listen(wire, `${channel}:due`, (/** @type {CustomEvent} */ probe) => {
+    for (const id in due) if (due[id] < now(wire) + probe.detail) cancel(probe);
+  });
+
   /**
    * @param {string} schedule
    * @param {string} unschedule
@@ -83,6 +90,7 @@ function track(channel) {
       const delay = typeof args[1] === "number" || typeof args[1] === "string" ? +args[1] || 0 : 0;
       if (typeof callback === "function") {
         args[0] = /** @this {unknown} @param {unknown[]} given */ function (...given) {
+          if (kind !== "interval") delete due[id];
           tell(`run\0${id}`);
           try {
             return apply(callback, this, given);
@@ -94,11 +102,12 @@ function track(channel) {
       const handle = apply(native, self, args);
       const id = pool + handle;
       if (typeof callback !== "function") later(window, () => tell(`drop\0${id}`), delay);
+      due[id] = now(wire) + delay;
       started(id, kind, delay);
       return handle;
     });
     wrap(window, unschedule, (native, self, args) => {
-      if (typeof args[0] === "number") tell(`drop\0${pool}${args[0]}`);
+      if (typeof args[0] === "number") (delete due[pool + args[0]], tell(`drop\0${pool}${args[0]}`));
       return apply(native, self, args);
     });
   }

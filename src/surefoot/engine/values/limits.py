@@ -27,6 +27,7 @@ OVERDUE_TASK = 1.0  # The same for a frame, a task, a chunk of a stream, or a wo
 REPEAT_WINDOW = 0.95  # A chain that repeats may be a countdown or an animation, and is followed for this long.
 LONGEST_ANIMATION = 2.0  # A longer one is a progress bar or a decoration.
 BAR_STILLNESS = 1.5  # A bar that stands still for this long is a measure, or a place in a wizard.
+RESTYLED_WITHIN = 0.4  # A drawn tick may fade in, which settling does not wait for.
 DOM_QUIET = 0.1  # In a page that ran before we came, this much stillness has to do.
 LONGEST_DOM_QUIET_WAIT = 1.0
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-_UNSEEN = re.compile("[\u200b\u00ad\ufeff\ue000-\uf8ff]")
+_UNSEEN = re.compile("[\u200b\u00ad\ufeff\ue000-\uf8ff\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 
 

@@ -21,12 +21,18 @@ PATIENCE = {"covered": 0.5, "inert": 0.5, "hidden": 0.5, "disabled": 1.0, "movin
 
 _MESSAGES = {
     "gone": "It is no longer on the page. Use a ref from the page as it is now.",
-    "hidden": "It is not visible. Open or hover whatever reveals it first.",
     "disabled": "It is disabled.",
     "inert": "It is in a part of the page that takes no input now.",
     "moving": "It keeps moving. Try again when it is still.",
     "unfocused": "It does not keep the keyboard focus. Click it, then use type with no target.",
     "bad_selector": "That is not a valid CSS selector. To match by text, give the text alone as the target.",
+}
+_UNSEEN = {
+    "": ". Open or hover whatever reveals it first.",
+    "hidden": ": the page hides it. Open or hover whatever reveals it first.",
+    "clipped": ": it has no size, or the box around it clips it. Open or widen that first.",
+    "off screen": ": it lies off screen, where scrolling does not reach. Open whatever brings it in first.",
+    "untouchable": " to the pointer: the page lets presses pass through it.",
 }
 
 
@@ -45,6 +51,8 @@ def checked(facts: Any) -> Any:
         )
     if code == "changed":
         raise Refusal(code, f"{_difference(facts['was'], facts['now'])} That ref is retired; use a current one.")
+    if code == "hidden":
+        raise Refusal(code, f"It is not visible{_UNSEEN[facts.get('why', '')]}")
     if code == "outside":
         raise Refusal(code, f"The point is outside the {facts['width']} × {facts['height']} viewport. Scroll first.")
     raise Refusal(code, _MESSAGES[code])

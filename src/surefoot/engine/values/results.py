@@ -199,6 +199,8 @@ class StepResult:
     message: str = ""
     """Why it is not done and what to do next, or a note on a step that is. Page text in it is quoted."""
     candidates: tuple[Control, ...] = ()
+    matched_by: str = ""
+    """For a step that is done, how its target was found, such as "name", "label" or "text"."""
 
 
 @dataclass(frozen=True, slots=True)

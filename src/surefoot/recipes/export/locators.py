@@ -230,6 +230,8 @@ def _tag(target: Target) -> str:
 
 
 def _kind(target: Target) -> str:
+    if target.drawn:
+        return _classed(target.model_copy(update={"classes": target.classes.partition(" ")[0]}))
     if target.tag in FIELDS:
         return target.tag + (_attribute("type", target.type) if target.type not in ("", "text") else ":visible")
     return _attribute("role", target.role) + (", [contenteditable]" if target.role == "textbox" else "")

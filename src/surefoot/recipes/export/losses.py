@@ -21,6 +21,8 @@ def _losses(step: RecipeStep) -> Iterator[str]:
         yield "Playwright has no name for its target, so the test goes by its tag and classes, which others may share"
     if isinstance(step.target, Target) and step.target.row and step.target.twins:
         yield "its target has twins in rows that say the same, and the test will stop unless an attribute sets it apart"
+    if isinstance(step, Act) and step.op in ("check", "uncheck") and getattr(step.target, "drawn", False):
+        yield "its target's state is only drawn, which Playwright cannot read, so the test will stop there"
     if isinstance(step, Act) and step.op == "scroll" and names_in(step.text or ""):
         yield "its direction is a variable, and the test scrolls one screen down"
     if isinstance(step, Read) and step.query:

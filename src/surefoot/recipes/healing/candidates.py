@@ -150,6 +150,8 @@ class Candidate:
         wanted, found = self.wanted, self.found
         if not wanted.row:
             return True
+        if not found.cells and set(map(fold, wanted.row)) <= {fold(found.before), fold(found.after)}:
+            return True  # An older recipe took a bar of buttons for a row.
         cells = {*map(fold, found.cells), *(fold(text) for _, text in found.columns)}
         row = set(map(fold, wanted.row))
         if not row <= cells or not all(self._has_whole(*each) for each in _whole_keys(wanted)):

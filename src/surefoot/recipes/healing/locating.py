@@ -27,7 +27,7 @@ async def locate(finder: Finder, target: Target, seconds: float = 0) -> Candidat
 
 async def _seek(finder: Finder, target: Target) -> Candidate | None:
     selectors = _selectors(target)
-    wanted = {"name": "", "label": "", "text": target.role == "text", "selectors": selectors}
+    wanted = {"name": "", "label": "", "role": target.role, "selectors": selectors}
     if selectors and target.name and target.unique:
         # Names take a search of the page. An attribute is found at once, and the name then need only agree.
         found = _choose(await candidates(finder, target, "seek", wanted))

@@ -19,6 +19,7 @@ from surefoot.engine.values.names import fold
 from surefoot.engine.values.ops import LONGEST_TYPED
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.refusals import Refusal
+from surefoot.engine.values.writes import Writes
 
 
 async def fill(attempt: Attempt) -> None:
@@ -29,7 +30,21 @@ async def fill(attempt: Attempt) -> None:
     facts = aspects["field"]
     if facts["kind"] == "none":
         raise Refusal("not_a_field", "It takes no text. Use click, check or upload, or give the ref of a field.")
-    field, text = attempt.beside(target, facts["control"]), step.text or ""
+    field = attempt.beside(target, facts["control"])
+    try:
+        await _fill(attempt, field, facts)
+    except Refusal as refusal:
+        if attempt.sent or refusal.code not in ("unfocused", "hidden", "gone"):
+            raise
+        await attempt.work.settle()  # Some fields hand over to an editor as they are entered.
+        if (editor := await attempt.driver.page(field.document).stand_in(field.id)) is None:
+            raise
+        field, attempt.focused = attempt.beside(field, editor), False
+        await _fill(attempt, field, (await attempt.driver.on(field).several(["field"]))["field"])
+
+
+async def _fill(attempt: Attempt, field: Element, facts: FieldFacts) -> None:
+    step, text = attempt.step, attempt.step.text or ""
     if facts["kind"] in ("choice", "group") and not step.secret:
         await choose(attempt, field, facts, [text])
         return
@@ -49,8 +64,11 @@ async def fill(attempt: Attempt) -> None:
         attempt.policy.check_password_text(field.document.frame.url)
     if facts["kind"] == "text" and moment_in(text):
         text = as_field_asks(text, await attempt.driver.on(field).hints())
+    before = attempt.work.writes(), attempt.driver.main.url
     value = await _FILLERS[facts["kind"]](attempt, field, facts, text)
     attempt.delivered = True
+    if value is None and text and facts["kind"] in ("text", "editor"):
+        value = await _after_leaving(attempt, field, text, *before)
     if value is None or value == text:
         return
     shown = "something else" if facts["masked"] else quote(value) if value else "nothing"
@@ -58,6 +76,18 @@ async def fill(attempt: Attempt) -> None:
         raise Refusal("did_not_stick", f"The field did not keep the text: it holds {shown}.")
     if facts["kind"] != "editor" and not facts["masked"]:
         attempt.note = f"The page wrote it as {shown}."
+
+
+async def _after_leaving(attempt: Attempt, field: Element, text: str, writes: Writes, url: str) -> str | None:
+    """A field that has gone proves nothing, unless it has come back, sent its text off or left that on show."""
+    driver = attempt.driver
+    await attempt.work.settle()
+    if (value := await _read(attempt, field)) is not None:
+        return value
+    sent = attempt.work.writes().outnumber(writes) or driver.main.url != url
+    if sent or await driver.page(field.document).shows_anew(text):
+        return None
+    raise Refusal("did_not_stick", "The field left the page before it could be read back. See what the page holds now.")
 
 
 async def _read(
@@ -150,6 +180,9 @@ async def _enter(attempt: Attempt, field: Element, facts: FieldFacts, text: str)
     # A field that sent its text off and emptied itself, as a tag or code box does, must not get it twice.
     if value is None or same_value(text, value) or attempt.work.writes().outnumber(writes):
         return value
+    if not await driver.page(field.document).stays_put(field.id):  # Single keys would be lost on the way.
+        await replace_text(attempt, field, text, keyed=False)
+        return await _read(attempt, field, "commit")
     async with typing_into(attempt, field, "all"):
         await keyboard.tap(driver, "Backspace")
         await keyboard.type_text(driver, text)

@@ -119,7 +119,10 @@ async def replace_text(attempt: Attempt, field: Element, text: str, *, keyed: bo
     async with typing_into(attempt, field, "all"):
         if inserted := text.removesuffix(last):
             await keyboard.insert(driver, inserted)
-        await (keyboard.type_text(driver, last) if text else keyboard.tap(driver, "Delete"))
+        if not (inserted and last) or await driver.page(field.document).stays_put(field.id):
+            await (keyboard.type_text(driver, last) if text else keyboard.tap(driver, "Delete"))
+            return
+    await replace_text(attempt, field, text, keyed=False)  # The page draws it anew at each input.
 
 
 async def tap_in_place(attempt: Attempt, field: Element, key: str) -> None:

@@ -1,16 +1,21 @@
 """click, hover, check, uncheck and scroll."""
 
+import time
+
 from surefoot.engine.act import pointer
 from surefoot.engine.act.attempt import Attempt
 from surefoot.engine.act.leaving import confirm_typed
-from surefoot.engine.driver.across_frames import follow_inward
+from surefoot.engine.driver.across_frames import follow_inward, next_change
+from surefoot.engine.driver.page_facts import Ticked
 from surefoot.engine.driver.refs import Element
+from surefoot.engine.values import limits
 from surefoot.engine.values.keys import on_system, parse_modifiers
 from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import Point
 
 _WHEEL = {"down": (0, 1), "up": (0, -1), "right": (1, 0), "left": (-1, 0), "bottom": (0, 1000), "top": (0, -1000)}
 _WHEEL_PIXELS = 400
+_OFF_A_BOX = 16
 
 
 async def given_point(attempt: Attempt, x: float | None, y: float | None) -> Point:
@@ -68,7 +73,7 @@ async def tick(attempt: Attempt) -> None:
     target, aspects = await attempt.examine("checkable", "tickable")
     facts = aspects["tickable"]
     if facts["checked"] is None:
-        raise Refusal("not_checkable", "It is not a checkbox, radio button or switch. Use click.")
+        raise Refusal("not_checkable", "It is not a checkbox, radio button or switch whose state shows. Use click.")
     if facts["checked"] is wanted:
         attempt.note = f"It was {attempt.step.op}ed already."
         return
@@ -84,13 +89,29 @@ async def click_until(attempt: Attempt, box: Element, wanted: bool, *, mixed: bo
         attempt.delivered = True
         await attempt.work.settle()
         # A box that has left the page has had its effect, as in a list of things to do.
-        now = await attempt.driver.touched(box).ticked()
+        now, until = await _ticked_at_rest(attempt, box), time.monotonic() + limits.RESTYLED_WITHIN
+        while now and now["checked"] not in (wanted, "mixed") and not mixed and time.monotonic() < until:
+            await next_change(attempt.driver, limits.POLL)
+            now = await attempt.driver.touched(box).ticked()
         if now is None or now["checked"] is wanted:
             attempt.driver.typing.note_entry()
             return
+        if now["checked"] is None:
+            raise Refusal("did_not_stick", "It was clicked, but its look no longer tells whether it is checked.")
         if not mixed and now["checked"] != "mixed":  # Only a box of three states takes two.
             break
     raise Refusal("did_not_stick", f"It was clicked, but is still {'unchecked' if wanted else 'checked'}.")
+
+
+async def _ticked_at_rest(attempt: Attempt, box: Element) -> Ticked | None:
+    """A drawn box may take a colour under the pointer, which is no state."""
+    driver = attempt.driver
+    now = await driver.touched(box).ticked()
+    if now and now["underPointer"] and (point := driver.pointer):
+        await driver.race(pointer.mouse(driver, "mouseMoved", Point(point.x + _OFF_A_BOX, point.y)))
+        await attempt.work.settle()
+        return await driver.touched(box).ticked()
+    return now
 
 
 async def scroll(attempt: Attempt) -> None:

@@ -20,6 +20,7 @@ from surefoot.engine.values.refusals import Refusal
 _MOST_SCROLLS = 60
 _OPENING_PATIENCE = 1.0
 """For a list that opens by steps which settling cannot see."""
+_PROMPT = re.compile(r"\W*(please )?(choose|select|pick)\b", re.IGNORECASE)
 _NO_LISTS = ("checkbox", "radio", "switch", "file", "option")
 
 
@@ -69,7 +70,7 @@ async def is_list_open(attempt: Attempt, control: Element) -> bool:
 
 
 async def close_list(attempt: Attempt, control: Element) -> None:
-    """An open list lies over whatever comes next. Escape could close a dialog too, so it needs the markup's word."""
+    """An open list lies in the way. Escape may close a dialog too, so it needs the markup's word or is last."""
     driver = attempt.driver
     await attempt.work.settle()
     if (shown := await driver.touched(control).shown_choice()) and shown["expanded"]:
@@ -78,6 +79,9 @@ async def close_list(attempt: Attempt, control: Element) -> None:
     if await is_list_open(attempt, control):
         await driver.touched(control).press_outside()
         await attempt.work.settle()
+        if await is_list_open(attempt, control):
+            await keyboard.tap(driver, "Escape")
+            await attempt.work.settle()
 
 
 async def _choose_listed(attempt: Attempt, field: Element, listed: list[tuple[str, str]], text: str) -> None:
@@ -136,25 +140,37 @@ async def _pick(attempt: Attempt, control: Element, text: str) -> None:
     """Open the list, click the option, and see that the dropdown took it."""
     driver, document = attempt.driver, control.document
     await attempt.work.settle()
-    before = await _shown(attempt, control)
+    before = await driver.touched(control).shown_choice()
     if not ((state := await driver.touched(control).before_opening(attempt.sent)) and state["open"]):
         if attempt.control and attempt.control.role == "treeitem":  # A click on one may open its page instead.
             await tap_in_place(attempt, control, "ArrowRight")
         elif not await opens_on_arrival(attempt, control):
-            await attempt.click(control)
-    option = await _Search(attempt, control, text).option()
+            await _open(attempt, control)
+    search = _Search(attempt, control, text)
+    option = await search.option()
     if not option["chosen"]:
         await attempt.click(Element(document, option["id"]))
     attempt.delivered = True
-    if before is not None and fold(text) not in fold(before):
-        await attempt.work.settle()
-        if await _shown(attempt, control) == before:
-            raise Refusal("did_not_stick", "The option was clicked, but the dropdown does not show it as chosen.")
+    picked, choices = fold(option.get("text") or text), set(map(fold, search.choices))
+    # The button of a menu says the same whatever is chosen, and so is not one of its own options.
+    if before is None or (before["shown"] is None and fold(before["face"]) not in choices):
+        return
+    await attempt.work.settle()
+    if (now := await driver.touched(control).shown_choice()) is None:
+        return
+    unchanged = (now["shown"], now["face"]) == (before["shown"], before["face"])
+    unshown = (unchanged or _PROMPT.match(now["face"])) and fold(text) not in fold(now["shown"] or now["face"])
+    if unshown or fold(now["face"]) in choices - {picked, fold(text)}:
+        shows = f"shows {quote(now['face'])}" if now["face"] else "does not show it as chosen"
+        raise Refusal("did_not_stick", f"The option was clicked, but the dropdown {shows}.")
 
 
-async def _shown(attempt: Attempt, control: Element) -> str | None:
-    choice = await attempt.driver.touched(control).shown_choice()
-    return choice["shown"] if choice else None
+async def _open(attempt: Attempt, control: Element) -> None:
+    try:
+        await attempt.click(control)
+    except Refusal as refusal:
+        if refusal.code != "slipped":  # A list that opens on the press may push its own face away.
+            raise
 
 
 @dataclass

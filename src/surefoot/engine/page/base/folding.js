@@ -1,11 +1,10 @@
 // When two names are the same. Exported tests carry these definitions too, so they have no import and no backquote.
 
-/** Collapse white space, and drop invisible characters and icon-font glyphs. @param {string | null} [text] */
-export const squash = (text) =>
-  (text ?? "")
-    .replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g, "")
-    .replace(/\s+/g, " ")
-    .trim();
+/** Characters with no width, direction marks, and the glyphs of icon fonts. */
+export const INVISIBLE = /[\u200b\u00ad\ufeff\ue000-\uf8ff\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
+
+/** Collapse white space, and drop what is invisible. @param {string | null} [text] */
+export const squash = (text) => (text ?? "").replace(INVISIBLE, "").replace(/\s+/g, " ").trim();
 
 /** With the characters that a keyboard has for ligatures, wide letters and curly quotes. @param {string} text */
 export const asTyped = (text) => text.normalize("NFKC").replace(/[‘’]/g, "'").replace(/[“”]/g, '"');

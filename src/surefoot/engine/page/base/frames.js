@@ -3,7 +3,7 @@
 import * as dom from "./dom.js";
 import { centreOf } from "./geometry.js";
 import { withTag } from "./shadow_roots.js";
-import { contains, parentOf } from "./tree.js";
+import { contains, parentOf, styleOf } from "./tree.js";
 import { isShown } from "./visibility.js";
 /** @import { Box } from "./geometry.js" */
 
@@ -44,7 +44,7 @@ export const frameMark = () => ({
 export function pointInParent(frame, x, y) {
   let matrix = new DOMMatrix();
   for (let at = /** @type {Element | null} */ (frame); at; at = parentOf(at)) {
-    const { transform, rotate, scale } = getComputedStyle(at);
+    const { transform, rotate, scale } = styleOf(at);
     const own = [
       rotate !== "none" && !rotate.includes(" ") && `rotate(${rotate})`,
       scale !== "none" && `scale(${scale.split(" ").slice(0, 2)})`,
@@ -53,7 +53,7 @@ export function pointInParent(frame, x, y) {
     matrix = new DOMMatrix(own.filter(Boolean).join(" ")).multiply(matrix);
   }
   // A linear map keeps a box's centre at the centre of its bounding box, whatever the origins and translations.
-  const style = getComputedStyle(frame);
+  const style = styleOf(frame);
   const dx =
     (x + dom.clientLeft(frame) + parseFloat(style.paddingLeft) - dom.offsetWidth(frame) / 2) *
     dom.currentCSSZoom(frame);

@@ -5,6 +5,16 @@ import * as dom from "./dom.js";
 /** Closed shadow roots by host, as the tracker or Python hands them over. @type {WeakMap<Element, ShadowRoot>} */
 export const closedRoots = new WeakMap();
 
+/** @type {WeakMap<Element, CSSStyleDeclaration>} */
+const styles = new WeakMap();
+
+/** An element's computed style. It is live, and making one costs as much as several reads of it. @param {Element} element */
+export function styleOf(element) {
+  let style = styles.get(element);
+  if (!style) styles.set(element, (style = getComputedStyle(element)));
+  return style;
+}
+
 /** @param {Node} node @returns {node is Element} */
 export const isElement = (node) => dom.nodeType(node) === Node.ELEMENT_NODE;
 
@@ -68,9 +78,9 @@ export const contains = (outer, inner) => closest(inner, (element) => element ==
 
 /**
  * Visit `root` and what is drawn in it, in reading order and without recursion, since pages nest without limit.
- * `enter` returns false to skip a node's children, or a function to be called after them.
+ * `enter` returns false to skip a node's children, or a function to be called after them. It may give them another order.
  * @param {Node} root
- * @param {(node: Node) => boolean | void | (() => void)} enter
+ * @param {(node: Node, reorder: (children: Node[] | null) => void) => boolean | void | (() => void)} enter
  * @param {() => boolean} [enough] Ends the walk early.
  */
 export function walk(root, enter, enough) {
@@ -80,6 +90,9 @@ export function walk(root, enter, enough) {
   const chained = [false];
   const push = (/** @type {Node | (() => void) | null} */ item, chain = false) =>
     item && (stack.push(item), chained.push(chain));
+  /** @type {Node[] | null} */
+  let order;
+  const reorder = (/** @type {Node[] | null} */ children) => void (order = children ?? order);
   for (let next; (next = stack.pop()) && !enough?.();) {
     const chain = chained.pop();
     if (!(next instanceof Node)) {
@@ -87,13 +100,11 @@ export function walk(root, enter, enough) {
       continue;
     }
     if (chain) push(dom.nextSibling(next), true);
-    const after = enter(next);
+    order = next instanceof HTMLSlotElement || next instanceof HTMLDetailsElement ? childrenOf(next) : null;
+    const after = enter(next, reorder);
     if (after === false) continue;
     if (typeof after === "function") push(after);
-    if (next instanceof HTMLSlotElement || next instanceof HTMLDetailsElement)
-      childrenOf(next)
-        .reverse()
-        .forEach((child) => push(child));
+    if (order) order.toReversed().forEach((child) => push(child));
     else if (!isText(next)) push(dom.firstChild((isElement(next) && shadowOf(next)) || next), true);
   }
 }
@@ -112,13 +123,45 @@ export function forThisPass(compute) {
 }
 
 /**
+ * The same for a fact about an element, which may take one word more.
+ * @template T @param {(element: Element, word: string) => T} compute @returns {(element: Element, word?: string) => T}
+ */
+export function perElement(compute) {
+  const known = forThisPass(() => /** @type {Map<string, Map<Element, T>>} */ (new Map()));
+  return (element, word = "") => {
+    const facts = known().get(word) ?? new Map();
+    known().set(word, facts);
+    if (!facts.has(element)) facts.set(element, compute(element, word));
+    return /** @type {T} */ (facts.get(element));
+  };
+}
+
+/** An element's children as they stand on screen, or null where that is as in the markup. @param {Element} element @param {CSSStyleDeclaration} style */
+export function drawnOrder(element, style) {
+  const grid = style.display.endsWith("grid");
+  if ((!grid && !style.display.endsWith("flex")) || !hasMoreChildren(element, 1)) return null;
+  const reversed = !grid && style.flexDirection.endsWith("reverse");
+  if (hasMoreChildren(element, 30)) return reversed ? childrenOf(element).reverse() : null;
+  const boxes = [...dom.children(element)];
+  const places = new Map(boxes.map((each) => [/** @type {Node} */ (each), Number(styleOf(each).order)]));
+  if (grid && boxes.some((each) => styleOf(each).gridColumnStart !== "auto")) {
+    const rects = boxes.map((each) => dom.getBoundingClientRect(each));
+    if (rects.every(({ top, bottom }) => top < rects[0].bottom && bottom > rects[0].top))
+      boxes.forEach((each, at) => places.set(each, rects[at].left * (style.direction === "rtl" ? -1 : 1)));
+  }
+  if (!reversed && ![...places.values()].some(Boolean)) return null;
+  const sorted = childrenOf(element).sort((a, b) => (places.get(a) ?? 0) - (places.get(b) ?? 0));
+  return reversed ? sorted.reverse() : sorted;
+}
+
+/**
  * Whether the element takes part in layout. Its own `visibility` may still hide it.
  * @param {Element} element
  * @returns {boolean}
  */
 export function isRendered(element) {
   if (dom.checkVisibility(element)) return true;
-  if (getComputedStyle(element).display !== "contents") return false;
+  if (styleOf(element).display !== "contents") return false;
   const parent = parentOf(element);
   return parent !== null && isRendered(parent);
 }
@@ -173,12 +216,12 @@ export function elementAt(x, y) {
 }
 
 /** Whether an element is laid over the page, and not in its flow. @param {Element} element */
-export const floats = (element) => /^(absolute|fixed)$/.test(getComputedStyle(element).position);
+export const floats = (element) => /^(absolute|fixed)$/.test(styleOf(element).position);
 
 /** Whether a block is laid out beside its siblings, and not on a line of its own. @param {Element} element */
 export function standsAbreast(element) {
-  const { display, flexDirection } = getComputedStyle(parentOf(element) ?? element);
-  const { float, position } = getComputedStyle(element);
+  const { display, flexDirection } = styleOf(parentOf(element) ?? element);
+  const { float, position } = styleOf(element);
   const forScreenReaders = position === "absolute" && dom.clientWidth(element) <= 1;
   return (display.endsWith("flex") && flexDirection.startsWith("row")) || float !== "none" || forScreenReaders;
 }

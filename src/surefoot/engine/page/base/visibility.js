@@ -1,12 +1,12 @@
 // Whether the browser draws an element at all.
 
 import * as dom from "./dom.js";
-import { isRendered, rootOf } from "./tree.js";
+import { isRendered, rootOf, styleOf } from "./tree.js";
 
 /** @param {Element} element */
 export function isShown(element) {
   const drawn = element instanceof HTMLAreaElement ? imageOf(element) : element;
-  return !!drawn && dom.isConnected(drawn) && isRendered(drawn) && getComputedStyle(drawn).visibility === "visible";
+  return !!drawn && dom.isConnected(drawn) && isRendered(drawn) && styleOf(drawn).visibility === "visible";
 }
 
 /** The picture that an area of an image map lies on. @param {HTMLAreaElement} area */

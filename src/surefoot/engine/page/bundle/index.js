@@ -13,14 +13,14 @@ focusIfPlain:()=>focusIfPlain,focused:()=>focusedControl,forbidPress:()=>forbidP
 frameMark:()=>frameMark,frameSelector:()=>frameSelector,frames:()=>shownFrames,gatherRows:()=>gatherRows,gatheredRows:()=>gatheredRows,
 heldBefore:()=>heldBefore,hints:()=>hints,holdStill:()=>holdStill,lastFingerprint:()=>lastFingerprint,layoutFaults:()=>layoutFaults,
 leave:()=>leave,letMove:()=>letMove,listOpen:()=>listOpen,loadVitals:()=>loadVitals,locate:()=>locate,locator:()=>locator,
-mark:()=>mark,metrics:()=>metrics,nextChange:()=>nextChange,notices:()=>notices,objection:()=>objection,onRoot:()=>onRoot,
-options:()=>findOption,ownBytes:()=>ownBytes,paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,pressOutside:()=>pressOutside,
-readBack:()=>readBackField,readBlocks:()=>readBlocks,readFields:()=>readFields,readHtml:()=>readHtml,record:()=>record,retireAll:()=>retireAll,
-reveal:()=>reveal,scroll:()=>scrollTarget,seek:()=>seek,settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,
-showsAlarm:()=>showsAlarm,slider:()=>sliderFacts,slowestInput:()=>slowestInput,startSweep:()=>startSweep,survey:()=>survey,
-suspectedHost:()=>suspectedHost,sweepList:()=>sweepList,sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,textFacts:()=>textFacts,
-tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,unmute:()=>unmute,view:()=>view,watchDrag:()=>watchDrag,webStorage:()=>webStorage,
-withholdDefault:()=>withholdDefault});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
+mark:()=>mark,mayChange:()=>mayChange,metrics:()=>metrics,nextChange:()=>nextChange,notices:()=>notices,objection:()=>objection,
+onRoot:()=>onRoot,options:()=>findOption,ownBytes:()=>ownBytes,paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,
+pressOutside:()=>pressOutside,readBack:()=>readBackField,readBlocks:()=>readBlocks,readFields:()=>readFields,readHtml:()=>readHtml,
+record:()=>record,retireAll:()=>retireAll,reveal:()=>reveal,scroll:()=>scrollTarget,seek:()=>seek,settle:()=>settle,several:()=>several,
+shownChoice:()=>shownChoice,showsAlarm:()=>showsAlarm,showsAnew:()=>showsAnew,slider:()=>sliderFacts,slowestInput:()=>slowestInput,
+standIn:()=>standIn2,startSweep:()=>startSweep,staysPut:()=>staysPut,survey:()=>survey,suspectedHost:()=>suspectedHost,sweepList:()=>sweepList,
+sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,textFacts:()=>textFacts,tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,
+unmute:()=>unmute,view:()=>view,watchDrag:()=>watchDrag,webStorage:()=>webStorage,withholdDefault:()=>withholdDefault});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
 prototype[name]);var callable=native=>(node,argument)=>node?native.call(node,argument):void 0;var inherited=(node,name)=>Reflect.
 get(Object.getPrototypeOf(node),name,node);var baseURI=getter(Node,"baseURI");var childNodes=getter(Node,"childNodes");var firstChild=getter(
 Node,"firstChild");var isConnected=getter(Node,"isConnected");var nextSibling=getter(Node,"nextSibling");var nodeType=getter(
@@ -68,8 +68,9 @@ name))||!dispatchEvent(element,new Event(`${CHANNEL}:${kind}`,{cancelable:true})
 `${CHANNEL}:internal`,event=>internal=String(event.detail));function aria(element,name){const given=getAttribute(element,
 name==="role"?name:`aria-${name}`);if(given!==null||!localName(element).includes("-"))return given;const property=name.replace(
 /^value(.)/,(_,first)=>`value${first.toUpperCase()}`);const detail=name==="role"?name:`aria${property[0].toUpperCase()}${property.
-slice(1)}`;internal=null;dispatchEvent(element,new CustomEvent(`${CHANNEL}:aria`,{detail}));return internal}var closedRoots=new WeakMap;var isElement=node=>nodeType(node)===Node.ELEMENT_NODE;var isText=node=>nodeType(node)===Node.
-TEXT_NODE;var isFrame=element=>localName(element)==="iframe"||localName(element)==="frame";var shadowOf=element=>shadowRoot(
+slice(1)}`;internal=null;dispatchEvent(element,new CustomEvent(`${CHANNEL}:aria`,{detail}));return internal}var closedRoots=new WeakMap;var styles=new WeakMap;function styleOf(element){let style=styles.get(element);if(!style)styles.
+set(element,style=getComputedStyle(element));return style}var isElement=node=>nodeType(node)===Node.ELEMENT_NODE;var isText=node=>nodeType(
+node)===Node.TEXT_NODE;var isFrame=element=>localName(element)==="iframe"||localName(element)==="frame";var shadowOf=element=>shadowRoot(
 element)??closedRoots.get(element)??null;var rootOf=node=>getRootNode(node);function childrenOf(node){if(node instanceof
 HTMLSlotElement){const assigned=node.assignedNodes();if(assigned.length)return assigned}if(node instanceof HTMLDetailsElement&&
 !node.open)return[...querySelectorAll(node,":scope > summary")];const children2=[];const parent=isElement(node)&&shadowOf(
@@ -79,24 +80,34 @@ const closed=closedRoots.get(parent);const slot=closed?[...closed.querySelectorA
 includes(node)):assignedSlot(node);return slot??parent}function closest2(node,test){for(let at=node&&(isElement(node)?node:
 parentOf(node));at;at=parentOf(at))if(test(at))return at;return null}var contains2=(outer,inner)=>closest2(inner,element=>element===
 outer)!==null;function walk(root,enter,enough){const stack=[root];const chained=[false];const push=(item,chain=false)=>item&&
-(stack.push(item),chained.push(chain));for(let next;(next=stack.pop())&&!enough?.();){const chain=chained.pop();if(!(next instanceof
-Node)){next();continue}if(chain)push(nextSibling(next),true);const after=enter(next);if(after===false)continue;if(typeof after===
-"function")push(after);if(next instanceof HTMLSlotElement||next instanceof HTMLDetailsElement)childrenOf(next).reverse().
-forEach(child=>push(child));else if(!isText(next))push(firstChild(isElement(next)&&shadowOf(next)||next),true)}}function forThisPass(compute){
-let value;return()=>{if(value===void 0)queueMicrotask(()=>value=void 0);return value??=compute()}}function isRendered(element){
-if(checkVisibility(element))return true;if(getComputedStyle(element).display!=="contents")return false;const parent=parentOf(
-element);return parent!==null&&isRendered(parent)}var flowsInline=style=>style.display.startsWith("inline")||style.display===
-"contents"||style.display.startsWith("ruby");function queryAll(selector,root=document){const found=[];const roots=[root];
-const own=isElement(root)&&shadowOf(root);if(own)roots.push(own);for(const each of roots){const matches2=isElement(each)?
-querySelectorAll(each,selector):each.querySelectorAll(selector);for(const element of matches2)found.push(element);const walker=document.
-createTreeWalker(each,NodeFilter.SHOW_ELEMENT);while(walker.nextNode()){const shadow=shadowOf(walker.currentNode);if(shadow)
-roots.push(shadow)}}return found}function focused(){let element=document.activeElement;for(let inner;element&&(inner=shadowOf(
-element)?.activeElement);)element=inner;return element}function elementAt(x,y){let element=document.elementFromPoint(x,y);
-for(let inner;element&&(inner=shadowOf(element)?.elementFromPoint(x,y))&&inner!==element;){if(rootOf(inner)!==shadowOf(element))
-break;element=inner}return element}var floats=element=>/^(absolute|fixed)$/.test(getComputedStyle(element).position);function standsAbreast(element){
-const{display,flexDirection}=getComputedStyle(parentOf(element)??element);const{float,position}=getComputedStyle(element);
-const forScreenReaders=position==="absolute"&&clientWidth(element)<=1;return display.endsWith("flex")&&flexDirection.startsWith(
-"row")||float!=="none"||forScreenReaders}var hasMoreChildren=(element,than)=>children(element).item(than)!==null;var shadowRoots=new Set;var filedRoots=new WeakSet;var newRootListeners=[];function fileRoot(root){if(filedRoots.has(root))
+(stack.push(item),chained.push(chain));let order;const reorder=children2=>void(order=children2??order);for(let next;(next=
+stack.pop())&&!enough?.();){const chain=chained.pop();if(!(next instanceof Node)){next();continue}if(chain)push(nextSibling(
+next),true);order=next instanceof HTMLSlotElement||next instanceof HTMLDetailsElement?childrenOf(next):null;const after=enter(
+next,reorder);if(after===false)continue;if(typeof after==="function")push(after);if(order)order.toReversed().forEach(child=>push(
+child));else if(!isText(next))push(firstChild(isElement(next)&&shadowOf(next)||next),true)}}function forThisPass(compute){
+let value;return()=>{if(value===void 0)queueMicrotask(()=>value=void 0);return value??=compute()}}function perElement(compute){
+const known2=forThisPass(()=>new Map);return(element,word="")=>{const facts=known2().get(word)??new Map;known2().set(word,
+facts);if(!facts.has(element))facts.set(element,compute(element,word));return facts.get(element)}}function drawnOrder(element,style){
+const grid=style.display.endsWith("grid");if(!grid&&!style.display.endsWith("flex")||!hasMoreChildren(element,1))return null;
+const reversed=!grid&&style.flexDirection.endsWith("reverse");if(hasMoreChildren(element,30))return reversed?childrenOf(
+element).reverse():null;const boxes2=[...children(element)];const places=new Map(boxes2.map(each=>[each,Number(styleOf(each).
+order)]));if(grid&&boxes2.some(each=>styleOf(each).gridColumnStart!=="auto")){const rects=boxes2.map(each=>getBoundingClientRect(
+each));if(rects.every(({top:top2,bottom})=>top2<rects[0].bottom&&bottom>rects[0].top))boxes2.forEach((each,at)=>places.set(
+each,rects[at].left*(style.direction==="rtl"?-1:1)))}if(!reversed&&![...places.values()].some(Boolean))return null;const sorted=childrenOf(
+element).sort((a,b)=>(places.get(a)??0)-(places.get(b)??0));return reversed?sorted.reverse():sorted}function isRendered(element){
+if(checkVisibility(element))return true;if(styleOf(element).display!=="contents")return false;const parent=parentOf(element);
+return parent!==null&&isRendered(parent)}var flowsInline=style=>style.display.startsWith("inline")||style.display==="con\
+tents"||style.display.startsWith("ruby");function queryAll(selector,root=document){const found=[];const roots=[root];const own=isElement(
+root)&&shadowOf(root);if(own)roots.push(own);for(const each of roots){const matches2=isElement(each)?querySelectorAll(each,
+selector):each.querySelectorAll(selector);for(const element of matches2)found.push(element);const walker=document.createTreeWalker(
+each,NodeFilter.SHOW_ELEMENT);while(walker.nextNode()){const shadow=shadowOf(walker.currentNode);if(shadow)roots.push(shadow)}}
+return found}function focused(){let element=document.activeElement;for(let inner;element&&(inner=shadowOf(element)?.activeElement);)
+element=inner;return element}function elementAt(x,y){let element=document.elementFromPoint(x,y);for(let inner;element&&(inner=
+shadowOf(element)?.elementFromPoint(x,y))&&inner!==element;){if(rootOf(inner)!==shadowOf(element))break;element=inner}return element}
+var floats=element=>/^(absolute|fixed)$/.test(styleOf(element).position);function standsAbreast(element){const{display,flexDirection}=styleOf(
+parentOf(element)??element);const{float,position}=styleOf(element);const forScreenReaders=position==="absolute"&&clientWidth(
+element)<=1;return display.endsWith("flex")&&flexDirection.startsWith("row")||float!=="none"||forScreenReaders}var hasMoreChildren=(element,than)=>children(
+element).item(than)!==null;var shadowRoots=new Set;var filedRoots=new WeakSet;var newRootListeners=[];function fileRoot(root){if(filedRoots.has(root))
 return;filedRoots.add(root);shadowRoots.add(new WeakRef(root));if(root.mode==="closed")closedRoots.set(root.host,root);for(const listener of newRootListeners)
 listener(root)}function allRoots(){const roots=[document];for(const held3 of shadowRoots){const root=held3.deref();if(!root)
 shadowRoots.delete(held3);else if(root.isConnected)roots.push(root)}return roots}var queryKnown=selector=>allRoots().flatMap(
@@ -111,52 +122,122 @@ function noticeRoot(element,box){const root=shadowOf(element);if(root)return fil
 includes("-");const hollow=!firstElementChild(element)&&box.height>8&&box.width>30&&(custom||localName(element)==="div");
 if(everSuspected.has(element)||!(custom&&ARRIVED_LATE||hollow&&!textContent(element)?.trim()))return;everSuspected.add(element);
 suspectedHosts.push(element)}var suspectedHost=()=>suspectedHosts.pop();function isShown(element){const drawn2=element instanceof HTMLAreaElement?imageOf(element):element;return!!drawn2&&isConnected(
-drawn2)&&isRendered(drawn2)&&getComputedStyle(drawn2).visibility==="visible"}var imageOf=area=>rootOf(area).querySelector?.(
-`img[usemap="#${CSS.escape(getAttribute(closest(area,"map"),"name")??"")}"]`);var areasOf=image=>rootOf(image).querySelectorAll(
+drawn2)&&isRendered(drawn2)&&styleOf(drawn2).visibility==="visible"}var imageOf=area=>rootOf(area).querySelector?.(`img[\
+usemap="#${CSS.escape(getAttribute(closest(area,"map"),"name")??"")}"]`);var areasOf=image=>rootOf(image).querySelectorAll(
 `map[name="${CSS.escape(image.useMap.slice(1))}"] area[href]`);var isFaded=element=>checkVisibility(element)&&!checkVisibility(
 element,{opacityProperty:true});var frameElements=[];var frameIndexes=new WeakMap;function frameIndex(element){if(!frameIndexes.has(element))frameIndexes.
 set(element,frameElements.push(new WeakRef(element))-1);return frameIndexes.get(element)}var frameAt=index=>frameElements[index].
 deref();var frameElement=index=>frameElements[index].deref();var shownFrames=()=>withTag("iframe","frame").filter(frame=>isShown(
 frame)&&clientWidth(frame)>1&&clientHeight(frame)>1).map(frameIndex);var frameMark=()=>({name:window.name,path:/^https?:/.
 test(location.protocol)?location.pathname:""});function pointInParent(frame,x,y){let matrix=new DOMMatrix;for(let at=frame;at;at=
-parentOf(at)){const{transform,rotate,scale}=getComputedStyle(at);const own=[rotate!=="none"&&!rotate.includes(" ")&&`rot\
-ate(${rotate})`,scale!=="none"&&`scale(${scale.split(" ").slice(0,2)})`,transform!=="none"&&transform];matrix=new DOMMatrix(
-own.filter(Boolean).join(" ")).multiply(matrix)}const style=getComputedStyle(frame);const dx=(x+clientLeft(frame)+parseFloat(
-style.paddingLeft)-offsetWidth(frame)/2)*currentCSSZoom(frame);const dy=(y+clientTop(frame)+parseFloat(style.paddingTop)-
-offsetHeight(frame)/2)*currentCSSZoom(frame);const centre=centreOf(getBoundingClientRect(frame));return{x:centre.x+matrix.
-a*dx+matrix.c*dy,y:centre.y+matrix.b*dx+matrix.d*dy}}var boxesInParent=(index,boxes2)=>boxes2.map(box=>{const[one,other]=[
-pointInParent(frameAt(index),box.left,box.top),pointInParent(frameAt(index),box.right,box.bottom)];return{left:Math.min(
-one.x,other.x),top:Math.min(one.y,other.y),right:Math.max(one.x,other.x),bottom:Math.max(one.y,other.y)}});var framesIn=roots=>shownFrames().
-filter(index=>roots.some(root=>contains2(root,frameAt(index))));var squash=text=>(text??"").replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g,"").replace(/\s+/g," ").trim();var asTyped=text=>text.
-normalize("NFKC").replace(/[‘’]/g,"'").replace(/[“”]/g,'"');var fold=text=>squash(asTyped(text).toLowerCase()).replace(
-/^\*\s*|[\s:*]+$/g,"");var bare=text=>squash(fold(text).replace(/\((\d+|required|optional)\)|\[.*?\]$/g,"").replace(/^[^\p{L}\p{N}+$#-]+|[^\p{L}\p{N}+#%)]+$/gu,
-""));var labelKey=text=>(fold(text).match(/[\p{L}\p{N}]/gu)??[text.trim()]).join("").toUpperCase();function matching(candidates,text,namesOf2){
+parentOf(at)){const{transform,rotate,scale}=styleOf(at);const own=[rotate!=="none"&&!rotate.includes(" ")&&`rotate(${rotate}\
+)`,scale!=="none"&&`scale(${scale.split(" ").slice(0,2)})`,transform!=="none"&&transform];matrix=new DOMMatrix(own.filter(
+Boolean).join(" ")).multiply(matrix)}const style=styleOf(frame);const dx=(x+clientLeft(frame)+parseFloat(style.paddingLeft)-
+offsetWidth(frame)/2)*currentCSSZoom(frame);const dy=(y+clientTop(frame)+parseFloat(style.paddingTop)-offsetHeight(frame)/
+2)*currentCSSZoom(frame);const centre=centreOf(getBoundingClientRect(frame));return{x:centre.x+matrix.a*dx+matrix.c*dy,y:centre.
+y+matrix.b*dx+matrix.d*dy}}var boxesInParent=(index,boxes2)=>boxes2.map(box=>{const[one,other]=[pointInParent(frameAt(index),
+box.left,box.top),pointInParent(frameAt(index),box.right,box.bottom)];return{left:Math.min(one.x,other.x),top:Math.min(one.
+y,other.y),right:Math.max(one.x,other.x),bottom:Math.max(one.y,other.y)}});var framesIn=roots=>shownFrames().filter(index=>roots.
+some(root=>contains2(root,frameAt(index))));var INVISIBLE=/[\u200b\u00ad\ufeff\ue000-\uf8ff\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;var squash=text=>(text??"").
+replace(INVISIBLE,"").replace(/\s+/g," ").trim();var asTyped=text=>text.normalize("NFKC").replace(/[‘’]/g,"'").replace(
+/[“”]/g,'"');var fold=text=>squash(asTyped(text).toLowerCase()).replace(/^\*\s*|[\s:*]+$/g,"");var bare=text=>squash(
+fold(text).replace(/\((\d+|required|optional)\)|\[.*?\]$/g,"").replace(/^[^\p{L}\p{N}+$#-]+|[^\p{L}\p{N}+#%)]+$/gu,""));
+var labelKey=text=>(fold(text).match(/[\p{L}\p{N}]/gu)??[text.trim()]).join("").toUpperCase();function matching(candidates,text,namesOf2){
 for(const normal of[squash,fold,bare].filter(each=>each===squash||each(text)))for(const index of[0,1,2,3]){const has=name=>typeof name===
 "string"&&normal(name)===normal(text);const found=candidates.filter(each=>has(namesOf2(each)[index]));if(found.length)return found}
-return[]}var UNSPOKEN=new Set(["script","style","noscript","template","head","datalist","defs","title","desc"]);var clip=(text,length)=>text.
+return[]}var colours=new Map;function channelsOf(colour){if(!colours.has(colour)){const canvas=new OffscreenCanvas(1,1).getContext(
+"2d",{willReadFrequently:true});canvas.fillStyle=colour;canvas.fillRect(0,0,1,1);colours.set(colour,[...canvas.getImageData(
+0,0,1,1).data])}return colours.get(colour)??[]}var isPaint=colour=>colour!=="rgba(0, 0, 0, 0)"&&channelsOf(colour)[3]>8;
+function contrastOn(colour,element){const ground=closest2(element,each=>channelsOf(styleOf(each).backgroundColor)[3]>200);
+const[own,under]=[colour,ground?styleOf(ground).backgroundColor:"white"].map(channelsOf);return Math.max(...[0,1,2].map(
+at=>Math.abs(own[at]-under[at])))*own[3]/255}var isFramed=style=>parseFloat(style.borderTopWidth)>0&&parseFloat(style.borderLeftWidth)>
+0&&isPaint(style.borderTopColor)||/ 0px 0px 0px [1-9]/.test(style.boxShadow);var isBoxed=style=>isPaint(style.backgroundColor)||
+isFramed(style);var isBold=element=>Number(styleOf(element).fontWeight)>=600;var pseudosOf=element=>["::before","::after"].
+map(pseudo=>getComputedStyle(element,pseudo)).filter(style=>style.content!=="none"&&style.display!=="none"&&style.visibility===
+"visible").filter(style=>style.opacity!=="0"&&new DOMMatrix(style.transform).inverse().is2D);var SAMPLES=24;var shapes=new Map;
+function shapeIn(svg,seen=()=>true){const painted=({fill,stroke,strokeDashoffset})=>fill!=="none"&&seen(fill)||stroke!==
+"none"&&seen(stroke)&&!parseFloat(strokeDashoffset);const path=[...querySelectorAll(svg,"path, polyline, polygon, line, \
+rect")].find(each=>checkVisibility(each,{opacityProperty:true})&&painted(styleOf(each)));if(!(path instanceof SVGGeometryElement))
+return"";const outline=getAttribute(path,"d")??getAttribute(path,"points")??"";if(!outline||!shapes.has(outline))shapes.
+set(outline,outline.length>400?"other":shapeOf(path));return shapes.get(outline)??""}function shapeOf(path){const length=path.
+getTotalLength();if(!length)return"";const{x,y,width,height}=path.getBBox();if(width>3.5*height)return"bar";const points=Array.
+from({length:SAMPLES+1},(_,at)=>path.getPointAtLength(length*at/SAMPLES)).map(point=>({across:(point.x-x)/width,down:(point.
+y-y)/height})).sort((a,b)=>a.down-b.down);const[top2,bottom]=[points.filter(({down})=>down<.12),points.filter(({down})=>down>
+.88)];const lieIn=(some,from,to)=>some.length>0&&some.every(({across})=>across>=from&&across<=to);if(lieIn(top2,.7,1.01)&&
+lieIn(bottom,.15,.55))return"tick";const pointed=[top2,bottom].filter(some=>lieIn(some,.3,.7)).length;return pointed===1&&
+width>1.2*height||pointed===2&&height>1.2*width?"caret":"other"}var isMaterialIcon=element=>/\bmaterial-(icons|symbols)/.test(getAttribute(element,"class")??"");var MATERIAL_MARKS={check:"\
+\u2713",done:"\u2713",check_box:"\u2611",check_box_outline_blank:"\u2610",indeterminate_check_box:"\u229F",expand_more:"\
+\u25BE",expand_less:"\u25B4",arrow_drop_down:"\u25BE",arrow_drop_up:"\u25B4",keyboard_arrow_down:"\u25BE",keyboard_arrow_up:"\
+\u25B4",unfold_more:"\u25BE"};var PSEUDO=/::?(before|after)$/;var TELLING=/[\p{L}\p{N}\p{Sc}%✓✔✗✘]|^\s*[-−–+]\s*$/u;var BRACKET=/^[()]$/;function generatedText(element,pseudo){
+const style=getComputedStyle(element,pseudo);if(style.content==="none"||style.visibility!=="visible"||style.display==="n\
+one")return"";const isTooltip2=style.position==="absolute"&&matches(element,":hover");if(isTooltip2||style.opacity==="0"||
+style.fontSize==="0px"||style.content.includes("counter"))return"";const strings=style.content.split('" / "').at(-1)?.replace(
+/url\(".*?"\)/g,"").match(/"((?:[^"\\]|\\.)*)"/g);const unquoted=text=>text.slice(1,-1).replace(/\\[0-9a-f]+ ?/g," ").replace(
+/\\(.)/g,"$1");return/^[^,]*(icon|symbols)/i.test(style.fontFamily)?"":strings?.map(unquoted).join("")??""}var knownSheets=new WeakMap;
+var selectorsIn=rules=>[...rules].flatMap(rule=>{if(rule instanceof CSSImportRule)return rule.styleSheet?selectorsOf(rule.
+styleSheet):[];const inner="cssRules"in rule&&!(rule instanceof CSSKeyframesRule)&&rule.cssRules;const nested=inner&&inner.
+length?selectorsIn(inner):[];if(!(rule instanceof CSSStyleRule)||!/:(before|after)/.test(rule.selectorText))return nested;
+const content=rule.style.content.replace(/^(none|normal|url\(.*\))$|"/g,"");if(!squash(content))return nested;const own=rule.
+selectorText.includes("&")?["*"]:rule.selectorText.split(/,\s*(?![^(]*\))/);return[...nested,...own.map(each=>each.replace(
+PSEUDO,"").replace(/(^|\s)$/,"$1*"))]});function selectorsOf(sheet){try{const{length}=sheet.cssRules;if(knownSheets.get(
+sheet)?.length!==length)knownSheets.set(sheet,{length,selectors:selectorsIn(sheet.cssRules)});return knownSheets.get(sheet)?.
+selectors??[]}catch(error){if(error instanceof DOMException)return/font/i.test(sheet.href??"")?[]:[":not(:has(> * + *))"];
+throw error}}var suspects=forThisPass(()=>{const found=allRoots().flatMap(root=>{const selectors=new Set([...root.styleSheets,
+...root.adoptedStyleSheets].flatMap(selectorsOf));return selectors.size?[`:is(${[...selectors]})`]:[]});return[...new Set(
+found)].join()});var mayGenerate=element=>suspects()!==""&&matches(element,suspects());function wordsAround(element){if(!mayGenerate(
+element))return null;const amount=/^\s*\p{Sc}?\d/u.test(textContent(element)||(textContent(nextSibling(element))??""));const telling=text=>TELLING.
+test(text)&&(amount||/[^-−–+\s]/.test(text))?text:amount&&BRACKET.test(text)?text:"";const[before2,after]=["::before",
+"::after"].map(pseudo=>{const text=telling(generatedText(element,pseudo));return text&&getComputedStyle(element,pseudo).
+display!=="inline"&&/\p{L}/u.test(text)?` ${text} `:text});return before2||after?{before:before2,after}:null}var UNSPOKEN=new Set(["script","style","noscript","template","head","datalist","defs","title","desc"]);var clip=(text,length)=>text.
 length>length?`${text.slice(0,length-1).toWellFormed()}\u2026`:text;var SHIFTED={raised:"\u2070\xB9\xB2\xB3\u2074\u2075\u2076\u2077\u2078\u2079\u207A\u207B\u207B",
 lowered:"\u2080\u2081\u2082\u2083\u2084\u2085\u2086\u2087\u2088\u2089\u208A\u208B\u208B"};var SHIFTABLE="0123456789+-\u2212";
 var STRUCK="~~";function shiftOf(element,styledToo){const name=localName(element);if(name==="sup"||name==="sub")return name===
 "sup"?"raised":"lowered";if(!styledToo||!previousSibling(element))return null;const{verticalAlign,position,top:top2,fontSize,
-display}=getComputedStyle(element);if(!display.startsWith("inline"))return null;if(verticalAlign==="super"||verticalAlign===
-"sub")return verticalAlign==="sub"?"lowered":"raised";const lifted=/top$|^[1-9]/.test(verticalAlign)||position==="relati\
-ve"&&parseFloat(top2)<-2;const before=lifted&&(previousElementSibling(element)??parentElement(element));return before&&parseFloat(
-fontSize)<.85*parseFloat(getComputedStyle(before).fontSize)?"raised":null}function wordsIn(node){const text=node.data;const parent=text.
-length<=16&&parentElement(node);const core=parent?text.trim():"";if(!parent||!/^[-+−]?[\p{L}\d]/u.test(core)||/^(st|nd|rd|th|er|e|o|a|TM)$/.
-test(core))return text;const outer=childNodes(parent).length===1&&parentElement(parent);const shift=shiftOf(parent,core.
-length<=3)??(outer&&shiftOf(outer,false));if(!shift)return text;if([...core].every(each=>SHIFTABLE.includes(each)))return text.
-replace(/\S/g,each=>SHIFTED[shift][SHIFTABLE.indexOf(each)]);return text.replace(core,()=>(shift==="raised"?"^":"_")+(core.
-length>1?`(${core})`:core))}var isStruck=style=>style.textDecorationLine.includes("line-through");var isIconFont=style=>/^[^,]*(icons|symbols)/i.
-test(style.fontFamily);var isIconWord=(node,style)=>/^[a-z\d_]+$/.test(node.data)&&isIconFont(style)&&getAttribute(parentElement(
-node),"aria-hidden")==="true";var struck=text=>text.replace(/\S(.*\S)?/s,core=>STRUCK+core+STRUCK);function visibleText(root,limit=Infinity,marked=false,skips=void 0){
+display}=styleOf(element);if(!display.startsWith("inline"))return null;if(verticalAlign==="super"||verticalAlign==="sub")
+return verticalAlign==="sub"?"lowered":"raised";const lifted=/top$|^[1-9]/.test(verticalAlign)||position==="relative"&&parseFloat(
+top2)<-2;const before2=lifted&&(previousElementSibling(element)??parentElement(element));return before2&&parseFloat(fontSize)<
+.85*parseFloat(styleOf(before2).fontSize)?"raised":null}function wordsIn(node,style){const text=node.data;if(!text.trim())
+return text;style??=styleOf(parentOf(node)??document.documentElement);const inkless=style.color==="rgba(0, 0, 0, 0)"&&style.
+display==="inline"&&style.backgroundClip!=="text";if(style.fontSize==="0px"||inkless&&styleOf(parentOf(parentOf(node)??node)??
+document.body).color!==style.color)return"";if(text.length<60&&style.direction==="rtl"&&style.unicodeBidi.endsWith("over\
+ride")&&/^[ -~]*$/.test(text))return[...text].reverse().join("");const parent=text.length<=16&&parentElement(node);const core=parent?
+text.trim():"";if(!parent||!/^[-+−]?[\p{L}\d]/u.test(core)||/^(st|nd|rd|th|er|e|o|a|TM)$/.test(core))return text;const outer=childNodes(
+parent).length===1&&parentElement(parent);const shift=shiftOf(parent,core.length<=3)??(outer&&shiftOf(outer,false));if(!shift)
+return text;if([...core].every(each=>SHIFTABLE.includes(each)))return text.replace(/\S/g,each=>SHIFTED[shift][SHIFTABLE.
+indexOf(each)]);return text.replace(core,()=>(shift==="raised"?"^":"_")+(core.length>1?`(${core})`:core))}var isStruck=style=>style.
+textDecorationLine.includes("line-through");var struck=text=>text.replace(/\S(.*\S)?/s,core=>STRUCK+core+STRUCK);function visibleText(root,limit=Infinity,marked=false,skips=void 0){
 let striking=false;let text="";let shown=true;let lineIsEmpty=true;const endLine=()=>{if(!lineIsEmpty)text+="\n";lineIsEmpty=
-true};walk(root,node=>{if(isText(node)&&shown&&!(lineIsEmpty&&!node.data.trim())){text+=(striking?struck(wordsIn(node)):
-wordsIn(node)).replace(/\s+/g," ");lineIsEmpty=false}if(!isElement(node)||UNSPOKEN.has(localName(node))||!isRendered(node))
-return false;if(localName(node)==="textarea"||localName(node)==="select"||isFrame(node))return false;const style=getComputedStyle(
+true};walk(root,(node,reorder)=>{if(isText(node)&&shown&&!(lineIsEmpty&&!node.data.trim())){text+=(striking?struck(wordsIn(
+node)):wordsIn(node)).replace(/\s+/g," ");lineIsEmpty=false}if(!isElement(node)||UNSPOKEN.has(localName(node))||!isRendered(
+node))return false;if(localName(node)==="textarea"||localName(node)==="select"||isFrame(node))return false;const style=styleOf(
 node);if(skips?.(node,style))return false;const block=!flowsInline(style)||localName(node)==="br";const outer=[shown,striking];
-striking||=marked&&isStruck(style);shown=style.visibility==="visible";if(block)endLine();return()=>{[shown,striking]=outer;
-if(block)endLine()}},()=>text.length>limit);return text.replace(/ *\n\s*/g,"\n").trim()}var attribute=(element,name)=>squash(
-getAttribute(element,name));var literally=text=>text.replace(/[\\^$.*+?()[\]{}|]/g,"\\$&");var CONTROL_ROLES=new Set(["button","link","checkbox","radio","switch","textbox","searchbox","combobox","listbox","optio\
+striking||=marked&&isStruck(style);shown=style.visibility==="visible";if(block)endLine();reorder(drawnOrder(node,style));
+const around2=shown?wordsAround(node):null;if(around2?.before)[text,lineIsEmpty]=[text+around2.before,false];return()=>{
+if(around2?.after)[text,lineIsEmpty]=[text+around2.after,false];[shown,striking]=outer;if(block)endLine()}},()=>text.length>
+limit);return text.replace(/ *\n\s*/g,"\n").trim()}var attribute=(element,name)=>squash(getAttribute(element,name));var literally=text=>text.
+replace(/[\\^$.*+?()[\]{}|]/g,"\\$&");var ICON_CLASS=/(?:^|\s)(?:fa|bi|pi|mdi|ti|glyphicon|(?:[a-z]+-){0,2}icon|codicon|anticon|lucide|octicon)[-_]([a-z][a-z\d-]+)/g;
+var ICON_STYLES=/^(solid|regular|light|brands|fw|lg|sm|xs|spin|only|button|btn|left|right|wrapper|container)$/;var GLYPH=/^(?:[\p{So}\u2190-\u21ff\u25a0-\u25ff×‹›«»⌄˅⋮⋯][\ufe0f\u200d\p{Sk}]*)$/u;
+var STATE_GLYPH=/^[★☆♥♡●○▶▷■□⚑⚐]$/;var TOOLTIPS=["data-tooltip","data-tip","data-title","data-or\
+iginal-title","data-bs-original-title"];var leafText=element=>firstElementChild(element)?"":textContent(element)?.trim()??
+"";var isIconWord=element=>/^[a-z\d][a-z\d_]+$/.test(leafText(element))&&(isMaterialIcon(element)||/^[^,]*(icons|symbols)/i.
+test(styleOf(element).fontFamily));var isIcon=element=>GLYPH.test(leafText(element))||isIconWord(element);function glyphOf(element){
+const text=textContent(element)?.trim()??"";return Object.hasOwn(MATERIAL_MARKS,text)?MATERIAL_MARKS[text]:text}var titles=new WeakMap;
+function tooltipOf(element){const title=["title",...TOOLTIPS].map(name=>attribute(element,name)).find(Boolean);if(title)
+titles.set(element,title);const earlier=!title&&titles.get(element);const kept=name=>attribute(element,name)===earlier;return earlier&&
+(matches(element,":hover")||getAttributeNames(element).some(kept))?earlier:title??""}var partsOf=element=>[element,...querySelectorAll(
+element,"*")].slice(0,8);var captionOfPicture=element=>partsOf(element).filter(each=>isShown(each)).map(each=>attribute(
+each,"alt")||attribute(each,"aria-label")||tooltipOf(each)||squash(localName(each)==="svg"?textContent(querySelector(each,
+"title")):"")).find(Boolean)??"";function iconName(element){for(const each of partsOf(element)){const classes=[...(getAttribute(
+each,"class")??"").matchAll(ICON_CLASS)].map(match=>match[1]);const file=matches(each,"img, use, input")&&(getAttribute(
+each,"src")??getAttribute(each,"href")??"").match(/^(?!data:).*?([a-z][\w-]*)(\.\w+)?(\?.*)?$/i)?.[1];const name=isIconWord(
+each)&&leafText(each)||classes.findLast(word=>!ICON_STYLES.test(word))||attribute(each,"data-icon")||attribute(each,"dat\
+a-testid")||file;if(name)return squash(name.replace(/[-_]+/g," "))}return""}function isPicture(element){const box=getBoundingClientRect(
+element);if(box.width<4||box.height<4||!isShown(element)||isFaded(element))return false;if(matches(element,"img, svg, ca\
+nvas")||isIconWord(element))return true;const shows=style2=>style2.backgroundImage.includes("url(")||style2.maskImage!==
+"none"||/^"\S|^url/.test(style2.content.replace('""',""));const style=styleOf(element);const isDot=box.width<30&&!matches(
+element,"td, th, [role]")&&isPaint(style.backgroundColor);return isDot||shows(style)||pseudosOf(element).some(shows)}function pictureIn(cell){
+const picture=partsOf(cell).find(each=>isPicture(each)||matches(each,"img[alt], [role=img]"));if(!picture)return"";const ticked2=localName(
+picture)==="svg"&&shapeIn(picture)==="tick";return captionOfPicture(cell)||iconName(cell)||(ticked2?"\u2713":"picture")}var CONTROL_ROLES=new Set(["button","link","checkbox","radio","switch","textbox","searchbox","combobox","listbox","optio\
 n","slider","spinbutton","tab","menuitem","menuitemcheckbox","menuitemradio","treeitem"]);var FIELD_ROLES=new Set(["text\
 box","searchbox","combobox","listbox","slider","spinbutton","date","time","color","file"]);var CHECKABLE_ROLES=new Set([
 "checkbox","radio","switch","menuitemcheckbox","menuitemradio"]);var INPUT_ROLES={button:"button",submit:"button",reset:"\
@@ -173,124 +254,292 @@ function markedRole(element){const declared=declaredRole(element);if(CONTROL_ROL
 "separator"&&matches(element,"[tabindex][aria-valuenow]"))return"slider";if(element instanceof HTMLInputElement)return INPUT_ROLES[element.
 type]??(element.list?"combobox":"textbox");if(element instanceof HTMLSelectElement)return element.multiple||element.size>
 1?"listbox":"combobox";switch(localName(element)){case"a":case"area":return hasAttribute(element,"href")?"link":"";case"\
-button":case"summary":return"button";case"textarea":return"textbox"}return isEditable(element)?"textbox":""}function actsAsButton(element,style){
-if(element===document.body||element===document.documentElement||localName(element)==="slot")return false;if(element instanceof
-HTMLLabelElement&&(element.control||element.htmlFor||id(element)))return false;const parent=parentOf(element);const invites=/^(pointer|grab|move)$/.
-test(style.cursor)&&(!parent||getComputedStyle(parent).cursor!==style.cursor);const focusable=getAttribute(element,"tabi\
-ndex")==="0"&&/^(columnheader|img|)$/.test(declaredRole(element))&&!scrolls(element,style);const offered=invites||getAttribute(
-element,"draggable")==="true";if(!offered&&!focusable&&!listensFor(element,"press"))return false;const inner=[querySelector(
-element,CONTROLS),shadowOf(element)?.querySelector(CONTROLS)].filter(each=>!!each);if(inner.length)return offered&&!shadowOf(
-element)&&!inner.some(each=>FIELD_ROLES.has(markedRole(each)))&&ownText(element).length>0&&squash(textContent(element)??
-"")!==squash(textContent(inner[0])??"");const bar=childElementCount(element)>1&&!listensFor(element,"press")&&[...children(
-element)].slice(0,2).every(child=>listensFor(child,"press"));if(offered||hasAttribute(element,"onclick"))return!bar;if(matches(
-element,"td, [role=cell], [role=gridcell]"))return false;const text=visibleText(element,200);if(!text)return clientWidth(
-element)<100&&clientHeight(element)<100||matches(element,"img, canvas, [aria-label], [title]");return text.length<200&&(localName(
-element)==="tr"||text.split("\n").length<3&&!querySelector(element,"li, tr"))}var roleOf=(element,style)=>markedRole(element)||
-(actsAsButton(element,style??getComputedStyle(element))?"button":"");function scrolls(element,style){if(style.overflow===
-"visible"||element===document.documentElement||isViewportBody(element))return false;const down=/auto|scroll/.test(style.
-overflowY)&&scrollHeight(element)>clientHeight(element)+8;return down||/auto|scroll/.test(style.overflowX)&&scrollWidth(
-element)>clientWidth(element)+8}var isViewportBody=element=>element===document.body&&getComputedStyle(document.documentElement).
-overflow==="visible";var labelsByControl=forThisPass(()=>Map.groupBy(withTag("label"),label=>label.control));function labelsOf(element){
+button":case"summary":return"button";case"textarea":return"textbox"}return isEditable(element)?"textbox":""}function scrolls(element,style){
+if(style.overflow==="visible"||element===document.documentElement||isViewportBody(element))return false;const down=/auto|scroll/.
+test(style.overflowY)&&scrollHeight(element)>clientHeight(element)+8;return down||/auto|scroll/.test(style.overflowX)&&scrollWidth(
+element)>clientWidth(element)+8}var isViewportBody=element=>element===document.body&&styleOf(document.documentElement).overflow===
+"visible";var labelsByControl=forThisPass(()=>Map.groupBy(withTag("label"),label=>label.control));function labelsOf(element){
 const root=rootOf(element);if(root instanceof ShadowRoot)return[...root.querySelectorAll("label")].filter(label=>label.control===
 element);return labelsByControl().get(element)??[]}var labelledControl=element=>closest(element,"label")?.control;function hasDisabledClass(element){
 const classes=[...classList(element)];return classes.some(name=>{const[,subject]=/^(.*?)[-_]*disabled$/i.exec(name)??[];
 if(subject===void 0||/(not|non)$/i.test(subject))return false;if(/^(|is|aspNet|Mui|\w{1,2}|.*-(state|is))$/.test(subject)||
-classes.includes(subject))return true;const{pointerEvents,cursor,opacity}=getComputedStyle(element);return pointerEvents===
-"none"||cursor==="not-allowed"||Number(opacity)<.7})}function isDisabled(element){if(matches(element,":disabled")||aria(
-element,"disabled")==="true")return true;if(closest2(element,each=>getAttribute(each,"aria-disabled")==="true"))return true;
-if(getAttribute(element,"aria-disabled")==="false")return false;const item=localName(element)==="a"&&closest(parentElement(
-element),"li");if(hasDisabledClass(element)||item&&hasDisabledClass(item))return true;return hasAttribute(element,"disab\
-led")&&!("disabled"in element)}function destinationOf(element){const href=getAttribute(element,"href")?.trim()??"";if(href===
+classes.includes(subject))return true;const{pointerEvents,cursor,opacity}=styleOf(element);return pointerEvents==="none"||
+cursor==="not-allowed"||Number(opacity)<.7})}function isDisabled(element){if(matches(element,":disabled")||aria(element,
+"disabled")==="true")return true;if(closest2(element,each=>getAttribute(each,"aria-disabled")==="true"))return true;if(getAttribute(
+element,"aria-disabled")==="false")return false;const item=localName(element)==="a"&&closest(parentElement(element),"li");
+if(hasDisabledClass(element)||item&&hasDisabledClass(item))return true;return(getAttribute(element,"disabled")??"false")!==
+"false"&&!("disabled"in element)}function destinationOf(element){const href=getAttribute(element,"href")?.trim()??"";if(href===
 ""||href==="#"||/^javascript:/i.test(href))return"";return clip(href.length>2e3?href:URL.parse(href,document.baseURI)?.href??
-href,2e3)}function ownText(element){const blocks=[""];let length=0;walk(element,node=>{if(isText(node)){blocks[blocks.length-
-1]+=node.data;length+=node.data.trim().length}if(!isElement(node)||UNSPOKEN.has(localName(node)))return false;const role2=node===
-element?"":markedRole(node);const style=getComputedStyle(node);if(style.display==="none")return false;if(style.display===
-"inline"&&localName(node)!=="br"&&!role2&&localName(node)!=="time")return true;blocks.push("");if(localName(node)==="tim\
-e"||role2&&!(role2==="link"&&destinationOf(node)))return false;return()=>void blocks.push("")},()=>length>400);return blocks.
-map(squash).filter(Boolean)}var isListScroller=element=>getComputedStyle(element).overflowY!=="visible"&&scrollHeight(element)>
-clientHeight(element)+8&&clientHeight(element)>20&&!matches(element,"body, html");var ROW="tr, [role=row]";var CELL="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var HEADER="\
+href,2e3)}var isListScroller=element=>styleOf(element).overflowY!=="visible"&&scrollHeight(element)>clientHeight(element)+
+8&&clientHeight(element)>20&&!matches(element,"body, html");var referredBy=(element,name)=>attribute(element,name).split(
+" ").flatMap(id2=>id2&&rootOf(element).getElementById?.(id2)||[]);var isOffered=field=>isShown(field)&&getAttribute(field,
+"aria-hidden")!=="true"&&!(matches(field,"[tabindex='-1']:not([type=radio])")&&isClippedAway(field))&&!(matches(field,"[\
+tabindex='-1']")&&isUntouchable(field)&&!closest(field,"label"));function isUntouchable(field){const{pointerEvents,clip:clip2,
+clipPath}=styleOf(field);const clipped2=clientWidth(field)<=1&&(clip2!=="auto"||clipPath!=="none");return(clipped2||pointerEvents===
+"none"&&isFaded(field))&&!labelsOf(field).length}function isClippedAway(field){const box=parentOf(field);return box!==null&&
+clientWidth(box)===1&&styleOf(box).overflow!=="visible"}var CARET=/[▾▼▿▽⌄˅∨⌵⏷▴▲⌃˄⇅↕]\ufe0e?$/;var BOX_GLYPHS={"\u2610":false,"\u2611":true,"\u2612":true,
+"\u229F":"mixed"};var drawnParts=element=>[...querySelectorAll(element,"*:not(svg *)")].slice(0,8).filter(each=>checkVisibility(
+each,{opacityProperty:true,visibilityProperty:true}));function knobsAt(part){const{left,width,height}=getBoundingClientRect(
+part);const pseudos=pseudosOf(part).map(style=>{const shift=new DOMMatrix(style.transform).e+(parseFloat(style.translate)||
+0);const[across,down]=[parseFloat(style.width),parseFloat(style.height)];const start=(parseFloat(style.left)||0)+(parseFloat(
+style.marginLeft)||0)+shift;return{middle:left+clientLeft(part)+start+across/2,width:across,height:down,style}});return[
+{middle:left+width/2,width,height,style:styleOf(part)},...pseudos]}function switchIn(element,box){const isTrack=box.width>=
+1.35*box.height&&box.width>=22&&box.width<=90&&box.height>=8;if(!isTrack||box.height>44||!/^(on|off|yes|no|\W)*$/i.test(
+textContent(element)??""))return null;const painted=[element,...drawnParts(element)].flatMap(knobsAt).filter(({style})=>isBoxed(
+style));const knob=painted.find(({width,height})=>height>=.45*box.height&&width>.75*height&&width<1.35*height);const track=knob&&
+painted.find(({width})=>width>1.4*knob.width);if(!track||Math.abs(knob.middle-track.middle)<.1*track.width)return null;return{
+role:"switch",checked:knob.middle>track.middle===(track.style.direction==="ltr")}}function markIn(element,box){const seen=colour=>contrastOn(
+colour,element)>40;const ofGlyph=text=>/^[✓✔]/.test(text)?"tick":/^[-–−—]$/.test(text)?"bar":"other";const ofBox=(style,width,height)=>{
+if(new DOMMatrix(style.transform).b||style.rotate!=="none")return seen(style.borderBottomColor)?"tick":"";if(style.backgroundImage!==
+"none"||style.maskImage!=="none")return"other";return!(width>2&&width<box.width-2&&seen(style.backgroundColor))?"":width>
+2.5*height?"bar":"dot"};for(const part of[element,...drawnParts(element)]){const[style,{width,height}]=[styleOf(part),getBoundingClientRect(
+part)];const glyph=!firstElementChild(part)&&style.fontSize!=="0px"&&glyphOf(part);const marks2=pseudosOf(part).map(each=>each.
+content.length>2?seen(each.color)&&ofGlyph(each.content.slice(1,-1)):ofBox(each,parseFloat(each.width),parseFloat(each.height)));
+if(matches(part,"svg, img"))marks2.push(width>2&&(querySelector(part,"path, polyline")?shapeIn(part,seen):seen(style.color)&&
+(shapeIn(part)||"other")));else marks2.push(glyph?seen(style.color)&&ofGlyph(glyph):ofBox(style,width,height));if(marks2.
+some(Boolean))return marks2.find(Boolean)||""}return""}function squareOf(element){const[box,style]=[getBoundingClientRect(
+element),styleOf(element)];if(box.width<11||box.width>28||Math.abs(box.width-box.height)>2||!isBoxed(style))return null;
+if(style.borderTopStyle==="outset"||matches(element,"button[title]"))return null;const thick=parseFloat(style.borderTopWidth)>=
+box.width/4;return{round:parseFloat(style.borderTopLeftRadius)>=(style.borderTopLeftRadius.endsWith("%")?45:box.width/2-
+1),filled:thick||contrastOn(style.backgroundColor,parentOf(element))>70,framed:isFramed(style),mark:markIn(element,box)}}
+var isEmptyBox=perElement(element=>{const square=squareOf(element);return Boolean(square?.framed&&!square.filled&&!square.
+mark)});var knownBoxes=new WeakSet;function hasEmptyPeer(element){let depth=0;const selector=[localName(element),...[...classList(
+element)].slice(0,1).map(CSS.escape)].join(".");const isPeer=each=>parentElement(each)!==parentElement(element)&&offsetWidth(
+each)<30&&isEmptyBox(each);const likeIn=each=>Array.prototype.slice.call(querySelectorAll(each,selector),0,12);const list2=closest2(
+element,each=>depth++<5&&likeIn(each).some(isPeer));const filled=list2?likeIn(list2).filter(each=>squareOf(each)?.filled&&
+!matches(each,":hover")):[];return list2&&new Set(filled.map(each=>styleOf(each).backgroundColor)).size<2}function tickBoxIn(element){
+const glyph=glyphOf(element);if(Object.hasOwn(BOX_GLYPHS,glyph))return{role:"checkbox",checked:BOX_GLYPHS[glyph]};const square=/^[✓✔–−—-]?$/.
+test(glyph)&&squareOf(element);if(!square)return null;const{round,filled,framed,mark:mark2}=square;if(round&&!framed&&!mark2&&
+!knownBoxes.has(element))return null;const role2=round&&mark2!=="tick"?"radio":"checkbox";if(!filled&&!mark2)return framed?
+(knownBoxes.add(element),{role:role2,checked:false}):null;const plain2=mark2==="tick"||mark2==="dot"&&framed||mark2==="b\
+ar"&&filled&&!round;if(!plain2&&!knownBoxes.has(element)&&!hasEmptyPeer(element))return null;return{role:round&&!plain2?
+"radio":role2,checked:mark2==="bar"?"mixed":true}}var toggleOf=perElement(element=>{const box=getBoundingClientRect(element);
+const toggle=box.width<=90&&box.height<=44&&element instanceof HTMLElement&&(switchIn(element,box)??tickBoxIn(element));
+if(!toggle)return null;const outer=closest2(element,each=>getBoundingClientRect(each).width>90||localName(each)==="label");
+const around2=localName(outer)==="label"?outer:parentOf(element);const isOver=input=>{const own=getBoundingClientRect(input);
+return contains(element,input)||isOffered(input)&&overlaps({...plainBox(own),right:own.right+2,bottom:own.bottom+2},box)};
+const natives=[...querySelectorAll(around2,"[type=checkbox], [type=radio]")??[]].slice(0,8);if(labelledControl(element)||
+natives.some(each=>isOver(each)&&isOffered(each)))return null;return toggle});var hasCaret=perElement(element=>{const box=getBoundingClientRect(
+element);if(box.height>72||box.width<30||hasMoreChildren(element,5))return false;const atEnd=part=>{const own=getBoundingClientRect(
+part);return own.width<130&&own.top<box.bottom&&Math.min(box.right-own.right,own.left-box.left)<40};const isArrow=style=>CARET.
+test(style.content.slice(1,-1))||parseFloat(style.width)<16&&(new DOMMatrix(style.transform).b!==0||parseFloat(style.borderTopWidth)>
+2);const isCaret=part=>localName(part)==="svg"?shapeIn(part)==="caret":CARET.test(glyphOf(part))||!glyphOf(part)&&/chevron-(down|up)|caret|angle-down/.
+test(getAttribute(part,"class")??"");const last=drawnParts(element).filter(atEnd);return CARET.test(glyphOf(element))||last.
+some(isCaret)||[element,...last.slice(-2)].flatMap(pseudosOf).some(isArrow)});function waitingOptions(face){const isClosed=each=>floats(
+each)&&(!isShown(each)||isFaded(each));let list2=[nextElementSibling(face),lastElementChild(face)].find(each=>each&&isClosed(
+each));const worded=()=>[...children(list2)??[]].filter(each=>textContent(each)?.trim());while(worded().length===1)list2=
+worded()[0];const wordsOf5=item=>squash([...childNodes(item)].map(each=>isElement(each)&&isIcon(each)?"":textContent(each)).
+join(" "));return worded().map(wordsOf5)}var isDrawnField=element=>(localName(element)==="button"||styleOf(element).cursor===
+"pointer"||listensFor(element,"press"))&&(toggleOf(element)!==null||isBoxed(styleOf(element))&&hasCaret(element));var holdsDrawnField=element=>[
+element,...querySelectorAll(element,"div, span, button")].slice(0,8).some(isDrawnField);var AMOUNT=/^[^\p{L}]*\d[^\p{L}]*\p{L}{0,4}[^\p{L}]*$|^\P{L}*$/u;var piecesOf=(root,asRead=false)=>knownPieces(root,asRead?
+"read":"");var knownPieces=perElement((root,asRead)=>{const blocks=[[]];let length=0;walk(root,node=>{if(isText(node)){blocks[blocks.
+length-1].push(node);length+=node.data.trim().length}if(!isElement(node)||UNSPOKEN.has(localName(node))||asRead&&isIcon(
+node))return false;if(node instanceof SVGSVGElement&&!textContent(node)?.trim())return false;const[name,style]=[localName(
+node),styleOf(node)];const role2=node===root||asRead&&name==="button"?"":markedRole(node);if(style.display==="none"||node!==
+root&&isTooltip(node,style))return false;if(style.display==="inline"&&name!=="br"&&!role2&&name!=="time")return true;blocks.
+push([]);if(name==="time"||role2&&!(role2==="link"&&destinationOf(node)))return false;return()=>void blocks.push([])},()=>length>
+400);return blocks.flatMap(all=>{const drawn2=all.filter(node=>wordsIn(node));const[text,nodes]=[squash(drawn2.map(({data})=>data).
+join("")),drawn2.filter(({data})=>data.trim())];return text?{text,nodes,holder:parentOf(nodes[0])}:[]})});var ownText=element=>piecesOf(
+element).map(({text})=>text);function isTooltip(element,style){if(declaredRole(element)==="tooltip")return true;const parent=(style.
+position==="absolute"||style.position==="fixed")&&parentOf(element);const[box,around2]=parent?[element,parent].map(each=>getBoundingClientRect(
+each)):[];return Boolean(parent)&&box.width>16&&box.right>0&&around2.height>0&&!overlaps(box,around2)}function isAvatar({
+text,holder},item){if(!/^\p{L}{1,3}$/u.test(text)||holder===item)return false;if(holder instanceof SVGElement)return!(item instanceof
+SVGElement);const{width,height}=getBoundingClientRect(holder);if(width>2*height)return false;const like=[previousElementSibling(
+item),nextElementSibling(item)].map(each=>firstElementChild(each));const inPlaceOfIcon=like.some(each=>each&&(isIcon(each)||
+!textContent(each)?.trim()));return/^\p{Lu}+$/u.test(text)||isPaint(styleOf(holder).backgroundColor)||inPlaceOfIcon&&firstElementChild(
+item)===holder}function isBadge(holder,item){const{backgroundColor,borderTopLeftRadius,borderTopRightRadius}=styleOf(holder);
+return holder!==item&&isPaint(backgroundColor)&&(borderTopLeftRadius!=="0px"||borderTopRightRadius!=="0px"||offsetWidth(
+holder)<100)}var titleOf=perElement(item=>{const all=piecesOf(item,true).filter(({holder})=>!closest2(holder,each=>localName(
+each)==="button"&&each!==item&&contains2(item,each)));const wordy=all.filter(piece=>!AMOUNT.test(piece.text)&&!isAvatar(
+piece,item));const prominence=({holder})=>{const style=styleOf(holder);const inRow=localName(item)==="tr"?1:parseFloat(style.
+fontSize)*(isBold(holder)?1.15:1);return clientWidth(holder)===1||style.visibility!=="visible"?0:isBadge(holder,item)?inRow/
+2:inRow};const best=wordy.slice(0,8).reduce((lead,each)=>prominence(each)>1.1*prominence(lead)?each:lead,wordy[0]);return best??
+all.find(piece=>!isAvatar(piece,item))??all.at(0)});function actsAsButton(element,style){if(element===document.body||element===document.documentElement||localName(element)===
+"slot")return false;if(element instanceof HTMLLabelElement&&(element.control||element.htmlFor||id(element)||standsByAField(
+element)))return false;const parent=parentOf(element);const invites=/^(pointer|grab|move)$/.test(style.cursor)&&(!parent||
+styleOf(parent).cursor!==style.cursor);const focusable=getAttribute(element,"tabindex")==="0"&&/^(columnheader|img|)$/.test(
+declaredRole(element))&&!scrolls(element,style);const offered=invites||getAttribute(element,"draggable")==="true";if(!offered&&
+!focusable&&!listensFor(element,"press"))return false;const inner=[querySelector(element,CONTROLS),shadowOf(element)?.querySelector(
+CONTROLS)].filter(each=>!!each);if(inner.length)return offered&&!shadowOf(element)&&!inner.some(each=>FIELD_ROLES.has(markedRole(
+each)))&&piecesOf(element,true).length>0&&squash(textContent(element)??"")!==squash(textContent(inner[0])??"");const bar=childElementCount(
+element)>1&&!listensFor(element,"press")&&[...children(element)].slice(0,2).every(child=>listensFor(child,"press"));if(offered||
+hasAttribute(element,"onclick"))return!bar;if(matches(element,"td, [role=cell], [role=gridcell]"))return false;const text=visibleText(
+element,200);if(!text)return clientWidth(element)<100&&clientHeight(element)<100||matches(element,"img, canvas, [aria-la\
+bel], [title]");return text.length<200&&(localName(element)==="tr"||text.split("\n").length<3&&!querySelector(element,"l\
+i, tr"))}var standsByAField=label=>[previousElementSibling(label),nextElementSibling(label)].some(each=>each&&(matches(each,
+NATIVE_FIELDS)||querySelector(each,NATIVE_FIELDS)));var roleByMarkup=perElement(element=>markedRole(element)||(actsAsButton(
+element,styleOf(element))?"button":""));var TABLES="table, [role=table], [role=grid], [role=treegrid]";var CELLS="td, th, [role=cell], [role=gridcell], [role=co\
+lumnheader], [role=rowheader]";var TABLE_ROW="tr, [role=row]";var LIST_ROW="li, article, [role=listitem], [role=article]\
+, [role=option], [role=treeitem]";var NEIGHBOURS=8;var DISMISSES=/^(cancel|close|back|discard|reset|abbrechen|annuler|cancelar)\b/i;
+var isTableRow=element=>matches(element,TABLE_ROW)&&!querySelector(element,"table, h1, h2, h3, iframe");var cellsOfRow=row=>isTableRow(
+row)?[...querySelectorAll(row,CELLS)].filter(cell=>closest(cell,TABLE_ROW)===row):[];function hasParts(element){let parts=0;
+walk(element,node=>{if(isText(node))parts+=Number(node.data.trim()!=="");if(!isElement(node)||UNSPOKEN.has(localName(node)))
+return false;parts+=Number(node!==element&&matches(node,CONTROLS)&&!textContent(node)?.trim())},()=>parts>1);return parts>
+1}var lookOf=element=>element?`${localName(element)}.${(classList(element)[0]??"").replace(/odd|even|\d+/g,"")}`:"";var shapeOfRow=element=>matches(
+element,LIST_ROW)?localName(element):`${lookOf(element)} ${lookOf(firstElementChild(element))}`;function likeOf(element){
+const found=[];for(const step of[previousElementSibling,nextElementSibling])for(let at=step(element),count=0;at&&count<NEIGHBOURS;at=
+step(at),count++)if(shapeOfRow(at)===shapeOfRow(element)&&isShown(at)&&hasParts(at))found.push(at);return found}var isListRow=element=>(matches(
+element,LIST_ROW)||likeOf(element).length>0)&&hasParts(element)&&!isBar(element)&&!querySelector(element,`main, h1, ${TABLES}`);
+var rowAround=element=>closest2(element,isTableRow)??closest2(element,isListRow);function partsOfRow(row){const index=getAttribute(
+row,"aria-rowindex");const table=index&&closest(row,TABLES);return table?[...querySelectorAll(table,`[aria-rowindex="${CSS.
+escape(index)}"]:is(${TABLE_ROW})`)]:[row]}function neighboursOf(row,most=NEIGHBOURS){const found=[];for(const step of[previousElementSibling,
+nextElementSibling])for(let at=step(row),count=0;at&&count<most;at=step(at),count++)if(localName(at)===localName(row))found.
+push(at);return found}var isBar=perElement(row=>{const isCommand=({text,holder})=>{const control=closest2(holder,each=>each===
+row||roleByMarkup(each));return control&&control!==row&&(DISMISSES.test(text)||isBoxed(styleOf(control)))};const pieces=piecesOf(
+row);const says=each=>textContent(each)?.trim();const[button]=querySelectorAll(row,"button, [type=submit]");const isRival=other=>says(
+other)!==says(row)&&says(querySelector(other,"button, [type=submit]")??row)===says(button);return Boolean(button)&&pieces.
+length>0&&pieces.every(isCommand)&&!neighboursOf(row).some(isRival)});var isCard=(element,box)=>box.height>24&&box.height<
+160&&!matches(element,"p, dl, dd, tr, td, tbody, section")&&likeCounts(parentElement(element)??element,shapeOfRow(element))>
+2&&!querySelector(element,"h1, h2, table, ul, ol, dl, pre, iframe, textarea, p ~ p")&&(querySelector(element,"h3, h4, h5\
+, legend")?piecesOf(element).length>2:hasParts(element));var likeCounts=perElement((parent,shape)=>{let count=0;for(let at=firstElementChild(
+parent),steps=0;at&&count<3&&steps<40;at=nextElementSibling(at),steps++)count+=Number(shapeOfRow(at)===shape&&hasParts(at));
+return count});var LONGEST_LABEL=60;var STATE_WORD=/^(on|off|yes|no|(en|dis)abled|(in)?active)$/i;var NO_LABELS="button, [type=submit],\
+ [type=button], a[href], h1, h2, table, [role=status], [role=alert]";var SENTENCE=/\w+ \w+ \w+\.$|^required$/i;var LEADING_UNIT=/^([a-z]{1,3}|%) (?=\p{Lu})/u;
+function frameAround(input){const parent=parentOf(input);const framed=each=>parseFloat(styleOf(each).borderLeftWidth)>0;
+const holdsList=referredBy(input,"aria-controls").some(list2=>parentOf(list2)===parent);return parent&&holdsList&&framed(
+parent)&&!framed(input)?parent:null}var drawnLabel=perElement((field,role2)=>{const frame=role2==="combobox"&&frameAround(
+field);const beside=frame&&labelFrom(frame,field,role2)||labelFrom(field,field,role2);if(CHECKABLE_ROLES.has(role2)||beside&&
+(beside.place!=="above"||standsOver(beside.block,field)))return beside;return labelOver(field)??beside});function standsOver(block,field){
+const[own,box]=[contentRange(block).getBoundingClientRect(),getBoundingClientRect(field)];return own.left<box.right&&own.
+right>box.left}function labelOver(field){const{top:top2}=getBoundingClientRect(field);const isOver=each=>Math.abs(top2-getBoundingClientRect(
+each).bottom-8)<16&&standsOver(each,field);for(let at=field,depth=0,parent;depth<3&&(parent=parentOf(at));at=parent,depth++){
+if(hasMoreChildren(parent,24))break;const[siblings,next]=[[...children(parent)],nextElementSibling(at)];const line=depth?
+[...children(previousElementSibling(at))??[]]:siblings;const block=line.length>1&&line.length<25&&line.find(isOver);if(!block||
+holdsField(block)||matches(block,`th, ${NO_LABELS}`)||piecesOf(block).length!==1)continue;const abreast=each=>each!==block&&
+!holdsField(each)&&getBoundingClientRect(each).top===getBoundingClientRect(block).top;if(!line.some(abreast))continue;const below=(depth?
+[next]:siblings).filter(each=>each&&getBoundingClientRect(each).top>top2+8);if(below[0]&&holdsField(below[0]))break;return labelOf(
+block,piecesOf(block)[0],field)}return void 0}function labelFrom(start,field,role2){const ticks=CHECKABLE_ROLES.has(role2);
+let trailing;let touching;let borrowed=false;for(let at=start,depth=0,parent;depth<7&&(parent=parentOf(at))&&!matches(at,
+"body, tr");at=parent,depth++){const own=at;const shared=hasMoreChildren(parent,6)||matches(parent,"body, form")||[...children(
+parent)].some(each=>each!==own&&holdsField(each));const[before2,after]=[previousSibling,nextSibling].map(side=>labelOnSide(
+field,own,side,shared));const onLine=[after,before2].flatMap(each=>each&&!/above|below/.test(each.place)&&(each.place!==
+"after"||each.gap<80)?each:[]);const leads=role2==="switch"&&(onLine.some(({gap})=>gap>24)||STATE_WORD.test(after?.text??
+""));const nearer=onLine.length===2&&(shared?onLine[1].gap<onLine[0].gap-4:leads);const leading=before2??(after&&/before|above|over/.
+test(after.place)?after:void 0);const label=ticks?onLine[Number(nearer)]??before2??(!shared&&after?.place==="below"?after:
+void 0):leading;const touches=label?.place==="before"&&label.gap<12&&!ticks&&!isBoxed(styleOf(field));if(label&&touches&&
+!closest(parentOf(label.nodes[0]),"label"))touching??=label;else if(label)return!touching||closest(parentOf(label.nodes[0]),
+"label")?{...label,sure:label.sure&&!borrowed}:touching;if(!shared&&depth<2&&localName(parent)!=="tr"&&/^\p{L}+( \p{L}+)?$/u.
+test(after?.text??""))trailing??=after&&{...after,sure:false};const leadsLine=shared&&!ticks&&!before2&&!previousElementSibling(
+own)&&getBoundingClientRect(parent).height<getBoundingClientRect(own).height+12;if(shared&&!leadsLine)break;borrowed||=shared}
+return touching??trailing??null}function labelOnSide(field,start,side,shared){let found;for(let node=side(start),steps=0;node&&
+steps<8;node=side(node),steps++){if(isElement(node)?isOutOfTheWay(node,field):!isText(node))continue;if(isElement(node)&&
+(holdsField(node)||hasMoreChildren(node,5)))break;const[first,...others]=piecesOf(node,true).filter(({text})=>/[\p{L}\d]/u.
+test(text));const label=labelOf(node,first,start);if(isElement(node)&&!mayLabel(node,label,shared))break;if(!first)continue;
+const isHelp=first.text.length>LONGEST_LABEL||SENTENCE.test(first.text)||others.length>2;const leads=!found||!found.sure&&
+localName(first.holder)==="label"||!shared&&outranks(first.holder,found);if(!isHelp&&leads&&label)found=label;if(side===
+nextSibling||shared&&!isHelp||others.length||closest(first.holder,"label"))break}return found}function outranks(holder,help){
+const[own,other]=[holder,parentOf(help.nodes[0])].map(each=>styleOf(each));const sizes=[own,other].map(({fontSize})=>parseFloat(
+fontSize));return sizes[0]>sizes[1]&&sizes[0]<=16&&!closest(holder,"h1, h2, h3, h4, legend")}function mayLabel(node,label,shared){
+const[other,...more]=[node,...querySelectorAll(node,NO_LABELS)].filter(each=>matches(each,NO_LABELS));if(!other||querySelector(
+node,"label")||localName(node)==="label")return true;if(label&&!contains(other,label.nodes[0]))return matches(other,"but\
+ton, a")&&!shared;return localName(other)==="button"&&!more.length&&!shared&&label?.place==="above"&&label.gap<16}function labelOf(block,piece,field){
+if(!piece)return void 0;const[words,box]=[contentRange(piece.nodes[0]).getBoundingClientRect(),getBoundingClientRect(field)];
+const whole=isElement(block)?getBoundingClientRect(block):words;const rtl=styleOf(field).direction==="rtl";const gaps={above:box.
+top-whole.bottom,below:whole.top-box.bottom,before:box.left-words.right,after:words.left-box.right};const[side,gap]=Object.
+entries(gaps).find(([,each])=>each>-3)??["over",0];const place=rtl?{before:"after",after:"before"}[side]??side:side;const afterField=previousSibling(
+block)instanceof HTMLInputElement;const text=piece.text.replace(/\s*:$/,"").replace(afterField?LEADING_UNIT:"","");const plain2=/^\D/.
+test(text)&&text.split(" ").length<7&&!closest(piece.holder,"p, h3, h4, [role=heading]");const sure=closest(piece.holder,
+"label")!==null||plain2&&(place==="before"||place==="above"&&gap<24);return{text,nodes:piece.nodes,block,place,gap,sure}}
+var holdsField=element=>[element,...querySelectorAll(element,CONTROLS)].some(each=>(FIELD_ROLES.has(markedRole(each))||CHECKABLE_ROLES.
+has(markedRole(each)))&&isOffered(each))||holdsDrawnField(element);function isChip(element){const style=styleOf(element);
+const rounded=style.borderTopLeftRadius!=="0px"&&style.borderTopRightRadius!=="0px";const painted=[element,...children(element)].
+some(each=>isPaint(styleOf(each).backgroundColor));return rounded&&painted&&getBoundingClientRect(element).height<40&&!querySelector(
+element,NATIVE_FIELDS)}function isOutOfTheWay(node,field){if(matches(node,NATIVE_FIELDS))return!isOffered(node);if(!isRendered(
+node)||!isShown(node)||matches(node,"[role=listbox], [role=menu]"))return true;if(localName(node)==="label")return false;
+if(isTextInput(field)&&piecesOf(node).length>0&&piecesOf(node).every(({holder})=>closest2(holder,each=>contains2(node,each)&&
+isChip(each))))return true;const[one,other]=[getBoundingClientRect(node),getBoundingClientRect(field)];const hinted=one.
+width>0&&/value|placeholder|selection/i.test(getAttribute(node,"class")??"");return hinted||overlaps(one,other)||floats(
+node)&&one.top>=other.bottom-2}function isOfARecord(label,field){const row=closest2(field,each=>contains2(each,label.nodes[0]));
+if(!row||!(isTableRow(row)||likeOf(row).length)||closest(parentOf(label.nodes[0]),"label"))return false;const{top:top2,bottom}=contentRange(
+label.nodes[0]).getBoundingClientRect();const isData=({text,nodes,holder})=>{const box=contentRange(nodes[0]).getBoundingClientRect();
+return/[\p{L}\d]/u.test(text)&&!contains2(field,holder)&&!contains(label.block,nodes[0])&&box.top<bottom&&box.bottom>top2};
+return piecesOf(row,true).filter(({holder})=>!closest(holder,"button")).some(isData)&&!FIELD_ROLES.has(markedRole(field))}var ROW="tr, [role=row]";var CELL="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var HEADER="\
 thead td, th:not([scope=row]), [role=columnheader]";var LONGEST=40;var cellsOf=row=>[...children(row)].filter(each=>matches(
-each,CELL));var isHeaderRow=row=>cellsOf(row).filter(cell=>matches(cell,HEADER)).length>cellsOf(row).length/2;function hasWords(cell){
+each,CELL));var isHeaderRow=row=>cellsOf(row).filter(cell=>matches(cell,HEADER)).length>cellsOf(row).length/2;function hasWords(cell,field){
 const walker=document.createTreeWalker(cell,NodeFilter.SHOW_TEXT);for(let node;node=walker.nextNode();){const parent=parentElement(
-node);if(/\p{L}{2}/u.test(textContent(node)??"")&&!closest(parent,CONTROLS)&&isRendered(parent))return true}return false}
-function leadOf(cells){const texts=[];for(const cell of cells.slice(0,5)){texts.push(...ownText(cell).slice(0,1));if(texts.
-length>1||/\p{L}/u.test(texts.join()))break}return clip(texts.join(" "),LONGEST)}function placeInTable(field){const cell=closest(
-field,CELL);const row=closest(cell,ROW);const first=querySelector(closest(row,"table, [role=table], [role=grid], [role=t\
-reegrid]"),ROW);if(!cell||!row||!first||!isHeaderRow(first)||hasWords(cell))return[];if(isHeaderRow(row))return matches(
-field,"[type=checkbox], [role=checkbox]")?["all rows"]:[];const[cells,headers]=[cellsOf(row),cellsOf(first)];const header=headers.
-length===cells.length&&headers[cells.indexOf(cell)];const column=header&&!querySelector(header,NATIVE_FIELDS)?clip(squash(
-visibleText(header,LONGEST)),LONGEST):"";return[leadOf(cells.filter(each=>each!==cell)),column].filter(Boolean)}function rowHeaderOf(field){
-const header=querySelector(closest(field,ROW),":scope > :is(th, [role=rowheader]):first-child");return header&&!contains(
-header,field)?clip(squash(visibleText(header,LONGEST)),LONGEST):""}var LONGEST_NAME=160;var LONGEST_LABEL=60;var NO_LABELS="button, [type=submit], [type=button], a[href], h1, h2, table, [\
-role=status], [role=alert]";var ICON_CLASS=/(?:^|\s)(?:fa|bi|pi|mdi|ti|glyphicon|(?:[a-z]+-){0,2}icon|codicon|anticon|lucide|octicon)[-_]([a-z][a-z\d-]+)/g;
-var ICON_STYLES=/^(solid|regular|light|brands|fw|lg|sm|xs|spin|only|button|btn|left|right|wrapper|container)$/;var referredBy=(element,name)=>attribute(
-element,name).split(" ").flatMap(id2=>id2&&rootOf(element).getElementById?.(id2)||[]);function generatedText(element,pseudo){
-const style=getComputedStyle(element,pseudo);const content=style.content;if(content==="none"||style.visibility!=="visibl\
-e"||style.display==="none")return"";const strings=content.split('" / "').at(-1)?.replace(/url\(".*?"\)/g,"").match(/"((?:[^"\\]|\\.)*)"/g);
-return strings?.map(quoted2=>quoted2.slice(1,-1).replace(/\\[0-9a-f]+ ?/g," ").replace(/\\(.)/g,"$1")).join("")??""}function standIn(element,top2){
-if(!top2&&isTextInput(element))return"";const label=attribute(element,"aria-label");if(label)return label;if(localName(element)===
-"img")return attribute(element,"alt")||attribute(element,"title");if(localName(element)==="svg")return textContent(querySelector(
-element,":scope > title"))??null;return matches(element,"select, textarea")?"":null}function contentName(root,named2,without){
-const echoes=[];const hiddenToo=!isRendered(root);let text="";walk(root,node=>{if(isText(node))text+=wordsIn(node);if(!isElement(
-node)||UNSPOKEN.has(localName(node)))return false;const top2=node===root;const style=getComputedStyle(node);if(!top2&&(node===
-named2||getAttribute(node,"aria-hidden")==="true"||/^(group|tooltip|menu|menuitem|listbox)$/.test(declaredRole(node))||without&&
-matches(node,without)))return false;if(!top2&&!hiddenToo&&(style.display==="none"||style.visibility!=="visible"))return false;
-const replacement=standIn(node,top2);const gap=replacement!==null||localName(node)==="br"||!/^(inline|contents)$/.test(style.
-display)?" ":"";const[start,before]=[text.length,replacement??generatedText(node,"::before")];text+=gap+before;echoes.push(
-before);if(replacement===null)return()=>{const after=generatedText(node,"::after");echoes.push(after,style.position==="a\
-bsolute"?text.slice(start):"");text+=after+gap};text+=gap;return false},()=>text.length>20*LONGEST_NAME);const half=/^(.+?) ?\1$/i.
-exec(squash(text).slice(0,2*LONGEST_NAME))?.[1];return half&&echoes.some(echo=>fold(echo)===fold(half))?half:squash(text)}
-var titles=new WeakMap;function titleOf(element){const title=attribute(element,"title");if(title)titles.set(element,title);
-const earlier=!title&&titles.get(element);const kept=name=>attribute(element,name)===earlier;return earlier&&(matches(element,
-":hover")||getAttributeNames(element).some(kept))?earlier:title}function accessibleName(element,role2){const join=sources=>squash(
-[...new Set(sources.map(source=>contentName(source,element)))].join(" "));const given=join(referredBy(element,"aria-labe\
-lledby"))||squash(aria(element,"label")??"")||join(labelsOf(element));if(given)return given;if(element instanceof HTMLInputElement&&
-role2==="button"){const fallback={submit:"Submit",reset:"Reset"}[element.type];return attribute(element,"alt")||squash(element.
-value)||attribute(element,"title")||fallback||""}const content=FIELD_ROLES.has(role2)||role2==="scroller"||role2==="fram\
-e"?"":contentName(element);return content||attribute(element,"alt")||titleOf(element)||placeholderOf(element)}var placeholderOf=element=>attribute(
-element,"placeholder")||attribute(element,"aria-placeholder")||attribute(element,"data-placeholder");function neighbouringLabel(element,role2){
-const frame=role2==="combobox"&&frameAround(element);return frame&&labelBeside(element,role2,frame)||labelBeside(element,
-role2,element)}function frameAround(input){const parent=parentOf(input);const framed=each=>parseFloat(getComputedStyle(each).
-borderLeftWidth)>0;const holdsList=referredBy(input,"aria-controls").some(list2=>parentOf(list2)===parent);return parent&&
-holdsList&&framed(parent)&&!framed(input)?parent:null}function labelBeside(element,role2,start){const ticks=CHECKABLE_ROLES.
-has(role2);for(let at=start,depth=0,parent;depth<5&&(parent=parentOf(at))&&!matches(at,"body, tr");at=parent,depth++){const own=at;
-const shared=hasMoreChildren(parent,6)||matches(parent,"body, form")||[...children(parent)].some(each=>each!==own&&holdsField(
-each));const before=textBeside(element,at,previousSibling);const after=ticks||!shared&&localName(parent)!=="tr"?textBeside(
-element,at,nextSibling):"";const trails=/^\p{L}+( \p{L}+)?$/u.test(after)&&depth<2&&matches(element,NATIVE_FIELDS);const text=ticks?
-after||before:before||(trails?after:"");if(text||shared)return text}return""}function textBeside(field,start,beside){for(let node=beside(
-start),steps=0;node&&steps<6;node=beside(node),steps++){if(isElement(node)&&(matches(node,NATIVE_FIELDS)?!isOffered(node):
-!isRendered(node)||isOwnValue(node,field)))continue;if(isElement(node)&&(matches(node,NO_LABELS)||querySelector(node,NO_LABELS)||
-hasMoreChildren(node,3)||holdsField(node)))break;const text=visibleText(node,LONGEST_LABEL);if(text.length>LONGEST_LABEL||
-/\n|\w+ \w+ \w+\.$/.test(text))break;if(/[\p{L}\d]/u.test(text))return squash(text).replace(/\s*:$/,"")}return""}var holdsField=element=>[
-element,...querySelectorAll(element,CONTROLS)].some(each=>(FIELD_ROLES.has(markedRole(each))||CHECKABLE_ROLES.has(markedRole(
-each)))&&isOffered(each));function isOwnValue(node,field){if(!isElement(node)||localName(node)==="label")return false;const[
-one,other]=[getBoundingClientRect(node),getBoundingClientRect(field)];return overlaps(one,other)||one.width>0&&/value|placeholder|selection/i.
-test(getAttribute(node,"class")??"")}var isOffered=field=>isShown(field)&&getAttribute(field,"aria-hidden")!=="true"&&!(matches(
-field,"[tabindex='-1']:not([type=radio])")&&isClippedAway(field));function isClippedAway(field){const box=parentOf(field);
-return box!==null&&clientWidth(box)===1&&getComputedStyle(box).overflow!=="visible"}var iconWords=element=>[...querySelectorAll(
-element,"i, span")].slice(0,8).filter(each=>isIconFont(getComputedStyle(each))).flatMap(each=>textContent(each)?.trim().
-match(/^[a-z\d_]+$/)??[]);function firstWords(element){const[blocks,icons]=[ownText(element),iconWords(element)];return blocks.
-find(each=>!icons.includes(each))??blocks[0]}function iconName(element){for(const each of[element,...querySelectorAll(element,
-"*")].slice(0,8)){const classes=[...(getAttribute(each,"class")??"").matchAll(ICON_CLASS)].map(match=>match[1]);const file=matches(
-each,"img, use, input")&&(getAttribute(each,"src")??getAttribute(each,"href")??"").match(/^(?!data:).*?([a-z][\w-]*)(\.\w+)?(\?.*)?$/i)?.[1];
-const name=titleOf(each)||classes.findLast(word=>!ICON_STYLES.test(word))||attribute(each,"data-icon")||attribute(each,"\
-data-testid")||file;if(name)return squash(name.replace(/[-_]+/g," "))}return""}function authorsName(element){const given=attribute(
-element,"name")||attribute(element,"id");const tail=given.split(/[:$]/).at(-1)??"";if(/^[a-z][a-z_-]+\d{0,2}$/i.test(tail)&&
-!/^j_id|-node-\d/.test(tail))return tail;const classes=attribute(element,"class").split(" ").filter(word=>/^[a-z]+(-[a-z]+){0,2}$/.
+node);if(/\p{L}{2}/u.test(textContent(node)??"")&&!closest(parent,CONTROLS)&&!contains(field,parent)&&isRendered(parent))
+return true}return false}function leadOf(cells){const texts=[];for(const cell of cells.slice(0,5)){if(!holdsDrawnField(cell))
+texts.push(...ownText(cell).slice(0,1));if(texts.length>1||/\p{L}/u.test(texts.join()))break}return clip(texts.join(" "),
+LONGEST)}function placeInTable(field){const cell=closest(field,CELL);const row=closest(cell,ROW);const first=querySelector(
+closest(row,"table, [role=table], [role=grid], [role=treegrid]"),ROW);if(!cell||!row||!first||!isHeaderRow(first)||hasWords(
+cell,field))return[];if(isHeaderRow(row))return matches(field,"[type=checkbox], [role=checkbox]")?["all rows"]:[];const[
+cells,headers]=[cellsOf(row),cellsOf(first)];const header=headers.length===cells.length&&headers[cells.indexOf(cell)];const column=header&&
+!querySelector(header,NATIVE_FIELDS)?clip(squash(visibleText(header,LONGEST)),LONGEST):"";return[leadOf(cells.filter(each=>each!==
+cell)),column].filter(Boolean)}function rowHeaderOf(field){const header=querySelector(closest(field,ROW),":scope > :is(t\
+h, [role=rowheader]):first-child");return header&&!contains(header,field)?clip(squash(visibleText(header,LONGEST)),LONGEST):
+""}var DECLARED="[role], [aria-pressed], [aria-checked], [aria-haspopup], [aria-expanded], [aria-labelledby]";function drawnToggle(element){
+const isPlainButton=localName(element)==="button"&&!matches(element,DECLARED);if(markedRole(element)&&!isPlainButton)return null;
+const pressed2=isPlainButton||styleOf(element).cursor==="pointer"||listensFor(element,"press");return pressed2?toggleOf(
+element):null}function isDropdown(element){if(matches(element,`${DECLARED}, [aria-label], input, summary`))return false;
+const[parent,{width,height}]=[parentOf(element)??element,getBoundingClientRect(element)];if(width<=40||height>72||hasMoreChildren(
+element,5))return false;const wrapped=width>60&&getBoundingClientRect(parent).width<width+50&&!hasMoreChildren(parent,4);
+const skins=[element,firstElementChild(element),...wrapped?[parent,...children(parent)]:[]];const[boxed,options]=[skins.
+some(each=>each&&isBoxed(styleOf(each))),waitingOptions(element)];if(!boxed&&!options.length||!(hasCaret(element)||wrapped&&
+hasCaret(parent)))return false;const value=squash(titleOf(element)?.text.replace(CARET,""));if(boxed&&options.includes(value)&&
+placeInTable(element).length)return true;return labelsOf(element).length>0||drawnLabel(element,"combobox")?.sure}function roleOf(element,style=styleOf(
+element),togglesOnly=false){const role2=togglesOnly?markedRole(element):roleByMarkup(element);if(role2?role2!=="button":
+style.cursor!=="pointer"||/\p{L}{4}/u.test(firstElementChild(element)?"":glyphOf(element)))return role2;return drawnToggle(
+element)?.role??(role2&&isDropdown(element)?"combobox":role2)}var LONGEST_NAME=160;function standIn(element,top2){if(!top2&&isTextInput(element))return"";const label=attribute(element,
+"aria-label");if(label)return label;if(localName(element)==="img")return attribute(element,"alt")||attribute(element,"ti\
+tle");if(localName(element)==="svg")return textContent(querySelector(element,":scope > title"))??null;return matches(element,
+"select, textarea")?"":null}function contentName(root,named2,without){const echoes=[];const hiddenToo=!isRendered(root);
+let text="";walk(root,(node,reorder)=>{if(isText(node))text+=wordsIn(node);if(!isElement(node)||UNSPOKEN.has(localName(node)))
+return false;const top2=node===root;const style=styleOf(node);if(!top2&&(node===named2||getAttribute(node,"aria-hidden")===
+"true"||/^(group|tooltip|menu|menuitem|listbox)$/.test(declaredRole(node))||!hiddenToo&&isTooltip(node,style)||without?.(
+node)))return false;if(!top2&&!hiddenToo&&(style.display==="none"||style.visibility!=="visible"))return false;reorder(drawnOrder(
+node,style));const replacement=standIn(node,top2);const gap=replacement!==null||localName(node)==="br"||!/^(inline|contents)$/.
+test(style.display)?" ":"";const[start,before2]=[text.length,replacement??(mayGenerate(node)?generatedText(node,"::befor\
+e"):"")];text+=gap+before2;echoes.push(before2);if(replacement===null)return()=>{const after=mayGenerate(node)?generatedText(
+node,"::after"):"";echoes.push(after,style.position==="absolute"?text.slice(start):"");text+=after+gap};text+=gap;return false},
+()=>text.length>20*LONGEST_NAME);const half=/^(.+?) ?\1$/i.exec(squash(text).slice(0,2*LONGEST_NAME))?.[1];return half&&
+echoes.some(echo=>fold(echo)===fold(half))?half:squash(text)}function declaredName(element){const wordsOf5=source=>contentName(
+source,element,each=>isIconWord(each)||isTextInput(element)&&contains(source,element)&&isChip(each));const join=sources=>squash(
+[...new Set(sources.map(wordsOf5))].join(" "));const tied=referredBy(element,"aria-labelledby");const tooltips=tied.filter(
+each=>closest(each,"[role=tooltip]"));const lasting=join(tied.filter(each=>!tooltips.includes(each)));return lasting||squash(
+aria(element,"label"))||join(labelsOf(element))||(tooltips.length?contentName(element)||join(tooltips):"")}function ownWords(element,role2){
+if(element instanceof HTMLInputElement&&role2==="button"){const fallback={submit:"Submit",reset:"Reset"}[element.type];return attribute(
+element,"alt")||squash(element.value)||attribute(element,"title")||fallback||""}return FIELD_ROLES.has(role2)||role2==="\
+scroller"||role2==="frame"?"":contentName(element)}var accessibleName=(element,role2)=>declaredName(element)||ownWords(element,
+role2)||attribute(element,"alt")||tooltipOf(element)||placeholderOf(element);var placeholderOf=element=>attribute(element,
+"placeholder")||attribute(element,"aria-placeholder")||attribute(element,"data-placeholder").replace(/^true$/,"");function authorsName(element){
+const given=attribute(element,"name")||attribute(element,"id");const tail=given.split(/[:$]/).at(-1)??"";if(/^[a-z][a-z_-]+\d{0,2}$/i.
+test(tail)&&!/^j_id|-node-\d/.test(tail))return tail;const classes=attribute(element,"class").split(" ").filter(word=>/^[a-z]+(-[a-z]+){0,2}$/.
 test(word)&&!/^(btn|button|icon|active|hover|focus|selected)\b|-(active|selected)$/.test(word));return FIELD_ROLES.has(markedRole(
-element))||classes.length>2||clientHeight(element)>64?"":classes[0]??""}function nameOf(element,role2,placed=true){if(role2===
-"group"){const legend=querySelector(element,":scope > legend");return clip(accessibleName(element,"frame")||(legend?contentName(
-legend):""),LONGEST_NAME)}const takesLabel=FIELD_ROLES.has(role2)||CHECKABLE_ROLES.has(role2);let name=role2==="text"||role2===
-"button"&&!markedRole(element)&&ownText(element).length>1?firstWords(element):"";if(takesLabel&&referredBy(element,"aria\
--labelledby").some((label,_,all)=>all.length===1&&contains(element,label)))name=neighbouringLabel(element,role2);name||=
-accessibleName(element,role2);if(!name&&takesLabel&&placed)name=placeInTable(element).join(": ");if(!name&&takesLabel)name=
-neighbouringLabel(element,role2);if(!name&&takesLabel&&placed)name=rowHeaderOf(element);if(!name&&isEditable(element))name=
-headingBefore(element,queryKnown("h1, h2, h3, h4"));if(!name&&!takesLabel&&role2!=="scroller"&&role2!=="frame")name=squash(
-visibleText(element,LONGEST_NAME))||iconName(element);return clip(name||authorsName(element)||destinationOf(element).replace(
-location.origin,"").slice(0,60),LONGEST_NAME)}function headingBefore(element,headings){const heading=headings.findLast(each=>compareDocumentPosition(
-each,element)===Node.DOCUMENT_POSITION_FOLLOWING&&checkVisibility(each));return heading?clip(squash(visibleText(heading,
-60)),50):""}var groupsCalled=name=>queryKnown(GROUPS).filter(each=>fold(nameOf(each,"group"))===fold(name)&&isOffered(each));var EDITORS="[contenteditable=true], [contenteditable=plaintext-only], div[role=textbox], textarea";var MOST_EDITORS=20;
-var isMonospace=element=>/mono|courier|consolas|menlo|monaco/i.test(getComputedStyle(element).fontFamily);function piecesIn(root,most){
+element))||classes.length>2||clientHeight(element)>64?"":classes[0]??""}function sourcesOfName(element,role2){const label=()=>drawnLabel(
+element,role2);const inTable=()=>placeInTable(element).join(": ");if(role2==="group"){const legend=querySelector(element,
+":scope > legend");return[["declared",()=>accessibleName(element,"frame")||(legend?contentName(legend):"")]]}if(FIELD_ROLES.
+has(role2)||CHECKABLE_ROLES.has(role2)){const selfLabelled=referredBy(element,"aria-labelledby").every((each,_,all)=>all.
+length===1&&contains(element,each));const searches=/^(search|filter|find)\b/i.test(placeholderOf(element));const beatsHint=found=>found?.
+sure&&(!searches||closest(parentOf(found.nodes[0]),"label"));return[["label",()=>selfLabelled&&hasAttribute(element,"ari\
+a-labelledby")&&label()?.text],["declared",()=>declaredName(element)],["words",()=>markedRole(element)===role2&&withoutIcons(
+element,ownWords(element,role2))],["label",()=>!inTable()&&Boolean(beatsHint(label()))&&label()?.text],["tooltip",()=>tooltipOf(
+element)],["placeholder",()=>placeholderOf(element)],["row",inTable],["label",()=>label()?.text],["row",()=>rowHeaderOf(
+element)],["row",()=>CHECKABLE_ROLES.has(role2)&&titleOf(rowAround(element)??element)?.text],["label",()=>isEditable(element)&&
+headingBefore(element,queryKnown("h1, h2, h3, h4"))]]}const isItem=(role2==="text"||role2==="button")&&!markedRole(element);
+let said;const words=()=>said??=withoutIcons(element,ownWords(element,role2));const pictured=role2!=="scroller"&&role2!==
+"frame";return[["declared",()=>declaredName(element)],["title",()=>isItem&&hasParts2(element)&&(role2==="text"?piecesOf(
+element,true)[0]:titleOf(element))?.text],["words",()=>(/[\p{L}\p{N}]/u.test(words())||STATE_GLYPH.test(words()))&&words()],
+["tooltip",()=>attribute(element,"alt")||tooltipOf(element)||pictured&&captionOfPicture(element)],["words",()=>pictured&&
+(words()||withoutIcons(element,squash(visibleText(element,LONGEST_NAME))))],["tooltip",()=>pictured&&unseenTooltip(element)],
+["icon",()=>pictured&&iconName(element)]]}var hasParts2=item=>piecesOf(item,true).length>1;var unseenTooltip=element=>squash(
+textContent([...querySelectorAll(element,"span, div")].slice(0,8).find(floats))).slice(0,60);function withoutIcons(element,words){
+const inner=firstElementChild(element)?querySelectorAll(element,"i, span, div, em"):[];const icons=[element,...inner].slice(
+0,10).filter(isIcon);if(icons.includes(element)&&isIconWord(element))return"";const rest=icons.length&&!icons.includes(element)?
+contentName(element,void 0,each=>icons.includes(each)):words;const plain2=/[\p{L}\p{N}]/u.test(rest)||icons.some(isIconWord)?
+rest:words;return words&&(squash(plain2.replace(CARET,""))||plain2)}var namingOf=perElement((element,role2)=>{for(const[
+source,read]of sourcesOfName(element,role2)){const name2=read();if(name2)return{name:clip(name2,LONGEST_NAME),source}}const name=authorsName(
+element)||destinationOf(element).replace(location.origin,"").slice(0,60);return{name,source:"author"}});var nameOf=(element,role2)=>namingOf(
+element,role2).name;function lesserNames(element,role2){let depth=0;const worded=closest2(element,each=>depth++<5&&each!==
+element&&visibleText(each,200).length>visibleText(element,200).length);const takesLabel=FIELD_ROLES.has(role2)||CHECKABLE_ROLES.
+has(role2);const beside=takesLabel?piecesOf(worded??element):[];const icons=[...querySelectorAll(element,"i, span")].slice(
+0,8).filter(isIconWord).map(each=>textContent(each)?.trim());const blocks=ownText(element);return[accessibleName(element,
+markedRole(element)||"button"),blocks[0],blocks.find(each=>!icons.includes(each)),squash(visibleText(element,LONGEST_NAME)),
+iconName(element),authorsName(element),...beside.length<5?beside.map(({text})=>text.replace(/\s*:$/,"")):[],takesLabel&&
+drawnLabel(element,role2)?.text].flatMap(name=>name?clip(name,LONGEST_NAME):[])}function headingBefore(element,headings){
+const heading=headings.findLast(each=>compareDocumentPosition(each,element)===Node.DOCUMENT_POSITION_FOLLOWING&&checkVisibility(
+each));return heading?clip(squash(visibleText(heading,60)),50):""}var groupsCalled=name=>queryKnown(GROUPS).filter(each=>fold(
+nameOf(each,"group"))===fold(name)&&isOffered(each)&&querySelector(each,":not(legend, legend *)"));var EDITORS="[contenteditable=true], [contenteditable=plaintext-only], div[role=textbox], textarea";var MOST_EDITORS=20;
+var isMonospace=element=>/mono|courier|consolas|menlo|monaco/i.test(styleOf(element).fontFamily);function piecesIn(root,most){
 const pieces=[];walk(root,node=>{if(isElement(node))return isShown(node)&&!matches(node,"textarea, [role=alert], [aria-l\
 ive], [role=tooltip], [role=listbox]");const box=isText(node)&&node.data&&contentRange(node).getClientRects()[0];if(box&&
 box.height>4)pieces.push({text:node.data.replaceAll("\xA0"," "),box})},()=>pieces.length>=most);return pieces}function gutterIn(pieces){
@@ -309,44 +558,87 @@ test(each.text));const byLine=Map.groupBy(code,piece=>gutter.findLast(({box})=>b
 number=>({number:number.text,text:(byLine.get(number)??[]).map(({text})=>text).join("")}))}function editorText(editor){const frame=!isContentEditable(
 editor)&&[...codeEditors()].find(([,field])=>field===editor)?.[0];if(frame)return linesOfCode(frame).map(({text})=>text).
 join("\n");const blocks=[...childNodes(editor)].filter(node=>isElement(node)||textContent(node)?.trim());const lined=blocks.
-length>0&&blocks.length<2e3&&blocks.every(node=>node instanceof HTMLElement&&!flowsInline(getComputedStyle(node)));const lines=lined?
+length>0&&blocks.length<2e3&&blocks.every(node=>node instanceof HTMLElement&&!flowsInline(styleOf(node)));const lines=lined?
 blocks.map(node=>innerText(node).replace(/\n$/,"")):[innerText(editor)];return editContext(editor)?.text??lines.join("\n").
-replace(/\n+$/,"")}var CELLS="td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";var CELL_BREAK="\u2029";var LINE_BREAK="\
-\u2028";var DIRECTION_MARKS=/^[\u200e\u200f\u2066-\u2069 ]*$/;var isSeen=part=>typeof part==="object"&&"element"in part;
-function shapeOf(element,style,box){const role2=declaredRole(element);if(/^h[1-6]$/.test(localName(element))||role2==="h\
-eading"){return{kind:"heading",level:Number(getAttribute(element,"aria-level")??localName(element)[1])||2,joined:true}}if(localName(
-element)==="tr"||role2==="row")return box.height<300&&!querySelector(element,"table, h1, h2, h3, iframe")?{kind:"row",joined:true}:
-{};const strip=style.display==="flex"&&style.flexDirection==="row"&&box.height<72&&childElementCount(element)<8;return strip&&
-!querySelector(element,"h1, h2, h3, h4")?{joined:true}:{}}function tidy(line){line.parts=line.parts.map(part=>typeof part===
-"string"?part.split(CELL_BREAK).map(cell=>cell.replaceAll(`${STRUCK} ${STRUCK}`," ").replaceAll(STRUCK+STRUCK,"")).map(cell=>cell.
-split(LINE_BREAK).map(squash).filter(Boolean).join("\n")).join(line.kind==="row"?" | ":" ").trim():part).filter(part=>typeof part!==
-"string"||!DIRECTION_MARKS.test(part))}function dropRepeatedLabels(lines){const places=lines.flatMap(line=>line.parts.map(
-(part,index)=>({line,index,part})));places.forEach(({part},at)=>{if(!isSeen(part)||!(FIELD_ROLES.has(part.role)||CHECKABLE_ROLES.
-has(part.role)))return;const repeat=[places[at-1],places[at+1]].find(near=>near&&near.line.kind!=="heading"&&typeof near.
-part==="string"&&fold(near.part.replace(/ \|$/,""))===fold(part.name));if(repeat)repeat.line.parts[repeat.index]=""});for(const line of lines)
-line.parts=line.parts.filter(part=>part!=="")}var DIALOGS="dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";var CONTROLS_PROBED=60;function isOnTop(element){
+replace(/\n+$/,"")}var MOST_PEERS=40;var FORM_FIELDS="label ~ * :is(input, select), label ~ :is(input, select, textarea)";var STATE_VALUE=/^(true|false|(in)?active|on|off|(un)?checked)$/;
+var HINTS_CHOSEN=/(^|[\s_-])(active|selected|current|checked|chosen|on)($|[\s_-])/i;var COMMAND=/^(save|submit|ok|cancel|close|delete|remove|create|add|new|send|apply|confirm|edit|continue|next|publish|export|import|share|upload|download)\b/i;
+var markupOf=element=>getAttributeNames(element).map(name=>[name,getAttribute(element,name)??""]).filter(([name,value])=>name===
+"class"||name==="style"||!value||STATE_VALUE.test(value)).join();function lookOf2(element){const style=styleOf(element);
+const line=side=>style.getPropertyValue(`border-${side}-width`)==="0px"?"":style.getPropertyValue(`border-${side}-color`);
+const marker=pseudosOf(element).map(each=>each.backgroundColor);return[style.backgroundColor,style.fontWeight,line("bott\
+om")||line("left"),style.boxShadow,marker].join()}function looksAmong(peers){const touched=({unit})=>matches(unit,":hove\
+r, :focus-within");const atRest=peer=>touched(peer)&&peers.find(each=>each.markup===peer.markup&&!touched(each))||peer;const look=({
+unit,control})=>`${lookOf2(unit)}${unit===control?"":lookOf2(control)}|${styleOf(control).color}`;const looks=Map.groupBy(
+peers,peer=>look(atRest(peer)));return looks.size>2?Map.groupBy(peers.filter(peer=>!touched(peer)),look):looks}var chosenIn=perElement(
+(parent,tag)=>{const peers=[...children(parent)].flatMap(unit=>{const control=localName(unit)===tag?unit:childElementCount(
+unit)===1&&firstElementChild(unit);return control&&localName(control)===tag?{unit,control,markup:markupOf(unit)+(unit===
+control?"":markupOf(control))}:[]});if(peers.every(({markup})=>markup===peers[0].markup))return[];const usable=peers.filter(
+({control})=>isShown(control)&&localName(control)!=="input"&&roleByMarkup(control)&&!isDisabled(control));const looks=[...looksAmong(
+usable)].sort(([,a],[,b])=>a.length-b.length);if(looks.length!==2)return[];const isHinted=({markup})=>HINTS_CHOSEN.test(
+markup.replaceAll(","," "));const hinted=looks.filter(([,some])=>some.every(isHinted));if(hinted.length===1)return hinted[0][1].
+map(({control})=>control);const[[look,few],[otherLook,many]]=looks;if(few.length>1||look.split("|")[0]===otherLook.split(
+"|")[0])return[];const commands=usable.some(({control})=>COMMAND.test(textContent(control)?.trim()??""));if(commands&&usable.
+length<5)return[];if(many.length>1)return[few[0].control];const[one,other]=usable.map(({unit})=>getBoundingClientRect(unit));
+const styles2=usable.map(({control})=>styleOf(control));if(Math.max(other.left-one.right,other.top-one.bottom)>4&&styles2.
+some(isBoxed))return[];const[first,second]=styles2.map(style=>contrastOn(style.backgroundColor,parent)+Number(style.fontWeight)/
+10+(style.borderBottomWidth==="0px"?0:contrastOn(style.borderBottomColor,parent)/2));return first===second?[]:[usable[Number(
+second>first)].control]});function isChosen(control){const wrapper=parentElement(control);const parent=wrapper&&childElementCount(
+wrapper)===1?parentElement(wrapper):wrapper;if(!parent||!hasMoreChildren(parent,1)||matches(wrapper,"p, td, sup")||hasMoreChildren(
+parent,MOST_PEERS)||getBoundingClientRect(control).height>160)return null;if(localName(control)==="a"&&!className(control)&&
+!className(wrapper))return null;const chosen=chosenIn(parent,localName(control));return chosen.length?chosen.includes(control):
+null}var weightsIn=perElement(row=>{const weights=new Map;const walker=document.createTreeWalker(row,NodeFilter.SHOW_TEXT);
+for(let node,count=0;count<2&&(node=walker.nextNode());){const holder=/\p{L}{2}/u.test(node.data)&&parentElement(node);if(!holder||
+closest(holder,"button, label, th")||!isRendered(holder)||isBadge(holder,row))continue;const part=[...children(row)].findIndex(
+each=>contains(each,holder));const place=`${part} ${styleOf(holder).fontSize}`;if(!weights.has(place))weights.set(place,
+isBold(holder));count++}return weights});var sampleOf=perElement(list2=>{const[rows,stride]=[children(list2),Math.ceil(childElementCount(
+list2)/MOST_PEERS)];return Array.from({length:Math.floor(rows.length/stride)},(_,at)=>rows[at*stride])});function isBoldRow(row){
+if(!previousElementSibling(row)&&!nextElementSibling(row))return false;const bold=[...weightsIn(row)].filter(([,heavy])=>heavy);
+if(!bold.length||querySelector(row,`:scope > th:last-child, ${FORM_FIELDS}`))return false;const isLighter=each=>localName(
+each)===localName(row)&&childElementCount(each)===childElementCount(row)&&bold.some(([place])=>weightsIn(each).get(place)===
+false);return sampleOf(parentOf(row)).some(isLighter)}var CELL_BREAK="\u2029";var LINE_BREAK="\u2028";var PIECE_BREAK="\v";var isSeen=part=>typeof part==="object"&&"element"in
+part;function shapeOf2(element,style,box){const role2=declaredRole(element);if(/^h[1-6]$/.test(localName(element))||role2===
+"heading"){return{kind:"heading",level:Number(getAttribute(element,"aria-level")??localName(element)[1])||2,joined:true}}
+if(localName(element)==="tr"||role2==="row")return box.height<300&&!querySelector(element,"table, h1, h2, h3, iframe")?{
+kind:"row",joined:true}:{};if(!flowsInline(style)&&isCard(element,box))return{kind:"card",joined:true};const strip=style.
+display==="flex"&&style.flexDirection.startsWith("row")&&box.height<72&&childElementCount(element)<8;return strip&&!querySelector(
+element,"h1, h2, h3, h4")?{joined:true}:{}}function tidy(line){if(line.kind==="card"){const piecesIn2=text=>text.split(PIECE_BREAK).
+map(squash).filter(Boolean).join(" | ");line.parts=line.parts.map(part=>typeof part==="string"?piecesIn2(part):part);line.
+kind="row"}line.parts=line.parts.map(part=>typeof part==="string"?part.split(CELL_BREAK).map(cell=>cell.replaceAll(`${STRUCK}\
+ ${STRUCK}`," ").replaceAll(STRUCK+STRUCK,"")).map(cell=>cell.split(LINE_BREAK).map(squash).filter(Boolean).join("\n")).
+join(line.kind==="row"?" | ":" ").trim():part).filter(part=>part!=="")}function dropRepeatedLabels(lines){const places=lines.
+flatMap(line=>line.parts.map((part,index)=>({line,index,part})));places.forEach(({part},at)=>{if(!isSeen(part)||!(FIELD_ROLES.
+has(part.role)||CHECKABLE_ROLES.has(part.role)))return;const repeat=[places[at-1],places[at+1]].find(near=>near&&near.line.
+kind!=="heading"&&typeof near.part==="string"&&fold(near.part.replace(/ \|$/,""))===fold(part.name));if(repeat)repeat.line.
+parts[repeat.index]=""});for(const line of lines)line.parts=line.parts.filter((part,index)=>part!==""&&(part!=="|"||index<
+line.parts.length-1||!labelled(line)))}var labelled=({parts})=>parts.length===2&&isSeen(parts[0])&&FIELD_ROLES.has(parts[0].
+role);var DIALOGS="dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";var CONTROLS_PROBED=60;function isOnTop(element){
 const box=intersect(getBoundingClientRect(element),viewportBox());const{x,y}=centreOf(box);return!isEmpty(box)&&contains2(
 element,elementAt(x,y))}function sampleViewport(){const points=[[.01,.01],[.97,.95],[.5,.99]];return points.flatMap(([x,
 y])=>elementAt(x*innerWidth,y*innerHeight)??[])}function surveyLayers(){const samples=sampleViewport();const marked=markedElements();
 const dialogs=[...withTag("dialog"),...marked].filter(each=>matches(each,DIALOGS)&&isShown(each)&&!isFaded(each)&&shareOfViewport(
 each)>0);const onTop=dialogs.findLast(isOnTop)??null;const veil=samples.map(sample=>closest2(sample,element=>isVeil(element,
-onTop))).find(Boolean)??null;const blocked=onTop&&(matches(onTop,":modal")||veil||getComputedStyle(document.body).pointerEvents===
+onTop))).find(Boolean)??null;const blocked=onTop&&(matches(onTop,":modal")||veil||styleOf(document.body).pointerEvents===
 "none");const always=new Set;const groups=[...["a","button","input","select","textarea","summary"].map(tag=>withTag(tag)),
 marked];const ends=groups.flatMap(group=>group.length>2*CONTROLS_PROBED?[...group.slice(0,CONTROLS_PROBED),...group.slice(
 -CONTROLS_PROBED)]:group);const floating=marked.filter(each=>matches(each,"[role=alert], [role=status], [role=listbox], \
 [role=menu], :popover-open"));for(const element of[...samples,...dialogs,...floating,...ends.filter(each=>overlaps(getBoundingClientRect(
-each),viewportBox()))]){closest2(element,each=>always.has(each)||!always.add(each))}return{groups,modal:blocked?onTop:null,
-backdrop:veil??(blocked?onTop:null),always}}function isVeil(element,dialog){const{position,backgroundColor,opacity,backdropFilter}=getComputedStyle(
-element);if(position!=="fixed"&&position!=="absolute"||shareOfViewport(element)<.95)return false;const words=each=>textContent(
-each)?.trim();if(dialog&&(element===dialog||!words(element)||words(element)===words(dialog)))return true;return/^rgba.*, 0\.\d+\)$|\/ 0\.\d+\)$/.
-test(backgroundColor)||Number(opacity)<1||backdropFilter!=="none"}function describeBlocker(hit,target){let layer=hit;for(let at=hit;at&&
-!contains2(at,target);at=parentOf(at)){if(matches(at,DIALOGS)||/fixed|absolute|sticky/.test(getComputedStyle(at).position))
-layer=at}const speaker=squash(visibleText(layer,80))?layer:surveyLayers().modal??layer;const id2=attribute(speaker,"id");
-const kind=declaredRole(speaker)||localName(speaker)+(id2?`#${id2}`:classList(speaker)[0]?`.${classList(speaker)[0]}`:"");
-const text=clip(accessibleName(speaker,"frame")||squash(visibleText(speaker,100)),100);return{kind:clip(kind,60),text,busy:!querySelector(
-speaker,CONTROLS)&&/^$|loading|wait|saving|processing/i.test(text)}}function outermostContext(root,options){const clip2=options.window??EVERYWHERE;return{element:root,clip:clip2,anchor:clip2,
+each),viewportBox()))]){closest2(element,each=>always.has(each)||!always.add(each))}const modal=blocked?onTop:veil&&sheetOn(
+veil);return{groups,modal,backdrop:veil??modal,always}}function sheetOn(veil){const offers=each=>querySelector(each,CONTROLS)||
+visibleText(each,80).length>40;if(offers(veil))return veil;const middles=[.5,.95,.05].flatMap(across=>elementAt(across*innerWidth,
+innerHeight/2)??[]);const isSheet=each=>floats(each)&&!contains2(each,veil)&&!contains2(veil,each)&&offers(each);return middles.
+map(hit=>closest2(hit,isSheet)).find(Boolean)??null}function isVeil(element,dialog){const{position,backgroundColor,opacity,
+backdropFilter}=styleOf(element);if(position!=="fixed"&&position!=="absolute"||shareOfViewport(element)<.95)return false;
+const words=each=>textContent(each)?.trim();if(dialog&&(element===dialog||!words(element)||words(element)===words(dialog)))
+return true;if(/^rgba.*, 0\.\d+\)$|\/ 0\.\d+\)$/.test(backgroundColor)||Number(opacity)<1||backdropFilter!=="none")return true;
+const isUnder=each=>!contains2(element,each)&&isShown(each)&&shareOfViewport(each)>0&&!isOnTop(each);return isPaint(backgroundColor)&&
+withTag("a","button","input").slice(0,CONTROLS_PROBED).filter(isUnder).length>1}function describeBlocker(hit,target){let layer=hit;
+for(let at=hit;at&&!contains2(at,target);at=parentOf(at)){if(matches(at,DIALOGS)||/fixed|absolute|sticky/.test(styleOf(at).
+position))layer=at}const speaker=squash(visibleText(layer,80))?layer:surveyLayers().modal??layer;const id2=attribute(speaker,
+"id");const kind=declaredRole(speaker)||localName(speaker)+(id2?`#${id2}`:classList(speaker)[0]?`.${classList(speaker)[0]}`:
+"");const text=clip(accessibleName(speaker,"frame")||squash(visibleText(speaker,100)),100);return{kind:clip(kind,60),text,
+busy:!querySelector(speaker,CONTROLS)&&/^$|loading|wait|saving|processing/i.test(text)}}function outermostContext(root,options){const clip2=options.window??EVERYWHERE;return{element:root,clip:clip2,anchor:clip2,
 straddles:false,visible:true,muted:false,faded:false,struck:false,layer:null,joined:false,behind:Boolean(options.backdrop),
-aside:false,preformatted:false,inControl:false,kind:"text",level:0,depth:0}}function contextIn(element,style,box,outer,{
+aside:false,preformatted:false,inControl:"",item:null,row:null,face:null,kind:"text",level:0,depth:0}}function contextIn(element,style,box,outer,{
 window:window2,backdrop,always}){const{position}=style;const floats2=position==="fixed"||position==="absolute";const sized=box.
 width>0&&box.height>0;let clip2=position==="fixed"?window2??EVERYWHERE:position==="absolute"?outer.anchor:outer.clip;if(floats2&&
 sized&&(position==="fixed"?!overlaps(box,viewportBox())&&!style.transform.startsWith("none"):box.right+scrollX<=0||box.bottom+
@@ -357,62 +649,79 @@ element,box,clip2))return null;if(floats2&&box.height<=1&&style.overflow==="hidd
 test(style.display)&&element!==document.documentElement&&!isViewportBody(element);if(clips&&(window2||!sized)){clip2=intersect(
 clip2,{...style.overflowX==="visible"?EVERYWHERE:plainBox(box),...style.overflowY==="visible"?{top:-Infinity,bottom:Infinity}:
 {top:box.top,bottom:box.bottom}})}const transparent=style.opacity==="0"&&overlaps(box,viewportBox());if(transparent&&style.
-pointerEvents==="none"&&box.height>2&&!matches(element,NATIVE_FIELDS))return null;return{...outer,element,depth:outer.depth+
-1,clip:clip2,anchor:position==="static"&&style.transform==="none"?outer.anchor:clip2,straddles:Boolean(window2)&&(box.top<
-clip2.top||box.bottom>clip2.bottom),visible:style.visibility==="visible",faded:outer.faded||transparent,struck:outer.struck&&
-!floats2||isStruck(style),layer:floats2&&box.height>12?element:outer.layer,behind:outer.behind&&!(element===backdrop||(floats2||
-matches(element,DIALOGS))&&isOnTop(element)),aside:outer.aside||matches(element,"nav, aside, footer, [role=navigation]"),
-preformatted:style.whiteSpaceCollapse!=="collapse"}}var spillsInto=(element,box,window2)=>box.bottom<=window2.top&&firstElementChild(
-element)!==null&&box.top+scrollHeight(element)>window2.top+1;var LONGEST_VALUE=300;var OPTIONS_SHOWN=12;var maskedFields=new WeakSet;function isMasked(element){if(!isTextInput(element))
-return maskedFields.has(element);const disguised=getComputedStyle(element).getPropertyValue("-webkit-text-security")!=="\
-none";if(element.type==="password"||disguised||element.autocomplete==="current-password")maskedFields.add(element);return maskedFields.
-has(element)}var optionName=option=>squash(option.label||option.text);function valueOf(element){if(element instanceof HTMLSelectElement)
+pointerEvents==="none"&&box.height>2&&!matches(element,NATIVE_FIELDS))return null;return{...outer,element,style,depth:outer.
+depth+1,clip:clip2,anchor:position==="static"&&style.transform==="none"?outer.anchor:clip2,straddles:Boolean(window2)&&(box.
+top<clip2.top||box.bottom>clip2.bottom),visible:style.visibility==="visible",faded:outer.faded||transparent,struck:outer.
+struck&&!floats2||isStruck(style),layer:floats2&&box.height>12?element:outer.layer,behind:outer.behind&&!(element===backdrop||
+(floats2||matches(element,DIALOGS))&&isOnTop(element)),aside:outer.aside||matches(element,"nav, aside, footer, [role=nav\
+igation]"),preformatted:style.whiteSpaceCollapse!=="collapse"}}var spillsInto=(element,box,window2)=>box.bottom<=window2.
+top&&firstElementChild(element)!==null&&box.top+scrollHeight(element)>window2.top+1;var LANDMARKS="nav, aside, [role=navigation], [role=menubar], [role=banner], [role=contentinfo], [role=complementary]";var NAMED_SO=/(^|[\s_-])(nav|navbar|navigation|menu|menubar|topbar|sidebar|masthead)($|[\s_-])/i;
+var AN_END=/(^|\s)((site|page|main|global|app)[_-])?(header|footer)($|\s)/i;var CONTENT="main, article, section, form, d\
+ialog, li, table, [role=main], [role=dialog]";var PAGER=/pagina|pager|\bpages\b/i;var NEWS="dialog, [role=dialog], [role\
+=alert], [role=status], [aria-live], [class*=flash i], [class*=alert i], [class*=error i], [class*=message i], [class*=t\
+oast i]";var namesOf=element=>`${getAttribute(element,"id")??""} ${getAttribute(element,"class")??""} ${getAttribute(element,
+"aria-label")??""}`;var isPager=element=>PAGER.test(namesOf(element))&&shareOfViewport(element)<.2;function isSitePart(element){
+const names=matches(element,"div, ul, ol")?namesOf(element):"";const marked=matches(element,LANDMARKS)||NAMED_SO.test(names)||
+(matches(element,"header, footer")||AN_END.test(names))&&!closest(element,CONTENT);return marked&&shareOfViewport(element)<
+.45&&!querySelector(element,"main, [role=main]")}var known=forThisPass(()=>new Map);function liesInSitePart(element){const path=[];
+let inside;for(let at=element;at&&inside===void 0;at=parentOf(at)){path.push(at);inside=known().get(at)??(matches(at,NEWS)||
+isPager(at)?false:isSitePart(at)||void 0)}for(const each of path)known().set(each,inside??false);return inside??false}var LONGEST_VALUE=300;var OPTIONS_SHOWN=12;var maskedFields=new WeakSet;addEventListener("pointerdown",()=>queryKnown("i\
+nput[type=password]").forEach(each=>maskedFields.add(each)),{capture:true});function isMasked(element){if(!isTextInput(element))
+return maskedFields.has(element);const disguised=styleOf(element).getPropertyValue("-webkit-text-security")!=="none";if(element.
+type==="password"||disguised||element.autocomplete==="current-password")maskedFields.add(element);return maskedFields.has(
+element)}var optionName=option=>squash(option.label||option.text);function valueOf(element){if(element instanceof HTMLSelectElement)
 return[...element.selectedOptions].map(optionName).join(", ");if(element instanceof HTMLInputElement&&element.type==="fi\
 le")return[...element.files??[]].map(file=>file.name).join(", ");const worded=matches(element,"[type=range]")&&attribute(
 element,"aria-valuetext");if(worded)return worded;if(isTextInput(element))return element.value||(getAttribute(element,"r\
 ole")==="combobox"?drawnValue(element):"");if(isEditable(element))return editorText(element);const role2=markedRole(element);
-if(role2==="slider"||role2==="spinbutton")return squash(aria(element,"valuetext")||(aria(element,"valuenow")??""));if(!/^(combobox|textbox|searchbox)$/.
-test(role2))return void 0;const list2=querySelector(element,":scope > :is([role=listbox], [role=menu])");const shown=list2?
-[...childNodes(element)].filter(each=>each!==list2):[element];return squash(shown.map(each=>visibleText(each,LONGEST_VALUE)).
-join(" "))}function drawnValue(input){const drawn2=querySelectorAll(wrapperOf(input),"[class*=selection-item]:not([class\
-*=item-]), [class*=single-value], [class*=singleValue]");const beside=[...children(frameAround(input))??[]];const chips=drawn2.
-length?[...drawn2]:beside.slice(0,beside.indexOf(input));return chips.map(each=>squash(visibleText(each))).filter(Boolean).
-join(", ")}function wrapperOf(field){const tallest=Math.max(getBoundingClientRect(field).height,24)+32;let wrapper=field;
-for(let depth=0,parent;depth<4&&(parent=parentOf(wrapper))&&!matches(parent,"body, form, tr");depth++){if(getBoundingClientRect(
-parent).height>tallest||[...querySelectorAll(parent,NATIVE_FIELDS)].some(each=>each!==field&&isOffered(each)))break;wrapper=
-parent}return wrapper}function checkedState(element){const native=CHECKABLE_ROLES.has(declaredRole(element))&&querySelector(
-element,":scope > input:is([type=checkbox], [type=radio])");if(native&&!hasAttribute(element,"aria-checked"))element=native;
-if(element instanceof HTMLInputElement&&(element.type==="checkbox"||element.type==="radio"))return element.indeterminate?
-"mixed":element.checked;const state=aria(element,"checked")??aria(element,"pressed");if(state===null)return CHECKABLE_ROLES.
-has(declaredRole(element))?false:null;return state==="mixed"?state:state==="true"}function statesOf(element,role2){const is=name=>aria(
-element,name)==="true";const checked=checkedState(element);const expanded=localName(element)==="summary"?String(hasAttribute(
-parentElement(element),"open")):aria(element,"expanded");const field=FIELD_ROLES.has(role2);const order=getAttribute(closest(
-element,"[aria-sort]"),"aria-sort");const states={[checked==="mixed"?"mixed":CHECKABLE_ROLES.has(role2)?"checked":"press\
-ed"]:checked,selected:is("selected"),[`sorted ${order}`]:/^(ascending|descending)$/.test(order??""),struck:role2==="link"&&
-isStruck(getComputedStyle(element)),current:!/^(false|)$/.test(attribute(element,"aria-current")),expanded:expanded==="t\
-rue",collapsed:expanded==="false"&&role2!=="combobox","has menu":expanded===null&&role2==="menuitem"&&!/^(false|)$/.test(
-attribute(element,"aria-haspopup")),disabled:isDisabled(element),readonly:field&&role2!=="combobox"&&(hasAttribute(element,
-"readonly")||is("readonly")),required:hasAttribute(element,"required")||is("required"),invalid:is("invalid")||matches(element,
-":user-invalid"),multiple:hasAttribute(element,"multiple")||is("multiselectable")};return Object.entries(states).flatMap(
-([name,holds])=>holds?[name]:[])}function screenOf(scroller){const sideways=scrollHeight(scroller)<=clientHeight(scroller)+
-8&&scroller!==pageScroller();const[at,size,whole]=sideways?[Math.abs(scrollLeft(scroller)),clientWidth(scroller),scrollWidth(
-scroller)]:[Math.abs(scrollTop(scroller)),clientHeight(scroller),scrollHeight(scroller)];const screens=Math.max(1,Math.ceil(
-(whole-8)/Math.max(size,1)));return{sideways,screens,screen:at+size>=whole-8?screens:Math.min(screens-1,Math.round(at/size)+
-1)}}function pageScroller(){if(!document.documentElement)throw new Error("The document is empty.");return document.scrollingElement??
-document.documentElement}function describe(element,role2,name){const control={role:role2,name,states:role2==="scroller"?
-[]:statesOf(element,role2)};if(role2==="scroller"||role2==="listbox"&&!(element instanceof HTMLSelectElement)&&scrolls(element,
-getComputedStyle(element))){const{screen,screens,sideways}=screenOf(element);control.states.push(`${sideways?"sideways ":
-""}screen ${screen} of ${screens}`)}const listed=role2==="textbox"&&!(element instanceof HTMLInputElement)&&[...codeEditors().
+if(role2==="slider"||role2==="spinbutton")return squash(aria(element,"valuetext")||(aria(element,"valuenow")??""));if(isDrawnDropdown(
+element))return withoutIcons(element,contentName(element));if(!/^(combobox|textbox|searchbox)$/.test(role2))return void 0;
+const list2=querySelector(element,":scope > :is([role=listbox], [role=menu])");const shown=list2?[...childNodes(element)].
+filter(each=>each!==list2):[element];return squash(shown.map(each=>visibleText(each,LONGEST_VALUE)).join(" "))}var isDrawnDropdown=element=>markedRole(
+element)!=="combobox"&&roleOf(element)==="combobox";function drawnValue(input){const drawn2=querySelectorAll(wrapperOf(input),
+"[class*=selection-item]:not([class*=item-]), [class*=single-value], [class*=singleValue]");const beside=[...children(frameAround(
+input))??[]];const chips=drawn2.length?[...drawn2]:beside.slice(0,beside.indexOf(input));return chips.map(each=>squash(visibleText(
+each))).filter(Boolean).join(", ")}function wrapperOf(field){const tallest=Math.max(getBoundingClientRect(field).height,
+24)+32;let wrapper=field;for(let depth=0,parent;depth<4&&(parent=parentOf(wrapper))&&!matches(parent,"body, form, tr");depth++){
+if(getBoundingClientRect(parent).height>tallest||[...querySelectorAll(parent,NATIVE_FIELDS)].some(each=>each!==field&&isOffered(
+each)))break;wrapper=parent}return wrapper}function checkedState(element){const native=CHECKABLE_ROLES.has(declaredRole(
+element))&&querySelector(element,":scope > input:is([type=checkbox], [type=radio])");if(native&&!hasAttribute(element,"a\
+ria-checked"))element=native;if(element instanceof HTMLInputElement&&(element.type==="checkbox"||element.type==="radio"))
+return element.indeterminate?"mixed":element.checked;const state=aria(element,"checked")??aria(element,"pressed");if(state===
+null)return CHECKABLE_ROLES.has(declaredRole(element))?false:drawnToggle(element)?.checked??null;return state==="mixed"?
+state:state==="true"}var statesOf=perElement((element,role2)=>{const is=name=>aria(element,name)==="true";const checked=checkedState(
+element);const expanded=localName(element)==="summary"?String(hasAttribute(parentElement(element),"open")):aria(element,
+"expanded");const field=FIELD_ROLES.has(role2);const order=getAttribute(closest(element,"[aria-sort]"),"aria-sort");const isItem=(role2===
+"button"||role2==="link")&&checked===null&&!matches(element,"[aria-current], [aria-selected]");const bold=isItem&&!markedRole(
+element)&&piecesOf(element,true).length>2&&isBoldRow(element);const chosen=isItem&&!bold&&isChosen(element);const leads=chosen&&
+(role2==="link"||liesInSitePart(element));const states={[checked==="mixed"?"mixed":CHECKABLE_ROLES.has(role2)?"checked":
+"pressed"]:checked,selected:is("selected")||chosen&&!leads,bold,[`sorted ${order}`]:/^(ascending|descending)$/.test(order??
+""),struck:role2==="link"&&isStruck(styleOf(element)),current:leads||!/^(false|)$/.test(attribute(element,"aria-current")),
+expanded:expanded==="true",collapsed:expanded==="false"&&role2!=="combobox","has menu":expanded===null&&role2==="menuite\
+m"&&!/^(false|)$/.test(attribute(element,"aria-haspopup")),disabled:isDisabled(element),readonly:field&&role2!=="combobo\
+x"&&(hasAttribute(element,"readonly")||is("readonly")),required:hasAttribute(element,"required")||is("required"),invalid:is(
+"invalid")||matches(element,":user-invalid"),multiple:hasAttribute(element,"multiple")||is("multiselectable")};return Object.
+entries(states).flatMap(([name,holds])=>holds?[name]:[])});function screenOf(scroller){const sideways=scrollHeight(scroller)<=
+clientHeight(scroller)+8&&scroller!==pageScroller();const[at,size,whole]=sideways?[Math.abs(scrollLeft(scroller)),clientWidth(
+scroller),scrollWidth(scroller)]:[Math.abs(scrollTop(scroller)),clientHeight(scroller),scrollHeight(scroller)];const screens=Math.
+max(1,Math.ceil((whole-8)/Math.max(size,1)));return{sideways,screens,screen:at+size>=whole-8?screens:Math.min(screens-1,
+Math.round(at/size)+1)}}function pageScroller(){if(!document.documentElement)throw new Error("The document is empty.");return document.
+scrollingElement??document.documentElement}function describe(element,role2,name){const control={role:role2,name,states:role2===
+"scroller"?[]:[...statesOf(element,role2)]};if(role2==="scroller"||role2==="listbox"&&!(element instanceof HTMLSelectElement)&&
+scrolls(element,styleOf(element))){const{screen,screens,sideways}=screenOf(element);control.states.push(`${sideways?"sid\
+eways ":""}screen ${screen} of ${screens}`)}const listed=role2==="textbox"&&!(element instanceof HTMLInputElement)&&[...codeEditors().
 values()].includes(element);const value=FIELD_ROLES.has(role2)&&!listed?valueOf(element):void 0;if(isMasked(element))control.
 states.unshift("password",value?"filled":"empty");else if(value)control.value=clip(value,LONGEST_VALUE);if(matches(element,
-":user-invalid"))control.states[control.states.indexOf("invalid")]=`invalid (${validityOf(element)})`;if(element instanceof
-HTMLSelectElement){control.options=[...element.options].slice(0,OPTIONS_SHOWN).map(option=>clip(optionName(option),60));
-control.more=element.options.length-control.options.length}return control}function validityOf(field){const{validity}=field;
-if(validity.valueMissing)return"needs a value";if(validity.rangeOverflow||validity.rangeUnderflow)return"out of range";if(validity.
-stepMismatch)return"between two steps";return validity.tooShort||validity.tooLong?"wrong length":validity.customError?"r\
-ejected":"wrong format"}function excessWidth(){const root=document.documentElement;const excess=scrollWidth(pageScroller())-
-clientWidth(root);const held3=each=>each&&/hidden|clip/.test(getComputedStyle(each).overflowX);return excess>1&&!held3(root)&&
-!held3(document.body)?excess:0}var GRID_ROLES=new Set(["table","grid","treegrid"]);var GRID_CELL_ROLES=new Set(["cell","gridcell","columnheader","rowhe\
+":user-invalid"))control.states[control.states.indexOf("invalid")]=`invalid (${validityOf(element)})`;const drawn2=/^(combobox|button)$/.
+test(role2)&&!matches(element,"input, select, [role]")&&hasCaret(element);const options=element instanceof HTMLSelectElement?
+[...element.options]:drawn2?waitingOptions(element):[];if(options.length||element instanceof HTMLSelectElement){control.
+options=options.slice(0,OPTIONS_SHOWN).map(each=>clip(typeof each==="string"?each:optionName(each),60));control.more=options.
+length-control.options.length}return control}function validityOf(field){const{validity}=field;if(validity.valueMissing)return"\
+needs a value";if(validity.rangeOverflow||validity.rangeUnderflow)return"out of range";if(validity.stepMismatch)return"b\
+etween two steps";return validity.tooShort||validity.tooLong?"wrong length":validity.customError?"rejected":"wrong forma\
+t"}function excessWidth(){const root=document.documentElement;const excess=scrollWidth(pageScroller())-clientWidth(root);
+const held3=each=>each&&/hidden|clip/.test(styleOf(each).overflowX);return excess>1&&!held3(root)&&!held3(document.body)?
+excess:0}var GRID_ROLES=new Set(["table","grid","treegrid"]);var GRID_CELL_ROLES=new Set(["cell","gridcell","columnheader","rowhe\
 ader"]);var GRID_SPAN_LIMIT=100;var isGrid=element=>localName(element)==="table"||GRID_ROLES.has(getAttribute(element,"r\
 ole")??"");var isGridRow=element=>localName(element)==="tr"||getAttribute(element,"role")==="row";var isGridCell=element=>element instanceof
 HTMLTableCellElement||GRID_CELL_ROLES.has(getAttribute(element,"role")??"");var namesColumn=cell=>getAttribute(cell,"rol\
@@ -438,52 +747,75 @@ cell)?.trim()&&!querySelector(cell,"input, select, textarea, img");const body=ce
 cell=>!namesColumn(cell));return row.length-others.length<(others.length?2:1)||!others.every(cell=>isBlank2(cell)||cell===
 row[0]&&!textContent(cell)?.trim())});return{rows,head:body<0?Math.min(1,rows.length):body}}var isCanvasGrid=element=>localName(
 element)==="canvas"&&querySelector(element,"tr")!==null;var canvasRows=canvas=>[...querySelectorAll(canvas,"tr")].map(row=>({
-row,head:[...children(row)].every(namesColumn),cells:[...children(row)].map(cell=>squash(textContent(cell)??""))}));var MOST_ELEMENTS_PER_BYTE=3;var DEEPEST_WRAPPER=200;var MOST_UNNAMED_SHAPES=20;var encoder=new TextEncoder;var Scan=class{lines=[];texts=[];size=0;elements=0;#line=null;#latest=null;#unnamedShapes=0;constructor(root,options){
-this.options=options;this.context=outermostContext(root,options);walk(root,node=>isElement(node)?this.#enter(node):isText(
-node)&&this.#text(node),()=>this.overflowed);for(const line of this.lines)if(line.kind!=="code")tidy(line);dropRepeatedLabels(
-this.lines);this.lines=this.lines.filter(line=>line.parts.length)}get controls(){return this.lines.flatMap(line=>line.parts.
-filter(isSeen))}get overflowed(){const limit=this.options.limit??Infinity;return this.size>limit||!this.options.window&&
-this.elements>limit*MOST_ELEMENTS_PER_BYTE}#add(part,size){if(!this.#line){if(typeof part==="string"&&!part.trim())return;
-const{kind,level,behind,aside,element,layer}=this.context;this.lines.push(this.#line={kind,level,parts:[],behind,aside,holder:element,
-layer});this.size+=3}const parts=this.#line.parts;if(typeof part==="string"&&typeof parts.at(-1)==="string")parts[parts.
-length-1]+=part;else parts.push(part);if(!this.context.behind)this.size+=size}#break(block){const{joined,kind}=this.context;
-if(joined)this.#add(kind==="row"&&!(block&&standsAbreast(block))?LINE_BREAK:" ",0);else this.#line=null}#text(node){const{
-visible,muted,faded,clip:clip2,straddles,preformatted}=this.context;if(!visible||faded||isEmpty(clip2))return;if(!node.data.
-trim()&&!preformatted)return this.#add(" ",0);const shown=straddles?textWithin(node,clip2):node.data;const words=shown===
-node.data&&!muted?wordsIn(node):shown;const text=this.context.struck?struck(words):words;if(text.trim())this.texts.push(
-node);if(muted)return;const limit=this.options.limit??Infinity;(preformatted?text.split("\n"):[text]).forEach((line,index)=>{
-if(index)this.#break();if(this.size<=limit)this.#add(line,limit===Infinity?0:encoder.encode(line.replace(/\s+/g," ")).length)})}#enter(element){
+row,head:[...children(row)].every(namesColumn),cells:[...children(row)].map(cell=>squash(textContent(cell)??""))}));var MOST_ELEMENTS_PER_BYTE=3;var DEEPEST_WRAPPER=200;var MOST_UNNAMED_SHAPES=20;var encoder=new TextEncoder;var Scan=class{lines=[];texts=[];size=0;elements=0;#line=null;#latest=null;#unnamedShapes=0;#controls=0;#said=new Map;constructor(root,options){
+this.options=options;this.context=outermostContext(root,options);walk(root,(node,reorder)=>isElement(node)?this.#enter(node,
+reorder):isText(node)&&this.#text(node),()=>this.overflowed);for(const line of this.lines)if(line.kind!=="code")tidy(line);
+dropRepeatedLabels(this.lines);this.lines=this.lines.filter(line=>line.parts.length)}get controls(){return this.lines.flatMap(
+line=>line.parts.filter(isSeen))}get overflowed(){const limit=this.options.limit??Infinity;return this.size>limit||!this.
+options.window&&this.elements>limit*MOST_ELEMENTS_PER_BYTE}#add(part,size){if(!this.#line){if(typeof part==="string"&&!part.
+trim())return;const{kind,level,behind,aside,element,layer}=this.context;this.lines.push(this.#line={kind,level,parts:[],
+behind,aside,holder:element,layer});this.size+=3}const parts=this.#line.parts;if(typeof part==="string"&&typeof parts.at(
+-1)==="string")parts[parts.length-1]+=part;else parts.push(part);if(!this.context.behind)this.size+=size}#break(block){const{
+joined,kind}=this.context;if(kind==="card")this.#add(PIECE_BREAK,0);else if(joined)this.#add(kind==="row"&&!(block&&standsAbreast(
+block))?LINE_BREAK:" ",0);else this.#line=null}#text(node){const{visible,muted,faded,clip:clip2,straddles,preformatted}=this.
+context;if(!visible||faded||isEmpty(clip2))return;if(!node.data.trim()&&!preformatted)return this.#add(" ",0);const shown=straddles?
+textWithin(node,clip2):node.data;const words=shown===node.data&&!muted?wordsIn(node,this.context.style):shown;const text=this.
+context.struck?struck(words):words;if(text.trim())this.texts.push(node);this.#list(this.#said.get(node));if(muted||this.#said.
+has(node))return;const limit=this.options.limit??Infinity;(preformatted?text.split("\n"):[text]).forEach((line,index)=>{
+if(index)this.#break();if(this.size<=limit)this.#add(line,limit===Infinity?0:encoder.encode(line.replace(/\s+/g," ")).length)})}#list(item){
+if(item?.listed!==false)return;item.listed=true;this.#control(item.element,item.role)}#generated(words){const{visible,muted,
+faded,clip:clip2}=this.context;if(words&&visible&&!muted&&!faded&&!isEmpty(clip2))this.#add(words,words.length)}#enter(element,reorder){
 const outer=this.context;const{window:window2,always,enters}=this.options;if(UNSPOKEN.has(localName(element))||enters?.(
 element)===false)return false;this.elements++;if(outer.depth>=DEEPEST_WRAPPER&&wrapsAnotherOfItsKind(element))return true;
 const box=getBoundingClientRect(element);const sized=box.width>0&&box.height>0;if(window2&&sized&&!overlaps(box,window2)&&
 !always?.has(element)&&!spillsInto(element,box,window2))return false;if(hasAttribute(element,"inert")||!sized&&!isRendered(
-element))return false;const style=getComputedStyle(element);if(style.contentVisibility==="hidden")return false;const context=contextIn(
+element))return false;const style=styleOf(element);if(style.contentVisibility==="hidden")return false;const context=contextIn(
 element,style,box,outer,this.options);if(!context)return false;noticeRoot(element,box);const cell=outer.joined&&outer.kind===
 "row"&&matches(element,CELLS);const block=!flowsInline(style)||localName(element)==="br";if(cell&&this.#line)this.#add(CELL_BREAK,
-3);else if(block)this.#break(element);if(!outer.joined)Object.assign(context,shapeOf(element,style,box));this.context=context;
-const inSight2=context.visible&&!isEmpty(context.clip)&&(!sized||overlaps(box,outer.clip)||style.position!=="static");const descends=!inSight2||
-this.#take(element,style,box);const leave2=()=>{this.context=outer;if(block&&!cell)this.#break(element);else if(style.display!==
-"inline"&&style.display!=="contents")this.#add(" ",0)};if(descends)return leave2;leave2();return false}#take(element,style,box){
-const context=this.context;if(isFrame(element)){if(box.width<2||box.height<2)return false;this.#line=null;const band=intersect(
-box,context.clip);this.#add({frame:element,band:{left:0,right:1e6,top:band.top-box.top,bottom:band.bottom<box.bottom?band.
-bottom-box.top:1e6}},30);this.#line=null;return false}if(isCanvasGrid(element))return this.#drawn("row",canvasRows(element).
-map(({cells})=>cells.join(CELL_BREAK)));const editor=codeEditors().get(element);if(editor){this.#line=null;this.#control(
-editor,markedRole(editor));return this.#drawn("code",linesOfCode(element).map(({number,text})=>`${number}| ${text}`.trimEnd()))}
-if(element instanceof HTMLLabelElement&&element.control){const control=element.control;const drawn2=isShown(control);if(!drawn2&&
-matches(control,"[type=checkbox], [type=radio], [type=file]")&&labelsOf(control).find(isShown)===element)this.#control(control,
-markedRole(control));else if(!drawn2||matches(control,"[aria-label], [aria-labelledby], [aria-hidden=true]"))return true;
-context.muted=true;return true}const role2=markedRole(element)||(!context.inControl&&(context.depth<DEEPEST_WRAPPER||!firstElementChild(
-element))&&actsAsButton(element,style)?"button":"");if(role2&&!this.#repeats(element,role2,box)&&isWithinReach(element,box)&&
-!(role2==="listbox"&&localName(element)!=="select"&&querySelector(element,"[role=option]"))){const name=this.#control(element,
-role2);if(matches(element,"select, textarea")||isEditable(element))return false;const solid=words=>fold(words).replaceAll(
-" ","");let text=solid(visibleText(element,2*LONGEST_NAME));if(!solid(name).includes(text))for(const word of iconWords(element))
-text=text.replace(word,"");context.muted=FIELD_ROLES.has(role2)&&role2!=="listbox"||role2==="treeitem"||solid(name).includes(
-text)||!/\d|\p{L}.*\p{L}/u.test(text);context.inControl=context.muted}else if(scrolls(element,style)&&box.height>40&&box.
-width>40&&localName(element)!=="pre"){this.#control(element,role2==="listbox"?role2:"scroller");this.#break()}else if(getAttribute(
-element,"aria-hidden")==="true"&&isIconFont(style)){context.muted=true}else if(element instanceof HTMLImageElement&&element.
+3);else if(block)this.#break(element);if(!outer.joined)Object.assign(context,shapeOf2(element,style,box),{row:null});if(!outer.
+joined&&/row|card/.test(context.kind))context.row=element;this.context=context;const inSight2=context.visible&&!isEmpty(
+context.clip)&&(!sized||overlaps(box,outer.clip)||style.position!=="static");const descends=!inSight2||this.#take(element,
+style,box);const around2=descends&&inSight2?wordsAround(element):null;const length=this.texts.length+this.#controls;if(descends)
+reorder(drawnOrder(element,style));this.#generated(around2?.before);const leave2=()=>{this.#generated(around2?.after);if(context.
+item!==outer.item)this.#list(context.item);if(inSight2&&this.options.limit&&!context.muted)this.#addDrawn(element,cell&&
+!around2&&this.texts.length+this.#controls===length);this.context=outer;if(block&&!cell)this.#break(element);else if(style.
+display!=="inline"&&style.display!=="contents")this.#add(" ",0)};if(descends)return leave2;leave2();return false}#addDrawn(element,emptyCell){
+const picture=emptyCell&&!querySelector(element,"img[alt]:not([alt=''])")&&pictureIn(element);if(picture)this.#add(` [im\
+age: ${clip(picture,80)}] `,30);const{row,item}=this.context;if(row===element&&item?.element!==element&&this.#line&&isBoldRow(
+element))this.#add(" [bold]",7)}#take(element,style,box){const context=this.context;if(isFrame(element)){if(box.width<2||
+box.height<2)return false;this.#line=null;const band=intersect(box,context.clip);this.#add({frame:element,band:{left:0,right:1e6,
+top:band.top-box.top,bottom:band.bottom<box.bottom?band.bottom-box.top:1e6}},30);this.#line=null;return false}if(isCanvasGrid(
+element))return this.#drawn("row",canvasRows(element).map(({cells})=>cells.join(CELL_BREAK)));const editor=codeEditors().
+get(element);if(editor){this.#line=null;this.#control(editor,markedRole(editor));return this.#drawn("code",linesOfCode(element).
+map(({number,text})=>`${number}| ${text}`.trimEnd()))}if(element instanceof HTMLLabelElement&&element.control){const control=element.
+control;const drawn2=isShown(control);if(!drawn2&&matches(control,"[type=checkbox], [type=radio], [type=file]")&&labelsOf(
+control).find(isShown)===element)this.#control(control,markedRole(control));else if(!drawn2||matches(control,"[aria-labe\
+l], [aria-labelledby], [aria-hidden=true]"))return true;context.muted=true;return true}const spared=context.inControl===
+"declared"||context.depth>=DEEPEST_WRAPPER&&firstElementChild(element);const role2=spared?markedRole(element):roleOf(element,
+style,Boolean(context.inControl));if(role2&&!this.#repeats(element,role2,box)&&isWithinReach(element,box)&&!(role2==="li\
+stbox"&&localName(element)!=="select"&&querySelector(element,"[role=option]"))){if(namingOf(element,role2).source==="tit\
+le")return this.#takeItem(element,role2,box);const name=this.#control(element,role2);if(matches(element,"select, textare\
+a")||isEditable(element))return false;const text=visibleText(element,2*LONGEST_NAME,false,isIcon);context.muted=FIELD_ROLES.
+has(role2)&&role2!=="listbox"||role2==="treeitem"||labelKey(name).includes(labelKey(text))||!/\d|\p{L}.*\p{L}/u.test(text);
+const plain2=role2==="button"&&!markedRole(element);context.inControl=!context.muted?"":plain2?"drawn":"declared";if(role2===
+"combobox"&&markedRole(element)!==role2)context.face=element}else if(context.face&&isTooltip(element,style)){Object.assign(
+context,{muted:false,inControl:"",face:null})}else if(scrolls(element,style)&&box.height>40&&box.width>40&&localName(element)!==
+"pre"){this.#control(element,role2==="listbox"?role2:"scroller");this.#break()}else if(isIconWord(element)||context.item?.
+listed===false&&isOrnament(element,context.item.element)){return false}else if(!context.muted&&matches(element,"svg, i, \
+[role=img]:not(img)")&&this.options.limit&&!textContent(element)?.trim().replace(captionOfPicture(element),"")){if(captionOfPicture(
+element))this.#add(` [image: ${clip(captionOfPicture(element),80)}] `,50)}else if(element instanceof HTMLImageElement&&element.
 useMap){for(const area of areasOf(element))this.#control(area,"link")}else if(localName(element)==="img"&&!context.muted&&
 attribute(element,"alt")&&box.width>1){this.#add(` [image: ${clip(attribute(element,"alt"),80)}] `,50)}return!matches(element,
-"select, textarea, video, audio")}#drawn(kind,texts){const outer=this.context;this.context={...outer,kind};for(const text of texts){
+"select, textarea, video, audio")}#takeItem(element,role2,box){const item=this.context.item={element,role:role2,listed:false};
+const title=titleOf(element);if(title&&title.text.length<=LONGEST_NAME)for(const node of title.nodes)this.#said.set(node,
+item);else this.#list(item);if(!this.context.joined&&box.height<200)Object.assign(this.context,{kind:"card",joined:true});
+return true}#takeLabel(element,role2){const label=namingOf(element,role2).source==="label"&&drawnLabel(element,role2);if(!label||
+isOfARecord(label,element)||closest2(label.nodes[0],markedRole))return null;for(const node of label.nodes)this.#said.set(
+node,this.#said.get(node)??null);const pattern=new RegExp(`(?<![\\p{L}\\d])${literally(label.text).replaceAll(" ","\\s+")}\
+(\\s*:|(?![\\p{L}\\d]))`,"u");for(const line of this.texts.slice(-6).includes(label.nodes[0])?this.lines.slice(-3).reverse():
+[]){const part=line.parts.at(-1);const found=typeof part==="string"&&line.kind!=="heading"&&pattern.exec(part);if(found){
+line.parts.splice(-1,1,part.slice(0,found.index),part.slice(found.index+found[0].length));return line}if(line.parts.some(
+isSeen))break}return null}#drawn(kind,texts){const outer=this.context;this.context={...outer,kind};for(const text of texts){
 if(this.overflowed)break;this.#line=null;this.#add(text,encoder.encode(text).length)}[this.#line,this.context]=[null,outer];
 return false}#repeats(element,role2,box){const last=this.#latest;if(last&&role2==="link"&&/^(tab|menuitem|option)$/.test(
 last.role)&&contains(last.element,element))return fold(last.name)===fold(nameOf(element,role2));if(last&&CHECKABLE_ROLES.
@@ -492,29 +824,35 @@ box.width<40;if(!last||!(CHECKABLE_ROLES.has(role2)||role2==="textbox"))return f
 "combobox"&&!isTextInput(element)&&!isEditable(element)&&contains(last.element,element);return last.role===role2&&overlaps(
 box,getBoundingClientRect(last.element))&&last.name===nameOf(element,role2)}#control(element,role2){const name=nameOf(element,
 role2);if(!name&&element instanceof SVGElement&&this.options.limit&&++this.#unnamedShapes>MOST_UNNAMED_SHAPES){if(this.#unnamedShapes===
-MOST_UNNAMED_SHAPES+1)this.#add(" [more shapes without names] ",30);return name}const{joined,behind,kind}=this.context;const previous=this.#line?.
-parts.findLast(part=>typeof part!=="string"||part.trim());if(kind==="text"&&!joined&&previous&&isSeen(previous)&&(role2!==
-"link"||previous.role!=="link")&&this.#line?.parts.every(part=>typeof part!=="string"||!part.trim()||FIELD_ROLES.has(role2)))
-this.#line=null;const extra=role2==="link"||this.options.limit===void 0?"":JSON.stringify(Object.values(describe(element,
-role2,"")).slice(2));this.#add(this.#latest={element,role:role2,name,behind},encoder.encode(name+extra).length+role2.length+
-10);return name}};var wrapsAnotherOfItsKind=element=>childNodes(element).length===1&&localName(firstElementChild(element))===
+MOST_UNNAMED_SHAPES+1)this.#add(" [more shapes without names] ",30);return name}const{joined,behind,kind}=this.context;const labelled2=this.#takeLabel(
+element,role2);const previous=this.#line?.parts.findLast(part=>typeof part!=="string"||part.trim());if(kind==="text"&&!joined&&
+previous&&isSeen(previous)&&(role2!=="link"||previous.role!=="link")&&this.#line?.parts.every(part=>typeof part!=="strin\
+g"||!part.trim()||FIELD_ROLES.has(role2)))this.#line=null;const extra=role2==="link"||this.options.limit===void 0?"":JSON.
+stringify(Object.values(describe(element,role2,"")).slice(2));const size=encoder.encode(name+extra).length+role2.length+
+10;this.#latest={element,role:role2,name,behind};this.#controls++;if(labelled2)labelled2.parts.splice(-1,0,this.#latest),
+this.size+=behind?0:size-name.length;else this.#add(this.#latest,size);return name}};function isOrnament(element,item){const[
+piece]=firstElementChild(element)?[]:piecesOf(element);if(!piece||isIcon(element))return Boolean(piece)&&!STATE_GLYPH.test(
+piece.text);return isAvatar(piece,item)&&(piece.text.length<2||piecesOf(item,true).length<3||titleOf(item)?.text.includes(
+piece.text[0]))}var wrapsAnotherOfItsKind=element=>childNodes(element).length===1&&localName(firstElementChild(element))===
 localName(element)&&!matches(element,`${CONTROLS}, [inert]`);function isWithinReach(element,box){if(matches(element,NATIVE_FIELDS)||
 isEditable(element))return isOffered(element)||box.width>1&&getAttribute(element,"tabindex")!=="-1";if(box.width>1&&box.
-height>1)return true;return getComputedStyle(element).overflow==="visible"&&!isEmpty(contentRange(element).getBoundingClientRect())}var LARGE_DOCUMENT=2500;var MANY_FIELDS=300;var SMALL_BLOCK=60;var MOST_WORDS=4;var NAMING_ATTRIBUTES=["aria-label","tit\
-le","placeholder","alt","value","name","id","data-testid"];function scanFor(texts,root=document.documentElement,backdrop=null,most=Infinity){
+height>1)return true;return styleOf(element).overflow==="visible"&&!isEmpty(contentRange(element).getBoundingClientRect())}var LARGE_DOCUMENT=2500;var MANY_FIELDS=300;var SMALL_BLOCK=60;var MOST_WORDS=4;var NAMING_ATTRIBUTES=["aria-label","tit\
+le","placeholder","alt","value","name","id","data-testid"];function scanFor(texts,root=document.documentElement,backdrop=null,most=Infinity,large=LARGE_DOCUMENT){
 const phrases=[texts].flat().map(text=>fold(text).match(/[\p{L}\d]+/gu)??[]);if(phrases.some(words=>!words.length)||document.
-getElementsByTagName("*").length<LARGE_DOCUMENT)return new Scan(root,{backdrop});const holders=holdersOfWords(phrases.flatMap(
-words=>words.toSorted((a,b)=>b.length-a.length).slice(0,MOST_WORDS)));const rarest=phrases.flatMap(words=>words.map(word=>holders.
-get(word)??[]).filter(each=>each.length).sort((a,b)=>a.length-b.length)[0]??[]);const first=rarest.slice(0,most);const seeds=[
-...first,...withTag("iframe"),...controlsNamedBy(first)];const zones=new Set(seeds.map(seed=>closest(seed,"tr, [role=row\
-]")??closest2(closest(seed,CONTROLS)??seed,each=>!flowsInline(getComputedStyle(each)))??seed));const paths=new Set;for(const zone of zones)
-closest2(zone,each=>paths.has(each)||!paths.add(each));const enters=element=>{const parent=parentOf(element);if(parent&&
-zones.has(parent)&&(!hasMoreChildren(parent,200)||flowsInline(getComputedStyle(element))))zones.add(element);return zones.
-has(element)||paths.has(element)};return new Scan(root,{enters,backdrop,partial:first.length<rarest.length})}function holdersOfWords(words){
-const holders=new Map([...new Set(words)].map(word=>{const naming=NAMING_ATTRIBUTES.map(name=>`[${name}*="${word}" i]`);
-return[word,queryKnown(`${naming}, i[class*="${word}" i]`)]}));for(const each of allRoots()){const walker=document.createTreeWalker(
-each,NodeFilter.SHOW_TEXT);for(let node;node=walker.nextNode();){const text=node.data.normalize("NFKC").toLowerCase();for(const[
-word,found]of holders){const parent=text.includes(word)&&parentOf(node);if(parent)found.push(parent)}}}return holders}function controlsNamedBy(holders){
+getElementsByTagName("*").length<large)return new Scan(root,{backdrop});const holders=holdersOfWords(phrases.flatMap(words=>words.
+toSorted((a,b)=>b.length-a.length).slice(0,MOST_WORDS)));const rarest=phrases.flatMap(words=>words.map(word=>holders.get(
+word)??[]).filter(each=>each.length).sort((a,b)=>a.length-b.length)[0]??[]);const first=rarest.slice(0,most);const seeds=[
+...first,...first.slice(0,20).map(blockAround),...withTag("iframe"),...controlsNamedBy(first)];const zones=new Set(seeds.
+map(seed=>closest(seed,"tr, [role=row]")??closest2(closest(seed,CONTROLS)??seed,each=>!flowsInline(styleOf(each)))??seed));
+const paths=new Set;for(const zone of zones)closest2(zone,each=>paths.has(each)||!paths.add(each));const enters=element=>{
+const parent=parentOf(element);if(parent&&zones.has(parent)&&(!hasMoreChildren(parent,200)||flowsInline(styleOf(element))))
+zones.add(element);return zones.has(element)||paths.has(element)};return new Scan(root,{enters,backdrop,partial:first.length<
+rarest.length})}function blockAround(holder){let[block,depth]=[holder,0];for(let outer;depth++<4&&(outer=parentOf(block))&&
+!getElementsByTagName(outer,"*").item(SMALL_BLOCK);)block=outer;return block}function holdersOfWords(words){const holders=new Map(
+[...new Set(words)].map(word=>{const naming=NAMING_ATTRIBUTES.map(name=>`[${name}*="${word}" i]`);return[word,queryKnown(
+`${naming}, i[class*="${word}" i]`)]}));for(const each of allRoots()){const walker=document.createTreeWalker(each,NodeFilter.
+SHOW_TEXT);for(let node;node=walker.nextNode();){const text=node.data.normalize("NFKC").toLowerCase();for(const[word,found]of holders){
+const parent=text.includes(word)&&parentOf(node);if(parent)found.push(parent)}}}return holders}function controlsNamedBy(holders){
 const all=queryKnown(`${NATIVE_FIELDS}, [aria-labelledby]`);if(all.length<MANY_FIELDS)return all;const ids=new Set;const near=new Set;
 for(const holder of holders){let depth=0;closest2(holder,each=>{ids.add(id(each)).add(each instanceof HTMLLabelElement&&
 each.htmlFor);const small=!getElementsByTagName(each,"*").item(SMALL_BLOCK);if(small)near.add(each);return!small||++depth>
@@ -533,9 +871,9 @@ const made=new Map;return()=>{const declared=getAttribute(document.documentEleme
 declared,make(otherLanguage()));return made.get(declared)}}var literally2=words=>words.trim().replace(/[\\^$.*+?()[\]{}|]/g,
 "\\$&").replace(/\s+/g,"\\s*");var longestFirst=patterns=>[...new Set(patterns)].sort((one,other)=>other.length-one.length);
 function relativeTimes(language,sign,units=UNITS){if(!language)return[];const patterns=["long","short"].flatMap(style=>{
-const words=new Intl.RelativeTimeFormat(language,{style});return units.flatMap(unit=>COUNTS.flatMap(count=>{const[before,
-after]=words.format(sign*count,unit).split(String(count));if(!/\p{L}/u.test(after??"")||/[-+−]$/.test(before))return[];
-const start=before?String.raw`(?<!\p{L})${literally2(before)}\s*(?:\p{L}+ ){0,2}`:"[\u7D04\u7EA6]?";return[String.raw`${start}\d+\s*${literally2(
+const words=new Intl.RelativeTimeFormat(language,{style});return units.flatMap(unit=>COUNTS.flatMap(count=>{const[before2,
+after]=words.format(sign*count,unit).split(String(count));if(!/\p{L}/u.test(after??"")||/[-+−]$/.test(before2))return[];
+const start=before2?String.raw`(?<!\p{L})${literally2(before2)}\s*(?:\p{L}+ ){0,2}`:"[\u7D04\u7EA6]?";return[String.raw`${start}\d+\s*${literally2(
 after)}`]}))});return longestFirst(patterns)}function spans(language){const patterns=(language?UNITS:[]).flatMap(unit=>{
 const words=new Intl.NumberFormat(language,{style:"unit",unit,unitDisplay:"long"});return COUNTS.map(count=>literally2(words.
 format(count).split(String(count))[1]??""))});return longestFirst(patterns.filter(Boolean).map(unit=>String.raw`\d+\s*${unit}`))}
@@ -550,104 +888,129 @@ raw`${SPAN}ago|just now|\bin \d+\s*(?:s|secs?|seconds?)\b|\(\d+\s*s\)`));var len
 language),SPAN));var showsTimeSince=(cell,...texts)=>Date.parse(getAttribute(querySelector(cell,"time"),"datetime")??"")<
 Date.now()&&texts.every(text=>/\d/.test(text)&&!/[\p{L}\d]/u.test(text.replace(lengths(),"")));var tellsAnAge=text=>text.
 search(ages())>=0;var withoutTimes=text=>text.replace(times(),"");var steadyName=name=>name.replace(timesInAName(),"");var ROWS="tr, li, article, dialog, [role=row], [role=listitem], [role=article], [role=dialog], [role=alertdialog]";var KEY_ATTRIBUTE=/^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
-var NEIGHBOURS=8;var ACTS_ON_MANY=/^(delete|remove|pay|buy|order|send|approve|reject|archive|move|close|submit|confirm|apply|add|book|cancel|merge|publish|transfer|refund|update)\b/i;
-var COUNT=/^\(?\d[\d.,]*[k+]?\)?$/i;var TIMES_AND_SUMS=new RegExp(String.raw`\b${SPAN}|\d\d?:\d\d(?:\s?[ap]m)?|\p{Sc}\s?\d[\d.,]*|\d[\d.,]*\s?(?:\p{Sc}|%|(?:kr|usd|eur|gbp)\b)`,
-"giu");var SELECTED=/\b(?:\d+ of )?\d+ (?:\p{L}+(?:\(s\))? )?selected\b|\bselected:? \(?\d+\)?$/giu;var NUMBERED=/^(?!(?:qty|quantity|count|total|sum|clicks?|ticks?|score|stock|page|step|\p{L}+ed)\b)(?:\p{L}+[ -]#?|#)\d[\w-]*\b/iu;
-var rowTexts=new Map;var rowHolders=new Map;function lookAfresh(){rowTexts.clear();rowHolders.clear()}function withoutCount(element,role2,name){
-if(!/\d/.test(name)||!/\p{L}{2}/u.test(name)||!/^(link|button|tab|menuitem|treeitem|checkbox|radio|option)$/.test(role2))
-return name;if(role2==="button"&&(otherLanguage()||ACTS_ON_MANY.test(name)))return name;if(/ ?\(\d{1,3}\+?\)$/.test(name)&&
-role2!=="option")return name.replace(/ ?\(\d+\+?\)$/,"");const badge=[...querySelectorAll(element,"*")].slice(0,12).findLast(
-isBadge);const count=textContent(badge)?.trim();if(count&&name.endsWith(count))return name.slice(0,-count.length).trim();
-return count&&name.startsWith(count)?name.slice(count.length).trim():name}function withoutValue(element,role2,name){const value=role2===
-"combobox"&&!matches(element,"input, select")?valueOf(element):"";const labelledByIt=value&&referredBy(element,"aria-lab\
-elledby").some(label=>contains(element,label));return labelledByIt&&name.endsWith(value)?name.slice(0,-value.length):name}
-function isBadge(element){if(!COUNT.test(textContent(element)?.trim()??""))return false;const{borderTopLeftRadius,backgroundColor}=getComputedStyle(
-element);const pill=parseFloat(borderTopLeftRadius)>2&&backgroundColor!=="rgba(0, 0, 0, 0)";return pill||/badge|count|pill|unread/i.
-test(getAttribute(element,"class")??"")}function holdsRows(card){if(!rowHolders.has(card))rowHolders.set(card,querySelector(
-card,ROWS)!==null);return rowHolders.get(card)}function withoutChoices(texts,row){for(const input of[...querySelectorAll(
-row,"input[role=combobox]")].slice(0,8)){const widget=closest2(input,each=>each!==input&&ownText(each).length>0);const drawn2=widget&&
-widget!==row&&contains(row,widget)?ownText(widget):[];const value=drawn2.length?valueOf(input)??"":"";for(const text of[
-...new Set([value,...value.split(", ")])].filter(each=>drawn2.includes(each)))texts=texts.filter((_,index,all)=>index!==
-all.lastIndexOf(text))}return texts}function steadyText(row){let blocks=rowTexts.get(row);if(!blocks){const without=(texts,pattern)=>texts.
+var TIMES_AND_SUMS=new RegExp(String.raw`\b${SPAN}|\d\d?:\d\d(?:\s?[ap]m)?|\p{Sc}\s?\d[\d.,]*|\d[\d.,]*\s?(?:\p{Sc}|%|(?:kr|usd|eur|gbp)\b)`,
+"giu");var SELECTED=/\b(?:\d+ of )?\d+ (?:\p{L}+(?:\(s\))? )?selected\b|\bselected:? \(?\d+\)?$/giu;var rowTexts=new Map;
+var lookAfresh=()=>rowTexts.clear();var restingRows=new WeakMap;function despiteHover(row,what,read){const values=[...querySelectorAll(
+row,NATIVE_FIELDS)].slice(0,20).map(each=>`${valueOf(each)}${checkedState(each)}`);const[content,hovered,known2]=[textContent(
+row)+values.join(),matches(row,":hover"),restingRows.get(row)];const same=known2?.content===content&&(hovered||known2.hovered);
+const facts=same?known2.facts:new Map;restingRows.set(row,{content,hovered:same?known2.hovered:hovered,facts});if(!facts.
+has(what))facts.set(what,read());return facts.get(what)}var holdsRows=perElement(card=>querySelector(card,ROWS)!==null);
+function wordsOfRow(row){const isFace=each=>styleOf(each).cursor==="pointer"&&roleOf(each)==="combobox";const isValue=({
+holder})=>[holder,parentOf(holder)].some(each=>each&&each!==row&&isFace(each));return piecesOf(row).filter(piece=>!isValue(
+piece)).map(({text})=>text)}function withoutChoices(texts,row){for(const input of[...querySelectorAll(row,"input[role=co\
+mbobox]")].slice(0,8)){const widget=closest2(input,each=>each!==input&&ownText(each).length>0);const drawn2=widget&&widget!==
+row&&contains(row,widget)?ownText(widget):[];const value=drawn2.length?valueOf(input)??"":"";for(const text of[...new Set(
+[value,...value.split(", ")])].filter(each=>drawn2.includes(each)))texts=texts.filter((_,index,all)=>index!==all.lastIndexOf(
+text))}return texts}function steadyText(row){let blocks=rowTexts.get(row);if(!blocks){const without=(texts,pattern)=>texts.
 map(text=>squash(text.replace(pattern,""))).filter(text=>/[\p{L}\d]/u.test(text));const timeless=without(withoutChoices(
-ownText(row),row).map(withoutTimes),SELECTED);const steady2=without(timeless,TIMES_AND_SUMS);blocks=(steady2.length?steady2:
-timeless).slice(0,8).map(text=>text.slice(0,120));rowTexts.set(row,blocks)}return blocks}function neighboursOf(row){const found=[];
-for(const step of[previousElementSibling,nextElementSibling]){for(let at=step(row),count=0;at&&count<NEIGHBOURS;at=step(
-at),count++)if(localName(at)===localName(row))found.push(at)}return found}var keyAttributes=element=>getAttributeNames(element).
-filter(name=>KEY_ATTRIBUTE.test(name)).map(name=>`${name}=${getAttribute(element,name)}`).join(" ");function holdingOf(element){
-const label=textContent(element);let lone=null;for(let at=parentOf(element),depth=1;at&&at!==document.documentElement&&depth<=
-12;at=parentOf(at),depth++){const card=at;const hasTwin=other=>classList(other)[0]===classList(card)[0]&&!hasMoreChildren(
-other,29)&&[...getElementsByTagName(other,localName(element))].slice(0,20).some(each=>textContent(each)===label);const longer=than=>(textContent(
-card)?.length??0)>than;const layout=matches(card,"td, th, [role=cell], [role=gridcell], body, main")||localName(card)===
-"tr"&&querySelector(card,"table")&&longer(300);const keyed=keyAttributes(card)!==""&&!longer(2e3);if(!layout&&(keyed||(matches(
-card,ROWS)||depth<=5&&neighboursOf(card).some(hasTwin))&&steadyText(card).length)){return{depth,lone:false,lead:distinguishingLead(
-card)||1}}if(!lone&&depth<=4&&!hasMoreChildren(card,11)&&!holdsRows(card)&&steadyText(card).length)lone={depth,lone:true,
-lead:0}}return lone}function holderOf(element,holding=holdingOf(element)){let depth=holding?.depth??0;const row=holding&&
-closest2(element,()=>depth--===0);return holding&&row&&{row,lone:holding.lone}}function distinguishingLead(row){const blocks=steadyText(
-row);let rivals=neighboursOf(row).map(steadyText);for(let lead=1;lead<=blocks.length;lead++){rivals=rivals.filter(other=>other[lead-
-1]===blocks[lead-1]);if(!rivals.length&&(lead===blocks.length||/\p{L}/u.test(blocks.slice(0,lead).join(""))))return lead}
-return 0}function identityOf(element,role2,name,shown){const{form,type}=element;const destination=form&&type==="submit"?
-getAttribute(element,"formaction")??getAttribute(form,"action")??"":destinationOf(element);const choice=matches(element,
-"button, [type=checkbox], [type=radio]")?attribute(element,"value").replace(/^(on|off|true|false)$/,""):"";const holding=shown?
-shown.holding:role2==="link"&&destination||role2==="scroller"?null:holdingOf(element);const identity={role:role2,name:squash(
-steadyName(withoutCount(element,role2,withoutValue(element,role2,name)))),destination,row:"",keys:`${keyAttributes(element)}\
- ${choice}`,holding,distinct:false};const row=holderOf(element,holding)?.row;if(!holding||!row)return identity;const blocks=steadyText(
-row);const heading=holding.lone&&!FIELD_ROLES.has(role2)&&row!==document.body?querySelector(row,":scope > :is(h1, h2, h3\
-, h4):first-child"):null;const numbered=blocks.slice(holding.lead,NUMBERED.test(name)?0:4).flatMap(text=>text.match(NUMBERED)??
-[]);const listed=holding.lone&&new Set(numbered.map(each=>each.replace(/\d.*/,""))).size<numbered.length-1;identity.row=
-[...new Set([...heading?steadyText(heading):[],...blocks.slice(0,holding.lead),...listed?[]:numbered])].join(" \xB7 ");if(holding.
-lone)return identity;const link=[...querySelectorAll(row,"a[href]")].find(each=>textContent(each)?.trim()&&destinationOf(
-each));identity.keys+=` ${keyAttributes(row)} ${link?destinationOf(link):""}`;identity.distinct=shown?.distinct??(keyAttributes(
-row)!==""||distinguishingLead(row)>0);return identity}var identityKey=({role:role2,name,destination,row,keys})=>[role2,name,
-destination,row,keys].join("\n");var MOST_ENTRIES=2e4;var entries=new Map;var entryOf=new WeakMap;var entryByIdentity=new Map;var retired=new Map;var lastId=0;
-var justResolved=null;function sight(element){const style=getComputedStyle(element);const plain2=()=>scrolls(element,style)?
-"scroller":matches(element,GROUPS)?"group":"text";const role2=isFrame(element)?"frame":roleOf(element,style)||plain2();return{
-element,role:role2,name:nameOf(element,role2)}}function identityNow(element,entry){const role2=markedRole(element)||(/^(button|scroller|text|frame|group)$/.
-test(entry.identity.role)?entry.identity.role:"text");return identityOf(element,role2,nameOf(element,role2),entry.identity)}
-function retire(entry,now){const{role:role2,name,row,destination}=entry.identity;const problem={problem:"changed",was:{role:role2,
-name,row,destination},now};forget(entry);retired.set(entry.id,problem);if(retired.size>1e3)retired.delete(retired.keys().
-next().value);return problem}function forget(entry){entries.delete(entry.id);const key=identityKey(entry.identity);if(entryByIdentity.
-get(key)===entry)entryByIdentity.delete(key)}function bind(entry,element){entry.element=new WeakRef(element);entryOf.set(
-element,entry);entries.delete(entry.id);entries.set(entry.id,entry);entryByIdentity.set(identityKey(entry.identity),entry);
-if(entries.size>MOST_ENTRIES)forget(entries.values().next().value)}function register(sightings){lookAfresh();const distinct=new Map(
-sightings.map(each=>[each.element,each]));const seen=[...distinct.values()].map(({element,role:role2,name})=>{let entry=entryOf.
-get(element);if(entry&&(!entries.has(entry.id)||entry.element.deref()!==element))entry=void 0;if(entry){const now=identityOf(
-element,role2,name,entry.identity);if(identityKey(now)===identityKey(entry.identity))return{element,entry,identity:now};
-retire(entry,now)}return{element,entry:void 0,identity:identityOf(element,role2,name)}});const twins=Map.groupBy(seen,({
-identity})=>identityKey(identity));const looksUnique=lookAlikeCounter();for(let{element,entry,identity}of seen){const key=identityKey(
-identity);const alone=twins.get(key)?.length===1;const unique=alone&&(identity.distinct||identity.role==="link"&&identity.
-destination!==""||looksUnique(element));const former=entryByIdentity.get(key);entry??=unique&&former?.unique&&!isConnected(
-former.element.deref())?former:void 0;entry??={id:++lastId,element:new WeakRef(element),identity,unique};entry.unique=unique;
-bind(entry,element)}return sightings.map(({element})=>entryOf.get(element).id)}function lookAlikeCounter(){const byTag=new Map;
-const looks=element=>`${hasMoreChildren(element,3)?"":textContent(element)} ${getAttribute(element,"aria-label")} ${matches(
-element,NATIVE_FIELDS)?attribute(element,"name")+attribute(element,"id")+placeholderOf(element)+(textContent(closest(parentElement(
-element),"label"))??""):""}`;return element=>{const tag=localName(element);if(!byTag.has(tag)){const all=withTag(tag);byTag.
-set(tag,all.length>3e3?new Map:Map.groupBy(all,looks))}const alike=byTag.get(tag)?.get(looks(element));return alike!==void 0&&
-!alike.some(other=>other!==element&&!contains(other,element)&&!contains(element,other)&&isShown(other))}}var idOf=element=>register(
-[sight(element)])[0];var controlsFor=sightings=>register(sightings).map((id2,index)=>({id:id2,...describe(sightings[index].
-element,sightings[index].role,sightings[index].name)}));var controlFor=element=>controlsFor([sight(element)])[0];function resolve(id2){
-if(justResolved?.id===id2)return justResolved.element;const entry=entries.get(id2);if(!entry)return retired.get(id2)??{problem:"\
-gone"};lookAfresh();const key=identityKey(entry.identity);const element=entry.element.deref();if(element&&isConnected(element)){
-if(!isShown(element)&&!labelsOf(element).some(isShown))return element;const now=identityNow(element,entry);return identityKey(
-now)===key?element:retire(entry,now)}const twins=entry.unique?named(entry.identity.name).filter(each=>identityKey(identityNow(
-each,entry))===key):[];if(twins.length!==1||entries.has(entryOf.get(twins[0])?.id??0))return{problem:"gone",was:entry.identity};
-bind(entry,twins[0]);return twins[0]}var onElement=action=>(id2,...args)=>{const element=resolve(id2);return element instanceof
-Element?action(element,...args):element};var afterInput=action=>(id2,...args)=>{const element=entries.get(id2)?.element.
-deref();return isConnected(element)?action(element,...args):onElement(action)(id2,...args)};var elementOf=onElement(element=>element);
-var describeElement=onElement(controlFor);var retireAll=()=>void[...entries.values()].forEach(forget);var describeFrame=index=>controlFor(
-frameAt(index));function whileResolved(id2,element,action){justResolved={id:id2,element};try{return action()}finally{justResolved=
-null}}var aspectsOf=(id2,element,names)=>whileResolved(id2,element,()=>Object.fromEntries(names.map(name=>[name,surefoot[name](
-id2)])));var LANDMARKS="nav, aside, [role=navigation], [role=menubar], [role=banner], [role=contentinfo], [role=complementary]";var NAMED_SO=/(^|[\s_-])(nav|navbar|navigation|menu|menubar|topbar|sidebar|masthead)($|[\s_-])/i;
-var AN_END=/(^|\s)((site|page|main|global|app)[_-])?(header|footer)($|\s)/i;var CONTENT="main, article, section, form, d\
-ialog, li, table, [role=main], [role=dialog]";var PAGER=/pagina|pager|\bpages\b/i;var NEWS="dialog, [role=dialog], [role\
-=alert], [role=status], [aria-live], [class*=flash i], [class*=alert i], [class*=error i], [class*=message i], [class*=t\
-oast i]";var namesOf=element=>`${getAttribute(element,"id")??""} ${getAttribute(element,"class")??""} ${getAttribute(element,
-"aria-label")??""}`;var isPager=element=>PAGER.test(namesOf(element))&&shareOfViewport(element)<.2;function isSitePart(element){
-const names=matches(element,"div, ul, ol")?namesOf(element):"";const marked=matches(element,LANDMARKS)||NAMED_SO.test(names)||
-(matches(element,"header, footer")||AN_END.test(names))&&!closest(element,CONTENT);return marked&&shareOfViewport(element)<
-.45&&!querySelector(element,"main, [role=main]")}var known=forThisPass(()=>new Map);function liesInSitePart(element){const path=[];
-let inside;for(let at=element;at&&inside===void 0;at=parentOf(at)){path.push(at);inside=known().get(at)??(matches(at,NEWS)||
-isPager(at)?false:isSitePart(at)||void 0)}for(const each of path)known().set(each,inside??false);return inside??false}var withName=name=>document.getElementsByTagName(name)[0];function awaitsSemantics(){const placeholder=withName("flt-sem\
+despiteHover(row,"text",()=>wordsOfRow(row)),row).map(withoutTimes),SELECTED);const steady2=without(timeless,TIMES_AND_SUMS);
+blocks=(steady2.length?steady2:timeless).slice(0,8).map(text=>text.slice(0,120));rowTexts.set(row,blocks)}return blocks}
+var keyAttributes=element=>getAttributeNames(element).filter(name=>KEY_ATTRIBUTE.test(name)).map(name=>`${name}=${getAttribute(
+element,name)}`).join(" ");function holdingOf(element){const label=textContent(element);let lone=null;for(let at=parentOf(
+element),depth=1;at&&at!==document.documentElement&&depth<=12;at=parentOf(at),depth++){const card=at;const hasTwin=other=>classList(
+other)[0]===classList(card)[0]&&!hasMoreChildren(other,29)&&[...getElementsByTagName(other,localName(element))].slice(0,
+20).some(each=>textContent(each)===label);const longer=than=>(textContent(card)?.length??0)>than;const layout=matches(card,
+"td, th, [role=cell], [role=gridcell], body, main")||localName(card)==="tr"&&querySelector(card,"table")&&longer(300);const keyed=keyAttributes(
+card)!==""&&!longer(2e3);if(!layout&&(keyed||!isBar(card))&&(keyed||(matches(card,ROWS)||depth<=5&&neighboursOf(card).some(
+hasTwin))&&steadyText(card).length)){return{depth,lone:false,lead:distinguishingLead(card)||1}}if(!lone&&depth<=4&&!hasMoreChildren(
+card,11)&&!holdsRows(card)&&steadyText(card).length&&!isBar(card))lone={depth,lone:true,lead:0}}return lone}function holderOf(element,holding=holdingOf(
+element)){let depth=holding?.depth??0;const row=holding&&closest2(element,()=>depth--===0);return holding&&row&&{row,lone:holding.
+lone}}function distinguishingLead(row){const blocks=steadyText(row);let rivals=neighboursOf(row).map(steadyText);for(let lead=1;lead<=
+blocks.length;lead++){rivals=rivals.filter(other=>other[lead-1]===blocks[lead-1]);if(!rivals.length&&(lead===blocks.length||
+/\p{L}/u.test(blocks.slice(0,lead).join(""))))return lead}return 0}var WEIGHT_OF_A_ROW=150;var elementsIn=parent=>childrenOf(parent).filter(isElement);function rowsOfList(parent){const spoken=elementsIn(
+parent).filter(each=>!UNSPOKEN.has(localName(each))&&textContent(each)?.trim());const[largest=[]]=[...Map.groupBy(spoken,
+shapeOfRow).values()].sort((a,b)=>b.length-a.length);return largest.filter(isShown)}var weightOf=rows=>rows.reduce((sum,row)=>sum+
+Math.min(textContent(row)?.replace(/\s+/g,"").length??0,WEIGHT_OF_A_ROW),0);function weightOfList(parent){const rows=rowsOfList(
+parent);const marked=rows.length>0&&matches(rows[0],LIST_ROW);if(rows.length<(marked?1:2)||rows.slice(0,3).some(row=>querySelector(
+row,`main, h1, ${TABLES}`)))return 0;const[first,last]=[rows[0],rows[rows.length-1]].map(row=>getBoundingClientRect(row));
+const strip=rows.length>1&&first.top===last.top&&first.height<60;return strip?0:weightOf(rows)*(marked?1:Math.min(1,rows.
+length/4))*(hasParts(rows[0])?1:.3)}function headerBeside(table,width){let depth=0;const frame=closest2(parentOf(table),
+each=>depth++<4&&querySelector(each,TABLES)!==table);const grid=frame&&gridOf(querySelector(frame,TABLES));return grid&&
+grid.head===grid.rows.length&&[0,1].includes(grid.rows[0].length-width)?grid.rows:[]}function weightOfTable(table){const canvas=closest(
+table,"canvas");const grid=!canvas&&isShown(table)&&gridOf(table);if(!grid&&!(canvas&&isShown(canvas)))return 0;const width=grid?
+grid.rows[0].length:0;const named2=!grid||width>1&&(grid.head>0||headerBeside(table,width).length>0);const weight=weightOf(
+[...querySelectorAll(table,TABLE_ROW)].slice(grid?grid.head:0));return named2?4*weight+500:2*weight}function mainList(roots){
+const isBeside=element=>roots.some(root=>root===document.body)&&closest(element,"nav, aside");const weighed=roots.flatMap(
+root=>[root,...queryAll(`*:not(td *, svg *, select, select *, tr, td, tbody)`,root)]).filter(each=>firstElementChild(each)||
+shadowRoot(each)).map(element=>{const table=matches(element,TABLES);const weight=table?weightOfTable(element):closest(element,
+TABLES)?0:weightOfList(element);return{element,weight:weight&&weight*(!liesInSitePart(element)?1:isBeside(element)?0:.02)}});
+const inLayout=roots.flatMap(root=>queryAll(`td :is(${TABLES})`,root));weighed.push(...inLayout.map(element=>({element,weight:weightOfTable(
+element)})));return weighed.filter(({weight})=>weight>0).sort((a,b)=>b.weight-a.weight)[0]??null}var COUNT=/^\(?\d[\d.,]*[k+]?\)?$/i;var NUMBERED=/^(?!(?:qty|quantity|count|total|sum|clicks?|ticks?|score|stock|page|step|\p{L}+ed)\b)(?:\p{L}+[ -]#?|#)\d[\w-]*\b/iu;
+function withoutCount(element,role2,name){if(!/\d/.test(name)||!/\p{L}{2}/u.test(name)||!/^(link|button|tab|menuitem|treeitem|checkbox|radio|option)$/.
+test(role2))return name;if(/ ?\(\d{1,3}\+?\)$/.test(name)&&role2!=="option")return name.replace(/ ?\(\d+\+?\)$/,"");const badge=[
+...querySelectorAll(element,"*")].slice(0,12).findLast(isCount);const count=textContent(badge)?.trim();if(count&&name.endsWith(
+count))return name.slice(0,-count.length).trim();return count&&name.startsWith(count)?name.slice(count.length).trim():name}
+function withoutValue(element,role2,name){const value=role2==="combobox"&&!matches(element,"input, select")?valueOf(element):
+"";const labelledByIt=value&&referredBy(element,"aria-labelledby").some(label=>contains(element,label));return labelledByIt&&
+name.endsWith(value)?name.slice(0,-value.length):name}var isCount=element=>COUNT.test(textContent(element)?.trim()??"")&&
+(isBadge(element,document.body)||/badge|count|pill|unread/i.test(getAttribute(element,"class")??""));function identityOf(element,role2,name,shown){
+const{form,type}=element;const destination=form&&type==="submit"?getAttribute(element,"formaction")??getAttribute(form,"\
+action")??"":destinationOf(element);const choice=matches(element,"button, [type=checkbox], [type=radio]")?attribute(element,
+"value").replace(/^(on|off|true|false)$/,""):"";const holding=shown?shown.holding:role2==="link"&&destination||role2==="\
+scroller"?null:holdingOf(element);const identity={role:role2,name:squash(steadyName(role2==="button"?name:withoutCount(element,
+role2,withoutValue(element,role2,name)))),destination,row:"",keys:`${keyAttributes(element)} ${choice}`,holding,distinct:false};
+const row=holderOf(element,holding)?.row;if(!holding||!row)return identity;const blocks=steadyText(row);const heading=holding.
+lone&&!FIELD_ROLES.has(role2)&&row!==document.body?querySelector(row,":scope > :is(h1, h2, h3, h4):first-child"):null;const numbered=blocks.
+slice(holding.lead,NUMBERED.test(name)?0:4).flatMap(text=>text.match(NUMBERED)??[]);const listed=holding.lone&&new Set(numbered.
+map(each=>each.replace(/\d.*/,""))).size<numbered.length-1;identity.row=[...new Set([...heading?steadyText(heading):[],...blocks.
+slice(0,holding.lead),...listed?[]:numbered])].join(" \xB7 ");if(holding.lone)return identity;const link=[...querySelectorAll(
+row,"a[href]")].find(each=>textContent(each)?.trim()&&destinationOf(each));identity.keys+=` ${keyAttributes(row)} ${link?
+destinationOf(link):""}`;identity.distinct=shown?.distinct??(keyAttributes(row)!==""||distinguishingLead(row)>0);return identity}
+var identityKey=({role:role2,name,destination,row,keys})=>[role2,name,destination,row,keys].join("\n");var DATES=/\b\d{4}-\d\d-\d\d\b|\b\d\d?[./]\d\d?[./]\d{2,4}\b|\b\p{Lu}\p{Ll}{2,8}\.? \d\d?(, \d{4})?\b|\b\d\d? \p{L}{3,9}\.? \d{4}\b|\b\d[\d.,]* ?[kMG]?B\b/gu;
+var COUNTS2=/\s*\(\d+\)|(?<=\p{L}) \d{1,3}(?= ·|$)| · \d{1,3}(?= ·|$)/gu;function isSameIdentity(element,was,now){if(identityKey(
+was)===identityKey(now))return true;const row=identityKey({...was,row:now.row})===identityKey(now)&&holderOf(element,was.
+holding)?.row;if(!row)return false;const column=[row,parentOf(row)].find(each=>each&&isColumn(each,row));const loose=matches(
+row,":hover")&&!column?DATES:column&&COUNTS2;const rest=text=>squash(text.replace(loose||"","").replace(/[·,]/g," "));if(!loose||
+rest(was.row)!==rest(now.row)||!/\p{L}/u.test(rest(now.row)))return false;return!neighboursOf(column||row).some(other=>rest(
+steadyText(other).join(" \xB7 ")).startsWith(rest(now.row)))}function isColumn(box,row){const[head,...body]=children(box);
+const{top:top2,height}=getBoundingClientRect(box);const abreast=neighboursOf(box).some(each=>getBoundingClientRect(each).
+top===top2);const lists2=[box,...body].some(each=>matches(each,"ul, ol")||rowsOfList(each).length>1);return head&&(box===
+row||head===row)&&(abreast&&height>150||lists2&&(abreast||matches(head,"h2, h3, h4, :has(h2, h3, h4)")))}var MOST_ENTRIES=2e4;var entries=new Map;var entryOf=new WeakMap;var entryByIdentity=new Map;var retired=new Map;var lastId=0;
+var justResolved=null;function sight(element){const style=styleOf(element);const plain2=()=>scrolls(element,style)?"scro\
+ller":matches(element,GROUPS)?"group":"text";const role2=isFrame(element)?"frame":roleOf(element,style)||plain2();return{
+element,role:role2,name:nameOf(element,role2)}}function identityNow(element,entry){const[marked,shown]=[markedRole(element),
+entry.identity.role];const role2=!marked||marked==="button"&&!entry.declared?entry.declared?"text":shown:marked;return identityOf(
+element,role2,nameOf(element,role2),entry.identity)}function retire(entry,now){const{role:role2,name,row,destination}=entry.
+identity;const problem={problem:"changed",was:{role:role2,name,row,destination},now};forget(entry);retired.set(entry.id,
+problem);if(retired.size>1e3)retired.delete(retired.keys().next().value);return problem}function forget(entry){entries.delete(
+entry.id);const key=identityKey(entry.identity);if(entryByIdentity.get(key)===entry)entryByIdentity.delete(key)}function bind(entry,element){
+entry.element=new WeakRef(element);entryOf.set(element,entry);entries.delete(entry.id);entries.set(entry.id,entry);entryByIdentity.
+set(identityKey(entry.identity),entry);if(entries.size>MOST_ENTRIES)forget(entries.values().next().value)}function register(sightings){
+lookAfresh();const distinct=new Map(sightings.map(each=>[each.element,each]));const seen=[...distinct.values()].map(({element,
+role:role2,name})=>{let entry=entryOf.get(element);if(entry&&(!entries.has(entry.id)||entry.element.deref()!==element))entry=
+void 0;if(entry){const now=identityOf(element,role2,name,entry.identity);if(isSameIdentity(element,entry.identity,now))return{
+element,entry,identity:entry.identity};retire(entry,now)}return{element,entry:void 0,identity:identityOf(element,role2,name)}});
+const twins=Map.groupBy(seen,({identity})=>identityKey(identity));const looksUnique=lookAlikeCounter();for(let{element,entry,
+identity}of seen){const key=identityKey(identity);const alone=twins.get(key)?.length===1;const unique=alone&&(identity.distinct||
+identity.role==="link"&&identity.destination!==""||looksUnique(element));const former=entryByIdentity.get(key);entry??=unique&&
+former?.unique&&!isConnected(former.element.deref())?former:void 0;entry??={id:++lastId,element:new WeakRef(element),identity,
+unique,declared:markedRole(element)===identity.role};entry.unique=unique;bind(entry,element)}return sightings.map(({element})=>entryOf.
+get(element).id)}function lookAlikeCounter(){const byTag=new Map;const looks=element=>`${hasMoreChildren(element,3)?"":textContent(
+element)} ${getAttribute(element,"aria-label")} ${matches(element,NATIVE_FIELDS)?attribute(element,"name")+attribute(element,
+"id")+placeholderOf(element)+(textContent(closest(parentElement(element),"label"))??""):""}`;return element=>{const tag=localName(
+element);if(!byTag.has(tag)){const all=withTag(tag);byTag.set(tag,all.length>3e3?new Map:Map.groupBy(all,looks))}const alike=byTag.
+get(tag)?.get(looks(element));return alike!==void 0&&!alike.some(other=>other!==element&&!contains(other,element)&&!contains(
+element,other)&&isShown(other))}}var idOf=element=>register([sight(element)])[0];var controlsFor=sightings=>register(sightings).
+map((id2,index)=>({id:id2,...describe(sightings[index].element,sightings[index].role,sightings[index].name)}));var controlFor=element=>controlsFor(
+[sight(element)])[0];function resolve(id2){if(justResolved?.id===id2)return justResolved.element;const entry=entries.get(
+id2);if(!entry)return retired.get(id2)??{problem:"gone"};lookAfresh();const key=identityKey(entry.identity);const element=entry.
+element.deref();if(element&&isConnected(element)){if(!isShown(element)&&!labelsOf(element).some(isShown))return element;
+const now=identityNow(element,entry);return isSameIdentity(element,entry.identity,now)?element:retire(entry,now)}const twins=entry.
+unique?named(entry.identity.name).filter(each=>identityKey(identityNow(each,entry))===key):[];if(twins.length!==1||entries.
+has(entryOf.get(twins[0])?.id??0))return{problem:"gone",was:entry.identity};bind(entry,twins[0]);return twins[0]}var onElement=action=>(id2,...args)=>{
+const element=resolve(id2);return element instanceof Element?action(element,...args):element};var afterInput=action=>(id2,...args)=>{
+const element=followed(id2);return element?action(element,...args):onElement(action)(id2,...args)};function notePlace(element){
+const path=[];for(let at=element,parent;parent=parentOf(at);at=parent)path.unshift(childrenOf(parent).filter(isElement).
+indexOf(at));const entry=entryOf.get(element);if(entry&&isShown(element))entry.place={path,box:getBoundingClientRect(element)}}
+function followed(id2){const entry=entries.get(id2);const element=entry?.element.deref();if(!entry?.place||isConnected(element))
+return isConnected(element)?element:void 0;let heir=document.documentElement;for(const index of entry.place.path)heir=heir&&
+childrenOf(heir).filter(isElement)[index];if(!heir||entries.has(entryOf.get(heir)?.id??0)||element&&localName(heir)!==localName(
+element))return void 0;lookAfresh();const now=identityNow(heir,entry);const{name,row}=entry.identity;if(identityKey({...now,
+...hasCaret(heir)&&{name},...isTextInput(heir)&&{row}})!==identityKey(entry.identity))return void 0;entry.redrawn=true;bind(
+entry,heir);return heir}var elementOf=onElement(element=>element);var describeElement=onElement(controlFor);var retireAll=()=>void[
+...entries.values()].forEach(forget);var describeFrame=index=>controlFor(frameAt(index));function whileResolved(id2,element,action){
+justResolved={id:id2,element};try{return action()}finally{justResolved=null}}var aspectsOf=(id2,element,names)=>whileResolved(
+id2,element,()=>Object.fromEntries(names.map(name=>[name,surefoot[name](id2)])));var withName=name=>document.getElementsByTagName(name)[0];function awaitsSemantics(){const placeholder=withName("flt-sem\
 antics-placeholder");if(placeholder&&!withName("flt-semantics"))dispatchEvent(placeholder,new MouseEvent("click",{bubbles:true}));
 return Boolean(withName("flt-glass-pane"))&&!withName("flt-semantics")}var hasSemantics=()=>Boolean(withName("flt-semant\
 ics"));var isOnlyAGroup=(hit,target)=>matches(hit,"flt-semantics:not([role], [aria-label], [flt-tappable])")&&closest(target,
@@ -680,25 +1043,39 @@ Element)lastPress={x:event.clientX,y:event.clientY,target:new WeakRef(target)}},
 band,within}){const root=within===null?document.documentElement:resolve(within);if(!(root instanceof Element))return root??
 {lines:[],complete:true,title:"",screen:1,screens:1};awaitsSemantics();const{modal,backdrop,always,groups}=surveyLayers();
 const scope2=within===null?root:regionAround(root);const layered=within===null?{backdrop}:{};const vast=within===null&&document.
-getElementsByTagName("*").length>limit/2&&screenOf(pageScroller()).screens>limit/500;let scan=whole&&!(vast&&!modal)?new Scan(
-scope2,{limit,...layered}):null;const complete=scan!==null&&!scan.overflowed;if(!scan||!complete&&(within===null||shareOfViewport(
-scope2)>0)){scan=new Scan(scope2,{limit:3*limit,window:intersect(viewportBox(),band??EVERYWHERE),always,...layered})}const front=withNewLayersFirst(
-scan.lines.filter(line=>!line.behind),within===null&&limit>NARROWEST);const lines=modal&&within===null?front:[...front,...scan.
-lines.filter(line=>line.behind)];return{lines:exportLines(lines),complete,size:scan.size,title:clip(document.title,120),
-...screenOf(pageScroller()),modal:modal&&within===null?clip(accessibleName(modal,"frame"),80):null,outline:complete||modal?
-null:outlineOf(scope2,groups),canvas:hasSemantics()?0:Math.max(0,...withTag("canvas").slice(0,20).map(shareOfViewport)),
-wall:wallOf(),tooWide:within===null&&excessWidth()?[clientWidth(root)+excessWidth(),clientWidth(root)]:[],suspects:suspectedHosts.
-length}}function withNewLayersFirst(lines,whole){const controlsIn=some=>some.flatMap(line=>line.parts.filter(isSeen)).map(
-({element})=>element);const all=controlsIn(lines);if(!whole)return lines;const compared=all.some(each=>lastShown.has(each));
-for(const[layer,own]of Map.groupBy(lines,line=>line.layer)){const controls2=controlsIn(own);const fresh=controls2.length>
-0&&(compared?!controls2.some(each=>lastShown.has(each)):isAtLastPress(layer));if(layer&&fresh&&shareOfViewport(layer)<.6&&
-!isRowOfAList(layer)&&isOnTop(layer))raisedLayers.add(layer)}lastShown=new WeakSet(all);const raised=line=>line.layer!==
-null&&raisedLayers.has(line.layer);return[...lines.filter(raised).map(line=>({...line,aside:false})),...lines.filter(line=>!raised(
-line))]}function isAtLastPress(layer){const pressed2=lastPress?.target.deref();if(!layer||!lastPress||!pressed2||contains2(
-layer,pressed2))return false;const{x,y}=lastPress;return overlaps(getBoundingClientRect(layer),{left:x-NEAR,right:x+NEAR,
-top:y-NEAR,bottom:y+NEAR})}function isRowOfAList(layer){const neighbour=previousElementSibling(layer)??nextElementSibling(
-layer);const alike=neighbour&&classList(neighbour)[0]===classList(layer)[0]&&isShown(neighbour)&&floats(neighbour);return alike||
-matches(layer,"tr, li, [role=row], [role=gridcell]")}function outlineOf(scope2,groups){const inScope=selector=>scope2===
+getElementsByTagName("*").length>limit/2&&screenOf(pageScroller()).screens>limit/500;const wordy=within===null&&!backdrop&&
+!vast&&squash(innerText(document.body)).length>1.5*limit;let scan=whole&&!wordy&&!(vast&&!modal)?new Scan(scope2,{limit,
+...layered}):null;const complete=scan!==null&&!scan.overflowed;if(!scan||!complete&&(within===null||shareOfViewport(scope2)>
+0)){scan=new Scan(scope2,{limit:3*limit,window:intersect(viewportBox(),band??EVERYWHERE),always,...layered})}const front=withNewLayersFirst(
+scan.lines.filter(line=>!line.behind),within===null&&limit>NARROWEST);const all=modal&&within===null?front:[...front,...scan.
+lines.filter(line=>line.behind)];const lines=all.map(line=>withoutNeedless(line,complete)).filter(({parts})=>parts.length);
+return{lines:exportLines(lines),complete,size:scan.size,title:clip(document.title,120),...screenOf(pageScroller()),modal:modal&&
+within===null?clip(accessibleName(modal,"frame"),80):null,outline:complete||modal?null:outlineOf(scope2,groups),canvas:hasSemantics()?
+0:Math.max(0,...withTag("canvas").slice(0,20).map(shareOfViewport)),wall:wallOf(),tooWide:within===null&&excessWidth()?[
+clientWidth(root)+excessWidth(),clientWidth(root)]:[],suspects:suspectedHosts.length}}function withoutNeedless(line,complete){
+const controls2=line.parts.filter(isSeen);const echoes=(one,other)=>one.name===other.name&&one.role==="button"&&!markedRole(
+one.element)&&(other.role==="button"&&!markedRole(other.element)?contains2(other.element,one.element):contains2(one.element,
+other.element)&&(!CHECKABLE_ROLES.has(other.role)||piecesOf(one.element,true).length<2));const isNeedless=each=>each.role===
+"scroller"?!hidesSomething(each.element,complete):controls2.some(other=>other!==each&&echoes(each,other));return{...line,
+parts:line.parts.filter(part=>!isSeen(part)||!isNeedless(part))}}function hidesSomething(scroller,complete){const{screens,
+sideways}=screenOf(scroller);const isPane=clientHeight(scroller)>.6*innerHeight;if(sideways)return scrollWidth(scroller)>
+clientWidth(scroller)+40&&!(complete&&isPane);const box=getBoundingClientRect(scroller);const[start,end2]=[box.top-scrollTop(
+scroller),box.top-scrollTop(scroller)+scrollHeight(scroller)];const all=getElementsByTagName(scroller,"*");const ends=[...Array.
+prototype.slice.call(all,0,60),...Array.prototype.slice.call(all,-60)];const leaves=ends.filter(each=>!firstElementChild(
+each)&&(textContent(each)?.trim()||matches(each,CONTROLS)));const drawn2=leaves.map(each=>matches(each,CONTROLS)?getBoundingClientRect(
+each):contentRange(each).getBoundingClientRect()).filter(({height})=>height);const[top2,bottom]=[Math.min(...drawn2.map(
+each=>each.top)),Math.max(...drawn2.map(each=>each.bottom))];const isVirtual2=!drawn2.length||Math.max(top2-start,end2-bottom)>
+box.height/2;return screens>1&&(isVirtual2||!(complete&&isPane)&&(top2<box.top||bottom>box.bottom))}function withNewLayersFirst(lines,whole){
+const controlsIn=some=>some.flatMap(line=>line.parts.filter(isSeen)).map(({element})=>element);const all=controlsIn(lines);
+if(!whole)return lines;const compared=all.some(each=>lastShown.has(each));for(const[layer,own]of Map.groupBy(lines,line=>line.
+layer)){const controls2=controlsIn(own);const fresh=controls2.length>0&&(compared?!controls2.some(each=>lastShown.has(each)):
+isAtLastPress(layer));if(layer&&fresh&&shareOfViewport(layer)<.6&&!isRowOfAList(layer)&&isOnTop(layer))raisedLayers.add(
+layer)}lastShown=new WeakSet(all);const raised=line=>line.layer!==null&&raisedLayers.has(line.layer);return[...lines.filter(
+raised).map(line=>({...line,aside:false})),...lines.filter(line=>!raised(line))]}function isAtLastPress(layer){const pressed2=lastPress?.
+target.deref();if(!layer||!lastPress||!pressed2||contains2(layer,pressed2))return false;const{x,y}=lastPress;return overlaps(
+getBoundingClientRect(layer),{left:x-NEAR,right:x+NEAR,top:y-NEAR,bottom:y+NEAR})}function isRowOfAList(layer){const neighbour=previousElementSibling(
+layer)??nextElementSibling(layer);const alike=neighbour&&classList(neighbour)[0]===classList(layer)[0]&&isShown(neighbour)&&
+floats(neighbour);return alike||matches(layer,"tr, li, [role=row], [role=gridcell]")}function outlineOf(scope2,groups){const inScope=selector=>scope2===
 document.documentElement?queryKnown(selector):[...querySelectorAll(scope2,selector)];const sideOf=element=>{const{top:top2,
 bottom,height}=getBoundingClientRect(element);return!height?"hidden":bottom<=0?"above":top2>=innerHeight?"below":"shown"};
 const controls2=scope2===document.documentElement?groups.flat():inScope(CONTROLS);const stride=Math.ceil(controls2.length/
@@ -710,9 +1087,9 @@ all,sectionOf);const isHeaded=control=>closest2(control,each=>{const[heading]=se
 heading,control)&Node.DOCUMENT_POSITION_FOLLOWING});return{controls:(sample[side]?.length??0)*stride,unheaded:(sample[side]?.
 filter(control=>!isHeaded(control)).length??0)*stride,estimated:stride>1,headings:nearest.map(heading=>clip(squash(visibleText(
 heading,60)),40)).filter(Boolean),more:chosen.length-nearest.length}};return{above:summary("above"),below:{...summary("b\
-elow"),fields:restOfForm(sideOf)}}}function restOfForm(sideOf){const partsOf=form=>[...querySelectorAll(form,`${NATIVE_FIELDS}\
+elow"),fields:restOfForm(sideOf)}}}function restOfForm(sideOf){const partsOf2=form=>[...querySelectorAll(form,`${NATIVE_FIELDS}\
 , button`)].slice(0,200).filter(each=>!closest(each,"tr"));const forms=withTag("form").slice(0,10).map(form=>Object.groupBy(
-partsOf(form),sideOf));const rest=forms.find(({shown=[]})=>shown.length>1)?.below??[];const names=rest.filter(isOffered).
+partsOf2(form),sideOf));const rest=forms.find(({shown=[]})=>shown.length>1)?.below??[];const names=rest.filter(isOffered).
 slice(0,MOST_FORM_NAMES).map(each=>nameOf(each,markedRole(each)));return[...new Set(names.filter(Boolean))]}function sectionOf(heading){
 const height=getBoundingClientRect(heading).height;return closest2(heading,each=>getBoundingClientRect(each).height>1.5*
 height+12)??heading}function exportLines(lines){const seen=lines.flatMap(line=>line.parts.filter(isSeen));const controls2=new Map(
@@ -743,8 +1120,9 @@ filter(isSeen);if(text.replaceAll(" ","").includes(this.words.join(""))){if(cont
 return 0;if(line.kind!=="text"&&fold(text.split("|")[0])===this.text)return 1;return this.whole.test(text)?2:3}return this.
 words.every(word=>text.includes(word)||controls2.some(({role:role2})=>role2===word))?4:Infinity}};function find(given,within,most,alarms){
 const scope2=within===null?document.documentElement:resolve(within);if(!(scope2 instanceof Element))return scope2??{matches:given.
-map(()=>[]),total:0,frames:[]};const phrases=given.map(text=>new Phrase(text));const{lines}=scanFor(phrases.map(({written})=>written.
-join(" ")),within===null?scope2:regionAround(scope2));const texts=lines.map(line=>line.parts.map(part=>fold(wordsOf2(part))));
+map(()=>[]),total:0,frames:[]};const phrases=given.map(text=>new Phrase(text));const{modal,backdrop}=within===null?surveyLayers():
+{};const scan=scanFor(phrases.map(({written})=>written.join(" ")),within===null?scope2:regionAround(scope2),modal&&backdrop);
+const lines=scan.lines.filter(({behind})=>!behind);const texts=lines.map(line=>line.parts.map(part=>fold(wordsOf2(part))));
 const headings=queryKnown("h1, h2, h3, h4");const matched=new Set;let cut=0;const matches2=phrases.map(phrase=>{const ranked=lines.
 map((line,index)=>({line,next:lines[index+1],rank:phrase.rank(line,texts[index])})).filter(({rank})=>rank<Infinity);for(const{
 line}of ranked)matched.add(line);const best=ranked.sort((a,b)=>a.rank-b.rank).slice(0,most);const listed=new Set(best.flatMap(
@@ -766,157 +1144,155 @@ MATCH_CONTEXT];let end2=-1;const parts=line.parts.flatMap((part,index)=>{const s
 if(end2<=from||start>=to)return line.kind==="row"&&isSeen(part)?[part]:[];return[typeof part==="string"?(start<from?"\u2026":
 "")+part.slice(Math.max(0,from-start),to-start)+(end2>to?"\u2026":""):part]});return{...line,parts}}var alarmLines=()=>alarmElements().
 flatMap(each=>new Scan(each,{limit:2*LONGEST_NOTICE}).lines).filter(line=>line.parts.every(part=>typeof part==="string"||
-isSeen(part)));var TABLES="table, [role=table], [role=grid], [role=treegrid]";var TABLE_ROW="tr, [role=row]";var LIST_ROW="li, article,\
- [role=listitem], [role=article], [role=option], [role=treeitem]";var NEIGHBOURS2=8;var WEIGHT_OF_A_ROW=150;var isTableRow=element=>matches(
-element,TABLE_ROW)&&!querySelector(element,"table, h1, h2, h3, iframe");var cellsOfRow=row=>isTableRow(row)?[...querySelectorAll(
-row,CELLS)].filter(cell=>closest(cell,TABLE_ROW)===row):[];function hasParts(element){let parts=0;walk(element,node=>{if(isText(
-node))parts+=Number(node.data.trim()!=="");if(!isElement(node)||UNSPOKEN.has(localName(node)))return false;parts+=Number(
-node!==element&&matches(node,CONTROLS)&&!textContent(node)?.trim())},()=>parts>1);return parts>1}var lookOf=element=>element?
-`${localName(element)}.${(classList(element)[0]??"").replace(/odd|even|\d+/g,"")}`:"";var shapeOfRow=element=>matches(element,
-LIST_ROW)?localName(element):`${lookOf(element)} ${lookOf(firstElementChild(element))}`;function likeOf(element){const found=[];
-for(const step of[previousElementSibling,nextElementSibling])for(let at=step(element),count=0;at&&count<NEIGHBOURS2;at=step(
-at),count++)if(shapeOfRow(at)===shapeOfRow(element)&&isShown(at)&&hasParts(at))found.push(at);return found}var isListRow=element=>(matches(
-element,LIST_ROW)||likeOf(element).length>0)&&hasParts(element)&&!querySelector(element,`main, h1, ${TABLES}`);var rowAround=element=>closest2(
-element,isTableRow)??closest2(element,isListRow);function partsOfRow(row){const index=getAttribute(row,"aria-rowindex");
-const table=index&&closest(row,TABLES);return table?[...querySelectorAll(table,`[aria-rowindex="${CSS.escape(index)}"]:i\
-s(${TABLE_ROW})`)]:[row]}var elementsIn=parent=>childrenOf(parent).filter(isElement);function rowsOfList(parent){const spoken=elementsIn(
-parent).filter(each=>!UNSPOKEN.has(localName(each))&&textContent(each)?.trim());const[largest=[]]=[...Map.groupBy(spoken,
-shapeOfRow).values()].sort((a,b)=>b.length-a.length);return largest.filter(isShown)}var weightOf=rows=>rows.reduce((sum,row)=>sum+
-Math.min(textContent(row)?.replace(/\s+/g,"").length??0,WEIGHT_OF_A_ROW),0);function weightOfList(parent){const rows=rowsOfList(
-parent);const marked=rows.length>0&&matches(rows[0],LIST_ROW);if(rows.length<(marked?1:2)||rows.slice(0,3).some(row=>querySelector(
-row,`main, h1, ${TABLES}`)))return 0;const[first,last]=[rows[0],rows[rows.length-1]].map(row=>getBoundingClientRect(row));
-const strip=rows.length>1&&first.top===last.top&&first.height<60;return strip?0:weightOf(rows)*(marked?1:Math.min(1,rows.
-length/4))*(hasParts(rows[0])?1:.3)}function headerBeside(table,width){let depth=0;const frame=closest2(parentOf(table),
-each=>depth++<4&&querySelector(each,TABLES)!==table);const grid=frame&&gridOf(querySelector(frame,TABLES));return grid&&
-grid.head===grid.rows.length&&[0,1].includes(grid.rows[0].length-width)?grid.rows:[]}function weightOfTable(table){const canvas=closest(
-table,"canvas");const grid=!canvas&&isShown(table)&&gridOf(table);if(!grid&&!(canvas&&isShown(canvas)))return 0;const width=grid?
-grid.rows[0].length:0;const named2=!grid||width>1&&(grid.head>0||headerBeside(table,width).length>0);const weight=weightOf(
-[...querySelectorAll(table,TABLE_ROW)].slice(grid?grid.head:0));return named2?4*weight+500:2*weight}function mainList(roots){
-const weighed=roots.flatMap(root=>[root,...queryAll(`*:not(td *, svg *, select, select *, tr, td, tbody)`,root)]).filter(
-each=>firstElementChild(each)||shadowRoot(each)).map(element=>{const table=matches(element,TABLES);const weight=table?weightOfTable(
-element):closest(element,TABLES)?0:weightOfList(element);return{element,weight:weight&&weight*(liesInSitePart(element)?.02:
-1)}});const inLayout=roots.flatMap(root=>queryAll(`td :is(${TABLES})`,root));weighed.push(...inLayout.map(element=>({element,
-weight:weightOfTable(element)})));return weighed.filter(({weight})=>weight>0).sort((a,b)=>b.weight-a.weight)[0]??null}var LONGEST_CELL=2e4;var isUnseen=(element,style)=>style.position==="absolute"&&clientWidth(element)<=1||isIconFont(style);
-function cellText(cell){const fields=[...querySelectorAll(cell,`${NATIVE_FIELDS}, [aria-checked]`)].filter(each=>isShown(
-each)&&!matches(each,"[type=button], [type=submit], [type=image]")).map(each=>isMasked(each)?"":checkedState(each)===true?
-"checked":checkedState(each)===null&&valueOf(each));const text=[visibleText(cell,LONGEST_CELL,true,isUnseen),...new Set(
-fields)].filter(Boolean).join(" ");const picture=!text&&querySelector(cell,"img[alt], [role=img][aria-label]");return picture?
-attribute(picture,"alt")||attribute(picture,"aria-label"):text.split("\n").map(squash).join("\n")}function columnNames(titles2){
-const taken=new Set;return titles2.map((title,index)=>{const plain2=squash(title.replace(/[▲▼△▽▴▾↑↓↕⇅]/g,
-""))||`column ${index+1}`;const name=taken.has(plain2)?`${plain2} ${index+1}`:plain2;taken.add(name);return name})}var rowOf=(row,columns,cells)=>({
-row,cells:()=>new Map(columns.map((name,x)=>[name,cells[x]])),record:()=>Object.fromEntries(columns.map((name,x)=>[name,
-cells[x]?cellText(cells[x]):""]))});function titleIn(cell){const[text,sorter]=[cellText(cell),querySelector(cell,"a, but\
-ton")];const own=sorter?cellText(sorter):"";const counts=own&&text.startsWith(own)&&/\d+\s*[-–]\s*\d+\D+\d/.test(text.
-slice(own.length));return counts?own:text.replace(/^checked$/,"")}function rowsOfTable(table){const grid=gridOf(table);if(!grid)
-return[];const width=Math.max(...grid.rows.map(cells=>cells.length));const head=grid.head?grid.rows.slice(0,grid.head):headerBeside(
-table,width);const titleAt=x=>[...new Set(head.map(cells=>cells[x]))].flatMap(cell=>cell&&titleIn(cell)||[]);const columns=columnNames(
-Array.from({length:width},(_,x)=>titleAt(x).join(" / ")));return grid.rows.slice(grid.head).flatMap(cells=>{const row=closest2(
-cells.at(-1)??null,isGridRow);const band=width>1&&new Set(cells.filter(cell=>cell&&textContent(cell)?.trim())).size<=1&&
-new Set(cells).size<width-Number(width>2);return row&&!band&&localName(parentElement(row))!=="tfoot"?rowOf(row,columns,cells):
-[]})}function rowsOnCanvas(canvas){const all=canvasRows(canvas);const columns=columnNames(all[0].head?all[0].cells:all[0].
-cells.map(()=>""));return all.filter(({head})=>!head).map(({row,cells})=>({row,cells:()=>new Map,record:()=>Object.fromEntries(
-columns.map((name,x)=>[name,cells[x]??""]))}))}var boxesOf=row=>childElementCount(row)===1?boxesOf(firstElementChild(row)):
-[...children(row)];function headerOver([first]){const lefts=row=>boxesOf(row).map(box=>Math.round(getBoundingClientRect(
-box).left/20));const heads=each=>/head/i.test(getAttribute(each,"class")??"")||boxesOf(each).every(box=>Number(getComputedStyle(
-box).fontWeight)>500);const near=[first];for(let at=first;at&&near.length<5;at=parentOf(at))near.push(previousElementSibling(
-at)??first);return near.find(each=>new Set(lefts(each)).size>1&&`${lefts(each)}`===`${lefts(first)}`&&heads(each))}var cardOf=row=>({
-row,cells:()=>new Map,record(){const pictured=[...querySelectorAll(row,"a[href]:has(img)")].filter(each=>isShown(each)&&
-!visibleText(each,10));const said=cellText(row).split("\n");const lines=[...said,...pictured.map(each=>nameOf(each,"link")).
-filter(name=>!said.includes(name))];const links=[...querySelectorAll(row,"a[href]")].filter(each=>destinationOf(each)&&cellText(
-each));const lead=querySelector(row,"h2, h3, h4, h5, h6, [role=heading]")??links[0];const link=links.find(each=>contains(
-lead,each)||contains(each,lead))??links[0];const url=link instanceof HTMLAnchorElement?link.href:"";return{title:squash(
-lead?cellText(lead):lines[0]),text:lines.join(" | "),url}}});var rowsByList=forThisPass(()=>new Map);function rowsIn(list2){
-if(!rowsByList().has(list2))rowsByList().set(list2,readRows(list2));return rowsByList().get(list2)??[]}function readRows(list2){
-const canvas=closest(list2,"canvas");if(matches(list2,TABLES))return canvas?rowsOnCanvas(canvas):rowsOfTable(list2);const rows=rowsOfList(
-list2);const header=rows.length>0&&headerOver(rows);if(!header)return rows.map(cardOf);const columns=columnNames(boxesOf(
-header).map(cellText));return rows.filter(row=>row!==header).map(row=>rowOf(row,columns,boxesOf(row)))}function withColumns(parts){
+isSeen(part)));var LOOK="drawn as";var LONGEST_CELL=2e4;var isUnseen=(element,style)=>style.opacity==="0"&&!matches(element,`${CELLS}, \
+li`)&&!element.getAnimations().length||(style.position==="absolute"||style.overflowX==="hidden"&&style.display==="inline\
+-block")&&clientWidth(element)<=1||isIconWord(element);function cellText(cell){const drawn2=[...querySelectorAll(cell,"d\
+iv, span, button")].slice(0,12).filter(drawnToggle).slice(0,1);const fields=[...querySelectorAll(cell,`${NATIVE_FIELDS},\
+ [aria-checked]`),...drawn2].filter(each=>isShown(each)&&!matches(each,"[type=button]:not(button), [type=submit]:not(but\
+ton), [type=image]"));const held3=fields.map(each=>{const checked=checkedState(each);return isMasked(each)?"":checked===
+null?valueOf(each):checked===true?"checked":checked});const words=visibleText(cell,LONGEST_CELL,true,(each,style)=>isUnseen(
+each,style)||drawn2.includes(each));const text=[words,...new Set(held3)].filter(Boolean).join(" ");return text||fields.length?
+text.split("\n").map(squash).join("\n"):pictureIn(cell)}function columnNames(titles2){const taken=new Set;return titles2.
+map((title,index)=>{const plain2=squash(title.replace(/[▲▼△▽▴▾↑↓↕⇅]/g,""))||`column ${index+1}`;const name=taken.
+has(plain2)?`${plain2} ${index+1}`:plain2;taken.add(name);return name})}var rowOf=(row,columns,cells)=>({row,cells:()=>new Map(
+columns.map((name,x)=>[name,cells[x]])),record:()=>Object.fromEntries(columns.map((name,x)=>[name,cells[x]?cellText(cells[x]):
+""]))});function titleIn(cell){const[text,sorter]=[cellText(cell),querySelector(cell,"a, button")];const own=sorter?cellText(
+sorter):"";const counts=own&&text.startsWith(own)&&/\d+\s*[-–]\s*\d+\D+\d/.test(text.slice(own.length));return counts?
+own:text.replace(/^checked$/,"")}function rowsOfTable(table){const grid=gridOf(table);if(!grid)return[];const width=Math.
+max(...grid.rows.map(cells=>cells.length));const head=grid.head?grid.rows.slice(0,grid.head):headerBeside(table,width);const titleAt=x=>[
+...new Set(head.map(cells=>cells[x]))].flatMap(cell=>cell&&titleIn(cell)||[]);const columns=columnNames(Array.from({length:width},
+(_,x)=>titleAt(x).join(" / ")));return grid.rows.slice(grid.head).flatMap(cells=>{const row=closest2(cells.at(-1)??null,
+isGridRow);const band=width>1&&new Set(cells.filter(cell=>cell&&textContent(cell)?.trim())).size<=1&&new Set(cells).size<
+width-Number(width>2);return row&&!band&&localName(parentElement(row))!=="tfoot"?rowOf(row,columns,cells):[]})}function rowsOnCanvas(canvas){
+const all=canvasRows(canvas);const columns=columnNames(all[0].head?all[0].cells:all[0].cells.map(()=>""));return all.filter(
+({head})=>!head).map(({row,cells})=>({row,cells:()=>new Map,record:()=>Object.fromEntries(columns.map((name,x)=>[name,cells[x]??
+""]))}))}var boxesOf=row=>childElementCount(row)===1?boxesOf(firstElementChild(row)):[...children(row)];function headerOver([
+first]){const lefts=row=>boxesOf(row).map(box=>Math.round(getBoundingClientRect(box).left/20));const heads=each=>/head/i.
+test(getAttribute(each,"class")??"")||boxesOf(each).every(box=>Number(styleOf(box).fontWeight)>500);const near=[first];for(let at=first;at&&
+near.length<5;at=parentOf(at))near.push(previousElementSibling(at)??first);return near.find(each=>new Set(lefts(each)).size>
+1&&`${lefts(each)}`===`${lefts(first)}`&&heads(each))}var cardOf=row=>({row,cells:()=>new Map,record(){const pictured=[...querySelectorAll(
+row,"a[href]:has(img)")].filter(each=>isShown(each)&&!visibleText(each,10));const said=cellText(row).split("\n");const lines=[
+...said,...pictured.map(each=>nameOf(each,"link")).filter(name=>!said.includes(name))];const links=[...querySelectorAll(
+row,"a[href]")].filter(each=>destinationOf(each)&&visibleText(each,10));const lead=querySelector(row,"h2, h3, h4, h5, h6\
+, [role=heading]")??links[0];const link=links.find(each=>contains(lead,each)||contains(each,lead))??links[0];const url=link instanceof
+HTMLAnchorElement?link.href:"";return{title:squash(lead?cellText(lead):lines.find(line=>line.includes(titleOf(row)?.text??
+""))??lines[0]),text:lines.join(" | "),url}}});var rowsByList=forThisPass(()=>new Map);function rowsIn(list2){if(!rowsByList().
+has(list2))rowsByList().set(list2,readRows(list2));return rowsByList().get(list2)??[]}function readRows(list2){const canvas=closest(
+list2,"canvas");if(matches(list2,TABLES))return canvas?rowsOnCanvas(canvas):rowsOfTable(list2);const rows=rowsOfList(list2);
+const header=rows.length>0&&headerOver(rows);if(!header)return rows.map(cardOf);const columns=columnNames(boxesOf(header).
+map(cellText));return rows.filter(row=>row!==header).map(row=>rowOf(row,columns,boxesOf(row)))}function withColumns(parts){
 const list2=isTableRow(parts[0])?closest2(parts[0],each=>matches(each,TABLES)):parentOf(parts[0]);return(list2&&rowsIn(list2).
 find(({row})=>parts.includes(row)))??cardOf(parts[0])}var SLIDERS="[role=slider], input[type=range]";var ITEMS="[type=radio], [type=checkbox], [role=radio], [role=checkbox], \
-[role=option], [role=tab], [role=treeitem], [role^=menuitem], [aria-pressed]";var DATE_PARTS=Object.entries({period:/period|meridiem|am\/pm/i,
-year:/year|^y+$|jahr|année|año/i,month:/month|monat|mois|mes\b/i,hour:/hour|stunde|heure|hora/i,minute:/minut/i,second:/second|sekunde|segundo/i,
-day:/day|\btag\b|jour|día/i});function controlBehind(element,wanted){if(wanted(element))return element;const usable=each=>wanted(
+[role=option], [role=tab], [role=treeitem], [role^=menuitem], [aria-pressed]";var DATE_PARTS=Object.entries({period:/period|meridiem|am\/pm|^(aa|[ap]m)$/i,
+year:/year|^y+$|jahr|année|año/i,month:/month|monat|mois|mes\b/i,hour:/hour|^hh$|stunde|heure|hora/i,minute:/minut/i,second:/second|sekunde|segundo/i,
+day:/day|^dd$|\btag\b|jour|día/i});function controlBehind(element,wanted){if(wanted(element))return element;const usable=each=>wanted(
 each)&&(isOffered(each)||matches(each,"[type=file], [type=checkbox], [type=radio]"));const control=labelledControl(element);
-if(control&&usable(control))return control;const inner=queryAll(CONTROLS,(control&&parentOf(control))??element).filter(usable);
-return oneOf(inner)??closest2(element,wanted)??(markedRole(element)?null:captioned(element,usable))}function oneOf(controls2){
-const[first]=controls2;if(controls2.length<2)return first??null;const parts=[...sectionsOf(first),...thumbsOf(first)];if(controls2.
-every(each=>parts.includes(each)))return first;const box=controls2.find(each=>markedRole(each)==="spinbutton");const slider=controls2.
-find(each=>markedRole(each)==="slider");return controls2.length===2&&box&&slider&&valueOf(box)===valueOf(slider)?box:null}
-function captioned(caption,usable){for(let at=caption,levels=0,parent;levels<3&&(parent=parentOf(at));at=parent){if(querySelector(
-at,CONTROLS))return null;levels+=Number(childElementCount(parent)>1);for(let next=nextElementSibling(at);next;next=nextElementSibling(
-next)){const fields=[next,...queryAll(`${CONTROLS}, ${GROUPS}`,next)].filter(usable);if(fields.length)return oneOf(fields.
-filter(each=>!fields.some(other=>other!==each&&contains2(other,each))));if(/\p{L}{3}/u.test(visibleText(next,100))&&!matches(
-next,"small, [class*=hint], [class*=help], [class*=desc]"))return null}}return null}var takesText=element=>isTextInput(element)||
-isEditable(element)||localName(element)==="select"||/^(slider|spinbutton|textbox|combobox)$/.test(markedRole(element));var isGroup=element=>!(element instanceof
-HTMLSelectElement)&&matches(element,GROUPS)&&!matches(element,"[aria-haspopup][aria-expanded]")&&querySelector(element,ITEMS)!==
-null&&!querySelector(element,"[role=combobox], [aria-haspopup=listbox], select");function sectionsOf(field){const selector=matches(
-field,"input[maxlength='1']")?"input[maxlength='1']":matches(field,"[role=spinbutton][contenteditable]")?"[role=spinbutt\
-on]":"";const group=selector&&closest2(parentOf(field),each=>querySelectorAll(each,selector).length>1);const all=group?[
-...querySelectorAll(group,selector)].filter(isShown):[];return all.slice(all.indexOf(field))}function partOf(section){const own=[
-attribute(section,"data-type"),attribute(section,"aria-label").split(",")[0]].find(Boolean)??"";return dateParts().get(own.
-trim().toLowerCase())??DATE_PARTS.find(([,pattern])=>pattern.test(own))?.[0]??""}function thumbsOf(slider){if(!matches(slider,
-SLIDERS))return[];const handles=queryAll("[tabindex='0']",slider);if(handles.length===2)return handles;let depth=0;const track=closest2(
-parentOf(slider),each=>depth++<4&&querySelectorAll(each,SLIDERS).length>1);const thumbs=track?[...querySelectorAll(track,
-SLIDERS)].filter(isShown):[];const[one,other]=thumbs.map(each=>centreOf(getBoundingClientRect(each)));return thumbs.length===
-2&&Math.abs(one.y-other.y)<12?thumbs:[]}function kindOf(element){const type=element instanceof HTMLInputElement?element.
-type:"";const hidden2=localName(element)==="textarea"&&(clientWidth(element)<4||clientHeight(element)<4||isFaded(element)||
-matches(element,".inputarea"));if(sectionsOf(element).length>1||matches(element,"[role=spinbutton][contenteditable]"))return"\
-sections";if(markedRole(element)==="slider")return"slider";if(/^(date|time|month|week|datetime-local|color)$/.test(type))
-return"native";if(isEditable(element)||hidden2)return"editor";if(isTextInput(element))return"text";if(declaredRole(element)===
-"spinbutton")return"slider";return isGroup(element)?"group":"choice"}function factsOf(target,element){if(!element)return{
-kind:"none"};const kind=kindOf(element);const thumbs=thumbsOf(element);const sections=kind==="sections"?sectionsOf(element):
-[];return{kind,type:element instanceof HTMLInputElement?element.type:"",control:element===target?null:controlFor(element),
-sections:(kind==="sections"&&!sections.length?[element]:sections).map(each=>({id:idOf(each),part:partOf(each)})),thumbs:thumbs.
-map(idOf),namesakes:new Set(thumbs.map(each=>nameOf(each,"slider"))).size===1,single:kind==="group"&&!querySelector(element,
-"[type=checkbox], [role$=checkbox], [aria-pressed], [role=menuitem]")&&aria(element,"multiselectable")!=="true",listed:element instanceof
-HTMLInputElement&&element.list&&[...element.list.options].map(each=>[each.value,each.label]),numeric:markedRole(element)===
-"spinbutton"||matches(element,"[inputmode=decimal], [aria-roledescription*=number i]"),suggests:matches(element,"[role=c\
-ombobox], [role=listbox], [aria-autocomplete=list], [aria-autocomplete=both], [aria-haspopup=listbox]")&&!matches(element,
-"[type=search], textarea"),masked:isMasked(element),filled:isTextInput(element)?element.value!=="":Boolean(valueOf(element)),
-readonly:hasAttribute(element,"readonly")||getAttribute(element,"aria-readonly")==="true",hearsKeys:listensFor(element,"\
-key"),nativeSelect:localName(element)==="select"}}var fieldBehind=caption=>controlBehind(caption,each=>takesText(each)||
-isGroup(each)||matches(each,"[type=file], [aria-haspopup=listbox]"));var fieldFacts=onElement(target=>factsOf(target,controlBehind(
-target,takesText)??(isGroup(target)?target:null)));var choiceFacts=onElement(target=>{const offersChoice=each=>takesText(
+if(control&&usable(control))return control;const scope2=(control&&parentOf(control))??element;const drawn2=[...querySelectorAll(
+scope2,"div, span")].slice(0,12).find(each=>drawnToggle(each)&&wanted(each));const inner=[...queryAll(CONTROLS,scope2).filter(
+each=>usable(each)&&(!drawn2||isShown(each))),...drawn2?[drawn2]:[]];return oneOf(inner)??closest2(element,wanted)??(markedRole(
+element)?null:captioned(element,usable))}function oneOf(controls2){const[first]=controls2;if(controls2.length<2)return first??
+null;const parts=[...sectionsOf(first),...thumbsOf(first)];if(controls2.every(each=>parts.includes(each)))return first;const box=controls2.
+find(each=>markedRole(each)==="spinbutton");const slider=controls2.find(each=>markedRole(each)==="slider");return controls2.
+length===2&&box&&slider&&valueOf(box)===valueOf(slider)?box:null}function captioned(caption,usable){for(let at=caption,levels=0,
+parent;levels<3&&(parent=parentOf(at));at=parent){if(querySelector(at,CONTROLS))return null;levels+=Number(childElementCount(
+parent)>1);for(let next=nextElementSibling(at);next;next=nextElementSibling(next)){const fields=[next,...queryAll(`${CONTROLS}\
+, ${GROUPS}`,next),...queryAll("div",next).slice(0,4)].filter(usable);const field=oneOf([...new Set(fields)].filter(each=>!fields.
+some(other=>other!==each&&contains2(other,each))));if(fields.length)return field&&!hasAnotherLabel(field,caption,next)?field:
+null;if(/\p{L}{3}/u.test(visibleText(next,100))&&!matches(next,"small, [class*=hint], [class*=help], [class*=desc]"))return null}}
+return null}function hasAnotherLabel(field,caption,block){const label=FIELD_ROLES.has(roleOf(field))&&drawnLabel(field,roleOf(
+field));const own=labelsOf(field)[0]??(label&&label.sure&&contains2(block,label.nodes[0])?parentOf(label.nodes[0]):null);
+return own&&!contains2(own,caption)&&!contains2(caption,own)&&/\p{L}{3}/u.test(contentName(own,field))&&!labelKey(contentName(
+own,field)).includes(labelKey(visibleText(caption,100)))}var takesText=element=>isTextInput(element)||isEditable(element)||
+localName(element)==="select"||/^(slider|spinbutton|textbox|combobox)$/.test(roleOf(element));var isGroup=element=>!(element instanceof
+HTMLSelectElement)&&(matches(element,GROUPS)?querySelector(element,ITEMS)!==null:isDrawnGroup(element))&&!matches(element,
+"[aria-haspopup][aria-expanded]")&&!querySelector(element,"[role=combobox], [aria-haspopup=listbox], select");function isDrawnGroup(element){
+if(!hasMoreChildren(element,1)||getElementsByTagName(element,"*").item(150)||markedRole(element))return false;const{controls:controls2,
+lines}=new Scan(element,{});const captions=lines.filter(({parts})=>typeof parts[0]==="string");const isOption=each=>/^(radio|checkbox)$/.
+test(each.role)||isChosen(each.element)!==null;const options=controls2.filter((each,at)=>at>0||isOption(each));return options.
+length>1&&options.every(isOption)&&captions.length+controls2.length-options.length<2}var isSection=element=>matches(element,
+"[role=spinbutton][contenteditable]")||matches(element,"[contenteditable=true]:not([role])")&&getBoundingClientRect(element).
+width<60&&/^\S{1,5}$/.test(squash(textContent(element)));function sectionsOf(field){const kind=matches(field,"[role]")?"\
+[role=spinbutton]":"[contenteditable=true]";const selector=matches(field,"input[maxlength='1']")?"input[maxlength='1']":
+isSection(field)?kind:"";const group=selector&&closest2(parentOf(field),each=>querySelectorAll(each,selector).length>1);
+const all=group?[...querySelectorAll(group,selector)].filter(isShown):[];return all.slice(all.indexOf(field))}function partOf(section,all){
+const words=each=>squash(textContent(each));const own=attribute(section,"data-type")||attribute(section,"aria-label").split(
+",")[0]||words(section);if(/^mm$/i.test(own))return all.some(each=>/^hh$/i.test(words(each)))?"minute":"month";return dateParts().
+get(own.trim().toLowerCase())??DATE_PARTS.find(([,pattern])=>pattern.test(own))?.[0]??""}function thumbsOf(slider){if(!matches(
+slider,SLIDERS))return[];const handles=queryAll("[tabindex='0']",slider);if(handles.length===2)return handles;let depth=0;
+const track=closest2(parentOf(slider),each=>depth++<4&&querySelectorAll(each,SLIDERS).length>1);const thumbs=track?[...querySelectorAll(
+track,SLIDERS)].filter(isShown):[];const[one,other]=thumbs.map(each=>centreOf(getBoundingClientRect(each)));return thumbs.
+length===2&&Math.abs(one.y-other.y)<12?thumbs:[]}function kindOf(element){const type=element instanceof HTMLInputElement?
+element.type:"";const hidden2=localName(element)==="textarea"&&(clientWidth(element)<4||clientHeight(element)<4||isFaded(
+element)||matches(element,".inputarea"));if(sectionsOf(element).length>1||matches(element,"[role=spinbutton][contentedit\
+able]"))return"sections";if(markedRole(element)==="slider")return"slider";if(/^(date|time|month|week|datetime-local|color)$/.
+test(type))return"native";if(isEditable(element)||hidden2)return"editor";if(isTextInput(element))return"text";if(declaredRole(
+element)==="spinbutton")return"slider";return isGroup(element)?"group":"choice"}function factsOf(target,element){if(!element)
+return{kind:"none"};const kind=kindOf(element);const thumbs=thumbsOf(element);const sections=kind==="sections"?sectionsOf(
+element):[];return{kind,type:element instanceof HTMLInputElement?element.type:"",control:element===target?null:controlFor(
+element),sections:(kind==="sections"&&!sections.length?[element]:sections).map(each=>({id:idOf(each),part:partOf(each,sections)})),
+thumbs:thumbs.map(idOf),namesakes:new Set(thumbs.map(each=>nameOf(each,"slider"))).size===1,single:kind==="group"&&!querySelector(
+element,"[type=checkbox], [role$=checkbox], [aria-pressed], [role=menuitem]")&&aria(element,"multiselectable")!=="true",
+listed:element instanceof HTMLInputElement&&element.list&&[...element.list.options].map(each=>[each.value,each.label]),numeric:markedRole(
+element)==="spinbutton"||matches(element,"[inputmode=decimal], [aria-roledescription*=number i]"),suggests:matches(element,
+"[role=combobox], [role=listbox], [aria-autocomplete=list], [aria-autocomplete=both], [aria-haspopup=listbox]")&&!matches(
+element,"[type=search], textarea"),masked:isMasked(element),filled:isTextInput(element)?element.value!=="":Boolean(valueOf(
+element)),readonly:hasAttribute(element,"readonly")||getAttribute(element,"aria-readonly")==="true",hearsKeys:listensFor(
+element,"key"),nativeSelect:localName(element)==="select"}}var fieldBehind=caption=>controlBehind(caption,each=>takesText(
+each)||isGroup(each)||matches(each,"[type=file], [aria-haspopup=listbox]"));var fieldFacts=onElement(target=>factsOf(target,
+controlBehind(target,takesText)??(isGroup(target)?target:null)));var choiceFacts=onElement(target=>{const offersChoice=each=>takesText(
 each)||isGroup(each)||matches(each,"[aria-haspopup=listbox]");return factsOf(target,markedRole(target)&&!offersChoice(target)&&
 !querySelector(target,"input, select")?null:controlBehind(target,offersChoice))});var isBareRange=input=>matches(input,"\
-input[type=range]")&&getBoundingClientRect(input).width>48&&!isClippedAway(input)&&!isFaded(input)&&getComputedStyle(input).
-pointerEvents!=="none"&&getComputedStyle(input).clip==="auto";var hints=onElement(field=>[placeholderOf(field),...referredBy(
-field,"aria-describedby").map(each=>textContent(each)),nameOf(field,"textbox")].join("\n").slice(0,300));var MOST_CONTENDERS=200;var SHORTCUT=/\s[([]?(?:(?:ctrl|cmd|alt|shift)\s?\+|[⌘⇧⌥])[^,]{1,16}$/i;var SECTION_TITLES="\
-h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";function aliasesOf({element,role:role2}){const sources=[...labelsOf(
-element),...referredBy(element,"aria-labelledby")].filter(each=>!contains(element,each));const labels=sources.flatMap(label=>[
-contentName(label,element),contentName(label,element,CONTROLS),visibleText(label,LONGEST_NAME).split("\n")[0]]);if(!FIELD_ROLES.
-has(role2)&&!CHECKABLE_ROLES.has(role2))return[...labels,visibleText(element,LONGEST_NAME),attribute(element,"title")];const place=labels.
-length?[]:placeInTable(element);return[...labels,placeholderOf(element),...place,place.join(" "),labels.length?"":neighbouringLabel(
-element,role2)]}var OPENS="[aria-expanded], [aria-haspopup]:not([aria-haspopup=false])";var SUITS={field:({role:role2})=>FIELD_ROLES.
+input[type=range]")&&getBoundingClientRect(input).width>48&&!isClippedAway(input)&&!isFaded(input)&&styleOf(input).pointerEvents!==
+"none"&&styleOf(input).clip==="auto";var hints=onElement(field=>[placeholderOf(field),...referredBy(field,"aria-describe\
+dby").map(each=>textContent(each)),nameOf(field,"textbox")].join("\n").slice(0,300));var MOST_CONTENDERS=200;var SHORTCUT=/\s[([]?(?:(?:ctrl|cmd|alt|shift)\s?\+|[⌘⇧⌥])[^,]{1,16}$/i;var ASIDE=/\(\d+\)|\[.*\]$/;
+var SECTION_TITLES="h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";function labelsFor({element,role:role2}){const sources=[
+...labelsOf(element),...referredBy(element,"aria-labelledby")].filter(each=>!contains(element,each));const labels=sources.
+flatMap(label=>[contentName(label,element),contentName(label,element,each=>matches(each,CONTROLS)),visibleText(label,LONGEST_NAME).
+split("\n")[0]]);if(!FIELD_ROLES.has(role2)&&!CHECKABLE_ROLES.has(role2))return[...labels,visibleText(element,LONGEST_NAME),
+tooltipOf(element),firstElementChild(element)?accessibleName(element,role2):""];const place=labels.length?[]:placeInTable(
+element);const drawn2=labels.length?"":drawnLabel(element,role2)?.text??"";return[...labels,...place,place.join(" "),drawn2,
+placeholderOf(element),tooltipOf(element)]}function hasBorrowed({element,role:role2},name){if(!FIELD_ROLES.has(role2)&&!CHECKABLE_ROLES.
+has(role2))return false;const{source,name:own}=namingOf(element,role2);if(source==="declared"||source==="words"||source===
+"placeholder"&&fold(own)===fold(name))return false;const label=source==="label"&&drawnLabel(element,role2);if(!label)return true;
+const pressed2=closest2(label.nodes[0],each=>roleByMarkup(each));return isOfARecord(label,element)||pressed2!==null&&localName(
+pressed2)!=="label"}var OPENS="[aria-expanded], [aria-haspopup]:not([aria-haspopup=false])";var SUITS={field:({role:role2})=>FIELD_ROLES.
 has(role2),choice:({element,role:role2})=>/^(combobox|listbox|textbox|searchbox)$/.test(role2)||matches(element,"[aria-h\
-aspopup=listbox]"),checkable:({element})=>checkedState(element)!==null,clickable:({role:role2})=>!/^(textbox|searchbox|spinbutton|slider|date|time|scroller)$/.
+aspopup=listbox]"),checkable:({element})=>checkedState(element)!==null||isChosen(element)!==null,clickable:({role:role2})=>!/^(textbox|searchbox|spinbutton|slider|date|time|scroller)$/.
 test(role2),region:()=>true,scroller:({role:role2})=>role2==="scroller"||role2==="listbox"};function ofKind(found,suits){
 const fitting=found.filter(({element})=>localName(element)==="select"===(suits==="choice"));const pair=found.length===2&&
-contains(closest(found[0].element,"tr"),found[1].element);return pair&&fitting.length===1?fitting:found}function tiersForName(scan,name,suits,role2){
-const{controls:controls2}=scan;const isCalled=each=>{const plain2=withoutCount(each.element,each.role,each.name);if(plain2!==
-each.name)return[name,name.replace(/\s*\(?\d+\)?$/,"")].some(given=>bare(given)===bare(plain2));if(bare(each.name.replace(
-SHORTCUT,""))===bare(name)&&SHORTCUT.test(each.name))return true;if(each.role==="link"&&!/\d/.test(name)&&bare(each.name.
-replace(/^\d+\s/,""))===bare(name))return true;return bare(each.name)===bare(name)&&!/\(\d+\)/.test(name)};const byName=pool=>[
-()=>pool.filter(each=>fold(each.name)===fold(name)),()=>pool.filter(each=>aliasesOf(each).some(alias=>alias&&fold(alias)===
-fold(name))),()=>pool.filter(each=>bare(name)!==""&&isCalled(each))];const byElement=new Map(controls2.filter(({role:role3})=>role3!==
-"scroller").map(each=>[each.element,each]));const controlOr=holder=>byElement.get(closest2(holder,each=>byElement.has(each))??
-holder)??sight(holder);const byText=normal=>()=>[...new Set(holdersOfText(scan,name,normal).map(controlOr))];const regions=()=>queryKnown(
-"[aria-label], [aria-labelledby], iframe, img[alt]").filter(each=>mayBeCalled(each,name)&&isShown(each)&&fold(nameOf(each,
-"frame"))===fold(name)).map(sight);const takesValue=suits==="field"||suits==="choice";const groups=()=>(takesValue?groupsCalled(
-name):[]).map(sight);const captions=()=>(takesValue?holdersOfText(scan,name,fold):[]).filter(holder=>!closest(holder,"[r\
-ole=treeitem], [role^=menuitem]")).flatMap(holder=>fieldBehind(holder)??[]).map(sight);const suited=byName(suits?controls2.
-filter(SUITS[suits]):controls2).map(tier=>()=>takesValue&&!role2?ofKind(tier(),suits):tier());const headings=()=>holdersOfText(
-scan,name,bare).filter(each=>closest(each,SECTION_TITLES)).map(sight);return[...suits==="region"?[()=>regions().filter(each=>!markedRole(
-each.element)),headings]:[],suited[0],groups,...suited.slice(1),captions,...byName(suits==="choice"?controls2.filter(({element})=>matches(
-element,OPENS)):[]),...byName(suits?controls2:[]),byText(fold),byText(bare),regions]}var mayBeCalled=(element,name)=>!matches(
-element,"[aria-label]:not([aria-labelledby])")||fold(attribute(element,"aria-label"))===fold(name);function tiersForSelector(all){
-return[()=>all.filter(isShown).slice(0,MOST_CONTENDERS).map(sight),()=>all.slice(0,MOST_CONTENDERS).map(sight)]}function isOfferedNow({
+contains(closest(found[0].element,"tr"),found[1].element);return pair&&fitting.length===1?fitting:found}function waysForName(scan,name,suits,role2){
+const{controls:controls2}=scan;const isCalled=each=>{const plain2=withoutCount(each.element,each.role,each.name);const acts=each.
+role==="button"||each.role==="link"&&!destinationOf(each.element);const given=acts?[name]:[name,name.replace(/\s*\(?\d+\)?$/,
+"")];if(ASIDE.test(name)&&(acts||plain2===each.name))return false;if(plain2!==each.name)return given.some(text=>bare(text)===
+bare(plain2));if(bare(each.name.replace(SHORTCUT,""))===bare(name)&&SHORTCUT.test(each.name))return true;if(each.role===
+"link"&&!/\d/.test(name)&&bare(each.name.replace(/^\d+\s/,""))===bare(name))return true;return bare(each.name)===bare(name)};
+const takesValue=suits==="field"||suits==="choice";const byName=(pool,stands2=()=>true)=>{const among=test=>()=>{const found=pool.
+filter(each=>test(each)&&stands2(each));return takesValue&&!role2?ofKind(found,suits):found};return[["name",among(each=>fold(
+each.name)===fold(name))],["label",among(each=>labelsFor(each).some(text=>text&&fold(text)===fold(name)))],["name withou\
+t ornaments",among(each=>bare(name)!==""&&isCalled(each))]]};const byElement=new Map(controls2.filter(({role:role3})=>role3!==
+"scroller").map(each=>[each.element,each]));const controlOr=holder=>{const control=byElement.get(closest2(holder,each=>byElement.
+has(each))??holder);const isPiece=control&&!role2&&suits==="clickable"&&namingOf(control.element,control.role).source===
+"title";return control&&!isPiece?control:{...sight(holder),behind:control?.behind}};const byText=normal=>()=>[...new Map(
+holdersOfText(scan,name,normal).map(controlOr).map(each=>[each.element,each])).values()];const regions=()=>queryKnown("[\
+aria-label], [aria-labelledby], iframe, img[alt]").filter(each=>mayBeCalled(each,name)&&isShown(each)&&fold(nameOf(each,
+"frame"))===fold(name)).map(sight);const captions=()=>(takesValue?holdersOfText(scan,name,fold):[]).filter(holder=>!closest(
+holder,"[role=treeitem], [role^=menuitem]")).flatMap(holder=>fieldBehind(holder)??[]).map(sight);const headings=()=>holdersOfText(
+scan,name,bare).filter(each=>closest(each,SECTION_TITLES)).map(sight);const stands=each=>Boolean(role2||suits&&suits!=="\
+clickable")||!hasBorrowed(each,name);const[exact,...looser]=byName(suits?controls2.filter(SUITS[suits]):controls2,stands);
+const sections=[["region",()=>regions().filter(each=>!markedRole(each.element))],["heading",headings]];return[...suits===
+"region"?sections:[],exact,["group",()=>(takesValue?groupsCalled(name):[]).map(sight)],...looser,["caption",captions],...byName(
+suits==="choice"?controls2.filter(({element})=>matches(element,OPENS)||hasCaret(element)):[]),...byName(suits?controls2:
+[],stands),["text",byText(fold)],["text without ornaments",()=>ASIDE.test(name)?[]:byText(bare)()],...byName(controls2).
+map(([,find2])=>["borrowed name",find2]),["region",regions]]}var mayBeCalled=(element,name)=>!matches(element,"[aria-lab\
+el]:not([aria-labelledby])")||fold(attribute(element,"aria-label"))===fold(name);var waysForSelector=all=>[["selector",()=>all.
+filter(isShown).slice(0,MOST_CONTENDERS).map(sight)],["selector",()=>all.slice(0,MOST_CONTENDERS).map(sight)]];function isOfferedNow({
 element,role:role2}){const list2=/^(option|menuitem)/.test(role2)&&closest(element,"[role=listbox], [role=menu]");const focused2=document.
-activeElement;if(!list2||!focused2)return false;const floats2=closest2(list2,each=>/absolute|fixed/.test(getComputedStyle(
-each).position))!==null;const opener=closest(focused2,"[aria-expanded=true]");const opensIt=opener&&(contains2(opener,list2)||
-referredBy(opener,"aria-controls").some(each=>contains2(each,list2)));return floats2&&Boolean(opensIt||contains2(list2,focused2)&&
-markedRole(list2)==="menu")}function distinctAmong(found,name){const exact=found.filter(each=>each.name===name);const best=exact.
-length?exact:found;if(best.length>MOST_CONTENDERS)return best;const places=new Set(best.map(({element,role:role2})=>role2===
-"link"&&!listensFor(element,"press")&&destinationOf(element)||element));if(places.size===1)return[best.find(({element})=>best.
+activeElement;if(!list2||!focused2)return false;const floats2=closest2(list2,each=>/absolute|fixed/.test(styleOf(each).position))!==
+null;const opener=closest(focused2,"[aria-expanded=true]");const opensIt=opener&&(contains2(opener,list2)||referredBy(opener,
+"aria-controls").some(each=>contains2(each,list2)));return floats2&&Boolean(opensIt||contains2(list2,focused2)&&markedRole(
+list2)==="menu")}function distinctAmong(found,name){const exact=found.filter(each=>each.name===name);const best=exact.length?
+exact:found;if(best.length>MOST_CONTENDERS)return best;const places=new Set(best.map(({element,role:role2})=>role2==="li\
+nk"&&!listensFor(element,"press")&&destinationOf(element)||element));if(places.size===1)return[best.find(({element})=>best.
 length===1||isOnTop(element))??best[0]];const whole=oneOf(best.map(({element})=>element));if(whole)return best.filter(({
 element})=>element===whole);if(!name)return best;const offered=best.filter(isOfferedNow);if(offered.length===1)return offered;
 const yields=(one,other)=>one!==other&&(contains2(one,other)?markedRole(other)||isGroup(other):contains2(other,one)&&!markedRole(
@@ -940,11 +1316,11 @@ if(pieces.includes(text)||parts.some(part=>hasElementSaying(part,holders,text)))
 WHOLE_WORDS:NO_MATCH};return Math.min(rank(plain(wanted)),Math.max(...wanted.split("|").map(plain).filter(Boolean).map(rank)))}
 var hasElementSaying=(row,selector,text)=>[...querySelectorAll(row,selector)].some(each=>plain(textContent(each)??"")===
 text&&isShown(each));var steady=text=>plain(withoutTimes(text));function differences(parts,wanted){const row=withColumns(
-parts);const[record2,cells]=[row.record(),row.cells()];const differs=column=>{const name=column in record2?column:Object.
-keys(record2).find(each=>fold(each)===fold(column));if(name===void 0)return true;const[now,was]=[record2[name],wanted[column]];
-if(plain(now)===plain(was)||tellsAnAge(was)&&steady(now)===steady(was))return false;return!showsTimeSince(cells.get(name),
-was,now)};const all=Object.keys(wanted).filter(differs);const wasEdited=column=>[...querySelectorAll(cells.get(column),"\
-*")??[]].some(each=>edited.has(each));return{all,fixed:all.length<Object.keys(wanted).length?all.filter(column=>!wasEdited(
+parts);const[record2,cells]=[despiteHover(row.row,"record",row.record),row.cells()];const differs=column=>{const name=column in
+record2?column:Object.keys(record2).find(each=>fold(each)===fold(column));if(name===void 0)return true;const[now,was]=[record2[name],
+wanted[column]];if(plain(now)===plain(was)||tellsAnAge(was)&&steady(now)===steady(was))return false;return!showsTimeSince(
+cells.get(name),was,now)};const all=Object.keys(wanted).filter(differs);const wasEdited=column=>[...querySelectorAll(cells.
+get(column),"*")??[]].some(each=>edited.has(each));return{all,fixed:all.length<Object.keys(wanted).length?all.filter(column=>!wasEdited(
 column)):all}}function holdersOfAny(text){const words=[...new Set(plain(text).match(/[\p{L}\d]+/gu))].slice(0,24);const lists2=[
 ...holdersOfWords(words).values()].filter(each=>each.length).sort((a,b)=>a.length-b.length);const fields=withTag("input",
 "textarea").filter(each=>{const value=plain(each.value);return value&&words.some(word=>value.includes(word))});return[...new Set(
@@ -952,63 +1328,74 @@ column)):all}}function holdersOfAny(text){const words=[...new Set(plain(text).ma
 each=>targetsIn([each]).length))return row;const outer=rowAround(parentOf(row));return outer?widened(outer,targetsIn):row}
 var wordsOfRecord=({url="",...said})=>Object.values(said).join(" ")||url;function rowsAround(element,most=3){const row=most>
 0&&element&&rowAround(element);return!row?[]:isTableRow(row)?[row]:[row,...rowsAround(parentOf(row),most-1)]}function matchRows(wanted,roots,targetsIn){
-const text=typeof wanted==="string"?wanted:wordsOfRecord(wanted);const holders=holdersOfAny(text).filter(each=>roots.some(
-root=>contains2(root,each)));const around2=holder=>typeof wanted==="string"?rowAround(holder)??[]:rowsAround(holder);const rows=[
-...new Set(holders.flatMap(around2))].filter(isShown);const all=[...new Map(rows.map(partsOfRow).map(parts=>[parts[0],parts])).
-values()];const compared=typeof wanted==="string"?[]:all.map(parts=>differences(parts,wanted));const modal=surveyLayers().
-modal;let ranked=all.map((parts,index)=>{const{all:differing,fixed}=compared[index]??{};const rank2=typeof wanted==="str\
-ing"?rankByText(parts,wanted):!differing.length?WHOLE_CELL:!fixed.length?WHOLE_PIECE:NO_MATCH;const apart=rank2<NO_MATCH&&
-(closest(parts[0],"thead")||liesInSitePart(parts[0]));return{parts,rank:rank2+(apart?APART:0)+(modal&&!contains2(modal,parts[0])?
-BEHIND:0)}});if(typeof wanted==="string"&&ranked.every(({rank:rank2})=>rank2===NO_MATCH))ranked=loneRows(wanted,holders,
-targetsIn(roots));const rank=Math.min(...ranked.map(each=>each.rank));const best=ranked.filter(each=>each.rank===rank&&rank<
-NO_MATCH).map(({parts})=>parts);const whole=best.length>MOST_LISTED?best:best.map(parts=>parts.length>1?parts:[widened(parts[0],
-targetsIn)]);const found=[...new Map(whole.map(parts=>[parts[0],parts])).values()];const fewest=Math.min(...compared.map(
-({fixed})=>fixed.length));const near=all.filter((_,index)=>!compared.length||compared[index].fixed.length===fewest);return{
-found,facts:{rank:found.length?rank:null,count:found.length,texts:(found.length?found:near).slice(0,MOST_LISTED).map(rowText)}}}
-function loneRows(wanted,holders,targets){return targets.slice(0,20).flatMap(target=>holderOf(target)?.row??[]).filter(row=>row!==
-document.body&&holders.some(holder=>contains2(row,holder))).map(row=>({parts:[row],rank:rankByText([row],wanted)}))}var rowText=parts=>clip(
-cellsIn(parts).map(cellText).map(squash).filter(Boolean).join(" | "),120);var FIRST_PLACES=300;var MOST_CONTROLS=5e3;var hasRole=(control,role2)=>!role2||control.role===role2||role2==="textbox"&&
-isTextInput(control.element)||role2==="heading"&&closest(control.element,"h1, h2, h3, h4, h5, h6, [role=heading]")!==null;
-function withoutRowBox(found){const[box,other]=found.toSorted((a,b)=>Number(b.role==="checkbox")-Number(a.role==="checkb\
-ox"));const pair=found.length===2&&box.role==="checkbox"&&other.role==="link";return pair&&contains(closest(box.element,
-"tr, li, [role=row]"),other.element)?[other]:found}function scanOf(roots){const{backdrop}=surveyLayers();const lifted=root=>backdrop&&
-(contains2(backdrop,root)||isOnTop(root));const[first,...others]=roots.map(root=>new Scan(root,{backdrop:lifted(root)?null:
-backdrop}));for(const other of others)[first.lines,first.texts]=[first.lines.concat(other.lines),first.texts.concat(other.
-texts)];return first}function waysToMatch({name="",css,id:id2,role:role2,suits,row},roots,most){const inside=element=>!roots||
-roots.some(root=>contains2(root,element));if(css!==void 0)return{scan:null,tiers:tiersForSelector(queryKnown(css).filter(
-inside))};const given=id2===void 0?null:resolve(id2);if(given)return{scan:null,tiers:tiersForSelector([given].filter(each=>each instanceof
-Element).filter(inside))};const scan=roots?scanOf(roots):scanFor(name,void 0,surveyLayers().backdrop,most);if(!name)return{
-scan,tiers:[()=>scan.controls.filter(each=>role2||!suits||SUITS[suits](each))]};const tiers=tiersForName(scan,name,suits,
-role2).map(tier=>()=>tier().filter(({element})=>inside(element)));return{scan,tiers:roots&&row?[...tiers,()=>inColumn(roots,
-name,scan,suits)]:tiers}}function inColumn(parts,name,scan,suits){const[,cell]=[...withColumns(parts).cells()].find(([column])=>fold(
+if(typeof wanted!=="string")wanted=Object.fromEntries(Object.entries(wanted).filter(([name])=>name!==LOOK));const text=typeof wanted===
+"string"?wanted:wordsOfRecord(wanted);const holders=holdersOfAny(text).filter(each=>roots.some(root=>contains2(root,each)));
+const around2=holder=>typeof wanted==="string"?rowAround(holder)??[]:rowsAround(holder);const rows=[...new Set(holders.flatMap(
+around2))].filter(isShown);const all=[...new Map(rows.map(partsOfRow).map(parts=>[parts[0],parts])).values()];const compared=typeof wanted===
+"string"?[]:all.map(parts=>differences(parts,wanted));const modal=surveyLayers().modal;let ranked=all.map((parts,index)=>{
+const{all:differing,fixed}=compared[index]??{};const rank2=typeof wanted==="string"?rankByText(parts,wanted):!differing.
+length?WHOLE_CELL:!fixed.length?WHOLE_PIECE:NO_MATCH;const apart=rank2<NO_MATCH&&(closest(parts[0],"thead")||liesInSitePart(
+parts[0]));return{parts,rank:rank2+(apart?APART:0)+(modal&&!contains2(modal,parts[0])?BEHIND:0)}});if(typeof wanted==="s\
+tring"&&ranked.every(({rank:rank2})=>rank2===NO_MATCH))ranked=loneRows(wanted,holders,targetsIn(roots));const rank=Math.
+min(...ranked.map(each=>each.rank));const best=ranked.filter(each=>each.rank===rank&&rank<NO_MATCH).map(({parts})=>parts);
+const whole=best.length>MOST_LISTED?best:best.map(parts=>parts.length>1?parts:[widened(parts[0],targetsIn)]);const found=meantAmong(
+[...new Map(whole.map(parts=>[parts[0],parts])).values()],targetsIn);const fewest=Math.min(...compared.map(({fixed})=>fixed.
+length));const near=all.filter((_,index)=>!compared.length||compared[index].fixed.length===fewest);return{found,facts:{rank:found.
+length?rank:null,count:found.length,texts:(found.length?found:near).slice(0,MOST_LISTED).map(rowText)}}}function meantAmong(rows,targetsIn){
+if(rows.length<2||rows.length>MOST_LISTED)return rows;const offering=rows.filter(parts=>[parts,...likeOf(parts[0]).map(each=>[
+each])].some(each=>targetsIn(each).length));const pool=offering.length&&!rows.some(([row])=>isTableRow(row))?offering:rows;
+return pool.filter(([row])=>!pool.some(([other])=>other!==row&&contains2(row,other)))}function loneRows(wanted,holders,targets){
+return targets.slice(0,20).flatMap(target=>holderOf(target)?.row??[]).filter(row=>row!==document.body&&holders.some(holder=>contains2(
+row,holder))).map(row=>({parts:[row],rank:rankByText([row],wanted)}))}var rowText=parts=>clip(cellsIn(parts).map(cellText).
+map(squash).filter(Boolean).join(" | "),120);var FIRST_PLACES=300;var WORTH_A_SEARCH=400;var MOST_CONTROLS=5e3;var hasRole=(control,role2)=>!role2||control.role===role2||
+role2==="button"&&roleByMarkup(control.element)===role2||role2==="textbox"&&isTextInput(control.element)||role2==="headi\
+ng"&&closest(control.element,"h1, h2, h3, h4, h5, h6, [role=heading]")!==null;function withoutRowBox(found){const[box,other]=found.
+toSorted((a,b)=>Number(b.role==="checkbox")-Number(a.role==="checkbox"));const pair=found.length===2&&box.role==="checkb\
+ox"&&other.role==="link";return pair&&contains(closest(box.element,"tr, li, [role=row]"),other.element)?[other]:found}function scanOf(roots){
+const{backdrop}=surveyLayers();const lifted=root=>backdrop&&(contains2(backdrop,root)||isOnTop(root));const[first,...others]=roots.
+map(root=>new Scan(root,{backdrop:lifted(root)?null:backdrop}));for(const other of others)[first.lines,first.texts]=[first.
+lines.concat(other.lines),first.texts.concat(other.texts)];return first}function waysToMatch({name="",css,id:id2,role:role2,
+suits,row},roots,most){const inside=element=>!roots||roots.some(root=>contains2(root,element));if(css!==void 0)return{scan:null,
+ways:waysForSelector(queryKnown(css).filter(inside))};const given=id2===void 0?null:resolve(id2);if(given)return{scan:null,
+ways:waysForSelector([given].filter(each=>each instanceof Element).filter(inside))};const scan=roots?scanOf(roots):scanFor(
+name,void 0,surveyLayers().backdrop,most,most===Infinity?void 0:WORTH_A_SEARCH);if(!name)return{scan,ways:[["role",()=>scan.
+controls.filter(each=>role2||!suits||SUITS[suits](each))]]};const ways=waysForName(scan,name,suits,role2).map(([way,find2])=>[
+way,()=>find2().filter(({element})=>inside(element))]);return{scan,ways:roots&&row?[...ways,["column",()=>inColumn(roots,
+name,scan,suits)]]:ways}}function inColumn(parts,name,scan,suits){const[,cell]=[...withColumns(parts).cells()].find(([column])=>fold(
 column)===fold(name))??[];const controls2=scan.controls.filter(each=>cell&&contains2(cell,each.element)&&(!suits||SUITS[suits](
 each)));return controls2.length||!cell?controls2:[sight(cell)]}function scopeOf(target){const within=target.within===null?
 null:resolve(target.within);if(within&&!(within instanceof Element))return{problem:within};const region=within&&regionOf(
 within);const frames=region?framesIn(region):shownFrames();if(target.row===null)return{roots:region,frames};const targetsIn=roots=>{
-for(const tier of waysToMatch({...target,row:null},roots,Infinity).tiers){const found2=tier().filter(each=>hasRole(each,
+for(const[,find2]of waysToMatch({...target,row:null},roots,Infinity).ways){const found2=find2().filter(each=>hasRole(each,
 target.role));if(found2.length)return found2.map(({element})=>element)}return[]};const{found,facts}=matchRows(target.row,
 region??[document.documentElement],targetsIn);return{roots:found.length===1?found[0]:[],frames,rows:facts}}function locate(target,most=target.
 every?Infinity:FIRST_PLACES){const{name="",css,role:role2,suits}=target;const nothing={tier:0,count:0,matches:[],near:[],
 frames:[]};if(css!==void 0&&!isSelector(css))return{problem:"bad_selector"};if(!document.documentElement)return nothing;
 const{problem,roots=null,frames=[],rows}=scopeOf(target);const none={...nothing,frames,rows};if(problem||roots?.length===
-0)return problem??none;const{scan,tiers}=waysToMatch(target,roots,most);const partial=scan?.options.partial;for(const[tier,
-match]of tiers.entries()){const found=match().filter(each=>hasRole(each,role2));if(!found.length)continue;const usable=found.
-filter(each=>!each.behind&&!isDisabled(each.element));const different=distinctAmong(usable.length?usable:found,name);const distinct=suits===
+0)return problem??none;const{scan,ways}=waysToMatch(target,roots,most);const partial=scan?.options.partial;const hasty=scan?.
+options.enters&&document.getElementsByTagName("*").length<LARGE_DOCUMENT;for(const[tier,[way,match]]of ways.entries()){const found=match().
+filter(each=>hasRole(each,role2));if(hasty&&(tier>0||!found.length))break;if(!found.length)continue;const usable=found.filter(
+each=>!each.behind&&!isDisabled(each.element));const different=distinctAmong(usable.length?usable:found,name);const distinct=suits===
 "clickable"&&name?withoutRowBox(different):different;if(partial&&(tier>0||distinct.length<2||!usable.length))break;const matches2=candidatesFor(
 distinct);const settled=target.aspects&&window===top&&!frames.length&&matches2.length===1&&!matches2[0].retired;return{...none,
-partial,tier,usable:usable.length>0,dead:distinct.every(each=>isDeadPageLink(each)||!scan&&!isShown(each.element)),all:found.
+partial,tier,way,usable:usable.length>0,dead:distinct.every(each=>isDeadPageLink(each)||!scan&&!isShown(each.element)),all:found.
 length,count:distinct.length,matches:matches2,aspects:settled?aspectsOf(matches2[0].id,distinct[0].element,target.aspects??
-[]):void 0}}if(partial)return locate(target,Infinity);const controls2=scan?[...scan.controls,...controlsInSight(scan)]:[];
-const near=nearMisses(controls2,name,suits);return{...none,near:candidatesFor(near.length||!rows?near:controls2)}}var isDeadPageLink=({
-element,role:role2})=>role2==="text"&&closest2(element,each=>isPager(each)||localName(each)==="nav")!==null;function controls(target){
-const{problem,roots,frames=[],rows}=scopeOf({...target,name:""});if(problem)return problem;const all=roots?.length===0||
-!document.documentElement?[]:scanOf(roots??[document.documentElement]).controls;const wanted=all.filter(each=>hasRole(each,
-target.role)&&fold(each.name).includes(fold(target.name??"")));const distinct=[...new Map(wanted.map(each=>[each.element,
-each])).values()];return{frames,rows,count:distinct.length,matches:controlsFor(distinct.slice(0,MOST_CONTROLS))}}function isSelector(css){
-try{document.createDocumentFragment().querySelector(css);return true}catch(error){if(error instanceof DOMException)return false;
-throw error}}function candidatesFor(sightings){const shownAs=sightings.slice(0,8).map(({element})=>entryOf.get(element)?.
-id??0);return controlsFor(sightings.slice(0,8)).map((control,index)=>({...control,row:entries.get(control.id)?.identity.
-row,retired:retired.get(shownAs[index])}))}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.05,.1],[.95,.9]];var GRID_SIDE=11;var GRID=Array.from({length:GRID_SIDE**
+[]):void 0}}if(partial||hasty)return locate(target,Infinity);const controls2=scan?[...scan.controls,...controlsInSight(scan)]:
+[];const near=nearMisses(controls2,name,suits);const isUnseen2=each=>fold(textContent(each)??"")===fold(name)&&!isShown(
+each);const hidden2=!roots&&name!==""&&withTag("button","a").slice(0,FIRST_PLACES).some(isUnseen2);return{...none,hidden:hidden2,
+near:candidatesFor(near.length||!rows?near:controls2)}}var isDeadPageLink=({element,role:role2})=>role2==="text"&&closest2(
+element,each=>isPager(each)||localName(each)==="nav")!==null;function controls(target){const{problem,roots,frames=[],rows}=scopeOf(
+{...target,name:""});if(problem)return problem;if(roots?.length===0||!document.documentElement)return{frames,rows,count:0,
+matches:[]};const{modal,backdrop}=surveyLayers();const scan=roots?scanOf(roots):new Scan(document.documentElement,{backdrop:modal&&
+backdrop});const all=roots?scan.controls:scan.controls.filter(({behind})=>!behind);const words=new RegExp(`(?<![\\p{Scrip\
+t=Latin}\\d]|\\b(?:not|no|non)[ -])${literally(fold(target.name??""))}`,"u");const named2=all.filter(each=>(!target.role||
+each.role===target.role||target.role!=="button"&&hasRole(each,target.role))&&words.test(fold(each.name)));const exact=named2.
+filter(each=>target.name&&fold(each.name)===fold(target.name));const wanted=exact.length?exact:named2;const distinct=[...new Map(
+wanted.map(each=>[each.element,each])).values()];return{frames,rows,count:distinct.length,matches:controlsFor(distinct.slice(
+0,MOST_CONTROLS))}}function isSelector(css){try{document.createDocumentFragment().querySelector(css);return true}catch(error){
+if(error instanceof DOMException)return false;throw error}}function candidatesFor(sightings){const shownAs=sightings.slice(
+0,8).map(({element})=>entryOf.get(element)?.id??0);return controlsFor(sightings.slice(0,8)).map((control,index)=>({...control,
+row:entries.get(control.id)?.identity.row,retired:retired.get(shownAs[index])}))}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.05,.1],[.95,.9]];var GRID_SIDE=11;var GRID=Array.from({length:GRID_SIDE**
 2},(_,index)=>[index%GRID_SIDE,Math.floor(index/GRID_SIDE)].map(place=>(place+.5)/GRID_SIDE));var THUMB_RADIUS=8;function surfacesOf(element){
 if(element instanceof HTMLAreaElement)return isShown(element)?[imageOf(element)]:[];const sizeable=each=>isShown(each)&&
 fragmentsOf(each).length>0;const surfaces=[element,...labelsOf(element)].filter(sizeable);if(surfaces[0]!==element&&isShown(
@@ -1020,15 +1407,15 @@ getClientRects(element));return own.length||matches(element,NATIVE_FIELDS)||isEd
 getClientRects())}function reaches(hit,element){if(!hit||element instanceof HTMLAreaElement)return hit===element;if(isOnlyAGroup(
 hit,element))return true;const surfaces=[element,...surfacesOf(element)];const owner=closest2(hit,each=>surfaces.includes(
 each)||markedRole(each)!==""&&!contains2(each,element));if(owner&&surfaces.includes(owner))return true;if(owner)return contains2(
-element,owner)&&onlyControlIn(element)===owner;if(contains2(hit,element)&&getComputedStyle(element).pointerEvents==="non\
-e")return!markedRole(element)||hit===parentOf(element);return(isTextInput(element)||localName(element)==="select")&&contains2(
-wrapperOf(element),hit)&&!/fixed/.test(getComputedStyle(hit).position)}function onlyControlIn(wrapper){const inner=queryAll(
-CONTROLS,wrapper).filter(isOffered);if(inner.length!==1)return null;const[outer,role2]=[markedRole(wrapper),markedRole(inner[0])];
-const sameThing=outer?fold(nameOf(wrapper,outer))===fold(nameOf(inner[0],role2))||matches(inner[0],NATIVE_FIELDS)&&!/^(link|button)$/.
-test(outer):FIELD_ROLES.has(role2)||squash(visibleText(inner[0],200))===squash(visibleText(wrapper,200));return sameThing?
-inner[0]:null}function hitsInnerHandler(hit,surface){const inner=closest2(hit,each=>each===surface||listensFor(each,"pre\
-ss"));if(!inner||inner===surface||!contains2(surface,inner)||matches(inner,NATIVE_FIELDS))return false;return squash(visibleText(
-inner,200))!==squash(visibleText(surface,200))}function boxOfArea(area,image){const box=getBoundingClientRect(image);const numbers=(area.
+element,owner)&&onlyControlIn(element)===owner;if(contains2(hit,element)&&styleOf(element).pointerEvents==="none")return!markedRole(
+element)||hit===parentOf(element);return(isTextInput(element)||localName(element)==="select")&&contains2(wrapperOf(element),
+hit)&&!/fixed/.test(styleOf(hit).position)}function onlyControlIn(wrapper){const inner=queryAll(CONTROLS,wrapper).filter(
+isOffered);if(inner.length!==1)return null;const[outer,role2]=[markedRole(wrapper),markedRole(inner[0])];const sameThing=outer?
+fold(nameOf(wrapper,outer))===fold(nameOf(inner[0],role2))||matches(inner[0],NATIVE_FIELDS)&&!/^(link|button)$/.test(outer):
+FIELD_ROLES.has(role2)||squash(visibleText(inner[0],200))===squash(visibleText(wrapper,200));return sameThing?inner[0]:null}
+function hitsInnerHandler(hit,surface){const inner=closest2(hit,each=>each===surface||listensFor(each,"press"));if(!inner||
+inner===surface||!contains2(surface,inner)||matches(inner,NATIVE_FIELDS))return false;return squash(visibleText(inner,200))!==
+squash(visibleText(surface,200))}function boxOfArea(area,image){const box=getBoundingClientRect(image);const numbers=(area.
 coords.match(/-?[\d.]+/g)??[]).map(Number);const[x,y,radius]=numbers;const corners=/^circ/i.test(area.shape)?[x-radius,y-
 radius,x+radius,y+radius]:numbers;if(corners.length<4)return box;const[xs,ys]=[0,1].map(axis=>corners.filter((_,index)=>index%
 2===axis));return{left:box.left+Math.min(...xs),top:box.top+Math.min(...ys),right:box.left+Math.max(...xs),bottom:box.top+
@@ -1038,7 +1425,10 @@ each=>!isEmpty(each))){for(const[across,down]of spots)yield{x:box.left+(box.righ
 box.top)*down}}if(spots!==GRID||!(surface instanceof SVGGeometryElement))return;for(const[share]of GRID.slice(0,GRID_SIDE)){
 const{x,y}=surface.getPointAtLength(share*surface.getTotalLength()).matrixTransform(surface.getScreenCTM()??void 0);yield{
 x,y}}}function spotOn(element,along=null){let blocker=null;let lastResort=null;const{width,height}=getBoundingClientRect(
-element);const inset=THUMB_RADIUS/width;if(isTappedAtItsStart(element))along=Math.min(height/2/width,.5);const first=along===
+element);const inset=THUMB_RADIUS/width;if(isTappedAtItsStart(element))along=Math.min(height/2/width,.5);const words=along===
+null&&!markedRole(element)?titleOf(element)?.nodes[0]:null;const line=words&&intersect(contentRange(words).getClientRects()[0]??
+viewportBox(),getBoundingClientRect(element));if(line&&!isEmpty(line)&&matches(element,":not(canvas, svg *)")){const point=centreOf(
+line);const hit=elementAt(point.x,point.y);if(hit&&contains2(hit,words)&&reaches(hit,element))return point}const first=along===
 null?SPOTS:[[inset+along*(1-2*inset),.5],...SPOTS];for(const spots of[first,GRID]){for(const surface of surfacesOf(element)){
 for(const point of pointsOn(element,surface,spots)){const hit=elementAt(point.x,point.y);if(!hit||!reaches(hit,element))
 blocker??=hit;else if(hitsInnerHandler(hit,surface))lastResort??=point;else return point}}const foreign=blocker&&!contains2(
@@ -1046,8 +1436,8 @@ element,blocker)&&!contains2(blocker,element);if(foreign&&!lastResort&&!(element
 HTMLAreaElement))break}return lastResort??{blocker}}var placeOf=element=>centreOf(getBoundingClientRect(surfacesOf(element)[0]??
 element));function isPerceptible(element){if(!isShown(element)||!surfacesOf(element).length)return false;if(isFaded(element)&&
 !matches(element,NATIVE_FIELDS)&&shareOfViewport(element)>0)return false;return!closest2(parentOf(element),each=>!matches(
-each,"body, html")&&getComputedStyle(each).overflow!=="visible"&&isEmpty(getBoundingClientRect(each))&&getComputedStyle(
-element).position!=="fixed")}var marks;function mark(labels){marks=document.createElement("div");marks.popover="manual";marks.style.cssText="all:init\
+each,"body, html")&&styleOf(each).overflow!=="visible"&&isEmpty(getBoundingClientRect(each))&&styleOf(element).position!==
+"fixed")}var marks;function mark(labels){marks=document.createElement("div");marks.popover="manual";marks.style.cssText="all:init\
 ial;position:absolute;left:0;top:0;pointer-events:none";for(const{text,box}of labels){const outline=marks.appendChild(document.
 createElement("div"));outline.style.cssText=`all:initial;position:absolute;outline:1px solid #d0005f;left:${box.left+scrollX}\
 px;top:${box.top+scrollY}px;width:${box.right-box.left}px;height:${box.bottom-box.top}px`;const tag=outline.appendChild(
@@ -1067,17 +1457,18 @@ filter(word=>fold(block).includes(word)).length;const alert=queryKnown("[role=al
 each,200))).find(Boolean);const nearest=element?blocks.join(" "):blocks.reduce((best,block)=>shared(block)>shared(best)?
 block:best,"")||alert||blocks.join(" ");return{found,nearest:clip(squash((line??nearest).replaceAll(SEAM," ")),160),field:!found&&
 fields.length?controlsFor([fields[0]])[0]:null,frames:element?[]:shownFrames()}}function captionOf({element,role:role2,name}){
-if(matches(element,"input[type=submit], input[type=button], input[type=reset]"))return name;if(matches(element,NATIVE_FIELDS)||
-FIELD_ROLES.has(role2))return labelsOf(element).some(isShown)||neighbouringLabel(element,role2)?name:"";const text=squash(
-visibleText(element,2*LONGEST_NAME));return fold(name).replaceAll(" ","").includes(fold(text).replaceAll(" ",""))?text:""}
-var elementFacts=onElement(target=>{const field=controlBehind(target,each=>valueOf(each)!==void 0)??target;const box=controlBehind(
-target,each=>checkedState(each)!==null);const masked=isMasked(field)||matches(field,"[type=hidden]");return{visible:isPerceptible(
-target)||labelsOf(target).some(isPerceptible),masked,value:masked?null:valueOf(field)??(field instanceof HTMLOutputElement?
-field.value:null),code:field instanceof HTMLSelectElement?field.value:null,checked:box&&checkedState(box)}});var countVisible=css=>isSelector(
-css)?{count:queryKnown(css).filter(isPerceptible).length,frames:shownFrames()}:{problem:"bad_selector"};var address=()=>({
-url:location.href,title:document.title,type:document.contentType});async function ownBytes(){const response=await fetch(
-location.href,{cache:"force-cache"});const reader=new FileReader;reader.readAsDataURL(await response.blob());await new Promise(
-resolve2=>reader.onloadend=resolve2);return reader.result}var READ_SIDE_NAMES=/(^|[\s_-])(nav|navbar|navbox|navigation|menu|sidebar|footer|breadcrumbs?|toc)($|[\s_-])/i;var READ_IN_PLAIN_SIGHT={
+const{source}=namingOf(element,role2);if(source==="title"||matches(element,"input[type=submit], input[type=button], inpu\
+t[type=reset]"))return name;const text=matches(element,NATIVE_FIELDS)?"":squash(visibleText(element,2*LONGEST_NAME,false,
+isIconWord));if(source==="label"&&markedRole(element)!==role2)return`${name} ${text}`;if(matches(element,NATIVE_FIELDS)||
+FIELD_ROLES.has(role2)||source==="label")return labelsOf(element).some(isShown)||drawnLabel(element,role2)?name:"";return labelKey(
+name).includes(labelKey(text))?text:""}var elementFacts=onElement(target=>{const field=controlBehind(target,each=>valueOf(
+each)!==void 0)??target;const box=controlBehind(target,each=>checkedState(each)!==null);const masked=isMasked(field)||matches(
+field,"[type=hidden]");return{visible:isPerceptible(target)||labelsOf(target).some(isPerceptible),masked,value:masked?null:
+valueOf(field)??(field instanceof HTMLOutputElement?field.value:null),code:field instanceof HTMLSelectElement?field.value:
+null,checked:box&&checkedState(box)}});var countVisible=css=>isSelector(css)?{count:queryKnown(css).filter(isPerceptible).
+length,frames:shownFrames()}:{problem:"bad_selector"};var address=()=>({url:location.href,title:document.title,type:document.
+contentType});async function ownBytes(){const response=await fetch(location.href,{cache:"force-cache"});const reader=new FileReader;
+reader.readAsDataURL(await response.blob());await new Promise(resolve2=>reader.onloadend=resolve2);return reader.result}var READ_SIDE_NAMES=/(^|[\s_-])(nav|navbar|navbox|navigation|menu|sidebar|footer|breadcrumbs?|toc)($|[\s_-])/i;var READ_IN_PLAIN_SIGHT={
 opacityProperty:true,visibilityProperty:true};var READ_LEAVES=new Set(["br","iframe","frame","img","input","select","tex\
 tarea"]);var READ_STYLES={code:"code",kbd:"code",samp:"code",tt:"code",b:"strong",strong:"strong",del:"struck",s:"struck"};
 function shownValueOf(element){if(element instanceof HTMLSelectElement)return[...element.selectedOptions].map(option=>option.
@@ -1096,18 +1487,18 @@ gation","contentinfo","menubar"].includes(name))return"menu";if(name==="footer"&
 "main, article, section, aside, dialog, blockquote, form, li, [role]")))return"menu";if(["aside","complementary","header",
 "banner","footer"].includes(name))return"side";if(!["div","ul","table","td"].includes(localName(element)))return"";return READ_SIDE_NAMES.
 test(`${getAttribute(element,"id")} ${getAttribute(element,"class")}`)?"side":""}var BlockReader=class{blocks=[];runs=[];place={};inline={};cells=new Map;numbers=new Map;inCell=false;textStyle=null;marker="";gap="";afterSpace=false;serial=0;written=0;read(root){
-walk(root,node=>{if(isElement(node))return this.enter(node,node===root);const style=isText(node)&&this.textStyle;if(style&&
-style.fontSize!=="0px"&&!isIconWord(node,style))this.add(wordsIn(node));return false});this.endBlock();return this.blocks}add(text,style=this.
-inline.style){const last=this.runs.at(-1);if(this.place.kind!=="code"||this.inCell){const keepsLines=!this.inCell&&text.
-includes("\n")&&this.textStyle?.getPropertyValue("white-space-collapse")!=="collapse";text=text.replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g,
-"").replace(keepsLines?/[^\S\n]+/g:/\s+/g," ");if(!last||this.gap||this.afterSpace)text=text.trimStart()}if(!text)return;
-if(last&&this.gap){last.text=last.text.trimEnd();this.runs.push({...last.link===this.inline.link&&this.inline,text:this.
-gap})}this.gap="";this.afterSpace=/\s/.test(text.slice(-1));this.written+=text.trim().length;const open=this.runs.at(-1);
-if(open&&open.style===style&&open.link===this.inline.link)open.text+=text;else this.runs.push({...this.inline,style,text})}endBlock(beside=false){
-this.gap=!this.inCell?"":beside?this.gap||" ":"\n";if(this.inCell)return;if(this.runs.some(run=>run.text.trim())){this.blocks.
-push({...this.place,marker:this.marker||void 0,runs:this.runs});this.marker=""}this.runs=[]}enter(element,isRoot){const name=localName(
-element);if(UNSPOKEN.has(name))return false;const inPlainSight=checkVisibility(element,READ_IN_PLAIN_SIGHT);if(!inPlainSight&&
-!isRendered(element))return false;const style=getComputedStyle(element);const flow=flowOf(style.display);const onItsLine=flow===
+walk(root,(node,reorder)=>{if(isElement(node))return this.enter(node,node===root,reorder);const style=isText(node)&&this.
+textStyle;if(style)this.add(wordsIn(node,style));return false});this.endBlock();return this.blocks}add(text,style=this.inline.
+style){const last=this.runs.at(-1);if(this.place.kind!=="code"||this.inCell){const keepsLines=!this.inCell&&text.includes(
+"\n")&&this.textStyle?.getPropertyValue("white-space-collapse")!=="collapse";text=text.replace(INVISIBLE,"").replace(keepsLines?
+/[^\S\n]+/g:/\s+/g," ");if(!last||this.gap||this.afterSpace)text=text.trimStart()}if(!text)return;if(last&&this.gap){last.
+text=last.text.trimEnd();this.runs.push({...last.link===this.inline.link&&this.inline,text:this.gap})}this.gap="";this.afterSpace=
+/\s/.test(text.slice(-1));this.written+=text.trim().length;const open=this.runs.at(-1);if(open&&open.style===style&&open.
+link===this.inline.link)open.text+=text;else this.runs.push({...this.inline,style,text})}endBlock(beside=false){this.gap=
+!this.inCell?"":beside?this.gap||" ":"\n";if(this.inCell)return;if(this.runs.some(run=>run.text.trim())){this.blocks.push(
+{...this.place,marker:this.marker||void 0,runs:this.runs});this.marker=""}this.runs=[]}enter(element,isRoot,reorder){const name=localName(
+element);if(UNSPOKEN.has(name)||isIconWord(element))return false;const inPlainSight=checkVisibility(element,READ_IN_PLAIN_SIGHT);
+if(!inPlainSight&&!isRendered(element))return false;const style=styleOf(element);const flow=flowOf(style.display);const onItsLine=flow===
 "words"||flow==="box";if(!isRoot&&(!inPlainSight&&staysTransparent(style)||!onItsLine&&isTuckedAway(element,style)))return false;
 const visible=inPlainSight||style.visibility==="visible";if(this.readLeaf(element,name,visible)||!this.inCell&&this.readCode(
 element))return false;if(isCanvasGrid(element))return this.readCanvasGrid(element);const{place,inline,textStyle,inCell,cells,
@@ -1116,29 +1507,31 @@ place.kind!=="heading"&&place.kind!=="term";const spaced=!block&&flow!=="words";
 element);if(block)this.endBlock(abreast);else if(beside&&!inCell)this.gap=" | ";else if(spaced)this.gap||=" ";if(cell)[this.
 runs,this.inCell]=[cell,true];if(!this.inCell&&(block||beside))this.place=this.placeIn(element,name);if(!this.inCell&&!cells.
 size&&isGrid(element))this.startTable(element);this.inline=this.inlineIn(element,name,style);this.textStyle=visible?style:
-null;return()=>{const unsaid=visible&&this.written===written&&matches(element,"a, button, [role=img]");if(unsaid)this.add(
-getAttribute(element,"aria-label")??getAttribute(element,"title")??"");if(name==="summary"&&matches(parentElement(element),
-"details:not([open])"))this.add(" (collapsed)");if(cell)[this.runs,this.inCell]=[[],false];if(block||this.place!==place)
-this.endBlock(abreast);else if(spaced)this.gap||=" ";if(name==="li"&&!inCell)this.marker="";this.place=place;this.inline=
-inline;this.textStyle=textStyle;this.cells=cells}}inlineIn(element,name,style){const href=name==="a"&&element instanceof
-HTMLAnchorElement?element.href:"";if(/^(https?|mailto|tel|ftp|file):/.test(href))return{...this.inline,href,link:++this.
-serial,...isStruck(style)&&{style:"struck"}};if(Object.hasOwn(READ_STYLES,name)&&this.inline.style!=="struck")return{...this.
-inline,style:READ_STYLES[name]};return isStruck(style)?{...this.inline,style:"struck"}:this.inline}readCode(element){const numbered=codeEditors().
-has(element);if(!numbered&&!(hasAttribute(element,"contenteditable")&&isEditable(element)&&isMonospace(element)))return false;
-const text=numbered?linesOfCode(element).map(line=>line.text).join("\n"):editorText(element);this.endBlock();if(text.trim())
-this.blocks.push({...this.place,kind:"code",runs:[{text}]});return true}readLeaf(element,name,visible){if(!READ_LEAVES.has(
-name))return false;if(name==="br"){if(this.place.kind==="code"&&!this.inCell)this.add("\n");else this.gap=this.place.kind===
-"heading"?" ":"\n"}else if(isFrame(element)){this.endBlock();if(visible&&clientWidth(element)>1&&clientHeight(element)>1)
-this.blocks.push({...this.place,frame:frameIndex(element)})}else{const value=shownValueOf(element);const text=value??getAttribute(
-element,"alt")??"";if(visible&&text){this.gap||=" ";this.add(value===null?text:`[${text}]`,value===null?"image":"field");
-this.gap=" "}}return true}placeIn(element,name){let place=this.place;const part=layoutPartOf(element);if(part==="side")place=
-{...place,side:++this.serial};else if(part)place={...place,zone:part,side:void 0};if(/^h[1-6]$/.test(name)||getAttribute(
-element,"role")==="heading"){return{...place,kind:"heading",level:Math.max(1,Math.min(6,Number(ariaLevel(element))||Number(
-name[1])||2))}}if(name==="p")return{...place,kind:"paragraph"};if(name==="pre")return{...place,kind:"code"};if(name==="d\
-t")return{...place,kind:"term"};if(name==="dd")return{...place,depth:(place.depth??0)+1};if(name==="blockquote")return{...place,
-quoted:true};if(!(element instanceof HTMLLIElement))return place;const list2=parentElement(element);this.marker="-";if(list2 instanceof
-HTMLOListElement){const next=(this.numbers.get(list2)??list2.start-1)+1;this.numbers.set(list2,element.value||next);this.
-marker=`${element.value||next}.`}return{...place,indent:(place.indent??0)+1}}readCanvasGrid(canvas){const rows=canvasRows(
+null;reorder(drawnOrder(element,style));const around2=visible&&place.kind!=="code"?wordsAround(element):null;if(around2)
+this.add(around2.before);return()=>{if(around2)this.add(around2.after);if(cell&&visible&&this.written===written&&!querySelector(
+element,NATIVE_FIELDS))this.add(pictureIn(element),"image");const unsaid=visible&&this.written===written&&matches(element,
+"a, button, [role=img]");if(unsaid)this.add(getAttribute(element,"aria-label")??getAttribute(element,"title")??"");if(name===
+"summary"&&matches(parentElement(element),"details:not([open])"))this.add(" (collapsed)");if(cell)[this.runs,this.inCell]=
+[[],false];if(block||this.place!==place)this.endBlock(abreast);else if(spaced)this.gap||=" ";if(name==="li"&&!inCell)this.
+marker="";this.place=place;this.inline=inline;this.textStyle=textStyle;this.cells=cells}}inlineIn(element,name,style){const href=name===
+"a"&&element instanceof HTMLAnchorElement?element.href:"";if(/^(https?|mailto|tel|ftp|file):/.test(href))return{...this.
+inline,href,link:++this.serial,...isStruck(style)&&{style:"struck"}};if(Object.hasOwn(READ_STYLES,name)&&this.inline.style!==
+"struck")return{...this.inline,style:READ_STYLES[name]};return isStruck(style)?{...this.inline,style:"struck"}:this.inline}readCode(element){
+const numbered=codeEditors().has(element);if(!numbered&&!(hasAttribute(element,"contenteditable")&&isEditable(element)&&
+isMonospace(element)))return false;const text=numbered?linesOfCode(element).map(line=>line.text).join("\n"):editorText(element);
+this.endBlock();if(text.trim())this.blocks.push({...this.place,kind:"code",runs:[{text}]});return true}readLeaf(element,name,visible){
+if(!READ_LEAVES.has(name))return false;if(name==="br"){if(this.place.kind==="code"&&!this.inCell)this.add("\n");else this.
+gap=this.place.kind==="heading"?" ":"\n"}else if(isFrame(element)){this.endBlock();if(visible&&clientWidth(element)>1&&clientHeight(
+element)>1)this.blocks.push({...this.place,frame:frameIndex(element)})}else{const value=shownValueOf(element);const text=value??
+getAttribute(element,"alt")??"";if(visible&&text){this.gap||=" ";this.add(value===null?text:`[${text}]`,value===null?"im\
+age":"field");this.gap=" "}}return true}placeIn(element,name){let place=this.place;const part=layoutPartOf(element);if(part===
+"side")place={...place,side:++this.serial};else if(part)place={...place,zone:part,side:void 0};if(/^h[1-6]$/.test(name)||
+getAttribute(element,"role")==="heading"){return{...place,kind:"heading",level:Math.max(1,Math.min(6,Number(ariaLevel(element))||
+Number(name[1])||2))}}if(name==="p")return{...place,kind:"paragraph"};if(name==="pre")return{...place,kind:"code"};if(name===
+"dt")return{...place,kind:"term"};if(name==="dd")return{...place,depth:(place.depth??0)+1};if(name==="blockquote")return{
+...place,quoted:true};if(!(element instanceof HTMLLIElement))return place;const list2=parentElement(element);this.marker=
+"-";if(list2 instanceof HTMLOListElement){const next=(this.numbers.get(list2)??list2.start-1)+1;this.numbers.set(list2,element.
+value||next);this.marker=`${element.value||next}.`}return{...place,indent:(place.indent??0)+1}}readCanvasGrid(canvas){const rows=canvasRows(
 canvas);let number=0;this.endBlock();this.blocks.push({...this.place,cells:rows.flatMap(({cells})=>cells.map(text=>[{text}])),
 rows:rows.map(({cells})=>cells.map(()=>number++)),head:Number(rows[0].head),claimed:Number(ariaRowCount(querySelector(canvas,
 "table")))||void 0});return false}startTable(table){const grid=gridOf(table);if(!grid)return;const caption=table instanceof
@@ -1161,9 +1554,9 @@ const start=root??document.body??document.documentElement;const tokens=[];walk(s
 {text:closest(parentOf(node),"pre, textarea")?node.data:node.data.replace(/\s*\n\s*/g,"\n")});if(!isElement(node)||UNSPOKEN.
 has(localName(node))||node!==start&&matches(node,"input[type=hidden i]"))return false;tokens.push({open:localName(node),
 attributes:reportedAttributes(node)});const close=()=>void tokens.push({close:localName(node)});if(!isMasked(node)&&!isFrame(
-node))return close;close();return false});const style=getComputedStyle(start);const styles=Object.entries(REPORTED_STYLES).
-filter(([name,usual])=>root&&style.getPropertyValue(name)!==usual).map(([name])=>[name,clipDataUrls(style.getPropertyValue(
-name))]);return{tokens,styles}}function spokenValueOf(element){const own=shownValueOf(element);if(own!==null)return own;const fields=queryAll("input, s\
+node))return close;close();return false});const style=styleOf(start);const styles2=Object.entries(REPORTED_STYLES).filter(
+([name,usual])=>root&&style.getPropertyValue(name)!==usual).map(([name])=>[name,clipDataUrls(style.getPropertyValue(name))]);
+return{tokens,styles:styles2}}function spokenValueOf(element){const own=shownValueOf(element);if(own!==null)return own;const fields=queryAll("input, s\
 elect, textarea",element).filter(field=>isRendered(field)&&!matches(field,"[type=checkbox], [type=radio], [type=submit],\
  [type=button]"));return[visibleText(element,Infinity,true),...fields.map(shownValueOf)].join(" ").trim()}var FieldFinder=class{tables=new Map;cited=new Map;followers=new Map;undrawn=0;find(plan,scope2,row){
 if(plan.kind==="value")return this.hits(plan,scope2,row).map(hit=>this.cite(this.report(hit,plan.attribute)));const[item]=plan.
@@ -1173,9 +1566,9 @@ if(item.kind==="record"&&item.css)return[this.find(item,scope2)];const labels=(i
 part=>!part.css).map(part=>part.label);const tables=row?[]:this.tablesWith(labels,scope2);if(!tables.length&&item.kind===
 "value")return[this.find(item,scope2,row)];return tables.map(rows=>rows.flatMap(([element,each])=>this.find(item,element,
 each)))}select(css,scope2,hiddenToo){const inside=queryAll(css,scope2);return(inside.length||!matches(scope2,css)?inside:
-[scope2]).filter(each=>hiddenToo||isRendered(each)&&getComputedStyle(each).visibility==="visible")}table(element){if(!this.
-tables.has(element)){const grid=gridOf(element);const head=grid?.rows.slice(0,grid.head||1)??[];const names=Array.from(head.
-at(-1)??[],(_,x)=>[...new Set(head.map(row=>row[x]))].map(cell=>cell?visibleText(cell):""));const rows=new Map;const seen=new Set;
+[scope2]).filter(each=>hiddenToo||isRendered(each)&&styleOf(each).visibility==="visible")}table(element){if(!this.tables.
+has(element)){const grid=gridOf(element);const head=grid?.rows.slice(0,grid.head||1)??[];const names=Array.from(head.at(
+-1)??[],(_,x)=>[...new Set(head.map(row=>row[x]))].map(cell=>cell?visibleText(cell):""));const rows=new Map;const seen=new Set;
 for(const row of grid?.rows.slice(head.length)??[]){const own=row.find(cell=>cell&&!seen.has(cell));for(const cell of row)
 seen.add(cell);const band=row.length>1&&row.every(cell=>cell===row[0]);const says=row.some(cell=>cell&&(textContent(cell)?.
 trim()||spokenValueOf(cell)||querySelector(cell,"img, a")));if(own&&says&&!band&&localName(parentElement(parentElement(own)))!==
@@ -1194,22 +1587,22 @@ return table&&score&&!wrapped?[{score,rows:[...table.rows],undrawn:Number(ariaRo
 undrawn}of chosen)this.undrawn+=Math.max(0,undrawn||0);return chosen.map(({rows})=>rows)}hits(plan,scope2,row){if(plan.css)
 return this.select(plan.css,scope2,Boolean(plan.attribute)).map(element=>({element}));const columns=row?this.columns(row.
 names,plan.label):[];if(row&&columns.length)return columns.flatMap(x=>row.row[x]?[{element:row.row[x]}]:[]);const key=labelKey(
-plan.label);const labelled=[];const named2=[];walk(scope2,node=>{if(isText(node))labelled.push(...this.labelledBy(node,key,
-scope2));if(!isElement(node)||UNSPOKEN.has(localName(node))||!isRendered(node))return false;const field=shownValueOf(node)!==
-null;const names=field?["aria-label","placeholder","name","id"]:["itemprop","data-testid","id"];if([...names.map(name=>getAttribute(
-node,name)),...classList(node)].some(name=>name&&labelKey(name)===key))named2.push({element:node});return!field});return(labelled.
-length?labelled:named2).filter(({element})=>isRendered(element)&&getComputedStyle(element).visibility==="visible")}labelledBy(text,key,scope2){
-const parent=parentOf(text);const[,label,rest]=/^([^:：]*)[:：]?([^]*)$/.exec(text.data)??[];if(!parent||labelKey(label)!==
-key||closest2(parent,each=>matches(each,"nav, a[href]")&&!closest(each,"th, dt")))return[];const control=labelledControl(
-parent);if(control)return[{element:control}];if(rest.trim()&&!firstElementChild(parent))return[{element:parent,text:squash(
-rest)}];const cell=closest2(parent,isGridCell);const table=cell&&this.tableAround(cell);if(table?.grid.rows.slice(0,table.
-grid.head).some(row=>row.includes(cell??void 0))){const x=table.grid.rows[table.grid.head-1].indexOf(cell??void 0);return[
-...table.rows.values()].flatMap(({row})=>row[x]?[{element:row[x]}]:[])}let at=text;for(let outer;at!==scope2&&(outer=parentOf(
-at));at=outer){const hit=this.lineAfter(at,outer,at===text?rest:"");if(hit)return[hit];if(isGridRow(outer)||labelKey(visibleText(
-outer,200))!==key)break}return[]}lineAfter(start,outer,text){const tidy2=()=>squash(text).replace(/^[:：*]\s*/,"");let first;
-for(let node=this.following(start,outer);node;node=this.following(node,outer)){if(isText(node))text+=node.data;if(!isElement(
-node)||!isRendered(node))continue;const said=spokenValueOf(node);const apart=localName(node)==="br"||!flowsInline(getComputedStyle(
-node));if(tidy2()&&(apart||/[:：]$/.test(said)))break;if(matches(node,"dt, label"))break;const holdsValue=shownValueOf(
+plan.label);const labelled2=[];const named2=[];walk(scope2,node=>{if(isText(node))labelled2.push(...this.labelledBy(node,
+key,scope2));if(!isElement(node)||UNSPOKEN.has(localName(node))||!isRendered(node))return false;const field=shownValueOf(
+node)!==null;const names=field?["aria-label","placeholder","name","id"]:["itemprop","data-testid","id"];if([...names.map(
+name=>getAttribute(node,name)),...classList(node)].some(name=>name&&labelKey(name)===key))named2.push({element:node});return!field});
+return(labelled2.length?labelled2:named2).filter(({element})=>isRendered(element)&&styleOf(element).visibility==="visibl\
+e")}labelledBy(text,key,scope2){const parent=parentOf(text);const[,label,rest]=/^([^:：]*)[:：]?([^]*)$/.exec(text.data)??
+[];if(!parent||labelKey(label)!==key||closest2(parent,each=>matches(each,"nav, a[href]")&&!closest(each,"th, dt")))return[];
+const control=labelledControl(parent);if(control)return[{element:control}];if(rest.trim()&&!firstElementChild(parent))return[
+{element:parent,text:squash(rest)}];const cell=closest2(parent,isGridCell);const table=cell&&this.tableAround(cell);if(table?.
+grid.rows.slice(0,table.grid.head).some(row=>row.includes(cell??void 0))){const x=table.grid.rows[table.grid.head-1].indexOf(
+cell??void 0);return[...table.rows.values()].flatMap(({row})=>row[x]?[{element:row[x]}]:[])}let at=text;for(let outer;at!==
+scope2&&(outer=parentOf(at));at=outer){const hit=this.lineAfter(at,outer,at===text?rest:"");if(hit)return[hit];if(isGridRow(
+outer)||labelKey(visibleText(outer,200))!==key)break}return[]}lineAfter(start,outer,text){const tidy2=()=>squash(text).replace(
+/^[:：*]\s*/,"");let first;for(let node=this.following(start,outer);node;node=this.following(node,outer)){if(isText(node))
+text+=node.data;if(!isElement(node)||!isRendered(node))continue;const said=spokenValueOf(node);const apart=localName(node)===
+"br"||!flowsInline(styleOf(node));if(tidy2()&&(apart||/[:：]$/.test(said)))break;if(matches(node,"dt, label"))break;const holdsValue=shownValueOf(
 node)!==null||matches(node,"dd")||(said?apart&&said!==":":isGridCell(node));if(holdsValue&&!tidy2())return{element:node};
 text+=said;if(said)first??=node}if(!tidy2())return null;return first&&squash(spokenValueOf(first))===tidy2()?{element:first}:
 {element:outer,text:tidy2()}}following(node,outer){if(!this.followers.has(node))childrenOf(outer).forEach((child,index,all)=>this.
@@ -1284,17 +1677,17 @@ target)??new Map;watch.firstAnimations.set(target,firsts);if(!firsts.has(kind))f
 get(kind)===animation||performance.now()-watch.since<LIMITS.REPEAT_WINDOW})}function kindOf2(animation){if(animation instanceof
 CSSAnimation)return animation.animationName;return animation instanceof CSSTransition?JSON.stringify(effectOf(animation).
 getKeyframes().at(-1)):""}function matters(animation,target){if(!isBlank(target)&&!isCosmetic(animation))return true;const fades=propertiesOf(
-animation).every(property=>property==="opacity"||COSMETIC.test(property));if(fades&&isBlank(target)&&getComputedStyle(target).
-pointerEvents==="none")return false;return closest2(target,element=>listensFor(element,"motion")&&!isAppRoot(element))!==
-null}var isBlank=element=>childElementCount(element)<4&&!textContent(element)?.trim()&&!querySelector(element,`:not(div,\
- span), ${CONTROLS}`)&&!shadowOf(element)&&clientHeight(element)<innerHeight/2;var isAppRoot=element=>listensFor(element,
-"key")&&listensFor(element,"change")&&listensFor(element,"press")&&childElementCount(element)>0;var DECLARED="[aria-busy=true], [role=progressbar], progress";var WORKING="loading|running|busy|generating|streaming|sub\
-mitting|processing|saving|fetching";var WORKING_VALUE=new RegExp(`^(${WORKING})$`,"i");var WORKING_NAME=new RegExp(`^dat\
-a-(is-?)?(${WORKING}|stale|pending)$`);var WORKING_CLASS=new RegExp(`(?:^|\\s)(?:\\S*[-_])?(?:${WORKING}|request)(?=\\s|$\
-)`,"gi");var INDICATOR=/spin|load|skeleton|shimmer|progress|pending|generating|thinking|typing/i;var WORKING_TEXT=/^(\p{L}+ing\b.{0,40}|please wait\b.{0,30}|(one|just a) moment)(…|\.\.\.)$|^(loading|please wait)$/iu;
+animation).every(property=>property==="opacity"||COSMETIC.test(property));if(fades&&isBlank(target)&&styleOf(target).pointerEvents===
+"none")return false;return closest2(target,element=>listensFor(element,"motion")&&!isAppRoot(element))!==null}var isBlank=element=>childElementCount(
+element)<4&&!textContent(element)?.trim()&&!querySelector(element,`:not(div, span), ${CONTROLS}`)&&!shadowOf(element)&&clientHeight(
+element)<innerHeight/2;var isAppRoot=element=>listensFor(element,"key")&&listensFor(element,"change")&&listensFor(element,
+"press")&&childElementCount(element)>0;var DECLARED2="[aria-busy=true], [role=progressbar], progress";var WORKING="loading|running|busy|generating|streaming|su\
+bmitting|processing|saving|fetching";var WORKING_VALUE=new RegExp(`^(${WORKING})$`,"i");var WORKING_NAME=new RegExp(`^da\
+ta-(is-?)?(${WORKING}|stale|pending)$`);var WORKING_CLASS=new RegExp(`(?:^|\\s)(?:\\S*[-_])?(?:${WORKING}|request)(?=\\s|\
+$)`,"gi");var INDICATOR=/spin|load|skeleton|shimmer|progress|pending|generating|thinking|typing/i;var WORKING_TEXT=/^(\p{L}+ing\b.{0,40}|please wait\b.{0,30}|(one|just a) moment)(…|\.\.\.)$|^(loading|please wait)$/iu;
 var STEPPER=/^((go to )?(the )?(next|prev(ious)?|first|last) page|prev(ious)?|first|last|(in|de)cre(ment|ase)\b.*|undo|redo|[-+−<>‹›«»←→]+|\d+)$/i;
-var MOST_SUSPECTS=300;var suspects=new Map;var barMoved=new WeakMap;var earlierAnimations=new Set;var pressed=null;var wasBusy=false;
-function forgetBusy(){suspects.clear();earlierAnimations=new Set(runningAnimations());[pressed,wasBusy]=[null,false]}function notePress(event){
+var MOST_SUSPECTS=300;var suspects2=new Map;var barMoved=new WeakMap;var earlierAnimations=new Set;var pressed=null;var wasBusy=false;
+function forgetBusy(){suspects2.clear();earlierAnimations=new Set(runningAnimations());[pressed,wasBusy]=[null,false]}function notePress(event){
 const target=event.composedPath()[0];if(!event.isTrusted||!(target instanceof Element))return;wasBusy=false;if(event instanceof
 KeyboardEvent)return void(pressed=event.key==="Enter"?target:null);const control=closest2(target,markedRole)??target;const opens=matches(
 control,"[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], summary, label");pressed=/^(button|link|menuitem|)$/.
@@ -1302,16 +1695,16 @@ test(markedRole(control))&&!opens?control:null}for(const type of["pointerdown","
 type,type==="beforeinput"?noteTyping:notePress,{capture:true})}function noteTyping(event){if(!/LineBreak|Paragraph/.test(
 event.inputType))[pressed,wasBusy]=[null,false]}function workingMarks(name,value){if(value===null)return[];if(name==="cl\
 ass")return value.match(WORKING_CLASS)??[];const works=WORKING_NAME.test(name)?value!=="false":/^data-.*(state|status)$/.
-test(name)&&WORKING_VALUE.test(value);return works?[value]:[]}var suspect=element=>suspects.get(element)??(suspects.size<
-MOST_SUSPECTS?suspects.set(element,new Set).get(element):void 0);function noteBusySigns({target,attributeName:name,oldValue,
+test(name)&&WORKING_VALUE.test(value);return works?[value]:[]}var suspect=element=>suspects2.get(element)??(suspects2.size<
+MOST_SUSPECTS?suspects2.set(element,new Set).get(element):void 0);function noteBusySigns({target,attributeName:name,oldValue,
 addedNodes}){if(name&&isElement(target)){if(name==="aria-valuenow"||name==="value")barMoved.set(target,performance.now());
 if(workingMarks(name,getAttribute(target,name)).length>workingMarks(name,oldValue).length){suspect(target)?.add(name);wasBusy=
 true}else if(/^(aria-busy|aria-valuenow|value|hidden|style|class)$/.test(name))noteShown(target);return}for(const node of addedNodes.
 length?addedNodes:[target])noteShown(isElement(node)?node:parentOf(node))}function noteShown(element){if(!element||element===
-document.body||element===document.documentElement)return;if(matches(element,DECLARED)||isShort(element))suspect(element);
-for(const each of[...querySelectorAll(element,`${DECLARED}, [role=status], [role=alert]`)].slice(0,10))suspect(each)}var isShort=element=>childElementCount(
+document.body||element===document.documentElement)return;if(matches(element,DECLARED2)||isShort(element))suspect(element);
+for(const each of[...querySelectorAll(element,`${DECLARED2}, [role=status], [role=alert]`)].slice(0,10))suspect(each)}var isShort=element=>childElementCount(
 element)<5&&/^.{4,60}$/s.test(textContent(element)?.trim()??"");var inSight=element=>isShown(element)&&!isFaded(element)&&
-shareOfViewport(element)>0;function declaredSign(element){if(!matches(element,DECLARED)||!inSight(element)||closest(element,
+shareOfViewport(element)>0;function declaredSign(element){if(!matches(element,DECLARED2)||!inSight(element)||closest(element,
 "[aria-hidden=true]"))return null;if(getAttribute(element,"aria-busy")==="true")return{sign:"marked so",sure:true};const value=getAttribute(
 element,"aria-valuenow")??getAttribute(element,"value");if(value===null)return{sign:"a progress bar",sure:true};const end2=getAttribute(
 element,"aria-valuemax")??getAttribute(element,"max")??100;const moving=performance.now()-(barMoved.get(element)??-Infinity)<
@@ -1326,47 +1719,51 @@ function isIndicator(animation){const effect=effectOf(animation);const target=ef
 effect.getTiming().iterations!==Infinity||!inSight(target))return false;const turns=effect.getKeyframes().some(frame=>frame.
 rotate||/rotate/.test(String(frame.transform)));const names=[target,parentOf(target)].flatMap(each=>[getAttribute(each,"\
 class"),getAttribute(each,"data-testid")]);return turns||INDICATOR.test(`${animation.animationName} ${names}`)}function suspectsAtLoad(){
-const found=new Map(queryKnown(`${DECLARED}, [role=status]`).slice(0,50).map(each=>[each,new Set]));closest2(document.elementFromPoint(
+const found=new Map(queryKnown(`${DECLARED2}, [role=status]`).slice(0,50).map(each=>[each,new Set]));closest2(document.elementFromPoint(
 innerWidth/2,innerHeight/2),each=>{const states=getAttributeNames(each).filter(name=>name!=="class");found.set(each,new Set(
 shareOfViewport(each)>.5?states:[]))});return found}var isHeldDown=button=>isShown(button)&&isDisabled(button)&&!isStepper(
 button);function isStepper(button){const name=nameOf(button,"button");return STEPPER.test(name)||closest(button,"[rel=ne\
 xt], [rel=prev], [class*=pagina i], [class*=pager i]")!==null||/^next$/i.test(name)&&/\bprev/i.test(textContent(parentOf(
-button))??"")&&!closest(button,"form")}function busySign(){const candidates=watch.loading?suspectsAtLoad():suspects;let sign="";
+button))??"")&&!closest(button,"form")}function busySign(){const candidates=watch.loading?suspectsAtLoad():suspects2;let sign="";
 for(const[element,attributes]of candidates){const declared=declaredSign(element);if(declared?.sure)return declared;sign||=
 declared?.sign??hintedSign(element,attributes)}if(!sign&&runningAnimations().some(isIndicator))sign="a spinner";if(!sign&&
 pressed&&!watch.loading&&isHeldDown(pressed))sign="its button is disabled";return sign?{sign,sure:false}:null}function busyFacts(){
 const busy=busySign();wasBusy||=busy!==null;return{busy,wasBusy,pressed:pressed!==null}}var PROGRESS=/(…|\.\.\.)$|^loading$|(^|[|/] ?)\d+\.\ds$/i;var LONGEST_MESSAGE=240;var MOST_MESSAGES=60;var MOST_RECORDS=500;
 var STATES=/^(hidden|open|src|value|checked|aria-(checked|selected|pressed|expanded|hidden|valuenow))$/;var changes={count:0,
-last:0,said:0,redrew:false,messages:new Map,written:new Set,disregarded:new WeakSet,waiters:new Set};var changeObserver=new MutationObserver(
+last:0,said:0,redrew:false,messages:new Map,written:new Set,fresh:[],disregarded:new WeakSet,waiters:new Set};var changeObserver=new MutationObserver(
 records=>{for(const waiter of changes.waiters)waiter();if(!watch.open||watch.inBackground)return;changes.count+=records.
 length;changes.last=performance.now();if(records.some(saysSomething))changes.said=changes.last;records.slice(0,MOST_RECORDS).
-forEach(noteBusySigns);changes.redrew||=watch.wrote&&records.slice(0,MOST_RECORDS).flatMap(fieldsAddedBy).length>1;for(const record2 of records.
-slice(0,MOST_MESSAGES)){if(record2.type==="childList")for(const node of[...record2.addedNodes].slice(0,5))noteMessage(node,
-true);else noteMessage(record2.target,record2.type==="characterData")}});function saysSomething({type,attributeName,addedNodes,
-removedNodes}){if(type!=="childList")return type==="characterData"||STATES.test(attributeName??"");const speaks=node=>!(node instanceof
-HTMLStyleElement)&&textContent(node)?.trim();return[...addedNodes].some(speaks)||[...removedNodes].some(speaks)}var fieldsAddedBy=({
-addedNodes})=>[...addedNodes].filter(isElement).flatMap(each=>[each,...querySelectorAll(each,NATIVE_FIELDS)]).filter(each=>matches(
-each,NATIVE_FIELDS));var observing=false;var EVERY_CHANGE={subtree:true,childList:true,characterData:true,attributes:true,
-attributeOldValue:true};function observeChangesIn(root){if(observing)changeObserver.observe(root,EVERY_CHANGE)}newRootListeners.
-push(observeChangesIn);function startObserving(){if(observing)return;observing=true;allRoots().forEach(observeChangesIn)}
-function stopObserving(){observing=false;changeObserver.disconnect()}function noteMessage(node,written){if(changes.messages.
-size>=MOST_MESSAGES)return;const element=isElement(node)?node:parentOf(node);if(!element||!isConnected(element)||hasMoreChildren(
-element,8))return;if(element===document.body||element===document.documentElement||closest2(element,isEditable))return;const lines=visibleText(
+forEach(noteBusySigns);const written=each=>each.type==="characterData"?[each.target]:[...each.addedNodes];changes.fresh=
+[...changes.fresh,...records.slice(0,MOST_RECORDS).flatMap(written)].slice(-MOST_RECORDS);changes.redrew||=watch.wrote&&
+records.slice(0,MOST_RECORDS).flatMap(fieldsAddedBy).length>1;for(const record2 of records.slice(0,MOST_MESSAGES)){if(record2.
+type==="childList")for(const node of[...record2.addedNodes].slice(0,5))noteMessage(node,true);else noteMessage(record2.target,
+record2.type==="characterData")}});function saysSomething({type,attributeName,addedNodes,removedNodes}){if(type!=="child\
+List")return type==="characterData"||STATES.test(attributeName??"");const speaks=node=>!(node instanceof HTMLStyleElement)&&
+textContent(node)?.trim();return[...addedNodes].some(speaks)||[...removedNodes].some(speaks)}var fieldsAddedBy=({addedNodes})=>[
+...addedNodes].filter(isElement).flatMap(each=>[each,...querySelectorAll(each,NATIVE_FIELDS)]).filter(each=>matches(each,
+NATIVE_FIELDS));var observing=false;var EVERY_CHANGE={subtree:true,childList:true,characterData:true,attributes:true,attributeOldValue:true};
+function observeChangesIn(root){if(observing)changeObserver.observe(root,EVERY_CHANGE)}newRootListeners.push(observeChangesIn);
+function startObserving(){if(observing)return;observing=true;allRoots().forEach(observeChangesIn)}function stopObserving(){
+observing=false;changeObserver.disconnect()}function noteMessage(node,written){if(changes.messages.size>=MOST_MESSAGES)return;
+const element=isElement(node)?node:parentOf(node);if(!element||!isConnected(element)||hasMoreChildren(element,8))return;
+if(element===document.body||element===document.documentElement||closest2(element,isEditable))return;const lines=visibleText(
 element,LONGEST_MESSAGE);const text=squash(lines);if(!text||text.length>LONGEST_MESSAGE||lines.split("\n").length>4||querySelector(
 element,NATIVE_FIELDS))return;changes.messages.set(text,element);if(written)changes.written.add(text)}function reportMessages(){
 const withoutDigits=text=>text.replace(/[\d.,:]+/g,"");const gone=[];const standing=[];for(const[text,element]of changes.
 messages){if(closest(element,"[role=option]")||changes.disregarded.has(closest(element,OPTION_ROLES)??element))continue;
 const now=isShown(element)&&!isFaded(element)?squash(visibleText(element,2*LONGEST_MESSAGE)):"";if(now.includes(text)){if(changes.
-written.has(text))standing.push(text)}else if(now&&!changes.written.has(text))continue;else if(withoutDigits(now)!==withoutDigits(
-text)&&!PROGRESS.test(text))gone.push(text)}return{gone,standing}}function disregard(elements){for(const element of elements)
-closest2(element,each=>changes.disregarded.has(each)||!changes.disregarded.add(each))}var nextChange=limit=>new Promise(
+written.has(text))standing.push(text)}else if(now&&!changes.written.has(text))continue;else if(!changes.written.has(text)&&
+!isConnected(element))continue;else if(withoutDigits(now)!==withoutDigits(text)&&!PROGRESS.test(text))gone.push(text)}const page=gone.
+length?labelKey(innerText(document.body)??""):"";return{gone:gone.filter(text=>!page.includes(labelKey(text))),standing}}
+var showsAnew=text=>changes.fresh.some(node=>isConnected(node)&&fold(visibleText(node)).includes(fold(text)));function disregard(elements){
+for(const element of elements)closest2(element,each=>changes.disregarded.has(each)||!changes.disregarded.add(each))}var nextChange=limit=>new Promise(
 resolve2=>{if(SCRIPTLESS)return resolve2(null);const done=()=>{changes.waiters.delete(done);clearTimeout(timer);if(!watch.
 open&&!changes.waiters.size)stopObserving();resolve2(null)};const timer=setTimeout(done,limit);changes.waiters.add(done);
 startObserving()});var FEW_CONTROLS=5;var LARGE_FRAME=25e4;var taskPorts=new MessageChannel;var taskWaiters=[];taskPorts.port1.onmessage=()=>taskWaiters.
 shift()?.();var nextTask=()=>new Promise(resolve2=>(taskWaiters.push(resolve2),taskPorts.port2.postMessage(null)));var nextFrame=()=>new Promise(
 resolve2=>SCRIPTLESS?resolve2(null):(requestAnimationFrame(resolve2),setTimeout(resolve2,250)));var drawn=async()=>void(await nextFrame(),
 await nextFrame());function begin(){openWatch();disregardRunningAnimations();forgetBusy();Object.assign(changes,{count:0,
-last:0,said:0,redrew:false,messages:new Map,written:new Set,disregarded:new WeakSet});startObserving()}var parsed=ARRIVED_LATE&&
+last:0,said:0,redrew:false,messages:new Map,written:new Set,fresh:[],disregarded:new WeakSet});startObserving()}var parsed=ARRIVED_LATE&&
 document.readyState!=="loading";addEventListener("DOMContentLoaded",()=>(parsed=true,watch.wake()),{capture:true});window.
 navigation?.addEventListener("navigate",event=>event.downloadRequest!==null&&report({download:true}));var contentSince=Infinity;
 function graceLeft(){if(!watch.loading)return Infinity;if(contentSince===Infinity&&parsed&&hasContent())contentSince=performance.
@@ -1394,39 +1791,42 @@ function end(stayOpen){const full=()=>document.links.length>FEW_CONTROLS||queryK
 loading&&watch.later.size&&full()?[]:[...watch.later.values()];const later=timers.map(due=>due-performance.now()).filter(
 left=>left>0);const summary={changed:changes.count>0,later,due:watch.loading?0:Math.max(0,...[...watch.later.values(),...watch.
 muchLater.values()].map(due=>due-performance.now())),looping:!watch.loading&&watch.letGo,redrew:changes.redrew,sent:watch.
-sent.splice(0),...reportMessages()};Object.assign(changes,{count:0,redrew:false,messages:new Map,written:new Set});watch.
-messages=0;if(stayOpen)return summary;closeWatch();stopObserving();return summary}function scrollersInSight(){const{always,backdrop}=surveyLayers();const{lines}=new Scan(document.documentElement,{window:viewportBox(),
+sent.splice(0),...reportMessages()};Object.assign(changes,{count:0,redrew:false,messages:new Map,written:new Set,fresh:[]});
+watch.messages=0;if(stayOpen)return summary;closeWatch();stopObserving();return summary}var mayChange=ms2=>ARRIVED_LATE||
+document.readyState!=="complete"||!performance.dispatchEvent(new CustomEvent(`${CHANNEL}:due`,{detail:ms2,cancelable:true}))||
+pendingWork().length>0||runningAnimations().length>0||withTag("video","audio").some(each=>!each.paused)||document.querySelector(
+"meta[http-equiv=refresh i]")!==null;function scrollersInSight(){const{always,backdrop}=surveyLayers();const{lines}=new Scan(document.documentElement,{window:viewportBox(),
 always,backdrop});const seen=lines.flatMap(line=>line.parts.filter(isSeen)).filter(({role:role2,behind})=>/^(scroller|listbox)$/.
 test(role2)&&!behind);return seen.map(({element})=>element).sort((a,b)=>shareOfViewport(b)-shareOfViewport(a))}function mainScroller(){
 const page=pageScroller();return scrollHeight(page)>clientHeight(page)+8&&!surveyLayers().modal?page:scrollersInSight()[0]??
-page}function scrollOne(scroller,direction,pixels){const before=[scrollLeft(scroller),scrollTop(scroller)];const sideways=direction===
+page}function scrollOne(scroller,direction,pixels){const before2=[scrollLeft(scroller),scrollTop(scroller)];const sideways=direction===
 "left"||direction==="right";const sign=/^(up|top|left)$/.test(direction)?-1:1;const distance=/^(top|bottom)$/.test(direction)?
 scrollHeight(scroller):pixels??.9*(sideways?clientWidth(scroller):clientHeight(scroller));scrollBy(scroller,{[sideways?"\
 left":"top"]:sign*distance,behavior:"instant"});const left=sideways?scrollWidth(scroller)-clientWidth(scroller)-scrollLeft(
 scroller):scrollHeight(scroller)-clientHeight(scroller)-scrollTop(scroller);const atEnd=sign<0?(sideways?scrollLeft(scroller):
-scrollTop(scroller))===0:left<2;return{moved:before[0]!==scrollLeft(scroller)||before[1]!==scrollTop(scroller),atEnd}}function scrollTarget(id2,direction,pixels){
-const target=id2===null?mainScroller():resolve(id2);if(!(target instanceof Element))return target;if(isFrame(target)&&direction)
-return{frame:frameIndex(target)};const canScroll=each=>scrolls(each,getComputedStyle(each))||each===target&&isListScroller(
-each);if(id2!==null&&!direction&&!canScroll(target)){scrollIntoView(surfacesOf(target)[0]??target,{block:"center",inline:"\
-nearest",behavior:"instant"});return{moved:true,atEnd:false}}const inside=id2!==null&&!canScroll(target)?scrollersInSight().
-find(each=>contains2(target,each)):null;return scrollOne(inside??(id2===null?target:closest2(target,canScroll))??pageScroller(),
-direction??"down",pixels)}var AXES={top:{at:scrollTop,size:clientHeight,whole:scrollHeight,end:"bottom"},left:{at:scrollLeft,size:clientWidth,whole:scrollWidth,
+scrollTop(scroller))===0:left<2;return{moved:before2[0]!==scrollLeft(scroller)||before2[1]!==scrollTop(scroller),atEnd}}
+function scrollTarget(id2,direction,pixels){const target=id2===null?mainScroller():resolve(id2);if(!(target instanceof Element))
+return target;if(isFrame(target)&&direction)return{frame:frameIndex(target)};const canScroll=each=>scrolls(each,styleOf(
+each))||each===target&&isListScroller(each);if(id2!==null&&!direction&&!canScroll(target)){scrollIntoView(surfacesOf(target)[0]??
+target,{block:"center",inline:"nearest",behavior:"instant"});return{moved:true,atEnd:false}}const inside=id2!==null&&!canScroll(
+target)?scrollersInSight().find(each=>contains2(target,each)):null;return scrollOne(inside??(id2===null?target:closest2(
+target,canScroll))??pageScroller(),direction??"down",pixels)}var AXES={top:{at:scrollTop,size:clientHeight,whole:scrollHeight,end:"bottom"},left:{at:scrollLeft,size:clientWidth,whole:scrollWidth,
 end:"right"}};var lists=[];var overCanvas=false;var overflows=(scroller,axis)=>AXES[axis].whole(scroller)>AXES[axis].size(
 scroller)+8;var areaOf=scroller=>scrollHeight(scroller)*scrollWidth(scroller);function isVirtual(scroller,axis){if(!overflows(
 scroller,axis))return false;if(overCanvas)return true;const{at,size,whole,end:end2}=AXES[axis];const page=scroller===pageScroller();
 const origin=(page?0:getBoundingClientRect(scroller)[axis])-at(scroller);const walker=document.createTreeWalker(page?document.
-body:scroller,NodeFilter.SHOW_TEXT);const bands=new Set;const band=Math.max(size(scroller),1);for(let node,count=0;node=
-walker.nextNode();count++){if(count>4e3)return false;const box=textContent(node)?.trim()&&contentRange(node).getBoundingClientRect();
-if(!box||!box.height)continue;for(let place=box[axis];place<box[end2];place+=band)bands.add(Math.floor((place-origin)/band))}
-return bands.size<Math.floor(whole(scroller)/band)-1}function*toBothEnds(scroller,axis){const{at,size,whole}=AXES[axis];
-const start=at(scroller);const atEnd=start>0&&start+size(scroller)>=whole(scroller)-2;for(const sign of atEnd?[-1,1]:[1,
--1]){for(;;){const[before,virtual]=[at(scroller),isVirtual(scroller,axis)];const seen=virtual&&(before-start)*sign<0;scrollBy(
-scroller,{[axis]:seen?start-before:sign*(virtual?(overCanvas?.75:.95)*size(scroller):whole(scroller)),behavior:"instant"});
-if(at(scroller)===before)break;yield virtual&&at(scroller)!==0&&Math.abs(at(scroller))+size(scroller)<whole(scroller)-2}}}
-function*everywhereIn(scroller){const sideways=()=>isVirtual(scroller,"left")||!overflows(scroller,"top");if(sideways())
-yield*toBothEnds(scroller,"left");for(const drawnAtOnce of toBothEnds(scroller,"top")){yield drawnAtOnce;if(sideways())yield*toBothEnds(
-scroller,"left")}}function startSweep(within){const scope2=within===null?null:resolve(within);const all=scope2 instanceof
-Element?[scope2,...queryAll("*",scope2)].filter(each=>scrolls(each,getComputedStyle(each))):[...scrollersInSight(),pageScroller()];
+body:scroller,NodeFilter.SHOW_TEXT);const bands=new Set;const parts=axis==="left"?2:1;const band=Math.max(size(scroller)/
+parts,1);for(let node,count=0;node=walker.nextNode();count++){if(count>4e3)return false;const box=textContent(node)?.trim()&&
+contentRange(node).getBoundingClientRect();if(!box||!box.height)continue;for(let place=box[axis];place<box[end2];place+=
+band)bands.add(Math.floor((place-origin)/band))}return bands.size<Math.floor(whole(scroller)/band)-parts}function*toBothEnds(scroller,axis){
+const{at,size,whole}=AXES[axis];const start=at(scroller);const atEnd=start>0&&start+size(scroller)>=whole(scroller)-2;for(const sign of atEnd?
+[-1,1]:[1,-1]){for(;;){const[before2,virtual]=[at(scroller),isVirtual(scroller,axis)];const seen=virtual&&(before2-start)*
+sign<0;scrollBy(scroller,{[axis]:seen?start-before2:sign*(virtual?(overCanvas?.75:.95)*size(scroller):whole(scroller)),behavior:"\
+instant"});if(at(scroller)===before2)break;yield virtual&&at(scroller)!==0&&Math.abs(at(scroller))+size(scroller)<whole(
+scroller)-2}}}function*everywhereIn(scroller){const sideways=()=>isVirtual(scroller,"left")||!overflows(scroller,"top");
+if(sideways())yield*toBothEnds(scroller,"left");for(const drawnAtOnce of toBothEnds(scroller,"top")){yield drawnAtOnce;if(sideways())
+yield*toBothEnds(scroller,"left")}}function startSweep(within){const scope2=within===null?null:resolve(within);const all=scope2 instanceof
+Element?[scope2,...queryAll("*",scope2)].filter(each=>scrolls(each,styleOf(each))):[...scrollersInSight(),pageScroller()];
 return sweepThrough(all.filter(each=>visibleText(each,1)))}function sweepThrough(scrollers,painted=false){overCanvas=painted;
 lists=scrollers.filter(each=>overflows(each,"top")||overflows(each,"left")).map(scroller=>({scroller,top:scrollTop(scroller),
 left:scrollLeft(scroller),area:areaOf(scroller),moves:everywhereIn(scroller)}));return lists.length}async function sweepOn(){
@@ -1438,44 +1838,48 @@ ant"})}}var scope=[];var list;var gathered=new Map;var drawnLast=[];var recycles
 null?surveyLayers().modal??document.body:resolve(within);if(root&&!(root instanceof Element))return root;scope=!root?[]:
 within===null?[root]:regionOf(root);const main=mainList(scope);[list,gathered,drawnLast,recycles]=[main?.element,new Map,
 [],false];return{weight:main?.weight??0,frames:framesIn(scope)}}function sweepList(){if(!list)return 0;const canScroll=each=>scrolls(
-each,getComputedStyle(each));const canvas=closest(list,"canvas");let depth=0;const frame=canvas?closest2(canvas,each=>depth++<
-5&&queryAll("div",each).some(canScroll)):list;const inner=frame?[frame,...queryAll("div, ul, tbody",frame)].filter(canScroll):
-[];const goesDown=each=>scrollHeight(each)>clientHeight(each)+8;const own=inner.filter(each=>clientHeight(each)>60&&(canvas||
+each,styleOf(each));const canvas=closest(list,"canvas");let depth=0;const frame=canvas?closest2(canvas,each=>depth++<5&&
+queryAll("div",each).some(canScroll)):list;const inner=frame?[frame,...queryAll("div, ul, tbody",frame)].filter(canScroll):
+[];const goesDown=each=>scrollHeight(each)>clientHeight(each)+8;const own=inner.filter(each=>clientHeight(each)>30&&(canvas||
 rowsIn(list).filter(({row})=>contains(each,row)).length>1));const outer=closest2(parentOf(list),each=>canScroll(each)&&goesDown(
 each))??pageScroller();return sweepThrough(own.some(goesDown)||canvas?own:[...own,outer],Boolean(canvas))}var wordsOf3=record2=>Object.
 values(record2).join("\n");var indexOf=row=>["aria-rowindex","aria-posinset","data-index"].map(name=>getAttribute(row,name)??
-"").find(each=>/^\d+$/.test(each));function placeInList(row){if(indexOf(row))return Number(indexOf(row));const{top:top2,
-left}=getBoundingClientRect(row);let scrolled=0;closest2(parentOf(row),each=>void(scrolled+=scrollTop(each)));return Math.
-round(top2+scrolled)+Math.round(left)/1e5}function drawnRows(){if(!isConnected(list))list=mainList(scope.filter(isConnected))?.
-element;return(list?rowsIn(list):[]).map(({row,record:record2})=>({row,record:record2()}))}function gatherRows(){const drawn2=drawnRows();
-const now=new Map(drawn2.map(({row,record:record2})=>[row,wordsOf3(record2)]));const same=({row,record:record2})=>now.get(
-row)===wordsOf3(record2);recycles||=!drawnLast.every(same);if(!recycles)gathered.clear();for(const{row,record:record2}of drawn2){
-const place=placeInList(row);const moved=from=>!indexOf(row)&&Math.abs(from-place)<clientHeight(row)/2;const earlier=recycles&&
-[...gathered].find(([from,each])=>moved(from)&&wordsOf3(each.record)===now.get(row));if(earlier)gathered.delete(earlier[0]);
-gathered.set(place,{row,record:{...gathered.get(place)?.record,...record2}})}drawnLast=drawn2}function gatheredRows(){const rows=recycles?
-[...gathered].sort(([a],[b])=>a-b).map(([,each])=>each):drawnLast;[gathered,drawnLast]=[new Map,[]];return rows.map(({record:record2})=>record2)}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var KEY_EVENTS=[
-"keydown","keypress","beforeinput","keyup"];var GUARD_LIFE=1e4;var guard=null;function arm(kind,id2,element){listenForInput();
-guard={events:kind==="press"?PRESS_EVENTS:KEY_EVENTS,id:id2,element,expires:performance.now()+GUARD_LIFE,verdict:null,clicked:false,
-strayed:false,expanded:getAttribute(element,"aria-expanded"),place:null}}function judge(event,armed){if(!armed.element)return{
-problem:"moving"};const element=resolve(armed.id);if(!(element instanceof Element))return element;armed.element=element;
-if(!(event instanceof MouseEvent))return holdsFocus(element)?"hit":{problem:"unfocused"};if(isDisabled(element))return{problem:"\
-disabled"};const hit=elementAt(event.clientX,event.clientY);armed.place=placeOf(element);if(reaches(hit,element)&&isBoundFor(
-event,element))return"hit";return hit&&!contains2(hit,element)?{problem:"covered",blocker:describeBlocker(hit,element)}:
-{problem:"moving"}}function isBoundFor(event,element){const target=event.composedPath()[0];return target instanceof Element&&
-(reaches(target,element)||closedRoots.has(target)&&contains2(target,element))}function onInput(event){if(globalThis.surefoot?.
-disarm!==disarm)return;if(!guard||!event.isTrusted||!guard.events.includes(event.type)||performance.now()>guard.expires)
-return;if(!guard.verdict)report({verdict:guard.verdict=judge(event,guard)});if(guard.verdict==="hit"&&guard.events===KEY_EVENTS)
-return void(guard=null);if(guard.verdict!=="hit"||event instanceof MouseEvent&&strays(event,guard))suppress(event)}function strays(event,armed){
-const{element}=armed;const{target}=event;if(element&&event.type==="mouseup")armed.clicked||=isBoundFor(event,element);if(!element||
-!(target instanceof Element)||event.type!=="click"||event.detail===0)return false;if(event.detail>1)return markedRole(target)!==
-""&&!closest2(target,each=>matches(each,NATIVE_FIELDS))&&resolve(armed.id)!==element;const home=armed.clicked=isBoundFor(
-event,element);const other=closest2(target,each=>markedRole(each));armed.strayed||=!home&&other!==null&&!contains2(other,
-element)&&!contains2(element,other)&&isConnected(element);return armed.strayed}function suppress(event){event.preventDefault();
-event.stopImmediatePropagation()}function listenForInput(){for(const type of[...PRESS_EVENTS,...KEY_EVENTS])addEventListener(
-type,onInput,{capture:true})}listenForInput();var holdsFocus=element=>contains2(element,focused());var forbidPress=()=>arm(
-"press",0,null);var disarm=()=>({verdict:finalVerdict()});function finalVerdict(){if(SCRIPTLESS)return"hit";if(!guard)return null;
-const{verdict,clicked,strayed,element,place,expanded}=guard;guard=null;if(strayed)return"slipped";if(verdict!=="hit"||clicked||
-!place||!element||!isShown(element))return verdict;if(getAttribute(element,"aria-expanded")!==expanded)return verdict;const box=getBoundingClientRect(
+"").find(each=>/^\d+$/.test(each));function placeInList(row){if(indexOf(row))return Number(indexOf(row));const boxless=styleOf(
+row).display==="contents";const{top:top2,left}=boxless?{top:contentRange(row).getBoundingClientRect().top,left:0}:getBoundingClientRect(
+row);let scrolled=0;closest2(parentOf(row),each=>void(scrolled+=scrollTop(each)));return Math.round(top2+scrolled)+Math.
+round(left)/1e5}function drawnRows(){if(!isConnected(list))list=mainList(scope.filter(isConnected))?.element;const read=({
+row,record:record2})=>despiteHover(row,"record",record2);return(list?rowsIn(list):[]).map(each=>({row:each.row,record:{...read(
+each),...isBoldRow(each.row)&&{[LOOK]:"bold"}}}))}function gatherRows(){const drawn2=drawnRows();const now=new Map(drawn2.
+map(({row,record:record2})=>[row,wordsOf3(record2)]));const same=({row,record:record2})=>now.get(row)===wordsOf3(record2);
+recycles||=!drawnLast.every(same);if(!recycles)gathered.clear();for(const{row,record:record2}of drawn2){const place=placeInList(
+row);const moved=from=>!indexOf(row)&&Math.abs(from-place)<clientHeight(row)/2;const earlier=recycles&&[...gathered].find(
+([from,each])=>moved(from)&&wordsOf3(each.record)===now.get(row));if(earlier)gathered.delete(earlier[0]);gathered.set(place,
+{row,record:{...gathered.get(place)?.record,...record2}})}drawnLast=drawn2}function gatheredRows(){const rows=recycles?[
+...gathered].sort(([a],[b])=>a-b).map(([,each])=>each):drawnLast;[gathered,drawnLast]=[new Map,[]];const anyBold=rows.some(
+({record:record2})=>LOOK in record2);return rows.map(({record:record2})=>anyBold?{...record2,[LOOK]:record2[LOOK]??""}:record2)}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var KEY_EVENTS=[
+"keydown","keypress","beforeinput","keyup"];var GUARD_LIFE=1e4;var guard=null;function arm(kind,id2,element){if(element&&
+kind==="press"&&!/^(link|option)$/.test(markedRole(element)))notePlace(element);listenForInput();guard={events:kind==="p\
+ress"?PRESS_EVENTS:KEY_EVENTS,id:id2,element,expires:performance.now()+GUARD_LIFE,verdict:null,clicked:false,strayed:false,
+expanded:getAttribute(element,"aria-expanded"),place:null}}function judge(event,armed){if(!armed.element)return{problem:"\
+moving"};const element=resolve(armed.id);if(!(element instanceof Element))return element;armed.element=element;if(!(event instanceof
+MouseEvent))return holdsFocus(element)?"hit":{problem:"unfocused"};if(isDisabled(element))return{problem:"disabled"};const hit=elementAt(
+event.clientX,event.clientY);armed.place=placeOf(element);if(reaches(hit,element)&&isBoundFor(event,element))return"hit";
+return hit&&!contains2(hit,element)?{problem:"covered",blocker:describeBlocker(hit,element)}:{problem:"moving"}}function isBoundFor(event,element){
+const target=event.composedPath()[0];return target instanceof Element&&(reaches(target,element)||closedRoots.has(target)&&
+contains2(target,element))}function onInput(event){if(globalThis.surefoot?.disarm!==disarm)return;if(!guard||!event.isTrusted||
+!guard.events.includes(event.type)||performance.now()>guard.expires)return;if(!guard.verdict)report({verdict:guard.verdict=
+judge(event,guard)});if(guard.verdict==="hit"&&guard.events===KEY_EVENTS)return void(guard=null);if(guard.verdict!=="hit"||
+event instanceof MouseEvent&&strays(event,guard))suppress(event)}function strays(event,armed){const{element}=armed;const{
+target}=event;if(element&&event.type==="mouseup")armed.clicked||=isBoundFor(event,element);if(!element||!(target instanceof
+Element)||event.type!=="click"||event.detail===0)return false;if(event.detail>1)return markedRole(target)!==""&&!closest2(
+target,each=>matches(each,NATIVE_FIELDS))&&resolve(armed.id)!==element;const home=armed.clicked=isBoundFor(event,element);
+const other=closest2(target,each=>markedRole(each));armed.strayed||=!home&&other!==null&&!contains2(other,element)&&!contains2(
+element,other)&&isConnected(element);return armed.strayed}function suppress(event){event.preventDefault();event.stopImmediatePropagation()}
+function listenForInput(){for(const type of[...PRESS_EVENTS,...KEY_EVENTS])addEventListener(type,onInput,{capture:true})}
+listenForInput();var holdsFocus=element=>contains2(element,focused());var forbidPress=()=>arm("press",0,null);var disarm=()=>({
+verdict:finalVerdict()});function finalVerdict(){if(SCRIPTLESS)return"hit";if(!guard)return null;const{verdict,clicked,strayed,
+element,place,expanded}=guard;guard=null;if(strayed)return"slipped";if(verdict!=="hit"||clicked||!place||!element||!isShown(
+element))return verdict;if(getAttribute(element,"aria-expanded")!==expanded)return verdict;const box=getBoundingClientRect(
 element);const now=placeOf(element);return Math.abs(now.y-place.y)>box.height/2||Math.abs(now.x-place.x)>box.width/2?"sl\
 ipped":verdict}var dragEvents={};var noteDrag=event=>void(dragEvents[event.type]=event);var leftToThePage=false;var noteUntaken=event=>void(leftToThePage=
 !event.defaultPrevented);function watchDrag(){leftToThePage=false;EventTarget.prototype.addEventListener.call(document.documentElement,
@@ -1488,53 +1892,62 @@ resolve2=>addEventListener("pointerlockchange",resolve2,{once:true,capture:true}
 "start"]];var enteredAtRest=null;addEventListener("mouseover",event=>enteredAtRest=event.target instanceof Element?event.
 target:null,{capture:true});addEventListener("mousemove",()=>enteredAtRest=null,{capture:true});var mayBeMoving=element=>watch.
 looping||runningAnimations().some(each=>contains2(effectOf(each).target,element)&&!isCosmetic(each));async function moves(element){
-await nextFrame();const before=placeOf(element);await nextFrame();const after=placeOf(element);return Math.abs(before.x-
-after.x)+Math.abs(before.y-after.y)>.5}async function aim(element,{wary,recentre,disabledToo,along}){if(!surfacesOf(element).
-length)return{problem:"hidden"};if(!disabledToo&&isDisabled(element))return{problem:"disabled"};if((wary||mayBeMoving(element))&&
+await nextFrame();const before2=placeOf(element);await nextFrame();const after=placeOf(element);return Math.abs(before2.
+x-after.x)+Math.abs(before2.y-after.y)>.5}async function aim(element,{wary,recentre,disabledToo,along}){if(!surfacesOf(element).
+length)return whyUnseen(element);if(!disabledToo&&isDisabled(element))return{problem:"disabled"};if((wary||mayBeMoving(element))&&
 await moves(element))return{problem:"moving"};let spot=recentre?{blocker:null}:spotOn(element,along);let scrolled=false;
-for(const[block,inline]of ALIGNMENTS){if("x"in spot||!surfacesOf(element).length)break;const before=placeOf(element);scrollIntoView(
-surfacesOf(element)[0],{block,inline,behavior:"instant"});scrolled||=recentre||placeOf(element).y!==before.y||placeOf(element).
-x!==before.x;spot=spotOn(element,along)}if("x"in spot)return{...spot,scrolled,unstirred:enteredAtRest!==null&&!contains2(
+for(const[block,inline]of ALIGNMENTS){if("x"in spot||!surfacesOf(element).length)break;const before2=placeOf(element);scrollIntoView(
+surfacesOf(element)[0],{block,inline,behavior:"instant"});scrolled||=recentre||placeOf(element).y!==before2.y||placeOf(element).
+x!==before2.x;spot=spotOn(element,along)}if("x"in spot)return{...spot,scrolled,unstirred:enteredAtRest!==null&&!contains2(
 element,enteredAtRest)};if(closest2(element,each=>hasAttribute(each,"inert")))return{problem:"inert"};const modal=surveyLayers().
 modal;const blocker=modal&&!contains2(modal,element)?modal:spot.blocker;return blocker&&!contains2(blocker,element)?{problem:"\
-covered",blocker:describeBlocker(blocker,element)}:{problem:"hidden"}}async function aimAndArm(id2,how){const element=resolve(
-id2);if(!(element instanceof Element))return element;if(document.pointerLockElement!==element)await releasePointer();const spot=await aim(
-element,how);if(how.guard&&!("problem"in spot))arm(how.guard,id2,element);return spot}function aimThrough(index,x,y){const frame=frameAt(
-index);const point=pointInParent(frame,x,y);const hit=elementAt(point.x,point.y);if(hit===frame)return point;return hit&&
-!contains2(hit,frame)?{problem:"covered",blocker:describeBlocker(hit,frame)}:{problem:"hidden"}}function pointedAt(x,y){
-const hit=elementAt(x,y);if(!hit)return{problem:"outside",width:innerWidth,height:innerHeight};const control=closest2(hit,
-each=>roleOf(each));return{control:control&&controlFor(control)}}var reveal=onElement(element=>{const surface=surfacesOf(
-element)[0];if(!surface)return{problem:"hidden"};scrollIntoView(surface,{block:"nearest",inline:"nearest",behavior:"inst\
-ant"});return plainBox(getBoundingClientRect(surface))});var PLAIN_FIELDS="input:is(:not([type]), [type=text], [type=email], [type=tel], [type=url], [type=search]):not([readonly\
+covered",blocker:describeBlocker(blocker,element)}:whyUnseen(element)}function whyUnseen(element){const[surface]=surfacesOf(
+element);const box=getBoundingClientRect(surface??element);const why=!isShown(element)&&!surface?"hidden":!surface||overlaps(
+box,viewportBox())?"clipped":"off screen";return{problem:"hidden",why:why==="clipped"&&surface&&styleOf(surface).pointerEvents===
+"none"?"untouchable":why}}async function aimAndArm(id2,how){const element=resolve(id2);if(!(element instanceof Element))
+return element;if(document.pointerLockElement!==element)await releasePointer();const spot=await aim(element,how);if(how.
+guard&&!("problem"in spot))arm(how.guard,id2,element);return spot}function aimThrough(index,x,y){const frame=frameAt(index);
+const point=pointInParent(frame,x,y);const hit=elementAt(point.x,point.y);if(hit===frame)return point;return hit&&!contains2(
+hit,frame)?{problem:"covered",blocker:describeBlocker(hit,frame)}:{problem:"hidden"}}function pointedAt(x,y){const hit=elementAt(
+x,y);if(!hit)return{problem:"outside",width:innerWidth,height:innerHeight};const control=closest2(hit,each=>roleOf(each));
+return{control:control&&controlFor(control)}}var reveal=onElement(element=>{const surface=surfacesOf(element)[0];if(!surface)
+return{problem:"hidden"};scrollIntoView(surface,{block:"nearest",inline:"nearest",behavior:"instant"});return plainBox(getBoundingClientRect(
+surface))});var PLAIN_FIELDS="input:is(:not([type]), [type=text], [type=email], [type=tel], [type=url], [type=search]):not([readonly\
 ], [aria-readonly=true], [maxlength='1'], [role], [aria-autocomplete])";var focusAndArm=onElement((element,selection)=>{
-const id2=entryOf.get(element).id;const had=holdsFocus(element);if(!had)focus(element,{preventScroll:true});const handles=holdsFocus(
-element)?[]:queryAll("[tabindex='0']",element);if(handles.length===1)focus(handles[0],{preventScroll:true});const holder=!holdsFocus(
-element)&&!markedRole(element)&&closest2(element,each=>matches(each,"[tabindex][role]"));if(holder&&holder!==element)return focusAndArm(
-idOf(holder),null);if(!holdsFocus(element))return{problem:"unfocused"};if(isTextInput(element)&&selection==="all")element.
-select();else if(selection==="end"&&!had&&(isTextInput(element)||isContentEditable(element)))getSelection()?.modify("mov\
-e","forward","documentboundary");arm("key",id2,element);return null});var focusIfPlain=onElement(field=>{const plain2=window===
-top&&matches(field,PLAIN_FIELDS)&&!isMasked(field)&&!isDisabled(field);if(!plain2||clientWidth(field)<4||isFaded(field)||
-mayBeMoving(field)||!("x"in spotOn(field)))return false;return focusAndArm(entryOf.get(field).id,"all")===null});function focusedControl(){
-const element=focused();if(!element||element===document.body&&!isEditable(element))return{};return isFrame(element)?{frame:frameIndex(
-element)}:{control:controlFor(element),masked:isMasked(element)}}function announce(element,...types){noteInput();for(const type of types)
-dispatchEvent(element,new Event(type,{bubbles:true,composed:type==="input"}))}var assignSecret=onElement((field,secret)=>{
-const segments=sectionsOf(field);for(const[index,input]of(segments.length>1?segments:[field]).entries()){maskedFields.add(
-input);focus(input,{preventScroll:true});input.value=segments.length>1?secret[index]??"":secret;announce(input,"input","\
-change")}return{value:null,taken:readBack(field).value.replace(/\s/g,"")===secret.replace(/\s/g,"")}});var paste=afterInput(
+const id2=entryOf.get(element).id;const had=holdsFocus(element);notePlace(element);if(!had)focus(element,{preventScroll:true});
+const handles=holdsFocus(element)?[]:queryAll("[tabindex='0']",element);if(handles.length===1)focus(handles[0],{preventScroll:true});
+const holder=!holdsFocus(element)&&!markedRole(element)&&closest2(element,each=>matches(each,"[tabindex][role]"));if(holder&&
+holder!==element)return focusAndArm(idOf(holder),null);if(!holdsFocus(element)||!isRendered(element))return{problem:"unf\
+ocused"};if(isTextInput(element)&&selection==="all")element.select();else if(selection==="end"&&!had&&(isTextInput(element)||
+isContentEditable(element)))getSelection()?.modify("move","forward","documentboundary");arm("key",id2,element);return null});
+var focusIfPlain=onElement(field=>{const plain2=window===top&&matches(field,PLAIN_FIELDS)&&!isMasked(field)&&!isDisabled(
+field);if(!plain2||clientWidth(field)<4||isFaded(field)||mayBeMoving(field)||!("x"in spotOn(field)))return false;return focusAndArm(
+entryOf.get(field).id,"all")===null});function standIn2(id2){const entry=entries.get(id2);const[field,now]=[entry?.element.
+deref(),focused()];if(!entry?.place||!now||field&&isShown(field)&&isConnected(field))return null;const heir=(isTextInput(
+now)||isEditable(now))&&overlaps(getBoundingClientRect(now),entry.place.box)?now:followed(id2);return heir&&heir!==field?
+controlFor(heir):null}function staysPut(id2){const field=followed(id2);return field!==void 0&&!entries.get(id2)?.redrawn&&
+holdsFocus(field)}function focusedControl(){const element=focused();if(!element||element===document.body&&!isEditable(element))
+return{};return isFrame(element)?{frame:frameIndex(element)}:{control:controlFor(element),masked:isMasked(element)}}function announce(element,...types){
+noteInput();for(const type of types)dispatchEvent(element,new Event(type,{bubbles:true,composed:type==="input"}))}var assignSecret=onElement(
+(field,secret)=>{const segments=sectionsOf(field);for(const[index,input]of(segments.length>1?segments:[field]).entries()){
+maskedFields.add(input);focus(input,{preventScroll:true});input.value=segments.length>1?secret[index]??"":secret;announce(
+input,"input","change")}return{value:null,taken:readBack(field).value.replace(/\s/g,"")===secret.replace(/\s/g,"")}});var paste=afterInput(
 (editor,text)=>{const clipboardData=new DataTransfer;clipboardData.setData("text/plain",text);return holdsFocus(editor)&&
 !dispatchEvent(focused(),new ClipboardEvent("paste",{clipboardData,bubbles:true,cancelable:true,composed:true}))});var copy=afterInput(
 editor=>{const clipboardData=new DataTransfer;dispatchEvent(focused(),new ClipboardEvent("copy",{clipboardData,bubbles:true,
 cancelable:true,composed:true}));return{value:clipboardData.getData("text/plain")||valueOf(editor)}});function readBack(field){
 const segments=sectionsOf(field);const pieces=segments.map(each=>isTextInput(each)?each.value:squash(textContent(each)??
-"").replace(/[\u2066-\u2069\u200e]/g,""));if(pieces.length>1)return{value:pieces.join(""),pieces};return{value:isTextInput(
-field)?field.value:matches(field,"[role=spinbutton][contenteditable]")?squash(textContent(field)??""):valueOf(field)??""}}
-var readBackField=afterInput(readBack);var commit=afterInput(field=>{if(holdsFocus(field)&&listensFor(field,"change")&&!listensFor(
-field,"input")&&!listensFor(field,"key")&&markedRole(field)!=="combobox"){blur(field);focus(field,{preventScroll:true})}
-return readBack(field)});var tickable=onElement(target=>{const box=controlBehind(target,each=>checkedState(each)!==null);
-return box?{control:box===target?null:controlFor(box),checked:checkedState(box),radio:markedRole(box).endsWith("radio")}:
-{checked:null}});var ticked=afterInput(box=>({checked:checkedState(box)}));var fileInput=onElement(target=>{const input=controlBehind(
-target,each=>matches(each,"input[type=file]"));return input?{id:idOf(input),multiple:hasAttribute(input,"multiple"),disabled:matches(
-input,":disabled")}:{id:null}});var EXAMPLES={date:"2026-03-31",time:"14:30",month:"2026-03",week:"2026-W14","datetime-local":"2026-03-31T14:30",color:"\
+""));if(pieces.length>1)return{value:pieces.join(""),pieces};return{value:isTextInput(field)?field.value:matches(field,"\
+[role=spinbutton][contenteditable]")?squash(textContent(field)??""):valueOf(field)??""}}var readBackField=afterInput(readBack);
+var commit=afterInput(field=>{if(holdsFocus(field)&&listensFor(field,"change")&&!listensFor(field,"input")&&!listensFor(
+field,"key")&&markedRole(field)!=="combobox"){blur(field);focus(field,{preventScroll:true})}return readBack(field)});var tickable=onElement(
+target=>{const box=controlBehind(target,each=>checkedState(each)!==null)??(isChosen(target)===null?null:target);return box?
+{control:box===target?null:controlFor(box),checked:checkedState(box)??isChosen(box),radio:roleOf(box).endsWith("radio")}:
+{checked:null}});var ticked=afterInput(box=>{const wasSegment=!CHECKABLE_ROLES.has(entryOf.get(box)?.identity.role??"");
+return{checked:checkedState(box)??(wasSegment?Boolean(isChosen(box)):null),underPointer:!markedRole(box)&&matches(box,":\
+hover")&&toggleOf(box)?.role==="checkbox"}});var fileInput=onElement(target=>{const input=controlBehind(target,each=>matches(
+each,"input[type=file]"));return input?{id:idOf(input),multiple:hasAttribute(input,"multiple"),disabled:matches(input,":\
+disabled")}:{id:null}});var EXAMPLES={date:"2026-03-31",time:"14:30",month:"2026-03",week:"2026-W14","datetime-local":"2026-03-31T14:30",color:"\
 #336699"};var MUTE_LIFE=3e3;var preset={value:"",heard:false,mutedUntil:0};for(const type of["keydown","keyup","beforein\
 put","input","change"]){addEventListener(type,event=>{if(performance.now()<preset.mutedUntil)event.stopImmediatePropagation();else
 preset.heard||=type==="input"},{capture:true})}function objectionTo2(input,text){const trial=cloneNode(input);trial.value=
@@ -1558,52 +1971,66 @@ async(field,leaving,targetId)=>{const target=entries.get(targetId??0)?.element.d
 belongsWith(target,field))){blur2();await nextTask();if(target&&!isShown(target))focus(field,{preventScroll:true})}if(!isConnected(
 field)||!isShown(field))return null;const held3=readBack(field);return held3.value?held3:{...held3,around:visibleText(parentOf(
 wrapperOf(field))??field,2e3)}});var belongsWith=(control,field)=>matches(control,OPTION_ROLES)||closest2(control,each=>floats(
-each)&&!contains2(each,field))!==null&&getComputedStyle(closest2(control,floats)??control).position==="absolute";function withholdDefault(){
+each)&&!contains2(each,field))!==null&&styleOf(closest2(control,floats)??control).position==="absolute";function withholdDefault(){
 const withhold=event=>event.preventDefault();addEventListener("keydown",withhold,{once:true});addEventListener("keyup",()=>removeEventListener(
 "keydown",withhold),{once:true,capture:true})}var pressOutside=afterInput(field=>{const holds=each=>matches(each,"form, \
 dialog, main, body, [role=dialog]")||floats(each);const beside=closest2(parentOf(wrapperOf(field)),holds)??document.body;
 const how={bubbles:true,composed:true,cancelable:true,isPrimary:true,pointerType:"mouse"};noteInput();for(const type of[
 "pointerdown","mousedown","pointerup","mouseup"])dispatchEvent(beside,type.startsWith("pointer")?new PointerEvent(type,how):
-new MouseEvent(type,how));if(holdsFocus(field))blur2()});var NEAR2=40;var choose=onElement((select,texts)=>{const options=[...select.options].filter(option=>!hidden(option));const find2=text=>matching(
-options,text,option=>[optionName(option),option.value]);const wanted=select.multiple&&texts.length===1&&!find2(texts[0]).
-length?texts[0].split(","):texts;if(wanted.length>1&&!select.multiple)return{single:true};const chosen=[];for(const text of wanted){
-const found=find2(text);const option=found.find(each=>!matches(each,":disabled"));if(!option||new Set(found.map(each=>each.
-value)).size>1){return{missing:text,disabled:found.length>0&&!option,several:Boolean(option),choices:options.filter(each=>!matches(
-each,":disabled")).map(optionName)}}chosen.push(option)}const prompt=select.selectedIndex===0&&!select.multiple?valueOf(
-select):null;focus(select,{preventScroll:true});for(const option of select.options)option.selected=false;for(const option of chosen)
-option.selected=true;const value=valueOf(select);announce(select,"input","change");return{value,prompt}});var textsBeforeOpening=new WeakSet;
-function textsNearby(){const window2={left:0,right:innerWidth,top:-innerHeight,bottom:2*innerHeight};return new Scan(document.
-documentElement,{window:window2,always:surveyLayers().always}).texts}var beforeOpening=afterInput((trigger,again)=>{const declared=declaredOptions(
-trigger).length>0&&getAttribute(trigger,"aria-expanded")!=="false";if(declared||again&&shownOptions(trigger).some(option=>matches(
-option,OPTION_ROLES)))return{open:true};textsBeforeOpening=new WeakSet(textsNearby().map(node=>parentOf(node)??node));return{
-open:false}});function declaredOptions(trigger){if(isGroup(trigger))return new Scan(trigger,{}).controls.map(({element})=>element).
+new MouseEvent(type,how));if(holdsFocus(field))blur2()});var NEAR2=40;function optionsCalled(options,text,namesOf2){const whole=matching(options,text,namesOf2);return whole.length?
+whole:matching(options,text,option=>[namesOf2(option)[0].split(/:\s|\s[-–—·(]/)[0]])}var choose=onElement((select,texts)=>{
+const options=[...select.options].filter(option=>!hidden(option));const find2=text=>optionsCalled(options,text,option=>[
+optionName(option),option.value]);const wanted=select.multiple&&texts.length===1&&!find2(texts[0]).length?texts[0].split(
+","):texts;if(wanted.length>1&&!select.multiple)return{single:true};const chosen=[];for(const text of wanted){const found=find2(
+text);const option=found.find(each=>!matches(each,":disabled"));if(!option||new Set(found.map(each=>each.value)).size>1){
+return{missing:text,disabled:found.length>0&&!option,several:Boolean(option),choices:options.filter(each=>!matches(each,
+":disabled")).map(optionName)}}chosen.push(option)}const prompt=select.selectedIndex===0&&!select.multiple?valueOf(select):
+null;focus(select,{preventScroll:true});for(const option of select.options)option.selected=false;for(const option of chosen)
+option.selected=true;const value=valueOf(select);announce(select,"input","change");return{value,prompt}});var before={holders:new WeakSet,
+places:[]};var placeOfText=node=>`${node.data} ${Math.round(contentRange(node).getBoundingClientRect().left)}`;function newAmong(texts){
+const unmatched=Map.groupBy(before.places,place=>place);const isKnown=node=>unmatched.get(placeOfText(node))?.pop()||before.
+holders.has(parentOf(node)??node);return texts.filter(node=>!isKnown(node)&&!closest2(node,each=>matches(each,"[aria-liv\
+e], [role=status], [role=alert]")))}function textsNearby(){const window2={left:0,right:innerWidth,top:-innerHeight,bottom:2*
+innerHeight};return new Scan(document.documentElement,{window:window2,always:surveyLayers().always}).texts}var beforeOpening=afterInput(
+(trigger,again)=>{const declared=declaredOptions(trigger).length>0&&getAttribute(trigger,"aria-expanded")!=="false";const isListed=option=>matches(
+option,OPTION_ROLES)||layerOf(option,trigger);if(declared||again&&shownOptions(trigger).some(isListed))return{open:true};
+const texts=textsNearby();before={holders:new WeakSet(texts.map(node=>parentOf(node)??node)),places:texts.map(placeOfText)};
+return{open:false}});function declaredOptions(trigger){if(isGroup(trigger))return new Scan(trigger,{}).controls.map(({element})=>element).
 filter(each=>each!==trigger&&!isGroup(each));const lists2=[trigger,...referredBy(trigger,"aria-controls"),...referredBy(
 trigger,"aria-owns")];const submenu=matches(trigger,"[role=menuitem][aria-haspopup]")&&nextElementSibling(trigger);if(submenu&&
 role(submenu)==="menu")lists2.push(submenu);const marked=lists2.flatMap(list2=>queryAll(`${OPTION_ROLES}, [role=radio]`,
-list2)).filter(isPerceptible);if(marked.length||getAttribute(trigger,"aria-expanded")!=="true")return marked;const popup=closest2(
-lists2[1]??null,each=>/absolute|fixed/.test(getComputedStyle(each).position)&&!contains2(each,trigger));return popup&&isShown(
-popup)?blocksOf(new Scan(popup,{}).texts):[]}var blocksOf=texts=>texts.flatMap(node=>closest2(node,each=>markedRole(each)||
-role(each)||!flowsInline(getComputedStyle(each)))??[]);function shownOptions(trigger){const declared=declaredOptions(trigger);
-if(declared.length)return[...new Set(declared)];const fresh=textsNearby().filter(node=>!textsBeforeOpening.has(parentOf(
-node)??node)&&!closest2(node,each=>matches(each,"[aria-live], [role=status], [role=alert]")));const marked=fresh.flatMap(
-node=>closest2(node,each=>matches(each,OPTION_ROLES))??[]);const plain2=()=>blocksOf(fresh).filter(each=>!contains2(each,
-trigger)&&!contains2(trigger,each));return[...new Set(marked.length?marked:plain2())]}var openTrigger;function findOption(id2,text){
-openTrigger=entries.get(id2)?.element.deref()??openTrigger;const options=openTrigger?shownOptions(openTrigger):[];const names=new Map(
-options.map(option=>[option,[markedRole(option)==="treeitem"?nameOf(option,"treeitem"):squash(visibleText(option,LONGEST_NAME)),
-visibleText(option,LONGEST_NAME).split("\n")[0],markedRole(option)?nameOf(option,markedRole(option)):attribute(option,"a\
-ria-label")]]));disregard(options);const found=matching(options,text,option=>(names.get(option)??[]).concat(names.get(option)?.[0].
-replace(/ \(.*\)$/,"")??[]));const search=focused();const list2=options.length?closest2(options[0],each=>isListScroller(
-each)&&!(openTrigger&&contains2(each,openTrigger)&&each!==openTrigger)):null;return{matches:found.slice(0,8).map(option=>({
-...controlFor(option),chosen:getAttribute(option,"aria-selected")==="true"&&closest(option,"[aria-multiselectable=true]")!==
-null})),choices:[...names.values()].map(([text2,,name])=>text2||name).filter(Boolean),search:search&&isTextInput(search)&&
-!search.readOnly?controlFor(search):null,list:list2&&idOf(list2)}}var listOpen=afterInput(trigger=>{const options=shownOptions(
-trigger);const overlies=option=>closest2(option,each=>floats(each)&&!contains2(each,trigger)&&isNear(each,trigger))||matches(
-option,"[role=option]");disregard(options);return options.slice(0,5).some(overlies)});function isNear(popup,trigger){const{
-left,top:top2,right,bottom}=getBoundingClientRect(wrapperOf(trigger));const box=getBoundingClientRect(popup);return box.
-height>30&&overlaps(box,{left,right,top:top2-NEAR2,bottom:bottom+NEAR2})}var shownChoice=afterInput(trigger=>{const fixed=isTextInput(
-trigger)?trigger.readOnly:markedRole(trigger)==="combobox";return{shown:fixed?squash(`${valueOf(trigger)} ${visibleText(
-wrapperOf(trigger),1e3)}`):null,chosen:[valueOf(trigger)??"",...visibleText(wrapperOf(trigger),1e3).split("\n")],expanded:getAttribute(
-trigger,"aria-expanded")==="true"}});function selectorOf(element){const[id2,name]=[attribute(element,"id"),attribute(element,"name")];const classes=[...classList(
+list2)).filter(isPerceptible);const beside=nextElementSibling(trigger);if(!marked.length&&beside&&hasCaret(trigger)&&isTooltip(
+beside,styleOf(beside))&&isPerceptible(beside))return itemsOf(new Scan(beside,{}).texts,beside);if(marked.length||getAttribute(
+trigger,"aria-expanded")!=="true")return marked;const popup=closest2(lists2[1]??null,each=>/absolute|fixed/.test(styleOf(
+each).position)&&!contains2(each,trigger));return popup&&isShown(popup)?itemsOf(new Scan(popup,{}).texts,popup):[]}function itemsOf(texts,list2){
+const isItem=each=>each===list2||roleByMarkup(each)&&getBoundingClientRect(each).height<120;const pressed2=new Set(texts.
+flatMap(node=>closest2(node,isItem)??[]).filter(each=>each!==list2));const isBlock=each=>markedRole(each)||role(each)||!flowsInline(
+styleOf(each));const blocks=new Set(texts.flatMap(node=>closest2(node,isBlock)??[]));const whole=pressed2.size===1&&blocks.
+size>1;return[...pressed2.size&&!whole?pressed2:blocks]}function layerOf(node,trigger){let layer=null;for(let at=parentOf(
+node);at&&!contains2(at,trigger);at=parentOf(at))if(floats(at))layer=at;return layer}function shownOptions(trigger){const declared=declaredOptions(
+trigger);if(declared.length)return[...new Set(declared)];const fresh=newAmong(textsNearby());const marked=fresh.flatMap(
+node=>closest2(node,each=>matches(each,OPTION_ROLES))??[]);if(marked.length)return[...new Set(marked)];const layers=[...Map.
+groupBy(fresh,node=>layerOf(node,trigger))].sort(([,a],[,b])=>b.length-a.length);const floating=layers.flatMap(([layer2])=>layer2??
+[]);const layer=floating.find(each=>isNear(each,trigger))??floating[0]??null;const texts=layer?newAmong(new Scan(layer,{}).
+texts):fresh.filter(node=>!contains2(trigger,node));return itemsOf(layer&&texts.length?[...new Set([...texts,...fresh.filter(
+node=>contains2(layer,node))])]:texts,layer).filter(each=>!contains2(each,trigger))}var openTrigger;function findOption(id2,text){
+openTrigger=followed(id2)??entries.get(id2)?.element.deref()??openTrigger;const options=openTrigger?shownOptions(openTrigger):
+[];const names=new Map(options.map(option=>[option,[markedRole(option)==="treeitem"?nameOf(option,"treeitem"):squash(visibleText(
+option,LONGEST_NAME,false,isIcon)),visibleText(option,LONGEST_NAME).split("\n")[0],titleOf(option)?.text??"",markedRole(
+option)?nameOf(option,markedRole(option)):attribute(option,"aria-label")||nameOf(option,roleOf(option))]]));disregard(options);
+const found=optionsCalled(options,text,option=>names.get(option)??[]);const search=focused();const list2=options.length?
+closest2(options[0],each=>isListScroller(each)&&!(openTrigger&&contains2(each,openTrigger)&&each!==openTrigger)):null;return{
+matches:found.slice(0,8).map(option=>({...controlFor(option),text:names.get(option)?.[0],chosen:getAttribute(option,"ari\
+a-selected")==="true"&&closest(option,"[aria-multiselectable=true]")!==null})),choices:[...names.values()].map(([text2,,
+,name])=>text2||name).filter(Boolean),search:search&&isTextInput(search)&&!search.readOnly?controlFor(search):null,list:list2&&
+idOf(list2)}}var listOpen=afterInput(trigger=>{const options=shownOptions(trigger);const overlies=option=>closest2(option,
+each=>floats(each)&&!contains2(each,trigger)&&isNear(each,trigger))||matches(option,"[role=option]");disregard(options);
+return options.slice(0,5).some(overlies)});function isNear(popup,trigger){const{left,top:top2,right,bottom}=getBoundingClientRect(
+wrapperOf(trigger));const box=getBoundingClientRect(popup);return box.height>30&&overlaps(box,{left,right,top:top2-NEAR2,
+bottom:bottom+NEAR2})}var shownChoice=afterInput(trigger=>{const fixed=isTextInput(trigger)?trigger.readOnly:roleOf(trigger)===
+"combobox";return{shown:fixed?squash(`${valueOf(trigger)} ${visibleText(wrapperOf(trigger),1e3)}`):null,face:valueOf(trigger)??
+withoutIcons(trigger,contentName(trigger)),chosen:[valueOf(trigger)??"",...visibleText(wrapperOf(trigger),1e3).split("\n")],
+expanded:getAttribute(trigger,"aria-expanded")==="true"}});function selectorOf(element){const[id2,name]=[attribute(element,"id"),attribute(element,"name")];const classes=[...classList(
 element)].slice(0,2).map(each=>`.${each}`);return clip(localName(element)+(id2?`#${id2}`:classes.join("")||name&&`[name=${name}\
 ]`),60)}function placeOf2(element){let nth=0;for(let at=previousElementSibling(element);at;at=previousElementSibling(at))
 nth+=Number(localName(at)===localName(element));const parent=parentOf(element);return`${parent?placeOf2(parent):""}/${localName(
@@ -1617,59 +2044,59 @@ eeds ${contrast.expectedContrastRatio}`;const checks=[...all,...none,...any];ret
 data.isIframe?squash(checks[0].message):""}var MOST_ELEMENTS=5e3;var MOST_CONTROLS2=400;var LEAST_TARGET=24;var SLACK=2;var boxOf=element=>getBoundingClientRect(element);
 var areaOf2=box=>isEmpty(box)?0:(box.right-box.left)*(box.bottom-box.top);var pageWidth=()=>clientWidth(document.documentElement);
 var isPage=element=>element===document.body||element===document.documentElement;var holderThat=(element,how)=>closest2(element,
-each=>!isPage(each)&&how.test(getComputedStyle(each).overflow));var isPutAway=element=>closest2(element,each=>{const{width,
-height,right,bottom}=boxOf(each);const style=getComputedStyle(each);const tiny=Math.min(width,height)<=1&&style.overflow!==
-"visible";return tiny||style.opacity==="0"||style.position!=="static"&&(right+scrollX<-500||bottom+scrollY<0)})!==null;var fault=(rule,severity,problem,element,detail)=>({
+each=>!isPage(each)&&how.test(styleOf(each).overflow));var isPutAway=element=>closest2(element,each=>{const{width,height,
+right,bottom}=boxOf(each);const style=styleOf(each);const tiny=Math.min(width,height)<=1&&style.overflow!=="visible";return tiny||
+style.opacity==="0"||style.position!=="static"&&(right+scrollX<-500||bottom+scrollY<0)})!==null;var fault=(rule,severity,problem,element,detail)=>({
 rule,severity,problem,detail,element:elementInfo(element)});function layoutFaults(root){const scope2=root??document.body;
 if(!scope2)return[];const elements=[scope2,...queryAll("*",scope2)].slice(0,MOST_ELEMENTS).filter(isShown);const controls2=elements.
 filter(each=>matches(each,CONTROLS)&&!querySelector(each,CONTROLS)&&isOffered(each)).slice(0,MOST_CONTROLS2).filter(each=>areaOf2(
 boxOf(each))>1&&!isPutAway(each));return[...tooWide(scope2),...elements.flatMap(clipped),...overlapping(controls2),...controls2.
 flatMap(offScreen),...controls2.flatMap(each=>tooSmall(each,controls2)),...queryAll("img",scope2).flatMap(broken)]}function reachOf(element){
-const[box,style]=[boxOf(element),getComputedStyle(element)];if(style.position==="fixed"||style.display==="none")return 0;
-const spill=style.overflowX==="visible"||isPage(element)?scrollWidth(element)-clientWidth(element):0;const backwards=getComputedStyle(
-document.documentElement).direction==="rtl";return(backwards?-(box.left+scrollX):box.right+scrollX-pageWidth())+spill}function causesIn(element){
-const style=computedStyleMap(element);const sized=["width","min-width"].some(name=>{const value=style.get(name);return value instanceof
-CSSUnitValue&&value.unit==="px"&&value.value>=boxOf(element).width*.8&&value.value>0});const sticksOut=boxOf(element).width>
-pageWidth()||scrollWidth(element)<=clientWidth(element);if(sized&&sticksOut||matches(element,"table, svg")||holderThat(element,
-/hidden|clip|auto|scroll/)===element)return[element];const parts=[...childrenOf(element)].filter(isElement);const inner=parts.
-filter(each=>reachOf(each)>SLACK||getComputedStyle(each).display==="contents");const inARow=parts.length>1&&inner.every(
-each=>boxOf(each).width<pageWidth()&&getComputedStyle(each).position==="static"&&scrollWidth(each)<=clientWidth(each));const causes=inARow?
-[]:inner.flatMap(causesIn);return causes.length||reachOf(element)<=SLACK?causes:[element]}function tooWide(scope2){if(!excessWidth())
-return[];const problem=`The page scrolls sideways: it is ${pageWidth()+excessWidth()} px wide in ${pageWidth()}`;return causesIn(
-scope2).sort((a,b)=>reachOf(b)-reachOf(a)).slice(0,20).map(each=>{const asked=["width","min-width","white-space-collapse",
-"text-wrap-mode","grid-template-columns"].map(name=>`${name}: ${computedStyleMap(each).get(name)}`).filter(text=>/\d\dpx|nowrap/.
-test(text));return fault("overflow","serious",problem,each,[`sticks out by ${Math.round(reachOf(each))} px`,...asked].join(
-"; "))})}function clipped(element){const texts=[...childrenOf(element)].filter(node=>isText(node)&&node.data.trim());const holder=texts.
-length?holderThat(element,/hidden|clip|auto|scroll/):null;if(!holder||matches(element,"option, textarea"))return[];const[
-frame,style]=[boxOf(holder),getComputedStyle(holder)];const boxes2=texts.map(node=>contentRange(node).getBoundingClientRect());
-const seen=boxes2.filter(box=>!isEmpty(intersect(box,frame)));const lineSlack=parseFloat(getComputedStyle(element).fontSize)/
-3;const across=/hidden|clip/.test(style.overflowX)?Math.max(0,...seen.flatMap(box=>[box.right-frame.right,frame.left-box.
-left])):0;const down=/hidden|clip/.test(style.overflowY)?Math.max(0,...seen.map(box=>box.bottom-frame.bottom-lineSlack)):
-0;if(Math.max(across,down)<=SLACK||isPutAway(element))return[];const detail=`${Math.round(Math.max(across,down))} px hid\
-den${holder===element?"":` by ${selectorOf(holder)}`}`;const meant=style.textOverflow==="ellipsis"||style.webkitLineClamp!==
-"none";return[meant?fault("ellipsis","minor","Text is cut short with an ellipsis",element,detail):fault("clipped","moder\
-ate","Text is clipped",element,detail)]}function drawnBox(control){const holder=holderThat(parentOf(control)??control,/hidden|clip|auto|scroll/);
-const box=getClientRects(control)[0]??boxOf(control);return holder?intersect(box,boxOf(holder)):box}function overlapping(controls2){
-const layerOf=element=>closest2(element,each=>/fixed|sticky/.test(getComputedStyle(each).position)||matches(each,"dialog\
-, [popover], [role=dialog], [role=menu], [role=listbox]"));const drawn2=controls2.map(element=>({element,box:drawnBox(element),
-layer:layerOf(element)}));return drawn2.flatMap((one,index)=>{const other=drawn2.slice(0,index).find(each=>{const shared=areaOf2(
-intersect(one.box,each.box))/Math.min(areaOf2(one.box),areaOf2(each.box));const[small,large]=[one,each].sort((a,b)=>areaOf2(
-a.box)-areaOf2(b.box));const adorns=shared>.8&&areaOf2(small.box)<areaOf2(large.box)/3&&matches(large.element,"input, te\
-xtarea, a:has(img)");return one.layer===each.layer&&shared>.15&&!adorns&&!contains2(each.element,one.element)});return other?
-[fault("overlap","serious","Controls overlap",one.element,`over ${selectorOf(other.element)}, ${elementInfo(other.element)?.
-control.name}`)]:[]})}function offScreen(control){const{left,right,width}=boxOf(control);const outside=Math.max(right+scrollX-
-pageWidth(),-(left+scrollX));if(outside<width/2||holderThat(control,/auto|scroll/)||closest(control,"[inert], [aria-hidd\
-en=true]"))return[];return[fault("off-screen","moderate","A control is off the side of the screen",control,`by ${Math.round(
-outside)} px`)]}function tooSmall(control,controls2){const box=boxOf(control);const inText=getComputedStyle(control).display===
-"inline"&&textContent(control)?.trim();if(Math.min(box.width,box.height)>=LEAST_TARGET-.5||inText||labelsOf(control).some(
-isShown))return[];const margin=(LEAST_TARGET-Math.min(box.width,box.height))/2;const around2=box.width<box.height?{left:box.
-left-margin,right:box.right+margin,top:box.top,bottom:box.bottom}:{left:box.left,right:box.right,top:box.top-margin,bottom:box.
-bottom+margin};const crowded=()=>navigator.maxTouchPoints>0&&controls2.some(each=>each!==control&&!isEmpty(intersect(around2,
-boxOf(each))));const tiny=Math.max(box.width,box.height)<LEAST_TARGET||Math.min(box.width,box.height)<LEAST_TARGET*.7;if(!tiny&&
-!crowded())return[];return[fault("tap-size","minor",`A control is under ${LEAST_TARGET} px, too small to tap`,control,`${Math.
-round(box.width)} \xD7 ${Math.round(box.height)} px`)]}function broken(image){const{complete,naturalWidth,currentSrc,src}=image;
-const failed=complete&&naturalWidth===0&&(currentSrc||src)&&checkVisibility(image);return failed?[fault("broken-image","\
-moderate","An image did not load",image,(currentSrc||src).replace(location.origin,""))]:[]}var[SHIFT_GAP,SHIFT_WINDOW]=[1e3,5e3];var LONG_TASK=50;var[SLOW_INPUT,INPUT_NOTED_WITHIN]=[104,1e3];function noted(type){
+const[box,style]=[boxOf(element),styleOf(element)];if(style.position==="fixed"||style.display==="none")return 0;const spill=style.
+overflowX==="visible"||isPage(element)?scrollWidth(element)-clientWidth(element):0;const backwards=styleOf(document.documentElement).
+direction==="rtl";return(backwards?-(box.left+scrollX):box.right+scrollX-pageWidth())+spill}function causesIn(element){const style=computedStyleMap(
+element);const sized=["width","min-width"].some(name=>{const value=style.get(name);return value instanceof CSSUnitValue&&
+value.unit==="px"&&value.value>=boxOf(element).width*.8&&value.value>0});const sticksOut=boxOf(element).width>pageWidth()||
+scrollWidth(element)<=clientWidth(element);if(sized&&sticksOut||matches(element,"table, svg")||holderThat(element,/hidden|clip|auto|scroll/)===
+element)return[element];const parts=[...childrenOf(element)].filter(isElement);const inner=parts.filter(each=>reachOf(each)>
+SLACK||styleOf(each).display==="contents");const inARow=parts.length>1&&inner.every(each=>boxOf(each).width<pageWidth()&&
+styleOf(each).position==="static"&&scrollWidth(each)<=clientWidth(each));const causes=inARow?[]:inner.flatMap(causesIn);
+return causes.length||reachOf(element)<=SLACK?causes:[element]}function tooWide(scope2){if(!excessWidth())return[];const problem=`\
+The page scrolls sideways: it is ${pageWidth()+excessWidth()} px wide in ${pageWidth()}`;return causesIn(scope2).sort((a,b)=>reachOf(
+b)-reachOf(a)).slice(0,20).map(each=>{const asked=["width","min-width","white-space-collapse","text-wrap-mode","grid-tem\
+plate-columns"].map(name=>`${name}: ${computedStyleMap(each).get(name)}`).filter(text=>/\d\dpx|nowrap/.test(text));return fault(
+"overflow","serious",problem,each,[`sticks out by ${Math.round(reachOf(each))} px`,...asked].join("; "))})}function clipped(element){
+const texts=[...childrenOf(element)].filter(node=>isText(node)&&node.data.trim());const holder=texts.length?holderThat(element,
+/hidden|clip|auto|scroll/):null;if(!holder||matches(element,"option, textarea"))return[];const[frame,style]=[boxOf(holder),
+styleOf(holder)];const boxes2=texts.map(node=>contentRange(node).getBoundingClientRect());const seen=boxes2.filter(box=>!isEmpty(
+intersect(box,frame)));const lineSlack=parseFloat(styleOf(element).fontSize)/3;const across=/hidden|clip/.test(style.overflowX)?
+Math.max(0,...seen.flatMap(box=>[box.right-frame.right,frame.left-box.left])):0;const down=/hidden|clip/.test(style.overflowY)?
+Math.max(0,...seen.map(box=>box.bottom-frame.bottom-lineSlack)):0;if(Math.max(across,down)<=SLACK||isPutAway(element))return[];
+const detail=`${Math.round(Math.max(across,down))} px hidden${holder===element?"":` by ${selectorOf(holder)}`}`;const meant=style.
+textOverflow==="ellipsis"||style.webkitLineClamp!=="none";return[meant?fault("ellipsis","minor","Text is cut short with \
+an ellipsis",element,detail):fault("clipped","moderate","Text is clipped",element,detail)]}function drawnBox(control){const holder=holderThat(
+parentOf(control)??control,/hidden|clip|auto|scroll/);const box=getClientRects(control)[0]??boxOf(control);return holder?
+intersect(box,boxOf(holder)):box}function overlapping(controls2){const layerOf2=element=>closest2(element,each=>/fixed|sticky/.
+test(styleOf(each).position)||matches(each,"dialog, [popover], [role=dialog], [role=menu], [role=listbox]"));const drawn2=controls2.
+map(element=>({element,box:drawnBox(element),layer:layerOf2(element)}));return drawn2.flatMap((one,index)=>{const other=drawn2.
+slice(0,index).find(each=>{const shared=areaOf2(intersect(one.box,each.box))/Math.min(areaOf2(one.box),areaOf2(each.box));
+const[small,large]=[one,each].sort((a,b)=>areaOf2(a.box)-areaOf2(b.box));const adorns=shared>.8&&areaOf2(small.box)<areaOf2(
+large.box)/3&&matches(large.element,"input, textarea, a:has(img)");return one.layer===each.layer&&shared>.15&&!adorns&&!contains2(
+each.element,one.element)});return other?[fault("overlap","serious","Controls overlap",one.element,`over ${selectorOf(other.
+element)}, ${elementInfo(other.element)?.control.name}`)]:[]})}function offScreen(control){const{left,right,width}=boxOf(
+control);const outside=Math.max(right+scrollX-pageWidth(),-(left+scrollX));if(outside<width/2||holderThat(control,/auto|scroll/)||
+closest(control,"[inert], [aria-hidden=true]"))return[];return[fault("off-screen","moderate","A control is off the side \
+of the screen",control,`by ${Math.round(outside)} px`)]}function tooSmall(control,controls2){const box=boxOf(control);const inText=styleOf(
+control).display==="inline"&&textContent(control)?.trim();if(Math.min(box.width,box.height)>=LEAST_TARGET-.5||inText||labelsOf(
+control).some(isShown))return[];const margin=(LEAST_TARGET-Math.min(box.width,box.height))/2;const around2=box.width<box.
+height?{left:box.left-margin,right:box.right+margin,top:box.top,bottom:box.bottom}:{left:box.left,right:box.right,top:box.
+top-margin,bottom:box.bottom+margin};const crowded=()=>navigator.maxTouchPoints>0&&controls2.some(each=>each!==control&&
+!isEmpty(intersect(around2,boxOf(each))));const tiny=Math.max(box.width,box.height)<LEAST_TARGET||Math.min(box.width,box.
+height)<LEAST_TARGET*.7;if(!tiny&&!crowded())return[];return[fault("tap-size","minor",`A control is under ${LEAST_TARGET}\
+ px, too small to tap`,control,`${Math.round(box.width)} \xD7 ${Math.round(box.height)} px`)]}function broken(image){const{
+complete,naturalWidth,currentSrc,src}=image;const failed=complete&&naturalWidth===0&&(currentSrc||src)&&checkVisibility(
+image);return failed?[fault("broken-image","moderate","An image did not load",image,(currentSrc||src).replace(location.origin,
+""))]:[]}var[SHIFT_GAP,SHIFT_WINDOW]=[1e3,5e3];var LONG_TASK=50;var[SLOW_INPUT,INPUT_NOTED_WITHIN]=[104,1e3];function noted(type){
 const observer=new PerformanceObserver(()=>{});observer.observe({type,buffered:true});const entries2=observer.takeRecords();
 observer.disconnect();return entries2}var pathOf=url=>url.replace(location.origin,"").slice(0,100);var ms=value=>`${Math.
 round(value)} ms`;function loadVitals(){const[paints,shifts,tasks,files]=["largest-contentful-paint","layout-shift","lon\
@@ -1677,9 +2104,9 @@ gtask","resource"].map(noted);const[arrival]=noted("navigation");const latest=Ma
 ...files].map(each=>each.startTime+each.duration));return{figures:{LCP:paints.length?largestPaint(paints.at(-1),files):void 0,
 CLS:worstShifts(shifts.filter(each=>!each.hadRecentInput)),TTFB:{value:arrival.responseStart,detail:pathOf(location.href),
 element:null},"Long tasks":tasks.length?longTasks(tasks):void 0},quietFor:document.readyState==="complete"?performance.now()-
-latest:0}}function largestPaint(paint,files){const before=files.filter(each=>each.responseEnd<=paint.startTime);const own=files.
-find(each=>each.name===paint.url);const slowest=own??before.sort((a,b)=>b.duration-a.duration)[0];const detail=slowest?`\
-after ${pathOf(slowest.name)}, which took ${ms(slowest.duration)}`:"";return{value:paint.startTime,detail,element:elementInfo(
+latest:0}}function largestPaint(paint,files){const before2=files.filter(each=>each.responseEnd<=paint.startTime);const own=files.
+find(each=>each.name===paint.url);const slowest=own??before2.sort((a,b)=>b.duration-a.duration)[0];const detail=slowest?
+`after ${pathOf(slowest.name)}, which took ${ms(slowest.duration)}`:"";return{value:paint.startTime,detail,element:elementInfo(
 paint.element)}}function worstShifts(shifts){const windows=[];for(const shift of shifts){const open=windows.at(-1);const joins=open&&
 shift.startTime-open[open.length-1].startTime<SHIFT_GAP&&shift.startTime-open[0].startTime<SHIFT_WINDOW;if(joins)open.push(
 shift);else windows.push([shift])}const sum=some=>some.reduce((total,each)=>total+each.value,0);const worst=windows.sort(
@@ -1690,12 +2117,12 @@ moved);const when=`at ${ms(largest.startTime)}`;const above=distance>0&&elementA
 value:sum(worst),detail:`came or grew ${when}, and pushed ${selectorOf(moved.node)} down ${distance} px${moved.currentRect.
 height?"":" or more"}`,element:elementInfo(above)}:{value:sum(worst),detail:`moved ${when}`,element:elementInfo(moved.node)}}
 var dropOf=({previousRect,currentRect})=>previousRect.height?Math.round((currentRect.height?currentRect.top:innerHeight)-
-previousRect.top):0;function elementAbove(element,drop){const heightOf=each=>getBoundingClientRect(each).height;const before=[];
-for(let at=element;at;at=parentOf(at))for(let other=previousElementSibling(at);other&&before.length<200;other=previousElementSibling(
-other))if(isShown(other)&&heightOf(other)&&getBoundingClientRect(other).top<getBoundingClientRect(at).top)before.push(other);
-const misfit=each=>Math.abs(heightOf(each)-drop);return before.filter(each=>heightOf(each)>drop*.75).sort((a,b)=>misfit(
-a)-misfit(b))[0]??before[0]}function longTasks(tasks){const detail=`${tasks.length} of them, the longest ${ms(Math.max(...tasks.
-map(each=>each.duration)))}`;return{value:tasks.reduce((total,each)=>total+each.duration-LONG_TASK,0),detail,element:null}}
+previousRect.top):0;function elementAbove(element,drop){const heightOf=each=>getBoundingClientRect(each).height;const before2=[];
+for(let at=element;at;at=parentOf(at))for(let other=previousElementSibling(at);other&&before2.length<200;other=previousElementSibling(
+other))if(isShown(other)&&heightOf(other)&&getBoundingClientRect(other).top<getBoundingClientRect(at).top)before2.push(other);
+const misfit=each=>Math.abs(heightOf(each)-drop);return before2.filter(each=>heightOf(each)>drop*.75).sort((a,b)=>misfit(
+a)-misfit(b))[0]??before2[0]}function longTasks(tasks){const detail=`${tasks.length} of them, the longest ${ms(Math.max(
+...tasks.map(each=>each.duration)))}`;return{value:tasks.reduce((total,each)=>total+each.duration-LONG_TASK,0),detail,element:null}}
 var notedInputs=()=>[...noted("event"),...noted("first-input")].filter(each=>each.startTime>=watch.since&&(each.interactionId||
 each.entryType==="first-input"));async function slowestInput(){const until=performance.now()+(navigator.userActivation.hasBeenActive?
 INPUT_NOTED_WITHIN:0);while(performance.now()<until&&!notedInputs().some(each=>each.duration>=SLOW_INPUT))await nextFrame();
@@ -1706,21 +2133,21 @@ nt-weight font-style line-height text-align
   text-decoration-line text-transform border-top border-bottom border-radius box-shadow opacity padding gap display
   position transform flex-direction justify-content align-items`.split(/\s+/);var byPlace=new Map;function drawnElements(root){
 byPlace=new Map([["",root??document.documentElement]]);for(const[place,element]of byPlace){const counts={};for(const child of[
-...childrenOf(element)].filter(isElement)){if(byPlace.size>=MOST_ELEMENTS2||getComputedStyle(child).display==="none")continue;
-const tag=localName(child);byPlace.set(`${place}/${tag}${counts[tag]=(counts[tag]??0)+1}`,child)}}return[...byPlace].filter(
-([place,element])=>!place||isShown(element)).map(([place,element])=>{const[{left,top:top2,width,height},style]=[getBoundingClientRect(
-element),getComputedStyle(element)];const words=[...childrenOf(element)].filter(isText).map(node=>node.data);return{place,
-selector:selectorOf(element),box:[left+scrollX,top2+scrollY,width,height].map(Math.round),text:squash(words.join("")).slice(
-0,80),style:{...Object.fromEntries(STYLES.map(name=>[name,style.getPropertyValue(name).slice(0,80)])),margin:["top","rig\
-ht","bottom","left"].map(side=>computedStyleMap(element).get(`margin-${side}`)).join(" ")}}})}var elementsAt=places=>places.
-map(place=>elementInfo(byPlace.get(place)));var noCaret=new CSSStyleSheet;var held2=[];async function holdStill(){const ends=each=>Number(
-effectOf(each).getComputedTiming().endTime)<=LONGEST_WAIT;const pictures=[...document.images].filter(each=>each.loading!==
-"lazy").map(each=>each.decode());const coming=[document.fonts.ready,...pictures,...runningAnimations().filter(ends).map(
-each=>each.finished)];await Promise.race([Promise.allSettled(coming),new Promise(resolve2=>setTimeout(resolve2,LONGEST_WAIT))]);
-held2=runningAnimations().map(each=>[each,each.currentTime]);for(const[animation]of held2)Object.assign(animation,{playbackRate:0,
-currentTime:0});noCaret.replaceSync("* { caret-color: transparent !important }");document.adoptedStyleSheets=[...document.
-adoptedStyleSheets,noCaret];await drawn()}function letMove(){for(const[animation,currentTime]of held2.splice(0))Object.assign(
-animation,{playbackRate:1,currentTime});document.adoptedStyleSheets=document.adoptedStyleSheets.filter(each=>each!==noCaret)}var HEADINGS2="h1, h2, h3, h4, h5, h6";var SCOPES="tr, li, article, section, form, fieldset, dialog, nav, [role=row], [r\
+...childrenOf(element)].filter(isElement)){if(byPlace.size>=MOST_ELEMENTS2||styleOf(child).display==="none")continue;const tag=localName(
+child);byPlace.set(`${place}/${tag}${counts[tag]=(counts[tag]??0)+1}`,child)}}return[...byPlace].filter(([place,element])=>!place||
+isShown(element)).map(([place,element])=>{const[{left,top:top2,width,height},style]=[getBoundingClientRect(element),styleOf(
+element)];const words=[...childrenOf(element)].filter(isText).map(node=>node.data);return{place,selector:selectorOf(element),
+box:[left+scrollX,top2+scrollY,width,height].map(Math.round),text:squash(words.join("")).slice(0,80),style:{...Object.fromEntries(
+STYLES.map(name=>[name,style.getPropertyValue(name).slice(0,80)])),margin:["top","right","bottom","left"].map(side=>computedStyleMap(
+element).get(`margin-${side}`)).join(" ")}}})}var elementsAt=places=>places.map(place=>elementInfo(byPlace.get(place)));
+var noCaret=new CSSStyleSheet;var held2=[];async function holdStill(){const ends=each=>Number(effectOf(each).getComputedTiming().
+endTime)<=LONGEST_WAIT;const pictures=[...document.images].filter(each=>each.loading!=="lazy").map(each=>each.decode());
+const coming=[document.fonts.ready,...pictures,...runningAnimations().filter(ends).map(each=>each.finished)];await Promise.
+race([Promise.allSettled(coming),new Promise(resolve2=>setTimeout(resolve2,LONGEST_WAIT))]);held2=runningAnimations().map(
+each=>[each,each.currentTime]);for(const[animation]of held2)Object.assign(animation,{playbackRate:0,currentTime:0});noCaret.
+replaceSync("* { caret-color: transparent !important }");document.adoptedStyleSheets=[...document.adoptedStyleSheets,noCaret];
+await drawn()}function letMove(){for(const[animation,currentTime]of held2.splice(0))Object.assign(animation,{playbackRate:1,
+currentTime});document.adoptedStyleSheets=document.adoptedStyleSheets.filter(each=>each!==noCaret)}var HEADINGS2="h1, h2, h3, h4, h5, h6";var SCOPES="tr, li, article, section, form, fieldset, dialog, nav, [role=row], [r\
 ole=listitem], [role=dialog]";var ROLES=/^(button|link|checkbox|radio|switch|tab|menuitem|option|textbox|searchbox|combobox|slider|spinbutton|heading)$/;
 var everywhere=selector=>queryAll(selector,document.documentElement);var quoted=text=>`"${text.replace(/["\\]/g,"\\$&").
 replace(/\n/g,"\\a ")}"`;var roleOf2=element=>matches(element,HEADINGS2)?"heading":markedRole(element);function waysTo(element){
@@ -1733,12 +2160,12 @@ role2&&accessibleName(each,role2)===name);ways.push([["get_by_role",role2,{name,
 element,"data-testid");if(testId)ways.push([["get_by_test_id",testId,{}],everywhere(`[data-testid=${quoted(testId)}]`)]);
 const text=childElementCount(element)||role2?"":(textContent(element)??"").replace(/\s+/g," ").trim();if(text&&text.length<=
 60){const alike=everywhere("body *").filter(each=>!contains2(each,element)&&squash(textContent(each)??"")===squash(text));
-ways.push([["get_by_text",text,{exact:true}],[element,...alike]])}return[...ways,...selectorsOf(element).map(css=>[["loc\
-ator",css,{}],everywhere(css)])]}function selectorsOf(element){const[tag,id2]=[CSS.escape(localName(element)),attribute(
+ways.push([["get_by_text",text,{exact:true}],[element,...alike]])}return[...ways,...selectorsOf2(element).map(css=>[["lo\
+cator",css,{}],everywhere(css)])]}function selectorsOf2(element){const[tag,id2]=[CSS.escape(localName(element)),attribute(
 element,"id")];const byAttribute=["name","title"].filter(key=>attribute(element,key)).map(key=>`${tag}[${key}=${quoted(getAttribute(
 element,key)??"")}]`);const byClass=[...classList(element)].filter(each=>/^[a-z][a-z_-]+$/i.test(each)).slice(0,3).map(each=>`${tag}\
 .${each}`);return[.../^[a-z][a-z_-]+\d?$/i.test(id2)?[`#${id2}`]:[],...byAttribute,...byClass]}function pathTo(element){
-const parent=parentOf(element);const own=selectorsOf(element).find(css=>everywhere(css).length===1);if(own||!parent)return own??
+const parent=parentOf(element);const own=selectorsOf2(element).find(css=>everywhere(css).length===1);if(own||!parent)return own??
 ":root";let nth=1;for(let at=previousElementSibling(element);at;at=previousElementSibling(at))nth++;return`${pathTo(parent)}\
  > ${CSS.escape(localName(element))}:nth-child(${nth})`}function scopeCall(scope2){const[first]=classList(scope2);const css=CSS.
 escape(localName(scope2))+(first&&!matches(scope2,SCOPES)?`.${CSS.escape(first)}`:"");const others=everywhere(css).filter(
@@ -1752,40 +2179,39 @@ found=[scope2,call];return false})}return found??[["locator",pathTo(element),{}]
 index));function webStorage(store,change){try{const storage=store==="local"?localStorage:sessionStorage;if(change?.[1])storage.setItem(
 ...change);else if(change)storage.removeItem(change[0]);const keys=Array.from({length:storage.length},(_,index)=>storage.
 key(index)??"");return Object.fromEntries(keys.sort().map(key=>[key,storage.getItem(key)]))}catch(error){if(error instanceof
-DOMException)return null;throw error}}var fetchText=async url=>(await fetch(url,{redirect:"error"})).text();var MENUS="nav, [role=navigation]";var TABLE_ROWS="tr, [role=row]";var COMMANDS="a:is([class*=btn], [class*=button]), :s\
-cope :is(ul, ol, menu, [role=menu], [class*=dropdown]) a";var MOST_RIVALS=25;var wordsOf4=element=>matches(element,"inpu\
-t:is([type=submit], [type=button])")?attribute(element,"value"):squash(textContent(element)??"");function withoutEchoes(texts,row){
-const labels=[...querySelectorAll(row,"label")].slice(0,4).map(wordsOf4);const echoes=text=>labels.includes(text)&&texts.
-some(other=>!labels.includes(other)&&text.endsWith(` ${other}`));return texts.filter(text=>!echoes(text))}var fullText=row=>ownText(
-row).filter(text=>!tellsAnAge(text)).slice(0,12).map(text=>text.slice(0,120));function rivalsOf(row){const found=[];for(const step of[
-previousElementSibling,nextElementSibling])for(let at=step(row),count=0;at&&count<MOST_RIVALS;at=step(at),count++)if(localName(
-at)===localName(row)&&!querySelector(at,":scope > th:nth-child(2)"))found.push(at);return found}function isNumberedByPlace(row,rivals){
-const all=[row,...rivals].sort((a,b)=>compareDocumentPosition(a,b)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1);const numbers=all.
-map(each=>Number(steadyText(each)[0]?.match(/^\d+(?=\.?$)/)?.[0]));return numbers.every((each,index)=>each===numbers[0]+
-index)&&(numbers[0]===1||all.length>MOST_RIVALS)}function leadAmong(own,others){for(let lead=1;lead<=own.length;lead++){
-others=others.filter(other=>other[lead-1]===own[lead-1]);if(!others.length&&(lead===own.length||/[\p{L}\p{Sc}:]/u.test(own.
-slice(0,lead).join(""))))return own.slice(0,lead)}return null}function keyOf(row){const rivals=rivalsOf(row);const skipped=Number(
-isNumberedByPlace(row,rivals));const ways=[[steadyText,skipped],[fullText,skipped],[steadyText,0]];for(const[textOf,from]of ways){
-const said=each=>withoutEchoes(textOf(each),each).slice(from);const key=leadAmong(said(row),rivals.map(said));if(key&&(from||
-!skipped||keyAttributes(row)||/^(id|no\.?|number)$/i.test(columnsOf(row)[0]?.[0]??"")))return key}return null}function columnsOf(row){
-const cells=cellsOfRow(row);const first=querySelector(closest(row,TABLES),"tr, [role=row]");const titles2=first&&first!==
-row?cellsOfRow(first):[];const named2=titles2.length===cells.length&&titles2.some(each=>matches(each,"th, [role=columnhe\
-ader]"));return(cells.length?cells:[row]).flatMap((cell,x)=>{const title=named2&&cells.length?clip(bare(cellText(titles2[x]).
-split("\n")[0]),40):"";const texts=new Set([...steadyText(cell).filter(text=>steadyText(row).includes(text)),...fullText(
-cell)]);return[...texts].map(text=>[title,text])})}function holdsOnlyCommands(item,element){if(!matches(item,"li, [role=\
-listitem]")||keyAttributes(item))return false;const commands=[element,...querySelectorAll(item,COMMANDS)].slice(0,40).flatMap(
-steadyText);const offersIt=rival=>[...getElementsByTagName(rival,localName(element))].some(each=>wordsOf4(each)===wordsOf4(
-element));return steadyText(item).every(text=>commands.includes(text))&&!rivalsOf(item).some(offersIt)}function recordHolding(element){
-const holder=holderOf(element);if(!holder||holder.lone||!holdsOnlyCommands(holder.row,element))return holder;const row=closest(
-holder.row,TABLE_ROWS);return row&&!querySelector(row,"table")&&rivalsOf(row).length?{row,lone:false}:null}function rowFacts(element,name){
-const[nearest,holder]=[holderOf(element),recordHolding(element)];const inMenu=nearest&&nearest.row!==holder?.row?columnsOf(
-nearest.row):[];if(!holder||matches(holder.row,MENUS))return{row:[],cells:[],columns:inMenu,key:""};const others=texts=>[
-...new Set(texts)].filter(text=>fold(text)!==fold(name));const blocks=withoutEchoes(steadyText(holder.row),holder.row);const numbered=blocks.
-slice(0,4).flatMap(text=>text.match(NUMBERED)??[]);if(holder.lone){const listed=blocks.length>4||querySelector(holder.row,
-`${ROWS}, ${MENUS}`);const subject=listed||matches(element,"a[href]")?[]:others(numbered);return{row:subject,cells:subject,
-key:""}}const lead=keyOf(holder.row);const row=others([...lead??blocks.slice(0,1),...numbered]);return{row,cells:others(
-[...blocks,...row]),columns:[...columnsOf(holder.row),...inMenu],key:keyAttributes(holder.row),setApart:lead!==null&&row.
-length>0}}var TEST_ATTRIBUTES=["data-testid","data-test-id","data-test","data-cy","data-qa"];var HEADINGS3="h1, h2, h3, h4, h5, h6\
+DOMException)return null;throw error}}var fetchText=async url=>(await fetch(url,{redirect:"error"})).text();var MENUS="nav, [role=navigation]";var COMMANDS="a:is([class*=btn], [class*=button]), :scope :is(ul, ol, menu, [role=men\
+u], [class*=dropdown]) a";var MOST_RIVALS=25;var wordsOf4=element=>matches(element,"input:is([type=submit], [type=button\
+])")?attribute(element,"value"):squash(textContent(element)??"");function withoutEchoes(texts,row){const labels=[...querySelectorAll(
+row,"label")].slice(0,4).map(wordsOf4);const echoes=text=>labels.includes(text)&&texts.some(other=>!labels.includes(other)&&
+text.endsWith(` ${other}`));return texts.filter(text=>!echoes(text))}var fullText=row=>ownText(row).filter(text=>!tellsAnAge(
+text)).slice(0,12).map(text=>text.slice(0,120));var rivalsOf=row=>neighboursOf(row,MOST_RIVALS).filter(each=>!querySelector(
+each,":scope > th:nth-child(2)"));function isNumberedByPlace(row,rivals){const all=[row,...rivals].sort((a,b)=>compareDocumentPosition(
+a,b)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1);const numbers=all.map(each=>Number(steadyText(each)[0]?.match(/^\d+(?=\.?$)/)?.[0]));
+return numbers.every((each,index)=>each===numbers[0]+index)&&(numbers[0]===1||all.length>MOST_RIVALS)}function leadAmong(own,others){
+for(let lead=1;lead<=own.length;lead++){others=others.filter(other=>other[lead-1]===own[lead-1]);if(!others.length&&(lead===
+own.length||/[\p{L}\p{Sc}:]/u.test(own.slice(0,lead).join(""))))return own.slice(0,lead)}return null}function keyOf(row){
+const rivals=rivalsOf(row);const skipped=Number(isNumberedByPlace(row,rivals));const ways=[[steadyText,skipped],[fullText,
+skipped],[steadyText,0]];for(const[textOf,from]of ways){const said=each=>withoutEchoes(textOf(each),each).slice(from);const key=leadAmong(
+said(row),rivals.map(said));if(key&&(from||!skipped||keyAttributes(row)||/^(id|no\.?|number)$/i.test(columnsOf(row)[0]?.[0]??
+"")))return key}return null}function columnsOf(row){const cells=cellsOfRow(row);const first=querySelector(closest(row,TABLES),
+"tr, [role=row]");const titles2=first&&first!==row?cellsOfRow(first):[];const named2=titles2.length===cells.length&&titles2.
+some(each=>matches(each,"th, [role=columnheader]"));return(cells.length?cells:[row]).flatMap((cell,x)=>{const title=named2&&
+cells.length?clip(bare(cellText(titles2[x]).split("\n")[0]),40):"";const texts=new Set([...steadyText(cell).filter(text=>steadyText(
+row).includes(text)),...fullText(cell)]);return[...texts].map(text=>[title,text])})}function holdsOnlyCommands(item,element){
+if(!matches(item,"li, [role=listitem]")||keyAttributes(item))return false;const commands=[element,...querySelectorAll(item,
+COMMANDS)].slice(0,40).flatMap(steadyText);const offersIt=rival=>[...getElementsByTagName(rival,localName(element))].some(
+each=>wordsOf4(each)===wordsOf4(element));return steadyText(item).every(text=>commands.includes(text))&&!rivalsOf(item).
+some(offersIt)}function recordHolding(element){const holder=holderOf(element);if(!holder||holder.lone||!holdsOnlyCommands(
+holder.row,element))return holder;const row=closest(holder.row,TABLE_ROW);return row&&!querySelector(row,"table")&&rivalsOf(
+row).length?{row,lone:false}:null}function rowFacts(element,name){const[nearest,holder]=[holderOf(element),recordHolding(
+element)];const former=nearest&&!nearest.lone?nearest.row:closest(element,TABLE_ROW);const inMenu=former&&former!==holder?.
+row&&!querySelector(former,"table")?columnsOf(former):[];if(!holder||matches(holder.row,MENUS))return{row:[],cells:[],columns:inMenu,
+key:""};const others=texts=>[...new Set(texts)].filter(text=>fold(text)!==fold(name));const blocks=withoutEchoes(steadyText(
+holder.row),holder.row);const numbered=blocks.slice(0,4).flatMap(text=>text.match(NUMBERED)??[]);if(holder.lone){const listed=blocks.
+length>4||querySelector(holder.row,`${ROWS}, ${MENUS}`);const subject=listed||matches(element,"a[href]")?[]:others(numbered);
+return{row:subject,cells:subject,columns:inMenu,key:""}}const lead=keyOf(holder.row);const row=others([...lead??blocks.slice(
+0,1),...numbered]);return{row,cells:others([...blocks,...row]),columns:[...columnsOf(holder.row),...inMenu],key:keyAttributes(
+holder.row),setApart:lead!==null&&row.length>0}}var TEST_ATTRIBUTES=["data-testid","data-test-id","data-test","data-cy","data-qa"];var HEADINGS3="h1, h2, h3, h4, h5, h6\
 , legend, caption, [role=heading]";var NAMED_REGIONS=":is(form, section, nav, aside, table, dialog, [role]):is([aria-lab\
 el], [aria-labelledby])";var SUBMITS="button:not([type=button], [type=reset]), input:is([type=submit], [type=image])";var OPENERS="\
 summary, [aria-expanded], [aria-haspopup]:not([aria-haspopup=false])";var MOST_FIELDS=8;var REACH=120;var MOST_LOOK_ALIKES=30;
@@ -1812,19 +2238,22 @@ const path=(URL.parse(setting("action"),document.baseURI)?.pathname??"").replace
 `${setting("method").toUpperCase()||"GET"} ${path}`,200)};if(!matches(element,SUBMITS)||closest(element,"td"))return facts;
 const fields=[...querySelectorAll(form,`:is(${NATIVE_FIELDS})[name]:not([type=hidden], ${SUBMITS})`)];const names=fields.
 slice(0,REACH).map(each=>attribute(each,"name").replace(/\d+/g,"0"));return{...facts,sends:[...new Set(names)].slice(0,MOST_FIELDS),
-only_submit:![...querySelectorAll(form,SUBMITS)].some(each=>each!==element&&isShown(each))}}function fingerprintOf({element,
-role:role2,name,counted}){const test=TEST_ATTRIBUTES.find(each=>hasAttribute(element,each));const label=labelsOf(element)[0];
-const destination=destinationOf(element);return{role:role2,name:squash(withoutTimes(counted?name:withoutCount(element,role2,
-name)))||name,test_id:test?attribute(element,test):"",test_attribute:test??TEST_ATTRIBUTES[0],label:label?clip(contentName(
-label,element),LONGEST_NAME):"",field:attribute(element,"name"),id:getAttribute(element,"id")??"",...rowFacts(element,name),
-section:sectionOf2(element),before:controlBeside(element,"previousNode"),after:controlBeside(element,"nextNode"),tag:localName(
-element),type:element instanceof HTMLInputElement?element.type:"",choice:matches(element,"button, [type=checkbox], [type\
-=radio]")?clip(attribute(element,"value"),80):"",placeholder:clip(placeholderOf(element),80),href:clip(destination.startsWith(
-`${location.origin}/`)?destination.slice(location.origin.length):destination,300),...formFacts(element),opens:role2==="b\
-utton"&&matches(element,OPENERS),classes:clip(attribute(element,"class"),120),path:role2==="text"||role2==="scroller"||!name?
-positionOf(element):"",accessible:markedRole(element)===role2&&accessibleName(element,role2)===name,masked:isMasked(element)}}
-function lookAlikesOf(element){const shown=labelsOf(element)[0]??element;const tag=CSS.escape(localName(shown));const isSmall=each=>!querySelector(
-each,`:scope > :nth-child(${REACH})`)&&!getElementsByTagName(each,tag).item(300);let scope2=parentElement(shown);for(let outer;(outer=
+only_submit:![...querySelectorAll(form,SUBMITS)].some(each=>each!==element&&isShown(each))}}var recordedName=(element,role2,name)=>role2===
+"button"&&isChosen(element)===null&&!liesInSitePart(element)?name:withoutCount(element,role2,name);function fingerprintOf({
+element,role:role2,name,counted,actual}){const test=TEST_ATTRIBUTES.find(each=>hasAttribute(element,each));const label=labelsOf(
+element)[0];const destination=destinationOf(element);if(!actual&&namingOf(element,role2).source==="words")name=clip(accessibleName(
+element,role2),LONGEST_NAME)||name;return{role:role2,name:squash(withoutTimes(counted?name:recordedName(element,role2,name)))||
+name,test_id:test?attribute(element,test):"",test_attribute:test??TEST_ATTRIBUTES[0],label:label?clip(contentName(label,
+element),LONGEST_NAME):"",field:attribute(element,"name"),id:getAttribute(element,"id")??"",...rowFacts(element,name),section:sectionOf2(
+element),before:controlBeside(element,"previousNode"),after:controlBeside(element,"nextNode"),tag:localName(element),type:element instanceof
+HTMLInputElement?element.type:"",choice:matches(element,"button, [type=checkbox], [type=radio]")?clip(attribute(element,
+"value"),80):"",placeholder:clip(placeholderOf(element),80),href:clip(destination.startsWith(`${location.origin}/`)?destination.
+slice(location.origin.length):destination,300),...formFacts(element),opens:role2==="button"&&matches(element,OPENERS),classes:clip(
+attribute(element,"class"),120),path:role2==="text"||role2==="scroller"||!name?positionOf(element):"",accessible:markedRole(
+element)===role2&&accessibleName(element,role2)===name,drawn:role2==="button"?checkedState(element)===null&&isChosen(element)!==
+null:role2!==markedRole(element)&&(CHECKABLE_ROLES.has(role2)||role2==="combobox"),masked:isMasked(element)}}function lookAlikesOf(element){
+const shown=labelsOf(element)[0]??element;const tag=CSS.escape(localName(shown));const isSmall=each=>!querySelector(each,
+`:scope > :nth-child(${REACH})`)&&!getElementsByTagName(each,tag).item(300);let scope2=parentElement(shown);for(let outer;(outer=
 parentElement(scope2))&&isSmall(outer);)scope2=outer;const looks=each=>[childElementCount(each)>5?"":textContent(each)?.
 trim(),...["aria-label","type","placeholder"].map(name=>getAttribute(each,name)),textContent(each)?.trim()?"":getAttribute(
 each,"title"),matches(each,"[type=submit], [type=button]")&&getAttribute(each,"value")].join();const own=looks(shown);const alike=Array.
@@ -1832,50 +2261,56 @@ prototype.slice.call(getElementsByTagName(scope2,tag)??[],0,300).filter(each=>ch
 shown)&&looks(each)===own&&!contains(each,shown)&&!contains(shown,each));return alike.slice(0,MOST_LOOK_ALIKES).map(each=>each instanceof
 HTMLLabelElement&&each.control||each).filter(each=>isShown(each)&&!closest(each,"[aria-hidden=true]"))}function recordOf(element){
 const facts=fingerprintOf(sight(element));const isNamesake=each=>!(facts.href&&destinationOf(each)===destinationOf(element))&&
-withoutCount(each,facts.role,nameOf(each,facts.role))===facts.name&&(!facts.row.length||rowFacts(each,facts.name).row.join()===
-facts.row.join());const alike=facts.setApart?[]:lookAlikesOf(element);const shared=Object.entries({test_id:facts.test_attribute,
-field:"name",id:"id"}).filter(([,name])=>hasAttribute(element,name)&&alike.some(each=>getAttribute(each,name)===getAttribute(
-element,name)));const twins=alike.filter(each=>sectionOf2(each)===facts.section&&isNamesake(each));const nth=twins.filter(
-each=>compareDocumentPosition(each,element)&Node.DOCUMENT_POSITION_FOLLOWING).length;return{...facts,unique:!twins.length&&
-!alike.some(isNamesake),twins:twins.length,nth,shared:shared.map(([key])=>key)}}var fingerprint=onElement(recordOf);function lastFingerprint(id2){
-const element=resolve(id2);if(element instanceof Element)return recordOf(element);const was=element.was;return was?{role:was.
-role,name:was.name,row:was.row.split(" \xB7 ").filter(text=>text&&text!==was.name)}:null}function offer(sightings,section){
-const kept=sightings.slice(0,MOST_CANDIDATES);const ids=register(kept.map(each=>each.actual??each));const holders=kept.map(
-({element})=>recordHolding(element)?.row);const candidates=kept.map((each,index)=>({number:ids[index],behind:Boolean(each.
-behind),holder:holders.indexOf(holders[index]),...fingerprintOf(each)}));const moved=section!==""&&candidates.some(each=>each.
-section!==section);const says=each=>fold(getAttribute(each,"aria-label")??textContent(each)??"").replace(/\W+$/,"")===fold(
-section)&&isShown(each);return{candidates,hasSection:moved&&queryKnown(`${HEADINGS3}, ${NAMED_REGIONS}`).some(says),mark:frameMark(),
-frames:shownFrames()}}function nearRow(sightings,row){if(sightings.length<20||!row.length)return sightings;const words=fold(
-row[0]).match(/[\p{L}\d]+/gu)??[];return sightings.filter(({element})=>{const text=fold(textContent(closest(element,"tr,\
- [role=row]")??holderOf(element)?.row)??"");return!text||words.every(word=>text.includes(word))})}function asRecorded(seen,recorded,row){
-const{element,role:role2,name}=seen;if(name===recorded||!recorded)return seen;const place=row.length&&name.includes(": ")?
-placeInTable(element):[];const renamed={...seen,name:recorded,actual:seen};if(place.length===2&&name===place.join(": ")&&
-recorded.endsWith(`: ${place[1]}`))return renamed;const doubled=recorded===name+name||recorded===`${name} ${name}`;const unplaced=matches(
-element,`:is(td, th) :is(${NATIVE_FIELDS})`)&&nameOf(element,role2,false)===recorded;const uncounted=withoutCount(element,
-role2,name);if(uncounted!==name&&uncounted===recorded.replace(/^\d[\d.,]*k? | ?\(?\d[\d.,]*[k+]?\)?$/,""))return{...renamed,
-counted:recorded!==uncounted};return doubled||unplaced||name.normalize("NFKC")===recorded?renamed:seen}function seek({name,
-label,text,selectors,row,section}){if(!document.documentElement)return offer([],"");const found=new Map;const plain2=words=>bare(
+(nameOf(each,facts.role)===nameOf(element,facts.role)||recordedName(each,facts.role,nameOf(each,facts.role))===facts.name)&&
+(!facts.row.length||rowFacts(each,facts.name).row.join()===facts.row.join());const alike=facts.setApart?[]:lookAlikesOf(
+element);const shared=Object.entries({test_id:facts.test_attribute,field:"name",id:"id"}).filter(([,name])=>hasAttribute(
+element,name)&&alike.some(each=>getAttribute(each,name)===getAttribute(element,name)));const twins=alike.filter(each=>sectionOf2(
+each)===facts.section&&isNamesake(each));const nth=twins.filter(each=>compareDocumentPosition(each,element)&Node.DOCUMENT_POSITION_FOLLOWING).
+length;return{...facts,unique:!twins.length&&!alike.some(isNamesake),twins:twins.length,nth,shared:shared.map(([key])=>key)}}
+var fingerprint=onElement(recordOf);function lastFingerprint(id2){const element=resolve(id2);if(element instanceof Element)
+return recordOf(element);const was=element.was;return was?{role:was.role,name:was.name,row:was.row.split(" \xB7 ").filter(
+text=>text&&text!==was.name)}:null}function offer(sightings,section){const kept=sightings.slice(0,MOST_CANDIDATES);const ids=register(
+kept.map(each=>each.actual??each));const holders=kept.map(({element})=>recordHolding(element)?.row);const candidates=kept.
+map((each,index)=>({number:ids[index],behind:Boolean(each.behind),holder:holders.indexOf(holders[index]),...fingerprintOf(
+each)}));const moved=section!==""&&candidates.some(each=>each.section!==section);const says=each=>fold(getAttribute(each,
+"aria-label")??textContent(each)??"").replace(/\W+$/,"")===fold(section)&&isShown(each);return{candidates,hasSection:moved&&
+queryKnown(`${HEADINGS3}, ${NAMED_REGIONS}`).some(says),mark:frameMark(),frames:shownFrames()}}function nearRow(sightings,row){
+if(sightings.length<20||!row.length)return sightings;const words=fold(row[0]).match(/[\p{L}\d]+/gu)??[];return sightings.
+filter(({element})=>{const text=fold(textContent(closest(element,"tr, [role=row]")??holderOf(element)?.row)??"");return!text||
+words.every(word=>text.includes(word))})}function asRecorded(seen,recorded,row){const{element,role:role2,name}=seen;if(name===
+recorded||!recorded)return seen;const place=row.length&&name.includes(": ")?placeInTable(element):[];const renamed={...seen,
+name:recorded,actual:seen};if(place.length===2&&name===place.join(": ")&&recorded.endsWith(`: ${place[1]}`))return renamed;
+const doubled=recorded===name+name||recorded===`${name} ${name}`;const uncounted=withoutCount(element,role2,name);const loose=recordedName(
+element,role2,name)===name?recorded:recorded.replace(/^\d[\d.,]*k? | ?\(?\d[\d.,]*[k+]?\)?$/,"");if(uncounted!==name&&uncounted===
+loose)return{...renamed,counted:true};const whole=namingOf(element,role2).source==="words"&&clip(accessibleName(element,
+role2),LONGEST_NAME)===recorded;return doubled||whole||name.normalize("NFKC")===recorded?renamed:seen}function asOnceKnown(seen,recorded,role2){
+const drawn2=role2==="button"&&seen.role!=="text"&&roleByMarkup(seen.element)===role2;const named2=seen.name===recorded||
+recorded.endsWith(`: ${seen.name}`)||lesserNames(seen.element,seen.role).includes(recorded);return named2&&(drawn2||role2===
+seen.role)?{...seen,name:recorded,role:role2,actual:seen,counted:true}:null}function seek({name,label,role:role2,selectors,
+row,section}){const text=role2==="text";if(!document.documentElement)return offer([],"");const found=new Map;const plain2=words=>bare(
 withoutTimes(words))||fold(words);for(const each of new Set([name,label].filter(Boolean))){const{backdrop}=surveyLayers();
 const take=scan2=>{const controls3=scan2.controls;for(const seen of controls3)if(plain2(asRecorded(seen,each,row).name)===
 plain2(each))found.set(seen.element,asRecorded(seen,each,row));return controls3};const rarest=(row[0]?.match(/\d+/g)??[]).
 reduce((a,b)=>b.length>a.length?b:a,"")||row[0];if(rarest&&!text)take(scanFor(rarest,void 0,backdrop));if([...found.keys()].
 some(element=>closest(element,"tr, [role=row]")))continue;const scan=scanFor(each,void 0,backdrop);const controls2=take(
-scan);for(const group of found.size?[]:groupsCalled(each))found.set(group,sight(group));if(!text&&found.size)continue;for(const holder of holdersOfText(
-scan,each,fold))if(!controls2.some(({element})=>contains2(element,holder))&&!closest(holder,"label"))found.set(holder,sight(
-holder))}for(const element of selectors.filter(isSelector).flatMap(queryKnown)){if(!found.has(element)&&(isShown(element)||
-labelsOf(element).some(isShown)||matches(element,"[type=file]")))found.set(element,asRecorded(sight(element),name,row))}
-const inOrder=nearRow([...found.values()],row).sort((a,b)=>compareDocumentPosition(a.element,b.element)&Node.DOCUMENT_POSITION_FOLLOWING?
--1:1);return offer(inOrder,section)}function survey({roles,row,section}){if(!document.documentElement)return offer([],"");
-const scan=new Scan(document.documentElement,{backdrop:surveyLayers().backdrop});const controls2=scan.controls;const taken=new Set(
-controls2.map(({element})=>element));const holders=roles.includes("text")?[...new Set(scan.texts.flatMap(node=>parentOf(
-node)??[]))]:[];const texts=holders.filter(holder=>!closest2(holder,each=>taken.has(each)||localName(each)==="label")).map(
-sight);return offer(nearRow([...controls2,...texts].filter(({role:role2})=>roles.includes(role2)),row),section)}var CLICK_TRAVEL=8;var recording=false;var takesTyping=element=>isTextInput(element)||isEditable(element);var heldKeys=event=>[
+scan);if(![...found.values()].some(seen=>seen.role===role2))for(const known2 of controls2.flatMap(seen=>asOnceKnown(seen,
+each,role2)??[]))found.set(known2.element,known2);for(const group of found.size?[]:groupsCalled(each))found.set(group,sight(
+group));if(!text&&found.size)continue;for(const holder of holdersOfText(scan,each,fold))if(!controls2.some(({element})=>contains2(
+element,holder))&&!closest(holder,"label"))found.set(holder,sight(holder))}for(const element of selectors.filter(isSelector).
+flatMap(queryKnown)){if(!found.has(element)&&(isShown(element)||labelsOf(element).some(isShown)||matches(element,"[type=\
+file]")))found.set(element,asOnceKnown(sight(element),name,role2)??asRecorded(sight(element),name,row))}const inOrder=nearRow(
+[...found.values()],row).sort((a,b)=>compareDocumentPosition(a.element,b.element)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1);
+return offer(inOrder,section)}function survey({roles,row,section}){if(!document.documentElement)return offer([],"");const scan=new Scan(
+document.documentElement,{backdrop:surveyLayers().backdrop});const controls2=scan.controls;const taken=new Set(controls2.
+map(({element})=>element));const holders=roles.includes("text")?[...new Set(scan.texts.flatMap(node=>parentOf(node)??[]))]:
+[];const texts=holders.filter(holder=>!closest2(holder,each=>taken.has(each)||localName(each)==="label")).map(sight);return offer(
+nearRow([...controls2,...texts].filter(({role:role2})=>roles.includes(role2)),row),section)}var CLICK_TRAVEL=8;var recording=false;var takesTyping=element=>isTextInput(element)||isEditable(element);var heldKeys=event=>[
 "Alt","Control","Meta","Shift"].filter(key=>event.getModifierState(key));function meantBy(event){const hit=event.composedPath().
 find(each=>each instanceof Element);const marked=closest2(hit,each=>markedRole(each)||each instanceof HTMLLabelElement&&
 each.control);if(marked&&!(matches(marked,"[role=listbox]")&&marked!==hit))return marked instanceof HTMLLabelElement&&marked.
 control?marked.control:marked;return closest2(hit,each=>roleOf(each))??hit}function menuOpener(element){const menu=closest2(
-parentOf(element),each=>getComputedStyle(each).position==="absolute");const opener=previousElementSibling(menu);return opener&&
-isShown(opener)&&matches(parentElement(opener),":hover")&&!matches(opener,NATIVE_FIELDS)?opener:null}function record(){if(recording)
+parentOf(element),each=>styleOf(each).position==="absolute");const opener=previousElementSibling(menu);return opener&&isShown(
+opener)&&matches(parentElement(opener),":hover")&&!matches(opener,NATIVE_FIELDS)?opener:null}function record(){if(recording)
 return;recording=true;const numbers=new WeakMap;let count=0;let latest=null;const seen=element=>{lookAfresh();if(!numbers.
 has(element))numbers.set(element,++count);return{element:numbers.get(element),target:recordOf(element)}};const tell=action=>report(
 {action:{...action,mark:frameMark()}});const on=(type,handler)=>addEventListener(type,event=>event.isTrusted&&handler(event),
@@ -1888,14 +2323,14 @@ parentElement(opener),latest))?[{op:"hover",...seen(opener)}]:[];const backgroun
 role==="scroller";press=reportsItself(element)||background||event.button>2?null:{x:event.clientX,y:event.clientY,element,
 actions:[...hover,clickOn(element,event)]}});const release=event=>{if(!press)return;const{x,y,element,actions}=press;[press,
 latest]=[null,element];const under=document.elementsFromPoint(event.clientX,event.clientY).find(each=>!contains2(element,
-each)&&getComputedStyle(each).position!=="fixed");const travelled=Math.hypot(event.clientX-x,event.clientY-y)>CLICK_TRAVEL;
-if(!travelled||under&&contains2(under,element)&&contains2(element,meantBy(event)))actions.forEach(tell);else if(under&&!takesTyping(
-element)&&!getSelection()?.toString())tell({...actions.at(-1),op:"drag",destination:seen(closest2(under,each=>roleOf(each))??
-under).target})};on("pointerup",release);on("drop",release);on("dblclick",event=>takesTyping(meantBy(event))||tell({op:"\
-double"}));on("input",event=>{const element=latest=meantBy(event);if(element instanceof HTMLSelectElement)tell({op:"sele\
-ct",options:[...element.selectedOptions].map(optionName),...seen(element)});else if(element instanceof HTMLInputElement&&
-element.files)tell({op:"upload",files:[...element.files].map(file=>file.name),...seen(element)});else if(checkedState(element)!==
-null)tell({op:checkedState(element)?"check":"uncheck",...seen(element)});else if(takesTyping(element))tell({op:"fill",text:isMasked(
+each)&&styleOf(each).position!=="fixed");const travelled=Math.hypot(event.clientX-x,event.clientY-y)>CLICK_TRAVEL;if(!travelled||
+under&&contains2(under,element)&&contains2(element,meantBy(event)))actions.forEach(tell);else if(under&&!takesTyping(element)&&
+!getSelection()?.toString())tell({...actions.at(-1),op:"drag",destination:seen(closest2(under,each=>roleOf(each))??under).
+target})};on("pointerup",release);on("drop",release);on("dblclick",event=>takesTyping(meantBy(event))||tell({op:"double"}));
+on("input",event=>{const element=latest=meantBy(event);if(element instanceof HTMLSelectElement)tell({op:"select",options:[
+...element.selectedOptions].map(optionName),...seen(element)});else if(element instanceof HTMLInputElement&&element.files)
+tell({op:"upload",files:[...element.files].map(file=>file.name),...seen(element)});else if(checkedState(element)!==null)
+tell({op:checkedState(element)?"check":"uncheck",...seen(element)});else if(takesTyping(element))tell({op:"fill",text:isMasked(
 element)?null:valueOf(element),newline:/^insert(LineBreak|Paragraph)/.test(event.inputType),...seen(element)})});on("key\
 down",event=>{const element=meantBy(event);const{key}=event;if(event.isComposing||/^(Control|Meta|Alt|AltGraph|Shift|Dead|CapsLock)$/.
 test(key)||reportsItself(element)&&key!=="Enter")return;const role2=markedRole(element);if(key==="Enter"&&/^(button|link)$/.

@@ -1,6 +1,6 @@
 // What axe-core finds. Python has put it into this world first.
 
-import { squash } from "../model/text.js";
+import { squash } from "../base/folding.js";
 import { elementInfo } from "./element_info.js";
 /** @import { Fault } from "./element_info.js" */
 

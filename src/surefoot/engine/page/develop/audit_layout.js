@@ -2,10 +2,9 @@
 
 import * as dom from "../base/dom.js";
 import { contentRange, intersect, isEmpty } from "../base/geometry.js";
-import { childrenOf, closest, contains, isElement, isText, parentOf, queryAll } from "../base/tree.js";
+import { childrenOf, closest, contains, isElement, isText, parentOf, queryAll, styleOf } from "../base/tree.js";
 import { isShown } from "../base/visibility.js";
-import { isOffered } from "../model/names.js";
-import { CONTROLS, labelsOf } from "../model/roles.js";
+import { CONTROLS, isOffered, labelsOf } from "../model/roles.js";
 import { excessWidth } from "../model/states.js";
 import { elementInfo, selectorOf } from "./element_info.js";
 /** @import { Fault } from "./element_info.js" */
@@ -22,13 +21,12 @@ const areaOf = (/** @type {Box} */ box) => (isEmpty(box) ? 0 : (box.right - box.
 const pageWidth = () => dom.clientWidth(document.documentElement);
 const isPage = (/** @type {Element} */ element) => element === document.body || element === document.documentElement;
 /** @param {Element} element @param {RegExp} how */
-const holderThat = (element, how) =>
-  closest(element, (each) => !isPage(each) && how.test(getComputedStyle(each).overflow));
+const holderThat = (element, how) => closest(element, (each) => !isPage(each) && how.test(styleOf(each).overflow));
 /** Text for screen readers alone is kept in a box of a pixel, or far away. @param {Element} element */
 const isPutAway = (element) =>
   closest(element, (each) => {
     const { width, height, right, bottom } = boxOf(each);
-    const style = getComputedStyle(each);
+    const style = styleOf(each);
     const tiny = Math.min(width, height) <= 1 && style.overflow !== "visible";
     return (
       tiny || style.opacity === "0" || (style.position !== "static" && (right + scrollX < -500 || bottom + scrollY < 0))
@@ -65,11 +63,11 @@ export function layoutFaults(root) {
 
 /** How far an element, with what spills out of it, reaches past the side towards which the page scrolls. @param {Element} element */
 function reachOf(element) {
-  const [box, style] = [boxOf(element), getComputedStyle(element)];
+  const [box, style] = [boxOf(element), styleOf(element)];
   if (style.position === "fixed" || style.display === "none") return 0;
   const spill =
     style.overflowX === "visible" || isPage(element) ? dom.scrollWidth(element) - dom.clientWidth(element) : 0;
-  const backwards = getComputedStyle(document.documentElement).direction === "rtl";
+  const backwards = styleOf(document.documentElement).direction === "rtl";
   return (backwards ? -(box.left + scrollX) : box.right + scrollX - pageWidth()) + spill;
 }
 
@@ -93,14 +91,14 @@ function causesIn(element) {
   )
     return [element];
   const parts = [...childrenOf(element)].filter(isElement);
-  const inner = parts.filter((each) => reachOf(each) > SLACK || getComputedStyle(each).display === "contents");
+  const inner = parts.filter((each) => reachOf(each) > SLACK || styleOf(each).display === "contents");
   // Where things in a row only add up to too much, the row is the cause.
   const inARow =
     parts.length > 1 &&
     inner.every(
       (each) =>
         boxOf(each).width < pageWidth() &&
-        getComputedStyle(each).position === "static" &&
+        styleOf(each).position === "static" &&
         dom.scrollWidth(each) <= dom.clientWidth(each),
     );
   const causes = inARow ? [] : inner.flatMap(causesIn);
@@ -133,11 +131,11 @@ function clipped(element) {
   const texts = [...childrenOf(element)].filter((node) => isText(node) && node.data.trim());
   const holder = texts.length ? holderThat(element, /hidden|clip|auto|scroll/) : null;
   if (!holder || dom.matches(element, "option, textarea")) return [];
-  const [frame, style] = [boxOf(holder), getComputedStyle(holder)];
+  const [frame, style] = [boxOf(holder), styleOf(holder)];
   const boxes = texts.map((node) => contentRange(node).getBoundingClientRect());
   // What lies wholly outside is a slide or a panel that has been put away.
   const seen = boxes.filter((box) => !isEmpty(intersect(box, frame)));
-  const lineSlack = parseFloat(getComputedStyle(element).fontSize) / 3;
+  const lineSlack = parseFloat(styleOf(element).fontSize) / 3;
   const across = /hidden|clip/.test(style.overflowX)
     ? Math.max(0, ...seen.flatMap((box) => [box.right - frame.right, frame.left - box.left]))
     : 0;
@@ -167,7 +165,7 @@ function overlapping(controls) {
     closest(
       element,
       (each) =>
-        /fixed|sticky/.test(getComputedStyle(each).position) ||
+        /fixed|sticky/.test(styleOf(each).position) ||
         dom.matches(each, "dialog, [popover], [role=dialog], [role=menu], [role=listbox]"),
     );
   const drawn = controls.map((element) => ({ element, box: drawnBox(element), layer: layerOf(element) }));
@@ -210,7 +208,7 @@ function offScreen(control) {
 /** One that is short on only one side passes if it has room around it, as do links in a sentence. @param {Element} control @param {Element[]} controls */
 function tooSmall(control, controls) {
   const box = boxOf(control);
-  const inText = getComputedStyle(control).display === "inline" && dom.textContent(control)?.trim();
+  const inText = styleOf(control).display === "inline" && dom.textContent(control)?.trim();
   if (Math.min(box.width, box.height) >= LEAST_TARGET - 0.5 || inText || labelsOf(control).some(isShown)) return [];
   const margin = (LEAST_TARGET - Math.min(box.width, box.height)) / 2;
   const around =

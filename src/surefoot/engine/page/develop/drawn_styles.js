@@ -1,9 +1,9 @@
 // How each element is drawn, for a comparison with an earlier picture, and keeping the page still while one is taken.
 
 import * as dom from "../base/dom.js";
-import { childrenOf, isElement, isText } from "../base/tree.js";
+import { squash } from "../base/folding.js";
+import { childrenOf, isElement, isText, styleOf } from "../base/tree.js";
 import { isShown } from "../base/visibility.js";
-import { squash } from "../model/text.js";
 import { effectOf, runningAnimations } from "../wait/animations.js";
 import { drawn } from "../wait/settle.js";
 import { elementInfo, selectorOf } from "./element_info.js";
@@ -25,7 +25,7 @@ export function drawnElements(root) {
     /** @type {Record<string, number>} */
     const counts = {};
     for (const child of [...childrenOf(element)].filter(isElement)) {
-      if (byPlace.size >= MOST_ELEMENTS || getComputedStyle(child).display === "none") continue;
+      if (byPlace.size >= MOST_ELEMENTS || styleOf(child).display === "none") continue;
       const tag = dom.localName(child);
       byPlace.set(`${place}/${tag}${(counts[tag] = (counts[tag] ?? 0) + 1)}`, child);
     }
@@ -33,7 +33,7 @@ export function drawnElements(root) {
   return [...byPlace]
     .filter(([place, element]) => !place || isShown(element))
     .map(([place, element]) => {
-      const [{ left, top, width, height }, style] = [dom.getBoundingClientRect(element), getComputedStyle(element)];
+      const [{ left, top, width, height }, style] = [dom.getBoundingClientRect(element), styleOf(element)];
       const words = [...childrenOf(element)].filter(isText).map((node) => node.data);
       return {
         place,

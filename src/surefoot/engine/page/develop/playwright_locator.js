@@ -1,11 +1,13 @@
 // The locator that a person would write for an element, taken only where it can match no other.
 
 import * as dom from "../base/dom.js";
+import { fold, squash } from "../base/folding.js";
 import { frameAt } from "../base/frames.js";
 import { closest, contains, parentOf, queryAll } from "../base/tree.js";
 import { accessibleName } from "../model/names.js";
-import { CONTROLS, labelsOf, markedRole, ownText } from "../model/roles.js";
-import { attribute, fold, squash } from "../model/text.js";
+import { ownText } from "../model/pieces.js";
+import { CONTROLS, labelsOf, markedRole } from "../model/roles.js";
+import { attribute } from "../model/text.js";
 import { onElement } from "../target/refs.js";
 
 /** @typedef {[string, string, object]} Call */

@@ -2,10 +2,12 @@
 
 import * as dom from "../base/dom.js";
 import { frameAt, pointInParent } from "../base/frames.js";
-import { plainBox } from "../base/geometry.js";
-import { closest, contains, elementAt } from "../base/tree.js";
+import { overlaps, plainBox, viewportBox } from "../base/geometry.js";
+import { closest, contains, elementAt, styleOf } from "../base/tree.js";
+import { isShown } from "../base/visibility.js";
+import { roleOf } from "../model/controls.js";
 import { describeBlocker, surveyLayers } from "../model/overlays.js";
-import { isDisabled, roleOf } from "../model/roles.js";
+import { isDisabled } from "../model/roles.js";
 import { controlFor, onElement, resolve } from "../target/refs.js";
 import { effectOf, isCosmetic, runningAnimations } from "../wait/animations.js";
 import { watch } from "../wait/caused_work.js";
@@ -53,7 +55,7 @@ async function moves(element) {
  *   may be moving it.
  */
 async function aim(element, { wary, recentre, disabledToo, along }) {
-  if (!surfacesOf(element).length) return { problem: "hidden" };
+  if (!surfacesOf(element).length) return whyUnseen(element);
   if (!disabledToo && isDisabled(element)) return { problem: "disabled" };
   if ((wary || mayBeMoving(element)) && (await moves(element))) return { problem: "moving" };
   let spot = recentre ? { blocker: null } : spotOn(element, along);
@@ -71,7 +73,19 @@ async function aim(element, { wary, recentre, disabledToo, along }) {
   const blocker = modal && !contains(modal, element) ? modal : spot.blocker;
   return blocker && !contains(blocker, element)
     ? { problem: "covered", blocker: describeBlocker(blocker, element) }
-    : { problem: "hidden" };
+    : whyUnseen(element);
+}
+
+/** @param {Element} element */
+function whyUnseen(element) {
+  const [surface] = surfacesOf(element);
+  const box = dom.getBoundingClientRect(surface ?? element);
+  const why =
+    !isShown(element) && !surface ? "hidden" : !surface || overlaps(box, viewportBox()) ? "clipped" : "off screen";
+  return {
+    problem: "hidden",
+    why: why === "clipped" && surface && styleOf(surface).pointerEvents === "none" ? "untouchable" : why,
+  };
 }
 
 /**

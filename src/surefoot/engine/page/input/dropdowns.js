@@ -1,27 +1,43 @@
 // The options of a dropdown, native or built from anything else.
 
 import * as dom from "../base/dom.js";
-import { overlaps } from "../base/geometry.js";
-import { closest, contains, floats, flowsInline, focused, parentOf, queryAll } from "../base/tree.js";
+import { matching, squash } from "../base/folding.js";
+import { contentRange, overlaps } from "../base/geometry.js";
+import { closest, contains, floats, flowsInline, focused, parentOf, queryAll, styleOf } from "../base/tree.js";
 import { isShown } from "../base/visibility.js";
-import { LONGEST_NAME, nameOf, referredBy } from "../model/names.js";
+import { roleOf } from "../model/controls.js";
+import { hasCaret } from "../model/drawn_controls.js";
+import { isIcon } from "../model/icons.js";
+import { contentName, LONGEST_NAME, nameOf, withoutIcons } from "../model/names.js";
 import { surveyLayers } from "../model/overlays.js";
-import { isListScroller, isTextInput, markedRole, OPTION_ROLES } from "../model/roles.js";
+import { isTooltip, titleOf } from "../model/pieces.js";
+import { roleByMarkup } from "../model/pressable.js";
+import { isListScroller, isTextInput, markedRole, OPTION_ROLES, referredBy } from "../model/roles.js";
 import { Scan } from "../model/scan.js";
 import { optionName, valueOf, wrapperOf } from "../model/states.js";
-import { attribute, matching, squash, visibleText } from "../model/text.js";
+import { attribute, visibleText } from "../model/text.js";
 import { isGroup } from "../target/field_kinds.js";
-import { afterInput, controlFor, entries, idOf, onElement } from "../target/refs.js";
+import { afterInput, controlFor, entries, followed, idOf, onElement } from "../target/refs.js";
 import { disregard } from "../wait/mutations.js";
 import { announce } from "./fields.js";
 import { isPerceptible } from "./hit_test.js";
 
 const NEAR = 40;
 
+/**
+ * An option may be given by its head: "Level 3" for "Level 3: Clinical profile", and "Oslo" for "Oslo (OSL)".
+ * @template T @param {T[]} options @param {string} text @param {(option: T) => string[]} namesOf
+ */
+function optionsCalled(options, text, namesOf) {
+  const whole = matching(options, text, namesOf);
+  return whole.length ? whole : matching(options, text, (option) => [namesOf(option)[0].split(/:\s|\s[-–—·(]/)[0]]);
+}
+
 /** Choose in a `<select>`. Its list is the browser's own window, which takes no input from CDP. */
 export const choose = onElement((/** @type {HTMLSelectElement} */ select, /** @type {string[]} */ texts) => {
   const options = [...select.options].filter((option) => !dom.hidden(option));
-  const find = (/** @type {string} */ text) => matching(options, text, (option) => [optionName(option), option.value]);
+  const find = (/** @type {string} */ text) =>
+    optionsCalled(options, text, (option) => [optionName(option), option.value]);
   const wanted = select.multiple && texts.length === 1 && !find(texts[0]).length ? texts[0].split(",") : texts;
   if (wanted.length > 1 && !select.multiple) return { single: true };
   const chosen = [];
@@ -47,11 +63,21 @@ export const choose = onElement((/** @type {HTMLSelectElement} */ select, /** @t
   return { value, prompt };
 });
 
-/**
- * What held text before a dropdown opened. What shows after and is not in here is its options.
- * @type {WeakSet<Node>}
- */
-let textsBeforeOpening = new WeakSet();
+/** What showed before a dropdown opened. A page may be drawn anew as it opens, so texts are also known by their places. */
+let before = { holders: new WeakSet(), places: /** @type {string[]} */ ([]) };
+
+/** @param {Text} node */
+const placeOfText = (node) => `${node.data} ${Math.round(contentRange(node).getBoundingClientRect().left)}`;
+
+/** @param {Text[]} texts */
+function newAmong(texts) {
+  const unmatched = Map.groupBy(before.places, (place) => place);
+  const isKnown = (/** @type {Text} */ node) =>
+    unmatched.get(placeOfText(node))?.pop() || before.holders.has(parentOf(node) ?? node);
+  return texts.filter(
+    (node) => !isKnown(node) && !closest(node, (each) => dom.matches(each, "[aria-live], [role=status], [role=alert]")),
+  );
+}
 
 function textsNearby() {
   const window = { left: 0, right: innerWidth, top: -innerHeight, bottom: 2 * innerHeight };
@@ -64,9 +90,10 @@ function textsNearby() {
  */
 export const beforeOpening = afterInput((/** @type {Element} */ trigger, /** @type {boolean} */ again) => {
   const declared = declaredOptions(trigger).length > 0 && dom.getAttribute(trigger, "aria-expanded") !== "false";
-  if (declared || (again && shownOptions(trigger).some((option) => dom.matches(option, OPTION_ROLES))))
-    return { open: true };
-  textsBeforeOpening = new WeakSet(textsNearby().map((node) => parentOf(node) ?? node));
+  const isListed = (/** @type {Element} */ option) => dom.matches(option, OPTION_ROLES) || layerOf(option, trigger);
+  if (declared || (again && shownOptions(trigger).some(isListed))) return { open: true };
+  const texts = textsNearby();
+  before = { holders: new WeakSet(texts.map((node) => parentOf(node) ?? node)), places: texts.map(placeOfText) };
   return { open: false };
 });
 
@@ -80,33 +107,51 @@ function declaredOptions(trigger) {
   const submenu = dom.matches(trigger, "[role=menuitem][aria-haspopup]") && dom.nextElementSibling(trigger);
   if (submenu && dom.role(submenu) === "menu") lists.push(submenu);
   const marked = lists.flatMap((list) => queryAll(`${OPTION_ROLES}, [role=radio]`, list)).filter(isPerceptible);
+  const beside = dom.nextElementSibling(trigger);
+  if (!marked.length && beside && hasCaret(trigger) && isTooltip(beside, styleOf(beside)) && isPerceptible(beside))
+    return itemsOf(new Scan(beside, {}).texts, beside);
   if (marked.length || dom.getAttribute(trigger, "aria-expanded") !== "true") return marked;
   // A virtual list keeps a hidden one for screen readers, beside the rows that it draws.
   const popup = closest(
     lists[1] ?? null,
-    (each) => /absolute|fixed/.test(getComputedStyle(each).position) && !contains(each, trigger),
+    (each) => /absolute|fixed/.test(styleOf(each).position) && !contains(each, trigger),
   );
-  return popup && isShown(popup) ? blocksOf(new Scan(popup, {}).texts) : [];
+  return popup && isShown(popup) ? itemsOf(new Scan(popup, {}).texts, popup) : [];
 }
 
-/** @param {Text[]} texts */
-const blocksOf = (texts) =>
-  texts.flatMap(
-    (node) => closest(node, (each) => markedRole(each) || dom.role(each) || !flowsInline(getComputedStyle(each))) ?? [],
-  );
+/** The items that hold some texts: what takes a press, or where nothing says so, their blocks. @param {Text[]} texts @param {Element | null} list */
+function itemsOf(texts, list) {
+  const isItem = (/** @type {Element} */ each) =>
+    each === list || (roleByMarkup(each) && dom.getBoundingClientRect(each).height < 120);
+  const pressed = new Set(texts.flatMap((node) => closest(node, isItem) ?? []).filter((each) => each !== list));
+  const isBlock = (/** @type {Element} */ each) => markedRole(each) || dom.role(each) || !flowsInline(styleOf(each));
+  const blocks = new Set(texts.flatMap((node) => closest(node, isBlock) ?? []));
+  const whole = pressed.size === 1 && blocks.size > 1; // The list itself listens.
+  return [...(pressed.size && !whole ? pressed : blocks)];
+}
 
-/** @param {Element} trigger */
+/** The outermost layer around a node that floats apart from a control. @param {Node} node @param {Element} trigger */
+function layerOf(node, trigger) {
+  let layer = null;
+  for (let at = parentOf(node); at && !contains(at, trigger); at = parentOf(at)) if (floats(at)) layer = at;
+  return layer;
+}
+
+/** The items of the layer that opening drew, or with no layer whatever is new. @param {Element} trigger */
 function shownOptions(trigger) {
   const declared = declaredOptions(trigger);
   if (declared.length) return [...new Set(declared)];
-  const fresh = textsNearby().filter(
-    (node) =>
-      !textsBeforeOpening.has(parentOf(node) ?? node) &&
-      !closest(node, (each) => dom.matches(each, "[aria-live], [role=status], [role=alert]")),
-  );
+  const fresh = newAmong(textsNearby());
   const marked = fresh.flatMap((node) => closest(node, (each) => dom.matches(each, OPTION_ROLES)) ?? []);
-  const plain = () => blocksOf(fresh).filter((each) => !contains(each, trigger) && !contains(trigger, each));
-  return [...new Set(marked.length ? marked : plain())];
+  if (marked.length) return [...new Set(marked)];
+  const layers = [...Map.groupBy(fresh, (node) => layerOf(node, trigger))].sort(([, a], [, b]) => b.length - a.length);
+  const floating = layers.flatMap(([layer]) => layer ?? []);
+  const layer = floating.find((each) => isNear(each, trigger)) ?? floating[0] ?? null;
+  const texts = layer ? newAmong(new Scan(layer, {}).texts) : fresh.filter((node) => !contains(trigger, node));
+  return itemsOf(
+    layer && texts.length ? [...new Set([...texts, ...fresh.filter((node) => contains(layer, node))])] : texts,
+    layer,
+  ).filter((each) => !contains(each, trigger));
 }
 
 /** The control whose options are being looked for. Opening may relabel or replace it. @type {Element | undefined} */
@@ -118,23 +163,25 @@ let openTrigger;
  * @param {string} text
  */
 export function findOption(id, text) {
-  openTrigger = entries.get(id)?.element.deref() ?? openTrigger;
+  openTrigger = followed(id) ?? entries.get(id)?.element.deref() ?? openTrigger;
   const options = openTrigger ? shownOptions(openTrigger) : [];
   const names = new Map(
     options.map((option) => [
       option,
       [
-        markedRole(option) === "treeitem" ? nameOf(option, "treeitem") : squash(visibleText(option, LONGEST_NAME)),
+        markedRole(option) === "treeitem"
+          ? nameOf(option, "treeitem")
+          : squash(visibleText(option, LONGEST_NAME, false, isIcon)),
         visibleText(option, LONGEST_NAME).split("\n")[0],
-        markedRole(option) ? nameOf(option, markedRole(option)) : attribute(option, "aria-label"),
+        titleOf(option)?.text ?? "",
+        markedRole(option)
+          ? nameOf(option, markedRole(option))
+          : attribute(option, "aria-label") || nameOf(option, roleOf(option)),
       ],
     ]),
   );
   disregard(options);
-  // A suggestion often adds an aside to the words that were typed: "Oslo (OSL)".
-  const found = matching(options, text, (option) =>
-    (names.get(option) ?? []).concat(names.get(option)?.[0].replace(/ \(.*\)$/, "") ?? []),
-  );
+  const found = optionsCalled(options, text, (option) => names.get(option) ?? []);
   const search = focused();
   const list = options.length
     ? closest(
@@ -145,11 +192,12 @@ export function findOption(id, text) {
   return {
     matches: found.slice(0, 8).map((option) => ({
       ...controlFor(option),
+      text: names.get(option)?.[0],
       chosen:
         dom.getAttribute(option, "aria-selected") === "true" &&
         dom.closest(option, "[aria-multiselectable=true]") !== null,
     })),
-    choices: [...names.values()].map(([text, , name]) => text || name).filter(Boolean),
+    choices: [...names.values()].map(([text, , , name]) => text || name).filter(Boolean),
     search: search && isTextInput(search) && !search.readOnly ? controlFor(search) : null,
     list: list && idOf(list),
   };
@@ -174,9 +222,10 @@ function isNear(popup, trigger) {
 
 /** What a dropdown that takes no typing shows as chosen, or null for any other control. */
 export const shownChoice = afterInput((/** @type {Element} */ trigger) => {
-  const fixed = isTextInput(trigger) ? trigger.readOnly : markedRole(trigger) === "combobox";
+  const fixed = isTextInput(trigger) ? trigger.readOnly : roleOf(trigger) === "combobox";
   return {
     shown: fixed ? squash(`${valueOf(trigger)} ${visibleText(wrapperOf(trigger), 1000)}`) : null,
+    face: valueOf(trigger) ?? withoutIcons(trigger, contentName(trigger)),
     chosen: [valueOf(trigger) ?? "", ...visibleText(wrapperOf(trigger), 1000).split("\n")],
     expanded: dom.getAttribute(trigger, "aria-expanded") === "true",
   };

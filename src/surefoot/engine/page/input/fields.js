@@ -2,14 +2,18 @@
 
 import { listensFor } from "../base/channel.js";
 import * as dom from "../base/dom.js";
+import { squash } from "../base/folding.js";
 import { frameIndex } from "../base/frames.js";
-import { closest, focused, isFrame, queryAll } from "../base/tree.js";
-import { isFaded } from "../base/visibility.js";
-import { isDisabled, isEditable, isTextInput, markedRole } from "../model/roles.js";
+import { overlaps } from "../base/geometry.js";
+import { closest, focused, isFrame, isRendered, queryAll } from "../base/tree.js";
+import { isFaded, isShown } from "../base/visibility.js";
+import { roleOf } from "../model/controls.js";
+import { toggleOf } from "../model/drawn_controls.js";
+import { isChosen } from "../model/emphasis.js";
+import { CHECKABLE_ROLES, isDisabled, isEditable, isTextInput, markedRole } from "../model/roles.js";
 import { checkedState, isMasked, maskedFields, valueOf } from "../model/states.js";
-import { squash } from "../model/text.js";
 import { controlBehind, sectionsOf } from "../target/field_kinds.js";
-import { afterInput, controlFor, entryOf, idOf, onElement } from "../target/refs.js";
+import { afterInput, controlFor, entries, entryOf, followed, idOf, notePlace, onElement } from "../target/refs.js";
 import { noteInput } from "../wait/caused_work.js";
 import { mayBeMoving } from "./aim.js";
 import { arm, holdsFocus } from "./guard.js";
@@ -25,6 +29,7 @@ export const focusAndArm = onElement(
   (/** @type {HTMLElement} */ element, /** @type {"all" | "end" | null} */ selection) => {
     const id = /** @type {Entry} */ (entryOf.get(element)).id;
     const had = holdsFocus(element);
+    notePlace(element);
     if (!had) dom.focus(element, { preventScroll: true });
     const handles = holdsFocus(element) ? [] : queryAll("[tabindex='0']", element); // A slider takes keys at its handle.
     if (handles.length === 1) dom.focus(/** @type {HTMLElement} */ (handles[0]), { preventScroll: true });
@@ -32,7 +37,7 @@ export const focusAndArm = onElement(
     const holder =
       !holdsFocus(element) && !markedRole(element) && closest(element, (each) => dom.matches(each, "[tabindex][role]"));
     if (holder && holder !== element) return focusAndArm(idOf(holder), null);
-    if (!holdsFocus(element)) return { problem: "unfocused" };
+    if (!holdsFocus(element) || !isRendered(element)) return { problem: "unfocused" };
     if (isTextInput(element) && selection === "all") element.select();
     else if (selection === "end" && !had && (isTextInput(element) || dom.isContentEditable(element)))
       getSelection()?.modify("move", "forward", "documentboundary");
@@ -51,6 +56,24 @@ export const focusIfPlain = onElement((/** @type {Element} */ field) => {
     return false;
   return focusAndArm(/** @type {Entry} */ (entryOf.get(field)).id, "all") === null;
 });
+
+/** The field that has taken the place of one that hid or left as it was entered. @param {number} id */
+export function standIn(id) {
+  const entry = entries.get(id);
+  const [field, now] = [entry?.element.deref(), focused()];
+  if (!entry?.place || !now || (field && isShown(field) && dom.isConnected(field))) return null;
+  const heir =
+    (isTextInput(now) || isEditable(now)) && overlaps(dom.getBoundingClientRect(now), entry.place.box)
+      ? now
+      : followed(id);
+  return heir && heir !== field ? controlFor(heir) : null;
+}
+
+/** Whether keys would still go on where they left off. @param {number} id */
+export function staysPut(id) {
+  const field = followed(id);
+  return field !== undefined && !entries.get(id)?.redrawn && holdsFocus(field);
+}
 
 /** The focused element, unless the focus is in a frame or nowhere. */
 export function focusedControl() {
@@ -107,9 +130,7 @@ export const copy = afterInput((/** @type {Element} */ editor) => {
 /** @param {Element} field */
 export function readBack(field) {
   const segments = sectionsOf(field);
-  const pieces = segments.map((each) =>
-    isTextInput(each) ? each.value : squash(dom.textContent(each) ?? "").replace(/[\u2066-\u2069\u200e]/g, ""),
-  );
+  const pieces = segments.map((each) => (isTextInput(each) ? each.value : squash(dom.textContent(each) ?? "")));
   if (pieces.length > 1) return { value: pieces.join(""), pieces };
   return {
     value: isTextInput(field)
@@ -140,16 +161,23 @@ export const commit = afterInput((/** @type {HTMLElement} */ field) => {
 
 /** The box that a target stands for, and whether it is ticked. */
 export const tickable = onElement((/** @type {Element} */ target) => {
-  const box = controlBehind(target, (each) => checkedState(each) !== null);
+  const box =
+    controlBehind(target, (each) => checkedState(each) !== null) ?? (isChosen(target) === null ? null : target);
   return box
     ? {
         control: box === target ? null : controlFor(box),
-        checked: checkedState(box),
-        radio: markedRole(box).endsWith("radio"),
+        checked: checkedState(box) ?? isChosen(box),
+        radio: roleOf(box).endsWith("radio"),
       }
     : { checked: null };
 });
-export const ticked = afterInput((/** @type {Element} */ box) => ({ checked: checkedState(box) }));
+export const ticked = afterInput((/** @type {Element} */ box) => {
+  const wasSegment = !CHECKABLE_ROLES.has(entryOf.get(box)?.identity.role ?? "");
+  return {
+    checked: checkedState(box) ?? (wasSegment ? Boolean(isChosen(box)) : null),
+    underPointer: !markedRole(box) && dom.matches(box, ":hover") && toggleOf(box)?.role === "checkbox",
+  };
+});
 
 /** The file input that a target is or holds. */
 export const fileInput = onElement((/** @type {Element} */ target) => {

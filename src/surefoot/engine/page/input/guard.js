@@ -6,7 +6,7 @@ import { closedRoots, closest, contains, elementAt, focused } from "../base/tree
 import { isShown } from "../base/visibility.js";
 import { describeBlocker } from "../model/overlays.js";
 import { isDisabled, markedRole, NATIVE_FIELDS } from "../model/roles.js";
-import { resolve } from "../target/refs.js";
+import { notePlace, resolve } from "../target/refs.js";
 import { noteInput } from "../wait/caused_work.js";
 import { nextFrame } from "../wait/settle.js";
 import { placeOf, reaches } from "./hit_test.js";
@@ -48,6 +48,7 @@ let guard = null;
  * @param {Element | null} element
  */
 export function arm(kind, id, element) {
+  if (element && kind === "press" && !/^(link|option)$/.test(markedRole(element))) notePlace(element);
   listenForInput(); // document.open() removes every listener.
   guard = {
     events: kind === "press" ? PRESS_EVENTS : KEY_EVENTS,

@@ -2,13 +2,25 @@
 
 import { listensFor } from "../base/channel.js";
 import * as dom from "../base/dom.js";
-import { centreOf, contentRange, intersect, isEmpty, viewportBox, shareOfViewport } from "../base/geometry.js";
-import { closest, contains, elementAt, parentOf, queryAll } from "../base/tree.js";
-import { isFaded, imageOf, isShown } from "../base/visibility.js";
-import { isClippedAway, isOffered, nameOf } from "../model/names.js";
-import { CONTROLS, FIELD_ROLES, isEditable, isTextInput, labelsOf, markedRole, NATIVE_FIELDS } from "../model/roles.js";
+import { fold, squash } from "../base/folding.js";
+import { centreOf, contentRange, intersect, isEmpty, shareOfViewport, viewportBox } from "../base/geometry.js";
+import { closest, contains, elementAt, parentOf, queryAll, styleOf } from "../base/tree.js";
+import { imageOf, isFaded, isShown } from "../base/visibility.js";
+import { nameOf } from "../model/names.js";
+import { titleOf } from "../model/pieces.js";
+import {
+  CONTROLS,
+  FIELD_ROLES,
+  isClippedAway,
+  isEditable,
+  isOffered,
+  isTextInput,
+  labelsOf,
+  markedRole,
+  NATIVE_FIELDS,
+} from "../model/roles.js";
 import { wrapperOf } from "../model/states.js";
-import { fold, squash, visibleText } from "../model/text.js";
+import { visibleText } from "../model/text.js";
 import { isOnlyAGroup, isTappedAtItsStart } from "../quirks/flutter.js";
 
 const SPOTS = [
@@ -73,13 +85,13 @@ export function reaches(hit, element) {
   if (owner && surfaces.includes(owner)) return true;
   if (owner) return contains(element, owner) && onlyControlIn(element) === owner;
   // Text and icons often let presses through to the control or the label around them.
-  if (contains(hit, element) && getComputedStyle(element).pointerEvents === "none")
+  if (contains(hit, element) && styleOf(element).pointerEvents === "none")
     return !markedRole(element) || hit === parentOf(element);
   // Floating labels, placeholders and a custom select's value lie over the input that they belong to.
   return (
     (isTextInput(element) || dom.localName(element) === "select") &&
     contains(wrapperOf(element), hit) &&
-    !/fixed/.test(getComputedStyle(hit).position)
+    !/fixed/.test(styleOf(hit).position)
   );
 }
 
@@ -153,6 +165,14 @@ export function spotOn(element, along = null) {
   const { width, height } = dom.getBoundingClientRect(element);
   const inset = THUMB_RADIUS / width;
   if (isTappedAtItsStart(element)) along = Math.min(height / 2 / width, 0.5);
+  const words = along === null && !markedRole(element) ? titleOf(element)?.nodes[0] : null;
+  const line =
+    words && intersect(contentRange(words).getClientRects()[0] ?? viewportBox(), dom.getBoundingClientRect(element));
+  if (line && !isEmpty(line) && dom.matches(element, ":not(canvas, svg *)")) {
+    const point = centreOf(line);
+    const hit = elementAt(point.x, point.y);
+    if (hit && contains(hit, words) && reaches(hit, element)) return point;
+  }
   const first = along === null ? SPOTS : [[inset + along * (1 - 2 * inset), 0.5], ...SPOTS];
   for (const spots of [first, GRID]) {
     for (const surface of surfacesOf(element)) {
@@ -181,8 +201,8 @@ export function isPerceptible(element) {
     parentOf(element),
     (each) =>
       !dom.matches(each, "body, html") &&
-      getComputedStyle(each).overflow !== "visible" &&
+      styleOf(each).overflow !== "visible" &&
       isEmpty(dom.getBoundingClientRect(each)) &&
-      getComputedStyle(element).position !== "fixed",
+      styleOf(element).position !== "fixed",
   );
 }

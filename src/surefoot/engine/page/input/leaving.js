@@ -1,7 +1,7 @@
 // Leaving a field, and closing what it opened, without setting off anything else.
 
 import * as dom from "../base/dom.js";
-import { closest, contains, floats, focused, parentOf } from "../base/tree.js";
+import { closest, contains, floats, focused, parentOf, styleOf } from "../base/tree.js";
 import { isShown } from "../base/visibility.js";
 import { OPTION_ROLES } from "../model/roles.js";
 import { wrapperOf } from "../model/states.js";
@@ -53,7 +53,7 @@ export const heldBefore = afterInput(
 const belongsWith = (control, field) =>
   dom.matches(control, OPTION_ROLES) ||
   (closest(control, (each) => floats(each) && !contains(each, field)) !== null &&
-    getComputedStyle(closest(control, floats) ?? control).position === "absolute");
+    styleOf(closest(control, floats) ?? control).position === "absolute");
 
 /** Keep the browser from acting on the next key, once the page has had it. */
 export function withholdDefault() {

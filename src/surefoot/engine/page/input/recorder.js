@@ -3,20 +3,13 @@
 import { report } from "../base/channel.js";
 import * as dom from "../base/dom.js";
 import { frameMark } from "../base/frames.js";
-import { closest, contains, parentOf } from "../base/tree.js";
+import { closest, contains, parentOf, styleOf } from "../base/tree.js";
 import { isShown } from "../base/visibility.js";
-import {
-  CHECKABLE_ROLES,
-  declaredRole,
-  isEditable,
-  isTextInput,
-  markedRole,
-  NATIVE_FIELDS,
-  roleOf,
-} from "../model/roles.js";
+import { roleOf } from "../model/controls.js";
+import { CHECKABLE_ROLES, declaredRole, isEditable, isTextInput, markedRole, NATIVE_FIELDS } from "../model/roles.js";
 import { checkedState, isMasked, optionName, valueOf } from "../model/states.js";
 import { recordOf } from "../target/fingerprint.js";
-import { lookAfresh } from "../target/identity.js";
+import { lookAfresh } from "../target/holders.js";
 import { sight } from "../target/refs.js";
 
 /** A press that travels further than this, in pixels, is a drag. */
@@ -41,7 +34,7 @@ function meantBy(event) {
 
 /** What opened the menu that holds `element`, if it floats beside a control. @param {Element} element */
 function menuOpener(element) {
-  const menu = closest(parentOf(element), (each) => getComputedStyle(each).position === "absolute");
+  const menu = closest(parentOf(element), (each) => styleOf(each).position === "absolute");
   const opener = dom.previousElementSibling(menu);
   return opener &&
     isShown(opener) &&
@@ -104,7 +97,7 @@ export function record() {
     [press, latest] = [null, element];
     const under = document
       .elementsFromPoint(event.clientX, event.clientY)
-      .find((each) => !contains(element, each) && getComputedStyle(each).position !== "fixed");
+      .find((each) => !contains(element, each) && styleOf(each).position !== "fixed");
     const travelled = Math.hypot(event.clientX - x, event.clientY - y) > CLICK_TRAVEL;
     if (!travelled || (under && contains(under, element) && contains(element, meantBy(event)))) actions.forEach(tell);
     else if (under && !takesTyping(element) && !getSelection()?.toString())

@@ -3,7 +3,7 @@
 import * as dom from "../base/dom.js";
 import { frameIndex } from "../base/frames.js";
 import { shareOfViewport, viewportBox } from "../base/geometry.js";
-import { closest, contains, isFrame } from "../base/tree.js";
+import { closest, contains, isFrame, styleOf } from "../base/tree.js";
 import { isSeen } from "../model/lines.js";
 import { surveyLayers } from "../model/overlays.js";
 import { isListScroller, scrolls } from "../model/roles.js";
@@ -58,7 +58,7 @@ export function scrollTarget(id, direction, pixels) {
   if (!(target instanceof Element)) return target;
   if (isFrame(target) && direction) return { frame: frameIndex(target) };
   const canScroll = (/** @type {Element} */ each) =>
-    scrolls(each, getComputedStyle(each)) || (each === target && isListScroller(each));
+    scrolls(each, styleOf(each)) || (each === target && isListScroller(each));
   if (id !== null && !direction && !canScroll(target)) {
     dom.scrollIntoView(surfacesOf(target)[0] ?? target, { block: "center", inline: "nearest", behavior: "instant" });
     return { moved: true, atEnd: false };

@@ -2,7 +2,7 @@
 
 import * as dom from "../base/dom.js";
 import { contentRange } from "../base/geometry.js";
-import { queryAll } from "../base/tree.js";
+import { queryAll, styleOf } from "../base/tree.js";
 import { scrolls } from "../model/roles.js";
 import { pageScroller } from "../model/states.js";
 import { visibleText } from "../model/text.js";
@@ -40,14 +40,15 @@ function isVirtual(scroller, axis) {
   const origin = (page ? 0 : dom.getBoundingClientRect(scroller)[axis]) - at(scroller);
   const walker = document.createTreeWalker(page ? document.body : scroller, NodeFilter.SHOW_TEXT);
   const bands = new Set();
-  const band = Math.max(size(scroller), 1);
+  const parts = axis === "left" ? 2 : 1; // A grid is seldom many screens wide.
+  const band = Math.max(size(scroller) / parts, 1);
   for (let node, count = 0; (node = walker.nextNode()); count++) {
     if (count > 4000) return false;
     const box = dom.textContent(node)?.trim() && contentRange(node).getBoundingClientRect();
     if (!box || !box.height) continue;
     for (let place = box[axis]; place < box[end]; place += band) bands.add(Math.floor((place - origin) / band));
   }
-  return bands.size < Math.floor(whole(scroller) / band) - 1;
+  return bands.size < Math.floor(whole(scroller) / band) - parts;
 }
 
 /**
@@ -91,7 +92,7 @@ export function startSweep(within) {
   const scope = within === null ? null : resolve(within);
   const all =
     scope instanceof Element
-      ? [scope, ...queryAll("*", scope)].filter((each) => scrolls(each, getComputedStyle(each)))
+      ? [scope, ...queryAll("*", scope)].filter((each) => scrolls(each, styleOf(each)))
       : [...scrollersInSight(), pageScroller()];
   return sweepThrough(all.filter((each) => visibleText(each, 1)));
 }

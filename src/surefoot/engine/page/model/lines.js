@@ -1,8 +1,11 @@
 // How the page's layout becomes lines of text and controls.
 
 import * as dom from "../base/dom.js";
+import { fold, squash } from "../base/folding.js";
+import { flowsInline } from "../base/tree.js";
 import { CHECKABLE_ROLES, declaredRole, FIELD_ROLES } from "./roles.js";
-import { fold, squash, STRUCK } from "./text.js";
+import { isCard } from "./rows.js";
+import { STRUCK } from "./text.js";
 /** @import { Box } from "../base/geometry.js" */
 
 /** @typedef {{element: Element, role: string, name: string}} Sighting */
@@ -11,7 +14,6 @@ import { fold, squash, STRUCK } from "./text.js";
 /** @typedef {string | Seen | SeenFrame} Part */
 /** @typedef {{kind: string, level: number, parts: Part[], behind: boolean, aside: boolean, holder: Element, layer: Element | null}} Line */
 
-export const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
 /**
  * Stands between two cells until the line is finished. No text node is left holding it once white space is squashed.
  */
@@ -19,7 +21,8 @@ export const CELL_BREAK = "\u2029";
 /** Likewise, between two lines of one cell. */
 export const LINE_BREAK = "\u2028";
 
-const DIRECTION_MARKS = /^[\u200e\u200f\u2066-\u2069 ]*$/;
+/** Likewise, between two pieces of a card. */
+export const PIECE_BREAK = "\v";
 
 /** @param {Part} part @returns {part is Seen} */
 export const isSeen = (part) => typeof part === "object" && "element" in part;
@@ -44,13 +47,22 @@ export function shapeOf(element, style, box) {
     return box.height < 300 && !dom.querySelector(element, "table, h1, h2, h3, iframe")
       ? { kind: "row", joined: true }
       : {};
+  if (!flowsInline(style) && isCard(element, box)) return { kind: "card", joined: true };
   const strip =
-    style.display === "flex" && style.flexDirection === "row" && box.height < 72 && dom.childElementCount(element) < 8;
+    style.display === "flex" &&
+    style.flexDirection.startsWith("row") &&
+    box.height < 72 &&
+    dom.childElementCount(element) < 8;
   return strip && !dom.querySelector(element, "h1, h2, h3, h4") ? { joined: true } : {};
 }
 
 /** @param {Line} line */
 export function tidy(line) {
+  if (line.kind === "card") {
+    const piecesIn = (/** @type {string} */ text) => text.split(PIECE_BREAK).map(squash).filter(Boolean).join(" | ");
+    line.parts = line.parts.map((part) => (typeof part === "string" ? piecesIn(part) : part));
+    line.kind = "row";
+  }
   line.parts = line.parts
     .map((part) =>
       typeof part === "string"
@@ -62,7 +74,7 @@ export function tidy(line) {
             .trim()
         : part,
     )
-    .filter((part) => typeof part !== "string" || !DIRECTION_MARKS.test(part));
+    .filter((part) => part !== "");
 }
 
 /** Text right beside a field that only repeats the field's name is left out. @param {Line[]} lines */
@@ -79,5 +91,11 @@ export function dropRepeatedLabels(lines) {
     );
     if (repeat) repeat.line.parts[repeat.index] = "";
   });
-  for (const line of lines) line.parts = line.parts.filter((part) => part !== "");
+  for (const line of lines)
+    line.parts = line.parts.filter(
+      (part, index) => part !== "" && (part !== "|" || index < line.parts.length - 1 || !labelled(line)),
+    );
 }
+
+/** Whether a line is only a field, whose label had the other cell. @param {Line} line */
+const labelled = ({ parts }) => parts.length === 2 && isSeen(parts[0]) && FIELD_ROLES.has(parts[0].role);

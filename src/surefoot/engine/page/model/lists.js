@@ -1,78 +1,15 @@
-// What a row is, in a table or among its like, and which table or list a page is mainly about.
+// Which table or list a page is mainly about.
 
 import * as dom from "../base/dom.js";
-import { childrenOf, closest, isElement, isText, parentOf, queryAll, walk } from "../base/tree.js";
+import { childrenOf, closest, isElement, parentOf, queryAll } from "../base/tree.js";
 import { isShown } from "../base/visibility.js";
-import { CELLS } from "./lines.js";
-import { CONTROLS } from "./roles.js";
+import { hasParts, LIST_ROW, shapeOfRow, TABLE_ROW, TABLES } from "./rows.js";
 import { liesInSitePart } from "./site_parts.js";
 import { gridOf } from "./tables.js";
 import { UNSPOKEN } from "./text.js";
 
-export const TABLES = "table, [role=table], [role=grid], [role=treegrid]";
-const TABLE_ROW = "tr, [role=row]";
-const LIST_ROW = "li, article, [role=listitem], [role=article], [role=option], [role=treeitem]";
-const NEIGHBOURS = 8;
 /** A list is weighed by its text, of which a row counts for no more than this. */
 const WEIGHT_OF_A_ROW = 150;
-
-/** A row that holds a table or a section is there for layout. @param {Element} element */
-export const isTableRow = (element) =>
-  dom.matches(element, TABLE_ROW) && !dom.querySelector(element, "table, h1, h2, h3, iframe");
-
-/** A table row's cells, which a grid may have wrapped in groups. @param {Element} row */
-export const cellsOfRow = (row) =>
-  isTableRow(row) ? [...dom.querySelectorAll(row, CELLS)].filter((cell) => dom.closest(cell, TABLE_ROW) === row) : [];
-
-/** Whether it has several texts, or a text and a box. A menu's item has one. @param {Element} element */
-function hasParts(element) {
-  let parts = 0;
-  walk(
-    element,
-    (node) => {
-      if (isText(node)) parts += Number(node.data.trim() !== "");
-      if (!isElement(node) || UNSPOKEN.has(dom.localName(node))) return false;
-      parts += Number(node !== element && dom.matches(node, CONTROLS) && !dom.textContent(node)?.trim());
-    },
-    () => parts > 1,
-  );
-  return parts > 1;
-}
-
-/** What rows of one list have in common. A stripe or a state may change all of a class but its first word. @param {Element | null} element */
-const lookOf = (element) =>
-  element ? `${dom.localName(element)}.${(dom.classList(element)[0] ?? "").replace(/odd|even|\d+/g, "")}` : "";
-
-/** @param {Element} element */
-const shapeOfRow = (element) =>
-  dom.matches(element, LIST_ROW)
-    ? dom.localName(element)
-    : `${lookOf(element)} ${lookOf(dom.firstElementChild(element))}`;
-
-/** The nearest siblings that are built like it. @param {Element} element */
-export function likeOf(element) {
-  const found = [];
-  for (const step of [dom.previousElementSibling, dom.nextElementSibling])
-    for (let at = step(element), count = 0; at && count < NEIGHBOURS; at = step(at), count++)
-      if (shapeOfRow(at) === shapeOfRow(element) && isShown(at) && hasParts(at)) found.push(at);
-  return found;
-}
-
-/** @param {Element} element */
-const isListRow = (element) =>
-  (dom.matches(element, LIST_ROW) || likeOf(element).length > 0) &&
-  hasParts(element) &&
-  !dom.querySelector(element, `main, h1, ${TABLES}`);
-
-/** The row that holds an element: a table's, or else the nearest that is one of several. @param {Element | null} element */
-export const rowAround = (element) => closest(element, isTableRow) ?? closest(element, isListRow);
-
-/** A grid with pinned columns draws one row in several parts. @param {Element} row */
-export function partsOfRow(row) {
-  const index = dom.getAttribute(row, "aria-rowindex");
-  const table = index && dom.closest(row, TABLES);
-  return table ? [...dom.querySelectorAll(table, `[aria-rowindex="${CSS.escape(index)}"]:is(${TABLE_ROW})`)] : [row];
-}
 
 /** @param {Element} parent */
 const elementsIn = (parent) => childrenOf(parent).filter(isElement);
@@ -124,13 +61,16 @@ function weightOfTable(table) {
 
 /** The table, or the parent of the rows, that has most to say in a scope. @param {Element[]} roots */
 export function mainList(roots) {
+  // Folders in a margin are not the page's list, also when that is empty.
+  const isBeside = (/** @type {Element} */ element) =>
+    roots.some((root) => root === document.body) && dom.closest(element, "nav, aside");
   const weighed = roots
     .flatMap((root) => [root, ...queryAll(`*:not(td *, svg *, select, select *, tr, td, tbody)`, root)])
     .filter((each) => dom.firstElementChild(each) || dom.shadowRoot(each))
     .map((element) => {
       const table = dom.matches(element, TABLES);
       const weight = table ? weightOfTable(element) : dom.closest(element, TABLES) ? 0 : weightOfList(element);
-      return { element, weight: weight && weight * (liesInSitePart(element) ? 0.02 : 1) };
+      return { element, weight: weight && weight * (!liesInSitePart(element) ? 1 : isBeside(element) ? 0 : 0.02) };
     });
   const inLayout = roots.flatMap((root) => queryAll(`td :is(${TABLES})`, root));
   weighed.push(...inLayout.map((element) => ({ element, weight: weightOfTable(element) })));

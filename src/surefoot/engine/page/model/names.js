@@ -1,67 +1,48 @@
-// What a control is called: its accessible name as Chromium computes it, or else the best that a person would read.
+// What a control is called: what its markup declares, or else what a person would read, or else what its author hinted.
 
 import { aria } from "../base/channel.js";
 import * as dom from "../base/dom.js";
-import { overlaps } from "../base/geometry.js";
+import { fold, squash } from "../base/folding.js";
 import { queryKnown } from "../base/shadow_roots.js";
-import { hasMoreChildren, isElement, isRendered, isText, parentOf, rootOf, walk } from "../base/tree.js";
-import { isShown } from "../base/visibility.js";
+import {
+  closest,
+  drawnOrder,
+  floats,
+  isElement,
+  isRendered,
+  isText,
+  parentOf,
+  perElement,
+  styleOf,
+  walk,
+} from "../base/tree.js";
+import { CARET } from "./drawn_controls.js";
+import { generatedText, mayGenerate } from "./generated_text.js";
+import { captionOfPicture, iconName, isIcon, isIconWord, STATE_GLYPH, tooltipOf } from "./icons.js";
+import { drawnLabel, isChip } from "./labels.js";
+import { isTooltip, ownText, piecesOf, titleOf } from "./pieces.js";
 import {
   CHECKABLE_ROLES,
-  CONTROLS,
   declaredRole,
   destinationOf,
   FIELD_ROLES,
   GROUPS,
   isEditable,
+  isOffered,
   isTextInput,
   labelsOf,
   markedRole,
-  NATIVE_FIELDS,
-  ownText,
+  referredBy,
 } from "./roles.js";
+import { rowAround } from "./rows.js";
 import { placeInTable, rowHeaderOf } from "./table_names.js";
-import { attribute, clip, fold, isIconFont, squash, UNSPOKEN, visibleText, wordsIn } from "./text.js";
+import { attribute, clip, UNSPOKEN, visibleText, wordsIn } from "./text.js";
+
+/** @import { Label } from "./labels.js" */
+
+/** @typedef {"declared" | "words" | "title" | "label" | "row" | "tooltip" | "placeholder" | "icon" | "author"} Source */
 
 export const LONGEST_NAME = 160;
-const LONGEST_LABEL = 60;
-const NO_LABELS = "button, [type=submit], [type=button], a[href], h1, h2, table, [role=status], [role=alert]";
-const ICON_CLASS =
-  /(?:^|\s)(?:fa|bi|pi|mdi|ti|glyphicon|(?:[a-z]+-){0,2}icon|codicon|anticon|lucide|octicon)[-_]([a-z][a-z\d-]+)/g;
-const ICON_STYLES = /^(solid|regular|light|brands|fw|lg|sm|xs|spin|only|button|btn|left|right|wrapper|container)$/;
-
-/**
- * The elements that an attribute such as `aria-labelledby` points to.
- * @param {Element} element
- * @param {string} name
- */
-export const referredBy = (element, name) =>
-  attribute(element, name)
-    .split(" ")
-    .flatMap((id) => (id && rootOf(element).getElementById?.(id)) || []);
-
-/** @param {Element} element @param {string} pseudo */
-function generatedText(element, pseudo) {
-  const style = getComputedStyle(element, pseudo);
-  const content = style.content;
-  // An unseen copy in bold keeps a tab from growing when it is chosen.
-  if (content === "none" || style.visibility !== "visible" || style.display === "none") return "";
-  const strings = content
-    .split('" / "')
-    .at(-1)
-    ?.replace(/url\(".*?"\)/g, "")
-    .match(/"((?:[^"\\]|\\.)*)"/g);
-  return (
-    strings
-      ?.map((quoted) =>
-        quoted
-          .slice(1, -1)
-          .replace(/\\[0-9a-f]+ ?/g, " ")
-          .replace(/\\(.)/g, "$1"),
-      )
-      .join("") ?? ""
-  );
-}
 
 /**
  * What an element contributes in place of its children, or null to read those.
@@ -81,7 +62,7 @@ function standIn(element, top) {
  * The text that `root` gives to a name.
  * @param {Element} root
  * @param {Element} [named] The control being named, which adds nothing to its own label.
- * @param {string} [without] A selector for more that is left out.
+ * @param {(element: Element) => boolean} [without] More that is left out.
  */
 export function contentName(root, named, without) {
   /** What stands in for an icon, or is there for screen readers alone. @type {string[]} */
@@ -90,29 +71,31 @@ export function contentName(root, named, without) {
   let text = "";
   walk(
     root,
-    (node) => {
+    (node, reorder) => {
       if (isText(node)) text += wordsIn(node);
       if (!isElement(node) || UNSPOKEN.has(dom.localName(node))) return false;
       const top = node === root;
-      const style = getComputedStyle(node);
+      const style = styleOf(node);
       if (
         !top &&
         (node === named ||
           dom.getAttribute(node, "aria-hidden") === "true" ||
           /^(group|tooltip|menu|menuitem|listbox)$/.test(declaredRole(node)) ||
-          (without && dom.matches(node, without)))
+          (!hiddenToo && isTooltip(node, style)) ||
+          without?.(node))
       )
         return false;
       if (!top && !hiddenToo && (style.display === "none" || style.visibility !== "visible")) return false;
+      reorder(drawnOrder(node, style));
       const replacement = standIn(node, top);
       const gap =
         replacement !== null || dom.localName(node) === "br" || !/^(inline|contents)$/.test(style.display) ? " " : "";
-      const [start, before] = [text.length, replacement ?? generatedText(node, "::before")];
+      const [start, before] = [text.length, replacement ?? (mayGenerate(node) ? generatedText(node, "::before") : "")];
       text += gap + before;
       echoes.push(before);
       if (replacement === null)
         return () => {
-          const after = generatedText(node, "::after");
+          const after = mayGenerate(node) ? generatedText(node, "::after") : "";
           echoes.push(after, style.position === "absolute" ? text.slice(start) : "");
           text += after + gap;
         };
@@ -125,180 +108,49 @@ export function contentName(root, named, without) {
   return half && echoes.some((echo) => fold(echo) === fold(half)) ? half : squash(text);
 }
 
-/** Tooltip libraries take a title away while the pointer is on it. @type {WeakMap<Element, string>} */
-const titles = new WeakMap();
-
-/** @param {Element} element */
-function titleOf(element) {
-  const title = attribute(element, "title");
-  if (title) titles.set(element, title);
-  const earlier = !title && titles.get(element);
-  const kept = (/** @type {string} */ name) => attribute(element, name) === earlier;
-  return earlier && (dom.matches(element, ":hover") || dom.getAttributeNames(element).some(kept)) ? earlier : title;
+/** The name that markup gives apart from the content. A tooltip that is tied on as it opens does not count. @param {Element} element */
+function declaredName(element) {
+  // A label that wraps a whole dropdown holds its icons and its chosen values too.
+  const wordsOf = (/** @type {Element} */ source) =>
+    contentName(
+      source,
+      element,
+      (each) => isIconWord(each) || (isTextInput(element) && dom.contains(source, element) && isChip(each)),
+    );
+  const join = (/** @type {Element[]} */ sources) => squash([...new Set(sources.map(wordsOf))].join(" "));
+  const tied = referredBy(element, "aria-labelledby");
+  const tooltips = tied.filter((each) => dom.closest(each, "[role=tooltip]"));
+  const lasting = join(tied.filter((each) => !tooltips.includes(each)));
+  return (
+    lasting ||
+    squash(aria(element, "label")) ||
+    join(labelsOf(element)) ||
+    (tooltips.length ? contentName(element) || join(tooltips) : "")
+  );
 }
 
 /** @param {Element} element @param {string} role */
-export function accessibleName(element, role) {
-  const join = (/** @type {Element[]} */ sources) =>
-    squash([...new Set(sources.map((source) => contentName(source, element)))].join(" "));
-  const given =
-    join(referredBy(element, "aria-labelledby")) || squash(aria(element, "label") ?? "") || join(labelsOf(element));
-  if (given) return given;
+function ownWords(element, role) {
   if (element instanceof HTMLInputElement && role === "button") {
     const fallback = { submit: "Submit", reset: "Reset" }[element.type];
     return attribute(element, "alt") || squash(element.value) || attribute(element, "title") || fallback || "";
   }
-  const content = FIELD_ROLES.has(role) || role === "scroller" || role === "frame" ? "" : contentName(element);
-  return content || attribute(element, "alt") || titleOf(element) || placeholderOf(element);
+  return FIELD_ROLES.has(role) || role === "scroller" || role === "frame" ? "" : contentName(element);
 }
+
+/** The name as Chromium computes it. @param {Element} element @param {string} role */
+export const accessibleName = (element, role) =>
+  declaredName(element) ||
+  ownWords(element, role) ||
+  attribute(element, "alt") ||
+  tooltipOf(element) ||
+  placeholderOf(element);
 
 /** @param {Element} element */
 export const placeholderOf = (element) =>
-  attribute(element, "placeholder") || attribute(element, "aria-placeholder") || attribute(element, "data-placeholder");
-
-/**
- * The text beside a field that has no label: in the cell before it, or next to it in a wrapper of its own.
- * @param {Element} element
- * @param {string} role
- */
-export function neighbouringLabel(element, role) {
-  const frame = role === "combobox" && frameAround(element);
-  return (frame && labelBeside(element, role, frame)) || labelBeside(element, role, element);
-}
-
-/** The box that is drawn around a dropdown's input, its chips and its list. @param {Element} input */
-export function frameAround(input) {
-  const parent = parentOf(input);
-  const framed = (/** @type {Element} */ each) => parseFloat(getComputedStyle(each).borderLeftWidth) > 0;
-  const holdsList = referredBy(input, "aria-controls").some((list) => parentOf(list) === parent);
-  return parent && holdsList && framed(parent) && !framed(input) ? parent : null;
-}
-
-/** @param {Element} element @param {string} role @param {Element} start */
-function labelBeside(element, role, start) {
-  const ticks = CHECKABLE_ROLES.has(role);
-  for (
-    let at = start, depth = 0, parent;
-    depth < 5 && (parent = parentOf(at)) && !dom.matches(at, "body, tr");
-    at = parent, depth++
-  ) {
-    const own = at;
-    const shared =
-      hasMoreChildren(parent, 6) ||
-      dom.matches(parent, "body, form") ||
-      [...dom.children(parent)].some((each) => each !== own && holdsField(each));
-    const before = textBeside(element, at, dom.previousSibling);
-    const after = ticks || (!shared && dom.localName(parent) !== "tr") ? textBeside(element, at, dom.nextSibling) : "";
-    // What follows a text field is as often a unit or an error as a label.
-    const trails = /^\p{L}+( \p{L}+)?$/u.test(after) && depth < 2 && dom.matches(element, NATIVE_FIELDS);
-    const text = ticks ? after || before : before || (trails ? after : "");
-    if (text || shared) return text;
-  }
-  return "";
-}
-
-/**
- * The nearest text on one side of `start`, if it is as short and plain as a label.
- * @param {Element} field
- * @param {Element} start
- * @param {(node: Node) => Node | null} beside
- */
-function textBeside(field, start, beside) {
-  for (let node = beside(start), steps = 0; node && steps < 6; node = beside(node), steps++) {
-    if (
-      isElement(node) &&
-      (dom.matches(node, NATIVE_FIELDS) ? !isOffered(node) : !isRendered(node) || isOwnValue(node, field))
-    )
-      continue;
-    if (
-      isElement(node) &&
-      (dom.matches(node, NO_LABELS) ||
-        dom.querySelector(node, NO_LABELS) ||
-        hasMoreChildren(node, 3) ||
-        holdsField(node))
-    )
-      break;
-    const text = visibleText(node, LONGEST_LABEL);
-    if (text.length > LONGEST_LABEL || /\n|\w+ \w+ \w+\.$/.test(text)) break;
-    if (/[\p{L}\d]/u.test(text)) return squash(text).replace(/\s*:$/, "");
-  }
-  return "";
-}
-
-/** @param {Element} element */
-const holdsField = (element) =>
-  [element, ...dom.querySelectorAll(element, CONTROLS)].some(
-    (each) => (FIELD_ROLES.has(markedRole(each)) || CHECKABLE_ROLES.has(markedRole(each))) && isOffered(each),
-  );
-
-/**
- * Custom selects draw their value or placeholder right over the input.
- * @param {Node} node
- * @param {Element} field
- */
-function isOwnValue(node, field) {
-  if (!isElement(node) || dom.localName(node) === "label") return false;
-  const [one, other] = [dom.getBoundingClientRect(node), dom.getBoundingClientRect(field)];
-  return (
-    overlaps(one, other) ||
-    (one.width > 0 && /value|placeholder|selection/i.test(dom.getAttribute(node, "class") ?? ""))
-  );
-}
-
-/**
- * Whether a field is there for people, unlike the hidden twin that a widget keeps its value in.
- * @param {Element} field
- */
-export const isOffered = (field) =>
-  isShown(field) &&
-  dom.getAttribute(field, "aria-hidden") !== "true" &&
-  // Of a group of radio buttons, only one is reached by Tab.
-  !(dom.matches(field, "[tabindex='-1']:not([type=radio])") && isClippedAway(field));
-
-/** Whether a field sits in the one-pixel box that keeps it for screen readers alone. @param {Element} field */
-export function isClippedAway(field) {
-  const box = parentOf(field);
-  return box !== null && dom.clientWidth(box) === 1 && getComputedStyle(box).overflow !== "visible";
-}
-
-/** The words in an element that an icon font draws as pictures, such as "chevron_right". @param {Element} element */
-export const iconWords = (element) =>
-  [...dom.querySelectorAll(element, "i, span")]
-    .slice(0, 8)
-    .filter((each) => isIconFont(getComputedStyle(each)))
-    .flatMap(
-      (each) =>
-        dom
-          .textContent(each)
-          ?.trim()
-          .match(/^[a-z\d_]+$/) ?? [],
-    );
-
-/** @param {Element} element */
-function firstWords(element) {
-  const [blocks, icons] = [ownText(element), iconWords(element)];
-  return blocks.find((each) => !icons.includes(each)) ?? blocks[0];
-}
-
-/** @param {Element} element */
-function iconName(element) {
-  for (const each of [element, ...dom.querySelectorAll(element, "*")].slice(0, 8)) {
-    const classes = [...(dom.getAttribute(each, "class") ?? "").matchAll(ICON_CLASS)].map((match) => match[1]);
-    const file =
-      dom.matches(each, "img, use, input") &&
-      (dom.getAttribute(each, "src") ?? dom.getAttribute(each, "href") ?? "").match(
-        /^(?!data:).*?([a-z][\w-]*)(\.\w+)?(\?.*)?$/i,
-      )?.[1];
-    const name =
-      titleOf(each) ||
-      classes.findLast((word) => !ICON_STYLES.test(word)) ||
-      attribute(each, "data-icon") ||
-      attribute(each, "data-testid") ||
-      file;
-    if (name) return squash(name.replace(/[-_]+/g, " "));
-  }
-  return "";
-}
+  attribute(element, "placeholder") ||
+  attribute(element, "aria-placeholder") ||
+  attribute(element, "data-placeholder").replace(/^true$/, "");
 
 /** The last resort: what the author called it, less the generated parts. @param {Element} element */
 function authorsName(element) {
@@ -317,34 +169,113 @@ function authorsName(element) {
     : (classes[0] ?? "");
 }
 
-/** @param {Element} element @param {string} role @param {boolean} [placed] Whether a table's row and column name it. */
-export function nameOf(element, role, placed = true) {
+/**
+ * Where a name may come from, best first. Each gives nothing where it does not apply.
+ * @param {Element} element @param {string} role @returns {[Source, () => string | undefined | false][]}
+ */
+function sourcesOfName(element, role) {
+  const label = () => drawnLabel(element, role);
+  const inTable = () => placeInTable(element).join(": ");
   if (role === "group") {
     const legend = dom.querySelector(element, ":scope > legend");
-    return clip(accessibleName(element, "frame") || (legend ? contentName(legend) : ""), LONGEST_NAME);
+    return [["declared", () => accessibleName(element, "frame") || (legend ? contentName(legend) : "")]];
   }
-  const takesLabel = FIELD_ROLES.has(role) || CHECKABLE_ROLES.has(role);
-  let name =
-    role === "text" || (role === "button" && !markedRole(element) && ownText(element).length > 1)
-      ? firstWords(element)
-      : "";
-  // Some dropdowns are labelled by their own value, which would make each choice a new control.
-  if (
-    takesLabel &&
-    referredBy(element, "aria-labelledby").some((label, _, all) => all.length === 1 && dom.contains(element, label))
-  )
-    name = neighbouringLabel(element, role);
-  name ||= accessibleName(element, role);
-  if (!name && takesLabel && placed) name = placeInTable(element).join(": ");
-  if (!name && takesLabel) name = neighbouringLabel(element, role);
-  if (!name && takesLabel && placed) name = rowHeaderOf(element);
-  if (!name && isEditable(element)) name = headingBefore(element, queryKnown("h1, h2, h3, h4"));
-  if (!name && !takesLabel && role !== "scroller" && role !== "frame")
-    name = squash(visibleText(element, LONGEST_NAME)) || iconName(element);
-  return clip(
-    name || authorsName(element) || destinationOf(element).replace(location.origin, "").slice(0, 60),
-    LONGEST_NAME,
+  if (FIELD_ROLES.has(role) || CHECKABLE_ROLES.has(role)) {
+    // Some dropdowns are labelled by their own value, which would make each choice a new control.
+    const selfLabelled = referredBy(element, "aria-labelledby").every(
+      (each, _, all) => all.length === 1 && dom.contains(element, each),
+    );
+    const searches = /^(search|filter|find)\b/i.test(placeholderOf(element));
+    const beatsHint = (/** @type {Label | null} */ found) =>
+      found?.sure && (!searches || dom.closest(parentOf(found.nodes[0]), "label"));
+    return [
+      ["label", () => selfLabelled && dom.hasAttribute(element, "aria-labelledby") && label()?.text],
+      ["declared", () => declaredName(element)],
+      ["words", () => markedRole(element) === role && withoutIcons(element, ownWords(element, role))],
+      ["label", () => !inTable() && Boolean(beatsHint(label())) && label()?.text],
+      ["tooltip", () => tooltipOf(element)],
+      ["placeholder", () => placeholderOf(element)],
+      ["row", inTable],
+      ["label", () => label()?.text],
+      ["row", () => rowHeaderOf(element)],
+      ["row", () => CHECKABLE_ROLES.has(role) && titleOf(rowAround(element) ?? element)?.text],
+      ["label", () => isEditable(element) && headingBefore(element, queryKnown("h1, h2, h3, h4"))],
+    ];
+  }
+  const isItem = (role === "text" || role === "button") && !markedRole(element);
+  /** @type {string | undefined} */
+  let said;
+  const words = () => (said ??= withoutIcons(element, ownWords(element, role)));
+  const pictured = role !== "scroller" && role !== "frame";
+  return [
+    ["declared", () => declaredName(element)],
+    [
+      "title",
+      () => isItem && hasParts(element) && (role === "text" ? piecesOf(element, true)[0] : titleOf(element))?.text,
+    ],
+    ["words", () => (/[\p{L}\p{N}]/u.test(words()) || STATE_GLYPH.test(words())) && words()],
+    ["tooltip", () => attribute(element, "alt") || tooltipOf(element) || (pictured && captionOfPicture(element))],
+    ["words", () => pictured && (words() || withoutIcons(element, squash(visibleText(element, LONGEST_NAME))))],
+    ["tooltip", () => pictured && unseenTooltip(element)],
+    ["icon", () => pictured && iconName(element)],
+  ];
+}
+
+/** @param {Element} item */
+const hasParts = (item) => piecesOf(item, true).length > 1;
+
+/** The words of a tooltip that waits inside an icon's button. @param {Element} element */
+const unseenTooltip = (element) =>
+  squash(dom.textContent([...dom.querySelectorAll(element, "span, div")].slice(0, 8).find(floats))).slice(0, 60);
+
+/** Its words without an icon font's, and without a symbol that only adorns them. @param {Element} element @param {string} words */
+export function withoutIcons(element, words) {
+  const inner = dom.firstElementChild(element) ? dom.querySelectorAll(element, "i, span, div, em") : [];
+  const icons = [element, ...inner].slice(0, 10).filter(isIcon);
+  if (icons.includes(element) && isIconWord(element)) return "";
+  const rest =
+    icons.length && !icons.includes(element) ? contentName(element, undefined, (each) => icons.includes(each)) : words;
+  const plain = /[\p{L}\p{N}]/u.test(rest) || icons.some(isIconWord) ? rest : words;
+  return words && (squash(plain.replace(CARET, "")) || plain);
+}
+
+/** A control's name, and the kind of evidence that gave it. */
+export const namingOf = perElement((element, role) => {
+  for (const [source, read] of sourcesOfName(element, role)) {
+    const name = read();
+    if (name) return { name: clip(name, LONGEST_NAME), source };
+  }
+  const name = authorsName(element) || destinationOf(element).replace(location.origin, "").slice(0, 60);
+  return { name, source: /** @type {Source} */ ("author") };
+});
+
+/** @param {Element} element @param {string} role */
+export const nameOf = (element, role) => namingOf(element, role).name;
+
+/** What a control may have been called by lesser evidence, as in a recipe that an earlier release saved. @param {Element} element @param {string} role */
+export function lesserNames(element, role) {
+  let depth = 0;
+  const worded = closest(
+    element,
+    (each) => depth++ < 5 && each !== element && visibleText(each, 200).length > visibleText(element, 200).length,
   );
+  const takesLabel = FIELD_ROLES.has(role) || CHECKABLE_ROLES.has(role);
+  const beside = takesLabel ? piecesOf(worded ?? element) : [];
+  const icons = [...dom.querySelectorAll(element, "i, span")]
+    .slice(0, 8)
+    .filter(isIconWord)
+    .map((each) => dom.textContent(each)?.trim());
+  const blocks = ownText(element);
+  return [
+    accessibleName(element, markedRole(element) || "button"),
+    blocks[0],
+    blocks.find((each) => !icons.includes(each)),
+    squash(visibleText(element, LONGEST_NAME)),
+    iconName(element),
+    authorsName(element),
+    ...(beside.length < 5 ? beside.map(({ text }) => text.replace(/\s*:$/, "")) : []),
+    takesLabel && drawnLabel(element, role)?.text,
+  ].flatMap((name) => (name ? clip(name, LONGEST_NAME) : []));
 }
 
 /** @param {Element} element @param {Element[]} headings */
@@ -358,4 +289,9 @@ export function headingBefore(element, headings) {
 
 /** The groups of controls, such as of radio buttons, that have this label. @param {string} name */
 export const groupsCalled = (name) =>
-  queryKnown(GROUPS).filter((each) => fold(nameOf(each, "group")) === fold(name) && isOffered(each));
+  queryKnown(GROUPS).filter(
+    (each) =>
+      fold(nameOf(each, "group")) === fold(name) &&
+      isOffered(each) &&
+      dom.querySelector(each, ":not(legend, legend *)"),
+  );

@@ -1,13 +1,15 @@
 // What lies on top of the page: modal dialogs, backdrops, banners.
 
 import * as dom from "../base/dom.js";
+import { squash } from "../base/folding.js";
 import { centreOf, intersect, isEmpty, overlaps, shareOfViewport, viewportBox } from "../base/geometry.js";
+import { isPaint } from "../base/paint.js";
 import { markedElements, withTag } from "../base/shadow_roots.js";
-import { closest, contains, elementAt, parentOf } from "../base/tree.js";
+import { closest, contains, elementAt, floats, parentOf, styleOf } from "../base/tree.js";
 import { isFaded, isShown } from "../base/visibility.js";
 import { accessibleName } from "./names.js";
 import { CONTROLS, declaredRole } from "./roles.js";
-import { attribute, clip, squash, visibleText } from "./text.js";
+import { attribute, clip, visibleText } from "./text.js";
 
 export const DIALOGS = "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";
 const CONTROLS_PROBED = 60;
@@ -38,8 +40,7 @@ export function surveyLayers() {
   );
   const onTop = dialogs.findLast(isOnTop) ?? null;
   const veil = samples.map((sample) => closest(sample, (element) => isVeil(element, onTop))).find(Boolean) ?? null;
-  const blocked =
-    onTop && (dom.matches(onTop, ":modal") || veil || getComputedStyle(document.body).pointerEvents === "none");
+  const blocked = onTop && (dom.matches(onTop, ":modal") || veil || styleOf(document.body).pointerEvents === "none");
   /** @type {Set<Element>} */
   const always = new Set();
   // What is fixed to the screen may sit anywhere in the markup, though seldom deep in a long page's middle.
@@ -58,7 +59,19 @@ export function surveyLayers() {
   ]) {
     closest(element, (each) => always.has(each) || !always.add(each));
   }
-  return { groups, modal: blocked ? onTop : null, backdrop: veil ?? (blocked ? onTop : null), always };
+  const modal = blocked ? onTop : veil && sheetOn(veil);
+  return { groups, modal, backdrop: veil ?? modal, always };
+}
+
+/** What a veil with no dialog role holds up: its own content, or a layer that lies on it. @param {Element} veil */
+function sheetOn(veil) {
+  const offers = (/** @type {Element} */ each) =>
+    dom.querySelector(each, CONTROLS) || visibleText(each, 80).length > 40;
+  if (offers(veil)) return veil;
+  const middles = [0.5, 0.95, 0.05].flatMap((across) => elementAt(across * innerWidth, innerHeight / 2) ?? []);
+  const isSheet = (/** @type {Element} */ each) =>
+    floats(each) && !contains(each, veil) && !contains(veil, each) && offers(each);
+  return middles.map((hit) => closest(hit, isSheet)).find(Boolean) ?? null;
 }
 
 /**
@@ -67,11 +80,17 @@ export function surveyLayers() {
  * @param {Element | null} dialog
  */
 function isVeil(element, dialog) {
-  const { position, backgroundColor, opacity, backdropFilter } = getComputedStyle(element);
+  const { position, backgroundColor, opacity, backdropFilter } = styleOf(element);
   if ((position !== "fixed" && position !== "absolute") || shareOfViewport(element) < 0.95) return false;
   const words = (/** @type {Element} */ each) => dom.textContent(each)?.trim();
   if (dialog && (element === dialog || !words(element) || words(element) === words(dialog))) return true;
-  return /^rgba.*, 0\.\d+\)$|\/ 0\.\d+\)$/.test(backgroundColor) || Number(opacity) < 1 || backdropFilter !== "none";
+  if (/^rgba.*, 0\.\d+\)$|\/ 0\.\d+\)$/.test(backgroundColor) || Number(opacity) < 1 || backdropFilter !== "none")
+    return true;
+  const isUnder = (/** @type {Element} */ each) =>
+    !contains(element, each) && isShown(each) && shareOfViewport(each) > 0 && !isOnTop(each);
+  return (
+    isPaint(backgroundColor) && withTag("a", "button", "input").slice(0, CONTROLS_PROBED).filter(isUnder).length > 1
+  );
 }
 
 /**
@@ -83,7 +102,7 @@ export function describeBlocker(hit, target) {
   // The layer as a whole says more than the piece of it that happened to be hit.
   let layer = hit;
   for (let at = /** @type {Element | null} */ (hit); at && !contains(at, target); at = parentOf(at)) {
-    if (dom.matches(at, DIALOGS) || /fixed|absolute|sticky/.test(getComputedStyle(at).position)) layer = at;
+    if (dom.matches(at, DIALOGS) || /fixed|absolute|sticky/.test(styleOf(at).position)) layer = at;
   }
   const speaker = squash(visibleText(layer, 80)) ? layer : (surveyLayers().modal ?? layer);
   const id = attribute(speaker, "id");

@@ -1,36 +1,47 @@
 // A row as a record: the name and the text of each of its columns.
 
 import * as dom from "../base/dom.js";
-import { closest, forThisPass, parentOf } from "../base/tree.js";
+import { squash } from "../base/folding.js";
+import { closest, forThisPass, parentOf, styleOf } from "../base/tree.js";
 import { isShown } from "../base/visibility.js";
-import { headerBeside, isTableRow, rowsOfList, TABLES } from "./lists.js";
+import { drawnToggle } from "./controls.js";
+import { isIconWord, pictureIn } from "./icons.js";
+import { headerBeside, rowsOfList } from "./lists.js";
 import { nameOf } from "./names.js";
+import { titleOf } from "./pieces.js";
 import { destinationOf, NATIVE_FIELDS } from "./roles.js";
+import { CELLS, isTableRow, TABLES } from "./rows.js";
 import { checkedState, isMasked, valueOf } from "./states.js";
 import { canvasRows, gridOf, isGridRow } from "./tables.js";
-import { attribute, isIconFont, squash, visibleText } from "./text.js";
+import { visibleText } from "./text.js";
 
 /** @typedef {Record<string, string>} Fields */
 /** @typedef {{row: Element, cells: () => Map<string, Element | undefined>, record: () => Fields}} Row */
 
+/** The field that says how a row is drawn, in a list where some stand out. */
+export const LOOK = "drawn as";
 const LONGEST_CELL = 20_000;
 
-/** Words for screen readers alone, and the word that an icon font draws as a picture. @param {Element} element @param {CSSStyleDeclaration} style */
+/** Words for screen readers alone or for nobody, and the word that an icon font draws as a picture. @param {Element} element @param {CSSStyleDeclaration} style */
 const isUnseen = (element, style) =>
-  (style.position === "absolute" && dom.clientWidth(element) <= 1) || isIconFont(style);
+  (style.opacity === "0" && !dom.matches(element, `${CELLS}, li`) && !element.getAnimations().length) ||
+  ((style.position === "absolute" || (style.overflowX === "hidden" && style.display === "inline-block")) &&
+    dom.clientWidth(element) <= 1) ||
+  isIconWord(element);
 
 /** What a cell shows: its text and what its fields hold, or else what its picture stands for. @param {Element} cell */
 export function cellText(cell) {
-  const fields = [...dom.querySelectorAll(cell, `${NATIVE_FIELDS}, [aria-checked]`)]
-    .filter((each) => isShown(each) && !dom.matches(each, "[type=button], [type=submit], [type=image]"))
-    .map((each) =>
-      isMasked(each) ? "" : checkedState(each) === true ? "checked" : checkedState(each) === null && valueOf(each),
-    );
-  const text = [visibleText(cell, LONGEST_CELL, true, isUnseen), ...new Set(fields)].filter(Boolean).join(" ");
-  const picture = !text && dom.querySelector(cell, "img[alt], [role=img][aria-label]");
-  return picture
-    ? attribute(picture, "alt") || attribute(picture, "aria-label")
-    : text.split("\n").map(squash).join("\n");
+  const drawn = [...dom.querySelectorAll(cell, "div, span, button")].slice(0, 12).filter(drawnToggle).slice(0, 1);
+  const fields = [...dom.querySelectorAll(cell, `${NATIVE_FIELDS}, [aria-checked]`), ...drawn].filter(
+    (each) => isShown(each) && !dom.matches(each, "[type=button]:not(button), [type=submit]:not(button), [type=image]"),
+  );
+  const held = fields.map((each) => {
+    const checked = checkedState(each);
+    return isMasked(each) ? "" : checked === null ? valueOf(each) : checked === true ? "checked" : checked;
+  });
+  const words = visibleText(cell, LONGEST_CELL, true, (each, style) => isUnseen(each, style) || drawn.includes(each));
+  const text = [words, ...new Set(held)].filter(Boolean).join(" ");
+  return text || fields.length ? text.split("\n").map(squash).join("\n") : pictureIn(cell);
 }
 
 /** A name for every column, and no two alike. @param {string[]} titles */
@@ -104,7 +115,7 @@ function headerOver([first]) {
     boxesOf(row).map((box) => Math.round(dom.getBoundingClientRect(box).left / 20));
   const heads = (/** @type {Element} */ each) =>
     /head/i.test(dom.getAttribute(each, "class") ?? "") ||
-    boxesOf(each).every((box) => Number(getComputedStyle(box).fontWeight) > 500);
+    boxesOf(each).every((box) => Number(styleOf(box).fontWeight) > 500);
   const near = [first];
   for (let at = /** @type {Element | null} */ (first); at && near.length < 5; at = parentOf(at))
     near.push(dom.previousElementSibling(at) ?? first);
@@ -122,11 +133,19 @@ export const cardOf = (row) => ({
     );
     const said = cellText(row).split("\n");
     const lines = [...said, ...pictured.map((each) => nameOf(each, "link")).filter((name) => !said.includes(name))];
-    const links = [...dom.querySelectorAll(row, "a[href]")].filter((each) => destinationOf(each) && cellText(each));
+    const links = [...dom.querySelectorAll(row, "a[href]")].filter(
+      (each) => destinationOf(each) && visibleText(each, 10),
+    );
     const lead = dom.querySelector(row, "h2, h3, h4, h5, h6, [role=heading]") ?? links[0];
     const link = links.find((each) => dom.contains(lead, each) || dom.contains(each, lead)) ?? links[0];
     const url = link instanceof HTMLAnchorElement ? link.href : "";
-    return { title: squash(lead ? cellText(lead) : lines[0]), text: lines.join(" | "), url };
+    return {
+      title: squash(
+        lead ? cellText(lead) : (lines.find((line) => line.includes(titleOf(row)?.text ?? "")) ?? lines[0]),
+      ),
+      text: lines.join(" | "),
+      url,
+    };
   },
 });
 

@@ -1,10 +1,11 @@
-// Which elements are controls, and of what kind.
+// What the markup declares: which elements are controls, of what kind, and whether they are on offer.
 
-import { aria, listensFor } from "../base/channel.js";
+import { aria } from "../base/channel.js";
 import * as dom from "../base/dom.js";
 import { withTag } from "../base/shadow_roots.js";
-import { closest, forThisPass, isElement, isText, parentOf, rootOf, shadowOf, walk } from "../base/tree.js";
-import { clip, squash, UNSPOKEN, visibleText } from "./text.js";
+import { closest, forThisPass, parentOf, rootOf, styleOf } from "../base/tree.js";
+import { isFaded, isShown } from "../base/visibility.js";
+import { attribute, clip } from "./text.js";
 
 export const CONTROL_ROLES = new Set([
   "button",
@@ -105,59 +106,6 @@ export function markedRole(element) {
 }
 
 /**
- * Whether an element with no role acts as a button: through a listener, a cursor, or by being draggable.
- * @param {Element} element
- * @param {CSSStyleDeclaration} style
- */
-export function actsAsButton(element, style) {
-  if (element === document.body || element === document.documentElement || dom.localName(element) === "slot")
-    return false;
-  if (element instanceof HTMLLabelElement && (element.control || element.htmlFor || dom.id(element))) return false;
-  const parent = parentOf(element);
-  const invites =
-    /^(pointer|grab|move)$/.test(style.cursor) && (!parent || getComputedStyle(parent).cursor !== style.cursor);
-  const focusable =
-    dom.getAttribute(element, "tabindex") === "0" &&
-    /^(columnheader|img|)$/.test(declaredRole(element)) &&
-    !scrolls(element, style);
-  const offered = invites || dom.getAttribute(element, "draggable") === "true";
-  if (!offered && !focusable && !listensFor(element, "press")) return false;
-  const inner = [dom.querySelector(element, CONTROLS), shadowOf(element)?.querySelector(CONTROLS)].filter(
-    (each) => !!each,
-  );
-  // A wrapper says nothing that the control inside it does not say; a clickable row or card does.
-  if (inner.length)
-    return (
-      offered &&
-      !shadowOf(element) &&
-      !inner.some((each) => FIELD_ROLES.has(markedRole(each))) &&
-      ownText(element).length > 0 &&
-      squash(dom.textContent(element) ?? "") !== squash(dom.textContent(inner[0]) ?? "")
-    );
-  const bar =
-    dom.childElementCount(element) > 1 &&
-    !listensFor(element, "press") &&
-    [...dom.children(element)].slice(0, 2).every((child) => listensFor(child, "press"));
-  if (offered || dom.hasAttribute(element, "onclick")) return !bar;
-  // Grids listen on every cell, and a listener on a container of many things is there for its children.
-  if (dom.matches(element, "td, [role=cell], [role=gridcell]")) return false;
-  const text = visibleText(element, 200);
-  if (!text)
-    return (
-      (dom.clientWidth(element) < 100 && dom.clientHeight(element) < 100) ||
-      dom.matches(element, "img, canvas, [aria-label], [title]")
-    );
-  return (
-    text.length < 200 &&
-    (dom.localName(element) === "tr" || (text.split("\n").length < 3 && !dom.querySelector(element, "li, tr")))
-  );
-}
-
-/** @param {Element} element @param {CSSStyleDeclaration} [style] */
-export const roleOf = (element, style) =>
-  markedRole(element) || (actsAsButton(element, style ?? getComputedStyle(element)) ? "button" : "");
-
-/**
  * Whether a person can scroll the element.
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
@@ -170,7 +118,7 @@ export function scrolls(element, style) {
 
 /** The body's overflow belongs to the viewport, unless the root has one of its own. @param {Element} element */
 export const isViewportBody = (element) =>
-  element === document.body && getComputedStyle(document.documentElement).overflow === "visible";
+  element === document.body && styleOf(document.documentElement).overflow === "visible";
 
 /** A field's own `labels` searches the whole document, which for every field of a long table takes seconds. */
 const labelsByControl = forThisPass(() =>
@@ -201,7 +149,7 @@ function hasDisabledClass(element) {
     if (subject === undefined || /(not|non)$/i.test(subject)) return false;
     if (/^(|is|aspNet|Mui|\w{1,2}|.*-(state|is))$/.test(subject) || classes.includes(subject)) return true;
     // It may be about anything, as in `ripple-disabled`, so the control must look the part too.
-    const { pointerEvents, cursor, opacity } = getComputedStyle(element);
+    const { pointerEvents, cursor, opacity } = styleOf(element);
     return pointerEvents === "none" || cursor === "not-allowed" || Number(opacity) < 0.7;
   });
 }
@@ -213,7 +161,7 @@ export function isDisabled(element) {
   if (dom.getAttribute(element, "aria-disabled") === "false") return false;
   const item = dom.localName(element) === "a" && dom.closest(dom.parentElement(element), "li");
   if (hasDisabledClass(element) || (item && hasDisabledClass(item))) return true;
-  return dom.hasAttribute(element, "disabled") && !("disabled" in element);
+  return (dom.getAttribute(element, "disabled") ?? "false") !== "false" && !("disabled" in element);
 }
 
 /** Where a link really leads, or "" when a script decides. @param {Element} element */
@@ -223,35 +171,43 @@ export function destinationOf(element) {
   return clip(href.length > 2000 ? href : (URL.parse(href, document.baseURI)?.href ?? href), 2000);
 }
 
-/** The blocks of text in an element that are no button's or field's, in order. @param {Element} element */
-export function ownText(element) {
-  const blocks = [""];
-  let length = 0;
-  walk(
-    element,
-    (node) => {
-      if (isText(node)) {
-        blocks[blocks.length - 1] += node.data;
-        length += node.data.trim().length;
-      }
-      if (!isElement(node) || UNSPOKEN.has(dom.localName(node))) return false;
-      const role = node === element ? "" : markedRole(node);
-      const style = getComputedStyle(node);
-      if (style.display === "none") return false;
-      if (style.display === "inline" && dom.localName(node) !== "br" && !role && dom.localName(node) !== "time")
-        return true;
-      blocks.push("");
-      if (dom.localName(node) === "time" || (role && !(role === "link" && destinationOf(node)))) return false;
-      return () => void blocks.push("");
-    },
-    () => length > 400,
-  );
-  return blocks.map(squash).filter(Boolean);
-}
-
 /** Virtual lists often hide their overflow and draw a scroll bar of their own. @param {Element} element */
 export const isListScroller = (element) =>
-  getComputedStyle(element).overflowY !== "visible" &&
+  styleOf(element).overflowY !== "visible" &&
   dom.scrollHeight(element) > dom.clientHeight(element) + 8 &&
   dom.clientHeight(element) > 20 &&
   !dom.matches(element, "body, html");
+
+/**
+ * The elements that an attribute such as `aria-labelledby` points to.
+ * @param {Element} element
+ * @param {string} name
+ */
+export const referredBy = (element, name) =>
+  attribute(element, name)
+    .split(" ")
+    .flatMap((id) => (id && rootOf(element).getElementById?.(id)) || []);
+
+/**
+ * Whether a field is there for people, unlike the hidden twin that a widget keeps its value in.
+ * @param {Element} field
+ */
+export const isOffered = (field) =>
+  isShown(field) &&
+  dom.getAttribute(field, "aria-hidden") !== "true" &&
+  // Of a group of radio buttons, only one is reached by Tab.
+  !(dom.matches(field, "[tabindex='-1']:not([type=radio])") && isClippedAway(field)) &&
+  !(dom.matches(field, "[tabindex='-1']") && isUntouchable(field) && !dom.closest(field, "label"));
+
+/** @param {Element} field */
+function isUntouchable(field) {
+  const { pointerEvents, clip, clipPath } = styleOf(field);
+  const clipped = dom.clientWidth(field) <= 1 && (clip !== "auto" || clipPath !== "none");
+  return (clipped || (pointerEvents === "none" && isFaded(field))) && !labelsOf(field).length;
+}
+
+/** Whether a field sits in the one-pixel box that keeps it for screen readers alone. @param {Element} field */
+export function isClippedAway(field) {
+  const box = parentOf(field);
+  return box !== null && dom.clientWidth(box) === 1 && styleOf(box).overflow !== "visible";
+}

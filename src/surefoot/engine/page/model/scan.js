@@ -2,31 +2,52 @@
 // they agree on what is there.
 
 import * as dom from "../base/dom.js";
+import { fold, labelKey } from "../base/folding.js";
 import { contentRange, intersect, isEmpty, overlaps, textWithin } from "../base/geometry.js";
 import { noticeRoot } from "../base/shadow_roots.js";
-import { flowsInline, isElement, isFrame, isRendered, isText, standsAbreast, walk } from "../base/tree.js";
+import {
+  closest,
+  drawnOrder,
+  flowsInline,
+  isElement,
+  isFrame,
+  isRendered,
+  isText,
+  standsAbreast,
+  styleOf,
+  walk,
+} from "../base/tree.js";
 import { areasOf, isShown } from "../base/visibility.js";
 import { codeEditors, linesOfCode } from "../quirks/code_editors.js";
-import { CELL_BREAK, CELLS, dropRepeatedLabels, isSeen, LINE_BREAK, shapeOf, tidy } from "./lines.js";
-import { iconWords, isOffered, LONGEST_NAME, nameOf } from "./names.js";
+import { roleOf } from "./controls.js";
+import { isBoldRow } from "./emphasis.js";
+import { wordsAround } from "./generated_text.js";
+import { captionOfPicture, isIcon, isIconWord, pictureIn, STATE_GLYPH } from "./icons.js";
+import { drawnLabel, isOfARecord } from "./labels.js";
+import { CELL_BREAK, dropRepeatedLabels, isSeen, LINE_BREAK, PIECE_BREAK, shapeOf, tidy } from "./lines.js";
+import { LONGEST_NAME, nameOf, namingOf } from "./names.js";
+import { isAvatar, isTooltip, piecesOf, titleOf } from "./pieces.js";
 import {
-  actsAsButton,
   CHECKABLE_ROLES,
   CONTROLS,
   FIELD_ROLES,
   isEditable,
+  isOffered,
   isTextInput,
   labelsOf,
   markedRole,
   NATIVE_FIELDS,
   scrolls,
 } from "./roles.js";
+import { CELLS } from "./rows.js";
 import { contextIn, outermostContext, spillsInto } from "./scan_context.js";
 import { describe } from "./states.js";
 import { canvasRows, isCanvasGrid } from "./tables.js";
-import { attribute, clip, fold, isIconFont, struck, UNSPOKEN, visibleText, wordsIn } from "./text.js";
+import { attribute, clip, literally, struck, UNSPOKEN, visibleText, wordsIn } from "./text.js";
 /** @import { Line, Part, Seen } from "./lines.js" */
 /** @import { ScanOptions } from "./scan_context.js" */
+
+/** @typedef {{element: Element, role: string, listed: boolean}} Item */
 
 const MOST_ELEMENTS_PER_BYTE = 3;
 /** Measuring an element and probing its listeners cost as much as it is deep, so below this wrappers are spared. */
@@ -47,6 +68,9 @@ export class Scan {
   /** @type {Seen | null} */
   #latest = null;
   #unnamedShapes = 0;
+  #controls = 0;
+  /** Text that a control's name says. An item is listed in the place of its title. @type {Map<Node, Item | null>} */
+  #said = new Map();
 
   /** @param {Element} root @param {ScanOptions} options */
   constructor(root, options) {
@@ -54,7 +78,7 @@ export class Scan {
     this.context = outermostContext(root, options);
     walk(
       root,
-      (node) => (isElement(node) ? this.#enter(node) : isText(node) && this.#text(node)),
+      (node, reorder) => (isElement(node) ? this.#enter(node, reorder) : isText(node) && this.#text(node)),
       () => this.overflowed,
     );
     for (const line of this.lines) if (line.kind !== "code") tidy(line);
@@ -88,7 +112,8 @@ export class Scan {
   /** @param {Element} [block] What begins or ends a line. */
   #break(block) {
     const { joined, kind } = this.context;
-    if (joined) this.#add(kind === "row" && !(block && standsAbreast(block)) ? LINE_BREAK : " ", 0);
+    if (kind === "card") this.#add(PIECE_BREAK, 0);
+    else if (joined) this.#add(kind === "row" && !(block && standsAbreast(block)) ? LINE_BREAK : " ", 0);
     else this.#line = null;
   }
 
@@ -98,10 +123,11 @@ export class Scan {
     if (!visible || faded || isEmpty(clip)) return;
     if (!node.data.trim() && !preformatted) return this.#add(" ", 0);
     const shown = straddles ? textWithin(node, clip) : node.data;
-    const words = shown === node.data && !muted ? wordsIn(node) : shown;
+    const words = shown === node.data && !muted ? wordsIn(node, this.context.style) : shown;
     const text = this.context.struck ? struck(words) : words;
     if (text.trim()) this.texts.push(node);
-    if (muted) return;
+    this.#list(this.#said.get(node));
+    if (muted || this.#said.has(node)) return;
     const limit = this.options.limit ?? Infinity;
     (preformatted ? text.split("\n") : [text]).forEach((line, index) => {
       if (index) this.#break();
@@ -110,8 +136,21 @@ export class Scan {
     });
   }
 
-  /** @param {Element} element */
-  #enter(element) {
+  /** @param {Item | null | undefined} item */
+  #list(item) {
+    if (item?.listed !== false) return;
+    item.listed = true;
+    this.#control(item.element, item.role);
+  }
+
+  /** @param {string | undefined} words What a style sheet draws. */
+  #generated(words) {
+    const { visible, muted, faded, clip } = this.context;
+    if (words && visible && !muted && !faded && !isEmpty(clip)) this.#add(words, words.length);
+  }
+
+  /** @param {Element} element @param {(children: Node[] | null) => void} reorder */
+  #enter(element, reorder) {
     const outer = this.context;
     const { window, always, enters } = this.options;
     if (UNSPOKEN.has(dom.localName(element)) || enters?.(element) === false) return false;
@@ -123,7 +162,7 @@ export class Scan {
     if (window && sized && !overlaps(box, window) && !always?.has(element) && !spillsInto(element, box, window))
       return false;
     if (dom.hasAttribute(element, "inert") || (!sized && !isRendered(element))) return false;
-    const style = getComputedStyle(element);
+    const style = styleOf(element);
     if (style.contentVisibility === "hidden") return false;
     const context = contextIn(element, style, box, outer, this.options);
     if (!context) return false;
@@ -133,12 +172,21 @@ export class Scan {
     const block = !flowsInline(style) || dom.localName(element) === "br";
     if (cell && this.#line) this.#add(CELL_BREAK, 3);
     else if (block) this.#break(element);
-    if (!outer.joined) Object.assign(context, shapeOf(element, style, box));
+    if (!outer.joined) Object.assign(context, shapeOf(element, style, box), { row: null });
+    if (!outer.joined && /row|card/.test(context.kind)) context.row = element;
     this.context = context;
     const inSight =
       context.visible && !isEmpty(context.clip) && (!sized || overlaps(box, outer.clip) || style.position !== "static");
     const descends = !inSight || this.#take(element, style, box);
+    const around = descends && inSight ? wordsAround(element) : null;
+    const length = this.texts.length + this.#controls;
+    if (descends) reorder(drawnOrder(element, style));
+    this.#generated(around?.before);
     const leave = () => {
+      this.#generated(around?.after);
+      if (context.item !== outer.item) this.#list(context.item);
+      if (inSight && this.options.limit && !context.muted)
+        this.#addDrawn(element, cell && !around && this.texts.length + this.#controls === length);
       this.context = outer;
       if (block && !cell) this.#break(element);
       else if (style.display !== "inline" && style.display !== "contents") this.#add(" ", 0);
@@ -146,6 +194,14 @@ export class Scan {
     if (descends) return leave;
     leave();
     return false;
+  }
+
+  /** Add what a row or a cell shows by other means than words. @param {Element} element @param {boolean} emptyCell */
+  #addDrawn(element, emptyCell) {
+    const picture = emptyCell && !dom.querySelector(element, "img[alt]:not([alt=''])") && pictureIn(element);
+    if (picture) this.#add(` [image: ${clip(picture, 80)}] `, 30);
+    const { row, item } = this.context;
+    if (row === element && item?.element !== element && this.#line && isBoldRow(element)) this.#add(" [bold]", 7);
   }
 
   /**
@@ -203,42 +259,81 @@ export class Scan {
       context.muted = true;
       return true;
     }
-    const role =
-      markedRole(element) ||
-      (!context.inControl &&
-      (context.depth < DEEPEST_WRAPPER || !dom.firstElementChild(element)) &&
-      actsAsButton(element, style)
-        ? "button"
-        : "");
+    const spared =
+      context.inControl === "declared" || (context.depth >= DEEPEST_WRAPPER && dom.firstElementChild(element));
+    const role = spared ? markedRole(element) : roleOf(element, style, Boolean(context.inControl));
     if (
       role &&
       !this.#repeats(element, role, box) &&
       isWithinReach(element, box) &&
       !(role === "listbox" && dom.localName(element) !== "select" && dom.querySelector(element, "[role=option]"))
     ) {
+      if (namingOf(element, role).source === "title") return this.#takeItem(element, role, box);
       const name = this.#control(element, role);
       if (dom.matches(element, "select, textarea") || isEditable(element)) return false;
       // The children of a control are read on, for the controls among them and for text that its name leaves out.
-      const solid = (/** @type {string} */ words) => fold(words).replaceAll(" ", "");
-      let text = solid(visibleText(element, 2 * LONGEST_NAME));
-      if (!solid(name).includes(text)) for (const word of iconWords(element)) text = text.replace(word, "");
+      const text = visibleText(element, 2 * LONGEST_NAME, false, isIcon);
       context.muted =
         (FIELD_ROLES.has(role) && role !== "listbox") ||
         role === "treeitem" ||
-        solid(name).includes(text) ||
+        labelKey(name).includes(labelKey(text)) ||
         !/\d|\p{L}.*\p{L}/u.test(text);
-      context.inControl = context.muted;
+      const plain = role === "button" && !markedRole(element);
+      context.inControl = !context.muted ? "" : plain ? "drawn" : "declared";
+      if (role === "combobox" && markedRole(element) !== role) context.face = element;
+    } else if (context.face && isTooltip(element, style)) {
+      Object.assign(context, { muted: false, inControl: "", face: null }); // It is the dropdown's list.
     } else if (scrolls(element, style) && box.height > 40 && box.width > 40 && dom.localName(element) !== "pre") {
       this.#control(element, role === "listbox" ? role : "scroller");
       this.#break();
-    } else if (dom.getAttribute(element, "aria-hidden") === "true" && isIconFont(style)) {
-      context.muted = true; // Its word is drawn as a picture, and the page says that it only adorns.
+    } else if (isIconWord(element) || (context.item?.listed === false && isOrnament(element, context.item.element))) {
+      return false;
+    } else if (
+      !context.muted &&
+      dom.matches(element, "svg, i, [role=img]:not(img)") &&
+      this.options.limit &&
+      !dom.textContent(element)?.trim().replace(captionOfPicture(element), "")
+    ) {
+      if (captionOfPicture(element)) this.#add(` [image: ${clip(captionOfPicture(element), 80)}] `, 50);
     } else if (element instanceof HTMLImageElement && element.useMap) {
       for (const area of areasOf(element)) this.#control(area, "link");
     } else if (dom.localName(element) === "img" && !context.muted && attribute(element, "alt") && box.width > 1) {
       this.#add(` [image: ${clip(attribute(element, "alt"), 80)}] `, 50);
     }
     return !dom.matches(element, "select, textarea, video, audio");
+  }
+
+  /** An item or a card is one control, called by its title, on one line. @param {Element} element @param {string} role @param {DOMRect} box */
+  #takeItem(element, role, box) {
+    const item = (this.context.item = { element, role, listed: false });
+    const title = titleOf(element);
+    if (title && title.text.length <= LONGEST_NAME) for (const node of title.nodes) this.#said.set(node, item);
+    else this.#list(item);
+    if (!this.context.joined && box.height < 200) Object.assign(this.context, { kind: "card", joined: true });
+    return true;
+  }
+
+  /** A drawn label is said once, by its control. Gives the line and the place that it had. @param {Element} element @param {string} role */
+  #takeLabel(element, role) {
+    const label = namingOf(element, role).source === "label" && drawnLabel(element, role);
+    if (!label || isOfARecord(label, element) || closest(label.nodes[0], markedRole)) return null;
+    for (const node of label.nodes) this.#said.set(node, this.#said.get(node) ?? null);
+    const pattern = new RegExp(
+      `(?<![\\p{L}\\d])${literally(label.text).replaceAll(" ", "\\s+")}(\\s*:|(?![\\p{L}\\d]))`,
+      "u",
+    );
+    for (const line of this.texts.slice(-6).includes(/** @type {Text} */ (label.nodes[0]))
+      ? this.lines.slice(-3).reverse()
+      : []) {
+      const part = line.parts.at(-1);
+      const found = typeof part === "string" && line.kind !== "heading" && pattern.exec(part);
+      if (found) {
+        line.parts.splice(-1, 1, part.slice(0, found.index), part.slice(found.index + found[0].length));
+        return line;
+      }
+      if (line.parts.some(isSeen)) break;
+    }
+    return null;
   }
 
   /**
@@ -289,6 +384,7 @@ export class Scan {
       return name;
     }
     const { joined, behind, kind } = this.context;
+    const labelled = this.#takeLabel(element, role);
     const previous = this.#line?.parts.findLast((part) => typeof part !== "string" || part.trim());
     if (
       kind === "text" &&
@@ -303,9 +399,23 @@ export class Scan {
       role === "link" || this.options.limit === undefined
         ? ""
         : JSON.stringify(Object.values(describe(element, role, "")).slice(2));
-    this.#add((this.#latest = { element, role, name, behind }), encoder.encode(name + extra).length + role.length + 10);
+    const size = encoder.encode(name + extra).length + role.length + 10;
+    this.#latest = { element, role, name, behind };
+    this.#controls++;
+    if (labelled) (labelled.parts.splice(-1, 0, this.#latest), (this.size += behind ? 0 : size - name.length));
+    else this.#add(this.#latest, size);
     return name;
   }
+}
+
+/** The icon or the initials that stand before an item's title. @param {Element} element @param {Element} item */
+function isOrnament(element, item) {
+  const [piece] = dom.firstElementChild(element) ? [] : piecesOf(element);
+  if (!piece || isIcon(element)) return Boolean(piece) && !STATE_GLYPH.test(piece.text);
+  return (
+    isAvatar(piece, item) &&
+    (piece.text.length < 2 || piecesOf(item, true).length < 3 || titleOf(item)?.text.includes(piece.text[0]))
+  );
 }
 
 /** @param {Element} element */
@@ -323,5 +433,5 @@ function isWithinReach(element, box) {
   if (dom.matches(element, NATIVE_FIELDS) || isEditable(element))
     return isOffered(element) || (box.width > 1 && dom.getAttribute(element, "tabindex") !== "-1");
   if (box.width > 1 && box.height > 1) return true;
-  return getComputedStyle(element).overflow === "visible" && !isEmpty(contentRange(element).getBoundingClientRect());
+  return styleOf(element).overflow === "visible" && !isEmpty(contentRange(element).getBoundingClientRect());
 }

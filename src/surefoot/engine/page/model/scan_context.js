@@ -34,7 +34,11 @@ import { isStruck } from "./text.js";
  * @property {boolean} behind Whether a backdrop lies over this.
  * @property {boolean} aside
  * @property {boolean} preformatted
- * @property {boolean} inControl
+ * @property {"" | "drawn" | "declared"} inControl The kind of control whose name says all that is here.
+ * @property {{element: Element, role: string, listed: boolean} | null} item The card or item that this is in.
+ * @property {Element | null} row The row or card that makes this line.
+ * @property {Element | null} face The drawn dropdown that this is in.
+ * @property {CSSStyleDeclaration} [style]
  * @property {string} kind
  * @property {number} level
  * @property {number} depth
@@ -56,7 +60,10 @@ export function outermostContext(root, options) {
     behind: Boolean(options.backdrop),
     aside: false,
     preformatted: false,
-    inControl: false,
+    inControl: "",
+    item: null,
+    row: null,
+    face: null,
     kind: "text",
     level: 0,
     depth: 0,
@@ -108,6 +115,7 @@ export function contextIn(element, style, box, outer, { window, backdrop, always
   return /** @type {Context} */ ({
     ...outer,
     element,
+    style,
     depth: outer.depth + 1,
     clip,
     anchor: position === "static" && style.transform === "none" ? outer.anchor : clip,

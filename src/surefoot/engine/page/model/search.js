@@ -1,14 +1,14 @@
 // Scanning only the parts of the document that may hold some words.
 
 import * as dom from "../base/dom.js";
+import { fold } from "../base/folding.js";
 import { allRoots, queryKnown, withTag } from "../base/shadow_roots.js";
-import { closest, flowsInline, hasMoreChildren, parentOf } from "../base/tree.js";
+import { closest, flowsInline, hasMoreChildren, parentOf, styleOf } from "../base/tree.js";
 import { CONTROLS, NATIVE_FIELDS } from "./roles.js";
 import { Scan } from "./scan.js";
-import { fold, visibleText } from "./text.js";
+import { visibleText } from "./text.js";
 
-/** Smaller documents are simply walked whole. */
-const LARGE_DOCUMENT = 2500;
+export const LARGE_DOCUMENT = 2500;
 const MANY_FIELDS = 300;
 const SMALL_BLOCK = 60;
 /** Of a long phrase, only so many of the longest words are looked for. */
@@ -21,10 +21,17 @@ const NAMING_ATTRIBUTES = ["aria-label", "title", "placeholder", "alt", "value",
  * @param {Element} [root]
  * @param {Element | null} [backdrop]
  * @param {number} [most] Look at only so many of the places. The scan's `partial` then says whether there are more.
+ * @param {number} [large] From how many elements on a document is not simply walked whole.
  */
-export function scanFor(texts, root = document.documentElement, backdrop = null, most = Infinity) {
+export function scanFor(
+  texts,
+  root = document.documentElement,
+  backdrop = null,
+  most = Infinity,
+  large = LARGE_DOCUMENT,
+) {
   const phrases = [texts].flat().map((text) => fold(text).match(/[\p{L}\d]+/gu) ?? []);
-  if (phrases.some((words) => !words.length) || document.getElementsByTagName("*").length < LARGE_DOCUMENT)
+  if (phrases.some((words) => !words.length) || document.getElementsByTagName("*").length < large)
     return new Scan(root, { backdrop });
   const holders = holdersOfWords(
     phrases.flatMap((words) => words.toSorted((a, b) => b.length - a.length).slice(0, MOST_WORDS)),
@@ -38,12 +45,12 @@ export function scanFor(texts, root = document.documentElement, backdrop = null,
         .sort((a, b) => a.length - b.length)[0] ?? [],
   );
   const first = rarest.slice(0, most);
-  const seeds = [...first, ...withTag("iframe"), ...controlsNamedBy(first)];
+  const seeds = [...first, ...first.slice(0, 20).map(blockAround), ...withTag("iframe"), ...controlsNamedBy(first)];
   const zones = new Set(
     seeds.map(
       (seed) =>
         dom.closest(seed, "tr, [role=row]") ??
-        closest(dom.closest(seed, CONTROLS) ?? seed, (each) => !flowsInline(getComputedStyle(each))) ??
+        closest(dom.closest(seed, CONTROLS) ?? seed, (each) => !flowsInline(styleOf(each))) ??
         seed,
     ),
   );
@@ -52,11 +59,19 @@ export function scanFor(texts, root = document.documentElement, backdrop = null,
   /** @param {Element} element */
   const enters = (element) => {
     const parent = parentOf(element);
-    if (parent && zones.has(parent) && (!hasMoreChildren(parent, 200) || flowsInline(getComputedStyle(element))))
+    if (parent && zones.has(parent) && (!hasMoreChildren(parent, 200) || flowsInline(styleOf(element))))
       zones.add(element);
     return zones.has(element) || paths.has(element);
   };
   return new Scan(root, { enters, backdrop, partial: first.length < rarest.length });
+}
+
+/** The small block that some words stand in, with whatever they may be the drawn label of. @param {Element} holder */
+function blockAround(holder) {
+  let [block, depth] = [holder, 0];
+  for (let outer; depth++ < 4 && (outer = parentOf(block)) && !dom.getElementsByTagName(outer, "*").item(SMALL_BLOCK);)
+    block = outer;
+  return block;
 }
 
 /** For each word, the elements that have it in their own text or in an attribute that may name them. @param {string[]} words */

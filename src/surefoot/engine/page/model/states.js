@@ -2,21 +2,30 @@
 
 import { aria } from "../base/channel.js";
 import * as dom from "../base/dom.js";
-import { parentOf } from "../base/tree.js";
+import { squash } from "../base/folding.js";
+import { queryKnown } from "../base/shadow_roots.js";
+import { parentOf, perElement, styleOf } from "../base/tree.js";
 import { codeEditors, editorText } from "../quirks/code_editors.js";
-import { frameAround, isOffered } from "./names.js";
+import { drawnToggle, roleOf } from "./controls.js";
+import { hasCaret, waitingOptions } from "./drawn_controls.js";
+import { isBoldRow, isChosen } from "./emphasis.js";
+import { frameAround } from "./labels.js";
+import { contentName, withoutIcons } from "./names.js";
+import { piecesOf } from "./pieces.js";
 import {
   CHECKABLE_ROLES,
   declaredRole,
   FIELD_ROLES,
   isDisabled,
   isEditable,
+  isOffered,
   isTextInput,
   markedRole,
   NATIVE_FIELDS,
   scrolls,
 } from "./roles.js";
-import { attribute, clip, isStruck, squash, visibleText } from "./text.js";
+import { liesInSitePart } from "./site_parts.js";
+import { attribute, clip, isStruck, visibleText } from "./text.js";
 
 const LONGEST_VALUE = 300;
 const OPTIONS_SHOWN = 12;
@@ -28,11 +37,14 @@ const OPTIONS_SHOWN = 12;
 
 /** Fields that were ever seen masked. A "show password" switch must not show it to us. */
 export const maskedFields = new WeakSet();
+addEventListener("pointerdown", () => queryKnown("input[type=password]").forEach((each) => maskedFields.add(each)), {
+  capture: true,
+});
 
 /** @param {Element} element */
 export function isMasked(element) {
   if (!isTextInput(element)) return maskedFields.has(element);
-  const disguised = getComputedStyle(element).getPropertyValue("-webkit-text-security") !== "none";
+  const disguised = styleOf(element).getPropertyValue("-webkit-text-security") !== "none";
   if (element.type === "password" || disguised || element.autocomplete === "current-password")
     maskedFields.add(element);
   return maskedFields.has(element);
@@ -54,12 +66,16 @@ export function valueOf(element) {
   const role = markedRole(element);
   if (role === "slider" || role === "spinbutton")
     return squash(aria(element, "valuetext") || (aria(element, "valuenow") ?? ""));
+  if (isDrawnDropdown(element)) return withoutIcons(element, contentName(element));
   if (!/^(combobox|textbox|searchbox)$/.test(role)) return undefined;
   // Some dropdowns hold their own list, which is not what they show as chosen.
   const list = dom.querySelector(element, ":scope > :is([role=listbox], [role=menu])");
   const shown = list ? [...dom.childNodes(element)].filter((each) => each !== list) : [element];
   return squash(shown.map((each) => visibleText(each, LONGEST_VALUE)).join(" "));
 }
+
+/** @param {Element} element */
+const isDrawnDropdown = (element) => markedRole(element) !== "combobox" && roleOf(element) === "combobox";
 
 /** The choice that a custom select draws over its empty input. @param {Element} input */
 function drawnValue(input) {
@@ -106,12 +122,12 @@ export function checkedState(element) {
   if (element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio"))
     return element.indeterminate ? "mixed" : element.checked;
   const state = aria(element, "checked") ?? aria(element, "pressed");
-  if (state === null) return CHECKABLE_ROLES.has(declaredRole(element)) ? false : null;
+  if (state === null)
+    return CHECKABLE_ROLES.has(declaredRole(element)) ? false : (drawnToggle(element)?.checked ?? null);
   return state === "mixed" ? state : state === "true";
 }
 
-/** @param {Element} element @param {string} role */
-function statesOf(element, role) {
+const statesOf = perElement((element, role) => {
   const is = (/** @type {string} */ name) => aria(element, name) === "true";
   const checked = checkedState(element);
   const expanded =
@@ -120,12 +136,20 @@ function statesOf(element, role) {
       : aria(element, "expanded");
   const field = FIELD_ROLES.has(role);
   const order = dom.getAttribute(dom.closest(element, "[aria-sort]"), "aria-sort");
+  const isItem =
+    (role === "button" || role === "link") &&
+    checked === null &&
+    !dom.matches(element, "[aria-current], [aria-selected]");
+  const bold = isItem && !markedRole(element) && piecesOf(element, true).length > 2 && isBoldRow(element);
+  const chosen = isItem && !bold && isChosen(element);
+  const leads = chosen && (role === "link" || liesInSitePart(element));
   const states = {
     [checked === "mixed" ? "mixed" : CHECKABLE_ROLES.has(role) ? "checked" : "pressed"]: checked,
-    selected: is("selected"),
+    selected: is("selected") || (chosen && !leads),
+    bold,
     [`sorted ${order}`]: /^(ascending|descending)$/.test(order ?? ""),
-    struck: role === "link" && isStruck(getComputedStyle(element)),
-    current: !/^(false|)$/.test(attribute(element, "aria-current")),
+    struck: role === "link" && isStruck(styleOf(element)),
+    current: leads || !/^(false|)$/.test(attribute(element, "aria-current")),
     expanded: expanded === "true",
     collapsed: expanded === "false" && role !== "combobox",
     "has menu": expanded === null && role === "menuitem" && !/^(false|)$/.test(attribute(element, "aria-haspopup")),
@@ -136,7 +160,7 @@ function statesOf(element, role) {
     multiple: dom.hasAttribute(element, "multiple") || is("multiselectable"),
   };
   return Object.entries(states).flatMap(([name, holds]) => (holds ? [name] : []));
-}
+});
 
 /** @param {Element} scroller */
 export function screenOf(scroller) {
@@ -160,10 +184,10 @@ export function pageScroller() {
 /** @param {Element} element @param {string} role @param {string} name @returns {Omit<Control, "id">} */
 export function describe(element, role, name) {
   /** @type {Omit<Control, "id">} */
-  const control = { role, name, states: role === "scroller" ? [] : statesOf(element, role) };
+  const control = { role, name, states: role === "scroller" ? [] : [...statesOf(element, role)] };
   if (
     role === "scroller" ||
-    (role === "listbox" && !(element instanceof HTMLSelectElement) && scrolls(element, getComputedStyle(element)))
+    (role === "listbox" && !(element instanceof HTMLSelectElement) && scrolls(element, styleOf(element)))
   ) {
     const { screen, screens, sideways } = screenOf(element);
     control.states.push(`${sideways ? "sideways " : ""}screen ${screen} of ${screens}`);
@@ -176,9 +200,13 @@ export function describe(element, role, name) {
   else if (value) control.value = clip(value, LONGEST_VALUE);
   if (dom.matches(element, ":user-invalid"))
     control.states[control.states.indexOf("invalid")] = `invalid (${validityOf(element)})`;
-  if (element instanceof HTMLSelectElement) {
-    control.options = [...element.options].slice(0, OPTIONS_SHOWN).map((option) => clip(optionName(option), 60));
-    control.more = element.options.length - control.options.length;
+  const drawn = /^(combobox|button)$/.test(role) && !dom.matches(element, "input, select, [role]") && hasCaret(element);
+  const options = element instanceof HTMLSelectElement ? [...element.options] : drawn ? waitingOptions(element) : [];
+  if (options.length || element instanceof HTMLSelectElement) {
+    control.options = options
+      .slice(0, OPTIONS_SHOWN)
+      .map((each) => clip(typeof each === "string" ? each : optionName(each), 60));
+    control.more = options.length - control.options.length;
   }
   return control;
 }
@@ -199,6 +227,6 @@ function validityOf(field) {
 export function excessWidth() {
   const root = document.documentElement;
   const excess = dom.scrollWidth(pageScroller()) - dom.clientWidth(root);
-  const held = (/** @type {Element | null} */ each) => each && /hidden|clip/.test(getComputedStyle(each).overflowX);
+  const held = (/** @type {Element | null} */ each) => each && /hidden|clip/.test(styleOf(each).overflowX);
   return excess > 1 && !held(root) && !held(document.body) ? excess : 0;
 }

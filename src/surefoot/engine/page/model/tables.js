@@ -1,8 +1,8 @@
 // Tables as grids, whether they are built from <table> or from ARIA roles.
 
 import * as dom from "../base/dom.js";
+import { squash } from "../base/folding.js";
 import { isElement, isRendered, walk } from "../base/tree.js";
-import { squash } from "./text.js";
 
 const GRID_ROLES = new Set(["table", "grid", "treegrid"]);
 const GRID_CELL_ROLES = new Set(["cell", "gridcell", "columnheader", "rowheader"]);

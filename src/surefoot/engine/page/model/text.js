@@ -1,10 +1,19 @@
 // The text that a person sees.
 
 import * as dom from "../base/dom.js";
-import { flowsInline, isElement, isFrame, isRendered, isText, walk } from "../base/tree.js";
 import { squash } from "../base/folding.js";
-
-export * from "../base/folding.js";
+import {
+  drawnOrder,
+  flowsInline,
+  isElement,
+  isFrame,
+  isRendered,
+  isText,
+  parentOf,
+  styleOf,
+  walk,
+} from "../base/tree.js";
+import { wordsAround } from "./generated_text.js";
 
 /** Elements whose content is never part of what the page says. */
 export const UNSPOKEN = new Set([
@@ -36,17 +45,30 @@ function shiftOf(element, styledToo) {
   const name = dom.localName(element);
   if (name === "sup" || name === "sub") return name === "sup" ? "raised" : "lowered";
   if (!styledToo || !dom.previousSibling(element)) return null;
-  const { verticalAlign, position, top, fontSize, display } = getComputedStyle(element);
+  const { verticalAlign, position, top, fontSize, display } = styleOf(element);
   if (!display.startsWith("inline")) return null;
   if (verticalAlign === "super" || verticalAlign === "sub") return verticalAlign === "sub" ? "lowered" : "raised";
   const lifted = /top$|^[1-9]/.test(verticalAlign) || (position === "relative" && parseFloat(top) < -2);
   const before = lifted && (dom.previousElementSibling(element) ?? dom.parentElement(element));
-  return before && parseFloat(fontSize) < 0.85 * parseFloat(getComputedStyle(before).fontSize) ? "raised" : null;
+  return before && parseFloat(fontSize) < 0.85 * parseFloat(styleOf(before).fontSize) ? "raised" : null;
 }
 
-/** A text node's words, which if raised or lowered stay apart from those before: "24⁹⁵", "x^n". @param {Text} node */
-export function wordsIn(node) {
+/**
+ * A text node's words as they are drawn. If raised or lowered, they stay apart from those before: "24⁹⁵", "x^n".
+ * @param {Text} node @param {CSSStyleDeclaration} [style] Its element's.
+ */
+export function wordsIn(node, style) {
   const text = node.data;
+  if (!text.trim()) return text;
+  style ??= styleOf(parentOf(node) ?? document.documentElement);
+  const inkless = style.color === "rgba(0, 0, 0, 0)" && style.display === "inline" && style.backgroundClip !== "text";
+  if (
+    style.fontSize === "0px" ||
+    (inkless && styleOf(parentOf(parentOf(node) ?? node) ?? document.body).color !== style.color)
+  )
+    return "";
+  if (text.length < 60 && style.direction === "rtl" && style.unicodeBidi.endsWith("override") && /^[ -~]*$/.test(text))
+    return [...text].reverse().join("");
   const parent = text.length <= 16 && dom.parentElement(node);
   const core = parent ? text.trim() : "";
   if (!parent || !/^[-+−]?[\p{L}\d]/u.test(core) || /^(st|nd|rd|th|er|e|o|a|TM)$/.test(core)) return text;
@@ -60,15 +82,6 @@ export function wordsIn(node) {
 
 /** @param {CSSStyleDeclaration} style */
 export const isStruck = (style) => style.textDecorationLine.includes("line-through");
-
-/** @param {CSSStyleDeclaration} style */
-export const isIconFont = (style) => /^[^,]*(icons|symbols)/i.test(style.fontFamily);
-
-/** A word that an icon font draws as a picture, and that the page keeps from screen readers. @param {Text} node @param {CSSStyleDeclaration} style */
-export const isIconWord = (node, style) =>
-  /^[a-z\d_]+$/.test(node.data) &&
-  isIconFont(style) &&
-  dom.getAttribute(dom.parentElement(node), "aria-hidden") === "true";
 
 /** @param {string} text */
 export const struck = (text) => text.replace(/\S(.*\S)?/s, (core) => STRUCK + core + STRUCK);
@@ -91,21 +104,25 @@ export function visibleText(root, limit = Infinity, marked = false, skips = unde
   };
   walk(
     root,
-    (node) => {
+    (node, reorder) => {
       if (isText(node) && shown && !(lineIsEmpty && !node.data.trim())) {
         text += (striking ? struck(wordsIn(node)) : wordsIn(node)).replace(/\s+/g, " ");
         lineIsEmpty = false;
       }
       if (!isElement(node) || UNSPOKEN.has(dom.localName(node)) || !isRendered(node)) return false;
       if (dom.localName(node) === "textarea" || dom.localName(node) === "select" || isFrame(node)) return false;
-      const style = getComputedStyle(node);
+      const style = styleOf(node);
       if (skips?.(node, style)) return false;
       const block = !flowsInline(style) || dom.localName(node) === "br";
       const outer = [shown, striking];
       striking ||= marked && isStruck(style);
       shown = style.visibility === "visible";
       if (block) endLine();
+      reorder(drawnOrder(node, style));
+      const around = shown ? wordsAround(node) : null;
+      if (around?.before) [text, lineIsEmpty] = [text + around.before, false];
       return () => {
+        if (around?.after) [text, lineIsEmpty] = [text + around.after, false];
         [shown, striking] = outer;
         if (block) endLine();
       };

@@ -1,16 +1,19 @@
 // The facts that checks are judged by. Python compares them.
 
 import * as dom from "../base/dom.js";
+import { asTyped, fold, labelKey, squash } from "../base/folding.js";
 import { shownFrames } from "../base/frames.js";
 import { queryKnown } from "../base/shadow_roots.js";
 import { isShown } from "../base/visibility.js";
 import { isPerceptible } from "../input/hit_test.js";
+import { isIconWord } from "../model/icons.js";
+import { drawnLabel } from "../model/labels.js";
 import { isSeen } from "../model/lines.js";
-import { LONGEST_NAME, neighbouringLabel } from "../model/names.js";
-import { FIELD_ROLES, labelsOf, NATIVE_FIELDS } from "../model/roles.js";
+import { LONGEST_NAME, namingOf } from "../model/names.js";
+import { FIELD_ROLES, labelsOf, markedRole, NATIVE_FIELDS } from "../model/roles.js";
 import { scanFor } from "../model/search.js";
 import { checkedState, isMasked, valueOf } from "../model/states.js";
-import { asTyped, clip, fold, literally, squash, STRUCK, visibleText } from "../model/text.js";
+import { clip, literally, STRUCK, visibleText } from "../model/text.js";
 import { controlBehind } from "../target/field_kinds.js";
 import { isSelector } from "../target/locate.js";
 import { controlsFor, onElement } from "../target/refs.js";
@@ -69,11 +72,16 @@ export function textFacts(element, text) {
  * @param {Seen} seen
  */
 function captionOf({ element, role, name }) {
-  if (dom.matches(element, "input[type=submit], input[type=button], input[type=reset]")) return name;
-  if (dom.matches(element, NATIVE_FIELDS) || FIELD_ROLES.has(role))
-    return labelsOf(element).some(isShown) || neighbouringLabel(element, role) ? name : "";
-  const text = squash(visibleText(element, 2 * LONGEST_NAME));
-  return fold(name).replaceAll(" ", "").includes(fold(text).replaceAll(" ", "")) ? text : "";
+  const { source } = namingOf(element, role);
+  if (source === "title" || dom.matches(element, "input[type=submit], input[type=button], input[type=reset]"))
+    return name;
+  const text = dom.matches(element, NATIVE_FIELDS)
+    ? ""
+    : squash(visibleText(element, 2 * LONGEST_NAME, false, isIconWord));
+  if (source === "label" && markedRole(element) !== role) return `${name} ${text}`;
+  if (dom.matches(element, NATIVE_FIELDS) || FIELD_ROLES.has(role) || source === "label")
+    return labelsOf(element).some(isShown) || drawnLabel(element, role) ? name : "";
+  return labelKey(name).includes(labelKey(text)) ? text : "";
 }
 
 export const elementFacts = onElement((/** @type {Element} */ target) => {

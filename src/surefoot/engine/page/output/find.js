@@ -1,16 +1,18 @@
 // Finding lines by their words, anywhere in the document.
 
 import * as dom from "../base/dom.js";
+import { fold, squash } from "../base/folding.js";
 import { frameIndex } from "../base/frames.js";
 import { queryKnown } from "../base/shadow_roots.js";
 import { parentOf } from "../base/tree.js";
 import { isSeen } from "../model/lines.js";
 import { headingBefore } from "../model/names.js";
+import { surveyLayers } from "../model/overlays.js";
 import { CONTROL_ROLES } from "../model/roles.js";
 import { Scan } from "../model/scan.js";
 import { scanFor } from "../model/search.js";
 import { isMasked, valueOf } from "../model/states.js";
-import { fold, literally, squash, STRUCK } from "../model/text.js";
+import { literally, STRUCK } from "../model/text.js";
 import { resolve } from "../target/refs.js";
 import { regionAround } from "../target/regions.js";
 import { alarmElements, LONGEST_NOTICE } from "./notices.js";
@@ -66,10 +68,13 @@ export function find(given, within, most, alarms) {
   const scope = within === null ? document.documentElement : resolve(within);
   if (!(scope instanceof Element)) return scope ?? { matches: given.map(() => []), total: 0, frames: [] };
   const phrases = given.map((text) => new Phrase(text));
-  const { lines } = scanFor(
+  const { modal, backdrop } = within === null ? surveyLayers() : {};
+  const scan = scanFor(
     phrases.map(({ written }) => written.join(" ")),
     within === null ? scope : regionAround(scope),
+    modal && backdrop,
   );
+  const lines = scan.lines.filter(({ behind }) => !behind);
   const texts = lines.map((line) => line.parts.map((part) => fold(wordsOf(part))));
   const headings = queryKnown("h1, h2, h3, h4");
   const matched = new Set();

@@ -2,16 +2,19 @@
 
 import * as dom from "../base/dom.js";
 import { framesIn } from "../base/frames.js";
-import { closest, parentOf, queryAll } from "../base/tree.js";
+import { contentRange } from "../base/geometry.js";
+import { closest, parentOf, queryAll, styleOf } from "../base/tree.js";
 import { sweepThrough } from "../input/sweep.js";
+import { isBoldRow } from "../model/emphasis.js";
 import { mainList } from "../model/lists.js";
 import { surveyLayers } from "../model/overlays.js";
-import { rowsIn } from "../model/records.js";
+import { LOOK, rowsIn } from "../model/records.js";
 import { scrolls } from "../model/roles.js";
 import { pageScroller } from "../model/states.js";
+import { despiteHover } from "../target/holders.js";
 import { resolve } from "../target/refs.js";
 import { regionOf } from "../target/regions.js";
-/** @import { Fields } from "../model/records.js" */
+/** @import { Fields, Row } from "../model/records.js" */
 
 /** @type {Element[]} */
 let scope = [];
@@ -37,7 +40,7 @@ export function chooseList(within) {
 /** What scrolls the chosen list: in it, over it as for a canvas, or around it. */
 export function sweepList() {
   if (!list) return 0;
-  const canScroll = (/** @type {Element} */ each) => scrolls(each, getComputedStyle(each));
+  const canScroll = (/** @type {Element} */ each) => scrolls(each, styleOf(each));
   const canvas = dom.closest(list, "canvas");
   let depth = 0;
   const frame = canvas ? closest(canvas, (each) => depth++ < 5 && queryAll("div", each).some(canScroll)) : list;
@@ -45,7 +48,7 @@ export function sweepList() {
   const goesDown = (/** @type {Element} */ each) => dom.scrollHeight(each) > dom.clientHeight(each) + 8;
   const own = inner.filter(
     (each) =>
-      dom.clientHeight(each) > 60 &&
+      dom.clientHeight(each) > 30 &&
       (canvas || rowsIn(/** @type {Element} */ (list)).filter(({ row }) => dom.contains(each, row)).length > 1),
   );
   const outer = closest(parentOf(list), (each) => canScroll(each) && goesDown(each)) ?? pageScroller();
@@ -64,7 +67,10 @@ const indexOf = (row) =>
 /** A row's own number, or else how far down it is in all that scrolls. @param {Element} row */
 function placeInList(row) {
   if (indexOf(row)) return Number(indexOf(row));
-  const { top, left } = dom.getBoundingClientRect(row);
+  const boxless = styleOf(row).display === "contents";
+  const { top, left } = boxless
+    ? { top: contentRange(row).getBoundingClientRect().top, left: 0 }
+    : dom.getBoundingClientRect(row);
   let scrolled = 0;
   closest(parentOf(row), (each) => void (scrolled += dom.scrollTop(each)));
   return Math.round(top + scrolled) + Math.round(left) / 1e5;
@@ -72,7 +78,11 @@ function placeInList(row) {
 
 function drawnRows() {
   if (!dom.isConnected(list)) list = mainList(scope.filter(dom.isConnected))?.element;
-  return (list ? rowsIn(list) : []).map(({ row, record }) => ({ row, record: record() }));
+  const read = (/** @type {Row} */ { row, record }) => despiteHover(row, "record", record);
+  return (list ? rowsIn(list) : []).map((each) => ({
+    row: each.row,
+    record: { ...read(each), ...(isBoldRow(each.row) && { [LOOK]: "bold" }) },
+  }));
 }
 
 /** Add the rows that are drawn now. A grid that draws only some columns gives a row in several passes. */
@@ -98,5 +108,6 @@ export function gatherRows() {
 export function gatheredRows() {
   const rows = recycles ? [...gathered].sort(([a], [b]) => a - b).map(([, each]) => each) : drawnLast;
   [gathered, drawnLast] = [new Map(), []];
-  return rows.map(({ record }) => record);
+  const anyBold = rows.some(({ record }) => LOOK in record);
+  return rows.map(({ record }) => (anyBold ? { ...record, [LOOK]: record[LOOK] ?? "" } : record));
 }

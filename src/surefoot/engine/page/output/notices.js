@@ -1,13 +1,14 @@
 // What a page announces, known by its markup: errors, alerts and confirmations.
 
 import * as dom from "../base/dom.js";
+import { squash } from "../base/folding.js";
 import { shownFrames } from "../base/frames.js";
 import { queryKnown } from "../base/shadow_roots.js";
 import { contains } from "../base/tree.js";
 import { isShown } from "../base/visibility.js";
-import { nameOf, referredBy } from "../model/names.js";
-import { markedRole, NATIVE_FIELDS } from "../model/roles.js";
-import { clip, squash, visibleText } from "../model/text.js";
+import { nameOf } from "../model/names.js";
+import { markedRole, NATIVE_FIELDS, referredBy } from "../model/roles.js";
+import { clip, visibleText } from "../model/text.js";
 
 /** With more text than this, what has "error" in its class is a part of the layout. */
 export const LONGEST_NOTICE = 600;

@@ -1,12 +1,25 @@
 // What a page says, as a flat list of blocks. Python picks the main content and writes the Markdown.
 
 import * as dom from "../base/dom.js";
+import { INVISIBLE } from "../base/folding.js";
 import { frameIndex } from "../base/frames.js";
-import { closest, isElement, isFrame, isRendered, isText, standsAbreast, walk } from "../base/tree.js";
-import { isEditable } from "../model/roles.js";
+import {
+  closest,
+  drawnOrder,
+  isElement,
+  isFrame,
+  isRendered,
+  isText,
+  standsAbreast,
+  styleOf,
+  walk,
+} from "../base/tree.js";
+import { wordsAround } from "../model/generated_text.js";
+import { isIconWord, pictureIn } from "../model/icons.js";
+import { isEditable, NATIVE_FIELDS } from "../model/roles.js";
 import { isMasked } from "../model/states.js";
 import { canvasRows, gridOf, isCanvasGrid, isGrid } from "../model/tables.js";
-import { isIconWord, isStruck, UNSPOKEN, wordsIn } from "../model/text.js";
+import { isStruck, UNSPOKEN, wordsIn } from "../model/text.js";
 import { codeEditors, editorText, isMonospace, linesOfCode } from "../quirks/code_editors.js";
 
 /**
@@ -131,10 +144,10 @@ class BlockReader {
 
   /** @param {Element} root */
   read(root) {
-    walk(root, (node) => {
-      if (isElement(node)) return this.enter(node, node === root);
+    walk(root, (node, reorder) => {
+      if (isElement(node)) return this.enter(node, node === root, reorder);
       const style = isText(node) && this.textStyle;
-      if (style && style.fontSize !== "0px" && !isIconWord(node, style)) this.add(wordsIn(node));
+      if (style) this.add(wordsIn(node, style));
       return false;
     });
     this.endBlock();
@@ -147,7 +160,7 @@ class BlockReader {
     if (this.place.kind !== "code" || this.inCell) {
       const keepsLines =
         !this.inCell && text.includes("\n") && this.textStyle?.getPropertyValue("white-space-collapse") !== "collapse";
-      text = text.replace(/[\u200b\u00ad\ufeff\ue000-\uf8ff]/g, "").replace(keepsLines ? /[^\S\n]+/g : /\s+/g, " ");
+      text = text.replace(INVISIBLE, "").replace(keepsLines ? /[^\S\n]+/g : /\s+/g, " ");
       if (!last || this.gap || this.afterSpace) text = text.trimStart();
     }
     if (!text) return;
@@ -174,13 +187,13 @@ class BlockReader {
     this.runs = [];
   }
 
-  /** @param {Element} element @param {boolean} isRoot */
-  enter(element, isRoot) {
+  /** @param {Element} element @param {boolean} isRoot @param {(children: Node[] | null) => void} reorder */
+  enter(element, isRoot, reorder) {
     const name = dom.localName(element);
-    if (UNSPOKEN.has(name)) return false;
+    if (UNSPOKEN.has(name) || isIconWord(element)) return false;
     const inPlainSight = dom.checkVisibility(element, READ_IN_PLAIN_SIGHT);
     if (!inPlainSight && !isRendered(element)) return false;
-    const style = getComputedStyle(element);
+    const style = styleOf(element);
     const flow = flowOf(style.display);
     const onItsLine = flow === "words" || flow === "box";
     if (!isRoot && ((!inPlainSight && staysTransparent(style)) || (!onItsLine && isTuckedAway(element, style))))
@@ -204,7 +217,14 @@ class BlockReader {
     this.inline = this.inlineIn(element, name, style);
     this.textStyle = visible ? style : null;
 
+    reorder(drawnOrder(element, style));
+    const around = visible && place.kind !== "code" ? wordsAround(element) : null;
+    if (around) this.add(around.before);
+
     return () => {
+      if (around) this.add(around.after);
+      if (cell && visible && this.written === written && !dom.querySelector(element, NATIVE_FIELDS))
+        this.add(pictureIn(element), "image");
       const unsaid = visible && this.written === written && dom.matches(element, "a, button, [role=img]");
       if (unsaid) this.add(dom.getAttribute(element, "aria-label") ?? dom.getAttribute(element, "title") ?? "");
       if (name === "summary" && dom.matches(dom.parentElement(element), "details:not([open])"))

@@ -1,6 +1,7 @@
 // Where the values of typed fields stand. Every candidate is reported: Python parses them, and refuses a tie.
 
 import * as dom from "../base/dom.js";
+import { labelKey, squash } from "../base/folding.js";
 import { frameIndex } from "../base/frames.js";
 import {
   childrenOf,
@@ -13,12 +14,13 @@ import {
   isText,
   parentOf,
   queryAll,
+  styleOf,
   walk,
 } from "../base/tree.js";
 import { labelledControl } from "../model/roles.js";
 import { isMasked } from "../model/states.js";
 import { gridOf, isGrid, isGridCell, isGridRow } from "../model/tables.js";
-import { labelKey, squash, UNSPOKEN, visibleText } from "../model/text.js";
+import { UNSPOKEN, visibleText } from "../model/text.js";
 import { register, sight } from "../target/refs.js";
 import { shownValueOf } from "./read.js";
 import { clipDataUrls } from "./read_html.js";
@@ -79,7 +81,7 @@ class FieldFinder {
   select(css, scope, hiddenToo) {
     const inside = queryAll(css, scope);
     return (inside.length || !dom.matches(scope, css) ? inside : [scope]).filter(
-      (each) => hiddenToo || (isRendered(each) && getComputedStyle(each).visibility === "visible"),
+      (each) => hiddenToo || (isRendered(each) && styleOf(each).visibility === "visible"),
     );
   }
 
@@ -192,7 +194,7 @@ class FieldFinder {
       return !field;
     });
     return (labelled.length ? labelled : named).filter(
-      ({ element }) => isRendered(element) && getComputedStyle(element).visibility === "visible",
+      ({ element }) => isRendered(element) && styleOf(element).visibility === "visible",
     );
   }
 
@@ -247,7 +249,7 @@ class FieldFinder {
       if (isText(node)) text += node.data;
       if (!isElement(node) || !isRendered(node)) continue;
       const said = spokenValueOf(node);
-      const apart = dom.localName(node) === "br" || !flowsInline(getComputedStyle(node));
+      const apart = dom.localName(node) === "br" || !flowsInline(styleOf(node));
       if (tidy() && (apart || /[:：]$/.test(said))) break;
       if (dom.matches(node, "dt, label")) break;
       const holdsValue =

@@ -1,7 +1,7 @@
 // An element's markup and styles. The markup goes as tokens, so that Python can redact it before it is escaped.
 
 import * as dom from "../base/dom.js";
-import { isElement, isFrame, isText, parentOf, walk } from "../base/tree.js";
+import { isElement, isFrame, isText, parentOf, styleOf, walk } from "../base/tree.js";
 import { isMasked } from "../model/states.js";
 import { UNSPOKEN } from "../model/text.js";
 
@@ -83,7 +83,7 @@ export function readHtml(/** @type {Element | null} */ root) {
     close();
     return false;
   });
-  const style = getComputedStyle(start);
+  const style = styleOf(start);
   const styles = Object.entries(REPORTED_STYLES)
     .filter(([name, usual]) => root && style.getPropertyValue(name) !== usual)
     .map(([name]) => [name, clipDataUrls(style.getPropertyValue(name))]);

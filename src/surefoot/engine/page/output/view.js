@@ -1,25 +1,27 @@
 // The view of one document: all of it when that fits, or else what is on screen and an outline of the rest.
 
 import * as dom from "../base/dom.js";
+import { squash } from "../base/folding.js";
 import { frameIndex } from "../base/frames.js";
-import { EVERYWHERE, intersect, overlaps, shareOfViewport, viewportBox } from "../base/geometry.js";
+import { contentRange, EVERYWHERE, intersect, overlaps, shareOfViewport, viewportBox } from "../base/geometry.js";
 import { queryKnown, suspectedHosts, withTag } from "../base/shadow_roots.js";
 import { closest, contains, floats } from "../base/tree.js";
 import { isShown } from "../base/visibility.js";
 import { isSeen } from "../model/lines.js";
-import { accessibleName, isOffered, nameOf } from "../model/names.js";
+import { accessibleName, nameOf } from "../model/names.js";
 import { isOnTop, surveyLayers } from "../model/overlays.js";
-import { CONTROLS, markedRole, NATIVE_FIELDS } from "../model/roles.js";
+import { piecesOf } from "../model/pieces.js";
+import { CHECKABLE_ROLES, CONTROLS, isOffered, markedRole, NATIVE_FIELDS } from "../model/roles.js";
 import { Scan } from "../model/scan.js";
 import { liesInSitePart } from "../model/site_parts.js";
 import { excessWidth, pageScroller, screenOf } from "../model/states.js";
-import { clip, squash, visibleText } from "../model/text.js";
+import { clip, visibleText } from "../model/text.js";
 import { awaitsSemantics, hasSemantics } from "../quirks/flutter.js";
 import { controlsFor, resolve } from "../target/refs.js";
 import { regionAround } from "../target/regions.js";
 import { wallOf } from "./walls.js";
 /** @import { Box } from "../base/geometry.js" */
-/** @import { Line } from "../model/lines.js" */
+/** @import { Line, Seen } from "../model/lines.js" */
 
 const OUTLINE_HEADINGS = 8;
 const MOST_FORM_NAMES = 30;
@@ -56,7 +58,8 @@ export function view({ limit, whole, band, within }) {
     within === null &&
     document.getElementsByTagName("*").length > limit / 2 &&
     screenOf(pageScroller()).screens > limit / 500;
-  let scan = whole && !(vast && !modal) ? new Scan(scope, { limit, ...layered }) : null;
+  const wordy = within === null && !backdrop && !vast && squash(dom.innerText(document.body)).length > 1.5 * limit;
+  let scan = whole && !wordy && !(vast && !modal) ? new Scan(scope, { limit, ...layered }) : null;
   const complete = scan !== null && !scan.overflowed;
   if (!scan || (!complete && (within === null || shareOfViewport(scope) > 0))) {
     scan = new Scan(scope, {
@@ -70,7 +73,8 @@ export function view({ limit, whole, band, within }) {
     scan.lines.filter((line) => !line.behind),
     within === null && limit > NARROWEST,
   );
-  const lines = modal && within === null ? front : [...front, ...scan.lines.filter((line) => line.behind)];
+  const all = modal && within === null ? front : [...front, ...scan.lines.filter((line) => line.behind)];
+  const lines = all.map((line) => withoutNeedless(line, complete)).filter(({ parts }) => parts.length);
   return {
     lines: exportLines(lines),
     complete,
@@ -84,6 +88,49 @@ export function view({ limit, whole, band, within }) {
     tooWide: within === null && excessWidth() ? [dom.clientWidth(root) + excessWidth(), dom.clientWidth(root)] : [],
     suspects: suspectedHosts.length,
   };
+}
+
+/** Without a scroller that hides nothing, or an item whose title is a control of its own. @param {Line} line @param {boolean} complete */
+function withoutNeedless(line, complete) {
+  const controls = line.parts.filter(isSeen);
+  const echoes = (/** @type {Seen} */ one, /** @type {Seen} */ other) =>
+    one.name === other.name &&
+    one.role === "button" &&
+    !markedRole(one.element) &&
+    (other.role === "button" && !markedRole(other.element)
+      ? contains(other.element, one.element)
+      : contains(one.element, other.element) &&
+        (!CHECKABLE_ROLES.has(other.role) || piecesOf(one.element, true).length < 2));
+  const isNeedless = (/** @type {Seen} */ each) =>
+    each.role === "scroller"
+      ? !hidesSomething(each.element, complete)
+      : controls.some((other) => other !== each && echoes(each, other));
+  return { ...line, parts: line.parts.filter((part) => !isSeen(part) || !isNeedless(part)) };
+}
+
+/** A complete view has all that a page's pane holds, unless that draws only a part of it. @param {Element} scroller @param {boolean} complete */
+function hidesSomething(scroller, complete) {
+  const { screens, sideways } = screenOf(scroller);
+  const isPane = dom.clientHeight(scroller) > 0.6 * innerHeight;
+  if (sideways) return dom.scrollWidth(scroller) > dom.clientWidth(scroller) + 40 && !(complete && isPane);
+  const box = dom.getBoundingClientRect(scroller);
+  const [start, end] = [
+    box.top - dom.scrollTop(scroller),
+    box.top - dom.scrollTop(scroller) + dom.scrollHeight(scroller),
+  ];
+  const all = dom.getElementsByTagName(scroller, "*");
+  const ends = [...Array.prototype.slice.call(all, 0, 60), ...Array.prototype.slice.call(all, -60)];
+  const leaves = ends.filter(
+    (each) => !dom.firstElementChild(each) && (dom.textContent(each)?.trim() || dom.matches(each, CONTROLS)),
+  );
+  const drawn = leaves
+    .map((each) =>
+      dom.matches(each, CONTROLS) ? dom.getBoundingClientRect(each) : contentRange(each).getBoundingClientRect(),
+    )
+    .filter(({ height }) => height);
+  const [top, bottom] = [Math.min(...drawn.map((each) => each.top)), Math.max(...drawn.map((each) => each.bottom))];
+  const isVirtual = !drawn.length || Math.max(top - start, end - bottom) > box.height / 2;
+  return screens > 1 && (isVirtual || (!(complete && isPane) && (top < box.top || bottom > box.bottom)));
 }
 
 /**

@@ -3,7 +3,7 @@
 import * as dom from "../base/dom.js";
 import { contentRange } from "../base/geometry.js";
 import { markedElements, withTag } from "../base/shadow_roots.js";
-import { closest, flowsInline, forThisPass, isElement, isText, parentOf, walk } from "../base/tree.js";
+import { closest, flowsInline, forThisPass, isElement, isText, parentOf, styleOf, walk } from "../base/tree.js";
 import { isShown } from "../base/visibility.js";
 
 /** @typedef {{text: string, box: DOMRect}} Piece */
@@ -13,8 +13,7 @@ const EDITORS = "[contenteditable=true], [contenteditable=plaintext-only], div[r
 const MOST_EDITORS = 20;
 
 /** @param {Element} element */
-export const isMonospace = (element) =>
-  /mono|courier|consolas|menlo|monaco/i.test(getComputedStyle(element).fontFamily);
+export const isMonospace = (element) => /mono|courier|consolas|menlo|monaco/i.test(styleOf(element).fontFamily);
 
 /** @param {Element} root @param {number} most */
 function piecesIn(root, most) {
@@ -97,7 +96,7 @@ export function editorText(editor) {
   const lined =
     blocks.length > 0 &&
     blocks.length < 2000 &&
-    blocks.every((node) => node instanceof HTMLElement && !flowsInline(getComputedStyle(node)));
+    blocks.every((node) => node instanceof HTMLElement && !flowsInline(styleOf(node)));
   const lines = lined
     ? blocks.map((node) => dom.innerText(/** @type {HTMLElement} */ (node)).replace(/\n$/, ""))
     : [dom.innerText(editor)];

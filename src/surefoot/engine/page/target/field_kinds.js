@@ -2,35 +2,46 @@
 
 import { aria, listensFor } from "../base/channel.js";
 import * as dom from "../base/dom.js";
+import { labelKey, squash } from "../base/folding.js";
 import { centreOf } from "../base/geometry.js";
 import { dateParts } from "../base/language.js";
-import { closest, contains, parentOf, queryAll } from "../base/tree.js";
+import { closest, contains, hasMoreChildren, parentOf, queryAll, styleOf } from "../base/tree.js";
 import { isFaded, isShown } from "../base/visibility.js";
-import { isClippedAway, isOffered, nameOf, placeholderOf, referredBy } from "../model/names.js";
+import { drawnToggle, roleOf } from "../model/controls.js";
+import { isChosen } from "../model/emphasis.js";
+import { drawnLabel } from "../model/labels.js";
+import { contentName, nameOf, placeholderOf } from "../model/names.js";
 import {
   CONTROLS,
   declaredRole,
+  FIELD_ROLES,
   GROUPS,
+  isClippedAway,
   isEditable,
+  isOffered,
   isTextInput,
   labelledControl,
+  labelsOf,
   markedRole,
+  referredBy,
 } from "../model/roles.js";
+import { Scan } from "../model/scan.js";
 import { isMasked, valueOf } from "../model/states.js";
 import { attribute, visibleText } from "../model/text.js";
 import { controlFor, idOf, onElement } from "./refs.js";
+/** @import { Sighting } from "../model/lines.js" */
 
 const SLIDERS = "[role=slider], input[type=range]";
 const ITEMS =
   "[type=radio], [type=checkbox], [role=radio], [role=checkbox], [role=option], [role=tab], [role=treeitem], [role^=menuitem], [aria-pressed]";
 const DATE_PARTS = Object.entries({
-  period: /period|meridiem|am\/pm/i,
+  period: /period|meridiem|am\/pm|^(aa|[ap]m)$/i,
   year: /year|^y+$|jahr|année|año/i,
   month: /month|monat|mois|mes\b/i,
-  hour: /hour|stunde|heure|hora/i,
+  hour: /hour|^hh$|stunde|heure|hora/i,
   minute: /minut/i,
   second: /second|sekunde|segundo/i,
-  day: /day|\btag\b|jour|día/i,
+  day: /day|^dd$|\btag\b|jour|día/i,
 });
 
 /**
@@ -45,7 +56,15 @@ export function controlBehind(element, wanted) {
   const control = labelledControl(element);
   if (control && usable(control)) return control;
   // A label may be tied to the hidden input that a widget keeps its value in.
-  const inner = queryAll(CONTROLS, (control && parentOf(control)) ?? element).filter(usable);
+  const scope = (control && parentOf(control)) ?? element;
+  // What is drawn says more than an input that nobody sees, which the page may not keep up to date.
+  const drawn = [...dom.querySelectorAll(scope, "div, span")]
+    .slice(0, 12)
+    .find((each) => drawnToggle(each) && wanted(each));
+  const inner = [
+    ...queryAll(CONTROLS, scope).filter((each) => usable(each) && (!drawn || isShown(each))),
+    ...(drawn ? [drawn] : []),
+  ];
   return oneOf(inner) ?? closest(element, wanted) ?? (markedRole(element) ? null : captioned(element, usable));
 }
 
@@ -70,9 +89,13 @@ function captioned(caption, usable) {
     if (dom.querySelector(at, CONTROLS)) return null;
     levels += Number(dom.childElementCount(parent) > 1);
     for (let next = dom.nextElementSibling(at); next; next = dom.nextElementSibling(next)) {
-      const fields = [next, ...queryAll(`${CONTROLS}, ${GROUPS}`, next)].filter(usable);
-      if (fields.length)
-        return oneOf(fields.filter((each) => !fields.some((other) => other !== each && contains(other, each))));
+      const fields = [next, ...queryAll(`${CONTROLS}, ${GROUPS}`, next), ...queryAll("div", next).slice(0, 4)].filter(
+        usable,
+      );
+      const field = oneOf(
+        [...new Set(fields)].filter((each) => !fields.some((other) => other !== each && contains(other, each))),
+      );
+      if (fields.length) return field && !hasAnotherLabel(field, caption, next) ? field : null;
       // A value or a hint may stand between them, and another caption may not.
       if (
         /\p{L}{3}/u.test(visibleText(next, 100)) &&
@@ -84,36 +107,67 @@ function captioned(caption, usable) {
   return null;
 }
 
+/** @param {Element} field @param {Element} caption @param {Element} block The field's own. */
+function hasAnotherLabel(field, caption, block) {
+  const label = FIELD_ROLES.has(roleOf(field)) && drawnLabel(field, roleOf(field));
+  const own =
+    labelsOf(field)[0] ?? (label && label.sure && contains(block, label.nodes[0]) ? parentOf(label.nodes[0]) : null);
+  return (
+    own &&
+    !contains(own, caption) &&
+    !contains(caption, own) &&
+    /\p{L}{3}/u.test(contentName(own, field)) &&
+    !labelKey(contentName(own, field)).includes(labelKey(visibleText(caption, 100)))
+  );
+}
+
 /** @param {Element} element */
 const takesText = (element) =>
   isTextInput(element) ||
   isEditable(element) ||
   dom.localName(element) === "select" ||
-  /^(slider|spinbutton|textbox|combobox)$/.test(markedRole(element));
+  /^(slider|spinbutton|textbox|combobox)$/.test(roleOf(element));
 
-/** @param {Element} element */
+/** Whether it holds options that show all the time. @param {Element} element */
 export const isGroup = (element) =>
   !(element instanceof HTMLSelectElement) &&
-  dom.matches(element, GROUPS) &&
+  (dom.matches(element, GROUPS) ? dom.querySelector(element, ITEMS) !== null : isDrawnGroup(element)) &&
   !dom.matches(element, "[aria-haspopup][aria-expanded]") && // A dropdown that has its own menu's role.
-  dom.querySelector(element, ITEMS) !== null &&
   !dom.querySelector(element, "[role=combobox], [aria-haspopup=listbox], select");
+
+/** A small block with nothing in it but radio buttons, boxes or segments. @param {Element} element */
+function isDrawnGroup(element) {
+  if (!hasMoreChildren(element, 1) || dom.getElementsByTagName(element, "*").item(150) || markedRole(element))
+    return false;
+  const { controls, lines } = new Scan(element, {});
+  const captions = lines.filter(({ parts }) => typeof parts[0] === "string");
+  const isOption = (/** @type {Sighting} */ each) =>
+    /^(radio|checkbox)$/.test(each.role) || isChosen(each.element) !== null;
+  const options = controls.filter((each, at) => at > 0 || isOption(each)); // Its caption may take a click.
+  return options.length > 1 && options.every(isOption) && captions.length + controls.length - options.length < 2;
+}
+
+/** One part of a date or a time, which is typed into by itself. @param {Element} element */
+const isSection = (element) =>
+  dom.matches(element, "[role=spinbutton][contenteditable]") ||
+  (dom.matches(element, "[contenteditable=true]:not([role])") &&
+    dom.getBoundingClientRect(element).width < 60 &&
+    /^\S{1,5}$/.test(squash(dom.textContent(element))));
 
 /** The boxes of a code, or the sections of a date, from `field` on. @param {Element} field */
 export function sectionsOf(field) {
-  const selector = dom.matches(field, "input[maxlength='1']")
-    ? "input[maxlength='1']"
-    : dom.matches(field, "[role=spinbutton][contenteditable]")
-      ? "[role=spinbutton]"
-      : "";
+  const kind = dom.matches(field, "[role]") ? "[role=spinbutton]" : "[contenteditable=true]";
+  const selector = dom.matches(field, "input[maxlength='1']") ? "input[maxlength='1']" : isSection(field) ? kind : "";
   const group = selector && closest(parentOf(field), (each) => dom.querySelectorAll(each, selector).length > 1);
   const all = group ? [...dom.querySelectorAll(group, selector)].filter(isShown) : [];
   return all.slice(all.indexOf(field));
 }
 
-/** @param {Element} section */
-function partOf(section) {
-  const own = [attribute(section, "data-type"), attribute(section, "aria-label").split(",")[0]].find(Boolean) ?? "";
+/** An empty section may say what it takes, as "dd" does. @param {Element} section @param {Element[]} all */
+function partOf(section, all) {
+  const words = (/** @type {Element} */ each) => squash(dom.textContent(each));
+  const own = attribute(section, "data-type") || attribute(section, "aria-label").split(",")[0] || words(section);
+  if (/^mm$/i.test(own)) return all.some((each) => /^hh$/i.test(words(each))) ? "minute" : "month";
   return dateParts().get(own.trim().toLowerCase()) ?? DATE_PARTS.find(([, pattern]) => pattern.test(own))?.[0] ?? "";
 }
 
@@ -160,7 +214,7 @@ function factsOf(target, element) {
     control: element === target ? null : controlFor(element),
     sections: (kind === "sections" && !sections.length ? [element] : sections).map((each) => ({
       id: idOf(each),
-      part: partOf(each),
+      part: partOf(each, sections),
     })),
     thumbs: thumbs.map(idOf),
     namesakes: new Set(thumbs.map((each) => nameOf(each, "slider"))).size === 1,
@@ -218,8 +272,8 @@ export const isBareRange = (input) =>
   dom.getBoundingClientRect(input).width > 48 &&
   !isClippedAway(input) &&
   !isFaded(input) &&
-  getComputedStyle(input).pointerEvents !== "none" &&
-  getComputedStyle(input).clip === "auto";
+  styleOf(input).pointerEvents !== "none" &&
+  styleOf(input).clip === "auto";
 
 /** A field's placeholder, description and name, on a line each. Any of them may give a format. */
 export const hints = onElement((/** @type {Element} */ field) =>

@@ -3,28 +3,42 @@
 // A fingerprint is taken before every step, so it looks only at the element's surroundings, never at the whole page.
 
 import * as dom from "../base/dom.js";
+import { bare, fold, squash } from "../base/folding.js";
 import { frameMark, shownFrames } from "../base/frames.js";
 import { queryKnown } from "../base/shadow_roots.js";
 import { closest, contains, parentOf, rootOf } from "../base/tree.js";
 import { isShown } from "../base/visibility.js";
+import { isChosen } from "../model/emphasis.js";
 import {
   accessibleName,
   contentName,
   groupsCalled,
-  isOffered,
+  lesserNames,
   LONGEST_NAME,
   nameOf,
+  namingOf,
   placeholderOf,
 } from "../model/names.js";
 import { surveyLayers } from "../model/overlays.js";
+import { roleByMarkup } from "../model/pressable.js";
 import { withoutTimes } from "../model/relative_times.js";
-import { CONTROLS, destinationOf, labelsOf, markedRole, NATIVE_FIELDS } from "../model/roles.js";
+import {
+  CHECKABLE_ROLES,
+  CONTROLS,
+  destinationOf,
+  isOffered,
+  labelsOf,
+  markedRole,
+  NATIVE_FIELDS,
+} from "../model/roles.js";
 import { Scan } from "../model/scan.js";
 import { holdersOfText, scanFor } from "../model/search.js";
-import { isMasked } from "../model/states.js";
+import { liesInSitePart } from "../model/site_parts.js";
+import { checkedState, isMasked } from "../model/states.js";
 import { placeInTable } from "../model/table_names.js";
-import { attribute, bare, clip, fold, squash, visibleText } from "../model/text.js";
-import { holderOf, withoutCount } from "./identity.js";
+import { attribute, clip, visibleText } from "../model/text.js";
+import { holderOf } from "./holders.js";
+import { withoutCount } from "./identity.js";
 import { isSelector } from "./locate.js";
 import { onElement, register, resolve, sight } from "./refs.js";
 import { recordHolding, rowFacts } from "./row_keys.js";
@@ -152,14 +166,23 @@ function formFacts(element) {
   };
 }
 
-/** @param {Sighting & {counted?: boolean}} sighting `counted` keeps the count that an older recipe has in the name. */
-function fingerprintOf({ element, role, name, counted }) {
+/** A button's count may be of the things that it acts on, unless it is a tab or a menu's item. @param {Element} element @param {string} role @param {string} name */
+const recordedName = (element, role, name) =>
+  role === "button" && isChosen(element) === null && !liesInSitePart(element)
+    ? name
+    : withoutCount(element, role, name);
+
+/** @param {Sighting & {counted?: boolean, actual?: Sighting}} sighting `counted` keeps the count that an older recipe has in the name. */
+function fingerprintOf({ element, role, name, counted, actual }) {
   const test = TEST_ATTRIBUTES.find((each) => dom.hasAttribute(element, each));
   const label = labelsOf(element)[0];
   const destination = destinationOf(element);
+  // Playwright and earlier recipes know a control by all of its words, icons and all.
+  if (!actual && namingOf(element, role).source === "words")
+    name = clip(accessibleName(element, role), LONGEST_NAME) || name;
   return {
     role,
-    name: squash(withoutTimes(counted ? name : withoutCount(element, role, name))) || name,
+    name: squash(withoutTimes(counted ? name : recordedName(element, role, name))) || name,
     test_id: test ? attribute(element, test) : "",
     test_attribute: test ?? TEST_ATTRIBUTES[0],
     label: label ? clip(contentName(label, element), LONGEST_NAME) : "",
@@ -182,6 +205,10 @@ function fingerprintOf({ element, role, name, counted }) {
     classes: clip(attribute(element, "class"), 120),
     path: role === "text" || role === "scroller" || !name ? positionOf(element) : "",
     accessible: markedRole(element) === role && accessibleName(element, role) === name,
+    drawn:
+      role === "button"
+        ? checkedState(element) === null && isChosen(element) !== null
+        : role !== markedRole(element) && (CHECKABLE_ROLES.has(role) || role === "combobox"),
     masked: isMasked(element),
   };
 }
@@ -225,7 +252,8 @@ export function recordOf(element) {
   const facts = fingerprintOf(sight(element));
   const isNamesake = (/** @type {Element} */ each) =>
     !(facts.href && destinationOf(each) === destinationOf(element)) &&
-    withoutCount(each, facts.role, nameOf(each, facts.role)) === facts.name &&
+    (nameOf(each, facts.role) === nameOf(element, facts.role) ||
+      recordedName(each, facts.role, nameOf(each, facts.role)) === facts.name) &&
     (!facts.row.length || rowFacts(each, facts.name).row.join() === facts.row.join());
   const alike = facts.setApart ? [] : lookAlikesOf(element);
   const shared = Object.entries({ test_id: facts.test_attribute, field: "name", id: "id" }).filter(
@@ -308,19 +336,36 @@ function asRecorded(seen, recorded, row) {
   const renamed = { ...seen, name: recorded, actual: seen };
   if (place.length === 2 && name === place.join(": ") && recorded.endsWith(`: ${place[1]}`)) return renamed;
   const doubled = recorded === name + name || recorded === `${name} ${name}`;
-  const unplaced =
-    dom.matches(element, `:is(td, th) :is(${NATIVE_FIELDS})`) && nameOf(element, role, false) === recorded;
   const uncounted = withoutCount(element, role, name);
-  if (uncounted !== name && uncounted === recorded.replace(/^\d[\d.,]*k? | ?\(?\d[\d.,]*[k+]?\)?$/, ""))
-    return { ...renamed, counted: recorded !== uncounted };
-  return doubled || unplaced || name.normalize("NFKC") === recorded ? renamed : seen;
+  const loose =
+    recordedName(element, role, name) === name
+      ? recorded
+      : recorded.replace(/^\d[\d.,]*k? | ?\(?\d[\d.,]*[k+]?\)?$/, "");
+  if (uncounted !== name && uncounted === loose) return { ...renamed, counted: true };
+  const whole =
+    namingOf(element, role).source === "words" && clip(accessibleName(element, role), LONGEST_NAME) === recorded;
+  return doubled || whole || name.normalize("NFKC") === recorded ? renamed : seen;
+}
+
+/**
+ * A control as a recipe has it that knew it by lesser evidence: by its placeholder, say, or a switch as a button.
+ * @param {Sighting} seen @param {string} recorded @param {string} role
+ */
+function asOnceKnown(seen, recorded, role) {
+  const drawn = role === "button" && seen.role !== "text" && roleByMarkup(seen.element) === role;
+  const named =
+    seen.name === recorded ||
+    recorded.endsWith(`: ${seen.name}`) ||
+    lesserNames(seen.element, seen.role).includes(recorded);
+  return named && (drawn || role === seen.role) ? { ...seen, name: recorded, role, actual: seen, counted: true } : null;
 }
 
 /**
  * Every shown element that one of a target's locators matches.
- * @param {{name: string, label: string, text: boolean, selectors: string[], row: string[], section: string}} wanted
+ * @param {{name: string, label: string, role: string, selectors: string[], row: string[], section: string}} wanted
  */
-export function seek({ name, label, text, selectors, row, section }) {
+export function seek({ name, label, role, selectors, row, section }) {
+  const text = role === "text";
   if (!document.documentElement) return offer([], "");
   /** @type {Map<Element, Sighting>} */
   const found = new Map();
@@ -341,6 +386,10 @@ export function seek({ name, label, text, selectors, row, section }) {
     if ([...found.keys()].some((element) => dom.closest(element, "tr, [role=row]"))) continue;
     const scan = scanFor(each, undefined, backdrop);
     const controls = take(scan);
+    // Only where nothing of its kind has the name now.
+    if (![...found.values()].some((seen) => seen.role === role))
+      for (const known of controls.flatMap((seen) => asOnceKnown(seen, each, role) ?? []))
+        found.set(known.element, known);
     for (const group of found.size ? [] : groupsCalled(each)) found.set(group, sight(group));
     if (!text && found.size) continue;
     for (const holder of holdersOfText(scan, each, fold))
@@ -352,7 +401,7 @@ export function seek({ name, label, text, selectors, row, section }) {
       !found.has(element) &&
       (isShown(element) || labelsOf(element).some(isShown) || dom.matches(element, "[type=file]"))
     )
-      found.set(element, asRecorded(sight(element), name, row));
+      found.set(element, asOnceKnown(sight(element), name, role) ?? asRecorded(sight(element), name, row));
   }
   const inOrder = nearRow([...found.values()], row).sort((a, b) =>
     dom.compareDocumentPosition(a.element, b.element) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1,

@@ -1,27 +1,31 @@
 // Finding the elements that a target means, in the whole document or in one row or region of it.
 
 import * as dom from "../base/dom.js";
+import { fold } from "../base/folding.js";
 import { framesIn, shownFrames } from "../base/frames.js";
-import { queryKnown } from "../base/shadow_roots.js";
+import { queryKnown, withTag } from "../base/shadow_roots.js";
 import { closest, contains } from "../base/tree.js";
 import { isShown } from "../base/visibility.js";
 import { isOnTop, surveyLayers } from "../model/overlays.js";
+import { roleByMarkup } from "../model/pressable.js";
 import { withColumns } from "../model/records.js";
 import { isDisabled, isTextInput } from "../model/roles.js";
 import { Scan } from "../model/scan.js";
-import { scanFor } from "../model/search.js";
+import { LARGE_DOCUMENT, scanFor } from "../model/search.js";
 import { isPager } from "../model/site_parts.js";
-import { fold } from "../model/text.js";
-import { distinctAmong, SUITS, tiersForName, tiersForSelector } from "./name_match.js";
+import { literally } from "../model/text.js";
+import { distinctAmong, SUITS, waysForName, waysForSelector } from "./name_match.js";
 import { controlsInSight, nearMisses } from "./near_misses.js";
 import { aspectsOf, controlsFor, entries, entryOf, resolve, retired, sight } from "./refs.js";
 import { regionOf } from "./regions.js";
 import { matchRows } from "./row_match.js";
 /** @import { Sighting } from "../model/lines.js" */
-/** @import { Contender } from "./name_match.js" */
+/** @import { Contender, Way } from "./name_match.js" */
 /** @import { Fields } from "../model/records.js" */
 
 const FIRST_PLACES = 300;
+/** From this many elements on, a name is first looked for only where its words are. */
+const WORTH_A_SEARCH = 400;
 const MOST_CONTROLS = 5000;
 
 /**
@@ -41,6 +45,7 @@ const MOST_CONTROLS = 5000;
 const hasRole = (control, role) =>
   !role ||
   control.role === role ||
+  (role === "button" && roleByMarkup(control.element) === role) ||
   (role === "textbox" && isTextInput(control.element)) ||
   (role === "heading" && dom.closest(control.element, "h1, h2, h3, h4, h5, h6, [role=heading]") !== null);
 
@@ -64,20 +69,25 @@ function scanOf(roots) {
 /**
  * The ways to match a target in some roots, or with none in the whole document.
  * @param {Target} target @param {Element[] | null} roots @param {number} most
- * @returns {{scan: Scan | null, tiers: (() => Contender[])[]}}
+ * @returns {{scan: Scan | null, ways: Way[]}}
  */
 function waysToMatch({ name = "", css, id, role, suits, row }, roots, most) {
   const inside = (/** @type {Element} */ element) => !roots || roots.some((root) => contains(root, element));
-  if (css !== undefined) return { scan: null, tiers: tiersForSelector(queryKnown(css).filter(inside)) };
+  if (css !== undefined) return { scan: null, ways: waysForSelector(queryKnown(css).filter(inside)) };
   const given = id === undefined ? null : resolve(id);
   if (given)
-    return { scan: null, tiers: tiersForSelector([given].filter((each) => each instanceof Element).filter(inside)) };
-  const scan = roots ? scanOf(roots) : scanFor(name, undefined, surveyLayers().backdrop, most);
-  if (!name) return { scan, tiers: [() => scan.controls.filter((each) => role || !suits || SUITS[suits](each))] };
-  const tiers = tiersForName(scan, name, suits, role).map(
-    (tier) => () => tier().filter(({ element }) => inside(element)),
-  );
-  return { scan, tiers: roots && row ? [...tiers, () => inColumn(roots, name, scan, suits)] : tiers };
+    return { scan: null, ways: waysForSelector([given].filter((each) => each instanceof Element).filter(inside)) };
+  const scan = roots
+    ? scanOf(roots)
+    : scanFor(name, undefined, surveyLayers().backdrop, most, most === Infinity ? undefined : WORTH_A_SEARCH);
+  if (!name)
+    return { scan, ways: [["role", () => scan.controls.filter((each) => role || !suits || SUITS[suits](each))]] };
+  /** @type {Way[]} */
+  const ways = waysForName(scan, name, suits, role).map(([way, find]) => [
+    way,
+    () => find().filter(({ element }) => inside(element)),
+  ]);
+  return { scan, ways: roots && row ? [...ways, ["column", () => inColumn(roots, name, scan, suits)]] : ways };
 }
 
 /** What a row has under the column of this name. @param {Element[]} parts @param {string} name @param {Scan} scan @param {string | null} suits */
@@ -97,8 +107,8 @@ function scopeOf(target) {
   const frames = region ? framesIn(region) : shownFrames();
   if (target.row === null) return { roots: region, frames };
   const targetsIn = (/** @type {Element[]} */ roots) => {
-    for (const tier of waysToMatch({ ...target, row: null }, roots, Infinity).tiers) {
-      const found = tier().filter((each) => hasRole(each, target.role));
+    for (const [, find] of waysToMatch({ ...target, row: null }, roots, Infinity).ways) {
+      const found = find().filter((each) => hasRole(each, target.role));
       if (found.length) return found.map(({ element }) => element);
     }
     return [];
@@ -121,10 +131,12 @@ export function locate(target, most = target.every ? Infinity : FIRST_PLACES) {
   const { problem, roots = null, frames = [], rows } = scopeOf(target);
   const none = { ...nothing, frames, rows };
   if (problem || roots?.length === 0) return problem ?? none;
-  const { scan, tiers } = waysToMatch(target, roots, most);
+  const { scan, ways } = waysToMatch(target, roots, most);
   const partial = scan?.options.partial;
-  for (const [tier, match] of tiers.entries()) {
+  const hasty = scan?.options.enters && document.getElementsByTagName("*").length < LARGE_DOCUMENT;
+  for (const [tier, [way, match]] of ways.entries()) {
     const found = match().filter((each) => hasRole(each, role));
+    if (hasty && (tier > 0 || !found.length)) break;
     if (!found.length) continue;
     const usable = found.filter((each) => !each.behind && !isDisabled(each.element));
     const different = distinctAmong(usable.length ? usable : found, name);
@@ -137,6 +149,7 @@ export function locate(target, most = target.every ? Infinity : FIRST_PLACES) {
       ...none,
       partial,
       tier,
+      way,
       usable: usable.length > 0,
       dead: distinct.every((each) => isDeadPageLink(each) || (!scan && !isShown(each.element))),
       all: found.length,
@@ -145,23 +158,37 @@ export function locate(target, most = target.every ? Infinity : FIRST_PLACES) {
       aspects: settled ? aspectsOf(matches[0].id, distinct[0].element, target.aspects ?? []) : undefined,
     };
   }
-  if (partial) return locate(target, Infinity);
+  if (partial || hasty) return locate(target, Infinity);
   const controls = scan ? [...scan.controls, ...controlsInSight(scan)] : [];
   const near = nearMisses(controls, name, suits);
-  return { ...none, near: candidatesFor(near.length || !rows ? near : controls) };
+  const isUnseen = (/** @type {Element} */ each) => fold(dom.textContent(each) ?? "") === fold(name) && !isShown(each);
+  const hidden = !roots && name !== "" && withTag("button", "a").slice(0, FIRST_PLACES).some(isUnseen);
+  return { ...none, hidden, near: candidatesFor(near.length || !rows ? near : controls) };
 }
 
 /** On a list's last page, "Next" is often left as plain text. @param {Sighting} match */
 const isDeadPageLink = ({ element, role }) =>
   role === "text" && closest(element, (each) => isPager(each) || dom.localName(each) === "nav") !== null;
 
-/** Every control in a scope that has the role, and the words in its name. @param {Target} target */
+/** Every control in a scope that has the role and the name, or failing that the words in its name. @param {Target} target */
 export function controls(target) {
   const { problem, roots, frames = [], rows } = scopeOf({ ...target, name: "" });
   if (problem) return problem;
-  const all =
-    roots?.length === 0 || !document.documentElement ? [] : scanOf(roots ?? [document.documentElement]).controls;
-  const wanted = all.filter((each) => hasRole(each, target.role) && fold(each.name).includes(fold(target.name ?? "")));
+  if (roots?.length === 0 || !document.documentElement) return { frames, rows, count: 0, matches: [] };
+  const { modal, backdrop } = surveyLayers();
+  const scan = roots ? scanOf(roots) : new Scan(document.documentElement, { backdrop: modal && backdrop });
+  const all = roots ? scan.controls : scan.controls.filter(({ behind }) => !behind);
+  const words = new RegExp(
+    `(?<![\\p{Script=Latin}\\d]|\\b(?:not|no|non)[ -])${literally(fold(target.name ?? ""))}`,
+    "u",
+  );
+  const named = all.filter(
+    (each) =>
+      (!target.role || each.role === target.role || (target.role !== "button" && hasRole(each, target.role))) &&
+      words.test(fold(each.name)),
+  );
+  const exact = named.filter((each) => target.name && fold(each.name) === fold(target.name));
+  const wanted = exact.length ? exact : named;
   const distinct = [...new Map(wanted.map((each) => [each.element, each])).values()];
   return { frames, rows, count: distinct.length, matches: controlsFor(distinct.slice(0, MOST_CONTROLS)) };
 }

@@ -2,24 +2,38 @@
 
 import { listensFor } from "../base/channel.js";
 import * as dom from "../base/dom.js";
+import { bare, fold } from "../base/folding.js";
 import { queryKnown } from "../base/shadow_roots.js";
-import { closest, contains } from "../base/tree.js";
+import { closest, contains, styleOf } from "../base/tree.js";
 import { isShown } from "../base/visibility.js";
+import { hasCaret } from "../model/drawn_controls.js";
+import { isChosen } from "../model/emphasis.js";
+import { tooltipOf } from "../model/icons.js";
+import { drawnLabel, isOfARecord } from "../model/labels.js";
 import {
+  accessibleName,
   contentName,
   groupsCalled,
   LONGEST_NAME,
   nameOf,
-  neighbouringLabel,
+  namingOf,
   placeholderOf,
-  referredBy,
 } from "../model/names.js";
 import { isOnTop } from "../model/overlays.js";
-import { CHECKABLE_ROLES, CONTROLS, destinationOf, FIELD_ROLES, labelsOf, markedRole } from "../model/roles.js";
+import { roleByMarkup } from "../model/pressable.js";
+import {
+  CHECKABLE_ROLES,
+  CONTROLS,
+  destinationOf,
+  FIELD_ROLES,
+  labelsOf,
+  markedRole,
+  referredBy,
+} from "../model/roles.js";
 import { holdersOfText } from "../model/search.js";
 import { checkedState } from "../model/states.js";
 import { placeInTable } from "../model/table_names.js";
-import { attribute, bare, fold, visibleText } from "../model/text.js";
+import { attribute, visibleText } from "../model/text.js";
 import { fieldBehind, isGroup, oneOf } from "./field_kinds.js";
 import { withoutCount } from "./identity.js";
 import { sight } from "./refs.js";
@@ -29,29 +43,43 @@ import { sight } from "./refs.js";
 const MOST_CONTENDERS = 200;
 /** The keys that a name ends with, as in "Link Ctrl + K". */
 const SHORTCUT = /\s[([]?(?:(?:ctrl|cmd|alt|shift)\s?\+|[⌘⇧⌥])[^,]{1,16}$/i;
+/** In a name that a caller gives, this is meant: "Delete (2)" is not "Delete (3)". */
+const ASIDE = /\(\d+\)|\[.*\]$/;
 const SECTION_TITLES = "h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";
 
-/** The other names that a person would know a control by. @param {Seen} seen */
-function aliasesOf({ element, role }) {
+/** A tied label's own words, or else what stands by a control. @param {Seen} seen */
+function labelsFor({ element, role }) {
   const sources = [...labelsOf(element), ...referredBy(element, "aria-labelledby")].filter(
     (each) => !dom.contains(element, each),
   );
   // A label may hold a link or a hint: "Password Forgot it?"
   const labels = sources.flatMap((label) => [
     contentName(label, element),
-    contentName(label, element, CONTROLS),
+    contentName(label, element, (each) => dom.matches(each, CONTROLS)),
     visibleText(label, LONGEST_NAME).split("\n")[0],
   ]);
   if (!FIELD_ROLES.has(role) && !CHECKABLE_ROLES.has(role))
-    return [...labels, visibleText(element, LONGEST_NAME), attribute(element, "title")];
+    return [
+      ...labels,
+      visibleText(element, LONGEST_NAME),
+      tooltipOf(element),
+      dom.firstElementChild(element) ? accessibleName(element, role) : "",
+    ];
   const place = labels.length ? [] : placeInTable(element);
-  return [
-    ...labels,
-    placeholderOf(element),
-    ...place,
-    place.join(" "),
-    labels.length ? "" : neighbouringLabel(element, role),
-  ];
+  const drawn = labels.length ? "" : (drawnLabel(element, role)?.text ?? "");
+  return [...labels, ...place, place.join(" "), drawn, placeholderOf(element), tooltipOf(element)];
+}
+
+/** Whether a control has only borrowed these words, from a record or from something that takes a click of its own. @param {Seen} seen @param {string} name */
+function hasBorrowed({ element, role }, name) {
+  if (!FIELD_ROLES.has(role) && !CHECKABLE_ROLES.has(role)) return false;
+  const { source, name: own } = namingOf(element, role);
+  if (source === "declared" || source === "words" || (source === "placeholder" && fold(own) === fold(name)))
+    return false;
+  const label = source === "label" && drawnLabel(element, role);
+  if (!label) return true;
+  const pressed = closest(label.nodes[0], (each) => roleByMarkup(each));
+  return isOfARecord(label, element) || (pressed !== null && dom.localName(pressed) !== "label");
 }
 
 const OPENS = "[aria-expanded], [aria-haspopup]:not([aria-haspopup=false])";
@@ -61,7 +89,7 @@ export const SUITS = {
   field: ({ role }) => FIELD_ROLES.has(role),
   choice: ({ element, role }) =>
     /^(combobox|listbox|textbox|searchbox)$/.test(role) || dom.matches(element, "[aria-haspopup=listbox]"),
-  checkable: ({ element }) => checkedState(element) !== null,
+  checkable: ({ element }) => checkedState(element) !== null || isChosen(element) !== null,
   clickable: ({ role }) => !/^(textbox|searchbox|spinbutton|slider|date|time|scroller)$/.test(role),
   region: () => true,
   scroller: ({ role }) => role === "scroller" || role === "listbox",
@@ -79,67 +107,96 @@ function ofKind(found, suits) {
   return pair && fitting.length === 1 ? fitting : found;
 }
 
+/** @typedef {[way: string, find: () => Contender[]]} Way */
+
 /**
- * Ways to match a name, closest first. Each is tried only if those before it find nothing.
+ * The ways to match a name, closest first. Each is tried only if those before it find nothing.
  * @param {Scan} scan
  * @param {string} name
  * @param {string | null} suits
  * @param {string | null} role
- * @returns {(() => Contender[])[]}
+ * @returns {Way[]}
  */
-export function tiersForName(scan, name, suits, role) {
+export function waysForName(scan, name, suits, role) {
   const { controls } = scan;
-  // A count in the caller's name may be out of date only where it is an ornament.
   const isCalled = (/** @type {Seen} */ each) => {
     const plain = withoutCount(each.element, each.role, each.name);
-    if (plain !== each.name)
-      return [name, name.replace(/\s*\(?\d+\)?$/, "")].some((given) => bare(given) === bare(plain));
+    // A count in the caller's name may be out of date only where it is an ornament.
+    const acts = each.role === "button" || (each.role === "link" && !destinationOf(each.element));
+    const given = acts ? [name] : [name, name.replace(/\s*\(?\d+\)?$/, "")];
+    if (ASIDE.test(name) && (acts || plain === each.name)) return false;
+    if (plain !== each.name) return given.some((text) => bare(text) === bare(plain));
     if (bare(each.name.replace(SHORTCUT, "")) === bare(name) && SHORTCUT.test(each.name)) return true;
     // A filter's link leads with how many it will show: "6 Closed".
     if (each.role === "link" && !/\d/.test(name) && bare(each.name.replace(/^\d+\s/, "")) === bare(name)) return true;
-    return bare(each.name) === bare(name) && !/\(\d+\)/.test(name);
+    return bare(each.name) === bare(name);
   };
-  /** @param {Seen[]} pool */
-  const byName = (pool) => [
-    () => pool.filter((each) => fold(each.name) === fold(name)),
-    () => pool.filter((each) => aliasesOf(each).some((alias) => alias && fold(alias) === fold(name))),
-    () => pool.filter((each) => bare(name) !== "" && isCalled(each)),
-  ];
+  const takesValue = suits === "field" || suits === "choice";
+  /** @param {Seen[]} pool @param {(seen: Seen) => boolean} [stands] @returns {Way[]} */
+  const byName = (pool, stands = () => true) => {
+    const among = (/** @type {(seen: Seen) => boolean} */ test) => () => {
+      const found = pool.filter((each) => test(each) && stands(each));
+      return takesValue && !role ? ofKind(found, suits) : found;
+    };
+    return [
+      ["name", among((each) => fold(each.name) === fold(name))],
+      ["label", among((each) => labelsFor(each).some((text) => text && fold(text) === fold(name)))],
+      ["name without ornaments", among((each) => bare(name) !== "" && isCalled(each))],
+    ];
+  };
   const byElement = new Map(controls.filter(({ role }) => role !== "scroller").map((each) => [each.element, each]));
-  const controlOr = (/** @type {Element} */ holder) =>
-    byElement.get(closest(holder, (each) => byElement.has(each)) ?? holder) ?? sight(holder);
+  // A press goes to the words that were named, where they are one piece of a larger item.
+  const controlOr = (/** @type {Element} */ holder) => {
+    const control = byElement.get(closest(holder, (each) => byElement.has(each)) ?? holder);
+    const isPiece =
+      control && !role && suits === "clickable" && namingOf(control.element, control.role).source === "title";
+    return control && !isPiece ? control : { ...sight(holder), behind: control?.behind };
+  };
   /** @param {(text: string) => string} normal */
-  const byText = (normal) => () => [...new Set(holdersOfText(scan, name, normal).map(controlOr))];
+  const byText = (normal) => () => [
+    ...new Map(
+      holdersOfText(scan, name, normal)
+        .map(controlOr)
+        .map((each) => [each.element, each]),
+    ).values(),
+  ];
   const regions = () =>
     queryKnown("[aria-label], [aria-labelledby], iframe, img[alt]")
       .filter((each) => mayBeCalled(each, name) && isShown(each) && fold(nameOf(each, "frame")) === fold(name))
       .map(sight);
-  const takesValue = suits === "field" || suits === "choice";
-  const groups = () => (takesValue ? groupsCalled(name) : []).map(sight);
   const captions = () =>
     (takesValue ? holdersOfText(scan, name, fold) : [])
       .filter((holder) => !dom.closest(holder, "[role=treeitem], [role^=menuitem]")) // These open lists of their own.
       .flatMap((holder) => fieldBehind(holder) ?? [])
       .map(sight);
-  const suited = byName(suits ? controls.filter(SUITS[suits]) : controls).map(
-    (tier) => () => (takesValue && !role ? ofKind(tier(), suits) : tier()),
-  );
   const headings = () =>
     holdersOfText(scan, name, bare)
       .filter((each) => dom.closest(each, SECTION_TITLES))
       .map(sight);
+  // An inferred name never takes a press from the words that it was inferred from.
+  const stands = (/** @type {Seen} */ each) =>
+    Boolean(role || (suits && suits !== "clickable")) || !hasBorrowed(each, name);
+  const [exact, ...looser] = byName(suits ? controls.filter(SUITS[suits]) : controls, stands);
+  /** @type {Way[]} */
+  const sections = [
+    ["region", () => regions().filter((each) => !markedRole(each.element))],
+    ["heading", headings],
+  ];
   return [
-    ...(suits === "region" ? [() => regions().filter((each) => !markedRole(each.element)), headings] : []),
-    suited[0],
-    groups,
-    ...suited.slice(1),
-    captions,
+    ...(suits === "region" ? sections : []),
+    exact,
+    ["group", () => (takesValue ? groupsCalled(name) : []).map(sight)],
+    ...looser,
+    ["caption", captions],
     // A button that opens a menu offers a choice, and a link of the same name does not.
-    ...byName(suits === "choice" ? controls.filter(({ element }) => dom.matches(element, OPENS)) : []),
-    ...byName(suits ? controls : []),
-    byText(fold),
-    byText(bare),
-    regions,
+    ...byName(
+      suits === "choice" ? controls.filter(({ element }) => dom.matches(element, OPENS) || hasCaret(element)) : [],
+    ),
+    ...byName(suits ? controls : [], stands),
+    ["text", byText(fold)],
+    ["text without ornaments", () => (ASIDE.test(name) ? [] : byText(bare)())],
+    ...byName(controls).map(([, find]) => /** @type {Way} */ (["borrowed name", find])),
+    ["region", regions],
   ];
 }
 
@@ -147,20 +204,18 @@ export function tiersForName(scan, name, suits, role) {
 const mayBeCalled = (element, name) =>
   !dom.matches(element, "[aria-label]:not([aria-labelledby])") || fold(attribute(element, "aria-label")) === fold(name);
 
-/** @param {Element[]} all A selector's matches. @returns {(() => Contender[])[]} */
-export function tiersForSelector(all) {
-  return [
-    () => all.filter(isShown).slice(0, MOST_CONTENDERS).map(sight),
-    () => all.slice(0, MOST_CONTENDERS).map(sight),
-  ];
-}
+/** @param {Element[]} all A selector's matches. @returns {Way[]} */
+export const waysForSelector = (all) => [
+  ["selector", () => all.filter(isShown).slice(0, MOST_CONTENDERS).map(sight)],
+  ["selector", () => all.slice(0, MOST_CONTENDERS).map(sight)],
+];
 
 /** Whether it is an item of the menu or dropdown that is open and has the focus. @param {Contender} match */
 function isOfferedNow({ element, role }) {
   const list = /^(option|menuitem)/.test(role) && dom.closest(element, "[role=listbox], [role=menu]");
   const focused = document.activeElement;
   if (!list || !focused) return false;
-  const floats = closest(list, (each) => /absolute|fixed/.test(getComputedStyle(each).position)) !== null;
+  const floats = closest(list, (each) => /absolute|fixed/.test(styleOf(each).position)) !== null;
   const opener = dom.closest(focused, "[aria-expanded=true]");
   const opensIt =
     opener && (contains(opener, list) || referredBy(opener, "aria-controls").some((each) => contains(each, list)));

@@ -1,8 +1,8 @@
 // What a caller may have meant, when nothing has the name that it gave.
 
+import { bare, fold } from "../base/folding.js";
 import { viewportBox } from "../base/geometry.js";
 import { Scan } from "../model/scan.js";
-import { bare, fold } from "../model/text.js";
 import { SUITS } from "./name_match.js";
 /** @import { Seen } from "../model/lines.js" */
 

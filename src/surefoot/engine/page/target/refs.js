@@ -3,19 +3,23 @@
 import * as dom from "../base/dom.js";
 import { frameAt } from "../base/frames.js";
 import { withTag } from "../base/shadow_roots.js";
-import { hasMoreChildren, isFrame } from "../base/tree.js";
+import { childrenOf, hasMoreChildren, isElement, isFrame, parentOf, styleOf } from "../base/tree.js";
 import { isShown } from "../base/visibility.js";
+import { roleOf } from "../model/controls.js";
+import { hasCaret } from "../model/drawn_controls.js";
 import { nameOf, placeholderOf } from "../model/names.js";
-import { GROUPS, labelsOf, markedRole, NATIVE_FIELDS, roleOf, scrolls } from "../model/roles.js";
+import { GROUPS, isTextInput, labelsOf, markedRole, NATIVE_FIELDS, scrolls } from "../model/roles.js";
 import { named } from "../model/search.js";
 import { describe } from "../model/states.js";
 import { attribute } from "../model/text.js";
-import { identityKey, identityOf, lookAfresh } from "./identity.js";
+import { lookAfresh } from "./holders.js";
+import { identityKey, identityOf, isSameIdentity } from "./identity.js";
 /** @import { Sighting } from "../model/lines.js" */
+/** @import { Box } from "../base/geometry.js" */
 /** @import { Identity } from "./identity.js" */
 /** @import { Control } from "../model/states.js" */
 
-/** @typedef {{id: number, element: WeakRef<Element>, identity: Identity, unique: boolean}} Entry */
+/** @typedef {{id: number, element: WeakRef<Element>, identity: Identity, unique: boolean, declared: boolean, place?: {path: number[], box: Box}, redrawn?: boolean}} Entry */
 /** @typedef {{problem: string, [fact: string]: unknown}} Problem */
 
 const MOST_ENTRIES = 20_000;
@@ -34,7 +38,7 @@ let justResolved = null;
 
 /** @param {Element} element @returns {Sighting} */
 export function sight(element) {
-  const style = getComputedStyle(element);
+  const style = styleOf(element);
   // The view's roles come first: under any other, the ref that the view gave would be retired.
   const plain = () => (scrolls(element, style) ? "scroller" : dom.matches(element, GROUPS) ? "group" : "text");
   const role = isFrame(element) ? "frame" : roleOf(element, style) || plain();
@@ -48,9 +52,8 @@ export function sight(element) {
  */
 function identityNow(element, entry) {
   // Whether something scrolls or invites a click comes and goes with its content and the pointer.
-  const role =
-    markedRole(element) ||
-    (/^(button|scroller|text|frame|group)$/.test(entry.identity.role) ? entry.identity.role : "text");
+  const [marked, shown] = [markedRole(element), entry.identity.role];
+  const role = !marked || (marked === "button" && !entry.declared) ? (entry.declared ? "text" : shown) : marked;
   return identityOf(element, role, nameOf(element, role), entry.identity);
 }
 
@@ -90,7 +93,7 @@ export function register(sightings) {
     if (entry && (!entries.has(entry.id) || entry.element.deref() !== element)) entry = undefined;
     if (entry) {
       const now = identityOf(element, role, name, entry.identity);
-      if (identityKey(now) === identityKey(entry.identity)) return { element, entry, identity: now };
+      if (isSameIdentity(element, entry.identity, now)) return { element, entry, identity: entry.identity };
       retire(entry, now);
     }
     return { element, entry: undefined, identity: identityOf(element, role, name) };
@@ -104,7 +107,13 @@ export function register(sightings) {
       alone && (identity.distinct || (identity.role === "link" && identity.destination !== "") || looksUnique(element));
     const former = entryByIdentity.get(key);
     entry ??= unique && former?.unique && !dom.isConnected(former.element.deref()) ? former : undefined;
-    entry ??= { id: ++lastId, element: new WeakRef(element), identity, unique };
+    entry ??= {
+      id: ++lastId,
+      element: new WeakRef(element),
+      identity,
+      unique,
+      declared: markedRole(element) === identity.role,
+    };
     entry.unique = unique;
     bind(entry, element);
   }
@@ -163,7 +172,7 @@ export function resolve(id) {
     // What is out of sight has no text to be known by, and takes no input either.
     if (!isShown(element) && !labelsOf(element).some(isShown)) return element;
     const now = identityNow(element, entry);
-    return identityKey(now) === key ? element : retire(entry, now);
+    return isSameIdentity(element, entry.identity, now) ? element : retire(entry, now);
   }
   const twins = entry.unique
     ? named(entry.identity.name).filter((each) => identityKey(identityNow(each, entry)) === key)
@@ -193,9 +202,42 @@ export const onElement =
 export const afterInput =
   (action) =>
   (/** @type {number} */ id, /** @type {unknown[]} */ ...args) => {
-    const element = entries.get(id)?.element.deref();
-    return dom.isConnected(element) ? action(element, ...args) : onElement(action)(id, ...args);
+    const element = followed(id);
+    return element ? action(element, ...args) : onElement(action)(id, ...args);
   };
+
+/** Note where an element stands in the document, before input that may make the page draw it anew. @param {Element} element */
+export function notePlace(element) {
+  const path = [];
+  for (let at = element, parent; (parent = parentOf(at)); at = parent)
+    path.unshift(childrenOf(parent).filter(isElement).indexOf(at));
+  const entry = entryOf.get(element);
+  if (entry && isShown(element)) entry.place = { path, box: dom.getBoundingClientRect(element) };
+}
+
+/** An element that has had our input, or the one that has been drawn in its place. @param {number} id */
+export function followed(id) {
+  const entry = entries.get(id);
+  const element = entry?.element.deref();
+  if (!entry?.place || dom.isConnected(element)) return dom.isConnected(element) ? element : undefined;
+  /** @type {Element | undefined} */
+  let heir = document.documentElement;
+  for (const index of entry.place.path) heir = heir && childrenOf(heir).filter(isElement)[index];
+  if (!heir || entries.has(entryOf.get(heir)?.id ?? 0) || (element && dom.localName(heir) !== dom.localName(element)))
+    return undefined;
+  lookAfresh();
+  const now = identityNow(heir, entry);
+  // A dropdown with no label is called by its value, and a field's row may show what was typed.
+  const { name, row } = entry.identity;
+  if (
+    identityKey({ ...now, ...(hasCaret(heir) && { name }), ...(isTextInput(heir) && { row }) }) !==
+    identityKey(entry.identity)
+  )
+    return undefined;
+  entry.redrawn = true;
+  bind(entry, heir);
+  return heir;
+}
 
 export const elementOf = onElement((element) => element);
 export const describeElement = onElement(controlFor);

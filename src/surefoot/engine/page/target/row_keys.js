@@ -1,15 +1,16 @@
 // What a row is known by in a later run: the least of its text that sets it apart, and never its place.
 
 import * as dom from "../base/dom.js";
-import { cellsOfRow, TABLES } from "../model/lists.js";
+import { bare, fold, squash } from "../base/folding.js";
+import { ownText } from "../model/pieces.js";
 import { cellText } from "../model/records.js";
 import { tellsAnAge } from "../model/relative_times.js";
-import { ownText } from "../model/roles.js";
-import { attribute, bare, clip, fold, squash } from "../model/text.js";
-import { holderOf, keyAttributes, NUMBERED, ROWS, steadyText } from "./identity.js";
+import { cellsOfRow, neighboursOf, TABLE_ROW, TABLES } from "../model/rows.js";
+import { attribute, clip } from "../model/text.js";
+import { holderOf, keyAttributes, ROWS, steadyText } from "./holders.js";
+import { NUMBERED } from "./identity.js";
 
 const MENUS = "nav, [role=navigation]";
-const TABLE_ROWS = "tr, [role=row]";
 const COMMANDS = "a:is([class*=btn], [class*=button]), :scope :is(ul, ol, menu, [role=menu], [class*=dropdown]) a";
 const MOST_RIVALS = 25;
 
@@ -39,14 +40,8 @@ const fullText = (row) =>
     .map((text) => text.slice(0, 120));
 
 /** @param {Element} row */
-function rivalsOf(row) {
-  const found = [];
-  for (const step of [dom.previousElementSibling, dom.nextElementSibling])
-    for (let at = step(row), count = 0; at && count < MOST_RIVALS; at = step(at), count++)
-      if (dom.localName(at) === dom.localName(row) && !dom.querySelector(at, ":scope > th:nth-child(2)"))
-        found.push(at);
-  return found;
-}
+const rivalsOf = (row) =>
+  neighboursOf(row, MOST_RIVALS).filter((each) => !dom.querySelector(each, ":scope > th:nth-child(2)"));
 
 /** Whether the rows begin with 1, 2, 3, which says where each is and not which it is. @param {Element} row @param {Element[]} rivals */
 function isNumberedByPlace(row, rivals) {
@@ -119,7 +114,7 @@ function holdsOnlyCommands(item, element) {
 export function recordHolding(element) {
   const holder = holderOf(element);
   if (!holder || holder.lone || !holdsOnlyCommands(holder.row, element)) return holder;
-  const row = dom.closest(holder.row, TABLE_ROWS);
+  const row = dom.closest(holder.row, TABLE_ROW);
   return row && !dom.querySelector(row, "table") && rivalsOf(row).length ? { row, lone: false } : null;
 }
 
@@ -130,8 +125,9 @@ export function recordHolding(element) {
  */
 export function rowFacts(element, name) {
   const [nearest, holder] = [holderOf(element), recordHolding(element)];
-  // An older recipe may have a menu's item for its row, and finds the item's words here.
-  const inMenu = nearest && nearest.row !== holder?.row ? columnsOf(nearest.row) : [];
+  // An older recipe may have a menu's item or a line of dropdowns for its row, and finds their words here.
+  const former = nearest && !nearest.lone ? nearest.row : dom.closest(element, TABLE_ROW);
+  const inMenu = former && former !== holder?.row && !dom.querySelector(former, "table") ? columnsOf(former) : [];
   if (!holder || dom.matches(holder.row, MENUS)) return { row: [], cells: [], columns: inMenu, key: "" };
   const others = (/** @type {string[]} */ texts) => [...new Set(texts)].filter((text) => fold(text) !== fold(name));
   const blocks = withoutEchoes(steadyText(holder.row), holder.row);
@@ -140,7 +136,7 @@ export function rowFacts(element, name) {
     // "Invoice 17" beside a button is its subject. In a list that happens to stand nearby, it is not.
     const listed = blocks.length > 4 || dom.querySelector(holder.row, `${ROWS}, ${MENUS}`);
     const subject = listed || dom.matches(element, "a[href]") ? [] : others(numbered);
-    return { row: subject, cells: subject, key: "" };
+    return { row: subject, cells: subject, columns: inMenu, key: "" };
   }
   const lead = keyOf(holder.row);
   const row = others([...(lead ?? blocks.slice(0, 1)), ...numbered]);

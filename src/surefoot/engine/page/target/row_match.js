@@ -1,18 +1,19 @@
 // Which row a caller means, by some of its text or by some of its columns.
 
 import * as dom from "../base/dom.js";
+import { fold, squash } from "../base/folding.js";
 import { withTag } from "../base/shadow_roots.js";
 import { contains, parentOf } from "../base/tree.js";
 import { isShown } from "../base/visibility.js";
-import { cellsOfRow, isTableRow, likeOf, partsOfRow, rowAround } from "../model/lists.js";
 import { surveyLayers } from "../model/overlays.js";
-import { cellText, withColumns } from "../model/records.js";
+import { cellText, LOOK, withColumns } from "../model/records.js";
 import { showsTimeSince, tellsAnAge, withoutTimes } from "../model/relative_times.js";
 import { NATIVE_FIELDS } from "../model/roles.js";
+import { cellsOfRow, isTableRow, likeOf, partsOfRow, rowAround } from "../model/rows.js";
 import { holdersOfWords } from "../model/search.js";
 import { liesInSitePart } from "../model/site_parts.js";
-import { clip, fold, literally, squash, STRUCK } from "../model/text.js";
-import { holderOf } from "./identity.js";
+import { clip, literally, STRUCK } from "../model/text.js";
+import { despiteHover, holderOf } from "./holders.js";
 /** @import { Fields } from "../model/records.js" */
 
 /** How closely a row matches, best first. */
@@ -76,7 +77,7 @@ const steady = (text) => plain(withoutTimes(text));
 /** The columns in which a row is not as `wanted` says. `fixed` leaves out the fields that were edited since. @param {Element[]} parts @param {Fields} wanted */
 function differences(parts, wanted) {
   const row = withColumns(parts);
-  const [record, cells] = [row.record(), row.cells()];
+  const [record, cells] = [despiteHover(row.row, "record", row.record), row.cells()];
   const differs = (/** @type {string} */ column) => {
     const name = column in record ? column : Object.keys(record).find((each) => fold(each) === fold(column));
     if (name === undefined) return true;
@@ -127,6 +128,7 @@ function rowsAround(element, most = 3) {
  * @param {(roots: Element[]) => Element[]} targetsIn What the step could mean there.
  */
 export function matchRows(wanted, roots, targetsIn) {
+  if (typeof wanted !== "string") wanted = Object.fromEntries(Object.entries(wanted).filter(([name]) => name !== LOOK));
   const text = typeof wanted === "string" ? wanted : wordsOfRecord(wanted);
   const holders = holdersOfAny(text).filter((each) => roots.some((root) => contains(root, each)));
   // A record is of a whole card, whose lines may pass for rows too.
@@ -155,7 +157,7 @@ export function matchRows(wanted, roots, targetsIn) {
   const best = ranked.filter((each) => each.rank === rank && rank < NO_MATCH).map(({ parts }) => parts);
   const whole =
     best.length > MOST_LISTED ? best : best.map((parts) => (parts.length > 1 ? parts : [widened(parts[0], targetsIn)]));
-  const found = [...new Map(whole.map((parts) => [parts[0], parts])).values()];
+  const found = meantAmong([...new Map(whole.map((parts) => [parts[0], parts])).values()], targetsIn);
   const fewest = Math.min(...compared.map(({ fixed }) => fixed.length));
   const near = all.filter((_, index) => !compared.length || compared[index].fixed.length === fewest);
   return {
@@ -166,6 +168,19 @@ export function matchRows(wanted, roots, targetsIn) {
       texts: (found.length ? found : near).slice(0, MOST_LISTED).map(rowText),
     },
   };
+}
+
+/**
+ * A section is not meant beside a row in it, nor a row of a list that has no such target at all.
+ * @param {Element[][]} rows @param {(roots: Element[]) => Element[]} targetsIn
+ */
+function meantAmong(rows, targetsIn) {
+  if (rows.length < 2 || rows.length > MOST_LISTED) return rows;
+  const offering = rows.filter((parts) =>
+    [parts, ...likeOf(parts[0]).map((each) => [each])].some((each) => targetsIn(each).length),
+  );
+  const pool = offering.length && !rows.some(([row]) => isTableRow(row)) ? offering : rows;
+  return pool.filter(([row]) => !pool.some(([other]) => other !== row && contains(row, other)));
 }
 
 /** The only item of a list has no like to show that it is a row. @param {string} wanted @param {Element[]} holders @param {Element[]} targets */

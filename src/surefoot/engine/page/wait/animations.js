@@ -3,7 +3,7 @@
 import { listensFor } from "../base/channel.js";
 import * as dom from "../base/dom.js";
 import { allRoots } from "../base/shadow_roots.js";
-import { closest, shadowOf } from "../base/tree.js";
+import { closest, shadowOf, styleOf } from "../base/tree.js";
 import { CONTROLS } from "../model/roles.js";
 import { watch } from "./caused_work.js";
 
@@ -66,7 +66,7 @@ function matters(animation, target) {
   if (!isBlank(target) && !isCosmetic(animation)) return true;
   // What is blank, lets the pointer through and only fades is an ornament, which listens only to take itself away.
   const fades = propertiesOf(animation).every((property) => property === "opacity" || COSMETIC.test(property));
-  if (fades && isBlank(target) && getComputedStyle(target).pointerEvents === "none") return false;
+  if (fades && isBlank(target) && styleOf(target).pointerEvents === "none") return false;
   return closest(target, (element) => listensFor(element, "motion") && !isAppRoot(element)) !== null;
 }
 

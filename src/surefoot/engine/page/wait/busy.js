@@ -1,6 +1,7 @@
 // The signs by which a person sees that the outcome is not here yet. Only those that the action brought on count.
 
 import * as dom from "../base/dom.js";
+import { squash } from "../base/folding.js";
 import { shareOfViewport } from "../base/geometry.js";
 import { otherLanguage } from "../base/language.js";
 import { queryKnown } from "../base/shadow_roots.js";
@@ -8,7 +9,7 @@ import { closest, contains, isElement, parentOf } from "../base/tree.js";
 import { isFaded, isShown } from "../base/visibility.js";
 import { nameOf } from "../model/names.js";
 import { CONTROLS, isDisabled, markedRole } from "../model/roles.js";
-import { squash, visibleText } from "../model/text.js";
+import { visibleText } from "../model/text.js";
 import { effectOf, runningAnimations } from "./animations.js";
 import { watch } from "./caused_work.js";
 

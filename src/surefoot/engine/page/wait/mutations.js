@@ -2,11 +2,12 @@
 
 import { SCRIPTLESS } from "../base/channel.js";
 import * as dom from "../base/dom.js";
+import { fold, labelKey, squash } from "../base/folding.js";
 import { allRoots, newRootListeners } from "../base/shadow_roots.js";
 import { closest, hasMoreChildren, isElement, parentOf } from "../base/tree.js";
 import { isFaded, isShown } from "../base/visibility.js";
 import { isEditable, NATIVE_FIELDS, OPTION_ROLES } from "../model/roles.js";
-import { squash, visibleText } from "../model/text.js";
+import { visibleText } from "../model/text.js";
 import { noteBusySigns } from "./busy.js";
 import { watch } from "./caused_work.js";
 
@@ -29,6 +30,8 @@ export const changes = {
   messages: new Map(),
   /** Those of the messages that were written, not just restyled. @type {Set<string>} */
   written: new Set(),
+  /** The latest nodes that were put in or rewritten. @type {Node[]} */
+  fresh: [],
   disregarded: new WeakSet(),
   /** @type {Set<() => void>} */
   waiters: new Set(),
@@ -41,6 +44,9 @@ const changeObserver = new MutationObserver((records) => {
   changes.last = performance.now();
   if (records.some(saysSomething)) changes.said = changes.last;
   records.slice(0, MOST_RECORDS).forEach(noteBusySigns);
+  const written = (/** @type {MutationRecord} */ each) =>
+    each.type === "characterData" ? [each.target] : [...each.addedNodes];
+  changes.fresh = [...changes.fresh, ...records.slice(0, MOST_RECORDS).flatMap(written)].slice(-MOST_RECORDS);
   changes.redrew ||= watch.wrote && records.slice(0, MOST_RECORDS).flatMap(fieldsAddedBy).length > 1;
   for (const record of records.slice(0, MOST_MESSAGES)) {
     if (record.type === "childList") for (const node of [...record.addedNodes].slice(0, 5)) noteMessage(node, true);
@@ -115,10 +121,18 @@ export function reportMessages() {
     if (now.includes(text)) {
       if (changes.written.has(text)) standing.push(text);
     } else if (now && !changes.written.has(text)) continue;
+    else if (!changes.written.has(text) && !dom.isConnected(element))
+      continue; // It was restyled on its way out.
     else if (withoutDigits(now) !== withoutDigits(text) && !PROGRESS.test(text)) gone.push(text);
   }
-  return { gone, standing };
+  // A page that is drawn anew says the same in other elements.
+  const page = gone.length ? labelKey(dom.innerText(document.body) ?? "") : "";
+  return { gone: gone.filter((text) => !page.includes(labelKey(text))), standing };
 }
+
+/** Whether this watch has put some text on the page, where it still is. @param {string} text */
+export const showsAnew = (text) =>
+  changes.fresh.some((node) => dom.isConnected(node) && fold(visibleText(node)).includes(fold(text)));
 
 /** Text that we brought up ourselves, such as a dropdown's options, is no message. @param {Element[]} elements */
 export function disregard(elements) {

@@ -5,7 +5,7 @@ import { queryKnown, withTag } from "../base/shadow_roots.js";
 import { CONTROLS } from "../model/roles.js";
 import { valueOf } from "../model/states.js";
 import { awaitsSemantics } from "../quirks/flutter.js";
-import { disregardRunningAnimations, pendingAnimations } from "./animations.js";
+import { disregardRunningAnimations, pendingAnimations, runningAnimations } from "./animations.js";
 import { busyFacts, forgetBusy } from "./busy.js";
 import { closeWatch, hasContent, openWatch, pendingWork, watch } from "./caused_work.js";
 import { changes, reportMessages, startObserving, stopObserving } from "./mutations.js";
@@ -39,6 +39,7 @@ export function begin() {
     redrew: false,
     messages: new Map(),
     written: new Set(),
+    fresh: [],
     disregarded: new WeakSet(),
   });
   startObserving();
@@ -177,10 +178,20 @@ export function end(stayOpen) {
     sent: watch.sent.splice(0),
     ...reportMessages(),
   };
-  Object.assign(changes, { count: 0, redrew: false, messages: new Map(), written: new Set() });
+  Object.assign(changes, { count: 0, redrew: false, messages: new Map(), written: new Set(), fresh: [] });
   watch.messages = 0;
   if (stayOpen) return summary;
   closeWatch();
   stopObserving();
   return summary;
 }
+
+/** Whether a timer, an animation or a player may change the document by itself within `ms`. @param {number} ms */
+export const mayChange = (ms) =>
+  ARRIVED_LATE ||
+  document.readyState !== "complete" ||
+  !performance.dispatchEvent(new CustomEvent(`${CHANNEL}:due`, { detail: ms, cancelable: true })) ||
+  pendingWork().length > 0 ||
+  runningAnimations().length > 0 ||
+  withTag("video", "audio").some((each) => !(/** @type {HTMLMediaElement} */ (each).paused)) ||
+  document.querySelector("meta[http-equiv=refresh i]") !== null;

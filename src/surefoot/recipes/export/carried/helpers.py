@@ -68,17 +68,20 @@ def appears(page: Page, target: Locator) -> bool:
     return target.count() > 0
 
 
+SPACE = r"[\s\u200e\u200f\u202a-\u202e\u2066-\u2069]*"  # Direction marks are no part of a text.
+
+
 def spaced(text: str) -> str:
     """A pattern for a text with any white space, except between digits."""
     letters = re.findall(r"\d+|\s+(?=\d)|\S", re.sub(r"(?<!\d)\s+", "", text))
     # Playwright's selectors take these marks in a pattern only as codes.
     codes = {mark: f"[\\x{ord(like[0]):x}{like[1:]}]" for like in ("'‘’", '"“”', *"`>/") for mark in like}
-    return r"\s*".join(r"\s" if each.isspace() else codes.get(each) or re.escape(each) for each in letters)
+    return SPACE.join(r"\s" if each.isspace() else codes.get(each) or re.escape(each) for each in letters)
 
 
 def called(name: str, count: str = "") -> re.Pattern[str]:
     """A whole name, past icons, the marks of a label and a count in brackets. One that ends in … was cut short."""
-    edge = r"[\s*:\u200b-\u200f\ue000-\uf8ff]*"
+    edge = r"[\s*:\u200b-\u200f\u202a-\u202e\u2066-\u2069\ue000-\uf8ff]*"
     end = "" if name.endswith("…") else rf"{edge}(?:\(\d+\+?\))?{count}{edge}$"
     words = spaced(name.removesuffix("…").strip(" *:") or name)
     again = "" if name[:1].isdigit() else rf"(?:\s*{words})?"  # Markup may give a label twice.
@@ -160,7 +163,7 @@ def steady(text: str) -> str:
     """A pattern for a row's text, which was recorded without its sums and times."""
     sums = r"[$€£¥₹]\s?\d[\d.,]*|\d[\d.,]*\s?(?:[$€£¥₹%]|kr|USD|EUR|GBP)"
     times = r"\d\d?:\d\d(?::\d\d)?(?:\s?[AaPp][Mm])?|(?:\d+|an?) (?:second|minute|hour|day|week|month|year)s?(?: ago)?"
-    gap = rf"(?!(?<=\d)\d)\s*(?:(?:{sums}|{times})\s*)*"
+    gap = rf"(?!(?<=\d)\d){SPACE}(?:(?:{sums}|{times})\s*)*"
     return gap.join(["", *map(spaced, text.split()), ""])
 
 

@@ -70,18 +70,20 @@ async function appears(page: Page, target: Locator): Promise<boolean> {
   return (await target.count()) > 0;
 }
 
+const SPACE = "[\\s\\u200e\\u200f\\u202a-\\u202e\\u2066-\\u2069]*"; // Direction marks are no part of a text.
+
 /** A pattern for a text with any white space, except between digits. */
 function spaced(text: string): string {
   const letters = text.replace(/(?<!\d)\s+/g, "").match(/\d+|\s+(?=\d)|\S/gu) ?? [];
   // Playwright's selectors take these marks in a pattern only as codes.
   const codes = (each: string) => (/['‘’]/.test(each) ? "[\\x27‘’]" : /["“”]/.test(each) ? "[\\x22“”]" : "");
   const plain = (each: string) => codes(each) || escaped(each).replace("`", "\\x60").replace(">", "\\x3e");
-  return letters.map((each) => (each.trim() ? plain(each) : "\\s")).join("\\s*");
+  return letters.map((each) => (each.trim() ? plain(each) : "\\s")).join(SPACE);
 }
 
 /** A whole name, past icons, the marks of a label and a count in brackets. One that ends in … was cut short. */
 function called(name: string, count = ""): RegExp {
-  const edge = "[\\s*:\\u200b-\\u200f\\ue000-\\uf8ff]*";
+  const edge = "[\\s*:\\u200b-\\u200f\\u202a-\\u202e\\u2066-\\u2069\\ue000-\\uf8ff]*";
   const end = name.endsWith("…") ? "" : `${edge}(?:\\(\\d+\\+?\\))?${count}${edge}$`;
   const words = spaced(name.replace(/…$/, "").replace(/^[ *:]+|[ *:]+$/g, "") || name);
   const again = /^\d/.test(name) ? "" : `(?:\\s*${words})?`; // Markup may give a label twice.
@@ -166,7 +168,7 @@ function steady(text: string): string {
   const sums = /[$€£¥₹]\s?\d[\d.,]*|\d[\d.,]*\s?(?:[$€£¥₹%]|kr|USD|EUR|GBP)/;
   const times =
     /\d\d?:\d\d(?::\d\d)?(?:\s?[AaPp][Mm])?|(?:\d+|an?) (?:second|minute|hour|day|week|month|year)s?(?: ago)?/;
-  const gap = `(?!(?<=\\d)\\d)\\s*(?:(?:${sums.source}|${times.source})\\s*)*`;
+  const gap = `(?!(?<=\\d)\\d)${SPACE}(?:(?:${sums.source}|${times.source})\\s*)*`;
   return ["", ...text.trim().split(/\s+/).map(spaced), ""].join(gap);
 }
 

@@ -1,0 +1,121 @@
+// What a row is: one of several siblings that are built alike and hold different data. A bar of buttons is not.
+
+import * as dom from "../base/dom.js";
+import { isBoxed } from "../base/paint.js";
+import { closest, isElement, isText, perElement, styleOf, walk } from "../base/tree.js";
+import { isShown } from "../base/visibility.js";
+import { piecesOf } from "./pieces.js";
+import { roleByMarkup } from "./pressable.js";
+import { CONTROLS } from "./roles.js";
+import { UNSPOKEN } from "./text.js";
+
+/** @import { Piece } from "./pieces.js" */
+
+export const TABLES = "table, [role=table], [role=grid], [role=treegrid]";
+export const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
+export const TABLE_ROW = "tr, [role=row]";
+export const LIST_ROW = "li, article, [role=listitem], [role=article], [role=option], [role=treeitem]";
+const NEIGHBOURS = 8;
+const DISMISSES = /^(cancel|close|back|discard|reset|abbrechen|annuler|cancelar)\b/i;
+
+/** A row that holds a table or a section is there for layout. @param {Element} element */
+export const isTableRow = (element) =>
+  dom.matches(element, TABLE_ROW) && !dom.querySelector(element, "table, h1, h2, h3, iframe");
+
+/** A table row's cells, which a grid may have wrapped in groups. @param {Element} row */
+export const cellsOfRow = (row) =>
+  isTableRow(row) ? [...dom.querySelectorAll(row, CELLS)].filter((cell) => dom.closest(cell, TABLE_ROW) === row) : [];
+
+/** Whether it has several texts, or a text and a box. A menu's item has one. @param {Element} element */
+export function hasParts(element) {
+  let parts = 0;
+  walk(
+    element,
+    (node) => {
+      if (isText(node)) parts += Number(node.data.trim() !== "");
+      if (!isElement(node) || UNSPOKEN.has(dom.localName(node))) return false;
+      parts += Number(node !== element && dom.matches(node, CONTROLS) && !dom.textContent(node)?.trim());
+    },
+    () => parts > 1,
+  );
+  return parts > 1;
+}
+
+/** What rows of one list have in common. A stripe or a state may change all of a class but its first word. @param {Element | null} element */
+const lookOf = (element) =>
+  element ? `${dom.localName(element)}.${(dom.classList(element)[0] ?? "").replace(/odd|even|\d+/g, "")}` : "";
+
+/** @param {Element} element */
+export const shapeOfRow = (element) =>
+  dom.matches(element, LIST_ROW)
+    ? dom.localName(element)
+    : `${lookOf(element)} ${lookOf(dom.firstElementChild(element))}`;
+
+/** The nearest siblings that are built like it. @param {Element} element */
+export function likeOf(element) {
+  const found = [];
+  for (const step of [dom.previousElementSibling, dom.nextElementSibling])
+    for (let at = step(element), count = 0; at && count < NEIGHBOURS; at = step(at), count++)
+      if (shapeOfRow(at) === shapeOfRow(element) && isShown(at) && hasParts(at)) found.push(at);
+  return found;
+}
+
+/** @param {Element} element */
+const isListRow = (element) =>
+  (dom.matches(element, LIST_ROW) || likeOf(element).length > 0) &&
+  hasParts(element) &&
+  !isBar(element) &&
+  !dom.querySelector(element, `main, h1, ${TABLES}`);
+
+/** The row that holds an element: a table's, or else the nearest that is one of several. @param {Element | null} element */
+export const rowAround = (element) => closest(element, isTableRow) ?? closest(element, isListRow);
+
+/** A grid with pinned columns draws one row in several parts. @param {Element} row */
+export function partsOfRow(row) {
+  const index = dom.getAttribute(row, "aria-rowindex");
+  const table = index && dom.closest(row, TABLES);
+  return table ? [...dom.querySelectorAll(table, `[aria-rowindex="${CSS.escape(index)}"]:is(${TABLE_ROW})`)] : [row];
+}
+
+/** @param {Element} row */
+export function neighboursOf(row, most = NEIGHBOURS) {
+  const found = [];
+  for (const step of [dom.previousElementSibling, dom.nextElementSibling])
+    for (let at = step(row), count = 0; at && count < most; at = step(at), count++)
+      if (dom.localName(at) === dom.localName(row)) found.push(at);
+  return found;
+}
+
+/** Whether it says nothing but commands, and nothing that its like do not. A record says something of its own. */
+export const isBar = perElement((row) => {
+  const isCommand = (/** @type {Piece} */ { text, holder }) => {
+    const control = closest(holder, (each) => each === row || roleByMarkup(each));
+    return control && control !== row && (DISMISSES.test(text) || isBoxed(styleOf(control)));
+  };
+  const pieces = piecesOf(row);
+  const says = (/** @type {Element} */ each) => dom.textContent(each)?.trim();
+  const [button] = dom.querySelectorAll(row, "button, [type=submit]");
+  const isRival = (/** @type {Element} */ other) =>
+    says(other) !== says(row) && says(dom.querySelector(other, "button, [type=submit]") ?? row) === says(button);
+  return Boolean(button) && pieces.length > 0 && pieces.every(isCommand) && !neighboursOf(row).some(isRival);
+});
+
+/** Whether an element is a card, which takes one line: a small block among several of its like. @param {Element} element @param {DOMRect} box */
+export const isCard = (element, box) =>
+  box.height > 24 &&
+  box.height < 160 &&
+  !dom.matches(element, "p, dl, dd, tr, td, tbody, section") &&
+  likeCounts(/** @type {Element} */ (dom.parentElement(element) ?? element), shapeOfRow(element)) > 2 &&
+  !dom.querySelector(element, "h1, h2, table, ul, ol, dl, pre, iframe, textarea, p ~ p") &&
+  (dom.querySelector(element, "h3, h4, h5, legend") ? piecesOf(element).length > 2 : hasParts(element));
+
+const likeCounts = perElement((parent, shape) => {
+  let count = 0;
+  for (
+    let at = dom.firstElementChild(parent), steps = 0;
+    at && count < 3 && steps < 40;
+    at = dom.nextElementSibling(at), steps++
+  )
+    count += Number(shapeOfRow(at) === shape && hasParts(at));
+  return count;
+});

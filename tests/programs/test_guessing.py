@@ -1,0 +1,48 @@
+"""A wrong guess is cheap, and a program's reply says each thing once."""
+
+import pytest
+
+from tests.support.caller import own_caller
+
+
+async def test_a_name_is_waited_for_only_while_something_could_bring_it(site):
+    """The wait is longer than a test may take, so the first refusal cannot have waited."""
+    late = "<script>setTimeout(() => document.body.append('Share'), 2500)</script>"
+    async with own_caller(target_timeout=600, call_timeout=600) as caller:
+        await caller.open(site.page("<h1>Invoices</h1>", "/still"))
+        reply = await caller.call("program", code="click('Share')")
+        assert 'Nothing is called "Share"' in reply and "/still" in reply
+        await caller.open(site.page(f"<h1>Invoices</h1>{late}"))
+        assert not (await caller.call("program", code="click('Share')")).is_error
+
+
+async def test_a_click_with_no_effect_is_named(caller, site):
+    await caller.open(
+        site.page("<button>Refresh</button><button onclick=\"after('Done')\">Tidy</button><input aria-label=Note>")
+    )
+    reply = await caller.call("program", code="click('Refresh')\nclick('Tidy')\nclick('Note')\nprint('ok')")
+    assert "nothing came of" in reply and "Refresh" in reply and "Tidy" not in reply and 'Note"' not in reply
+
+
+async def test_our_functions_are_values(caller, site):
+    await caller.open(site.page("<label><input type=checkbox onchange=hit(checked)> News</label>"))
+    code = "for wanted in (True, False):\n    (check if wanted else uncheck)('News')"
+    assert not (await caller.call("program", code=code)).is_error
+    assert site.hits == ["true", "false"]
+
+
+async def test_a_standing_note_is_given_once_and_brief_rows_keep_their_keys(caller, site):
+    rows = "".join(
+        f"<tr><td><input type=checkbox><td><span onclick=0>Person {n}</span><td>555 01{n:02}" for n in range(20)
+    )
+    urls = [site.page(f"<table><tr><th><th>Name<th>Phone{rows}</table>") for _ in range(2)]
+    first, second = [await caller.call("program", code=f"open('{url}')") for url in urls]
+    assert "are brief" in first and "are brief" not in second
+    assert all("Person" in line for line in second.splitlines() if "555 01" in line) and "Person 4" in second
+
+
+@pytest.mark.parametrize(("after", "named"), [("<p>Total due", False), ("", True)])
+async def test_text_that_is_drawn_anew_has_not_come_and_gone(caller, site, after, named):
+    action = f"o.innerHTML = '<p>Total due'; hit('x').then(() => o.innerHTML = '{after}')"
+    await caller.open(site.page(f'<button onclick="{action}">Save</button><div id=o></div>'))
+    assert ("Came and went" in await caller.call("program", code="click('Save')\nprint('ok')")) == named
