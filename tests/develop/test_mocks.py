@@ -90,7 +90,6 @@ async def test_real_sites_and_denied_origins_are_out_of_reach(site):
         assert "Forged" in await caller.open(staging)
         assert await caller.run(f"fetch('{denied}', {{mode: 'no-cors'}}).then(() => false, () => true)")
         assert "Hello" in await caller.open(real)
-        assert (await caller.call("develop", action="emulate", value="offline")).is_error
 
 
 async def test_a_mock_puts_no_code_in_a_page_that_may_hold_a_secret(site, tmp_path):

@@ -3,7 +3,7 @@
 import pytest
 from aiohttp import web
 
-from surefoot.engine.values.builders import click, text
+from surefoot.engine.values.builders import click
 from tests.support.caller import Caller, own_caller
 from tests.support.site import serve_site
 from tests.support.waiting import until
@@ -100,39 +100,6 @@ async def test_a_gate_that_breaks_lets_nothing_through(caller_under_policy, serv
     monkeypatch.undo()
     await caller.open(allowed.page("Still here"))
     assert forbidden.received == []
-
-
-REQUESTS = """<img src=OUT/image><script src=OUT/script></script><p id=out></p><script>
-  navigator.sendBeacon('OUT/beacon');
-  const worker = new Worker('/worker.js');
-  const shared = new SharedWorker('/worker.js');
-  Promise.allSettled([
-    fetch('OUT/fetch'), fetch('/to?url=OUT/hop'),
-    new Promise((done) => worker.onmessage = done), new Promise((done) => shared.port.onmessage = done),
-    navigator.serviceWorker.register('/worker.js').then(() => navigator.serviceWorker.ready),
-  ]).then(() => out.textContent = 'All tried');
-</script>"""
-WORKER = """const tried = fetch('OUT/' + self.constructor.name).catch(() => {});
-  tried.then(() => self.postMessage?.(''));
-  onconnect = (event) => tried.then(() => event.ports[0].postMessage(''));
-  oninstall = (event) => event.waitUntil(tried);"""
-
-
-async def test_other_requests_pass_unless_all_are_guarded(caller_under_policy, servers):
-    allowed, forbidden = servers
-    script = WORKER.replace("OUT", forbidden.url(""))
-    allowed.route("/worker.js", lambda _: web.Response(text=script, content_type="text/javascript"))
-    url = allowed.page(REQUESTS.replace("OUT", forbidden.url("")))
-
-    async with own_caller(deny_origin=[forbidden.url("")], guard_all_requests=True) as strict:
-        view = await strict.open(url)
-        verdict = await strict.call("verify", checks=[text("All tried")])
-        assert not verdict.is_error
-        assert "Blocked: " in view
-    assert forbidden.received == []
-
-    await caller_under_policy.open(url)
-    await until(lambda: len({each.path for each in forbidden.received}) == 8)
 
 
 @pytest.mark.every_transport

@@ -128,7 +128,7 @@ async def test_the_origin_policy_holds_for_sockets(site, policy):
     opens = "new Promise(r => Object.assign(new WebSocket('{}'), {{onopen: () => r(true), onerror: () => r(false)}}))"
     own, other = (opens.format(site.url("/socket", host).replace("http", "ws")) for host in ("127.0.0.1", "localhost"))
     script(site, "/worker.js", f"{other}.then(postMessage)")
-    async with own_caller(guard_all_requests=True, **policy) as caller:
+    async with own_caller(**policy) as caller:
         await caller.open(site.page("<p>Hello"))
         in_worker = "new Promise(r => new Worker('/worker.js').onmessage = (e) => r(e.data))"
         assert [await caller.run(each) for each in (own, other, in_worker)] == [True, False, False]

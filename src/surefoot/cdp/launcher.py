@@ -77,19 +77,21 @@ class BrowserProcess:
         pipes = open_pipes()
         try:
             self.transport = await PipeTransport.over(pipes)
-            cleanup.push_async_callback(self.transport.close)
+            cleanup.callback(self.transport.close_ends)
             with (self.scratch / "browser.log").open("wb") as log:
                 self._process = spawn([str(self.executable), *flags], pipes, log, self._environment())
         finally:
             close_browser_ends(pipes)
         cleanup.push_async_callback(self._stop)
-        last.enter_context(watched(self._process, self.scratch))
+        # A browser that quits by itself saves its latest logins, but is unguarded while it does.
+        outright = settings.guards_requests or not settings.profile
+        last.enter_context(watched(self._process, self.scratch, pipes, outright=outright))
 
     async def _stop(self) -> None:
         try:
-            # A closed pipe asks the browser to quit in good order. Only a profile that we keep is worth the wait.
             await self.transport.close()
-            if self.profile_dir:
+            if self.profile_dir:  # Only a profile that we keep is worth the wait.
+                self.transport.ask_to_quit()
                 await self._exit_status(_SAVE_SECONDS)
         finally:
             kill_tree(self._process)

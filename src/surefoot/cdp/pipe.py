@@ -1,6 +1,7 @@
 """CDP over a pair of pipes: JSON messages, each ended by a NUL byte.
 
-A pipe needs no port, no other user can connect to it, and the browser exits when our end closes.
+A pipe needs no port, and no other user can connect to it. When either of our ends closes, the browser sends every
+request that we were holding, and only then exits. So they stay open for as long as it lives.
 """
 
 import asyncio
@@ -65,6 +66,7 @@ class PipeTransport(asyncio.Protocol):
         self._on_message: Listener | None = None
         self._on_close: Callable[[str], None] | None = None
         self._lost = False
+        self._closed = False
 
     @classmethod
     async def over(cls, pipes: Pipes) -> Self:
@@ -80,10 +82,22 @@ class PipeTransport(asyncio.Protocol):
             asyncio.get_running_loop().call_soon(self.connection_lost, None)
 
     def send(self, message: Json) -> None:
+        if not self._closed:
+            self._write(message)
+
+    async def close(self) -> None:
+        """Fall silent. What the browser holds for us stays held."""
+        self._closed, self._on_message = True, None
+
+    def ask_to_quit(self) -> None:
+        self._write({"id": 0, "method": "Browser.close"})
+
+    def _write(self, message: Json) -> None:
         if not self._writer.is_closing():
             self._writer.write(encode(message) + b"\0")
 
-    async def close(self) -> None:
+    def close_ends(self) -> None:
+        """For when the browser has gone."""
         if not self._writer.is_closing():
             self._writer.abort()
         self._reader.close()

@@ -18,6 +18,8 @@ DETACHED: dict[str, Any]
 """What `Popen` needs for a process that may outlive this one."""
 
 if sys.platform == "win32":
+    from surefoot.cdp.windows_jobs import tied_to_us
+
     DETACHED = {
         "creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP,
         # A virtual environment's python.exe is a launcher that stays where it started, and so locks that folder.
@@ -41,9 +43,16 @@ if sys.platform == "win32":
             subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True, check=False)
 
     @contextmanager
-    def watched(process: Process, scratch: Path) -> Iterator[None]:
-        """If we are killed, the browser exits because its pipe closes, and the next start sweeps up its folder."""
-        yield
+    def watched(process: Process, scratch: Path, pipes: Pipes, *, outright: bool) -> Iterator[None]:
+        """If we are killed, the browser goes too, and the next start sweeps up its folder.
+
+        `outright`, the system kills it, and it holds our ends of the pipes itself. Otherwise it quits as they close.
+        """
+        if outright:
+            with tied_to_us(process.pid, _our_ends(pipes)):
+                yield
+        else:
+            yield
 
 else:
     DETACHED = {"start_new_session": True}
@@ -51,11 +60,11 @@ else:
     # The browser wants its pipes as descriptors 3 and 4. Only a shell can put them there without an unsafe fork.
     _EXEC = 'exec "$@" 3<&0 4>&1 </dev/null >&2'
 
-    # Standard input ends only when we die. The browser then gets three seconds to save its profile.
+    # Standard input ends only when we die. The browser then gets $3 tenths of a second to save its profile.
     _WATCH = """
         read -r _
         n=0
-        while [ $n -lt 30 ] && kill -0 "$1"; do sleep 0.1; n=$((n + 1)); done
+        while [ $n -lt "$3" ] && kill -0 "$1"; do sleep 0.1; n=$((n + 1)); done
         kill -s KILL -- "-$1"
         rm -rf -- "$2" || { sleep 1; rm -rf -- "$2"; }
     """
@@ -75,10 +84,14 @@ else:
             os.killpg(process.pid, signal.SIGKILL)
 
     @contextmanager
-    def watched(process: Process, scratch: Path) -> Iterator[None]:
-        """Leave a shell behind that cleans up if we cannot, as after SIGKILL."""
+    def watched(process: Process, scratch: Path, pipes: Pipes, *, outright: bool) -> Iterator[None]:
+        """Leave a shell behind that cleans up if we cannot, as after SIGKILL.
+
+        `outright`, it holds our ends of the pipes, so that the browser is dead before it could see them close.
+        """
         with subprocess.Popen(
-            ["/bin/sh", "-c", _WATCH, "surefoot-watchdog", str(process.pid), str(scratch)],
+            ["/bin/sh", "-c", _WATCH, "surefoot-watchdog", str(process.pid), str(scratch), "0" if outright else "30"],
+            pass_fds=_our_ends(pipes) if outright else (),
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
@@ -89,3 +102,7 @@ else:
                 yield
             finally:
                 watchdog.kill()
+
+
+def _our_ends(pipes: Pipes) -> tuple[int, int]:
+    return pipes.incoming.fileno(), pipes.outgoing.fileno()

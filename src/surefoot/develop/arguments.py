@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal, Self
 from pydantic import Field, model_validator
 
 from surefoot.engine.values.arguments import Arguments
+from surefoot.settings.request_patterns import request_pattern
 
 Action = Literal["mock", "unmock", "emulate", "storage", "audit", "compare", "locator"]
 
@@ -77,6 +78,8 @@ class Develop(Arguments):
             raise ValueError(f"for {action}, value is {' or '.join(choices)}")
         if action != "unmock" and getattr(self, takes[0]) is None:
             raise ValueError(f"{action} needs {takes[0]}")
+        if action == "mock":
+            request_pattern(self.url or "")
         answers = self.status is not None or self.body is not None
         if action == "mock" and not (answers or self.ms or self.value):
             raise ValueError("a mock needs status, body, ms, or the value abort")

@@ -1,4 +1,4 @@
-"""Which sites may be opened."""
+"""Which sites may be opened, and sent requests."""
 
 import ipaddress
 import re
@@ -12,6 +12,7 @@ from surefoot.settings.origins import join_origin, origin_pattern, split_authori
 # As browsers read it, not as urllib does: any run of slashes starts the host, and a backslash ends it.
 _URL = re.compile(r"(?:blob:|filesystem:)?(?:http|ws)(?P<secure>s?):[/\\]*(?P<authority>[^/\\?#]*)", re.I | re.A)
 _EMPTY_PAGE = re.compile(r"about:(blank|srcdoc)([?#].*)?", re.IGNORECASE)
+_READING = ("GET", "HEAD", "OPTIONS")
 _CONTROLS = "".join(map(chr, range(0x21)))
 
 
@@ -84,6 +85,13 @@ class OriginPolicy:
     def permits(self, url: str) -> bool:
         return self._objection(url) is None and not is_watch_page(url)
 
+    def permits_part(self, method: str, url: str) -> bool:
+        """For what a page asks for, other than a document. It may read from an origin that is only not listed."""
+        if not self.active or self.permits(url):
+            return True
+        site = _site(url)
+        return method in _READING and site is not None and not self._denies(site) and not is_watch_page(url)
+
     def socket_rules(self) -> list[tuple[str, bool]]:
         """URL Patterns for WebSockets, each with whether it permits. The first that matches decides."""
         denied = [(rule.socket_pattern, False) for rule in self._deny.values()]
@@ -98,13 +106,16 @@ class OriginPolicy:
             message = f"{objection} Only the operator can change that."
             raise PolicyError("origin_denied", message, origin=origin_of(url))
 
+    def _denies(self, site: _Site) -> bool:
+        return any(rule.covers(site) for rule in self._deny.values())
+
     def _objection(self, url: str) -> str | None:
         if not self.active or _EMPTY_PAGE.fullmatch(url):
             return None
         site = _site(url)
         if site is None:
             return "Under an origin policy, only valid http and https addresses can be opened."
-        if any(rule.covers(site) for rule in self._deny.values()):
+        if self._denies(site):
             return f"{join_origin(*site)} is blocked by --deny-origin."
         if self._allow and not any(rule.covers(site) for rule in self._allow.values()):
             listed = ", ".join(list(self._allow)[:5]) + (", …" if len(self._allow) > 5 else "")

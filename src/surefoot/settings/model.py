@@ -38,9 +38,9 @@ class Settings(BaseModel):
     develop_origin: values.OriginPatterns = Field(
         (), description="Allow mocks, storage and headers here, as on loopback."
     )
-    deny_origin: values.OriginPatterns = Field((), description="Never open these origins, even if allowed.")
-    guard_all_requests: bool = Field(False, description="Hold all HTTP requests to the origin policy, not only pages.")
-    confirm_writes: values.WritePatterns = Field(
+    deny_origin: values.OriginPatterns = Field((), description="Send no request to these origins, even if allowed.")
+    guard_all_requests: bool = Field(False, description="Under an allow list, load nothing at all from other origins.")
+    confirm_writes: values.RequestPatterns = Field(
         (), description='Hold writes to such an address, as "POST /orders", until a person allows them.'
     )
     allow_file: values.Paths = Field((), description="A file or folder that may be uploaded or opened.")
@@ -120,6 +120,11 @@ class Settings(BaseModel):
     def attached(self) -> bool:
         """Whether the browser is someone else's, and not one that we start."""
         return bool(self.cdp or self.extension)
+
+    @property
+    def guards_requests(self) -> bool:
+        """Whether some requests must not leave the browser without our word."""
+        return bool(self.confirm_writes or self.allow_origin or self.deny_origin)
 
     def cdp_permissions(self) -> list[str]:
         """The `Browser.PermissionType` names to grant. A position is of no use without leave to read it."""

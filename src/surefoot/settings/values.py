@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from surefoot.settings.origins import exact_origin, origin_pattern
 from surefoot.settings.presets import DEVICES, PERMISSIONS
+from surefoot.settings.request_patterns import request_pattern
 
 
 class Size(NamedTuple):
@@ -133,10 +134,8 @@ _OriginPattern = Annotated[str, AfterValidator(origin_pattern)]
 OriginPatterns = Annotated[tuple[_OriginPattern, ...], BeforeValidator(_comma_separated)]
 _Permission = Annotated[str, AfterValidator(lambda text: _one_of(text, PERMISSIONS))]
 Permissions = Annotated[tuple[_Permission, ...], BeforeValidator(_comma_separated)]
-_WritePattern = Annotated[
-    str, _matching(r"([A-Za-z]+ +)?\S+", 'give a part of an address, such as /pay or "POST /orders", or *')
-]
-WritePatterns = Annotated[tuple[_WritePattern, ...], BeforeValidator(_comma_separated)]
+_RequestPattern = Annotated[str, AfterValidator(request_pattern)]
+RequestPatterns = Annotated[tuple[_RequestPattern, ...], BeforeValidator(_comma_separated)]
 _Flag = Annotated[str, _matching(r"--?\w.*", "each must be a flag such as --name=value")]
 Flags = Annotated[tuple[_Flag, ...], BeforeValidator(_listed)]
 _Header = Annotated[str, _matching(r"[\w-]+:[^\r\n]*", 'write each as "Name: value"')]

@@ -265,7 +265,7 @@ class Browser:
     async def _leave(self, link: Link) -> None:
         try:
             # Tabs go first where the browser lives on, and where they would outlive the gate by a moment.
-            if link.alive and (not link.process or self.origins.active):
+            if link.alive and (not link.process or self.settings.guards_requests):
                 await asyncio.gather(*(link.release(tab.driver, close=not tab.borrowed) for tab in self.tabs))
         finally:
             await link.close()

@@ -1,16 +1,18 @@
 """Bringing a tab back after a crash, an endless loop or the loss of the whole browser."""
 
 import asyncio
+from collections.abc import Awaitable, Iterable
 
 from surefoot.cdp.connection import Disconnected, Json, ProtocolError
 from surefoot.engine.act.settling import settling
 from surefoot.engine.browser.link import Link
 from surefoot.engine.driver import navigation
 from surefoot.engine.driver.driver import Driver
+from surefoot.engine.values.journal import Look
 from surefoot.engine.values.results import Event
+from surefoot.errors import BrowserError
 
 RESTED = "The browser was closed while idle."
-RECONNECTED = "The connection to the browser was lost and is back. Earlier refs no longer work."
 _PROBE_SECONDS = 1.5
 
 
@@ -56,6 +58,22 @@ async def attach_again(old: Driver, link: Link) -> Driver | None:
         return await link.attach(old.target_id)
 
 
+async def restore_look(driver: Driver, parts: Iterable[Awaitable[None]]) -> None:
+    """A driver that did not get all of the tab's mocks and emulation is never used."""
+    restored = False
+    try:
+        async with asyncio.timeout(driver.settings.call_timeout):
+            for part in parts:
+                await part
+        restored = True
+    except (ProtocolError, TimeoutError) as error:
+        message = "The tab's mocks and emulation could not be put back, so nothing was done. Try again, or close it."
+        raise BrowserError("no_answer", message) from error
+    finally:
+        if not restored:
+            driver.give_up()
+
+
 async def start_over(driver: Driver, old: Driver, link: Link, *, close_old: bool, reload: bool) -> None:
     """Let go of the broken page. `reload` takes the new one to its address."""
     driver.allow(driver.settings.call_timeout)
@@ -64,7 +82,22 @@ async def start_over(driver: Driver, old: Driver, link: Link, *, close_old: bool
             await link.release(old, close=close_old)
         if reload and old.main.url.startswith(("http", "file")) and not (old.arrival and old.arrival.acts):
             async with settling(driver):
-                await navigation.visit(driver, old.main.url)
+                await _load_again(driver, old.main.url)
+
+
+async def _load_again(driver: Driver, url: str) -> None:
+    """Being offline must not fail the call, which may be the one that ends that."""
+    try:
+        await navigation.visit(driver, url)
+    except BrowserError as error:
+        if error.data.get("error") != "net::ERR_INTERNET_DISCONNECTED":
+            raise
+        driver.report(Event("note", "The tab is offline, so its page is not loaded. Reload once it is online."))
+
+
+def reconnected(look: Look) -> str:
+    lapsed = " Mocks and emulation did not hold meanwhile, and hold again." * bool(look.mocks or look.emulate)
+    return f"The connection to the browser was lost and is back. Earlier refs no longer work.{lapsed}"
 
 
 def losses(old: Driver, *, logins_kept: bool) -> str:

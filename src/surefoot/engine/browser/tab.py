@@ -40,6 +40,8 @@ class TabHooks:
     """Each is awaited before the popup's opener is told of it."""
     first_view: list[Callable[[Tab, View], Awaitable[View]]] = field(default_factory=list)
     """Each may add to a document's first view what its text cannot convey."""
+    revived: list[Callable[[Tab], Awaitable[None]]] = field(default_factory=list)
+    """Each gives a tab's new driver its part of the tab's `look`, before the page is loaded again."""
 
 
 class Tab:
@@ -66,6 +68,8 @@ class Tab:
         self._holder: object = None
         self._suspect = False
         self._began = 0.0
+        size = viewport_of(self.settings)
+        self.look = self._look_at_call = Look(size and f"{size.width}x{size.height}")
         self._adopt(driver)
         if opener:
             opener.popups.append(self)
@@ -148,6 +152,7 @@ class Tab:
                 self._began = time.monotonic()
                 self.driver.allow(seconds)
                 await self._recover(reload)
+                self._look_at_call = self.look
                 self.driver.allow(seconds)
                 async with asyncio.timeout(seconds):
                     await self.driver.await_hot_update()
@@ -182,7 +187,8 @@ class Tab:
 
     def record(self, entry: Entry) -> None:
         step = entry.step and entry.step.portable(mac=self.driver.mac)
-        self.session.journal.append(self.scrubbed(replace(entry, step=step, look=self.look)))
+        look = self._look_at_call if self.busy else self.look  # The call may have used a mock up.
+        self.session.journal.append(self.scrubbed(replace(entry, step=step, look=look)))
 
     def record_other(self, what: str) -> None:
         """Note something that was done to the tab, and that a recipe will lack."""
@@ -217,10 +223,12 @@ class Tab:
         self._adopt(driver)
         driver.events.extend(old.take_events())
         if kept:
-            driver.report(Event("note", recovery.RECONNECTED))
+            driver.report(Event("note", recovery.reconnected(self.look)))
+            await recovery.restore_look(driver, (hook(self) for hook in self._hooks.revived))
             return
         driver.report(Event("note", recovery.losses(old, logins_kept=session.outlives_link)))
         was_ours, self.borrowed, self.lost_typing = not self.borrowed, False, old.typing.unsaved
+        await recovery.restore_look(driver, (hook(self) for hook in self._hooks.revived))
         await recovery.start_over(driver, old, link, close_old=was_ours, reload=reload)
 
     async def _attach_again(self, link: Link) -> Driver | None:
@@ -244,8 +252,6 @@ class Tab:
 
         self.driver = driver
         driver.adopt(self.handle, popup=self.opener is not None)
-        size = viewport_of(self.settings)
-        self.look = Look(size and f"{size.width}x{size.height}")
         driver.channel.on(CLOSED, on_closed)
         driver.network.listeners.append(self._share)
 

@@ -10,7 +10,7 @@ from surefoot.engine.act.settling import settling
 from surefoot.engine.browser import calls
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.driver import Driver
-from surefoot.engine.driver.emulation import set_viewport
+from surefoot.engine.driver.emulation import set_viewport, viewport_of
 from surefoot.engine.features.develop.emulating import shown_as
 from surefoot.engine.values.arguments import chosen_from
 from surefoot.engine.values.results import View
@@ -52,6 +52,22 @@ async def resize(tab: Tab, width: int, height: int, budget: int | None = None) -
 
 async def emulate_media(tab: Tab, options: Collection[str], budget: int | None = None) -> View:
     """Make the page match these media, such as "dark" and "print", in place of any set before."""
+    await _change(tab, _media_setter(options))
+    tab.look = replace(tab.look, media=" ".join(word for word in options if word != "reset"))
+    return await calls.observe(tab, budget=budget)
+
+
+async def restore_appearance(tab: Tab) -> None:
+    """Give a tab's new driver the size and the media of the old one."""
+    look, settings = tab.look, shown_as(tab.settings, tab.look.emulate)
+    size = Size(*map(int, look.size.split("x"))) if look.size else None
+    if size != viewport_of(settings):
+        await set_viewport(tab.driver.channel, settings, size)
+    if look.media:
+        await _media_setter(look.media.split())(tab.driver)
+
+
+def _media_setter(options: Collection[str]) -> Callable[[Driver], asyncio.Future[Json]]:
     chosen = chosen_from(options, _MEDIA)
     media = chosen.pop("media", "")
     features = [{"name": name, "value": value} for name, value in chosen.items()]
@@ -65,9 +81,7 @@ async def emulate_media(tab: Tab, options: Collection[str], budget: int | None =
             send(channel)
         return send(driver.channel)
 
-    await _change(tab, apply)
-    tab.look = replace(tab.look, media=" ".join(word for word in options if word != "reset"))
-    return await calls.observe(tab, budget=budget)
+    return apply
 
 
 async def _change(tab: Tab, apply: Callable[[Driver], asyncio.Future[Any]]) -> None:

@@ -14,11 +14,10 @@ from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.tab_state import Withheld
 from surefoot.engine.features.recorders.credentials import Mask
 from surefoot.engine.features.request_fields import fields_of
-from surefoot.engine.values.mocks import Mock
+from surefoot.engine.values.mocks import wide_pattern
 from surefoot.engine.values.results import Event
 from surefoot.engine.values.writes import Request
 
-_METHODS = ("POST", "PUT", "PATCH", "DELETE")
 _LOOK_AGAIN = 0.25
 """Seconds. Nothing tells us when a page gives up a request that we hold."""
 
@@ -42,7 +41,7 @@ class Approvals:
         self.waiting: list[HeldWrite] = []
         self.refusals = 0
         self._browser = browser
-        self._patterns = [_as_glob(each) for each in browser.settings.confirm_writes]
+        self._patterns = [wide_pattern(each) for each in browser.settings.confirm_writes]
         self._numbers = itertools.count(1)
         self._open: set[asyncio.Future[None]] = set()
         browser.closing_hooks.append(self._refuse_all)
@@ -170,11 +169,6 @@ async def _answer_to(driver: Driver, event: Json) -> str:
     if exchange and exchange.status:
         return f", and it was answered {exchange.status}"
     return ", and no answer to it has been seen"
-
-
-def _as_glob(pattern: str) -> Mock:
-    """Wider than a mock's, since a pattern that misses lets a write through: the address may go on after it."""
-    return Mock(f"{pattern} *" if pattern.upper() in _METHODS else f"{pattern}*")
 
 
 def _brief(write: HeldWrite) -> str:

@@ -14,6 +14,7 @@ from surefoot.engine.browser.link import Link
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.features.approvals import Approvals
+from surefoot.engine.features.network_conditions import network_rules
 from surefoot.engine.values.results import Event
 from surefoot.errors import SurefootError
 from surefoot.policy.origins import origin_of
@@ -72,7 +73,7 @@ class RequestGate:
             await reply
 
     def _guard_tab(self, driver: Driver) -> None:
-        if self._settings.guard_all_requests and self._origins.active:
+        if self._origins.active:
             for hooks in (driver.channel_hooks, driver.worker_hooks):
                 hooks.append(partial(self._guard_sockets, driver))
         if self._settings.attached:
@@ -90,8 +91,6 @@ class RequestGate:
                 self._enable(channel)
 
     def _guard_sockets(self, driver: Driver, channel: Channel) -> None:
-        """No interception sees a socket's handshake. So for the addresses that are refused, the network is off."""
-
         def on_set(reply: asyncio.Future[Json]) -> None:
             if isinstance(reply.exception(), ProtocolError):
                 driver.report(Event("note", "This browser is too old to hold WebSockets to the origin policy."))
@@ -100,8 +99,7 @@ class RequestGate:
             if (tab := self._tab_of(driver.target_id)) and not self._origins.permits(event["url"]):
                 _tell_blocked(tab, event["url"])
 
-        unslowed = {"latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
-        rules = [{"urlPattern": each, "offline": not ok, **unslowed} for each, ok in self._origins.socket_rules()]
+        rules = network_rules(self._origins)
         channel.send("Network.emulateNetworkConditionsByRule", matchedNetworkConditions=rules).add_done_callback(on_set)
         channel.on("Network.webSocketCreated", on_socket)
 
@@ -118,10 +116,8 @@ class RequestGate:
 
     def _enable(self, channel: Channel) -> asyncio.Future[Json] | None:
         settings, patterns = self._settings, []
-        if self._proxy_login or settings.guard_all_requests or settings.confirm_writes or channel in self._interceptors:
+        if self._proxy_login or settings.guards_requests or channel in self._interceptors:
             patterns.append({"urlPattern": "*"})
-        if self._origins.active:
-            patterns.append({"resourceType": "Document"})
         if self._http_login:
             patterns.append({"urlPattern": f"{settings.http_auth_origin}/*"})
         if self._guards_files:
@@ -133,10 +129,12 @@ class RequestGate:
         url, tab = event["request"]["url"], self._tab_of(event.get("frameId", ""))
         if url.startswith("file:"):
             allowed = self._may_read(url, tab)
+        elif not url.startswith(_NETWORK):
+            allowed = True  # These reach no server. They are the parts of the browser's own PDF viewer and error pages.
+        elif self._settings.guard_all_requests or event["resourceType"] == "Document":
+            allowed = self._origins.permits(url)
         else:
-            guarded = self._settings.guard_all_requests or event["resourceType"] == "Document"
-            # Other schemes reach no server. They are the parts of the browser's own PDF viewer and error pages.
-            allowed = not guarded or not url.startswith(_NETWORK) or self._origins.permits(url)
+            allowed = self._origins.permits_part(event["request"]["method"], url)
         if allowed:
             interceptor = self._interceptors.get(channel)
             if not (interceptor and self._origins.permits(url) and interceptor(channel, event)):

@@ -3,7 +3,9 @@
 from functools import partial
 
 from surefoot.engine.browser.browser import Browser
+from surefoot.engine.features.appearance import restore_appearance
 from surefoot.engine.features.browser_prompts import decline_prompts
+from surefoot.engine.features.develop.emulating import restore_emulation
 from surefoot.engine.features.pdf_viewer import save_if_pdf, save_shown_pdf
 from surefoot.engine.features.recorders import Recorders
 from surefoot.engine.features.request_gate import RequestGate
@@ -18,4 +20,5 @@ def standard_browser(settings: Settings) -> Browser:
     browser.driver_hooks.append(partial(decline_prompts, browser))
     browser.tab_hooks.popup_loaded.append(save_if_pdf)
     browser.tab_hooks.first_view += [save_shown_pdf, picture_canvas]
+    browser.tab_hooks.revived += [restore_emulation, restore_appearance]
     return browser

@@ -20,6 +20,8 @@ class Look:
     emulate: tuple[str, ...] = ()
     """Such as "iphone-15" and "offline"."""
     mocks: tuple[Mock, ...] = ()
+    mockings: int = 0
+    """How often they were set. It tells a mock that was used up and set again from one that stayed."""
 
 
 @dataclass(frozen=True, slots=True)

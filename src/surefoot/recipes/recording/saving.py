@@ -9,7 +9,8 @@ from typing import Any
 from surefoot.cdp.connection import Json
 from surefoot.engine.features.action_recorder import alias_for
 from surefoot.engine.values.journal import Effect, Entry, Look
-from surefoot.engine.values.quoting import quote
+from surefoot.engine.values.mocks import Mock
+from surefoot.engine.values.quoting import counted, quote
 from surefoot.engine.values.steps import Check, Step, as_ref
 from surefoot.errors import InputError
 from surefoot.recipes.format import VERSION, Recipe, Target, variables_of
@@ -137,7 +138,13 @@ class _Writer:
     def _keep_look(self, step: Json, entry: Entry) -> None:
         earlier, look = self._looks.get(entry.tab, Look()), entry.look
         if look:
-            step |= {key: value for key, value in asdict(look).items() if getattr(look, key) != getattr(earlier, key)}
+            changed = {
+                key for key in ("size", "media", "emulate", "mocks") if getattr(look, key) != getattr(earlier, key)
+            }
+            if look.mockings != earlier.mockings and any(mock.times for mock in look.mocks):
+                changed.add("mocks")
+            step |= {key: value for key, value in asdict(look).items() if key in changed}
+            self.notes += [note for note in map(_mock_note, look.mocks) if note not in self.notes]
             self._looks[entry.tab] = look
 
     def _note_effect(self, step: Json, entry: Entry) -> None:
@@ -227,6 +234,12 @@ class _Writer:
         if for_its_text and target.role in ("text", "scroller") and (target.css or as_ref(given)):
             target = without_text(target, keep_row=not target.css)
         return self._parameters.target(target).model_dump(exclude_defaults=True)
+
+
+def _mock_note(mock: Mock) -> str:
+    effect = "will not reach the site for it" if mock.answers or mock.abort else "will get the site's answer late"
+    limit = f", {counted(mock.times, 'time')} at most" if mock.times else ""
+    return f"Kept the mock {quote(mock.url)}: replays {effect}{limit}. To drop it, take it out of the file's mocks."
 
 
 def _fragility(step: Json) -> str:

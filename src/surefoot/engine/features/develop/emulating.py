@@ -9,8 +9,10 @@ from surefoot.engine.act.settling import settling
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.emulation import device_metrics, viewport_of
-from surefoot.engine.values.conditions import NETWORKS, changed_kinds, conditions, worded
-from surefoot.errors import InputError, PolicyError
+from surefoot.engine.features.network_conditions import network_commands
+from surefoot.engine.values.conditions import changed_kinds, conditions, worded
+from surefoot.errors import InputError
+from surefoot.policy.origins import OriginPolicy
 from surefoot.settings import Settings, Size
 from surefoot.settings.presets import DEVICES
 
@@ -30,11 +32,6 @@ async def emulate(tab: Tab, wordings: Sequence[str]) -> None:
     async with tab.call() as driver:
         before, wanted = conditions(tab.look.emulate), conditions(wordings)
         changed = changed_kinds(before, wanted)
-        if "network" in changed and tab.settings.guard_all_requests:
-            message = (
-                "The network is not emulated under --guard-all-requests, which uses the same means to guard sockets."
-            )
-            raise PolicyError("unsupported", message)
         if "location" in changed and "location" in wanted:
             await _allow_location(tab)
         document = await driver.document()
@@ -48,16 +45,29 @@ async def emulate(tab: Tab, wordings: Sequence[str]) -> None:
             await driver.page(document).drawn()
 
 
-def _keep(tab: Tab, wanted: dict[str, str], changed: set[str]) -> None:
+async def restore_emulation(tab: Tab) -> None:
+    """Give a tab's new driver what the old one emulated."""
+    if wanted := conditions(tab.look.emulate):
+        _follow_frames(tab)
+        await asyncio.gather(*_send_to_all(tab.driver, wanted, set(wanted)))
+        if "location" in wanted:
+            await _allow_location(tab)
+
+
+def _follow_frames(tab: Tab) -> None:
     driver = tab.driver
 
     def for_later_frames(channel: Channel) -> None:
         now = conditions(tab.look.emulate)
         _send(driver, channel, now, set(now))
 
+    driver.channel_hooks.append(for_later_frames)
+    driver.worker_hooks.append(for_later_frames)
+
+
+def _keep(tab: Tab, wanted: dict[str, str], changed: set[str]) -> None:
     if not tab.look.emulate:
-        driver.channel_hooks.append(for_later_frames)
-        driver.worker_hooks.append(for_later_frames)
+        _follow_frames(tab)
     tab.look = replace(tab.look, emulate=worded(wanted))
     if "device" in changed:
         size = viewport_of(shown_as(tab.settings, tab.look.emulate))
@@ -104,9 +114,8 @@ def commands(settings: Settings, wanted: dict[str, str], kinds: set[str], *, top
     if "cpu" in kinds:
         yield "Emulation.setCPUThrottlingRate", {"rate": float(wanted.get("cpu", 1))}
     if "network" in kinds:
-        latency, down, up = NETWORKS.get(wanted.get("network", ""), (0, -1, -1))
-        speed = {"latency": latency, "downloadThroughput": down, "uploadThroughput": up}
-        yield "Network.emulateNetworkConditions", {"offline": wanted.get("network") == "offline", **speed}
+        origins = OriginPolicy(settings.allow_origin, settings.deny_origin)
+        yield from network_commands(origins, wanted.get("network", ""))
     if "location" in kinds:
         if place := (
             tuple(map(float, wanted["location"].split(","))) if "location" in wanted else settings.geolocation

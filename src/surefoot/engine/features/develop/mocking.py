@@ -9,7 +9,6 @@ from weakref import WeakKeyDictionary, proxy
 from surefoot.cdp.connection import Channel, Json
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
-from surefoot.engine.driver.driver import Driver
 from surefoot.engine.features.request_gate import RequestGate
 from surefoot.engine.values.mocks import Mock
 from surefoot.policy.origins import is_development, origin_of
@@ -22,7 +21,8 @@ class Mocks:
 
     def __init__(self, browser: Browser) -> None:
         self._gate = browser.feature(RequestGate)
-        self._of_tabs: WeakKeyDictionary[Driver, _Mocker] = WeakKeyDictionary()
+        self._of_tabs: WeakKeyDictionary[Tab, _Mocker] = WeakKeyDictionary()
+        browser.tab_hooks.revived.append(self._restore)
 
     async def set(self, tab: Tab, mocks: Sequence[Mock]) -> None:
         """In place of the tab's earlier ones. Of several that match a request, the last counts."""
@@ -32,23 +32,31 @@ class Mocks:
                 for url in filter(origin_of, (driver.main.url, named)):
                     tab.session.policy.check_development("A mock", url)
                     tab.session.policy.origins.check(url)
-            if driver not in self._of_tabs:
-                self._of_tabs[driver] = _Mocker(tab, self._gate)
-            tab.look = replace(tab.look, mocks=tuple(mocks))
-            await self._of_tabs[driver].apply()
+            if tab not in self._of_tabs:
+                self._of_tabs[tab] = _Mocker(tab, self._gate)
+            tab.look = replace(tab.look, mocks=tuple(mocks), mockings=tab.look.mockings + 1)
+            await self._of_tabs[tab].apply()
 
     def uses(self, tab: Tab, mock: Mock) -> int:
-        mocker = self._of_tabs.get(tab.driver)
+        mocker = self._of_tabs.get(tab)
         return mocker.uses.get(mock, 0) if mocker else 0
+
+    async def _restore(self, tab: Tab) -> None:
+        if mocker := self._of_tabs.get(tab):
+            mocker.follow_driver()
+            await mocker.apply()
 
 
 class _Mocker:
     def __init__(self, tab: Tab, gate: RequestGate) -> None:
         self.uses: dict[Mock, int] = {}
-        self._tab: Tab = proxy(tab)  # Its driver is the key under which this is kept.
+        self._tab: Tab = proxy(tab)  # It is the key under which this is kept.
         self._gate = gate
-        tab.driver.channel_hooks.append(self._follow)
-        tab.driver.worker_hooks.append(self._follow)
+        self.follow_driver()
+
+    def follow_driver(self) -> None:
+        self._tab.driver.channel_hooks.append(self._follow)
+        self._tab.driver.worker_hooks.append(self._follow)
 
     async def apply(self) -> None:
         driver, mocks = self._tab.driver, self._tab.look.mocks
