@@ -12,10 +12,10 @@ from surefoot.agent.custom_tools import Context, CustomTool
 from surefoot.agent.evidence import Snapshot
 from surefoot.agent.repeated_writes import Commit
 from surefoot.engine.browser.tab import Tab
-from surefoot.engine.features.write_log import WriteLog
+from surefoot.engine.features.write_news import WriteNews
 from surefoot.engine.values.results import Receipt, Verdict
 from surefoot.engine.values.steps import Step
-from surefoot.engine.values.writes import Request
+from surefoot.engine.values.writes import Request, Write
 from surefoot.errors import InputError, ModelError, PolicyError, SurefootError
 from surefoot.models.outcomes import Pursuit
 from surefoot.programs.results import NotDone, Outcome, Problem
@@ -128,10 +128,15 @@ class Calls:
             state.ledger.wrote(before)
         self._save()
         # What a page's scripts send while it loads is not the doing of a move.
-        log = WriteLog(browser, "form") if effect == "move" else WriteLog(browser, "form", "script")
+        senders = ("form",) if effect == "move" else ("form", "script")
+
+        def counts(write: Write) -> bool:
+            return write.sender in senders and (write.own or not write.pending)
+
+        news = WriteNews(browser)
         reply = await work()
-        early = log.so_far().sent
-        writes = await log.settled(browser.settings.call_timeout)
+        early = news.writes.only(counts).sent
+        writes = (await news.settled(browser.settings.call_timeout)).only(counts)
         sent, unknown = writes.sent, writes.unknown
         notes = [f"Answered since: {_listed(sent, url)}."] if sent != early else []
 

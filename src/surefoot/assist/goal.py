@@ -8,7 +8,7 @@ from surefoot.assist.moves import NONE, PAGE_BUDGET, Chooser, Move, Values
 from surefoot.engine.browser import calls
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
-from surefoot.engine.features.write_log import WriteLog
+from surefoot.engine.features.write_news import WriteNews
 from surefoot.engine.values.results import Receipt, View
 from surefoot.errors import SurefootError
 from surefoot.models import Models
@@ -84,11 +84,11 @@ class Pursuer:
         if (step := await self._chooser.step(move, self._view)) is None:
             return "escalate", f"There is no value to {subject}. Give it in values."
 
-        log = WriteLog(self._browser, "form", "script")
+        log = WriteNews(self._browser)
         receipt = await calls.act(self.tab, step, budget=PAGE_BUDGET)
         self._receipts.append(receipt)
         writes = await log.settled(self.tab.settings.settle_timeout)
-        if writes.sent:
+        if any(each.own for each in writes.each):
             self._wrote.add(place)
         await self._follow(receipt)
         if receipt.steps[0].state == "unknown" or writes.unknown:

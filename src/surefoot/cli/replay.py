@@ -1,6 +1,8 @@
 """`surefoot replay`."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +10,12 @@ from surefoot.cli.options import NO_OPTIONS, Options
 from surefoot.cli.parameter_types import GivenPath, Switch, Variables, parse_variables
 from surefoot.cli.rows import NO_ROWS, RowFlags, run_rows
 from surefoot.cli.signals_and_exit import run
+from surefoot.engine.browser.browser import Browser
+from surefoot.engine.features.write_news import WriteNews
 from surefoot.errors import InputError
 from surefoot.models import Models, configured
 from surefoot.programs.saved import is_program
+from surefoot.render.requests import request_lines
 from surefoot.sdk import browser_for
 from surefoot.server.recordings import naming_recordings
 from surefoot.settings import Settings
@@ -66,6 +71,19 @@ def replay(
     return 2 if any(case.error for case in cases) else 0 if all(case.ok for case in cases) else 1
 
 
+@contextmanager
+def _telling_writes(browser: Browser, path: Path) -> Iterator[None]:
+    """A run that a signal or a bug cuts short still says what it had written."""
+    news = WriteNews(browser)
+    try:
+        yield
+    except BaseException:
+        lines = request_lines(news.writes.sent, "")
+        verdict = "It had sent:" if lines else "It had sent no write."
+        print(f"{path} was cut short. {verdict}", *lines, sep="\n  ", file=sys.stderr, flush=True)
+        raise
+
+
 async def _replay(
     files: list[Path], variables: dict[str, str], settings: Settings, *, quiet: bool, **how: Any
 ) -> list[Case]:
@@ -73,7 +91,8 @@ async def _replay(
     async with naming_recordings(browser_for(settings)) as browser, Models.from_settings(settings) as models:
         decider = models.decider if how["heal"] and configured(settings, "decider") else None
         for path in files:
-            case = await run_file(browser, path, variables, decider=decider, **how)
+            with _telling_writes(browser, path):
+                case = await run_file(browser, path, variables, decider=decider, **how)
             cases.append(case)
             if not quiet:
                 verdict = "passed" if case.ok else "failed"

@@ -1,5 +1,6 @@
 """The operator's limits, as one session meets them."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,6 +10,8 @@ from surefoot.policy.files import FilePolicy
 from surefoot.policy.origins import OriginPolicy, is_development, is_loopback, origin_of
 from surefoot.policy.secrets import Secrets
 from surefoot.settings import Settings
+
+_MARK = re.compile(r"\[secret:[\w.-]+\]")
 
 
 @dataclass
@@ -58,6 +61,12 @@ class SessionPolicy:
             message = f"{what} is only for a site under development, and {origin or 'this page'} is not on loopback."
             advice = f" The operator can pass --develop-origin {origin}." if origin else " Open the site first."
             raise PolicyError("not_development", message + advice, origin=origin)
+
+    def refuse_redacted(self, *texts: str | None) -> None:
+        """Text that was read from a page has a mark wherever it happened to hold a secret."""
+        if self.secrets and (mark := _MARK.search(" ".join(filter(None, texts)))):
+            message = f"It has the mark {mark[0]} in place of text that is hidden from you, so it is not sent."
+            raise PolicyError("redacted_text", f"{message} To enter a secret, use fill with secret.")
 
     def check_password_text(self, url: str) -> None:
         if not self.settings.allow_password_text and not is_loopback(url):

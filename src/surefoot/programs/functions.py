@@ -1,8 +1,10 @@
 """The functions that a program may call. Each public method here is one, under its own name."""
 
 import inspect
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -21,7 +23,7 @@ from surefoot.engine.values.steps import Check, Row, Step, as_row
 from surefoot.errors import InputError
 from surefoot.policy.files import REPLACING
 from surefoot.programs import files
-from surefoot.programs.job import Job
+from surefoot.programs.job import Job, problem_of_step
 from surefoot.programs.results import NotDone, Paused, Problem, Told
 from surefoot.recipes import Replay
 from surefoot.recipes.library import load_recipe, recipe_file
@@ -32,19 +34,22 @@ from surefoot.render.receipt import check_text
 Target = str | dict[str, Any] | None
 """A ref, a name, or one of `controls()`."""
 
-CallProgram = Callable[[Job, Path, dict[str, str]], Awaitable[dict[str, Any]]]
+CallProgram = Callable[[Path, dict[str, str]], Awaitable[dict[str, Any]]]
 """Runs a saved program as a part of a job, and gives its outputs."""
 
 _WHOLE = 50_000_000
 """What a program reads is its data, so it is not cut to a reply's budget."""
+_EMPTY_TEXT = re.compile(r"""(fill|select)\(((?!vars).)*[,=]\s*(""|'')\s*[,)]""")
 _LONGEST_WAIT_IN_SECONDS = 60
 _MATCHES_SHOWN = 6
 """For each phrase."""
 
 
 class Functions:
-    def __init__(self, job: Job, call_program: CallProgram) -> None:
+    def __init__(self, job: Job, call_program: CallProgram, line: str) -> None:
+        """`line` is the text of the one that makes the call."""
         self._job = job
+        self._line = line
         self._call_program = call_program
 
     async def open(self, url: str, find: str | None = None) -> None:
@@ -79,10 +84,14 @@ class Functions:
         return next((str(event.file.path) for event in receipt.events if event.file), None)
 
     async def fill(self, target: Target = None, text: Any = None, *, secret: str | None = None, **where: Any) -> None:
+        if self._is_empty_value(text):
+            return
         await self._take("fill", target, where, text=None if text is None else str(text), secret=secret)
 
     async def select(self, target: Target = None, *options: Any, **where: Any) -> None:
         chosen = _flat(options)
+        if len(chosen) == 1 and self._is_empty_value(chosen[0]):
+            return
         await self._take("select", target, where, **({"text": chosen[0]} if len(chosen) == 1 else {"options": chosen}))
 
     async def check(self, target: Target = None, **where: Any) -> None:
@@ -98,7 +107,8 @@ class Functions:
         await self._take("drag", target, where, to=_ref(to))
 
     async def upload(self, target: Target, *files: Any, **where: Any) -> None:
-        await self._take("upload", target, where, files=_flat(files))
+        if not (len(files) == 1 and self._is_empty_value(files[0])):
+            await self._take("upload", target, where, files=_flat(files))
 
     async def type_text(self, text: Any, target: Target = None, **where: Any) -> None:
         await self._take("type", target, where, text=str(text))
@@ -123,6 +133,7 @@ class Functions:
 
     async def expect(self, kind: str, value: Any = None, target: Target = None) -> None:
         check = Check.parse({"kind": kind, "value": value, "target": _ref(target)})
+        await self._job.catch_up("entry")
         (result,) = (await calls.verify(self._job.tab, check)).checks
         if not result.passed:
             raise NotDone(Problem("failed", "check_failed", f"{check_text(check)}. {result.message}"))
@@ -130,6 +141,7 @@ class Functions:
 
     async def exists(self, target: Target = None, **where: Any) -> bool:
         step = Step.parse({"op": "hover", "target": _ref(target), **where})
+        await self._job.catch_up("read")
         return await calls.exists(self._job.tab, step.target or "", role=step.role, row=step.row, within=step.within)
 
     async def look(self, find: str | None = None, within: Target = None, budget: int | None = None) -> None:
@@ -158,6 +170,7 @@ class Functions:
         self, role: str | None = None, name: str | None = None, row: Row | None = None, within: Target = None
     ) -> list[dict[str, Any]]:
         role, name, row = role and _text(role), name and _text(name), None if row is None else as_row(row)
+        await self._job.catch_up("read")
         return [
             {"ref": each.ref, "role": each.role, "name": each.name, "value": each.value, "states": list(each.states)}
             for each in await calls.controls(self._job.tab, role=role, name=name, row=row, within=_ref(within))
@@ -167,7 +180,7 @@ class Functions:
         tab, region = self._job.tab, _ref(within)
         if file := tab.session.policy.download_called(region):
             return files.records_in(file.name, await self.read(region))
-        records, whole = await calls.rows(tab, region)
+        records, whole = await self._job.data(partial(calls.rows, tab, region), lambda found: _are_blank(found[0]))
         if not whole:
             message = (
                 f"rows() ran out of time after {len(records):,} rows, before the end of the list. Filter it first."
@@ -228,29 +241,31 @@ class Functions:
     async def recipe(self, path: str, /, **variables: Any) -> dict[str, Any]:
         job = self._job
         if not job.paused_replay:
+            await job.catch_up("leaving")
             await job.announce(None)
-        job.write_watch.close()  # The replay judges its own.
         values = {name: str(value) for name, value in variables.items()}
         if _text(path).lower().endswith(".py"):
-            return await self._call_program(job, recipe_file(job.browser.files, path), values)
+            return await self._call_program(recipe_file(job.browser.files, path), values)
         replay = job.paused_replay or Replay(
             sdk.public_tab(job.browser, job.tab), load_recipe(job.browser.files, path), values
         )
-        replay.pause_at = job.pause_at
+        replay.pause_at, replay.watch = job.pause_at, job.watch
         run = await replay.run()
         job.tab, job.paused_replay = sdk.engine_tab(run.tab), replay if run.paused else None
         if run.paused:
-            job.log.notes += run_lines(run)
+            job.log.notes.append(next(run_lines(run)))
             raise Paused
         job.log.done += run.done
-        job.log.requests += run.requests
-        job.log.writes += run.writes
-        job.write_watch.include(run.writes)
         if failure := run.failure:
             # Its earlier steps were done, so it is not safe to repeat as a refused step is.
             state: Literal["unknown", "failed"] = "unknown" if failure.state == "unknown" else "failed"
-            raise NotDone(Problem(state, failure.code, next(run_lines(run))))
+            raise NotDone(problem_of_step(state, failure.code, next(run_lines(run))))
         return run.outputs
+
+    def _is_empty_value(self, text: Any) -> bool:
+        """An empty cell leaves its field alone. To clear one, a program writes the empty text out."""
+        empty = isinstance(text, str) and not text.strip()
+        return empty and self._job.has_empty_value and not _EMPTY_TEXT.search(self._line)
 
     async def _take(self, op: str, target: Target, where: dict[str, Any], **fields: Any) -> Receipt:
         """`where` holds any of role, row and within."""
@@ -262,7 +277,9 @@ class Functions:
         )
 
     async def _read(self, target: Target, **how: Any) -> Reading:
-        reading = await calls.read(self._job.tab, target=_ref(target), budget=_WHOLE, **how)
+        tab = self._job.tab
+        read = partial(calls.read, tab, target=_ref(target), budget=_WHOLE, **how)
+        reading = await (read() if tab.session.policy.download_called(_ref(target)) else self._job.data(read))
         self._job.log.notes += [f"Left out: {note}" for note in reading.notes if not note.startswith("menus")]
         return reading
 
@@ -271,6 +288,10 @@ def _varied(matches: Sequence[Match]) -> tuple[Match, ...]:
     """A few of a table's rows show what they are like."""
     rows = [each for each in matches if each.line.kind == "row"]
     return tuple(each for each in matches if each not in rows[_MATCHES_SHOWN - 1 :])
+
+
+def _are_blank(records: Sequence[dict[str, str]]) -> bool:
+    return not any(any(record.values()) for record in records)
 
 
 def _text(given: Any) -> str:

@@ -1,93 +1,65 @@
-"""One caller's programs: each is checked, run from one of our functions to the next, and paused if it takes long."""
+"""One caller's programs: each in its turn, with variables that last from one to the next, and paused if it is long."""
 
 import asyncio
 import math
 import time
-import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.features.approvals import Approvals
-from surefoot.engine.values.quoting import MAY_HAVE_LANDED
-from surefoot.errors import BrowserError, InputError, SurefootError
-from surefoot.programs.functions import SIGNATURES, Functions, usage
+from surefoot.engine.features.write_watch import WriteWatch
+from surefoot.errors import InputError
 from surefoot.programs.job import Job, StepHook
-from surefoot.programs.report import outcome_of, problem_text, unheard_of
-from surefoot.programs.results import Log, NotDone, Outcome, Paused, Problem
-from surefoot.programs.sandbox import CPU_SECONDS, MEMORY, Call, Finished, Raised, Sandbox, Stop
-from surefoot.programs.source import OURS, PRELUDE, Source, unknown_name
-from surefoot.programs.tracing import traced_program, traced_step
-from surefoot.render.lines import address, control_text
+from surefoot.programs.report import outcome_of, unheard_of
+from surefoot.programs.results import Log, Outcome
+from surefoot.programs.run import Run, Scope
+from surefoot.programs.sandbox import Finished
+from surefoot.programs.source import Source
+from surefoot.programs.tracing import traced_program
+from surefoot.render.lines import address
 from surefoot.render.menus import Menus
-from surefoot.storage import read_text
-
-_CALLS_PER_STEP = 10
-"""A program may look this many times as often as it may take steps."""
-_DEEPEST = 3
-_LOST_TOUCH = ("timeout", "navigation_timeout", "disconnected")
 
 
 @dataclass
-class _Program:
-    source: Source
-    code: str
-    """As the sandbox has it."""
-    job: Job
-    takeovers: int
-    refusals: int
-    """How many writes had been refused approval when it began."""
-    stop: Stop | None = None
-    seconds: float = 0
-    calls: int = 0
-    paused_at: str | None = None
-    """The address of its tab when it paused, unless a held write was yet to take it elsewhere."""
-    thrown: Problem | None = None
-    """What it was last told had not been done."""
-
-    @property
-    def line(self) -> int | None:
-        if isinstance(self.stop, Call) and self.stop.offset is not None:
-            return self.code.encode().count(b"\n", 0, self.stop.offset) + 1
-        return self.stop.line if isinstance(self.stop, Raised) else None
-
-    def here(self, problem: Problem) -> Problem:
-        return replace(problem, line=self.line, source=self.source.line(self.line))
+class _Pause:
+    run: Run
+    url: str | None
+    """Of its tab, unless a held write was yet to take that elsewhere."""
 
 
 class Interpreter:
-    """Runs one program at a time. Variables last from one to the next."""
-
-    def __init__(self, browser: Browser, menus: Menus | None = None, *, unattended: bool = False) -> None:
+    def __init__(self, browser: Browser, menus: Menus | None = None, *, unattended: WriteWatch | None = None) -> None:
+        """Nobody reads the reply of an `unattended` one, so that is given a watch to be judged by."""
         self.before_step: StepHook | None = None
         self.tab: Tab | None = None
         """Where the latest program ended or paused."""
         self.last_code: str | None = None
         """Of the latest program that reached its end."""
         self._browser = browser
-        self._approvals = browser.feature(Approvals)
         self._menus = menus
         self._unattended = unattended
-        self._sandbox = Sandbox(PRELUDE)
+        self._shared = Scope()
+        self._scopes: dict[Tab, Scope] = {}
+        """A paused program takes up its sandbox, so its tab keeps that if another tab needs one meanwhile."""
         self._turn = asyncio.Lock()
-        self._depth = 0
-        self._own_functions: set[str] = set()
-        self._running: _Program | None = None
-        self._paused: _Program | None = None
-        self._cancelled: _Program | None = None
+        self._running: Run | None = None
+        self._paused: list[_Pause] = []
+        self._cancelled: list[Run] = []
         browser.closing_hooks.append(self.close)
 
     @property
     def activity(self) -> str:
-        program = self._running
-        return f"Running line {program.line or 1} of the program" if program else ""
+        return f"Running line {self._running.line or 1} of the program" if self._running else ""
 
     async def close(self) -> None:
-        await self._sandbox.close()
+        for run in (*(each.run for each in self._paused), *self._cancelled):
+            await run.drop()
+        for scope in (self._shared, *self._scopes.values()):
+            await scope.sandbox.close()
 
     async def discard(self) -> None:
         """Close it for good, before its browser closes."""
@@ -97,195 +69,98 @@ class Interpreter:
     async def run(
         self, tab: Tab, code: str, *, pauses: bool = False, inputs: Mapping[str, Any] | None = None
     ) -> Outcome:
-        """`inputs` become its variables. What went wrong is in the outcome."""
+        """`inputs` become its variables. What went wrong is in the outcome. A paused program's own code goes on."""
         source = Source(code)
-        return await traced_program(self._browser, source.text, partial(self._run, tab, source, pauses, inputs))
+        return await traced_program(self._browser, source.text, partial(self._run, tab, source, pauses, inputs or {}))
 
-    async def _run(self, tab: Tab, source: Source, pauses: bool, inputs: Mapping[str, Any] | None) -> Outcome:
+    async def resume(self, tab: Tab | None, *, named: bool) -> Outcome:
+        """Go on with the tab's paused program. Unless the tab was `named`, the only paused one will do as well."""
         async with self._turn:
-            notes = self._news(source)
-            if self._paused:
-                notes.append(f"Note: the program that was paused at line {self._paused.line} is dropped.")
-                self._paused = None
-            await self._sandbox.abandon()
-            own = self._own_functions | source.functions
-            job = Job(self._browser, tab, self.before_step, unattended=self._unattended)
-            program = _Program(source, source.runnable(own), job, self._takeovers, self._approvals.refusals)
-            program.job.log.notes += notes
-            if inputs:
-                await self._sandbox.start("pass", program.job.print, inputs)
-            if fault := await source.fault(own, self._runs):
-                return await outcome_of(program.job, fault, self._menus)
-            self._own_functions = own
-            return await self._go_on(program, pauses)
-
-    async def resume(self) -> Outcome:
-        async with self._turn:
-            program = self._paused
-            if program is None:
-                news = "".join(f"{line}\n" for line in self._news(None))
-                raise InputError("nothing_to_resume", f"{news}No program is paused. Give code.")
-            url = program.job.tab.url
-            if program.paused_at and program.paused_at != url and program.takeovers == self._takeovers:
-                where = f"{address(program.paused_at, 200)}, and its tab is now at {address(url, 200)}"
-                raise InputError("moved_on", f"The program paused at {where}. Go back there first, or give new code.")
-            self._paused, program.job.log = None, Log()
-            return await traced_program(self._browser, program.source.text, partial(self._go_on, program, True))
+            pause = self._pause_in(tab) or (self._paused[0] if len(self._paused) == 1 and not named else None)
+            if pause is None:
+                others = ", ".join(each.run.job.tab.handle for each in self._paused)
+                where = (
+                    f" in {tab.handle}. Give code, or one of these as tab: {others}"
+                    if others and tab
+                    else ". Give code"
+                )
+                raise InputError("nothing_to_resume", f"No program is paused{where}.")
+            return await traced_program(self._browser, pause.run.source.text, partial(self._resume, pause))
 
     async def variable(self, name: str) -> Any:
-        """What the programs so far have left under a name, or None."""
         async with self._turn:
-            stop = await self._sandbox.start(name, _ignore)
-            return stop.value if isinstance(stop, Finished) else None
+            return await self._shared.value_of(name)
 
-    @property
-    def _takeovers(self) -> int:
-        return self._browser.connector.takeovers
+    async def take_news(self) -> list[str]:
+        """How far the programs came that were cancelled, which their caller never heard."""
+        runs, self._cancelled = self._cancelled, []
+        for run in runs:
+            await run.drop()
+        return [line for run in runs for line in unheard_of(run.job, run.line)]
 
-    async def _runs(self, line: str) -> bool:
-        return isinstance(await self._sandbox.start(line, _ignore), Finished)
+    async def _run(self, tab: Tab, source: Source, pauses: bool, inputs: Mapping[str, Any]) -> Outcome:
+        async with self._turn:
+            job = Job(self._browser, tab, self.before_step, self._unattended, inputs.get("vars"))
+            if pause := self._pause_in(tab):
+                if (pause.run.source.text, pause.run.job.values) == (source.text, job.values):
+                    return await self._resume(pause, "Note: this program was paused, so it went on from there.")
+                job.log.notes.append(f"Note: the program that was paused at line {pause.run.line} is dropped.")
+                await self._drop(pause)
+            run = Run(source, await self._scope_for(job), job)
+            if fault := await run.prepare(dict(inputs)):
+                return await outcome_of(job, fault, self._menus)
+            return await self._go_on(run, pauses)
 
-    def _news(self, source: Source | None) -> list[str]:
-        """What a cancelled program had done, which its caller never heard. The same code is not run again unasked."""
-        program, self._cancelled = self._cancelled, None
-        if program is None:
-            return []
-        lines, wrote = unheard_of(program.job, program.line)
-        if wrote and source and source.text == program.source.text:
-            advice = "Nothing was run, as that could repeat those writes. Change the code, or send it once more."
-            raise InputError("would_repeat", "\n".join([*lines, advice]))
-        return lines
+    def _pause_in(self, tab: Tab | None) -> _Pause | None:
+        return next((each for each in self._paused if tab in (each.run.job.tab, each.run.job.first_tab)), None)
 
-    async def _go_on(self, program: _Program, pauses: bool) -> Outcome:
-        job, began = program.job, time.monotonic()
-        self._running, self.tab = program, job.tab
+    async def _drop(self, pause: _Pause) -> None:
+        self._paused.remove(pause)
+        await pause.run.drop()
+
+    async def _scope_for(self, job: Job) -> Scope:
+        for pause in [each for each in self._paused if each.run.job.tab.closed]:
+            await self._drop(pause)
+        busy = {each.run.scope: each.run.job.tab for each in self._paused}
+        for tab in [each for each in self._scopes if each.closed and self._scopes[each] not in busy]:
+            await self._scopes.pop(tab).sandbox.close()
+        if holder := busy.get(scope := self._scopes.get(job.tab, self._shared)):
+            job.log.notes.append(f"Note: earlier variables stay with the program that is paused in {holder.handle}.")
+            self._scopes.pop(job.tab, None)
+            self._scopes[holder] = scope
+            self._shared = Scope() if scope is self._shared else self._shared
+            return await self._scope_for(job)
+        return scope
+
+    async def _resume(self, pause: _Pause, *notes: str) -> Outcome:
+        job = pause.run.job
+        if pause.url and pause.url != job.tab.url and not job.taken_over:
+            where = f"{address(pause.url, 200)}, and its tab is now at {address(job.tab.url, 200)}"
+            raise InputError("moved_on", f"The program paused at {where}. Go back there first, or give new code.")
+        self._paused.remove(pause)
+        job.log = Log(notes=list(notes))
+        return await self._go_on(pause.run, True)
+
+    async def _go_on(self, run: Run, pauses: bool) -> Outcome:
+        job = run.job
+        self._running, self.tab = run, job.tab
         try:
             async with job.tab.hold():
-                job.begin()
-                pause_at = began + job.tab.settings.pause_after if pauses else math.inf
-                problem = await self._until_it_ends(program, began, pause_at)
-                program.seconds += time.monotonic() - began
-                stop, self.tab = program.stop, job.tab
-                if paused := problem is None and isinstance(stop, Call):
-                    self._paused, program.paused_at = program, None if self._approvals.waiting else job.tab.url
-                elif problem is None:
-                    self.last_code = program.source.text
+                job.begin(time.monotonic() + job.tab.settings.pause_after if pauses else math.inf)
+                problem = await run.go_on()
+                paused, self.tab = problem is None and run.paused, job.tab
+                url = None if self._browser.feature(Approvals).waiting else job.tab.url
                 if not paused:
-                    job.end()
-                    await job.let_writes_come(failed=problem is not None)
-                value = stop.value if isinstance(stop, Finished) else None
-                return await outcome_of(job, problem, self._menus, value, (program.line or 1) if paused else None)
-        except asyncio.CancelledError:
-            self._cancelled, self._paused = program, None
+                    await run.drop()
+                    problem = await job.end(problem)
+                    self.last_code = self.last_code if problem else run.source.text
+                value = run.stop.value if isinstance(run.stop, Finished) else None
+                outcome = await outcome_of(job, problem, self._menus, value, (run.line or 1) if paused else None)
+                self._paused += [_Pause(run, url)] * paused
+                return outcome
+        except BaseException:
+            job.silence()
+            self._cancelled.append(run)
             raise
         finally:
             self._running = None
-            job.write_watch.close()
-
-    async def _until_it_ends(self, program: _Program, began: float, pause_at: float) -> Problem | None:
-        """Or until it pauses, when its `stop` is still a call."""
-        job, sandbox, first = program.job, self._sandbox, program.calls
-        stop = program.stop = program.stop or await sandbox.start(program.code, job.print)
-        while isinstance(stop, Call):
-            # The caller has to hear of a held write, to tell the person where to allow it.
-            due = time.monotonic() >= pause_at or (self._approvals.waiting and pause_at < math.inf)
-            if due and program.calls > first:
-                return None
-            await self._approvals.decided(None)
-            job.pause_at = pause_at
-            if program.thrown:
-                job.log.caught.append(program.thrown)
-            program.thrown = None
-            try:
-                self._hold_to_limits(program, time.monotonic() - began)
-                calling = partial(_call, Functions(job, self._call_program), job, stop)
-                going = partial(sandbox.answer, await traced_step(self._browser, stop.name, program.line, calling))
-            except Paused:
-                return None
-            except NotDone as not_done:
-                problem = program.here(not_done.problem)
-                if problem.state in ("unknown", "stopped"):
-                    job.silence()
-                    return problem
-                program.thrown = problem
-                going = partial(sandbox.throw, RuntimeError(f"{problem.state} {problem.message}"))
-            stop = program.stop = await going()
-        thrown = program.thrown
-        if isinstance(stop, Raised) and thrown and stop.message == f"{thrown.state} {thrown.message}":
-            return thrown
-        job.log.caught += [thrown] if thrown else []
-        if isinstance(stop, Raised) and stop.fatal:
-            self._own_functions = set()
-        return program.here(_problem_of(stop, began=program.calls > 0)) if isinstance(stop, Raised) else None
-
-    async def _call_program(self, job: Job, path: Path, values: dict[str, str]) -> dict[str, Any]:
-        """It has variables of its own, and shares the job's log and its limit on steps."""
-        if self._depth >= _DEEPEST:
-            raise NotDone(Problem("stopped", "limit", f"Programs may call each other {_DEEPEST} deep."))
-        source, inner = Source(read_text(path, "program")), Interpreter(self._browser)
-        inner._depth = self._depth + 1
-        program = _Program(source, source.runnable(source.functions), job, self._takeovers, self._approvals.refusals)
-        try:
-            await inner._sandbox.start("pass", _ignore, {"vars": values, "outputs": {}})
-            problem = await source.fault(source.functions, inner._runs)
-            if problem := problem or await inner._until_it_ends(program, time.monotonic(), math.inf):
-                state = problem.state if problem.state in ("unknown", "stopped") else "failed"
-                raise NotDone(replace(problem, state=state, message=f"{path.name}: {problem_text(problem)}"))
-            outputs = await inner.variable("outputs")
-        finally:
-            await inner.discard()
-        return outputs if isinstance(outputs, dict) else {}
-
-    def _hold_to_limits(self, program: _Program, seconds: float) -> None:
-        settings = program.job.tab.settings
-        program.calls += 1
-        if program.takeovers != self._takeovers:
-            message = "A person has taken over the browser. Observe to wait until they hand it back."
-            raise NotDone(Problem("stopped", "person_in_control", message))
-        if program.refusals != self._approvals.refusals:
-            raise NotDone(Problem("stopped", "not_approved", "A write was not approved, so the rest was not done."))
-        if program.seconds + seconds > settings.program_timeout:
-            raise NotDone(Problem("stopped", "limit", f"A program may take {settings.program_timeout:g} s in all."))
-        if program.calls > (most := _CALLS_PER_STEP * settings.max_program_steps):
-            raise NotDone(Problem("stopped", "limit", f"A program may call our functions {most:,} times."))
-
-
-async def _call(functions: Functions, job: Job, call: Call) -> Any:
-    """Raises only `NotDone` and `Paused`."""
-    name = call.name.removeprefix(OURS)
-    if name.endswith(".sleep"):
-        name, call = "wait", replace(call, args=(), kwargs={"ms": call.args[0] * 1000})
-    if name not in SIGNATURES:
-        raise NotDone(Problem("error", "bad_program", unknown_name(name)))
-    try:
-        SIGNATURES[name].bind(*call.args, **call.kwargs)
-    except TypeError as error:
-        raise NotDone(Problem("error", "bad_argument", f"{name}(): {error}. It is {usage(name)}.")) from None
-    try:
-        return await getattr(functions, name)(*call.args, **call.kwargs)
-    except ValueError as error:
-        raise NotDone(Problem("error", "bad_argument", f"{name}(): {error}.")) from None
-    except SurefootError as error:
-        # A page that was opened and gave no answer may have done what its address asks.
-        if isinstance(error, BrowserError) and error.code in _LOST_TOUCH and name in ("open", "back"):
-            raise NotDone(Problem("unknown", error.code, f"{error.message} {MAY_HAVE_LANDED}")) from None
-        candidates = "".join(f"\n  {control_text(each)}" for each in job.tab.scrubbed(getattr(error, "candidates", ())))
-        raise NotDone(Problem("refused", error.code, f"{name}: {error.message}{candidates}")) from None
-
-
-def _problem_of(raised: Raised, *, began: bool) -> Problem:
-    if raised.fatal:
-        limits = f"A program may compute for {CPU_SECONDS} s, and use {MEMORY // 2**20} MB."
-        cause = limits if raised.message.startswith(("feed time", "memory")) else f"{raised.message.rstrip('.')}."
-        return Problem("stopped", "limit", f"{cause} All variables are lost.")
-    if raised.kind in ("SyntaxError", "NotImplementedError") and not began:
-        # Code that was pasted from a page or a chat may hold characters that cannot be seen.
-        named = (each if each.isprintable() else unicodedata.name(each, each) for each in raised.message)
-        return Problem("invalid", "bad_program", f"{raised.kind}: {''.join(named)}")
-    denied = raised.kind == "PermissionError" or "not supported in this environment" in raised.message
-    advice = ". Programs have no files or environment: use save(), and read() for a download." * denied
-    return Problem("error", "raised", f"{raised.kind}: {raised.message}{advice}".removesuffix(": "))
-
-
-def _ignore(_: str) -> None:
-    """Takes what a line of ours would print."""

@@ -1,37 +1,50 @@
 """One program under way: the tab that it is in, what it has done, and its steps, each taken as `browser_act` would."""
 
 import math
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from typing import Any, Literal, TypeVar
 
 from surefoot.engine.browser import calls
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
-from surefoot.engine.features.write_log import WriteLog
+from surefoot.engine.features.write_watch import Ahead, NotYet, Surprised, WriteWatch
 from surefoot.engine.values.results import Found, Receipt, StepResult, View
 from surefoot.engine.values.steps import Go, Step
-from surefoot.engine.values.writes import Request
-from surefoot.programs.results import Log, Look, NotDone, Problem
+from surefoot.programs.results import Log, Look, NotDone, Paused, Problem
 from surefoot.recipes import Replay
-from surefoot.recipes.write_watch import WriteWatch
 from surefoot.render.receipt import step_text
+
+T = TypeVar("T")
 
 StepHook = Callable[[Tab, Step | None], Awaitable[None]]
 """Is told of each step before it is taken, with None for a whole recipe. It may raise `NotDone`."""
 
 _MOST_PRINTED = 2_000_000
 _IDLE_CLICKS = 2
+_NOT_TO_BE_CAUGHT = ("not_approved", "typing_lost")
 
 
 class Job:
     def __init__(
-        self, browser: Browser, tab: Tab, before_step: StepHook | None = None, *, unattended: bool = False
+        self,
+        browser: Browser,
+        tab: Tab,
+        before_step: StepHook | None = None,
+        unattended: WriteWatch | None = None,
+        values: Mapping[str, Any] | None = None,
     ) -> None:
-        """An `unattended` one is judged by its outcome alone, so it waits for every write that may still come."""
-        self.write_watch = WriteWatch(patient=unattended)
-        self.unattended = unattended
+        """An `unattended` one is judged by its watch alone, so it waits for every write that may still come."""
+        self.watch = unattended or WriteWatch(browser)
+        self.watch.follow(tab)
+        self.unattended = unattended is not None
         self.browser = browser
-        self.tab = tab
+        self.tab = self.first_tab = tab
+        self.values = values
+        """Its `vars`."""
+        self.has_empty_value = False
+        self.note_values(values or {})
         self.log = Log()
         self.seen = tab.shown
         """The view that the caller has, or will have from the reply."""
@@ -39,29 +52,61 @@ class Job:
         self.sending: Step | None = None
         """The step that is under way."""
         self.pause_at = math.inf
-        """When a function of many steps is to pause, by the monotonic clock."""
+        """When it is to pause, by the monotonic clock."""
         self.paused_replay: Replay | None = None
         self._before_step = before_step
-        self._heard = 0
-        """How many of its writes were told of before it last paused."""
+        self._takeovers = browser.connector.takeovers
         self._silenced = False
         self._steps = 0
         self._printed = 0
         self._idle_clicks = 0
 
-    def begin(self) -> None:
+    @property
+    def taken_over(self) -> bool:
+        return self._takeovers != self.browser.connector.takeovers
+
+    def note_values(self, values: Mapping[str, Any]) -> None:
+        self.has_empty_value |= any(isinstance(each, str) and not each.strip() for each in values.values())
+
+    def begin(self, pause_at: float) -> None:
         """Start, or go on after a pause."""
-        self._heard = len(self.write_watch.writes.each)
-        self.seen = self.tab.shown
+        self.pause_at, self.seen = pause_at, self.tab.shown
 
-    async def let_writes_come(self, *, failed: bool) -> None:
-        if self.unattended or not failed:
-            await self.write_watch.let_writes_come(self.tab, at_worst=failed, answers=self.unattended)
-
-    def end(self) -> None:
-        """An answer that found no dialog must not confirm a later, unrelated one."""
-        if self._steps > 1:  # A program of that one step is meant for the next call.
+    async def end(self, problem: Problem | None) -> Problem | None:
+        """Wait for the writes that it has set going. Gives its problem, which may be one of those."""
+        if self._steps > 1:  # A program of one step is meant for the next call, whose dialog it may answer.
             self.tab.forget_answer()
+        if problem is None:
+            try:
+                with suppress(Paused):  # The reply names what is pending.
+                    await self.catch_up("leaving" if self.unattended else "reply")
+            except NotDone as not_done:
+                problem = not_done.problem
+        if problem and self.unattended and problem.state != "invalid":
+            await self.watch.after_failure(self.tab)
+        return problem
+
+    async def catch_up(self, ahead: Ahead | Step) -> None:
+        """Wait for what earlier steps have under way. Raises `Paused`, or `NotDone` for a surprise."""
+        try:
+            await self.watch.before(self.tab, ahead, self.pause_at)
+        except NotYet:
+            raise Paused from None
+        except Surprised as surprise:
+            raise NotDone(problem_of_step("failed", surprise.code, surprise.message)) from None
+
+    async def data(self, read: Callable[[], Awaitable[T]], is_empty: Callable[[T], bool] = lambda _: False) -> T:
+        """Read the page once nothing is about to replace it, unless it is a sign-in page that came unasked."""
+        await self.catch_up("read")
+        result = await read()
+        if is_empty(result) and self.watch.pending:
+            await self.catch_up("empty_read")
+            result = await read()
+        try:
+            await self.watch.after_reading(self.tab, empty=is_empty(result))
+        except Surprised as surprise:
+            raise NotDone(Problem("failed", surprise.code, surprise.message)) from None
+        return result
 
     def silence(self) -> None:
         """It has been stopped, and what it prints on its way out is not to be believed."""
@@ -92,15 +137,11 @@ class Job:
         self.log.checks.clear()
 
     async def navigate(self, url: str | None, go: Go | None, find: str | None) -> None:
+        await self.catch_up("leaving")
         self._count_step()
-        await self.let_writes_come(failed=False)
-        self.write_watch.begin_step(self.tab)
-        sent = WriteLog(self.browser, "form")
         view = await calls.navigate(self.tab, url, go=go, find=find, budget=None if find else 0)
-        self.write_watch.navigated(same_for_all=False)
+        self.watch.opened(self.tab)
         self.log.done += 1
-        self.log.requests += sent.so_far().sent
-        self.log.writes += sent.so_far()
         if find:
             self.show(view)
         else:
@@ -115,22 +156,23 @@ class Job:
             await self._before_step(self.tab, step)
 
     async def take(self, step: Step) -> Receipt:
+        await self.catch_up(step)
         await self.announce(step)
         self.sending, tab = step, self.tab
-        self.write_watch.begin_step(tab)
         receipt = await calls.act(tab, step, budget=0, continues=self._steps > 1)
-        self.write_watch.acted(receipt)
+        self.watch.acted(tab, receipt)
         self.sending, log, (result,) = None, self.log, receipt.steps
         log.receipts.append(receipt)
-        log.requests += receipt.requests
-        log.writes += receipt.writes
         log.events += [event for event in receipt.events if event.kind != "navigated"]
         log.pending = receipt.pending
         if tab.closed and tab.opener and not tab.opener.closed:
             self.tab = tab.opener
         if result.state in ("refused", "failed", "unknown"):
             message = f"{step_text(result)}: {result.message}"
-            raise NotDone(Problem(result.state, result.code or "not_done", message, step=result))
+            raise NotDone(problem_of_step(result.state, result.code or "not_done", message, result))
+        if step.op != "wait" and any(each.own and each.pending for each in receipt.writes.each):
+            with suppress(Paused):  # The next step goes on waiting.
+                await self.catch_up("entry")
         log.done += 1
         self._refuse_to_spin(result, receipt)
         return receipt
@@ -144,17 +186,9 @@ class Job:
             message = f"{step_text(result)}: It is plain text, and {self._idle_clicks} clicks on it did nothing."
             raise NotDone(Problem("failed", "no_effect", message, step=result))
 
-    def requests(self) -> list[Request]:
-        """The log's requests, with the answers and the writes that have come since their steps ended."""
-        late = self.write_watch.writes.sent[self._heard :]
-        for request in self.log.requests:
-            if request in late:
-                late.remove(request)
-        requests = []
-        for request in self.log.requests:
-            waiting = request.status is None and request.error is None
-            same = (each for each in late if waiting and (each.method, each.url) == (request.method, request.url))
-            answer = next(same, None)
-            requests.append(late.pop(late.index(answer)) if answer else request)
-        reads = [write.request for write in self.write_watch.writes.each if write.seems_to_read or not write.own]
-        return requests + [each for each in late if each not in reads]
+
+def problem_of_step(
+    state: Literal["refused", "failed", "unknown"], code: str, message: str, step: StepResult | None = None
+) -> Problem:
+    """To try again would go against a person's word, or send a form that is no longer filled in."""
+    return Problem("stopped" if code in _NOT_TO_BE_CAUGHT else state, code, message, step=step)

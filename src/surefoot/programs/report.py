@@ -10,6 +10,7 @@ from typing import Any
 from surefoot.engine.browser import calls
 from surefoot.engine.values.quoting import MAY_HAVE_LANDED, clip, counted, quote
 from surefoot.engine.values.results import Found, View
+from surefoot.engine.values.writes import PendingRequest
 from surefoot.errors import SurefootError
 from surefoot.programs.job import Job
 from surefoot.programs.results import Log, Look, Outcome, Problem, Told
@@ -37,34 +38,36 @@ async def outcome_of(
         log.output.append(f"{value if isinstance(value, str) else repr(value)}\n")
     page, view = await _last_look(job, problem, paused=paused_at is not None)
     log.events += tab.take_events()
-    requests = tuple(job.requests())
+    requests, writes = job.watch.news()
+    log.pending = _still_pending(job)
     parts = _parts(log, menus)
     if page and any(isinstance(each, Look) for each in log.output):  # It is later than they are.
         parts.append((partial(fit, page), None))
         page = []
-    head = fit([*_verdict(log, problem, paused_at), *_effects(job), *page], budget // 2)
+    head = fit(
+        [*_verdict(log, problem, paused_at), *_effects(job, write_lines(requests, writes, tab.url)), *page], budget // 2
+    )
     if view:
         parts.append((lambda room: _page_text(job, view, problem, room, menus), view))
     text = "\n".join(filter(None, [head, *_within(parts, budget - size(head) - 1, menus)]))
     outcome = Outcome(printed, problem, value, log.done, tuple(log.caught), requests, tuple(log.events), log.pending)
     outcome = tab.scrubbed(replace(outcome, text=cut(text, budget) or "Done."))
+    job.watch.told()
     return replace(
         outcome,
         paused=paused_at is not None,
         receipts=tuple(log.receipts),
-        writes=job.write_watch.writes,
+        writes=job.watch.writes,
         checks=tuple(log.checks),
     )
 
 
-def unheard_of(job: Job, line: int | None) -> tuple[list[str], bool]:
-    """What to say of a program that was cancelled, and whether it may have written."""
-    job.silence()
-    writes = write_lines(job.requests(), job.log.writes, job.tab.url)
-    lines = [f"Note: an earlier program was cancelled at line {line or 1}, with {_steps(job.log)} done.", *writes]
+def unheard_of(job: Job, line: int | None) -> list[str]:
+    """What to say of a program that gave no reply, apart from its writes."""
+    lines = [f"Note: an earlier program was cancelled at line {line or 1}, with {_steps(job.log)} done."]
     if job.sending:
         lines.append(f"Note: its {job.sending.op} was under way. {MAY_HAVE_LANDED}")
-    return job.tab.scrubbed(lines), bool(writes or job.sending)
+    return lines
 
 
 async def _last_look(job: Job, problem: Problem | None, *, paused: bool) -> tuple[list[str], View | None]:
@@ -87,7 +90,9 @@ async def _last_look(job: Job, problem: Problem | None, *, paused: bool) -> tupl
         return [f"Note: {error.message}"], None
     log.events += view.events
     if in_full:
-        log.pending = view.pending or _requests_among(log.pending, job)
+        log.pending = view.pending or tuple(
+            each for each in log.pending if not each.startswith(("an answer", "the page"))
+        )
         return [], replace(view, events=(), pending=(), brief=True)
     # Where the steps have led is news, though a long address is not worth its tokens.
     looks = [each.seen for each in log.output if isinstance(each, Look) and isinstance(each.seen, View)]
@@ -97,9 +102,10 @@ async def _last_look(job: Job, problem: Problem | None, *, paused: bool) -> tupl
     return [*[where] * moved, *notices(view), *map(line_text, view.lines)], None
 
 
-def _requests_among(pending: tuple[str, ...], job: Job) -> tuple[str, ...]:
-    answered = {f"{each.method} {each.url}" for each in job.requests() if each.status or each.error}
-    return tuple(each for each in pending if each not in answered and not each.startswith(("an answer", "the page")))
+def _still_pending(job: Job) -> tuple[str, ...]:
+    """The ledger knows which requests are, whichever step sent them."""
+    others = (each for each in job.log.pending if not isinstance(each, PendingRequest) or job.watch.is_open(each))
+    return tuple(dict.fromkeys((*job.watch.pending, *others)))
 
 
 def _steps(log: Log) -> str:
@@ -128,14 +134,14 @@ def _verdict(log: Log, problem: Problem | None, paused_at: int | None) -> Iterat
         yield f"{_steps(log)} done."
 
 
-def _effects(job: Job) -> Iterator[str]:
+def _effects(job: Job, writes: list[str]) -> Iterator[str]:
     log, page = job.log, job.tab.url
     yield from map(Vital, dict.fromkeys(log.notes))
     if log.caught:
         first = next((each for each in log.caught if each.state == "failed"), log.caught[0])
         why = first.message.partition("\n")[0]
         yield Vital(f"Caught: {len(log.caught)} not done, such as line {first.line} {first.state} {clip(why, 160)}")
-    yield from write_lines(job.requests(), log.writes, page)
+    yield from writes
     notes = {each.message: each for receipt in log.receipts for each in receipt.steps if each.state == "done"}
     notes.pop("", None)
     yield from [f"{step_text(each)}: {message}" for message, each in notes.items()][:_MOST_NOTES]

@@ -41,7 +41,6 @@ class Outcome:
     paused: bool = field(default=False, metadata={"internal": True})
     receipts: tuple[Receipt, ...] = field(default=(), metadata={"internal": True})
     writes: Writes = field(default=Writes(), metadata={"internal": True})
-    """Those that it might do harm to send again."""
     checks: tuple[tuple[Tab, CheckResult], ...] = field(default=(), metadata={"internal": True})
 
     @property
@@ -76,8 +75,6 @@ class Log:
     done: int = 0
     receipts: list[Receipt] = field(default_factory=list)
     caught: list[Problem] = field(default_factory=list)
-    requests: list[Request] = field(default_factory=list)
-    writes: Writes = field(default_factory=Writes)
     events: list[Event] = field(default_factory=list)
     pending: tuple[str, ...] = ()
     acted_since_look: bool = False

@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
+from surefoot.engine.features.write_watch import WriteWatch
 from surefoot.errors import InputError
 from surefoot.programs.interpreter import Interpreter
 from surefoot.programs.results import Outcome, Problem
@@ -84,9 +85,9 @@ class SavedProgram:
             raise InputError("missing_variable", f"Give a value for: {', '.join(missing)}.", names=missing)
         return dict(given)
 
-    async def run(self, browser: Browser, tab: Tab, values: Mapping[str, str]) -> ProgramRun:
+    async def run(self, browser: Browser, tab: Tab, values: Mapping[str, str], watch: WriteWatch) -> ProgramRun:
         """In a sandbox of its own, so that nothing is left over from another run."""
-        interpreter, began = Interpreter(browser, unattended=True), time.monotonic()
+        interpreter, began = Interpreter(browser, unattended=watch), time.monotonic()
         try:
             outcome = await interpreter.run(tab, self.code, inputs={"vars": dict(values), "outputs": {}})
             left = await interpreter.variable("outputs")

@@ -161,7 +161,9 @@ class Act(_Step):
     to: Aim | None = None
     repeatable: bool = Field(False, description="Its writes do no harm when sent again, so they make no row uncertain")
     skip_empty: bool = Field(False, description="Skipped if its variable is empty, so that the field is left alone")
-    answer: Literal["redirect"] | None = Field(None, description="How the site answered its form when it was recorded")
+    answer: Literal["write", "redirect", "refusal"] | None = Field(
+        None, description="What came of it when it was recorded: a write, a form that was redirected, or a refusal"
+    )
 
     @model_validator(mode="after")
     def _complete(self) -> Self:

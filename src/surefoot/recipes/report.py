@@ -7,14 +7,15 @@ from typing import Any
 
 from surefoot.cdp.connection import Json
 from surefoot.engine.values.journal import Entry
-from surefoot.engine.values.quoting import clip, quote
+from surefoot.engine.values.quoting import clip, counted, quote
+from surefoot.engine.values.writes import PendingRequest, Request
 from surefoot.recipes.format import Act, Expect, Navigate, Read, RecipeStep, Target
 from surefoot.recipes.replaying.resolving import target_text
 from surefoot.recipes.results import Run
 from surefoot.recipes.targets import target_of
 from surefoot.render.lines import control_text
 from surefoot.render.receipt import check_text
-from surefoot.render.requests import request_lines
+from surefoot.render.requests import pending_line, request_lines
 
 _HEALERS = {"score": "by its score", "model": "by the model", "caller": "as named"}
 
@@ -65,6 +66,13 @@ def run_lines(run: Run) -> Iterator[str]:
         was, now = target_text(repair.was), target_text(repair.now)
         yield f"Healed step {repair.step} {_HEALERS[repair.by]}: {was} is now {now}"
     yield from request_lines(run.requests, run.tab.url)
+    if mocked := sum(each.fate == "mocked" for each in run.writes.each):
+        yield f"Note: {counted(mocked, 'write')} went to a mock, and not to the site."
+    yield from pending_line([PendingRequest(each.method, each.url) for each in _awaited(run)], run.tab.url)
+
+
+def _awaited(run: Run) -> list[Request]:
+    return [each.request for each in run.writes.each if each.own and each.pending]
 
 
 def output_lines(outputs: Mapping[str, Any]) -> Iterator[str]:

@@ -54,7 +54,6 @@ class Run:
     """The writes that it caused, and the reads that failed."""
     seconds: float
     writes: Writes = field(default=Writes(), metadata={"internal": True})
-    """Those that it might do harm to send again."""
     skipped: tuple[int, ...] = ()
     """The steps that were passed over: optional, empty, or a sign-in that was not needed."""
 

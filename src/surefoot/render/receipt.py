@@ -6,6 +6,7 @@ from itertools import groupby
 from surefoot.engine.values.quoting import quote, quote_all, row_text
 from surefoot.engine.values.results import CheckResult, Receipt, StepResult, Verdict
 from surefoot.engine.values.steps import Check
+from surefoot.engine.values.writes import Writes
 from surefoot.render.changes import render_changes
 from surefoot.render.events import event_lines
 from surefoot.render.lines import Vital, control_name, control_text, fit, size
@@ -52,7 +53,7 @@ def seems_idle(receipt: Receipt) -> bool:
         for each in pressed
     )
     return clicked and not (
-        receipt.changed or receipt.requests or receipt.writes.socket_messages or receipt.events or receipt.pending
+        receipt.changed or receipt.requests or receipt.writes.outnumber(Writes()) or receipt.events or receipt.pending
     )
 
 

@@ -78,10 +78,11 @@ def _generalised(requests: Sequence[Request]) -> list[Request]:
 
 def write_lines(requests: Sequence[Request], writes: Writes, page: str) -> list[str]:
     """Each request that may matter, and a count of the rest."""
-    folded = [write.request for write in writes.each if write.seems_to_read and not write.request.failed]
-    lines = request_lines([request for request in requests if request not in folded], page)
-    if count := len(folded) + writes.beats:
-        lines.append(f"Also sent: {counted(count, 'POST')} that only read or beat.")
+    lines = request_lines(requests, page)
+    reads = f"{counted(writes.reads, 'POST')} that only read" * bool(writes.reads)
+    background = f"{writes.background} in the background, such as polling" * bool(writes.background)
+    if reads or background:
+        lines.append(f"Also sent: {', and '.join(filter(None, (reads, background)))}.")
     if count := writes.socket_messages:
         lines.append(f"Sent on a socket: {counted(count, 'message')}.")
     return lines

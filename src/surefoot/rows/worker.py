@@ -1,18 +1,16 @@
 """Doing one row in a browser."""
 
-from collections.abc import Callable, Mapping
-from contextlib import closing
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, Protocol
 
 from surefoot import sdk
+from surefoot.engine.browser import calls
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.session import Session
 from surefoot.engine.browser.site_data import SiteData
 from surefoot.engine.browser.tab import Tab
-from surefoot.engine.features.write_log import JobWrites
-from surefoot.engine.values.results import Notices
+from surefoot.engine.features.write_watch import WriteWatch
 from surefoot.errors import InputError, SurefootError
 from surefoot.models import DecisionModel
 from surefoot.programs.report import problem_text
@@ -20,9 +18,8 @@ from surefoot.programs.saved import SavedProgram
 from surefoot.recipes.format import Recipe, variables_of
 from surefoot.recipes.replaying.replay import Replay, require_secrets
 from surefoot.recipes.replaying.skipping import DoneOnce
-from surefoot.recipes.write_watch import notices_on
 from surefoot.rows.ledger import Outcome
-from surefoot.rows.status import not_done, status_of_program, status_of_replay
+from surefoot.rows.status import Ending, fault_of, not_done
 
 _NOT_DOINGS = {"target", "to", "recorded", "optional", "repeatable", "once", "answer"}
 
@@ -98,10 +95,12 @@ class BrowserWorker:
 
     async def run(self) -> Outcome:
         assert self._tab
-        recipe = self.job.recipe
-        outcome = await (
-            self._replay(recipe, self._tab) if isinstance(recipe, Recipe) else self._run(recipe, self._tab)
-        )
+        recipe, watch = self.job.recipe, WriteWatch(self._browser, self._tab)
+        if isinstance(recipe, Recipe):
+            ending, tab = await self._replay(recipe, self._tab, watch)
+        else:
+            ending, tab = await self._run(recipe, self._tab, watch)
+        outcome = await self._judge(ending, tab, watch)
         return replace(outcome, error=self._browser.secrets.redact(outcome.error))
 
     def _replay_of(self, recipe: Recipe, tab: Tab) -> Replay:
@@ -110,31 +109,36 @@ class BrowserWorker:
         replay.once, replay.proves_failure = self._once, True
         return replay
 
-    async def _replay(self, recipe: Recipe, tab: Tab) -> Outcome:
-        run = await self._replay_of(recipe, tab).run()
+    async def _replay(self, recipe: Recipe, tab: Tab, watch: WriteWatch) -> tuple[Ending, Tab]:
+        replay = self._replay_of(recipe, tab)
+        replay.watch = watch
+        run = await replay.run()
         if run.failure and run.done == 0 and not set(variables_of(recipe.steps[0])) & set(self.job.columns):
             raise NotStarted("not_started", f"The recipe's first page did not open. {run.failure.message}")
         self.job = replace(self.job, recipe=run.recipe)
-        return await self._judge(sdk.engine_tab(run.tab), partial(status_of_replay, run))
+        return Ending.of_replay(run), sdk.engine_tab(run.tab)
 
-    async def _run(self, program: SavedProgram, tab: Tab) -> Outcome:
+    async def _run(self, program: SavedProgram, tab: Tab, watch: WriteWatch) -> tuple[Ending, Tab]:
         try:
-            run = await program.run(self._browser, tab, self._values)
+            run = await program.run(self._browser, tab, self._values, watch)
         except InputError as error:
             raise NotStarted(error.code, error.message) from error
         if run.failure and run.failure.state == "invalid":
             raise NotStarted(run.failure.code, problem_text(run.failure))
-        return await self._judge(run.tab, partial(status_of_program, run))
+        return Ending.of_program(run), run.tab
 
-    async def _judge(self, tab: Tab, status: Callable[[Notices], Outcome]) -> Outcome:
+    async def _judge(self, ending: Ending, tab: Tab, watch: WriteWatch) -> Outcome:
         """A page may still send something, so a row has failed only once its tabs have closed without that."""
-        with closing(JobWrites()) as late:
-            late.follow(tab)
-            outcome = status(await notices_on(tab))
-            if outcome.status != "failed":
-                return outcome
-            await self._close_tabs()
-            return not_done(outcome.error, outcome.outputs, late.all().sent_by("form", "script"), unknown=False)
+        writes = watch.writes
+        error = fault_of(ending, writes, await calls.notices(tab), sent_nothing=watch.sent_nothing(tab))
+        if not error:
+            return Outcome("done", ending.outputs)
+        if not ending.error:
+            await watch.after_failure(tab)
+        known = {each.number for each in watch.writes.each}
+        await self._close_tabs()
+        # Any page may report that it is being left.
+        return not_done(ending, error, watch.writes.only(lambda each: each.number in known or each.sender != "beacon"))
 
     async def close(self) -> None:
         await self._close_tabs()

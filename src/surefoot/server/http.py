@@ -11,11 +11,11 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.server.transport_security import TransportSecurityMiddleware, TransportSecuritySettings
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from surefoot.errors import InputError
 from surefoot.server.control_socket import watchable
-from surefoot.server.mcp import build_server
+from surefoot.server.mcp import CLIENT_GONE, build_server
 from surefoot.server.ports import listen
 from surefoot.server.served_workspace import open_workspace
 from surefoot.server.uvicorn_quirks import EmbeddedServer
@@ -79,7 +79,14 @@ class _Router:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
         answer = await self._security.validate_request(request) or self._route(request)
-        await answer(scope, receive, send)
+        gone = scope[CLIENT_GONE] = asyncio.Event()
+
+        async def listening() -> Message:
+            if (message := await receive())["type"] == "http.disconnect":
+                gone.set()
+            return message
+
+        await answer(scope, listening, send)
 
     def _route(self, request: Request) -> ASGIApp:
         if request.scope["path"].rstrip("/") != "/mcp":

@@ -16,6 +16,8 @@ from surefoot.tools.tool import Reply
 
 Context = ServerRequestContext[Any, Any]
 
+CLIENT_GONE = "surefoot.client_gone"
+"""The key in an HTTP request's scope of an event, which is set when its client has left."""
 _PROGRESS_SECONDS = 2
 
 
@@ -38,10 +40,14 @@ def build_server(served: ServedWorkspace) -> Server[Any]:
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         with cancelled_once(served.call(params.name, params.arguments)) as calling:
-            for beat in itertools.count(1):
-                if (await asyncio.wait([calling], timeout=_PROGRESS_SECONDS))[0]:
-                    break
-                await context.session.report_progress(beat * _PROGRESS_SECONDS, None, served.activity)
+            with cancelled_once(_client_gone(context)) as gone:
+                for count in itertools.count(1):
+                    waited = asyncio.wait([calling, gone], timeout=_PROGRESS_SECONDS, return_when="FIRST_COMPLETED")
+                    if (await waited)[0]:
+                        break
+                    await context.session.report_progress(count * _PROGRESS_SECONDS, None, served.activity)
+            if not calling.done():
+                return _result(Reply("The connection was lost, so the call was cancelled.", is_error=True))
         return _result(calling.result())
 
     return Server(
@@ -51,6 +57,12 @@ def build_server(served: ServedWorkspace) -> Server[Any]:
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
+
+
+async def _client_gone(context: Context) -> None:
+    """A reply cannot reach a client whose HTTP request has dropped. It will send the call again."""
+    scope = getattr(context.request, "scope", {})
+    await scope.get(CLIENT_GONE, asyncio.Event()).wait()
 
 
 def _result(reply: Reply) -> types.CallToolResult:

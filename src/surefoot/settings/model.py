@@ -43,6 +43,10 @@ class Settings(BaseModel):
     confirm_writes: values.RequestPatterns = Field(
         (), description='Hold writes to such an address, as "POST /orders", until a person allows them.'
     )
+    reads: values.RequestPatterns = Field((), description="Requests to such an address only read, whatever they seem.")
+    background: values.RequestPatterns = Field(
+        (), description="Requests to such an address are polling or telemetry, and no step's own."
+    )
     allow_file: values.Paths = Field((), description="A file or folder that may be uploaded or opened.")
     secrets: values.AbsolutePath | None = Field(None, description="The TOML file of secrets to fill in by alias.")
     allow_password_text: bool = Field(False, description="Let plain text be typed into password fields.")

@@ -10,6 +10,7 @@ from surefoot.engine.browser import calls
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.features.screenshots import screenshot
+from surefoot.engine.features.write_watch import WriteWatch
 from surefoot.errors import InputError, SurefootError
 from surefoot.programs.report import problem_text
 from surefoot.programs.saved import ProgramRun, SavedProgram, is_program
@@ -98,7 +99,7 @@ async def run_file(browser: Browser, path: Path, variables: Mapping[str, str], *
         if isinstance(recipe, Recipe):
             run = await replay(sdk.public_tab(browser, tab), recipe, own, **how)
             return await _conclude(browser, Case(path, run), sdk.engine_tab(run.tab))
-        ran = await recipe.run(browser, tab, own)
+        ran = await recipe.run(browser, tab, own, WriteWatch(browser))
         if ran.failure and ran.failure.state == "invalid":
             raise InputError(ran.failure.code, problem_text(ran.failure))
         return await _conclude(browser, Case(path, ran), ran.tab)

@@ -65,7 +65,7 @@ async def navigate(workspace: Workspace, given: Navigate) -> Reply:
         session = await browser.open_session()
     else:
         session = beside.session if beside and beside.session in browser.sessions else browser.default_session
-    tab = await browser.open(session=session)
+    workspace.writes.follow(tab := await browser.open(session=session))
     try:
         view = await calls.navigate(tab, given.url, find=given.find)
     except BaseException:

@@ -9,11 +9,13 @@ from surefoot.cdp.connection import Json
 from surefoot.engine.features.approvals import Approvals
 from surefoot.engine.values.redaction import scrub
 from surefoot.engine.values.refusals import Refusal
+from surefoot.engine.values.writes import Writes
 from surefoot.errors import BrowserError, InputError, SurefootError
 from surefoot.models import configured
 from surefoot.policy.origins import origin_of
 from surefoot.programs import sandbox
 from surefoot.render.lines import control_text, cut, size
+from surefoot.render.requests import request_lines
 from surefoot.settings import Settings
 from surefoot.tools import (
     assisting,
@@ -126,7 +128,8 @@ async def _call(workspace: Workspace, name: str, arguments: Any, begin: Begin) -
         log.exception("%s failed", name)
         text = f"Surefoot hit a bug, and the call may have had an effect: {type(error).__name__}: {error}"
         reply = Reply(cut(redact(text), 600), is_error=True, value=error)
-    text = _with_recipes(workspace, reply.text) if name != "browser_recipe" else reply.text
+    news = [*await workspace.programs.take_news(), *_untold_writes(workspace, reply)]
+    text = _led_by(workspace, [*news, *(_recipes(workspace) if name != "browser_recipe" else ())], reply.text)
     return Reply(text.encode(errors="replace").decode(), reply.is_error, reply.images, reply.value)
 
 
@@ -143,11 +146,26 @@ async def _await_approvals(workspace: Workspace, tool: Tool) -> None:
         )
 
 
-def _with_recipes(workspace: Workspace, text: str) -> str:
+def _untold_writes(workspace: Workspace, reply: Reply) -> list[str]:
+    """Those that came late, and those of a call that was cancelled or ended in an error."""
+    value = reply.value
+    reports = getattr(value, "receipts", None) if not hasattr(value, "writes") else None
+    writes = (getattr(each, "writes", Writes()) for each in reports or [getattr(value, "receipt", value)])
+    requests = workspace.writes.take(Writes(tuple(write for each in writes for write in each.each)))
+    lines = request_lines(requests, workspace.current.url if workspace.current else "")
+    return [f"Written, and not yet told: {'; '.join(lines)}"] if lines else []
+
+
+def _recipes(workspace: Workspace) -> list[str]:
     """The first reply from a site names the recipes that were saved for it."""
     origin = origin_of(workspace.current.url) if workspace.current else None
     if origin is None or origin in workspace.sites_seen:
-        return text
+        return []
     workspace.sites_seen.add(origin)
-    line = recipes_line(workspace.browser.files, origin)
-    return f"{line}\n{cut(text, max(size(text), workspace.settings.budget) - size(line) - 1)}" if line else text
+    return [line] if (line := recipes_line(workspace.browser.files, origin)) else []
+
+
+def _led_by(workspace: Workspace, lines: list[str], text: str) -> str:
+    budget = workspace.settings.budget
+    lead = cut("\n".join(lines), budget // 2)
+    return f"{lead}\n{cut(text, max(size(text), budget) - size(lead) - 1)}" if lines else text

@@ -1,10 +1,15 @@
 """The tool that runs a program."""
 
+from collections.abc import Awaitable, Callable, Hashable
+from dataclasses import replace
+from functools import partial
 from typing import ClassVar
 
 from pydantic import Field
 
+from surefoot.engine.browser.tab import Tab
 from surefoot.programs import sandbox
+from surefoot.render.lines import cut, size
 from surefoot.tools.tool import Reply, TabArguments, Tool
 from surefoot.tools.workspace import Workspace
 
@@ -29,14 +34,27 @@ class Program(TabArguments):
 
 async def program(workspace: Workspace, given: Program) -> Reply:
     programs = workspace.programs
+    tab: Tab | None
     if given.code and given.code.strip():
         tab = workspace.tab(given.tab) if given.tab else await workspace.current_or_new()
-        outcome = await programs.run(tab, given.code, pauses=workspace.over_mcp)
+        run = partial(programs.run, tab, given.code, pauses=workspace.over_mcp)
     else:
-        outcome = await programs.resume()
-    if not given.tab and programs.tab and not programs.tab.closed:
-        workspace.current = programs.tab
-    return Reply(outcome.text, not outcome.ok, value=outcome)
+        tab = workspace.tab(given.tab) if given.tab else workspace.current
+        run = partial(programs.resume, tab, named=bool(given.tab))
+
+    async def reply() -> Reply:
+        outcome = await run()
+        if not given.tab and programs.tab and not programs.tab.closed:
+            workspace.current = programs.tab
+        return Reply(outcome.text, not outcome.ok, value=outcome)
+
+    return await (only_once(workspace, tab, given.code.strip(), reply) if tab and given.code else reply())
+
+
+async def only_once(workspace: Workspace, tab: Tab, job: Hashable, run: Callable[[], Awaitable[Reply]]) -> Reply:
+    reply, joined = await workspace.retries.once(tab, job, run)
+    note = "Note: the same job was running already, and was not run again. This is its reply.\n" * joined
+    return replace(reply, text=cut(note + reply.text, max(size(reply.text), workspace.settings.budget)))
 
 
 TOOLS = (Tool("browser_program", _DESCRIPTION if sandbox.is_installed() else _MISSING, Program, "write", program),)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 from weakref import WeakKeyDictionary
@@ -23,6 +24,7 @@ from surefoot.recipes.recording.saving import chosen, draft
 from surefoot.recipes.report import entry_text, output_lines, run_lines
 from surefoot.render.lines import cut, size
 from surefoot.tools.browsing import reply_for
+from surefoot.tools.programs import only_once
 from surefoot.tools.saved_jobs import saved_jobs
 from surefoot.tools.tool import Reply, TabArguments, Tool
 from surefoot.tools.workspace import Workspace
@@ -30,8 +32,8 @@ from surefoot.tools.workspace import Workspace
 _LISTED = 60
 _SUFFIXES = {"typescript": ".spec.ts", "python": "_test.py"}
 
-_stopped: WeakKeyDictionary[Workspace, tuple[Replay, Path]] = WeakKeyDictionary()
-"""Each caller's latest replay that did not reach its end."""
+_stopped: WeakKeyDictionary[Workspace, list[tuple[Replay, Path]]] = WeakKeyDictionary()
+"""Each caller's replays that did not reach their end, one for each tab."""
 
 
 class Recipes(TabArguments):
@@ -135,44 +137,61 @@ def _export(workspace: Workspace, given: Recipes) -> Iterator[str]:
 
 
 async def _replay(workspace: Workspace, given: Recipes) -> Reply:
-    files, stopped = workspace.browser.files, _stopped.get(workspace)
-    path = recipe_file(files, given.file) if given.path or not (given.action == "resume" or given.target) else None
-    if given.action == "resume" or given.target:
-        if stopped is None or path not in (None, stopped[1]):
-            what = f"No replay of {path.name}" if path else "No replay"
-            raise InputError("nothing_to_resume", f"{what} has stopped. Use replay, with a path and no target.")
-        replay, path = stopped
-        if given.vars and not replay.has_values(given.values):
-            raise InputError(
-                "nothing_to_resume", "The replay that stopped has other values. Give no vars, or no target."
-            )
-        replay.refuse_if_moved()
-        del _stopped[workspace]  # A second resume at the same time must find nothing.
-        replay.resolver.heal |= given.heal
-        tab = replay.tab
-    else:
-        assert path
-        tab = workspace.tab(given.tab) if given.tab else await workspace.current_or_new()
-        if is_program(path):
-            return await _run_program(workspace, given, SavedProgram.load(path), tab)
-        replay = Replay(sdk.public_tab(workspace.browser, tab), Recipe.load(path), given.values, heal=given.heal)
+    resumes = given.action == "resume" or given.target
+    path = recipe_file(workspace.browser.files, given.file) if given.path or not resumes else None
+    if resumes:
+        return await _resume(workspace, given, path)
+    assert path
+    tab = workspace.tab(given.tab) if given.tab else await workspace.current_or_new()
+    return await only_once(workspace, tab, (path, *given.values.items()), partial(_start, workspace, given, path, tab))
+
+
+async def _start(workspace: Workspace, given: Recipes, path: Path, tab: Tab) -> Reply:
+    if is_program(path):
+        return await _run_program(workspace, given, SavedProgram.load(path), tab)
+    replay = Replay(sdk.public_tab(workspace.browser, tab), Recipe.load(path), given.values, heal=given.heal)
+    if any(each.tab is tab and each.is_paused_run_of(replay) for each, _ in _stopped.get(workspace, ())):
+        return await _resume(workspace, given, path)
+    _stopped[workspace] = [
+        each for each in _stopped.get(workspace, ()) if not (each[0].tab is tab or each[0].tab.closed)
+    ]
+    return await _go_on(workspace, given, replay, path)
+
+
+async def _resume(workspace: Workspace, given: Recipes, path: Path | None) -> Reply:
+    """The named tab's replay, or else the current tab's, or else the latest."""
+    tab = workspace.tab(given.tab) if given.tab else workspace.current
+    candidates = [each for each in _stopped.get(workspace, ()) if path in (None, each[1])]
+    own = [each for each in candidates if tab and each[0].tab.family == tab.family]
+    if not (candidates := own if own or given.tab else candidates):
+        what = f"No replay of {path.name}" if path else "No replay"
+        raise InputError("nothing_to_resume", f"{what} has stopped. Use replay, with a path and no target.")
+    replay, path = candidates[-1]
+    if given.vars and not replay.has_values(given.values):
+        raise InputError("nothing_to_resume", "The replay that stopped has other values. Give no vars, or no target.")
+    replay.refuse_if_moved()
+    _stopped[workspace].remove((replay, path))  # A second resume at the same time must find nothing.
+    replay.resolver.heal |= given.heal
+    return await _go_on(workspace, given, replay, path)
+
+
+async def _go_on(workspace: Workspace, given: Recipes, replay: Replay, path: Path) -> Reply:
     if replay.resolver.heal and configured(workspace.settings, "decider"):
         replay.resolver.decider = workspace.models.decider
     replay.pause_at = workspace.pause_time()
-    async with tab.hold():
+    async with replay.tab.hold():
         try:
             run = await replay.run(given.target)
         except BaseException:
-            _stopped[workspace] = replay, path
+            _stopped[workspace].append((replay, path))
             raise
         return await _report(workspace, given, replay, run, path)
 
 
 async def _report(workspace: Workspace, given: Recipes, replay: Replay, run: Run, path: Path) -> Reply:
     lines, tab = list(run_lines(run)), sdk.engine_tab(run.tab)
-    _stopped.pop(workspace, None)
     if run.failure:
-        _stopped[workspace] = replay, path
+        _stopped[workspace].append((replay, path))
         lines += _advice(run, healing=replay.resolver.heal)
     elif run.repairs:
         lines.append(_write_back(workspace, run, path))

@@ -8,12 +8,14 @@ from functools import cached_property
 
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
+from surefoot.engine.features.write_news import WriteNews
 from surefoot.engine.values.steps import as_ref
 from surefoot.errors import InputError
 from surefoot.models import Models
 from surefoot.programs.interpreter import Interpreter
 from surefoot.render.menus import Menus
 from surefoot.settings import Settings
+from surefoot.tools.retries import Retries
 
 
 class Workspace:
@@ -21,7 +23,9 @@ class Workspace:
         """`settings` may name other models than the browser's own do."""
         self.browser = browser
         self.settings = settings or browser.settings
-        self.current: Tab | None = None
+        self._current: Tab | None = None
+        self.writes = WriteNews(browser, every_tab=False)
+        self.retries = Retries(browser)
         self.menus = Menus()
         self.programs = Interpreter(browser, self.menus)
         self.sites_seen: set[str] = set()
@@ -29,6 +33,18 @@ class Workspace:
         self.over_mcp = False
         """If so, the caller has only the tools that are listed, and long jobs pause before its patience ends."""
         self._opening = asyncio.Lock()
+
+    @property
+    def current(self) -> Tab | None:
+        return self._current
+
+    @current.setter
+    def current(self, tab: Tab | None) -> None:
+        self._current = tab and self._followed(tab)
+
+    def _followed(self, tab: Tab) -> Tab:
+        self.writes.follow(tab)
+        return tab
 
     @cached_property
     def models(self) -> Models:
@@ -44,10 +60,10 @@ class Workspace:
     def tab(self, handle: str | None, targets: Iterable[str | None] = ()) -> Tab:
         """The tab that a call names, or else the one that its refs are from, or else the current one."""
         if handle:
-            return self.browser.tab(handle)
+            return self._followed(self.browser.tab(handle))
         for ref in filter(None, map(as_ref, targets)):
             if owner := next((tab for tab in self.browser.tabs if tab.has_ref(ref)), None):
-                return owner
+                return self._followed(owner)
         tab = self.current
         if tab is None:
             others = " Or switch to an open tab." if self.browser.tabs else ""

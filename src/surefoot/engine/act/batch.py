@@ -1,21 +1,23 @@
 """A batch of steps, from the first input to the receipt."""
 
 import asyncio
-import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from surefoot.cdp.connection import Disconnected, ProtocolError
 from surefoot.engine.act.attempt import Attempt
+from surefoot.engine.act.catching_up import catch_up
 from surefoot.engine.act.checks import check_entry, verify
 from surefoot.engine.act.leaving import Dropped, confirm_typed
 from surefoot.engine.act.ops import PERFORMERS
 from surefoot.engine.act.settling import CausedWork, Changes
+from surefoot.engine.act.surprises import surprise_in
 from surefoot.engine.driver.across_frames import is_at_rest, next_change
 from surefoot.engine.driver.dialogs import DialogOpen
 from surefoot.engine.driver.driver import RESERVE, Driver
 from surefoot.engine.driver.frames import DocumentGone
+from surefoot.engine.driver.ledger.causes import Cause
 from surefoot.engine.driver.tab_state import Withheld
 from surefoot.engine.observe.search import narrowed_view, notices_of
 from surefoot.engine.observe.view import view_of
@@ -26,7 +28,6 @@ from surefoot.engine.values.results import (
     CheckResult,
     Control,
     Event,
-    Leftovers,
     Notices,
     Receipt,
     State,
@@ -61,9 +62,11 @@ class Batch:
         self._before = driver.shown.view
         self._start = driver.main.url, driver.main.loader
         self._results: list[StepResult] = []
-        self._entries: list[tuple[float, Entry]] = []
-        """Each with the time at which its step began. They go into the journal once their effects are known."""
-        self._step_began = 0.0
+        self._entries: list[tuple[Cause | None, Entry]] = []
+        """They go into the journal once their effects are known."""
+        self._causes: dict[Cause, int] = {}
+        """The number of the step that each stands for."""
+        self._surprised: Cause | None = None
         self._notices = Notices()
         self._attempt: Attempt | None = None
         self._checks: tuple[CheckResult, ...] = ()
@@ -116,10 +119,11 @@ class Batch:
         return _novel(self._changes.standing, "")
 
     def receipt(self) -> Receipt:
-        driver, view, changes = self._driver, self._view, self._changes
+        driver, view = self._driver, self._view
         skipped = (StepResult(step, "skipped") for step in self._steps[len(self._results) :])
         moved = (driver.main.url, driver.main.loader) != self._start
         said_before, said_now = _text_of(self._before), _text_of(view)
+        earlier = driver.ledger.lately(driver.causes.family).where(lambda each: each.role == "write")
         return Receipt(
             (*self._results, *skipped),
             self._checks,
@@ -127,23 +131,26 @@ class Batch:
             (*([Event("navigated", driver.main.url)] if moved else []), *driver.take_events()),
             _novel(self._changes.gone, said_before + said_now),
             _novel(self._changes.standing, said_now) if view and not (view.complete and view.modal is None) else (),
-            self._work.pending,
+            tuple(dict.fromkeys((*self._work.pending, *earlier.pending()))),
             self._changes.changed,
             self._before,
             view,
             self._work.writes(),
-            Leftovers(changes.due, changes.looping, changes.redrew, (*changes.standing, *changes.gone)),
         )
 
     def _keep_entries(self) -> None:
         entries, self._entries = self._entries, []
-        steps = [(began, entry) for began, entry in entries if entry.kind == "step"]
-        for began, entry in entries:
-            ended, url = next(((at, each.url) for at, each in steps if at > began), (math.inf, self._driver.main.url))
-            writes = self._work.writes_between(began, ended).each if entry.kind == "step" else ()
-            said = (*self._notices.confirmations, *self._notices.alerts, *self.new_text) if ended == math.inf else ()
-            effect = Effect(writes, url, tuple(dict.fromkeys(said)), self._changes.redrew) if writes else None
-            self._record(replace(entry, effect=effect))
+        cursor = self._work.cursor
+        for index, (cause, entry) in enumerate(entries):
+            later = next((each for other, each in entries[index + 1 :] if other), None)
+            last_of_step = cause and not any(other is cause for other, _ in entries[index + 1 :])
+            writes = cursor.of(cause).writes().each if cause and last_of_step else ()
+            said = () if later else (*self._notices.confirmations, *self._notices.alerts, *self.new_text)
+            surprised = cause is not None and cause is self._surprised
+            effect = Effect(
+                writes, later.url if later else self._driver.main.url, tuple(dict.fromkeys(said)), surprised
+            )
+            self._record(replace(entry, effect=effect if writes or surprised else None))
 
     async def _take(self, step: Step) -> StepResult:
         driver = self._driver
@@ -154,7 +161,12 @@ class Batch:
         try:
             await self._settle_before(step)
             driver.held_writes.raise_if_any()
-            url, self._step_began = driver.main.url, time.monotonic()
+            self._policy.refuse_redacted(step.text, *step.options)
+            if step.op != "dialog" and not step.traits.harmless:
+                await catch_up(driver, self._work.cursor, step, driver.deadline - 2 * RESERVE)
+            if await self._stop_if_surprised():
+                return StepResult(step, "skipped")
+            url = driver.main.url
             await self._persist(attempt)
         except (DialogOpen, DocumentGone, Withheld) as interruption:
             # Once input is out, a dialog, a new page or a held write is its effect, and not an obstacle.
@@ -172,22 +184,37 @@ class Batch:
         finally:
             self._acted |= attempt.sent
             self._unsettled |= attempt.sent
+            if attempt.sent and step.op != "wait" and (cause := self._work.cause):
+                control = attempt.control or Control("", "", "")
+                password = step.op in ("fill", "type") and bool(step.secret or "password" in control.states)
+                driver.causes.note_input(cause, control.name, control.role, password=password)
         return self._done(attempt, url)
 
     def _done(self, attempt: Attempt, url: str) -> StepResult:
         step, tab = attempt.step, self._driver.handle
         for recorded, seen in attempt.recorded_as or [(step, attempt.fingerprint)]:
             entry = Entry("step", tab, url, recorded, target=seen, destination=attempt.destination_fingerprint)
-            self._entries.append((self._step_began, entry))
+            self._entries.append((None if step.op == "wait" else self._work.cause, entry))
         return StepResult(
             step, "done", attempt.control, message=attempt.note, matched_by=attempt.matched_by * step.aimed
         )
+
+    async def _stop_if_surprised(self) -> bool:
+        """Take back the `done` of the step whose outcome is a surprise."""
+        surprise = await surprise_in(self._driver, self._work.cursor, self._causes) if self._causes else None
+        if surprise is None or (index := self._causes.get(surprise.cause, len(self._results))) >= len(self._results):
+            return False
+        self._surprised, result = surprise.cause, self._results[index]
+        message = surprise.message if result.state == "done" else f"{result.message} {surprise.message}"
+        state: State = "unknown" if result.state == "unknown" else "failed"
+        self._results[index] = replace(result, state=state, code=surprise.code, message=message)
+        return True
 
     def _blame(self, dropped: Dropped) -> bool:
         """Take back the `done` of the fill whose text has gone, if it is one of this batch's."""
         index = next((index for index, each in enumerate(self._results) if each.step is dropped.step), None)
         if index is not None:
-            message = f"The field did not keep the text when it was left: it holds {dropped.shown}."
+            message = dropped.blame
             self._results[index] = replace(self._results[index], state="failed", code=dropped.code, message=message)
         return index is not None
 
@@ -215,6 +242,8 @@ class Batch:
         if driver.time_left() < RESERVE / 2:
             raise Refusal("out_of_time", "The call ran out of time before this step. Send the rest again.")
         while True:
+            if step.op != "wait":
+                self._causes[self._work.start(step)] = len(self._results)
             try:
                 return await PERFORMERS[step.op](attempt)
             except (Refusal, DocumentGone) as obstacle:
@@ -241,8 +270,11 @@ class Batch:
                 await confirm_typed(driver, only=self._steps)
             except Dropped as dropped:
                 self._blame(dropped)
-            if expect and all(result.state == "done" for result in self._results):
+            delivered = all(result.state == "done" for result in self._results)
+            await self._stop_if_surprised()
+            if expect and delivered:
                 await self._expect(expect, held)
+                await self._stop_if_surprised()
             untroubled = Receipt(tuple(self._results), self._checks, self._work.requests()).untroubled
             looking = narrowed_view(driver, budget, find, "" if untroubled else "something went wrong")
             # Side by side, since over a remote connection each round trip counts.
@@ -252,16 +284,21 @@ class Batch:
             if isinstance(view, BaseException):
                 raise view
             self._changes, self._view = changes, view
+            for cause in self._causes:
+                cause.redrew = changes.redrew
             # A page that a write has led to may confirm it. On the same page, that is among the changes.
             if driver.main.loader != self._start[1] and self._work.writes().each:
                 self._notices = await notices_of(driver)
+                if latest := self._work.cause:
+                    latest.said += self._notices.confirmations
         except DialogOpen:
+            await self._stop_if_surprised()
             self._view = await view_of(driver, budget)
 
     async def _expect(self, expect: Sequence[Check], held: list[bool]) -> None:
         driver = self._driver
         results = await verify(driver, expect, 0)
-        if not all(result.passed for result in results):
+        if not all(result.passed for result in results) and self._surprised is None:
             await verify(driver, expect, min(driver.settings.check_timeout, driver.time_left() - RESERVE))
             await self._work.settle()  # What made them true may have a write pending, and may yet be taken back.
             results = await verify(driver, expect, 0)
@@ -269,7 +306,7 @@ class Batch:
         for result, before in zip(results, held, strict=True):
             checks.append(replace(result, held_before=before and result.passed))
             if result.passed:
-                self._entries.append((time.monotonic(), await check_entry(driver, result.check)))
+                self._entries.append((None, await check_entry(driver, result.check)))
         self._checks = tuple(checks)
 
 

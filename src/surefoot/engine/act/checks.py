@@ -13,6 +13,7 @@ from surefoot.engine.driver.page_api import Page
 from surefoot.engine.driver.page_facts import TextFacts
 from surefoot.engine.observe.fingerprints import fingerprint, frame_marks
 from surefoot.engine.values.journal import Entry
+from surefoot.engine.values.names import fold
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import CheckResult
@@ -103,7 +104,22 @@ async def _text(driver: Driver, check: Check) -> Outcome:
         if not found and (holder := facts.get("field")):
             field = driver.refs.control(document, holder)
             raise _Hopeless(f"That is the value of {field.ref} {quote(field.name)}, not page text. Use kind value.")
+    if found and (stale := _stale_messages(driver, check.value or "")):
+        fresh = await (await driver.top()).says_besides(check.value or "", stale)
+        return (
+            fresh,
+            f"Only {quote(stale[-1])} has it, which an earlier write brought up. The latest press wrote nothing.",
+        )
     return bool(found), f"The nearest text is {quote(results[0][1].get('nearest', ''))}."
+
+
+def _stale_messages(driver: Driver, text: str) -> list[str]:
+    """Those with the text that earlier presses of a control brought up, if its latest press has written nothing."""
+    latest, wanted = driver.causes.latest, fold(text)
+    if latest is None or latest.kind != "press" or latest.wrote or any(wanted in fold(each) for each in latest.said):
+        return []
+    earlier = (each for each in driver.causes.presses if each.wrote and each.name == latest.name)
+    return [message for press in earlier for message in press.said if wanted in fold(message)]
 
 
 async def _value(driver: Driver, check: Check) -> Outcome:

@@ -1,8 +1,10 @@
 """Leaving a field, which is when many pages first judge what was typed, and some drop it."""
 
 import asyncio
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from typing import Literal
 
 from surefoot.engine.act.attempt import Attempt
 from surefoot.engine.act.same_value import same_value
@@ -15,15 +17,46 @@ from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.steps import Step
 
+_FOR_ALL = re.compile(r"^$|\b(all|alle|tous|todos|none)\b|全|すべて", re.IGNORECASE)
+
 
 class Dropped(Refusal):
-    """A field no longer holds what an earlier step typed."""
+    """A field no longer holds what an earlier step set it to."""
 
     def __init__(self, typed: Typed, held: str) -> None:
         self.step = typed.step
-        self.shown = "something else" if typed.masked else quote(held) if held else "nothing"
-        message = f"{typed.ref} {quote(typed.name)} did not keep what was typed: it now holds {self.shown}."
-        super().__init__("did_not_stick", f"{message} Fill it again, or repeat this step to go on with that.")
+        shown = "something else" if typed.masked else quote(held) if held else "nothing"
+        if typed.kind == "text":
+            self.blame = f"The field did not keep the text when it was left: it holds {shown}."
+            what, again = f"did not keep what was typed: it now holds {shown}", "Fill"
+        else:
+            now = f"it now holds {shown}" if typed.kind == "choice" else f"it is now {held}"
+            self.blame = f"The page has reset it since: {now}. Set it after the step that resets it."
+            what, again = f"has been reset since it was set: {now}", "Set"
+        message = f"{typed.ref} {quote(typed.name)} {what}. {again} it again, or repeat this step to go on with that."
+        super().__init__("did_not_stick", message)
+
+
+def remember(attempt: Attempt, field: Element, kind: Literal["choice", "tick", "one_of"], held: str) -> None:
+    """Have a choice or a tick read again before the press that would send it."""
+    if (control := attempt.control) and held:
+        requests = attempt.driver.network.total
+        attempt.driver.typing.remember(
+            field, Typed(attempt.step, held, control.ref, control.name, False, requests, kind)
+        )
+
+
+def tick_text(checked: bool | str | None) -> str:
+    return "checked" if checked is True else "unchecked" if checked is False else ""
+
+
+def _was_overruled(typed: Typed, all_typed: Iterable[Typed]) -> bool:
+    """Whether a later tick is meant to change this one: another of its group, or the box for a whole list."""
+    ticks = [each for each in all_typed if each.kind in ("tick", "one_of")]
+    later = ticks[ticks.index(typed) + 1 :] if typed in ticks else []
+    if typed.kind == "one_of":
+        return any(each.kind == "one_of" for each in later)
+    return bool(later) and any(_FOR_ALL.search(each.name) for each in (typed, *later))
 
 
 async def leave(attempt: Attempt, field: Element) -> str | None:
@@ -39,15 +72,19 @@ async def leave(attempt: Attempt, field: Element) -> str | None:
 async def confirm_typed(
     driver: Driver, *, leaving_for: Element | None = None, only: Sequence[Step] | None = None
 ) -> None:
-    """Raise `Dropped` unless the fields that were filled still hold their text.
+    """Raise `Dropped` unless the fields that were set still hold what they were set to.
 
     The one with the focus is left first, if a click on `leaving_for` is about to send it.
     """
 
     async def held_by(field: Element) -> Held | None:
         target = leaving_for.id if leaving_for and leaving_for.document is field.document else None
+        kind = driver.typing.fields[field].kind
         with suppress(DocumentGone):  # Leaving the field may have sent its form.
-            return await driver.touched(field).held_before(leaving_for is not None, target)
+            if kind in ("text", "choice"):
+                return await driver.touched(field).held_before(leaving_for is not None and kind == "text", target)
+            now = await driver.touched(field).ticked()
+            return {"value": state} if now and (state := tick_text(now["checked"])) else None
         return None
 
     asked = (
@@ -60,8 +97,12 @@ async def confirm_typed(
         typed = driver.typing.fields.get(field)
         if typed is None or held is None or same_value(typed.text, held["value"]):
             continue
+        overruled = _was_overruled(typed, driver.typing.fields.values())
         driver.typing.forget(field)
+        if overruled:
+            continue
         # A field that has sent its text off, or made a tag of it, is rightly empty.
-        sent = any(each.number > typed.requests and each.writes and not each.beat for each in driver.network.exchanges)
+        later = (each for each in driver.network.exchanges if each.number > typed.requests)
+        sent = any(each.may_write and each.role != "background" for each in later)
         if held["value"] or not (sent or typed.text.casefold() in held.get("around", "").casefold()):
             raise Dropped(typed, held["value"])

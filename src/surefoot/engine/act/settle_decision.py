@@ -161,7 +161,7 @@ def _was_answered(page: Settled, facts: Facts, now: float) -> bool:
 def _answer_due(page: Settled, facts: Facts, history: History, now: float) -> _Answer | None:
     since = _since_input(page, facts, now)
     streams = [each for each in facts.caused if not each.ended and _is_stream(each, page)]
-    wrote = any(each.writes and each.began > since.input for each in facts.caused)
+    wrote = any(each.may_write and each.began > since.input for each in facts.caused)
     if busy := page["busy"]:
         own_work = page["more"] or streams or page["asked"] or page["requests"]
         if own_work or (facts.listening and (wrote or page["loading"])) or (busy["sure"] and not page["loading"]):
@@ -211,7 +211,7 @@ def _is_stream(exchange: Exchange, page: Settled) -> bool:
 def _rest_of(stream: Exchange, since: _SinceInput, now: float) -> _Answer | None:
     """A body that is still arriving is the answer, unless it is a subscription that the page has made nothing of."""
     name = PendingRequest(stream.method, stream.url)
-    if stream.writes or since.said is None or stream.mime not in ("text/event-stream", ""):
+    if stream.may_write or since.said is None or stream.mime not in ("text/event-stream", ""):
         return _Answer(name)
     if since.heard and since.said >= since.heard[0] - limits.SAME_MOMENT:
         return _Answer(name, waits=now - since.heard[-1] < limits.LONGEST_LINGER)

@@ -12,22 +12,24 @@ import re
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from operator import methodcaller
 from typing import Self, TypeVar
 
 from surefoot.engine.act.caused_requests import CausedRequests
 from surefoot.engine.act.settle_decision import Done, Facts, History, Wait, decide
-from surefoot.engine.act.writes import is_write
 from surefoot.engine.driver.dialogs import DialogOpen
 from surefoot.engine.driver.driver import RESERVE, Driver, Unresponsive
 from surefoot.engine.driver.frames import Document, DocumentGone
+from surefoot.engine.driver.ledger.causes import Cause, Kind
+from surefoot.engine.driver.ledger.cursor import Cursor
 from surefoot.engine.driver.network import DATA, ICON, Exchange
 from surefoot.engine.driver.page_api import Page
 from surefoot.engine.driver.page_facts import Ended, Settled
 from surefoot.engine.driver.tab_state import Withheld
 from surefoot.engine.values import limits
+from surefoot.engine.values.steps import Step
 from surefoot.engine.values.writes import PendingRequest, Request, Writes
 from surefoot.policy.origins import origin_of
 
@@ -45,15 +47,13 @@ class Changes:
     changed: bool = False
     gone: list[str] = field(default_factory=list)
     standing: list[str] = field(default_factory=list)
-    due: float = 0
-    looping: bool = False
     redrew: bool = False
 
 
 class CausedWork:
     """Credits the tab's work to the caller, from when it is entered."""
 
-    def __init__(self, driver: Driver, *, begin: bool = True) -> None:
+    def __init__(self, driver: Driver, kind: Kind = "other", *, begin: bool = True) -> None:
         """Without `begin`, the documents' watches go on as they are. A loading document has one open already."""
         # Behind a dialog the action that opened it is still under way, and its watch is still open.
         self._begin = begin and not driver.dialogs.open
@@ -62,6 +62,10 @@ class CausedWork:
         self._driver = driver
         self._since = time.monotonic()
         self._requests = CausedRequests(driver)
+        self._kind = kind
+        self._cursor = driver.ledger.cursor({driver.causes.family})
+        self.cause: Cause | None = None
+        """What requests are put down to now."""
         self._history = History(self._since, driver.settings.settle_timeout, wary=begin and driver.waits.silent)
         self._chatty = driver.network.feeds.chatty(driver.waits.rested)
         self._sent_by_workers = driver.network.feeds.sent_by_workers
@@ -74,23 +78,38 @@ class CausedWork:
 
     def __enter__(self) -> Self:
         driver = self._driver
-        driver.network.watchers.append(self._on_request)
+        driver.network.listeners.append(self._on_request)
         if self._begin:
             driver.waits.begin()
+            cause = self.start(self._kind)
+            driver.causes.note_input(cause)
             for document in self._documents():
                 document.send("begin").add_done_callback(partial(self._on_begun, document))
         elif driver.waits.looks_left:
+            self.cause = driver.causes.latest
+            driver.ledger.act(driver.causes, self.cause)
             self._requests.all += [each for each in driver.network.exchanges if each.caused and not each.ended]
         return self
 
     def __exit__(self, *_: object) -> None:
         driver = self._driver
-        driver.network.watchers.remove(self._on_request)
+        driver.network.listeners.remove(self._on_request)
+        driver.ledger.act(driver.causes, None)
         self._requests.close()
         driver.waits.rest(self._answered)
         if not self._ended and not driver.dialogs.open and not driver.waits.looks_left:
             for document in self._documents():
                 document.send("end")
+
+    def start(self, doing: Step | Kind) -> Cause:
+        self.cause = self._driver.causes.begin(doing)
+        self._driver.ledger.act(self._driver.causes, self.cause)
+        return self.cause
+
+    @property
+    def cursor(self) -> Cursor:
+        """The entries since the work began, but for those of a step in another tab."""
+        return self._cursor.where(lambda entry: entry.cause is None or entry.cause.tab == self._driver.handle)
 
     async def settle(self, *, requests_only: bool = False) -> None:
         """Wait until the caused work has ended, or until the cap. Raises `DialogOpen` if a dialog holds the page."""
@@ -118,9 +137,18 @@ class CausedWork:
                 break
             if decision.until > now:
                 await driver.changed(decision.until - now)
-        self.pending, self._answered = decision
+        driver.ledger.review(self._cursor)
+        unmeant = {
+            entry.exchange.label
+            for entry in self._cursor
+            if entry.awaited and entry.role != "read" and not entry.own and not entry.loading
+        } - set(self._cursor.pending())
+        self.pending, self._answered = (
+            tuple(each for each in decision.pending if each not in unmeant),
+            decision.answered,
+        )
         driver.waits.note_answer(decision.answered)
-        self._given_up.update(self._requests.all)
+        self._given_up.update(self._requests.all, (entry.exchange for entry in self._cursor))
 
     async def _facts(self) -> Facts:
         """Each document answers once its own work has ended, or when the wait's time is up."""
@@ -137,7 +165,10 @@ class CausedWork:
         if top not in reports:
             return Facts(deadline)
         self._late = reports[top]["late"]
+        earlier = sum(self._messages.values())
         self._messages |= {document: report["messages"] for document, report in reports.items()}
+        if self.cause:
+            self.cause.socket_messages += max(0, sum(self._messages.values()) - earlier)
         self._said = any(report.get("saidAgo") is not None for report in reports.values())
         origin = origin_of(driver.main.url)
         scripts = (each for each in self._loading() if each.type == "Script" and origin_of(each.url) == origin)
@@ -162,10 +193,12 @@ class CausedWork:
             changes.changed |= report["changed"]
             changes.gone += report["gone"]
             changes.standing += report["standing"]
-            changes.due = max(changes.due, report["due"] / 1000)
-            changes.looping |= report["looping"]
             changes.redrew |= report["redrew"]
             later += report["later"]
+        if cause := self.cause:
+            cause.said += (*changes.standing, *changes.gone)
+            if cause.offers_undo and any(report["looping"] for report in reports.values()):
+                self._driver.causes.note_timers(cause, [limits.COUNTDOWN], countdown=True)
         if later and not changes.changed:
             self.pending += (f"a timer that is due in {math.ceil(min(later) / 1000)} s",)
         return changes
@@ -178,13 +211,10 @@ class CausedWork:
 
     def writes(self) -> Writes:
         messages = sum(self._messages.values()) + self._driver.network.feeds.sent_by_workers - self._sent_by_workers
-        return replace(self._requests.writes(), socket_messages=messages)
-
-    def writes_between(self, began: float, ended: float) -> Writes:
-        return self._requests.writes(lambda each: began <= each.began < ended)
+        return self.cursor.writes(messages)
 
     def requests(self) -> tuple[Request, ...]:
-        return self._requests.listed()
+        return self.cursor.requests()
 
     def _documents(self) -> list[Document]:
         return [document for document in self._driver.frames.documents() if document.responsive]
@@ -201,6 +231,8 @@ class CausedWork:
                     self._driver.page(document, patience=seconds + limits.FRAME_ANSWERS_WITHIN)
                 )
                 self._requests.hear(document, reports[document]["sent"])
+                if self.cause:
+                    self._driver.causes.note_timers(self.cause, [ms / 1000 for ms in reports[document]["timers"]])
 
         for outcome in await asyncio.gather(*map(ask, documents), return_exceptions=True):
             if outcome is not None:
@@ -209,7 +241,7 @@ class CausedWork:
 
     def _on_request(self, exchange: Exchange) -> None:
         if not self._ended:
-            self._requests.add(exchange)
+            self._requests.all.append(exchange)
 
     def _on_begun(self, document: Document, _: object) -> None:
         self._requests.disown_earlier(document)
@@ -223,8 +255,8 @@ class CausedWork:
                 yield exchange
 
     def _unanswered_writes(self) -> Iterator[Exchange]:
-        for each in self._requests.all:
-            waited_for = each.type in DATA and is_write(each) and not each.beat and each not in self._given_up
+        for each in (entry.exchange for entry in self.cursor if entry.role != "background"):
+            waited_for = each.type in DATA and each.may_write and each not in self._given_up
             if waited_for and not (each.status or each.ended or each.channel.closed):
                 yield each
 
@@ -234,7 +266,7 @@ class CausedWork:
         writes = (
             each
             for each in self._unanswered_writes()
-            if each.by_worker or each.frame_id in driver.frames.by_id or each.journal is not driver.network.exchanges
+            if each.by_worker or each.frame_id in driver.frames.by_id or each not in self._requests.all
         )
         yield from (PendingRequest(each.method, each.url) for each in (*loading, *writes) if not each.background)
         frames = driver.frames.by_id.values()
@@ -243,9 +275,9 @@ class CausedWork:
 
 
 @asynccontextmanager
-async def settling(driver: Driver, *, begin: bool = True) -> AsyncIterator[CausedWork]:
+async def settling(driver: Driver, kind: Kind = "other", *, begin: bool = True) -> AsyncIterator[CausedWork]:
     """Wait for the work that the block causes. A dialog ends the wait, and is left for the next view to report."""
-    with CausedWork(driver, begin=begin) as work, suppress(DialogOpen):
+    with CausedWork(driver, kind, begin=begin) as work, suppress(DialogOpen):
         yield work
         await work.settle()
 

@@ -19,6 +19,7 @@ from surefoot.engine.browser.site_data import SiteData
 from surefoot.engine.browser.tab import Tab, TabHooks
 from surefoot.engine.driver.downloads import Recipient
 from surefoot.engine.driver.driver import Driver
+from surefoot.engine.driver.ledger.ledger import Ledger
 from surefoot.engine.values.results import Event
 from surefoot.errors import InputError, SurefootError
 from surefoot.policy.files import FilePolicy
@@ -51,6 +52,7 @@ class Browser:
         self.label = f"Surefoot {os.getpid()}.{next(_numbers)}"
         """Names our tab group in the person's browser. After a lost link, our tabs are found again by it."""
         self.ref_numbers: Iterator[int] = itertools.count(1)
+        self.ledger = Ledger(settings)
         self.connector = Connector(self)
         self.connector.link_hooks.append(self._watch_idle)
         self.tab_hooks = TabHooks(closed=[lambda tab: self._tabs.pop(tab.handle)])
@@ -227,7 +229,8 @@ class Browser:
         if (count := len(self._sessions)) >= self.settings.max_sessions:
             raise InputError("too_many_sessions", f"{count} sessions are open, the most allowed. Close one.")
         policy = SessionPolicy(self.settings, self.origins, self.files, self.secrets, self.file_hooks)
-        session = Session(self.connector, policy, f"s{next(self._session_numbers)}", isolated=isolated, seed=seed)
+        handle = f"s{next(self._session_numbers)}"
+        session = Session(self.connector, policy, self.ledger, handle, isolated=isolated, seed=seed)
         self._sessions[session.handle] = session
         return session
 

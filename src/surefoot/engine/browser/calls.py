@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from surefoot.engine.act import checks, targets
 from surefoot.engine.act.batch import Batch
+from surefoot.engine.act.catching_up import catch_up
 from surefoot.engine.act.checks import check_entry
 from surefoot.engine.act.find import find_words, gather_rows
 from surefoot.engine.act.settling import finish_waiting, settling
@@ -19,6 +20,7 @@ from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver import navigation
 from surefoot.engine.driver.across_frames import next_change
 from surefoot.engine.driver.driver import RESERVE
+from surefoot.engine.driver.ledger.cursor import Cursor
 from surefoot.engine.observe import reading
 from surefoot.engine.observe.fingerprints import fingerprint
 from surefoot.engine.observe.reading.source import Source
@@ -33,6 +35,8 @@ from surefoot.engine.values.steps import MOST_CHECKS, MOST_STEPS, Check, Go, Row
 from surefoot.engine.values.writes import Request
 from surefoot.errors import BrowserError, InputError
 
+_LEAST_TO_LOAD = 10
+"""The seconds of a call that are kept for the page that it opens."""
 _UNNAMED = re.compile(r"column \d+|url")
 
 
@@ -52,12 +56,16 @@ async def navigate(
         entry = Entry("navigate", tab.handle, driver.main.url, arguments={"go": go})
         if url is not None:
             url = navigation.full_url(url, driver.main.url, policy.readable)
+            policy.refuse_redacted(url)
             if not url.startswith("file:"):
                 policy.origins.check(url)
             entry = replace(entry, arguments={"url": url})
         if driver.dialogs.open:  # Leaving is an answer, and the one that confirms nothing.
             driver.dialogs.answer(False, None)
-        async with settling(driver) as work:
+        await catch_up(driver, Cursor(set()), "leaving", driver.deadline - _LEAST_TO_LOAD)
+        async with settling(driver, "open") as work:
+            if work.cause:
+                work.cause.name = url or ""
             await (navigation.travel(driver, go) if go else navigation.visit(driver, url or ""))
         tab.lost_typing = False
         driver.dialogs.forget_answer()
@@ -239,8 +247,11 @@ async def glance(tab: Tab) -> View:
 
 async def notices(tab: Tab) -> Notices:
     """What the page announces now, in any of its frames."""
-    async with tab.call() as driver:
-        return tab.scrubbed(await notices_of(driver))
+    try:
+        async with tab.call() as driver:
+            return tab.scrubbed(await notices_of(driver))
+    except BrowserError:
+        return Notices()  # A page that cannot be asked announces nothing.
 
 
 async def control_named(tab: Tab, target: str) -> Control:

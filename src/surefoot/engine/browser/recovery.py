@@ -81,7 +81,7 @@ async def start_over(driver: Driver, old: Driver, link: Link, *, close_old: bool
         if old.channel.connection is link.connection:
             await link.release(old, close=close_old)
         if reload and old.main.url.startswith(("http", "file")) and not (old.arrival and old.arrival.acts):
-            async with settling(driver):
+            async with settling(driver, "open"):
                 await _load_again(driver, old.main.url)
 
 

@@ -11,6 +11,7 @@ from surefoot.engine.browser.link import Link
 from surefoot.engine.browser.site_data import SiteData, export_from, import_into
 from surefoot.engine.driver.downloads import Recipient
 from surefoot.engine.driver.driver import Driver
+from surefoot.engine.driver.ledger.ledger import Ledger
 from surefoot.engine.values.diagnostics import Download
 from surefoot.engine.values.journal import Entry
 from surefoot.policy.origins import origin_of
@@ -22,7 +23,14 @@ _MOST_ENTRIES = 1000
 
 class Session:
     def __init__(
-        self, connector: Connector, policy: SessionPolicy, handle: str, *, isolated: bool, seed: SiteData | None
+        self,
+        connector: Connector,
+        policy: SessionPolicy,
+        ledger: Ledger,
+        handle: str,
+        *,
+        isolated: bool,
+        seed: SiteData | None,
     ) -> None:
         """`seed` holds the logins that it starts with."""
         self.handle = handle
@@ -30,6 +38,7 @@ class Session:
         self.connector = connector
         self.settings = connector.settings
         self.policy = policy
+        self.ledger = ledger
         self.journal: deque[Entry] = deque(maxlen=_MOST_ENTRIES)
         self.context_id: str | None = None
         self._isolated = isolated

@@ -17,7 +17,6 @@ from surefoot.engine.browser.session import Session
 from surefoot.engine.driver import navigation
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.emulation import viewport_of
-from surefoot.engine.driver.network import Exchange
 from surefoot.engine.observe.search import narrowed_view
 from surefoot.engine.values.diagnostics import Logged, LoggedRequest
 from surefoot.engine.values.journal import Entry, Look
@@ -55,12 +54,16 @@ class Tab:
         self.handle = handle
         self.opener = opener
         """The tab whose page opened this one."""
+        self.family: str = opener.family if opener else handle
+        """The first tab of those that opened each other. They write for each other, too."""
         self.popups: list[Tab] = []
         """The open tabs that this one's page opened."""
         self.borrowed = borrowed
         """Whether it is the person's own, to be given back and never closed."""
         self.announced = opener is None
         self.lost_typing = False
+        self.losses = 0
+        """How often a crash has taken what was typed."""
         self._hooks = hooks
         self._closed = False
         self._turn = asyncio.Lock()
@@ -85,6 +88,11 @@ class Tab:
     @property
     def busy(self) -> bool:
         return self._turn.locked()
+
+    @property
+    def held(self) -> bool:
+        """Whether a call or a job is under way in it."""
+        return self._job.locked()
 
     @property
     def shown(self) -> View | None:
@@ -229,6 +237,7 @@ class Tab:
         driver.report(Event("note", recovery.losses(old, logins_kept=session.outlives_link)))
         was_ours, self.borrowed, self.lost_typing = not self.borrowed, False, old.typing.unsaved
         await recovery.restore_look(driver, (hook(self) for hook in self._hooks.revived))
+        self.losses += self.lost_typing
         await recovery.start_over(driver, old, link, close_old=was_ours, reload=reload)
 
     async def _attach_again(self, link: Link) -> Driver | None:
@@ -251,15 +260,8 @@ class Tab:
                     self.opener.driver.report(Event("closed", tab=self.handle))
 
         self.driver = driver
-        driver.adopt(self.handle, popup=self.opener is not None)
+        driver.adopt(self.handle, self.family, self.session.ledger)
         driver.channel.on(CLOSED, on_closed)
-        driver.network.listeners.append(self._share)
-
-    def _share(self, exchange: Exchange) -> None:
-        """A popup and its opener write for each other, unless the one that writes has a call of its own."""
-        if exchange.writes and not (self.busy and self.announced):
-            for other in filter(None, (self.opener, *self.popups)):
-                other.driver.network.credit(exchange)
 
     def _forget(self) -> None:
         if not self._closed:

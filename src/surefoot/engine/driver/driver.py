@@ -17,6 +17,10 @@ from surefoot.engine.driver.dialogs import DialogOpen, Dialogs
 from surefoot.engine.driver.emulation import emulate
 from surefoot.engine.driver.frames import Document, DocumentGone, Frame, FrameTree
 from surefoot.engine.driver.hot_updates import HotUpdates
+from surefoot.engine.driver.ledger.answer_reader import is_worth_reading, keep_answers, read_answer
+from surefoot.engine.driver.ledger.causes import Causes
+from surefoot.engine.driver.ledger.entries import Entry
+from surefoot.engine.driver.ledger.ledger import Ledger
 from surefoot.engine.driver.network import Exchange, Network
 from surefoot.engine.driver.page_api import NodeSource, Page, PageElement, Region, TouchedElement, entry_points
 from surefoot.engine.driver.refs import Element, Refs
@@ -61,6 +65,10 @@ class Driver:
         """What the caller has not been told yet."""
         self.frames = FrameTree(channel, self.target_id, self.notify)
         self.network = Network(self._on_exchange, self.frames.main)
+        self.ledger = Ledger(settings)
+        """The browser's, once it is a tab's driver."""
+        self.causes = Causes()
+        self.network.listeners.append(lambda exchange: self.ledger.note(exchange, self.causes))
         self.source_maps = SourceMaps(OriginPolicy(settings.allow_origin, settings.deny_origin))
         self.console = Console(self.source_maps, self.network, self._frame_of, lambda: self.developing, self._on_error)
         self.hot_updates = HotUpdates(partial(self.console.mark, "updated"))
@@ -107,8 +115,11 @@ class Driver:
         """Set the tab up and let it run. `ready` completes when it is."""
         self.ready = asyncio.gather(*self._set_up(self.channel), return_exceptions=True)
 
-    def adopt(self, handle: str, *, popup: bool) -> None:
-        self.handle, self.popup = handle, popup
+    def adopt(self, handle: str, family: str, ledger: Ledger) -> None:
+        self.handle, self.popup, self.ledger = handle, family != handle, ledger
+        self.causes.adopt(handle, family)
+        for exchange in self.network.exchanges:
+            ledger.note(exchange, self.causes)
 
     def allow(self, seconds: float) -> None:
         self.deadline = time.monotonic() + seconds
@@ -307,6 +318,7 @@ class Driver:
             channel.send("Target.setAutoAttach", autoAttach=True, waitForDebuggerOnStart=True, flatten=True),
             *emulate(channel, self.settings, top=channel is self.channel),
         ]
+        keep_answers(channel)
         for hook in self.channel_hooks:
             hook(channel)
         channel.send("Runtime.runIfWaitingForDebugger")
@@ -321,6 +333,7 @@ class Driver:
         channel.on("Target.attachedToTarget", self._on_child)
         channel.send("Network.enable", maxPostDataSize=65_536, maxTotalBufferSize=0)
         channel.send("Target.setAutoAttach", autoAttach=True, waitForDebuggerOnStart=True, flatten=True)
+        keep_answers(channel)
         for hook in self.worker_hooks:
             hook(channel)
         channel.send("Runtime.runIfWaitingForDebugger")
@@ -346,6 +359,8 @@ class Driver:
     def _on_report(self, event: Json) -> None:
         news = json.loads(event["payload"]) if event["name"] == injected.BINDING else {}
         self.verdict = news.get("verdict", self.verdict)
+        if news.get("invalid") or "sending" in news:
+            self.typing.note_form(invalid="invalid" in news, notices=news.get("sending"))
         if news.get("download"):
             self.waits.expect_download(self.settings.settle_timeout)
 
@@ -366,12 +381,19 @@ class Driver:
             tell()
 
     def _on_exchange(self, exchange: Exchange) -> None:
+        self.ledger.note(exchange, self.causes)
+        if exchange.ended is None and (entry := self.ledger.entry_of(exchange)) and is_worth_reading(entry):
+            entry.reading = asyncio.create_task(self._read_answer(entry))
+            self.wait_for(entry.reading, "the site's answer", 2 * limits.BODY_COMES_WITHIN)
         frame = self.frames.by_id.get(exchange.frame_id)
         if frame and exchange.type == "Document" and exchange.error == "net::ERR_ABORTED" and exchange.status:
             frame.stop_expecting()  # It was answered, and the browser chose not to show the answer.
             if exchange.status not in (204, 205) and not self.waits.expects("download"):
                 self.waits.expect("download", limits.ANNOUNCED_WITHIN)
         self.notify()
+
+    async def _read_answer(self, entry: Entry) -> None:
+        self.ledger.note_answer(entry, await read_answer(entry))
 
     def _on_navigated(self, event: Json) -> None:
         if event["frame"]["id"] != self.target_id:
@@ -383,7 +405,7 @@ class Driver:
         if self.arrival and self.arrival.acts:
             self.acting_urls.append(self.arrival.url)
         self.pointer = None
-        for part in (self.waits, self.typing):
+        for part in (self.waits, self.typing, self.causes):
             part.on_navigated()
         self.dialogs.forget_answer()
         self.network.feeds.open.clear()

@@ -96,7 +96,7 @@ def explain(failure: str) -> str:
 
 async def _shows_answer_to_write(driver: Driver) -> bool:
     if driver.arrival:
-        return driver.arrival.writes
+        return driver.arrival.may_write and not driver.ledger.ruling(driver.arrival.method, driver.arrival.url)
     history = await driver.channel.send("Page.getNavigationHistory")  # The page is older than our attachment.
     entry = history["entries"][history["currentIndex"]]
     return bool(entry["transitionType"] == "form_submit" and entry["url"] == entry["userTypedURL"])

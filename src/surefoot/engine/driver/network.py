@@ -1,18 +1,20 @@
 """The journal of a tab's requests."""
 
 import itertools
+import re
 import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any, Literal
 
 from surefoot.cdp.connection import CLOSED, Channel, Json
 from surefoot.engine.driver.feeds import Feeds
 from surefoot.engine.driver.frames import Frame
-from surefoot.engine.values.addresses import get_acts, redirects_back
+from surefoot.engine.values.addresses import get_acts, is_graphql_query, overriding_method, redirects_back
 from surefoot.engine.values.diagnostics import LoggedRequest
-from surefoot.engine.values.writes import LEFT_BEHIND, Request
+from surefoot.engine.values.writes import LEFT_BEHIND, READING_METHODS, Request, Role
 
 KEPT = 500
 _LONGEST_URL = 2000
@@ -23,6 +25,11 @@ ICON = "Icon"
 """Our type for the browser's own request for a page's icon, which is nobody's work and nobody's fault."""
 _BY_A_PERSON = ("anchorClick", "formSubmissionGet", "scriptInitiated")
 _STREAMS = ("text/event-stream", "application/x-ndjson", "application/jsonl", "application/stream+json")
+_MARKUP = re.compile(r"html|(java|ecma)script|text/xml")
+_STAMPS = re.compile(r"\b1\d{9}(\d{3})?\b|0\.\d{4,}")
+"""Times and random numbers, which make each round of a poll look new."""
+
+Approval = Literal["awaited", "denied"] | None
 
 
 @dataclass(eq=False)
@@ -37,9 +44,8 @@ class Exchange:
     type: str
     frame_id: str
     loader: str
-    journal: "deque[Exchange]" = field(repr=False)
-    """Its tab's latest, among which it is."""
     began: float = field(default_factory=time.monotonic)
+    answered: float | None = None
     ended: float | None = None
     status: int | None = None
     mime: str = ""
@@ -48,12 +54,20 @@ class Exchange:
     background: bool = False
     """The page says that no input of ours caused it."""
     body: str = ""
-    """The start of what it sent, which tells two requests to one address apart."""
+    """The start of what it sent."""
+    signature: str = ""
+    """Is the same for two requests that send the same, apart from times and random numbers."""
+    queries: bool = False
+    """Its body is a GraphQL query."""
+    authorized: bool = False
     by_worker: bool = False
     caused: bool = False
     """Whether a step has been credited with it."""
-    beat: bool = False
-    """The page sends it all the time."""
+    role: Role = "read"
+    """As the ledger has it."""
+    refused: bool = False
+    """The ledger has found that the site said no, under a good status."""
+    approval: Approval = None
     relayed: bool = False
     """A service worker has sent it on, in an exchange of its own."""
     acts: bool = False
@@ -65,8 +79,13 @@ class Exchange:
     answer: str = ""
 
     @property
-    def writes(self) -> bool:
-        return self.summary().writes
+    def may_write(self) -> bool:
+        return self.acts or self.method not in READING_METHODS
+
+    @property
+    def is_markup(self) -> bool:
+        """Whether the answer was a page, a part of one or a script, and not data."""
+        return bool(_MARKUP.search(self.mime))
 
     @property
     def label(self) -> str:
@@ -78,7 +97,10 @@ class Exchange:
 
     def summary(self) -> Request:
         error = self.error if self.status is None else None
-        return Request(self.method, self.url, self.status, error, self.acts, self.mocked, self.answer)
+        refused = self.role == "write" and (self.refused or (self.status or 0) >= 400) and not self.mocked
+        return Request(
+            self.method, self.url, self.status, error, self.acts, self.mocked, self.answer, self.role, refused
+        )
 
 
 class Network:
@@ -86,12 +108,10 @@ class Network:
         self.feeds = Feeds()
         self.exchanges: deque[Exchange] = deque(maxlen=KEPT)
         self.total = 0
-        self.watchers: list[Callable[[Exchange], None]] = []
-        """Each is told of every new exchange that may be the tab's doing."""
         self.listeners: list[Callable[[Exchange], None]] = []
-        """Each is told of the tab's own."""
+        """Each is told of every new exchange."""
         self._open: dict[str, Exchange] = {}
-        self._mocked: deque[str] = deque(maxlen=50)
+        self._early: deque[tuple[str, dict[str, Any]]] = deque(maxlen=50)
         self._numbers = itertools.count(1)
         self._on_change = on_change
         self._main = main
@@ -125,24 +145,36 @@ class Network:
         return any(each.id == request_id and each.type == ICON for each in reversed(self.exchanges))
 
     def note_mocked(self, request_id: str) -> None:
+        self._note(request_id, mocked=True)
+
+    def note_approval(self, request_id: str, approval: Approval) -> None:
+        self._note(request_id, approval=approval)
+
+    def _note(self, request_id: str, **facts: Any) -> None:
         """The browser may hold a request before it has announced it."""
         if exchange := self._open.get(request_id):
-            exchange.mocked = True
+            vars(exchange).update(facts)
+            self._on_change(exchange)
         else:
-            self._mocked.append(request_id)
+            self._early.append((request_id, facts))
+
+    def acts(self, url: str, kind: str, frame_id: str) -> bool:
+        """Whether a GET that is about to leave plainly changes something."""
+        if kind != "Document":
+            return kind in DATA and overriding_method(url, "", {}) is not None
+        requested = self._requested or {}
+        asked = requested.get("url", "").partition("#")[0] == url
+        # A frame's address often has a token that only says who may see it.
+        framed = frame_id != self._main.id and not asked
+        return not framed and get_acts(url, form=asked and requested["reason"] == "formSubmissionGet")
 
     def add_socket(self, channel: Channel, event: Json) -> Exchange:
         """List it among the requests. It is nobody's work, and never ends."""
         self.total = next(self._numbers)
         url = event["url"][:_LONGEST_URL]
-        socket = Exchange(self.total, event["requestId"], channel, "GET", url, "WebSocket", "", "", self.exchanges)
+        socket = Exchange(self.total, event["requestId"], channel, "GET", url, "WebSocket", "", "")
         self.exchanges.append(socket)
         return socket
-
-    def credit(self, exchange: Exchange) -> None:
-        """Tell the watchers of an exchange, which may be another tab's."""
-        for watcher in self.watchers:
-            watcher(exchange)
 
     def _on_navigation_requested(self, event: Json) -> None:
         self._requested = event if event["reason"] in _BY_A_PERSON else None
@@ -153,7 +185,7 @@ class Network:
             return
         if earlier := self._open.pop(event["requestId"], None):
             earlier.status = event.get("redirectResponse", {}).get("status")
-            earlier.ended = time.monotonic()
+            earlier.answered = earlier.ended = time.monotonic()
         self.total = next(self._numbers)
         exchange = Exchange(
             self.total,
@@ -164,29 +196,30 @@ class Network:
             _type_of(event),
             event.get("frameId", ""),
             event["loaderId"],
-            self.exchanges,
             background=bool(earlier and earlier.background),
             body=request.get("postData", "")[:LONGEST_BODY],
             by_worker=worker,
             page=self._main.url,
             redirected_from=earlier,
-            mocked=event["requestId"] in self._mocked,
+            signature=_signature(request),
+            queries=is_graphql_query(request.get("postData", "")),
+            authorized=any(name.lower() == "authorization" for name in request["headers"]),
         )
+        for request_id, facts in self._early:
+            if request_id == exchange.id and not earlier:
+                vars(exchange).update(facts)
         self._judge(exchange)
         self._open[exchange.id] = exchange
         if len(self._open) > 4 * KEPT:
             del self._open[next(iter(self._open))]
         self.exchanges.append(exchange)
-        self.credit(exchange)
         for listener in self.listeners:
             listener(exchange)
 
     def _judge(self, exchange: Exchange) -> None:
         first = exchange.redirected_from
-        if first is None and exchange.type == "Document" and exchange.method == "GET":
-            requested = self._requested or {}
-            by_page = requested.get("url", "").partition("#")[0] == exchange.url
-            exchange.acts = by_page and get_acts(exchange.url, form=requested["reason"] == "formSubmissionGet")
+        if first is None and exchange.method == "GET":
+            exchange.acts = self.acts(exchange.url, exchange.type, exchange.frame_id)
         elif first and first.method == "GET" and first.redirected_from is None:
             first.acts |= redirects_back(first.url, exchange.url, first.page)
 
@@ -197,7 +230,8 @@ class Network:
     def _on_response(self, event: Json) -> None:
         if exchange := self._open.get(event["requestId"]):
             exchange.status, exchange.mime = event["response"]["status"], event["response"]["mimeType"]
-            if event["response"].get("fromServiceWorker") and exchange.writes:
+            exchange.answered = time.monotonic()
+            if event["response"].get("fromServiceWorker") and exchange.may_write:
                 lately = (each for each in self.exchanges if each.by_worker and each.began > exchange.began - 1)
                 exchange.relayed = any(each.label == exchange.label for each in lately)
             if exchange.mime in _STREAMS:
@@ -213,6 +247,12 @@ class Network:
             if "errorText" in event:
                 exchange.error = event["errorText"] or event.get("blockedReason", "failed")
             self._on_change(exchange)
+
+
+def _signature(request: Json) -> str:
+    """A body that the browser does not tell is like no other."""
+    untold = str(time.monotonic_ns()) if request.get("hasPostData") and "postData" not in request else ""
+    return f"{hash(_STAMPS.sub('', request['url'] + request.get('postData', '')))} {untold}"
 
 
 def _type_of(event: Json) -> str:

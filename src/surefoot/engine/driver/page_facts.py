@@ -260,6 +260,8 @@ class Settled(TypedDict):
     requests: list[dict[Literal["method", "url"], str]]
     """Those that are pending."""
     sent: list[Sent]
+    timers: list[float]
+    """In how many ms each new timer is due that is too long to wait for."""
     grace: float
     late: bool
     loading: bool
@@ -288,11 +290,19 @@ class Ended(TypedDict):
     gone: list[str]
     standing: list[str]
     later: list[float]
-    due: float
-    """In how many ms the last timer that it started is due."""
+    timers: list[float]
     looping: bool
     redrew: bool
     sent: list[Sent]
+
+
+class HeldBack(Listed):
+    objection: str | None
+
+
+class FormOutcome(TypedDict):
+    signIn: bool
+    complaints: list[str]
 
 
 class ElementInfo(TypedDict):

@@ -1,8 +1,8 @@
 """What the floors above remember about a tab between calls. Each part says what a navigation does to it."""
 
 import time
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
 
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.values import limits
@@ -66,7 +66,7 @@ class Waits:
 
 
 class Typed(NamedTuple):
-    """What a step put in a field that it did not leave."""
+    """What a step set a field to."""
 
     step: Step
     text: str
@@ -75,10 +75,15 @@ class Typed(NamedTuple):
     masked: bool
     requests: int
     """How many the tab had made before."""
+    kind: Literal["text", "choice", "tick", "one_of"] = "text"
 
 
 class Typing:
     def __init__(self) -> None:
+        self.invalid = False
+        """Whether the browser has found a field invalid since this was last asked."""
+        self.notices_before: Sequence[str] = ()
+        """What the page announced when it last sent a form."""
         self.on_navigated()
 
     def on_navigated(self) -> None:
@@ -89,10 +94,19 @@ class Typing:
         self.left: Element | None = None
         """The field that a step took the focus from, only so that the page would judge it."""
 
+    def note_form(self, *, invalid: bool, notices: Sequence[str] | None = None) -> None:
+        self.invalid |= invalid
+        self.notices_before = self.notices_before if notices is None else notices
+
+    def take_invalid(self) -> bool:
+        invalid, self.invalid = self.invalid, False
+        return invalid
+
     def note_entry(self) -> None:
         self.unsaved = True
 
     def remember(self, field: Element, typed: Typed) -> None:
+        self.forget(field)
         self.fields[field] = typed
 
     def forget(self, field: Element) -> None:

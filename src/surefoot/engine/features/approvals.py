@@ -2,7 +2,6 @@
 
 import asyncio
 import itertools
-import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -11,12 +10,14 @@ from surefoot.cdp.connection import Channel, Json
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.driver.dialogs import DialogOpen
 from surefoot.engine.driver.driver import Driver
+from surefoot.engine.driver.network import Approval
 from surefoot.engine.driver.tab_state import Withheld
 from surefoot.engine.features.recorders.credentials import Mask
 from surefoot.engine.features.request_fields import fields_of
+from surefoot.engine.values.addresses import get_acts, overriding_method
 from surefoot.engine.values.mocks import wide_pattern
 from surefoot.engine.values.results import Event
-from surefoot.engine.values.writes import Request
+from surefoot.engine.values.writes import READING_METHODS, Request
 
 _LOOK_AGAIN = 0.25
 """Seconds. Nothing tells us when a page gives up a request that we hold."""
@@ -39,21 +40,30 @@ class Approvals:
         self.address: str | None = None
         """Of the page on which a person decides. With none, nobody can be asked."""
         self.waiting: list[HeldWrite] = []
-        self.refusals = 0
         self._browser = browser
         self._patterns = [wide_pattern(each) for each in browser.settings.confirm_writes]
         self._numbers = itertools.count(1)
         self._open: set[asyncio.Future[None]] = set()
         browser.closing_hooks.append(self._refuse_all)
 
-    def covers(self, request: Json) -> bool:
-        """A GET is covered only by a pattern that says GET."""
+    def covers(self, event: Json) -> bool:
+        """A pattern with no method takes in all that may turn out to be a write."""
+        request = event["request"]
         method, url = request["method"], request["url"]
+        methods = {method, overriding_method(url, request.get("postData", ""), request["headers"]) or method}
         return any(
-            re.match(each.pattern, url, re.IGNORECASE)
+            any(each.matches(name, url) for name in methods) and (each.method is not None or self._may_write(event))
             for each in self._patterns
-            if each.method == method or (each.method is None and Request(method, url).writes)
         )
+
+    def _may_write(self, event: Json) -> bool:
+        method, url, frame = event["request"]["method"], event["request"]["url"], event.get("frameId", "")
+        if self._browser.ledger.ruling(method, url):
+            return False
+        if method != "GET" or "redirectedRequestId" in event:
+            return method not in READING_METHODS
+        tab, kind = self._browser.tab_holding(frame), event["resourceType"]
+        return tab.driver.network.acts(url, kind, frame) if tab else kind == "Document" and get_acts(url)
 
     def hold(self, channel: Channel, event: Json) -> None:
         browser, request = self._browser, event["request"]
@@ -76,6 +86,7 @@ class Approvals:
                 tab.messenger.report(Event("note", f"{_brief(write)} was not sent: {why}."))
             return
         driver, ended = tab.messenger, asyncio.Future[None]()
+        self._note(event, "awaited")
         self.waiting.append(write)
         self._open.add(ended)
         driver.held_writes.hold(write.number, self._advice(write))
@@ -113,9 +124,11 @@ class Approvals:
             driver.held_writes.release(write.number)
             driver.main.restart_clock()
             if why_not:
+                self._note(event, "denied")
                 self._refuse(channel, event, "Aborted" if _end_form(driver, event) else "BlockedByClient")
                 news = f"{_brief(write)} was not sent: {why_not}."
             else:
+                self._note(event, None)
                 channel.send("Fetch.continueRequest", requestId=event["requestId"])
                 news = f"A person allowed {_brief(write)}{await _answer_to(driver, event)}."
             if (stale := Event("note", self._advice(write))) in driver.events:
@@ -137,8 +150,13 @@ class Approvals:
             await asyncio.wait([write.allowed], timeout=min(left, _LOOK_AGAIN))
         return None if write.allowed.result() else "a person refused it. Do not try it another way"
 
+    def _note(self, event: Json, approval: Approval) -> None:
+        """A worker's request names no frame, so each tab is told."""
+        for tab in self._browser.tabs:
+            tab.driver.network.note_approval(event.get("networkId", ""), approval)
+
     def _refuse(self, channel: Channel, event: Json, reason: str = "BlockedByClient") -> None:
-        self.refusals += 1
+        self._note(event, "denied")
         channel.send("Fetch.failRequest", requestId=event["requestId"], errorReason=reason)
 
     async def _refuse_all(self) -> None:

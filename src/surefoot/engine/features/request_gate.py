@@ -62,7 +62,7 @@ class RequestGate:
 
     def let_go(self, channel: Channel, event: Json) -> None:
         """Send on a request that is allowed, unless it needs a person's word. They are asked at the last post only."""
-        if (self._settings.attached or channel is self._root) and self._approvals.covers(event["request"]):
+        if (self._settings.attached or channel is self._root) and self._approvals.covers(event):
             self._approvals.hold(channel, event)
         else:
             channel.send("Fetch.continueRequest", requestId=event["requestId"])

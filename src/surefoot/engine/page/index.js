@@ -6,6 +6,7 @@ import { aspectsOf, onElement } from "./target/refs.js";
 export { view } from "./output/view.js";
 export { find } from "./output/find.js";
 export { notices, showsAlarm } from "./output/notices.js";
+export { heldBack, formOutcome, isSignInPage } from "./output/forms.js";
 export { locate, controls } from "./target/locate.js";
 export { elementOf as element, describeElement as describe, retireAll, describeFrame } from "./target/refs.js";
 export { frameElement, frameIndex, shownFrames as frames, frameMark, boxesInParent } from "./base/frames.js";
@@ -46,7 +47,7 @@ export { startSweep, sweepOn, endSweep } from "./input/sweep.js";
 
 // Waiting
 export { drawn, begin, settle, end, mayChange } from "./wait/settle.js";
-export { nextChange, showsAnew } from "./wait/mutations.js";
+export { nextChange, showsAnew, saysBesides } from "./wait/mutations.js";
 
 // Developing
 export { accessibilityFaults } from "./develop/audit_accessibility.js";

@@ -1,7 +1,15 @@
-"""What a request's address and body tell of its purpose, where its method does not."""
+"""What a request's address and body say of its purpose.
 
+A token, a GraphQL query and an overriding method are declared, and can be relied on. A word is only a hint.
+"""
+
+import json
 import re
-from urllib.parse import parse_qsl, urlsplit
+from collections.abc import Iterable, Mapping
+from typing import Literal
+from urllib.parse import parse_qsl, unquote, unquote_plus, urlsplit
+
+Hint = Literal["search", "check", "report", "refresh"]
 
 _TOKEN = re.compile(
     r"csrf|xsrf|nonce|sesskey|^_?(authenticity_|form_|confirmation_|unsubscribe_)?token$", re.IGNORECASE
@@ -10,39 +18,99 @@ _SEARCH = re.compile(
     r"search|query|filter|keyword|^(q|s|k|term|text|find|sort|order|page|limit|where\b.*)$", re.IGNORECASE
 )
 _ACTION = re.compile(r"(^|_)(action|do|op|cmd|delete|remove|add|toggle)(_|$)", re.IGNORECASE)
-_READS = re.compile(
-    r"_?(search|msearch|autocomplete|suggest(ions)?|typeahead|lookup|preview|validate)(\.\w+)?", re.IGNORECASE
-)
-_BEATS = re.compile(r"heartbeat|keep-?alive|ping|poll|collect|analytics|telemetry|metrics|rum|beacon", re.IGNORECASE)
-_BEAT_FOLDER = re.compile(r"/(heartbeat|keep-?alive|ping)/", re.IGNORECASE)
-_GRAPHQL_QUERY = re.compile(r'"query"\s*:\s*"(?:\s|\\[nt])*(query\b|\{)')
+_HINTS: dict[Hint, str] = {
+    "search": r"/_?(m?search|search_read|query|filter|list|autocomplete|suggest(ions)?|typeahead|lookup)(\.\w+)?/?$",
+    "check": r"/(preview|validate|check)(\.\w+)?/?$",
+    "report": r"/(collect|analytics|telemetry|metrics|rum|beacon|track|log|envelope|poll)/?$"
+    r"|/(heartbeat|keep-?alive|ping)\b",
+    "refresh": r"^\D*(v\d\D*)?((token|auth|session|jwt)[-_/]?refresh|refresh[-_/]?(token|session)|/oauth2?/token)/?$",
+}
+_GRAPHQL_QUERY = re.compile(r'"query"\s*:\s*"(?:\s|\\[nt]|#[^\\]*)*(query\b|fragment\b|\{)')
+_GRAPHQL_MUTATION = re.compile(r'(?:"|\}|\\n)\s*mutation\b[\w\s]*[({]')
+_SEARCH_FIELD = re.compile(r'(?:^|[&"])(q|query|search|term|keywords?)(?:=|"\s*:)')
+_OVERRIDE = re.compile(r'(?:^|[?&"])_method(?:=|"\s*:?\s*"?)(put|patch|delete|post)\b', re.IGNORECASE)
+_SIGN_IN = re.compile(r"(?<![a-z])(log|sign)[-_ ]?[io]n(?![a-z])|\bsso\b|anmeld|connexion|ログイン", re.IGNORECASE)
+_SIGN_IN_ADDRESS = re.compile(r"/(sessions?(/new)?|auth(enticate|orize)?|token)/?$", re.IGNORECASE)
+_SIGN_OUT = re.compile(r"(log|sign)[-_ ]?(out|off)|abmeld|d[ée]connexion|ログアウト", re.IGNORECASE)
+_SHORTEST_TOLD = 3
+"""A shorter text turns up in a body by chance."""
 
 
-def get_acts(url: str, *, form: bool) -> bool:
+def get_acts(url: str, *, form: bool = False) -> bool:
     """Whether going to this address plainly changes something: it carries a token, or is a form that is no search."""
-    fields = parse_qsl(urlsplit(url).query, keep_blank_values=True)
-    if any(_TOKEN.search(name) and len(value) >= 6 for name, value in fields):
+    fields = _fields(url)
+    if any(_TOKEN.search(name) and len(value) >= 6 for name, value in fields) or _OVERRIDE.search(url):
         return True
-    return form and not any(_SEARCH.search(name) for name in (*dict(fields), _last_segment(url)))
+    return form and not _searches(url)
+
+
+def _fields(url: str) -> list[tuple[str, str]]:
+    return parse_qsl(urlsplit(url).query, keep_blank_values=True)
+
+
+def _searches(url: str) -> bool:
+    last = urlsplit(url).path.rstrip("/").rpartition("/")[2]
+    return any(_SEARCH.search(name) for name in (*dict(_fields(url)), last))
 
 
 def redirects_back(asked: str, answer: str, page: str) -> bool:
     """Whether a link led somewhere only to return to its page, as one that deletes or toggles does."""
     link, end, start = map(urlsplit, (asked, answer, page))
-    if (end.netloc, end.path) != (start.netloc, start.path):
+    if (end.netloc, end.path) != (start.netloc, start.path) or names_sign_in(page):
         return False
     if link.path.rstrip("/") != start.path.rstrip("/"):
         return link.path != "/"
     return any(_ACTION.search(name) for name in dict(parse_qsl(link.query)).keys() - dict(parse_qsl(end.query)).keys())
 
 
-def post_only_reads(url: str, body: str) -> bool:
-    """A guess, good for keeping a receipt short and for nothing that safety rests on."""
-    if '"query"' in body and "mutation" not in body and _GRAPHQL_QUERY.search(body):
-        return True
-    beats = _BEATS.fullmatch(_last_segment(url)) or _BEAT_FOLDER.search(urlsplit(url).path)
-    return bool(beats or _READS.fullmatch(_last_segment(url)))
+def overriding_method(url: str, body: str, headers: Mapping[str, str]) -> str | None:
+    """The method that a request stands for, where it says so, as the forms of Rails and Laravel do."""
+    named = (value for name, value in headers.items() if name.lower() == "x-http-method-override")
+    found = _OVERRIDE.search(url) or _OVERRIDE.search(body)
+    return next(named, found[1] if found else "").upper() or None
 
 
-def _last_segment(url: str) -> str:
-    return urlsplit(url).path.rstrip("/").rpartition("/")[2]
+def is_graphql_query(body: str) -> bool:
+    return bool(_GRAPHQL_QUERY.search(body)) and not _GRAPHQL_MUTATION.search(body)
+
+
+def hint_in(url: str) -> Hint | None:
+    path = urlsplit(url).path
+    return next((hint for hint, words in _HINTS.items() if re.search(words, path, re.IGNORECASE)), None)
+
+
+def has_search_field(body: str) -> bool:
+    return bool(_SEARCH_FIELD.search(body))
+
+
+def carries(sent: str, texts: Iterable[str]) -> bool:
+    """Whether an address or a body has one of the texts in it."""
+    plain = f"{sent} {unquote_plus(sent)}"
+    return any(text in plain or json.dumps(text)[1:-1] in sent for text in texts if len(text) >= _SHORTEST_TOLD)
+
+
+def get_sends(url: str, texts: Iterable[str]) -> bool:
+    """Whether a GET has one of the texts as a value, and not as what to search for."""
+    values = {value for name, value in _fields(url) if name == "text" or not _SEARCH.search(name)}
+    segments = () if _searches(url) else map(unquote, urlsplit(url).path.split("/")[2:])
+    return not {*values, *segments}.isdisjoint(texts)
+
+
+def values_in(url: str) -> list[str]:
+    """The parts of a page's address that may say which record it is about."""
+    return [*(value for _, value in _fields(url)), *re.findall(r"[^/#]*\d[^/#]*", urlsplit(url).path)]
+
+
+def site_of(url: str) -> tuple[str, ...]:
+    """The last two labels of the host. Under co.uk that takes in too much, which errs toward caution."""
+    return tuple((urlsplit(url).hostname or "").split(".")[-2:])
+
+
+def names_sign_in(text: str) -> bool:
+    """Whether an address, less its query, or a control's name is that of signing in."""
+    place = re.sub(r"\?[^#]*", "", text)
+    return bool(_SIGN_IN.search(place) or _SIGN_IN_ADDRESS.search(place))
+
+
+def names_sign_out(text: str) -> bool:
+    return bool(_SIGN_OUT.search(text))

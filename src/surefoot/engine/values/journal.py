@@ -33,8 +33,8 @@ class Effect:
     """The tab's address afterwards."""
     said: tuple[str, ...] = ()
     """What the page then announced."""
-    redrew: bool = False
-    """Whether the page drew fields anew."""
+    surprised: bool = False
+    """Whether the step failed all the same, as when its write was refused."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,6 +41,16 @@ CHATTER = 3.0  # A feed that spoke by itself this recently answers nothing.
 SAME_MOMENT = 0.05
 SAVE_PATIENCE = 1.0  # For a write that the page sent on a timer of its own. It may be a long poll.
 
+# Work that outlasts its step.
+ANSWER_LIMIT = 30.0  # How long later steps wait for a write's answer, or for data that they would read.
+LONG_POLL = 3.0  # A request that came with no input and is open for this long is one.
+LONGEST_DEBOUNCE = 3.0  # Up to here, a timer that typing started is waited for before any press or read.
+LONGEST_PAGE_TURN = 2.5  # Up to here, one that a press started is waited for before a read.
+COUNTDOWN = 12.0  # How long a countdown beside an offer to undo is taken to last.
+AFTER_TIMER = 0.3  # A request this near to a timer's time is that timer's.
+AFTER_ANSWER = 0.15  # One this soon after an answer follows from it. The page gets as long to show it.
+BODY_COMES_WITHIN = 0.3
+
 # What only the browser announces.
 ANNOUNCED_WITHIN = 1.0  # A popup or a download that the page has asked for.
 DOWNLOAD_ECHO = 0.5  # The page may tell of a download this long after the browser has.

@@ -26,6 +26,7 @@ _OURS = frozenset(
         "file",
         "secret",
         "sender",
+        "fate",
     }
 )
 """Fields that hold no page text. A very short secret would otherwise spoil a ref that it happens to occur in."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.steps import Check, Step
 from surefoot.engine.values.writes import Request, Writes
 from surefoot.storage import Artifact
@@ -174,18 +175,11 @@ class Notices:
     """Those whose markup does not say whether they are good news or bad."""
     confirmations: tuple[str, ...] = ()
 
-
-@dataclass(frozen=True, slots=True)
-class Leftovers:
-    """What a batch's work leaves behind that bears on a longer job."""
-
-    due: float = 0
-    """In how many seconds the last timer that it started is due."""
-    looping: bool = False
-    """Whether it started a countdown or a poll."""
-    redrew: bool = False
-    """Whether the page drew fields anew."""
-    said: tuple[str, ...] = ()
+    @property
+    def complaint(self) -> str:
+        """The site's own words for what went wrong, as the end of a message."""
+        words = self.errors or self.alerts
+        return f" The page says: {', '.join(quote(each, 300) for each in words[:3])}." if words else ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -242,7 +236,6 @@ class Receipt:
     view: View | None = None
     """None when the page could not be looked at."""
     writes: Writes = field(default=Writes(), metadata={"internal": True})
-    leftovers: Leftovers = field(default=Leftovers(), metadata={"internal": True})
 
     @property
     def ok(self) -> bool:

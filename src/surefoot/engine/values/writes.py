@@ -1,10 +1,16 @@
-"""What some work wrote, and whether it landed. Receipts, goals, the agent, replays and rows all judge by this."""
+"""What some work wrote, and whether it landed, as the ledger of writes gives it to its readers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 from urllib.parse import urlsplit
 
 LEFT_BEHIND = "the page left before the answer"
+READING_METHODS = ("GET", "HEAD", "OPTIONS")
+
+Role = Literal["write", "read", "background"]
+Fate = Literal["accepted", "refused", "unanswered", "held", "mocked", "not_sent"]
+Sender = Literal["form", "script", "beacon"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,107 +25,89 @@ class Request:
     mocked: bool = False
     answer: str = field(default="", compare=False)
     """For a failed write to a site under development, the start of what the server said."""
+    role: Role | None = field(default=None, compare=False)
+    refused: bool = False
+    """Whether the site said no to a write, whatever the status."""
 
     @property
     def writes(self) -> bool:
-        return self.acts or self.method not in ("GET", "HEAD", "OPTIONS")
+        return self.role == "write" if self.role else self.acts or self.method not in READING_METHODS
 
     @property
     def failed(self) -> bool:
-        return self.error is not None or (self.status or 0) >= 400
+        return self.refused or self.error is not None or (self.status or 0) >= 400
 
     @property
     def brief(self) -> str:
         return f"{self.method} {urlsplit(self.url).path[:200]}"
 
 
-Sender = Literal["form", "script", "beacon"]
-Fate = Literal["accepted", "refused", "server_error", "pending", "unknown", "not_sent"]
-
-_NEVER_LEFT = ("BLOCKED_BY_CLIENT", "NAME_NOT_RESOLVED", "CONNECTION_REFUSED", "INTERNET_DISCONNECTED")
-_GATEWAY_GAVE_UP = (502, 504, 524)
-"""A gateway sends these when it has lost touch with the server behind it, which may well have done the work."""
-
-
 @dataclass(frozen=True, slots=True)
 class Write:
+    number: int
+    """Its place in the ledger."""
     request: Request
     sender: Sender
+    fate: Fate
     own: bool
-    """Whether it went to the page's own site. What another answers, such as a tracker, says nothing of our work."""
-    seems_to_read: bool = False
-    """It looks like a search or a report. That shortens a receipt, and makes nothing safe to repeat."""
-    turned_down: bool = False
-    """Its form came back with a complaint, whatever the status."""
-    markup: bool = False
-    """Whether the answer was a page, a part of one or a script, and not data."""
+    """Whether it is plainly a step's own. Another may as well be a read or a report, which only the operator knows."""
+    harmless: bool
+    """Whether the work is safe to do again in spite of it: the site took nothing, or it only signed in or redrew."""
+    repeatable: bool = False
+    """Whether it only signed in, redrew a form, or is marked so. No job is done for the sake of such a write."""
+    signs_in: bool = False
+    superseded: bool = False
+    """Whether the page has sent it again since."""
 
     @property
-    def fate(self) -> Fate:
-        status, error = self.request.status, self.request.error
-        if self.turned_down:
-            return "refused"
-        if status in _GATEWAY_GAVE_UP:
-            return "unknown"
-        if status:
-            return "accepted" if status < 400 else "refused" if status < 500 else "server_error"
-        if error is None:
-            return "pending"
-        return "not_sent" if error.removeprefix("net::ERR_").startswith(_NEVER_LEFT) else "unknown"
+    def pending(self) -> bool:
+        return self.fate in ("unanswered", "held") and self.request.status is None and self.request.error is None
 
 
 @dataclass(frozen=True, slots=True)
 class Writes:
     each: tuple[Write, ...] = ()
-    beats: int = 0
-    """How many more the page sent as it does all the time, whatever is done to it."""
+    reads: int = 0
+    """How many more requests looked like writes, and only read."""
+    background: int = 0
+    """How many more the page sent as it also does with no input."""
     socket_messages: int = 0
-
-    def __add__(self, later: "Writes") -> "Writes":
-        return Writes(self.each + later.each, self.beats + later.beats, self.socket_messages + later.socket_messages)
+    carried: tuple[Request, ...] = ()
+    """The GETs by which a press sent off what was typed. They count as reads, but are not safe to repeat."""
 
     def outnumber(self, earlier: "Writes") -> bool:
-        return len(self.each) + self.socket_messages > len(earlier.each) + earlier.socket_messages
+        return self._count > earlier._count
 
-    def sent_by(self, *senders: Sender) -> "Writes":
-        return replace(self, each=tuple(write for write in self.each if write.sender in senders))
+    @property
+    def _count(self) -> int:
+        return len(self.each) + self.reads + self.socket_messages
+
+    def only(self, wanted: Callable[[Write], bool]) -> "Writes":
+        return replace(self, each=tuple(filter(wanted, self.each)))
 
     @property
     def sent(self) -> list[Request]:
         return [write.request for write in self.each]
 
     @property
-    def pending(self) -> list[Request]:
-        return [write.request for write in self.each if write.fate == "pending"]
+    def meant(self) -> list[Write]:
+        """Those that the work may have been for."""
+        return [write for write in self.each if write.own and not (write.repeatable or write.superseded)]
 
     @property
     def unknown(self) -> list[Request]:
-        """Those that may or may not have been carried out. Nearly every link cuts off a report to some other site."""
-        return [
-            write.request
-            for write in self.each
-            if write.fate == "pending" or (write.fate == "unknown" and (write.own or write.request.status))
-        ]
+        """Those that may or may not have been carried out."""
+        return [write.request for write in self.each if write.own and write.fate in ("unanswered", "held")]
 
     @property
     def rejected(self) -> list[Request]:
-        """Those that the site turned down, unless the page then sent them again with success."""
-        latest = {(write.request.method, write.request.url): write for write in self.each if write.own}
-        return [write.request for write in latest.values() if write.fate in ("refused", "server_error", "not_sent")]
+        lost = (each for each in self.each if each.own and not each.superseded and each.fate != "unanswered")
+        return [write.request for write in lost if write.request.failed]
 
     @property
-    def server_errors(self) -> list[Request]:
-        return [write.request for write in self.each if write.own and (write.request.status or 0) >= 500]
-
-    @property
-    def unconfirmed(self) -> list[Request]:
-        """Those to the site itself that it has not said yes to."""
-        return [write.request for write in self.each if write.own and write.fate != "accepted"]
-
-    @property
-    def maybe_taken(self) -> list[Request]:
-        """All but those that were answered with a no. While there is none, the work is safe to do again."""
-        return [write.request for write in self.each if write.fate != "refused"]
+    def maybe_taken(self) -> list[Write]:
+        """While there is none, and nothing was `carried` or sent on a socket, the work is safe to do again."""
+        return [write for write in self.each if not write.harmless]
 
 
 class PendingRequest(str):

@@ -70,7 +70,7 @@ class GeneratedValues:
     def follow(self, entry: Entry, tab: int) -> None:
         """Call this after the entry's step was added."""
         effect = entry.effect
-        if not effect or not any(write.fate == "accepted" and not write.seems_to_read for write in effect.writes):
+        if not effect or not any(write.fate in ("accepted", "mocked") for write in effect.writes):
             return
         self._wrote = True
         landed = urlsplit(effect.url)

@@ -18,7 +18,6 @@ from surefoot.recipes.recording.generated_values import GeneratedValues, has_tok
 from surefoot.recipes.recording.parameters import Parameters
 from surefoot.recipes.targets import target_of, without_text
 from surefoot.recipes.variables import NAME, names_in
-from surefoot.recipes.write_watch import only_redraws, signs_in
 from surefoot.sdk import Session, engine_session
 
 
@@ -60,8 +59,13 @@ def draft(
     first = entries[0]
     if not (first.kind == "navigate" and first.arguments.get("url")):
         writer.add(Entry("navigate", first.tab, "", arguments={"url": first.url}, look=first.look))
-    for entry in entries:
-        writer.add(entry)
+    for entry, later in ((each, entries[index + 1 :]) for index, each in enumerate(entries)):
+        if not (entry.effect and entry.effect.surprised):
+            writer.add(entry)
+        elif later and (later[0].kind == "check" or (later[0].step and later[0].step.check)):
+            writer.add(entry, answer="refusal")
+        elif not any(_presses_again(each, entry) for each in later):
+            writer.add(entry)
     writer.finish()
     recipe = Recipe.parse({"version": VERSION, "variables": writer.defaults, "steps": writer.steps})
     used = {name for step in recipe.steps for name in variables_of(step)}
@@ -70,6 +74,12 @@ def draft(
         raise InputError("unused_variable", f"{unused[0]} Give each value exactly as it was typed.")
     kept = {name: default for name, default in recipe.variables.items() if name in used}
     return Draft(recipe.model_copy(update={"variables": kept}), (*writer.notes, *unused))
+
+
+def _presses_again(later: Entry, entry: Entry) -> bool:
+    """A try that the site turned down is no part of a recipe that goes on to a better one."""
+    same_op = later.step is not None and entry.step is not None and later.step.op == entry.step.op
+    return same_op and (later.target or {}).get("name") == (entry.target or {}).get("name")
 
 
 class _Writer:
@@ -85,18 +95,18 @@ class _Writer:
         self._looks: dict[str, Look] = {}
         self._made = GeneratedValues(self._parameters, {*variables, *outputs}, self.steps, self.notes)
         self._last_check: Check | None = None
-        self._passwords = 0
+        self._last_write: Json | None = None
+        """The latest press that wrote, which is what the recipe is for."""
         self._signed_in: int | None = None
         """The number of steps up to a sign-in that is the same for every row."""
         self._unproven: Effect | None = None
         """The latest write, if no check has followed it."""
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: Entry, answer: str | None = None) -> None:
         if entry.kind == "other":
             self.notes.append(f"Left out: {entry.arguments['what']}.")
             return
         if entry.kind == "navigate":
-            self._passwords = 0
             url = entry.arguments.get("url")
             step: Json | None = {
                 "op": "navigate",
@@ -119,10 +129,15 @@ class _Writer:
         self._keep_look(step, entry)
         self._made.loosen(step, entry)
         self.steps.append(step)
-        self._note_effect(step, entry)
+        if answer:
+            step["answer"] = answer
+        else:
+            self._note_effect(step, entry)
         self._made.follow(entry, step["tab"])
 
     def finish(self) -> None:
+        if self._last_write:
+            self._last_write.setdefault("answer", "write")
         end = self._signed_in or 0
         while end and end < len(self.steps) and self.steps[end]["op"] == "expect":
             end += 1
@@ -148,26 +163,21 @@ class _Writer:
             self._looks[entry.tab] = look
 
     def _note_effect(self, step: Json, entry: Entry) -> None:
-        self._passwords += bool(
-            step.get("secret") or (entry.target and entry.target.get("masked") and step["op"] == "fill")
-        )
         if step["op"] == "expect":
             self._unproven = None
-        writes = [each for each in entry.effect.writes if each.own and not each.seems_to_read] if entry.effect else []
+        writes = [each for each in entry.effect.writes if each.own] if entry.effect else []
         if not (entry.effect and writes):
             return
         if any(each.sender == "form" and (each.request.status or 0) // 100 == 3 for each in writes):
             step["answer"] = "redirect"
-        name = entry.target["name"] if entry.target and step["op"] == "click" else ""
-        if all(signs_in(self._passwords, [name, each.request.brief]) for each in writes):
-            step["repeatable"] = True
-            if self._unproven is None and self._signed_in is None and not names_in(json.dumps(self.steps)):
-                self._signed_in = len(self.steps)
-        elif all(only_redraws(step["op"], each, redrew=entry.effect.redrew) for each in writes):
-            step["repeatable"] = True
-        else:
+        if not all(each.repeatable for each in writes):
             self._unproven = entry.effect
-        self._passwords *= entry.effect.url == entry.url
+            self._last_write = step if step["op"] in ("click", "press", "dialog") else None
+            return
+        step["repeatable"] = True
+        first = self._unproven is None and self._signed_in is None and not names_in(json.dumps(self.steps))
+        if first and all(each.signs_in for each in writes):
+            self._signed_in = len(self.steps)
 
     def _act(self, step: Step, entry: Entry) -> Json:
         text = self._parameters.typed

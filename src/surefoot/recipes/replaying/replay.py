@@ -4,6 +4,8 @@ import asyncio
 import math
 import time
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from itertools import takewhile
 from typing import Any
 
 from surefoot import sdk
@@ -12,10 +14,11 @@ from surefoot.engine.browser.tab import Tab
 from surefoot.engine.features.appearance import take_look
 from surefoot.engine.features.develop.emulating import emulate
 from surefoot.engine.features.develop.mocking import Mocks
+from surefoot.engine.features.write_watch import Ahead, NotYet, Surprised, WriteWatch
 from surefoot.engine.values.quoting import clip, quote
-from surefoot.engine.values.refusals import Refusal
+from surefoot.engine.values.refusals import SURPRISES, Refusal
 from surefoot.engine.values.steps import MOST_STEPS, Step
-from surefoot.engine.values.writes import Request, Writes
+from surefoot.engine.values.writes import Writes
 from surefoot.errors import InputError, SurefootError
 from surefoot.models import DecisionModel
 from surefoot.recipes.format import Act, Expect, Navigate, Read, Recipe, RecipeStep, Target, filled_in, variables_of
@@ -26,7 +29,6 @@ from surefoot.recipes.replaying.resolving import TargetResolver
 from surefoot.recipes.replaying.skipping import DoneOnce, leaves_field, needless
 from surefoot.recipes.replaying.stops import Stop, pause
 from surefoot.recipes.results import Difference, Failure, Run
-from surefoot.recipes.write_watch import WriteWatch, complaint_in, notices_on
 
 _STALE = ("gone", "changed", "unknown_ref", "navigated", "hidden", "disabled", "covered", "inert", "out_of_time")
 """Refusals after which the target is looked for again, for as long as a late one would be waited for."""
@@ -76,17 +78,16 @@ class Replay:
         """When to stop between two steps, by the monotonic clock."""
         self._move = Move(getattr(filled_in(recipe.steps[0], self._values), "url", ""), base_url) if base_url else None
         self._turn = asyncio.Lock()
-        self._write_watch = WriteWatch()
         self._skipped: list[int] = []
         self._compare = compare
         self._browser, self._tab = sdk.engine_browser(tab), sdk.engine_tab(tab)
+        self.watch = WriteWatch(self._browser, self._tab)
         self._tabs = {1: self._tab}
         self._strangers = set(self._browser.tabs)
         self._done = 0
         self._paused_at = ""
         self._outputs: dict[str, Any] = {}
         self._differences: list[Difference] = []
-        self._requests: list[Request] = []
         self._failure: Failure | None = None
         # A sign-in may turn out not to be needed.
         require_secrets([step for step in recipe.steps if not step.once], self._browser.secrets.aliases)
@@ -98,6 +99,10 @@ class Replay:
 
     def has_values(self, given: Mapping[str, str]) -> bool:
         return given.items() <= self._values.items()
+
+    def is_paused_run_of(self, other: "Replay") -> bool:
+        paused = self._failure is not None and self._failure.code == "paused"
+        return paused and self.recipe == other.recipe and self.has_values(other._values)
 
     def refuse_if_moved(self) -> None:
         """After a pause, the next step is meant for the page that the last one left."""
@@ -115,7 +120,8 @@ class Replay:
             self.resolver.substitute(target)
             try:
                 await self._take_the_rest()
-                await self._write_watch.let_writes_come(self._tab, at_worst=bool(self._failure and self.proves_failure))
+                if self._failure and self.proves_failure:
+                    await self.watch.after_failure(self._tab)
             except asyncio.CancelledError:
                 number = min(self._done + 1, len(self.recipe.steps))
                 self._failure, self._done = (
@@ -123,8 +129,6 @@ class Replay:
                     number - 1,
                 )
                 raise
-            finally:
-                self._write_watch.close()
             return self._result(time.monotonic() - began)
 
     async def _take_the_rest(self) -> None:
@@ -132,17 +136,25 @@ class Replay:
         try:
             while self._done < len(self.recipe.steps):
                 if self._done > first and time.monotonic() >= self.pause_at:
-                    self._failure = Failure(self._done + 1, "refused", "paused", "The replay has paused.")
-                    self._paused_at = self._tab.url
-                    return
+                    raise NotYet("paused", "")
                 if takeovers != self._browser.connector.takeovers:
                     raise Refusal("person_in_control", "A person has taken over the browser.")
                 await self._take_or_skip(self._done)
                 self.resolver.substitute(None)
+            with suppress(NotYet):  # Its report names what is pending.
+                await self.watch.before(self._tab, "leaving", self.pause_at)
+            if not self._tab.closed:
+                await self.watch.after_reading(self._tab)
+        except NotYet:
+            self._failure = Failure(self._done + 1, "refused", "paused", "The replay has paused.")
+            self._paused_at = self._tab.url
         except SurefootError as error:
-            state = error.state if isinstance(error, Stop) else "refused"
+            self._done = min(self._done, len(self.recipe.steps) - 1)
+            lost = isinstance(error, Surprised) or error.code == "typing_lost"
+            state = "failed" if lost else error.state if isinstance(error, Stop) else "refused"
             candidates = error.candidates if isinstance(error, Refusal) else ()
-            complaint = complaint_in(await notices_on(self._tab)) if self._done and state != "unknown" else ""
+            quotes = self._done and state != "unknown" and error.code not in SURPRISES
+            complaint = (await calls.notices(self._tab)).complaint if quotes else ""
             self._failure = Failure(self._done + 1, state, error.code, error.message + complaint, candidates)
 
     def _step(self, index: int) -> RecipeStep:
@@ -157,6 +169,7 @@ class Replay:
             return
         step = self._step(index)
         tab = self._tab = await self._tab_for(step)
+        await self.watch.before(tab, _ahead(step), self.pause_at)
         await self._take_look(tab, step)
         if count := await needless(tab, self.resolver, self.recipe.steps, index, step):
             self._skipped += range(index + 1, index + count + 1)
@@ -187,11 +200,6 @@ class Replay:
         await take_look(tab, None if asked else step.size, step.media)
 
     async def _take(self, tab: Tab, step: RecipeStep) -> None:
-        if isinstance(step, Navigate) or (
-            isinstance(step, Act) and isinstance(step.target, Target) and step.target.href
-        ):
-            await self._write_watch.let_writes_come(tab)
-        self._write_watch.begin_step(tab)
         match step:
             case Act():
                 require_secrets([step], self._browser.secrets.aliases)
@@ -199,7 +207,9 @@ class Replay:
                 return  # It has counted its steps, of which there may be several.
             case Navigate():
                 view = await calls.navigate(tab, step.url, go=step.go, budget=0)
-                self._write_watch.navigated(same_for_all=not variables_of(self.recipe.steps[self._done]))
+                self.watch.opened(tab)
+                if not variables_of(self.recipe.steps[self._done]) and not self.watch.writes.meant:
+                    self.watch.may_repeat(tab)  # What a page sends as it loads is then the same for every row.
                 if (view.status or 0) >= 500:
                     raise Stop("failed", "http_error", f"The page answered {view.status}.")
             case Expect() if step.learns:
@@ -228,7 +238,9 @@ class Replay:
             )
             return reading.text if step.fields is None else reading.data
 
-        output = self._outputs[step.output] = await read(_WHOLE)
+        output = await read(_WHOLE)
+        await self.watch.after_reading(tab)
+        self._outputs[step.output] = output
         if self._compare and output != step.recorded:
             # Text was recorded as far as a reply had room for it, so it is compared that far.
             now = await read(None) if step.fields is None else output
@@ -239,13 +251,14 @@ class Replay:
         while True:
             first = step.step(await self._ref(tab, step.op, step.target), await self._ref(tab, step.op, step.to))
             receipt = await calls.act(tab, first, *await self._fills_after(tab, step), budget=0)
-            self._requests += receipt.requests
-            self._write_watch.acted(receipt, repeatable=step.repeatable)
-            done = sum(result.state == "done" for result in receipt.steps)
+            self.watch.acted(tab, receipt, repeatable=step.repeatable)
+            if step.answer == "refusal" and receipt.steps[0].code in SURPRISES:
+                self._done += 1
+                return
+            done = len(list(takewhile(lambda result: result.state == "done", receipt.steps)))
             if done:
                 self._done += done - 1
-                _raise_if_broken(receipt.writes)
-                await self._raise_if_sent_back(tab, step, receipt.writes)
+                await self._hold_to_recording(tab, step, receipt.writes)
                 self._done += 1
             if done == len(receipt.steps):
                 return
@@ -257,18 +270,26 @@ class Replay:
                 raise Stop(stopped.state, stopped.code or "not_done", stopped.message, stopped.candidates)
             await pause(tab, until)
 
-    async def _raise_if_sent_back(self, tab: Tab, step: Act, writes: Writes) -> None:
-        """Many sites answer a form that they refuse with a 200, and one that they take with a redirect."""
-        forms = writes.sent_by("form").sent
-        if step.answer != "redirect" or not forms or any(each.status not in (200, 400, 422) for each in forms):
+    async def _hold_to_recording(self, tab: Tab, step: Act, writes: Writes) -> None:
+        """A step that wrote when it was recorded has to write again, and a form that was redirected has to be."""
+        following = self.recipe.steps[self._done + 1 : self._done + 2]
+        if step.answer not in ("write", "redirect") or (tab.dialog and any(each.op == "dialog" for each in following)):
             return
-        notices = await notices_on(tab)
+        if not self.watch.latest_wrote(tab):
+            await self.watch.before(tab, "leaving")
+        if not self.watch.latest_wrote(tab):
+            asks = f" A dialog asks: {quote(tab.dialog.message, 200)}." if tab.dialog else ""
+            raise Stop("failed", "nothing_sent", f"It sent nothing to the site, where the recording did.{asks}")
+        forms = [each.request for each in writes.each if each.sender == "form"]
+        if step.answer != "redirect" or not forms or any(each.status != 200 for each in forms):
+            return
+        notices = await calls.notices(tab)
         if notices.errors or (
             notices.alerts and not notices.confirmations and await self.resolver.present(tab, step.target or "")
         ):
-            self._write_watch.turn_down()
+            self.watch.sent_back(tab)
             raise Stop("failed", "form_refused", "The site sent the form back.")
-        if not any(isinstance(each, Expect) for each in self.recipe.steps[self._done + 1 : self._done + 2]):
+        if not any(isinstance(each, Expect) for each in following):
             message = f"{forms[-1].brief} answered {forms[-1].status}, where the recording got a redirect."
             raise Stop("failed", "write_unconfirmed", message)
 
@@ -309,9 +330,9 @@ class Replay:
         found = tuple(self._differences)
         recipe = self._repaired() if repairs and self._failure is None and not found else self.recipe
         tab = sdk.public_tab(self._browser, self._tabs[1] if self._tab.closed else self._tab)
-        outputs, requests = dict(self._outputs), tuple(self._requests)
+        outputs, requests = dict(self._outputs), self.watch.requests
         how_far = recipe, self._done, tab, outputs, self._failure
-        return Run(*how_far, repairs, found, requests, seconds, self._write_watch.writes, tuple(self._skipped))
+        return Run(*how_far, repairs, found, requests, seconds, self.watch.writes, tuple(self._skipped))
 
     def _repaired(self) -> Recipe:
         steps = list(self.recipe.steps)
@@ -338,7 +359,12 @@ def _manner(step: Act) -> tuple[object, ...]:
     return step.optional, step.tab, step.once, step.repeatable, step.size, step.media, step.emulate, step.mocks
 
 
-def _raise_if_broken(writes: Writes) -> None:
-    """A page may say "Saved" all the same."""
-    for request in writes.server_errors:
-        raise Stop("failed", "write_failed", f"{request.brief} answered {request.status}.")
+def _ahead(step: RecipeStep) -> Ahead | Step:
+    """A recorded target is looked for before its step is taken, and one in a row needs the list to be there."""
+    if isinstance(step, Navigate) or (isinstance(step.target, Target) and step.target.href and step.op == "click"):
+        return "leaving"
+    if isinstance(step, Read) or (isinstance(step.target, Target) and step.target.row):
+        return "read"
+    if not isinstance(step, Act):
+        return "entry"
+    return Step.model_construct(op=step.op)

@@ -4,8 +4,10 @@ import time
 
 from surefoot.engine.act import pointer
 from surefoot.engine.act.attempt import Attempt
-from surefoot.engine.act.leaving import confirm_typed
+from surefoot.engine.act.catching_up import catch_up
+from surefoot.engine.act.leaving import confirm_typed, remember, tick_text
 from surefoot.engine.driver.across_frames import follow_inward, next_change
+from surefoot.engine.driver.driver import RESERVE
 from surefoot.engine.driver.page_facts import Ticked
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.values import limits
@@ -35,6 +37,8 @@ async def click(attempt: Attempt) -> None:
         target = await attempt.target("clickable")
         if attempt.control and attempt.control.role in ("button", "link", "menuitem"):
             await confirm_typed(attempt.driver, leaving_for=target)
+        if attempt.control and attempt.control.role == "link":
+            await catch_up(attempt.driver, attempt.work.cursor, "leaving", attempt.driver.deadline - 2 * RESERVE)
         if how == ("left", 1, 0) and await opens_on_arrival(attempt, target):
             attempt.note = "It opened as the pointer came, and a click would have closed it."
             return
@@ -95,6 +99,8 @@ async def click_until(attempt: Attempt, box: Element, wanted: bool, *, mixed: bo
             now = await attempt.driver.touched(box).ticked()
         if now is None or now["checked"] is wanted:
             attempt.driver.typing.note_entry()
+            alone = attempt.control is not None and attempt.control.role in ("checkbox", "switch")
+            remember(attempt, box, "tick" if alone else "one_of", tick_text(wanted))
             return
         if now["checked"] is None:
             raise Refusal("did_not_stick", "It was clicked, but its look no longer tells whether it is checked.")

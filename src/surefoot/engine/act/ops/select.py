@@ -3,14 +3,16 @@
 import re
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from surefoot.engine.act import keyboard
 from surefoot.engine.act.attempt import Attempt
-from surefoot.engine.act.leaving import leave
+from surefoot.engine.act.leaving import leave, remember
 from surefoot.engine.act.ops.keys import replace_text, tap_in_place
 from surefoot.engine.act.ops.mouse import click_until, opens_on_arrival
 from surefoot.engine.driver.across_frames import next_change
+from surefoot.engine.driver.frames import DocumentGone
 from surefoot.engine.driver.page_facts import ControlFacts, FieldFacts, OpenList
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.values.names import fold
@@ -49,6 +51,10 @@ async def choose(attempt: Attempt, control: Element, facts: FieldFacts, texts: S
         await close_list(attempt, control)
         await _confirm_all(attempt, control, texts)
     attempt.driver.typing.forget(control)
+    if not attempt.note and facts["kind"] != "group":
+        with suppress(DocumentGone):  # The choice has led to another page.
+            held = await attempt.driver.touched(control).read_back()
+            remember(attempt, control, "choice", held["value"] if held else "")
     attempt.driver.typing.note_entry()
 
 

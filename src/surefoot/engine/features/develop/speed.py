@@ -73,7 +73,7 @@ async def _load(driver: Driver) -> tuple[Vitals, Json | None]:
         if profiling := not driver.settings.extension:  # No extension is given the profiler.
             channel.send("Profiler.enable")
             await driver.race(channel.send("Profiler.start"))
-        async with settling(driver):
+        async with settling(driver, "open"):
             await navigation.travel(driver, "reload")
         until = min(time.monotonic() + _LONGEST_LOAD, driver.deadline - 3 * RESERVE)
         while True:

@@ -124,7 +124,7 @@ class _Run:
         await driver.page(document).retire_all()
         driver.refs.clear()
         start = driver.main.url, driver.main.loader
-        with CausedWork(driver) as work:
+        with CausedWork(driver, "press") as work:
             await self._run(driver)
             with suppress(DialogOpen):  # The view reports it.
                 if driver is self._tab.driver:

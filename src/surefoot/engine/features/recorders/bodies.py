@@ -10,6 +10,7 @@ from surefoot.cdp.connection import Channel, Json
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.network import Exchange
 from surefoot.errors import BrowserError, PolicyError
+from surefoot.policy.origins import is_development
 from surefoot.policy.session import SessionPolicy
 
 LARGEST = 20 * 2**20
@@ -77,7 +78,13 @@ class Bodies:
 
     async def get(self, exchange: Exchange) -> Body:
         reply = self._replies.get(exchange)
-        if reply is None and exchange.status and not 300 <= exchange.status < 400:
+        ours = self._driver.developing or is_development(exchange.url, self._driver.settings.develop_origin)
+        if (
+            reply is None
+            and (ours or self._driver.settings.capture_network)
+            and exchange.status
+            and not 300 <= exchange.status < 400
+        ):
             reply = request_body(exchange.channel, exchange.id)
         if reply:
             await asyncio.wait([reply], timeout=_PATIENCE)

@@ -9,18 +9,19 @@ comeBack:()=>comeBack,commit:()=>commit,controls:()=>controls,copy:()=>copy,coun
 describeFrame:()=>describeFrame,disarm:()=>disarm,dragStarted:()=>dragStarted,drawn:()=>drawn,drawnElements:()=>drawnElements,
 element:()=>elementOf,elementFacts:()=>elementFacts,elementsAt:()=>elementsAt,end:()=>end,endSweep:()=>endSweep,fetchText:()=>fetchText,
 field:()=>fieldFacts,fileInput:()=>fileInput,fileRoot:()=>fileRoot,find:()=>find,fingerprint:()=>fingerprint,focus:()=>focusAndArm,
-focusIfPlain:()=>focusIfPlain,focused:()=>focusedControl,forbidPress:()=>forbidPress,frameElement:()=>frameElement,frameIndex:()=>frameIndex,
-frameMark:()=>frameMark,frameSelector:()=>frameSelector,frames:()=>shownFrames,gatherRows:()=>gatherRows,gatheredRows:()=>gatheredRows,
-heldBefore:()=>heldBefore,hints:()=>hints,holdStill:()=>holdStill,lastFingerprint:()=>lastFingerprint,layoutFaults:()=>layoutFaults,
-leave:()=>leave,letMove:()=>letMove,listOpen:()=>listOpen,loadVitals:()=>loadVitals,locate:()=>locate,locator:()=>locator,
-mark:()=>mark,mayChange:()=>mayChange,metrics:()=>metrics,nextChange:()=>nextChange,notices:()=>notices,objection:()=>objection,
-onRoot:()=>onRoot,options:()=>findOption,ownBytes:()=>ownBytes,paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,
-pressOutside:()=>pressOutside,readBack:()=>readBackField,readBlocks:()=>readBlocks,readFields:()=>readFields,readHtml:()=>readHtml,
-record:()=>record,retireAll:()=>retireAll,reveal:()=>reveal,scroll:()=>scrollTarget,seek:()=>seek,settle:()=>settle,several:()=>several,
-shownChoice:()=>shownChoice,showsAlarm:()=>showsAlarm,showsAnew:()=>showsAnew,slider:()=>sliderFacts,slowestInput:()=>slowestInput,
-standIn:()=>standIn2,startSweep:()=>startSweep,staysPut:()=>staysPut,survey:()=>survey,suspectedHost:()=>suspectedHost,sweepList:()=>sweepList,
-sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,textFacts:()=>textFacts,tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,
-unmute:()=>unmute,view:()=>view,watchDrag:()=>watchDrag,webStorage:()=>webStorage,withholdDefault:()=>withholdDefault});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
+focusIfPlain:()=>focusIfPlain,focused:()=>focusedControl,forbidPress:()=>forbidPress,formOutcome:()=>formOutcome,frameElement:()=>frameElement,
+frameIndex:()=>frameIndex,frameMark:()=>frameMark,frameSelector:()=>frameSelector,frames:()=>shownFrames,gatherRows:()=>gatherRows,
+gatheredRows:()=>gatheredRows,heldBack:()=>heldBack,heldBefore:()=>heldBefore,hints:()=>hints,holdStill:()=>holdStill,isSignInPage:()=>isSignInPage,
+lastFingerprint:()=>lastFingerprint,layoutFaults:()=>layoutFaults,leave:()=>leave,letMove:()=>letMove,listOpen:()=>listOpen,
+loadVitals:()=>loadVitals,locate:()=>locate,locator:()=>locator,mark:()=>mark,mayChange:()=>mayChange,metrics:()=>metrics,
+nextChange:()=>nextChange,notices:()=>notices,objection:()=>objection2,onRoot:()=>onRoot,options:()=>findOption,ownBytes:()=>ownBytes,
+paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,pressOutside:()=>pressOutside,readBack:()=>readBackField,readBlocks:()=>readBlocks,
+readFields:()=>readFields,readHtml:()=>readHtml,record:()=>record,retireAll:()=>retireAll,reveal:()=>reveal,saysBesides:()=>saysBesides,
+scroll:()=>scrollTarget,seek:()=>seek,settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,showsAlarm:()=>showsAlarm,
+showsAnew:()=>showsAnew,slider:()=>sliderFacts,slowestInput:()=>slowestInput,standIn:()=>standIn2,startSweep:()=>startSweep,
+staysPut:()=>staysPut,survey:()=>survey,suspectedHost:()=>suspectedHost,sweepList:()=>sweepList,sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,
+textFacts:()=>textFacts,tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,unmute:()=>unmute,view:()=>view,watchDrag:()=>watchDrag,
+webStorage:()=>webStorage,withholdDefault:()=>withholdDefault});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
 prototype[name]);var callable=native=>(node,argument)=>node?native.call(node,argument):void 0;var inherited=(node,name)=>Reflect.
 get(Object.getPrototypeOf(node),name,node);var baseURI=getter(Node,"baseURI");var childNodes=getter(Node,"childNodes");var firstChild=getter(
 Node,"firstChild");var isConnected=getter(Node,"isConnected");var nextSibling=getter(Node,"nextSibling");var nodeType=getter(
@@ -1107,12 +1108,13 @@ slice(0,MOST_NOTICES);function alarmElements(){const alerts=speaking(`[role=aler
 filter(field=>!alerts.some(each=>contains2(each,field))),...alerts]}var showsAlarm=()=>alarmElements().length>0;var wordsOf=element=>clip(
 visibleText(element,300).split("\n").map(squash).filter(Boolean).join(" "),300);function objectionTo(field){const tied=[
 "aria-errormessage","aria-describedby"].flatMap(name=>referredBy(field,name)).map(wordsOf);const why=field.validationMessage||
-tied.find(Boolean)||"invalid";return`${nameOf(field,markedRole(field))}: ${clip(why,200)}`}function notices(){const errors=speaking(
+tied.find(Boolean)||"invalid";return`${nameOf(field,markedRole(field))}: ${clip(why,200)}`}function announcements(){const errors=speaking(
 ERRORS);const apart=each=>!errors.some(error=>contains2(error,each)||contains2(each,error));const explaining=errors.filter(
 each=>!matches(each,"label")&&!querySelector(each,NATIVE_FIELDS));const confirmations=speaking(CONFIRMATIONS).filter(apart);
-return{errors:[...(explaining.length?explaining:errors).map(wordsOf),...invalidFields().filter(apart).map(objectionTo)],
-alerts:speaking("[role=alert]").filter(each=>apart(each)&&!confirmations.some(other=>contains2(other,each)||contains2(each,
-other))).map(wordsOf),confirmations:confirmations.map(wordsOf),frames:shownFrames()}}var MATCH_CONTEXT=100;var wordsOf2=part=>typeof part==="string"?part.replaceAll(STRUCK,""):isSeen(part)?`${part.name} ${isMasked(
+return{errors:explaining.length?explaining:errors,invalid:invalidFields().filter(apart),alerts:speaking("[role=alert]").
+filter(each=>apart(each)&&!confirmations.some(other=>contains2(other,each)||contains2(each,other))),confirmations}}function notices(){
+const{errors,invalid,alerts,confirmations}=announcements();return{errors:[...errors.map(wordsOf),...invalid.map(objectionTo)],
+alerts:alerts.map(wordsOf),confirmations:confirmations.map(wordsOf),frames:shownFrames()}}var MATCH_CONTEXT=100;var wordsOf2=part=>typeof part==="string"?part.replaceAll(STRUCK,""):isSeen(part)?`${part.name} ${isMasked(
 part.element)?"":valueOf(part.element)??""}`:"";var Phrase=class{constructor(given){this.text=fold(given)||given;this.words=
 this.text.split(" ");this.written=this.words.filter(word=>!CONTROL_ROLES.has(word));this.whole=new RegExp(`(?<![\\p{L}\\d]\
 )${literally(this.text)}(?![\\p{L}\\d])`,"u")}rank(line,texts){const text=squash(texts.join(" "));const controls2=line.parts.
@@ -1144,7 +1146,163 @@ MATCH_CONTEXT];let end2=-1;const parts=line.parts.flatMap((part,index)=>{const s
 if(end2<=from||start>=to)return line.kind==="row"&&isSeen(part)?[part]:[];return[typeof part==="string"?(start<from?"\u2026":
 "")+part.slice(Math.max(0,from-start),to-start)+(end2>to?"\u2026":""):part]});return{...line,parts}}var alarmLines=()=>alarmElements().
 flatMap(each=>new Scan(each,{limit:2*LONGEST_NOTICE}).lines).filter(line=>line.parts.every(part=>typeof part==="string"||
-isSeen(part)));var LOOK="drawn as";var LONGEST_CELL=2e4;var isUnseen=(element,style)=>style.opacity==="0"&&!matches(element,`${CELLS}, \
+isSeen(part)));var PATIENCE={request:Infinity,body:Infinity,timer:LIMITS.OVERDUE_TIMER,interval:LIMITS.OVERDUE_TIMER,frame:LIMITS.OVERDUE_TASK,
+task:LIMITS.OVERDUE_TASK,chunk:LIMITS.OVERDUE_TASK,worker:LIMITS.OVERDUE_TASK};var MICROTASK_TURNS=24;var MOST_REPORTED=2e3;
+var watch={open:true,loading:!ARRIVED_LATE,since:performance.now(),pending:new Map,later:new Map,untold:new Map,reading:new Set,
+caused:new Set,history:new Map,firstAnimations:new WeakMap,sent:[],messages:0,wrote:false,inputAt:0,asked:null,letGo:false,
+pulse:0,looping:false,inBackground:false,turn:0,wake:()=>{}};var latestJob="";function openWatch(){Object.assign(watch,{
+open:true,loading:false,looping:false,since:performance.now(),sent:[],messages:0,wrote:false,inputAt:0,asked:null,letGo:false});
+for(const collection of[watch.pending,watch.later,watch.untold,watch.caused,watch.reading,watch.history])collection.clear();
+performance.dispatchEvent(new Event(`${CHANNEL}:on`))}function closeWatch(){watch.open=watch.loading=watch.inBackground=
+false;watch.pending.clear();performance.dispatchEvent(new Event(`${CHANNEL}:off`))}for(const type of["pointerdown","keyd\
+own","beforeinput"]){addEventListener(type,event=>event.isTrusted&&noteInput(),{capture:true})}function noteInput(){Object.
+assign(watch,{inputAt:performance.now(),asked:null});watch.history.clear();watch.firstAnimations=new WeakMap}function requestOf(label){
+const[method2,url,...body]=label.split("\n");const address2=URL.parse(url,document.baseURI)?.href??url;return{method:method2.
+toUpperCase(),url:address2.split("#")[0],body:body.join("\n")}}function outstays(work,again){const now=performance.now();
+const seen=watch.history.get(work.signature)??{first:now,ran:false};watch.history.set(work.signature,seen);if(!seen.ran&&
+!again)return false;return now+work.delay-seen.first>(watch.loading&&hasContent()?0:LIMITS.REPEAT_WINDOW)}function onWorkStarted([
+id2,kind,delayText,parent,label,...site]){const delay=Number(delayText);const signature=`${kind} ${delay} ${label.replace(
+/\d{9,}|0\.\d+/g,"")} ${site}`;const work={kind,delay,signature,request:kind==="request"?requestOf(label):null,expires:performance.
+now()+delay+PATIENCE[kind]};const prompted=parent==="push"?watch.loading||watch.wrote||watch.asked==="socket":watch.caused.
+has(parent);const background=parent?!prompted:watch.inBackground;if(kind==="socket"){if(!background)Object.assign(watch,
+{asked:kind,messages:watch.messages+1});return}const write=work.request!==null&&!/^(GET|HEAD)$/.test(work.request.method);
+const dropped=background||kind!=="body"&&!write&&outstays(work,kind==="interval");if(work.request&&watch.sent.length<MOST_REPORTED)
+watch.sent.push({...work.request,background:dropped});if(kind==="chunk"&&!background){watch.reading.add(id2);watch.caused.
+add(id2)}if(dropped){watch.looping||=!background&&delay<50;watch.letGo||=!background&&kind!=="frame"&&kind!=="chunk";return}
+watch.wrote||=write;if(kind==="worker")[watch.asked,latestJob]=[watch.asked??kind,id2];watch.caused.add(id2);watch.pulse++;
+if(delay<=LIMITS.LONGEST_TIMER)watch.pending.set(id2,work);else if(kind==="timer"&&delay<=LIMITS.LONGEST_UNDO){watch.untold.
+set(id2,performance.now()+delay);if(delay<=LIMITS.LONGEST_NAMED_TIMER)watch.later.set(id2,performance.now()+delay)}else if(kind===
+"interval")watch.letGo=true}function onWorkRan(id2){if(watch.asked==="worker"&&id2===latestJob)watch.asked=null;watch.later.
+delete(id2);watch.reading.delete(id2);const work=watch.pending.get(id2);if(work){const seen=watch.history.get(work.signature);
+if(seen)seen.ran=true;if(work.kind==="interval"&&!outstays(work,true))return;if(work.kind==="interval")watch.caused.delete(
+id2);watch.letGo||=work.kind==="interval";watch.looping||=work.kind==="interval"&&work.delay<50;endWork(id2)}if(!watch.inBackground)
+return;const turn=++watch.turn;let left=MICROTASK_TURNS;const hop=()=>{if(turn!==watch.turn)return;if(left--)queueMicrotask(
+hop);else watch.inBackground=false};queueMicrotask(hop)}function endWork(id2){watch.untold.delete(id2);watch.later.delete(
+id2);if(!watch.pending.delete(id2))return;watch.pulse++;watch.wake()}performance.addEventListener(CHANNEL,event=>{if(watch.
+loading&&performance.now()-watch.since>LIMITS.LOADING_WATCH)return closeWatch();const[what,...report2]=String(event.detail).
+split("\0");if(what==="start")onWorkStarted(report2);else if(what==="ran")onWorkRan(report2[0]);else if(what==="drop")endWork(
+report2[0]);else if(what==="run"){watch.turn++;watch.inBackground=!watch.caused.has(report2[0])}else if(!watch.inBackground)
+watch.pulse++});function takeTimers(){const left=[...watch.untold.values()].map(due=>due-performance.now()).filter(each=>each>
+0);watch.untold.clear();return watch.loading?[]:left}function pendingWork(){const now=performance.now();const impatient=watch.
+loading&&watch.pending.size>0&&hasContent();for(const[id2,work]of watch.pending)if(work.expires<now)watch.pending.delete(
+id2);return[...watch.pending.values()].filter(work=>!(impatient&&(work.delay>LIMITS.LOADING_TIMER||work.kind==="interval")))}
+var hasContent=()=>contentSeen||=showsContent();var contentSeen=false;function showsContent(){const text=document.body?visibleText(
+document.body,400):"";if(text.length<400&&/^(loading|redirecting|please wait)\b.{0,30}$/im.test(text))return false;const drawn2=each=>isShown(
+each)&&getBoundingClientRect(each).height>4;return text.replace(/^(skip|jump) to .*/gim,"").trim()!==""||[...document.querySelectorAll(
+"input, textarea, select, canvas, img, video, embed, iframe, frame")].some(drawn2)||[...document.querySelectorAll("butto\
+n")].filter(drawn2).length>2}var COSMETIC=/color|background|border|shadow|outline|fill|stroke|decoration|filter|^(offset|easing|composite|computedOffset)$/i;
+var restless=new WeakSet;var effectOf=animation=>animation.effect;var runningAnimations=()=>allRoots().flatMap(root=>root.
+getAnimations()).filter(animation=>animation.playState==="running"&&effectOf(animation)?.target);var propertiesOf=animation=>effectOf(
+animation).getKeyframes().flatMap(Object.keys);var isCosmetic=animation=>propertiesOf(animation).every(property=>COSMETIC.
+test(property));function disregardRunningAnimations(){restless=new WeakSet(runningAnimations().map(animation=>effectOf(animation).
+target));watch.firstAnimations=new WeakMap}function pendingAnimations(){return runningAnimations().filter(animation=>{const target=effectOf(
+animation).target;const left=Number(effectOf(animation).getComputedTiming().endTime)-Number(animation.currentTime);if(!(left<=
+LIMITS.LONGEST_ANIMATION)||restless.has(target)||animation.timeline!==document.timeline)return false;if(animation.constructor!==
+Animation&&!matters(animation,target))return false;const kind=kindOf(animation);const firsts=watch.firstAnimations.get(target)??
+new Map;watch.firstAnimations.set(target,firsts);if(!firsts.has(kind))firsts.set(kind,animation);return firsts.get(kind)===
+animation||performance.now()-watch.since<LIMITS.REPEAT_WINDOW})}function kindOf(animation){if(animation instanceof CSSAnimation)
+return animation.animationName;return animation instanceof CSSTransition?JSON.stringify(effectOf(animation).getKeyframes().
+at(-1)):""}function matters(animation,target){if(!isBlank(target)&&!isCosmetic(animation))return true;const fades=propertiesOf(
+animation).every(property=>property==="opacity"||COSMETIC.test(property));if(fades&&isBlank(target)&&styleOf(target).pointerEvents===
+"none")return false;return closest2(target,element=>listensFor(element,"motion")&&!isAppRoot(element))!==null}var isBlank=element=>childElementCount(
+element)<4&&!textContent(element)?.trim()&&!querySelector(element,`:not(div, span), ${CONTROLS}`)&&!shadowOf(element)&&clientHeight(
+element)<innerHeight/2;var isAppRoot=element=>listensFor(element,"key")&&listensFor(element,"change")&&listensFor(element,
+"press")&&childElementCount(element)>0;var DECLARED2="[aria-busy=true], [role=progressbar], progress";var WORKING="loading|running|busy|generating|streaming|su\
+bmitting|processing|saving|fetching";var WORKING_VALUE=new RegExp(`^(${WORKING})$`,"i");var WORKING_NAME=new RegExp(`^da\
+ta-(is-?)?(${WORKING}|stale|pending)$`);var WORKING_CLASS=new RegExp(`(?:^|\\s)(?:\\S*[-_])?(?:${WORKING}|request)(?=\\s|\
+$)`,"gi");var INDICATOR=/spin|load|skeleton|shimmer|progress|pending|generating|thinking|typing/i;var WORKING_TEXT=/^(\p{L}+ing\b.{0,40}|please wait\b.{0,30}|(one|just a) moment)(…|\.\.\.)$|^(loading|please wait)$/iu;
+var STEPPER=/^((go to )?(the )?(next|prev(ious)?|first|last) page|prev(ious)?|first|last|(in|de)cre(ment|ase)\b.*|undo|redo|[-+−<>‹›«»←→]+|\d+)$/i;
+var MOST_SUSPECTS=300;var suspects2=new Map;var barMoved=new WeakMap;var earlierAnimations=new Set;var pressed=null;var wasBusy=false;
+function forgetBusy(){suspects2.clear();earlierAnimations=new Set(runningAnimations());[pressed,wasBusy]=[null,false]}function notePress(event){
+const target=event.composedPath()[0];if(!event.isTrusted||!(target instanceof Element))return;wasBusy=false;if(event instanceof
+KeyboardEvent)return void(pressed=event.key==="Enter"?target:null);const control=closest2(target,markedRole)??target;const opens=matches(
+control,"[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], summary, label");pressed=/^(button|link|menuitem|)$/.
+test(markedRole(control))&&!opens?control:null}for(const type of["pointerdown","keydown","beforeinput"]){addEventListener(
+type,type==="beforeinput"?noteTyping:notePress,{capture:true})}function noteTyping(event){if(!/LineBreak|Paragraph/.test(
+event.inputType))[pressed,wasBusy]=[null,false]}function workingMarks(name,value){if(value===null)return[];if(name==="cl\
+ass")return value.match(WORKING_CLASS)??[];const works=WORKING_NAME.test(name)?value!=="false":/^data-.*(state|status)$/.
+test(name)&&WORKING_VALUE.test(value);return works?[value]:[]}var suspect=element=>suspects2.get(element)??(suspects2.size<
+MOST_SUSPECTS?suspects2.set(element,new Set).get(element):void 0);function noteBusySigns({target,attributeName:name,oldValue,
+addedNodes}){if(name&&isElement(target)){if(name==="aria-valuenow"||name==="value")barMoved.set(target,performance.now());
+if(workingMarks(name,getAttribute(target,name)).length>workingMarks(name,oldValue).length){suspect(target)?.add(name);wasBusy=
+true}else if(/^(aria-busy|aria-valuenow|value|hidden|style|class)$/.test(name))noteShown(target);return}for(const node of addedNodes.
+length?addedNodes:[target])noteShown(isElement(node)?node:parentOf(node))}function noteShown(element){if(!element||element===
+document.body||element===document.documentElement)return;if(matches(element,DECLARED2)||isShort(element))suspect(element);
+for(const each of[...querySelectorAll(element,`${DECLARED2}, [role=status], [role=alert]`)].slice(0,10))suspect(each)}var isShort=element=>childElementCount(
+element)<5&&/^.{4,60}$/s.test(textContent(element)?.trim()??"");var inSight=element=>isShown(element)&&!isFaded(element)&&
+shareOfViewport(element)>0;function declaredSign(element){if(!matches(element,DECLARED2)||!inSight(element)||closest(element,
+"[aria-hidden=true]"))return null;if(getAttribute(element,"aria-busy")==="true")return{sign:"marked so",sure:true};const value=getAttribute(
+element,"aria-valuenow")??getAttribute(element,"value");if(value===null)return{sign:"a progress bar",sure:true};const end2=getAttribute(
+element,"aria-valuemax")??getAttribute(element,"max")??100;const moving=performance.now()-(barMoved.get(element)??-Infinity)<
+LIMITS.BAR_STILLNESS;return moving&&Number(value)<Number(end2)?{sign:"a progress bar",sure:false}:null}function hintedSign(element,attributes){
+if(!isShown(element))return"";for(const name of attributes)if(workingMarks(name,getAttribute(element,name)).length)return"\
+marked so";if(!isShort(element)||!inSight(element))return"";const text=squash(visibleText(element,80));if(WORKING_TEXT.test(
+text)||otherLanguage()&&trailsOff(element,text))return"it says so";return/^stop\b/i.test(text)&&querySelector(parentOf(element),
+"button")&&!isDisabled(element)?"a stop button":""}function trailsOff(element,text){if(!/^\p{L}[^.…]{2,30}(…|\.\.\.)$/u.
+test(text))return false;if(closest(element,"[role=status], [role=alert], [aria-live]")||pressed&&contains2(pressed,element))
+return true;return!closest(element,`${CONTROLS}, li, td, label, [class*=placeholder]`)&&!querySelector(element,CONTROLS)}
+function isIndicator(animation){const effect=effectOf(animation);const target=effect.target;if(earlierAnimations.has(animation)||
+effect.getTiming().iterations!==Infinity||!inSight(target))return false;const turns=effect.getKeyframes().some(frame=>frame.
+rotate||/rotate/.test(String(frame.transform)));const names=[target,parentOf(target)].flatMap(each=>[getAttribute(each,"\
+class"),getAttribute(each,"data-testid")]);return turns||INDICATOR.test(`${animation.animationName} ${names}`)}function suspectsAtLoad(){
+const found=new Map(queryKnown(`${DECLARED2}, [role=status]`).slice(0,50).map(each=>[each,new Set]));closest2(document.elementFromPoint(
+innerWidth/2,innerHeight/2),each=>{const states=getAttributeNames(each).filter(name=>name!=="class");found.set(each,new Set(
+shareOfViewport(each)>.5?states:[]))});return found}var isHeldDown=button=>isShown(button)&&isDisabled(button)&&!isStepper(
+button);function isStepper(button){const name=nameOf(button,"button");return STEPPER.test(name)||closest(button,"[rel=ne\
+xt], [rel=prev], [class*=pagina i], [class*=pager i]")!==null||/^next$/i.test(name)&&/\bprev/i.test(textContent(parentOf(
+button))??"")&&!closest(button,"form")}function busySign(){const candidates=watch.loading?suspectsAtLoad():suspects2;let sign="";
+for(const[element,attributes]of candidates){const declared=declaredSign(element);if(declared?.sure)return declared;sign||=
+declared?.sign??hintedSign(element,attributes)}if(!sign&&runningAnimations().some(isIndicator))sign="a spinner";if(!sign&&
+pressed&&!watch.loading&&isHeldDown(pressed))sign="its button is disabled";return sign?{sign,sure:false}:null}function busyFacts(){
+const busy=busySign();wasBusy||=busy!==null;return{busy,wasBusy,pressed:pressed!==null}}var PROGRESS=/(…|\.\.\.)$|^loading$|(^|[|/] ?)\d+\.\ds$/i;var LONGEST_MESSAGE=240;var MOST_MESSAGES=60;var MOST_RECORDS=500;
+var STATES=/^(hidden|open|src|value|checked|aria-(checked|selected|pressed|expanded|hidden|valuenow))$/;var changes={count:0,
+last:0,said:0,redrew:false,messages:new Map,written:new Set,fresh:[],disregarded:new WeakSet,waiters:new Set};var changeObserver=new MutationObserver(
+records=>{for(const waiter of changes.waiters)waiter();if(!watch.open||watch.inBackground)return;changes.count+=records.
+length;changes.last=performance.now();if(records.some(saysSomething))changes.said=changes.last;records.slice(0,MOST_RECORDS).
+forEach(noteBusySigns);const written=each=>each.type==="characterData"?[each.target]:[...each.addedNodes];changes.fresh=
+[...changes.fresh,...records.slice(0,MOST_RECORDS).flatMap(written)].slice(-MOST_RECORDS);changes.redrew||=watch.wrote&&
+records.slice(0,MOST_RECORDS).flatMap(fieldsAddedBy).length>1;for(const record2 of records.slice(0,MOST_MESSAGES)){if(record2.
+type==="childList")for(const node of[...record2.addedNodes].slice(0,5))noteMessage(node,true);else noteMessage(record2.target,
+record2.type==="characterData")}});function saysSomething({type,attributeName,addedNodes,removedNodes}){if(type!=="child\
+List")return type==="characterData"||STATES.test(attributeName??"");const speaks=node=>!(node instanceof HTMLStyleElement)&&
+textContent(node)?.trim();return[...addedNodes].some(speaks)||[...removedNodes].some(speaks)}var fieldsAddedBy=({addedNodes})=>[
+...addedNodes].filter(isElement).flatMap(each=>[each,...querySelectorAll(each,NATIVE_FIELDS)]).filter(each=>matches(each,
+NATIVE_FIELDS));var observing=false;var EVERY_CHANGE={subtree:true,childList:true,characterData:true,attributes:true,attributeOldValue:true};
+function observeChangesIn(root){if(observing)changeObserver.observe(root,EVERY_CHANGE)}newRootListeners.push(observeChangesIn);
+function startObserving(){if(observing)return;observing=true;allRoots().forEach(observeChangesIn)}function stopObserving(){
+observing=false;changeObserver.disconnect()}function noteMessage(node,written){if(changes.messages.size>=MOST_MESSAGES)return;
+const element=isElement(node)?node:parentOf(node);if(!element||!isConnected(element)||hasMoreChildren(element,8))return;
+if(element===document.body||element===document.documentElement||closest2(element,isEditable))return;const lines=visibleText(
+element,LONGEST_MESSAGE);const text=squash(lines);if(!text||text.length>LONGEST_MESSAGE||lines.split("\n").length>4||querySelector(
+element,NATIVE_FIELDS))return;changes.messages.set(text,element);if(written)changes.written.add(text)}function reportMessages(){
+const withoutDigits=text=>text.replace(/[\d.,:]+/g,"");const gone=[];const standing=[];for(const[text,element]of changes.
+messages){if(closest(element,"[role=option]")||changes.disregarded.has(closest(element,OPTION_ROLES)??element))continue;
+const now=isShown(element)&&!isFaded(element)?squash(visibleText(element,2*LONGEST_MESSAGE)):"";if(now.includes(text)){if(changes.
+written.has(text))standing.push(text)}else if(now&&!changes.written.has(text))continue;else if(!changes.written.has(text)&&
+!isConnected(element))continue;else if(withoutDigits(now)!==withoutDigits(text)&&!PROGRESS.test(text))gone.push(text)}const page=gone.
+length?labelKey(innerText(document.body)??""):"";return{gone:gone.filter(text=>!page.includes(labelKey(text))),standing}}
+var showsAnew=text=>changes.fresh.some(node=>isConnected(node)&&fold(visibleText(node)).includes(fold(text)));var saysBesides=(text,messages)=>showsAnew(
+text)||messages.reduce((rest,each)=>rest.replaceAll(fold(each),"\n"),fold(visibleText(document.body))).includes(fold(text));
+function disregard(elements){for(const element of elements)closest2(element,each=>changes.disregarded.has(each)||!changes.
+disregarded.add(each))}var nextChange=limit=>new Promise(resolve2=>{if(SCRIPTLESS)return resolve2(null);const done=()=>{
+changes.waiters.delete(done);clearTimeout(timer);if(!watch.open&&!changes.waiters.size)stopObserving();resolve2(null)};const timer=setTimeout(
+done,limit);changes.waiters.add(done);startObserving()});var BANNER="[role=alert], [class*=alert i], [class*=flash i], [class*=message i], [class*=error i], [id*=error i]";var LONGEST_SIGN_IN_PAGE=1500;
+var latest={invalid:null,click:null,submitted:false};var on=(type,listener)=>addEventListener(type,listener,{capture:true});
+for(const type of["pointerdown","keydown"])on(type,()=>latest={invalid:null,click:null,submitted:false});on("click",event=>latest.
+click=event);on("invalid",event=>{if(!latest.invalid)report({invalid:true});latest.invalid??=event.target});on("submit",
+()=>{latest.submitted=true;const{errors,confirmations}=announcements();report({sending:[...errors,...confirmations].map(
+wordsOf)})});function objection(){const{invalid,click,submitted}=latest;if(!invalid||invalid.validity.valid)return null;
+const button=click?.target instanceof Element&&closest(click.target,"button, input");const{form,type}=button||{};const sends=form===
+invalid.form&&/^(submit|image)$/.test(type)&&!click?.defaultPrevented;return submitted||sends||focused()===invalid?objectionTo(
+invalid):null}var heldBack=()=>({objection:objection(),frames:shownFrames()});var isSignInPage=()=>wallOf()==="sign_in"&&
+visibleText(document.body,LONGEST_SIGN_IN_PAGE).length<LONGEST_SIGN_IN_PAGE;function formOutcome(path,known2){const isFresh=each=>changes.
+fresh.some(node=>isElement(node)&&contains2(node,each));const isIt=form=>[...querySelectorAll(form,NATIVE_FIELDS)].some(
+each=>isShown(each)&&(path!==null||isFresh(each)))&&(path===null||URL.parse(getAttribute(form,"action")??"",document.baseURI)?.
+pathname===path);const forms=[...document.forms].filter(isIt);const isNew=each=>/\p{L}{2}/u.test(wordsOf(each))&&!known2.
+includes(wordsOf(each))&&(path!==null||isFresh(each));const inForm=each=>forms.some(form=>contains2(form,each));const{errors=[],
+confirmations=[],invalid=[]}=forms.length?announcements():{};const isComplaint=each=>isNew(each)&&(inForm(each)||matches(
+each,BANNER)&&!closest(each,"td"));const written=errors.filter(isComplaint).map(wordsOf);const complaints=written.length?
+written:invalid.filter(inForm).map(objectionTo);return{signIn:isSignInPage(),complaints:confirmations.some(isNew)?[]:complaints}}var LOOK="drawn as";var LONGEST_CELL=2e4;var isUnseen=(element,style)=>style.opacity==="0"&&!matches(element,`${CELLS}, \
 li`)&&!element.getAnimations().length||(style.position==="absolute"||style.overflowX==="hidden"&&style.display==="inline\
 -block")&&clientWidth(element)<=1||isIconWord(element);function cellText(cell){const drawn2=[...querySelectorAll(cell,"d\
 iv, span, button")].slice(0,12).filter(drawnToggle).slice(0,1);const fields=[...querySelectorAll(cell,`${NATIVE_FIELDS},\
@@ -1221,13 +1379,13 @@ get(own.trim().toLowerCase())??DATE_PARTS.find(([,pattern])=>pattern.test(own))?
 slider,SLIDERS))return[];const handles=queryAll("[tabindex='0']",slider);if(handles.length===2)return handles;let depth=0;
 const track=closest2(parentOf(slider),each=>depth++<4&&querySelectorAll(each,SLIDERS).length>1);const thumbs=track?[...querySelectorAll(
 track,SLIDERS)].filter(isShown):[];const[one,other]=thumbs.map(each=>centreOf(getBoundingClientRect(each)));return thumbs.
-length===2&&Math.abs(one.y-other.y)<12?thumbs:[]}function kindOf(element){const type=element instanceof HTMLInputElement?
+length===2&&Math.abs(one.y-other.y)<12?thumbs:[]}function kindOf2(element){const type=element instanceof HTMLInputElement?
 element.type:"";const hidden2=localName(element)==="textarea"&&(clientWidth(element)<4||clientHeight(element)<4||isFaded(
 element)||matches(element,".inputarea"));if(sectionsOf(element).length>1||matches(element,"[role=spinbutton][contentedit\
 able]"))return"sections";if(markedRole(element)==="slider")return"slider";if(/^(date|time|month|week|datetime-local|color)$/.
 test(type))return"native";if(isEditable(element)||hidden2)return"editor";if(isTextInput(element))return"text";if(declaredRole(
 element)==="spinbutton")return"slider";return isGroup(element)?"group":"choice"}function factsOf(target,element){if(!element)
-return{kind:"none"};const kind=kindOf(element);const thumbs=thumbsOf(element);const sections=kind==="sections"?sectionsOf(
+return{kind:"none"};const kind=kindOf2(element);const thumbs=thumbsOf(element);const sections=kind==="sections"?sectionsOf(
 element):[];return{kind,type:element instanceof HTMLInputElement?element.type:"",control:element===target?null:controlFor(
 element),sections:(kind==="sections"&&!sections.length?[element]:sections).map(each=>({id:idOf(each),part:partOf(each,sections)})),
 thumbs:thumbs.map(idOf),namesakes:new Set(thumbs.map(each=>nameOf(each,"slider"))).size===1,single:kind==="group"&&!querySelector(
@@ -1621,145 +1779,7 @@ checked,datetime:text===void 0?getAttribute(sole("time[datetime]"),"datetime"):v
 const invalid=selectors.find(css=>!CSS.supports(`selector(:is(${css}))`));if(invalid!==void 0)return{invalid};const scope2=root??
 document.documentElement;const finder=new FieldFinder;const found=finder.find(plan,scope2,finder.rowOf(scope2));finder.numberCited();
 return{found,undrawn:finder.undrawn,language:getAttribute(document.documentElement,"lang")??"",frames:[scope2,...queryAll(
-"iframe, frame",scope2)].filter(each=>isFrame(each)&&isRendered(each)).map(each=>frameIndex(each))}};var PATIENCE={request:Infinity,body:Infinity,timer:LIMITS.OVERDUE_TIMER,interval:LIMITS.OVERDUE_TIMER,frame:LIMITS.OVERDUE_TASK,
-task:LIMITS.OVERDUE_TASK,chunk:LIMITS.OVERDUE_TASK,worker:LIMITS.OVERDUE_TASK};var MICROTASK_TURNS=24;var MOST_REPORTED=2e3;
-var watch={open:true,loading:!ARRIVED_LATE,since:performance.now(),pending:new Map,later:new Map,muchLater:new Map,reading:new Set,
-caused:new Set,history:new Map,firstAnimations:new WeakMap,sent:[],messages:0,wrote:false,inputAt:0,asked:null,letGo:false,
-pulse:0,looping:false,inBackground:false,turn:0,wake:()=>{}};var latestJob="";function openWatch(){Object.assign(watch,{
-open:true,loading:false,looping:false,since:performance.now(),sent:[],messages:0,wrote:false,inputAt:0,asked:null,letGo:false});
-for(const collection of[watch.pending,watch.later,watch.muchLater,watch.caused,watch.reading,watch.history])collection.clear();
-performance.dispatchEvent(new Event(`${CHANNEL}:on`))}function closeWatch(){watch.open=watch.loading=watch.inBackground=
-false;watch.pending.clear();performance.dispatchEvent(new Event(`${CHANNEL}:off`))}for(const type of["pointerdown","keyd\
-own","beforeinput"]){addEventListener(type,event=>event.isTrusted&&noteInput(),{capture:true})}function noteInput(){Object.
-assign(watch,{inputAt:performance.now(),asked:null});watch.history.clear();watch.firstAnimations=new WeakMap}function requestOf(label){
-const[method2,url,...body]=label.split("\n");const address2=URL.parse(url,document.baseURI)?.href??url;return{method:method2.
-toUpperCase(),url:address2.split("#")[0],body:body.join("\n")}}function outstays(work,again){const now=performance.now();
-const seen=watch.history.get(work.signature)??{first:now,ran:false};watch.history.set(work.signature,seen);if(!seen.ran&&
-!again)return false;return now+work.delay-seen.first>(watch.loading&&hasContent()?0:LIMITS.REPEAT_WINDOW)}function onWorkStarted([
-id2,kind,delayText,parent,label,...site]){const delay=Number(delayText);const signature=`${kind} ${delay} ${label.replace(
-/\d{9,}|0\.\d+/g,"")} ${site}`;const work={kind,delay,signature,request:kind==="request"?requestOf(label):null,expires:performance.
-now()+delay+PATIENCE[kind]};const prompted=parent==="push"?watch.loading||watch.wrote||watch.asked==="socket":watch.caused.
-has(parent);const background=parent?!prompted:watch.inBackground;if(kind==="socket"){if(!background)Object.assign(watch,
-{asked:kind,messages:watch.messages+1});return}const write=work.request!==null&&!/^(GET|HEAD)$/.test(work.request.method);
-const dropped=background||kind!=="body"&&!write&&outstays(work,kind==="interval");if(work.request&&watch.sent.length<MOST_REPORTED)
-watch.sent.push({...work.request,background:dropped});if(kind==="chunk"&&!background){watch.reading.add(id2);watch.caused.
-add(id2)}if(dropped){watch.looping||=!background&&delay<50;watch.letGo||=!background&&kind!=="frame"&&kind!=="chunk";return}
-watch.wrote||=write;if(kind==="worker")[watch.asked,latestJob]=[watch.asked??kind,id2];watch.caused.add(id2);watch.pulse++;
-if(delay<=LIMITS.LONGEST_TIMER)watch.pending.set(id2,work);else if(kind==="timer"&&delay<=LIMITS.LONGEST_NAMED_TIMER)watch.
-later.set(id2,performance.now()+delay);else if(kind==="timer"&&delay<=LIMITS.LONGEST_UNDO)watch.muchLater.set(id2,performance.
-now()+delay);else if(kind==="interval")watch.letGo=true}function onWorkRan(id2){if(watch.asked==="worker"&&id2===latestJob)
-watch.asked=null;watch.later.delete(id2);watch.reading.delete(id2);const work=watch.pending.get(id2);if(work){const seen=watch.
-history.get(work.signature);if(seen)seen.ran=true;if(work.kind==="interval"&&!outstays(work,true))return;if(work.kind===
-"interval")watch.caused.delete(id2);watch.letGo||=work.kind==="interval";watch.looping||=work.kind==="interval"&&work.delay<
-50;endWork(id2)}if(!watch.inBackground)return;const turn=++watch.turn;let left=MICROTASK_TURNS;const hop=()=>{if(turn!==
-watch.turn)return;if(left--)queueMicrotask(hop);else watch.inBackground=false};queueMicrotask(hop)}function endWork(id2){
-watch.muchLater.delete(id2);watch.later.delete(id2);if(!watch.pending.delete(id2))return;watch.pulse++;watch.wake()}performance.
-addEventListener(CHANNEL,event=>{if(watch.loading&&performance.now()-watch.since>LIMITS.LOADING_WATCH)return closeWatch();
-const[what,...report2]=String(event.detail).split("\0");if(what==="start")onWorkStarted(report2);else if(what==="ran")onWorkRan(
-report2[0]);else if(what==="drop")endWork(report2[0]);else if(what==="run"){watch.turn++;watch.inBackground=!watch.caused.
-has(report2[0])}else if(!watch.inBackground)watch.pulse++});function pendingWork(){const now=performance.now();const impatient=watch.
-loading&&watch.pending.size>0&&hasContent();for(const[id2,work]of watch.pending)if(work.expires<now)watch.pending.delete(
-id2);return[...watch.pending.values()].filter(work=>!(impatient&&(work.delay>LIMITS.LOADING_TIMER||work.kind==="interval")))}
-var hasContent=()=>contentSeen||=showsContent();var contentSeen=false;function showsContent(){const text=document.body?visibleText(
-document.body,400):"";if(text.length<400&&/^(loading|redirecting|please wait)\b.{0,30}$/im.test(text))return false;const drawn2=each=>isShown(
-each)&&getBoundingClientRect(each).height>4;return text.replace(/^(skip|jump) to .*/gim,"").trim()!==""||[...document.querySelectorAll(
-"input, textarea, select, canvas, img, video, embed, iframe, frame")].some(drawn2)||[...document.querySelectorAll("butto\
-n")].filter(drawn2).length>2}var COSMETIC=/color|background|border|shadow|outline|fill|stroke|decoration|filter|^(offset|easing|composite|computedOffset)$/i;
-var restless=new WeakSet;var effectOf=animation=>animation.effect;var runningAnimations=()=>allRoots().flatMap(root=>root.
-getAnimations()).filter(animation=>animation.playState==="running"&&effectOf(animation)?.target);var propertiesOf=animation=>effectOf(
-animation).getKeyframes().flatMap(Object.keys);var isCosmetic=animation=>propertiesOf(animation).every(property=>COSMETIC.
-test(property));function disregardRunningAnimations(){restless=new WeakSet(runningAnimations().map(animation=>effectOf(animation).
-target));watch.firstAnimations=new WeakMap}function pendingAnimations(){return runningAnimations().filter(animation=>{const target=effectOf(
-animation).target;const left=Number(effectOf(animation).getComputedTiming().endTime)-Number(animation.currentTime);if(!(left<=
-LIMITS.LONGEST_ANIMATION)||restless.has(target)||animation.timeline!==document.timeline)return false;if(animation.constructor!==
-Animation&&!matters(animation,target))return false;const kind=kindOf2(animation);const firsts=watch.firstAnimations.get(
-target)??new Map;watch.firstAnimations.set(target,firsts);if(!firsts.has(kind))firsts.set(kind,animation);return firsts.
-get(kind)===animation||performance.now()-watch.since<LIMITS.REPEAT_WINDOW})}function kindOf2(animation){if(animation instanceof
-CSSAnimation)return animation.animationName;return animation instanceof CSSTransition?JSON.stringify(effectOf(animation).
-getKeyframes().at(-1)):""}function matters(animation,target){if(!isBlank(target)&&!isCosmetic(animation))return true;const fades=propertiesOf(
-animation).every(property=>property==="opacity"||COSMETIC.test(property));if(fades&&isBlank(target)&&styleOf(target).pointerEvents===
-"none")return false;return closest2(target,element=>listensFor(element,"motion")&&!isAppRoot(element))!==null}var isBlank=element=>childElementCount(
-element)<4&&!textContent(element)?.trim()&&!querySelector(element,`:not(div, span), ${CONTROLS}`)&&!shadowOf(element)&&clientHeight(
-element)<innerHeight/2;var isAppRoot=element=>listensFor(element,"key")&&listensFor(element,"change")&&listensFor(element,
-"press")&&childElementCount(element)>0;var DECLARED2="[aria-busy=true], [role=progressbar], progress";var WORKING="loading|running|busy|generating|streaming|su\
-bmitting|processing|saving|fetching";var WORKING_VALUE=new RegExp(`^(${WORKING})$`,"i");var WORKING_NAME=new RegExp(`^da\
-ta-(is-?)?(${WORKING}|stale|pending)$`);var WORKING_CLASS=new RegExp(`(?:^|\\s)(?:\\S*[-_])?(?:${WORKING}|request)(?=\\s|\
-$)`,"gi");var INDICATOR=/spin|load|skeleton|shimmer|progress|pending|generating|thinking|typing/i;var WORKING_TEXT=/^(\p{L}+ing\b.{0,40}|please wait\b.{0,30}|(one|just a) moment)(…|\.\.\.)$|^(loading|please wait)$/iu;
-var STEPPER=/^((go to )?(the )?(next|prev(ious)?|first|last) page|prev(ious)?|first|last|(in|de)cre(ment|ase)\b.*|undo|redo|[-+−<>‹›«»←→]+|\d+)$/i;
-var MOST_SUSPECTS=300;var suspects2=new Map;var barMoved=new WeakMap;var earlierAnimations=new Set;var pressed=null;var wasBusy=false;
-function forgetBusy(){suspects2.clear();earlierAnimations=new Set(runningAnimations());[pressed,wasBusy]=[null,false]}function notePress(event){
-const target=event.composedPath()[0];if(!event.isTrusted||!(target instanceof Element))return;wasBusy=false;if(event instanceof
-KeyboardEvent)return void(pressed=event.key==="Enter"?target:null);const control=closest2(target,markedRole)??target;const opens=matches(
-control,"[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded], summary, label");pressed=/^(button|link|menuitem|)$/.
-test(markedRole(control))&&!opens?control:null}for(const type of["pointerdown","keydown","beforeinput"]){addEventListener(
-type,type==="beforeinput"?noteTyping:notePress,{capture:true})}function noteTyping(event){if(!/LineBreak|Paragraph/.test(
-event.inputType))[pressed,wasBusy]=[null,false]}function workingMarks(name,value){if(value===null)return[];if(name==="cl\
-ass")return value.match(WORKING_CLASS)??[];const works=WORKING_NAME.test(name)?value!=="false":/^data-.*(state|status)$/.
-test(name)&&WORKING_VALUE.test(value);return works?[value]:[]}var suspect=element=>suspects2.get(element)??(suspects2.size<
-MOST_SUSPECTS?suspects2.set(element,new Set).get(element):void 0);function noteBusySigns({target,attributeName:name,oldValue,
-addedNodes}){if(name&&isElement(target)){if(name==="aria-valuenow"||name==="value")barMoved.set(target,performance.now());
-if(workingMarks(name,getAttribute(target,name)).length>workingMarks(name,oldValue).length){suspect(target)?.add(name);wasBusy=
-true}else if(/^(aria-busy|aria-valuenow|value|hidden|style|class)$/.test(name))noteShown(target);return}for(const node of addedNodes.
-length?addedNodes:[target])noteShown(isElement(node)?node:parentOf(node))}function noteShown(element){if(!element||element===
-document.body||element===document.documentElement)return;if(matches(element,DECLARED2)||isShort(element))suspect(element);
-for(const each of[...querySelectorAll(element,`${DECLARED2}, [role=status], [role=alert]`)].slice(0,10))suspect(each)}var isShort=element=>childElementCount(
-element)<5&&/^.{4,60}$/s.test(textContent(element)?.trim()??"");var inSight=element=>isShown(element)&&!isFaded(element)&&
-shareOfViewport(element)>0;function declaredSign(element){if(!matches(element,DECLARED2)||!inSight(element)||closest(element,
-"[aria-hidden=true]"))return null;if(getAttribute(element,"aria-busy")==="true")return{sign:"marked so",sure:true};const value=getAttribute(
-element,"aria-valuenow")??getAttribute(element,"value");if(value===null)return{sign:"a progress bar",sure:true};const end2=getAttribute(
-element,"aria-valuemax")??getAttribute(element,"max")??100;const moving=performance.now()-(barMoved.get(element)??-Infinity)<
-LIMITS.BAR_STILLNESS;return moving&&Number(value)<Number(end2)?{sign:"a progress bar",sure:false}:null}function hintedSign(element,attributes){
-if(!isShown(element))return"";for(const name of attributes)if(workingMarks(name,getAttribute(element,name)).length)return"\
-marked so";if(!isShort(element)||!inSight(element))return"";const text=squash(visibleText(element,80));if(WORKING_TEXT.test(
-text)||otherLanguage()&&trailsOff(element,text))return"it says so";return/^stop\b/i.test(text)&&querySelector(parentOf(element),
-"button")&&!isDisabled(element)?"a stop button":""}function trailsOff(element,text){if(!/^\p{L}[^.…]{2,30}(…|\.\.\.)$/u.
-test(text))return false;if(closest(element,"[role=status], [role=alert], [aria-live]")||pressed&&contains2(pressed,element))
-return true;return!closest(element,`${CONTROLS}, li, td, label, [class*=placeholder]`)&&!querySelector(element,CONTROLS)}
-function isIndicator(animation){const effect=effectOf(animation);const target=effect.target;if(earlierAnimations.has(animation)||
-effect.getTiming().iterations!==Infinity||!inSight(target))return false;const turns=effect.getKeyframes().some(frame=>frame.
-rotate||/rotate/.test(String(frame.transform)));const names=[target,parentOf(target)].flatMap(each=>[getAttribute(each,"\
-class"),getAttribute(each,"data-testid")]);return turns||INDICATOR.test(`${animation.animationName} ${names}`)}function suspectsAtLoad(){
-const found=new Map(queryKnown(`${DECLARED2}, [role=status]`).slice(0,50).map(each=>[each,new Set]));closest2(document.elementFromPoint(
-innerWidth/2,innerHeight/2),each=>{const states=getAttributeNames(each).filter(name=>name!=="class");found.set(each,new Set(
-shareOfViewport(each)>.5?states:[]))});return found}var isHeldDown=button=>isShown(button)&&isDisabled(button)&&!isStepper(
-button);function isStepper(button){const name=nameOf(button,"button");return STEPPER.test(name)||closest(button,"[rel=ne\
-xt], [rel=prev], [class*=pagina i], [class*=pager i]")!==null||/^next$/i.test(name)&&/\bprev/i.test(textContent(parentOf(
-button))??"")&&!closest(button,"form")}function busySign(){const candidates=watch.loading?suspectsAtLoad():suspects2;let sign="";
-for(const[element,attributes]of candidates){const declared=declaredSign(element);if(declared?.sure)return declared;sign||=
-declared?.sign??hintedSign(element,attributes)}if(!sign&&runningAnimations().some(isIndicator))sign="a spinner";if(!sign&&
-pressed&&!watch.loading&&isHeldDown(pressed))sign="its button is disabled";return sign?{sign,sure:false}:null}function busyFacts(){
-const busy=busySign();wasBusy||=busy!==null;return{busy,wasBusy,pressed:pressed!==null}}var PROGRESS=/(…|\.\.\.)$|^loading$|(^|[|/] ?)\d+\.\ds$/i;var LONGEST_MESSAGE=240;var MOST_MESSAGES=60;var MOST_RECORDS=500;
-var STATES=/^(hidden|open|src|value|checked|aria-(checked|selected|pressed|expanded|hidden|valuenow))$/;var changes={count:0,
-last:0,said:0,redrew:false,messages:new Map,written:new Set,fresh:[],disregarded:new WeakSet,waiters:new Set};var changeObserver=new MutationObserver(
-records=>{for(const waiter of changes.waiters)waiter();if(!watch.open||watch.inBackground)return;changes.count+=records.
-length;changes.last=performance.now();if(records.some(saysSomething))changes.said=changes.last;records.slice(0,MOST_RECORDS).
-forEach(noteBusySigns);const written=each=>each.type==="characterData"?[each.target]:[...each.addedNodes];changes.fresh=
-[...changes.fresh,...records.slice(0,MOST_RECORDS).flatMap(written)].slice(-MOST_RECORDS);changes.redrew||=watch.wrote&&
-records.slice(0,MOST_RECORDS).flatMap(fieldsAddedBy).length>1;for(const record2 of records.slice(0,MOST_MESSAGES)){if(record2.
-type==="childList")for(const node of[...record2.addedNodes].slice(0,5))noteMessage(node,true);else noteMessage(record2.target,
-record2.type==="characterData")}});function saysSomething({type,attributeName,addedNodes,removedNodes}){if(type!=="child\
-List")return type==="characterData"||STATES.test(attributeName??"");const speaks=node=>!(node instanceof HTMLStyleElement)&&
-textContent(node)?.trim();return[...addedNodes].some(speaks)||[...removedNodes].some(speaks)}var fieldsAddedBy=({addedNodes})=>[
-...addedNodes].filter(isElement).flatMap(each=>[each,...querySelectorAll(each,NATIVE_FIELDS)]).filter(each=>matches(each,
-NATIVE_FIELDS));var observing=false;var EVERY_CHANGE={subtree:true,childList:true,characterData:true,attributes:true,attributeOldValue:true};
-function observeChangesIn(root){if(observing)changeObserver.observe(root,EVERY_CHANGE)}newRootListeners.push(observeChangesIn);
-function startObserving(){if(observing)return;observing=true;allRoots().forEach(observeChangesIn)}function stopObserving(){
-observing=false;changeObserver.disconnect()}function noteMessage(node,written){if(changes.messages.size>=MOST_MESSAGES)return;
-const element=isElement(node)?node:parentOf(node);if(!element||!isConnected(element)||hasMoreChildren(element,8))return;
-if(element===document.body||element===document.documentElement||closest2(element,isEditable))return;const lines=visibleText(
-element,LONGEST_MESSAGE);const text=squash(lines);if(!text||text.length>LONGEST_MESSAGE||lines.split("\n").length>4||querySelector(
-element,NATIVE_FIELDS))return;changes.messages.set(text,element);if(written)changes.written.add(text)}function reportMessages(){
-const withoutDigits=text=>text.replace(/[\d.,:]+/g,"");const gone=[];const standing=[];for(const[text,element]of changes.
-messages){if(closest(element,"[role=option]")||changes.disregarded.has(closest(element,OPTION_ROLES)??element))continue;
-const now=isShown(element)&&!isFaded(element)?squash(visibleText(element,2*LONGEST_MESSAGE)):"";if(now.includes(text)){if(changes.
-written.has(text))standing.push(text)}else if(now&&!changes.written.has(text))continue;else if(!changes.written.has(text)&&
-!isConnected(element))continue;else if(withoutDigits(now)!==withoutDigits(text)&&!PROGRESS.test(text))gone.push(text)}const page=gone.
-length?labelKey(innerText(document.body)??""):"";return{gone:gone.filter(text=>!page.includes(labelKey(text))),standing}}
-var showsAnew=text=>changes.fresh.some(node=>isConnected(node)&&fold(visibleText(node)).includes(fold(text)));function disregard(elements){
-for(const element of elements)closest2(element,each=>changes.disregarded.has(each)||!changes.disregarded.add(each))}var nextChange=limit=>new Promise(
-resolve2=>{if(SCRIPTLESS)return resolve2(null);const done=()=>{changes.waiters.delete(done);clearTimeout(timer);if(!watch.
-open&&!changes.waiters.size)stopObserving();resolve2(null)};const timer=setTimeout(done,limit);changes.waiters.add(done);
-startObserving()});var FEW_CONTROLS=5;var LARGE_FRAME=25e4;var taskPorts=new MessageChannel;var taskWaiters=[];taskPorts.port1.onmessage=()=>taskWaiters.
+"iframe, frame",scope2)].filter(each=>isFrame(each)&&isRendered(each)).map(each=>frameIndex(each))}};var FEW_CONTROLS=5;var LARGE_FRAME=25e4;var taskPorts=new MessageChannel;var taskWaiters=[];taskPorts.port1.onmessage=()=>taskWaiters.
 shift()?.();var nextTask=()=>new Promise(resolve2=>(taskWaiters.push(resolve2),taskPorts.port2.postMessage(null)));var nextFrame=()=>new Promise(
 resolve2=>SCRIPTLESS?resolve2(null):(requestAnimationFrame(resolve2),setTimeout(resolve2,250)));var drawn=async()=>void(await nextFrame(),
 await nextFrame());function begin(){openWatch();disregardRunningAnimations();forgetBusy();Object.assign(changes,{count:0,
@@ -1779,23 +1799,22 @@ const animated=pending.includes("animation");if(pending.length){await new Promis
 setTimeout(resolve2,Math.min(LIMITS.POLL,left()))})}if(animated&&!waitingFor().length)await nextFrame();const pulse=watch.
 pulse;await nextTask();await nextTask();pending=waitingFor();if(!pending.length&&(pulse===watch.pulse||performance.now()-
 since>LIMITS.REPEAT_WINDOW))break}return{pending:pending.filter(kind=>!/^(request|chunk|worker)$/.test(kind)),requests:pending.
-length?pendingWork().flatMap(({request})=>request??[]):[],sent:watch.sent.splice(0),grace:Math.min(graceLeft(),1e9),late:ARRIVED_LATE,
-messages:watch.loading?0:watch.messages,...requestsOnly?{}:answerFacts()}}var held={inputAt:-1,text:""};function answerFacts(){
-const now=performance.now();const{loading,asked,inputAt}=watch;const involved=loading?window===top||innerWidth*innerHeight>
-LARGE_FRAME:inputAt>0||window===top;if(!involved||!document.body)return{involved:false};if(asked||watch.wrote){const text=withTag(
-"textarea","input").slice(0,100).map(valueOf).join();if(held.inputAt===inputAt&&held.text!==text)changes.said=now;held={
-inputAt,text}}const since=inputAt||watch.since;const unasked=loading&&awaitsSemantics();return{...busyFacts(),involved,loading,
-asked,reading:watch.reading.size>0,blank:loading&&document.scripts.length>0&&(unasked||!hasContent()),inputAgo:now-since,
-saidAgo:changes.said>since?now-changes.said:null,more:unasked||watch.letGo||[...watch.later.values()].some(due=>due>now)}}
-function end(stayOpen){const full=()=>document.links.length>FEW_CONTROLS||queryKnown(CONTROLS).length>FEW_CONTROLS;const timers=watch.
-loading&&watch.later.size&&full()?[]:[...watch.later.values()];const later=timers.map(due=>due-performance.now()).filter(
-left=>left>0);const summary={changed:changes.count>0,later,due:watch.loading?0:Math.max(0,...[...watch.later.values(),...watch.
-muchLater.values()].map(due=>due-performance.now())),looping:!watch.loading&&watch.letGo,redrew:changes.redrew,sent:watch.
-sent.splice(0),...reportMessages()};Object.assign(changes,{count:0,redrew:false,messages:new Map,written:new Set,fresh:[]});
-watch.messages=0;if(stayOpen)return summary;closeWatch();stopObserving();return summary}var mayChange=ms2=>ARRIVED_LATE||
-document.readyState!=="complete"||!performance.dispatchEvent(new CustomEvent(`${CHANNEL}:due`,{detail:ms2,cancelable:true}))||
-pendingWork().length>0||runningAnimations().length>0||withTag("video","audio").some(each=>!each.paused)||document.querySelector(
-"meta[http-equiv=refresh i]")!==null;function scrollersInSight(){const{always,backdrop}=surveyLayers();const{lines}=new Scan(document.documentElement,{window:viewportBox(),
+length?pendingWork().flatMap(({request})=>request??[]):[],sent:watch.sent.splice(0),timers:takeTimers(),grace:Math.min(graceLeft(),
+1e9),late:ARRIVED_LATE,messages:watch.loading?0:watch.messages,...requestsOnly?{}:answerFacts()}}var held={inputAt:-1,text:""};
+function answerFacts(){const now=performance.now();const{loading,asked,inputAt}=watch;const involved=loading?window===top||
+innerWidth*innerHeight>LARGE_FRAME:inputAt>0||window===top;if(!involved||!document.body)return{involved:false};if(asked||
+watch.wrote){const text=withTag("textarea","input").slice(0,100).map(valueOf).join();if(held.inputAt===inputAt&&held.text!==
+text)changes.said=now;held={inputAt,text}}const since=inputAt||watch.since;const unasked=loading&&awaitsSemantics();return{
+...busyFacts(),involved,loading,asked,reading:watch.reading.size>0,blank:loading&&document.scripts.length>0&&(unasked||!hasContent()),
+inputAgo:now-since,saidAgo:changes.said>since?now-changes.said:null,more:unasked||watch.letGo||[...watch.later.values()].
+some(due=>due>now)}}function end(stayOpen){const full=()=>document.links.length>FEW_CONTROLS||queryKnown(CONTROLS).length>
+FEW_CONTROLS;const timers=watch.loading&&watch.later.size&&full()?[]:[...watch.later.values()];const later=timers.map(due=>due-
+performance.now()).filter(left=>left>0);const summary={changed:changes.count>0,later,timers:takeTimers(),looping:!watch.
+loading&&watch.letGo,redrew:changes.redrew,sent:watch.sent.splice(0),...reportMessages()};Object.assign(changes,{count:0,
+redrew:false,messages:new Map,written:new Set,fresh:[]});watch.messages=0;if(stayOpen)return summary;closeWatch();stopObserving();
+return summary}var mayChange=ms2=>ARRIVED_LATE||document.readyState!=="complete"||!performance.dispatchEvent(new CustomEvent(
+`${CHANNEL}:due`,{detail:ms2,cancelable:true}))||pendingWork().length>0||runningAnimations().length>0||withTag("video","\
+audio").some(each=>!each.paused)||document.querySelector("meta[http-equiv=refresh i]")!==null;function scrollersInSight(){const{always,backdrop}=surveyLayers();const{lines}=new Scan(document.documentElement,{window:viewportBox(),
 always,backdrop});const seen=lines.flatMap(line=>line.parts.filter(isSeen)).filter(({role:role2,behind})=>/^(scroller|listbox)$/.
 test(role2)&&!behind);return seen.map(({element})=>element).sort((a,b)=>shareOfViewport(b)-shareOfViewport(a))}function mainScroller(){
 const page=pageScroller();return scrollHeight(page)>clientHeight(page)+8&&!surveyLayers().modal?page:scrollersInSight()[0]??
@@ -1953,7 +1972,7 @@ put","input","change"]){addEventListener(type,event=>{if(performance.now()<prese
 preset.heard||=type==="input"},{capture:true})}function objectionTo2(input,text){const trial=cloneNode(input);trial.value=
 text;if(input.type==="range"){const fits=text!==""&&Number(trial.value)===Number(text);return fits?null:`a number from ${input.
 min||0} to ${input.max||100} in steps of ${input.step||1}`}const taken=input.type==="color"?trial.value===text.toLowerCase():
-trial.value!==""||text==="";return taken?null:EXAMPLES[input.type]}var objection=onElement(objectionTo2);var putPreset=afterInput(
+trial.value!==""||text==="";return taken?null:EXAMPLES[input.type]}var objection2=onElement(objectionTo2);var putPreset=afterInput(
 async(input,text)=>{const format=objectionTo2(input,text);if(format)return{format};focus(input,{preventScroll:true});await new Promise(
 resolve2=>queueMicrotask(()=>resolve2(null)));input.value=text;preset={value:input.value,heard:false,mutedUntil:performance.
 now()+MUTE_LIFE};return{value:input.value}});var unmute=afterInput(input=>{preset.mutedUntil=0;return input.value!==preset.
@@ -2100,11 +2119,11 @@ image);return failed?[fault("broken-image","moderate","An image did not load",im
 const observer=new PerformanceObserver(()=>{});observer.observe({type,buffered:true});const entries2=observer.takeRecords();
 observer.disconnect();return entries2}var pathOf=url=>url.replace(location.origin,"").slice(0,100);var ms=value=>`${Math.
 round(value)} ms`;function loadVitals(){const[paints,shifts,tasks,files]=["largest-contentful-paint","layout-shift","lon\
-gtask","resource"].map(noted);const[arrival]=noted("navigation");const latest=Math.max(0,...[...paints,...shifts,...tasks,
+gtask","resource"].map(noted);const[arrival]=noted("navigation");const latest2=Math.max(0,...[...paints,...shifts,...tasks,
 ...files].map(each=>each.startTime+each.duration));return{figures:{LCP:paints.length?largestPaint(paints.at(-1),files):void 0,
 CLS:worstShifts(shifts.filter(each=>!each.hadRecentInput)),TTFB:{value:arrival.responseStart,detail:pathOf(location.href),
 element:null},"Long tasks":tasks.length?longTasks(tasks):void 0},quietFor:document.readyState==="complete"?performance.now()-
-latest:0}}function largestPaint(paint,files){const before2=files.filter(each=>each.responseEnd<=paint.startTime);const own=files.
+latest2:0}}function largestPaint(paint,files){const before2=files.filter(each=>each.responseEnd<=paint.startTime);const own=files.
 find(each=>each.name===paint.url);const slowest=own??before2.sort((a,b)=>b.duration-a.duration)[0];const detail=slowest?
 `after ${pathOf(slowest.name)}, which took ${ms(slowest.duration)}`:"";return{value:paint.startTime,detail,element:elementInfo(
 paint.element)}}function worstShifts(shifts){const windows=[];for(const shift of shifts){const open=windows.at(-1);const joins=open&&
@@ -2311,30 +2330,30 @@ each.control);if(marked&&!(matches(marked,"[role=listbox]")&&marked!==hit))retur
 control?marked.control:marked;return closest2(hit,each=>roleOf(each))??hit}function menuOpener(element){const menu=closest2(
 parentOf(element),each=>styleOf(each).position==="absolute");const opener=previousElementSibling(menu);return opener&&isShown(
 opener)&&matches(parentElement(opener),":hover")&&!matches(opener,NATIVE_FIELDS)?opener:null}function record(){if(recording)
-return;recording=true;const numbers=new WeakMap;let count=0;let latest=null;const seen=element=>{lookAfresh();if(!numbers.
+return;recording=true;const numbers=new WeakMap;let count=0;let latest2=null;const seen=element=>{lookAfresh();if(!numbers.
 has(element))numbers.set(element,++count);return{element:numbers.get(element),target:recordOf(element)}};const tell=action=>report(
-{action:{...action,mark:frameMark()}});const on=(type,handler)=>addEventListener(type,event=>event.isTrusted&&handler(event),
+{action:{...action,mark:frameMark()}});const on2=(type,handler)=>addEventListener(type,event=>event.isTrusted&&handler(event),
 true);const reportsItself=element=>matches(element,"select, option, input:is([type=checkbox], [type=radio], [type=file],\
  [type=range], [type=color])");const clickOn=(element,event)=>{const state=CHECKABLE_ROLES.has(declaredRole(element))?checkedState(
 element):null;const button=event instanceof MouseEvent?["left","middle","right"][event.button]:"left";return state===null?
 {op:"click",button,modifiers:heldKeys(event),...seen(element)}:{op:state===true?"uncheck":"check",...seen(element)}};let press=null;
-on("pointerdown",event=>{const element=meantBy(event);const opener=menuOpener(element);const hover=opener&&!(latest&&contains(
-parentElement(opener),latest))?[{op:"hover",...seen(opener)}]:[];const background=matches(element,"html, body")||sight(element).
-role==="scroller";press=reportsItself(element)||background||event.button>2?null:{x:event.clientX,y:event.clientY,element,
-actions:[...hover,clickOn(element,event)]}});const release=event=>{if(!press)return;const{x,y,element,actions}=press;[press,
-latest]=[null,element];const under=document.elementsFromPoint(event.clientX,event.clientY).find(each=>!contains2(element,
-each)&&styleOf(each).position!=="fixed");const travelled=Math.hypot(event.clientX-x,event.clientY-y)>CLICK_TRAVEL;if(!travelled||
-under&&contains2(under,element)&&contains2(element,meantBy(event)))actions.forEach(tell);else if(under&&!takesTyping(element)&&
-!getSelection()?.toString())tell({...actions.at(-1),op:"drag",destination:seen(closest2(under,each=>roleOf(each))??under).
-target})};on("pointerup",release);on("drop",release);on("dblclick",event=>takesTyping(meantBy(event))||tell({op:"double"}));
-on("input",event=>{const element=latest=meantBy(event);if(element instanceof HTMLSelectElement)tell({op:"select",options:[
-...element.selectedOptions].map(optionName),...seen(element)});else if(element instanceof HTMLInputElement&&element.files)
-tell({op:"upload",files:[...element.files].map(file=>file.name),...seen(element)});else if(checkedState(element)!==null)
-tell({op:checkedState(element)?"check":"uncheck",...seen(element)});else if(takesTyping(element))tell({op:"fill",text:isMasked(
-element)?null:valueOf(element),newline:/^insert(LineBreak|Paragraph)/.test(event.inputType),...seen(element)})});on("key\
-down",event=>{const element=meantBy(event);const{key}=event;if(event.isComposing||/^(Control|Meta|Alt|AltGraph|Shift|Dead|CapsLock)$/.
+on2("pointerdown",event=>{const element=meantBy(event);const opener=menuOpener(element);const hover=opener&&!(latest2&&contains(
+parentElement(opener),latest2))?[{op:"hover",...seen(opener)}]:[];const background=matches(element,"html, body")||sight(
+element).role==="scroller";press=reportsItself(element)||background||event.button>2?null:{x:event.clientX,y:event.clientY,
+element,actions:[...hover,clickOn(element,event)]}});const release=event=>{if(!press)return;const{x,y,element,actions}=press;
+[press,latest2]=[null,element];const under=document.elementsFromPoint(event.clientX,event.clientY).find(each=>!contains2(
+element,each)&&styleOf(each).position!=="fixed");const travelled=Math.hypot(event.clientX-x,event.clientY-y)>CLICK_TRAVEL;
+if(!travelled||under&&contains2(under,element)&&contains2(element,meantBy(event)))actions.forEach(tell);else if(under&&!takesTyping(
+element)&&!getSelection()?.toString())tell({...actions.at(-1),op:"drag",destination:seen(closest2(under,each=>roleOf(each))??
+under).target})};on2("pointerup",release);on2("drop",release);on2("dblclick",event=>takesTyping(meantBy(event))||tell({op:"\
+double"}));on2("input",event=>{const element=latest2=meantBy(event);if(element instanceof HTMLSelectElement)tell({op:"se\
+lect",options:[...element.selectedOptions].map(optionName),...seen(element)});else if(element instanceof HTMLInputElement&&
+element.files)tell({op:"upload",files:[...element.files].map(file=>file.name),...seen(element)});else if(checkedState(element)!==
+null)tell({op:checkedState(element)?"check":"uncheck",...seen(element)});else if(takesTyping(element))tell({op:"fill",text:isMasked(
+element)?null:valueOf(element),newline:/^insert(LineBreak|Paragraph)/.test(event.inputType),...seen(element)})});on2("ke\
+ydown",event=>{const element=meantBy(event);const{key}=event;if(event.isComposing||/^(Control|Meta|Alt|AltGraph|Shift|Dead|CapsLock)$/.
 test(key)||reportsItself(element)&&key!=="Enter")return;const role2=markedRole(element);if(key==="Enter"&&/^(button|link)$/.
-test(role2)||key===" "&&role2==="button")return tell(clickOn(latest=element,event));const lists2=role2==="combobox"||matches(
+test(role2)||key===" "&&role2==="button")return tell(clickOn(latest2=element,event));const lists2=role2==="combobox"||matches(
 element,"[aria-autocomplete], [autocomplete=off]");const matters2=takesTyping(element)?/^(Enter|Escape)$/.test(key)||lists2&&
 /^Arrow(Up|Down)$/.test(key)||key==="Tab"&&matches(element,"[aria-expanded=true]"):key==="Escape"||role2!==""&&/^(Enter|Arrow\w+|Home|End|Delete| )$/.
 test(key);if(matters2)tell({op:"press",text:[...heldKeys(event),key===" "?"Space":key].join("+")})})}var onRoot=(name,id2,...args)=>id2===null?surefoot[name](null,...args):onElement(surefoot[name])(id2,...args);var several=(id2,names)=>onElement(

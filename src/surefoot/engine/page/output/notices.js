@@ -39,16 +39,18 @@ export function alarmElements() {
 export const showsAlarm = () => alarmElements().length > 0;
 
 /** @param {Element} element */
-const wordsOf = (element) => clip(visibleText(element, 300).split("\n").map(squash).filter(Boolean).join(" "), 300);
+export const wordsOf = (element) =>
+  clip(visibleText(element, 300).split("\n").map(squash).filter(Boolean).join(" "), 300);
 
 /** The browser's own objection, or the text that the page ties to a field. @param {Element} field */
-function objectionTo(field) {
+export function objectionTo(field) {
   const tied = ["aria-errormessage", "aria-describedby"].flatMap((name) => referredBy(field, name)).map(wordsOf);
   const why = /** @type {HTMLInputElement} */ (field).validationMessage || tied.find(Boolean) || "invalid";
   return `${nameOf(field, markedRole(field))}: ${clip(why, 200)}`;
 }
 
-export function notices() {
+/** The elements that announce something, by what kind of news it is. */
+export function announcements() {
   const errors = speaking(ERRORS);
   const apart = (/** @type {Element} */ each) =>
     !errors.some((error) => contains(error, each) || contains(each, error));
@@ -56,13 +58,20 @@ export function notices() {
   const explaining = errors.filter((each) => !dom.matches(each, "label") && !dom.querySelector(each, NATIVE_FIELDS));
   const confirmations = speaking(CONFIRMATIONS).filter(apart);
   return {
-    errors: [
-      ...(explaining.length ? explaining : errors).map(wordsOf),
-      ...invalidFields().filter(apart).map(objectionTo),
-    ],
-    alerts: speaking("[role=alert]")
-      .filter((each) => apart(each) && !confirmations.some((other) => contains(other, each) || contains(each, other)))
-      .map(wordsOf),
+    errors: explaining.length ? explaining : errors,
+    invalid: invalidFields().filter(apart),
+    alerts: speaking("[role=alert]").filter(
+      (each) => apart(each) && !confirmations.some((other) => contains(other, each) || contains(each, other)),
+    ),
+    confirmations,
+  };
+}
+
+export function notices() {
+  const { errors, invalid, alerts, confirmations } = announcements();
+  return {
+    errors: [...errors.map(wordsOf), ...invalid.map(objectionTo)],
+    alerts: alerts.map(wordsOf),
     confirmations: confirmations.map(wordsOf),
     frames: shownFrames(),
   };

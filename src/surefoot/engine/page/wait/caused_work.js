@@ -34,8 +34,8 @@ export const watch = {
   pending: new Map(),
   /** When each caused timer that is too long to wait for is due. @type {Map<string, number>} */
   later: new Map(),
-  /** The same, for those that are not even named. @type {Map<string, number>} */
-  muchLater: new Map(),
+  /** The same with those that are not even named, until Python has been told. @type {Map<string, number>} */
+  untold: new Map(),
   /** The reads of streams that wait for more, however long. @type {Set<string>} */
   reading: new Set(),
   /** All caused work, pending or not. @type {Set<string>} */
@@ -83,7 +83,7 @@ export function openWatch() {
     asked: null,
     letGo: false,
   });
-  for (const collection of [watch.pending, watch.later, watch.muchLater, watch.caused, watch.reading, watch.history])
+  for (const collection of [watch.pending, watch.later, watch.untold, watch.caused, watch.reading, watch.history])
     collection.clear();
   performance.dispatchEvent(new Event(`${CHANNEL}:on`));
 }
@@ -162,9 +162,10 @@ function onWorkStarted([id, kind, delayText, parent, label, ...site]) {
   watch.caused.add(id);
   watch.pulse++;
   if (delay <= LIMITS.LONGEST_TIMER) watch.pending.set(id, work);
-  else if (kind === "timer" && delay <= LIMITS.LONGEST_NAMED_TIMER) watch.later.set(id, performance.now() + delay);
-  else if (kind === "timer" && delay <= LIMITS.LONGEST_UNDO) watch.muchLater.set(id, performance.now() + delay);
-  else if (kind === "interval") watch.letGo = true;
+  else if (kind === "timer" && delay <= LIMITS.LONGEST_UNDO) {
+    watch.untold.set(id, performance.now() + delay);
+    if (delay <= LIMITS.LONGEST_NAMED_TIMER) watch.later.set(id, performance.now() + delay);
+  } else if (kind === "interval") watch.letGo = true;
 }
 
 /** @param {string} id */
@@ -195,7 +196,7 @@ function onWorkRan(id) {
 
 /** @param {string} id */
 function endWork(id) {
-  watch.muchLater.delete(id);
+  watch.untold.delete(id);
   watch.later.delete(id);
   if (!watch.pending.delete(id)) return;
   watch.pulse++;
@@ -213,6 +214,13 @@ performance.addEventListener(CHANNEL, (event) => {
     watch.inBackground = !watch.caused.has(report[0]);
   } else if (!watch.inBackground) watch.pulse++;
 });
+
+/** In how many ms each long timer is due that the input has started since this was last asked. */
+export function takeTimers() {
+  const left = [...watch.untold.values()].map((due) => due - performance.now()).filter((each) => each > 0);
+  watch.untold.clear();
+  return watch.loading ? [] : left;
+}
 
 /** The caused work that is still worth waiting for. */
 export function pendingWork() {

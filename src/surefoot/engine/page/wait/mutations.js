@@ -134,6 +134,13 @@ export function reportMessages() {
 export const showsAnew = (text) =>
   changes.fresh.some((node) => dom.isConnected(node) && fold(visibleText(node)).includes(fold(text)));
 
+/** Whether the page has a text anywhere but in some earlier messages. @param {string} text @param {string[]} messages */
+export const saysBesides = (text, messages) =>
+  showsAnew(text) ||
+  messages
+    .reduce((rest, each) => rest.replaceAll(fold(each), "\n"), fold(visibleText(document.body)))
+    .includes(fold(text));
+
 /** Text that we brought up ourselves, such as a dropdown's options, is no message. @param {Element[]} elements */
 export function disregard(elements) {
   for (const element of elements)

@@ -7,7 +7,7 @@ import { valueOf } from "../model/states.js";
 import { awaitsSemantics } from "../quirks/flutter.js";
 import { disregardRunningAnimations, pendingAnimations, runningAnimations } from "./animations.js";
 import { busyFacts, forgetBusy } from "./busy.js";
-import { closeWatch, hasContent, openWatch, pendingWork, watch } from "./caused_work.js";
+import { closeWatch, hasContent, openWatch, pendingWork, takeTimers, watch } from "./caused_work.js";
 import { changes, reportMessages, startObserving, stopObserving } from "./mutations.js";
 
 const FEW_CONTROLS = 5;
@@ -121,6 +121,7 @@ export async function settle(limit, requestsOnly, stillComing) {
     pending: pending.filter((kind) => !/^(request|chunk|worker)$/.test(kind)),
     requests: pending.length ? pendingWork().flatMap(({ request }) => request ?? []) : [],
     sent: watch.sent.splice(0),
+    timers: takeTimers(),
     grace: Math.min(graceLeft(), 1e9),
     late: ARRIVED_LATE,
     messages: watch.loading ? 0 : watch.messages,
@@ -170,9 +171,7 @@ export function end(stayOpen) {
   const summary = {
     changed: changes.count > 0,
     later,
-    due: watch.loading
-      ? 0
-      : Math.max(0, ...[...watch.later.values(), ...watch.muchLater.values()].map((due) => due - performance.now())),
+    timers: takeTimers(),
     looping: !watch.loading && watch.letGo,
     redrew: changes.redrew,
     sent: watch.sent.splice(0),

@@ -1,0 +1,1 @@
+"""The one ledger of writes: what caused each request, what its role is, and what became of it."""

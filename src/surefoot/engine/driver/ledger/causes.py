@@ -1,0 +1,126 @@
+"""The steps that a tab's requests are put down to, and the timers by which a step may still send one."""
+
+import math
+import re
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from surefoot.engine.values import limits
+from surefoot.engine.values.addresses import names_sign_in
+from surefoot.engine.values.steps import Step
+
+Kind = Literal["press", "entry", "open", "other"]
+"""A click or a key; a field that was set; an address that was opened; anything else, such as a scroll."""
+
+_PRESSES = ("click", "press", "dialog", "drag")
+_UNDO = re.compile(r"\bundo\b|rückgängig|deshacer|annuler|元に戻す", re.IGNORECASE)
+_CHANGES_AN_ACCOUNT = re.compile(r"regist|sign[-_ ]?up|join|create|add|reset|change|delete", re.IGNORECASE)
+_MOST_TYPED = 50
+
+
+@dataclass(eq=False)
+class Cause:
+    tab: str
+    kind: Kind
+    step: Step | None = None
+    began: float = field(default_factory=time.monotonic)
+    name: str = ""
+    """Of the control that it worked, or else the address that it opened."""
+    role: str = ""
+    passwords: int = 0
+    """How many had been typed for it to send."""
+    accepted: set[int] = field(default_factory=set)
+    """The numbers of its own writes that the site has accepted."""
+    socket_messages: int = 0
+    redrew: bool = False
+    """Whether the page drew fields anew."""
+    repeatable: bool = False
+    said: tuple[str, ...] = ()
+    """The messages that it brought up."""
+
+    @property
+    def wrote(self) -> bool:
+        return bool(self.accepted or self.socket_messages)
+
+    @property
+    def offers_undo(self) -> bool:
+        return any(map(_UNDO.search, self.said))
+
+    def signs_in(self, url: str) -> bool:
+        named = names_sign_in(self.name) or names_sign_in(url)
+        return self.passwords == 1 and named and not _CHANGES_AN_ACCOUNT.search(f"{self.name} {url.split('/', 3)[-1]}")
+
+
+class Timer(NamedTuple):
+    """One that a step started, and that is too long for settling to wait out."""
+
+    cause: Cause
+    length: float
+    due: float
+    earliest: float
+    """A countdown may end at any time between the two."""
+
+
+class Causes:
+    """One tab's."""
+
+    def __init__(self) -> None:
+        self.tab = self.family = ""
+        """A popup and its opener write for each other, and are one family."""
+        self.latest: Cause | None = None
+        """Of the latest input, or of the page's being opened."""
+        self.presses: list[Cause] = []
+        """The last few."""
+        self.typed: list[str] = []
+        self.timers: list[Timer] = []
+        self.arrived = -math.inf
+        """When the top document did."""
+        self.acted = -math.inf
+        """When a step that may write last began."""
+        self._passwords = 0
+
+    def adopt(self, tab: str, family: str) -> None:
+        self.tab, self.family = tab, family
+
+    def on_navigated(self) -> None:
+        self.typed, self.timers, self._passwords, self.arrived = [], [], 0, time.monotonic()
+        del self.presses[:-1]
+
+    def begin(self, doing: Step | Kind) -> Cause:
+        step = doing if isinstance(doing, Step) else None
+        kind = _kind_of(doing) if isinstance(doing, Step) else doing
+        if self.latest and self.latest.kind == "press" and self.latest.wrote:
+            self._passwords = 0
+        if kind in ("press", "entry"):
+            self.acted = time.monotonic()
+        if step and step.text and step.op in ("fill", "type", "select"):
+            self.typed = [*self.typed[-_MOST_TYPED:], step.text]
+        return Cause(self.tab, kind, step, passwords=self._passwords)
+
+    def note_input(self, cause: Cause, name: str = "", role: str = "", *, password: bool = False) -> None:
+        cause.name, cause.role = name, role
+        self._passwords += password
+        if cause.kind != "other":
+            self.latest = cause
+        if cause.kind == "press":
+            self.presses = [*self.presses[-10:], cause]
+
+    def note_timers(self, cause: Cause, seconds: Iterable[float], *, countdown: bool = False) -> None:
+        now = time.monotonic()
+        self.timers = [each for each in self.timers if each.due + limits.AFTER_TIMER > now]
+        self.timers += [Timer(cause, each, now + each, now if countdown else now + each) for each in seconds]
+
+    def timer_at(self, moment: float) -> Cause | None:
+        """The step whose timer runs just then."""
+        running = (
+            each.cause
+            for each in reversed(self.timers)
+            if each.earliest - limits.AFTER_TIMER < moment < each.due + limits.AFTER_TIMER
+        )
+        return next(running, None)
+
+
+def _kind_of(step: Step) -> Kind:
+    return "other" if step.traits.harmless else "press" if step.op in _PRESSES else "entry"
