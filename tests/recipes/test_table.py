@@ -92,10 +92,11 @@ def test_a_results_file_gives_back_its_rows(read, tmp_path, name):
         ledger.begin(rows[0])
         ledger.finish(rows[0], Outcome("done", {"ticket": "T-1"}))
         write_results(tmp_path / name, ledger)
-    again = read_rows(tmp_path / name, columns, notify=notes.append)
+    again = read_rows(tmp_path / name, columns, statuses=["done", "pending"])
     assert [row.values for row in again] == [row.values for row in rows]
     assert again[0].cells == rows[0].cells | {"ticket": "T-1"}
-    assert "1 of them done or uncertain" in notes[0]
+    assert [row.values for row in read_rows(tmp_path / name, columns, notify=notes.append)] == [rows[1].values]
+    assert "do not run: 1 done" in notes[0]
 
 
 def test_another_code_page_is_refused_and_not_garbled(read):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import Annotated
 
 from cyclopts import Group, Parameter
 
@@ -46,6 +47,8 @@ class RowFlags:
     """The code page of the rows file, such as cp1251, where it cannot be told."""
     sheet: str | None = None
     """The sheet of the workbook. Default: the visible one that has the columns."""
+    status: Annotated[tuple[str, ...], Parameter(negative=())] = ()
+    """Of a results file, run only the rows with this status. May be repeated. Default: failed and pending."""
     ray: str | None = None
     """Run the workers on the Ray cluster at this address."""
 
@@ -64,7 +67,7 @@ def run_rows(
     junit: Path | None = None,
 ) -> int:
     if flags.rows is None:
-        others = "--workers, --resume, --retry-failed, --results, --encoding, --sheet and --ray"
+        others = "--workers, --resume, --retry-failed, --results, --encoding, --sheet, --status and --ray"
         raise InputError("bad_argument", f"{others} need --rows FILE.")
     results = flags.results or flags.rows.parent / f"{flags.rows.stem}.{path.stem}.results.csv"
     _check(flags, settings, results, inputs=(path, flags.rows))
@@ -75,7 +78,9 @@ def run_rows(
     if not job.columns:
         how = ' Read each by name, as in vars["email"].' * is_program(path)
         raise InputError("no_variables", f"Every row would do the same: {path} has no variable left for a column.{how}")
-    rows = read_rows(flags.rows, job.columns, encoding=flags.encoding, sheet=flags.sheet, notify=_warn)
+    rows = read_rows(
+        flags.rows, job.columns, encoding=flags.encoding, sheet=flags.sheet, statuses=flags.status, notify=_warn
+    )
     resume = flags.resume or flags.retry_failed
     with Ledger.open(Path(f"{results}.ledger"), recipe=job.identity(), rows=rows, resume=resume) as ledger:
         # The results follow every mark, so that they agree with the ledger however the run ends.

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from surefoot.errors import InputError
-from surefoot.render.spreadsheet import csv_text
+from surefoot.render.spreadsheet import csv_text, may_be_ours, unescaped
 
 _SUFFIXES = (".csv", ".jsonl", ".json")
 
@@ -45,14 +45,20 @@ def _cell(value: Any) -> str:
     return "" if value is None else _json(value) if isinstance(value, dict | list | tuple) else str(value)
 
 
-def records_in(name: str, text: str) -> list[Any]:
+def _as_saved(row: dict[str, Any]) -> dict[str, Any]:
+    return {unescaped(name): unescaped(cell) if isinstance(cell, str) else cell for name, cell in row.items()}
+
+
+def records_in(file: Path, text: str) -> list[Any]:
     """The rows of a downloaded CSV, JSON or JSON Lines file."""
+    name = file.name
     try:
         if name.lower().endswith((".jsonl", ".ndjson")):
             return [json.loads(line) for line in text.split("\n") if line.strip()]
         if not name.lower().endswith(".json"):
             delimiter = max(",;\t", key=text.partition("\n")[0].count)
-            return list(csv.DictReader(io.StringIO(text), delimiter=delimiter, restval="", restkey="more"))
+            rows = list(csv.DictReader(io.StringIO(text), delimiter=delimiter, restval="", restkey="more"))
+            return [_as_saved(row) for row in rows] if may_be_ours(file) else rows
         if isinstance(rows := json.loads(text), list):
             return rows
     except (ValueError, RecursionError, csv.Error) as error:

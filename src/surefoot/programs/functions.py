@@ -166,7 +166,7 @@ class Functions:
     async def rows(self, within: Target = None) -> list[Any]:
         tab, region = self._job.tab, _ref(within)
         if file := tab.session.policy.download_called(region):
-            return files.records_in(file.name, await self.read(region))
+            return files.records_in(file, await self.read(region))
         records, whole = await calls.rows(tab, region)
         if not whole:
             message = (

@@ -6,12 +6,13 @@ Every row leads to writes on somebody's site, so what is in doubt stops the run 
 
 import logging
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from surefoot.engine.values.names import key
 from surefoot.errors import InputError
+from surefoot.render.spreadsheet import unescaped
 from surefoot.rows.reading import delimited, earlier_results, json_lines, text
 from surefoot.rows.reading.records import Record, Source, listed
 
@@ -40,14 +41,16 @@ def read_rows(
     *,
     encoding: str | None = None,
     sheet: str | None = None,
+    statuses: Collection[str] = (),
     notify: Callable[[str], None] = log.warning,
 ) -> list[Row]:
     """Every row of a file that has all of `columns`.
 
     Names match whatever their case, spaces and punctuation. `encoding` is for code pages that cannot be told apart.
+    Of a results file, only the rows with one of `statuses` are given: by default, the failed and the pending.
     `notify` hears what a person should know before the rows run, such as that the code page is a guess.
     """
-    source, suffix = Source(path, tuple(columns), notify), path.suffix.lower()
+    source, suffix = Source(path, tuple(columns), notify, tuple(statuses)), path.suffix.lower()
     if suffix in _OTHER_WORKBOOKS:
         raise source.invalid("is a kind of workbook that cannot be read. Save it as .xlsx, .ods or CSV UTF-8.")
     if suffix in _WORKBOOKS:
@@ -58,15 +61,20 @@ def read_rows(
         return _rows(source, workbook.records(source, sheet), is_json=False)
     if sheet is not None:
         raise source.invalid("is not a workbook, so it has no sheets. Leave out --sheet.")
-    content = text.read(source, encoding)
+    content, marked = text.read(source, encoding)
     is_json = suffix in _JSON or bool(re.match(r'\s*(\[\s*)?\{\s*"', content))
-    return _rows(source, (json_lines if is_json else delimited).records(source, content), is_json=is_json)
+    records = (json_lines if is_json else delimited).records(source, content)
+    return _rows(source, records, is_json=is_json, marked=marked)
 
 
-def _rows(source: Source, records: Iterable[Record], *, is_json: bool) -> list[Row]:
+def _rows(source: Source, records: Iterable[Record], *, is_json: bool, marked: bool = False) -> list[Row]:
+    """A file that is `marked` as UTF-8 may be one that a program saved, with apostrophes against formulas."""
+    records = list(records)
+    if not is_json and (marked or earlier_results.are_results(records)):
+        records = [Record(each.line, [(unescaped(a), unescaped(b)) for a, b in each.cells]) for each in records]
     rows = [
         Row(number, each.line, _values(source, each, is_json), {name: value for name, value in each.cells if name})
-        for number, each in enumerate(earlier_results.restored(source, list(records), escaped=not is_json), 1)
+        for number, each in enumerate(earlier_results.to_run(source, records), 1)
     ]
     if not rows:
         raise source.invalid("has no rows. It needs a header that names the columns, and a line for each row.")

@@ -21,6 +21,8 @@ class Source:
     path: Path
     columns: tuple[str, ...]
     notify: Callable[[str], None]
+    statuses: tuple[str, ...] = ()
+    """Of the rows that are wanted from a results file."""
 
     def invalid(self, cause: str) -> InputError:
         return InputError("rows_invalid", f"The rows file {self.path} {cause}", path=str(self.path))

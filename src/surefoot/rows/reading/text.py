@@ -1,5 +1,6 @@
 """The text of a rows file, with a word about its code page when that is a guess."""
 
+import codecs
 import re
 
 from surefoot.errors import InputError
@@ -11,7 +12,8 @@ _OTHER_SCRIPTS = ("cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "cp9
 _BEYOND_ASCII = re.compile(r"\w{0,20}[^\x00-\x7f](?:\w|[^\x00-\x7f]){0,20}")
 
 
-def read(source: Source, encoding: str | None) -> str:
+def read(source: Source, encoding: str | None) -> tuple[str, bool]:
+    """The text, and whether it begins with the mark of UTF-8."""
     raw = read_bytes(source.path, "rows file")
     try:
         decoded = decode(raw, source.path, "rows file", encoding)
@@ -25,7 +27,7 @@ def read(source: Source, encoding: str | None) -> str:
             advice = f"Save it as CSV UTF-8, or pass --encoding {rival} or --encoding {decoded.guess}"
             raise source.invalid(f"does not say its code page, and looks like {rival}. {reading}. {advice}.")
         source.note(f"does not say its code page, so that is a guess. {reading}. If that is wrong, pass --encoding.")
-    return decoded.text
+    return decoded.text, raw.startswith(codecs.BOM_UTF8)
 
 
 def _other_script(raw: bytes, guess: str) -> str | None:
