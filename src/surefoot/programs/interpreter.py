@@ -15,12 +15,14 @@ from surefoot.engine.browser.tab import Tab
 from surefoot.engine.features.approvals import Approvals
 from surefoot.engine.values.quoting import MAY_HAVE_LANDED
 from surefoot.errors import BrowserError, InputError, SurefootError
+from surefoot.programs.callbacks import Uses
 from surefoot.programs.functions import SIGNATURES, Functions, usage
 from surefoot.programs.job import Job, StepHook
+from surefoot.programs.prelude import OURS, prelude
 from surefoot.programs.report import outcome_of, problem_text, unheard_of
 from surefoot.programs.results import Log, NotDone, Outcome, Paused, Problem
 from surefoot.programs.sandbox import CPU_SECONDS, MEMORY, Call, Finished, Raised, Sandbox, Stop
-from surefoot.programs.source import OURS, PRELUDE, Source, unknown_name
+from surefoot.programs.source import Source, unknown_name
 from surefoot.programs.tracing import traced_program, traced_step
 from surefoot.render.lines import address, control_text
 from surefoot.render.menus import Menus
@@ -72,10 +74,10 @@ class Interpreter:
         self._approvals = browser.feature(Approvals)
         self._menus = menus
         self._unattended = unattended
-        self._sandbox = Sandbox(PRELUDE)
+        self._sandbox = Sandbox(prelude(SIGNATURES), browser.settings.timezone)
         self._turn = asyncio.Lock()
         self._depth = 0
-        self._own_functions: set[str] = set()
+        self._own_functions: Uses = {}
         self._running: _Program | None = None
         self._paused: _Program | None = None
         self._cancelled: _Program | None = None
@@ -107,8 +109,10 @@ class Interpreter:
             if self._paused:
                 notes.append(f"Note: the program that was paused at line {self._paused.line} is dropped.")
                 self._paused = None
-            await self._sandbox.abandon()
-            own = self._own_functions | source.functions
+            if await self._sandbox.was_lost():
+                notes.append("Note: the sandbox had stopped, so the variables of earlier programs are lost.")
+                self._own_functions = {}
+            own = source.functions_after(self._own_functions)
             job = Job(self._browser, tab, self.before_step, unattended=self._unattended)
             program = _Program(source, source.runnable(own), job, self._takeovers, self._approvals.refusals)
             program.job.log.notes += notes
@@ -215,7 +219,7 @@ class Interpreter:
             return thrown
         job.log.caught += [thrown] if thrown else []
         if isinstance(stop, Raised) and stop.fatal:
-            self._own_functions = set()
+            self._own_functions = {}
         return program.here(_problem_of(stop, began=program.calls > 0)) if isinstance(stop, Raised) else None
 
     async def _call_program(self, job: Job, path: Path, values: dict[str, str]) -> dict[str, Any]:

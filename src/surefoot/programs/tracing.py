@@ -5,8 +5,8 @@ from typing import Any
 
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.features.recorders import Recorders
+from surefoot.programs.prelude import OURS
 from surefoot.programs.results import NotDone, Outcome
-from surefoot.programs.source import OURS
 
 
 async def traced_program(browser: Browser, code: str, run: Callable[[], Awaitable[Outcome]]) -> Outcome:
