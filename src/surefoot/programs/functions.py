@@ -179,7 +179,7 @@ class Functions:
     async def rows(self, within: Target = None) -> list[Any]:
         tab, region = self._job.tab, _ref(within)
         if file := tab.session.policy.download_called(region):
-            return files.records_in(file.name, await self.read(region))
+            return files.records_in(file, await self.read(region))
         records, whole = await self._job.data(partial(calls.rows, tab, region), lambda found: _are_blank(found[0]))
         if not whole:
             message = (

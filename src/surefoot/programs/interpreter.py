@@ -42,7 +42,7 @@ class Interpreter:
         self._browser = browser
         self._menus = menus
         self._unattended = unattended
-        self._shared = Scope()
+        self._shared = Scope(browser.settings.timezone)
         self._scopes: dict[Tab, Scope] = {}
         """A paused program takes up its sandbox, so its tab keeps that if another tab needs one meanwhile."""
         self._turn = asyncio.Lock()
@@ -128,7 +128,7 @@ class Interpreter:
             job.log.notes.append(f"Note: earlier variables stay with the program that is paused in {holder.handle}.")
             self._scopes.pop(job.tab, None)
             self._scopes[holder] = scope
-            self._shared = Scope() if scope is self._shared else self._shared
+            self._shared = Scope(self._browser.settings.timezone) if scope is self._shared else self._shared
             return await self._scope_for(job)
         return scope
 

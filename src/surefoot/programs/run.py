@@ -12,12 +12,14 @@ from typing import Any
 from surefoot.engine.features.approvals import Approvals
 from surefoot.engine.values.quoting import MAY_HAVE_LANDED
 from surefoot.errors import BrowserError, SurefootError
+from surefoot.programs.callbacks import Uses
 from surefoot.programs.functions import SIGNATURES, Functions, usage
 from surefoot.programs.job import Job
+from surefoot.programs.prelude import OURS, prelude
 from surefoot.programs.report import problem_text
 from surefoot.programs.results import NotDone, Paused, Problem
 from surefoot.programs.sandbox import CPU_SECONDS, MEMORY, Call, Finished, Raised, Sandbox, Stop
-from surefoot.programs.source import OURS, PRELUDE, Source, unknown_name
+from surefoot.programs.source import Source, unknown_name
 from surefoot.programs.tracing import traced_step
 from surefoot.render.lines import control_text
 from surefoot.storage import read_text
@@ -33,9 +35,9 @@ _LOST_TOUCH = ("timeout", "navigation_timeout", "disconnected")
 class Scope:
     """A sandbox, and the names to which its programs have given functions of their own."""
 
-    def __init__(self) -> None:
-        self.sandbox = Sandbox(PRELUDE)
-        self.functions: set[str] = set()
+    def __init__(self, timezone: str | None) -> None:
+        self.sandbox = Sandbox(prelude(SIGNATURES), timezone)
+        self.functions: Uses = {}
 
     async def value_of(self, name: str) -> Any:
         """What the programs so far have left under a name, or None."""
@@ -75,8 +77,10 @@ class Run:
     async def prepare(self, inputs: dict[str, Any]) -> Problem | None:
         """`inputs` become its variables. Gives the reason if it cannot run."""
         scope = self.scope
-        await scope.sandbox.abandon()
-        own = scope.functions | self.source.functions
+        if await scope.sandbox.was_lost():
+            self.job.log.notes.append("Note: the sandbox had stopped, so the variables of earlier programs are lost.")
+            scope.functions = {}
+        own = self.source.functions_after(scope.functions)
         self.code = self.source.runnable(own)
         if inputs:
             await scope.sandbox.start("pass", _ignore, inputs)
@@ -132,7 +136,7 @@ class Run:
             return thrown
         job.log.caught += [thrown] if thrown else []
         if isinstance(stop, Raised) and stop.fatal:
-            self.scope.functions = set()
+            self.scope.functions = {}
         return self._here(_problem_of(stop, began=self.calls > 0)) if isinstance(stop, Raised) else None
 
     def _here(self, problem: Problem) -> Problem:
@@ -144,7 +148,8 @@ class Run:
             raise NotDone(Problem("stopped", "limit", f"Programs may call each other {_DEEPEST} deep."))
         problem = None
         if (called := self.called) is None:
-            called = self.called = Run(Source(read_text(path, "program")), Scope(), self.job, self.depth + 1)
+            scope = Scope(self.job.tab.settings.timezone)
+            called = self.called = Run(Source(read_text(path, "program")), scope, self.job, self.depth + 1)
             self.job.note_values(values)
             problem = await called.prepare({"vars": values, "outputs": {}})
         problem = problem or await called.go_on()

@@ -296,7 +296,7 @@ class Ended(TypedDict):
     sent: list[Sent]
 
 
-class HeldBack(Listed):
+class HeldBack(InFrames):
     objection: str | None
 
 
