@@ -1,11 +1,14 @@
 """Approvals, the origin policy and mocks hold through kills and restarts, judged by what a server received."""
 
+import asyncio
+
 import psutil
 import pytest
 from aiohttp import web
 
 import surefoot
 from surefoot import click
+from surefoot.engine.features.appearance import take_look
 from surefoot.engine.features.approvals import Approvals
 from surefoot.errors import InputError
 from surefoot.recipes import replay
@@ -22,7 +25,7 @@ PAY = """<button onclick="for (let n = 0; n < 20; n++) { hit('paid'); navigator.
 
 
 def paths(site):
-    return {each.path for each in site.received} - {"/favicon.ico"}
+    return {each.path for each in site.received if each.method != "OPTIONS"} - {"/favicon.ico"}
 
 
 @pytest.mark.parametrize("profile", [(), ("--profile", "killed")])
@@ -81,6 +84,7 @@ PAGE = f"""<img src=OUT/image><script src=OUT/script></script><link rel=styleshe
     navigator.serviceWorker.register('/worker.js?service').then(() => navigator.serviceWorker.ready),
   ]);
 </script>"""
+CORS = ("Access-Control-Allow-Origin", "Access-Control-Allow-Methods")
 SENDERS = ("page", "worker", "shared", "service")
 READS = {"/image", "/script", "/style", *(f"/{by}/{how}" for by in SENDERS for how in ("get", "head"))}
 WRITES = {"/beacon", "/xhr", "/put", *(f"/{by}/{how}" for by in SENDERS for how in ("post", "hop"))}
@@ -102,6 +106,7 @@ async def test_what_another_origin_receives(site, policy, arrives):
     async with serve_site() as other:
         out = other.url("")
         other.route("/socket/*", answering())
+        other.route("/put", lambda _: web.Response(headers=dict.fromkeys(CORS, "*")))
         site.route("/to", lambda request: web.Response(status=307, headers={"Location": request.query["url"]}))
         site.route(
             "/worker.js", lambda _: web.Response(text=WORKER.replace("OUT", out), content_type="text/javascript")
@@ -112,8 +117,24 @@ async def test_what_another_origin_receives(site, policy, arrives):
             view = await caller.open(site.page(PAGE.replace("OUT", out)))
             await caller.run("tried.then(() => 0)")
             await until(lambda: paths(other) >= arrives, 10)
-    assert paths(other) == arrives
+    assert paths(other) == arrives and bool(other.received) == bool(arrives)
     assert ("Blocked: " in view) == (not arrives >= WRITES)
+
+
+@pytest.mark.parametrize("source", ["'/worker.js'", "`data:text/javascript,${encodeURIComponent(code)}`"])
+async def test_a_shared_worker_gets_no_socket_however_often_it_starts(site, source):
+    site.route("/socket", answering())
+    code = f"""const socket = new WebSocket('{site.url("/socket", "localhost").replace("http", "ws")}');
+      const opened = new Promise((done) => socket.onopen = socket.onerror = (event) => done(event.type));
+      onconnect = (event) => opened.then((how) => {{ event.ports[0].postMessage(how); close() }});"""
+    site.route("/worker.js", lambda _: web.Response(text=code, content_type="text/javascript"))
+    starts = f"new Promise((done) => new SharedWorker({source}).port.onmessage = (event) => done(event.data))"
+    async with own_caller(deny_origin="localhost") as caller:
+        url = site.page(f"<script>var code = `{code}`</script>Hello")
+        for _ in range(3):
+            await caller.open(url)
+            assert await asyncio.wait_for(caller.run(starts), 20) == "error"
+    assert "/socket" not in paths(site)
 
 
 async def test_an_emulated_network_does_not_open_a_way_for_sockets(site):
@@ -175,8 +196,7 @@ async def test_mocks_and_emulation_are_back_before_the_page_is(site, fault):
         await caller.call("develop", action="mock", url="POST /pay", status=200)
         await caller.call("develop", action="mock", url="POST /twice", status=200, times=2)
         await caller.call("develop", action="emulate", value="timezone Asia/Tokyo")
-        await caller.tab.resize(700, 500)
-        await caller.tab.emulate_media("dark")
+        await take_look(caller.workspace.current, "700x500", "dark")
         await caller.open(site.page(page))
         await caller.do(click("Twice"))
         await fault(caller)
@@ -232,6 +252,6 @@ async def test_a_recipe_keeps_mocks_that_its_steps_used_up_and_says_so(caller, s
     made = draft(journal, {})
     (note,) = (each for each in made.notes if "mock" in each)
     assert '"POST /hit"' in note and "will not reach the site" in note and site.hits == ["pressed"]
-    await replay(made.recipe, await (await caller.browser.new_session()).open())
+    await replay(await (await caller.browser.new_session()).open(), made.recipe)
     assert site.hits == ["pressed"] * 2
     assert not [each for each in draft(journal[-1:], {}).notes if "mock" in each]

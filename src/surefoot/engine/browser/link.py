@@ -237,6 +237,8 @@ class Link:
         """The browser does not say which tabs use a shared worker. Those of its origin may."""
         origin = origin_of(worker["url"].removeprefix("blob:"))
         here = (each for each in self.drivers.values() if each.context_id == worker.get("browserContextId"))
+        if origin is None and self.process:  # It was made from a data: address, by any of them.
+            return list(here)
         return [each for each in here if any(origin_of(frame.url) == origin for frame in each.frames.by_id.values())]
 
     def _share(self, channel: Channel, worker: Json) -> None:
@@ -247,10 +249,15 @@ class Link:
                 followers.add(driver)
                 driver.follow_worker(channel, worker["targetId"])
 
-        follow()
-        channel.send("Runtime.runIfWaitingForDebugger")
-        self._shared_workers[channel] = follow
-        channel.on(CLOSED, lambda _: self._shared_workers.pop(channel))
+        def start(_: object) -> None:
+            if channel.closed is None:
+                follow()
+                channel.send("Runtime.runIfWaitingForDebugger")
+                self._shared_workers[channel] = follow
+
+        channel.on(CLOSED, lambda _: self._shared_workers.pop(channel, None))
+        # It is announced before it has a process, and until then the browser drops rules for its network.
+        channel.send("Runtime.getIsolateId").add_done_callback(start)
 
     def _follow_shared_workers(self, _: Json) -> None:
         for follow in self._shared_workers.values():
