@@ -7,7 +7,7 @@ import pytest
 import surefoot
 from surefoot.engine.features.approvals import Approvals
 from surefoot.engine.values.builders import click, fill
-from tests.support.caller import Caller
+from tests.support.caller import Caller, own_caller
 
 WATCH = "http://127.0.0.1:1/watch"
 PAGE = """<form method=post action=/pay/1><input name=sum aria-label=Sum><input type=hidden name=csrf_token value=9f2a>
@@ -99,3 +99,21 @@ async def test_a_mock_that_only_delays_lets_nothing_past(caller, site):
     answer(caller, False)
     await caller.call("observe")
     assert site.writes == []
+
+
+@pytest.mark.parametrize(
+    ("pattern", "html", "held"),
+    [
+        ("DELETE", "<form method=post action=/it><input type=hidden name=_method value=delete><button>Go</button></form>", True),
+        ("DELETE", "<form method=post action=/it><button>Go</button></form>", False),
+        ("*", "<a href='/it?csrf_token=9f2a77c1'>Go</a>", True),
+        ("*", "<form action=/it><input name=title value=x><button>Go</button></form>", True),
+        ("*", "<form action=/it><input name=q value=x><button>Go</button></form>", False),
+        ("*", "<button onclick=\"fetch('/it/poll', {method: 'POST'})\">Go</button>", False),
+    ],
+)  # fmt: skip
+async def test_all_that_is_a_write_is_held_and_a_step_that_nobody_allowed_has_failed(site, pattern, html, held):
+    async with own_caller(confirm_writes=pattern, background="/it/poll") as caller:
+        await caller.open(site.page(html))
+        assert (await caller.act(click("Go"))).states == ["failed" if held else "done"]
+    assert any(each.path.startswith("/it") for each in site.received) != held

@@ -9,12 +9,13 @@ from aiohttp import web
 
 from surefoot import click, fill, select
 from surefoot.programs.saved import SavedProgram
-from surefoot.recipes import Recipe, from_session
+from surefoot.recipes import Recipe, from_session, replay
 from surefoot.rows import BrowserWorker, Job
 from surefoot.sdk import engine_browser
 from tests.support import command
 from tests.support.caller import own_caller
 from tests.support.signups import Signups
+from tests.support.waiting import until
 
 THANKS = {"op": "expect", "kind": "text", "value": "Thanks", "ms": 0}
 
@@ -190,3 +191,81 @@ async def test_a_program_replays_from_the_shell_and_a_secret_leaves_its_failure_
     page = (tmp_path / "out" / "job-failure.txt").read_text()
     assert ran.code == 1 and json.loads(ran.out)["recipes"][0]["failure"]["line"] == 3
     assert "Locked" in page and "hush" not in page + ran.out
+
+
+POLL = "<script>const poll = (n) => fetch('/hang?' + n, {method: 'POST'}).then(() => poll(n + 1)); poll(0)</script>"
+REFRESH = "fetch('/token/refresh', {method: 'POST'}).then(() => hit(n.value))"
+HOPEFUL = "fetch('/no?status=STATUS', {method: 'POST'}); o.innerText = 'Thanks'"
+
+
+@pytest.mark.parametrize("as_program", [False, True])
+@pytest.mark.parametrize(
+    ("action", "more", "checked", "status", "told"),
+    [
+        ("hit(n.value)", POLL, False, "done", ""),
+        (HOPEFUL.replace("STATUS", "422"), "", True, "failed", "refused POST /no (422)"),
+        (HOPEFUL.replace("STATUS", "500"), "", True, "uncertain", "may have taken POST /no (500)"),
+        (REFRESH, "", True, "uncertain", "may have taken POST /hit (200)."),
+        ("fetch('/send?to=' + n.value)", "", True, "uncertain", "--reads"),
+        ("fetch('/people?q=' + n.value)", "", True, "failed", ""),
+        ("0", "", False, "failed", "sent nothing"),
+        ("confirm('A duplicate. Go on?') && hit(n.value)", "", False, "failed", "sent nothing"),
+        ("o.innerText = 'Thanks'", "", True, "done", ""),
+    ],
+)
+async def test_a_row_is_done_only_if_its_write_was_accepted(impatient, site, monkeypatch, as_program, action, more, checked, status, told):  # fmt: skip
+    monkeypatch.setitem(vars(impatient.workspace.settings), "check_timeout", 0.1)
+    site.route("/token/refresh", lambda _: web.json_response({"token": "x"}))
+    job = sending(site, action, *[THANKS] * checked, field=f">{more}<wbr")
+    if as_program:
+        job = SavedProgram(f"open({job.steps[0].url!r}); fill('Name', vars['name']); click('Send')" + "; expect('text', 'Thanks')" * checked)  # fmt: skip
+    (outcome,) = await outcomes(impatient, job, "Ada")
+    assert outcome.status == status and told in outcome.error and "refresh" not in outcome.error, outcome
+
+
+async def test_only_the_write_that_sends_a_password_is_a_sign_in(impatient, site):
+    sign_in = "fetch('/login', {method: 'POST'})"
+    url = site.page(f'<input type=password aria-label=Password><button onclick="{sign_in}">Sign in</button><button onclick=hit(1)>Book session</button>')  # fmt: skip
+    code = f"open({url!r}); fill('Password', 'hush'); click('Sign in')\nif vars['name'] == 'b': click('Book session')\nassert 0"  # fmt: skip
+    assert [each.status for each in await outcomes(impatient, SavedProgram(code), "a", "b")] == ["failed", "uncertain"]
+
+
+async def test_a_recipe_knows_which_press_wrote_and_no_row_is_done_by_a_mock(impatient, tab, site):
+    url = site.page("<input id=n aria-label=Name><button onclick=\"n.value == 'Bo' || hit(n.value); fetch('/list')\">Send</button>")  # fmt: skip
+    await impatient.open(url)
+    await impatient.do(fill("Name", "Ada"), click("Send"))
+    bo, cy = await outcomes(impatient, from_session(tab.session, {"name": "Ada"}), "Bo", "Cy")
+    assert (bo.status, cy.status) == ("failed", "done") and "where the recording did" in bo.error
+    await impatient.call("develop", action="mock", url="POST /hit", status=200)
+    await impatient.open(url)
+    await impatient.do(fill("Name", "Di"), click("Send"))
+    (mocked,) = await outcomes(impatient, from_session(tab.session, {"name": "Di"}, steps=[4, 5, 6]), "Ed")
+    assert mocked.status == "failed" and "Only a mock" in mocked.error and site.hits == ["Ada", "Cy"]
+
+
+@pytest.mark.parametrize("checked", [False, True])
+async def test_a_refused_try_is_left_out_of_a_recipe_unless_a_check_follows_it(impatient, tab, site, checked):
+    action = "fetch(n.value ? '/hit' : '/no?status=422', {method: 'POST'}).then((r) => o.innerText = r.status)"
+    await impatient.open(sending(site, action).steps[0].url)
+    assert (await impatient.act(click("Send"), expect=[{"kind": "text", "value": "422"}] * checked)).is_error
+    await impatient.do(fill("Name", "Ada"), click("Send"))
+    recipe = from_session(tab.session, {"name": "Ada"})
+    assert [each.answer for each in recipe.steps if each.op == "click"] == ["refusal"] * checked + ["write"]
+    assert (await replay(tab, recipe)).ok
+
+
+async def test_an_empty_cell_leaves_its_field_alone_under_a_program_and_an_empty_text_clears_one(impatient, site):
+    url = site.page("<input id=a aria-label=A value=1><input id=b aria-label=B value=2><button onclick=hit(a.value+b.value)>Send</button>")  # fmt: skip
+    code = f"open({url!r})\nfill('A', vars['name'].strip())\nfill('B', '')\nclick('Send')"
+    await outcomes(impatient, SavedProgram(code), "", "x")
+    assert site.hits == ["1", "x"]
+
+
+async def test_a_replay_that_a_signal_ends_says_what_it_wrote(site, tmp_path):
+    (tmp_path / "job.py").write_text(
+        f"open({site.page('<button onclick=hit(1)>Go</button>')!r}); click('Go'); wait(50)"
+    )
+    async with command.started("replay", "job.py", command.OFFLINE_FLAG, cwd=tmp_path) as process:
+        await until(lambda: site.hits, 30)
+        process.terminate()
+        assert b"POST " in (await process.communicate())[1] and process.returncode

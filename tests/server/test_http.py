@@ -1,7 +1,8 @@
 """Streamable HTTP: who gets in, and that one client cannot reach another's browser."""
 
+import asyncio
 import socket
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import httpx2
 import pytest
@@ -13,6 +14,7 @@ from surefoot.server.http import serve_http
 from surefoot.server.tokens import read_tokens
 from surefoot.settings import Settings
 from tests.support.command import start, text_of
+from tests.support.waiting import until
 
 HELLO = {
     "jsonrpc": "2.0",
@@ -118,3 +120,23 @@ def test_a_wrong_tokens_file_is_refused_without_quoting_a_token(tmp_path, conten
         read_tokens(path)
     assert str(path) in raised.value.message
     assert "t0ken" not in raised.value.message
+
+
+async def test_a_program_that_is_sent_again_after_its_request_dropped_writes_nothing_twice(served, site):
+    url = site.page("<button onclick=hit(1)>Save</button>")
+    call = {
+        "name": "browser_program",
+        "arguments": {"code": f"open({url!r}); click('Save'); wait(ms=700); click('Save')"},
+    }
+    async with connect(served.url, served.tokens["ada"], "legacy") as client:
+        headers = bearer(served.tokens["ada"])
+        headers["Mcp-Session-Id"] = (await post(served.url, HELLO, headers)).headers["Mcp-Session-Id"]
+        await post(served.url, {"jsonrpc": "2.0", "method": "notifications/initialized"}, headers)
+        message = {"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": call}
+        dropping = asyncio.create_task(post(served.url, message, headers))
+        await until(lambda: site.hits, 30)
+        dropping.cancel()
+        with suppress(TimeoutError):  # A run that went on would have ended by then, with nobody to tell.
+            await until(lambda: len(site.hits) > 1, 2)
+        again = text_of(await client.call_tool(**call))
+    assert "cut short" in again and "POST /hit" in again and len(site.hits) == 1

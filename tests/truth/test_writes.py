@@ -1,4 +1,4 @@
-"""Every write is in the receipt, whoever sends it, and what only reads or beats is counted."""
+"""Every write is in the receipt, whoever sends it, and what only reads or polls is counted."""
 
 import pytest
 from aiohttp import web
@@ -35,7 +35,8 @@ async def test_a_write_is_listed_whoever_sends_it(caller, site, sender):
     site.page(f"<script>onmessage = () => {SAVE}</script>", "/inner")
     html, action = SENDERS[sender]
     view = await caller.open(site.page(html + button(action)))
-    reply = await caller.do(click("Save"))
+    reply = await caller.act(click("Save"))
+    assert reply.states == ["done" if sender == "timer" else "failed"]
     assert reply.count("POST /save?status=500 500 (failed)") == 1 == len(site.writes)
     assert "Pending" not in view + reply
 
@@ -50,7 +51,7 @@ async def test_a_service_worker_that_hides_a_failure_does_not_hide_it_from_us(ca
     await caller.run(
         "navigator.serviceWorker.register('/sw.js'); new Promise(r => navigator.serviceWorker.oncontrollerchange = () => r())"
     )
-    assert [(each.method, each.status) for each in (await caller.do(click("Save"))).value.requests] == [("POST", 500)]
+    assert [(each.method, each.status) for each in (await caller.act(click("Save"))).value.requests] == [("POST", 500)]
 
 
 @pytest.mark.every_transport
@@ -58,7 +59,7 @@ async def test_a_write_that_a_popup_has_its_opener_send(caller, site):
     site.page(button("opener.save()"), "/popup")
     await caller.open(site.page(f"<script>save = () => {SAVE}</script>" + button("window.open('/popup')")))
     (event,) = (await caller.do(click("Save"))).value.events
-    assert "/save?status=500 500" in await caller.do(click("Save"), tab=event.tab)
+    assert "/save?status=500 500" in await caller.act(click("Save"), tab=event.tab)
 
 
 @pytest.mark.parametrize("body", ["'WORD'", "new Blob(['WORD'])"])
@@ -71,9 +72,9 @@ async def test_one_failed_call_among_polls_of_the_same_address(caller, site, bod
     polls = f"<script>setInterval(() => {post.replace('WORD', 'poll')}, 40)</script>"
     await caller.open(site.page(polls + button(post.replace("WORD", "save") + "; setTimeout(() => 0, 300)")))
     await until(lambda: len(site.writes) > 2)
-    reply = await caller.do(click("Save"))
+    reply = await caller.act(click("Save"))
     assert [each.status for each in reply.value.requests] == [500]
-    assert "that only read or beat" in reply and "Pending" not in reply
+    assert "such as polling" in reply and "Pending" not in reply
 
 
 @pytest.mark.parametrize(
@@ -81,7 +82,8 @@ async def test_one_failed_call_among_polls_of_the_same_address(caller, site, bod
     [
         ("/graphql", "query Rows { rows }", False),
         ("/api/search", "", False),
-        ("/heartbeat", "", False),
+        ("/heartbeat", "", True),
+        ("/invoices/7/collect", "", True),
         ("/graphql", "mutation { pay }", True),
         ("/search/save", "", True),
         ("/api/search?status=500", "", True),
@@ -116,8 +118,8 @@ async def test_a_get_is_listed_only_if_it_plainly_acts(caller, site, html, liste
 
 async def test_messages_on_a_socket_are_counted_and_its_heartbeats_are_not(caller, site):
     site.route("/socket", answering("ok"))
-    beat = "s = new WebSocket('/socket'); s.onmessage = (e) => out.textContent = e.data; setInterval(() => s.readyState && s.send('ping'), 2000)"
-    await caller.open(site.page(f"<p id=out></p><script>{beat}</script>" + button("s.send('a'); s.send('b')")))
+    pings = "s = new WebSocket('/socket'); s.onmessage = (e) => out.textContent = e.data; setInterval(() => s.readyState && s.send('ping'), 2000)"
+    await caller.open(site.page(f"<p id=out></p><script>{pings}</script>" + button("s.send('a'); s.send('b')")))
     assert "Sent on a socket: 2 messages." in await caller.do(click("Save"))
     assert "socket" not in await caller.do({"op": "wait", "ms": 2100})
 

@@ -79,7 +79,7 @@ def _telling_writes(browser: Browser, path: Path) -> Iterator[None]:
         yield
     except BaseException:
         lines = request_lines(news.writes.sent, "")
-        verdict = "It had sent:" if lines else "It had sent no write."
+        verdict = "It had sent:" if lines else "No write was seen."
         print(f"{path} was cut short. {verdict}", *lines, sep="\n  ", file=sys.stderr, flush=True)
         raise
 

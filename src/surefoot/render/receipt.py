@@ -27,6 +27,8 @@ def render_receipt(receipt: Receipt, budget: int, menus: Menus | None = None) ->
     navigated = ["Navigated:"] * (len(events) < len(receipt.events))
     terse = len(receipt.steps) > _STEPS_LISTED or (view is not None and view.narrowed)
     lines = [*_step_lines(receipt.steps, terse), *write_lines(receipt.requests, receipt.writes, page)]
+    quoted = " ".join(step.message for step in receipt.steps)
+    lines = [line for line in lines if not (line.startswith("Server said: ") and line.partition(": ")[2] in quoted)]
     lines += event_lines(events, view.tab if view else "the same tab")
     if receipt.messages:
         lines.append(f"Came and went: {', '.join(map(quote, receipt.messages))}")

@@ -26,6 +26,7 @@ class Retries:
                 return result, True
         earlier, watch = self._unheard.pop(tab, (None, None))
         if earlier == job and watch and watch.may_have_written:
+            await watch.after_failure(tab)
             raise InputError(
                 "would_repeat",
                 "The same job was cut short just now, and running it from the start could repeat its writes. "

@@ -91,8 +91,10 @@ class CausedWork:
             self._requests.all += [each for each in driver.network.exchanges if each.caused and not each.ended]
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         driver = self._driver
+        if failure is asyncio.CancelledError and self.cause:  # What it set going is no longer traced.
+            driver.causes.note_timers(self.cause, [limits.LONGEST_TIMER], countdown=True)
         driver.network.listeners.remove(self._on_request)
         driver.ledger.act(driver.causes, None)
         self._requests.close()
@@ -187,6 +189,7 @@ class CausedWork:
 
     async def end(self) -> Changes:
         self._ended = True
+        self._driver.ledger.act(self._driver.causes, None)
         changes, later = Changes(), []
         reports = await self._ask(self._documents(), lambda page: page.end(self._answered is False))
         for report in reports.values():

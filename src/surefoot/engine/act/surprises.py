@@ -97,7 +97,7 @@ async def sign_in_instead(driver: Driver, *, empty: bool, since: float) -> str |
     ours = cause is not None and cause.began >= since
     if driver.dialogs.open or (cause and cause.kind == "entry") or not (ours or empty):
         return None
-    if cause and (cause.passwords or addresses.names_sign_in(cause.name) or addresses.names_sign_out(cause.name)):
+    if cause and (cause.passwords or addresses.says_sign_in(cause.name) or addresses.names_sign_out(cause.name)):
         return None
     opened = cause is not None and cause.kind == "open" and urlsplit(cause.name).path == urlsplit(url).path
     if opened and not empty and not addresses.names_sign_in(url):

@@ -131,6 +131,8 @@ class Tab:
 
     async def close(self) -> None:
         """Close the tab. One that was the person's own is only given back."""
+        if self._suspect and not (self._closed or self.driver.dialogs.open):
+            await recovery.answers(self.driver)  # The page has yet to tell what a call that was cut short has sent.
         if not self._closed:
             self._forget()
             if link := self.session.connector.live:

@@ -34,7 +34,7 @@ class WriteNews:
         return self.writes
 
     def take(self, told: Writes) -> list[Request]:
-        """The steps' writes that are news beside `told`. Those of a job that is under way wait for its own reply."""
+        """The writes that are news beside `told`. Those of a job that is under way wait for its own reply."""
         busy = {tab.family for tab in self._browser.tabs if tab.held}
         known = {write.number: write.pending for write in told.each}
         news = []
@@ -49,9 +49,9 @@ class WriteNews:
                 fresh = known[entry.number] and not write.pending
             else:
                 fresh = not (write.pending and entry.number in self._told_pending)
-            if fresh and entry.own and entry.exchange.approval is None:
+            if fresh and (entry.own or not write.pending) and entry.exchange.approval is None:
                 news.append(write.request)
-            (self._told_pending.add if write.pending else self._told_pending.discard)(entry.number)
+            (self._told_pending.add if write.pending and entry.own else self._told_pending.discard)(entry.number)
             return write.pending and not entry.exchange.channel.closed
 
         self._cursor.keep(stays)

@@ -134,7 +134,7 @@ class WriteWatch:
                 raise Surprised("signed_out", why)
         for entry in () if empty else self._open:
             if entry.outlasted and entry.awaited:
-                self._browser.ledger.habits.of(entry.exchange).outlasts = True
+                self._browser.ledger.habits.of(entry.exchange).long_poll = True
 
     async def after_failure(self, tab: Tab) -> None:
         """Wait for every write that might still come, so that it is known whether the job is safe to repeat."""

@@ -56,7 +56,7 @@ def _searches(url: str) -> bool:
 def redirects_back(asked: str, answer: str, page: str) -> bool:
     """Whether a link led somewhere only to return to its page, as one that deletes or toggles does."""
     link, end, start = map(urlsplit, (asked, answer, page))
-    if (end.netloc, end.path) != (start.netloc, start.path) or names_sign_in(page):
+    if (end.netloc, end.path) != (start.netloc, start.path) or says_sign_in(page):
         return False
     if link.path.rstrip("/") != start.path.rstrip("/"):
         return link.path != "/"
@@ -108,8 +108,12 @@ def site_of(url: str) -> tuple[str, ...]:
 
 def names_sign_in(text: str) -> bool:
     """Whether an address, less its query, or a control's name is that of signing in."""
-    place = re.sub(r"\?[^#]*", "", text)
-    return bool(_SIGN_IN.search(place) or _SIGN_IN_ADDRESS.search(place))
+    return says_sign_in(text) or bool(_SIGN_IN_ADDRESS.search(text.partition("?")[0]))
+
+
+def says_sign_in(text: str) -> bool:
+    """The same, in so many words."""
+    return bool(_SIGN_IN.search(re.sub(r"\?[^#]*", "", text)))
 
 
 def names_sign_out(text: str) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from surefoot.engine.values import limits
-from surefoot.engine.values.addresses import names_sign_in
+from surefoot.engine.values.addresses import names_sign_in, says_sign_in
 from surefoot.engine.values.steps import Step
 
 Kind = Literal["press", "entry", "open", "other"]
@@ -49,7 +49,7 @@ class Cause:
         return any(map(_UNDO.search, self.said))
 
     def signs_in(self, url: str) -> bool:
-        named = names_sign_in(self.name) or names_sign_in(url)
+        named = says_sign_in(self.name) or names_sign_in(url)
         return self.passwords == 1 and named and not _CHANGES_AN_ACCOUNT.search(f"{self.name} {url.split('/', 3)[-1]}")
 
 

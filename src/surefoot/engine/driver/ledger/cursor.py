@@ -39,7 +39,9 @@ class Cursor:
         return self.where(lambda entry: entry.cause is cause)
 
     def writes(self, socket_messages: int = 0) -> Writes:
-        unlisted = [each.role for each in self if each.exchange.may_write and not each.exchange.relayed]
+        unlisted = [
+            each.role for each in self if each.exchange.may_write and not (each.exchange.relayed or _is_news(each))
+        ]
         carried = (each for each in self if each.exchange.method in READING_METHODS and each.role == "read")
         return Writes(
             tuple(each.written() for each in self if each.role == "write"),

@@ -121,7 +121,7 @@ class Entry:
         error = exchange.status or (exchange.error or "").removeprefix("net::")
         if fate == "not_sent":
             return f"{brief} did not reach the site ({error})."
-        lost = error and exchange.error not in UNWANTED
+        lost = exchange.status or (error and exchange.error not in UNWANTED)
         return f"{brief} got no answer ({error}). It may have landed, so look before you repeat it." if lost else None
 
     def written(self) -> Write:

@@ -22,29 +22,30 @@ class Habit:
     """Of the requests that have come with no input."""
     varies: bool = False
     """Whether a series of them has, each unlike the last."""
-    outlasts: bool = False
-    """Whether a page has been whole without the answer to one."""
+    long_poll: bool = False
+    """Whether the server holds each open, and the page is whole without the answer."""
     run: list[Entry] = field(default_factory=list)
     """The latest that nothing caused."""
     input: Cause | None = None
     """The latest input before those."""
 
     @property
-    def long_poll(self) -> bool:
-        return self.outlasts or any(_was_held(each.exchange) for each in self.run)
+    def held_open(self) -> bool:
+        """Whether one that nothing caused has long been waiting, or was given up for another. It may only be slow."""
+        return self.long_poll or any(each.exchange.status is None and _was_held(each.exchange) for each in self.run)
 
     def note(self, entry: Entry, latest_input: Cause | None) -> None:
         """Learn from a request that nothing caused. The first of a series is known by those that follow."""
-        self.outlasts = self.long_poll
         run = self.run[1 - _SERIES :] if latest_input is self.input else []
         exchange, earlier = entry.exchange, run[-1].exchange if run else None
         repeats = earlier is not None and earlier.signature == exchange.signature
         # A poll's next round follows the answer to the last, whatever input has come between.
         follows = any(0 <= exchange.began - (each.exchange.ended or 0) < limits.AFTER_ANSWER for each in self.run[-1:])
         polls = follows and self.run[-1].role == "background"
+        self.long_poll |= follows and _was_held(self.run[-1].exchange)
         self.run, self.input = [*run, entry], latest_input
         self.varies |= len({each.exchange.signature for each in self.run}) == _SERIES
-        if repeats or polls or self.varies or self.outlasts or entry.loading:
+        if repeats or polls or self.varies or self.long_poll or entry.loading:
             self.signatures.append(exchange.signature)
 
 

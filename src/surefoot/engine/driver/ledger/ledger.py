@@ -63,6 +63,8 @@ class Ledger:
     def note(self, exchange: Exchange, causes: Causes) -> None:
         """Hear of a new request, or of news about one."""
         if entry := self._entries.get(exchange):
+            if entry.outlasted and exchange.status:  # It was only slow, unless another follows it.
+                self.habits.of(exchange).long_poll = entry.outlasted = False
             self.judge(entry)
         elif exchange.mocked or (_bears_on_work(exchange) and not (exchange.status or exchange.ended)):
             self._enter(exchange, causes)
@@ -179,7 +181,7 @@ def means_to_sign_in(entry: Entry) -> bool:
     """Whether a sign-in page is where the write should lead: it signs in or out, or sets a password."""
     exchange, cause = entry.exchange, entry.cause
     words = f"{exchange.url.partition('?')[0]} {cause.name if cause else ''}"
-    on_the_way = addresses.names_sign_in(exchange.page) or addresses.names_sign_in(exchange.url)
+    on_the_way = addresses.says_sign_in(exchange.page) or addresses.names_sign_in(exchange.url)
     return on_the_way or addresses.names_sign_out(words) or (cause is not None and cause.passwords > 0)
 
 

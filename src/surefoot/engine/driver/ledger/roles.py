@@ -63,7 +63,7 @@ def _as_background(entry: Entry, habits: Habits) -> Verdict | None:
 def _as_write(entry: Entry, habits: Habits) -> Verdict:
     if entry.cause is None or entry.loading:
         return Verdict("write", "it may change the site, though no input plainly caused it")
-    if habits.of(entry.exchange).long_poll and entry.awaited and not entry.carries:
+    if habits.of(entry.exchange).held_open and entry.awaited and not entry.carries:
         return Verdict("write", "it may change the site, though it may be a long poll")
     if _serves_the_site(entry, habits):
         return Verdict("write", "a step caused it", own=True)
@@ -76,7 +76,7 @@ def _carries_address(entry: Entry, habits: Habits) -> bool:
     exchange = entry.exchange
     sent = f"{exchange.url.split('/', 3)[-1]} {exchange.body}"
     values = addresses.values_in(exchange.page) if entry.loading and _serves_the_site(entry, habits) else ()
-    return any(value in sent for value in values if value) and not habits.of(exchange).long_poll
+    return any(value in sent for value in values if value) and not habits.of(exchange).held_open
 
 
 def _serves_the_site(entry: Entry, habits: Habits) -> bool:
