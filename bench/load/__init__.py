@@ -37,7 +37,7 @@ async def main(
     sessions
         How many sessions work in one server at once.
     kills
-        How many times a renderer, the browser, the broker or the server is killed.
+        How many times a renderer, the browser, the broker, the server or a sandbox is killed.
     seed
         Decides the order of the kills and their moments.
     browser

@@ -1,6 +1,7 @@
 """Kills at random moments of a write, by a caller that believes its replies.
 
 The caller repeats a click that was refused or skipped, as a reply says is safe, and never one that is unknown.
+Half of its writes are programs, whose sandbox is killed too.
 """
 
 import asyncio
@@ -14,11 +15,11 @@ import psutil
 from bench.client import Client, Failure, Reply
 from bench.load.family import kill
 from bench.load.rig import Finding, Rig, must
-from bench.load.site import BLOCKING, WAYS, sending
+from bench.load.site import BLOCKING, WAYS, program_sending, sending
 from bench.report import progress
 from tests.support.own_chrome import paired_chrome
 
-VICTIMS = ("renderer", "browser", "server", "broker")
+VICTIMS = ("renderer", "browser", "server", "broker", "sandbox")
 HANG_SECONDS = 60
 """The longest that a call may take: a call's own deadline, and a browser's start."""
 
@@ -63,6 +64,7 @@ class Trial:
         self._may_write: Counter[str] = Counter()
         """How many calls for each note may have delivered their click."""
         self._round = ""
+        self._by_program = False
 
     async def run(self, victims: list[str], *options: str) -> None:
         """Keep one server for as long as it lives and works."""
@@ -91,8 +93,9 @@ class Trial:
         chance = self._chance
         way, moment = chance.choice(WAYS), chance.uniform(0, 1.1)
         self._rig.ledger.delay = chance.choice((0, 0.02, 0.1))
+        self._by_program = victim == "sandbox" or chance.random() < 0.375
         name = f"kill-{self.outcomes.total() + 1}"
-        self._round = f"{name} ({victim}, {way}, at {moment:.0%})"
+        self._round = f"{name} ({victim}, {'a program' if self._by_program else 'a batch'}, {way}, at {moment:.0%})"
         began = time.monotonic()
         await self.write(client, f"{name}-before", way)
         seconds = time.monotonic() - began
@@ -116,6 +119,7 @@ class Trial:
             "browser": lambda: family.running("--remote-debugging-pipe", but="--type="),
             "broker": lambda: family.running("surefoot.bridge.broker"),
             "server": lambda: [server],
+            "sandbox": lambda: [each for each in server.children() if "monty" in " ".join(each.cmdline()[:1])],
         }[victim]()
         family.members()  # So that they are known, should they become orphans.
         if not found:
@@ -137,7 +141,8 @@ class Trial:
         story = self._stories.setdefault(note, [])
         try:
             async with asyncio.timeout(HANG_SECONDS):
-                reply = await client.call("browser_act", sending(note, way))
+                tool, arguments = ("program", program_sending) if self._by_program else ("act", sending)
+                reply = await client.call(f"browser_{tool}", arguments(note, way))
         except (TimeoutError, Failure) as error:
             if isinstance(error, TimeoutError):
                 self._fault(_HANG, f"no reply to {note} in {HANG_SECONDS} s")
@@ -145,7 +150,7 @@ class Trial:
             self._may_write[note] += 1
             return "unanswered"
         story.append(reply.text)
-        state = _state(reply)
+        state = _program_state(reply) if self._by_program else _state(reply)
         self._may_write[note] += state not in ("refused", "skipped")
         # Done means delivered. Only a blocking request is sure to have left a page that was killed just afterwards.
         claimed = state == "confirmed" or (state == "done" and way == BLOCKING) or "POST /notes 200" in reply.text
@@ -163,6 +168,16 @@ def _state(reply: Reply) -> str:
     if not reply.is_error:
         return "confirmed"
     found = _CLICK.search(reply.text)
+    return found[1] if found else "refused"
+
+
+def _program_state(reply: Reply) -> str:
+    """Its click may have gone out if the reply says so, or tells of a write."""
+    if not reply.is_error:
+        return "confirmed"
+    if re.search(r"^pressed$|\b2 steps done", reply.text, re.MULTILINE):
+        return "done"
+    found = re.search(r"^Line 4 (failed|unknown)", reply.text, re.MULTILINE)
     return found[1] if found else "refused"
 
 

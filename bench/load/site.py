@@ -46,6 +46,23 @@ def sending(note: str, way: str) -> dict[str, object]:
     }
 
 
+def program_sending(note: str, way: str) -> dict[str, object]:
+    """The arguments of a browser_program call that does the same, and presses again after a refusal."""
+    code = f"""fill("Note", {note!r})
+for _ in range(3):
+    try:
+        click({way!r})
+        break
+    except Exception as error:
+        if not str(error).startswith("refused"):
+            raise
+else:
+    raise ValueError("refused each time")
+print("pressed")
+expect("text", {f"Saved {note}."!r})"""
+    return {"code": code}
+
+
 @asynccontextmanager
 async def serve_ledger() -> AsyncIterator[Ledger]:
     ledger = Ledger()

@@ -30,6 +30,7 @@ class Caller:
     def __init__(self, browser):
         self.browser = browser
         self.workspace = Workspace(engine_browser(browser))
+        self.heard = []
 
     @property
     def tab(self):
@@ -39,6 +40,7 @@ class Caller:
     async def call(self, tool, /, **arguments):
         answer = Answer(await catalogue.call(self.workspace, f"browser_{tool}", arguments))
         print(f"--- {tool} {str(arguments)[:300]}\n{answer}")  # Shown when a test fails.
+        self.heard.append(answer)
         return answer
 
     async def open(self, url, **arguments):

@@ -63,7 +63,7 @@ def url_in(task: str) -> str:
 
 SPELLED_OUT_BY_0_2 = {"emulate", "mocks", "form", "sends", "only_submit", "opens"}
 """The checkpoints of release 0.2.0 have these later fields even where they are unused."""
-_LATER_FIELDS = {"Step": {"row", "within"}, "Target": {"columns", *SPELLED_OUT_BY_0_2}} | dict.fromkeys(
+_LATER_FIELDS = {"Step": {"row", "within"}, "Target": {"columns", "drawn", *SPELLED_OUT_BY_0_2}} | dict.fromkeys(
     ("Navigate", "Act", "Expect", "Read"),
     {"optional", "once", "size", "media", "role", "row", "within", "repeatable", "skip_empty", "answer", "learns"}
     | SPELLED_OUT_BY_0_2,

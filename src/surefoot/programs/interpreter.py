@@ -15,7 +15,7 @@ from surefoot.engine.features.write_watch import WriteWatch
 from surefoot.errors import InputError
 from surefoot.programs.job import Job, StepHook
 from surefoot.programs.report import outcome_of, unheard_of
-from surefoot.programs.results import Log, Outcome
+from surefoot.programs.results import Log, Outcome, Paused, Problem
 from surefoot.programs.run import Run, Scope
 from surefoot.programs.sandbox import Finished
 from surefoot.programs.source import Source
@@ -147,14 +147,11 @@ class Interpreter:
         try:
             async with job.tab.hold():
                 job.begin(time.monotonic() + job.tab.settings.pause_after if pauses else math.inf)
-                problem = await run.go_on()
-                paused, self.tab = problem is None and run.paused, job.tab
-                url = None if self._browser.feature(Approvals).waiting else job.tab.url
-                if not paused:
-                    await run.drop()
-                    problem = await job.end(problem)
-                    self.last_code = self.last_code if problem else run.source.text
-                value = run.stop.value if isinstance(run.stop, Finished) else None
+                problem, paused = await _until_it_ends(run)
+                self.tab, url = job.tab, None if self._browser.feature(Approvals).waiting else job.tab.url
+                if not (paused or problem):
+                    self.last_code = run.source.text
+                value = run.stop.value if isinstance(run.stop, Finished) and not paused else None
                 outcome = await outcome_of(job, problem, self._menus, value, (run.line or 1) if paused else None)
                 self._paused += [_Pause(run, url)] * paused
                 return outcome
@@ -164,3 +161,15 @@ class Interpreter:
             raise
         finally:
             self._running = None
+
+
+async def _until_it_ends(run: Run) -> tuple[Problem | None, bool]:
+    """Its problem, and whether it has only paused. It has not ended while a write of its own is unanswered."""
+    problem = await run.go_on()
+    if problem is None and run.paused:
+        return None, True
+    await run.drop()
+    try:
+        return await run.job.end(problem), False
+    except Paused:
+        return None, True

@@ -73,13 +73,12 @@ class Job:
         self.pause_at, self.seen = pause_at, self.tab.shown
 
     async def end(self, problem: Problem | None) -> Problem | None:
-        """Wait for the writes that it has set going. Gives its problem, which may be one of those."""
+        """Wait for the writes that it has set going. Gives its problem, if any, or raises `Paused`."""
         if self._steps > 1:  # A program of one step is meant for the next call, whose dialog it may answer.
             self.tab.forget_answer()
         if problem is None:
             try:
-                with suppress(Paused):  # The reply names what is pending.
-                    await self.catch_up("leaving" if self.unattended else "reply")
+                await self.catch_up("leaving" if self.unattended else "reply")
             except NotDone as not_done:
                 problem = not_done.problem
         if problem and self.unattended and problem.state != "invalid":

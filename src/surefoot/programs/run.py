@@ -68,6 +68,8 @@ class Run:
     def line(self) -> int | None:
         if isinstance(self.stop, Call) and self.stop.offset is not None:
             return self.code.encode().count(b"\n", 0, self.stop.offset) + 1
+        if isinstance(self.stop, Finished):
+            return self.source.text.rstrip().count("\n") + 1
         return self.stop.line if isinstance(self.stop, Raised) else None
 
     @property

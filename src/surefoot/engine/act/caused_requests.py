@@ -6,6 +6,7 @@ from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.frames import Document
 from surefoot.engine.driver.network import DATA, Exchange
 from surefoot.engine.driver.page_facts import Sent
+from surefoot.engine.values.writes import LEFT_BEHIND
 
 
 class CausedRequests:
@@ -29,7 +30,8 @@ class CausedRequests:
         """Pair what a document says that it sent with what CDP saw, in order."""
         reports, self._unmatched = [*self._unmatched, *((document, each) for each in sent)], []
         for sender, report in reports:
-            mine = (each for each in self.all if each not in self._matched and each.frame_id == sender.frame.id)
+            unmatched = (each for each in self.all if each not in self._matched and each.error != LEFT_BEHIND)
+            mine = (each for each in unmatched if each.frame_id == sender.frame.id)
             if exchange := next((each for each in mine if _is_same(each, report)), None):
                 self._match(exchange, background=report["background"])
             else:
@@ -45,6 +47,8 @@ class CausedRequests:
         exchange.background = background
         if background:
             self._driver.ledger.disown(exchange, self._driver.causes)
+        else:
+            self._driver.ledger.confirm(exchange)
 
 
 def _is_same(exchange: Exchange, report: Sent) -> bool:

@@ -28,6 +28,7 @@ _STREAMS = ("text/event-stream", "application/x-ndjson", "application/jsonl", "a
 _MARKUP = re.compile(r"html|(java|ecma)script|text/xml")
 _STAMPS = re.compile(r"\b1\d{9}(\d{3})?\b|0\.\d{4,}")
 """Times and random numbers, which make each round of a poll look new."""
+_NUMBERED = re.compile(r"\b[^\W\d]*\d\w*")
 
 Approval = Literal["awaited", "denied"] | None
 
@@ -57,6 +58,8 @@ class Exchange:
     """The start of what it sent."""
     signature: str = ""
     """Is the same for two requests that send the same, apart from times and random numbers."""
+    shape: str = ""
+    """The same, apart from any word that has a digit in it."""
     queries: bool = False
     """Its body is a GraphQL query."""
     authorized: bool = False
@@ -201,7 +204,8 @@ class Network:
             by_worker=worker,
             page=self._main.url,
             redirected_from=earlier,
-            signature=_signature(request),
+            signature=_digest(request, _STAMPS),
+            shape=_digest(request, _NUMBERED),
             queries=is_graphql_query(request.get("postData", "")),
             authorized=any(name.lower() == "authorization" for name in request["headers"]),
         )
@@ -249,10 +253,10 @@ class Network:
             self._on_change(exchange)
 
 
-def _signature(request: Json) -> str:
+def _digest(request: Json, ignored: re.Pattern[str]) -> str:
     """A body that the browser does not tell is like no other."""
     untold = str(time.monotonic_ns()) if request.get("hasPostData") and "postData" not in request else ""
-    return f"{hash(_STAMPS.sub('', request['url'] + request.get('postData', '')))} {untold}"
+    return f"{hash(ignored.sub('', request['url'] + request.get('postData', '')))} {untold}"
 
 
 def _type_of(event: Json) -> str:

@@ -11,6 +11,7 @@ from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.ledger.cursor import is_due
 from surefoot.engine.driver.ledger.entries import Entry
 from surefoot.engine.values import limits
+from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.redaction import scrub
 from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import Receipt
@@ -148,8 +149,9 @@ class WriteWatch:
                 surprise = await surprise_in(driver, self._open)
         self._open.keep(_is_open)
         if surprise:
-            step = f"An earlier {surprise.cause.step.op}: " if surprise.cause.step else ""
-            raise Surprised(surprise.code, tab.scrubbed(step + surprise.message))
+            step = surprise.cause.step
+            which = f"After the {step.op} on {quote(surprise.cause.name, 60)}: " if step and surprise.cause.name else ""
+            raise Surprised(surprise.code, tab.scrubbed(which + surprise.message))
 
 
 def _is_open(entry: Entry) -> bool:

@@ -141,8 +141,7 @@ class Replay:
                     raise Refusal("person_in_control", "A person has taken over the browser.")
                 await self._take_or_skip(self._done)
                 self.resolver.substitute(None)
-            with suppress(NotYet):  # Its report names what is pending.
-                await self.watch.before(self._tab, "leaving", self.pause_at)
+            await self.watch.before(self._tab, "leaving", self.pause_at)
             if not self._tab.closed:
                 await self.watch.after_reading(self._tab)
         except NotYet:
@@ -258,6 +257,9 @@ class Replay:
             done = len(list(takewhile(lambda result: result.state == "done", receipt.steps)))
             if done:
                 self._done += done - 1
+                if any(each.own and each.pending for each in receipt.writes.each):
+                    with suppress(NotYet):  # The next step goes on waiting.
+                        await self.watch.before(tab, "entry", self.pause_at)
                 await self._hold_to_recording(tab, step, receipt.writes)
                 self._done += 1
             if done == len(receipt.steps):

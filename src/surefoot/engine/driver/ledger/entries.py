@@ -31,6 +31,8 @@ class Entry:
     """Whether it came from a page that has had no input yet."""
     carries: bool
     """Whether it has something in it that was typed."""
+    traced: bool = False
+    """Whether its page has said that the step caused it. Otherwise only its time says so."""
     unprompted: bool = False
     """Whether its like comes with no input."""
     own: bool = False

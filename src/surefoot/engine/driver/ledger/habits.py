@@ -20,8 +20,8 @@ class Habit:
 
     signatures: deque[str] = field(default_factory=lambda: deque(maxlen=20))
     """Of the requests that have come with no input."""
-    varies: bool = False
-    """Whether a series of them has, each unlike the last."""
+    series: deque[str] = field(default_factory=lambda: deque(maxlen=20))
+    """The shapes of those that have come in a series, each unlike the last."""
     long_poll: bool = False
     """Whether the server holds each open, and the page is whole without the answer."""
     run: list[Entry] = field(default_factory=list)
@@ -44,8 +44,10 @@ class Habit:
         polls = follows and self.run[-1].role == "background"
         self.long_poll |= follows and _was_held(self.run[-1].exchange)
         self.run, self.input = [*run, entry], latest_input
-        self.varies |= len({each.exchange.signature for each in self.run}) == _SERIES
-        if repeats or polls or self.varies or self.long_poll or entry.loading:
+        varies = polls or bool(self.series) or len({each.exchange.signature for each in self.run}) == _SERIES
+        if varies and exchange.shape not in self.series:
+            self.series.append(exchange.shape)
+        if repeats or varies or self.long_poll or entry.loading:
             self.signatures.append(exchange.signature)
 
 

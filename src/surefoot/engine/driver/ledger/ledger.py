@@ -77,6 +77,12 @@ class Ledger:
         if (entry := self._entries.get(exchange)) and entry.cause and not entry.unprompted:
             self._put_down(entry, causes, self._late_cause(entry, causes))
 
+    def confirm(self, exchange: Exchange) -> None:
+        """Its page says that the step under way did."""
+        if entry := self._entries.get(exchange):
+            entry.traced = not entry.loading
+            self.judge(entry)
+
     def note_answer(self, entry: Entry, answer: Answer) -> None:
         entry.answer = answer
         if answer.refuses and entry.fate == "accepted":
@@ -148,7 +154,7 @@ class Ledger:
         """No page traces its work between steps, so a timer or an answer that has just come has to tell."""
         exchange = entry.exchange
         if self.habits.of(exchange).signatures:
-            return causes.timer_at(exchange.began) if exchange.may_write else None
+            return causes.timer_at(exchange.began) if exchange.may_write and not self._polls(exchange) else None
         answered = (
             other.cause
             for other in self._near(entry)
@@ -157,6 +163,11 @@ class Ledger:
             and (other.exchange.label.partition("?")[0] != exchange.label.partition("?")[0] or other.role == "write")
         )
         return causes.timer_at(exchange.began) or next(filter(None, answered), None)
+
+    def _polls(self, exchange: Exchange) -> bool:
+        """A poll may well be due at the same time as a step's timer."""
+        run = self.habits.of(exchange).run
+        return any(each.role == "background" and each.exchange.shape == exchange.shape for each in run)
 
     def _near(self, entry: Entry) -> list[Entry]:
         latest = itertools.islice(reversed(self._recent), _NEAR)

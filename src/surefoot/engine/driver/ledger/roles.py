@@ -46,14 +46,14 @@ def _as_read(entry: Entry) -> Verdict | None:
 
 def _as_background(entry: Entry, habits: Habits) -> Verdict | None:
     exchange, habit, hint = entry.exchange, habits.of(entry.exchange), addresses.hint_in(entry.exchange.url)
-    uncaused = entry.cause is None or exchange.by_worker
     if hint == "refresh" and (entry.answer.gives_token or habit.signatures or entry.cause is None):
         return Verdict("background", "it renews a token")
     if hint == "report" and (habit.signatures or entry.sender == "beacon" or entry.cause is None or entry.loading):
         return Verdict("background", "it is a report that the page sends unasked")
     if entry.carries or _carries_address(entry, habits):
         return None
-    if exchange.signature in habit.signatures or (uncaused and habit.varies):
+    in_series = bool(habit.series) if entry.cause is None else exchange.shape in habit.series and not entry.traced
+    if exchange.signature in habit.signatures or in_series:
         return Verdict("background", "it also comes with no input")
     if not _serves_the_site(entry, habits) and (habit.signatures or entry.sender == "beacon"):
         return Verdict("background", "it is a report to another site")

@@ -100,7 +100,8 @@ class Details:
         exchange = self._driver.network.open_exchange(event["requestId"])
         if exchange and (kept := self._kept.get(exchange)):
             kept.response = {"headers": event["response"]["headers"]}
-            if exchange.may_write and exchange.type != "Document" and exchange.summary().failed and not exchange.mocked:
+            asked = exchange.may_write and exchange.role != "background" and exchange.type != "Document"
+            if asked and exchange.summary().failed and not exchange.mocked:
                 self._quoting.add(quoting := asyncio.create_task(self._quote_answer(exchange)))
                 quoting.add_done_callback(self._quoting.discard)
                 self._driver.wait_for(quoting, "the server's answer", 2 * _ANSWER_PATIENCE)
