@@ -73,6 +73,7 @@ class Tab(_Twin[sdk.Tab]):
     act = _blocking(sdk.Tab.act)
     verify = _blocking(sdk.Tab.verify)
     read = _blocking(sdk.Tab.read)
+    rows = _blocking(sdk.Tab.rows)
     screenshot = _blocking(sdk.Tab.screenshot)
     close = _blocking(sdk.Tab.close)
 

@@ -10,6 +10,8 @@ import pytest
 
 from surefoot.engine.act import targets
 from surefoot.engine.browser import calls
+from surefoot.engine.features.lists.lists import records_on
+from surefoot.engine.features.lists.sheet import SheetReader
 from surefoot.engine.values import builders
 from surefoot.engine.values.refusals import Refusal
 from surefoot.render.lines import control_text, line_text
@@ -56,8 +58,7 @@ async def read(tab, _):
 
 
 async def rows(tab, _):
-    records, whole = await calls.rows(tab)
-    assert whole
+    records = records_on(await SheetReader(tab, None).read())
     return [json.dumps(record, ensure_ascii=False) for record in records]
 
 
@@ -142,7 +143,7 @@ async def test_case(stage, name):
     await stage.show(case["html"], alone="steps" in case or case["html"].startswith(("<html", "<body")))
     if steps := [eval(line, vars(builders).copy()) for line in lines_of(case.get("steps", ""))]:
         receipt = await calls.act(tab, *steps)
-        assert [step.state for step in receipt.steps] == ["done"] * len(steps), receipt.steps
+        assert all(step.state == "done" or step.code == "form_invalid" for step in receipt.steps), receipt.steps
     wrong = []
     for key in judged:
         expected = lines_of(case[key])

@@ -142,7 +142,13 @@ class Functions:
     async def exists(self, target: Target = None, **where: Any) -> bool:
         step = Step.parse({"op": "hover", "target": _ref(target), **where})
         await self._job.catch_up("read")
-        return await calls.exists(self._job.tab, step.target or "", role=step.role, row=step.row, within=step.within)
+        try:
+            row = await self._job.bring(step.row)
+        except Refusal as refusal:
+            if refusal.code == "no_row":
+                return False
+            raise
+        return await calls.exists(self._job.tab, step.target or "", role=step.role, row=row, within=step.within)
 
     async def look(self, find: str | None = None, within: Target = None, budget: int | None = None) -> None:
         """A part that is not there costs no call: the whole page is looked at."""
@@ -171,22 +177,17 @@ class Functions:
     ) -> list[dict[str, Any]]:
         role, name, row = role and _text(role), name and _text(name), None if row is None else as_row(row)
         await self._job.catch_up("read")
+        row = await self._job.bring(row)
         return [
             {"ref": each.ref, "role": each.role, "name": each.name, "value": each.value, "states": list(each.states)}
             for each in await calls.controls(self._job.tab, role=role, name=name, row=row, within=_ref(within))
         ]
 
-    async def rows(self, within: Target = None) -> list[Any]:
+    async def rows(self, within: Target = None, *, all: bool = False) -> list[Any]:
         tab, region = self._job.tab, _ref(within)
         if file := tab.session.policy.download_called(region):
             return files.records_in(file, await self.read(region))
-        records, whole = await self._job.data(partial(calls.rows, tab, region), lambda found: _are_blank(found[0]))
-        if not whole:
-            message = (
-                f"rows() ran out of time after {len(records):,} rows, before the end of the list. Filter it first."
-            )
-            raise NotDone(Problem("failed", "list_too_long", message))
-        return records
+        return await self._job.rows(region, whole=bool(all))
 
     async def read(self, target: Target = None, query: str | None = None, format: str = "text") -> str:
         return (await self._read(target, query=query and _text(query), format=format)).text
@@ -288,10 +289,6 @@ def _varied(matches: Sequence[Match]) -> tuple[Match, ...]:
     """A few of a table's rows show what they are like."""
     rows = [each for each in matches if each.line.kind == "row"]
     return tuple(each for each in matches if each not in rows[_MATCHES_SHOWN - 1 :])
-
-
-def _are_blank(records: Sequence[dict[str, str]]) -> bool:
-    return not any(any(record.values()) for record in records)
 
 
 def _text(given: Any) -> str:

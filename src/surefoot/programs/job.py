@@ -4,14 +4,19 @@ import math
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal, TypeVar
 
 from surefoot.engine.browser import calls
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
+from surefoot.engine.features.lists.records import Record
+from surefoot.engine.features.lists.whole_list import WholeList
 from surefoot.engine.features.write_watch import Ahead, NotYet, Surprised, WriteWatch
 from surefoot.engine.values.results import Found, Receipt, StepResult, View
-from surefoot.engine.values.steps import Go, Step
+from surefoot.engine.values.steps import Go, Row, Step
+from surefoot.errors import SurefootError
+from surefoot.programs.listing import Listing
 from surefoot.programs.results import Log, Look, NotDone, Paused, Problem
 from surefoot.recipes import Replay
 from surefoot.render.receipt import step_text
@@ -46,6 +51,7 @@ class Job:
         self.has_empty_value = False
         self.note_values(values or {})
         self.log = Log()
+        self.listing = Listing(browser)
         self.seen = tab.shown
         """The view that the caller has, or will have from the reply."""
         self.saved_bytes = 0
@@ -79,6 +85,9 @@ class Job:
         if problem is None:
             try:
                 await self.catch_up("leaving" if self.unattended else "reply")
+                with suppress(SurefootError):  # A page that cannot be looked at any more has no rows to warn of.
+                    await self.listing.see_what_moved()
+                self.log.notes += self.listing.notes()
             except NotDone as not_done:
                 problem = not_done.problem
         if problem and self.unattended and problem.state != "invalid":
@@ -106,6 +115,28 @@ class Job:
         except Surprised as surprise:
             raise NotDone(Problem("failed", surprise.code, surprise.message)) from None
         return result
+
+    async def rows(self, within: str | None, *, whole: bool) -> list[Record]:
+        if not whole:
+            return await self.data(partial(self.listing.page, self.tab, within), lambda records: not records)
+
+        async def read_all() -> WholeList:
+            try:
+                return await self.listing.all(self.tab, within, self.pause_at)
+            except NotYet:
+                raise Paused from None
+
+        self.log.acted_since_look = True
+        found = await self.data(read_all, lambda each: not each.records)
+        self.log.lists.append(found.proof)
+        return found.records
+
+    async def bring(self, row: Row | None) -> Row | None:
+        """Turn to the page of a record that `rows(all=True)` gave."""
+        try:
+            return await self.listing.lists.bring(self.tab, row, self.pause_at)
+        except NotYet:
+            raise Paused from None
 
     def silence(self) -> None:
         """It has been stopped, and what it prints on its way out is not to be believed."""
@@ -137,6 +168,7 @@ class Job:
 
     async def navigate(self, url: str | None, go: Go | None, find: str | None) -> None:
         await self.catch_up("leaving")
+        await self.listing.see_what_moved()
         self._count_step()
         view = await calls.navigate(self.tab, url, go=go, find=find, budget=None if find else 0)
         self.watch.opened(self.tab)
@@ -156,6 +188,10 @@ class Job:
 
     async def take(self, step: Step) -> Receipt:
         await self.catch_up(step)
+        if step.row:
+            step = step.model_copy(update={"row": await self.bring(step.row)})
+        elif step.op == "click":
+            await self.listing.see_what_moved()
         await self.announce(step)
         self.sending, tab = step, self.tab
         receipt = await calls.act(tab, step, budget=0, continues=self._steps > 1)
@@ -172,6 +208,8 @@ class Job:
         if step.op != "wait" and any(each.own and each.pending for each in receipt.writes.each):
             with suppress(Paused):  # The next step goes on waiting.
                 await self.catch_up("entry")
+        if step.row and not step.traits.harmless:
+            self.listing.note_write_in_row()
         log.done += 1
         self._refuse_to_spin(result, receipt)
         return receipt

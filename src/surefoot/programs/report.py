@@ -137,6 +137,9 @@ def _verdict(log: Log, problem: Problem | None, paused_at: int | None) -> Iterat
 def _effects(job: Job, writes: list[str]) -> Iterator[str]:
     log, page = job.log, job.tab.url
     yield from map(Vital, dict.fromkeys(log.notes))
+    if lists := list(dict.fromkeys(log.lists)):
+        more = f"; and {len(lists) - _MOST_NOTES} more lists" * (len(lists) > _MOST_NOTES)
+        yield f"Read {'; '.join(lists[:_MOST_NOTES])}{more}."
     if log.caught:
         first = next((each for each in log.caught if each.state == "failed"), log.caught[0])
         why = first.message.partition("\n")[0]

@@ -72,6 +72,8 @@ class Log:
     """For each file, whether it was there before, and our line for it."""
     checks: list[tuple[Tab, CheckResult]] = field(default_factory=list)
     """Those that have passed since the latest step."""
+    lists: list[str] = field(default_factory=list)
+    """For each that was read whole, how long it is and how that is known."""
     done: int = 0
     receipts: list[Receipt] = field(default_factory=list)
     caught: list[Problem] = field(default_factory=list)

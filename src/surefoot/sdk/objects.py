@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any, Self
 from weakref import WeakValueDictionary
@@ -10,11 +11,14 @@ from surefoot.engine.browser import calls
 from surefoot.engine.browser.browser import Browser as EngineBrowser
 from surefoot.engine.browser.session import Session as EngineSession
 from surefoot.engine.browser.tab import Tab as EngineTab
+from surefoot.engine.features.lists.lists import Lists, records_on
+from surefoot.engine.features.lists.whole_list import WholeReading
 from surefoot.engine.features.recorders import Recorders
 from surefoot.engine.features.screenshots import screenshot
 from surefoot.engine.features.standard import standard_browser
 from surefoot.engine.values.reading import Reading
-from surefoot.engine.values.results import Found, Image, Receipt, Verdict, View
+from surefoot.engine.values.refusals import Refusal
+from surefoot.engine.values.results import Found, Image, Receipt, StepResult, Verdict, View
 from surefoot.engine.values.steps import Check, Go, Step
 from surefoot.render.trace import TraceHtml
 from surefoot.settings import Settings
@@ -66,7 +70,25 @@ class Tab:
         self, *steps: Step, expect: Sequence[Check] = (), find: str | None = None, budget: int | None = None
     ) -> Receipt:
         """Do the steps in order, up to the first that is not done. What went wrong is in the receipt."""
+        first = next((step.row for step in steps if isinstance(step, Step) and step.row), None)
+        if isinstance(first, dict):
+            async with self._tab.hold():
+                try:
+                    row = await self._browser.feature(Lists).bring(self._tab, first, math.inf)
+                except Refusal as refusal:
+                    refused = StepResult(steps[0], "refused", None, refusal.code, refusal.message)
+                    return Receipt((refused, *(StepResult(step, "skipped") for step in steps[1:])))
+                steps = tuple(step.model_copy(update={"row": row}) if step.row == first else step for step in steps)
         return await calls.act(self._tab, *steps, expect=expect, find=find, budget=budget)
+
+    async def rows(self, within: str | None = None, *, all: bool = False) -> list[dict[str, str]]:
+        """The main table or list as records. With `all`, those of all its pages, or an error if some are missing."""
+        lists = self._browser.feature(Lists)
+        pages = lists.pages(self._tab, within)
+        async with self._tab.hold():
+            if all:
+                return [dict(each) for each in (await lists.read_all(WholeReading(pages), math.inf)).records]
+            return records_on(await pages.sheet())
 
     async def verify(self, *checks: Check, timeout: float | None = None) -> Verdict:
         """Judge the checks, waiting up to `timeout` seconds for all to hold."""

@@ -6,13 +6,11 @@ from typing import Literal
 
 from surefoot.engine.act.settling import CausedWork
 from surefoot.engine.act.targets import Scope, controls, region_named
-from surefoot.engine.driver.across_frames import in_every_frame
 from surefoot.engine.driver.driver import RESERVE, Driver
 from surefoot.engine.driver.frames import Document
-from surefoot.engine.driver.page_api import Page
-from surefoot.engine.driver.page_facts import MainList
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.observe.search import search_page
+from surefoot.engine.values.quoting import row_text
 from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import Found
 
@@ -31,7 +29,7 @@ async def find_words(driver: Driver, query: str, within: Element | None) -> Foun
 
     if lists := await _scrollable(driver, () if search.satisfies else search.documents, within):
         with CausedWork(driver) as work:
-            ending = await _sweep(driver, work, lists, found)
+            ending = await sweep(driver, work, lists, found)
         search = await search_page(driver, query, within)
     return Found(driver.handle, query, search.matches, search.total, ending, search.missing)
 
@@ -48,29 +46,10 @@ async def scroll_to_row(driver: Driver, work: CausedWork, scope: Scope) -> None:
 
     within = await region_named(driver, scope.within)
     documents = [within.document] if within else [each for each in driver.frames.documents() if each.responsive]
-    if lists := await _scrollable(driver, documents, within):
-        await _sweep(driver, work, lists, found)
-
-
-async def gather_rows(driver: Driver, within: Element | None) -> tuple[list[dict[str, str]], bool]:
-    """The records of the main table or list, and whether they are all of it."""
-
-    def choose(page: Page, document: Document) -> Awaitable[MainList]:
-        return page.choose_list(within.id if within and within.document is document else None)
-
-    weighed = await in_every_frame(driver, choose, within.document if within else None)
-    document = max(weighed, key=lambda pair: pair[1]["weight"])[0]
-    page, ending = driver.page(document), "end"
-
-    async def gather() -> bool:
-        await page.gather_rows()
-        return False
-
-    await gather()
-    if await page.sweep_list():
-        with CausedWork(driver) as work:
-            ending = await _sweep(driver, work, [document], gather, seconds=driver.time_left())
-    return await page.gathered_rows(), ending == "end"
+    lists = await _scrollable(driver, documents, within)
+    if lists and await sweep(driver, work, lists, found) == "gave_up":
+        message = f"The search for the row {row_text(scope.row or '')} gave up before the end of the list."
+        raise Refusal("search_gave_up", f"{message} It may still be there: filter the list first.")
 
 
 async def _scrollable(driver: Driver, documents: Sequence[Document], within: Element | None) -> list[Document]:
@@ -78,14 +57,16 @@ async def _scrollable(driver: Driver, documents: Sequence[Document], within: Ele
     return [document for document in documents if await driver.page(document).start_sweep(scope.get(document))]
 
 
-async def _sweep(
+async def sweep(
     driver: Driver,
     work: CausedWork,
     lists: list[Document],
     found: Callable[[], Awaitable[bool]],
     seconds: float = _SWEEP_SECONDS,
+    *,
+    to_be_continued: bool = False,
 ) -> Ending:
-    """Scroll until `found`. Lists that did not have it are put back."""
+    """Scroll until `found`. Lists that did not have it are put back, unless time is up and it is `to_be_continued`."""
     until = min(time.monotonic() + seconds, driver.deadline - 2 * RESERVE)
     ending: Ending = "gave_up"
     for _ in range(_MOST_SCROLLS):
@@ -99,7 +80,7 @@ async def _sweep(
             break
         if time.monotonic() > until:
             break
-    for document in lists:
+    for document in () if to_be_continued and ending == "gave_up" else lists:
         await driver.page(document).end_sweep(ending == "found")
         await driver.page(document).drawn()
     return ending

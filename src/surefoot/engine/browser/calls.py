@@ -1,7 +1,6 @@
 """The calls on a tab: go, look, act, check and read. Each takes the tab's turn, and has one deadline."""
 
 import asyncio
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -12,7 +11,7 @@ from surefoot.engine.act import checks, targets
 from surefoot.engine.act.batch import Batch
 from surefoot.engine.act.catching_up import catch_up
 from surefoot.engine.act.checks import check_entry
-from surefoot.engine.act.find import find_words, gather_rows
+from surefoot.engine.act.find import find_words
 from surefoot.engine.act.settling import finish_waiting, settling
 from surefoot.engine.act.targets import Scope, element_named, locate, region_named
 from surefoot.engine.browser import popups
@@ -37,7 +36,6 @@ from surefoot.errors import BrowserError, InputError
 
 _LEAST_TO_LOAD = 10
 """The seconds of a call that are kept for the page that it opens."""
-_UNNAMED = re.compile(r"column \d+|url")
 
 
 async def navigate(
@@ -182,24 +180,6 @@ async def read(
             output = result.text if fields is None else result.data
             tab.record(Entry("read", tab.handle, driver.main.url, arguments=arguments, result=output, target=seen))
         return await tab.deliver("read", result)
-
-
-async def rows(tab: Tab, within: str | None = None) -> tuple[list[dict[str, str]], bool]:
-    """The main table or list as records, and whether they are all of it.
-
-    A column with no name is left out if it says the same in every row, as one of buttons does.
-    """
-    async with tab.call() as driver:
-        await finish_waiting(driver)
-        records, whole = await gather_rows(driver, await region_named(driver, within))
-    columns = dict.fromkeys(column for record in records for column in record)
-
-    def tells(name: str) -> bool:
-        texts = {each.get(name, "") for each in records}
-        return texts != {""} and (len(texts) > 1 or len(records) == 1 or len(columns) == 1)
-
-    kept = [name for name in columns if not _UNNAMED.fullmatch(name) or tells(name)]
-    return tab.scrubbed([{name: record.get(name, "") for name in kept} for record in records]), whole
 
 
 async def controls(

@@ -71,6 +71,7 @@ class Exchange:
     refused: bool = False
     """The ledger has found that the site said no, under a good status."""
     approval: Approval = None
+    withheld: bool = False
     relayed: bool = False
     """A service worker has sent it on, in an exchange of its own."""
     acts: bool = False
@@ -152,6 +153,10 @@ class Network:
 
     def note_approval(self, request_id: str, approval: Approval) -> None:
         self._note(request_id, approval=approval)
+
+    def note_withheld(self, request_id: str) -> None:
+        """It was only tried out, and never left."""
+        self._note(request_id, withheld=True)
 
     def _note(self, request_id: str, **facts: Any) -> None:
         """The browser may hold a request before it has announced it."""

@@ -54,8 +54,43 @@ class NoticeFacts(InFrames):
     confirmations: list[str]
 
 
+class Rival(TypedDict):
+    heading: str
+    control: ControlFacts
+
+
 class MainList(InFrames):
     weight: float
+    kind: str | None
+    covered: bool
+    """Whether a layer lies over the page."""
+    heading: str
+    rivals: list[Rival]
+    """The lists that could as well be meant."""
+
+
+class Turner(TypedDict):
+    control: ControlFacts | None
+    """None if it is disabled."""
+    number: int
+
+
+class Gathered(TypedDict):
+    records: list[dict[str, str]]
+    loading: bool
+    rowCount: int
+    """As the markup declares it, with up to `spare` rows that are no records. Below 1 if it does not."""
+    spare: int
+    columnCount: int
+    text: str
+    """What stands around the list."""
+    current: int
+    numbers: list[Turner]
+    ways: dict[str, Turner | None]
+    pair: list[Turner] | None
+    """Two like controls whose words say nothing to us."""
+    foreign: bool
+    """Whether the page may be in a language whose words we lack."""
 
 
 class Matches(Listed):

@@ -12,12 +12,13 @@ from surefoot.engine.driver.dialogs import DialogOpen
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.network import Approval
 from surefoot.engine.driver.tab_state import Withheld
+from surefoot.engine.features.outgoing import may_write
 from surefoot.engine.features.recorders.credentials import Mask
 from surefoot.engine.features.request_fields import fields_of
-from surefoot.engine.values.addresses import get_acts, overriding_method
+from surefoot.engine.values.addresses import overriding_method
 from surefoot.engine.values.mocks import wide_pattern
 from surefoot.engine.values.results import Event
-from surefoot.engine.values.writes import READING_METHODS, Request
+from surefoot.engine.values.writes import Request
 
 _LOOK_AGAIN = 0.25
 """Seconds. Nothing tells us when a page gives up a request that we hold."""
@@ -52,18 +53,10 @@ class Approvals:
         method, url = request["method"], request["url"]
         methods = {method, overriding_method(url, request.get("postData", ""), request["headers"]) or method}
         return any(
-            any(each.matches(name, url) for name in methods) and (each.method is not None or self._may_write(event))
+            any(each.matches(name, url) for name in methods)
+            and (each.method is not None or may_write(self._browser, event))
             for each in self._patterns
         )
-
-    def _may_write(self, event: Json) -> bool:
-        method, url, frame = event["request"]["method"], event["request"]["url"], event.get("frameId", "")
-        if self._browser.ledger.ruling(method, url):
-            return False
-        if method != "GET" or "redirectedRequestId" in event:
-            return method not in READING_METHODS
-        tab, kind = self._browser.tab_holding(frame), event["resourceType"]
-        return tab.driver.network.acts(url, kind, frame) if tab else kind == "Document" and get_acts(url)
 
     def hold(self, channel: Channel, event: Json) -> None:
         browser, request = self._browser, event["request"]

@@ -2,7 +2,8 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from functools import partial
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -46,6 +47,7 @@ class RequestGate:
         self._root: Channel | None = None
         self._posts: list[Channel] = []
         self._interceptors: WeakKeyDictionary[Channel, Interceptor] = WeakKeyDictionary()
+        self._refusals: dict[Channel, Callable[[Json], bool]] = {}
         self._answered: deque[tuple[str, bool]] = deque(maxlen=1000)
         browser.connector.link_hooks.append(self._guard_browser)
         browser.driver_hooks.append(self._guard_tab)
@@ -59,6 +61,19 @@ class RequestGate:
         if channel not in self._posts:
             return self._stand_at(channel)
         return self._enable(channel) or channel.send("Fetch.disable")
+
+    @asynccontextmanager
+    async def refusing(self, channel: Channel, refuses: Callable[[Json], bool]) -> AsyncIterator[None]:
+        """Keep those of a channel's requests in the browser that `refuses` picks, until the block ends."""
+        self._refusals[channel] = refuses
+        try:
+            if reply := self.intercept(channel, self._interceptors.get(channel)):
+                await reply
+            yield
+        finally:
+            del self._refusals[channel]
+            if not channel.closed:
+                self.intercept(channel, self._interceptors.get(channel))
 
     def let_go(self, channel: Channel, event: Json) -> None:
         """Send on a request that is allowed, unless it needs a person's word. They are asked at the last post only."""
@@ -116,7 +131,7 @@ class RequestGate:
 
     def _enable(self, channel: Channel) -> asyncio.Future[Json] | None:
         settings, patterns = self._settings, []
-        if self._proxy_login or settings.guards_requests or channel in self._interceptors:
+        if self._proxy_login or settings.guards_requests or channel in (*self._interceptors, *self._refusals):
             patterns.append({"urlPattern": "*"})
         if self._http_login:
             patterns.append({"urlPattern": f"{settings.http_auth_origin}/*"})
@@ -135,6 +150,12 @@ class RequestGate:
             allowed = self._origins.permits(url)
         else:
             allowed = self._origins.permits_part(event["request"]["method"], url)
+        if allowed and (refuses := self._refusals.get(channel)) and refuses(event):
+            if tab:
+                tab.driver.network.note_withheld(event.get("networkId", ""))
+            # Aborting keeps a form's page on show, where blocking brings an error page.
+            channel.send("Fetch.failRequest", requestId=event["requestId"], errorReason="Aborted")
+            return
         if allowed:
             interceptor = self._interceptors.get(channel)
             if not (interceptor and self._origins.permits(url) and interceptor(channel, event)):

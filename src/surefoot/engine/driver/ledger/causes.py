@@ -37,6 +37,7 @@ class Cause:
     redrew: bool = False
     """Whether the page drew fields anew."""
     repeatable: bool = False
+    turned_a_page: bool = False
     said: tuple[str, ...] = ()
     """The messages that it brought up."""
 

@@ -40,7 +40,9 @@ class Cursor:
 
     def writes(self, socket_messages: int = 0) -> Writes:
         unlisted = [
-            each.role for each in self if each.exchange.may_write and not (each.exchange.relayed or _is_news(each))
+            each.role
+            for each in self
+            if each.exchange.may_write and not (each.exchange.relayed or each.exchange.withheld or _is_news(each))
         ]
         carried = (each for each in self if each.exchange.method in READING_METHODS and each.role == "read")
         return Writes(

@@ -25,6 +25,10 @@ def role_of(entry: Entry, habits: Habits) -> Verdict:
         return Verdict("background", "no input caused it") if polls else Verdict("read", "its method only reads")
     if exchange.relayed or exchange.status in (307, 308) or exchange.type == "CSPViolationReport":
         return Verdict("read", "the browser sent it on, or made it up")
+    if exchange.withheld:
+        return Verdict("background", "it was only tried out, and never left")
+    if entry.cause and entry.cause.turned_a_page:
+        return Verdict("read", "it turned a list's page")
     if entry.sender == "form":
         return Verdict("write", "it is a form, or a link that acts", own=entry.cause is not None)
     return _as_read(entry) or _as_background(entry, habits) or _as_write(entry, habits)

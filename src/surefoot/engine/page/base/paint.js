@@ -84,3 +84,23 @@ function shapeOf(path) {
   const pointed = [top, bottom].filter((some) => lieIn(some, 0.3, 0.7)).length;
   return (pointed === 1 && width > 1.2 * height) || (pointed === 2 && height > 1.2 * width) ? "caret" : "other";
 }
+
+/** Which way a drawn chevron points on screen: 1 for right, -1 for left, and 0 for anything else. @param {Element} holder */
+export function arrowIn(holder) {
+  const path = dom.querySelector(holder, "svg :is(path, polyline, polygon):not([fill=none][d^='M0 0'])");
+  const length = path instanceof SVGGeometryElement && path.getTotalLength();
+  if (!length) return 0;
+  const points = Array.from({ length: SAMPLES + 1 }, (_, at) =>
+    path.getPointAtLength((length * at) / SAMPLES).matrixTransform(path.getScreenCTM() ?? undefined),
+  );
+  const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
+  const [width, height, top] = [Math.max(...xs) - Math.min(...xs), Math.max(...ys) - Math.min(...ys), Math.min(...ys)];
+  const middleOf = (/** @type {number} */ from, /** @type {number} */ to) => {
+    const band = xs.filter((_, at) => (ys[at] - top) / height >= from && (ys[at] - top) / height <= to);
+    return band.reduce((sum, x) => sum + x, 0) / band.length / width;
+  };
+  const [upper, tip, lower] = [middleOf(0, 0.2), middleOf(0.38, 0.62), middleOf(0.8, 1)];
+  return height > 1.2 * width && Math.abs(upper - lower) < 0.2 && Math.abs(tip - upper) > 0.3
+    ? Math.sign(tip - upper)
+    : 0;
+}

@@ -64,8 +64,8 @@ box.bottom?offsetAt(box.bottom):node.length;return(start?"\u2026":"")+node.data.
 length?"\u2026":"")}var ARRIVED_LATE=document.documentElement!==null&&location.href!=="about:blank";var SCRIPTLESS=matchMedia("(scripting: n\
 one)").matches;var report=news=>globalThis.surefootReport?.(JSON.stringify(news));var HANDLER_ATTRIBUTES={press:["onclic\
 k","ondblclick","onmousedown","onmouseup"],change:["onchange"],input:["oninput"],key:["onkeyup","onkeypress"],motion:["o\
-ntransitionend","onanimationend"]};var listensFor=(element,kind)=>HANDLER_ATTRIBUTES[kind].some(name=>hasAttribute(element,
-name))||!dispatchEvent(element,new Event(`${CHANNEL}:${kind}`,{cancelable:true}));var internal=null;performance.addEventListener(
+ntransitionend","onanimationend"]};var listensFor=(element,kind2)=>HANDLER_ATTRIBUTES[kind2].some(name=>hasAttribute(element,
+name))||!dispatchEvent(element,new Event(`${CHANNEL}:${kind2}`,{cancelable:true}));var internal=null;performance.addEventListener(
 `${CHANNEL}:internal`,event=>internal=String(event.detail));function aria(element,name){const given=getAttribute(element,
 name==="role"?name:`aria-${name}`);if(given!==null||!localName(element).includes("-"))return given;const property=name.replace(
 /^value(.)/,(_,first)=>`value${first.toUpperCase()}`);const detail=name==="role"?name:`aria${property[0].toUpperCase()}${property.
@@ -166,7 +166,14 @@ from({length:SAMPLES+1},(_,at)=>path.getPointAtLength(length*at/SAMPLES)).map(po
 y-y)/height})).sort((a,b)=>a.down-b.down);const[top2,bottom]=[points.filter(({down})=>down<.12),points.filter(({down})=>down>
 .88)];const lieIn=(some,from,to)=>some.length>0&&some.every(({across})=>across>=from&&across<=to);if(lieIn(top2,.7,1.01)&&
 lieIn(bottom,.15,.55))return"tick";const pointed=[top2,bottom].filter(some=>lieIn(some,.3,.7)).length;return pointed===1&&
-width>1.2*height||pointed===2&&height>1.2*width?"caret":"other"}var isMaterialIcon=element=>/\bmaterial-(icons|symbols)/.test(getAttribute(element,"class")??"");var MATERIAL_MARKS={check:"\
+width>1.2*height||pointed===2&&height>1.2*width?"caret":"other"}function arrowIn(holder){const path=querySelector(holder,
+"svg :is(path, polyline, polygon):not([fill=none][d^='M0 0'])");const length=path instanceof SVGGeometryElement&&path.getTotalLength();
+if(!length)return 0;const points=Array.from({length:SAMPLES+1},(_,at)=>path.getPointAtLength(length*at/SAMPLES).matrixTransform(
+path.getScreenCTM()??void 0));const[xs,ys]=[points.map(({x})=>x),points.map(({y})=>y)];const[width,height,top2]=[Math.max(
+...xs)-Math.min(...xs),Math.max(...ys)-Math.min(...ys),Math.min(...ys)];const middleOf=(from,to)=>{const band=xs.filter(
+(_,at)=>(ys[at]-top2)/height>=from&&(ys[at]-top2)/height<=to);return band.reduce((sum,x)=>sum+x,0)/band.length/width};const[
+upper,tip,lower]=[middleOf(0,.2),middleOf(.38,.62),middleOf(.8,1)];return height>1.2*width&&Math.abs(upper-lower)<.2&&Math.
+abs(tip-upper)>.3?Math.sign(tip-upper):0}var isMaterialIcon=element=>/\bmaterial-(icons|symbols)/.test(getAttribute(element,"class")??"");var MATERIAL_MARKS={check:"\
 \u2713",done:"\u2713",check_box:"\u2611",check_box_outline_blank:"\u2610",indeterminate_check_box:"\u229F",expand_more:"\
 \u25BE",expand_less:"\u25B4",arrow_drop_down:"\u25BE",arrow_drop_up:"\u25B4",keyboard_arrow_down:"\u25BE",keyboard_arrow_up:"\
 \u25B4",unfold_more:"\u25BE"};var PSEUDO=/::?(before|after)$/;var TELLING=/[\p{L}\p{N}\p{Sc}%✓✔✗✘]|^\s*[-−–+]\s*$/u;var BRACKET=/^[()]$/;function generatedText(element,pseudo){
@@ -359,17 +366,57 @@ all.find(piece=>!isAvatar(piece,item))??all.at(0)});function actsAsButton(elemen
 "slot")return false;if(element instanceof HTMLLabelElement&&(element.control||element.htmlFor||id(element)||standsByAField(
 element)))return false;const parent=parentOf(element);const invites=/^(pointer|grab|move)$/.test(style.cursor)&&(!parent||
 styleOf(parent).cursor!==style.cursor);const focusable=getAttribute(element,"tabindex")==="0"&&/^(columnheader|img|)$/.test(
-declaredRole(element))&&!scrolls(element,style);const offered=invites||getAttribute(element,"draggable")==="true";if(!offered&&
+declaredRole(element))&&!scrolls(element,style);const offered2=invites||getAttribute(element,"draggable")==="true";if(!offered2&&
 !focusable&&!listensFor(element,"press"))return false;const inner=[querySelector(element,CONTROLS),shadowOf(element)?.querySelector(
-CONTROLS)].filter(each=>!!each);if(inner.length)return offered&&!shadowOf(element)&&!inner.some(each=>FIELD_ROLES.has(markedRole(
+CONTROLS)].filter(each=>!!each);if(inner.length)return offered2&&!shadowOf(element)&&!inner.some(each=>FIELD_ROLES.has(markedRole(
 each)))&&piecesOf(element,true).length>0&&squash(textContent(element)??"")!==squash(textContent(inner[0])??"");const bar=childElementCount(
-element)>1&&!listensFor(element,"press")&&[...children(element)].slice(0,2).every(child=>listensFor(child,"press"));if(offered||
+element)>1&&!listensFor(element,"press")&&[...children(element)].slice(0,2).every(child=>listensFor(child,"press"));if(offered2||
 hasAttribute(element,"onclick"))return!bar;if(matches(element,"td, [role=cell], [role=gridcell]"))return false;const text=visibleText(
 element,200);if(!text)return clientWidth(element)<100&&clientHeight(element)<100||matches(element,"img, canvas, [aria-la\
 bel], [title]");return text.length<200&&(localName(element)==="tr"||text.split("\n").length<3&&!querySelector(element,"l\
 i, tr"))}var standsByAField=label=>[previousElementSibling(label),nextElementSibling(label)].some(each=>each&&(matches(each,
 NATIVE_FIELDS)||querySelector(each,NATIVE_FIELDS)));var roleByMarkup=perElement(element=>markedRole(element)||(actsAsButton(
-element,styleOf(element))?"button":""));var TABLES="table, [role=table], [role=grid], [role=treegrid]";var CELLS="td, th, [role=cell], [role=gridcell], [role=co\
+element,styleOf(element))?"button":""));var GRID_ROLES=new Set(["table","grid","treegrid"]);var GRID_CELL_ROLES=new Set(["cell","gridcell","columnheader","rowhe\
+ader"]);var GRID_SPAN_LIMIT=100;var isGrid=element=>localName(element)==="table"||GRID_ROLES.has(getAttribute(element,"r\
+ole")??"");var isGridRow=element=>localName(element)==="tr"||getAttribute(element,"role")==="row";var isGridCell=element=>element instanceof
+HTMLTableCellElement||GRID_CELL_ROLES.has(getAttribute(element,"role")??"");var namesColumn=cell=>getAttribute(cell,"rol\
+e")==="columnheader"||localName(cell)==="th"&&getAttribute(cell,"scope")!=="row"||localName(parentElement(parentElement(
+cell)))==="thead";function gridCells(table){const rows=new Map;let row=[];walk(table,node=>{if(!isElement(node)||!isRendered(
+node))return false;if(isGridCell(node)){row.push(node);return false}if(!isGridRow(node))return true;const key=getAttribute(
+node,"aria-rowindex")??node;rows.set(key,row=rows.get(key)??[])});const entries2=[...rows].filter(([,cells])=>cells.length);
+if(entries2.every(([key])=>typeof key==="string"))entries2.sort(([one],[other])=>Number(one)-Number(other));return entries2.
+map(([,cells])=>cells.every(cell=>ariaColIndex(cell))?cells.sort((one,other)=>Number(ariaColIndex(one))-Number(ariaColIndex(
+other))):cells)}function withoutFurniture(rows){const words=row=>row.map(cell=>squash(textContent(cell)??"")).join("|");
+const sizing=row=>getAttribute(parentElement(row[0]),"aria-hidden")==="true"||(row.length>1||!words(row))&&getBoundingClientRect(
+row[0]).height<2&&!innerText(row[0])?.trim();const kept=rows.filter(row=>!(row[0]instanceof HTMLElement&&sizing(row)));const header=kept.
+find(row=>row.every(namesColumn)&&/\p{L}/u.test(words(row)));const repeats=row=>header&&row!==header&&row.length===header.
+length&&row.length>1&&words(row)===words(header);return kept.filter(row=>!repeats(row))}function gridOf(table,sparse=false){
+if(["presentation","none"].includes(getAttribute(table,"role")??""))return null;const cells=withoutFurniture(gridCells(table));
+const headed=cells.some(row=>row.some(namesColumn));if(!headed){const tabular=cells.length>1&&cells.some(row=>row.length>
+1);if(!tabular||querySelector(table,"td :is(table, h1, h2, h3, pre, iframe, main, nav, p ~ p)"))return null}const rows=cells.
+map(()=>[]);const indexed=sparse&&cells.every(row=>row.every(cell=>Number(ariaColIndex(cell))>0&&Number(ariaColIndex(cell))<
+2e3));const sectionOf3=y=>parentElement(parentElement(cells[y][0]));cells.forEach((row,y)=>{let x=0;for(const cell of row){
+if(indexed)x=Number(ariaColIndex(cell))-1;while(rows[y][x])x++;const native=cell instanceof HTMLTableCellElement;const across=Math.
+max(1,Math.min(native?cell.colSpan:Number(ariaColSpan(cell))||1,GRID_SPAN_LIMIT-x));const down=native?cell.rowSpan||Infinity:
+Number(ariaRowSpan(cell))||1;for(let at=y;at<Math.min(y+down,rows.length)&&sectionOf3(at)===sectionOf3(y);at++){for(let step=0;step<
+across;step++)rows[at][x+step]=cell}x+=across}});const isBlank2=cell=>!textContent(cell)?.trim()&&!querySelector(cell,"i\
+nput, select, textarea, img");const body=cells.findIndex((row,y)=>{if(y>0&&row.length===1&&cells[y-1].length>1&&!closest(
+row[0],"thead"))return true;const others=row.filter(cell=>!namesColumn(cell));return row.length-others.length<(others.length?
+2:1)||!others.every(cell=>isBlank2(cell)||cell===row[0]&&!textContent(cell)?.trim())});return{rows,head:body<0?Math.min(
+1,rows.length):body||Number(!headed&&standsOut(cells[0],cells.slice(1,4)))}}function isBoldCell(cell){const walker=document.
+createTreeWalker(cell,NodeFilter.SHOW_TEXT);for(let node;node=walker.nextNode();)if(textContent(node)?.trim())return isBold(
+parentElement(node)??cell);return true}var standsOut=(row,below)=>row.length>1&&row.every(cell=>isBoldCell(cell)&&!/\d\d|^\d|@/.
+test(textContent(cell)??"")&&!querySelector(cell,"input[type=checkbox] ~ *"))&&row.filter(cell=>textContent(cell)?.trim()).
+length>1&&below.every(cells=>!cells.every(isBoldCell));var tablesAbreast=perElement(table=>{let depth=0;const frame=closest2(
+parentOf(table),each=>depth++<3&&querySelectorAll(each,"table").length>1);const rowsOf=each=>each.rows??[];const paneOf=each=>closest2(
+each,at=>parentOf(at)===frame)??each;const lastTop=each=>getBoundingClientRect(rowsOf(each)[rowsOf(each).length-1]).top;
+const like=[...querySelectorAll(frame,"table")??[]].slice(0,6).filter(each=>rowsOf(table).length>1&&rowsOf(each).length===
+rowsOf(table).length&&Math.abs(lastTop(each)-lastTop(table))<6);const panes=like.map(paneOf);const touch=panes.slice(1).
+every((pane,at)=>Math.abs(getBoundingClientRect(pane).left-getBoundingClientRect(panes[at]).right)<8);const scrolls2=like.
+some(each=>closest2(parentOf(each),at=>at!==frame&&frame&&contains2(frame,at)&&styleOf(at).overflowX!=="visible"));return like.
+length>1&&touch&&scrolls2?like:[table]});var isCanvasGrid=element=>localName(element)==="canvas"&&querySelector(element,
+"tr")!==null;var canvasRows=canvas=>[...querySelectorAll(canvas,"tr")].map(row=>({row,head:[...children(row)].every(namesColumn),
+cells:[...children(row)].map(cell=>squash(textContent(cell)??""))}));var TABLES="table, [role=table], [role=grid], [role=treegrid]";var CELLS="td, th, [role=cell], [role=gridcell], [role=co\
 lumnheader], [role=rowheader]";var TABLE_ROW="tr, [role=row]";var LIST_ROW="li, article, [role=listitem], [role=article]\
 , [role=option], [role=treeitem]";var NEIGHBOURS=8;var DISMISSES=/^(cancel|close|back|discard|reset|abbrechen|annuler|cancelar)\b/i;
 var isTableRow=element=>matches(element,TABLE_ROW)&&!querySelector(element,"table, h1, h2, h3, iframe");var cellsOfRow=row=>isTableRow(
@@ -382,19 +429,20 @@ const found=[];for(const step of[previousElementSibling,nextElementSibling])for(
 step(at),count++)if(shapeOfRow(at)===shapeOfRow(element)&&isShown(at)&&hasParts(at))found.push(at);return found}var isListRow=element=>(matches(
 element,LIST_ROW)||likeOf(element).length>0)&&hasParts(element)&&!isBar(element)&&!querySelector(element,`main, h1, ${TABLES}`);
 var rowAround=element=>closest2(element,isTableRow)??closest2(element,isListRow);function partsOfRow(row){const index=getAttribute(
-row,"aria-rowindex");const table=index&&closest(row,TABLES);return table?[...querySelectorAll(table,`[aria-rowindex="${CSS.
-escape(index)}"]:is(${TABLE_ROW})`)]:[row]}function neighboursOf(row,most=NEIGHBOURS){const found=[];for(const step of[previousElementSibling,
-nextElementSibling])for(let at=step(row),count=0;at&&count<most;at=step(at),count++)if(localName(at)===localName(row))found.
-push(at);return found}var isBar=perElement(row=>{const isCommand=({text,holder})=>{const control=closest2(holder,each=>each===
-row||roleByMarkup(each));return control&&control!==row&&(DISMISSES.test(text)||isBoxed(styleOf(control)))};const pieces=piecesOf(
-row);const says=each=>textContent(each)?.trim();const[button]=querySelectorAll(row,"button, [type=submit]");const isRival=other=>says(
-other)!==says(row)&&says(querySelector(other,"button, [type=submit]")??row)===says(button);return Boolean(button)&&pieces.
-length>0&&pieces.every(isCommand)&&!neighboursOf(row).some(isRival)});var isCard=(element,box)=>box.height>24&&box.height<
-160&&!matches(element,"p, dl, dd, tr, td, tbody, section")&&likeCounts(parentElement(element)??element,shapeOfRow(element))>
-2&&!querySelector(element,"h1, h2, table, ul, ol, dl, pre, iframe, textarea, p ~ p")&&(querySelector(element,"h3, h4, h5\
-, legend")?piecesOf(element).length>2:hasParts(element));var likeCounts=perElement((parent,shape)=>{let count=0;for(let at=firstElementChild(
-parent),steps=0;at&&count<3&&steps<40;at=nextElementSibling(at),steps++)count+=Number(shapeOfRow(at)===shape&&hasParts(at));
-return count});var LONGEST_LABEL=60;var STATE_WORD=/^(on|off|yes|no|(en|dis)abled|(in)?active)$/i;var NO_LABELS="button, [type=submit],\
+row,"aria-rowindex");const table=index&&closest(row,TABLES);const own=row instanceof HTMLTableRowElement&&!index&&closest(
+row,"table");if(own&&tablesAbreast(own).length>1)return tablesAbreast(own).map(each=>each.rows[row.rowIndex]);return table?
+[...querySelectorAll(table,`[aria-rowindex="${CSS.escape(index)}"]:is(${TABLE_ROW})`)]:[row]}function neighboursOf(row,most=NEIGHBOURS){
+const found=[];for(const step of[previousElementSibling,nextElementSibling])for(let at=step(row),count=0;at&&count<most;at=
+step(at),count++)if(localName(at)===localName(row))found.push(at);return found}var isBar=perElement(row=>{const isCommand=({
+text,holder})=>{const control=closest2(holder,each=>each===row||roleByMarkup(each));return control&&control!==row&&(DISMISSES.
+test(text)||isBoxed(styleOf(control)))};const pieces=piecesOf(row);const says=each=>textContent(each)?.trim();const[button]=querySelectorAll(
+row,"button, [type=submit]");const isRival=other=>says(other)!==says(row)&&says(querySelector(other,"button, [type=submi\
+t]")??row)===says(button);return Boolean(button)&&pieces.length>0&&pieces.every(isCommand)&&!neighboursOf(row).some(isRival)});
+var isCard=(element,box)=>box.height>24&&box.height<160&&!matches(element,"p, dl, dd, tr, td, tbody, section")&&likeCounts(
+parentElement(element)??element,shapeOfRow(element))>2&&!querySelector(element,"h1, h2, table, ul, ol, dl, pre, iframe, \
+textarea, p ~ p")&&(querySelector(element,"h3, h4, h5, legend")?piecesOf(element).length>2:hasParts(element));var likeCounts=perElement(
+(parent,shape)=>{let count=0;for(let at=firstElementChild(parent),steps=0;at&&count<3&&steps<40;at=nextElementSibling(at),
+steps++)count+=Number(shapeOfRow(at)===shape&&hasParts(at));return count});var LONGEST_LABEL=60;var STATE_WORD=/^(on|off|yes|no|(en|dis)abled|(in)?active)$/i;var NO_LABELS="button, [type=submit],\
  [type=button], a[href], h1, h2, table, [role=status], [role=alert]";var SENTENCE=/\w+ \w+ \w+\.$|^required$/i;var LEADING_UNIT=/^([a-z]{1,3}|%) (?=\p{Lu})/u;
 function frameAround(input){const parent=parentOf(input);const framed=each=>parseFloat(styleOf(each).borderLeftWidth)>0;
 const holdsList=referredBy(input,"aria-controls").some(list2=>parentOf(list2)===parent);return parent&&holdsList&&framed(
@@ -536,8 +584,8 @@ has(role2);const beside=takesLabel?piecesOf(worded??element):[];const icons=[...
 0,8).filter(isIconWord).map(each=>textContent(each)?.trim());const blocks=ownText(element);return[accessibleName(element,
 markedRole(element)||"button"),blocks[0],blocks.find(each=>!icons.includes(each)),squash(visibleText(element,LONGEST_NAME)),
 iconName(element),authorsName(element),...beside.length<5?beside.map(({text})=>text.replace(/\s*:$/,"")):[],takesLabel&&
-drawnLabel(element,role2)?.text].flatMap(name=>name?clip(name,LONGEST_NAME):[])}function headingBefore(element,headings){
-const heading=headings.findLast(each=>compareDocumentPosition(each,element)===Node.DOCUMENT_POSITION_FOLLOWING&&checkVisibility(
+drawnLabel(element,role2)?.text].flatMap(name=>name?clip(name,LONGEST_NAME):[])}function headingBefore(element,headings2){
+const heading=headings2.findLast(each=>compareDocumentPosition(each,element)===Node.DOCUMENT_POSITION_FOLLOWING&&checkVisibility(
 each));return heading?clip(squash(visibleText(heading,60)),50):""}var groupsCalled=name=>queryKnown(GROUPS).filter(each=>fold(
 nameOf(each,"group"))===fold(name)&&isOffered(each)&&querySelector(each,":not(legend, legend *)"));var EDITORS="[contenteditable=true], [contenteditable=plaintext-only], div[role=textbox], textarea";var MOST_EDITORS=20;
 var isMonospace=element=>/mono|courier|consolas|menlo|monaco/i.test(styleOf(element).fontFamily);function piecesIn(root,most){
@@ -635,8 +683,8 @@ const isUnder=each=>!contains2(element,each)&&isShown(each)&&shareOfViewport(eac
 withTag("a","button","input").slice(0,CONTROLS_PROBED).filter(isUnder).length>1}function describeBlocker(hit,target){let layer=hit;
 for(let at=hit;at&&!contains2(at,target);at=parentOf(at)){if(matches(at,DIALOGS)||/fixed|absolute|sticky/.test(styleOf(at).
 position))layer=at}const speaker=squash(visibleText(layer,80))?layer:surveyLayers().modal??layer;const id2=attribute(speaker,
-"id");const kind=declaredRole(speaker)||localName(speaker)+(id2?`#${id2}`:classList(speaker)[0]?`.${classList(speaker)[0]}`:
-"");const text=clip(accessibleName(speaker,"frame")||squash(visibleText(speaker,100)),100);return{kind:clip(kind,60),text,
+"id");const kind2=declaredRole(speaker)||localName(speaker)+(id2?`#${id2}`:classList(speaker)[0]?`.${classList(speaker)[0]}`:
+"");const text=clip(accessibleName(speaker,"frame")||squash(visibleText(speaker,100)),100);return{kind:clip(kind2,60),text,
 busy:!querySelector(speaker,CONTROLS)&&/^$|loading|wait|saving|processing/i.test(text)}}function outermostContext(root,options){const clip2=options.window??EVERYWHERE;return{element:root,clip:clip2,anchor:clip2,
 straddles:false,visible:true,muted:false,faded:false,struck:false,layer:null,joined:false,behind:Boolean(options.backdrop),
 aside:false,preformatted:false,inControl:"",item:null,row:null,face:null,kind:"text",level:0,depth:0}}function contextIn(element,style,box,outer,{
@@ -722,118 +770,92 @@ needs a value";if(validity.rangeOverflow||validity.rangeUnderflow)return"out of 
 etween two steps";return validity.tooShort||validity.tooLong?"wrong length":validity.customError?"rejected":"wrong forma\
 t"}function excessWidth(){const root=document.documentElement;const excess=scrollWidth(pageScroller())-clientWidth(root);
 const held3=each=>each&&/hidden|clip/.test(styleOf(each).overflowX);return excess>1&&!held3(root)&&!held3(document.body)?
-excess:0}var GRID_ROLES=new Set(["table","grid","treegrid"]);var GRID_CELL_ROLES=new Set(["cell","gridcell","columnheader","rowhe\
-ader"]);var GRID_SPAN_LIMIT=100;var isGrid=element=>localName(element)==="table"||GRID_ROLES.has(getAttribute(element,"r\
-ole")??"");var isGridRow=element=>localName(element)==="tr"||getAttribute(element,"role")==="row";var isGridCell=element=>element instanceof
-HTMLTableCellElement||GRID_CELL_ROLES.has(getAttribute(element,"role")??"");var namesColumn=cell=>getAttribute(cell,"rol\
-e")==="columnheader"||localName(cell)==="th"&&getAttribute(cell,"scope")!=="row"||localName(parentElement(parentElement(
-cell)))==="thead";function gridCells(table){const rows=new Map;let row=[];walk(table,node=>{if(!isElement(node)||!isRendered(
-node))return false;if(isGridCell(node)){row.push(node);return false}if(!isGridRow(node))return true;const key=getAttribute(
-node,"aria-rowindex")??node;rows.set(key,row=rows.get(key)??[])});const entries2=[...rows].filter(([,cells])=>cells.length);
-if(entries2.every(([key])=>typeof key==="string"))entries2.sort(([one],[other])=>Number(one)-Number(other));return entries2.
-map(([,cells])=>cells.every(cell=>ariaColIndex(cell))?cells.sort((one,other)=>Number(ariaColIndex(one))-Number(ariaColIndex(
-other))):cells)}function withoutFurniture(rows){const words=row=>row.map(cell=>squash(textContent(cell)??"")).join("|");
-const sizing=row=>getAttribute(parentElement(row[0]),"aria-hidden")==="true"||(row.length>1||!words(row))&&getBoundingClientRect(
-row[0]).height<2&&!innerText(row[0])?.trim();const kept=rows.filter(row=>!(row[0]instanceof HTMLElement&&sizing(row)));const header=kept.
-find(row=>row.every(namesColumn)&&/\p{L}/u.test(words(row)));const repeats=row=>header&&row!==header&&row.length===header.
-length&&row.length>1&&words(row)===words(header);return kept.filter(row=>!repeats(row))}function gridOf(table){if(["pres\
-entation","none"].includes(getAttribute(table,"role")??""))return null;const cells=withoutFurniture(gridCells(table));if(!cells.
-some(row=>row.some(namesColumn))){const tabular=cells.length>1&&cells.some(row=>row.length>1);if(!tabular||querySelector(
-table,"td :is(table, h1, h2, h3, pre, iframe, main, nav, p ~ p)"))return null}const rows=cells.map(()=>[]);const sectionOf3=y=>parentElement(
-parentElement(cells[y][0]));cells.forEach((row,y)=>{let x=0;for(const cell of row){while(rows[y][x])x++;const native=cell instanceof
-HTMLTableCellElement;const across=Math.max(1,Math.min(native?cell.colSpan:Number(ariaColSpan(cell))||1,GRID_SPAN_LIMIT-x));
-const down=native?cell.rowSpan||Infinity:Number(ariaRowSpan(cell))||1;for(let at=y;at<Math.min(y+down,rows.length)&&sectionOf3(
-at)===sectionOf3(y);at++){for(let step=0;step<across;step++)rows[at][x+step]=cell}x+=across}});const isBlank2=cell=>!textContent(
-cell)?.trim()&&!querySelector(cell,"input, select, textarea, img");const body=cells.findIndex(row=>{const others=row.filter(
-cell=>!namesColumn(cell));return row.length-others.length<(others.length?2:1)||!others.every(cell=>isBlank2(cell)||cell===
-row[0]&&!textContent(cell)?.trim())});return{rows,head:body<0?Math.min(1,rows.length):body}}var isCanvasGrid=element=>localName(
-element)==="canvas"&&querySelector(element,"tr")!==null;var canvasRows=canvas=>[...querySelectorAll(canvas,"tr")].map(row=>({
-row,head:[...children(row)].every(namesColumn),cells:[...children(row)].map(cell=>squash(textContent(cell)??""))}));var MOST_ELEMENTS_PER_BYTE=3;var DEEPEST_WRAPPER=200;var MOST_UNNAMED_SHAPES=20;var encoder=new TextEncoder;var Scan=class{lines=[];texts=[];size=0;elements=0;#line=null;#latest=null;#unnamedShapes=0;#controls=0;#said=new Map;constructor(root,options){
+excess:0}var MOST_ELEMENTS_PER_BYTE=3;var DEEPEST_WRAPPER=200;var MOST_UNNAMED_SHAPES=20;var encoder=new TextEncoder;var Scan=class{lines=[];texts=[];size=0;elements=0;#line=null;#latest=null;#unnamedShapes=0;#controls=0;#said=new Map;constructor(root,options){
 this.options=options;this.context=outermostContext(root,options);walk(root,(node,reorder)=>isElement(node)?this.#enter(node,
 reorder):isText(node)&&this.#text(node),()=>this.overflowed);for(const line of this.lines)if(line.kind!=="code")tidy(line);
 dropRepeatedLabels(this.lines);this.lines=this.lines.filter(line=>line.parts.length)}get controls(){return this.lines.flatMap(
 line=>line.parts.filter(isSeen))}get overflowed(){const limit=this.options.limit??Infinity;return this.size>limit||!this.
 options.window&&this.elements>limit*MOST_ELEMENTS_PER_BYTE}#add(part,size){if(!this.#line){if(typeof part==="string"&&!part.
-trim())return;const{kind,level,behind,aside,element,layer}=this.context;this.lines.push(this.#line={kind,level,parts:[],
-behind,aside,holder:element,layer});this.size+=3}const parts=this.#line.parts;if(typeof part==="string"&&typeof parts.at(
--1)==="string")parts[parts.length-1]+=part;else parts.push(part);if(!this.context.behind)this.size+=size}#break(block){const{
-joined,kind}=this.context;if(kind==="card")this.#add(PIECE_BREAK,0);else if(joined)this.#add(kind==="row"&&!(block&&standsAbreast(
-block))?LINE_BREAK:" ",0);else this.#line=null}#text(node){const{visible,muted,faded,clip:clip2,straddles,preformatted}=this.
-context;if(!visible||faded||isEmpty(clip2))return;if(!node.data.trim()&&!preformatted)return this.#add(" ",0);const shown=straddles?
-textWithin(node,clip2):node.data;const words=shown===node.data&&!muted?wordsIn(node,this.context.style):shown;const text=this.
-context.struck?struck(words):words;if(text.trim())this.texts.push(node);this.#list(this.#said.get(node));if(muted||this.#said.
-has(node))return;const limit=this.options.limit??Infinity;(preformatted?text.split("\n"):[text]).forEach((line,index)=>{
-if(index)this.#break();if(this.size<=limit)this.#add(line,limit===Infinity?0:encoder.encode(line.replace(/\s+/g," ")).length)})}#list(item){
-if(item?.listed!==false)return;item.listed=true;this.#control(item.element,item.role)}#generated(words){const{visible,muted,
-faded,clip:clip2}=this.context;if(words&&visible&&!muted&&!faded&&!isEmpty(clip2))this.#add(words,words.length)}#enter(element,reorder){
-const outer=this.context;const{window:window2,always,enters}=this.options;if(UNSPOKEN.has(localName(element))||enters?.(
-element)===false)return false;this.elements++;if(outer.depth>=DEEPEST_WRAPPER&&wrapsAnotherOfItsKind(element))return true;
-const box=getBoundingClientRect(element);const sized=box.width>0&&box.height>0;if(window2&&sized&&!overlaps(box,window2)&&
-!always?.has(element)&&!spillsInto(element,box,window2))return false;if(hasAttribute(element,"inert")||!sized&&!isRendered(
-element))return false;const style=styleOf(element);if(style.contentVisibility==="hidden")return false;const context=contextIn(
-element,style,box,outer,this.options);if(!context)return false;noticeRoot(element,box);const cell=outer.joined&&outer.kind===
-"row"&&matches(element,CELLS);const block=!flowsInline(style)||localName(element)==="br";if(cell&&this.#line)this.#add(CELL_BREAK,
-3);else if(block)this.#break(element);if(!outer.joined)Object.assign(context,shapeOf2(element,style,box),{row:null});if(!outer.
-joined&&/row|card/.test(context.kind))context.row=element;this.context=context;const inSight2=context.visible&&!isEmpty(
-context.clip)&&(!sized||overlaps(box,outer.clip)||style.position!=="static");const descends=!inSight2||this.#take(element,
-style,box);const around2=descends&&inSight2?wordsAround(element):null;const length=this.texts.length+this.#controls;if(descends)
-reorder(drawnOrder(element,style));this.#generated(around2?.before);const leave2=()=>{this.#generated(around2?.after);if(context.
-item!==outer.item)this.#list(context.item);if(inSight2&&this.options.limit&&!context.muted)this.#addDrawn(element,cell&&
-!around2&&this.texts.length+this.#controls===length);this.context=outer;if(block&&!cell)this.#break(element);else if(style.
-display!=="inline"&&style.display!=="contents")this.#add(" ",0)};if(descends)return leave2;leave2();return false}#addDrawn(element,emptyCell){
-const picture=emptyCell&&!querySelector(element,"img[alt]:not([alt=''])")&&pictureIn(element);if(picture)this.#add(` [im\
-age: ${clip(picture,80)}] `,30);const{row,item}=this.context;if(row===element&&item?.element!==element&&this.#line&&isBoldRow(
-element))this.#add(" [bold]",7)}#take(element,style,box){const context=this.context;if(isFrame(element)){if(box.width<2||
-box.height<2)return false;this.#line=null;const band=intersect(box,context.clip);this.#add({frame:element,band:{left:0,right:1e6,
-top:band.top-box.top,bottom:band.bottom<box.bottom?band.bottom-box.top:1e6}},30);this.#line=null;return false}if(isCanvasGrid(
-element))return this.#drawn("row",canvasRows(element).map(({cells})=>cells.join(CELL_BREAK)));const editor=codeEditors().
-get(element);if(editor){this.#line=null;this.#control(editor,markedRole(editor));return this.#drawn("code",linesOfCode(element).
-map(({number,text})=>`${number}| ${text}`.trimEnd()))}if(element instanceof HTMLLabelElement&&element.control){const control=element.
-control;const drawn2=isShown(control);if(!drawn2&&matches(control,"[type=checkbox], [type=radio], [type=file]")&&labelsOf(
-control).find(isShown)===element)this.#control(control,markedRole(control));else if(!drawn2||matches(control,"[aria-labe\
-l], [aria-labelledby], [aria-hidden=true]"))return true;context.muted=true;return true}const spared=context.inControl===
-"declared"||context.depth>=DEEPEST_WRAPPER&&firstElementChild(element);const role2=spared?markedRole(element):roleOf(element,
-style,Boolean(context.inControl));if(role2&&!this.#repeats(element,role2,box)&&isWithinReach(element,box)&&!(role2==="li\
-stbox"&&localName(element)!=="select"&&querySelector(element,"[role=option]"))){if(namingOf(element,role2).source==="tit\
-le")return this.#takeItem(element,role2,box);const name=this.#control(element,role2);if(matches(element,"select, textare\
-a")||isEditable(element))return false;const text=visibleText(element,2*LONGEST_NAME,false,isIcon);context.muted=FIELD_ROLES.
-has(role2)&&role2!=="listbox"||role2==="treeitem"||labelKey(name).includes(labelKey(text))||!/\d|\p{L}.*\p{L}/u.test(text);
-const plain2=role2==="button"&&!markedRole(element);context.inControl=!context.muted?"":plain2?"drawn":"declared";if(role2===
-"combobox"&&markedRole(element)!==role2)context.face=element}else if(context.face&&isTooltip(element,style)){Object.assign(
-context,{muted:false,inControl:"",face:null})}else if(scrolls(element,style)&&box.height>40&&box.width>40&&localName(element)!==
-"pre"){this.#control(element,role2==="listbox"?role2:"scroller");this.#break()}else if(isIconWord(element)||context.item?.
-listed===false&&isOrnament(element,context.item.element)){return false}else if(!context.muted&&matches(element,"svg, i, \
-[role=img]:not(img)")&&this.options.limit&&!textContent(element)?.trim().replace(captionOfPicture(element),"")){if(captionOfPicture(
-element))this.#add(` [image: ${clip(captionOfPicture(element),80)}] `,50)}else if(element instanceof HTMLImageElement&&element.
-useMap){for(const area of areasOf(element))this.#control(area,"link")}else if(localName(element)==="img"&&!context.muted&&
-attribute(element,"alt")&&box.width>1){this.#add(` [image: ${clip(attribute(element,"alt"),80)}] `,50)}return!matches(element,
-"select, textarea, video, audio")}#takeItem(element,role2,box){const item=this.context.item={element,role:role2,listed:false};
-const title=titleOf(element);if(title&&title.text.length<=LONGEST_NAME)for(const node of title.nodes)this.#said.set(node,
-item);else this.#list(item);if(!this.context.joined&&box.height<200)Object.assign(this.context,{kind:"card",joined:true});
-return true}#takeLabel(element,role2){const label=namingOf(element,role2).source==="label"&&drawnLabel(element,role2);if(!label||
-isOfARecord(label,element)||closest2(label.nodes[0],markedRole))return null;for(const node of label.nodes)this.#said.set(
-node,this.#said.get(node)??null);const pattern=new RegExp(`(?<![\\p{L}\\d])${literally(label.text).replaceAll(" ","\\s+")}\
-(\\s*:|(?![\\p{L}\\d]))`,"u");for(const line of this.texts.slice(-6).includes(label.nodes[0])?this.lines.slice(-3).reverse():
-[]){const part=line.parts.at(-1);const found=typeof part==="string"&&line.kind!=="heading"&&pattern.exec(part);if(found){
-line.parts.splice(-1,1,part.slice(0,found.index),part.slice(found.index+found[0].length));return line}if(line.parts.some(
-isSeen))break}return null}#drawn(kind,texts){const outer=this.context;this.context={...outer,kind};for(const text of texts){
-if(this.overflowed)break;this.#line=null;this.#add(text,encoder.encode(text).length)}[this.#line,this.context]=[null,outer];
-return false}#repeats(element,role2,box){const last=this.#latest;if(last&&role2==="link"&&/^(tab|menuitem|option)$/.test(
-last.role)&&contains(last.element,element))return fold(last.name)===fold(nameOf(element,role2));if(last&&CHECKABLE_ROLES.
+trim())return;const{kind:kind2,level,behind,aside,element,layer}=this.context;this.lines.push(this.#line={kind:kind2,level,
+parts:[],behind,aside,holder:element,layer});this.size+=3}const parts=this.#line.parts;if(typeof part==="string"&&typeof parts.
+at(-1)==="string")parts[parts.length-1]+=part;else parts.push(part);if(!this.context.behind)this.size+=size}#break(block){
+const{joined,kind:kind2}=this.context;if(kind2==="card")this.#add(PIECE_BREAK,0);else if(joined)this.#add(kind2==="row"&&
+!(block&&standsAbreast(block))?LINE_BREAK:" ",0);else this.#line=null}#text(node){const{visible,muted,faded,clip:clip2,straddles,
+preformatted}=this.context;if(!visible||faded||isEmpty(clip2))return;if(!node.data.trim()&&!preformatted)return this.#add(
+" ",0);const shown=straddles?textWithin(node,clip2):node.data;const words=shown===node.data&&!muted?wordsIn(node,this.context.
+style):shown;const text=this.context.struck?struck(words):words;if(text.trim())this.texts.push(node);this.#list(this.#said.
+get(node));if(muted||this.#said.has(node))return;const limit=this.options.limit??Infinity;(preformatted?text.split("\n"):
+[text]).forEach((line,index)=>{if(index)this.#break();if(this.size<=limit)this.#add(line,limit===Infinity?0:encoder.encode(
+line.replace(/\s+/g," ")).length)})}#list(item){if(item?.listed!==false)return;item.listed=true;this.#control(item.element,
+item.role)}#generated(words){const{visible,muted,faded,clip:clip2}=this.context;if(words&&visible&&!muted&&!faded&&!isEmpty(
+clip2))this.#add(words,words.length)}#enter(element,reorder){const outer=this.context;const{window:window2,always,enters}=this.
+options;if(UNSPOKEN.has(localName(element))||enters?.(element)===false)return false;this.elements++;if(outer.depth>=DEEPEST_WRAPPER&&
+wrapsAnotherOfItsKind(element))return true;const box=getBoundingClientRect(element);const sized=box.width>0&&box.height>
+0;if(window2&&sized&&!overlaps(box,window2)&&!always?.has(element)&&!spillsInto(element,box,window2))return false;if(hasAttribute(
+element,"inert")||!sized&&!isRendered(element))return false;const style=styleOf(element);if(style.contentVisibility==="h\
+idden")return false;const context=contextIn(element,style,box,outer,this.options);if(!context)return false;noticeRoot(element,
+box);const cell=outer.joined&&outer.kind==="row"&&matches(element,CELLS);const block=!flowsInline(style)||localName(element)===
+"br";if(cell&&this.#line)this.#add(CELL_BREAK,3);else if(block)this.#break(element);if(!outer.joined)Object.assign(context,
+shapeOf2(element,style,box),{row:null});if(!outer.joined&&/row|card/.test(context.kind))context.row=element;this.context=
+context;const inSight2=context.visible&&!isEmpty(context.clip)&&(!sized||overlaps(box,outer.clip)||style.position!=="sta\
+tic");const descends=!inSight2||this.#take(element,style,box);const around2=descends&&inSight2?wordsAround(element):null;
+const length=this.texts.length+this.#controls;if(descends)reorder(drawnOrder(element,style));this.#generated(around2?.before);
+const leave2=()=>{this.#generated(around2?.after);if(context.item!==outer.item)this.#list(context.item);if(inSight2&&this.
+options.limit&&!context.muted)this.#addDrawn(element,cell&&!around2&&this.texts.length+this.#controls===length);this.context=
+outer;if(block&&!cell)this.#break(element);else if(style.display!=="inline"&&style.display!=="contents")this.#add(" ",0)};
+if(descends)return leave2;leave2();return false}#addDrawn(element,emptyCell){const picture=emptyCell&&!querySelector(element,
+"img[alt]:not([alt=''])")&&pictureIn(element);if(picture)this.#add(` [image: ${clip(picture,80)}] `,30);const{row,item}=this.
+context;if(row===element&&item?.element!==element&&this.#line&&isBoldRow(element))this.#add(" [bold]",7)}#take(element,style,box){
+const context=this.context;if(isFrame(element)){if(box.width<2||box.height<2)return false;this.#line=null;const band=intersect(
+box,context.clip);this.#add({frame:element,band:{left:0,right:1e6,top:band.top-box.top,bottom:band.bottom<box.bottom?band.
+bottom-box.top:1e6}},30);this.#line=null;return false}if(isCanvasGrid(element))return this.#drawn("row",canvasRows(element).
+map(({cells})=>cells.join(CELL_BREAK)));const editor=codeEditors().get(element);if(editor){this.#line=null;this.#control(
+editor,markedRole(editor));return this.#drawn("code",linesOfCode(element).map(({number,text})=>`${number}| ${text}`.trimEnd()))}
+if(element instanceof HTMLLabelElement&&element.control){const control=element.control;const drawn2=isShown(control);if(!drawn2&&
+matches(control,"[type=checkbox], [type=radio], [type=file]")&&labelsOf(control).find(isShown)===element)this.#control(control,
+markedRole(control));else if(!drawn2||matches(control,"[aria-label], [aria-labelledby], [aria-hidden=true]"))return true;
+context.muted=true;return true}const spared=context.inControl==="declared"||context.depth>=DEEPEST_WRAPPER&&firstElementChild(
+element);const role2=spared?markedRole(element):roleOf(element,style,Boolean(context.inControl));if(role2&&!this.#repeats(
+element,role2,box)&&isWithinReach(element,box)&&!(role2==="listbox"&&localName(element)!=="select"&&querySelector(element,
+"[role=option]"))){if(namingOf(element,role2).source==="title")return this.#takeItem(element,role2,box);const name=this.#control(
+element,role2);if(matches(element,"select, textarea")||isEditable(element))return false;const text=visibleText(element,2*
+LONGEST_NAME,false,isIcon);context.muted=FIELD_ROLES.has(role2)&&role2!=="listbox"||role2==="treeitem"||labelKey(name).includes(
+labelKey(text))||!/\d|\p{L}.*\p{L}/u.test(text);const plain2=role2==="button"&&!markedRole(element);context.inControl=!context.
+muted?"":plain2?"drawn":"declared";if(role2==="combobox"&&markedRole(element)!==role2)context.face=element}else if(context.
+face&&isTooltip(element,style)){Object.assign(context,{muted:false,inControl:"",face:null})}else if(scrolls(element,style)&&
+box.height>40&&box.width>40&&localName(element)!=="pre"){this.#control(element,role2==="listbox"?role2:"scroller");this.#break()}else if(isIconWord(
+element)||context.item?.listed===false&&isOrnament(element,context.item.element)){return false}else if(!context.muted&&matches(
+element,"svg, i, [role=img]:not(img)")&&this.options.limit&&!textContent(element)?.trim().replace(captionOfPicture(element),
+"")){if(captionOfPicture(element))this.#add(` [image: ${clip(captionOfPicture(element),80)}] `,50)}else if(element instanceof
+HTMLImageElement&&element.useMap){for(const area of areasOf(element))this.#control(area,"link")}else if(localName(element)===
+"img"&&!context.muted&&attribute(element,"alt")&&box.width>1){this.#add(` [image: ${clip(attribute(element,"alt"),80)}] `,
+50)}return!matches(element,"select, textarea, video, audio")}#takeItem(element,role2,box){const item=this.context.item={
+element,role:role2,listed:false};const title=titleOf(element);if(title&&title.text.length<=LONGEST_NAME)for(const node of title.
+nodes)this.#said.set(node,item);else this.#list(item);if(!this.context.joined&&box.height<200)Object.assign(this.context,
+{kind:"card",joined:true});return true}#takeLabel(element,role2){const label=namingOf(element,role2).source==="label"&&drawnLabel(
+element,role2);if(!label||isOfARecord(label,element)||closest2(label.nodes[0],markedRole))return null;for(const node of label.
+nodes)this.#said.set(node,this.#said.get(node)??null);const pattern=new RegExp(`(?<![\\p{L}\\d])${literally(label.text).
+replaceAll(" ","\\s+")}(\\s*:|(?![\\p{L}\\d]))`,"u");for(const line of this.texts.slice(-6).includes(label.nodes[0])?this.
+lines.slice(-3).reverse():[]){const part=line.parts.at(-1);const found=typeof part==="string"&&line.kind!=="heading"&&pattern.
+exec(part);if(found){line.parts.splice(-1,1,part.slice(0,found.index),part.slice(found.index+found[0].length));return line}
+if(line.parts.some(isSeen))break}return null}#drawn(kind2,texts){const outer=this.context;this.context={...outer,kind:kind2};
+for(const text of texts){if(this.overflowed)break;this.#line=null;this.#add(text,encoder.encode(text).length)}[this.#line,
+this.context]=[null,outer];return false}#repeats(element,role2,box){const last=this.#latest;if(last&&role2==="link"&&/^(tab|menuitem|option)$/.
+test(last.role)&&contains(last.element,element))return fold(last.name)===fold(nameOf(element,role2));if(last&&CHECKABLE_ROLES.
 has(last.role)&&!markedRole(element)&&!textContent(element)?.trim())return overlaps(box,getBoundingClientRect(last.element))&&
 box.width<40;if(!last||!(CHECKABLE_ROLES.has(role2)||role2==="textbox"))return false;if(role2==="textbox")return last.role===
 "combobox"&&!isTextInput(element)&&!isEditable(element)&&contains(last.element,element);return last.role===role2&&overlaps(
 box,getBoundingClientRect(last.element))&&last.name===nameOf(element,role2)}#control(element,role2){const name=nameOf(element,
 role2);if(!name&&element instanceof SVGElement&&this.options.limit&&++this.#unnamedShapes>MOST_UNNAMED_SHAPES){if(this.#unnamedShapes===
-MOST_UNNAMED_SHAPES+1)this.#add(" [more shapes without names] ",30);return name}const{joined,behind,kind}=this.context;const labelled2=this.#takeLabel(
-element,role2);const previous=this.#line?.parts.findLast(part=>typeof part!=="string"||part.trim());if(kind==="text"&&!joined&&
-previous&&isSeen(previous)&&(role2!=="link"||previous.role!=="link")&&this.#line?.parts.every(part=>typeof part!=="strin\
-g"||!part.trim()||FIELD_ROLES.has(role2)))this.#line=null;const extra=role2==="link"||this.options.limit===void 0?"":JSON.
-stringify(Object.values(describe(element,role2,"")).slice(2));const size=encoder.encode(name+extra).length+role2.length+
-10;this.#latest={element,role:role2,name,behind};this.#controls++;if(labelled2)labelled2.parts.splice(-1,0,this.#latest),
-this.size+=behind?0:size-name.length;else this.#add(this.#latest,size);return name}};function isOrnament(element,item){const[
-piece]=firstElementChild(element)?[]:piecesOf(element);if(!piece||isIcon(element))return Boolean(piece)&&!STATE_GLYPH.test(
-piece.text);return isAvatar(piece,item)&&(piece.text.length<2||piecesOf(item,true).length<3||titleOf(item)?.text.includes(
+MOST_UNNAMED_SHAPES+1)this.#add(" [more shapes without names] ",30);return name}const{joined,behind,kind:kind2}=this.context;
+const labelled2=this.#takeLabel(element,role2);const previous=this.#line?.parts.findLast(part=>typeof part!=="string"||part.
+trim());if(kind2==="text"&&!joined&&previous&&isSeen(previous)&&(role2!=="link"||previous.role!=="link")&&this.#line?.parts.
+every(part=>typeof part!=="string"||!part.trim()||FIELD_ROLES.has(role2)))this.#line=null;const extra=role2==="link"||this.
+options.limit===void 0?"":JSON.stringify(Object.values(describe(element,role2,"")).slice(2));const size=encoder.encode(name+
+extra).length+role2.length+10;this.#latest={element,role:role2,name,behind};this.#controls++;if(labelled2)labelled2.parts.
+splice(-1,0,this.#latest),this.size+=behind?0:size-name.length;else this.#add(this.#latest,size);return name}};function isOrnament(element,item){
+const[piece]=firstElementChild(element)?[]:piecesOf(element);if(!piece||isIcon(element))return Boolean(piece)&&!STATE_GLYPH.
+test(piece.text);return isAvatar(piece,item)&&(piece.text.length<2||piecesOf(item,true).length<3||titleOf(item)?.text.includes(
 piece.text[0]))}var wrapsAnotherOfItsKind=element=>childNodes(element).length===1&&localName(firstElementChild(element))===
 localName(element)&&!matches(element,`${CONTROLS}, [inert]`);function isWithinReach(element,box){if(matches(element,NATIVE_FIELDS)||
 isEditable(element))return isOffered(element)||box.width>1&&getAttribute(element,"tabindex")!=="-1";if(box.width>1&&box.
@@ -930,13 +952,34 @@ each=>depth++<4&&querySelector(each,TABLES)!==table);const grid=frame&&gridOf(qu
 grid.head===grid.rows.length&&[0,1].includes(grid.rows[0].length-width)?grid.rows:[]}function weightOfTable(table){const canvas=closest(
 table,"canvas");const grid=!canvas&&isShown(table)&&gridOf(table);if(!grid&&!(canvas&&isShown(canvas)))return 0;const width=grid?
 grid.rows[0].length:0;const named2=!grid||width>1&&(grid.head>0||headerBeside(table,width).length>0);const weight=weightOf(
-[...querySelectorAll(table,TABLE_ROW)].slice(grid?grid.head:0));return named2?4*weight+500:2*weight}function mainList(roots){
-const isBeside=element=>roots.some(root=>root===document.body)&&closest(element,"nav, aside");const weighed=roots.flatMap(
-root=>[root,...queryAll(`*:not(td *, svg *, select, select *, tr, td, tbody)`,root)]).filter(each=>firstElementChild(each)||
-shadowRoot(each)).map(element=>{const table=matches(element,TABLES);const weight=table?weightOfTable(element):closest(element,
-TABLES)?0:weightOfList(element);return{element,weight:weight&&weight*(!liesInSitePart(element)?1:isBeside(element)?0:.02)}});
-const inLayout=roots.flatMap(root=>queryAll(`td :is(${TABLES})`,root));weighed.push(...inLayout.map(element=>({element,weight:weightOfTable(
-element)})));return weighed.filter(({weight})=>weight>0).sort((a,b)=>b.weight-a.weight)[0]??null}var COUNT=/^\(?\d[\d.,]*[k+]?\)?$/i;var NUMBERED=/^(?!(?:qty|quantity|count|total|sum|clicks?|ticks?|score|stock|page|step|\p{L}+ed)\b)(?:\p{L}+[ -]#?|#)\d[\w-]*\b/iu;
+[...querySelectorAll(table,TABLE_ROW)].slice(grid?grid.head:0));return named2?4*weight+500:2*weight}function kindOfList(list2){
+if(!matches(list2,TABLES))return`${localName(list2)} ${shapeOfRow(rowsOfList(list2)[0]??list2).split(" ")[0]}`;const title=querySelector(
+list2,"thead :is(th, td):not(:empty), th:not(:empty), [role=columnheader]");return`table ${hasAttribute(title,"aria-coli\
+ndex")?"":squash(textContent(title)??"").replace(/[^\p{L}]/gu,"")} ${headingOver(list2)?.text.replace(/[^\p{L}]/gu,"")??
+""}`}var headings=forThisPass(()=>queryAll("h1, h2, h3, h4, caption").filter(each=>isShown(each)&&!liesInSitePart(each)));
+function headingOver(list2){const isBefore=each=>localName(each)==="caption"?parentElement(each)===list2:compareDocumentPosition(
+each,list2)===Node.DOCUMENT_POSITION_FOLLOWING;const element=headings().findLast(isBefore);return element&&{element,main:localName(
+element)==="h1",text:clip(squash(textContent(element)??""),60)}}var NOTHING=/^(no|0|keine?|aucune?|geen|ingen|nessun\p{L}*|ning[uú]n\p{L}*|nenhum\p{L}*|нет)\s\p{L}|\b(nothing|is empty|are no|have no)\b|ありません|没有|暂无/imu;
+function saysEmptyBefore(lesser){const before2=headings()[headings().indexOf(lesser)-1];if(localName(before2)!=="h1")return false;
+const range=new Range;range.setStartAfter(before2);range.setEndBefore(lesser);const lines=[...range.cloneContents().querySelectorAll(
+"p, div:not(:has(div)), td, li, span")].map(each=>squash(each.textContent??""));const shown=visibleText(range.commonAncestorContainer instanceof
+Element?range.commonAncestorContainer:document.body,2e3);return squash(range.toString()).length<400&&lines.some(line=>NOTHING.
+test(line)&&line.length<120&&shown.includes(line))}function meantAmong([best,...others]){const own=headingOver(best.element);
+const isNamed=({element})=>matches(element,TABLES)&&Boolean(gridOf(element)?.head);const sizeOf=({element})=>querySelectorAll(
+element,TABLE_ROW).length;const apart=others.filter(({element})=>!contains2(element,best.element)&&!contains2(best.element,
+element)&&!liesInSitePart(element)&&!tablesAbreast(best.element).includes(element));const tables=apart.filter(each=>isNamed(
+each)&&!headerBeside(best.element,gridOf(each.element)?.rows[0].length??0).length);if(own&&!own.main){const first=tables.
+find(({element})=>headingOver(element)?.main);if(first&&(first.weight<700||first.weight*6>best.weight))return first;if(saysEmptyBefore(
+own.element))return null}const competes=each=>headingOver(each.element)?.element===own?.element?sizeOf(each)>2&&each.weight*
+2>best.weight:!own?.main&&each.weight*4>best.weight;return{...best,rival:isNamed(best)?tables.find(competes)?.element:void 0}}
+function mainList(roots,like=null){const isBeside=element=>roots.some(root=>root===document.body)&&closest(element,"nav,\
+ aside");const weighed=roots.flatMap(root=>[root,...queryAll(`*:not(td *, svg *, select, select *, tr, td, tbody)`,root)]).
+filter(each=>firstElementChild(each)||shadowRoot(each)).map(element=>{const table=matches(element,TABLES);const weight=table?
+weightOfTable(element):closest(element,TABLES)?0:weightOfList(element);return{element,weight:weight&&weight*(!liesInSitePart(
+element)?1:isBeside(element)?0:.02)}});const inLayout=roots.flatMap(root=>queryAll(`td :is(${TABLES})`,root));weighed.push(
+...inLayout.map(element=>({element,weight:weightOfTable(element)})));const lists2=weighed.filter(({weight})=>weight>0).sort(
+(a,b)=>b.weight-a.weight);const same=like&&lists2.find(({element})=>kindOfList(element)===like);return same||(lists2.length&&
+roots.includes(document.body)?meantAmong(lists2.slice(0,12)):lists2[0]??null)}var COUNT=/^\(?\d[\d.,]*[k+]?\)?$/i;var NUMBERED=/^(?!(?:qty|quantity|count|total|sum|clicks?|ticks?|score|stock|page|step|\p{L}+ed)\b)(?:\p{L}+[ -]#?|#)\d[\w-]*\b/iu;
 function withoutCount(element,role2,name){if(!/\d/.test(name)||!/\p{L}{2}/u.test(name)||!/^(link|button|tab|menuitem|treeitem|checkbox|radio|option)$/.
 test(role2))return name;if(/ ?\(\d{1,3}\+?\)$/.test(name)&&role2!=="option")return name.replace(/ ?\(\d+\+?\)$/,"");const badge=[
 ...querySelectorAll(element,"*")].slice(0,12).findLast(isCount);const count=textContent(badge)?.trim();if(count&&name.endsWith(
@@ -951,10 +994,10 @@ action")??"":destinationOf(element);const choice=matches(element,"button, [type=
 scroller"?null:holdingOf(element);const identity={role:role2,name:squash(steadyName(role2==="button"?name:withoutCount(element,
 role2,withoutValue(element,role2,name)))),destination,row:"",keys:`${keyAttributes(element)} ${choice}`,holding,distinct:false};
 const row=holderOf(element,holding)?.row;if(!holding||!row)return identity;const blocks=steadyText(row);const heading=holding.
-lone&&!FIELD_ROLES.has(role2)&&row!==document.body?querySelector(row,":scope > :is(h1, h2, h3, h4):first-child"):null;const numbered=blocks.
-slice(holding.lead,NUMBERED.test(name)?0:4).flatMap(text=>text.match(NUMBERED)??[]);const listed=holding.lone&&new Set(numbered.
-map(each=>each.replace(/\d.*/,""))).size<numbered.length-1;identity.row=[...new Set([...heading?steadyText(heading):[],...blocks.
-slice(0,holding.lead),...listed?[]:numbered])].join(" \xB7 ");if(holding.lone)return identity;const link=[...querySelectorAll(
+lone&&!FIELD_ROLES.has(role2)&&row!==document.body?querySelector(row,":scope > :is(h1, h2, h3, h4):first-child"):null;const numbered2=blocks.
+slice(holding.lead,NUMBERED.test(name)?0:4).flatMap(text=>text.match(NUMBERED)??[]);const listed=holding.lone&&new Set(numbered2.
+map(each=>each.replace(/\d.*/,""))).size<numbered2.length-1;identity.row=[...new Set([...heading?steadyText(heading):[],
+...blocks.slice(0,holding.lead),...listed?[]:numbered2])].join(" \xB7 ");if(holding.lone)return identity;const link=[...querySelectorAll(
 row,"a[href]")].find(each=>textContent(each)?.trim()&&destinationOf(each));identity.keys+=` ${keyAttributes(row)} ${link?
 destinationOf(link):""}`;identity.distinct=shown?.distinct??(keyAttributes(row)!==""||distinguishingLead(row)>0);return identity}
 var identityKey=({role:role2,name,destination,row,keys})=>[role2,name,destination,row,keys].join("\n");var DATES=/\b\d{4}-\d\d-\d\d\b|\b\d\d?[./]\d\d?[./]\d{2,4}\b|\b\p{Lu}\p{Ll}{2,8}\.? \d\d?(, \d{4})?\b|\b\d\d? \p{L}{3,9}\.? \d{4}\b|\b\d[\d.,]* ?[kMG]?B\b/gu;
@@ -1081,7 +1124,7 @@ document.documentElement?queryKnown(selector):[...querySelectorAll(scope2,select
 bottom,height}=getBoundingClientRect(element);return!height?"hidden":bottom<=0?"above":top2>=innerHeight?"below":"shown"};
 const controls2=scope2===document.documentElement?groups.flat():inScope(CONTROLS);const stride=Math.ceil(controls2.length/
 CONTROLS_CHECKED);const sample=Object.groupBy(new Set(controls2.filter((each,index)=>index%stride===0&&matches(each,CONTROLS))),
-sideOf);const headings=Object.groupBy(inScope("h1, h2, h3").slice(0,400),sideOf);const summary=side=>{const all=headings[side]??
+sideOf);const headings2=Object.groupBy(inScope("h1, h2, h3").slice(0,400),sideOf);const summary=side=>{const all=headings2[side]??
 [];const major=all.filter(heading=>localName(heading)!=="h3");const chosen=all.length>OUTLINE_HEADINGS&&major.length>1?major:
 all;const nearest=side==="above"?chosen.slice(-OUTLINE_HEADINGS/2):chosen.slice(0,OUTLINE_HEADINGS);const sections=Map.groupBy(
 all,sectionOf);const isHeaded=control=>closest2(control,each=>{const[heading]=sections.get(each)??[];return heading&&compareDocumentPosition(
@@ -1095,7 +1138,7 @@ slice(0,MOST_FORM_NAMES).map(each=>nameOf(each,markedRole(each)));return[...new 
 const height=getBoundingClientRect(heading).height;return closest2(heading,each=>getBoundingClientRect(each).height>1.5*
 height+12)??heading}function exportLines(lines){const seen=lines.flatMap(line=>line.parts.filter(isSeen));const controls2=new Map(
 controlsFor(seen).map((control,index)=>[seen[index],control]));for(const[{behind},control]of controls2)if(behind)control.
-states.push("covered");return lines.map(({kind,level,aside,parts,holder,layer,behind})=>({kind,level,aside,onTop:layer!==
+states.push("covered");return lines.map(({kind:kind2,level,aside,parts,holder,layer,behind})=>({kind:kind2,level,aside,onTop:layer!==
 null&&!behind,sitePart:liesInSitePart(parts.find(isSeen)?.element??holder),parts:parts.map(part=>{if(typeof part==="stri\
 ng")return part.toWellFormed();return isSeen(part)?controls2.get(part):{frame:frameIndex(part.frame),name:nameOf(part.frame,
 "frame"),band:part.band}})}))}var LONGEST_NOTICE=600;var MOST_NOTICES=40;var INVALID="[aria-invalid=true], :user-invalid";var ERRORS="[class*=error i]\
@@ -1125,13 +1168,13 @@ const scope2=within===null?document.documentElement:resolve(within);if(!(scope2 
 map(()=>[]),total:0,frames:[]};const phrases=given.map(text=>new Phrase(text));const{modal,backdrop}=within===null?surveyLayers():
 {};const scan=scanFor(phrases.map(({written})=>written.join(" ")),within===null?scope2:regionAround(scope2),modal&&backdrop);
 const lines=scan.lines.filter(({behind})=>!behind);const texts=lines.map(line=>line.parts.map(part=>fold(wordsOf2(part))));
-const headings=queryKnown("h1, h2, h3, h4");const matched=new Set;let cut=0;const matches2=phrases.map(phrase=>{const ranked=lines.
+const headings2=queryKnown("h1, h2, h3, h4");const matched=new Set;let cut=0;const matches2=phrases.map(phrase=>{const ranked=lines.
 map((line,index)=>({line,next:lines[index+1],rank:phrase.rank(line,texts[index])})).filter(({rank})=>rank<Infinity);for(const{
 line}of ranked)matched.add(line);const best=ranked.sort((a,b)=>a.rank-b.rank).slice(0,most);const listed=new Set(best.flatMap(
 ({line})=>line.parts.filter(isSeen).map(({element})=>element)));const exported=exportLines(best.map(({line,next})=>around(
 withItsValue(line,next)??withItsControls(line,listed),phrase)));cut+=ranked.slice(most).filter(({rank})=>rank<=Math.max(
 best[0].rank,1)).length;return best.map(({line,rank},index)=>({line:exported[index],rank,under:line.kind==="heading"?"":
-headingBefore(line.holder,headings)}))});return{matches:matches2,total:matched.size,cut,alarms:alarms?exportLines(alarmLines()):
+headingBefore(line.holder,headings2)}))});return{matches:matches2,total:matched.size,cut,alarms:alarms?exportLines(alarmLines()):
 [],frames:lines.flatMap(line=>line.parts.flatMap(part=>typeof part==="object"&&!isSeen(part)?[frameIndex(part.frame)]:[]))}}
 function withItsValue(line,next){const isLabel=({parts})=>parts.length===1&&typeof parts[0]==="string"&&/:\s*$/.test(parts[0]);
 if(!isLabel(line))return null;const follows=next&&!isLabel(next)&&next.kind!=="heading"&&next.parts.every(part=>typeof part===
@@ -1161,17 +1204,17 @@ const[method2,url,...body]=label.split("\n");const address2=URL.parse(url,docume
 toUpperCase(),url:address2.split("#")[0],body:body.join("\n")}}function outstays(work,again){const now=performance.now();
 const seen=watch.history.get(work.signature)??{first:now,ran:false};watch.history.set(work.signature,seen);if(!seen.ran&&
 !again)return false;return now+work.delay-seen.first>(watch.loading&&hasContent()?0:LIMITS.REPEAT_WINDOW)}function onWorkStarted([
-id2,kind,delayText,parent,label,...site]){const delay=Number(delayText);const signature=`${kind} ${delay} ${label.replace(
-/\d{9,}|0\.\d+/g,"")} ${site}`;const work={kind,delay,signature,request:kind==="request"?requestOf(label):null,expires:performance.
-now()+delay+PATIENCE[kind]};const prompted=parent==="push"?watch.loading||watch.wrote||watch.asked==="socket":watch.caused.
-has(parent);const background=parent?!prompted:watch.inBackground;if(kind==="socket"){if(!background)Object.assign(watch,
-{asked:kind,messages:watch.messages+1});return}const write=work.request!==null&&!/^(GET|HEAD)$/.test(work.request.method);
-const dropped=background||kind!=="body"&&!write&&outstays(work,kind==="interval");if(work.request&&watch.sent.length<MOST_REPORTED)
-watch.sent.push({...work.request,background:dropped});if(kind==="chunk"&&!background){watch.reading.add(id2);watch.caused.
-add(id2)}if(dropped){watch.looping||=!background&&delay<50;watch.letGo||=!background&&kind!=="frame"&&kind!=="chunk";return}
-watch.wrote||=write;if(kind==="worker")[watch.asked,latestJob]=[watch.asked??kind,id2];watch.caused.add(id2);watch.pulse++;
-if(delay<=LIMITS.LONGEST_TIMER)watch.pending.set(id2,work);else if(kind==="timer"&&delay<=LIMITS.LONGEST_UNDO){watch.untold.
-set(id2,performance.now()+delay);if(delay<=LIMITS.LONGEST_NAMED_TIMER)watch.later.set(id2,performance.now()+delay)}else if(kind===
+id2,kind2,delayText,parent,label,...site]){const delay=Number(delayText);const signature=`${kind2} ${delay} ${label.replace(
+/\d{9,}|0\.\d+/g,"")} ${site}`;const work={kind:kind2,delay,signature,request:kind2==="request"?requestOf(label):null,expires:performance.
+now()+delay+PATIENCE[kind2]};const prompted=parent==="push"?watch.loading||watch.wrote||watch.asked==="socket":watch.caused.
+has(parent);const background=parent?!prompted:watch.inBackground;if(kind2==="socket"){if(!background)Object.assign(watch,
+{asked:kind2,messages:watch.messages+1});return}const write=work.request!==null&&!/^(GET|HEAD)$/.test(work.request.method);
+const dropped=background||kind2!=="body"&&!write&&outstays(work,kind2==="interval");if(work.request&&watch.sent.length<MOST_REPORTED)
+watch.sent.push({...work.request,background:dropped});if(kind2==="chunk"&&!background){watch.reading.add(id2);watch.caused.
+add(id2)}if(dropped){watch.looping||=!background&&delay<50;watch.letGo||=!background&&kind2!=="frame"&&kind2!=="chunk";return}
+watch.wrote||=write;if(kind2==="worker")[watch.asked,latestJob]=[watch.asked??kind2,id2];watch.caused.add(id2);watch.pulse++;
+if(delay<=LIMITS.LONGEST_TIMER)watch.pending.set(id2,work);else if(kind2==="timer"&&delay<=LIMITS.LONGEST_UNDO){watch.untold.
+set(id2,performance.now()+delay);if(delay<=LIMITS.LONGEST_NAMED_TIMER)watch.later.set(id2,performance.now()+delay)}else if(kind2===
 "interval")watch.letGo=true}function onWorkRan(id2){if(watch.asked==="worker"&&id2===latestJob)watch.asked=null;watch.later.
 delete(id2);watch.reading.delete(id2);const work=watch.pending.get(id2);if(work){const seen=watch.history.get(work.signature);
 if(seen)seen.ran=true;if(work.kind==="interval"&&!outstays(work,true))return;if(work.kind==="interval")watch.caused.delete(
@@ -1198,11 +1241,11 @@ test(property));function disregardRunningAnimations(){restless=new WeakSet(runni
 target));watch.firstAnimations=new WeakMap}function pendingAnimations(){return runningAnimations().filter(animation=>{const target=effectOf(
 animation).target;const left=Number(effectOf(animation).getComputedTiming().endTime)-Number(animation.currentTime);if(!(left<=
 LIMITS.LONGEST_ANIMATION)||restless.has(target)||animation.timeline!==document.timeline)return false;if(animation.constructor!==
-Animation&&!matters(animation,target))return false;const kind=kindOf(animation);const firsts=watch.firstAnimations.get(target)??
-new Map;watch.firstAnimations.set(target,firsts);if(!firsts.has(kind))firsts.set(kind,animation);return firsts.get(kind)===
-animation||performance.now()-watch.since<LIMITS.REPEAT_WINDOW})}function kindOf(animation){if(animation instanceof CSSAnimation)
-return animation.animationName;return animation instanceof CSSTransition?JSON.stringify(effectOf(animation).getKeyframes().
-at(-1)):""}function matters(animation,target){if(!isBlank(target)&&!isCosmetic(animation))return true;const fades=propertiesOf(
+Animation&&!matters(animation,target))return false;const kind2=kindOf(animation);const firsts=watch.firstAnimations.get(
+target)??new Map;watch.firstAnimations.set(target,firsts);if(!firsts.has(kind2))firsts.set(kind2,animation);return firsts.
+get(kind2)===animation||performance.now()-watch.since<LIMITS.REPEAT_WINDOW})}function kindOf(animation){if(animation instanceof
+CSSAnimation)return animation.animationName;return animation instanceof CSSTransition?JSON.stringify(effectOf(animation).
+getKeyframes().at(-1)):""}function matters(animation,target){if(!isBlank(target)&&!isCosmetic(animation))return true;const fades=propertiesOf(
 animation).every(property=>property==="opacity"||COSMETIC.test(property));if(fades&&isBlank(target)&&styleOf(target).pointerEvents===
 "none")return false;return closest2(target,element=>listensFor(element,"motion")&&!isAppRoot(element))!==null}var isBlank=element=>childElementCount(
 element)<4&&!textContent(element)?.trim()&&!querySelector(element,`:not(div, span), ${CONTROLS}`)&&!shadowOf(element)&&clientHeight(
@@ -1302,43 +1345,157 @@ pathname===path);const forms=[...document.forms].filter(isIt);const isNew=each=>
 includes(wordsOf(each))&&(path!==null||isFresh(each));const inForm=each=>forms.some(form=>contains2(form,each));const{errors=[],
 confirmations=[],invalid=[]}=forms.length?announcements():{};const isComplaint=each=>isNew(each)&&(inForm(each)||matches(
 each,BANNER)&&!closest(each,"td"));const written=errors.filter(isComplaint).map(wordsOf);const complaints=written.length?
-written:invalid.filter(inForm).map(objectionTo);return{signIn:isSignInPage(),complaints:confirmations.some(isNew)?[]:complaints}}var LOOK="drawn as";var LONGEST_CELL=2e4;var isUnseen=(element,style)=>style.opacity==="0"&&!matches(element,`${CELLS}, \
-li`)&&!element.getAnimations().length||(style.position==="absolute"||style.overflowX==="hidden"&&style.display==="inline\
--block")&&clientWidth(element)<=1||isIconWord(element);function cellText(cell){const drawn2=[...querySelectorAll(cell,"d\
-iv, span, button")].slice(0,12).filter(drawnToggle).slice(0,1);const fields=[...querySelectorAll(cell,`${NATIVE_FIELDS},\
- [aria-checked]`),...drawn2].filter(each=>isShown(each)&&!matches(each,"[type=button]:not(button), [type=submit]:not(but\
-ton), [type=image]"));const held3=fields.map(each=>{const checked=checkedState(each);return isMasked(each)?"":checked===
+written:invalid.filter(inForm).map(objectionTo);return{signIn:isSignInPage(),complaints:confirmations.some(isNew)?[]:complaints}}var THINGS=String.raw`(?: \d+)?(?: (?:page|results?|rows?|items?|records?|entries|posts?|data|\p{L}{3,12}s))?`;var ASIDE=String.
+raw`(?: ?\(.*\))?`;var inAnyLanguage=(english,stems)=>new RegExp(`^(?:(?:go to |show )?(?:the )?(?:${english})${THINGS}${ASIDE}\
+$|(?=.{1,30}$).*(?:${stems}))`,"iu");var FORWARD=inAnyLanguage("next|older","^weiter$|^vor$|n\xE4chste|\xE4ltere|suivant|sigui\
+ente|seguinte|pr\xF3xim|successiv|^avanti|volgende|neste|n\xE6ste|n\xE4sta|n\xE6sta|seuraava|j\xE4rgmine|nast\u0119pn|^dalej|dal\u0161\xED|\u010Fal\u0161|nasl\
+ednj|sljede\u0107|slede\u0107|k\xF6vetkez\u0151|urm\u0103t|sonraki|ileri|n\u0101kam|^kitas|\u0441\u043B\u0435\u0434\u0443\u044E\u0449|\u0434\u0430\u043B\u0435\u0435|\u0432\u043F\u0435\u0440[\u0435\u0451]\u0434|\u043D\u0430\u0441\u0442\u0443\u043F\u043D|\u0434\u0430\u043B\u0456|\u0441\u043B\u0435\u0434\u0432\u0430\u0449|\u03B5\u03C0\u03CC\u03BC\u03B5\u03BD|\u05D4\u05D1\u05D0|\u0627\
+\u0644\u062A\u0627\u0644\u064A|\u0628\u0639\u062F\u06CC|\u0905\u0917\u0932\u093E|\u0E16\u0E31\u0E14\u0E44\u0E1B|ti\u1EBFp|berikut|selanjut|seterus|\u6B21|\u4E0B\u4E00|\u4E0B\u9875|\u540E\u9875|\uB2E4\uC74C");
+var BACK=inAnyLanguage("prev|previous|newer","^zur\xFCck$|vorherige|vorige|neuere|pr\xE9c\xE9dent|anterior|precedent|^indietro|fo\
+rrige|f\xF6reg\xE5ende|fyrri|edellinen|eelmine|poprzedn|p\u0159edchoz|predch\xE1dz|prej\u0161nj|prethodn|el\u0151z\u0151|\xF6nceki|iepriek\u0161|ankstesn|\u043F\u0440\u0435\
+\u0434\u044B\u0434\u0443\u0449|\u043D\u0430\u0437\u0430\u0434|\u043F\u043E\u043F\u0435\u0440\u0435\u0434\u043D|\u043F\u0440\u0435\u0434\u0438\u0448\u043D|\u03C0\u03C1\u03BF\u03B7\u03B3\u03BF\u03CD\u03BC\u03B5\u03BD|\u05D4\u05E7\u05D5\u05D3\u05DD|\u0627\u0644\u0633\u0627\u0628\u0642|\u0642\u0628\u0644\u06CC|\u092A\u093F\u091B\u0932\u093E|\u0E01\u0E48\u0E2D\u0E19\u0E2B\u0E19\u0E49\u0E32|tr\u01B0\u1EDBc|sebelum|\u524D|\u4E0A\u4E00|\u4E0A\u9875|\uC774\uC804");
+var FIRST=inAnyLanguage("first|newest","^erste|^anfang|premi[e\xE8]r|primer|primeir|^prima|eerste|f\xF8rste|f\xF6rsta|ensimm\xE4i|pi\
+erwsz|prvn\xED|\u043F\u0435\u0440\u0432|\u6700\u521D|\u5148\u982D|\u9996\u9875|\u7B2C\u4E00|\uCC98\uC74C");var LAST=inAnyLanguage(
+"last|oldest","^letzte|^ende$|derni[e\xE8]r|[u\xFA]ltim|laatste|siste|sidste|sista|viimei|ostatni|posledn\xED|\u043F\u043E\u0441\u043B\u0435\u0434\u043D|\u6700\u5F8C|\u672B\u9875|\u5C3E\u9875|\uB9C8\uC9C0\
+\uB9C9");var MORE=inAnyLanguage(String.raw`(?:(?:load|show|view|see|fetch)(?: \d+)? )?more|load (?:next|older)`,"^mehr( \
+laden| anzeigen)?$|^weitere|(charger|voir|afficher) plus|plus de r\xE9sultats|(cargar|ver|mostrar) m\xE1s|(carregar|ver|mostra\
+r) mais|(carica|mostra) (altr|di pi\xF9)|meer (laden|tonen|weergeven)|(laad|toon) meer|(vis|last|last inn|indl\xE6s|visa|ladda\
+) (mer|fler)|(n\xE4yt\xE4|lataa) lis\xE4\xE4|(poka\u017C|za\u0142aduj|wczytaj) wi\u0119cej|(na\u010D\xEDst|zobrazit) (v\xEDce|dal\u0161\xED)|tov\xE1bbiak|mai mult|daha f\
+azla|(\u043F\u043E\u043A\u0430\u0437\u0430\u0442\u044C|\u0437\u0430\u0433\u0440\u0443\u0437\u0438\u0442\u044C) (\u0435\u0449[\u0435\u0451]|\u0431\u043E\u043B\u044C\u0448\u0435)|(\u043F\u043E\u043A\u0430\u0437\u0430\u0442\u0438|\u0437\u0430\u0432\u0430\u043D\u0442\u0430\u0436\u0438\u0442\u0438) (\u0449\u0435|\u0431\u0456\u043B\u044C\u0448\u0435)|\u03C0\u03B5\u03C1\u03B9\u03C3\u03C3\u03CC\u03C4\u03B5\u03C1|\u05E2\u05D5\u05D3|\u0627\u0644\u0645\u0632\u064A\u062F|\u0628\u06CC\u0634\u062A\u0631|\u0914\u0930 (\u0926\u0947\u0916\u0947\u0902|\u0926\u093F\u0916\u093E\u090F\
+\u0902)|\u0E40\u0E1E\u0E34\u0E48\u0E21\u0E40\u0E15\u0E34\u0E21|(xem|t\u1EA3i) th\xEAm|lebih banyak|\u3082\u3063\u3068|\u3055\u3089\u306B|\u66F4\u591A|\uB354 ?\uBCF4\uAE30");
+var OTHER_SEQUENCES=/\b(step|slide|question|chapter|day|week|month|year)s?\b/i;var PAGE=/pag[ei]|pág|seite|sid[ae]|sivu|stron|strán|стран|ページ|页|頁|페이지/i;
+var POINTS_FORWARD=/^[›>»→⟩❯▶▸►⏭|\s]+$|(chevron|angle|arrow|caret|navigate)[-_ ]?(double[-_ ])?(right|next|forward)/i;
+var POINTS_BACK=/^[‹<«←⟨❮◀◂◄⏮|\s]+$|(chevron|angle|arrow|caret|navigate)[-_ ]?(double[-_ ])?(left|before|back)/i;var MOST_ELEMENTS=6e3;var CURRENT=/(^|[\s_-])(active|current|selected)($|[\s_-])/i;var ARROWS=/[‹<«←⟨❮◀◂◄›>»→⟩❯▶▸►…]|\.\.\./g;
+function surroundings(list2,rows){const root=closest2(list2,each=>matches(each,"dialog, [role=dialog], main, [role=main]\
+, body"))??list2;const box=getBoundingClientRect(list2);const inLine=other=>other.right>box.left-40&&other.left<box.right+
+40;const isRival=table=>{const own=getBoundingClientRect(table);const apart=own.top>=box.bottom+8||own.bottom<=box.top-8;
+return apart&&inLine(own)&&querySelectorAll(table,"tr, [role=row]").length>1&&!isPager(table)};const rivals=[...querySelectorAll(
+root,TABLES)].slice(0,20).filter(each=>!contains2(each,list2)&&isRival(each));const tops=rivals.map(each=>getBoundingClientRect(
+each).top);const[floor,ceiling]=[Math.min(...tops.filter(top2=>top2>box.top)),Math.max(...tops.filter(top2=>top2<box.top))];
+const sharesABox=element=>{const common=closest2(element,each=>contains2(each,list2));return!rivals.some(each=>common&&contains2(
+common,each))};const ofRows=new Set(rows);const isForeign=element=>{if(ofRows.has(element)||rivals.includes(element)||UNSPOKEN.
+has(localName(element)))return true;if(contains2(element,list2)||contains2(list2,element))return false;const own=getBoundingClientRect(
+element);if(!own.height)return false;const others=own.top>=floor||ceiling>-Infinity&&own.top<box.top;const margin=own.right<
+box.left||own.left>box.right&&own.top<box.bottom&&own.bottom>box.top;return(others||margin)&&!(others&&sharesABox(element))||
+liesInSitePart(element)&&own.bottom<box.top-150};return{root,isForeign}}function wayOf(element){const rel=getAttribute(element,
+"rel")??"";if(/\b(next|prev)/.test(rel))return/next/.test(rel)?"next":"previous";const said=squash(visibleText(element,80,
+false,isIcon).replace(ARROWS," "));const names=[said,nameOf(element,"button")].map(each=>squash(each.replace(ARROWS," ").
+replace(/[-_]/g," ")));if(names.some(each=>OTHER_SEQUENCES.test(each)))return"";const patterns={more:MORE,first:FIRST,last:LAST,
+next:FORWARD,previous:BACK};const named2=Object.entries(patterns).find(([,pattern])=>names.some(each=>pattern.test(each)));
+if(named2||/\p{L}/u.test(said))return named2?.[0]??"";const parts=[element,...querySelectorAll(element,"*")].slice(0,6);
+const signs=parts.flatMap(each=>[glyphOf(each),...["class","href","data-icon","data-testid"].map(name=>getAttribute(each,
+name)??"")]);const hinted=signs.map(each=>/(?:^|[\s_-])(next|prev|first|last)/i.exec(each)?.[1].toLowerCase()).find(Boolean);
+if(hinted)return hinted.replace("prev","previous");if(signs.some(each=>POINTS_FORWARD.test(each)))return"next";if(signs.
+some(each=>POINTS_BACK.test(each)))return"previous";const arrow=arrowIn(element)*(styleOf(element).direction==="rtl"?-1:
+1);return arrow>0?"next":arrow<0?"previous":""}var pageNumber=text=>/^\[?\d{1,3}([,.]?\d{3})?\]?$/.test(text)?Number(text.
+replace(/\D/g,"")):0;var leadsBackHere=element=>destinationOf(element)===location.href&&!location.hash&&wayOf(element)===
+"next";function controlsAround(list2,rows,{root,isForeign}){const found=[];const[last,first]=[rows.at(-1)??list2,rows[0]??
+list2];let count=0;const enter=node=>{if(!isElement(node)||count++>MOST_ELEMENTS||isForeign(node)||!isRendered(node))return false;
+const small=(textContent(node)?.length??0)<400&&getBoundingClientRect(node).height<100;const holdsOthers=querySelector(node,
+"a, button, input");if(!small||holdsOthers||!(/^(link|button|menuitem)$/.test(roleOf(node))||localName(node)==="a"))return true;
+if(!isShown(node)||closest(node,"th, [role=columnheader], [aria-haspopup]:not([aria-haspopup=false]), [aria-expanded]"))
+return false;const number=pageNumber(squash(visibleText(node,40)).replace(/^page | ?\(current\)$/gi,"")||nameOf(node,"bu\
+tton"));const below=compareDocumentPosition(last,node)&Node.DOCUMENT_POSITION_FOLLOWING&&node!==first;let rank=0;closest2(
+node,each=>contains2(each,list2)&&(closest2(list2,up=>up===each||void rank++),true));const off=isDisabled(node)||localName(
+node)==="a"&&!roleOf(node)||leadsBackHere(node);found.push({element:node,way:number?"":wayOf(node),number,off,below:Boolean(
+below),rank});return false};walk(root,enter);return found.sort((one,other)=>one.rank-other.rank||Number(other.below)-Number(
+one.below))}function barOf(element){const own=textContent(element)?.trim();const holdsMore=each=>childElementCount(each)>
+1||textContent(each)?.trim()!==own;return closest2(parentOf(element),holdsMore)??element}function numbered(controls2){for(const[
+bar,group]of Map.groupBy(controls2.filter(({number})=>number),({element})=>barOf(element))){const offered2=group.map(({number})=>number);
+const written=(visibleText(bar,400,false,each=>matches(each,"select")).match(/\d+/g)??[]).map(Number);const isMarked=({element,
+off})=>off||destinationOf(element)===location.href||[element,parentOf(element)].some(each=>each!==bar&&each&&(matches(each,
+"[aria-current]:not([aria-current=false])")||CURRENT.test(getAttribute(each,"class")??"")));const plain2=written.find(each=>!offered2.
+includes(each)&&(offered2.includes(each+1)||offered2.includes(each-1)));const current=(group.find(isMarked)??(plain2?null:
+group.find(({element})=>isChosen(element))))?.number??plain2??0;const all=[...offered2,current];const runs=all.includes(
+1)&&all.length===2?current>0:all.some(each=>each&&all.includes(each+1));if(runs&&group.length<=60&&Math.min(...offered2)<
+1900)return{current,bar,group}}return{current:0,bar:null,group:[]}}function byPlace(controls2){const bars=Map.groupBy(controls2.
+filter(({below,number})=>below&&!number),({element})=>barOf(element));for(const pair of bars.values())if(pair.length===2&&
+pair.every(({way})=>!way)&&localName(pair[0].element)===localName(pair[1].element))return pair;return null}function pagerOf(list2,rows){
+const around2=surroundings(list2,rows);const controls2=controlsAround(list2,rows,around2);const{current,bar,group}=numbered(
+controls2);const turns=({element,below,way})=>below||way!=="more"&&(PAGE.test(nameOf(element,"button"))||closest2(element,
+each=>each===bar||isPager(each))!==null||[barOf(element),barOf(barOf(element))].some(each=>!contains2(each,list2)&&/\d+\s*[-–/]\s*\d|\d of \d|\b[1-9]0\b/.
+test(visibleText(each,200))));const arrows=controls2.filter(each=>each.way&&turns(each));const along=(...ways)=>{const like=arrows.
+filter(({way})=>ways.includes(way));return like.filter(({element})=>barOf(element)===barOf(like[0].element))};const back=along(
+"previous");const plainWords=!otherLanguage()&&/^[ -~\s]*$/.test(visibleText(list2,300));const unnamed=controls2.filter(
+({below,way,number,off})=>below&&!way&&!number&&!off);return{current,numbers:group,next:along("next")[0],more:along("mor\
+e")[0],previous:back.at(-1),first:along("first")[0]??(back.length>1?back[0]:void 0),pair:arrows.length||group.length?null:
+byPlace(controls2),lone:unnamed.find(({element,rank})=>rank<4&&unnamed.every(each=>each.element===element||barOf(each.element)!==
+barOf(element)||contains2(barOf(element),list2))&&!closest(element,"form[method=post i]")),foreign:!plainWords,text:visibleText(
+around2.root,6e3,false,each=>around2.isForeign(each)||matches(each,"select, th, [role=columnheader]")&&!/\d\s*[-–]\s*\d/.
+test(textContent(each)??""))}}var UNNAMED_PART="\0";var MOST_PARTS=24;var FIELD=/(?:^|[\s_-])(sender|from|subject|snippet|date|time|author|owner|price|amount|status|name|email|description|size)(?:$|\s)/;
+function partsOfCard(row){const parts=new Map;const visit=(parent,path)=>{const counts=new Map;for(const child of childrenOf(
+parent).filter(isElement)){if(UNSPOKEN.has(localName(child))||matches(child,"button, select, svg")||parts.size>=MOST_PARTS)
+continue;const look=`${localName(child)}.${classList(child)[0]??""}`;const speaks=childrenOf(child).some(each=>isText(each)&&
+each.data.trim());const count=speaks&&isBadge(child,row)?0:(counts.get(look)??0)+1;counts.set(look,count);if(!speaks){visit(
+child,`${path}/${look}${count}`);continue}const name=FIELD.exec(getAttribute(child,"class")??"")?.[1]??(localName(child)===
+"time"&&"time");const key=name||`${UNNAMED_PART}${path}/${look}${count}`;parts.set(key,[...parts.get(key)??[],child])}};
+visit(row,"");return parts}var LOOK="drawn as";var GROUP="group";var LONGEST_CELL=2e4;var isUnseen=(element,style)=>style.opacity==="0"&&!matches(element,
+`${CELLS}, li`)&&!element.getAnimations().length||(style.position==="absolute"||style.overflowX==="hidden"&&style.display===
+"inline-block")&&clientWidth(element)<=1||isIconWord(element);function cellText(cell){const drawn2=[...querySelectorAll(
+cell,"div, span, button")].slice(0,12).filter(drawnToggle).slice(0,1);const fields=[...querySelectorAll(cell,`${NATIVE_FIELDS}\
+, [aria-checked]`),...drawn2].filter(each=>isShown(each)&&!matches(each,"[type=button]:not(button), [type=submit]:not(bu\
+tton), [type=image]"));const held3=fields.map(each=>{const checked=checkedState(each);return isMasked(each)?"":checked===
 null?valueOf(each):checked===true?"checked":checked});const words=visibleText(cell,LONGEST_CELL,true,(each,style)=>isUnseen(
 each,style)||drawn2.includes(each));const text=[words,...new Set(held3)].filter(Boolean).join(" ");return text||fields.length?
 text.split("\n").map(squash).join("\n"):pictureIn(cell)}function columnNames(titles2){const taken=new Set;return titles2.
 map((title,index)=>{const plain2=squash(title.replace(/[▲▼△▽▴▾↑↓↕⇅]/g,""))||`column ${index+1}`;const name=taken.
-has(plain2)?`${plain2} ${index+1}`:plain2;taken.add(name);return name})}var rowOf=(row,columns,cells)=>({row,cells:()=>new Map(
-columns.map((name,x)=>[name,cells[x]])),record:()=>Object.fromEntries(columns.map((name,x)=>[name,cells[x]?cellText(cells[x]):
-""]))});function titleIn(cell){const[text,sorter]=[cellText(cell),querySelector(cell,"a, button")];const own=sorter?cellText(
-sorter):"";const counts=own&&text.startsWith(own)&&/\d+\s*[-–]\s*\d+\D+\d/.test(text.slice(own.length));return counts?
-own:text.replace(/^checked$/,"")}function rowsOfTable(table){const grid=gridOf(table);if(!grid)return[];const width=Math.
-max(...grid.rows.map(cells=>cells.length));const head=grid.head?grid.rows.slice(0,grid.head):headerBeside(table,width);const titleAt=x=>[
-...new Set(head.map(cells=>cells[x]))].flatMap(cell=>cell&&titleIn(cell)||[]);const columns=columnNames(Array.from({length:width},
-(_,x)=>titleAt(x).join(" / ")));return grid.rows.slice(grid.head).flatMap(cells=>{const row=closest2(cells.at(-1)??null,
-isGridRow);const band=width>1&&new Set(cells.filter(cell=>cell&&textContent(cell)?.trim())).size<=1&&new Set(cells).size<
-width-Number(width>2);return row&&!band&&localName(parentElement(row))!=="tfoot"?rowOf(row,columns,cells):[]})}function rowsOnCanvas(canvas){
+has(plain2)?`${plain2} ${index+1}`:plain2;taken.add(name);return name})}var rowOf=(row,columns,cells,more={})=>({row,cells:()=>new Map(
+columns.map((name,x)=>[name,cells[x]]).filter(Boolean)),record:()=>({...Object.fromEntries(columns.map((name,x)=>[name,cells[x]?
+cellText(cells[x]):""]).filter(Boolean)),...more})});function titleIn(cell){const isFilter=each=>each!==cell&&matches(each,
+`${NATIVE_FIELDS}, [role=combobox]`);const filtered=querySelector(cell,`${NATIVE_FIELDS}, [role=combobox]`);const text=filtered?
+visibleText(cell,200,false,(each,style)=>isUnseen(each,style)||isFilter(each)):cellText(cell);const sorter=querySelector(
+cell,"a, button");const own=sorter?cellText(sorter):"";const counts=own&&text.startsWith(own)&&/\d+\s*[-–]\s*\d+\D+\d/.
+test(text.slice(own.length));return counts?own:text.replace(/^checked$/,"")}var knownTitles=new WeakMap;var forgetColumns=()=>void(knownTitles=
+new WeakMap);var furniture=new WeakMap;var furnitureIn=table=>furniture.get(table)??0;function wholeGrid(table){const grids=tablesAbreast(
+table).flatMap(each=>gridOf(each,true)??[]);if(grids.length<2||grids.some(({rows})=>rows.length!==grids[0].rows.length))
+return gridOf(table,true);return{head:grids[0].head,rows:grids[0].rows.map((_,y)=>grids.flatMap(({rows})=>rows[y]))}}var isBand=(cells,width)=>width>
+1&&new Set(cells.filter(cell=>cell&&textContent(cell)?.trim())).size<=1&&new Set(cells.filter(Boolean)).size<Math.min(cells.
+filter(Boolean).length+Number(!ariaColIndex(cells.find(Boolean)))*width,width)-Number(width>2);var isFilters=(cells,below)=>{
+const bare2=cell=>!cell||!visibleText(cell,10);const inputs=cells.flatMap(cell=>[...querySelectorAll(cell,"input:not([ty\
+pe=checkbox], [type=hidden])")??[]]);return inputs.length>0&&inputs.every(each=>!valueOf(each))&&cells.every(bare2)&&below!==
+void 0&&!below.every(bare2)};var TOTAL=/^((sub|grand|page)[ -]?)?(totals?|sum|summe|gesamt\p{L}*|zwischensumme|totale|totaal|totalt|summa|razem|celkem|итого|всего|合計|合计|小計|总计|합계)(?!\p{L}).{0,24}$/iu;
+function endsInTotal(group){const[cells,others]=[group[group.length-1],group.slice(0,-1)];const said=cell=>squash(textContent(
+cell)??"");const filled=cells.filter(said);if(!others.length||!filled.some(cell=>/\d/.test(said(cell))))return false;const named2=TOTAL.
+test(said(filled[0]));const worth=cell=>Number(said(cell).replace(/[^\d-]/g,""));const addsUp=others.length>1&&cells.some(
+(cell,x)=>worth(cell)>0&&worth(cell)===others.reduce((sum,row)=>sum+worth(row[x]),0)&&others.every(row=>row[x]!==cell));
+const bold=filled.every(isBoldCell)&&!others.some(row=>row.every(cell=>!cell||isBoldCell(cell)));const apart=bold||new Set(
+filled).size<Math.min(...others.map(row=>row.filter(said).length));return named2?apart||addsUp:addsUp&&bold}function rowsOfTable(table){
+const grid=wholeGrid(table);if(!grid)return[];const width=Math.max(...grid.rows.map(cells=>cells.length));const head=grid.
+head?grid.rows.slice(0,grid.head):headerBeside(table,width);const titles2=knownTitles.get(table)??[];knownTitles.set(table,
+titles2);const drawn2=Array.from({length:width},(_,x)=>grid.rows.some(cells=>cells[x]));drawn2.forEach((there,x)=>{if(there)
+titles2[x]=[...new Set(head.map(cells=>cells[x]))].flatMap(cell=>cell&&titleIn(cell)||[]).join(" / ")});const columns=columnNames(
+Array.from(titles2,each=>each??"")).slice(0,width);drawn2.forEach((there,x)=>there||delete columns[x]);const rowAt=cells=>closest2(
+cells.findLast(Boolean)??null,isGridRow);const body=grid.rows.slice(grid.head).filter(cells=>rowAt(cells)&&localName(parentElement(
+rowAt(cells)))!=="tfoot");if(body.length&&isFilters(body[0],body[1]))body.shift();const grouped=body.length>0&&isBand(body[0],
+width);const groups=[{name:"",rows:[]}];for(const cells of body){const heading=isBand(cells,width)&&cells.find(cell=>textContent(
+cell)?.trim());if(heading&&grouped)groups.push({name:cellText(heading).split("\n")[0],rows:[]});else if(!isBand(cells,width))
+groups[groups.length-1].rows.push(cells)}const rows=groups.flatMap(({name,rows:all})=>{while(all.length>1&&(endsInTotal(
+all)||all.length>2&&endsInTotal(all.slice(0,-1))&&TOTAL.test(squash(textContent(all.at(-1)?.[0])??""))))all.pop();const more=grouped?
+{[columns.includes(GROUP)?`${GROUP} heading`:GROUP]:name}:{};return all.map(cells=>rowOf(rowAt(cells),columns,cells,more))});
+furniture.set(table,querySelectorAll(table,"thead > tr").length+Math.max(grid.rows.length-rows.length,1));return rows}var isPlaceholder=row=>matches(
+row,"[aria-busy=true]")||[...querySelectorAll(row,"div, span")].slice(0,12).some(each=>{const style=styleOf(each);return!matches(
+each,CELLS)&&clientWidth(each)>24&&(isPaint(style.backgroundColor)||style.backgroundImage!=="none")});function rowsOnCanvas(canvas){
 const all=canvasRows(canvas);const columns=columnNames(all[0].head?all[0].cells:all[0].cells.map(()=>""));return all.filter(
 ({head})=>!head).map(({row,cells})=>({row,cells:()=>new Map,record:()=>Object.fromEntries(columns.map((name,x)=>[name,cells[x]??
-""]))}))}var boxesOf=row=>childElementCount(row)===1?boxesOf(firstElementChild(row)):[...children(row)];function headerOver([
-first]){const lefts=row=>boxesOf(row).map(box=>Math.round(getBoundingClientRect(box).left/20));const heads=each=>/head/i.
+""]))}))}var boxesOf=row=>childElementCount(row)===1?boxesOf(firstElementChild(row)):[...children(row)];var columnAt=box=>Math.
+round(getBoundingClientRect(box).left/20);function headerOver([first]){const lefts=row=>boxesOf(row).map(columnAt);const heads=each=>/head/i.
 test(getAttribute(each,"class")??"")||boxesOf(each).every(box=>Number(styleOf(box).fontWeight)>500);const near=[first];for(let at=first;at&&
-near.length<5;at=parentOf(at))near.push(previousElementSibling(at)??first);return near.find(each=>new Set(lefts(each)).size>
-1&&`${lefts(each)}`===`${lefts(first)}`&&heads(each))}var cardOf=row=>({row,cells:()=>new Map,record(){const pictured=[...querySelectorAll(
+near.length<5;at=parentOf(at))near.push(previousElementSibling(at)??first);const standsOver2=own=>new Set(own).size>1&&new Set(
+lefts(first)).size>1&&lefts(first).every(x=>own.includes(x))&&(own.length===lefts(first).length||new Set(lefts(first)).size===
+lefts(first).length);return near.find(each=>standsOver2(lefts(each))&&heads(each))}function boxesUnder(row,titles2){const boxes2=boxesOf(
+row);const placed=titles2.map(title=>boxes2.find(box=>columnAt(box)===columnAt(title)));return boxes2.length<titles2.length&&
+boxes2.every(box=>placed.includes(box))?placed:boxes2}var cardOf=row=>({row,cells:()=>new Map,record(){const pictured=[...querySelectorAll(
 row,"a[href]:has(img)")].filter(each=>isShown(each)&&!visibleText(each,10));const said=cellText(row).split("\n");const lines=[
 ...said,...pictured.map(each=>nameOf(each,"link")).filter(name=>!said.includes(name))];const links=[...querySelectorAll(
 row,"a[href]")].filter(each=>destinationOf(each)&&visibleText(each,10));const lead=querySelector(row,"h2, h3, h4, h5, h6\
 , [role=heading]")??links[0];const link=links.find(each=>contains(lead,each)||contains(each,lead))??links[0];const url=link instanceof
 HTMLAnchorElement?link.href:"";return{title:squash(lead?cellText(lead):lines.find(line=>line.includes(titleOf(row)?.text??
-""))??lines[0]),text:lines.join(" | "),url}}});var rowsByList=forThisPass(()=>new Map);function rowsIn(list2){if(!rowsByList().
+""))??lines[0]),text:lines.join(" | "),url,...Object.fromEntries([...partsOfCard(row)].map(([key,parts])=>[key,parts.map(
+cellText).filter(Boolean).join(", ")]))}}});var rowsByList=forThisPass(()=>new Map);function rowsIn(list2){if(!rowsByList().
 has(list2))rowsByList().set(list2,readRows(list2));return rowsByList().get(list2)??[]}function readRows(list2){const canvas=closest(
 list2,"canvas");if(matches(list2,TABLES))return canvas?rowsOnCanvas(canvas):rowsOfTable(list2);const rows=rowsOfList(list2);
 const header=rows.length>0&&headerOver(rows);if(!header)return rows.map(cardOf);const columns=columnNames(boxesOf(header).
-map(cellText));return rows.filter(row=>row!==header).map(row=>rowOf(row,columns,boxesOf(row)))}function withColumns(parts){
+map(cellText));return rows.filter(row=>row!==header).map(row=>rowOf(row,columns,boxesUnder(row,boxesOf(header))))}function withColumns(parts){
 const list2=isTableRow(parts[0])?closest2(parts[0],each=>matches(each,TABLES)):parentOf(parts[0]);return(list2&&rowsIn(list2).
 find(({row})=>parts.includes(row)))??cardOf(parts[0])}var SLIDERS="[role=slider], input[type=range]";var ITEMS="[type=radio], [type=checkbox], [role=radio], [role=checkbox], \
 [role=option], [role=tab], [role=treeitem], [role^=menuitem], [aria-pressed]";var DATE_PARTS=Object.entries({period:/period|meridiem|am\/pm|^(aa|[ap]m)$/i,
@@ -1369,9 +1526,9 @@ lines}=new Scan(element,{});const captions=lines.filter(({parts})=>typeof parts[
 test(each.role)||isChosen(each.element)!==null;const options=controls2.filter((each,at)=>at>0||isOption(each));return options.
 length>1&&options.every(isOption)&&captions.length+controls2.length-options.length<2}var isSection=element=>matches(element,
 "[role=spinbutton][contenteditable]")||matches(element,"[contenteditable=true]:not([role])")&&getBoundingClientRect(element).
-width<60&&/^\S{1,5}$/.test(squash(textContent(element)));function sectionsOf(field){const kind=matches(field,"[role]")?"\
-[role=spinbutton]":"[contenteditable=true]";const selector=matches(field,"input[maxlength='1']")?"input[maxlength='1']":
-isSection(field)?kind:"";const group=selector&&closest2(parentOf(field),each=>querySelectorAll(each,selector).length>1);
+width<60&&/^\S{1,5}$/.test(squash(textContent(element)));function sectionsOf(field){const kind2=matches(field,"[role]")?
+"[role=spinbutton]":"[contenteditable=true]";const selector=matches(field,"input[maxlength='1']")?"input[maxlength='1']":
+isSection(field)?kind2:"";const group=selector&&closest2(parentOf(field),each=>querySelectorAll(each,selector).length>1);
 const all=group?[...querySelectorAll(group,selector)].filter(isShown):[];return all.slice(all.indexOf(field))}function partOf(section,all){
 const words=each=>squash(textContent(each));const own=attribute(section,"data-type")||attribute(section,"aria-label").split(
 ",")[0]||words(section);if(/^mm$/i.test(own))return all.some(each=>/^hh$/i.test(words(each)))?"minute":"month";return dateParts().
@@ -1385,10 +1542,10 @@ element)||matches(element,".inputarea"));if(sectionsOf(element).length>1||matche
 able]"))return"sections";if(markedRole(element)==="slider")return"slider";if(/^(date|time|month|week|datetime-local|color)$/.
 test(type))return"native";if(isEditable(element)||hidden2)return"editor";if(isTextInput(element))return"text";if(declaredRole(
 element)==="spinbutton")return"slider";return isGroup(element)?"group":"choice"}function factsOf(target,element){if(!element)
-return{kind:"none"};const kind=kindOf2(element);const thumbs=thumbsOf(element);const sections=kind==="sections"?sectionsOf(
-element):[];return{kind,type:element instanceof HTMLInputElement?element.type:"",control:element===target?null:controlFor(
-element),sections:(kind==="sections"&&!sections.length?[element]:sections).map(each=>({id:idOf(each),part:partOf(each,sections)})),
-thumbs:thumbs.map(idOf),namesakes:new Set(thumbs.map(each=>nameOf(each,"slider"))).size===1,single:kind==="group"&&!querySelector(
+return{kind:"none"};const kind2=kindOf2(element);const thumbs=thumbsOf(element);const sections=kind2==="sections"?sectionsOf(
+element):[];return{kind:kind2,type:element instanceof HTMLInputElement?element.type:"",control:element===target?null:controlFor(
+element),sections:(kind2==="sections"&&!sections.length?[element]:sections).map(each=>({id:idOf(each),part:partOf(each,sections)})),
+thumbs:thumbs.map(idOf),namesakes:new Set(thumbs.map(each=>nameOf(each,"slider"))).size===1,single:kind2==="group"&&!querySelector(
 element,"[type=checkbox], [role$=checkbox], [aria-pressed], [role=menuitem]")&&aria(element,"multiselectable")!=="true",
 listed:element instanceof HTMLInputElement&&element.list&&[...element.list.options].map(each=>[each.value,each.label]),numeric:markedRole(
 element)==="spinbutton"||matches(element,"[inputmode=decimal], [aria-roledescription*=number i]"),suggests:matches(element,
@@ -1402,7 +1559,7 @@ each)||isGroup(each)||matches(each,"[aria-haspopup=listbox]");return factsOf(tar
 !querySelector(target,"input, select")?null:controlBehind(target,offersChoice))});var isBareRange=input=>matches(input,"\
 input[type=range]")&&getBoundingClientRect(input).width>48&&!isClippedAway(input)&&!isFaded(input)&&styleOf(input).pointerEvents!==
 "none"&&styleOf(input).clip==="auto";var hints=onElement(field=>[placeholderOf(field),...referredBy(field,"aria-describe\
-dby").map(each=>textContent(each)),nameOf(field,"textbox")].join("\n").slice(0,300));var MOST_CONTENDERS=200;var SHORTCUT=/\s[([]?(?:(?:ctrl|cmd|alt|shift)\s?\+|[⌘⇧⌥])[^,]{1,16}$/i;var ASIDE=/\(\d+\)|\[.*\]$/;
+dby").map(each=>textContent(each)),nameOf(field,"textbox")].join("\n").slice(0,300));var MOST_CONTENDERS=200;var SHORTCUT=/\s[([]?(?:(?:ctrl|cmd|alt|shift)\s?\+|[⌘⇧⌥])[^,]{1,16}$/i;var ASIDE2=/\(\d+\)|\[.*\]$/;
 var SECTION_TITLES="h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";function labelsFor({element,role:role2}){const sources=[
 ...labelsOf(element),...referredBy(element,"aria-labelledby")].filter(each=>!contains(element,each));const labels=sources.
 flatMap(label=>[contentName(label,element),contentName(label,element,each=>matches(each,CONTROLS)),visibleText(label,LONGEST_NAME).
@@ -1421,7 +1578,7 @@ const fitting=found.filter(({element})=>localName(element)==="select"===(suits==
 contains(closest(found[0].element,"tr"),found[1].element);return pair&&fitting.length===1?fitting:found}function waysForName(scan,name,suits,role2){
 const{controls:controls2}=scan;const isCalled=each=>{const plain2=withoutCount(each.element,each.role,each.name);const acts=each.
 role==="button"||each.role==="link"&&!destinationOf(each.element);const given=acts?[name]:[name,name.replace(/\s*\(?\d+\)?$/,
-"")];if(ASIDE.test(name)&&(acts||plain2===each.name))return false;if(plain2!==each.name)return given.some(text=>bare(text)===
+"")];if(ASIDE2.test(name)&&(acts||plain2===each.name))return false;if(plain2!==each.name)return given.some(text=>bare(text)===
 bare(plain2));if(bare(each.name.replace(SHORTCUT,""))===bare(name)&&SHORTCUT.test(each.name))return true;if(each.role===
 "link"&&!/\d/.test(name)&&bare(each.name.replace(/^\d+\s/,""))===bare(name))return true;return bare(each.name)===bare(name)};
 const takesValue=suits==="field"||suits==="choice";const byName=(pool,stands2=()=>true)=>{const among=test=>()=>{const found=pool.
@@ -1434,13 +1591,13 @@ has(each))??holder);const isPiece=control&&!role2&&suits==="clickable"&&namingOf
 holdersOfText(scan,name,normal).map(controlOr).map(each=>[each.element,each])).values()];const regions=()=>queryKnown("[\
 aria-label], [aria-labelledby], iframe, img[alt]").filter(each=>mayBeCalled(each,name)&&isShown(each)&&fold(nameOf(each,
 "frame"))===fold(name)).map(sight);const captions=()=>(takesValue?holdersOfText(scan,name,fold):[]).filter(holder=>!closest(
-holder,"[role=treeitem], [role^=menuitem]")).flatMap(holder=>fieldBehind(holder)??[]).map(sight);const headings=()=>holdersOfText(
+holder,"[role=treeitem], [role^=menuitem]")).flatMap(holder=>fieldBehind(holder)??[]).map(sight);const headings2=()=>holdersOfText(
 scan,name,bare).filter(each=>closest(each,SECTION_TITLES)).map(sight);const stands=each=>Boolean(role2||suits&&suits!=="\
 clickable")||!hasBorrowed(each,name);const[exact,...looser]=byName(suits?controls2.filter(SUITS[suits]):controls2,stands);
-const sections=[["region",()=>regions().filter(each=>!markedRole(each.element))],["heading",headings]];return[...suits===
+const sections=[["region",()=>regions().filter(each=>!markedRole(each.element))],["heading",headings2]];return[...suits===
 "region"?sections:[],exact,["group",()=>(takesValue?groupsCalled(name):[]).map(sight)],...looser,["caption",captions],...byName(
 suits==="choice"?controls2.filter(({element})=>matches(element,OPENS)||hasCaret(element)):[]),...byName(suits?controls2:
-[],stands),["text",byText(fold)],["text without ornaments",()=>ASIDE.test(name)?[]:byText(bare)()],...byName(controls2).
+[],stands),["text",byText(fold)],["text without ornaments",()=>ASIDE2.test(name)?[]:byText(bare)()],...byName(controls2).
 map(([,find2])=>["borrowed name",find2]),["region",regions]]}var mayBeCalled=(element,name)=>!matches(element,"[aria-lab\
 el]:not([aria-labelledby])")||fold(attribute(element,"aria-label"))===fold(name);var waysForSelector=all=>[["selector",()=>all.
 filter(isShown).slice(0,MOST_CONTENDERS).map(sight)],["selector",()=>all.slice(0,MOST_CONTENDERS).map(sight)]];function isOfferedNow({
@@ -1452,7 +1609,7 @@ list2)==="menu")}function distinctAmong(found,name){const exact=found.filter(eac
 exact:found;if(best.length>MOST_CONTENDERS)return best;const places=new Set(best.map(({element,role:role2})=>role2==="li\
 nk"&&!listensFor(element,"press")&&destinationOf(element)||element));if(places.size===1)return[best.find(({element})=>best.
 length===1||isOnTop(element))??best[0]];const whole=oneOf(best.map(({element})=>element));if(whole)return best.filter(({
-element})=>element===whole);if(!name)return best;const offered=best.filter(isOfferedNow);if(offered.length===1)return offered;
+element})=>element===whole);if(!name)return best;const offered2=best.filter(isOfferedNow);if(offered2.length===1)return offered2;
 const yields=(one,other)=>one!==other&&(contains2(one,other)?markedRole(other)||isGroup(other):contains2(other,one)&&!markedRole(
 one)&&!isGroup(one));return best.filter(each=>!best.some(other=>yields(each.element,other.element)))}var controlsInSight=scan=>scan.options.enters?new Scan(document.documentElement,{window:viewportBox()}).controls:[];function pairsIn(text){
 const letters=`^${fold(text).replace(/[^\p{L}\d]/gu,"")}$`;return new Set([...letters].slice(1).map((_,at)=>letters.slice(
@@ -1461,7 +1618,7 @@ name);const suited=each=>Boolean(suits&&SUITS[suits](each));const scored=[...new
 values()].slice(0,2e3).map(each=>{const own=pairsIn(each.name);const spelling=2*[...own].filter(pair=>pairs.has(pair)).length/
 (own.size+pairs.size||1);const likeness=words.filter(word=>fold(each.name).includes(word)).length+(spelling>=.4?spelling:
 0);return{each,score:likeness&&likeness+Number(suited(each))/2}});const alike=scored.filter(({score})=>score).sort((a,b)=>b.
-score-a.score);const offered=alike.length||suits==="clickable"?alike:scored.filter(({each})=>suited(each));return offered.
+score-a.score);const offered2=alike.length||suits==="clickable"?alike:scored.filter(({each})=>suited(each));return offered2.
 slice(0,5).map(({each})=>each)}var[WHOLE_CELL,WHOLE_PIECE,WHOLE_WORDS,NO_MATCH]=[0,1,2,Infinity];var[APART,BEHIND]=[3,6];var MOST_LISTED=6;var JOINT="[\
 -\u2013_./@:,'+]";var edited=new WeakSet;for(const type of["input","click"])addEventListener(type,event=>event.composedPath().
 filter(isField).forEach(each=>edited.add(each)),{capture:true});function isField(target){return target instanceof Element&&
@@ -1475,37 +1632,39 @@ WHOLE_WORDS:NO_MATCH};return Math.min(rank(plain(wanted)),Math.max(...wanted.spl
 var hasElementSaying=(row,selector,text)=>[...querySelectorAll(row,selector)].some(each=>plain(textContent(each)??"")===
 text&&isShown(each));var steady=text=>plain(withoutTimes(text));function differences(parts,wanted){const row=withColumns(
 parts);const[record2,cells]=[despiteHover(row.row,"record",row.record),row.cells()];const differs=column=>{const name=column in
-record2?column:Object.keys(record2).find(each=>fold(each)===fold(column));if(name===void 0)return true;const[now,was]=[record2[name],
-wanted[column]];if(plain(now)===plain(was)||tellsAnAge(was)&&steady(now)===steady(was))return false;return!showsTimeSince(
-cells.get(name),was,now)};const all=Object.keys(wanted).filter(differs);const wasEdited=column=>[...querySelectorAll(cells.
-get(column),"*")??[]].some(each=>edited.has(each));return{all,fixed:all.length<Object.keys(wanted).length?all.filter(column=>!wasEdited(
-column)):all}}function holdersOfAny(text){const words=[...new Set(plain(text).match(/[\p{L}\d]+/gu))].slice(0,24);const lists2=[
-...holdersOfWords(words).values()].filter(each=>each.length).sort((a,b)=>a.length-b.length);const fields=withTag("input",
-"textarea").filter(each=>{const value=plain(each.value);return value&&words.some(word=>value.includes(word))});return[...new Set(
-[...lists2.slice(0,3).flat(),...fields])]}function widened(row,targetsIn){if(isTableRow(row)||[row,...likeOf(row)].some(
-each=>targetsIn([each]).length))return row;const outer=rowAround(parentOf(row));return outer?widened(outer,targetsIn):row}
-var wordsOfRecord=({url="",...said})=>Object.values(said).join(" ")||url;function rowsAround(element,most=3){const row=most>
-0&&element&&rowAround(element);return!row?[]:isTableRow(row)?[row]:[row,...rowsAround(parentOf(row),most-1)]}function matchRows(wanted,roots,targetsIn){
-if(typeof wanted!=="string")wanted=Object.fromEntries(Object.entries(wanted).filter(([name])=>name!==LOOK));const text=typeof wanted===
-"string"?wanted:wordsOfRecord(wanted);const holders=holdersOfAny(text).filter(each=>roots.some(root=>contains2(root,each)));
-const around2=holder=>typeof wanted==="string"?rowAround(holder)??[]:rowsAround(holder);const rows=[...new Set(holders.flatMap(
-around2))].filter(isShown);const all=[...new Map(rows.map(partsOfRow).map(parts=>[parts[0],parts])).values()];const compared=typeof wanted===
-"string"?[]:all.map(parts=>differences(parts,wanted));const modal=surveyLayers().modal;let ranked=all.map((parts,index)=>{
-const{all:differing,fixed}=compared[index]??{};const rank2=typeof wanted==="string"?rankByText(parts,wanted):!differing.
-length?WHOLE_CELL:!fixed.length?WHOLE_PIECE:NO_MATCH;const apart=rank2<NO_MATCH&&(closest(parts[0],"thead")||liesInSitePart(
-parts[0]));return{parts,rank:rank2+(apart?APART:0)+(modal&&!contains2(modal,parts[0])?BEHIND:0)}});if(typeof wanted==="s\
-tring"&&ranked.every(({rank:rank2})=>rank2===NO_MATCH))ranked=loneRows(wanted,holders,targetsIn(roots));const rank=Math.
-min(...ranked.map(each=>each.rank));const best=ranked.filter(each=>each.rank===rank&&rank<NO_MATCH).map(({parts})=>parts);
-const whole=best.length>MOST_LISTED?best:best.map(parts=>parts.length>1?parts:[widened(parts[0],targetsIn)]);const found=meantAmong(
-[...new Map(whole.map(parts=>[parts[0],parts])).values()],targetsIn);const fewest=Math.min(...compared.map(({fixed})=>fixed.
-length));const near=all.filter((_,index)=>!compared.length||compared[index].fixed.length===fewest);return{found,facts:{rank:found.
-length?rank:null,count:found.length,texts:(found.length?found:near).slice(0,MOST_LISTED).map(rowText)}}}function meantAmong(rows,targetsIn){
-if(rows.length<2||rows.length>MOST_LISTED)return rows;const offering=rows.filter(parts=>[parts,...likeOf(parts[0]).map(each=>[
-each])].some(each=>targetsIn(each).length));const pool=offering.length&&!rows.some(([row])=>isTableRow(row))?offering:rows;
-return pool.filter(([row])=>!pool.some(([other])=>other!==row&&contains2(row,other)))}function loneRows(wanted,holders,targets){
-return targets.slice(0,20).flatMap(target=>holderOf(target)?.row??[]).filter(row=>row!==document.body&&holders.some(holder=>contains2(
-row,holder))).map(row=>({parts:[row],rank:rankByText([row],wanted)}))}var rowText=parts=>clip(cellsIn(parts).map(cellText).
-map(squash).filter(Boolean).join(" | "),120);var FIRST_PLACES=300;var WORTH_A_SEARCH=400;var MOST_CONTROLS=5e3;var hasRole=(control,role2)=>!role2||control.role===role2||
+record2?column:Object.keys(record2).find(each=>fold(each)===fold(column));if(name===void 0&&/^part \d+$/.test(column))return!(wanted[column]===
+""||Object.values(record2).some(each=>plain(each)===plain(wanted[column])));if(name===void 0)return wanted[column]!==""&&
+column!==GROUP;const[now,was]=[record2[name],wanted[column]];if(plain(now)===plain(was)||tellsAnAge(was)&&steady(now)===
+steady(was))return false;return!showsTimeSince(cells.get(name),was,now)};const all=Object.keys(wanted).filter(differs);const wasEdited=column=>[
+...querySelectorAll(cells.get(column),"*")??[]].some(each=>edited.has(each));return{all,fixed:all.length<Object.keys(wanted).
+length?all.filter(column=>!wasEdited(column)):all}}function holdersOfAny(text){const words=[...new Set(plain(text).match(
+/[\p{L}\d]+/gu))].slice(0,24);const lists2=[...holdersOfWords(words).values()].filter(each=>each.length).sort((a,b)=>a.length-
+b.length);const fields=withTag("input","textarea").filter(each=>{const value=plain(each.value);return value&&words.some(
+word=>value.includes(word))});return[...new Set([...lists2.slice(0,3).flat(),...fields])]}function widened(row,targetsIn){
+if(isTableRow(row)||[row,...likeOf(row)].some(each=>targetsIn([each]).length))return row;const outer=rowAround(parentOf(
+row));return outer?widened(outer,targetsIn):row}var wordsOfRecord=({url="",...said})=>Object.values(said).join(" ")||url;
+function rowsAround(element,most=3){const row=most>0&&element&&rowAround(element);return!row?[]:isTableRow(row)?[row]:[row,
+...rowsAround(parentOf(row),most-1)]}function matchRows(wanted,roots,targetsIn){if(typeof wanted!=="string")wanted=Object.
+fromEntries(Object.entries(wanted).filter(([name])=>name!==LOOK));const text=typeof wanted==="string"?wanted:wordsOfRecord(
+wanted);const holders=holdersOfAny(text).filter(each=>roots.some(root=>contains2(root,each)));const around2=holder=>typeof wanted===
+"string"?rowAround(holder)??[]:rowsAround(holder);const rows=[...new Set(holders.flatMap(around2))].filter(isShown);const all=[
+...new Map(rows.map(partsOfRow).map(parts=>[parts[0],parts])).values()];const compared=typeof wanted==="string"?[]:all.map(
+parts=>differences(parts,wanted));const modal=surveyLayers().modal;let ranked=all.map((parts,index)=>{const{all:differing,
+fixed}=compared[index]??{};const rank2=typeof wanted==="string"?rankByText(parts,wanted):!differing.length?WHOLE_CELL:!fixed.
+length?WHOLE_PIECE:NO_MATCH;const apart=rank2<NO_MATCH&&(closest(parts[0],"thead")||liesInSitePart(parts[0]));return{parts,
+rank:rank2+(apart?APART:0)+(modal&&!contains2(modal,parts[0])?BEHIND:0)}});if(typeof wanted==="string"&&ranked.every(({rank:rank2})=>rank2===
+NO_MATCH))ranked=loneRows(wanted,holders,targetsIn(roots));const rank=Math.min(...ranked.map(each=>each.rank));const best=ranked.
+filter(each=>each.rank===rank&&rank<NO_MATCH).map(({parts})=>parts);const whole=best.length>MOST_LISTED?best:best.map(parts=>parts.
+length>1?parts:[widened(parts[0],targetsIn)]);const found=meantAmong2([...new Map(whole.map(parts=>[parts[0],parts])).values()],
+targetsIn);const fewest=Math.min(...compared.map(({fixed})=>fixed.length));const near=all.filter((_,index)=>!compared.length||
+compared[index].fixed.length===fewest);return{found,facts:{rank:found.length?rank:null,count:found.length,texts:(found.length?
+found:near).slice(0,MOST_LISTED).map(rowText)}}}function meantAmong2(rows,targetsIn){if(rows.length<2||rows.length>MOST_LISTED)
+return rows;const offering=rows.filter(parts=>[parts,...likeOf(parts[0]).map(each=>[each])].some(each=>targetsIn(each).length));
+const pool=offering.length&&!rows.some(([row])=>isTableRow(row))?offering:rows;return pool.filter(([row])=>!pool.some(([
+other])=>other!==row&&contains2(row,other)))}function loneRows(wanted,holders,targets){return targets.slice(0,20).flatMap(
+target=>holderOf(target)?.row??[]).filter(row=>row!==document.body&&holders.some(holder=>contains2(row,holder))).map(row=>({
+parts:[row],rank:rankByText([row],wanted)}))}var rowText=parts=>clip(cellsIn(parts).map(cellText).map(squash).filter(Boolean).
+join(" | "),120);var FIRST_PLACES=300;var WORTH_A_SEARCH=400;var MOST_CONTROLS=5e3;var hasRole=(control,role2)=>!role2||control.role===role2||
 role2==="button"&&roleByMarkup(control.element)===role2||role2==="textbox"&&isTextInput(control.element)||role2==="headi\
 ng"&&closest(control.element,"h1, h2, h3, h4, h5, h6, [role=heading]")!==null;function withoutRowBox(found){const[box,other]=found.
 toSorted((a,b)=>Number(b.role==="checkbox")-Number(a.role==="checkbox"));const pair=found.length===2&&box.role==="checkb\
@@ -1541,19 +1700,19 @@ length,count:distinct.length,matches:matches2,aspects:settled?aspectsOf(matches2
 []):void 0}}if(partial||hasty)return locate(target,Infinity);const controls2=scan?[...scan.controls,...controlsInSight(scan)]:
 [];const near=nearMisses(controls2,name,suits);const isUnseen2=each=>fold(textContent(each)??"")===fold(name)&&!isShown(
 each);const hidden2=!roots&&name!==""&&withTag("button","a").slice(0,FIRST_PLACES).some(isUnseen2);return{...none,hidden:hidden2,
-near:candidatesFor(near.length||!rows?near:controls2)}}var isDeadPageLink=({element,role:role2})=>role2==="text"&&closest2(
-element,each=>isPager(each)||localName(each)==="nav")!==null;function controls(target){const{problem,roots,frames=[],rows}=scopeOf(
-{...target,name:""});if(problem)return problem;if(roots?.length===0||!document.documentElement)return{frames,rows,count:0,
-matches:[]};const{modal,backdrop}=surveyLayers();const scan=roots?scanOf(roots):new Scan(document.documentElement,{backdrop:modal&&
-backdrop});const all=roots?scan.controls:scan.controls.filter(({behind})=>!behind);const words=new RegExp(`(?<![\\p{Scrip\
-t=Latin}\\d]|\\b(?:not|no|non)[ -])${literally(fold(target.name??""))}`,"u");const named2=all.filter(each=>(!target.role||
-each.role===target.role||target.role!=="button"&&hasRole(each,target.role))&&words.test(fold(each.name)));const exact=named2.
-filter(each=>target.name&&fold(each.name)===fold(target.name));const wanted=exact.length?exact:named2;const distinct=[...new Map(
-wanted.map(each=>[each.element,each])).values()];return{frames,rows,count:distinct.length,matches:controlsFor(distinct.slice(
-0,MOST_CONTROLS))}}function isSelector(css){try{document.createDocumentFragment().querySelector(css);return true}catch(error){
-if(error instanceof DOMException)return false;throw error}}function candidatesFor(sightings){const shownAs=sightings.slice(
-0,8).map(({element})=>entryOf.get(element)?.id??0);return controlsFor(sightings.slice(0,8)).map((control,index)=>({...control,
-row:entries.get(control.id)?.identity.row,retired:retired.get(shownAs[index])}))}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.05,.1],[.95,.9]];var GRID_SIDE=11;var GRID=Array.from({length:GRID_SIDE**
+near:candidatesFor(near.length||!rows?near:controls2)}}var isDeadPageLink=({element,role:role2})=>role2==="text"?closest2(
+element,each=>isPager(each)||localName(each)==="nav")!==null:role2==="link"&&leadsBackHere(element);function controls(target){
+const{problem,roots,frames=[],rows}=scopeOf({...target,name:""});if(problem)return problem;if(roots?.length===0||!document.
+documentElement)return{frames,rows,count:0,matches:[]};const{modal,backdrop}=surveyLayers();const scan=roots?scanOf(roots):
+new Scan(document.documentElement,{backdrop:modal&&backdrop});const all=roots?scan.controls:scan.controls.filter(({behind})=>!behind);
+const words=new RegExp(`(?<![\\p{Script=Latin}\\d]|\\b(?:not|no|non)[ -])${literally(fold(target.name??""))}`,"u");const named2=all.
+filter(each=>(!target.role||each.role===target.role||target.role!=="button"&&hasRole(each,target.role))&&words.test(fold(
+each.name)));const exact=named2.filter(each=>target.name&&fold(each.name)===fold(target.name));const wanted=exact.length?
+exact:named2;const distinct=[...new Map(wanted.map(each=>[each.element,each])).values()];return{frames,rows,count:distinct.
+length,matches:controlsFor(distinct.slice(0,MOST_CONTROLS))}}function isSelector(css){try{document.createDocumentFragment().
+querySelector(css);return true}catch(error){if(error instanceof DOMException)return false;throw error}}function candidatesFor(sightings){
+const shownAs=sightings.slice(0,8).map(({element})=>entryOf.get(element)?.id??0);return controlsFor(sightings.slice(0,8)).
+map((control,index)=>({...control,row:entries.get(control.id)?.identity.row,retired:retired.get(shownAs[index])}))}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.05,.1],[.95,.9]];var GRID_SIDE=11;var GRID=Array.from({length:GRID_SIDE**
 2},(_,index)=>[index%GRID_SIDE,Math.floor(index/GRID_SIDE)].map(place=>(place+.5)/GRID_SIDE));var THUMB_RADIUS=8;function surfacesOf(element){
 if(element instanceof HTMLAreaElement)return isShown(element)?[imageOf(element)]:[];const sizeable=each=>isShown(each)&&
 fragmentsOf(each).length>0;const surfaces=[element,...labelsOf(element)].filter(sizeable);if(surfaces[0]!==element&&isShown(
@@ -1675,9 +1834,9 @@ marker="";this.place=place;this.inline=inline;this.textStyle=textStyle;this.cell
 "a"&&element instanceof HTMLAnchorElement?element.href:"";if(/^(https?|mailto|tel|ftp|file):/.test(href))return{...this.
 inline,href,link:++this.serial,...isStruck(style)&&{style:"struck"}};if(Object.hasOwn(READ_STYLES,name)&&this.inline.style!==
 "struck")return{...this.inline,style:READ_STYLES[name]};return isStruck(style)?{...this.inline,style:"struck"}:this.inline}readCode(element){
-const numbered=codeEditors().has(element);if(!numbered&&!(hasAttribute(element,"contenteditable")&&isEditable(element)&&
-isMonospace(element)))return false;const text=numbered?linesOfCode(element).map(line=>line.text).join("\n"):editorText(element);
-this.endBlock();if(text.trim())this.blocks.push({...this.place,kind:"code",runs:[{text}]});return true}readLeaf(element,name,visible){
+const numbered2=codeEditors().has(element);if(!numbered2&&!(hasAttribute(element,"contenteditable")&&isEditable(element)&&
+isMonospace(element)))return false;const text=numbered2?linesOfCode(element).map(line=>line.text).join("\n"):editorText(
+element);this.endBlock();if(text.trim())this.blocks.push({...this.place,kind:"code",runs:[{text}]});return true}readLeaf(element,name,visible){
 if(!READ_LEAVES.has(name))return false;if(name==="br"){if(this.place.kind==="code"&&!this.inCell)this.add("\n");else this.
 gap=this.place.kind==="heading"?" ":"\n"}else if(isFrame(element)){this.endBlock();if(visible&&clientWidth(element)>1&&clientHeight(
 element)>1)this.blocks.push({...this.place,frame:frameIndex(element)})}else{const value=shownValueOf(element);const text=value??
@@ -1790,26 +1949,26 @@ function graceLeft(){if(!watch.loading)return Infinity;if(contentSince===Infinit
 now();return contentSince+LIMITS.STRAGGLER_GRACE-performance.now()}function unsettled(since){parsed||=document.readyState===
 "complete";if(!parsed)return["document"];const animations=watch.loading&&hasContent()?[]:pendingAnimations();for(const animation of animations)
 animation.addEventListener("finish",wake);const now=performance.now();const stirring=ARRIVED_LATE&&now-Math.max(changes.
-last,since)<LIMITS.DOM_QUIET&&now-since<LIMITS.LONGEST_DOM_QUIET_WAIT;return[...pendingWork().map(({kind})=>kind),...animations.
-map(()=>"animation"),...stirring?["changes"]:[]]}var wake=()=>watch.wake();async function settle(limit,requestsOnly,stillComing){
+last,since)<LIMITS.DOM_QUIET&&now-since<LIMITS.LONGEST_DOM_QUIET_WAIT;return[...pendingWork().map(({kind:kind2})=>kind2),
+...animations.map(()=>"animation"),...stirring?["changes"]:[]]}var wake=()=>watch.wake();async function settle(limit,requestsOnly,stillComing){
 const since=performance.now();if(stillComing)contentSince=Infinity;const left=()=>Math.min(limit-(performance.now()-since),
-graceLeft());const requests=()=>pendingWork().filter(({kind})=>kind==="request"||kind==="body").map(({kind})=>kind);const waitingFor=requestsOnly?
-requests:()=>unsettled(since);let pending=SCRIPTLESS?[]:waitingFor();while(!SCRIPTLESS&&left()>0&&(pending.length||!requestsOnly)){
-const animated=pending.includes("animation");if(pending.length){await new Promise(resolve2=>{watch.wake=()=>resolve2(null);
-setTimeout(resolve2,Math.min(LIMITS.POLL,left()))})}if(animated&&!waitingFor().length)await nextFrame();const pulse=watch.
-pulse;await nextTask();await nextTask();pending=waitingFor();if(!pending.length&&(pulse===watch.pulse||performance.now()-
-since>LIMITS.REPEAT_WINDOW))break}return{pending:pending.filter(kind=>!/^(request|chunk|worker)$/.test(kind)),requests:pending.
-length?pendingWork().flatMap(({request})=>request??[]):[],sent:watch.sent.splice(0),timers:takeTimers(),grace:Math.min(graceLeft(),
-1e9),late:ARRIVED_LATE,messages:watch.loading?0:watch.messages,...requestsOnly?{}:answerFacts()}}var held={inputAt:-1,text:""};
-function answerFacts(){const now=performance.now();const{loading,asked,inputAt}=watch;const involved=loading?window===top||
-innerWidth*innerHeight>LARGE_FRAME:inputAt>0||window===top;if(!involved||!document.body)return{involved:false};if(asked||
-watch.wrote){const text=withTag("textarea","input").slice(0,100).map(valueOf).join();if(held.inputAt===inputAt&&held.text!==
-text)changes.said=now;held={inputAt,text}}const since=inputAt||watch.since;const unasked=loading&&awaitsSemantics();return{
-...busyFacts(),involved,loading,asked,reading:watch.reading.size>0,blank:loading&&document.scripts.length>0&&(unasked||!hasContent()),
-inputAgo:now-since,saidAgo:changes.said>since?now-changes.said:null,more:unasked||watch.letGo||[...watch.later.values()].
-some(due=>due>now)}}function end(stayOpen){const full=()=>document.links.length>FEW_CONTROLS||queryKnown(CONTROLS).length>
-FEW_CONTROLS;const timers=watch.loading&&watch.later.size&&full()?[]:[...watch.later.values()];const later=timers.map(due=>due-
-performance.now()).filter(left=>left>0);const summary={changed:changes.count>0,later,timers:takeTimers(),looping:!watch.
+graceLeft());const requests=()=>pendingWork().filter(({kind:kind2})=>kind2==="request"||kind2==="body").map(({kind:kind2})=>kind2);
+const waitingFor=requestsOnly?requests:()=>unsettled(since);let pending=SCRIPTLESS?[]:waitingFor();while(!SCRIPTLESS&&left()>
+0&&(pending.length||!requestsOnly)){const animated=pending.includes("animation");if(pending.length){await new Promise(resolve2=>{
+watch.wake=()=>resolve2(null);setTimeout(resolve2,Math.min(LIMITS.POLL,left()))})}if(animated&&!waitingFor().length)await nextFrame();
+const pulse=watch.pulse;await nextTask();await nextTask();pending=waitingFor();if(!pending.length&&(pulse===watch.pulse||
+performance.now()-since>LIMITS.REPEAT_WINDOW))break}return{pending:pending.filter(kind2=>!/^(request|chunk|worker)$/.test(
+kind2)),requests:pending.length?pendingWork().flatMap(({request})=>request??[]):[],sent:watch.sent.splice(0),timers:takeTimers(),
+grace:Math.min(graceLeft(),1e9),late:ARRIVED_LATE,messages:watch.loading?0:watch.messages,...requestsOnly?{}:answerFacts()}}
+var held={inputAt:-1,text:""};function answerFacts(){const now=performance.now();const{loading,asked,inputAt}=watch;const involved=loading?
+window===top||innerWidth*innerHeight>LARGE_FRAME:inputAt>0||window===top;if(!involved||!document.body)return{involved:false};
+if(asked||watch.wrote){const text=withTag("textarea","input").slice(0,100).map(valueOf).join();if(held.inputAt===inputAt&&
+held.text!==text)changes.said=now;held={inputAt,text}}const since=inputAt||watch.since;const unasked=loading&&awaitsSemantics();
+return{...busyFacts(),involved,loading,asked,reading:watch.reading.size>0,blank:loading&&document.scripts.length>0&&(unasked||
+!hasContent()),inputAgo:now-since,saidAgo:changes.said>since?now-changes.said:null,more:unasked||watch.letGo||[...watch.
+later.values()].some(due=>due>now)}}function end(stayOpen){const full=()=>document.links.length>FEW_CONTROLS||queryKnown(
+CONTROLS).length>FEW_CONTROLS;const timers=watch.loading&&watch.later.size&&full()?[]:[...watch.later.values()];const later=timers.
+map(due=>due-performance.now()).filter(left=>left>0);const summary={changed:changes.count>0,later,timers:takeTimers(),looping:!watch.
 loading&&watch.letGo,redrew:changes.redrew,sent:watch.sent.splice(0),...reportMessages()};Object.assign(changes,{count:0,
 redrew:false,messages:new Map,written:new Set,fresh:[]});watch.messages=0;if(stayOpen)return summary;closeWatch();stopObserving();
 return summary}var mayChange=ms2=>ARRIVED_LATE||document.readyState!=="complete"||!performance.dispatchEvent(new CustomEvent(
@@ -1830,13 +1989,13 @@ each))||each===target&&isListScroller(each);if(id2!==null&&!direction&&!canScrol
 target,{block:"center",inline:"nearest",behavior:"instant"});return{moved:true,atEnd:false}}const inside=id2!==null&&!canScroll(
 target)?scrollersInSight().find(each=>contains2(target,each)):null;return scrollOne(inside??(id2===null?target:closest2(
 target,canScroll))??pageScroller(),direction??"down",pixels)}var AXES={top:{at:scrollTop,size:clientHeight,whole:scrollHeight,end:"bottom"},left:{at:scrollLeft,size:clientWidth,whole:scrollWidth,
-end:"right"}};var lists=[];var overCanvas=false;var overflows=(scroller,axis)=>AXES[axis].whole(scroller)>AXES[axis].size(
-scroller)+8;var areaOf=scroller=>scrollHeight(scroller)*scrollWidth(scroller);function isVirtual(scroller,axis){if(!overflows(
-scroller,axis))return false;if(overCanvas)return true;const{at,size,whole,end:end2}=AXES[axis];const page=scroller===pageScroller();
-const origin=(page?0:getBoundingClientRect(scroller)[axis])-at(scroller);const walker=document.createTreeWalker(page?document.
-body:scroller,NodeFilter.SHOW_TEXT);const bands=new Set;const parts=axis==="left"?2:1;const band=Math.max(size(scroller)/
-parts,1);for(let node,count=0;node=walker.nextNode();count++){if(count>4e3)return false;const box=textContent(node)?.trim()&&
-contentRange(node).getBoundingClientRect();if(!box||!box.height)continue;for(let place=box[axis];place<box[end2];place+=
+end:"right"}};var lists=[];var overCanvas=false;var stepwise={top:false,left:false};var overflows=(scroller,axis)=>AXES[axis].
+whole(scroller)>AXES[axis].size(scroller)+8;var areaOf=scroller=>scrollHeight(scroller)*scrollWidth(scroller);function isVirtual(scroller,axis){
+if(!overflows(scroller,axis))return false;if(overCanvas||stepwise[axis])return true;const{at,size,whole,end:end2}=AXES[axis];
+const page=scroller===pageScroller();const origin=(page?0:getBoundingClientRect(scroller)[axis])-at(scroller);const walker=document.
+createTreeWalker(page?document.body:scroller,NodeFilter.SHOW_TEXT);const bands=new Set;const parts=axis==="left"?2:1;const band=Math.
+max(size(scroller)/parts,1);for(let node,count=0;node=walker.nextNode();count++){if(count>4e3)return false;const box=textContent(
+node)?.trim()&&contentRange(node).getBoundingClientRect();if(!box||!box.height)continue;for(let place=box[axis];place<box[end2];place+=
 band)bands.add(Math.floor((place-origin)/band))}return bands.size<Math.floor(whole(scroller)/band)-parts}function*toBothEnds(scroller,axis){
 const{at,size,whole}=AXES[axis];const start=at(scroller);const atEnd=start>0&&start+size(scroller)>=whole(scroller)-2;for(const sign of atEnd?
 [-1,1]:[1,-1]){for(;;){const[before2,virtual]=[at(scroller),isVirtual(scroller,axis)];const seen=virtual&&(before2-start)*
@@ -1846,39 +2005,57 @@ scroller)-2}}}function*everywhereIn(scroller){const sideways=()=>isVirtual(scrol
 if(sideways())yield*toBothEnds(scroller,"left");for(const drawnAtOnce of toBothEnds(scroller,"top")){yield drawnAtOnce;if(sideways())
 yield*toBothEnds(scroller,"left")}}function startSweep(within){const scope2=within===null?null:resolve(within);const all=scope2 instanceof
 Element?[scope2,...queryAll("*",scope2)].filter(each=>scrolls(each,styleOf(each))):[...scrollersInSight(),pageScroller()];
-return sweepThrough(all.filter(each=>visibleText(each,1)))}function sweepThrough(scrollers,painted=false){overCanvas=painted;
-lists=scrollers.filter(each=>overflows(each,"top")||overflows(each,"left")).map(scroller=>({scroller,top:scrollTop(scroller),
-left:scrollLeft(scroller),area:areaOf(scroller),moves:everywhereIn(scroller)}));return lists.length}async function sweepOn(){
-const count=changes.count;noteInput();const moves2=lists.map(list2=>list2.moves.next()).filter(move=>!move.done);if(moves2.
-length)await drawn();return{moved:moves2.length>0,drawn:moves2.every(move=>move.value)&&changes.count>count&&!overCanvas}}
-function endSweep(found){for(const{scroller,top:top2,left,area}of lists.splice(0)){const fixed=areaOf(scroller)===area&&
-!isVirtual(scroller,"top")&&!isVirtual(scroller,"left");if(!found||fixed)scrollTo(scroller,{top:top2,left,behavior:"inst\
-ant"})}}var scope=[];var list;var gathered=new Map;var drawnLast=[];var recycles=false;function chooseList(within){const root=within===
-null?surveyLayers().modal??document.body:resolve(within);if(root&&!(root instanceof Element))return root;scope=!root?[]:
-within===null?[root]:regionOf(root);const main=mainList(scope);[list,gathered,drawnLast,recycles]=[main?.element,new Map,
-[],false];return{weight:main?.weight??0,frames:framesIn(scope)}}function sweepList(){if(!list)return 0;const canScroll=each=>scrolls(
-each,styleOf(each));const canvas=closest(list,"canvas");let depth=0;const frame=canvas?closest2(canvas,each=>depth++<5&&
-queryAll("div",each).some(canScroll)):list;const inner=frame?[frame,...queryAll("div, ul, tbody",frame)].filter(canScroll):
-[];const goesDown=each=>scrollHeight(each)>clientHeight(each)+8;const own=inner.filter(each=>clientHeight(each)>30&&(canvas||
-rowsIn(list).filter(({row})=>contains(each,row)).length>1));const outer=closest2(parentOf(list),each=>canScroll(each)&&goesDown(
-each))??pageScroller();return sweepThrough(own.some(goesDown)||canvas?own:[...own,outer],Boolean(canvas))}var wordsOf3=record2=>Object.
-values(record2).join("\n");var indexOf=row=>["aria-rowindex","aria-posinset","data-index"].map(name=>getAttribute(row,name)??
-"").find(each=>/^\d+$/.test(each));function placeInList(row){if(indexOf(row))return Number(indexOf(row));const boxless=styleOf(
-row).display==="contents";const{top:top2,left}=boxless?{top:contentRange(row).getBoundingClientRect().top,left:0}:getBoundingClientRect(
+return sweepThrough(all.filter(each=>visibleText(each,1)))}function sweepThrough(scrollers,painted=false,steps={top:false,
+left:false}){[overCanvas,stepwise]=[painted,steps];lists=scrollers.filter(each=>overflows(each,"top")||overflows(each,"l\
+eft")).map(scroller=>({scroller,top:scrollTop(scroller),left:scrollLeft(scroller),area:areaOf(scroller),moves:everywhereIn(
+scroller)}));return lists.length}async function sweepOn(){const count=changes.count;noteInput();const moves2=lists.map(list2=>list2.
+moves.next()).filter(move=>!move.done);if(moves2.length)await drawn();return{moved:moves2.length>0,drawn:moves2.every(move=>move.
+value)&&changes.count>count&&!overCanvas}}function endSweep(found){for(const{scroller,top:top2,left,area}of lists.splice(
+0)){const fixed=areaOf(scroller)===area&&!isVirtual(scroller,"top")&&!isVirtual(scroller,"left");if(!found||fixed)scrollTo(
+scroller,{top:top2,left,behavior:"instant"})}}var scope=[];var list;var kind=null;var gathered=new Map;var drawnLast=[];var recycles=false;function chooseList(within,like){
+const modal=surveyLayers().modal;const root=within===null?modal??document.body:resolve(within);if(root&&!(root instanceof
+Element))return root;scope=!root?[]:within===null?[root]:regionOf(root);const main=mainList(scope,like);[list,kind,gathered,
+drawnLast,recycles]=[main?.element,main&&kindOfList(main.element),new Map,[],false];forgetColumns();const rivals=within===
+null&&main?.rival?[main.element,main.rival]:[];return{weight:main?.weight??0,kind,covered:Boolean(modal),heading:squash(
+textContent(document.querySelector("h1"))??""),rivals:rivals.map(each=>({heading:headingOver(each)?.text??"",control:controlFor(
+each)})),frames:framesIn(scope)}}function sweepList(){if(!list)return 0;const canScroll=each=>scrolls(each,styleOf(each));
+const canvas=closest(list,"canvas");let depth=0;const frame=canvas?closest2(canvas,each=>depth++<5&&queryAll("div",each).
+some(canScroll)):list;const inner=frame?[frame,...queryAll("div, ul, tbody",frame)].filter(canScroll):[];const goesDown=each=>scrollHeight(
+each)>clientHeight(each)+8;const rows=rowsIn(list);const holdsRows2=each=>rows.filter(({cells,row})=>[row,...cells().values()].
+some(part=>part&&contains(each,part))).length>1;const own=inner.filter(each=>clientHeight(each)>30&&(canvas||holdsRows2(
+each)));const outer=closest2(parentOf(list),each=>canScroll(each)&&goesDown(each))??pageScroller();const stepwise2={top:fillsWhenSeen(),
+left:querySelector(list,"[aria-colindex]")!==null&&lacksColumns()};return sweepThrough(own.some(goesDown)||canvas?own:[...own,
+outer],Boolean(canvas),stepwise2)}function fillsWhenSeen(){const[head,tail]=[drawnLast.slice(0,3),drawnLast.slice(-3)];const fades=name=>[
+head,tail].some(some=>some.every(({record:record2})=>!record2[name]))&&drawnLast.some(({record:record2})=>record2[name]);
+return drawnLast.length>8&&Object.keys(drawnLast[0].record).some(fades)}var counted=name=>Number(getAttribute(list,name)??
+getAttribute(querySelector(list,`[${name}]`),name)??0);var lacksColumns=()=>!(counted("aria-colcount")>0&&drawnLast.every(
+({record:record2})=>Object.keys(record2).length>=counted("aria-colcount")));var wordsOf3=record2=>Object.values(record2).
+join("\n");var indexOf=row=>["aria-rowindex","aria-posinset","data-index"].map(name=>getAttribute(row,name)??"").find(each=>/^\d+$/.
+test(each));function placeInList(row){if(indexOf(row))return Number(indexOf(row));const boxless=styleOf(row).display==="\
+contents";const{top:top2,left}=boxless?{top:contentRange(row).getBoundingClientRect().top,left:0}:getBoundingClientRect(
 row);let scrolled=0;closest2(parentOf(row),each=>void(scrolled+=scrollTop(each)));return Math.round(top2+scrolled)+Math.
-round(left)/1e5}function drawnRows(){if(!isConnected(list))list=mainList(scope.filter(isConnected))?.element;const read=({
+round(left)/1e5}function drawnRows(){if(!isConnected(list))list=mainList(scope.filter(isConnected),kind)?.element;const read=({
 row,record:record2})=>despiteHover(row,"record",record2);return(list?rowsIn(list):[]).map(each=>({row:each.row,record:{...read(
 each),...isBoldRow(each.row)&&{[LOOK]:"bold"}}}))}function gatherRows(){const drawn2=drawnRows();const now=new Map(drawn2.
 map(({row,record:record2})=>[row,wordsOf3(record2)]));const same=({row,record:record2})=>now.get(row)===wordsOf3(record2);
 recycles||=!drawnLast.every(same);if(!recycles)gathered.clear();for(const{row,record:record2}of drawn2){const place=placeInList(
-row);const moved=from=>!indexOf(row)&&Math.abs(from-place)<clientHeight(row)/2;const earlier=recycles&&[...gathered].find(
-([from,each])=>moved(from)&&wordsOf3(each.record)===now.get(row));if(earlier)gathered.delete(earlier[0]);gathered.set(place,
-{row,record:{...gathered.get(place)?.record,...record2}})}drawnLast=drawn2}function gatheredRows(){const rows=recycles?[
-...gathered].sort(([a],[b])=>a-b).map(([,each])=>each):drawnLast;[gathered,drawnLast]=[new Map,[]];const anyBold=rows.some(
-({record:record2})=>LOOK in record2);return rows.map(({record:record2})=>anyBold?{...record2,[LOOK]:record2[LOOK]??""}:record2)}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var KEY_EVENTS=[
-"keydown","keypress","beforeinput","keyup"];var GUARD_LIFE=1e4;var guard=null;function arm(kind,id2,element){if(element&&
-kind==="press"&&!/^(link|option)$/.test(markedRole(element)))notePlace(element);listenForInput();guard={events:kind==="p\
-ress"?PRESS_EVENTS:KEY_EVENTS,id:id2,element,expires:performance.now()+GUARD_LIFE,verdict:null,clicked:false,strayed:false,
+row);const moved=from=>Math.abs(from-place)<clientHeight(row)/2;const earlier=recycles&&!indexOf(row)&&[...gathered].find(
+([from,each])=>moved(from)&&wordsOf3(each.record)===now.get(row));if(earlier)gathered.delete(earlier[0]);const known2=gathered.
+get(place)?.record??{};const told=Object.entries(record2).filter(([name,text])=>text||!(name in known2));gathered.set(place,
+{row,record:{...known2,...Object.fromEntries(told)}})}drawnLast=drawn2;return gathered.size}var offered=turner=>turner?{
+control:turner.off?null:controlFor(turner.element),number:turner.number}:null;function gatheredRows(){const placed=recycles||
+drawnLast.some(({row})=>floats(row));const all=placed?[...gathered].sort(([a],[b])=>a-b).map(([,each])=>each):drawnLast;
+const isBlank2=({record:record2})=>!Object.values(record2).some(Boolean);const rows=all.filter(each=>!isBlank2(each));const anyBold=rows.
+some(({record:record2})=>LOOK in record2);const drawn2=drawnLast.map(({row})=>row);const pager=list&&pagerOf(list,drawn2);
+const setSize=Number(getAttribute(drawn2[0],"aria-setsize")??0);return{records:rows.map(({record:record2})=>anyBold?{...record2,
+[LOOK]:record2[LOOK]??""}:record2),loading:all.some(each=>isBlank2(each)&&isPlaceholder(each.row))||Boolean(list&&matches(
+list,"[aria-busy=true]")),rowCount:Math.max(counted("aria-rowcount"),hasAttribute(drawn2[0],"aria-level")?0:setSize),spare:all.
+length-rows.length+(list&&!setSize?furnitureIn(list):0),columnCount:counted("aria-colcount"),text:pager?.text??"",current:pager?.
+current??0,numbers:pager?.numbers.map(offered)??[],pair:pager?.pair?.map(offered)??null,foreign:pager?.foreign??false,ways:Object.
+fromEntries(["next","more","previous","first","lone"].map(way=>[way,offered(pager?.[way])]))}}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var KEY_EVENTS=[
+"keydown","keypress","beforeinput","keyup"];var GUARD_LIFE=1e4;var guard=null;function arm(kind2,id2,element){if(element&&
+kind2==="press"&&!/^(link|option)$/.test(markedRole(element)))notePlace(element);listenForInput();guard={events:kind2===
+"press"?PRESS_EVENTS:KEY_EVENTS,id:id2,element,expires:performance.now()+GUARD_LIFE,verdict:null,clicked:false,strayed:false,
 expanded:getAttribute(element,"aria-expanded"),place:null}}function judge(event,armed){if(!armed.element)return{problem:"\
 moving"};const element=resolve(armed.id);if(!(element instanceof Element))return element;armed.element=element;if(!(event instanceof
 MouseEvent))return holdsFocus(element)?"hit":{problem:"unfocused"};if(isDisabled(element))return{problem:"disabled"};const hit=elementAt(
@@ -2060,14 +2237,14 @@ flatMap(({id:id2,impact,help,nodes})=>nodes.slice(0,MOST_OF_A_RULE).map(node=>({
 node),element:elementInfo(node.element)})))}function detailOf({any,all,none}){const contrast=any.find(check=>check.data?.
 contrastRatio)?.data;if(contrast)return`${contrast.fgColor} on ${contrast.bgColor} is ${contrast.contrastRatio}:1, and n\
 eeds ${contrast.expectedContrastRatio}`;const checks=[...all,...none,...any];return checks.length===1&&checks[0].data&&!checks[0].
-data.isIframe?squash(checks[0].message):""}var MOST_ELEMENTS=5e3;var MOST_CONTROLS2=400;var LEAST_TARGET=24;var SLACK=2;var boxOf=element=>getBoundingClientRect(element);
+data.isIframe?squash(checks[0].message):""}var MOST_ELEMENTS2=5e3;var MOST_CONTROLS2=400;var LEAST_TARGET=24;var SLACK=2;var boxOf=element=>getBoundingClientRect(element);
 var areaOf2=box=>isEmpty(box)?0:(box.right-box.left)*(box.bottom-box.top);var pageWidth=()=>clientWidth(document.documentElement);
 var isPage=element=>element===document.body||element===document.documentElement;var holderThat=(element,how)=>closest2(element,
 each=>!isPage(each)&&how.test(styleOf(each).overflow));var isPutAway=element=>closest2(element,each=>{const{width,height,
 right,bottom}=boxOf(each);const style=styleOf(each);const tiny=Math.min(width,height)<=1&&style.overflow!=="visible";return tiny||
 style.opacity==="0"||style.position!=="static"&&(right+scrollX<-500||bottom+scrollY<0)})!==null;var fault=(rule,severity,problem,element,detail)=>({
 rule,severity,problem,detail,element:elementInfo(element)});function layoutFaults(root){const scope2=root??document.body;
-if(!scope2)return[];const elements=[scope2,...queryAll("*",scope2)].slice(0,MOST_ELEMENTS).filter(isShown);const controls2=elements.
+if(!scope2)return[];const elements=[scope2,...queryAll("*",scope2)].slice(0,MOST_ELEMENTS2).filter(isShown);const controls2=elements.
 filter(each=>matches(each,CONTROLS)&&!querySelector(each,CONTROLS)&&isOffered(each)).slice(0,MOST_CONTROLS2).filter(each=>areaOf2(
 boxOf(each))>1&&!isPutAway(each));return[...tooWide(scope2),...elements.flatMap(clipped),...overlapping(controls2),...controls2.
 flatMap(offScreen),...controls2.flatMap(each=>tooSmall(each,controls2)),...queryAll("img",scope2).flatMap(broken)]}function reachOf(element){
@@ -2147,18 +2324,18 @@ each.entryType==="first-input"));async function slowestInput(){const until=perfo
 INPUT_NOTED_WITHIN:0);while(performance.now()<until&&!notedInputs().some(each=>each.duration>=SLOW_INPUT))await nextFrame();
 const[slowest]=notedInputs().sort((a,b)=>b.duration-a.duration||b.processingEnd-b.processingStart-(a.processingEnd-a.processingStart));
 if(!slowest)return null;const detail=`its ${slowest.name} handlers took ${ms(slowest.processingEnd-slowest.processingStart)}`;
-return{value:slowest.duration,detail,element:elementInfo(slowest.target)}}var MOST_ELEMENTS2=3e3;var LONGEST_WAIT=2e3;var STYLES=`color background-color background-image font-family font-size fo\
+return{value:slowest.duration,detail,element:elementInfo(slowest.target)}}var MOST_ELEMENTS3=3e3;var LONGEST_WAIT=2e3;var STYLES=`color background-color background-image font-family font-size fo\
 nt-weight font-style line-height text-align
   text-decoration-line text-transform border-top border-bottom border-radius box-shadow opacity padding gap display
-  position transform flex-direction justify-content align-items`.split(/\s+/);var byPlace=new Map;function drawnElements(root){
-byPlace=new Map([["",root??document.documentElement]]);for(const[place,element]of byPlace){const counts={};for(const child of[
-...childrenOf(element)].filter(isElement)){if(byPlace.size>=MOST_ELEMENTS2||styleOf(child).display==="none")continue;const tag=localName(
-child);byPlace.set(`${place}/${tag}${counts[tag]=(counts[tag]??0)+1}`,child)}}return[...byPlace].filter(([place,element])=>!place||
+  position transform flex-direction justify-content align-items`.split(/\s+/);var byPlace2=new Map;function drawnElements(root){
+byPlace2=new Map([["",root??document.documentElement]]);for(const[place,element]of byPlace2){const counts={};for(const child of[
+...childrenOf(element)].filter(isElement)){if(byPlace2.size>=MOST_ELEMENTS3||styleOf(child).display==="none")continue;const tag=localName(
+child);byPlace2.set(`${place}/${tag}${counts[tag]=(counts[tag]??0)+1}`,child)}}return[...byPlace2].filter(([place,element])=>!place||
 isShown(element)).map(([place,element])=>{const[{left,top:top2,width,height},style]=[getBoundingClientRect(element),styleOf(
 element)];const words=[...childrenOf(element)].filter(isText).map(node=>node.data);return{place,selector:selectorOf(element),
 box:[left+scrollX,top2+scrollY,width,height].map(Math.round),text:squash(words.join("")).slice(0,80),style:{...Object.fromEntries(
 STYLES.map(name=>[name,style.getPropertyValue(name).slice(0,80)])),margin:["top","right","bottom","left"].map(side=>computedStyleMap(
-element).get(`margin-${side}`)).join(" ")}}})}var elementsAt=places=>places.map(place=>elementInfo(byPlace.get(place)));
+element).get(`margin-${side}`)).join(" ")}}})}var elementsAt=places=>places.map(place=>elementInfo(byPlace2.get(place)));
 var noCaret=new CSSStyleSheet;var held2=[];async function holdStill(){const ends=each=>Number(effectOf(each).getComputedTiming().
 endTime)<=LONGEST_WAIT;const pictures=[...document.images].filter(each=>each.loading!=="lazy").map(each=>each.decode());
 const coming=[document.fonts.ready,...pictures,...runningAnimations().filter(ends).map(each=>each.finished)];await Promise.
@@ -2226,10 +2403,10 @@ row).length?{row,lone:false}:null}function rowFacts(element,name){const[nearest,
 element)];const former=nearest&&!nearest.lone?nearest.row:closest(element,TABLE_ROW);const inMenu=former&&former!==holder?.
 row&&!querySelector(former,"table")?columnsOf(former):[];if(!holder||matches(holder.row,MENUS))return{row:[],cells:[],columns:inMenu,
 key:""};const others=texts=>[...new Set(texts)].filter(text=>fold(text)!==fold(name));const blocks=withoutEchoes(steadyText(
-holder.row),holder.row);const numbered=blocks.slice(0,4).flatMap(text=>text.match(NUMBERED)??[]);if(holder.lone){const listed=blocks.
-length>4||querySelector(holder.row,`${ROWS}, ${MENUS}`);const subject=listed||matches(element,"a[href]")?[]:others(numbered);
+holder.row),holder.row);const numbered2=blocks.slice(0,4).flatMap(text=>text.match(NUMBERED)??[]);if(holder.lone){const listed=blocks.
+length>4||querySelector(holder.row,`${ROWS}, ${MENUS}`);const subject=listed||matches(element,"a[href]")?[]:others(numbered2);
 return{row:subject,cells:subject,columns:inMenu,key:""}}const lead=keyOf(holder.row);const row=others([...lead??blocks.slice(
-0,1),...numbered]);return{row,cells:others([...blocks,...row]),columns:[...columnsOf(holder.row),...inMenu],key:keyAttributes(
+0,1),...numbered2]);return{row,cells:others([...blocks,...row]),columns:[...columnsOf(holder.row),...inMenu],key:keyAttributes(
 holder.row),setApart:lead!==null&&row.length>0}}var TEST_ATTRIBUTES=["data-testid","data-test-id","data-test","data-cy","data-qa"];var HEADINGS3="h1, h2, h3, h4, h5, h6\
 , legend, caption, [role=heading]";var NAMED_REGIONS=":is(form, section, nav, aside, table, dialog, [role]):is([aria-lab\
 el], [aria-labelledby])";var SUBMITS="button:not([type=button], [type=reset]), input:is([type=submit], [type=image])";var OPENERS="\
@@ -2259,9 +2436,9 @@ const fields=[...querySelectorAll(form,`:is(${NATIVE_FIELDS})[name]:not([type=hi
 slice(0,REACH).map(each=>attribute(each,"name").replace(/\d+/g,"0"));return{...facts,sends:[...new Set(names)].slice(0,MOST_FIELDS),
 only_submit:![...querySelectorAll(form,SUBMITS)].some(each=>each!==element&&isShown(each))}}var recordedName=(element,role2,name)=>role2===
 "button"&&isChosen(element)===null&&!liesInSitePart(element)?name:withoutCount(element,role2,name);function fingerprintOf({
-element,role:role2,name,counted,actual}){const test=TEST_ATTRIBUTES.find(each=>hasAttribute(element,each));const label=labelsOf(
+element,role:role2,name,counted:counted2,actual}){const test=TEST_ATTRIBUTES.find(each=>hasAttribute(element,each));const label=labelsOf(
 element)[0];const destination=destinationOf(element);if(!actual&&namingOf(element,role2).source==="words")name=clip(accessibleName(
-element,role2),LONGEST_NAME)||name;return{role:role2,name:squash(withoutTimes(counted?name:recordedName(element,role2,name)))||
+element,role2),LONGEST_NAME)||name;return{role:role2,name:squash(withoutTimes(counted2?name:recordedName(element,role2,name)))||
 name,test_id:test?attribute(element,test):"",test_attribute:test??TEST_ATTRIBUTES[0],label:label?clip(contentName(label,
 element),LONGEST_NAME):"",field:attribute(element,"name"),id:getAttribute(element,"id")??"",...rowFacts(element,name),section:sectionOf2(
 element),before:controlBeside(element,"previousNode"),after:controlBeside(element,"nextNode"),tag:localName(element),type:element instanceof

@@ -21,6 +21,8 @@ const AXES = {
 /** @type {{scroller: Element, top: number, left: number, area: number, moves: Generator<boolean>}[]} */
 let lists = [];
 let overCanvas = false;
+/** The axes that are to be gone through a screen at a time, however full they look. */
+let stepwise = { top: false, left: false };
 
 /** @param {Element} scroller @param {Axis} axis */
 const overflows = (scroller, axis) => AXES[axis].whole(scroller) > AXES[axis].size(scroller) + 8;
@@ -34,7 +36,7 @@ const areaOf = (scroller) => dom.scrollHeight(scroller) * dom.scrollWidth(scroll
  */
 function isVirtual(scroller, axis) {
   if (!overflows(scroller, axis)) return false;
-  if (overCanvas) return true;
+  if (overCanvas || stepwise[axis]) return true;
   const { at, size, whole, end } = AXES[axis];
   const page = scroller === pageScroller();
   const origin = (page ? 0 : dom.getBoundingClientRect(scroller)[axis]) - at(scroller);
@@ -98,8 +100,8 @@ export function startSweep(within) {
 }
 
 /** @param {Element[]} scrollers @param {boolean} [painted] Whether they only move what is drawn on a canvas. */
-export function sweepThrough(scrollers, painted = false) {
-  overCanvas = painted;
+export function sweepThrough(scrollers, painted = false, steps = { top: false, left: false }) {
+  [overCanvas, stepwise] = [painted, steps];
   lists = scrollers
     .filter((each) => overflows(each, "top") || overflows(each, "left"))
     .map((scroller) => ({

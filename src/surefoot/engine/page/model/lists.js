@@ -1,12 +1,13 @@
 // Which table or list a page is mainly about.
 
 import * as dom from "../base/dom.js";
-import { childrenOf, closest, isElement, parentOf, queryAll } from "../base/tree.js";
+import { squash } from "../base/folding.js";
+import { childrenOf, closest, contains, forThisPass, isElement, parentOf, queryAll } from "../base/tree.js";
 import { isShown } from "../base/visibility.js";
 import { hasParts, LIST_ROW, shapeOfRow, TABLE_ROW, TABLES } from "./rows.js";
 import { liesInSitePart } from "./site_parts.js";
-import { gridOf } from "./tables.js";
-import { UNSPOKEN } from "./text.js";
+import { gridOf, tablesAbreast } from "./tables.js";
+import { clip, UNSPOKEN, visibleText } from "./text.js";
 
 /** A list is weighed by its text, of which a row counts for no more than this. */
 const WEIGHT_OF_A_ROW = 150;
@@ -59,8 +60,93 @@ function weightOfTable(table) {
   return named ? 4 * weight + 500 : 2 * weight;
 }
 
-/** The table, or the parent of the rows, that has most to say in a scope. @param {Element[]} roots */
-export function mainList(roots) {
+/** What is the same on each page of a list. @param {Element} list */
+export function kindOfList(list) {
+  if (!dom.matches(list, TABLES))
+    return `${dom.localName(list)} ${shapeOfRow(rowsOfList(list)[0] ?? list).split(" ")[0]}`;
+  const title = dom.querySelector(list, "thead :is(th, td):not(:empty), th:not(:empty), [role=columnheader]");
+  return `table ${dom.hasAttribute(title, "aria-colindex") ? "" : squash(dom.textContent(title) ?? "").replace(/[^\p{L}]/gu, "")} ${headingOver(list)?.text.replace(/[^\p{L}]/gu, "") ?? ""}`;
+}
+
+const headings = forThisPass(() =>
+  queryAll("h1, h2, h3, h4, caption").filter((each) => isShown(each) && !liesInSitePart(each)),
+);
+
+/** The heading that a list stands under. @param {Element} list */
+export function headingOver(list) {
+  const isBefore = (/** @type {Element} */ each) =>
+    dom.localName(each) === "caption"
+      ? dom.parentElement(each) === list
+      : dom.compareDocumentPosition(each, list) === Node.DOCUMENT_POSITION_FOLLOWING;
+  const element = headings().findLast(isBefore);
+  return (
+    element && {
+      element,
+      main: dom.localName(element) === "h1",
+      text: clip(squash(dom.textContent(element) ?? ""), 60),
+    }
+  );
+}
+
+const NOTHING =
+  /^(no|0|keine?|aucune?|geen|ingen|nessun\p{L}*|ning[uú]n\p{L}*|nenhum\p{L}*|нет)\s\p{L}|\b(nothing|is empty|are no|have no)\b|ありません|没有|暂无/imu;
+
+/** Whether the page says under its main heading that it has nothing, before a lesser heading begins. @param {Element} lesser */
+function saysEmptyBefore(lesser) {
+  const before = headings()[headings().indexOf(lesser) - 1];
+  if (dom.localName(before) !== "h1") return false;
+  const range = new Range();
+  range.setStartAfter(before);
+  range.setEndBefore(lesser);
+  const lines = [...range.cloneContents().querySelectorAll("p, div:not(:has(div)), td, li, span")].map((each) =>
+    squash(each.textContent ?? ""),
+  );
+  const shown = visibleText(
+    range.commonAncestorContainer instanceof Element ? range.commonAncestorContainer : document.body,
+    2000,
+  );
+  return (
+    squash(range.toString()).length < 400 &&
+    lines.some((line) => NOTHING.test(line) && line.length < 120 && shown.includes(line))
+  );
+}
+
+/** @typedef {{element: Element, weight: number, rival?: Element}} Weighed */
+
+/** Of lists under different headings, the one under the page's own is meant. Where that does not tell, there is a `rival`. @param {Weighed[]} lists */
+function meantAmong([best, ...others]) {
+  const own = headingOver(best.element);
+  const isNamed = (/** @type {Weighed} */ { element }) =>
+    dom.matches(element, TABLES) && Boolean(gridOf(element)?.head);
+  const sizeOf = (/** @type {Weighed} */ { element }) => dom.querySelectorAll(element, TABLE_ROW).length;
+  const apart = others.filter(
+    ({ element }) =>
+      !contains(element, best.element) &&
+      !contains(best.element, element) &&
+      !liesInSitePart(element) &&
+      !tablesAbreast(best.element).includes(element),
+  );
+  const tables = apart.filter(
+    (each) => isNamed(each) && !headerBeside(best.element, gridOf(each.element)?.rows[0].length ?? 0).length,
+  );
+  if (own && !own.main) {
+    const first = tables.find(({ element }) => headingOver(element)?.main);
+    if (first && (first.weight < 700 || first.weight * 6 > best.weight)) return first;
+    if (saysEmptyBefore(own.element)) return null;
+  }
+  const competes = (/** @type {Weighed} */ each) =>
+    headingOver(each.element)?.element === own?.element
+      ? sizeOf(each) > 2 && each.weight * 2 > best.weight
+      : !own?.main && each.weight * 4 > best.weight;
+  return { ...best, rival: isNamed(best) ? tables.find(competes)?.element : undefined };
+}
+
+/**
+ * The table, or the parent of the rows, that a scope is about.
+ * @param {Element[]} roots @param {string | null} [like] The kind of list that an earlier page had.
+ * @returns {Weighed | null}
+ */
+export function mainList(roots, like = null) {
   // Folders in a margin are not the page's list, also when that is empty.
   const isBeside = (/** @type {Element} */ element) =>
     roots.some((root) => root === document.body) && dom.closest(element, "nav, aside");
@@ -74,5 +160,7 @@ export function mainList(roots) {
     });
   const inLayout = roots.flatMap((root) => queryAll(`td :is(${TABLES})`, root));
   weighed.push(...inLayout.map((element) => ({ element, weight: weightOfTable(element) })));
-  return weighed.filter(({ weight }) => weight > 0).sort((a, b) => b.weight - a.weight)[0] ?? null;
+  const lists = weighed.filter(({ weight }) => weight > 0).sort((a, b) => b.weight - a.weight);
+  const same = like && lists.find(({ element }) => kindOfList(element) === like);
+  return same || (lists.length && roots.includes(document.body) ? meantAmong(lists.slice(0, 12)) : (lists[0] ?? null));
 }

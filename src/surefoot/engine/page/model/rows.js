@@ -7,6 +7,7 @@ import { isShown } from "../base/visibility.js";
 import { piecesOf } from "./pieces.js";
 import { roleByMarkup } from "./pressable.js";
 import { CONTROLS } from "./roles.js";
+import { tablesAbreast } from "./tables.js";
 import { UNSPOKEN } from "./text.js";
 
 /** @import { Piece } from "./pieces.js" */
@@ -74,6 +75,9 @@ export const rowAround = (element) => closest(element, isTableRow) ?? closest(el
 export function partsOfRow(row) {
   const index = dom.getAttribute(row, "aria-rowindex");
   const table = index && dom.closest(row, TABLES);
+  const own = row instanceof HTMLTableRowElement && !index && dom.closest(row, "table");
+  if (own && tablesAbreast(own).length > 1)
+    return tablesAbreast(own).map((each) => /** @type {HTMLTableElement} */ (each).rows[row.rowIndex]);
   return table ? [...dom.querySelectorAll(table, `[aria-rowindex="${CSS.escape(index)}"]:is(${TABLE_ROW})`)] : [row];
 }
 

@@ -2,7 +2,8 @@
 
 import * as dom from "../base/dom.js";
 import { squash } from "../base/folding.js";
-import { isElement, isRendered, walk } from "../base/tree.js";
+import { isBold } from "../base/paint.js";
+import { closest, contains, isElement, isRendered, parentOf, perElement, styleOf, walk } from "../base/tree.js";
 
 const GRID_ROLES = new Set(["table", "grid", "treegrid"]);
 const GRID_CELL_ROLES = new Set(["cell", "gridcell", "columnheader", "rowheader"]);
@@ -78,22 +79,31 @@ function withoutFurniture(rows) {
 /**
  * The table with its spans resolved, or null when it only lays out the page.
  * @param {Element} table
+ * @param {boolean} [sparse] Whether to leave room for the columns that are not drawn.
  * @returns {Grid | null}
  */
-export function gridOf(table) {
+export function gridOf(table, sparse = false) {
   if (["presentation", "none"].includes(dom.getAttribute(table, "role") ?? "")) return null;
   const cells = withoutFurniture(gridCells(table));
-  if (!cells.some((row) => row.some(namesColumn))) {
+  const headed = cells.some((row) => row.some(namesColumn));
+  if (!headed) {
     const tabular = cells.length > 1 && cells.some((row) => row.length > 1);
     if (!tabular || dom.querySelector(table, "td :is(table, h1, h2, h3, pre, iframe, main, nav, p ~ p)")) return null;
   }
   /** @type {Grid["rows"]} */
   const rows = cells.map(() => []);
+  // A grid that draws only some columns numbers them.
+  const indexed =
+    sparse &&
+    cells.every((row) =>
+      row.every((cell) => Number(dom.ariaColIndex(cell)) > 0 && Number(dom.ariaColIndex(cell)) < 2000),
+    );
   /** @param {number} y */
   const sectionOf = (y) => dom.parentElement(dom.parentElement(cells[y][0]));
   cells.forEach((row, y) => {
     let x = 0;
     for (const cell of row) {
+      if (indexed) x = Number(dom.ariaColIndex(cell)) - 1;
       while (rows[y][x]) x++;
       const native = cell instanceof HTMLTableCellElement;
       const across = Math.max(
@@ -110,15 +120,69 @@ export function gridOf(table) {
   // The corner above a column of row headers is often an empty <td>, and so is the cell above a column of buttons.
   const isBlank = (/** @type {Element} */ cell) =>
     !dom.textContent(cell)?.trim() && !dom.querySelector(cell, "input, select, textarea, img");
-  const body = cells.findIndex((row) => {
+  const body = cells.findIndex((row, y) => {
+    if (y > 0 && row.length === 1 && cells[y - 1].length > 1 && !dom.closest(row[0], "thead")) return true; // It heads a group.
     const others = row.filter((cell) => !namesColumn(cell));
     return (
       row.length - others.length < (others.length ? 2 : 1) ||
       !others.every((cell) => isBlank(cell) || (cell === row[0] && !dom.textContent(cell)?.trim()))
     );
   });
-  return { rows, head: body < 0 ? Math.min(1, rows.length) : body };
+  return {
+    rows,
+    head: body < 0 ? Math.min(1, rows.length) : body || Number(!headed && standsOut(cells[0], cells.slice(1, 4))),
+  };
 }
+
+/** Whether all that a cell says is in bold. @param {Element} cell */
+export function isBoldCell(cell) {
+  const walker = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT);
+  for (let node; (node = walker.nextNode());)
+    if (dom.textContent(node)?.trim()) return isBold(dom.parentElement(node) ?? cell);
+  return true;
+}
+
+/** Whether a row of plain cells is a header: words in bold, over rows that are not. @param {Element[]} row @param {Element[][]} below */
+const standsOut = (row, below) =>
+  row.length > 1 &&
+  row.every(
+    (cell) =>
+      isBoldCell(cell) &&
+      !/\d\d|^\d|@/.test(dom.textContent(cell) ?? "") &&
+      !dom.querySelector(cell, "input[type=checkbox] ~ *"),
+  ) &&
+  row.filter((cell) => dom.textContent(cell)?.trim()).length > 1 &&
+  below.every((cells) => !cells.every(isBoldCell));
+
+/** A table with those that touch it side by side, row for row, as frozen columns do. @param {Element} table */
+export const tablesAbreast = perElement((table) => {
+  let depth = 0;
+  const frame = closest(parentOf(table), (each) => depth++ < 3 && dom.querySelectorAll(each, "table").length > 1);
+  const rowsOf = (/** @type {Element} */ each) => /** @type {HTMLTableElement} */ (each).rows ?? [];
+  const paneOf = (/** @type {Element} */ each) => closest(each, (at) => parentOf(at) === frame) ?? each;
+  const lastTop = (/** @type {Element} */ each) => dom.getBoundingClientRect(rowsOf(each)[rowsOf(each).length - 1]).top;
+  const like = [...(dom.querySelectorAll(frame, "table") ?? [])]
+    .slice(0, 6)
+    .filter(
+      (each) =>
+        rowsOf(table).length > 1 &&
+        rowsOf(each).length === rowsOf(table).length &&
+        Math.abs(lastTop(each) - lastTop(table)) < 6,
+    );
+  const panes = like.map(paneOf);
+  const touch = panes
+    .slice(1)
+    .every(
+      (pane, at) => Math.abs(dom.getBoundingClientRect(pane).left - dom.getBoundingClientRect(panes[at]).right) < 8,
+    );
+  const scrolls = like.some((each) =>
+    closest(
+      parentOf(each),
+      (at) => at !== frame && frame && contains(frame, at) && styleOf(at).overflowX !== "visible",
+    ),
+  );
+  return like.length > 1 && touch && scrolls ? like : [table];
+});
 
 /** A grid that is drawn on a canvas keeps the rows in sight inside it, for screen readers. @param {Element} element */
 export const isCanvasGrid = (element) =>

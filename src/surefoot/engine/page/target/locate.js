@@ -7,6 +7,7 @@ import { queryKnown, withTag } from "../base/shadow_roots.js";
 import { closest, contains } from "../base/tree.js";
 import { isShown } from "../base/visibility.js";
 import { isOnTop, surveyLayers } from "../model/overlays.js";
+import { leadsBackHere } from "../model/pager.js";
 import { roleByMarkup } from "../model/pressable.js";
 import { withColumns } from "../model/records.js";
 import { isDisabled, isTextInput } from "../model/roles.js";
@@ -166,9 +167,11 @@ export function locate(target, most = target.every ? Infinity : FIRST_PLACES) {
   return { ...none, hidden, near: candidatesFor(near.length || !rows ? near : controls) };
 }
 
-/** On a list's last page, "Next" is often left as plain text. @param {Sighting} match */
+/** On a list's last page, "Next" is often left as plain text, or leads to the same page. @param {Sighting} match */
 const isDeadPageLink = ({ element, role }) =>
-  role === "text" && closest(element, (each) => isPager(each) || dom.localName(each) === "nav") !== null;
+  role === "text"
+    ? closest(element, (each) => isPager(each) || dom.localName(each) === "nav") !== null
+    : role === "link" && leadsBackHere(element);
 
 /** Every control in a scope that has the role and the name, or failing that the words in its name. @param {Target} target */
 export function controls(target) {

@@ -6,7 +6,7 @@ import { withTag } from "../base/shadow_roots.js";
 import { contains, parentOf } from "../base/tree.js";
 import { isShown } from "../base/visibility.js";
 import { surveyLayers } from "../model/overlays.js";
-import { cellText, LOOK, withColumns } from "../model/records.js";
+import { cellText, GROUP, LOOK, withColumns } from "../model/records.js";
 import { showsTimeSince, tellsAnAge, withoutTimes } from "../model/relative_times.js";
 import { NATIVE_FIELDS } from "../model/roles.js";
 import { cellsOfRow, isTableRow, likeOf, partsOfRow, rowAround } from "../model/rows.js";
@@ -80,7 +80,10 @@ function differences(parts, wanted) {
   const [record, cells] = [despiteHover(row.row, "record", row.record), row.cells()];
   const differs = (/** @type {string} */ column) => {
     const name = column in record ? column : Object.keys(record).find((each) => fold(each) === fold(column));
-    if (name === undefined) return true;
+    // The numbers of a card's parts are given to a whole list at once.
+    if (name === undefined && /^part \d+$/.test(column))
+      return !(wanted[column] === "" || Object.values(record).some((each) => plain(each) === plain(wanted[column])));
+    if (name === undefined) return wanted[column] !== "" && column !== GROUP;
     const [now, was] = [record[name], wanted[column]];
     if (plain(now) === plain(was) || (tellsAnAge(was) && steady(now) === steady(was))) return false;
     return !showsTimeSince(cells.get(name), was, now);

@@ -1,0 +1,225 @@
+"""Reading every page of a list, and proving that nothing is missing."""
+
+import math
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from surefoot.engine.features.lists.pages import Pages, pause_if_due
+from surefoot.engine.features.lists.records import GROUP, Record, counts_rows, steady_columns, tidied, values_of
+from surefoot.engine.features.lists.sheet import Sheet
+from surefoot.engine.values.quoting import counted
+from surefoot.engine.values.refusals import Refusal
+
+_MOST_PAGES = 20_000
+
+
+@dataclass(frozen=True, slots=True)
+class WholeList:
+    records: list[Record]
+    page_of: list[int]
+    """For each record, counting from 0."""
+    urls: list[str]
+    """Of the pages."""
+    proof: str
+    """By what it is known to be all."""
+
+
+class _Incomplete(Exception):
+    """Another reading may go better."""
+
+
+@dataclass
+class _Attempt:
+    at_start: bool = False
+    passed: set[int] = field(default_factory=set)
+    """The contents of the pages that it has been through, in the present direction."""
+    sheets: list[Sheet] = field(default_factory=list)
+    count: int = 0
+    turns: int = 0
+    overlaps: bool = False
+    grew: bool = False
+    """Whether a turn has loaded more rows onto the same page."""
+
+
+class WholeReading:
+    """`read` raises `NotYet` when it is to pause, and goes on from there when it is called again."""
+
+    def __init__(self, pages: Pages) -> None:
+        self.pages = pages
+        self._now = _Attempt()
+        self._first_url = ""
+        self._earlier: _Attempt | None = None
+
+    async def read(self, pause_at: float = math.inf) -> WholeList:
+        while True:
+            sheet = await self.pages.sheet(pause_at, scrolling=self._now.at_start)
+            self._first_url = self._first_url or sheet.url
+            try:
+                if not self._now.at_start:
+                    await self._go_to_start(sheet)
+                elif ending := await self._go_on(sheet):
+                    return self._proven(ending)
+            except _Incomplete as fault:
+                if self._earlier:
+                    message = f"The list was read twice, and is not whole: {fault}."
+                    raise Refusal("list_incomplete", f"{message} Try again later, or filter it first.") from None
+                self._earlier, self._now = self._now, _Attempt()
+                # A page of an error has no pager, and an endless list asks only once for each part.
+                if not self.pages.is_same_list(sheet) or (sheet.fault and sheet.url != self._first_url):
+                    await self.pages.open(self._first_url)
+            pause_if_due(pause_at)
+
+    async def _go_to_start(self, sheet: Sheet) -> None:
+        now, mark = self._now, hash(sheet.content)
+        if now.passed and not self.pages.is_same_list(sheet):  # It was no pager's.
+            await self.pages.open(self._first_url)
+        elif sheet.fault:
+            raise _Incomplete(f"{sheet.fault} on the way to its first page")
+        elif mark not in now.passed and (turn := self.pages.way_back(sheet, to_start=True)):
+            now.passed.add(mark)
+            await self.pages.turn(sheet, turn)
+            return
+        self._now = _Attempt(at_start=True)
+
+    async def _go_on(self, sheet: Sheet) -> str | None:
+        """Take a page in, and turn it. Gives the way in which the list ended, if it has."""
+        now, pages = self._now, self.pages
+        if sheet.fault and not _is_all(sheet, now.count + len(sheet.records) * (not now.sheets)):
+            raise _Incomplete(f"{sheet.fault} after {self._how_many(sheet)}")
+        if now.sheets and (ending := await self._ending_at(sheet)):
+            return ending
+        self._take(sheet)
+        short = now.count < (sheet.stated.total or sheet.facts["rowCount"] - sheet.facts["spare"])
+        if (sheet.stated.exact and not short) or (turn := pages.way_on(sheet, short=short)) is None:
+            return "up to the pager's end" if now.turns or _has_pager(sheet) else "and no pager is there"
+        if (turns := now.turns + 1) > _MOST_PAGES:
+            raise Refusal("list_too_long", f"The list has over {_MOST_PAGES:,} pages. Filter it first.")
+        now.turns = turns
+        await pages.turn(sheet, turn)
+        return None
+
+    async def _ending_at(self, sheet: Sheet) -> str | None:
+        now, pages, last = self._now, self.pages, self._now.sheets[-1]
+        if not pages.moved and (write := pages.held_back):
+            message = f"The list may go on after {self._how_many(last)}, but the way on sends {write.brief}"
+            raise Refusal("pager_writes", f"{message}, which was held back. If that only reads, pass it as --reads.")
+        if _is_elsewhere(last, sheet) or (sheet.records and not pages.is_same_list(sheet)):
+            if now.turns > 1 or last.number or sheet.url == last.url:
+                raise _Incomplete(f"the page after {self._how_many(last)} has another list")
+            await pages.open(last.url)
+            return "and no pager is there"
+        if not sheet.records:
+            return "up to an empty page"
+        new = hash(sheet.content) not in now.passed or (sheet.number or 0) > (last.number or math.inf)
+        return None if new else "up to a page that leads to none that is new"
+
+    def _take(self, sheet: Sheet) -> None:
+        now = self._now
+        last = now.sheets[-1] if now.sheets else None
+        if last and _extends(last, sheet):
+            now.count -= len(now.sheets.pop().records)
+            now.grew = True
+        elif last:
+            now.overlaps |= _overlap(now.sheets[0], last, sheet)
+        earlier = now.sheets[0].stated.total if now.sheets and now.sheets[0].stated.exact else None
+        if earlier and sheet.stated.exact and sheet.stated.total != earlier:
+            raise _Incomplete(f"it changed from {earlier:,} rows to {sheet.stated.total:,} while it was read")
+        now.sheets.append(sheet)
+        now.count += len(sheet.records)
+        now.passed.add(hash(sheet.content))
+
+    def _how_many(self, sheet: Sheet) -> str:
+        sheets = self._now.sheets or [sheet]
+        total = sheets[0].stated.total
+        return counted(sum(len(each.records) for each in sheets), "row") + (f" of {total:,}" if total else "")
+
+    def _proven(self, ending: str) -> WholeList:
+        sheets = self._now.sheets
+        first, last = sheets[0], sheets[-1]
+        rows = _rows_of(sheets)
+        total = first.stated.total if first.stated.exact else last.stated.total
+        if self._now.overlaps and not (first.stated.exact and total == len(rows) and _repeats(rows) > len(sheets)):
+            rows = self._without_repeats(rows, total)
+        count, declared = len(rows), max(each.facts["rowCount"] - each.facts["spare"] for each in sheets)
+        if total is not None and (count < total or (count > total and first.stated.exact)):
+            raise _Incomplete(f"{counted(count, 'row')} came, and the page says {total:,}")
+        if count < declared:
+            raise _Incomplete(f"{counted(count, 'row')} came, and the grid declares {declared:,}")
+        if last.has_later_pages:
+            raise _Incomplete(f"it ended at page {last.number} of {last.last_page:,}")
+        if (start := first.number or 1) > 1 or (total is None and (start := first.stated.first or 1) > 1):
+            raise _Incomplete(f"its start could not be reached from {'page' if first.number else 'row'} {start:,}")
+        if last.facts["loading"]:
+            raise _Incomplete(f"{counted(count, 'row')} came, and placeholders stand for more")
+        columns = {name for _, row in rows for name in row}
+        if rows and len(columns) < (declared_columns := last.facts["columnCount"]):
+            raise _Incomplete(f"{counted(len(columns), 'column')} came, and the grid declares {declared_columns:,}")
+        agrees = (
+            total == count or count in first.stated.numbers or 0 < declared <= count <= declared + first.facts["spare"]
+        )
+        how = "as the page counts them" if agrees and count else ending
+        parts = self._now.turns + 1 if len(sheets) == 1 and self._now.grew else len(sheets)
+        proof = f"{counted(count, 'row')} over {counted(parts, 'page')}, {how}"
+        return WholeList(
+            tidied([row for _, row in rows]), [page for page, _ in rows], [each.url for each in sheets], proof
+        )
+
+    def _without_repeats(self, rows: list[tuple[int, Record]], total: int | None) -> list[tuple[int, Record]]:
+        """A row on two pages is pinned to each, has been pushed on by a new one, or has a twin."""
+        sheets, earlier = self._now.sheets, self._earlier
+        if earlier is None or [each.content for each in earlier.sheets] != [each.content for each in sheets]:
+            raise _Incomplete(f"rows moved from one page to the next while its {counted(len(rows), 'row')} were read")
+        pinned = set.intersection(*(set(each.content) for each in sheets))
+        marks = [mark for sheet in sheets for mark in sheet.content]
+        if total == len(rows) or (len(sheets) < 3 and total is None):
+            return rows
+        return [(page, row) for (page, row), mark in zip(rows, marks, strict=True) if page == 0 or mark not in pinned]
+
+
+def _rows_of(sheets: list[Sheet]) -> list[tuple[int, Record]]:
+    """A group that goes on over the page may not have its heading again."""
+    rows: list[tuple[int, Record]] = []
+    for number, sheet in enumerate(sheets):
+        for record in sheet.records:
+            group = rows[-1][1].get(GROUP) if rows and GROUP not in record else None
+            rows.append((number, record | {GROUP: group} if group else record))
+    return rows
+
+
+def _repeats(rows: list[tuple[int, Record]]) -> int:
+    return sum(count - 1 for count in Counter(tuple(row.values()) for _, row in rows).values())
+
+
+def _overlap(first: Sheet, one: Sheet, other: Sheet) -> bool:
+    """Whether two pages share a row, whatever its running number. Where rows have twins anyway, that tells nothing."""
+    steady = steady_columns(first.records)
+    columns = [name for name in steady if not counts_rows([each.get(name, "") for each in first.records])]
+    earlier, later = ([values_of(each, columns) for each in sheet.records] for sheet in (one, other))
+    return len(set(earlier)) == len(earlier) and not set(earlier).isdisjoint(later)
+
+
+def _is_all(sheet: Sheet, count: int) -> bool:
+    return sheet.stated.exact and sheet.stated.total == count
+
+
+def _has_pager(sheet: Sheet) -> bool:
+    return bool(sheet.number or any(sheet.facts["ways"][way] for way in ("next", "more", "previous")))
+
+
+def _extends(last: Sheet, sheet: Sheet) -> bool:
+    """Whether more rows were loaded below those that were there."""
+    if len(sheet.content) <= len(last.content) or (sheet.document != last.document and sheet.number != last.number):
+        return False
+    return 2 * len(set(last.content) & set(sheet.content[: len(last.content) + 5])) > len(set(last.content))
+
+
+def _is_elsewhere(last: Sheet, sheet: Sheet) -> bool:
+    """The next chapter has another address and another heading, and the next page of a list has not both."""
+
+    def plain(text: str) -> str:
+        return re.sub(r"/page\b|[\d/]+", "", text)
+
+    moved = plain(urlsplit(last.url).path) != plain(urlsplit(sheet.url).path)
+    return moved and plain(last.list["heading"]) != plain(sheet.list["heading"])

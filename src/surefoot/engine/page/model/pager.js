@@ -1,0 +1,242 @@
+// What stands around a list: the controls that may turn its pages, and the text that may say how long it is.
+
+import * as dom from "../base/dom.js";
+import { squash } from "../base/folding.js";
+import { otherLanguage } from "../base/language.js";
+import { arrowIn } from "../base/paint.js";
+import { closest, contains, isElement, isRendered, parentOf, styleOf, walk } from "../base/tree.js";
+import { isShown } from "../base/visibility.js";
+import { roleOf } from "./controls.js";
+import { isChosen } from "./emphasis.js";
+import { glyphOf, isIcon } from "./icons.js";
+import { nameOf } from "./names.js";
+import * as words from "./paging_words.js";
+import { destinationOf, isDisabled } from "./roles.js";
+import { TABLES } from "./rows.js";
+import { isPager, liesInSitePart } from "./site_parts.js";
+import { UNSPOKEN, visibleText } from "./text.js";
+
+/** @typedef {"next" | "previous" | "first" | "last" | "more" | ""} Way */
+/** @typedef {{element: Element, way: Way, number: number, off: boolean, below: boolean, rank: number}} Turner */
+
+const MOST_ELEMENTS = 6000;
+const CURRENT = /(^|[\s_-])(active|current|selected)($|[\s_-])/i;
+const ARROWS = /[‹<«←⟨❮◀◂◄›>»→⟩❯▶▸►…]|\.\.\./g;
+
+/** The part of the page that a list has to itself, and a test for what in there is neither a row nor another's. @param {Element} list @param {Element[]} rows */
+function surroundings(list, rows) {
+  const root = closest(list, (each) => dom.matches(each, "dialog, [role=dialog], main, [role=main], body")) ?? list;
+  const box = dom.getBoundingClientRect(list);
+  const inLine = (/** @type {DOMRect} */ other) => other.right > box.left - 40 && other.left < box.right + 40;
+  const isRival = (/** @type {Element} */ table) => {
+    const own = dom.getBoundingClientRect(table);
+    const apart = own.top >= box.bottom + 8 || own.bottom <= box.top - 8;
+    return apart && inLine(own) && dom.querySelectorAll(table, "tr, [role=row]").length > 1 && !isPager(table);
+  };
+  const rivals = [...dom.querySelectorAll(root, TABLES)]
+    .slice(0, 20)
+    .filter((each) => !contains(each, list) && isRival(each));
+  const tops = rivals.map((each) => dom.getBoundingClientRect(each).top);
+  const [floor, ceiling] = [
+    Math.min(...tops.filter((top) => top > box.top)),
+    Math.max(...tops.filter((top) => top < box.top)),
+  ];
+  const sharesABox = (/** @type {Element} */ element) => {
+    const common = closest(element, (each) => contains(each, list));
+    return !rivals.some((each) => common && contains(common, each));
+  };
+  const ofRows = new Set(rows);
+  const isForeign = (/** @type {Element} */ element) => {
+    if (ofRows.has(element) || rivals.includes(element) || UNSPOKEN.has(dom.localName(element))) return true;
+    if (contains(element, list) || contains(list, element)) return false;
+    const own = dom.getBoundingClientRect(element);
+    if (!own.height) return false;
+    // Between two lists, a pager is that of the one above it.
+    const others = own.top >= floor || (ceiling > -Infinity && own.top < box.top);
+    const margin = own.right < box.left || (own.left > box.right && own.top < box.bottom && own.bottom > box.top);
+    return (
+      ((others || margin) && !(others && sharesABox(element))) ||
+      (liesInSitePart(element) && own.bottom < box.top - 150)
+    );
+  };
+  return { root, isForeign };
+}
+
+/** @param {Element} element @returns {Way} */
+function wayOf(element) {
+  const rel = dom.getAttribute(element, "rel") ?? "";
+  if (/\b(next|prev)/.test(rel)) return /next/.test(rel) ? "next" : "previous";
+  const said = squash(visibleText(element, 80, false, isIcon).replace(ARROWS, " "));
+  const names = [said, nameOf(element, "button")].map((each) =>
+    squash(each.replace(ARROWS, " ").replace(/[-_]/g, " ")),
+  );
+  if (names.some((each) => words.OTHER_SEQUENCES.test(each))) return "";
+  const patterns = {
+    more: words.MORE,
+    first: words.FIRST,
+    last: words.LAST,
+    next: words.FORWARD,
+    previous: words.BACK,
+  };
+  const named = Object.entries(patterns).find(([, pattern]) => names.some((each) => pattern.test(each)));
+  if (named || /\p{L}/u.test(said)) return /** @type {Way} */ (named?.[0] ?? "");
+  const parts = [element, ...dom.querySelectorAll(element, "*")].slice(0, 6);
+  const signs = parts.flatMap((each) => [
+    glyphOf(each),
+    ...["class", "href", "data-icon", "data-testid"].map((name) => dom.getAttribute(each, name) ?? ""),
+  ]);
+  const hinted = signs.map((each) => /(?:^|[\s_-])(next|prev|first|last)/i.exec(each)?.[1].toLowerCase()).find(Boolean);
+  if (hinted) return /** @type {Way} */ (hinted.replace("prev", "previous"));
+  if (signs.some((each) => words.POINTS_FORWARD.test(each))) return "next";
+  if (signs.some((each) => words.POINTS_BACK.test(each))) return "previous";
+  const arrow = arrowIn(element) * (styleOf(element).direction === "rtl" ? -1 : 1);
+  return arrow > 0 ? "next" : arrow < 0 ? "previous" : "";
+}
+
+/** @param {string} text */
+const pageNumber = (text) => (/^\[?\d{1,3}([,.]?\d{3})?\]?$/.test(text) ? Number(text.replace(/\D/g, "")) : 0);
+
+/** A link to the page that it is on leads nowhere. @param {Element} element */
+export const leadsBackHere = (element) =>
+  destinationOf(element) === location.href && !location.hash && wayOf(element) === "next";
+
+/** @param {Element} list @param {Element[]} rows @param {ReturnType<typeof surroundings>} around */
+function controlsAround(list, rows, { root, isForeign }) {
+  /** @type {Turner[]} */
+  const found = [];
+  const [last, first] = [rows.at(-1) ?? list, rows[0] ?? list];
+  let count = 0;
+  const enter = (/** @type {Node} */ node) => {
+    if (!isElement(node) || count++ > MOST_ELEMENTS || isForeign(node) || !isRendered(node)) return false;
+    const small = (dom.textContent(node)?.length ?? 0) < 400 && dom.getBoundingClientRect(node).height < 100;
+    const holdsOthers = dom.querySelector(node, "a, button, input");
+    if (!small || holdsOthers || !(/^(link|button|menuitem)$/.test(roleOf(node)) || dom.localName(node) === "a"))
+      return true;
+    if (
+      !isShown(node) ||
+      dom.closest(node, "th, [role=columnheader], [aria-haspopup]:not([aria-haspopup=false]), [aria-expanded]")
+    )
+      return false;
+    const number = pageNumber(
+      squash(visibleText(node, 40)).replace(/^page | ?\(current\)$/gi, "") || nameOf(node, "button"),
+    );
+    const below = dom.compareDocumentPosition(last, node) & Node.DOCUMENT_POSITION_FOLLOWING && node !== first;
+    let rank = 0;
+    closest(node, (each) => contains(each, list) && (closest(list, (up) => up === each || void rank++), true));
+    const off = isDisabled(node) || (dom.localName(node) === "a" && !roleOf(node)) || leadsBackHere(node);
+    found.push({ element: node, way: number ? "" : wayOf(node), number, off, below: Boolean(below), rank });
+    return false;
+  };
+  walk(root, enter);
+  return found.sort((one, other) => one.rank - other.rank || Number(other.below) - Number(one.below));
+}
+
+/** The smallest box around a control that holds something else. @param {Element} element */
+function barOf(element) {
+  const own = dom.textContent(element)?.trim();
+  const holdsMore = (/** @type {Element} */ each) =>
+    dom.childElementCount(each) > 1 || dom.textContent(each)?.trim() !== own;
+  return closest(parentOf(element), holdsMore) ?? element;
+}
+
+/** A run of numbers of which one is the current page's. Sizes such as 25, 50 and 100 are no run. @param {Turner[]} controls */
+function numbered(controls) {
+  for (const [bar, group] of Map.groupBy(
+    controls.filter(({ number }) => number),
+    ({ element }) => barOf(element),
+  )) {
+    const offered = group.map(({ number }) => number);
+    const written = (visibleText(bar, 400, false, (each) => dom.matches(each, "select")).match(/\d+/g) ?? []).map(
+      Number,
+    );
+    const isMarked = (/** @type {Turner} */ { element, off }) =>
+      off ||
+      destinationOf(element) === location.href ||
+      [element, parentOf(element)].some(
+        (each) =>
+          each !== bar &&
+          each &&
+          (dom.matches(each, "[aria-current]:not([aria-current=false])") ||
+            CURRENT.test(dom.getAttribute(each, "class") ?? "")),
+      );
+    const plain = written.find(
+      (each) => !offered.includes(each) && (offered.includes(each + 1) || offered.includes(each - 1)),
+    );
+    const current =
+      (group.find(isMarked) ?? (plain ? null : group.find(({ element }) => isChosen(element))))?.number ?? plain ?? 0;
+    const all = [...offered, current];
+    const runs = all.includes(1) && all.length === 2 ? current > 0 : all.some((each) => each && all.includes(each + 1));
+    if (runs && group.length <= 60 && Math.min(...offered) < 1900) return { current, bar, group };
+  }
+  return { current: 0, bar: null, group: [] };
+}
+
+/** Two like controls side by side below a list, of which the first is off, are its way back and on. @param {Turner[]} controls */
+function byPlace(controls) {
+  const bars = Map.groupBy(
+    controls.filter(({ below, number }) => below && !number),
+    ({ element }) => barOf(element),
+  );
+  for (const pair of bars.values())
+    if (
+      pair.length === 2 &&
+      pair.every(({ way }) => !way) &&
+      dom.localName(pair[0].element) === dom.localName(pair[1].element)
+    )
+      return pair;
+  return null;
+}
+
+/**
+ * The controls that may turn a list's pages, and the text around it.
+ * @param {Element} list @param {Element[]} rows
+ */
+export function pagerOf(list, rows) {
+  const around = surroundings(list, rows);
+  const controls = controlsAround(list, rows, around);
+  const { current, bar, group } = numbered(controls);
+  // Above a list, arrows as often turn a calendar or a carousel.
+  const turns = (/** @type {Turner} */ { element, below, way }) =>
+    below ||
+    (way !== "more" &&
+      (words.PAGE.test(nameOf(element, "button")) ||
+        closest(element, (each) => each === bar || isPager(each)) !== null ||
+        [barOf(element), barOf(barOf(element))].some(
+          (each) => !contains(each, list) && /\d+\s*[-–/]\s*\d|\d of \d|\b[1-9]0\b/.test(visibleText(each, 200)),
+        )));
+  const arrows = controls.filter((each) => each.way && turns(each));
+  const along = (/** @type {Way[]} */ ...ways) => {
+    const like = arrows.filter(({ way }) => ways.includes(way));
+    return like.filter(({ element }) => barOf(element) === barOf(like[0].element));
+  };
+  const back = along("previous");
+  const plainWords = !otherLanguage() && /^[ -~\s]*$/.test(visibleText(list, 300));
+  const unnamed = controls.filter(({ below, way, number, off }) => below && !way && !number && !off);
+  return {
+    current,
+    numbers: group,
+    next: along("next")[0],
+    more: along("more")[0],
+    previous: back.at(-1),
+    first: along("first")[0] ?? (back.length > 1 ? back[0] : undefined),
+    pair: arrows.length || group.length ? null : byPlace(controls),
+    lone: unnamed.find(
+      ({ element, rank }) =>
+        rank < 4 &&
+        unnamed.every(
+          (each) =>
+            each.element === element || barOf(each.element) !== barOf(element) || contains(barOf(element), list),
+        ) &&
+        !dom.closest(element, "form[method=post i]"),
+    ),
+    foreign: !plainWords,
+    text: visibleText(
+      around.root,
+      6000,
+      false,
+      (each) =>
+        around.isForeign(each) ||
+        (dom.matches(each, "select, th, [role=columnheader]") && !/\d\s*[-–]\s*\d/.test(dom.textContent(each) ?? "")),
+    ),
+  };
+}
