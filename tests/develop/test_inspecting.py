@@ -103,7 +103,7 @@ async def test_a_request_is_shown_whole_with_its_credentials_masked(caller, site
             f"<script>const go = () => fetch('/orders', {json.dumps(options)})</script><button onclick=go()>Go</button>"
         )
     )
-    receipt = await caller.do(click("Go"))
+    receipt = await caller.act(click("Go"))
     await caller.open(site.page("Elsewhere"))
     number = (await caller.call("inspect", what="network", find="/orders")).split()[0]
     whole = await caller.call("inspect", request=number)

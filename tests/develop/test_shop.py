@@ -72,12 +72,12 @@ async def order(desk, caller, shop):
     assert "input#postcode" in await desk.develop("audit", "accessibility")
     await desk.mend("missing_label")
     assert "1 mended (label), 0 new" in await desk.develop("audit", "accessibility")
-    assert 'Server said: "{\\"detail\\"' in await caller.do(*ORDER, click("Place order"))
+    assert 'Server said: "{\\"detail\\"' in await caller.act(*ORDER, click("Place order"))
     assert "'quantity']" in await desk.console()
     number = (await caller.call("inspect", what="network", find="POST")).split()[0]
     assert '"qty":1' in await caller.call("inspect", what="network", request=number)
     await desk.mend("wrong_body")
-    assert "Thank you" in await caller.do(*ORDER, click("Place order")) and len(await shop.orders()) == 1
+    assert "Thank you" in await caller.act(*ORDER, click("Place order")) and len(await shop.orders()) == 1
 
 
 async def error_state(desk, caller, shop):

@@ -58,11 +58,8 @@ Do a whole errand in one browser_program where you can: act by the names that a 
 and sum there, and print only the answer, or a sample such as rows()[:2]. A wrong guess sends nothing, and shows the \
 page. If you must look first, sign in and go to where the work is in that same call.
 open(url); fill("Search", "tea"); press("Enter")
-while True:
-    for r in rows():
-        if r["Status"] == "Stale": click("Close", row=r)
-    if not exists("Next"): break
-    click("Next")
+for r in rows(all=True):
+    if r["Status"] == "Stale": click("Close", row=r)
 """
 _STEPS = """\
 For a few steps use one browser_act, by refs or exact names; a name may be something that an earlier step reveals. \

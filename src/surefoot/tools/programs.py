@@ -19,7 +19,8 @@ Steps: open(url, find=) back() click(t) fill(t, text, or secret= the name of a s
 check(t) uncheck(t) hover(t) drag(t, to) upload(t, *files) type_text(text) press(key) scroll(how) dialog(accept) \
 tab(handle) wait(text) expect(kind, value) recipe(path, **vars). t is a ref, a name or css=…; narrow it with role=, \
 within=, row= (its text, or one of rows()). A step waits for its outcome, and raises if not done.
-Data: rows(within=) the main table or list as dicts, virtual ones whole; \
+Data: rows(within=) the main table or list, or a file, as dicts; with all=True every page of it, and row= turns to its page; \
+\
 controls(role=, name=) as {ref, role, name, value}; read(target=, query=) page or download; links() as {text, url}; \
 tables() extract(schema) url() exists(t) save(path, rows).
 Replies with the writes, and what you print() or look(find=, within=) at; if neither, the view."""

@@ -46,7 +46,7 @@ async def surprise_in(driver: Driver, cursor: Cursor, causes: Collection[Cause] 
     # Beside a write that went well, it may be a report that only looks like one.
     doubtful = entry.cause.wrote or addresses.hint_in(entry.exchange.url) is not None
     flags = " If it is no write, the operator can pass --reads or --background." * doubtful
-    return Surprise(entry.cause, "write_failed" if entry.fate != "refused" else "write_refused", message + said + flags)
+    return Surprise(entry.cause, "write_failed", message + said + flags)
 
 
 async def _complaint(driver: Driver) -> str:

@@ -30,6 +30,7 @@ _ENVELOPE = frozenset(
 _REASONS = ("errors", "userErrors", "error", "message", "detail", "msg", "reason", "error_description", "title")
 _TOKEN = re.compile(r"(access|auth|id|csrf)?_?(token)?|jwt", re.IGNORECASE)
 _LONGEST_REASON = 300
+_DEEPEST = 4
 
 
 class Answer(NamedTuple):
@@ -76,7 +77,7 @@ def _has_results(fault: dict[str, Any]) -> bool:
     return "errors" in fault and isinstance(data := fault.get("data"), dict) and any(data.values())
 
 
-def _reasons(value: Any, depth: int = 4) -> Iterator[str]:
+def _reasons(value: Any, depth: int = _DEEPEST) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     elif depth and isinstance(value, list):
@@ -84,7 +85,8 @@ def _reasons(value: Any, depth: int = 4) -> Iterator[str]:
     elif depth and isinstance(value, dict):
         named = (list(_reasons(value.get(key), depth - 1)) for key in _REASONS)
         # Without a key of the usual kind, the keys are the fields that were wrong.
-        fields = (f"{key}: {text}" for key, each in list(value.items())[:3] for text in _reasons(each, depth - 1))
+        wrong = [(key, each) for key, each in value.items() if depth < _DEEPEST or isinstance(each, list)]
+        fields = (f"{key}: {text}" for key, each in wrong[:3] for text in _reasons(each, depth - 1))
         yield from next(filter(None, named), fields)
 
 

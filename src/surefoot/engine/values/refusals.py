@@ -19,7 +19,7 @@ class Refusal(SurefootError):
 PATIENCE = {"covered": 0.5, "inert": 0.5, "hidden": 0.5, "disabled": 1.0, "moving": 3.0, "gone": 0.3, "navigated": 3.0}
 """The obstacles that may pass by themselves, and for how many seconds a step keeps trying."""
 
-SURPRISES = ("write_refused", "write_failed", "form_invalid")
+SURPRISES = ("write_failed", "form_invalid")
 """The codes of a step whose input was delivered, and that the site or the browser then did not take."""
 
 _MESSAGES = {
