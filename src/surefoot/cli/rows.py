@@ -17,10 +17,10 @@ from surefoot.errors import InputError
 from surefoot.models import Models, configured
 from surefoot.programs.saved import SavedProgram, is_program
 from surefoot.recipes import Recipe
+from surefoot.row_files.table import Row
 from surefoot.rows import BrowserWorker, Job, Ledger, Outcome, Worker, read_rows, run_pending, write_results
 from surefoot.rows.results import junit_of
 from surefoot.rows.scheduler import FailingAlike
-from surefoot.rows.table import Row
 from surefoot.sdk import browser_for
 from surefoot.server.recordings import naming_recordings
 from surefoot.settings import Settings

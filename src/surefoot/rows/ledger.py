@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from surefoot.errors import InputError
-from surefoot.rows.table import Row
+from surefoot.row_files.table import Row
 from surefoot.storage import sole_use, write_atomic
 
 VERSION = 1

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from surefoot.render.spreadsheet import csv_text
+from surefoot.row_files.earlier_results import OWN_COLUMNS
+from surefoot.row_files.table import Row
 from surefoot.rows.ledger import Ledger
-from surefoot.rows.reading.earlier_results import OWN_COLUMNS
-from surefoot.rows.table import Row
 from surefoot.storage import write_atomic
 from surefoot.suite.reports import Test, junit_xml
 

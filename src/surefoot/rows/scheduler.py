@@ -5,8 +5,8 @@ import re
 from collections import deque
 from collections.abc import Callable, Sequence
 
+from surefoot.row_files.table import Row
 from surefoot.rows.ledger import Ledger, Outcome
-from surefoot.rows.table import Row
 from surefoot.rows.worker import NotStarted, Worker
 
 _ALIKE = 5

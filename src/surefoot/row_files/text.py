@@ -4,7 +4,7 @@ import codecs
 import re
 
 from surefoot.errors import InputError
-from surefoot.rows.reading.records import Source
+from surefoot.row_files.records import Source
 from surefoot.storage import decode, likeliest_encoding, read_bytes
 
 _OTHER_SCRIPTS = ("cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "cp949", "cp950", "gb18030")

@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
-from surefoot.rows.reading import number_formats
-from surefoot.rows.reading.cell_display import ERROR, NOT_WORKED_OUT, CellDisplay, Place
+from surefoot.row_files import number_formats
+from surefoot.row_files.cell_display import ERROR, NOT_WORKED_OUT, CellDisplay, Place
 
 _TRUE = ("1", "true")
 

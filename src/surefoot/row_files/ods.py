@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
-from surefoot.rows.reading.cell_display import ERROR, NOT_WORKED_OUT, CellDisplay, Place
+from surefoot.row_files.cell_display import ERROR, NOT_WORKED_OUT, CellDisplay, Place
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"

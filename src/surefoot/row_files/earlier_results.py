@@ -4,7 +4,7 @@ from collections import Counter
 
 from surefoot.engine.values.names import key
 from surefoot.errors import InputError
-from surefoot.rows.reading.records import Record, Source
+from surefoot.row_files.records import Record, Source
 
 OWN_COLUMNS = ("row", "status", "error")
 _STATUSES = ("done", "failed", "uncertain", "pending")

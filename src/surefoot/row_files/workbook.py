@@ -10,9 +10,9 @@ from zipfile import BadZipFile, ZipFile
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from surefoot.engine.values.names import key
-from surefoot.rows.reading import grid, ods, xlsx
-from surefoot.rows.reading.cell_display import CellDisplay
-from surefoot.rows.reading.records import Line, Record, Source, listed, tidy
+from surefoot.row_files import grid, ods, xlsx
+from surefoot.row_files.cell_display import CellDisplay
+from surefoot.row_files.records import Line, Record, Source, listed, tidy
 from surefoot.storage import read_bytes
 
 _DAMAGED = (CalamineError, BadZipFile, zlib.error, ParseError, KeyError, ValueError)

@@ -13,8 +13,8 @@ from pathlib import Path
 from surefoot.engine.values.names import key
 from surefoot.errors import InputError
 from surefoot.render.spreadsheet import unescaped
-from surefoot.rows.reading import delimited, earlier_results, json_lines, text
-from surefoot.rows.reading.records import Record, Source, listed
+from surefoot.row_files import delimited, earlier_results, json_lines, text
+from surefoot.row_files.records import Record, Source, listed
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +56,7 @@ def read_rows(
     if suffix in _WORKBOOKS:
         if encoding:
             raise source.invalid("is a workbook, which has no code page. Leave out --encoding.")
-        from surefoot.rows.reading import workbook  # Only a workbook waits for calamine.
+        from surefoot.row_files import workbook  # Only a workbook waits for calamine.
 
         return _rows(source, workbook.records(source, sheet), is_json=False)
     if sheet is not None:

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from surefoot.rows.reading import grid
-from surefoot.rows.reading.records import Line, Record, Source, tidy
+from surefoot.row_files import grid
+from surefoot.row_files.records import Line, Record, Source, tidy
 
 _DELIMITERS = ",;\t|"
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;]*\n', re.IGNORECASE)

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from surefoot.rows.reading.earlier_results import OWN_COLUMNS
-from surefoot.rows.reading.records import Record, Source
+from surefoot.row_files.earlier_results import OWN_COLUMNS
+from surefoot.row_files.records import Record, Source
 from surefoot.storage import syntax_hint
 
 _NEXT = re.compile(r"[^\s\ufeff]")

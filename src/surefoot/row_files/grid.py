@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 
 from surefoot.engine.values.names import key
-from surefoot.rows.reading.records import Line, Record, Source
+from surefoot.row_files.records import Line, Record, Source
 
 HEADER_SEARCH = 30
 """How many lines of titles and notes may stand above the header."""
