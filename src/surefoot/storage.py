@@ -42,14 +42,6 @@ class Artifact:
             return cls(path, file.tell(), digest)
 
 
-@dataclass(frozen=True)
-class Decoded:
-    text: str
-    """With newlines as `\\n`."""
-    guess: str | None
-    """The code page that it was read in, if nothing in the file said which."""
-
-
 def home() -> Path:
     """The folder of all per-user state. It may not exist yet."""
     if chosen := os.environ.get("SUREFOOT_HOME"):
@@ -148,13 +140,13 @@ def read_bytes(path: Path, what: str) -> bytes:
 
 def read_text(path: Path, what: str) -> str:
     """Read text in whatever encoding an editor saved it, with newlines as `\\n`."""
-    return decode(read_bytes(path, what), path, what).text
+    return decode(read_bytes(path, what), path, what)
 
 
-def decode(raw: bytes, path: Path, what: str, encoding: str | None = None) -> Decoded:
+def decode(raw: bytes, path: Path, what: str, encoding: str | None = None) -> str:
     """The text of a file in `encoding`, or else in Unicode or the usual code page."""
     # Given every code page to choose from, a detector misreads short Western files: "Peña" comes out as "Peńa".
-    chosen = encoding or likeliest_encoding(raw, [*_UNICODE, usual_code_page()])
+    chosen = encoding or _likeliest_encoding(raw, [*_UNICODE, _usual_code_page()])
     if chosen is None:
         raise _invalid(path, what, "is not text, or holds control characters. Save it as plain text in UTF-8.")
     try:
@@ -163,15 +155,14 @@ def decode(raw: bytes, path: Path, what: str, encoding: str | None = None) -> De
         raise _invalid(path, what, f"cannot be read as {chosen}, which is not an encoding such as cp1251.") from error
     except UnicodeError as error:
         raise _invalid(path, what, f"cannot be read as {chosen}. Save it as UTF-8.") from error
-    guess = None if encoding or chosen in _UNICODE else chosen
-    if guess and raw.startswith(codecs.BOM_UTF8):
+    if not encoding and chosen not in _UNICODE and raw.startswith(codecs.BOM_UTF8):
         raise _invalid(path, what, "mixes UTF-8 with another encoding. Save it as UTF-8.")
     if "\0" in text:
         raise _invalid(path, what, "is not text: it holds a NUL character. Save it as plain text in UTF-8.")
-    return Decoded(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), guess)
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def likeliest_encoding(raw: bytes, among: Sequence[str]) -> str | None:
+def _likeliest_encoding(raw: bytes, among: Sequence[str]) -> str | None:
     """None if the bytes are not text."""
     if raw.isascii() and b"\0" not in raw:  # Most settings files, which spares a start the detector's 0.1 s.
         return "utf-8"
@@ -182,7 +173,7 @@ def likeliest_encoding(raw: bytes, among: Sequence[str]) -> str | None:
     )["encoding"]
 
 
-def usual_code_page() -> str:
+def _usual_code_page() -> str:
     """Old Windows programs save in the system's code page. Elsewhere, the Western one is the likeliest."""
     system = codecs.lookup(locale.getencoding()).name
     return "cp1252" if system in ("utf-8", "ascii") else system
@@ -243,7 +234,7 @@ def syntax_hint(text: str) -> str:
         return " Write Windows paths with forward slashes."
     if "\N{NO-BREAK SPACE}" in text:
         return " It holds no-break spaces; retype them as ordinary ones."
-    if re.search(r",\s*}", text) or (text.lstrip().startswith(("{", "[{")) and re.search(r",\s*]", text)):
+    if re.search(r",\s*}", text) or (re.match(r"\s*(\[\s*)?\{", text) and re.search(r",\s*]", text)):
         return " Take out the comma after the last item."
     return ""
 

@@ -21,7 +21,7 @@ def read(tmp_path):
     [
         PLAIN.encode("utf-8-sig"),
         PLAIN.replace(" ", "\N{NO-BREAK SPACE}"),
-        PLAIN.replace("\n", "\r\n").encode("cp1252"),
+        PLAIN.replace("\n", "\r\n").encode(),
         "Full Name\tZIP\r\nZoë, Jr.\t007\r\nBo\t010".encode("utf-16"),
         "Customer list,March 2024\nfull_name,zip\n---------,---\n" + PLAIN.partition("\n")[2] + "=====\n",
         "```\n| full_name | zip |\n|:--|--:|\n| Zoë, Jr. | 007 |\n| Bo | 010 |\n```\n",
@@ -59,14 +59,27 @@ def test_a_value_may_be_the_name_of_a_column(read):
     assert len(read("by,email\nemail,a@x.test\npost,b@x.test\nemail,c@x.test\n", columns=["email"])) == 3
 
 
-@pytest.mark.parametrize("name", ["José", "Peña", "Åsa", "£5", "Conceição"])
-def test_a_guessed_code_page_is_announced(read, name):
-    content, notes = "full_name,zip\n" + f"{name},1\n" * 30, []
-    read(content, notify=notes.append)
-    read(content.encode("cp1252"), encoding="cp1252", notify=notes.append)
-    assert notes == []
-    assert read(content.encode("cp1252"), notify=notes.append)[0].values["full_name"] == name
-    assert f'As cp1252, line 2 has "{name}". If that is wrong, pass --encoding' in notes[0]
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        *((name, "cp1252") for name in ("José", "Peña", "Åsa", "£5", "Conceição")),
+        ("Łukasz", "cp1250"),
+        ("Yılmaz", "cp1254"),
+    ],
+)
+def test_a_code_page_in_doubt_stops_the_run_until_it_is_named(read, name, encoding):
+    content = "full_name,zip\n" + f"{name},1\n" * 30
+    assert read(content)[0].values["full_name"] == name
+    assert read(content.encode(encoding), encoding=encoding)[0].values["full_name"] == name
+    western = name.encode(encoding).decode("cp1252")
+    with pytest.raises(InputError, match=f'code page. Line 2 has "{western}" in cp1252.*--encoding'):
+        read(content.encode(encoding))
+
+
+def test_a_code_page_beyond_doubt_is_read(read):
+    names = ["Наталья Иванова", "Константин Петров", "Александр Новиков", "Екатерина Соколова", "Владимир Морозов"]
+    content = "имя\n" + "\n".join(names)
+    assert [row.values["имя"] for row in read(content.encode("cp1251"), columns=["имя"])] == names
 
 
 @pytest.mark.parametrize(
@@ -101,7 +114,7 @@ def test_a_results_file_gives_back_its_rows(read, tmp_path, name):
 
 def test_another_code_page_is_refused_and_not_garbled(read):
     content = "full_name,zip\r\nНаталья,1\r\n".encode("cp1251")
-    with pytest.raises(InputError, match=r"code page.*--encoding cp1251"):
+    with pytest.raises(InputError, match=r'code page.*"Наталья" in .*--encoding'):
         read(content)
     assert read(content, encoding="cp1251")[0].values["full_name"] == "Наталья"
 

@@ -19,13 +19,13 @@ def book():
 
 @pytest.fixture
 def read(book, tmp_path):
-    def read(*, xml=None, **options):
-        """`xml` replaces text in the file, for what openpyxl cannot write."""
+    def read(*, xml=None, part=str, **options):
+        """`xml` replaces text in the file, and `part` renames or drops a part, for what openpyxl cannot write."""
         book.save(tmp_path / "saved.xlsx")
         with ZipFile(tmp_path / "saved.xlsx") as saved, ZipFile(tmp_path / "rows.xlsx", "w") as edited:
-            for name in saved.namelist():
+            for name in filter(part, saved.namelist()):
                 text = saved.read(name).decode().replace("<v />", "<v></v>").replace("<v/>", "<v></v>")
-                edited.writestr(name, text.replace(*xml) if xml else text)
+                edited.writestr(part(name), text.replace(*xml) if xml else text)
         return [row.values["value"] for row in read_rows(tmp_path / "rows.xlsx", ["value"], **options)]
 
     return read
@@ -63,6 +63,7 @@ def one_cell(book, value, code="General"):
         (datetime(2024, 3, 4, 9, 5), "m/d/yyyy h:mm:ss", "3/4/2024 9:05:00"),
         (datetime(2024, 12, 31, 23, 59, 59), "yyyy-mm-dd hh:mm", "2024-12-31 23:59"),
         (time(14, 30), "h:mm AM/PM", "2:30 PM"),
+        (time(14, 30), "[$-F400]h:mm:ss\\ AM/PM", "14:30:00"),
         (timedelta(hours=30, minutes=5), "[h]:mm", "30:05"),
     ],
 )
@@ -79,6 +80,7 @@ def test_a_cell_is_read_as_it_is_shown(book, read, value, code, shown):
         (1234567890123456789, "0", "15 digits"),
         (-5, "0.00;[Red]0.00", "no minus sign"),
         (-5, "yyyy-mm-dd", "#####"),
+        (1e12, "[h]:mm", "#####"),
         (0.5, "# ?/?", "cannot show"),
         (5, "0.00E+00", "cannot show"),
         ("7", '"INV-"@', "cannot show"),
@@ -110,6 +112,52 @@ def test_the_regions_own_date_comes_year_first_with_a_note(book, read, stored):
     notes = []
     assert read(notify=notes.append) == ["2024-03-04"]
     assert "typed like 2024-03-04" in notes[0]
+
+
+def test_the_regions_own_time_comes_with_a_note(book, read):
+    one_cell(book, time(9, 5), "[$-x-systime]h:mm:ss\\ AM/PM")
+    notes = []
+    assert read(notify=notes.append) == ["09:05:00"]
+    assert "typed like 09:05:00" in notes[0]
+
+
+def test_a_text_formula_needs_a_saved_value_which_may_be_empty(book, read):
+    one_cell(book, "=A2")
+    cell = '<c r="B2"><f>A2</f><v></v>'
+    with pytest.raises(InputError, match="never worked out"):
+        read(xml=(cell, '<c r="B2" t="str"><f>A2</f><v></v>'))
+    book.calculation.fullCalcOnLoad = False
+    with pytest.raises(InputError, match="never worked out"):
+        read(xml=(cell, '<c r="B2" t="str"><f>A2</f>'))
+    assert read(xml=(cell, '<c r="B2" t="str"><f>A2</f><v></v>')) == [""]
+    assert read(xml=(cell, '<c r="B2" t="str"><f>A2</f><v>Ada</v>')) == ["Ada"]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        {"xml": ('<c r="B2"', '<c s="" r="B2"')},
+        {"xml": ("/xl/worksheets/", "worksheets\\")},
+        {"part": lambda name: name.replace("/", "\\")},
+        {"part": str.upper},
+        {"part": lambda name: name.removeprefix("xl/"), "xml": ("xl/", "")},
+        {"part": lambda name: name.replace("workbook.xml", "book.xml"), "xml": ("workbook.xml", "book.xml")},
+        {"part": lambda name: name * any(word in name for word in ("rels", "workbook", "sheet", "Strings"))},
+    ],
+)
+def test_a_package_is_read_as_other_programs_write_it(book, read, written):
+    one_cell(book, 42)
+    assert read(**written) == ["42"]
+
+
+def test_a_password_is_named(tmp_path):
+    (tmp_path / "a.xlsx").write_bytes(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + "EncryptedPackage".encode("utf-16-le"))
+    with ZipFile(tmp_path / "a.ods", "w") as file:
+        file.writestr("content.xml", b"\x93\x01")
+        file.writestr("META-INF/manifest.xml", "<manifest:encryption-data/>")
+    for name in ("a.xlsx", "a.ods"):
+        with pytest.raises(InputError, match="has a password"):
+            read_rows(tmp_path / name, ["value"])
 
 
 def test_titles_merged_cells_and_hidden_rows(book, read):
@@ -150,9 +198,9 @@ def test_an_ods_file_gives_the_text_that_it_stores(tmp_path):
     day = cell("4. März 2024", 'office:value-type="date" office:date-value="2024-03-04"')
     rows = [
         row("<table:table-cell/>", more='table:number-rows-repeated="2"'),
-        row(cell("a"), cell("b"), cell("day")),
+        row(cell("a"), cell("b"), cell("day"), cell("took")),
         row(share, day, more='table:visibility="filter"'),
-        row(share, day),
+        row(share, day, cell("long", 'office:value-type="time" office:time-value="PT99999999999999H00M00S"')),
         row('<table:table-cell table:number-columns-repeated="1024"/>', more='table:number-rows-repeated="1048000"'),
     ]
     spaces = " ".join(

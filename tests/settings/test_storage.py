@@ -22,6 +22,7 @@ def test_text_is_read_as_people_save_it(tmp_path, encoding):
         (read_text, b"\xef\xbb\xbfCaf\xe9 au lait", "mixes UTF-8"),
         pytest.param(read_json, b"[" * 100_000, "nested more than", id="deep"),
         (read_json, b'{"a": [1,\n]}', "comma after the last item"),
+        (read_json, b"[\n {},\n]", "comma after the last item"),
         (read_json, b"", "is empty"),
         (read_json, b'{\n"a": }', "line 2"),
         (read_toml, "a = “b”".encode(), "straight quotes"),

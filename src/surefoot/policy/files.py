@@ -6,9 +6,9 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PureWindowsPath
 
 from surefoot.errors import InputError, PolicyError
@@ -27,12 +27,15 @@ REPLACING = ", in place of what it held"
 class Destination:
     path: Path
     replaces: bool = False
+    on_write: Callable[[Path], None] | None = field(default=None, compare=False)
 
     def __str__(self) -> str:
         return f"{self.path}{REPLACING * self.replaces}"
 
     def write(self, data: bytes | str) -> Artifact:
         write_atomic(self.path, data)
+        if self.on_write:
+            self.on_write(self.path)
         return replace(Artifact.of(self.path), replaced=self.replaces)
 
 
@@ -44,6 +47,8 @@ class FilePolicy:
         self._grants = [_real(path) for path in settings.allow_file]
         own = (settings.secrets, settings.key_file, home() / "profiles")
         self._credentials = [_real(path) for path in own if path]
+        self.saved: set[Path] = set()
+        """The files of data that have been written, which a program may read again."""
 
     def readable(self, path: str, also: Collection[Path] = ()) -> Path:
         """A file that may be uploaded or opened. `also` holds the session's own downloads."""
@@ -82,7 +87,7 @@ class FilePolicy:
                 raise InputError(
                     "file_exists", f"{real} {what}, so it is not replaced. Choose another name.", path=path
                 )
-        return Destination(real, taken)
+        return Destination(real, taken, self.saved.add if kind == "data" else None)
 
     def fresh(self, name: str, folder: str = "") -> Path:
         """Create an empty private file with a safe form of `name`, numbered if that is taken."""

@@ -1,13 +1,11 @@
-"""Records to a file under the output folder, and from a download."""
+"""Records to a file under the output folder."""
 
-import csv
-import io
 import json
 from pathlib import Path
 from typing import Any
 
 from surefoot.errors import InputError
-from surefoot.render.spreadsheet import csv_text, may_be_ours, unescaped
+from surefoot.render.spreadsheet import csv_text
 
 _SUFFIXES = (".csv", ".jsonl", ".json")
 
@@ -43,24 +41,3 @@ def _plain(value: Any) -> Any:
 
 def _cell(value: Any) -> str:
     return "" if value is None else _json(value) if isinstance(value, dict | list | tuple) else str(value)
-
-
-def _as_saved(row: dict[str, Any]) -> dict[str, Any]:
-    return {unescaped(name): unescaped(cell) if isinstance(cell, str) else cell for name, cell in row.items()}
-
-
-def records_in(file: Path, text: str) -> list[Any]:
-    """The rows of a downloaded CSV, JSON or JSON Lines file."""
-    name = file.name
-    try:
-        if name.lower().endswith((".jsonl", ".ndjson")):
-            return [json.loads(line) for line in text.split("\n") if line.strip()]
-        if not name.lower().endswith(".json"):
-            delimiter = max(",;\t", key=text.partition("\n")[0].count)
-            rows = list(csv.DictReader(io.StringIO(text), delimiter=delimiter, restval="", restkey="more"))
-            return [_as_saved(row) for row in rows] if may_be_ours(file) else rows
-        if isinstance(rows := json.loads(text), list):
-            return rows
-    except (ValueError, RecursionError, csv.Error) as error:
-        raise InputError("file_invalid", f"{name} has no rows: {error}. Use read() for its text.") from None
-    raise InputError("file_invalid", f"{name} is not a list. Use json.loads(read(…)).")

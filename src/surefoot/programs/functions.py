@@ -1,5 +1,6 @@
 """The functions that a program may call. Each public method here is one, under its own name."""
 
+import asyncio
 import inspect
 import re
 from collections.abc import Awaitable, Callable, Sequence
@@ -22,7 +23,7 @@ from surefoot.engine.values.results import Match, Receipt
 from surefoot.engine.values.steps import Check, Row, Step, as_row
 from surefoot.errors import InputError
 from surefoot.policy.files import REPLACING
-from surefoot.programs import files
+from surefoot.programs import file_rows, files
 from surefoot.programs.job import Job, problem_of_step
 from surefoot.programs.results import NotDone, Paused, Problem, Told
 from surefoot.recipes import Replay
@@ -176,10 +177,17 @@ class Functions:
             for each in await calls.controls(self._job.tab, role=role, name=name, row=row, within=_ref(within))
         ]
 
-    async def rows(self, within: Target = None) -> list[Any]:
+    async def rows(
+        self,
+        within: Target = None,
+        *,
+        sheet: str | None = None,
+        encoding: str | None = None,
+        columns: Sequence[str] | None = None,
+    ) -> list[Any]:
         tab, region = self._job.tab, _ref(within)
-        if file := tab.session.policy.download_called(region):
-            return files.records_in(file, await self.read(region))
+        if (found := await self._rows_of_file(region, columns, sheet, encoding)) is not None:
+            return found
         records, whole = await self._job.data(partial(calls.rows, tab, region), lambda found: _are_blank(found[0]))
         if not whole:
             message = (
@@ -187,6 +195,22 @@ class Functions:
             )
             raise NotDone(Problem("failed", "list_too_long", message))
         return records
+
+    async def _rows_of_file(
+        self, target: str | None, columns: Sequence[str] | None, sheet: str | None, encoding: str | None
+    ) -> list[Any] | None:
+        """None if the target is no file."""
+        policy = self._job.tab.session.policy
+        if not (file := file_rows.file_called(policy, target)):
+            if (columns, sheet, encoding) != (None, None, None):
+                raise InputError("bad_argument", "sheet, encoding and columns are for a file. Give its path first.")
+            return None
+        notes: list[str] = []
+        rows = await asyncio.to_thread(
+            file_rows.read, file, columns, sheet, encoding, notes.append, policy.secrets.redact
+        )
+        self._job.log.notes += [f"Note: {inert(note)}" for note in notes]
+        return rows
 
     async def read(self, target: Target = None, query: str | None = None, format: str = "text") -> str:
         return (await self._read(target, query=query and _text(query), format=format)).text

@@ -1,12 +1,10 @@
 """CSV that is safe to open in a spreadsheet."""
 
-import codecs
 import csv
 import io
 import json
 import re
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 # A spreadsheet that expects semicolons or tabs starts a new cell at one, and at a line break, whatever our quotes say.
@@ -21,14 +19,12 @@ _SIGNED_NUMBER = re.compile(r"-\d+([.,]\d+)*")
 def csv_text(rows: Iterable[Iterable[Any]]) -> str:
     text = io.StringIO()
     text.write("\ufeff")  # Without it, Excel reads UTF-8 as the system's code page.
-    csv.writer(text).writerows(map(_cell, row) for row in rows)
+    plain, quoting = csv.writer(text), csv.writer(text, quoting=csv.QUOTE_ALL)
+    for row in rows:
+        cells = [_cell(value) for value in row]
+        # With no comma on its line, a reader would take another sign for the delimiter.
+        (quoting if len(cells) == 1 and re.search(r"[;\t|]", cells[0]) else plain).writerow(cells)
     return text.getvalue()
-
-
-def may_be_ours(path: Path) -> bool:
-    """Whether a CSV file begins as `csv_text` does. Editors and spreadsheets keep that mark when they save it again."""
-    with path.open("rb") as file:
-        return file.read(len(codecs.BOM_UTF8)) == codecs.BOM_UTF8
 
 
 def unescaped(cell: str) -> str:

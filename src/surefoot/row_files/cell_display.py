@@ -17,7 +17,7 @@ class CellDisplay:
     doubts: dict[Place, str] = field(default_factory=dict)
     """Why a cell must not be typed, and how to mend it."""
     regional: set[Place] = field(default_factory=set)
-    """The dates that each computer shows in its own way."""
+    """The dates and times that each computer shows in its own way."""
     hidden_rows: list[range] = field(default_factory=list)
     merged: list[tuple[Place, Place]] = field(default_factory=list)
     """The first and the last cell of each merged area."""

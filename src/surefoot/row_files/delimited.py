@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from surefoot.row_files import grid
+from surefoot.row_files import grid, layout
 from surefoot.row_files.records import Line, Record, Source, tidy
 
 _DELIMITERS = ",;\t|"
@@ -15,14 +15,19 @@ _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;]*\n', re.IGNORECASE)
 
 def records(source: Source, text: str) -> list[Record]:
     declared = _DECLARED_DELIMITER.match(text)
-    candidates = [
-        (line, delimiter)
+    openings = {
+        delimiter: list(islice(_opening(text, delimiter), bool(declared), 4 * grid.HEADER_SEARCH))
         for delimiter in (declared[1] if declared else _DELIMITERS)
-        for line in islice(_opening(text, delimiter), bool(declared), grid.HEADER_SEARCH)
-    ]
-    if not candidates:
+    }
+    headers = {delimiter: grid.header_among(source, lines) for delimiter, lines in openings.items() if lines}
+    if not headers:
         return []
-    header, delimiter = max(candidates, key=lambda each: grid.header_rank(source, each[0]))
+    if source.columns:
+        delimiter = max(headers, key=lambda each: grid.header_rank(source, headers[each]))
+    else:
+        delimiter = max(headers, key=lambda each: layout.regularity(openings[each]))
+    header = headers[delimiter]
+    grid.note_titles(source, header, openings[delimiter])
     advice = f'Put quotes around a value that holds "{delimiter}"'
     return grid.records(source, header, _lines(source, text, delimiter, after=header.number), if_too_wide=advice)
 

@@ -9,7 +9,8 @@ from collections.abc import Iterable
 from itertools import takewhile
 
 from surefoot.engine.values.names import key
-from surefoot.row_files.records import Line, Record, Source
+from surefoot.row_files import layout
+from surefoot.row_files.records import Line, Record, Source, listed
 
 HEADER_SEARCH = 30
 """How many lines of titles and notes may stand above the header."""
@@ -36,11 +37,26 @@ def header_rank(source: Source, line: Line) -> tuple[int, int, int]:
     return len(source.keys & set(map(key, line.cells))), sum(map(bool, line.cells)), -line.number
 
 
+def header_among(source: Source, lines: list[Line]) -> Line:
+    opening = lines[:HEADER_SEARCH]
+    if source.columns:
+        return max(opening, key=lambda line: header_rank(source, line), default=Line(0, []))
+    return layout.header_among([line for line in lines[: 4 * HEADER_SEARCH] if not _is_ruler(line)])
+
+
+def note_titles(source: Source, header: Line, lines: list[Line]) -> None:
+    """A header that was found by its shape alone may be the wrong line."""
+    if not source.columns and lines and lines[0].number < header.number:
+        names = listed([name for name in header.cells if name][:3])
+        source.note(f"has its header on line {header.number}: {names}. What is above it is left out.")
+
+
 def records(source: Source, header: Line, below: Iterable[Line], *, if_too_wide: str) -> list[Record]:
     names = header.cells
     named = max((place + 1 for place, name in enumerate(names) if name), default=0)
     keys = source.keys
-    wanted = [place for place, name in enumerate(names) if key(name) in keys]
+    others = "" if keys else f" Or leave that column out, by naming the others with {source.option('columns')}."
+    wanted = [place for place, name in enumerate(names) if (key(name) in keys if keys else name)]
     # Files that were joined end to end repeat their header.
     lines = [line for line in below if any(line.cells) and not _is_ruler(line) and line.cells[:named] != names[:named]]
     for line in lines:
@@ -48,15 +64,19 @@ def records(source: Source, header: Line, below: Iterable[Line], *, if_too_wide:
             raise source.invalid(f"on line {line.number} has more values than the header has names. {if_too_wide}.")
         if wanted and len(line.cells) <= wanted[-1]:
             cause = f'ends before the column "{names[wanted[-1]]}". Complete the line, or remove it'
-            raise source.invalid(f"on line {line.number} {cause}.")
+            raise source.invalid(f"on line {line.number} {cause}.{others}")
     filled = [Line(line.number, line.cells + [""] * named, line.doubts) for line in lines]
     if filled and wanted:
-        _refuse_headers(source, header, filled, wanted)
+        if keys:
+            _refuse_headers(source, header, filled, wanted)
+        else:
+            layout.check_header(source, header, filled)
         _refuse_remarks(source, filled, wanted)
     for line in filled:
         for place in line.doubts.keys() & wanted:
-            raise source.invalid(f'on line {line.number}, under "{names[place]}", {line.doubts[place]}.')
-    return [Record(line.number, list(zip(names, line.cells, strict=False))) for line in filled]
+            raise source.invalid(f'on line {line.number}, under "{names[place]}", {line.doubts[place]}.{others}')
+    places = [place for place in range(named) if names[place] or any(line.cells[place] for line in filled)]
+    return [Record(line.number, [(names[place], line.cells[place]) for place in places]) for line in filled]
 
 
 def _is_ruler(line: Line) -> bool:
@@ -92,7 +112,8 @@ def _refuse_remarks(source: Source, lines: list[Line], wanted: list[int]) -> Non
         found += [(line, "a footer") for line in lines[-3:] if _is_remark(line)]
     if found:
         line, kind = found[0]
-        raise source.invalid(f"on line {line.number} seems to give {kind} and not a row. Remove the line.")
+        advice = "Remove the line" + ", or take a download's text with read()" * source.in_program
+        raise source.invalid(f"on line {line.number} seems to give {kind} and not a row. {advice}.")
 
 
 def _is_total(line: Line, widest: int, *, last: bool) -> bool:

@@ -56,7 +56,7 @@ _COMPARE = {
     "=": operator.eq,
 }
 _TIME_PART = re.compile(r"y+|m+|d+|h+|s+|am/pm|\[(h+|m+|s+)\]", re.IGNORECASE)
-_REGIONAL = re.compile(r"\[\$-(F800|x-sysdate)\]", re.IGNORECASE)
+_REGIONAL = re.compile(r"\[\$-(F800|x-sysdate|(?P<time>F400|x-systime))\]", re.IGNORECASE)
 _GREGORIAN = re.compile(r"(0?10[01]|0?0?0?[01])?[0-9a-f]{4}|[0-9a-f]{1,3}|[a-z]{2,3}(-[a-z]+)*|x-\w+", re.IGNORECASE)
 """A locale that asks for no other calendar, and no other digits."""
 _ENGLISH = re.compile(r"[0-9a-f]*09|en(-\w+)*", re.IGNORECASE)
@@ -80,8 +80,8 @@ def show(number: float, code: str, *, from_1904: bool = False) -> str:
     if not abs(number) < 1e15:
         raise Unshowable("has a number of more than the 15 digits that a sheet keeps. Enter it as text")
     value = Decimal(f"{number:.15g}")
-    if is_regional(code) and code not in BUILT_IN.values():
-        code = BUILT_IN[14]
+    if (regional := _REGIONAL.search(code)) and code not in BUILT_IN.values():
+        code = "hh:mm:ss" if regional["time"] else BUILT_IN[14]
     try:
         tokens, value = _section(code, value)
         if any(map(_TIME_PART.fullmatch, tokens)):
@@ -92,7 +92,7 @@ def show(number: float, code: str, *, from_1904: bool = False) -> str:
 
 
 def is_regional(code: str) -> bool:
-    """Whether the format is "the date, as this computer writes it". Such a date is given year first."""
+    """Whether the format is a date or a time "as this computer writes it". It is given as in ISO 8601."""
     return bool(_REGIONAL.search(code))
 
 

@@ -14,6 +14,10 @@ _KIND = f"{_OFFICE}value-type"
 _CALC_KIND = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}value-type"
 
 
+def has_password(archive: ZipFile) -> bool:
+    return b"encryption-data" in archive.read("META-INF/manifest.xml")
+
+
 def display(archive: ZipFile, name: str) -> CellDisplay:
     content = ElementTree.fromstring(archive.read("content.xml"))
     sheet = {each.get(f"{_TABLE}name"): each for each in content.iterfind(f".//{{*}}spreadsheet/{_TABLE}table")}[name]

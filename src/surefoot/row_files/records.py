@@ -4,9 +4,12 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 from surefoot.engine.values.names import key
 from surefoot.errors import InputError
+
+T = TypeVar("T")
 
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
 """How exports stop Excel from dropping leading zeros."""
@@ -20,12 +23,25 @@ class Source:
 
     path: Path
     columns: tuple[str, ...]
+    """With none, all are wanted."""
     notify: Callable[[str], None]
     statuses: tuple[str, ...] = ()
     """Of the rows that are wanted from a results file."""
+    in_program: bool = False
+    """Whether `rows()` asks, and not the command line."""
+    redact: Callable[[str], str] = str
+
+    def option(self, name: str, value: str = "") -> str:
+        """As the caller would write it."""
+        if self.in_program:
+            return f'{name}="{value}"' if value else f"{name}="
+        return f"--{name} {value}".rstrip()
 
     def invalid(self, cause: str) -> InputError:
         return InputError("rows_invalid", f"The rows file {self.path} {cause}", path=str(self.path))
+
+    def locked(self) -> InputError:
+        return self.invalid("has a password. Save a copy without one.")
 
     def note(self, fact: str) -> None:
         self.notify(f"The rows file {self.path} {fact}")
@@ -56,6 +72,19 @@ def tidy(cell: str) -> str:
     cell = _NO_BREAK.sub(" ", cell.lstrip("\ufeff")).strip()
     kept = _KEPT_AS_TEXT.fullmatch(cell)
     return kept[1] if kept else cell
+
+
+def by_name(cells: Iterable[tuple[str, T]]) -> dict[str, T]:
+    """A column whose name is taken or missing is called by its place too, as in a page's table: "Won 3"."""
+    cells, named = list(cells), dict[str, T]()
+    own = {name for name, _ in cells}
+    for place, (name, value) in enumerate(cells, 1):
+        if not name or name in named:
+            name = f"{name or 'column'} {place}"
+            while name in own or name in named:
+                name = f"{name} {place}"
+        named[name] = value
+    return named
 
 
 def listed(names: Iterable[str]) -> str:

@@ -1,37 +1,54 @@
-"""The text of a rows file, with a word about its code page when that is a guess."""
+"""The text of a rows file. A code page that is in doubt is never guessed: its words would be typed into a site."""
 
-import codecs
 import re
 
 from surefoot.errors import InputError
 from surefoot.row_files.records import Source
-from surefoot.storage import decode, likeliest_encoding, read_bytes
+from surefoot.storage import decode
 
-_OTHER_SCRIPTS = ("cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "cp949", "cp950", "gb18030")
-"""Code pages that a detector can tell from the Western one. It cannot tell the Latin ones apart."""
 _BEYOND_ASCII = re.compile(r"\w{0,20}[^\x00-\x7f](?:\w|[^\x00-\x7f]){0,20}")
+_WESTERN = "cp1252"
+_LIKE_ASCII = ("utf-7", "hz")
+"""A plain value such as +AGE- is valid in these too, and means something else."""
 
 
-def read(source: Source, encoding: str | None) -> tuple[str, bool]:
-    """The text, and whether it begins with the mark of UTF-8."""
-    raw = read_bytes(source.path, "rows file")
+def read(source: Source, raw: bytes, encoding: str | None) -> str:
+    if not raw:
+        return ""
+    chosen = encoding or _detected(source, raw)
     try:
-        decoded = decode(raw, source.path, "rows file", encoding)
+        text = decode(raw, source.path, "rows file", chosen)
     except InputError as error:
         raise InputError("rows_invalid" if encoding else error.code, error.message, **error.data) from error
-    if decoded.guess and (sample := _BEYOND_ASCII.search(decoded.text)):
-        line = decoded.text.count("\n", 0, sample.start()) + 1
-        reading = f'As {decoded.guess}, line {line} has "{sample[0]}"'
-        rival = _other_script(raw, decoded.guess)
-        if rival and rival != decoded.guess:
-            advice = f"Save it as CSV UTF-8, or pass --encoding {rival} or --encoding {decoded.guess}"
-            raise source.invalid(f"does not say its code page, and looks like {rival}. {reading}. {advice}.")
-        source.note(f"does not say its code page, so that is a guess. {reading}. If that is wrong, pass --encoding.")
-    return decoded.text, raw.startswith(codecs.BOM_UTF8)
+    redacted = source.redact(text)
+    # The wrong encoding would disguise a secret, which a program could then undo.
+    if encoding and redacted == text and source.redact(plain := raw.decode(errors="replace")) != plain:
+        raise source.invalid(f"cannot be read as {encoding}. Leave out {source.option('encoding')}.")
+    return redacted
 
 
-def _other_script(raw: bytes, guess: str) -> str | None:
-    """Western words have their accents one or two at a time. Other scripts have whole words beyond ASCII."""
-    if re.search(rb"[\xa1-\xff]{4}", raw):
-        return likeliest_encoding(raw, _OTHER_SCRIPTS)
-    return likeliest_encoding(raw, [*_OTHER_SCRIPTS, guess]) if re.search(rb"[\x80-\xff]{2}", raw) else None
+def _detected(source: Source, raw: bytes) -> str:
+    import chardet  # It takes 0.1 s, which a server that is starting cannot spare.
+
+    found = chardet.detect(
+        raw, max_bytes=len(raw), exclude_encodings=_LIKE_ASCII, prefer_superset=True, compat_names=False
+    )
+    if not (encoding := found["encoding"]):
+        raise source.invalid("is not text. Save it as CSV UTF-8, .xlsx or .ods.")
+    if found["confidence"] < chardet.MINIMUM_THRESHOLD:
+        raise _unsure(source, raw, encoding)
+    return encoding
+
+
+def _unsure(source: Source, raw: bytes, guess: str) -> InputError:
+    """Shows a word as the commonest code page and the likeliest read it, if possible one where they differ."""
+    western, other = (source.redact(raw.decode(each, "replace")) for each in (_WESTERN, guess))
+    words = list(zip(_BEYOND_ASCII.finditer(western), _BEYOND_ASCII.finditer(other), strict=False))
+    reading = ""
+    if words:
+        one, rival = next((pair for pair in words if pair[0][0] != pair[1][0]), words[0])
+        line = western.count("\n", 0, one.start()) + 1
+        besides = f', and "{rival[0]}" in {guess}' * (one[0] != rival[0])
+        reading = f' Line {line} has "{one[0]}" in {_WESTERN} (Western Europe){besides}.'
+    advice = f"Name the right one, as in {source.option('encoding', _WESTERN)}, or save it as CSV UTF-8"
+    return source.invalid(f"does not say its code page.{reading} {advice}.")

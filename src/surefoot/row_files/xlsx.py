@@ -1,23 +1,23 @@
 """The display of a sheet in an .xlsx file, which stores a number and a format and not what they come to."""
 
 import re
-from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
-from zipfile import ZipFile
 
 from surefoot.row_files import number_formats
 from surefoot.row_files.cell_display import ERROR, NOT_WORKED_OUT, CellDisplay, Place
+from surefoot.row_files.package import Package
 
+_NUMBER = re.compile(r"\s*[-+]?([\d.]+(e[-+]?\d+)?|inf\w*|nan)\s*", re.IGNORECASE)
 _TRUE = ("1", "true")
 
 
-def display(archive: ZipFile, name: str) -> CellDisplay:
-    book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
+def display(package: Package, name: str) -> CellDisplay:
+    book = package.book()
     from_1904 = _flag(book, "workbookPr", "date1904")
     # Libraries that write formulas store 0 for each, and ask the spreadsheet program to work them out.
     stale = _flag(book, "calcPr", "fullCalcOnLoad")
-    formats, found = _formats(archive), CellDisplay()
-    sheet = ElementTree.fromstring(archive.read(_part(archive, book, name)))
+    formats, found = _formats(package.styles()), CellDisplay()
+    sheet = package.sheet(name)
     row_index = -1
     for row in sheet.iterfind("{*}sheetData/{*}row"):
         row_index, column = int(row.get("r", row_index + 2)) - 1, -1
@@ -25,7 +25,7 @@ def display(archive: ZipFile, name: str) -> CellDisplay:
             found.hidden_rows.append(range(row_index, row_index + 1))
         for cell in row.iterfind("{*}c"):
             column = _place(cell.attrib["r"])[1] if "r" in cell.attrib else column + 1
-            code = formats.get(int(cell.get("s", 0)), "General")
+            code = formats.get(_index(cell, "s"), "General")
             _look_at(cell, (row_index, column), code, found, from_1904=from_1904, stale=stale)
     for area in sheet.iterfind("{*}mergeCells/{*}mergeCell"):
         first, _, last = area.attrib["ref"].partition(":")
@@ -35,7 +35,9 @@ def display(archive: ZipFile, name: str) -> CellDisplay:
 
 def _look_at(cell: Element, place: Place, code: str, found: CellDisplay, *, from_1904: bool, stale: bool) -> None:
     kind, stored = cell.get("t", "n"), cell.findtext("{*}v")
-    if cell.find("{*}f") is not None and ((not stored and kind != "str") or (stale and stored == "0")):
+    # A formula may come to an empty text, which is saved as an empty value.
+    unsaved = stored is None or (not stored and (stale or kind != "str")) or (stale and stored == "0")
+    if cell.find("{*}f") is not None and cell.find("{*}is") is None and unsaved:
         found.doubts[place] = NOT_WORKED_OUT
     elif kind == "e":
         found.doubts[place] = ERROR.format(stored)
@@ -43,7 +45,7 @@ def _look_at(cell: Element, place: Place, code: str, found: CellDisplay, *, from
         found.shown[place] = "TRUE" if stored in _TRUE else "FALSE"
     elif stored or kind == "inlineStr":
         try:
-            if kind in ("n", "d"):
+            if kind == "d" or (kind == "n" and _NUMBER.fullmatch(stored or "")):
                 number = number_formats.serial(stored or "") if kind == "d" else float(stored or "")
                 found.show_number(place, number, number_formats.show(number, code, from_1904=from_1904 and kind == "n"))
                 if number_formats.is_regional(code):
@@ -54,23 +56,19 @@ def _look_at(cell: Element, place: Place, code: str, found: CellDisplay, *, from
             found.doubts[place] = str(error)
 
 
-def _formats(archive: ZipFile) -> dict[int, str]:
+def _formats(styles: Element) -> dict[int, str]:
     """The number format of each style."""
-    if "xl/styles.xml" not in archive.namelist():
-        return {}
-    styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
-    own = {int(each.attrib["numFmtId"]): each.attrib["formatCode"] for each in styles.iterfind("{*}numFmts/*")}
+    own = {
+        _index(each, "numFmtId"): code for each in styles.iterfind("{*}numFmts/*") if (code := each.get("formatCode"))
+    }
     codes = number_formats.BUILT_IN | own
-    numbers = (int(style.get("numFmtId", 0)) for style in styles.iterfind("{*}cellXfs/{*}xf"))
+    numbers = (_index(style, "numFmtId") for style in styles.iterfind("{*}cellXfs/{*}xf"))
     return {style: codes.get(number, f"[built-in {number}]") for style, number in enumerate(numbers)}
 
 
-def _part(archive: ZipFile, book: Element, name: str) -> str:
-    sheet = {each.get("name"): each for each in book.iterfind("{*}sheets/*")}[name]
-    link = {attribute.rpartition("}")[2]: value for attribute, value in sheet.items()}["id"]
-    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    target = {each.get("Id"): each.attrib["Target"] for each in links}[link]
-    return "xl/" + target.removeprefix("/").removeprefix("xl/")
+def _index(element: Element, attribute: str) -> int:
+    given = element.get(attribute, "").strip()
+    return int(given) if given.isdecimal() else 0
 
 
 def _flag(book: Element, tag: str, attribute: str) -> bool:

@@ -8,19 +8,22 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from surefoot.engine.act.calendar import moment_in, same_moment
+from surefoot.engine.values.multipliers import may_multiply
 from surefoot.engine.values.numbers import readings
 
 _AMOUNT = re.compile(
     r"(?P<sign>-?)\s*(?P<before>[^\w\s.,()+/-]{0,2}|[A-Z]{1,3} ?[$]?|kr\.? ?)\s*(?P<inner>-?)"
     r"(?P<digits>\d[\d.,' ]*?|[.,]\d+)\s*(?P<after>[^\w\s.,()/-]{0,2}|[^\W\d][^\d]{0,12})"
 )
-_MULTIPLIER = re.compile(r"(?i:k|bn|mn|mio|thousand|million|billion)\b|[MB]\b")
+_NUMERIC_DATE = re.compile(r"(?:\d\d?([-/.]) ?\d\d?\1 ?\d{2,4}|\d{4}([-/.])\d\d?\2\d\d?)(?![-\d])")
 
 
 class _Amount(NamedTuple):
     readings: tuple[Decimal, ...]
     """With a point as the decimal mark first. Only a text such as 1,250 has two."""
     unit: str
+    scaled: bool
+    """Whether its unit may multiply it."""
 
 
 def same_value(wanted: str, actual: str) -> bool:
@@ -29,7 +32,7 @@ def same_value(wanted: str, actual: str) -> bool:
     if (same := same_moment(wanted, actual)) is not None:
         return same
     given, held = _amount(wanted), _amount(actual)
-    if given and held and not (given.unit and held.unit and given.unit != held.unit):
+    if given and held and given.scaled == held.scaled and not (given.unit and held.unit and given.unit != held.unit):
         # Where the text itself can be read in two ways, the page must have kept the usual reading.
         return given.readings[0] in held.readings[: 1 if len(given.readings) > 1 else 2]
     if given and (held or re.search(r"[.,]|^-", wanted)):
@@ -39,17 +42,16 @@ def same_value(wanted: str, actual: str) -> bool:
 
 def as_number(text: str) -> Decimal | None:
     amount = _amount(text)
-    return amount.readings[0] if amount else None
+    return None if amount is None else Decimal("NaN") if amount.scaled else amount.readings[0]
 
 
 def _amount(text: str) -> _Amount | None:
     found = _AMOUNT.fullmatch(re.sub(r"\s", " ", text).replace("−", "-").replace("’", "'").strip().removeprefix("+"))
     if found is None or not (worths := dict.fromkeys(readings(found["digits"]).values())):
         return None
-    if _MULTIPLIER.match(found["after"]):
-        return _Amount((Decimal("NaN"),), "")
     signed = (each.copy_negate() if found["sign"] or found["inner"] else each for each in worths)
-    return _Amount(tuple(signed), (found["before"] + found["after"]).strip().casefold())
+    unit = "".join((found["before"] + found["after"]).split()).casefold()
+    return _Amount(tuple(signed), unit, may_multiply(found["before"], found.string[found.end("digits") :]))
 
 
 def _same_but_for_a_mask(wanted: str, actual: str) -> bool:
@@ -61,6 +63,8 @@ def _same_but_for_a_mask(wanted: str, actual: str) -> bool:
     parts, now = ([each.lstrip("0") for each in re.findall(r"\d+", text)] for text in (wanted, actual))
     if (moment_in(wanted) or re.fullmatch(r"\d{1,4}([/:.]\d{1,4})+", wanted)) and len(now) > 1:
         return parts == now
+    if _NUMERIC_DATE.match(wanted) and len(now) > 1:
+        return parts == now and re.sub(r"\d", "", given) == re.sub(r"\d", "", held)
     # A mask may add signs of its own, but a field that drops some (a minus, a point in a name) has changed the text.
     may_go = r"\s()./+-" if given.isdigit() else r"\s()/-"
     signs, kept = (set(re.findall(rf"^-|[^\w{may_go}]", text)) for text in (wanted, actual))

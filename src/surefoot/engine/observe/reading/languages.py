@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 _WIDESPREAD = ("de", "fr", "es", "it", "pt", "nl", "sv", "da", "pl", "ru", "tr")
 """Their months are known on any page, because many pages name no language, or the wrong one."""
+_NOT_IN_BABEL = {"de": {"tsd.": 3}}
 
 
 def month_starting(word: str, language: str = "") -> int | None:
@@ -37,14 +38,15 @@ def group_mark(language: str) -> str:
 
 @lru_cache(maxsize=32)
 def multipliers(language: str) -> dict[str, int]:
-    """The power of ten for each word such as "Mio" or "milliards", longest first. A lone letter may be a unit."""
+    """The power of ten for each word such as "mio." or "milliards", longest first."""
     found = {}
     locale = _locale(language)
     for style in locale.compact_decimal_formats.values() if locale else ():
         for size, form in (each for plural in style.values() for each in plural.items()):
             if parts := re.fullmatch(r"(0+)\s?(\D+)", form.pattern.replace("'", "")):
-                found[" ".join(fold(parts[2]).split()).rstrip(".")] = len(size) - len(parts[1])
-    return {word: found[word] for word in sorted(found, key=len, reverse=True) if len(word) > 1 or not word.isascii()}
+                found[" ".join(fold(parts[2]).split())] = len(size) - len(parts[1])
+    found |= _NOT_IN_BABEL.get(locale.language, {}) if locale else {}
+    return {word: found[word] for word in sorted(found, key=len, reverse=True)}
 
 
 @lru_cache(maxsize=32)
@@ -62,6 +64,9 @@ def _locale(language: str) -> "Locale | None":
 
     parts = re.findall("[A-Za-z0-9]+", language[:20])
     for count in range(len(parts), 0, -1):
-        if babel.localedata.exists(name := "_".join(parts[:count])):
-            return babel.Locale.parse(name)
+        name = "_".join(parts[:count])
+        # Babel has "zh-TW" only with its script, as "zh_Hant_TW".
+        for each in (name, babel.core.get_global("likely_subtags").get(name[:2].lower() + name[2:].upper())):
+            if each and babel.localedata.exists(each):
+                return babel.Locale.parse(each)
     return None

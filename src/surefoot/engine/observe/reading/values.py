@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from datetime import date, datetime, time
 
 from surefoot.engine.observe.reading import languages
+from surefoot.engine.observe.reading.scale import power_of
 from surefoot.engine.observe.reading.terms import fold
 from surefoot.engine.values.numbers import readings
 
@@ -22,8 +23,6 @@ _NUMBER = re.compile(r"(?:\d|(?<![\w.])\.(?=\d))(?:\d|[.,'’](?=\d)| (?=\d{3}(?
 _FOOTNOTE_OR_POWER = re.compile(r"\[\w{1,3}\]|(?<=[^\W\d])[²³]|(?<=[ck]m)[23]\b")
 _STRUCK = re.compile("~~.*?~~")
 _SHIFTED_DIGITS = re.compile(r"(\d[\d.,]*?)[.,]?([⁰¹²³⁴-⁹₀-₉⁺⁻]+)")
-_SHORT_SCALE = re.compile(r"(k|bn)\b", re.IGNORECASE)
-_UNSURE_SCALE = re.compile(r"(?:[mMB]| ?(?:Mio|Mrd|mn|lakh|crore))\b")
 
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)")
 _YEAR_LAST = re.compile(r"(?<!\d)(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
@@ -55,9 +54,8 @@ def parse_number(text: str, mark: str = "", language: str = "") -> int | float:
     if len(matches) != 1:
         raise Ambiguous("holds several numbers; point at just one") if matches else Unreadable("holds no number")
     before, digits, after = text[: matches[0].start()], matches[0][0], text[matches[0].end() :]
-    power = _power_of(after, language)
-    if not power and _UNSURE_SCALE.match(after):
-        raise Ambiguous("ends in what may be a unit or a multiplier; read it as a string")
+    if (power := power_of(before, after, language)) is None:
+        raise Ambiguous("has what may be a unit or a multiplier; read it as a string")
     worths = readings(digits)
     if not mark and len(set(worths.values())) > 1:
         mark = _mark_by_custom(digits, before, language, scaled=bool(power))
@@ -140,20 +138,6 @@ def _with_a_western_clock(text: str) -> str:
 def _plain(text: str) -> str:
     text = unicodedata.normalize("NFKC", _FOOTNOTE_OR_POWER.sub("", text))
     return re.sub("[−–‑]", "-", text).strip()
-
-
-def _power_of(after: str, language: str) -> int:
-    """The power of ten that the word after a number stands for. A German "Billion" is an English trillion."""
-    if found := _SHORT_SCALE.match(after):
-        return 3 if found[1].lower() == "k" else 9
-    if not (words := fold(after).removeprefix(" "))[:1].isalpha():
-        return 0
-    for each in (language, "en", "ja", "zh"):
-        for word, power in languages.multipliers(each).items():
-            # "万円" has no gap before its unit, where "millimetres" only begins like a multiplier.
-            if re.match(re.escape(word) + (r"s?\b" if unicodedata.east_asian_width(word[-1]) != "W" else ""), words):
-                return power
-    return 0
 
 
 def _mark_by_custom(digits: str, before: str, language: str, scaled: bool) -> str:

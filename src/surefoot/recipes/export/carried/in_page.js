@@ -196,6 +196,76 @@ export const withholdKey = () => addEventListener("keypress", (event) => event.p
 
 const NUMBER = /(?:\d|(?<![\w.])\.(?=\d))(?:\d|[.,'’](?=\d)| (?=\d{3}(?!\d)))*/;
 
+const MULTIPLIERS = [
+  /(?:mil|bil|tril|quadril)(?:l?i[oóõaáãu]|i?j[aoóu]|y[ao]|h[ãõ])\p{L}*|(?:мил|міл|бил|трил)(?:л?и[оа]|ь[йя]|ија)\p{L}*/u,
+  /(?:mill|bill)(?:ón|ones)|mil|mila|mille|milers?|milliers?|mii?e?|mio|mia|milj|bio|bil|bilj|tril/u,
+  /trilj|bi|tri|thousands?|hundreds?|dozens?|grand|lakhs?|lacs?|crores?|tausend|duizend|tusen|tusind/u,
+  /ezer|ribu|juta|bin|tuhat\p{L}*|tysi[ąę]c\p{L}*|tis[íuo][cćč]\p{L}*|t[uū]kst\p{L}*|þúsund|nghìn|triệu/u,
+  /tỷ|тысяч\p{L}*|тисяч\p{L}*|хиляд\p{L}*|k|[bmt]n|[bmt]ln|trl?n|mr?d|mld|mlrd?|mljrd|mr|tsd|tys|tis/u,
+  /tuh|ths|thous|cr|rb|jt|tr|к|тыс|тис|хил|млн|млрд|трлн|χιλ|χιλιάδ\p{L}*|εκ|δισ|τρισ/u,
+  /\p{L}*εκατομμύρι\p{L}*|ألف|آلاف|مليون|ملايين|مليار|ترليون|هزار|هزارمیلیارد|میلیون|میلیارد|تریلیون|אלף|מיליון/u,
+  /מיליארד|טריליון/u,
+]
+  .map((each) => each.source)
+  .join("|");
+
+const UNSPACED_MULTIPLIERS = [
+  /[十百千万萬億亿兆京천만억조]|[多余餘][万萬億亿]|พัน|หมื่น|แสน|ล้าน|हज़?ार|लाख|करोड|अरब|खरब|नील|হাজার|লাখ|কোটি/u,
+]
+  .map((each) => each.source)
+  .join("|");
+
+const CURRENCIES =
+  "usd|eur|euros?|dollars?|gbp|chf|jpy|cny|inr|rub|sek|nok|dkk|pln|czk|huf|brl|cad|aud|kr|kč|zł|ft|руб|грн";
+
+/** Whether the words around a number may multiply it. */
+function mayMultiply(before, after) {
+  const [gap, end, words] = [/[\s+()[\]\u200e\u200f-]*/.source, /(?![\p{L}\d])/u.source, "(?:" + MULTIPLIERS + ")"];
+  const money = "(?:[$€£¥₹₽₩₺₪₫฿]|(?:" + CURRENCIES + ")" + end + ")";
+  const has = (text, ...parts) => new RegExp(parts.join(""), "iu").test(text.normalize("NFKC"));
+  const follows = (...parts) => has(after, "^", gap, ...parts);
+  const [short, letter] = [
+    /(?!(?:in|en|de) |(?:us|r|a|au|c|ca|s|hk|nt|nz|mx) ?\$)\p{L}{1,3}\.? ?/u.source,
+    /\p{L}/u.source,
+  ];
+  const precedes = (...parts) => has(before, "(?<!", letter, ")", ...parts, /[\s:)\]]*$/.source);
+  return (
+    follows("(?:", money, gap, ")?(?:de )?(?:", words, end, "|", UNSPACED_MULTIPLIERS, ")") ||
+    /^(?:[mb]|[\s+()[\]\u200e\u200f-]*(?:[MBTG]|MM|NT(?! ?[$])|[MmBb]ill\.|t\.))(?![\p{L}\d/])/u.test(after) ||
+    follows("(?:", short, money, "(?<!", letter, ")|[kmbt][.]? ?", money, "|", money, " ?[mbt]", end, ")") ||
+    (has(before, money, "[ -]*$") && follows("(?:[mbt]|mm|mill|bill)", end)) ||
+    precedes("(?=", letter, "{3})", words, "[.]? ?", money, "?") ||
+    precedes("[kmt]", money, "(?<![$])")
+  );
+}
+
+const POWERS = {
+  k: 3,
+  thousand: 3,
+  million: 6,
+  bn: 9,
+  billion: 9,
+  trillion: 12,
+  十: 1,
+  百: 2,
+  千: 3,
+  万: 4,
+  萬: 4,
+  億: 8,
+  亿: 8,
+};
+
+/** The power of ten that the word after a number stands for, or null if that is in doubt. */
+function powerOf(before, after) {
+  const worded = /^(?:(K)|\s*(k|[Bb][Nn]|[Tt]housand|(?:[MmBb]|[Tt]r)illion)s?)(?![\p{L}\d]|-\p{L})/u.exec(after);
+  const found = worded ?? /^\s*([十百千])?([万萬億亿])(?![一二三四五六七八九])/.exec(after);
+  const words = found?.slice(1).filter(Boolean) ?? [];
+  // A German "Billion" is an English trillion.
+  if (/^(b|tr)illion/i.test(words[0]) && !/^(en|$)/i.test(globalThis.document?.documentElement.lang ?? "")) return null;
+  if (mayMultiply(before, after.slice(found?.[0].length))) return null;
+  return words.reduce((power, word) => power + POWERS[word.toLowerCase()], 0);
+}
+
 /** A text's first number: its worth with each decimal mark that fits, as exact digits, and the words around it. */
 function amountIn(text, marks = ".,") {
   const { 0: digits = "", index, input = "" } = NUMBER.exec(squash(text).replace(/[−–‑]/g, "-")) ?? {};
@@ -213,16 +283,27 @@ function amountIn(text, marks = ".,") {
 export function holds(field, text) {
   const [now, wanted] = [momentIn(field.value), momentIn(text)];
   if (now && wanted && Object.keys(wanted).every((unit) => !wanted[unit] || wanted[unit] === now[unit])) return true;
+  // In a date, a time or an address of numbers, the signs say what each digit is worth.
+  const [parts, partsNow] = [text, field.value].map((each) => (each.match(/\d+/g) ?? []).map(BigInt));
+  const dated = /^(?:\d\d?([-/.]) ?\d\d?\1 ?\d{2,4}|\d{4}([-/.])\d\d?\2\d\d?)(?![-\d])/.test(text);
+  const letters = (each) => each.replace(/\P{L}/gu, "").toLowerCase();
   const [given, held] = [text, field.value].map((each) => {
     const { worths, before, after } = amountIn(each);
-    const alone =
-      worths.length && /^\W*(([A-Z]{1,3}|kr)(?!-)\W*)?$/.test(before) && !/\d|^ ?([kK]|[bm]n|[MB])\b/.test(after);
-    return alone && { worths, unit: (before + after).replace(/[\s+-]/g, "").toLowerCase() };
+    const alone = worths.length && /^\W*(([A-Z]{1,3}|kr)(?!-)\W*)?$/.test(before) && !/\d/.test(after);
+    return (
+      alone && {
+        worths,
+        scaled: mayMultiply(before, after),
+        unit: (before + after).replace(/[\s+-]/g, "").toLowerCase(),
+      }
+    );
   });
+  if (!given && partsNow.length > 1 && (dated || /^\d{1,4}([/:.]\d{1,4})+$/.test(text)))
+    return String(parts) === String(partsNow) && letters(text) === letters(field.value);
   if (!given || !held) return !(given && /[.,]|^-/.test(text)) && labelKey(field.value) === labelKey(text);
   // Where the text itself can be read in two ways, the page must have kept the usual reading.
   const kept = held.worths.slice(0, given.worths.length > 1 ? 1 : 2).includes(given.worths[0]);
-  return kept && !(given.unit && held.unit && given.unit !== held.unit);
+  return kept && given.scaled === held.scaled && !(given.unit && held.unit && given.unit !== held.unit);
 }
 
 /** The places of some options in a select, or null for any other control. */
@@ -373,9 +454,11 @@ function textOf(element, attribute) {
 
 /** With no word on the decimal mark, it is a point wherever a point fits. */
 function numberIn(text, decimal) {
-  const [worth] = amountIn(text, decimal || undefined).worths;
-  if (!worth) throw new Error("This is not a number: " + text);
-  return Number(worth);
+  const { worths, before, after } = amountIn(text, decimal || undefined);
+  if (!worths.length) throw new Error("This is not a number: " + text);
+  const power = powerOf(before, after);
+  if (power === null) throw new Error("This number may have a multiplier, so read it as a string: " + text);
+  return Number(worths[0] + "e" + power);
 }
 
 /** Follows a plan of values, records and lists. In a table's row, titles are those of its columns. */
