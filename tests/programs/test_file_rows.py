@@ -95,6 +95,7 @@ def test_json_keeps_its_types(read, items):
         ("1,2\n3,4\n", "a.csv", "only figures on line 1.*columns="),
         ("Report,Sales\nname,zip\nAda,1\nBo,2\n", "a.csv", "on line 1 or on line 2.*columns="),
         ("name\nAda\nLee, Al\nBo\n", "a.csv", "line 3 has more values"),
+        ("name,city\nAda,Oslo,new\nBo,Rome,old\n", "a.csv", "line 2 has more values"),
         (TABLE + "Tea;1;2\n", "a.csv", "line 4 has more values"),
         (TABLE + "Total;6,50\n", "a.csv", "line 4 seems to give a total"),
         ("name\nŁukasz\n".encode("cp1250"), "a.csv", 'code page.*encoding="'),

@@ -23,7 +23,14 @@ def regularity(lines: list[Line]) -> tuple[int, int]:
 
 def header_among(lines: list[Line]) -> Line:
     """The first line that is as wide as what stands below it."""
-    return next((line for at, line in enumerate(lines) if _heads(line, lines[at + 1 :])), Line(0, []))
+    at = next((at for at, line in enumerate(lines) if _heads(line, lines[at + 1 :])), None)
+    if at is None:
+        return Line(0, [])
+    # A header that lacks its last name is narrower than its first record, which must not take its place.
+    filled = [sum(map(bool, line.cells)) for line in lines[max(at - 1, 0) : at + 1]]
+    is_a_record = any(map(_FIGURE.fullmatch, lines[at].cells)) or filled[-1] == filled[0] + 1
+    follows_names = at > 0 and filled[0] > 1 and lines[at - 1].number + 1 == lines[at].number
+    return lines[at - 1] if follows_names and is_a_record else lines[at]
 
 
 def check_header(source: Source, header: Line, lines: list[Line]) -> None:
