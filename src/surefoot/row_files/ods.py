@@ -5,13 +5,17 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
-from surefoot.rows.reading.cell_display import ERROR, NOT_WORKED_OUT, CellDisplay, Place
+from surefoot.row_files.cell_display import ERROR, NOT_WORKED_OUT, CellDisplay, Place
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 _KIND = f"{_OFFICE}value-type"
 _CALC_KIND = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}value-type"
+
+
+def has_password(archive: ZipFile) -> bool:
+    return b"encryption-data" in archive.read("META-INF/manifest.xml")
 
 
 def display(archive: ZipFile, name: str) -> CellDisplay:
