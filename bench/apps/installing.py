@@ -42,13 +42,13 @@ def from_conda_forge(package: str, version: str) -> Path:
     return folder / "bin"
 
 
-def from_pypi(package: str) -> Path:
+def from_pypi(package: str, constraints: Path = CONSTRAINTS) -> Path:
     """Returns the Python of an environment that holds the package."""
     folder = cache() / f"venv-{package}"
     python = folder / "bin" / "python"
-    pip = [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--constraint", CONSTRAINTS]
+    pip = [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--constraint", constraints]
     make_environment(
-        folder, CONSTRAINTS.read_text(encoding="utf-8"), [sys.executable, "-m", "venv", folder], [*pip, package]
+        folder, constraints.read_text(encoding="utf-8"), [sys.executable, "-m", "venv", folder], [*pip, package]
     )
     return python
 

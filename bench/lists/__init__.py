@@ -1,0 +1,1 @@
+"""`rows(all=True)` in real applications, judged by their databases."""
