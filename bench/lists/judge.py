@@ -12,8 +12,12 @@ Row = dict[str, str]
 
 
 def read(file: Path) -> list[Row]:
+    """Without the apostrophe that `save` puts before what a spreadsheet could take for a formula."""
     with file.open(encoding="utf-8-sig", newline="") as lines:
-        return [_displayed(row) for row in csv.DictReader(lines)]
+        return [
+            _displayed({name: re.sub(r"^'(?=[-+=@])", "", text) for name, text in row.items()})
+            for row in csv.DictReader(lines, restval="")
+        ]
 
 
 def differences(saved: Sequence[Row], records: Sequence[Record], *, has_header: bool, whole: bool = True) -> list[str]:

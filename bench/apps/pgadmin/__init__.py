@@ -3,14 +3,16 @@
 import json
 from pathlib import Path
 
-from bench.apps import processes, sqlite, web
+from bench.apps import processes, web
 from bench.apps.application import HOST, PASSWORD, USER, Application, Instance
 from bench.apps.installing import from_debian, from_pypi
 from bench.apps.pgadmin import postgres
 from bench.apps.processes import Program
 
 EMAIL = f"{USER}@example.com"
-_SERVER = {"Name": "Harbour", "Group": "Servers", "Host": "/", "Port": 5432, "MaintenanceDB": "postgres"}
+_SERVER = {"Name": "Harbour", "Group": "Servers", "Service": "harbour", "Port": 5432, "MaintenanceDB": "postgres"}
+_FORGETFUL = ("browser:display:browser_tree_state_save_interval=-1", "misc:user_interface:save_app_state=false")
+"""So that every visit starts with a closed tree and no tabs."""
 
 
 def _install() -> Path:
@@ -39,14 +41,14 @@ def _pgadmin(instance: Instance, command: str, *arguments: str | Path) -> Progra
 def _seed(instance: Instance) -> None:
     servers = instance.folder / "servers.json"
     servers.write_text(json.dumps({"Servers": {"1": _SERVER | {"Username": USER}}}), encoding="utf-8")
-    for arguments in (["setup-db"], ["load-servers", str(servers), "--user", EMAIL]):
+    for arguments in (["setup-db"], ["load-servers", str(servers), "--user", EMAIL], ["set-prefs", EMAIL, *_FORGETFUL]):
         processes.run(_pgadmin(instance, "pgadmin4-cli", *arguments), instance.folder)
     (instance.folder / "config_local.py").unlink()
     postgres.seed(instance)
 
 
 def _programs(instance: Instance) -> list[Program]:
-    sqlite.rows(instance, "update server set host = ? returning id", str(instance.folder))
+    (instance.folder / ".pg_service.conf").write_text(f"[harbour]\nhost={instance.folder}\n", encoding="utf-8")
     return [postgres.server(instance), _pgadmin(instance, "pgadmin4")]
 
 

@@ -10,6 +10,7 @@ SITE = Site(
             name="adminer-orders",
             steps=sign_in("Username") + 'open("/adminer/?username=ada&db=shop&select=orders")',
             records=lambda instance: mariadb.rows(instance, "select * from shop.orders"),
+            left_out=["Modify (a link)"],
         )
     ],
 )

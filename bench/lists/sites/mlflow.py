@@ -8,7 +8,8 @@ from bench.apps.mlflow.seed import METRICS, PARAMETERS
 from bench.lists.case import Case, Site
 
 _STEPS = """
-open("/#/experiments/1/runs"); wait("Run Name")
+open("/#/experiments/1/runs"); wait("100 matching runs", ms=60000)
+click("Columns"); check("Metrics (4)"); check("Parameters (4)"); press("Escape")
 """
 
 
@@ -21,9 +22,12 @@ def _runs(instance: Instance) -> list[Record]:
     return sqlite.rows(
         instance,
         f"""select name as "Run Name", printf('%.1fs', (end_time - start_time) / 1000.0) as Duration,
-            (select value from tags where run_uuid = runs.run_uuid and key = 'mlflow.source.name') as Source, {values}
+            (select value from tags where run_uuid = runs.run_uuid and key = 'mlflow.source.name') as Source,
+            '-' as Dataset, '-' as Models, {values}
         from runs""",
     )
 
 
-SITE = Site(APPLICATION, [Case(name="mlflow-runs", steps=_STEPS, records=_runs, left_out=["Created (a relative time)"])])
+SITE = Site(
+    APPLICATION, [Case(name="mlflow-runs", steps=_STEPS, records=_runs, left_out=["Created (a relative time)"])]
+)
