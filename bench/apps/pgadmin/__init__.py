@@ -41,8 +41,11 @@ def _pgadmin(instance: Instance, command: str, *arguments: str | Path) -> Progra
 def _seed(instance: Instance) -> None:
     servers = instance.folder / "servers.json"
     servers.write_text(json.dumps({"Servers": {"1": _SERVER | {"Username": USER}}}), encoding="utf-8")
-    for arguments in (["setup-db"], ["load-servers", str(servers), "--user", EMAIL], ["set-prefs", EMAIL, *_FORGETFUL]):
-        processes.run(_pgadmin(instance, "pgadmin4-cli", *arguments), instance.folder)
+    preferences = ["set-prefs", EMAIL, *_FORGETFUL]  # Its first run only makes the preferences known.
+    for arguments in (["setup-db"], ["load-servers", str(servers), "--user", EMAIL], preferences, preferences):
+        said = processes.run(_pgadmin(instance, "pgadmin4-cli", *arguments), instance.folder)
+    if "not found" in said or "Could not set" in said:
+        raise SystemExit(f"pgAdmin did not take its preferences:\n{said}")
     (instance.folder / "config_local.py").unlink()
     postgres.seed(instance)
 
