@@ -76,7 +76,7 @@ async def test_a_site_that_echoes_a_secret_everywhere_gets_it_into_no_reply_and_
     async with own_caller(**settings, **recording, check_timeout=0.1, target_timeout=0.1) as caller:
         view = await caller.open(shop.page(ECHO))
         assert ref(view, "Link") == "e2"  # Which is also the value of the secret "tiny".
-        replies = [await caller.do(fill("Key", secret="password"), click("Echo"))]
+        replies = [await caller.act(fill("Key", secret="password"), click("Echo"))]
         for tool, arguments in [
             ("observe", {}),
             ("observe", {"find": "marker"}),
@@ -162,5 +162,8 @@ async def test_what_cannot_be_redacted_is_refused_in_the_session_that_used_a_sec
 async def test_what_races_with_a_secret_is_refused(caller, shop, tool, arguments):
     await caller.open(shop.page("<input aria-label=Key oninput='localStorage.key = value'>"))
     _, raced = await asyncio.gather(caller.do(fill("Key", secret="password")), caller.call(tool, **arguments))
-    assert raced.value.code == "sensitive_artifact" and not raced.images
-    assert not (caller.workspace.settings.output_dir / "race.json").exists()
+    saved = caller.workspace.settings.output_dir / "race.json"
+    if saved.exists():  # It takes no tab's turn, so it may be done before the secret is typed.
+        assert not leaks(saved.read_text())
+    else:
+        assert raced.value.code == "sensitive_artifact" and not raced.images

@@ -183,7 +183,7 @@ async def test_a_trace_of_the_sdk_opens_by_itself_and_keeps_page_text_inert(call
         and "<script>" in cards[0]
         and "check failed" in cards[2]
     )
-    assert all(words in cards[1] for words in ('with "Ada"', "request failed", "/orders?status=500", "Took "))
+    assert all(words in cards[1] for words in ('with "Ada"', "The site refused", "/orders?status=500", "Took "))
     assert await caller.run("document.images[0].decode().then(() => document.images[0].naturalWidth)") == 1600
     assert await caller.run("document.scripts.length") == 0 and "/leak" not in [each.path for each in site.received]
 

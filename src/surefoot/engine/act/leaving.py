@@ -39,6 +39,8 @@ class Dropped(Refusal):
 
 def remember(attempt: Attempt, field: Element, kind: Literal["choice", "tick", "one_of"], held: str) -> None:
     """Have a choice or a tick read again before the press that would send it."""
+    if kind == "one_of":
+        overrule(attempt)
     if (control := attempt.control) and held:
         requests = attempt.driver.network.total
         attempt.driver.typing.remember(
@@ -46,16 +48,21 @@ def remember(attempt: Attempt, field: Element, kind: Literal["choice", "tick", "
         )
 
 
+def overrule(attempt: Attempt) -> None:
+    """One of several was chosen, which may rightly undo an earlier choice of that kind."""
+    typing = attempt.driver.typing
+    for field in [field for field, typed in typing.fields.items() if typed.kind == "one_of"]:
+        typing.forget(field)
+
+
 def tick_text(checked: bool | str | None) -> str:
     return "checked" if checked is True else "unchecked" if checked is False else ""
 
 
 def _was_overruled(typed: Typed, all_typed: Iterable[Typed]) -> bool:
-    """Whether a later tick is meant to change this one: another of its group, or the box for a whole list."""
+    """Whether a later tick is meant to change this one, as the box for a whole list is."""
     ticks = [each for each in all_typed if each.kind in ("tick", "one_of")]
-    later = ticks[ticks.index(typed) + 1 :] if typed in ticks else []
-    if typed.kind == "one_of":
-        return any(each.kind == "one_of" for each in later)
+    later = ticks[ticks.index(typed) + 1 :] if typed.kind == "tick" else []
     return bool(later) and any(_FOR_ALL.search(each.name) for each in (typed, *later))
 
 

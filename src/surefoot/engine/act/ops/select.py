@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from surefoot.engine.act import keyboard
 from surefoot.engine.act.attempt import Attempt
-from surefoot.engine.act.leaving import leave, remember
+from surefoot.engine.act.leaving import leave, overrule, remember
 from surefoot.engine.act.ops.keys import replace_text, tap_in_place
 from surefoot.engine.act.ops.mouse import click_until, opens_on_arrival
 from surefoot.engine.driver.across_frames import next_change
@@ -113,6 +113,7 @@ async def _choose_in_group(attempt: Attempt, group: Element, text: str) -> None:
     else:
         await attempt.click(chosen)
         attempt.delivered = True
+        overrule(attempt)
 
 
 async def _choose_natively(attempt: Attempt, control: Element, texts: Sequence[str]) -> None:
