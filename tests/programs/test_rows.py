@@ -114,7 +114,7 @@ async def test_a_table_gives_its_records_and_nothing_around_them(program, site):
       <tr><td colspan=5>March<tr><td><input type=checkbox><td>Ada<br>Oslo<td><s>9</s> 7<td><input value=3><td><img alt=Yes>
       <tfoot><tr><td><td>Total<td>7<td>3<td></table>"""
     assert await rows_of(program, site.page(html)) == [
-        {"Name": "Ada\nOslo", "Sum": "~~9~~ 7", "Sum 4": "3", "Paid": "Yes"}
+        {"Name": "Ada\nOslo", "Sum": "~~9~~ 7", "Sum 4": "3", "Paid": "Yes", "group": "March"}
     ]
     assert await rows_of(program, site.page(html.partition("<tr><td colspan")[0] + "</table>")) == []
 

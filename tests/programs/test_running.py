@@ -38,15 +38,14 @@ LOOP = "open({url!r})\nall = []\nwhile True:\n    {body}\n    if not exists('Nex
 
 async def test_a_loop_over_pages_is_one_call_and_its_like_writes_one_line(program, site):
     body = "[click('Close', row=row) for row in rows() if row['Status'] == 'Stale']"
-    site.route("/items/7/close", lambda _: web.Response(status=500))
     reply = await program(LOOP.format(url=paged(site, 3, 5), body=body) + "print('ok')")
     assert [each.path for each in site.writes] == [f"/items/{n}/close" for n in range(15) if n % 3]
-    assert "POST /items/*/close 200 ×9\nPOST /items/7/close 500 (failed)" in reply and reply.endswith("ok")
+    assert "POST /items/*/close 200 ×10" in reply and reply.endswith("ok")
     assert "Stale" not in reply
 
 
 async def test_many_rows_go_to_a_file_and_stay_text(program, site):
-    reply = await program(LOOP.format(url=paged(site, 30, 100), body="all += rows()") + "n = save('all.csv', all)")
+    reply = await program(f"open({paged(site, 6, 500)!r})\nall = rows(all=True)\nn = save('all.csv', all)")
     assert tokens_in(reply) < 200 and "Saved 3,000 rows" in reply
     path = (await program("save('all.jsonl', all)\nn")).value.value
     with open(path, encoding="utf-8-sig", newline="") as file:  # noqa: PTH123

@@ -6,6 +6,7 @@ import os
 import signal
 import time
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -115,7 +116,11 @@ async def test_ctrl_c_in_a_terminal_lets_the_row_under_way_end(site, tmp_path):
     (tmp_path / "job.py").write_text(f"open({site.url('/held')!r})\nclick('Send')\noutputs['n'] = vars['name']\n")
     (tmp_path / "rows.csv").write_text("name\nAda\nBo\n")
     command = *SUREFOOT, "replay", "job.py", "--rows", "rows.csv", OFFLINE_FLAG
-    process = await asyncio.create_subprocess_exec(*command, cwd=tmp_path, stdout=PIPE, stderr=PIPE, process_group=0)
+    # A shell's background job starts with SIGINT ignored, and would hand that on.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = await asyncio.create_subprocess_exec(
+        *command, cwd=tmp_path, stdout=PIPE, stderr=PIPE, process_group=0, preexec_fn=heed
+    )
     try:
         await asked.wait()
         os.killpg(process.pid, signal.SIGINT)

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import deque
 from dataclasses import replace
 from pathlib import Path
 
@@ -40,7 +39,7 @@ def then(first, moment, second):
 
 
 def request(method, kind, **facts):
-    return Exchange(1, "1", None, method, "http://site/api", kind, "", "", deque(), began=0.01, **facts)
+    return Exchange(1, "1", None, method, "http://site/api", kind, "", "", began=0.01, **facts)
 
 
 def play(facts, history=None):

@@ -26,6 +26,8 @@ _FLAGS = (
     "--hide-crash-restore-bubble",
     "--password-store=basic",
     "--use-mock-keychain",
+    # A request that failed may have had its effect, so an error page must not send it again by itself.
+    "--disable-auto-reload",
     # Every tab acts at once, and as if it were in front.
     "--allow-pre-commit-input",
     "--disable-back-forward-cache",

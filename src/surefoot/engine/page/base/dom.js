@@ -75,6 +75,7 @@ export const shadowRoot = getter(Element, "shadowRoot");
 export const append = method(Element, "append");
 export const checkVisibility = method(Element, "checkVisibility");
 export const closest = method(Element, "closest");
+export const getAnimations = method(Element, "getAnimations");
 export const getAttribute = method(Element, "getAttribute");
 export const getAttributeNames = method(Element, "getAttributeNames");
 export const getBoundingClientRect = method(Element, "getBoundingClientRect");

@@ -39,11 +39,11 @@ Element,"localName");var nextElementSibling=getter(Element,"nextElementSibling")
 "previousElementSibling");var role=getter(Element,"role");var scrollHeight=getter(Element,"scrollHeight");var scrollLeft=getter(
 Element,"scrollLeft");var scrollTop=getter(Element,"scrollTop");var scrollWidth=getter(Element,"scrollWidth");var shadowRoot=getter(
 Element,"shadowRoot");var append=method(Element,"append");var checkVisibility=method(Element,"checkVisibility");var closest=method(
-Element,"closest");var getAttribute=method(Element,"getAttribute");var getAttributeNames=method(Element,"getAttributeNam\
-es");var getBoundingClientRect=method(Element,"getBoundingClientRect");var getClientRects=method(Element,"getClientRects");
-var computedStyleMap=method(Element,"computedStyleMap");var getElementsByTagName=method(Element,"getElementsByTagName");
-var hasAttribute=method(Element,"hasAttribute");var matches=method(Element,"matches");var querySelector=method(Element,"\
-querySelector");var querySelectorAll=method(Element,"querySelectorAll");var remove=method(Element,"remove");var scrollIntoView=method(
+Element,"closest");var getAnimations=method(Element,"getAnimations");var getAttribute=method(Element,"getAttribute");var getAttributeNames=method(
+Element,"getAttributeNames");var getBoundingClientRect=method(Element,"getBoundingClientRect");var getClientRects=method(
+Element,"getClientRects");var computedStyleMap=method(Element,"computedStyleMap");var getElementsByTagName=method(Element,
+"getElementsByTagName");var hasAttribute=method(Element,"hasAttribute");var matches=method(Element,"matches");var querySelector=method(
+Element,"querySelector");var querySelectorAll=method(Element,"querySelectorAll");var remove=method(Element,"remove");var scrollIntoView=method(
 Element,"scrollIntoView");var scrollBy=callable(Element.prototype.scrollBy);var scrollTo=callable(Element.prototype.scrollTo);
 var editContext=getter(HTMLElement,"editContext");var hidden=getter(HTMLElement,"hidden");var innerText=getter(HTMLElement,
 "innerText");var offsetHeight=getter(HTMLElement,"offsetHeight");var offsetWidth=getter(HTMLElement,"offsetWidth");var editable=getter(
@@ -962,7 +962,7 @@ each,list2)===Node.DOCUMENT_POSITION_FOLLOWING;const element=headings().findLast
 element)==="h1",text:clip(squash(textContent(element)??""),60)}}var NOTHING=/^(no|0|keine?|aucune?|geen|ingen|nessun\p{L}*|ning[uú]n\p{L}*|nenhum\p{L}*|нет)\s\p{L}|\b(nothing|is empty|are no|have no)\b|ありません|没有|暂无/imu;
 function saysEmptyBefore(lesser){const before2=headings()[headings().indexOf(lesser)-1];if(localName(before2)!=="h1")return false;
 const range=new Range;range.setStartAfter(before2);range.setEndBefore(lesser);const lines=[...range.cloneContents().querySelectorAll(
-"p, div:not(:has(div)), td, li, span")].map(each=>squash(each.textContent??""));const shown=visibleText(range.commonAncestorContainer instanceof
+"p, div:not(:has(div)), td, li, span")].map(each=>squash(textContent(each)??""));const shown=visibleText(range.commonAncestorContainer instanceof
 Element?range.commonAncestorContainer:document.body,2e3);return squash(range.toString()).length<400&&lines.some(line=>NOTHING.
 test(line)&&line.length<120&&shown.includes(line))}function meantAmong([best,...others]){const own=headingOver(best.element);
 const isNamed=({element})=>matches(element,TABLES)&&Boolean(gridOf(element)?.head);const sizeOf=({element})=>querySelectorAll(
@@ -1430,7 +1430,7 @@ each.data.trim());const count=speaks&&isBadge(child,row)?0:(counts.get(look)??0)
 child,`${path}/${look}${count}`);continue}const name=FIELD.exec(getAttribute(child,"class")??"")?.[1]??(localName(child)===
 "time"&&"time");const key=name||`${UNNAMED_PART}${path}/${look}${count}`;parts.set(key,[...parts.get(key)??[],child])}};
 visit(row,"");return parts}var LOOK="drawn as";var GROUP="group";var LONGEST_CELL=2e4;var isUnseen=(element,style)=>style.opacity==="0"&&!matches(element,
-`${CELLS}, li`)&&!element.getAnimations().length||(style.position==="absolute"||style.overflowX==="hidden"&&style.display===
+`${CELLS}, li`)&&!getAnimations(element).length||(style.position==="absolute"||style.overflowX==="hidden"&&style.display===
 "inline-block")&&clientWidth(element)<=1||isIconWord(element);function cellText(cell){const drawn2=[...querySelectorAll(
 cell,"div, span, button")].slice(0,12).filter(drawnToggle).slice(0,1);const fields=[...querySelectorAll(cell,`${NATIVE_FIELDS}\
 , [aria-checked]`),...drawn2].filter(each=>isShown(each)&&!matches(each,"[type=button]:not(button), [type=submit]:not(bu\

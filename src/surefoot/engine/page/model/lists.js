@@ -99,7 +99,7 @@ function saysEmptyBefore(lesser) {
   range.setStartAfter(before);
   range.setEndBefore(lesser);
   const lines = [...range.cloneContents().querySelectorAll("p, div:not(:has(div)), td, li, span")].map((each) =>
-    squash(each.textContent ?? ""),
+    squash(dom.textContent(each) ?? ""),
   );
   const shown = visibleText(
     range.commonAncestorContainer instanceof Element ? range.commonAncestorContainer : document.body,

@@ -27,7 +27,7 @@ const LONGEST_CELL = 20_000;
 
 /** Words for screen readers alone or for nobody, and the word that an icon font draws as a picture. @param {Element} element @param {CSSStyleDeclaration} style */
 const isUnseen = (element, style) =>
-  (style.opacity === "0" && !dom.matches(element, `${CELLS}, li`) && !element.getAnimations().length) ||
+  (style.opacity === "0" && !dom.matches(element, `${CELLS}, li`) && !dom.getAnimations(element).length) ||
   ((style.position === "absolute" || (style.overflowX === "hidden" && style.display === "inline-block")) &&
     dom.clientWidth(element) <= 1) ||
   isIconWord(element);
