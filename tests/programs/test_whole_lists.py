@@ -130,6 +130,24 @@ async def test_cells_that_fill_when_seen_and_columns_that_are_virtual(program, s
     assert found == [{f"C{x}": f"{y}.{x}" for x in range(9)} for y in (1, 2)]
 
 
+STRIP = """<div role=grid aria-colcount=COUNT><div id=down style="height:200px;width:420px;overflow:hidden auto">
+<div id=side style="height:1240px;overflow:auto hidden"><div id=i style="width:900px;height:100%;position:relative"></div></div></div></div>
+<script>near = (count, size, from, room) => [...Array(count).keys()].filter((n) => (n + 1) * size > from && n * size < from + room);
+row = (y, cells) => `<div role=row aria-rowindex=${y + 1} style="position:absolute;top:${y * 40}px;height:40px">${cells}</div>`;
+cell = (x, role, text, more = '') => `<span role=${role} aria-colindex=${x ? x + 2 : 1} ${more} style="position:absolute;left:${x * 100}px">${text}</span>`;
+(down.onscroll = side.onscroll = () => { const xs = near(9, 100, side.scrollLeft, 420);
+  i.innerHTML = row(0, cell(0, 'columnheader', 'All', 'aria-colspan=10')) + row(1, xs.map((x) => cell(x, 'columnheader', 'C' + x)).join(''))
+  + near(31, 40, down.scrollTop, 200).filter((y) => y > 1).map((y) => row(y, xs.map((x) => cell(x, 'gridcell', y + '.' + x)).join(''))).join('')})()</script>"""
+
+
+async def test_columns_that_scroll_apart_from_their_rows_are_read_for_every_row(program, site):
+    """The second column is switched off, and leaves a gap in the numbers. One that is missing at the end is a loss."""
+    found = (await program(f"open({site.page(STRIP.replace('COUNT', '10'))!r}); rows(all=True)")).value.value
+    assert found == [{f"All / C{x}": f"{y}.{x}" for x in range(9)} for y in range(2, 31)]
+    short = STRIP.replace("COUNT", "12").replace("1240px", "280px").replace("near(31", "near(7")
+    assert "9 columns came, and the grid declares 12" in await whole(program, site.page(short))
+
+
 async def test_it_pauses_and_goes_on(program, caller, site, monkeypatch):
     tickets = Tickets(site, "counted", 12, 2, "leaves")
     caller.workspace.over_mcp = True

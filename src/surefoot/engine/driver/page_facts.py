@@ -81,6 +81,8 @@ class Gathered(TypedDict):
     rowCount: int
     """As the markup declares it, with up to `spare` rows that are no records. Below 1 if it does not."""
     spare: int
+    partial: int
+    """How many records were seen with only some of their columns."""
     columnCount: int
     text: str
     """What stands around the list."""

@@ -47,6 +47,8 @@ def records_on(sheet: Sheet) -> list[Record]:
     if sheet.fault and not (sheet.stated.exact and sheet.stated.total == len(sheet.records)):
         message = f"The list is not whole: {sheet.fault} after {len(sheet.records):,} rows."
         raise Refusal("list_incomplete", f"{message} Open the page again, and then read it.")
+    if sheet.gap:
+        raise Refusal("list_incomplete", f"The list is not whole: {sheet.gap}. Hide the columns that you do not need.")
     return tidied(sheet.records)
 
 

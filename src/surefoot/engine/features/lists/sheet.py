@@ -18,7 +18,7 @@ from surefoot.engine.driver.ledger.cursor import Cursor
 from surefoot.engine.driver.page_api import Page
 from surefoot.engine.driver.page_facts import Gathered, MainList, Turner
 from surefoot.engine.features.lists.records import Record, steady_columns, values_of
-from surefoot.engine.values.quoting import quote
+from surefoot.engine.values.quoting import counted, quote
 from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import Control
 from surefoot.engine.values.steps import as_ref
@@ -38,6 +38,8 @@ class Sheet:
     """Those of its pager, by their numbers in the page."""
     fault: str = ""
     """The request for more of it that failed."""
+    gap: str = ""
+    """What scrolling through it did not bring."""
 
     @property
     def records(self) -> "Records":
@@ -101,7 +103,9 @@ class SheetReader:
                     document, chosen = self._sweeping
                     self._sweeping = None if await self._sweep_on(driver, document) else self._sweeping
                 if self._sweeping is None:
-                    return replace(await self._sheet(driver, document, chosen), fault=self._fault)
+                    sheet = await self._sheet(driver, document, chosen)
+                    partial = sheet.facts["partial"] and f"{counted(sheet.facts['partial'], 'row')} lacked some columns"
+                    return replace(sheet, fault=self._fault, gap=partial or "")
             if time.monotonic() > pause_at:
                 raise NotYet("not_yet", "The list has not been scrolled to its end yet.")
 

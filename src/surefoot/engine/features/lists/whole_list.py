@@ -88,6 +88,8 @@ class WholeReading:
         now, pages = self._now, self.pages
         if sheet.fault and not _is_all(sheet, now.count + len(sheet.records) * (not now.sheets)):
             raise _Incomplete(f"{sheet.fault} after {self._how_many(sheet)}")
+        if sheet.gap:
+            raise _Incomplete(sheet.gap)
         if now.sheets and (ending := await self._ending_at(sheet)):
             return ending
         self._take(sheet)

@@ -1446,14 +1446,14 @@ cellText(cells[x]):""]).filter(Boolean)),...more})});function titleIn(cell){cons
 visibleText(cell,200,false,(each,style)=>isUnseen(each,style)||isFilter(each)):cellText(cell);const sorter=querySelector(
 cell,"a, button");const own=sorter?cellText(sorter):"";const counts=own&&text.startsWith(own)&&/\d+\s*[-–]\s*\d+\D+\d/.
 test(text.slice(own.length));return counts?own:text.replace(/^checked$/,"")}var knownTitles=new WeakMap;var forgetColumns=()=>void(knownTitles=
-new WeakMap);var furniture=new WeakMap;var furnitureIn=table=>furniture.get(table)??0;function wholeGrid(table){const grids=tablesAbreast(
-table).flatMap(each=>gridOf(each,true)??[]);if(grids.length<2||grids.some(({rows})=>rows.length!==grids[0].rows.length))
-return gridOf(table,true);return{head:grids[0].head,rows:grids[0].rows.map((_,y)=>grids.flatMap(({rows})=>rows[y]))}}var isBand=(cells,width)=>width>
-1&&new Set(cells.filter(cell=>cell&&textContent(cell)?.trim())).size<=1&&new Set(cells.filter(Boolean)).size<Math.min(cells.
-filter(Boolean).length+Number(!ariaColIndex(cells.find(Boolean)))*width,width)-Number(width>2);var isFilters=(cells,below)=>{
-const bare2=cell=>!cell||!visibleText(cell,10);const inputs=cells.flatMap(cell=>[...querySelectorAll(cell,"input:not([ty\
-pe=checkbox], [type=hidden])")??[]]);return inputs.length>0&&inputs.every(each=>!valueOf(each))&&cells.every(bare2)&&below!==
-void 0&&!below.every(bare2)};var TOTAL=/^((sub|grand|page)[ -]?)?(totals?|sum|summe|gesamt\p{L}*|zwischensumme|totale|totaal|totalt|summa|razem|celkem|итого|всего|合計|合计|小計|总计|합계)(?!\p{L}).{0,24}$/iu;
+new WeakMap);var widthSeen=table=>knownTitles.get(table)?.length??0;var furniture=new WeakMap;var furnitureIn=table=>furniture.
+get(table)??0;function wholeGrid(table){const grids=tablesAbreast(table).flatMap(each=>gridOf(each,true)??[]);if(grids.length<
+2||grids.some(({rows})=>rows.length!==grids[0].rows.length))return gridOf(table,true);return{head:grids[0].head,rows:grids[0].
+rows.map((_,y)=>grids.flatMap(({rows})=>rows[y]))}}var isBand=(cells,width)=>width>1&&new Set(cells.filter(cell=>cell&&textContent(
+cell)?.trim())).size<=1&&new Set(cells.filter(Boolean)).size<Math.min(cells.filter(Boolean).length+Number(!ariaColIndex(
+cells.find(Boolean)))*width,width)-Number(width>2);var isFilters=(cells,below)=>{const bare2=cell=>!cell||!visibleText(cell,
+10);const inputs=cells.flatMap(cell=>[...querySelectorAll(cell,"input:not([type=checkbox], [type=hidden])")??[]]);return inputs.
+length>0&&inputs.every(each=>!valueOf(each))&&cells.every(bare2)&&below!==void 0&&!below.every(bare2)};var TOTAL=/^((sub|grand|page)[ -]?)?(totals?|sum|summe|gesamt\p{L}*|zwischensumme|totale|totaal|totalt|summa|razem|celkem|итого|всего|合計|合计|小計|总计|합계)(?!\p{L}).{0,24}$/iu;
 function endsInTotal(group){const[cells,others]=[group[group.length-1],group.slice(0,-1)];const said=cell=>squash(textContent(
 cell)??"");const filled=cells.filter(said);if(!others.length||!filled.some(cell=>/\d/.test(said(cell))))return false;const named2=TOTAL.
 test(said(filled[0]));const worth=cell=>Number(said(cell).replace(/[^\d-]/g,""));const addsUp=others.length>1&&cells.some(
@@ -1462,42 +1462,44 @@ const bold=filled.every(isBoldCell)&&!others.some(row=>row.every(cell=>!cell||is
 filled).size<Math.min(...others.map(row=>row.filter(said).length));return named2?apart||addsUp:addsUp&&bold}function rowsOfTable(table){
 const grid=wholeGrid(table);if(!grid)return[];const width=Math.max(...grid.rows.map(cells=>cells.length));const head=grid.
 head?grid.rows.slice(0,grid.head):headerBeside(table,width);const titles2=knownTitles.get(table)??[];knownTitles.set(table,
-titles2);const drawn2=Array.from({length:width},(_,x)=>grid.rows.some(cells=>cells[x]));drawn2.forEach((there,x)=>{if(there)
-titles2[x]=[...new Set(head.map(cells=>cells[x]))].flatMap(cell=>cell&&titleIn(cell)||[]).join(" / ")});const columns=columnNames(
-Array.from(titles2,each=>each??"")).slice(0,width);drawn2.forEach((there,x)=>there||delete columns[x]);const rowAt=cells=>closest2(
-cells.findLast(Boolean)??null,isGridRow);const body=grid.rows.slice(grid.head).filter(cells=>rowAt(cells)&&localName(parentElement(
-rowAt(cells)))!=="tfoot");if(body.length&&isFilters(body[0],body[1]))body.shift();const grouped=body.length>0&&isBand(body[0],
-width);const groups=[{name:"",rows:[]}];for(const cells of body){const heading=isBand(cells,width)&&cells.find(cell=>textContent(
-cell)?.trim());if(heading&&grouped)groups.push({name:cellText(heading).split("\n")[0],rows:[]});else if(!isBand(cells,width))
-groups[groups.length-1].rows.push(cells)}const rows=groups.flatMap(({name,rows:all})=>{while(all.length>1&&(endsInTotal(
-all)||all.length>2&&endsInTotal(all.slice(0,-1))&&TOTAL.test(squash(textContent(all.at(-1)?.[0])??""))))all.pop();const more=grouped?
-{[columns.includes(GROUP)?`${GROUP} heading`:GROUP]:name}:{};return all.map(cells=>rowOf(rowAt(cells),columns,cells,more))});
-furniture.set(table,querySelectorAll(table,"thead > tr").length+Math.max(grid.rows.length-rows.length,1));return rows}var isPlaceholder=row=>matches(
-row,"[aria-busy=true]")||[...querySelectorAll(row,"div, span")].slice(0,12).some(each=>{const style=styleOf(each);return!matches(
-each,CELLS)&&clientWidth(each)>24&&(isPaint(style.backgroundColor)||style.backgroundImage!=="none")});function rowsOnCanvas(canvas){
-const all=canvasRows(canvas);const columns=columnNames(all[0].head?all[0].cells:all[0].cells.map(()=>""));return all.filter(
-({head})=>!head).map(({row,cells})=>({row,cells:()=>new Map,record:()=>Object.fromEntries(columns.map((name,x)=>[name,cells[x]??
-""]))}))}var boxesOf=row=>childElementCount(row)===1?boxesOf(firstElementChild(row)):[...children(row)];var columnAt=box=>Math.
-round(getBoundingClientRect(box).left/20);function headerOver([first]){const lefts=row=>boxesOf(row).map(columnAt);const heads=each=>/head/i.
-test(getAttribute(each,"class")??"")||boxesOf(each).every(box=>Number(styleOf(box).fontWeight)>500);const near=[first];for(let at=first;at&&
-near.length<5;at=parentOf(at))near.push(previousElementSibling(at)??first);const standsOver2=own=>new Set(own).size>1&&new Set(
-lefts(first)).size>1&&lefts(first).every(x=>own.includes(x))&&(own.length===lefts(first).length||new Set(lefts(first)).size===
-lefts(first).length);return near.find(each=>standsOver2(lefts(each))&&heads(each))}function boxesUnder(row,titles2){const boxes2=boxesOf(
-row);const placed=titles2.map(title=>boxes2.find(box=>columnAt(box)===columnAt(title)));return boxes2.length<titles2.length&&
-boxes2.every(box=>placed.includes(box))?placed:boxes2}var cardOf=row=>({row,cells:()=>new Map,record(){const pictured=[...querySelectorAll(
-row,"a[href]:has(img)")].filter(each=>isShown(each)&&!visibleText(each,10));const said=cellText(row).split("\n");const lines=[
-...said,...pictured.map(each=>nameOf(each,"link")).filter(name=>!said.includes(name))];const links=[...querySelectorAll(
-row,"a[href]")].filter(each=>destinationOf(each)&&visibleText(each,10));const lead=querySelector(row,"h2, h3, h4, h5, h6\
-, [role=heading]")??links[0];const link=links.find(each=>contains(lead,each)||contains(each,lead))??links[0];const url=link instanceof
-HTMLAnchorElement?link.href:"";return{title:squash(lead?cellText(lead):lines.find(line=>line.includes(titleOf(row)?.text??
-""))??lines[0]),text:lines.join(" | "),url,...Object.fromEntries([...partsOfCard(row)].map(([key,parts])=>[key,parts.map(
-cellText).filter(Boolean).join(", ")]))}}});var rowsByList=forThisPass(()=>new Map);function rowsIn(list2){if(!rowsByList().
-has(list2))rowsByList().set(list2,readRows(list2));return rowsByList().get(list2)??[]}function readRows(list2){const canvas=closest(
-list2,"canvas");if(matches(list2,TABLES))return canvas?rowsOnCanvas(canvas):rowsOfTable(list2);const rows=rowsOfList(list2);
-const header=rows.length>0&&headerOver(rows);if(!header)return rows.map(cardOf);const columns=columnNames(boxesOf(header).
-map(cellText));return rows.filter(row=>row!==header).map(row=>rowOf(row,columns,boxesUnder(row,boxesOf(header))))}function withColumns(parts){
-const list2=isTableRow(parts[0])?closest2(parts[0],each=>matches(each,TABLES)):parentOf(parts[0]);return(list2&&rowsIn(list2).
-find(({row})=>parts.includes(row)))??cardOf(parts[0])}var SLIDERS="[role=slider], input[type=range]";var ITEMS="[type=radio], [type=checkbox], [role=radio], [role=checkbox], \
+titles2);const lower=grid.rows.slice(Math.max(grid.head-1,0));const drawn2=Array.from({length:width},(_,x)=>lower.some(cells=>cells[x]));
+drawn2.forEach((there,x)=>{if(there)titles2[x]=[...new Set(head.map(cells=>cells[x]))].flatMap(cell=>cell&&titleIn(cell)||
+[]).join(" / ")});const columns=columnNames(Array.from(titles2,each=>each??"")).slice(0,width);drawn2.forEach((there,x)=>there||
+delete columns[x]);const rowAt=cells=>closest2(cells.findLast(Boolean)??null,isGridRow);const body=grid.rows.slice(grid.
+head).filter(cells=>rowAt(cells)&&localName(parentElement(rowAt(cells)))!=="tfoot");if(body.length&&isFilters(body[0],body[1]))
+body.shift();const grouped=body.length>0&&isBand(body[0],width);const groups=[{name:"",rows:[]}];for(const cells of body){
+const heading=isBand(cells,width)&&cells.find(cell=>textContent(cell)?.trim());if(heading&&grouped)groups.push({name:cellText(
+heading).split("\n")[0],rows:[]});else if(!isBand(cells,width))groups[groups.length-1].rows.push(cells)}const rows=groups.
+flatMap(({name,rows:all})=>{while(all.length>1&&(endsInTotal(all)||all.length>2&&endsInTotal(all.slice(0,-1))&&TOTAL.test(
+squash(textContent(all.at(-1)?.[0])??""))))all.pop();const more=grouped?{[columns.includes(GROUP)?`${GROUP} heading`:GROUP]:name}:
+{};return all.map(cells=>rowOf(rowAt(cells),columns,cells,more))});furniture.set(table,querySelectorAll(table,"thead > t\
+r").length+Math.max(grid.rows.length-rows.length,1));return rows}var isPlaceholder=row=>matches(row,"[aria-busy=true]")||
+[...querySelectorAll(row,"div, span")].slice(0,12).some(each=>{const style=styleOf(each);return!matches(each,CELLS)&&clientWidth(
+each)>24&&(isPaint(style.backgroundColor)||style.backgroundImage!=="none")});function rowsOnCanvas(canvas,table){const all=canvasRows(
+canvas);const columns=columnNames(all[0].head?all[0].cells:all[0].cells.map(()=>""));furniture.set(table,all.filter(({head})=>head).
+length);return all.filter(({head})=>!head).map(({row,cells})=>({row,cells:()=>new Map,record:()=>Object.fromEntries(columns.
+map((name,x)=>[name,cells[x]??""]))}))}var boxesOf=row=>childElementCount(row)===1?boxesOf(firstElementChild(row)):[...children(
+row)];var columnAt=box=>Math.round(getBoundingClientRect(box).left/20);function headerOver([first]){const lefts=row=>boxesOf(
+row).map(columnAt);const heads=each=>/head/i.test(getAttribute(each,"class")??"")||boxesOf(each).every(box=>Number(styleOf(
+box).fontWeight)>500);const near=[first];for(let at=first;at&&near.length<5;at=parentOf(at))near.push(previousElementSibling(
+at)??first);const standsOver2=own=>new Set(own).size>1&&new Set(lefts(first)).size>1&&lefts(first).every(x=>own.includes(
+x))&&(own.length===lefts(first).length||new Set(lefts(first)).size===lefts(first).length);return near.find(each=>standsOver2(
+lefts(each))&&heads(each))}function boxesUnder(row,titles2){const boxes2=boxesOf(row);const placed=titles2.map(title=>boxes2.
+find(box=>columnAt(box)===columnAt(title)));return boxes2.length<titles2.length&&boxes2.every(box=>placed.includes(box))?
+placed:boxes2}var cardOf=row=>({row,cells:()=>new Map,record(){const pictured=[...querySelectorAll(row,"a[href]:has(img)")].
+filter(each=>isShown(each)&&!visibleText(each,10));const said=cellText(row).split("\n");const lines=[...said,...pictured.
+map(each=>nameOf(each,"link")).filter(name=>!said.includes(name))];const links=[...querySelectorAll(row,"a[href]")].filter(
+each=>destinationOf(each)&&visibleText(each,10));const lead=querySelector(row,"h2, h3, h4, h5, h6, [role=heading]")??links[0];
+const link=links.find(each=>contains(lead,each)||contains(each,lead))??links[0];const url=link instanceof HTMLAnchorElement?
+link.href:"";return{title:squash(lead?cellText(lead):lines.find(line=>line.includes(titleOf(row)?.text??""))??lines[0]),
+text:lines.join(" | "),url,...Object.fromEntries([...partsOfCard(row)].map(([key,parts])=>[key,parts.map(cellText).filter(
+Boolean).join(", ")]))}}});var rowsByList=forThisPass(()=>new Map);function rowsIn(list2){if(!rowsByList().has(list2))rowsByList().
+set(list2,readRows(list2));return rowsByList().get(list2)??[]}function readRows(list2){const canvas=closest(list2,"canva\
+s");if(matches(list2,TABLES))return canvas?rowsOnCanvas(canvas,list2):rowsOfTable(list2);const rows=rowsOfList(list2);const header=rows.
+length>0&&headerOver(rows);if(!header)return rows.map(cardOf);const columns=columnNames(boxesOf(header).map(cellText));return rows.
+filter(row=>row!==header).map(row=>rowOf(row,columns,boxesUnder(row,boxesOf(header))))}function withColumns(parts){const list2=isTableRow(
+parts[0])?closest2(parts[0],each=>matches(each,TABLES)):parentOf(parts[0]);return(list2&&rowsIn(list2).find(({row})=>parts.
+includes(row)))??cardOf(parts[0])}var SLIDERS="[role=slider], input[type=range]";var ITEMS="[type=radio], [type=checkbox], [role=radio], [role=checkbox], \
 [role=option], [role=tab], [role=treeitem], [role^=menuitem], [aria-pressed]";var DATE_PARTS=Object.entries({period:/period|meridiem|am\/pm|^(aa|[ap]m)$/i,
 year:/year|^y+$|jahr|année|año/i,month:/month|monat|mois|mes\b/i,hour:/hour|^hh$|stunde|heure|hora/i,minute:/minut/i,second:/second|sekunde|segundo/i,
 day:/day|^dd$|\btag\b|jour|día/i});function controlBehind(element,wanted){if(wanted(element))return element;const usable=each=>wanted(
@@ -2001,18 +2003,21 @@ const{at,size,whole}=AXES[axis];const start=at(scroller);const atEnd=start>0&&st
 [-1,1]:[1,-1]){for(;;){const[before2,virtual]=[at(scroller),isVirtual(scroller,axis)];const seen=virtual&&(before2-start)*
 sign<0;scrollBy(scroller,{[axis]:seen?start-before2:sign*(virtual?(overCanvas?.75:.95)*size(scroller):whole(scroller)),behavior:"\
 instant"});if(at(scroller)===before2)break;yield virtual&&at(scroller)!==0&&Math.abs(at(scroller))+size(scroller)<whole(
-scroller)-2}}}function*everywhereIn(scroller){const sideways=()=>isVirtual(scroller,"left")||!overflows(scroller,"top");
-if(sideways())yield*toBothEnds(scroller,"left");for(const drawnAtOnce of toBothEnds(scroller,"top")){yield drawnAtOnce;if(sideways())
-yield*toBothEnds(scroller,"left")}}function startSweep(within){const scope2=within===null?null:resolve(within);const all=scope2 instanceof
-Element?[scope2,...queryAll("*",scope2)].filter(each=>scrolls(each,styleOf(each))):[...scrollersInSight(),pageScroller()];
-return sweepThrough(all.filter(each=>visibleText(each,1)))}function sweepThrough(scrollers,painted=false,steps={top:false,
-left:false}){[overCanvas,stepwise]=[painted,steps];lists=scrollers.filter(each=>overflows(each,"top")||overflows(each,"l\
-eft")).map(scroller=>({scroller,top:scrollTop(scroller),left:scrollLeft(scroller),area:areaOf(scroller),moves:everywhereIn(
-scroller)}));return lists.length}async function sweepOn(){const count=changes.count;noteInput();const moves2=lists.map(list2=>list2.
-moves.next()).filter(move=>!move.done);if(moves2.length)await drawn();return{moved:moves2.length>0,drawn:moves2.every(move=>move.
-value)&&changes.count>count&&!overCanvas}}function endSweep(found){for(const{scroller,top:top2,left,area}of lists.splice(
-0)){const fixed=areaOf(scroller)===area&&!isVirtual(scroller,"top")&&!isVirtual(scroller,"left");if(!found||fixed)scrollTo(
-scroller,{top:top2,left,behavior:"instant"})}}var scope=[];var list;var kind=null;var gathered=new Map;var drawnLast=[];var recycles=false;function chooseList(within,like){
+scroller)-2}}}function*everywhereIn(scroller,strips){function*sideways(){if(isVirtual(scroller,"left")||!overflows(scroller,
+"top"))yield*toBothEnds(scroller,"left");for(const strip of strips)yield*toBothEnds(strip,"left")}yield*sideways();for(const drawnAtOnce of toBothEnds(
+scroller,"top")){yield drawnAtOnce;yield*sideways()}}function startSweep(within){const scope2=within===null?null:resolve(
+within);const all=scope2 instanceof Element?[scope2,...queryAll("*",scope2)].filter(each=>scrolls(each,styleOf(each))):[
+...scrollersInSight(),pageScroller()];return sweepThrough(all.filter(each=>visibleText(each,1)))}function sweepThrough(scrollers,painted=false,steps={
+top:false,left:false}){[overCanvas,stepwise]=[painted,steps];const tall=scrollers.filter(each=>overflows(each,"top"));const wide=scrollers.
+filter(each=>!tall.includes(each)&&overflows(each,"left"));const around2=new Map(wide.map(strip=>[strip,isVirtual(strip,
+"left")&&tall.findLast(each=>contains(each,strip))]));const stripsIn=scroller=>wide.filter(strip=>around2.get(strip)===scroller);
+lists=[...tall,...wide].map(scroller=>({scroller,top:scrollTop(scroller),left:scrollLeft(scroller),area:areaOf(scroller),
+moves:around2.get(scroller)?[].values():everywhereIn(scroller,stripsIn(scroller))}));return lists.length}async function sweepOn(){
+const count=changes.count;noteInput();const moves2=lists.map(list2=>list2.moves.next()).filter(move=>!move.done);if(moves2.
+length)await drawn();return{moved:moves2.length>0,drawn:moves2.every(move=>move.value)&&changes.count>count&&!overCanvas}}
+function endSweep(found){for(const{scroller,top:top2,left,area}of lists.splice(0)){const fixed=areaOf(scroller)===area&&
+!isVirtual(scroller,"top")&&!isVirtual(scroller,"left");if(!found||fixed)scrollTo(scroller,{top:top2,left,behavior:"inst\
+ant"})}}var scope=[];var list;var kind=null;var gathered=new Map;var drawnLast=[];var recycles=false;function chooseList(within,like){
 const modal=surveyLayers().modal;const root=within===null?modal??document.body:resolve(within);if(root&&!(root instanceof
 Element))return root;scope=!root?[]:within===null?[root]:regionOf(root);const main=mainList(scope,like);[list,kind,gathered,
 drawnLast,recycles]=[main?.element,main&&kindOfList(main.element),new Map,[],false];forgetColumns();const rivals=within===
@@ -2043,16 +2048,19 @@ row);const moved=from=>Math.abs(from-place)<clientHeight(row)/2;const earlier=re
 ([from,each])=>moved(from)&&wordsOf3(each.record)===now.get(row));if(earlier)gathered.delete(earlier[0]);const known2=gathered.
 get(place)?.record??{};const told=Object.entries(record2).filter(([name,text])=>text||!(name in known2));gathered.set(place,
 {row,record:{...known2,...Object.fromEntries(told)}})}drawnLast=drawn2;return gathered.size}var offered=turner=>turner?{
-control:turner.off?null:controlFor(turner.element),number:turner.number}:null;function gatheredRows(){const placed=recycles||
-drawnLast.some(({row})=>floats(row));const all=placed?[...gathered].sort(([a],[b])=>a-b).map(([,each])=>each):drawnLast;
-const isBlank2=({record:record2})=>!Object.values(record2).some(Boolean);const rows=all.filter(each=>!isBlank2(each));const anyBold=rows.
-some(({record:record2})=>LOOK in record2);const drawn2=drawnLast.map(({row})=>row);const pager=list&&pagerOf(list,drawn2);
-const setSize=Number(getAttribute(drawn2[0],"aria-setsize")??0);return{records:rows.map(({record:record2})=>anyBold?{...record2,
-[LOOK]:record2[LOOK]??""}:record2),loading:all.some(each=>isBlank2(each)&&isPlaceholder(each.row))||Boolean(list&&matches(
-list,"[aria-busy=true]")),rowCount:Math.max(counted("aria-rowcount"),hasAttribute(drawn2[0],"aria-level")?0:setSize),spare:all.
-length-rows.length+(list&&!setSize?furnitureIn(list):0),columnCount:counted("aria-colcount"),text:pager?.text??"",current:pager?.
-current??0,numbers:pager?.numbers.map(offered)??[],pair:pager?.pair?.map(offered)??null,foreign:pager?.foreign??false,ways:Object.
-fromEntries(["next","more","previous","first","lone"].map(way=>[way,offered(pager?.[way])]))}}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var KEY_EVENTS=[
+control:turner.off?null:controlFor(turner.element),number:turner.number}:null;var isColumn2=name=>name!==LOOK&&name!==GROUP;
+function gatheredRows(){const placed=recycles||drawnLast.some(({row})=>floats(row));const all=placed?[...gathered].sort(
+([a],[b])=>a-b).map(([,each])=>each):drawnLast;const isBlank2=({record:record2})=>!Object.values(record2).some(Boolean);
+const rows=all.filter(each=>!isBlank2(each));const anyBold=rows.some(({record:record2})=>LOOK in record2);const drawn2=drawnLast.
+map(({row})=>row);const pager=list&&pagerOf(list,drawn2);const filled=record2=>Object.keys(record2).filter(isColumn2).length;
+const width=new Set(rows.flatMap(({record:record2})=>Object.keys(record2).filter(isColumn2))).size;const setSize=Number(
+getAttribute(drawn2[0],"aria-setsize")??0);return{records:rows.map(({record:record2})=>anyBold?{...record2,[LOOK]:record2[LOOK]??
+""}:record2),loading:all.some(each=>isBlank2(each)&&isPlaceholder(each.row))||Boolean(list&&matches(list,"[aria-busy=tru\
+e]")),rowCount:Math.max(counted("aria-rowcount"),hasAttribute(drawn2[0],"aria-level")?0:setSize),spare:all.length-rows.length+
+(list&&!setSize?furnitureIn(list):0),partial:recycles&&matches(list,TABLES)?rows.filter(({record:record2})=>filled(record2)<
+width).length:0,columnCount:list&&widthSeen(list)>=counted("aria-colcount")?0:counted("aria-colcount"),text:pager?.text??
+"",current:pager?.current??0,numbers:pager?.numbers.map(offered)??[],pair:pager?.pair?.map(offered)??null,foreign:pager?.
+foreign??false,ways:Object.fromEntries(["next","more","previous","first","lone"].map(way=>[way,offered(pager?.[way])]))}}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var KEY_EVENTS=[
 "keydown","keypress","beforeinput","keyup"];var GUARD_LIFE=1e4;var guard=null;function arm(kind2,id2,element){if(element&&
 kind2==="press"&&!/^(link|option)$/.test(markedRole(element)))notePlace(element);listenForInput();guard={events:kind2===
 "press"?PRESS_EVENTS:KEY_EVENTS,id:id2,element,expires:performance.now()+GUARD_LIFE,verdict:null,clicked:false,strayed:false,

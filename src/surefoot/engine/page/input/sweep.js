@@ -18,7 +18,7 @@ const AXES = {
 };
 /** @typedef {keyof typeof AXES} Axis */
 
-/** @type {{scroller: Element, top: number, left: number, area: number, moves: Generator<boolean>}[]} */
+/** @type {{scroller: Element, top: number, left: number, area: number, moves: Iterator<boolean>}[]} */
 let lists = [];
 let overCanvas = false;
 /** The axes that are to be gone through a screen at a time, however full they look. */
@@ -79,13 +79,16 @@ function* toBothEnds(scroller, axis) {
   }
 }
 
-/** @param {Element} scroller */
-function* everywhereIn(scroller) {
-  const sideways = () => isVirtual(scroller, "left") || !overflows(scroller, "top");
-  if (sideways()) yield* toBothEnds(scroller, "left");
+/** @param {Element} scroller @param {Element[]} strips What moves its rows sideways, if it does not do so itself. */
+function* everywhereIn(scroller, strips) {
+  function* sideways() {
+    if (isVirtual(scroller, "left") || !overflows(scroller, "top")) yield* toBothEnds(scroller, "left");
+    for (const strip of strips) yield* toBothEnds(strip, "left");
+  }
+  yield* sideways();
   for (const drawnAtOnce of toBothEnds(scroller, "top")) {
     yield drawnAtOnce;
-    if (sideways()) yield* toBothEnds(scroller, "left");
+    yield* sideways();
   }
 }
 
@@ -102,15 +105,20 @@ export function startSweep(within) {
 /** @param {Element[]} scrollers @param {boolean} [painted] Whether they only move what is drawn on a canvas. */
 export function sweepThrough(scrollers, painted = false, steps = { top: false, left: false }) {
   [overCanvas, stepwise] = [painted, steps];
-  lists = scrollers
-    .filter((each) => overflows(each, "top") || overflows(each, "left"))
-    .map((scroller) => ({
-      scroller,
-      top: dom.scrollTop(scroller),
-      left: dom.scrollLeft(scroller),
-      area: areaOf(scroller),
-      moves: everywhereIn(scroller),
-    }));
+  const tall = scrollers.filter((each) => overflows(each, "top"));
+  const wide = scrollers.filter((each) => !tall.includes(each) && overflows(each, "left"));
+  // A strip that draws only some columns has to be gone through at each stop of what scrolls around it.
+  const around = new Map(
+    wide.map((strip) => [strip, isVirtual(strip, "left") && tall.findLast((each) => dom.contains(each, strip))]),
+  );
+  const stripsIn = (/** @type {Element} */ scroller) => wide.filter((strip) => around.get(strip) === scroller);
+  lists = [...tall, ...wide].map((scroller) => ({
+    scroller,
+    top: dom.scrollTop(scroller),
+    left: dom.scrollLeft(scroller),
+    area: areaOf(scroller),
+    moves: around.get(scroller) ? [].values() : everywhereIn(scroller, stripsIn(scroller)),
+  }));
   return lists.length;
 }
 

@@ -85,6 +85,7 @@ function titleIn(cell) {
 /** The titles that each grid has shown so far, since it may draw only some at a time. @type {WeakMap<Element, string[]>} */
 let knownTitles = new WeakMap();
 export const forgetColumns = () => void (knownTitles = new WeakMap());
+export const widthSeen = (/** @type {Element} */ table) => knownTitles.get(table)?.length ?? 0;
 
 /** How many of a table's rows are no records. @type {WeakMap<Element, number>} */
 const furniture = new WeakMap();
@@ -152,7 +153,9 @@ function rowsOfTable(table) {
   const head = grid.head ? grid.rows.slice(0, grid.head) : headerBeside(table, width);
   const titles = knownTitles.get(table) ?? [];
   knownTitles.set(table, titles);
-  const drawn = Array.from({ length: width }, (_, x) => grid.rows.some((cells) => cells[x]));
+  // A heading over several columns also spans those that are not drawn.
+  const lower = grid.rows.slice(Math.max(grid.head - 1, 0));
+  const drawn = Array.from({ length: width }, (_, x) => lower.some((cells) => cells[x]));
   drawn.forEach((there, x) => {
     if (there)
       titles[x] = [...new Set(head.map((cells) => cells[x]))]
@@ -200,10 +203,11 @@ export const isPlaceholder = (row) =>
     );
   });
 
-/** @param {Element} canvas @returns {Row[]} */
-function rowsOnCanvas(canvas) {
+/** @param {Element} canvas @param {Element} table What it holds for screen readers. @returns {Row[]} */
+function rowsOnCanvas(canvas, table) {
   const all = canvasRows(canvas);
   const columns = columnNames(all[0].head ? all[0].cells : all[0].cells.map(() => ""));
+  furniture.set(table, all.filter(({ head }) => head).length);
   return all
     .filter(({ head }) => !head)
     .map(({ row, cells }) => ({
@@ -287,7 +291,7 @@ export function rowsIn(list) {
 /** @param {Element} list */
 function readRows(list) {
   const canvas = dom.closest(list, "canvas");
-  if (dom.matches(list, TABLES)) return canvas ? rowsOnCanvas(canvas) : rowsOfTable(list);
+  if (dom.matches(list, TABLES)) return canvas ? rowsOnCanvas(canvas, list) : rowsOfTable(list);
   const rows = rowsOfList(list);
   const header = rows.length > 0 && headerOver(rows);
   if (!header) return rows.map(cardOf);

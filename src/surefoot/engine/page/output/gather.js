@@ -10,8 +10,9 @@ import { isBoldRow } from "../model/emphasis.js";
 import { headingOver, kindOfList, mainList } from "../model/lists.js";
 import { surveyLayers } from "../model/overlays.js";
 import { pagerOf } from "../model/pager.js";
-import { forgetColumns, furnitureIn, isPlaceholder, LOOK, rowsIn } from "../model/records.js";
+import { forgetColumns, furnitureIn, GROUP, isPlaceholder, LOOK, rowsIn, widthSeen } from "../model/records.js";
 import { scrolls } from "../model/roles.js";
+import { TABLES } from "../model/rows.js";
 import { pageScroller } from "../model/states.js";
 import { despiteHover } from "../target/holders.js";
 import { controlFor, resolve } from "../target/refs.js";
@@ -155,6 +156,8 @@ export function gatherRows() {
 const offered = (turner) =>
   turner ? { control: turner.off ? null : controlFor(turner.element), number: turner.number } : null;
 
+const isColumn = (/** @type {string} */ name) => name !== LOOK && name !== GROUP;
+
 /** All the records in order, with what the page says of their number, and what may lead to more. */
 export function gatheredRows() {
   const placed = recycles || drawnLast.some(({ row }) => floats(row));
@@ -164,6 +167,8 @@ export function gatheredRows() {
   const anyBold = rows.some(({ record }) => LOOK in record);
   const drawn = drawnLast.map(({ row }) => row);
   const pager = list && pagerOf(list, drawn);
+  const filled = (/** @type {Fields} */ record) => Object.keys(record).filter(isColumn).length;
+  const width = new Set(rows.flatMap(({ record }) => Object.keys(record).filter(isColumn))).size;
   const setSize = Number(dom.getAttribute(drawn[0], "aria-setsize") ?? 0);
   return {
     records: rows.map(({ record }) => (anyBold ? { ...record, [LOOK]: record[LOOK] ?? "" } : record)),
@@ -172,7 +177,9 @@ export function gatheredRows() {
       Boolean(list && dom.matches(list, "[aria-busy=true]")),
     rowCount: Math.max(counted("aria-rowcount"), dom.hasAttribute(drawn[0], "aria-level") ? 0 : setSize),
     spare: all.length - rows.length + (list && !setSize ? furnitureIn(list) : 0),
-    columnCount: counted("aria-colcount"),
+    partial: recycles && dom.matches(list, TABLES) ? rows.filter(({ record }) => filled(record) < width).length : 0,
+    // A grid also counts the columns that are switched off. They leave gaps before its last one.
+    columnCount: list && widthSeen(list) >= counted("aria-colcount") ? 0 : counted("aria-colcount"),
     text: pager?.text ?? "",
     current: pager?.current ?? 0,
     numbers: pager?.numbers.map(offered) ?? [],
