@@ -2,39 +2,16 @@
 
 import json
 import re
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-from surefoot.engine.browser.browser import Browser
-from surefoot.engine.browser.tab import Tab
-from surefoot.engine.features.write_watch import WriteWatch
 from surefoot.errors import InputError
-from surefoot.programs.interpreter import Interpreter
-from surefoot.programs.results import Outcome, Problem
 from surefoot.storage import read_text
 
 _VARIABLE = re.compile(r"""\bvars(?:(\[)|\.get\()\s*["']([^"'\n]+)["']""")
 _STRING = re.compile(r"""#.*|(\w*)("{3}.*?"{3}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')""")
-
-
-@dataclass(frozen=True, slots=True)
-class ProgramRun:
-    outcome: Outcome
-    outputs: dict[str, Any]
-    tab: Tab
-    """The tab that it ended in."""
-    seconds: float
-
-    @property
-    def ok(self) -> bool:
-        return self.outcome.ok
-
-    @property
-    def failure(self) -> Problem | None:
-        return self.outcome.problem
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,18 +61,6 @@ class SavedProgram:
         if missing := [name for name in needed if name not in given]:
             raise InputError("missing_variable", f"Give a value for: {', '.join(missing)}.", names=missing)
         return dict(given)
-
-    async def run(self, browser: Browser, tab: Tab, values: Mapping[str, str], watch: WriteWatch) -> ProgramRun:
-        """In a sandbox of its own, so that nothing is left over from another run."""
-        interpreter, began = Interpreter(browser, unattended=watch), time.monotonic()
-        try:
-            outcome = await interpreter.run(tab, self.code, inputs={"vars": dict(values), "outputs": {}})
-            left = await interpreter.variable("outputs")
-        finally:
-            await interpreter.discard()
-        named = {str(name): each for name, each in (left if isinstance(left, dict) else {"outputs": left}).items()}
-        outputs = json.loads(json.dumps(named, default=str, skipkeys=True)) if left is not None else {}
-        return ProgramRun(outcome, tab.scrubbed(outputs), interpreter.tab or tab, time.monotonic() - began)
 
 
 def is_program(path: Path | str) -> bool:

@@ -6,7 +6,7 @@ from typing import Any, Self
 from surefoot.engine.values.results import Notices
 from surefoot.engine.values.writes import Request, Writes
 from surefoot.programs.report import problem_text
-from surefoot.programs.saved import ProgramRun
+from surefoot.programs.unattended import ProgramRun
 from surefoot.recipes.format import Act, Expect
 from surefoot.recipes.results import Run
 from surefoot.rows.ledger import Outcome

@@ -15,6 +15,7 @@ from surefoot.errors import InputError, SurefootError
 from surefoot.models import DecisionModel
 from surefoot.programs.report import problem_text
 from surefoot.programs.saved import SavedProgram
+from surefoot.programs.unattended import run_saved
 from surefoot.recipes.format import Recipe, variables_of
 from surefoot.recipes.replaying.replay import Replay, require_secrets
 from surefoot.recipes.replaying.skipping import DoneOnce
@@ -120,7 +121,7 @@ class BrowserWorker:
 
     async def _run(self, program: SavedProgram, tab: Tab, watch: WriteWatch) -> tuple[Ending, Tab]:
         try:
-            run = await program.run(self._browser, tab, self._values, watch)
+            run = await run_saved(program, self._browser, tab, self._values, watch)
         except InputError as error:
             raise NotStarted(error.code, error.message) from error
         if run.failure and run.failure.state == "invalid":

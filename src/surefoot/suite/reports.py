@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from surefoot.cdp.connection import Json
-from surefoot.programs.saved import ProgramRun
+from surefoot.programs.unattended import ProgramRun
 from surefoot.recipes.report import run_data
 from surefoot.suite.runner import Case
 

@@ -13,7 +13,8 @@ from surefoot.engine.features.screenshots import screenshot
 from surefoot.engine.features.write_watch import WriteWatch
 from surefoot.errors import InputError, SurefootError
 from surefoot.programs.report import problem_text
-from surefoot.programs.saved import ProgramRun, SavedProgram, is_program
+from surefoot.programs.saved import SavedProgram, is_program
+from surefoot.programs.unattended import ProgramRun, run_saved
 from surefoot.recipes.format import Recipe
 from surefoot.recipes.replaying.replay import replay
 from surefoot.recipes.report import output_lines, run_lines
@@ -99,7 +100,7 @@ async def run_file(browser: Browser, path: Path, variables: Mapping[str, str], *
         if isinstance(recipe, Recipe):
             run = await replay(sdk.public_tab(browser, tab), recipe, own, **how)
             return await _conclude(browser, Case(path, run), sdk.engine_tab(run.tab))
-        ran = await recipe.run(browser, tab, own, WriteWatch(browser))
+        ran = await run_saved(recipe, browser, tab, own, WriteWatch(browser))
         if ran.failure and ran.failure.state == "invalid":
             raise InputError(ran.failure.code, problem_text(ran.failure))
         return await _conclude(browser, Case(path, ran), ran.tab)
