@@ -96,6 +96,19 @@ def write_atomic(path: Path, data: bytes | str) -> None:
         raise _unwritable(path, error) from error
 
 
+def append_line(path: Path, line: bytes) -> None:
+    """It is on the disk when this returns. Raises `OSError`, and then leaves no part of it."""
+    with path.open("r+b", buffering=0) as file:
+        end = file.seek(0, os.SEEK_END)
+        try:
+            while line:
+                line = line[file.write(line) :]
+            os.fsync(file.fileno())
+        except OSError:
+            file.truncate(end)
+            raise
+
+
 @contextmanager
 def sole_use(path: Path, what: str) -> Iterator[None]:
     """Keep other runs from a file. The system lets go when its owner dies, so a kill leaves nothing to clean up."""

@@ -10,6 +10,7 @@ from surefoot.policy.watch_ports import is_reserved
 from surefoot.settings.origins import join_origin, origin_pattern, split_authority
 
 # As browsers read it, not as urllib does: any run of slashes starts the host, and a backslash ends it.
+EVERY_SOCKET = "ws{s}?://*:*/*"
 _URL = re.compile(r"(?:blob:|filesystem:)?(?:http|ws)(?P<secure>s?):[/\\]*(?P<authority>[^/\\?#]*)", re.I | re.A)
 _EMPTY_PAGE = re.compile(r"about:(blank|srcdoc)([?#].*)?", re.IGNORECASE)
 _READING = ("GET", "HEAD", "OPTIONS")
@@ -96,7 +97,7 @@ class OriginPolicy:
         """URL Patterns for WebSockets, each with whether it permits. The first that matches decides."""
         denied = [(rule.socket_pattern, False) for rule in self._deny.values()]
         allowed = [(rule.socket_pattern, True) for rule in self._allow.values()]
-        return [*denied, *allowed, ("ws{s}?://*:*/*", not allowed)]
+        return [*denied, *allowed, (EVERY_SOCKET, not allowed)]
 
     def check(self, url: str) -> None:
         if is_watch_page(url):

@@ -67,7 +67,11 @@ class Functions:
         job = self._job
         if handle == "new" and not job.tab.popups:
             raise NotDone(Problem("refused", "no_popup", f"{job.tab.handle} has opened no tab."))
-        job.tab = job.tab.popups[-1] if handle == "new" else job.browser.tab(_text(handle or job.tab.handle))
+        tab = job.tab.popups[-1] if handle == "new" else job.browser.tab(_text(handle or job.tab.handle))
+        if (guard := job.watch.guard) and guard.strict and tab not in guard.tabs:
+            message = f"A dry run or a plan has tabs of its own, and {tab.handle} is not one. Use open()."
+            raise NotDone(Problem("stopped", "not_planned", message))
+        job.tab = tab
         job.log.acted_since_look |= handle is not None
         return job.tab.handle
 
@@ -134,8 +138,8 @@ class Functions:
 
     async def expect(self, kind: str, value: Any = None, target: Target = None) -> None:
         check = Check.parse({"kind": kind, "value": value, "target": _ref(target)})
-        await self._job.catch_up("entry")
-        (result,) = (await calls.verify(self._job.tab, check)).checks
+        if (result := await self._job.check(check)) is None:
+            return
         if not result.passed:
             raise NotDone(Problem("failed", "check_failed", f"{check_text(check)}. {result.message}"))
         self._job.log.checks.append((self._job.tab, result))
@@ -143,6 +147,7 @@ class Functions:
     async def exists(self, target: Target = None, **where: Any) -> bool:
         step = Step.parse({"op": "hover", "target": _ref(target), **where})
         await self._job.catch_up("read")
+        self._job.detours.note_read()
         try:
             row = await self._job.bring(step.row)
         except Refusal as refusal:
@@ -178,6 +183,7 @@ class Functions:
     ) -> list[dict[str, Any]]:
         role, name, row = role and _text(role), name and _text(name), None if row is None else as_row(row)
         await self._job.catch_up("read")
+        self._job.detours.note_read()
         row = await self._job.bring(row)
         return [
             {"ref": each.ref, "role": each.role, "name": each.name, "value": each.value, "states": list(each.states)}

@@ -13,8 +13,10 @@ from surefoot.engine.browser.tab import Tab
 from surefoot.engine.features.approvals import Approvals
 from surefoot.engine.features.write_watch import WriteWatch
 from surefoot.errors import InputError
+from surefoot.plans.lone_run import LoneRun
+from surefoot.plans.oversight import NO_TERMS, Terms
 from surefoot.programs.job import Job, StepHook
-from surefoot.programs.report import outcome_of, unheard_of
+from surefoot.programs.report import outcome_of, problem_text, unheard_of, with_report
 from surefoot.programs.results import Log, Outcome, Paused, Problem
 from surefoot.programs.run import Run, Scope
 from surefoot.programs.sandbox import Finished
@@ -58,6 +60,7 @@ class Interpreter:
     async def close(self) -> None:
         for run in (*(each.run for each in self._paused), *self._cancelled):
             await run.drop()
+            await run.job.abandon()
         for scope in (self._shared, *self._scopes.values()):
             await scope.sandbox.close()
 
@@ -67,11 +70,19 @@ class Interpreter:
         await self.close()
 
     async def run(
-        self, tab: Tab, code: str, *, pauses: bool = False, inputs: Mapping[str, Any] | None = None
+        self,
+        tab: Tab,
+        code: str,
+        *,
+        pauses: bool = False,
+        inputs: Mapping[str, Any] | None = None,
+        terms: Terms = NO_TERMS,
+        name: str = "program",
     ) -> Outcome:
         """`inputs` become its variables. What went wrong is in the outcome. A paused program's own code goes on."""
         source = Source(code)
-        return await traced_program(self._browser, source.text, partial(self._run, tab, source, pauses, inputs or {}))
+        run = partial(self._run, tab, source, pauses, inputs or {}, terms, name)
+        return await traced_program(self._browser, source.text, run)
 
     async def resume(self, tab: Tab | None, *, named: bool) -> Outcome:
         """Go on with the tab's paused program. Unless the tab was `named`, the only paused one will do as well."""
@@ -87,6 +98,9 @@ class Interpreter:
                 raise InputError("nothing_to_resume", f"No program is paused{where}.")
             return await traced_program(self._browser, pause.run.source.text, partial(self._resume, pause))
 
+    def is_paused_under(self, terms: Terms) -> bool:
+        return bool(self._paused) and all(each.run.job.terms == terms for each in self._paused)
+
     async def variable(self, name: str) -> Any:
         async with self._turn:
             return await self._shared.value_of(name)
@@ -98,17 +112,25 @@ class Interpreter:
             await run.drop()
         return [line for run in runs for line in unheard_of(run.job, run.line)]
 
-    async def _run(self, tab: Tab, source: Source, pauses: bool, inputs: Mapping[str, Any]) -> Outcome:
+    async def _run(
+        self, tab: Tab, source: Source, pauses: bool, inputs: Mapping[str, Any], terms: Terms, name: str
+    ) -> Outcome:
         async with self._turn:
             job = Job(self._browser, tab, self.before_step, self._unattended, inputs.get("vars"))
             if pause := self._pause_in(tab):
-                if (pause.run.source.text, pause.run.job.values) == (source.text, job.values):
+                paused = pause.run.job
+                if (pause.run.source.text, paused.values, paused.terms) == (source.text, job.values, terms):
                     return await self._resume(pause, "Note: this program was paused, so it went on from there.")
                 job.log.notes.append(f"Note: the program that was paused at line {pause.run.line} is dropped.")
                 await self._drop(pause)
             run = Run(source, await self._scope_for(job), job)
             if fault := await run.prepare(dict(inputs)):
                 return await outcome_of(job, fault, self._menus)
+            if terms:
+                overseen = await LoneRun.begin(self._browser, tab, terms, name, f"{source.text} {inputs}")
+                if overseen.finished:
+                    return with_report(Outcome(""), await overseen.end(), tab.settings.budget)
+                job.run_under(overseen)
             return await self._go_on(run, pauses)
 
     def _pause_in(self, tab: Tab | None) -> _Pause | None:
@@ -117,6 +139,7 @@ class Interpreter:
     async def _drop(self, pause: _Pause) -> None:
         self._paused.remove(pause)
         await pause.run.drop()
+        await pause.run.job.abandon()
 
     async def _scope_for(self, job: Job) -> Scope:
         for pause in [each for each in self._paused if each.run.job.tab.closed]:
@@ -154,10 +177,17 @@ class Interpreter:
                 value = run.stop.value if isinstance(run.stop, Finished) and not paused else None
                 outcome = await outcome_of(job, problem, self._menus, value, (run.line or 1) if paused else None)
                 self._paused += [_Pause(run, url)] * paused
+            if job.overseen is None:
                 return outcome
+            self.tab = job.first_tab if job.overseen.tab is not job.first_tab else job.tab
+            if paused:
+                return outcome
+            report = await job.overseen.end(problem_text(problem) if problem else "")
+            return job.first_tab.scrubbed(with_report(outcome, report, job.tab.settings.budget))
         except BaseException:
             job.silence()
             self._cancelled.append(run)
+            await asyncio.shield(job.abandon())
             raise
         finally:
             self._running = None

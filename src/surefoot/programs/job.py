@@ -10,12 +10,16 @@ from typing import Any, Literal, TypeVar
 from surefoot.engine.browser import calls
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
-from surefoot.engine.features.lists.records import Record
 from surefoot.engine.features.lists.whole_list import WholeList
+from surefoot.engine.features.oversight.detours import Detours
 from surefoot.engine.features.write_watch import Ahead, NotYet, Surprised, WriteWatch
-from surefoot.engine.values.results import Found, Receipt, StepResult, View
-from surefoot.engine.values.steps import Go, Row, Step
+from surefoot.engine.values.records import Record
+from surefoot.engine.values.refusals import Refusal
+from surefoot.engine.values.results import CheckResult, Found, Receipt, StepResult, View
+from surefoot.engine.values.steps import Check, Go, Row, Step
 from surefoot.errors import SurefootError
+from surefoot.plans.lone_run import LoneRun
+from surefoot.plans.oversight import NO_TERMS, Terms
 from surefoot.programs.listing import Listing
 from surefoot.programs.results import Log, Look, NotDone, Paused, Problem
 from surefoot.recipes import Replay
@@ -28,7 +32,7 @@ StepHook = Callable[[Tab, Step | None], Awaitable[None]]
 
 _MOST_PRINTED = 2_000_000
 _IDLE_CLICKS = 2
-_NOT_TO_BE_CAUGHT = ("not_approved", "typing_lost")
+_NOT_TO_BE_CAUGHT = ("not_approved", "not_planned", "typing_lost")
 
 
 class Job:
@@ -44,6 +48,7 @@ class Job:
         self.watch = unattended or WriteWatch(browser)
         self.watch.follow(tab)
         self.unattended = unattended is not None
+        self.overseen: LoneRun | None = None
         self.browser = browser
         self.tab = self.first_tab = tab
         self.values = values
@@ -70,6 +75,23 @@ class Job:
     @property
     def taken_over(self) -> bool:
         return self._takeovers != self.browser.connector.takeovers
+
+    @property
+    def detours(self) -> Detours:
+        return self.watch.detours
+
+    @property
+    def terms(self) -> Terms:
+        return self.overseen.terms if self.overseen else NO_TERMS
+
+    def run_under(self, overseen: LoneRun) -> None:
+        """Its guard ends with it, so it waits for every write that may still come."""
+        self.overseen, self.tab, self.watch, self.unattended = overseen, overseen.tab, overseen.watch, True
+        self.watch.follow(self.tab)
+
+    async def abandon(self) -> None:
+        if self.overseen:
+            await self.overseen.abandon()
 
     def note_values(self, values: Mapping[str, Any]) -> None:
         self.has_empty_value |= any(isinstance(each, str) and not each.strip() for each in values.values())
@@ -106,6 +128,7 @@ class Job:
     async def data(self, read: Callable[[], Awaitable[T]], is_empty: Callable[[T], bool] = lambda _: False) -> T:
         """Read the page once nothing is about to replace it, unless it is a sign-in page that came unasked."""
         await self.catch_up("read")
+        self.detours.note_read()
         result = await read()
         if is_empty(result) and self.watch.pending:
             await self.catch_up("empty_read")
@@ -168,10 +191,13 @@ class Job:
 
     async def navigate(self, url: str | None, go: Go | None, find: str | None) -> None:
         await self.catch_up("leaving")
+        if go and self.detours.lose_way():
+            return
         await self.listing.see_what_moved()
         self._count_step()
         view = await calls.navigate(self.tab, url, go=go, find=find, budget=None if find else 0)
         self.watch.opened(self.tab)
+        self.detours.note_opened()
         self.log.done += 1
         if find:
             self.show(view)
@@ -186,8 +212,23 @@ class Job:
         if self._before_step:
             await self._before_step(self.tab, step)
 
+    async def check(self, check: Check) -> CheckResult | None:
+        """None for one that may fail only because a write was not sent."""
+        await self.catch_up("entry")
+        (result,) = (await calls.verify(self.tab, check, timeout=0 if self.detours.behind else None)).checks
+        if result.passed or not self.detours.behind:
+            return result
+        self.detours.pass_check()
+        return None
+
     async def take(self, step: Step) -> Receipt:
         await self.catch_up(step)
+        if step.check and self.detours.behind:
+            await self.check(step.check)
+            return Receipt(())
+        return await self.detours.take(self.tab, step, partial(self._take, step), _was_refused) or Receipt(())
+
+    async def _take(self, step: Step) -> Receipt:
         if step.row:
             step = step.model_copy(update={"row": await self.bring(step.row)})
         elif step.op == "click":
@@ -202,6 +243,10 @@ class Job:
         log.pending = receipt.pending
         if tab.closed and tab.opener and not tab.opener.closed:
             self.tab = tab.opener
+        try:
+            await self.watch.hold_to_plan()
+        except Surprised as surprise:
+            raise NotDone(problem_of_step("failed", surprise.code, surprise.message)) from None
         if result.state in ("refused", "failed", "unknown"):
             message = f"{step_text(result)}: {result.message}"
             raise NotDone(problem_of_step(result.state, result.code or "not_done", message, result))
@@ -222,6 +267,10 @@ class Job:
         if self._idle_clicks > _IDLE_CLICKS:
             message = f"{step_text(result)}: It is plain text, and {self._idle_clicks} clicks on it did nothing."
             raise NotDone(Problem("failed", "no_effect", message, step=result))
+
+
+def _was_refused(error: Exception) -> bool:
+    return isinstance(error, Refusal) or (isinstance(error, NotDone) and error.problem.state == "refused")
 
 
 def problem_of_step(

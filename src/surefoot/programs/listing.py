@@ -7,11 +7,11 @@ from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.features.lists.lists import Lists, goes_on, records_on
 from surefoot.engine.features.lists.pages import Pages
-from surefoot.engine.features.lists.records import Record, key_of, values_of
 from surefoot.engine.features.lists.sheet import Sheet
 from surefoot.engine.features.lists.whole_list import WholeList, WholeReading
 from surefoot.engine.features.write_watch import NotYet
 from surefoot.engine.values.quoting import counted
+from surefoot.engine.values.records import Record, key_of, values_of
 from surefoot.engine.values.refusals import Refusal
 
 _ONE_PAGE_WITHIN = 20

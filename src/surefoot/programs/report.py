@@ -12,6 +12,7 @@ from surefoot.engine.values.quoting import MAY_HAVE_LANDED, clip, counted, quote
 from surefoot.engine.values.results import Found, View
 from surefoot.engine.values.writes import PendingRequest
 from surefoot.errors import SurefootError
+from surefoot.plans import Report
 from surefoot.programs.job import Job
 from surefoot.programs.results import Log, Look, Outcome, Problem, Told
 from surefoot.render import render
@@ -24,6 +25,7 @@ from surefoot.render.refusal import render_refusal
 from surefoot.render.requests import pending_line, short_url, write_lines
 from surefoot.render.view import heading, notices
 
+_DONE = "Done."
 _MOST_NOTES = 3
 _LEAST_ROOM = 200
 _LONGEST_PATH = 60
@@ -51,7 +53,7 @@ async def outcome_of(
         parts.append((lambda room: _page_text(job, view, problem, room, menus), view))
     text = "\n".join(filter(None, [head, *_within(parts, budget - size(head) - 1, menus)]))
     outcome = Outcome(printed, problem, value, log.done, tuple(log.caught), requests, tuple(log.events), log.pending)
-    outcome = tab.scrubbed(replace(outcome, text=cut(text, budget) or "Done."))
+    outcome = tab.scrubbed(replace(outcome, text=cut(text, budget) or _DONE))
     job.watch.told()
     return replace(
         outcome,
@@ -59,6 +61,15 @@ async def outcome_of(
         receipts=tuple(log.receipts),
         writes=job.watch.writes,
         checks=tuple(log.checks),
+    )
+
+
+def with_report(outcome: Outcome, report: Report, budget: int) -> Outcome:
+    """Its lines come first, unless the program has a problem to tell."""
+    lines = fit(list(map(Vital, report.lines)), budget // 2)
+    own = "" if outcome.text == _DONE and lines else cut(outcome.text, budget - size(lines) - 1)
+    return replace(
+        outcome, report=report, text="\n".join(filter(None, (own, lines) if outcome.problem else (lines, own)))
     )
 
 
@@ -74,6 +85,8 @@ async def _last_look(job: Job, problem: Problem | None, *, paused: bool) -> tupl
     """The view, after trouble or where there is nothing else to tell. Otherwise a glance, if steps have been taken."""
     log = job.log
     if problem and (problem.state == "invalid" or problem.code == "person_in_control"):
+        return [], None
+    if (guard := job.watch.guard) and guard.strict and not problem:  # Its tab is about to close.
         return [], None
     told = bool(log.output or log.saved or paused or job.unattended)
     if problem and problem.state in ("error", "stopped"):

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.values.results import CheckResult, Event, Found, Receipt, StepResult, View
 from surefoot.engine.values.writes import Request, Writes
+from surefoot.plans import Report
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +39,8 @@ class Outcome:
     pending: tuple[str, ...] = ()
     text: str = ""
     """All of this as a model is told it."""
+    report: Report | None = None
+    """Of its dry run, its plan or its log of changes."""
     paused: bool = field(default=False, metadata={"internal": True})
     receipts: tuple[Receipt, ...] = field(default=(), metadata={"internal": True})
     writes: Writes = field(default=Writes(), metadata={"internal": True})
@@ -45,7 +48,7 @@ class Outcome:
 
     @property
     def ok(self) -> bool:
-        return self.problem is None
+        return self.problem is None and (self.report is None or self.report.ok)
 
 
 class Look(NamedTuple):

@@ -5,6 +5,7 @@ from typing import Any
 
 from surefoot.engine.values.results import Control, State
 from surefoot.engine.values.writes import Request, Writes
+from surefoot.plans import Report
 from surefoot.recipes.format import Recipe, Target
 from surefoot.recipes.healing.heal import Healer
 from surefoot.sdk import Tab
@@ -57,6 +58,13 @@ class Run:
     skipped: tuple[int, ...] = ()
     """The steps that were passed over: optional, empty, or a sign-in that was not needed."""
 
+    report: Report | None = None
+    """Of its dry run, its plan or its log of changes."""
+
+    @property
+    def fault(self) -> str:
+        return f"Step {self.failure.step}: {self.failure.message}" if self.failure else ""
+
     @property
     def paused(self) -> bool:
         """Whether it stopped between two steps only because its caller's time was up."""
@@ -64,4 +72,4 @@ class Run:
 
     @property
     def ok(self) -> bool:
-        return self.failure is None and not self.differences
+        return self.failure is None and not self.differences and (self.report is None or self.report.ok)

@@ -20,7 +20,7 @@ _OUR_OPENINGS = re.compile(
     r"|Nothing changed|No match for \"|\d+ match(?:es)? for \"|and \d+ more lines|Image \d+ × "
     r"|(?:Above|Below|Cut|Note|Wall|Dialog|Modal|Changes|Pending|Opened|Closed|Navigated|Downloaded|Accepted"
     r"|Dismissed|Blocked|Page error|Came and went|Off screen|Failed read|Left out|More|Best matches|Also new"
-    r"|Also sent|Sent on a socket|Menus|Near it|Caught|Server said|Recipes for this site):"
+    r"|Also sent|Sent on a socket|Menus|Near it|Caught|Server said|Recipes for this site|Dry run|Plan|Not allowed):"
     r"|Paused at line |Line \d+ (?:raised|cannot|was|refused|failed|unknown)|[\d,]+ steps? done|Saved [\d,]+ rows? to "
 )
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")

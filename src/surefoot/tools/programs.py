@@ -8,6 +8,8 @@ from typing import ClassVar
 from pydantic import Field
 
 from surefoot.engine.browser.tab import Tab
+from surefoot.errors import InputError
+from surefoot.plans.oversight import Terms
 from surefoot.programs import sandbox
 from surefoot.render.lines import cut, size
 from surefoot.tools.tool import Reply, TabArguments, Tool
@@ -27,7 +29,16 @@ Replies with the writes, and what you print() or look(find=, within=) at; if nei
 _MISSING = "Not available: it needs the package pydantic-monty, which has no wheel for this system."
 
 
-class Program(TabArguments):
+class JobArguments(TabArguments):
+    dry_run: bool = Field(False, description="Write nothing; make a plan")
+    plan: str | None = Field(None, description="File. Without dry_run, send only its writes")
+    changes: str | None = Field(None, description="Log to this .csv")
+
+    def terms(self, workspace: Workspace) -> Terms:
+        return Terms.of(self.dry_run, self.plan, self.changes, workspace.browser.files.writable)
+
+
+class Program(JobArguments):
     synonyms: ClassVar = {"source": "code", "program": "code", "script": "code"}
 
     code: str | None = Field(None, max_length=200_000, description="Omit to go on after Paused")
@@ -36,11 +47,14 @@ class Program(TabArguments):
 async def program(workspace: Workspace, given: Program) -> Reply:
     programs = workspace.programs
     tab: Tab | None
+    terms = given.terms(workspace)
     if given.code and given.code.strip():
         tab = workspace.tab(given.tab) if given.tab else await workspace.current_or_new()
-        run = partial(programs.run, tab, given.code, pauses=workspace.over_mcp)
+        run = partial(programs.run, tab, given.code, pauses=workspace.over_mcp, terms=terms)
     else:
         tab = workspace.tab(given.tab) if given.tab else workspace.current
+        if terms and not programs.is_paused_under(terms):
+            raise InputError("bad_argument", "Give the code too. dry_run, plan and changes are for a program's start.")
         run = partial(programs.resume, tab, named=bool(given.tab))
 
     async def reply() -> Reply:
@@ -49,7 +63,7 @@ async def program(workspace: Workspace, given: Program) -> Reply:
             workspace.current = programs.tab
         return Reply(outcome.text, not outcome.ok, value=outcome)
 
-    return await (only_once(workspace, tab, given.code.strip(), reply) if tab and given.code else reply())
+    return await (only_once(workspace, tab, (given.code.strip(), terms), reply) if tab and given.code else reply())
 
 
 async def only_once(workspace: Workspace, tab: Tab, job: Hashable, run: Callable[[], Awaitable[Reply]]) -> Reply:

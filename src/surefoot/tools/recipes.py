@@ -15,6 +15,7 @@ from surefoot.engine.browser.tab import Tab
 from surefoot.engine.values.quoting import counted, quote
 from surefoot.errors import BrowserError, InputError, PolicyError
 from surefoot.models import configured
+from surefoot.plans.lone_run import addresses_in
 from surefoot.policy.files import REPLACING
 from surefoot.programs.saved import SavedProgram, is_program
 from surefoot.recipes import Recipe, Replay, Run
@@ -24,9 +25,9 @@ from surefoot.recipes.recording.saving import chosen, draft
 from surefoot.recipes.report import entry_text, output_lines, run_lines
 from surefoot.render.lines import cut, size
 from surefoot.tools.browsing import reply_for
-from surefoot.tools.programs import only_once
+from surefoot.tools.programs import JobArguments, only_once
 from surefoot.tools.saved_jobs import saved_jobs
-from surefoot.tools.tool import Reply, TabArguments, Tool
+from surefoot.tools.tool import Reply, Tool
 from surefoot.tools.workspace import Workspace
 
 _LISTED = 60
@@ -36,7 +37,7 @@ _stopped: WeakKeyDictionary[Workspace, list[tuple[Replay, Path]]] = WeakKeyDicti
 """Each caller's replays that did not reach their end, one for each tab."""
 
 
-class Recipes(TabArguments):
+class Recipes(JobArguments):
     synonyms: ClassVar = {
         "variables": "vars", "file": "path", "name": "path", "run": "replay", "format": "language", "ts": "typescript",
         "js": "typescript", "javascript": "typescript", "playwright": "typescript", "py": "python", "pytest": "python",
@@ -67,6 +68,8 @@ class Recipes(TabArguments):
 async def recipe(workspace: Workspace, given: Recipes) -> Reply:
     if given.action in ("replay", "resume"):
         return await _replay(workspace, given)
+    if given.terms(workspace):
+        raise InputError("bad_argument", "dry_run, plan and changes are for the action replay.")
     text = "\n".join({"save": _save, "export": _export, "list": _list}[given.action](workspace, given))
     return Reply(cut(workspace.browser.secrets.redact(text), workspace.settings.budget))
 
@@ -139,16 +142,26 @@ def _export(workspace: Workspace, given: Recipes) -> Iterator[str]:
 async def _replay(workspace: Workspace, given: Recipes) -> Reply:
     resumes = given.action == "resume" or given.target
     path = recipe_file(workspace.browser.files, given.file) if given.path or not resumes else None
+    if (terms := given.terms(workspace)) and (resumes or given.heal):
+        raise InputError("bad_argument", "dry_run, plan and changes go with replay, and with no heal or target.")
     if resumes:
         return await _resume(workspace, given, path)
     assert path
     tab = workspace.tab(given.tab) if given.tab else await workspace.current_or_new()
-    return await only_once(workspace, tab, (path, *given.values.items()), partial(_start, workspace, given, path, tab))
+    job = path, terms, *given.values.items()
+    return await only_once(workspace, tab, job, partial(_start, workspace, given, path, tab))
 
 
 async def _start(workspace: Workspace, given: Recipes, path: Path, tab: Tab) -> Reply:
     if is_program(path):
-        return await _run_program(workspace, given, SavedProgram.load(path), tab)
+        program = SavedProgram.load(path)
+        return await _run_program(
+            workspace, given, f"{program.code}\noutputs or None", program.values(given.values), tab
+        )
+    if given.terms(workspace):  # The interpreter keeps a job's guard up while it pauses.
+        recipe = Recipe.load(path)
+        code = f"recipe({str(path)!r}, **vars) or None  # {' '.join(addresses_in(recipe.to_json()))}"
+        return await _run_program(workspace, given, code, recipe.values(given.values), tab)
     replay = Replay(sdk.public_tab(workspace.browser, tab), Recipe.load(path), given.values, heal=given.heal)
     if any(each.tab is tab and each.is_paused_run_of(replay) for each, _ in _stopped.get(workspace, ())):
         return await _resume(workspace, given, path)
@@ -208,10 +221,9 @@ async def _report(workspace: Workspace, given: Recipes, replay: Replay, run: Run
     return Reply(f"{workspace.browser.secrets.redact(text)}\n{page}", not run.ok, value=run)
 
 
-async def _run_program(workspace: Workspace, given: Recipes, program: SavedProgram, tab: Tab) -> Reply:
-    inputs = {"vars": program.values(given.values), "outputs": {}}
-    code = f"{program.code}\noutputs or None"
-    outcome = await workspace.programs.run(tab, code, pauses=workspace.over_mcp, inputs=inputs)
+async def _run_program(workspace: Workspace, given: Recipes, code: str, values: dict[str, str], tab: Tab) -> Reply:
+    inputs, terms, name = {"vars": values, "outputs": {}}, given.terms(workspace), Path(given.file).name
+    outcome = await workspace.programs.run(tab, code, pauses=workspace.over_mcp, inputs=inputs, terms=terms, name=name)
     return Reply(outcome.text, not outcome.ok, value=outcome)
 
 

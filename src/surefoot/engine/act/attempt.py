@@ -12,6 +12,7 @@ from surefoot.engine.act.targets import Located, Scope, Suits, element_behind, l
 from surefoot.engine.driver.dialogs import DialogOpen
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.frames import Document, DocumentGone
+from surefoot.engine.driver.ledger.causes import Aim
 from surefoot.engine.driver.page_facts import Aspect, Aspects, Assigned, ControlFacts
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.observe.fingerprints import frame_marks
@@ -57,6 +58,8 @@ class Attempt:
         """The step's element, and what the page script says of it, all in one round trip."""
         driver, step = self.driver, self.step
         aspects: list[Aspect] = ["describe", "fingerprint", *about]
+        if driver.causes.listeners:
+            aspects.insert(0, "setting")
         facts = None
         if (ref := as_ref(step.target)) and not step.scoped:
             element = element_behind(driver, ref)
@@ -70,6 +73,8 @@ class Attempt:
         self.focused = facts.get("focusIfPlain") is True
         self.control = driver.refs.control(element.document, facts["describe"])
         self.fingerprint = facts["fingerprint"] | {"frame": await frame_marks(driver, element.document)}
+        if (setting := facts.get("setting")) and (cause := self.work.cause):
+            cause.aim = Aim.of(self.control, setting, facts["fingerprint"]["row"])
         return element, facts
 
     async def _locate(self, suits: Suits, aspects: list[Aspect]) -> Located:

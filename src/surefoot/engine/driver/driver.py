@@ -67,7 +67,7 @@ class Driver:
         self.network = Network(self._on_exchange, self.frames.main)
         self.ledger = Ledger(settings)
         """The browser's, once it is a tab's driver."""
-        self.causes = Causes()
+        self.causes = Causes(lambda: self.main.url)
         self.network.listeners.append(lambda exchange: self.ledger.note(exchange, self.causes))
         self.source_maps = SourceMaps(OriginPolicy(settings.allow_origin, settings.deny_origin))
         self.console = Console(self.source_maps, self.network, self._frame_of, lambda: self.developing, self._on_error)
@@ -81,6 +81,7 @@ class Driver:
         self.held_writes = HeldWrites()
         self.channels: list[Channel] = []
         self.workers: list[Channel] = []
+        self.worker_ids: deque[str] = deque(maxlen=100)
         self.channel_hooks: list[Callable[[Channel], object]] = []
         """Each is given every further channel, before its page runs."""
         self.worker_hooks: list[Callable[[Channel], object]] = []
@@ -148,6 +149,10 @@ class Driver:
         with suppress(DialogOpen):  # The call that follows says so.
             while self.hot_updates.under_way(exchanges, patience):
                 await self.changed(0.03)
+
+    def holds(self, source: str) -> bool:
+        """Whether a frame or a worker is the tab's."""
+        return source in self.frames.by_id or source in self.worker_ids
 
     def time_left(self) -> float:
         return self.deadline - time.monotonic()
@@ -327,6 +332,7 @@ class Driver:
     def follow_worker(self, channel: Channel, target_id: str) -> None:
         """Hear of a worker's requests as of the tab's own, and let it run."""
         self.workers.append(channel)
+        self.worker_ids.append(target_id)
         channel.on(CLOSED, lambda _: self.workers.remove(channel))
         self.network.follow(channel, worker=True)
         self.network.abandon(lambda exchange: exchange.id == target_id, None)  # Its script's end is told to it alone.

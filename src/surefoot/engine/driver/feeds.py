@@ -13,6 +13,7 @@ class Feeds:
     def __init__(self) -> None:
         self.open: set[str] = set()
         self.sent_by_workers = 0
+        self.sockets_barred = False
         self._heard: dict[str, deque[float]] = {}
 
     def follow(self, channel: Channel, *, worker: bool) -> None:
@@ -21,6 +22,9 @@ class Feeds:
         channel.on("Network.webSocketFrameReceived", lambda event: self.hear(event["requestId"]))
         if worker:
             channel.on("Network.webSocketFrameSent", self._on_sent)
+
+    def bar_sockets(self) -> None:
+        self.sockets_barred = True
 
     def hear(self, feed: str) -> None:
         self.open.add(feed)  # It may be older than our attachment.

@@ -1,10 +1,12 @@
 """The journal of a tab's requests."""
 
+import asyncio
 import itertools
 import re
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Literal
@@ -72,6 +74,8 @@ class Exchange:
     """The ledger has found that the site said no, under a good status."""
     approval: Approval = None
     withheld: bool = False
+    spared: bool = False
+    """A dry run or a plan has kept it in the browser, and speaks for it."""
     relayed: bool = False
     """A service worker has sent it on, in an exchange of its own."""
     acts: bool = False
@@ -158,6 +162,23 @@ class Network:
         """It was only tried out, and never left."""
         self._note(request_id, withheld=True)
 
+    def note_spared(self, request_id: str) -> None:
+        self._note(request_id, spared=True)
+
+    def note_acting(self, request_id: str) -> None:
+        """It is a GET, and is taken to change something."""
+        self._note(request_id, acts=True)
+
+    async def next_request(self, seconds: float) -> None:
+        """Wait for another to be announced, or for the time to pass."""
+        came = asyncio.Event()
+        self.listeners.append(listener := lambda _: came.set())
+        try:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(came.wait(), seconds)
+        finally:
+            self.listeners.remove(listener)
+
     def _note(self, request_id: str, **facts: Any) -> None:
         """The browser may hold a request before it has announced it."""
         if exchange := self._open.get(request_id):
@@ -228,7 +249,7 @@ class Network:
     def _judge(self, exchange: Exchange) -> None:
         first = exchange.redirected_from
         if first is None and exchange.method == "GET":
-            exchange.acts = self.acts(exchange.url, exchange.type, exchange.frame_id)
+            exchange.acts |= self.acts(exchange.url, exchange.type, exchange.frame_id)
         elif first and first.method == "GET" and first.redirected_from is None:
             first.acts |= redirects_back(first.url, exchange.url, first.page)
 

@@ -203,7 +203,17 @@ class FileInput(TypedDict):
     disabled: bool
 
 
-Aspect = Literal["describe", "fingerprint", "field", "choice", "tickable", "fileInput", "focusIfPlain"]
+class Setting(TypedDict):
+    value: str | None
+    field: NotRequired[str]
+    """For a radio button, the name of its group."""
+    masked: NotRequired[bool]
+    signIn: NotRequired[bool]
+    title: str
+    """The page's."""
+
+
+Aspect = Literal["describe", "fingerprint", "setting", "field", "choice", "tickable", "fileInput", "focusIfPlain"]
 
 
 class Aspects(TypedDict):
@@ -211,6 +221,7 @@ class Aspects(TypedDict):
 
     describe: ControlFacts
     fingerprint: Json
+    setting: Setting
     field: FieldFacts
     choice: FieldFacts
     tickable: Tickable

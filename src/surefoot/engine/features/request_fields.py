@@ -1,5 +1,6 @@
 """What a request carries, as names and values for a person to read."""
 
+import base64
 import json
 from collections.abc import Iterator
 from email import message_from_string
@@ -27,6 +28,14 @@ def fields_of(request: Json, mask: Mask) -> tuple[Field, ...]:
         for name, value in _parsed(request["postData"], kind, mask)
     ]
     return (*fields[:_MOST], *[("…", f"{len(fields) - _MOST:,} more fields")] * (len(fields) > _MOST))
+
+
+def every_field(request: Json, mask: Mask) -> list[Field]:
+    """The same, with nothing left out but what its files hold."""
+    parts = (base64.b64decode(each.get("bytes", "")) for each in request.get("postDataEntries", ()))
+    body = request.get("postData") or b"".join(parts).decode(errors="replace")
+    kind = next((value for name, value in request["headers"].items() if name.lower() == "content-type"), "")
+    return [(mask.redact(name), mask.field(name, value)) for name, value in _parsed(body, kind, mask)] if body else []
 
 
 def _parsed(body: str, kind: str, mask: Mask) -> list[Field]:

@@ -48,6 +48,8 @@ class RequestGate:
         self._posts: list[Channel] = []
         self._interceptors: WeakKeyDictionary[Channel, Interceptor] = WeakKeyDictionary()
         self._refusals: dict[Channel, Callable[[Json], bool]] = {}
+        self._overseer: Interceptor | None = None
+        self._overseeing: asyncio.Future[list[Json]]
         self._answered: deque[tuple[str, bool]] = deque(maxlen=1000)
         browser.connector.link_hooks.append(self._guard_browser)
         browser.driver_hooks.append(self._guard_tab)
@@ -61,6 +63,13 @@ class RequestGate:
         if channel not in self._posts:
             return self._stand_at(channel)
         return self._enable(channel) or channel.send("Fetch.disable")
+
+    async def oversee(self, overseer: Interceptor) -> None:
+        """Offer it every request from now on. To stop intercepting would let go of whatever is held just then."""
+        if self._overseer is None:
+            self._overseer = overseer
+            self._overseeing = asyncio.gather(*filter(None, map(self._enable, self._posts)))
+        await self._overseeing
 
     @asynccontextmanager
     async def refusing(self, channel: Channel, refuses: Callable[[Json], bool]) -> AsyncIterator[None]:
@@ -76,8 +85,14 @@ class RequestGate:
                 self.intercept(channel, self._interceptors.get(channel))
 
     def let_go(self, channel: Channel, event: Json) -> None:
-        """Send on a request that is allowed, unless it needs a person's word. They are asked at the last post only."""
-        if (self._settings.attached or channel is self._root) and self._approvals.covers(event):
+        """Send on a request that is allowed, unless it needs an overseer's word or a person's, at the last post."""
+        if not (self._settings.attached or channel is self._root):
+            channel.send("Fetch.continueRequest", requestId=event["requestId"])
+        elif not (self._overseer and self._overseer(channel, event)):
+            self.ask_or_send(channel, event)
+
+    def ask_or_send(self, channel: Channel, event: Json) -> None:
+        if self._approvals.covers(event):
             self._approvals.hold(channel, event)
         else:
             channel.send("Fetch.continueRequest", requestId=event["requestId"])
@@ -131,7 +146,13 @@ class RequestGate:
 
     def _enable(self, channel: Channel) -> asyncio.Future[Json] | None:
         settings, patterns = self._settings, []
-        if self._proxy_login or settings.guards_requests or channel in (*self._interceptors, *self._refusals):
+        overseen = self._overseer and (settings.attached or channel is self._root)
+        if (
+            self._proxy_login
+            or settings.guards_requests
+            or overseen
+            or channel in (*self._interceptors, *self._refusals)
+        ):
             patterns.append({"urlPattern": "*"})
         if self._http_login:
             patterns.append({"urlPattern": f"{settings.http_auth_origin}/*"})

@@ -10,7 +10,10 @@ from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.ledger.cursor import is_due
 from surefoot.engine.driver.ledger.entries import Entry
+from surefoot.engine.features.oversight.detours import Detours
+from surefoot.engine.features.oversight.guard import Guard
 from surefoot.engine.values import limits
+from surefoot.engine.values.changes import Unseen
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.redaction import scrub
 from surefoot.engine.values.refusals import Refusal
@@ -31,7 +34,9 @@ class Surprised(Refusal):
 class WriteWatch:
     """Follows the tabs that it is shown, and their popups, from when it is made."""
 
-    def __init__(self, browser: Browser, *tabs: Tab) -> None:
+    def __init__(self, browser: Browser, *tabs: Tab, guard: Guard | None = None) -> None:
+        self.guard = guard
+        self.detours = guard.detours if guard else Detours(Unseen())
         self._browser = browser
         self._all = browser.ledger.cursor(set())
         self._open = browser.ledger.cursor(self._all.families)
@@ -70,6 +75,8 @@ class WriteWatch:
 
     def follow(self, tab: Tab) -> None:
         self._all.follow(tab.family)
+        if self.guard:
+            self.guard.follow(tab)
         self._losses.setdefault(tab, tab.losses)
 
     def acted(self, tab: Tab, receipt: Receipt, *, repeatable: bool = False) -> None:
@@ -128,6 +135,15 @@ class WriteWatch:
         except Refusal as refusal:
             raise Surprised(refusal.code, tab.scrubbed(refusal.message)) from None
         await self._raise_if_surprised(tab)
+        await self.hold_to_plan()
+
+    async def hold_to_plan(self) -> None:
+        """Raises `Surprised` if a write has been stopped."""
+        try:
+            if self.guard:
+                await self.guard.check()
+        except Refusal as refusal:
+            raise Surprised(refusal.code, refusal.message) from None
 
     async def after_reading(self, tab: Tab, *, empty: bool = False) -> None:
         async with tab.call() as driver:

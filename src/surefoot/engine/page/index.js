@@ -11,6 +11,7 @@ export { locate, controls } from "./target/locate.js";
 export { elementOf as element, describeElement as describe, retireAll, describeFrame } from "./target/refs.js";
 export { frameElement, frameIndex, shownFrames as frames, frameMark, boxesInParent } from "./base/frames.js";
 export { suspectedHost, fileRoot } from "./base/shadow_roots.js";
+export { setting } from "./output/setting.js";
 export { mark, unmark, metrics, boxes } from "./output/screenshot.js";
 export { textFacts, elementFacts, countVisible, address, ownBytes } from "./output/checks.js";
 

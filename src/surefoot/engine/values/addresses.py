@@ -28,6 +28,7 @@ _HINTS: dict[Hint, str] = {
 _GRAPHQL_QUERY = re.compile(r'"query"\s*:\s*"(?:\s|\\[nt]|#[^\\]*)*(query\b|fragment\b|\{)')
 _GRAPHQL_MUTATION = re.compile(r'(?:"|\}|\\n)\s*mutation\b[\w\s]*[({]')
 _SEARCH_FIELD = re.compile(r'(?:^|[&"])(q|query|search|term|keywords?)(?:=|"\s*:)')
+_PART_OF_A_LIST = re.compile(r'(^|[&"])(offset|cursor|skip|after|limit|page_?size|per_?page)(=|"\s*:)', re.IGNORECASE)
 _OVERRIDE = re.compile(r'(?:^|[?&"])_method(?:=|"\s*:?\s*"?)(put|patch|delete|post)\b', re.IGNORECASE)
 _SIGN_IN = re.compile(r"(?<![a-z])(log|sign)[-_ ]?[io]n(?![a-z])|\bsso\b|anmeld|connexion|ログイン", re.IGNORECASE)
 _SIGN_IN_ADDRESS = re.compile(r"/(sessions?(/new)?|auth(enticate|orize)?|token)/?$", re.IGNORECASE)
@@ -81,6 +82,10 @@ def hint_in(url: str) -> Hint | None:
 
 def has_search_field(body: str) -> bool:
     return bool(_SEARCH_FIELD.search(body))
+
+
+def asks_for_a_part(body: str) -> bool:
+    return bool(_PART_OF_A_LIST.search(body))
 
 
 def carries(sent: str, texts: Iterable[str]) -> bool:

@@ -5,7 +5,10 @@ import math
 import time
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from itertools import takewhile
+from pathlib import Path
 from typing import Any
 
 from surefoot import sdk
@@ -21,6 +24,8 @@ from surefoot.engine.values.steps import MOST_STEPS, Step
 from surefoot.engine.values.writes import Writes
 from surefoot.errors import InputError, SurefootError
 from surefoot.models import DecisionModel
+from surefoot.plans.lone_run import LoneRun
+from surefoot.plans.oversight import Terms
 from surefoot.recipes.format import Act, Expect, Navigate, Read, Recipe, RecipeStep, Target, filled_in, variables_of
 from surefoot.recipes.recording.parameters import Parameters
 from surefoot.recipes.replaying import checking
@@ -45,13 +50,29 @@ async def replay(
     decider: DecisionModel | None = None,
     base_url: str | None = None,
     compare: bool = False,
+    dry_run: bool = False,
+    plan: str | Path | None = None,
+    changes: str | Path | None = None,
 ) -> Run:
     """Run a recipe in `tab`, up to the first step that is not done. What went wrong is in the `Run`.
 
     With `heal`, a target that no locator finds is looked for by its score, and then by `decider`. To keep the
-    repairs, save `run.recipe`.
+    repairs, save `run.recipe`. A `dry_run` writes nothing and saves a `plan`. A real run sends only the writes of its
+    `plan`, and logs its `changes`.
     """
-    return await Replay(tab, recipe, variables, heal=heal, decider=decider, base_url=base_url, compare=compare).run()
+    start = partial(
+        Replay, recipe=recipe, variables=variables, heal=heal, decider=decider, base_url=base_url, compare=compare
+    )
+    replaying, browser = start(tab), sdk.engine_browser(tab)
+    if not (terms := Terms.of(dry_run, plan, changes)):
+        return await replaying.run()
+    text = f"{recipe.to_json()} {variables} {base_url}"
+    async with await LoneRun.begin(browser, sdk.engine_tab(tab), terms, "recipe", text) as overseen:
+        replaying = start(sdk.public_tab(browser, overseen.tab))
+        replaying.watch = overseen.watch
+        run = replaying.result() if overseen.finished else await replaying.run()
+        report = await overseen.end(run.fault)
+    return replace(run, report=report, tab=tab if run.tab.closed else run.tab)
 
 
 class Replay:
@@ -129,7 +150,7 @@ class Replay:
                     number - 1,
                 )
                 raise
-            return self._result(time.monotonic() - began)
+            return self.result(time.monotonic() - began)
 
     async def _take_the_rest(self) -> None:
         takeovers, first = self._browser.connector.takeovers, self._done
@@ -170,7 +191,9 @@ class Replay:
         tab = self._tab = await self._tab_for(step)
         await self.watch.before(tab, _ahead(step), self.pause_at)
         await self._take_look(tab, step)
-        if count := await needless(tab, self.resolver, self.recipe.steps, index, step):
+        if self.watch.detours.behind:
+            await self._take_past_write(tab, step)
+        elif count := await needless(tab, self.resolver, self.recipe.steps, index, step):
             self._skipped += range(index + 1, index + count + 1)
             self._done += count
         else:
@@ -179,6 +202,27 @@ class Replay:
             if self.recipe.steps[number].once:
                 self.once.steps.add(number)
                 self.once.urls[number] = tab.url
+
+    async def _take_past_write(self, tab: Tab, step: RecipeStep) -> None:
+        """A write has stayed in the browser, so the page may not be the one that the step was recorded on."""
+        detours = self.watch.detours
+        try:
+            if isinstance(step, Act):
+                await detours.clear_form(tab)
+            if isinstance(step, Act | Navigate):
+                await self._take(tab, step)
+                return
+            detours.pass_check()
+            self._done += 1
+        except Surprised:
+            raise
+        except (Refusal, InputError) as error:
+            if isinstance(error, Stop) and error.state != "refused":
+                raise
+            if not step.optional:
+                detours.pass_over(f"step {self._done + 1}")
+                self._done = len(self.recipe.steps) - 1
+            self._done += 1
 
     async def _pass_over_once(self, index: int) -> None:
         """The step after it may go on from the page that it left."""
@@ -207,6 +251,7 @@ class Replay:
             case Navigate():
                 view = await calls.navigate(tab, step.url, go=step.go, budget=0)
                 self.watch.opened(tab)
+                self.watch.detours.note_opened(anew=self._done == 0)
                 if not variables_of(self.recipe.steps[self._done]) and not self.watch.writes.meant:
                     self.watch.may_repeat(tab)  # What a page sends as it loads is then the same for every row.
                 if (view.status or 0) >= 500:
@@ -251,6 +296,7 @@ class Replay:
             first = step.step(await self._ref(tab, step.op, step.target), await self._ref(tab, step.op, step.to))
             receipt = await calls.act(tab, first, *await self._fills_after(tab, step), budget=0)
             self.watch.acted(tab, receipt, repeatable=step.repeatable)
+            await self.watch.hold_to_plan()
             if step.answer == "refusal" and receipt.steps[0].code in SURPRISES:
                 self._done += 1
                 return
@@ -327,7 +373,7 @@ class Replay:
                 await pause(self._tabs[1] if self._tab.closed else self._tab, until)
         return self._tabs[step.tab]
 
-    def _result(self, seconds: float) -> Run:
+    def result(self, seconds: float = 0) -> Run:
         repairs = tuple(self.resolver.repairs.values())
         found = tuple(self._differences)
         recipe = self._repaired() if repairs and self._failure is None and not found else self.recipe

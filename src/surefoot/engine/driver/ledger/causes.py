@@ -3,12 +3,15 @@
 import math
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from surefoot.engine.driver.page_facts import Setting
 from surefoot.engine.values import limits
 from surefoot.engine.values.addresses import names_sign_in, says_sign_in
+from surefoot.engine.values.results import Control
 from surefoot.engine.values.steps import Step
 
 Kind = Literal["press", "entry", "open", "other"]
@@ -20,6 +23,27 @@ _CHANGES_AN_ACCOUNT = re.compile(r"regist|sign[-_ ]?up|join|create|add|reset|cha
 _MOST_TYPED = 50
 
 
+class Aim(NamedTuple):
+    """A step's control, as it was before the step."""
+
+    name: str
+    role: str
+    field: str
+    value: str | None
+    masked: bool
+    signs_in: bool
+    """Whether it is the password field of a sign-in form."""
+    row: list[str]
+    """What its row is known by, if it is in one."""
+    title: str
+
+    @classmethod
+    def of(cls, control: Control, setting: Setting, row: list[str]) -> "Aim":
+        field, value = setting.get("field") or control.name, setting["value"]
+        masked, signs_in = setting.get("masked", False), setting.get("signIn", False)
+        return cls(control.name, control.role, field, value, masked, signs_in, row, setting["title"])
+
+
 @dataclass(eq=False)
 class Cause:
     tab: str
@@ -29,6 +53,13 @@ class Cause:
     name: str = ""
     """Of the control that it worked, or else the address that it opened."""
     role: str = ""
+    page: str = ""
+    document: float = 0
+    """Is the same for the steps in one document."""
+    aim: Aim | None = None
+    """Known only while someone listens to the tab's causes."""
+    taken: bool = False
+    """Whether its input has left."""
     passwords: int = 0
     """How many had been typed for it to send."""
     accepted: set[int] = field(default_factory=set)
@@ -37,6 +68,8 @@ class Cause:
     redrew: bool = False
     """Whether the page drew fields anew."""
     repeatable: bool = False
+    turns_a_page: bool = False
+    """Whether it is our own press on a pager."""
     turned_a_page: bool = False
     said: tuple[str, ...] = ()
     """The messages that it brought up."""
@@ -50,8 +83,11 @@ class Cause:
         return any(map(_UNDO.search, self.said))
 
     def signs_in(self, url: str) -> bool:
-        named = says_sign_in(self.name) or names_sign_in(url)
-        return self.passwords == 1 and named and not _CHANGES_AN_ACCOUNT.search(f"{self.name} {url.split('/', 3)[-1]}")
+        return (says_sign_in(self.name) or names_sign_in(url)) and self.may_sign_in(url)
+
+    def may_sign_in(self, url: str) -> bool:
+        name = self.aim.name if self.aim else self.name
+        return self.passwords == 1 and not _CHANGES_AN_ACCOUNT.search(f"{name} {url.split('/', 3)[-1]}")
 
 
 class Timer(NamedTuple):
@@ -67,7 +103,9 @@ class Timer(NamedTuple):
 class Causes:
     """One tab's."""
 
-    def __init__(self) -> None:
+    def __init__(self, page: Callable[[], str]) -> None:
+        self.listeners: list[Callable[[Cause], None]] = []
+        """Each is told of a cause as it begins."""
         self.tab = self.family = ""
         """A popup and its opener write for each other, and are one family."""
         self.latest: Cause | None = None
@@ -80,7 +118,9 @@ class Causes:
         """When the top document did."""
         self.acted = -math.inf
         """When a step that may write last began."""
+        self.turning = False
         self._passwords = 0
+        self._page = page
 
     def adopt(self, tab: str, family: str) -> None:
         self.tab, self.family = tab, family
@@ -88,6 +128,14 @@ class Causes:
     def on_navigated(self) -> None:
         self.typed, self.timers, self._passwords, self.arrived = [], [], 0, time.monotonic()
         del self.presses[:-1]
+
+    @contextmanager
+    def turning_a_page(self) -> Iterator[None]:
+        self.turning = True
+        try:
+            yield
+        finally:
+            self.turning = False
 
     def begin(self, doing: Step | Kind) -> Cause:
         step = doing if isinstance(doing, Step) else None
@@ -98,10 +146,14 @@ class Causes:
             self.acted = time.monotonic()
         if step and step.text and step.op in ("fill", "type", "select"):
             self.typed = [*self.typed[-_MOST_TYPED:], step.text]
-        return Cause(self.tab, kind, step, passwords=self._passwords)
+        cause = Cause(self.tab, kind, step, page=self._page(), document=self.arrived, passwords=self._passwords)
+        cause.turns_a_page = self.turning
+        for listener in self.listeners:
+            listener(cause)
+        return cause
 
     def note_input(self, cause: Cause, name: str = "", role: str = "", *, password: bool = False) -> None:
-        cause.name, cause.role = name, role
+        cause.name, cause.role, cause.taken = name, role, True
         self._passwords += password
         if cause.kind != "other":
             self.latest = cause

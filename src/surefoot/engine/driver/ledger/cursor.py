@@ -42,11 +42,11 @@ class Cursor:
         unlisted = [
             each.role
             for each in self
-            if each.exchange.may_write and not (each.exchange.relayed or each.exchange.withheld or _is_news(each))
+            if each.exchange.may_write and not (each.exchange.relayed or _never_left(each) or _is_news(each))
         ]
         carried = (each for each in self if each.exchange.method in READING_METHODS and each.role == "read")
         return Writes(
-            tuple(each.written() for each in self if each.role == "write"),
+            tuple(each.written() for each in self if each.role == "write" and not each.exchange.spared),
             unlisted.count("read"),
             unlisted.count("background"),
             socket_messages,
@@ -78,8 +78,14 @@ def is_due(entry: Entry) -> bool:
     return entry.own if entry.role == "write" else entry.role == "read" and entry.exchange.type in DATA
 
 
+def _never_left(entry: Entry) -> bool:
+    return entry.exchange.withheld or entry.exchange.spared
+
+
 def _is_news(entry: Entry) -> bool:
     exchange = entry.exchange
+    if exchange.spared:
+        return False
     if entry.role == "write" or (exchange.mocked and entry.cause):
         return True
     failed = exchange.summary().failed and exchange.error not in UNWANTED

@@ -73,6 +73,8 @@ class Entry:
         exchange = self.exchange
         if exchange.mocked:
             return "mocked"
+        if exchange.spared:
+            return "not_sent"
         if exchange.approval:
             return "held" if exchange.approval == "awaited" else "not_sent"
         if exchange.status in _GATEWAY_GAVE_UP:
@@ -107,7 +109,7 @@ class Entry:
     def surprise(self) -> str | None:
         """Why the work must stop for it, if it must."""
         exchange, fate = self.exchange, self.fate
-        if self.role != "write" or self.raised or self.again or self.cause is None:
+        if self.role != "write" or self.raised or self.again or self.cause is None or exchange.spared:
             return None
         brief = exchange.summary().brief
         if exchange.approval == "denied":

@@ -57,6 +57,12 @@ class Ledger:
         else:
             self._acting.pop(causes.tab, None)
 
+    def acting(self, causes: Causes) -> Cause | None:
+        """The step that is under way in the tab, or else in one of its family."""
+        if causes.tab in self._acting:
+            return self._acting[causes.tab][1]
+        return next((cause for family, cause in self._acting.values() if family == causes.family), None)
+
     def ruling(self, method: str, url: str) -> Verdict | None:
         return next((verdict for pattern, verdict in self._rulings if pattern.matches(method, url)), None)
 
@@ -97,7 +103,8 @@ class Ledger:
             log.debug("%s is a %s: %s", exchange.summary().brief, verdict.role, verdict.reason)
         exchange.role, entry.own = verdict.role, verdict.own
         if cause := entry.cause:
-            (cause.accepted.add if entry.own and entry.fate == "accepted" else cause.accepted.discard)(entry.number)
+            taken = entry.own and (entry.fate == "accepted" or exchange.spared)
+            (cause.accepted.add if taken else cause.accepted.discard)(entry.number)
         if entry.role == "read" and exchange.status and exchange.type in DATA:
             self.habits.note_data(exchange.url)
 
@@ -145,10 +152,7 @@ class Ledger:
         self.judge(entry)
 
     def _acting_on(self, exchange: Exchange, causes: Causes) -> Cause | None:
-        if causes.tab in self._acting:
-            return self._acting[causes.tab][1]
-        kin = (cause for family, cause in self._acting.values() if family == causes.family and exchange.may_write)
-        return next(kin, None)
+        return self.acting(causes) if causes.tab in self._acting or exchange.may_write else None
 
     def _late_cause(self, entry: Entry, causes: Causes) -> Cause | None:
         """No page traces its work between steps, so a timer or an answer that has just come has to tell."""

@@ -5,11 +5,11 @@ from collections import Counter
 from statistics import median_low
 
 from surefoot.engine.features.lists.pages import Pages, Turn, pause_if_due
-from surefoot.engine.features.lists.records import Record, counts_rows, key_of, steady_columns, tidied, values_of
 from surefoot.engine.features.lists.sheet import Sheet
 from surefoot.engine.features.lists.whole_list import WholeList
 from surefoot.engine.values.addresses import get_acts
 from surefoot.engine.values.quoting import quote, row_text
+from surefoot.engine.values.records import Record, counts_rows, key_of, steady_columns, tidied, values_of
 from surefoot.engine.values.refusals import Refusal
 
 _MOST_GUESSES = 12

@@ -6,9 +6,9 @@ from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.features.lists.finding import RecordFinder
 from surefoot.engine.features.lists.pages import Pages, way_back, way_on
-from surefoot.engine.features.lists.records import Record, tidied
 from surefoot.engine.features.lists.sheet import Sheet
 from surefoot.engine.features.lists.whole_list import WholeList, WholeReading
+from surefoot.engine.values.records import Record, tidied
 from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.steps import Row
 

@@ -1,7 +1,6 @@
 """Turning a list's pages. A control is a pager's by its place and by what it does, and none is let write."""
 
 import math
-import re
 import time
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -24,7 +23,6 @@ from surefoot.engine.values.refusals import SURPRISES, Refusal
 from surefoot.engine.values.results import Control
 from surefoot.engine.values.writes import Request
 
-_ASKS_FOR_A_PART = re.compile(r'(^|[&"])(offset|cursor|skip|after|limit|page_?size|per_?page)(=|"\s*:)', re.IGNORECASE)
 _USUAL_PAGE_SIZES = (10, 12, 15, 16, 20, 24, 25, 30, 40, 48, 50, 100, 200)
 
 
@@ -130,7 +128,10 @@ class Pages:
         self._watch = WriteWatch(self._browser, self.tab)
         gate = self._browser.feature(RequestGate)
         async with nullcontext() if turn.sure else gate.refusing(self.tab.driver.channel, self._would_write):
-            (result,) = (await calls.act(self.tab, builders.click(turn.control.ref), budget=0, continues=True)).steps
+            with self.tab.driver.causes.turning_a_page():
+                (result,) = (
+                    await calls.act(self.tab, builders.click(turn.control.ref), budget=0, continues=True)
+                ).steps
             if self.tab.dialog:  # A pager asks no questions.
                 await calls.act(self.tab, builders.dialog(accept=False), budget=0)
             if not turn.sure and self.held_back is None:
@@ -148,7 +149,7 @@ class Pages:
     def _would_write(self, event: Json) -> bool:
         request = event["request"]
         body, hint = request.get("postData", ""), addresses.hint_in(request["url"])
-        reads = addresses.is_graphql_query(body) or hint == "search" or _ASKS_FOR_A_PART.search(body)
+        reads = addresses.is_graphql_query(body) or hint == "search" or addresses.asks_for_a_part(body)
         if reads or not may_write(self._browser, event):
             return False
         if hint != "report" and addresses.site_of(request["url"]) == addresses.site_of(self.tab.driver.main.url):

@@ -17,8 +17,8 @@ from surefoot.engine.driver.frames import Document
 from surefoot.engine.driver.ledger.cursor import Cursor
 from surefoot.engine.driver.page_api import Page
 from surefoot.engine.driver.page_facts import Gathered, MainList, Turner
-from surefoot.engine.features.lists.records import Record, steady_columns, values_of
 from surefoot.engine.values.quoting import counted, quote
+from surefoot.engine.values.records import Record, steady_columns, values_of
 from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import Control
 from surefoot.engine.values.steps import as_ref

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from surefoot.engine.features.lists.pages import Pages, pause_if_due
-from surefoot.engine.features.lists.records import GROUP, Record, counts_rows, steady_columns, tidied, values_of
 from surefoot.engine.features.lists.sheet import Sheet
 from surefoot.engine.values.quoting import counted
+from surefoot.engine.values.records import GROUP, Record, counts_rows, steady_columns, tidied, values_of
 from surefoot.engine.values.refusals import Refusal
 
 _MOST_PAGES = 20_000

@@ -17,11 +17,11 @@ loadVitals:()=>loadVitals,locate:()=>locate,locator:()=>locator,mark:()=>mark,ma
 nextChange:()=>nextChange,notices:()=>notices,objection:()=>objection2,onRoot:()=>onRoot,options:()=>findOption,ownBytes:()=>ownBytes,
 paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,pressOutside:()=>pressOutside,readBack:()=>readBackField,readBlocks:()=>readBlocks,
 readFields:()=>readFields,readHtml:()=>readHtml,record:()=>record,retireAll:()=>retireAll,reveal:()=>reveal,saysBesides:()=>saysBesides,
-scroll:()=>scrollTarget,seek:()=>seek,settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,showsAlarm:()=>showsAlarm,
-showsAnew:()=>showsAnew,slider:()=>sliderFacts,slowestInput:()=>slowestInput,standIn:()=>standIn2,startSweep:()=>startSweep,
-staysPut:()=>staysPut,survey:()=>survey,suspectedHost:()=>suspectedHost,sweepList:()=>sweepList,sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,
-textFacts:()=>textFacts,tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,unmute:()=>unmute,view:()=>view,watchDrag:()=>watchDrag,
-webStorage:()=>webStorage,withholdDefault:()=>withholdDefault});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
+scroll:()=>scrollTarget,seek:()=>seek,setting:()=>setting,settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,
+showsAlarm:()=>showsAlarm,showsAnew:()=>showsAnew,slider:()=>sliderFacts,slowestInput:()=>slowestInput,standIn:()=>standIn2,
+startSweep:()=>startSweep,staysPut:()=>staysPut,survey:()=>survey,suspectedHost:()=>suspectedHost,sweepList:()=>sweepList,
+sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,textFacts:()=>textFacts,tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,
+unmute:()=>unmute,view:()=>view,watchDrag:()=>watchDrag,webStorage:()=>webStorage,withholdDefault:()=>withholdDefault});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
 prototype[name]);var callable=native=>(node,argument)=>node?native.call(node,argument):void 0;var inherited=(node,name)=>Reflect.
 get(Object.getPrototypeOf(node),name,node);var baseURI=getter(Node,"baseURI");var childNodes=getter(Node,"childNodes");var firstChild=getter(
 Node,"firstChild");var isConnected=getter(Node,"isConnected");var nextSibling=getter(Node,"nextSibling");var nodeType=getter(
@@ -1714,7 +1714,42 @@ exact:named2;const distinct=[...new Map(wanted.map(each=>[each.element,each])).v
 length,matches:controlsFor(distinct.slice(0,MOST_CONTROLS))}}function isSelector(css){try{document.createDocumentFragment().
 querySelector(css);return true}catch(error){if(error instanceof DOMException)return false;throw error}}function candidatesFor(sightings){
 const shownAs=sightings.slice(0,8).map(({element})=>entryOf.get(element)?.id??0);return controlsFor(sightings.slice(0,8)).
-map((control,index)=>({...control,row:entries.get(control.id)?.identity.row,retired:retired.get(shownAs[index])}))}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.05,.1],[.95,.9]];var GRID_SIDE=11;var GRID=Array.from({length:GRID_SIDE**
+map((control,index)=>({...control,row:entries.get(control.id)?.identity.row,retired:retired.get(shownAs[index])}))}var FEW_CONTROLS=5;var LARGE_FRAME=25e4;var taskPorts=new MessageChannel;var taskWaiters=[];taskPorts.port1.onmessage=()=>taskWaiters.
+shift()?.();var nextTask=()=>new Promise(resolve2=>(taskWaiters.push(resolve2),taskPorts.port2.postMessage(null)));var nextFrame=()=>new Promise(
+resolve2=>SCRIPTLESS?resolve2(null):(requestAnimationFrame(resolve2),setTimeout(resolve2,250)));var drawn=async()=>void(await nextFrame(),
+await nextFrame());function begin(){openWatch();disregardRunningAnimations();forgetBusy();Object.assign(changes,{count:0,
+last:0,said:0,redrew:false,messages:new Map,written:new Set,fresh:[],disregarded:new WeakSet});startObserving()}var parsed=ARRIVED_LATE&&
+document.readyState!=="loading";addEventListener("DOMContentLoaded",()=>(parsed=true,watch.wake()),{capture:true});window.
+navigation?.addEventListener("navigate",event=>event.downloadRequest!==null&&report({download:true}));var contentSince=Infinity;
+function graceLeft(){if(!watch.loading)return Infinity;if(contentSince===Infinity&&parsed&&hasContent())contentSince=performance.
+now();return contentSince+LIMITS.STRAGGLER_GRACE-performance.now()}function unsettled(since){parsed||=document.readyState===
+"complete";if(!parsed)return["document"];const animations=watch.loading&&hasContent()?[]:pendingAnimations();for(const animation of animations)
+animation.addEventListener("finish",wake);const now=performance.now();const stirring=ARRIVED_LATE&&now-Math.max(changes.
+last,since)<LIMITS.DOM_QUIET&&now-since<LIMITS.LONGEST_DOM_QUIET_WAIT;return[...pendingWork().map(({kind:kind2})=>kind2),
+...animations.map(()=>"animation"),...stirring?["changes"]:[]]}var wake=()=>watch.wake();async function settle(limit,requestsOnly,stillComing){
+const since=performance.now();if(stillComing)contentSince=Infinity;const left=()=>Math.min(limit-(performance.now()-since),
+graceLeft());const requests=()=>pendingWork().filter(({kind:kind2})=>kind2==="request"||kind2==="body").map(({kind:kind2})=>kind2);
+const waitingFor=requestsOnly?requests:()=>unsettled(since);let pending=SCRIPTLESS?[]:waitingFor();while(!SCRIPTLESS&&left()>
+0&&(pending.length||!requestsOnly)){const animated=pending.includes("animation");if(pending.length){await new Promise(resolve2=>{
+watch.wake=()=>resolve2(null);setTimeout(resolve2,Math.min(LIMITS.POLL,left()))})}if(animated&&!waitingFor().length)await nextFrame();
+const pulse=watch.pulse;await nextTask();await nextTask();pending=waitingFor();if(!pending.length&&(pulse===watch.pulse||
+performance.now()-since>LIMITS.REPEAT_WINDOW))break}return{pending:pending.filter(kind2=>!/^(request|chunk|worker)$/.test(
+kind2)),requests:pending.length?pendingWork().flatMap(({request})=>request??[]):[],sent:watch.sent.splice(0),timers:takeTimers(),
+grace:Math.min(graceLeft(),1e9),late:ARRIVED_LATE,messages:watch.loading?0:watch.messages,...requestsOnly?{}:answerFacts()}}
+var held={inputAt:-1,text:""};function answerFacts(){const now=performance.now();const{loading,asked,inputAt}=watch;const involved=loading?
+window===top||innerWidth*innerHeight>LARGE_FRAME:inputAt>0||window===top;if(!involved||!document.body)return{involved:false};
+if(asked||watch.wrote){const text=withTag("textarea","input").slice(0,100).map(valueOf).join();if(held.inputAt===inputAt&&
+held.text!==text)changes.said=now;held={inputAt,text}}const since=inputAt||watch.since;const unasked=loading&&awaitsSemantics();
+return{...busyFacts(),involved,loading,asked,reading:watch.reading.size>0,blank:loading&&document.scripts.length>0&&(unasked||
+!hasContent()),inputAgo:now-since,saidAgo:changes.said>since?now-changes.said:null,more:unasked||watch.letGo||[...watch.
+later.values()].some(due=>due>now)}}function end(stayOpen){const full=()=>document.links.length>FEW_CONTROLS||queryKnown(
+CONTROLS).length>FEW_CONTROLS;const timers=watch.loading&&watch.later.size&&full()?[]:[...watch.later.values()];const later=timers.
+map(due=>due-performance.now()).filter(left=>left>0);const summary={changed:changes.count>0,later,timers:takeTimers(),looping:!watch.
+loading&&watch.letGo,redrew:changes.redrew,sent:watch.sent.splice(0),...reportMessages()};Object.assign(changes,{count:0,
+redrew:false,messages:new Map,written:new Set,fresh:[]});watch.messages=0;if(stayOpen)return summary;closeWatch();stopObserving();
+return summary}var mayChange=ms2=>ARRIVED_LATE||document.readyState!=="complete"||!performance.dispatchEvent(new CustomEvent(
+`${CHANNEL}:due`,{detail:ms2,cancelable:true}))||pendingWork().length>0||runningAnimations().length>0||withTag("video","\
+audio").some(each=>!each.paused)||document.querySelector("meta[http-equiv=refresh i]")!==null;var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.05,.1],[.95,.9]];var GRID_SIDE=11;var GRID=Array.from({length:GRID_SIDE**
 2},(_,index)=>[index%GRID_SIDE,Math.floor(index/GRID_SIDE)].map(place=>(place+.5)/GRID_SIDE));var THUMB_RADIUS=8;function surfacesOf(element){
 if(element instanceof HTMLAreaElement)return isShown(element)?[imageOf(element)]:[];const sizeable=each=>isShown(each)&&
 fragmentsOf(each).length>0;const surfaces=[element,...labelsOf(element)].filter(sizeable);if(surfaces[0]!==element&&isShown(
@@ -1756,7 +1791,109 @@ HTMLAreaElement))break}return lastResort??{blocker}}var placeOf=element=>centreO
 element));function isPerceptible(element){if(!isShown(element)||!surfacesOf(element).length)return false;if(isFaded(element)&&
 !matches(element,NATIVE_FIELDS)&&shareOfViewport(element)>0)return false;return!closest2(parentOf(element),each=>!matches(
 each,"body, html")&&styleOf(each).overflow!=="visible"&&isEmpty(getBoundingClientRect(each))&&styleOf(element).position!==
-"fixed")}var marks;function mark(labels){marks=document.createElement("div");marks.popover="manual";marks.style.cssText="all:init\
+"fixed")}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var KEY_EVENTS=[
+"keydown","keypress","beforeinput","keyup"];var GUARD_LIFE=1e4;var guard=null;function arm(kind2,id2,element){if(element&&
+kind2==="press"&&!/^(link|option)$/.test(markedRole(element)))notePlace(element);listenForInput();guard={events:kind2===
+"press"?PRESS_EVENTS:KEY_EVENTS,id:id2,element,expires:performance.now()+GUARD_LIFE,verdict:null,clicked:false,strayed:false,
+expanded:getAttribute(element,"aria-expanded"),place:null}}function judge(event,armed){if(!armed.element)return{problem:"\
+moving"};const element=resolve(armed.id);if(!(element instanceof Element))return element;armed.element=element;if(!(event instanceof
+MouseEvent))return holdsFocus(element)?"hit":{problem:"unfocused"};if(isDisabled(element))return{problem:"disabled"};const hit=elementAt(
+event.clientX,event.clientY);armed.place=placeOf(element);if(reaches(hit,element)&&isBoundFor(event,element))return"hit";
+return hit&&!contains2(hit,element)?{problem:"covered",blocker:describeBlocker(hit,element)}:{problem:"moving"}}function isBoundFor(event,element){
+const target=event.composedPath()[0];return target instanceof Element&&(reaches(target,element)||closedRoots.has(target)&&
+contains2(target,element))}function onInput(event){if(globalThis.surefoot?.disarm!==disarm)return;if(!guard||!event.isTrusted||
+!guard.events.includes(event.type)||performance.now()>guard.expires)return;if(!guard.verdict)report({verdict:guard.verdict=
+judge(event,guard)});if(guard.verdict==="hit"&&guard.events===KEY_EVENTS)return void(guard=null);if(guard.verdict!=="hit"||
+event instanceof MouseEvent&&strays(event,guard))suppress(event)}function strays(event,armed){const{element}=armed;const{
+target}=event;if(element&&event.type==="mouseup")armed.clicked||=isBoundFor(event,element);if(!element||!(target instanceof
+Element)||event.type!=="click"||event.detail===0)return false;if(event.detail>1)return markedRole(target)!==""&&!closest2(
+target,each=>matches(each,NATIVE_FIELDS))&&resolve(armed.id)!==element;const home=armed.clicked=isBoundFor(event,element);
+const other=closest2(target,each=>markedRole(each));armed.strayed||=!home&&other!==null&&!contains2(other,element)&&!contains2(
+element,other)&&isConnected(element);return armed.strayed}function suppress(event){event.preventDefault();event.stopImmediatePropagation()}
+function listenForInput(){for(const type of[...PRESS_EVENTS,...KEY_EVENTS])addEventListener(type,onInput,{capture:true})}
+listenForInput();var holdsFocus=element=>contains2(element,focused());var forbidPress=()=>arm("press",0,null);var disarm=()=>({
+verdict:finalVerdict()});function finalVerdict(){if(SCRIPTLESS)return"hit";if(!guard)return null;const{verdict,clicked,strayed,
+element,place,expanded}=guard;guard=null;if(strayed)return"slipped";if(verdict!=="hit"||clicked||!place||!element||!isShown(
+element))return verdict;if(getAttribute(element,"aria-expanded")!==expanded)return verdict;const box=getBoundingClientRect(
+element);const now=placeOf(element);return Math.abs(now.y-place.y)>box.height/2||Math.abs(now.x-place.x)>box.width/2?"sl\
+ipped":verdict}var dragEvents={};var noteDrag=event=>void(dragEvents[event.type]=event);var leftToThePage=false;var noteUntaken=event=>void(leftToThePage=
+!event.defaultPrevented);function watchDrag(){leftToThePage=false;EventTarget.prototype.addEventListener.call(document.documentElement,
+"dragover",noteUntaken);for(const type of["dragstart","dragover"]){dragEvents[type]=void 0;addEventListener(type,noteDrag,
+{capture:true})}}var dragStarted=async()=>(await nextFrame(),dragEvents.dragstart?.defaultPrevented===false);function takesDrop(){
+noteInput();return!dragEvents.dragover?.defaultPrevented?null:leftToThePage?"page":"zone"}window.navigation?.addEventListener("navigate",event=>{const{url}=event.destination;if(!watch.open||!watch.inputAt||/^(https?|file|data|blob|about|javascript|filesystem):/i.
+test(url))return;event.preventDefault();report({appLink:url})});performance.addEventListener(`${CHANNEL}:popups`,()=>report(
+{tooManyPopups:true}));async function releasePointer(){if(!document.pointerLockElement)return;const released=new Promise(
+resolve2=>addEventListener("pointerlockchange",resolve2,{once:true,capture:true}));document.exitPointerLock();await released}var ALIGNMENTS=[["center","nearest"],["end","nearest"],["start","nearest"],["center","center"],["center","end"],["center",
+"start"]];var enteredAtRest=null;addEventListener("mouseover",event=>enteredAtRest=event.target instanceof Element?event.
+target:null,{capture:true});addEventListener("mousemove",()=>enteredAtRest=null,{capture:true});var mayBeMoving=element=>watch.
+looping||runningAnimations().some(each=>contains2(effectOf(each).target,element)&&!isCosmetic(each));async function moves(element){
+await nextFrame();const before2=placeOf(element);await nextFrame();const after=placeOf(element);return Math.abs(before2.
+x-after.x)+Math.abs(before2.y-after.y)>.5}async function aim(element,{wary,recentre,disabledToo,along}){if(!surfacesOf(element).
+length)return whyUnseen(element);if(!disabledToo&&isDisabled(element))return{problem:"disabled"};if((wary||mayBeMoving(element))&&
+await moves(element))return{problem:"moving"};let spot=recentre?{blocker:null}:spotOn(element,along);let scrolled=false;
+for(const[block,inline]of ALIGNMENTS){if("x"in spot||!surfacesOf(element).length)break;const before2=placeOf(element);scrollIntoView(
+surfacesOf(element)[0],{block,inline,behavior:"instant"});scrolled||=recentre||placeOf(element).y!==before2.y||placeOf(element).
+x!==before2.x;spot=spotOn(element,along)}if("x"in spot)return{...spot,scrolled,unstirred:enteredAtRest!==null&&!contains2(
+element,enteredAtRest)};if(closest2(element,each=>hasAttribute(each,"inert")))return{problem:"inert"};const modal=surveyLayers().
+modal;const blocker=modal&&!contains2(modal,element)?modal:spot.blocker;return blocker&&!contains2(blocker,element)?{problem:"\
+covered",blocker:describeBlocker(blocker,element)}:whyUnseen(element)}function whyUnseen(element){const[surface]=surfacesOf(
+element);const box=getBoundingClientRect(surface??element);const why=!isShown(element)&&!surface?"hidden":!surface||overlaps(
+box,viewportBox())?"clipped":"off screen";return{problem:"hidden",why:why==="clipped"&&surface&&styleOf(surface).pointerEvents===
+"none"?"untouchable":why}}async function aimAndArm(id2,how){const element=resolve(id2);if(!(element instanceof Element))
+return element;if(document.pointerLockElement!==element)await releasePointer();const spot=await aim(element,how);if(how.
+guard&&!("problem"in spot))arm(how.guard,id2,element);return spot}function aimThrough(index,x,y){const frame=frameAt(index);
+const point=pointInParent(frame,x,y);const hit=elementAt(point.x,point.y);if(hit===frame)return point;return hit&&!contains2(
+hit,frame)?{problem:"covered",blocker:describeBlocker(hit,frame)}:{problem:"hidden"}}function pointedAt(x,y){const hit=elementAt(
+x,y);if(!hit)return{problem:"outside",width:innerWidth,height:innerHeight};const control=closest2(hit,each=>roleOf(each));
+return{control:control&&controlFor(control)}}var reveal=onElement(element=>{const surface=surfacesOf(element)[0];if(!surface)
+return{problem:"hidden"};scrollIntoView(surface,{block:"nearest",inline:"nearest",behavior:"instant"});return plainBox(getBoundingClientRect(
+surface))});var PLAIN_FIELDS="input:is(:not([type]), [type=text], [type=email], [type=tel], [type=url], [type=search]):not([readonly\
+], [aria-readonly=true], [maxlength='1'], [role], [aria-autocomplete])";var focusAndArm=onElement((element,selection)=>{
+const id2=entryOf.get(element).id;const had=holdsFocus(element);notePlace(element);if(!had)focus(element,{preventScroll:true});
+const handles=holdsFocus(element)?[]:queryAll("[tabindex='0']",element);if(handles.length===1)focus(handles[0],{preventScroll:true});
+const holder=!holdsFocus(element)&&!markedRole(element)&&closest2(element,each=>matches(each,"[tabindex][role]"));if(holder&&
+holder!==element)return focusAndArm(idOf(holder),null);if(!holdsFocus(element)||!isRendered(element))return{problem:"unf\
+ocused"};if(isTextInput(element)&&selection==="all")element.select();else if(selection==="end"&&!had&&(isTextInput(element)||
+isContentEditable(element)))getSelection()?.modify("move","forward","documentboundary");arm("key",id2,element);return null});
+var focusIfPlain=onElement(field=>{const plain2=window===top&&matches(field,PLAIN_FIELDS)&&!isMasked(field)&&!isDisabled(
+field);if(!plain2||clientWidth(field)<4||isFaded(field)||mayBeMoving(field)||!("x"in spotOn(field)))return false;return focusAndArm(
+entryOf.get(field).id,"all")===null});function standIn2(id2){const entry=entries.get(id2);const[field,now]=[entry?.element.
+deref(),focused()];if(!entry?.place||!now||field&&isShown(field)&&isConnected(field))return null;const heir=(isTextInput(
+now)||isEditable(now))&&overlaps(getBoundingClientRect(now),entry.place.box)?now:followed(id2);return heir&&heir!==field?
+controlFor(heir):null}function staysPut(id2){const field=followed(id2);return field!==void 0&&!entries.get(id2)?.redrawn&&
+holdsFocus(field)}function focusedControl(){const element=focused();if(!element||element===document.body&&!isEditable(element))
+return{};return isFrame(element)?{frame:frameIndex(element)}:{control:controlFor(element),masked:isMasked(element)}}function announce(element,...types){
+noteInput();for(const type of types)dispatchEvent(element,new Event(type,{bubbles:true,composed:type==="input"}))}var assignSecret=onElement(
+(field,secret)=>{const segments=sectionsOf(field);for(const[index,input]of(segments.length>1?segments:[field]).entries()){
+maskedFields.add(input);focus(input,{preventScroll:true});input.value=segments.length>1?secret[index]??"":secret;announce(
+input,"input","change")}return{value:null,taken:readBack(field).value.replace(/\s/g,"")===secret.replace(/\s/g,"")}});var paste=afterInput(
+(editor,text)=>{const clipboardData=new DataTransfer;clipboardData.setData("text/plain",text);return holdsFocus(editor)&&
+!dispatchEvent(focused(),new ClipboardEvent("paste",{clipboardData,bubbles:true,cancelable:true,composed:true}))});var copy=afterInput(
+editor=>{const clipboardData=new DataTransfer;dispatchEvent(focused(),new ClipboardEvent("copy",{clipboardData,bubbles:true,
+cancelable:true,composed:true}));return{value:clipboardData.getData("text/plain")||valueOf(editor)}});function readBack(field){
+const segments=sectionsOf(field);const pieces=segments.map(each=>isTextInput(each)?each.value:squash(textContent(each)??
+""));if(pieces.length>1)return{value:pieces.join(""),pieces};return{value:isTextInput(field)?field.value:matches(field,"\
+[role=spinbutton][contenteditable]")?squash(textContent(field)??""):valueOf(field)??""}}var readBackField=afterInput(readBack);
+var commit=afterInput(field=>{if(holdsFocus(field)&&listensFor(field,"change")&&!listensFor(field,"input")&&!listensFor(
+field,"key")&&markedRole(field)!=="combobox"){blur(field);focus(field,{preventScroll:true})}return readBack(field)});var tickable=onElement(
+target=>{const box=controlBehind(target,each=>checkedState(each)!==null)??(isChosen(target)===null?null:target);return box?
+{control:box===target?null:controlFor(box),checked:checkedState(box)??isChosen(box),radio:roleOf(box).endsWith("radio")}:
+{checked:null}});var ticked=afterInput(box=>{const wasSegment=!CHECKABLE_ROLES.has(entryOf.get(box)?.identity.role??"");
+return{checked:checkedState(box)??(wasSegment?Boolean(isChosen(box)):null),underPointer:!markedRole(box)&&matches(box,":\
+hover")&&toggleOf(box)?.role==="checkbox"}});var fileInput=onElement(target=>{const input=controlBehind(target,each=>matches(
+each,"input[type=file]"));return input?{id:idOf(input),multiple:hasAttribute(input,"multiple"),disabled:matches(input,":\
+disabled")}:{id:null}});var OPTIONS="[type=radio], [type=checkbox], [aria-checked], [aria-pressed], [aria-selected]";var chosenAmong=options=>options.
+filter(each=>checkedState(each)===true||getAttribute(each,"aria-selected")==="true").map(each=>nameOf(each,roleOf(each))).
+join(", ");function groupOf(radio){const holder=closest(radio,"[role=radiogroup], fieldset");const{name,form}=radio;const among=name?
+`input[type=radio][name="${CSS.escape(name)}"]`:"[role=radio]";const root=name?form??document.documentElement:holder;const caption=holder&&
+(querySelector(holder,":scope > legend")?.textContent??nameOf(holder,"radiogroup"));return{field:squash(caption||name||""),
+value:root?chosenAmong(queryAll(among,root)):null}}function settingOf(target){if(isGroup(target))return{value:chosenAmong(
+queryAll(OPTIONS,target))};const holds=each=>valueOf(each)!==void 0||checkedState(each)!==null;const control=controlBehind(
+target,holds)??target;if(roleOf(control).endsWith("radio"))return groupOf(control);if(isMasked(control))return{value:null,
+masked:true,signIn:wallOf()==="sign_in"};if(isTextInput(control)||isEditable(control))return{value:readBack(control).value||
+(valueOf(control)??"")};const checked=checkedState(control)??isChosen(control);return{value:valueOf(control)??(checked===
+null?null:checked?"checked":"unchecked")}}var setting=onElement(target=>({...settingOf(target),title:squash(document.title)||
+squash(visibleText(querySelector(document.documentElement,"h1")??target,100))}));var marks;function mark(labels){marks=document.createElement("div");marks.popover="manual";marks.style.cssText="all:init\
 ial;position:absolute;left:0;top:0;pointer-events:none";for(const{text,box}of labels){const outline=marks.appendChild(document.
 createElement("div"));outline.style.cssText=`all:initial;position:absolute;outline:1px solid #d0005f;left:${box.left+scrollX}\
 px;top:${box.top+scrollY}px;width:${box.right-box.left}px;height:${box.bottom-box.top}px`;const tag=outline.appendChild(
@@ -1940,42 +2077,7 @@ checked,datetime:text===void 0?getAttribute(sole("time[datetime]"),"datetime"):v
 const invalid=selectors.find(css=>!CSS.supports(`selector(:is(${css}))`));if(invalid!==void 0)return{invalid};const scope2=root??
 document.documentElement;const finder=new FieldFinder;const found=finder.find(plan,scope2,finder.rowOf(scope2));finder.numberCited();
 return{found,undrawn:finder.undrawn,language:getAttribute(document.documentElement,"lang")??"",frames:[scope2,...queryAll(
-"iframe, frame",scope2)].filter(each=>isFrame(each)&&isRendered(each)).map(each=>frameIndex(each))}};var FEW_CONTROLS=5;var LARGE_FRAME=25e4;var taskPorts=new MessageChannel;var taskWaiters=[];taskPorts.port1.onmessage=()=>taskWaiters.
-shift()?.();var nextTask=()=>new Promise(resolve2=>(taskWaiters.push(resolve2),taskPorts.port2.postMessage(null)));var nextFrame=()=>new Promise(
-resolve2=>SCRIPTLESS?resolve2(null):(requestAnimationFrame(resolve2),setTimeout(resolve2,250)));var drawn=async()=>void(await nextFrame(),
-await nextFrame());function begin(){openWatch();disregardRunningAnimations();forgetBusy();Object.assign(changes,{count:0,
-last:0,said:0,redrew:false,messages:new Map,written:new Set,fresh:[],disregarded:new WeakSet});startObserving()}var parsed=ARRIVED_LATE&&
-document.readyState!=="loading";addEventListener("DOMContentLoaded",()=>(parsed=true,watch.wake()),{capture:true});window.
-navigation?.addEventListener("navigate",event=>event.downloadRequest!==null&&report({download:true}));var contentSince=Infinity;
-function graceLeft(){if(!watch.loading)return Infinity;if(contentSince===Infinity&&parsed&&hasContent())contentSince=performance.
-now();return contentSince+LIMITS.STRAGGLER_GRACE-performance.now()}function unsettled(since){parsed||=document.readyState===
-"complete";if(!parsed)return["document"];const animations=watch.loading&&hasContent()?[]:pendingAnimations();for(const animation of animations)
-animation.addEventListener("finish",wake);const now=performance.now();const stirring=ARRIVED_LATE&&now-Math.max(changes.
-last,since)<LIMITS.DOM_QUIET&&now-since<LIMITS.LONGEST_DOM_QUIET_WAIT;return[...pendingWork().map(({kind:kind2})=>kind2),
-...animations.map(()=>"animation"),...stirring?["changes"]:[]]}var wake=()=>watch.wake();async function settle(limit,requestsOnly,stillComing){
-const since=performance.now();if(stillComing)contentSince=Infinity;const left=()=>Math.min(limit-(performance.now()-since),
-graceLeft());const requests=()=>pendingWork().filter(({kind:kind2})=>kind2==="request"||kind2==="body").map(({kind:kind2})=>kind2);
-const waitingFor=requestsOnly?requests:()=>unsettled(since);let pending=SCRIPTLESS?[]:waitingFor();while(!SCRIPTLESS&&left()>
-0&&(pending.length||!requestsOnly)){const animated=pending.includes("animation");if(pending.length){await new Promise(resolve2=>{
-watch.wake=()=>resolve2(null);setTimeout(resolve2,Math.min(LIMITS.POLL,left()))})}if(animated&&!waitingFor().length)await nextFrame();
-const pulse=watch.pulse;await nextTask();await nextTask();pending=waitingFor();if(!pending.length&&(pulse===watch.pulse||
-performance.now()-since>LIMITS.REPEAT_WINDOW))break}return{pending:pending.filter(kind2=>!/^(request|chunk|worker)$/.test(
-kind2)),requests:pending.length?pendingWork().flatMap(({request})=>request??[]):[],sent:watch.sent.splice(0),timers:takeTimers(),
-grace:Math.min(graceLeft(),1e9),late:ARRIVED_LATE,messages:watch.loading?0:watch.messages,...requestsOnly?{}:answerFacts()}}
-var held={inputAt:-1,text:""};function answerFacts(){const now=performance.now();const{loading,asked,inputAt}=watch;const involved=loading?
-window===top||innerWidth*innerHeight>LARGE_FRAME:inputAt>0||window===top;if(!involved||!document.body)return{involved:false};
-if(asked||watch.wrote){const text=withTag("textarea","input").slice(0,100).map(valueOf).join();if(held.inputAt===inputAt&&
-held.text!==text)changes.said=now;held={inputAt,text}}const since=inputAt||watch.since;const unasked=loading&&awaitsSemantics();
-return{...busyFacts(),involved,loading,asked,reading:watch.reading.size>0,blank:loading&&document.scripts.length>0&&(unasked||
-!hasContent()),inputAgo:now-since,saidAgo:changes.said>since?now-changes.said:null,more:unasked||watch.letGo||[...watch.
-later.values()].some(due=>due>now)}}function end(stayOpen){const full=()=>document.links.length>FEW_CONTROLS||queryKnown(
-CONTROLS).length>FEW_CONTROLS;const timers=watch.loading&&watch.later.size&&full()?[]:[...watch.later.values()];const later=timers.
-map(due=>due-performance.now()).filter(left=>left>0);const summary={changed:changes.count>0,later,timers:takeTimers(),looping:!watch.
-loading&&watch.letGo,redrew:changes.redrew,sent:watch.sent.splice(0),...reportMessages()};Object.assign(changes,{count:0,
-redrew:false,messages:new Map,written:new Set,fresh:[]});watch.messages=0;if(stayOpen)return summary;closeWatch();stopObserving();
-return summary}var mayChange=ms2=>ARRIVED_LATE||document.readyState!=="complete"||!performance.dispatchEvent(new CustomEvent(
-`${CHANNEL}:due`,{detail:ms2,cancelable:true}))||pendingWork().length>0||runningAnimations().length>0||withTag("video","\
-audio").some(each=>!each.paused)||document.querySelector("meta[http-equiv=refresh i]")!==null;function scrollersInSight(){const{always,backdrop}=surveyLayers();const{lines}=new Scan(document.documentElement,{window:viewportBox(),
+"iframe, frame",scope2)].filter(each=>isFrame(each)&&isRendered(each)).map(each=>frameIndex(each))}};function scrollersInSight(){const{always,backdrop}=surveyLayers();const{lines}=new Scan(document.documentElement,{window:viewportBox(),
 always,backdrop});const seen=lines.flatMap(line=>line.parts.filter(isSeen)).filter(({role:role2,behind})=>/^(scroller|listbox)$/.
 test(role2)&&!behind);return seen.map(({element})=>element).sort((a,b)=>shareOfViewport(b)-shareOfViewport(a))}function mainScroller(){
 const page=pageScroller();return scrollHeight(page)>clientHeight(page)+8&&!surveyLayers().modal?page:scrollersInSight()[0]??
@@ -2060,98 +2162,7 @@ e]")),rowCount:Math.max(counted("aria-rowcount"),hasAttribute(drawn2[0],"aria-le
 (list&&!setSize?furnitureIn(list):0),partial:recycles&&matches(list,TABLES)?rows.filter(({record:record2})=>filled(record2)<
 width).length:0,columnCount:list&&widthSeen(list)>=counted("aria-colcount")?0:counted("aria-colcount"),text:pager?.text??
 "",current:pager?.current??0,numbers:pager?.numbers.map(offered)??[],pair:pager?.pair?.map(offered)??null,foreign:pager?.
-foreign??false,ways:Object.fromEntries(["next","more","previous","first","lone"].map(way=>[way,offered(pager?.[way])]))}}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var KEY_EVENTS=[
-"keydown","keypress","beforeinput","keyup"];var GUARD_LIFE=1e4;var guard=null;function arm(kind2,id2,element){if(element&&
-kind2==="press"&&!/^(link|option)$/.test(markedRole(element)))notePlace(element);listenForInput();guard={events:kind2===
-"press"?PRESS_EVENTS:KEY_EVENTS,id:id2,element,expires:performance.now()+GUARD_LIFE,verdict:null,clicked:false,strayed:false,
-expanded:getAttribute(element,"aria-expanded"),place:null}}function judge(event,armed){if(!armed.element)return{problem:"\
-moving"};const element=resolve(armed.id);if(!(element instanceof Element))return element;armed.element=element;if(!(event instanceof
-MouseEvent))return holdsFocus(element)?"hit":{problem:"unfocused"};if(isDisabled(element))return{problem:"disabled"};const hit=elementAt(
-event.clientX,event.clientY);armed.place=placeOf(element);if(reaches(hit,element)&&isBoundFor(event,element))return"hit";
-return hit&&!contains2(hit,element)?{problem:"covered",blocker:describeBlocker(hit,element)}:{problem:"moving"}}function isBoundFor(event,element){
-const target=event.composedPath()[0];return target instanceof Element&&(reaches(target,element)||closedRoots.has(target)&&
-contains2(target,element))}function onInput(event){if(globalThis.surefoot?.disarm!==disarm)return;if(!guard||!event.isTrusted||
-!guard.events.includes(event.type)||performance.now()>guard.expires)return;if(!guard.verdict)report({verdict:guard.verdict=
-judge(event,guard)});if(guard.verdict==="hit"&&guard.events===KEY_EVENTS)return void(guard=null);if(guard.verdict!=="hit"||
-event instanceof MouseEvent&&strays(event,guard))suppress(event)}function strays(event,armed){const{element}=armed;const{
-target}=event;if(element&&event.type==="mouseup")armed.clicked||=isBoundFor(event,element);if(!element||!(target instanceof
-Element)||event.type!=="click"||event.detail===0)return false;if(event.detail>1)return markedRole(target)!==""&&!closest2(
-target,each=>matches(each,NATIVE_FIELDS))&&resolve(armed.id)!==element;const home=armed.clicked=isBoundFor(event,element);
-const other=closest2(target,each=>markedRole(each));armed.strayed||=!home&&other!==null&&!contains2(other,element)&&!contains2(
-element,other)&&isConnected(element);return armed.strayed}function suppress(event){event.preventDefault();event.stopImmediatePropagation()}
-function listenForInput(){for(const type of[...PRESS_EVENTS,...KEY_EVENTS])addEventListener(type,onInput,{capture:true})}
-listenForInput();var holdsFocus=element=>contains2(element,focused());var forbidPress=()=>arm("press",0,null);var disarm=()=>({
-verdict:finalVerdict()});function finalVerdict(){if(SCRIPTLESS)return"hit";if(!guard)return null;const{verdict,clicked,strayed,
-element,place,expanded}=guard;guard=null;if(strayed)return"slipped";if(verdict!=="hit"||clicked||!place||!element||!isShown(
-element))return verdict;if(getAttribute(element,"aria-expanded")!==expanded)return verdict;const box=getBoundingClientRect(
-element);const now=placeOf(element);return Math.abs(now.y-place.y)>box.height/2||Math.abs(now.x-place.x)>box.width/2?"sl\
-ipped":verdict}var dragEvents={};var noteDrag=event=>void(dragEvents[event.type]=event);var leftToThePage=false;var noteUntaken=event=>void(leftToThePage=
-!event.defaultPrevented);function watchDrag(){leftToThePage=false;EventTarget.prototype.addEventListener.call(document.documentElement,
-"dragover",noteUntaken);for(const type of["dragstart","dragover"]){dragEvents[type]=void 0;addEventListener(type,noteDrag,
-{capture:true})}}var dragStarted=async()=>(await nextFrame(),dragEvents.dragstart?.defaultPrevented===false);function takesDrop(){
-noteInput();return!dragEvents.dragover?.defaultPrevented?null:leftToThePage?"page":"zone"}window.navigation?.addEventListener("navigate",event=>{const{url}=event.destination;if(!watch.open||!watch.inputAt||/^(https?|file|data|blob|about|javascript|filesystem):/i.
-test(url))return;event.preventDefault();report({appLink:url})});performance.addEventListener(`${CHANNEL}:popups`,()=>report(
-{tooManyPopups:true}));async function releasePointer(){if(!document.pointerLockElement)return;const released=new Promise(
-resolve2=>addEventListener("pointerlockchange",resolve2,{once:true,capture:true}));document.exitPointerLock();await released}var ALIGNMENTS=[["center","nearest"],["end","nearest"],["start","nearest"],["center","center"],["center","end"],["center",
-"start"]];var enteredAtRest=null;addEventListener("mouseover",event=>enteredAtRest=event.target instanceof Element?event.
-target:null,{capture:true});addEventListener("mousemove",()=>enteredAtRest=null,{capture:true});var mayBeMoving=element=>watch.
-looping||runningAnimations().some(each=>contains2(effectOf(each).target,element)&&!isCosmetic(each));async function moves(element){
-await nextFrame();const before2=placeOf(element);await nextFrame();const after=placeOf(element);return Math.abs(before2.
-x-after.x)+Math.abs(before2.y-after.y)>.5}async function aim(element,{wary,recentre,disabledToo,along}){if(!surfacesOf(element).
-length)return whyUnseen(element);if(!disabledToo&&isDisabled(element))return{problem:"disabled"};if((wary||mayBeMoving(element))&&
-await moves(element))return{problem:"moving"};let spot=recentre?{blocker:null}:spotOn(element,along);let scrolled=false;
-for(const[block,inline]of ALIGNMENTS){if("x"in spot||!surfacesOf(element).length)break;const before2=placeOf(element);scrollIntoView(
-surfacesOf(element)[0],{block,inline,behavior:"instant"});scrolled||=recentre||placeOf(element).y!==before2.y||placeOf(element).
-x!==before2.x;spot=spotOn(element,along)}if("x"in spot)return{...spot,scrolled,unstirred:enteredAtRest!==null&&!contains2(
-element,enteredAtRest)};if(closest2(element,each=>hasAttribute(each,"inert")))return{problem:"inert"};const modal=surveyLayers().
-modal;const blocker=modal&&!contains2(modal,element)?modal:spot.blocker;return blocker&&!contains2(blocker,element)?{problem:"\
-covered",blocker:describeBlocker(blocker,element)}:whyUnseen(element)}function whyUnseen(element){const[surface]=surfacesOf(
-element);const box=getBoundingClientRect(surface??element);const why=!isShown(element)&&!surface?"hidden":!surface||overlaps(
-box,viewportBox())?"clipped":"off screen";return{problem:"hidden",why:why==="clipped"&&surface&&styleOf(surface).pointerEvents===
-"none"?"untouchable":why}}async function aimAndArm(id2,how){const element=resolve(id2);if(!(element instanceof Element))
-return element;if(document.pointerLockElement!==element)await releasePointer();const spot=await aim(element,how);if(how.
-guard&&!("problem"in spot))arm(how.guard,id2,element);return spot}function aimThrough(index,x,y){const frame=frameAt(index);
-const point=pointInParent(frame,x,y);const hit=elementAt(point.x,point.y);if(hit===frame)return point;return hit&&!contains2(
-hit,frame)?{problem:"covered",blocker:describeBlocker(hit,frame)}:{problem:"hidden"}}function pointedAt(x,y){const hit=elementAt(
-x,y);if(!hit)return{problem:"outside",width:innerWidth,height:innerHeight};const control=closest2(hit,each=>roleOf(each));
-return{control:control&&controlFor(control)}}var reveal=onElement(element=>{const surface=surfacesOf(element)[0];if(!surface)
-return{problem:"hidden"};scrollIntoView(surface,{block:"nearest",inline:"nearest",behavior:"instant"});return plainBox(getBoundingClientRect(
-surface))});var PLAIN_FIELDS="input:is(:not([type]), [type=text], [type=email], [type=tel], [type=url], [type=search]):not([readonly\
-], [aria-readonly=true], [maxlength='1'], [role], [aria-autocomplete])";var focusAndArm=onElement((element,selection)=>{
-const id2=entryOf.get(element).id;const had=holdsFocus(element);notePlace(element);if(!had)focus(element,{preventScroll:true});
-const handles=holdsFocus(element)?[]:queryAll("[tabindex='0']",element);if(handles.length===1)focus(handles[0],{preventScroll:true});
-const holder=!holdsFocus(element)&&!markedRole(element)&&closest2(element,each=>matches(each,"[tabindex][role]"));if(holder&&
-holder!==element)return focusAndArm(idOf(holder),null);if(!holdsFocus(element)||!isRendered(element))return{problem:"unf\
-ocused"};if(isTextInput(element)&&selection==="all")element.select();else if(selection==="end"&&!had&&(isTextInput(element)||
-isContentEditable(element)))getSelection()?.modify("move","forward","documentboundary");arm("key",id2,element);return null});
-var focusIfPlain=onElement(field=>{const plain2=window===top&&matches(field,PLAIN_FIELDS)&&!isMasked(field)&&!isDisabled(
-field);if(!plain2||clientWidth(field)<4||isFaded(field)||mayBeMoving(field)||!("x"in spotOn(field)))return false;return focusAndArm(
-entryOf.get(field).id,"all")===null});function standIn2(id2){const entry=entries.get(id2);const[field,now]=[entry?.element.
-deref(),focused()];if(!entry?.place||!now||field&&isShown(field)&&isConnected(field))return null;const heir=(isTextInput(
-now)||isEditable(now))&&overlaps(getBoundingClientRect(now),entry.place.box)?now:followed(id2);return heir&&heir!==field?
-controlFor(heir):null}function staysPut(id2){const field=followed(id2);return field!==void 0&&!entries.get(id2)?.redrawn&&
-holdsFocus(field)}function focusedControl(){const element=focused();if(!element||element===document.body&&!isEditable(element))
-return{};return isFrame(element)?{frame:frameIndex(element)}:{control:controlFor(element),masked:isMasked(element)}}function announce(element,...types){
-noteInput();for(const type of types)dispatchEvent(element,new Event(type,{bubbles:true,composed:type==="input"}))}var assignSecret=onElement(
-(field,secret)=>{const segments=sectionsOf(field);for(const[index,input]of(segments.length>1?segments:[field]).entries()){
-maskedFields.add(input);focus(input,{preventScroll:true});input.value=segments.length>1?secret[index]??"":secret;announce(
-input,"input","change")}return{value:null,taken:readBack(field).value.replace(/\s/g,"")===secret.replace(/\s/g,"")}});var paste=afterInput(
-(editor,text)=>{const clipboardData=new DataTransfer;clipboardData.setData("text/plain",text);return holdsFocus(editor)&&
-!dispatchEvent(focused(),new ClipboardEvent("paste",{clipboardData,bubbles:true,cancelable:true,composed:true}))});var copy=afterInput(
-editor=>{const clipboardData=new DataTransfer;dispatchEvent(focused(),new ClipboardEvent("copy",{clipboardData,bubbles:true,
-cancelable:true,composed:true}));return{value:clipboardData.getData("text/plain")||valueOf(editor)}});function readBack(field){
-const segments=sectionsOf(field);const pieces=segments.map(each=>isTextInput(each)?each.value:squash(textContent(each)??
-""));if(pieces.length>1)return{value:pieces.join(""),pieces};return{value:isTextInput(field)?field.value:matches(field,"\
-[role=spinbutton][contenteditable]")?squash(textContent(field)??""):valueOf(field)??""}}var readBackField=afterInput(readBack);
-var commit=afterInput(field=>{if(holdsFocus(field)&&listensFor(field,"change")&&!listensFor(field,"input")&&!listensFor(
-field,"key")&&markedRole(field)!=="combobox"){blur(field);focus(field,{preventScroll:true})}return readBack(field)});var tickable=onElement(
-target=>{const box=controlBehind(target,each=>checkedState(each)!==null)??(isChosen(target)===null?null:target);return box?
-{control:box===target?null:controlFor(box),checked:checkedState(box)??isChosen(box),radio:roleOf(box).endsWith("radio")}:
-{checked:null}});var ticked=afterInput(box=>{const wasSegment=!CHECKABLE_ROLES.has(entryOf.get(box)?.identity.role??"");
-return{checked:checkedState(box)??(wasSegment?Boolean(isChosen(box)):null),underPointer:!markedRole(box)&&matches(box,":\
-hover")&&toggleOf(box)?.role==="checkbox"}});var fileInput=onElement(target=>{const input=controlBehind(target,each=>matches(
-each,"input[type=file]"));return input?{id:idOf(input),multiple:hasAttribute(input,"multiple"),disabled:matches(input,":\
-disabled")}:{id:null}});var EXAMPLES={date:"2026-03-31",time:"14:30",month:"2026-03",week:"2026-W14","datetime-local":"2026-03-31T14:30",color:"\
+foreign??false,ways:Object.fromEntries(["next","more","previous","first","lone"].map(way=>[way,offered(pager?.[way])]))}}var EXAMPLES={date:"2026-03-31",time:"14:30",month:"2026-03",week:"2026-W14","datetime-local":"2026-03-31T14:30",color:"\
 #336699"};var MUTE_LIFE=3e3;var preset={value:"",heard:false,mutedUntil:0};for(const type of["keydown","keyup","beforein\
 put","input","change"]){addEventListener(type,event=>{if(performance.now()<preset.mutedUntil)event.stopImmediatePropagation();else
 preset.heard||=type==="input"},{capture:true})}function objectionTo2(input,text){const trial=cloneNode(input);trial.value=
@@ -2437,9 +2448,9 @@ other))),60)}return""}function positionOf(element){const parts=[];for(let at=ele
 parentElement(at)){let nth=1;for(let other=previousElementSibling(at);other;other=previousElementSibling(other))nth+=Number(
 localName(other)===localName(at));parts.unshift(CSS.escape(localName(at))+(nth>1||nextElementSibling(at)?`:nth-of-type(${nth}\
 )`:""))}return parts.join(" > ")}function formFacts(element){const owner=element.form;const form=owner instanceof HTMLFormElement?
-owner:closest(element,"form");if(!form)return{};const setting=name=>attribute(element,`form${name}`)||attribute(form,name);
-const path=(URL.parse(setting("action"),document.baseURI)?.pathname??"").replace(/[^/]*\d[^/]*/g,"0");const facts={form:clip(
-`${setting("method").toUpperCase()||"GET"} ${path}`,200)};if(!matches(element,SUBMITS)||closest(element,"td"))return facts;
+owner:closest(element,"form");if(!form)return{};const setting2=name=>attribute(element,`form${name}`)||attribute(form,name);
+const path=(URL.parse(setting2("action"),document.baseURI)?.pathname??"").replace(/[^/]*\d[^/]*/g,"0");const facts={form:clip(
+`${setting2("method").toUpperCase()||"GET"} ${path}`,200)};if(!matches(element,SUBMITS)||closest(element,"td"))return facts;
 const fields=[...querySelectorAll(form,`:is(${NATIVE_FIELDS})[name]:not([type=hidden], ${SUBMITS})`)];const names=fields.
 slice(0,REACH).map(each=>attribute(each,"name").replace(/\d+/g,"0"));return{...facts,sends:[...new Set(names)].slice(0,MOST_FIELDS),
 only_submit:![...querySelectorAll(form,SUBMITS)].some(each=>each!==element&&isShown(each))}}var recordedName=(element,role2,name)=>role2===

@@ -1,0 +1,131 @@
+"""Going on past a write that stayed in the browser, after which the page is not the one that the job expects."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TypeVar
+
+from surefoot.engine.browser import calls
+from surefoot.engine.browser.tab import Tab
+from surefoot.engine.driver.ledger.causes import Cause
+from surefoot.engine.values import addresses
+from surefoot.engine.values.changes import JobWrite, Unseen
+from surefoot.engine.values.quoting import quote
+from surefoot.engine.values.refusals import Refusal
+from surefoot.engine.values.steps import Step
+
+T = TypeVar("T")
+
+_MOST_ROUNDS = 2
+
+
+class Detours:
+    """Steps that need the site's answer are passed over, until the job comes to its next record."""
+
+    def __init__(self, unseen: Unseen) -> None:
+        self.dead_end: Refusal | None = None
+        self._unseen = unseen
+        self._record: str | None = None
+        """Of the latest write that was spared, until the job is at work on another."""
+        self._led_there: Sequence[Cause] = ()
+        self._astray = False
+        """Whether the tab is where that write left it."""
+        self._form: str | None = None
+        """The address of a form that is still on show, with what was typed into it."""
+        self._passing = False
+        self._reopened = False
+        self._latest: tuple[object, ...] = ()
+        self._rounds = 0
+        self._reads = 0
+
+    @property
+    def behind(self) -> bool:
+        """Whether the page may lack what a write would have brought."""
+        return self._record is not None
+
+    def note_spared(self, record: str, write: JobWrite, steps: Sequence[Cause], *, form: bool) -> None:
+        self._led_there = steps if record != self._record or len(steps) > 1 else self._led_there
+        self._record, self._astray, self._reopened = record, True, False
+        self._form = steps[-1].page if form else self._form
+        # A loop that waits for a button to go would never end.
+        same = write.record, write.request.url, write.request.fields
+        self._rounds = self._rounds + 1 if same == self._latest and self._unseen.reads > self._reads else 0
+        self._latest, self._reads = same, self._unseen.reads
+        if self._rounds >= _MOST_ROUNDS:
+            message = f"It waits for {write.request.brief} to change the page. Loop over rows() in its place."
+            self.dead_end = Refusal("not_planned", message)
+
+    def note_read(self) -> None:
+        self._unseen.reads += self._astray
+
+    def note_opened(self, *, anew: bool = False) -> None:
+        """With `anew`, the job has begun on another record."""
+        self._record = None if anew else self._record
+        self._astray, self._form, self._passing, self._reopened = False, None, False, True
+
+    def pass_check(self) -> None:
+        """On a page that was opened since, it may as well be a condition for the steps that follow."""
+        self._unseen.checks += 1
+        self._passing |= self._reopened
+
+    def lose_way(self) -> bool:
+        """The tab's history lacks the page that the write would have led to. Says whether that is so."""
+        self._passing |= self._astray and self._form is not None
+        return self._passing
+
+    def pass_over(self, what: str) -> None:
+        if self._record:
+            self._passing = True
+            self._unseen.records.setdefault(self._record, f"Not seen from {what} on, which needs the site's answer.")
+
+    async def take(
+        self, tab: Tab, step: Step, take: Callable[[], Awaitable[T]], was_refused: Callable[[Exception], bool]
+    ) -> T | None:
+        """Gives None for a step that is passed over."""
+        if not (self._astray or self._passing):
+            if self.behind and (step.row or step.op not in ("click", "wait", "hover", "scroll")):
+                self._record = None
+            return await take()
+        start = self._start_of(step)
+        if start and (self._passing or self._form):
+            return await self._start_over(tab, start, take)
+        if not self._passing:
+            if step.op != "dialog":
+                await self.clear_form(tab)
+            try:
+                return await take()
+            except Exception as error:
+                if not was_refused(error):
+                    raise
+            if start:
+                return await self._start_over(tab, start, take)
+        if not step.traits.harmless:
+            self.pass_over(f"{step.op} {quote(step.target or step.text or '', 60)}")
+        return None
+
+    async def clear_form(self, tab: Tab) -> None:
+        """What was typed into it would pass for the next record's old values."""
+        form, self._form = self._form, None
+        if form and not tab.dialog:
+            await _reopen(tab, form)
+
+    async def _start_over(self, tab: Tab, url: str, take: Callable[[], Awaitable[T]]) -> T:
+        await _reopen(tab, url)
+        self.note_opened(anew=True)
+        return await take()
+
+    def _start_of(self, step: Step) -> str | None:
+        """Where the latest record's steps began, if this one begins the next."""
+        for cause in self._led_there:
+            if (earlier := cause.step) is None:
+                continue
+            if step.row and earlier.row:
+                return cause.page if step.row != earlier.row else None
+            again = step.op == "click" and (step.op, step.target) == (earlier.op, earlier.target)
+            if again and cause is not self._led_there[-1] and not addresses.values_in(cause.page):
+                return cause.page
+        return None
+
+
+async def _reopen(tab: Tab, url: str) -> None:
+    if "#" in url:  # Going to a part of the page that is on show would load nothing.
+        await calls.navigate(tab, "about:blank", budget=0)
+    await calls.navigate(tab, url, budget=0)

@@ -1,0 +1,87 @@
+"""What a request that is held may do, and what it carries."""
+
+import base64
+import json
+import re
+import time
+from collections.abc import Collection, Iterator, Sequence
+from urllib.parse import parse_qsl, urlsplit
+
+from surefoot.cdp.connection import Channel, Json
+from surefoot.engine.driver.ledger.causes import Cause
+from surefoot.engine.features.recorders.credentials import Mask
+from surefoot.engine.features.request_fields import every_field
+from surefoot.engine.values import addresses
+from surefoot.engine.values.changes import MASKED, Outgoing
+
+_TOKEN = re.compile(
+    r"csrf|xsrf|(nonce|token|sesskey|session_?hash|idempotency[-_]?key|(request|mutation|correlation|trace)[-_]?id)\W*$",
+    re.IGNORECASE,
+)
+_SHORTEST_TOKEN = 6
+_LONGEST_KEY = 15
+"""A longer `key` or `code` in an address is a credential, and a shorter one names a record."""
+_DEEDS = r"delete|destroy|remove|trash|toggle|approve|reject|(un)?publish|(de)?activate|enable|disable|unsubscribe"
+_DEED_IN_NAME = re.compile(rf"({_DEEDS})\b", re.IGNORECASE)
+_DEED_IN_ADDRESS = re.compile(rf"(?<![a-z])({_DEEDS}|del|cancel|close|archive|mark)(?![a-z])", re.IGNORECASE)
+
+
+def outgoing(request: Json, mask: Mask, typed: Collection[str]) -> Outgoing:
+    """A token is new each time, and would let the reader act in the user's name."""
+    address = urlsplit(mask.redact(request["url"]))
+
+    def fields() -> Iterator[tuple[str, str]]:
+        for name, value in parse_qsl(address.query, keep_blank_values=True):
+            credential = len(value) > _LONGEST_KEY and MASKED in mask.url(f"?{name}=x")
+            yield f"?{name}", MASKED if credential else mask.field(name, value)
+        yield from every_field(request, mask)
+
+    def is_token(name: str, value: str) -> bool:
+        return len(value) >= _SHORTEST_TOKEN and value not in typed and _TOKEN.search(name) is not None
+
+    place = address._replace(netloc=address.netloc.rpartition("@")[2], query="", fragment="").geturl()
+    told = tuple((name, MASKED if is_token(name, value) else value) for name, value in fields())
+    return Outgoing(request["method"], place, told, round(time.time(), 3))
+
+
+def get_may_act(event: Json, cause: Cause | None, typed: Collection[str]) -> bool:
+    """Whether a GET looks like a deed, though it has none of the sure signs. Only its answer could tell."""
+    url = event["request"]["url"]
+    if cause is None or event["resourceType"] not in ("Document", "XHR", "Fetch") or "redirectedRequestId" in event:
+        return False
+    if cause.kind == "press" and event["resourceType"] != "Document" and addresses.get_sends(url, typed):
+        return True
+    address = urlsplit(url)
+    asked = [f"{name} {value}" for name, value in parse_qsl(address.query) if value not in typed]
+    names = [each for each in address.path.split("/") if len(each) < 20]
+    said = any(map(_DEED_IN_ADDRESS.search, [*names, *(each for each in asked if len(each) < 30)]))
+    pressed = cause.kind == "press" and cause.aim is not None and _DEED_IN_NAME.match(cause.aim.name) is not None
+    return bool(addresses.values_in(url)) and (said or (pressed and event["resourceType"] == "Document"))
+
+
+def only_turns_a_page(event: Json, steps: Sequence[Cause]) -> bool:
+    """A pager's form may also send what was set in the list's rows."""
+    asks = event["resourceType"] == "Document" or addresses.asks_for_a_part(event["request"].get("postData", ""))
+    edited = any(each.kind == "entry" and each.aim and each.aim.row for each in steps)
+    return steps[-1].turns_a_page and asks and not edited
+
+
+def answer_in_place_of_site(channel: Channel, event: Json) -> None:
+    """A script is told that all went well, so that it goes on to its next write. A form stays where it is."""
+    request = event["request"]
+    if event["resourceType"] == "Document":
+        channel.send("Fetch.failRequest", requestId=event["requestId"], errorReason="Aborted")
+        return
+    asked = {name.lower(): value for name, value in request["headers"].items()}
+    wants_json = bool(re.match(r"\*/\*|[^,]*json", asked.get("accept", "*/*"))) and "hx-request" not in asked
+    headers = {"Content-Type": "application/json"} if wants_json else {}
+    if origin := asked.get("origin"):
+        headers |= {"Access-Control-Allow-Origin": origin, "Access-Control-Allow-Credentials": "true"}
+    echo = request.get("postData", "") if "json" in asked.get("content-type", "") else ""
+    channel.send(
+        "Fetch.fulfillRequest",
+        requestId=event["requestId"],
+        responseCode=200 if wants_json else 204,
+        responseHeaders=[{"name": name, "value": value} for name, value in headers.items()],
+        body=base64.b64encode((echo or json.dumps({})).encode()).decode() if wants_json else "",
+    )

@@ -1,0 +1,169 @@
+"""A job's latest steps, which tell what a write is about and which fields it changes."""
+
+import secrets
+import time
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+from urllib.parse import urlsplit
+from weakref import WeakKeyDictionary
+
+from surefoot.engine.driver.ledger.causes import Cause, Timer
+from surefoot.engine.values import limits
+from surefoot.engine.values.changes import MASKED, Change, JobWrite, Outgoing
+from surefoot.engine.values.quoting import clip, quote
+from surefoot.engine.values.records import key_of, steady_columns
+from surefoot.engine.values.steps import Row
+
+_MOST_STEPS = 5000
+_MOST_NAMED = 3
+_LONGEST_TITLE = 60
+
+
+class _Subject(NamedTuple):
+    key: str
+    write: JobWrite
+    first_step: Cause
+
+
+class Trail:
+    def __init__(self, values: Sequence[str] = ()) -> None:
+        """`values` are those of the row that the job runs for."""
+        self._values = values
+        self._steps: deque[Cause] = deque(maxlen=_MOST_STEPS)
+        """Since the latest that wrote."""
+        self._subjects: WeakKeyDictionary[Cause, _Subject] = WeakKeyDictionary()
+        self._latest: _Subject | None = None
+
+    def add(self, cause: Cause) -> None:
+        if cause.kind != "other":
+            self._steps.append(cause)
+
+    def steps_to(self, cause: Cause) -> list[Cause]:
+        """Those that have led up to it, since the latest write or the latest address that was opened."""
+        steps = list(self._steps)
+        steps = [each for each in steps[: steps.index(cause)] if each.taken] if cause in steps else []
+        opened = max((index for index, each in enumerate(steps) if each.kind == "open"), default=-1)
+        return [*steps[opened + 1 :], cause] if cause.kind != "open" else [cause]
+
+    def describe(self, cause: Cause, request: Outgoing) -> tuple[str, JobWrite]:
+        """Also gives a key that the writes of one record share. A step's first write has its changes."""
+        if known := self._subjects.get(cause):
+            return known.key, replace(known.write, request=request, changes=())
+        steps = self.steps_to(cause)
+        edits = _edits_sent(steps, request)
+        pressed = [each for each in steps if each.kind == "press" and _row_of(each)][-1:]
+        rows = [each for each in (*pressed, *(each for each in steps if each.kind == "entry")) if _row_of(each)]
+        olds = [each.aim.value for each in edits if each.aim]
+        labels = list(dict.fromkeys(_label(_row_of(each), olds) for each in rows))
+        record = _several(labels) or self._label_of_page(cause, edits)
+        changes = _merged([_change(each, _label(_row_of(each), olds) or record) for each in edits])
+        given = [each.step.row for each in rows if each.step and isinstance(each.step.row, dict)]
+        cells = {name: given[0][name] for name in steady_columns(given[:1])} if len(labels) == 1 and given else {}
+        write = JobWrite(record, _step_text(cause), (edits or [cause])[0].page, request, changes, cells)
+        same = self._latest and (self._values or (labels and self._latest.write.record == record))
+        key = self._latest.key if self._latest and same else secrets.token_hex(8)
+        self._latest = self._subjects[cause] = _Subject(key, write, steps[0])
+        return key, write
+
+    def behind_undo(self, timers: Sequence[Timer]) -> Cause | None:
+        """The earliest step whose time to undo is up, and that has not written. Its write may fall into any step."""
+        due = (each.cause for each in timers if each.due - limits.AFTER_TIMER < time.monotonic())
+        return next((each for each in due if each.offers_undo and each not in self._subjects), None)
+
+    def cut_after(self, cause: Cause) -> None:
+        """It has written, so the steps up to it bear on no later write."""
+        while cause in self._steps:
+            self._steps.popleft()
+
+    def _label_of_page(self, cause: Cause, edits: Sequence[Cause]) -> str:
+        typed = {_new_value(each) for each in edits}
+        if untyped := [each for each in self._values if each.strip() and each not in typed]:
+            return " | ".join(clip(each, _LONGEST_TITLE) for each in untyped[:2])
+        first = (edits or [cause])[0]
+        title, place = clip(first.aim.title if first.aim else "", _LONGEST_TITLE), urlsplit(first.page)
+        where = clip(place.path + f"#{place.fragment}" * bool(place.fragment), 100)
+        return f"{title} ({where})" if title else where
+
+
+def _edits_sent(steps: Sequence[Cause], request: Outgoing) -> list[Cause]:
+    """A search that only led to the record is none of them, and nor is a field of an earlier page."""
+    sent, last = {value for _, value in request.fields}, steps[-1]
+    picked = max((index for index, each in enumerate(steps) if each.kind == "press" and _row_of(each)), default=-1)
+
+    def is_sent(index: int, edit: Cause) -> bool:
+        if edit.aim is None or edit.document != last.document:
+            return False
+        led_there = edit.aim.role == "searchbox" or (index < picked and not _row_of(edit))
+        return not led_there or _new_value(edit) in sent
+
+    return [each for index, each in enumerate(steps) if each.kind == "entry" and is_sent(index, each)]
+
+
+def _change(edit: Cause, record: str) -> Change:
+    assert edit.aim
+    return Change(record, edit.aim.field, edit.aim.value, _new_value(edit))
+
+
+def _new_value(edit: Cause) -> str:
+    step, aim = edit.step, edit.aim
+    assert step
+    if step.secret or (aim and aim.masked):
+        return MASKED
+    if step.op in ("check", "uncheck"):
+        return aim.name if aim and aim.field != aim.name else f"{step.op}ed"
+    if step.op == "upload":
+        return ", ".join(each.replace("\\", "/").rpartition("/")[2] for each in step.files)
+    return ((aim and step.op == "type" and aim.value) or "") + (step.text or ", ".join(step.options))
+
+
+def _merged(changes: Sequence[Change]) -> tuple[Change, ...]:
+    """A field that was set twice changes from what it first held. Fields may share a name."""
+    merged: list[Change] = []
+    for change in changes:
+        same = (
+            each for each in merged if (each.record, each.field, each.new) == (change.record, change.field, change.old)
+        )
+        if earlier := next(same, None):
+            merged[merged.index(earlier)] = replace(earlier, new=change.new)
+        else:
+            merged.append(change)
+    return tuple(merged)
+
+
+def _row_of(cause: Cause) -> Row | None:
+    return (cause.step and cause.step.row) or (" | ".join(cause.aim.row) if cause.aim else None) or None
+
+
+def _label(row: Row | None, changing: Sequence[str | None]) -> str:
+    """A row's key and its title, in a form that `row=` takes, also after the change."""
+    if not isinstance(row, dict):
+        return row or ""
+    cells = {
+        name: row[name]
+        for name in steady_columns([row])
+        if name not in ("url", "text") and row[name].strip() and row[name] not in changing and "|" not in row[name]
+    }
+    if not cells:
+        return clip(" ".join(filter(None, row.values())), _LONGEST_TITLE)
+    (key,) = key_of([cells])[:1]
+    key = key if any(map(str.isdecimal, cells[key])) else next(iter(cells))
+    titles = [text for name, text in cells.items() if name != key and _is_title(text)]
+    return " | ".join([cells[key], *sorted(titles, key=len)[-1:]])
+
+
+def _is_title(text: str) -> bool:
+    return len(text) <= _LONGEST_TITLE and "\n" not in text and 2 * sum(map(str.isalpha, text)) > len(text)
+
+
+def _several(labels: Sequence[str]) -> str:
+    more = f" and {len(labels) - _MOST_NAMED} more" * (len(labels) > _MOST_NAMED)
+    return "; ".join(labels[:_MOST_NAMED]) + more
+
+
+def _step_text(cause: Cause) -> str:
+    if cause.step is None:
+        return "open"
+    name = cause.aim.name if cause.aim else cause.step.text if cause.step.op == "press" else ""
+    return f"{cause.step.op} {quote(name, 60)}" if name else cause.step.op

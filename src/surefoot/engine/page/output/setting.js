@@ -1,0 +1,53 @@
+// What a control is set to before a step changes it, in full, so that the change can be told and undone.
+
+import * as dom from "../base/dom.js";
+import { squash } from "../base/folding.js";
+import { queryAll } from "../base/tree.js";
+import { readBack } from "../input/fields.js";
+import { roleOf } from "../model/controls.js";
+import { isChosen } from "../model/emphasis.js";
+import { nameOf } from "../model/names.js";
+import { isEditable, isTextInput } from "../model/roles.js";
+import { checkedState, isMasked, valueOf } from "../model/states.js";
+import { visibleText } from "../model/text.js";
+import { controlBehind, isGroup } from "../target/field_kinds.js";
+import { onElement } from "../target/refs.js";
+import { wallOf } from "./walls.js";
+
+const OPTIONS = "[type=radio], [type=checkbox], [aria-checked], [aria-pressed], [aria-selected]";
+
+/** @param {Element[]} options */
+const chosenAmong = (options) =>
+  options
+    .filter((each) => checkedState(each) === true || dom.getAttribute(each, "aria-selected") === "true")
+    .map((each) => nameOf(each, roleOf(each)))
+    .join(", ");
+
+/** A radio button is one value of its group. @param {Element} radio */
+function groupOf(radio) {
+  const holder = dom.closest(radio, "[role=radiogroup], fieldset");
+  const { name, form } = /** @type {HTMLInputElement} */ (radio);
+  const among = name ? `input[type=radio][name="${CSS.escape(name)}"]` : "[role=radio]";
+  const root = name ? (form ?? document.documentElement) : holder;
+  const caption = holder && (dom.querySelector(holder, ":scope > legend")?.textContent ?? nameOf(holder, "radiogroup"));
+  return { field: squash(caption || name || ""), value: root ? chosenAmong(queryAll(among, root)) : null };
+}
+
+/** @param {Element} target @returns {{value: string | null, field?: string, masked?: boolean, signIn?: boolean}} */
+function settingOf(target) {
+  if (isGroup(target)) return { value: chosenAmong(queryAll(OPTIONS, target)) };
+  const holds = (/** @type {Element} */ each) => valueOf(each) !== undefined || checkedState(each) !== null;
+  const control = controlBehind(target, holds) ?? target;
+  if (roleOf(control).endsWith("radio")) return groupOf(control);
+  if (isMasked(control)) return { value: null, masked: true, signIn: wallOf() === "sign_in" };
+  if (isTextInput(control) || isEditable(control))
+    return { value: readBack(control).value || (valueOf(control) ?? "") };
+  const checked = checkedState(control) ?? isChosen(control);
+  return { value: valueOf(control) ?? (checked === null ? null : checked ? "checked" : "unchecked") };
+}
+
+export const setting = onElement((/** @type {Element} */ target) => ({
+  ...settingOf(target),
+  title:
+    squash(document.title) || squash(visibleText(dom.querySelector(document.documentElement, "h1") ?? target, 100)),
+}));

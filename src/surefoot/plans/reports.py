@@ -1,0 +1,81 @@
+"""What a dry run, a plan and a log of changes have to tell, in a few lines."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from surefoot.engine.values.changes import Change
+from surefoot.engine.values.quoting import counted, quote
+from surefoot.plans.change_log import ChangeLog
+from surefoot.plans.format import Plan, PlannedRecord
+from surefoot.plans.keeping import PlanKeeper, State
+from surefoot.render.lines import inert
+
+STOPPED = "The dry run stopped: "
+"""Leads what the plan says of a failure. The job's own reply has told that already."""
+_SHOWN = 3
+_NAMED = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    ok: bool
+    lines: tuple[str, ...]
+    plan: Plan | None = field(default=None, metadata={"internal": True})
+    files: tuple[Path, ...] = ()
+    """The plan and its page, or the log of changes."""
+
+
+def dry_run_lines(plan: Plan, files: Sequence[Path]) -> Iterator[str]:
+    so_far = "" if plan.complete else ", as far as it came"
+    yield f"Dry run: {counted(plan.count, 'record')} would change{so_far}."
+    yield from (f"  {_record_text(each)}" for each in plan.records[:_SHOWN])
+    if partly := [each for each in plan.records if each.unforeseen]:
+        yield f"Seen in part: {counted(len(partly), 'record')}, such as {quote(partly[0].record, 80)}."
+        yield f"  {inert(partly[0].unforeseen)}"
+    yield from (inert(each) for each in plan.unforeseen if not each.startswith(STOPPED))
+    if files:
+        yield f"Plan: {inert(str(files[0]))}, and as a page {inert(files[1].name)}."
+
+
+def _record_text(record: PlannedRecord) -> str:
+    changes = record.changes
+    told = [_change_text(each) for each in changes[:_SHOWN]] + ["…"] * (len(changes) > _SHOWN)
+    first = record.writes[0]
+    return f"{quote(record.record, 80)}: {', '.join(told) or inert(f'{first.step}, {first.request.brief}')}"
+
+
+def _change_text(change: Change) -> str:
+    old = "" if change.old is None else f"{quote(change.old, 40)} "
+    return f"{quote(change.field, 40)} {old}→ {quote(change.new, 40)}"
+
+
+def plan_lines(keeper: PlanKeeper, *, ended: bool) -> Iterator[str]:
+    """`ended` says that the job has had its chance at every record."""
+    by_state: dict[State, list[PlannedRecord]] = {}
+    for record in keeper.plan.records:
+        by_state.setdefault(keeper.state_of(record), []).append(record)
+    written = sum(each.count for each in by_state.get("written", ()))
+    yield f"Plan: {written:,} of {counted(keeper.plan.count, 'record')} written."
+    if left_out := by_state.get("left out"):
+        yield f"Not allowed: {_names(left_out)}."
+    changed = by_state.get("changed", [])
+    for record in changed[:_NAMED]:
+        yield f"Changed since the plan, and not written: {quote(record.record, 80)}. {keeper.changed[record.number]}."
+    if changed[_NAMED:]:
+        yield f"Also changed since: {_names(changed[_NAMED:])}."
+    if uncertain := by_state.get("uncertain"):
+        yield f"Sent, with no word that the site took it: {_names(uncertain)}. Look there. It is not sent again."
+    if (waiting := by_state.get("waiting")) and ended:
+        yield f"Not written, as the job sent nothing for them: {_names(waiting)}. They may have changed since."
+    elif waiting:
+        yield f"Still to do: {counted(len(waiting), 'record')}. Run the same plan again to go on."
+
+
+def _names(records: Sequence[PlannedRecord]) -> str:
+    more = f" and {len(records) - _NAMED} more" * (len(records) > _NAMED)
+    return ", ".join(quote(each.record, 60) for each in records[:_NAMED]) + more
+
+
+def log_lines(log: ChangeLog) -> list[str]:
+    return [f"Changes: {inert(str(log.path))}"] * log.written
