@@ -31,7 +31,8 @@ class PlanKeeper:
         self.progress = progress
         self.changed: dict[int, str] = {}
         """For a record's number, how it is not as the dry run saw it."""
-        self.unseen = Unseen()
+        self.outdated = False
+        """Whether the job has come to a write that the plan lacks, as it would again."""
         self._log = log
         self._by_place: dict[tuple[str, str], list[_Planned]] = {}
         self._sent: dict[str, _Planned] = {}
@@ -55,6 +56,7 @@ class PlanKeeper:
         planned, difference = self._match(write)
         what = f"{write.request.brief} for {quote(write.record, 80)}"
         if planned is None:
+            self.outdated = True
             return Ruling("stop", f"{what} is not in the plan{difference}, so it was not sent. Make a new plan.")
         record, again, planned.reached = planned.record, planned.reached, True
         if self.progress.marks.get(planned.key) in ("sent", "accepted"):
@@ -82,7 +84,7 @@ class PlanKeeper:
             del self._sent[source.write]
 
     async def note(self, unseen: Unseen) -> None:
-        self.unseen.add(unseen)
+        """A record that was not reached is told by its state."""
 
     def _under_way(self, record: PlannedRecord) -> bool:
         """One press may send a record's next write before the last is answered."""

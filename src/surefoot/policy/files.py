@@ -47,6 +47,7 @@ class FilePolicy:
         self._grants = [_real(path) for path in settings.allow_file]
         own = (settings.secrets, settings.key_file, home() / "profiles")
         self._credentials = [_real(path) for path in own if path]
+        self._lent: list[Path] = []
         self.saved: set[Path] = set()
         """The files of data that have been written, which a program may read again."""
 
@@ -112,8 +113,20 @@ class FilePolicy:
         with _reporting(path):
             return _real(self._output / (Path(path).expanduser() if path.startswith(("~/", "~\\")) else path))
 
+    @contextmanager
+    def lending(self, paths: Collection[Path]) -> Iterator[None]:
+        """Let these files be written until the block ends. It is for those that the user names in a command."""
+        self._lent += (lent := [_real(path) for path in paths])
+        try:
+            yield
+        finally:
+            for path in lent:
+                self._lent.remove(path)
+
     def _under_output(self, path: str) -> Path:
         real = self.resolve(path)
+        if real in self._lent:
+            return real
         if not real.is_relative_to(self._output):
             message = f"{path} is outside the output folder {self._output}. Give a relative path."
             raise PolicyError("file_denied", message, path=path)

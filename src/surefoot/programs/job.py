@@ -17,6 +17,7 @@ from surefoot.engine.values.records import Record
 from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import CheckResult, Found, Receipt, StepResult, View
 from surefoot.engine.values.steps import Check, Go, Row, Step
+from surefoot.engine.values.writes import Writes
 from surefoot.errors import SurefootError
 from surefoot.plans.lone_run import LoneRun
 from surefoot.plans.oversight import NO_TERMS, Terms
@@ -262,7 +263,7 @@ class Job:
     def _refuse_to_spin(self, result: StepResult, receipt: Receipt) -> None:
         """A loop that clicks "Next" would never end where the last page leaves that as plain text."""
         on_text = result.step.op == "click" and result.control is not None and result.control.role == "text"
-        idle = not (receipt.changed or receipt.requests or receipt.events or receipt.writes.socket_messages)
+        idle = not (receipt.changed or receipt.requests or receipt.events or receipt.writes.outnumber(Writes()))
         self._idle_clicks = self._idle_clicks + 1 if on_text and idle else 0
         if self._idle_clicks > _IDLE_CLICKS:
             message = f"{step_text(result)}: It is plain text, and {self._idle_clicks} clicks on it did nothing."

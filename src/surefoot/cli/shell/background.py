@@ -107,7 +107,8 @@ class ShellSession:
         if call.file and call.tool == "browser_recipe":
             reply = await self._save_recipe(arguments, call.file)
         else:
-            reply = await self._served.call(call.tool, arguments)
+            with self._browser.files.lending(call.named):
+                reply = await self._served.call(call.tool, arguments)
         files = []
         for image in reply.images:
             files.append(call.file or self._browser.files.fresh("screenshot.jpg"))

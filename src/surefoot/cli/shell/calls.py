@@ -40,6 +40,8 @@ class Call:
     """Only a command that has options can start a session."""
     file: Path | None = None
     """Where the picture or the recipe goes."""
+    named: tuple[Path, ...] = ()
+    """The user's own files that the tool is to write, wherever they are."""
 
 
 def read_json(text: str) -> Any:

@@ -7,6 +7,7 @@ from typing import Literal
 
 from surefoot.cli.options import NO_OPTIONS, Options
 from surefoot.cli.parameter_types import Switch, parse_variables
+from surefoot.cli.term_flags import NO_TERM_FLAGS, TermFlags
 from surefoot.cli.shell.calls import HERE, Call, Find, Json, Where, absolute, read_json
 from surefoot.errors import InputError
 from surefoot.storage import read_text
@@ -167,7 +168,9 @@ def save(file: Path, /, *variables: str, where: Where = HERE) -> Call:
     return Call("browser_recipe", arguments, where, file=absolute(file))
 
 
-def program(file: Json, /, *, where: Where = HERE, options: Options = NO_OPTIONS) -> Call:
+def program(
+    file: Json, /, *, terms: TermFlags = NO_TERM_FLAGS, where: Where = HERE, options: Options = NO_OPTIONS
+) -> Call:
     """Run a Python program in a sandbox that has the browser's functions. This starts the session if need be.
 
     Example: surefoot program job.py
@@ -180,7 +183,9 @@ def program(file: Json, /, *, where: Where = HERE, options: Options = NO_OPTIONS
     code = sys.stdin.read() if file == "-" else read_text(absolute(file), "program")
     if not code.strip():
         raise InputError("bad_argument", "The program is empty.")
-    return Call("browser_program", {"code": code}, where, options)
+    files = {name: absolute(path) for name, path in (("plan", terms.plan), ("changes", terms.changes)) if path}
+    arguments = {"code": code, "dry_run": terms.dry_run or None, **{name: str(path) for name, path in files.items()}}
+    return Call("browser_program", arguments, where, options, named=tuple(files.values()))
 
 
 def call(tool: str, arguments: Json = "{}", /, *, where: Where = HERE, options: Options = NO_OPTIONS) -> Call:

@@ -74,7 +74,7 @@ class Attempt:
         self.control = driver.refs.control(element.document, facts["describe"])
         self.fingerprint = facts["fingerprint"] | {"frame": await frame_marks(driver, element.document)}
         if (setting := facts.get("setting")) and (cause := self.work.cause):
-            cause.aim = Aim.of(self.control, setting, facts["fingerprint"]["row"])
+            cause.aim = Aim.of(self.control, setting, facts["fingerprint"])
         return element, facts
 
     async def _locate(self, suits: Suits, aspects: list[Aspect]) -> Located:

@@ -74,13 +74,15 @@ class Writes:
     socket_messages: int = 0
     carried: tuple[Request, ...] = ()
     """The GETs by which a press sent off what was typed. They count as reads, but are not safe to repeat."""
+    spared: int = 0
+    """How many more a dry run or a plan has kept in the browser."""
 
     def outnumber(self, earlier: "Writes") -> bool:
         return self._count > earlier._count
 
     @property
     def _count(self) -> int:
-        return len(self.each) + self.reads + self.socket_messages
+        return len(self.each) + self.reads + self.socket_messages + self.spared
 
     def only(self, wanted: Callable[[Write], bool]) -> "Writes":
         return replace(self, each=tuple(filter(wanted, self.each)))

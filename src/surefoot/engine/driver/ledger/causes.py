@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from surefoot.cdp.connection import Json
 from surefoot.engine.driver.page_facts import Setting
 from surefoot.engine.values import limits
 from surefoot.engine.values.addresses import names_sign_in, says_sign_in
@@ -38,9 +39,10 @@ class Aim(NamedTuple):
     title: str
 
     @classmethod
-    def of(cls, control: Control, setting: Setting, row: list[str]) -> "Aim":
+    def of(cls, control: Control, setting: Setting, fingerprint: Json) -> "Aim":
         field, value = setting.get("field") or control.name, setting["value"]
         masked, signs_in = setting.get("masked", False), setting.get("signIn", False)
+        row = fingerprint["row"] if fingerprint.get("setApart") else []
         return cls(control.name, control.role, field, value, masked, signs_in, row, setting["title"])
 
 

@@ -51,6 +51,7 @@ class Cursor:
             unlisted.count("background"),
             socket_messages,
             tuple(each.exchange.summary() for each in carried if each.carries and not each.excused),
+            sum(each.exchange.spared and each.role == "write" for each in self),
         )
 
     def requests(self) -> tuple[Request, ...]:

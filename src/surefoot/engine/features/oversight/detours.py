@@ -85,7 +85,7 @@ class Detours:
                 self._record = None
             return await take()
         start = self._start_of(step)
-        if start and (self._passing or self._form):
+        if start and (self._passing or self._form or (await calls.peek(tab, 0)).modal is not None):
             return await self._start_over(tab, start, take)
         if not self._passing:
             if step.op != "dialog":

@@ -52,14 +52,13 @@ class Trail:
         if known := self._subjects.get(cause):
             return known.key, replace(known.write, request=request, changes=())
         steps = self.steps_to(cause)
-        edits = _edits_sent(steps, request)
-        pressed = [each for each in steps if each.kind == "press" and _row_of(each)][-1:]
-        rows = [each for each in (*pressed, *(each for each in steps if each.kind == "entry")) if _row_of(each)]
+        rows = _rows_of(steps)
+        edits = _edits_sent(steps, rows, request)
         olds = [each.aim.value for each in edits if each.aim]
-        labels = list(dict.fromkeys(_label(_row_of(each), olds) for each in rows))
+        labels = list(dict.fromkeys(_label(each, olds) for each in rows.values()))
         record = _several(labels) or self._label_of_page(cause, edits)
-        changes = _merged([_change(each, _label(_row_of(each), olds) or record) for each in edits])
-        given = [each.step.row for each in rows if each.step and isinstance(each.step.row, dict)]
+        changes = _merged([_change(each, _label(rows.get(each), olds) or record) for each in edits])
+        given = [each for each in rows.values() if isinstance(each, dict)]
         cells = {name: given[0][name] for name in steady_columns(given[:1])} if len(labels) == 1 and given else {}
         write = JobWrite(record, _step_text(cause), (edits or [cause])[0].page, request, changes, cells)
         same = self._latest and (self._values or (labels and self._latest.write.record == record))
@@ -87,15 +86,15 @@ class Trail:
         return f"{title} ({where})" if title else where
 
 
-def _edits_sent(steps: Sequence[Cause], request: Outgoing) -> list[Cause]:
+def _edits_sent(steps: Sequence[Cause], rows: dict[Cause, Row], request: Outgoing) -> list[Cause]:
     """A search that only led to the record is none of them, and nor is a field of an earlier page."""
     sent, last = {value for _, value in request.fields}, steps[-1]
-    picked = max((index for index, each in enumerate(steps) if each.kind == "press" and _row_of(each)), default=-1)
+    picked = max((index for index, each in enumerate(steps) if each.kind == "press" and each in rows), default=-1)
 
     def is_sent(index: int, edit: Cause) -> bool:
         if edit.aim is None or edit.document != last.document:
             return False
-        led_there = edit.aim.role == "searchbox" or (index < picked and not _row_of(edit))
+        led_there = edit.aim.role == "searchbox" or (index < picked and edit not in rows)
         return not led_there or _new_value(edit) in sent
 
     return [each for index, each in enumerate(steps) if each.kind == "entry" and is_sent(index, each)]
@@ -132,8 +131,12 @@ def _merged(changes: Sequence[Change]) -> tuple[Change, ...]:
     return tuple(merged)
 
 
-def _row_of(cause: Cause) -> Row | None:
-    return (cause.step and cause.step.row) or (" | ".join(cause.aim.row) if cause.aim else None) or None
+def _rows_of(steps: Sequence[Cause]) -> dict[Cause, Row]:
+    """Of the last press in a row, and of each field in one. One that a step names beats one that it stands in."""
+    rows: dict[Cause, Row] = {each: each.step.row for each in steps if each.step and each.step.row}
+    rows = rows or {each: " | ".join(each.aim.row) for each in steps if each.aim and each.aim.row}
+    pressed = [each for each in rows if each.kind == "press"][-1:]
+    return {each: rows[each] for each in (*pressed, *(each for each in rows if each.kind == "entry"))}
 
 
 def _label(row: Row | None, changing: Sequence[str | None]) -> str:
