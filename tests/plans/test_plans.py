@@ -1,0 +1,154 @@
+"""Running a plan, and the log of changes, judged by what the site holds."""
+
+import csv
+import json
+
+import pytest
+from aiohttp import web
+
+from tests.plans.test_dry_run import RAISE
+from tests.support.tickets import Tickets
+
+SET = RAISE.replace('int(row["Price"]) + 1', "99")
+
+
+def untick(path, *numbers):
+    plan = json.loads(path.read_text())
+    for record in plan["records"]:
+        record["allowed"] = record["number"] not in numbers
+    path.write_text(json.dumps(plan))
+
+
+def logged(path):
+    return list(csv.DictReader(path.read_text("utf-8-sig").splitlines(keepends=True)))
+
+
+@pytest.mark.parametrize("job", [RAISE, SET], ids=["raise", "set"])
+@pytest.mark.parametrize("kind", ["forms", "app"])
+async def test_only_the_allowed_and_unchanged_records_are_written_once(program, stock, kind, job):
+    code = job.replace("URL", repr(getattr(stock, kind)))
+    await program.dry(code)
+    untick(program.plan, 1)
+    stock.items[3]["price"] = "35"
+    reply = await program.planned(code)
+    assert stock.written == ["K-2", "K-4"]
+    assert reply.is_error
+    assert reply.startswith('Plan: 2 of 4 records written.\nNot allowed: "K-1 | Mug A".')
+    assert '"K-3 | Mug C". "Price" was "30", and is "35".' in reply
+    stock.items[3]["price"] = "30"
+    assert not (await program.planned(code)).is_error
+    assert "3 of 4" in await program.planned(code)
+    assert stock.written == ["K-2", "K-4", "K-3"]
+    log = logged(program.plan.with_suffix(".changes.csv"))
+    assert [(each["record"][:3], each["old value"], each["fate"]) for each in log] == [
+        ("K-2", "20", "accepted"), ("K-4", "40", "accepted"), ("K-3", "30", "accepted"),
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize(("kind", "field"), [("forms", "note"), ("app", "name")])
+async def test_a_change_to_a_field_that_the_job_leaves_alone_is_seen(program, stock, kind, field):
+    code = SET.replace("URL", repr(getattr(stock, kind)))
+    await program.dry(code)
+    stock.items[2][field] = "Theirs"
+    assert 'and is "Theirs"' in await program.planned(code)
+    assert stock.written == ["K-1", "K-3", "K-4"]
+
+
+@pytest.mark.parametrize("kind", ["forms", "app"])
+@pytest.mark.parametrize("how", ["another record", "another value"])
+async def test_a_write_that_is_not_in_the_plan_ends_the_job_and_cannot_be_caught(program, stock, kind, how):
+    code = SET.replace("99", "NEW").replace("URL", repr(getattr(stock, kind)))
+    code = code.replace('click("Save")', 'try: click("Save")\n    except Exception: pass')
+    planned = code.replace("rows(all=True)", "rows()[::2]") if how == "another record" else code
+    await program.dry(planned.replace("NEW", "9"))
+    reply = await program.planned(code.replace("NEW", "9 if row['SKU'] == 'K-1' else 5"))
+    assert stock.written == ["K-1"]
+    assert reply.is_error
+    assert '/items/2 for "K-2 | Mug B" is not in the plan' in reply
+    assert "Still to do" in reply
+
+
+async def test_a_planned_write_is_sent_once_though_the_job_repeats_it(program, site):
+    code = f"open({site.page('<button onclick=hit(1)>Pay</button>')!r})\nfor _ in range(N): click('Pay')"
+    await program.dry(code.replace("N", "2"))
+    assert "in the plan only once" in await program.planned(code.replace("N", "3"))
+    assert site.hits == ["1", "1"]
+
+
+async def test_rows_that_leave_the_list_and_rows_that_are_left_out_go_together(program, site):
+    tickets = Tickets(site, "numbers", 7, 3, after="leaves")
+    code = f"open({tickets.url!r})\nfor row in rows(all=True):\n    click('Close', row=row)"
+    await program.dry(code)
+    untick(program.plan, 2, 5)
+    assert not (await program.planned(code)).is_error
+    assert tickets.closed == ["T1", "T3", "T4", "T6", "T7"]
+
+
+async def test_new_records_from_one_form_are_told_apart_by_their_values(program, site):
+    site.route("/add", lambda _: web.Response(status=303, headers={"Location": "/new"}))
+    url = site.page("<form method=post action=/add><input name=n aria-label=Name><button>Add</button></form>", "/new")
+    code = f"open({url!r})\nfor name in ('Ada', 'Bo', 'Cy'):\n    fill('Name', name); click('Add')"
+    await program.dry(code)
+    untick(program.plan, 2)
+    assert not (await program.planned(code)).is_error
+    assert [each.body for each in site.writes] == [b"n=Ada", b"n=Cy"]
+
+
+async def test_two_writes_to_one_record_do_not_take_each_other_for_a_change(program, stock):
+    page = f"{stock.forms}/1"
+    code = f"open({page!r}); fill('Price', 5); click('Save'); open({page!r}); fill('Note', 'New'); click('Save')"
+    await program.dry(code)
+    assert not (await program.planned(code)).is_error
+    assert (stock.items[1]["price"], stock.items[1]["note"]) == ("5", "New")
+
+
+@pytest.mark.parametrize(("status", "again"), [(422, True), (500, False)])
+async def test_a_refused_write_is_sent_again_only_if_the_site_took_none_of_it(program, site, status, again):
+    site.route("/hit", lambda _: web.Response(status=status if len(site.hits) == 1 else 200))
+    code = f"open({site.page('<button onclick=hit(1)>Pay</button>')!r}); click('Pay')"
+    await program.dry(code)
+    assert (await program.planned(code)).is_error
+    assert (await program.planned(code)).is_error != again
+    assert len(site.hits) == 1 + again
+
+
+async def test_a_record_that_the_job_no_longer_comes_to_is_named(program, stock):
+    code = SET.replace("URL", repr(stock.forms))
+    await program.dry(code)
+    del stock.items[2]
+    reply = await program.planned(code)
+    assert reply.is_error
+    assert 'the job sent nothing for them: "K-2 | Mug B"' in reply
+
+
+@pytest.mark.every_transport
+async def test_the_log_has_a_write_before_the_site_has_it_and_no_poll(program, stock, site):
+    log, seen = program.plan.with_suffix(".csv"), []
+    log.unlink(missing_ok=True)
+    stock.on_write = lambda: seen.append([each["fate"] for each in logged(log)])
+    stock.items = {number: stock.items[number] for number in (1, 2)}
+    reply = await program(SET.replace("99", "'=1+1'").replace("URL", repr(stock.forms)), changes=str(log))
+    assert seen == [["unanswered"], ["accepted", "unanswered"]]
+    assert [each["new value"] for each in logged(log)] == ["'=1+1"] * 2
+    assert f"Changes: {log}" in reply
+    polling = site.page("<button>Look</button><script>setInterval(() => fetch('/now', {method: 'POST'}), 40)</script>")
+    await program(f"open({polling!r}); wait(ms=200); click('Look'); click('Look')", changes=str(log))
+    assert len(logged(log)) == 2
+
+
+async def test_a_recipe_has_a_dry_run_and_a_plan_too(caller, program, stock):
+    steps = [
+        {"op": "navigate", "url": f"{stock.forms}/2"}, {"op": "fill", "target": "Price", "text": "{{price}}"},
+        {"op": "click", "target": "Save"}, {"op": "expect", "kind": "text", "value": "Saved"},
+    ]  # fmt: skip
+    recipe = program.plan.with_name("price.json")
+    recipe.write_text(json.dumps({"version": 1, "variables": {"price": None}, "steps": steps}))
+
+    async def replay(price, **terms):
+        return await caller.call("recipe", action="replay", path="price.json", vars={"price": price}, plan=str(program.plan), **terms)  # fmt: skip
+
+    assert '"Price" "20" → "7"' in await replay(7, dry_run=True)
+    assert (await replay(8)).is_error
+    assert stock.written == []
+    assert not (await replay(7)).is_error
+    assert stock.prices == ["10", "7", "30", "40"]
