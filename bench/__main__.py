@@ -16,6 +16,7 @@ app.command("bench.replay:main", name="replay", help="A replay beside its export
 app.command("bench.exports.command:main", name="exports", help="Recipes of real errands as Playwright tests.")
 app.command("bench.rows:main", name="rows", help="500 rows on 4 workers, killed and resumed.")
 app.command("bench.lists.command:main", name="lists", help="Whole lists of real applications, against their databases.")
+app.command("bench.plans.command:main", name="plans", help="Dry runs and plans of the errands that write.")
 app.command("bench.workbook:main", name="workbook", help="One recording in Redmine, run over a workbook and killed.")
 app.command("bench.bughunt:main", name="bughunt", help="A relay round in which a model looks for a shop's ten bugs.")
 app.command("bench.load:main", name="load", help="Many actions, many sessions and random kills.")

@@ -33,10 +33,10 @@ class Session:
     def __init__(self, client: Client, file: Path) -> None:
         self._client, self._file = client, file
 
-    async def run(self, program: str) -> Run:
+    async def run(self, program: str, **terms: object) -> Run:
         """Go on after each pause, to the program's end."""
         self._file.unlink(missing_ok=True)
-        began, replies, arguments = time.perf_counter(), list[str](), {"code": program}
+        began, replies, arguments = time.perf_counter(), list[str](), {"code": program, **terms}
         try:
             while not replies or replies[-1].startswith("Paused at line"):
                 replies.append((await self._client.call("browser_program", arguments)).text)

@@ -69,7 +69,9 @@ def plan_lines(keeper: PlanKeeper, *, ended: bool) -> Iterator[str]:
     if (waiting := by_state.get("waiting")) and ended:
         yield f"Not written, as the job sent nothing for them: {_names(waiting)}. They may have changed since."
     elif waiting:
-        yield f"Still to do: {counted(len(waiting), 'record')}." + " Run the same plan again to go on." * (not keeper.outdated)
+        yield f"Still to do: {counted(len(waiting), 'record')}." + " Run the same plan again to go on." * (
+            not keeper.outdated
+        )
 
 
 def _names(records: Sequence[PlannedRecord]) -> str:

@@ -86,7 +86,9 @@ async def _last_look(job: Job, problem: Problem | None, *, paused: bool) -> tupl
     log = job.log
     if problem and (problem.state == "invalid" or problem.code == "person_in_control"):
         return [], None
-    if (guard := job.watch.guard) and guard.strict and (problem is None or problem.state == "stopped"):  # Its tab is about to close.
+    if (
+        (guard := job.watch.guard) and guard.strict and (problem is None or problem.state == "stopped")
+    ):  # Its tab is about to close.
         return [], None
     told = bool(log.output or log.saved or paused or job.unattended)
     if problem and problem.state in ("error", "stopped"):

@@ -7,8 +7,8 @@ from typing import Literal
 
 from surefoot.cli.options import NO_OPTIONS, Options
 from surefoot.cli.parameter_types import Switch, parse_variables
-from surefoot.cli.term_flags import NO_TERM_FLAGS, TermFlags
 from surefoot.cli.shell.calls import HERE, Call, Find, Json, Where, absolute, read_json
+from surefoot.cli.term_flags import NO_TERM_FLAGS, TermFlags
 from surefoot.errors import InputError
 from surefoot.storage import read_text
 

@@ -2,7 +2,9 @@
 
 import * as dom from "../base/dom.js";
 import { squash } from "../base/folding.js";
+import { withTag } from "../base/shadow_roots.js";
 import { queryAll } from "../base/tree.js";
+import { isShown } from "../base/visibility.js";
 import { readBack } from "../input/fields.js";
 import { roleOf } from "../model/controls.js";
 import { isChosen } from "../model/emphasis.js";
@@ -14,6 +16,7 @@ import { controlBehind, isGroup } from "../target/field_kinds.js";
 import { onElement } from "../target/refs.js";
 import { wallOf } from "./walls.js";
 
+const LONGEST_TITLE = 100;
 const OPTIONS = "[type=radio], [type=checkbox], [aria-checked], [aria-pressed], [aria-selected]";
 
 /** @param {Element[]} options */
@@ -46,8 +49,24 @@ function settingOf(target) {
   return { value: valueOf(control) ?? (checked === null ? null : checked ? "checked" : "unchecked") };
 }
 
+/**
+ * What a person would call the record that the page is about: the heading that has its number, and its first text.
+ * @param {Element} target
+ */
+function titleAround(target) {
+  const numbers = location.pathname.match(/\d+/g) ?? [];
+  const titles = [document.title, ...withTag("h1", "h2").map((each) => visibleText(each, LONGEST_TITLE))].map(squash);
+  const numbered = titles.find((each) => each.match(/\d+/g)?.some((number) => numbers.some((own) => own === number)));
+  const title = numbered ?? titles.find(Boolean) ?? "";
+  const form = dom.closest(target, "form, dialog, [role=dialog]");
+  const first = /** @type {HTMLInputElement | undefined} */ (
+    form ? queryAll("input[type=text], input:not([type])", form).find(isShown) : undefined
+  );
+  const lead = first && first !== target && !isMasked(first) ? squash(first.value) : "";
+  return title.includes(lead) ? title : `${title}: ${lead}`;
+}
+
 export const setting = onElement((/** @type {Element} */ target) => ({
   ...settingOf(target),
-  title:
-    squash(document.title) || squash(visibleText(dom.querySelector(document.documentElement, "h1") ?? target, 100)),
+  title: titleAround(target),
 }));

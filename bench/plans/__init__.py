@@ -1,0 +1,1 @@
+"""Dry runs of the errands that write, judged by each application's own data."""
