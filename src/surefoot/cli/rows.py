@@ -19,6 +19,7 @@ from surefoot.programs.saved import SavedProgram, is_program
 from surefoot.recipes import Recipe
 from surefoot.row_files.table import Row
 from surefoot.rows import BrowserWorker, Job, Ledger, Outcome, Worker, read_rows, run_pending, write_results
+from surefoot.rows.logins import LocalSeat, SharedLogin
 from surefoot.rows.results import junit_of
 from surefoot.rows.scheduler import FailingAlike
 from surefoot.sdk import browser_for
@@ -27,6 +28,7 @@ from surefoot.settings import Settings
 from surefoot.storage import write_atomic
 
 _LISTED = 20
+_IN_TURN = "The rows ran one at a time, as the site gives its login a new token when it is used."
 _STOPPED = "Stopped early, as the first rows all went wrong in the same way. Mend that before going on."
 
 
@@ -81,19 +83,23 @@ def run_rows(
     rows = read_rows(
         flags.rows, job.columns, encoding=flags.encoding, sheet=flags.sheet, statuses=flags.status, notify=_warn
     )
-    resume = flags.resume or flags.retry_failed
+    resume, login = flags.resume or flags.retry_failed, SharedLogin(settings)
     with Ledger.open(Path(f"{results}.ledger"), recipe=job.identity(), rows=rows, resume=resume) as ledger:
         # The results follow every mark, so that they agree with the ledger however the run ends.
         ledger.on_mark = partial(write_results, results, ledger)
         ledger.on_mark()
         again = ledger.failed if flags.retry_failed else []
-        batch = _Batch(ledger, job, settings, deque(sorted([*ledger.pending, *again], key=lambda row: row.number)))
+        waiting = sorted([*ledger.pending, *again], key=lambda row: row.number)
+        batch = _Batch(ledger, job, settings, deque(waiting), login)
         try:
             batch.run(flags, heal_into=path if heal else None)
         finally:
             if junit:
                 write_atomic(junit, junit_of(ledger, path.as_posix()))
-            told = [*_summary(ledger), *[_STOPPED] * bool(batch.failing and batch.waiting), f"Results: {results}"]
+            notes = [_STOPPED] * bool(batch.failing and batch.waiting) + [_IN_TURN] * (
+                login.rotates and flags.workers > 1
+            )
+            told = [*_summary(ledger), *notes, f"Results: {results}"]
             show({"code": 0, "out": "\n".join(told)})
         return 0 if _counts(ledger).keys() == {"done"} else 1
 
@@ -123,6 +129,7 @@ class _Batch:
     job: Job
     settings: Settings
     waiting: deque[Row]
+    login: SharedLogin
     failing: FailingAlike = field(default_factory=FailingAlike)
 
     def run(self, flags: RowFlags, heal_into: Path | None) -> None:
@@ -137,7 +144,8 @@ class _Batch:
         from surefoot.rows.ray_quirks import joined
 
         with joined(flags.ray):
-            run(self._with_progress([RayWorker(browser_for, self.settings, self.job) for _ in range(flags.workers)]))
+            seats = [LocalSeat(self.login) for _ in range(flags.workers)]
+            run(self._with_progress([RayWorker(browser_for, self.settings, self.job, seat) for seat in seats]))
 
     async def _heal(self, path: Path) -> None:
         """One row at a time, until one is done. The rest run on its repairs."""
@@ -146,7 +154,7 @@ class _Batch:
             Models.from_settings(self.settings) as models,
         ):
             decider = models.decider if configured(self.settings, "decider") else None
-            worker = BrowserWorker(browser, self.job, heal=True, decider=decider)
+            worker = BrowserWorker(browser, self.job, LocalSeat(self.login), heal=True, decider=decider)
             await self._with_progress([worker], until_one_is_done=True)
         if isinstance(worker.job.recipe, Recipe) and worker.job != self.job:
             self.job = worker.job
@@ -155,7 +163,7 @@ class _Batch:
 
     async def _here(self, count: int) -> None:
         async with naming_recordings(browser_for(self.settings)) as browser:
-            await self._with_progress([BrowserWorker(browser, self.job) for _ in range(count)])
+            await self._with_progress([BrowserWorker(browser, self.job, LocalSeat(self.login)) for _ in range(count)])
 
     async def _with_progress(self, workers: Sequence[Worker], *, until_one_is_done: bool = False) -> None:
         from rich import progress  # A replay without rows need not wait for it.

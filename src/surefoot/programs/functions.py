@@ -25,6 +25,7 @@ from surefoot.errors import InputError
 from surefoot.policy.files import REPLACING
 from surefoot.programs import file_rows, files
 from surefoot.programs.job import Job, problem_of_step
+from surefoot.programs.once import Block
 from surefoot.programs.results import NotDone, Paused, Problem, Told
 from surefoot.recipes import Replay
 from surefoot.recipes.library import load_recipe, recipe_file
@@ -47,8 +48,9 @@ _MATCHES_SHOWN = 6
 
 
 class Functions:
-    def __init__(self, job: Job, call_program: CallProgram, line: str) -> None:
-        """`line` is the text of the one that makes the call."""
+    def __init__(self, job: Job, call_program: CallProgram, line: str, block: Block | None = None) -> None:
+        """`line` is the text of the one that makes the call, and `block` the `if` that it begins."""
+        self._block = block
         self._job = job
         self._line = line
         self._call_program = call_program
@@ -247,6 +249,11 @@ class Functions:
         job.log.saved[file] = bool(replacing), f"Saved {what} to {inert(str(file))}{replacing}."
         return str(file)
 
+    async def once(self) -> bool:
+        if self._block is None:
+            raise InputError("bad_argument", "It marks a part of the program. Write that under: if once():")
+        return self._job.once.begin(self._block)
+
     async def develop(self, action: str, subject: str | None = None, /, **arguments: Any) -> Any:
         """Its reply goes into the program's. Gives its data, or else its findings."""
         job, given = self._job, Develop.of(action, subject, arguments | {"target": _ref(arguments.get("target"))})
@@ -267,7 +274,7 @@ class Functions:
     async def recipe(self, path: str, /, **variables: Any) -> dict[str, Any]:
         job = self._job
         if not job.paused_replay:
-            await job.catch_up("leaving")
+            await job.wait_for_writes("leaving")
             await job.announce(None)
         values = {name: str(value) for name, value in variables.items()}
         if _text(path).lower().endswith(".py"):
@@ -275,7 +282,7 @@ class Functions:
         replay = job.paused_replay or Replay(
             sdk.public_tab(job.browser, job.tab), load_recipe(job.browser.files, path), values
         )
-        replay.pause_at, replay.watch = job.pause_at, job.watch
+        replay.pause_at, replay.watch, replay.way_back = job.pause_at, job.watch, job.way_back
         run = await replay.run()
         job.tab, job.paused_replay = sdk.engine_tab(run.tab), replay if run.paused else None
         if run.paused:
@@ -285,7 +292,9 @@ class Functions:
         if failure := run.failure:
             # Its earlier steps were done, so it is not safe to repeat as a refused step is.
             state: Literal["unknown", "failed"] = "unknown" if failure.state == "unknown" else "failed"
-            raise NotDone(problem_of_step(state, failure.code, next(run_lines(run))))
+            problem = problem_of_step(state, failure.code, next(run_lines(run)))
+            walled = failure.code == "signed_out" and job.tab.settings.sign_in
+            raise NotDone(replace(problem, state="stopped") if walled else problem)
         return run.outputs
 
     def _is_empty_value(self, text: Any) -> bool:

@@ -14,6 +14,7 @@ from surefoot.engine.features.approvals import Approvals
 from surefoot.engine.features.write_watch import WriteWatch
 from surefoot.errors import InputError
 from surefoot.programs.job import Job, StepHook
+from surefoot.programs.once import Once
 from surefoot.programs.report import outcome_of, unheard_of
 from surefoot.programs.results import Log, Outcome, Paused, Problem
 from surefoot.programs.run import Run, Scope
@@ -39,6 +40,8 @@ class Interpreter:
         """Where the latest program ended or paused."""
         self.last_code: str | None = None
         """Of the latest program that reached its end."""
+        self.once: Once | None = None
+        """What its programs share with other runs."""
         self._browser = browser
         self._menus = menus
         self._unattended = unattended
@@ -100,7 +103,7 @@ class Interpreter:
 
     async def _run(self, tab: Tab, source: Source, pauses: bool, inputs: Mapping[str, Any]) -> Outcome:
         async with self._turn:
-            job = Job(self._browser, tab, self.before_step, self._unattended, inputs.get("vars"))
+            job = Job(self._browser, tab, self.before_step, self._unattended, inputs.get("vars"), self.once)
             if pause := self._pause_in(tab):
                 if (pause.run.source.text, pause.run.job.values) == (source.text, job.values):
                     return await self._resume(pause, "Note: this program was paused, so it went on from there.")

@@ -12,11 +12,14 @@ from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.features.lists.records import Record
 from surefoot.engine.features.lists.whole_list import WholeList
+from surefoot.engine.features.sign_ins import SignInFailed
+from surefoot.engine.features.way_back import Move, NoWayBack, WayBack
 from surefoot.engine.features.write_watch import Ahead, NotYet, Surprised, WriteWatch
 from surefoot.engine.values.results import Found, Receipt, StepResult, View
 from surefoot.engine.values.steps import Go, Row, Step
 from surefoot.errors import SurefootError
 from surefoot.programs.listing import Listing
+from surefoot.programs.once import Once
 from surefoot.programs.results import Log, Look, NotDone, Paused, Problem
 from surefoot.recipes import Replay
 from surefoot.render.receipt import step_text
@@ -28,7 +31,7 @@ StepHook = Callable[[Tab, Step | None], Awaitable[None]]
 
 _MOST_PRINTED = 2_000_000
 _IDLE_CLICKS = 2
-_NOT_TO_BE_CAUGHT = ("not_approved", "typing_lost")
+_NOT_TO_BE_CAUGHT = ("not_approved", "typing_lost", "sign_in_failed")
 
 
 class Job:
@@ -39,6 +42,7 @@ class Job:
         before_step: StepHook | None = None,
         unattended: WriteWatch | None = None,
         values: Mapping[str, Any] | None = None,
+        once: Once | None = None,
     ) -> None:
         """An `unattended` one is judged by its watch alone, so it waits for every write that may still come."""
         self.watch = unattended or WriteWatch(browser)
@@ -50,6 +54,8 @@ class Job:
         """Its `vars`."""
         self.has_empty_value = False
         self.note_values(values or {})
+        self.once = once or Once()
+        self.way_back = WayBack(browser)
         self.log = Log()
         self.listing = Listing(browser)
         self.seen = tab.shown
@@ -84,15 +90,37 @@ class Job:
             self.tab.forget_answer()
         if problem is None:
             try:
-                await self.catch_up("leaving" if self.unattended else "reply")
+                await self.wait_for_writes("leaving" if self.unattended else "reply")
                 with suppress(SurefootError):  # A page that cannot be looked at any more has no rows to warn of.
                     await self.listing.see_what_moved()
                 self.log.notes += self.listing.notes()
             except NotDone as not_done:
                 problem = not_done.problem
+        if problem and problem.state in ("refused", "failed", "error") and problem.code != "signed_out":
+            first, newline, rest = problem.message.partition("\n")
+            problem = replace(problem, message=first + await self.watch.wall(self.tab) + newline + rest)
         if problem and self.unattended and problem.state != "invalid":
             await self.watch.after_failure(self.tab)
         return problem
+
+    async def make(self, move: Move, do: Callable[[], Awaitable[T]]) -> T:
+        """Do something past any sign-in wall. To catch one that cannot be passed would only meet it again."""
+
+        async def redo() -> None:
+            pause_at, self.pause_at, done = self.pause_at, math.inf, self.log.done
+            try:
+                await move.redo()
+            finally:
+                self.pause_at, self.log.done = pause_at, done
+
+        try:
+            return await self.way_back.make(self.tab, self.watch, replace(move, redo=redo), do, _may_be_a_wall)
+        except (NoWayBack, SignInFailed) as error:
+            raise NotDone(Problem("stopped", error.code, self.tab.scrubbed(error.message))) from None
+
+    async def wait_for_writes(self, ahead: Ahead) -> None:
+        wait = partial(self.catch_up, ahead)
+        await self.make(Move("wait", None, wait), wait)
 
     async def catch_up(self, ahead: Ahead | Step) -> None:
         """Wait for what earlier steps have under way. Raises `Paused`, or `NotDone` for a surprise."""
@@ -222,6 +250,10 @@ class Job:
         if self._idle_clicks > _IDLE_CLICKS:
             message = f"{step_text(result)}: It is plain text, and {self._idle_clicks} clicks on it did nothing."
             raise NotDone(Problem("failed", "no_effect", message, step=result))
+
+
+def _may_be_a_wall(error: Exception) -> bool:
+    return isinstance(error, NotDone) and error.problem.state in ("refused", "failed")
 
 
 def problem_of_step(

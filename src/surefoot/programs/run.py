@@ -15,6 +15,7 @@ from surefoot.errors import BrowserError, SurefootError
 from surefoot.programs.callbacks import Uses
 from surefoot.programs.functions import SIGNATURES, Functions, usage
 from surefoot.programs.job import Job
+from surefoot.programs.moves import move_of
 from surefoot.programs.prelude import OURS, prelude
 from surefoot.programs.report import problem_text
 from surefoot.programs.results import NotDone, Paused, Problem
@@ -120,8 +121,13 @@ class Run:
             self.thrown = None
             try:
                 self._hold_to_limits(time.monotonic() - began)
-                functions = Functions(job, self._call_program, self.source.line(self.line))
-                answer = await traced_step(job.browser, stop.name, self.line, partial(_call, functions, job, stop))
+                job.once.reach(self.source.text, self.line)
+                block = self.source.block_at(self.line)
+                functions = Functions(job, self._call_program, self.source.line(self.line), block)
+                do = partial(_call, functions, job, stop)
+                if move := move_of(stop, self.source, self.line, do):
+                    do = partial(job.make, move, do)
+                answer = await traced_step(job.browser, stop.name, self.line, do)
                 going = partial(sandbox.answer, answer)
             except Paused:
                 return None
@@ -134,6 +140,7 @@ class Run:
                 going = partial(sandbox.throw, RuntimeError(f"{problem.state} {problem.message}"))
             stop = self.stop = await going()
         thrown = self.thrown
+        job.once.reach(self.source.text, self.line if isinstance(stop, Raised) else math.inf)
         if isinstance(stop, Raised) and thrown and stop.message == f"{thrown.state} {thrown.message}":
             return thrown
         job.log.caught += [thrown] if thrown else []

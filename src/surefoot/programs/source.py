@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 
 from surefoot.programs.callbacks import Uses, impossible_calls, uses_of
 from surefoot.programs.functions import SIGNATURES, usage
+from surefoot.programs.once import Block, blocks_in
 from surefoot.programs.parsing import called, parse
 from surefoot.programs.prelude import INSIDE
 from surefoot.programs.results import Problem
@@ -42,6 +43,7 @@ class Source:
         self._tree = parse(self.text)
         self._nodes = list(ast.walk(self._tree)) if isinstance(self._tree, ast.Module) else []
         self.functions = self.functions_after({})
+        self._blocks = blocks_in(self.text, self._nodes)
 
     def functions_after(self, earlier: Uses) -> Uses:
         """The names that hold code of the programs' own, once this one has run."""
@@ -49,6 +51,9 @@ class Source:
 
     def line(self, number: int | None) -> str:
         return self.text.split("\n")[number - 1].strip() if number and number <= self.text.count("\n") + 1 else ""
+
+    def block_at(self, line: int | None) -> Block | None:
+        return self._blocks.get(line or 0)
 
     def runnable(self, own_functions: Uses) -> str:
         """The code as the sandbox gets it, line for line."""

@@ -10,6 +10,7 @@ from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.features.write_watch import WriteWatch
 from surefoot.programs.interpreter import Interpreter
+from surefoot.programs.once import Once
 from surefoot.programs.results import Outcome, Problem
 from surefoot.programs.saved import SavedProgram
 
@@ -32,10 +33,16 @@ class ProgramRun:
 
 
 async def run_saved(
-    program: SavedProgram, browser: Browser, tab: Tab, values: Mapping[str, str], watch: WriteWatch
+    program: SavedProgram,
+    browser: Browser,
+    tab: Tab,
+    values: Mapping[str, str],
+    watch: WriteWatch,
+    once: Once | None = None,
 ) -> ProgramRun:
     """In a sandbox of its own, so that nothing is left over from another run."""
     interpreter, began = Interpreter(browser, unattended=watch), time.monotonic()
+    interpreter.once = once
     try:
         outcome = await interpreter.run(tab, program.code, inputs={"vars": dict(values), "outputs": {}})
         left = await interpreter.variable("outputs")

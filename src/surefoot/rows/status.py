@@ -23,11 +23,14 @@ class Ending:
     unknown: bool = False
     checked: bool = False
     """Whether a check came last."""
+    code: str = ""
 
     @classmethod
     def of_replay(cls, run: Run) -> Self:
         if failure := run.failure:
-            return cls(run.outputs, f"Step {failure.step}: {failure.message}", failure.state == "unknown")
+            return cls(
+                run.outputs, f"Step {failure.step}: {failure.message}", failure.state == "unknown", code=failure.code
+            )
         taken = (step for number, step in enumerate(run.recipe.steps, 1) if number not in run.skipped)
         last = [step for step in taken if isinstance(step, Act | Expect)][-1:]
         return cls(run.outputs, checked=any(isinstance(step, Expect) for step in last))
@@ -35,7 +38,7 @@ class Ending:
     @classmethod
     def of_program(cls, run: ProgramRun) -> Self:
         if problem := run.failure:
-            return cls(run.outputs, problem_text(problem), problem.state == "unknown")
+            return cls(run.outputs, problem_text(problem), problem.state == "unknown", code=problem.code)
         return cls(run.outputs, checked=bool(run.outcome.checks))
 
 

@@ -8,11 +8,14 @@ from surefoot import sdk
 from surefoot.engine.browser import calls
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.session import Session
-from surefoot.engine.browser.site_data import SiteData
+from surefoot.engine.browser.site_data import import_into
 from surefoot.engine.browser.tab import Tab
+from surefoot.engine.features.saved_login import SavedLogins, signed_in
+from surefoot.engine.features.sign_ins import SignInFailed, SignIns
 from surefoot.engine.features.write_watch import WriteWatch
 from surefoot.errors import InputError, SurefootError
 from surefoot.models import DecisionModel
+from surefoot.programs.once import Once
 from surefoot.programs.report import problem_text
 from surefoot.programs.saved import SavedProgram
 from surefoot.programs.unattended import run_saved
@@ -20,6 +23,7 @@ from surefoot.recipes.format import Recipe, variables_of
 from surefoot.recipes.replaying.replay import Replay, require_secrets
 from surefoot.recipes.replaying.skipping import DoneOnce
 from surefoot.rows.ledger import Outcome
+from surefoot.rows.logins import LocalSeat, Login, Seat, SharedLogin
 from surefoot.rows.status import Ending, fault_of, not_done
 
 _NOT_DOINGS = {"target", "to", "recorded", "optional", "repeatable", "once", "answer"}
@@ -65,44 +69,115 @@ class Worker(Protocol):
 class BrowserWorker:
     """Gives each row a session of its own, unless the rows share logins.
 
-    They do so if those are a profile's or someone's own browser's, or if the recipe has steps that run once.
+    They do so if those are a profile's or someone's own browser's, or if the job has a part that runs once.
     """
 
-    def __init__(self, browser: Browser, job: Job, *, heal: bool = False, decider: DecisionModel | None = None) -> None:
+    def __init__(
+        self,
+        browser: Browser,
+        job: Job,
+        seat: Seat | None = None,
+        *,
+        heal: bool = False,
+        decider: DecisionModel | None = None,
+    ) -> None:
         settings = browser.settings
         self.job = job
         """With the repairs in it, once a row that healed is done."""
         self._browser = browser
         self._healing: dict[str, Any] = {"heal": heal, "decider": decider}
         self._shared = bool(settings.profile or settings.attached)
-        self._seed = SiteData.load(settings.storage_state) if settings.storage_state else None
-        self._once = DoneOnce()
+        self._seat = seat or LocalSeat(SharedLogin(settings))
+        self._login = Login(None)
+        self._logins, self._sign_ins = browser.feature(SavedLogins), browser.feature(SignIns)
+        self._once, self._parts = DoneOnce(), Once()
         self._session: Session | None = None
         self._tab: Tab | None = None
         self._values: dict[str, str] = {}
-        if isinstance(job.recipe, Recipe) and not (self._shared or self._seed):
+        if isinstance(job.recipe, Recipe) and not (self._shared or settings.storage_state or settings.sign_in):
             require_secrets(job.recipe.steps, browser.secrets.aliases)
 
     async def prepare(self, values: Mapping[str, str]) -> None:
-        browser = self._browser
-        await (self._close_tabs() if self._once.steps else self.close())
-        self._session = self._session or (
-            browser.default_session if self._shared else await browser.open_session(self._seed)
-        )
-        self._tab = await browser.open(session=self._session)
         self._values = self.job.recipe.values({**values, **self.job.variables})
+        await (self._close_tabs() if self._keeps_session else self.close())
+        self._tab = await self._browser.open(session=await self._session_with(await self._seat.take()))
         if isinstance(self.job.recipe, Recipe):
             self._replay_of(self.job.recipe, self._tab)  # It refuses what could not run, before the row has begun.
 
+    @property
+    def _keeps_session(self) -> bool:
+        return bool(self._once.steps or self._parts.done) and not self._parts.begun
+
+    async def _session_with(self, login: Login) -> Session:
+        browser, session = self._browser, self._session
+        if self._shared:
+            session = self._session = browser.default_session
+        elif session is None:
+            session = self._session = await browser.open_session(login.data)
+            self._sign_ins.shared[session] = self._renew
+            self._follow(session, login)
+        elif login.number != self._login.number or self._logins.login_of(session) not in (None, login.data):
+            await self._adopt(session, login)
+        return session
+
+    async def _adopt(self, session: Session, login: Login) -> None:
+        assert login.data
+        await import_into(await session.link(), session.context_id, login.data)
+        self._follow(session, login)
+
+    def _follow(self, session: Session, login: Login) -> None:
+        self._login = login
+        if login.data:
+            self._logins.follow(session, login.data, lambda _, new: self._seat.follow(new))
+
+    async def _renew(self, in_vain: bool) -> bool:
+        """One worker signs in for all, since a site may allow an account only one login."""
+        session, job = self._session, self._sign_ins.job
+        assert session and job
+        if login := await self._seat.renew(in_vain):
+            await self._adopt(session, login)
+            return False
+        try:
+            before = await self._browser.site_data(session)
+            await job.run(session)
+            data = signed_in(self._login.data, before, await self._browser.site_data(session))
+        except SurefootError as error:
+            await self._seat.fail(error.message)
+            raise SignInFailed(error.message) from error
+        await self._seat.signed_in(data)
+        self._follow(session, Login(data, self._login.number + 1))
+        return True
+
     async def run(self) -> Outcome:
-        assert self._tab
+        """A row that a wall has stopped before it wrote starts again, if its login may be a better one then."""
+        outcome, again = await self._attempt()
+        if again:
+            await self.close()
+            try:
+                await self.prepare(self._values)
+            except SignInFailed:
+                return outcome
+            outcome, _ = await self._attempt()
+        return outcome
+
+    async def _attempt(self) -> tuple[Outcome, bool]:
+        assert self._tab and self._session
+        kept = self._keeps_session
         recipe, watch = self.job.recipe, WriteWatch(self._browser, self._tab)
         if isinstance(recipe, Recipe):
             ending, tab = await self._replay(recipe, self._tab, watch)
         else:
             ending, tab = await self._run(recipe, self._tab, watch)
+        walled = ending.code == "signed_out" or bool(ending.error and await watch.wall(tab))
+        await self._logins.catch_up(self._session)
         outcome = await self._judge(ending, tab, watch)
-        return replace(outcome, error=self._browser.secrets.redact(outcome.error))
+        outcome = replace(outcome, error=self._browser.secrets.redact(outcome.error))
+        if ending.code == "sign_in_failed":
+            await self._seat.fail("The workers could not sign in. Mend that, then pass --retry-failed.")
+            walled = False
+        again = walled and bool(kept or self._sign_ins.job or await self._seat.go_alone())
+        await self._seat.leave(done=outcome.status == "done")
+        return outcome, again and outcome.status == "failed"
 
     def _replay_of(self, recipe: Recipe, tab: Tab) -> Replay:
         public = sdk.public_tab(self._browser, tab)
@@ -121,7 +196,7 @@ class BrowserWorker:
 
     async def _run(self, program: SavedProgram, tab: Tab, watch: WriteWatch) -> tuple[Ending, Tab]:
         try:
-            run = await run_saved(program, self._browser, tab, self._values, watch)
+            run = await run_saved(program, self._browser, tab, self._values, watch, self._parts)
         except InputError as error:
             raise NotStarted(error.code, error.message) from error
         if run.failure and run.failure.state == "invalid":
@@ -142,10 +217,12 @@ class BrowserWorker:
         return not_done(ending, error, watch.writes.only(lambda each: each.number in known or each.sender != "beacon"))
 
     async def close(self) -> None:
+        await self._seat.leave()
         await self._close_tabs()
         session, self._session = self._session, None
+        self._parts.begun.clear()
         if session and not self._shared:
-            self._once = DoneOnce()
+            self._once, self._parts = DoneOnce(), Once()
             await self._browser.close_session(session)
 
     async def _close_tabs(self) -> None:

@@ -29,6 +29,9 @@ class Settings(BaseModel):
     extension: bool = Field(False, description="Drive your own browser through the Surefoot extension.")
     profile: values.ProfileName | None = Field(None, description="Keep logins in the persistent profile of this name.")
     storage_state: values.AbsolutePath | None = Field(None, description="Start with the logins saved in this file.")
+    sign_in: values.AbsolutePath | None = Field(
+        None, description="The program or recipe that signs in again when a job meets a sign-in wall."
+    )
 
     # Limits
     output_dir: values.AbsolutePath = Field(
@@ -167,7 +170,7 @@ class Settings(BaseModel):
 
 NAMES = (*Settings.model_fields, "headed")
 """Every name under which a setting can be given."""
-_PATHS = ("config", "storage_state", "output_dir", "allow_file", "secrets", "debug_log", "key_file")
+_PATHS = ("config", "storage_state", "sign_in", "output_dir", "allow_file", "secrets", "debug_log", "key_file")
 
 
 def is_path(name: str, value: Any) -> bool:

@@ -9,6 +9,7 @@ from surefoot import sdk
 from surefoot.engine.browser import calls
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
+from surefoot.engine.features.saved_login import SavedLogins
 from surefoot.engine.features.screenshots import screenshot
 from surefoot.engine.features.write_watch import WriteWatch
 from surefoot.errors import InputError, SurefootError
@@ -107,6 +108,7 @@ async def run_file(browser: Browser, path: Path, variables: Mapping[str, str], *
     except InputError as error:
         return Case(path, error=error)
     finally:
+        await browser.feature(SavedLogins).catch_up(session)
         await browser.close_session(session)
 
 

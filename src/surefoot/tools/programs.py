@@ -22,7 +22,7 @@ within=, row= (its text, or one of rows()). A step waits for its outcome, and ra
 Data: rows(within=) the main table or list, or a file, as dicts; with all=True every page of it, \
 and row= turns to its page; \
 controls(role=, name=) as {ref, role, name, value}; read(target=, query=) page or download; links() as {text, url}; \
-tables() extract(schema) url() exists(t) save(path, rows).
+tables() extract(schema) url() exists(t) save(path, rows). if once(): a part for a worker's first row only.
 Replies with the writes, and what you print() or look(find=, within=) at; if neither, the view."""
 _MISSING = "Not available: it needs the package pydantic-monty, which has no wheel for this system."
 

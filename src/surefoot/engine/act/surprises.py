@@ -1,6 +1,6 @@
 """What a person would stop at, though the input was delivered: a refused write, or a form that was not sent."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -13,10 +13,13 @@ from surefoot.engine.driver.ledger.causes import Cause
 from surefoot.engine.driver.ledger.cursor import Cursor
 from surefoot.engine.driver.ledger.entries import Entry
 from surefoot.engine.driver.ledger.ledger import means_to_sign_in
+from surefoot.engine.driver.network import DATA
 from surefoot.engine.observe.search import notices_of
 from surefoot.engine.values import addresses
 from surefoot.engine.values.answers import Answer
 from surefoot.engine.values.quoting import quote
+
+WALL = "The site wants a sign-in."
 
 _FIELDS = ("textbox", "searchbox", "combobox", "spinbutton", "checkbox", "radio")
 
@@ -81,7 +84,10 @@ async def _see_if_sent_back(driver: Driver, entry: Entry) -> None:
     path = urlsplit(exchange.url).path if entry.sender == "form" else None
     facts = await driver.page(frame.document).form_outcome(path, known)
     if facts["signIn"] and entry.sender == "form" and not means_to_sign_in(entry):
-        entry.refuse("it led to the sign-in page")
+        arrival = driver.arrival
+        entry.refuse(
+            "it led to the sign-in page", maybe_kept=not arrival or exchange not in (arrival, arrival.redirected_from)
+        )
     elif complaints := facts["complaints"]:
         driver.ledger.complaints.extend(complaints)
         entry.answer = Answer(reason="; ".join(complaints[:3]))
@@ -97,7 +103,7 @@ async def sign_in_instead(driver: Driver, *, empty: bool, since: float) -> str |
     ours = cause is not None and cause.began >= since
     if driver.dialogs.open or (cause and cause.kind == "entry") or not (ours or empty):
         return None
-    if cause and (cause.passwords or addresses.says_sign_in(cause.name) or addresses.names_sign_out(cause.name)):
+    if asked_to_sign_in(driver):
         return None
     opened = cause is not None and cause.kind == "open" and urlsplit(cause.name).path == urlsplit(url).path
     if opened and not empty and not addresses.names_sign_in(url):
@@ -105,3 +111,46 @@ async def sign_in_instead(driver: Driver, *, empty: bool, since: float) -> str |
     if not await (await driver.top()).is_sign_in_page():
         return None
     return "The site shows its sign-in page in place of the one that was asked for. Sign in, then go on."
+
+
+def asked_to_sign_in(driver: Driver) -> bool:
+    """Whether the latest step was meant to lead to a sign-in page, or was taken on one."""
+    cause = driver.causes.latest
+    return bool(
+        cause and (cause.passwords or addresses.says_sign_in(cause.name) or addresses.names_sign_out(cause.name))
+    )
+
+
+async def shows_sign_in(driver: Driver) -> bool:
+    """One that asks for the name first is known by having been sent there."""
+    if driver.dialogs.open or driver.main.navigating:
+        return False
+    arrival = driver.arrival
+    if arrival and arrival.url == driver.main.url:
+        asked = arrival.redirected_from
+        if arrival.status == 401 or (
+            asked and addresses.says_sign_in(arrival.url) and not addresses.says_sign_in(asked.url)
+        ):
+            return True
+    try:
+        return await (await driver.top()).is_sign_in_page()
+    except (DocumentGone, DialogOpen):
+        return False
+
+
+def turned_away(driver: Driver, entries: Sequence[Entry]) -> Entry | None:
+    """A step's write, or some of this page's data, that wanted a sign-in and has not been had since."""
+    answered: set[str] = set()
+    for entry in reversed(entries):
+        exchange, cause = entry.exchange, entry.cause
+        asked = exchange.redirected_from
+        if exchange.status == 401 or (asked and exchange.type in DATA and addresses.says_sign_in(exchange.url)):
+            own = exchange.authorized or addresses.site_of(exchange.url) == addresses.site_of(exchange.page)
+            data = entry.role == "read" and exchange.type in DATA and own and exchange.began >= driver.causes.arrived
+            settled = entry.again or exchange.mocked or (asked or exchange).label in answered
+            signs_in = (cause and cause.passwords) or addresses.says_sign_in(exchange.page)
+            if (entry.own or data) and not (settled or signs_in):
+                return entry
+        elif exchange.status and exchange.status < 300:
+            answered.add(exchange.label)
+    return None

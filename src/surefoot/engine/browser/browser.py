@@ -68,7 +68,7 @@ class Browser:
         self._tab_numbers = itertools.count(1)
         self._session_numbers = itertools.count(1)
         self._default: Session | None = None
-        self._seed = SiteData.load(settings.storage_state) if settings.storage_state else None
+        self.seed = SiteData.load(settings.storage_state) if settings.storage_state else None
         self._tabs_opening = 0
         self._tasks: set[asyncio.Task[None]] = set()
         self._resources = ExitStack()
@@ -102,7 +102,7 @@ class Browser:
         if self._default is None or self._default.handle not in self._sessions:
             # What a closed session leaves in a temporary profile must not greet the next.
             reused = self._default is not None and not (self.settings.attached or self.settings.profile)
-            self._default = self._add_session(isolated=reused, seed=self._seed)
+            self._default = self._add_session(isolated=reused, seed=self.seed)
         return self._default
 
     def tabs_of(self, session: Session) -> list[Tab]:

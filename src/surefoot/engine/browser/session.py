@@ -42,7 +42,7 @@ class Session:
         self.journal: deque[Entry] = deque(maxlen=_MOST_ENTRIES)
         self.context_id: str | None = None
         self._isolated = isolated
-        self._seed = seed
+        self.seed = seed
         self._put_aside: SiteData | None = None
         self._visited: dict[str, None] = {}
         self._link: Link | None = None
@@ -102,7 +102,7 @@ class Session:
         if permissions := self.settings.cdp_permissions():
             link.connection.require("permissions")
             await link.root.send("Browser.grantPermissions", permissions=permissions, browserContextId=self.context_id)
-        if (data := self._put_aside or self._seed) and not (self._link and self.outlives_link):
+        if (data := self._put_aside or self.seed) and not (self._link and self.outlives_link):
             await import_into(link, self.context_id, data)
             for store in data.origins:
                 self.note_visit(store.origin)

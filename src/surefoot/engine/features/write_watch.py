@@ -2,14 +2,24 @@
 
 import math
 import time
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 
 from surefoot.engine.act.catching_up import Ahead, NotYet, catch_up
-from surefoot.engine.act.surprises import sign_in_instead, surprise_in
+from surefoot.engine.act.surprises import (
+    WALL,
+    asked_to_sign_in,
+    shows_sign_in,
+    sign_in_instead,
+    surprise_in,
+    turned_away,
+)
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.ledger.cursor import is_due
 from surefoot.engine.driver.ledger.entries import Entry
+from surefoot.engine.observe.search import notices_of
 from surefoot.engine.values import limits
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.redaction import scrub
@@ -17,6 +27,7 @@ from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import Receipt
 from surefoot.engine.values.steps import Step
 from surefoot.engine.values.writes import PendingRequest, Request, Writes
+from surefoot.errors import BrowserError
 
 __all__ = ["Ahead", "NotYet", "Surprised", "WriteWatch"]
 
@@ -39,12 +50,17 @@ class WriteWatch:
         self._began = time.monotonic()
         self._losses: dict[Tab, int] = {}
         self._messages = self._untold_messages = 0
+        self._sent_again: set[int] = set()
         for tab in tabs:
             self.follow(tab)
 
     @property
     def writes(self) -> Writes:
-        return scrub(self._all.writes(self._messages), self._browser.secrets.redact)
+        writes = self._all.writes(self._messages)
+        each = tuple(
+            replace(each, superseded=True) if each.number in self._sent_again else each for each in writes.each
+        )
+        return scrub(replace(writes, each=each), self._browser.secrets.redact)
 
     @property
     def requests(self) -> tuple[Request, ...]:
@@ -113,6 +129,35 @@ class WriteWatch:
                 entry.refuse("the form came back")
                 entry.raised = True
 
+    def sends_again(self, refused: Iterable[Entry]) -> None:
+        """The job has signed in, and makes these writes anew."""
+        for entry in refused:
+            entry.raised = True
+            self._sent_again.add(entry.number)
+
+    async def wall(self, tab: Tab) -> str:
+        """A sentence to add to a failure, if the site has turned the job away for want of a sign-in."""
+        with suppress(BrowserError):  # A page that cannot be asked shows no wall.
+            async with tab.call() as driver:
+                ours = driver.causes.latest is not None and driver.causes.latest.began >= self._began
+                shown = ours and not asked_to_sign_in(driver) and await shows_sign_in(driver)
+                return f" {WALL}" if shown or turned_away(driver, list(self._all)) else ""
+        return ""
+
+    async def still_signed_out(self, tab: Tab) -> str:
+        """What to say if a job that was to sign in has ended at the sign-in page."""
+        if tab.closed:
+            return ""
+        async with tab.call() as driver:
+            if not await shows_sign_in(driver):
+                return ""
+            return f"It ended on the sign-in page.{(await notices_of(driver)).complaint}"
+
+    async def catch_up_quietly(self, tab: Tab) -> None:
+        """Wait for the page's data, and leave any surprise to the next step."""
+        with suppress(Refusal):
+            await catch_up(tab.driver, self._open.where(lambda entry: entry.role == "read"), "read")
+
     async def before(self, tab: Tab, ahead: Ahead | Step, pause_at: float = math.inf) -> None:
         """Wait for what earlier steps have under way. Raises `Surprised`, or `NotYet` at `pause_at`."""
         self.follow(tab)
@@ -133,6 +178,9 @@ class WriteWatch:
         async with tab.call() as driver:
             if why := await sign_in_instead(driver, empty=empty, since=self._began):
                 raise Surprised("signed_out", why)
+            if entry := turned_away(driver, [each for each in self._all if empty and each.role == "read"]):
+                message = f"The page has no data, as {entry.exchange.summary().brief} was turned away. {WALL}"
+                raise Surprised("signed_out", tab.scrubbed(message))
         for entry in () if empty else self._open:
             if entry.outlasted and entry.awaited:
                 self._browser.ledger.habits.of(entry.exchange).long_poll = True

@@ -5,15 +5,18 @@ import math
 import time
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
+from functools import partial
 from itertools import takewhile
 from typing import Any
 
 from surefoot import sdk
 from surefoot.engine.browser import calls
 from surefoot.engine.browser.tab import Tab
+from surefoot.engine.features import way_back
 from surefoot.engine.features.appearance import take_look
 from surefoot.engine.features.develop.emulating import emulate
 from surefoot.engine.features.develop.mocking import Mocks
+from surefoot.engine.features.sign_ins import SignInFailed
 from surefoot.engine.features.write_watch import Ahead, NotYet, Surprised, WriteWatch
 from surefoot.engine.values.quoting import clip, quote
 from surefoot.engine.values.refusals import SURPRISES, Refusal
@@ -82,6 +85,7 @@ class Replay:
         self._compare = compare
         self._browser, self._tab = sdk.engine_browser(tab), sdk.engine_tab(tab)
         self.watch = WriteWatch(self._browser, self._tab)
+        self.way_back = way_back.WayBack(self._browser)
         self._tabs = {1: self._tab}
         self._strangers = set(self._browser.tabs)
         self._done = 0
@@ -139,9 +143,10 @@ class Replay:
                     raise NotYet("paused", "")
                 if takeovers != self._browser.connector.takeovers:
                     raise Refusal("person_in_control", "A person has taken over the browser.")
-                await self._take_or_skip(self._done)
+                await self._make_move(self._done)
                 self.resolver.substitute(None)
-            await self.watch.before(self._tab, "leaving", self.pause_at)
+            end = partial(self.watch.before, self._tab, "leaving", self.pause_at)
+            await self.way_back.make(self._tab, self.watch, way_back.Move("wait", None, end), end, _may_be_a_wall)
             if not self._tab.closed:
                 await self.watch.after_reading(self._tab)
         except NotYet:
@@ -149,18 +154,59 @@ class Replay:
             self._paused_at = self._tab.url
         except SurefootError as error:
             self._done = min(self._done, len(self.recipe.steps) - 1)
-            lost = isinstance(error, Surprised) or error.code == "typing_lost"
+            walled = isinstance(error, way_back.NoWayBack | SignInFailed)
+            lost = walled or isinstance(error, Surprised) or error.code == "typing_lost"
             state = "failed" if lost else error.state if isinstance(error, Stop) else "refused"
             candidates = error.candidates if isinstance(error, Refusal) else ()
             quotes = self._done and state != "unknown" and error.code not in SURPRISES
             complaint = (await calls.notices(self._tab)).complaint if quotes else ""
-            self._failure = Failure(self._done + 1, state, error.code, error.message + complaint, candidates)
+            wall = (
+                "" if walled or state == "unknown" or error.code == "signed_out" else await self.watch.wall(self._tab)
+            )
+            self._failure = Failure(self._done + 1, state, error.code, error.message + complaint + wall, candidates)
 
     def _step(self, index: int) -> RecipeStep:
         """With plain text for its templates. What a check has yet to learn stands as its example."""
         step = self.recipe.steps[index]
         step = filled_in(step, getattr(step, "learns", {}) | self._values)
         return self._move.step(step) if self._move else step
+
+    async def _make_move(self, index: int) -> None:
+        """Take the step, or the fills that go with it, past any sign-in wall."""
+        step, end = self._step(index), index + 1
+        tab = self._tabs.get(step.tab, self._tab)
+
+        async def take() -> None:
+            nonlocal end
+            self._done, self._skipped = index, [each for each in self._skipped if each <= index]
+            try:
+                await self._take_or_skip(index)
+            finally:
+                end = self._done
+
+        async def redo() -> None:
+            was = self._done, self.pause_at, list(self._skipped)
+            self._done, self.pause_at = index, math.inf
+            try:
+                while self._done < end:
+                    await self._take_or_skip(self._done)
+            finally:
+                self._done, self.pause_at, self._skipped = was
+
+        aim = getattr(step, "target", None)
+        move = way_back.Move(
+            _kind_of(step),
+            (id(self), index),
+            redo,
+            keyed=bool(getattr(step, "row", None) or (isinstance(aim, Target) and aim.row)),
+            by_place=isinstance(step, Act) and isinstance(aim, str) and aim.startswith("css="),
+            signs_in=step.once or any(getattr(each, "secret", None) for each in self.recipe.steps[index:]),
+        )
+        try:
+            await self.way_back.make(tab, self.watch, move, take, _may_be_a_wall)
+        except (way_back.NoWayBack, SignInFailed):
+            self._done = index
+            raise
 
     async def _take_or_skip(self, index: int) -> None:
         if index in self.once.steps:
@@ -354,6 +400,16 @@ def require_secrets(steps: Iterable[RecipeStep], known: Collection[str]) -> None
         form = f'[{missing[0]}] with value = "…" (or env = "VARIABLE") and origins = ["https://the.site"]'
         message = f"The recipe needs the secrets: {', '.join(missing)}. Pass --secrets FILE, a TOML file that has"
         raise InputError("unknown_secret", f"{message} {form}.")
+
+
+def _may_be_a_wall(error: Exception) -> bool:
+    return isinstance(error, Refusal) and not isinstance(error, NotYet) and getattr(error, "state", "") != "unknown"
+
+
+def _kind_of(step: RecipeStep) -> way_back.Kind:
+    if isinstance(step, Navigate):
+        return "open" if step.url else "back" if step.go == "back" else "press"
+    return way_back.kind_of(step.op) if isinstance(step, Act) else "look"
 
 
 def _manner(step: Act) -> tuple[object, ...]:

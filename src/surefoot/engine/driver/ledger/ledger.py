@@ -179,7 +179,11 @@ class Ledger:
         while first.role != "write" and (before := first.exchange.redirected_from) and before in self._entries:
             first = self._entries[before]
         if first.role == "write" and addresses.names_sign_in(to.url) and not means_to_sign_in(first):
-            first.refuse("it was sent on to the sign-in page")
+            # A site that sent it somewhere else first may have taken it, and only then have found the login gone.
+            first.refuse(
+                "it was sent on to the sign-in page",
+                maybe_kept=first.maybe_kept or not (first is earlier or first.refusal),
+            )
 
     def review(self, cursor: Cursor) -> None:
         """Judge the unanswered again, since time is what tells a long poll."""
