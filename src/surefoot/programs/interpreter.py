@@ -16,6 +16,7 @@ from surefoot.errors import InputError
 from surefoot.plans.lone_run import LoneRun
 from surefoot.plans.oversight import NO_TERMS, Terms
 from surefoot.programs.job import Job, StepHook
+from surefoot.programs.once import Once
 from surefoot.programs.report import outcome_of, problem_text, unheard_of, with_report
 from surefoot.programs.results import Log, Outcome, Paused, Problem
 from surefoot.programs.run import Run, Scope
@@ -41,6 +42,8 @@ class Interpreter:
         """Where the latest program ended or paused."""
         self.last_code: str | None = None
         """Of the latest program that reached its end."""
+        self.once: Once | None = None
+        """What its programs share with other runs."""
         self._browser = browser
         self._menus = menus
         self._unattended = unattended
@@ -116,7 +119,7 @@ class Interpreter:
         self, tab: Tab, source: Source, pauses: bool, inputs: Mapping[str, Any], terms: Terms, name: str
     ) -> Outcome:
         async with self._turn:
-            job = Job(self._browser, tab, self.before_step, self._unattended, inputs.get("vars"))
+            job = Job(self._browser, tab, self.before_step, self._unattended, inputs.get("vars"), self.once)
             if pause := self._pause_in(tab):
                 paused = pause.run.job
                 if (pause.run.source.text, paused.values, paused.terms) == (source.text, job.values, terms):
