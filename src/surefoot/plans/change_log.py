@@ -24,14 +24,12 @@ _LEFT: tuple[Fate, ...] = ("accepted", "refused", "unanswered", "held")
 
 
 class ChangeLog:
-    """Use `ChangeLog.open`. By itself it is an overseer that lets every write go."""
+    """By itself it is an overseer that lets every write go. Use `ChangeLog.open` for a file that may be there."""
 
     mode: Literal["log"] = "log"
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.accepted: set[str] = set()
-        """The records that the site has taken a write for."""
         self.written = False
         self._as_json = path.suffix.lower() == ".jsonl"
         self._open: dict[str, tuple[JobWrite, Fate]] = {}
@@ -41,7 +39,7 @@ class ChangeLog:
 
     @classmethod
     @contextmanager
-    def open(cls, path: Path, *, anew: bool = False, eager: bool = True) -> Iterator[Self]:
+    def open(cls, path: Path, *, anew: bool = False) -> Iterator[Self]:
         """It is added to. With `anew`, an earlier one moves aside, under the time at which it ended."""
         if path.suffix.lower() not in (".csv", ".jsonl"):
             raise InputError("bad_argument", f"A log of changes ends in .csv or .jsonl, unlike {path}.")
@@ -53,8 +51,7 @@ class ChangeLog:
                 if anew and path.exists():
                     _move_aside(path)
                 log = cls(path)
-                if eager:
-                    log._write(b"")
+                log._write(b"")
             except OSError as error:
                 raise unusable(path, error) from error
             yield log
@@ -70,8 +67,6 @@ class ChangeLog:
             if source.write not in self._open:
                 return
             write, _ = self._open.pop(source.write)
-            if result.fate == "accepted" and result.final:
-                self.accepted.add(source.record)
             if result.fate in _LEFT and not result.final:
                 self._open[source.write] = write, "unanswered" if result.fate == "held" else result.fate
             await self._flush(self._lines(write, result.fate) if result.fate in _LEFT and result.final else b"")

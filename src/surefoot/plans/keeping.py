@@ -1,7 +1,7 @@
 """The overseer of a real run under a plan. Only the plan's writes leave, each once, for records that are unchanged."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from surefoot.engine.values.changes import JobWrite, Result, Ruling, Source, Unseen
@@ -56,7 +56,6 @@ class PlanKeeper:
         planned, difference = self._match(write)
         what = f"{write.request.brief} for {quote(write.record, 80)}"
         if planned is None:
-            self.outdated = True
             return Ruling("stop", f"{what} is not in the plan{difference}, so it was not sent. Make a new plan.")
         record, again, planned.reached = planned.record, planned.reached, True
         if self.progress.marks.get(planned.key) in ("sent", "accepted"):
@@ -68,7 +67,10 @@ class PlanKeeper:
             return Ruling("spare", f"It has changed since the plan was made: {difference}.")
         await self.progress.mark(planned.key, "sent")
         self._sent[source.write] = planned
-        return await self._log.rule(source, write)
+        # After a sign-in, a record may be reached by another way than the row that named it.
+        names = {write.record: planned.write.record}
+        changes = tuple(replace(each, record=names.get(each.record, each.record)) for each in write.changes)
+        return await self._log.rule(source, replace(write, record=planned.write.record, changes=changes))
 
     async def hear(self, source: Source, result: Result) -> None:
         if (planned := self._sent.get(source.write)) is None:
@@ -84,7 +86,7 @@ class PlanKeeper:
             del self._sent[source.write]
 
     async def note(self, unseen: Unseen) -> None:
-        """A record that was not reached is told by its state."""
+        self.outdated |= unseen.stopped
 
     def _under_way(self, record: PlannedRecord) -> bool:
         """One press may send a record's next write before the last is answered."""

@@ -27,7 +27,7 @@ class LoneRun:
         """`text` is the job's, with its values. It tells which sites' logins a dry run needs."""
         terms.check(browser.settings)
         stem = (
-            terms.plan.with_suffix("") if terms.plan else browser.files.writable(Path(name).stem.lstrip(".") or "job")
+            terms.plan.with_suffix("") if terms.plan else browser.files.resolve(".") / Path(name).stem
         )
         async with AsyncExitStack() as files:
             oversight = files.enter_context(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Self
 
@@ -58,8 +59,12 @@ class Oversight:
 
     @classmethod
     @contextmanager
-    def open(cls, terms: Terms, job: str, stem: Path, *, resumes: bool = False, eager: bool = False) -> Iterator[Self]:
-        """A file that the terms do not name is `stem` with an ending. `eager` makes the log even if it stays empty."""
+    def open(cls, terms: Terms, job: str, stem: Path, *, over_rows: bool = False, resumes: bool = False) -> Iterator[Self]:
+        """A file that the terms do not name is `stem` with an ending."""
+        if not (terms or over_rows):  # Several such runs may be under way, and one that only reads leaves no file.
+            log = ChangeLog(Path(f"{stem}.changes.{datetime.now().astimezone():%Y%m%d-%H%M%S-%f}"[:-3] + ".csv"))
+            yield cls(job, log, log.path, log)
+            return
         path = terms.plan or Path(f"{stem}.plan.json")
         with ExitStack() as files:
             if terms.dry_run or terms.plan:
@@ -72,7 +77,7 @@ class Oversight:
             progress = plan and Progress(Path(f"{path}.ledger"), plan)
             anew = not (terms.changes or resumes or (progress and progress.marks))
             named = terms.changes or Path(f"{stem}.changes.csv")
-            log = files.enter_context(ChangeLog.open(named, anew=anew, eager=eager or terms.changes is not None))
+            log = files.enter_context(ChangeLog.open(named, anew=anew))
             yield cls(job, PlanKeeper(plan, progress, log) if plan and progress else log, path, log)
 
     @property
@@ -84,6 +89,11 @@ class Oversight:
         """Whether it has a plan with nothing left to send, so that the job need not run."""
         keeper = self.keeper
         return keeper is not None and all(keeper.state_of(each) != "waiting" for each in keeper.plan.records)
+
+    def rows_left(self) -> dict[int, bool]:
+        """For each row that a plan has, whether it is worth running if it is not done."""
+        records = self.keeper.plan.records if self.keeper else ()
+        return {each.row: self.keeper.state_of(each) in ("waiting", "written") for each in records if each.row and self.keeper}
 
     def needs_approval(self, settings: Settings) -> bool:
         unasked = self.keeper is not None and self.keeper.progress.approved is None

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any, cast
 
 from surefoot.engine.browser.browser import Browser
+from surefoot.engine.values.changes import Overseer
 from surefoot.errors import BrowserError, SurefootError
 from surefoot.extras import missing_extra
 from surefoot.rows.ledger import Outcome
@@ -28,10 +29,11 @@ _LOST = Outcome("uncertain", error="Its worker was lost during this row. Check o
 Question = tuple[str, tuple[Any, ...], dict[str, Any]]
 
 
-class _RemoteSeat:
-    """An actor cannot call the command, so the command keeps asking what it wants of its seat."""
+class _Remote:
+    """Stands for one of the command's objects. An actor cannot call the command, so that keeps asking what it wants."""
 
-    def __init__(self) -> None:
+    def __init__(self, **attributes: Any) -> None:
+        vars(self).update(attributes)
         self._questions: asyncio.Queue[tuple[Question, asyncio.Future[Any]]] = asyncio.Queue()
         self._asker: asyncio.Future[Any] | None = None
 
@@ -52,13 +54,13 @@ class _RemoteSeat:
         return question
 
 
-async def _serve(actor: Any, seat: Seat) -> None:
+async def _serve(actor: Any, name: str, own: object) -> None:
     answer = None
     with suppress(RayError):  # The row under way hears of that too.
         while True:
-            method, arguments, keywords = await actor.question.remote(answer)
+            method, arguments, keywords = await actor.question.remote(name, answer)
             try:
-                answer = await getattr(seat, method)(*arguments, **keywords)
+                answer = await getattr(own, method)(*arguments, **keywords)
             except SurefootError as error:
                 answer = error
 
@@ -66,16 +68,17 @@ async def _serve(actor: Any, seat: Seat) -> None:
 class _Actor:
     """What runs on the cluster. It is built in `start`, since an error in a constructor would pass for a death."""
 
-    async def start(self, launch: Launch, settings: Settings, job: Job) -> None:
-        self._browser, self._seat = launch(settings), _RemoteSeat()
-        self._worker = BrowserWorker(self._browser, job, cast(Seat, self._seat))
+    async def start(self, launch: Launch, settings: Settings, job: Job, mode: str) -> None:
+        self._browser, self._remotes = launch(settings), {"seat": _Remote(), "overseer": _Remote(mode=mode)}
+        seat, overseer = self._remotes.values()
+        self._worker = BrowserWorker(self._browser, job, cast(Seat, seat), cast(Overseer, overseer))
 
-    async def question(self, answer: Any) -> Question:
-        """Take the answer to the seat's last call, and give its next."""
-        return await self._seat.exchange(answer)
+    async def question(self, name: str, answer: Any) -> Question:
+        """Take the answer to the last call on one of the command's objects, and give the next."""
+        return await self._remotes[name].exchange(answer)
 
-    async def prepare(self, values: Mapping[str, str]) -> None:
-        await self._worker.prepare(values)
+    async def prepare(self, values: Mapping[str, str], number: int | None) -> None:
+        await self._worker.prepare(values, number)
 
     async def run(self) -> Outcome:
         return await self._worker.run()
@@ -87,20 +90,21 @@ class _Actor:
 class RayWorker:
     """Replaces its actor when that is lost. Ray's own retries are off, since they would do a row twice."""
 
-    def __init__(self, launch: Launch, settings: Settings, job: Job, seat: Seat) -> None:
-        self._arguments = launch, settings, job
-        self._seat = seat
-        self._serving: asyncio.Task[None] | None = None
+    def __init__(self, launch: Launch, settings: Settings, job: Job, seat: Seat, overseer: Overseer) -> None:
+        self._arguments = launch, settings, job, overseer.mode
+        self._seat, self._overseer = seat, overseer
+        self._serving: list[asyncio.Task[None]] = []
         self._actor: Any = None
 
-    async def prepare(self, values: Mapping[str, str]) -> None:
+    async def prepare(self, values: Mapping[str, str], number: int | None = None) -> None:
         for _ in range(_TRIES):
             try:
                 if self._actor is None:
                     self._actor = ray.remote(num_cpus=1, max_restarts=0, max_task_retries=0)(_Actor).remote()
                     await self._call("start", *self._arguments)
-                    self._serving = asyncio.create_task(_serve(self._actor, self._seat))
-                await self._call("prepare", values)
+                    served = {"seat": self._seat, "overseer": self._overseer}
+                    self._serving = [asyncio.create_task(_serve(self._actor, *each)) for each in served.items()]
+                await self._call("prepare", values, number)
                 return
             except RayError as error:
                 await self._discard()
@@ -134,6 +138,6 @@ class RayWorker:
         """One that is only out of reach must not go on with its row, or keep its place in the cluster."""
         actor, self._actor = self._actor, None
         ray.kill(actor)
-        if self._serving:
-            self._serving.cancel()
+        for task in self._serving:
+            task.cancel()
         await self._seat.leave()

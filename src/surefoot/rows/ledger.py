@@ -16,7 +16,7 @@ from typing import Any, Literal, Self
 
 from surefoot.errors import InputError
 from surefoot.row_files.table import Row
-from surefoot.storage import sole_use, write_atomic
+from surefoot.storage import append_line, sole_use, write_atomic
 
 VERSION = 1
 
@@ -94,12 +94,16 @@ class Ledger:
         """Make a row that has begun pending again. Only for one that is known to have sent nothing."""
         self._mark({"row": row.number, "mark": "release"}, expected=_INTERRUPTED)
 
+    def reopen(self, row: Row) -> None:
+        """Make a row that has ended pending again. Only under a plan, which sends no write twice."""
+        self._mark({"row": row.number, "mark": "release"}, expected=self.outcome(row))
+
     def _mark(self, mark: dict[str, Any], expected: Outcome | None) -> None:
         with self._writing:
             if self._outcomes.get(mark["row"]) is not expected:
                 raise ValueError(f"Row {mark['row']} cannot {mark['mark']} now.")
             try:
-                _append(self.path, json.dumps(mark).encode() + b"\n")
+                append_line(self.path, json.dumps(mark).encode() + b"\n")
             except OSError as error:
                 cause = f"cannot be written: {error.strerror}. Mend that, then pass --resume."
                 raise _error("file_unwritable", self.path, cause) from error
@@ -155,18 +159,6 @@ class Ledger:
                 raise _error("ledger_mismatch", self.path, cause)
         # A mark that lacks its newline was never confirmed, so nothing was done on the strength of it.
         os.truncate(self.path, len(content) - len(torn))
-
-
-def _append(path: Path, line: bytes) -> None:
-    with path.open("r+b", buffering=0) as file:
-        end = file.seek(0, os.SEEK_END)
-        try:
-            while line:
-                line = line[file.write(line) :]
-            os.fsync(file.fileno())
-        except OSError:
-            file.truncate(end)  # Half a mark must not end up in the middle of the file.
-            raise
 
 
 def _digest(value: Any) -> str:

@@ -49,7 +49,7 @@ async def run_pending(
         try:
             while waiting and not stopping.is_set():
                 row = waiting.popleft()
-                await worker.prepare(row.values)
+                await worker.prepare(row.values, row.number)
                 if stopping.is_set():
                     break
                 on_row(outcome := await _run_once(ledger, worker, row))

@@ -1,6 +1,7 @@
 """Doing one row in a browser."""
 
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
@@ -13,6 +14,10 @@ from surefoot.engine.browser.tab import Tab
 from surefoot.engine.features.saved_login import SavedLogins, signed_in
 from surefoot.engine.features.sign_ins import SignInFailed, SignIns
 from surefoot.engine.features.write_watch import WriteWatch
+from surefoot.engine.features.oversight.copies import guarded_tab
+from surefoot.engine.features.oversight.guard import Guard, Guards
+from surefoot.engine.values.changes import Overseer
+from surefoot.plans.lone_run import addresses_in
 from surefoot.errors import InputError, SurefootError
 from surefoot.models import DecisionModel
 from surefoot.programs.once import Once
@@ -58,7 +63,7 @@ class NotStarted(SurefootError):
 class Worker(Protocol):
     """Does rows, one at a time. Whatever can fail without touching the site is done before a row is marked as begun."""
 
-    async def prepare(self, values: Mapping[str, str]) -> None: ...
+    async def prepare(self, values: Mapping[str, str], number: int | None = None) -> None: ...
 
     async def run(self) -> Outcome: ...
 
@@ -77,6 +82,7 @@ class BrowserWorker:
         browser: Browser,
         job: Job,
         seat: Seat | None = None,
+        overseer: Overseer | None = None,
         *,
         heal: bool = False,
         decider: DecisionModel | None = None,
@@ -88,6 +94,8 @@ class BrowserWorker:
         self._healing: dict[str, Any] = {"heal": heal, "decider": decider}
         self._shared = bool(settings.profile or settings.attached)
         self._seat = seat or LocalSeat(SharedLogin(settings))
+        self._overseer = overseer
+        self._number: int | None = None
         self._login = Login(None)
         self._logins, self._sign_ins = browser.feature(SavedLogins), browser.feature(SignIns)
         self._once, self._parts = DoneOnce(), Once()
@@ -97,7 +105,8 @@ class BrowserWorker:
         if isinstance(job.recipe, Recipe) and not (self._shared or settings.storage_state or settings.sign_in):
             require_secrets(job.recipe.steps, browser.secrets.aliases)
 
-    async def prepare(self, values: Mapping[str, str]) -> None:
+    async def prepare(self, values: Mapping[str, str], number: int | None = None) -> None:
+        self._number = number
         self._values = self.job.recipe.values({**values, **self.job.variables})
         await (self._close_tabs() if self._keeps_session else self.close())
         self._tab = await self._browser.open(session=await self._session_with(await self._seat.take()))
@@ -154,7 +163,7 @@ class BrowserWorker:
         if again:
             await self.close()
             try:
-                await self.prepare(self._values)
+                await self.prepare(self._values, self._number)
             except SignInFailed:
                 return outcome
             outcome, _ = await self._attempt()
@@ -163,14 +172,16 @@ class BrowserWorker:
     async def _attempt(self) -> tuple[Outcome, bool]:
         assert self._tab and self._session
         kept = self._keeps_session
-        recipe, watch = self.job.recipe, WriteWatch(self._browser, self._tab)
-        if isinstance(recipe, Recipe):
-            ending, tab = await self._replay(recipe, self._tab, watch)
-        else:
-            ending, tab = await self._run(recipe, self._tab, watch)
-        walled = ending.code == "signed_out" or bool(ending.error and await watch.wall(tab))
-        await self._logins.catch_up(self._session)
-        outcome = await self._judge(ending, tab, watch)
+        async with self._watched(self._tab) as (tab, watch):
+            if isinstance(recipe := self.job.recipe, Recipe):
+                ending, tab = await self._replay(recipe, tab, watch)
+            else:
+                ending, tab = await self._run(recipe, tab, watch)
+            if watch.guard and watch.guard.reasons and not ending.error:
+                ending = replace(ending, error=watch.guard.reasons[0])
+            walled = ending.code == "signed_out" or bool(ending.error and await watch.wall(tab))
+            await self._logins.catch_up(self._session)
+            outcome = await self._judge(ending, tab, watch)
         outcome = replace(outcome, error=self._browser.secrets.redact(outcome.error))
         if ending.code == "sign_in_failed":
             await self._seat.fail("The workers could not sign in. Mend that, then pass --retry-failed.")
@@ -178,6 +189,21 @@ class BrowserWorker:
         again = walled and bool(kept or self._sign_ins.job or await self._seat.go_alone())
         await self._seat.leave(done=outcome.status == "done")
         return outcome, again and outcome.status == "failed"
+
+    @asynccontextmanager
+    async def _watched(self, tab: Tab) -> AsyncIterator[tuple[Tab, WriteWatch]]:
+        browser = self._browser
+        if self._overseer is None:
+            yield tab, WriteWatch(browser, tab)
+            return
+        guard = Guard(browser, self._overseer, self._number, [self._values[name] for name in self.job.columns])
+        if guard.rehearses and self._shared:  # Each row has a copy of the profile, which is thrown away.
+            self._once, self._parts = DoneOnce(), Once()
+            standing = guarded_tab(browser, tab, guard, addresses_in(f"{self.job} {self._values}"))
+        else:
+            standing = browser.feature(Guards).standing(guard, tab)
+        async with standing as tab:
+            yield tab, WriteWatch(browser, tab, guard=guard)
 
     def _replay_of(self, recipe: Recipe, tab: Tab) -> Replay:
         public = sdk.public_tab(self._browser, tab)

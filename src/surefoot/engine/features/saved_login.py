@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.session import Session
-from surefoot.engine.browser.site_data import Cookie, Item, SiteData, Storage, refresh
+from surefoot.engine.browser.site_data import Cookie, Item, SiteData, Storage, import_into, refresh
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.values.addresses import names_sign_out
@@ -130,6 +130,18 @@ class SavedLogins:
         """Call this before a session closes, since a page may renew its token between two calls."""
         for tab in self._browser.tabs_of(session) if session else self._browser.tabs:
             await self._look(tab)
+
+    async def hand_back(self, session: Session, lent: SiteData, now: SiteData) -> None:
+        """A copy of the session has been used. Give the session each token that the site has exchanged meanwhile."""
+        was = dict(_items(lent))
+        new = _rebuilt(now, lambda key, item: item if _is_token(item) and was.get(key, item) != item else None)
+        if not rotated(lent, new):
+            return
+        await import_into(await session.link(), session.context_id, new)
+        if each := self._of(session):
+            old, each.login = each.login, followed(each.login, new)
+            session.seed = each.login
+            await each.on_change(old, each.login)
 
     @asynccontextmanager
     async def signing_in(self, tab: Tab) -> AsyncIterator[None]:

@@ -402,6 +402,8 @@ def _may_be_taken(entry: Entry) -> bool:
     exchange = entry.exchange
     if entry.role != "write":
         return entry.role == "read" and entry.carries and not (entry.excused or exchange.may_write)
+    if exchange.spared:  # For a dry run or a plan, it is as good as done.
+        return entry.own
     if entry.written().harmless or addresses.says_sign_in(exchange.page):
         return False
     sent = f"{exchange.url.split('/', 3)[-1]} {exchange.body}"

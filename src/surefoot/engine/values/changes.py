@@ -85,6 +85,8 @@ class Unseen:
     requests: dict[str, None] = field(default_factory=dict)
     """Those that may have been writes, and that no step plainly caused."""
     sockets: bool = False
+    stopped: bool = False
+    """Whether it ended at a write that the overseer stopped."""
 
     def add(self, other: "Unseen") -> None:
         self.checks += other.checks

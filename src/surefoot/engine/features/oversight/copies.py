@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, nullcontext, suppress
 
 from surefoot.cdp.connection import ProtocolError
 from surefoot.engine.browser import calls
@@ -11,6 +11,7 @@ from surefoot.engine.browser.session import Session
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.features.develop.mocking import Mocks
 from surefoot.engine.features.oversight.guard import Guard, Guards
+from surefoot.engine.features.saved_login import SavedLogins
 from surefoot.engine.values import addresses
 from surefoot.errors import InputError
 from surefoot.policy.origins import origin_of
@@ -27,11 +28,20 @@ def refuse_attached(settings: Settings, what: str) -> None:
         )
 
 
-async def copy_of(browser: Browser, session: Session, urls: Iterable[str]) -> Session:
+@asynccontextmanager
+async def _copy_of(browser: Browser, session: Session, guard: Guard, urls: Iterable[str]) -> AsyncIterator[Session]:
     """With its cookies, and the local storage of where it has been and of `urls`."""
+    await session.link()
     for url in urls:
         session.note_visit(url)
-    return await browser.open_session(await browser.site_data(session))
+    lent = await browser.site_data(session)
+    copy = await browser.open_session(lent)
+    try:
+        yield copy
+    finally:
+        if browser.connector.live and not guard.changed_login:
+            await browser.feature(SavedLogins).hand_back(session, lent, await browser.site_data(copy))
+        await browser.close_session(copy)
 
 
 @asynccontextmanager
@@ -42,15 +52,11 @@ async def guarded_tab(browser: Browser, tab: Tab, guard: Guard, urls: Iterable[s
             yield tab
         return
     refuse_attached(browser.settings, "A dry run" if guard.rehearses else "A plan")
-    session = await copy_of(browser, tab.session, urls) if guard.rehearses else tab.session
-    try:
+    async with _copy_of(browser, tab.session, guard, urls) if guard.rehearses else nullcontext(tab.session) as session:
         twin = await browser.open(session=session)
         async with browser.feature(Guards).standing(guard, twin):
             await _take_after(browser, tab, twin)
             yield twin
-    finally:
-        if guard.rehearses:
-            await browser.close_session(session)
 
 
 async def _take_after(browser: Browser, tab: Tab, twin: Tab) -> None:

@@ -84,6 +84,11 @@ class Guard:
     def tabs(self) -> list[Tab]:
         return [tab for tab in self._browser.tabs if tab.family in self.families]
 
+    @property
+    def changed_login(self) -> bool:
+        """Whether the job has signed in by its own steps, perhaps as someone else."""
+        return self._signed_in is not None
+
     def follow(self, tab: Tab) -> None:
         if tab.family not in self.families:
             self.families.add(tab.family)
@@ -235,7 +240,7 @@ class Guard:
             ruled.entry = entry = ruled.entry or self._late_entry(ruled.request_id)
             result = _result_of(entry, ending=ending) if entry else Result("unanswered", final=ending)
             if ruled.ruling.verdict == "stop" and result.fate and (entry is None or entry.own):
-                self._stop = self._stop or Refusal("not_planned", ruled.ruling.reason)
+                self._stop, self.unseen.stopped = self._stop or Refusal("not_planned", ruled.ruling.reason), True
             if result != ruled.told:
                 ruled.told = result
                 await self._overseer.hear(ruled.source, result)
@@ -295,7 +300,7 @@ class Guards:
         browser.tab_hooks.closed.append(self._on_closed)
 
     @asynccontextmanager
-    async def standing(self, guard: Guard, tab: Tab) -> AsyncIterator[Guard]:
+    async def standing(self, guard: Guard, tab: Tab) -> AsyncIterator[Tab]:
         """A strict guard needs a tab that has shown no page yet, and closes it at the end."""
         self._guards.append(guard)
         self._rehearsed = [each for each in self._rehearsed if each in self._browser.sessions]
@@ -304,7 +309,7 @@ class Guards:
             await self._browser.feature(RequestGate).oversee(self._claims)
             guard.follow(tab)
             await guard.ready()
-            yield guard
+            yield tab
         finally:
             try:
                 for each in guard.tabs if guard.strict else ():
