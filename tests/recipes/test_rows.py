@@ -32,6 +32,14 @@ async def test_a_killed_run_resumes_and_writes_no_row_twice(site, tmp_path):
     assert set(signups.carried) == {("", "")}
 
 
+async def test_a_limit_runs_the_first_rows_of_a_long_file(site, tmp_path):
+    signups = Signups(site, tmp_path, [f"n{number}" for number in range(10_000)])
+    code, printed = await signups.run("--limit", 2, "--workers", 3)
+    assert (code, signups.written) == (0, {"n0": 1, "n1": 1})
+    assert "2 done, 9998 pending" in printed
+    assert (signups.names("done"), signups.names("uncertain")) == (["n0", "n1"], [])
+
+
 async def test_an_interrupted_run_ends_the_row_under_way(site, tmp_path):
     signups = Signups(site, tmp_path, NAMES)
     signups.hold = lambda name: True

@@ -4,7 +4,6 @@ import sys
 from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -18,9 +17,9 @@ from surefoot.models import Models, configured
 from surefoot.programs.saved import SavedProgram, is_program
 from surefoot.recipes import Recipe
 from surefoot.row_files.table import Row
-from surefoot.rows import BrowserWorker, Job, Ledger, Outcome, Worker, read_rows, run_pending, write_results
+from surefoot.rows import BrowserWorker, Job, Ledger, Outcome, Worker, read_rows, run_pending
 from surefoot.rows.logins import LocalSeat, SharedLogin
-from surefoot.rows.results import junit_of
+from surefoot.rows.results import ResultsFile, junit_of, refuse_to_replace_another
 from surefoot.rows.scheduler import FailingAlike
 from surefoot.sdk import browser_for
 from surefoot.server.recordings import naming_recordings
@@ -43,6 +42,8 @@ class RowFlags:
     """Run only the rows that an earlier run did not start."""
     retry_failed: Switch = False
     """Run the rows that failed again, as well as those. They may have been mended meanwhile."""
+    limit: int | None = None
+    """Run only the first so many of the rows that are to run."""
     results: GivenPath | None = None
     """The results file, .csv or .jsonl. Default: ROWS.RECIPE.results.csv, beside the rows."""
     encoding: str | None = None
@@ -69,7 +70,7 @@ def run_rows(
     junit: Path | None = None,
 ) -> int:
     if flags.rows is None:
-        others = "--workers, --resume, --retry-failed, --results, --encoding, --sheet, --status and --ray"
+        others = "--workers, --resume, --retry-failed, --limit, --results, --encoding, --sheet, --status and --ray"
         raise InputError("bad_argument", f"{others} need --rows FILE.")
     results = flags.results or flags.rows.parent / f"{flags.rows.stem}.{path.stem}.results.csv"
     _check(flags, settings, results, inputs=(path, flags.rows))
@@ -85,23 +86,25 @@ def run_rows(
     )
     resume, login = flags.resume or flags.retry_failed, SharedLogin(settings)
     with Ledger.open(Path(f"{results}.ledger"), recipe=job.identity(), rows=rows, resume=resume) as ledger:
-        # The results follow every mark, so that they agree with the ledger however the run ends.
-        ledger.on_mark = partial(write_results, results, ledger)
-        ledger.on_mark()
         again = ledger.failed if flags.retry_failed else []
         waiting = sorted([*ledger.pending, *again], key=lambda row: row.number)
+        beyond = {row.number for row in waiting[flags.limit or len(waiting) :] if ledger.outcome(row) is None}
+        waiting, judged = waiting[: flags.limit], [row for row in ledger.rows if row.number not in beyond]
+        file = ResultsFile(results, ledger, waiting)
+        ledger.on_mark = file.follow
         batch = _Batch(ledger, job, settings, deque(waiting), login)
         try:
             batch.run(flags, heal_into=path if heal else None)
         finally:
+            file.complete()
             if junit:
-                write_atomic(junit, junit_of(ledger, path.as_posix()))
+                write_atomic(junit, junit_of(ledger, path.as_posix(), judged))
             notes = [_STOPPED] * bool(batch.failing and batch.waiting) + [_IN_TURN] * (
                 login.rotates and flags.workers > 1
             )
             told = [*_summary(ledger), *notes, f"Results: {results}"]
             show({"code": 0, "out": "\n".join(told)})
-        return 0 if _counts(ledger).keys() == {"done"} else 1
+        return 0 if all((outcome := ledger.outcome(row)) and outcome.status == "done" for row in judged) else 1
 
 
 def _warn(note: str) -> None:
@@ -112,6 +115,8 @@ def _check(flags: RowFlags, settings: Settings, results: Path, inputs: Sequence[
     most = min(settings.max_sessions, settings.max_tabs)
     if flags.workers < 1 or (flags.workers > most and not flags.ray):
         raise InputError("bad_argument", f"--workers takes 1 to {most}. For more, raise --max-sessions and --max-tabs.")
+    if flags.limit is not None and flags.limit < 1:
+        raise InputError("bad_argument", "--limit takes the number of rows to run, from 1.")
     if flags.ray and (settings.profile or settings.extension):
         message = "A profile or your own browser is on this machine alone. With --ray, sign in by --storage-state."
         raise InputError("bad_argument", message)
@@ -119,6 +124,8 @@ def _check(flags: RowFlags, settings: Settings, results: Path, inputs: Sequence[
         raise InputError("bad_argument", f"--results would overwrite {results}. Give another file.")
     if results.suffix.lower() not in (".csv", ".jsonl"):
         raise InputError("bad_argument", f"--results must end in .csv or .jsonl, unlike {results}.")
+    if not Path(f"{results}.ledger").exists():
+        refuse_to_replace_another(results)
 
 
 @dataclass
@@ -169,13 +176,13 @@ class _Batch:
         from rich import progress  # A replay without rows need not wait for it.
         from rich.console import Console
 
-        console, troubles, total = Console(stderr=True), Counter[str](), len(self.ledger.rows)
+        console, troubles, total = Console(stderr=True), Counter[str](), len(self.waiting)
         proven = "done" in _counts(self.ledger)
         columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
         bar = progress.Progress(
             *columns, "{task.description}", console=console, transient=True, disable=not console.is_terminal
         )
-        task = bar.add_task("", total=total, completed=total - len(self.waiting))
+        task = bar.add_task("", total=total)
 
         def on_row(outcome: Outcome) -> None:
             troubles[outcome.status] += outcome.status != "done"

@@ -121,6 +121,8 @@ async def _audit(browser: Browser, tab: Tab, given: Develop) -> Report:
     kind = cast(audits.Kind, given.value)
     trace = browser.files.destination(given.path, "a performance trace") if given.path else None
     audit = await browser.feature(audits.Audits).run(tab, kind, given.target, trace.path if trace else None)
+    if trace:
+        trace.note_written()
     saved = f"\nTrace saved: {inert(str(trace))}. Open it in DevTools' Performance panel." * bool(trace)
     return Report(render_audit(kind, audit, tab.settings.budget) + saved, audit.findings, audit.figures or None)
 

@@ -1,18 +1,24 @@
 """Which of this machine's files a caller may read and write."""
 
+import hashlib
 import itertools
 import ntpath
 import os
 import re
+import shutil
 import sys
+import tempfile
 import unicodedata
+import weakref
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
 
 from surefoot.errors import InputError, PolicyError
-from surefoot.policy.kinds import Kind, kind_of
+from surefoot.policy import marks
+from surefoot.policy.kinds import OWN_FORMATS, Kind, kind_of
 from surefoot.settings import Settings
 from surefoot.storage import Artifact, home, make_folders, write_atomic
 
@@ -22,21 +28,26 @@ _SHARE_OR_DEVICE = re.compile(r"[/\\]([/\\]|\?\?)")
 
 REPLACING = ", in place of what it held"
 
+STAGED: ContextVar[Callable[[Path], str | None]] = ContextVar("staged", default=lambda _: None)
+"""Gives what the job under way has saved to a path. The job reads that, though it has yet to take the file's place."""
+
 
 @dataclass(frozen=True, slots=True)
 class Destination:
     path: Path
     replaces: bool = False
-    on_write: Callable[[Path], None] | None = field(default=None, compare=False)
+    marked: bool = True
 
     def __str__(self) -> str:
         return f"{self.path}{REPLACING * self.replaces}"
 
     def write(self, data: bytes | str) -> Artifact:
-        write_atomic(self.path, data)
-        if self.on_write:
-            self.on_write(self.path)
+        (marks.write_marked if self.marked else write_atomic)(self.path, data)
         return replace(Artifact.of(self.path), replaced=self.replaces)
+
+    def note_written(self) -> None:
+        """For a file that was not written by `write`."""
+        marks.mark(self.path, Artifact.of(self.path).sha256)
 
 
 class FilePolicy:
@@ -47,6 +58,7 @@ class FilePolicy:
         self._grants = [_real(path) for path in settings.allow_file]
         own = (settings.secrets, settings.key_file, home() / "profiles")
         self._credentials = [_real(path) for path in own if path]
+        self._drafts: Path | None = None
         self.saved: set[Path] = set()
         """The files of data that have been written, which a program may read again."""
 
@@ -63,6 +75,8 @@ class FilePolicy:
                 message = f"{path} is hidden or holds credentials, so it needs an --allow-file of its own."
                 raise PolicyError("file_denied", message, path=path)
         with _reporting(path):
+            if (staged := STAGED.get()(real)) is not None:
+                return self._draft(real.name, staged)
             if not real.is_file():
                 cause = "is not a file" if real.exists() else "does not exist"
                 raise InputError("file_missing", f"{real} {cause}.", path=path, folder=real.is_dir())
@@ -78,16 +92,18 @@ class FilePolicy:
         return real
 
     def destination(self, path: str, kind: Kind) -> Destination:
-        """A writable place that holds nothing, or an earlier file of this kind."""
+        """A writable place that holds nothing, or an earlier file of ours of this kind."""
         real = self.writable(path)
         with _reporting(path):
-            taken = real.exists() and real.stat().st_size > 0
+            taken = marks.holds_something(real)
             if taken and (held := kind_of(real)) != kind:
                 what = f"is {held}" if held else f"exists and is not {kind}"
                 raise InputError(
                     "file_exists", f"{real} {what}, so it is not replaced. Choose another name.", path=path
                 )
-        return Destination(real, taken, self.saved.add if kind == "data" else None)
+            if kind not in OWN_FORMATS:
+                marks.refuse_if_foreign(real)
+        return Destination(real, taken, kind not in OWN_FORMATS)
 
     def fresh(self, name: str, folder: str = "") -> Path:
         """Create an empty private file with a safe form of `name`, numbered if that is taken."""
@@ -111,6 +127,16 @@ class FilePolicy:
             raise InputError("bad_path", f"Cannot use {path[:200]!r}: a name on Windows has no colon.", path=path)
         with _reporting(path):
             return _real(self._output / (Path(path).expanduser() if path.startswith(("~/", "~\\")) else path))
+
+    def _draft(self, name: str, content: str) -> Path:
+        """It stays until the end, since a page reads an upload only when its form is sent."""
+        if self._drafts is None:
+            self._drafts = Path(tempfile.mkdtemp(prefix="surefoot-drafts-"))
+            weakref.finalize(self, shutil.rmtree, self._drafts, ignore_errors=True)
+        draft = self._drafts / hashlib.sha256(content.encode(errors="replace")).hexdigest()[:16] / name
+        if not draft.exists():
+            write_atomic(draft, content)
+        return draft
 
     def _under_output(self, path: str) -> Path:
         real = self.resolve(path)

@@ -9,6 +9,9 @@ from surefoot.storage import read_text
 
 Kind = Literal["a PDF", "a trace", "a performance trace", "a recipe", "a saved state", "a program", "a test", "data"]
 
+OWN_FORMATS: tuple[Kind, ...] = ("a trace", "a recipe", "a saved state")
+"""These are known by what they hold. A file of any other kind is replaced only if it has our mark."""
+
 _HEAD = 2000
 _MARKS: dict[bytes, Kind] = {b" Surefoot trace</title>": "a trace", b'"traceEvents"': "a performance trace"}
 _KEYS: dict[Kind, set[str]] = {"a recipe": {"version", "steps"}, "a saved state": {"cookies", "origins"}}

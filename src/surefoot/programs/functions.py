@@ -22,7 +22,6 @@ from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import Match, Receipt
 from surefoot.engine.values.steps import Check, Row, Step, as_row
 from surefoot.errors import InputError
-from surefoot.policy.files import REPLACING
 from surefoot.programs import file_rows, files
 from surefoot.programs.job import Job, problem_of_step
 from surefoot.programs.once import Block
@@ -242,11 +241,9 @@ class Functions:
         job.saved_bytes += len(content)
         if job.saved_bytes > (most := policy.settings.max_download_mb) * 2**20:
             raise NotDone(Problem("stopped", "limit", f"A program may save {most:g} MB. Save once, at the end."))
-        place = policy.files.destination(path, "data")
-        file = place.write(content).path
-        replacing = REPLACING * job.log.saved.get(file, (place.replaces, ""))[0]
         what = counted(len(rows), "row") if isinstance(rows, list | tuple) else "the data"
-        job.log.saved[file] = bool(replacing), f"Saved {what} to {inert(str(file))}{replacing}."
+        file = job.staged.stage(path, content, what, keep_if_refused=job.unattended)
+        policy.files.saved.add(file)
         return str(file)
 
     async def once(self) -> bool:

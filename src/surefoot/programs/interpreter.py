@@ -20,6 +20,7 @@ from surefoot.programs.results import Log, Outcome, Paused, Problem
 from surefoot.programs.run import Run, Scope
 from surefoot.programs.sandbox import Finished
 from surefoot.programs.source import Source
+from surefoot.programs.staging import StagedFiles
 from surefoot.programs.tracing import traced_program
 from surefoot.render.lines import address
 from surefoot.render.menus import Menus
@@ -42,6 +43,8 @@ class Interpreter:
         """Of the latest program that reached its end."""
         self.once: Once | None = None
         """What its programs share with other runs."""
+        self.staged: StagedFiles | None = None
+        """Where their files wait, if its owner is the one to commit them."""
         self._browser = browser
         self._menus = menus
         self._unattended = unattended
@@ -60,6 +63,7 @@ class Interpreter:
 
     async def close(self) -> None:
         for run in (*(each.run for each in self._paused), *self._cancelled):
+            run.job.give_up_files()
             await run.drop()
         for scope in (self._shared, *self._scopes.values()):
             await scope.sandbox.close()
@@ -99,15 +103,18 @@ class Interpreter:
         runs, self._cancelled = self._cancelled, []
         for run in runs:
             await run.drop()
-        return [line for run in runs for line in unheard_of(run.job, run.line)]
+        return [line for run in runs for line in (*unheard_of(run.job, run.line), *run.job.give_up_files())]
 
     async def _run(self, tab: Tab, source: Source, pauses: bool, inputs: Mapping[str, Any]) -> Outcome:
         async with self._turn:
-            job = Job(self._browser, tab, self.before_step, self._unattended, inputs.get("vars"), self.once)
+            job = Job(
+                self._browser, tab, self.before_step, self._unattended, inputs.get("vars"), self.once, self.staged
+            )
             if pause := self._pause_in(tab):
                 if (pause.run.source.text, pause.run.job.values) == (source.text, job.values):
                     return await self._resume(pause, "Note: this program was paused, so it went on from there.")
                 job.log.notes.append(f"Note: the program that was paused at line {pause.run.line} is dropped.")
+                job.log.notes += pause.run.job.give_up_files()
                 await self._drop(pause)
             run = Run(source, await self._scope_for(job), job)
             if fault := await run.prepare(dict(inputs)):
@@ -123,6 +130,7 @@ class Interpreter:
 
     async def _scope_for(self, job: Job) -> Scope:
         for pause in [each for each in self._paused if each.run.job.tab.closed]:
+            job.log.notes += pause.run.job.give_up_files()
             await self._drop(pause)
         busy = {each.run.scope: each.run.job.tab for each in self._paused}
         for tab in [each for each in self._scopes if each.closed and self._scopes[each] not in busy]:

@@ -17,10 +17,11 @@ from surefoot.engine.features.way_back import Move, NoWayBack, WayBack
 from surefoot.engine.features.write_watch import Ahead, NotYet, Surprised, WriteWatch
 from surefoot.engine.values.results import Found, Receipt, StepResult, View
 from surefoot.engine.values.steps import Go, Row, Step
-from surefoot.errors import SurefootError
+from surefoot.errors import InputError, PolicyError, SurefootError
 from surefoot.programs.listing import Listing
 from surefoot.programs.once import Once
 from surefoot.programs.results import Log, Look, NotDone, Paused, Problem
+from surefoot.programs.staging import StagedFiles
 from surefoot.recipes import Replay
 from surefoot.render.receipt import step_text
 
@@ -43,8 +44,12 @@ class Job:
         unattended: WriteWatch | None = None,
         values: Mapping[str, Any] | None = None,
         once: Once | None = None,
+        staged: StagedFiles | None = None,
     ) -> None:
-        """An `unattended` one is judged by its watch alone, so it waits for every write that may still come."""
+        """An `unattended` one is judged by its watch alone, so it waits for every write that may still come.
+
+        Whoever gives it `staged` decides what becomes of those files.
+        """
         self.watch = unattended or WriteWatch(browser)
         self.watch.follow(tab)
         self.unattended = unattended is not None
@@ -55,6 +60,8 @@ class Job:
         self.has_empty_value = False
         self.note_values(values or {})
         self.once = once or Once()
+        self.staged = StagedFiles(browser.files) if staged is None else staged
+        self._owns_files = staged is None
         self.way_back = WayBack(browser)
         self.log = Log()
         self.listing = Listing(browser)
@@ -101,7 +108,19 @@ class Job:
             problem = replace(problem, message=first + await self.watch.wall(self.tab) + newline + rest)
         if problem and self.unattended and problem.state != "invalid":
             await self.watch.after_failure(self.tab)
+        return self._place_files(problem) if self._owns_files else problem
+
+    def _place_files(self, problem: Problem | None) -> Problem | None:
+        try:
+            self.log.saved += [] if problem else self.staged.commit()
+        except (InputError, PolicyError) as error:
+            problem = Problem("failed", error.code, f"to save: {error.message}")
+        self.log.saved += self.give_up_files()
         return problem
+
+    def give_up_files(self) -> list[str]:
+        """It will not end well. Gives the lines that say where its files are."""
+        return self.staged.set_aside() if self._owns_files else []
 
     async def make(self, move: Move, do: Callable[[], Awaitable[T]]) -> T:
         """Do something past any sign-in wall. To catch one that cannot be passed would only meet it again."""

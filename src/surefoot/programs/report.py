@@ -156,7 +156,7 @@ def _effects(job: Job, writes: list[str]) -> Iterator[str]:
         counted = (quote(text, 100) + f" ×{count}" * (count > 1) for text, count in messages.items())
         yield f"Came and went: {', '.join(list(counted)[-_MOST_NOTES:])}"
     yield from event_lines(list(dict.fromkeys(log.events)), job.tab.handle)
-    yield from (Vital(line) for _, line in log.saved.values())
+    yield from map(Vital, log.saved)
     yield from map(Vital, pending_line(log.pending, page))
 
 

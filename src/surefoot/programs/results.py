@@ -1,7 +1,6 @@
 """What came of a program."""
 
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from surefoot.engine.browser.tab import Tab
@@ -68,8 +67,8 @@ class Log:
     """What it printed and looked at."""
     notes: list[str] = field(default_factory=list)
     """Our own lines, such as for a saved file."""
-    saved: dict[Path, tuple[bool, str]] = field(default_factory=dict)
-    """For each file, whether it was there before, and our line for it."""
+    saved: list[str] = field(default_factory=list)
+    """What became of its files."""
     checks: list[tuple[Tab, CheckResult]] = field(default_factory=list)
     """Those that have passed since the latest step."""
     lists: list[str] = field(default_factory=list)

@@ -12,6 +12,7 @@ from typing import Any
 from surefoot.engine.features.approvals import Approvals
 from surefoot.engine.values.quoting import MAY_HAVE_LANDED
 from surefoot.errors import BrowserError, SurefootError
+from surefoot.policy.files import STAGED
 from surefoot.programs.callbacks import Uses
 from surefoot.programs.functions import SIGNATURES, Functions, usage
 from surefoot.programs.job import Job
@@ -194,6 +195,7 @@ async def _call(functions: Functions, job: Job, call: Call) -> Any:
         SIGNATURES[name].bind(*call.args, **call.kwargs)
     except TypeError as error:
         raise NotDone(Problem("error", "bad_argument", f"{name}(): {error}. It is {usage(name)}.")) from None
+    staging = STAGED.set(job.staged.content_of)
     try:
         return await getattr(functions, name)(*call.args, **call.kwargs)
     except (TypeError, ValueError) as error:
@@ -205,6 +207,8 @@ async def _call(functions: Functions, job: Job, call: Call) -> Any:
             raise NotDone(Problem("unknown", error.code, f"{error.message} {MAY_HAVE_LANDED}")) from None
         candidates = "".join(f"\n  {control_text(each)}" for each in job.tab.scrubbed(getattr(error, "candidates", ())))
         raise NotDone(Problem("refused", error.code, f"{name}: {error.message}{candidates}")) from None
+    finally:
+        STAGED.reset(staging)
 
 
 def _problem_of(raised: Raised, *, began: bool) -> Problem:

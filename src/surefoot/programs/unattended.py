@@ -13,6 +13,7 @@ from surefoot.programs.interpreter import Interpreter
 from surefoot.programs.once import Once
 from surefoot.programs.results import Outcome, Problem
 from surefoot.programs.saved import SavedProgram
+from surefoot.programs.staging import StagedFiles
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,10 +40,11 @@ async def run_saved(
     values: Mapping[str, str],
     watch: WriteWatch,
     once: Once | None = None,
+    staged: StagedFiles | None = None,
 ) -> ProgramRun:
     """In a sandbox of its own, so that nothing is left over from another run."""
     interpreter, began = Interpreter(browser, unattended=watch), time.monotonic()
-    interpreter.once = once
+    interpreter.once, interpreter.staged = once, staged
     try:
         outcome = await interpreter.run(tab, program.code, inputs={"vars": dict(values), "outputs": {}})
         left = await interpreter.variable("outputs")

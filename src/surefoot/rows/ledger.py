@@ -39,8 +39,8 @@ class Ledger:
     def __init__(self, path: Path, rows: Sequence[Row]) -> None:
         self.path = path
         self.rows = rows
-        self.on_mark: Callable[[], None] = lambda: None
-        """Called after each mark, before any other is made."""
+        self.on_mark: Callable[[int], None] = lambda _: None
+        """Called with the row's number after each mark, before any other is made."""
         self._outcomes: dict[int, Outcome] = {}
         self._digests: dict[int, str | None] = {}
         """Of the values that each row was run with."""
@@ -104,7 +104,7 @@ class Ledger:
                 cause = f"cannot be written: {error.strerror}. Mend that, then pass --resume."
                 raise _error("file_unwritable", self.path, cause) from error
             self._apply(mark)
-            self.on_mark()
+            self.on_mark(mark["row"])
 
     def _apply(self, mark: dict[str, Any]) -> None:
         match mark["mark"]:

@@ -16,16 +16,18 @@ class FailingAlike:
     """Says when a run's first rows have all gone wrong in one way, so that the fault is not theirs."""
 
     def __init__(self) -> None:
-        self._errors: list[str] = []
+        self._errors: set[str] = set()
+        self._count = 0
 
     def __bool__(self) -> bool:
-        return len(self._errors) >= _ALIKE and len(set(self._errors)) == 1 and self._errors[0] != ""
+        return self._count >= _ALIKE and len(self._errors) == 1 and "" not in self._errors
 
     def note(self, row: Row, outcome: Outcome) -> bool:
         error = outcome.error
         for value in sorted(filter(None, row.values.values()), key=len, reverse=True):
             error = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", "", error, flags=re.IGNORECASE)
-        self._errors.append(re.sub(r"\d+", "", error))
+        self._errors.add(re.sub(r"\d+", "", error))
+        self._count += 1
         return bool(self)
 
 

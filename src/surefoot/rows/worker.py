@@ -1,7 +1,8 @@
 """Doing one row in a browser."""
 
+import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from surefoot import sdk
@@ -13,11 +14,12 @@ from surefoot.engine.browser.tab import Tab
 from surefoot.engine.features.saved_login import SavedLogins, signed_in
 from surefoot.engine.features.sign_ins import SignInFailed, SignIns
 from surefoot.engine.features.write_watch import WriteWatch
-from surefoot.errors import InputError, SurefootError
+from surefoot.errors import InputError, PolicyError, SurefootError
 from surefoot.models import DecisionModel
 from surefoot.programs.once import Once
 from surefoot.programs.report import problem_text
 from surefoot.programs.saved import SavedProgram
+from surefoot.programs.staging import StagedFiles
 from surefoot.programs.unattended import run_saved
 from surefoot.recipes.format import Recipe, variables_of
 from surefoot.recipes.replaying.replay import Replay, require_secrets
@@ -36,6 +38,8 @@ class Job:
     recipe: Recipe | SavedProgram
     variables: Mapping[str, str]
     base_url: str | None = None
+    run: str = field(default_factory=lambda: secrets.token_hex(8))
+    """Tells this run from others."""
 
     @property
     def columns(self) -> list[str]:
@@ -89,6 +93,7 @@ class BrowserWorker:
         self._shared = bool(settings.profile or settings.attached)
         self._seat = seat or LocalSeat(SharedLogin(settings))
         self._login = Login(None)
+        self._staged = StagedFiles(browser.files, job.run)
         self._logins, self._sign_ins = browser.feature(SavedLogins), browser.feature(SignIns)
         self._once, self._parts = DoneOnce(), Once()
         self._session: Session | None = None
@@ -196,7 +201,7 @@ class BrowserWorker:
 
     async def _run(self, program: SavedProgram, tab: Tab, watch: WriteWatch) -> tuple[Ending, Tab]:
         try:
-            run = await run_saved(program, self._browser, tab, self._values, watch, self._parts)
+            run = await run_saved(program, self._browser, tab, self._values, watch, self._parts, self._staged)
         except InputError as error:
             raise NotStarted(error.code, error.message) from error
         if run.failure and run.failure.state == "invalid":
@@ -207,8 +212,13 @@ class BrowserWorker:
         """A page may still send something, so a row has failed only once its tabs have closed without that."""
         writes = watch.writes
         error = fault_of(ending, writes, await calls.notices(tab), sent_nothing=watch.sent_nothing(tab))
-        if not error:
-            return Outcome("done", ending.outputs)
+        try:
+            if not error:
+                self._staged.commit()
+                return Outcome("done", ending.outputs)
+        except (InputError, PolicyError) as refusal:
+            error = refusal.message
+        error = " ".join([error, *self._staged.set_aside()])
         if not ending.error:
             await watch.after_failure(tab)
         known = {each.number for each in watch.writes.each}
