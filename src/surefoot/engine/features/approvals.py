@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -12,6 +13,7 @@ from surefoot.engine.driver.dialogs import DialogOpen
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.network import Approval
 from surefoot.engine.driver.tab_state import Withheld
+from surefoot.engine.features.approval_requests import Proposal
 from surefoot.engine.features.outgoing import may_write
 from surefoot.engine.features.recorders.credentials import Mask
 from surefoot.engine.features.request_fields import fields_of
@@ -19,6 +21,8 @@ from surefoot.engine.values.addresses import overriding_method
 from surefoot.engine.values.mocks import wide_pattern
 from surefoot.engine.values.results import Event
 from surefoot.engine.values.writes import Request
+
+__all__ = ["Approvals", "HeldWrite", "Proposal"]
 
 _LOOK_AGAIN = 0.25
 """Seconds. Nothing tells us when a page gives up a request that we hold."""
@@ -86,6 +90,15 @@ class Approvals:
         driver.report(Event("note", self._advice(write)))
         driver.notify()
         browser.spawn(self._see_through(write, driver, channel, event, ended))
+
+    async def review(
+        self, title: str, proposals: Sequence[Proposal], notes: Sequence[str] = ()
+    ) -> frozenset[int] | None:
+        """The numbers of those that a person allows.
+
+        None if they refuse it whole, nobody answers in time, or nobody can be asked.
+        """
+        return None
 
     def decide(self, number: int, allow: bool) -> None:
         for write in self.waiting:
