@@ -7,6 +7,7 @@ import aiohttp
 import psutil
 import pytest
 
+from surefoot.engine.features.takeover import turns
 from surefoot.server.watch.web_server import serve_watch
 from tests.support.command import kept_open, stdio_client, text_of
 from tests.support.waiting import until
@@ -40,7 +41,7 @@ async def agent(stage):
     await agent.served.takeover.free.wait()
     for tab in agent.browser.tabs:
         await tab.close()
-    agent.served.takeover.untold, agent.served.workspace.current = False, None
+    agent.served.takeover.untold, agent.served.takeover.request, agent.served.workspace.current = False, None, None
     agent.served.history.calls.clear()
 
 
@@ -48,18 +49,6 @@ async def agent(stage):
 async def person(stage, agent, caller):
     async with person_at(caller, stage[1]) as person:
         yield person
-
-
-async def is_sound(person):
-    """axe-core finds nothing, and nothing is cut off or sticks out, in a wide window and a narrow one."""
-    for size, scheme in (("1400x800", "light"), ("320x640", "dark")):
-        await person.caller.call("page", action="resize", value=size)
-        await person.caller.call("page", action="media", value=scheme)
-        audit = await person.caller.call("develop", action="audit", value="accessibility")
-        assert audit.value.findings == ()
-        assert await person.run("document.documentElement.scrollWidth <= innerWidth")
-        layout = await person.caller.call("develop", action="audit", value="layout")
-        assert {each.rule for each in layout.value.findings} <= {"ellipsis"}, str(layout)
 
 
 async def test_a_person_takes_over_signs_in_and_hands_back(agent, person, site):
@@ -292,8 +281,7 @@ async def test_what_has_closed_or_died_is_said_and_nothing_is_swapped(agent, per
         await person.has_picture()
 
         await other.call_tool("browser_act", {"steps": [{"op": "fill", "target": "Code", "secret": "pin"}]})
-        await person.sees("has used a secret", 'fill "Code" "pin"')
-        assert await person.run("document.getElementById('screen').hidden")
+        await person.sees("Secrets are covered", 'fill "Code" "pin"')
         assert "hunter2" not in await person.run("document.body.innerHTML")
     await person.sees("This session has ended. Choose another above.", 'fill "Code" "pin"')
     await person.click("Shell default")
@@ -330,6 +318,34 @@ async def test_the_agent_asks_and_its_address_shows_only_its_own_browser(agent, 
             await person.sees("Never mind")
             await client.call_tool("browser_navigate", {"go": "reload"})
             await person.finds("document.title == 'Surefoot'")
+
+
+async def test_the_next_reply_tells_of_a_decline_and_the_same_reason_asks_again(agent, person, site):
+    await agent.do("navigate", url=site.page(FIELD))
+    for look_first in (True, False):
+        assert "Tell them to open" in await agent.do("page", action="ask_person", reason="Sign in")
+        await person.click("Decline")
+        await person.finds("document.title == 'Surefoot'")
+        assert "The person declined" in await (agent.do("observe") if look_first else agent.do("navigate", go="reload"))
+        assert "declined" not in await agent.do("observe")
+    await agent.do("page", action="ask_person", reason="Sign in")
+    await person.take_over()
+    await person.hand_back()
+    assert "has handed it back" in await agent.do("observe")
+    assert "Tell them to open" in await agent.do("page", action="ask_person", reason="Sign in")
+
+
+async def test_closing_the_watch_page_ends_the_wait_and_a_reload_does_not(stage, agent, caller, site, monkeypatch):
+    monkeypatch.setattr(turns, "_RELOAD", 2)
+    await agent.do("navigate", url=site.page(FIELD))
+    await agent.do("page", action="ask_person", reason="Enter the code")
+    waiting = asyncio.create_task(agent.call("page", action="ask_person"))
+    async with person_at(caller, stage[1]) as person:
+        await person.sees("Enter the code")
+        await caller.call("navigate", go="reload")
+        await person.take_over()
+        assert not (await asyncio.wait([waiting], timeout=2))[0]
+    assert "closed the watch page without answering" in await waiting and not agent.served.takeover.held
 
 
 async def test_a_waiting_request_returns_at_the_hand_back_once_the_page_has_loaded(agent, person, site):
@@ -378,7 +394,7 @@ async def test_a_held_write_is_sent_only_if_the_person_allows_it(caller, site):
                 f"POST {site.url('/pay')}?token=[masked]", "sum\n<b>900</b>\nword\n[masked]", "Denied in 4:"
             )
             await person.has_picture()
-            await is_sound(person)
+            await person.finds_it_sound()
             await person.click("Deny")
             denied = await call("observe")
             assert "a person refused it" in denied and '"Sum" = "<b>900</b>"' in denied
@@ -386,7 +402,7 @@ async def test_a_held_write_is_sent_only_if_the_person_allows_it(caller, site):
             await pay("12")
             await person.sees("sum\n12")
             assert site.writes == []
-            await person.click("Allow")
+            await person.click("Allow", exact=True)
             assert "A person allowed POST /pay" in await call("observe")
             await person.finds("document.title == 'Surefoot'")
             await pay("13")  # Nobody answers this one.
@@ -428,7 +444,7 @@ async def test_the_page_is_accessible_and_fits_any_window(agent, person, site):
     await person.sees("Sure?", "Answer the question.")
     await person.click("Take over")
     await person.sees("You have mouse and keyboard")
-    await is_sound(person)
+    await person.finds_it_sound()
     await person.click("Cancel")
     await person.hand_back()
 

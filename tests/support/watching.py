@@ -55,10 +55,13 @@ class Person:
         for chord in chords:
             await keyboard.tap(self.driver, chord)
 
-    async def click(self, name, times=1):
+    async def click(self, name, times=1, *, exact=False):
         """Click the first button or option of this name, once it shows and is enabled."""
-        usable = "[...document.querySelectorAll('button:enabled, option')].filter((each) => each.checkVisibility())"
-        named = f"{usable}.find((each) => (each.ariaLabel ?? each.textContent).startsWith({json.dumps(name)}))"
+        usable = (
+            "[...document.querySelectorAll('button:enabled, option, label')].filter((each) => each.checkVisibility())"
+        )
+        test = f" == {json.dumps(name)}" if exact else f".startsWith({json.dumps(name)})"
+        named = f"{usable}.find((each) => (each.ariaLabel ?? each.textContent){test})"
         box = await self.finds(
             f"(it => (it?.scrollIntoView({{block: 'nearest'}}), it?.getBoundingClientRect().toJSON()))({named})"
         )
@@ -80,6 +83,17 @@ class Person:
 
     async def has_picture(self):
         await self.finds("(({hidden, naturalWidth}) => !hidden && naturalWidth > 0)(document.getElementById('screen'))")
+
+    async def finds_it_sound(self):
+        """axe-core finds nothing, and nothing is cut off or sticks out, in a wide window and a narrow one."""
+        for size, scheme in (("1400x800", "light"), ("320x640", "dark")):
+            await self.caller.call("page", action="resize", value=size)
+            await self.caller.call("page", action="media", value=scheme)
+            audit = await self.caller.call("develop", action="audit", value="accessibility")
+            assert audit.value.findings == ()
+            assert await self.run("document.documentElement.scrollWidth <= innerWidth")
+            layout = await self.caller.call("develop", action="audit", value="layout")
+            assert {each.rule for each in layout.value.findings} <= {"ellipsis"}, str(layout)
 
     async def take_over(self, times=1):
         await self.has_picture()

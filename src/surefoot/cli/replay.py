@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from surefoot.cli.asking import Asking
 from surefoot.cli.options import NO_OPTIONS, Options
 from surefoot.cli.parameter_types import GivenPath, Switch, Variables, parse_variables
 from surefoot.cli.rows import NO_ROWS, RowFlags, run_rows
@@ -61,14 +62,17 @@ def replay(
     check_variables(files, variables)
     if junit and junit.resolve() in [file.resolve() for file in files]:
         raise InputError("bad_argument", f"--junit would overwrite the recipe {junit}. Give another file.")
-    cases = run(_replay(files, variables, settings, quiet=json, heal=heal, base_url=base_url, compare=compare))
+    asking = Asking()
+    cases = run(_replay(files, variables, settings, asking, quiet=json, heal=heal, base_url=base_url, compare=compare))
     if json:
         print(json_report(cases))
     elif len(cases) > 1:
         print(f"{sum(case.ok for case in cases)} of {len(cases)} passed.")
     if junit:
         write_atomic(junit, junit_report(cases))
-    return 2 if any(case.error for case in cases) else 0 if all(case.ok for case in cases) else 1
+    return (
+        2 if any(case.error for case in cases) else 0 if all(case.ok for case in cases) and not asking.unanswered else 1
+    )
 
 
 @contextmanager
@@ -85,10 +89,14 @@ def _telling_writes(browser: Browser, path: Path) -> Iterator[None]:
 
 
 async def _replay(
-    files: list[Path], variables: dict[str, str], settings: Settings, *, quiet: bool, **how: Any
+    files: list[Path], variables: dict[str, str], settings: Settings, asking: Asking, *, quiet: bool, **how: Any
 ) -> list[Case]:
     cases = []
-    async with naming_recordings(browser_for(settings)) as browser, Models.from_settings(settings) as models:
+    async with (
+        naming_recordings(browser_for(settings)) as browser,
+        asking.serving(browser),
+        Models.from_settings(settings) as models,
+    ):
         decider = models.decider if how["heal"] and configured(settings, "decider") else None
         for path in files:
             with _telling_writes(browser, path):

@@ -10,6 +10,7 @@ from typing import Annotated
 
 from cyclopts import Group, Parameter
 
+from surefoot.cli.asking import Asking
 from surefoot.cli.parameter_types import GivenPath, Switch
 from surefoot.cli.shell.client import show
 from surefoot.cli.signals_and_exit import run
@@ -95,7 +96,7 @@ def run_rows(
                 write_atomic(junit, junit_of(ledger, path.as_posix()))
             told = [*_summary(ledger), *[_STOPPED] * bool(batch.failing and batch.waiting), f"Results: {results}"]
             show({"code": 0, "out": "\n".join(told)})
-        return 0 if _counts(ledger).keys() == {"done"} else 1
+        return 0 if _counts(ledger).keys() == {"done"} and not batch.asking.unanswered else 1
 
 
 def _warn(note: str) -> None:
@@ -124,6 +125,7 @@ class _Batch:
     settings: Settings
     waiting: deque[Row]
     failing: FailingAlike = field(default_factory=FailingAlike)
+    asking: Asking = field(default_factory=Asking)
 
     def run(self, flags: RowFlags, heal_into: Path | None) -> None:
         if self.waiting and heal_into:
@@ -143,6 +145,7 @@ class _Batch:
         """One row at a time, until one is done. The rest run on its repairs."""
         async with (
             naming_recordings(browser_for(self.settings)) as browser,
+            self.asking.serving(browser, stop_rows=self.waiting.clear),
             Models.from_settings(self.settings) as models,
         ):
             decider = models.decider if configured(self.settings, "decider") else None
@@ -154,7 +157,10 @@ class _Batch:
             _warn(f"The first row was healed, and the repairs are saved in {path}.")
 
     async def _here(self, count: int) -> None:
-        async with naming_recordings(browser_for(self.settings)) as browser:
+        async with (
+            naming_recordings(browser_for(self.settings)) as browser,
+            self.asking.serving(browser, stop_rows=self.waiting.clear),
+        ):
             await self._with_progress([BrowserWorker(browser, self.job) for _ in range(count)])
 
     async def _with_progress(self, workers: Sequence[Worker], *, until_one_is_done: bool = False) -> None:

@@ -142,13 +142,16 @@ class Interpreter:
         return await self._go_on(pause.run, True)
 
     async def _go_on(self, run: Run, pauses: bool) -> Outcome:
-        job = run.job
+        job, approvals = run.job, self._browser.feature(Approvals)
         self._running, self.tab = run, job.tab
         try:
             async with job.tab.hold():
                 job.begin(time.monotonic() + job.tab.settings.pause_after if pauses else math.inf)
-                problem, paused = await _until_it_ends(run)
-                self.tab, url = job.tab, None if self._browser.feature(Approvals).waiting else job.tab.url
+                with approvals.following(run.progress):
+                    problem, paused = await _until_it_ends(run)
+                    run.progress.paused = paused
+                job.log.events, job.log.pending = approvals.without_advice(job.log.events, job.log.pending)
+                self.tab, url = job.tab, None if approvals.waiting else job.tab.url
                 if not (paused or problem):
                     self.last_code = run.source.text
                 value = run.stop.value if isinstance(run.stop, Finished) and not paused else None

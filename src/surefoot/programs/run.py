@@ -1,15 +1,15 @@
 """One program in its sandbox: run from one of our functions to the next, until it ends or is to pause."""
 
 import logging
-import math
 import time
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from surefoot.engine.features.approvals import Approvals
+from surefoot.engine.features.approvals import Approvals, Progress
+from surefoot.engine.features.write_watch import NotYet
 from surefoot.engine.values.quoting import MAY_HAVE_LANDED
 from surefoot.errors import BrowserError, SurefootError
 from surefoot.programs.callbacks import Uses
@@ -63,6 +63,7 @@ class Run:
     """What it was last told had not been done."""
     called: "Run | None" = None
     """The saved program that it has called, while that is under way."""
+    progress: Progress = field(default_factory=Progress)
 
     @property
     def line(self) -> int | None:
@@ -110,11 +111,14 @@ class Run:
         approvals = job.browser.feature(Approvals)
         stop = self.stop = self.stop or await sandbox.start(self.code, job.print)
         while isinstance(stop, Call):
-            # The caller has to hear of a held write, to tell the person where to allow it.
-            due = time.monotonic() >= job.pause_at or (approvals.waiting and job.pause_at < math.inf)
-            if due and self.calls > first:
+            if time.monotonic() >= job.pause_at and self.calls > first:
                 return None
-            await approvals.decided(None)
+            try:
+                await approvals.wait_in(job.tab, job.pause_at)
+            except NotYet:
+                return None
+            if self.depth == 0:
+                self.progress.reach(job.tab, self.source.text, self.line, job.values)
             if self.thrown:
                 job.log.caught.append(self.thrown)
             self.thrown = None
@@ -152,6 +156,7 @@ class Run:
         if (called := self.called) is None:
             scope = Scope(self.job.tab.settings.timezone)
             called = self.called = Run(Source(read_text(path, "program")), scope, self.job, self.depth + 1)
+            called.progress = self.progress
             self.job.note_values(values)
             problem = await called.prepare({"vars": values, "outputs": {}})
         problem = problem or await called.go_on()
@@ -170,7 +175,7 @@ class Run:
         if self.job.taken_over:
             message = "A person has taken over the browser. Observe to wait until they hand it back."
             raise NotDone(Problem("stopped", "person_in_control", message))
-        if self.seconds + seconds > settings.program_timeout:
+        if self.seconds + seconds - self.progress.waited > settings.program_timeout:
             raise NotDone(Problem("stopped", "limit", f"A program may take {settings.program_timeout:g} s in all."))
         if self.calls > (most := _CALLS_PER_STEP * settings.max_program_steps):
             raise NotDone(Problem("stopped", "limit", f"A program may call our functions {most:,} times."))

@@ -49,6 +49,8 @@ def headline(call: Call) -> str:
     if call.name == "program":
         lines = f" ({counted(len(call.code.strip().splitlines()), 'line')})" * bool(call.code)
         return ("Run a program" if "code" in call.arguments else "Go on with the program") + lines
+    if call.name == "decision":
+        return call.reply or ""
     if call.reply is None and call.finished:
         return _of_result(call)
     if isinstance(call.value, Receipt) or (call.name == "navigate" and call.arguments.get("url") and _title(call)):

@@ -8,13 +8,16 @@ from dataclasses import replace
 from typing import Any
 
 from surefoot.engine.browser.browser import Browser
+from surefoot.engine.features.takeover import Request
 from surefoot.engine.features.takeover.keep_off import keep_off_watch_pages
+from surefoot.engine.values.quoting import quote
 from surefoot.errors import BrowserError
 from surefoot.sdk import browser_for
 from surefoot.server.recordings import naming_recordings
 from surefoot.server.watch.desk import Desk
 from surefoot.settings import Settings
 from surefoot.tools import catalogue
+from surefoot.tools.asking import UNANSWERED
 from surefoot.tools.page import asks_person
 from surefoot.tools.tool import Reply
 from surefoot.tools.tracing import Begin, traced
@@ -34,10 +37,11 @@ class ServedWorkspace(Desk):
         """What a slow call is waiting for."""
         if self.takeover.held:
             return "Waiting for the person to hand the browser back"
-        if self.takeover.request:
+        if self.takeover.request and self.takeover.request.outcome is None:
             return "Waiting for a person to take over"
-        if self.approvals.waiting:
-            return f"Waiting for a person to allow a write at {self.approvals.address}"
+        if self.approvals.waiting or self.approvals.plans:
+            what = "a write" if self.approvals.waiting else "the plan"
+            return f"Waiting for a person to allow {what} at {self.approvals.address}"
         return self.browser.connector.activity or self.workspace.programs.activity or "Waiting for the page"
 
     @property
@@ -49,9 +53,10 @@ class ServedWorkspace(Desk):
 
     async def call(self, tool: str, arguments: Any) -> Reply:
         self.calls_in_flight += 1
-        began = time.monotonic()
+        began, request = time.monotonic(), self.takeover.request
         try:
             reply = await self._call_in_turn(tool, arguments)
+            reply = self._with_news(reply, None if asks_person(tool, arguments) else request)
         finally:
             self.calls_in_flight -= 1
             self._last_used = time.monotonic()
@@ -73,11 +78,19 @@ class ServedWorkspace(Desk):
             if not looks:  # The agent has gone on without the person.
                 takeover.end_request("withdrawn")
                 takeover.request = None
-        reply = await catalogue.call(self.workspace, tool, arguments)
-        if takeover.untold and not takeover.held:  # It leads any reply, since the tab that they used may have closed.
+        return await catalogue.call(self.workspace, tool, arguments)
+
+    def _with_news(self, reply: Reply, request: Request | None) -> Reply:
+        """What a person did leads any reply, since the tab that they used may have closed."""
+        takeover, notes = self.takeover, []
+        if takeover.untold and not takeover.held and not reply.text.startswith(_HANDED_BACK):
             takeover.untold = False
-            return replace(reply, text=f"Note: {_HANDED_BACK}\n{reply.text}")
-        return reply
+            notes.append(_HANDED_BACK)
+        if request and request.outcome and not request.heard:
+            request.heard = True
+            if request.outcome in UNANSWERED:
+                notes.append(f"You asked for a person: {quote(request.reason, 80)}. {UNANSWERED[request.outcome]}")
+        return replace(reply, text="".join(f"Note: {each}\n" for each in notes) + reply.text)
 
     async def _refuse(self, tool: str, cause: str, advice: str) -> Reply:
         async def refusal(_: Begin) -> Reply:

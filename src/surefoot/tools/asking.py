@@ -11,6 +11,10 @@ from surefoot.tools.tool import Reply
 from surefoot.tools.workspace import Workspace
 
 _GO_ON = "call ask_person again to wait until they hand back."
+UNANSWERED = {
+    "declined": "The person declined. Do not ask again; tell them what is left undone.",
+    "left": "The person closed the watch page without answering. Observe to see if it is done, or ask them why.",
+}
 
 
 async def ask_person(workspace: Workspace, reason: str, handle: str | None) -> Reply:
@@ -20,7 +24,7 @@ async def ask_person(workspace: Workspace, reason: str, handle: str | None) -> R
         message = "Only `surefoot mcp` and shell sessions have a watch page, so nobody can be asked here."
         raise InputError("nobody_to_ask", f"{message} Stop, and say what the person has to do.")
     request = takeover.request
-    if request is None or (reason and reason != request.reason):
+    if request is None or (reason and (reason != request.reason or request.heard)):
         if not reason:
             raise InputError("bad_argument", 'Give a reason for the person to read, such as "Sign in to the shop".')
         workspace.return_to_opener()
@@ -40,7 +44,9 @@ async def ask_person(workspace: Workspace, reason: str, handle: str | None) -> R
 
 async def _outcome(workspace: Workspace, request: Request) -> Reply:
     if request.outcome == "declined":
-        raise InputError("person_declined", "The person declined. Do not ask again; tell them what is left undone.")
+        raise InputError("person_declined", UNANSWERED["declined"])
+    if request.outcome == "left":
+        raise InputError("person_left", UNANSWERED["left"])
     if request.outcome == "withdrawn":
         raise InputError("request_withdrawn", "Another call has gone on without the person. Observe, then go on.")
     workspace.return_to_opener()

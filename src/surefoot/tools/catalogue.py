@@ -115,7 +115,7 @@ async def _call(workspace: Workspace, name: str, arguments: Any, begin: Begin) -
         if name not in tools:
             raise InputError("unknown_tool", f"There is no tool {name[:40]!r}. Use one of: {', '.join(tools)}.")
         given = begin(tools[name].arguments.parse(arguments or {}))
-        await _await_approvals(workspace, tools[name])
+        await _await_approvals(workspace, tools[name], given)
         reply = await tools[name].handler(workspace, given)
     except SurefootError as error:
         candidates = scrub(error.candidates, redact) if isinstance(error, Refusal) else ()
@@ -127,12 +127,15 @@ async def _call(workspace: Workspace, name: str, arguments: Any, begin: Begin) -
         reply = Reply(cut(redact(text), 600), is_error=True, value=error)
     news = [*await workspace.programs.take_news(), *_untold_writes(workspace, reply)]
     text = _led_by(workspace, [*news, *(_recipes(workspace) if name != "browser_recipe" else ())], reply.text)
+    text = _with_advice(workspace, text)
     return Reply(text.encode(errors="replace").decode(), reply.is_error, reply.images, reply.value)
 
 
-async def _await_approvals(workspace: Workspace, tool: Tool) -> None:
+async def _await_approvals(workspace: Workspace, tool: Tool, given: Any) -> None:
     """A look goes ahead once a person has decided. An action does not: it was chosen before their answer was known."""
     approvals = workspace.browser.feature(Approvals)
+    if _waits_itself(tool, given):
+        return
     if not approvals.waiting:
         await approvals.decided(None)
     elif not await approvals.decided(workspace.settings.call_timeout) and approvals.waiting:
@@ -141,6 +144,28 @@ async def _await_approvals(workspace: Workspace, tool: Tool) -> None:
         raise BrowserError(
             "awaiting_approval", "The held write has been decided. Nothing else was done. Observe, then go on."
         )
+
+
+def _waits_itself(tool: Tool, given: Any) -> bool:
+    """A job that goes on does its own waiting, and the status needs none."""
+    match tool.name:
+        case "browser_program":
+            return not (given.code or "").strip()
+        case "browser_recipe":
+            return bool(given.action == "resume")
+        case "browser_inspect":
+            return given.what == "status" and given.request is None
+    return False
+
+
+def _with_advice(workspace: Workspace, text: str) -> str:
+    """Every reply says where to decide, for as long as there is something to."""
+    approvals = workspace.browser.feature(Approvals)
+    approvals.note_told()
+    if not approvals.advice or str(approvals.address) in text:
+        return text
+    note = f"\nNote: {approvals.advice}"
+    return cut(text, max(size(text), workspace.settings.budget) - size(note)) + note
 
 
 def _untold_writes(workspace: Workspace, reply: Reply) -> list[str]:

@@ -3,6 +3,7 @@
 from surefoot.develop.actions import look_lines
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.recovery import RESTED
+from surefoot.engine.features.approvals import Approvals
 from surefoot.settings import Settings
 from surefoot.tools.workspace import Workspace
 
@@ -20,6 +21,7 @@ async def status(workspace: Workspace) -> list[str]:
     tabs, sessions = len(browser.tabs), len(browser.sessions)
     lines.append(f"Open: {tabs} of {settings.max_tabs} tabs, {sessions} of {settings.max_sessions} sessions")
     lines += [line for tab in browser.tabs for line in look_lines(browser, tab)]
+    lines += _approvals(browser.feature(Approvals))
     return [browser.secrets.redact(line) for line in [*lines, *_limits(browser)]]
 
 
@@ -42,12 +44,21 @@ def _browser(browser: Browser) -> str:
     return f"{link.version['product']}{mode}"
 
 
+def _approvals(approvals: Approvals) -> list[str]:
+    if approvals.address is None:
+        return []
+    counts = [("waiting", len(approvals.waiting) + len(approvals.plans)), *approvals.decisions.counts.items()]
+    tally = ", ".join(f"{count} {name}" for name, count in counts)
+    return [f"Approvals: {tally}. A person decides at {approvals.address}"]
+
+
 def _limits(browser: Browser) -> list[str]:
     settings = browser.settings
     listed = {
         "Allowed origins": settings.allow_origin,
         "Denied origins": settings.deny_origin,
         "Development origins, besides loopback": settings.develop_origin,
+        "Writes that need approval": settings.confirm_writes,
         "Granted files": settings.allow_file,
         "Secret aliases": browser.secrets.aliases,
     }

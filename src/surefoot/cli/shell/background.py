@@ -63,16 +63,19 @@ class ShellSession:
         elif changed:
             await stream.send(output.refusal(self._already_running(changed), as_json=call.where.json))
         elif call.tool is None:
+            undecided = [each.brief for each in self._served.approvals.waiting]
             async with self._ending():
                 files = [file.path for file in self._browser.feature(Recorders).files]
-                await stream.send(output.answer(f"Closed session {self._name}.", as_json=call.where.json, files=files))
+                text = "\n".join([f"Closed session {self._name}.", *(f"{each} was not sent." for each in undecided)])
+                await stream.send(output.answer(text, as_json=call.where.json, failed=bool(undecided), files=files))
         else:
             await self._answer(call, stream)
 
     async def _answer(self, call: Call, stream: MessageStream) -> None:
         working, leaving = asyncio.create_task(self._perform(call)), asyncio.create_task(stream.receive())
         try:
-            done, _ = await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
+            with self._served.approvals.announcing(lambda text: self._browser.spawn(stream.send({"notice": text}))):
+                done, _ = await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
         finally:  # A command that is interrupted takes its call with it, so that no later step is sent.
             working.cancel()
             leaving.cancel()
@@ -112,7 +115,15 @@ class ShellSession:
         for image in reply.images:
             files.append(call.file or self._browser.files.fresh("screenshot.jpg"))
             write_atomic(files[-1], image.data)
-        return output.answer(reply.text, as_json=call.where.json, failed=reply.is_error, value=reply.value, files=files)
+        undecided = bool(self._served.approvals.advice)
+        return output.answer(
+            reply.text,
+            as_json=call.where.json,
+            failed=reply.is_error,
+            undecided=undecided,
+            value=reply.value,
+            files=files,
+        )
 
     async def _save_recipe(self, arguments: Message, file: Path) -> Reply:
         """Tools write only under the output folder, so the recipe is made there and then moved."""

@@ -32,7 +32,8 @@ def forward(arguments: list[str]) -> int | None:
         return None
     try:
         with connection, connection.makefile("rb") as stream:
-            answer = json.loads(stream.readline())
+            while "notice" in (answer := json.loads(stream.readline())):
+                print(answer["notice"], file=sys.stderr, flush=True)
     except (ConnectionError, ValueError):
         lost = "The session ended during the command, which may have had an effect. Open the page again, and look."
         answer = {"code": UNKNOWN, "err": lost}

@@ -16,13 +16,21 @@ Answer = dict[str, int | str]
 """`code`, and the text for standard output (`out`) or standard error (`err`)."""
 
 
-def answer(text: str, *, as_json: bool, failed: bool = False, value: Any = None, files: Sequence[Path] = ()) -> Answer:
+def answer(
+    text: str,
+    *,
+    as_json: bool,
+    failed: bool = False,
+    undecided: bool = False,
+    value: Any = None,
+    files: Sequence[Path] = (),
+) -> Answer:
     """A receipt is a result even when a step was refused, so only errors go to standard error."""
-    code = _exit_code(value) if failed else 0
+    code = _exit_code(value) if failed else UNKNOWN if undecided else 0
     if not as_json:
         stream = "err" if isinstance(value, Exception) else "out"
         return {"code": code, stream: "\n".join([text, *(f"Saved {file}" for file in files)])}
-    result: dict[str, Any] = {"version": 1, "ok": not failed, "text": text}
+    result: dict[str, Any] = {"version": 1, "ok": code == 0, "text": text}
     if isinstance(value, Exception):
         result["error"] = value.code if isinstance(value, SurefootError) else "bug"
     elif value is not None:

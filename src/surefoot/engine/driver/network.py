@@ -152,7 +152,8 @@ class Network:
         self._note(request_id, mocked=True)
 
     def note_approval(self, request_id: str, approval: Approval) -> None:
-        self._note(request_id, approval=approval)
+        """One that is allowed leaves only now, so the wait for its answer begins now."""
+        self._note(request_id, approval=approval, **({} if approval else {"began": time.monotonic()}))
 
     def note_withheld(self, request_id: str) -> None:
         """It was only tried out, and never left."""

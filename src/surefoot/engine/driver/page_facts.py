@@ -34,6 +34,11 @@ class InFrames(TypedDict):
     """The frames that the same question goes on into."""
 
 
+class ShownTexts(InFrames):
+    texts: list[str]
+    frameBoxes: list[Box]
+
+
 class RowsMatched(TypedDict):
     rank: int | None
     """Lower is a closer match."""

@@ -10,6 +10,7 @@ from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.ledger.cursor import is_due
 from surefoot.engine.driver.ledger.entries import Entry
+from surefoot.engine.features.approvals import Approvals
 from surefoot.engine.values import limits
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.redaction import scrub
@@ -116,6 +117,7 @@ class WriteWatch:
     async def before(self, tab: Tab, ahead: Ahead | Step, pause_at: float = math.inf) -> None:
         """Wait for what earlier steps have under way. Raises `Surprised`, or `NotYet` at `pause_at`."""
         self.follow(tab)
+        await self._browser.feature(Approvals).wait_in(tab, pause_at)
         if isinstance(ahead, Step) and (ahead.traits.harmless or ahead.op == "dialog"):
             return
         if isinstance(ahead, Step) and tab.losses != self._losses[tab]:

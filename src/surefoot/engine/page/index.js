@@ -12,6 +12,7 @@ export { elementOf as element, describeElement as describe, retireAll, describeF
 export { frameElement, frameIndex, shownFrames as frames, frameMark, boxesInParent } from "./base/frames.js";
 export { suspectedHost, fileRoot } from "./base/shadow_roots.js";
 export { mark, unmark, metrics, boxes } from "./output/screenshot.js";
+export { shownTexts, boxesOfTexts } from "./output/shown_text.js";
 export { textFacts, elementFacts, countVisible, address, ownBytes } from "./output/checks.js";
 
 // Reading

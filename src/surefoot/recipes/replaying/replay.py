@@ -12,6 +12,7 @@ from surefoot import sdk
 from surefoot.engine.browser import calls
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.features.appearance import take_look
+from surefoot.engine.features.approvals import Approvals, Progress
 from surefoot.engine.features.develop.emulating import emulate
 from surefoot.engine.features.develop.mocking import Mocks
 from surefoot.engine.features.write_watch import Ahead, NotYet, Surprised, WriteWatch
@@ -86,6 +87,8 @@ class Replay:
         self._strangers = set(self._browser.tabs)
         self._done = 0
         self._paused_at = ""
+        """Its tab's address then, unless a held write was yet to take that elsewhere."""
+        self._approvals, self._progress = self._browser.feature(Approvals), Progress()
         self._outputs: dict[str, Any] = {}
         self._differences: list[Difference] = []
         self._failure: Failure | None = None
@@ -106,7 +109,7 @@ class Replay:
 
     def refuse_if_moved(self) -> None:
         """After a pause, the next step is meant for the page that the last one left."""
-        if self._failure and self._failure.code == "paused" and self._tab.url != self._paused_at:
+        if self._failure and self._failure.code == "paused" and self._paused_at not in ("", self._tab.url):
             where = f"{clip(self._paused_at, 200)}, and its tab is now at {clip(self._tab.url, 200)}"
             raise InputError("moved_on", f"The replay paused at {where}. Go back there first.")
 
@@ -119,7 +122,8 @@ class Replay:
             began, self._failure = time.monotonic(), None
             self.resolver.substitute(target)
             try:
-                await self._take_the_rest()
+                with self._approvals.following(self._progress):
+                    await self._take_the_rest()
                 if self._failure and self.proves_failure:
                     await self.watch.after_failure(self._tab)
             except asyncio.CancelledError:
@@ -146,7 +150,7 @@ class Replay:
                 await self.watch.after_reading(self._tab)
         except NotYet:
             self._failure = Failure(self._done + 1, "refused", "paused", "The replay has paused.")
-            self._paused_at = self._tab.url
+            self._paused_at, self._progress.paused = "" if self._approvals.waiting else self._tab.url, True
         except SurefootError as error:
             self._done = min(self._done, len(self.recipe.steps) - 1)
             lost = isinstance(error, Surprised) or error.code == "typing_lost"
@@ -169,6 +173,7 @@ class Replay:
         step = self._step(index)
         tab = self._tab = await self._tab_for(step)
         await self.watch.before(tab, _ahead(step), self.pause_at)
+        self._progress.reach(tab, "", index + 1, self._values)
         await self._take_look(tab, step)
         if count := await needless(tab, self.resolver, self.recipe.steps, index, step):
             self._skipped += range(index + 1, index + count + 1)
@@ -282,7 +287,8 @@ class Replay:
         if not self.watch.latest_wrote(tab):
             asks = f" A dialog asks: {quote(tab.dialog.message, 200)}." if tab.dialog else ""
             raise Stop("failed", "nothing_sent", f"It sent nothing to the site, where the recording did.{asks}")
-        forms = [each.request for each in writes.each if each.sender == "form"]
+        numbers = {each.number for each in writes.each}  # One that was held has been answered since.
+        forms = [each.request for each in self.watch.writes.each if each.number in numbers and each.sender == "form"]
         if step.answer != "redirect" or not forms or any(each.status != 200 for each in forms):
             return
         notices = await calls.notices(tab)

@@ -3,13 +3,14 @@
 import asyncio
 import base64
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import asdict
 from typing import Protocol
 
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.features.takeover.controls import Controls
 from surefoot.engine.features.takeover.live_view import LiveView
+from surefoot.engine.values.redaction import scrub
 from surefoot.errors import SurefootError
 from surefoot.server.addresses import Message
 from surefoot.server.watch.desk import Desk
@@ -43,9 +44,24 @@ class Feed:
         self._controls = Controls(watcher.send)
         self._input: asyncio.Queue[tuple[Tab, Message]] = asyncio.Queue()
         """It waits here for a slow page, so that the watcher's other messages do not."""
+        self._plans_sent: set[tuple[int, int]] = set()
+        self._decisions_sent = [0] * len(desks)
 
     async def run(self) -> None:
         """Until the watcher leaves, which also lets go of the browser."""
+        with ExitStack() as stack:
+            for desk in self._desks:
+                stack.callback(desk.takeover.note_leaving)
+                stack.enter_context(desk.approvals.watchers.watching())
+                desk.approvals.decisions.listeners.append(self._on_decision)
+                stack.callback(desk.approvals.decisions.listeners.remove, self._on_decision)
+            await self._serve()
+
+    def _on_decision(self, _: object) -> None:
+        """It goes out at once, since a replay may end with it."""
+        self._changed.set()
+
+    async def _serve(self) -> None:
         sending = asyncio.create_task(self._send_updates())
         try:
             while not sending.done() and (message := await self._watcher.receive()):
@@ -53,7 +69,7 @@ class Feed:
                 self._changed.set()
         finally:
             sending.cancel()
-            self._live.follow(None)
+            self._live.stop()
             await self._let_go()
             with suppress(asyncio.CancelledError):
                 await sending
@@ -70,8 +86,8 @@ class Feed:
                 if desk is not watched:
                     await self._let_go()
                 self._watched, self._handle = desk, message["tab"]
-                self._live.follow(None)
-            case "take" if watched and self._tab and not watched.takeover.held:
+                self._live.stop()
+            case "take" if watched and watched.has_agent and self._tab and not watched.takeover.held:
                 self._hold = asyncio.create_task(self._take_over(watched, self._tab))
                 await asyncio.sleep(0)  # It marks the workspace as held before any other message is read.
             case "give" if watched:
@@ -82,7 +98,13 @@ class Feed:
             case "decline" if not (takeover := self._desks[message["desk"]].takeover).held:
                 takeover.end_request("declined")
             case "decide":
-                self._desks[message["desk"]].approvals.decide(message["number"], message["allow"] is True)
+                self._desks[message["desk"]].approvals.decide(message["number"], message["choice"])
+            case "withdraw":
+                self._desks[message["desk"]].approvals.withdraw(message["number"])
+            case "decide_plan":
+                self._desks[message["desk"]].approvals.decide_plan(message["number"], message["allowed"])
+            case "extend":
+                self._desks[message["desk"]].approvals.extend(message["number"])
             case _ if self._holding and watched and (tab := watched.browser.find_tab(message.get("tab"))):
                 self._input.put_nowait((tab, message))
 
@@ -131,6 +153,7 @@ class Feed:
                 await self._watcher.send({"type": "desks", "desks": desks})
             await self._send_picture()
             for index, desk in enumerate(self._desks):
+                await self._send_approvals(index, desk)
                 sent, calls_sent[index] = calls_sent[index], {call.number: call for call in desk.history.calls}
                 for number, call in calls_sent[index].items():
                     if sent.get(number) is not call and sent.get(number) != call:
@@ -139,9 +162,23 @@ class Feed:
                 async with asyncio.timeout(_REFRESH_SECONDS):
                     await self._changed.wait()
 
+    async def _send_approvals(self, index: int, desk: Desk) -> None:
+        """Each plan and each decision goes once."""
+        for plan in list(desk.approvals.plans):
+            if (index, plan.number) not in self._plans_sent:
+                self._plans_sent.add((index, plan.number))
+                await self._watcher.send({"type": "plan", "desk": index, **desk.describe_plan(plan)})
+        for decision in [each for each in desk.approvals.decisions.latest if each.number > self._decisions_sent[index]]:
+            self._decisions_sent[index] = decision.number
+            masked = asdict(scrub(decision, desk.masked)) | {"verdict": decision.verdict}
+            await self._watcher.send({"type": "decision", "desk": index, **masked})
+
     async def _send_picture(self) -> None:
         tab = self._tab
-        self._live.follow(tab)
+        if tab and self._watched:
+            self._live.follow(tab, self._watched.pictures)
+        else:
+            self._live.stop()
         picture = self._live.take()
         if tab and picture:
             size = {"width": picture.width, "height": picture.height}

@@ -61,7 +61,7 @@ class Controls:
 
     def __init__(self, tell: Callable[[Json], Awaitable[None]]) -> None:
         self._tell = tell
-        self._dropdown: tuple[Tab, Element] | None = None
+        self._dropdown: tuple[Tab, Element, dict[int, str]] | None = None
 
     async def use(self, tab: Tab, message: Json) -> None:
         try:
@@ -95,7 +95,7 @@ class Controls:
             case "paste":
                 await _paste(driver, message["text"])
             case "option":
-                await self._choose(message["index"], message["label"])
+                await self._choose(message["index"])
             case "go":
                 await self._go(driver, message["go"])
 
@@ -116,14 +116,13 @@ class Controls:
         element = None if driver.main.navigating else await _focused(driver)
         if element and (options := await _call_on(driver, element, _OPEN_OPTIONS)):
             await keyboard.tap(driver, "Escape")
-            self._dropdown = tab, element
-            if tab.session.policy.allows_artifacts:
-                await self._tell({"type": "dropdown", "tab": tab.handle, "options": options})
+            self._dropdown = tab, element, {each["index"]: each["label"] for each in options}
+            await self._tell({"type": "dropdown", "tab": tab.handle, "options": tab.scrubbed(options)})
 
-    async def _choose(self, index: int, label: str) -> None:
+    async def _choose(self, index: int) -> None:
         if self._dropdown:
-            (tab, element), self._dropdown = self._dropdown, None
-            if not (element.document.alive and await _call_on(tab.driver, element, _CHOOSE, index, label)):
+            (tab, element, labels), self._dropdown = self._dropdown, None
+            if not (element.document.alive and await _call_on(tab.driver, element, _CHOOSE, index, labels.get(index))):
                 await self._trouble("The dropdown has changed, so nothing was chosen. Open it again.")
 
     async def _trouble(self, text: str) -> None:

@@ -1,5 +1,6 @@
 """What a person sees of a tab."""
 
+import asyncio
 from collections.abc import Callable
 from typing import Literal
 
@@ -8,6 +9,10 @@ from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver import screencast
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.screencast import Picture
+from surefoot.engine.features.takeover.covering import CoveredPictures
+
+_BETWEEN_COVERED = 0.1
+"""Seconds. Each such picture costs the page two walks."""
 
 
 class LiveView:
@@ -17,19 +22,46 @@ class LiveView:
         self._on_picture = on_picture
         self._cast: tuple[Driver, Callable[[], None]] | None = None
         self._picture: Picture | None = None
+        self._covering: asyncio.Task[None] | None = None
 
-    def follow(self, tab: Tab | None) -> None:
-        driver = tab.driver if tab and tab.session.policy.allows_artifacts else None
-        if self._cast and self._cast[0] is not driver:
+    def follow(self, tab: Tab, pictures: CoveredPictures) -> None:
+        if self._cast and self._cast[0] is not tab.driver:
+            self.stop()
+        if not self._cast:
+            drawn = asyncio.Event()
+
+            def on_frame(picture: Picture) -> None:
+                if tab.session.policy.allows_artifacts:
+                    self._keep(picture)
+                else:
+                    drawn.set()
+
+            self._covering = asyncio.create_task(self._cover(tab.driver, pictures, drawn))
+            self._cast = tab.driver, screencast.subscribe(tab.driver, on_frame)
+
+    def stop(self) -> None:
+        if self._cast and self._covering:
             self._cast[1]()
-            self._cast = self._picture = None
-        if driver and not self._cast:
-            self._cast = driver, screencast.subscribe(driver, self._keep)
+            self._covering.cancel()
+        self._cast = self._covering = self._picture = None
 
     def take(self) -> Picture | None:
         """The newest frame, unless it has been taken."""
         picture, self._picture = self._picture, None
         return picture
+
+    async def _cover(self, driver: Driver, pictures: CoveredPictures, drawn: asyncio.Event) -> None:
+        """A frame cannot be matched with the text of its moment, so it only says that it is time for a picture."""
+        last = None
+        while await drawn.wait() and not driver.channel.closed:
+            drawn.clear()
+            taken = None if _frozen(driver) else await pictures.take(driver)
+            if (picture := taken or pictures.latest(driver)) and picture.jpeg != last:
+                last = picture.jpeg
+                self._keep(picture)
+            if taken is None:
+                drawn.set()
+            await asyncio.sleep(_BETWEEN_COVERED)
 
     def _keep(self, picture: Picture) -> None:
         self._picture = picture
@@ -41,6 +73,15 @@ def outage(tab: Tab) -> Literal["rested", "stopped", "crashed"] | None:
     if reason := tab.driver.channel.closed:
         return "rested" if reason == RESTED else "stopped"
     return "crashed" if tab.driver.crashed else None
+
+
+def covering(tab: Tab) -> Literal["live", "frozen"] | None:
+    """Whether its picture has its secrets covered, and if so whether a new one can be taken."""
+    return None if tab.session.policy.allows_artifacts else "frozen" if _frozen(tab.driver) else "live"
+
+
+def _frozen(driver: Driver) -> bool:
+    return bool(driver.main.navigating and driver.held_writes)
 
 
 def dialog_number(tab: Tab) -> int:

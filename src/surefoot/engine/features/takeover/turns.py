@@ -9,10 +9,14 @@ from typing import Literal
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.driver import Driver
+from surefoot.engine.features.watchers import Watchers
 
-Outcome = Literal["handed_back", "declined", "withdrawn"]
+Outcome = Literal["handed_back", "declined", "withdrawn", "left"]
+"""A person has `left` if they closed the watch page and gave no answer."""
 
 _LONGEST_HOLD = 24 * 3600
+_RELOAD = 3
+"""Seconds in which a watch page that has gone may be back."""
 
 
 @dataclass(eq=False)
@@ -21,6 +25,8 @@ class Request:
     tab: Tab
     outcome: Outcome | None = None
     ended: asyncio.Event = field(default_factory=asyncio.Event)
+    heard: bool = False
+    """Whether some reply has told the agent of the outcome."""
 
 
 class Takeover:
@@ -28,7 +34,7 @@ class Takeover:
         self.serve_page: Callable[[], Awaitable[str]] | None = None
         """Gives the address of the browser's own watch page. Whoever can serve one sets this."""
         self.request: Request | None = None
-        """The agent's latest, until it has heard the outcome."""
+        """The agent's latest, until `ask_person` has given it the outcome, or it has gone on."""
         self.untold = False
         """Whether a person has had the browser since the agent last heard of that."""
         self.free = asyncio.Event()
@@ -50,6 +56,18 @@ class Takeover:
         if self.request and self.request.outcome is None:
             self.request.outcome = outcome
             self.request.ended.set()
+
+    def note_leaving(self) -> None:
+        """A watch page has gone. Unless another is open or soon opened, the request has nobody to answer it."""
+        watchers, request = self._browser.feature(Watchers), self.request
+        visits = watchers.visits
+
+        def look() -> None:
+            if self.request is request and not watchers.present and watchers.visits == visits:
+                self.end_request("left")
+
+        if request:
+            asyncio.get_running_loop().call_later(_RELOAD, look)
 
     @asynccontextmanager
     async def hold(self, tab: Tab) -> AsyncIterator[None]:

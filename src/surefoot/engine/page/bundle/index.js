@@ -4,24 +4,25 @@ if(from&&typeof from==="object"||typeof from==="function"){for(let key of __getO
 to,key)&&key!==except)__defProp(to,key,{get:()=>from[key],enumerable:!(desc=__getOwnPropDesc(from,key))||desc.enumerable})}
 return to};var __toCommonJS=mod=>__copyProps(__defProp({},"__esModule",{value:true}),mod);var index_exports={};__export(index_exports,{accessibilityFaults:()=>accessibilityFaults,address:()=>address,aim:()=>aimAndArm,
 aimThrough:()=>aimThrough,announcePreset:()=>announcePreset,assignSecret:()=>assignSecret,beforeOpening:()=>beforeOpening,
-begin:()=>begin,boxes:()=>boxes,boxesInParent:()=>boxesInParent,choice:()=>choiceFacts,choose:()=>choose,chooseList:()=>chooseList,
-comeBack:()=>comeBack,commit:()=>commit,controls:()=>controls,copy:()=>copy,countVisible:()=>countVisible,describe:()=>describeElement,
-describeFrame:()=>describeFrame,disarm:()=>disarm,dragStarted:()=>dragStarted,drawn:()=>drawn,drawnElements:()=>drawnElements,
-element:()=>elementOf,elementFacts:()=>elementFacts,elementsAt:()=>elementsAt,end:()=>end,endSweep:()=>endSweep,fetchText:()=>fetchText,
-field:()=>fieldFacts,fileInput:()=>fileInput,fileRoot:()=>fileRoot,find:()=>find,fingerprint:()=>fingerprint,focus:()=>focusAndArm,
-focusIfPlain:()=>focusIfPlain,focused:()=>focusedControl,forbidPress:()=>forbidPress,formOutcome:()=>formOutcome,frameElement:()=>frameElement,
-frameIndex:()=>frameIndex,frameMark:()=>frameMark,frameSelector:()=>frameSelector,frames:()=>shownFrames,gatherRows:()=>gatherRows,
-gatheredRows:()=>gatheredRows,heldBack:()=>heldBack,heldBefore:()=>heldBefore,hints:()=>hints,holdStill:()=>holdStill,isSignInPage:()=>isSignInPage,
-lastFingerprint:()=>lastFingerprint,layoutFaults:()=>layoutFaults,leave:()=>leave,letMove:()=>letMove,listOpen:()=>listOpen,
-loadVitals:()=>loadVitals,locate:()=>locate,locator:()=>locator,mark:()=>mark,mayChange:()=>mayChange,metrics:()=>metrics,
-nextChange:()=>nextChange,notices:()=>notices,objection:()=>objection2,onRoot:()=>onRoot,options:()=>findOption,ownBytes:()=>ownBytes,
-paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,pressOutside:()=>pressOutside,readBack:()=>readBackField,readBlocks:()=>readBlocks,
-readFields:()=>readFields,readHtml:()=>readHtml,record:()=>record,retireAll:()=>retireAll,reveal:()=>reveal,saysBesides:()=>saysBesides,
-scroll:()=>scrollTarget,seek:()=>seek,settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,showsAlarm:()=>showsAlarm,
-showsAnew:()=>showsAnew,slider:()=>sliderFacts,slowestInput:()=>slowestInput,standIn:()=>standIn2,startSweep:()=>startSweep,
-staysPut:()=>staysPut,survey:()=>survey,suspectedHost:()=>suspectedHost,sweepList:()=>sweepList,sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,
-textFacts:()=>textFacts,tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,unmute:()=>unmute,view:()=>view,watchDrag:()=>watchDrag,
-webStorage:()=>webStorage,withholdDefault:()=>withholdDefault});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
+begin:()=>begin,boxes:()=>boxes,boxesInParent:()=>boxesInParent,boxesOfTexts:()=>boxesOfTexts,choice:()=>choiceFacts,choose:()=>choose,
+chooseList:()=>chooseList,comeBack:()=>comeBack,commit:()=>commit,controls:()=>controls,copy:()=>copy,countVisible:()=>countVisible,
+describe:()=>describeElement,describeFrame:()=>describeFrame,disarm:()=>disarm,dragStarted:()=>dragStarted,drawn:()=>drawn,
+drawnElements:()=>drawnElements,element:()=>elementOf,elementFacts:()=>elementFacts,elementsAt:()=>elementsAt,end:()=>end,
+endSweep:()=>endSweep,fetchText:()=>fetchText,field:()=>fieldFacts,fileInput:()=>fileInput,fileRoot:()=>fileRoot,find:()=>find,
+fingerprint:()=>fingerprint,focus:()=>focusAndArm,focusIfPlain:()=>focusIfPlain,focused:()=>focusedControl,forbidPress:()=>forbidPress,
+formOutcome:()=>formOutcome,frameElement:()=>frameElement,frameIndex:()=>frameIndex,frameMark:()=>frameMark,frameSelector:()=>frameSelector,
+frames:()=>shownFrames,gatherRows:()=>gatherRows,gatheredRows:()=>gatheredRows,heldBack:()=>heldBack,heldBefore:()=>heldBefore,
+hints:()=>hints,holdStill:()=>holdStill,isSignInPage:()=>isSignInPage,lastFingerprint:()=>lastFingerprint,layoutFaults:()=>layoutFaults,
+leave:()=>leave,letMove:()=>letMove,listOpen:()=>listOpen,loadVitals:()=>loadVitals,locate:()=>locate,locator:()=>locator,
+mark:()=>mark,mayChange:()=>mayChange,metrics:()=>metrics,nextChange:()=>nextChange,notices:()=>notices,objection:()=>objection2,
+onRoot:()=>onRoot,options:()=>findOption,ownBytes:()=>ownBytes,paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,
+pressOutside:()=>pressOutside,readBack:()=>readBackField,readBlocks:()=>readBlocks,readFields:()=>readFields,readHtml:()=>readHtml,
+record:()=>record,retireAll:()=>retireAll,reveal:()=>reveal,saysBesides:()=>saysBesides,scroll:()=>scrollTarget,seek:()=>seek,
+settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,shownTexts:()=>shownTexts,showsAlarm:()=>showsAlarm,showsAnew:()=>showsAnew,
+slider:()=>sliderFacts,slowestInput:()=>slowestInput,standIn:()=>standIn2,startSweep:()=>startSweep,staysPut:()=>staysPut,
+survey:()=>survey,suspectedHost:()=>suspectedHost,sweepList:()=>sweepList,sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,textFacts:()=>textFacts,
+tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,unmute:()=>unmute,view:()=>view,watchDrag:()=>watchDrag,webStorage:()=>webStorage,
+withholdDefault:()=>withholdDefault});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
 prototype[name]);var callable=native=>(node,argument)=>node?native.call(node,argument):void 0;var inherited=(node,name)=>Reflect.
 get(Object.getPrototypeOf(node),name,node);var baseURI=getter(Node,"baseURI");var childNodes=getter(Node,"childNodes");var firstChild=getter(
 Node,"firstChild");var isConnected=getter(Node,"isConnected");var nextSibling=getter(Node,"nextSibling");var nodeType=getter(
@@ -531,10 +532,10 @@ style.cursor!=="pointer"||/\p{L}{4}/u.test(firstElementChild(element)?"":glyphOf
 element)?.role??(role2&&isDropdown(element)?"combobox":role2)}var LONGEST_NAME=160;function standIn(element,top2){if(!top2&&isTextInput(element))return"";const label=attribute(element,
 "aria-label");if(label)return label;if(localName(element)==="img")return attribute(element,"alt")||attribute(element,"ti\
 tle");if(localName(element)==="svg")return textContent(querySelector(element,":scope > title"))??null;return matches(element,
-"select, textarea")?"":null}function contentName(root,named2,without){const echoes=[];const hiddenToo=!isRendered(root);
+"select, textarea")?"":null}function contentName(root,named2,without2){const echoes=[];const hiddenToo=!isRendered(root);
 let text="";walk(root,(node,reorder)=>{if(isText(node))text+=wordsIn(node);if(!isElement(node)||UNSPOKEN.has(localName(node)))
 return false;const top2=node===root;const style=styleOf(node);if(!top2&&(node===named2||getAttribute(node,"aria-hidden")===
-"true"||/^(group|tooltip|menu|menuitem|listbox)$/.test(declaredRole(node))||!hiddenToo&&isTooltip(node,style)||without?.(
+"true"||/^(group|tooltip|menu|menuitem|listbox)$/.test(declaredRole(node))||!hiddenToo&&isTooltip(node,style)||without2?.(
 node)))return false;if(!top2&&!hiddenToo&&(style.display==="none"||style.visibility!=="visible"))return false;reorder(drawnOrder(
 node,style));const replacement=standIn(node,top2);const gap=replacement!==null||localName(node)==="br"||!/^(inline|contents)$/.
 test(style.display)?" ":"";const[start,before2]=[text.length,replacement??(mayGenerate(node)?generatedText(node,"::befor\
@@ -542,8 +543,8 @@ e"):"")];text+=gap+before2;echoes.push(before2);if(replacement===null)return()=>
 node,"::after"):"";echoes.push(after,style.position==="absolute"?text.slice(start):"");text+=after+gap};text+=gap;return false},
 ()=>text.length>20*LONGEST_NAME);const half=/^(.+?) ?\1$/i.exec(squash(text).slice(0,2*LONGEST_NAME))?.[1];return half&&
 echoes.some(echo=>fold(echo)===fold(half))?half:squash(text)}function declaredName(element){const wordsOf5=source=>contentName(
-source,element,each=>isIconWord(each)||isTextInput(element)&&contains(source,element)&&isChip(each));const join=sources=>squash(
-[...new Set(sources.map(wordsOf5))].join(" "));const tied=referredBy(element,"aria-labelledby");const tooltips=tied.filter(
+source,element,each=>isIconWord(each)||isTextInput(element)&&contains(source,element)&&isChip(each));const join=sources2=>squash(
+[...new Set(sources2.map(wordsOf5))].join(" "));const tied=referredBy(element,"aria-labelledby");const tooltips=tied.filter(
 each=>closest(each,"[role=tooltip]"));const lasting=join(tied.filter(each=>!tooltips.includes(each)));return lasting||squash(
 aria(element,"label"))||join(labelsOf(element))||(tooltips.length?contentName(element)||join(tooltips):"")}function ownWords(element,role2){
 if(element instanceof HTMLInputElement&&role2==="button"){const fallback={submit:"Submit",reset:"Reset"}[element.type];return attribute(
@@ -797,10 +798,10 @@ idden")return false;const context=contextIn(element,style,box,outer,this.options
 box);const cell=outer.joined&&outer.kind==="row"&&matches(element,CELLS);const block=!flowsInline(style)||localName(element)===
 "br";if(cell&&this.#line)this.#add(CELL_BREAK,3);else if(block)this.#break(element);if(!outer.joined)Object.assign(context,
 shapeOf2(element,style,box),{row:null});if(!outer.joined&&/row|card/.test(context.kind))context.row=element;this.context=
-context;const inSight2=context.visible&&!isEmpty(context.clip)&&(!sized||overlaps(box,outer.clip)||style.position!=="sta\
-tic");const descends=!inSight2||this.#take(element,style,box);const around2=descends&&inSight2?wordsAround(element):null;
+context;const inSight3=context.visible&&!isEmpty(context.clip)&&(!sized||overlaps(box,outer.clip)||style.position!=="sta\
+tic");const descends=!inSight3||this.#take(element,style,box);const around2=descends&&inSight3?wordsAround(element):null;
 const length=this.texts.length+this.#controls;if(descends)reorder(drawnOrder(element,style));this.#generated(around2?.before);
-const leave2=()=>{this.#generated(around2?.after);if(context.item!==outer.item)this.#list(context.item);if(inSight2&&this.
+const leave2=()=>{this.#generated(around2?.after);if(context.item!==outer.item)this.#list(context.item);if(inSight3&&this.
 options.limit&&!context.muted)this.#addDrawn(element,cell&&!around2&&this.texts.length+this.#controls===length);this.context=
 outer;if(block&&!cell)this.#break(element);else if(style.display!=="inline"&&style.display!=="contents")this.#add(" ",0)};
 if(descends)return leave2;leave2();return false}#addDrawn(element,emptyCell){const picture=emptyCell&&!querySelector(element,
@@ -924,9 +925,9 @@ piece)).map(({text})=>text)}function withoutChoices(texts,row){for(const input o
 mbobox]")].slice(0,8)){const widget=closest2(input,each=>each!==input&&ownText(each).length>0);const drawn2=widget&&widget!==
 row&&contains(row,widget)?ownText(widget):[];const value=drawn2.length?valueOf(input)??"":"";for(const text of[...new Set(
 [value,...value.split(", ")])].filter(each=>drawn2.includes(each)))texts=texts.filter((_,index,all)=>index!==all.lastIndexOf(
-text))}return texts}function steadyText(row){let blocks=rowTexts.get(row);if(!blocks){const without=(texts,pattern)=>texts.
-map(text=>squash(text.replace(pattern,""))).filter(text=>/[\p{L}\d]/u.test(text));const timeless=without(withoutChoices(
-despiteHover(row,"text",()=>wordsOfRow(row)),row).map(withoutTimes),SELECTED);const steady2=without(timeless,TIMES_AND_SUMS);
+text))}return texts}function steadyText(row){let blocks=rowTexts.get(row);if(!blocks){const without2=(texts,pattern)=>texts.
+map(text=>squash(text.replace(pattern,""))).filter(text=>/[\p{L}\d]/u.test(text));const timeless=without2(withoutChoices(
+despiteHover(row,"text",()=>wordsOfRow(row)),row).map(withoutTimes),SELECTED);const steady2=without2(timeless,TIMES_AND_SUMS);
 blocks=(steady2.length?steady2:timeless).slice(0,8).map(text=>text.slice(0,120));rowTexts.set(row,blocks)}return blocks}
 var keyAttributes=element=>getAttributeNames(element).filter(name=>KEY_ATTRIBUTE.test(name)).map(name=>`${name}=${getAttribute(
 element,name)}`).join(" ");function holdingOf(element){const label=textContent(element);let lone=null;for(let at=parentOf(
@@ -1069,17 +1070,17 @@ getBoundingClientRect(heading).height+40&&!querySelector(region,NATIVE_FIELDS);c
 querySelectorAll(card,peers).length===1)return[card];return querySelectorAll(region,peers).length>1?parts:[region]}var CAPTCHA_FRAMES=/recaptcha\/(api2|enterprise)\/(anchor(?!.*size=invisible)|bframe)|hcaptcha|challenges\.cloudflare|turnstile|arkoselabs|captcha/i;
 var BOT_WALL=/^just a moment|attention required|checking (if|your browser)|verify(ing)? (that )?you are (a )?human|are you a (robot|human)|unusual traffic|automated (access|requests|queries)|press (&|and) hold|pardon our interruption/im;
 var SIGN_IN=/(sign|log)[ _-]?(in|on)\b|anmeld|connexion|iniciar sesi|登录|ログイン/i;function wallOf(){if(document.
-contentType==="application/pdf")return"pdf";const inSight2=element=>isShown(element)&&clientHeight(element)>10;const widgets=[
+contentType==="application/pdf")return"pdf";const inSight3=element=>isShown(element)&&clientHeight(element)>10;const widgets=[
 "g-recaptcha","h-captcha","cf-turnstile"].flatMap(name=>[...document.getElementsByClassName(name)]).filter(each=>!matches(
 each,"button, [data-size=invisible]")).concat(withTag("img","input").filter(each=>matches(each,"[src*=captcha i], [alt*=\
 captcha i], [name*=captcha i]")));const frames=withTag("iframe").filter(frame=>CAPTCHA_FRAMES.test(`${attribute(frame,"s\
-rc")} ${attribute(frame,"title")}`)&&!/size=invisible/.test(attribute(frame,"src")));if([...widgets,...frames].some(inSight2))
+rc")} ${attribute(frame,"title")}`)&&!/size=invisible/.test(attribute(frame,"src")));if([...widgets,...frames].some(inSight3))
 return"captcha";const text=document.body&&document.getElementsByTagName("*").length<600?visibleText(document.body,1200):
 "";if(text&&text.length<1200&&BOT_WALL.test(`${document.title}
 ${text}`))return"bot";const passwords=withTag("input").filter(each=>matches(each,"[type=password]:not([autocomplete=new-\
-password])")&&inSight2(each));if(passwords.length!==1)return null;const form=closest(passwords[0],"form")??document.body;
+password])")&&inSight3(each));if(passwords.length!==1)return null;const form=closest(passwords[0],"form")??document.body;
 const words=`${document.title} ${visibleText(form,600)} ${getAttribute(querySelector(form,"[type=submit]"),"value")}`;const fields=[
-...querySelectorAll(form,NATIVE_FIELDS)].filter(inSight2);const declared=matches(passwords[0],"[autocomplete=current-pas\
+...querySelectorAll(form,NATIVE_FIELDS)].filter(inSight3);const declared=matches(passwords[0],"[autocomplete=current-pas\
 sword]")&&fields.some(each=>matches(each,"[autocomplete~=username]"));const named2=SIGN_IN.test(`${words} ${attribute(form,
 "action")} ${location.pathname}`);return declared||fields.length<=4&&named2?"sign_in":null}var OUTLINE_HEADINGS=8;var MOST_FORM_NAMES=30;var CONTROLS_CHECKED=250;var NARROWEST=100;var lastShown=new WeakSet;var raisedLayers=new WeakSet;
 var NEAR=40;var lastPress;addEventListener("pointerdown",event=>{const[target]=event.composedPath();if(target instanceof
@@ -1562,8 +1563,8 @@ each)||isGroup(each)||matches(each,"[aria-haspopup=listbox]");return factsOf(tar
 input[type=range]")&&getBoundingClientRect(input).width>48&&!isClippedAway(input)&&!isFaded(input)&&styleOf(input).pointerEvents!==
 "none"&&styleOf(input).clip==="auto";var hints=onElement(field=>[placeholderOf(field),...referredBy(field,"aria-describe\
 dby").map(each=>textContent(each)),nameOf(field,"textbox")].join("\n").slice(0,300));var MOST_CONTENDERS=200;var SHORTCUT=/\s[([]?(?:(?:ctrl|cmd|alt|shift)\s?\+|[⌘⇧⌥])[^,]{1,16}$/i;var ASIDE2=/\(\d+\)|\[.*\]$/;
-var SECTION_TITLES="h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";function labelsFor({element,role:role2}){const sources=[
-...labelsOf(element),...referredBy(element,"aria-labelledby")].filter(each=>!contains(element,each));const labels=sources.
+var SECTION_TITLES="h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";function labelsFor({element,role:role2}){const sources2=[
+...labelsOf(element),...referredBy(element,"aria-labelledby")].filter(each=>!contains(element,each));const labels=sources2.
 flatMap(label=>[contentName(label,element),contentName(label,element,each=>matches(each,CONTROLS)),visibleText(label,LONGEST_NAME).
 split("\n")[0]]);if(!FIELD_ROLES.has(role2)&&!CHECKABLE_ROLES.has(role2))return[...labels,visibleText(element,LONGEST_NAME),
 tooltipOf(element),firstElementChild(element)?accessibleName(element,role2):""];const place=labels.length?[]:placeInTable(
@@ -1765,7 +1766,28 @@ ing:0 2px;background:#d0005f;color:#fff;font:bold 11px/12px sans-serif`;tag.text
 marks);marks.showPopover()}var unmark=()=>marks?.remove();function metrics(){const page=pageScroller();return{x:scrollX,
 y:scrollY,width:innerWidth,height:innerHeight,pageWidth:scrollWidth(page),pageHeight:scrollHeight(page),ratio:devicePixelRatio}}
 var boxes=ids=>ids.map(id2=>{const element=entries.get(id2)?.element.deref();const box=element&&isConnected(element)&&getBoundingClientRect(
-surfacesOf(element)[0]);return box?plainBox(box):null});var SEAM="";function patternFor(text){const words=squash(asTyped(text).replaceAll(" | "," ")).split(" ");return new RegExp(
+surfacesOf(element)[0]);return box?plainBox(box):null});var MARGIN=200;var sources=[];function shownTexts(){const near={left:-MARGIN,top:-MARGIN,right:innerWidth+MARGIN,bottom:innerHeight+
+MARGIN};const shows=box=>box.right>box.left&&overlaps(box,near);const texts=[];sources=[];walk(document,node=>{if(isText(
+node)&&node.data.trim()&&shows(contentRange(node).getBoundingClientRect())){texts.push(node.data);sources.push(node)}if(!isElement(
+node))return;const text=ownText2(node);if(text&&shows(getBoundingClientRect(node))){texts.push(text);sources.push(node)}
+return styleOf(node).display!=="none"});const frames=shownFrames();return{texts,frames,frameBoxes:frames.map(index=>plainBox(
+getBoundingClientRect(frameAt(index))))}}function ownText2(element){if(element instanceof HTMLInputElement&&/^(password|checkbox|radio)$/.
+test(element.type))return"";if(element instanceof HTMLInputElement||element instanceof HTMLTextAreaElement)return element.
+value||element.placeholder;if(element instanceof HTMLSelectElement){const drawn2=element.multiple||element.size>1?element.
+options:element.selectedOptions;return[...drawn2].map(each=>each.label).join("\n")}return mayGenerate(element)?generatedText(
+element,"::before")+generatedText(element,"::after"):""}var boxesOfTexts=parts=>parts.flatMap(([index,start,end2])=>{const source=sources[index];
+if(!source)return[];if(!isText(source))return inSight2(getBoundingClientRect(source),source);const range=contentRange(source);
+const offset=count=>[...source.data].slice(0,count).join("").length;range.setStart(source,offset(start));range.setEnd(source,
+offset(end2));return[...range.getClientRects()].flatMap(box=>inSight2(box,parentOf(source)))});function inSight2(whole,holder){
+let boxes2=[plainBox(whole)];const{x,y}=centreOf(whole);for(const at of[whole.left+1,x,whole.right-1]){const stack=document.
+elementsFromPoint(at,y);for(const over of stack.slice(0,Math.max(0,holder?stack.indexOf(holder):0)))if(isOpaque(over)&&!contains2(
+holder,over))boxes2=boxes2.flatMap(box=>without(box,getBoundingClientRect(over)))}return boxes2}function isOpaque(element){
+const{backgroundColor,display}=styleOf(element);const box=getBoundingClientRect(element);const spoils=each=>{const{opacity,
+overflow,clipPath}=styleOf(each);const clips=overflow!=="visible"&&without(box,getBoundingClientRect(each)).length>0;return opacity!==
+"1"||clipPath!=="none"||clips&&!matches(each,"html, body")};return backgroundColor.startsWith("rgb(")&&display!=="inline"&&
+!closest2(element,spoils)}function without(box,hole){const common=intersect(box,hole);if(isEmpty(common))return[plainBox(
+box)];const{left,top:top2,right,bottom}=box;return[{left,top:top2,right,bottom:common.top},{left,top:common.bottom,right,
+bottom},{...common,left,right:common.left},{...common,left:common.right,right}].filter(each=>!isEmpty(each))}var SEAM="";function patternFor(text){const words=squash(asTyped(text).replaceAll(" | "," ")).split(" ");return new RegExp(
 words.map(word=>[...word].map(literally).join(`${SEAM}*`)).join(`[\\s|${SEAM}]+`),"i")}function textFacts(element,text){
 const root=element??document.documentElement;if(!root)return{found:false,frames:[]};const{lines}=scanFor(text,root);const spoken=part=>typeof part===
 "string"?part.replaceAll(STRUCK,SEAM):isSeen(part)&&part.role!=="scroller"?captionOf(part):"";const blocks=lines.map(line2=>squash(
@@ -2314,8 +2336,8 @@ find(each=>each.name===paint.url);const slowest=own??before2.sort((a,b)=>b.durat
 paint.element)}}function worstShifts(shifts){const windows=[];for(const shift of shifts){const open=windows.at(-1);const joins=open&&
 shift.startTime-open[open.length-1].startTime<SHIFT_GAP&&shift.startTime-open[0].startTime<SHIFT_WINDOW;if(joins)open.push(
 shift);else windows.push([shift])}const sum=some=>some.reduce((total,each)=>total+each.value,0);const worst=windows.sort(
-(a,b)=>sum(b)-sum(a))[0]??[];const largest=worst.toSorted((a,b)=>b.value-a.value)[0];const sources=largest?.sources.filter(
-each=>each.node instanceof Element&&isConnected(each.node))??[];const[moved]=sources.sort((a,b)=>Number(dropOf(b)>0)-Number(
+(a,b)=>sum(b)-sum(a))[0]??[];const largest=worst.toSorted((a,b)=>b.value-a.value)[0];const sources2=largest?.sources.filter(
+each=>each.node instanceof Element&&isConnected(each.node))??[];const[moved]=sources2.sort((a,b)=>Number(dropOf(b)>0)-Number(
 dropOf(a)>0)||a.previousRect.top-b.previousRect.top);if(!moved)return{value:sum(worst),detail:"",element:null};const distance=dropOf(
 moved);const when=`at ${ms(largest.startTime)}`;const above=distance>0&&elementAbove(moved.node,distance);return above?{
 value:sum(worst),detail:`came or grew ${when}, and pushed ${selectorOf(moved.node)} down ${distance} px${moved.currentRect.

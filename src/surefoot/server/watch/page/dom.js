@@ -45,6 +45,14 @@ export function onSingleClick(/** @type {HTMLElement} */ button, /** @type {() =
   button.addEventListener("click", (event) => event.detail > 1 || act());
 }
 
+/** Such as "1,200 records". @param {number} count @param {string} noun */
+export const tally = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {Node} timer @param {string} fate @param {number} seconds */
+export function showTime(timer, fate, seconds) {
+  say(timer, `${fate} in ${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`);
+}
+
 let troubleTimer = 0;
 
 /** Show a message over the picture for a while. @param {string} text */

@@ -55,7 +55,7 @@ function answer(accept) {
   focusInput();
 }
 
-/** @param {Choice[]} choices @param {(choice: {index: number, label: string}) => void} onChoice */
+/** @param {Choice[]} choices @param {(index: number) => void} onChoice */
 export function openDropdown(choices, onChoice) {
   /** @type {HTMLSelectElement} */
   const list = part("options");
@@ -67,7 +67,7 @@ export function openDropdown(choices, onChoice) {
     const option = Object.assign(new Option(label, String(index), selected, selected), { disabled });
     (group ? /** @type {Element} */ (list.lastElementChild) : list).append(option);
   }
-  choose = (index) => onChoice({ index, label: choices.find((each) => each.index === index)?.label ?? "" });
+  choose = onChoice;
   part("dropdown").hidden = false;
   focusInput();
 }

@@ -1,9 +1,11 @@
 // The watch page: which session and tab are on show, and whose turn it is.
 
 import { keepCall, showCall, showCalls } from "./calls.js";
+import { addDecision, drawSide, showDecisions } from "./decisions.js";
 import { make, mirror, onSingleClick, part, say, showTrouble } from "./dom.js";
 import { passInput } from "./input.js";
 import { closeDropdown, drawDialog, focusInput, openDropdown } from "./overlays.js";
+import { drawPlan, review } from "./plan.js";
 import { drawRequests } from "./requests.js";
 import { isMine, needsPerson, report, send, sessionAt, sessions, socket } from "./sessions.js";
 
@@ -20,11 +22,14 @@ const OUTAGES = {
   stopped: "The browser has stopped. It starts again at the agent's next call, or when you take over.",
   crashed: "This tab has crashed. It loads again at the agent's next call, or when you take over.",
 };
-const NO_SECRETS =
-  "This session has used a secret, so its pages are not shown. Start it with --allow-sensitive-artifacts to see them.";
+const COVERINGS = {
+  live: "Secrets are covered",
+  frozen: "Secrets are covered. This is the page before the agent acted.",
+};
+const FROZEN = "There is no picture, as secrets cannot be covered while the page waits for its form to be sent.";
 const NOT_CONNECTED = "Not connected. Surefoot has stopped, or this is not the whole address that it gave.";
 
-/** The session on show. Once it has had a tab or been picked, only the person changes it. @type {Session | undefined} */
+/** The session on show. Once it has had a tab or been picked, only the person changes it, or a new question. @type {Session | undefined} */
 let session;
 let settled = false;
 /** The tab that the person picked. Without one, the page follows the agent. */
@@ -36,11 +41,16 @@ let subscribed = "";
 /** @type {{width: number, height: number} | null} */
 let viewport = null;
 let wasHolding = false;
+/** The number of the held write that the person picked. Without one, the oldest is open. */
+let pickedWrite = 0;
+/** The writes and plans that waited at the last report. */
+let asked = new Set();
 
 const holding = () => session?.holder === "you";
 const tabCalled = (/** @type {string | null | undefined} */ handle) =>
   session?.tabs.find((each) => each.handle === handle);
 const shownTab = () => tabCalled(lastTab?.handle);
+const openWrite = () => session?.writes.find((each) => each.number === pickedWrite) ?? session?.writes[0];
 const sendInput = (/** @type {object} */ message) => holding() && send(session, { tab: lastTab?.handle, ...message });
 
 /** @param {Session | undefined} next */
@@ -48,7 +58,9 @@ function show(next) {
   if (next === session) return;
   send(session, { type: "show", desk: null, tab: "" });
   [session, pickedTab, lastTab] = [next, "", undefined];
+  pickedWrite = 0;
   part("session").hidden = !next;
+  showDecisions(next?.decisions ?? []);
   showCalls(next?.calls ?? []);
 }
 
@@ -58,7 +70,9 @@ function choose() {
   settled ||= Boolean(session?.tabs.length);
   if (pickedTab && !tabCalled(pickedTab) && tabCalled(lastTab?.opener)) pickedTab = lastTab?.opener ?? "";
   if (pickedTab && !tabCalled(pickedTab) && !isMine(session) && session?.tabs.length === 0) pickedTab = "";
-  lastTab = tabCalled(pickedTab || session?.current) ?? lastTab ?? session?.tabs.at(-1);
+  const asking = isMine(session) ? undefined : tabCalled(openWrite()?.tab);
+  const followed = tabCalled(session?.current) ?? (session?.agent ? undefined : session?.tabs.at(-1));
+  lastTab = (pickedTab ? tabCalled(pickedTab) : (asking ?? followed)) ?? lastTab ?? session?.tabs.at(-1);
   const tab = shownTab();
   const wanted = `${session?.key} ${tab?.handle} ${tab?.outage}`;
   if (wanted === subscribed) return;
@@ -76,11 +90,33 @@ function takeOver(wanted, handle) {
   send(session, { type: "take" });
 }
 
+/** @param {Session} wanted @param {import("./sessions.js").HeldWrite} [write] */
+function turnTo(wanted, write) {
+  show(wanted);
+  [settled, pickedWrite] = [true, write?.number ?? 0];
+  if (!isMine(wanted)) pickedTab = "";
+  draw();
+}
+
+/** A new question brings its own picture, unless the person is busy with the session on show. */
+function turnToNewQuestion() {
+  const before = asked;
+  const keys = (/** @type {Session} */ each) => [...each.writes, ...each.plans].map((it) => `${each.key} ${it.number}`);
+  asked = new Set(sessions.flatMap(keys));
+  const asking = sessions.find((each) => keys(each).some((key) => !before.has(key)));
+  if (!asking || isMine(session)) return;
+  if (asking === session) pickedTab = "";
+  else if (!session || !needsPerson(session)) turnTo(asking);
+}
+
 function draw() {
   choose();
   const tab = shownTab();
   drawSessions();
-  drawRequests(takeOver);
+  drawRequests(session, openWrite(), takeOver, turnTo);
+  const reviewing = drawPlan(isMine(session) ? undefined : session);
+  part("session").hidden = !session || reviewing;
+  drawSide(session);
   part("empty").hidden = Boolean(session);
   drawTabs(tab);
   drawStage(tab);
@@ -138,13 +174,13 @@ function drawTabs(tab) {
 
 /** Why there is no picture, if there is none. @param {Tab | undefined} tab */
 function absence(tab) {
-  if (socket.readyState === WebSocket.CLOSED) return NOT_CONNECTED;
+  if (socket.readyState === WebSocket.CLOSED) return session?.agent ? NOT_CONNECTED : "The replay has ended.";
   if (session?.ended) return `This session has ended.${sessions.length ? " Choose another above." : ""}`;
   if (!tab && lastTab)
     return `Tab ${lastTab.handle} has closed.${session?.tabs.length ? " Choose another above." : ""}`;
   if (!tab) return "No page is open yet.";
   if (tab.outage) return holding() ? "This page has stopped. Hand back, and take over again." : OUTAGES[tab.outage];
-  return tab.hidden ? NO_SECRETS : viewport ? "" : "Waiting for a picture…";
+  return viewport ? "" : tab.covering === "frozen" ? FROZEN : "Waiting for a picture…";
 }
 
 /** @param {Tab | undefined} tab */
@@ -153,6 +189,7 @@ function drawStage(tab) {
   say(part("no-picture"), why);
   part("no-picture").hidden = !why;
   part("screen").hidden = Boolean(why);
+  say(part("covering"), !why && tab?.covering ? COVERINGS[tab.covering] : "");
   if (why) part("screen").removeAttribute("src");
 }
 
@@ -160,11 +197,11 @@ function drawStage(tab) {
 function drawTurn(/** @type {Tab | undefined} */ tab) {
   const holder = session?.holder ?? "agent";
   const doing = session?.busy ? "is working" : "is between calls";
-  const agent = `The agent ${session && needsPerson(session) ? "waits for you" : doing}`;
+  const agent = `The ${session?.agent ? "agent" : "replay"} ${session && needsPerson(session) ? "waits for you" : doing}`;
   say(part("status"), session?.ended ? "Ended" : holder === "agent" ? agent : STATUS[holder]);
   document.body.classList.toggle("held", holding());
   document.body.classList.toggle("live", Boolean(tab && !tab.outage));
-  part("take").hidden = !tab || Boolean(session?.request);
+  part("take").hidden = !tab || !session?.agent || Boolean(session.request || session.plans.length);
   part("take").disabled = holder !== "agent";
   part("give").hidden = !isMine(session);
   part("hint").hidden = part("keys").disabled = !holding();
@@ -179,7 +216,16 @@ const HANDLERS = {
     report(server, desks);
     const opened = session?.tabs.find((each) => !known?.includes(each.handle));
     if (opened && holding()) pickedTab = opened.handle; // A sign-in goes on in its popup.
+    turnToNewQuestion();
     draw();
+  },
+  plan(plan) {
+    sessionAt(plan.server, plan.desk)?.reviews.set(plan.number, review(plan));
+    draw();
+  },
+  decision(decision) {
+    const owner = sessionAt(decision.server, decision.desk);
+    if (owner) addDecision(owner.decisions, decision, owner === session);
   },
   call(call) {
     const owner = sessionAt(call.server, call.desk);
@@ -193,8 +239,7 @@ const HANDLERS = {
     drawStage(shownTab());
   },
   dropdown({ tab, options }) {
-    if (holding() && tab === lastTab?.handle)
-      openDropdown(options, (chosen) => sendInput({ type: "option", ...chosen }));
+    if (holding() && tab === lastTab?.handle) openDropdown(options, (index) => sendInput({ type: "option", index }));
   },
   trouble: ({ text }) => showTrouble(text),
 };
