@@ -185,6 +185,17 @@ async def test_outside_a_program_the_rest_go_until_the_person_wants_to_be_asked_
     assert posted(site) == ["/pay/2", "/pay/3"]
 
 
+async def test_a_form_is_named_by_its_page_and_by_the_row_that_led_to_it(caller, site):
+    form = site.page("<script>document.title = 'Edit a customer'</script>" + PAGE)
+    rows = "".join(f"<tr><td>{name}<td><a href={form}>Edit</a>" for name in ("Ada", "Bob"))
+    await caller.open(site.page(f"<table><tr><th>Name<th>{rows}</table>"))
+    going = asyncio.create_task(caller.call("program", code='click("Edit", row="Bob"); click("Pay"); click("Send")'))
+    form, later = await answering(caller, "skip", "skip")
+    assert not (await going).is_error and site.writes == []
+    assert (form.subject.record, form.subject.after) == ("Edit a customer", 'click "Edit" in "Bob"')
+    assert (later.subject.step, later.subject.after) == ('click "Send"', "")
+
+
 @pytest.mark.parametrize("death", ["close", "crash"])
 async def test_a_write_whose_tab_has_died_waits_no_more(caller, site, death):
     await caller.act(click("Send"))
@@ -199,8 +210,10 @@ async def test_a_write_whose_tab_has_died_waits_no_more(caller, site, death):
 async def test_a_plan_that_nobody_allows_gives_none(caller, monkeypatch):
     approvals, plan = caller.approvals, [Proposal(7, "Ada", (), ("POST /pay",))]
     for allowed, outcome in ([7, 8], {7}), ([], None):
-        review = asyncio.create_task(approvals.review("Pay", plan))
-        (held,) = await until(lambda: approvals.plans)
+        with approvals.announcing((told := []).append):
+            review = asyncio.create_task(approvals.review("Pay", plan))
+            (held,) = await until(lambda: approvals.plans)
+        assert told == [f'The plan "Pay" waits for a person. Decide at {WATCH}']
         assert WATCH in await caller.call("observe")
         approvals.decide_plan(held.number, allowed)
         assert await review == outcome

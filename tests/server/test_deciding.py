@@ -233,9 +233,10 @@ async def test_a_replay_over_rows_asks_and_a_no_leaves_the_rest_pending(caller, 
     job = f'open("{site.page(FORM)}")\nfill("Name", vars["name"])\nfill("Key", vars["word"])\nclick("Save")'
     (tmp_path / "job.py").write_text(job)
     (tmp_path / "r.csv").write_text("name,word\nAda,hush-1\nBob,hush-2\nCy,hush-3\nDi,hush-4\n")
-    async with started(
-        "replay", "job.py", "--rows", "r.csv", "--confirm-writes", "*", OFFLINE_FLAG, cwd=tmp_path
-    ) as run, person_at(caller, await address_from(run)) as person:
+    async with (
+        started("replay", "job.py", "--rows", "r.csv", "--confirm-writes", "*", OFFLINE_FLAG, cwd=tmp_path) as run,
+        person_at(caller, await address_from(run)) as person,
+    ):
         for name, choice in ("Ada", "Allow"), ("Bob", "Skip this one"), ("Cy", "Deny"):
             await person.finds(f"document.querySelector('.record')?.textContent == '{name}'")
             await person.has_picture()

@@ -36,6 +36,8 @@ class Subject:
     step: str = ""
     """Such as `click "Close"`."""
     record: str = ""
+    after: str = ""
+    """An earlier step that named a row, such as the one that opened its form."""
 
 
 @dataclass(eq=False)

@@ -266,10 +266,12 @@ class Approvals:
 
     async def _see_through(self, write: HeldWrite, paused: PausedRequest, driver: Driver) -> None:
         try:
+            await paused.learn_title()
             if write not in self.waiting:
                 until = time.monotonic() + _STEP_PATIENCE
                 while not paused.step_is_known and time.monotonic() < until:
                     await asyncio.sleep(limits.POLL)
+                write.subject = paused.subject(write.job.values if write.job else {})
                 if self._use_permission(write, paused):
                     paused.send()
                     return
@@ -287,6 +289,7 @@ class Approvals:
 
     async def _await_verdict(self, write: HeldWrite, paused: PausedRequest, driver: Driver) -> tuple[Verdict, str]:
         while True:
+            write.subject = paused.subject(write.job.values if write.job else {})
             if write.choice.done():
                 outcome = self._take_choice(write, paused)
             elif self._closing:
@@ -343,7 +346,6 @@ class Approvals:
         return [each for each in self.permissions if each.job is scope and each.shape == shape_of(write, paused.method)]
 
     def _use_permission(self, write: HeldWrite, paused: PausedRequest) -> bool:
-        write.subject = paused.subject(write.job.values if write.job else {})
         for permission in self._permissions_for(write, paused):
             if permission.step == step_of(write) and paused.step_is_known and not self._closing:
                 permission.used += 1

@@ -48,6 +48,7 @@ class Decisions:
         self.latest.append(decision := Decision(self.counts.total(), time.time(), verdict, what, why, subject))
         if traced and (tracer := self._browser.feature(Recorders).tracer):
             with tracer.call("decision", {}) as card:
-                card.reply, card.state = decision.text, "done" if verdict == "allowed" else verdict
+                card.reply = f"{verdict.capitalize()}: {decision.text}"
+                card.state = "done" if verdict == "allowed" else verdict
         for listener in self.listeners:
             listener(decision)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import takewhile
 from typing import Any
 
 from surefoot.cdp.connection import Channel, Json
@@ -15,14 +16,18 @@ from surefoot.engine.driver.ledger.entries import Entry
 from surefoot.engine.driver.network import Approval, Exchange
 from surefoot.engine.driver.tab_state import Withheld
 from surefoot.engine.features.approval_requests import Subject
+from surefoot.engine.features.recorders.credentials import Mask
+from surefoot.engine.features.user_tabs import titles
 from surefoot.engine.values.addresses import overriding_method
 from surefoot.engine.values.quoting import clip, quote
 from surefoot.engine.values.results import Control, View
 from surefoot.engine.values.steps import Row, as_ref
+from surefoot.errors import BrowserError
 
 LOOK_AGAIN = 0.25
 """Seconds. Nothing tells us when a page gives up a request that we hold."""
 _LONGEST_RECORD = 160
+_LEAD_UP = 3
 
 
 def method_of(request: Json) -> str:
@@ -43,6 +48,7 @@ class PausedRequest:
         self._event = event
         self._id: str = event.get("networkId", "")
         self._view = self.tab.shown if self.tab else None
+        self._title = ""
         self._found: tuple[Driver, Exchange] | None = None
 
     @property
@@ -64,8 +70,25 @@ class PausedRequest:
         cause = self._entry.cause if self._entry else None
         row = _row_of(cause, self._view) if cause else ""
         record = row or (self.tab and _record_name(_used_openly(values, self.tab)))
-        title = self._view.title if self._view else ""
-        return Subject(_step_text(cause) if cause else "", clip(record or title, _LONGEST_RECORD))
+        after = self._lead_up(cause) if cause and not row else ""
+        return Subject(_step_text(cause) if cause else "", clip(record or self._title, _LONGEST_RECORD), after)
+
+    async def learn_title(self) -> None:
+        """The browser is asked, since a page whose form is held answers nothing. One with no title has its address."""
+        with suppress(BrowserError):  # The browser has gone, and takes the request with it.
+            title = (await titles(self._browser)).get(self.tab, "") if self.tab else ""
+            self._title = Mask(self._browser.secrets, self._browser.settings).url(title)
+
+    def _lead_up(self, cause: Cause) -> str:
+        """The latest press in a row, unless something has been written since."""
+        if self.tab is None:
+            return ""
+        wrote = {each.cause for each in self._browser.ledger.lately(self.tab.family) if each.role == "write"}
+        earlier = [each for each in self.tab.driver.causes.presses if each.began < cause.began][-_LEAD_UP:]
+        for press in takewhile(lambda each: each not in wrote, reversed(earlier)):
+            if press.step and press.step.row:
+                return f"{_step_text(press)} in {quote(_record_name(press.step.row), _LONGEST_RECORD)}"
+        return ""
 
     def note(self, approval: Approval) -> None:
         """Each tab is told, since a worker's request may be any one's."""

@@ -76,6 +76,7 @@ class Desk:
             "url": self.masked(write.url),
             "fields": scrub(write.fields, self.masked),
             "step": self.masked(write.subject.step),
+            "after": self.masked(write.subject.after),
             "record": self.masked(write.subject.record),
             "skippable": self.approvals.can_skip(write),
             "seconds": self._seconds_left(write),

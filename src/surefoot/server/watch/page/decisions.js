@@ -11,7 +11,7 @@ import { send } from "./sessions.js";
  * @property {string} verdict
  * @property {string} what
  * @property {string} why
- * @property {{step: string, record: string}} subject
+ * @property {{step: string, record: string, after: string}} subject
  */
 
 const MOST_DECISIONS = 1000;
@@ -78,5 +78,6 @@ function decisionItem({ time, verdict, what, why, subject }) {
     make("span", "name", subject.record || what),
     make("span", "time", new Date(time * 1000).toLocaleTimeString("en-GB")),
     make("span", "why quiet", subject.record ? `${what}: ${why}` : why[0].toUpperCase() + why.slice(1)),
+    make("span", "why quiet", subject.after && `After ${subject.after}`),
   );
 }

@@ -54,7 +54,7 @@ export function drawPlan(session) {
 /** @param {Plan} plan */
 function notesOf({ notes, proposals }) {
   const unsure = proposals.filter((each) => each.unforeseen).length;
-  const doubt = `The dry run could not see all of ${tally(unsure, "record")}. To list them, filter by “not foreseen”.`;
+  const doubt = `The dry run is incomplete for ${tally(unsure, "record")}. To see which, filter by “not foreseen”.`;
   return unsure ? [...notes, doubt] : notes;
 }
 

@@ -39,7 +39,7 @@ export function drawRequests(shown, open, takeOver, turnTo) {
     ({ session, write }) => (write ? writeCard(session, write) : askingCard(session, takeOver)),
     (card, { session, write }) => (write ? drawWrite(card, session, write) : drawAsking(card, session)),
   );
-  if (shifted) restAllow();
+  if (shifted || part("queued").hidden !== !queued.length) restAllow();
   mirror(part("queue"), queued, keyOf, (item) => queuedItem(item, turnTo), drawQueued);
   say(part("queue-title"), `${queued.length} ${open ? "more " : ""}waiting`);
   part("queued").hidden = !queued.length;
@@ -90,11 +90,11 @@ function writeCard(session, { number, method, url, fields, skippable }) {
 }
 
 /** Its step may become known only after the card has come. @param {any} card @param {Session} session @param {HeldWrite} write */
-function drawWrite(card, session, { step, record, fields, seconds }) {
+function drawWrite(card, session, { step, after, record, fields, seconds }) {
   const [count, done] = [fields.length > 1 ? `, with its ${tally(fields.length, "field")}` : "", countsOf(session)];
   say(card.querySelector("h2"), `Send this${count}? · ${session.title}${done && ` · So far ${done}`}`);
   say(card.querySelector(".record"), record);
-  say(card.querySelector(".step"), step || "No step is known to have caused it");
+  say(card.querySelector(".step"), step ? step + (after && `, after ${after}`) : "No step is known to have caused it");
   showTime(card.querySelector("[role=timer]"), "Denied", seconds);
 }
 

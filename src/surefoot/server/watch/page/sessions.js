@@ -19,6 +19,7 @@
  * @property {string} url
  * @property {[string, string][]} fields
  * @property {string} step
+ * @property {string} after
  * @property {string} record
  * @property {boolean} skippable
  * @property {number} seconds
