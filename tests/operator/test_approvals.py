@@ -144,6 +144,15 @@ async def test_a_job_whose_last_step_is_held_does_not_end_before_the_decision(ca
     assert reply.is_error and "The site refused POST /pay/1 (422)" in reply and WATCH not in reply
 
 
+async def test_a_job_waits_for_a_write_that_a_timer_sends_after_its_last_step(caller, site):
+    later = "clearTimeout(window.t); t = setTimeout(() => fetch('/pay', {method: 'POST'}), 2000)"
+    await caller.open(site.page(f'<input aria-label=Note oninput="{later}">'))
+    going = asyncio.create_task(caller.call("program", code=f'fill("Note", "x"); open("{site.page("Next")}")'))
+    await until(lambda: going.done() or (caller.approvals.waiting and caller.approvals.waiting[0].awaited))
+    answer(caller, "allow")
+    assert not (await going).is_error and posted(site) == ["/pay"]
+
+
 async def test_a_recipe_pauses_and_goes_on_from_the_page_that_the_allowed_form_led_to(caller, site):
     caller.workspace.over_mcp = True
     site.route("/pay/1", lambda _: web.Response(text="Receipt", content_type="text/html"))

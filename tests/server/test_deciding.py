@@ -191,6 +191,24 @@ async def test_a_page_is_shown_with_its_secrets_covered_also_while_its_form_is_h
             await person.hand_back()
 
 
+async def test_a_cover_is_in_its_place_on_a_phone_that_shows_a_part_of_the_page(site, tmp_path):
+    (tmp_path / "s.toml").write_text(f'[pin]\nvalue = "{SECRET}"\norigins = ["{site.url("")}"]')
+    page = f"""<meta name=viewport content="width=device-width, initial-scale=1"><input type=password aria-label=Code>
+    <p style="width: 1200px; margin: 200px 150px; color: red">{SECRET}</p>"""
+    async with served_agent(device="Pixel 7", secrets=tmp_path / "s.toml") as agent:
+        await agent.do("navigate", url=site.page(page))
+        await agent.do("act", steps=[{"op": "fill", "target": "Code", "secret": "pin"}])
+        driver = agent.browser.tabs[0].driver
+        bare = base64.b64decode((await driver.channel.send("Page.captureScreenshot", format="jpeg"))["data"])
+        covered = await until(lambda: agent.served.pictures.take(driver))
+
+    def has_red(jpeg):
+        colours = Image.open(io.BytesIO(jpeg)).getcolors(2**24)
+        return any(red - green > 100 for _, (red, green, _) in colours)
+
+    assert has_red(bare) and not has_red(covered)
+
+
 @pytest.mark.parametrize(
     ("texts", "parts"),
     [

@@ -37,6 +37,8 @@ class InFrames(TypedDict):
 class ShownTexts(InFrames):
     texts: list[str]
     frameBoxes: list[Box]
+    lens: tuple[float, float, float]
+    """The left and top of what a picture shows, and its pixels for each of the page's. A phone may be zoomed in."""
 
 
 class RowsMatched(TypedDict):

@@ -212,13 +212,16 @@ class Approvals:
             await asyncio.wait([write.ended for write in self._open], timeout=seconds)
         return not self._open
 
+    def held_in(self, tab: Tab) -> list[HeldWrite]:
+        return [each for each in self._open if each.tab.family == tab.family]
+
     async def wait_in(self, tab: Tab, pause_at: float = math.inf) -> None:
         """Keep a job waiting until its tab's writes are decided, and the page has taken that in.
 
         Raises `NotYet` at `pause_at`, or at once if a job that can pause has yet to tell anybody where to decide.
         """
         while True:
-            if writes := [each for each in self._open if each.tab.family == tab.family]:
+            if writes := self.held_in(tab):
                 await self._wait_for(writes, pause_at, self._job_in(tab))
             elif tab.family in self._unsettled:
                 self._unsettled.remove(tab.family)

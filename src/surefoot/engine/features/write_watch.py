@@ -129,6 +129,8 @@ class WriteWatch:
             raise
         except Refusal as refusal:
             raise Surprised(refusal.code, tab.scrubbed(refusal.message)) from None
+        if self._browser.feature(Approvals).held_in(tab):  # A timer has sent it meanwhile.
+            await self.before(tab, ahead, pause_at)
         await self._raise_if_surprised(tab)
 
     async def after_reading(self, tab: Tab, *, empty: bool = False) -> None:

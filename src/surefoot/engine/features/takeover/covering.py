@@ -4,7 +4,6 @@ import asyncio
 import base64
 import io
 import re
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -16,12 +15,11 @@ from surefoot.engine.browser.browser import Browser
 from surefoot.engine.driver.across_frames import in_every_frame
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.frames import Document
-from surefoot.engine.driver.page_facts import Box
-from surefoot.engine.driver.screencast import Picture
 from surefoot.engine.features.approvals import Approvals
 from surefoot.errors import SurefootError
 
 Redact = Callable[[str], str]
+Corners = tuple[float, float, float, float]
 
 _MARKER = re.compile(r"\[secret:[^\]]*\]")
 _PATIENCE = 3.0
@@ -34,18 +32,18 @@ class CoveredPictures:
 
     def __init__(self, browser: Browser) -> None:
         self._browser = browser
-        self._latest: WeakKeyDictionary[Driver, tuple[Document, Picture]] = WeakKeyDictionary()
+        self._latest: WeakKeyDictionary[Driver, tuple[Document, bytes]] = WeakKeyDictionary()
         self._turn = asyncio.Lock()
         if browser.settings.confirm_writes:
             browser.driver_hooks.append(lambda driver: driver.result_hooks.append(partial(self._on_result, driver)))
 
-    def latest(self, driver: Driver) -> Picture | None:
+    def latest(self, driver: Driver) -> bytes | None:
         """The last that was taken of the page that the tab still has."""
         document, picture = self._latest.get(driver, (None, None))
         return picture if document is driver.main.document else None
 
-    async def take(self, driver: Driver, patience: float = _PATIENCE) -> Picture | None:
-        """None if the page does not answer, or a secret moved while the picture was taken."""
+    async def take(self, driver: Driver, patience: float = _PATIENCE) -> bytes | None:
+        """A JPEG. None if the page does not answer, or a secret moved while the picture was taken."""
         redact = self._browser.secrets.redact
         with suppress(SurefootError, TimeoutError):
             async with asyncio.timeout(patience), self._turn:
@@ -53,11 +51,11 @@ class CoveredPictures:
                 covers = await _covers(driver, top, redact)
                 shot = await driver.race(driver.channel.send("Page.captureScreenshot", format="jpeg", quality=80))
                 if covers == await _covers(driver, top, redact):
-                    page, jpeg = await driver.page(top).metrics(), base64.b64decode(shot["data"])
+                    jpeg = base64.b64decode(shot["data"])
                     if covers:
-                        jpeg = await asyncio.to_thread(_painted, jpeg, covers, page["width"])
-                    self._latest[driver] = top, Picture(jpeg, page["width"], page["height"], time.monotonic())
-                    return self._latest[driver][1]
+                        jpeg = await asyncio.to_thread(_painted, jpeg, covers)
+                    self._latest[driver] = top, jpeg
+                    return jpeg
         return None
 
     async def _on_result(self, driver: Driver, name: str, *_: object) -> None:
@@ -70,8 +68,8 @@ class CoveredPictures:
                 await self.take(driver, min(_PATIENCE, driver.time_left() - 0.2))
 
 
-async def _covers(driver: Driver, top: Document, redact: Redact) -> list[Box]:
-    """A frame that does not answer is covered whole."""
+async def _covers(driver: Driver, top: Document, redact: Redact) -> list[Corners]:
+    """In a picture's pixels. A frame that does not answer is covered whole."""
     found = await in_every_frame(driver, lambda page, _: page.shown_texts(), top)
     answered, covers = {document for document, _ in found}, []
     for document, shown in found:
@@ -82,7 +80,16 @@ async def _covers(driver: Driver, top: Document, redact: Redact) -> list[Box]:
             if frame and frame.document and not frame.unreachable and frame.document not in answered:
                 boxes.append(box)
         covers += await boxes_in_viewport(driver, document, boxes) if boxes else []
-    return covers
+    x, y, scale = found[0][1]["lens"]
+    return [
+        (
+            (box["left"] - x - _BLEED) * scale,
+            (box["top"] - y - _BLEED) * scale,
+            (box["right"] - x + _BLEED) * scale,
+            (box["bottom"] - y + _BLEED) * scale,
+        )
+        for box in covers
+    ]
 
 
 def secret_parts(texts: Sequence[str], redact: Redact) -> list[tuple[int, int, int]]:
@@ -109,13 +116,11 @@ def _spans(text: str, redact: Redact) -> Iterator[tuple[int, int]]:
         yield from zip(earliest, reversed(latest), strict=True)
 
 
-def _painted(jpeg: bytes, covers: Sequence[Box], width: float) -> bytes:
+def _painted(jpeg: bytes, covers: Sequence[Corners]) -> bytes:
     from PIL import Image, ImageDraw  # Most sessions take no picture.
 
     image, out = Image.open(io.BytesIO(jpeg)), io.BytesIO()
-    draw, scale = ImageDraw.Draw(image), image.width / width
-    for box in covers:
-        corners = box["left"] - _BLEED, box["top"] - _BLEED, box["right"] + _BLEED, box["bottom"] + _BLEED
-        draw.rectangle([each * scale for each in corners], fill="#39464a")
+    for cover in covers:
+        ImageDraw.Draw(image).rectangle(cover, fill="#39464a")
     image.save(out, "JPEG", quality=80)
     return out.getvalue()

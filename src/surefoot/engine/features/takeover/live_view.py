@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Literal
 
 from surefoot.engine.browser.recovery import RESTED
@@ -22,6 +23,7 @@ class LiveView:
         self._on_picture = on_picture
         self._cast: tuple[Driver, Callable[[], None]] | None = None
         self._picture: Picture | None = None
+        self._uncovered: Picture | None = None
         self._covering: asyncio.Task[None] | None = None
 
     def follow(self, tab: Tab, pictures: CoveredPictures) -> None:
@@ -34,6 +36,7 @@ class LiveView:
                 if tab.session.policy.allows_artifacts:
                     self._keep(picture)
                 else:
+                    self._uncovered = picture
                     drawn.set()
 
             self._covering = asyncio.create_task(self._cover(tab.driver, pictures, drawn))
@@ -56,9 +59,8 @@ class LiveView:
         while await drawn.wait() and not driver.channel.closed:
             drawn.clear()
             taken = None if _frozen(driver) else await pictures.take(driver)
-            if (picture := taken or pictures.latest(driver)) and picture.jpeg != last:
-                last = picture.jpeg
-                self._keep(picture)
+            if (jpeg := taken or pictures.latest(driver)) and jpeg != last and self._uncovered:
+                self._keep(replace(self._uncovered, jpeg=(last := jpeg)))
             if taken is None:
                 drawn.set()
             await asyncio.sleep(_BETWEEN_COVERED)

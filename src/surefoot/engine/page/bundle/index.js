@@ -1770,8 +1770,9 @@ surfacesOf(element)[0]);return box?plainBox(box):null});var MARGIN=200;var sourc
 MARGIN};const shows=box=>box.right>box.left&&overlaps(box,near);const texts=[];sources=[];walk(document,node=>{if(isText(
 node)&&node.data.trim()&&shows(contentRange(node).getBoundingClientRect())){texts.push(node.data);sources.push(node)}if(!isElement(
 node))return;const text=ownText2(node);if(text&&shows(getBoundingClientRect(node))){texts.push(text);sources.push(node)}
-return styleOf(node).display!=="none"});const frames=shownFrames();return{texts,frames,frameBoxes:frames.map(index=>plainBox(
-getBoundingClientRect(frameAt(index))))}}function ownText2(element){if(element instanceof HTMLInputElement&&/^(password|checkbox|radio)$/.
+return styleOf(node).display!=="none"});const frames=shownFrames();const frameBoxes=frames.map(index=>plainBox(getBoundingClientRect(
+frameAt(index))));const{offsetLeft,offsetTop,scale}=visualViewport;return{texts,frames,frameBoxes,lens:[offsetLeft,offsetTop,
+scale*devicePixelRatio]}}function ownText2(element){if(element instanceof HTMLInputElement&&/^(password|checkbox|radio)$/.
 test(element.type))return"";if(element instanceof HTMLInputElement||element instanceof HTMLTextAreaElement)return element.
 value||element.placeholder;if(element instanceof HTMLSelectElement){const drawn2=element.multiple||element.size>1?element.
 options:element.selectedOptions;return[...drawn2].map(each=>each.label).join("\n")}return mayGenerate(element)?generatedText(

@@ -33,7 +33,9 @@ export function shownTexts() {
     return styleOf(node).display !== "none";
   });
   const frames = shownFrames();
-  return { texts, frames, frameBoxes: frames.map((index) => plainBox(dom.getBoundingClientRect(frameAt(index)))) };
+  const frameBoxes = frames.map((index) => plainBox(dom.getBoundingClientRect(frameAt(index))));
+  const { offsetLeft, offsetTop, scale } = /** @type {VisualViewport} */ (visualViewport);
+  return { texts, frames, frameBoxes, lens: [offsetLeft, offsetTop, scale * devicePixelRatio] };
 }
 
 /** What an element draws that is in no text node. @param {Element} element */
