@@ -9,6 +9,7 @@ from typing import Annotated
 
 from cyclopts import Group, Parameter
 
+from surefoot.cli.asking import Asking
 from surefoot.cli.parameter_types import GivenPath, Switch
 from surefoot.cli.shell.client import show
 from surefoot.cli.signals_and_exit import run
@@ -105,6 +106,7 @@ def run_rows(
             told = [*_summary(ledger), *notes, f"Results: {results}"]
             show({"code": 0, "out": "\n".join(told)})
         return 0 if all((outcome := ledger.outcome(row)) and outcome.status == "done" for row in judged) else 1
+        return 0 if _counts(ledger).keys() == {"done"} and not batch.asking.unanswered else 1
 
 
 def _warn(note: str) -> None:
@@ -138,6 +140,7 @@ class _Batch:
     waiting: deque[Row]
     login: SharedLogin
     failing: FailingAlike = field(default_factory=FailingAlike)
+    asking: Asking = field(default_factory=Asking)
 
     def run(self, flags: RowFlags, heal_into: Path | None) -> None:
         if self.waiting and heal_into:
@@ -158,6 +161,7 @@ class _Batch:
         """One row at a time, until one is done. The rest run on its repairs."""
         async with (
             naming_recordings(browser_for(self.settings)) as browser,
+            self.asking.serving(browser, stop_rows=self.waiting.clear),
             Models.from_settings(self.settings) as models,
         ):
             decider = models.decider if configured(self.settings, "decider") else None
@@ -171,6 +175,11 @@ class _Batch:
     async def _here(self, count: int) -> None:
         async with naming_recordings(browser_for(self.settings)) as browser:
             await self._with_progress([BrowserWorker(browser, self.job, LocalSeat(self.login)) for _ in range(count)])
+        async with (
+            naming_recordings(browser_for(self.settings)) as browser,
+            self.asking.serving(browser, stop_rows=self.waiting.clear),
+        ):
+            await self._with_progress([BrowserWorker(browser, self.job) for _ in range(count)])
 
     async def _with_progress(self, workers: Sequence[Worker], *, until_one_is_done: bool = False) -> None:
         from rich import progress  # A replay without rows need not wait for it.

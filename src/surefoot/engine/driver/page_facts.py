@@ -34,6 +34,13 @@ class InFrames(TypedDict):
     """The frames that the same question goes on into."""
 
 
+class ShownTexts(InFrames):
+    texts: list[str]
+    frameBoxes: list[Box]
+    lens: tuple[float, float, float]
+    """The left and top of what a picture shows, and its pixels for each of the page's. A phone may be zoomed in."""
+
+
 class RowsMatched(TypedDict):
     rank: int | None
     """Lower is a closer match."""

@@ -22,6 +22,7 @@ from surefoot.engine.driver.ledger.entries import Entry
 from surefoot.engine.features.oversight.detours import Detours
 from surefoot.engine.features.oversight.guard import Guard
 from surefoot.engine.observe.search import notices_of
+from surefoot.engine.features.approvals import Approvals
 from surefoot.engine.values import limits
 from surefoot.engine.values.changes import Unseen
 from surefoot.engine.values.quoting import quote
@@ -168,6 +169,7 @@ class WriteWatch:
     async def before(self, tab: Tab, ahead: Ahead | Step, pause_at: float = math.inf) -> None:
         """Wait for what earlier steps have under way. Raises `Surprised`, or `NotYet` at `pause_at`."""
         self.follow(tab)
+        await self._browser.feature(Approvals).wait_in(tab, pause_at)
         if isinstance(ahead, Step) and (ahead.traits.harmless or ahead.op == "dialog"):
             return
         if isinstance(ahead, Step) and tab.losses != self._losses[tab]:
@@ -179,6 +181,8 @@ class WriteWatch:
             raise
         except Refusal as refusal:
             raise Surprised(refusal.code, tab.scrubbed(refusal.message)) from None
+        if self._browser.feature(Approvals).held_in(tab):  # A timer has sent it meanwhile.
+            await self.before(tab, ahead, pause_at)
         await self._raise_if_surprised(tab)
         await self.hold_to_plan()
 

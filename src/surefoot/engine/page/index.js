@@ -13,6 +13,7 @@ export { frameElement, frameIndex, shownFrames as frames, frameMark, boxesInPare
 export { suspectedHost, fileRoot } from "./base/shadow_roots.js";
 export { setting } from "./output/setting.js";
 export { mark, unmark, metrics, boxes } from "./output/screenshot.js";
+export { shownTexts, boxesOfTexts } from "./output/shown_text.js";
 export { textFacts, elementFacts, countVisible, address, ownBytes } from "./output/checks.js";
 
 // Reading

@@ -4,24 +4,25 @@ if(from&&typeof from==="object"||typeof from==="function"){for(let key of __getO
 to,key)&&key!==except)__defProp(to,key,{get:()=>from[key],enumerable:!(desc=__getOwnPropDesc(from,key))||desc.enumerable})}
 return to};var __toCommonJS=mod=>__copyProps(__defProp({},"__esModule",{value:true}),mod);var index_exports={};__export(index_exports,{accessibilityFaults:()=>accessibilityFaults,address:()=>address,aim:()=>aimAndArm,
 aimThrough:()=>aimThrough,announcePreset:()=>announcePreset,assignSecret:()=>assignSecret,beforeOpening:()=>beforeOpening,
-begin:()=>begin,boxes:()=>boxes,boxesInParent:()=>boxesInParent,choice:()=>choiceFacts,choose:()=>choose,chooseList:()=>chooseList,
-comeBack:()=>comeBack,commit:()=>commit,controls:()=>controls,copy:()=>copy,countVisible:()=>countVisible,describe:()=>describeElement,
-describeFrame:()=>describeFrame,disarm:()=>disarm,dragStarted:()=>dragStarted,drawn:()=>drawn,drawnElements:()=>drawnElements,
-element:()=>elementOf,elementFacts:()=>elementFacts,elementsAt:()=>elementsAt,end:()=>end,endSweep:()=>endSweep,fetchText:()=>fetchText,
-field:()=>fieldFacts,fileInput:()=>fileInput,fileRoot:()=>fileRoot,find:()=>find,fingerprint:()=>fingerprint,focus:()=>focusAndArm,
-focusIfPlain:()=>focusIfPlain,focused:()=>focusedControl,forbidPress:()=>forbidPress,formOutcome:()=>formOutcome,frameElement:()=>frameElement,
-frameIndex:()=>frameIndex,frameMark:()=>frameMark,frameSelector:()=>frameSelector,frames:()=>shownFrames,gatherRows:()=>gatherRows,
-gatheredRows:()=>gatheredRows,heldBack:()=>heldBack,heldBefore:()=>heldBefore,hints:()=>hints,holdStill:()=>holdStill,isSignInPage:()=>isSignInPage,
-lastFingerprint:()=>lastFingerprint,layoutFaults:()=>layoutFaults,leave:()=>leave,letMove:()=>letMove,listOpen:()=>listOpen,
-loadVitals:()=>loadVitals,locate:()=>locate,locator:()=>locator,mark:()=>mark,mayChange:()=>mayChange,metrics:()=>metrics,
-nextChange:()=>nextChange,notices:()=>notices,objection:()=>objection2,onRoot:()=>onRoot,options:()=>findOption,ownBytes:()=>ownBytes,
-paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,pressOutside:()=>pressOutside,readBack:()=>readBackField,readBlocks:()=>readBlocks,
-readFields:()=>readFields,readHtml:()=>readHtml,record:()=>record,retireAll:()=>retireAll,reveal:()=>reveal,saysBesides:()=>saysBesides,
-scroll:()=>scrollTarget,seek:()=>seek,setting:()=>setting,settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,
-showsAlarm:()=>showsAlarm,showsAnew:()=>showsAnew,slider:()=>sliderFacts,slowestInput:()=>slowestInput,standIn:()=>standIn2,
-startSweep:()=>startSweep,staysPut:()=>staysPut,survey:()=>survey,suspectedHost:()=>suspectedHost,sweepList:()=>sweepList,
-sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,textFacts:()=>textFacts,tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,
-unmute:()=>unmute,view:()=>view,watchDrag:()=>watchDrag,webStorage:()=>webStorage,withholdDefault:()=>withholdDefault});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
+begin:()=>begin,boxes:()=>boxes,boxesInParent:()=>boxesInParent,boxesOfTexts:()=>boxesOfTexts,choice:()=>choiceFacts,choose:()=>choose,
+chooseList:()=>chooseList,comeBack:()=>comeBack,commit:()=>commit,controls:()=>controls,copy:()=>copy,countVisible:()=>countVisible,
+describe:()=>describeElement,describeFrame:()=>describeFrame,disarm:()=>disarm,dragStarted:()=>dragStarted,drawn:()=>drawn,
+drawnElements:()=>drawnElements,element:()=>elementOf,elementFacts:()=>elementFacts,elementsAt:()=>elementsAt,end:()=>end,
+endSweep:()=>endSweep,fetchText:()=>fetchText,field:()=>fieldFacts,fileInput:()=>fileInput,fileRoot:()=>fileRoot,find:()=>find,
+fingerprint:()=>fingerprint,focus:()=>focusAndArm,focusIfPlain:()=>focusIfPlain,focused:()=>focusedControl,forbidPress:()=>forbidPress,
+formOutcome:()=>formOutcome,frameElement:()=>frameElement,frameIndex:()=>frameIndex,frameMark:()=>frameMark,frameSelector:()=>frameSelector,
+frames:()=>shownFrames,gatherRows:()=>gatherRows,gatheredRows:()=>gatheredRows,heldBack:()=>heldBack,heldBefore:()=>heldBefore,
+hints:()=>hints,holdStill:()=>holdStill,isSignInPage:()=>isSignInPage,lastFingerprint:()=>lastFingerprint,layoutFaults:()=>layoutFaults,
+leave:()=>leave,letMove:()=>letMove,listOpen:()=>listOpen,loadVitals:()=>loadVitals,locate:()=>locate,locator:()=>locator,
+mark:()=>mark,mayChange:()=>mayChange,metrics:()=>metrics,nextChange:()=>nextChange,notices:()=>notices,objection:()=>objection2,
+onRoot:()=>onRoot,options:()=>findOption,ownBytes:()=>ownBytes,paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,
+pressOutside:()=>pressOutside,readBack:()=>readBackField,readBlocks:()=>readBlocks,readFields:()=>readFields,readHtml:()=>readHtml,
+record:()=>record,retireAll:()=>retireAll,reveal:()=>reveal,saysBesides:()=>saysBesides,scroll:()=>scrollTarget,seek:()=>seek,
+settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,shownTexts:()=>shownTexts,showsAlarm:()=>showsAlarm,showsAnew:()=>showsAnew,
+slider:()=>sliderFacts,slowestInput:()=>slowestInput,standIn:()=>standIn2,startSweep:()=>startSweep,staysPut:()=>staysPut,
+survey:()=>survey,suspectedHost:()=>suspectedHost,sweepList:()=>sweepList,sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,textFacts:()=>textFacts,
+tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,unmute:()=>unmute,view:()=>view,watchDrag:()=>watchDrag,webStorage:()=>webStorage,
+withholdDefault:()=>withholdDefault});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
 prototype[name]);var callable=native=>(node,argument)=>node?native.call(node,argument):void 0;var inherited=(node,name)=>Reflect.
 get(Object.getPrototypeOf(node),name,node);var baseURI=getter(Node,"baseURI");var childNodes=getter(Node,"childNodes");var firstChild=getter(
 Node,"firstChild");var isConnected=getter(Node,"isConnected");var nextSibling=getter(Node,"nextSibling");var nodeType=getter(
@@ -531,10 +532,10 @@ style.cursor!=="pointer"||/\p{L}{4}/u.test(firstElementChild(element)?"":glyphOf
 element)?.role??(role2&&isDropdown(element)?"combobox":role2)}var LONGEST_NAME=160;function standIn(element,top2){if(!top2&&isTextInput(element))return"";const label=attribute(element,
 "aria-label");if(label)return label;if(localName(element)==="img")return attribute(element,"alt")||attribute(element,"ti\
 tle");if(localName(element)==="svg")return textContent(querySelector(element,":scope > title"))??null;return matches(element,
-"select, textarea")?"":null}function contentName(root,named2,without){const echoes=[];const hiddenToo=!isRendered(root);
+"select, textarea")?"":null}function contentName(root,named2,without2){const echoes=[];const hiddenToo=!isRendered(root);
 let text="";walk(root,(node,reorder)=>{if(isText(node))text+=wordsIn(node);if(!isElement(node)||UNSPOKEN.has(localName(node)))
 return false;const top2=node===root;const style=styleOf(node);if(!top2&&(node===named2||getAttribute(node,"aria-hidden")===
-"true"||/^(group|tooltip|menu|menuitem|listbox)$/.test(declaredRole(node))||!hiddenToo&&isTooltip(node,style)||without?.(
+"true"||/^(group|tooltip|menu|menuitem|listbox)$/.test(declaredRole(node))||!hiddenToo&&isTooltip(node,style)||without2?.(
 node)))return false;if(!top2&&!hiddenToo&&(style.display==="none"||style.visibility!=="visible"))return false;reorder(drawnOrder(
 node,style));const replacement=standIn(node,top2);const gap=replacement!==null||localName(node)==="br"||!/^(inline|contents)$/.
 test(style.display)?" ":"";const[start,before2]=[text.length,replacement??(mayGenerate(node)?generatedText(node,"::befor\
@@ -542,8 +543,8 @@ e"):"")];text+=gap+before2;echoes.push(before2);if(replacement===null)return()=>
 node,"::after"):"";echoes.push(after,style.position==="absolute"?text.slice(start):"");text+=after+gap};text+=gap;return false},
 ()=>text.length>20*LONGEST_NAME);const half=/^(.+?) ?\1$/i.exec(squash(text).slice(0,2*LONGEST_NAME))?.[1];return half&&
 echoes.some(echo=>fold(echo)===fold(half))?half:squash(text)}function declaredName(element){const wordsOf5=source=>contentName(
-source,element,each=>isIconWord(each)||isTextInput(element)&&contains(source,element)&&isChip(each));const join=sources=>squash(
-[...new Set(sources.map(wordsOf5))].join(" "));const tied=referredBy(element,"aria-labelledby");const tooltips=tied.filter(
+source,element,each=>isIconWord(each)||isTextInput(element)&&contains(source,element)&&isChip(each));const join=sources2=>squash(
+[...new Set(sources2.map(wordsOf5))].join(" "));const tied=referredBy(element,"aria-labelledby");const tooltips=tied.filter(
 each=>closest(each,"[role=tooltip]"));const lasting=join(tied.filter(each=>!tooltips.includes(each)));return lasting||squash(
 aria(element,"label"))||join(labelsOf(element))||(tooltips.length?contentName(element)||join(tooltips):"")}function ownWords(element,role2){
 if(element instanceof HTMLInputElement&&role2==="button"){const fallback={submit:"Submit",reset:"Reset"}[element.type];return attribute(
@@ -797,10 +798,10 @@ idden")return false;const context=contextIn(element,style,box,outer,this.options
 box);const cell=outer.joined&&outer.kind==="row"&&matches(element,CELLS);const block=!flowsInline(style)||localName(element)===
 "br";if(cell&&this.#line)this.#add(CELL_BREAK,3);else if(block)this.#break(element);if(!outer.joined)Object.assign(context,
 shapeOf2(element,style,box),{row:null});if(!outer.joined&&/row|card/.test(context.kind))context.row=element;this.context=
-context;const inSight2=context.visible&&!isEmpty(context.clip)&&(!sized||overlaps(box,outer.clip)||style.position!=="sta\
-tic");const descends=!inSight2||this.#take(element,style,box);const around2=descends&&inSight2?wordsAround(element):null;
+context;const inSight3=context.visible&&!isEmpty(context.clip)&&(!sized||overlaps(box,outer.clip)||style.position!=="sta\
+tic");const descends=!inSight3||this.#take(element,style,box);const around2=descends&&inSight3?wordsAround(element):null;
 const length=this.texts.length+this.#controls;if(descends)reorder(drawnOrder(element,style));this.#generated(around2?.before);
-const leave2=()=>{this.#generated(around2?.after);if(context.item!==outer.item)this.#list(context.item);if(inSight2&&this.
+const leave2=()=>{this.#generated(around2?.after);if(context.item!==outer.item)this.#list(context.item);if(inSight3&&this.
 options.limit&&!context.muted)this.#addDrawn(element,cell&&!around2&&this.texts.length+this.#controls===length);this.context=
 outer;if(block&&!cell)this.#break(element);else if(style.display!=="inline"&&style.display!=="contents")this.#add(" ",0)};
 if(descends)return leave2;leave2();return false}#addDrawn(element,emptyCell){const picture=emptyCell&&!querySelector(element,
@@ -924,9 +925,9 @@ piece)).map(({text})=>text)}function withoutChoices(texts,row){for(const input o
 mbobox]")].slice(0,8)){const widget=closest2(input,each=>each!==input&&ownText(each).length>0);const drawn2=widget&&widget!==
 row&&contains(row,widget)?ownText(widget):[];const value=drawn2.length?valueOf(input)??"":"";for(const text of[...new Set(
 [value,...value.split(", ")])].filter(each=>drawn2.includes(each)))texts=texts.filter((_,index,all)=>index!==all.lastIndexOf(
-text))}return texts}function steadyText(row){let blocks=rowTexts.get(row);if(!blocks){const without=(texts,pattern)=>texts.
-map(text=>squash(text.replace(pattern,""))).filter(text=>/[\p{L}\d]/u.test(text));const timeless=without(withoutChoices(
-despiteHover(row,"text",()=>wordsOfRow(row)),row).map(withoutTimes),SELECTED);const steady2=without(timeless,TIMES_AND_SUMS);
+text))}return texts}function steadyText(row){let blocks=rowTexts.get(row);if(!blocks){const without2=(texts,pattern)=>texts.
+map(text=>squash(text.replace(pattern,""))).filter(text=>/[\p{L}\d]/u.test(text));const timeless=without2(withoutChoices(
+despiteHover(row,"text",()=>wordsOfRow(row)),row).map(withoutTimes),SELECTED);const steady2=without2(timeless,TIMES_AND_SUMS);
 blocks=(steady2.length?steady2:timeless).slice(0,8).map(text=>text.slice(0,120));rowTexts.set(row,blocks)}return blocks}
 var keyAttributes=element=>getAttributeNames(element).filter(name=>KEY_ATTRIBUTE.test(name)).map(name=>`${name}=${getAttribute(
 element,name)}`).join(" ");function holdingOf(element){const label=textContent(element);let lone=null;for(let at=parentOf(
@@ -1069,17 +1070,17 @@ getBoundingClientRect(heading).height+40&&!querySelector(region,NATIVE_FIELDS);c
 querySelectorAll(card,peers).length===1)return[card];return querySelectorAll(region,peers).length>1?parts:[region]}var CAPTCHA_FRAMES=/recaptcha\/(api2|enterprise)\/(anchor(?!.*size=invisible)|bframe)|hcaptcha|challenges\.cloudflare|turnstile|arkoselabs|captcha/i;
 var BOT_WALL=/^just a moment|attention required|checking (if|your browser)|verify(ing)? (that )?you are (a )?human|are you a (robot|human)|unusual traffic|automated (access|requests|queries)|press (&|and) hold|pardon our interruption/im;
 var SIGN_IN=/(sign|log)[ _-]?(in|on)\b|anmeld|connexion|iniciar sesi|登录|ログイン/i;function wallOf(){if(document.
-contentType==="application/pdf")return"pdf";const inSight2=element=>isShown(element)&&clientHeight(element)>10;const widgets=[
+contentType==="application/pdf")return"pdf";const inSight3=element=>isShown(element)&&clientHeight(element)>10;const widgets=[
 "g-recaptcha","h-captcha","cf-turnstile"].flatMap(name=>[...document.getElementsByClassName(name)]).filter(each=>!matches(
 each,"button, [data-size=invisible]")).concat(withTag("img","input").filter(each=>matches(each,"[src*=captcha i], [alt*=\
 captcha i], [name*=captcha i]")));const frames=withTag("iframe").filter(frame=>CAPTCHA_FRAMES.test(`${attribute(frame,"s\
-rc")} ${attribute(frame,"title")}`)&&!/size=invisible/.test(attribute(frame,"src")));if([...widgets,...frames].some(inSight2))
+rc")} ${attribute(frame,"title")}`)&&!/size=invisible/.test(attribute(frame,"src")));if([...widgets,...frames].some(inSight3))
 return"captcha";const text=document.body&&document.getElementsByTagName("*").length<600?visibleText(document.body,1200):
 "";if(text&&text.length<1200&&BOT_WALL.test(`${document.title}
 ${text}`))return"bot";const passwords=withTag("input").filter(each=>matches(each,"[type=password]:not([autocomplete=new-\
-password])")&&inSight2(each));if(passwords.length!==1)return null;const form=closest(passwords[0],"form")??document.body;
+password])")&&inSight3(each));if(passwords.length!==1)return null;const form=closest(passwords[0],"form")??document.body;
 const words=`${document.title} ${visibleText(form,600)} ${getAttribute(querySelector(form,"[type=submit]"),"value")}`;const fields=[
-...querySelectorAll(form,NATIVE_FIELDS)].filter(inSight2);const declared=matches(passwords[0],"[autocomplete=current-pas\
+...querySelectorAll(form,NATIVE_FIELDS)].filter(inSight3);const declared=matches(passwords[0],"[autocomplete=current-pas\
 sword]")&&fields.some(each=>matches(each,"[autocomplete~=username]"));const named2=SIGN_IN.test(`${words} ${attribute(form,
 "action")} ${location.pathname}`);return declared||fields.length<=4&&named2?"sign_in":null}var OUTLINE_HEADINGS=8;var MOST_FORM_NAMES=30;var CONTROLS_CHECKED=250;var NARROWEST=100;var lastShown=new WeakSet;var raisedLayers=new WeakSet;
 var NEAR=40;var lastPress;addEventListener("pointerdown",event=>{const[target]=event.composedPath();if(target instanceof
@@ -1562,8 +1563,8 @@ each)||isGroup(each)||matches(each,"[aria-haspopup=listbox]");return factsOf(tar
 input[type=range]")&&getBoundingClientRect(input).width>48&&!isClippedAway(input)&&!isFaded(input)&&styleOf(input).pointerEvents!==
 "none"&&styleOf(input).clip==="auto";var hints=onElement(field=>[placeholderOf(field),...referredBy(field,"aria-describe\
 dby").map(each=>textContent(each)),nameOf(field,"textbox")].join("\n").slice(0,300));var MOST_CONTENDERS=200;var SHORTCUT=/\s[([]?(?:(?:ctrl|cmd|alt|shift)\s?\+|[⌘⇧⌥])[^,]{1,16}$/i;var ASIDE2=/\(\d+\)|\[.*\]$/;
-var SECTION_TITLES="h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";function labelsFor({element,role:role2}){const sources=[
-...labelsOf(element),...referredBy(element,"aria-labelledby")].filter(each=>!contains(element,each));const labels=sources.
+var SECTION_TITLES="h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";function labelsFor({element,role:role2}){const sources2=[
+...labelsOf(element),...referredBy(element,"aria-labelledby")].filter(each=>!contains(element,each));const labels=sources2.
 flatMap(label=>[contentName(label,element),contentName(label,element,each=>matches(each,CONTROLS)),visibleText(label,LONGEST_NAME).
 split("\n")[0]]);if(!FIELD_ROLES.has(role2)&&!CHECKABLE_ROLES.has(role2))return[...labels,visibleText(element,LONGEST_NAME),
 tooltipOf(element),firstElementChild(element)?accessibleName(element,role2):""];const place=labels.length?[]:placeInTable(
@@ -1714,42 +1715,7 @@ exact:named2;const distinct=[...new Map(wanted.map(each=>[each.element,each])).v
 length,matches:controlsFor(distinct.slice(0,MOST_CONTROLS))}}function isSelector(css){try{document.createDocumentFragment().
 querySelector(css);return true}catch(error){if(error instanceof DOMException)return false;throw error}}function candidatesFor(sightings){
 const shownAs=sightings.slice(0,8).map(({element})=>entryOf.get(element)?.id??0);return controlsFor(sightings.slice(0,8)).
-map((control,index)=>({...control,row:entries.get(control.id)?.identity.row,retired:retired.get(shownAs[index])}))}var FEW_CONTROLS=5;var LARGE_FRAME=25e4;var taskPorts=new MessageChannel;var taskWaiters=[];taskPorts.port1.onmessage=()=>taskWaiters.
-shift()?.();var nextTask=()=>new Promise(resolve2=>(taskWaiters.push(resolve2),taskPorts.port2.postMessage(null)));var nextFrame=()=>new Promise(
-resolve2=>SCRIPTLESS?resolve2(null):(requestAnimationFrame(resolve2),setTimeout(resolve2,250)));var drawn=async()=>void(await nextFrame(),
-await nextFrame());function begin(){openWatch();disregardRunningAnimations();forgetBusy();Object.assign(changes,{count:0,
-last:0,said:0,redrew:false,messages:new Map,written:new Set,fresh:[],disregarded:new WeakSet});startObserving()}var parsed=ARRIVED_LATE&&
-document.readyState!=="loading";addEventListener("DOMContentLoaded",()=>(parsed=true,watch.wake()),{capture:true});window.
-navigation?.addEventListener("navigate",event=>event.downloadRequest!==null&&report({download:true}));var contentSince=Infinity;
-function graceLeft(){if(!watch.loading)return Infinity;if(contentSince===Infinity&&parsed&&hasContent())contentSince=performance.
-now();return contentSince+LIMITS.STRAGGLER_GRACE-performance.now()}function unsettled(since){parsed||=document.readyState===
-"complete";if(!parsed)return["document"];const animations=watch.loading&&hasContent()?[]:pendingAnimations();for(const animation of animations)
-animation.addEventListener("finish",wake);const now=performance.now();const stirring=ARRIVED_LATE&&now-Math.max(changes.
-last,since)<LIMITS.DOM_QUIET&&now-since<LIMITS.LONGEST_DOM_QUIET_WAIT;return[...pendingWork().map(({kind:kind2})=>kind2),
-...animations.map(()=>"animation"),...stirring?["changes"]:[]]}var wake=()=>watch.wake();async function settle(limit,requestsOnly,stillComing){
-const since=performance.now();if(stillComing)contentSince=Infinity;const left=()=>Math.min(limit-(performance.now()-since),
-graceLeft());const requests=()=>pendingWork().filter(({kind:kind2})=>kind2==="request"||kind2==="body").map(({kind:kind2})=>kind2);
-const waitingFor=requestsOnly?requests:()=>unsettled(since);let pending=SCRIPTLESS?[]:waitingFor();while(!SCRIPTLESS&&left()>
-0&&(pending.length||!requestsOnly)){const animated=pending.includes("animation");if(pending.length){await new Promise(resolve2=>{
-watch.wake=()=>resolve2(null);setTimeout(resolve2,Math.min(LIMITS.POLL,left()))})}if(animated&&!waitingFor().length)await nextFrame();
-const pulse=watch.pulse;await nextTask();await nextTask();pending=waitingFor();if(!pending.length&&(pulse===watch.pulse||
-performance.now()-since>LIMITS.REPEAT_WINDOW))break}return{pending:pending.filter(kind2=>!/^(request|chunk|worker)$/.test(
-kind2)),requests:pending.length?pendingWork().flatMap(({request})=>request??[]):[],sent:watch.sent.splice(0),timers:takeTimers(),
-grace:Math.min(graceLeft(),1e9),late:ARRIVED_LATE,messages:watch.loading?0:watch.messages,...requestsOnly?{}:answerFacts()}}
-var held={inputAt:-1,text:""};function answerFacts(){const now=performance.now();const{loading,asked,inputAt}=watch;const involved=loading?
-window===top||innerWidth*innerHeight>LARGE_FRAME:inputAt>0||window===top;if(!involved||!document.body)return{involved:false};
-if(asked||watch.wrote){const text=withTag("textarea","input").slice(0,100).map(valueOf).join();if(held.inputAt===inputAt&&
-held.text!==text)changes.said=now;held={inputAt,text}}const since=inputAt||watch.since;const unasked=loading&&awaitsSemantics();
-return{...busyFacts(),involved,loading,asked,reading:watch.reading.size>0,blank:loading&&document.scripts.length>0&&(unasked||
-!hasContent()),inputAgo:now-since,saidAgo:changes.said>since?now-changes.said:null,more:unasked||watch.letGo||[...watch.
-later.values()].some(due=>due>now)}}function end(stayOpen){const full=()=>document.links.length>FEW_CONTROLS||queryKnown(
-CONTROLS).length>FEW_CONTROLS;const timers=watch.loading&&watch.later.size&&full()?[]:[...watch.later.values()];const later=timers.
-map(due=>due-performance.now()).filter(left=>left>0);const summary={changed:changes.count>0,later,timers:takeTimers(),looping:!watch.
-loading&&watch.letGo,redrew:changes.redrew,sent:watch.sent.splice(0),...reportMessages()};Object.assign(changes,{count:0,
-redrew:false,messages:new Map,written:new Set,fresh:[]});watch.messages=0;if(stayOpen)return summary;closeWatch();stopObserving();
-return summary}var mayChange=ms2=>ARRIVED_LATE||document.readyState!=="complete"||!performance.dispatchEvent(new CustomEvent(
-`${CHANNEL}:due`,{detail:ms2,cancelable:true}))||pendingWork().length>0||runningAnimations().length>0||withTag("video","\
-audio").some(each=>!each.paused)||document.querySelector("meta[http-equiv=refresh i]")!==null;var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.05,.1],[.95,.9]];var GRID_SIDE=11;var GRID=Array.from({length:GRID_SIDE**
+map((control,index)=>({...control,row:entries.get(control.id)?.identity.row,retired:retired.get(shownAs[index])}))}var SPOTS=[[.5,.5],[.2,.5],[.8,.5],[.5,.2],[.5,.8],[.05,.1],[.95,.9]];var GRID_SIDE=11;var GRID=Array.from({length:GRID_SIDE**
 2},(_,index)=>[index%GRID_SIDE,Math.floor(index/GRID_SIDE)].map(place=>(place+.5)/GRID_SIDE));var THUMB_RADIUS=8;function surfacesOf(element){
 if(element instanceof HTMLAreaElement)return isShown(element)?[imageOf(element)]:[];const sizeable=each=>isShown(each)&&
 fragmentsOf(each).length>0;const surfaces=[element,...labelsOf(element)].filter(sizeable);if(surfaces[0]!==element&&isShown(
@@ -1791,113 +1757,7 @@ HTMLAreaElement))break}return lastResort??{blocker}}var placeOf=element=>centreO
 element));function isPerceptible(element){if(!isShown(element)||!surfacesOf(element).length)return false;if(isFaded(element)&&
 !matches(element,NATIVE_FIELDS)&&shareOfViewport(element)>0)return false;return!closest2(parentOf(element),each=>!matches(
 each,"body, html")&&styleOf(each).overflow!=="visible"&&isEmpty(getBoundingClientRect(each))&&styleOf(element).position!==
-"fixed")}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var KEY_EVENTS=[
-"keydown","keypress","beforeinput","keyup"];var GUARD_LIFE=1e4;var guard=null;function arm(kind2,id2,element){if(element&&
-kind2==="press"&&!/^(link|option)$/.test(markedRole(element)))notePlace(element);listenForInput();guard={events:kind2===
-"press"?PRESS_EVENTS:KEY_EVENTS,id:id2,element,expires:performance.now()+GUARD_LIFE,verdict:null,clicked:false,strayed:false,
-expanded:getAttribute(element,"aria-expanded"),place:null}}function judge(event,armed){if(!armed.element)return{problem:"\
-moving"};const element=resolve(armed.id);if(!(element instanceof Element))return element;armed.element=element;if(!(event instanceof
-MouseEvent))return holdsFocus(element)?"hit":{problem:"unfocused"};if(isDisabled(element))return{problem:"disabled"};const hit=elementAt(
-event.clientX,event.clientY);armed.place=placeOf(element);if(reaches(hit,element)&&isBoundFor(event,element))return"hit";
-return hit&&!contains2(hit,element)?{problem:"covered",blocker:describeBlocker(hit,element)}:{problem:"moving"}}function isBoundFor(event,element){
-const target=event.composedPath()[0];return target instanceof Element&&(reaches(target,element)||closedRoots.has(target)&&
-contains2(target,element))}function onInput(event){if(globalThis.surefoot?.disarm!==disarm)return;if(!guard||!event.isTrusted||
-!guard.events.includes(event.type)||performance.now()>guard.expires)return;if(!guard.verdict)report({verdict:guard.verdict=
-judge(event,guard)});if(guard.verdict==="hit"&&guard.events===KEY_EVENTS)return void(guard=null);if(guard.verdict!=="hit"||
-event instanceof MouseEvent&&strays(event,guard))suppress(event)}function strays(event,armed){const{element}=armed;const{
-target}=event;if(element&&event.type==="mouseup")armed.clicked||=isBoundFor(event,element);if(!element||!(target instanceof
-Element)||event.type!=="click"||event.detail===0)return false;if(event.detail>1)return markedRole(target)!==""&&!closest2(
-target,each=>matches(each,NATIVE_FIELDS))&&resolve(armed.id)!==element;const home=armed.clicked=isBoundFor(event,element);
-const other=closest2(target,each=>markedRole(each));armed.strayed||=!home&&other!==null&&!contains2(other,element)&&!contains2(
-element,other)&&isConnected(element);return armed.strayed}function suppress(event){event.preventDefault();event.stopImmediatePropagation()}
-function listenForInput(){for(const type of[...PRESS_EVENTS,...KEY_EVENTS])addEventListener(type,onInput,{capture:true})}
-listenForInput();var holdsFocus=element=>contains2(element,focused());var forbidPress=()=>arm("press",0,null);var disarm=()=>({
-verdict:finalVerdict()});function finalVerdict(){if(SCRIPTLESS)return"hit";if(!guard)return null;const{verdict,clicked,strayed,
-element,place,expanded}=guard;guard=null;if(strayed)return"slipped";if(verdict!=="hit"||clicked||!place||!element||!isShown(
-element))return verdict;if(getAttribute(element,"aria-expanded")!==expanded)return verdict;const box=getBoundingClientRect(
-element);const now=placeOf(element);return Math.abs(now.y-place.y)>box.height/2||Math.abs(now.x-place.x)>box.width/2?"sl\
-ipped":verdict}var dragEvents={};var noteDrag=event=>void(dragEvents[event.type]=event);var leftToThePage=false;var noteUntaken=event=>void(leftToThePage=
-!event.defaultPrevented);function watchDrag(){leftToThePage=false;EventTarget.prototype.addEventListener.call(document.documentElement,
-"dragover",noteUntaken);for(const type of["dragstart","dragover"]){dragEvents[type]=void 0;addEventListener(type,noteDrag,
-{capture:true})}}var dragStarted=async()=>(await nextFrame(),dragEvents.dragstart?.defaultPrevented===false);function takesDrop(){
-noteInput();return!dragEvents.dragover?.defaultPrevented?null:leftToThePage?"page":"zone"}window.navigation?.addEventListener("navigate",event=>{const{url}=event.destination;if(!watch.open||!watch.inputAt||/^(https?|file|data|blob|about|javascript|filesystem):/i.
-test(url))return;event.preventDefault();report({appLink:url})});performance.addEventListener(`${CHANNEL}:popups`,()=>report(
-{tooManyPopups:true}));async function releasePointer(){if(!document.pointerLockElement)return;const released=new Promise(
-resolve2=>addEventListener("pointerlockchange",resolve2,{once:true,capture:true}));document.exitPointerLock();await released}var ALIGNMENTS=[["center","nearest"],["end","nearest"],["start","nearest"],["center","center"],["center","end"],["center",
-"start"]];var enteredAtRest=null;addEventListener("mouseover",event=>enteredAtRest=event.target instanceof Element?event.
-target:null,{capture:true});addEventListener("mousemove",()=>enteredAtRest=null,{capture:true});var mayBeMoving=element=>watch.
-looping||runningAnimations().some(each=>contains2(effectOf(each).target,element)&&!isCosmetic(each));async function moves(element){
-await nextFrame();const before2=placeOf(element);await nextFrame();const after=placeOf(element);return Math.abs(before2.
-x-after.x)+Math.abs(before2.y-after.y)>.5}async function aim(element,{wary,recentre,disabledToo,along}){if(!surfacesOf(element).
-length)return whyUnseen(element);if(!disabledToo&&isDisabled(element))return{problem:"disabled"};if((wary||mayBeMoving(element))&&
-await moves(element))return{problem:"moving"};let spot=recentre?{blocker:null}:spotOn(element,along);let scrolled=false;
-for(const[block,inline]of ALIGNMENTS){if("x"in spot||!surfacesOf(element).length)break;const before2=placeOf(element);scrollIntoView(
-surfacesOf(element)[0],{block,inline,behavior:"instant"});scrolled||=recentre||placeOf(element).y!==before2.y||placeOf(element).
-x!==before2.x;spot=spotOn(element,along)}if("x"in spot)return{...spot,scrolled,unstirred:enteredAtRest!==null&&!contains2(
-element,enteredAtRest)};if(closest2(element,each=>hasAttribute(each,"inert")))return{problem:"inert"};const modal=surveyLayers().
-modal;const blocker=modal&&!contains2(modal,element)?modal:spot.blocker;return blocker&&!contains2(blocker,element)?{problem:"\
-covered",blocker:describeBlocker(blocker,element)}:whyUnseen(element)}function whyUnseen(element){const[surface]=surfacesOf(
-element);const box=getBoundingClientRect(surface??element);const why=!isShown(element)&&!surface?"hidden":!surface||overlaps(
-box,viewportBox())?"clipped":"off screen";return{problem:"hidden",why:why==="clipped"&&surface&&styleOf(surface).pointerEvents===
-"none"?"untouchable":why}}async function aimAndArm(id2,how){const element=resolve(id2);if(!(element instanceof Element))
-return element;if(document.pointerLockElement!==element)await releasePointer();const spot=await aim(element,how);if(how.
-guard&&!("problem"in spot))arm(how.guard,id2,element);return spot}function aimThrough(index,x,y){const frame=frameAt(index);
-const point=pointInParent(frame,x,y);const hit=elementAt(point.x,point.y);if(hit===frame)return point;return hit&&!contains2(
-hit,frame)?{problem:"covered",blocker:describeBlocker(hit,frame)}:{problem:"hidden"}}function pointedAt(x,y){const hit=elementAt(
-x,y);if(!hit)return{problem:"outside",width:innerWidth,height:innerHeight};const control=closest2(hit,each=>roleOf(each));
-return{control:control&&controlFor(control)}}var reveal=onElement(element=>{const surface=surfacesOf(element)[0];if(!surface)
-return{problem:"hidden"};scrollIntoView(surface,{block:"nearest",inline:"nearest",behavior:"instant"});return plainBox(getBoundingClientRect(
-surface))});var PLAIN_FIELDS="input:is(:not([type]), [type=text], [type=email], [type=tel], [type=url], [type=search]):not([readonly\
-], [aria-readonly=true], [maxlength='1'], [role], [aria-autocomplete])";var focusAndArm=onElement((element,selection)=>{
-const id2=entryOf.get(element).id;const had=holdsFocus(element);notePlace(element);if(!had)focus(element,{preventScroll:true});
-const handles=holdsFocus(element)?[]:queryAll("[tabindex='0']",element);if(handles.length===1)focus(handles[0],{preventScroll:true});
-const holder=!holdsFocus(element)&&!markedRole(element)&&closest2(element,each=>matches(each,"[tabindex][role]"));if(holder&&
-holder!==element)return focusAndArm(idOf(holder),null);if(!holdsFocus(element)||!isRendered(element))return{problem:"unf\
-ocused"};if(isTextInput(element)&&selection==="all")element.select();else if(selection==="end"&&!had&&(isTextInput(element)||
-isContentEditable(element)))getSelection()?.modify("move","forward","documentboundary");arm("key",id2,element);return null});
-var focusIfPlain=onElement(field=>{const plain2=window===top&&matches(field,PLAIN_FIELDS)&&!isMasked(field)&&!isDisabled(
-field);if(!plain2||clientWidth(field)<4||isFaded(field)||mayBeMoving(field)||!("x"in spotOn(field)))return false;return focusAndArm(
-entryOf.get(field).id,"all")===null});function standIn2(id2){const entry=entries.get(id2);const[field,now]=[entry?.element.
-deref(),focused()];if(!entry?.place||!now||field&&isShown(field)&&isConnected(field))return null;const heir=(isTextInput(
-now)||isEditable(now))&&overlaps(getBoundingClientRect(now),entry.place.box)?now:followed(id2);return heir&&heir!==field?
-controlFor(heir):null}function staysPut(id2){const field=followed(id2);return field!==void 0&&!entries.get(id2)?.redrawn&&
-holdsFocus(field)}function focusedControl(){const element=focused();if(!element||element===document.body&&!isEditable(element))
-return{};return isFrame(element)?{frame:frameIndex(element)}:{control:controlFor(element),masked:isMasked(element)}}function announce(element,...types){
-noteInput();for(const type of types)dispatchEvent(element,new Event(type,{bubbles:true,composed:type==="input"}))}var assignSecret=onElement(
-(field,secret)=>{const segments=sectionsOf(field);for(const[index,input]of(segments.length>1?segments:[field]).entries()){
-maskedFields.add(input);focus(input,{preventScroll:true});input.value=segments.length>1?secret[index]??"":secret;announce(
-input,"input","change")}return{value:null,taken:readBack(field).value.replace(/\s/g,"")===secret.replace(/\s/g,"")}});var paste=afterInput(
-(editor,text)=>{const clipboardData=new DataTransfer;clipboardData.setData("text/plain",text);return holdsFocus(editor)&&
-!dispatchEvent(focused(),new ClipboardEvent("paste",{clipboardData,bubbles:true,cancelable:true,composed:true}))});var copy=afterInput(
-editor=>{const clipboardData=new DataTransfer;dispatchEvent(focused(),new ClipboardEvent("copy",{clipboardData,bubbles:true,
-cancelable:true,composed:true}));return{value:clipboardData.getData("text/plain")||valueOf(editor)}});function readBack(field){
-const segments=sectionsOf(field);const pieces=segments.map(each=>isTextInput(each)?each.value:squash(textContent(each)??
-""));if(pieces.length>1)return{value:pieces.join(""),pieces};return{value:isTextInput(field)?field.value:matches(field,"\
-[role=spinbutton][contenteditable]")?squash(textContent(field)??""):valueOf(field)??""}}var readBackField=afterInput(readBack);
-var commit=afterInput(field=>{if(holdsFocus(field)&&listensFor(field,"change")&&!listensFor(field,"input")&&!listensFor(
-field,"key")&&markedRole(field)!=="combobox"){blur(field);focus(field,{preventScroll:true})}return readBack(field)});var tickable=onElement(
-target=>{const box=controlBehind(target,each=>checkedState(each)!==null)??(isChosen(target)===null?null:target);return box?
-{control:box===target?null:controlFor(box),checked:checkedState(box)??isChosen(box),radio:roleOf(box).endsWith("radio")}:
-{checked:null}});var ticked=afterInput(box=>{const wasSegment=!CHECKABLE_ROLES.has(entryOf.get(box)?.identity.role??"");
-return{checked:checkedState(box)??(wasSegment?Boolean(isChosen(box)):null),underPointer:!markedRole(box)&&matches(box,":\
-hover")&&toggleOf(box)?.role==="checkbox"}});var fileInput=onElement(target=>{const input=controlBehind(target,each=>matches(
-each,"input[type=file]"));return input?{id:idOf(input),multiple:hasAttribute(input,"multiple"),disabled:matches(input,":\
-disabled")}:{id:null}});var LONGEST_TITLE=100;var OPTIONS="[type=radio], [type=checkbox], [aria-checked], [aria-pressed], [aria-selected]";var chosenAmong=options=>options.
-filter(each=>checkedState(each)===true||getAttribute(each,"aria-selected")==="true").map(each=>nameOf(each,roleOf(each))).
-join(", ");function groupOf(radio){const holder=closest(radio,"[role=radiogroup], fieldset");const{name,form}=radio;const among=name?
-`input[type=radio][name="${CSS.escape(name)}"]`:"[role=radio]";const root=name?form??document.documentElement:holder;const caption=holder&&
-(querySelector(holder,":scope > legend")?.textContent??nameOf(holder,"radiogroup"));return{field:squash(caption||name||""),
-value:root?chosenAmong(queryAll(among,root)):null}}function settingOf(target){if(isGroup(target))return{value:chosenAmong(
-queryAll(OPTIONS,target))};const holds=each=>valueOf(each)!==void 0||checkedState(each)!==null;const control=controlBehind(
-target,holds)??target;if(roleOf(control).endsWith("radio"))return groupOf(control);if(isMasked(control))return{value:null,
-masked:true,signIn:wallOf()==="sign_in"};if(isTextInput(control)||isEditable(control))return{value:readBack(control).value||
-(valueOf(control)??"")};const checked=checkedState(control)??isChosen(control);return{value:valueOf(control)??(checked===
-null?null:checked?"checked":"unchecked")}}function titleAround(target){const numbers=location.pathname.match(/\d+/g)??[];
-const titles2=[document.title,...withTag("h1","h2").map(each=>visibleText(each,LONGEST_TITLE))].map(squash);const numbered2=titles2.
-find(each=>each.match(/\d+/g)?.some(number=>numbers.some(own=>own===number)));const title=numbered2??titles2.find(Boolean)??
-"";const form=closest(target,"form, dialog, [role=dialog]");const first=form?queryAll("input[type=text], input:not([type\
-])",form).find(isShown):void 0;const lead=first&&first!==target&&!isMasked(first)?squash(first.value):"";return title.includes(
-lead)?title:`${title}: ${lead}`}var setting=onElement(target=>({...settingOf(target),title:titleAround(target)}));var marks;function mark(labels){marks=document.createElement("div");marks.popover="manual";marks.style.cssText="all:init\
+"fixed")}var marks;function mark(labels){marks=document.createElement("div");marks.popover="manual";marks.style.cssText="all:init\
 ial;position:absolute;left:0;top:0;pointer-events:none";for(const{text,box}of labels){const outline=marks.appendChild(document.
 createElement("div"));outline.style.cssText=`all:initial;position:absolute;outline:1px solid #d0005f;left:${box.left+scrollX}\
 px;top:${box.top+scrollY}px;width:${box.right-box.left}px;height:${box.bottom-box.top}px`;const tag=outline.appendChild(
@@ -1906,7 +1766,29 @@ ing:0 2px;background:#d0005f;color:#fff;font:bold 11px/12px sans-serif`;tag.text
 marks);marks.showPopover()}var unmark=()=>marks?.remove();function metrics(){const page=pageScroller();return{x:scrollX,
 y:scrollY,width:innerWidth,height:innerHeight,pageWidth:scrollWidth(page),pageHeight:scrollHeight(page),ratio:devicePixelRatio}}
 var boxes=ids=>ids.map(id2=>{const element=entries.get(id2)?.element.deref();const box=element&&isConnected(element)&&getBoundingClientRect(
-surfacesOf(element)[0]);return box?plainBox(box):null});var SEAM="";function patternFor(text){const words=squash(asTyped(text).replaceAll(" | "," ")).split(" ");return new RegExp(
+surfacesOf(element)[0]);return box?plainBox(box):null});var MARGIN=200;var sources=[];function shownTexts(){const near={left:-MARGIN,top:-MARGIN,right:innerWidth+MARGIN,bottom:innerHeight+
+MARGIN};const shows=box=>box.right>box.left&&overlaps(box,near);const texts=[];sources=[];walk(document,node=>{if(isText(
+node)&&node.data.trim()&&shows(contentRange(node).getBoundingClientRect())){texts.push(node.data);sources.push(node)}if(!isElement(
+node))return;const text=ownText2(node);if(text&&shows(getBoundingClientRect(node))){texts.push(text);sources.push(node)}
+return styleOf(node).display!=="none"});const frames=shownFrames();const frameBoxes=frames.map(index=>plainBox(getBoundingClientRect(
+frameAt(index))));const{offsetLeft,offsetTop,scale}=visualViewport;return{texts,frames,frameBoxes,lens:[offsetLeft,offsetTop,
+scale*devicePixelRatio]}}function ownText2(element){if(element instanceof HTMLInputElement&&/^(password|checkbox|radio)$/.
+test(element.type))return"";if(element instanceof HTMLInputElement||element instanceof HTMLTextAreaElement)return element.
+value||element.placeholder;if(element instanceof HTMLSelectElement){const drawn2=element.multiple||element.size>1?element.
+options:element.selectedOptions;return[...drawn2].map(each=>each.label).join("\n")}return mayGenerate(element)?generatedText(
+element,"::before")+generatedText(element,"::after"):""}var boxesOfTexts=parts=>parts.flatMap(([index,start,end2])=>{const source=sources[index];
+if(!source)return[];if(!isText(source))return inSight2(getBoundingClientRect(source),source);const range=contentRange(source);
+const offset=count=>[...source.data].slice(0,count).join("").length;range.setStart(source,offset(start));range.setEnd(source,
+offset(end2));return[...range.getClientRects()].flatMap(box=>inSight2(box,parentOf(source)))});function inSight2(whole,holder){
+let boxes2=[plainBox(whole)];const{x,y}=centreOf(whole);for(const at of[whole.left+1,x,whole.right-1]){const stack=document.
+elementsFromPoint(at,y);for(const over of stack.slice(0,Math.max(0,holder?stack.indexOf(holder):0)))if(isOpaque(over)&&!contains2(
+holder,over))boxes2=boxes2.flatMap(box=>without(box,getBoundingClientRect(over)))}return boxes2}function isOpaque(element){
+const{backgroundColor,display}=styleOf(element);const box=getBoundingClientRect(element);const spoils=each=>{const{opacity,
+overflow,clipPath}=styleOf(each);const clips=overflow!=="visible"&&without(box,getBoundingClientRect(each)).length>0;return opacity!==
+"1"||clipPath!=="none"||clips&&!matches(each,"html, body")};return backgroundColor.startsWith("rgb(")&&display!=="inline"&&
+!closest2(element,spoils)}function without(box,hole){const common=intersect(box,hole);if(isEmpty(common))return[plainBox(
+box)];const{left,top:top2,right,bottom}=box;return[{left,top:top2,right,bottom:common.top},{left,top:common.bottom,right,
+bottom},{...common,left,right:common.left},{...common,left:common.right,right}].filter(each=>!isEmpty(each))}var SEAM="";function patternFor(text){const words=squash(asTyped(text).replaceAll(" | "," ")).split(" ");return new RegExp(
 words.map(word=>[...word].map(literally).join(`${SEAM}*`)).join(`[\\s|${SEAM}]+`),"i")}function textFacts(element,text){
 const root=element??document.documentElement;if(!root)return{found:false,frames:[]};const{lines}=scanFor(text,root);const spoken=part=>typeof part===
 "string"?part.replaceAll(STRUCK,SEAM):isSeen(part)&&part.role!=="scroller"?captionOf(part):"";const blocks=lines.map(line2=>squash(
@@ -2081,7 +1963,42 @@ checked,datetime:text===void 0?getAttribute(sole("time[datetime]"),"datetime"):v
 const invalid=selectors.find(css=>!CSS.supports(`selector(:is(${css}))`));if(invalid!==void 0)return{invalid};const scope2=root??
 document.documentElement;const finder=new FieldFinder;const found=finder.find(plan,scope2,finder.rowOf(scope2));finder.numberCited();
 return{found,undrawn:finder.undrawn,language:getAttribute(document.documentElement,"lang")??"",frames:[scope2,...queryAll(
-"iframe, frame",scope2)].filter(each=>isFrame(each)&&isRendered(each)).map(each=>frameIndex(each))}};function scrollersInSight(){const{always,backdrop}=surveyLayers();const{lines}=new Scan(document.documentElement,{window:viewportBox(),
+"iframe, frame",scope2)].filter(each=>isFrame(each)&&isRendered(each)).map(each=>frameIndex(each))}};var FEW_CONTROLS=5;var LARGE_FRAME=25e4;var taskPorts=new MessageChannel;var taskWaiters=[];taskPorts.port1.onmessage=()=>taskWaiters.
+shift()?.();var nextTask=()=>new Promise(resolve2=>(taskWaiters.push(resolve2),taskPorts.port2.postMessage(null)));var nextFrame=()=>new Promise(
+resolve2=>SCRIPTLESS?resolve2(null):(requestAnimationFrame(resolve2),setTimeout(resolve2,250)));var drawn=async()=>void(await nextFrame(),
+await nextFrame());function begin(){openWatch();disregardRunningAnimations();forgetBusy();Object.assign(changes,{count:0,
+last:0,said:0,redrew:false,messages:new Map,written:new Set,fresh:[],disregarded:new WeakSet});startObserving()}var parsed=ARRIVED_LATE&&
+document.readyState!=="loading";addEventListener("DOMContentLoaded",()=>(parsed=true,watch.wake()),{capture:true});window.
+navigation?.addEventListener("navigate",event=>event.downloadRequest!==null&&report({download:true}));var contentSince=Infinity;
+function graceLeft(){if(!watch.loading)return Infinity;if(contentSince===Infinity&&parsed&&hasContent())contentSince=performance.
+now();return contentSince+LIMITS.STRAGGLER_GRACE-performance.now()}function unsettled(since){parsed||=document.readyState===
+"complete";if(!parsed)return["document"];const animations=watch.loading&&hasContent()?[]:pendingAnimations();for(const animation of animations)
+animation.addEventListener("finish",wake);const now=performance.now();const stirring=ARRIVED_LATE&&now-Math.max(changes.
+last,since)<LIMITS.DOM_QUIET&&now-since<LIMITS.LONGEST_DOM_QUIET_WAIT;return[...pendingWork().map(({kind:kind2})=>kind2),
+...animations.map(()=>"animation"),...stirring?["changes"]:[]]}var wake=()=>watch.wake();async function settle(limit,requestsOnly,stillComing){
+const since=performance.now();if(stillComing)contentSince=Infinity;const left=()=>Math.min(limit-(performance.now()-since),
+graceLeft());const requests=()=>pendingWork().filter(({kind:kind2})=>kind2==="request"||kind2==="body").map(({kind:kind2})=>kind2);
+const waitingFor=requestsOnly?requests:()=>unsettled(since);let pending=SCRIPTLESS?[]:waitingFor();while(!SCRIPTLESS&&left()>
+0&&(pending.length||!requestsOnly)){const animated=pending.includes("animation");if(pending.length){await new Promise(resolve2=>{
+watch.wake=()=>resolve2(null);setTimeout(resolve2,Math.min(LIMITS.POLL,left()))})}if(animated&&!waitingFor().length)await nextFrame();
+const pulse=watch.pulse;await nextTask();await nextTask();pending=waitingFor();if(!pending.length&&(pulse===watch.pulse||
+performance.now()-since>LIMITS.REPEAT_WINDOW))break}return{pending:pending.filter(kind2=>!/^(request|chunk|worker)$/.test(
+kind2)),requests:pending.length?pendingWork().flatMap(({request})=>request??[]):[],sent:watch.sent.splice(0),timers:takeTimers(),
+grace:Math.min(graceLeft(),1e9),late:ARRIVED_LATE,messages:watch.loading?0:watch.messages,...requestsOnly?{}:answerFacts()}}
+var held={inputAt:-1,text:""};function answerFacts(){const now=performance.now();const{loading,asked,inputAt}=watch;const involved=loading?
+window===top||innerWidth*innerHeight>LARGE_FRAME:inputAt>0||window===top;if(!involved||!document.body)return{involved:false};
+if(asked||watch.wrote){const text=withTag("textarea","input").slice(0,100).map(valueOf).join();if(held.inputAt===inputAt&&
+held.text!==text)changes.said=now;held={inputAt,text}}const since=inputAt||watch.since;const unasked=loading&&awaitsSemantics();
+return{...busyFacts(),involved,loading,asked,reading:watch.reading.size>0,blank:loading&&document.scripts.length>0&&(unasked||
+!hasContent()),inputAgo:now-since,saidAgo:changes.said>since?now-changes.said:null,more:unasked||watch.letGo||[...watch.
+later.values()].some(due=>due>now)}}function end(stayOpen){const full=()=>document.links.length>FEW_CONTROLS||queryKnown(
+CONTROLS).length>FEW_CONTROLS;const timers=watch.loading&&watch.later.size&&full()?[]:[...watch.later.values()];const later=timers.
+map(due=>due-performance.now()).filter(left=>left>0);const summary={changed:changes.count>0,later,timers:takeTimers(),looping:!watch.
+loading&&watch.letGo,redrew:changes.redrew,sent:watch.sent.splice(0),...reportMessages()};Object.assign(changes,{count:0,
+redrew:false,messages:new Map,written:new Set,fresh:[]});watch.messages=0;if(stayOpen)return summary;closeWatch();stopObserving();
+return summary}var mayChange=ms2=>ARRIVED_LATE||document.readyState!=="complete"||!performance.dispatchEvent(new CustomEvent(
+`${CHANNEL}:due`,{detail:ms2,cancelable:true}))||pendingWork().length>0||runningAnimations().length>0||withTag("video","\
+audio").some(each=>!each.paused)||document.querySelector("meta[http-equiv=refresh i]")!==null;function scrollersInSight(){const{always,backdrop}=surveyLayers();const{lines}=new Scan(document.documentElement,{window:viewportBox(),
 always,backdrop});const seen=lines.flatMap(line=>line.parts.filter(isSeen)).filter(({role:role2,behind})=>/^(scroller|listbox)$/.
 test(role2)&&!behind);return seen.map(({element})=>element).sort((a,b)=>shareOfViewport(b)-shareOfViewport(a))}function mainScroller(){
 const page=pageScroller();return scrollHeight(page)>clientHeight(page)+8&&!surveyLayers().modal?page:scrollersInSight()[0]??
@@ -2166,7 +2083,98 @@ e]")),rowCount:Math.max(counted("aria-rowcount"),hasAttribute(drawn2[0],"aria-le
 (list&&!setSize?furnitureIn(list):0),partial:recycles&&matches(list,TABLES)?rows.filter(({record:record2})=>filled(record2)<
 width).length:0,columnCount:list&&widthSeen(list)>=counted("aria-colcount")?0:counted("aria-colcount"),text:pager?.text??
 "",current:pager?.current??0,numbers:pager?.numbers.map(offered)??[],pair:pager?.pair?.map(offered)??null,foreign:pager?.
-foreign??false,ways:Object.fromEntries(["next","more","previous","first","lone"].map(way=>[way,offered(pager?.[way])]))}}var EXAMPLES={date:"2026-03-31",time:"14:30",month:"2026-03",week:"2026-W14","datetime-local":"2026-03-31T14:30",color:"\
+foreign??false,ways:Object.fromEntries(["next","more","previous","first","lone"].map(way=>[way,offered(pager?.[way])]))}}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var KEY_EVENTS=[
+"keydown","keypress","beforeinput","keyup"];var GUARD_LIFE=1e4;var guard=null;function arm(kind2,id2,element){if(element&&
+kind2==="press"&&!/^(link|option)$/.test(markedRole(element)))notePlace(element);listenForInput();guard={events:kind2===
+"press"?PRESS_EVENTS:KEY_EVENTS,id:id2,element,expires:performance.now()+GUARD_LIFE,verdict:null,clicked:false,strayed:false,
+expanded:getAttribute(element,"aria-expanded"),place:null}}function judge(event,armed){if(!armed.element)return{problem:"\
+moving"};const element=resolve(armed.id);if(!(element instanceof Element))return element;armed.element=element;if(!(event instanceof
+MouseEvent))return holdsFocus(element)?"hit":{problem:"unfocused"};if(isDisabled(element))return{problem:"disabled"};const hit=elementAt(
+event.clientX,event.clientY);armed.place=placeOf(element);if(reaches(hit,element)&&isBoundFor(event,element))return"hit";
+return hit&&!contains2(hit,element)?{problem:"covered",blocker:describeBlocker(hit,element)}:{problem:"moving"}}function isBoundFor(event,element){
+const target=event.composedPath()[0];return target instanceof Element&&(reaches(target,element)||closedRoots.has(target)&&
+contains2(target,element))}function onInput(event){if(globalThis.surefoot?.disarm!==disarm)return;if(!guard||!event.isTrusted||
+!guard.events.includes(event.type)||performance.now()>guard.expires)return;if(!guard.verdict)report({verdict:guard.verdict=
+judge(event,guard)});if(guard.verdict==="hit"&&guard.events===KEY_EVENTS)return void(guard=null);if(guard.verdict!=="hit"||
+event instanceof MouseEvent&&strays(event,guard))suppress(event)}function strays(event,armed){const{element}=armed;const{
+target}=event;if(element&&event.type==="mouseup")armed.clicked||=isBoundFor(event,element);if(!element||!(target instanceof
+Element)||event.type!=="click"||event.detail===0)return false;if(event.detail>1)return markedRole(target)!==""&&!closest2(
+target,each=>matches(each,NATIVE_FIELDS))&&resolve(armed.id)!==element;const home=armed.clicked=isBoundFor(event,element);
+const other=closest2(target,each=>markedRole(each));armed.strayed||=!home&&other!==null&&!contains2(other,element)&&!contains2(
+element,other)&&isConnected(element);return armed.strayed}function suppress(event){event.preventDefault();event.stopImmediatePropagation()}
+function listenForInput(){for(const type of[...PRESS_EVENTS,...KEY_EVENTS])addEventListener(type,onInput,{capture:true})}
+listenForInput();var holdsFocus=element=>contains2(element,focused());var forbidPress=()=>arm("press",0,null);var disarm=()=>({
+verdict:finalVerdict()});function finalVerdict(){if(SCRIPTLESS)return"hit";if(!guard)return null;const{verdict,clicked,strayed,
+element,place,expanded}=guard;guard=null;if(strayed)return"slipped";if(verdict!=="hit"||clicked||!place||!element||!isShown(
+element))return verdict;if(getAttribute(element,"aria-expanded")!==expanded)return verdict;const box=getBoundingClientRect(
+element);const now=placeOf(element);return Math.abs(now.y-place.y)>box.height/2||Math.abs(now.x-place.x)>box.width/2?"sl\
+ipped":verdict}var dragEvents={};var noteDrag=event=>void(dragEvents[event.type]=event);var leftToThePage=false;var noteUntaken=event=>void(leftToThePage=
+!event.defaultPrevented);function watchDrag(){leftToThePage=false;EventTarget.prototype.addEventListener.call(document.documentElement,
+"dragover",noteUntaken);for(const type of["dragstart","dragover"]){dragEvents[type]=void 0;addEventListener(type,noteDrag,
+{capture:true})}}var dragStarted=async()=>(await nextFrame(),dragEvents.dragstart?.defaultPrevented===false);function takesDrop(){
+noteInput();return!dragEvents.dragover?.defaultPrevented?null:leftToThePage?"page":"zone"}window.navigation?.addEventListener("navigate",event=>{const{url}=event.destination;if(!watch.open||!watch.inputAt||/^(https?|file|data|blob|about|javascript|filesystem):/i.
+test(url))return;event.preventDefault();report({appLink:url})});performance.addEventListener(`${CHANNEL}:popups`,()=>report(
+{tooManyPopups:true}));async function releasePointer(){if(!document.pointerLockElement)return;const released=new Promise(
+resolve2=>addEventListener("pointerlockchange",resolve2,{once:true,capture:true}));document.exitPointerLock();await released}var ALIGNMENTS=[["center","nearest"],["end","nearest"],["start","nearest"],["center","center"],["center","end"],["center",
+"start"]];var enteredAtRest=null;addEventListener("mouseover",event=>enteredAtRest=event.target instanceof Element?event.
+target:null,{capture:true});addEventListener("mousemove",()=>enteredAtRest=null,{capture:true});var mayBeMoving=element=>watch.
+looping||runningAnimations().some(each=>contains2(effectOf(each).target,element)&&!isCosmetic(each));async function moves(element){
+await nextFrame();const before2=placeOf(element);await nextFrame();const after=placeOf(element);return Math.abs(before2.
+x-after.x)+Math.abs(before2.y-after.y)>.5}async function aim(element,{wary,recentre,disabledToo,along}){if(!surfacesOf(element).
+length)return whyUnseen(element);if(!disabledToo&&isDisabled(element))return{problem:"disabled"};if((wary||mayBeMoving(element))&&
+await moves(element))return{problem:"moving"};let spot=recentre?{blocker:null}:spotOn(element,along);let scrolled=false;
+for(const[block,inline]of ALIGNMENTS){if("x"in spot||!surfacesOf(element).length)break;const before2=placeOf(element);scrollIntoView(
+surfacesOf(element)[0],{block,inline,behavior:"instant"});scrolled||=recentre||placeOf(element).y!==before2.y||placeOf(element).
+x!==before2.x;spot=spotOn(element,along)}if("x"in spot)return{...spot,scrolled,unstirred:enteredAtRest!==null&&!contains2(
+element,enteredAtRest)};if(closest2(element,each=>hasAttribute(each,"inert")))return{problem:"inert"};const modal=surveyLayers().
+modal;const blocker=modal&&!contains2(modal,element)?modal:spot.blocker;return blocker&&!contains2(blocker,element)?{problem:"\
+covered",blocker:describeBlocker(blocker,element)}:whyUnseen(element)}function whyUnseen(element){const[surface]=surfacesOf(
+element);const box=getBoundingClientRect(surface??element);const why=!isShown(element)&&!surface?"hidden":!surface||overlaps(
+box,viewportBox())?"clipped":"off screen";return{problem:"hidden",why:why==="clipped"&&surface&&styleOf(surface).pointerEvents===
+"none"?"untouchable":why}}async function aimAndArm(id2,how){const element=resolve(id2);if(!(element instanceof Element))
+return element;if(document.pointerLockElement!==element)await releasePointer();const spot=await aim(element,how);if(how.
+guard&&!("problem"in spot))arm(how.guard,id2,element);return spot}function aimThrough(index,x,y){const frame=frameAt(index);
+const point=pointInParent(frame,x,y);const hit=elementAt(point.x,point.y);if(hit===frame)return point;return hit&&!contains2(
+hit,frame)?{problem:"covered",blocker:describeBlocker(hit,frame)}:{problem:"hidden"}}function pointedAt(x,y){const hit=elementAt(
+x,y);if(!hit)return{problem:"outside",width:innerWidth,height:innerHeight};const control=closest2(hit,each=>roleOf(each));
+return{control:control&&controlFor(control)}}var reveal=onElement(element=>{const surface=surfacesOf(element)[0];if(!surface)
+return{problem:"hidden"};scrollIntoView(surface,{block:"nearest",inline:"nearest",behavior:"instant"});return plainBox(getBoundingClientRect(
+surface))});var PLAIN_FIELDS="input:is(:not([type]), [type=text], [type=email], [type=tel], [type=url], [type=search]):not([readonly\
+], [aria-readonly=true], [maxlength='1'], [role], [aria-autocomplete])";var focusAndArm=onElement((element,selection)=>{
+const id2=entryOf.get(element).id;const had=holdsFocus(element);notePlace(element);if(!had)focus(element,{preventScroll:true});
+const handles=holdsFocus(element)?[]:queryAll("[tabindex='0']",element);if(handles.length===1)focus(handles[0],{preventScroll:true});
+const holder=!holdsFocus(element)&&!markedRole(element)&&closest2(element,each=>matches(each,"[tabindex][role]"));if(holder&&
+holder!==element)return focusAndArm(idOf(holder),null);if(!holdsFocus(element)||!isRendered(element))return{problem:"unf\
+ocused"};if(isTextInput(element)&&selection==="all")element.select();else if(selection==="end"&&!had&&(isTextInput(element)||
+isContentEditable(element)))getSelection()?.modify("move","forward","documentboundary");arm("key",id2,element);return null});
+var focusIfPlain=onElement(field=>{const plain2=window===top&&matches(field,PLAIN_FIELDS)&&!isMasked(field)&&!isDisabled(
+field);if(!plain2||clientWidth(field)<4||isFaded(field)||mayBeMoving(field)||!("x"in spotOn(field)))return false;return focusAndArm(
+entryOf.get(field).id,"all")===null});function standIn2(id2){const entry=entries.get(id2);const[field,now]=[entry?.element.
+deref(),focused()];if(!entry?.place||!now||field&&isShown(field)&&isConnected(field))return null;const heir=(isTextInput(
+now)||isEditable(now))&&overlaps(getBoundingClientRect(now),entry.place.box)?now:followed(id2);return heir&&heir!==field?
+controlFor(heir):null}function staysPut(id2){const field=followed(id2);return field!==void 0&&!entries.get(id2)?.redrawn&&
+holdsFocus(field)}function focusedControl(){const element=focused();if(!element||element===document.body&&!isEditable(element))
+return{};return isFrame(element)?{frame:frameIndex(element)}:{control:controlFor(element),masked:isMasked(element)}}function announce(element,...types){
+noteInput();for(const type of types)dispatchEvent(element,new Event(type,{bubbles:true,composed:type==="input"}))}var assignSecret=onElement(
+(field,secret)=>{const segments=sectionsOf(field);for(const[index,input]of(segments.length>1?segments:[field]).entries()){
+maskedFields.add(input);focus(input,{preventScroll:true});input.value=segments.length>1?secret[index]??"":secret;announce(
+input,"input","change")}return{value:null,taken:readBack(field).value.replace(/\s/g,"")===secret.replace(/\s/g,"")}});var paste=afterInput(
+(editor,text)=>{const clipboardData=new DataTransfer;clipboardData.setData("text/plain",text);return holdsFocus(editor)&&
+!dispatchEvent(focused(),new ClipboardEvent("paste",{clipboardData,bubbles:true,cancelable:true,composed:true}))});var copy=afterInput(
+editor=>{const clipboardData=new DataTransfer;dispatchEvent(focused(),new ClipboardEvent("copy",{clipboardData,bubbles:true,
+cancelable:true,composed:true}));return{value:clipboardData.getData("text/plain")||valueOf(editor)}});function readBack(field){
+const segments=sectionsOf(field);const pieces=segments.map(each=>isTextInput(each)?each.value:squash(textContent(each)??
+""));if(pieces.length>1)return{value:pieces.join(""),pieces};return{value:isTextInput(field)?field.value:matches(field,"\
+[role=spinbutton][contenteditable]")?squash(textContent(field)??""):valueOf(field)??""}}var readBackField=afterInput(readBack);
+var commit=afterInput(field=>{if(holdsFocus(field)&&listensFor(field,"change")&&!listensFor(field,"input")&&!listensFor(
+field,"key")&&markedRole(field)!=="combobox"){blur(field);focus(field,{preventScroll:true})}return readBack(field)});var tickable=onElement(
+target=>{const box=controlBehind(target,each=>checkedState(each)!==null)??(isChosen(target)===null?null:target);return box?
+{control:box===target?null:controlFor(box),checked:checkedState(box)??isChosen(box),radio:roleOf(box).endsWith("radio")}:
+{checked:null}});var ticked=afterInput(box=>{const wasSegment=!CHECKABLE_ROLES.has(entryOf.get(box)?.identity.role??"");
+return{checked:checkedState(box)??(wasSegment?Boolean(isChosen(box)):null),underPointer:!markedRole(box)&&matches(box,":\
+hover")&&toggleOf(box)?.role==="checkbox"}});var fileInput=onElement(target=>{const input=controlBehind(target,each=>matches(
+each,"input[type=file]"));return input?{id:idOf(input),multiple:hasAttribute(input,"multiple"),disabled:matches(input,":\
+disabled")}:{id:null}});var EXAMPLES={date:"2026-03-31",time:"14:30",month:"2026-03",week:"2026-W14","datetime-local":"2026-03-31T14:30",color:"\
 #336699"};var MUTE_LIFE=3e3;var preset={value:"",heard:false,mutedUntil:0};for(const type of["keydown","keyup","beforein\
 put","input","change"]){addEventListener(type,event=>{if(performance.now()<preset.mutedUntil)event.stopImmediatePropagation();else
 preset.heard||=type==="input"},{capture:true})}function objectionTo2(input,text){const trial=cloneNode(input);trial.value=
@@ -2329,8 +2337,8 @@ find(each=>each.name===paint.url);const slowest=own??before2.sort((a,b)=>b.durat
 paint.element)}}function worstShifts(shifts){const windows=[];for(const shift of shifts){const open=windows.at(-1);const joins=open&&
 shift.startTime-open[open.length-1].startTime<SHIFT_GAP&&shift.startTime-open[0].startTime<SHIFT_WINDOW;if(joins)open.push(
 shift);else windows.push([shift])}const sum=some=>some.reduce((total,each)=>total+each.value,0);const worst=windows.sort(
-(a,b)=>sum(b)-sum(a))[0]??[];const largest=worst.toSorted((a,b)=>b.value-a.value)[0];const sources=largest?.sources.filter(
-each=>each.node instanceof Element&&isConnected(each.node))??[];const[moved]=sources.sort((a,b)=>Number(dropOf(b)>0)-Number(
+(a,b)=>sum(b)-sum(a))[0]??[];const largest=worst.toSorted((a,b)=>b.value-a.value)[0];const sources2=largest?.sources.filter(
+each=>each.node instanceof Element&&isConnected(each.node))??[];const[moved]=sources2.sort((a,b)=>Number(dropOf(b)>0)-Number(
 dropOf(a)>0)||a.previousRect.top-b.previousRect.top);if(!moved)return{value:sum(worst),detail:"",element:null};const distance=dropOf(
 moved);const when=`at ${ms(largest.startTime)}`;const above=distance>0&&elementAbove(moved.node,distance);return above?{
 value:sum(worst),detail:`came or grew ${when}, and pushed ${selectorOf(moved.node)} down ${distance} px${moved.currentRect.
@@ -2452,9 +2460,9 @@ other))),60)}return""}function positionOf(element){const parts=[];for(let at=ele
 parentElement(at)){let nth=1;for(let other=previousElementSibling(at);other;other=previousElementSibling(other))nth+=Number(
 localName(other)===localName(at));parts.unshift(CSS.escape(localName(at))+(nth>1||nextElementSibling(at)?`:nth-of-type(${nth}\
 )`:""))}return parts.join(" > ")}function formFacts(element){const owner=element.form;const form=owner instanceof HTMLFormElement?
-owner:closest(element,"form");if(!form)return{};const setting2=name=>attribute(element,`form${name}`)||attribute(form,name);
-const path=(URL.parse(setting2("action"),document.baseURI)?.pathname??"").replace(/[^/]*\d[^/]*/g,"0");const facts={form:clip(
-`${setting2("method").toUpperCase()||"GET"} ${path}`,200)};if(!matches(element,SUBMITS)||closest(element,"td"))return facts;
+owner:closest(element,"form");if(!form)return{};const setting=name=>attribute(element,`form${name}`)||attribute(form,name);
+const path=(URL.parse(setting("action"),document.baseURI)?.pathname??"").replace(/[^/]*\d[^/]*/g,"0");const facts={form:clip(
+`${setting("method").toUpperCase()||"GET"} ${path}`,200)};if(!matches(element,SUBMITS)||closest(element,"td"))return facts;
 const fields=[...querySelectorAll(form,`:is(${NATIVE_FIELDS})[name]:not([type=hidden], ${SUBMITS})`)];const names=fields.
 slice(0,REACH).map(each=>attribute(each,"name").replace(/\d+/g,"0"));return{...facts,sends:[...new Set(names)].slice(0,MOST_FIELDS),
 only_submit:![...querySelectorAll(form,SUBMITS)].some(each=>each!==element&&isShown(each))}}var recordedName=(element,role2,name)=>role2===
