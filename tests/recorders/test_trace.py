@@ -13,9 +13,10 @@ from aiohttp import web
 import surefoot
 from surefoot import click, fill
 from surefoot.engine.features.recorders import live_file, trace
+from surefoot.policy.typed_secrets import TypedSecrets
 from surefoot.programs import run_program
+from surefoot.programs.passwords import without_typing
 from surefoot.render.trace import TraceHtml
-from surefoot.render.trace_typing import without_typing
 from tests.support.caller import OFFLINE, own_caller
 from tests.support.command import wire
 from tests.support.model_server import ModelServer, answer, decide
@@ -141,10 +142,10 @@ async def test_each_tool_has_one_card_with_its_own_label_and_a_program_its_lines
     assert [step.split()[:3] for step in read.steps] == [
         ["line", line, word] for line, word in zip("2345567", ["done"] * 5 + ["page", "refused"], strict=True)
     ]
-    assert 'word = "••••" fill("Name", "Ada") fill("Password", word)' in read.cards[2]
+    assert 'word = "[masked]" fill("Name", "Ada") fill("Password", word)' in read.cards[2]
     assert await caller.run("document.querySelector('.stopped').innerText.trim()") == 'click("Gift wrap")'
     text = (tmp_path / "trace.html").read_text(encoding="utf-8")
-    assert COOKIE in "".join(replies) and PASSWORD in "".join(replies)
+    assert COOKIE in "".join(replies) and PASSWORD not in "".join(replies)
     assert not any(private in text for private in (COOKIE, PASSWORD, "never-typed"))
     await assert_accessible(caller)
 
@@ -278,6 +279,6 @@ async def test_a_call_writes_only_its_own_card_and_the_oldest_make_room(caller, 
     ],
 )
 def test_code_is_shown_without_what_it_may_type_into_a_password_field(code):
-    shown, _ = without_typing(f'{code}\nclick("Next")', set())
+    shown, _ = without_typing(f'{code}\nclick("Next")', TypedSecrets(), set())
     assert "hunter2" not in shown and shown.count("\n") == code.count("\n") + 1
     assert shown.endswith('click("Next")') or code.count("(") > code.count(")")

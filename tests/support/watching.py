@@ -33,7 +33,10 @@ class Agent:
 
 @asynccontextmanager
 async def served_agent(title="Shell default", **settings):
-    async with open_workspace(title, load_settings(browser_arg=[OFFLINE], **settings)) as served, watchable([served]):
+    async with (
+        open_workspace(title, load_settings(**{"browser_arg": [OFFLINE], **settings})) as served,
+        watchable([served]),
+    ):
         served.workspace.over_mcp = True
         yield Agent(served)
 

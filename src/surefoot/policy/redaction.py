@@ -4,10 +4,14 @@ import base64
 import html
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from html.entities import codepoint2name
 from itertools import groupby, product
 from urllib.parse import quote, quote_plus
+
+MASK = "[masked]"
+"""Stands for a secret that has no alias."""
 
 _SHORT = 4
 """Fewer characters than this turn up by chance inside ordinary words."""
@@ -17,28 +21,54 @@ _NOT_IN_NAMES = '<>:"/\\|?*~'
 _SPACE = r"(?:\s|\+|%(?:25)?(?:20|09|0A|0D|2B|C2%A0)|\\{1,2}[nrt]|&nbsp;|&#(?:9|10|13|32|160);)+"
 _REF = re.compile(r"e[0-9]+")
 _AS_A_REF = r'(?! [a-z]+ ")(?!(?<=^{}) [a-z])'
+_WHOLE_NUMBER = r"(?:(?<![0-9])|(?<=%[0-9a-f]{{2}})|(?<=%25[0-9a-f]{{2}})|(?<=\\u[0-9a-f]{{4}})){}(?![0-9])"
+"""A PIN is not in a longer number, though it may follow the digits of an escape."""
 
 Span = tuple[int, int]
 
 
 class Redactor:
-    """Replaces each value with `[secret:alias]`."""
+    """Replaces each value with its mark. Of more than `most_spelt`, the oldest are found only in their usual forms."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_spelt: int | None = None) -> None:
         self._values: dict[str, _Value] = {}
+        self._most_spelt = most_spelt
+        self._old_forms: set[str] = set()
+        self._old_lengths: dict[str, set[int]] = {}
+        """For the way in which some of those forms begin, how long they are."""
 
     def __bool__(self) -> bool:
-        return bool(self._values)
+        return bool(self._values or self._old_forms)
+
+    def __contains__(self, value: str) -> bool:
+        return value in self._values
 
     def add(self, alias: str, value: str) -> None:
-        if value not in self._values:
-            self._values[value] = _Value(f"[secret:{alias}]", value)
+        self._values.setdefault(value, _Value(f"[secret:{alias}]", value))
+
+    def mask(self, value: str) -> None:
+        """Add a value that has no alias."""
+        self._values[value] = self._values.pop(value, _Value(MASK, value))
+        if self._most_spelt and len(self._values) > self._most_spelt:
+            self.remove(oldest := next(iter(self._values)))
+            for form in _usual_forms(oldest):
+                self._old_forms.add(form)
+                self._old_lengths.setdefault(form[:_SHORT], set()).add(len(form))
+
+    def remove(self, value: str) -> None:
+        self._values.pop(value, None)
 
     def redact(self, text: str) -> str:
-        if not self._values:
+        if not self:
             return text
         folded = _fold(text) if _CUT in text else ""
         found = [(*span, value.marker) for value in self._values.values() for span in value.find(text, folded)]
+        found += [
+            (at, at + length, MASK)
+            for at in range(len(text) if self._old_forms else 0)
+            for length in self._old_lengths.get(text[at : at + _SHORT], ())
+            if text[at : at + length] in self._old_forms
+        ]
         if not found:
             return text
         # Text may pass through twice. Our own markers count as finds, so a value inside one cannot break it up.
@@ -52,10 +82,24 @@ class Redactor:
         return "".join([*pieces, text[done:]])
 
 
+def without_texts(texts: Iterable[str], whole: str) -> str:
+    """Mask texts as they are written, and keep the number of lines. A very short one is left."""
+    for text in sorted(texts, key=len, reverse=True):
+        if len(text) >= _SHORT:
+            whole = whole.replace(text, MASK + "\n" * text.count("\n"))
+    return whole
+
+
 class _Value:
+    """Its patterns are made when first needed, since most of what is typed gives way to the next key."""
+
     def __init__(self, marker: str, value: str) -> None:
         self.marker = marker
-        bare = value.strip()
+        self._value, self._bare = value, value.strip()
+
+    @cached_property
+    def _patterns(self) -> list[re.Pattern[str]]:
+        bare = self._bare
         # A one-line field drops line breaks. Outside ASCII, a change of case alters the length or the escapes.
         forms = {bare, re.sub(r"[\r\n]", "", bare)} | (set() if bare.isascii() else {bare.upper(), bare.lower()})
         spelt = "|".join(map(_any_spelling, sorted(forms, key=len, reverse=True)))
@@ -63,12 +107,17 @@ class _Value:
             spelt = rf"(?<![^\W_])(?:{spelt})(?![^\W_])"
             if _REF.fullmatch(bare):  # A control's ref that happens to equal the value gives nothing away.
                 spelt += _AS_A_REF.format(bare)
-        self._patterns = [re.compile(spelt, re.IGNORECASE | re.MULTILINE)]
-        self._cut_forms: set[str] = set()
-        if len(bare) >= _SHORT:
-            self._patterns += map(re.compile, {form for text in (value, bare) for form in _in_base64(text)})
-            plain = (bare, " ".join(bare.split()))
-            self._cut_forms = {_fold(form) for text in plain for form in _usual_forms(text)}
+        elif re.fullmatch(r"[0-9]{12,}", bare):  # A card's number is shown in groups.
+            spelt = f"(?:-|{_SPACE})?".join(bare)
+        elif re.fullmatch(r"[0-9]{4,5}", bare):
+            spelt = _WHOLE_NUMBER.format(bare)
+        encoded = {form for text in (self._value, bare) for form in _in_base64(text)} if len(bare) >= _SHORT else ()
+        return [re.compile(spelt, re.IGNORECASE | re.MULTILINE), *map(re.compile, encoded)]
+
+    @cached_property
+    def _cut_forms(self) -> set[str]:
+        plain = (self._bare, " ".join(self._bare.split())) if len(self._bare) >= _SHORT else ()
+        return {_fold(form) for text in plain for form in _usual_forms(text)}
 
     def find(self, text: str, folded: str) -> Iterator[Span]:
         for pattern in self._patterns:

@@ -14,6 +14,7 @@ import pyotp
 from surefoot.errors import InputError, PolicyError
 from surefoot.policy.origins import origin_of
 from surefoot.policy.redaction import Redactor
+from surefoot.policy.typed_secrets import TypedSecrets
 from surefoot.settings.origins import exact_origin
 from surefoot.settings.values import did_you_mean
 from surefoot.storage import read_versioned_toml
@@ -30,10 +31,11 @@ class _Secret:
 
 
 class Secrets:
-    """The operator's secrets file. It is false when there is nothing to redact."""
+    """The operator's secrets file, and what has been typed. It is false when there is nothing to withhold."""
 
     def __init__(self, secrets: Mapping[str, _Secret] | None = None) -> None:
         self._secrets = dict(secrets or {})
+        self.typed = TypedSecrets()
         self._redactor = Redactor()
         for alias, secret in self._secrets.items():
             self._redactor.add(alias, secret.value)
@@ -55,7 +57,7 @@ class Secrets:
         return cls(secrets)
 
     def __bool__(self) -> bool:
-        return bool(self._redactor)
+        return bool(self._redactor or self.typed.of_people)
 
     @property
     def aliases(self) -> tuple[str, ...]:
@@ -92,9 +94,19 @@ class Secrets:
         if value.strip():
             self._redactor.add(name, value)
 
+    def is_stored(self, value: str) -> bool:
+        return value in self._redactor
+
+    def withhold(self, text: str) -> str:
+        """For data. Takes out what the caller must not learn: the stored values, and passwords that a person typed.
+
+        What the caller typed itself stays, so that a program can go on to use what it reads.
+        """
+        return self.typed.of_people.redact(self._redactor.redact(text))
+
     def redact(self, text: str) -> str:
-        """Replace every value, seed and issued code with `[secret:alias]`."""
-        return self._redactor.redact(text)
+        """For what is shown or recorded. Stored values become `[secret:alias]`, and all that was typed `[masked]`."""
+        return self.typed.mask(self._redactor.redact(text))
 
 
 def _parse(alias: str, entry: Any) -> _Secret:

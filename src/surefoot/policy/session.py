@@ -8,10 +8,11 @@ from pathlib import Path
 from surefoot.errors import PolicyError
 from surefoot.policy.files import FilePolicy
 from surefoot.policy.origins import OriginPolicy, is_development, is_loopback, origin_of
+from surefoot.policy.redaction import MASK
 from surefoot.policy.secrets import Secrets
 from surefoot.settings import Settings
 
-_MARK = re.compile(r"\[secret:[\w.-]+\]")
+_MARK = re.compile(r"\[(?:masked|secret:[\w.-]+)\]")
 
 
 @dataclass
@@ -64,8 +65,10 @@ class SessionPolicy:
 
     def refuse_redacted(self, *texts: str | None) -> None:
         """Text that was read from a page has a mark wherever it happened to hold a secret."""
-        if self.secrets and (mark := _MARK.search(" ".join(filter(None, texts)))):
-            message = f"It has the mark {mark[0]} in place of text that is hidden from you, so it is not sent."
+        marks = _MARK.findall(" ".join(filter(None, texts)))
+        in_use = bool(self.secrets) or self.secrets.typed.has_masked
+        if MASK in texts or (marks and in_use):
+            message = f"It has the mark {marks[0]} in place of text that is hidden from you, so it is not sent."
             raise PolicyError("redacted_text", f"{message} To enter a secret, use fill with secret.")
 
     def check_password_text(self, url: str) -> None:

@@ -209,7 +209,7 @@ class Functions:
             return None
         notes: list[str] = []
         rows = await asyncio.to_thread(
-            file_rows.read, file, columns, sheet, encoding, notes.append, policy.secrets.redact
+            file_rows.read, file, columns, sheet, encoding, notes.append, policy.secrets.withhold
         )
         self._job.log.notes += [f"Note: {inert(note)}" for note in notes]
         return rows
@@ -236,7 +236,7 @@ class Functions:
 
     async def save(self, path: str, rows: Any) -> str:
         job, policy = self._job, self._job.tab.session.policy
-        content = policy.secrets.redact(files.content_for(_text(path), rows))
+        content = policy.secrets.withhold(files.content_for(_text(path), rows))
         job.saved_bytes += len(content)
         if job.saved_bytes > (most := policy.settings.max_download_mb) * 2**20:
             raise NotDone(Problem("stopped", "limit", f"A program may save {most:g} MB. Save once, at the end."))

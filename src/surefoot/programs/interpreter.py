@@ -4,7 +4,7 @@ import asyncio
 import math
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -38,7 +38,7 @@ class Interpreter:
         self.tab: Tab | None = None
         """Where the latest program ended or paused."""
         self.last_code: str | None = None
-        """Of the latest program that reached its end."""
+        """Of the latest program, and only if that reached its end."""
         self._browser = browser
         self._menus = menus
         self._unattended = unattended
@@ -100,6 +100,7 @@ class Interpreter:
 
     async def _run(self, tab: Tab, source: Source, pauses: bool, inputs: Mapping[str, Any]) -> Outcome:
         async with self._turn:
+            self.last_code = None
             job = Job(self._browser, tab, self.before_step, self._unattended, inputs.get("vars"))
             if pause := self._pause_in(tab):
                 if (pause.run.source.text, pause.run.job.values) == (source.text, job.values):
@@ -108,6 +109,7 @@ class Interpreter:
                 await self._drop(pause)
             run = Run(source, await self._scope_for(job), job)
             if fault := await run.prepare(dict(inputs)):
+                fault = replace(fault, source=source.quoted_line(fault.line, self._browser.secrets.typed))
                 return await outcome_of(job, fault, self._menus)
             return await self._go_on(run, pauses)
 
@@ -143,7 +145,7 @@ class Interpreter:
 
     async def _go_on(self, run: Run, pauses: bool) -> Outcome:
         job = run.job
-        self._running, self.tab = run, job.tab
+        self._running, self.tab, self.last_code = run, job.tab, None
         try:
             async with job.tab.hold():
                 job.begin(time.monotonic() + job.tab.settings.pause_after if pauses else math.inf)

@@ -142,7 +142,9 @@ class Run:
         return self._here(_problem_of(stop, began=self.calls > 0)) if isinstance(stop, Raised) else None
 
     def _here(self, problem: Problem) -> Problem:
-        return replace(problem, line=self.line, source=self.source.line(self.line))
+        return replace(
+            problem, line=self.line, source=self.source.quoted_line(self.line, self.job.browser.secrets.typed)
+        )
 
     async def _call_program(self, path: Path, values: dict[str, str]) -> dict[str, Any]:
         """It has variables of its own, and shares the job's log, its pauses and its limit on steps."""

@@ -6,9 +6,11 @@ import re
 import textwrap
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 
+from surefoot.policy.typed_secrets import TypedSecrets
 from surefoot.programs.callbacks import Uses, impossible_calls, uses_of
 from surefoot.programs.functions import SIGNATURES, usage
 from surefoot.programs.parsing import called, parse
+from surefoot.programs.passwords import without_passwords
 from surefoot.programs.prelude import INSIDE
 from surefoot.programs.results import Problem
 from surefoot.programs.rewriting import RE_NAMES, Rewriting
@@ -49,6 +51,12 @@ class Source:
 
     def line(self, number: int | None) -> str:
         return self.text.split("\n")[number - 1].strip() if number and number <= self.text.count("\n") + 1 else ""
+
+    def quoted_line(self, number: int | None, typed: TypedSecrets) -> str:
+        """As a reply may show it."""
+        return (
+            without_passwords(self.text, typed).split("\n")[number - 1].strip() if number and self.line(number) else ""
+        )
 
     def runnable(self, own_functions: Uses) -> str:
         """The code as the sandbox gets it, line for line."""

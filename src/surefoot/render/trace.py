@@ -12,11 +12,11 @@ from surefoot.engine.features.page_code.runner import ScriptResult
 from surefoot.engine.features.recorders.trace_values import Call, Part, Trace
 from surefoot.engine.values.quoting import clip, counted
 from surefoot.errors import SurefootError
+from surefoot.policy.redaction import MASK, without_texts
 from surefoot.render import describe
 from surefoot.render.diagnostics import duration, render_script
 from surefoot.render.trace_labels import headline, part_text, step_rows, tone, verdict, why_not
 from surefoot.render.trace_tables import console_table, requests_table
-from surefoot.render.trace_typing import HIDDEN, without, without_typing
 
 _BUDGET = 6000
 _LONGEST_TEXT = 20_000
@@ -59,7 +59,7 @@ class TraceHtml:
 
     def _top(self, linked: Iterable[Call], problem: Call | None, *, live: bool) -> str:
         trace = self._trace
-        subject = escape(clip(_safe(trace, trace.title or "Browser session"), 100))
+        subject = escape(clip(trace.mask(trace.title or "Browser session"), 100))
         facts = [f"{trace.date:%Y-%m-%d %H:%M:%S} UTC", clip(trace.browser, 60)]
         if dropped := trace.total - len(trace.calls):
             facts.append(f"The first {counted(dropped, 'call')} made room for later ones")
@@ -104,7 +104,7 @@ class TraceHtml:
     def _link(self, call: Call) -> str:
         word = verdict(call)
         mark = f'<b class="{tone(word)}" role="img" aria-label="{word}">{"✓" if tone(word) == "good" else "!"}</b>'
-        label = f"<span>{call.number}. {escape(clip(_safe(self._trace, headline(call)), 80))}</span>"
+        label = f"<span>{call.number}. {escape(clip(self._trace.mask(headline(call)), 80))}</span>"
         return f'<a href="#c{call.number}">{mark}{label}<time>{duration(call.seconds) * call.finished}</time></a>'
 
 
@@ -112,8 +112,8 @@ class _Card:
     def __init__(self, trace: Trace, call: Call, guarded: bool = False) -> None:
         self._trace, self._call = trace, call
         self._guarded = guarded or not call.finished
-        code, self._typed = without_typing(call.code, call.shown_typed) if call.code else ("", [])
-        self._lines = _safe(trace, code).rstrip().split("\n")
+        code, self._typed = call.shown_code(call.shown_typed) if call.shown_code else ("", [])
+        self._lines = trace.mask(code).rstrip().split("\n")
 
     def html(self, *, with_parts: bool) -> str:
         call, word = self._call, verdict(self._call)
@@ -148,13 +148,13 @@ class _Card:
         return f'<li><div class="row">{row}</div>{why}</li>'
 
     def _text(self, raw: str) -> str:
-        return escape(_safe(self._trace, raw))
+        return escape(self._trace.mask(raw))
 
     def _quoted(self, raw: str) -> str:
         """For text that may quote the program, or what the caller gave to be typed."""
         given = [self._call.arguments.get(key) for key in ("vars", "values")]
         values = [str(each) for values in given if values for each in values.values()]
-        raw = without({*self._typed, *values} - self._call.shown_typed, _safe(self._trace, raw))
+        raw = without_texts({*self._typed, *values} - self._call.shown_typed, self._trace.mask(raw))
         return escape(clip(raw, _LONGEST_TEXT))
 
     def _figure(self, work: Call | Part) -> str:
@@ -187,11 +187,11 @@ class _Card:
             items = (f'<li class="row">{_badge(state)}<span>{self._text(what)}</span></li>' for state, what in rows)
             return f"<h3>Steps</h3><ol>{''.join(items)}</ol>"
         given = [
-            f"{key}: {HIDDEN if key in _MAY_BE_SECRET else json.dumps(value, ensure_ascii=False, default=str)}"
+            f"{key}: {MASK if key in _MAY_BE_SECRET else json.dumps(value, ensure_ascii=False, default=str)}"
             for key, value in call.arguments.items()
             if key not in _SHOWN_ELSEWHERE and call.finished and value != call.url
         ]
-        items = (f"<li>{escape(clip(_safe(self._trace, each), 500))}</li>" for each in given)
+        items = (f"<li>{escape(clip(self._trace.mask(each), 500))}</li>" for each in given)
         return f'<h3>Given</h3><ul class="given">{"".join(items)}</ul>' if given else ""
 
     def _reply(self) -> str:
@@ -208,10 +208,6 @@ class _Card:
         else:
             reply = render_script(value, _BUDGET) if isinstance(value, ScriptResult) else describe(value, _BUDGET)
         return f'<h3>Reply</h3><pre tabindex="0">{self._quoted(reply)}</pre>'
-
-
-def _safe(trace: Trace, raw: str) -> str:
-    return trace.passwords.redact(trace.mask(raw)).replace("[secret:typed password]", HIDDEN)
 
 
 def _badge(word: str) -> str:

@@ -5,12 +5,13 @@ from typing import Any, Literal
 from surefoot.engine.features.page_code.runner import ScriptResult
 from surefoot.engine.features.recorders.trace_values import Call, Part, Work, is_shown
 from surefoot.engine.values.quoting import clip, counted, quote
+from surefoot.engine.values.redaction import enters_text
 from surefoot.engine.values.results import Found, Receipt, StepResult, Verdict, View
 from surefoot.engine.values.steps import Check, Step
 from surefoot.errors import SurefootError
+from surefoot.policy.redaction import MASK
 from surefoot.render.lines import control_text
 from surefoot.render.receipt import check_text, step_text
-from surefoot.render.trace_typing import HIDDEN
 
 Tone = Literal["good", "warn", "bad"]
 
@@ -122,7 +123,7 @@ def _of_result(work: Work) -> str:
 def _of_step(result: StepResult, among: int) -> str:
     step = result.step
     name = result.control.name if result.control else step.target
-    what = f"{step.op} {quote(name, 60)}" if name and step.op != "press" else step_text(result)
+    what = f"{step.op} {quote(name, 60)}" if name and step.op != "press" else _named(result)
     if step.op == "dialog":
         what = f"{'accept' if step.accept else 'dismiss'} the dialog"
     return what[0].upper() + what[1:] + f" (+{counted(among - 1, 'step')})" * (among > 1)
@@ -171,13 +172,19 @@ def why_not(part: Part) -> str:
     return part.problem[1] if part.problem else ""
 
 
+def _named(result: StepResult) -> str:
+    """A single key may be a part of a password."""
+    hidden = result.step.op == "press" and enters_text(result.step) and not is_shown(result)
+    return f"press {MASK}" if hidden else step_text(result)
+
+
 def _step(result: StepResult) -> str:
     step = result.step
     if step.secret:
         return f"{step_text(result)} with the secret {step.secret}"
     if step.op not in ("fill", "type", "select") or step.text is None:
-        return step_text(result)
-    return f"{step_text(result)} with {quote(step.text, 120) if step.op == 'select' or is_shown(result) else HIDDEN}"
+        return _named(result)
+    return f"{step_text(result)} with {quote(step.text, 120) if step.op == 'select' or is_shown(result) else MASK}"
 
 
 def verdict(work: Call | Part) -> str:

@@ -120,7 +120,7 @@ async def _conclude(browser: Browser, case: Case, tab: Tab) -> Case:
             return case
         if not tab.session.policy.allows_artifacts:
             text = describe(await calls.observe(tab, budget=_PAGE_BYTES), _PAGE_BYTES)
-            write_atomic(file := browser.files.fresh(f"{name}.txt"), text + "\n")
+            write_atomic(file := browser.files.fresh(f"{name}.txt"), browser.secrets.redact(text) + "\n")
             return replace(case, notes=(f"No screenshot, as a secret was used. The page as text: {file}",))
         image = await screenshot(tab)
         write_atomic(picture := browser.files.fresh(f"{name}.jpg"), image.data)

@@ -127,7 +127,12 @@ async def _call(workspace: Workspace, name: str, arguments: Any, begin: Begin) -
         reply = Reply(cut(redact(text), 600), is_error=True, value=error)
     news = [*await workspace.programs.take_news(), *_untold_writes(workspace, reply)]
     text = _led_by(workspace, [*news, *(_recipes(workspace) if name != "browser_recipe" else ())], reply.text)
-    return Reply(text.encode(errors="replace").decode(), reply.is_error, reply.images, reply.value)
+    return Reply(
+        workspace.browser.secrets.typed.mask(text).encode(errors="replace").decode(),
+        reply.is_error,
+        reply.images,
+        reply.value,
+    )
 
 
 async def _await_approvals(workspace: Workspace, tool: Tool) -> None:

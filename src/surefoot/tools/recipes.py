@@ -16,6 +16,7 @@ from surefoot.engine.values.quoting import counted, quote
 from surefoot.errors import BrowserError, InputError, PolicyError
 from surefoot.models import configured
 from surefoot.policy.files import REPLACING
+from surefoot.programs.passwords import fit_to_save
 from surefoot.programs.saved import SavedProgram, is_program
 from surefoot.recipes import Recipe, Replay, Run
 from surefoot.recipes.format import variables_of
@@ -78,7 +79,7 @@ def _save(workspace: Workspace, given: Recipes) -> Iterator[str]:
     place = workspace.browser.files.destination(given.file, "a recipe")
     journal = workspace.tab(given.tab).session.journal
     numbers = [number for text in given.steps for number in _numbers(text)] or None
-    made = draft(chosen(list(journal), numbers), given.values, given.outputs)
+    made = draft(chosen(list(journal), numbers), given.values, given.outputs, typed=workspace.browser.secrets.typed)
     made.recipe.save(place.path)
     yield f"Saved {counted(len(made.recipe.steps), 'step')} to {place}."
     for name in made.recipe.variables:
@@ -94,16 +95,18 @@ def _save(workspace: Workspace, given: Recipes) -> Iterator[str]:
 def _save_program(workspace: Workspace, given: Recipes) -> Iterator[str]:
     place = workspace.browser.files.destination(given.file, "a program")
     if (code := workspace.programs.last_code) is None:
-        raise InputError("nothing_to_save", "No program has reached its end. To save the steps, end path in .json.")
-    program = SavedProgram.with_variables(code, given.values)
-    place.write(workspace.browser.secrets.redact(program.code))
+        message = "The last program did not reach its end, or none has run. Run it to its end, and save again."
+        raise InputError("nothing_to_save", f"{message} To save the steps, end path in .json.")
+    secrets = workspace.browser.secrets
+    text, notes = fit_to_save(SavedProgram.with_variables(code, given.values).code, secrets.typed)
+    program = SavedProgram(secrets.withhold(text))
+    place.write(program.code)
     yield f"Saved the last program to {place}. Variables: {', '.join(program.variables) or 'none'}."
     if refs := re.findall(r"""["'](e\d+)["']""", code):
         yield f"Fragile: {refs[0]} is a ref, which means nothing in a later run. Write the program with names."
     if not program.first_url:
         yield "Fragile: it opens no address of its own, and a replay starts on a blank page."
-    if re.search(r"(?i)fill\([^,)]*pass[^,)]*,\s*[\"']", program.code):
-        yield "It seems to hold a password as text. Use fill with secret=, and save again."
+    yield from notes
 
 
 def _numbers(text: str) -> Iterator[int]:

@@ -112,7 +112,14 @@ class ShellSession:
         for image in reply.images:
             files.append(call.file or self._browser.files.fresh("screenshot.jpg"))
             write_atomic(files[-1], image.data)
-        return output.answer(reply.text, as_json=call.where.json, failed=reply.is_error, value=reply.value, files=files)
+        return output.answer(
+            reply.text,
+            as_json=call.where.json,
+            failed=reply.is_error,
+            value=reply.value,
+            files=files,
+            mask=self._browser.secrets.typed.mask,
+        )
 
     async def _save_recipe(self, arguments: Message, file: Path) -> Reply:
         """Tools write only under the output folder, so the recipe is made there and then moved."""

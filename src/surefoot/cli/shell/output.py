@@ -2,7 +2,7 @@
 
 import dataclasses
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +10,22 @@ from pydantic import BaseModel
 
 from surefoot.cli.shell.client import UNKNOWN
 from surefoot.cli.signals_and_exit import exit_code
+from surefoot.engine.values.redaction import scrub
 from surefoot.errors import SurefootError
 
 Answer = dict[str, int | str]
 """`code`, and the text for standard output (`out`) or standard error (`err`)."""
 
 
-def answer(text: str, *, as_json: bool, failed: bool = False, value: Any = None, files: Sequence[Path] = ()) -> Answer:
+def answer(
+    text: str,
+    *,
+    as_json: bool,
+    failed: bool = False,
+    value: Any = None,
+    files: Sequence[Path] = (),
+    mask: Callable[[str], str] = str,
+) -> Answer:
     """A receipt is a result even when a step was refused, so only errors go to standard error."""
     code = _exit_code(value) if failed else 0
     if not as_json:
@@ -26,7 +35,7 @@ def answer(text: str, *, as_json: bool, failed: bool = False, value: Any = None,
     if isinstance(value, Exception):
         result["error"] = value.code if isinstance(value, SurefootError) else "bug"
     elif value is not None:
-        result["value"] = value
+        result["value"] = scrub(json.loads(json.dumps(value, default=_plain)), mask)
     if files:
         result["files"] = files
     return {"code": code, "out": json.dumps(result, ensure_ascii=False, default=_plain)}

@@ -23,6 +23,7 @@ from surefoot.engine.observe.search import narrowed_view, notices_of
 from surefoot.engine.observe.view import view_of
 from surefoot.engine.values.journal import Effect, Entry
 from surefoot.engine.values.quoting import MAY_HAVE_LANDED
+from surefoot.engine.values.redaction import without_secret_text
 from surefoot.engine.values.refusals import PATIENCE, Refusal
 from surefoot.engine.values.results import (
     CheckResult,
@@ -125,7 +126,7 @@ class Batch:
         said_before, said_now = _text_of(self._before), _text_of(view)
         earlier = driver.ledger.lately(driver.causes.family).where(lambda each: each.role == "write")
         return Receipt(
-            (*self._results, *skipped),
+            tuple(map(without_secret_text, (*self._results, *skipped))),
             self._checks,
             self._work.requests(),
             (*([Event("navigated", driver.main.url)] if moved else []), *driver.take_events()),

@@ -128,7 +128,8 @@ async def _value(driver: Driver, check: Check) -> Outcome:
         raise _Hopeless("The value of a password or hidden field cannot be checked.")
     if facts["value"] is None:
         raise _Hopeless("It is not a field, so it has no value. Use kind text.")
-    return check.value in (facts["value"], facts["code"]), f"The value is {quote(facts['value'])}."
+    shown = "concealed" if facts["concealed"] else quote(facts["value"])
+    return check.value in (facts["value"], facts["code"]), f"The value is {shown}."
 
 
 def _wanted(check: Check) -> bool:

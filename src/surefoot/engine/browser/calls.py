@@ -168,11 +168,11 @@ async def read(
         if path := policy.download_called(target):
             if fields is not None or format not in ("markdown", "text"):
                 raise InputError("bad_format", "A file is read as text. Give no format or fields, or give a query.")
-            read = partial(reading.read_file, query=query, cursor=cursor, budget=size, redact=policy.secrets.redact)
+            read = partial(reading.read_file, query=query, cursor=cursor, budget=size, redact=policy.secrets.withhold)
             return await asyncio.to_thread(read, path)
         await finish_waiting(driver)
         element = await element_named(driver, target)
-        source = await Source.of(driver, element or await driver.document(), policy.secrets.redact)
+        source = await Source.of(driver, element or await driver.document(), policy.secrets.withhold)
         result = await reading.read(source, query=query, format=format, cursor=cursor, fields=fields, budget=size)
         if cursor is None:
             arguments = {"query": query, "format": format, "target": target, "fields": fields}
@@ -209,7 +209,7 @@ async def page_text(tab: Tab, target: str | None = None, *, plain: bool = False)
     """All that the page says, or the part that `target` names, without secrets. Unless `plain`, it is Markdown."""
     async with tab.call() as driver:
         subject = await element_named(driver, target) or await driver.document()
-        source = await Source.of(driver, subject, tab.session.policy.secrets.redact)
+        source = await Source.of(driver, subject, tab.session.policy.secrets.withhold)
         return await reading.full_text(source, plain=plain)
 
 

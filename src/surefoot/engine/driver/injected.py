@@ -5,6 +5,7 @@ from functools import cache
 from importlib.resources import files
 
 from surefoot.engine.values import limits
+from surefoot.policy import secret_names
 
 WORLD = "surefoot"
 """The isolated world, and the global in it that holds the entry points."""
@@ -32,8 +33,9 @@ def _bundle(name: str) -> str:
 
 
 def _with_channel(script: str, channel: str) -> str:
-    """An expression that runs `script` in a scope of its own, which has `CHANNEL` and `LIMITS`."""
+    """An expression that runs `script` in a scope of its own, which has `CHANNEL`, `LIMITS` and `SECRET_NAMES`."""
     table = {
         name: each * 1000 if isinstance(each, float) else each for name, each in vars(limits).items() if name.isupper()
     }
-    return f'(function (CHANNEL, LIMITS) {{"use strict";\n{script}}})({json.dumps(channel)}, {json.dumps(table)})'
+    given = json.dumps([channel, table, {"typed": secret_names.TYPED, "card": secret_names.CARD}])[1:-1]
+    return f'(function (CHANNEL, LIMITS, SECRET_NAMES) {{"use strict";\n{script}}})({given})'

@@ -139,6 +139,7 @@ class Sightings(InFrames):
 class ElementFacts(TypedDict):
     visible: bool
     masked: bool
+    concealed: bool
     value: str | None
     code: str | None
     checked: bool | Literal["mixed"] | None
@@ -179,6 +180,9 @@ class FieldFacts(TypedDict):
     """The values and labels of its datalist."""
     numeric: bool
     suggests: bool
+    secret: bool
+    """Whether it is for a password, a code or a card's number."""
+    names: list[str]
     masked: bool
     filled: bool
     readonly: bool
@@ -270,6 +274,8 @@ class MaybeInFrame(TypedDict):
 class Focus(MaybeInFrame, total=False):
     control: ControlFacts
     masked: bool
+    secret: bool
+    names: list[str]
 
 
 class Scrolled(MaybeInFrame, total=False):

@@ -116,7 +116,7 @@ class ActionRecorder:
         return step.op if step else None
 
     def _add(self, entry: Entry, subject: object = None) -> None:
-        self.entries.append(scrub(entry, self._browser.secrets.redact))
+        self.entries.append(scrub(entry, self._browser.secrets.withhold))
         self._subjects.append(subject)
 
     def _drop(self) -> Entry:

@@ -10,6 +10,7 @@ from urllib.parse import parse_qsl
 from surefoot.cdp.connection import Json
 from surefoot.engine.features.recorders.credentials import Mask
 from surefoot.engine.values.quoting import clip
+from surefoot.policy.named_values import pairs_in
 
 _MOST = 200
 _LONGEST = 2000
@@ -22,6 +23,7 @@ def fields_of(request: Json, mask: Mask) -> tuple[Field, ...]:
     if "postData" not in request:
         return (("body", "(not shown: it holds a file, or is too large)"),) if request.get("hasPostData") else ()
     kind = next((value for name, value in request["headers"].items() if name.lower() == "content-type"), "")
+    mask.typed.note_request(pairs_in(request.get("url", ""), request["postData"]))
     fields = [
         (clip(mask.redact(name), 200), clip(mask.field(name, value), _LONGEST))
         for name, value in _parsed(request["postData"], kind, mask)

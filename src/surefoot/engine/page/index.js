@@ -1,6 +1,7 @@
 // The entry points that Python calls. What this module exports is the global `surefoot` of the isolated world.
 
 import { aspectsOf, onElement } from "./target/refs.js";
+import "./input/secret_typing.js";
 
 // Seeing
 export { view } from "./output/view.js";

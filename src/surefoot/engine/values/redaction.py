@@ -5,9 +5,16 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from surefoot.engine.values.arguments import Arguments
+from surefoot.engine.values.results import StepResult
+from surefoot.engine.values.steps import Step
 from surefoot.engine.values.writes import PendingRequest
+from surefoot.policy.redaction import MASK
+from surefoot.policy.secret_names import is_typed_secret
 
 T = TypeVar("T")
+
+CONCEALED = "concealed"
+"""The state of a code or card field whose text is not shown. A password field has the state `password`."""
 
 _OURS = frozenset(
     {
@@ -30,6 +37,27 @@ _OURS = frozenset(
     }
 )
 """Fields that hold no page text. A very short secret would otherwise spoil a ref that it happens to occur in."""
+
+
+def enters_text(step: Step) -> bool:
+    return bool(step.text) and (step.op in ("fill", "type") or (step.op == "press" and is_character(step.text or "")))
+
+
+def is_character(key: str) -> bool:
+    return len(key.removeprefix("Shift+")) == 1
+
+
+def without_secret_text(result: StepResult) -> StepResult:
+    """A step's result does not repeat what it entered into a password, code or card field."""
+    step, control = result.step, result.control
+    secret = (
+        {"password", CONCEALED} & set(control.states)
+        if control
+        else is_typed_secret(step.target or "", step.text or "")
+    )
+    if secret and enters_text(step):
+        return dataclasses.replace(result, step=step.model_copy(update={"text": MASK}))
+    return result
 
 
 def scrub(value: T, redact: Callable[[str], str]) -> T:

@@ -13,9 +13,11 @@ from surefoot.engine.values.mocks import Mock
 from surefoot.engine.values.quoting import counted, quote
 from surefoot.engine.values.steps import Check, Step, as_ref
 from surefoot.errors import InputError
+from surefoot.policy.typed_secrets import TypedSecrets
 from surefoot.recipes.format import VERSION, Recipe, Target, variables_of
 from surefoot.recipes.recording.generated_values import GeneratedValues, has_token
 from surefoot.recipes.recording.parameters import Parameters
+from surefoot.recipes.recording.passwords import Passwords, is_masked
 from surefoot.recipes.targets import target_of, without_text
 from surefoot.recipes.variables import NAME, names_in
 from surefoot.sdk import Session, engine_session
@@ -36,7 +38,8 @@ def from_session(
     `variables` gives names to values that were used, as in `{"email": "ada@example.com"}`. `steps` chooses entries of
     the journal, counting from 1.
     """
-    return draft(chosen(list(engine_session(session).journal), steps), variables or {}).recipe
+    inner = engine_session(session)
+    return draft(chosen(list(inner.journal), steps), variables or {}, typed=inner.policy.secrets.typed).recipe
 
 
 def chosen(journal: Sequence[Entry], numbers: Iterable[int] | None) -> list[Entry]:
@@ -49,13 +52,19 @@ def chosen(journal: Sequence[Entry], numbers: Iterable[int] | None) -> list[Entr
 
 
 def draft(
-    entries: Sequence[Entry], variables: Mapping[str, str], outputs: Sequence[str] = (), *, strict: bool = True
+    entries: Sequence[Entry],
+    variables: Mapping[str, str],
+    outputs: Sequence[str] = (),
+    *,
+    strict: bool = True,
+    typed: TypedSecrets | None = None,
 ) -> Draft:
     """`outputs` names the reads, in order. Unless `strict`, a variable that no step uses is left out, with a note."""
     for name in (*variables, *outputs):
         if not re.fullmatch(NAME, name):
             raise InputError("bad_argument", f"{name[:40]!r} cannot be a name. Use letters, digits and underscores.")
-    writer = _Writer(entries, variables, outputs)
+    passwords = Passwords(entries, typed)
+    writer = _Writer(entries, {**variables, **passwords.needed_elsewhere(variables)}, outputs, passwords)
     first = entries[0]
     if not (first.kind == "navigate" and first.arguments.get("url")):
         writer.add(Entry("navigate", first.tab, "", arguments={"url": first.url}, look=first.look))
@@ -67,7 +76,8 @@ def draft(
         elif not any(_presses_again(each, entry) for each in later):
             writer.add(entry)
     writer.finish()
-    recipe = Recipe.parse({"version": VERSION, "variables": writer.defaults, "steps": writer.steps})
+    steps = passwords.taken_out_of(writer.steps)
+    recipe = Recipe.parse({"version": VERSION, "variables": passwords.taken_out_of(writer.defaults), "steps": steps})
     used = {name for step in recipe.steps for name in variables_of(step)}
     unused = [f"No step uses the value given for {name}." for name in variables if name not in used]
     if unused and strict:
@@ -83,10 +93,14 @@ def _presses_again(later: Entry, entry: Entry) -> bool:
 
 
 class _Writer:
-    def __init__(self, entries: Sequence[Entry], variables: Mapping[str, str], outputs: Sequence[str]) -> None:
+    def __init__(
+        self, entries: Sequence[Entry], variables: Mapping[str, str], outputs: Sequence[str], passwords: Passwords
+    ) -> None:
         self.steps: list[Json] = []
-        self.notes: list[str] = []
-        self.defaults: dict[str, str | None] = dict(variables)
+        self.defaults = {name: None if value in passwords else value for name, value in variables.items()}
+        self.notes = [
+            f"{name} is a password, so it has no default." for name in variables if variables[name] in passwords
+        ]
         typed = [entry.step.text or "" for entry in entries if entry.step and entry.step.op in ("fill", "type")]
         self._parameters = Parameters(variables, typed)
         self._variables = variables
@@ -192,17 +206,16 @@ class _Writer:
         values = [written.get("text") or "", *written["options"], *written["files"]]
         if step.op in ("fill", "select", "upload") and re.fullmatch(rf"\{{\{{{NAME}\}}\}}", "".join(map(str, values))):
             written["skip_empty"] = True
-        if step.text and step.op in ("fill", "type") and entry.target and entry.target.get("masked"):
-            return self._without_password(written, step.text, entry.target["name"])
+        if step.text and entry.target and is_masked(entry) and step.text not in self._variables.values():
+            return self._without_password(written, entry.target["name"])
         return written
 
-    def _without_password(self, written: Json, password: str, field: str) -> Json:
-        if name := next((name for name, value in self._variables.items() if value == password), None):
-            self.defaults[name] = None
-            self.notes.append(f"{name} is a password, so it has no default.")
-            return written
+    def _without_password(self, written: Json, field: str) -> Json:
         alias = alias_for(field)
-        self.notes.append(f"A typed password became the secret {alias}. Put it in a --secrets file to replay.")
+        if (
+            note := f"A typed password became the secret {alias}. Put it in a --secrets file to replay."
+        ) not in self.notes:
+            self.notes.append(note)
         return written | {"op": "fill", "text": None, "secret": alias, "skip_empty": False}
 
     def _expect(self, check: Check, entry: Entry) -> Json | None:

@@ -154,7 +154,8 @@ class Replay:
             candidates = error.candidates if isinstance(error, Refusal) else ()
             quotes = self._done and state != "unknown" and error.code not in SURPRISES
             complaint = (await calls.notices(self._tab)).complaint if quotes else ""
-            self._failure = Failure(self._done + 1, state, error.code, error.message + complaint, candidates)
+            message = self._browser.secrets.redact(error.message + complaint)
+            self._failure = Failure(self._done + 1, state, error.code, message, candidates)
 
     def _step(self, index: int) -> RecipeStep:
         """With plain text for its templates. What a check has yet to learn stands as its example."""

@@ -49,12 +49,12 @@ class Desk:
         }
 
     def _describe_tab(self, tab: Tab) -> Message:
-        shown, dialog, down = tab.shown, tab.dialog, outage(tab)
+        shown, dialog, down = tab.shown, scrub(tab.dialog, self.history.masked), outage(tab)
         return {
             "handle": tab.handle,
             "opener": tab.opener and tab.opener.handle,
             "url": self.history.masked(tab.url)[:500],
-            "title": shown.title if shown and shown.url == tab.url else "",
+            "title": self.history.masked(shown.title) if shown and shown.url == tab.url else "",
             "dialog": asdict(dialog) | {"number": dialog_number(tab)} if dialog and not down else None,
             "hidden": not tab.session.policy.allows_artifacts,
             "outage": down,

@@ -12,6 +12,7 @@ from surefoot.engine.act.ops.keys import replace_text, tap_in_place, typing_into
 from surefoot.engine.act.ops.select import choose, close_list, is_list_open, offers
 from surefoot.engine.act.ops.sliders import fill_slider
 from surefoot.engine.act.same_value import same_value
+from surefoot.engine.act.secret_text import note_text, seeking_field
 from surefoot.engine.driver.page_facts import Aspect, FieldFacts, Held
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.driver.tab_state import Typed
@@ -26,7 +27,8 @@ async def fill(attempt: Attempt) -> None:
     step = attempt.step
     # Most fields can be made ready for keys in the same round trip.
     early: list[Aspect] = ["focusIfPlain"] if step.text and not (attempt.wary or moment_in(step.text)) else []
-    target, aspects = await attempt.examine("field", "field", *early)
+    with seeking_field(attempt, step.text or ""):
+        target, aspects = await attempt.examine("field", "field", *early)
     facts = aspects["field"]
     if facts["kind"] == "none":
         raise Refusal("not_a_field", "It takes no text. Use click, check or upload, or give the ref of a field.")
@@ -51,6 +53,9 @@ async def _fill(attempt: Attempt, field: Element, facts: FieldFacts) -> None:
     if facts["readonly"] and facts["suggests"] and not step.secret:
         await choose(attempt, field, facts, [text])
         return
+    if text and note_text(attempt, facts, text):
+        facts["secret"] = True
+        attempt.fingerprint = attempt.fingerprint and attempt.fingerprint | {"masked": True}  # For a recipe.
     if facts["readonly"]:
         raise Refusal("readonly", "It is read-only. If it opens a list, use select; for a picker, click it.")
     attempt.driver.typing.forget(field)
@@ -62,7 +67,7 @@ async def _fill(attempt: Attempt, field: Element, facts: FieldFacts) -> None:
         return
     if facts["masked"] and text:
         attempt.policy.check_password_text(field.document.frame.url)
-    if facts["kind"] == "text" and moment_in(text):
+    if facts["kind"] == "text" and not facts["secret"] and moment_in(text):
         text = as_field_asks(text, await attempt.driver.on(field).hints())
     before = attempt.work.writes(), attempt.driver.main.url
     value = await _FILLERS[facts["kind"]](attempt, field, facts, text)
@@ -71,10 +76,10 @@ async def _fill(attempt: Attempt, field: Element, facts: FieldFacts) -> None:
         value = await _after_leaving(attempt, field, text, *before)
     if value is None or value == text:
         return
-    shown = "something else" if facts["masked"] else quote(value) if value else "nothing"
+    shown = "something else" if facts["secret"] else quote(value) if value else "nothing"
     if not same_value(text, value):
         raise Refusal("did_not_stick", f"The field did not keep the text: it holds {shown}.")
-    if facts["kind"] != "editor" and not facts["masked"]:
+    if facts["kind"] != "editor" and not facts["secret"]:
         attempt.note = f"The page wrote it as {shown}."
 
 
@@ -101,7 +106,7 @@ async def _read(
 async def _fill_text(attempt: Attempt, field: Element, facts: FieldFacts, text: str) -> str | None:
     """Pickers, dropdowns and numbers are judged when they are left, so they are left now. Others, before a click."""
     driver, requests = attempt.driver, attempt.driver.network.total
-    dated = not facts["masked"] and moment_in(text) is not None
+    dated = not facts["secret"] and moment_in(text) is not None
     if dated or facts["suggests"]:
         await driver.touched(field).before_opening(False)
     value = await _enter(attempt, field, facts, text)
@@ -112,7 +117,7 @@ async def _fill_text(attempt: Attempt, field: Element, facts: FieldFacts, text: 
             return await _leave_picker(attempt, field, facts, text)
         return await _leave_dropdown(attempt, field, facts, text) if facts["suggests"] else await leave(attempt, field)
     if control := attempt.control:
-        driver.typing.remember(field, Typed(attempt.step, text, control.ref, control.name, facts["masked"], requests))
+        driver.typing.remember(field, Typed(attempt.step, text, control.ref, control.name, facts["secret"], requests))
     return value
 
 

@@ -5,13 +5,15 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Literal
 
+from surefoot.cdp.connection import Json
 from surefoot.engine.act import keyboard
 from surefoot.engine.act.attempt import Attempt
 from surefoot.engine.act.leaving import confirm_typed
+from surefoot.engine.act.secret_text import note_text, seeking_field
 from surefoot.engine.driver.across_frames import follow_inward
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.frames import Document
-from surefoot.engine.driver.page_facts import Focus
+from surefoot.engine.driver.page_facts import FieldFacts, Focus
 from surefoot.engine.driver.refs import Element
 from surefoot.engine.observe.fingerprints import fingerprint
 from surefoot.engine.values.keys import CONTROL, META, MOD, parse_chord, parse_modifiers
@@ -32,26 +34,27 @@ async def typing_into(
 
 
 @asynccontextmanager
-async def _keys_for_step(attempt: Attempt, *, text: bool) -> AsyncIterator[None]:
-    """Send keys to the step's target, or else to whatever has the focus."""
+async def _keys_for_step(attempt: Attempt, *, text: str) -> AsyncIterator[None]:
+    """Send keys to the step's target, or else to whatever has the focus. `text` is what they enter there."""
     driver = attempt.driver
+    facts: FieldFacts | Focus
     if attempt.step.aimed:
-        target, aspects = await attempt.examine("field" if attempt.step.op == "type" else None, "field")
+        with seeking_field(attempt, text):
+            target, aspects = await attempt.examine("field" if attempt.step.op == "type" else None, "field")
         facts = aspects["field"]
         element = attempt.beside(target, facts.get("control"))
-        document, masked = element.document, facts.get("masked", False)
+        document = element.document
+        if (bare := text.rstrip("\t\n")) and note_text(attempt, facts, bare):
+            attempt.recorded_as = await _as_secret(driver, element, text)
         await attempt.aim(element)
-        if masked and text and attempt.step.op == "press":
-            await _keep_out_of_journal(attempt, element)
     else:
         if driver.typing.left and driver.typing.left.document.responsive:
             await driver.touched(driver.typing.left).come_back()
-        element, (document, focus) = None, await _focus(driver)
-        attempt.control = driver.refs.control(document, focus["control"]) if "control" in focus else None
-        masked = focus.get("masked", False)
-        if masked and text:
-            await _keep_out_of_journal(attempt, Element(document, focus["control"]["id"]))
-    if masked and text:
+        element, (document, facts) = None, await _focus(driver)
+        attempt.control = driver.refs.control(document, facts["control"]) if "control" in facts else None
+        if (bare := text.rstrip("\t\n")) and note_text(attempt, facts, bare):
+            attempt.recorded_as = await _as_secret(driver, Element(document, facts["control"]["id"]), text)
+    if facts.get("masked") and text:
         attempt.policy.check_password_text(document.frame.url)
     if text:
         driver.typing.note_entry()
@@ -64,28 +67,26 @@ async def _keys_for_step(attempt: Attempt, *, text: bool) -> AsyncIterator[None]
         yield
 
 
-async def _keep_out_of_journal(attempt: Attempt, field: Element) -> None:
-    """Note keys that go into a password field as typing there, which a recipe turns into a secret."""
-    step = _typing(attempt.step.text, "recorded")
-    attempt.recorded_as = [(step, await fingerprint(attempt.driver, field))]
+async def _as_secret(driver: Driver, field: Element, text: str) -> list[tuple[Step, Json | None]]:
+    """For the journal: typing in a masked field, which a recipe turns into a secret, and the keys that end it."""
+    secret, seen = text.rstrip("\t\n"), await fingerprint(driver, field) | {"masked": True}
+    keys = [(_typing(text.removeprefix(secret)), None)] if secret != text else []
+    return [(_typing(secret, "recorded"), seen), *keys]
 
 
 async def type_text(attempt: Attempt) -> None:
     """A tab or a line break may take the focus to a password field, so what follows one is judged afresh."""
     driver = attempt.driver
     first, *rest = re.findall(r"[^\t\n]+[\t\n]*|[\t\n]+", (attempt.step.text or "").replace("\r\n", "\n"))
-    async with _keys_for_step(attempt, text=True):
+    async with _keys_for_step(attempt, text=first):
         await _type(attempt, first, last=not rest)
     entries = attempt.recorded_as or [(attempt.step.model_copy(update={"text": first}), attempt.fingerprint)]
     for number, piece in enumerate(rest, 1):
         document, focus = await _focus(driver)
-        if focus.get("masked"):
-            attempt.policy.check_password_text(document.frame.url)
-            seen = await fingerprint(driver, Element(document, focus["control"]["id"]))
-            secret = piece.rstrip("\t\n")
-            entries.append((_typing(secret, "recorded"), seen))
-            if keys := piece.removeprefix(secret):
-                entries.append((_typing(keys), None))
+        if note_text(attempt, focus, piece.rstrip("\t\n")):
+            if focus["masked"]:
+                attempt.policy.check_password_text(document.frame.url)
+            entries += await _as_secret(driver, Element(document, focus["control"]["id"]), piece)
             attempt.recorded_as = entries
         else:
             entries.append((_typing(piece), None))
@@ -109,7 +110,7 @@ async def press(attempt: Attempt) -> None:
     modifiers, key = parse_chord(attempt.step.text or "")
     if key.key == "Enter":
         await confirm_typed(attempt.driver)
-    async with _keys_for_step(attempt, text=key.text.strip() != "" and not modifiers & (CONTROL | META | MOD)):
+    async with _keys_for_step(attempt, text="" if modifiers & (CONTROL | META | MOD) else key.text.strip()):
         await keyboard.press(attempt.driver, key, modifiers | parse_modifiers(attempt.step.modifiers))
 
 

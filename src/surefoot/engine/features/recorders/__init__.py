@@ -19,6 +19,7 @@ from surefoot.engine.features.recorders.trace_file import TraceWriter
 from surefoot.engine.features.recorders.traffic import Traffic
 from surefoot.engine.features.recorders.video import Video, require_encoder
 from surefoot.engine.values.diagnostics import RequestDetails
+from surefoot.engine.values.redaction import scrub
 from surefoot.errors import InputError, PolicyError, SurefootError
 from surefoot.storage import Artifact
 
@@ -66,7 +67,7 @@ class Recorders:
                 raise PolicyError(
                     "capture_off", f"{error.message} With --capture-network, any response's body is kept."
                 ) from None
-        return tab.scrubbed(self._details[tab.driver].of(exchange))
+        return scrub(self._details[tab.driver].of(exchange), self._mask.redact)
 
     async def body(self, tab: Tab, number: int) -> Body:
         """The response to one of the tab's requests, without secrets."""

@@ -55,7 +55,7 @@ def without_secrets(content: str | bytes, policy: SessionPolicy) -> str | bytes:
     if isinstance(content, str):
         return policy.secrets.redact(content)
     policy.check_artifact("A body that is not text")
-    legible = content.decode(errors="replace") if policy.secrets else ""
+    legible = content.decode(errors="replace") if policy.secrets or policy.secrets.typed else ""
     if policy.secrets.redact(legible) != legible:
         raise PolicyError("sensitive_artifact", "The body holds a secret and is not text, so it is refused.")
     return content

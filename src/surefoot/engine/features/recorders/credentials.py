@@ -1,53 +1,54 @@
-"""Credentials that are not the operator's secrets: the cookies and tokens that a site hands out.
+"""What a request or its answer may show to whoever reads a card, a plan, a log or a recording.
 
-A recording gets passed around, and whoever holds a session's cookie holds the account. Their values are unknown to
-us, so they are recognised by the names that they travel under.
+Secrets and typed passwords are known by their values. The cookies and tokens that a site hands out are not, so they are
+recognised by the names that they travel under.
 """
 
 import re
+from functools import partial
 
+from surefoot.policy.named_values import in_addresses, in_body
+from surefoot.policy.redaction import MASK
+from surefoot.policy.secret_names import header_is_issued, is_issued, is_typed_secret
 from surefoot.policy.secrets import Secrets
 from surefoot.settings import Settings
 
-_MASKED = "[masked]"
-
-_NAME = r"[\w.%-]{0,40}(?:pass(?:word|wd|code|phrase)|pwd|secret|token|api[-_]?key|session[-_]?id|signature|assertion)"
-_HEADER = re.compile(rf"cookie|authorization|session|[cx]srf|-auth\b|-key\b|{_NAME}", re.IGNORECASE)
-_FIELD = re.compile(rf"{_NAME}|[cx]srf|\b(?:pass|otp|pin|cvc|cvv)\b", re.IGNORECASE)
-_IN_QUERY = re.compile(rf"((?:^|[?&#])(?:{_NAME}[\w%-]{{0,8}}|code|key|sig|pass|otp)=)[^&#\s]+", re.IGNORECASE)
-_IN_JSON = re.compile(rf'("{_NAME}\d?"\s*:\s*")(?:[^"\\]|\\.)+', re.IGNORECASE)
-_IN_MULTIPART = re.compile(rf'(; name="{_NAME}\d?"\r\n\r\n)[^\r]+', re.IGNORECASE)
 _USER = re.compile(r"(?<=://)[^/?#@\s]+@")
+_DEEPEST = 3
+"""A value may be JSON or an address with values of its own."""
 
 
 class Mask:
-    """Always redacts secrets. Masks credentials too, unless the operator allows sensitive artifacts."""
+    """Only in a `har` can the operator have cookies and tokens kept. Passwords, codes and cards never are."""
 
-    def __init__(self, secrets: Secrets, settings: Settings) -> None:
+    def __init__(self, secrets: Secrets, settings: Settings, *, har: bool = False) -> None:
         self.redact = secrets.redact
-        self._masking = not settings.allow_sensitive_artifacts
+        self.typed = secrets.typed
+        self._keeps_tokens = har and settings.allow_sensitive_artifacts
 
     def credential(self, value: str) -> str:
-        return _MASKED if self._masking else self.redact(value)
+        return self.redact(value) if self._keeps_tokens else MASK
 
     def header(self, name: str, value: str) -> str:
+        if self._is_typed(name, value):
+            return MASK
         # Headers such as Referer and Location hold addresses.
-        return self.credential(value) if _HEADER.search(name) else self.url(value)
+        return self.credential(value) if header_is_issued(name) else self.url(value)
 
     def field(self, name: str, value: str) -> str:
-        return self.credential(value) if value and _FIELD.search(name) else self.redact(value)
+        return MASK if self._is_typed(name, value) else self._value(name, self.redact(value))
 
     def url(self, url: str) -> str:
-        return self._masked(_USER.sub("", self.redact(url)), _IN_QUERY)
+        """Also for a text that has addresses in it."""
+        return in_addresses(_USER.sub("", self.redact(url)), partial(self._value, in_address=True))
 
     def body(self, text: str) -> str:
-        """For a form or JSON."""
-        text = self.redact(text)
-        structured = text.lstrip().startswith(("{", "[", "--"))
-        return self._masked(text, *((_IN_JSON, _IN_MULTIPART) if structured else (_IN_QUERY,)))
+        return self._value("body", self.redact(text))
 
-    def _masked(self, text: str, *patterns: re.Pattern[str]) -> str:
-        if self._masking:
-            for pattern in patterns:
-                text = pattern.sub(rf"\1{_MASKED}", text)
-        return text
+    def _is_typed(self, name: str, value: str) -> bool:
+        return is_typed_secret(name, value) or self.typed.is_value_of(name, value)
+
+    def _value(self, name: str, value: str, depth: int = 0, *, in_address: bool = False) -> str:
+        if self._is_typed(name, value) or (not self._keeps_tokens and is_issued(name, value, in_address=in_address)):
+            return MASK
+        return in_body(value, partial(self._value, depth=depth + 1)) if depth < _DEEPEST else value

@@ -15,6 +15,7 @@ from surefoot.engine.driver.network import KEPT, Exchange
 from surefoot.engine.features.recorders import bodies
 from surefoot.engine.features.recorders.credentials import Mask
 from surefoot.engine.values.diagnostics import RequestDetails
+from surefoot.engine.values.quoting import clip
 from surefoot.policy.origins import is_development
 
 _MOST_MESSAGES = 100
@@ -132,7 +133,7 @@ class Details:
     def _on_message(self, sent: bool, event: Json) -> None:
         if socket := self._sockets.get(event["requestId"]):
             data, is_text = event["response"]["payloadData"], event["response"]["opcode"] == 1
-            text = data[:_LONGEST_MESSAGE] if is_text else f"(about {len(data) * 3 // 4} bytes, not text)"
+            text = clip(data, _LONGEST_MESSAGE) if is_text else f"(about {len(data) * 3 // 4} bytes, not text)"
             self._kept[socket].messages.append((sent, text))
 
     def _on_socket_closed(self, event: Json) -> None:

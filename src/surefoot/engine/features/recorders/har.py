@@ -33,7 +33,7 @@ class _Har:
         self._path = path
         self._full = settings.har_mode == "full"
         self._bodies = settings.har_bodies
-        self._mask = Mask(traffic.browser.secrets, settings)
+        self._mask = Mask(traffic.browser.secrets, settings, har=True)
 
     def write(self) -> Artifact:
         traffic = self._traffic

@@ -5,7 +5,7 @@ import base64
 import time
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -18,10 +18,11 @@ from surefoot.engine.driver.driver import Driver
 from surefoot.engine.features.recorders.credentials import Mask
 from surefoot.engine.features.recorders.trace_file import TraceFile, TraceWriter
 from surefoot.engine.features.recorders.trace_news import News
-from surefoot.engine.features.recorders.trace_values import Call, Happening, Part, Picture, Trace, Work
+from surefoot.engine.features.recorders.trace_values import Call, Happening, Part, Picture, ShownCode, Trace, Work
 from surefoot.engine.values.redaction import scrub
 from surefoot.engine.values.results import Receipt, View
 from surefoot.errors import SurefootError
+from surefoot.policy.typed_secrets import is_distinctive
 from surefoot.storage import Artifact
 
 _MOST_CALLS = 1000
@@ -46,6 +47,7 @@ class Tracer:
         self._parts = 0
         self._pictures: deque[Picture] = deque()
         self._picture_bytes = 0
+        browser.secrets.typed.listeners.append(self._write_again)
 
     def follow(self, driver: Driver) -> None:
         news = self._news[driver] = News(driver, self._catch_up)
@@ -66,7 +68,6 @@ class Tracer:
         """All that the block does in a tab goes on one card. If the block is cancelled, that stays unfinished."""
         call = self._add(name, time.monotonic())
         call.arguments = scrub(arguments, self._browser.secrets.redact)
-        call.code = call.arguments.get("code", "")
         self._open.append(call)
         self._file.flush()
         token = _current.set(call)
@@ -82,15 +83,14 @@ class Tracer:
             self._end(call)
 
     @contextmanager
-    def program(self, code: str) -> Iterator[Call]:
+    def program(self, code: str, shown_code: ShownCode) -> Iterator[Call]:
         """The card of the call that runs a program, or else a new one."""
-        if call := self._call_under_way():
-            call.code = self._browser.secrets.redact(code)
+        under_way = self._call_under_way()
+        with nullcontext(under_way) if under_way else self.call("program", {"code": code}) as call:
+            call.code, call.shown_code = code, shown_code
             self._file.mark(call)
+            self._file.flush()
             yield call
-        else:
-            with self.call("program", {"code": code}) as call:
-                yield call
 
     @contextmanager
     def step(self, function: str, line: int | None) -> Iterator[Part | None]:
@@ -118,6 +118,13 @@ class Tracer:
         """For a call that has taken a picture itself."""
         call.picture = Picture(jpeg, first=call)
         self._keep(call.picture)
+
+    def _write_again(self, password: str) -> None:
+        """The cards that were written before a text turned out to be a password."""
+        for call in self.trace.calls if is_distinctive(password) else ():
+            if call.finished and (password in call.code or password in (call.reply or "")):
+                for work in (call, *call.parts):
+                    self._file.mark(work)
 
     def _call_under_way(self) -> Call | None:
         """A task that a call has started may outlive it."""
@@ -173,7 +180,7 @@ class Tracer:
         if work is not call or call.name not in _IN_PARTS:
             work.value = value
         call.tab, call.url = driver.handle, self._browser.secrets.redact(driver.main.url)
-        self.trace.note_typing(call, work)
+        call.note_typing(work)
         self._note_page(value)
         for each in (news, *self._new_popups(driver)):
             self._claim(each, call, work, began)

@@ -2,24 +2,24 @@
 
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal
 
 from surefoot.engine.driver.network import ICON
 from surefoot.engine.values.diagnostics import Logged, LoggedRequest
+from surefoot.engine.values.redaction import enters_text
 from surefoot.engine.values.results import Receipt, StepResult
 from surefoot.engine.values.writes import LEFT_BEHIND
 from surefoot.errors import SurefootError
-from surefoot.policy.redaction import Redactor
+from surefoot.policy.redaction import MASK
 
 Tally = Counter[Literal["requests", "writes", "failed", "messages", "thrown", "wrong", "unfinished"]]
+ShownCode = Callable[[Collection[str]], tuple[str, list[str]]]
+"""Given what went into ordinary fields, a program's code without the rest that it may type, and those texts."""
 
 _MOST_LISTED = 100
-_TYPING = ("fill", "type")
-_SHORTEST_PASSWORD = 4
-"""A shorter one turns up by chance, and to hide it there would tell what it is."""
 
 
 @dataclass(eq=False)
@@ -84,7 +84,7 @@ class Work:
     @property
     def typing(self) -> Iterator[StepResult]:
         steps = self.value.steps if isinstance(self.value, Receipt) else ()
-        return (each for each in steps if each.step.op in _TYPING and each.step.text)
+        return (each for each in steps if enters_text(each.step))
 
 
 @dataclass(eq=False, kw_only=True)
@@ -104,6 +104,7 @@ class Call(Work):
     arguments: dict[str, Any] = field(default_factory=dict)
     code: str = ""
     """Its program."""
+    shown_code: ShownCode | None = None
     reply: str | None = None
     """None where the caller got only a value."""
     is_error: bool = False
@@ -129,6 +130,12 @@ class Call(Work):
     def troubled(self) -> bool:
         stopped = self.ended is not None and not self.finished
         return stopped or self.went_wrong or bool(self.tally["failed"] or self.tally["thrown"])
+
+    def note_typing(self, work: Work) -> None:
+        for result in work.typing:
+            self.shown_typed.add(result.step.target or "")
+            if is_shown(result):
+                self.shown_typed.add(result.step.text or "")
 
     def make_room_for(self, new: Happening) -> bool:
         """Writes are among the last to be left out, and failures the very last."""
@@ -162,18 +169,8 @@ class Trace:
     title: str = ""
     date: datetime = field(default_factory=lambda: datetime.now(UTC))
     began: float = field(default_factory=time.monotonic)
-    passwords: Redactor = field(default_factory=Redactor)
-
-    def note_typing(self, call: Call, work: Work) -> None:
-        for result in work.typing:
-            text = result.step.text or ""
-            call.shown_typed.add(result.step.target or "")
-            if is_shown(result):
-                call.shown_typed.add(text)
-            elif result.control and len(text.strip()) >= _SHORTEST_PASSWORD:
-                self.passwords.add("typed password", text)
 
 
 def is_shown(result: StepResult) -> bool:
-    """Whether what a step typed is known not to have been meant for a password field."""
-    return result.control is not None and "password" not in result.control.states
+    """Whether what a step typed is known not to have been meant for a password, code or card field."""
+    return result.control is not None and result.step.text != MASK

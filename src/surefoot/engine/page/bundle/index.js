@@ -336,8 +336,8 @@ test(getAttribute(part,"class")??"");const last=drawnParts(element).filter(atEnd
 some(isCaret)||[element,...last.slice(-2)].flatMap(pseudosOf).some(isArrow)});function waitingOptions(face){const isClosed=each=>floats(
 each)&&(!isShown(each)||isFaded(each));let list2=[nextElementSibling(face),lastElementChild(face)].find(each=>each&&isClosed(
 each));const worded=()=>[...children(list2)??[]].filter(each=>textContent(each)?.trim());while(worded().length===1)list2=
-worded()[0];const wordsOf5=item=>squash([...childNodes(item)].map(each=>isElement(each)&&isIcon(each)?"":textContent(each)).
-join(" "));return worded().map(wordsOf5)}var isDrawnField=element=>(localName(element)==="button"||styleOf(element).cursor===
+worded()[0];const wordsOf6=item=>squash([...childNodes(item)].map(each=>isElement(each)&&isIcon(each)?"":textContent(each)).
+join(" "));return worded().map(wordsOf6)}var isDrawnField=element=>(localName(element)==="button"||styleOf(element).cursor===
 "pointer"||listensFor(element,"press"))&&(toggleOf(element)!==null||isBoxed(styleOf(element))&&hasCaret(element));var holdsDrawnField=element=>[
 element,...querySelectorAll(element,"div, span, button")].slice(0,8).some(isDrawnField);var AMOUNT=/^[^\p{L}]*\d[^\p{L}]*\p{L}{0,4}[^\p{L}]*$|^\P{L}*$/u;var piecesOf=(root,asRead=false)=>knownPieces(root,asRead?
 "read":"");var knownPieces=perElement((root,asRead)=>{const blocks=[[]];let length=0;walk(root,node=>{if(isText(node)){blocks[blocks.
@@ -541,9 +541,9 @@ test(style.display)?" ":"";const[start,before2]=[text.length,replacement??(mayGe
 e"):"")];text+=gap+before2;echoes.push(before2);if(replacement===null)return()=>{const after=mayGenerate(node)?generatedText(
 node,"::after"):"";echoes.push(after,style.position==="absolute"?text.slice(start):"");text+=after+gap};text+=gap;return false},
 ()=>text.length>20*LONGEST_NAME);const half=/^(.+?) ?\1$/i.exec(squash(text).slice(0,2*LONGEST_NAME))?.[1];return half&&
-echoes.some(echo=>fold(echo)===fold(half))?half:squash(text)}function declaredName(element){const wordsOf5=source=>contentName(
+echoes.some(echo=>fold(echo)===fold(half))?half:squash(text)}function declaredName(element){const wordsOf6=source=>contentName(
 source,element,each=>isIconWord(each)||isTextInput(element)&&contains(source,element)&&isChip(each));const join=sources=>squash(
-[...new Set(sources.map(wordsOf5))].join(" "));const tied=referredBy(element,"aria-labelledby");const tooltips=tied.filter(
+[...new Set(sources.map(wordsOf6))].join(" "));const tied=referredBy(element,"aria-labelledby");const tooltips=tied.filter(
 each=>closest(each,"[role=tooltip]"));const lasting=join(tied.filter(each=>!tooltips.includes(each)));return lasting||squash(
 aria(element,"label"))||join(labelsOf(element))||(tooltips.length?contentName(element)||join(tooltips):"")}function ownWords(element,role2){
 if(element instanceof HTMLInputElement&&role2==="button"){const fallback={submit:"Submit",reset:"Reset"}[element.type];return attribute(
@@ -714,22 +714,32 @@ const names=matches(element,"div, ul, ol")?namesOf(element):"";const marked=matc
 (matches(element,"header, footer")||AN_END.test(names))&&!closest(element,CONTENT);return marked&&shareOfViewport(element)<
 .45&&!querySelector(element,"main, [role=main]")}var known=forThisPass(()=>new Map);function liesInSitePart(element){const path=[];
 let inside;for(let at=element;at&&inside===void 0;at=parentOf(at)){path.push(at);inside=known().get(at)??(matches(at,NEWS)||
-isPager(at)?false:isSitePart(at)||void 0)}for(const each of path)known().set(each,inside??false);return inside??false}var LONGEST_VALUE=300;var OPTIONS_SHOWN=12;var maskedFields=new WeakSet;addEventListener("pointerdown",()=>queryKnown("i\
-nput[type=password]").forEach(each=>maskedFields.add(each)),{capture:true});function isMasked(element){if(!isTextInput(element))
-return maskedFields.has(element);const disguised=styleOf(element).getPropertyValue("-webkit-text-security")!=="none";if(element.
-type==="password"||disguised||element.autocomplete==="current-password")maskedFields.add(element);return maskedFields.has(
-element)}var optionName=option=>squash(option.label||option.text);function valueOf(element){if(element instanceof HTMLSelectElement)
-return[...element.selectedOptions].map(optionName).join(", ");if(element instanceof HTMLInputElement&&element.type==="fi\
-le")return[...element.files??[]].map(file=>file.name).join(", ");const worded=matches(element,"[type=range]")&&attribute(
-element,"aria-valuetext");if(worded)return worded;if(isTextInput(element))return element.value||(getAttribute(element,"r\
-ole")==="combobox"?drawnValue(element):"");if(isEditable(element))return editorText(element);const role2=markedRole(element);
-if(role2==="slider"||role2==="spinbutton")return squash(aria(element,"valuetext")||(aria(element,"valuenow")??""));if(isDrawnDropdown(
-element))return withoutIcons(element,contentName(element));if(!/^(combobox|textbox|searchbox)$/.test(role2))return void 0;
-const list2=querySelector(element,":scope > :is([role=listbox], [role=menu])");const shown=list2?[...childNodes(element)].
-filter(each=>each!==list2):[element];return squash(shown.map(each=>visibleText(each,LONGEST_VALUE)).join(" "))}var isDrawnDropdown=element=>markedRole(
-element)!=="combobox"&&roleOf(element)==="combobox";function drawnValue(input){const drawn2=querySelectorAll(wrapperOf(input),
-"[class*=selection-item]:not([class*=item-]), [class*=single-value], [class*=singleValue]");const beside=[...children(frameAround(
-input))??[]];const chips=drawn2.length?[...drawn2]:beside.slice(0,beside.indexOf(input));return chips.map(each=>squash(visibleText(
+isPager(at)?false:isSitePart(at)||void 0)}for(const each of path)known().set(each,inside??false);return inside??false}var LONGEST_VALUE=300;var OPTIONS_SHOWN=12;var LONGEST_CODE=12;var maskedFields=new WeakSet;addEventListener("pointerdow\
+n",()=>queryKnown("input[type=password]").forEach(each=>maskedFields.add(each)),{capture:true});function isMasked(element){
+if(!isTextInput(element))return maskedFields.has(element);const disguised=styleOf(element).getPropertyValue("-webkit-tex\
+t-security")!=="none";if(element.type==="password"||disguised||element.autocomplete==="current-password")maskedFields.add(
+element);return maskedFields.has(element)}var concealedFields=new WeakSet;var isConcealed=element=>isMasked(element)||concealedFields.
+has(element);var fieldNames=field=>[nameOf(field,"textbox"),attribute(field,"name"),attribute(field,"id")];var wordsOf=name=>(name.
+replace(/\([^()]*\)/g," ").replace(/(?<=[a-z])(?=[A-Z])/g," ").toLowerCase().match(/\p{L}+/gu)??[]).join(" ");function takesSecret(field,text=""){
+if(isConcealed(field))return true;if(!isTextInput(field))return false;const purpose=attribute(field,"autocomplete").toLowerCase();
+if(/(password|one-time-code|cc-number|cc-csc)\b/.test(purpose))return true;if(/postal-code|username|email/.test(purpose)||
+matches(field,"textarea, [type=search], [type=email]"))return false;const rules=[SECRET_NAMES.typed,.../^(\d[ -]?){13,19}$/.
+test(text)?[SECRET_NAMES.card]:[]];if(fieldNames(field).some(name=>rules.some(rule=>new RegExp(rule).test(wordsOf(name)))))
+return true;return codeBoxes(field).length>=4}function codeBoxes(field){const box="input[maxlength='1']";const row=matches(
+field,box)&&closest2(field,each=>querySelectorAll(each,box).length>1);const boxes2=row?[...querySelectorAll(row,box)]:[];
+return boxes2.length<=LONGEST_CODE&&!closest(field,"td")?boxes2:[]}var optionName=option=>squash(option.label||option.text);
+function valueOf(element){if(element instanceof HTMLSelectElement)return[...element.selectedOptions].map(optionName).join(
+", ");if(element instanceof HTMLInputElement&&element.type==="file")return[...element.files??[]].map(file=>file.name).join(
+", ");const worded=matches(element,"[type=range]")&&attribute(element,"aria-valuetext");if(worded)return worded;if(isTextInput(
+element))return element.value||(getAttribute(element,"role")==="combobox"?drawnValue(element):"");if(isEditable(element))
+return editorText(element);const role2=markedRole(element);if(role2==="slider"||role2==="spinbutton")return squash(aria(
+element,"valuetext")||(aria(element,"valuenow")??""));if(isDrawnDropdown(element))return withoutIcons(element,contentName(
+element));if(!/^(combobox|textbox|searchbox)$/.test(role2))return void 0;const list2=querySelector(element,":scope > :is\
+([role=listbox], [role=menu])");const shown=list2?[...childNodes(element)].filter(each=>each!==list2):[element];return squash(
+shown.map(each=>visibleText(each,LONGEST_VALUE)).join(" "))}var isDrawnDropdown=element=>markedRole(element)!=="combobox"&&
+roleOf(element)==="combobox";function drawnValue(input){const drawn2=querySelectorAll(wrapperOf(input),"[class*=selectio\
+n-item]:not([class*=item-]), [class*=single-value], [class*=singleValue]");const beside=[...children(frameAround(input))??
+[]];const chips=drawn2.length?[...drawn2]:beside.slice(0,beside.indexOf(input));return chips.map(each=>squash(visibleText(
 each))).filter(Boolean).join(", ")}function wrapperOf(field){const tallest=Math.max(getBoundingClientRect(field).height,
 24)+32;let wrapper=field;for(let depth=0,parent;depth<4&&(parent=parentOf(wrapper))&&!matches(parent,"body, form, tr");depth++){
 if(getBoundingClientRect(parent).height>tallest||[...querySelectorAll(parent,NATIVE_FIELDS)].some(each=>each!==field&&isOffered(
@@ -759,18 +769,18 @@ scrollingElement??document.documentElement}function describe(element,role2,name)
 "scroller"?[]:[...statesOf(element,role2)]};if(role2==="scroller"||role2==="listbox"&&!(element instanceof HTMLSelectElement)&&
 scrolls(element,styleOf(element))){const{screen,screens,sideways}=screenOf(element);control.states.push(`${sideways?"sid\
 eways ":""}screen ${screen} of ${screens}`)}const listed=role2==="textbox"&&!(element instanceof HTMLInputElement)&&[...codeEditors().
-values()].includes(element);const value=FIELD_ROLES.has(role2)&&!listed?valueOf(element):void 0;if(isMasked(element))control.
-states.unshift("password",value?"filled":"empty");else if(value)control.value=clip(value,LONGEST_VALUE);if(matches(element,
-":user-invalid"))control.states[control.states.indexOf("invalid")]=`invalid (${validityOf(element)})`;const drawn2=/^(combobox|button)$/.
-test(role2)&&!matches(element,"input, select, [role]")&&hasCaret(element);const options=element instanceof HTMLSelectElement?
-[...element.options]:drawn2?waitingOptions(element):[];if(options.length||element instanceof HTMLSelectElement){control.
-options=options.slice(0,OPTIONS_SHOWN).map(each=>clip(typeof each==="string"?each:optionName(each),60));control.more=options.
-length-control.options.length}return control}function validityOf(field){const{validity}=field;if(validity.valueMissing)return"\
-needs a value";if(validity.rangeOverflow||validity.rangeUnderflow)return"out of range";if(validity.stepMismatch)return"b\
-etween two steps";return validity.tooShort||validity.tooLong?"wrong length":validity.customError?"rejected":"wrong forma\
-t"}function excessWidth(){const root=document.documentElement;const excess=scrollWidth(pageScroller())-clientWidth(root);
-const held3=each=>each&&/hidden|clip/.test(styleOf(each).overflowX);return excess>1&&!held3(root)&&!held3(document.body)?
-excess:0}var MOST_ELEMENTS_PER_BYTE=3;var DEEPEST_WRAPPER=200;var MOST_UNNAMED_SHAPES=20;var encoder=new TextEncoder;var Scan=class{lines=[];texts=[];size=0;elements=0;#line=null;#latest=null;#unnamedShapes=0;#controls=0;#said=new Map;constructor(root,options){
+values()].includes(element);const value=FIELD_ROLES.has(role2)&&!listed?valueOf(element):void 0;if(isConcealed(element))
+control.states.unshift(isMasked(element)?"password":"concealed",value?"filled":"empty");else if(value)control.value=clip(
+value,LONGEST_VALUE);if(matches(element,":user-invalid"))control.states[control.states.indexOf("invalid")]=`invalid (${validityOf(
+element)})`;const drawn2=/^(combobox|button)$/.test(role2)&&!matches(element,"input, select, [role]")&&hasCaret(element);
+const options=element instanceof HTMLSelectElement?[...element.options]:drawn2?waitingOptions(element):[];if(options.length||
+element instanceof HTMLSelectElement){control.options=options.slice(0,OPTIONS_SHOWN).map(each=>clip(typeof each==="strin\
+g"?each:optionName(each),60));control.more=options.length-control.options.length}return control}function validityOf(field){
+const{validity}=field;if(validity.valueMissing)return"needs a value";if(validity.rangeOverflow||validity.rangeUnderflow)
+return"out of range";if(validity.stepMismatch)return"between two steps";return validity.tooShort||validity.tooLong?"wron\
+g length":validity.customError?"rejected":"wrong format"}function excessWidth(){const root=document.documentElement;const excess=scrollWidth(
+pageScroller())-clientWidth(root);const held3=each=>each&&/hidden|clip/.test(styleOf(each).overflowX);return excess>1&&!held3(
+root)&&!held3(document.body)?excess:0}var MOST_ELEMENTS_PER_BYTE=3;var DEEPEST_WRAPPER=200;var MOST_UNNAMED_SHAPES=20;var encoder=new TextEncoder;var Scan=class{lines=[];texts=[];size=0;elements=0;#line=null;#latest=null;#unnamedShapes=0;#controls=0;#said=new Map;constructor(root,options){
 this.options=options;this.context=outermostContext(root,options);walk(root,(node,reorder)=>isElement(node)?this.#enter(node,
 reorder):isText(node)&&this.#text(node),()=>this.overflowed);for(const line of this.lines)if(line.kind!=="code")tidy(line);
 dropRepeatedLabels(this.lines);this.lines=this.lines.filter(line=>line.parts.length)}get controls(){return this.lines.flatMap(
@@ -1054,7 +1064,17 @@ element))return void 0;lookAfresh();const now=identityNow(heir,entry);const{name
 entry,heir);return heir}var elementOf=onElement(element=>element);var describeElement=onElement(controlFor);var retireAll=()=>void[
 ...entries.values()].forEach(forget);var describeFrame=index=>controlFor(frameAt(index));function whileResolved(id2,element,action){
 justResolved={id:id2,element};try{return action()}finally{justResolved=null}}var aspectsOf=(id2,element,names)=>whileResolved(
-id2,element,()=>Object.fromEntries(names.map(name=>[name,surefoot[name](id2)])));var withName=name=>document.getElementsByTagName(name)[0];function awaitsSemantics(){const placeholder=withName("flt-sem\
+id2,element,()=>Object.fromEntries(names.map(name=>[name,surefoot[name](id2)])));var draft={field:null,id:0};var isInSight=text=>/^([a-z]{6,15}|\d{6,11})$/i.test(text)&&new RegExp(`\\b${text}\\b`).test(
+`${location.href} ${document.body?.innerText}`);function onEntry(event){const target=event.composedPath()[0];const field=target instanceof
+Element&&(shadowOf(target)?focused():target);if(!field||!isTextInput(field))return;const pasted=event instanceof ClipboardEvent?
+event.clipboardData?.getData("text/plain")??"":null;const boxes2=codeBoxes(field);const value=pasted??(boxes2.length?boxes2.
+map(each=>each.value).join(""):field.value);const first=boxes2[0]??field;if(!takesSecret(field,value))return;for(const each of[
+field,...boxes2])concealedFields.add(each);if(draft.field!==first)draft={field:first,id:Math.random()};report({typed:{value,
+names:fieldNames(first),boxes:boxes2.map(each=>[each.name,each.value]).filter(([name])=>name),inSight:isInSight(value),draft:pasted===
+null&&event.isTrusted?draft.id:null}})}function endDraft(event){const box=draft.field&&matches(draft.field,"input[maxlen\
+gth='1']");if(event instanceof KeyboardEvent?event.key==="Enter":!(box&&event.type==="focusout"))draft.field=null}for(const type of[
+"input","paste"])addEventListener(type,onEntry,true);for(const type of["keydown","focusout","pointerdown"])addEventListener(
+type,endDraft,true);var withName=name=>document.getElementsByTagName(name)[0];function awaitsSemantics(){const placeholder=withName("flt-sem\
 antics-placeholder");if(placeholder&&!withName("flt-semantics"))dispatchEvent(placeholder,new MouseEvent("click",{bubbles:true}));
 return Boolean(withName("flt-glass-pane"))&&!withName("flt-semantics")}var hasSemantics=()=>Boolean(withName("flt-semant\
 ics"));var isOnlyAGroup=(hit,target)=>matches(hit,"flt-semantics:not([role], [aria-label], [flt-tappable])")&&closest(target,
@@ -1148,16 +1168,16 @@ const short=each=>(textContent(each)?.replace(/\s+/g," ").length??0)<LONGEST_NOT
 each=>(role(each)==="alert"||short(each))&&isShown(each)&&visibleText(each,20).trim()).slice(0,MOST_NOTICES);return found.
 filter(each=>!found.some(other=>other!==each&&contains2(other,each)))}var invalidFields=()=>queryKnown(INVALID).filter(isShown).
 slice(0,MOST_NOTICES);function alarmElements(){const alerts=speaking(`[role=alert], ${ERRORS}`);return[...invalidFields().
-filter(field=>!alerts.some(each=>contains2(each,field))),...alerts]}var showsAlarm=()=>alarmElements().length>0;var wordsOf=element=>clip(
+filter(field=>!alerts.some(each=>contains2(each,field))),...alerts]}var showsAlarm=()=>alarmElements().length>0;var wordsOf2=element=>clip(
 visibleText(element,300).split("\n").map(squash).filter(Boolean).join(" "),300);function objectionTo(field){const tied=[
-"aria-errormessage","aria-describedby"].flatMap(name=>referredBy(field,name)).map(wordsOf);const why=field.validationMessage||
+"aria-errormessage","aria-describedby"].flatMap(name=>referredBy(field,name)).map(wordsOf2);const why=field.validationMessage||
 tied.find(Boolean)||"invalid";return`${nameOf(field,markedRole(field))}: ${clip(why,200)}`}function announcements(){const errors=speaking(
 ERRORS);const apart=each=>!errors.some(error=>contains2(error,each)||contains2(each,error));const explaining=errors.filter(
 each=>!matches(each,"label")&&!querySelector(each,NATIVE_FIELDS));const confirmations=speaking(CONFIRMATIONS).filter(apart);
 return{errors:explaining.length?explaining:errors,invalid:invalidFields().filter(apart),alerts:speaking("[role=alert]").
 filter(each=>apart(each)&&!confirmations.some(other=>contains2(other,each)||contains2(each,other))),confirmations}}function notices(){
-const{errors,invalid,alerts,confirmations}=announcements();return{errors:[...errors.map(wordsOf),...invalid.map(objectionTo)],
-alerts:alerts.map(wordsOf),confirmations:confirmations.map(wordsOf),frames:shownFrames()}}var MATCH_CONTEXT=100;var wordsOf2=part=>typeof part==="string"?part.replaceAll(STRUCK,""):isSeen(part)?`${part.name} ${isMasked(
+const{errors,invalid,alerts,confirmations}=announcements();return{errors:[...errors.map(wordsOf2),...invalid.map(objectionTo)],
+alerts:alerts.map(wordsOf2),confirmations:confirmations.map(wordsOf2),frames:shownFrames()}}var MATCH_CONTEXT=100;var wordsOf3=part=>typeof part==="string"?part.replaceAll(STRUCK,""):isSeen(part)?`${part.name} ${isConcealed(
 part.element)?"":valueOf(part.element)??""}`:"";var Phrase=class{constructor(given){this.text=fold(given)||given;this.words=
 this.text.split(" ");this.written=this.words.filter(word=>!CONTROL_ROLES.has(word));this.whole=new RegExp(`(?<![\\p{L}\\d]\
 )${literally(this.text)}(?![\\p{L}\\d])`,"u")}rank(line,texts){const text=squash(texts.join(" "));const controls2=line.parts.
@@ -1167,7 +1187,7 @@ words.every(word=>text.includes(word)||controls2.some(({role:role2})=>role2===wo
 const scope2=within===null?document.documentElement:resolve(within);if(!(scope2 instanceof Element))return scope2??{matches:given.
 map(()=>[]),total:0,frames:[]};const phrases=given.map(text=>new Phrase(text));const{modal,backdrop}=within===null?surveyLayers():
 {};const scan=scanFor(phrases.map(({written})=>written.join(" ")),within===null?scope2:regionAround(scope2),modal&&backdrop);
-const lines=scan.lines.filter(({behind})=>!behind);const texts=lines.map(line=>line.parts.map(part=>fold(wordsOf2(part))));
+const lines=scan.lines.filter(({behind})=>!behind);const texts=lines.map(line=>line.parts.map(part=>fold(wordsOf3(part))));
 const headings2=queryKnown("h1, h2, h3, h4");const matched=new Set;let cut=0;const matches2=phrases.map(phrase=>{const ranked=lines.
 map((line,index)=>({line,next:lines[index+1],rank:phrase.rank(line,texts[index])})).filter(({rank})=>rank<Infinity);for(const{
 line}of ranked)matched.add(line);const best=ranked.sort((a,b)=>a.rank-b.rank).slice(0,most);const listed=new Set(best.flatMap(
@@ -1183,7 +1203,7 @@ if(line.parts.some(isSeen))return line;for(let at=line.holder,depth=0;depth<3&&a
 0)<400;depth++){const controls2=new Scan(at,{}).controls;if(controls2.length>4)break;if(controls2.length)return{...line,
 parts:[...line.parts,...controls2.filter(({element})=>!listed.has(element))]};at=parentOf(at)??document.body}return line}
 function around(line,{text:phrase,written:[word=phrase]}){const texts=line.parts.map(part=>(typeof part==="string"?part:
-wordsOf2(part)).toLowerCase());if(texts.join("").length<3*MATCH_CONTEXT)return line;const joined=texts.join(" ");const at=Math.
+wordsOf3(part)).toLowerCase());if(texts.join("").length<3*MATCH_CONTEXT)return line;const joined=texts.join(" ");const at=Math.
 max(0,joined.includes(phrase)?joined.indexOf(phrase):joined.indexOf(word));const[from,to]=[at-MATCH_CONTEXT,at+phrase.length+
 MATCH_CONTEXT];let end2=-1;const parts=line.parts.flatMap((part,index)=>{const start=end2+1;end2=start+texts[index].length;
 if(end2<=from||start>=to)return line.kind==="row"&&isSeen(part)?[part]:[];return[typeof part==="string"?(start<from?"\u2026":
@@ -1334,17 +1354,17 @@ var latest={invalid:null,click:null,submitted:false};var on=(type,listener)=>add
 for(const type of["pointerdown","keydown"])on(type,()=>latest={invalid:null,click:null,submitted:false});on("click",event=>latest.
 click=event);on("invalid",event=>{if(!latest.invalid)report({invalid:true});latest.invalid??=event.target});on("submit",
 ()=>{latest.submitted=true;const{errors,confirmations}=announcements();report({sending:[...errors,...confirmations].map(
-wordsOf)})});function objection(){const{invalid,click,submitted}=latest;if(!invalid||invalid.validity.valid)return null;
+wordsOf2)})});function objection(){const{invalid,click,submitted}=latest;if(!invalid||invalid.validity.valid)return null;
 const button=click?.target instanceof Element&&closest(click.target,"button, input");const{form,type}=button||{};const sends=form===
 invalid.form&&/^(submit|image)$/.test(type)&&!click?.defaultPrevented;return submitted||sends||focused()===invalid?objectionTo(
 invalid):null}var heldBack=()=>({objection:objection(),frames:shownFrames()});var isSignInPage=()=>wallOf()==="sign_in"&&
 visibleText(document.body,LONGEST_SIGN_IN_PAGE).length<LONGEST_SIGN_IN_PAGE;function formOutcome(path,known2){const isFresh=each=>changes.
 fresh.some(node=>isElement(node)&&contains2(node,each));const isIt=form=>[...querySelectorAll(form,NATIVE_FIELDS)].some(
 each=>isShown(each)&&(path!==null||isFresh(each)))&&(path===null||URL.parse(getAttribute(form,"action")??"",document.baseURI)?.
-pathname===path);const forms=[...document.forms].filter(isIt);const isNew=each=>/\p{L}{2}/u.test(wordsOf(each))&&!known2.
-includes(wordsOf(each))&&(path!==null||isFresh(each));const inForm=each=>forms.some(form=>contains2(form,each));const{errors=[],
+pathname===path);const forms=[...document.forms].filter(isIt);const isNew=each=>/\p{L}{2}/u.test(wordsOf2(each))&&!known2.
+includes(wordsOf2(each))&&(path!==null||isFresh(each));const inForm=each=>forms.some(form=>contains2(form,each));const{errors=[],
 confirmations=[],invalid=[]}=forms.length?announcements():{};const isComplaint=each=>isNew(each)&&(inForm(each)||matches(
-each,BANNER)&&!closest(each,"td"));const written=errors.filter(isComplaint).map(wordsOf);const complaints=written.length?
+each,BANNER)&&!closest(each,"td"));const written=errors.filter(isComplaint).map(wordsOf2);const complaints=written.length?
 written:invalid.filter(inForm).map(objectionTo);return{signIn:isSignInPage(),complaints:confirmations.some(isNew)?[]:complaints}}var THINGS=String.raw`(?: \d+)?(?: (?:page|results?|rows?|items?|records?|entries|posts?|data|\p{L}{3,12}s))?`;var ASIDE=String.
 raw`(?: ?\(.*\))?`;var inAnyLanguage=(english,stems)=>new RegExp(`^(?:(?:go to |show )?(?:the )?(?:${english})${THINGS}${ASIDE}\
 $|(?=.{1,30}$).*(?:${stems}))`,"iu");var FORWARD=inAnyLanguage("next|older","^weiter$|^vor$|n\xE4chste|\xE4ltere|suivant|sigui\
@@ -1434,7 +1454,7 @@ visit(row,"");return parts}var LOOK="drawn as";var GROUP="group";var LONGEST_CEL
 "inline-block")&&clientWidth(element)<=1||isIconWord(element);function cellText(cell){const drawn2=[...querySelectorAll(
 cell,"div, span, button")].slice(0,12).filter(drawnToggle).slice(0,1);const fields=[...querySelectorAll(cell,`${NATIVE_FIELDS}\
 , [aria-checked]`),...drawn2].filter(each=>isShown(each)&&!matches(each,"[type=button]:not(button), [type=submit]:not(bu\
-tton), [type=image]"));const held3=fields.map(each=>{const checked=checkedState(each);return isMasked(each)?"":checked===
+tton), [type=image]"));const held3=fields.map(each=>{const checked=checkedState(each);return isConcealed(each)?"":checked===
 null?valueOf(each):checked===true?"checked":checked});const words=visibleText(cell,LONGEST_CELL,true,(each,style)=>isUnseen(
 each,style)||drawn2.includes(each));const text=[words,...new Set(held3)].filter(Boolean).join(" ");return text||fields.length?
 text.split("\n").map(squash).join("\n"):pictureIn(cell)}function columnNames(titles2){const taken=new Set;return titles2.
@@ -1543,16 +1563,17 @@ element.type:"";const hidden2=localName(element)==="textarea"&&(clientWidth(elem
 element)||matches(element,".inputarea"));if(sectionsOf(element).length>1||matches(element,"[role=spinbutton][contentedit\
 able]"))return"sections";if(markedRole(element)==="slider")return"slider";if(/^(date|time|month|week|datetime-local|color)$/.
 test(type))return"native";if(isEditable(element)||hidden2)return"editor";if(isTextInput(element))return"text";if(declaredRole(
-element)==="spinbutton")return"slider";return isGroup(element)?"group":"choice"}function factsOf(target,element){if(!element)
-return{kind:"none"};const kind2=kindOf2(element);const thumbs=thumbsOf(element);const sections=kind2==="sections"?sectionsOf(
-element):[];return{kind:kind2,type:element instanceof HTMLInputElement?element.type:"",control:element===target?null:controlFor(
-element),sections:(kind2==="sections"&&!sections.length?[element]:sections).map(each=>({id:idOf(each),part:partOf(each,sections)})),
+element)==="spinbutton")return"slider";return isGroup(element)?"group":"choice"}var secrecyOf=field=>({masked:isMasked(field),
+secret:takesSecret(field),names:isTextInput(field)?fieldNames(field):[]});function factsOf(target,element){if(!element)return{
+kind:"none"};const kind2=kindOf2(element);const thumbs=thumbsOf(element);const sections=kind2==="sections"?sectionsOf(element):
+[];return{kind:kind2,type:element instanceof HTMLInputElement?element.type:"",control:element===target?null:controlFor(element),
+sections:(kind2==="sections"&&!sections.length?[element]:sections).map(each=>({id:idOf(each),part:partOf(each,sections)})),
 thumbs:thumbs.map(idOf),namesakes:new Set(thumbs.map(each=>nameOf(each,"slider"))).size===1,single:kind2==="group"&&!querySelector(
 element,"[type=checkbox], [role$=checkbox], [aria-pressed], [role=menuitem]")&&aria(element,"multiselectable")!=="true",
 listed:element instanceof HTMLInputElement&&element.list&&[...element.list.options].map(each=>[each.value,each.label]),numeric:markedRole(
 element)==="spinbutton"||matches(element,"[inputmode=decimal], [aria-roledescription*=number i]"),suggests:matches(element,
 "[role=combobox], [role=listbox], [aria-autocomplete=list], [aria-autocomplete=both], [aria-haspopup=listbox]")&&!matches(
-element,"[type=search], textarea"),masked:isMasked(element),filled:isTextInput(element)?element.value!=="":Boolean(valueOf(
+element,"[type=search], textarea"),...secrecyOf(element),filled:isTextInput(element)?element.value!=="":Boolean(valueOf(
 element)),readonly:hasAttribute(element,"readonly")||getAttribute(element,"aria-readonly")==="true",hearsKeys:listensFor(
 element,"key"),nativeSelect:localName(element)==="select"}}var fieldBehind=caption=>controlBehind(caption,each=>takesText(
 each)||isGroup(each)||matches(each,"[type=file], [aria-haspopup=listbox]"));var fieldFacts=onElement(target=>factsOf(target,
@@ -1782,9 +1803,9 @@ isIconWord));if(source==="label"&&markedRole(element)!==role2)return`${name} ${t
 FIELD_ROLES.has(role2)||source==="label")return labelsOf(element).some(isShown)||drawnLabel(element,role2)?name:"";return labelKey(
 name).includes(labelKey(text))?text:""}var elementFacts=onElement(target=>{const field=controlBehind(target,each=>valueOf(
 each)!==void 0)??target;const box=controlBehind(target,each=>checkedState(each)!==null);const masked=isMasked(field)||matches(
-field,"[type=hidden]");return{visible:isPerceptible(target)||labelsOf(target).some(isPerceptible),masked,value:masked?null:
-valueOf(field)??(field instanceof HTMLOutputElement?field.value:null),code:field instanceof HTMLSelectElement?field.value:
-null,checked:box&&checkedState(box)}});var countVisible=css=>isSelector(css)?{count:queryKnown(css).filter(isPerceptible).
+field,"[type=hidden]");return{visible:isPerceptible(target)||labelsOf(target).some(isPerceptible),masked,concealed:isConcealed(
+field),value:masked?null:valueOf(field)??(field instanceof HTMLOutputElement?field.value:null),code:field instanceof HTMLSelectElement?
+field.value:null,checked:box&&checkedState(box)}});var countVisible=css=>isSelector(css)?{count:queryKnown(css).filter(isPerceptible).
 length,frames:shownFrames()}:{problem:"bad_selector"};var address=()=>({url:location.href,title:document.title,type:document.
 contentType});async function ownBytes(){const response=await fetch(location.href,{cache:"force-cache"});const reader=new FileReader;
 reader.readAsDataURL(await response.blob());await new Promise(resolve2=>reader.onloadend=resolve2);return reader.result}var READ_SIDE_NAMES=/(^|[\s_-])(nav|navbar|navbox|navigation|menu|sidebar|footer|breadcrumbs?|toc)($|[\s_-])/i;var READ_IN_PLAIN_SIGHT={
@@ -1792,7 +1813,7 @@ opacityProperty:true,visibilityProperty:true};var READ_LEAVES=new Set(["br","ifr
 tarea"]);var READ_STYLES={code:"code",kbd:"code",samp:"code",tt:"code",b:"strong",strong:"strong",del:"struck",s:"struck"};
 function shownValueOf(element){if(element instanceof HTMLSelectElement)return[...element.selectedOptions].map(option=>option.
 label).join(", ");if(!(element instanceof HTMLInputElement||element instanceof HTMLTextAreaElement))return null;if(element.
-type==="hidden")return"";if(isMasked(element))return element.value&&"\u2022\u2022\u2022\u2022";if(element instanceof HTMLInputElement&&
+type==="hidden")return"";if(isConcealed(element))return element.value&&"\u2022\u2022\u2022\u2022";if(element instanceof HTMLInputElement&&
 ["checkbox","radio"].includes(element.type))return element.checked?"x":" ";return element.value}function flowOf(display){
 if(display==="inline"||display==="contents"||display.startsWith("ruby"))return"words";if(display.startsWith("inline"))return"\
 box";return display==="table-cell"?"cell":"block"}var staysTransparent=style=>style.opacity==="0"&&style.transitionDuration===
@@ -1865,14 +1886,14 @@ s":"0px","box-shadow":"none",color:"","background-color":"rgba(0, 0, 0, 0)","bac
 font-size":"","font-weight":"400","font-style":"normal","line-height":"normal","text-align":"start","text-decoration-lin\
 e":"none","text-transform":"none","flex-direction":"row","justify-content":"normal","align-items":"normal",gap:"normal",
 "grid-template-columns":"none",transform:"none",cursor:"auto","pointer-events":"auto"};var clipDataUrls=text=>text.replace(
-/\b(data:[\w/+.;=-]*,)(?:[^\s"')]{40,}|[<%][^]{40,})/gi,"$1\u2026");function reportedAttributes(element){const concealed=isMasked(
+/\b(data:[\w/+.;=-]*,)(?:[^\s"')]{40,}|[<%][^]{40,})/gi,"$1\u2026");function reportedAttributes(element){const concealed=isConcealed(
 element)||matches(element,"input[type=hidden i]");const secret=concealed?element.value:"";return getAttributeNames(element).
 map(name=>({name,value:getAttribute(element,name)??""})).filter(({name,value})=>name!=="srcdoc"&&!(concealed&&name!=="ty\
 pe"&&(name==="value"||secret&&value.includes(secret)))).map(({name,value})=>[name,clipDataUrls(value)])}function readHtml(root){
 const start=root??document.body??document.documentElement;const tokens=[];walk(start,node=>{if(isText(node))tokens.push(
 {text:closest(parentOf(node),"pre, textarea")?node.data:node.data.replace(/\s*\n\s*/g,"\n")});if(!isElement(node)||UNSPOKEN.
 has(localName(node))||node!==start&&matches(node,"input[type=hidden i]"))return false;tokens.push({open:localName(node),
-attributes:reportedAttributes(node)});const close=()=>void tokens.push({close:localName(node)});if(!isMasked(node)&&!isFrame(
+attributes:reportedAttributes(node)});const close=()=>void tokens.push({close:localName(node)});if(!isConcealed(node)&&!isFrame(
 node))return close;close();return false});const style=styleOf(start);const styles2=Object.entries(REPORTED_STYLES).filter(
 ([name,usual])=>root&&style.getPropertyValue(name)!==usual).map(([name])=>[name,clipDataUrls(style.getPropertyValue(name))]);
 return{tokens,styles:styles2}}function spokenValueOf(element){const own=shownValueOf(element);if(own!==null)return own;const fields=queryAll("input, s\
@@ -1931,7 +1952,7 @@ const ids=register([...this.cited.keys()].map(sight));[...this.cited.values()].f
 report2=>report2.id=ids[index]))}report({element,text},attribute2){const sole=css=>{const found=matches(element,css)?[element]:
 querySelectorAll(element,css);return found.length===1?found[0]:null};const holder=attribute2?sole(`[${CSS.escape(attribute2)}\
 ]`)??element:element;if(matches(holder,"input[type=hidden i]")||[holder,...querySelectorAll(holder,"input, textarea")].some(
-isMasked)){return{element,text:"",concealed:true}}if(attribute2){const value=attribute2==="srcdoc"?"":getAttribute(holder,
+isConcealed)){return{element,text:"",concealed:true}}if(attribute2){const value=attribute2==="srcdoc"?"":getAttribute(holder,
 attribute2)??"";const address2=value&&["href","src"].includes(attribute2)&&URL.canParse(value,baseURI(holder));return{element:holder,
 text:clipDataUrls(address2?new URL(value,baseURI(holder)).href:value)}}const box=text===void 0?sole("input[type=checkbox\
 ], input[type=radio], [aria-checked]"):null;const checked=box?box instanceof HTMLInputElement?box.checked:ariaChecked(box)===
@@ -2034,7 +2055,7 @@ outer],Boolean(canvas),stepwise2)}function fillsWhenSeen(){const[head,tail]=[dra
 head,tail].some(some=>some.every(({record:record2})=>!record2[name]))&&drawnLast.some(({record:record2})=>record2[name]);
 return drawnLast.length>8&&Object.keys(drawnLast[0].record).some(fades)}var counted=name=>Number(getAttribute(list,name)??
 getAttribute(querySelector(list,`[${name}]`),name)??0);var lacksColumns=()=>!(counted("aria-colcount")>0&&drawnLast.every(
-({record:record2})=>Object.keys(record2).length>=counted("aria-colcount")));var wordsOf3=record2=>Object.values(record2).
+({record:record2})=>Object.keys(record2).length>=counted("aria-colcount")));var wordsOf4=record2=>Object.values(record2).
 join("\n");var indexOf=row=>["aria-rowindex","aria-posinset","data-index"].map(name=>getAttribute(row,name)??"").find(each=>/^\d+$/.
 test(each));function placeInList(row){if(indexOf(row))return Number(indexOf(row));const boxless=styleOf(row).display==="\
 contents";const{top:top2,left}=boxless?{top:contentRange(row).getBoundingClientRect().top,left:0}:getBoundingClientRect(
@@ -2042,10 +2063,10 @@ row);let scrolled=0;closest2(parentOf(row),each=>void(scrolled+=scrollTop(each))
 round(left)/1e5}function drawnRows(){if(!isConnected(list))list=mainList(scope.filter(isConnected),kind)?.element;const read=({
 row,record:record2})=>despiteHover(row,"record",record2);return(list?rowsIn(list):[]).map(each=>({row:each.row,record:{...read(
 each),...isBoldRow(each.row)&&{[LOOK]:"bold"}}}))}function gatherRows(){const drawn2=drawnRows();const now=new Map(drawn2.
-map(({row,record:record2})=>[row,wordsOf3(record2)]));const same=({row,record:record2})=>now.get(row)===wordsOf3(record2);
+map(({row,record:record2})=>[row,wordsOf4(record2)]));const same=({row,record:record2})=>now.get(row)===wordsOf4(record2);
 recycles||=!drawnLast.every(same);if(!recycles)gathered.clear();for(const{row,record:record2}of drawn2){const place=placeInList(
 row);const moved=from=>Math.abs(from-place)<clientHeight(row)/2;const earlier=recycles&&!indexOf(row)&&[...gathered].find(
-([from,each])=>moved(from)&&wordsOf3(each.record)===now.get(row));if(earlier)gathered.delete(earlier[0]);const known2=gathered.
+([from,each])=>moved(from)&&wordsOf4(each.record)===now.get(row));if(earlier)gathered.delete(earlier[0]);const known2=gathered.
 get(place)?.record??{};const told=Object.entries(record2).filter(([name,text])=>text||!(name in known2));gathered.set(place,
 {row,record:{...known2,...Object.fromEntries(told)}})}drawnLast=drawn2;return gathered.size}var offered=turner=>turner?{
 control:turner.off?null:controlFor(turner.element),number:turner.number}:null;var isColumn2=name=>name!==LOOK&&name!==GROUP;
@@ -2131,7 +2152,7 @@ deref(),focused()];if(!entry?.place||!now||field&&isShown(field)&&isConnected(fi
 now)||isEditable(now))&&overlaps(getBoundingClientRect(now),entry.place.box)?now:followed(id2);return heir&&heir!==field?
 controlFor(heir):null}function staysPut(id2){const field=followed(id2);return field!==void 0&&!entries.get(id2)?.redrawn&&
 holdsFocus(field)}function focusedControl(){const element=focused();if(!element||element===document.body&&!isEditable(element))
-return{};return isFrame(element)?{frame:frameIndex(element)}:{control:controlFor(element),masked:isMasked(element)}}function announce(element,...types){
+return{};return isFrame(element)?{frame:frameIndex(element)}:{control:controlFor(element),...secrecyOf(element)}}function announce(element,...types){
 noteInput();for(const type of types)dispatchEvent(element,new Event(type,{bubbles:true,composed:type==="input"}))}var assignSecret=onElement(
 (field,secret)=>{const segments=sectionsOf(field);for(const[index,input]of(segments.length>1?segments:[field]).entries()){
 maskedFields.add(input);focus(input,{preventScroll:true});input.value=segments.length>1?secret[index]??"":secret;announce(
@@ -2384,9 +2405,9 @@ index));function webStorage(store,change){try{const storage=store==="local"?loca
 ...change);else if(change)storage.removeItem(change[0]);const keys=Array.from({length:storage.length},(_,index)=>storage.
 key(index)??"");return Object.fromEntries(keys.sort().map(key=>[key,storage.getItem(key)]))}catch(error){if(error instanceof
 DOMException)return null;throw error}}var fetchText=async url=>(await fetch(url,{redirect:"error"})).text();var MENUS="nav, [role=navigation]";var COMMANDS="a:is([class*=btn], [class*=button]), :scope :is(ul, ol, menu, [role=men\
-u], [class*=dropdown]) a";var MOST_RIVALS=25;var wordsOf4=element=>matches(element,"input:is([type=submit], [type=button\
+u], [class*=dropdown]) a";var MOST_RIVALS=25;var wordsOf5=element=>matches(element,"input:is([type=submit], [type=button\
 ])")?attribute(element,"value"):squash(textContent(element)??"");function withoutEchoes(texts,row){const labels=[...querySelectorAll(
-row,"label")].slice(0,4).map(wordsOf4);const echoes=text=>labels.includes(text)&&texts.some(other=>!labels.includes(other)&&
+row,"label")].slice(0,4).map(wordsOf5);const echoes=text=>labels.includes(text)&&texts.some(other=>!labels.includes(other)&&
 text.endsWith(` ${other}`));return texts.filter(text=>!echoes(text))}var fullText=row=>ownText(row).filter(text=>!tellsAnAge(
 text)).slice(0,12).map(text=>text.slice(0,120));var rivalsOf=row=>neighboursOf(row,MOST_RIVALS).filter(each=>!querySelector(
 each,":scope > th:nth-child(2)"));function isNumberedByPlace(row,rivals){const all=[row,...rivals].sort((a,b)=>compareDocumentPosition(
@@ -2404,7 +2425,7 @@ cells.length?clip(bare(cellText(titles2[x]).split("\n")[0]),40):"";const texts=n
 row).includes(text)),...fullText(cell)]);return[...texts].map(text=>[title,text])})}function holdsOnlyCommands(item,element){
 if(!matches(item,"li, [role=listitem]")||keyAttributes(item))return false;const commands=[element,...querySelectorAll(item,
 COMMANDS)].slice(0,40).flatMap(steadyText);const offersIt=rival=>[...getElementsByTagName(rival,localName(element))].some(
-each=>wordsOf4(each)===wordsOf4(element));return steadyText(item).every(text=>commands.includes(text))&&!rivalsOf(item).
+each=>wordsOf5(each)===wordsOf5(element));return steadyText(item).every(text=>commands.includes(text))&&!rivalsOf(item).
 some(offersIt)}function recordHolding(element){const holder=holderOf(element);if(!holder||holder.lone||!holdsOnlyCommands(
 holder.row,element))return holder;const row=closest(holder.row,TABLE_ROW);return row&&!querySelector(row,"table")&&rivalsOf(
 row).length?{row,lone:false}:null}function rowFacts(element,name){const[nearest,holder]=[holderOf(element),recordHolding(
@@ -2534,9 +2555,9 @@ under).target})};on2("pointerup",release);on2("drop",release);on2("dblclick",eve
 double"}));on2("input",event=>{const element=latest2=meantBy(event);if(element instanceof HTMLSelectElement)tell({op:"se\
 lect",options:[...element.selectedOptions].map(optionName),...seen(element)});else if(element instanceof HTMLInputElement&&
 element.files)tell({op:"upload",files:[...element.files].map(file=>file.name),...seen(element)});else if(checkedState(element)!==
-null)tell({op:checkedState(element)?"check":"uncheck",...seen(element)});else if(takesTyping(element))tell({op:"fill",text:isMasked(
-element)?null:valueOf(element),newline:/^insert(LineBreak|Paragraph)/.test(event.inputType),...seen(element)})});on2("ke\
-ydown",event=>{const element=meantBy(event);const{key}=event;if(event.isComposing||/^(Control|Meta|Alt|AltGraph|Shift|Dead|CapsLock)$/.
+null)tell({op:checkedState(element)?"check":"uncheck",...seen(element)});else if(takesTyping(element))tell({op:"fill",text:takesSecret(
+element,valueOf(element))?null:valueOf(element),newline:/^insert(LineBreak|Paragraph)/.test(event.inputType),...seen(element)})});
+on2("keydown",event=>{const element=meantBy(event);const{key}=event;if(event.isComposing||/^(Control|Meta|Alt|AltGraph|Shift|Dead|CapsLock)$/.
 test(key)||reportsItself(element)&&key!=="Enter")return;const role2=markedRole(element);if(key==="Enter"&&/^(button|link)$/.
 test(role2)||key===" "&&role2==="button")return tell(clickOn(latest2=element,event));const lists2=role2==="combobox"||matches(
 element,"[aria-autocomplete], [autocomplete=off]");const matters2=takesTyping(element)?/^(Enter|Escape)$/.test(key)||lists2&&

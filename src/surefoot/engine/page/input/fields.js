@@ -12,7 +12,7 @@ import { toggleOf } from "../model/drawn_controls.js";
 import { isChosen } from "../model/emphasis.js";
 import { CHECKABLE_ROLES, isDisabled, isEditable, isTextInput, markedRole } from "../model/roles.js";
 import { checkedState, isMasked, maskedFields, valueOf } from "../model/states.js";
-import { controlBehind, sectionsOf } from "../target/field_kinds.js";
+import { controlBehind, secrecyOf, sectionsOf } from "../target/field_kinds.js";
 import { afterInput, controlFor, entries, entryOf, followed, idOf, notePlace, onElement } from "../target/refs.js";
 import { noteInput } from "../wait/caused_work.js";
 import { mayBeMoving } from "./aim.js";
@@ -79,9 +79,7 @@ export function staysPut(id) {
 export function focusedControl() {
   const element = focused();
   if (!element || (element === document.body && !isEditable(element))) return {};
-  return isFrame(element)
-    ? { frame: frameIndex(element) }
-    : { control: controlFor(element), masked: isMasked(element) };
+  return isFrame(element) ? { frame: frameIndex(element) } : { control: controlFor(element), ...secrecyOf(element) };
 }
 
 /** @param {Element} element @param {...string} types */

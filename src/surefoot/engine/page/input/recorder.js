@@ -7,7 +7,7 @@ import { closest, contains, parentOf, styleOf } from "../base/tree.js";
 import { isShown } from "../base/visibility.js";
 import { roleOf } from "../model/controls.js";
 import { CHECKABLE_ROLES, declaredRole, isEditable, isTextInput, markedRole, NATIVE_FIELDS } from "../model/roles.js";
-import { checkedState, isMasked, optionName, valueOf } from "../model/states.js";
+import { checkedState, optionName, takesSecret, valueOf } from "../model/states.js";
 import { recordOf } from "../target/fingerprint.js";
 import { lookAfresh } from "../target/holders.js";
 import { sight } from "../target/refs.js";
@@ -119,11 +119,11 @@ export function record() {
       tell({ op: "upload", files: [...element.files].map((file) => file.name), ...seen(element) });
     else if (checkedState(element) !== null)
       tell({ op: checkedState(element) ? "check" : "uncheck", ...seen(element) });
-    // A password never leaves the page.
+    // A password is no part of a recording.
     else if (takesTyping(element))
       tell({
         op: "fill",
-        text: isMasked(element) ? null : valueOf(element),
+        text: takesSecret(element, valueOf(element)) ? null : valueOf(element),
         newline: /^insert(LineBreak|Paragraph)/.test(event.inputType),
         ...seen(element),
       });

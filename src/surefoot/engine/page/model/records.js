@@ -13,7 +13,7 @@ import { nameOf } from "./names.js";
 import { titleOf } from "./pieces.js";
 import { destinationOf, NATIVE_FIELDS } from "./roles.js";
 import { CELLS, isTableRow, TABLES } from "./rows.js";
-import { checkedState, isMasked, valueOf } from "./states.js";
+import { checkedState, isConcealed, valueOf } from "./states.js";
 import { canvasRows, gridOf, isBoldCell, isGridRow, tablesAbreast } from "./tables.js";
 import { visibleText } from "./text.js";
 
@@ -40,7 +40,7 @@ export function cellText(cell) {
   );
   const held = fields.map((each) => {
     const checked = checkedState(each);
-    return isMasked(each) ? "" : checked === null ? valueOf(each) : checked === true ? "checked" : checked;
+    return isConcealed(each) ? "" : checked === null ? valueOf(each) : checked === true ? "checked" : checked;
   });
   const words = visibleText(cell, LONGEST_CELL, true, (each, style) => isUnseen(each, style) || drawn.includes(each));
   const text = [words, ...new Set(held)].filter(Boolean).join(" ");

@@ -4,13 +4,13 @@ import { aria } from "../base/channel.js";
 import * as dom from "../base/dom.js";
 import { squash } from "../base/folding.js";
 import { queryKnown } from "../base/shadow_roots.js";
-import { parentOf, perElement, styleOf } from "../base/tree.js";
+import { closest, parentOf, perElement, styleOf } from "../base/tree.js";
 import { codeEditors, editorText } from "../quirks/code_editors.js";
 import { drawnToggle, roleOf } from "./controls.js";
 import { hasCaret, waitingOptions } from "./drawn_controls.js";
 import { isBoldRow, isChosen } from "./emphasis.js";
 import { frameAround } from "./labels.js";
-import { contentName, withoutIcons } from "./names.js";
+import { contentName, nameOf, withoutIcons } from "./names.js";
 import { piecesOf } from "./pieces.js";
 import {
   CHECKABLE_ROLES,
@@ -29,6 +29,7 @@ import { attribute, clip, isStruck, visibleText } from "./text.js";
 
 const LONGEST_VALUE = 300;
 const OPTIONS_SHOWN = 12;
+const LONGEST_CODE = 12;
 
 /**
  * @typedef {{id: number, role: string, name: string, value?: string, states: string[], options?: string[], more?:
@@ -48,6 +49,46 @@ export function isMasked(element) {
   if (element.type === "password" || disguised || element.autocomplete === "current-password")
     maskedFields.add(element);
   return maskedFields.has(element);
+}
+
+/** Code and card fields into which something has been entered. */
+export const concealedFields = new WeakSet();
+
+/** Whether what a field holds is never shown. @param {Element} element */
+export const isConcealed = (element) => isMasked(element) || concealedFields.has(element);
+
+/** All that a field is called, on the page and in its form. @param {Element} field */
+export const fieldNames = (field) => [nameOf(field, "textbox"), attribute(field, "name"), attribute(field, "id")];
+
+/** As `words_of` in Python. @param {string} name */
+const wordsOf = (name) =>
+  (
+    name
+      .replace(/\([^()]*\)/g, " ")
+      .replace(/(?<=[a-z])(?=[A-Z])/g, " ")
+      .toLowerCase()
+      .match(/\p{L}+/gu) ?? []
+  ).join(" ");
+
+/** Whether a field is for a password, a code or a payment card's number. @param {Element} field @param {string} text */
+export function takesSecret(field, text = "") {
+  if (isConcealed(field)) return true;
+  if (!isTextInput(field)) return false;
+  const purpose = attribute(field, "autocomplete").toLowerCase();
+  if (/(password|one-time-code|cc-number|cc-csc)\b/.test(purpose)) return true;
+  if (/postal-code|username|email/.test(purpose) || dom.matches(field, "textarea, [type=search], [type=email]"))
+    return false;
+  const rules = [SECRET_NAMES.typed, ...(/^(\d[ -]?){13,19}$/.test(text) ? [SECRET_NAMES.card] : [])];
+  if (fieldNames(field).some((name) => rules.some((rule) => new RegExp(rule).test(wordsOf(name))))) return true;
+  return codeBoxes(field).length >= 4;
+}
+
+/** The row of one-character boxes that a field is in. @param {Element} field */
+export function codeBoxes(field) {
+  const box = "input[maxlength='1']";
+  const row = dom.matches(field, box) && closest(field, (each) => dom.querySelectorAll(each, box).length > 1);
+  const boxes = /** @type {HTMLInputElement[]} */ (row ? [...dom.querySelectorAll(row, box)] : []);
+  return boxes.length <= LONGEST_CODE && !dom.closest(field, "td") ? boxes : [];
 }
 
 /** @param {HTMLOptionElement} option */
@@ -196,7 +237,8 @@ export function describe(element, role, name) {
   const listed =
     role === "textbox" && !(element instanceof HTMLInputElement) && [...codeEditors().values()].includes(element);
   const value = FIELD_ROLES.has(role) && !listed ? valueOf(element) : undefined;
-  if (isMasked(element)) control.states.unshift("password", value ? "filled" : "empty");
+  if (isConcealed(element))
+    control.states.unshift(isMasked(element) ? "password" : "concealed", value ? "filled" : "empty");
   else if (value) control.value = clip(value, LONGEST_VALUE);
   if (dom.matches(element, ":user-invalid"))
     control.states[control.states.indexOf("invalid")] = `invalid (${validityOf(element)})`;

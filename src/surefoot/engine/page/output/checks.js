@@ -12,7 +12,7 @@ import { isSeen } from "../model/lines.js";
 import { LONGEST_NAME, namingOf } from "../model/names.js";
 import { FIELD_ROLES, labelsOf, markedRole, NATIVE_FIELDS } from "../model/roles.js";
 import { scanFor } from "../model/search.js";
-import { checkedState, isMasked, valueOf } from "../model/states.js";
+import { checkedState, isConcealed, isMasked, valueOf } from "../model/states.js";
 import { clip, literally, STRUCK, visibleText } from "../model/text.js";
 import { controlBehind } from "../target/field_kinds.js";
 import { isSelector } from "../target/locate.js";
@@ -91,6 +91,7 @@ export const elementFacts = onElement((/** @type {Element} */ target) => {
   return {
     visible: isPerceptible(target) || labelsOf(target).some(isPerceptible),
     masked,
+    concealed: isConcealed(field),
     value: masked ? null : (valueOf(field) ?? (field instanceof HTMLOutputElement ? field.value : null)),
     code: field instanceof HTMLSelectElement ? field.value : null,
     checked: box && checkedState(box),

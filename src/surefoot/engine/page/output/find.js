@@ -11,7 +11,7 @@ import { surveyLayers } from "../model/overlays.js";
 import { CONTROL_ROLES } from "../model/roles.js";
 import { Scan } from "../model/scan.js";
 import { scanFor } from "../model/search.js";
-import { isMasked, valueOf } from "../model/states.js";
+import { isConcealed, valueOf } from "../model/states.js";
 import { literally, STRUCK } from "../model/text.js";
 import { resolve } from "../target/refs.js";
 import { regionAround } from "../target/regions.js";
@@ -26,7 +26,7 @@ const wordsOf = (part) =>
   typeof part === "string"
     ? part.replaceAll(STRUCK, "")
     : isSeen(part)
-      ? `${part.name} ${isMasked(part.element) ? "" : (valueOf(part.element) ?? "")}`
+      ? `${part.name} ${isConcealed(part.element) ? "" : (valueOf(part.element) ?? "")}`
       : "";
 
 /** Some words to look for. Those that are roles, as in "Save button", may stand for a control of that role. */

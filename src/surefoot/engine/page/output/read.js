@@ -17,7 +17,7 @@ import {
 import { wordsAround } from "../model/generated_text.js";
 import { isIconWord, pictureIn } from "../model/icons.js";
 import { isEditable, NATIVE_FIELDS } from "../model/roles.js";
-import { isMasked } from "../model/states.js";
+import { isConcealed } from "../model/states.js";
 import { canvasRows, gridOf, isCanvasGrid, isGrid } from "../model/tables.js";
 import { isStruck, UNSPOKEN, wordsIn } from "../model/text.js";
 import { codeEditors, editorText, isMonospace, linesOfCode } from "../quirks/code_editors.js";
@@ -60,7 +60,7 @@ export function shownValueOf(element) {
     return [...element.selectedOptions].map((option) => option.label).join(", ");
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return null;
   if (element.type === "hidden") return "";
-  if (isMasked(element)) return element.value && "••••";
+  if (isConcealed(element)) return element.value && "••••";
   if (element instanceof HTMLInputElement && ["checkbox", "radio"].includes(element.type))
     return element.checked ? "x" : " ";
   return element.value;

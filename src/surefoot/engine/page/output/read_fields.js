@@ -18,7 +18,7 @@ import {
   walk,
 } from "../base/tree.js";
 import { labelledControl } from "../model/roles.js";
-import { isMasked } from "../model/states.js";
+import { isConcealed } from "../model/states.js";
 import { gridOf, isGrid, isGridCell, isGridRow } from "../model/tables.js";
 import { UNSPOKEN, visibleText } from "../model/text.js";
 import { register, sight } from "../target/refs.js";
@@ -297,7 +297,7 @@ class FieldFinder {
     const holder = attribute ? (sole(`[${CSS.escape(attribute)}]`) ?? element) : element;
     if (
       dom.matches(holder, "input[type=hidden i]") ||
-      [holder, ...dom.querySelectorAll(holder, "input, textarea")].some(isMasked)
+      [holder, ...dom.querySelectorAll(holder, "input, textarea")].some(isConcealed)
     ) {
       return { element, text: "", concealed: true };
     }

@@ -2,7 +2,7 @@
 
 import * as dom from "../base/dom.js";
 import { isElement, isFrame, isText, parentOf, styleOf, walk } from "../base/tree.js";
-import { isMasked } from "../model/states.js";
+import { isConcealed } from "../model/states.js";
 import { UNSPOKEN } from "../model/text.js";
 
 /** The computed styles worth reporting, each with the value that goes without saying. */
@@ -48,7 +48,7 @@ export const clipDataUrls = (text) => text.replace(/\b(data:[\w/+.;=-]*,)(?:[^\s
 
 /** @param {Element} element */
 function reportedAttributes(element) {
-  const concealed = isMasked(element) || dom.matches(element, "input[type=hidden i]");
+  const concealed = isConcealed(element) || dom.matches(element, "input[type=hidden i]");
   const secret = concealed ? /** @type {HTMLInputElement} */ (element).value : "";
   // Scripts mirror a field's value into other attributes, and `srcdoc` is a whole document, fields and all.
   return dom
@@ -79,7 +79,7 @@ export function readHtml(/** @type {Element | null} */ root) {
       return false;
     tokens.push({ open: dom.localName(node), attributes: reportedAttributes(node) });
     const close = () => void tokens.push({ close: dom.localName(node) });
-    if (!isMasked(node) && !isFrame(node)) return close;
+    if (!isConcealed(node) && !isFrame(node)) return close;
     close();
     return false;
   });

@@ -26,7 +26,7 @@ import {
   referredBy,
 } from "../model/roles.js";
 import { Scan } from "../model/scan.js";
-import { isMasked, valueOf } from "../model/states.js";
+import { fieldNames, isMasked, takesSecret, valueOf } from "../model/states.js";
 import { attribute, visibleText } from "../model/text.js";
 import { controlFor, idOf, onElement } from "./refs.js";
 /** @import { Sighting } from "../model/lines.js" */
@@ -202,6 +202,13 @@ function kindOf(element) {
   return isGroup(element) ? "group" : "choice";
 }
 
+/** What Python needs to tell whether text for this field is a secret. @param {Element} field */
+export const secrecyOf = (field) => ({
+  masked: isMasked(field),
+  secret: takesSecret(field),
+  names: isTextInput(field) ? fieldNames(field) : [],
+});
+
 /** @param {Element} target @param {Element | null} element The field that it stands for. */
 function factsOf(target, element) {
   if (!element) return { kind: "none" };
@@ -234,7 +241,7 @@ function factsOf(target, element) {
         element,
         "[role=combobox], [role=listbox], [aria-autocomplete=list], [aria-autocomplete=both], [aria-haspopup=listbox]",
       ) && !dom.matches(element, "[type=search], textarea"),
-    masked: isMasked(element),
+    ...secrecyOf(element),
     filled: isTextInput(element) ? element.value !== "" : Boolean(valueOf(element)),
     readonly: dom.hasAttribute(element, "readonly") || dom.getAttribute(element, "aria-readonly") === "true",
     hearsKeys: listensFor(element, "key"),
