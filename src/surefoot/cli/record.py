@@ -33,7 +33,7 @@ def record(
 ) -> int:
     """Record what you do in a window as a recipe. Close the window or press Ctrl+C to save it.
 
-    A password that you type is never read: the recipe gets an alias for it.
+    A password that you type is never saved: the recipe gets an alias for it.
 
     Args:
         url: Where to begin.

@@ -31,7 +31,7 @@ class _Secret:
 
 
 class Secrets:
-    """The operator's secrets file, and what has been typed. It is false when there is nothing to withhold."""
+    """The operator's secrets file, and what has been typed. It is false when no value is stored."""
 
     def __init__(self, secrets: Mapping[str, _Secret] | None = None) -> None:
         self._secrets = dict(secrets or {})
@@ -57,6 +57,10 @@ class Secrets:
         return cls(secrets)
 
     def __bool__(self) -> bool:
+        return bool(self._redactor)
+
+    @property
+    def withholds(self) -> bool:
         return bool(self._redactor or self.typed.of_people)
 
     @property

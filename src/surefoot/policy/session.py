@@ -66,7 +66,7 @@ class SessionPolicy:
     def refuse_redacted(self, *texts: str | None) -> None:
         """Text that was read from a page has a mark wherever it happened to hold a secret."""
         marks = _MARK.findall(" ".join(filter(None, texts)))
-        in_use = bool(self.secrets) or self.secrets.typed.has_masked
+        in_use = self.secrets.withholds or self.secrets.typed.has_masked
         if MASK in texts or (marks and in_use):
             message = f"It has the mark {marks[0]} in place of text that is hidden from you, so it is not sent."
             raise PolicyError("redacted_text", f"{message} To enter a secret, use fill with secret.")

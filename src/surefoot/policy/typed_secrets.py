@@ -58,6 +58,7 @@ class TypedSecrets:
         self.of_people = Redactor(_MOST_SPELT)
         """What the caller has not typed itself, and so must not be able to read."""
         self.has_masked = False
+        self._has_words = False
         self._all = Redactor(_MOST_SPELT)
         self._known: dict[str, _Typed] = {}
         self._drafts: dict[Hashable, _Typed] = {}
@@ -97,6 +98,8 @@ class TypedSecrets:
         if is_distinctive(value):
             for redactor in (self._all, *[self.of_people] * typed.by_person):
                 redactor.mask(value)
+        else:
+            self._has_words |= typed.is_word
         if new:
             for listener in self.listeners:
                 listener(value)
@@ -151,7 +154,8 @@ class TypedSecrets:
     def mask(self, text: str) -> str:
         if not self._known:
             return text
-        masked = _WORD.sub(self._mask_word, self._all.redact(text))
+        masked = self._all.redact(text)
+        masked = _WORD.sub(self._mask_word, masked) if self._has_words else masked
         masked = in_addresses(masked, lambda name, value: MASK if self.went_into(value, name) else value)
         self.has_masked |= masked != text
         return masked

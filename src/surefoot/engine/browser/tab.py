@@ -186,7 +186,7 @@ class Tab:
     def scrubbed(self, value: T) -> T:
         """`value` without secrets. All that leaves a tab passes through here."""
         secrets = self.session.policy.secrets
-        return scrub(value, secrets.withhold) if secrets else value
+        return scrub(value, secrets.withhold) if secrets.withholds else value
 
     async def deliver(self, name: str, result: T) -> T:
         """A call's result, without secrets, once the recorders have had it."""

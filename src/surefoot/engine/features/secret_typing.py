@@ -16,9 +16,10 @@ def follow_secret_typing(browser: Browser, driver: Driver) -> None:
     secrets, typed = browser.secrets, browser.secrets.typed
     prompt = ""
 
-    def by_person() -> bool:
+    def by_person(trusted: bool = True) -> bool:
+        """A page's own script must not be able to keep a text from programs."""
         tab = browser.find_tab(driver.handle)
-        return browser.feature(Takeover).held or not (tab and tab.busy)
+        return browser.feature(Takeover).held or (trusted and not (tab and tab.busy))
 
     def on_report(event: Json) -> None:
         news = json.loads(event["payload"]).get("typed") if event["name"] == injected.BINDING else None
@@ -26,7 +27,12 @@ def follow_secret_typing(browser: Browser, driver: Driver) -> None:
             return
         draft = news["draft"] and (driver.handle, news["draft"])
         typed.add(
-            news["value"], news["names"], driver.handle, by_person=by_person(), in_sight=news["inSight"], draft=draft
+            news["value"],
+            news["names"],
+            driver.handle,
+            by_person=by_person(news["trusted"]),
+            in_sight=news["inSight"],
+            draft=draft,
         )
         for name, value in news["boxes"]:
             typed.add(value, [name], driver.handle)

@@ -40,7 +40,8 @@ class Passwords:
         used = "\n".join(map(_texts_of, entries))
         needed: dict[str, str] = {}
         for text in dict.fromkeys([*self._fields, *self._typed.texts]):
-            if text not in variables.values() and (text in answers or (text in used and self._is_telling(text))):
+            wanted = (text in answers and text in self._fields) or (text in used and self._is_telling(text))
+            if wanted and text not in variables.values():
                 name = alias_for(self._fields.get(text) or self._typed.label_of(text)).lstrip("0123456789") or "code"
                 while name in variables or name in needed:
                     name += "_"

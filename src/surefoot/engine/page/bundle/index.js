@@ -1064,17 +1064,18 @@ element))return void 0;lookAfresh();const now=identityNow(heir,entry);const{name
 entry,heir);return heir}var elementOf=onElement(element=>element);var describeElement=onElement(controlFor);var retireAll=()=>void[
 ...entries.values()].forEach(forget);var describeFrame=index=>controlFor(frameAt(index));function whileResolved(id2,element,action){
 justResolved={id:id2,element};try{return action()}finally{justResolved=null}}var aspectsOf=(id2,element,names)=>whileResolved(
-id2,element,()=>Object.fromEntries(names.map(name=>[name,surefoot[name](id2)])));var draft={field:null,id:0};var isInSight=text=>/^([a-z]{6,15}|\d{6,11})$/i.test(text)&&new RegExp(`\\b${text}\\b`).test(
-`${location.href} ${document.body?.innerText}`);function onEntry(event){const target=event.composedPath()[0];const field=target instanceof
-Element&&(shadowOf(target)?focused():target);if(!field||!isTextInput(field))return;const pasted=event instanceof ClipboardEvent?
-event.clipboardData?.getData("text/plain")??"":null;const boxes2=codeBoxes(field);const value=pasted??(boxes2.length?boxes2.
-map(each=>each.value).join(""):field.value);const first=boxes2[0]??field;if(!takesSecret(field,value))return;for(const each of[
-field,...boxes2])concealedFields.add(each);if(draft.field!==first)draft={field:first,id:Math.random()};report({typed:{value,
-names:fieldNames(first),boxes:boxes2.map(each=>[each.name,each.value]).filter(([name])=>name),inSight:isInSight(value),draft:pasted===
-null&&event.isTrusted?draft.id:null}})}function endDraft(event){const box=draft.field&&matches(draft.field,"input[maxlen\
-gth='1']");if(event instanceof KeyboardEvent?event.key==="Enter":!(box&&event.type==="focusout"))draft.field=null}for(const type of[
-"input","paste"])addEventListener(type,onEntry,true);for(const type of["keydown","focusout","pointerdown"])addEventListener(
-type,endDraft,true);var withName=name=>document.getElementsByTagName(name)[0];function awaitsSemantics(){const placeholder=withName("flt-sem\
+id2,element,()=>Object.fromEntries(names.map(name=>[name,surefoot[name](id2)])));var LONGEST2=8192;var scriptedLeft=200;var draft={field:null,id:0};var isInSight=text=>/^([a-z]{6,15}|\d{6,11})$/i.test(
+text)&&new RegExp(`\\b${text}\\b`).test(`${location.href} ${document.body&&innerText(document.body)}`);function onEntry(event){
+const target=event.composedPath()[0];const field=target instanceof Element&&(shadowOf(target)?focused():target);if(!field||
+!isTextInput(field))return;const pasted=event instanceof ClipboardEvent?event.clipboardData?.getData("text/plain")??"":null;
+const boxes2=codeBoxes(field);const value=pasted??(boxes2.length?boxes2.map(each=>each.value).join(""):field.value);const first=boxes2[0]??
+field;if(!takesSecret(field,value))return;for(const each of[field,...boxes2])concealedFields.add(each);if(!event.isTrusted&&
+scriptedLeft--<=0)return;if(draft.field!==first)draft={field:first,id:Math.random()};report({typed:{value:value.slice(0,
+LONGEST2),trusted:event.isTrusted,names:fieldNames(first),boxes:boxes2.map(each=>[each.name,each.value]).filter(([name])=>name),
+inSight:isInSight(value),draft:pasted===null&&event.isTrusted?draft.id:null}})}function endDraft(event){const box=draft.
+field&&matches(draft.field,"input[maxlength='1']");if(event instanceof KeyboardEvent?event.key==="Enter":!(box&&event.type===
+"focusout"))draft.field=null}for(const type of["input","paste"])addEventListener(type,onEntry,true);for(const type of["k\
+eydown","focusout","pointerdown"])addEventListener(type,endDraft,true);var withName=name=>document.getElementsByTagName(name)[0];function awaitsSemantics(){const placeholder=withName("flt-sem\
 antics-placeholder");if(placeholder&&!withName("flt-semantics"))dispatchEvent(placeholder,new MouseEvent("click",{bubbles:true}));
 return Boolean(withName("flt-glass-pane"))&&!withName("flt-semantics")}var hasSemantics=()=>Boolean(withName("flt-semant\
 ics"));var isOnlyAGroup=(hit,target)=>matches(hit,"flt-semantics:not([role], [aria-label], [flt-tappable])")&&closest(target,

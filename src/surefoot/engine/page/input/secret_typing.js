@@ -6,13 +6,17 @@ import { focused, shadowOf } from "../base/tree.js";
 import { isTextInput } from "../model/roles.js";
 import { codeBoxes, concealedFields, fieldNames, takesSecret } from "../model/states.js";
 
+const LONGEST = 8192;
+/** Password managers enter text by script. A page that does so without end must not fill our memory. */
+let scriptedLeft = 200;
+
 /** What is being typed, key by key. Each text of one draft takes the place of the one before. */
 let draft = { field: /** @type {Element | null} */ (null), id: 0 };
 
 /** Whether a plain word or number is on the page already, where hiding it would only tell what it is. */
 const isInSight = (/** @type {string} */ text) =>
   /^([a-z]{6,15}|\d{6,11})$/i.test(text) &&
-  new RegExp(`\\b${text}\\b`).test(`${location.href} ${document.body?.innerText}`);
+  new RegExp(`\\b${text}\\b`).test(`${location.href} ${document.body && dom.innerText(document.body)}`);
 
 /** @param {Event} event */
 function onEntry(event) {
@@ -25,10 +29,12 @@ function onEntry(event) {
   const first = boxes[0] ?? field;
   if (!takesSecret(field, value)) return;
   for (const each of [field, ...boxes]) concealedFields.add(each);
+  if (!event.isTrusted && scriptedLeft-- <= 0) return;
   if (draft.field !== first) draft = { field: first, id: Math.random() };
   report({
     typed: {
-      value,
+      value: value.slice(0, LONGEST),
+      trusted: event.isTrusted,
       names: fieldNames(first),
       boxes: boxes.map((each) => [each.name, each.value]).filter(([name]) => name),
       inSight: isInSight(value),
