@@ -4,7 +4,7 @@ import asyncio
 import math
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -42,7 +42,7 @@ class Interpreter:
         self.tab: Tab | None = None
         """Where the latest program ended or paused."""
         self.last_code: str | None = None
-        """Of the latest program that reached its end."""
+        """Of the latest program, and only if that reached its end."""
         self.once: Once | None = None
         """What its programs share with other runs."""
         self.staged: StagedFiles | None = None
@@ -126,6 +126,7 @@ class Interpreter:
             job = Job(
                 self._browser, tab, self.before_step, self._unattended, inputs.get("vars"), self.once, self.staged
             )
+            self.last_code = None
             if pause := self._pause_in(tab):
                 paused = pause.run.job
                 if (pause.run.source.text, paused.values, paused.terms) == (source.text, job.values, terms):
@@ -135,6 +136,7 @@ class Interpreter:
                 await self._drop(pause)
             run = Run(source, await self._scope_for(job), job)
             if fault := await run.prepare(dict(inputs)):
+                fault = replace(fault, source=source.quoted_line(fault.line, self._browser.secrets.typed))
                 return await outcome_of(job, fault, self._menus)
             if terms:
                 overseen = await LoneRun.begin(self._browser, tab, terms, name, f"{source.text} {inputs}")
@@ -177,7 +179,7 @@ class Interpreter:
 
     async def _go_on(self, run: Run, pauses: bool) -> Outcome:
         job, approvals = run.job, self._browser.feature(Approvals)
-        self._running, self.tab = run, job.tab
+        self._running, self.tab, self.last_code = run, job.tab, None
         try:
             async with job.tab.hold():
                 job.begin(time.monotonic() + job.tab.settings.pause_after if pauses else math.inf)

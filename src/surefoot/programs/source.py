@@ -6,10 +6,12 @@ import re
 import textwrap
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 
+from surefoot.policy.typed_secrets import TypedSecrets
 from surefoot.programs.callbacks import Uses, impossible_calls, uses_of
 from surefoot.programs.functions import SIGNATURES, usage
 from surefoot.programs.once import Block, blocks_in
 from surefoot.programs.parsing import called, parse
+from surefoot.programs.passwords import without_passwords
 from surefoot.programs.prelude import INSIDE
 from surefoot.programs.results import Problem
 from surefoot.programs.rewriting import RE_NAMES, Rewriting
@@ -54,6 +56,12 @@ class Source:
 
     def block_at(self, line: int | None) -> Block | None:
         return self._blocks.get(line or 0)
+
+    def quoted_line(self, number: int | None, typed: TypedSecrets) -> str:
+        """As a reply may show it."""
+        return (
+            without_passwords(self.text, typed).split("\n")[number - 1].strip() if number and self.line(number) else ""
+        )
 
     def runnable(self, own_functions: Uses) -> str:
         """The code as the sandbox gets it, line for line."""

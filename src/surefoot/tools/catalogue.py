@@ -127,7 +127,7 @@ async def _call(workspace: Workspace, name: str, arguments: Any, begin: Begin) -
         reply = Reply(cut(redact(text), 600), is_error=True, value=error)
     news = [*await workspace.programs.take_news(), *_untold_writes(workspace, reply)]
     text = _led_by(workspace, [*news, *(_recipes(workspace) if name != "browser_recipe" else ())], reply.text)
-    text = _with_advice(workspace, text)
+    text = workspace.browser.secrets.typed.mask(_with_advice(workspace, text))
     return Reply(text.encode(errors="replace").decode(), reply.is_error, reply.images, reply.value)
 
 

@@ -124,6 +124,7 @@ class ShellSession:
             undecided=undecided,
             value=reply.value,
             files=files,
+            mask=self._browser.secrets.typed.mask,
         )
 
     async def _save_recipe(self, arguments: Message, file: Path) -> Reply:

@@ -2,7 +2,7 @@
 
 import dataclasses
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from surefoot.cli.shell.client import UNKNOWN
 from surefoot.cli.signals_and_exit import exit_code
+from surefoot.engine.values.redaction import scrub
 from surefoot.errors import SurefootError
 
 Answer = dict[str, int | str]
@@ -24,6 +25,7 @@ def answer(
     undecided: bool = False,
     value: Any = None,
     files: Sequence[Path] = (),
+    mask: Callable[[str], str] = str,
 ) -> Answer:
     """A receipt is a result even when a step was refused, so only errors go to standard error."""
     code = _exit_code(value) if failed else UNKNOWN if undecided else 0
@@ -34,7 +36,7 @@ def answer(
     if isinstance(value, Exception):
         result["error"] = value.code if isinstance(value, SurefootError) else "bug"
     elif value is not None:
-        result["value"] = value
+        result["value"] = scrub(json.loads(json.dumps(value, default=_plain)), mask)
     if files:
         result["files"] = files
     return {"code": code, "out": json.dumps(result, ensure_ascii=False, default=_plain)}

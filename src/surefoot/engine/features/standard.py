@@ -11,6 +11,7 @@ from surefoot.engine.features.recorders import Recorders
 from surefoot.engine.features.request_gate import RequestGate
 from surefoot.engine.features.saved_login import SavedLogins
 from surefoot.engine.features.screenshots import picture_canvas
+from surefoot.engine.features.secret_typing import follow_secret_typing
 from surefoot.settings import Settings
 
 
@@ -20,6 +21,7 @@ def standard_browser(settings: Settings) -> Browser:
     browser.feature(Recorders)
     browser.feature(SavedLogins)
     browser.driver_hooks.append(partial(decline_prompts, browser))
+    browser.driver_hooks.append(partial(follow_secret_typing, browser))
     browser.tab_hooks.popup_loaded.append(save_if_pdf)
     browser.tab_hooks.first_view += [save_shown_pdf, picture_canvas]
     browser.tab_hooks.revived += [restore_emulation, restore_appearance]

@@ -187,7 +187,8 @@ class Replay:
             wall = (
                 "" if walled or state == "unknown" or error.code == "signed_out" else await self.watch.wall(self._tab)
             )
-            self._failure = Failure(self._done + 1, state, error.code, error.message + complaint + wall, candidates)
+            message = self._browser.secrets.redact(error.message + complaint + wall)
+            self._failure = Failure(self._done + 1, state, error.code, message, candidates)
 
     def _step(self, index: int) -> RecipeStep:
         """With plain text for its templates. What a check has yet to learn stands as its example."""

@@ -4,25 +4,24 @@ if(from&&typeof from==="object"||typeof from==="function"){for(let key of __getO
 to,key)&&key!==except)__defProp(to,key,{get:()=>from[key],enumerable:!(desc=__getOwnPropDesc(from,key))||desc.enumerable})}
 return to};var __toCommonJS=mod=>__copyProps(__defProp({},"__esModule",{value:true}),mod);var index_exports={};__export(index_exports,{accessibilityFaults:()=>accessibilityFaults,address:()=>address,aim:()=>aimAndArm,
 aimThrough:()=>aimThrough,announcePreset:()=>announcePreset,assignSecret:()=>assignSecret,beforeOpening:()=>beforeOpening,
-begin:()=>begin,boxes:()=>boxes,boxesInParent:()=>boxesInParent,boxesOfTexts:()=>boxesOfTexts,choice:()=>choiceFacts,choose:()=>choose,
-chooseList:()=>chooseList,comeBack:()=>comeBack,commit:()=>commit,controls:()=>controls,copy:()=>copy,countVisible:()=>countVisible,
-describe:()=>describeElement,describeFrame:()=>describeFrame,disarm:()=>disarm,dragStarted:()=>dragStarted,drawn:()=>drawn,
-drawnElements:()=>drawnElements,element:()=>elementOf,elementFacts:()=>elementFacts,elementsAt:()=>elementsAt,end:()=>end,
-endSweep:()=>endSweep,fetchText:()=>fetchText,field:()=>fieldFacts,fileInput:()=>fileInput,fileRoot:()=>fileRoot,find:()=>find,
-fingerprint:()=>fingerprint,focus:()=>focusAndArm,focusIfPlain:()=>focusIfPlain,focused:()=>focusedControl,forbidPress:()=>forbidPress,
-formOutcome:()=>formOutcome,frameElement:()=>frameElement,frameIndex:()=>frameIndex,frameMark:()=>frameMark,frameSelector:()=>frameSelector,
-frames:()=>shownFrames,gatherRows:()=>gatherRows,gatheredRows:()=>gatheredRows,heldBack:()=>heldBack,heldBefore:()=>heldBefore,
-hints:()=>hints,holdStill:()=>holdStill,isSignInPage:()=>isSignInPage,lastFingerprint:()=>lastFingerprint,layoutFaults:()=>layoutFaults,
-leave:()=>leave,letMove:()=>letMove,listOpen:()=>listOpen,loadVitals:()=>loadVitals,locate:()=>locate,locator:()=>locator,
-mark:()=>mark,mayChange:()=>mayChange,metrics:()=>metrics,nextChange:()=>nextChange,notices:()=>notices,objection:()=>objection2,
-onRoot:()=>onRoot,options:()=>findOption,ownBytes:()=>ownBytes,paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,
-pressOutside:()=>pressOutside,readBack:()=>readBackField,readBlocks:()=>readBlocks,readFields:()=>readFields,readHtml:()=>readHtml,
-record:()=>record,retireAll:()=>retireAll,reveal:()=>reveal,saysBesides:()=>saysBesides,scroll:()=>scrollTarget,seek:()=>seek,
-settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,shownTexts:()=>shownTexts,showsAlarm:()=>showsAlarm,showsAnew:()=>showsAnew,
-slider:()=>sliderFacts,slowestInput:()=>slowestInput,standIn:()=>standIn2,startSweep:()=>startSweep,staysPut:()=>staysPut,
-survey:()=>survey,suspectedHost:()=>suspectedHost,sweepList:()=>sweepList,sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,textFacts:()=>textFacts,
-tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,unmute:()=>unmute,view:()=>view,watchDrag:()=>watchDrag,webStorage:()=>webStorage,
-withholdDefault:()=>withholdDefault});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
+begin:()=>begin,boxes:()=>boxes,boxesInParent:()=>boxesInParent,choice:()=>choiceFacts,choose:()=>choose,chooseList:()=>chooseList,
+comeBack:()=>comeBack,commit:()=>commit,controls:()=>controls,copy:()=>copy,countVisible:()=>countVisible,describe:()=>describeElement,
+describeFrame:()=>describeFrame,disarm:()=>disarm,dragStarted:()=>dragStarted,drawn:()=>drawn,drawnElements:()=>drawnElements,
+element:()=>elementOf,elementFacts:()=>elementFacts,elementsAt:()=>elementsAt,end:()=>end,endSweep:()=>endSweep,fetchText:()=>fetchText,
+field:()=>fieldFacts,fileInput:()=>fileInput,fileRoot:()=>fileRoot,find:()=>find,fingerprint:()=>fingerprint,focus:()=>focusAndArm,
+focusIfPlain:()=>focusIfPlain,focused:()=>focusedControl,forbidPress:()=>forbidPress,formOutcome:()=>formOutcome,frameElement:()=>frameElement,
+frameIndex:()=>frameIndex,frameMark:()=>frameMark,frameSelector:()=>frameSelector,frames:()=>shownFrames,gatherRows:()=>gatherRows,
+gatheredRows:()=>gatheredRows,heldBack:()=>heldBack,heldBefore:()=>heldBefore,hints:()=>hints,holdStill:()=>holdStill,isSignInPage:()=>isSignInPage,
+lastFingerprint:()=>lastFingerprint,layoutFaults:()=>layoutFaults,leave:()=>leave,letMove:()=>letMove,listOpen:()=>listOpen,
+loadVitals:()=>loadVitals,locate:()=>locate,locator:()=>locator,mark:()=>mark,mayChange:()=>mayChange,metrics:()=>metrics,
+nextChange:()=>nextChange,notices:()=>notices,objection:()=>objection2,onRoot:()=>onRoot,options:()=>findOption,ownBytes:()=>ownBytes,
+paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,pressOutside:()=>pressOutside,readBack:()=>readBackField,readBlocks:()=>readBlocks,
+readFields:()=>readFields,readHtml:()=>readHtml,record:()=>record,retireAll:()=>retireAll,reveal:()=>reveal,saysBesides:()=>saysBesides,
+scroll:()=>scrollTarget,seek:()=>seek,settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,showsAlarm:()=>showsAlarm,
+showsAnew:()=>showsAnew,slider:()=>sliderFacts,slowestInput:()=>slowestInput,standIn:()=>standIn2,startSweep:()=>startSweep,
+staysPut:()=>staysPut,survey:()=>survey,suspectedHost:()=>suspectedHost,sweepList:()=>sweepList,sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,
+textFacts:()=>textFacts,tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,unmute:()=>unmute,view:()=>view,watchDrag:()=>watchDrag,
+webStorage:()=>webStorage,withholdDefault:()=>withholdDefault});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
 prototype[name]);var callable=native=>(node,argument)=>node?native.call(node,argument):void 0;var inherited=(node,name)=>Reflect.
 get(Object.getPrototypeOf(node),name,node);var baseURI=getter(Node,"baseURI");var childNodes=getter(Node,"childNodes");var firstChild=getter(
 Node,"firstChild");var isConnected=getter(Node,"isConnected");var nextSibling=getter(Node,"nextSibling");var nodeType=getter(
@@ -337,8 +336,8 @@ test(getAttribute(part,"class")??"");const last=drawnParts(element).filter(atEnd
 some(isCaret)||[element,...last.slice(-2)].flatMap(pseudosOf).some(isArrow)});function waitingOptions(face){const isClosed=each=>floats(
 each)&&(!isShown(each)||isFaded(each));let list2=[nextElementSibling(face),lastElementChild(face)].find(each=>each&&isClosed(
 each));const worded=()=>[...children(list2)??[]].filter(each=>textContent(each)?.trim());while(worded().length===1)list2=
-worded()[0];const wordsOf5=item=>squash([...childNodes(item)].map(each=>isElement(each)&&isIcon(each)?"":textContent(each)).
-join(" "));return worded().map(wordsOf5)}var isDrawnField=element=>(localName(element)==="button"||styleOf(element).cursor===
+worded()[0];const wordsOf6=item=>squash([...childNodes(item)].map(each=>isElement(each)&&isIcon(each)?"":textContent(each)).
+join(" "));return worded().map(wordsOf6)}var isDrawnField=element=>(localName(element)==="button"||styleOf(element).cursor===
 "pointer"||listensFor(element,"press"))&&(toggleOf(element)!==null||isBoxed(styleOf(element))&&hasCaret(element));var holdsDrawnField=element=>[
 element,...querySelectorAll(element,"div, span, button")].slice(0,8).some(isDrawnField);var AMOUNT=/^[^\p{L}]*\d[^\p{L}]*\p{L}{0,4}[^\p{L}]*$|^\P{L}*$/u;var piecesOf=(root,asRead=false)=>knownPieces(root,asRead?
 "read":"");var knownPieces=perElement((root,asRead)=>{const blocks=[[]];let length=0;walk(root,node=>{if(isText(node)){blocks[blocks.
@@ -532,19 +531,19 @@ style.cursor!=="pointer"||/\p{L}{4}/u.test(firstElementChild(element)?"":glyphOf
 element)?.role??(role2&&isDropdown(element)?"combobox":role2)}var LONGEST_NAME=160;function standIn(element,top2){if(!top2&&isTextInput(element))return"";const label=attribute(element,
 "aria-label");if(label)return label;if(localName(element)==="img")return attribute(element,"alt")||attribute(element,"ti\
 tle");if(localName(element)==="svg")return textContent(querySelector(element,":scope > title"))??null;return matches(element,
-"select, textarea")?"":null}function contentName(root,named2,without2){const echoes=[];const hiddenToo=!isRendered(root);
+"select, textarea")?"":null}function contentName(root,named2,without){const echoes=[];const hiddenToo=!isRendered(root);
 let text="";walk(root,(node,reorder)=>{if(isText(node))text+=wordsIn(node);if(!isElement(node)||UNSPOKEN.has(localName(node)))
 return false;const top2=node===root;const style=styleOf(node);if(!top2&&(node===named2||getAttribute(node,"aria-hidden")===
-"true"||/^(group|tooltip|menu|menuitem|listbox)$/.test(declaredRole(node))||!hiddenToo&&isTooltip(node,style)||without2?.(
+"true"||/^(group|tooltip|menu|menuitem|listbox)$/.test(declaredRole(node))||!hiddenToo&&isTooltip(node,style)||without?.(
 node)))return false;if(!top2&&!hiddenToo&&(style.display==="none"||style.visibility!=="visible"))return false;reorder(drawnOrder(
 node,style));const replacement=standIn(node,top2);const gap=replacement!==null||localName(node)==="br"||!/^(inline|contents)$/.
 test(style.display)?" ":"";const[start,before2]=[text.length,replacement??(mayGenerate(node)?generatedText(node,"::befor\
 e"):"")];text+=gap+before2;echoes.push(before2);if(replacement===null)return()=>{const after=mayGenerate(node)?generatedText(
 node,"::after"):"";echoes.push(after,style.position==="absolute"?text.slice(start):"");text+=after+gap};text+=gap;return false},
 ()=>text.length>20*LONGEST_NAME);const half=/^(.+?) ?\1$/i.exec(squash(text).slice(0,2*LONGEST_NAME))?.[1];return half&&
-echoes.some(echo=>fold(echo)===fold(half))?half:squash(text)}function declaredName(element){const wordsOf5=source=>contentName(
-source,element,each=>isIconWord(each)||isTextInput(element)&&contains(source,element)&&isChip(each));const join=sources2=>squash(
-[...new Set(sources2.map(wordsOf5))].join(" "));const tied=referredBy(element,"aria-labelledby");const tooltips=tied.filter(
+echoes.some(echo=>fold(echo)===fold(half))?half:squash(text)}function declaredName(element){const wordsOf6=source=>contentName(
+source,element,each=>isIconWord(each)||isTextInput(element)&&contains(source,element)&&isChip(each));const join=sources=>squash(
+[...new Set(sources.map(wordsOf6))].join(" "));const tied=referredBy(element,"aria-labelledby");const tooltips=tied.filter(
 each=>closest(each,"[role=tooltip]"));const lasting=join(tied.filter(each=>!tooltips.includes(each)));return lasting||squash(
 aria(element,"label"))||join(labelsOf(element))||(tooltips.length?contentName(element)||join(tooltips):"")}function ownWords(element,role2){
 if(element instanceof HTMLInputElement&&role2==="button"){const fallback={submit:"Submit",reset:"Reset"}[element.type];return attribute(
@@ -715,22 +714,32 @@ const names=matches(element,"div, ul, ol")?namesOf(element):"";const marked=matc
 (matches(element,"header, footer")||AN_END.test(names))&&!closest(element,CONTENT);return marked&&shareOfViewport(element)<
 .45&&!querySelector(element,"main, [role=main]")}var known=forThisPass(()=>new Map);function liesInSitePart(element){const path=[];
 let inside;for(let at=element;at&&inside===void 0;at=parentOf(at)){path.push(at);inside=known().get(at)??(matches(at,NEWS)||
-isPager(at)?false:isSitePart(at)||void 0)}for(const each of path)known().set(each,inside??false);return inside??false}var LONGEST_VALUE=300;var OPTIONS_SHOWN=12;var maskedFields=new WeakSet;addEventListener("pointerdown",()=>queryKnown("i\
-nput[type=password]").forEach(each=>maskedFields.add(each)),{capture:true});function isMasked(element){if(!isTextInput(element))
-return maskedFields.has(element);const disguised=styleOf(element).getPropertyValue("-webkit-text-security")!=="none";if(element.
-type==="password"||disguised||element.autocomplete==="current-password")maskedFields.add(element);return maskedFields.has(
-element)}var optionName=option=>squash(option.label||option.text);function valueOf(element){if(element instanceof HTMLSelectElement)
-return[...element.selectedOptions].map(optionName).join(", ");if(element instanceof HTMLInputElement&&element.type==="fi\
-le")return[...element.files??[]].map(file=>file.name).join(", ");const worded=matches(element,"[type=range]")&&attribute(
-element,"aria-valuetext");if(worded)return worded;if(isTextInput(element))return element.value||(getAttribute(element,"r\
-ole")==="combobox"?drawnValue(element):"");if(isEditable(element))return editorText(element);const role2=markedRole(element);
-if(role2==="slider"||role2==="spinbutton")return squash(aria(element,"valuetext")||(aria(element,"valuenow")??""));if(isDrawnDropdown(
-element))return withoutIcons(element,contentName(element));if(!/^(combobox|textbox|searchbox)$/.test(role2))return void 0;
-const list2=querySelector(element,":scope > :is([role=listbox], [role=menu])");const shown=list2?[...childNodes(element)].
-filter(each=>each!==list2):[element];return squash(shown.map(each=>visibleText(each,LONGEST_VALUE)).join(" "))}var isDrawnDropdown=element=>markedRole(
-element)!=="combobox"&&roleOf(element)==="combobox";function drawnValue(input){const drawn2=querySelectorAll(wrapperOf(input),
-"[class*=selection-item]:not([class*=item-]), [class*=single-value], [class*=singleValue]");const beside=[...children(frameAround(
-input))??[]];const chips=drawn2.length?[...drawn2]:beside.slice(0,beside.indexOf(input));return chips.map(each=>squash(visibleText(
+isPager(at)?false:isSitePart(at)||void 0)}for(const each of path)known().set(each,inside??false);return inside??false}var LONGEST_VALUE=300;var OPTIONS_SHOWN=12;var LONGEST_CODE=12;var maskedFields=new WeakSet;addEventListener("pointerdow\
+n",()=>queryKnown("input[type=password]").forEach(each=>maskedFields.add(each)),{capture:true});function isMasked(element){
+if(!isTextInput(element))return maskedFields.has(element);const disguised=styleOf(element).getPropertyValue("-webkit-tex\
+t-security")!=="none";if(element.type==="password"||disguised||element.autocomplete==="current-password")maskedFields.add(
+element);return maskedFields.has(element)}var concealedFields=new WeakSet;var isConcealed=element=>isMasked(element)||concealedFields.
+has(element);var fieldNames=field=>[nameOf(field,"textbox"),attribute(field,"name"),attribute(field,"id")];var wordsOf=name=>(name.
+replace(/\([^()]*\)/g," ").replace(/(?<=[a-z])(?=[A-Z])/g," ").toLowerCase().match(/\p{L}+/gu)??[]).join(" ");function takesSecret(field,text=""){
+if(isConcealed(field))return true;if(!isTextInput(field))return false;const purpose=attribute(field,"autocomplete").toLowerCase();
+if(/(password|one-time-code|cc-number|cc-csc)\b/.test(purpose))return true;if(/postal-code|username|email/.test(purpose)||
+matches(field,"textarea, [type=search], [type=email]"))return false;const rules=[SECRET_NAMES.typed,.../^(\d[ -]?){13,19}$/.
+test(text)?[SECRET_NAMES.card]:[]];if(fieldNames(field).some(name=>rules.some(rule=>new RegExp(rule).test(wordsOf(name)))))
+return true;return codeBoxes(field).length>=4}function codeBoxes(field){const box="input[maxlength='1']";const row=matches(
+field,box)&&closest2(field,each=>querySelectorAll(each,box).length>1);const boxes2=row?[...querySelectorAll(row,box)]:[];
+return boxes2.length<=LONGEST_CODE&&!closest(field,"td")?boxes2:[]}var optionName=option=>squash(option.label||option.text);
+function valueOf(element){if(element instanceof HTMLSelectElement)return[...element.selectedOptions].map(optionName).join(
+", ");if(element instanceof HTMLInputElement&&element.type==="file")return[...element.files??[]].map(file=>file.name).join(
+", ");const worded=matches(element,"[type=range]")&&attribute(element,"aria-valuetext");if(worded)return worded;if(isTextInput(
+element))return element.value||(getAttribute(element,"role")==="combobox"?drawnValue(element):"");if(isEditable(element))
+return editorText(element);const role2=markedRole(element);if(role2==="slider"||role2==="spinbutton")return squash(aria(
+element,"valuetext")||(aria(element,"valuenow")??""));if(isDrawnDropdown(element))return withoutIcons(element,contentName(
+element));if(!/^(combobox|textbox|searchbox)$/.test(role2))return void 0;const list2=querySelector(element,":scope > :is\
+([role=listbox], [role=menu])");const shown=list2?[...childNodes(element)].filter(each=>each!==list2):[element];return squash(
+shown.map(each=>visibleText(each,LONGEST_VALUE)).join(" "))}var isDrawnDropdown=element=>markedRole(element)!=="combobox"&&
+roleOf(element)==="combobox";function drawnValue(input){const drawn2=querySelectorAll(wrapperOf(input),"[class*=selectio\
+n-item]:not([class*=item-]), [class*=single-value], [class*=singleValue]");const beside=[...children(frameAround(input))??
+[]];const chips=drawn2.length?[...drawn2]:beside.slice(0,beside.indexOf(input));return chips.map(each=>squash(visibleText(
 each))).filter(Boolean).join(", ")}function wrapperOf(field){const tallest=Math.max(getBoundingClientRect(field).height,
 24)+32;let wrapper=field;for(let depth=0,parent;depth<4&&(parent=parentOf(wrapper))&&!matches(parent,"body, form, tr");depth++){
 if(getBoundingClientRect(parent).height>tallest||[...querySelectorAll(parent,NATIVE_FIELDS)].some(each=>each!==field&&isOffered(
@@ -760,18 +769,18 @@ scrollingElement??document.documentElement}function describe(element,role2,name)
 "scroller"?[]:[...statesOf(element,role2)]};if(role2==="scroller"||role2==="listbox"&&!(element instanceof HTMLSelectElement)&&
 scrolls(element,styleOf(element))){const{screen,screens,sideways}=screenOf(element);control.states.push(`${sideways?"sid\
 eways ":""}screen ${screen} of ${screens}`)}const listed=role2==="textbox"&&!(element instanceof HTMLInputElement)&&[...codeEditors().
-values()].includes(element);const value=FIELD_ROLES.has(role2)&&!listed?valueOf(element):void 0;if(isMasked(element))control.
-states.unshift("password",value?"filled":"empty");else if(value)control.value=clip(value,LONGEST_VALUE);if(matches(element,
-":user-invalid"))control.states[control.states.indexOf("invalid")]=`invalid (${validityOf(element)})`;const drawn2=/^(combobox|button)$/.
-test(role2)&&!matches(element,"input, select, [role]")&&hasCaret(element);const options=element instanceof HTMLSelectElement?
-[...element.options]:drawn2?waitingOptions(element):[];if(options.length||element instanceof HTMLSelectElement){control.
-options=options.slice(0,OPTIONS_SHOWN).map(each=>clip(typeof each==="string"?each:optionName(each),60));control.more=options.
-length-control.options.length}return control}function validityOf(field){const{validity}=field;if(validity.valueMissing)return"\
-needs a value";if(validity.rangeOverflow||validity.rangeUnderflow)return"out of range";if(validity.stepMismatch)return"b\
-etween two steps";return validity.tooShort||validity.tooLong?"wrong length":validity.customError?"rejected":"wrong forma\
-t"}function excessWidth(){const root=document.documentElement;const excess=scrollWidth(pageScroller())-clientWidth(root);
-const held3=each=>each&&/hidden|clip/.test(styleOf(each).overflowX);return excess>1&&!held3(root)&&!held3(document.body)?
-excess:0}var MOST_ELEMENTS_PER_BYTE=3;var DEEPEST_WRAPPER=200;var MOST_UNNAMED_SHAPES=20;var encoder=new TextEncoder;var Scan=class{lines=[];texts=[];size=0;elements=0;#line=null;#latest=null;#unnamedShapes=0;#controls=0;#said=new Map;constructor(root,options){
+values()].includes(element);const value=FIELD_ROLES.has(role2)&&!listed?valueOf(element):void 0;if(isConcealed(element))
+control.states.unshift(isMasked(element)?"password":"concealed",value?"filled":"empty");else if(value)control.value=clip(
+value,LONGEST_VALUE);if(matches(element,":user-invalid"))control.states[control.states.indexOf("invalid")]=`invalid (${validityOf(
+element)})`;const drawn2=/^(combobox|button)$/.test(role2)&&!matches(element,"input, select, [role]")&&hasCaret(element);
+const options=element instanceof HTMLSelectElement?[...element.options]:drawn2?waitingOptions(element):[];if(options.length||
+element instanceof HTMLSelectElement){control.options=options.slice(0,OPTIONS_SHOWN).map(each=>clip(typeof each==="strin\
+g"?each:optionName(each),60));control.more=options.length-control.options.length}return control}function validityOf(field){
+const{validity}=field;if(validity.valueMissing)return"needs a value";if(validity.rangeOverflow||validity.rangeUnderflow)
+return"out of range";if(validity.stepMismatch)return"between two steps";return validity.tooShort||validity.tooLong?"wron\
+g length":validity.customError?"rejected":"wrong format"}function excessWidth(){const root=document.documentElement;const excess=scrollWidth(
+pageScroller())-clientWidth(root);const held3=each=>each&&/hidden|clip/.test(styleOf(each).overflowX);return excess>1&&!held3(
+root)&&!held3(document.body)?excess:0}var MOST_ELEMENTS_PER_BYTE=3;var DEEPEST_WRAPPER=200;var MOST_UNNAMED_SHAPES=20;var encoder=new TextEncoder;var Scan=class{lines=[];texts=[];size=0;elements=0;#line=null;#latest=null;#unnamedShapes=0;#controls=0;#said=new Map;constructor(root,options){
 this.options=options;this.context=outermostContext(root,options);walk(root,(node,reorder)=>isElement(node)?this.#enter(node,
 reorder):isText(node)&&this.#text(node),()=>this.overflowed);for(const line of this.lines)if(line.kind!=="code")tidy(line);
 dropRepeatedLabels(this.lines);this.lines=this.lines.filter(line=>line.parts.length)}get controls(){return this.lines.flatMap(
@@ -798,10 +807,10 @@ idden")return false;const context=contextIn(element,style,box,outer,this.options
 box);const cell=outer.joined&&outer.kind==="row"&&matches(element,CELLS);const block=!flowsInline(style)||localName(element)===
 "br";if(cell&&this.#line)this.#add(CELL_BREAK,3);else if(block)this.#break(element);if(!outer.joined)Object.assign(context,
 shapeOf2(element,style,box),{row:null});if(!outer.joined&&/row|card/.test(context.kind))context.row=element;this.context=
-context;const inSight3=context.visible&&!isEmpty(context.clip)&&(!sized||overlaps(box,outer.clip)||style.position!=="sta\
-tic");const descends=!inSight3||this.#take(element,style,box);const around2=descends&&inSight3?wordsAround(element):null;
+context;const inSight2=context.visible&&!isEmpty(context.clip)&&(!sized||overlaps(box,outer.clip)||style.position!=="sta\
+tic");const descends=!inSight2||this.#take(element,style,box);const around2=descends&&inSight2?wordsAround(element):null;
 const length=this.texts.length+this.#controls;if(descends)reorder(drawnOrder(element,style));this.#generated(around2?.before);
-const leave2=()=>{this.#generated(around2?.after);if(context.item!==outer.item)this.#list(context.item);if(inSight3&&this.
+const leave2=()=>{this.#generated(around2?.after);if(context.item!==outer.item)this.#list(context.item);if(inSight2&&this.
 options.limit&&!context.muted)this.#addDrawn(element,cell&&!around2&&this.texts.length+this.#controls===length);this.context=
 outer;if(block&&!cell)this.#break(element);else if(style.display!=="inline"&&style.display!=="contents")this.#add(" ",0)};
 if(descends)return leave2;leave2();return false}#addDrawn(element,emptyCell){const picture=emptyCell&&!querySelector(element,
@@ -925,9 +934,9 @@ piece)).map(({text})=>text)}function withoutChoices(texts,row){for(const input o
 mbobox]")].slice(0,8)){const widget=closest2(input,each=>each!==input&&ownText(each).length>0);const drawn2=widget&&widget!==
 row&&contains(row,widget)?ownText(widget):[];const value=drawn2.length?valueOf(input)??"":"";for(const text of[...new Set(
 [value,...value.split(", ")])].filter(each=>drawn2.includes(each)))texts=texts.filter((_,index,all)=>index!==all.lastIndexOf(
-text))}return texts}function steadyText(row){let blocks=rowTexts.get(row);if(!blocks){const without2=(texts,pattern)=>texts.
-map(text=>squash(text.replace(pattern,""))).filter(text=>/[\p{L}\d]/u.test(text));const timeless=without2(withoutChoices(
-despiteHover(row,"text",()=>wordsOfRow(row)),row).map(withoutTimes),SELECTED);const steady2=without2(timeless,TIMES_AND_SUMS);
+text))}return texts}function steadyText(row){let blocks=rowTexts.get(row);if(!blocks){const without=(texts,pattern)=>texts.
+map(text=>squash(text.replace(pattern,""))).filter(text=>/[\p{L}\d]/u.test(text));const timeless=without(withoutChoices(
+despiteHover(row,"text",()=>wordsOfRow(row)),row).map(withoutTimes),SELECTED);const steady2=without(timeless,TIMES_AND_SUMS);
 blocks=(steady2.length?steady2:timeless).slice(0,8).map(text=>text.slice(0,120));rowTexts.set(row,blocks)}return blocks}
 var keyAttributes=element=>getAttributeNames(element).filter(name=>KEY_ATTRIBUTE.test(name)).map(name=>`${name}=${getAttribute(
 element,name)}`).join(" ");function holdingOf(element){const label=textContent(element);let lone=null;for(let at=parentOf(
@@ -1055,7 +1064,18 @@ element))return void 0;lookAfresh();const now=identityNow(heir,entry);const{name
 entry,heir);return heir}var elementOf=onElement(element=>element);var describeElement=onElement(controlFor);var retireAll=()=>void[
 ...entries.values()].forEach(forget);var describeFrame=index=>controlFor(frameAt(index));function whileResolved(id2,element,action){
 justResolved={id:id2,element};try{return action()}finally{justResolved=null}}var aspectsOf=(id2,element,names)=>whileResolved(
-id2,element,()=>Object.fromEntries(names.map(name=>[name,surefoot[name](id2)])));var withName=name=>document.getElementsByTagName(name)[0];function awaitsSemantics(){const placeholder=withName("flt-sem\
+id2,element,()=>Object.fromEntries(names.map(name=>[name,surefoot[name](id2)])));var LONGEST2=8192;var scriptedLeft=200;var draft={field:null,id:0};var isInSight=text=>/^([a-z]{6,15}|\d{6,11})$/i.test(
+text)&&new RegExp(`\\b${text}\\b`).test(`${location.href} ${document.body&&innerText(document.body)}`);function onEntry(event){
+const target=event.composedPath()[0];const field=target instanceof Element&&(shadowOf(target)?focused():target);if(!field||
+!isTextInput(field))return;const pasted=event instanceof ClipboardEvent?event.clipboardData?.getData("text/plain")??"":null;
+const boxes2=codeBoxes(field);const value=pasted??(boxes2.length?boxes2.map(each=>each.value).join(""):field.value);const first=boxes2[0]??
+field;if(!takesSecret(field,value))return;for(const each of[field,...boxes2])concealedFields.add(each);if(!event.isTrusted&&
+scriptedLeft--<=0)return;if(draft.field!==first)draft={field:first,id:Math.random()};report({typed:{value:value.slice(0,
+LONGEST2),trusted:event.isTrusted,names:fieldNames(first),boxes:boxes2.map(each=>[each.name,each.value]).filter(([name])=>name),
+inSight:isInSight(value),draft:pasted===null&&event.isTrusted?draft.id:null}})}function endDraft(event){const box=draft.
+field&&matches(draft.field,"input[maxlength='1']");if(event instanceof KeyboardEvent?event.key==="Enter":!(box&&event.type===
+"focusout"))draft.field=null}for(const type of["input","paste"])addEventListener(type,onEntry,true);for(const type of["k\
+eydown","focusout","pointerdown"])addEventListener(type,endDraft,true);var withName=name=>document.getElementsByTagName(name)[0];function awaitsSemantics(){const placeholder=withName("flt-sem\
 antics-placeholder");if(placeholder&&!withName("flt-semantics"))dispatchEvent(placeholder,new MouseEvent("click",{bubbles:true}));
 return Boolean(withName("flt-glass-pane"))&&!withName("flt-semantics")}var hasSemantics=()=>Boolean(withName("flt-semant\
 ics"));var isOnlyAGroup=(hit,target)=>matches(hit,"flt-semantics:not([role], [aria-label], [flt-tappable])")&&closest(target,
@@ -1070,17 +1090,17 @@ getBoundingClientRect(heading).height+40&&!querySelector(region,NATIVE_FIELDS);c
 querySelectorAll(card,peers).length===1)return[card];return querySelectorAll(region,peers).length>1?parts:[region]}var CAPTCHA_FRAMES=/recaptcha\/(api2|enterprise)\/(anchor(?!.*size=invisible)|bframe)|hcaptcha|challenges\.cloudflare|turnstile|arkoselabs|captcha/i;
 var BOT_WALL=/^just a moment|attention required|checking (if|your browser)|verify(ing)? (that )?you are (a )?human|are you a (robot|human)|unusual traffic|automated (access|requests|queries)|press (&|and) hold|pardon our interruption/im;
 var SIGN_IN=/(sign|log)[ _-]?(in|on)\b|anmeld|connexion|iniciar sesi|登录|ログイン/i;function wallOf(){if(document.
-contentType==="application/pdf")return"pdf";const inSight3=element=>isShown(element)&&clientHeight(element)>10;const widgets=[
+contentType==="application/pdf")return"pdf";const inSight2=element=>isShown(element)&&clientHeight(element)>10;const widgets=[
 "g-recaptcha","h-captcha","cf-turnstile"].flatMap(name=>[...document.getElementsByClassName(name)]).filter(each=>!matches(
 each,"button, [data-size=invisible]")).concat(withTag("img","input").filter(each=>matches(each,"[src*=captcha i], [alt*=\
 captcha i], [name*=captcha i]")));const frames=withTag("iframe").filter(frame=>CAPTCHA_FRAMES.test(`${attribute(frame,"s\
-rc")} ${attribute(frame,"title")}`)&&!/size=invisible/.test(attribute(frame,"src")));if([...widgets,...frames].some(inSight3))
+rc")} ${attribute(frame,"title")}`)&&!/size=invisible/.test(attribute(frame,"src")));if([...widgets,...frames].some(inSight2))
 return"captcha";const text=document.body&&document.getElementsByTagName("*").length<600?visibleText(document.body,1200):
 "";if(text&&text.length<1200&&BOT_WALL.test(`${document.title}
 ${text}`))return"bot";const passwords=withTag("input").filter(each=>matches(each,"[type=password]:not([autocomplete=new-\
-password])")&&inSight3(each));if(passwords.length!==1)return null;const form=closest(passwords[0],"form")??document.body;
+password])")&&inSight2(each));if(passwords.length!==1)return null;const form=closest(passwords[0],"form")??document.body;
 const words=`${document.title} ${visibleText(form,600)} ${getAttribute(querySelector(form,"[type=submit]"),"value")}`;const fields=[
-...querySelectorAll(form,NATIVE_FIELDS)].filter(inSight3);const declared=matches(passwords[0],"[autocomplete=current-pas\
+...querySelectorAll(form,NATIVE_FIELDS)].filter(inSight2);const declared=matches(passwords[0],"[autocomplete=current-pas\
 sword]")&&fields.some(each=>matches(each,"[autocomplete~=username]"));const named2=SIGN_IN.test(`${words} ${attribute(form,
 "action")} ${location.pathname}`);return declared||fields.length<=4&&named2?"sign_in":null}var OUTLINE_HEADINGS=8;var MOST_FORM_NAMES=30;var CONTROLS_CHECKED=250;var NARROWEST=100;var lastShown=new WeakSet;var raisedLayers=new WeakSet;
 var NEAR=40;var lastPress;addEventListener("pointerdown",event=>{const[target]=event.composedPath();if(target instanceof
@@ -1149,16 +1169,16 @@ const short=each=>(textContent(each)?.replace(/\s+/g," ").length??0)<LONGEST_NOT
 each=>(role(each)==="alert"||short(each))&&isShown(each)&&visibleText(each,20).trim()).slice(0,MOST_NOTICES);return found.
 filter(each=>!found.some(other=>other!==each&&contains2(other,each)))}var invalidFields=()=>queryKnown(INVALID).filter(isShown).
 slice(0,MOST_NOTICES);function alarmElements(){const alerts=speaking(`[role=alert], ${ERRORS}`);return[...invalidFields().
-filter(field=>!alerts.some(each=>contains2(each,field))),...alerts]}var showsAlarm=()=>alarmElements().length>0;var wordsOf=element=>clip(
+filter(field=>!alerts.some(each=>contains2(each,field))),...alerts]}var showsAlarm=()=>alarmElements().length>0;var wordsOf2=element=>clip(
 visibleText(element,300).split("\n").map(squash).filter(Boolean).join(" "),300);function objectionTo(field){const tied=[
-"aria-errormessage","aria-describedby"].flatMap(name=>referredBy(field,name)).map(wordsOf);const why=field.validationMessage||
+"aria-errormessage","aria-describedby"].flatMap(name=>referredBy(field,name)).map(wordsOf2);const why=field.validationMessage||
 tied.find(Boolean)||"invalid";return`${nameOf(field,markedRole(field))}: ${clip(why,200)}`}function announcements(){const errors=speaking(
 ERRORS);const apart=each=>!errors.some(error=>contains2(error,each)||contains2(each,error));const explaining=errors.filter(
 each=>!matches(each,"label")&&!querySelector(each,NATIVE_FIELDS));const confirmations=speaking(CONFIRMATIONS).filter(apart);
 return{errors:explaining.length?explaining:errors,invalid:invalidFields().filter(apart),alerts:speaking("[role=alert]").
 filter(each=>apart(each)&&!confirmations.some(other=>contains2(other,each)||contains2(each,other))),confirmations}}function notices(){
-const{errors,invalid,alerts,confirmations}=announcements();return{errors:[...errors.map(wordsOf),...invalid.map(objectionTo)],
-alerts:alerts.map(wordsOf),confirmations:confirmations.map(wordsOf),frames:shownFrames()}}var MATCH_CONTEXT=100;var wordsOf2=part=>typeof part==="string"?part.replaceAll(STRUCK,""):isSeen(part)?`${part.name} ${isMasked(
+const{errors,invalid,alerts,confirmations}=announcements();return{errors:[...errors.map(wordsOf2),...invalid.map(objectionTo)],
+alerts:alerts.map(wordsOf2),confirmations:confirmations.map(wordsOf2),frames:shownFrames()}}var MATCH_CONTEXT=100;var wordsOf3=part=>typeof part==="string"?part.replaceAll(STRUCK,""):isSeen(part)?`${part.name} ${isConcealed(
 part.element)?"":valueOf(part.element)??""}`:"";var Phrase=class{constructor(given){this.text=fold(given)||given;this.words=
 this.text.split(" ");this.written=this.words.filter(word=>!CONTROL_ROLES.has(word));this.whole=new RegExp(`(?<![\\p{L}\\d]\
 )${literally(this.text)}(?![\\p{L}\\d])`,"u")}rank(line,texts){const text=squash(texts.join(" "));const controls2=line.parts.
@@ -1168,7 +1188,7 @@ words.every(word=>text.includes(word)||controls2.some(({role:role2})=>role2===wo
 const scope2=within===null?document.documentElement:resolve(within);if(!(scope2 instanceof Element))return scope2??{matches:given.
 map(()=>[]),total:0,frames:[]};const phrases=given.map(text=>new Phrase(text));const{modal,backdrop}=within===null?surveyLayers():
 {};const scan=scanFor(phrases.map(({written})=>written.join(" ")),within===null?scope2:regionAround(scope2),modal&&backdrop);
-const lines=scan.lines.filter(({behind})=>!behind);const texts=lines.map(line=>line.parts.map(part=>fold(wordsOf2(part))));
+const lines=scan.lines.filter(({behind})=>!behind);const texts=lines.map(line=>line.parts.map(part=>fold(wordsOf3(part))));
 const headings2=queryKnown("h1, h2, h3, h4");const matched=new Set;let cut=0;const matches2=phrases.map(phrase=>{const ranked=lines.
 map((line,index)=>({line,next:lines[index+1],rank:phrase.rank(line,texts[index])})).filter(({rank})=>rank<Infinity);for(const{
 line}of ranked)matched.add(line);const best=ranked.sort((a,b)=>a.rank-b.rank).slice(0,most);const listed=new Set(best.flatMap(
@@ -1184,7 +1204,7 @@ if(line.parts.some(isSeen))return line;for(let at=line.holder,depth=0;depth<3&&a
 0)<400;depth++){const controls2=new Scan(at,{}).controls;if(controls2.length>4)break;if(controls2.length)return{...line,
 parts:[...line.parts,...controls2.filter(({element})=>!listed.has(element))]};at=parentOf(at)??document.body}return line}
 function around(line,{text:phrase,written:[word=phrase]}){const texts=line.parts.map(part=>(typeof part==="string"?part:
-wordsOf2(part)).toLowerCase());if(texts.join("").length<3*MATCH_CONTEXT)return line;const joined=texts.join(" ");const at=Math.
+wordsOf3(part)).toLowerCase());if(texts.join("").length<3*MATCH_CONTEXT)return line;const joined=texts.join(" ");const at=Math.
 max(0,joined.includes(phrase)?joined.indexOf(phrase):joined.indexOf(word));const[from,to]=[at-MATCH_CONTEXT,at+phrase.length+
 MATCH_CONTEXT];let end2=-1;const parts=line.parts.flatMap((part,index)=>{const start=end2+1;end2=start+texts[index].length;
 if(end2<=from||start>=to)return line.kind==="row"&&isSeen(part)?[part]:[];return[typeof part==="string"?(start<from?"\u2026":
@@ -1335,17 +1355,17 @@ var latest={invalid:null,click:null,submitted:false};var on=(type,listener)=>add
 for(const type of["pointerdown","keydown"])on(type,()=>latest={invalid:null,click:null,submitted:false});on("click",event=>latest.
 click=event);on("invalid",event=>{if(!latest.invalid)report({invalid:true});latest.invalid??=event.target});on("submit",
 ()=>{latest.submitted=true;const{errors,confirmations}=announcements();report({sending:[...errors,...confirmations].map(
-wordsOf)})});function objection(){const{invalid,click,submitted}=latest;if(!invalid||invalid.validity.valid)return null;
+wordsOf2)})});function objection(){const{invalid,click,submitted}=latest;if(!invalid||invalid.validity.valid)return null;
 const button=click?.target instanceof Element&&closest(click.target,"button, input");const{form,type}=button||{};const sends=form===
 invalid.form&&/^(submit|image)$/.test(type)&&!click?.defaultPrevented;return submitted||sends||focused()===invalid?objectionTo(
 invalid):null}var heldBack=()=>({objection:objection(),frames:shownFrames()});var isSignInPage=()=>wallOf()==="sign_in"&&
 visibleText(document.body,LONGEST_SIGN_IN_PAGE).length<LONGEST_SIGN_IN_PAGE;function formOutcome(path,known2){const isFresh=each=>changes.
 fresh.some(node=>isElement(node)&&contains2(node,each));const isIt=form=>[...querySelectorAll(form,NATIVE_FIELDS)].some(
 each=>isShown(each)&&(path!==null||isFresh(each)))&&(path===null||URL.parse(getAttribute(form,"action")??"",document.baseURI)?.
-pathname===path);const forms=[...document.forms].filter(isIt);const isNew=each=>/\p{L}{2}/u.test(wordsOf(each))&&!known2.
-includes(wordsOf(each))&&(path!==null||isFresh(each));const inForm=each=>forms.some(form=>contains2(form,each));const{errors=[],
+pathname===path);const forms=[...document.forms].filter(isIt);const isNew=each=>/\p{L}{2}/u.test(wordsOf2(each))&&!known2.
+includes(wordsOf2(each))&&(path!==null||isFresh(each));const inForm=each=>forms.some(form=>contains2(form,each));const{errors=[],
 confirmations=[],invalid=[]}=forms.length?announcements():{};const isComplaint=each=>isNew(each)&&(inForm(each)||matches(
-each,BANNER)&&!closest(each,"td"));const written=errors.filter(isComplaint).map(wordsOf);const complaints=written.length?
+each,BANNER)&&!closest(each,"td"));const written=errors.filter(isComplaint).map(wordsOf2);const complaints=written.length?
 written:invalid.filter(inForm).map(objectionTo);return{signIn:isSignInPage(),complaints:confirmations.some(isNew)?[]:complaints}}var THINGS=String.raw`(?: \d+)?(?: (?:page|results?|rows?|items?|records?|entries|posts?|data|\p{L}{3,12}s))?`;var ASIDE=String.
 raw`(?: ?\(.*\))?`;var inAnyLanguage=(english,stems)=>new RegExp(`^(?:(?:go to |show )?(?:the )?(?:${english})${THINGS}${ASIDE}\
 $|(?=.{1,30}$).*(?:${stems}))`,"iu");var FORWARD=inAnyLanguage("next|older","^weiter$|^vor$|n\xE4chste|\xE4ltere|suivant|sigui\
@@ -1435,7 +1455,7 @@ visit(row,"");return parts}var LOOK="drawn as";var GROUP="group";var LONGEST_CEL
 "inline-block")&&clientWidth(element)<=1||isIconWord(element);function cellText(cell){const drawn2=[...querySelectorAll(
 cell,"div, span, button")].slice(0,12).filter(drawnToggle).slice(0,1);const fields=[...querySelectorAll(cell,`${NATIVE_FIELDS}\
 , [aria-checked]`),...drawn2].filter(each=>isShown(each)&&!matches(each,"[type=button]:not(button), [type=submit]:not(bu\
-tton), [type=image]"));const held3=fields.map(each=>{const checked=checkedState(each);return isMasked(each)?"":checked===
+tton), [type=image]"));const held3=fields.map(each=>{const checked=checkedState(each);return isConcealed(each)?"":checked===
 null?valueOf(each):checked===true?"checked":checked});const words=visibleText(cell,LONGEST_CELL,true,(each,style)=>isUnseen(
 each,style)||drawn2.includes(each));const text=[words,...new Set(held3)].filter(Boolean).join(" ");return text||fields.length?
 text.split("\n").map(squash).join("\n"):pictureIn(cell)}function columnNames(titles2){const taken=new Set;return titles2.
@@ -1544,16 +1564,17 @@ element.type:"";const hidden2=localName(element)==="textarea"&&(clientWidth(elem
 element)||matches(element,".inputarea"));if(sectionsOf(element).length>1||matches(element,"[role=spinbutton][contentedit\
 able]"))return"sections";if(markedRole(element)==="slider")return"slider";if(/^(date|time|month|week|datetime-local|color)$/.
 test(type))return"native";if(isEditable(element)||hidden2)return"editor";if(isTextInput(element))return"text";if(declaredRole(
-element)==="spinbutton")return"slider";return isGroup(element)?"group":"choice"}function factsOf(target,element){if(!element)
-return{kind:"none"};const kind2=kindOf2(element);const thumbs=thumbsOf(element);const sections=kind2==="sections"?sectionsOf(
-element):[];return{kind:kind2,type:element instanceof HTMLInputElement?element.type:"",control:element===target?null:controlFor(
-element),sections:(kind2==="sections"&&!sections.length?[element]:sections).map(each=>({id:idOf(each),part:partOf(each,sections)})),
+element)==="spinbutton")return"slider";return isGroup(element)?"group":"choice"}var secrecyOf=field=>({masked:isMasked(field),
+secret:takesSecret(field),names:isTextInput(field)?fieldNames(field):[]});function factsOf(target,element){if(!element)return{
+kind:"none"};const kind2=kindOf2(element);const thumbs=thumbsOf(element);const sections=kind2==="sections"?sectionsOf(element):
+[];return{kind:kind2,type:element instanceof HTMLInputElement?element.type:"",control:element===target?null:controlFor(element),
+sections:(kind2==="sections"&&!sections.length?[element]:sections).map(each=>({id:idOf(each),part:partOf(each,sections)})),
 thumbs:thumbs.map(idOf),namesakes:new Set(thumbs.map(each=>nameOf(each,"slider"))).size===1,single:kind2==="group"&&!querySelector(
 element,"[type=checkbox], [role$=checkbox], [aria-pressed], [role=menuitem]")&&aria(element,"multiselectable")!=="true",
 listed:element instanceof HTMLInputElement&&element.list&&[...element.list.options].map(each=>[each.value,each.label]),numeric:markedRole(
 element)==="spinbutton"||matches(element,"[inputmode=decimal], [aria-roledescription*=number i]"),suggests:matches(element,
 "[role=combobox], [role=listbox], [aria-autocomplete=list], [aria-autocomplete=both], [aria-haspopup=listbox]")&&!matches(
-element,"[type=search], textarea"),masked:isMasked(element),filled:isTextInput(element)?element.value!=="":Boolean(valueOf(
+element,"[type=search], textarea"),...secrecyOf(element),filled:isTextInput(element)?element.value!=="":Boolean(valueOf(
 element)),readonly:hasAttribute(element,"readonly")||getAttribute(element,"aria-readonly")==="true",hearsKeys:listensFor(
 element,"key"),nativeSelect:localName(element)==="select"}}var fieldBehind=caption=>controlBehind(caption,each=>takesText(
 each)||isGroup(each)||matches(each,"[type=file], [aria-haspopup=listbox]"));var fieldFacts=onElement(target=>factsOf(target,
@@ -1563,8 +1584,8 @@ each)||isGroup(each)||matches(each,"[aria-haspopup=listbox]");return factsOf(tar
 input[type=range]")&&getBoundingClientRect(input).width>48&&!isClippedAway(input)&&!isFaded(input)&&styleOf(input).pointerEvents!==
 "none"&&styleOf(input).clip==="auto";var hints=onElement(field=>[placeholderOf(field),...referredBy(field,"aria-describe\
 dby").map(each=>textContent(each)),nameOf(field,"textbox")].join("\n").slice(0,300));var MOST_CONTENDERS=200;var SHORTCUT=/\s[([]?(?:(?:ctrl|cmd|alt|shift)\s?\+|[⌘⇧⌥])[^,]{1,16}$/i;var ASIDE2=/\(\d+\)|\[.*\]$/;
-var SECTION_TITLES="h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";function labelsFor({element,role:role2}){const sources2=[
-...labelsOf(element),...referredBy(element,"aria-labelledby")].filter(each=>!contains(element,each));const labels=sources2.
+var SECTION_TITLES="h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";function labelsFor({element,role:role2}){const sources=[
+...labelsOf(element),...referredBy(element,"aria-labelledby")].filter(each=>!contains(element,each));const labels=sources.
 flatMap(label=>[contentName(label,element),contentName(label,element,each=>matches(each,CONTROLS)),visibleText(label,LONGEST_NAME).
 split("\n")[0]]);if(!FIELD_ROLES.has(role2)&&!CHECKABLE_ROLES.has(role2))return[...labels,visibleText(element,LONGEST_NAME),
 tooltipOf(element),firstElementChild(element)?accessibleName(element,role2):""];const place=labels.length?[]:placeInTable(
@@ -1766,29 +1787,7 @@ ing:0 2px;background:#d0005f;color:#fff;font:bold 11px/12px sans-serif`;tag.text
 marks);marks.showPopover()}var unmark=()=>marks?.remove();function metrics(){const page=pageScroller();return{x:scrollX,
 y:scrollY,width:innerWidth,height:innerHeight,pageWidth:scrollWidth(page),pageHeight:scrollHeight(page),ratio:devicePixelRatio}}
 var boxes=ids=>ids.map(id2=>{const element=entries.get(id2)?.element.deref();const box=element&&isConnected(element)&&getBoundingClientRect(
-surfacesOf(element)[0]);return box?plainBox(box):null});var MARGIN=200;var sources=[];function shownTexts(){const near={left:-MARGIN,top:-MARGIN,right:innerWidth+MARGIN,bottom:innerHeight+
-MARGIN};const shows=box=>box.right>box.left&&overlaps(box,near);const texts=[];sources=[];walk(document,node=>{if(isText(
-node)&&node.data.trim()&&shows(contentRange(node).getBoundingClientRect())){texts.push(node.data);sources.push(node)}if(!isElement(
-node))return;const text=ownText2(node);if(text&&shows(getBoundingClientRect(node))){texts.push(text);sources.push(node)}
-return styleOf(node).display!=="none"});const frames=shownFrames();const frameBoxes=frames.map(index=>plainBox(getBoundingClientRect(
-frameAt(index))));const{offsetLeft,offsetTop,scale}=visualViewport;return{texts,frames,frameBoxes,lens:[offsetLeft,offsetTop,
-scale*devicePixelRatio]}}function ownText2(element){if(element instanceof HTMLInputElement&&/^(password|checkbox|radio)$/.
-test(element.type))return"";if(element instanceof HTMLInputElement||element instanceof HTMLTextAreaElement)return element.
-value||element.placeholder;if(element instanceof HTMLSelectElement){const drawn2=element.multiple||element.size>1?element.
-options:element.selectedOptions;return[...drawn2].map(each=>each.label).join("\n")}return mayGenerate(element)?generatedText(
-element,"::before")+generatedText(element,"::after"):""}var boxesOfTexts=parts=>parts.flatMap(([index,start,end2])=>{const source=sources[index];
-if(!source)return[];if(!isText(source))return inSight2(getBoundingClientRect(source),source);const range=contentRange(source);
-const offset=count=>[...source.data].slice(0,count).join("").length;range.setStart(source,offset(start));range.setEnd(source,
-offset(end2));return[...range.getClientRects()].flatMap(box=>inSight2(box,parentOf(source)))});function inSight2(whole,holder){
-let boxes2=[plainBox(whole)];const{x,y}=centreOf(whole);for(const at of[whole.left+1,x,whole.right-1]){const stack=document.
-elementsFromPoint(at,y);for(const over of stack.slice(0,Math.max(0,holder?stack.indexOf(holder):0)))if(isOpaque(over)&&!contains2(
-holder,over))boxes2=boxes2.flatMap(box=>without(box,getBoundingClientRect(over)))}return boxes2}function isOpaque(element){
-const{backgroundColor,display}=styleOf(element);const box=getBoundingClientRect(element);const spoils=each=>{const{opacity,
-overflow,clipPath}=styleOf(each);const clips=overflow!=="visible"&&without(box,getBoundingClientRect(each)).length>0;return opacity!==
-"1"||clipPath!=="none"||clips&&!matches(each,"html, body")};return backgroundColor.startsWith("rgb(")&&display!=="inline"&&
-!closest2(element,spoils)}function without(box,hole){const common=intersect(box,hole);if(isEmpty(common))return[plainBox(
-box)];const{left,top:top2,right,bottom}=box;return[{left,top:top2,right,bottom:common.top},{left,top:common.bottom,right,
-bottom},{...common,left,right:common.left},{...common,left:common.right,right}].filter(each=>!isEmpty(each))}var SEAM="";function patternFor(text){const words=squash(asTyped(text).replaceAll(" | "," ")).split(" ");return new RegExp(
+surfacesOf(element)[0]);return box?plainBox(box):null});var SEAM="";function patternFor(text){const words=squash(asTyped(text).replaceAll(" | "," ")).split(" ");return new RegExp(
 words.map(word=>[...word].map(literally).join(`${SEAM}*`)).join(`[\\s|${SEAM}]+`),"i")}function textFacts(element,text){
 const root=element??document.documentElement;if(!root)return{found:false,frames:[]};const{lines}=scanFor(text,root);const spoken=part=>typeof part===
 "string"?part.replaceAll(STRUCK,SEAM):isSeen(part)&&part.role!=="scroller"?captionOf(part):"";const blocks=lines.map(line2=>squash(
@@ -1805,9 +1804,9 @@ isIconWord));if(source==="label"&&markedRole(element)!==role2)return`${name} ${t
 FIELD_ROLES.has(role2)||source==="label")return labelsOf(element).some(isShown)||drawnLabel(element,role2)?name:"";return labelKey(
 name).includes(labelKey(text))?text:""}var elementFacts=onElement(target=>{const field=controlBehind(target,each=>valueOf(
 each)!==void 0)??target;const box=controlBehind(target,each=>checkedState(each)!==null);const masked=isMasked(field)||matches(
-field,"[type=hidden]");return{visible:isPerceptible(target)||labelsOf(target).some(isPerceptible),masked,value:masked?null:
-valueOf(field)??(field instanceof HTMLOutputElement?field.value:null),code:field instanceof HTMLSelectElement?field.value:
-null,checked:box&&checkedState(box)}});var countVisible=css=>isSelector(css)?{count:queryKnown(css).filter(isPerceptible).
+field,"[type=hidden]");return{visible:isPerceptible(target)||labelsOf(target).some(isPerceptible),masked,concealed:isConcealed(
+field),value:masked?null:valueOf(field)??(field instanceof HTMLOutputElement?field.value:null),code:field instanceof HTMLSelectElement?
+field.value:null,checked:box&&checkedState(box)}});var countVisible=css=>isSelector(css)?{count:queryKnown(css).filter(isPerceptible).
 length,frames:shownFrames()}:{problem:"bad_selector"};var address=()=>({url:location.href,title:document.title,type:document.
 contentType});async function ownBytes(){const response=await fetch(location.href,{cache:"force-cache"});const reader=new FileReader;
 reader.readAsDataURL(await response.blob());await new Promise(resolve2=>reader.onloadend=resolve2);return reader.result}var READ_SIDE_NAMES=/(^|[\s_-])(nav|navbar|navbox|navigation|menu|sidebar|footer|breadcrumbs?|toc)($|[\s_-])/i;var READ_IN_PLAIN_SIGHT={
@@ -1815,7 +1814,7 @@ opacityProperty:true,visibilityProperty:true};var READ_LEAVES=new Set(["br","ifr
 tarea"]);var READ_STYLES={code:"code",kbd:"code",samp:"code",tt:"code",b:"strong",strong:"strong",del:"struck",s:"struck"};
 function shownValueOf(element){if(element instanceof HTMLSelectElement)return[...element.selectedOptions].map(option=>option.
 label).join(", ");if(!(element instanceof HTMLInputElement||element instanceof HTMLTextAreaElement))return null;if(element.
-type==="hidden")return"";if(isMasked(element))return element.value&&"\u2022\u2022\u2022\u2022";if(element instanceof HTMLInputElement&&
+type==="hidden")return"";if(isConcealed(element))return element.value&&"\u2022\u2022\u2022\u2022";if(element instanceof HTMLInputElement&&
 ["checkbox","radio"].includes(element.type))return element.checked?"x":" ";return element.value}function flowOf(display){
 if(display==="inline"||display==="contents"||display.startsWith("ruby"))return"words";if(display.startsWith("inline"))return"\
 box";return display==="table-cell"?"cell":"block"}var staysTransparent=style=>style.opacity==="0"&&style.transitionDuration===
@@ -1888,14 +1887,14 @@ s":"0px","box-shadow":"none",color:"","background-color":"rgba(0, 0, 0, 0)","bac
 font-size":"","font-weight":"400","font-style":"normal","line-height":"normal","text-align":"start","text-decoration-lin\
 e":"none","text-transform":"none","flex-direction":"row","justify-content":"normal","align-items":"normal",gap:"normal",
 "grid-template-columns":"none",transform:"none",cursor:"auto","pointer-events":"auto"};var clipDataUrls=text=>text.replace(
-/\b(data:[\w/+.;=-]*,)(?:[^\s"')]{40,}|[<%][^]{40,})/gi,"$1\u2026");function reportedAttributes(element){const concealed=isMasked(
+/\b(data:[\w/+.;=-]*,)(?:[^\s"')]{40,}|[<%][^]{40,})/gi,"$1\u2026");function reportedAttributes(element){const concealed=isConcealed(
 element)||matches(element,"input[type=hidden i]");const secret=concealed?element.value:"";return getAttributeNames(element).
 map(name=>({name,value:getAttribute(element,name)??""})).filter(({name,value})=>name!=="srcdoc"&&!(concealed&&name!=="ty\
 pe"&&(name==="value"||secret&&value.includes(secret)))).map(({name,value})=>[name,clipDataUrls(value)])}function readHtml(root){
 const start=root??document.body??document.documentElement;const tokens=[];walk(start,node=>{if(isText(node))tokens.push(
 {text:closest(parentOf(node),"pre, textarea")?node.data:node.data.replace(/\s*\n\s*/g,"\n")});if(!isElement(node)||UNSPOKEN.
 has(localName(node))||node!==start&&matches(node,"input[type=hidden i]"))return false;tokens.push({open:localName(node),
-attributes:reportedAttributes(node)});const close=()=>void tokens.push({close:localName(node)});if(!isMasked(node)&&!isFrame(
+attributes:reportedAttributes(node)});const close=()=>void tokens.push({close:localName(node)});if(!isConcealed(node)&&!isFrame(
 node))return close;close();return false});const style=styleOf(start);const styles2=Object.entries(REPORTED_STYLES).filter(
 ([name,usual])=>root&&style.getPropertyValue(name)!==usual).map(([name])=>[name,clipDataUrls(style.getPropertyValue(name))]);
 return{tokens,styles:styles2}}function spokenValueOf(element){const own=shownValueOf(element);if(own!==null)return own;const fields=queryAll("input, s\
@@ -1954,7 +1953,7 @@ const ids=register([...this.cited.keys()].map(sight));[...this.cited.values()].f
 report2=>report2.id=ids[index]))}report({element,text},attribute2){const sole=css=>{const found=matches(element,css)?[element]:
 querySelectorAll(element,css);return found.length===1?found[0]:null};const holder=attribute2?sole(`[${CSS.escape(attribute2)}\
 ]`)??element:element;if(matches(holder,"input[type=hidden i]")||[holder,...querySelectorAll(holder,"input, textarea")].some(
-isMasked)){return{element,text:"",concealed:true}}if(attribute2){const value=attribute2==="srcdoc"?"":getAttribute(holder,
+isConcealed)){return{element,text:"",concealed:true}}if(attribute2){const value=attribute2==="srcdoc"?"":getAttribute(holder,
 attribute2)??"";const address2=value&&["href","src"].includes(attribute2)&&URL.canParse(value,baseURI(holder));return{element:holder,
 text:clipDataUrls(address2?new URL(value,baseURI(holder)).href:value)}}const box=text===void 0?sole("input[type=checkbox\
 ], input[type=radio], [aria-checked]"):null;const checked=box?box instanceof HTMLInputElement?box.checked:ariaChecked(box)===
@@ -2057,7 +2056,7 @@ outer],Boolean(canvas),stepwise2)}function fillsWhenSeen(){const[head,tail]=[dra
 head,tail].some(some=>some.every(({record:record2})=>!record2[name]))&&drawnLast.some(({record:record2})=>record2[name]);
 return drawnLast.length>8&&Object.keys(drawnLast[0].record).some(fades)}var counted=name=>Number(getAttribute(list,name)??
 getAttribute(querySelector(list,`[${name}]`),name)??0);var lacksColumns=()=>!(counted("aria-colcount")>0&&drawnLast.every(
-({record:record2})=>Object.keys(record2).length>=counted("aria-colcount")));var wordsOf3=record2=>Object.values(record2).
+({record:record2})=>Object.keys(record2).length>=counted("aria-colcount")));var wordsOf4=record2=>Object.values(record2).
 join("\n");var indexOf=row=>["aria-rowindex","aria-posinset","data-index"].map(name=>getAttribute(row,name)??"").find(each=>/^\d+$/.
 test(each));function placeInList(row){if(indexOf(row))return Number(indexOf(row));const boxless=styleOf(row).display==="\
 contents";const{top:top2,left}=boxless?{top:contentRange(row).getBoundingClientRect().top,left:0}:getBoundingClientRect(
@@ -2065,10 +2064,10 @@ row);let scrolled=0;closest2(parentOf(row),each=>void(scrolled+=scrollTop(each))
 round(left)/1e5}function drawnRows(){if(!isConnected(list))list=mainList(scope.filter(isConnected),kind)?.element;const read=({
 row,record:record2})=>despiteHover(row,"record",record2);return(list?rowsIn(list):[]).map(each=>({row:each.row,record:{...read(
 each),...isBoldRow(each.row)&&{[LOOK]:"bold"}}}))}function gatherRows(){const drawn2=drawnRows();const now=new Map(drawn2.
-map(({row,record:record2})=>[row,wordsOf3(record2)]));const same=({row,record:record2})=>now.get(row)===wordsOf3(record2);
+map(({row,record:record2})=>[row,wordsOf4(record2)]));const same=({row,record:record2})=>now.get(row)===wordsOf4(record2);
 recycles||=!drawnLast.every(same);if(!recycles)gathered.clear();for(const{row,record:record2}of drawn2){const place=placeInList(
 row);const moved=from=>Math.abs(from-place)<clientHeight(row)/2;const earlier=recycles&&!indexOf(row)&&[...gathered].find(
-([from,each])=>moved(from)&&wordsOf3(each.record)===now.get(row));if(earlier)gathered.delete(earlier[0]);const known2=gathered.
+([from,each])=>moved(from)&&wordsOf4(each.record)===now.get(row));if(earlier)gathered.delete(earlier[0]);const known2=gathered.
 get(place)?.record??{};const told=Object.entries(record2).filter(([name,text])=>text||!(name in known2));gathered.set(place,
 {row,record:{...known2,...Object.fromEntries(told)}})}drawnLast=drawn2;return gathered.size}var offered=turner=>turner?{
 control:turner.off?null:controlFor(turner.element),number:turner.number}:null;var isColumn2=name=>name!==LOOK&&name!==GROUP;
@@ -2154,7 +2153,7 @@ deref(),focused()];if(!entry?.place||!now||field&&isShown(field)&&isConnected(fi
 now)||isEditable(now))&&overlaps(getBoundingClientRect(now),entry.place.box)?now:followed(id2);return heir&&heir!==field?
 controlFor(heir):null}function staysPut(id2){const field=followed(id2);return field!==void 0&&!entries.get(id2)?.redrawn&&
 holdsFocus(field)}function focusedControl(){const element=focused();if(!element||element===document.body&&!isEditable(element))
-return{};return isFrame(element)?{frame:frameIndex(element)}:{control:controlFor(element),masked:isMasked(element)}}function announce(element,...types){
+return{};return isFrame(element)?{frame:frameIndex(element)}:{control:controlFor(element),...secrecyOf(element)}}function announce(element,...types){
 noteInput();for(const type of types)dispatchEvent(element,new Event(type,{bubbles:true,composed:type==="input"}))}var assignSecret=onElement(
 (field,secret)=>{const segments=sectionsOf(field);for(const[index,input]of(segments.length>1?segments:[field]).entries()){
 maskedFields.add(input);focus(input,{preventScroll:true});input.value=segments.length>1?secret[index]??"":secret;announce(
@@ -2337,8 +2336,8 @@ find(each=>each.name===paint.url);const slowest=own??before2.sort((a,b)=>b.durat
 paint.element)}}function worstShifts(shifts){const windows=[];for(const shift of shifts){const open=windows.at(-1);const joins=open&&
 shift.startTime-open[open.length-1].startTime<SHIFT_GAP&&shift.startTime-open[0].startTime<SHIFT_WINDOW;if(joins)open.push(
 shift);else windows.push([shift])}const sum=some=>some.reduce((total,each)=>total+each.value,0);const worst=windows.sort(
-(a,b)=>sum(b)-sum(a))[0]??[];const largest=worst.toSorted((a,b)=>b.value-a.value)[0];const sources2=largest?.sources.filter(
-each=>each.node instanceof Element&&isConnected(each.node))??[];const[moved]=sources2.sort((a,b)=>Number(dropOf(b)>0)-Number(
+(a,b)=>sum(b)-sum(a))[0]??[];const largest=worst.toSorted((a,b)=>b.value-a.value)[0];const sources=largest?.sources.filter(
+each=>each.node instanceof Element&&isConnected(each.node))??[];const[moved]=sources.sort((a,b)=>Number(dropOf(b)>0)-Number(
 dropOf(a)>0)||a.previousRect.top-b.previousRect.top);if(!moved)return{value:sum(worst),detail:"",element:null};const distance=dropOf(
 moved);const when=`at ${ms(largest.startTime)}`;const above=distance>0&&elementAbove(moved.node,distance);return above?{
 value:sum(worst),detail:`came or grew ${when}, and pushed ${selectorOf(moved.node)} down ${distance} px${moved.currentRect.
@@ -2407,9 +2406,9 @@ index));function webStorage(store,change){try{const storage=store==="local"?loca
 ...change);else if(change)storage.removeItem(change[0]);const keys=Array.from({length:storage.length},(_,index)=>storage.
 key(index)??"");return Object.fromEntries(keys.sort().map(key=>[key,storage.getItem(key)]))}catch(error){if(error instanceof
 DOMException)return null;throw error}}var fetchText=async url=>(await fetch(url,{redirect:"error"})).text();var MENUS="nav, [role=navigation]";var COMMANDS="a:is([class*=btn], [class*=button]), :scope :is(ul, ol, menu, [role=men\
-u], [class*=dropdown]) a";var MOST_RIVALS=25;var wordsOf4=element=>matches(element,"input:is([type=submit], [type=button\
+u], [class*=dropdown]) a";var MOST_RIVALS=25;var wordsOf5=element=>matches(element,"input:is([type=submit], [type=button\
 ])")?attribute(element,"value"):squash(textContent(element)??"");function withoutEchoes(texts,row){const labels=[...querySelectorAll(
-row,"label")].slice(0,4).map(wordsOf4);const echoes=text=>labels.includes(text)&&texts.some(other=>!labels.includes(other)&&
+row,"label")].slice(0,4).map(wordsOf5);const echoes=text=>labels.includes(text)&&texts.some(other=>!labels.includes(other)&&
 text.endsWith(` ${other}`));return texts.filter(text=>!echoes(text))}var fullText=row=>ownText(row).filter(text=>!tellsAnAge(
 text)).slice(0,12).map(text=>text.slice(0,120));var rivalsOf=row=>neighboursOf(row,MOST_RIVALS).filter(each=>!querySelector(
 each,":scope > th:nth-child(2)"));function isNumberedByPlace(row,rivals){const all=[row,...rivals].sort((a,b)=>compareDocumentPosition(
@@ -2427,7 +2426,7 @@ cells.length?clip(bare(cellText(titles2[x]).split("\n")[0]),40):"";const texts=n
 row).includes(text)),...fullText(cell)]);return[...texts].map(text=>[title,text])})}function holdsOnlyCommands(item,element){
 if(!matches(item,"li, [role=listitem]")||keyAttributes(item))return false;const commands=[element,...querySelectorAll(item,
 COMMANDS)].slice(0,40).flatMap(steadyText);const offersIt=rival=>[...getElementsByTagName(rival,localName(element))].some(
-each=>wordsOf4(each)===wordsOf4(element));return steadyText(item).every(text=>commands.includes(text))&&!rivalsOf(item).
+each=>wordsOf5(each)===wordsOf5(element));return steadyText(item).every(text=>commands.includes(text))&&!rivalsOf(item).
 some(offersIt)}function recordHolding(element){const holder=holderOf(element);if(!holder||holder.lone||!holdsOnlyCommands(
 holder.row,element))return holder;const row=closest(holder.row,TABLE_ROW);return row&&!querySelector(row,"table")&&rivalsOf(
 row).length?{row,lone:false}:null}function rowFacts(element,name){const[nearest,holder]=[holderOf(element),recordHolding(
@@ -2557,9 +2556,9 @@ under).target})};on2("pointerup",release);on2("drop",release);on2("dblclick",eve
 double"}));on2("input",event=>{const element=latest2=meantBy(event);if(element instanceof HTMLSelectElement)tell({op:"se\
 lect",options:[...element.selectedOptions].map(optionName),...seen(element)});else if(element instanceof HTMLInputElement&&
 element.files)tell({op:"upload",files:[...element.files].map(file=>file.name),...seen(element)});else if(checkedState(element)!==
-null)tell({op:checkedState(element)?"check":"uncheck",...seen(element)});else if(takesTyping(element))tell({op:"fill",text:isMasked(
-element)?null:valueOf(element),newline:/^insert(LineBreak|Paragraph)/.test(event.inputType),...seen(element)})});on2("ke\
-ydown",event=>{const element=meantBy(event);const{key}=event;if(event.isComposing||/^(Control|Meta|Alt|AltGraph|Shift|Dead|CapsLock)$/.
+null)tell({op:checkedState(element)?"check":"uncheck",...seen(element)});else if(takesTyping(element))tell({op:"fill",text:takesSecret(
+element,valueOf(element))?null:valueOf(element),newline:/^insert(LineBreak|Paragraph)/.test(event.inputType),...seen(element)})});
+on2("keydown",event=>{const element=meantBy(event);const{key}=event;if(event.isComposing||/^(Control|Meta|Alt|AltGraph|Shift|Dead|CapsLock)$/.
 test(key)||reportsItself(element)&&key!=="Enter")return;const role2=markedRole(element);if(key==="Enter"&&/^(button|link)$/.
 test(role2)||key===" "&&role2==="button")return tell(clickOn(latest2=element,event));const lists2=role2==="combobox"||matches(
 element,"[aria-autocomplete], [autocomplete=off]");const matters2=takesTyping(element)?/^(Enter|Escape)$/.test(key)||lists2&&
