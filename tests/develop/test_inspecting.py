@@ -45,6 +45,66 @@ async def test_an_error_points_at_its_authors_line(caller, site, address, place)
     assert ("(1 in libraries)" in await caller.call("inspect", what="console")) == ("src" in place)
 
 
+CODE = BUNDLE.rpartition("\n")[0]
+
+
+def serve(site, path, source, **headers):
+    site.route("/js/a.map", lambda _: web.json_response(MAP))
+    return site.route(path, lambda _: web.Response(text=source, content_type="text/javascript", headers=headers))
+
+
+def as_webpack_module(name, source_map=None):
+    """As its `eval` and `eval-source-map` tools write one."""
+    inline = base64.b64encode(json.dumps(source_map).encode()).decode()
+    comment = f"//# sourceURL=[module]\n//# sourceMappingURL=data:application/json;charset=utf-8;base64,{inline}\n"
+    source = f"{CODE}; self.run = run\n{comment * bool(source_map)}//# sourceURL={name}\n"
+    return f"(() => eval({json.dumps(source)}))();"
+
+
+@pytest.mark.every_transport
+async def test_a_map_is_found_by_a_header_in_an_inline_script_and_in_a_worker(caller, site):
+    serve(site, "/js/headed.js", CODE, SourceMap="a.map")
+    serve(site, "/js/worker.js", f"{CODE}; onmessage = run\n//# sourceMappingURL=a.map")
+    for html in (
+        "<script src=/js/headed.js></script>",
+        f"<script>0</script>\n\n<p>Shop <script>{CODE}\n//# sourceMappingURL=/js/a.map</script><script>1</script>",
+        "<script>const worker = new Worker('/js/worker.js'), run = () => worker.postMessage(1)</script>",
+    ):
+        await caller.open(site.page(f"{html}<button onclick=run()>Pay</button>"))
+        receipt = await caller.do(click("Pay"))
+        console = await caller.call("inspect", what="console")
+        assert " src/pay.ts:11\n" in receipt and console.count("TypeError") == 1 and "at pay src/pay.ts:11" in console
+
+
+async def test_what_a_worker_logs_is_shown_once_at_its_authors_line(caller, site):
+    serve(
+        site, "/js/worker.js", "console.warn('Low', {on: {shelf: 'tea'}}); postMessage(1)\n//# sourceMappingURL=a.map"
+    )
+    await caller.open(site.page("Shop<script>new Worker('/js/worker.js').onmessage = () => hit('ran')</script>"))
+    await until(lambda: site.hits)
+    lines = [line for line in (await caller.call("inspect", what="console")).splitlines() if "Low" in line]
+    assert lines == ["warning \"Low {on: {shelf: 'tea'}}\" src/pay.ts:11"]
+
+
+async def test_webpacks_modules_get_the_lines_of_their_latest_map_or_none(caller, site):
+    name, mapped = "webpack-internal:///(app)/./src/pay.ts", MAP | {"sources": ["webpack://shop/./src/pay.ts?1a2b", ""]}
+    serve(site, "/js/main.js", as_webpack_module(name, mapped))
+    await caller.open(site.page("<script src=/js/main.js></script><button onclick=run()>Pay</button>"))
+    assert " src/pay.ts:11\n" in await caller.do(click("Pay"))
+    await caller.run(f"self.old = run; {as_webpack_module(name, mapped | {'mappings': 'AAYA'})}")
+    assert " src/pay.ts:13\n" in await caller.do(click("Pay"))
+    await caller.run(as_webpack_module("webpack://shop/./src/pay.ts?"))
+    assert " src/pay.ts:?\n" in await caller.do(click("Pay"))
+
+
+async def test_looking_for_a_map_does_not_leave_a_page_at_a_debugger_statement(caller, site):
+    serve(site, "/js/a.js", f"{CODE}; setInterval(() => {{ debugger }})\n//# sourceMappingURL=a.map")
+    await caller.open(
+        site.page("<script src=/js/a.js></script><button onclick=run()>Pay</button><button onclick=hit(1)>On</button>")
+    )
+    assert " src/pay.ts:11\n" in await caller.do(click("Pay"), click("On")) and site.hits == ["1"]
+
+
 async def test_a_map_is_fetched_under_the_origin_policy(site):
     denied = site.route("/denied.map", lambda _: web.json_response(MAP), "localhost")
     site.route("/js/away.map", lambda _: web.Response(status=302, headers={"Location": denied}))

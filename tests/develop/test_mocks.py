@@ -120,6 +120,38 @@ async def test_emulation_takes_effect_in_the_open_tab_and_clicks_still_land(call
     assert site.hits == [site.hits[0], "393 3 true true de-DE 1.234,5 9", site.hits[0]]
 
 
+HINTS = """navigator.userAgentData.getHighEntropyValues(['model'])
+  .then((it) => hit([navigator.platform, it.platform, it.mobile, it.model].join()))"""
+
+
+def hints_heard(site):
+    headers = {name.lower(): value for name, value in site.writes[-1].headers.items()}
+    return site.hits[-1], headers.get("sec-ch-ua-mobile"), headers.get("sec-ch-ua-platform")
+
+
+@pytest.mark.every_transport
+async def test_a_device_says_what_it_is_in_its_client_hints_until_it_is_ended(caller, site):
+    async def told(emulated):
+        await caller.call("develop", action="emulate", value=emulated)
+        await caller.open(site.page(f'<button onclick="{HINTS}">Tell</button>'))
+        await caller.do(click("Tell"))
+        return hints_heard(site)
+
+    own = await told("desktop")
+    assert await told("Pixel 7") == ("Linux armv81,Android,true,Pixel 7", "?1", '"Android"')
+    assert await told("Android tablet") == ("Linux armv81,Android,false,", "?0", '"Android"')
+    assert (await told("iPhone 15"))[0] == "iPhone,iOS,true,iPhone"
+    assert await told("desktop, locale de-DE") == await told("reset") == own and own[1] == "?0"
+
+
+async def test_a_device_of_the_settings_has_its_hints_in_a_frame_of_another_site_too(site):
+    frame = site.page(f"<script>{HINTS}</script>", host="localhost")
+    async with own_caller(device="pixel-7") as caller:
+        await caller.open(site.page(f"<iframe src={frame}></iframe>"))
+        await until(lambda: site.hits)
+    assert hints_heard(site) == ("Linux armv81,Android,true,Pixel 7", "?1", '"Android"')
+
+
 async def test_a_click_lands_on_a_phone_that_shrinks_the_page_and_a_place_is_given(caller, site):
     where = "navigator.geolocation.getCurrentPosition((at) => hit(at.coords.latitude))"
     await caller.call("develop", action="emulate", value="pixel 7, location 59.9, 10.7")
@@ -166,6 +198,25 @@ async def test_storage_is_listed_read_set_and_removed(caller, site, store, trans
     assert '"who" = "ada"' in await storage() and "ada" in await storage(key="who") and "ada" in site.hits[0]
     await storage(key="who", body="")
     assert "is not in" in await storage(key="who")
+
+
+@pytest.mark.parametrize(
+    "attributes",
+    ["", "; Max-Age=5000; HttpOnly; SameSite=Strict; Priority=High; Path=/in", "; Secure; Partitioned; Max-Age=99"],
+)
+@pytest.mark.same_tab
+async def test_a_cookie_that_is_edited_changes_in_nothing_but_its_value(caller, site, attributes):
+    async def cookies():
+        return (await caller.workspace.current.driver.channel.send("Network.getCookies"))["cookies"]
+
+    await caller.open(
+        site.route("/in", lambda _: web.Response(text="In", headers={"Set-Cookie": f"who=ada{attributes}"}))
+    )
+    (before,) = await cookies()
+    await caller.call("develop", action="storage", value="cookies", key="who", body="bob")
+    assert await cookies() == [before | {"value": "bob", "expires": pytest.approx(before["expires"], abs=0.01)}]
+    await caller.call("develop", action="storage", value="cookies", key="who", body="")
+    assert await cookies() == []
 
 
 @pytest.mark.parametrize(

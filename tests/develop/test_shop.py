@@ -1,14 +1,13 @@
 """Each bug that is planted in a real Vite and React shop is found, and its fix confirmed, by tool calls alone."""
 
-import json
-
 import pytest
 
 from surefoot import click, fill
 from tests.support.caller import own_caller
-from tests.support.shop import BUGS, SOURCES, serve_shop
+from tests.support.shop import BUGS, serve_shop
 from tests.support.tokens import tokens_in
 from tests.support.waiting import until
+from tests.support.web_vitals import WATCH
 
 ORDER = [fill("Name", "Ada"), fill("Email", "a@example.com"), fill("Address", "1 Quay"), fill("css=#postcode", "N1")]
 ADD = click("Add to cart", row="Assam")
@@ -128,11 +127,8 @@ async def looks(desk, caller, shop):
 
 
 async def agrees_with_web_vitals(caller, figures):
-    await caller.run((SOURCES / "node_modules/web-vitals/dist/web-vitals.iife.js").read_text(encoding="utf-8"))
-    await caller.run(
-        "for (const on of [webVitals.onLCP, webVitals.onCLS]) on((m) => self[m.name] = m.value, {reportAllChanges: true})"
-    )
-    theirs = json.loads(await until(lambda: caller.run("self.LCP && self.CLS && JSON.stringify({LCP, CLS})")))
+    await caller.run(WATCH)
+    theirs = await until(lambda: caller.run("vitals.LCP && vitals.CLS && vitals"))
     assert theirs == pytest.approx({name: figures[name] for name in theirs})
 
 

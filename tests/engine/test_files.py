@@ -3,13 +3,17 @@
 import base64
 import hashlib
 import io
+import os
+import random
 
 import pytest
 from aiohttp import web
 from PIL import Image
 
 from surefoot import click, upload
+from surefoot.engine.act import sent_files
 from tests.support.caller import own_caller
+from tests.support.far_browser import far_browser
 
 SEND = "<script>const send = async ([file]) => hit(file.name + ':' + await file.text())</script>"
 UPLOADS = {
@@ -37,6 +41,47 @@ async def test_a_file_reaches_the_server(caller, site, note, how):
     await caller.open(site.page(SEND + UPLOADS[how]))
     await caller.do(upload("Attach", note))
     assert site.hits == ["note.txt:hello"]
+
+
+@pytest.mark.over("cdp")
+async def test_a_browser_that_reads_our_files_gets_them_by_trusted_input(caller, site, note):
+    await caller.open(site.page("<label>Attach <input type=file onchange=hit(event.isTrusted)></label>"))
+    await caller.do(upload("Attach", note))
+    assert site.hits == ["true"]
+
+
+async def test_a_browser_that_cannot_see_our_files_is_sent_their_bytes(browsers, site, tmp_path, monkeypatch):
+    ours, theirs = tmp_path.resolve() / "ours", tmp_path.resolve() / "theirs"
+    scan = random.Random(1).randbytes(2_500_000)
+    for folder, files in {
+        ours: {"note.txt": b"hello", "scan.png": scan, "nil.csv": b""},
+        theirs: {"note.txt": b"other"},
+    }.items():
+        folder.mkdir()
+        for name, content in files.items():
+            (folder / name).write_bytes(content)
+            os.utime(folder / name, (1e9, 1e9))
+    framed = site.page(SEND + UPLOADS["button"], host="localhost")
+    form = "<form method=post enctype=multipart/form-data action=/sent><input type=file name=f multiple aria-label=Attach><button>Send"
+    async with (
+        far_browser(await browsers.chrome(), ours, theirs) as address,
+        own_caller(cdp=address, allow_file=[ours], browser_arg=[]) as caller,
+    ):
+        for html in (*UPLOADS.values(), f"<iframe src={framed}></iframe>"):
+            await caller.open(site.page(SEND + html))
+            await caller.do(upload("Attach", ours / "note.txt"))
+        assert site.hits == ["note.txt:hello"] * (len(UPLOADS) + 1)
+
+        await caller.open(site.page(f"{form}</button></form><p>Plain text</p>"))
+        assert (await caller.act(upload("Plain text", ours / "note.txt"))).states == ["failed"]
+        with monkeypatch.context() as patch:
+            patch.setattr(sent_files, "MOST_SENT_MB", 1)
+            reply = await caller.act(upload("Attach", ours / "scan.png"))
+        assert reply.states == ["refused"] and 'cannot read "scan.png"' in reply
+        await caller.do(upload("Attach", ours / "scan.png", ours / "nil.csv"), click("Send"))
+    body = site.writes[-1].body
+    assert b'"scan.png"\r\nContent-Type: image/png\r\n\r\n' + scan + b"\r\n--" in body
+    assert b'"nil.csv"\r\nContent-Type: text/csv\r\n\r\n\r\n--' in body and b"note.txt" not in body
 
 
 @pytest.mark.over("cdp")

@@ -62,6 +62,8 @@ CHECKS = (
     ("text", None, "total 42"),
     ("text", "css=#total", "42"),
     ("no_text", None, "Total 43"),
+    ("no_text", None, "Total 4"),
+    ("no_text", "css=#total", "2"),
     ("value", "Note", "hello"),
     ("value", "Size", "Large"),
     ("value", "Size", "l"),
@@ -70,7 +72,10 @@ CHECKS = (
     ("hidden", "Twice", None),
     ("count", "css=tr", "3"),
 )
-UNTRUE = (("title", None, "The desk (.)"), ("no_text", None, "Total 42"), ("hidden", "Twice", None))
+UNTRUE = (
+    ("title", None, "The desk (.)"), ("title", None, "esk"), ("no_text", None, "Total 42"), ("hidden", "Twice", None),
+    ("text", None, "Total 4"), ("text", "css=#total", "otal 42"),
+)  # fmt: skip
 """Of the page as it loads. These are the kinds that a slip in the export would let pass."""
 EVERYTHING_HEARD = [
     "pay17", "milk", "work", "false,Ada", "hello", "s3cret", "Oslo", "dropped", "twicetrue", "side", "scan.txt", "late",
@@ -222,9 +227,9 @@ async def recorded(private_home, tmp_path_factory):
 
 def untrue(site):
     opening = [{"op": "navigate", "url": site.url("/desk")}]
-    for kind, target, value in UNTRUE:
+    for number, (kind, target, value) in enumerate(UNTRUE):
         check = {"op": "expect", "kind": kind, "target": target, "value": value, "ms": 0}
-        yield f"untrue_{kind}", Recipe.parse({"version": 1, "steps": [*opening, check]})
+        yield f"untrue_{kind}{number}", Recipe.parse({"version": 1, "steps": [*opening, check]})
 
 
 @pytest.mark.timeout(600)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from surefoot.engine.features.develop.comparing import Comparison
+from surefoot.engine.features.develop.speed import was_measured
 from surefoot.engine.values.findings import SEVERITIES, Audit, Finding
 from surefoot.engine.values.quoting import clip, quote
 from surefoot.render.lines import inert, size
@@ -15,7 +16,7 @@ _MOST_OF_A_RULE = 5
 
 def render_audit(kind: str, audit: Audit, budget: int) -> str:
     findings, count = audit.findings, len(audit.findings)
-    head = [f"{kind.capitalize()}: {count or 'no'} finding{'s' * (count > 1 or not count)}."]
+    head = [f"{kind.capitalize()}: {count or 'no'} finding{'s' * (count != 1)}{' so far' * bool(audit.pending)}."]
     if audit.mended is not None:
         mended = ", ".join(
             f"{rule} ×{n}" if n > 1 else rule for rule, n in Counter(each.rule for each in audit.mended).most_common(6)
@@ -82,8 +83,14 @@ def _figure_lines(audit: Audit) -> Iterator[str]:
     for cause in sorted(audit.causes, key=lambda each: SEVERITIES.index(each.severity)):
         name, subject = cause.rule, _subject(cause)
         was = f" (was {figure(name, audit.earlier_figures[name])})" if name in audit.earlier_figures else ""
-        yield f"{name} {figure(name, audit.figures[name])}{was}, {cause.problem}{f': {subject}' * bool(subject)}"
+        verdict = cause.problem + " so far" * (not was_measured(audit, name))
+        yield f"{name} {figure(name, audit.figures[name])}{was}, {verdict}{f': {subject}' * bool(subject)}"
+    if "LCP" not in audit.figures:
+        yield "LCP: no text or picture was painted."
     if "Long tasks" not in audit.figures:
         yield "Long tasks: none."
     if "INP" not in audit.figures:
         yield "INP: under 104 ms in the latest step, if it had any input."
+    if audit.pending:
+        more = f" and {len(audit.pending) - 1} more" * (len(audit.pending) > 1)
+        yield f"Pending: {quote(audit.pending[0], 120)}{more}. The figures lack whatever that brings."

@@ -26,6 +26,8 @@ DEVICES = {
     "android-tablet": _handheld(800, 1280, 2, _ANDROID.format("")),
 }
 """The settings that each device stands for."""
+MODELS = {"pixel-7": "Pixel 7"}
+"""What an Android device calls itself in client hints, since its user agent does not say."""
 
 PERMISSIONS = {
     "accelerometer": "sensors",

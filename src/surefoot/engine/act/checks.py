@@ -1,5 +1,6 @@
 """Exact checks, polled until they hold."""
 
+import re
 import time
 from collections.abc import Awaitable, Callable, Sequence
 
@@ -14,6 +15,7 @@ from surefoot.engine.driver.page_facts import TextFacts
 from surefoot.engine.observe.fingerprints import fingerprint, frame_marks
 from surefoot.engine.values.journal import Entry
 from surefoot.engine.values.names import fold
+from surefoot.engine.values.numbers import NOT_BETWEEN_DIGITS
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import CheckResult
@@ -80,13 +82,17 @@ async def check_entry(driver: Driver, check: Check) -> Entry:
 async def _url(driver: Driver, check: Check) -> Outcome:
     actual = (await (await driver.top()).address())["url"]
     wanted = (check.value or "").strip()
-    holds = actual.rstrip("/") == wanted.rstrip("/") if "://" in wanted[:12] else wanted in actual
+    if "://" in wanted[:12]:
+        holds = actual.rstrip("/") == wanted.rstrip("/")
+    else:
+        holds = bool(re.search(NOT_BETWEEN_DIGITS + re.escape(wanted) + NOT_BETWEEN_DIGITS, actual))
     return holds, f"The URL is {quote(actual, 300)}."
 
 
 async def _title(driver: Driver, check: Check) -> Outcome:
-    actual = (await (await driver.top()).address())["title"]
-    return " ".join((check.value or "").casefold().split()) in actual.casefold(), f"The title is {quote(actual)}."
+    page = await driver.top()
+    actual = (await page.address())["title"]
+    return bool(await page.saying([actual], check.value or "")), f"The title is {quote(actual)}."
 
 
 async def _text(driver: Driver, check: Check) -> Outcome:
@@ -104,22 +110,27 @@ async def _text(driver: Driver, check: Check) -> Outcome:
         if not found and (holder := facts.get("field")):
             field = driver.refs.control(document, holder)
             raise _Hopeless(f"That is the value of {field.ref} {quote(field.name)}, not page text. Use kind value.")
-    if found and (stale := _stale_messages(driver, check.value or "")):
+    if found and (stale := await _stale_messages(driver, check.value or "")):
         fresh = await (await driver.top()).says_besides(check.value or "", stale)
         return (
             fresh,
             f"Only {quote(stale[-1])} has it, which an earlier write brought up. The latest press wrote nothing.",
         )
+    if part := next((facts for _, facts in results if facts.get("inPart")), None):
+        return bool(found), f"It is only part of a longer word or number, in {quote(part['nearest'])}."
     return bool(found), f"The nearest text is {quote(results[0][1].get('nearest', ''))}."
 
 
-def _stale_messages(driver: Driver, text: str) -> list[str]:
+async def _stale_messages(driver: Driver, text: str) -> list[str]:
     """Those with the text that earlier presses of a control brought up, if its latest press has written nothing."""
-    latest, wanted = driver.causes.latest, fold(text)
-    if latest is None or latest.kind != "press" or latest.wrote or any(wanted in fold(each) for each in latest.said):
+    latest = driver.causes.latest
+    if latest is None or latest.kind != "press" or latest.wrote:
         return []
     earlier = (each for each in driver.causes.presses if each.wrote and each.name == latest.name)
-    return [message for press in earlier for message in press.said if wanted in fold(message)]
+    if not (messages := [message for press in earlier for message in press.said]):
+        return []
+    saying = await (await driver.top()).saying([*latest.said, *messages], fold(text))
+    return [] if any(each in saying for each in latest.said) else saying
 
 
 async def _value(driver: Driver, check: Check) -> Outcome:

@@ -16,6 +16,9 @@ _AMOUNT = re.compile(
     r"(?P<digits>\d[\d.,' ]*?|[.,]\d+)\s*(?P<after>[^\w\s.,()/-]{0,2}|[^\W\d][^\d]{0,12})"
 )
 _NUMERIC_DATE = re.compile(r"(?:\d\d?([-/.]) ?\d\d?\1 ?\d{2,4}|\d{4}([-/.])\d\d?\2\d\d?)(?![-\d])")
+_DIGIT_GROUPS = re.compile(r"\d+(?:[\W_]+\d+)+")
+_SHORTEST_PHONE_NUMBER = 7
+_SHORTEST_POSTCODE = 5
 
 
 class _Amount(NamedTuple):
@@ -37,7 +40,7 @@ def same_value(wanted: str, actual: str) -> bool:
         return given.readings[0] in held.readings[: 1 if len(given.readings) > 1 else 2]
     if given and (held or re.search(r"[.,]|^-", wanted)):
         return False
-    return _same_but_for_a_mask(wanted, actual)
+    return _same_but_for_a_mask(wanted, actual) and _keeps_numbers_apart(wanted, actual)
 
 
 def as_number(text: str) -> Decimal | None:
@@ -69,3 +72,33 @@ def _same_but_for_a_mask(wanted: str, actual: str) -> bool:
     may_go = r"\s()./+-" if given.isdigit() else r"\s()/-"
     signs, kept = (set(re.findall(rf"^-|[^\w{may_go}]", text)) for text in (wanted, actual))
     return (held == given or country_code) and signs <= kept and ("-" in kept) <= ("-" in signs)
+
+
+def _keeps_numbers_apart(wanted: str, actual: str) -> bool:
+    """The parts of a fraction, a range or a list must stay apart, and a fraction must not become a range."""
+    held = _spelled_out(actual)
+    return all(
+        _is_code(found) or re.search(rf"(?<!\d){re.escape(_spelled_out(found[0]))}(?!\d)", held)
+        for found in _DIGIT_GROUPS.finditer(wanted)
+    )
+
+
+def _spelled_out(text: str) -> str:
+    """Without padding, and with one spelling for each sign."""
+    tight = re.sub(r" ?([^\w ]) ?", r"\1", " ".join(text.split()))
+    return re.sub(r"(?<![\d.,])0+(?=\d)", "", tight.translate(str.maketrans("–−⁄", "--/")))
+
+
+def _is_code(found: re.Match[str]) -> bool:
+    """Whether these groups of digits are one phone number, account, postcode or date, which a mask may regroup."""
+    groups, signs = re.findall(r"\d+", found[0]), {each.strip() for each in re.findall(r"\D+", found[0])}
+    digits, has_words = sum(map(len, groups)), any(map(str.isalpha, found.string))
+    if signs == {""}:
+        return digits >= _SHORTEST_POSTCODE or found.string[: found.start()][-1:].isalpha()
+    if len(groups) > 2:
+        return digits >= _SHORTEST_PHONE_NUMBER or (len(signs) == 1 and digits >= 2 * len(groups))
+    low, high = groups
+    if has_words:
+        return False
+    is_range = low.endswith("0") and high.endswith("0") and (len(low), low) < (len(high), high)
+    return (low.startswith("0") and len(low) > 1) or (digits >= _SHORTEST_PHONE_NUMBER and not is_range)

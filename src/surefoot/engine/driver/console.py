@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -32,6 +32,8 @@ class Message:
     arguments: Sequence[Json] = ()
     about: str = ""
     """The address that the browser complains of."""
+    script_ids: Collection[str] = ()
+    """Of the scripts that were running."""
     completing: asyncio.Task[None] | None = None
 
     def logged(self) -> Logged:
@@ -69,6 +71,8 @@ class Console:
         channel.on("Network.responseReceivedExtraInfo", self._on_headers)
 
     def mark(self, level: str, text: str) -> None:
+        if level == "updated":
+            self._maps.forget()
         self._add(Message(level, text))
 
     async def complete(self, messages: Sequence[Message], seconds: float) -> None:
@@ -91,14 +95,15 @@ class Console:
             message.text, _ = logged_text.without_stack(logged_text.formatted(arguments, texts))
         if message.stack:
             frame = self._frame_of(channel, origin_of(message.stack[0].url))
-            message.stack = await self._maps.originals(message.stack, frame)
+            message.stack = await self._maps.originals(message.stack, message.script_ids, channel, frame)
 
     def _on_logged(self, channel: Channel, event: Json) -> None:
         arguments = event["args"]
         text, stack = logged_text.without_stack(
             logged_text.formatted(arguments, list(map(logged_text.preview, arguments)))
         )
-        self._add(Message(event["type"], text, stack or logged_text.places_in(event), channel, arguments))
+        stack = stack or logged_text.places_in(event)
+        self._add(Message(event["type"], text, stack, channel, arguments, script_ids=_script_ids(event)))
         if self.total % KEPT == 0:
             channel.send("Runtime.discardConsoleEntries")  # The browser keeps logged objects alive for us.
 
@@ -106,12 +111,15 @@ class Console:
         details = event["exceptionDetails"]
         thrown = [details["exception"]] if "exception" in details else []
         text, stack = logged_text.without_stack(logged_text.preview(thrown[0]) if thrown else details["text"])
-        self._add(message := Message("uncaught", text, stack or logged_text.places_in(details), channel, thrown))
+        stack = stack or logged_text.places_in(details)
+        self._add(message := Message("uncaught", text, stack, channel, thrown, script_ids=_script_ids(details)))
         self._on_error(message)
 
     def _on_complaint(self, channel: Channel, event: Json) -> None:
         entry = event["entry"]
         about = clip(entry.get("url", ""), _LONGEST_URL)
+        if entry["source"] == "worker":
+            return  # The worker tells us itself, and more.
         if entry["level"] != "verbose" and not self._network.is_icon(entry.get("networkRequestId")):
             stack = [] if entry["source"] == "network" else logged_text.places_in(entry)
             self._add(Message(entry["level"], entry["text"], stack, channel, about=about))
@@ -128,6 +136,10 @@ class Console:
         self.total += 1
         if message.channel and len(self._under_way) < _MOST_AT_ONCE and self._eager():
             self._completing(message)
+
+
+def _script_ids(event: Json) -> set[str]:
+    return {each["scriptId"] for each in event.get("stackTrace", {}).get("callFrames", ()) if each["url"]}
 
 
 async def _in_depth(channel: Channel, value: Json) -> str:

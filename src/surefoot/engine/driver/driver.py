@@ -329,6 +329,8 @@ class Driver:
         self.workers.append(channel)
         channel.on(CLOSED, lambda _: self.workers.remove(channel))
         self.network.follow(channel, worker=True)
+        self.console.follow(channel)
+        channel.send("Runtime.enable")
         self.network.abandon(lambda exchange: exchange.id == target_id, None)  # Its script's end is told to it alone.
         channel.on("Target.attachedToTarget", self._on_child)
         channel.send("Network.enable", maxPostDataSize=65_536, maxTotalBufferSize=0)

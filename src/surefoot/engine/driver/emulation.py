@@ -1,9 +1,11 @@
 """What a page is told about its device and its place."""
 
 import asyncio
+import re
 
 from surefoot.cdp.connection import Channel, Json
 from surefoot.settings import Settings, Size
+from surefoot.settings.presets import MODELS
 
 
 def set_viewport(channel: Channel, settings: Settings, size: Size | None) -> asyncio.Future[Json]:
@@ -22,6 +24,34 @@ def device_metrics(settings: Settings, size: Size | None) -> Json:
         "screenWidth": screen.width,
         "screenHeight": screen.height,
     }
+
+
+def user_agent_override(settings: Settings, language: str | None) -> Json:
+    """A phone or a tablet also says what it is in its client hints and in `navigator.platform`."""
+    agent = settings.user_agent or ""
+    override = {"userAgent": agent, "acceptLanguage": language or ""}
+    if android := re.search(r"Android ([\d.]+)", agent):
+        system, version, platform, model = "Android", android[1], "Linux armv81", MODELS.get(settings.device or "", "")
+    elif apple := re.search(r"\((iPhone|iPad);.*? OS ([\d_]+)", agent):
+        system, version, platform, model = "iOS", apple[2].replace("_", "."), apple[1], apple[1]
+    else:
+        return override
+    chrome = re.search(r"Chrome/((\d+)[\d.]*)", agent)
+    brands = [(name, chrome[2], chrome[1]) for name in ("Chromium", "Google Chrome") if chrome]
+    mobile = "Mobile" in agent and model != "iPad"
+    hints = {
+        "brands": [{"brand": name, "version": major} for name, major, _ in brands],
+        "fullVersionList": [{"brand": name, "version": full} for name, _, full in brands],
+        "fullVersion": chrome[1] if chrome else "",
+        "platform": system,
+        "platformVersion": version,
+        "architecture": "",
+        "bitness": "",
+        "model": model,
+        "mobile": mobile,
+        "formFactors": ["Mobile" if mobile else "Tablet"],
+    }
+    return override | {"platform": platform, "userAgentMetadata": hints}
 
 
 def viewport_of(settings: Settings) -> Size | None:
@@ -46,8 +76,7 @@ def emulate(channel: Channel, settings: Settings, *, top: bool) -> list[asyncio.
                 channel.send("Emulation.setGeolocationOverride", latitude=latitude, longitude=longitude, accuracy=1)
             )
     if settings.user_agent or (settings.locale and settings.attached):  # Our own browser has its language by a flag.
-        agent = settings.user_agent or ""
-        sent.append(channel.send("Emulation.setUserAgentOverride", userAgent=agent, acceptLanguage=settings.locale))
+        sent.append(channel.send("Emulation.setUserAgentOverride", **user_agent_override(settings, settings.locale)))
     if settings.ignore_certificate_errors and settings.cdp:
         sent.append(channel.send("Security.setIgnoreCertificateErrors", ignore=True))
     # These two hold for a whole process, so a tab that shares one is told that they are set already.

@@ -122,6 +122,7 @@ class FoundLines(InFrames):
 
 class TextFacts(InFrames):
     found: bool
+    inPart: NotRequired[bool]
     nearest: NotRequired[str]
     field: NotRequired[ControlFacts | None]
 
@@ -195,6 +196,13 @@ class Tickable(TypedDict):
 class Ticked(TypedDict):
     checked: bool | Literal["mixed"] | None
     underPointer: bool
+
+
+class ProbedFile(TypedDict):
+    type: str
+    size: int
+    lastModified: float
+    start: list[int] | None
 
 
 class FileInput(TypedDict):
@@ -360,11 +368,6 @@ class Vital(TypedDict):
     value: float
     detail: str
     element: ElementInfo | None
-
-
-class Vitals(TypedDict):
-    figures: dict[str, Vital]
-    quietFor: float
 
 
 class Drawn(TypedDict):

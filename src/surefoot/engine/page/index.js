@@ -12,7 +12,7 @@ export { elementOf as element, describeElement as describe, retireAll, describeF
 export { frameElement, frameIndex, shownFrames as frames, frameMark, boxesInParent } from "./base/frames.js";
 export { suspectedHost, fileRoot } from "./base/shadow_roots.js";
 export { mark, unmark, metrics, boxes } from "./output/screenshot.js";
-export { textFacts, elementFacts, countVisible, address, ownBytes } from "./output/checks.js";
+export { textFacts, saying, elementFacts, countVisible, address, ownBytes } from "./output/checks.js";
 
 // Reading
 export { readBlocks } from "./output/read.js";
@@ -42,6 +42,7 @@ export { fieldFacts as field, choiceFacts as choice, hints } from "./target/fiel
 export { objection, putPreset as preset, unmute, announcePreset, sliderFacts as slider } from "./input/keyed_inputs.js";
 export { leave, comeBack, heldBefore, withholdDefault, pressOutside } from "./input/leaving.js";
 export { choose, listOpen, beforeOpening, findOption as options, shownChoice } from "./input/dropdowns.js";
+export { fileProbe, probedFiles, forgetFiles, receivePiece, giveFiles, awaitDrop, dropFiles } from "./input/files.js";
 export { scrollTarget as scroll } from "./input/scroll.js";
 export { startSweep, sweepOn, endSweep } from "./input/sweep.js";
 
@@ -52,7 +53,7 @@ export { nextChange, showsAnew, saysBesides } from "./wait/mutations.js";
 // Developing
 export { accessibilityFaults } from "./develop/audit_accessibility.js";
 export { layoutFaults } from "./develop/audit_layout.js";
-export { loadVitals, slowestInput } from "./develop/vitals.js";
+export { scrollToStart, watchLoad, loadQuietFor, loadVitals, slowestInput } from "./develop/vitals.js";
 export { drawnElements, elementsAt, holdStill, letMove } from "./develop/drawn_styles.js";
 export { locator, frameSelector } from "./develop/playwright_locator.js";
 export { webStorage, fetchText } from "./develop/site_data.js";

@@ -13,7 +13,7 @@ export function shown(value, holders = []) {
   if (value === null || typeof value !== "object" || value instanceof Error || value instanceof RegExp)
     return String(value);
   if (value instanceof Date) return value.toJSON();
-  if (value instanceof Node) return Object.prototype.toString.call(value);
+  if (globalThis.Node && value instanceof Node) return Object.prototype.toString.call(value);
   if (holders.includes(value)) return "(circular)";
   const inner = (/** @type {unknown} */ each) => shown(each, [...holders, value]);
   const room = (/** @type {number} */ most) =>

@@ -27,9 +27,11 @@ class Place:
     column: int
     function: str = ""
     library: bool = False
+    compiled: bool = False
+    """The name is the author's file's, and the line is not."""
 
     def __str__(self) -> str:
-        return f"{self.url}:{self.line + 1}"
+        return f"{self.url}:{'?' if self.compiled else self.line + 1}"
 
 
 @dataclass(frozen=True, slots=True)

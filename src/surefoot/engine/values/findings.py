@@ -37,3 +37,5 @@ class Audit:
     earlier_figures: dict[str, float] = field(default_factory=dict)
     causes: tuple[Finding, ...] = ()
     """One for each figure, be it good or bad."""
+    pending: tuple[str, ...] = ()
+    """For speed: the requests that the page was still waiting for when the figures were taken."""

@@ -3,6 +3,9 @@
 import re
 from decimal import Decimal
 
+NOT_BETWEEN_DIGITS = r"(?!(?<=\d)(?<!%\w\d)\d)"
+"""A pattern, for Python and JavaScript, for a place in an address that splits no number. %20 is no number."""
+
 _WRITTEN_WITH = {
     mark: re.compile(rf"(\d*|[1-9]\d{{0,2}}([{other}'’ ])(?:\d{{2,3}}\2)*\d{{3}}(?!e))(?:[{mark}](\d*))?(e[-+]?\d+)?")
     for mark, other in (".,", ",.")

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from surefoot.engine.observe.reading.schema import parse_fields
+from surefoot.engine.values.numbers import NOT_BETWEEN_DIGITS
 from surefoot.recipes.export.dialect import Code, Dialect, Value
 from surefoot.recipes.export.locators import FIELDS, Locators
 from surefoot.recipes.format import Expect, Read, RecipeStep, Target, variables_of
@@ -80,19 +81,13 @@ class Checks:
                 whole = code.text(written.rstrip("/"), url=True)
                 return expect(page, "to_have_url", code.pattern(whole, before="^", after="/?$"))
             case "url":
-                return expect(page, "to_have_url", code.pattern(value))
+                part = code.pattern(value, before=NOT_BETWEEN_DIGITS, after=NOT_BETWEEN_DIGITS)
+                return expect(page, "to_have_url", part)
             case "title":
-                return expect(page, "to_have_title", code.pattern(value, any_case=True))
-            case "text" | "no_text" if aim:
-                matcher = "to_contain_text" if step.kind == "text" else "not_to_contain_text"
-                return expect(target, matcher, value, ignore_case=True, use_inner_text=True)
-            case "text" | "no_text" if self._has_frames(step.tab):
-                return code.helper("expect_text_in_frames", page, value, step.kind == "text", *patience.values())
+                return code.helper("expect_title", page, value, *patience.values())
             case "text" | "no_text":
-                shown = self._locators.visible(code.call(page, "get_by_text", value))
-                if step.kind == "no_text":
-                    return expect(shown, "to_have_count", 0)
-                return expect(code.attribute(shown, "first"), "to_be_visible")
+                helper = "expect_text_in" if aim else "expect_text"
+                return code.helper(helper, target, value, step.kind == "text", *patience.values())
             case "value" if isinstance(aim, Target) and aim.tag == "select":
                 return expect(code.helper("chosen_option", target, value), "to_have_count", 1)
             case "value" if isinstance(aim, Target) and aim.tag not in ("", *FIELDS):
@@ -110,7 +105,3 @@ class Checks:
         if isinstance(wanted, bool):
             return expect(subject, "to_be_visible" if wanted == (step.kind == "visible") else "to_be_hidden")
         return expect(subject, "to_be_visible" if step.kind == "visible" else "not_to_be_visible", visible=wanted)
-
-    def _has_frames(self, tab: int) -> bool:
-        aims = (getattr(step, "target", None) for step in self._code.recipe.steps if step.tab == tab)
-        return any(isinstance(aim, Target) and aim.frame for aim in aims)

@@ -92,7 +92,7 @@ class Dialect(ABC):
     def encoded(self, value: Code, *, in_query: bool) -> Code: ...
 
     @abstractmethod
-    def pattern(self, text: Code, *, before: str = "", after: str = "", any_case: bool = False) -> Code:
+    def pattern(self, text: Code, *, before: str = "", after: str = "") -> Code:
         """A regular expression for `text` as it stands, between two pieces of pattern."""
 
     @abstractmethod

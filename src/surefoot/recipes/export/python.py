@@ -5,7 +5,7 @@ import re
 from surefoot.recipes.export.dialect import Code, Dialect, Value, environment_name
 
 _IMPORTS = {
-    "collections.abc": ("Sequence",),
+    "collections.abc": ("Callable", "Sequence"),
     "typing": ("Any",),
     "urllib.parse": ("quote", "quote_plus", "urlsplit"),
 }
@@ -82,10 +82,10 @@ class Python(Dialect):
     def encoded(self, value: Code, *, in_query: bool) -> Code:
         return self.helper("quote_plus", value) if in_query else self.helper("quote", value, "@")
 
-    def pattern(self, text: Code, *, before: str = "", after: str = "", any_case: bool = False) -> Code:
+    def pattern(self, text: Code, *, before: str = "", after: str = "") -> Code:
         self.used.add("re")
         source = self.joined([before, Code(f"re.escape({text})"), after])
-        return Code(f"re.compile({source}, re.IGNORECASE)" if any_case else f"re.compile({source})")
+        return Code(f"re.compile({source})")
 
     def output(self, name: str, text: Code) -> str:
         return self.call(None, "record_property", name, text)

@@ -90,9 +90,9 @@ class TypeScript(Dialect):
     def encoded(self, value: Code, *, in_query: bool) -> Code:
         return self.helper("form_encoded" if in_query else "path_encoded", value)
 
-    def pattern(self, text: Code, *, before: str = "", after: str = "", any_case: bool = False) -> Code:
+    def pattern(self, text: Code, *, before: str = "", after: str = "") -> Code:
         source = self.joined([before, self.helper("escaped", text), after])
-        return Code(f"new RegExp({source}, 'i')" if any_case else f"new RegExp({source})")
+        return Code(f"new RegExp({source})")
 
     def output(self, name: str, text: Code) -> str:
         return self.do(self.call(Code("test.info()"), "attach", name, body=text))

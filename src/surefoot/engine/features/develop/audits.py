@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 from surefoot.engine.act.targets import region_named
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
-from surefoot.engine.features.develop.speed import measure_speed
+from surefoot.engine.features.develop.speed import measure_speed, was_measured
 from surefoot.engine.observe.findings import findings_from
 from surefoot.engine.values.findings import SEVERITIES, Audit, Finding
 from surefoot.extras import missing_extra
@@ -47,9 +47,11 @@ class Audits:
             return audit
         fresh = _lacking(audit.findings, earlier.findings)
         findings = tuple(replace(each, new=each in fresh) for each in audit.findings)
-        return replace(
-            audit, findings=findings, mended=_lacking(earlier.findings, audit.findings), earlier_figures=earlier.figures
-        )
+        mended = _lacking(earlier.findings, audit.findings)
+        if kind == "speed":  # A figure that is still bad is not mended by having another cause.
+            bad = {each.rule for each in findings}
+            mended = tuple(each for each in mended if was_measured(audit, each.rule) and each.rule not in bad)
+        return replace(audit, findings=findings, mended=mended, earlier_figures=earlier.figures)
 
 
 async def _examine(tab: Tab, kind: Kind, target: str | None) -> Audit:

@@ -8,7 +8,7 @@ from surefoot.cdp.connection import Channel, Json, ProtocolError
 from surefoot.engine.act.settling import settling
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.driver import Driver
-from surefoot.engine.driver.emulation import device_metrics, viewport_of
+from surefoot.engine.driver.emulation import device_metrics, user_agent_override, viewport_of
 from surefoot.engine.features.network_conditions import network_commands
 from surefoot.engine.values.conditions import changed_kinds, conditions, worded
 from surefoot.errors import InputError
@@ -19,12 +19,10 @@ from surefoot.settings.presets import DEVICES
 
 def shown_as(settings: Settings, emulated: Sequence[str]) -> Settings:
     """The operator's settings, with the device's in their place."""
-    device = DEVICES.get(conditions(emulated).get("device", ""))
-    return (
-        settings.model_copy(update=device | {"viewport": Size(*device["viewport"]), "screen": None})
-        if device
-        else settings
-    )
+    name = conditions(emulated).get("device", "")
+    if (device := DEVICES.get(name)) is None:
+        return settings
+    return settings.model_copy(update=device | {"device": name, "viewport": Size(*device["viewport"]), "screen": None})
 
 
 async def emulate(tab: Tab, wordings: Sequence[str]) -> None:
@@ -105,7 +103,7 @@ def commands(settings: Settings, wanted: dict[str, str], kinds: set[str], *, top
         yield "Emulation.setDeviceMetricsOverride", device_metrics(settings, viewport_of(settings))
         yield "Emulation.setTouchEmulationEnabled", {"enabled": settings.touch}
     if kinds & {"device", "locale"}:
-        yield "Emulation.setUserAgentOverride", {"userAgent": settings.user_agent or "", "acceptLanguage": locale}
+        yield "Emulation.setUserAgentOverride", user_agent_override(settings, locale)
     if "locale" in kinds:
         yield "Emulation.setLocaleOverride", {"locale": locale}
     if "timezone" in kinds:

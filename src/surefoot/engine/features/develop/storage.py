@@ -7,6 +7,7 @@ from surefoot.engine.driver.driver import Driver
 from surefoot.errors import InputError
 
 Store = Literal["cookies", "local", "session"]
+_KEPT = ("expires", "secure", "httpOnly", "sameSite", "priority", "sourceScheme", "sourcePort")
 
 
 async def entries(tab: Tab, store: Store, change: tuple[str, str] | None = None) -> dict[str, str]:
@@ -30,8 +31,8 @@ async def _cookies(driver: Driver, change: tuple[str, str] | None) -> dict[str, 
     name, value = change
     for cookie in [each for each in held if each["name"] == name] or [{"path": "/"}]:
         place = {key: cookie.get(key) for key in ("domain", "path", "partitionKey")}
-        if value:  # One that is there keeps its flags.
-            flags = {key: cookie.get(key) for key in ("secure", "httpOnly", "sameSite")}
+        if value:  # One that is there keeps all else about it.
+            flags = {key: cookie.get(key) for key in _KEPT} | ({"expires": None} if cookie.get("session") else {})
             await channel.send("Network.setCookie", name=name, value=value, url=url, **place, **flags)
         else:
             await channel.send("Network.deleteCookies", name=name, url=url, **place)

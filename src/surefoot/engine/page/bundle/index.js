@@ -3,24 +3,26 @@ var entryPoints=(()=>{var __defProp=Object.defineProperty;var __getOwnPropDesc=O
 if(from&&typeof from==="object"||typeof from==="function"){for(let key of __getOwnPropNames(from))if(!__hasOwnProp.call(
 to,key)&&key!==except)__defProp(to,key,{get:()=>from[key],enumerable:!(desc=__getOwnPropDesc(from,key))||desc.enumerable})}
 return to};var __toCommonJS=mod=>__copyProps(__defProp({},"__esModule",{value:true}),mod);var index_exports={};__export(index_exports,{accessibilityFaults:()=>accessibilityFaults,address:()=>address,aim:()=>aimAndArm,
-aimThrough:()=>aimThrough,announcePreset:()=>announcePreset,assignSecret:()=>assignSecret,beforeOpening:()=>beforeOpening,
+aimThrough:()=>aimThrough,announcePreset:()=>announcePreset,assignSecret:()=>assignSecret,awaitDrop:()=>awaitDrop,beforeOpening:()=>beforeOpening,
 begin:()=>begin,boxes:()=>boxes,boxesInParent:()=>boxesInParent,choice:()=>choiceFacts,choose:()=>choose,chooseList:()=>chooseList,
 comeBack:()=>comeBack,commit:()=>commit,controls:()=>controls,copy:()=>copy,countVisible:()=>countVisible,describe:()=>describeElement,
 describeFrame:()=>describeFrame,disarm:()=>disarm,dragStarted:()=>dragStarted,drawn:()=>drawn,drawnElements:()=>drawnElements,
-element:()=>elementOf,elementFacts:()=>elementFacts,elementsAt:()=>elementsAt,end:()=>end,endSweep:()=>endSweep,fetchText:()=>fetchText,
-field:()=>fieldFacts,fileInput:()=>fileInput,fileRoot:()=>fileRoot,find:()=>find,fingerprint:()=>fingerprint,focus:()=>focusAndArm,
-focusIfPlain:()=>focusIfPlain,focused:()=>focusedControl,forbidPress:()=>forbidPress,formOutcome:()=>formOutcome,frameElement:()=>frameElement,
-frameIndex:()=>frameIndex,frameMark:()=>frameMark,frameSelector:()=>frameSelector,frames:()=>shownFrames,gatherRows:()=>gatherRows,
-gatheredRows:()=>gatheredRows,heldBack:()=>heldBack,heldBefore:()=>heldBefore,hints:()=>hints,holdStill:()=>holdStill,isSignInPage:()=>isSignInPage,
-lastFingerprint:()=>lastFingerprint,layoutFaults:()=>layoutFaults,leave:()=>leave,letMove:()=>letMove,listOpen:()=>listOpen,
-loadVitals:()=>loadVitals,locate:()=>locate,locator:()=>locator,mark:()=>mark,mayChange:()=>mayChange,metrics:()=>metrics,
-nextChange:()=>nextChange,notices:()=>notices,objection:()=>objection2,onRoot:()=>onRoot,options:()=>findOption,ownBytes:()=>ownBytes,
-paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,pressOutside:()=>pressOutside,readBack:()=>readBackField,readBlocks:()=>readBlocks,
-readFields:()=>readFields,readHtml:()=>readHtml,record:()=>record,retireAll:()=>retireAll,reveal:()=>reveal,saysBesides:()=>saysBesides,
-scroll:()=>scrollTarget,seek:()=>seek,settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,showsAlarm:()=>showsAlarm,
-showsAnew:()=>showsAnew,slider:()=>sliderFacts,slowestInput:()=>slowestInput,standIn:()=>standIn2,startSweep:()=>startSweep,
-staysPut:()=>staysPut,survey:()=>survey,suspectedHost:()=>suspectedHost,sweepList:()=>sweepList,sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,
-textFacts:()=>textFacts,tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,unmute:()=>unmute,view:()=>view,watchDrag:()=>watchDrag,
+dropFiles:()=>dropFiles,element:()=>elementOf,elementFacts:()=>elementFacts,elementsAt:()=>elementsAt,end:()=>end,endSweep:()=>endSweep,
+fetchText:()=>fetchText,field:()=>fieldFacts,fileInput:()=>fileInput,fileProbe:()=>fileProbe,fileRoot:()=>fileRoot,find:()=>find,
+fingerprint:()=>fingerprint,focus:()=>focusAndArm,focusIfPlain:()=>focusIfPlain,focused:()=>focusedControl,forbidPress:()=>forbidPress,
+forgetFiles:()=>forgetFiles,formOutcome:()=>formOutcome,frameElement:()=>frameElement,frameIndex:()=>frameIndex,frameMark:()=>frameMark,
+frameSelector:()=>frameSelector,frames:()=>shownFrames,gatherRows:()=>gatherRows,gatheredRows:()=>gatheredRows,giveFiles:()=>giveFiles,
+heldBack:()=>heldBack,heldBefore:()=>heldBefore,hints:()=>hints,holdStill:()=>holdStill,isSignInPage:()=>isSignInPage,lastFingerprint:()=>lastFingerprint,
+layoutFaults:()=>layoutFaults,leave:()=>leave,letMove:()=>letMove,listOpen:()=>listOpen,loadQuietFor:()=>loadQuietFor,loadVitals:()=>loadVitals,
+locate:()=>locate,locator:()=>locator,mark:()=>mark,mayChange:()=>mayChange,metrics:()=>metrics,nextChange:()=>nextChange,
+notices:()=>notices,objection:()=>objection2,onRoot:()=>onRoot,options:()=>findOption,ownBytes:()=>ownBytes,paste:()=>paste,
+pointedAt:()=>pointedAt,preset:()=>putPreset,pressOutside:()=>pressOutside,probedFiles:()=>probedFiles,readBack:()=>readBackField,
+readBlocks:()=>readBlocks,readFields:()=>readFields,readHtml:()=>readHtml,receivePiece:()=>receivePiece,record:()=>record,
+retireAll:()=>retireAll,reveal:()=>reveal,saying:()=>saying,saysBesides:()=>saysBesides,scroll:()=>scrollTarget,scrollToStart:()=>scrollToStart,
+seek:()=>seek,settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,showsAlarm:()=>showsAlarm,showsAnew:()=>showsAnew,
+slider:()=>sliderFacts,slowestInput:()=>slowestInput,standIn:()=>standIn2,startSweep:()=>startSweep,staysPut:()=>staysPut,
+survey:()=>survey,suspectedHost:()=>suspectedHost,sweepList:()=>sweepList,sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,textFacts:()=>textFacts,
+tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,unmute:()=>unmute,view:()=>view,watchDrag:()=>watchDrag,watchLoad:()=>watchLoad,
 webStorage:()=>webStorage,withholdDefault:()=>withholdDefault});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
 prototype[name]);var callable=native=>(node,argument)=>node?native.call(node,argument):void 0;var inherited=(node,name)=>Reflect.
 get(Object.getPrototypeOf(node),name,node);var baseURI=getter(Node,"baseURI");var childNodes=getter(Node,"childNodes");var firstChild=getter(
@@ -44,7 +46,7 @@ Element,"getAttributeNames");var getBoundingClientRect=method(Element,"getBoundi
 Element,"getClientRects");var computedStyleMap=method(Element,"computedStyleMap");var getElementsByTagName=method(Element,
 "getElementsByTagName");var hasAttribute=method(Element,"hasAttribute");var matches=method(Element,"matches");var querySelector=method(
 Element,"querySelector");var querySelectorAll=method(Element,"querySelectorAll");var remove=method(Element,"remove");var scrollIntoView=method(
-Element,"scrollIntoView");var scrollBy=callable(Element.prototype.scrollBy);var scrollTo=callable(Element.prototype.scrollTo);
+Element,"scrollIntoView");var scrollBy=callable(Element.prototype.scrollBy);var scrollTo2=callable(Element.prototype.scrollTo);
 var editContext=getter(HTMLElement,"editContext");var hidden=getter(HTMLElement,"hidden");var innerText=getter(HTMLElement,
 "innerText");var offsetHeight=getter(HTMLElement,"offsetHeight");var offsetWidth=getter(HTMLElement,"offsetWidth");var editable=getter(
 HTMLElement,"isContentEditable");var isContentEditable=node=>node instanceof HTMLElement&&editable(node);var assignedSlot=node=>inherited(
@@ -936,11 +938,11 @@ other)[0]===classList(card)[0]&&!hasMoreChildren(other,29)&&[...getElementsByTag
 "td, th, [role=cell], [role=gridcell], body, main")||localName(card)==="tr"&&querySelector(card,"table")&&longer(300);const keyed=keyAttributes(
 card)!==""&&!longer(2e3);if(!layout&&(keyed||!isBar(card))&&(keyed||(matches(card,ROWS)||depth<=5&&neighboursOf(card).some(
 hasTwin))&&steadyText(card).length)){return{depth,lone:false,lead:distinguishingLead(card)||1}}if(!lone&&depth<=4&&!hasMoreChildren(
-card,11)&&!holdsRows(card)&&steadyText(card).length&&!isBar(card))lone={depth,lone:true,lead:0}}return lone}function holderOf(element,holding=holdingOf(
-element)){let depth=holding?.depth??0;const row=holding&&closest2(element,()=>depth--===0);return holding&&row&&{row,lone:holding.
-lone}}function distinguishingLead(row){const blocks=steadyText(row);let rivals=neighboursOf(row).map(steadyText);for(let lead=1;lead<=
-blocks.length;lead++){rivals=rivals.filter(other=>other[lead-1]===blocks[lead-1]);if(!rivals.length&&(lead===blocks.length||
-/\p{L}/u.test(blocks.slice(0,lead).join(""))))return lead}return 0}var WEIGHT_OF_A_ROW=150;var elementsIn=parent=>childrenOf(parent).filter(isElement);function rowsOfList(parent){const spoken=elementsIn(
+card,11)&&!holdsRows(card)&&steadyText(card).length&&!isBar(card))lone={depth,lone:true,lead:0}}return lone}function holderOf(element,holding2=holdingOf(
+element)){let depth=holding2?.depth??0;const row=holding2&&closest2(element,()=>depth--===0);return holding2&&row&&{row,
+lone:holding2.lone}}function distinguishingLead(row){const blocks=steadyText(row);let rivals=neighboursOf(row).map(steadyText);
+for(let lead=1;lead<=blocks.length;lead++){rivals=rivals.filter(other=>other[lead-1]===blocks[lead-1]);if(!rivals.length&&
+(lead===blocks.length||/\p{L}/u.test(blocks.slice(0,lead).join(""))))return lead}return 0}var WEIGHT_OF_A_ROW=150;var elementsIn=parent=>childrenOf(parent).filter(isElement);function rowsOfList(parent){const spoken=elementsIn(
 parent).filter(each=>!UNSPOKEN.has(localName(each))&&textContent(each)?.trim());const[largest=[]]=[...Map.groupBy(spoken,
 shapeOfRow).values()].sort((a,b)=>b.length-a.length);return largest.filter(isShown)}var weightOf=rows=>rows.reduce((sum,row)=>sum+
 Math.min(textContent(row)?.replace(/\s+/g,"").length??0,WEIGHT_OF_A_ROW),0);function weightOfList(parent){const rows=rowsOfList(
@@ -990,17 +992,18 @@ name.endsWith(value)?name.slice(0,-value.length):name}var isCount=element=>COUNT
 (isBadge(element,document.body)||/badge|count|pill|unread/i.test(getAttribute(element,"class")??""));function identityOf(element,role2,name,shown){
 const{form,type}=element;const destination=form&&type==="submit"?getAttribute(element,"formaction")??getAttribute(form,"\
 action")??"":destinationOf(element);const choice=matches(element,"button, [type=checkbox], [type=radio]")?attribute(element,
-"value").replace(/^(on|off|true|false)$/,""):"";const holding=shown?shown.holding:role2==="link"&&destination||role2==="\
-scroller"?null:holdingOf(element);const identity={role:role2,name:squash(steadyName(role2==="button"?name:withoutCount(element,
-role2,withoutValue(element,role2,name)))),destination,row:"",keys:`${keyAttributes(element)} ${choice}`,holding,distinct:false};
-const row=holderOf(element,holding)?.row;if(!holding||!row)return identity;const blocks=steadyText(row);const heading=holding.
-lone&&!FIELD_ROLES.has(role2)&&row!==document.body?querySelector(row,":scope > :is(h1, h2, h3, h4):first-child"):null;const numbered2=blocks.
-slice(holding.lead,NUMBERED.test(name)?0:4).flatMap(text=>text.match(NUMBERED)??[]);const listed=holding.lone&&new Set(numbered2.
-map(each=>each.replace(/\d.*/,""))).size<numbered2.length-1;identity.row=[...new Set([...heading?steadyText(heading):[],
-...blocks.slice(0,holding.lead),...listed?[]:numbered2])].join(" \xB7 ");if(holding.lone)return identity;const link=[...querySelectorAll(
-row,"a[href]")].find(each=>textContent(each)?.trim()&&destinationOf(each));identity.keys+=` ${keyAttributes(row)} ${link?
-destinationOf(link):""}`;identity.distinct=shown?.distinct??(keyAttributes(row)!==""||distinguishingLead(row)>0);return identity}
-var identityKey=({role:role2,name,destination,row,keys})=>[role2,name,destination,row,keys].join("\n");var DATES=/\b\d{4}-\d\d-\d\d\b|\b\d\d?[./]\d\d?[./]\d{2,4}\b|\b\p{Lu}\p{Ll}{2,8}\.? \d\d?(, \d{4})?\b|\b\d\d? \p{L}{3,9}\.? \d{4}\b|\b\d[\d.,]* ?[kMG]?B\b/gu;
+"value").replace(/^(on|off|true|false)$/,""):"";const holding2=shown?shown.holding:role2==="link"&&destination||role2===
+"scroller"?null:holdingOf(element);const identity={role:role2,name:squash(steadyName(role2==="button"?name:withoutCount(
+element,role2,withoutValue(element,role2,name)))),destination,row:"",keys:`${keyAttributes(element)} ${choice}`,holding:holding2,
+distinct:false};const row=holderOf(element,holding2)?.row;if(!holding2||!row)return identity;const blocks=steadyText(row);
+const heading=holding2.lone&&!FIELD_ROLES.has(role2)&&row!==document.body?querySelector(row,":scope > :is(h1, h2, h3, h4\
+):first-child"):null;const numbered2=blocks.slice(holding2.lead,NUMBERED.test(name)?0:4).flatMap(text=>text.match(NUMBERED)??
+[]);const listed=holding2.lone&&new Set(numbered2.map(each=>each.replace(/\d.*/,""))).size<numbered2.length-1;identity.row=
+[...new Set([...heading?steadyText(heading):[],...blocks.slice(0,holding2.lead),...listed?[]:numbered2])].join(" \xB7 ");
+if(holding2.lone)return identity;const link=[...querySelectorAll(row,"a[href]")].find(each=>textContent(each)?.trim()&&destinationOf(
+each));identity.keys+=` ${keyAttributes(row)} ${link?destinationOf(link):""}`;identity.distinct=shown?.distinct??(keyAttributes(
+row)!==""||distinguishingLead(row)>0);return identity}var identityKey=({role:role2,name,destination,row,keys})=>[role2,name,
+destination,row,keys].join("\n");var DATES=/\b\d{4}-\d\d-\d\d\b|\b\d\d?[./]\d\d?[./]\d{2,4}\b|\b\p{Lu}\p{Ll}{2,8}\.? \d\d?(, \d{4})?\b|\b\d\d? \p{L}{3,9}\.? \d{4}\b|\b\d[\d.,]* ?[kMG]?B\b/gu;
 var COUNTS2=/\s*\(\d+\)|(?<=\p{L}) \d{1,3}(?= ·|$)| · \d{1,3}(?= ·|$)/gu;function isSameIdentity(element,was,now){if(identityKey(
 was)===identityKey(now))return true;const row=identityKey({...was,row:now.row})===identityKey(now)&&holderOf(element,was.
 holding)?.row;if(!row)return false;const column=[row,parentOf(row)].find(each=>each&&isColumn(each,row));const loose=matches(
@@ -1189,7 +1192,31 @@ MATCH_CONTEXT];let end2=-1;const parts=line.parts.flatMap((part,index)=>{const s
 if(end2<=from||start>=to)return line.kind==="row"&&isSeen(part)?[part]:[];return[typeof part==="string"?(start<from?"\u2026":
 "")+part.slice(Math.max(0,from-start),to-start)+(end2>to?"\u2026":""):part]});return{...line,parts}}var alarmLines=()=>alarmElements().
 flatMap(each=>new Scan(each,{limit:2*LONGEST_NOTICE}).lines).filter(line=>line.parts.every(part=>typeof part==="string"||
-isSeen(part)));var PATIENCE={request:Infinity,body:Infinity,timer:LIMITS.OVERDUE_TIMER,interval:LIMITS.OVERDUE_TIMER,frame:LIMITS.OVERDUE_TASK,
+isSeen(part)));var SEAM="";var GROUP="";var SPACED_GROUP=/(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))/g;var UNSPACED=/[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]/u;
+var NEGATING=/[未不非無无没沒]/;var CONTEXT=30;var GAP=2;var asPattern=text=>text.replace(/[\\^$.*+?()[\]{}|]/g,"\
+\\$&");var splitsNumber=(before2,after)=>/\p{Nd}$/u.test(before2)&&/^[.,'٫٬\u0002]?\p{Nd}/u.test(after)||/\p{Nd}[.,'٫٬]$/u.
+test(before2)&&/^\p{Nd}/u.test(after)||/\u0002$/.test(before2)&&/^\d/.test(after);var dropsSign=(before2,after)=>/(?<![\p{L}\p{N}%)-])(?:[-−]\p{Sc}?\.?|(?<![^\s\p{Sc}])\.)$/u.
+test(before2)&&/^\p{Sc}?\p{Nd}/u.test(after);function splitsWord(before2,after){const[,last,link]=/([\p{L}\p{N}])\p{M}*([-‐_]?)$/u.
+exec(before2)??[];const[first]=/^[\p{L}\p{M}\p{N}]/u.exec(after)??[];if(!last||!first)return false;if(/\p{M}/u.test(first))
+return true;if(!UNSPACED.test(last)&&!UNSPACED.test(first))return!link||/^\p{L}+$/u.test(last+first);if(link||!UNSPACED.
+test(last)||!UNSPACED.test(first))return false;const words=new Intl.Segmenter(void 0,{granularity:"word"}).segment(before2+
+after);return NEGATING.test(last)||words.containing(before2.length)?.index!==before2.length}function drawnApart(one,next){
+const boxesOf2=node=>{const range=new Range;range.selectNodeContents(node);return[...range.getClientRects()]};const[a,b]=[
+boxesOf2(one).at(-1),boxesOf2(next)[0]];if(!a||!b)return true;const offTheLine=Math.abs(a.bottom-b.bottom)>Math.min(a.height,
+b.height)/3;return offTheLine||Math.max(b.left-a.right,a.left-b.right)>=GAP}function asDrawn(shown,phrase,nodes){const edges=squash(
+phrase).toLowerCase();const drawn2=new Map;const pieces=nodes.map((node,index)=>{const[before2,own]=[nodes[index-1]?.data.
+slice(-CONTEXT).toLowerCase()??"",node.data.toLowerCase()];for(const[number]of own.matchAll(/\d+(?:[\u00a0\u2009\u202f]\d{3})+/g))
+drawn2.set(squash(number),number);const[tail,head]=[/\S+$/.exec(before2)?.[0],/^\S+/.exec(own)?.[0]];const atEdge=tail&&
+head&&(edges.startsWith(head[0])||edges.endsWith(tail.slice(-1)));if(!atEdge||!drawnApart(nodes[index-1],node))return own;
+drawn2.set(tail+head,tail+SEAM+head);return SEAM+own});const whole=pieces.join("");const marks2=[...drawn2].filter(([plain2])=>!whole.
+includes(plain2));return marks2.reduce((text,[plain2,marked])=>text.split(plain2).join(marked),shown.toLowerCase())}function holding(shown,phrase,nodes=[]){
+const words=squash(asTyped(phrase.toLowerCase()).replaceAll(" | "," ")).split(" ");const letters=words.map(word=>[...word].
+map(asPattern).join(SEAM+"*"));const pattern=new RegExp(letters.join("[\\s|"+SEAM+GROUP+"]+"),"giu");if(!pattern.test(asTyped(
+squash(shown.toLowerCase()))))return null;const marked=asDrawn(shown,phrase,nodes).replace(SPACED_GROUP,GROUP);const text=asTyped(
+squash(marked.replace(/[²³¹⁰-⁹]+/g,SEAM+"$&"+SEAM)));const around2=at=>[text.slice(Math.max(0,at-CONTEXT),at),text.
+slice(at,at+CONTEXT)];pattern.lastIndex=0;for(let found;found=pattern.exec(text);){const[start,end2]=[around2(found.index),
+around2(found.index+found[0].length)];if(!(splitsWord(...start)||splitsNumber(...start)||dropsSign(...start)||splitsNumber(
+...end2)))return"whole";pattern.lastIndex=found.index+([...found[0]][0]??" ").length}return"part"}var PATIENCE={request:Infinity,body:Infinity,timer:LIMITS.OVERDUE_TIMER,interval:LIMITS.OVERDUE_TIMER,frame:LIMITS.OVERDUE_TASK,
 task:LIMITS.OVERDUE_TASK,chunk:LIMITS.OVERDUE_TASK,worker:LIMITS.OVERDUE_TASK};var MICROTASK_TURNS=24;var MOST_REPORTED=2e3;
 var watch={open:true,loading:!ARRIVED_LATE,since:performance.now(),pending:new Map,later:new Map,untold:new Map,reading:new Set,
 caused:new Set,history:new Map,firstAnimations:new WeakMap,sent:[],messages:0,wrote:false,inputAt:0,asked:null,letGo:false,
@@ -1324,12 +1351,13 @@ const now=isShown(element)&&!isFaded(element)?squash(visibleText(element,2*LONGE
 written.has(text))standing.push(text)}else if(now&&!changes.written.has(text))continue;else if(!changes.written.has(text)&&
 !isConnected(element))continue;else if(withoutDigits(now)!==withoutDigits(text)&&!PROGRESS.test(text))gone.push(text)}const page=gone.
 length?labelKey(innerText(document.body)??""):"";return{gone:gone.filter(text=>!page.includes(labelKey(text))),standing}}
-var showsAnew=text=>changes.fresh.some(node=>isConnected(node)&&fold(visibleText(node)).includes(fold(text)));var saysBesides=(text,messages)=>showsAnew(
-text)||messages.reduce((rest,each)=>rest.replaceAll(fold(each),"\n"),fold(visibleText(document.body))).includes(fold(text));
-function disregard(elements){for(const element of elements)closest2(element,each=>changes.disregarded.has(each)||!changes.
-disregarded.add(each))}var nextChange=limit=>new Promise(resolve2=>{if(SCRIPTLESS)return resolve2(null);const done=()=>{
-changes.waiters.delete(done);clearTimeout(timer);if(!watch.open&&!changes.waiters.size)stopObserving();resolve2(null)};const timer=setTimeout(
-done,limit);changes.waiters.add(done);startObserving()});var BANNER="[role=alert], [class*=alert i], [class*=flash i], [class*=message i], [class*=error i], [id*=error i]";var LONGEST_SIGN_IN_PAGE=1500;
+var showsAnew=text=>changes.fresh.some(node=>isConnected(node)&&fold(visibleText(node)).includes(fold(text)));var saysBesides=(text,messages)=>[
+...changes.fresh.filter(node=>isConnected(node)).map(node=>visibleText(node)),messages.reduce((rest,each)=>rest.replaceAll(
+fold(each),"\n"),fold(visibleText(document.body)))].some(each=>holding(each,fold(text))==="whole");function disregard(elements){
+for(const element of elements)closest2(element,each=>changes.disregarded.has(each)||!changes.disregarded.add(each))}var nextChange=limit=>new Promise(
+resolve2=>{if(SCRIPTLESS)return resolve2(null);const done=()=>{changes.waiters.delete(done);clearTimeout(timer);if(!watch.
+open&&!changes.waiters.size)stopObserving();resolve2(null)};const timer=setTimeout(done,limit);changes.waiters.add(done);
+startObserving()});var BANNER="[role=alert], [class*=alert i], [class*=flash i], [class*=message i], [class*=error i], [id*=error i]";var LONGEST_SIGN_IN_PAGE=1500;
 var latest={invalid:null,click:null,submitted:false};var on=(type,listener)=>addEventListener(type,listener,{capture:true});
 for(const type of["pointerdown","keydown"])on(type,()=>latest={invalid:null,click:null,submitted:false});on("click",event=>latest.
 click=event);on("invalid",event=>{if(!latest.invalid)report({invalid:true});latest.invalid??=event.target});on("submit",
@@ -1429,9 +1457,9 @@ continue;const look=`${localName(child)}.${classList(child)[0]??""}`;const speak
 each.data.trim());const count=speaks&&isBadge(child,row)?0:(counts.get(look)??0)+1;counts.set(look,count);if(!speaks){visit(
 child,`${path}/${look}${count}`);continue}const name=FIELD.exec(getAttribute(child,"class")??"")?.[1]??(localName(child)===
 "time"&&"time");const key=name||`${UNNAMED_PART}${path}/${look}${count}`;parts.set(key,[...parts.get(key)??[],child])}};
-visit(row,"");return parts}var LOOK="drawn as";var GROUP="group";var LONGEST_CELL=2e4;var isUnseen=(element,style)=>style.opacity==="0"&&!matches(element,
-`${CELLS}, li`)&&!getAnimations(element).length||(style.position==="absolute"||style.overflowX==="hidden"&&style.display===
-"inline-block")&&clientWidth(element)<=1||isIconWord(element);function cellText(cell){const drawn2=[...querySelectorAll(
+visit(row,"");return parts}var LOOK="drawn as";var GROUP2="group";var LONGEST_CELL=2e4;var isUnseen=(element,style)=>style.opacity==="0"&&!matches(
+element,`${CELLS}, li`)&&!getAnimations(element).length||(style.position==="absolute"||style.overflowX==="hidden"&&style.
+display==="inline-block")&&clientWidth(element)<=1||isIconWord(element);function cellText(cell){const drawn2=[...querySelectorAll(
 cell,"div, span, button")].slice(0,12).filter(drawnToggle).slice(0,1);const fields=[...querySelectorAll(cell,`${NATIVE_FIELDS}\
 , [aria-checked]`),...drawn2].filter(each=>isShown(each)&&!matches(each,"[type=button]:not(button), [type=submit]:not(bu\
 tton), [type=image]"));const held3=fields.map(each=>{const checked=checkedState(each);return isMasked(each)?"":checked===
@@ -1471,7 +1499,7 @@ body.shift();const grouped=body.length>0&&isBand(body[0],width);const groups=[{n
 const heading=isBand(cells,width)&&cells.find(cell=>textContent(cell)?.trim());if(heading&&grouped)groups.push({name:cellText(
 heading).split("\n")[0],rows:[]});else if(!isBand(cells,width))groups[groups.length-1].rows.push(cells)}const rows=groups.
 flatMap(({name,rows:all})=>{while(all.length>1&&(endsInTotal(all)||all.length>2&&endsInTotal(all.slice(0,-1))&&TOTAL.test(
-squash(textContent(all.at(-1)?.[0])??""))))all.pop();const more=grouped?{[columns.includes(GROUP)?`${GROUP} heading`:GROUP]:name}:
+squash(textContent(all.at(-1)?.[0])??""))))all.pop();const more=grouped?{[columns.includes(GROUP2)?`${GROUP2} heading`:GROUP2]:name}:
 {};return all.map(cells=>rowOf(rowAt(cells),columns,cells,more))});furniture.set(table,querySelectorAll(table,"thead > t\
 r").length+Math.max(grid.rows.length-rows.length,1));return rows}var isPlaceholder=row=>matches(row,"[aria-busy=true]")||
 [...querySelectorAll(row,"div, span")].slice(0,12).some(each=>{const style=styleOf(each);return!matches(each,CELLS)&&clientWidth(
@@ -1636,7 +1664,7 @@ text&&isShown(each));var steady=text=>plain(withoutTimes(text));function differe
 parts);const[record2,cells]=[despiteHover(row.row,"record",row.record),row.cells()];const differs=column=>{const name=column in
 record2?column:Object.keys(record2).find(each=>fold(each)===fold(column));if(name===void 0&&/^part \d+$/.test(column))return!(wanted[column]===
 ""||Object.values(record2).some(each=>plain(each)===plain(wanted[column])));if(name===void 0)return wanted[column]!==""&&
-column!==GROUP;const[now,was]=[record2[name],wanted[column]];if(plain(now)===plain(was)||tellsAnAge(was)&&steady(now)===
+column!==GROUP2;const[now,was]=[record2[name],wanted[column]];if(plain(now)===plain(was)||tellsAnAge(was)&&steady(now)===
 steady(was))return false;return!showsTimeSince(cells.get(name),was,now)};const all=Object.keys(wanted).filter(differs);const wasEdited=column=>[
 ...querySelectorAll(cells.get(column),"*")??[]].some(each=>edited.has(each));return{all,fixed:all.length<Object.keys(wanted).
 length?all.filter(column=>!wasEdited(column)):all}}function holdersOfAny(text){const words=[...new Set(plain(text).match(
@@ -1765,29 +1793,29 @@ ing:0 2px;background:#d0005f;color:#fff;font:bold 11px/12px sans-serif`;tag.text
 marks);marks.showPopover()}var unmark=()=>marks?.remove();function metrics(){const page=pageScroller();return{x:scrollX,
 y:scrollY,width:innerWidth,height:innerHeight,pageWidth:scrollWidth(page),pageHeight:scrollHeight(page),ratio:devicePixelRatio}}
 var boxes=ids=>ids.map(id2=>{const element=entries.get(id2)?.element.deref();const box=element&&isConnected(element)&&getBoundingClientRect(
-surfacesOf(element)[0]);return box?plainBox(box):null});var SEAM="";function patternFor(text){const words=squash(asTyped(text).replaceAll(" | "," ")).split(" ");return new RegExp(
-words.map(word=>[...word].map(literally).join(`${SEAM}*`)).join(`[\\s|${SEAM}]+`),"i")}function textFacts(element,text){
-const root=element??document.documentElement;if(!root)return{found:false,frames:[]};const{lines}=scanFor(text,root);const spoken=part=>typeof part===
-"string"?part.replaceAll(STRUCK,SEAM):isSeen(part)&&part.role!=="scroller"?captionOf(part):"";const blocks=lines.map(line2=>squash(
-line2.parts.map(spoken).join(SEAM)));const wanted=patternFor(text);const holds=words2=>wanted.test(asTyped(words2));const line=blocks.
-find(holds);const found=line!==void 0||holds(blocks.join(" "));const fields=lines.flatMap(each=>each.parts.filter(isSeen)).
+surfacesOf(element)[0]);return box?plainBox(box):null});function textFacts(element,text){const root=element??document.documentElement;if(!root)return{found:false,frames:[]};const{
+lines,texts}=scanFor(text,root);const spoken=part=>typeof part==="string"?part.replaceAll(STRUCK,SEAM):isSeen(part)&&part.
+role!=="scroller"?captionOf(part):"";const blocks=lines.map(line2=>squash(line2.parts.map(spoken).join(SEAM)));const held3=holding(
+blocks.join(" "),text,texts);const found=held3==="whole";const holds=words2=>holding(words2,text)==="whole";const line=held3?
+blocks.find(holds)??blocks.find(block=>holding(block,text)):void 0;const fields=lines.flatMap(each=>each.parts.filter(isSeen)).
 filter(({element:field})=>!isMasked(field)&&holds(valueOf(field)??""));const words=fold(text).split(" ");const shared=block=>words.
 filter(word=>fold(block).includes(word)).length;const alert=queryKnown("[role=alert], [role=status]").map(each=>squash(visibleText(
 each,200))).find(Boolean);const nearest=element?blocks.join(" "):blocks.reduce((best,block)=>shared(block)>shared(best)?
-block:best,"")||alert||blocks.join(" ");return{found,nearest:clip(squash((line??nearest).replaceAll(SEAM," ")),160),field:!found&&
-fields.length?controlsFor([fields[0]])[0]:null,frames:element?[]:shownFrames()}}function captionOf({element,role:role2,name}){
-const{source}=namingOf(element,role2);if(source==="title"||matches(element,"input[type=submit], input[type=button], inpu\
-t[type=reset]"))return name;const text=matches(element,NATIVE_FIELDS)?"":squash(visibleText(element,2*LONGEST_NAME,false,
-isIconWord));if(source==="label"&&markedRole(element)!==role2)return`${name} ${text}`;if(matches(element,NATIVE_FIELDS)||
-FIELD_ROLES.has(role2)||source==="label")return labelsOf(element).some(isShown)||drawnLabel(element,role2)?name:"";return labelKey(
-name).includes(labelKey(text))?text:""}var elementFacts=onElement(target=>{const field=controlBehind(target,each=>valueOf(
-each)!==void 0)??target;const box=controlBehind(target,each=>checkedState(each)!==null);const masked=isMasked(field)||matches(
-field,"[type=hidden]");return{visible:isPerceptible(target)||labelsOf(target).some(isPerceptible),masked,value:masked?null:
-valueOf(field)??(field instanceof HTMLOutputElement?field.value:null),code:field instanceof HTMLSelectElement?field.value:
-null,checked:box&&checkedState(box)}});var countVisible=css=>isSelector(css)?{count:queryKnown(css).filter(isPerceptible).
-length,frames:shownFrames()}:{problem:"bad_selector"};var address=()=>({url:location.href,title:document.title,type:document.
-contentType});async function ownBytes(){const response=await fetch(location.href,{cache:"force-cache"});const reader=new FileReader;
-reader.readAsDataURL(await response.blob());await new Promise(resolve2=>reader.onloadend=resolve2);return reader.result}var READ_SIDE_NAMES=/(^|[\s_-])(nav|navbar|navbox|navigation|menu|sidebar|footer|breadcrumbs?|toc)($|[\s_-])/i;var READ_IN_PLAIN_SIGHT={
+block:best,"")||alert||blocks.join(" ");return{found,inPart:held3==="part",nearest:clip(squash((line??nearest).replaceAll(
+SEAM," ")),160),field:!found&&fields.length?controlsFor([fields[0]])[0]:null,frames:element?[]:shownFrames()}}var saying=(texts,phrase)=>texts.
+filter(each=>holding(each,phrase)==="whole");function captionOf({element,role:role2,name}){const{source}=namingOf(element,
+role2);if(source==="title"||matches(element,"input[type=submit], input[type=button], input[type=reset]"))return name;const text=matches(
+element,NATIVE_FIELDS)?"":squash(visibleText(element,2*LONGEST_NAME,false,isIconWord));if(source==="label"&&markedRole(element)!==
+role2)return`${name} ${text}`;if(matches(element,NATIVE_FIELDS)||FIELD_ROLES.has(role2)||source==="label")return labelsOf(
+element).some(isShown)||drawnLabel(element,role2)?name:"";return labelKey(name).includes(labelKey(text))?text:""}var elementFacts=onElement(
+target=>{const field=controlBehind(target,each=>valueOf(each)!==void 0)??target;const box=controlBehind(target,each=>checkedState(
+each)!==null);const masked=isMasked(field)||matches(field,"[type=hidden]");return{visible:isPerceptible(target)||labelsOf(
+target).some(isPerceptible),masked,value:masked?null:valueOf(field)??(field instanceof HTMLOutputElement?field.value:null),
+code:field instanceof HTMLSelectElement?field.value:null,checked:box&&checkedState(box)}});var countVisible=css=>isSelector(
+css)?{count:queryKnown(css).filter(isPerceptible).length,frames:shownFrames()}:{problem:"bad_selector"};var address=()=>({
+url:location.href,title:document.title,type:document.contentType});async function ownBytes(){const response=await fetch(
+location.href,{cache:"force-cache"});const reader=new FileReader;reader.readAsDataURL(await response.blob());await new Promise(
+resolve2=>reader.onloadend=resolve2);return reader.result}var READ_SIDE_NAMES=/(^|[\s_-])(nav|navbar|navbox|navigation|menu|sidebar|footer|breadcrumbs?|toc)($|[\s_-])/i;var READ_IN_PLAIN_SIGHT={
 opacityProperty:true,visibilityProperty:true};var READ_LEAVES=new Set(["br","iframe","frame","img","input","select","tex\
 tarea"]);var READ_STYLES={code:"code",kbd:"code",samp:"code",tt:"code",b:"strong",strong:"strong",del:"struck",s:"struck"};
 function shownValueOf(element){if(element instanceof HTMLSelectElement)return[...element.selectedOptions].map(option=>option.
@@ -2016,8 +2044,8 @@ moves:around2.get(scroller)?[].values():everywhereIn(scroller,stripsIn(scroller)
 const count=changes.count;noteInput();const moves2=lists.map(list2=>list2.moves.next()).filter(move=>!move.done);if(moves2.
 length)await drawn();return{moved:moves2.length>0,drawn:moves2.every(move=>move.value)&&changes.count>count&&!overCanvas}}
 function endSweep(found){for(const{scroller,top:top2,left,area}of lists.splice(0)){const fixed=areaOf(scroller)===area&&
-!isVirtual(scroller,"top")&&!isVirtual(scroller,"left");if(!found||fixed)scrollTo(scroller,{top:top2,left,behavior:"inst\
-ant"})}}var scope=[];var list;var kind=null;var gathered=new Map;var drawnLast=[];var recycles=false;function chooseList(within,like){
+!isVirtual(scroller,"top")&&!isVirtual(scroller,"left");if(!found||fixed)scrollTo2(scroller,{top:top2,left,behavior:"ins\
+tant"})}}var scope=[];var list;var kind=null;var gathered=new Map;var drawnLast=[];var recycles=false;function chooseList(within,like){
 const modal=surveyLayers().modal;const root=within===null?modal??document.body:resolve(within);if(root&&!(root instanceof
 Element))return root;scope=!root?[]:within===null?[root]:regionOf(root);const main=mainList(scope,like);[list,kind,gathered,
 drawnLast,recycles]=[main?.element,main&&kindOfList(main.element),new Map,[],false];forgetColumns();const rivals=within===
@@ -2048,7 +2076,7 @@ row);const moved=from=>Math.abs(from-place)<clientHeight(row)/2;const earlier=re
 ([from,each])=>moved(from)&&wordsOf3(each.record)===now.get(row));if(earlier)gathered.delete(earlier[0]);const known2=gathered.
 get(place)?.record??{};const told=Object.entries(record2).filter(([name,text])=>text||!(name in known2));gathered.set(place,
 {row,record:{...known2,...Object.fromEntries(told)}})}drawnLast=drawn2;return gathered.size}var offered=turner=>turner?{
-control:turner.off?null:controlFor(turner.element),number:turner.number}:null;var isColumn2=name=>name!==LOOK&&name!==GROUP;
+control:turner.off?null:controlFor(turner.element),number:turner.number}:null;var isColumn2=name=>name!==LOOK&&name!==GROUP2;
 function gatheredRows(){const placed=recycles||drawnLast.some(({row})=>floats(row));const all=placed?[...gathered].sort(
 ([a],[b])=>a-b).map(([,each])=>each):drawnLast;const isBlank2=({record:record2})=>!Object.values(record2).some(Boolean);
 const rows=all.filter(each=>!isBlank2(each));const anyBold=rows.some(({record:record2})=>LOOK in record2);const drawn2=drawnLast.
@@ -2234,7 +2262,19 @@ wrapperOf(trigger));const box=getBoundingClientRect(popup);return box.height>30&
 bottom:bottom+NEAR2})}var shownChoice=afterInput(trigger=>{const fixed=isTextInput(trigger)?trigger.readOnly:roleOf(trigger)===
 "combobox";return{shown:fixed?squash(`${valueOf(trigger)} ${visibleText(wrapperOf(trigger),1e3)}`):null,face:valueOf(trigger)??
 withoutIcons(trigger,contentName(trigger)),chosen:[valueOf(trigger)??"",...visibleText(wrapperOf(trigger),1e3).split("\n")],
-expanded:getAttribute(trigger,"aria-expanded")==="true"}});function selectorOf(element){const[id2,name]=[attribute(element,"id"),attribute(element,"name")];const classes=[...classList(
+expanded:getAttribute(trigger,"aria-expanded")==="true"}});var received=[];var probe=null;var draggedOver=null;function fileProbe(){probe=document.createElementNS("http://www.w3.o\
+rg/1999/xhtml","input");return Object.assign(probe,{type:"file",multiple:true})}var probedFiles=length=>Promise.all([...probe?.
+files??[]].map(async file=>({type:file.type,size:file.size,lastModified:file.lastModified,start:await file.slice(0,length).
+arrayBuffer().then(bytes=>[...new Uint8Array(bytes)],()=>null)})));var forgetFiles=()=>void received.splice(0);function receivePiece(index,file,base64){
+const text=atob(base64);const bytes=new Uint8Array(text.length);for(let at=0;at<text.length;at++)bytes[at]=text.charCodeAt(
+at);(received[index]??={...file,pieces:[]}).pieces.push(new Blob([bytes]))}function takeReceived(){const transfer=new DataTransfer;
+for(const{name,pieces,...facts}of received.splice(0))transfer.items.add(new File(pieces,name,facts));return transfer}function giveFiles(input){
+input.files=takeReceived().files;input.dispatchEvent(new Event("input",{bubbles:true,composed:true}));input.dispatchEvent(
+new Event("change",{bubbles:true}))}var noteDragOver=event=>void(draggedOver={target:event.composedPath()[0],clientX:event.
+clientX,clientY:event.clientY});function awaitDrop(){draggedOver=null;addEventListener("dragover",noteDragOver,{capture:true,
+once:true})}function dropFiles(){if(!draggedOver)return false;const{target,...point}=draggedOver;const drop={...point,dataTransfer:takeReceived(),
+bubbles:true,cancelable:true,composed:true};return!EventTarget.prototype.dispatchEvent.call(target,new DragEvent("drop",
+drop))}function selectorOf(element){const[id2,name]=[attribute(element,"id"),attribute(element,"name")];const classes=[...classList(
 element)].slice(0,2).map(each=>`.${each}`);return clip(localName(element)+(id2?`#${id2}`:classes.join("")||name&&`[name=${name}\
 ]`),60)}function placeOf2(element){let nth=0;for(let at=previousElementSibling(element);at;at=previousElementSibling(at))
 nth+=Number(localName(at)===localName(element));const parent=parentOf(element);return`${parent?placeOf2(parent):""}/${localName(
@@ -2303,36 +2343,43 @@ image);return failed?[fault("broken-image","moderate","An image did not load",im
 ""))]:[]}var[SHIFT_GAP,SHIFT_WINDOW]=[1e3,5e3];var LONG_TASK=50;var[SLOW_INPUT,INPUT_NOTED_WITHIN]=[104,1e3];function noted(type){
 const observer=new PerformanceObserver(()=>{});observer.observe({type,buffered:true});const entries2=observer.takeRecords();
 observer.disconnect();return entries2}var pathOf=url=>url.replace(location.origin,"").slice(0,100);var ms=value=>`${Math.
-round(value)} ms`;function loadVitals(){const[paints,shifts,tasks,files]=["largest-contentful-paint","layout-shift","lon\
-gtask","resource"].map(noted);const[arrival]=noted("navigation");const latest2=Math.max(0,...[...paints,...shifts,...tasks,
-...files].map(each=>each.startTime+each.duration));return{figures:{LCP:paints.length?largestPaint(paints.at(-1),files):void 0,
-CLS:worstShifts(shifts.filter(each=>!each.hadRecentInput)),TTFB:{value:arrival.responseStart,detail:pathOf(location.href),
-element:null},"Long tasks":tasks.length?longTasks(tasks):void 0},quietFor:document.readyState==="complete"?performance.now()-
-latest2:0}}function largestPaint(paint,files){const before2=files.filter(each=>each.responseEnd<=paint.startTime);const own=files.
-find(each=>each.name===paint.url);const slowest=own??before2.sort((a,b)=>b.duration-a.duration)[0];const detail=slowest?
-`after ${pathOf(slowest.name)}, which took ${ms(slowest.duration)}`:"";return{value:paint.startTime,detail,element:elementInfo(
-paint.element)}}function worstShifts(shifts){const windows=[];for(const shift of shifts){const open=windows.at(-1);const joins=open&&
-shift.startTime-open[open.length-1].startTime<SHIFT_GAP&&shift.startTime-open[0].startTime<SHIFT_WINDOW;if(joins)open.push(
-shift);else windows.push([shift])}const sum=some=>some.reduce((total,each)=>total+each.value,0);const worst=windows.sort(
-(a,b)=>sum(b)-sum(a))[0]??[];const largest=worst.toSorted((a,b)=>b.value-a.value)[0];const sources=largest?.sources.filter(
-each=>each.node instanceof Element&&isConnected(each.node))??[];const[moved]=sources.sort((a,b)=>Number(dropOf(b)>0)-Number(
-dropOf(a)>0)||a.previousRect.top-b.previousRect.top);if(!moved)return{value:sum(worst),detail:"",element:null};const distance=dropOf(
-moved);const when=`at ${ms(largest.startTime)}`;const above=distance>0&&elementAbove(moved.node,distance);return above?{
-value:sum(worst),detail:`came or grew ${when}, and pushed ${selectorOf(moved.node)} down ${distance} px${moved.currentRect.
-height?"":" or more"}`,element:elementInfo(above)}:{value:sum(worst),detail:`moved ${when}`,element:elementInfo(moved.node)}}
-var dropOf=({previousRect,currentRect})=>previousRect.height?Math.round((currentRect.height?currentRect.top:innerHeight)-
-previousRect.top):0;function elementAbove(element,drop){const heightOf=each=>getBoundingClientRect(each).height;const before2=[];
-for(let at=element;at;at=parentOf(at))for(let other=previousElementSibling(at);other&&before2.length<200;other=previousElementSibling(
-other))if(isShown(other)&&heightOf(other)&&getBoundingClientRect(other).top<getBoundingClientRect(at).top)before2.push(other);
-const misfit=each=>Math.abs(heightOf(each)-drop);return before2.filter(each=>heightOf(each)>drop*.75).sort((a,b)=>misfit(
-a)-misfit(b))[0]??before2[0]}function longTasks(tasks){const detail=`${tasks.length} of them, the longest ${ms(Math.max(
-...tasks.map(each=>each.duration)))}`;return{value:tasks.reduce((total,each)=>total+each.duration-LONG_TASK,0),detail,element:null}}
-var notedInputs=()=>[...noted("event"),...noted("first-input")].filter(each=>each.startTime>=watch.since&&(each.interactionId||
-each.entryType==="first-input"));async function slowestInput(){const until=performance.now()+(navigator.userActivation.hasBeenActive?
-INPUT_NOTED_WITHIN:0);while(performance.now()<until&&!notedInputs().some(each=>each.duration>=SLOW_INPUT))await nextFrame();
-const[slowest]=notedInputs().sort((a,b)=>b.duration-a.duration||b.processingEnd-b.processingStart-(a.processingEnd-a.processingStart));
-if(!slowest)return null;const detail=`its ${slowest.name} handlers took ${ms(slowest.processingEnd-slowest.processingStart)}`;
-return{value:slowest.duration,detail,element:elementInfo(slowest.target)}}var MOST_ELEMENTS3=3e3;var LONGEST_WAIT=2e3;var STYLES=`color background-color background-image font-family font-size fo\
+round(value)} ms`;var LOAD_ENTRIES=["largest-contentful-paint","layout-shift","longtask","resource"];var load=null;var firstInputAt=Infinity;
+var scrollToStart=()=>scrollTo({top:0,left:0,behavior:"instant"});function watchLoad(){if(load||window!==top)return;const entries2=[];
+const observer=new PerformanceObserver(list2=>entries2.push(...list2.getEntries()));for(const type of LOAD_ENTRIES)observer.
+observe({type,buffered:true});load={observer,entries:entries2};for(const type of["pointerdown","keydown"])addEventListener(
+type,event=>event.isTrusted&&(firstInputAt=Math.min(firstInputAt,event.timeStamp)),true)}function entriesOfLoad(){watchLoad();
+const{observer,entries:entries2}=load;entries2.push(...observer.takeRecords());return LOAD_ENTRIES.map(type=>entries2.filter(
+each=>each.entryType===type))}function loadQuietFor(){const[paints,shifts,tasks]=entriesOfLoad();const since=entries2=>performance.
+now()-entries2.reduce((latest2,each)=>Math.max(latest2,each.startTime+each.duration),0);return{paints:since(paints),all:since(
+[...paints,...shifts,...tasks])}}function loadVitals(){const[paints,shifts,tasks,files]=entriesOfLoad();load?.observer.disconnect();
+const[arrival]=noted("navigation");const unexpected=shifts.filter(each=>!each.hadRecentInput||each.startTime<firstInputAt);
+return{LCP:paints.length?largestPaint(paints.at(-1),files):void 0,CLS:worstShifts(unexpected),TTFB:{value:arrival.responseStart,
+detail:pathOf(location.href),element:null},"Long tasks":tasks.length?longTasks(tasks):void 0}}function largestPaint(paint,files){
+const before2=files.filter(each=>each.responseEnd<=paint.startTime);const own=files.find(each=>each.name===paint.url);const slowest=own??
+before2.sort((a,b)=>b.duration-a.duration)[0];const detail=slowest?`after ${pathOf(slowest.name)}, which took ${ms(slowest.
+duration)}`:"";return{value:paint.startTime,detail,element:elementInfo(paint.element)}}function worstShifts(shifts){const windows=[];
+for(const shift of shifts){const open=windows.at(-1);const joins=open&&shift.startTime-open[open.length-1].startTime<SHIFT_GAP&&
+shift.startTime-open[0].startTime<SHIFT_WINDOW;if(joins)open.push(shift);else windows.push([shift])}const sum=some=>some.
+reduce((total,each)=>total+each.value,0);const worst=windows.sort((a,b)=>sum(b)-sum(a))[0]??[];const largest=worst.toSorted(
+(a,b)=>b.value-a.value)[0];const sources=largest?.sources.filter(each=>each.node instanceof Element&&isConnected(each.node))??
+[];const[moved]=sources.sort((a,b)=>Number(dropOf(b)>0)-Number(dropOf(a)>0)||a.previousRect.top-b.previousRect.top);if(!moved)
+return{value:sum(worst),detail:"",element:null};const distance=dropOf(moved);const when=`at ${ms(largest.startTime)}`;const above=distance>
+0&&elementAbove(moved.node,distance);return above?{value:sum(worst),detail:`came or grew ${when}, and pushed ${selectorOf(
+moved.node)} down ${distance} px${moved.currentRect.height?"":" or more"}`,element:elementInfo(above)}:{value:sum(worst),
+detail:`moved ${when}`,element:elementInfo(moved.node)}}var dropOf=({previousRect,currentRect})=>previousRect.height?Math.
+round((currentRect.height?currentRect.top:innerHeight)-previousRect.top):0;function elementAbove(element,drop){const heightOf=each=>getBoundingClientRect(
+each).height;const before2=[];for(let at=element;at;at=parentOf(at))for(let other=previousElementSibling(at);other&&before2.
+length<200;other=previousElementSibling(other))if(isShown(other)&&heightOf(other)&&getBoundingClientRect(other).top<getBoundingClientRect(
+at).top)before2.push(other);const misfit=each=>Math.abs(heightOf(each)-drop);return before2.filter(each=>heightOf(each)>
+drop*.75).sort((a,b)=>misfit(a)-misfit(b))[0]??before2[0]}function longTasks(tasks){const detail=`${tasks.length} of the\
+m, the longest ${ms(Math.max(...tasks.map(each=>each.duration)))}`;return{value:tasks.reduce((total,each)=>total+each.duration-
+LONG_TASK,0),detail,element:null}}var notedInputs=()=>[...noted("event"),...noted("first-input")].filter(each=>each.startTime>=
+watch.since&&(each.interactionId||each.entryType==="first-input"));async function slowestInput(){const until=performance.
+now()+(navigator.userActivation.hasBeenActive?INPUT_NOTED_WITHIN:0);while(performance.now()<until&&!notedInputs().some(each=>each.
+duration>=SLOW_INPUT))await nextFrame();const[slowest]=notedInputs().sort((a,b)=>b.duration-a.duration||b.processingEnd-
+b.processingStart-(a.processingEnd-a.processingStart));if(!slowest)return null;const detail=`its ${slowest.name} handler\
+s took ${ms(slowest.processingEnd-slowest.processingStart)}`;return{value:slowest.duration,detail,element:elementInfo(slowest.
+target)}}var MOST_ELEMENTS3=3e3;var LONGEST_WAIT=2e3;var STYLES=`color background-color background-image font-family font-size fo\
 nt-weight font-style line-height text-align
   text-decoration-line text-transform border-top border-bottom border-radius box-shadow opacity padding gap display
   position transform flex-direction justify-content align-items`.split(/\s+/);var byPlace2=new Map;function drawnElements(root){

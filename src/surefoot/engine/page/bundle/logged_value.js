@@ -6,10 +6,10 @@ return to};var __toCommonJS=mod=>__copyProps(__defProp({},"__esModule",{value:tr
 var LONGEST_STRING=300;function shown(value,holders=[]){if(typeof value==="string")return`'${value.slice(0,LONGEST_STRING)}\
 '${more(value.length-LONGEST_STRING,"characters").join()}`;if(typeof value==="function")return`function ${value.name}`;if(value===
 null||typeof value!=="object"||value instanceof Error||value instanceof RegExp)return String(value);if(value instanceof Date)
-return value.toJSON();if(value instanceof Node)return Object.prototype.toString.call(value);if(holders.includes(value))return"\
-(circular)";const inner=each=>shown(each,[...holders,value]);const room=most=>holders.length<DEEPEST?Math.ceil(most/2**Math.
-max(0,holders.length-2)):0;if(Array.isArray(value)||value instanceof Set||value instanceof Map){const items=[...value];const kept2=items.
-slice(0,room(MOST_ITEMS));return`[${[...kept2.map(inner),...more(items.length-kept2.length,"items")].join(", ")}]`}const keys=Object.
-keys(value);const kept=keys.slice(0,room(MOST_KEYS)).map(key=>{const property=Object.getOwnPropertyDescriptor(value,key);
-return`${key}: ${property?.get?"(getter)":inner(property?.value)}`});return`{${[...kept,...more(keys.length-kept.length,
-"keys")].join(", ")}}`}var more=(count,what)=>count>0?[`\u2026${count} more ${what}`]:[];return __toCommonJS(logged_value_exports);})();
+return value.toJSON();if(globalThis.Node&&value instanceof Node)return Object.prototype.toString.call(value);if(holders.
+includes(value))return"(circular)";const inner=each=>shown(each,[...holders,value]);const room=most=>holders.length<DEEPEST?
+Math.ceil(most/2**Math.max(0,holders.length-2)):0;if(Array.isArray(value)||value instanceof Set||value instanceof Map){const items=[
+...value];const kept2=items.slice(0,room(MOST_ITEMS));return`[${[...kept2.map(inner),...more(items.length-kept2.length,"\
+items")].join(", ")}]`}const keys=Object.keys(value);const kept=keys.slice(0,room(MOST_KEYS)).map(key=>{const property=Object.
+getOwnPropertyDescriptor(value,key);return`${key}: ${property?.get?"(getter)":inner(property?.value)}`});return`{${[...kept,
+...more(keys.length-kept.length,"keys")].join(", ")}}`}var more=(count,what)=>count>0?[`\u2026${count} more ${what}`]:[];return __toCommonJS(logged_value_exports);})();

@@ -1,4 +1,4 @@
-// The Web Vitals of this document, from what the browser has noted since it began to load.
+// The Web Vitals of this document, observed from before it began to load.
 
 import * as dom from "../base/dom.js";
 import { parentOf } from "../base/tree.js";
@@ -24,23 +24,56 @@ function noted(type) {
 const pathOf = (/** @type {string} */ url) => url.replace(location.origin, "").slice(0, 100);
 const ms = (/** @type {number} */ value) => `${Math.round(value)} ms`;
 
+const LOAD_ENTRIES = ["largest-contentful-paint", "layout-shift", "longtask", "resource"];
+
+/** @type {{observer: PerformanceObserver, entries: any[]} | null} */
+let load = null;
+let firstInputAt = Infinity;
+
+export const scrollToStart = () => scrollTo({ top: 0, left: 0, behavior: "instant" });
+
+export function watchLoad() {
+  if (load || window !== top) return;
+  /** @type {any[]} */
+  const entries = [];
+  const observer = new PerformanceObserver((list) => entries.push(...list.getEntries()));
+  for (const type of LOAD_ENTRIES) observer.observe({ type, buffered: true });
+  load = { observer, entries };
+  for (const type of ["pointerdown", "keydown"])
+    addEventListener(
+      type,
+      (event) => event.isTrusted && (firstInputAt = Math.min(firstInputAt, event.timeStamp)),
+      true,
+    );
+}
+
+/** A document that may run no script has not been watched, and has only what the browser has kept. */
+function entriesOfLoad() {
+  watchLoad();
+  const { observer, entries } = /** @type {NonNullable<typeof load>} */ (load);
+  entries.push(...observer.takeRecords());
+  return LOAD_ENTRIES.map((type) => entries.filter((each) => each.entryType === type));
+}
+
+export function loadQuietFor() {
+  const [paints, shifts, tasks] = entriesOfLoad();
+  const since = (/** @type {any[]} */ entries) =>
+    performance.now() - entries.reduce((latest, each) => Math.max(latest, each.startTime + each.duration), 0);
+  return { paints: since(paints), all: since([...paints, ...shifts, ...tasks]) };
+}
+
+/** This ends the watch. */
 export function loadVitals() {
-  const [paints, shifts, tasks, files] = ["largest-contentful-paint", "layout-shift", "longtask", "resource"].map(
-    noted,
-  );
+  const [paints, shifts, tasks, files] = entriesOfLoad();
+  load?.observer.disconnect();
   const [arrival] = noted("navigation");
-  const latest = Math.max(
-    0,
-    ...[...paints, ...shifts, ...tasks, ...files].map((each) => each.startTime + each.duration),
-  );
+  // The browser takes the resizing for an emulated phone for input, and would excuse the shifts that follow.
+  const unexpected = shifts.filter((each) => !each.hadRecentInput || each.startTime < firstInputAt);
   return {
-    figures: {
-      LCP: paints.length ? largestPaint(paints.at(-1), files) : undefined,
-      CLS: worstShifts(shifts.filter((each) => !each.hadRecentInput)),
-      TTFB: { value: arrival.responseStart, detail: pathOf(location.href), element: null },
-      "Long tasks": tasks.length ? longTasks(tasks) : undefined,
-    },
-    quietFor: document.readyState === "complete" ? performance.now() - latest : 0,
+    LCP: paints.length ? largestPaint(paints.at(-1), files) : undefined,
+    CLS: worstShifts(unexpected),
+    TTFB: { value: arrival.responseStart, detail: pathOf(location.href), element: null },
+    "Long tasks": tasks.length ? longTasks(tasks) : undefined,
   };
 }
 

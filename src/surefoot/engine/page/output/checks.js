@@ -1,8 +1,9 @@
 // The facts that checks are judged by. Python compares them.
 
 import * as dom from "../base/dom.js";
-import { asTyped, fold, labelKey, squash } from "../base/folding.js";
+import { fold, labelKey, squash } from "../base/folding.js";
 import { shownFrames } from "../base/frames.js";
+import { holding, SEAM } from "../base/phrases.js";
 import { queryKnown } from "../base/shadow_roots.js";
 import { isShown } from "../base/visibility.js";
 import { isPerceptible } from "../input/hit_test.js";
@@ -13,20 +14,11 @@ import { LONGEST_NAME, namingOf } from "../model/names.js";
 import { FIELD_ROLES, labelsOf, markedRole, NATIVE_FIELDS } from "../model/roles.js";
 import { scanFor } from "../model/search.js";
 import { checkedState, isMasked, valueOf } from "../model/states.js";
-import { clip, literally, STRUCK, visibleText } from "../model/text.js";
+import { clip, STRUCK, visibleText } from "../model/text.js";
 import { controlBehind } from "../target/field_kinds.js";
 import { isSelector } from "../target/locate.js";
 import { controlsFor, onElement } from "../target/refs.js";
 /** @import { Part, Seen } from "../model/lines.js" */
-
-/** Where a control meets the text beside it, there may or may not have been a space. */
-const SEAM = "\u0001";
-
-/** Matches `text` in any case, across seams, lines and the borders of cells. @param {string} text */
-function patternFor(text) {
-  const words = squash(asTyped(text).replaceAll(" | ", " ")).split(" ");
-  return new RegExp(words.map((word) => [...word].map(literally).join(`${SEAM}*`)).join(`[\\s|${SEAM}]+`), "i");
-}
 
 /**
  * Whether `text` shows in the document or an element, and if not, the nearest thing to it.
@@ -36,7 +28,7 @@ function patternFor(text) {
 export function textFacts(element, text) {
   const root = element ?? document.documentElement;
   if (!root) return { found: false, frames: [] };
-  const { lines } = scanFor(text, root);
+  const { lines, texts } = scanFor(text, root);
   const spoken = (/** @type {Part} */ part) =>
     typeof part === "string"
       ? part.replaceAll(STRUCK, SEAM)
@@ -44,10 +36,10 @@ export function textFacts(element, text) {
         ? captionOf(part)
         : "";
   const blocks = lines.map((line) => squash(line.parts.map(spoken).join(SEAM)));
-  const wanted = patternFor(text);
-  const holds = (/** @type {string} */ words) => wanted.test(asTyped(words));
-  const line = blocks.find(holds);
-  const found = line !== undefined || holds(blocks.join(" "));
+  const held = holding(blocks.join(" "), text, texts);
+  const found = held === "whole";
+  const holds = (/** @type {string} */ words) => holding(words, text) === "whole";
+  const line = held ? (blocks.find(holds) ?? blocks.find((block) => holding(block, text))) : undefined;
   const fields = lines
     .flatMap((each) => each.parts.filter(isSeen))
     .filter(({ element: field }) => !isMasked(field) && holds(valueOf(field) ?? ""));
@@ -61,11 +53,15 @@ export function textFacts(element, text) {
     : blocks.reduce((best, block) => (shared(block) > shared(best) ? block : best), "") || alert || blocks.join(" ");
   return {
     found,
+    inPart: held === "part",
     nearest: clip(squash((line ?? nearest).replaceAll(SEAM, " ")), 160),
     field: !found && fields.length ? controlsFor([fields[0]])[0] : null,
     frames: element ? [] : shownFrames(),
   };
 }
+
+/** Those of some texts that say a phrase. @param {string[]} texts @param {string} phrase */
+export const saying = (texts, phrase) => texts.filter((each) => holding(each, phrase) === "whole");
 
 /**
  * The words that a control puts on the page, which for a field are its label and never its value.

@@ -3,6 +3,7 @@
 import { SCRIPTLESS } from "../base/channel.js";
 import * as dom from "../base/dom.js";
 import { fold, labelKey, squash } from "../base/folding.js";
+import { holding } from "../base/phrases.js";
 import { allRoots, newRootListeners } from "../base/shadow_roots.js";
 import { closest, hasMoreChildren, isElement, parentOf } from "../base/tree.js";
 import { isFaded, isShown } from "../base/visibility.js";
@@ -136,10 +137,10 @@ export const showsAnew = (text) =>
 
 /** Whether the page has a text anywhere but in some earlier messages. @param {string} text @param {string[]} messages */
 export const saysBesides = (text, messages) =>
-  showsAnew(text) ||
-  messages
-    .reduce((rest, each) => rest.replaceAll(fold(each), "\n"), fold(visibleText(document.body)))
-    .includes(fold(text));
+  [
+    ...changes.fresh.filter((node) => dom.isConnected(node)).map((node) => visibleText(node)),
+    messages.reduce((rest, each) => rest.replaceAll(fold(each), "\n"), fold(visibleText(document.body))),
+  ].some((each) => holding(each, fold(text)) === "whole");
 
 /** Text that we brought up ourselves, such as a dropdown's options, is no message. @param {Element[]} elements */
 export function disregard(elements) {

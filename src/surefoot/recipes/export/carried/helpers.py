@@ -3,7 +3,7 @@
 import json
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -364,11 +364,39 @@ def upload(target: Locator, files: list[str]) -> None:
     opening.value.set_files(files)
 
 
-def expect_text_in_frames(page: Page, text: str, shown: bool, timeout: float = 5000) -> None:
+def eventually(page: Page, holds: Callable[[], bool], failure: str, timeout: float) -> None:
     until = time.monotonic() + timeout / 1000
-    while any(frame.get_by_text(text).filter(visible=True).count() for frame in page.frames) != shown:
-        assert time.monotonic() < until, f"The page {'does not say' if shown else 'says'} {text!r}."
+    while True:
+        try:
+            if holds():
+                return
+        except Error as error:  # The page may be between two documents.
+            if time.monotonic() > until:
+                raise AssertionError(failure) from error
+        else:
+            assert time.monotonic() < until, failure
         page.wait_for_timeout(25)
+
+
+def expect_text(page: Page, text: str, shown: bool, timeout: float = 5000) -> None:
+    """In any frame. A text does not begin inside a word, nor end inside a number: "Unpaid" does not say "Paid"."""
+
+    def says() -> bool:
+        found = (frame.get_by_text(text).filter(visible=True).element_handles() for frame in page.frames)
+        return any(ask(each, "standsWhole", text) for elements in found for each in elements)
+
+    eventually(page, lambda: says() == shown, f"The page {'does not say' if shown else 'says'} {text!r}.", timeout)
+
+
+def expect_text_in(target: Locator, text: str, shown: bool, timeout: float = 5000) -> None:
+    failure = f"The element {'does not say' if shown else 'says'} {text!r}."
+    eventually(target.page, lambda: ask(target, "elementSays", text) == shown, failure, timeout)
+
+
+def expect_title(page: Page, text: str, timeout: float = 5000) -> None:
+    eventually(
+        page, lambda: ask(page.locator(":root"), "titleSays", text), f"The title does not say {text!r}.", timeout
+    )
 
 
 def learn(source: Locator, kind: str, pattern: str, alone: bool, timeout: float = 5000) -> list[str]:

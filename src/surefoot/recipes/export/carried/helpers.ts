@@ -358,11 +358,37 @@ async function upload(target: Locator, files: string[]) {
   await chooser.setFiles(files);
 }
 
-async function expectTextInFrames(page: Page, text: string, shown: boolean, timeout = 5000) {
-  await expect(async () => {
-    const counts = page.frames().map((frame) => frame.getByText(text).filter({ visible: true }).count());
-    expect((await Promise.all(counts)).some(Boolean), `Whether the page says ${text}`).toBe(shown);
-  }).toPass({ timeout, intervals: [25] });
+/** In any frame. A text does not begin inside a word, nor end inside a number: "Unpaid" does not say "Paid". */
+async function expectText(page: Page, text: string, shown: boolean, timeout = 5000) {
+  const says = async () => {
+    for (const frame of page.frames())
+      for (const each of await frame.getByText(text).filter({ visible: true }).elementHandles())
+        if (await ask(each, "standsWhole", text)) return true;
+    return false;
+  };
+  await eventually(
+    async () => (await says()) === shown,
+    `The page ${shown ? "does not say" : "says"} ${text}`,
+    timeout,
+  );
+}
+
+async function expectTextIn(target: Locator, text: string, shown: boolean, timeout = 5000) {
+  const failure = `The element ${shown ? "does not say" : "says"} ${text}`;
+  await eventually(async () => (await ask(target, "elementSays", text)) === shown, failure, timeout);
+}
+
+async function expectTitle(page: Page, text: string, timeout = 5000) {
+  await eventually(() => ask(page.locator(":root"), "titleSays", text), `The title does not say ${text}`, timeout);
+}
+
+/** It looks at least once, however short the time. */
+async function eventually(holds: () => Promise<boolean>, failure: string, timeout: number) {
+  for (const until = Date.now() + timeout; ; await new Promise((resolve) => setTimeout(resolve, 25))) {
+    const outcome = await holds().catch((error: Error) => error); // The page may be between two documents.
+    if (outcome === true) return;
+    if (Date.now() > until) throw new Error(failure, { cause: outcome || undefined });
+  }
 }
 
 /** The groups of a pattern in the url, the title or the text. With `alone`, it must match in only a single way. */

@@ -2,6 +2,8 @@
 
 import { bare, labelKey, matching, squash } from "../../../engine/page/base/folding.js";
 
+import { holding } from "../../../engine/page/base/phrases.js";
+
 const work = { input: 0, changed: 0, sent: 0, heard: 0, timers: new Map(), later: setTimeout.bind(window) };
 
 /** Notes what input sets off that no request shows: debounces, talk on a socket and redrawing. */
@@ -50,6 +52,23 @@ export async function isBusy() {
 const all = (root, selector) => [...root.querySelectorAll(selector)];
 
 const shown = (element) => element.checkVisibility({ visibilityProperty: true }) && element.getClientRects().length > 0;
+
+function heldBy(element, text) {
+  const [walker, nodes] = [document.createTreeWalker(element, NodeFilter.SHOW_TEXT), []];
+  while (walker.nextNode()) nodes.push(walker.currentNode);
+  return holding(element.innerText ?? element.textContent, text, nodes);
+}
+
+export const elementSays = (element, text) => heldBy(element, text) === "whole";
+
+export const titleSays = (_, text) => holding(document.title, text) === "whole";
+
+/** Whether a text that Playwright has found in an element is more than a part of a word or a number on its line. */
+export function standsWhole(element, text) {
+  let line = element;
+  while (getComputedStyle(line).display === "inline" && line.parentElement) line = line.parentElement;
+  return heldBy(line, text) !== "part";
+}
 
 /** How many copies of an element are hidden from screen readers, and so from Playwright. */
 export const hiddenTwins = (element) =>
