@@ -12,7 +12,7 @@ from surefoot.engine.driver.page_facts import ProbedFile
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.refusals import Refusal
 
-MOST_SENT_MB = 100
+MOST_SENT_MB = 50
 _PIECE = 2**20
 _COMPARED = 1024
 _COARSEST_FILE_TIME = 2000
@@ -49,9 +49,11 @@ async def prepare(driver: Driver, document: Document, paths: Sequence[Path]) -> 
 
 
 def _is_same(path: Path, seen: ProbedFile) -> bool:
-    facts = path.stat()
-    with path.open("rb") as file:
-        start = list(file.read(_COMPARED))
+    try:
+        with path.open("rb") as file:
+            facts, start = path.stat(), list(file.read(_COMPARED))
+    except OSError as error:
+        raise Refusal("bad_value", f"{quote(path.name)} cannot be read: {error.strerror}.") from error
     as_old = abs(seen["lastModified"] - facts.st_mtime * 1000) < _COARSEST_FILE_TIME
     return as_old and seen["size"] == facts.st_size and seen["start"] == start
 

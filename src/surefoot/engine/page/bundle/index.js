@@ -2340,7 +2340,7 @@ height)<LEAST_TARGET*.7;if(!tiny&&!crowded())return[];return[fault("tap-size","m
  px, too small to tap`,control,`${Math.round(box.width)} \xD7 ${Math.round(box.height)} px`)]}function broken(image){const{
 complete,naturalWidth,currentSrc,src}=image;const failed=complete&&naturalWidth===0&&(currentSrc||src)&&checkVisibility(
 image);return failed?[fault("broken-image","moderate","An image did not load",image,(currentSrc||src).replace(location.origin,
-""))]:[]}var[SHIFT_GAP,SHIFT_WINDOW]=[1e3,5e3];var LONG_TASK=50;var[SLOW_INPUT,INPUT_NOTED_WITHIN]=[104,1e3];function noted(type){
+""))]:[]}var[SHIFT_GAP,SHIFT_WINDOW]=[1e3,5e3];var[LONG_TASK,SLOW_FILE]=[50,50];var[SLOW_INPUT,INPUT_NOTED_WITHIN]=[104,1e3];function noted(type){
 const observer=new PerformanceObserver(()=>{});observer.observe({type,buffered:true});const entries2=observer.takeRecords();
 observer.disconnect();return entries2}var pathOf=url=>url.replace(location.origin,"").slice(0,100);var ms=value=>`${Math.
 round(value)} ms`;var LOAD_ENTRIES=["largest-contentful-paint","layout-shift","longtask","resource"];var load=null;var firstInputAt=Infinity;
@@ -2355,31 +2355,31 @@ now()-entries2.reduce((latest2,each)=>Math.max(latest2,each.startTime+each.durat
 const[arrival]=noted("navigation");const unexpected=shifts.filter(each=>!each.hadRecentInput||each.startTime<firstInputAt);
 return{LCP:paints.length?largestPaint(paints.at(-1),files):void 0,CLS:worstShifts(unexpected),TTFB:{value:arrival.responseStart,
 detail:pathOf(location.href),element:null},"Long tasks":tasks.length?longTasks(tasks):void 0}}function largestPaint(paint,files){
-const before2=files.filter(each=>each.responseEnd<=paint.startTime);const own=files.find(each=>each.name===paint.url);const slowest=own??
-before2.sort((a,b)=>b.duration-a.duration)[0];const detail=slowest?`after ${pathOf(slowest.name)}, which took ${ms(slowest.
-duration)}`:"";return{value:paint.startTime,detail,element:elementInfo(paint.element)}}function worstShifts(shifts){const windows=[];
-for(const shift of shifts){const open=windows.at(-1);const joins=open&&shift.startTime-open[open.length-1].startTime<SHIFT_GAP&&
-shift.startTime-open[0].startTime<SHIFT_WINDOW;if(joins)open.push(shift);else windows.push([shift])}const sum=some=>some.
-reduce((total,each)=>total+each.value,0);const worst=windows.sort((a,b)=>sum(b)-sum(a))[0]??[];const largest=worst.toSorted(
-(a,b)=>b.value-a.value)[0];const sources=largest?.sources.filter(each=>each.node instanceof Element&&isConnected(each.node))??
-[];const[moved]=sources.sort((a,b)=>Number(dropOf(b)>0)-Number(dropOf(a)>0)||a.previousRect.top-b.previousRect.top);if(!moved)
-return{value:sum(worst),detail:"",element:null};const distance=dropOf(moved);const when=`at ${ms(largest.startTime)}`;const above=distance>
-0&&elementAbove(moved.node,distance);return above?{value:sum(worst),detail:`came or grew ${when}, and pushed ${selectorOf(
-moved.node)} down ${distance} px${moved.currentRect.height?"":" or more"}`,element:elementInfo(above)}:{value:sum(worst),
-detail:`moved ${when}`,element:elementInfo(moved.node)}}var dropOf=({previousRect,currentRect})=>previousRect.height?Math.
-round((currentRect.height?currentRect.top:innerHeight)-previousRect.top):0;function elementAbove(element,drop){const heightOf=each=>getBoundingClientRect(
-each).height;const before2=[];for(let at=element;at;at=parentOf(at))for(let other=previousElementSibling(at);other&&before2.
-length<200;other=previousElementSibling(other))if(isShown(other)&&heightOf(other)&&getBoundingClientRect(other).top<getBoundingClientRect(
-at).top)before2.push(other);const misfit=each=>Math.abs(heightOf(each)-drop);return before2.filter(each=>heightOf(each)>
-drop*.75).sort((a,b)=>misfit(a)-misfit(b))[0]??before2[0]}function longTasks(tasks){const detail=`${tasks.length} of the\
-m, the longest ${ms(Math.max(...tasks.map(each=>each.duration)))}`;return{value:tasks.reduce((total,each)=>total+each.duration-
-LONG_TASK,0),detail,element:null}}var notedInputs=()=>[...noted("event"),...noted("first-input")].filter(each=>each.startTime>=
-watch.since&&(each.interactionId||each.entryType==="first-input"));async function slowestInput(){const until=performance.
-now()+(navigator.userActivation.hasBeenActive?INPUT_NOTED_WITHIN:0);while(performance.now()<until&&!notedInputs().some(each=>each.
-duration>=SLOW_INPUT))await nextFrame();const[slowest]=notedInputs().sort((a,b)=>b.duration-a.duration||b.processingEnd-
-b.processingStart-(a.processingEnd-a.processingStart));if(!slowest)return null;const detail=`its ${slowest.name} handler\
-s took ${ms(slowest.processingEnd-slowest.processingStart)}`;return{value:slowest.duration,detail,element:elementInfo(slowest.
-target)}}var MOST_ELEMENTS3=3e3;var LONGEST_WAIT=2e3;var STYLES=`color background-color background-image font-family font-size fo\
+const before2=files.filter(each=>each.responseEnd<=paint.startTime&&each.duration>=SLOW_FILE);const own=files.find(each=>each.
+name===paint.url);const slowest=own??before2.sort((a,b)=>b.duration-a.duration)[0];const detail=slowest?`after ${pathOf(
+slowest.name)}, which took ${ms(slowest.duration)}`:"";return{value:paint.startTime,detail,element:elementInfo(paint.element)}}
+function worstShifts(shifts){const windows=[];for(const shift of shifts){const open=windows.at(-1);const joins=open&&shift.
+startTime-open[open.length-1].startTime<SHIFT_GAP&&shift.startTime-open[0].startTime<SHIFT_WINDOW;if(joins)open.push(shift);else
+windows.push([shift])}const sum=some=>some.reduce((total,each)=>total+each.value,0);const worst=windows.sort((a,b)=>sum(
+b)-sum(a))[0]??[];const largest=worst.toSorted((a,b)=>b.value-a.value)[0];const sources=largest?.sources.filter(each=>each.
+node instanceof Element&&isConnected(each.node))??[];const[moved]=sources.sort((a,b)=>Number(dropOf(b)>0)-Number(dropOf(
+a)>0)||a.previousRect.top-b.previousRect.top);if(!moved)return{value:sum(worst),detail:"",element:null};const distance=dropOf(
+moved);const when=`at ${ms(largest.startTime)}`;const above=distance>0&&elementAbove(moved.node,distance);return above?{
+value:sum(worst),detail:`came or grew ${when}, and pushed ${selectorOf(moved.node)} down ${distance} px${moved.currentRect.
+height?"":" or more"}`,element:elementInfo(above)}:{value:sum(worst),detail:`moved ${when}`,element:elementInfo(moved.node)}}
+var dropOf=({previousRect,currentRect})=>previousRect.height?Math.round((currentRect.height?currentRect.top:innerHeight)-
+previousRect.top):0;function elementAbove(element,drop){const heightOf=each=>getBoundingClientRect(each).height;const before2=[];
+for(let at=element;at;at=parentOf(at))for(let other=previousElementSibling(at);other&&before2.length<200;other=previousElementSibling(
+other))if(isShown(other)&&heightOf(other)&&getBoundingClientRect(other).top<getBoundingClientRect(at).top)before2.push(other);
+const misfit=each=>Math.abs(heightOf(each)-drop);return before2.filter(each=>heightOf(each)>drop*.75).sort((a,b)=>misfit(
+a)-misfit(b))[0]??before2[0]}function longTasks(tasks){const detail=`${tasks.length} of them, the longest ${ms(Math.max(
+...tasks.map(each=>each.duration)))}`;return{value:tasks.reduce((total,each)=>total+each.duration-LONG_TASK,0),detail,element:null}}
+var notedInputs=()=>[...noted("event"),...noted("first-input")].filter(each=>each.startTime>=watch.since&&(each.interactionId||
+each.entryType==="first-input"));async function slowestInput(){const until=performance.now()+(navigator.userActivation.hasBeenActive?
+INPUT_NOTED_WITHIN:0);while(performance.now()<until&&!notedInputs().some(each=>each.duration>=SLOW_INPUT))await nextFrame();
+const[slowest]=notedInputs().sort((a,b)=>b.duration-a.duration||b.processingEnd-b.processingStart-(a.processingEnd-a.processingStart));
+if(!slowest)return null;const detail=`its ${slowest.name} handlers took ${ms(slowest.processingEnd-slowest.processingStart)}`;
+return{value:slowest.duration,detail,element:elementInfo(slowest.target)}}var MOST_ELEMENTS3=3e3;var LONGEST_WAIT=2e3;var STYLES=`color background-color background-image font-family font-size fo\
 nt-weight font-style line-height text-align
   text-decoration-line text-transform border-top border-bottom border-radius box-shadow opacity padding gap display
   position transform flex-direction justify-content align-items`.split(/\s+/);var byPlace2=new Map;function drawnElements(root){

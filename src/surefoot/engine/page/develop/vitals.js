@@ -9,7 +9,7 @@ import { elementInfo, selectorOf } from "./element_info.js";
 
 /** Shifts count together while they follow within a second, for five at most. */
 const [SHIFT_GAP, SHIFT_WINDOW] = [1000, 5000];
-const LONG_TASK = 50;
+const [LONG_TASK, SLOW_FILE] = [50, 50];
 const [SLOW_INPUT, INPUT_NOTED_WITHIN] = [104, 1000];
 
 /** @param {string} type @returns {any[]} */
@@ -79,7 +79,7 @@ export function loadVitals() {
 
 /** @param {any} paint @param {any[]} files */
 function largestPaint(paint, files) {
-  const before = files.filter((each) => each.responseEnd <= paint.startTime);
+  const before = files.filter((each) => each.responseEnd <= paint.startTime && each.duration >= SLOW_FILE);
   const own = files.find((each) => each.name === paint.url);
   const slowest = own ?? before.sort((a, b) => b.duration - a.duration)[0];
   const detail = slowest ? `after ${pathOf(slowest.name)}, which took ${ms(slowest.duration)}` : "";
