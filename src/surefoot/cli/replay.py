@@ -11,6 +11,7 @@ from surefoot.cli.options import NO_OPTIONS, Options
 from surefoot.cli.parameter_types import GivenPath, Switch, Variables, parse_variables
 from surefoot.cli.rows import NO_ROWS, RowFlags, run_rows
 from surefoot.cli.signals_and_exit import run
+from surefoot.cli.term_flags import NO_TERM_FLAGS, TermFlags
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.features.write_news import WriteNews
 from surefoot.errors import InputError
@@ -34,6 +35,7 @@ def replay(
     compare: Switch = False,
     json: Switch = False,
     junit: GivenPath | None = None,
+    plans: TermFlags = NO_TERM_FLAGS,
     over: RowFlags = NO_ROWS,
     options: Options = NO_OPTIONS,
 ) -> int:
@@ -54,16 +56,20 @@ def replay(
     variables, settings = parse_variables(var), options.settings()
     if is_program(path) and (heal or compare or base_url):
         raise InputError("bad_argument", "--heal, --compare and --base-url are for recipes. Give a program --var.")
+    (terms := plans.terms()).check(settings)
+    if (terms.dry_run or terms.plan) and (heal or compare or path.is_dir()):
+        raise InputError("bad_argument", "--dry-run and --plan take one job, and not --heal or --compare.")
     if over != NO_ROWS:
         if over.rows and (compare or json or path.is_dir()):
             raise InputError("bad_argument", "--rows takes one recipe, and not --compare or --json.")
-        return run_rows(path, settings, over, variables, base_url, heal=heal, junit=junit)
+        return run_rows(path, settings, over, variables, base_url, terms, heal=heal, junit=junit)
     files = recipe_files(path)
     check_variables(files, variables)
     if junit and junit.resolve() in [file.resolve() for file in files]:
         raise InputError("bad_argument", f"--junit would overwrite the recipe {junit}. Give another file.")
     asking = Asking()
-    cases = run(_replay(files, variables, settings, asking, quiet=json, heal=heal, base_url=base_url, compare=compare))
+    how: dict[str, Any] = {"terms": terms, "heal": heal, "base_url": base_url, "compare": compare}
+    cases = run(_replay(files, variables, settings, asking, quiet=json, **how))
     if json:
         print(json_report(cases))
     elif len(cases) > 1:

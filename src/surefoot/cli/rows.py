@@ -1,35 +1,31 @@
 """`surefoot replay --rows`."""
 
 import sys
-from collections import Counter, deque
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from cyclopts import Group, Parameter
 
-from surefoot.cli.asking import Asking
 from surefoot.cli.parameter_types import GivenPath, Switch
+from surefoot.cli.row_batch import RowBatch, statuses, tally
 from surefoot.cli.shell.client import show
-from surefoot.cli.signals_and_exit import run
 from surefoot.errors import InputError
-from surefoot.models import Models, configured
+from surefoot.plans.oversight import Oversight, Terms
 from surefoot.programs.saved import SavedProgram, is_program
 from surefoot.recipes import Recipe
 from surefoot.row_files.table import Row
-from surefoot.rows import BrowserWorker, Job, Ledger, Outcome, Worker, read_rows, run_pending
-from surefoot.rows.logins import LocalSeat, SharedLogin
+from surefoot.rows import Job, Ledger, read_rows
 from surefoot.rows.results import ResultsFile, junit_of, refuse_to_replace_another
-from surefoot.rows.scheduler import FailingAlike
-from surefoot.sdk import browser_for
-from surefoot.server.recordings import naming_recordings
 from surefoot.settings import Settings
 from surefoot.storage import write_atomic
 
 _LISTED = 20
-_IN_TURN = "The rows ran one at a time, as the site gives its login a new token when it is used."
-_STOPPED = "Stopped early, as the first rows all went wrong in the same way. Mend that before going on."
+
+Start = Callable[[Ledger, Sequence[Row]], RowBatch]
 
 
 @Parameter(name="*", group=Group("Over rows"))
@@ -66,6 +62,7 @@ def run_rows(
     flags: RowFlags,
     variables: dict[str, str],
     base_url: str | None,
+    terms: Terms,
     *,
     heal: bool = False,
     junit: Path | None = None,
@@ -85,28 +82,62 @@ def run_rows(
     rows = read_rows(
         flags.rows, job.columns, encoding=flags.encoding, sheet=flags.sheet, statuses=flags.status, notify=_warn
     )
-    resume, login = flags.resume or flags.retry_failed, SharedLogin(settings)
-    with Ledger.open(Path(f"{results}.ledger"), recipe=job.identity(), rows=rows, resume=resume) as ledger:
-        again = ledger.failed if flags.retry_failed else []
-        waiting = sorted([*ledger.pending, *again], key=lambda row: row.number)
-        beyond = {row.number for row in waiting[flags.limit or len(waiting) :] if ledger.outcome(row) is None}
-        waiting, judged = waiting[: flags.limit], [row for row in ledger.rows if row.number not in beyond]
-        file = ResultsFile(results, ledger, waiting)
-        ledger.on_mark = file.follow
-        batch = _Batch(ledger, job, settings, deque(waiting), login)
-        try:
-            batch.run(flags, heal_into=path if heal else None)
-        finally:
-            file.complete()
-            if junit:
-                write_atomic(junit, junit_of(ledger, path.as_posix(), judged))
-            notes = [_STOPPED] * bool(batch.failing and batch.waiting) + [_IN_TURN] * (
-                login.rotates and flags.workers > 1
-            )
-            told = [*_summary(ledger), *notes, f"Results: {results}"]
-            show({"code": 0, "out": "\n".join(told)})
-        return 0 if all((outcome := ledger.outcome(row)) and outcome.status == "done" for row in judged) else 1
-        return 0 if _counts(ledger).keys() == {"done"} and not batch.asking.unanswered else 1
+    if terms.changes and terms.changes.resolve() in [each.resolve() for each in (flags.rows, results)]:
+        raise InputError("bad_argument", f"--changes would write to {terms.changes}. Give another file.")
+    stem, resume = results.with_name(results.stem.removesuffix(".results")), flags.resume or flags.retry_failed
+    with Oversight.open(terms, path.name, stem, over_rows=True, resumes=resume) as oversight:
+        start = partial(RowBatch, job, settings, oversight, flags.workers, flags.ray)
+        if terms.dry_run:
+            return _rehearse(start, job, rows, flags, Path(f"{results}.ledger"), oversight)
+        resume |= oversight.has_begun and Path(f"{results}.ledger").exists()
+        with Ledger.open(Path(f"{results}.ledger"), recipe=job.identity(), rows=rows, resume=resume) as ledger:
+            oversight.begin()
+            start(ledger, []).get_approval()
+            waiting = _to_run(ledger, flags, oversight)
+            beyond = {row.number for row in waiting[flags.limit or len(waiting) :] if ledger.outcome(row) is None}
+            beyond |= oversight.rows_left_out
+            waiting, judged = waiting[: flags.limit], [row for row in ledger.rows if row.number not in beyond]
+            file = ResultsFile(results, ledger, waiting)
+            ledger.on_mark = file.follow
+            batch = start(ledger, waiting)
+            try:
+                batch.run(heal_into=path if heal else None)
+            finally:
+                file.complete()
+                if junit:
+                    write_atomic(junit, junit_of(ledger, path.as_posix(), judged))
+                report = oversight.report(ended=not (flags.limit or batch.waiting))
+                advice = () if terms.plan else _advice(ledger)
+                told = [*_summary(ledger), *advice, *batch.notes, *report.lines, f"Results: {results}"]
+                show({"code": 0, "out": "\n".join(told)})
+            done = all((outcome := ledger.outcome(row)) and outcome.status == "done" for row in judged)
+            return 0 if done and report.ok and not batch.asking.unanswered else 1
+
+
+def _to_run(ledger: Ledger, flags: RowFlags, oversight: Oversight) -> list[Row]:
+    """A plan sends no write twice, so under one a row may run again whatever became of it."""
+    planned = oversight.rows_to_run
+    for row in ledger.rows:
+        if row.number in planned and (outcome := ledger.outcome(row)) and outcome.status != "done":
+            ledger.reopen(row)
+    rows = [*ledger.pending, *(ledger.failed if flags.retry_failed else [])]
+    left_out = oversight.rows_left_out
+    return sorted((row for row in rows if row.number not in left_out), key=lambda row: row.number)
+
+
+def _rehearse(start: Start, job: Job, rows: Sequence[Row], flags: RowFlags, real: Path, oversight: Oversight) -> int:
+    """The rows that a real run would take, with a ledger that is thrown away."""
+    resume, waiting = flags.resume or flags.retry_failed, list(rows)
+    if resume or real.exists():
+        with Ledger.open(real, recipe=job.identity(), rows=rows, resume=resume) as ledger:
+            waiting = _to_run(ledger, flags, oversight)
+    waiting = waiting[: flags.limit]
+    with TemporaryDirectory() as folder, Ledger.open(Path(folder, "ledger"), recipe="", rows=waiting) as ledger:
+        (batch := start(ledger, waiting)).run()
+    _, *failures = _summary(ledger)
+    report = oversight.report([*failures, *batch.notes * bool(batch.waiting)])
+    show({"code": 0, "out": "\n".join([*failures, *batch.notes, *report.lines])})
+    return 0 if report.ok else 1
 
 
 def _warn(note: str) -> None:
@@ -130,97 +161,17 @@ def _check(flags: RowFlags, settings: Settings, results: Path, inputs: Sequence[
         refuse_to_replace_another(results)
 
 
-@dataclass
-class _Batch:
-    """The rows that one command runs."""
-
-    ledger: Ledger
-    job: Job
-    settings: Settings
-    waiting: deque[Row]
-    login: SharedLogin
-    failing: FailingAlike = field(default_factory=FailingAlike)
-    asking: Asking = field(default_factory=Asking)
-
-    def run(self, flags: RowFlags, heal_into: Path | None) -> None:
-        if self.waiting and heal_into:
-            run(self._heal(heal_into))
-        if not self.waiting or self.failing:
-            return
-        if not flags.ray:
-            run(self._here(flags.workers))
-            return
-        from surefoot.rows.cluster import RayWorker
-        from surefoot.rows.ray_quirks import joined
-
-        with joined(flags.ray):
-            seats = [LocalSeat(self.login) for _ in range(flags.workers)]
-            run(self._with_progress([RayWorker(browser_for, self.settings, self.job, seat) for seat in seats]))
-
-    async def _heal(self, path: Path) -> None:
-        """One row at a time, until one is done. The rest run on its repairs."""
-        async with (
-            naming_recordings(browser_for(self.settings)) as browser,
-            self.asking.serving(browser, stop_rows=self.waiting.clear),
-            Models.from_settings(self.settings) as models,
-        ):
-            decider = models.decider if configured(self.settings, "decider") else None
-            worker = BrowserWorker(browser, self.job, LocalSeat(self.login), heal=True, decider=decider)
-            await self._with_progress([worker], until_one_is_done=True)
-        if isinstance(worker.job.recipe, Recipe) and worker.job != self.job:
-            self.job = worker.job
-            worker.job.recipe.save(path)
-            _warn(f"The first row was healed, and the repairs are saved in {path}.")
-
-    async def _here(self, count: int) -> None:
-        async with naming_recordings(browser_for(self.settings)) as browser:
-            await self._with_progress([BrowserWorker(browser, self.job, LocalSeat(self.login)) for _ in range(count)])
-        async with (
-            naming_recordings(browser_for(self.settings)) as browser,
-            self.asking.serving(browser, stop_rows=self.waiting.clear),
-        ):
-            await self._with_progress([BrowserWorker(browser, self.job) for _ in range(count)])
-
-    async def _with_progress(self, workers: Sequence[Worker], *, until_one_is_done: bool = False) -> None:
-        from rich import progress  # A replay without rows need not wait for it.
-        from rich.console import Console
-
-        console, troubles, total = Console(stderr=True), Counter[str](), len(self.waiting)
-        proven = "done" in _counts(self.ledger)
-        columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
-        bar = progress.Progress(
-            *columns, "{task.description}", console=console, transient=True, disable=not console.is_terminal
-        )
-        task = bar.add_task("", total=total)
-
-        def on_row(outcome: Outcome) -> None:
-            troubles[outcome.status] += outcome.status != "done"
-            bar.update(task, advance=1, description=_tally(troubles))
-
-        def on_cancel() -> None:
-            console.print("Stopping after the rows under way. Interrupt again to stop at once.")
-
-        def enough(row: Row, outcome: Outcome) -> bool:
-            return (not proven and self.failing.note(row, outcome)) or (until_one_is_done and outcome.status == "done")
-
-        with bar:
-            await run_pending(self.ledger, workers, on_row, on_cancel, self.waiting, enough)
-
-
-def _counts(ledger: Ledger) -> Counter[str]:
-    return Counter(outcome.status if (outcome := ledger.outcome(row)) else "pending" for row in ledger.rows)
-
-
-def _tally(counts: Counter[str]) -> str:
-    return ", ".join(f"{counts[each]} {each}" for each in ("done", "failed", "uncertain", "pending") if counts[each])
-
-
 def _summary(ledger: Ledger) -> list[str]:
-    counts = _counts(ledger)
-    lines = [f"{len(ledger.rows)} {'row' if len(ledger.rows) == 1 else 'rows'}: {_tally(counts)}."]
+    counts = statuses(ledger)
+    lines = [f"{len(ledger.rows)} {'row' if len(ledger.rows) == 1 else 'rows'}: {tally(counts)}."]
     for status in ("uncertain", "failed"):
         found = [(row, outcome) for row in ledger.rows if (outcome := ledger.outcome(row)) and outcome.status == status]
         lines += [f"Row {row.number} (line {row.line}) {status}: {outcome.error}" for row, outcome in found[:_LISTED]]
         lines += [f"{len(found) - _LISTED} more are {status}. See the results."] * (len(found) > _LISTED)
-    lines += ["To run the failed rows again, pass --retry-failed."] * bool(counts["failed"])
-    return lines + ["To run the pending rows, pass --resume."] * bool(counts["pending"])
+    return lines
+
+
+def _advice(ledger: Ledger) -> list[str]:
+    counts = statuses(ledger)
+    again = ["To run the failed rows again, pass --retry-failed."] * bool(counts["failed"])
+    return again + ["To run the pending rows, pass --resume."] * bool(counts["pending"])

@@ -8,6 +8,7 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import Literal, Self
@@ -33,6 +34,8 @@ class ChangeLog:
         self.written = False
         self._as_json = path.suffix.lower() == ".jsonl"
         self._open: dict[str, tuple[JobWrite, Fate]] = {}
+        self._drafted: dict[str, set[Change]] = {}
+        """For each record, the changes that its page has saved already."""
         self._settled = path.stat().st_size if path.exists() else 0
         """The length of what will not change again."""
         self._turn = asyncio.Lock()
@@ -58,6 +61,8 @@ class ChangeLog:
 
     async def rule(self, source: Source, write: JobWrite) -> Ruling:
         async with self._turn:
+            told = self._drafted.get(source.record, ())
+            write = replace(write, changes=tuple(each for each in write.changes if each not in told))
             self._open[source.write], self.written = (write, "unanswered"), True
             await self._flush(b"")
         return Ruling("send")
@@ -67,6 +72,8 @@ class ChangeLog:
             if source.write not in self._open:
                 return
             write, _ = self._open.pop(source.write)
+            if write.draft and result.fate == "accepted":
+                self._drafted.setdefault(source.record, set()).update(write.changes)
             if result.fate in _LEFT and not result.final:
                 self._open[source.write] = write, "unanswered" if result.fate == "held" else result.fate
             await self._flush(self._lines(write, result.fate) if result.fate in _LEFT and result.final else b"")

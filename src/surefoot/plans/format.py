@@ -26,10 +26,13 @@ class PlannedRecord(_Model):
     """Of the rows file."""
     unforeseen: str = ""
     writes: tuple[JobWrite, ...]
+    drafts: tuple[str, ...] = ()
+    """What the page sends while its form is filled in. It is never sent, since a later write has all of it."""
 
     @property
     def changes(self) -> list[Change]:
-        return [change for write in self.writes for change in write.changes if change.old != change.new]
+        latest = {(each.record, each.field, each.old): each for write in self.writes for each in write.changes}
+        return [each for each in latest.values() if each.old != each.new]
 
     @property
     def count(self) -> int:

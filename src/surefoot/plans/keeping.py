@@ -11,7 +11,7 @@ from surefoot.plans.change_log import ChangeLog
 from surefoot.plans.format import Plan, PlannedRecord
 from surefoot.plans.progress import Key, Progress
 
-State = Literal["written", "uncertain", "changed", "left out", "waiting"]
+State = Literal["written", "in part", "uncertain", "changed", "left out", "waiting"]
 
 
 @dataclass(eq=False)
@@ -36,7 +36,12 @@ class PlanKeeper:
         self._log = log
         self._by_place: dict[tuple[str, str], list[_Planned]] = {}
         self._sent: dict[str, _Planned] = {}
+        self._drafted: dict[str, list[PlannedRecord]] = {}
+        self._latest: PlannedRecord | None = None
+        self._unfinished: PlannedRecord | None = None
         for record in plan.records:
+            for brief in record.drafts:
+                self._drafted.setdefault(brief, []).append(record)
             for index, write in enumerate(record.writes):
                 planned = _Planned((record.number, index), record, write)
                 self._by_place.setdefault(matching.place_of(write), []).append(planned)
@@ -46,6 +51,8 @@ class PlanKeeper:
 
     def state_of(self, record: PlannedRecord) -> State:
         marks = [self.progress.marks.get((record.number, index)) for index in range(len(record.writes))]
+        if self.outdated and record is self._unfinished:
+            return "in part"
         if set(marks) == {"accepted"}:
             return "written"
         if "sent" in marks:
@@ -54,9 +61,13 @@ class PlanKeeper:
 
     async def rule(self, source: Source, write: JobWrite) -> Ruling:
         planned, difference = self._match(write)
+        if write.draft and (planned is None or difference or planned.reached) and self._is_early_draft(write):
+            return Ruling("spare")
         what = f"{write.request.brief} for {quote(write.record, 80)}"
         if planned is None:
-            return Ruling("stop", f"{what} is not in the plan{difference}, so it was not sent. Make a new plan.")
+            self._unfinished = self._latest if self._latest and self._latest.unforeseen else None
+            why = "The dry run could not see this far." if self._unfinished else "Make a new plan."
+            return Ruling("stop", f"{what} is not in the plan{difference}, so it was not sent. {why}")
         record, again, planned.reached = planned.record, planned.reached, True
         if self.progress.marks.get(planned.key) in ("sent", "accepted"):
             return Ruling("stop", f"{what} has been sent, and is in the plan only once.") if again else Ruling("spare")
@@ -66,7 +77,7 @@ class PlanKeeper:
             self.changed[record.number] = difference
             return Ruling("spare", f"It has changed since the plan was made: {difference}.")
         await self.progress.mark(planned.key, "sent")
-        self._sent[source.write] = planned
+        self._sent[source.write], self._latest = planned, record
         # After a sign-in, a record may be reached by another way than the row that named it.
         names = {write.record: planned.write.record}
         changes = tuple(replace(each, record=names.get(each.record, each.record)) for each in write.changes)
@@ -87,6 +98,15 @@ class PlanKeeper:
 
     async def note(self, unseen: Unseen) -> None:
         self.outdated |= unseen.stopped
+
+    def _is_early_draft(self, write: JobWrite) -> bool:
+        """Whether a write that the plan has will send all of it. How often a page saves depends on its clock."""
+        records = [each.record for each in self._by_place.get(matching.place_of(write), ())]
+        fields = {each.field for each in write.changes}
+        return any(
+            fields <= {change.field for each in record.writes for change in each.changes}
+            for record in self._drafted.get(write.request.brief, ())
+        ) or any(set(write.changes) < set(each.changes) for record in records for each in record.writes)
 
     def _under_way(self, record: PlannedRecord) -> bool:
         """One press may send a record's next write before the last is answered."""

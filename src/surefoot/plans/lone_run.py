@@ -1,5 +1,6 @@
 """One job that runs alone under some terms. It may pause, so it is begun and ended by separate calls."""
 
+import math
 import re
 from contextlib import AsyncExitStack
 from pathlib import Path
@@ -23,17 +24,17 @@ class LoneRun:
         self._oversight, self._files, self._guarding = oversight, files, AsyncExitStack()
 
     @classmethod
-    async def begin(cls, browser: Browser, tab: Tab, terms: Terms, name: str, text: str) -> Self:
+    async def begin(
+        cls, browser: Browser, tab: Tab, terms: Terms, name: str, text: str, until: float = math.inf
+    ) -> Self:
         """`text` is the job's, with its values. It tells which sites' logins a dry run needs."""
         terms.check(browser.settings)
-        stem = (
-            terms.plan.with_suffix("") if terms.plan else browser.files.resolve(".") / Path(name).stem
-        )
+        stem = terms.plan.with_suffix("") if terms.plan else browser.files.resolve(".") / Path(name).stem
         async with AsyncExitStack() as files:
             oversight = files.enter_context(
                 Oversight.open(terms, name, stem.with_name(stem.name.removesuffix(".plan")))
             )
-            await oversight.get_approval(browser)
+            await oversight.get_approval(browser, until)
             guard = Guard(browser, oversight.overseer)
             run = cls(terms, oversight, files, tab, WriteWatch(browser, guard=guard))
             if not run.finished:

@@ -14,6 +14,7 @@ _NAMES_AN_ID = re.compile(r"(^\??|[.\[])(_?ids?|pk|key|uuid)\W*\d*\W*$", re.IGNO
 _COUNTS_EDITS = re.compile(r"version|revision|journal|updated|modified|etag|timestamp", re.IGNORECASE)
 _LAG = 120
 """The seconds by which a page may take longer between reading the clock and sending, from one run to another."""
+_MOST_OF = 0.8
 _DAY = 86_400
 
 
@@ -28,6 +29,20 @@ def ids_of(request: Outgoing) -> tuple[tuple[str, str], ...]:
 
 def names_a_record(request: Outgoing) -> bool:
     return bool(ids_of(request)) or bool(re.search(r"/(?!v\d+(/|$))[^/]*\d", urlsplit(request.url).path))
+
+
+def supersedes(later: JobWrite, draft: JobWrite) -> bool:
+    """Whether a write sends the whole form that a draft sent."""
+    names, earlier = ({name for name, _ in each.request.fields if name[:1] != "?"} for each in (later, draft))
+    same_form = len(earlier & names) >= _MOST_OF * len(earlier) > 0 and ids_of(later.request) == ids_of(draft.request)
+    sent, values = ({value for _, value in each.request.fields} for each in (draft, later))
+    set_anew = {each.field for each in later.changes if each not in draft.changes}
+    kept = all(each.new in values or each.field in set_anew for each in draft.changes if each.new in sent)
+    return draft.draft and same_form and kept and _numbers_in(later.request) == _numbers_in(draft.request)
+
+
+def _numbers_in(request: Outgoing) -> list[str]:
+    return re.findall(r"\d+", urlsplit(request.url).path)
 
 
 def change_in_record(planned: JobWrite, now: JobWrite, ours: Sequence[JobWrite]) -> str | None:

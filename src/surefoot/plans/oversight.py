@@ -1,5 +1,6 @@
 """What a caller has asked of a job, from its flags to its report: a dry run, a plan to keep to, a log of changes."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -8,17 +9,17 @@ from pathlib import Path
 from typing import Self
 
 from surefoot.engine.browser.browser import Browser
-from surefoot.engine.features.approvals import Approvals, Proposal
 from surefoot.engine.features.oversight.copies import refuse_attached
 from surefoot.engine.values.changes import Overseer
 from surefoot.errors import InputError, PolicyError
 from surefoot.plans import reports
 from surefoot.plans.change_log import ChangeLog
 from surefoot.plans.dry_run import DryRun
-from surefoot.plans.format import Plan, PlannedRecord
-from surefoot.plans.keeping import PlanKeeper
+from surefoot.plans.format import Plan
+from surefoot.plans.keeping import PlanKeeper, State
 from surefoot.plans.page import TITLE_ENDING, plan_page
 from surefoot.plans.progress import Progress
+from surefoot.plans.reviews import Reviews
 from surefoot.settings import Settings
 from surefoot.storage import read_bytes, sole_use, write_atomic
 
@@ -55,11 +56,15 @@ class Oversight:
 
     def __init__(self, job: str, overseer: DryRun | PlanKeeper | ChangeLog, path: Path, log: ChangeLog | None) -> None:
         self.keeper = overseer if isinstance(overseer, PlanKeeper) else None
+        self.has_begun = self.keeper is not None and self.keeper.progress.begun
+        """Whether an earlier run has started on its plan."""
         self._job, self._overseer, self._path, self._log = job, overseer, path, log
 
     @classmethod
     @contextmanager
-    def open(cls, terms: Terms, job: str, stem: Path, *, over_rows: bool = False, resumes: bool = False) -> Iterator[Self]:
+    def open(
+        cls, terms: Terms, job: str, stem: Path, *, over_rows: bool = False, resumes: bool = False
+    ) -> Iterator[Self]:
         """A file that the terms do not name is `stem` with an ending."""
         if not (terms or over_rows):  # Several such runs may be under way, and one that only reads leaves no file.
             log = ChangeLog(Path(f"{stem}.changes.{datetime.now().astimezone():%Y%m%d-%H%M%S-%f}"[:-3] + ".csv"))
@@ -75,7 +80,7 @@ class Oversight:
                 return
             plan = terms.plan and Plan.load(terms.plan)
             progress = plan and Progress(Path(f"{path}.ledger"), plan)
-            anew = not (terms.changes or resumes or (progress and progress.marks))
+            anew = not (terms.changes or resumes or (progress and progress.begun))
             named = terms.changes or Path(f"{stem}.changes.csv")
             log = files.enter_context(ChangeLog.open(named, anew=anew))
             yield cls(job, PlanKeeper(plan, progress, log) if plan and progress else log, path, log)
@@ -90,22 +95,39 @@ class Oversight:
         keeper = self.keeper
         return keeper is not None and all(keeper.state_of(each) != "waiting" for each in keeper.plan.records)
 
-    def rows_left(self) -> dict[int, bool]:
-        """For each row that a plan has, whether it is worth running if it is not done."""
-        records = self.keeper.plan.records if self.keeper else ()
-        return {each.row: self.keeper.state_of(each) in ("waiting", "written") for each in records if each.row and self.keeper}
+    @property
+    def outdated(self) -> bool:
+        """Whether the job has come to a write that its plan lacks."""
+        return self.keeper is not None and self.keeper.outdated
+
+    @property
+    def rows_to_run(self) -> set[int]:
+        return self._rows_in("waiting", "written")
+
+    @property
+    def rows_left_out(self) -> set[int]:
+        return self._rows_in("left out")
+
+    def _rows_in(self, *states: State) -> set[int]:
+        if (keeper := self.keeper) is None:
+            return set()
+        return {each.row for each in keeper.plan.records if each.row and keeper.state_of(each) in states}
+
+    def begin(self) -> None:
+        """From here on, a ledger of rows is this plan's own."""
+        if self.keeper:
+            self.keeper.progress.begin()
 
     def needs_approval(self, settings: Settings) -> bool:
         unasked = self.keeper is not None and self.keeper.progress.approved is None
         return bool(settings.confirm_writes) and unasked and not self.finished
 
-    async def get_approval(self, browser: Browser) -> None:
-        """With --confirm-writes, a person decides on the whole plan, once."""
+    async def get_approval(self, browser: Browser, until: float = math.inf) -> None:
+        """With --confirm-writes, a person decides on the whole plan, once. Another call may wait on after `until`."""
         if self.keeper is None or not self.needs_approval(browser.settings):
             return
-        plan = self.keeper.plan
-        asked = [_proposal(each) for each in plan.records if self.keeper.state_of(each) == "waiting"]
-        allowed = await browser.feature(Approvals).review(plan.job, asked, plan.unforeseen)
+        waiting = [each for each in self.keeper.plan.records if self.keeper.state_of(each) == "waiting"]
+        allowed = await browser.feature(Reviews).of(self.keeper.plan, waiting, until)
         if allowed is None:
             raise PolicyError("not_approved", f"No person has allowed the plan {self._path}, so nothing was run.")
         self.keeper.progress.approve(allowed)
@@ -128,15 +150,6 @@ class Oversight:
         return reports.Report(
             ok, (*reports.plan_lines(keeper, ended=ended and not failures), *lines), keeper.plan, files
         )
-
-
-def _proposal(record: PlannedRecord) -> Proposal:
-    changes = tuple(
-        (each.field if each.record == record.record else f"{each.record}: {each.field}", each.old, each.new)
-        for each in record.changes
-    )
-    writes = tuple(f"{each.step}: {each.request.brief}" for each in record.writes)
-    return Proposal(record.number, record.record, changes, writes, record.unforeseen)
 
 
 def _refuse_to_replace_others(path: Path) -> None:

@@ -30,7 +30,12 @@ class Progress:
         """What a person has allowed of the plan as it now stands."""
         self._path, self._digest = path, plan.digest
         self._header = {"version": VERSION, "plan": plan.id}
-        self._begun = path.exists() and self._load()
+        self.begun = path.exists() and self._load()
+
+    def begin(self) -> None:
+        if not self.begun:
+            write_atomic(self._path, json.dumps(self._header) + "\n")
+            self.begun = True
 
     def approve(self, numbers: Iterable[int]) -> None:
         self._append({"approved": sorted(numbers), "of": self._digest})
@@ -40,9 +45,7 @@ class Progress:
         await asyncio.shield(asyncio.to_thread(self._append, {"write": key, "mark": mark}))
 
     def _append(self, line: dict[str, Any]) -> None:
-        if not self._begun:
-            write_atomic(self._path, json.dumps(self._header) + "\n")
-            self._begun = True
+        self.begin()
         try:
             append_line(self._path, json.dumps(line).encode() + b"\n")
         except OSError as error:

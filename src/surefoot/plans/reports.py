@@ -64,6 +64,8 @@ def plan_lines(keeper: PlanKeeper, *, ended: bool) -> Iterator[str]:
         yield f"Changed since the plan, and not written: {quote(record.record, 80)}. {keeper.changed[record.number]}."
     if changed[_NAMED:]:
         yield f"Also changed since: {_names(changed[_NAMED:])}."
+    for record in by_state.get("in part", ()):
+        yield f"Only begun: {quote(record.record, 80)}. {inert(record.unforeseen)}"
     if uncertain := by_state.get("uncertain"):
         yield f"Sent, with no word that the site took it: {_names(uncertain)}. Look there. It is not sent again."
     if (waiting := by_state.get("waiting")) and ended:

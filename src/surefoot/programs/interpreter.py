@@ -139,7 +139,8 @@ class Interpreter:
                 fault = replace(fault, source=source.quoted_line(fault.line, self._browser.secrets.typed))
                 return await outcome_of(job, fault, self._menus)
             if terms:
-                overseen = await LoneRun.begin(self._browser, tab, terms, name, f"{source.text} {inputs}")
+                until = time.monotonic() + tab.settings.pause_after / 2 if pauses else math.inf
+                overseen = await LoneRun.begin(self._browser, tab, terms, name, f"{source.text} {inputs}", until)
                 if overseen.finished:
                     return with_report(Outcome(""), await overseen.end(), tab.settings.budget)
                 job.run_under(overseen)

@@ -1,6 +1,7 @@
 """One program under way: the tab that it is in, what it has done, and its steps, each taken as `browser_act` would."""
 
 import math
+import re
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -67,6 +68,7 @@ class Job:
         self.note_values(values or {})
         self.once = once or Once()
         self.staged = StagedFiles(browser.files) if staged is None else staged
+        self.staged.rehearsing = self.watch.rehearses
         self._owns_files = staged is None
         self.way_back = WayBack(browser)
         self.log = Log()
@@ -102,6 +104,7 @@ class Job:
         """Its guard ends with it, so it waits for every write that may still come."""
         self.overseen, self.tab, self.watch, self.unattended = overseen, overseen.tab, overseen.watch, True
         self.watch.follow(self.tab)
+        self.staged.rehearsing = self.watch.rehearses
 
     async def abandon(self) -> None:
         if self.overseen:
@@ -171,7 +174,8 @@ class Job:
         except NotYet:
             raise Paused from None
         except Surprised as surprise:
-            raise NotDone(problem_of_step("failed", surprise.code, surprise.message)) from None
+            message = re.sub("^After ", "after ", surprise.message)  # It follows "Line 5 failed".
+            raise NotDone(problem_of_step("failed", surprise.code, message)) from None
 
     async def data(self, read: Callable[[], Awaitable[T]], is_empty: Callable[[T], bool] = lambda _: False) -> T:
         """Read the page once nothing is about to replace it, unless it is a sign-in page that came unasked."""

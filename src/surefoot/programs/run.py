@@ -1,6 +1,7 @@
 """One program in its sandbox: run from one of our functions to the next, until it ends or is to pause."""
 
 import logging
+import math
 import time
 import unicodedata
 from dataclasses import dataclass, field, replace

@@ -22,6 +22,8 @@ class StagedFiles:
 
     def __init__(self, files: FilePolicy, run: str | None = None) -> None:
         """The rows of one `run` keep the file that was there before the first of them."""
+        self.rehearsing = False
+        """A dry run saves nothing."""
         self._files = files
         self._run = run or secrets.token_hex(8)
         self._staged: dict[Path, _Staged] = {}
@@ -44,6 +46,8 @@ class StagedFiles:
 
     def commit(self) -> list[str]:
         """Raises `InputError`, after which what is left can be set aside."""
+        if self.rehearsing:
+            return self.set_aside()
         for file in self._staged:
             self._check(file)
         lines = []
@@ -61,6 +65,9 @@ class StagedFiles:
         """The job has failed, and what it gathered may not be had again."""
         lines = []
         for file, staged in (self._refused | self._staged).items():
+            if self.rehearsing:
+                lines.append(f"Not saved, as this is a dry run: {inert(str(file))} ({staged.what}).")
+                continue
             aside = file.with_name(f"{file.name}.unfinished")
             try:
                 with marks.alone_at(aside):

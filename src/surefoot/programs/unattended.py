@@ -11,6 +11,7 @@ from surefoot.engine.browser.tab import Tab
 from surefoot.engine.features.write_watch import WriteWatch
 from surefoot.programs.interpreter import Interpreter
 from surefoot.programs.once import Once
+from surefoot.programs.report import problem_text
 from surefoot.programs.results import Outcome, Problem
 from surefoot.programs.saved import SavedProgram
 from surefoot.programs.staging import StagedFiles
@@ -31,6 +32,10 @@ class ProgramRun:
     @property
     def failure(self) -> Problem | None:
         return self.outcome.problem
+
+    @property
+    def fault(self) -> str:
+        return problem_text(self.failure) if self.failure else ""
 
 
 async def run_saved(

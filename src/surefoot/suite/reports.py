@@ -23,10 +23,21 @@ def json_report(cases: Sequence[Case]) -> str:
             told = _program_data(case.run)
         else:
             told = run_data(case.run) if case.run else {"ok": False, "error": error}
-        return {"path": str(case.path), **told, "screenshot": case.screenshot and str(case.screenshot)}
+        return {
+            "path": str(case.path),
+            **told,
+            **_report_data(case),
+            "screenshot": case.screenshot and str(case.screenshot),
+        }
 
     report = {"version": REPORT_VERSION, "ok": all(case.ok for case in cases), "recipes": list(map(data, cases))}
     return json.dumps(report, indent=2, ensure_ascii=False)
+
+
+def _report_data(case: Case) -> Json:
+    if case.report is None or not case.report.lines:
+        return {}
+    return {"ok": case.ok, "report": {"lines": case.report.lines, "files": list(map(str, case.report.files))}}
 
 
 def _program_data(run: ProgramRun) -> Json:

@@ -11,13 +11,14 @@ from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.features.saved_login import SavedLogins
 from surefoot.engine.features.screenshots import screenshot
-from surefoot.engine.features.write_watch import WriteWatch
 from surefoot.errors import InputError, SurefootError
-from surefoot.programs.report import problem_text
+from surefoot.plans import Report
+from surefoot.plans.lone_run import LoneRun
+from surefoot.plans.oversight import NO_TERMS, Terms
 from surefoot.programs.saved import SavedProgram, is_program
 from surefoot.programs.unattended import ProgramRun, run_saved
 from surefoot.recipes.format import Recipe
-from surefoot.recipes.replaying.replay import replay
+from surefoot.recipes.replaying.replay import Replay
 from surefoot.recipes.report import output_lines, run_lines
 from surefoot.recipes.results import Run
 from surefoot.render import describe
@@ -35,19 +36,25 @@ class Case:
     error: SurefootError | None = None
     screenshot: Path | None = None
     notes: tuple[str, ...] = ()
+    report: Report | None = None
 
     @property
     def ok(self) -> bool:
-        return self.run is not None and self.run.ok
+        return self.error is None and all(each.ok for each in (self.run, self.report) if each)
 
     @property
     def lines(self) -> list[str]:
         if isinstance(self.run, ProgramRun):
             told = self.run.outcome.text.split("\n")
         else:
-            told = list(run_lines(self.run)) if self.run else [str(self.error)]
+            told = list(run_lines(self.run)) if self.run else [str(self.error)] * bool(self.error)
         told += output_lines(self.run.outputs) if self.run else ()
-        return [*told, *self.notes, *([f"Screenshot: {self.screenshot}"] if self.screenshot else [])]
+        return [
+            *told,
+            *(self.report.lines if self.report else ()),
+            *self.notes,
+            *([f"Screenshot: {self.screenshot}"] if self.screenshot else []),
+        ]
 
 
 def recipe_files(path: Path) -> list[Path]:
@@ -86,8 +93,10 @@ def check_variables(files: Sequence[Path], variables: Mapping[str, str]) -> None
         raise InputError("unknown_variable", f"No recipe has the variable {unknown[0]!r}. {have}")
 
 
-async def run_file(browser: Browser, path: Path, variables: Mapping[str, str], **how: Any) -> Case:
-    """Replay one file in a fresh session, keep its repairs, and picture its failure. `how` goes to `replay`."""
+async def run_file(
+    browser: Browser, path: Path, variables: Mapping[str, str], terms: Terms = NO_TERMS, **how: Any
+) -> Case:
+    """Replay one file in a fresh session, keep its repairs, and picture its failure. `how` goes to `Replay`."""
     try:
         recipe = SavedProgram.load(path) if is_program(path) else Recipe.load(path)
         own = {name: value for name, value in variables.items() if name in recipe.variables or is_program(path)}
@@ -98,18 +107,31 @@ async def run_file(browser: Browser, path: Path, variables: Mapping[str, str], *
     session = browser.default_session
     try:
         tab = await browser.open(session=session)
-        if isinstance(recipe, Recipe):
-            run = await replay(sdk.public_tab(browser, tab), recipe, own, **how)
-            return await _conclude(browser, Case(path, run), sdk.engine_tab(run.tab))
-        ran = await run_saved(recipe, browser, tab, own, WriteWatch(browser))
-        if ran.failure and ran.failure.state == "invalid":
-            raise InputError(ran.failure.code, problem_text(ran.failure))
-        return await _conclude(browser, Case(path, ran), ran.tab)
+        async with await LoneRun.begin(browser, tab, terms, path.name, f"{recipe} {own} {how}") as overseen:
+            if overseen.finished:
+                return Case(path, report=await overseen.end())
+            run, tab = await _run(browser, overseen, recipe, own, how)
+            case = await _conclude(browser, Case(path, run), tab)
+            return replace(case, report=await overseen.end(run.fault))
     except InputError as error:
         return Case(path, error=error)
     finally:
         await browser.feature(SavedLogins).catch_up(session)
         await browser.close_session(session)
+
+
+async def _run(
+    browser: Browser, overseen: LoneRun, job: Recipe | SavedProgram, values: Mapping[str, str], how: Mapping[str, Any]
+) -> tuple[Run | ProgramRun, Tab]:
+    if isinstance(job, Recipe):
+        replay = Replay(sdk.public_tab(browser, overseen.tab), job, values, **how)
+        replay.watch = overseen.watch
+        run = await replay.run()
+        return run, sdk.engine_tab(run.tab)
+    ran = await run_saved(job, browser, overseen.tab, values, overseen.watch)
+    if ran.failure and ran.failure.state == "invalid":
+        raise InputError(ran.failure.code, ran.fault)
+    return ran, ran.tab
 
 
 async def _conclude(browser: Browser, case: Case, tab: Tab) -> Case:

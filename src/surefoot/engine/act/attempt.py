@@ -73,8 +73,10 @@ class Attempt:
         self.focused = facts.get("focusIfPlain") is True
         self.control = driver.refs.control(element.document, facts["describe"])
         self.fingerprint = facts["fingerprint"] | {"frame": await frame_marks(driver, element.document)}
+        if self.work.cause and self.work.cause.kind == "entry":
+            driver.causes.note_form(facts["fingerprint"].get("form", ""))
         if (setting := facts.get("setting")) and (cause := self.work.cause):
-            cause.aim = Aim.of(self.control, setting, facts["fingerprint"])
+            cause.aim = Aim.of(step, self.control, setting, facts["fingerprint"])
         return element, facts
 
     async def _locate(self, suits: Suits, aspects: list[Aspect]) -> Located:

@@ -129,6 +129,7 @@ class FoundLines(InFrames):
 
 class TextFacts(InFrames):
     found: bool
+    inPart: NotRequired[bool]
     nearest: NotRequired[str]
     field: NotRequired[ControlFacts | None]
 
@@ -206,6 +207,13 @@ class Tickable(TypedDict):
 class Ticked(TypedDict):
     checked: bool | Literal["mixed"] | None
     underPointer: bool
+
+
+class ProbedFile(TypedDict):
+    type: str
+    size: int
+    lastModified: float
+    start: list[int] | None
 
 
 class FileInput(TypedDict):
@@ -384,11 +392,6 @@ class Vital(TypedDict):
     value: float
     detail: str
     element: ElementInfo | None
-
-
-class Vitals(TypedDict):
-    figures: dict[str, Vital]
-    quietFor: float
 
 
 class Drawn(TypedDict):

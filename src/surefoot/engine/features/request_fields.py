@@ -23,12 +23,7 @@ def fields_of(request: Json, mask: Mask) -> tuple[Field, ...]:
     """Without secrets or credentials. What is left out is said to be."""
     if "postData" not in request:
         return (("body", "(not shown: it holds a file, or is too large)"),) if request.get("hasPostData") else ()
-    kind = next((value for name, value in request["headers"].items() if name.lower() == "content-type"), "")
-    mask.typed.note_request(pairs_in(request.get("url", ""), request["postData"]))
-    fields = [
-        (clip(mask.redact(name), 200), clip(mask.field(name, value), _LONGEST))
-        for name, value in _parsed(request["postData"], kind, mask)
-    ]
+    fields = [(clip(name, 200), clip(value, _LONGEST)) for name, value in every_field(request, mask)]
     return (*fields[:_MOST], *[("…", f"{len(fields) - _MOST:,} more fields")] * (len(fields) > _MOST))
 
 
@@ -37,6 +32,7 @@ def every_field(request: Json, mask: Mask) -> list[Field]:
     parts = (base64.b64decode(each.get("bytes", "")) for each in request.get("postDataEntries", ()))
     body = request.get("postData") or b"".join(parts).decode(errors="replace")
     kind = next((value for name, value in request["headers"].items() if name.lower() == "content-type"), "")
+    mask.typed.note_request(pairs_in(request.get("url", ""), body))
     return [(mask.redact(name), mask.field(name, value)) for name, value in _parsed(body, kind, mask)] if body else []
 
 

@@ -19,10 +19,10 @@ from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.ledger.cursor import is_due
 from surefoot.engine.driver.ledger.entries import Entry
+from surefoot.engine.features.approvals import Approvals
 from surefoot.engine.features.oversight.detours import Detours
 from surefoot.engine.features.oversight.guard import Guard
 from surefoot.engine.observe.search import notices_of
-from surefoot.engine.features.approvals import Approvals
 from surefoot.engine.values import limits
 from surefoot.engine.values.changes import Unseen
 from surefoot.engine.values.quoting import quote
@@ -48,6 +48,7 @@ class WriteWatch:
 
     def __init__(self, browser: Browser, *tabs: Tab, guard: Guard | None = None) -> None:
         self.guard = guard
+        self.rehearses = guard is not None and guard.rehearses
         self.detours = guard.detours if guard else Detours(Unseen())
         self._browser = browser
         self._all = browser.ledger.cursor(set())
@@ -183,6 +184,8 @@ class WriteWatch:
             raise Surprised(refusal.code, tab.scrubbed(refusal.message)) from None
         if self._browser.feature(Approvals).held_in(tab):  # A timer has sent it meanwhile.
             await self.before(tab, ahead, pause_at)
+        for entry in self._open if ahead == "leaving" else ():
+            entry.overdue = True
         await self._raise_if_surprised(tab)
         await self.hold_to_plan()
 
@@ -224,4 +227,8 @@ class WriteWatch:
 
 def _is_open(entry: Entry) -> bool:
     young = time.monotonic() < entry.exchange.began + _STAYS_OPEN
-    return is_due(entry) or entry.fate == "held" or (entry.role == "write" and (young or bool(entry.surprise)))
+    return (
+        is_due(entry)
+        or entry.fate == "held"
+        or (entry.role == "write" and (young or entry.awaits_its_form or bool(entry.surprise)))
+    )

@@ -15,7 +15,7 @@ export { suspectedHost, fileRoot } from "./base/shadow_roots.js";
 export { setting } from "./output/setting.js";
 export { mark, unmark, metrics, boxes } from "./output/screenshot.js";
 export { shownTexts, boxesOfTexts } from "./output/shown_text.js";
-export { textFacts, elementFacts, countVisible, address, ownBytes } from "./output/checks.js";
+export { textFacts, saying, elementFacts, countVisible, address, ownBytes } from "./output/checks.js";
 
 // Reading
 export { readBlocks } from "./output/read.js";
@@ -45,6 +45,7 @@ export { fieldFacts as field, choiceFacts as choice, hints } from "./target/fiel
 export { objection, putPreset as preset, unmute, announcePreset, sliderFacts as slider } from "./input/keyed_inputs.js";
 export { leave, comeBack, heldBefore, withholdDefault, pressOutside } from "./input/leaving.js";
 export { choose, listOpen, beforeOpening, findOption as options, shownChoice } from "./input/dropdowns.js";
+export { fileProbe, probedFiles, forgetFiles, receivePiece, giveFiles, awaitDrop, dropFiles } from "./input/files.js";
 export { scrollTarget as scroll } from "./input/scroll.js";
 export { startSweep, sweepOn, endSweep } from "./input/sweep.js";
 
@@ -55,7 +56,7 @@ export { nextChange, showsAnew, saysBesides } from "./wait/mutations.js";
 // Developing
 export { accessibilityFaults } from "./develop/audit_accessibility.js";
 export { layoutFaults } from "./develop/audit_layout.js";
-export { loadVitals, slowestInput } from "./develop/vitals.js";
+export { scrollToStart, watchLoad, loadQuietFor, loadVitals, slowestInput } from "./develop/vitals.js";
 export { drawnElements, elementsAt, holdStill, letMove } from "./develop/drawn_styles.js";
 export { locator, frameSelector } from "./develop/playwright_locator.js";
 export { webStorage, fetchText } from "./develop/site_data.js";

@@ -46,6 +46,10 @@ class JobWrite:
     changes: tuple[Change, ...] = ()
     cells: dict[str, str] = field(default_factory=dict)
     """What the record's row said, if a step was given one."""
+    draft: bool = False
+    """Whether the page sent it while a form was being filled in. The next write has its changes too."""
+    doubtful: bool = False
+    """Whether it is a GET that only looks like a deed."""
 
 
 class Source(NamedTuple):
@@ -85,6 +89,8 @@ class Unseen:
     requests: dict[str, None] = field(default_factory=dict)
     """Those that may have been writes, and that no step plainly caused."""
     sockets: bool = False
+    unsent: dict[str, None] = field(default_factory=dict)
+    """The records whose fields were set in a form that sent nothing."""
     stopped: bool = False
     """Whether it ended at a write that the overseer stopped."""
 
@@ -93,6 +99,7 @@ class Unseen:
         self.reads += other.reads
         self.records |= other.records
         self.requests |= other.requests
+        self.unsent |= other.unsent
         self.sockets |= other.sockets
 
 

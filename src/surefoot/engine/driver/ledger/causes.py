@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
+from urllib.parse import urlsplit
 
 from surefoot.cdp.connection import Json
 from surefoot.engine.driver.page_facts import Setting
 from surefoot.engine.values import limits
 from surefoot.engine.values.addresses import names_sign_in, says_sign_in
 from surefoot.engine.values.results import Control
-from surefoot.engine.values.steps import Step
+from surefoot.engine.values.steps import Step, as_ref
 
 Kind = Literal["press", "entry", "open", "other"]
 """A click or a key; a field that was set; an address that was opened; anything else, such as a scroll."""
@@ -21,6 +22,7 @@ Kind = Literal["press", "entry", "open", "other"]
 _PRESSES = ("click", "press", "dialog", "drag")
 _UNDO = re.compile(r"\bundo\b|rückgängig|deshacer|annuler|元に戻す", re.IGNORECASE)
 _CHANGES_AN_ACCOUNT = re.compile(r"regist|sign[-_ ]?up|join|create|add|reset|change|delete", re.IGNORECASE)
+_NUMBERED = re.compile(r"[^/]*\d[^/]*")
 _MOST_TYPED = 50
 
 
@@ -34,16 +36,21 @@ class Aim(NamedTuple):
     masked: bool
     signs_in: bool
     """Whether it is the password field of a sign-in form."""
+    submits: bool
     row: list[str]
     """What its row is known by, if it is in one."""
     title: str
 
     @classmethod
-    def of(cls, control: Control, setting: Setting, fingerprint: Json) -> "Aim":
+    def of(cls, step: Step, control: Control, setting: Setting, fingerprint: Json) -> "Aim":
         field, value = setting.get("field") or control.name, setting["value"]
         masked, signs_in = setting.get("masked", False), setting.get("signIn", False)
-        row = fingerprint["row"] if fingerprint.get("setApart") else []
-        return cls(control.name, control.role, field, value, masked, signs_in, row, setting["title"])
+        # A name that needs no row to be told from others is that of a form's line or a header.
+        by_place = as_ref(step.target) is not None or (step.target or "").startswith("css=")
+        row = fingerprint["row"] if by_place and fingerprint.get("setApart") and fingerprint["cells"][1:] else []
+        return cls(
+            control.name, control.role, field, value, masked, signs_in, "sends" in fingerprint, row, setting["title"]
+        )
 
 
 @dataclass(eq=False)
@@ -60,6 +67,8 @@ class Cause:
     """Is the same for the steps in one document."""
     aim: Aim | None = None
     """Known only while someone listens to the tab's causes."""
+    asked: bool = False
+    """Whether it has asked the site for something to read."""
     taken: bool = False
     """Whether its input has left."""
     passwords: int = 0
@@ -115,6 +124,7 @@ class Causes:
         self.presses: list[Cause] = []
         """The last few."""
         self.typed: list[str] = []
+        self._forms: set[str] = set()
         self.timers: list[Timer] = []
         self.arrived = -math.inf
         """When the top document did."""
@@ -129,6 +139,7 @@ class Causes:
 
     def on_navigated(self) -> None:
         self.typed, self.timers, self._passwords, self.arrived = [], [], 0, time.monotonic()
+        self._forms = set()
         del self.presses[:-1]
 
     @contextmanager
@@ -161,6 +172,13 @@ class Causes:
             self.latest = cause
         if cause.kind == "press":
             self.presses = [*self.presses[-10:], cause]
+
+    def note_form(self, form: str) -> None:
+        """A field is being set in a form with this method and path, in which each number stands as 0."""
+        self._forms.add(form)
+
+    def goes_where_form_does(self, method: str, url: str) -> bool:
+        return f"{method} {_NUMBERED.sub('0', urlsplit(url).path)}" in self._forms
 
     def note_timers(self, cause: Cause, seconds: Iterable[float], *, countdown: bool = False) -> None:
         now = time.monotonic()

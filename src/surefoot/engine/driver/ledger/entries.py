@@ -18,6 +18,7 @@ _SENDERS: dict[str, Sender] = {"Document": "form", "Ping": "beacon"}
 _NEVER_LEFT = ("BLOCKED_BY_CLIENT", "NAME_NOT_RESOLVED", "CONNECTION_REFUSED", "INTERNET_DISCONNECTED")
 _GATEWAY_GAVE_UP = (502, 504, 524)
 """A gateway sends these when it has lost touch with the server behind it, which may well have done the work."""
+_INVALID = (400, 422)
 _WANTS_A_TOKEN = (401, 403, 419)
 
 
@@ -31,6 +32,10 @@ class Entry:
     """Whether it came from a page that has had no input yet."""
     carries: bool
     """Whether it has something in it that was typed."""
+    of_form: bool = False
+    """Whether it goes where a form that is being filled in would."""
+    overdue: bool = False
+    """Whether the work is about to leave that form."""
     traced: bool = False
     """Whether its page has said that the step caused it. Otherwise only its time says so."""
     unprompted: bool = False
@@ -94,6 +99,16 @@ class Entry:
         pressed = self.cause is not None and self.cause.kind == "press"
         return paged and pressed and self.own and self.fate == "accepted" and not self.examined
 
+    @property
+    def is_draft(self) -> bool:
+        """Whether the page saved a form by itself. A site refuses that for as long as the form is half filled."""
+        typing = self.cause is not None and self.cause.kind == "entry"
+        return self.of_form and self.sender == "script" and (typing or self.unprompted)
+
+    @property
+    def awaits_its_form(self) -> bool:
+        return self.is_draft and self.exchange.status in _INVALID and not (self.again or self.overdue)
+
     def refuse(self, how: str, *, maybe_kept: bool = False) -> None:
         self.refusal, self.maybe_kept, self.exchange.refused = how, maybe_kept, True
         if self.cause:
@@ -101,6 +116,8 @@ class Entry:
 
     def is_tried_again_by(self, later: Entry) -> bool:
         """A field that saves itself sends all that it holds each time."""
+        if self.is_draft and later.exchange.label == self.exchange.label:
+            return True
         same_work = later.cause is self.cause and later.exchange.label == self.exchange.label
         resent = later.exchange.signature == self.exchange.signature or self.exchange.status in _WANTS_A_TOKEN
         return same_work and self.cause is not None and (resent or self.cause.kind == "entry")
@@ -110,6 +127,8 @@ class Entry:
         """Why the work must stop for it, if it must."""
         exchange, fate = self.exchange, self.fate
         if self.role != "write" or self.raised or self.again or self.cause is None or exchange.spared:
+            return None
+        if self.awaits_its_form:
             return None
         brief = exchange.summary().brief
         if exchange.approval == "denied":

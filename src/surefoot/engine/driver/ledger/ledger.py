@@ -103,6 +103,7 @@ class Ledger:
             log.debug("%s is a %s: %s", exchange.summary().brief, verdict.role, verdict.reason)
         exchange.role, entry.own = verdict.role, verdict.own
         if cause := entry.cause:
+            cause.asked |= entry.role == "read"
             taken = entry.own and (entry.fate == "accepted" or exchange.spared)
             (cause.accepted.add if taken else cause.accepted.discard)(entry.number)
         if entry.role == "read" and exchange.status and exchange.type in DATA:
@@ -112,6 +113,7 @@ class Ledger:
         latest = causes.latest
         loading = exchange.type != "Document" and (latest is None or latest.began < causes.arrived)
         entry = Entry(next(self._numbers), exchange, causes.family, None, loading, carries=False)
+        entry.of_form = causes.goes_where_form_does(exchange.method, exchange.url)
         earlier = self._entries.get(exchange.redirected_from) if exchange.redirected_from else None
         self._entries[exchange] = entry
         cause = earlier.cause if earlier else self._acting_on(exchange, causes) or self._late_cause(entry, causes)

@@ -8,7 +8,7 @@ from surefoot.cdp.connection import Channel, Json, ProtocolError
 from surefoot.engine.act.settling import settling
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.driver import Driver
-from surefoot.engine.driver.emulation import device_metrics, viewport_of
+from surefoot.engine.driver.emulation import device_metrics, user_agent_override, viewport_of
 from surefoot.engine.features.network_conditions import network_commands
 from surefoot.engine.values.conditions import changed_kinds, conditions, worded
 from surefoot.errors import InputError
@@ -19,12 +19,10 @@ from surefoot.settings.presets import DEVICES
 
 def shown_as(settings: Settings, emulated: Sequence[str]) -> Settings:
     """The operator's settings, with the device's in their place."""
-    device = DEVICES.get(conditions(emulated).get("device", ""))
-    return (
-        settings.model_copy(update=device | {"viewport": Size(*device["viewport"]), "screen": None})
-        if device
-        else settings
-    )
+    name = conditions(emulated).get("device", "")
+    if (device := DEVICES.get(name)) is None:
+        return settings
+    return settings.model_copy(update=device | {"device": name, "viewport": Size(*device["viewport"]), "screen": None})
 
 
 async def emulate(tab: Tab, wordings: Sequence[str]) -> None:
@@ -93,11 +91,15 @@ def _send_to_all(driver: Driver, wanted: dict[str, str], kinds: set[str]) -> lis
 
 
 def _send(driver: Driver, channel: Channel, wanted: dict[str, str], kinds: set[str]) -> list[asyncio.Future[Json]]:
-    listed = commands(driver.settings, wanted, kinds, top=channel is driver.channel)
+    listed = commands(
+        driver.settings, wanted, kinds, top=channel is driver.channel, sockets=not driver.network.feeds.sockets_barred
+    )
     return [channel.send(method, **params) for method, params in listed]
 
 
-def commands(settings: Settings, wanted: dict[str, str], kinds: set[str], *, top: bool) -> Iterator[tuple[str, Json]]:
+def commands(
+    settings: Settings, wanted: dict[str, str], kinds: set[str], *, top: bool, sockets: bool = True
+) -> Iterator[tuple[str, Json]]:
     """What brings these kinds into line with `wanted`. `top` is for a tab's own process, and not a frame's."""
     settings = shown_as(settings, worded(wanted))
     locale = wanted.get("locale") or settings.locale or ""
@@ -105,7 +107,7 @@ def commands(settings: Settings, wanted: dict[str, str], kinds: set[str], *, top
         yield "Emulation.setDeviceMetricsOverride", device_metrics(settings, viewport_of(settings))
         yield "Emulation.setTouchEmulationEnabled", {"enabled": settings.touch}
     if kinds & {"device", "locale"}:
-        yield "Emulation.setUserAgentOverride", {"userAgent": settings.user_agent or "", "acceptLanguage": locale}
+        yield "Emulation.setUserAgentOverride", user_agent_override(settings, locale)
     if "locale" in kinds:
         yield "Emulation.setLocaleOverride", {"locale": locale}
     if "timezone" in kinds:
@@ -115,7 +117,7 @@ def commands(settings: Settings, wanted: dict[str, str], kinds: set[str], *, top
         yield "Emulation.setCPUThrottlingRate", {"rate": float(wanted.get("cpu", 1))}
     if "network" in kinds:
         origins = OriginPolicy(settings.allow_origin, settings.deny_origin)
-        yield from network_commands(origins, wanted.get("network", ""))
+        yield from network_commands(origins, wanted.get("network", ""), sockets=sockets)
     if "location" in kinds:
         if place := (
             tuple(map(float, wanted["location"].split(","))) if "location" in wanted else settings.geolocation

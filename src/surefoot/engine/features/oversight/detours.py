@@ -42,6 +42,9 @@ class Detours:
         return self._record is not None
 
     def note_spared(self, record: str, write: JobWrite, steps: Sequence[Cause], *, form: bool) -> None:
+        if write.draft:  # The job is still at work on its form.
+            self._record = record
+            return
         self._led_there = steps if record != self._record or len(steps) > 1 else self._led_there
         self._record, self._astray, self._reopened = record, True, False
         self._form = steps[-1].page if form else self._form

@@ -7,7 +7,7 @@ import time
 from collections import deque
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from surefoot.cdp.connection import Channel, Disconnected, Json, ProtocolError
@@ -178,15 +178,18 @@ class Guard:
             return Ruling("stop") if self.strict else None
         await self._tell_results()
         cause = self._trail.behind_undo(tab.driver.causes.timers) or cause
-        key, write = self._trail.describe(cause, outgoing(request, self._mask, tab.driver.causes.typed))
+        form, causes = event["resourceType"] == "Document", tab.driver.causes
+        saves_form = causes.goes_where_form_does(request["method"], url) and not (cause.aim and cause.aim.submits)
+        draft = not form and (cause.kind == "entry" or saves_form)
+        key, write = self._trail.describe(cause, outgoing(request, self._mask, causes.typed), draft=draft)
+        write = replace(write, doubtful=not may_write(self._browser, event))
         source = Source(secrets.token_hex(8), key, self._row)
         ruling = await self._overseer.rule(source, self._without_secrets(write))
         self._open.append(_Ruled(source, ruling, event.get("networkId", ""), entry))
         if ruling.verdict == "spare":
-            form = event["resourceType"] == "Document"
             self.detours.note_spared(key, write, self._trail.steps_to(cause), form=form)
             self.reasons += filter(None, [ruling.reason])
-        if entry is None or entry.own:
+        if not write.draft and (entry is None or entry.own):
             self._trail.cut_after(cause)
         return ruling
 
@@ -270,6 +273,7 @@ class Guard:
         async with self._turn:
             await self._tell_messages()
             await self._tell_results(ending=True)
+            self.unseen.unsent |= dict.fromkeys(self._trail.unsent())
             await self._overseer.note(scrub(self.unseen, self._mask.redact))
 
 

@@ -1,10 +1,12 @@
 """A job's latest steps, which tell what a write is about and which fields it changes."""
 
+import re
 import secrets
 import time
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import dropwhile
 from typing import NamedTuple
 from urllib.parse import urlsplit
 from weakref import WeakKeyDictionary
@@ -16,6 +18,7 @@ from surefoot.engine.values.quoting import clip, quote
 from surefoot.engine.values.records import key_of, steady_columns
 from surefoot.engine.values.steps import Row
 
+_SEARCH = re.compile(r"search|filter|find|such|buscar|recherch", re.IGNORECASE)
 _MOST_STEPS = 5000
 _MOST_NAMED = 3
 _LONGEST_TITLE = 60
@@ -24,7 +27,7 @@ _LONGEST_TITLE = 60
 class _Subject(NamedTuple):
     key: str
     write: JobWrite
-    first_step: Cause
+    cause: Cause
 
 
 class Trail:
@@ -47,12 +50,16 @@ class Trail:
         opened = max((index for index, each in enumerate(steps) if each.kind == "open"), default=-1)
         return [*steps[opened + 1 :], cause] if cause.kind != "open" else [cause]
 
-    def describe(self, cause: Cause, request: Outgoing) -> tuple[str, JobWrite]:
+    def describe(self, cause: Cause, request: Outgoing, *, draft: bool = False) -> tuple[str, JobWrite]:
         """Also gives a key that the writes of one record share. A step's first write has its changes."""
-        if known := self._subjects.get(cause):
+        if (known := self._subjects.get(cause)) and not known.write.draft:
             return known.key, replace(known.write, request=request, changes=())
-        steps = self.steps_to(cause)
-        rows = _rows_of(steps)
+        latest, steps = self._latest, self.steps_to(cause)
+        goes_on = latest is not None and latest.write.draft and latest.cause in steps
+        if latest and goes_on and _starts_anew(steps, latest.cause):
+            self.cut_after(latest.cause)
+            steps, goes_on = self.steps_to(cause), False
+        rows = _rows_of(steps, request)
         edits = _edits_sent(steps, rows, request)
         olds = [each.aim.value for each in edits if each.aim]
         labels = list(dict.fromkeys(_label(each, olds) for each in rows.values()))
@@ -60,11 +67,23 @@ class Trail:
         changes = _merged([_change(each, _label(rows.get(each), olds) or record) for each in edits])
         given = [each for each in rows.values() if isinstance(each, dict)]
         cells = {name: given[0][name] for name in steady_columns(given[:1])} if len(labels) == 1 and given else {}
-        write = JobWrite(record, _step_text(cause), (edits or [cause])[0].page, request, changes, cells)
-        same = self._latest and (self._values or (labels and self._latest.write.record == record))
-        key = self._latest.key if self._latest and same else secrets.token_hex(8)
-        self._latest = self._subjects[cause] = _Subject(key, write, steps[0])
+        page, draft = (edits or [cause])[0].page, draft and cause not in rows
+        write = JobWrite(record, _step_text(cause), page, request, changes, cells, draft)
+        same = latest and (goes_on or self._values or (labels and latest.write.record == record))
+        key = latest.key if latest and same else secrets.token_hex(8)
+        self._latest = self._subjects[cause] = _Subject(key, write, cause)
         return key, write
+
+    def unsent(self) -> list[str]:
+        """The records whose forms were filled in and their buttons pressed, with no write to follow."""
+        found, edits = [], list[Cause]()
+        for step in (each for each in self._steps if each.taken):
+            edits = [each for each in edits if each.document == step.document]
+            if step.kind == "entry" and step.aim and step.aim.role != "searchbox":
+                edits.append(step)
+            elif edits and step.aim and step.aim.submits and not (step in self._subjects or step.asked):
+                found.append(self._label_of_page(step, edits))
+        return found
 
     def behind_undo(self, timers: Sequence[Timer]) -> Cause | None:
         """The earliest step whose time to undo is up, and that has not written. Its write may fall into any step."""
@@ -86,23 +105,35 @@ class Trail:
         return f"{title} ({where})" if title else where
 
 
+def _starts_anew(steps: Sequence[Cause], draft: Cause) -> bool:
+    """Whether a field that the draft saved is set again after a press, as it is for the next record."""
+    cut = steps.index(draft) + 1
+    saved = {each.aim.field for each in steps[:cut] if each.kind == "entry" and each.aim}
+    later = dropwhile(lambda each: each.kind != "press", steps[cut:])
+    return any(each.kind == "entry" and each.aim and each.aim.field in saved for each in later)
+
+
 def _edits_sent(steps: Sequence[Cause], rows: dict[Cause, Row], request: Outgoing) -> list[Cause]:
-    """A search that only led to the record is none of them, and nor is a field of an earlier page."""
-    sent, last = {value for _, value in request.fields}, steps[-1]
+    """A search that only led to the record or to an option is none of them, and nor is a field of an earlier page."""
+    presses = [index for index, each in enumerate(steps[:-1]) if each.kind == "press"]
     picked = max((index for index, each in enumerate(steps) if each.kind == "press" and each in rows), default=-1)
 
     def is_sent(index: int, edit: Cause) -> bool:
-        if edit.aim is None or edit.document != last.document:
+        if edit.aim is None or edit.step is None or edit.document != steps[-1].document:
             return False
-        led_there = edit.aim.role == "searchbox" or (index < picked and edit not in rows)
-        return not led_there or _new_value(edit) in sent
+        searched = edit.aim.role == "searchbox" or (_SEARCH.search(edit.aim.field) and presses and presses[-1] > index)
+        return not (searched or (index < picked and edit not in rows)) or _is_in(request, edit)
 
     return [each for index, each in enumerate(steps) if each.kind == "entry" and is_sent(index, each)]
 
 
+def _is_in(request: Outgoing, edit: Cause) -> bool:
+    return edit.aim is not None and any(value and value == _new_value(edit) for _, value in request.fields)
+
+
 def _change(edit: Cause, record: str) -> Change:
     assert edit.aim
-    return Change(record, edit.aim.field, edit.aim.value, _new_value(edit))
+    return Change(record, edit.aim.field.rstrip("* ") or edit.aim.field, edit.aim.value, _new_value(edit))
 
 
 def _new_value(edit: Cause) -> str:
@@ -131,11 +162,14 @@ def _merged(changes: Sequence[Change]) -> tuple[Change, ...]:
     return tuple(merged)
 
 
-def _rows_of(steps: Sequence[Cause]) -> dict[Cause, Row]:
+def _rows_of(steps: Sequence[Cause], request: Outgoing) -> dict[Cause, Row]:
     """Of the last press in a row, and of each field in one. One that a step names beats one that it stands in."""
     rows: dict[Cause, Row] = {each: each.step.row for each in steps if each.step and each.step.row}
     rows = rows or {each: " | ".join(each.aim.row) for each in steps if each.aim and each.aim.row}
-    pressed = [each for each in rows if each.kind == "press"][-1:]
+    # In the middle of a form, a press in a row only chooses a value.
+    filling = next((index for index, each in enumerate(steps) if each.kind == "entry" and _is_in(request, each)), None)
+    leading = steps if filling is None else [*steps[:filling], steps[-1]]
+    pressed = [each for each in leading if each in rows and each.kind == "press"][-1:]
     return {each: rows[each] for each in (*pressed, *(each for each in rows if each.kind == "entry"))}
 
 

@@ -10,7 +10,7 @@ import { roleOf } from "../model/controls.js";
 import { isChosen } from "../model/emphasis.js";
 import { nameOf } from "../model/names.js";
 import { isEditable, isTextInput } from "../model/roles.js";
-import { checkedState, isMasked, valueOf } from "../model/states.js";
+import { checkedState, isConcealed, isMasked, valueOf } from "../model/states.js";
 import { visibleText } from "../model/text.js";
 import { controlBehind, isGroup } from "../target/field_kinds.js";
 import { onElement } from "../target/refs.js";
@@ -42,7 +42,7 @@ function settingOf(target) {
   const holds = (/** @type {Element} */ each) => valueOf(each) !== undefined || checkedState(each) !== null;
   const control = controlBehind(target, holds) ?? target;
   if (roleOf(control).endsWith("radio")) return groupOf(control);
-  if (isMasked(control)) return { value: null, masked: true, signIn: wallOf() === "sign_in" };
+  if (isMasked(control) || isConcealed(control)) return { value: null, masked: true, signIn: wallOf() === "sign_in" };
   if (isTextInput(control) || isEditable(control))
     return { value: readBack(control).value || (valueOf(control) ?? "") };
   const checked = checkedState(control) ?? isChosen(control);
