@@ -152,3 +152,48 @@ async def test_a_recipe_has_a_dry_run_and_a_plan_too(caller, program, stock):
     assert stock.written == []
     assert not (await replay(7)).is_error
     assert stock.prices == ["10", "7", "30", "40"]
+
+
+FORM = """<form id=f method=post action=/pages/7><input name=title aria-label=Title oninput=save()>
+<input name=body aria-label=Body oninput=save()><button>Publish</button></form><script>
+save = () => fetch('/pages/7', {method: 'POST', body: new URLSearchParams(new FormData(f))})</script>"""
+
+
+async def test_the_drafts_of_a_form_that_is_then_sent_whole_are_one_record_and_stay_unsent(program, site):
+    code = f"open({site.page(FORM)!r}); fill('Title', 'Tea'); fill('Body', 'Green'); click('Publish')"
+    assert '1 record would change.\n  "Test (/page0)": "Title" "" → "Tea", "Body" "" → "Green"' in await program.dry(
+        code
+    )
+    assert not (await program.planned(code)).is_error
+    assert [each.body for each in site.writes] == [b"title=Tea&body=Green"]
+
+
+async def test_a_draft_that_nothing_follows_is_the_write(program, site):
+    code = f"open({site.page(FORM)!r}); fill('Title', 'Tea'); fill('Body', 'Green')"
+    await program.dry(code)
+    assert (await program.planned(code.replace("Green", "Black"))).is_error
+    assert not (await program.planned(code)).is_error
+    assert [each.body for each in site.writes] == [b"title=Tea&body=Green"]
+
+
+@pytest.mark.parametrize(("rest", "stops"), [("fill('Body', 'Green')", False), ("open('about:blank')", True)])
+async def test_the_refused_draft_of_a_half_filled_form_stops_a_job_only_if_that_leaves(program, site, rest, stops):
+    site.route("/pages/7", lambda _: web.Response(status=400 if site.writes[-1].body.endswith(b"body=") else 200))
+    reply = await program(f"open({site.page(FORM)!r})\nfill('Title', 'Tea')\n{rest}")
+    assert reply.is_error == stops
+    assert reply.startswith("Line 3 failed after the fill") == stops
+
+
+@pytest.mark.parametrize("ticks", ["check('All')", "for row in rows(): check(row=row)"])
+async def test_one_write_to_the_ticked_rows_names_each_with_its_old_value(program, site, ticks):
+    rows = "".join(
+        f"<tr><td><input type=checkbox name=id value={n}><td>T-{n}<td>{old}" for n, old in enumerate(("Low", "High"))
+    )
+    url = site.page(f"""<form method=post><table><thead><tr><th><input type=checkbox aria-label=All
+      onclick="for (box of form.id) box.checked = true"><th>Id<th>Priority<tbody>{rows}</table>
+      <select name=p aria-label=Priority><option>(No change)<option>Urgent</select><button>Apply</button></form>""")  # fmt: skip
+    code = f"open({url!r})\n{ticks}\nselect('Priority', 'Urgent'); click('Apply')"
+    assert '2 records would change.\n  2 at once, such as "T-0": "Priority" → "Urgent"' in await program.dry(code)
+    assert "2 of 2" in await program.planned(code)
+    log = logged(program.plan.with_suffix(".changes.csv"))
+    assert [(each["record"], each["old value"]) for each in log] == [("T-0", "Low"), ("T-1", "High")]

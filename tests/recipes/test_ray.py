@@ -5,6 +5,7 @@ import pytest
 from tests.support.command import OFFLINE_FLAG, surefoot
 from tests.support.ray_head import ENVIRONMENT, local_ray
 from tests.support.signups import Signups, ended
+from tests.support.stock import Stock
 from tests.support.stockroom import stockroom
 from tests.support.waiting import has_ended, until
 
@@ -55,3 +56,16 @@ async def test_workers_share_one_sign_in_and_keep_to_the_limit(cluster, tmp_path
     assert sorted(room.written) == ["bolts=7", "nuts=7", "pins=7", "rods=7"]
     assert len(room.tries) == 2
     assert (tmp_path / "last.json").exists()
+
+
+@pytest.mark.timeout(600)
+async def test_workers_make_one_plan_and_keep_to_it(cluster, site, tmp_path):
+    stock = Stock(site, 3)
+    (tmp_path / "job.py").write_text(f"open('{stock.forms}/' + vars['id']); fill('Price', 5); click('Save')")
+    (tmp_path / "rows.csv").write_text("id\n1\n2\n3\n")
+    command = "replay", "job.py", "--rows", "rows.csv", "--plan", "p.json", "--ray", cluster.address, OFFLINE_FLAG
+    assert "3 records would change" in (await surefoot(*command, "--dry-run", cwd=tmp_path)).out
+    stock.items[2]["price"] = "21"
+    assert "2 of 3 records written" in (await surefoot(*command, cwd=tmp_path)).out
+    assert stock.written == ["K-1", "K-3"]
+    assert (tmp_path / "rows.job.changes.csv").read_text().count("accepted") == 2

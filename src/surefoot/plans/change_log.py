@@ -104,7 +104,8 @@ class ChangeLog:
 
     def _lines(self, write: JobWrite, fate: Fate) -> bytes:
         time = datetime.fromtimestamp(write.request.time).astimezone().isoformat(timespec="seconds")
-        changes = [each for each in write.changes if each.old != each.new] or [Change(write.record, "", "", "")]
+        changes = [each for each in write.changes if each.old != each.new]
+        changes = changes or [Change(record, "", "", "") for record in write.records or [write.record]]
         sent = f"{write.step}: {write.request.brief}".strip()
         rows = [(time, each.record, each.field, each.old, each.new, sent, fate, write.page) for each in changes]
         if self._as_json:

@@ -35,9 +35,13 @@ class PlannedRecord(_Model):
         return [each for each in latest.values() if each.old != each.new]
 
     @property
+    def names(self) -> list[str]:
+        return [name for write in self.writes[-1:] for name in write.records]
+
+    @property
     def count(self) -> int:
         """One write may change many records, as when rows were ticked for it."""
-        return max(1, len({each.record for each in self.changes} - {self.record}))
+        return max(1, len(self.names))
 
 
 class Plan(_Model):

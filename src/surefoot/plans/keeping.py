@@ -66,7 +66,11 @@ class PlanKeeper:
         what = f"{write.request.brief} for {quote(write.record, 80)}"
         if planned is None:
             self._unfinished = self._latest if self._latest and self._latest.unforeseen else None
-            why = "The dry run could not see this far." if self._unfinished else "Make a new plan."
+            why = (
+                "The dry run could not see this far."
+                if self._unfinished or not self.plan.complete
+                else "Make a new plan."
+            )
             return Ruling("stop", f"{what} is not in the plan{difference}, so it was not sent. {why}")
         record, again, planned.reached = planned.record, planned.reached, True
         if self.progress.marks.get(planned.key) in ("sent", "accepted"):

@@ -44,7 +44,8 @@ def _rows(record: PlannedRecord) -> Iterator[str]:
     head = f"<th scope=rowgroup rowspan={len(changes) or 1}>{escape(record.record)}{about}</th>"
     if not changes:
         steps = ", ".join(dict.fromkeys(each.step for each in record.writes))
-        yield f"<tr>{head}<td colspan=3>{escape(steps)}</td></tr>"
+        names = "".join(f"<small>{escape(each)}</small>" for each in record.names)
+        yield f"<tr>{head}<td colspan=3>{escape(steps)}{names}</td></tr>"
     for index, change in enumerate(changes):
         whose = f"<small>{escape(change.record)}</small>" * (change.record != record.record)
         old = "<span class=soft>not shown</span>" if change.old is None else _value("del", change.old)

@@ -1,7 +1,7 @@
 """What a dry run, a plan and a log of changes have to tell, in a few lines."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from surefoot.engine.values.changes import Change
@@ -31,7 +31,7 @@ def dry_run_lines(plan: Plan, files: Sequence[Path]) -> Iterator[str]:
     yield f"Dry run: {counted(plan.count, 'record')} would change{so_far}."
     yield from (f"  {_record_text(each)}" for each in plan.records[:_SHOWN])
     if partly := [each for each in plan.records if each.unforeseen]:
-        yield f"Seen in part: {counted(len(partly), 'record')}, such as {quote(partly[0].record, 80)}."
+        yield f"Seen in part: {counted(sum(each.count for each in partly), 'record')}, such as {quote(partly[0].record, 80)}."
         yield f"  {inert(partly[0].unforeseen)}"
     yield from (inert(each) for each in plan.unforeseen if not each.startswith(STOPPED))
     if files:
@@ -39,10 +39,15 @@ def dry_run_lines(plan: Plan, files: Sequence[Path]) -> Iterator[str]:
 
 
 def _record_text(record: PlannedRecord) -> str:
-    changes = record.changes
-    told = [_change_text(each) for each in changes[:_SHOWN]] + ["…"] * (len(changes) > _SHOWN)
-    first = record.writes[0]
-    return f"{quote(record.record, 80)}: {', '.join(told) or inert(f'{first.step}, {first.request.brief}')}"
+    changes, last = record.changes, record.writes[-1]
+    if record.names:
+        changes = list({each.field: replace(each, old=None) for each in changes}.values())
+    told = [_change_text(each) for each in changes[:_SHOWN]] + [f"{len(changes) - _SHOWN} more"] * (
+        len(changes) > _SHOWN
+    )
+    sent = [inert(f"{last.step}, {last.request.brief}")] * bool(record.names or not told)
+    who = f"{record.count} at once, such as {quote(record.names[0], 80)}" if record.names else quote(record.record, 80)
+    return f"{who}: {', '.join([*told, *sent])}"
 
 
 def _change_text(change: Change) -> str:
@@ -71,8 +76,9 @@ def plan_lines(keeper: PlanKeeper, *, ended: bool) -> Iterator[str]:
     if (waiting := by_state.get("waiting")) and ended:
         yield f"Not written, as the job sent nothing for them: {_names(waiting)}. They may have changed since."
     elif waiting:
-        yield f"Still to do: {counted(len(waiting), 'record')}." + " Run the same plan again to go on." * (
-            not keeper.outdated
+        yield (
+            f"Still to do: {counted(sum(each.count for each in waiting), 'record')}."
+            + " Run the same plan again to go on." * (not keeper.outdated)
         )
 
 

@@ -46,4 +46,5 @@ def _proposal(record: PlannedRecord) -> Proposal:
         for each in record.changes
     )
     writes = tuple(f"{each.step}: {each.request.brief}" for each in record.writes)
+    changes = changes or tuple((name, None, record.writes[-1].step) for name in record.names)
     return Proposal(record.number, record.record, changes, writes, record.unforeseen)

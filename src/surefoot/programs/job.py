@@ -131,7 +131,9 @@ class Job:
                 problem = not_done.problem
         if problem and problem.state in ("refused", "failed", "error") and problem.code != "signed_out":
             first, newline, rest = problem.message.partition("\n")
-            problem = replace(problem, message=first + await self.watch.wall(self.tab) + newline + rest)
+            problem = replace(
+                problem, message=first + (await self.watch.wall(self.tab) or self.detours.caveat) + newline + rest
+            )
         if problem and self.unattended and problem.state != "invalid":
             await self.watch.after_failure(self.tab)
         return self._place_files(problem) if self._owns_files else problem

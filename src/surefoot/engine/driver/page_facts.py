@@ -230,6 +230,10 @@ class Setting(TypedDict):
     signIn: NotRequired[bool]
     title: str
     """The page's."""
+    picks: bool
+    """Whether it is a box that only picks its row out."""
+    picked: list[dict[str, str]]
+    """The records that are picked out so."""
 
 
 Aspect = Literal["describe", "fingerprint", "setting", "field", "choice", "tickable", "fileInput", "focusIfPlain"]

@@ -46,6 +46,8 @@ class JobWrite:
     changes: tuple[Change, ...] = ()
     cells: dict[str, str] = field(default_factory=dict)
     """What the record's row said, if a step was given one."""
+    records: tuple[str, ...] = ()
+    """If it is about several, each of them."""
     draft: bool = False
     """Whether the page sent it while a form was being filled in. The next write has its changes too."""
     doubtful: bool = False

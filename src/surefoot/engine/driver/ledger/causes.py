@@ -40,16 +40,26 @@ class Aim(NamedTuple):
     row: list[str]
     """What its row is known by, if it is in one."""
     title: str
+    picks: bool
+    picked: list[dict[str, str]]
 
     @classmethod
     def of(cls, step: Step, control: Control, setting: Setting, fingerprint: Json) -> "Aim":
-        field, value = setting.get("field") or control.name, setting["value"]
-        masked, signs_in = setting.get("masked", False), setting.get("signIn", False)
         # A name that needs no row to be told from others is that of a form's line or a header.
         by_place = as_ref(step.target) is not None or (step.target or "").startswith("css=")
         row = fingerprint["row"] if by_place and fingerprint.get("setApart") and fingerprint["cells"][1:] else []
         return cls(
-            control.name, control.role, field, value, masked, signs_in, "sends" in fingerprint, row, setting["title"]
+            control.name,
+            control.role,
+            setting.get("field") or control.name,
+            setting["value"],
+            setting.get("masked", False),
+            setting.get("signIn", False),
+            "sends" in fingerprint,
+            row,
+            setting["title"],
+            setting["picks"],
+            setting["picked"],
         )
 
 

@@ -22,6 +22,8 @@ class Detours:
 
     def __init__(self, unseen: Unseen) -> None:
         self.dead_end: Refusal | None = None
+        self.caveat = ""
+        """A sentence to add to a failure."""
         self._unseen = unseen
         self._record: str | None = None
         """Of the latest write that was spared, until the job is at work on another."""
@@ -42,6 +44,7 @@ class Detours:
         return self._record is not None
 
     def note_spared(self, record: str, write: JobWrite, steps: Sequence[Cause], *, form: bool) -> None:
+        self.caveat = f" That may be because {write.request.brief} was not sent."
         if write.draft:  # The job is still at work on its form.
             self._record = record
             return

@@ -15,7 +15,7 @@ from surefoot.engine.driver.ledger.causes import Cause, Timer
 from surefoot.engine.values import limits
 from surefoot.engine.values.changes import MASKED, Change, JobWrite, Outgoing
 from surefoot.engine.values.quoting import clip, quote
-from surefoot.engine.values.records import key_of, steady_columns
+from surefoot.engine.values.records import key_of, steady_columns, tidied
 from surefoot.engine.values.steps import Row
 
 _SEARCH = re.compile(r"search|filter|find|such|buscar|recherch", re.IGNORECASE)
@@ -60,19 +60,23 @@ class Trail:
             self.cut_after(latest.cause)
             steps, goes_on = self.steps_to(cause), False
         rows = _rows_of(steps, request)
-        edits = _edits_sent(steps, rows, request)
-        olds = [each.aim.value for each in edits if each.aim]
-        labels = list(dict.fromkeys(_label(each, olds) for each in rows.values()))
-        record = _several(labels) or self._label_of_page(cause, edits)
-        changes = _merged([_change(each, _label(rows.get(each), olds) or record) for each in edits])
-        given = [each for each in rows.values() if isinstance(each, dict)]
-        cells = {name: given[0][name] for name in steady_columns(given[:1])} if len(labels) == 1 and given else {}
-        page, draft = (edits or [cause])[0].page, draft and cause not in rows
-        write = JobWrite(record, _step_text(cause), page, request, changes, cells, draft)
-        same = latest and (goes_on or self._values or (labels and latest.write.record == record))
+        write = _of_picked(steps, request) or self._of_steps(steps, rows, request)
+        write = replace(write, draft=draft and cause not in rows)
+        same = latest and (goes_on or self._values or (rows and latest.write.record == write.record))
         key = latest.key if latest and same else secrets.token_hex(8)
         self._latest = self._subjects[cause] = _Subject(key, write, cause)
         return key, write
+
+    def _of_steps(self, steps: Sequence[Cause], rows: dict[Cause, Row], request: Outgoing) -> JobWrite:
+        cause, edits = steps[-1], _edits_sent(steps, rows, request)
+        olds = [each.aim.value for each in edits if each.aim]
+        labels = tuple(dict.fromkeys(_label(each, olds) for each in rows.values()))
+        record = _several(labels) or self._label_of_page(cause, edits)
+        changes = _merged([_change(each, _label(rows.get(each), olds) or record) for each in edits])
+        given = [each for each in rows.values() if isinstance(each, dict)]
+        cells = _steady(given[0]) if len(labels) == 1 and given else {}
+        page = (edits or [cause])[0].page
+        return JobWrite(record, _step_text(cause), page, request, changes, cells, labels if labels[1:] else ())
 
     def unsent(self) -> list[str]:
         """The records whose forms were filled in and their buttons pressed, with no write to follow."""
@@ -103,6 +107,26 @@ class Trail:
         title, place = clip(first.aim.title if first.aim else "", _LONGEST_TITLE), urlsplit(first.page)
         where = clip(place.path + f"#{place.fragment}" * bool(place.fragment), 100)
         return f"{title} ({where})" if title else where
+
+
+def _of_picked(steps: Sequence[Cause], request: Outgoing) -> JobWrite | None:
+    """A write to the rows that were ticked for it. A form for many has no old values, but their columns may."""
+    ticks = [index for index, each in enumerate(steps[:-1]) if each.aim and each.aim.picks]
+    later = steps[ticks[-1] + 1 :] if ticks else ()
+    if not (picked := next((each.aim.picked for each in later if each.aim and each.aim.picked), None)):
+        return None
+    rows, edits = tidied(picked), _merged([_change(each, "") for each in _edits_sent(later, {}, request)])
+    changes, labels = list[Change](), []
+    for row in rows:
+        olds = {name.casefold(): text for name, text in row.items()}
+        labels.append(label := _label(row, [olds.get(each.field.casefold()) for each in edits]))
+        changes += [Change(label, each.field, olds.get(each.field.casefold()), each.new) for each in edits]
+    cells, several = ({}, tuple(labels)) if rows[1:] else (_steady(rows[0]), ())
+    return JobWrite(_several(labels), _step_text(steps[-1]), later[0].page, request, tuple(changes), cells, several)
+
+
+def _steady(row: dict[str, str]) -> dict[str, str]:
+    return {name: row[name] for name in steady_columns([row])}
 
 
 def _starts_anew(steps: Sequence[Cause], draft: Cause) -> bool:

@@ -8,7 +8,8 @@ import { isShown } from "../base/visibility.js";
 import { readBack } from "../input/fields.js";
 import { roleOf } from "../model/controls.js";
 import { isChosen } from "../model/emphasis.js";
-import { nameOf } from "../model/names.js";
+import { headingBefore, nameOf } from "../model/names.js";
+import { withColumns } from "../model/records.js";
 import { isEditable, isTextInput } from "../model/roles.js";
 import { checkedState, isConcealed, isMasked, valueOf } from "../model/states.js";
 import { visibleText } from "../model/text.js";
@@ -17,6 +18,7 @@ import { onElement } from "../target/refs.js";
 import { wallOf } from "./walls.js";
 
 const LONGEST_TITLE = 100;
+const BOXES = "input[type=checkbox], [role=checkbox]:not(:has(input))";
 const OPTIONS = "[type=radio], [type=checkbox], [aria-checked], [aria-pressed], [aria-selected]";
 
 /** @param {Element[]} options */
@@ -43,6 +45,7 @@ function settingOf(target) {
   const control = controlBehind(target, holds) ?? target;
   if (roleOf(control).endsWith("radio")) return groupOf(control);
   if (isMasked(control) || isConcealed(control)) return { value: null, masked: true, signIn: wallOf() === "sign_in" };
+  if (control instanceof HTMLSelectElement && !control.multiple && !control.value) return { value: "" };
   if (isTextInput(control) || isEditable(control))
     return { value: readBack(control).value || (valueOf(control) ?? "") };
   const checked = checkedState(control) ?? isChosen(control);
@@ -57,16 +60,32 @@ function titleAround(target) {
   const numbers = location.pathname.match(/\d+/g) ?? [];
   const titles = [document.title, ...withTag("h1", "h2").map((each) => visibleText(each, LONGEST_TITLE))].map(squash);
   const numbered = titles.find((each) => each.match(/\d+/g)?.some((number) => numbers.some((own) => own === number)));
-  const title = numbered ?? titles.find(Boolean) ?? "";
+  const own = squash(headingBefore(target, withTag("h1", "h2")) ?? "");
+  const title = numbered ?? (titles[0].includes(own) ? titles[0] : [own, titles[0]].filter(Boolean).join(" – "));
   const form = dom.closest(target, "form, dialog, [role=dialog]");
   const first = /** @type {HTMLInputElement | undefined} */ (
     form ? queryAll("input[type=text], input:not([type])", form).find(isShown) : undefined
   );
-  const lead = first && first !== target && !isMasked(first) ? squash(first.value) : "";
+  const lead = first && first !== target && !isMasked(first) && /\p{L}/u.test(first.value) ? squash(first.value) : "";
   return title.includes(lead) ? title : `${title}: ${lead}`;
 }
 
-export const setting = onElement((/** @type {Element} */ target) => ({
-  ...settingOf(target),
-  title: titleAround(target),
-}));
+/** The row that a box only picks out, as one in a table's first column does. @param {Element} box */
+function rowPickedBy(box) {
+  const cell = dom.closest(box, "td, th, [role$=cell], [role=columnheader]");
+  const isFirst = cell && !dom.previousElementSibling(cell);
+  return isFirst && dom.matches(box, BOXES) ? dom.parentElement(cell) : null;
+}
+
+/** The records that are picked out for whatever is pressed next. */
+const pickedRecords = () =>
+  queryAll(BOXES)
+    .filter((box) => checkedState(box) === true && !dom.closest(box, "thead, th[scope=col], [role=columnheader]"))
+    .flatMap((box) => rowPickedBy(box) ?? [])
+    .filter((row) => dom.querySelector(row, "td, [role$=cell]"))
+    .map((row) => withColumns([row]).record);
+
+export const setting = onElement((/** @type {Element} */ target) => {
+  const picks = rowPickedBy(controlBehind(target, (each) => checkedState(each) !== null) ?? target) !== null;
+  return { ...settingOf(target), title: titleAround(target), picks, picked: picks ? [] : pickedRecords() };
+});
