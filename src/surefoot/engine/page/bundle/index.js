@@ -2269,12 +2269,11 @@ arrayBuffer().then(bytes=>[...new Uint8Array(bytes)],()=>null)})));var forgetFil
 const text=atob(base64);const bytes=new Uint8Array(text.length);for(let at=0;at<text.length;at++)bytes[at]=text.charCodeAt(
 at);(received[index]??={...file,pieces:[]}).pieces.push(new Blob([bytes]))}function takeReceived(){const transfer=new DataTransfer;
 for(const{name,pieces,...facts}of received.splice(0))transfer.items.add(new File(pieces,name,facts));return transfer}function giveFiles(input){
-input.files=takeReceived().files;input.dispatchEvent(new Event("input",{bubbles:true,composed:true}));input.dispatchEvent(
+input.files=takeReceived().files;dispatchEvent(input,new Event("input",{bubbles:true,composed:true}));dispatchEvent(input,
 new Event("change",{bubbles:true}))}var noteDragOver=event=>void(draggedOver={target:event.composedPath()[0],clientX:event.
 clientX,clientY:event.clientY});function awaitDrop(){draggedOver=null;addEventListener("dragover",noteDragOver,{capture:true,
 once:true})}function dropFiles(){if(!draggedOver)return false;const{target,...point}=draggedOver;const drop={...point,dataTransfer:takeReceived(),
-bubbles:true,cancelable:true,composed:true};return!EventTarget.prototype.dispatchEvent.call(target,new DragEvent("drop",
-drop))}function selectorOf(element){const[id2,name]=[attribute(element,"id"),attribute(element,"name")];const classes=[...classList(
+bubbles:true,cancelable:true,composed:true};return!dispatchEvent(target,new DragEvent("drop",drop))}function selectorOf(element){const[id2,name]=[attribute(element,"id"),attribute(element,"name")];const classes=[...classList(
 element)].slice(0,2).map(each=>`.${each}`);return clip(localName(element)+(id2?`#${id2}`:classes.join("")||name&&`[name=${name}\
 ]`),60)}function placeOf2(element){let nth=0;for(let at=previousElementSibling(element);at;at=previousElementSibling(at))
 nth+=Number(localName(at)===localName(element));const parent=parentOf(element);return`${parent?placeOf2(parent):""}/${localName(

@@ -1,10 +1,12 @@
 // Files for a browser that cannot read ours. Their bytes come in pieces, and the page is given them by script.
 
+import * as dom from "../base/dom.js";
+
 /** @type {{name: string, type: string, lastModified: number, pieces: Blob[]}[]} */
 const received = [];
 /** @type {HTMLInputElement | null} */
 let probe = null;
-/** @type {{target: EventTarget, clientX: number, clientY: number} | null} */
+/** @type {{target: Element, clientX: number, clientY: number} | null} */
 let draggedOver = null;
 
 /** An input that the page does not have, in which the browser shows what it finds at some paths. */
@@ -50,12 +52,16 @@ function takeReceived() {
 /** @param {HTMLInputElement} input */
 export function giveFiles(input) {
   input.files = takeReceived().files;
-  input.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
-  input.dispatchEvent(new Event("change", { bubbles: true }));
+  dom.dispatchEvent(input, new Event("input", { bubbles: true, composed: true }));
+  dom.dispatchEvent(input, new Event("change", { bubbles: true }));
 }
 
 const noteDragOver = (/** @type {DragEvent} */ event) =>
-  void (draggedOver = { target: event.composedPath()[0], clientX: event.clientX, clientY: event.clientY });
+  void (draggedOver = {
+    target: /** @type {Element} */ (event.composedPath()[0]),
+    clientX: event.clientX,
+    clientY: event.clientY,
+  });
 
 export function awaitDrop() {
   draggedOver = null;
@@ -67,5 +73,5 @@ export function dropFiles() {
   if (!draggedOver) return false;
   const { target, ...point } = draggedOver;
   const drop = { ...point, dataTransfer: takeReceived(), bubbles: true, cancelable: true, composed: true };
-  return !EventTarget.prototype.dispatchEvent.call(target, new DragEvent("drop", drop));
+  return !dom.dispatchEvent(target, new DragEvent("drop", drop));
 }
