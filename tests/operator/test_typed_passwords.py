@@ -12,7 +12,10 @@ from urllib.parse import quote, quote_plus, unquote_plus
 import pytest
 from aiohttp import web
 
+from surefoot.cli.shell import output
 from surefoot.engine.values.builders import click, fill, press, text, type_text, value
+from surefoot.policy.typed_secrets import TypedSecrets
+from surefoot.programs.results import Outcome
 from surefoot.server.watch.feed import Feed
 from tests.support.caller import own_caller
 from tests.support.command import kept_open
@@ -32,6 +35,7 @@ function send(said) {{
   fetch('/echo', {{method: 'POST', body: JSON.stringify({{{other}: [{{{name}: said}}]}})}});
   fetch('/held?{other}=' + encodeURIComponent(said), {{method: 'POST', body: new URLSearchParams({{{other}: said}})}});
 }}</script>"""
+SCRIPT = "const it = document.forms[0][1]; it.value = TEXT; it.dispatchEvent(new Event('input', {bubbles: true}))"
 KINDS = (
     "type=password",
     "autocomplete=one-time-code",
@@ -133,6 +137,7 @@ async def test_no_password_shows_anywhere_however_it_got_in(site, tmp_path):
             "pieces": lambda label, it: program(f"fill({label!r}, {it[:5]!r} + {it[5:]!r})"),
             "recipe": lambda label, it: replay("given.json", recipe(label), it),
             "saved program": lambda label, it: replay("given.py", f"fill({label!r}, vars['given'])", it),
+            "page script": lambda _, it: call("script", source=SCRIPT.replace("TEXT", json.dumps(it))),
             "person's keys": lambda _, it: person(*keys(*it[:3], "x", "Backspace", *it[3:])),
             "person's text": lambda _, it: person({"type": "text", "text": it}),
             "person's paste": lambda _, it: person({"type": "paste", "text": it}),
@@ -169,7 +174,7 @@ async def test_no_password_shows_anywhere_however_it_got_in(site, tmp_path):
     shown = {f"reply {number}": str(reply) for number, reply in enumerate(replies)}
     shown |= {f"feed {number}": json.dumps(each, ensure_ascii=False) for number, each in enumerate(watcher.heard)}
     shown |= {path.name: path.read_text(errors="replace") for path in tmp_path.iterdir()}
-    assert {"trace.html", "network.har", "debug.log", "program5.py", "program7.py", "steps14.json"} <= shown.keys()
+    assert {"trace.html", "network.har", "debug.log", "program5.py", "program7.py", "steps15.json"} <= shown.keys()
     leaks = [
         (route, place, content[max(0, content.find(form) - 80) :][:160])
         for route, password in passwords.items()
@@ -327,3 +332,10 @@ async def test_saving_never_keeps_an_older_program(caller, site, later):
     assert (await caller.call("program", code=later)).is_error
     assert (await caller.call("recipe", action="save", path="older.py")).value.code == "nothing_to_save"
     assert not (caller.workspace.settings.output_dir / "older.py").exists()
+
+
+def test_the_shells_json_is_masked_as_its_text_is():
+    typed = TypedSecrets()
+    typed.add('hunter"2')
+    answer = output.answer("", as_json=True, value=Outcome('Got hunter"2', done=1), mask=typed.mask)
+    assert json.loads(answer["out"])["value"]["printed"] == "Got [masked]"

@@ -216,6 +216,6 @@ async def test_a_token_link_that_is_opened_is_a_write(caller, site):
 async def test_a_redaction_mark_is_not_typed(site, tmp_path):
     (secrets := tmp_path / "s.toml").write_text(f'[pin]\nvalue = "4821"\norigins = ["{site.url("")}"]')
     async with own_caller(secrets=secrets) as caller:
-        await caller.open(site.page("<p>SO-48210</p><input aria-label=Order oninput=hit(value)>"))
+        await caller.open(site.page("<p>SO-4821</p><input aria-label=Order oninput=hit(value)>"))
         assert (await caller.call("program", code="fill('Order', read().strip())")).is_error and not site.hits
         await caller.do(fill("Order", "[secret]"))
