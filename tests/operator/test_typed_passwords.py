@@ -90,7 +90,7 @@ def spellings(password):
 
 
 async def test_no_password_shows_anywhere_however_it_got_in(site, tmp_path):
-    chance, passwords, replies = random.Random(28), {}, []
+    chance, passwords, replies, inspected = random.Random(28), {}, [], set()
 
     def word(letters=string.ascii_lowercase, length=7):
         return "".join(chance.choices(letters, k=length))
@@ -164,8 +164,9 @@ async def test_no_password_shows_anywhere_however_it_got_in(site, tmp_path):
             for tool, arguments in [("read", {"format": "html"}), ("tabs", {}), ("inspect", {"what": "console"})]:
                 await call(tool, **arguments)
             requests = re.findall(r"(?m)^(\d+) POST", await call("inspect", what="network"))
-            assert len(requests) == 3 * (number + 1)
-            for request in requests[-3:]:
+            assert len(fresh := set(requests) - inspected) == 3
+            inspected |= fresh
+            for request in sorted(fresh):
                 assert "[masked]" in await call("inspect", request=int(request))
             assert not (await call("recipe", action="save", path=f"steps{number}.json")).is_error
             sent = [each.body.decode() for each in site.writes if each.path == "/held"][-1]
