@@ -164,7 +164,8 @@ async def test_no_password_shows_anywhere_however_it_got_in(site, tmp_path):
             for tool, arguments in [("read", {"format": "html"}), ("tabs", {}), ("inspect", {"what": "console"})]:
                 await call(tool, **arguments)
             requests = re.findall(r"(?m)^(\d+) POST", await call("inspect", what="network"))
-            assert len(fresh := set(requests) - inspected) == 3
+            fresh = set(requests) - inspected
+            assert len(fresh) == 3
             inspected |= fresh
             for request in sorted(fresh):
                 assert "[masked]" in await call("inspect", request=int(request))
