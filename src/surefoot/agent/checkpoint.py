@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -13,7 +13,7 @@ from surefoot.agent.repeated_writes import Commit
 from surefoot.agent.results import Ending, Partial
 from surefoot.engine.browser.site_data import SiteData
 from surefoot.engine.values.journal import Entry
-from surefoot.engine.values.writes import Request
+from surefoot.engine.values.writes import GATEWAY_GAVE_UP, Fate, Request
 from surefoot.errors import InputError
 from surefoot.models import Message, Usage, dump_messages, load_messages
 from surefoot.storage import read_json, sole_use, write_atomic
@@ -63,6 +63,16 @@ class State(BaseModel):
     def _load(cls, saved: object) -> list[Message]:
         return load_messages(saved)
 
+    @field_validator("journal", mode="before")
+    @classmethod
+    def _with_fates(cls, journal: Any) -> Any:
+        """Release 0.2.0 stored a write with the facts that its fate followed from."""
+        with suppress(TypeError, LookupError, AttributeError):  # It is no journal, as the validation will say.
+            for write in (write for entry in journal for write in (entry.get("effect") or {}).get("writes", ())):
+                if "fate" not in write:
+                    write.update(number=0, fate=_fate_of(write), harmless=False)
+        return journal
+
     @classmethod
     def new(cls, terms: dict[str, Any]) -> Self:
         return cls(version=1, terms=_digests(terms))
@@ -88,6 +98,13 @@ class State(BaseModel):
 def held(path: Path) -> AbstractContextManager[None]:
     """Two processes that went on from one checkpoint would each do the next write."""
     return sole_use(path, "checkpoint")
+
+
+def _fate_of(write: dict[str, Any]) -> Fate:
+    status = write["request"]["status"]
+    if status is None or status in GATEWAY_GAVE_UP:
+        return "unanswered"
+    return "refused" if status >= 400 or write.get("turned_down") else "accepted"
 
 
 def _digests(terms: dict[str, Any]) -> dict[str, str]:

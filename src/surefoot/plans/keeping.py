@@ -33,6 +33,8 @@ class PlanKeeper:
         """For a record's number, how it is not as the dry run saw it."""
         self.outdated = False
         """Whether the job has come to a write that the plan lacks, as it would again."""
+        self.held_back: dict[str, None] = {}
+        """The requests that the page sent of its own accord."""
         self._log = log
         self._by_place: dict[tuple[str, str], list[_Planned]] = {}
         self._sent: dict[str, _Planned] = {}
@@ -102,15 +104,21 @@ class PlanKeeper:
 
     async def note(self, unseen: Unseen) -> None:
         self.outdated |= unseen.stopped
+        self.held_back |= unseen.requests
 
     def _is_early_draft(self, write: JobWrite) -> bool:
         """Whether a write that the plan has will send all of it. How often a page saves depends on its clock."""
-        records = [each.record for each in self._by_place.get(matching.place_of(write), ())]
-        fields = {each.field for each in write.changes}
+        fields, sets = {each.field for each in write.changes}, {(each.field, each.new) for each in write.changes}
+        drafted = self._drafted.get(write.request.brief, ())
+        later = (each for record in drafted for each in record.writes)
+        if any(fields <= {change.field for change in each.changes} for each in later):
+            return True
         return any(
-            fields <= {change.field for each in record.writes for change in each.changes}
-            for record in self._drafted.get(write.request.brief, ())
-        ) or any(set(write.changes) < set(each.changes) for record in records for each in record.writes)
+            sets < planned or (sets == planned and each.request.form)
+            for record in self.plan.records
+            for each in record.writes
+            if each.page == write.page and (planned := {(change.field, change.new) for change in each.changes})
+        )
 
     def _under_way(self, record: PlannedRecord) -> bool:
         """One press may send a record's next write before the last is answered."""
@@ -119,7 +127,7 @@ class PlanKeeper:
     def _match(self, write: JobWrite) -> tuple[_Planned | None, str]:
         """The planned write that it stands for, and how the record has changed. With none, how it differs."""
         near = self._by_place.get(matching.place_of(write), [])
-        own, alone = self._of_same_record(write, near)
+        own, alone = self._of_same_record(write, [each for each in near if each.write.draft or not write.draft])
         own.sort(key=lambda each: each.reached and self.progress.marks.get(each.key) != "untaken")
         for planned in own:
             if not any(self._differences(planned, write, near)):

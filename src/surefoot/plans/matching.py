@@ -8,12 +8,14 @@ from datetime import UTC, datetime
 from urllib.parse import urlsplit
 
 from surefoot.engine.values.changes import JobWrite, Outgoing
-from surefoot.engine.values.quoting import quote
+from surefoot.engine.values.quoting import from_difference, quote
 
 _NAMES_AN_ID = re.compile(r"(^\??|[.\[])(_?ids?|pk|key|uuid)\W*\d*\W*$", re.IGNORECASE)
 _COUNTS_EDITS = re.compile(r"version|revision|journal|updated|modified|etag|timestamp", re.IGNORECASE)
 _LAG = 120
 """The seconds by which a page may take longer between reading the clock and sending, from one run to another."""
+_BLOCK_KEY = re.compile(r'"key": ?"\w{5}",')
+"""Draft.js gives each block of a text a random key whenever it loads."""
 _MOST_OF = 0.8
 _DAY = 86_400
 
@@ -35,10 +37,12 @@ def supersedes(later: JobWrite, draft: JobWrite) -> bool:
     """Whether a write sends the whole form that a draft sent."""
     names, earlier = ({name for name, _ in each.request.fields if name[:1] != "?"} for each in (later, draft))
     same_form = len(earlier & names) >= _MOST_OF * len(earlier) > 0 and ids_of(later.request) == ids_of(draft.request)
-    sent, values = ({value for _, value in each.request.fields} for each in (draft, later))
+    sent, values = ({value.replace("\r", "") for _, value in each.request.fields} for each in (draft, later))
     set_anew = {each.field for each in later.changes if each not in draft.changes}
     kept = all(each.new in values or each.field in set_anew for each in draft.changes if each.new in sent)
-    return draft.draft and same_form and kept and _numbers_in(later.request) == _numbers_in(draft.request)
+    whole = later.request.form and any(each.new in sent and each.new for each in draft.changes)
+    same = same_form and _numbers_in(later.request) == _numbers_in(draft.request)
+    return draft.draft and kept and (same or whole)
 
 
 def _numbers_in(request: Outgoing) -> list[str]:
@@ -82,10 +86,11 @@ def _numbered(request: Outgoing) -> Iterator[tuple[tuple[str, int], str]]:
     seen = Counter[str]()
     for name, value in request.fields:
         seen[name] += 1
-        yield (name, seen[name]), value
+        yield (name, seen[name]), _BLOCK_KEY.sub("", value)
 
 
 def _differs(name: str, was: str, now: str) -> str:
+    was, now = from_difference(was, now, 60)
     return f"{quote(name, 40)} was {quote(was, 60)}, and is {quote(now, 60)}"
 
 

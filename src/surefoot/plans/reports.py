@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from surefoot.engine.values.changes import Change
-from surefoot.engine.values.quoting import counted, quote
+from surefoot.engine.values.quoting import counted, from_difference, quote
 from surefoot.plans.change_log import ChangeLog
 from surefoot.plans.format import Plan, PlannedRecord
 from surefoot.plans.keeping import PlanKeeper, State
@@ -31,7 +31,7 @@ def dry_run_lines(plan: Plan, files: Sequence[Path]) -> Iterator[str]:
     yield f"Dry run: {counted(plan.count, 'record')} would change{so_far}."
     yield from (f"  {_record_text(each)}" for each in plan.records[:_SHOWN])
     if partly := [each for each in plan.records if each.unforeseen]:
-        yield f"Seen in part: {counted(sum(each.count for each in partly), 'record')}, such as {quote(partly[0].record, 80)}."
+        yield f"Seen in part: {_count(partly)}, such as {quote(partly[0].record, 80)}."
         yield f"  {inert(partly[0].unforeseen)}"
     yield from (inert(each) for each in plan.unforeseen if not each.startswith(STOPPED))
     if files:
@@ -51,8 +51,8 @@ def _record_text(record: PlannedRecord) -> str:
 
 
 def _change_text(change: Change) -> str:
-    old = "" if change.old is None else f"{quote(change.old, 40)} "
-    return f"{quote(change.field, 40)} {old}→ {quote(change.new, 40)}"
+    old, new = from_difference(change.old or "", change.new, 40)
+    return f"{quote(change.field, 40)} {f'{quote(old, 40)} ' * (change.old is not None)}→ {quote(new, 40)}"
 
 
 def plan_lines(keeper: PlanKeeper, *, ended: bool) -> Iterator[str]:
@@ -73,13 +73,16 @@ def plan_lines(keeper: PlanKeeper, *, ended: bool) -> Iterator[str]:
         yield f"Only begun: {quote(record.record, 80)}. {inert(record.unforeseen)}"
     if uncertain := by_state.get("uncertain"):
         yield f"Sent, with no word that the site took it: {_names(uncertain)}. Look there. It is not sent again."
+    if keeper.held_back:
+        yield f"Held back, as it is not in the plan: {inert(', '.join(list(keeper.held_back)[:_SHOWN]))}."
     if (waiting := by_state.get("waiting")) and ended:
         yield f"Not written, as the job sent nothing for them: {_names(waiting)}. They may have changed since."
     elif waiting:
-        yield (
-            f"Still to do: {counted(sum(each.count for each in waiting), 'record')}."
-            + " Run the same plan again to go on." * (not keeper.outdated)
-        )
+        yield (f"Still to do: {_count(waiting)}." + " Run the same plan again to go on." * (not keeper.outdated))
+
+
+def _count(records: Sequence[PlannedRecord]) -> str:
+    return counted(sum(each.count for each in records), "record")
 
 
 def _names(records: Sequence[PlannedRecord]) -> str:

@@ -28,6 +28,8 @@ class Outgoing:
     fields: tuple[tuple[str, str], ...]
     time: float
     """In seconds since 1970."""
+    form: bool = False
+    """Whether the browser sends it as a form or a link, and not a script."""
 
     @property
     def brief(self) -> str:

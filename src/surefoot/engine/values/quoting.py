@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from os.path import commonprefix
 
 MAY_HAVE_LANDED = "It may have taken effect. Look before you repeat it."
 _UNSEEN = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -16,6 +17,13 @@ def quote(text: str, longest: int = 200) -> str:
     """One line in double quotes, which nothing in `text` can close."""
     quoted = json.dumps(clip(text, longest), ensure_ascii=False)
     return _UNSEEN.sub(lambda found: f"\\u{ord(found[0]):04x}", quoted)
+
+
+def from_difference(one: str, other: str, longest: int) -> tuple[str, str]:
+    """Without the start that they share, where that would be all that a reader saw of them."""
+    shared = len(commonprefix([one, other]))
+    skipped = shared - longest // 4 if shared > longest // 2 else 0
+    return ("…" + one[skipped:], "…" + other[skipped:]) if skipped else (one, other)
 
 
 def quote_all(texts: Sequence[str], most: int = 20) -> str:

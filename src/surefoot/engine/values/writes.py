@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 
 LEFT_BEHIND = "the page left before the answer"
 READING_METHODS = ("GET", "HEAD", "OPTIONS")
+GATEWAY_GAVE_UP = (502, 504, 524)
+"""A gateway sends these when it has lost touch with the server behind it, which may well have done the work."""
 
 Role = Literal["write", "read", "background"]
 Fate = Literal["accepted", "refused", "unanswered", "held", "mocked", "not_sent"]

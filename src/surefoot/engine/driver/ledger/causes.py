@@ -32,6 +32,8 @@ class Aim(NamedTuple):
     name: str
     role: str
     field: str
+    in_group: bool
+    """Whether it is one value of that field, as a radio button is."""
     value: str | None
     masked: bool
     signs_in: bool
@@ -48,10 +50,13 @@ class Aim(NamedTuple):
         # A name that needs no row to be told from others is that of a form's line or a header.
         by_place = as_ref(step.target) is not None or (step.target or "").startswith("css=")
         row = fingerprint["row"] if by_place and fingerprint.get("setApart") and fingerprint["cells"][1:] else []
+        unnamed = control.name in ("", setting["value"])  # A bare dropdown goes by what it shows.
+        field = (unnamed and fingerprint["field"]) or control.name
         return cls(
             control.name,
             control.role,
-            setting.get("field") or control.name,
+            setting.get("field") or field,
+            bool(setting.get("field")),
             setting["value"],
             setting.get("masked", False),
             setting.get("signIn", False),

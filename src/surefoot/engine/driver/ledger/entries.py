@@ -9,15 +9,13 @@ from surefoot.engine.driver.ledger.causes import Cause
 from surefoot.engine.driver.network import Exchange
 from surefoot.engine.values.answers import Answer
 from surefoot.engine.values.quoting import quote
-from surefoot.engine.values.writes import LEFT_BEHIND, Fate, Role, Sender, Write
+from surefoot.engine.values.writes import GATEWAY_GAVE_UP, LEFT_BEHIND, Fate, Role, Sender, Write
 
 UNWANTED = ("net::ERR_ABORTED", LEFT_BEHIND)
 """A request that ends in one of these ways has not failed: the page no longer wanted the answer."""
 
 _SENDERS: dict[str, Sender] = {"Document": "form", "Ping": "beacon"}
 _NEVER_LEFT = ("BLOCKED_BY_CLIENT", "NAME_NOT_RESOLVED", "CONNECTION_REFUSED", "INTERNET_DISCONNECTED")
-_GATEWAY_GAVE_UP = (502, 504, 524)
-"""A gateway sends these when it has lost touch with the server behind it, which may well have done the work."""
 _INVALID = (400, 422)
 _WANTS_A_TOKEN = (401, 403, 419)
 
@@ -82,7 +80,7 @@ class Entry:
             return "not_sent"
         if exchange.approval:
             return "held" if exchange.approval == "awaited" else "not_sent"
-        if exchange.status in _GATEWAY_GAVE_UP:
+        if exchange.status in GATEWAY_GAVE_UP:
             return "unanswered"
         if exchange.status:
             return "refused" if exchange.status >= 400 or self.refusal else "accepted"

@@ -68,8 +68,8 @@ class Guard:
         """Why the overseer kept writes back, where it said."""
         self.families: set[str] = set()
         self._browser, self._overseer, self._row = browser, overseer, row
-        self._trail = Trail(values)
         self._mask = Mask(browser.secrets, browser.settings)
+        self._trail = Trail(self._mask.url, values)
         self._cursor = browser.ledger.cursor(self.families)
         self._open: list[_Ruled] = []
         self._passed: deque[str] = deque(maxlen=200)
@@ -150,6 +150,10 @@ class Guard:
                 ruling = await self._rule(tab, event, entry, entry.cause if entry else acting)
             except SurefootError as error:  # It could not be written down, and so it does not leave.
                 ruling, self._stop = Ruling("stop"), Refusal("not_planned", error.message)
+            except Exception as error:  # A bug of ours costs the job, and is reported.
+                log.exception("A write could not be ruled on")
+                message = f"Surefoot hit a bug, and did not send the write: {type(error).__name__}: {error}"
+                ruling, self._stop = Ruling("stop"), Refusal("not_planned", message)
             self._carry_out(ruling, channel, event)
 
     async def _entry_of(self, tab: Tab, request_id: str) -> Entry | None:
@@ -172,7 +176,7 @@ class Guard:
             return None
         if role == "read" or renews or (role == "background" and not self.rehearses):
             return None
-        if cause is None or (entry and not _is_meant(entry)):
+        if cause is None or (entry and not _is_meant(entry)) or _is_farewell(tab, event, entry, cause):
             if self.strict and role == "write":
                 self.unseen.requests[self._mask.redact(Request(request["method"], url).brief)] = None
             return Ruling("stop") if self.strict else None
@@ -181,7 +185,7 @@ class Guard:
         form, causes = event["resourceType"] == "Document", tab.driver.causes
         saves_form = causes.goes_where_form_does(request["method"], url) and not (cause.aim and cause.aim.submits)
         draft = not form and (cause.kind == "entry" or saves_form)
-        key, write = self._trail.describe(cause, outgoing(request, self._mask, causes.typed), draft=draft)
+        key, write = self._trail.describe(cause, outgoing(event, self._mask, causes.typed), draft=draft)
         write = replace(write, doubtful=not may_write(self._browser, event))
         source = Source(secrets.token_hex(8), key, self._row)
         ruling = await self._overseer.rule(source, self._without_secrets(write))
@@ -281,6 +285,13 @@ def _is_meant(entry: Entry) -> bool:
     """A write to another site is a step's own only once it is answered, which one that is held never is."""
     caused = entry.cause is not None and not entry.loading and addresses.hint_in(entry.exchange.url) != "report"
     return entry.role == "write" and (entry.own or caused)
+
+
+def _is_farewell(tab: Tab, event: Json, entry: Entry | None, cause: Cause) -> bool:
+    """Whether a page only reports that it is being left. After a form that stayed in the browser, it would not."""
+    leaving = cause.kind == "open" or tab.driver.main.navigating or tab.driver.causes.arrived > cause.began
+    unasked = entry is None or (entry.sender == "beacon" and not entry.carries)
+    return leaving and unasked and event["resourceType"] != "Document"
 
 
 def _result_of(entry: Entry, *, ending: bool) -> Result:

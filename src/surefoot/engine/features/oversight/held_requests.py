@@ -26,8 +26,9 @@ _DEED_IN_NAME = re.compile(rf"({_DEEDS})\b", re.IGNORECASE)
 _DEED_IN_ADDRESS = re.compile(rf"(?<![a-z])({_DEEDS}|del|cancel|close|archive|mark)(?![a-z])", re.IGNORECASE)
 
 
-def outgoing(request: Json, mask: Mask, typed: Collection[str]) -> Outgoing:
+def outgoing(event: Json, mask: Mask, typed: Collection[str]) -> Outgoing:
     """A token is new each time, and would let the reader act in the user's name."""
+    request = event["request"]
     address = urlsplit(mask.redact(request["url"]))
 
     def fields() -> Iterator[tuple[str, str]]:
@@ -41,7 +42,7 @@ def outgoing(request: Json, mask: Mask, typed: Collection[str]) -> Outgoing:
 
     place = address._replace(netloc=address.netloc.rpartition("@")[2], query="", fragment="").geturl()
     told = tuple((name, MASKED if is_token(name, value) else value) for name, value in fields())
-    return Outgoing(request["method"], place, told, round(time.time(), 3))
+    return Outgoing(request["method"], place, told, round(time.time(), 3), event["resourceType"] == "Document")
 
 
 def get_may_act(event: Json, cause: Cause | None, typed: Collection[str]) -> bool:

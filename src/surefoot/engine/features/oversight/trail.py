@@ -4,7 +4,7 @@ import re
 import secrets
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import dropwhile
 from typing import NamedTuple
@@ -31,9 +31,9 @@ class _Subject(NamedTuple):
 
 
 class Trail:
-    def __init__(self, values: Sequence[str] = ()) -> None:
-        """`values` are those of the row that the job runs for."""
-        self._values = values
+    def __init__(self, shown: Callable[[str], str], values: Sequence[str] = ()) -> None:
+        """`shown` takes the secrets out of an address. `values` are those of the row that the job runs for."""
+        self._shown, self._values = shown, values
         self._steps: deque[Cause] = deque(maxlen=_MOST_STEPS)
         """Since the latest that wrote."""
         self._subjects: WeakKeyDictionary[Cause, _Subject] = WeakKeyDictionary()
@@ -104,8 +104,9 @@ class Trail:
         if untyped := [each for each in self._values if each.strip() and each not in typed]:
             return " | ".join(clip(each, _LONGEST_TITLE) for each in untyped[:2])
         first = (edits or [cause])[0]
-        title, place = clip(first.aim.title if first.aim else "", _LONGEST_TITLE), urlsplit(first.page)
-        where = clip(place.path + f"#{place.fragment}" * bool(place.fragment), 100)
+        title, place = clip(first.aim.title if first.aim else "", _LONGEST_TITLE), urlsplit(self._shown(first.page))
+        query = "" if any(map(str.isdecimal, place.path)) else place.query
+        where = clip(place._replace(scheme="", netloc="", query=query).geturl(), 100)
         return f"{title} ({where})" if title else where
 
 
@@ -166,7 +167,7 @@ def _new_value(edit: Cause) -> str:
     if step.secret or (aim and aim.masked):
         return MASKED
     if step.op in ("check", "uncheck"):
-        return aim.name if aim and aim.field != aim.name else f"{step.op}ed"
+        return aim.name if aim and aim.in_group else f"{step.op}ed"
     if step.op == "upload":
         return ", ".join(each.replace("\\", "/").rpartition("/")[2] for each in step.files)
     return ((aim and step.op == "type" and aim.value) or "") + (step.text or ", ".join(step.options))

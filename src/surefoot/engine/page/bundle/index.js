@@ -1953,7 +1953,7 @@ queryAll("input[type=text], input:not([type])",form).find(isShown):void 0;const 
 const cell=closest(box,"td, th, [role$=cell], [role=columnheader]");const isFirst=cell&&!previousElementSibling(cell);return isFirst&&
 matches(box,BOXES)?parentElement(cell):null}var pickedRecords=()=>queryAll(BOXES).filter(box=>checkedState(box)===true&&
 !closest(box,"thead, th[scope=col], [role=columnheader]")).flatMap(box=>rowPickedBy(box)??[]).filter(row=>querySelector(
-row,"td, [role$=cell]")).map(row=>withColumns([row]).record);var setting=onElement(target=>{const picks=rowPickedBy(controlBehind(
+row,"td, [role$=cell]")).map(row=>withColumns([row]).record());var setting=onElement(target=>{const picks=rowPickedBy(controlBehind(
 target,each=>checkedState(each)!==null)??target)!==null;return{...settingOf(target),title:titleAround(target),picks,picked:picks?
 []:pickedRecords()}});var marks;function mark(labels){marks=document.createElement("div");marks.popover="manual";marks.style.cssText="all:init\
 ial;position:absolute;left:0;top:0;pointer-events:none";for(const{text,box}of labels){const outline=marks.appendChild(document.

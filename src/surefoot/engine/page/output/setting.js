@@ -83,7 +83,7 @@ const pickedRecords = () =>
     .filter((box) => checkedState(box) === true && !dom.closest(box, "thead, th[scope=col], [role=columnheader]"))
     .flatMap((box) => rowPickedBy(box) ?? [])
     .filter((row) => dom.querySelector(row, "td, [role$=cell]"))
-    .map((row) => withColumns([row]).record);
+    .map((row) => withColumns([row]).record());
 
 export const setting = onElement((/** @type {Element} */ target) => {
   const picks = rowPickedBy(controlBehind(target, (each) => checkedState(each) !== null) ?? target) !== null;
