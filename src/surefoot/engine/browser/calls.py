@@ -18,6 +18,7 @@ from surefoot.engine.browser import popups
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver import navigation
 from surefoot.engine.driver.across_frames import next_change
+from surefoot.engine.driver.dialogs import DialogOpen
 from surefoot.engine.driver.driver import RESERVE
 from surefoot.engine.driver.ledger.cursor import Cursor
 from surefoot.engine.observe import reading
@@ -58,6 +59,8 @@ async def navigate(
             if not url.startswith("file:"):
                 policy.origins.check(url)
             entry = replace(entry, arguments={"url": url})
+        if driver.dialogs.open and driver.dialogs.open.kind == "beforeunload":
+            raise DialogOpen(driver.dialogs.open)  # It would only ask again.
         if driver.dialogs.open:  # Leaving is an answer, and the one that confirms nothing.
             driver.dialogs.answer(False, None)
         await catch_up(driver, Cursor(set()), "leaving", driver.deadline - _LEAST_TO_LOAD)

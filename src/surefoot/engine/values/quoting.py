@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import zip_longest
 
 MAY_HAVE_LANDED = "It may have taken effect. Look before you repeat it."
 _UNSEEN = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -21,7 +21,7 @@ def quote(text: str, longest: int = 200) -> str:
 
 def from_difference(one: str, other: str, longest: int) -> tuple[str, str]:
     """Without the start that they share, where that would be all that a reader saw of them."""
-    shared = len(commonprefix([one, other]))
+    shared = next((at for at, pair in enumerate(zip_longest(one, other)) if pair[0] != pair[1]), 0)
     skipped = shared - longest // 4 if shared > longest // 2 else 0
     return ("…" + one[skipped:], "…" + other[skipped:]) if skipped else (one, other)
 
