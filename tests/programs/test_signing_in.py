@@ -60,6 +60,7 @@ async def test_a_loop_goes_on_wherever_the_wall_comes_up(night, room, page, ends
     room.ends_at, room.forgery = list(ends_at), forgery
     reply = await run(night, room, page)
     assert not reply.is_error
+    assert f"signed in at {len(room.tries)} walls" in reply
     assert room.written == ALL
     assert (room.ends_at, len(room.tries)) == ([], 1 + sum("after" not in each for each in ends_at))
     assert len(night.browser.tabs) == 1
@@ -88,6 +89,13 @@ async def test_a_form_that_was_filled_before_a_write_is_not_sent_empty(night, ro
     reply = await run(night, room, "/app", code)
     assert room.written == ["bolts held"]
     assert reply.value.problem.code == "signed_out"
+
+
+async def test_a_field_that_the_page_no_longer_holds_stops_the_press(night, room):
+    room.ends_at = ["PUT /api/items/nuts"]
+    code = "click('Edit', row='bolts')\nfill('Filter', 'ts')\nclick('Save')\nclick('Edit', row='nuts')\nclick('Save')"
+    assert '"Filter" has lost its value' in await run(night, room, "/app", code)
+    assert room.written == ["bolts=0"]
 
 
 async def test_a_page_that_was_asked_for_is_no_wall(night, room):

@@ -38,6 +38,7 @@ async def outcome_of(
         log.output.append(f"{value if isinstance(value, str) else repr(value)}\n")
     page, view = await _last_look(job, problem, paused=paused_at is not None)
     log.events += tab.take_events()
+    log.notes += job.way_back.take_notes()
     requests, writes = job.watch.news()
     log.pending = _still_pending(job)
     parts = _parts(log, menus)

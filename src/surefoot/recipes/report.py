@@ -58,6 +58,7 @@ def run_lines(run: Run) -> Iterator[str]:
         yield from (f"  {control_text(candidate)}" for candidate in failure.candidates)
     else:
         yield f"All {total} steps done in {run.seconds:.1f} s."
+    yield from run.notes
     if run.skipped:
         yield f"Not needed: step {', '.join(map(str, run.skipped[:20]))}."
     for each in run.differences[:10]:

@@ -56,6 +56,7 @@ class Run:
     writes: Writes = field(default=Writes(), metadata={"internal": True})
     skipped: tuple[int, ...] = ()
     """The steps that were passed over: optional, empty, or a sign-in that was not needed."""
+    notes: tuple[str, ...] = field(default=(), metadata={"internal": True})
 
     @property
     def paused(self) -> bool:

@@ -18,7 +18,7 @@ from surefoot.engine.features.scenes import Field, Scene
 from surefoot.engine.features.sign_ins import CAME_BACK, SignInFailed, SignIns
 from surefoot.engine.features.write_watch import WriteWatch
 from surefoot.engine.values import addresses, limits
-from surefoot.engine.values.quoting import quote
+from surefoot.engine.values.quoting import counted, quote
 from surefoot.engine.values.refusals import Refusal
 from surefoot.errors import BrowserError
 
@@ -105,6 +105,12 @@ class WayBack:
         self._history: int | None = None
         """How many pages the job may go back, once it has been through a wall."""
         self._walls, self._in_vain = 0, False
+        self._passed = 0
+
+    def take_notes(self) -> list[str]:
+        """Of the walls that it has passed since it was last asked."""
+        passed, self._passed = self._passed, 0
+        return [f"Note: it signed in at {counted(passed, 'wall')}, and did again what they refused."] * bool(passed)
 
     async def make(
         self, tab: Tab, watch: WriteWatch, move: Move, do: Callable[[], Awaitable[T]], failed: Callable[[Any], bool]
@@ -116,8 +122,9 @@ class WayBack:
         if self._cursor is None or tab.closed or tab.family in self._sign_ins.families:
             return await do()
         self._cursor.follow(tab.family)
+        made: _Made | None = None
         while True:
-            made = _Made(move, None, time.monotonic())
+            made = _Made(move, None, time.monotonic(), earlier=made.earlier if made else None)
             try:
                 needs_page = move.kind != "wait" and (move.kind != "open" or move.relative)
                 if not (needs_page and await self._is_walled(tab, watch, move)):
@@ -215,7 +222,7 @@ class WayBack:
         index = next((index for index, each in enumerate(trail) if each.move.place == made.move.place), None)
         last_write = max((index for index, each in enumerate(trail) if self._wrote(each)), default=-1)
         left = trail[-1].scene
-        arrived = scene is not None and scene.reopens and left is not None and scene.document != left.document
+        arrived = scene and left and scene.reopens and scene.untouched and scene.document != left.document
         if arrived and (index is not None or last_write == len(trail) - 1):
             trail.clear()
         elif index is not None and index <= last_write:
@@ -299,6 +306,7 @@ class WayBack:
                     why = "a step that it had taken on this page could not be taken again"
                     raise error if isinstance(error, NoWayBack) else NoWayBack(why) from None
         watch.sends_again(refused)
+        self._passed += 1
 
     async def _sign_in(self, tab: Tab, since: float) -> None:
         self._walls += 1
@@ -337,7 +345,7 @@ class WayBack:
     async def _retrace(self, tab: Tab, watch: WriteWatch, way: list[_Made]) -> None:
         *before, last = way
         self._history, self._owed, self._at_sign_in = 0, {}, False
-        identified = False
+        identified, loaded = False, None
         looped = max((index for index, each in enumerate(way) if each.earlier), default=0)
         for index, made in enumerate(way):
             move, began = made.move, time.monotonic()
@@ -349,7 +357,10 @@ class WayBack:
                 identified = (identified and not made.earlier) or move.keyed
                 # The job's own writes have changed the page since the moves that lead to a loop.
                 dated = index < looped and not move.by_place
-                await self._come_to(tab, watch, made, first=index == 0, by_text=not (identified or dated))
+                if made.earlier or (made.scene and made.scene.untouched):
+                    loaded = made.scene if made.scene and made.scene.untouched else None
+                by_text = not (identified or dated)
+                identified |= await self._come_to(tab, watch, made, loaded, first=index == 0, by_text=by_text)
             if made is not last and move.kind != "look":
                 await move.redo()
                 made.cause = tab.driver.causes.latest
@@ -359,15 +370,21 @@ class WayBack:
             raise NoWayBack("a step wrote when it was taken again")
         self._trail, self._url = before, tab.driver.main.url
 
-    async def _come_to(self, tab: Tab, watch: WriteWatch, made: _Made, *, first: bool, by_text: bool) -> None:
-        """Have the page as it was before this move. Where no step names the record's row, it is known `by_text`."""
+    async def _come_to(
+        self, tab: Tab, watch: WriteWatch, made: _Made, loaded: Scene | None, *, first: bool, by_text: bool
+    ) -> bool:
+        """Have the page as it was before this move. Says whether its address tells which record it is about.
+
+        Where no step names the record's row, that is known `by_text`. `loaded` is the page before any input, if all
+        input since is being given again.
+        """
         move, scene = made.move, made.scene
         if scene is None and made.earlier and (move.keyed or made.earlier.routine):
             scene = made.earlier.scene
         if scene is None:
             if first or made.earlier:
                 raise NoWayBack("the page that came after its latest write was never shown")
-            return  # The moves before it lead there.
+            return False  # The moves before it lead there.
         if first or (tab.driver.main.url != scene.url and (made.earlier or move.keyed)):
             if not scene.reopens or self._acts_on_loading(scene.url):
                 raise NoWayBack("opening its page again would repeat a write")
@@ -379,8 +396,13 @@ class WayBack:
         if now.url != scene.url or now.outline != scene.outline or not same or (move.by_place and made.scene is None):
             raise NoWayBack("its page is not as it was when it is opened again")
         self._owed = scene.lost_in(now, in_rows=made.scene is not None and by_text)
+        if loaded and (by_address or not by_text):  # What the job never set is the site's to fill in.
+            self._owed = {
+                each: held for each, held in self._owed.items() if scene.fields[each] != loaded.fields.get(each)
+            }
         if move.kind != "entry":
             self._refuse_if_owed()
+        return by_address
 
     async def _open(self, tab: Tab, watch: WriteWatch, url: str) -> None:
         if tab.driver.main.url.partition("#")[0] == url.partition("#")[0]:

@@ -85,7 +85,7 @@ class Replay:
         self._compare = compare
         self._browser, self._tab = sdk.engine_browser(tab), sdk.engine_tab(tab)
         self.watch = WriteWatch(self._browser, self._tab)
-        self.way_back = way_back.WayBack(self._browser)
+        self.way_back = self._own_way_back = way_back.WayBack(self._browser)
         self._tabs = {1: self._tab}
         self._strangers = set(self._browser.tabs)
         self._done = 0
@@ -380,7 +380,8 @@ class Replay:
         tab = sdk.public_tab(self._browser, self._tabs[1] if self._tab.closed else self._tab)
         outputs, requests = dict(self._outputs), self.watch.requests
         how_far = recipe, self._done, tab, outputs, self._failure
-        return Run(*how_far, repairs, found, requests, seconds, self.watch.writes, tuple(self._skipped))
+        notes = tuple(self._own_way_back.take_notes())
+        return Run(*how_far, repairs, found, requests, seconds, self.watch.writes, tuple(self._skipped), notes)
 
     def _repaired(self) -> Recipe:
         steps = list(self.recipe.steps)
