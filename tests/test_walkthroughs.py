@@ -93,3 +93,10 @@ async def test_gather_a_list(reader):
     _, *rows = (reader.folder / "urgent.csv").read_text(encoding="utf-8-sig").splitlines()
     urgent = [each for each in await reader.desk.tickets() if each["priority"] == "High"]
     assert rows == [f"{each['number']},{each['subject']},{each['email']}" for each in urgent]
+
+
+async def test_a_plan_is_run_and_undone(reader):
+    before = await reader.desk.tickets()
+    await reader.follow("plans.md")
+    assert await reader.desk.tickets() == before
+    assert (reader.folder / "plan.changes.csv").read_text(encoding="utf-8").count("High") == 3

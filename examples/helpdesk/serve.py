@@ -65,6 +65,16 @@ def form_page(message: str = "") -> str:
     return document("New ticket", message + form)
 
 
+def ticket_page(ticket: Ticket, message: str) -> str:
+    options = "".join(f"<option{' selected' * (each == ticket.priority)}>{each}" for each in PRIORITIES)
+    form = f"<form method=post><label>Priority <select name=priority>{options}</select></label> <button>Save</button>"
+    return document(f"Ticket {ticket.number}: {escape(ticket.subject)}", f"{message}{form}</form>")
+
+
+def ticket_at(path: str) -> Ticket | None:
+    return next((ticket for ticket in tickets if path == f"/tickets/{ticket.number}"), None)
+
+
 def board_page() -> str:
     return document("Board", "<div id=board class=board>Loading…</div><script type=module src=/board.js></script>")
 
@@ -83,6 +93,8 @@ class Handler(BaseHTTPRequestHandler):
                 self.answer(board_page())
             case "/api/tickets":
                 self.answer(json.dumps([asdict(ticket) for ticket in tickets]), "application/json")
+            case path if ticket := ticket_at(path):
+                self.answer(ticket_page(ticket, "<p role=status>Saved.</p>" * ("saved" in query)))
             case path if path in FILES:
                 self.answer((FOLDER / path[1:]).read_text(encoding="utf-8"), FILES[path])
             case _:
@@ -94,6 +106,9 @@ class Handler(BaseHTTPRequestHandler):
         if ticket := closable.get(self.path):
             ticket.status = "Closed"
             self.redirect(f"/?page={tickets.index(ticket) // PAGE_SIZE + 1}")
+        elif (ticket := ticket_at(urlsplit(self.path).path)) and form.get("priority") in PRIORITIES:
+            ticket.priority = form["priority"]
+            self.redirect(f"/tickets/{ticket.number}?saved=1")
         elif self.path != "/tickets":
             self.send_error(404)
         elif not re.fullmatch(r"\S+@\S+\.\w+", form.get("email", "")):

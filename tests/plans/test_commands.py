@@ -14,7 +14,7 @@ from tests.support.stockroom import stockroom
 from tests.support.waiting import until
 from tests.support.watching import served_agent
 
-ONE = "open(URL + '/' + vars['id']); fill('Price', vars['price']); click('Save'); expect('text', 'Saved')"
+ONE = "open(URL + '/' + vars['id']); fill('Price', vars['price']); fill('Note', 'x'); click('Save'); expect('text', 'Saved')"
 UNDO = """if vars["fate"] != "refused":
     open(vars["page"]); fill(vars["field"], vars["old value"]); click("Save")"""
 
@@ -39,13 +39,14 @@ async def test_a_plan_over_rows_survives_a_kill_and_its_log_puts_the_old_values_
     assert again.code == 1
     assert 'Sent, with no word that the site took it: "3"' in again.out
     assert 'Row 5 (line 6) failed: It has changed since the plan was made: "Price" was "50", and is "51".' in again.out
-    assert [each["fate"] for each in logged(tmp_path / "new.job.changes.csv")] == [
+    assert [each["fate"] for each in logged(tmp_path / "new.job.changes.csv")[::2]] == [
         "accepted",
         "unanswered",
         *["accepted"] * 2,
     ]
     assert (await surefoot("replay", "undo.py", "--rows", "new.job.changes.csv", OFFLINE_FLAG, cwd=tmp_path)).code == 0
     assert stock.prices == ["10", "20", "30", "40", "51", "60"]
+    assert {each["note"] for each in stock.items.values()} == {""}
 
 
 async def test_a_dry_run_and_its_plan_get_past_a_login_that_ends_and_save_files_only_for_real(tmp_path):

@@ -13,13 +13,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal, Self
 
-from surefoot.engine.values.changes import Change, JobWrite, Result, Ruling, Source, Unseen
+from surefoot.engine.values.changes import OLD_VALUE, Change, JobWrite, Result, Ruling, Source, Unseen
 from surefoot.engine.values.writes import Fate
 from surefoot.errors import InputError
+from surefoot.policy.redaction import NOT_SHOWN
 from surefoot.render.spreadsheet import csv_text
 from surefoot.storage import make_folders, sole_use, unusable
 
-COLUMNS = ("time", "record", "field", "old value", "new value", "write", "fate", "page")
+COLUMNS = ("time", "record", "field", OLD_VALUE, "new value", "write", "fate", "page")
 _MARK = "\ufeff"
 _LEFT: tuple[Fate, ...] = ("accepted", "refused", "unanswered", "held")
 
@@ -107,7 +108,10 @@ class ChangeLog:
         changes = [each for each in write.changes if each.old != each.new]
         changes = changes or [Change(record, "", "", "") for record in write.records or [write.record]]
         sent = f"{write.step}: {write.request.brief}".strip()
-        rows = [(time, each.record, each.field, each.old, each.new, sent, fate, write.page) for each in changes]
+        rows = [
+            (time, each.record, each.field, NOT_SHOWN if each.old is None else each.old, each.new, sent, fate, write.page)
+            for each in changes
+        ]
         if self._as_json:
             records = ({"version": 1, **dict(zip(COLUMNS, row, strict=True))} for row in rows)
             return "".join(json.dumps(each) + "\n" for each in records).encode()

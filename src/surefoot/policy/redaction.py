@@ -10,6 +10,8 @@ from html.entities import codepoint2name
 from itertools import groupby, product
 from urllib.parse import quote, quote_plus
 
+NOT_SHOWN = "[not shown]"
+"""In a log of changes, an old value that is not known."""
 MASK = "[masked]"
 """Stands for a secret that has no alias."""
 

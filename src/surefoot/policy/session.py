@@ -8,7 +8,7 @@ from pathlib import Path
 from surefoot.errors import PolicyError
 from surefoot.policy.files import FilePolicy
 from surefoot.policy.origins import OriginPolicy, is_development, is_loopback, origin_of
-from surefoot.policy.redaction import MASK
+from surefoot.policy.redaction import MASK, NOT_SHOWN
 from surefoot.policy.secrets import Secrets
 from surefoot.settings import Settings
 
@@ -65,6 +65,8 @@ class SessionPolicy:
 
     def refuse_redacted(self, *texts: str | None) -> None:
         """Text that was read from a page has a mark wherever it happened to hold a secret."""
+        if NOT_SHOWN in texts:
+            raise PolicyError("redacted_text", "The old value is not known, so it cannot be put back. Set it by hand.")
         marks = _MARK.findall(" ".join(filter(None, texts)))
         in_use = self.secrets.withholds or self.secrets.typed.has_masked
         if MASK in texts or (marks and in_use):

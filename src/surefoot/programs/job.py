@@ -16,6 +16,7 @@ from surefoot.engine.features.oversight.detours import Detours
 from surefoot.engine.features.sign_ins import SignInFailed
 from surefoot.engine.features.way_back import Move, NoWayBack, WayBack
 from surefoot.engine.features.write_watch import Ahead, NotYet, Surprised, WriteWatch
+from surefoot.engine.values.changes import OLD_VALUE
 from surefoot.engine.values.records import Record
 from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import CheckResult, Found, Receipt, StepResult, View
@@ -111,7 +112,9 @@ class Job:
             await self.overseen.abandon()
 
     def note_values(self, values: Mapping[str, Any]) -> None:
-        self.has_empty_value |= any(isinstance(each, str) and not each.strip() for each in values.values())
+        self.has_empty_value |= any(
+            isinstance(each, str) and not each.strip() for name, each in values.items() if name != OLD_VALUE
+        )
 
     def begin(self, pause_at: float) -> None:
         """Start, or go on after a pause."""

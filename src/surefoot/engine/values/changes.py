@@ -6,7 +6,8 @@ from urllib.parse import urlsplit
 
 from surefoot.engine.values.writes import Fate
 
-MASKED = "[masked]"
+OLD_VALUE = "old value"
+"""The log's column. An empty cell there is a value, and does not leave its field alone."""
 
 
 @dataclass(frozen=True, slots=True)

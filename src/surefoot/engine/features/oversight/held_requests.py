@@ -12,7 +12,8 @@ from surefoot.engine.driver.ledger.causes import Cause
 from surefoot.engine.features.recorders.credentials import Mask
 from surefoot.engine.features.request_fields import every_field
 from surefoot.engine.values import addresses
-from surefoot.engine.values.changes import MASKED, Outgoing
+from surefoot.engine.values.changes import Outgoing
+from surefoot.policy.redaction import MASK
 
 _TOKEN = re.compile(
     r"csrf|xsrf|(nonce|token|sesskey|session_?hash|idempotency[-_]?key|(request|mutation|correlation|trace)[-_]?id)\W*$",
@@ -33,15 +34,15 @@ def outgoing(event: Json, mask: Mask, typed: Collection[str]) -> Outgoing:
 
     def fields() -> Iterator[tuple[str, str]]:
         for name, value in parse_qsl(address.query, keep_blank_values=True):
-            credential = len(value) > _LONGEST_KEY and MASKED in mask.url(f"?{name}=x")
-            yield f"?{name}", MASKED if credential else mask.field(name, value)
+            credential = len(value) > _LONGEST_KEY and MASK in mask.url(f"?{name}=x")
+            yield f"?{name}", MASK if credential else mask.field(name, value)
         yield from every_field(request, mask)
 
     def is_token(name: str, value: str) -> bool:
         return len(value) >= _SHORTEST_TOKEN and value not in typed and _TOKEN.search(name) is not None
 
     place = address._replace(netloc=address.netloc.rpartition("@")[2], query="", fragment="").geturl()
-    told = tuple((name, MASKED if is_token(name, value) else value) for name, value in fields())
+    told = tuple((name, MASK if is_token(name, value) else value) for name, value in fields())
     return Outgoing(request["method"], place, told, round(time.time(), 3), event["resourceType"] == "Document")
 
 

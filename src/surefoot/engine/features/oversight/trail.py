@@ -13,10 +13,11 @@ from weakref import WeakKeyDictionary
 
 from surefoot.engine.driver.ledger.causes import Cause, Timer
 from surefoot.engine.values import limits
-from surefoot.engine.values.changes import MASKED, Change, JobWrite, Outgoing
+from surefoot.engine.values.changes import Change, JobWrite, Outgoing
 from surefoot.engine.values.quoting import clip, quote
 from surefoot.engine.values.records import key_of, steady_columns, tidied
 from surefoot.engine.values.steps import Row
+from surefoot.policy.redaction import MASK
 
 _SEARCH = re.compile(r"search|filter|find|such|buscar|recherch", re.IGNORECASE)
 _MOST_STEPS = 5000
@@ -165,7 +166,7 @@ def _new_value(edit: Cause) -> str:
     step, aim = edit.step, edit.aim
     assert step
     if step.secret or (aim and aim.masked):
-        return MASKED
+        return MASK
     if step.op in ("check", "uncheck"):
         return aim.name if aim and aim.in_group else f"{step.op}ed"
     if step.op == "upload":
