@@ -71,7 +71,7 @@ async def _try(deployment: Deployment, errand: Errand, program: str, browser: Pa
         foreseen = "Dry run: 0 records" not in replies[-1]
         if foreseen:
             await run(plan="plan.json")
-            if deployment.judge(errand, None).passed:
+            if deployment.judge(errand, None).passed and replies[-1].startswith("Plan:"):
                 return WHOLE, replies
     if deployment.changes():
         deployment.reset()

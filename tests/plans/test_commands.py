@@ -55,8 +55,12 @@ async def test_a_dry_run_and_its_plan_get_past_a_login_that_ends_and_save_files_
         (tmp_path / "job.py").write_text(code + "\nsave('done.json', [1])")
         flags = "--plan", "plan.json", "--sign-in", room.sign_in_job(tmp_path), "--output-dir", tmp_path, OFFLINE_FLAG
         room.ends_at = ["GET /items/nuts"]
-        assert "3 records would change" in (await surefoot("replay", "job.py", "--dry-run", *flags, cwd=tmp_path)).out
+        assert (
+            "3 records would change"
+            in (await surefoot("replay", "job.py", "--dry-run", *flags, "--confirm-writes", "*", cwd=tmp_path)).out
+        )
         assert (room.written, list(tmp_path.glob("done*"))) == ([], [])
+        assert room.tries
         room.ends_at = ["POST /items/nuts"]
         assert (await surefoot("replay", "job.py", *flags, cwd=tmp_path)).code == 0
     assert room.written == ["bolts=7", "nuts=7", "pins=7"]

@@ -59,6 +59,12 @@ class BrowserProcess:
         status = await self._exit_status(1)
         return explain(self.executable, status, self._output())
 
+    def never_outlive_us(self) -> None:
+        """From now on requests are held, which it would send if it saw us die."""
+        if not self._outright:
+            self._outright = True
+            self._watch()
+
     async def close(self) -> None:
         """End the browser and remove its temporary files. This runs to its end even if the caller is cancelled."""
         self._closing = self._closing or asyncio.create_task(self._cleanup.aclose())
@@ -84,8 +90,9 @@ class BrowserProcess:
             close_browser_ends(pipes)
         cleanup.push_async_callback(self._stop)
         # A browser that quits by itself saves its latest logins, but is unguarded while it does.
-        outright = settings.guards_requests or not settings.profile
-        last.enter_context(watched(self._process, self.scratch, pipes, outright=outright))
+        self._outright = settings.guards_requests or not settings.profile
+        self._watch = lambda: last.enter_context(watched(self._process, self.scratch, pipes, outright=self._outright))
+        self._watch()
 
     async def _stop(self) -> None:
         try:

@@ -109,7 +109,16 @@ class ChangeLog:
         changes = changes or [Change(record, "", "", "") for record in write.records or [write.record]]
         sent = f"{write.step}: {write.request.brief}".strip()
         rows = [
-            (time, each.record, each.field, NOT_SHOWN if each.old is None else each.old, each.new, sent, fate, write.page)
+            (
+                time,
+                each.record,
+                each.field,
+                NOT_SHOWN if each.old is None else each.old,
+                each.new,
+                sent,
+                fate,
+                write.page,
+            )
             for each in changes
         ]
         if self._as_json:

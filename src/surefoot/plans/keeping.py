@@ -40,6 +40,7 @@ class PlanKeeper:
         self._sent: dict[str, _Planned] = {}
         self._drafted: dict[str, list[PlannedRecord]] = {}
         self._latest: PlannedRecord | None = None
+        self._latest_source = ""
         self._unfinished: PlannedRecord | None = None
         for record in plan.records:
             for brief in record.drafts:
@@ -73,6 +74,8 @@ class PlanKeeper:
                 if self._unfinished or not self.plan.complete
                 else "Make a new plan."
             )
+            if source.record == self._latest_source and not self._unfinished:
+                why = "It follows a write that was sent. If it changes nothing, pass it as --reads, and go on."
             return Ruling("stop", f"{what} is not in the plan{difference}, so it was not sent. {why}")
         record, again, planned.reached = planned.record, planned.reached, True
         if self.progress.marks.get(planned.key) in ("sent", "accepted"):
@@ -83,7 +86,7 @@ class PlanKeeper:
             self.changed[record.number] = difference
             return Ruling("spare", f"It has changed since the plan was made: {difference}.")
         await self.progress.mark(planned.key, "sent")
-        self._sent[source.write], self._latest = planned, record
+        self._sent[source.write], self._latest, self._latest_source = planned, record, source.record
         # After a sign-in, a record may be reached by another way than the row that named it.
         names = {write.record: planned.write.record}
         changes = tuple(replace(each, record=names.get(each.record, each.record)) for each in write.changes)

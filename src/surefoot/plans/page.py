@@ -19,7 +19,7 @@ tbody { border-top: 1px solid var(--line) } tbody th { font-weight: 600; width: 
 small, .soft { display: block; color: var(--soft); font-weight: 400 }
 del, ins { text-decoration: none; padding: 0 .2em; border-radius: 3px }
 del { background: light-dark(#fde3e1, #5a2320) } ins { background: light-dark(#d9f4de, #1c4a28) }
-@media (max-width: 40rem) { th, td { padding: .35rem .25rem; font-size: .85rem } }
+@media (max-width: 40rem) { th, td { padding: .35rem .25rem; font-size: .85rem } .sent { display: none } }
 """
 
 
@@ -39,8 +39,9 @@ def plan_page(plan: Plan) -> str:
 
 
 def _rows(record: PlannedRecord) -> Iterator[str]:
-    changes, sent = record.changes, dict.fromkeys(each.request.brief for each in record.writes)
-    about = "".join(f"<small>{escape(each)}</small>" for each in (*sent, record.unforeseen) if each)
+    changes, sent = record.changes, dict.fromkeys(f"{each.step}: {each.request.brief}" for each in record.writes)
+    about = "".join(f"<small class=sent>{escape(each)}</small>" for each in sent)
+    about += f"<small>{escape(record.unforeseen)}</small>" * bool(record.unforeseen)
     head = f"<th scope=rowgroup rowspan={len(changes) or 1}>{escape(record.record)}{about}</th>"
     if not changes:
         steps = ", ".join(dict.fromkeys(each.step for each in record.writes))

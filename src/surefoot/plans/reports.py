@@ -45,7 +45,7 @@ def _record_text(record: PlannedRecord) -> str:
     told = [_change_text(each) for each in changes[:_SHOWN]] + [f"{len(changes) - _SHOWN} more"] * (
         len(changes) > _SHOWN
     )
-    sent = [inert(f"{last.step}, {last.request.brief}")] * bool(record.names or not told)
+    sent = [inert(last.step if told else f"{last.step}, {last.request.brief}")] * (not last.draft or not told)
     who = f"{record.count} at once, such as {quote(record.names[0], 80)}" if record.names else quote(record.record, 80)
     return f"{who}: {', '.join([*told, *sent])}"
 

@@ -16,6 +16,7 @@ from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.features.approvals import Approvals
 from surefoot.engine.features.network_conditions import network_rules
+from surefoot.engine.features.sign_ins import SignIns
 from surefoot.engine.values.results import Event
 from surefoot.errors import SurefootError
 from surefoot.policy.origins import origin_of
@@ -40,6 +41,7 @@ class RequestGate:
         self._origins = browser.origins
         self._files = browser.files
         self._approvals = browser.feature(Approvals)
+        self._sign_ins = partial(browser.feature, SignIns)
         self._tab_of = browser.tab_holding
         self._proxy_login = settings.proxy_credentials()
         self._http_login = settings.http_credentials()
@@ -92,10 +94,15 @@ class RequestGate:
             self.ask_or_send(channel, event)
 
     def ask_or_send(self, channel: Channel, event: Json) -> None:
-        if self._approvals.covers(event):
+        """The operator's own job for signing in needs nobody's word."""
+        if self._approvals.covers(event) and not self._signs_in(event):
             self._approvals.hold(channel, event)
         else:
             channel.send("Fetch.continueRequest", requestId=event["requestId"])
+
+    def _signs_in(self, event: Json) -> bool:
+        tab = self._tab_of(event.get("frameId", ""))
+        return tab is not None and tab.family in self._sign_ins().families
 
     async def _guard_browser(self, link: Link) -> None:
         self._root = link.root

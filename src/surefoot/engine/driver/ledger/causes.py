@@ -192,6 +192,10 @@ class Causes:
         """A field is being set in a form with this method and path, in which each number stands as 0."""
         self._forms.add(form)
 
+    @property
+    def fills_a_form(self) -> bool:
+        return any(each.startswith("POST") for each in self._forms)
+
     def goes_where_form_does(self, method: str, url: str) -> bool:
         return f"{method} {_NUMBERED.sub('0', urlsplit(url).path)}" in self._forms
 

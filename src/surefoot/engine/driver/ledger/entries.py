@@ -32,6 +32,8 @@ class Entry:
     """Whether it has something in it that was typed."""
     of_form: bool = False
     """Whether it goes where a form that is being filled in would."""
+    beside_form: bool = False
+    """Whether there is such a form."""
     overdue: bool = False
     """Whether the work is about to leave that form."""
     traced: bool = False
@@ -101,11 +103,12 @@ class Entry:
     def is_draft(self) -> bool:
         """Whether the page saved a form by itself. A site refuses that for as long as the form is half filled."""
         typing = self.cause is not None and self.cause.kind == "entry"
-        return self.of_form and self.sender == "script" and (typing or self.unprompted)
+        return self.sender == "script" and ((typing and self.beside_form) or (self.unprompted and self.of_form))
 
     @property
     def awaits_its_form(self) -> bool:
-        return self.is_draft and self.exchange.status in _INVALID and not (self.again or self.overdue)
+        invalid = self.exchange.status in _INVALID or (self.answer.refuses and not self.maybe_kept)
+        return self.is_draft and invalid and not (self.again or self.overdue)
 
     def refuse(self, how: str, *, maybe_kept: bool = False) -> None:
         self.refusal, self.maybe_kept, self.exchange.refused = how, maybe_kept, True
@@ -114,7 +117,9 @@ class Entry:
 
     def is_tried_again_by(self, later: Entry) -> bool:
         """A field that saves itself sends all that it holds each time."""
-        if self.is_draft and later.exchange.label == self.exchange.label:
+        if self.is_draft and (
+            later.exchange.label == self.exchange.label or (later.of_form and later.sender == "form")
+        ):
             return True
         same_work = later.cause is self.cause and later.exchange.label == self.exchange.label
         resent = later.exchange.signature == self.exchange.signature or self.exchange.status in _WANTS_A_TOKEN

@@ -113,7 +113,10 @@ class Ledger:
         latest = causes.latest
         loading = exchange.type != "Document" and (latest is None or latest.began < causes.arrived)
         entry = Entry(next(self._numbers), exchange, causes.family, None, loading, carries=False)
-        entry.of_form = causes.goes_where_form_does(exchange.method, exchange.url)
+        entry.of_form, entry.beside_form = (
+            causes.goes_where_form_does(exchange.method, exchange.url),
+            causes.fills_a_form,
+        )
         earlier = self._entries.get(exchange.redirected_from) if exchange.redirected_from else None
         self._entries[exchange] = entry
         cause = earlier.cause if earlier else self._acting_on(exchange, causes) or self._late_cause(entry, causes)

@@ -107,6 +107,10 @@ class Guard:
                 for channel in channels:
                     hooks[-1](channel)
 
+    def _on_socket(self, _: Json) -> None:
+        self.unseen.sockets = True
+        self.detours.caveat = self.detours.caveat or " That may be because the page's sockets are kept closed."
+
     def _on_dialog(self, driver: Driver, event: Json) -> None:
         if event["type"] == "beforeunload" and self.detours.behind and driver.dialogs.open:
             driver.dialogs.answer(True, None)  # The page objects only because its write was not sent.
@@ -116,7 +120,7 @@ class Guard:
         rules = network_rules(self._browser.origins, sockets=False)
         barred = channel.send("Network.emulateNetworkConditionsByRule", matchedNetworkConditions=rules)
         self._bars = self._bars or [barred]
-        channel.on("Network.webSocketCreated", lambda _: setattr(self.unseen, "sockets", True))
+        channel.on("Network.webSocketCreated", self._on_socket)
         if page:
             channel.send("Network.setBypassServiceWorker", bypass=True)
             channel.send("Page.addScriptToEvaluateOnNewDocument", source=_NO_OTHER_WAYS_OUT)
@@ -174,11 +178,12 @@ class Guard:
         renews = addresses.hint_in(url) == "refresh"
         if cause and (self._signs_in(cause, url) or only_turns_a_page(event, self._trail.steps_to(cause))):
             return None
-        if role == "read" or renews or (role == "background" and not self.rehearses):
+        if role == "read" or renews or (role == "background" and not self.strict):
             return None
         if cause is None or (entry and not _is_meant(entry)) or _is_farewell(tab, event, entry, cause):
             if self.strict and role == "write":
-                self.unseen.requests[self._mask.redact(Request(request["method"], url).brief)] = None
+                self.unseen.requests[brief := self._mask.redact(Request(request["method"], url).brief)] = None
+                self.detours.caveat = self.detours.caveat or f" That may be because {brief} was held back."
             return Ruling("stop") if self.strict else None
         await self._tell_results()
         cause = self._trail.behind_undo(tab.driver.causes.timers) or cause
@@ -213,7 +218,7 @@ class Guard:
         request_id = event.get("networkId", "")
         if ruling is None or ruling.verdict == "send":
             self._passed.append(request_id)
-            if ruling and self.strict:  # A person has allowed it with its plan.
+            if self.strict and not self.rehearses:  # A person who had to has allowed the plan.
                 channel.send("Fetch.continueRequest", requestId=event["requestId"])
             else:
                 self._browser.feature(RequestGate).ask_or_send(channel, event)
@@ -322,6 +327,8 @@ class Guards:
         self._rehearsed += [tab.session] * (guard.rehearses and tab.session not in self._rehearsed)
         try:
             await self._browser.feature(RequestGate).oversee(self._claims)
+            if guard.strict and (process := (await tab.session.link()).process):
+                process.never_outlive_us()
             guard.follow(tab)
             await guard.ready()
             yield tab

@@ -191,7 +191,9 @@ def _merged(changes: Sequence[Change]) -> tuple[Change, ...]:
 def _rows_of(steps: Sequence[Cause], request: Outgoing) -> dict[Cause, Row]:
     """Of the last press in a row, and of each field in one. One that a step names beats one that it stands in."""
     rows: dict[Cause, Row] = {each: each.step.row for each in steps if each.step and each.step.row}
-    rows = rows or {each: " | ".join(each.aim.row) for each in steps if each.aim and each.aim.row}
+    rows = rows or {
+        each: " | ".join(each.aim.row) for each in steps if each.kind == "press" and each.aim and each.aim.row
+    }
     # In the middle of a form, a press in a row only chooses a value.
     filling = next((index for index, each in enumerate(steps) if each.kind == "entry" and _is_in(request, each)), None)
     leading = steps if filling is None else [*steps[:filling], steps[-1]]
