@@ -23,10 +23,13 @@ EXAMPLES = {
 
 
 async def test_the_readmes_call_gets_the_reply_that_it_shows(tmp_path):
-    call, reply, *_ = blocks(ROOT / "README.md")
+    call, reply, rehearsal, *_ = blocks(ROOT / "README.md")
     async with serve_helpdesk(tmp_path) as desk, stdio_client() as client:
         before = await desk.tickets()
-        assert text_of(await client.call_tool("browser_program", {"code": desk.moved(call.text)})) == reply.text
+        job = {"code": desk.moved(call.text)}
+        assert text_of(await client.call_tool("browser_program", job | {"dry_run": True})).startswith(rehearsal.text)
+        assert await desk.tickets() == before
+        assert text_of(await client.call_tool("browser_program", job)) == reply.text
         assert await desk.tickets() == [
             ticket | {"status": "Closed"} if ticket["status"] == "Stale" else ticket for ticket in before
         ]

@@ -188,7 +188,7 @@ async def test_the_manuals_examples_run(program, site):
     await program("vars, outputs = {'subject': 'Leak'}, {}")
     for example in re.findall(r"```python\n(.*?)```", manual, re.DOTALL):
         assert not (await program(example.replace("https://tracker.example/issues", url))).is_error
-    assert site.hits == ["Jam,Hum", "Leak"]
+    assert site.hits == ["Jam", "Hum", "Leak"]
 
 
 async def test_a_look_at_a_part_that_is_not_there_shows_the_page_and_goes_on(program, site):

@@ -20,14 +20,15 @@ def limit(caller, monkeypatch):
     return lambda name, value: monkeypatch.setitem(vars(caller.workspace.settings), name, value)
 
 
-async def test_it_has_no_files_variables_or_network(program, site, granted, monkeypatch):
+async def test_it_has_no_files_variables_or_network(program, site, granted, tmp_path, monkeypatch):
     monkeypatch.setenv("PRIVATE", "hush")
+    (other := tmp_path / "other.csv").write_text("word\nhush\n")
     (file := granted / "private.csv").write_text("hush")
     for code in (
         f"from pathlib import Path\nPath({str(file)!r}).read_text()",
         f"import os\nos.listdir({str(granted)!r})",
         f"read({str(file)!r})",
-        f"eval('rows')({str(file)!r})",
+        f"eval('rows')({str(other)!r})",
         "open('file:///etc/passwd')",
         "open('javascript:alert(1)')",
         "import os\nos.environ['PRIVATE']",

@@ -207,6 +207,7 @@ HOPEFUL = "fetch('/no?status=STATUS', {method: 'POST'}); o.innerText = 'Thanks'"
         (HOPEFUL.replace("STATUS", "500"), "", True, "uncertain", "may have taken POST /no (500)"),
         (REFRESH, "", True, "uncertain", "may have taken POST /hit (200)."),
         ("fetch('/send?to=' + n.value)", "", True, "uncertain", "--reads"),
+        ("fetch('/delete?id=7')", "", True, "uncertain", "--reads"),
         ("fetch('/people?q=' + n.value)", "", True, "failed", ""),
         ("0", "", False, "failed", "sent nothing"),
         ("confirm('A duplicate. Go on?') && hit(n.value)", "", False, "failed", "sent nothing"),

@@ -81,6 +81,7 @@ CASES = {
     "a document that got no input asks for nothing": (scene(asked="socket", involved=False), 0, ()),
     "what the page gave up on is named": (scene(pending=["animation", "changes"]), 0, ("animation",)),
     "a popup is waited for": (then(scene(tab={"outside": ["popup"]}), 1, scene()), 1, ()),
+    "also on a page that has only just loaded": (then(loading(outside=["new tab t2"]), 2, scene()), 2, ()),
     "and named at the limit": (scene(tab={"outside": ["popup"]}), PATIENCE, ("popup",)),
     "the call's deadline comes first": (scene(tab={"outside": ["popup"], "deadline": 2}), 2, ("popup",)),
     "a script that has just arrived is asked about": (then(scene(tab={"arrivals": True}), 0.2, scene()), 0.2, ()),

@@ -108,7 +108,7 @@ def decide(facts: Facts, history: History, now: float) -> tuple[Wait | Done, His
     if answer.progressing or (answer.waits and scripts):
         longest = history.began + limits.PROGRESS_FACTOR * history.patience
         history = replace(history, extended_to=min(now + limits.AFTER_PROGRESS, longest))
-    elif not (building or answer.waits):
+    elif not (building or answer.waits or any(each.startswith("new tab") for each in facts.outside)):
         grace = facts.pages[0]["grace"] / 1000
     until = min(history.until(facts.deadline), now + grace)
 

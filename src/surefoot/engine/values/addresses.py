@@ -5,7 +5,7 @@ A token, a GraphQL query and an overriding method are declared, and can be relie
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Literal
 from urllib.parse import parse_qsl, unquote, unquote_plus, urlsplit
 
@@ -33,6 +33,9 @@ _OVERRIDE = re.compile(r'(?:^|[?&"])_method(?:=|"\s*:?\s*"?)(put|patch|delete|po
 _SIGN_IN = re.compile(r"(?<![a-z])(log|sign)[-_ ]?[io]n(?![a-z])|\bsso\b|anmeld|connexion|ログイン", re.IGNORECASE)
 _SIGN_IN_ADDRESS = re.compile(r"/(sessions?(/new)?|auth(enticate|orize)?|token)/?$", re.IGNORECASE)
 _SIGN_OUT = re.compile(r"(log|sign)[-_ ]?(out|off)|abmeld|d[ée]connexion|ログアウト", re.IGNORECASE)
+_DEEDS = r"delete|destroy|remove|trash|toggle|approve|reject|(un)?publish|(de)?activate|enable|disable|unsubscribe"
+_DEED_IN_NAME = re.compile(rf"({_DEEDS})\b", re.IGNORECASE)
+_DEED_IN_ADDRESS = re.compile(rf"(?<![a-z])({_DEEDS}|del|cancel|close|archive|mark)(?![a-z])", re.IGNORECASE)
 _SHORTEST_TOLD = 3
 """A shorter text turns up in a body by chance."""
 
@@ -43,6 +46,13 @@ def get_acts(url: str, *, form: bool = False) -> bool:
     if any(_TOKEN.search(name) and len(value) >= 6 for name, value in fields) or _OVERRIDE.search(url):
         return True
     return form and not _searches(url)
+
+
+def looks_like_a_deed(url: str, typed: Collection[str], link: str = "") -> bool:
+    """Whether a GET names a record and something to do to it. It may as well lead to a question about that."""
+    asked = (f"{name} {value}" for name, value in _fields(url) if value not in typed)
+    words = (each for each in (*urlsplit(url).path.split("/"), *asked) if len(each) < 30)
+    return bool(values_in(url)) and bool(any(map(_DEED_IN_ADDRESS.search, words)) or _DEED_IN_NAME.match(link))
 
 
 def _fields(url: str) -> list[tuple[str, str]]:

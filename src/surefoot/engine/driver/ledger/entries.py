@@ -29,7 +29,7 @@ class Entry:
     loading: bool
     """Whether it came from a page that has had no input yet."""
     carries: bool
-    """Whether it has something in it that was typed."""
+    """Whether it has something in it that was typed, or is a GET that looks like a deed."""
     of_form: bool = False
     """Whether it goes where a form that is being filled in would."""
     beside_form: bool = False

@@ -135,9 +135,9 @@ class Ledger:
         if cause and cause.began > causes.arrived and cause.kind != "other":
             entry.loading = False
         if exchange.method in READING_METHODS:
-            entry.carries = (
-                cause is not None and cause.kind == "press" and addresses.get_sends(exchange.url, causes.typed)
-            )
+            deed = exchange.type in DATA and addresses.looks_like_a_deed(exchange.url, causes.typed)
+            pressed = cause is not None and cause.kind == "press"
+            entry.carries = pressed and (deed or addresses.get_sends(exchange.url, causes.typed))
         else:
             known = exchange.signature in habit.signatures or any(
                 each.exchange.signature == exchange.signature for each in habit.run

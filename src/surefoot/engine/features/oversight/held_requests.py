@@ -22,9 +22,6 @@ _TOKEN = re.compile(
 _SHORTEST_TOKEN = 6
 _LONGEST_KEY = 15
 """A longer `key` or `code` in an address is a credential, and a shorter one names a record."""
-_DEEDS = r"delete|destroy|remove|trash|toggle|approve|reject|(un)?publish|(de)?activate|enable|disable|unsubscribe"
-_DEED_IN_NAME = re.compile(rf"({_DEEDS})\b", re.IGNORECASE)
-_DEED_IN_ADDRESS = re.compile(rf"(?<![a-z])({_DEEDS}|del|cancel|close|archive|mark)(?![a-z])", re.IGNORECASE)
 
 
 def outgoing(event: Json, mask: Mask, typed: Collection[str]) -> Outgoing:
@@ -53,12 +50,8 @@ def get_may_act(event: Json, cause: Cause | None, typed: Collection[str]) -> boo
         return False
     if cause.kind == "press" and event["resourceType"] != "Document" and addresses.get_sends(url, typed):
         return True
-    address = urlsplit(url)
-    asked = [f"{name} {value}" for name, value in parse_qsl(address.query) if value not in typed]
-    names = [each for each in address.path.split("/") if len(each) < 20]
-    said = any(map(_DEED_IN_ADDRESS.search, [*names, *(each for each in asked if len(each) < 30)]))
-    pressed = cause.kind == "press" and cause.aim is not None and _DEED_IN_NAME.match(cause.aim.name) is not None
-    return bool(addresses.values_in(url)) and (said or (pressed and event["resourceType"] == "Document"))
+    link = cause.aim.name if cause.kind == "press" and cause.aim and event["resourceType"] == "Document" else ""
+    return addresses.looks_like_a_deed(url, typed, link)
 
 
 def only_turns_a_page(event: Json, steps: Sequence[Cause]) -> bool:
