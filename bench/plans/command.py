@@ -15,7 +15,7 @@ from bench.report import print_table
 WROTE, WHOLE, IN_PART, NOTHING, BAD = "WROTE", "whole", "in part", "nothing", "bad program"
 
 
-def main(*names: str, verbose: bool = False, keep: bool = False, browser: Path | None = None) -> int:
+def main(*names: str, verbose: bool = False, check: bool = False, keep: bool = False, browser: Path | None = None) -> int:
     """Make a dry run of each errand that writes, see that nothing has changed, and run its plan.
 
     Parameters
@@ -24,6 +24,8 @@ def main(*names: str, verbose: bool = False, keep: bool = False, browser: Path |
         Errands, or applications for all of theirs.
     verbose
         Print the replies.
+    check
+        Where a plan does not do its errand, see that the program does it without one.
     keep
         Leave the applications running, as the copy `plans`.
     browser
@@ -39,7 +41,7 @@ def main(*names: str, verbose: bool = False, keep: bool = False, browser: Path |
             for errand in (errand for each, errand in chosen if each is application):
                 start = f"open({deployment.instance.url + application.entrance!r})"
                 program = "\n".join([start, programs.get("sign_in", ""), programs[errand.name]])
-                verdict, replies = asyncio.run(_try(deployment, errand, program, browser))
+                verdict, replies = asyncio.run(_try(deployment, errand, program, browser, check))
                 print(
                     f"{errand.name}: {verdict}", *replies * (verbose or verdict in (WROTE, BAD)), sep="\n", flush=True
                 )
@@ -55,8 +57,7 @@ def main(*names: str, verbose: bool = False, keep: bool = False, browser: Path |
     return 1 if counts["All"][WROTE] or counts["All"][BAD] else 0
 
 
-async def _try(deployment: Deployment, errand: Errand, program: str, browser: Path | None) -> tuple[str, list[str]]:
-    """A program whose plan does not do the errand must do it without one, or the fault is its own."""
+async def _try(deployment: Deployment, errand: Errand, program: str, browser: Path | None, check: bool) -> tuple[str, list[str]]:
     replies: list[str] = []
     async with fresh_session(browser) as session:
 
@@ -73,6 +74,8 @@ async def _try(deployment: Deployment, errand: Errand, program: str, browser: Pa
             await run(plan="plan.json")
             if deployment.judge(errand, None).passed and replies[-1].startswith("Plan:"):
                 return WHOLE, replies
+    if not check:
+        return IN_PART if foreseen else NOTHING, replies
     if deployment.changes():
         deployment.reset()
     async with fresh_session(browser) as session:

@@ -199,3 +199,13 @@ async def test_a_dry_run_that_pauses_goes_on_as_one_and_does_not_hold_up_the_rea
     assert "4 records would change" in reply
     assert (site.hits, stock.written) == (["real"], [])
     assert Plan.load(tmp_path / "program.plan.json").complete
+
+
+async def test_the_page_of_a_plan_is_accessible_and_fits_a_phone(program, caller, stock, site):
+    await program.dry(RAISE.replace("URL", repr(stock.forms)))
+    page = program.plan.with_suffix(".html").read_text(encoding="utf-8")
+    await caller.open(site.route("/plan", lambda _: web.Response(text=page, content_type="text/html")))
+    reply = await program(
+        "print(develop('audit', 'accessibility')); develop('emulate', 'iphone-15'); print(develop('audit', 'layout'))"
+    )
+    assert reply.value.printed == "[]\n[]\n"

@@ -11,7 +11,7 @@ from pathlib import Path
 from surefoot.cdp.discovery import find_browser, is_snap
 from surefoot.cdp.flags import PREFERENCES, browser_flags
 from surefoot.cdp.launch_errors import explain
-from surefoot.cdp.pipe import PipeTransport, close_browser_ends, open_pipes
+from surefoot.cdp.pipe import Pipes, PipeTransport, close_browser_ends, open_pipes
 from surefoot.cdp.process import Process, kill_tree, spawn, watched
 from surefoot.cdp.profiles import own_profile
 from surefoot.cdp.scratch import scratch_folder
@@ -47,6 +47,8 @@ class BrowserProcess:
             self.notes.append("There is no display, so the browser runs headless.")
         if not self._sandbox:
             self.notes.append("The browser runs without its sandbox, which does not work as root.")
+        # A browser that quits by itself saves its latest logins, but is unguarded while it does.
+        self._outright = settings.guards_requests or not settings.profile
         if is_snap(self.executable):
             self.notes.append(SNAP_ADVICE)
 
@@ -89,10 +91,12 @@ class BrowserProcess:
         finally:
             close_browser_ends(pipes)
         cleanup.push_async_callback(self._stop)
-        # A browser that quits by itself saves its latest logins, but is unguarded while it does.
-        self._outright = settings.guards_requests or not settings.profile
-        self._watch = lambda: last.enter_context(watched(self._process, self.scratch, pipes, outright=self._outright))
+        self._last: AsyncExitStack = last
+        self._pipes: Pipes = pipes
         self._watch()
+
+    def _watch(self) -> None:
+        self._last.enter_context(watched(self._process, self.scratch, self._pipes, outright=self._outright))
 
     async def _stop(self) -> None:
         try:

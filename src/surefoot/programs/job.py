@@ -283,7 +283,12 @@ class Job:
         if step.check and self.detours.behind:
             await self.check(step.check)
             return Receipt(())
-        return await self.detours.take(self.tab, step, partial(self._take, step), _was_refused) or Receipt(())
+        try:
+            return await self.detours.take(self.tab, step, partial(self._take, step), _was_refused) or Receipt(())
+        except Refusal as refusal:
+            if refusal.code != "not_planned":
+                raise
+            raise NotDone(problem_of_step("failed", refusal.code, refusal.message)) from None
 
     async def _take(self, step: Step) -> Receipt:
         if step.row:

@@ -75,7 +75,7 @@ class Writes:
     """How many more the page sent as it also does with no input."""
     socket_messages: int = 0
     carried: tuple[Request, ...] = ()
-    """The GETs by which a press sent off what was typed, or that look like a deed. They count as reads, but are not safe to repeat."""
+    """A press's GETs that send what was typed, or look like a deed. They count as reads, but are not safe to repeat."""
     spared: int = 0
     """How many more a dry run or a plan has kept in the browser."""
 

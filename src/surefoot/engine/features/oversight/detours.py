@@ -14,14 +14,13 @@ from surefoot.engine.values.steps import Step
 
 T = TypeVar("T")
 
-_MOST_ROUNDS = 2
+_MOST_ROUNDS = 3
 
 
 class Detours:
     """Steps that need the site's answer are passed over, until the job comes to its next record."""
 
     def __init__(self, unseen: Unseen) -> None:
-        self.dead_end: Refusal | None = None
         self.caveat = ""
         """A sentence to add to a failure."""
         self._unseen = unseen
@@ -34,9 +33,8 @@ class Detours:
         """The address of a form that is still on show, with what was typed into it."""
         self._passing = False
         self._reopened = False
-        self._latest: tuple[object, ...] = ()
-        self._rounds = 0
-        self._reads = 0
+        self._latest: Step | None = None
+        self._held, self._looked, self._rounds = "", False, 0
 
     @property
     def behind(self) -> bool:
@@ -44,28 +42,38 @@ class Detours:
         return self._record is not None
 
     def note_spared(self, record: str, write: JobWrite, steps: Sequence[Cause], *, form: bool) -> None:
-        self.caveat = f" That may be because {write.request.brief} was not sent."
+        self._held, self.caveat = write.request.brief, f" That may be because {write.request.brief} was not sent."
         if write.draft:  # The job is still at work on its form.
             self._record = record
             return
         self._led_there = steps if record != self._record or len(steps) > 1 else self._led_there
         self._record, self._astray, self._reopened = record, True, False
         self._form = steps[-1].page if form else self._form
-        # A loop that waits for a button to go would never end.
-        same = write.record, write.request.url, write.request.fields
-        self._rounds = self._rounds + 1 if same == self._latest and self._unseen.reads > self._reads else 0
-        self._latest, self._reads = same, self._unseen.reads
-        if self._rounds >= _MOST_ROUNDS:
-            message = f"It waits for {write.request.brief} to change the page. Loop over rows() in its place."
-            self.dead_end = Refusal("not_planned", message)
+
+    def note_held(self, brief: str) -> None:
+        """A request that may write has stayed in the browser, whether or not a step meant it."""
+        self._held, self.caveat = brief, self.caveat or f" That may be because {brief} was held back."
 
     def note_read(self) -> None:
         self._unseen.reads += self._astray
+        self._looked = True
+
+    def _refuse_to_spin(self, step: Step) -> None:
+        """A loop that presses until the page changes would never end."""
+        if step.traits.harmless:
+            return
+        in_vain = step == self._latest and self._looked and bool(self._held)
+        self._rounds = self._rounds + 1 if in_vain else 0
+        if self._rounds >= _MOST_ROUNDS:
+            message = f"It waits for {self._held} to change the page. Loop over rows() in its place."
+            raise Refusal("not_planned", message)
+        self._latest, self._looked, self._held = step, False, self._held * self._passing
 
     def note_opened(self, *, anew: bool = False) -> None:
         """With `anew`, the job has begun on another record."""
         self._record = None if anew else self._record
         self._astray, self._form, self._passing, self._reopened = False, None, False, True
+        self._latest = None
 
     def pass_check(self) -> None:
         """On a page that was opened since, it may as well be a condition for the steps that follow."""
@@ -86,6 +94,7 @@ class Detours:
         self, tab: Tab, step: Step, take: Callable[[], Awaitable[T]], was_refused: Callable[[Exception], bool]
     ) -> T | None:
         """Gives None for a step that is passed over."""
+        self._refuse_to_spin(step)
         if not (self._astray or self._passing):
             if self.behind and (step.row or step.op not in ("click", "wait", "hover", "scroll")):
                 self._record = None

@@ -183,7 +183,7 @@ class Guard:
         if cause is None or (entry and not _is_meant(entry)) or _is_farewell(tab, event, entry, cause):
             if self.strict and role == "write":
                 self.unseen.requests[brief := self._mask.redact(Request(request["method"], url).brief)] = None
-                self.detours.caveat = self.detours.caveat or f" That may be because {brief} was held back."
+                self.detours.note_held(brief)
             return Ruling("stop") if self.strict else None
         await self._tell_results()
         cause = self._trail.behind_undo(tab.driver.causes.timers) or cause
@@ -241,8 +241,8 @@ class Guard:
                     message = f"{brief} looked like a read and was sent, but it may have changed the site. Look there."
                     self._stop = self._stop or Refusal("not_planned", message)
             self._cursor.keep(lambda entry: entry.awaited)
-        if stop := self._stop or self.detours.dead_end:
-            raise stop
+        if self._stop:
+            raise self._stop
 
     def _knows(self, entry: Entry) -> bool:
         return entry.exchange.spared or entry.exchange.mocked or entry.exchange.id in self._passed
