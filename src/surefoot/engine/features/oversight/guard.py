@@ -51,6 +51,8 @@ class _Ruled:
     ruling: Ruling
     request_id: str
     entry: Entry | None
+    carries: bool
+    """Whether it has a value that the job has set. It is then the job's, even if a clock sent it."""
     told: Result | None = None
 
 
@@ -180,21 +182,25 @@ class Guard:
             return None
         if role == "read" or renews or (role == "background" and not self.strict):
             return None
-        if cause is None or (entry and not _is_meant(entry)) or _is_farewell(tab, event, entry, cause):
+        causes = tab.driver.causes
+        of_form = causes.goes_where_form_does(request["method"], url)
+        cause = cause or (causes.latest if of_form else None)  # A clock may save a form.
+        if cause is None or (entry and not (of_form or _is_meant(entry))) or _is_farewell(tab, event, entry, cause):
             if self.strict and role == "write":
                 self.unseen.requests[brief := self._mask.redact(Request(request["method"], url).brief)] = None
                 self.detours.note_held(brief)
             return Ruling("stop") if self.strict else None
         await self._tell_results()
         cause = self._trail.behind_undo(tab.driver.causes.timers) or cause
-        form, causes = event["resourceType"] == "Document", tab.driver.causes
-        saves_form = causes.goes_where_form_does(request["method"], url) and not (cause.aim and cause.aim.submits)
+        form = event["resourceType"] == "Document"
+        saves_form = of_form and not (cause.aim and cause.aim.submits)
         draft = not form and (cause.kind == "entry" or saves_form)
         key, write = self._trail.describe(cause, outgoing(event, self._mask, causes.typed), draft=draft)
         write = replace(write, doubtful=not may_write(self._browser, event))
         source = Source(secrets.token_hex(8), key, self._row)
         ruling = await self._overseer.rule(source, self._without_secrets(write))
-        self._open.append(_Ruled(source, ruling, event.get("networkId", ""), entry))
+        carries = not {each.new for each in write.changes}.isdisjoint(filter(None, dict(write.request.fields).values()))
+        self._open.append(_Ruled(source, ruling, event.get("networkId", ""), entry, carries))
         if ruling.verdict == "spare":
             self.detours.note_spared(key, write, self._trail.steps_to(cause), form=form)
             self.reasons += filter(None, [ruling.reason])
@@ -250,7 +256,7 @@ class Guard:
     async def _tell_results(self, *, ending: bool = False) -> None:
         for ruled in list(self._open):
             ruled.entry = entry = ruled.entry or self._late_entry(ruled.request_id)
-            result = _result_of(entry, ending=ending) if entry else Result("unanswered", final=ending)
+            result = _result_of(entry, ruled.carries, ending=ending) if entry else Result("unanswered", final=ending)
             if ruled.ruling.verdict == "stop" and result.fate and (entry is None or entry.own):
                 self._stop, self.unseen.stopped = self._stop or Refusal("not_planned", ruled.ruling.reason), True
             if result != ruled.told:
@@ -299,8 +305,8 @@ def _is_farewell(tab: Tab, event: Json, entry: Entry | None, cause: Cause) -> bo
     return leaving and unasked and event["resourceType"] != "Document"
 
 
-def _result_of(entry: Entry, *, ending: bool) -> Result:
-    if not _is_meant(entry):
+def _result_of(entry: Entry, carries: bool, *, ending: bool) -> Result:
+    if not (_is_meant(entry) or (carries and entry.role == "write")):
         return Result(None, untaken=entry.exchange.spared)
     write = entry.written()
     final = ending or not (entry.awaited or entry.unexamined or entry.fate == "held")

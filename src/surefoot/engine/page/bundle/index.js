@@ -1946,16 +1946,16 @@ if(isTextInput(control)||isEditable(control))return{value:readBack(control).valu
 control)??isChosen(control);return{value:valueOf(control)??(checked===null?null:checked?"checked":"unchecked")}}function titleAround(target){
 const numbers=location.pathname.match(/\d+/g)??[];const titles2=[document.title,...withTag("h1","h2").map(each=>visibleText(
 each,LONGEST_TITLE))].map(squash);const numbered2=titles2.find(each=>each.match(/\d+/g)?.some(number=>numbers.some(own2=>own2===
-number)));const own=squash(headingBefore(target,withTag("h1","h2"))??"");const title=numbered2??(titles2[0].includes(own)?
-titles2[0]:[own,titles2[0]].filter(Boolean).join(" \u2013 "));const form=closest(target,"form, dialog, [role=dialog]");const first=form?
-queryAll("input[type=text], input:not([type])",form).find(isShown):void 0;const lead=first&&first!==target&&!isMasked(first)&&
-/\p{L}/u.test(first.value)?squash(first.value):"";return title.includes(lead)?title:`${title}: ${lead}`}function rowPickedBy(box){
-const cell=closest(box,"td, th, [role$=cell], [role=columnheader]");const isFirst=cell&&!previousElementSibling(cell);return isFirst&&
-matches(box,BOXES)?parentElement(cell):null}var pickedRecords=()=>queryAll(BOXES).filter(box=>checkedState(box)===true&&
-!closest(box,"thead, th[scope=col], [role=columnheader]")).flatMap(box=>rowPickedBy(box)??[]).filter(row=>querySelector(
-row,"td, [role$=cell]")).map(row=>withColumns([row]).record());var setting=onElement(target=>{const picks=rowPickedBy(controlBehind(
-target,each=>checkedState(each)!==null)??target)!==null;return{...settingOf(target),title:titleAround(target),picks,picked:picks?
-[]:pickedRecords()}});var marks;function mark(labels){marks=document.createElement("div");marks.popover="manual";marks.style.cssText="all:init\
+number)));const form=closest(target,"form, dialog, [role=dialog]");const own=headingBefore(target,withTag("h1","h2").filter(
+each=>!closest(each,"form")));const title=numbered2??(titles2[0].includes(own)?titles2[0]:[own,titles2[0]].filter(Boolean).
+join(" \u2013 "));const first=form?queryAll("input[type=text], input:not([type])",form).find(isShown):void 0;const lead=first&&
+first!==target&&!isMasked(first)&&/\p{L}/u.test(first.value)?squash(first.value):"";return title.includes(lead)?title:`${title}\
+: ${lead}`}function rowPickedBy(box){const cell=closest(box,"td, th, [role$=cell], [role=columnheader]");const isFirst=cell&&
+!previousElementSibling(cell);return isFirst&&matches(box,BOXES)?parentElement(cell):null}var pickedRecords=()=>queryAll(
+BOXES).filter(box=>checkedState(box)===true&&!closest(box,"thead, th[scope=col], [role=columnheader]")).flatMap(box=>rowPickedBy(
+box)??[]).filter(row=>querySelector(row,"td, [role$=cell]")).map(row=>withColumns([row]).record());var setting=onElement(
+target=>{const picks=rowPickedBy(controlBehind(target,each=>checkedState(each)!==null)??target)!==null;return{...settingOf(
+target),title:titleAround(target),picks,picked:picks?[]:pickedRecords()}});var marks;function mark(labels){marks=document.createElement("div");marks.popover="manual";marks.style.cssText="all:init\
 ial;position:absolute;left:0;top:0;pointer-events:none";for(const{text,box}of labels){const outline=marks.appendChild(document.
 createElement("div"));outline.style.cssText=`all:initial;position:absolute;outline:1px solid #d0005f;left:${box.left+scrollX}\
 px;top:${box.top+scrollY}px;width:${box.right-box.left}px;height:${box.bottom-box.top}px`;const tag=outline.appendChild(
