@@ -98,6 +98,13 @@ async def test_a_field_that_the_page_no_longer_holds_stops_the_press(night, room
     assert room.written == ["bolts=0"]
 
 
+@pytest.mark.parametrize(("link", "written"), [("Sign in", ALL), ("Sign out", [])])
+async def test_a_forbidden_page_is_a_wall_only_if_it_offers_to_sign_in(night, room, link, written):
+    room.forbids = link
+    await run(night, room, "/items")
+    assert (room.written, len(room.tries)) == (written, bool(written))
+
+
 async def test_a_page_that_was_asked_for_is_no_wall(night, room):
     reply = await run(night, room, "/login", "fill('Name', 'ada')\nprint(exists('Sign in'))")
     assert (reply.value.printed, room.tries) == ("True\n", [])

@@ -46,6 +46,8 @@ class Stockroom:
         self.rotates = False
         self.forgery = False
         """Whether a form with no login is refused as forged, and not sent to the sign-in page."""
+        self.forbids = ""
+        """If given, a page with no login is answered 403, with a link of this name."""
         self.never = None
         """A request that always wants a sign-in."""
         self.base = ""
@@ -71,6 +73,8 @@ class Stockroom:
         if not self.token or request.cookies.get("token") != self.token or label == self.never:
             if request.path.startswith("/api"):
                 return web.Response(status=401)
+            if self.forbids:
+                return _page(f"<a href=/login>{self.forbids}</a><h1>Forbidden</h1>", 403)
             return _page("<h1>Invalid token</h1>", 422) if self.forgery and request.method == "POST" else _to("/login")
         answer = await self._inside(request)
         return self._with_new_token(answer) if self.rotates else answer

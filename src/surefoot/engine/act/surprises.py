@@ -122,7 +122,7 @@ def asked_to_sign_in(driver: Driver) -> bool:
 
 
 async def shows_sign_in(driver: Driver) -> bool:
-    """One that asks for the name first is known by having been sent there."""
+    """One that asks for the name first is known by having been sent there. A site may also just forbid the page."""
     if driver.dialogs.open or driver.main.navigating:
         return False
     arrival = driver.arrival
@@ -133,7 +133,8 @@ async def shows_sign_in(driver: Driver) -> bool:
         ):
             return True
     try:
-        return await (await driver.top()).is_sign_in_page()
+        page, forbidden = await driver.top(), arrival is not None and arrival.status == 403
+        return await page.is_sign_in_page() or (forbidden and await page.offers_sign_in())
     except (DocumentGone, DialogOpen):
         return False
 

@@ -15,15 +15,16 @@ frameMark:()=>frameMark,frameSelector:()=>frameSelector,frames:()=>shownFrames,g
 giveFiles:()=>giveFiles,heldBack:()=>heldBack,heldBefore:()=>heldBefore,hints:()=>hints,holdStill:()=>holdStill,isSignInPage:()=>isSignInPage,
 lastFingerprint:()=>lastFingerprint,layoutFaults:()=>layoutFaults,leave:()=>leave,letMove:()=>letMove,listOpen:()=>listOpen,
 loadQuietFor:()=>loadQuietFor,loadVitals:()=>loadVitals,locate:()=>locate,locator:()=>locator,mark:()=>mark,mayChange:()=>mayChange,
-metrics:()=>metrics,nextChange:()=>nextChange,notices:()=>notices,objection:()=>objection2,onRoot:()=>onRoot,options:()=>findOption,
-ownBytes:()=>ownBytes,paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,pressOutside:()=>pressOutside,probedFiles:()=>probedFiles,
-readBack:()=>readBackField,readBlocks:()=>readBlocks,readFields:()=>readFields,readHtml:()=>readHtml,receivePiece:()=>receivePiece,
-record:()=>record,retireAll:()=>retireAll,reveal:()=>reveal,saying:()=>saying,saysBesides:()=>saysBesides,scroll:()=>scrollTarget,
-scrollToStart:()=>scrollToStart,seek:()=>seek,setting:()=>setting,settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,
-shownTexts:()=>shownTexts,showsAlarm:()=>showsAlarm,showsAnew:()=>showsAnew,slider:()=>sliderFacts,slowestInput:()=>slowestInput,
-standIn:()=>standIn2,startSweep:()=>startSweep,staysPut:()=>staysPut,survey:()=>survey,suspectedHost:()=>suspectedHost,sweepList:()=>sweepList,
-sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,textFacts:()=>textFacts,tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,
-unmute:()=>unmute,view:()=>view,watchDrag:()=>watchDrag,watchLoad:()=>watchLoad,webStorage:()=>webStorage,withholdDefault:()=>withholdDefault});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
+metrics:()=>metrics,nextChange:()=>nextChange,notices:()=>notices,objection:()=>objection2,offersSignIn:()=>offersSignIn,
+onRoot:()=>onRoot,options:()=>findOption,ownBytes:()=>ownBytes,paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,
+pressOutside:()=>pressOutside,probedFiles:()=>probedFiles,readBack:()=>readBackField,readBlocks:()=>readBlocks,readFields:()=>readFields,
+readHtml:()=>readHtml,receivePiece:()=>receivePiece,record:()=>record,retireAll:()=>retireAll,reveal:()=>reveal,saying:()=>saying,
+saysBesides:()=>saysBesides,scroll:()=>scrollTarget,scrollToStart:()=>scrollToStart,seek:()=>seek,setting:()=>setting,settle:()=>settle,
+several:()=>several,shownChoice:()=>shownChoice,shownTexts:()=>shownTexts,showsAlarm:()=>showsAlarm,showsAnew:()=>showsAnew,
+slider:()=>sliderFacts,slowestInput:()=>slowestInput,standIn:()=>standIn2,startSweep:()=>startSweep,staysPut:()=>staysPut,
+survey:()=>survey,suspectedHost:()=>suspectedHost,sweepList:()=>sweepList,sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,textFacts:()=>textFacts,
+tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,unmute:()=>unmute,view:()=>view,watchDrag:()=>watchDrag,watchLoad:()=>watchLoad,
+webStorage:()=>webStorage,withholdDefault:()=>withholdDefault});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
 prototype[name]);var callable=native=>(node,argument)=>node?native.call(node,argument):void 0;var inherited=(node,name)=>Reflect.
 get(Object.getPrototypeOf(node),name,node);var baseURI=getter(Node,"baseURI");var childNodes=getter(Node,"childNodes");var firstChild=getter(
 Node,"firstChild");var isConnected=getter(Node,"isConnected");var nextSibling=getter(Node,"nextSibling");var nodeType=getter(
@@ -1092,14 +1093,15 @@ start);at&&!matches(at,peers);at=nextElementSibling(at))parts.push(at);const bar
 getBoundingClientRect(heading).height+40&&!querySelector(region,NATIVE_FIELDS);const card=bar&&parentOf(region);if(card&&
 querySelectorAll(card,peers).length===1)return[card];return querySelectorAll(region,peers).length>1?parts:[region]}var CAPTCHA_FRAMES=/recaptcha\/(api2|enterprise)\/(anchor(?!.*size=invisible)|bframe)|hcaptcha|challenges\.cloudflare|turnstile|arkoselabs|captcha/i;
 var BOT_WALL=/^just a moment|attention required|checking (if|your browser)|verify(ing)? (that )?you are (a )?human|are you a (robot|human)|unusual traffic|automated (access|requests|queries)|press (&|and) hold|pardon our interruption/im;
-var SIGN_IN=/(sign|log)[ _-]?(in|on)\b|anmeld|connexion|iniciar sesi|登录|ログイン/i;function wallOf(){if(document.
-contentType==="application/pdf")return"pdf";const inSight3=element=>isShown(element)&&clientHeight(element)>10;const widgets=[
-"g-recaptcha","h-captcha","cf-turnstile"].flatMap(name=>[...document.getElementsByClassName(name)]).filter(each=>!matches(
-each,"button, [data-size=invisible]")).concat(withTag("img","input").filter(each=>matches(each,"[src*=captcha i], [alt*=\
-captcha i], [name*=captcha i]")));const frames=withTag("iframe").filter(frame=>CAPTCHA_FRAMES.test(`${attribute(frame,"s\
-rc")} ${attribute(frame,"title")}`)&&!/size=invisible/.test(attribute(frame,"src")));if([...widgets,...frames].some(inSight3))
-return"captcha";const text=document.body&&document.getElementsByTagName("*").length<600?visibleText(document.body,1200):
-"";if(text&&text.length<1200&&BOT_WALL.test(`${document.title}
+var LONGEST_OFFER=20;var SIGN_IN=/(sign|log)[ _-]?(in|on)\b|anmeld|connexion|iniciar sesi|登录|ログイン/i;var offersSignIn=()=>withTag(
+"a","button").some(each=>{const words=(textContent(each)??"").trim();return words.length<LONGEST_OFFER&&SIGN_IN.test(words)&&
+isShown(each)});function wallOf(){if(document.contentType==="application/pdf")return"pdf";const inSight3=element=>isShown(
+element)&&clientHeight(element)>10;const widgets=["g-recaptcha","h-captcha","cf-turnstile"].flatMap(name=>[...document.getElementsByClassName(
+name)]).filter(each=>!matches(each,"button, [data-size=invisible]")).concat(withTag("img","input").filter(each=>matches(
+each,"[src*=captcha i], [alt*=captcha i], [name*=captcha i]")));const frames=withTag("iframe").filter(frame=>CAPTCHA_FRAMES.
+test(`${attribute(frame,"src")} ${attribute(frame,"title")}`)&&!/size=invisible/.test(attribute(frame,"src")));if([...widgets,
+...frames].some(inSight3))return"captcha";const text=document.body&&document.getElementsByTagName("*").length<600?visibleText(
+document.body,1200):"";if(text&&text.length<1200&&BOT_WALL.test(`${document.title}
 ${text}`))return"bot";const passwords=withTag("input").filter(each=>matches(each,"[type=password]:not([autocomplete=new-\
 password])")&&inSight3(each));if(passwords.length!==1)return null;const form=closest(passwords[0],"form")??document.body;
 const words=`${document.title} ${visibleText(form,600)} ${getAttribute(querySelector(form,"[type=submit]"),"value")}`;const fields=[

@@ -61,7 +61,10 @@ function titleAround(target) {
   const titles = [document.title, ...withTag("h1", "h2").map((each) => visibleText(each, LONGEST_TITLE))].map(squash);
   const numbered = titles.find((each) => each.match(/\d+/g)?.some((number) => numbers.some((own) => own === number)));
   const form = dom.closest(target, "form, dialog, [role=dialog]");
-  const own = headingBefore(target, withTag("h1", "h2").filter((each) => !dom.closest(each, "form")));
+  const own = headingBefore(
+    target,
+    withTag("h1", "h2").filter((each) => !dom.closest(each, "form")),
+  );
   const title = numbered ?? (titles[0].includes(own) ? titles[0] : [own, titles[0]].filter(Boolean).join(" – "));
   const first = /** @type {HTMLInputElement | undefined} */ (
     form ? queryAll("input[type=text], input:not([type])", form).find(isShown) : undefined

@@ -10,7 +10,15 @@ const CAPTCHA_FRAMES =
   /recaptcha\/(api2|enterprise)\/(anchor(?!.*size=invisible)|bframe)|hcaptcha|challenges\.cloudflare|turnstile|arkoselabs|captcha/i;
 const BOT_WALL =
   /^just a moment|attention required|checking (if|your browser)|verify(ing)? (that )?you are (a )?human|are you a (robot|human)|unusual traffic|automated (access|requests|queries)|press (&|and) hold|pardon our interruption/im;
+const LONGEST_OFFER = 20;
 const SIGN_IN = /(sign|log)[ _-]?(in|on)\b|anmeld|connexion|iniciar sesi|登录|ログイン/i;
+
+/** Whether the page has a link for signing in, which one that knows its visitor has not. */
+export const offersSignIn = () =>
+  withTag("a", "button").some((each) => {
+    const words = (dom.textContent(each) ?? "").trim();
+    return words.length < LONGEST_OFFER && SIGN_IN.test(words) && isShown(each);
+  });
 
 /** What stands between the caller and the content, when it is meant for a person. */
 export function wallOf() {
