@@ -15,7 +15,9 @@ from bench.report import print_table
 WROTE, WHOLE, IN_PART, NOTHING, BAD = "WROTE", "whole", "in part", "nothing", "bad program"
 
 
-def main(*names: str, verbose: bool = False, check: bool = False, keep: bool = False, browser: Path | None = None) -> int:
+def main(
+    *names: str, verbose: bool = False, check: bool = False, keep: bool = False, browser: Path | None = None
+) -> int:
     """Make a dry run of each errand that writes, see that nothing has changed, and run its plan.
 
     Parameters
@@ -57,7 +59,9 @@ def main(*names: str, verbose: bool = False, check: bool = False, keep: bool = F
     return 1 if counts["All"][WROTE] or counts["All"][BAD] else 0
 
 
-async def _try(deployment: Deployment, errand: Errand, program: str, browser: Path | None, check: bool) -> tuple[str, list[str]]:
+async def _try(
+    deployment: Deployment, errand: Errand, program: str, browser: Path | None, check: bool
+) -> tuple[str, list[str]]:
     replies: list[str] = []
     async with fresh_session(browser) as session:
 

@@ -11,7 +11,8 @@ from surefoot.programs.report import problem_text
 from surefoot.programs.saved import SavedProgram, is_program
 from surefoot.programs.unattended import run_saved
 from surefoot.recipes.format import Recipe, filled_in
-from surefoot.recipes.replaying.replay import replay, require_secrets
+from surefoot.recipes.replaying.replay import require_secrets
+from surefoot.recipes.replaying.running import replay
 from surefoot.recipes.report import run_lines
 
 

@@ -6,7 +6,8 @@ run = await replay(tab, Recipe.load("signup.json"), {"email": "bo@example.com"},
 
 from surefoot.recipes.format import Recipe
 from surefoot.recipes.recording.saving import from_session
-from surefoot.recipes.replaying.replay import Replay, replay
+from surefoot.recipes.replaying.replay import Replay
+from surefoot.recipes.replaying.running import replay
 from surefoot.recipes.results import Difference, Failure, Repair, Run
 
 __all__ = ["Difference", "Failure", "Recipe", "Repair", "Replay", "Run", "from_session", "replay"]

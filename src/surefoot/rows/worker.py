@@ -13,7 +13,8 @@ from surefoot.engine.browser.session import Session
 from surefoot.engine.browser.site_data import import_into
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.features.oversight.copies import guarded_tab
-from surefoot.engine.features.oversight.guard import Guard, Guards
+from surefoot.engine.features.oversight.guard import Guard
+from surefoot.engine.features.oversight.guards import Guards
 from surefoot.engine.features.saved_login import SavedLogins, signed_in
 from surefoot.engine.features.sign_ins import SignInFailed, SignIns
 from surefoot.engine.features.write_watch import WriteWatch

@@ -5,10 +5,8 @@ import math
 import time
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from itertools import takewhile
-from pathlib import Path
 from typing import Any
 
 from surefoot import sdk
@@ -27,8 +25,6 @@ from surefoot.engine.values.steps import MOST_STEPS, Step
 from surefoot.engine.values.writes import Writes
 from surefoot.errors import InputError, SurefootError
 from surefoot.models import DecisionModel
-from surefoot.plans.lone_run import LoneRun
-from surefoot.plans.oversight import Terms
 from surefoot.recipes.format import Act, Expect, Navigate, Read, Recipe, RecipeStep, Target, filled_in, variables_of
 from surefoot.recipes.recording.parameters import Parameters
 from surefoot.recipes.replaying import checking
@@ -42,40 +38,6 @@ _STALE = ("gone", "changed", "unknown_ref", "navigated", "hidden", "disabled", "
 """Refusals after which the target is looked for again, for as long as a late one would be waited for."""
 _WHOLE = 1_000_000
 """An output is data for a program, so it is not cut to a reply's budget."""
-
-
-async def replay(
-    tab: sdk.Tab,
-    recipe: Recipe,
-    variables: Mapping[str, str] | None = None,
-    *,
-    heal: bool = False,
-    decider: DecisionModel | None = None,
-    base_url: str | None = None,
-    compare: bool = False,
-    dry_run: bool = False,
-    plan: str | Path | None = None,
-    changes: str | Path | None = None,
-) -> Run:
-    """Run a recipe in `tab`, up to the first step that is not done. What went wrong is in the `Run`.
-
-    With `heal`, a target that no locator finds is looked for by its score, and then by `decider`. To keep the
-    repairs, save `run.recipe`. A `dry_run` writes nothing and saves a `plan`. A real run sends only the writes of its
-    `plan`, and logs its `changes`.
-    """
-    start = partial(
-        Replay, recipe=recipe, variables=variables, heal=heal, decider=decider, base_url=base_url, compare=compare
-    )
-    replaying, browser = start(tab), sdk.engine_browser(tab)
-    if not (terms := Terms.of(dry_run, plan, changes)):
-        return await replaying.run()
-    text = f"{recipe.to_json()} {variables} {base_url}"
-    async with await LoneRun.begin(browser, sdk.engine_tab(tab), terms, "recipe", text) as overseen:
-        replaying = start(sdk.public_tab(browser, overseen.tab))
-        replaying.watch = overseen.watch
-        run = replaying.result() if overseen.finished else await replaying.run()
-        report = await overseen.end(run.fault)
-    return replace(run, report=report, tab=tab if run.tab.closed else run.tab)
 
 
 class Replay:

@@ -10,7 +10,8 @@ from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.session import Session
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.features.develop.mocking import Mocks
-from surefoot.engine.features.oversight.guard import Guard, Guards
+from surefoot.engine.features.oversight.guard import Guard
+from surefoot.engine.features.oversight.guards import Guards
 from surefoot.engine.features.saved_login import SavedLogins
 from surefoot.engine.values import addresses
 from surefoot.errors import InputError
