@@ -158,12 +158,12 @@ async def test_the_first_view_of_a_site_names_its_recipes_and_a_program_is_one(i
     await impatient.call(
         "program", code=f"open({url!r})\nfill('Name', 'Ada')  # 'Ada'\nclick('Send')\noutputs = {{'n': 1}}"
     )
-    assert "Variables: who" in await impatient.call("recipe", action="save", path="job.py", vars={"who": "Ada"})
+    assert "Variables: who" in await impatient.call("recipe", action="save", path="greet.py", vars={"who": "Ada"})
     impatient.workspace.sites_seen.clear()
-    assert (await impatient.open(url)).startswith('Recipes for this site: "job.py"(who)')
+    assert (await impatient.open(url)).startswith('Recipes for this site: "greet.py"(who)')
     assert "Recipes" not in await impatient.open(url) + await impatient.open(site.page(FORM, host="localhost"))
-    assert "{'n': 1}" in await impatient.call("recipe", action="replay", path="job.py", vars={"who": "Bo"})
-    assert (await impatient.call("program", code="recipe('job.py', who='Cy')")).value.value == {"n": 1}
+    assert "{'n': 1}" in await impatient.call("recipe", action="replay", path="greet.py", vars={"who": "Bo"})
+    assert (await impatient.call("program", code="recipe('greet.py', who='Cy')")).value.value == {"n": 1}
     assert site.hits == ["Ada", "Bo", "Cy"]
 
 
