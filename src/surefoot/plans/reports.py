@@ -66,7 +66,7 @@ def plan_lines(keeper: PlanKeeper, *, ended: bool) -> Iterator[str]:
         yield f"Not allowed: {_names(left_out)}."
     changed = by_state.get("changed", [])
     for record in changed[:_NAMED]:
-        yield f"Changed since the plan, and not written: {quote(record.record, 80)}. {keeper.changed[record.number]}."
+        yield f"Changed since the plan, and not written: {quote(record.record, 120)}. {keeper.changed[record.number]}."
     if changed[_NAMED:]:
         yield f"Also changed since: {_names(changed[_NAMED:])}."
     for record in by_state.get("in part", ()):
@@ -87,7 +87,7 @@ def _count(records: Sequence[PlannedRecord]) -> str:
 
 def _names(records: Sequence[PlannedRecord]) -> str:
     more = f" and {len(records) - _NAMED} more" * (len(records) > _NAMED)
-    return ", ".join(quote(each.record, 60) for each in records[:_NAMED]) + more
+    return ", ".join(quote(each.record, 120) for each in records[:_NAMED]) + more
 
 
 def log_lines(log: ChangeLog) -> list[str]:

@@ -1934,30 +1934,31 @@ target=>{const box=controlBehind(target,each=>checkedState(each)!==null)??(isCho
 return{checked:checkedState(box)??(wasSegment?Boolean(isChosen(box)):null),underPointer:!markedRole(box)&&matches(box,":\
 hover")&&toggleOf(box)?.role==="checkbox"}});var fileInput=onElement(target=>{const input=controlBehind(target,each=>matches(
 each,"input[type=file]"));return input?{id:idOf(input),multiple:hasAttribute(input,"multiple"),disabled:matches(input,":\
-disabled")}:{id:null}});var LONGEST_TITLE=100;var BOXES="input[type=checkbox], [role=checkbox]:not(:has(input))";var OPTIONS="[type=radio], [typ\
-e=checkbox], [aria-checked], [aria-pressed], [aria-selected]";var chosenAmong=options=>options.filter(each=>checkedState(
-each)===true||getAttribute(each,"aria-selected")==="true").map(each=>nameOf(each,roleOf(each))).join(", ");function groupOf(radio){
-const holder=closest(radio,"[role=radiogroup], fieldset");const{name,form}=radio;const among=name?`input[type=radio][nam\
-e="${CSS.escape(name)}"]`:"[role=radio]";const root=name?form??document.documentElement:holder;const caption=holder&&(querySelector(
-holder,":scope > legend")?.textContent??nameOf(holder,"radiogroup"));return{field:squash(caption||name||""),value:root?chosenAmong(
-queryAll(among,root)):null}}function settingOf(target){if(isGroup(target))return{value:chosenAmong(queryAll(OPTIONS,target))};
-const holds=each=>valueOf(each)!==void 0||checkedState(each)!==null;const control=controlBehind(target,holds)??target;if(roleOf(
-control).endsWith("radio"))return groupOf(control);if(isMasked(control)||isConcealed(control))return{value:null,masked:true,
-signIn:wallOf()==="sign_in"};if(control instanceof HTMLSelectElement&&!control.multiple&&!control.value)return{value:""};
-if(isTextInput(control)||isEditable(control))return{value:readBack(control).value||(valueOf(control)??"")};const checked=checkedState(
-control)??isChosen(control);return{value:valueOf(control)??(checked===null?null:checked?"checked":"unchecked")}}function titleAround(target){
-const numbers=location.pathname.match(/\d+/g)??[];const titles2=[document.title,...withTag("h1","h2").map(each=>visibleText(
-each,LONGEST_TITLE))].map(squash);const numbered2=titles2.find(each=>each.match(/\d+/g)?.some(number=>numbers.some(own2=>own2===
-number)));const form=closest(target,"form, dialog, [role=dialog]");const own=headingBefore(target,withTag("h1","h2").filter(
-each=>!closest(each,"form")));const title=numbered2??(titles2[0].includes(own)?titles2[0]:[own,titles2[0]].filter(Boolean).
-join(" \u2013 "));const first=form?queryAll("input[type=text], input:not([type])",form).find(isShown):void 0;const lead=first&&
-first!==target&&!isMasked(first)&&/\p{L}/u.test(first.value)?squash(first.value):"";return title.includes(lead)?title:`${title}\
-: ${lead}`}function rowPickedBy(box){const cell=closest(box,"td, th, [role$=cell], [role=columnheader]");const isFirst=cell&&
-!previousElementSibling(cell);return isFirst&&matches(box,BOXES)?parentElement(cell):null}var pickedRecords=()=>queryAll(
-BOXES).filter(box=>checkedState(box)===true&&!closest(box,"thead, th[scope=col], [role=columnheader]")).flatMap(box=>rowPickedBy(
-box)??[]).filter(row=>querySelector(row,"td, [role$=cell]")).map(row=>withColumns([row]).record());var setting=onElement(
-target=>{const picks=rowPickedBy(controlBehind(target,each=>checkedState(each)!==null)??target)!==null;return{...settingOf(
-target),title:titleAround(target),picks,picked:picks?[]:pickedRecords()}});var marks;function mark(labels){marks=document.createElement("div");marks.popover="manual";marks.style.cssText="all:init\
+disabled")}:{id:null}});var LONGEST_TITLE=100;var BOXES="input[type=checkbox], [role=checkbox]:not(:has(input))";var TEXTS="input[type=text], in\
+put:not([type]), textarea[rows='1']";var OPTIONS="[type=radio], [type=checkbox], [aria-checked], [aria-pressed], [aria-s\
+elected]";var chosenAmong=options=>options.filter(each=>checkedState(each)===true||getAttribute(each,"aria-selected")===
+"true").map(each=>nameOf(each,roleOf(each))).join(", ");function groupOf(radio){const holder=closest(radio,"[role=radiog\
+roup], fieldset");const{name,form}=radio;const among=name?`input[type=radio][name="${CSS.escape(name)}"]`:"[role=radio]";
+const root=name?form??document.documentElement:holder;const caption=holder&&(querySelector(holder,":scope > legend")?.textContent??
+nameOf(holder,"radiogroup"));return{field:squash(caption||name||""),value:root?chosenAmong(queryAll(among,root)):null}}function settingOf(target){
+if(isGroup(target))return{value:chosenAmong(queryAll(OPTIONS,target))};const holds=each=>valueOf(each)!==void 0||checkedState(
+each)!==null;const control=controlBehind(target,holds)??target;if(roleOf(control).endsWith("radio"))return groupOf(control);
+if(isMasked(control)||isConcealed(control))return{value:null,masked:true,signIn:wallOf()==="sign_in"};if(control instanceof
+HTMLSelectElement&&!control.multiple&&!control.value)return{value:""};if(isTextInput(control)||isEditable(control))return{
+value:readBack(control).value||(valueOf(control)??"")};const checked=checkedState(control)??isChosen(control);return{value:valueOf(
+control)??(checked===null?null:checked?"checked":"unchecked")}}function titleAround(target){const numbers=location.pathname.
+match(/\d+/g)??[];const titles2=[document.title,...withTag("h1","h2").map(each=>visibleText(each,LONGEST_TITLE))].map(squash);
+const numbered2=titles2.find(each=>each.match(/\d+/g)?.some(number=>numbers.some(own2=>own2===number)));const form=closest(
+target,"form, dialog, [role=dialog]");const own=headingBefore(target,withTag("h1","h2").filter(each=>!closest(each,"form")));
+const title=numbered2??(titles2[0].includes(own)?titles2[0]:[own,titles2[0]].filter(Boolean).join(" \u2013 "));const first=form?
+queryAll(TEXTS,form).find(each=>isShown(each)&&!matches(each,":disabled")):void 0;const lead=first&&first!==target&&!isMasked(
+first)&&/\p{L}/u.test(first.value)?squash(first.value):"";return title.includes(lead)?title:`${title}: ${lead}`}function rowPickedBy(box){
+const cell=closest(box,"td, th, [role$=cell], [role=columnheader]");const isFirst=cell&&!previousElementSibling(cell);return isFirst&&
+matches(box,BOXES)?parentElement(cell):null}var pickedRecords=()=>queryAll(BOXES).filter(box=>checkedState(box)===true&&
+!closest(box,"thead, th[scope=col], [role=columnheader]")).flatMap(box=>rowPickedBy(box)??[]).filter(row=>querySelector(
+row,"td, [role$=cell]")).map(row=>withColumns([row]).record());var setting=onElement(target=>{const picks=rowPickedBy(controlBehind(
+target,each=>checkedState(each)!==null)??target)!==null;return{...settingOf(target),title:titleAround(target),picks,picked:picks?
+[]:pickedRecords()}});var marks;function mark(labels){marks=document.createElement("div");marks.popover="manual";marks.style.cssText="all:init\
 ial;position:absolute;left:0;top:0;pointer-events:none";for(const{text,box}of labels){const outline=marks.appendChild(document.
 createElement("div"));outline.style.cssText=`all:initial;position:absolute;outline:1px solid #d0005f;left:${box.left+scrollX}\
 px;top:${box.top+scrollY}px;width:${box.right-box.left}px;height:${box.bottom-box.top}px`;const tag=outline.appendChild(

@@ -19,6 +19,7 @@ import { wallOf } from "./walls.js";
 
 const LONGEST_TITLE = 100;
 const BOXES = "input[type=checkbox], [role=checkbox]:not(:has(input))";
+const TEXTS = "input[type=text], input:not([type]), textarea[rows='1']";
 const OPTIONS = "[type=radio], [type=checkbox], [aria-checked], [aria-pressed], [aria-selected]";
 
 /** @param {Element[]} options */
@@ -67,7 +68,7 @@ function titleAround(target) {
   );
   const title = numbered ?? (titles[0].includes(own) ? titles[0] : [own, titles[0]].filter(Boolean).join(" – "));
   const first = /** @type {HTMLInputElement | undefined} */ (
-    form ? queryAll("input[type=text], input:not([type])", form).find(isShown) : undefined
+    form ? queryAll(TEXTS, form).find((each) => isShown(each) && !dom.matches(each, ":disabled")) : undefined
   );
   const lead = first && first !== target && !isMasked(first) && /\p{L}/u.test(first.value) ? squash(first.value) : "";
   return title.includes(lead) ? title : `${title}: ${lead}`;
