@@ -157,7 +157,7 @@ async def test_no_password_shows_anywhere_however_it_got_in(site, tmp_path):
                 await call("observe")
                 await act(click("Send"))
             (held,) = await until(lambda: watcher.desk.get("writes"), 15)
-            watcher.said.put_nowait({"type": "decide", "desk": 0, "number": held["number"], "allow": True})
+            watcher.said.put_nowait({"type": "decide", "desk": 0, "number": held["number"], "choice": "allow"})
             await until(lambda: not watcher.desk["writes"])
             assert "You gave [masked] just now" in await call("observe"), route
             await call("verify", checks=[{"kind": "text", "value": "You gave"}])
@@ -175,7 +175,7 @@ async def test_no_password_shows_anywhere_however_it_got_in(site, tmp_path):
         await until(lambda: len([each for each in watcher.heard if each["type"] == "call"]) >= len(replies))
     shown = {f"reply {number}": str(reply) for number, reply in enumerate(replies)}
     shown |= {f"feed {number}": json.dumps(each, ensure_ascii=False) for number, each in enumerate(watcher.heard)}
-    shown |= {path.name: path.read_text(errors="replace") for path in tmp_path.iterdir()}
+    shown |= {path.name: path.read_text(errors="replace") for path in tmp_path.rglob("*") if path.is_file()}
     assert {"trace.html", "network.har", "debug.log", "program5.py", "program7.py", "steps15.json"} <= shown.keys()
     leaks = [
         (route, place, content[max(0, content.find(form) - 80) :][:160])
@@ -207,7 +207,7 @@ async def card_for(stage, *steps):
     agent, watcher = stage
     reply = await agent.call("act", steps=[each.model_dump(exclude_defaults=True) for each in steps])
     (held,) = await until(lambda: watcher.desk.get("writes"), 15)
-    watcher.said.put_nowait({"type": "decide", "desk": 0, "number": held["number"], "allow": False})
+    watcher.said.put_nowait({"type": "decide", "desk": 0, "number": held["number"], "choice": "deny"})
     await until(lambda: not watcher.desk["writes"])
     return dict(held["fields"]), held["url"], reply + await agent.call("observe")
 

@@ -13,7 +13,9 @@ OPEN_WITHIN = 30
 
 
 class Asking:
-    def __init__(self) -> None:
+    def __init__(self, *, planned: bool = False) -> None:
+        """A job that is `planned` asks only about its plan, and only once."""
+        self._planned = planned
         self.unanswered = False
         """Whether nobody decided some write. One that no step caused stops no job, but the run has not passed."""
 
@@ -46,8 +48,9 @@ class Asking:
             approvals.open_within = OPEN_WITHIN
             limit = f"\nIf nobody opens it, they are refused after {OPEN_WITHIN} s. For longer, pass --confirm-timeout."
         async with serve_desk(desk) as approvals.address, watchable([desk]):
-            _tell(f"A person has to allow this job's writes at {approvals.address}{limit}")
-            with approvals.announcing(_tell):
+            if not self._planned:
+                _tell(f"A person has to allow this job's writes at {approvals.address}{limit}")
+            with approvals.announcing(lambda text: _tell(text + limit * self._planned)):
                 yield
 
 

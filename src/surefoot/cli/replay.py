@@ -67,7 +67,7 @@ def replay(
     check_variables(files, variables)
     if junit and junit.resolve() in [file.resolve() for file in files]:
         raise InputError("bad_argument", f"--junit would overwrite the recipe {junit}. Give another file.")
-    asking = Asking()
+    asking = Asking(planned=terms.plan is not None)
     how: dict[str, Any] = {"terms": terms, "heal": heal, "base_url": base_url, "compare": compare}
     cases = run(_replay(files, variables, settings, asking, quiet=json, **how))
     if json:

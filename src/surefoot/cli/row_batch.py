@@ -38,7 +38,7 @@ class RowBatch:
     ) -> None:
         self.job, self.settings, self.oversight, self.ledger = job, settings, oversight, ledger
         self.waiting = deque(rows)
-        self.failing, self.asking = FailingAlike(), Asking()
+        self.failing, self.asking = FailingAlike(), Asking(planned=oversight.overseer.mode != "log")
         self._workers, self._ray, self._login = workers, ray, SharedLogin(settings)
 
     @property

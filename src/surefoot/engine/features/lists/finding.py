@@ -35,7 +35,7 @@ class RecordFinder:
         self._places = {key: index for index, key in enumerate(keys)}
         self._twins = {key for key, count in Counter(keys).items() if count > 1}
         self._steady = [
-            name for name in steady_columns(whole.records) if not counts_rows([each[name] for each in whole.records])
+            name for name in steady_columns(whole.records) if not _gives_places([each[name] for each in whole.records])
         ]
         self._acted: dict[int, tuple[str, ...]] = {}
         """The records that steps were given, each with its key as it was last seen."""
@@ -203,6 +203,11 @@ class RecordFinder:
     def _refuse_to_lose_edits(self, sheet: Sheet) -> None:
         if self._has_unsent_edits() and self._pages.is_same_list(sheet):
             raise _edits_lost("would drop")
+
+
+def _gives_places(texts: list[str]) -> bool:
+    """Whether a whole list's column runs from 1. One that runs from 101 has the records' own numbers."""
+    return counts_rows(texts) and int(texts[0].rstrip(".")) <= 1
 
 
 def _gave_up(record: Record, why: str) -> Refusal:

@@ -308,4 +308,6 @@ def _result_of(entry: Entry, carries: bool, *, ending: bool) -> Result:
         return Result(None, untaken=entry.exchange.spared)
     write = entry.written()
     final = ending or not (entry.awaited or entry.unexamined or entry.fate == "held")
-    return Result(entry.fate, untaken=write.harmless and not write.repeatable, final=final)
+    # A write that is sent on to another page, and only from there to the sign-in page, has most likely been taken.
+    unsure = entry.fate == "refused" and entry.maybe_kept and (entry.exchange.status or 0) // 100 == 3
+    return Result("unanswered" if unsure else entry.fate, untaken=write.harmless and not write.repeatable, final=final)

@@ -215,7 +215,7 @@ def _label(row: Row | None, changing: Sequence[str | None]) -> str:
     (key,) = key_of([cells])[:1]
     key = key if any(map(str.isdecimal, cells[key])) else next(iter(cells))
     titles = [text for name, text in cells.items() if name != key and _is_title(text)]
-    return " | ".join([cells[key], *sorted(titles, key=len)[-1:]])
+    return " | ".join([cells[key], *sorted(titles, key=lambda each: (" " in each, len(each)))[-1:]])
 
 
 def _is_title(text: str) -> bool:
