@@ -45,6 +45,15 @@ async def test_a_mock_holds_across_reloads_in_frames_and_workers_until_it_is_tak
     assert "mocked" not in await caller.do(click("Own")) and site.hits[-1] == "200ok"
 
 
+@pytest.mark.every_transport
+async def test_a_popup_meets_its_openers_mocks(caller, site):
+    popup = site.page(f'<button onclick="{ASK.format("/api/pay")}">Pay</button>')
+    await caller.open(site.page(f"<button onclick=\"window.open('{popup}')\">Check out</button>"))
+    await caller.call("develop", action="mock", url="POST /api/*", status=402, body="No")
+    reply = await caller.call("program", code="click('Check out'); tab('new'); click('Pay')")
+    assert "POST /api/pay 402 mocked" in reply and site.hits == ["402No"] and not asked(site, "/api/pay")
+
+
 @pytest.mark.parametrize(
     ("mock", "hits", "arrived"),
     [

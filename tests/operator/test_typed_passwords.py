@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import io
 import json
 import random
 import re
@@ -11,6 +12,7 @@ from urllib.parse import quote, quote_plus, unquote_plus
 
 import pytest
 from aiohttp import web
+from PIL import Image
 
 from surefoot.cli.shell import output
 from surefoot.engine.values.builders import click, fill, press, text, type_text, value
@@ -261,6 +263,17 @@ async def test_a_program_gets_and_saves_data_as_it_is(caller, site):
     assert site.hits == ["Start-2031x Start-2031x"] and "'First': '[masked]'" in reply
     assert "Start-2031x" in (caller.workspace.settings.output_dir / "first.csv").read_text()
     assert (await caller.act(fill("Again", "[masked]"))).value.steps[0].code == "redacted_text"
+
+
+@pytest.mark.parametrize("full_page", [False, True])
+async def test_a_picture_has_a_cover_on_a_card_that_was_typed(caller, site, full_page):
+    page = """<body style=color:red;font-size:30px><input autocomplete=cc-number aria-label=Card style=color:red;font-size:30px
+    oninput="out.innerText = value"><p id=out style=margin-top:900px></p><p style=position:absolute;top:99px;color:blue>Sum</p>"""
+    await caller.open(site.page(page))
+    await caller.do(fill("Card", CARD))
+    pixels = Image.open(io.BytesIO((await caller.call("screenshot", full_page=full_page)).value.data)).getcolors(10**6)
+    assert any(blue > red + 100 for _, (red, _, blue) in pixels)
+    assert not any(red > blue + 100 for _, (red, _, blue) in pixels)
 
 
 async def test_a_plain_word_is_masked_unless_it_was_in_sight(caller, site):

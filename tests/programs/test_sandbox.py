@@ -70,7 +70,7 @@ async def test_a_value_that_is_huge_when_written_out_stays_in_the_sandbox(progra
 
 
 async def test_a_large_table_leaves_it(program):
-    assert "Saved 20,000 rows" in await program("save('a.csv', [{c: 'x' * 20 for c in 'abcdef'}] * 20000)")
+    assert "Saved 20,000 rows" in await program("save('large.csv', [{c: 'x' * 20 for c in 'abcdef'}] * 20000)")
 
 
 async def test_save_writes_data_or_refuses(program):

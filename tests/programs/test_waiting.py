@@ -74,6 +74,26 @@ async def test_it_does_not_leave_a_page_whose_save_is_on_a_timer(program, caller
     assert "POST /hit" in await program(f"fill('Note', 'ring back')\n{leave}") and site.hits == ["ring back"]
 
 
+CLOCK = """<textarea aria-label={} oninput="dirty = this.value"></textarea><a href=/home>Home</a>
+<script>dirty = ''; tick = () => {{ if (dirty && {}) hit(dirty); dirty = '' }}; {}</script>"""
+
+
+@pytest.mark.parametrize("clock", ["setInterval(tick, 1500)", "(go = () => setTimeout(() => go(tick()), 1500))()"])
+@pytest.mark.parametrize("leave", ["open('/home')", "click('Home')"])
+async def test_it_does_not_leave_a_page_that_saves_by_a_running_clock(program, site, clock, leave):
+    reply = await program(
+        f"open({site.page(CLOCK.format('Note', 'true', clock))!r}); fill('Note', 'ring back'); {leave}"
+    )
+    assert "POST /hit" in reply and site.hits == ["ring back"]
+
+
+@pytest.mark.parametrize(("field", "waits"), [("Filter", 0), ("Town", 2)])
+async def test_a_clock_that_saves_nothing_is_soon_not_waited_for(program, site, field, waits):
+    url = site.page(CLOCK.format(field, "!void fetch('/round')", "setInterval(tick, 1500)").replace("hit(dirty)", "0"))
+    await program(f"for _ in range(4): open({url!r}); fill({field!r}, 'Oslo')\nopen('/home')")
+    assert len([each for each in site.received if each.path == "/round"]) in (waits, waits + 1)
+
+
 async def test_writes_behind_undo_timers_are_all_told(program, caller, site):
     archive = "out.innerText = 'Archived. Undo'; setTimeout(() => fetch('/archive?' + {}, {{method: 'POST'}}), 1500)"
     await caller.open(site.page("<p id=out></p>" + "".join(f'<button onclick="{archive.format(n)}">A{n}</button>' for n in range(5))))  # fmt: skip

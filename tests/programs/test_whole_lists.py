@@ -58,6 +58,20 @@ async def test_a_list_that_changes_while_it_is_read_is_read_again_or_raises(prog
     assert reply.value.value == 9 if times == 1 else reply.value.problem.code == "list_incomplete"
 
 
+@pytest.mark.parametrize("kind", ["numbers", "arrows"])
+@pytest.mark.parametrize("page", [2, 4])
+async def test_a_row_that_moves_up_behind_the_reading_is_not_missed_though_no_total_tells(program, site, kind, page):
+    tickets = Tickets(site, kind, 12, 3)
+
+    def leave(asked):
+        if asked == page and len(tickets.all) == 12:
+            del tickets.all[1]
+
+    tickets.broken = leave
+    reply = await program(f"open({tickets.url!r})\n[row['Id'] for row in rows(all=True)]")
+    assert reply.value.value == [each["Id"] for each in tickets.all]
+
+
 @pytest.mark.parametrize(
     ("html", "told"),
     [

@@ -230,6 +230,11 @@ def untrue(site):
     for number, (kind, target, value) in enumerate(UNTRUE):
         check = {"op": "expect", "kind": kind, "target": target, "value": value, "ms": 0}
         yield f"untrue_{kind}{number}", Recipe.parse({"version": 1, "steps": [*opening, check]})
+    site.page("<button onclick=\"fetch('/pay?status=409', {method: 'POST'})\">Pay</button><p>Unpaid order 17", "/till")
+    till = {"op": "navigate", "url": site.url("/till")}
+    yield "refused", Recipe.parse({"version": 1, "steps": [till, {"op": "click", "target": "Pay", "answer": "write"}]})
+    check = {"op": "expect", "kind": "text", "value": "Paid order {{order}}", "learns": {"order": "5"}, "ms": 0}
+    yield "half_a_word", Recipe.parse({"version": 1, "steps": [till, check]})
 
 
 @pytest.mark.timeout(600)

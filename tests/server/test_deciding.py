@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from surefoot.engine.features.approvals import Proposal
-from surefoot.engine.features.takeover.covering import secret_parts
+from surefoot.engine.features.covers import secret_parts
 from surefoot.policy.secrets import Secrets
 from surefoot.server.watch.web_server import serve_watch
 from tests.support.command import OFFLINE_FLAG, SUREFOOT, kept_open, started, surefoot

@@ -120,6 +120,12 @@ FORM = "<form method=post action=/people><input name=name aria-label=Name><butto
         ("", f"<table><tr><td class=text-danger>Overdue</table>{FORM}", None),
         ("", f"<p class=success>Saved</p><p class=error>Your plan ends soon</p>{FORM}", None),
         ("", "<p class=error>Two builds are failing</p>", None),
+        ("", FORM.replace("<button", "<br><font color=red>Schon vergeben</font><button"), '"Schon vergeben"'),
+        ("", f"<p style=color:#b00>That name is already in use</p>{FORM}", "already in use"),
+        ("", f"<p style=color:#b00>Record updated</p>{FORM}", None),
+        ("", f"<p style=color:#080>You have not changed the name</p>{FORM}", None),
+        ("<p style=color:red>* Required</p>", f"<p style=color:red>* Required</p>{FORM}", None),
+        ("", f"<p style=color:red>* Required</p>{FORM.replace('name=name', 'name=city')}", None),
     ],
 )
 async def test_a_form_that_comes_back_with_a_complaint_was_refused(caller, site, before, page, told):

@@ -3,11 +3,15 @@
 import re
 from collections.abc import Mapping
 
+from surefoot.engine.values.numbers import NOT_BETWEEN_DIGITS
 from surefoot.recipes.format import Expect
 from surefoot.recipes.variables import Variable, pieces, render, render_url
 
 TOKEN = r"(?=[\w-]*\d)(?=[\w-]*[A-Za-z])[\w-]{16,}"
 """What is random, and so has no shape to go by."""
+
+NOT_IN_A_WORD = r"(?!(?<=[A-Za-z\u00c0-\u052f])[A-Za-z\u00c0-\u052f])"
+"""A pattern, for Python and JavaScript, for a place that is not between two letters of a script with spaces."""
 
 
 def shape_of(example: str) -> str:
@@ -23,9 +27,14 @@ def shape_of(example: str) -> str:
     )
 
 
+def edge_of(step: Expect) -> str:
+    """Where a check may begin."""
+    return NOT_BETWEEN_DIGITS + NOT_IN_A_WORD * (step.kind != "url")
+
+
 def matches_in(text: str, step: Expect, values: Mapping[str, str]) -> list[dict[str, str]]:
     """Each different way in which the check, still with its templates, holds in `text`."""
-    pattern, named = "", set()
+    pattern, named = edge_of(step), set()
     for piece in pieces(step.value or ""):
         if isinstance(piece, Variable) and piece.name in step.learns:
             name, again = piece.name, piece.name in named
@@ -36,5 +45,5 @@ def matches_in(text: str, step: Expect, values: Mapping[str, str]) -> list[dict[
             mark = "{{" + piece.name + "}}"
             piece = render_url(f"/{mark}", values)[1:] if step.kind == "url" else render(mark, values)
         pattern += r"\s*".join(map(re.escape, re.split(r"\s+", piece)))
-    found = (match.groupdict() for match in re.finditer(pattern, text, re.IGNORECASE))
+    found = (match.groupdict() for match in re.finditer(pattern + NOT_BETWEEN_DIGITS, text, re.IGNORECASE))
     return list({tuple(each.values()): each for each in found}.values())

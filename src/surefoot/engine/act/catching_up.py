@@ -5,6 +5,7 @@ import math
 import time
 from typing import Literal
 
+from surefoot.engine.act.autosave import autosave_is_due, expect_autosave
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.ledger.causes import Causes, Timer
 from surefoot.engine.driver.ledger.cursor import Cursor, is_due
@@ -21,13 +22,17 @@ class NotYet(Refusal):
     """The caller's own time was up first."""
 
 
-async def catch_up(driver: Driver, cursor: Cursor, ahead: Ahead | Step, until: float = math.inf) -> None:
+async def catch_up(
+    driver: Driver, cursor: Cursor, ahead: Ahead | Step, until: float = math.inf, *, in_job: bool = False
+) -> None:
     """Raises `Refusal` for an answer that has not come by its limit, and `NotYet` at `until`."""
     step = ahead if isinstance(ahead, Step) else None
     if isinstance(ahead, Step):
         ahead = "press" if ahead.op in ("click", "press", "drag") else "entry"
     quiet_at = 0.0
     while not (driver.dialogs.open or driver.channel.closed or driver.crashed or driver.held_writes):
+        if ahead == "leaving":
+            await expect_autosave(driver, limits.LONGEST_AUTOSAVE if in_job else limits.LONGEST_NAMED_TIMER)
         now = time.monotonic()
         driver.ledger.review(cursor)
         entry = next((each for each in cursor if _is_awaited(driver, each, ahead, step, now)), None)
@@ -35,7 +40,7 @@ async def catch_up(driver: Driver, cursor: Cursor, ahead: Ahead | Step, until: f
         if entry and now > entry.exchange.began + limits.ANSWER_LIMIT:
             entry.raised = True
             raise _unanswered(entry)
-        if entry or now < due + limits.AFTER_ANSWER:
+        if entry or now < due + limits.AFTER_ANSWER or (ahead == "leaving" and autosave_is_due(driver)):
             if now > until:
                 what = f"{entry.exchange.summary().brief} has no answer yet" if entry else "The page has yet to save"
                 raise NotYet("not_yet", f"{what}, so this was not done. Observe to wait for it, then go on.")

@@ -88,10 +88,11 @@ async def _see_if_sent_back(driver: Driver, entry: Entry) -> None:
         entry.refuse(
             "it led to the sign-in page", maybe_kept=not arrival or exchange not in (arrival, arrival.redirected_from)
         )
-    elif complaints := facts["complaints"]:
+    elif (complaints := facts["complaints"]) and not (facts["drawn"] and exchange.status != 200):
         driver.ledger.complaints.extend(complaints)
         entry.answer = Answer(reason="; ".join(complaints[:3]))
-        entry.refuse("the form came back", maybe_kept=exchange.status != 200 or entry.sender != "form")
+        doubtful = exchange.status != 200 or entry.sender != "form" or facts["drawn"]
+        entry.refuse("the form came back", maybe_kept=doubtful)
 
 
 async def sign_in_instead(driver: Driver, *, empty: bool, since: float) -> str | None:

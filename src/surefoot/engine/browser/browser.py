@@ -213,6 +213,8 @@ class Browser:
             self.spawn(popups.turn_away(driver))
             return
         tab = self.add_tab(parent.session, driver, opener=parent)
+        for hook in self.tab_hooks.popup_opened:
+            hook(tab)
         # It outlasts the wait for it, so that a reply which gives up still names it.
         opener.waits.expect(f"new tab {tab.handle}", self.settings.settle_timeout + 1, tab)
         opener.waits.release("popup")

@@ -35,6 +35,8 @@ class TabHooks:
     """How a browser and its features hear of its tabs."""
 
     closed: list[Callable[[Tab], object]] = field(default_factory=list)
+    popup_opened: list[Callable[[Tab], object]] = field(default_factory=list)
+    """Each is told before the popup's driver starts."""
     popup_loaded: list[Callable[[Tab], Awaitable[None]]] = field(default_factory=list)
     """Each is awaited before the popup's opener is told of it."""
     first_view: list[Callable[[Tab, View], Awaitable[View]]] = field(default_factory=list)

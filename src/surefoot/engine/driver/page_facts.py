@@ -374,6 +374,8 @@ class HeldBack(InFrames):
 
 
 class FormOutcome(TypedDict):
+    drawn: bool
+    """Whether the complaints are known only by their colour."""
     signIn: bool
     complaints: list[str]
 

@@ -1,5 +1,6 @@
 """Pictures of the page, small enough that no model scales them again."""
 
+import asyncio
 import base64
 import io
 import math
@@ -12,6 +13,7 @@ from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.driver import Driver
 from surefoot.engine.driver.frames import Document
 from surefoot.engine.driver.refs import Element
+from surefoot.engine.features.covers import covers_in, painted
 from surefoot.engine.observe.view import view_of
 from surefoot.engine.values.results import Image, View
 from surefoot.errors import InputError
@@ -28,7 +30,7 @@ async def screenshot(
     tab.session.policy.check_artifact("A screenshot")
     async with tab.call() as driver:
         element = await element_named(driver, target)
-        image = await _picture(driver, element, full_page=full_page, labels=labels, tile=tile)
+        image = await _picture(tab, element, full_page=full_page, labels=labels, tile=tile)
     tab.session.policy.check_artifact("A screenshot")  # A call that came first may have used a secret meanwhile.
     return image
 
@@ -36,13 +38,14 @@ async def screenshot(
 async def picture_canvas(tab: Tab, view: View) -> View:
     """The first view of a page that is mostly canvas comes with a picture."""
     policy = tab.session.policy
-    image = await _picture(tab.driver) if view.canvas and view.wall != "pdf" and policy.allows_artifacts else None
+    image = await _picture(tab) if view.canvas and view.wall != "pdf" and policy.allows_artifacts else None
     return replace(view, image=image) if image and policy.allows_artifacts else view
 
 
 async def _picture(
-    driver: Driver, element: Element | None = None, *, full_page: bool = False, labels: bool = False, tile: int = 1
+    tab: Tab, element: Element | None = None, *, full_page: bool = False, labels: bool = False, tile: int = 1
 ) -> Image:
+    driver, secrets = tab.driver, tab.session.policy.secrets
     top = await driver.document()
     box = await box_of(driver, element) if element else None
     page = await driver.page(top).metrics()
@@ -77,6 +80,9 @@ async def _picture(
     finally:
         if labels:
             top.send("unmark")
+    hides = secrets.typed and not tab.settings.allow_sensitive_artifacts
+    if hides and (covers := await covers_in(driver, top, secrets.redact, (left, upper, scale))):
+        data = await asyncio.to_thread(painted, data, covers)
     return Image(data, *_size(data), scale, left, upper, tile, tiles)
 
 

@@ -177,7 +177,7 @@ class WriteWatch:
             raise Surprised("typing_lost", "What was typed on this page is lost, as its tab crashed.")
         try:
             async with tab.session.connector.idle.call():
-                await catch_up(tab.driver, self._open, ahead, pause_at)
+                await catch_up(tab.driver, self._open, ahead, pause_at, in_job=True)
         except NotYet:
             raise
         except Refusal as refusal:

@@ -8,6 +8,7 @@ export { view } from "./output/view.js";
 export { find } from "./output/find.js";
 export { notices, showsAlarm } from "./output/notices.js";
 export { heldBack, formOutcome, isSignInPage } from "./output/forms.js";
+export { roundOfTimers } from "./base/channel.js";
 export { offersSignIn } from "./output/walls.js";
 export { locate, controls } from "./target/locate.js";
 export { elementOf as element, describeElement as describe, retireAll, describeFrame } from "./target/refs.js";

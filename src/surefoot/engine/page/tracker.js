@@ -77,6 +77,17 @@ function track(channel) {
     for (const id in due) if (due[id] < now(wire) + probe.detail) cancel(probe);
   });
 
+  /** The period of each interval. @type {Record<string, number>} */
+  const every = Object.create(null);
+  listen(wire, `${channel}:round`, (/** @type {CustomEvent} */ { detail: limit }) => {
+    let longest = 0;
+    for (const id in due) {
+      const wait = every[id] ?? due[id] - now(wire);
+      if (wait > longest && wait <= limit) longest = wait;
+    }
+    dispatch(wire, new CustomEvent(`${channel}:internal`, { detail: longest }));
+  });
+
   /**
    * @param {string} schedule
    * @param {string} unschedule
@@ -103,11 +114,15 @@ function track(channel) {
       const id = pool + handle;
       if (typeof callback !== "function") later(window, () => tell(`drop\0${id}`), delay);
       due[id] = now(wire) + delay;
+      if (kind === "interval") every[id] = delay;
       started(id, kind, delay);
       return handle;
     });
     wrap(window, unschedule, (native, self, args) => {
-      if (typeof args[0] === "number") (delete due[pool + args[0]], tell(`drop\0${pool}${args[0]}`));
+      if (typeof args[0] === "number") {
+        const id = pool + args[0];
+        (delete due[id], delete every[id], tell(`drop\0${id}`));
+      }
       return apply(native, self, args);
     });
   }

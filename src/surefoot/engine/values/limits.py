@@ -47,6 +47,7 @@ LONG_POLL = 3.0  # A request that came with no input and is open for this long i
 LONGEST_DEBOUNCE = 3.0  # Up to here, a timer that typing started is waited for before any press or read.
 LONGEST_PAGE_TURN = 2.5  # Up to here, one that a press started is waited for before a read.
 PAGE_TURNS_WITHIN = 1.5  # For a list that has not changed by the time that the press on its pager has settled.
+LONGEST_AUTOSAVE = 35.0  # Up to here, a job gives a timer that was already running the chance to save an entry.
 COUNTDOWN = 12.0  # How long a countdown beside an offer to undo is taken to last.
 AFTER_TIMER = 0.3  # A request this near to a timer's time is that timer's.
 AFTER_ANSWER = 0.15  # One this soon after an answer follows from it. The page gets as long to show it.

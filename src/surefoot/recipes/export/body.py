@@ -148,7 +148,9 @@ class Body:
                 yield from self._checks.expect(page, step, later)
             case Read():
                 yield self._checks.read(page, step)
-        if _needs_settling(step, following):
+        if isinstance(step, Act) and step.answer in ("write", "redirect"):
+            yield code.do(code.helper("written", page))
+        elif _needs_settling(step, following):
             yield code.do(code.helper("settled", page))
 
 

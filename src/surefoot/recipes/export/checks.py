@@ -10,7 +10,7 @@ from surefoot.engine.values.numbers import NOT_BETWEEN_DIGITS
 from surefoot.recipes.export.dialect import Code, Dialect, Value
 from surefoot.recipes.export.locators import FIELDS, Locators
 from surefoot.recipes.format import Expect, Read, RecipeStep, Target, variables_of
-from surefoot.recipes.learning import shape_of
+from surefoot.recipes.learning import edge_of, shape_of
 from surefoot.recipes.variables import Variable, names_in, pieces
 
 
@@ -49,7 +49,7 @@ class Checks:
         """The variables that it learns, and a pattern with a group for each."""
         code = self._code
         names: list[str] = []
-        parts: list[Value] = []
+        parts: list[Value] = [edge_of(step)]
         for piece in pieces(step.value or ""):
             if not isinstance(piece, Variable):
                 parts.append(r"\s*".join(map(re.escape, re.split(r"\s+", piece))))
@@ -63,7 +63,7 @@ class Checks:
                 parts.append(
                     code.helper("spaced", code.encoded(value, in_query=False) if step.kind == "url" else value)
                 )
-        return names, code.joined(parts)
+        return names, code.joined([*parts, NOT_BETWEEN_DIGITS])
 
     def _assertion(self, page: Code, step: Expect) -> Code:
         code, aim, written = self._code, step.target, step.value or ""

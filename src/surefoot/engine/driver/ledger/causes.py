@@ -126,6 +126,13 @@ class Timer(NamedTuple):
     """A countdown may end at any time between the two."""
 
 
+class Unsaved(NamedTuple):
+    """An entry that a timer which was already running may yet save."""
+
+    cause: Cause
+    until: float
+
+
 class Causes:
     """One tab's."""
 
@@ -141,6 +148,8 @@ class Causes:
         self.typed: list[str] = []
         self._forms: set[str] = set()
         self.timers: list[Timer] = []
+        self.unsaved: Unsaved | None = None
+        self._entry: Cause | None = None
         self.arrived = -math.inf
         """When the top document did."""
         self.acted = -math.inf
@@ -154,7 +163,7 @@ class Causes:
 
     def on_navigated(self) -> None:
         self.typed, self.timers, self._passwords, self.arrived = [], [], 0, time.monotonic()
-        self._forms = set()
+        self._forms, self._entry, self.unsaved = set(), None, None
         del self.presses[:-1]
 
     @contextmanager
@@ -187,6 +196,16 @@ class Causes:
             self.latest = cause
         if cause.kind == "press":
             self.presses = [*self.presses[-10:], cause]
+        if cause.kind == "entry" and not password:
+            self._entry = cause
+
+    def take_entry(self) -> Cause | None:
+        """The latest step that set a field on this page, once."""
+        entry, self._entry = self._entry, None
+        return entry
+
+    def await_save(self, unsaved: Unsaved | None) -> None:
+        self.unsaved = unsaved
 
     def note_form(self, form: str) -> None:
         """A field is being set in a form with this method and path, in which each number stands as 0."""

@@ -12,6 +12,8 @@ from surefoot.engine.values import limits
 
 _MOST_PLACES = 500
 _SERIES = 3
+_WAITS_IN_VAIN = 2
+"""One proves nothing, as the field may have held that value already."""
 
 
 @dataclass
@@ -55,6 +57,7 @@ class Habits:
     def __init__(self) -> None:
         self._places: dict[tuple[str, str], Habit] = {}
         self._data_hosts: deque[str] = deque(maxlen=50)
+        self._savings: deque[tuple[str, bool]] = deque(maxlen=100)
 
     def of(self, exchange: Exchange) -> Habit:
         place = exchange.method, exchange.url.partition("?")[0]
@@ -62,6 +65,13 @@ class Habits:
         if len(self._places) > _MOST_PLACES:
             del self._places[next(iter(self._places))]
         return habit
+
+    def note_saving(self, field: str, *, saved: bool) -> None:
+        """How a wait for a field to be saved by the clock has ended."""
+        self._savings.append((field, saved))
+
+    def never_saves(self, field: str) -> bool:
+        return self._savings.count((field, False)) >= _WAITS_IN_VAIN and (field, True) not in self._savings
 
     def note_data(self, url: str) -> None:
         if not self.gives_data(url):

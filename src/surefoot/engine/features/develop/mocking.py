@@ -22,7 +22,9 @@ class Mocks:
     def __init__(self, browser: Browser) -> None:
         self._gate = browser.feature(RequestGate)
         self._of_tabs: WeakKeyDictionary[Tab, _Mocker] = WeakKeyDictionary()
+        self._of_openers: WeakKeyDictionary[Tab, _Mocker] = WeakKeyDictionary()
         browser.tab_hooks.revived.append(self._restore)
+        browser.tab_hooks.popup_opened.append(self._cover)
 
     async def set(self, tab: Tab, mocks: Sequence[Mock]) -> None:
         """In place of the tab's earlier ones. Of several that match a request, the last counts."""
@@ -41,9 +43,15 @@ class Mocks:
         mocker = self._of_tabs.get(tab)
         return mocker.uses.get(mock, 0) if mocker else 0
 
+    def _cover(self, popup: Tab) -> None:
+        """A popup does its opener's work, so it meets the same mocks."""
+        if popup.opener and (mocker := self._of_tabs.get(popup.opener) or self._of_openers.get(popup.opener)):
+            self._of_openers[popup] = mocker
+            mocker.follow(popup)
+
     async def _restore(self, tab: Tab) -> None:
         if mocker := self._of_tabs.get(tab):
-            mocker.follow_driver()
+            mocker.follow(tab)
             await mocker.apply()
 
 
@@ -52,18 +60,19 @@ class _Mocker:
         self.uses: dict[Mock, int] = {}
         self._tab: Tab = proxy(tab)  # It is the key under which this is kept.
         self._gate = gate
-        self.follow_driver()
+        self.follow(tab)
 
-    def follow_driver(self) -> None:
-        self._tab.driver.channel_hooks.append(self._follow)
-        self._tab.driver.worker_hooks.append(self._follow)
+    def follow(self, tab: Tab) -> None:
+        tab.driver.channel_hooks.append(self._follow)
+        tab.driver.worker_hooks.append(self._follow)
 
     async def apply(self) -> None:
-        driver, mocks = self._tab.driver, self._tab.look.mocks
+        mocks = self._tab.look.mocks
         self.uses = {mock: count for mock, count in self.uses.items() if mock in mocks}
         own, *others = (
             self._gate.intercept(each, self._on_request if mocks else None)
-            for each in (*driver.channels, *driver.workers)
+            for tab in _with_popups(self._tab)
+            for each in _channels_of(tab)
         )
         # A worker that has no interception of its own is covered by its page's.
         await asyncio.gather(*filter(None, others), return_exceptions=True)
@@ -95,7 +104,8 @@ class _Mocker:
             del self.uses[mock]
             tab.look = replace(tab.look, mocks=tuple(each for each in tab.look.mocks if each != mock))
         if mock.answers or mock.abort:
-            tab.driver.network.note_mocked(event.get("networkId", ""))
+            asker = next((each for each in _with_popups(tab) if channel in _channels_of(each)), tab)
+            asker.driver.network.note_mocked(event.get("networkId", ""))
         asyncio.get_running_loop().call_later(mock.ms / 1000, self._answer, mock, channel, event, headers)
         return True
 
@@ -106,6 +116,14 @@ class _Mocker:
             channel.send("Fetch.failRequest", requestId=event["requestId"], errorReason="ConnectionRefused")
         else:
             self._gate.let_go(channel, event)
+
+
+def _with_popups(tab: Tab) -> list[Tab]:
+    return [tab, *(each for popup in tab.popups for each in _with_popups(popup))]
+
+
+def _channels_of(tab: Tab) -> list[Channel]:
+    return [*tab.driver.channels, *tab.driver.workers]
 
 
 def _fulfil(channel: Channel, event: Json, asked: dict[str, str], status: int, body: str) -> None:

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from surefoot.engine.features.lists.pages import Pages, pause_if_due
 from surefoot.engine.features.lists.sheet import Sheet
 from surefoot.engine.values.quoting import counted
-from surefoot.engine.values.records import GROUP, Record, counts_rows, steady_columns, tidied, values_of
+from surefoot.engine.values.records import GROUP, Record, counts_rows, key_of, steady_columns, tidied, values_of
 from surefoot.engine.values.refusals import Refusal
 
 _MOST_PAGES = 20_000
@@ -41,6 +41,9 @@ class _Attempt:
     overlaps: bool = False
     grew: bool = False
     """Whether a turn has loaded more rows onto the same page."""
+    whole: WholeList | None = None
+    unchecked: int = 0
+    """How many pages are yet to be looked at again, on the way back."""
 
 
 class WholeReading:
@@ -59,8 +62,14 @@ class WholeReading:
             try:
                 if not self._now.at_start:
                     await self._go_to_start(sheet)
+                    pause_if_due(pause_at)
+                    continue
+                if self._now.whole:
+                    await self._compare(sheet, self._now.whole)
                 elif ending := await self._go_on(sheet):
-                    return self._proven(ending)
+                    self._now.whole = self._proven(ending)
+                if self._now.whole and not await self._go_back(sheet):
+                    return self._now.whole
             except _Incomplete as fault:
                 if self._earlier:
                     message = f"The list was read twice, and is not whole: {fault}."
@@ -101,6 +110,32 @@ class WholeReading:
         now.turns = turns
         await pages.turn(sheet, turn)
         return None
+
+    async def _go_back(self, sheet: Sheet) -> bool:
+        """A row that left during the reading has drawn another up unseen. With no total, only its page shows that."""
+        now = self._now
+        here = now.unchecked and self.pages.is_same_list(sheet) and sheet.url == now.sheets[now.unchecked].url
+        turn = self.pages.way_back(sheet) if here else None
+        if turn:
+            now.unchecked -= 1
+            await self.pages.turn(sheet, turn)
+        return turn is not None
+
+    async def _compare(self, sheet: Sheet, whole: WholeList) -> None:
+        now, key = self._now, key_of(whole.records)
+        if sheet.fault or not self.pages.is_same_list(sheet):  # It was no way back.
+            now.unchecked = 0
+            await self.pages.open(now.sheets[-1].url)
+            return
+        read = [each for each, page in zip(whole.records, whole.page_of, strict=True) if page == now.unchecked]
+        was = {values_of(each, key) for each in read}
+        shown = {values_of(each, key) for each in sheet.records}
+        if not was & shown:  # Its keys change by themselves, or it is another page.
+            now.unchecked = 0
+        elif shown - {values_of(each, key) for each in whole.records}:
+            raise _Incomplete(
+                f"page {now.unchecked + 1:,} has a row that was not among the {len(whole.records):,} read"
+            )
 
     async def _ending_at(self, sheet: Sheet) -> str | None:
         now, pages, last = self._now, self.pages, self._now.sheets[-1]
@@ -162,6 +197,7 @@ class WholeReading:
             total == count or count in first.stated.numbers or 0 < declared <= count <= declared + first.facts["spare"]
         )
         how = "as the page counts them" if agrees and count else ending
+        self._now.unchecked = 0 if agrees else len(sheets) - 1
         parts = self._now.turns + 1 if len(sheets) == 1 and self._now.grew else len(sheets)
         proof = f"{counted(count, 'row')} over {counted(parts, 'page')}, {how}"
         return WholeList(

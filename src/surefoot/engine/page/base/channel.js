@@ -48,3 +48,10 @@ export function aria(element, name) {
   dom.dispatchEvent(element, new CustomEvent(`${CHANNEL}:aria`, { detail }));
   return /** @type {string | null} */ (internal);
 }
+
+/** In how many ms each of the page's timers of up to `limit` will have run once. @param {number} limit */
+export function roundOfTimers(limit) {
+  internal = null;
+  performance.dispatchEvent(new CustomEvent(`${CHANNEL}:round`, { detail: limit }));
+  return Number(internal);
+}

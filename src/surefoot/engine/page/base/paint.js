@@ -22,6 +22,12 @@ function channelsOf(colour) {
 /** @param {string} colour */
 export const isPaint = (colour) => colour !== "rgba(0, 0, 0, 0)" && channelsOf(colour)[3] > 8;
 
+/** @param {string} colour */
+export function isRed(colour) {
+  const [red, green, blue] = channelsOf(colour);
+  return red > 120 && green < red / 2 && blue < red * 0.6;
+}
+
 /** How far a colour stands out from what lies under an element, from 0 to 255. @param {string} colour @param {Element | null} element */
 export function contrastOn(colour, element) {
   const ground = closest(element, (each) => channelsOf(styleOf(each).backgroundColor)[3] > 200);

@@ -18,9 +18,9 @@ loadQuietFor:()=>loadQuietFor,loadVitals:()=>loadVitals,locate:()=>locate,locato
 metrics:()=>metrics,nextChange:()=>nextChange,notices:()=>notices,objection:()=>objection2,offersSignIn:()=>offersSignIn,
 onRoot:()=>onRoot,options:()=>findOption,ownBytes:()=>ownBytes,paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,
 pressOutside:()=>pressOutside,probedFiles:()=>probedFiles,readBack:()=>readBackField,readBlocks:()=>readBlocks,readFields:()=>readFields,
-readHtml:()=>readHtml,receivePiece:()=>receivePiece,record:()=>record,retireAll:()=>retireAll,reveal:()=>reveal,saying:()=>saying,
-saysBesides:()=>saysBesides,scroll:()=>scrollTarget,scrollToStart:()=>scrollToStart,seek:()=>seek,setting:()=>setting,settle:()=>settle,
-several:()=>several,shownChoice:()=>shownChoice,shownTexts:()=>shownTexts,showsAlarm:()=>showsAlarm,showsAnew:()=>showsAnew,
+readHtml:()=>readHtml,receivePiece:()=>receivePiece,record:()=>record,retireAll:()=>retireAll,reveal:()=>reveal,roundOfTimers:()=>roundOfTimers,
+saying:()=>saying,saysBesides:()=>saysBesides,scroll:()=>scrollTarget,scrollToStart:()=>scrollToStart,seek:()=>seek,setting:()=>setting,
+settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,shownTexts:()=>shownTexts,showsAlarm:()=>showsAlarm,showsAnew:()=>showsAnew,
 slider:()=>sliderFacts,slowestInput:()=>slowestInput,standIn:()=>standIn2,startSweep:()=>startSweep,staysPut:()=>staysPut,
 survey:()=>survey,suspectedHost:()=>suspectedHost,sweepList:()=>sweepList,sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,textFacts:()=>textFacts,
 tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,unmute:()=>unmute,view:()=>view,watchDrag:()=>watchDrag,watchLoad:()=>watchLoad,
@@ -72,7 +72,8 @@ name))||!dispatchEvent(element,new Event(`${CHANNEL}:${kind2}`,{cancelable:true}
 `${CHANNEL}:internal`,event=>internal=String(event.detail));function aria(element,name){const given=getAttribute(element,
 name==="role"?name:`aria-${name}`);if(given!==null||!localName(element).includes("-"))return given;const property=name.replace(
 /^value(.)/,(_,first)=>`value${first.toUpperCase()}`);const detail=name==="role"?name:`aria${property[0].toUpperCase()}${property.
-slice(1)}`;internal=null;dispatchEvent(element,new CustomEvent(`${CHANNEL}:aria`,{detail}));return internal}var closedRoots=new WeakMap;var styles=new WeakMap;function styleOf(element){let style=styles.get(element);if(!style)styles.
+slice(1)}`;internal=null;dispatchEvent(element,new CustomEvent(`${CHANNEL}:aria`,{detail}));return internal}function roundOfTimers(limit){
+internal=null;performance.dispatchEvent(new CustomEvent(`${CHANNEL}:round`,{detail:limit}));return Number(internal)}var closedRoots=new WeakMap;var styles=new WeakMap;function styleOf(element){let style=styles.get(element);if(!style)styles.
 set(element,style=getComputedStyle(element));return style}var isElement=node=>nodeType(node)===Node.ELEMENT_NODE;var isText=node=>nodeType(
 node)===Node.TEXT_NODE;var isFrame=element=>localName(element)==="iframe"||localName(element)==="frame";var shadowOf=element=>shadowRoot(
 element)??closedRoots.get(element)??null;var rootOf=node=>getRootNode(node);function childrenOf(node){if(node instanceof
@@ -152,31 +153,32 @@ for(const normal of[squash,fold,bare].filter(each=>each===squash||each(text)))fo
 return[]}var colours=new Map;function channelsOf(colour){if(!colours.has(colour)){const canvas=new OffscreenCanvas(1,1).getContext(
 "2d",{willReadFrequently:true});canvas.fillStyle=colour;canvas.fillRect(0,0,1,1);colours.set(colour,[...canvas.getImageData(
 0,0,1,1).data])}return colours.get(colour)??[]}var isPaint=colour=>colour!=="rgba(0, 0, 0, 0)"&&channelsOf(colour)[3]>8;
-function contrastOn(colour,element){const ground=closest2(element,each=>channelsOf(styleOf(each).backgroundColor)[3]>200);
-const[own,under]=[colour,ground?styleOf(ground).backgroundColor:"white"].map(channelsOf);return Math.max(...[0,1,2].map(
-at=>Math.abs(own[at]-under[at])))*own[3]/255}var isFramed=style=>parseFloat(style.borderTopWidth)>0&&parseFloat(style.borderLeftWidth)>
-0&&isPaint(style.borderTopColor)||/ 0px 0px 0px [1-9]/.test(style.boxShadow);var isBoxed=style=>isPaint(style.backgroundColor)||
-isFramed(style);var isBold=element=>Number(styleOf(element).fontWeight)>=600;var pseudosOf=element=>["::before","::after"].
-map(pseudo=>getComputedStyle(element,pseudo)).filter(style=>style.content!=="none"&&style.display!=="none"&&style.visibility===
-"visible").filter(style=>style.opacity!=="0"&&new DOMMatrix(style.transform).inverse().is2D);var SAMPLES=24;var shapes=new Map;
-function shapeIn(svg,seen=()=>true){const painted=({fill,stroke,strokeDashoffset})=>fill!=="none"&&seen(fill)||stroke!==
-"none"&&seen(stroke)&&!parseFloat(strokeDashoffset);const path=[...querySelectorAll(svg,"path, polyline, polygon, line, \
-rect")].find(each=>checkVisibility(each,{opacityProperty:true})&&painted(styleOf(each)));if(!(path instanceof SVGGeometryElement))
-return"";const outline=getAttribute(path,"d")??getAttribute(path,"points")??"";if(!outline||!shapes.has(outline))shapes.
-set(outline,outline.length>400?"other":shapeOf(path));return shapes.get(outline)??""}function shapeOf(path){const length=path.
-getTotalLength();if(!length)return"";const{x,y,width,height}=path.getBBox();if(width>3.5*height)return"bar";const points=Array.
-from({length:SAMPLES+1},(_,at)=>path.getPointAtLength(length*at/SAMPLES)).map(point=>({across:(point.x-x)/width,down:(point.
-y-y)/height})).sort((a,b)=>a.down-b.down);const[top2,bottom]=[points.filter(({down})=>down<.12),points.filter(({down})=>down>
-.88)];const lieIn=(some,from,to)=>some.length>0&&some.every(({across})=>across>=from&&across<=to);if(lieIn(top2,.7,1.01)&&
-lieIn(bottom,.15,.55))return"tick";const pointed=[top2,bottom].filter(some=>lieIn(some,.3,.7)).length;return pointed===1&&
-width>1.2*height||pointed===2&&height>1.2*width?"caret":"other"}function arrowIn(holder){const path=querySelector(holder,
-"svg :is(path, polyline, polygon):not([fill=none][d^='M0 0'])");const length=path instanceof SVGGeometryElement&&path.getTotalLength();
-if(!length)return 0;const points=Array.from({length:SAMPLES+1},(_,at)=>path.getPointAtLength(length*at/SAMPLES).matrixTransform(
-path.getScreenCTM()??void 0));const[xs,ys]=[points.map(({x})=>x),points.map(({y})=>y)];const[width,height,top2]=[Math.max(
-...xs)-Math.min(...xs),Math.max(...ys)-Math.min(...ys),Math.min(...ys)];const middleOf=(from,to)=>{const band=xs.filter(
-(_,at)=>(ys[at]-top2)/height>=from&&(ys[at]-top2)/height<=to);return band.reduce((sum,x)=>sum+x,0)/band.length/width};const[
-upper,tip,lower]=[middleOf(0,.2),middleOf(.38,.62),middleOf(.8,1)];return height>1.2*width&&Math.abs(upper-lower)<.2&&Math.
-abs(tip-upper)>.3?Math.sign(tip-upper):0}var isMaterialIcon=element=>/\bmaterial-(icons|symbols)/.test(getAttribute(element,"class")??"");var MATERIAL_MARKS={check:"\
+function isRed(colour){const[red,green,blue]=channelsOf(colour);return red>120&&green<red/2&&blue<red*.6}function contrastOn(colour,element){
+const ground=closest2(element,each=>channelsOf(styleOf(each).backgroundColor)[3]>200);const[own,under]=[colour,ground?styleOf(
+ground).backgroundColor:"white"].map(channelsOf);return Math.max(...[0,1,2].map(at=>Math.abs(own[at]-under[at])))*own[3]/
+255}var isFramed=style=>parseFloat(style.borderTopWidth)>0&&parseFloat(style.borderLeftWidth)>0&&isPaint(style.borderTopColor)||
+/ 0px 0px 0px [1-9]/.test(style.boxShadow);var isBoxed=style=>isPaint(style.backgroundColor)||isFramed(style);var isBold=element=>Number(
+styleOf(element).fontWeight)>=600;var pseudosOf=element=>["::before","::after"].map(pseudo=>getComputedStyle(element,pseudo)).
+filter(style=>style.content!=="none"&&style.display!=="none"&&style.visibility==="visible").filter(style=>style.opacity!==
+"0"&&new DOMMatrix(style.transform).inverse().is2D);var SAMPLES=24;var shapes=new Map;function shapeIn(svg,seen=()=>true){
+const painted=({fill,stroke,strokeDashoffset})=>fill!=="none"&&seen(fill)||stroke!=="none"&&seen(stroke)&&!parseFloat(strokeDashoffset);
+const path=[...querySelectorAll(svg,"path, polyline, polygon, line, rect")].find(each=>checkVisibility(each,{opacityProperty:true})&&
+painted(styleOf(each)));if(!(path instanceof SVGGeometryElement))return"";const outline=getAttribute(path,"d")??getAttribute(
+path,"points")??"";if(!outline||!shapes.has(outline))shapes.set(outline,outline.length>400?"other":shapeOf(path));return shapes.
+get(outline)??""}function shapeOf(path){const length=path.getTotalLength();if(!length)return"";const{x,y,width,height}=path.
+getBBox();if(width>3.5*height)return"bar";const points=Array.from({length:SAMPLES+1},(_,at)=>path.getPointAtLength(length*
+at/SAMPLES)).map(point=>({across:(point.x-x)/width,down:(point.y-y)/height})).sort((a,b)=>a.down-b.down);const[top2,bottom]=[
+points.filter(({down})=>down<.12),points.filter(({down})=>down>.88)];const lieIn=(some,from,to)=>some.length>0&&some.every(
+({across})=>across>=from&&across<=to);if(lieIn(top2,.7,1.01)&&lieIn(bottom,.15,.55))return"tick";const pointed=[top2,bottom].
+filter(some=>lieIn(some,.3,.7)).length;return pointed===1&&width>1.2*height||pointed===2&&height>1.2*width?"caret":"othe\
+r"}function arrowIn(holder){const path=querySelector(holder,"svg :is(path, polyline, polygon):not([fill=none][d^='M0 0']\
+)");const length=path instanceof SVGGeometryElement&&path.getTotalLength();if(!length)return 0;const points=Array.from({
+length:SAMPLES+1},(_,at)=>path.getPointAtLength(length*at/SAMPLES).matrixTransform(path.getScreenCTM()??void 0));const[xs,
+ys]=[points.map(({x})=>x),points.map(({y})=>y)];const[width,height,top2]=[Math.max(...xs)-Math.min(...xs),Math.max(...ys)-
+Math.min(...ys),Math.min(...ys)];const middleOf=(from,to)=>{const band=xs.filter((_,at)=>(ys[at]-top2)/height>=from&&(ys[at]-
+top2)/height<=to);return band.reduce((sum,x)=>sum+x,0)/band.length/width};const[upper,tip,lower]=[middleOf(0,.2),middleOf(
+.38,.62),middleOf(.8,1)];return height>1.2*width&&Math.abs(upper-lower)<.2&&Math.abs(tip-upper)>.3?Math.sign(tip-upper):
+0}var isMaterialIcon=element=>/\bmaterial-(icons|symbols)/.test(getAttribute(element,"class")??"");var MATERIAL_MARKS={check:"\
 \u2713",done:"\u2713",check_box:"\u2611",check_box_outline_blank:"\u2610",indeterminate_check_box:"\u229F",expand_more:"\
 \u25BE",expand_less:"\u25B4",arrow_drop_down:"\u25BE",arrow_drop_up:"\u25B4",keyboard_arrow_down:"\u25BE",keyboard_arrow_up:"\
 \u25B4",unfold_more:"\u25BE"};var PSEUDO=/::?(before|after)$/;var TELLING=/[\p{L}\p{N}\p{Sc}%✓✔✗✘]|^\s*[-−–+]\s*$/u;var BRACKET=/^[()]$/;function generatedText(element,pseudo){
@@ -1380,23 +1382,36 @@ fold(each),"\n"),fold(visibleText(document.body)))].some(each=>holding(each,fold
 for(const element of elements)closest2(element,each=>changes.disregarded.has(each)||!changes.disregarded.add(each))}var nextChange=limit=>new Promise(
 resolve2=>{if(SCRIPTLESS)return resolve2(null);const done=()=>{changes.waiters.delete(done);clearTimeout(timer);if(!watch.
 open&&!changes.waiters.size)stopObserving();resolve2(null)};const timer=setTimeout(done,limit);changes.waiters.add(done);
-startObserving()});var BANNER="[role=alert], [class*=alert i], [class*=flash i], [class*=message i], [class*=error i], [id*=error i]";var LONGEST_SIGN_IN_PAGE=1500;
+startObserving()});var FIELDS="input:not([type=hidden], [type=submit], [type=button]), select, textarea";var NO_MESSAGE="a, button, label, \
+option, script, style";var OBJECTS=/\b(must|required|invalid|already|cannot|not|errors?|failed|missing|wrong|incorrect|too|please)\b/i;
+var MOST_NODES=5e3;function redTexts(){const found=new Set;let seen=0;const enter=node=>{if(isElement(node))return!matches(
+node,NO_MESSAGE);const holder=isText(node)&&/\p{L}{2}/u.test(node.data)&&parentOf(node);if(holder&&isRed(styleOf(holder).
+color)&&isShown(holder))found.add(holder)};if(document.body)walk(document.body,enter,()=>++seen>MOST_NODES);return[...found]}
+function objects(text,form){const line=closest2(text,each=>querySelector(each,FIELDS)!==null);const ofOneField=line!==form&&
+line!==null&&contains(form,line)&&fieldsIn(line).length===1;let before2=previousElementSibling(text);while(before2&&localName(
+before2)==="br")before2=previousElementSibling(before2);return ofOneField||before2!==null&&matches(before2,FIELDS)||OBJECTS.
+test(textContent(text)??"")}var signatureOf=form=>`form of ${fieldsIn(form).map(each=>getAttribute(each,"name"))}`;var fieldsIn=holder=>[
+...querySelectorAll(holder,FIELDS)];var BANNER="[role=alert], [class*=alert i], [class*=flash i], [class*=message i], [class*=error i], [id*=error i]";var LONGEST_SIGN_IN_PAGE=1500;
 var latest={invalid:null,click:null,submitted:false};var on=(type,listener)=>addEventListener(type,listener,{capture:true});
 for(const type of["pointerdown","keydown"])on(type,()=>latest={invalid:null,click:null,submitted:false});on("click",event=>latest.
 click=event);on("invalid",event=>{if(!latest.invalid)report({invalid:true});latest.invalid??=event.target});on("submit",
-()=>{latest.submitted=true;const{errors,confirmations}=announcements();report({sending:[...errors,...confirmations].map(
-wordsOf2)})});function objection(){const{invalid,click,submitted}=latest;if(!invalid||invalid.validity.valid)return null;
-const button=click?.target instanceof Element&&closest(click.target,"button, input");const{form,type}=button||{};const sends=form===
-invalid.form&&/^(submit|image)$/.test(type)&&!click?.defaultPrevented;return submitted||sends||focused()===invalid?objectionTo(
-invalid):null}var heldBack=()=>({objection:objection(),frames:shownFrames()});var isSignInPage=()=>wallOf()==="sign_in"&&
-visibleText(document.body,LONGEST_SIGN_IN_PAGE).length<LONGEST_SIGN_IN_PAGE;function formOutcome(path,known2){const isFresh=each=>changes.
-fresh.some(node=>isElement(node)&&contains2(node,each));const isIt=form=>[...querySelectorAll(form,NATIVE_FIELDS)].some(
-each=>isShown(each)&&(path!==null||isFresh(each)))&&(path===null||URL.parse(getAttribute(form,"action")??"",document.baseURI)?.
-pathname===path);const forms=[...document.forms].filter(isIt);const isNew=each=>/\p{L}{2}/u.test(wordsOf2(each))&&!known2.
-includes(wordsOf2(each))&&(path!==null||isFresh(each));const inForm=each=>forms.some(form=>contains2(form,each));const{errors=[],
-confirmations=[],invalid=[]}=forms.length?announcements():{};const isComplaint=each=>isNew(each)&&(inForm(each)||matches(
-each,BANNER)&&!closest(each,"td"));const written=errors.filter(isComplaint).map(wordsOf2);const complaints=written.length?
-written:invalid.filter(inForm).map(objectionTo);return{signIn:isSignInPage(),complaints:confirmations.some(isNew)?[]:complaints}}var THINGS=String.raw`(?: \d+)?(?: (?:page|results?|rows?|items?|records?|entries|posts?|data|\p{L}{3,12}s))?`;var ASIDE=String.
+event=>{latest.submitted=true;reportSending(event)});on("formdata",event=>latest.submitted||reportSending(event));function reportSending({
+target}){const{errors,confirmations}=announcements();const said=[...errors,...confirmations,...redTexts()].map(wordsOf2);
+report({sending:target instanceof HTMLFormElement?[...said,signatureOf(target)]:said})}function objection(){const{invalid,
+click,submitted}=latest;if(!invalid||invalid.validity.valid)return null;const button=click?.target instanceof Element&&closest(
+click.target,"button, input");const{form,type}=button||{};const sends=form===invalid.form&&/^(submit|image)$/.test(type)&&
+!click?.defaultPrevented;return submitted||sends||focused()===invalid?objectionTo(invalid):null}var heldBack=()=>({objection:objection(),
+frames:shownFrames()});var isSignInPage=()=>wallOf()==="sign_in"&&visibleText(document.body,LONGEST_SIGN_IN_PAGE).length<
+LONGEST_SIGN_IN_PAGE;function formOutcome(path,known2){const isFresh=each=>changes.fresh.some(node=>isElement(node)&&contains2(
+node,each));const isIt=form=>[...querySelectorAll(form,NATIVE_FIELDS)].some(each=>isShown(each)&&(path!==null||isFresh(each)))&&
+(path===null||URL.parse(getAttribute(form,"action")??"",document.baseURI)?.pathname===path);const forms=[...document.forms].
+filter(isIt);const isNew=each=>/\p{L}{2}/u.test(wordsOf2(each))&&!known2.includes(wordsOf2(each))&&(path!==null||isFresh(
+each));const inForm=each=>forms.some(form=>contains2(form,each));const{errors=[],confirmations=[],invalid=[]}=forms.length?
+announcements():{};const isComplaint=each=>isNew(each)&&(inForm(each)||matches(each,BANNER)&&!closest(each,"td"));const written=errors.
+filter(isComplaint).map(wordsOf2);const complaints=written.length?written:invalid.filter(inForm).map(objectionTo);const same=path===
+null||complaints.length?null:forms.find(form=>known2.includes(signatureOf(form)));const drawn2=same?redTexts().filter(each=>isNew(
+each)&&objects(each,same)):[];const said=confirmations.some(isNew)?[]:[...complaints,...drawn2.map(wordsOf2)];return{signIn:isSignInPage(),
+complaints:said,drawn:drawn2.length>0}}var THINGS=String.raw`(?: \d+)?(?: (?:page|results?|rows?|items?|records?|entries|posts?|data|\p{L}{3,12}s))?`;var ASIDE=String.
 raw`(?: ?\(.*\))?`;var inAnyLanguage=(english,stems)=>new RegExp(`^(?:(?:go to |show )?(?:the )?(?:${english})${THINGS}${ASIDE}\
 $|(?=.{1,30}$).*(?:${stems}))`,"iu");var FORWARD=inAnyLanguage("next|older","^weiter$|^vor$|n\xE4chste|\xE4ltere|suivant|sigui\
 ente|seguinte|pr\xF3xim|successiv|^avanti|volgende|neste|n\xE6ste|n\xE4sta|n\xE6sta|seuraava|j\xE4rgmine|nast\u0119pn|^dalej|dal\u0161\xED|\u010Fal\u0161|nasl\
@@ -1939,26 +1954,26 @@ put:not([type]), textarea[rows='1']";var OPTIONS="[type=radio], [type=checkbox],
 elected]";var chosenAmong=options=>options.filter(each=>checkedState(each)===true||getAttribute(each,"aria-selected")===
 "true").map(each=>nameOf(each,roleOf(each))).join(", ");function groupOf(radio){const holder=closest(radio,"[role=radiog\
 roup], fieldset");const{name,form}=radio;const among=name?`input[type=radio][name="${CSS.escape(name)}"]`:"[role=radio]";
-const root=name?form??document.documentElement:holder;const caption=holder&&(querySelector(holder,":scope > legend")?.textContent??
-nameOf(holder,"radiogroup"));return{field:squash(caption||name||""),value:root?chosenAmong(queryAll(among,root)):null}}function settingOf(target){
-if(isGroup(target))return{value:chosenAmong(queryAll(OPTIONS,target))};const holds=each=>valueOf(each)!==void 0||checkedState(
-each)!==null;const control=controlBehind(target,holds)??target;if(roleOf(control).endsWith("radio"))return groupOf(control);
-if(isMasked(control)||isConcealed(control))return{value:null,masked:true,signIn:wallOf()==="sign_in"};if(control instanceof
-HTMLSelectElement&&!control.multiple&&!control.value)return{value:""};if(isTextInput(control)||isEditable(control))return{
-value:readBack(control).value||(valueOf(control)??"")};const checked=checkedState(control)??isChosen(control);return{value:valueOf(
-control)??(checked===null?null:checked?"checked":"unchecked")}}function titleAround(target){const numbers=location.pathname.
-match(/\d+/g)??[];const titles2=[document.title,...withTag("h1","h2").map(each=>visibleText(each,LONGEST_TITLE))].map(squash);
-const numbered2=titles2.find(each=>each.match(/\d+/g)?.some(number=>numbers.some(own2=>own2===number)));const form=closest(
-target,"form, dialog, [role=dialog]");const own=headingBefore(target,withTag("h1","h2").filter(each=>!closest(each,"form")));
-const title=numbered2??(titles2[0].includes(own)?titles2[0]:[own,titles2[0]].filter(Boolean).join(" \u2013 "));const first=form?
-queryAll(TEXTS,form).find(each=>isShown(each)&&!matches(each,":disabled")):void 0;const lead=first&&first!==target&&!isMasked(
-first)&&/\p{L}/u.test(first.value)?squash(first.value):"";return title.includes(lead)?title:`${title}: ${lead}`}function rowPickedBy(box){
-const cell=closest(box,"td, th, [role$=cell], [role=columnheader]");const isFirst=cell&&!previousElementSibling(cell);return isFirst&&
-matches(box,BOXES)?parentElement(cell):null}var pickedRecords=()=>queryAll(BOXES).filter(box=>checkedState(box)===true&&
-!closest(box,"thead, th[scope=col], [role=columnheader]")).flatMap(box=>rowPickedBy(box)??[]).filter(row=>querySelector(
-row,"td, [role$=cell]")).map(row=>withColumns([row]).record());var setting=onElement(target=>{const picks=rowPickedBy(controlBehind(
-target,each=>checkedState(each)!==null)??target)!==null;return{...settingOf(target),title:titleAround(target),picks,picked:picks?
-[]:pickedRecords()}});var marks;function mark(labels){marks=document.createElement("div");marks.popover="manual";marks.style.cssText="all:init\
+const root=name?form??document.documentElement:holder;const legend=holder&&querySelector(holder,":scope > legend");const caption=legend?
+textContent(legend):holder&&nameOf(holder,"radiogroup");return{field:squash(caption||name||""),value:root?chosenAmong(queryAll(
+among,root)):null}}function settingOf(target){if(isGroup(target))return{value:chosenAmong(queryAll(OPTIONS,target))};const holds=each=>valueOf(
+each)!==void 0||checkedState(each)!==null;const control=controlBehind(target,holds)??target;if(roleOf(control).endsWith(
+"radio"))return groupOf(control);if(isMasked(control)||isConcealed(control))return{value:null,masked:true,signIn:wallOf()===
+"sign_in"};if(control instanceof HTMLSelectElement&&!control.multiple&&!control.value)return{value:""};if(isTextInput(control)||
+isEditable(control))return{value:readBack(control).value||(valueOf(control)??"")};const checked=checkedState(control)??isChosen(
+control);return{value:valueOf(control)??(checked===null?null:checked?"checked":"unchecked")}}function titleAround(target){
+const numbers=location.pathname.match(/\d+/g)??[];const titles2=[document.title,...withTag("h1","h2").map(each=>visibleText(
+each,LONGEST_TITLE))].map(squash);const numbered2=titles2.find(each=>each.match(/\d+/g)?.some(number=>numbers.some(own2=>own2===
+number)));const form=closest(target,"form, dialog, [role=dialog]");const own=headingBefore(target,withTag("h1","h2").filter(
+each=>!closest(each,"form")));const title=numbered2??(titles2[0].includes(own)?titles2[0]:[own,titles2[0]].filter(Boolean).
+join(" \u2013 "));const first=form?queryAll(TEXTS,form).find(each=>isShown(each)&&!matches(each,":disabled")):void 0;const lead=first&&
+first!==target&&!isMasked(first)&&/\p{L}/u.test(first.value)?squash(first.value):"";return title.includes(lead)?title:`${title}\
+: ${lead}`}function rowPickedBy(box){const cell=closest(box,"td, th, [role$=cell], [role=columnheader]");const isFirst=cell&&
+!previousElementSibling(cell);return isFirst&&matches(box,BOXES)?parentElement(cell):null}var pickedRecords=()=>queryAll(
+BOXES).filter(box=>checkedState(box)===true&&!closest(box,"thead, th[scope=col], [role=columnheader]")).flatMap(box=>rowPickedBy(
+box)??[]).filter(row=>querySelector(row,"td, [role$=cell]")).map(row=>withColumns([row]).record());var setting=onElement(
+target=>{const picks=rowPickedBy(controlBehind(target,each=>checkedState(each)!==null)??target)!==null;return{...settingOf(
+target),title:titleAround(target),picks,picked:picks?[]:pickedRecords()}});var marks;function mark(labels){marks=document.createElement("div");marks.popover="manual";marks.style.cssText="all:init\
 ial;position:absolute;left:0;top:0;pointer-events:none";for(const{text,box}of labels){const outline=marks.appendChild(document.
 createElement("div"));outline.style.cssText=`all:initial;position:absolute;outline:1px solid #d0005f;left:${box.left+scrollX}\
 px;top:${box.top+scrollY}px;width:${box.right-box.left}px;height:${box.bottom-box.top}px`;const tag=outline.appendChild(
@@ -1967,29 +1982,30 @@ ing:0 2px;background:#d0005f;color:#fff;font:bold 11px/12px sans-serif`;tag.text
 marks);marks.showPopover()}var unmark=()=>marks?.remove();function metrics(){const page=pageScroller();return{x:scrollX,
 y:scrollY,width:innerWidth,height:innerHeight,pageWidth:scrollWidth(page),pageHeight:scrollHeight(page),ratio:devicePixelRatio}}
 var boxes=ids=>ids.map(id2=>{const element=entries.get(id2)?.element.deref();const box=element&&isConnected(element)&&getBoundingClientRect(
-surfacesOf(element)[0]);return box?plainBox(box):null});var MARGIN=200;var sources=[];function shownTexts(){const near={left:-MARGIN,top:-MARGIN,right:innerWidth+MARGIN,bottom:innerHeight+
-MARGIN};const shows=box=>box.right>box.left&&overlaps(box,near);const texts=[];sources=[];walk(document,node=>{if(isText(
-node)&&node.data.trim()&&shows(contentRange(node).getBoundingClientRect())){texts.push(node.data);sources.push(node)}if(!isElement(
-node))return;const text=ownText2(node);if(text&&shows(getBoundingClientRect(node))){texts.push(text);sources.push(node)}
-return styleOf(node).display!=="none"});const frames=shownFrames();const frameBoxes=frames.map(index=>plainBox(getBoundingClientRect(
-frameAt(index))));const{offsetLeft,offsetTop,scale}=visualViewport;return{texts,frames,frameBoxes,lens:[offsetLeft,offsetTop,
-scale*devicePixelRatio]}}function ownText2(element){if(element instanceof HTMLInputElement&&/^(password|checkbox|radio)$/.
-test(element.type))return"";if(element instanceof HTMLInputElement||element instanceof HTMLTextAreaElement)return element.
-value||element.placeholder;if(element instanceof HTMLSelectElement){const drawn2=element.multiple||element.size>1?element.
-options:element.selectedOptions;return[...drawn2].map(each=>each.label).join("\n")}return mayGenerate(element)?generatedText(
-element,"::before")+generatedText(element,"::after"):""}var boxesOfTexts=parts=>parts.flatMap(([index,start,end2])=>{const source=sources[index];
-if(!source)return[];if(!isText(source))return inSight2(getBoundingClientRect(source),source);const range=contentRange(source);
-const offset=count=>[...source.data].slice(0,count).join("").length;range.setStart(source,offset(start));range.setEnd(source,
-offset(end2));return[...range.getClientRects()].flatMap(box=>inSight2(box,parentOf(source)))});function inSight2(whole,holder){
-let boxes2=[plainBox(whole)];const{x,y}=centreOf(whole);for(const at of[whole.left+1,x,whole.right-1]){const stack=document.
-elementsFromPoint(at,y);for(const over of stack.slice(0,Math.max(0,holder?stack.indexOf(holder):0)))if(isOpaque(over)&&!contains2(
-holder,over))boxes2=boxes2.flatMap(box=>without(box,getBoundingClientRect(over)))}return boxes2}function isOpaque(element){
-const{backgroundColor,display}=styleOf(element);const box=getBoundingClientRect(element);const spoils=each=>{const{opacity,
-overflow,clipPath}=styleOf(each);const clips=overflow!=="visible"&&without(box,getBoundingClientRect(each)).length>0;return opacity!==
-"1"||clipPath!=="none"||clips&&!matches(each,"html, body")};return backgroundColor.startsWith("rgb(")&&display!=="inline"&&
-!closest2(element,spoils)}function without(box,hole){const common=intersect(box,hole);if(isEmpty(common))return[plainBox(
-box)];const{left,top:top2,right,bottom}=box;return[{left,top:top2,right,bottom:common.top},{left,top:common.bottom,right,
-bottom},{...common,left,right:common.left},{...common,left:common.right,right}].filter(each=>!isEmpty(each))}function textFacts(element,text){const root=element??document.documentElement;if(!root)return{found:false,frames:[]};const{
+surfacesOf(element)[0]);return box?plainBox(box):null});var MARGIN=200;var sources=[];function shownTexts(wholePage){const near={left:-MARGIN,top:-MARGIN,right:innerWidth+MARGIN,
+bottom:innerHeight+MARGIN};const shows=box=>box.right>box.left&&(wholePage||overlaps(box,near));const texts=[];sources=[];
+walk(document,node=>{if(isText(node)&&node.data.trim()&&shows(contentRange(node).getBoundingClientRect())){texts.push(node.
+data);sources.push(node)}if(!isElement(node))return;const text=ownText2(node);if(text&&shows(getBoundingClientRect(node))){
+texts.push(text);sources.push(node)}return styleOf(node).display!=="none"});const frames=shownFrames();const frameBoxes=frames.
+map(index=>plainBox(getBoundingClientRect(frameAt(index))));const{offsetLeft,offsetTop,scale}=visualViewport;return{texts,
+frames,frameBoxes,lens:[offsetLeft,offsetTop,scale*devicePixelRatio]}}function ownText2(element){if(element instanceof HTMLInputElement&&
+/^(password|checkbox|radio)$/.test(element.type))return"";if(element instanceof HTMLInputElement||element instanceof HTMLTextAreaElement)
+return element.value||element.placeholder;if(element instanceof HTMLSelectElement){const drawn2=element.multiple||element.
+size>1?element.options:element.selectedOptions;return[...drawn2].map(each=>each.label).join("\n")}return mayGenerate(element)?
+generatedText(element,"::before")+generatedText(element,"::after"):""}var boxesOfTexts=parts=>parts.flatMap(([index,start,
+end2])=>{const source=sources[index];if(!source)return[];if(!isText(source))return inSight2(getBoundingClientRect(source),
+source);const range=contentRange(source);const offset=count=>[...source.data].slice(0,count).join("").length;range.setStart(
+source,offset(start));range.setEnd(source,offset(end2));return[...range.getClientRects()].flatMap(box=>inSight2(box,parentOf(
+source)))});function inSight2(whole,holder){let boxes2=[plainBox(whole)];const{x,y}=centreOf(whole);for(const at of[whole.
+left+1,x,whole.right-1]){const stack=document.elementsFromPoint(at,y);for(const over of stack.slice(0,Math.max(0,holder?
+stack.indexOf(holder):0)))if(isOpaque(over)&&!contains2(holder,over))boxes2=boxes2.flatMap(box=>without(box,getBoundingClientRect(
+over)))}return boxes2}function isOpaque(element){const{backgroundColor,display}=styleOf(element);const box=getBoundingClientRect(
+element);const spoils=each=>{const{opacity,overflow,clipPath}=styleOf(each);const clips=overflow!=="visible"&&without(box,
+getBoundingClientRect(each)).length>0;return opacity!=="1"||clipPath!=="none"||clips&&!matches(each,"html, body")};return backgroundColor.
+startsWith("rgb(")&&display!=="inline"&&!closest2(element,spoils)}function without(box,hole){const common=intersect(box,
+hole);if(isEmpty(common))return[plainBox(box)];const{left,top:top2,right,bottom}=box;return[{left,top:top2,right,bottom:common.
+top},{left,top:common.bottom,right,bottom},{...common,left,right:common.left},{...common,left:common.right,right}].filter(
+each=>!isEmpty(each))}function textFacts(element,text){const root=element??document.documentElement;if(!root)return{found:false,frames:[]};const{
 lines,texts}=scanFor(text,root);const spoken=part=>typeof part==="string"?part.replaceAll(STRUCK,SEAM):isSeen(part)&&part.
 role!=="scroller"?captionOf(part):"";const blocks=lines.map(line2=>squash(line2.parts.map(spoken).join(SEAM)));const held3=holding(
 blocks.join(" "),text,texts);const found=held3==="whole";const holds=words2=>holding(words2,text)==="whole";const line=held3?

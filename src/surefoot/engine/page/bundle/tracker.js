@@ -16,15 +16,18 @@ n":"";const site="prepareStackTrace"in Error?"":new Error().stack;tell(`start\0$
 function wrapAccessor(owner,name,side,trap){const property=owner&&getOwnPropertyDescriptor(owner,name);if(property?.[side])
 defineProperty(owner,name,{...property,[side]:disguised(property[side],trap)})}const disguised=(native,trap)=>new Proxy(
 native,{__proto__:null,apply:trap});const due=Object.create(null);const now=unbound(Performance.prototype.now);listen(wire,
-`${channel}:due`,probe=>{for(const id in due)if(due[id]<now(wire)+probe.detail)cancel(probe)});function wrapScheduler(schedule,unschedule,kind,pool){
-wrap(window,schedule,(native,self,args)=>{if(!args.length)return apply(native,self,args);const callback=args[0];const delay=typeof args[1]===
-"number"||typeof args[1]==="string"?+args[1]||0:0;if(typeof callback==="function"){args[0]=function(...given){if(kind!==
-"interval")delete due[id];tell(`run\0${id}`);try{return apply(callback,this,given)}finally{tell(`ran\0${id}`)}}}const handle=apply(
-native,self,args);const id=pool+handle;if(typeof callback!=="function")later(window,()=>tell(`drop\0${id}`),delay);due[id]=
-now(wire)+delay;started(id,kind,delay);return handle});wrap(window,unschedule,(native,self,args)=>{if(typeof args[0]==="\
-number")delete due[pool+args[0]],tell(`drop\0${pool}${args[0]}`);return apply(native,self,args)})}wrapScheduler("setTime\
-out","clearTimeout","timer","t");wrapScheduler("setInterval","clearInterval","interval","t");wrapScheduler("requestAnima\
-tionFrame","cancelAnimationFrame","frame","f");wrapScheduler("requestIdleCallback","cancelIdleCallback","task","i");function work(kind,label,owner){
+`${channel}:due`,probe=>{for(const id in due)if(due[id]<now(wire)+probe.detail)cancel(probe)});const every=Object.create(
+null);listen(wire,`${channel}:round`,({detail:limit})=>{let longest=0;for(const id in due){const wait=every[id]??due[id]-
+now(wire);if(wait>longest&&wait<=limit)longest=wait}dispatch(wire,new CustomEvent(`${channel}:internal`,{detail:longest}))});
+function wrapScheduler(schedule,unschedule,kind,pool){wrap(window,schedule,(native,self,args)=>{if(!args.length)return apply(
+native,self,args);const callback=args[0];const delay=typeof args[1]==="number"||typeof args[1]==="string"?+args[1]||0:0;
+if(typeof callback==="function"){args[0]=function(...given){if(kind!=="interval")delete due[id];tell(`run\0${id}`);try{return apply(
+callback,this,given)}finally{tell(`ran\0${id}`)}}}const handle=apply(native,self,args);const id=pool+handle;if(typeof callback!==
+"function")later(window,()=>tell(`drop\0${id}`),delay);due[id]=now(wire)+delay;if(kind==="interval")every[id]=delay;started(
+id,kind,delay);return handle});wrap(window,unschedule,(native,self,args)=>{if(typeof args[0]==="number"){const id=pool+args[0];
+delete due[id],delete every[id],tell(`drop\0${id}`)}return apply(native,self,args)})}wrapScheduler("setTimeout","clearTi\
+meout","timer","t");wrapScheduler("setInterval","clearInterval","interval","t");wrapScheduler("requestAnimationFrame","c\
+ancelAnimationFrame","frame","f");wrapScheduler("requestIdleCallback","cancelIdleCallback","task","i");function work(kind,label,owner){
 const id=`w${++serial}`;started(id,kind,0,label);if(owner)remember(workOf,owner,id);return()=>(tell(`run\0${id}`),tell(`\
 ran\0${id}`))}function wrapPromised(owner,name,kind,describe){wrap(owner,name,(native,self,args)=>{const promise=apply(native,
 self,args);const end=work(kind,describe?.(args));return then(promise,value=>(end(),value),error=>{end();throw error})})}

@@ -9,6 +9,7 @@ import { NATIVE_FIELDS } from "../model/roles.js";
 import { visibleText } from "../model/text.js";
 import { changes } from "../wait/mutations.js";
 import { announcements, objectionTo, wordsOf } from "./notices.js";
+import { objects, redTexts, signatureOf } from "./red_text.js";
 import { wallOf } from "./walls.js";
 
 const BANNER = "[role=alert], [class*=alert i], [class*=flash i], [class*=message i], [class*=error i], [id*=error i]";
@@ -28,11 +29,18 @@ on("invalid", (event) => {
   if (!latest.invalid) report({ invalid: true });
   latest.invalid ??= /** @type {HTMLInputElement} */ (event.target);
 });
-on("submit", () => {
+on("submit", (event) => {
   latest.submitted = true;
-  const { errors, confirmations } = announcements();
-  report({ sending: [...errors, ...confirmations].map(wordsOf) });
+  reportSending(event);
 });
+on("formdata", (event) => latest.submitted || reportSending(event)); // A script's submit() gives no other sign.
+
+/** @param {Event} event */
+function reportSending({ target }) {
+  const { errors, confirmations } = announcements();
+  const said = [...errors, ...confirmations, ...redTexts()].map(wordsOf);
+  report({ sending: target instanceof HTMLFormElement ? [...said, signatureOf(target)] : said });
+}
 
 /** The objection to a field, if it kept the latest press from sending its form. A script may also check as one types. */
 function objection() {
@@ -69,5 +77,8 @@ export function formOutcome(path, known) {
     isNew(each) && (inForm(each) || (dom.matches(each, BANNER) && !dom.closest(each, "td")));
   const written = errors.filter(isComplaint).map(wordsOf);
   const complaints = written.length ? written : invalid.filter(inForm).map(objectionTo);
-  return { signIn: isSignInPage(), complaints: confirmations.some(isNew) ? [] : complaints };
+  const same = path === null || complaints.length ? null : forms.find((form) => known.includes(signatureOf(form)));
+  const drawn = same ? redTexts().filter((each) => isNew(each) && objects(each, same)) : [];
+  const said = confirmations.some(isNew) ? [] : [...complaints, ...drawn.map(wordsOf)];
+  return { signIn: isSignInPage(), complaints: said, drawn: drawn.length > 0 };
 }

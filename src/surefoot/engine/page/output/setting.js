@@ -35,7 +35,8 @@ function groupOf(radio) {
   const { name, form } = /** @type {HTMLInputElement} */ (radio);
   const among = name ? `input[type=radio][name="${CSS.escape(name)}"]` : "[role=radio]";
   const root = name ? (form ?? document.documentElement) : holder;
-  const caption = holder && (dom.querySelector(holder, ":scope > legend")?.textContent ?? nameOf(holder, "radiogroup"));
+  const legend = holder && dom.querySelector(holder, ":scope > legend");
+  const caption = legend ? dom.textContent(legend) : holder && nameOf(holder, "radiogroup");
   return { field: squash(caption || name || ""), value: root ? chosenAmong(queryAll(among, root)) : null };
 }
 

@@ -13,9 +13,10 @@ const MARGIN = 200;
 /** What the latest `shownTexts` gave the text of. @type {(Text | Element)[]} */
 let sources = [];
 
-export function shownTexts() {
+/** @param {boolean} wholePage */
+export function shownTexts(wholePage) {
   const near = { left: -MARGIN, top: -MARGIN, right: innerWidth + MARGIN, bottom: innerHeight + MARGIN };
-  const shows = (/** @type {Box} */ box) => box.right > box.left && overlaps(box, near);
+  const shows = (/** @type {Box} */ box) => box.right > box.left && (wholePage || overlaps(box, near));
   /** @type {string[]} */
   const texts = [];
   sources = [];

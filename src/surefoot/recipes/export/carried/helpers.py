@@ -7,11 +7,24 @@ from collections.abc import Callable, Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
-from playwright.sync_api import Dialog, ElementHandle, Error, Frame, FrameLocator, Locator, Page, Request, expect
+from playwright.sync_api import (
+    Dialog,
+    ElementHandle,
+    Error,
+    Frame,
+    FrameLocator,
+    Locator,
+    Page,
+    Request,
+    Response,
+    expect,
+)
 
 Scope = Page | Frame | FrameLocator
 
 IN_FLIGHT: dict[Request, float] = {}
+
+ANSWERS: dict[str, int] = {}
 
 PAGE_SCRIPT = ""
 
@@ -25,7 +38,12 @@ def watch(page: Page) -> None:
     def on_end(sent: Request) -> None:
         IN_FLIGHT.pop(sent, None)
 
+    def on_response(answer: Response) -> None:
+        if answer.request.method not in ("GET", "HEAD", "OPTIONS"):
+            ANSWERS[answer.url] = answer.status
+
     page.context.add_init_script(PAGE_SCRIPT)
+    page.context.on("response", on_response)
     page.context.on("request", on_request)
     page.context.on("requestfinished", on_end)
     page.context.on("requestfailed", on_end)
@@ -48,8 +66,8 @@ def remains(element: ElementHandle) -> bool:
         return False  # Its whole document has gone.
 
 
-def settled(page: Page) -> None:
-    """Waits for what a step set off, for at most 5 s."""
+def settled(page: Page) -> dict[str, int]:
+    """Waits for what a step set off, for at most 5 s. Gives the status of each write."""
     until, quiet = time.monotonic() + 5, 0
     while quiet < 2 and time.monotonic() < until and page.context.pages:
         shown = page.context.pages[0] if page.is_closed() else page
@@ -58,6 +76,16 @@ def settled(page: Page) -> None:
         except Error:
             busy = True  # It is between two documents.
         quiet = 0 if busy or max(IN_FLIGHT.values(), default=0) > time.monotonic() else quiet + 1
+    return {url: ANSWERS.pop(url) for url in list(ANSWERS)}
+
+
+def written(page: Page) -> None:
+    """After a step that writes. Beside a write that was taken, one to another host may only be a report."""
+    answers = settled(page)
+    refused = [url for url, status in answers.items() if status >= 400]
+    for url in refused:
+        own = len(refused) == len(answers) or urlsplit(url).hostname == urlsplit(page.url).hostname
+        assert not own, f"The site refused the write to {url} with {answers[url]}."
 
 
 def appears(page: Page, target: Locator) -> bool:

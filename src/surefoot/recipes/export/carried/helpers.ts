@@ -6,6 +6,8 @@ type Scope = Page | Frame | FrameLocator;
 
 const IN_FLIGHT = new Map<unknown, number>();
 
+const ANSWERS = new Map<string, number>();
+
 const PAGE_SCRIPT = "";
 
 function required(name: string): string {
@@ -32,6 +34,9 @@ async function watch(page: Page) {
   page.context().on("request", (sent) => {
     IN_FLIGHT.set(sent, Date.now() + (["document", "fetch", "xhr"].includes(sent.resourceType()) ? 5000 : 500));
   });
+  page.context().on("response", (answer) => {
+    if (!["GET", "HEAD", "OPTIONS"].includes(answer.request().method())) ANSWERS.set(answer.url(), answer.status());
+  });
   page.context().on("requestfinished", (sent) => IN_FLIGHT.delete(sent));
   page.context().on("requestfailed", (sent) => IN_FLIGHT.delete(sent));
 }
@@ -53,13 +58,26 @@ function remains(element: ElementHandle): Promise<boolean> {
   return element.evaluate((each) => each.isConnected).catch(() => false);
 }
 
-/** Waits for what a step set off, for at most 5 s. */
+/** Waits for what a step set off, for at most 5 s. Gives the status of each write. */
 async function settled(page: Page) {
   const until = Date.now() + 5000;
   for (let quiet = 0; quiet < 2 && Date.now() < until && page.context().pages().length;) {
     const shown = page.isClosed() ? page.context().pages()[0] : page;
     const busy = await ask(shown, "isBusy").catch(() => true); // It is between two documents.
     quiet = busy || Math.max(...IN_FLIGHT.values()) > Date.now() ? 0 : quiet + 1;
+  }
+  const answers = [...ANSWERS];
+  ANSWERS.clear();
+  return answers;
+}
+
+/** After a step that writes. Beside a write that was taken, one to another host may only be a report. */
+async function written(page: Page) {
+  const answers = await settled(page);
+  const refused = answers.filter(([, status]) => status >= 400);
+  for (const [url, status] of refused) {
+    const own = refused.length === answers.length || new URL(url).hostname === new URL(page.url()).hostname;
+    if (own) throw new Error(`The site refused the write to ${url} with ${status}.`);
   }
 }
 
