@@ -50,6 +50,11 @@ class SessionPolicy:
     def allows_artifacts(self) -> bool:
         return not self.tainted or self.settings.allow_sensitive_artifacts
 
+    @property
+    def covers_pictures(self) -> bool:
+        """Whether a picture may show a password or a card that was typed, and must not."""
+        return bool(self.secrets.typed) and not self.settings.allow_sensitive_artifacts
+
     def check_artifact(self, what: str) -> None:
         """Refuse to make something that could hold a secret where redaction cannot reach."""
         if not self.allows_artifacts:

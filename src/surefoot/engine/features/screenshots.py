@@ -45,7 +45,7 @@ async def picture_canvas(tab: Tab, view: View) -> View:
 async def _picture(
     tab: Tab, element: Element | None = None, *, full_page: bool = False, labels: bool = False, tile: int = 1
 ) -> Image:
-    driver, secrets = tab.driver, tab.session.policy.secrets
+    driver, policy = tab.driver, tab.session.policy
     top = await driver.document()
     box = await box_of(driver, element) if element else None
     page = await driver.page(top).metrics()
@@ -80,8 +80,7 @@ async def _picture(
     finally:
         if labels:
             top.send("unmark")
-    hides = secrets.typed and not tab.settings.allow_sensitive_artifacts
-    if hides and (covers := await covers_in(driver, top, secrets.redact, (left, upper, scale))):
+    if policy.covers_pictures and (covers := await covers_in(driver, top, policy.secrets.redact, (left, upper, scale))):
         data = await asyncio.to_thread(painted, data, covers)
     return Image(data, *_size(data), scale, left, upper, tile, tiles)
 

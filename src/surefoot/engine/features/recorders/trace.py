@@ -15,6 +15,7 @@ from typing import Any
 from surefoot.engine.browser.browser import Browser
 from surefoot.engine.browser.tab import Tab
 from surefoot.engine.driver.driver import Driver
+from surefoot.engine.features.covers import covers_in, painted
 from surefoot.engine.features.recorders.credentials import Mask
 from surefoot.engine.features.recorders.trace_file import TraceFile, TraceWriter
 from surefoot.engine.features.recorders.trace_news import News
@@ -286,16 +287,23 @@ class Tracer:
         tab = self._browser.find_tab(driver.handle)
         if tab is None:
             return Picture(why_not="The tab had closed.")
-        if not tab.session.policy.allows_artifacts:
+        policy = tab.session.policy
+        if not policy.allows_artifacts:
             return Picture(why_not="A secret had been used, and a picture cannot be redacted.")
         if driver.dialogs.open:
             return Picture(why_not="A dialog held the page.")
         try:
             async with asyncio.timeout(patience):
                 reply = await driver.race(driver.channel.send("Page.captureScreenshot", format="jpeg", quality=60))
+                covers = (
+                    await covers_in(driver, await driver.document(), policy.secrets.redact)
+                    if policy.covers_pictures
+                    else []
+                )
         except (SurefootError, TimeoutError):
             return Picture(why_not="The page did not draw in time.")
         jpeg = base64.b64decode(reply["data"])
+        jpeg = await asyncio.to_thread(painted, jpeg, covers) if covers else jpeg
         if news.picture is None or news.picture.jpeg != jpeg:
             news.picture = Picture(jpeg, first=work)
             self._keep(news.picture)
