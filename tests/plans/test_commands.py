@@ -67,6 +67,19 @@ async def test_a_dry_run_and_its_plan_get_past_a_login_that_ends_and_save_files_
     assert (tmp_path / "done.json").exists()
 
 
+async def test_a_night_with_nothing_to_change_still_saves_and_calls_the_programs_beside_it(stock, tmp_path):
+    (tmp_path / "jobs").mkdir()
+    (tmp_path / "jobs/list.py").write_text(f"open({stock.forms!r}); outputs['all'] = rows(all=True)")
+    (tmp_path / "other.py").write_text("print('ran')")
+    (tmp_path / "jobs/job.py").write_text("save('all.json', recipe('list.py')['all'])\nrecipe(vars['also'])")
+    command = "replay", "jobs/job.py", "--plan", "plan.json", "--output-dir", "out", OFFLINE_FLAG, "--var"
+    outside = await surefoot(*command, "also=../other.py", "--dry-run", cwd=tmp_path)
+    assert outside.code == 1 and "--allow-file" in outside.out
+    assert "0 records would" in (await surefoot(*command, "also=list.py", "--dry-run", cwd=tmp_path)).out
+    assert (await surefoot(*command, "also=list.py", cwd=tmp_path)).code == 0
+    assert "K-1" in (tmp_path / "out/all.json").read_text()
+
+
 async def test_a_dry_run_does_not_use_up_a_token_that_works_once(caller):
     async with stockroom("bolts") as room:
         room.rotates = True

@@ -60,7 +60,7 @@ async def test_a_loop_goes_on_wherever_the_wall_comes_up(night, room, page, ends
     room.ends_at, room.forgery = list(ends_at), forgery
     reply = await run(night, room, page)
     assert not reply.is_error
-    assert f"signed in at {len(room.tries)} walls" in reply
+    assert f"asked for a sign-in {len(room.tries)} times" in reply
     assert room.written == ALL
     assert (room.ends_at, len(room.tries)) == ([], 1 + sum("after" not in each for each in ends_at))
     assert len(night.browser.tabs) == 1

@@ -74,7 +74,7 @@ def _unseen_lines(unseen: Unseen, drafts: Collection[str]) -> Iterator[str]:
     if drafts:
         yield f"Left out, as the form is sent whole afterwards: {_some(drafts)}."
     if unseen.checks:
-        yield f"Skipped: {counted(unseen.checks, 'check')} that a write would have to come before."
+        yield f"Skipped: {counted(unseen.checks, 'check')} that would need a write first."
     if unseen.reads:
         yield f"The job read the page {counted(unseen.reads, 'time')} just after a write, and saw it unchanged."
     if unseen.requests:

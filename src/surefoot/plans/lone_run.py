@@ -3,6 +3,7 @@
 import math
 import re
 from contextlib import AsyncExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -51,7 +52,9 @@ class LoneRun:
     async def end(self, failure: str = "") -> Report:
         async with self._files:
             await self._guarding.aclose()
-            return self._oversight.report([failure] * bool(failure))
+            report = self._oversight.report([failure] * bool(failure))
+        unrun = ("Nothing was left to send, so the job was not run.",) * self.finished
+        return replace(report, lines=(*report.lines, *unrun))
 
     async def abandon(self) -> None:
         async with self._files:

@@ -15,7 +15,7 @@ from surefoot.errors import InputError, PolicyError
 from surefoot.plans import reports
 from surefoot.plans.change_log import ChangeLog
 from surefoot.plans.dry_run import DryRun
-from surefoot.plans.format import Plan
+from surefoot.plans.format import Plan, PlannedRecord
 from surefoot.plans.keeping import PlanKeeper, State
 from surefoot.plans.page import TITLE_ENDING, plan_page
 from surefoot.plans.progress import Progress
@@ -91,9 +91,13 @@ class Oversight:
 
     @property
     def finished(self) -> bool:
-        """Whether it has a plan with nothing left to send, so that the job need not run."""
+        """Whether its plan has been dealt with, so that the job need not run. With an empty plan it may still read."""
+        return bool(self.keeper and self.keeper.plan.records) and not self._waiting
+
+    @property
+    def _waiting(self) -> list[PlannedRecord]:
         keeper = self.keeper
-        return keeper is not None and all(keeper.state_of(each) != "waiting" for each in keeper.plan.records)
+        return [each for each in keeper.plan.records if keeper.state_of(each) == "waiting"] if keeper else []
 
     @property
     def outdated(self) -> bool:
@@ -120,14 +124,13 @@ class Oversight:
 
     def needs_approval(self, settings: Settings) -> bool:
         unasked = self.keeper is not None and self.keeper.progress.approved is None
-        return bool(settings.confirm_writes) and unasked and not self.finished
+        return bool(settings.confirm_writes) and unasked and bool(self._waiting)
 
     async def get_approval(self, browser: Browser, until: float = math.inf) -> None:
         """With --confirm-writes, a person decides on the whole plan, once. Another call may wait on after `until`."""
         if self.keeper is None or not self.needs_approval(browser.settings):
             return
-        waiting = [each for each in self.keeper.plan.records if self.keeper.state_of(each) == "waiting"]
-        allowed = await browser.feature(Reviews).of(self.keeper.plan, waiting, until)
+        allowed = await browser.feature(Reviews).of(self.keeper.plan, self._waiting, until)
         if allowed is None:
             raise PolicyError("not_approved", f"No person has allowed the plan {self._path}, so nothing was run.")
         self.keeper.progress.approve(allowed)

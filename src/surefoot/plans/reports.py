@@ -29,7 +29,10 @@ class Report:
 def dry_run_lines(plan: Plan, files: Sequence[Path]) -> Iterator[str]:
     so_far = "" if plan.complete else ", as far as it came"
     yield f"Dry run: {counted(plan.count, 'record')} would change{so_far}."
-    yield from (f"  {_record_text(each)}" for each in plan.records[:_SHOWN])
+    shown = _SHOWN + (len(plan.records) == _SHOWN + 1)
+    yield from (f"  {_record_text(each)}" for each in plan.records[:shown])
+    if rest := plan.records[shown:]:
+        yield f"  The plan has {sum(each.count for each in rest):,} more."
     if partly := [each for each in plan.records if each.unforeseen]:
         yield f"Seen in part: {_count(partly)}, such as {quote(partly[0].record, 80)}."
         yield f"  {inert(partly[0].unforeseen)}"

@@ -281,9 +281,9 @@ class Functions:
             await job.announce(None)
         values = {name: str(value) for name, value in variables.items()}
         if _text(path).lower().endswith(".py"):
-            return await self._call_program(recipe_file(job.browser.files, path), values)
+            return await self._call_program(recipe_file(job.browser.files, path, job.folder), values)
         replay = job.paused_replay or Replay(
-            sdk.public_tab(job.browser, job.tab), load_recipe(job.browser.files, path), values
+            sdk.public_tab(job.browser, job.tab), load_recipe(job.browser.files, path, job.folder), values
         )
         replay.pause_at, replay.watch, replay.way_back = job.pause_at, job.watch, job.way_back
         run = await replay.run()

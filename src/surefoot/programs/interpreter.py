@@ -6,6 +6,7 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from surefoot.engine.browser.browser import Browser
@@ -47,6 +48,8 @@ class Interpreter:
         """What its programs share with other runs."""
         self.staged: StagedFiles | None = None
         """Where their files wait, if its owner is the one to commit them."""
+        self.folder: Path | None = None
+        """Of the file that the operator has named as the program."""
         self._browser = browser
         self._menus = menus
         self._unattended = unattended
@@ -126,7 +129,7 @@ class Interpreter:
             job = Job(
                 self._browser, tab, self.before_step, self._unattended, inputs.get("vars"), self.once, self.staged
             )
-            self.last_code = None
+            job.folder, self.last_code = self.folder, None
             if pause := self._pause_in(tab):
                 paused = pause.run.job
                 if (pause.run.source.text, paused.values, paused.terms) == (source.text, job.values, terms):

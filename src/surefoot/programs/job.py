@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from surefoot.engine.browser import calls
@@ -62,6 +63,8 @@ class Job:
         self.unattended = unattended is not None
         self.overseen: LoneRun | None = None
         self.browser = browser
+        self.folder: Path | None = None
+        """Where `recipe()` also looks."""
         self.tab = self.first_tab = tab
         self.values = values
         """Its `vars`."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 from surefoot.engine.browser import calls
@@ -36,7 +37,8 @@ async def outcome_of(
 ) -> Outcome:
     log, tab, budget = job.log, job.tab, job.tab.settings.budget
     printed = "".join(each for each in log.output if isinstance(each, str))
-    if value is not None and not (log.output and isinstance(log.output[-1], Told)):
+    told = isinstance(value, str) and any(f" to {value}" in each for each in log.saved) and Path(value).is_absolute()
+    if value is not None and not told and not (log.output and isinstance(log.output[-1], Told)):
         log.output.append(f"{value if isinstance(value, str) else repr(value)}\n")
     page, view = await _last_look(job, problem, paused=paused_at is not None)
     log.events += tab.take_events()
@@ -120,7 +122,11 @@ async def _last_look(job: Job, problem: Problem | None, *, paused: bool) -> tupl
 
 def _still_pending(job: Job) -> tuple[str, ...]:
     """The ledger knows which requests are, whichever step sent them."""
-    others = (each for each in job.log.pending if not isinstance(each, PendingRequest) or job.watch.is_open(each))
+    others = (
+        each
+        for each in job.log.pending
+        if (job.watch.is_open(each) if isinstance(each, PendingRequest) else not job.unattended)
+    )
     return tuple(dict.fromkeys((*job.watch.pending, *others)))
 
 

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -17,13 +17,14 @@ _STRING = re.compile(r"""#.*|(\w*)("{3}.*?"{3}|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\
 @dataclass(frozen=True, slots=True)
 class SavedProgram:
     code: str
+    folder: Path | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def load(cls, path: Path) -> Self:
         code = read_text(path, "program")
         if not code.strip():
             raise InputError("file_invalid", f"The program {path} is empty.", path=str(path))
-        return cls(code)
+        return cls(code, path.resolve().parent)
 
     @classmethod
     def with_variables(cls, code: str, values: Mapping[str, str]) -> Self:

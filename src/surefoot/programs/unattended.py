@@ -49,7 +49,7 @@ async def run_saved(
 ) -> ProgramRun:
     """In a sandbox of its own, so that nothing is left over from another run."""
     interpreter, began = Interpreter(browser, unattended=watch), time.monotonic()
-    interpreter.once, interpreter.staged = once, staged
+    interpreter.once, interpreter.staged, interpreter.folder = once, staged, program.folder
     try:
         outcome = await interpreter.run(tab, program.code, inputs={"vars": dict(values), "outputs": {}})
         left = await interpreter.variable("outputs")

@@ -110,7 +110,9 @@ class WayBack:
     def take_notes(self) -> list[str]:
         """Of the walls that it has passed since it was last asked."""
         passed, self._passed = self._passed, 0
-        return [f"Note: it signed in at {counted(passed, 'wall')}, and did again what they refused."] * bool(passed)
+        return [f"Note: the site asked for a sign-in {counted(passed, 'time')}. The job signed in and went on."] * bool(
+            passed
+        )
 
     async def make(
         self, tab: Tab, watch: WriteWatch, move: Move, do: Callable[[], Awaitable[T]], failed: Callable[[Any], bool]

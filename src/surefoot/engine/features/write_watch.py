@@ -139,10 +139,11 @@ class WriteWatch:
                 entry.raised = True
 
     def sends_again(self, refused: Iterable[Entry]) -> None:
-        """The job has signed in, and makes these writes anew."""
+        """The job has signed in, and makes these writes anew. The reads that were turned away are no news."""
         for entry in refused:
             entry.raised = True
             self._sent_again.add(entry.number)
+        self._untold.keep(lambda entry: entry.role != "read" or entry.exchange.status not in (401, 403))
 
     async def wall(self, tab: Tab) -> str:
         """A sentence to add to a failure, if the site has turned the job away for want of a sign-in."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 _NUMBER = r"(?<![\d.,/:-])(\d{1,3}(?:[,.'\u202f\xa0 ]\d{3})+(?!\d)|\d+)"
 _LATER_NUMBER = r"(\d{1,3}(?:[,.'\u202f\xa0 ]\d{3})+(?!\d)|\d+)"
-_TO = r"\s*(?:[-–—~～〜]|[^\W\d]{1,4}\b|[至到])\s*"
+_TO = r"\s*(?:[-–—~～〜…]|\.\.\.?|through|[^\W\d]{1,4}\b|[至到])\s*"
 _OF = r"(?:\b(?:of|von|de|sur|di|su|van|av|af|z|ze|od|из|з|от|από|dari|trong)\b|/|共|全)"
 _ABOUT = r"about|approx|around|over|more|least|many|etwa|ca\.|environ|plus de|más|~|约|約"
 _RANGE = re.compile(rf"{_NUMBER}{_TO}{_LATER_NUMBER}(?![\d:/-]\d{{3}}-)(?:(\D{{1,32}}?){_LATER_NUMBER}(\+?))?")

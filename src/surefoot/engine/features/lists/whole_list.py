@@ -143,7 +143,7 @@ class WholeReading:
             message = f"The list may go on after {self._how_many(last)}, but the way on sends {write.brief}"
             raise Refusal("pager_writes", f"{message}, which was held back. If that only reads, pass it as --reads.")
         if _is_elsewhere(last, sheet) or (sheet.records and not pages.is_same_list(sheet)):
-            if now.turns > 1 or last.number or sheet.url == last.url:
+            if now.turns > 1 or last.number or _path_of(sheet) == _path_of(last):
                 raise _Incomplete(f"the page after {self._how_many(last)} has another list")
             await pages.open(last.url)
             return "and no pager is there"
@@ -255,9 +255,14 @@ def _extends(last: Sheet, sheet: Sheet) -> bool:
 
 def _is_elsewhere(last: Sheet, sheet: Sheet) -> bool:
     """The next chapter has another address and another heading, and the next page of a list has not both."""
+    return _plain(_path_of(last)) != _plain(_path_of(sheet)) and _plain(last.list["heading"]) != _plain(
+        sheet.list["heading"]
+    )
 
-    def plain(text: str) -> str:
-        return re.sub(r"/page\b|[\d/]+", "", text)
 
-    moved = plain(urlsplit(last.url).path) != plain(urlsplit(sheet.url).path)
-    return moved and plain(last.list["heading"]) != plain(sheet.list["heading"])
+def _path_of(sheet: Sheet) -> str:
+    return re.sub(r"(/page/\d+)?/?$", "", urlsplit(sheet.url).path)
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"/page\b|[\d/]+", "", text)

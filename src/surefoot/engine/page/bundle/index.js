@@ -371,17 +371,17 @@ all.find(piece=>!isAvatar(piece,item))??all.at(0)});function actsAsButton(elemen
 "slot")return false;if(element instanceof HTMLLabelElement&&(element.control||element.htmlFor||id(element)||standsByAField(
 element)))return false;const parent=parentOf(element);const invites=/^(pointer|grab|move)$/.test(style.cursor)&&(!parent||
 styleOf(parent).cursor!==style.cursor);const focusable=getAttribute(element,"tabindex")==="0"&&/^(columnheader|img|)$/.test(
-declaredRole(element))&&!scrolls(element,style);const offered2=invites||getAttribute(element,"draggable")==="true";if(!offered2&&
-!focusable&&!listensFor(element,"press"))return false;const inner=[querySelector(element,CONTROLS),shadowOf(element)?.querySelector(
-CONTROLS)].filter(each=>!!each);if(inner.length)return offered2&&!shadowOf(element)&&!inner.some(each=>FIELD_ROLES.has(markedRole(
-each)))&&piecesOf(element,true).length>0&&squash(textContent(element)??"")!==squash(textContent(inner[0])??"");const bar=childElementCount(
-element)>1&&!listensFor(element,"press")&&[...children(element)].slice(0,2).every(child=>listensFor(child,"press"));if(offered2||
-hasAttribute(element,"onclick"))return!bar;if(matches(element,"td, [role=cell], [role=gridcell]"))return false;const text=visibleText(
-element,200);if(!text)return clientWidth(element)<100&&clientHeight(element)<100||matches(element,"img, canvas, [aria-la\
-bel], [title]");return text.length<200&&(localName(element)==="tr"||text.split("\n").length<3&&!querySelector(element,"l\
-i, tr"))}var standsByAField=label=>[previousElementSibling(label),nextElementSibling(label)].some(each=>each&&(matches(each,
-NATIVE_FIELDS)||querySelector(each,NATIVE_FIELDS)));var roleByMarkup=perElement(element=>markedRole(element)||(actsAsButton(
-element,styleOf(element))?"button":""));var GRID_ROLES=new Set(["table","grid","treegrid"]);var GRID_CELL_ROLES=new Set(["cell","gridcell","columnheader","rowhe\
+declaredRole(element))&&!matches(element,"main, nav, aside, header, footer")&&!scrolls(element,style);const offered2=invites||
+getAttribute(element,"draggable")==="true";if(!offered2&&!focusable&&!listensFor(element,"press"))return false;const inner=[
+querySelector(element,CONTROLS),shadowOf(element)?.querySelector(CONTROLS)].filter(each=>!!each);if(inner.length)return offered2&&
+!shadowOf(element)&&!inner.some(each=>FIELD_ROLES.has(markedRole(each)))&&piecesOf(element,true).length>0&&squash(textContent(
+element)??"")!==squash(textContent(inner[0])??"");const bar=childElementCount(element)>1&&!listensFor(element,"press")&&
+[...children(element)].slice(0,2).every(child=>listensFor(child,"press"));if(offered2||hasAttribute(element,"onclick"))return!bar;
+if(matches(element,"td, [role=cell], [role=gridcell]"))return false;const text=visibleText(element,200);if(!text)return clientWidth(
+element)<100&&clientHeight(element)<100||matches(element,"img, canvas, [aria-label], [title]");return text.length<200&&(localName(
+element)==="tr"||text.split("\n").length<3&&!querySelector(element,"li, tr"))}var standsByAField=label=>[previousElementSibling(
+label),nextElementSibling(label)].some(each=>each&&(matches(each,NATIVE_FIELDS)||querySelector(each,NATIVE_FIELDS)));var roleByMarkup=perElement(
+element=>markedRole(element)||(actsAsButton(element,styleOf(element))?"button":""));var GRID_ROLES=new Set(["table","grid","treegrid"]);var GRID_CELL_ROLES=new Set(["cell","gridcell","columnheader","rowhe\
 ader"]);var GRID_SPAN_LIMIT=100;var isGrid=element=>localName(element)==="table"||GRID_ROLES.has(getAttribute(element,"r\
 ole")??"");var isGridRow=element=>localName(element)==="tr"||getAttribute(element,"role")==="row";var isGridCell=element=>element instanceof
 HTMLTableCellElement||GRID_CELL_ROLES.has(getAttribute(element,"role")??"");var namesColumn=cell=>getAttribute(cell,"rol\
@@ -397,31 +397,32 @@ row[0]).height<2&&!innerText(row[0])?.trim();const kept=rows.filter(row=>!(row[0
 find(row=>row.every(namesColumn)&&/\p{L}/u.test(words(row)));const repeats=row=>header&&row!==header&&row.length===header.
 length&&row.length>1&&words(row)===words(header);return kept.filter(row=>!repeats(row))}function gridOf(table,sparse=false){
 if(["presentation","none"].includes(getAttribute(table,"role")??""))return null;const cells=withoutFurniture(gridCells(table));
-const headed=cells.some(row=>row.some(namesColumn));if(!headed){const tabular=cells.length>1&&cells.some(row=>row.length>
-1);if(!tabular||querySelector(table,"td :is(table, h1, h2, h3, pre, iframe, main, nav, p ~ p)"))return null}const rows=cells.
-map(()=>[]);const indexed=sparse&&cells.every(row=>row.every(cell=>Number(ariaColIndex(cell))>0&&Number(ariaColIndex(cell))<
-2e3));const sectionOf3=y=>parentElement(parentElement(cells[y][0]));cells.forEach((row,y)=>{let x=0;for(const cell of row){
-if(indexed)x=Number(ariaColIndex(cell))-1;while(rows[y][x])x++;const native=cell instanceof HTMLTableCellElement;const across=Math.
-max(1,Math.min(native?cell.colSpan:Number(ariaColSpan(cell))||1,GRID_SPAN_LIMIT-x));const down=native?cell.rowSpan||Infinity:
-Number(ariaRowSpan(cell))||1;for(let at=y;at<Math.min(y+down,rows.length)&&sectionOf3(at)===sectionOf3(y);at++){for(let step=0;step<
-across;step++)rows[at][x+step]=cell}x+=across}});const isBlank2=cell=>!textContent(cell)?.trim()&&!querySelector(cell,"i\
-nput, select, textarea, img");const body=cells.findIndex((row,y)=>{if(y>0&&row.length===1&&cells[y-1].length>1&&!closest(
-row[0],"thead"))return true;const others=row.filter(cell=>!namesColumn(cell));return row.length-others.length<(others.length?
-2:1)||!others.every(cell=>isBlank2(cell)||cell===row[0]&&!textContent(cell)?.trim())});return{rows,head:body<0?Math.min(
-1,rows.length):body||Number(!headed&&standsOut(cells[0],cells.slice(1,4)))}}function isBoldCell(cell){const walker=document.
-createTreeWalker(cell,NodeFilter.SHOW_TEXT);for(let node;node=walker.nextNode();)if(textContent(node)?.trim())return isBold(
-parentElement(node)??cell);return true}var standsOut=(row,below)=>row.length>1&&row.every(cell=>isBoldCell(cell)&&!/\d\d|^\d|@/.
-test(textContent(cell)??"")&&!querySelector(cell,"input[type=checkbox] ~ *"))&&row.filter(cell=>textContent(cell)?.trim()).
-length>1&&below.every(cells=>!cells.every(isBoldCell));var tablesAbreast=perElement(table=>{let depth=0;const frame=closest2(
-parentOf(table),each=>depth++<3&&querySelectorAll(each,"table").length>1);const rowsOf=each=>each.rows??[];const paneOf=each=>closest2(
-each,at=>parentOf(at)===frame)??each;const lastTop=each=>getBoundingClientRect(rowsOf(each)[rowsOf(each).length-1]).top;
-const like=[...querySelectorAll(frame,"table")??[]].slice(0,6).filter(each=>rowsOf(table).length>1&&rowsOf(each).length===
-rowsOf(table).length&&Math.abs(lastTop(each)-lastTop(table))<6);const panes=like.map(paneOf);const touch=panes.slice(1).
-every((pane,at)=>Math.abs(getBoundingClientRect(pane).left-getBoundingClientRect(panes[at]).right)<8);const scrolls2=like.
-some(each=>closest2(parentOf(each),at=>at!==frame&&frame&&contains2(frame,at)&&styleOf(at).overflowX!=="visible"));return like.
-length>1&&touch&&scrolls2?like:[table]});var isCanvasGrid=element=>localName(element)==="canvas"&&querySelector(element,
-"tr")!==null;var canvasRows=canvas=>[...querySelectorAll(canvas,"tr")].map(row=>({row,head:[...children(row)].every(namesColumn),
-cells:[...children(row)].map(cell=>squash(textContent(cell)??""))}));var TABLES="table, [role=table], [role=grid], [role=treegrid]";var CELLS="td, th, [role=cell], [role=gridcell], [role=co\
+const top2=cells.findIndex(row=>row.length>1);if(sparse&&top2>0&&cells[top2].every(namesColumn)&&cells.slice(0,top2).every(
+([cell])=>!namesColumn(cell)||querySelector(cell,"a")))cells.splice(0,top2);const headed=cells.some(row=>row.some(namesColumn));
+if(!headed){const tabular=cells.length>1&&cells.some(row=>row.length>1);if(!tabular||querySelector(table,"td :is(table, \
+h1, h2, h3, pre, iframe, main, nav, p ~ p)"))return null}const rows=cells.map(()=>[]);const indexed=sparse&&cells.every(
+row=>row.every(cell=>Number(ariaColIndex(cell))>0&&Number(ariaColIndex(cell))<2e3));const sectionOf3=y=>parentElement(parentElement(
+cells[y][0]));cells.forEach((row,y)=>{let x=0;for(const cell of row){if(indexed)x=Number(ariaColIndex(cell))-1;while(rows[y][x])
+x++;const native=cell instanceof HTMLTableCellElement;const across=Math.max(1,Math.min(native?cell.colSpan:Number(ariaColSpan(
+cell))||1,GRID_SPAN_LIMIT-x));const down=native?cell.rowSpan||Infinity:Number(ariaRowSpan(cell))||1;for(let at=y;at<Math.
+min(y+down,rows.length)&&sectionOf3(at)===sectionOf3(y);at++){for(let step=0;step<across;step++)rows[at][x+step]=cell}x+=
+across}});const isBlank2=cell=>!textContent(cell)?.trim()&&!querySelector(cell,"input, select, textarea, img");const body=cells.
+findIndex((row,y)=>{if(y>0&&row.length===1&&cells[y-1].length>1&&!closest(row[0],"thead"))return true;const others=row.filter(
+cell=>!namesColumn(cell));return row.length-others.length<(others.length?2:1)||!others.every(cell=>isBlank2(cell)||cell===
+row[0]&&!textContent(cell)?.trim())});return{rows,head:body<0?Math.min(1,rows.length):body||Number(!headed&&standsOut(cells[0],
+cells.slice(1,4)))}}function isBoldCell(cell){const walker=document.createTreeWalker(cell,NodeFilter.SHOW_TEXT);for(let node;node=
+walker.nextNode();)if(textContent(node)?.trim())return isBold(parentElement(node)??cell);return true}var standsOut=(row,below)=>row.
+length>1&&row.every(cell=>isBoldCell(cell)&&!/\d\d|^\d|@/.test(textContent(cell)??"")&&!querySelector(cell,"input[type=c\
+heckbox] ~ *"))&&row.filter(cell=>textContent(cell)?.trim()).length>1&&below.every(cells=>!cells.every(isBoldCell));var tablesAbreast=perElement(
+table=>{let depth=0;const frame=closest2(parentOf(table),each=>depth++<3&&querySelectorAll(each,"table").length>1);const rowsOf=each=>each.
+rows??[];const paneOf=each=>closest2(each,at=>parentOf(at)===frame)??each;const lastTop=each=>getBoundingClientRect(rowsOf(
+each)[rowsOf(each).length-1]).top;const like=[...querySelectorAll(frame,"table")??[]].slice(0,6).filter(each=>rowsOf(table).
+length>1&&rowsOf(each).length===rowsOf(table).length&&Math.abs(lastTop(each)-lastTop(table))<6);const panes=like.map(paneOf);
+const touch=panes.slice(1).every((pane,at)=>Math.abs(getBoundingClientRect(pane).left-getBoundingClientRect(panes[at]).right)<
+8);const scrolls2=like.some(each=>closest2(parentOf(each),at=>at!==frame&&frame&&contains2(frame,at)&&styleOf(at).overflowX!==
+"visible"));return like.length>1&&touch&&scrolls2?like:[table]});var isCanvasGrid=element=>localName(element)==="canvas"&&
+querySelector(element,"tr")!==null;var canvasRows=canvas=>[...querySelectorAll(canvas,"tr")].map(row=>({row,head:[...children(
+row)].every(namesColumn),cells:[...children(row)].map(cell=>squash(textContent(cell)??""))}));var TABLES="table, [role=table], [role=grid], [role=treegrid]";var CELLS="td, th, [role=cell], [role=gridcell], [role=co\
 lumnheader], [role=rowheader]";var TABLE_ROW="tr, [role=row]";var LIST_ROW="li, article, [role=listitem], [role=article]\
 , [role=option], [role=treeitem]";var NEIGHBOURS=8;var DISMISSES=/^(cancel|close|back|discard|reset|abbrechen|annuler|cancelar)\b/i;
 var isTableRow=element=>matches(element,TABLE_ROW)&&!querySelector(element,"table, h1, h2, h3, iframe");var cellsOfRow=row=>isTableRow(
@@ -569,30 +570,31 @@ a-labelledby")&&label()?.text],["declared",()=>declaredName(element)],["words",(
 element,ownWords(element,role2))],["label",()=>!inTable()&&Boolean(beatsHint(label()))&&label()?.text],["tooltip",()=>tooltipOf(
 element)],["placeholder",()=>placeholderOf(element)],["row",inTable],["label",()=>label()?.text],["row",()=>rowHeaderOf(
 element)],["row",()=>CHECKABLE_ROLES.has(role2)&&titleOf(rowAround(element)??element)?.text],["label",()=>isEditable(element)&&
-headingBefore(element,queryKnown("h1, h2, h3, h4"))]]}const isItem=(role2==="text"||role2==="button")&&!markedRole(element);
-let said;const words=()=>said??=withoutIcons(element,ownWords(element,role2));const pictured=role2!=="scroller"&&role2!==
-"frame";return[["declared",()=>declaredName(element)],["title",()=>isItem&&hasParts2(element)&&(role2==="text"?piecesOf(
-element,true)[0]:titleOf(element))?.text],["words",()=>(/[\p{L}\p{N}]/u.test(words())||STATE_GLYPH.test(words()))&&words()],
-["tooltip",()=>attribute(element,"alt")||tooltipOf(element)||pictured&&captionOfPicture(element)],["words",()=>pictured&&
-(words()||withoutIcons(element,squash(visibleText(element,LONGEST_NAME))))],["tooltip",()=>pictured&&unseenTooltip(element)],
-["icon",()=>pictured&&iconName(element)]]}var hasParts2=item=>piecesOf(item,true).length>1;var unseenTooltip=element=>squash(
-textContent([...querySelectorAll(element,"span, div")].slice(0,8).find(floats))).slice(0,60);function withoutIcons(element,words){
-const inner=firstElementChild(element)?querySelectorAll(element,"i, span, div, em"):[];const icons=[element,...inner].slice(
-0,10).filter(isIcon);if(icons.includes(element)&&isIconWord(element))return"";const rest=icons.length&&!icons.includes(element)?
-contentName(element,void 0,each=>icons.includes(each)):words;const plain2=/[\p{L}\p{N}]/u.test(rest)||icons.some(isIconWord)?
-rest:words;return words&&(squash(plain2.replace(CARET,""))||plain2)}var namingOf=perElement((element,role2)=>{for(const[
-source,read]of sourcesOfName(element,role2)){const name2=read();if(name2)return{name:clip(name2,LONGEST_NAME),source}}const name=authorsName(
-element)||destinationOf(element).replace(location.origin,"").slice(0,60);return{name,source:"author"}});var nameOf=(element,role2)=>namingOf(
-element,role2).name;function lesserNames(element,role2){let depth=0;const worded=closest2(element,each=>depth++<5&&each!==
-element&&visibleText(each,200).length>visibleText(element,200).length);const takesLabel=FIELD_ROLES.has(role2)||CHECKABLE_ROLES.
-has(role2);const beside=takesLabel?piecesOf(worded??element):[];const icons=[...querySelectorAll(element,"i, span")].slice(
-0,8).filter(isIconWord).map(each=>textContent(each)?.trim());const blocks=ownText(element);return[accessibleName(element,
-markedRole(element)||"button"),blocks[0],blocks.find(each=>!icons.includes(each)),squash(visibleText(element,LONGEST_NAME)),
-iconName(element),authorsName(element),...beside.length<5?beside.map(({text})=>text.replace(/\s*:$/,"")):[],takesLabel&&
-drawnLabel(element,role2)?.text].flatMap(name=>name?clip(name,LONGEST_NAME):[])}function headingBefore(element,headings2){
-const heading=headings2.findLast(each=>compareDocumentPosition(each,element)===Node.DOCUMENT_POSITION_FOLLOWING&&checkVisibility(
-each));return heading?clip(squash(visibleText(heading,60)),50):""}var groupsCalled=name=>queryKnown(GROUPS).filter(each=>fold(
-nameOf(each,"group"))===fold(name)&&isOffered(each)&&querySelector(each,":not(legend, legend *)"));var EDITORS="[contenteditable=true], [contenteditable=plaintext-only], div[role=textbox], textarea";var MOST_EDITORS=20;
+headingBefore(element,queryKnown("h1, h2, h3, h4"))],["author",()=>matches(element,"input[type=password]")&&"Password"]]}
+const isItem=(role2==="text"||role2==="button")&&!markedRole(element);let said;const words=()=>said??=withoutIcons(element,
+ownWords(element,role2));const pictured=role2!=="scroller"&&role2!=="frame";return[["declared",()=>declaredName(element)],
+["title",()=>isItem&&hasParts2(element)&&(role2==="text"?piecesOf(element,true)[0]:titleOf(element))?.text],["words",()=>(/[\p{L}\p{N}]/u.
+test(words())||STATE_GLYPH.test(words()))&&words()],["tooltip",()=>attribute(element,"alt")||tooltipOf(element)||pictured&&
+captionOfPicture(element)],["words",()=>pictured&&(words()||withoutIcons(element,squash(visibleText(element,LONGEST_NAME))))],
+["tooltip",()=>pictured&&unseenTooltip(element)],["icon",()=>pictured&&iconName(element)]]}var hasParts2=item=>piecesOf(
+item,true).length>1;var unseenTooltip=element=>squash(textContent([...querySelectorAll(element,"span, div")].slice(0,8).
+find(floats))).slice(0,60);function withoutIcons(element,words){const inner=firstElementChild(element)?querySelectorAll(
+element,"i, span, div, em"):[];const icons=[element,...inner].slice(0,10).filter(isIcon);if(icons.includes(element)&&isIconWord(
+element))return"";const rest=icons.length&&!icons.includes(element)?contentName(element,void 0,each=>icons.includes(each)):
+words;const plain2=/[\p{L}\p{N}]/u.test(rest)||icons.some(isIconWord)?rest:words;return words&&(squash(plain2.replace(CARET,
+""))||plain2)}var namingOf=perElement((element,role2)=>{for(const[source,read]of sourcesOfName(element,role2)){const name2=read();
+if(name2)return{name:clip(name2,LONGEST_NAME),source}}const name=authorsName(element)||destinationOf(element).replace(location.
+origin,"").slice(0,60);return{name,source:"author"}});var nameOf=(element,role2)=>namingOf(element,role2).name;function lesserNames(element,role2){
+let depth=0;const worded=closest2(element,each=>depth++<5&&each!==element&&visibleText(each,200).length>visibleText(element,
+200).length);const takesLabel=FIELD_ROLES.has(role2)||CHECKABLE_ROLES.has(role2);const beside=takesLabel?piecesOf(worded??
+element):[];const icons=[...querySelectorAll(element,"i, span")].slice(0,8).filter(isIconWord).map(each=>textContent(each)?.
+trim());const blocks=ownText(element);return[accessibleName(element,markedRole(element)||"button"),blocks[0],blocks.find(
+each=>!icons.includes(each)),squash(visibleText(element,LONGEST_NAME)),iconName(element),authorsName(element),...beside.
+length<5?beside.map(({text})=>text.replace(/\s*:$/,"")):[],takesLabel&&drawnLabel(element,role2)?.text].flatMap(name=>name?
+clip(name,LONGEST_NAME):[])}function headingBefore(element,headings2){const heading=headings2.findLast(each=>compareDocumentPosition(
+each,element)===Node.DOCUMENT_POSITION_FOLLOWING&&checkVisibility(each));return heading?clip(squash(visibleText(heading,
+60)),50):""}var groupsCalled=name=>queryKnown(GROUPS).filter(each=>fold(nameOf(each,"group"))===fold(name)&&isOffered(each)&&
+querySelector(each,":not(legend, legend *)"));var EDITORS="[contenteditable=true], [contenteditable=plaintext-only], div[role=textbox], textarea";var MOST_EDITORS=20;
 var isMonospace=element=>/mono|courier|consolas|menlo|monaco/i.test(styleOf(element).fontFamily);function piecesIn(root,most){
 const pieces=[];walk(root,node=>{if(isElement(node))return isShown(node)&&!matches(node,"textarea, [role=alert], [aria-l\
 ive], [role=tooltip], [role=listbox]");const box=isText(node)&&node.data&&contentRange(node).getClientRects()[0];if(box&&
@@ -955,7 +957,27 @@ card,11)&&!holdsRows(card)&&steadyText(card).length&&!isBar(card))lone={depth,lo
 element)){let depth=holding2?.depth??0;const row=holding2&&closest2(element,()=>depth--===0);return holding2&&row&&{row,
 lone:holding2.lone}}function distinguishingLead(row){const blocks=steadyText(row);let rivals=neighboursOf(row).map(steadyText);
 for(let lead=1;lead<=blocks.length;lead++){rivals=rivals.filter(other=>other[lead-1]===blocks[lead-1]);if(!rivals.length&&
-(lead===blocks.length||/\p{L}/u.test(blocks.slice(0,lead).join(""))))return lead}return 0}var WEIGHT_OF_A_ROW=150;var elementsIn=parent=>childrenOf(parent).filter(isElement);function rowsOfList(parent){const spoken=elementsIn(
+(lead===blocks.length||/\p{L}/u.test(blocks.slice(0,lead).join(""))))return lead}return 0}var THINGS=String.raw`(?: \d+)?(?: (?:page|results?|rows?|items?|records?|entries|posts?|data|\p{L}{3,12}s))?(?: of \p{L}+s)?`;
+var ASIDE=String.raw`(?: ?\(.*\))?`;var inAnyLanguage=(english,stems)=>new RegExp(`^(?:(?:go to |show )?(?:the )?(?:${english}\
+)${THINGS}${ASIDE}$|(?=.{1,30}$).*(?:${stems}))`,"iu");var FORWARD=inAnyLanguage("next|older","^weiter$|^vor$|n\xE4chste|\xE4l\
+tere|suivant|siguiente|seguinte|pr\xF3xim|successiv|^avanti|volgende|neste|n\xE6ste|n\xE4sta|n\xE6sta|seuraava|j\xE4rgmine|nast\u0119pn|^dal\
+ej|dal\u0161\xED|\u010Fal\u0161|naslednj|sljede\u0107|slede\u0107|k\xF6vetkez\u0151|urm\u0103t|sonraki|ileri|n\u0101kam|^kitas|\u0441\u043B\u0435\u0434\u0443\u044E\u0449|\u0434\u0430\u043B\u0435\u0435|\u0432\u043F\u0435\u0440[\u0435\u0451]\u0434|\u043D\u0430\u0441\u0442\u0443\u043F\u043D|\u0434\u0430\u043B\u0456|\u0441\u043B\
+\u0435\u0434\u0432\u0430\u0449|\u03B5\u03C0\u03CC\u03BC\u03B5\u03BD|\u05D4\u05D1\u05D0|\u0627\u0644\u062A\u0627\u0644\u064A|\u0628\u0639\u062F\u06CC|\u0905\u0917\u0932\u093E|\u0E16\u0E31\u0E14\u0E44\u0E1B|ti\u1EBFp|berikut|selanjut|seterus|\u6B21|\u4E0B\u4E00|\u4E0B\u9875|\u540E\u9875|\uB2E4\uC74C");
+var BACK=inAnyLanguage("prev|previous|newer","^zur\xFCck$|vorherige|vorige|neuere|pr\xE9c\xE9dent|anterior|precedent|^indietro|fo\
+rrige|f\xF6reg\xE5ende|fyrri|edellinen|eelmine|poprzedn|p\u0159edchoz|predch\xE1dz|prej\u0161nj|prethodn|el\u0151z\u0151|\xF6nceki|iepriek\u0161|ankstesn|\u043F\u0440\u0435\
+\u0434\u044B\u0434\u0443\u0449|\u043D\u0430\u0437\u0430\u0434|\u043F\u043E\u043F\u0435\u0440\u0435\u0434\u043D|\u043F\u0440\u0435\u0434\u0438\u0448\u043D|\u03C0\u03C1\u03BF\u03B7\u03B3\u03BF\u03CD\u03BC\u03B5\u03BD|\u05D4\u05E7\u05D5\u05D3\u05DD|\u0627\u0644\u0633\u0627\u0628\u0642|\u0642\u0628\u0644\u06CC|\u092A\u093F\u091B\u0932\u093E|\u0E01\u0E48\u0E2D\u0E19\u0E2B\u0E19\u0E49\u0E32|tr\u01B0\u1EDBc|sebelum|\u524D|\u4E0A\u4E00|\u4E0A\u9875|\uC774\uC804");
+var FIRST=inAnyLanguage("first|newest","^erste|^anfang|premi[e\xE8]r|primer|primeir|^prima|eerste|f\xF8rste|f\xF6rsta|ensimm\xE4i|pi\
+erwsz|prvn\xED|\u043F\u0435\u0440\u0432|\u6700\u521D|\u5148\u982D|\u9996\u9875|\u7B2C\u4E00|\uCC98\uC74C");var LAST=inAnyLanguage(
+"last|oldest","^letzte|^ende$|derni[e\xE8]r|[u\xFA]ltim|laatste|siste|sidste|sista|viimei|ostatni|posledn\xED|\u043F\u043E\u0441\u043B\u0435\u0434\u043D|\u6700\u5F8C|\u672B\u9875|\u5C3E\u9875|\uB9C8\uC9C0\
+\uB9C9");var MORE=inAnyLanguage(String.raw`(?:(?:load|show|view|see|fetch)(?: \d+)? )?more|load (?:next|older)`,"^mehr( \
+laden| anzeigen)?$|^weitere|(charger|voir|afficher) plus|plus de r\xE9sultats|(cargar|ver|mostrar) m\xE1s|(carregar|ver|mostra\
+r) mais|(carica|mostra) (altr|di pi\xF9)|meer (laden|tonen|weergeven)|(laad|toon) meer|(vis|last|last inn|indl\xE6s|visa|ladda\
+) (mer|fler)|(n\xE4yt\xE4|lataa) lis\xE4\xE4|(poka\u017C|za\u0142aduj|wczytaj) wi\u0119cej|(na\u010D\xEDst|zobrazit) (v\xEDce|dal\u0161\xED)|tov\xE1bbiak|mai mult|daha f\
+azla|(\u043F\u043E\u043A\u0430\u0437\u0430\u0442\u044C|\u0437\u0430\u0433\u0440\u0443\u0437\u0438\u0442\u044C) (\u0435\u0449[\u0435\u0451]|\u0431\u043E\u043B\u044C\u0448\u0435)|(\u043F\u043E\u043A\u0430\u0437\u0430\u0442\u0438|\u0437\u0430\u0432\u0430\u043D\u0442\u0430\u0436\u0438\u0442\u0438) (\u0449\u0435|\u0431\u0456\u043B\u044C\u0448\u0435)|\u03C0\u03B5\u03C1\u03B9\u03C3\u03C3\u03CC\u03C4\u03B5\u03C1|\u05E2\u05D5\u05D3|\u0627\u0644\u0645\u0632\u064A\u062F|\u0628\u06CC\u0634\u062A\u0631|\u0914\u0930 (\u0926\u0947\u0916\u0947\u0902|\u0926\u093F\u0916\u093E\u090F\
+\u0902)|\u0E40\u0E1E\u0E34\u0E48\u0E21\u0E40\u0E15\u0E34\u0E21|(xem|t\u1EA3i) th\xEAm|lebih banyak|\u3082\u3063\u3068|\u3055\u3089\u306B|\u66F4\u591A|\uB354 ?\uBCF4\uAE30");
+var OTHER_SEQUENCES=/\b(step|slide|question|chapter|day|week|month|year)s?\b/i;var PAGE=/pag[ei]|pág|seite|sid[ae]|sivu|stron|strán|стран|ページ|页|頁|페이지/i;
+var POINTS_FORWARD=/^[›>»→⟩❯▶▸►⏭|\s]+$|(chevron|angle|arrow|caret|navigate)[-_ ]?(double[-_ ])?(right|next|forward)/i;
+var POINTS_BACK=/^[‹<«←⟨❮◀◂◄⏮|\s]+$|(chevron|angle|arrow|caret|navigate)[-_ ]?(double[-_ ])?(left|before|back)/i;var WEIGHT_OF_A_ROW=150;var elementsIn=parent=>childrenOf(parent).filter(isElement);function rowsOfList(parent){const spoken=elementsIn(
 parent).filter(each=>!UNSPOKEN.has(localName(each))&&textContent(each)?.trim());const[largest=[]]=[...Map.groupBy(spoken,
 shapeOfRow).values()].sort((a,b)=>b.length-a.length);return largest.filter(isShown)}var weightOf=rows=>rows.reduce((sum,row)=>sum+
 Math.min(textContent(row)?.replace(/\s+/g,"").length??0,WEIGHT_OF_A_ROW),0);function weightOfList(parent){const rows=rowsOfList(
@@ -970,11 +992,13 @@ grid.rows[0].length:0;const named2=!grid||width>1&&(grid.head>0||headerBeside(ta
 [...querySelectorAll(table,TABLE_ROW)].slice(grid?grid.head:0));return named2?4*weight+500:2*weight}function kindOfList(list2){
 if(!matches(list2,TABLES))return`${localName(list2)} ${shapeOfRow(rowsOfList(list2)[0]??list2).split(" ")[0]}`;const title=querySelector(
 list2,"thead :is(th, td):not(:empty), th:not(:empty), [role=columnheader]");return`table ${hasAttribute(title,"aria-coli\
-ndex")?"":squash(textContent(title)??"").replace(/[^\p{L}]/gu,"")} ${headingOver(list2)?.text.replace(/[^\p{L}]/gu,"")??
-""}`}var headings=forThisPass(()=>queryAll("h1, h2, h3, h4, caption").filter(each=>isShown(each)&&!liesInSitePart(each)));
-function headingOver(list2){const isBefore=each=>localName(each)==="caption"?parentElement(each)===list2:compareDocumentPosition(
-each,list2)===Node.DOCUMENT_POSITION_FOLLOWING;const element=headings().findLast(isBefore);return element&&{element,main:localName(
-element)==="h1",text:clip(squash(textContent(element)??""),60)}}var NOTHING=/^(no|0|keine?|aucune?|geen|ingen|nessun\p{L}*|ning[uú]n\p{L}*|nenhum\p{L}*|нет)\s\p{L}|\b(nothing|is empty|are no|have no)\b|ありません|没有|暂无/imu;
+ndex")?"":squash(textContent(title)??"").replace(/[^\p{L}]/gu,"")} ${steadyHeading(list2)}`}function steadyHeading(list2){
+const heading=headingOver(list2);if(!heading||localName(heading.element)==="caption"&&querySelector(heading.element,"a"))
+return"";return heading.text.replace(WHICH_PAGE,"").replace(/[^\p{L}]/gu,"")}var WHICH_PAGE=new RegExp(String.raw`(?:${PAGE.
+source})\p{L}{0,4} ?\d.*`,"iu");var headings=forThisPass(()=>queryAll("h1, h2, h3, h4, caption").filter(each=>isShown(each)&&
+!liesInSitePart(each)));function headingOver(list2){const isBefore=each=>localName(each)==="caption"?parentElement(each)===
+list2:compareDocumentPosition(each,list2)===Node.DOCUMENT_POSITION_FOLLOWING;const element=headings().findLast(isBefore);
+return element&&{element,main:localName(element)==="h1",text:clip(squash(textContent(element)??""),60)}}var NOTHING=/^(no|0|keine?|aucune?|geen|ingen|nessun\p{L}*|ning[uú]n\p{L}*|nenhum\p{L}*|нет)\s\p{L}|\b(nothing|is empty|are no|have no)\b|ありません|没有|暂无/imu;
 function saysEmptyBefore(lesser){const before2=headings()[headings().indexOf(lesser)-1];if(localName(before2)!=="h1")return false;
 const range=new Range;range.setStartAfter(before2);range.setEndBefore(lesser);const lines=[...range.cloneContents().querySelectorAll(
 "p, div:not(:has(div)), td, li, span")].map(each=>squash(textContent(each)??""));const shown=visibleText(range.commonAncestorContainer instanceof
@@ -1411,83 +1435,82 @@ announcements():{};const isComplaint=each=>isNew(each)&&(inForm(each)||matches(e
 filter(isComplaint).map(wordsOf2);const complaints=written.length?written:invalid.filter(inForm).map(objectionTo);const same=path===
 null||complaints.length?null:forms.find(form=>known2.includes(signatureOf(form)));const drawn2=same?redTexts().filter(each=>isNew(
 each)&&objects(each,same)):[];const said=confirmations.some(isNew)?[]:[...complaints,...drawn2.map(wordsOf2)];return{signIn:isSignInPage(),
-complaints:said,drawn:drawn2.length>0}}var THINGS=String.raw`(?: \d+)?(?: (?:page|results?|rows?|items?|records?|entries|posts?|data|\p{L}{3,12}s))?`;var ASIDE=String.
-raw`(?: ?\(.*\))?`;var inAnyLanguage=(english,stems)=>new RegExp(`^(?:(?:go to |show )?(?:the )?(?:${english})${THINGS}${ASIDE}\
-$|(?=.{1,30}$).*(?:${stems}))`,"iu");var FORWARD=inAnyLanguage("next|older","^weiter$|^vor$|n\xE4chste|\xE4ltere|suivant|sigui\
-ente|seguinte|pr\xF3xim|successiv|^avanti|volgende|neste|n\xE6ste|n\xE4sta|n\xE6sta|seuraava|j\xE4rgmine|nast\u0119pn|^dalej|dal\u0161\xED|\u010Fal\u0161|nasl\
-ednj|sljede\u0107|slede\u0107|k\xF6vetkez\u0151|urm\u0103t|sonraki|ileri|n\u0101kam|^kitas|\u0441\u043B\u0435\u0434\u0443\u044E\u0449|\u0434\u0430\u043B\u0435\u0435|\u0432\u043F\u0435\u0440[\u0435\u0451]\u0434|\u043D\u0430\u0441\u0442\u0443\u043F\u043D|\u0434\u0430\u043B\u0456|\u0441\u043B\u0435\u0434\u0432\u0430\u0449|\u03B5\u03C0\u03CC\u03BC\u03B5\u03BD|\u05D4\u05D1\u05D0|\u0627\
-\u0644\u062A\u0627\u0644\u064A|\u0628\u0639\u062F\u06CC|\u0905\u0917\u0932\u093E|\u0E16\u0E31\u0E14\u0E44\u0E1B|ti\u1EBFp|berikut|selanjut|seterus|\u6B21|\u4E0B\u4E00|\u4E0B\u9875|\u540E\u9875|\uB2E4\uC74C");
-var BACK=inAnyLanguage("prev|previous|newer","^zur\xFCck$|vorherige|vorige|neuere|pr\xE9c\xE9dent|anterior|precedent|^indietro|fo\
-rrige|f\xF6reg\xE5ende|fyrri|edellinen|eelmine|poprzedn|p\u0159edchoz|predch\xE1dz|prej\u0161nj|prethodn|el\u0151z\u0151|\xF6nceki|iepriek\u0161|ankstesn|\u043F\u0440\u0435\
-\u0434\u044B\u0434\u0443\u0449|\u043D\u0430\u0437\u0430\u0434|\u043F\u043E\u043F\u0435\u0440\u0435\u0434\u043D|\u043F\u0440\u0435\u0434\u0438\u0448\u043D|\u03C0\u03C1\u03BF\u03B7\u03B3\u03BF\u03CD\u03BC\u03B5\u03BD|\u05D4\u05E7\u05D5\u05D3\u05DD|\u0627\u0644\u0633\u0627\u0628\u0642|\u0642\u0628\u0644\u06CC|\u092A\u093F\u091B\u0932\u093E|\u0E01\u0E48\u0E2D\u0E19\u0E2B\u0E19\u0E49\u0E32|tr\u01B0\u1EDBc|sebelum|\u524D|\u4E0A\u4E00|\u4E0A\u9875|\uC774\uC804");
-var FIRST=inAnyLanguage("first|newest","^erste|^anfang|premi[e\xE8]r|primer|primeir|^prima|eerste|f\xF8rste|f\xF6rsta|ensimm\xE4i|pi\
-erwsz|prvn\xED|\u043F\u0435\u0440\u0432|\u6700\u521D|\u5148\u982D|\u9996\u9875|\u7B2C\u4E00|\uCC98\uC74C");var LAST=inAnyLanguage(
-"last|oldest","^letzte|^ende$|derni[e\xE8]r|[u\xFA]ltim|laatste|siste|sidste|sista|viimei|ostatni|posledn\xED|\u043F\u043E\u0441\u043B\u0435\u0434\u043D|\u6700\u5F8C|\u672B\u9875|\u5C3E\u9875|\uB9C8\uC9C0\
-\uB9C9");var MORE=inAnyLanguage(String.raw`(?:(?:load|show|view|see|fetch)(?: \d+)? )?more|load (?:next|older)`,"^mehr( \
-laden| anzeigen)?$|^weitere|(charger|voir|afficher) plus|plus de r\xE9sultats|(cargar|ver|mostrar) m\xE1s|(carregar|ver|mostra\
-r) mais|(carica|mostra) (altr|di pi\xF9)|meer (laden|tonen|weergeven)|(laad|toon) meer|(vis|last|last inn|indl\xE6s|visa|ladda\
-) (mer|fler)|(n\xE4yt\xE4|lataa) lis\xE4\xE4|(poka\u017C|za\u0142aduj|wczytaj) wi\u0119cej|(na\u010D\xEDst|zobrazit) (v\xEDce|dal\u0161\xED)|tov\xE1bbiak|mai mult|daha f\
-azla|(\u043F\u043E\u043A\u0430\u0437\u0430\u0442\u044C|\u0437\u0430\u0433\u0440\u0443\u0437\u0438\u0442\u044C) (\u0435\u0449[\u0435\u0451]|\u0431\u043E\u043B\u044C\u0448\u0435)|(\u043F\u043E\u043A\u0430\u0437\u0430\u0442\u0438|\u0437\u0430\u0432\u0430\u043D\u0442\u0430\u0436\u0438\u0442\u0438) (\u0449\u0435|\u0431\u0456\u043B\u044C\u0448\u0435)|\u03C0\u03B5\u03C1\u03B9\u03C3\u03C3\u03CC\u03C4\u03B5\u03C1|\u05E2\u05D5\u05D3|\u0627\u0644\u0645\u0632\u064A\u062F|\u0628\u06CC\u0634\u062A\u0631|\u0914\u0930 (\u0926\u0947\u0916\u0947\u0902|\u0926\u093F\u0916\u093E\u090F\
-\u0902)|\u0E40\u0E1E\u0E34\u0E48\u0E21\u0E40\u0E15\u0E34\u0E21|(xem|t\u1EA3i) th\xEAm|lebih banyak|\u3082\u3063\u3068|\u3055\u3089\u306B|\u66F4\u591A|\uB354 ?\uBCF4\uAE30");
-var OTHER_SEQUENCES=/\b(step|slide|question|chapter|day|week|month|year)s?\b/i;var PAGE=/pag[ei]|pág|seite|sid[ae]|sivu|stron|strán|стран|ページ|页|頁|페이지/i;
-var POINTS_FORWARD=/^[›>»→⟩❯▶▸►⏭|\s]+$|(chevron|angle|arrow|caret|navigate)[-_ ]?(double[-_ ])?(right|next|forward)/i;
-var POINTS_BACK=/^[‹<«←⟨❮◀◂◄⏮|\s]+$|(chevron|angle|arrow|caret|navigate)[-_ ]?(double[-_ ])?(left|before|back)/i;var MOST_ELEMENTS=6e3;var CURRENT=/(^|[\s_-])(active|current|selected)($|[\s_-])/i;var ARROWS=/[‹<«←⟨❮◀◂◄›>»→⟩❯▶▸►…]|\.\.\./g;
-function surroundings(list2,rows){const root=closest2(list2,each=>matches(each,"dialog, [role=dialog], main, [role=main]\
-, body"))??list2;const box=getBoundingClientRect(list2);const inLine=other=>other.right>box.left-40&&other.left<box.right+
-40;const isRival=table=>{const own=getBoundingClientRect(table);const apart=own.top>=box.bottom+8||own.bottom<=box.top-8;
-return apart&&inLine(own)&&querySelectorAll(table,"tr, [role=row]").length>1&&!isPager(table)};const rivals=[...querySelectorAll(
-root,TABLES)].slice(0,20).filter(each=>!contains2(each,list2)&&isRival(each));const tops=rivals.map(each=>getBoundingClientRect(
-each).top);const[floor,ceiling]=[Math.min(...tops.filter(top2=>top2>box.top)),Math.max(...tops.filter(top2=>top2<box.top))];
-const sharesABox=element=>{const common=closest2(element,each=>contains2(each,list2));return!rivals.some(each=>common&&contains2(
-common,each))};const ofRows=new Set(rows);const isForeign=element=>{if(ofRows.has(element)||rivals.includes(element)||UNSPOKEN.
-has(localName(element)))return true;if(contains2(element,list2)||contains2(list2,element))return false;const own=getBoundingClientRect(
-element);if(!own.height)return false;const others=own.top>=floor||ceiling>-Infinity&&own.top<box.top;const margin=own.right<
-box.left||own.left>box.right&&own.top<box.bottom&&own.bottom>box.top;return(others||margin)&&!(others&&sharesABox(element))||
-liesInSitePart(element)&&own.bottom<box.top-150};return{root,isForeign}}function wayOf(element){const rel=getAttribute(element,
-"rel")??"";if(/\b(next|prev)/.test(rel))return/next/.test(rel)?"next":"previous";const said=squash(visibleText(element,80,
-false,isIcon).replace(ARROWS," "));const names=[said,nameOf(element,"button")].map(each=>squash(each.replace(ARROWS," ").
-replace(/[-_]/g," ")));if(names.some(each=>OTHER_SEQUENCES.test(each)))return"";const patterns={more:MORE,first:FIRST,last:LAST,
-next:FORWARD,previous:BACK};const named2=Object.entries(patterns).find(([,pattern])=>names.some(each=>pattern.test(each)));
-if(named2||/\p{L}/u.test(said))return named2?.[0]??"";const parts=[element,...querySelectorAll(element,"*")].slice(0,6);
-const signs=parts.flatMap(each=>[glyphOf(each),...["class","href","data-icon","data-testid"].map(name=>getAttribute(each,
-name)??"")]);const hinted=signs.map(each=>/(?:^|[\s_-])(next|prev|first|last)/i.exec(each)?.[1].toLowerCase()).find(Boolean);
-if(hinted)return hinted.replace("prev","previous");if(signs.some(each=>POINTS_FORWARD.test(each)))return"next";if(signs.
-some(each=>POINTS_BACK.test(each)))return"previous";const arrow=arrowIn(element)*(styleOf(element).direction==="rtl"?-1:
-1);return arrow>0?"next":arrow<0?"previous":""}var pageNumber=text=>/^\[?\d{1,3}([,.]?\d{3})?\]?$/.test(text)?Number(text.
-replace(/\D/g,"")):0;var leadsBackHere=element=>destinationOf(element)===location.href&&!location.hash&&wayOf(element)===
-"next";function controlsAround(list2,rows,{root,isForeign}){const found=[];const[last,first]=[rows.at(-1)??list2,rows[0]??
-list2];let count=0;const enter=node=>{if(!isElement(node)||count++>MOST_ELEMENTS||isForeign(node)||!isRendered(node))return false;
-const small=(textContent(node)?.length??0)<400&&getBoundingClientRect(node).height<100;const holdsOthers=querySelector(node,
-"a, button, input");if(!small||holdsOthers||!(/^(link|button|menuitem)$/.test(roleOf(node))||localName(node)==="a"))return true;
-if(!isShown(node)||closest(node,"th, [role=columnheader], [aria-haspopup]:not([aria-haspopup=false]), [aria-expanded]"))
-return false;const number=pageNumber(squash(visibleText(node,40)).replace(/^page | ?\(current\)$/gi,"")||nameOf(node,"bu\
-tton"));const below=compareDocumentPosition(last,node)&Node.DOCUMENT_POSITION_FOLLOWING&&node!==first;let rank=0;closest2(
-node,each=>contains2(each,list2)&&(closest2(list2,up=>up===each||void rank++),true));const off=isDisabled(node)||localName(
-node)==="a"&&!roleOf(node)||leadsBackHere(node);found.push({element:node,way:number?"":wayOf(node),number,off,below:Boolean(
-below),rank});return false};walk(root,enter);return found.sort((one,other)=>one.rank-other.rank||Number(other.below)-Number(
-one.below))}function barOf(element){const own=textContent(element)?.trim();const holdsMore=each=>childElementCount(each)>
-1||textContent(each)?.trim()!==own;return closest2(parentOf(element),holdsMore)??element}function numbered(controls2){for(const[
-bar,group]of Map.groupBy(controls2.filter(({number})=>number),({element})=>barOf(element))){const offered2=group.map(({number})=>number);
-const written=(visibleText(bar,400,false,each=>matches(each,"select")).match(/\d+/g)??[]).map(Number);const isMarked=({element,
-off})=>off||destinationOf(element)===location.href||[element,parentOf(element)].some(each=>each!==bar&&each&&(matches(each,
-"[aria-current]:not([aria-current=false])")||CURRENT.test(getAttribute(each,"class")??"")));const plain2=written.find(each=>!offered2.
-includes(each)&&(offered2.includes(each+1)||offered2.includes(each-1)));const current=(group.find(isMarked)??(plain2?null:
-group.find(({element})=>isChosen(element))))?.number??plain2??0;const all=[...offered2,current];const runs=all.includes(
-1)&&all.length===2?current>0:all.some(each=>each&&all.includes(each+1));if(runs&&group.length<=60&&Math.min(...offered2)<
-1900)return{current,bar,group}}return{current:0,bar:null,group:[]}}function byPlace(controls2){const bars=Map.groupBy(controls2.
-filter(({below,number})=>below&&!number),({element})=>barOf(element));for(const pair of bars.values())if(pair.length===2&&
-pair.every(({way})=>!way)&&localName(pair[0].element)===localName(pair[1].element))return pair;return null}function pagerOf(list2,rows){
-const around2=surroundings(list2,rows);const controls2=controlsAround(list2,rows,around2);const{current,bar,group}=numbered(
-controls2);const turns=({element,below,way})=>below||way!=="more"&&(PAGE.test(nameOf(element,"button"))||closest2(element,
-each=>each===bar||isPager(each))!==null||[barOf(element),barOf(barOf(element))].some(each=>!contains2(each,list2)&&/\d+\s*[-–/]\s*\d|\d of \d|\b[1-9]0\b/.
-test(visibleText(each,200))));const arrows=controls2.filter(each=>each.way&&turns(each));const along=(...ways)=>{const like=arrows.
-filter(({way})=>ways.includes(way));return like.filter(({element})=>barOf(element)===barOf(like[0].element))};const back=along(
-"previous");const plainWords=!otherLanguage()&&/^[ -~\s]*$/.test(visibleText(list2,300));const unnamed=controls2.filter(
-({below,way,number,off})=>below&&!way&&!number&&!off);return{current,numbers:group,next:along("next")[0],more:along("mor\
-e")[0],previous:back.at(-1),first:along("first")[0]??(back.length>1?back[0]:void 0),pair:arrows.length||group.length?null:
-byPlace(controls2),lone:unnamed.find(({element,rank})=>rank<4&&unnamed.every(each=>each.element===element||barOf(each.element)!==
-barOf(element)||contains2(barOf(element),list2))&&!closest(element,"form[method=post i]")),foreign:!plainWords,text:visibleText(
-around2.root,6e3,false,each=>around2.isForeign(each)||matches(each,"select, th, [role=columnheader]")&&!/\d\s*[-–]\s*\d/.
+complaints:said,drawn:drawn2.length>0}}var MOST_ELEMENTS=6e3;var HEADERS="th, [role=columnheader]";var CURRENT=/(^|[\s_-])(active|current|selected)($|[\s_-])/i;
+var IN_AN_ADDRESS=/[?&/;@_](page|p|pg|pageno|paged|offset|start\w*|skip)[=/]\d{1,7}(?![\d-])/i;var ARROWS=/[[\]‹<«←⟨❮◀◂◄›>»→⟩❯▶▸►…]|\.\.\./g;
+function surroundings(list2,rows){const own=closest2(list2,each=>matches(each,"dialog, [role=dialog], main, [role=main],\
+ body"))??list2;const root=matches(own,"main, [role=main]")?closest(own,"body")??own:own;const box=getBoundingClientRect(
+list2);const inLine=other=>other.right>box.left-40&&other.left<box.right+40;const isRival=table=>{const other=getBoundingClientRect(
+table);const apart=other.top>=box.bottom+8||other.bottom<=box.top-8;return apart&&inLine(other)&&querySelectorAll(table,
+"tr, [role=row]").length>1&&!isPager(table)};const rivals=[...querySelectorAll(own,TABLES)].slice(0,20).filter(each=>!contains2(
+each,list2)&&isRival(each));const tops=rivals.map(each=>getBoundingClientRect(each).top);const[floor,ceiling]=[Math.min(
+...tops.filter(top2=>top2>box.top)),Math.max(...tops.filter(top2=>top2<box.top))];const sharesABox=element=>{const common=closest2(
+element,each=>contains2(each,list2));return!rivals.some(each=>common&&contains2(common,each))};const ofRows=new Set(rows);
+const isForeign=element=>{if(ofRows.has(element)||rivals.includes(element)||UNSPOKEN.has(localName(element)))return true;
+if(contains2(element,list2)||contains2(list2,element))return false;const at=getBoundingClientRect(element);if(!at.height)
+return false;if(root!==own&&!contains2(own,element)&&at.top<getBoundingClientRect(own).bottom-8)return true;const others=at.
+top>=floor||ceiling>-Infinity&&at.top<box.top;const margin=at.right<box.left||at.left>box.right&&at.top<box.bottom&&at.bottom>
+box.top;return(others||margin)&&!(others&&sharesABox(element))||liesInSitePart(element)&&at.bottom<box.top-150};return{root,
+isForeign}}function headsAColumn(element,list2){const cell=closest(element,HEADERS);if(!cell||querySelector(cell,"table")||
+Number(getAttribute(cell,"colspan"))>1)return false;const table=closest(cell,"table");return!table||contains2(table,list2)||
+closest(cell,"thead")!==null}function wayOf(element){const rel=getAttribute(element,"rel")??"";if(/\b(next|prev)/.test(rel))
+return/next/.test(rel)?"next":"previous";const said=squash(visibleText(element,80,false,isIcon).replace(ARROWS," "));const names=[
+said,nameOf(element,"button")].map(each=>squash(each.replace(ARROWS," ").replace(/[-_]/g," ")));if(names.some(each=>OTHER_SEQUENCES.
+test(each)))return"";const patterns={more:MORE,first:FIRST,last:LAST,next:FORWARD,previous:BACK};const named2=Object.entries(
+patterns).find(([,pattern])=>names.some(each=>pattern.test(each)));if(named2||/\p{L}/u.test(said))return named2?.[0]??"";
+const parts=[element,...querySelectorAll(element,"*")].slice(0,6);const signs=parts.flatMap(each=>[each instanceof HTMLInputElement?
+each.value:glyphOf(each),...["class","href","data-icon","data-testid"].map(name=>getAttribute(each,name)??"")]);const hinted=signs.
+map(each=>/(?:^|[\s_-])(next|prev|first|last)/i.exec(each)?.[1].toLowerCase()).find(Boolean);if(hinted)return hinted.replace(
+"prev","previous");if(signs.some(each=>POINTS_FORWARD.test(each)))return"next";if(signs.some(each=>POINTS_BACK.test(each)))
+return"previous";const arrow=arrowIn(element)*(styleOf(element).direction==="rtl"?-1:1);return arrow>0?"next":arrow<0?"p\
+revious":""}var pageNumber=text=>/^\[?\d{1,3}([,.]?\d{3})?\]?$/.test(text)?Number(text.replace(/\D/g,"")):0;var leadsBackHere=element=>destinationOf(
+element)===location.href&&!location.hash&&wayOf(element)==="next";function controlsAround(list2,rows,{root,isForeign}){const found=[];
+const[last,first]=[rows.at(-1)??list2,rows[0]??list2];let count=0;const enter=node=>{if(!isElement(node)||count++>MOST_ELEMENTS||
+isForeign(node)||!isRendered(node))return false;const small=(textContent(node)?.length??0)<400&&getBoundingClientRect(node).
+height<100;const holdsOthers=querySelector(node,"a, button, input");if(!small||holdsOthers||!(/^(link|button|menuitem)$/.
+test(roleOf(node))||localName(node)==="a"))return true;if(!isShown(node)||closest(node,"[aria-haspopup]:not([aria-haspop\
+up=false]), [aria-expanded]"))return false;if(headsAColumn(node,list2))return false;const number=pageNumber(squash(visibleText(
+node,40)).replace(/^page | ?\(current\)$/gi,"")||nameOf(node,"button"));const below=compareDocumentPosition(last,node)&Node.
+DOCUMENT_POSITION_FOLLOWING&&node!==first;let rank=0;closest2(node,each=>contains2(each,list2)&&(closest2(list2,up=>up===
+each||void rank++),true));const off=isDisabled(node)||localName(node)==="a"&&!roleOf(node)||leadsBackHere(node);found.push(
+{element:node,way:number?"":wayOf(node),number,off,below:Boolean(below),rank});return false};walk(root,enter);return found.
+sort((one,other)=>one.rank-other.rank||Number(other.below)-Number(one.below))}function barOf(element){const own=textContent(
+element)?.trim();const holdsMore=each=>childElementCount(each)>1||textContent(each)?.trim()!==own;return closest2(parentOf(
+element),holdsMore)??element}function numbered(controls2,list2){for(const[bar,group]of Map.groupBy(controls2.filter(({number})=>number),
+({element})=>barOf(element))){const offered2=group.map(({number})=>number);const written=(visibleText(bar,400,false,each=>each===
+list2||matches(each,"select")).match(/\d+/g)??[]).map(Number);const isMarked=({element,off})=>off||destinationOf(element)===
+location.href||[element,parentOf(element)].some(each=>each!==bar&&each&&(matches(each,"[aria-current]:not([aria-current=\
+false])")||CURRENT.test(getAttribute(each,"class")??"")));const plain2=written.find(each=>!offered2.includes(each)&&(offered2.
+includes(each+1)||offered2.includes(each-1)));const current=(group.find(isMarked)??(plain2?null:group.find(({element})=>isChosen(
+element))))?.number??plain2??0;const all=[...offered2,current];const runs=all.includes(1)&&all.length===2?current>0:all.
+some(each=>each&&all.includes(each+1));if(runs&&group.length<=60&&Math.min(...offered2)<1900)return{current,bar,group}}return{
+current:0,bar:null,group:[]}}function byPlace(controls2){const bars=Map.groupBy(controls2.filter(({below,number})=>below&&
+!number),({element})=>barOf(element));for(const pair of bars.values())if(pair.length===2&&pair.every(({way})=>!way)&&localName(
+pair[0].element)===localName(pair[1].element))return pair;return null}function pageInField({root,isForeign},shown){const fields=[
+...querySelectorAll(root,"select, input:is([type=text], [type=number], :not([type]))")];for(const field of fields.slice(
+-200)){const options=field instanceof HTMLSelectElement?[...field.options].map(each=>squash(each.label)):[];const value=field instanceof
+HTMLSelectElement?options[field.selectedIndex]:field.value;if(!/^\D{0,8}\d+( ?[-–] ?\d+)?$/.test(value??"")||!isShown(
+field)||closest2(field,isForeign))continue;const ranges=options.map(each=>/^(\d+) ?[-–] ?(\d+)$/.exec(each)?.slice(1).
+map(Number)??[]);const[before2,after]=wordsBeside(field);const adjoin=ranges.length>1&&ranges.every(([first],at)=>first===
+(at?ranges[at-1][1]+1:1));if(adjoin&&ranges[0][1]>=shown&&(ranges[0][1]===shown||value===options.at(-1)))return`${value}\
+ of ${ranges.at(-1)?.[1]}
+`;const called=`${before2} ${value} ${after} ${nameOf(field,"textbox")}`;if(!PAGE.test(called)||/\b(per|pro|par|por|size)\b/i.
+test(called))continue;const runs=options.length>1&&options.every((each,at)=>each.replace(/\D/g,"")===String(at+1));const last=runs?
+options.length:/^(?:\/|\p{L}{1,4}) ?(\d+)/u.exec(after)?.[1];if(last)return`Page ${value.replace(/\D/g,"")} of ${last}
+`}return""}var wordsBeside=field=>[previousSibling,nextSibling].map(sibling=>{let node=sibling(field);while(node&&!textContent(
+node)?.trim())node=sibling(node);const text=node?squash(textContent(node)??""):"";return text.length<30&&!(node&&isElement(
+node)&&matches(node,TABLES))?text:""});function pagerOf(list2,rows){const around2=surroundings(list2,rows);const controls2=controlsAround(
+list2,rows,around2);const{current,bar,group}=numbered(controls2,list2);const turns=({element,below,way})=>below&&(way!==
+"more"||!liesInSitePart(element))||way!=="more"&&(contains2(list2,element)||IN_AN_ADDRESS.test(destinationOf(element)??"")||
+PAGE.test(nameOf(element,"button"))||closest2(element,each=>each===bar||isPager(each))!==null||[barOf(element),barOf(barOf(
+element))].some(each=>!contains2(each,list2)&&/\d+\s*[-–/]\s*\d|\d of \d|\b[1-9]0\b/.test(visibleText(each,200))));const arrows=controls2.
+filter(each=>each.way&&turns(each));const along=(...ways)=>{const like=arrows.filter(({way})=>ways.includes(way));return like.
+filter(({element})=>barOf(element)===barOf(like[0].element))};const back=along("previous");const plainWords=!otherLanguage()&&
+/^[ -~\s]*$/.test(visibleText(list2,300));const unnamed=controls2.filter(({below,way,number,off})=>below&&!way&&!number&&
+!off);return{current,numbers:group,next:along("next")[0],more:along("more")[0],previous:back.at(-1),first:along("first")[0]??
+(back.length>1?back[0]:void 0),pair:arrows.length||group.length?null:byPlace(controls2),lone:unnamed.find(({element,rank})=>rank<
+4&&unnamed.every(each=>each.element===element||barOf(each.element)!==barOf(element)||contains2(barOf(element),list2))&&!closest(
+element,"form[method=post i]")),foreign:!plainWords,text:pageInField(around2,rows.length)+visibleText(around2.root,6e3,false,
+each=>around2.isForeign(each)||matches(each,"select")||matches(each,HEADERS)&&headsAColumn(each,list2)&&!/\d\s*[-–]\s*\d/.
 test(textContent(each)??""))}}var UNNAMED_PART="\0";var MOST_PARTS=24;var FIELD=/(?:^|[\s_-])(sender|from|subject|snippet|date|time|author|owner|price|amount|status|name|email|description|size)(?:$|\s)/;
 function partsOfCard(row){const parts=new Map;const visit=(parent,path)=>{const counts=new Map;for(const child of childrenOf(
 parent).filter(isElement)){if(UNSPOKEN.has(localName(child))||matches(child,"button, select, svg")||parts.size>=MOST_PARTS)

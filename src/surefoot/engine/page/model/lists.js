@@ -6,6 +6,7 @@ import { childrenOf, closest, contains, forThisPass, isElement, parentOf, queryA
 import { isShown } from "../base/visibility.js";
 import { hasParts, LIST_ROW, shapeOfRow, TABLE_ROW, TABLES } from "./rows.js";
 import { liesInSitePart } from "./site_parts.js";
+import { PAGE } from "./paging_words.js";
 import { gridOf, tablesAbreast } from "./tables.js";
 import { clip, UNSPOKEN, visibleText } from "./text.js";
 
@@ -65,8 +66,17 @@ export function kindOfList(list) {
   if (!dom.matches(list, TABLES))
     return `${dom.localName(list)} ${shapeOfRow(rowsOfList(list)[0] ?? list).split(" ")[0]}`;
   const title = dom.querySelector(list, "thead :is(th, td):not(:empty), th:not(:empty), [role=columnheader]");
-  return `table ${dom.hasAttribute(title, "aria-colindex") ? "" : squash(dom.textContent(title) ?? "").replace(/[^\p{L}]/gu, "")} ${headingOver(list)?.text.replace(/[^\p{L}]/gu, "") ?? ""}`;
+  return `table ${dom.hasAttribute(title, "aria-colindex") ? "" : squash(dom.textContent(title) ?? "").replace(/[^\p{L}]/gu, "")} ${steadyHeading(list)}`;
 }
+
+/** Its letters, without what tells one page from the next. @param {Element} list */
+function steadyHeading(list) {
+  const heading = headingOver(list);
+  if (!heading || (dom.localName(heading.element) === "caption" && dom.querySelector(heading.element, "a"))) return "";
+  return heading.text.replace(WHICH_PAGE, "").replace(/[^\p{L}]/gu, "");
+}
+
+const WHICH_PAGE = new RegExp(String.raw`(?:${PAGE.source})\p{L}{0,4} ?\d.*`, "iu");
 
 const headings = forThisPass(() =>
   queryAll("h1, h2, h3, h4, caption").filter((each) => isShown(each) && !liesInSitePart(each)),

@@ -200,6 +200,7 @@ function sourcesOfName(element, role) {
       ["row", () => rowHeaderOf(element)],
       ["row", () => CHECKABLE_ROLES.has(role) && titleOf(rowAround(element) ?? element)?.text],
       ["label", () => isEditable(element) && headingBefore(element, queryKnown("h1, h2, h3, h4"))],
+      ["author", () => dom.matches(element, "input[type=password]") && "Password"],
     ];
   }
   const isItem = (role === "text" || role === "button") && !markedRole(element);

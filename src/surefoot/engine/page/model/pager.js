@@ -20,20 +20,23 @@ import { UNSPOKEN, visibleText } from "./text.js";
 /** @typedef {{element: Element, way: Way, number: number, off: boolean, below: boolean, rank: number}} Turner */
 
 const MOST_ELEMENTS = 6000;
+const HEADERS = "th, [role=columnheader]";
 const CURRENT = /(^|[\s_-])(active|current|selected)($|[\s_-])/i;
-const ARROWS = /[‹<«←⟨❮◀◂◄›>»→⟩❯▶▸►…]|\.\.\./g;
+const IN_AN_ADDRESS = /[?&/;@_](page|p|pg|pageno|paged|offset|start\w*|skip)[=/]\d{1,7}(?![\d-])/i;
+const ARROWS = /[[\]‹<«←⟨❮◀◂◄›>»→⟩❯▶▸►…]|\.\.\./g;
 
 /** The part of the page that a list has to itself, and a test for what in there is neither a row nor another's. @param {Element} list @param {Element[]} rows */
 function surroundings(list, rows) {
-  const root = closest(list, (each) => dom.matches(each, "dialog, [role=dialog], main, [role=main], body")) ?? list;
+  const own = closest(list, (each) => dom.matches(each, "dialog, [role=dialog], main, [role=main], body")) ?? list;
+  const root = dom.matches(own, "main, [role=main]") ? (dom.closest(own, "body") ?? own) : own;
   const box = dom.getBoundingClientRect(list);
   const inLine = (/** @type {DOMRect} */ other) => other.right > box.left - 40 && other.left < box.right + 40;
   const isRival = (/** @type {Element} */ table) => {
-    const own = dom.getBoundingClientRect(table);
-    const apart = own.top >= box.bottom + 8 || own.bottom <= box.top - 8;
-    return apart && inLine(own) && dom.querySelectorAll(table, "tr, [role=row]").length > 1 && !isPager(table);
+    const other = dom.getBoundingClientRect(table);
+    const apart = other.top >= box.bottom + 8 || other.bottom <= box.top - 8;
+    return apart && inLine(other) && dom.querySelectorAll(table, "tr, [role=row]").length > 1 && !isPager(table);
   };
-  const rivals = [...dom.querySelectorAll(root, TABLES)]
+  const rivals = [...dom.querySelectorAll(own, TABLES)]
     .slice(0, 20)
     .filter((each) => !contains(each, list) && isRival(each));
   const tops = rivals.map((each) => dom.getBoundingClientRect(each).top);
@@ -49,17 +52,25 @@ function surroundings(list, rows) {
   const isForeign = (/** @type {Element} */ element) => {
     if (ofRows.has(element) || rivals.includes(element) || UNSPOKEN.has(dom.localName(element))) return true;
     if (contains(element, list) || contains(list, element)) return false;
-    const own = dom.getBoundingClientRect(element);
-    if (!own.height) return false;
+    const at = dom.getBoundingClientRect(element);
+    if (!at.height) return false;
+    if (root !== own && !contains(own, element) && at.top < dom.getBoundingClientRect(own).bottom - 8) return true;
     // Between two lists, a pager is that of the one above it.
-    const others = own.top >= floor || (ceiling > -Infinity && own.top < box.top);
-    const margin = own.right < box.left || (own.left > box.right && own.top < box.bottom && own.bottom > box.top);
+    const others = at.top >= floor || (ceiling > -Infinity && at.top < box.top);
+    const margin = at.right < box.left || (at.left > box.right && at.top < box.bottom && at.bottom > box.top);
     return (
-      ((others || margin) && !(others && sharesABox(element))) ||
-      (liesInSitePart(element) && own.bottom < box.top - 150)
+      ((others || margin) && !(others && sharesABox(element))) || (liesInSitePart(element) && at.bottom < box.top - 150)
     );
   };
   return { root, isForeign };
+}
+
+/** A cell that spans the list, or lies in a table of its own, may be a header only in its markup. @param {Element} element @param {Element} list */
+function headsAColumn(element, list) {
+  const cell = dom.closest(element, HEADERS);
+  if (!cell || dom.querySelector(cell, "table") || Number(dom.getAttribute(cell, "colspan")) > 1) return false;
+  const table = dom.closest(cell, "table");
+  return !table || contains(table, list) || dom.closest(cell, "thead") !== null;
 }
 
 /** @param {Element} element @returns {Way} */
@@ -82,7 +93,7 @@ function wayOf(element) {
   if (named || /\p{L}/u.test(said)) return /** @type {Way} */ (named?.[0] ?? "");
   const parts = [element, ...dom.querySelectorAll(element, "*")].slice(0, 6);
   const signs = parts.flatMap((each) => [
-    glyphOf(each),
+    each instanceof HTMLInputElement ? each.value : glyphOf(each),
     ...["class", "href", "data-icon", "data-testid"].map((name) => dom.getAttribute(each, name) ?? ""),
   ]);
   const hinted = signs.map((each) => /(?:^|[\s_-])(next|prev|first|last)/i.exec(each)?.[1].toLowerCase()).find(Boolean);
@@ -112,11 +123,9 @@ function controlsAround(list, rows, { root, isForeign }) {
     const holdsOthers = dom.querySelector(node, "a, button, input");
     if (!small || holdsOthers || !(/^(link|button|menuitem)$/.test(roleOf(node)) || dom.localName(node) === "a"))
       return true;
-    if (
-      !isShown(node) ||
-      dom.closest(node, "th, [role=columnheader], [aria-haspopup]:not([aria-haspopup=false]), [aria-expanded]")
-    )
+    if (!isShown(node) || dom.closest(node, "[aria-haspopup]:not([aria-haspopup=false]), [aria-expanded]"))
       return false;
+    if (headsAColumn(node, list)) return false;
     const number = pageNumber(
       squash(visibleText(node, 40)).replace(/^page | ?\(current\)$/gi, "") || nameOf(node, "button"),
     );
@@ -139,16 +148,16 @@ function barOf(element) {
   return closest(parentOf(element), holdsMore) ?? element;
 }
 
-/** A run of numbers of which one is the current page's. Sizes such as 25, 50 and 100 are no run. @param {Turner[]} controls */
-function numbered(controls) {
+/** A run of numbers of which one is the current page's. Sizes such as 25, 50 and 100 are no run. @param {Turner[]} controls @param {Element} list */
+function numbered(controls, list) {
   for (const [bar, group] of Map.groupBy(
     controls.filter(({ number }) => number),
     ({ element }) => barOf(element),
   )) {
     const offered = group.map(({ number }) => number);
-    const written = (visibleText(bar, 400, false, (each) => dom.matches(each, "select")).match(/\d+/g) ?? []).map(
-      Number,
-    );
+    const written = (
+      visibleText(bar, 400, false, (each) => each === list || dom.matches(each, "select")).match(/\d+/g) ?? []
+    ).map(Number);
     const isMarked = (/** @type {Turner} */ { element, off }) =>
       off ||
       destinationOf(element) === location.href ||
@@ -187,6 +196,36 @@ function byPlace(controls) {
   return null;
 }
 
+/** What a field or a dropdown says of the page that is shown, as a line of text. @param {ReturnType<typeof surroundings>} around @param {number} shown */
+function pageInField({ root, isForeign }, shown) {
+  const fields = [...dom.querySelectorAll(root, "select, input:is([type=text], [type=number], :not([type]))")];
+  for (const field of /** @type {(HTMLSelectElement | HTMLInputElement)[]} */ (fields.slice(-200))) {
+    const options = field instanceof HTMLSelectElement ? [...field.options].map((each) => squash(each.label)) : [];
+    const value = field instanceof HTMLSelectElement ? options[field.selectedIndex] : field.value;
+    if (!/^\D{0,8}\d+( ?[-–] ?\d+)?$/.test(value ?? "") || !isShown(field) || closest(field, isForeign)) continue;
+    const ranges = options.map((each) => /^(\d+) ?[-–] ?(\d+)$/.exec(each)?.slice(1).map(Number) ?? []);
+    const [before, after] = wordsBeside(field);
+    const adjoin = ranges.length > 1 && ranges.every(([first], at) => first === (at ? ranges[at - 1][1] + 1 : 1));
+    if (adjoin && ranges[0][1] >= shown && (ranges[0][1] === shown || value === options.at(-1)))
+      return `${value} of ${ranges.at(-1)?.[1]}\n`;
+    const called = `${before} ${value} ${after} ${nameOf(field, "textbox")}`;
+    if (!words.PAGE.test(called) || /\b(per|pro|par|por|size)\b/i.test(called)) continue;
+    const runs = options.length > 1 && options.every((each, at) => each.replace(/\D/g, "") === String(at + 1));
+    const last = runs ? options.length : /^(?:\/|\p{L}{1,4}) ?(\d+)/u.exec(after)?.[1];
+    if (last) return `Page ${value.replace(/\D/g, "")} of ${last}\n`;
+  }
+  return "";
+}
+
+/** The text just before a field, and just after it. @param {Element} field */
+const wordsBeside = (field) =>
+  [dom.previousSibling, dom.nextSibling].map((sibling) => {
+    let node = sibling(field);
+    while (node && !dom.textContent(node)?.trim()) node = sibling(node);
+    const text = node ? squash(dom.textContent(node) ?? "") : "";
+    return text.length < 30 && !(node && isElement(node) && dom.matches(node, TABLES)) ? text : "";
+  });
+
 /**
  * The controls that may turn a list's pages, and the text around it.
  * @param {Element} list @param {Element[]} rows
@@ -194,12 +233,14 @@ function byPlace(controls) {
 export function pagerOf(list, rows) {
   const around = surroundings(list, rows);
   const controls = controlsAround(list, rows, around);
-  const { current, bar, group } = numbered(controls);
+  const { current, bar, group } = numbered(controls, list);
   // Above a list, arrows as often turn a calendar or a carousel.
   const turns = (/** @type {Turner} */ { element, below, way }) =>
-    below ||
+    (below && (way !== "more" || !liesInSitePart(element))) ||
     (way !== "more" &&
-      (words.PAGE.test(nameOf(element, "button")) ||
+      (contains(list, element) ||
+        IN_AN_ADDRESS.test(destinationOf(element) ?? "") ||
+        words.PAGE.test(nameOf(element, "button")) ||
         closest(element, (each) => each === bar || isPager(each)) !== null ||
         [barOf(element), barOf(barOf(element))].some(
           (each) => !contains(each, list) && /\d+\s*[-–/]\s*\d|\d of \d|\b[1-9]0\b/.test(visibleText(each, 200)),
@@ -230,13 +271,18 @@ export function pagerOf(list, rows) {
         !dom.closest(element, "form[method=post i]"),
     ),
     foreign: !plainWords,
-    text: visibleText(
-      around.root,
-      6000,
-      false,
-      (each) =>
-        around.isForeign(each) ||
-        (dom.matches(each, "select, th, [role=columnheader]") && !/\d\s*[-–]\s*\d/.test(dom.textContent(each) ?? "")),
-    ),
+    text:
+      pageInField(around, rows.length) +
+      visibleText(
+        around.root,
+        6000,
+        false,
+        (each) =>
+          around.isForeign(each) ||
+          dom.matches(each, "select") ||
+          (dom.matches(each, HEADERS) &&
+            headsAColumn(each, list) &&
+            !/\d\s*[-–]\s*\d/.test(dom.textContent(each) ?? "")),
+      ),
   };
 }

@@ -1,6 +1,6 @@
 // What the controls of a pager are called, in many languages. A word only nominates a control: what it does decides.
 
-const THINGS = String.raw`(?: \d+)?(?: (?:page|results?|rows?|items?|records?|entries|posts?|data|\p{L}{3,12}s))?`;
+const THINGS = String.raw`(?: \d+)?(?: (?:page|results?|rows?|items?|records?|entries|posts?|data|\p{L}{3,12}s))?(?: of \p{L}+s)?`;
 const ASIDE = String.raw`(?: ?\(.*\))?`;
 
 /** @param {string} english @param {string} stems */

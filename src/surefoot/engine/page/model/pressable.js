@@ -26,6 +26,7 @@ function actsAsButton(element, style) {
   const focusable =
     dom.getAttribute(element, "tabindex") === "0" &&
     /^(columnheader|img|)$/.test(declaredRole(element)) &&
+    !dom.matches(element, "main, nav, aside, header, footer") &&
     !scrolls(element, style);
   const offered = invites || dom.getAttribute(element, "draggable") === "true";
   if (!offered && !focusable && !listensFor(element, "press")) return false;

@@ -79,12 +79,21 @@ function withoutFurniture(rows) {
 /**
  * The table with its spans resolved, or null when it only lays out the page.
  * @param {Element} table
- * @param {boolean} [sparse] Whether to leave room for the columns that are not drawn.
+ * @param {boolean} [sparse] Whether it is wanted for its records, with room for the columns that are not drawn.
  * @returns {Grid | null}
  */
 export function gridOf(table, sparse = false) {
   if (["presentation", "none"].includes(dom.getAttribute(table, "role") ?? "")) return null;
   const cells = withoutFurniture(gridCells(table));
+  // A title or a pager may span the table above its header.
+  const top = cells.findIndex((row) => row.length > 1);
+  if (
+    sparse &&
+    top > 0 &&
+    cells[top].every(namesColumn) &&
+    cells.slice(0, top).every(([cell]) => !namesColumn(cell) || dom.querySelector(cell, "a"))
+  )
+    cells.splice(0, top);
   const headed = cells.some((row) => row.some(namesColumn));
   if (!headed) {
     const tabular = cells.length > 1 && cells.some((row) => row.length > 1);

@@ -1,0 +1,102 @@
+"""Pagers as sites really write them. Each list is read whole, or raises."""
+
+import pytest
+from aiohttp import web
+
+SIZE, PAGES = 4, 3
+PIXEL = "data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw=="
+
+
+def link(page, words, tag="a href=?p={}"):
+    return f"<{tag.format(page)}>{words}</{tag.split()[0]}>" if 1 <= page <= PAGES else ""
+
+
+def ways(page, back="previous", on="next", **how):
+    return f"{link(page - 1, back, **how)} {link(page + 1, on, **how)}"
+
+
+def numbers(page, each="{}", form="{}"):
+    return " ".join(each.format(link(n, form.format(n)) if n != page else f"<b>{n}</b>") for n in range(1, PAGES + 1))
+
+
+def form(page, control):
+    return f"<form><input type=hidden name=p value={page + 1}>{control}</form>" * (page < PAGES)
+
+
+SCRIPTED = "span style=cursor:pointer onclick=\"location='?p={}'\""
+LAST_ROW = "<table>{head}{rows}<tr><th colspan=2>"
+WHOLE = {
+    "headers in the last row": lambda p: LAST_ROW + f"<table><tr><th>{link(p - 1, '<< previous')}<th>{link(p + 1, 'next >>')}</table></table>",
+    "a spanning header": lambda p: LAST_ROW + ways(p) + "</table>",
+    "numbers in a nested table": lambda p: "<table>{head}{rows}<tr><td colspan=2><table><tr>" + numbers(p, "<td>{}") + "</table></table>",
+    "a table of its own": lambda p: "{list}<table><tr><th>" + ways(p) + "<tr><td>Per page: 4</table>",
+    "the first row": lambda p: "<table><tr><td colspan=2>" + numbers(p) + "{head}{rows}</table>",
+    "the caption": lambda p: "<table><caption>" + ways(p) + "</caption>{head}{rows}</table>",
+    "only above": lambda p: "<p>" + ways(p, "« Previous", "Next »") + "</p>{list}",
+    "outside main": lambda p: "<main>{list}</main><div>" + ways(p) + "</div>",
+    "the footer": lambda p: "<main>{list}</main><footer><nav>" + numbers(p) + "</nav></footer>",
+    "a layout table": lambda p: "<table><tr><td><a href=/>Home</a><td>{list}<tr><td><td>" + ways(p) + "</table>",
+    "a heading that names the page": lambda p: f"<h2>Open{f' – page {p} of the list' * (p > 1)}</h2>" + "{list}" + ways(p),
+    "pictures": lambda p: "{list}" + ways(p, f"<img src={PIXEL} width=9 alt=Previous>", f"<img src={PIXEL} width=9 alt=Next>"),
+    "a submit button": lambda p: "{list}" + form(p, "<input type=submit value='>'>"),
+    "a picture button": lambda p: "{list}" + form(p, f"<input type=image src={PIXEL} width=9 title='Next page'>"),
+    "plain text": lambda p: "{list}" + ways(p, tag=SCRIPTED),
+    "brackets": lambda p: "{list}Page: " + numbers(p, form="[{}]"),
+    "a count in the words": lambda p: "{list}" + ways(p, "Previous 4 tickets", "Next 4 tickets"),
+    "a sentence": lambda p: "{list}" + ways(p, "Go to previous page of results", "Go to next page of results"),
+    "brackets round words": lambda p: "{list}" + ways(p, "[Prev]", "[Next]"),
+    "arrows of dashes": lambda p: "{list}" + ways(p, "<-- Prev", "Next -->"),
+}  # fmt: skip
+RAISES = {
+    "ranges": lambda p: (
+        "{list}" + " ".join(link(n, f"{4 * n - 3}-{4 * n}") if n != p else f"{4 * n - 3}-{4 * n}" for n in (1, 2, 3))
+    ),
+    "dots": lambda p: "{list}<p>1..4 out of 12</p>",
+    "through": lambda p: "{list}<p>Tickets 1 through 4 of 12</p>",
+    "a total outside main": lambda p: "<main>{list}</main><div>1–4 of 12</div>",
+    "a dropdown": lambda p: "{list}Page <select onchange=\"location='?p='+value\"><option>1<option>2<option>3</select>",
+    "a dropdown with a total": lambda p: "{list}Page <select><option>1<option>2<option>3</select> of 3",
+    "a field": lambda p: "{list}Page <input value=1 size=2> of 3",
+    "a dropdown of ranges": lambda p: "{list}<select><option>1 - 4<option>5 - 8<option>9 - 12</select>",
+    "another heading": lambda p: f"<h2>{'More ' * (p > 1)}results</h2>" + "{list}" + ways(p),
+    "show all": lambda p: "{list}<p>Showing the first 4 of 12 tickets.</p>",
+}
+ONE_PAGE = {
+    "a column called Next": lambda p: "<table><tr><th><a href=?p=2>Next</a><th><a href=?p=3>Last</a>{rows}</table>",
+    "a choice of sizes": lambda p: "{list}Per page <select><option>4<option>10<option>25</select>",
+    "a choice of ages": lambda p: "{list}Age <select><option>1-17<option>18-64</select>",
+    "a calendar": lambda p: "<p><a href=?from=2031-02-03&amp;next=1>Next</a></p>{list}",
+    "a quantity": lambda p: "{list}Copies <select><option>1<option>2<option>3</select>",
+    "a site's footer": lambda p: (
+        "<main>{list}</main><footer><a href=/about>More</a> <a href=/tips>Next steps</a></footer>"
+    ),
+}
+
+
+async def read_with(program, site, layout):
+    def page(request):
+        number = int(request.query.get("p", 1))
+        rows = "".join(f"<tr><td>T{n}<td>Open" for n in range((number - 1) * SIZE, number * SIZE))
+        html = layout(number).replace("{list}", "<table>{head}{rows}</table>")
+        html = html.replace("{head}", "<tr><th>Id<th>Status").replace("{rows}", rows)
+        return web.Response(text=f"<!doctype html><html lang=en><h1>Tickets</h1>{html}", content_type="text/html")
+
+    return (await program(f"open({site.route('/list', page)!r})\nlen(rows(all=True))")).value
+
+
+@pytest.mark.same_tab
+@pytest.mark.parametrize("name", WHOLE)
+async def test_a_pager_is_followed_wherever_it_stands(program, site, name):
+    assert (await read_with(program, site, WHOLE[name])).value == SIZE * PAGES
+
+
+@pytest.mark.same_tab
+@pytest.mark.parametrize("name", RAISES)
+async def test_a_list_that_goes_on_by_other_means_raises(program, site, name):
+    assert (await read_with(program, site, RAISES[name])).problem.code == "list_incomplete"
+
+
+@pytest.mark.same_tab
+@pytest.mark.parametrize("name", ONE_PAGE)
+async def test_what_only_looks_like_a_pager_is_left_alone(program, site, name):
+    assert (await read_with(program, site, ONE_PAGE[name])).value == SIZE
