@@ -25,7 +25,7 @@ async def whole(program, url, more=""):
         ("counted", "Read 7 rows over 3 pages, as the page counts them."),
         ("numbers", "Read 7 rows over 3 pages, up to the pager's end."),
         ("more", "Read 7 rows over 3 pages, up to the pager's end."),
-        ("posted", "Also sent: 2 POSTs that only read."),
+        ("posted", "Also sent: 4 POSTs that only read."),
     ],
 )
 async def test_the_reply_says_how_it_knows(program, site, kind, proof):
