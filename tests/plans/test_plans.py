@@ -168,6 +168,16 @@ async def test_the_drafts_of_a_form_that_is_then_sent_whole_are_one_record_and_s
     assert [each.body for each in site.writes] == [b"title=Tea&body=Green"]
 
 
+async def test_drafts_that_the_dry_run_did_not_meet_stay_unsent_and_stop_nothing(program, site):
+    site.page(FORM.replace("oninput=save()", ""), "/edit")
+    code = f"open({site.url('/edit')!r}); fill('Title', 'Tea'); fill('Body', 'Green'); click('Publish')"
+    await program.dry(code)
+    site.page(FORM.replace("<form", "<form onsubmit='setTimeout(save, 50)'"), "/edit")
+    site.route("/pages/7", lambda _: web.Response(status=204))
+    assert not (await program.planned(code)).is_error
+    assert [each.body for each in site.writes] == [b"title=Tea&body=Green"]
+
+
 async def test_a_draft_that_nothing_follows_is_the_write(program, site):
     code = f"open({site.page(FORM)!r}); fill('Title', 'Tea'); fill('Body', 'Green')"
     await program.dry(code)
@@ -189,7 +199,8 @@ async def test_one_write_to_the_ticked_rows_names_each_with_its_old_value(progra
     rows = "".join(
         f"<tr><td><input type=checkbox name=id value={n}><td>T-{n}<td>{old}" for n, old in enumerate(("Low", "High"))
     )
-    url = site.page(f"""<form method=post><table><thead><tr><th><input type=checkbox aria-label=All
+    url = site.page(f"""<table><tr><td><input type=checkbox checked aria-label=Filter><td>Open only</table>
+      <form method=post><table><thead><tr><th><input type=checkbox aria-label=All
       onclick="for (box of form.id) box.checked = true"><th>Id<th>Priority<tbody>{rows}</table>
       <select name=p aria-label=Priority><option>(No change)<option>Urgent</select><button>Apply</button></form>""")  # fmt: skip
     code = f"open({url!r})\n{ticks}\nselect('Priority', 'Urgent'); click('Apply')"

@@ -79,7 +79,9 @@ class PlanKeeper:
             return Ruling("stop", f"{what} is not in the plan{difference}, so it was not sent. {why}")
         record, again, planned.reached = planned.record, planned.reached, True
         if self.progress.marks.get(planned.key) in ("sent", "accepted"):
-            return Ruling("stop", f"{what} has been sent, and is in the plan only once.") if again else Ruling("spare")
+            late_draft = planned.write.request.form and not (write.request.form or write.changes)
+            twice = Ruling("stop", f"{what} has been sent, and is in the plan only once.")
+            return twice if again and not late_draft else Ruling("spare")
         if self.state_of(record) in ("left out", "uncertain") and not self._under_way(record):
             return Ruling("spare")
         if difference := self.changed.get(record.number) or difference:
@@ -115,6 +117,10 @@ class PlanKeeper:
         drafted = self._drafted.get(write.request.brief, ())
         later = (each for record in drafted for each in record.writes)
         if any(fields <= {change.field for change in each.changes} for each in later):
+            return True
+        # Whatever else it holds will be in the form too, and is compared then.
+        same_place = self._by_place.get(matching.place_of(write), ())
+        if any(each.write.request.form and each.write.page == write.page and not each.reached for each in same_place):
             return True
         return any(
             sets < planned or (sets == planned and each.request.form)

@@ -1992,9 +1992,10 @@ each=>!closest(each,"form")));const title=numbered2??(titles2[0].includes(own)?t
 join(" \u2013 "));const first=form?queryAll(TEXTS,form).find(each=>isShown(each)&&!matches(each,":disabled")):void 0;const lead=first&&
 first!==target&&!isMasked(first)&&/\p{L}/u.test(first.value)?squash(first.value):"";return title.includes(lead)?title:`${title}\
 : ${lead}`}function rowPickedBy(box){const cell=closest(box,"td, th, [role$=cell], [role=columnheader]");const isFirst=cell&&
-!previousElementSibling(cell);return isFirst&&matches(box,BOXES)?parentElement(cell):null}var pickedRecords=()=>queryAll(
+!previousElementSibling(cell);return isFirst&&matches(box,BOXES)?parentElement(cell):null}function pickedRecords(){const rows=queryAll(
 BOXES).filter(box=>checkedState(box)===true&&!closest(box,"thead, th[scope=col], [role=columnheader]")).flatMap(box=>rowPickedBy(
-box)??[]).filter(row=>querySelector(row,"td, [role$=cell]")).map(row=>withColumns([row]).record());var setting=onElement(
+box)??[]).filter(row=>querySelector(row,"td, [role$=cell]"));const headed=rows.filter(row=>querySelector(closest(row,TABLES),
+"th, [role=columnheader]"));return(headed.length?headed:rows).map(row=>withColumns([row]).record())}var setting=onElement(
 target=>{const picks=rowPickedBy(controlBehind(target,each=>checkedState(each)!==null)??target)!==null;return{...settingOf(
 target),title:titleAround(target),picks,picked:picks?[]:pickedRecords()}});var marks;function mark(labels){marks=document.createElement("div");marks.popover="manual";marks.style.cssText="all:init\
 ial;position:absolute;left:0;top:0;pointer-events:none";for(const{text,box}of labels){const outline=marks.appendChild(document.

@@ -10,6 +10,7 @@ import { roleOf } from "../model/controls.js";
 import { isChosen } from "../model/emphasis.js";
 import { headingBefore, nameOf } from "../model/names.js";
 import { withColumns } from "../model/records.js";
+import { TABLES } from "../model/rows.js";
 import { isEditable, isTextInput } from "../model/roles.js";
 import { checkedState, isConcealed, isMasked, valueOf } from "../model/states.js";
 import { visibleText } from "../model/text.js";
@@ -82,13 +83,15 @@ function rowPickedBy(box) {
   return isFirst && dom.matches(box, BOXES) ? dom.parentElement(cell) : null;
 }
 
-/** The records that are picked out for whatever is pressed next. */
-const pickedRecords = () =>
-  queryAll(BOXES)
+/** The records that are picked out for whatever is pressed next. A table of filters has ticks too, and no header. */
+function pickedRecords() {
+  const rows = queryAll(BOXES)
     .filter((box) => checkedState(box) === true && !dom.closest(box, "thead, th[scope=col], [role=columnheader]"))
     .flatMap((box) => rowPickedBy(box) ?? [])
-    .filter((row) => dom.querySelector(row, "td, [role$=cell]"))
-    .map((row) => withColumns([row]).record());
+    .filter((row) => dom.querySelector(row, "td, [role$=cell]"));
+  const headed = rows.filter((row) => dom.querySelector(dom.closest(row, TABLES), "th, [role=columnheader]"));
+  return (headed.length ? headed : rows).map((row) => withColumns([row]).record());
+}
 
 export const setting = onElement((/** @type {Element} */ target) => {
   const picks = rowPickedBy(controlBehind(target, (each) => checkedState(each) !== null) ?? target) !== null;
