@@ -178,6 +178,29 @@ async def test_drafts_that_the_dry_run_did_not_meet_stay_unsent_and_stop_nothing
     assert [each.body for each in site.writes] == [b"title=Tea&body=Green"]
 
 
+async def test_a_form_that_redraws_itself_from_a_preview_keeps_its_fields(program, site):
+    url = site.page("""<form id=f method=post action=/pages/7><span id=part><input type=hidden name=seen value=5></span>
+    <input name=title aria-label=Title oninput="fetch(f.action, {method: 'POST', body: new URLSearchParams(new FormData(f))})
+      .then((answer) => answer.text()).then((html) => part.innerHTML = html, () => {})"><button>Save</button></form>""")
+    code = f"open({url!r}); fill('Title', 'Tea'); click('Save')"
+    await program.dry(code)
+    assert not (await program.planned(code)).is_error
+    assert [each.body for each in site.writes] == [b"seen=5&title=Tea"]
+
+
+async def test_rows_that_share_a_name_are_records_of_their_own_and_a_cache_buster_is_no_change(program, site):
+    send = "fetch('/do?_nocache=' + Date.now() + Math.random(), {{method: 'POST', body: 'n={}'}})"
+    rows = "".join(
+        f'<tr><td>Anna<td>{note} | x<td><button onclick="{send.format(n)}">Approve</button>'
+        for n, note in enumerate(("Good", "Bad"))
+    )
+    url = site.page(f"<table><tr><th>Author<th>Comment<th>{rows}</table>")
+    code = f"open({url!r})\nfor row in rows(): click('Approve', row=row)"
+    assert "2 records would change" in await program.dry(code)
+    assert "2 of 2" in await program.planned(code)
+    assert [each.body for each in site.writes] == [b"n=0", b"n=1"]
+
+
 async def test_a_draft_that_nothing_follows_is_the_write(program, site):
     code = f"open({site.page(FORM)!r}); fill('Title', 'Tea'); fill('Body', 'Green')"
     await program.dry(code)

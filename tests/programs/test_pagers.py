@@ -37,6 +37,7 @@ WHOLE = {
     "the footer": lambda p: "<main>{list}</main><footer><nav>" + numbers(p) + "</nav></footer>",
     "a layout table": lambda p: "<table><tr><td><a href=/>Home</a><td>{list}<tr><td><td>" + ways(p) + "</table>",
     "a heading that names the page": lambda p: f"<h2>Open{f' – page {p} of the list' * (p > 1)}</h2>" + "{list}" + ways(p),
+    "a heading for each page's group": lambda p: f"<h2>{'ABC'[p - 1]}nn</h2>" + "{list}<p>" + numbers(p),
     "pictures": lambda p: "{list}" + ways(p, f"<img src={PIXEL} width=9 alt=Previous>", f"<img src={PIXEL} width=9 alt=Next>"),
     "a submit button": lambda p: "{list}" + form(p, "<input type=submit value='>'>"),
     "a picture button": lambda p: "{list}" + form(p, f"<input type=image src={PIXEL} width=9 title='Next page'>"),
@@ -100,3 +101,22 @@ async def test_a_list_that_goes_on_by_other_means_raises(program, site, name):
 @pytest.mark.parametrize("name", ONE_PAGE)
 async def test_what_only_looks_like_a_pager_is_left_alone(program, site, name):
     assert (await read_with(program, site, ONE_PAGE[name])).value == SIZE
+
+
+@pytest.mark.parametrize(
+    "below",
+    ["<select name=do><option>Sil</select><p><button>Uygula</button>", "<p>10 items<p><a href=/hit>Dönüştür</a>"],
+)
+async def test_nothing_is_tried_on_a_guess_if_it_applies_choices_or_the_list_is_counted_out(program, site, below):
+    rows = "".join(f"<tr><td>Ölçü {n}<td>Açık" for n in range(10))
+    url = site.page(f"<form action=/hit><table><tr><th>Ad<th>Durum{rows}</table>{below}</form>")
+    assert (await program(f"open({url!r})\nlen(rows(all=True))")).value.value == 10
+    assert site.hits == []
+
+
+async def test_a_rows_link_that_waits_off_screen_for_a_hover_is_clicked(program, site):
+    style = "<style>td div { position: relative; left: -9999em } tr:hover div { left: 0 }</style>"
+    rows = "".join(f"<tr><td>T{n}<div><a href=# onclick=hit({n})>Trash</a></div><td>Open" for n in range(3))
+    url = site.page(f"{style}<table><tr><th>Id<th>Status{rows}</table>")
+    await program(f"open({url!r})\nfor row in rows()[1:]: click('Trash', row=row)")
+    assert site.hits == ["1", "2"]

@@ -46,7 +46,6 @@ def test_other_files_with_a_status_run_whole(names):
 @pytest.mark.parametrize(
     ("content", "statuses", "reason"),
     [
-        ("row,status,error,name\n1,done,,Ada\n", [], "Nothing ran.*--status done"),
         (RESULTS + "5,sent,,Ed\n", [], 'line 6 has the status "sent"'),
         (RESULTS, ["all"], "--status takes done"),
         ("name\nAda\n", ["done"], "not a results file"),
@@ -69,3 +68,10 @@ async def test_the_done_rows_of_one_job_feed_another(site, tmp_path):
     (tmp_path / "rows.csv").write_text(RESULTS)
     ran = await surefoot("replay", "job.py", "--rows", "rows.csv", "--status", "done", OFFLINE_FLAG, cwd=tmp_path)
     assert (ran.code, site.hits) == (0, ["Ada"])
+    command = "replay", "job.py", "--rows", "rows.job.results.csv", "--results", "out.csv", OFFLINE_FLAG
+    again = await surefoot(*command, cwd=tmp_path)
+    assert (again.code, site.hits) == (1, ["Ada"]), again.err
+    assert "--status done" in again.err
+    assert (tmp_path / "out.csv").read_text(encoding="utf-8-sig").startswith("row,status")
+    assert again.out.startswith("No row was run.")
+    assert (await surefoot(*command, "--status", "done", cwd=tmp_path)).code == 0 and site.hits == ["Ada"] * 2

@@ -4,8 +4,10 @@ import json
 
 import pytest
 
+from surefoot.engine.driver.ledger.ledger import Ledger
 from surefoot.engine.values import addresses
 from surefoot.engine.values.answers import answer_in
+from surefoot.settings import Settings
 
 
 @pytest.mark.parametrize(
@@ -79,3 +81,47 @@ def test_a_method_that_overrides(body, headers, method):
 )
 def test_a_get_sends_what_it_does_not_search_for(path, sends):
     assert addresses.get_sends(f"http://site{path}", ["Ada"]) == sends
+
+
+def test_a_reason_in_markup_is_quoted_as_text():
+    assert answer_in('{"success": false, "error": "<div><b>Taken</b> &amp; gone</div>"}').reason == "Taken & gone"
+    assert answer_in('{"success": false, "error": "Must be <5 and >1"}').reason == "Must be <5 and >1"
+
+
+@pytest.mark.parametrize(
+    ("link", "end", "acts"),
+    [
+        ("/tickets/4/?take", "/tickets/4/", True),
+        ("/tickets/4/hold/", "/tickets/4/", True),
+        ("/tickets/4/view", "/tickets/4", False),
+        ("/tickets/4", "/tickets/4/", False),
+        ("/tickets/4/printer-jam-2", "/tickets/4", False),
+        ("/docs/latest", "/docs", False),
+    ],
+)
+def test_a_link_that_ends_at_its_record_has_acted_on_it(link, end, acts):
+    assert addresses.redirects_back(f"http://a.test{link}", f"http://a.test{end}", "http://a.test/home") == acts
+
+
+@pytest.mark.parametrize(
+    ("link", "name", "deed"),
+    [("/t/4/?grab", "Grab", True), ("/t/4/?edit", "Edit", False), ("/t/4/?tab=files", "Files", False)],
+)
+def test_a_link_whose_whole_query_is_its_name_may_act(link, name, deed):
+    assert addresses.looks_like_a_deed(f"http://a.test{link}", (), name) == deed
+
+
+@pytest.mark.parametrize(
+    ("pattern", "address", "body", "reads"),
+    [
+        ("POST /index.php", "/index.php?page=2", "", True),
+        ("POST /index.php", "/index.php?route=/drop", "", False),
+        ("POST /index.php", "/index.php", "id=4&action=delete", False),
+        ("POST /index.php?route=/list", "/index.php?db=shop&route=/list", "", True),
+        ("POST /index.php?route=/list", "/index.php?route=/drop", "", False),
+        ("POST /index.php*", "/index.php", "action=list", True),
+        ("POST /orders/find", "/orders/find?action=list", "", True),
+    ],
+)
+def test_one_script_for_many_purposes_is_excused_only_for_the_one_that_is_named(pattern, address, body, reads):
+    assert bool(Ledger(Settings(reads=[pattern])).ruling("POST", f"http://a.test{address}", body)) == reads

@@ -122,6 +122,8 @@ FORM = "<form method=post action=/people><input name=name aria-label=Name><butto
         ("", "<p class=error>Two builds are failing</p>", None),
         ("", FORM.replace("<button", "<br><font color=red>Schon vergeben</font><button"), '"Schon vergeben"'),
         ("", f"<p style=color:#b00>That name is already in use</p>{FORM}", "already in use"),
+        ("", f"<div id=warning>Your changes have not been saved</div>{FORM}", "not been saved"),
+        ("", f"<div id=warning>Your plan ends soon</div>{FORM}", None),
         ("", f"<p style=color:#b00>Record updated</p>{FORM}", None),
         ("", f"<p style=color:#080>You have not changed the name</p>{FORM}", None),
         ("<p style=color:red>* Required</p>", f"<p style=color:red>* Required</p>{FORM}", None),
@@ -132,6 +134,24 @@ async def test_a_form_that_comes_back_with_a_complaint_was_refused(caller, site,
     site.page(page + NEXT, "/people")
     reply = await stops(caller, site, before + FORM)
     assert reply.is_error == bool(told) and (told or "") in reply
+
+
+@pytest.mark.parametrize(
+    ("shown", "refused"),
+    [
+        ("<p class=notice-error>That name already exists.", True),
+        ("<p class=alert-danger>The tag was deleted.", False),
+        ("<p class=notice>Saved. This cannot be undone.", False),
+    ],
+)
+async def test_an_error_that_a_script_shows_for_its_answer_is_a_refusal(caller, site, shown, refused):
+    await caller.open(
+        site.page(
+            "<div id=out></div>" + button(f"fetch('/tags', {{method: 'POST'}}).then(() => out.innerHTML = '{shown}')")
+        )
+    )
+    reply = await caller.act(click("Save"))
+    assert reply.is_error == refused == ("the page shows an error" in reply)
 
 
 async def test_the_same_complaint_counts_again(caller, site):

@@ -111,7 +111,7 @@ def run_rows(
                 told = [*_summary(ledger), *advice, *batch.notes, *report.lines, f"Results: {results}"]
                 show({"code": 0, "out": "\n".join(told)})
             done = all((outcome := ledger.outcome(row)) and outcome.status == "done" for row in judged)
-            return 0 if done and report.ok and not batch.asking.unanswered else 1
+            return 0 if rows and done and report.ok and not batch.asking.unanswered else 1
 
 
 def _to_run(ledger: Ledger, flags: RowFlags, oversight: Oversight) -> list[Row]:
@@ -162,6 +162,8 @@ def _check(flags: RowFlags, settings: Settings, results: Path, inputs: Sequence[
 
 
 def _summary(ledger: Ledger) -> list[str]:
+    if not ledger.rows:
+        return ["No row was run."]
     counts = statuses(ledger)
     lines = [f"{len(ledger.rows)} {'row' if len(ledger.rows) == 1 else 'rows'}: {tally(counts)}."]
     for status in ("uncertain", "failed"):

@@ -40,8 +40,6 @@ def to_run(source: Source, records: list[Record]) -> list[Record]:
         counts = ", ".join(f"{left[each]} {each}" for each in _STATUSES if left[each])
         told = () if source.statuses else ("uncertain",) if source.in_program else _HOW
         how = "".join(f" {advice}" for status, advice in _HOW.items() if left[status] and status in told)
-        if not kept and not source.in_program:
-            raise source.invalid(f"holds results, and no row is {' or '.join(wanted)}: {counts}. Nothing ran.{how}")
         source.note(
             f"holds results. These rows {'are left out' if source.in_program else 'do not run'}: {counts}.{how}"
         )

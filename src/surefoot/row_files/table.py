@@ -8,7 +8,7 @@ import codecs
 import logging
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -60,9 +60,10 @@ def read_rows(
     `notify` hears what a person should know before the rows run, such as that some are hidden.
     """
     source = Source(path, tuple(columns), notify, tuple(statuses))
-    if not (rows := _rows(source, _opened(source, encoding, sheet))):
+    opened = _opened(source, encoding, sheet)
+    if not (records := list(opened.records)):
         raise source.invalid("has no rows. It needs a header that names the columns, and a line for each row.")
-    return rows
+    return _rows(source, replace(opened, records=records))
 
 
 def read_values(source: Source, *, encoding: str | None = None, sheet: str | None = None) -> list[Any]:

@@ -168,5 +168,13 @@ class Attempt:
             yield point
 
     async def click(self, element: Element, button: str = "left", count: int = 1, modifiers: int = 0) -> None:
-        async with self.pressing(element) as point:
-            await pointer.click_at(self.driver, point, button, count, modifiers)
+        try:
+            async with self.pressing(element) as point:
+                await pointer.click_at(self.driver, point, button, count, modifiers)
+        except Refusal as refusal:
+            # A row's links may wait off screen until the pointer is over it. They are there for the next try.
+            if refusal.code == "hidden" and (holder := await self.driver.on(element).holder_in_sight()):
+                await self.driver.race(
+                    pointer.mouse(self.driver, "mouseMoved", await self.aim(Element(element.document, holder)))
+                )
+            raise

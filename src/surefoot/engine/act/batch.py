@@ -292,6 +292,8 @@ class Batch:
                 self._notices = await notices_of(driver)
                 if latest := self._work.cause:
                     latest.said += self._notices.confirmations
+            if any(entry.may_be_objected_to for entry in self._work.cursor):
+                await self._stop_if_surprised()
         except DialogOpen:
             await self._stop_if_surprised()
             self._view = await view_of(driver, budget)

@@ -39,6 +39,7 @@ async def surprise_in(driver: Driver, cursor: Cursor, causes: Collection[Cause] 
                 return held_back
             for entry in own:
                 await _see_if_sent_back(driver, entry)
+                await _see_if_objected_to(driver, entry)
     if (found := own.surprise()) is None:
         return None
     entry, message = found
@@ -93,6 +94,18 @@ async def _see_if_sent_back(driver: Driver, entry: Entry) -> None:
         entry.answer = Answer(reason="; ".join(complaints[:3]))
         doubtful = exchange.status != 200 or entry.sender != "form" or facts["drawn"]
         entry.refuse("the form came back", maybe_kept=doubtful)
+
+
+async def _see_if_objected_to(driver: Driver, entry: Entry) -> None:
+    """A script may get its refusal in a form that only it can read, and show that as an error."""
+    cause = entry.cause
+    if not (cause and cause.said and entry.may_be_objected_to and cause is driver.causes.latest):
+        return
+    entry.messages_seen = len(cause.said)
+    frame = driver.frames.by_id.get(entry.exchange.frame_id)
+    if frame and frame.document and (words := await driver.page(frame.document).refusals_among(list(cause.said))):
+        entry.answer = Answer(reason="; ".join(words[:3]))
+        entry.refuse("the page shows an error", maybe_kept=True)
 
 
 async def sign_in_instead(driver: Driver, *, empty: bool, since: float) -> str | None:

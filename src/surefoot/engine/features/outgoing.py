@@ -9,7 +9,7 @@ from surefoot.engine.values.writes import READING_METHODS
 def may_write(browser: Browser, event: Json) -> bool:
     """Whether the ledger may come to call it a write."""
     method, url, frame = event["request"]["method"], event["request"]["url"], event.get("frameId", "")
-    if browser.ledger.ruling(method, url):
+    if browser.ledger.ruling(method, url, event["request"].get("postData", "")):
         return False
     if method != "GET" or "redirectedRequestId" in event:
         return method not in READING_METHODS

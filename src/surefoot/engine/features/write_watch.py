@@ -216,7 +216,7 @@ class WriteWatch:
 
     async def _raise_if_surprised(self, tab: Tab) -> None:
         surprise = None
-        if any(each.surprise or each.unexamined for each in self._open) and not tab.closed:
+        if any(each.surprise or each.unexamined or each.may_be_objected_to for each in self._open) and not tab.closed:
             async with tab.call() as driver:
                 surprise = await surprise_in(driver, self._open)
         self._open.keep(_is_open)

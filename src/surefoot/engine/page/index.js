@@ -7,7 +7,7 @@ import "./input/secret_typing.js";
 export { view } from "./output/view.js";
 export { find } from "./output/find.js";
 export { notices, showsAlarm } from "./output/notices.js";
-export { heldBack, formOutcome, isSignInPage } from "./output/forms.js";
+export { heldBack, formOutcome, refusalsAmong, isSignInPage } from "./output/forms.js";
 export { roundOfTimers } from "./base/channel.js";
 export { offersSignIn } from "./output/walls.js";
 export { locate, controls } from "./target/locate.js";
@@ -26,7 +26,7 @@ export { readHtml } from "./output/read_html.js";
 export { chooseList, sweepList, gatherRows, gatheredRows } from "./output/gather.js";
 
 // Acting
-export { aimAndArm as aim, aimThrough, pointedAt, reveal } from "./input/aim.js";
+export { aimAndArm as aim, aimThrough, pointedAt, reveal, holderInSight } from "./input/aim.js";
 export { forbidPress, disarm, watchDrag, dragStarted, takesDrop } from "./input/guard.js";
 export {
   focusAndArm as focus,

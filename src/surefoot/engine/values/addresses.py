@@ -7,7 +7,7 @@ import json
 import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import Literal
-from urllib.parse import parse_qsl, unquote, unquote_plus, urlsplit
+from urllib.parse import SplitResult, parse_qsl, unquote, unquote_plus, urlsplit
 
 Hint = Literal["search", "check", "report", "refresh"]
 
@@ -28,14 +28,22 @@ _HINTS: dict[Hint, str] = {
 _GRAPHQL_QUERY = re.compile(r'"query"\s*:\s*"(?:\s|\\[nt]|#[^\\]*)*(query\b|fragment\b|\{)')
 _GRAPHQL_MUTATION = re.compile(r'(?:"|\}|\\n)\s*mutation\b[\w\s]*[({]')
 _SEARCH_FIELD = re.compile(r'(?:^|[&"])(q|query|search|term|keywords?)(?:=|"\s*:)')
-_PART_OF_A_LIST = re.compile(r'(^|[&"])(offset|cursor|skip|after|limit|page_?size|per_?page)(=|"\s*:)', re.IGNORECASE)
+_PART_OF_A_LIST = re.compile(
+    r'(^|[&"])(offset|cursor|skip|after|limit|pos|page_?size|per_?page)(=|"\s*:)', re.IGNORECASE
+)
 _OVERRIDE = re.compile(r'(?:^|[?&"])_method(?:=|"\s*:?\s*"?)(put|patch|delete|post)\b', re.IGNORECASE)
 _SIGN_IN = re.compile(r"(?<![a-z])(log|sign)[-_ ]?[io]n(?![a-z])|\bsso\b|anmeld|connexion|ログイン", re.IGNORECASE)
 _SIGN_IN_ADDRESS = re.compile(r"/(sessions?(/new)?|auth(enticate|orize)?|token)/?$", re.IGNORECASE)
 _SIGN_OUT = re.compile(r"(log|sign)[-_ ]?(out|off)|abmeld|d[ée]connexion|ログアウト", re.IGNORECASE)
-_DEEDS = r"delete|destroy|remove|trash|toggle|approve|reject|(un)?publish|(de)?activate|enable|disable|unsubscribe"
+_DEEDS = (
+    r"delete|destroy|remove|(un)?trash|toggle|(un)?approve|reject|(un)?publish|(de)?activate|enable|disable"
+    r"|unsubscribe|take|claim|unassign|reopen|revoke"
+)
+_SHOWS = re.compile(r"edit|view|show|preview|print|details?|history|more|all|open|download|next|prev", re.IGNORECASE)
 _DEED_IN_NAME = re.compile(rf"({_DEEDS})\b", re.IGNORECASE)
 _DEED_IN_ADDRESS = re.compile(rf"(?<![a-z])({_DEEDS}|del|cancel|close|archive|mark)(?![a-z])", re.IGNORECASE)
+_SELECTOR = re.compile(r"(?:^|[?&])((?:_?route|action|do|op|cmd|task|controller|r)=[^&#\s]{1,60})", re.IGNORECASE)
+_SCRIPT = re.compile(r"(^/?|\.(php|aspx?|cgi|jsp|do|pl))$")
 _SHORTEST_TOLD = 3
 """A shorter text turns up in a body by chance."""
 
@@ -52,7 +60,16 @@ def looks_like_a_deed(url: str, typed: Collection[str], link: str = "") -> bool:
     """Whether a GET names a record and something to do to it. It may as well lead to a question about that."""
     asked = (f"{name} {value}" for name, value in _fields(url) if value not in typed)
     words = (each for each in (*urlsplit(url).path.split("/"), *asked) if len(each) < 30)
-    return bool(values_in(url)) and bool(any(map(_DEED_IN_ADDRESS.search, words)) or _DEED_IN_NAME.match(link))
+    flagged = urlsplit(url).query.casefold() == link.casefold() != "" and not _SHOWS.match(link)
+    deed = flagged or any(map(_DEED_IN_ADDRESS.search, words)) or _DEED_IN_NAME.match(link)
+    return bool(deed and values_in(url))
+
+
+def selector_in(url: str, body: str = "") -> str:
+    """Where one script serves a whole application, the field that says what it is to do, such as "action=edit"."""
+    address = urlsplit(url)
+    found = _SCRIPT.search(address.path) and (_SELECTOR.search(address.query) or _SELECTOR.search(body))
+    return found[1] if found else ""
 
 
 def _fields(url: str) -> list[tuple[str, str]]:
@@ -65,13 +82,24 @@ def _searches(url: str) -> bool:
 
 
 def redirects_back(asked: str, answer: str, page: str) -> bool:
-    """Whether a link led somewhere only to return to its page, as one that deletes or toggles does."""
+    """Whether a link led somewhere only to return to its page or its record, as one that deletes or toggles does."""
     link, end, start = map(urlsplit, (asked, answer, page))
+    if _drops_a_verb(link, end):
+        return True
     if (end.netloc, end.path) != (start.netloc, start.path) or says_sign_in(page):
         return False
     if link.path.rstrip("/") != start.path.rstrip("/"):
         return link.path != "/"
     return any(_ACTION.search(name) for name in dict(parse_qsl(link.query)).keys() - dict(parse_qsl(end.query)).keys())
+
+
+def _drops_a_verb(link: SplitResult, end: SplitResult) -> bool:
+    """Such as /tickets/4/hold or /tickets/4?take, which end at /tickets/4."""
+    record = end.path.rstrip("/")
+    if link.netloc != end.netloc or end.query or not re.search(r"/\d+$", record) or not link.path.startswith(record):
+        return False
+    verb = re.fullmatch(r"/?\??([a-z_-]+)/?\??", f"{link.path.removeprefix(record)}?{link.query}")
+    return verb is not None and not _SHOWS.match(verb[1])
 
 
 def overriding_method(url: str, body: str, headers: Mapping[str, str]) -> str | None:

@@ -1,5 +1,6 @@
 """What the body of a site's answer says of a write."""
 
+import html
 import json
 import re
 from collections.abc import Iterator
@@ -29,6 +30,7 @@ _ENVELOPE = frozenset(
 """An object with other keys is a record, whose `error` is a field like any other."""
 _REASONS = ("errors", "userErrors", "error", "message", "detail", "msg", "reason", "error_description", "title")
 _TOKEN = re.compile(r"(access|auth|id|csrf)?_?(token)?|jwt", re.IGNORECASE)
+_TAG = re.compile(r"<[^<>]*>")
 _LONGEST_REASON = 300
 _DEEPEST = 4
 
@@ -79,7 +81,7 @@ def _has_results(fault: dict[str, Any]) -> bool:
 
 def _reasons(value: Any, depth: int = _DEEPEST) -> Iterator[str]:
     if isinstance(value, str):
-        yield value
+        yield " ".join(html.unescape(_TAG.sub(" ", value)).split()) if value.lstrip()[:1] == "<" else value
     elif depth and isinstance(value, list):
         yield from (text for each in value[:3] for text in _reasons(each, depth - 1))
     elif depth and isinstance(value, dict):

@@ -24,7 +24,9 @@ def tidied(rows: Sequence[Record]) -> list[Record]:
     def tells(name: str) -> bool:
         texts = {each.get(name, "") for each in rows}
         if cards and name not in _OF_A_CARD:
-            return len(texts) > 1 and any(each.get(name, "") not in ("", each.get("title"), each.get("text")) for each in rows)
+            return len(texts) > 1 and any(
+                each.get(name, "") not in ("", each.get("title"), each.get("text")) for each in rows
+            )
         return not _UNNAMED.fullmatch(name) or (texts != {""} and (len(texts) > 1 or 1 in (len(rows), len(columns))))
 
     kept, numbers = filter(tells, columns), count(1)

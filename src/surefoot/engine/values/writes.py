@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 from urllib.parse import urlsplit
 
+from surefoot.engine.values.addresses import selector_in
+
 LEFT_BEHIND = "the page left before the answer"
 READING_METHODS = ("GET", "HEAD", "OPTIONS")
 GATEWAY_GAVE_UP = (502, 504, 524)
@@ -41,7 +43,8 @@ class Request:
 
     @property
     def brief(self) -> str:
-        return f"{self.method} {urlsplit(self.url).path[:200]}"
+        selector = selector_in(self.url)
+        return f"{self.method} {urlsplit(self.url).path[:200]}{selector and '?'}{selector}"
 
 
 @dataclass(frozen=True, slots=True)

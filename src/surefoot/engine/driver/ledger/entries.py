@@ -58,6 +58,8 @@ class Entry:
     """Whether a loading page has been read without its answer."""
     raised: bool = False
     """Whether it has stopped some work already."""
+    messages_seen: int = 0
+    """How many of its step's messages have been searched for a refusal."""
 
     @property
     def role(self) -> Role:
@@ -98,6 +100,12 @@ class Entry:
         paged = self.exchange.is_markup or (self.exchange.status or 0) // 100 == 3
         pressed = self.cause is not None and self.cause.kind == "press"
         return paged and pressed and self.own and self.fate == "accepted" and not self.examined
+
+    @property
+    def may_be_objected_to(self) -> bool:
+        cause = self.cause
+        news = cause is not None and cause.kind == "press" and len(cause.said) > self.messages_seen
+        return news and self.own and self.sender == "script" and self.fate == "accepted"
 
     @property
     def is_draft(self) -> bool:

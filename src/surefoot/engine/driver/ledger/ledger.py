@@ -63,8 +63,15 @@ class Ledger:
             return self._acting[causes.tab][1]
         return next((cause for family, cause in self._acting.values() if family == causes.family), None)
 
-    def ruling(self, method: str, url: str) -> Verdict | None:
-        return next((verdict for pattern, verdict in self._rulings if pattern.matches(method, url)), None)
+    def ruling(self, method: str, url: str, body: str = "") -> Verdict | None:
+        """A script that serves many purposes is excused only for the one that a pattern names."""
+        selector = addresses.selector_in(url, body) if self._rulings else ""
+        named = f"{url.partition('?')[0]}?{addresses.selector_in(url)}"
+        for pattern, verdict in self._rulings:
+            narrow = not selector or "?" in pattern.glob or pattern.glob.endswith("**")
+            if narrow and (pattern.matches(method, url) or (selector and pattern.matches(method, named))):
+                return verdict
+        return None
 
     def note(self, exchange: Exchange, causes: Causes) -> None:
         """Hear of a new request, or of news about one."""
@@ -97,7 +104,7 @@ class Ledger:
 
     def judge(self, entry: Entry) -> None:
         exchange = entry.exchange
-        ruling = self.ruling(exchange.method, exchange.url)
+        ruling = self.ruling(exchange.method, exchange.url, exchange.body)
         verdict, entry.ruled = ruling or role_of(entry, self.habits), ruling is not None
         if (exchange.role, entry.own) != (verdict.role, verdict.own) and exchange.may_write:
             log.debug("%s is a %s: %s", exchange.summary().brief, verdict.role, verdict.reason)

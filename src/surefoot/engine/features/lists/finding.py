@@ -97,7 +97,9 @@ class RecordFinder:
         for name in self._steady:
             if name in now and now[name] != record[name] and name != "text":
                 changed = sum(was[name] != each.get(name, was[name]) for was, each in others)
-                if 2 * changed <= len(others) + 1 and not (self._acted and _is_amount(now[name])):
+                if 2 * changed <= len(others) + 1 and not (
+                    self._acted and _only_amounts_differ(record[name], now[name])
+                ):
                     was, says = quote(record[name], 60), quote(now[name], 60)
                     message = (
                         f"{row_text(record)} has changed since it was read: {quote(name, 40)} was {was}, and is {says}."
@@ -217,6 +219,10 @@ def _gave_up(record: Record, why: str) -> Refusal:
 def _edits_lost(verb: str) -> Refusal:
     message = f"The record is on another page, and turning to it {verb} what was ticked or typed on this one."
     return Refusal("edits_lost", f"{message} Send each row's change before going on to the next.")
+
+
+def _only_amounts_differ(was: str, now: str) -> bool:
+    return all(map(_is_amount, set(now.split("\n")) - set(was.split("\n")) or [now]))
 
 
 def _is_amount(text: str) -> bool:

@@ -19,6 +19,7 @@ from surefoot.engine.features.request_gate import RequestGate
 from surefoot.engine.features.write_watch import WriteWatch
 from surefoot.engine.values import addresses, builders, limits
 from surefoot.engine.values.quoting import quote
+from surefoot.engine.values.records import steady_columns
 from surefoot.engine.values.refusals import SURPRISES, Refusal
 from surefoot.engine.values.results import Control
 from surefoot.engine.values.writes import Request
@@ -30,6 +31,8 @@ class Turn(NamedTuple):
     control: Control
     sure: bool
     """Whether the page's numbers show that it is a pager's. Any other is pressed with writes held back."""
+    guessed: bool = False
+    """Whether only its place speaks for it."""
 
 
 def way_on(sheet: Sheet, *, short: bool = False, paired: bool = False) -> Turn | None:
@@ -41,8 +44,8 @@ def way_on(sheet: Sheet, *, short: bool = False, paired: bool = False) -> Turn |
         return _turn(sheet.control(ways["next"]) or sheet.control(ways["more"]), sure=_is_paged(sheet))
     hinted = short or (facts["foreign"] and _is_full(sheet))
     if pair and (hinted or pair[0]["control"] is None or paired):
-        return _turn(sheet.control(pair[1]), sure=False)
-    return _turn(sheet.control(ways["lone"]) if hinted else None, sure=False)
+        return _guess(sheet.control(pair[1]))
+    return _guess(sheet.control(ways["lone"]) if hinted else None)
 
 
 def way_back(sheet: Sheet, *, to_start: bool = False, paired: bool = False) -> Turn | None:
@@ -54,11 +57,23 @@ def way_back(sheet: Sheet, *, to_start: bool = False, paired: bool = False) -> T
     if control := numbered or first or sheet.control(ways["previous"]):
         return Turn(control, _is_paged(sheet))
     hinted = pair is not None and (paired or facts["foreign"] or sheet.stated.first or pair[1]["control"] is None)
-    return _turn(sheet.control(pair[0]) if pair and hinted else None, sure=False)
+    return _guess(sheet.control(pair[0]) if pair and hinted else None)
 
 
 def _turn(control: Control | None, *, sure: bool) -> Turn | None:
     return Turn(control, sure) if control else None
+
+
+def _guess(control: Control | None) -> Turn | None:
+    return Turn(control, sure=False, guessed=True) if control else None
+
+
+def _follows(left: Sheet, now: Sheet) -> bool:
+    """Whether the page's own numbers show another page of the same table, whatever its heading says."""
+    columns = left.records and now.records and steady_columns(left.records)[:3] == steady_columns(now.records)[:3]
+    counted = left.stated.exact and left.stated.total == now.stated.total and left.stated.first != now.stated.first
+    numbered = left.number and now.number and left.number != now.number
+    return bool(columns and (counted or numbered))
 
 
 def _is_paged(sheet: Sheet) -> bool:
@@ -79,6 +94,7 @@ class Pages:
         self.held_back: Request | None = None
         """The write that it would have sent."""
         self._paired = False
+        self._also_kinds: set[str | None] = set()
         self._browser = browser
         self._reader = SheetReader(tab, within)
         self._left: Sheet | None = None
@@ -92,7 +108,7 @@ class Pages:
         return way_back(sheet, to_start=to_start, paired=self._paired)
 
     def is_same_list(self, sheet: Sheet) -> bool:
-        return sheet.list["kind"] == self._reader.kind
+        return sheet.list["kind"] == self._reader.kind or sheet.list["kind"] in self._also_kinds
 
     async def sheet(self, pause_at: float = math.inf, *, scrolling: bool = True) -> Sheet:
         """The page as it now is. Raises `NotYet` if scrolling through it goes on past `pause_at`."""
@@ -108,6 +124,8 @@ class Pages:
                     until = 0
                 await next_change(driver, until - time.monotonic())
             sheet = await self._reader.read(scrolling=scrolling, pause_at=pause_at)
+        if left and self.is_same_list(left) and _follows(left, sheet):
+            self._also_kinds.add(sheet.list["kind"])
         self._left, self.moved = None, left is not None and sheet.content != left.content
         if left and (self.moved or sheet.number != left.number):
             self._note_as_reads()

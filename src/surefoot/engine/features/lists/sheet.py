@@ -68,6 +68,10 @@ class Sheet:
     def has_later_pages(self) -> bool:
         return self.number is not None and self.number < self.last_page
 
+    @property
+    def is_last_page(self) -> bool:
+        return self.number is not None and self.number == self.stated.pages
+
     def control(self, turner: Turner | None) -> Control | None:
         return self.controls[turner["control"]["id"]] if turner and turner["control"] else None
 

@@ -103,7 +103,9 @@ class WholeReading:
             return ending
         self._take(sheet)
         short = now.count < (sheet.stated.total or sheet.facts["rowCount"] - sheet.facts["spare"])
-        if (sheet.stated.exact and not short) or (turn := pages.way_on(sheet, short=short)) is None:
+        counted_out = sheet.stated.exact or now.count == sheet.stated.total or sheet.is_last_page
+        turn = None if sheet.stated.exact and not short else pages.way_on(sheet, short=short)
+        if turn is None or (turn.guessed and counted_out and not short):
             return "up to the pager's end" if now.turns or _has_pager(sheet) else "and no pager is there"
         if (turns := now.turns + 1) > _MOST_PAGES:
             raise Refusal("list_too_long", f"The list has over {_MOST_PAGES:,} pages. Filter it first.")
@@ -217,11 +219,13 @@ class WholeReading:
 
 
 def _rows_of(sheets: list[Sheet]) -> list[tuple[int, Record]]:
-    """A group that goes on over the page may not have its heading again."""
+    """A group that goes on over the page may not have its heading again, or may have it above the table."""
     rows: list[tuple[int, Record]] = []
+    headed = any(each.records and each.records[0].get(GROUP) == each.list["heading"] != "" for each in sheets)
     for number, sheet in enumerate(sheets):
         for record in sheet.records:
-            group = rows[-1][1].get(GROUP) if rows and GROUP not in record else None
+            earlier = sheet.list["heading"] if headed else rows[-1][1].get(GROUP) if rows else None
+            group = None if GROUP in record else earlier
             rows.append((number, record | {GROUP: group} if group else record))
     return rows
 

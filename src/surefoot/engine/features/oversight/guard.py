@@ -230,7 +230,12 @@ class Guard:
         for tab in self.tabs:
             tab.driver.network.note_spared(request_id)
         if ruling.verdict == "spare":
-            answer_in_place_of_site(channel, event)
+            request = event["request"]
+            of_form = any(
+                tab.driver.causes.goes_where_form_does(request["method"], request["url"]) for tab in self.tabs
+            )
+            draft = self._trail.latest_is_draft
+            answer_in_place_of_site(channel, event, redraws=draft and of_form)
         else:
             channel.send("Fetch.failRequest", requestId=event["requestId"], errorReason="Aborted")
 

@@ -16,7 +16,7 @@ from surefoot.engine.values.changes import Outgoing
 from surefoot.policy.redaction import MASK
 
 _TOKEN = re.compile(
-    r"csrf|xsrf|(nonce|token|sesskey|session_?hash|idempotency[-_]?key|(request|mutation|correlation|trace)[-_]?id)\W*$",
+    r"csrf|xsrf|(nonce|token|sesskey|session_?hash|idempotency[-_]?key|no_?cache|cache_?bust(er)?|(request|mutation|correlation|trace)[-_]?id)\W*$",
     re.IGNORECASE,
 )
 _SHORTEST_TOKEN = 6
@@ -61,13 +61,17 @@ def only_turns_a_page(event: Json, steps: Sequence[Cause]) -> bool:
     return steps[-1].turns_a_page and asks and not edited
 
 
-def answer_in_place_of_site(channel: Channel, event: Json) -> None:
-    """A script is told that all went well, so that it goes on to its next write. A form stays where it is."""
+def answer_in_place_of_site(channel: Channel, event: Json, *, redraws: bool) -> None:
+    """A script is told that all went well, so that it goes on to its next write. A form stays where it is.
+
+    One that `redraws` the form that is being filled is told that it failed, as an empty answer would take fields away.
+    """
     request = event["request"]
-    if event["resourceType"] == "Document":
+    asked = {name.lower(): value for name, value in request["headers"].items()}
+    in_json = "json" in asked.get("accept", "") + asked.get("content-type", "")
+    if event["resourceType"] == "Document" or (redraws and not in_json and "hx-request" not in asked):
         channel.send("Fetch.failRequest", requestId=event["requestId"], errorReason="Aborted")
         return
-    asked = {name.lower(): value for name, value in request["headers"].items()}
     wants_json = bool(re.match(r"\*/\*|[^,]*json", asked.get("accept", "*/*"))) and "hx-request" not in asked
     headers = {"Content-Type": "application/json"} if wants_json else {}
     if origin := asked.get("origin"):

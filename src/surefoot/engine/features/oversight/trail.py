@@ -63,7 +63,7 @@ class Trail:
         rows = _rows_of(steps, request)
         write = _of_picked(steps, request) or self._of_steps(steps, rows, request)
         write = replace(write, draft=draft and cause not in rows)
-        same = latest and (goes_on or self._values or (rows and latest.write.record == write.record))
+        same = latest and (goes_on or self._values or (rows and _of_one_row(latest.write, write)))
         key = latest.key if latest and same else secrets.token_hex(8)
         self._latest = self._subjects[cause] = _Subject(key, write, cause)
         return key, write
@@ -78,6 +78,10 @@ class Trail:
         cells = _steady(given[0]) if len(labels) == 1 and given else {}
         page = (edits or [cause])[0].page
         return JobWrite(record, _step_text(cause), page, request, changes, cells, labels if labels[1:] else ())
+
+    @property
+    def latest_is_draft(self) -> bool:
+        return self._latest is not None and self._latest.write.draft
 
     def unsent(self) -> list[str]:
         """The records whose forms were filled in and their buttons pressed, with no write to follow."""
@@ -125,6 +129,13 @@ def _of_picked(steps: Sequence[Cause], request: Outgoing) -> JobWrite | None:
         changes += [Change(label, each.field, olds.get(each.field.casefold()), each.new) for each in edits]
     cells, several = ({}, tuple(labels)) if rows[1:] else (_steady(rows[0]), ())
     return JobWrite(_several(labels), _step_text(steps[-1]), later[0].page, request, tuple(changes), cells, several)
+
+
+def _of_one_row(earlier: JobWrite, later: JobWrite) -> bool:
+    """Rows may share a name. One row differs from what it was only by what the earlier write set."""
+    set_anew = {each.new for each in earlier.changes}
+    changed = (text for name, text in later.cells.items() if earlier.cells.get(name, text) != text)
+    return earlier.record == later.record and set_anew.issuperset(changed)
 
 
 def _steady(row: dict[str, str]) -> dict[str, str]:
@@ -210,15 +221,18 @@ def _label(row: Row | None, changing: Sequence[str | None]) -> str:
         for name in steady_columns([row])
         if name not in ("url", "text") and row[name].strip() and row[name] not in changing and "|" not in row[name]
     }
+    cells = {name: text for name, text in cells.items() if not name.startswith("column ")} or cells
     if not cells:
         return clip(" ".join(filter(None, row.values())), _LONGEST_TITLE)
-    (key,) = key_of([cells])[:1]
-    key = key if any(map(str.isdecimal, cells[key])) else next(iter(cells))
+    (key,), first = key_of([cells])[:1], next(iter(cells))
+    key = key if any(map(str.isdecimal, cells[key])) and not cells[first].lstrip("#").isdecimal() else first
     titles = [text for name, text in cells.items() if name != key and _is_title(text)]
     return " | ".join([cells[key], *sorted(titles, key=lambda each: (" " in each, len(each)))[-1:]])
 
 
 def _is_title(text: str) -> bool:
+    if text.casefold() in ("true", "false", "yes", "no"):
+        return False
     return len(text) <= _LONGEST_TITLE and "\n" not in text and 2 * sum(map(str.isalpha, text)) > len(text)
 
 

@@ -12,19 +12,19 @@ end:()=>end,endSweep:()=>endSweep,fetchText:()=>fetchText,field:()=>fieldFacts,f
 fileRoot:()=>fileRoot,find:()=>find,fingerprint:()=>fingerprint,focus:()=>focusAndArm,focusIfPlain:()=>focusIfPlain,focused:()=>focusedControl,
 forbidPress:()=>forbidPress,forgetFiles:()=>forgetFiles,formOutcome:()=>formOutcome,frameElement:()=>frameElement,frameIndex:()=>frameIndex,
 frameMark:()=>frameMark,frameSelector:()=>frameSelector,frames:()=>shownFrames,gatherRows:()=>gatherRows,gatheredRows:()=>gatheredRows,
-giveFiles:()=>giveFiles,heldBack:()=>heldBack,heldBefore:()=>heldBefore,hints:()=>hints,holdStill:()=>holdStill,isSignInPage:()=>isSignInPage,
-lastFingerprint:()=>lastFingerprint,layoutFaults:()=>layoutFaults,leave:()=>leave,letMove:()=>letMove,listOpen:()=>listOpen,
-loadQuietFor:()=>loadQuietFor,loadVitals:()=>loadVitals,locate:()=>locate,locator:()=>locator,mark:()=>mark,mayChange:()=>mayChange,
-metrics:()=>metrics,nextChange:()=>nextChange,notices:()=>notices,objection:()=>objection2,offersSignIn:()=>offersSignIn,
+giveFiles:()=>giveFiles,heldBack:()=>heldBack,heldBefore:()=>heldBefore,hints:()=>hints,holdStill:()=>holdStill,holderInSight:()=>holderInSight,
+isSignInPage:()=>isSignInPage,lastFingerprint:()=>lastFingerprint,layoutFaults:()=>layoutFaults,leave:()=>leave,letMove:()=>letMove,
+listOpen:()=>listOpen,loadQuietFor:()=>loadQuietFor,loadVitals:()=>loadVitals,locate:()=>locate,locator:()=>locator,mark:()=>mark,
+mayChange:()=>mayChange,metrics:()=>metrics,nextChange:()=>nextChange,notices:()=>notices,objection:()=>objection2,offersSignIn:()=>offersSignIn,
 onRoot:()=>onRoot,options:()=>findOption,ownBytes:()=>ownBytes,paste:()=>paste,pointedAt:()=>pointedAt,preset:()=>putPreset,
 pressOutside:()=>pressOutside,probedFiles:()=>probedFiles,readBack:()=>readBackField,readBlocks:()=>readBlocks,readFields:()=>readFields,
-readHtml:()=>readHtml,receivePiece:()=>receivePiece,record:()=>record,retireAll:()=>retireAll,reveal:()=>reveal,roundOfTimers:()=>roundOfTimers,
-saying:()=>saying,saysBesides:()=>saysBesides,scroll:()=>scrollTarget,scrollToStart:()=>scrollToStart,seek:()=>seek,setting:()=>setting,
-settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,shownTexts:()=>shownTexts,showsAlarm:()=>showsAlarm,showsAnew:()=>showsAnew,
-slider:()=>sliderFacts,slowestInput:()=>slowestInput,standIn:()=>standIn2,startSweep:()=>startSweep,staysPut:()=>staysPut,
-survey:()=>survey,suspectedHost:()=>suspectedHost,sweepList:()=>sweepList,sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,textFacts:()=>textFacts,
-tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,unmute:()=>unmute,view:()=>view,watchDrag:()=>watchDrag,watchLoad:()=>watchLoad,
-webStorage:()=>webStorage,withholdDefault:()=>withholdDefault});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
+readHtml:()=>readHtml,receivePiece:()=>receivePiece,record:()=>record,refusalsAmong:()=>refusalsAmong,retireAll:()=>retireAll,
+reveal:()=>reveal,roundOfTimers:()=>roundOfTimers,saying:()=>saying,saysBesides:()=>saysBesides,scroll:()=>scrollTarget,
+scrollToStart:()=>scrollToStart,seek:()=>seek,setting:()=>setting,settle:()=>settle,several:()=>several,shownChoice:()=>shownChoice,
+shownTexts:()=>shownTexts,showsAlarm:()=>showsAlarm,showsAnew:()=>showsAnew,slider:()=>sliderFacts,slowestInput:()=>slowestInput,
+standIn:()=>standIn2,startSweep:()=>startSweep,staysPut:()=>staysPut,survey:()=>survey,suspectedHost:()=>suspectedHost,sweepList:()=>sweepList,
+sweepOn:()=>sweepOn,takesDrop:()=>takesDrop,textFacts:()=>textFacts,tickable:()=>tickable,ticked:()=>ticked,unmark:()=>unmark,
+unmute:()=>unmute,view:()=>view,watchDrag:()=>watchDrag,watchLoad:()=>watchLoad,webStorage:()=>webStorage,withholdDefault:()=>withholdDefault});var getter=({prototype},name)=>callable(Object.getOwnPropertyDescriptor(prototype,name)?.get);var method=({prototype},name)=>callable(
 prototype[name]);var callable=native=>(node,argument)=>node?native.call(node,argument):void 0;var inherited=(node,name)=>Reflect.
 get(Object.getPrototypeOf(node),name,node);var baseURI=getter(Node,"baseURI");var childNodes=getter(Node,"childNodes");var firstChild=getter(
 Node,"firstChild");var isConnected=getter(Node,"isConnected");var nextSibling=getter(Node,"nextSibling");var nodeType=getter(
@@ -406,23 +406,25 @@ cells[y][0]));cells.forEach((row,y)=>{let x=0;for(const cell of row){if(indexed)
 x++;const native=cell instanceof HTMLTableCellElement;const across=Math.max(1,Math.min(native?cell.colSpan:Number(ariaColSpan(
 cell))||1,GRID_SPAN_LIMIT-x));const down=native?cell.rowSpan||Infinity:Number(ariaRowSpan(cell))||1;for(let at=y;at<Math.
 min(y+down,rows.length)&&sectionOf3(at)===sectionOf3(y);at++){for(let step=0;step<across;step++)rows[at][x+step]=cell}x+=
-across}});const isBlank2=cell=>!textContent(cell)?.trim()&&!querySelector(cell,"input, select, textarea, img");const body=cells.
-findIndex((row,y)=>{if(y>0&&row.length===1&&cells[y-1].length>1&&!closest(row[0],"thead"))return true;const others=row.filter(
-cell=>!namesColumn(cell));return row.length-others.length<(others.length?2:1)||!others.every(cell=>isBlank2(cell)||cell===
-row[0]&&!textContent(cell)?.trim())});return{rows,head:body<0?Math.min(1,rows.length):body||Number(!headed&&standsOut(cells[0],
-cells.slice(1,4)))}}function isBoldCell(cell){const walker=document.createTreeWalker(cell,NodeFilter.SHOW_TEXT);for(let node;node=
-walker.nextNode();)if(textContent(node)?.trim())return isBold(parentElement(node)??cell);return true}var standsOut=(row,below)=>row.
-length>1&&row.every(cell=>isBoldCell(cell)&&!/\d\d|^\d|@/.test(textContent(cell)??"")&&!querySelector(cell,"input[type=c\
-heckbox] ~ *"))&&row.filter(cell=>textContent(cell)?.trim()).length>1&&below.every(cells=>!cells.every(isBoldCell));var tablesAbreast=perElement(
-table=>{let depth=0;const frame=closest2(parentOf(table),each=>depth++<3&&querySelectorAll(each,"table").length>1);const rowsOf=each=>each.
-rows??[];const paneOf=each=>closest2(each,at=>parentOf(at)===frame)??each;const lastTop=each=>getBoundingClientRect(rowsOf(
-each)[rowsOf(each).length-1]).top;const like=[...querySelectorAll(frame,"table")??[]].slice(0,6).filter(each=>rowsOf(table).
-length>1&&rowsOf(each).length===rowsOf(table).length&&Math.abs(lastTop(each)-lastTop(table))<6);const panes=like.map(paneOf);
-const touch=panes.slice(1).every((pane,at)=>Math.abs(getBoundingClientRect(pane).left-getBoundingClientRect(panes[at]).right)<
-8);const scrolls2=like.some(each=>closest2(parentOf(each),at=>at!==frame&&frame&&contains2(frame,at)&&styleOf(at).overflowX!==
-"visible"));return like.length>1&&touch&&scrolls2?like:[table]});var isCanvasGrid=element=>localName(element)==="canvas"&&
-querySelector(element,"tr")!==null;var canvasRows=canvas=>[...querySelectorAll(canvas,"tr")].map(row=>({row,head:[...children(
-row)].every(namesColumn),cells:[...children(row)].map(cell=>squash(textContent(cell)??""))}));var TABLES="table, [role=table], [role=grid], [role=treegrid]";var CELLS="td, th, [role=cell], [role=gridcell], [role=co\
+across}});const ends=rows.map(row=>row.findLastIndex((cell,x)=>cell!==row[x-1])+1);const width=ends.reduce((most,each)=>Math.
+max(most,each),0);if(!indexed&&width>1&&rows.length>1)rows.forEach(row=>row.splice(width));const isBlank2=cell=>!textContent(
+cell)?.trim()&&!querySelector(cell,"input, select, textarea, img");const body=cells.findIndex((row,y)=>{if(y>0&&row.length===
+1&&cells[y-1].length>1&&!closest(row[0],"thead"))return true;const others=row.filter(cell=>!namesColumn(cell));return row.
+length-others.length<(others.length?2:1)||!others.every(cell=>isBlank2(cell)||cell===row[0]&&!textContent(cell)?.trim())});
+return{rows,head:body<0?Math.min(1,rows.length):body||Number(!headed&&standsOut(cells[0],cells.slice(1,4)))}}function isBoldCell(cell){
+const walker=document.createTreeWalker(cell,NodeFilter.SHOW_TEXT);for(let node;node=walker.nextNode();)if(textContent(node)?.
+trim())return isBold(parentElement(node)??cell);return true}var standsOut=(row,below)=>row.length>1&&row.every(cell=>isBoldCell(
+cell)&&!/\d\d|^\d|@/.test(textContent(cell)??"")&&!querySelector(cell,"input[type=checkbox] ~ *"))&&row.filter(cell=>textContent(
+cell)?.trim()).length>1&&below.every(cells=>!cells.every(isBoldCell));var tablesAbreast=perElement(table=>{let depth=0;const frame=closest2(
+parentOf(table),each=>depth++<3&&querySelectorAll(each,"table").length>1);const rowsOf=each=>each.rows??[];const paneOf=each=>closest2(
+each,at=>parentOf(at)===frame)??each;const lastTop=each=>getBoundingClientRect(rowsOf(each)[rowsOf(each).length-1]).top;
+const like=[...querySelectorAll(frame,"table")??[]].slice(0,6).filter(each=>rowsOf(table).length>1&&rowsOf(each).length===
+rowsOf(table).length&&Math.abs(lastTop(each)-lastTop(table))<6);const panes=like.map(paneOf);const touch=panes.slice(1).
+every((pane,at)=>Math.abs(getBoundingClientRect(pane).left-getBoundingClientRect(panes[at]).right)<8);const scrolls2=like.
+some(each=>closest2(parentOf(each),at=>at!==frame&&frame&&contains2(frame,at)&&styleOf(at).overflowX!=="visible"));return like.
+length>1&&touch&&scrolls2?like:[table]});var isCanvasGrid=element=>localName(element)==="canvas"&&querySelector(element,
+"tr")!==null;var canvasRows=canvas=>[...querySelectorAll(canvas,"tr")].map(row=>({row,head:[...children(row)].every(namesColumn),
+cells:[...children(row)].map(cell=>squash(textContent(cell)??""))}));var TABLES="table, [role=table], [role=grid], [role=treegrid]";var CELLS="td, th, [role=cell], [role=gridcell], [role=co\
 lumnheader], [role=rowheader]";var TABLE_ROW="tr, [role=row]";var LIST_ROW="li, article, [role=listitem], [role=article]\
 , [role=option], [role=treeitem]";var NEIGHBOURS=8;var DISMISSES=/^(cancel|close|back|discard|reset|abbrechen|annuler|cancelar)\b/i;
 var isTableRow=element=>matches(element,TABLE_ROW)&&!querySelector(element,"table, h1, h2, h3, iframe");var cellsOfRow=row=>isTableRow(
@@ -1408,34 +1410,40 @@ resolve2=>{if(SCRIPTLESS)return resolve2(null);const done=()=>{changes.waiters.d
 open&&!changes.waiters.size)stopObserving();resolve2(null)};const timer=setTimeout(done,limit);changes.waiters.add(done);
 startObserving()});var FIELDS="input:not([type=hidden], [type=submit], [type=button]), select, textarea";var NO_MESSAGE="a, button, label, \
 option, script, style";var OBJECTS=/\b(must|required|invalid|already|cannot|not|errors?|failed|missing|wrong|incorrect|too|please)\b/i;
-var MOST_NODES=5e3;function redTexts(){const found=new Set;let seen=0;const enter=node=>{if(isElement(node))return!matches(
+var MESSAGES="[role=alert], [id*=warn i], [class*=warn i], [class*=message i], [class*=alert i], [class*=notice i]";var REFUSES=/\b(must|is required|invalid|already (exists|in use|taken)|cannot|could not|failed|not (been )?(saved|created|updated|added))\b/i;
+var MOST_NODES=5e3;var suspectTexts=()=>[...refusals(),...redTexts()];var refusals=()=>speaking(MESSAGES).filter(each=>REFUSES.
+test(wordsOf2(each)));function redTexts(){const found=new Set;let seen=0;const enter=node=>{if(isElement(node))return!matches(
 node,NO_MESSAGE);const holder=isText(node)&&/\p{L}{2}/u.test(node.data)&&parentOf(node);if(holder&&isRed(styleOf(holder).
 color)&&isShown(holder))found.add(holder)};if(document.body)walk(document.body,enter,()=>++seen>MOST_NODES);return[...found]}
 function objects(text,form){const line=closest2(text,each=>querySelector(each,FIELDS)!==null);const ofOneField=line!==form&&
 line!==null&&contains(form,line)&&fieldsIn(line).length===1;let before2=previousElementSibling(text);while(before2&&localName(
-before2)==="br")before2=previousElementSibling(before2);return ofOneField||before2!==null&&matches(before2,FIELDS)||OBJECTS.
-test(textContent(text)??"")}var signatureOf=form=>`form of ${fieldsIn(form).map(each=>getAttribute(each,"name"))}`;var fieldsIn=holder=>[
-...querySelectorAll(holder,FIELDS)];var BANNER="[role=alert], [class*=alert i], [class*=flash i], [class*=message i], [class*=error i], [id*=error i]";var LONGEST_SIGN_IN_PAGE=1500;
+before2)==="br")before2=previousElementSibling(before2);const words=wordsOf2(text);return ofOneField||before2!==null&&matches(
+before2,FIELDS)||OBJECTS.test(words)||REFUSES.test(words)}var signatureOf=form=>fieldsIn(form).map(each=>`field ${getAttribute(
+each,"name")}`);function cameBack(form,sent){const names=signatureOf(form);return names.filter(each=>sent.includes(each)).
+length>.7*names.length}var fieldsIn=holder=>[...querySelectorAll(holder,FIELDS)];var BANNER="[role=alert], [class*=alert i], [class*=flash i], [class*=message i], [class*=error i], [id*=error i]";var LONGEST_SIGN_IN_PAGE=1500;
 var latest={invalid:null,click:null,submitted:false};var on=(type,listener)=>addEventListener(type,listener,{capture:true});
 for(const type of["pointerdown","keydown"])on(type,()=>latest={invalid:null,click:null,submitted:false});on("click",event=>latest.
 click=event);on("invalid",event=>{if(!latest.invalid)report({invalid:true});latest.invalid??=event.target});on("submit",
 event=>{latest.submitted=true;reportSending(event)});on("formdata",event=>latest.submitted||reportSending(event));function reportSending({
-target}){const{errors,confirmations}=announcements();const said=[...errors,...confirmations,...redTexts()].map(wordsOf2);
-report({sending:target instanceof HTMLFormElement?[...said,signatureOf(target)]:said})}function objection(){const{invalid,
+target}){const{errors,confirmations}=announcements();const said=[...errors,...confirmations,...suspectTexts()].map(wordsOf2);
+report({sending:target instanceof HTMLFormElement?[...said,...signatureOf(target)]:said})}function objection(){const{invalid,
 click,submitted}=latest;if(!invalid||invalid.validity.valid)return null;const button=click?.target instanceof Element&&closest(
 click.target,"button, input");const{form,type}=button||{};const sends=form===invalid.form&&/^(submit|image)$/.test(type)&&
 !click?.defaultPrevented;return submitted||sends||focused()===invalid?objectionTo(invalid):null}var heldBack=()=>({objection:objection(),
 frames:shownFrames()});var isSignInPage=()=>wallOf()==="sign_in"&&visibleText(document.body,LONGEST_SIGN_IN_PAGE).length<
-LONGEST_SIGN_IN_PAGE;function formOutcome(path,known2){const isFresh=each=>changes.fresh.some(node=>isElement(node)&&contains2(
-node,each));const isIt=form=>[...querySelectorAll(form,NATIVE_FIELDS)].some(each=>isShown(each)&&(path!==null||isFresh(each)))&&
-(path===null||URL.parse(getAttribute(form,"action")??"",document.baseURI)?.pathname===path);const forms=[...document.forms].
-filter(isIt);const isNew=each=>/\p{L}{2}/u.test(wordsOf2(each))&&!known2.includes(wordsOf2(each))&&(path!==null||isFresh(
-each));const inForm=each=>forms.some(form=>contains2(form,each));const{errors=[],confirmations=[],invalid=[]}=forms.length?
-announcements():{};const isComplaint=each=>isNew(each)&&(inForm(each)||matches(each,BANNER)&&!closest(each,"td"));const written=errors.
-filter(isComplaint).map(wordsOf2);const complaints=written.length?written:invalid.filter(inForm).map(objectionTo);const same=path===
-null||complaints.length?null:forms.find(form=>known2.includes(signatureOf(form)));const drawn2=same?redTexts().filter(each=>isNew(
-each)&&objects(each,same)):[];const said=confirmations.some(isNew)?[]:[...complaints,...drawn2.map(wordsOf2)];return{signIn:isSignInPage(),
-complaints:said,drawn:drawn2.length>0}}var MOST_ELEMENTS=6e3;var HEADERS="th, [role=columnheader]";var CURRENT=/(^|[\s_-])(active|current|selected)($|[\s_-])/i;
+LONGEST_SIGN_IN_PAGE;function refusalsAmong(said){const{errors,confirmations}=announcements();const isSaid=each=>said.some(
+text=>text.length>8&&wordsOf2(each).includes(text));const isError=each=>errors.some(error=>contains2(error,each)||contains2(
+each,error));return confirmations.some(isSaid)?[]:refusals().filter(isError).filter(isSaid).map(wordsOf2)}function formOutcome(path,known2){
+const isFresh=each=>changes.fresh.some(node=>isElement(node)&&contains2(node,each));const isIt=form=>[...querySelectorAll(
+form,NATIVE_FIELDS)].some(each=>isShown(each)&&(path!==null||isFresh(each)))&&(path===null||URL.parse(getAttribute(form,
+"action")??"",document.baseURI)?.pathname===path);const forms=[...document.forms].filter(isIt);const isNew=each=>/\p{L}{2}/u.
+test(wordsOf2(each))&&!known2.includes(wordsOf2(each))&&(path!==null||isFresh(each));const inForm=each=>forms.some(form=>contains2(
+form,each));const{errors=[],confirmations=[],invalid=[]}=forms.length?announcements():{};const isComplaint=each=>isNew(each)&&
+(inForm(each)||matches(each,BANNER)&&!closest(each,"td"));const written=errors.filter(isComplaint).map(wordsOf2);const complaints=written.
+length?written:invalid.filter(inForm).map(objectionTo);const same=path===null||complaints.length?null:forms.find(form=>cameBack(
+form,known2));const drawn2=same?suspectTexts().filter(each=>isNew(each)&&objects(each,same)):[];const said=confirmations.
+some(isNew)?[]:[...new Set([...complaints,...drawn2.map(wordsOf2)])];return{signIn:isSignInPage(),complaints:said,drawn:drawn2.
+length>0}}var MOST_ELEMENTS=6e3;var HEADERS="th, [role=columnheader]";var CURRENT=/(^|[\s_-])(active|current|selected)($|[\s_-])/i;
 var IN_AN_ADDRESS=/[?&/;@_](page|p|pg|pageno|paged|offset|start\w*|skip)[=/]\d{1,7}(?![\d-])/i;var ARROWS=/[[\]‹<«←⟨❮◀◂◄›>»→⟩❯▶▸►…]|\.\.\./g;
 function surroundings(list2,rows){const own=closest2(list2,each=>matches(each,"dialog, [role=dialog], main, [role=main],\
  body"))??list2;const root=matches(own,"main, [role=main]")?closest(own,"body")??own:own;const box=getBoundingClientRect(
@@ -1483,8 +1491,10 @@ false])")||CURRENT.test(getAttribute(each,"class")??"")));const plain2=written.f
 includes(each+1)||offered2.includes(each-1)));const current=(group.find(isMarked)??(plain2?null:group.find(({element})=>isChosen(
 element))))?.number??plain2??0;const all=[...offered2,current];const runs=all.includes(1)&&all.length===2?current>0:all.
 some(each=>each&&all.includes(each+1));if(runs&&group.length<=60&&Math.min(...offered2)<1900)return{current,bar,group}}return{
-current:0,bar:null,group:[]}}function byPlace(controls2){const bars=Map.groupBy(controls2.filter(({below,number})=>below&&
-!number),({element})=>barOf(element));for(const pair of bars.values())if(pair.length===2&&pair.every(({way})=>!way)&&localName(
+current:0,bar:null,group:[]}}var sendsChoices=element=>(element instanceof HTMLInputElement||element instanceof HTMLButtonElement)&&
+element.type==="submit"&&Boolean(querySelector(element.form,"select, textarea, input:not([type=hidden], [type=submit])"));
+function byPlace(controls2){const bars=Map.groupBy(controls2.filter(({element,below,number})=>below&&!number&&!sendsChoices(
+element)),({element})=>barOf(element));for(const pair of bars.values())if(pair.length===2&&pair.every(({way})=>!way)&&localName(
 pair[0].element)===localName(pair[1].element))return pair;return null}function pageInField({root,isForeign},shown){const fields=[
 ...querySelectorAll(root,"select, input:is([type=text], [type=number], :not([type]))")];for(const field of fields.slice(
 -200)){const options=field instanceof HTMLSelectElement?[...field.options].map(each=>squash(each.label)):[];const value=field instanceof
@@ -1493,9 +1503,10 @@ field)||closest2(field,isForeign))continue;const ranges=options.map(each=>/^(\d+
 map(Number)??[]);const[before2,after]=wordsBeside(field);const adjoin=ranges.length>1&&ranges.every(([first],at)=>first===
 (at?ranges[at-1][1]+1:1));if(adjoin&&ranges[0][1]>=shown&&(ranges[0][1]===shown||value===options.at(-1)))return`${value}\
  of ${ranges.at(-1)?.[1]}
-`;const called=`${before2} ${value} ${after} ${nameOf(field,"textbox")}`;if(!PAGE.test(called)||/\b(per|pro|par|por|size)\b/i.
-test(called))continue;const runs=options.length>1&&options.every((each,at)=>each.replace(/\D/g,"")===String(at+1));const last=runs?
-options.length:/^(?:\/|\p{L}{1,4}) ?(\d+)/u.exec(after)?.[1];if(last)return`Page ${value.replace(/\D/g,"")} of ${last}
+`;const called=`${before2} ${value} ${after} ${nameOf(field,"textbox")} ${getAttribute(field,"class")}`;if(!PAGE.test(called)||
+/\b(per|pro|par|por|size)\b/i.test(called))continue;const runs=options.length>1&&options.every((each,at)=>each.replace(/\D/g,
+"")===String(at+1));const last=runs?options.length:/^(?:\/|\p{L}{1,4}) ?(\d+)/u.exec(after)?.[1];if(last)return`Page ${value.
+replace(/\D/g,"")} of ${last}
 `}return""}var wordsBeside=field=>[previousSibling,nextSibling].map(sibling=>{let node=sibling(field);while(node&&!textContent(
 node)?.trim())node=sibling(node);const text=node?squash(textContent(node)??""):"";return text.length<30&&!(node&&isElement(
 node)&&matches(node,TABLES))?text:""});function pagerOf(list2,rows){const around2=surroundings(list2,rows);const controls2=controlsAround(
@@ -1505,36 +1516,39 @@ PAGE.test(nameOf(element,"button"))||closest2(element,each=>each===bar||isPager(
 element))].some(each=>!contains2(each,list2)&&/\d+\s*[-–/]\s*\d|\d of \d|\b[1-9]0\b/.test(visibleText(each,200))));const arrows=controls2.
 filter(each=>each.way&&turns(each));const along=(...ways)=>{const like=arrows.filter(({way})=>ways.includes(way));return like.
 filter(({element})=>barOf(element)===barOf(like[0].element))};const back=along("previous");const plainWords=!otherLanguage()&&
-/^[ -~\s]*$/.test(visibleText(list2,300));const unnamed=controls2.filter(({below,way,number,off})=>below&&!way&&!number&&
-!off);return{current,numbers:group,next:along("next")[0],more:along("more")[0],previous:back.at(-1),first:along("first")[0]??
-(back.length>1?back[0]:void 0),pair:arrows.length||group.length?null:byPlace(controls2),lone:unnamed.find(({element,rank})=>rank<
-4&&unnamed.every(each=>each.element===element||barOf(each.element)!==barOf(element)||contains2(barOf(element),list2))&&!closest(
-element,"form[method=post i]")),foreign:!plainWords,text:pageInField(around2,rows.length)+visibleText(around2.root,6e3,false,
-each=>around2.isForeign(each)||matches(each,"select")||matches(each,HEADERS)&&headsAColumn(each,list2)&&!/\d\s*[-–]\s*\d/.
-test(textContent(each)??""))}}var UNNAMED_PART="\0";var MOST_PARTS=24;var FIELD=/(?:^|[\s_-])(sender|from|subject|snippet|date|time|author|owner|price|amount|status|name|email|description|size)(?:$|\s)/;
+!/[^\P{L}a-z]/iu.test(visibleText(list2,300));const unnamed=controls2.filter(({element,below,way,number,off})=>below&&!way&&
+!number&&!off&&!sendsChoices(element));return{current,numbers:group,next:along("next")[0],more:along("more")[0],previous:back.
+at(-1),first:along("first")[0]??(back.length>1?back[0]:void 0),pair:arrows.length||group.length?null:byPlace(controls2),
+lone:unnamed.find(({element,rank})=>rank<4&&unnamed.every(each=>each.element===element||barOf(each.element)!==barOf(element)||
+contains2(barOf(element),list2))&&!closest(element,"form[method=post i]")),foreign:!plainWords,text:pageInField(around2,
+rows.length)+visibleText(around2.root,6e3,false,each=>around2.isForeign(each)||matches(each,"select")||matches(each,HEADERS)&&
+headsAColumn(each,list2)&&!/\d\s*[-–]\s*\d/.test(textContent(each)??""))}}var UNNAMED_PART="\0";var MOST_PARTS=24;var FIELD=/(?:^|[\s_-])(sender|from|subject|snippet|date|time|author|owner|price|amount|status|name|email|description|size)(?:$|\s)/;
 function partsOfCard(row){const parts=new Map;const visit=(parent,path)=>{const counts=new Map;for(const child of childrenOf(
 parent).filter(isElement)){if(UNSPOKEN.has(localName(child))||matches(child,"button, select, svg")||parts.size>=MOST_PARTS)
 continue;const look=`${localName(child)}.${classList(child)[0]??""}`;const speaks=childrenOf(child).some(each=>isText(each)&&
 each.data.trim());const count=speaks&&isBadge(child,row)?0:(counts.get(look)??0)+1;counts.set(look,count);if(!speaks){visit(
 child,`${path}/${look}${count}`);continue}const name=FIELD.exec(getAttribute(child,"class")??"")?.[1]??(localName(child)===
 "time"&&"time");const key=name||`${UNNAMED_PART}${path}/${look}${count}`;parts.set(key,[...parts.get(key)??[],child])}};
-visit(row,"");return parts}var LOOK="drawn as";var GROUP2="group";var LONGEST_CELL=2e4;var isUnseen=(element,style)=>style.opacity==="0"&&!matches(
-element,`${CELLS}, li`)&&!getAnimations(element).length||(style.position==="absolute"||style.overflowX==="hidden"&&style.
-display==="inline-block")&&clientWidth(element)<=1||isIconWord(element);function cellText(cell){const drawn2=[...querySelectorAll(
-cell,"div, span, button")].slice(0,12).filter(drawnToggle).slice(0,1);const fields=[...querySelectorAll(cell,`${NATIVE_FIELDS}\
-, [aria-checked]`),...drawn2].filter(each=>isShown(each)&&!matches(each,"[type=button]:not(button), [type=submit]:not(bu\
-tton), [type=image]"));const held3=fields.map(each=>{const checked=checkedState(each);return isConcealed(each)?"":checked===
-null?valueOf(each):checked===true?"checked":checked});const words=visibleText(cell,LONGEST_CELL,true,(each,style)=>isUnseen(
-each,style)||drawn2.includes(each));const text=[words,...new Set(held3)].filter(Boolean).join(" ");return text||fields.length?
-text.split("\n").map(squash).join("\n"):pictureIn(cell)}function columnNames(titles2){const taken=new Set;return titles2.
-map((title,index)=>{const plain2=squash(title.replace(/[▲▼△▽▴▾↑↓↕⇅]/g,""))||`column ${index+1}`;const name=taken.
-has(plain2)?`${plain2} ${index+1}`:plain2;taken.add(name);return name})}var rowOf=(row,columns,cells,more={})=>({row,cells:()=>new Map(
-columns.map((name,x)=>[name,cells[x]]).filter(Boolean)),record:()=>({...Object.fromEntries(columns.map((name,x)=>[name,cells[x]?
-cellText(cells[x]):""]).filter(Boolean)),...more})});function titleIn(cell){const isFilter=each=>each!==cell&&matches(each,
-`${NATIVE_FIELDS}, [role=combobox]`);const filtered=querySelector(cell,`${NATIVE_FIELDS}, [role=combobox]`);const text=filtered?
-visibleText(cell,200,false,(each,style)=>isUnseen(each,style)||isFilter(each)):cellText(cell);const sorter=querySelector(
-cell,"a, button");const own=sorter?cellText(sorter):"";const counts=own&&text.startsWith(own)&&/\d+\s*[-–]\s*\d+\D+\d/.
-test(text.slice(own.length));return counts?own:text.replace(/^checked$/,"")}var knownTitles=new WeakMap;var forgetColumns=()=>void(knownTitles=
+visit(row,"");return parts}var LOOK="drawn as";var GROUP2="group";var LONGEST_CELL=2e4;var parked=new Set;function waitsForHover(element,style){if(!querySelector(
+element,"a, button"))return false;const kind2=`${localName(element)} ${(getAttribute(element,"class")??"").split(" ")[0]}`;
+if(parseFloat(style.left)<-5e3)parked.add(kind2);return parked.has(kind2)}var isUnseen=(element,style)=>style.opacity===
+"0"&&!matches(element,`${CELLS}, li`)&&!getAnimations(element).length||(style.position==="absolute"||style.overflowX==="\
+hidden"&&style.display==="inline-block")&&clientWidth(element)<=1||style.position!=="static"&&waitsForHover(element,style)||
+isIconWord(element);function cellText(cell){const drawn2=[...querySelectorAll(cell,"div, span, button")].slice(0,12).filter(
+drawnToggle).slice(0,1);const fields=[...querySelectorAll(cell,`${NATIVE_FIELDS}, [aria-checked]`),...drawn2].filter(each=>isShown(
+each)&&!matches(each,"[type=button]:not(button), [type=submit]:not(button), [type=image]"));const held3=fields.map(each=>{
+const checked=checkedState(each);return isConcealed(each)?"":checked===null?valueOf(each):checked===true?"checked":checked});
+const words=visibleText(cell,LONGEST_CELL,true,(each,style)=>isUnseen(each,style)||drawn2.includes(each));const text=[words,
+...new Set(held3)].filter(Boolean).join(" ");return text||fields.length?text.split("\n").map(squash).join("\n"):pictureIn(
+cell)}function columnNames(titles2){const taken=new Set;return titles2.map((title,index)=>{const plain2=squash(title.replace(
+/[▲▼△▽▴▾↑↓↕⇅]/g,""))||`column ${index+1}`;const name=taken.has(plain2)?`${plain2} ${index+1}`:plain2;
+taken.add(name);return name})}var rowOf=(row,columns,cells,more={})=>({row,cells:()=>new Map(columns.map((name,x)=>[name,
+cells[x]]).filter(Boolean)),record:()=>({...Object.fromEntries(columns.map((name,x)=>[name,cells[x]?cellText(cells[x]):""]).
+filter(Boolean)),...more})});function titleIn(cell){const isFilter=each=>each!==cell&&matches(each,`${NATIVE_FIELDS}, [r\
+ole=combobox]`);const filtered=querySelector(cell,`${NATIVE_FIELDS}, [role=combobox]`);const text=filtered?visibleText(cell,
+200,false,(each,style)=>isUnseen(each,style)||isFilter(each)):cellText(cell);const sorter=querySelector(cell,"a, button");
+const own=sorter?cellText(sorter):"";const counts=own&&text.startsWith(own)&&/\d+\s*[-–]\s*\d+\D+\d/.test(text.slice(own.
+length));return counts?own:text.replace(/^checked$/,"")}var knownTitles=new WeakMap;var forgetColumns=()=>void(knownTitles=
 new WeakMap);var widthSeen=table=>knownTitles.get(table)?.length??0;var furniture=new WeakMap;var furnitureIn=table=>furniture.
 get(table)??0;function wholeGrid(table){const grids=tablesAbreast(table).flatMap(each=>gridOf(each,true)??[]);if(grids.length<
 2||grids.some(({rows})=>rows.length!==grids[0].rows.length))return gridOf(table,true);return{head:grids[0].head,rows:grids[0].
@@ -1548,7 +1562,13 @@ cell)??"");const filled=cells.filter(said);if(!others.length||!filled.some(cell=
 test(said(filled[0]));const worth=cell=>Number(said(cell).replace(/[^\d-]/g,""));const addsUp=others.length>1&&cells.some(
 (cell,x)=>worth(cell)>0&&worth(cell)===others.reduce((sum,row)=>sum+worth(row[x]),0)&&others.every(row=>row[x]!==cell));
 const bold=filled.every(isBoldCell)&&!others.some(row=>row.every(cell=>!cell||isBoldCell(cell)));const apart=bold||new Set(
-filled).size<Math.min(...others.map(row=>row.filter(said).length));return named2?apart||addsUp:addsUp&&bold}function rowsOfTable(table){
+filled).size<Math.min(...others.map(row=>row.filter(said).length));return named2?apart||addsUp:addsUp&&bold}function takeDetails(body){
+const details=new Map;const isLabel=cell=>localName(cell)==="th";let kept=0;for(const cells of body){const[label,text]=cells;
+const above=body[kept-1];const adds=above&&cells.length>2&&label!==text&&text===cells.at(-1)&&isLabel(label);if(adds&&label&&
+text&&!isLabel(above[0])&&new Set(above).size>2)details.set(above,{...details.get(above),[cellText(label)]:cellText(text)});else
+body[kept++]=cells}body.length=kept;return details}function headingLike(table,band){const[later,over]=[querySelector(band[0],
+"h2, h3, h4"),headingOver(table)];const own=over&&(querySelector(over.element,"h2, h3, h4")??over.element);const styleName=each=>`${localName(
+each)} ${getAttribute(each,"class")}`;return later&&own&&styleName(later)===styleName(own)?over.text:""}function rowsOfTable(table){
 const grid=wholeGrid(table);if(!grid)return[];const width=Math.max(...grid.rows.map(cells=>cells.length));const head=grid.
 head?grid.rows.slice(0,grid.head):headerBeside(table,width);const titles2=knownTitles.get(table)??[];knownTitles.set(table,
 titles2);const lower=grid.rows.slice(Math.max(grid.head-1,0));const drawn2=Array.from({length:width},(_,x)=>lower.some(cells=>cells[x]));
@@ -1556,39 +1576,40 @@ drawn2.forEach((there,x)=>{if(there)titles2[x]=[...new Set(head.map(cells=>cells
 []).join(" / ")});const columns=columnNames(Array.from(titles2,each=>each??"")).slice(0,width);drawn2.forEach((there,x)=>there||
 delete columns[x]);const rowAt=cells=>closest2(cells.findLast(Boolean)??null,isGridRow);const body=grid.rows.slice(grid.
 head).filter(cells=>rowAt(cells)&&localName(parentElement(rowAt(cells)))!=="tfoot");if(body.length&&isFilters(body[0],body[1]))
-body.shift();const grouped=body.length>0&&isBand(body[0],width);const groups=[{name:"",rows:[]}];for(const cells of body){
-const heading=isBand(cells,width)&&cells.find(cell=>textContent(cell)?.trim());if(heading&&grouped)groups.push({name:cellText(
-heading).split("\n")[0],rows:[]});else if(!isBand(cells,width))groups[groups.length-1].rows.push(cells)}const rows=groups.
-flatMap(({name,rows:all})=>{while(all.length>1&&(endsInTotal(all)||all.length>2&&endsInTotal(all.slice(0,-1))&&TOTAL.test(
-squash(textContent(all.at(-1)?.[0])??""))))all.pop();const more=grouped?{[columns.includes(GROUP2)?`${GROUP2} heading`:GROUP2]:name}:
-{};return all.map(cells=>rowOf(rowAt(cells),columns,cells,more))});furniture.set(table,querySelectorAll(table,"thead > t\
-r").length+Math.max(grid.rows.length-rows.length,1));return rows}var isPlaceholder=row=>matches(row,"[aria-busy=true]")||
-[...querySelectorAll(row,"div, span")].slice(0,12).some(each=>{const style=styleOf(each);return!matches(each,CELLS)&&clientWidth(
-each)>24&&(isPaint(style.backgroundColor)||style.backgroundImage!=="none")});function rowsOnCanvas(canvas,table){const all=canvasRows(
-canvas);const columns=columnNames(all[0].head?all[0].cells:all[0].cells.map(()=>""));furniture.set(table,all.filter(({head})=>head).
-length);return all.filter(({head})=>!head).map(({row,cells})=>({row,cells:()=>new Map,record:()=>Object.fromEntries(columns.
-map((name,x)=>[name,cells[x]??""]))}))}var boxesOf=row=>childElementCount(row)===1?boxesOf(firstElementChild(row)):[...children(
-row)];var columnAt=box=>Math.round(getBoundingClientRect(box).left/20);function headerOver([first]){const lefts=row=>boxesOf(
-row).map(columnAt);const heads=each=>/head/i.test(getAttribute(each,"class")??"")||boxesOf(each).every(box=>Number(styleOf(
-box).fontWeight)>500);const near=[first];for(let at=first;at&&near.length<5;at=parentOf(at))near.push(previousElementSibling(
-at)??first);const standsOver2=own=>new Set(own).size>1&&new Set(lefts(first)).size>1&&lefts(first).every(x=>own.includes(
-x))&&(own.length===lefts(first).length||new Set(lefts(first)).size===lefts(first).length);return near.find(each=>standsOver2(
-lefts(each))&&heads(each))}function boxesUnder(row,titles2){const boxes2=boxesOf(row);const placed=titles2.map(title=>boxes2.
-find(box=>columnAt(box)===columnAt(title)));return boxes2.length<titles2.length&&boxes2.every(box=>placed.includes(box))?
-placed:boxes2}var cardOf=row=>({row,cells:()=>new Map,record(){const pictured=[...querySelectorAll(row,"a[href]:has(img)")].
-filter(each=>isShown(each)&&!visibleText(each,10));const said=cellText(row).split("\n");const lines=[...said,...pictured.
-map(each=>nameOf(each,"link")).filter(name=>!said.includes(name))];const links=[...querySelectorAll(row,"a[href]")].filter(
-each=>destinationOf(each)&&visibleText(each,10));const lead=querySelector(row,"h2, h3, h4, h5, h6, [role=heading]")??links[0];
-const link=links.find(each=>contains(lead,each)||contains(each,lead))??links[0];const url=link instanceof HTMLAnchorElement?
-link.href:"";return{title:squash(lead?cellText(lead):lines.find(line=>line.includes(titleOf(row)?.text??""))??lines[0]),
-text:lines.join(" | "),url,...Object.fromEntries([...partsOfCard(row)].map(([key,parts])=>[key,parts.map(cellText).filter(
-Boolean).join(", ")]))}}});var rowsByList=forThisPass(()=>new Map);function rowsIn(list2){if(!rowsByList().has(list2))rowsByList().
-set(list2,readRows(list2));return rowsByList().get(list2)??[]}function readRows(list2){const canvas=closest(list2,"canva\
-s");if(matches(list2,TABLES))return canvas?rowsOnCanvas(canvas,list2):rowsOfTable(list2);const rows=rowsOfList(list2);const header=rows.
-length>0&&headerOver(rows);if(!header)return rows.map(cardOf);const columns=columnNames(boxesOf(header).map(cellText));return rows.
-filter(row=>row!==header).map(row=>rowOf(row,columns,boxesUnder(row,boxesOf(header))))}function withColumns(parts){const list2=isTableRow(
-parts[0])?closest2(parts[0],each=>matches(each,TABLES)):parentOf(parts[0]);return(list2&&rowsIn(list2).find(({row})=>parts.
-includes(row)))??cardOf(parts[0])}var SLIDERS="[role=slider], input[type=range]";var ITEMS="[type=radio], [type=checkbox], [role=radio], [role=checkbox], \
+body.shift();const details=takeDetails(body);const bands=body.filter(cells=>isBand(cells,width));const first=bands.length>
+0&&bands[0]!==body[0]?headingLike(table,bands[0]):"";const grouped=bands.length>0&&(bands[0]===body[0]||first!=="");const groups=[
+{name:first,rows:[]}];for(const cells of body){const heading=isBand(cells,width)&&cells.find(cell=>textContent(cell)?.trim());
+if(heading&&grouped)groups.push({name:cellText(heading).split("\n")[0],rows:[]});else if(!isBand(cells,width))groups[groups.
+length-1].rows.push(cells)}const rows=groups.flatMap(({name,rows:all})=>{while(all.length>1&&(endsInTotal(all)||all.length>
+2&&endsInTotal(all.slice(0,-1))&&TOTAL.test(squash(textContent(all.at(-1)?.[0])??""))))all.pop();const more=grouped?{[columns.
+includes(GROUP2)?`${GROUP2} heading`:GROUP2]:name}:{};return all.map(cells=>rowOf(rowAt(cells),columns,cells,{...details.
+get(cells),...more}))});furniture.set(table,querySelectorAll(table,"thead > tr").length+Math.max(grid.rows.length-rows.length,
+1));return rows}var isPlaceholder=row=>matches(row,"[aria-busy=true]")||[...querySelectorAll(row,"div, span")].slice(0,12).
+some(each=>{const style=styleOf(each);return!matches(each,CELLS)&&clientWidth(each)>24&&(isPaint(style.backgroundColor)||
+style.backgroundImage!=="none")});function rowsOnCanvas(canvas,table){const all=canvasRows(canvas);const columns=columnNames(
+all[0].head?all[0].cells:all[0].cells.map(()=>""));furniture.set(table,all.filter(({head})=>head).length);return all.filter(
+({head})=>!head).map(({row,cells})=>({row,cells:()=>new Map,record:()=>Object.fromEntries(columns.map((name,x)=>[name,cells[x]??
+""]))}))}var boxesOf=row=>childElementCount(row)===1?boxesOf(firstElementChild(row)):[...children(row)];var columnAt=box=>Math.
+round(getBoundingClientRect(box).left/20);function headerOver([first]){const lefts=row=>boxesOf(row).map(columnAt);const heads=each=>/head/i.
+test(getAttribute(each,"class")??"")||boxesOf(each).every(box=>Number(styleOf(box).fontWeight)>500);const near=[first];for(let at=first;at&&
+near.length<5;at=parentOf(at))near.push(previousElementSibling(at)??first);const standsOver2=own=>new Set(own).size>1&&new Set(
+lefts(first)).size>1&&lefts(first).every(x=>own.includes(x))&&(own.length===lefts(first).length||new Set(lefts(first)).size===
+lefts(first).length);return near.find(each=>standsOver2(lefts(each))&&heads(each))}function boxesUnder(row,titles2){const boxes2=boxesOf(
+row);const placed=titles2.map(title=>boxes2.find(box=>columnAt(box)===columnAt(title)));return boxes2.length<titles2.length&&
+boxes2.every(box=>placed.includes(box))?placed:boxes2}var cardOf=row=>({row,cells:()=>new Map,record(){const pictured=[...querySelectorAll(
+row,"a[href]:has(img)")].filter(each=>isShown(each)&&!visibleText(each,10));const said=cellText(row).split("\n");const lines=[
+...said,...pictured.map(each=>nameOf(each,"link")).filter(name=>!said.includes(name))];const links=[...querySelectorAll(
+row,"a[href]")].filter(each=>destinationOf(each)&&visibleText(each,10));const lead=querySelector(row,"h2, h3, h4, h5, h6\
+, [role=heading]")??links[0];const link=links.find(each=>contains(lead,each)||contains(each,lead))??links[0];const url=link instanceof
+HTMLAnchorElement?link.href:"";return{title:squash(lead?cellText(lead):lines.find(line=>line.includes(titleOf(row)?.text??
+""))??lines[0]),text:lines.join(" | "),url,...Object.fromEntries([...partsOfCard(row)].map(([key,parts])=>[key,parts.map(
+cellText).filter(Boolean).join(", ")]))}}});var rowsByList=forThisPass(()=>new Map);function rowsIn(list2){if(!rowsByList().
+has(list2))rowsByList().set(list2,readRows(list2));return rowsByList().get(list2)??[]}function readRows(list2){const canvas=closest(
+list2,"canvas");if(matches(list2,TABLES))return canvas?rowsOnCanvas(canvas,list2):rowsOfTable(list2);const rows=rowsOfList(
+list2);const header=rows.length>0&&headerOver(rows);if(!header)return rows.map(cardOf);const columns=columnNames(boxesOf(
+header).map(cellText));return rows.filter(row=>row!==header).map(row=>rowOf(row,columns,boxesUnder(row,boxesOf(header))))}
+function withColumns(parts){const list2=isTableRow(parts[0])?closest2(parts[0],each=>matches(each,TABLES)):parentOf(parts[0]);
+return(list2&&rowsIn(list2).find(({row})=>parts.includes(row)))??cardOf(parts[0])}var SLIDERS="[role=slider], input[type=range]";var ITEMS="[type=radio], [type=checkbox], [role=radio], [role=checkbox], \
 [role=option], [role=tab], [role=treeitem], [role^=menuitem], [aria-pressed]";var DATE_PARTS=Object.entries({period:/period|meridiem|am\/pm|^(aa|[ap]m)$/i,
 year:/year|^y+$|jahr|année|año/i,month:/month|monat|mois|mes\b/i,hour:/hour|^hh$|stunde|heure|hora/i,minute:/minut/i,second:/second|sekunde|segundo/i,
 day:/day|^dd$|\btag\b|jour|día/i});function controlBehind(element,wanted){if(wanted(element))return element;const usable=each=>wanted(
@@ -1935,8 +1956,10 @@ guard&&!("problem"in spot))arm(how.guard,id2,element);return spot}function aimTh
 const point=pointInParent(frame,x,y);const hit=elementAt(point.x,point.y);if(hit===frame)return point;return hit&&!contains2(
 hit,frame)?{problem:"covered",blocker:describeBlocker(hit,frame)}:{problem:"hidden"}}function pointedAt(x,y){const hit=elementAt(
 x,y);if(!hit)return{problem:"outside",width:innerWidth,height:innerHeight};const control=closest2(hit,each=>roleOf(each));
-return{control:control&&controlFor(control)}}var reveal=onElement(element=>{const surface=surfacesOf(element)[0];if(!surface)
-return{problem:"hidden"};scrollIntoView(surface,{block:"nearest",inline:"nearest",behavior:"instant"});return plainBox(getBoundingClientRect(
+return{control:control&&controlFor(control)}}var holderInSight=onElement(element=>{const across=each=>getBoundingClientRect(
+each).right>0;const holder=across(element)?null:closest2(element,across);return holder&&closest(holder,"tr, li, [role=ro\
+w]")?controlFor(holder).id:null});var reveal=onElement(element=>{const surface=surfacesOf(element)[0];if(!surface)return{
+problem:"hidden"};scrollIntoView(surface,{block:"nearest",inline:"nearest",behavior:"instant"});return plainBox(getBoundingClientRect(
 surface))});var PLAIN_FIELDS="input:is(:not([type]), [type=text], [type=email], [type=tel], [type=url], [type=search]):not([readonly\
 ], [aria-readonly=true], [maxlength='1'], [role], [aria-autocomplete])";var focusAndArm=onElement((element,selection)=>{
 const id2=entryOf.get(element).id;const had=holdsFocus(element);notePlace(element);if(!had)focus(element,{preventScroll:true});

@@ -130,6 +130,13 @@ export function pointedAt(x, y) {
   return { control: control && controlFor(control) };
 }
 
+/** The number of the nearest box around an element that waits off screen. A hover there may bring it in. */
+export const holderInSight = onElement((/** @type {Element} */ element) => {
+  const across = (/** @type {Element} */ each) => dom.getBoundingClientRect(each).right > 0;
+  const holder = across(element) ? null : closest(element, across);
+  return holder && dom.closest(holder, "tr, li, [role=row]") ? controlFor(holder).id : null;
+});
+
 /** Scroll an element into view for a picture or a drop. */
 export const reveal = onElement((/** @type {Element} */ element) => {
   const surface = surfacesOf(element)[0];

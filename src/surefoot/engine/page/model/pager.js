@@ -180,10 +180,16 @@ function numbered(controls, list) {
   return { current: 0, bar: null, group: [] };
 }
 
+/** Such a button applies something to the list, and is never tried on a guess. @param {Element} element */
+const sendsChoices = (element) =>
+  (element instanceof HTMLInputElement || element instanceof HTMLButtonElement) &&
+  element.type === "submit" &&
+  Boolean(dom.querySelector(element.form, "select, textarea, input:not([type=hidden], [type=submit])"));
+
 /** Two like controls side by side below a list, of which the first is off, are its way back and on. @param {Turner[]} controls */
 function byPlace(controls) {
   const bars = Map.groupBy(
-    controls.filter(({ below, number }) => below && !number),
+    controls.filter(({ element, below, number }) => below && !number && !sendsChoices(element)),
     ({ element }) => barOf(element),
   );
   for (const pair of bars.values())
@@ -208,7 +214,7 @@ function pageInField({ root, isForeign }, shown) {
     const adjoin = ranges.length > 1 && ranges.every(([first], at) => first === (at ? ranges[at - 1][1] + 1 : 1));
     if (adjoin && ranges[0][1] >= shown && (ranges[0][1] === shown || value === options.at(-1)))
       return `${value} of ${ranges.at(-1)?.[1]}\n`;
-    const called = `${before} ${value} ${after} ${nameOf(field, "textbox")}`;
+    const called = `${before} ${value} ${after} ${nameOf(field, "textbox")} ${dom.getAttribute(field, "class")}`;
     if (!words.PAGE.test(called) || /\b(per|pro|par|por|size)\b/i.test(called)) continue;
     const runs = options.length > 1 && options.every((each, at) => each.replace(/\D/g, "") === String(at + 1));
     const last = runs ? options.length : /^(?:\/|\p{L}{1,4}) ?(\d+)/u.exec(after)?.[1];
@@ -251,8 +257,10 @@ export function pagerOf(list, rows) {
     return like.filter(({ element }) => barOf(element) === barOf(like[0].element));
   };
   const back = along("previous");
-  const plainWords = !otherLanguage() && /^[ -~\s]*$/.test(visibleText(list, 300));
-  const unnamed = controls.filter(({ below, way, number, off }) => below && !way && !number && !off);
+  const plainWords = !otherLanguage() && !/[^\P{L}a-z]/iu.test(visibleText(list, 300));
+  const unnamed = controls.filter(
+    ({ element, below, way, number, off }) => below && !way && !number && !off && !sendsChoices(element),
+  );
   return {
     current,
     numbers: group,

@@ -8,7 +8,7 @@ import { isShown } from "../base/visibility.js";
 import { partsOfCard } from "./card_parts.js";
 import { drawnToggle } from "./controls.js";
 import { isIconWord, pictureIn } from "./icons.js";
-import { headerBeside, rowsOfList } from "./lists.js";
+import { headerBeside, headingOver, rowsOfList } from "./lists.js";
 import { nameOf } from "./names.js";
 import { titleOf } from "./pieces.js";
 import { destinationOf, NATIVE_FIELDS } from "./roles.js";
@@ -25,11 +25,23 @@ export const LOOK = "drawn as";
 export const GROUP = "group";
 const LONGEST_CELL = 20_000;
 
-/** Words for screen readers alone or for nobody, and the word that an icon font draws as a picture. @param {Element} element @param {CSSStyleDeclaration} style */
+/** The classes of the boxes of links that have been seen off screen. A hover must not change what their row says. */
+const parked = new Set();
+
+/** @param {Element} element @param {CSSStyleDeclaration} style */
+function waitsForHover(element, style) {
+  if (!dom.querySelector(element, "a, button")) return false;
+  const kind = `${dom.localName(element)} ${(dom.getAttribute(element, "class") ?? "").split(" ")[0]}`;
+  if (parseFloat(style.left) < -5000) parked.add(kind);
+  return parked.has(kind);
+}
+
+/** Words for screen readers alone or for nobody, links that wait off screen for a hover, and the word that an icon font draws as a picture. @param {Element} element @param {CSSStyleDeclaration} style */
 const isUnseen = (element, style) =>
   (style.opacity === "0" && !dom.matches(element, `${CELLS}, li`) && !dom.getAnimations(element).length) ||
   ((style.position === "absolute" || (style.overflowX === "hidden" && style.display === "inline-block")) &&
     dom.clientWidth(element) <= 1) ||
+  (style.position !== "static" && waitsForHover(element, style)) ||
   isIconWord(element);
 
 /** What a cell shows: its text and what its fields hold, or else what its picture stands for. @param {Element} cell */
@@ -145,6 +157,35 @@ function endsInTotal(group) {
   return named ? apart || addsUp : addsUp && bold;
 }
 
+/**
+ * Take out each line that only adds a labelled text to the row above it, and give those texts by row.
+ * @param {(Element | undefined)[][]} body
+ */
+function takeDetails(body) {
+  /** @type {Map<(Element | undefined)[], Fields>} */
+  const details = new Map();
+  const isLabel = (/** @type {Element | undefined} */ cell) => dom.localName(cell) === "th";
+  let kept = 0;
+  for (const cells of body) {
+    const [label, text] = cells;
+    const above = body[kept - 1];
+    const adds = above && cells.length > 2 && label !== text && text === cells.at(-1) && isLabel(label);
+    if (adds && label && text && !isLabel(above[0]) && new Set(above).size > 2)
+      details.set(above, { ...details.get(above), [cellText(label)]: cellText(text) });
+    else body[kept++] = cells;
+  }
+  body.length = kept;
+  return details;
+}
+
+/** The first group's heading may stand above the table, in the style of the later ones. @param {Element} table @param {(Element | undefined)[]} band */
+function headingLike(table, band) {
+  const [later, over] = [dom.querySelector(band[0], "h2, h3, h4"), headingOver(table)];
+  const own = over && (dom.querySelector(over.element, "h2, h3, h4") ?? over.element);
+  const styleName = (/** @type {Element} */ each) => `${dom.localName(each)} ${dom.getAttribute(each, "class")}`;
+  return later && own && styleName(later) === styleName(own) ? over.text : "";
+}
+
 /** @param {Element} table @returns {Row[]} */
 function rowsOfTable(table) {
   const grid = wholeGrid(table);
@@ -169,9 +210,12 @@ function rowsOfTable(table) {
     .slice(grid.head)
     .filter((cells) => rowAt(cells) && dom.localName(dom.parentElement(rowAt(cells))) !== "tfoot");
   if (body.length && isFilters(body[0], body[1])) body.shift();
-  const grouped = body.length > 0 && isBand(body[0], width);
+  const details = takeDetails(body);
+  const bands = body.filter((cells) => isBand(cells, width));
+  const first = bands.length > 0 && bands[0] !== body[0] ? headingLike(table, bands[0]) : "";
+  const grouped = bands.length > 0 && (bands[0] === body[0] || first !== "");
   /** @type {{name: string, rows: typeof body}[]} */
-  const groups = [{ name: "", rows: [] }];
+  const groups = [{ name: first, rows: [] }];
   for (const cells of body) {
     const heading = isBand(cells, width) && cells.find((cell) => dom.textContent(cell)?.trim());
     if (heading && grouped) groups.push({ name: cellText(heading).split("\n")[0], rows: [] });
@@ -185,7 +229,9 @@ function rowsOfTable(table) {
     )
       all.pop();
     const more = grouped ? { [columns.includes(GROUP) ? `${GROUP} heading` : GROUP]: name } : {};
-    return all.map((cells) => rowOf(/** @type {Element} */ (rowAt(cells)), columns, cells, more));
+    return all.map((cells) =>
+      rowOf(/** @type {Element} */ (rowAt(cells)), columns, cells, { ...details.get(cells), ...more }),
+    );
   });
   furniture.set(table, dom.querySelectorAll(table, "thead > tr").length + Math.max(grid.rows.length - rows.length, 1));
   return rows;

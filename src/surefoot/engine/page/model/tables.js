@@ -126,6 +126,10 @@ export function gridOf(table, sparse = false) {
       x += across;
     }
   });
+  // A span of 100 only means "to the end".
+  const ends = rows.map((row) => row.findLastIndex((cell, x) => cell !== row[x - 1]) + 1);
+  const width = ends.reduce((most, each) => Math.max(most, each), 0);
+  if (!indexed && width > 1 && rows.length > 1) rows.forEach((row) => row.splice(width));
   // The corner above a column of row headers is often an empty <td>, and so is the cell above a column of buttons.
   const isBlank = (/** @type {Element} */ cell) =>
     !dom.textContent(cell)?.trim() && !dom.querySelector(cell, "input, select, textarea, img");

@@ -8,8 +8,8 @@ import { isShown } from "../base/visibility.js";
 import { NATIVE_FIELDS } from "../model/roles.js";
 import { visibleText } from "../model/text.js";
 import { changes } from "../wait/mutations.js";
+import { cameBack, objects, refusals, signatureOf, suspectTexts } from "./complaints.js";
 import { announcements, objectionTo, wordsOf } from "./notices.js";
-import { objects, redTexts, signatureOf } from "./red_text.js";
 import { wallOf } from "./walls.js";
 
 const BANNER = "[role=alert], [class*=alert i], [class*=flash i], [class*=message i], [class*=error i], [id*=error i]";
@@ -38,8 +38,8 @@ on("formdata", (event) => latest.submitted || reportSending(event)); // A script
 /** @param {Event} event */
 function reportSending({ target }) {
   const { errors, confirmations } = announcements();
-  const said = [...errors, ...confirmations, ...redTexts()].map(wordsOf);
-  report({ sending: target instanceof HTMLFormElement ? [...said, signatureOf(target)] : said });
+  const said = [...errors, ...confirmations, ...suspectTexts()].map(wordsOf);
+  report({ sending: target instanceof HTMLFormElement ? [...said, ...signatureOf(target)] : said });
 }
 
 /** The objection to a field, if it kept the latest press from sending its form. A script may also check as one types. */
@@ -56,6 +56,15 @@ export const heldBack = () => ({ objection: objection(), frames: shownFrames() }
 
 export const isSignInPage = () =>
   wallOf() === "sign_in" && visibleText(document.body, LONGEST_SIGN_IN_PAGE).length < LONGEST_SIGN_IN_PAGE;
+
+/** Of some messages that a press brought up, those that the page shows as errors and that refuse. @param {string[]} said */
+export function refusalsAmong(said) {
+  const { errors, confirmations } = announcements();
+  const isSaid = (/** @type {Element} */ each) => said.some((text) => text.length > 8 && wordsOf(each).includes(text));
+  const isError = (/** @type {Element} */ each) =>
+    errors.some((error) => contains(error, each) || contains(each, error));
+  return confirmations.some(isSaid) ? [] : refusals().filter(isError).filter(isSaid).map(wordsOf);
+}
 
 /**
  * What the page says against a form that has come back.
@@ -77,8 +86,8 @@ export function formOutcome(path, known) {
     isNew(each) && (inForm(each) || (dom.matches(each, BANNER) && !dom.closest(each, "td")));
   const written = errors.filter(isComplaint).map(wordsOf);
   const complaints = written.length ? written : invalid.filter(inForm).map(objectionTo);
-  const same = path === null || complaints.length ? null : forms.find((form) => known.includes(signatureOf(form)));
-  const drawn = same ? redTexts().filter((each) => isNew(each) && objects(each, same)) : [];
-  const said = confirmations.some(isNew) ? [] : [...complaints, ...drawn.map(wordsOf)];
+  const same = path === null || complaints.length ? null : forms.find((form) => cameBack(form, known));
+  const drawn = same ? suspectTexts().filter((each) => isNew(each) && objects(each, same)) : [];
+  const said = confirmations.some(isNew) ? [] : [...new Set([...complaints, ...drawn.map(wordsOf)])];
   return { signIn: isSignInPage(), complaints: said, drawn: drawn.length > 0 };
 }

@@ -19,7 +19,7 @@ const CONFIRMATIONS =
   "[role=status], :is([class*=success i], [class*=flash i], [class*=toast i], [class~=notice], [class*=positive]):not(a, button, input)";
 
 /** The outermost that show some text. @param {string} selector */
-function speaking(selector) {
+export function speaking(selector) {
   const short = (/** @type {Element} */ each) =>
     (dom.textContent(each)?.replace(/\s+/g, " ").length ?? 0) < LONGEST_NOTICE;
   const found = queryKnown(selector)
