@@ -28,6 +28,7 @@ async def test_a_plan_over_rows_survives_a_kill_and_its_log_puts_the_old_values_
     dry = await surefoot(*command, "--dry-run", "--workers", 2, cwd=tmp_path)
     assert (dry.code, site.writes) == (0, [])
     assert dry.out.startswith('Dry run: 6 records would change.\n  "1": "Price" "10" → "15"')
+    assert "The plan has 3 more." in dry.out and '"4"' not in dry.out
     assert not list(tmp_path.glob("*results*"))
     untick(tmp_path / "plan.json", 2)
     stock.items[5]["price"] = "51"

@@ -29,7 +29,6 @@ async def test_a_dry_run_foresees_each_record_and_writes_none(program, stock, si
     assert changes(program.plan) == [(f"K-{n} | Mug {chr(64 + n)}", "Price", f"{n}0", f"{n}1") for n in (1, 2, 3, 4)]
     assert reply.startswith('Dry run: 4 records would change.\n  "K-1 | Mug A": "Price" "10" → "11"')
     assert "Skipped: 4 checks" in reply
-    assert "K-4" not in reply
     assert "<ins>41</ins>" in program.plan.with_suffix(".html").read_text()
 
 

@@ -9,7 +9,18 @@ _IMPORTS = {
     "typing": ("Any",),
     "urllib.parse": ("quote", "quote_plus", "urlsplit"),
 }
-_PLAYWRIGHT = ("Dialog", "ElementHandle", "Error", "Frame", "FrameLocator", "Locator", "Page", "Request", "expect")
+_PLAYWRIGHT = (
+    "Dialog",
+    "ElementHandle",
+    "Error",
+    "Frame",
+    "FrameLocator",
+    "Locator",
+    "Page",
+    "Request",
+    "Response",
+    "expect",
+)
 _FIXTURE = """@pytest.fixture
 def browser_context_args(browser_context_args):
     return {**browser_context_args, "viewport": {"width": 1600, "height": 900}}"""
