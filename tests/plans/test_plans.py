@@ -201,6 +201,16 @@ async def test_rows_that_share_a_name_are_records_of_their_own_and_a_cache_buste
     assert [each.body for each in site.writes] == [b"n=0", b"n=1"]
 
 
+async def test_a_confirmed_delete_is_named_and_the_page_that_follows_it_is_no_write(program, site):
+    send = "confirm('Sure?') && fetch('/del?sectok=' + Date.now(), {method: 'DELETE'}).then(() => location = '?page=1')"
+    url = site.page(f'<button onclick="{send}">Delete</button>')
+    direct = site.page(f'<button onclick="{send.partition("&& ")[2]}">Delete</button>')
+    code = f"open({url!r}); click('Delete'); dialog(True); open({direct!r}); click('Delete')"
+    reply = await program.dry(code)
+    assert reply.count('click "Delete", DELETE /del') == 2 and "nothing came" not in reply
+    assert not (await program.planned(code)).is_error and len(site.writes) == 2
+
+
 async def test_a_draft_that_nothing_follows_is_the_write(program, site):
     code = f"open({site.page(FORM)!r}); fill('Title', 'Tea'); fill('Body', 'Green')"
     await program.dry(code)

@@ -38,6 +38,7 @@ WHOLE = {
     "a layout table": lambda p: "<table><tr><td><a href=/>Home</a><td>{list}<tr><td><td>" + ways(p) + "</table>",
     "a heading that names the page": lambda p: f"<h2>Open{f' – page {p} of the list' * (p > 1)}</h2>" + "{list}" + ways(p),
     "a heading for each page's group": lambda p: f"<h2>{'ABC'[p - 1]}nn</h2>" + "{list}<p>" + numbers(p),
+    "a worded button in a form": lambda p: "{list}" + form(p, "<input type=hidden name=do value=recent><button>Older changes</button>").replace("name=p ", "name=first "),
     "pictures": lambda p: "{list}" + ways(p, f"<img src={PIXEL} width=9 alt=Previous>", f"<img src={PIXEL} width=9 alt=Next>"),
     "a submit button": lambda p: "{list}" + form(p, "<input type=submit value='>'>"),
     "a picture button": lambda p: "{list}" + form(p, f"<input type=image src={PIXEL} width=9 title='Next page'>"),
@@ -67,6 +68,9 @@ ONE_PAGE = {
     "a choice of sizes": lambda p: "{list}Per page <select><option>4<option>10<option>25</select>",
     "a choice of ages": lambda p: "{list}Age <select><option>1-17<option>18-64</select>",
     "a calendar": lambda p: "<p><a href=?from=2031-02-03&amp;next=1>Next</a></p>{list}",
+    "a menu in the footer": lambda p: (
+        "<main>{list}</main><footer><a href=/list?rev>Older versions</a> <a href=/>Home</a></footer>"
+    ),
     "a quantity": lambda p: "{list}Copies <select><option>1<option>2<option>3</select>",
     "a site's footer": lambda p: (
         "<main>{list}</main><footer><a href=/about>More</a> <a href=/tips>Next steps</a></footer>"
@@ -76,7 +80,7 @@ ONE_PAGE = {
 
 async def read_with(program, site, layout):
     def page(request):
-        number = int(request.query.get("p", 1))
+        number = int(request.query.get("p") or request.query.get("first", 1))
         rows = "".join(f"<tr><td>T{n}<td>Open" for n in range((number - 1) * SIZE, number * SIZE))
         html = layout(number).replace("{list}", "<table>{head}{rows}</table>")
         html = html.replace("{head}", "<tr><th>Id<th>Status").replace("{rows}", rows)
@@ -112,6 +116,23 @@ async def test_nothing_is_tried_on_a_guess_if_it_applies_choices_or_the_list_is_
     url = site.page(f"<form action=/hit><table><tr><th>Ad<th>Durum{rows}</table>{below}</form>")
     assert (await program(f"open({url!r})\nlen(rows(all=True))")).value.value == 10
     assert site.hits == []
+
+
+async def test_a_way_back_that_writes_is_not_taken_for_the_start(program, site):
+    url = site.page(
+        "<table><tr><th>Id<th>Status<tr><td>T9<td>Open</table><form method=post action=/hit><button>Previous</button></form>"
+    )
+    reply = await program(f"open({url!r})\nrows(all=True)")
+    assert reply.value.problem.code == "pager_writes" and "may begin before" in reply and site.hits == []
+
+
+async def test_an_empty_list_is_not_the_form_below_it_or_the_menu_above(program, site):
+    form = "<tr><td><label>{0}:</label><td><input name={0}>"
+    add = f"<h2>Add</h2><table><tr><th>Field<th>Value{''.join(map(form.format, ('name', 'mail', 'city')))}</table>"
+    users = site.page(f"<div><h2>Users</h2><div><table><tr><th>User<th>Mail</table><div>{add}</div></div></div>")
+    menu = site.page("<header><ul><li><a href=/a>Register</a><li><a href=/b>Sign up</a></ul></header><main>Leer</main>")
+    code = f"open({users!r})\nfound = [rows(within='Users'), rows(), len(rows(within='Add'))]\nopen({menu!r})\n[*found, rows()]"
+    assert (await program(code)).value.value == [[], [], 3, []]
 
 
 async def test_a_rows_link_that_waits_off_screen_for_a_hover_is_clicked(program, site):

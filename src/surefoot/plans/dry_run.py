@@ -76,7 +76,8 @@ def _unseen_lines(unseen: Unseen, drafts: Collection[str]) -> Iterator[str]:
     if unseen.checks:
         yield f"Skipped: {counted(unseen.checks, 'check')} that would need a write first."
     if unseen.reads:
-        yield f"The job read the page {counted(unseen.reads, 'time')} just after a write, and saw it unchanged."
+        read = f"The job read the page {counted(unseen.reads, 'time')} after a write that was not sent"
+        yield f"{read}. If that was a filter or a search, the later records are not the ones that it would find."
     if unseen.requests:
         held = _some(unseen.requests)
         yield f"Held back, as it may write: {held}. If the page needs one that changes nothing, pass it as --reads."

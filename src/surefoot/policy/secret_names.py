@@ -23,7 +23,7 @@ CARD = f"(?:(?:card|(?:^| )cc) ?(?:number|num|no)?|kartennummer|(?:^| )pan){_QUA
 """These two are matched against a name's words. The page script is given them too."""
 
 _ISSUED = re.compile(
-    "(?:token|secret|[cx]srf|jwt|assertion|session ?id|(?:api|access|secret|private) ?key)" + _QUALIFIERS
+    "(?:token|sectok|secret|[cx]srf|jwt|assertion|session ?id|(?:api|access|secret|private) ?key)" + _QUALIFIERS
 )
 _IN_ADDRESSES = ("code", "key", "sig")
 _IN_HEADERS = re.compile(r"cookie|authorization|session|[cx]srf|\bauth\b| key\b|token|secret|signature")

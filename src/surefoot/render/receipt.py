@@ -54,8 +54,17 @@ def seems_idle(receipt: Receipt) -> bool:
         each is None or (each.role in _PRESSED_FOR_EFFECT and {"current", "selected"}.isdisjoint(each.states))
         for each in pressed
     )
-    return clicked and not (
-        receipt.changed or receipt.requests or receipt.writes.outnumber(Writes()) or receipt.events or receipt.pending
+    asked = receipt.view is not None and receipt.view.dialog is not None
+    return (
+        clicked
+        and not asked
+        and not (
+            receipt.changed
+            or receipt.requests
+            or receipt.writes.outnumber(Writes())
+            or receipt.events
+            or receipt.pending
+        )
     )
 
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from surefoot.cdp.connection import Json
@@ -145,7 +146,9 @@ class Pages:
         self._cursor.keep(lambda _: False)
         self._watch = WriteWatch(self._browser, self.tab)
         gate = self._browser.feature(RequestGate)
-        async with nullcontext() if turn.sure else gate.refusing(self.tab.driver.channel, self._would_write):
+        async with (
+            nullcontext() if turn.sure else gate.refusing(self.tab.driver.channel, partial(self._would_write, turn))
+        ):
             with self.tab.driver.causes.turning_a_page():
                 (result,) = (
                     await calls.act(self.tab, builders.click(turn.control.ref), budget=0, continues=True)
@@ -164,11 +167,12 @@ class Pages:
         self._left = None
         await calls.navigate(self.tab, url, go=None if url else "back", budget=0)
 
-    def _would_write(self, event: Json) -> bool:
+    def _would_write(self, turn: Turn, event: Json) -> bool:
         request = event["request"]
         body, hint = request.get("postData", ""), addresses.hint_in(request["url"])
         reads = addresses.is_graphql_query(body) or hint == "search" or addresses.asks_for_a_part(body)
-        if reads or not may_write(self._browser, event):
+        plain = not (addresses.get_acts(request["url"]) or addresses.looks_like_a_deed(request["url"], ()))
+        if reads or (request["method"] == "GET" and plain and not turn.guessed) or not may_write(self._browser, event):
             return False
         if hint != "report" and addresses.site_of(request["url"]) == addresses.site_of(self.tab.driver.main.url):
             self.held_back = self.held_back or Request(request["method"], request["url"])

@@ -11,6 +11,7 @@ from surefoot.engine.features.lists.sheet import Sheet
 from surefoot.engine.values.quoting import counted
 from surefoot.engine.values.records import GROUP, Record, counts_rows, key_of, steady_columns, tidied, values_of
 from surefoot.engine.values.refusals import Refusal
+from surefoot.engine.values.writes import Request
 
 _MOST_PAGES = 20_000
 
@@ -41,6 +42,8 @@ class _Attempt:
     overlaps: bool = False
     grew: bool = False
     """Whether a turn has loaded more rows onto the same page."""
+    guessed: bool = False
+    """Whether the latest turn back was only a guess."""
     whole: WholeList | None = None
     unchecked: int = 0
     """How many pages are yet to be looked at again, on the way back."""
@@ -82,12 +85,17 @@ class WholeReading:
 
     async def _go_to_start(self, sheet: Sheet) -> None:
         now, mark = self._now, hash(sheet.content)
+        if now.passed and not self.pages.moved and self.pages.held_back and not now.guessed:
+            raise _held_back(
+                f"The list may begin before these {counted(len(sheet.records), 'row')}", self.pages.held_back
+            )
         if now.passed and not self.pages.is_same_list(sheet):  # It was no pager's.
             await self.pages.open(self._first_url)
         elif sheet.fault:
             raise _Incomplete(f"{sheet.fault} on the way to its first page")
         elif mark not in now.passed and (turn := self.pages.way_back(sheet, to_start=True)):
             now.passed.add(mark)
+            now.guessed = turn.guessed
             await self.pages.turn(sheet, turn)
             return
         self._now = _Attempt(at_start=True)
@@ -142,8 +150,7 @@ class WholeReading:
     async def _ending_at(self, sheet: Sheet) -> str | None:
         now, pages, last = self._now, self.pages, self._now.sheets[-1]
         if not pages.moved and (write := pages.held_back):
-            message = f"The list may go on after {self._how_many(last)}, but the way on sends {write.brief}"
-            raise Refusal("pager_writes", f"{message}, which was held back. If that only reads, pass it as --reads.")
+            raise _held_back(f"The list may go on after {self._how_many(last)}", write)
         if _is_elsewhere(last, sheet) or (sheet.records and not pages.is_same_list(sheet)):
             if now.turns > 1 or last.number or _path_of(sheet) == _path_of(last):
                 raise _Incomplete(f"the page after {self._how_many(last)} has another list")
@@ -216,6 +223,11 @@ class WholeReading:
         if total == len(rows) or (len(sheets) < 3 and total is None):
             return rows
         return [(page, row) for (page, row), mark in zip(rows, marks, strict=True) if page == 0 or mark not in pinned]
+
+
+def _held_back(where: str, write: Request) -> Refusal:
+    message = f"{where}, but the way there sends {write.brief}, which was held back."
+    return Refusal("pager_writes", f"{message} If that only reads, pass it as --reads.")
 
 
 def _rows_of(sheets: list[Sheet]) -> list[tuple[int, Record]]:

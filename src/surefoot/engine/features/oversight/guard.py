@@ -140,7 +140,8 @@ class Guard:
             return False
         suspect = self.strict and request["method"] == "GET" and not self._browser.ledger.ruling("GET", request["url"])
         if not may_write(self._browser, event):
-            if not (suspect and get_may_act(event, self._browser.ledger.acting(causes), causes.typed)):
+            cause = self._browser.ledger.acting(causes)
+            if not (suspect and get_may_act(event, cause, causes.typed, has_written=self._trail.has_written(cause))):
                 return False
             tab.driver.network.note_acting(event.get("networkId", ""))
         self._browser.spawn(self._see_to(tab, channel, event))

@@ -16,7 +16,7 @@ from surefoot.engine.values.changes import Outgoing
 from surefoot.policy.redaction import MASK
 
 _TOKEN = re.compile(
-    r"csrf|xsrf|(nonce|token|sesskey|session_?hash|idempotency[-_]?key|no_?cache|cache_?bust(er)?|(request|mutation|correlation|trace)[-_]?id)\W*$",
+    r"csrf|xsrf|viewstate|eventvalidation|(nonce|tok(en)?|form_(key|build_id)|sesskey|session_?hash|idempotency[-_]?key|no_?cache|cache_?bust(er)?|(request|mutation|correlation|trace)[-_]?id)\W*$",
     re.IGNORECASE,
 )
 _SHORTEST_TOKEN = 6
@@ -43,14 +43,15 @@ def outgoing(event: Json, mask: Mask, typed: Collection[str]) -> Outgoing:
     return Outgoing(request["method"], place, told, round(time.time(), 3), event["resourceType"] == "Document")
 
 
-def get_may_act(event: Json, cause: Cause | None, typed: Collection[str]) -> bool:
+def get_may_act(event: Json, cause: Cause | None, typed: Collection[str], *, has_written: bool) -> bool:
     """Whether a GET looks like a deed, though it has none of the sure signs. Only its answer could tell."""
     url = event["request"]["url"]
     if cause is None or event["resourceType"] not in ("Document", "XHR", "Fetch") or "redirectedRequestId" in event:
         return False
     if cause.kind == "press" and event["resourceType"] != "Document" and addresses.get_sends(url, typed):
         return True
-    link = cause.aim.name if cause.kind == "press" and cause.aim and event["resourceType"] == "Document" else ""
+    by_press = cause.kind == "press" and event["resourceType"] == "Document" and not has_written
+    link = cause.aim.name if by_press and cause.aim else ""
     return addresses.looks_like_a_deed(url, typed, link)
 
 

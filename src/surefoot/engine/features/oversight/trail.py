@@ -19,6 +19,7 @@ from surefoot.engine.values.records import key_of, steady_columns, tidied
 from surefoot.engine.values.steps import Row
 from surefoot.policy.redaction import MASK
 
+_NAMES = re.compile(r"name\b|title|subject|summary|^user$|login", re.IGNORECASE)
 _SEARCH = re.compile(r"search|filter|find|such|buscar|recherch", re.IGNORECASE)
 _MOST_STEPS = 5000
 _MOST_NAMED = 3
@@ -77,7 +78,10 @@ class Trail:
         given = [each for each in rows.values() if isinstance(each, dict)]
         cells = _steady(given[0]) if len(labels) == 1 and given else {}
         page = (edits or [cause])[0].page
-        return JobWrite(record, _step_text(cause), page, request, changes, cells, labels if labels[1:] else ())
+        return JobWrite(record, _step_text(steps), page, request, changes, cells, labels if labels[1:] else ())
+
+    def has_written(self, cause: Cause | None) -> bool:
+        return cause in self._subjects
 
     @property
     def latest_is_draft(self) -> bool:
@@ -128,7 +132,7 @@ def _of_picked(steps: Sequence[Cause], request: Outgoing) -> JobWrite | None:
         labels.append(label := _label(row, [olds.get(each.field.casefold()) for each in edits]))
         changes += [Change(label, each.field, olds.get(each.field.casefold()), each.new) for each in edits]
     cells, several = ({}, tuple(labels)) if rows[1:] else (_steady(rows[0]), ())
-    return JobWrite(_several(labels), _step_text(steps[-1]), later[0].page, request, tuple(changes), cells, several)
+    return JobWrite(_several(labels), _step_text(steps), later[0].page, request, tuple(changes), cells, several)
 
 
 def _of_one_row(earlier: JobWrite, later: JobWrite) -> bool:
@@ -227,11 +231,12 @@ def _label(row: Row | None, changing: Sequence[str | None]) -> str:
     (key,), first = key_of([cells])[:1], next(iter(cells))
     key = key if any(map(str.isdecimal, cells[key])) and not cells[first].lstrip("#").isdecimal() else first
     titles = [text for name, text in cells.items() if name != key and _is_title(text)]
+    titles = [text for name, text in cells.items() if text in titles and _NAMES.search(name)][:1] or titles
     return " | ".join([cells[key], *sorted(titles, key=lambda each: (" " in each, len(each)))[-1:]])
 
 
 def _is_title(text: str) -> bool:
-    if text.casefold() in ("true", "false", "yes", "no"):
+    if text.casefold() in ("true", "false", "yes", "no", "null", "none"):
         return False
     return len(text) <= _LONGEST_TITLE and "\n" not in text and 2 * sum(map(str.isalpha, text)) > len(text)
 
@@ -241,7 +246,9 @@ def _several(labels: Sequence[str]) -> str:
     return "; ".join(labels[:_MOST_NAMED]) + more
 
 
-def _step_text(cause: Cause) -> str:
+def _step_text(steps: Sequence[Cause]) -> str:
+    """The answer to a dialog goes by the step that brought that up."""
+    cause = next((each for each in reversed(steps) if not (each.step and each.step.op == "dialog")), steps[-1])
     if cause.step is None:
         return "open"
     name = cause.aim.name if cause.aim else cause.step.text if cause.step.op == "press" else ""

@@ -991,16 +991,19 @@ each=>depth++<4&&querySelector(each,TABLES)!==table);const grid=frame&&gridOf(qu
 grid.head===grid.rows.length&&[0,1].includes(grid.rows[0].length-width)?grid.rows:[]}function weightOfTable(table){const canvas=closest(
 table,"canvas");const grid=!canvas&&isShown(table)&&gridOf(table);if(!grid&&!(canvas&&isShown(canvas)))return 0;const width=grid?
 grid.rows[0].length:0;const named2=!grid||width>1&&(grid.head>0||headerBeside(table,width).length>0);const weight=weightOf(
-[...querySelectorAll(table,TABLE_ROW)].slice(grid?grid.head:0));return named2?4*weight+500:2*weight}function kindOfList(list2){
-if(!matches(list2,TABLES))return`${localName(list2)} ${shapeOfRow(rowsOfList(list2)[0]??list2).split(" ")[0]}`;const title=querySelector(
-list2,"thead :is(th, td):not(:empty), th:not(:empty), [role=columnheader]");return`table ${hasAttribute(title,"aria-coli\
-ndex")?"":squash(textContent(title)??"").replace(/[^\p{L}]/gu,"")} ${steadyHeading(list2)}`}function steadyHeading(list2){
-const heading=headingOver(list2);if(!heading||localName(heading.element)==="caption"&&querySelector(heading.element,"a"))
-return"";return heading.text.replace(WHICH_PAGE,"").replace(/[^\p{L}]/gu,"")}var WHICH_PAGE=new RegExp(String.raw`(?:${PAGE.
-source})\p{L}{0,4} ?\d.*`,"iu");var headings=forThisPass(()=>queryAll("h1, h2, h3, h4, caption").filter(each=>isShown(each)&&
-!liesInSitePart(each)));function headingOver(list2){const isBefore=each=>localName(each)==="caption"?parentElement(each)===
-list2:compareDocumentPosition(each,list2)===Node.DOCUMENT_POSITION_FOLLOWING;const element=headings().findLast(isBefore);
-return element&&{element,main:localName(element)==="h1",text:clip(squash(textContent(element)??""),60)}}var NOTHING=/^(no|0|keine?|aucune?|geen|ingen|nessun\p{L}*|ning[uú]n\p{L}*|nenhum\p{L}*|нет)\s\p{L}|\b(nothing|is empty|are no|have no)\b|ありません|没有|暂无/imu;
+[...querySelectorAll(table,TABLE_ROW)].slice(grid?grid.head:0));if(grid&&laysOutAForm(grid.rows.slice(grid.head)))return weight/
+50;return named2?4*weight+500:2*weight}function laysOutAForm(rows){const isLine=([label,field,...more])=>!more.length&&(querySelector(
+label,"label")||/:\s*$/.test(textContent(label)??""))&&!querySelector(label,"input")&&querySelector(field,"input, select\
+, textarea");return rows.length<50&&2*rows.filter(isLine).length>rows.length}function kindOfList(list2){if(!matches(list2,
+TABLES))return`${localName(list2)} ${shapeOfRow(rowsOfList(list2)[0]??list2).split(" ")[0]}`;const title=querySelector(list2,
+"thead :is(th, td):not(:empty), th:not(:empty), [role=columnheader]");return`table ${hasAttribute(title,"aria-colindex")?
+"":squash(textContent(title)??"").replace(/[^\p{L}]/gu,"")} ${steadyHeading(list2)}`}function steadyHeading(list2){const heading=headingOver(
+list2);if(!heading||localName(heading.element)==="caption"&&querySelector(heading.element,"a"))return"";return heading.text.
+replace(WHICH_PAGE,"").replace(/[^\p{L}]/gu,"")}var WHICH_PAGE=new RegExp(String.raw`(?:${PAGE.source})\p{L}{0,4} ?\d.*`,
+"iu");var headings=forThisPass(()=>queryAll("h1, h2, h3, h4, caption").filter(each=>isShown(each)&&!liesInSitePart(each)));
+function headingOver(list2){const isBefore=each=>localName(each)==="caption"?parentElement(each)===list2:compareDocumentPosition(
+each,list2)===Node.DOCUMENT_POSITION_FOLLOWING;const element=headings().findLast(isBefore);return element&&{element,main:localName(
+element)==="h1",text:clip(squash(textContent(element)??""),60)}}var NOTHING=/^(no|0|keine?|aucune?|geen|ingen|nessun\p{L}*|ning[uú]n\p{L}*|nenhum\p{L}*|нет)\s\p{L}|\b(nothing|is empty|are no|have no)\b|ありません|没有|暂无/imu;
 function saysEmptyBefore(lesser){const before2=headings()[headings().indexOf(lesser)-1];if(localName(before2)!=="h1")return false;
 const range=new Range;range.setStartAfter(before2);range.setEndBefore(lesser);const lines=[...range.cloneContents().querySelectorAll(
 "p, div:not(:has(div)), td, li, span")].map(each=>squash(textContent(each)??""));const shown=visibleText(range.commonAncestorContainer instanceof
@@ -1014,13 +1017,13 @@ find(({element})=>headingOver(element)?.main);if(first&&(first.weight<700||first
 own.element))return null}const competes=each=>headingOver(each.element)?.element===own?.element?sizeOf(each)>2&&each.weight*
 2>best.weight:!own?.main&&each.weight*4>best.weight;return{...best,rival:isNamed(best)?tables.find(competes)?.element:void 0}}
 function mainList(roots,like=null){const isBeside=element=>roots.some(root=>root===document.body)&&closest(element,"nav,\
- aside");const weighed=roots.flatMap(root=>[root,...queryAll(`*:not(td *, svg *, select, select *, tr, td, tbody)`,root)]).
-filter(each=>firstElementChild(each)||shadowRoot(each)).map(element=>{const table=matches(element,TABLES);const weight=table?
-weightOfTable(element):closest(element,TABLES)?0:weightOfList(element);return{element,weight:weight&&weight*(!liesInSitePart(
-element)?1:isBeside(element)?0:.02)}});const inLayout=roots.flatMap(root=>queryAll(`td :is(${TABLES})`,root));weighed.push(
-...inLayout.map(element=>({element,weight:weightOfTable(element)})));const lists2=weighed.filter(({weight})=>weight>0).sort(
-(a,b)=>b.weight-a.weight);const same=like&&lists2.find(({element})=>kindOfList(element)===like);return same||(lists2.length&&
-roots.includes(document.body)?meantAmong(lists2.slice(0,12)):lists2[0]??null)}var COUNT=/^\(?\d[\d.,]*[k+]?\)?$/i;var NUMBERED=/^(?!(?:qty|quantity|count|total|sum|clicks?|ticks?|score|stock|page|step|\p{L}+ed)\b)(?:\p{L}+[ -]#?|#)\d[\w-]*\b/iu;
+ aside, header, footer");const weighed=roots.flatMap(root=>[root,...queryAll(`*:not(td *, svg *, select, select *, tr, t\
+d, tbody)`,root)]).filter(each=>firstElementChild(each)||shadowRoot(each)).map(element=>{const table=matches(element,TABLES);
+const weight=table?weightOfTable(element):closest(element,TABLES)?0:weightOfList(element);return{element,weight:weight&&
+weight*(!liesInSitePart(element)?1:isBeside(element)?0:.02)}});const inLayout=roots.flatMap(root=>queryAll(`td :is(${TABLES}\
+)`,root));weighed.push(...inLayout.map(element=>({element,weight:weightOfTable(element)})));const lists2=weighed.filter(
+({weight})=>weight>0).sort((a,b)=>b.weight-a.weight);const same=like&&lists2.find(({element})=>kindOfList(element)===like);
+return same||(lists2.length&&roots.includes(document.body)?meantAmong(lists2.slice(0,12)):lists2[0]??null)}var COUNT=/^\(?\d[\d.,]*[k+]?\)?$/i;var NUMBERED=/^(?!(?:qty|quantity|count|total|sum|clicks?|ticks?|score|stock|page|step|\p{L}+ed)\b)(?:\p{L}+[ -]#?|#)\d[\w-]*\b/iu;
 function withoutCount(element,role2,name){if(!/\d/.test(name)||!/\p{L}{2}/u.test(name)||!/^(link|button|tab|menuitem|treeitem|checkbox|radio|option)$/.
 test(role2))return name;if(/ ?\(\d{1,3}\+?\)$/.test(name)&&role2!=="option")return name.replace(/ ?\(\d+\+?\)$/,"");const badge=[
 ...querySelectorAll(element,"*")].slice(0,12).findLast(isCount);const count=textContent(badge)?.trim();if(count&&name.endsWith(
@@ -1114,12 +1117,15 @@ ics"));var isOnlyAGroup=(hit,target)=>matches(hit,"flt-semantics:not([role], [ar
 "flt-semantics")!==null;var isTappedAtItsStart=element=>matches(element,"flt-semantics[aria-checked]");var HEADINGS="h1, h2, h3, h4, h5, h6";function regionAround(element){const heading=closest(element,"h1, h2, h3, h4, h5, \
 h6, legend, caption, summary");const start=heading??element;const length=textContent(start)?.trim().length??0;if(!heading&&
 (childElementCount(element)>0||markedRole(element)||isFrame(element)))return element;return closest2(start,each=>childElementCount(
-each)>1||(textContent(each)?.trim().length??0)>length+10)??element}function regionOf(element){const[region,heading]=[regionAround(
-element),closest(element,HEADINGS)];const start=heading&&closest2(heading,each=>parentOf(each)===region);if(!heading||!start)
-return[region];const peers=HEADINGS.split(", ").slice(0,Number(localName(heading)[1])).join();const parts=[start];for(let at=nextElementSibling(
-start);at&&!matches(at,peers);at=nextElementSibling(at))parts.push(at);const bar=getBoundingClientRect(region).height<2*
-getBoundingClientRect(heading).height+40&&!querySelector(region,NATIVE_FIELDS);const card=bar&&parentOf(region);if(card&&
-querySelectorAll(card,peers).length===1)return[card];return querySelectorAll(region,peers).length>1?parts:[region]}var CAPTCHA_FRAMES=/recaptcha\/(api2|enterprise)\/(anchor(?!.*size=invisible)|bframe)|hcaptcha|challenges\.cloudflare|turnstile|arkoselabs|captcha/i;
+each)>1||(textContent(each)?.trim().length??0)>length+10)??element}function partsBefore(box,inner){const parts=[];for(let at=inner;at&&
+at!==box;at=parentElement(at))for(let each=previousElementSibling(at);each;each=previousElementSibling(each))parts.unshift(
+each);return parts}function regionOf(element){const[region,heading]=[regionAround(element),closest(element,HEADINGS)];const start=heading&&
+closest2(heading,each=>parentOf(each)===region);if(!heading||!start)return[region];const peers=HEADINGS.split(", ").slice(
+0,Number(localName(heading)[1])).join();const parts=[start];for(let at=nextElementSibling(start);at&&!matches(at,peers);at=
+nextElementSibling(at)){const before2=partsBefore(at,querySelector(at,peers));const ends=before2.some(each=>matches(each,
+"table")||querySelector(each,"table"));parts.push(...ends?before2:[at]);if(ends)break}const bar=getBoundingClientRect(region).
+height<2*getBoundingClientRect(heading).height+40&&!querySelector(region,NATIVE_FIELDS);const card=bar&&parentOf(region);
+if(card&&querySelectorAll(card,peers).length===1)return[card];return querySelectorAll(region,peers).length>1?parts:[region]}var CAPTCHA_FRAMES=/recaptcha\/(api2|enterprise)\/(anchor(?!.*size=invisible)|bframe)|hcaptcha|challenges\.cloudflare|turnstile|arkoselabs|captcha/i;
 var BOT_WALL=/^just a moment|attention required|checking (if|your browser)|verify(ing)? (that )?you are (a )?human|are you a (robot|human)|unusual traffic|automated (access|requests|queries)|press (&|and) hold|pardon our interruption/im;
 var LONGEST_OFFER=20;var SIGN_IN=/(sign|log)[ _-]?(in|on)\b|anmeld|connexion|iniciar sesi|登录|ログイン/i;var offersSignIn=()=>withTag(
 "a","button").some(each=>{const words=(textContent(each)??"").trim();return words.length<LONGEST_OFFER&&SIGN_IN.test(words)&&
@@ -1510,8 +1516,9 @@ replace(/\D/g,"")} of ${last}
 `}return""}var wordsBeside=field=>[previousSibling,nextSibling].map(sibling=>{let node=sibling(field);while(node&&!textContent(
 node)?.trim())node=sibling(node);const text=node?squash(textContent(node)??""):"";return text.length<30&&!(node&&isElement(
 node)&&matches(node,TABLES))?text:""});function pagerOf(list2,rows){const around2=surroundings(list2,rows);const controls2=controlsAround(
-list2,rows,around2);const{current,bar,group}=numbered(controls2,list2);const turns=({element,below,way})=>below&&(way!==
-"more"||!liesInSitePart(element))||way!=="more"&&(contains2(list2,element)||IN_AN_ADDRESS.test(destinationOf(element)??"")||
+list2,rows,around2);const{current,bar,group}=numbered(controls2,list2);const isInMenu=element=>controls2.some(each=>!each.
+way&&!each.number&&contains2(barOf(element),each.element));const turns=({element,below,way})=>below&&(!liesInSitePart(element)||
+way!=="more"&&!isInMenu(element))||way!=="more"&&(contains2(list2,element)||IN_AN_ADDRESS.test(destinationOf(element)??"")||
 PAGE.test(nameOf(element,"button"))||closest2(element,each=>each===bar||isPager(each))!==null||[barOf(element),barOf(barOf(
 element))].some(each=>!contains2(each,list2)&&/\d+\s*[-–/]\s*\d|\d of \d|\b[1-9]0\b/.test(visibleText(each,200))));const arrows=controls2.
 filter(each=>each.way&&turns(each));const along=(...ways)=>{const like=arrows.filter(({way})=>ways.includes(way));return like.

@@ -58,7 +58,18 @@ function weightOfTable(table) {
   const width = grid ? grid.rows[0].length : 0;
   const named = !grid || (width > 1 && (grid.head > 0 || headerBeside(table, width).length > 0));
   const weight = weightOf([...dom.querySelectorAll(table, TABLE_ROW)].slice(grid ? grid.head : 0));
+  if (grid && laysOutAForm(grid.rows.slice(grid.head))) return weight / 50;
   return named ? 4 * weight + 500 : 2 * weight;
+}
+
+/** Whether its rows are mostly a label and its field. @param {(Element | undefined)[][]} rows */
+function laysOutAForm(rows) {
+  const isLine = (/** @type {(Element | undefined)[]} */ [label, field, ...more]) =>
+    !more.length &&
+    (dom.querySelector(label, "label") || /:\s*$/.test(dom.textContent(label) ?? "")) &&
+    !dom.querySelector(label, "input") &&
+    dom.querySelector(field, "input, select, textarea");
+  return rows.length < 50 && 2 * rows.filter(isLine).length > rows.length;
 }
 
 /** What is the same on each page of a list. @param {Element} list */
@@ -159,7 +170,7 @@ function meantAmong([best, ...others]) {
 export function mainList(roots, like = null) {
   // Folders in a margin are not the page's list, also when that is empty.
   const isBeside = (/** @type {Element} */ element) =>
-    roots.some((root) => root === document.body) && dom.closest(element, "nav, aside");
+    roots.some((root) => root === document.body) && dom.closest(element, "nav, aside, header, footer");
   const weighed = roots
     .flatMap((root) => [root, ...queryAll(`*:not(td *, svg *, select, select *, tr, td, tbody)`, root)])
     .filter((each) => dom.firstElementChild(each) || dom.shadowRoot(each))

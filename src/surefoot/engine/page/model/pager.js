@@ -240,9 +240,11 @@ export function pagerOf(list, rows) {
   const around = surroundings(list, rows);
   const controls = controlsAround(list, rows, around);
   const { current, bar, group } = numbered(controls, list);
+  const isInMenu = (/** @type {Element} */ element) =>
+    controls.some((each) => !each.way && !each.number && contains(barOf(element), each.element));
   // Above a list, arrows as often turn a calendar or a carousel.
   const turns = (/** @type {Turner} */ { element, below, way }) =>
-    (below && (way !== "more" || !liesInSitePart(element))) ||
+    (below && (!liesInSitePart(element) || (way !== "more" && !isInMenu(element)))) ||
     (way !== "more" &&
       (contains(list, element) ||
         IN_AN_ADDRESS.test(destinationOf(element) ?? "") ||

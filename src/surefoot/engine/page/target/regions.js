@@ -20,6 +20,14 @@ export function regionAround(element) {
   );
 }
 
+/** What a box holds before something inside it. @param {Element} box @param {Element | null} inner */
+function partsBefore(box, inner) {
+  const parts = [];
+  for (let at = inner; at && at !== box; at = dom.parentElement(at))
+    for (let each = dom.previousElementSibling(at); each; each = dom.previousElementSibling(each)) parts.unshift(each);
+  return parts;
+}
+
 /** The same, where several sections may share one parent: a heading then has what follows it, up to its next peer. @param {Element} element */
 export function regionOf(element) {
   const [region, heading] = [regionAround(element), dom.closest(element, HEADINGS)];
@@ -29,8 +37,12 @@ export function regionOf(element) {
     .slice(0, Number(dom.localName(heading)[1]))
     .join();
   const parts = [start];
-  for (let at = dom.nextElementSibling(start); at && !dom.matches(at, peers); at = dom.nextElementSibling(at))
-    parts.push(at);
+  for (let at = dom.nextElementSibling(start); at && !dom.matches(at, peers); at = dom.nextElementSibling(at)) {
+    const before = partsBefore(at, dom.querySelector(at, peers));
+    const ends = before.some((each) => dom.matches(each, "table") || dom.querySelector(each, "table"));
+    parts.push(...(ends ? before : [at]));
+    if (ends) break;
+  }
   // A card's title shares a bar with its buttons, and the rest of the card lies below that.
   const bar =
     dom.getBoundingClientRect(region).height < 2 * dom.getBoundingClientRect(heading).height + 40 &&
