@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 import pytest
 from aiohttp import web
@@ -241,3 +242,40 @@ async def test_one_write_to_the_ticked_rows_names_each_with_its_old_value(progra
     assert "2 of 2" in await program.planned(code)
     log = logged(program.plan.with_suffix(".changes.csv"))
     assert [(each["record"], each["old value"]) for each in log] == [("T-0", "Low"), ("T-1", "High")]
+
+
+TICKED_OVER_PAGES = """<table><thead><tr><th><th>Id<th>Name<tbody id=b></table>
+  <p id=s></p><button onclick="turn(-2)">Previous</button><button onclick="turn(2)">Next</button>
+  <p><button onclick="fetch('/hit', {method: 'POST', body: JSON.stringify({ids: [...ticks]})})">Delete</button>
+  <script>let at = 0, ticks = new Set
+  function turn(by) {
+    at = Math.max(0, Math.min(2, at + by)); KEEPS || ticks.clear(); s.textContent = `${at + 1}-${at + 2} of 4`
+    b.innerHTML = [at, at + 1].map(n => `<tr><td><input type=checkbox ${ticks.has('T' + n) ? 'checked' : ''}
+      onchange="ticks[checked ? 'add' : 'delete']('T${n}')"><td>T${n}<td>Item ${'abcd'[n]}`).join('')
+  }
+  turn(0)</script>"""
+BY_HAND = "check(row='T0'); check(row='T1'); click('Next'); check(row='T3')"
+
+
+@pytest.mark.parametrize(
+    ("keeps", "ticks", "records"),
+    [
+        ("true", "for row in rows(all=True)[1:]: check(row=row)", "T1 T2 T3"),
+        ("true", f"{BY_HAND}; click('Previous'); uncheck(row='T0')", "T1 T3"),
+        ("false", BY_HAND, "T3"),
+    ],
+)
+async def test_rows_that_are_ticked_on_several_pages_are_all_in_the_plan(program, site, keeps, ticks, records):
+    await program.dry(f"open({site.page(TICKED_OVER_PAGES.replace('KEEPS', keeps))!r})\n{ticks}\nclick('Delete')")
+    (record,) = json.loads(program.plan.read_text())["records"]
+    assert sorted(re.findall(r"T\d", record["record"])) == records.split()
+
+
+async def test_a_switch_that_waits_for_the_sites_word_does_not_end_the_dry_run(program, site):
+    switch = """<input type=checkbox checked aria-label=On onclick="fetch('/hit?{0}', {{method: 'POST'}})
+      .then(each => each.text()).then(text => text == 'ok' && (checked = false)); return false">"""
+    site.route("/hit", lambda request: site.hits.append(request.query_string) or web.Response(text="ok"))
+    rows = "".join(f"<tr><td>{name}<td>{switch.format(name)}" for name in ("tea", "milk"))
+    code = f"open({site.page(f'<table><tr><th>Name<th>On{rows}</table>')!r})\nfor row in rows(): uncheck(row=row)"
+    assert "2 records would change" in await program.dry(code) and site.hits == []
+    assert "2 of 2" in await program.planned(code)

@@ -141,3 +141,43 @@ async def test_a_rows_link_that_waits_off_screen_for_a_hover_is_clicked(program,
     url = site.page(f"{style}<table><tr><th>Id<th>Status{rows}</table>")
     await program(f"open({url!r})\nfor row in rows()[1:]: click('Trash', row=row)")
     assert site.hits == ["1", "2"]
+
+
+@pytest.mark.parametrize(
+    ("pages", "column", "count"),
+    [
+        ("abcd efgh bijk", "Key", None),
+        ("abcd efgh abcj", "Name", None),
+        ("abcd efgh bijk", "Name", 12),
+        ("aacd efgh acij", "Key", 12),
+        ("abcd aefg ahij", "Key", 10),
+    ],
+    ids=["an id twice", "many twice", "one pair of twins", "twins on one page too", "pinned"],
+)
+async def test_a_record_that_comes_on_two_pages_is_told_from_twins(program, site, pages, column, count):
+    def page(request):
+        number = int(request.query.get("p", 1))
+        rows = "".join(f"<tr><td>{each}<td>Open" for each in pages.split()[number - 1])
+        total = f"<p>{4 * number - 3}–{4 * number} of 12</p>" * (count != 10)
+        html = f"<table><tr><th>{column}<th>Status{rows}</table>{total}{ways(number)}"
+        return web.Response(text=html, content_type="text/html")
+
+    reply = await program(f"open({site.route('/list', page)!r})\nlen(rows(all=True))")
+    assert reply.value.value == count and ("no steady order" in reply) == (count is None)
+
+
+async def test_a_shell_around_an_empty_main_part_is_waited_out_and_its_menu_is_no_list(program, site):
+    menu = "<div><ul><li><a href=/a>Dashboard</a><li><a href=/b>Settings</a></ul></div>"
+    late = "setTimeout(() => m.innerHTML = '<table><tr><th>Id<th>Sum<tr><td>T1<td>5</table>', 300)"
+    loading = site.page(f"{menu}<main id=m><button>Toggle menu</button></main><script>{late}</script>")
+    empty = site.page(f"{menu}<main>Leer</main>")
+    reply = await program(f"open({loading!r})\nfound = rows()\nopen({empty!r})\n[found, rows()]")
+    assert reply.value.value == [[{"Id": "T1", "Sum": "5"}], []]
+
+
+async def test_a_toast_over_the_next_button_is_waited_out(program, site):
+    url = site.page("""<button onclick="t.hidden = false; setTimeout(() => t.hidden = true, 1250)">Save</button>
+      <button onclick=hit(1)>Next one</button>
+      <div id=t role=status hidden style="position: fixed; top: 0; width: 300px; height: 90px">Saved <button>×</button></div>""")  # fmt: skip
+    await program(f"open({url!r})\nclick('Save'); click('Next one')")
+    assert site.hits == ["1"]

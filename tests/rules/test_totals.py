@@ -29,6 +29,7 @@ from surefoot.engine.values.totals import stated_in
         ("3 of 40 selected", 3, None, None),
         ("50 items per page", 12, None, None),
         ("Total: 1,250", 3, None, None),
+        ("Items per page\n10\nPage 10 of 12", 10, None, None),
         ("Step 2 of 4", 5, None, None),
     ],
 )

@@ -312,7 +312,7 @@ class Job:
             await self.watch.hold_to_plan()
         except Surprised as surprise:
             raise NotDone(problem_of_step("failed", surprise.code, surprise.message)) from None
-        if result.state in ("refused", "failed", "unknown"):
+        if result.state in ("refused", "failed", "unknown") and not self.detours.excuses(result):
             message = f"{step_text(result)}: {result.message}"
             raise NotDone(problem_of_step(result.state, result.code or "not_done", message, result))
         if step.op != "wait" and any(each.own and each.pending for each in receipt.writes.each):

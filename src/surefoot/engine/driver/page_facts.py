@@ -233,7 +233,7 @@ class Setting(TypedDict):
     picks: bool
     """Whether it is a box that only picks its row out."""
     picked: list[dict[str, str]]
-    """The records that are picked out so."""
+    """The records that are picked out so. Such a box gives its own."""
 
 
 Aspect = Literal["describe", "fingerprint", "setting", "field", "choice", "tickable", "fileInput", "focusIfPlain"]

@@ -69,6 +69,10 @@ def counts_rows(texts: Sequence[str]) -> bool:
     return len(numbers) == len(texts) > 1 and all(later == each + 1 for each, later in pairwise(numbers))
 
 
+def names_a_key(column: str) -> bool:
+    return bool(_NAMES_A_KEY.search(column))
+
+
 def key_of(records: Sequence[Record]) -> list[str]:
     """The fewest columns that tell the records apart, as far as any do. Running numbers are the last resort."""
     steady = steady_columns(records)
@@ -78,12 +82,12 @@ def key_of(records: Sequence[Record]) -> list[str]:
 
     def rank(name: str) -> tuple[bool, ...]:
         amounts = not any(map(str.isalpha, "".join(texts[name][:20])))
-        return name != "url", not _NAMES_A_KEY.search(name), name == "text", amounts
+        return name != "url", not names_a_key(name), name == "text", amounts
 
     unique = [name for name in others if all(texts[name]) and len(set(texts[name])) == len(records)]
     if unique:
         return [min(unique, key=rank)]
-    if ids := [name for name in places if _NAMES_A_KEY.search(name) and name != "#"]:
+    if ids := [name for name in places if names_a_key(name) and name != "#"]:
         return ids[:1]
     key: list[str] = []
     for name in sorted(others, key=lambda name: -len(set(texts[name]))):

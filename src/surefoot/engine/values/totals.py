@@ -65,7 +65,8 @@ def _range_in(text: str, shown: int) -> tuple[int | None, int | None]:
         says_of = bool(re.search(_OF, between, re.IGNORECASE))
         before = _TOTAL_FIRST.search(text[max(0, found.start() - 24) : found.start()])
         total = _worth(before[1] or before[2]) if before else _worth(found[4]) if found[4] else None
-        if not 0 < first <= last or re.search(_OF, text[found.end(1) : found.start(2)]):
+        to = text[found.end(1) : found.start(2)]
+        if not 0 < first <= last or re.search(_OF, to) or _PAGE.search(to):
             continue
         if (
             total is not None

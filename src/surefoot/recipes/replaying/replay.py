@@ -304,7 +304,7 @@ class Replay:
             self._differences += differences(step.output, step.recorded, now, self._move)
 
     async def _act(self, tab: Tab, step: Act) -> None:
-        until = time.monotonic() + tab.settings.target_timeout
+        until, detours = time.monotonic() + tab.settings.target_timeout, self.watch.detours
         while True:
             first = step.step(await self._ref(tab, step.op, step.target), await self._ref(tab, step.op, step.to))
             receipt = await calls.act(tab, first, *await self._fills_after(tab, step), budget=0)
@@ -313,7 +313,7 @@ class Replay:
             if step.answer == "refusal" and receipt.steps[0].code in SURPRISES:
                 self._done += 1
                 return
-            done = len(list(takewhile(lambda result: result.state == "done", receipt.steps)))
+            done = len(list(takewhile(lambda each: each.state == "done" or detours.excuses(each), receipt.steps)))
             if done:
                 self._done += done - 1
                 if any(each.own and each.pending for each in receipt.writes.each):

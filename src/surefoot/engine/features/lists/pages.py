@@ -56,7 +56,7 @@ def way_back(sheet: Sheet, *, to_start: bool = False, paired: bool = False) -> T
     numbered = sheet.page(1) if to_start else sheet.page(facts["current"] - 1)
     first = sheet.control(ways["first"]) if to_start else None
     if control := numbered or first or sheet.control(ways["previous"]):
-        return Turn(control, _is_paged(sheet))
+        return Turn(control, _is_paged(sheet), guessed=control is numbered and not _is_paged(sheet))
     hinted = pair is not None and (paired or facts["foreign"] or sheet.stated.first or pair[1]["control"] is None)
     return _guess(sheet.control(pair[0]) if pair and hinted else None)
 

@@ -178,6 +178,7 @@ class SheetReader:
         while (facts := await page.gathered_rows())["loading"]:
             left = driver.time_left() - RESERVE
             if left <= 0 or await is_at_rest(driver, left):
+                await page.gather_rows()
                 if (facts := await page.gathered_rows())["loading"] and not facts["records"]:
                     raise Refusal("list_loading", "The list shows only placeholders, and its rows have not come.")
                 break

@@ -2,14 +2,14 @@
 
 import math
 import re
-from collections import Counter
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
+from surefoot.engine.features.lists.overlap import pages_overlap, records_given_twice
 from surefoot.engine.features.lists.pages import Pages, pause_if_due
 from surefoot.engine.features.lists.sheet import Sheet
 from surefoot.engine.values.quoting import counted
-from surefoot.engine.values.records import GROUP, Record, counts_rows, key_of, steady_columns, tidied, values_of
+from surefoot.engine.values.records import GROUP, Record, key_of, tidied, values_of
 from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.writes import Request
 
@@ -39,7 +39,6 @@ class _Attempt:
     sheets: list[Sheet] = field(default_factory=list)
     count: int = 0
     turns: int = 0
-    overlaps: bool = False
     grew: bool = False
     """Whether a turn has loaded more rows onto the same page."""
     guessed: bool = False
@@ -111,8 +110,9 @@ class WholeReading:
             return ending
         self._take(sheet)
         short = now.count < (sheet.stated.total or sheet.facts["rowCount"] - sheet.facts["spare"])
-        counted_out = sheet.stated.exact or now.count == sheet.stated.total or sheet.is_last_page
-        turn = None if sheet.stated.exact and not short else pages.way_on(sheet, short=short)
+        exact = sheet.stated.exact and (now.sheets[0].stated.exact or now.count == sheet.stated.total)
+        counted_out = exact or now.count == sheet.stated.total or sheet.is_last_page
+        turn = None if exact and not short else pages.way_on(sheet, short=short)
         if turn is None or (turn.guessed and counted_out and not short):
             return "up to the pager's end" if now.turns or _has_pager(sheet) else "and no pager is there"
         if (turns := now.turns + 1) > _MOST_PAGES:
@@ -167,8 +167,6 @@ class WholeReading:
         if last and _extends(last, sheet):
             now.count -= len(now.sheets.pop().records)
             now.grew = True
-        elif last:
-            now.overlaps |= _overlap(now.sheets[0], last, sheet)
         earlier = now.sheets[0].stated.total if now.sheets and now.sheets[0].stated.exact else None
         if earlier and sheet.stated.exact and sheet.stated.total != earlier:
             raise _Incomplete(f"it changed from {earlier:,} rows to {sheet.stated.total:,} while it was read")
@@ -186,7 +184,7 @@ class WholeReading:
         first, last = sheets[0], sheets[-1]
         rows = _rows_of(sheets)
         total = first.stated.total if first.stated.exact else last.stated.total
-        if self._now.overlaps and not (first.stated.exact and total == len(rows) and _repeats(rows) > len(sheets)):
+        if pages_overlap([each.records for each in sheets]):
             rows = self._without_repeats(rows, total)
         count, declared = len(rows), max(each.facts["rowCount"] - each.facts["spare"] for each in sheets)
         if total is not None and (count < total or (count > total and first.stated.exact)):
@@ -218,6 +216,11 @@ class WholeReading:
         sheets, earlier = self._now.sheets, self._earlier
         if earlier is None or [each.content for each in earlier.sheets] != [each.content for each in sheets]:
             raise _Incomplete(f"rows moved from one page to the next while its {counted(len(rows), 'row')} were read")
+        if twice := records_given_twice([each.records for each in sheets]):
+            message = (
+                f"{counted(twice, 'row')} came on two pages, so others may be on none: the list has no steady order."
+            )
+            raise Refusal("list_incomplete", f"{message} Sort it by a column in which every row differs.")
         pinned = set.intersection(*(set(each.content) for each in sheets))
         marks = [mark for sheet in sheets for mark in sheet.content]
         if total == len(rows) or (len(sheets) < 3 and total is None):
@@ -240,18 +243,6 @@ def _rows_of(sheets: list[Sheet]) -> list[tuple[int, Record]]:
             group = None if GROUP in record else earlier
             rows.append((number, record | {GROUP: group} if group else record))
     return rows
-
-
-def _repeats(rows: list[tuple[int, Record]]) -> int:
-    return sum(count - 1 for count in Counter(tuple(row.values()) for _, row in rows).values())
-
-
-def _overlap(first: Sheet, one: Sheet, other: Sheet) -> bool:
-    """Whether two pages share a row, whatever its running number. Where rows have twins anyway, that tells nothing."""
-    steady = steady_columns(first.records)
-    columns = [name for name in steady if not counts_rows([each.get(name, "") for each in first.records])]
-    earlier, later = ([values_of(each, columns) for each in sheet.records] for sheet in (one, other))
-    return len(set(earlier)) == len(earlier) and not set(earlier).isdisjoint(later)
 
 
 def _is_all(sheet: Sheet, count: int) -> bool:

@@ -10,6 +10,7 @@ from surefoot.engine.values import addresses
 from surefoot.engine.values.changes import JobWrite, Unseen
 from surefoot.engine.values.quoting import quote
 from surefoot.engine.values.refusals import Refusal
+from surefoot.engine.values.results import StepResult
 from surefoot.engine.values.steps import Step
 
 T = TypeVar("T")
@@ -34,6 +35,7 @@ class Detours:
         self._passing = False
         self._reopened = False
         self._latest: Step | None = None
+        self._spared: Step | None = None
         self._held, self._looked, self._rounds = "", False, 0
 
     @property
@@ -43,12 +45,17 @@ class Detours:
 
     def note_spared(self, record: str, write: JobWrite, steps: Sequence[Cause], *, form: bool) -> None:
         self._held, self.caveat = write.request.brief, f" That may be because {write.request.brief} was not sent."
+        self._spared = steps[-1].step
         if write.draft:  # The job is still at work on its form.
             self._record = record
             return
         self._led_there = steps if record != self._record or len(steps) > 1 else self._led_there
         self._record, self._astray, self._reopened = record, True, False
         self._form = steps[-1].page if form else self._form
+
+    def excuses(self, result: StepResult) -> bool:
+        """A switch that shows what the site says cannot move while its write stays in the browser."""
+        return result.code == "did_not_stick" and result.step == self._spared
 
     def note_held(self, brief: str) -> None:
         """A request that may write has stayed in the browser, whether or not a step meant it."""

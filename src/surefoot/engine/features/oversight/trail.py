@@ -15,12 +15,15 @@ from surefoot.engine.driver.ledger.causes import Cause, Timer
 from surefoot.engine.values import limits
 from surefoot.engine.values.changes import Change, JobWrite, Outgoing
 from surefoot.engine.values.quoting import clip, quote
-from surefoot.engine.values.records import key_of, steady_columns, tidied
+from surefoot.engine.values.records import Record, key_of, steady_columns, tidied
 from surefoot.engine.values.steps import Row
 from surefoot.policy.redaction import MASK
 
 _NAMES = re.compile(r"name\b|title|subject|summary|^user$|login", re.IGNORECASE)
 _SEARCH = re.compile(r"search|filter|find|such|buscar|recherch", re.IGNORECASE)
+_NO_TITLE = re.compile(r"true|false|yes|no|null|none|(edit|delete|view|open)( \w+)?", re.IGNORECASE)
+_TURNS = re.compile(r"\b(next|prev(ious)?|page)\b|^[\d‹›«»<>]+$", re.IGNORECASE)
+_WORDS = re.compile(r"[\w@.-]+")
 _MOST_STEPS = 5000
 _MOST_NAMED = 3
 _LONGEST_TITLE = 60
@@ -123,7 +126,7 @@ def _of_picked(steps: Sequence[Cause], request: Outgoing) -> JobWrite | None:
     """A write to the rows that were ticked for it. A form for many has no old values, but their columns may."""
     ticks = [index for index, each in enumerate(steps[:-1]) if each.aim and each.aim.picks]
     later = steps[ticks[-1] + 1 :] if ticks else ()
-    if not (picked := next((each.aim.picked for each in later if each.aim and each.aim.picked), None)):
+    if not ticks or not (picked := _picked_on_every_page(steps[ticks[0] :], request)):
         return None
     rows, edits = tidied(picked), _merged([_change(each, "") for each in _edits_sent(later, {}, request)])
     changes, labels = list[Change](), []
@@ -133,6 +136,29 @@ def _of_picked(steps: Sequence[Cause], request: Outgoing) -> JobWrite | None:
         changes += [Change(label, each.field, olds.get(each.field.casefold()), each.new) for each in edits]
     cells, several = ({}, tuple(labels)) if rows[1:] else (_steady(rows[0]), ())
     return JobWrite(_several(labels), _step_text(steps), later[0].page, request, tuple(changes), cells, several)
+
+
+def _picked_on_every_page(steps: Sequence[Cause], request: Outgoing) -> list[Record]:
+    """A list may keep its ticks as its pages turn. Where the request names the rows, it tells whether it did."""
+    earlier: list[Record] = []
+    shown: list[Record] = []
+    for step in steps:
+        if step.aim is None:
+            continue
+        if step.aim.picks:
+            unticked = step.aim.picked if step.aim.value == "checked" and _new_value(step) != "checked" else []
+            earlier, shown = [each for each in earlier if _steady(each) not in map(_steady, unticked)], []
+        elif step.document == steps[-1].document and (step.turns_a_page or _TURNS.search(step.aim.name)):
+            earlier += step.aim.picked
+        else:
+            shown = shown or step.aim.picked
+    rows = list({tuple(_steady(each).items()): each for each in (*earlier, *shown)}.values())
+    sent = {word for text in (request.url, *(value for _, value in request.fields)) for word in _WORDS.findall(text)}
+    keys = (
+        name for name in (shown[0] if shown and earlier else ()) if len({each.get(name) for each in rows}) == len(rows)
+    )
+    key = next((name for name in keys if all(each[name] in sent for each in shown)), None)
+    return [each for each in rows if key is None or each[key] in sent]
 
 
 def _of_one_row(earlier: JobWrite, later: JobWrite) -> bool:
@@ -236,7 +262,7 @@ def _label(row: Row | None, changing: Sequence[str | None]) -> str:
 
 
 def _is_title(text: str) -> bool:
-    if text.casefold() in ("true", "false", "yes", "no", "null", "none"):
+    if _NO_TITLE.fullmatch(text):
         return False
     return len(text) <= _LONGEST_TITLE and "\n" not in text and 2 * sum(map(str.isalpha, text)) > len(text)
 

@@ -669,7 +669,8 @@ has(part.role)||CHECKABLE_ROLES.has(part.role)))return;const repeat=[places[at-1
 kind!=="heading"&&typeof near.part==="string"&&fold(near.part.replace(/ \|$/,""))===fold(part.name));if(repeat)repeat.line.
 parts[repeat.index]=""});for(const line of lines)line.parts=line.parts.filter((part,index)=>part!==""&&(part!=="|"||index<
 line.parts.length-1||!labelled(line)))}var labelled=({parts})=>parts.length===2&&isSeen(parts[0])&&FIELD_ROLES.has(parts[0].
-role);var DIALOGS="dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";var CONTROLS_PROBED=60;function isOnTop(element){
+role);var DIALOGS="dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";var TOASTS="[role=status], [role=alert]\
+, [aria-live]:not([aria-live=off]), [class*=toast i], [class*=snackbar i]";var CONTROLS_PROBED=60;function isOnTop(element){
 const box=intersect(getBoundingClientRect(element),viewportBox());const{x,y}=centreOf(box);return!isEmpty(box)&&contains2(
 element,elementAt(x,y))}function sampleViewport(){const points=[[.01,.01],[.97,.95],[.5,.99]];return points.flatMap(([x,
 y])=>elementAt(x*innerWidth,y*innerHeight)??[])}function surveyLayers(){const samples=sampleViewport();const marked=markedElements();
@@ -693,8 +694,9 @@ withTag("a","button","input").slice(0,CONTROLS_PROBED).filter(isUnder).length>1}
 for(let at=hit;at&&!contains2(at,target);at=parentOf(at)){if(matches(at,DIALOGS)||/fixed|absolute|sticky/.test(styleOf(at).
 position))layer=at}const speaker=squash(visibleText(layer,80))?layer:surveyLayers().modal??layer;const id2=attribute(speaker,
 "id");const kind2=declaredRole(speaker)||localName(speaker)+(id2?`#${id2}`:classList(speaker)[0]?`.${classList(speaker)[0]}`:
-"");const text=clip(accessibleName(speaker,"frame")||squash(visibleText(speaker,100)),100);return{kind:clip(kind2,60),text,
-busy:!querySelector(speaker,CONTROLS)&&/^$|loading|wait|saving|processing/i.test(text)}}function outermostContext(root,options){const clip2=options.window??EVERYWHERE;return{element:root,clip:clip2,anchor:clip2,
+"");const text=clip(accessibleName(speaker,"frame")||squash(visibleText(speaker,100)),100);const isToast=closest(hit,TOASTS)!==
+null&&!closest(hit,DIALOGS);return{kind:clip(kind2,60),text,busy:isToast||!querySelector(speaker,CONTROLS)&&/^$|loading|wait|saving|processing/i.
+test(text)}}function outermostContext(root,options){const clip2=options.window??EVERYWHERE;return{element:root,clip:clip2,anchor:clip2,
 straddles:false,visible:true,muted:false,faded:false,struck:false,layer:null,joined:false,behind:Boolean(options.backdrop),
 aside:false,preformatted:false,inControl:"",item:null,row:null,face:null,kind:"text",level:0,depth:0}}function contextIn(element,style,box,outer,{
 window:window2,backdrop,always}){const{position}=style;const floats2=position==="fixed"||position==="absolute";const sized=box.
@@ -1016,14 +1018,16 @@ each)&&!headerBeside(best.element,gridOf(each.element)?.rows[0].length??0).lengt
 find(({element})=>headingOver(element)?.main);if(first&&(first.weight<700||first.weight*6>best.weight))return first;if(saysEmptyBefore(
 own.element))return null}const competes=each=>headingOver(each.element)?.element===own?.element?sizeOf(each)>2&&each.weight*
 2>best.weight:!own?.main&&each.weight*4>best.weight;return{...best,rival:isNamed(best)?tables.find(competes)?.element:void 0}}
-function mainList(roots,like=null){const isBeside=element=>roots.some(root=>root===document.body)&&closest(element,"nav,\
- aside, header, footer");const weighed=roots.flatMap(root=>[root,...queryAll(`*:not(td *, svg *, select, select *, tr, t\
-d, tbody)`,root)]).filter(each=>firstElementChild(each)||shadowRoot(each)).map(element=>{const table=matches(element,TABLES);
-const weight=table?weightOfTable(element):closest(element,TABLES)?0:weightOfList(element);return{element,weight:weight&&
-weight*(!liesInSitePart(element)?1:isBeside(element)?0:.02)}});const inLayout=roots.flatMap(root=>queryAll(`td :is(${TABLES}\
-)`,root));weighed.push(...inLayout.map(element=>({element,weight:weightOfTable(element)})));const lists2=weighed.filter(
-({weight})=>weight>0).sort((a,b)=>b.weight-a.weight);const same=like&&lists2.find(({element})=>kindOfList(element)===like);
-return same||(lists2.length&&roots.includes(document.body)?meantAmong(lists2.slice(0,12)):lists2[0]??null)}var COUNT=/^\(?\d[\d.,]*[k+]?\)?$/i;var NUMBERED=/^(?!(?:qty|quantity|count|total|sum|clicks?|ticks?|score|stock|page|step|\p{L}+ed)\b)(?:\p{L}+[ -]#?|#)\d[\w-]*\b/iu;
+function mainList(roots,like=null){const whole=roots.includes(document.body);const main=whole?document.querySelector("ma\
+in, [role=main]"):null;const isMenu=element=>main&&!closest(element,`main, [role=main], ${DIALOGS}`)&&rowsOfList(element).
+every(row=>!hasParts(row)&&(matches(row,"a")||querySelector(row,"a")));const shareOf=element=>{if(!liesInSitePart(element))
+return!matches(element,TABLES)&&isMenu(element)?0:1;return whole&&(closest(element,"nav, aside, header, footer")||isMenu(
+element))?0:.02};const weighed=roots.flatMap(root=>[root,...queryAll(`*:not(td *, svg *, select, select *, tr, td, tbody\
+)`,root)]).filter(each=>firstElementChild(each)||shadowRoot(each)).map(element=>{const table=matches(element,TABLES);const weight=table?
+weightOfTable(element):closest(element,TABLES)?0:weightOfList(element);return{element,weight:weight&&weight*shareOf(element)}});
+const inLayout=roots.flatMap(root=>queryAll(`td :is(${TABLES})`,root));weighed.push(...inLayout.map(element=>({element,weight:weightOfTable(
+element)})));const lists2=weighed.filter(({weight})=>weight>0).sort((a,b)=>b.weight-a.weight);const same=like&&lists2.find(
+({element})=>kindOfList(element)===like);return same||(lists2.length&&whole?meantAmong(lists2.slice(0,12)):lists2[0]??null)}var COUNT=/^\(?\d[\d.,]*[k+]?\)?$/i;var NUMBERED=/^(?!(?:qty|quantity|count|total|sum|clicks?|ticks?|score|stock|page|step|\p{L}+ed)\b)(?:\p{L}+[ -]#?|#)\d[\w-]*\b/iu;
 function withoutCount(element,role2,name){if(!/\d/.test(name)||!/\p{L}{2}/u.test(name)||!/^(link|button|tab|menuitem|treeitem|checkbox|radio|option)$/.
 test(role2))return name;if(/ ?\(\d{1,3}\+?\)$/.test(name)&&role2!=="option")return name.replace(/ ?\(\d+\+?\)$/,"");const badge=[
 ...querySelectorAll(element,"*")].slice(0,12).findLast(isCount);const count=textContent(badge)?.trim();if(count&&name.endsWith(
@@ -1313,11 +1317,13 @@ watch.pulse++});function takeTimers(){const left=[...watch.untold.values()].map(
 0);watch.untold.clear();return watch.loading?[]:left}function pendingWork(){const now=performance.now();const impatient=watch.
 loading&&watch.pending.size>0&&hasContent();for(const[id2,work]of watch.pending)if(work.expires<now)watch.pending.delete(
 id2);return[...watch.pending.values()].filter(work=>!(impatient&&(work.delay>LIMITS.LOADING_TIMER||work.kind==="interval")))}
-var hasContent=()=>contentSeen||=showsContent();var contentSeen=false;function showsContent(){const text=document.body?visibleText(
-document.body,400):"";if(text.length<400&&/^(loading|redirecting|please wait)\b.{0,30}$/im.test(text))return false;const drawn2=each=>isShown(
-each)&&getBoundingClientRect(each).height>4;return text.replace(/^(skip|jump) to .*/gim,"").trim()!==""||[...document.querySelectorAll(
-"input, textarea, select, canvas, img, video, embed, iframe, frame")].some(drawn2)||[...document.querySelectorAll("butto\
-n")].filter(drawn2).length>2}var COSMETIC=/color|background|border|shadow|outline|fill|stroke|decoration|filter|^(offset|easing|composite|computedOffset)$/i;
+var hasContent=()=>contentSeen||=showsContent();var contentSeen=false;function showsContent(){const drawn2=each=>isShown(
+each)&&getBoundingClientRect(each).height>4;const main=document.querySelector("main, [role=main]");const isAlone=main&&isRendered(
+main)&&![...document.querySelectorAll("dialog, [role$=dialog], form")].some(drawn2);const root=isAlone?main:document.body;
+if(!root)return false;const text=visibleText(root,400,false,each=>root===main&&localName(each)==="button");if(text.length<
+400&&/^(loading|redirecting|please wait)\b.{0,30}$/im.test(text))return false;return text.replace(/^(skip|jump) to .*/gim,
+"").trim()!==""||[...querySelectorAll(root,"input, textarea, select, canvas, img, video, embed, iframe, frame")].some(drawn2)||
+[...querySelectorAll(root,"button")].filter(drawn2).length>2}var COSMETIC=/color|background|border|shadow|outline|fill|stroke|decoration|filter|^(offset|easing|composite|computedOffset)$/i;
 var restless=new WeakSet;var effectOf=animation=>animation.effect;var runningAnimations=()=>allRoots().flatMap(root=>root.
 getAnimations()).filter(animation=>animation.playState==="running"&&effectOf(animation)?.target);var propertiesOf=animation=>effectOf(
 animation).getKeyframes().flatMap(Object.keys);var isCosmetic=animation=>propertiesOf(animation).every(property=>COSMETIC.
@@ -2022,12 +2028,13 @@ each=>!closest(each,"form")));const title=numbered2??(titles2[0].includes(own)?t
 join(" \u2013 "));const first=form?queryAll(TEXTS,form).find(each=>isShown(each)&&!matches(each,":disabled")):void 0;const lead=first&&
 first!==target&&!isMasked(first)&&/\p{L}/u.test(first.value)?squash(first.value):"";return title.includes(lead)?title:`${title}\
 : ${lead}`}function rowPickedBy(box){const cell=closest(box,"td, th, [role$=cell], [role=columnheader]");const isFirst=cell&&
-!previousElementSibling(cell);return isFirst&&matches(box,BOXES)?parentElement(cell):null}function pickedRecords(){const rows=queryAll(
-BOXES).filter(box=>checkedState(box)===true&&!closest(box,"thead, th[scope=col], [role=columnheader]")).flatMap(box=>rowPickedBy(
-box)??[]).filter(row=>querySelector(row,"td, [role$=cell]"));const headed=rows.filter(row=>querySelector(closest(row,TABLES),
-"th, [role=columnheader]"));return(headed.length?headed:rows).map(row=>withColumns([row]).record())}var setting=onElement(
-target=>{const picks=rowPickedBy(controlBehind(target,each=>checkedState(each)!==null)??target)!==null;return{...settingOf(
-target),title:titleAround(target),picks,picked:picks?[]:pickedRecords()}});var marks;function mark(labels){marks=document.createElement("div");marks.popover="manual";marks.style.cssText="all:init\
+!previousElementSibling(cell);return isFirst&&matches(box,BOXES)?parentElement(cell):null}function pickedRecords(boxes2=queryAll(
+BOXES).filter(box=>checkedState(box)===true)){const rows=boxes2.filter(box=>!closest(box,"thead, th[scope=col], [role=co\
+lumnheader]")).flatMap(box=>rowPickedBy(box)??[]).filter(row=>querySelector(row,"td, [role$=cell]"));const headed=rows.filter(
+row=>querySelector(closest(row,TABLES),"th, [role=columnheader]"));return(headed.length?headed:rows).map(row=>withColumns(
+[row]).record())}var setting=onElement(target=>{const box=controlBehind(target,each=>checkedState(each)!==null)??target;
+const picks=rowPickedBy(box)!==null;return{...settingOf(target),title:titleAround(target),picks,picked:picks?pickedRecords(
+[box]):pickedRecords()}});var marks;function mark(labels){marks=document.createElement("div");marks.popover="manual";marks.style.cssText="all:init\
 ial;position:absolute;left:0;top:0;pointer-events:none";for(const{text,box}of labels){const outline=marks.appendChild(document.
 createElement("div"));outline.style.cssText=`all:initial;position:absolute;outline:1px solid #d0005f;left:${box.left+scrollX}\
 px;top:${box.top+scrollY}px;width:${box.right-box.left}px;height:${box.bottom-box.top}px`;const tag=outline.appendChild(
@@ -2314,12 +2321,13 @@ const rows=all.filter(each=>!isBlank2(each));const anyBold=rows.some(({record:re
 map(({row})=>row);const pager=list&&pagerOf(list,drawn2);const filled=record2=>Object.keys(record2).filter(isColumn2).length;
 const width=new Set(rows.flatMap(({record:record2})=>Object.keys(record2).filter(isColumn2))).size;const setSize=Number(
 getAttribute(drawn2[0],"aria-setsize")??0);return{records:rows.map(({record:record2})=>anyBold?{...record2,[LOOK]:record2[LOOK]??
-""}:record2),loading:all.some(each=>isBlank2(each)&&isPlaceholder(each.row))||Boolean(list&&matches(list,"[aria-busy=tru\
-e]")),rowCount:Math.max(counted("aria-rowcount"),hasAttribute(drawn2[0],"aria-level")?0:setSize),spare:all.length-rows.length+
-(list&&!setSize?furnitureIn(list):0),partial:recycles&&matches(list,TABLES)?rows.filter(({record:record2})=>filled(record2)<
-width).length:0,columnCount:list&&widthSeen(list)>=counted("aria-colcount")?0:counted("aria-colcount"),text:pager?.text??
-"",current:pager?.current??0,numbers:pager?.numbers.map(offered)??[],pair:pager?.pair?.map(offered)??null,foreign:pager?.
-foreign??false,ways:Object.fromEntries(["next","more","previous","first","lone"].map(way=>[way,offered(pager?.[way])]))}}var EXAMPLES={date:"2026-03-31",time:"14:30",month:"2026-03",week:"2026-W14","datetime-local":"2026-03-31T14:30",color:"\
+""}:record2),loading:all.some(each=>isBlank2(each)&&isPlaceholder(each.row))||drawnLast.some(each=>isBlank2(each)&&!isConnected(
+each.row))||Boolean(list&&matches(list,"[aria-busy=true]")),rowCount:Math.max(counted("aria-rowcount"),hasAttribute(drawn2[0],
+"aria-level")?0:setSize),spare:all.length-rows.length+(list&&!setSize?furnitureIn(list):0),partial:recycles&&matches(list,
+TABLES)?rows.filter(({record:record2})=>filled(record2)<width).length:0,columnCount:list&&widthSeen(list)>=counted("aria\
+-colcount")?0:counted("aria-colcount"),text:pager?.text??"",current:pager?.current??0,numbers:pager?.numbers.map(offered)??
+[],pair:pager?.pair?.map(offered)??null,foreign:pager?.foreign??false,ways:Object.fromEntries(["next","more","previous",
+"first","lone"].map(way=>[way,offered(pager?.[way])]))}}var EXAMPLES={date:"2026-03-31",time:"14:30",month:"2026-03",week:"2026-W14","datetime-local":"2026-03-31T14:30",color:"\
 #336699"};var MUTE_LIFE=3e3;var preset={value:"",heard:false,mutedUntil:0};for(const type of["keydown","keyup","beforein\
 put","input","change"]){addEventListener(type,event=>{if(performance.now()<preset.mutedUntil)event.stopImmediatePropagation();else
 preset.heard||=type==="input"},{capture:true})}function objectionTo2(input,text){const trial=cloneNode(input);trial.value=

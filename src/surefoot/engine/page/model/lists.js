@@ -6,6 +6,7 @@ import { childrenOf, closest, contains, forThisPass, isElement, parentOf, queryA
 import { isShown } from "../base/visibility.js";
 import { hasParts, LIST_ROW, shapeOfRow, TABLE_ROW, TABLES } from "./rows.js";
 import { liesInSitePart } from "./site_parts.js";
+import { DIALOGS } from "./overlays.js";
 import { PAGE } from "./paging_words.js";
 import { gridOf, tablesAbreast } from "./tables.js";
 import { clip, UNSPOKEN, visibleText } from "./text.js";
@@ -169,19 +170,27 @@ function meantAmong([best, ...others]) {
  */
 export function mainList(roots, like = null) {
   // Folders in a margin are not the page's list, also when that is empty.
-  const isBeside = (/** @type {Element} */ element) =>
-    roots.some((root) => root === document.body) && dom.closest(element, "nav, aside, header, footer");
+  const whole = roots.includes(document.body);
+  const main = whole ? document.querySelector("main, [role=main]") : null;
+  const isMenu = (/** @type {Element} */ element) =>
+    main &&
+    !dom.closest(element, `main, [role=main], ${DIALOGS}`) &&
+    rowsOfList(element).every((row) => !hasParts(row) && (dom.matches(row, "a") || dom.querySelector(row, "a")));
+  const shareOf = (/** @type {Element} */ element) => {
+    if (!liesInSitePart(element)) return !dom.matches(element, TABLES) && isMenu(element) ? 0 : 1;
+    return whole && (dom.closest(element, "nav, aside, header, footer") || isMenu(element)) ? 0 : 0.02;
+  };
   const weighed = roots
     .flatMap((root) => [root, ...queryAll(`*:not(td *, svg *, select, select *, tr, td, tbody)`, root)])
     .filter((each) => dom.firstElementChild(each) || dom.shadowRoot(each))
     .map((element) => {
       const table = dom.matches(element, TABLES);
       const weight = table ? weightOfTable(element) : dom.closest(element, TABLES) ? 0 : weightOfList(element);
-      return { element, weight: weight && weight * (!liesInSitePart(element) ? 1 : isBeside(element) ? 0 : 0.02) };
+      return { element, weight: weight && weight * shareOf(element) };
     });
   const inLayout = roots.flatMap((root) => queryAll(`td :is(${TABLES})`, root));
   weighed.push(...inLayout.map((element) => ({ element, weight: weightOfTable(element) })));
   const lists = weighed.filter(({ weight }) => weight > 0).sort((a, b) => b.weight - a.weight);
   const same = like && lists.find(({ element }) => kindOfList(element) === like);
-  return same || (lists.length && roots.includes(document.body) ? meantAmong(lists.slice(0, 12)) : (lists[0] ?? null));
+  return same || (lists.length && whole ? meantAmong(lists.slice(0, 12)) : (lists[0] ?? null));
 }

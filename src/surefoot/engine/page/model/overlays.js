@@ -12,6 +12,7 @@ import { CONTROLS, declaredRole } from "./roles.js";
 import { attribute, clip, visibleText } from "./text.js";
 
 export const DIALOGS = "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]";
+const TOASTS = "[role=status], [role=alert], [aria-live]:not([aria-live=off]), [class*=toast i], [class*=snackbar i]";
 const CONTROLS_PROBED = 60;
 
 /** Whether a click on the element's visible middle would reach it. @param {Element} element */
@@ -94,7 +95,7 @@ function isVeil(element, dialog) {
 }
 
 /**
- * A few words for something that is in the way.
+ * A few words for something that is in the way. One that is `busy` is likely to leave by itself.
  * @param {Element} hit
  * @param {Element} target
  */
@@ -110,9 +111,10 @@ export function describeBlocker(hit, target) {
     declaredRole(speaker) ||
     dom.localName(speaker) + (id ? `#${id}` : dom.classList(speaker)[0] ? `.${dom.classList(speaker)[0]}` : "");
   const text = clip(accessibleName(speaker, "frame") || squash(visibleText(speaker, 100)), 100);
+  const isToast = dom.closest(hit, TOASTS) !== null && !dom.closest(hit, DIALOGS);
   return {
     kind: clip(kind, 60),
     text,
-    busy: !dom.querySelector(speaker, CONTROLS) && /^$|loading|wait|saving|processing/i.test(text),
+    busy: isToast || (!dom.querySelector(speaker, CONTROLS) && /^$|loading|wait|saving|processing/i.test(text)),
   };
 }

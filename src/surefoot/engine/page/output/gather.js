@@ -174,6 +174,7 @@ export function gatheredRows() {
     records: rows.map(({ record }) => (anyBold ? { ...record, [LOOK]: record[LOOK] ?? "" } : record)),
     loading:
       all.some((each) => isBlank(each) && isPlaceholder(each.row)) ||
+      drawnLast.some((each) => isBlank(each) && !dom.isConnected(each.row)) || // It was replaced a moment ago.
       Boolean(list && dom.matches(list, "[aria-busy=true]")),
     rowCount: Math.max(counted("aria-rowcount"), dom.hasAttribute(drawn[0], "aria-level") ? 0 : setSize),
     spare: all.length - rows.length + (list && !setSize ? furnitureIn(list) : 0),

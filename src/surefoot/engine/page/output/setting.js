@@ -84,9 +84,9 @@ function rowPickedBy(box) {
 }
 
 /** The records that are picked out for whatever is pressed next. A table of filters has ticks too, and no header. */
-function pickedRecords() {
-  const rows = queryAll(BOXES)
-    .filter((box) => checkedState(box) === true && !dom.closest(box, "thead, th[scope=col], [role=columnheader]"))
+function pickedRecords(boxes = queryAll(BOXES).filter((box) => checkedState(box) === true)) {
+  const rows = boxes
+    .filter((box) => !dom.closest(box, "thead, th[scope=col], [role=columnheader]"))
     .flatMap((box) => rowPickedBy(box) ?? [])
     .filter((row) => dom.querySelector(row, "td, [role$=cell]"));
   const headed = rows.filter((row) => dom.querySelector(dom.closest(row, TABLES), "th, [role=columnheader]"));
@@ -94,6 +94,12 @@ function pickedRecords() {
 }
 
 export const setting = onElement((/** @type {Element} */ target) => {
-  const picks = rowPickedBy(controlBehind(target, (each) => checkedState(each) !== null) ?? target) !== null;
-  return { ...settingOf(target), title: titleAround(target), picks, picked: picks ? [] : pickedRecords() };
+  const box = controlBehind(target, (each) => checkedState(each) !== null) ?? target;
+  const picks = rowPickedBy(box) !== null;
+  return {
+    ...settingOf(target),
+    title: titleAround(target),
+    picks,
+    picked: picks ? pickedRecords([box]) : pickedRecords(),
+  };
 });

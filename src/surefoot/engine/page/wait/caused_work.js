@@ -5,6 +5,7 @@
 
 import { ARRIVED_LATE } from "../base/channel.js";
 import * as dom from "../base/dom.js";
+import { isRendered } from "../base/tree.js";
 import { isShown } from "../base/visibility.js";
 import { visibleText } from "../model/text.js";
 
@@ -237,13 +238,19 @@ export const hasContent = () => (contentSeen ||= showsContent());
 let contentSeen = false;
 
 function showsContent() {
-  const text = document.body ? visibleText(document.body, 400) : "";
-  if (text.length < 400 && /^(loading|redirecting|please wait)\b.{0,30}$/im.test(text)) return false;
   const drawn = (/** @type {Element} */ each) => isShown(each) && dom.getBoundingClientRect(each).height > 4;
+  // Menus around an empty main part are only a shell.
+  const main = document.querySelector("main, [role=main]");
+  const isAlone =
+    main && isRendered(main) && ![...document.querySelectorAll("dialog, [role$=dialog], form")].some(drawn);
+  const root = isAlone ? main : document.body;
+  if (!root) return false;
+  const text = visibleText(root, 400, false, (each) => root === main && dom.localName(each) === "button");
+  if (text.length < 400 && /^(loading|redirecting|please wait)\b.{0,30}$/im.test(text)) return false;
   // An application's shell has a link that skips to the content, and an icon or two, before it has any content.
   return (
     text.replace(/^(skip|jump) to .*/gim, "").trim() !== "" ||
-    [...document.querySelectorAll("input, textarea, select, canvas, img, video, embed, iframe, frame")].some(drawn) ||
-    [...document.querySelectorAll("button")].filter(drawn).length > 2
+    [...dom.querySelectorAll(root, "input, textarea, select, canvas, img, video, embed, iframe, frame")].some(drawn) ||
+    [...dom.querySelectorAll(root, "button")].filter(drawn).length > 2
   );
 }
