@@ -131,6 +131,14 @@ async def test_a_link_opens_a_tab(caller, site, how):
     assert "# Help" in await caller.call("observe", tab=event.tab)
 
 
+async def test_a_tab_behind_the_one_that_it_opened_is_still_drawn(caller, site):
+    count = "let n = 0; (function draw() { (p.textContent = ++n) < 40 ? requestAnimationFrame(draw) : document.body.append('Drawn') })()"
+    await caller.open(site.page(f"<a href={site.page('Help')} target=_blank>Help</a>"))
+    await caller.do(click("Help"))
+    await caller.open(site.page(f'<button onclick="{count}">Draw</button><p id=p>'))
+    await caller.do(click("Draw"), wait(text("Drawn"), ms=5000))
+
+
 @pytest.mark.over("cdp")
 async def test_a_tab_that_is_closed_from_outside_fails_clearly(caller, site):
     url = site.page("<button onclick=hit(1)>Go</button>")

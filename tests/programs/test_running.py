@@ -199,4 +199,5 @@ async def test_a_look_at_a_part_that_is_not_there_shows_the_page_and_goes_on(pro
 async def test_an_error_of_its_own_tells_of_a_dialog_that_has_come(program, caller, site):
     await caller.open(site.page(f"{FORM}<dialog id=d aria-label=Welcome><button>Start</button></dialog>"))
     await caller.run("d.showModal()")
-    assert 'Modal: "Welcome"' in await program("controls(role='textbox')[9]")
+    reply = await program("controls(role='textbox')[9]")
+    assert 'Modal: "Welcome"' in reply and 'button "Start"' in reply

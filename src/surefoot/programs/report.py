@@ -95,7 +95,7 @@ async def _last_look(job: Job, problem: Problem | None, *, paused: bool) -> tupl
         return [], None
     told = bool(log.output or log.saved or paused or job.unattended)
     if problem and problem.state in ("error", "stopped"):
-        in_full = False  # The page is seldom to blame, and a glance tells of a dialog that has come.
+        in_full = False  # The page is seldom to blame, unless a dialog has come.
     else:
         in_full = (
             (log.acted_since_look or not any(isinstance(each, Look) for each in log.output)) if problem else not told
@@ -104,6 +104,9 @@ async def _last_look(job: Job, problem: Problem | None, *, paused: bool) -> tupl
         return [], None
     try:
         view = await (calls.observe(job.tab) if in_full else calls.glance(job.tab))
+        if problem and problem.state == "error" and view.modal is not None:
+            log.events += view.events
+            view, in_full = await calls.observe(job.tab), True
     except SurefootError as error:
         return [f"Note: {error.message}"], None
     log.events += view.events

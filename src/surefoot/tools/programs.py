@@ -17,14 +17,15 @@ from surefoot.tools.workspace import Workspace
 
 _DESCRIPTION = """\
 Run Python in a sandbox, with every guard on. Variables last between calls; re, json and csv are imported.
-Steps: open(url, find=) back() click(t) fill(t, text, or secret= the name of a stored one) select(t, *options) \
-check(t) uncheck(t) hover(t) drag(t, to) upload(t, *files) type_text(text) press(key) scroll(how) dialog(accept) \
-tab(handle) wait(text) expect(kind, value) recipe(path, **vars). t is a ref, a name or css=…; narrow it with role=, \
+Steps: open(url, find=) back() click(target) fill(target, text, or secret= the name of a stored one) \
+select(target, *options) check(target) uncheck(target) hover(target) drag(target, to) upload(target, *files) \
+type_text(text) press(key) scroll(how) dialog(accept) tab(handle) wait(text) expect(kind, value) \
+recipe(path, **vars). A target is a ref, a name or css=…; narrow it with role=, \
 within=, row= (its text, or one of rows()). A step waits for its outcome, and raises if not done.
 Data: rows(within=) the main table or list, or a file, as dicts; with all=True every page of it, \
 and row= turns to its page; \
 controls(role=, name=) as {ref, role, name, value}; read(target=, query=) page or download; links() as {text, url}; \
-tables() extract(schema) url() exists(t) save(path, rows). if once(): a part for a worker's first row only.
+tables() extract(schema) url() exists(target) save(path, rows). if once(): a part for a worker's first row only.
 Replies with the writes, and what you print() or look(find=, within=) at; if neither, the view."""
 _MISSING = "Not available: it needs the package pydantic-monty, which has no wheel for this system."
 

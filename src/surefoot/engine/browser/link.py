@@ -106,7 +106,7 @@ class Link:
         return self.root.closed is None
 
     async def new_tab(self, context_id: str | None) -> Driver:
-        # In our own browser each tab has a window, so that none is ever behind another and drawn less often.
+        # In our own browser each tab has a window, so that it is not behind another and drawn less often.
         placing = {"newWindow": True} if self.process and self.process.headless else {"background": not self.process}
         async with self._new_target("about:blank", context_id, placing) as target_id:
             return await self.attach(target_id)
@@ -288,5 +288,7 @@ class Link:
             channel.send("Page.setWebLifecycleState", state="active")
         driver.start()
         channel.on("Page.frameNavigated", self._follow_shared_workers)
-        if not self.can.draws_hidden_tabs:
+        if opener or not self.can.draws_hidden_tabs:
             keep_drawing(driver)
+        if opener:  # They may share a window, and then one is behind the other.
+            keep_drawing(opener)
