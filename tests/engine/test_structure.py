@@ -20,6 +20,9 @@ def frame(url, style="", more=""):
 @pytest.mark.over("cdp")
 async def test_a_frame_is_read_and_operated_in_place(caller, site, host, style):
     view = await caller.open(site.page(f"<p>Before</p>{frame(site.page(CARD, host=host), style)}<p>After</p>"))
+    if "is loading" in view:  # A browser that has only just started may be slow to start the frame's process.
+        await caller.do(wait(text("Card"), ms=9000))
+        view = await caller.call("observe")
     assert view.index("Before") < view.index('"Card"') < view.index("After")
     reply = await caller.do(fill("Card", "4242"), click(ref(view, "Pay")), expect=[text("Paid")])
     assert site.hits == ["4242"]

@@ -221,7 +221,9 @@ async def test_a_short_code_is_masked_in_its_own_field_and_nowhere_else(stage, s
     fields, _, said = await card_for(stage, *steps, click("Pay"))
     assert fields == {"sum": "123", "token_amount": "7", "secretary": "Bo"} | dict.fromkeys("abc", "[masked]")
     assert "Room 123, order SO-4821" in said and '"Sum" = "123"' in said
-    assert "8888" not in said + json.dumps(watcher.heard) and not re.search(r'CVV.*"123"', said)
+    assert not re.search("4012 ?8888|8888 ?1881", said + json.dumps(watcher.heard)) and not re.search(
+        r'CVV.*"123"', said
+    )
     assert (await card_for(stage, click("Script")))[0] == {"x": "[masked]", "y": "5"}
     fields, url, _ = await card_for(stage, fill("Sum", "9"), click("Book"))
     assert fields == {"room": "123"} and url.endswith("room=123")

@@ -5,6 +5,7 @@ from aiohttp import web
 
 from surefoot.plans import Plan
 from tests.support.caller import own_caller
+from tests.support.site import serve_site
 from tests.support.tickets import Tickets
 
 RAISE = """
@@ -208,3 +209,11 @@ async def test_the_page_of_a_plan_is_accessible_and_fits_a_phone(program, caller
         "print(develop('audit', 'accessibility')); develop('emulate', 'iphone-15'); print(develop('audit', 'layout'))"
     )
     assert reply.value.printed == "[]\n[]\n"
+
+
+async def test_a_dry_run_does_not_need_the_page_that_happened_to_be_open(program, caller, site):
+    async with serve_site() as gone:
+        await caller.open(gone.page("<p>Soon down"))
+    url = site.page("<button onclick=hit(1)>Order</button>")
+    assert "the connection was refused" in await program.dry("click('Order')")
+    assert "1 record would change" in await program.dry(f"open({url!r}); click('Order')") and site.hits == []

@@ -14,7 +14,7 @@ from surefoot.engine.features.oversight.guard import Guard
 from surefoot.engine.features.oversight.guards import Guards
 from surefoot.engine.features.saved_login import SavedLogins
 from surefoot.engine.values import addresses
-from surefoot.errors import InputError
+from surefoot.errors import BrowserError, InputError
 from surefoot.policy.origins import origin_of
 from surefoot.settings import Settings
 
@@ -79,4 +79,8 @@ async def _take_after(browser: Browser, tab: Tab, twin: Tab) -> None:
     if tab.look.mocks:
         await browser.feature(Mocks).set(twin, tab.look.mocks)
     if not (addresses.get_acts(url) or (arrival and arrival.may_write)):
-        await calls.navigate(twin, url, budget=0)
+        try:
+            await calls.navigate(twin, url, budget=0)
+        except BrowserError as error:  # The job may well begin somewhere else. If not, its first step tells of this.
+            if error.code != "navigation_failed":
+                raise
