@@ -1,5 +1,6 @@
 """`surefoot mcp`."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -33,6 +34,7 @@ def mcp(
         allow_host: A further name by which clients reach this machine. Repeatable.
     """
     settings = options.settings()
+    gc.disable()  # Imports make no garbage, and looking for it slows the start. `run` switches collection on again.
     if http:
         from surefoot.server.http import serve_http
         from surefoot.server.tokens import read_tokens

@@ -21,6 +21,7 @@ def run(work: Coroutine[Any, Any, T]) -> T:
     Ctrl+C or SIGTERM cancels the work, so that it cleans up, and then ends the process. A second one ends it at once.
     """
     gc.freeze()  # What was imported lasts as long as the process, so no collection need look at it again.
+    gc.enable()
     received: list[int] = []
 
     async def until_signalled() -> T:
