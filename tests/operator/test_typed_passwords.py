@@ -356,3 +356,13 @@ def test_the_shells_json_is_masked_as_its_text_is():
     typed.add('hunter"2')
     answer = output.answer("", as_json=True, value=Outcome('Got hunter"2', done=1), mask=typed.mask)
     assert json.loads(answer["out"])["value"]["printed"] == "Got [masked]"
+
+
+@pytest.mark.parametrize(
+    ("more", "others", "shown"), [("role=combobox", 0, True), ("", 2, True), ("", 1, False), ("name=pwd", 2, False)]
+)
+async def test_a_field_that_only_wards_off_autofill_is_no_password(site, more, others, shown):
+    fields = f"<input aria-label=Word autocomplete=new-password {more}>" + "<input autocomplete=new-password>" * others
+    async with own_caller() as caller:
+        await caller.open(site.page(fields))
+        assert ("Montevideo-7" in await caller.do(fill("Word", "Montevideo-7"))) == shown

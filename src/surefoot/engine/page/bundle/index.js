@@ -731,26 +731,28 @@ if(!isTextInput(element))return maskedFields.has(element);const disguised=styleO
 t-security")!=="none";if(element.type==="password"||disguised||element.autocomplete==="current-password")maskedFields.add(
 element);return maskedFields.has(element)}var concealedFields=new WeakSet;var isConcealed=element=>isMasked(element)||concealedFields.
 has(element);var fieldNames=field=>[nameOf(field,"textbox"),attribute(field,"name"),attribute(field,"id")];var wordsOf=name=>(name.
-replace(/\([^()]*\)/g," ").replace(/(?<=[a-z])(?=[A-Z])/g," ").toLowerCase().match(/\p{L}+/gu)??[]).join(" ");function takesSecret(field,text=""){
-if(isConcealed(field))return true;if(!isTextInput(field))return false;const purpose=attribute(field,"autocomplete").toLowerCase();
-if(/(password|one-time-code|cc-number|cc-csc)\b/.test(purpose))return true;if(/postal-code|username|email/.test(purpose)||
-matches(field,"textarea, [type=search], [type=email]"))return false;const rules=[SECRET_NAMES.typed,.../^(\d[ -]?){13,19}$/.
-test(text)?[SECRET_NAMES.card]:[]];if(fieldNames(field).some(name=>rules.some(rule=>new RegExp(rule).test(wordsOf(name)))))
-return true;return codeBoxes(field).length>=4}function codeBoxes(field){const box="input[maxlength='1']";const row=matches(
-field,box)&&closest2(field,each=>querySelectorAll(each,box).length>1);const boxes2=row?[...querySelectorAll(row,box)]:[];
-return boxes2.length<=LONGEST_CODE&&!closest(field,"td")?boxes2:[]}var optionName=option=>squash(option.label||option.text);
-function valueOf(element){if(element instanceof HTMLSelectElement)return[...element.selectedOptions].map(optionName).join(
-", ");if(element instanceof HTMLInputElement&&element.type==="file")return[...element.files??[]].map(file=>file.name).join(
-", ");const worded=matches(element,"[type=range]")&&attribute(element,"aria-valuetext");if(worded)return worded;if(isTextInput(
-element))return element.value||(getAttribute(element,"role")==="combobox"?drawnValue(element):"");if(isEditable(element))
-return editorText(element);const role2=markedRole(element);if(role2==="slider"||role2==="spinbutton")return squash(aria(
-element,"valuetext")||(aria(element,"valuenow")??""));if(isDrawnDropdown(element))return withoutIcons(element,contentName(
-element));if(!/^(combobox|textbox|searchbox)$/.test(role2))return void 0;const list2=querySelector(element,":scope > :is\
-([role=listbox], [role=menu])");const shown=list2?[...childNodes(element)].filter(each=>each!==list2):[element];return squash(
-shown.map(each=>visibleText(each,LONGEST_VALUE)).join(" "))}var isDrawnDropdown=element=>markedRole(element)!=="combobox"&&
-roleOf(element)==="combobox";function drawnValue(input){const drawn2=querySelectorAll(wrapperOf(input),"[class*=selectio\
-n-item]:not([class*=item-]), [class*=single-value], [class*=singleValue]");const beside=[...children(frameAround(input))??
-[]];const chips=drawn2.length?[...drawn2]:beside.slice(0,beside.indexOf(input));return chips.map(each=>squash(visibleText(
+replace(/\([^()]*\)/g," ").replace(/(?<=[a-z])(?=[A-Z])/g," ").toLowerCase().match(/\p{L}+/gu)??[]).join(" ");function onlyWardsOffAutofill(field){
+const marked="input[autocomplete=new-password]:not([type=password])";const suggests=matches(field,"[role=combobox], [ari\
+a-autocomplete], [list]");return matches(field,marked)&&(suggests||querySelectorAll(document.documentElement,marked).length>
+2)}function takesSecret(field,text=""){if(isConcealed(field))return true;if(!isTextInput(field))return false;const purpose=attribute(
+field,"autocomplete").toLowerCase();if(/(password|one-time-code|cc-number|cc-csc)\b/.test(purpose)&&!onlyWardsOffAutofill(
+field))return true;if(/postal-code|username|email/.test(purpose)||matches(field,"textarea, [type=search], [type=email]"))
+return false;const rules=[SECRET_NAMES.typed,.../^(\d[ -]?){13,19}$/.test(text)?[SECRET_NAMES.card]:[]];if(fieldNames(field).
+some(name=>rules.some(rule=>new RegExp(rule).test(wordsOf(name)))))return true;return codeBoxes(field).length>=4}function codeBoxes(field){
+const box="input[maxlength='1']";const row=matches(field,box)&&closest2(field,each=>querySelectorAll(each,box).length>1);
+const boxes2=row?[...querySelectorAll(row,box)]:[];return boxes2.length<=LONGEST_CODE&&!closest(field,"td")?boxes2:[]}var optionName=option=>squash(
+option.label||option.text);function valueOf(element){if(element instanceof HTMLSelectElement)return[...element.selectedOptions].
+map(optionName).join(", ");if(element instanceof HTMLInputElement&&element.type==="file")return[...element.files??[]].map(
+file=>file.name).join(", ");const worded=matches(element,"[type=range]")&&attribute(element,"aria-valuetext");if(worded)
+return worded;if(isTextInput(element))return element.value||(getAttribute(element,"role")==="combobox"?drawnValue(element):
+"");if(isEditable(element))return editorText(element);const role2=markedRole(element);if(role2==="slider"||role2==="spin\
+button")return squash(aria(element,"valuetext")||(aria(element,"valuenow")??""));if(isDrawnDropdown(element))return withoutIcons(
+element,contentName(element));if(!/^(combobox|textbox|searchbox)$/.test(role2))return void 0;const list2=querySelector(element,
+":scope > :is([role=listbox], [role=menu])");const shown=list2?[...childNodes(element)].filter(each=>each!==list2):[element];
+return squash(shown.map(each=>visibleText(each,LONGEST_VALUE)).join(" "))}var isDrawnDropdown=element=>markedRole(element)!==
+"combobox"&&roleOf(element)==="combobox";function drawnValue(input){const drawn2=querySelectorAll(wrapperOf(input),"[cla\
+ss*=selection-item]:not([class*=item-]), [class*=single-value], [class*=singleValue]");const beside=[...children(frameAround(
+input))??[]];const chips=drawn2.length?[...drawn2]:beside.slice(0,beside.indexOf(input));return chips.map(each=>squash(visibleText(
 each))).filter(Boolean).join(", ")}function wrapperOf(field){const tallest=Math.max(getBoundingClientRect(field).height,
 24)+32;let wrapper=field;for(let depth=0,parent;depth<4&&(parent=parentOf(wrapper))&&!matches(parent,"body, form, tr");depth++){
 if(getBoundingClientRect(parent).height>tallest||[...querySelectorAll(parent,NATIVE_FIELDS)].some(each=>each!==field&&isOffered(

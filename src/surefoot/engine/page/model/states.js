@@ -70,12 +70,19 @@ const wordsOf = (name) =>
       .match(/\p{L}+/gu) ?? []
   ).join(" ");
 
+/** Sites call any field a new password, to keep the browser from filling it. A real one has at most its repetition. @param {Element} field */
+function onlyWardsOffAutofill(field) {
+  const marked = "input[autocomplete=new-password]:not([type=password])";
+  const suggests = dom.matches(field, "[role=combobox], [aria-autocomplete], [list]");
+  return dom.matches(field, marked) && (suggests || dom.querySelectorAll(document.documentElement, marked).length > 2);
+}
+
 /** Whether a field is for a password, a code or a payment card's number. @param {Element} field @param {string} text */
 export function takesSecret(field, text = "") {
   if (isConcealed(field)) return true;
   if (!isTextInput(field)) return false;
   const purpose = attribute(field, "autocomplete").toLowerCase();
-  if (/(password|one-time-code|cc-number|cc-csc)\b/.test(purpose)) return true;
+  if (/(password|one-time-code|cc-number|cc-csc)\b/.test(purpose) && !onlyWardsOffAutofill(field)) return true;
   if (/postal-code|username|email/.test(purpose) || dom.matches(field, "textarea, [type=search], [type=email]"))
     return false;
   const rules = [SECRET_NAMES.typed, ...(/^(\d[ -]?){13,19}$/.test(text) ? [SECRET_NAMES.card] : [])];
