@@ -147,6 +147,6 @@ async def pick_day(player: Player, year: int, month: int, day: int) -> None:
 @TASKS.add("cards")
 async def buy_ticket(player: Player) -> None:
     (aim,) = player.read(r"ticket with the (.*)\.")
-    offers = re.findall(r'(\d+)h (\d+)m\n(e\d+) button "Book for \$(\d+)"', player.view)
+    offers = re.findall(r'(\d+)h (\d+)m\s(e\d+) button "Book for \$(\d+)"', player.view)
     ranked = sorted((int(h) * 60 + int(m) if "duration" in aim else int(cost), ref) for h, m, ref, cost in offers)
     await player.do(click(ranked[0 if aim.startswith(("shortest", "cheapest")) else -1][1]))

@@ -1,5 +1,7 @@
 """A step whose write the site did not take has failed, and one that only looks so has not."""
 
+import asyncio
+
 import pytest
 from aiohttp import web
 
@@ -245,3 +247,26 @@ async def test_a_redaction_mark_is_not_typed(site, tmp_path):
         await caller.open(site.page("<p>SO-4821</p><input aria-label=Order oninput=hit(value)>"))
         assert (await caller.call("program", code="fill('Order', read().strip())")).is_error and not site.hits
         await caller.do(fill("Order", "[secret]"))
+
+
+@pytest.mark.parametrize(("draft_to", "state"), [("/save", "done"), ("/stock", "failed")])
+async def test_a_draft_that_trails_its_accepted_form_may_be_refused(caller, site, draft_to, state):
+    refused = asyncio.Event()
+
+    async def answer(request):
+        if "draft" in await request.text():
+            refused.set()
+            return web.Response(status=409)
+        await refused.wait()
+        await until(lambda: any(each.request.status == 409 for each in caller.workspace.current.requests()[0]))
+        return web.Response(text="Saved", content_type="text/html")
+
+    for path in ("/save", "/stock"):
+        site.route(path, answer)
+    late = f"setTimeout(() => fetch('{draft_to}', {{method: 'POST', body: 'draft'}}), 30)"
+    await caller.open(
+        site.page(
+            f'<form method=post action=/save onsubmit="{late}"><input name=t aria-label=Title><button>Save</button></form>'
+        )
+    )
+    assert (await caller.act(fill("Title", "Tea"), click("Save"))).states == ["done", state]

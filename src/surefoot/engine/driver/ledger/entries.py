@@ -133,6 +133,11 @@ class Entry:
         resent = later.exchange.signature == self.exchange.signature or self.exchange.status in _WANTS_A_TOKEN
         return same_work and self.cause is not None and (resent or self.cause.kind == "entry")
 
+    def trails(self, earlier: Entry) -> bool:
+        """A page may save a draft of a form that is already on its way whole."""
+        same = earlier.cause is self.cause and earlier.exchange.label == self.exchange.label
+        return same and self.of_form and (earlier.sender, self.sender) == ("form", "script")
+
     @property
     def surprise(self) -> str | None:
         """Why the work must stop for it, if it must."""

@@ -133,6 +133,7 @@ class Ledger:
         if entry.cause or entry.role == "write":  # A page that is left alone may poll for hours.
             for other in self._near(entry):
                 other.again = other.again or (entry if other.is_tried_again_by(entry) else None)
+                entry.again = entry.again or (other if entry.trails(other) else None)
             self._recent.append(entry)
             for cursor in self._cursors:
                 cursor.offer(entry)
