@@ -294,3 +294,15 @@ async def test_a_shortcut_is_no_part_of_a_name_but_another_word_is(caller, site)
         site.page("<button onclick=hit('link')>Link Ctrl + K</button><button onclick=hit('all')>Shift all</button>")
     )
     assert (await caller.act(click("Link"), click("Shift"))).states == ["done", "refused"] and site.hits == ["link"]
+
+
+async def test_a_rows_floating_buttons_stay_with_it_and_its_menu_has_items(caller, site):
+    items = "".join(f"<li onclick=hit('{each}')>{each}" for each in ("Mute", "Block"))
+    more = f"<span style=cursor:pointer><i onclick='nextSibling.hidden = false'>More</i><ul hidden style=position:absolute>{items}</ul></span>"
+    post = "<div style=position:relative;height:90px>{}<div class=x style=position:absolute;bottom:0>{}</div></div>"
+    feed = f"<div id=f hidden>{post.format('Ann wrote', more)}{post.format('Bo wrote', '<button>Like</button>')}</div>"
+    await caller.open(site.page(f"<button onclick='f.hidden = false'>Start</button>{feed}"))
+    await caller.do(click("Start"))
+    view = await caller.call("observe")
+    assert view.index("Ann wrote") < view.index("More") < view.index("Bo wrote") < view.index("Like")
+    assert {"Mute", "Block"} <= {each.name for each in (await caller.do(click("More"))).value.view.controls}

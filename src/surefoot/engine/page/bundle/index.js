@@ -372,16 +372,18 @@ all.find(piece=>!isAvatar(piece,item))??all.at(0)});function actsAsButton(elemen
 element)))return false;const parent=parentOf(element);const invites=/^(pointer|grab|move)$/.test(style.cursor)&&(!parent||
 styleOf(parent).cursor!==style.cursor);const focusable=getAttribute(element,"tabindex")==="0"&&/^(columnheader|img|)$/.test(
 declaredRole(element))&&!matches(element,"main, nav, aside, header, footer")&&!scrolls(element,style);const offered2=invites||
-getAttribute(element,"draggable")==="true";if(!offered2&&!focusable&&!listensFor(element,"press"))return false;const inner=[
-querySelector(element,CONTROLS),shadowOf(element)?.querySelector(CONTROLS)].filter(each=>!!each);if(inner.length)return offered2&&
-!shadowOf(element)&&!inner.some(each=>FIELD_ROLES.has(markedRole(each)))&&piecesOf(element,true).length>0&&squash(textContent(
-element)??"")!==squash(textContent(inner[0])??"");const bar=childElementCount(element)>1&&!listensFor(element,"press")&&
-[...children(element)].slice(0,2).every(child=>listensFor(child,"press"));if(offered2||hasAttribute(element,"onclick"))return!bar;
-if(matches(element,"td, [role=cell], [role=gridcell]"))return false;const text=visibleText(element,200);if(!text)return clientWidth(
-element)<100&&clientHeight(element)<100||matches(element,"img, canvas, [aria-label], [title]");return text.length<200&&(localName(
-element)==="tr"||text.split("\n").length<3&&!querySelector(element,"li, tr"))}var standsByAField=label=>[previousElementSibling(
-label),nextElementSibling(label)].some(each=>each&&(matches(each,NATIVE_FIELDS)||querySelector(each,NATIVE_FIELDS)));var roleByMarkup=perElement(
-element=>markedRole(element)||(actsAsButton(element,styleOf(element))?"button":""));var GRID_ROLES=new Set(["table","grid","treegrid"]);var GRID_CELL_ROLES=new Set(["cell","gridcell","columnheader","rowhe\
+getAttribute(element,"draggable")==="true";if(!offered2&&!focusable&&!listensFor(element,"press"))return false;if(holdsOpenMenu(
+element))return false;const inner=[querySelector(element,CONTROLS),shadowOf(element)?.querySelector(CONTROLS)].filter(each=>!!each);
+if(inner.length)return offered2&&!shadowOf(element)&&!inner.some(each=>FIELD_ROLES.has(markedRole(each)))&&piecesOf(element,
+true).length>0&&squash(textContent(element)??"")!==squash(textContent(inner[0])??"");const bar=childElementCount(element)>
+1&&!listensFor(element,"press")&&[...children(element)].slice(0,2).every(child=>listensFor(child,"press"));if(offered2||
+hasAttribute(element,"onclick"))return!bar;if(matches(element,"td, [role=cell], [role=gridcell]"))return false;const text=visibleText(
+element,200);if(!text)return clientWidth(element)<100&&clientHeight(element)<100||matches(element,"img, canvas, [aria-la\
+bel], [title]");return text.length<200&&(localName(element)==="tr"||text.split("\n").length<3&&!querySelector(element,"l\
+i, tr"))}var holdsOpenMenu=element=>[...children(element)].some(each=>localName(each)==="ul"&&floats(each)&&isRendered(each)&&
+listensFor(firstElementChild(each)??each,"press"));var standsByAField=label=>[previousElementSibling(label),nextElementSibling(
+label)].some(each=>each&&(matches(each,NATIVE_FIELDS)||querySelector(each,NATIVE_FIELDS)));var roleByMarkup=perElement(element=>markedRole(
+element)||(actsAsButton(element,styleOf(element))?"button":""));var GRID_ROLES=new Set(["table","grid","treegrid"]);var GRID_CELL_ROLES=new Set(["cell","gridcell","columnheader","rowhe\
 ader"]);var GRID_SPAN_LIMIT=100;var isGrid=element=>localName(element)==="table"||GRID_ROLES.has(getAttribute(element,"r\
 ole")??"");var isGridRow=element=>localName(element)==="tr"||getAttribute(element,"role")==="row";var isGridCell=element=>element instanceof
 HTMLTableCellElement||GRID_CELL_ROLES.has(getAttribute(element,"role")??"");var namesColumn=cell=>getAttribute(cell,"rol\
@@ -499,12 +501,12 @@ test(text)&&text.split(" ").length<7&&!closest(piece.holder,"p, h3, h4, [role=he
 "label")!==null||plain2&&(place==="before"||place==="above"&&gap<24);return{text,nodes:piece.nodes,block,place,gap,sure}}
 var holdsField=element=>[element,...querySelectorAll(element,CONTROLS)].some(each=>(FIELD_ROLES.has(markedRole(each))||CHECKABLE_ROLES.
 has(markedRole(each)))&&isOffered(each))||holdsDrawnField(element);function isChip(element){const style=styleOf(element);
-const rounded=style.borderTopLeftRadius!=="0px"&&style.borderTopRightRadius!=="0px";const painted=[element,...children(element)].
-some(each=>isPaint(styleOf(each).backgroundColor));return rounded&&painted&&getBoundingClientRect(element).height<40&&!querySelector(
-element,NATIVE_FIELDS)}function isOutOfTheWay(node,field){if(matches(node,NATIVE_FIELDS))return!isOffered(node);if(!isRendered(
-node)||!isShown(node)||matches(node,"[role=listbox], [role=menu]"))return true;if(localName(node)==="label")return false;
-if(isTextInput(field)&&piecesOf(node).length>0&&piecesOf(node).every(({holder})=>closest2(holder,each=>contains2(node,each)&&
-isChip(each))))return true;const[one,other]=[getBoundingClientRect(node),getBoundingClientRect(field)];const hinted=one.
+const rounded=![style.borderTopLeftRadius,style.borderBottomRightRadius].includes("0px");const painted=[element,...children(
+element)].some(each=>isPaint(styleOf(each).backgroundColor));return rounded&&painted&&getBoundingClientRect(element).height<
+40&&!querySelector(element,NATIVE_FIELDS)}function isOutOfTheWay(node,field){if(matches(node,NATIVE_FIELDS))return!isOffered(
+node);if(!isRendered(node)||!isShown(node)||matches(node,"[role=listbox], [role=menu]"))return true;if(localName(node)===
+"label")return false;if(isTextInput(field)&&piecesOf(node).length>0&&piecesOf(node).every(({holder})=>closest2(holder,each=>contains2(
+node,each)&&isChip(each))))return true;const[one,other]=[getBoundingClientRect(node),getBoundingClientRect(field)];const hinted=one.
 width>0&&/value|placeholder|selection/i.test(getAttribute(node,"class")??"");return hinted||overlaps(one,other)||floats(
 node)&&one.top>=other.bottom-2}function isOfARecord(label,field){const row=closest2(field,each=>contains2(each,label.nodes[0]));
 if(!row||!(isTableRow(row)||likeOf(row).length)||closest(parentOf(label.nodes[0]),"label"))return false;const{top:top2,bottom}=contentRange(
@@ -1185,7 +1187,9 @@ raised).map(line=>({...line,aside:false})),...lines.filter(line=>!raised(line))]
 target.deref();if(!layer||!lastPress||!pressed2||contains2(layer,pressed2))return false;const{x,y}=lastPress;return overlaps(
 getBoundingClientRect(layer),{left:x-NEAR,right:x+NEAR,top:y-NEAR,bottom:y+NEAR})}function isRowOfAList(layer){const neighbour=previousElementSibling(
 layer)??nextElementSibling(layer);const alike=neighbour&&classList(neighbour)[0]===classList(layer)[0]&&isShown(neighbour)&&
-floats(neighbour);return alike||matches(layer,"tr, li, [role=row], [role=gridcell]")}function outlineOf(scope2,groups){const inScope=selector=>scope2===
+floats(neighbour);const[row,kind2]=[parentElement(layer),classList(layer)[0]];const next=row&&(nextElementSibling(row)??
+previousElementSibling(row));const inEachRow=kind2&&next&&[...children(next)].some(each=>classList(each)[0]===kind2&&isShown(
+each));return alike||inEachRow||matches(layer,"tr, li, [role=row], [role=gridcell]")}function outlineOf(scope2,groups){const inScope=selector=>scope2===
 document.documentElement?queryKnown(selector):[...querySelectorAll(scope2,selector)];const sideOf=element=>{const{top:top2,
 bottom,height}=getBoundingClientRect(element);return!height?"hidden":bottom<=0?"above":top2>=innerHeight?"below":"shown"};
 const controls2=scope2===document.documentElement?groups.flat():inScope(CONTROLS);const stride=Math.ceil(controls2.length/

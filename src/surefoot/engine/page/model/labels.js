@@ -219,7 +219,7 @@ const holdsField = (element) =>
 /** A small rounded box, such as one of a dropdown's chosen values. @param {Element} element */
 export function isChip(element) {
   const style = styleOf(element);
-  const rounded = style.borderTopLeftRadius !== "0px" && style.borderTopRightRadius !== "0px";
+  const rounded = ![style.borderTopLeftRadius, style.borderBottomRightRadius].includes("0px");
   const painted = [element, ...dom.children(element)].some((each) => isPaint(styleOf(each).backgroundColor));
   return (
     rounded && painted && dom.getBoundingClientRect(element).height < 40 && !dom.querySelector(element, NATIVE_FIELDS)

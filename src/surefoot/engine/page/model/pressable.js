@@ -3,7 +3,7 @@
 import { listensFor } from "../base/channel.js";
 import * as dom from "../base/dom.js";
 import { squash } from "../base/folding.js";
-import { parentOf, perElement, shadowOf, styleOf } from "../base/tree.js";
+import { floats, isRendered, parentOf, perElement, shadowOf, styleOf } from "../base/tree.js";
 import { piecesOf } from "./pieces.js";
 import { CONTROLS, declaredRole, FIELD_ROLES, markedRole, NATIVE_FIELDS, scrolls } from "./roles.js";
 import { visibleText } from "./text.js";
@@ -30,6 +30,7 @@ function actsAsButton(element, style) {
     !scrolls(element, style);
   const offered = invites || dom.getAttribute(element, "draggable") === "true";
   if (!offered && !focusable && !listensFor(element, "press")) return false;
+  if (holdsOpenMenu(element)) return false;
   const inner = [dom.querySelector(element, CONTROLS), shadowOf(element)?.querySelector(CONTROLS)].filter(
     (each) => !!each,
   );
@@ -60,6 +61,16 @@ function actsAsButton(element, style) {
     (dom.localName(element) === "tr" || (text.split("\n").length < 3 && !dom.querySelector(element, "li, tr")))
   );
 }
+
+/** Its items are the controls, and their words are not its name. @param {Element} element */
+const holdsOpenMenu = (element) =>
+  [...dom.children(element)].some(
+    (each) =>
+      dom.localName(each) === "ul" &&
+      floats(each) &&
+      isRendered(each) &&
+      listensFor(dom.firstElementChild(each) ?? each, "press"),
+  );
 
 /** @param {Element} label */
 const standsByAField = (label) =>

@@ -168,12 +168,16 @@ function isAtLastPress(layer) {
   });
 }
 
-/** Virtual lists lay their rows over the page too. @param {Element} layer */
+/** Virtual lists lay their rows over the page too, and a row may so place its buttons. @param {Element} layer */
 function isRowOfAList(layer) {
   const neighbour = dom.previousElementSibling(layer) ?? dom.nextElementSibling(layer);
   const alike =
     neighbour && dom.classList(neighbour)[0] === dom.classList(layer)[0] && isShown(neighbour) && floats(neighbour);
-  return alike || dom.matches(layer, "tr, li, [role=row], [role=gridcell]");
+  const [row, kind] = [dom.parentElement(layer), dom.classList(layer)[0]];
+  const next = row && (dom.nextElementSibling(row) ?? dom.previousElementSibling(row));
+  const inEachRow =
+    kind && next && [...dom.children(next)].some((each) => dom.classList(each)[0] === kind && isShown(each));
+  return alike || inEachRow || dom.matches(layer, "tr, li, [role=row], [role=gridcell]");
 }
 
 /**
