@@ -270,10 +270,10 @@ class Approvals:
     async def _see_through(self, write: HeldWrite, paused: PausedRequest, driver: Driver) -> None:
         try:
             await paused.learn_title()
+            until = time.monotonic() + _STEP_PATIENCE
+            while not (paused.step_is_known or self._closing) and time.monotonic() < until:
+                await asyncio.sleep(limits.POLL)
             if write not in self.waiting:
-                until = time.monotonic() + _STEP_PATIENCE
-                while not paused.step_is_known and time.monotonic() < until:
-                    await asyncio.sleep(limits.POLL)
                 write.subject = paused.subject(write.job.values if write.job else {})
                 if self._use_permission(write, paused):
                     paused.send()
@@ -306,9 +306,7 @@ class Approvals:
             elif (left := self.seconds_left(write)) <= 0:
                 outcome = self._unanswered()
             else:
-                await asyncio.wait(
-                    [write.choice], timeout=min(left, LOOK_AGAIN if paused.step_is_known else limits.POLL)
-                )
+                await asyncio.wait([write.choice], timeout=min(left, LOOK_AGAIN))
                 continue
             self.decisions.add(outcome[0], write.brief, outcome[1], write.subject)
             return outcome
