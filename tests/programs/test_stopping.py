@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from surefoot.engine.features.takeover import held_by_person
-from surefoot.programs import sandbox
+from surefoot.programs import run_program, sandbox
 from tests.support.caller import own_caller
 from tests.support.waiting import until
 
@@ -169,3 +169,12 @@ async def test_a_replay_pauses_and_repeats_nothing(program, caller, site, limit,
         assert not replies[-1].is_error
         replies.append(await (program() if in_program else caller.call("recipe", action="resume")))
     assert len(replies) > 3 and not replies[-1].is_error and site.hits == ["a", "b", "c"]
+
+
+async def test_closing_the_browser_ends_it_with_what_it_wrote(site):
+    async with own_caller() as caller:
+        tab = await caller.browser.open(site.page(FORM))
+        going = asyncio.create_task(run_program(tab, STUBBORN.format("click('Save')")))
+        await until(lambda: site.hits)
+    outcome = await going
+    assert outcome.problem.state == "stopped" and "browser was closed" in outcome.text and "POST /hit" in outcome.text

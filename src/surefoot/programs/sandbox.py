@@ -16,7 +16,7 @@ from surefoot.programs.prelude import INSIDE, OURS
 from surefoot.programs.sizes import is_too_large
 
 if TYPE_CHECKING:
-    from pydantic_monty import AsyncFunctionSnapshot, AsyncMontySession, AsyncSnapshot, MontyError
+    from pydantic_monty import AsyncFunctionSnapshot, AsyncMontySession, AsyncSnapshot, ExternalResult, MontyError
 
 CPU_SECONDS = 10
 MEMORY = 256 * 2**20
@@ -55,6 +55,8 @@ class Raised:
 
 Stop = Call | Finished | Raised
 
+_CLOSED = Raised("RuntimeError", "The browser was closed while the program ran", None, fatal=True)
+
 
 def is_installed() -> bool:
     return importlib.util.find_spec("pydantic_monty") is not None
@@ -85,10 +87,10 @@ class Sandbox:
         return await self._until_it_stops(feeding)
 
     async def answer(self, value: Any) -> Stop:
-        return await self._until_it_stops(self._take_waiting().resume({"return_value": value}))
+        return await self._resume({"return_value": value})
 
     async def throw(self, error: BaseException) -> Stop:
-        return await self._until_it_stops(self._take_waiting().resume({"exception": error}))
+        return await self._resume({"exception": error})
 
     async def abandon(self) -> None:
         """End the program that waits for an answer. One that catches even that costs the sandbox its variables."""
@@ -132,10 +134,9 @@ class Sandbox:
         self._session, self._feeds = session, 0
         return session
 
-    def _take_waiting(self) -> AsyncFunctionSnapshot:
-        assert self._waiting, "no program waits for an answer"
+    async def _resume(self, result: ExternalResult) -> Stop:
         waiting, self._waiting = self._waiting, None
-        return waiting
+        return await self._until_it_stops(waiting.resume(result)) if waiting else _CLOSED
 
     async def _until_it_stops(self, going: Awaitable[AsyncSnapshot]) -> Stop:
         import pydantic_monty as monty
@@ -160,6 +161,10 @@ class Sandbox:
             value, outputs = snapshot.output, await self._plain_outputs()
         except monty.MontyError as error:
             return await self._raised(error)
+        except RuntimeError:
+            if self._session:
+                raise
+            return _CLOSED
         self._working = False
         for what, each in (("The last line's value is", value), ("What is in outputs is", outputs)):
             if is_too_large(each):
