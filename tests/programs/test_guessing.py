@@ -2,6 +2,7 @@
 
 import pytest
 
+from surefoot.recipes import from_session
 from tests.support.caller import own_caller
 
 
@@ -46,3 +47,37 @@ async def test_text_that_is_drawn_anew_has_not_come_and_gone(caller, site, after
     action = f"o.innerHTML = '<p>Total due'; hit('x').then(() => o.innerHTML = '{after}')"
     await caller.open(site.page(f'<button onclick="{action}">Save</button><div id=o></div>'))
     assert ("Came and went" in await caller.call("program", code="click('Save')\nprint('ok')")) == named
+
+
+async def test_a_guess_is_told_and_its_recipe_keeps_the_real_name(caller, site):
+    form = "<label>Daily limit <input id=n></label><button onclick=hit(n.value)>Update limit</button>"
+    code = f"open('{site.page(form)}'); fill('has=Limit', '300'); click('has=Save|Update'); print('ok')"
+    assert 'has= took "Daily limit", "Update limit".' in await caller.call("program", code=code)
+    assert site.hits == ["300"]
+    assert from_session(caller.tab.session).steps[-1].target.name == "Update limit"
+
+
+async def test_a_password_is_known_by_a_guess_that_was_refused(caller, site):
+    await caller.open(site.page("<h1>Welcome</h1>"))
+    reply = await caller.call("program", code="fill('has=Password|Secret', 'hunter2-Zq'); print('ok')")
+    assert reply.is_error and "hunter2-Zq" not in await caller.call("program", code="print('hunter2' + '-Zq')")
+
+
+@pytest.mark.parametrize(("removed", "named"), [("main.replaceChildren()", False), ("main.firstChild.remove()", True)])
+async def test_a_page_that_is_drawn_on_the_way_is_no_message(caller, site, removed, named):
+    draw = f"hit(1); main.innerHTML = '<p>Edit it</p><p>One</p><p>Two</p>'; setTimeout(() => {removed}, 50)"
+    await caller.open(site.page(f'<button onclick="{draw}">Save</button><div id=main></div>'))
+    assert ('Came and went: "Edit it"' in await caller.call("program", code="click('Save')\nprint('ok')")) == named
+
+
+async def test_a_toast_is_found_under_no_heading(caller, site):
+    toast = "<p style='position:fixed;bottom:0'>Tea was saved</p>"
+    await caller.open(site.page(f"<h2>Rice</h2><p>Boiled</p><h2>Sugar</h2><p>Fine</p>{toast}"))
+    assert "under" not in await caller.call("observe", find="saved")
+    assert '[under "Rice"]' in await caller.call("observe", find="Boiled")
+
+
+async def test_markup_leaves_out_the_outlines_of_icons(caller, site):
+    await caller.open(site.page(f"<p d={'1' * 30}>Tea</p><svg><path class=cup d='M0 0{'l1 2' * 50}'/></svg>"))
+    reply = await caller.call("read", format="html")
+    assert "1" * 30 in reply and "cup" in reply and "l1 2" * 5 not in reply

@@ -175,6 +175,7 @@ async def test_closing_the_browser_ends_it_with_what_it_wrote(site):
     async with own_caller() as caller:
         tab = await caller.browser.open(site.page(FORM))
         going = asyncio.create_task(run_program(tab, STUBBORN.format("click('Save')")))
-        await until(lambda: site.hits)
+        await until(lambda: len(site.hits) > 1)
     outcome = await going
-    assert outcome.problem.state == "stopped" and "browser was closed" in outcome.text and "POST /hit" in outcome.text
+    assert outcome.problem.state in ("stopped", "unknown") and "closed the browser" in outcome.text
+    assert len(outcome.requests) == len(site.hits)

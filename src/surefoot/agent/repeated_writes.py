@@ -85,7 +85,7 @@ def _of_step(step: Step, name: str | None) -> Iterator[Commit]:
 
 
 async def _name(tab: Tab, target: str) -> str | None:
-    unnamed = as_ref(target) or target.startswith("css=")
+    unnamed = as_ref(target) or target.startswith(("css=", "has="))
     if not tab.dialog:
         with suppress(Refusal):  # An earlier step may be about to reveal it.
             return (await control_named(tab, target)).name

@@ -40,12 +40,17 @@ def words_of(name: str) -> str:
 @lru_cache(maxsize=4096)
 def names_password(name: str) -> bool:
     """Or a code, such as a PIN."""
-    return re.search(TYPED, words_of(name)) is not None
+    return _says(TYPED, name)
 
 
 def is_card(name: str, value: str) -> bool:
     """A payment card's number, which its length tells from a library card's."""
-    return bool(re.fullmatch(r"(?:\d[ -]?){13,19}", value) and re.search(CARD, words_of(name)))
+    return bool(re.fullmatch(r"(?:\d[ -]?){13,19}", value) and _says(CARD, name))
+
+
+def _says(pattern: str, name: str) -> bool:
+    """A target may give several names, as in `has=PIN|Code`."""
+    return any(re.search(pattern, words_of(each)) for each in name.removeprefix("has=").split("|"))
 
 
 def is_typed_secret(name: str, value: str) -> bool:

@@ -27,6 +27,7 @@ from surefoot.render.requests import pending_line, short_url, write_lines
 from surefoot.render.view import heading, notices
 
 _DONE = "Done."
+_MOST_GUESSES = 8
 _MOST_NOTES = 3
 _LEAST_ROOM = 200
 _LONGEST_PATH = 60
@@ -173,6 +174,10 @@ def _effects(job: Job, writes: list[str]) -> Iterator[str]:
     notes = {each.message: each for receipt in log.receipts for each in receipt.steps if each.state == "done"}
     notes.pop("", None)
     yield from [f"{step_text(each)}: {message}" for message, each in notes.items()][:_MOST_NOTES]
+    steps = (each for receipt in log.receipts for each in receipt.steps if each.state == "done")
+    if names := list(dict.fromkeys(each.control.name for each in steps if each.control and each.matched_by == "words")):
+        more = f", and {len(names) - _MOST_GUESSES} more" * (len(names) > _MOST_GUESSES)
+        yield f"Note: has= took {', '.join(quote(each, 60) for each in names[:_MOST_GUESSES])}{more}."
     if idle := list(dict.fromkeys(step_text(each.steps[0]) for each in log.receipts if seems_idle(each))):
         more = f", and {len(idle) - _MOST_NOTES} more" * (len(idle) > _MOST_NOTES)
         yield Vital(f"Note: nothing came of {', '.join(idle[:_MOST_NOTES])}{more}.")

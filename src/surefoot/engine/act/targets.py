@@ -15,7 +15,7 @@ from surefoot.engine.driver.refs import Element
 from surefoot.engine.values.quoting import quote, row_text
 from surefoot.engine.values.refusals import Refusal
 from surefoot.engine.values.results import Control
-from surefoot.engine.values.steps import Row, as_ref
+from surefoot.engine.values.steps import Row, as_phrases, as_ref
 
 Suits = Literal["field", "choice", "checkable", "clickable", "scroller", "region"] | None
 Answer = TypeVar("Answer", bound=Listed)
@@ -98,7 +98,7 @@ async def locate(
         advice = "For a selector, begin with css=."
     if hidden:
         advice = "One that is so called is hidden: open what holds it first." + " Or did you mean:" * bool(near)
-    what = f"{'matches' if target.startswith('css=') else 'is called'} {quote(target)}" if target else "suits"
+    what = f"{'matches' if target.startswith(('css=', 'has=')) else 'is called'} {quote(target)}" if target else "suits"
     raise Refusal("not_found", f"{f'No {role}' if role else 'Nothing'} {what}{scope.words}. {advice}", near[:5])
 
 
@@ -128,8 +128,12 @@ async def candidates(
     given = element_behind(driver, ref) if (ref := as_ref(target)) else None
     if not given and (spelled_out := _ROLE_AND_NAME.fullmatch(target)):
         role, target = spelled_out[1], spelled_out[2]
-    query: Json = {"css": target[4:]} if target.startswith("css=") else {"name": target.removeprefix("text=")}
-    query |= {"role": role and role.lower(), "suits": suits, "every": every, "aspects": aspects or None}
+    query = _query_for(target) | {
+        "role": role and role.lower(),
+        "suits": suits,
+        "every": every,
+        "aspects": aspects or None,
+    }
 
     def ask(page: Page, document: Document, place: Json) -> Awaitable[Matches]:
         return page.locate(query | place | ({"id": given.id * (given.document is document)} if given else {}))
@@ -153,6 +157,14 @@ async def candidates(
     usable = any(result["usable"] and not result.get("dead") for _, result in winners)
     hidden = any(result.get("hidden") for _, result in results)
     return Candidates(found, count, near, any(result.get("partial") for _, result in winners), usable, hidden)
+
+
+def _query_for(target: str) -> Json:
+    if target.startswith("css="):
+        return {"css": target[4:]}
+    if phrases := as_phrases(target):
+        return {"name": " | ".join(phrases), "phrases": phrases}
+    return {"name": target.removeprefix("text=")}
 
 
 async def controls(driver: Driver, role: str | None, name: str | None, scope: Scope) -> list[Control]:

@@ -1,7 +1,7 @@
 """Steps and checks, as the SDK spells them.
 
-A target is a ref, a name or visible text, or `css=…`. `row` and `within` say where to look for it. With one of those
-and a `role`, it may be left out.
+A target is a ref, a name or visible text, `has=…` or `css=…`. `row` and `within` say where to look for it. With one
+of those and a `role`, it may be left out.
 """
 
 from collections.abc import Sequence

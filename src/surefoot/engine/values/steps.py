@@ -36,6 +36,12 @@ def as_ref(target: str | None) -> str | None:
     return found[1] if found else None
 
 
+def as_phrases(target: str) -> list[str]:
+    """Those of a target such as `has=Save|Update`, which means the control that has one of them in its name."""
+    parts = target[4:].split("|") if target.startswith("has=") else []
+    return [phrase for each in parts if (phrase := each.strip())]
+
+
 def as_row(given: Any) -> Row:
     """Raises `ValueError` for a row that could be any, as an empty variable would make it."""
     if isinstance(given, str) and given.lstrip().startswith('{"'):
@@ -98,7 +104,7 @@ class Step(Arguments):
     }  # fmt: skip
 
     op: OpName
-    target: str | None = Field(None, max_length=2000, description="Ref, exact name or visible text, or css=…")
+    target: str | None = Field(None, max_length=2000, description="Ref, exact name or visible text, has=…, or css=…")
     role: str | None = Field(None, description="Narrows a name")
     row: Row | None = Field(None, description="Text of the row or card that holds the target. With role, no target")
     within: str | None = Field(None, max_length=2000, description="The heading, form or css=… that holds it")

@@ -5,6 +5,7 @@ Only exact twins are told apart by their order, so Playwright's strict mode stil
 
 import re
 
+from surefoot.errors import InputError
 from surefoot.recipes.export.dialect import Code, Dialect, Value
 from surefoot.recipes.format import Act, Target
 from surefoot.recipes.variables import names_in
@@ -151,13 +152,17 @@ class Locators:
 
     def _with_role(self, page: Code, role: str, words: str | None, field: bool) -> Code:
         code = self._code
-        if words and role in _ROLES and not words.startswith("css="):
+        if words and role in _ROLES and not words.startswith(("css=", "has=")):
             return code.helper("by_role", page, role, code.text(words))
         kind = code.call(page, "locator", _INPUTS[role]) if role in _INPUTS else code.call(page, "get_by_role", role)
         return code.call(self._by_words(page, words, field), "and_", kind) if words else kind
 
     def _by_words(self, page: Code, words: str, field: bool) -> Code:
         code, text = self._code, self._code.text(words)
+        if words.startswith("has="):
+            raise InputError(
+                "bad_argument", f"Playwright has no match for {words[:60]!r}. Give the name in the recipe."
+            )
         if words.startswith("css="):
             return self.visible(code.call(page, "locator", text))
         return code.helper("by_words", page, text, field)

@@ -535,10 +535,13 @@ element,5))return false;const wrapped=width>60&&getBoundingClientRect(parent).wi
 const skins=[element,firstElementChild(element),...wrapped?[parent,...children(parent)]:[]];const[boxed,options]=[skins.
 some(each=>each&&isBoxed(styleOf(each))),waitingOptions(element)];if(!boxed&&!options.length||!(hasCaret(element)||wrapped&&
 hasCaret(parent)))return false;const value=squash(titleOf(element)?.text.replace(CARET,""));if(boxed&&options.includes(value)&&
-placeInTable(element).length)return true;return labelsOf(element).length>0||drawnLabel(element,"combobox")?.sure}function roleOf(element,style=styleOf(
-element),togglesOnly=false){const role2=togglesOnly?markedRole(element):roleByMarkup(element);if(role2?role2!=="button":
-style.cursor!=="pointer"||/\p{L}{4}/u.test(firstElementChild(element)?"":glyphOf(element)))return role2;return drawnToggle(
-element)?.role??(role2&&isDropdown(element)?"combobox":role2)}var LONGEST_NAME=160;function standIn(element,top2){if(!top2&&isTextInput(element))return"";const label=attribute(element,
+placeInTable(element).length)return true;if(labelsOf(element).length)return true;const label=drawnLabel(element,"combobo\
+x");return label?.sure&&(options.includes(value)||!isFellow(label,element))}function isFellow({nodes},element){const kindOf3=each=>`${localName(
+each)}.${classList(each)[0]}`;const pressed2=closest2(nodes[0],each=>roleByMarkup(each));return pressed2!==null&&kindOf3(
+pressed2)===kindOf3(element)&&(classList(pressed2).length>0||hasCaret(pressed2))}function roleOf(element,style=styleOf(element),togglesOnly=false){
+const role2=togglesOnly?markedRole(element):roleByMarkup(element);if(role2?role2!=="button":style.cursor!=="pointer"||/\p{L}{4}/u.
+test(firstElementChild(element)?"":glyphOf(element)))return role2;return drawnToggle(element)?.role??(role2&&isDropdown(
+element)?"combobox":role2)}var LONGEST_NAME=160;function standIn(element,top2){if(!top2&&isTextInput(element))return"";const label=attribute(element,
 "aria-label");if(label)return label;if(localName(element)==="img")return attribute(element,"alt")||attribute(element,"ti\
 tle");if(localName(element)==="svg")return textContent(querySelector(element,":scope > title"))??null;return matches(element,
 "select, textarea")?"":null}function contentName(root,named2,without2){const echoes=[];const hiddenToo=!isRendered(root);
@@ -576,9 +579,10 @@ element)],["placeholder",()=>placeholderOf(element)],["row",inTable],["label",()
 element)],["row",()=>CHECKABLE_ROLES.has(role2)&&titleOf(rowAround(element)??element)?.text],["label",()=>isEditable(element)&&
 headingBefore(element,queryKnown("h1, h2, h3, h4"))],["author",()=>matches(element,"input[type=password]")&&"Password"]]}
 const isItem=(role2==="text"||role2==="button")&&!markedRole(element);let said;const words=()=>said??=withoutIcons(element,
-ownWords(element,role2));const pictured=role2!=="scroller"&&role2!=="frame";return[["declared",()=>declaredName(element)],
-["title",()=>isItem&&hasParts2(element)&&(role2==="text"?piecesOf(element,true)[0]:titleOf(element))?.text],["words",()=>(/[\p{L}\p{N}]/u.
-test(words())||STATE_GLYPH.test(words()))&&words()],["tooltip",()=>attribute(element,"alt")||tooltipOf(element)||pictured&&
+ownWords(element,role2));const pictured=role2!=="scroller"&&role2!=="frame";const isLettering=()=>words().length<3&&words()===
+squash(textContent(querySelector(element,"svg")));return[["declared",()=>declaredName(element)],["title",()=>isItem&&hasParts2(
+element)&&(role2==="text"?piecesOf(element,true)[0]:titleOf(element))?.text],["words",()=>(/[\p{L}\p{N}]/u.test(words())||
+STATE_GLYPH.test(words()))&&!isLettering()&&words()],["tooltip",()=>attribute(element,"alt")||tooltipOf(element)||pictured&&
 captionOfPicture(element)],["words",()=>pictured&&(words()||withoutIcons(element,squash(visibleText(element,LONGEST_NAME))))],
 ["tooltip",()=>pictured&&unseenTooltip(element)],["icon",()=>pictured&&iconName(element)]]}var hasParts2=item=>piecesOf(
 item,true).length>1;var unseenTooltip=element=>squash(textContent([...querySelectorAll(element,"span, div")].slice(0,8).
@@ -595,10 +599,11 @@ element):[];const icons=[...querySelectorAll(element,"i, span")].slice(0,8).filt
 trim());const blocks=ownText(element);return[accessibleName(element,markedRole(element)||"button"),blocks[0],blocks.find(
 each=>!icons.includes(each)),squash(visibleText(element,LONGEST_NAME)),iconName(element),authorsName(element),...beside.
 length<5?beside.map(({text})=>text.replace(/\s*:$/,"")):[],takesLabel&&drawnLabel(element,role2)?.text].flatMap(name=>name?
-clip(name,LONGEST_NAME):[])}function headingBefore(element,headings2){const heading=headings2.findLast(each=>compareDocumentPosition(
-each,element)===Node.DOCUMENT_POSITION_FOLLOWING&&checkVisibility(each));return heading?clip(squash(visibleText(heading,
-60)),50):""}var groupsCalled=name=>queryKnown(GROUPS).filter(each=>fold(nameOf(each,"group"))===fold(name)&&isOffered(each)&&
-querySelector(each,":not(legend, legend *)"));var EDITORS="[contenteditable=true], [contenteditable=plaintext-only], div[role=textbox], textarea";var MOST_EDITORS=20;
+clip(name,LONGEST_NAME):[])}function headingBefore(element,headings2){const layer=closest2(element,each=>styleOf(each).position===
+"fixed");const heading=headings2.findLast(each=>compareDocumentPosition(each,element)===Node.DOCUMENT_POSITION_FOLLOWING&&
+checkVisibility(each)&&(!layer||contains2(layer,each)));return heading?clip(squash(visibleText(heading,60)),50):""}var groupsCalled=name=>queryKnown(
+GROUPS).filter(each=>fold(nameOf(each,"group"))===fold(name)&&isOffered(each)&&querySelector(each,":not(legend, legend *\
+)"));var EDITORS="[contenteditable=true], [contenteditable=plaintext-only], div[role=textbox], textarea";var MOST_EDITORS=20;
 var isMonospace=element=>/mono|courier|consolas|menlo|monaco/i.test(styleOf(element).fontFamily);function piecesIn(root,most){
 const pieces=[];walk(root,node=>{if(isElement(node))return isShown(node)&&!matches(node,"textarea, [role=alert], [aria-l\
 ive], [role=tooltip], [role=listbox]");const box=isText(node)&&node.data&&contentRange(node).getClientRects()[0];if(box&&
@@ -1395,38 +1400,39 @@ declared?.sign??hintedSign(element,attributes)}if(!sign&&runningAnimations().som
 pressed&&!watch.loading&&isHeldDown(pressed))sign="its button is disabled";return sign?{sign,sure:false}:null}function busyFacts(){
 const busy=busySign();wasBusy||=busy!==null;return{busy,wasBusy,pressed:pressed!==null}}var PROGRESS=/(…|\.\.\.)$|^loading$|(^|[|/] ?)\d+\.\ds$/i;var LONGEST_MESSAGE=240;var MOST_MESSAGES=60;var MOST_RECORDS=500;
 var STATES=/^(hidden|open|src|value|checked|aria-(checked|selected|pressed|expanded|hidden|valuenow))$/;var changes={count:0,
-last:0,said:0,redrew:false,messages:new Map,written:new Set,fresh:[],disregarded:new WeakSet,waiters:new Set};var changeObserver=new MutationObserver(
-records=>{for(const waiter of changes.waiters)waiter();if(!watch.open||watch.inBackground)return;changes.count+=records.
-length;changes.last=performance.now();if(records.some(saysSomething))changes.said=changes.last;records.slice(0,MOST_RECORDS).
-forEach(noteBusySigns);const written=each=>each.type==="characterData"?[each.target]:[...each.addedNodes];changes.fresh=
-[...changes.fresh,...records.slice(0,MOST_RECORDS).flatMap(written)].slice(-MOST_RECORDS);changes.redrew||=watch.wrote&&
-records.slice(0,MOST_RECORDS).flatMap(fieldsAddedBy).length>1;for(const record2 of records.slice(0,MOST_MESSAGES)){if(record2.
-type==="childList")for(const node of[...record2.addedNodes].slice(0,5))noteMessage(node,true);else noteMessage(record2.target,
-record2.type==="characterData")}});function saysSomething({type,attributeName,addedNodes,removedNodes}){if(type!=="child\
-List")return type==="characterData"||STATES.test(attributeName??"");const speaks=node=>!(node instanceof HTMLStyleElement)&&
-textContent(node)?.trim();return[...addedNodes].some(speaks)||[...removedNodes].some(speaks)}var fieldsAddedBy=({addedNodes})=>[
-...addedNodes].filter(isElement).flatMap(each=>[each,...querySelectorAll(each,NATIVE_FIELDS)]).filter(each=>matches(each,
-NATIVE_FIELDS));var observing=false;var EVERY_CHANGE={subtree:true,childList:true,characterData:true,attributes:true,attributeOldValue:true};
-function observeChangesIn(root){if(observing)changeObserver.observe(root,EVERY_CHANGE)}newRootListeners.push(observeChangesIn);
-function startObserving(){if(observing)return;observing=true;allRoots().forEach(observeChangesIn)}function stopObserving(){
-observing=false;changeObserver.disconnect()}function noteMessage(node,written){if(changes.messages.size>=MOST_MESSAGES)return;
-const element=isElement(node)?node:parentOf(node);if(!element||!isConnected(element)||hasMoreChildren(element,8))return;
-if(element===document.body||element===document.documentElement||closest2(element,isEditable))return;const lines=visibleText(
-element,LONGEST_MESSAGE);const text=squash(lines);if(!text||text.length>LONGEST_MESSAGE||lines.split("\n").length>4||querySelector(
-element,NATIVE_FIELDS))return;changes.messages.set(text,element);if(written)changes.written.add(text)}function reportMessages(){
-const withoutDigits=text=>text.replace(/[\d.,:]+/g,"");const gone=[];const standing=[];for(const[text,element]of changes.
-messages){if(closest(element,"[role=option]")||changes.disregarded.has(closest(element,OPTION_ROLES)??element))continue;
-const now=isShown(element)&&!isFaded(element)?squash(visibleText(element,2*LONGEST_MESSAGE)):"";if(now.includes(text)){if(changes.
-written.has(text))standing.push(text)}else if(now&&!changes.written.has(text))continue;else if(!changes.written.has(text)&&
-!isConnected(element))continue;else if(withoutDigits(now)!==withoutDigits(text)&&!PROGRESS.test(text))gone.push(text)}const page=gone.
-length?labelKey(innerText(document.body)??""):"";return{gone:gone.filter(text=>!page.includes(labelKey(text))),standing}}
-var showsAnew=text=>changes.fresh.some(node=>isConnected(node)&&fold(visibleText(node)).includes(fold(text)));var saysBesides=(text,messages)=>[
-...changes.fresh.filter(node=>isConnected(node)).map(node=>visibleText(node)),messages.reduce((rest,each)=>rest.replaceAll(
-fold(each),"\n"),fold(visibleText(document.body)))].some(each=>holding(each,fold(text))==="whole");function disregard(elements){
-for(const element of elements)closest2(element,each=>changes.disregarded.has(each)||!changes.disregarded.add(each))}var nextChange=limit=>new Promise(
-resolve2=>{if(SCRIPTLESS)return resolve2(null);const done=()=>{changes.waiters.delete(done);clearTimeout(timer);if(!watch.
-open&&!changes.waiters.size)stopObserving();resolve2(null)};const timer=setTimeout(done,limit);changes.waiters.add(done);
-startObserving()});var FIELDS="input:not([type=hidden], [type=submit], [type=button]), select, textarea";var NO_MESSAGE="a, button, label, \
+last:0,said:0,redrew:false,messages:new Map,written:new Set,fresh:[],disregarded:new WeakSet,waiters:new Set};var drawnWith=new WeakMap;
+var changeObserver=new MutationObserver(records=>{for(const waiter of changes.waiters)waiter();if(!watch.open||watch.inBackground)
+return;changes.count+=records.length;changes.last=performance.now();if(records.some(saysSomething))changes.said=changes.
+last;records.slice(0,MOST_RECORDS).forEach(noteBusySigns);const written=each=>each.type==="characterData"?[each.target]:
+[...each.addedNodes];changes.fresh=[...changes.fresh,...records.slice(0,MOST_RECORDS).flatMap(written)].slice(-MOST_RECORDS);
+changes.redrew||=watch.wrote&&records.slice(0,MOST_RECORDS).flatMap(fieldsAddedBy).length>1;for(const record2 of records.
+slice(0,MOST_MESSAGES)){const added=[...record2.addedNodes];const elements=added.filter(isElement);if(elements.length>2)
+for(const each of elements.slice(0,5))drawnWith.set(each,elements);if(record2.type==="childList")for(const node of added.
+slice(0,5))noteMessage(node,true);else noteMessage(record2.target,record2.type==="characterData")}});function saysSomething({
+type,attributeName,addedNodes,removedNodes}){if(type!=="childList")return type==="characterData"||STATES.test(attributeName??
+"");const speaks=node=>!(node instanceof HTMLStyleElement)&&textContent(node)?.trim();return[...addedNodes].some(speaks)||
+[...removedNodes].some(speaks)}var fieldsAddedBy=({addedNodes})=>[...addedNodes].filter(isElement).flatMap(each=>[each,...querySelectorAll(
+each,NATIVE_FIELDS)]).filter(each=>matches(each,NATIVE_FIELDS));var observing=false;var EVERY_CHANGE={subtree:true,childList:true,
+characterData:true,attributes:true,attributeOldValue:true};function observeChangesIn(root){if(observing)changeObserver.observe(
+root,EVERY_CHANGE)}newRootListeners.push(observeChangesIn);function startObserving(){if(observing)return;observing=true;
+allRoots().forEach(observeChangesIn)}function stopObserving(){observing=false;changeObserver.disconnect()}function noteMessage(node,written){
+if(changes.messages.size>=MOST_MESSAGES)return;const element=isElement(node)?node:parentOf(node);if(!element||!isConnected(
+element)||hasMoreChildren(element,8))return;if(element===document.body||element===document.documentElement||closest2(element,
+isEditable))return;const lines=visibleText(element,LONGEST_MESSAGE);const text=squash(lines);if(!text||text.length>LONGEST_MESSAGE||
+lines.split("\n").length>4||querySelector(element,NATIVE_FIELDS))return;changes.messages.set(text,element);if(written)changes.
+written.add(text)}function reportMessages(){const withoutDigits=text=>text.replace(/[\d.,:]+/g,"");const gone=[];const standing=[];
+for(const[text,element]of changes.messages){if(closest(element,"[role=option]")||changes.disregarded.has(closest(element,
+OPTION_ROLES)??element))continue;const now=isShown(element)&&!isFaded(element)?squash(visibleText(element,2*LONGEST_MESSAGE)):
+"";if(now.includes(text)){if(changes.written.has(text))standing.push(text)}else if(now&&!changes.written.has(text))continue;else if(!changes.
+written.has(text)&&!isConnected(element))continue;else if(drawnWith.get(element)?.every(each=>!isConnected(each)))continue;else if(withoutDigits(
+now)!==withoutDigits(text)&&!PROGRESS.test(text))gone.push(text)}const page=gone.length?labelKey(innerText(document.body)??
+""):"";return{gone:gone.filter(text=>!page.includes(labelKey(text))),standing}}var showsAnew=text=>changes.fresh.some(node=>isConnected(
+node)&&fold(visibleText(node)).includes(fold(text)));var saysBesides=(text,messages)=>[...changes.fresh.filter(node=>isConnected(
+node)).map(node=>visibleText(node)),messages.reduce((rest,each)=>rest.replaceAll(fold(each),"\n"),fold(visibleText(document.
+body)))].some(each=>holding(each,fold(text))==="whole");function disregard(elements){for(const element of elements)closest2(
+element,each=>changes.disregarded.has(each)||!changes.disregarded.add(each))}var nextChange=limit=>new Promise(resolve2=>{
+if(SCRIPTLESS)return resolve2(null);const done=()=>{changes.waiters.delete(done);clearTimeout(timer);if(!watch.open&&!changes.
+waiters.size)stopObserving();resolve2(null)};const timer=setTimeout(done,limit);changes.waiters.add(done);startObserving()});var FIELDS="input:not([type=hidden], [type=submit], [type=button]), select, textarea";var NO_MESSAGE="a, button, label, \
 option, script, style";var OBJECTS=/\b(must|required|invalid|already|cannot|not|errors?|failed|missing|wrong|incorrect|too|please)\b/i;
 var MESSAGES="[role=alert], [id*=warn i], [class*=warn i], [class*=message i], [class*=alert i], [class*=notice i]";var REFUSES=/\b(must|is required|invalid|already (exists|in use|taken)|cannot|could not|failed|not (been )?(saved|created|updated|added))\b/i;
 var MOST_NODES=5e3;var suspectTexts=()=>[...refusals(),...redTexts()];var refusals=()=>speaking(MESSAGES).filter(each=>REFUSES.
@@ -1730,28 +1736,34 @@ const sections=[["region",()=>regions().filter(each=>!markedRole(each.element))]
 "region"?sections:[],exact,["group",()=>(takesValue?groupsCalled(name):[]).map(sight)],...looser,["caption",captions],...byName(
 suits==="choice"?controls2.filter(({element})=>matches(element,OPENS)||hasCaret(element)):[]),...byName(suits?controls2:
 [],stands),["text",byText(fold)],["text without ornaments",()=>ASIDE2.test(name)?[]:byText(bare)()],...byName(controls2).
-map(([,find2])=>["borrowed name",find2]),["region",regions]]}var mayBeCalled=(element,name)=>!matches(element,"[aria-lab\
-el]:not([aria-labelledby])")||fold(attribute(element,"aria-label"))===fold(name);var waysForSelector=all=>[["selector",()=>all.
-filter(isShown).slice(0,MOST_CONTENDERS).map(sight)],["selector",()=>all.slice(0,MOST_CONTENDERS).map(sight)]];function isOfferedNow({
-element,role:role2}){const list2=/^(option|menuitem)/.test(role2)&&closest(element,"[role=listbox], [role=menu]");const focused2=document.
-activeElement;if(!list2||!focused2)return false;const floats2=closest2(list2,each=>/absolute|fixed/.test(styleOf(each).position))!==
-null;const opener=closest(focused2,"[aria-expanded=true]");const opensIt=opener&&(contains2(opener,list2)||referredBy(opener,
-"aria-controls").some(each=>contains2(each,list2)));return floats2&&Boolean(opensIt||contains2(list2,focused2)&&markedRole(
-list2)==="menu")}function distinctAmong(found,name){const exact=found.filter(each=>each.name===name);const best=exact.length?
-exact:found;if(best.length>MOST_CONTENDERS)return best;const places=new Set(best.map(({element,role:role2})=>role2==="li\
-nk"&&!listensFor(element,"press")&&destinationOf(element)||element));if(places.size===1)return[best.find(({element})=>best.
-length===1||isOnTop(element))??best[0]];const whole=oneOf(best.map(({element})=>element));if(whole)return best.filter(({
-element})=>element===whole);if(!name)return best;const offered2=best.filter(isOfferedNow);if(offered2.length===1)return offered2;
-const yields=(one,other)=>one!==other&&(contains2(one,other)?markedRole(other)||isGroup(other):contains2(other,one)&&!markedRole(
-one)&&!isGroup(one));return best.filter(each=>!best.some(other=>yields(each.element,other.element)))}var controlsInSight=scan=>scan.options.enters?new Scan(document.documentElement,{window:viewportBox()}).controls:[];function pairsIn(text){
-const letters=`^${fold(text).replace(/[^\p{L}\d]/gu,"")}$`;return new Set([...letters].slice(1).map((_,at)=>letters.slice(
-at,at+2)))}function nearMisses(controls2,name,suits){const words=bare(name).split(" ").filter(word=>word.length>2);const pairs=pairsIn(
-name);const suited=each=>Boolean(suits&&SUITS[suits](each));const scored=[...new Map(controls2.map(each=>[each.element,each])).
-values()].slice(0,2e3).map(each=>{const own=pairsIn(each.name);const spelling=2*[...own].filter(pair=>pairs.has(pair)).length/
-(own.size+pairs.size||1);const likeness=words.filter(word=>fold(each.name).includes(word)).length+(spelling>=.4?spelling:
-0);return{each,score:likeness&&likeness+Number(suited(each))/2}});const alike=scored.filter(({score})=>score).sort((a,b)=>b.
-score-a.score);const offered2=alike.length||suits==="clickable"?alike:scored.filter(({each})=>suited(each));return offered2.
-slice(0,5).map(({each})=>each)}var[WHOLE_CELL,WHOLE_PIECE,WHOLE_WORDS,NO_MATCH]=[0,1,2,Infinity];var[APART,BEHIND]=[3,6];var MOST_LISTED=6;var JOINT="[\
+map(([,find2])=>["borrowed name",find2]),["region",regions]]}function sayingWords(words,whole){const[letter,denial]=["[\\\
+p{Script=Latin}\\p{Script=Greek}\\p{Script=Cyrillic}\\d]","\\b(?:not|no|non|don't)[ -]"];const pattern=new RegExp(`(?<!${letter}\
+|${denial})${literally(fold(words))}${whole?`(?!${letter})`:""}`,"u");return({name})=>pattern.test(fold(name))}function waysForWords(scan,phrases,suits){
+const pool=scan.controls.filter(each=>!each.behind&&(!suits||SUITS[suits](each))&&!(suits==="clickable"&&hasBorrowed(each,
+each.name)));const tests=phrases.map(words=>sayingWords(words,true));return[["words",()=>pool.filter(each=>phrases.some(
+words=>fold(words)===fold(each.name)))],["words",()=>pool.filter(each=>tests.some(says=>says(each)))]]}var mayBeCalled=(element,name)=>!matches(
+element,"[aria-label]:not([aria-labelledby])")||fold(attribute(element,"aria-label"))===fold(name);var waysForSelector=all=>[
+["selector",()=>all.filter(isShown).slice(0,MOST_CONTENDERS).map(sight)],["selector",()=>all.slice(0,MOST_CONTENDERS).map(
+sight)]];function isOfferedNow({element,role:role2}){const list2=/^(option|menuitem)/.test(role2)&&closest(element,"[rol\
+e=listbox], [role=menu]");const focused2=document.activeElement;if(!list2||!focused2)return false;const floats2=closest2(
+list2,each=>/absolute|fixed/.test(styleOf(each).position))!==null;const opener=closest(focused2,"[aria-expanded=true]");
+const opensIt=opener&&(contains2(opener,list2)||referredBy(opener,"aria-controls").some(each=>contains2(each,list2)));return floats2&&
+Boolean(opensIt||contains2(list2,focused2)&&markedRole(list2)==="menu")}function distinctAmong(found,name){const exact=found.
+filter(each=>each.name===name);const best=exact.length?exact:found;if(best.length>MOST_CONTENDERS)return best;const places=new Set(
+best.map(({element,role:role2})=>role2==="link"&&!listensFor(element,"press")&&destinationOf(element)||element));if(places.
+size===1)return[best.find(({element})=>best.length===1||isOnTop(element))??best[0]];const whole=oneOf(best.map(({element})=>element));
+if(whole)return best.filter(({element})=>element===whole);if(!name)return best;const offered2=best.filter(isOfferedNow);
+if(offered2.length===1)return offered2;const yields=(one,other)=>one!==other&&(contains2(one,other)?markedRole(other)||isGroup(
+other):contains2(other,one)&&!markedRole(one)&&!isGroup(one));return best.filter(each=>!best.some(other=>yields(each.element,
+other.element)))}var controlsInSight=scan=>scan.options.enters?new Scan(document.documentElement,{window:viewportBox(),backdrop:scan.options.
+backdrop}).controls:[];function pairsIn(text){const letters=`^${fold(text).replace(/[^\p{L}\d]/gu,"")}$`;return new Set(
+[...letters].slice(1).map((_,at)=>letters.slice(at,at+2)))}function nearMisses(controls2,name,suits){const words=bare(name).
+split(" ").filter(word=>word.length>2).map(word=>sayingWords(word,false));const pairs=pairsIn(name);const suited=each=>Boolean(
+suits&&SUITS[suits](each));const scored=[...new Map(controls2.map(each=>[each.element,each])).values()].slice(0,2e3).map(
+each=>{const own=pairsIn(each.name);const spelling=2*[...own].filter(pair=>pairs.has(pair)).length/(own.size+pairs.size||
+1);const likeness=words.filter(says=>says(each)).length+(spelling>=.4?spelling:0);return{each,score:likeness&&likeness+Number(
+suited(each))/2}});const alike=scored.filter(({score})=>score).sort((a,b)=>b.score-a.score);const offered2=alike.length||
+suits==="clickable"?alike:scored.filter(({each})=>suited(each));return offered2.slice(0,5).map(({each})=>each)}var[WHOLE_CELL,WHOLE_PIECE,WHOLE_WORDS,NO_MATCH]=[0,1,2,Infinity];var[APART,BEHIND]=[3,6];var MOST_LISTED=6;var JOINT="[\
 -\u2013_./@:,'+]";var edited=new WeakSet;for(const type of["input","click"])addEventListener(type,event=>event.composedPath().
 filter(isField).forEach(each=>edited.add(each)),{capture:true});function isField(target){return target instanceof Element&&
 matches(target,`${NATIVE_FIELDS}, [aria-checked]`)}var plain=text=>fold(text.replaceAll(STRUCK,""));var cellsIn=parts=>parts.
@@ -1803,48 +1815,49 @@ toSorted((a,b)=>Number(b.role==="checkbox")-Number(a.role==="checkbox"));const p
 ox"&&other.role==="link";return pair&&contains(closest(box.element,"tr, li, [role=row]"),other.element)?[other]:found}function scanOf(roots){
 const{backdrop}=surveyLayers();const lifted=root=>backdrop&&(contains2(backdrop,root)||isOnTop(root));const[first,...others]=roots.
 map(root=>new Scan(root,{backdrop:lifted(root)?null:backdrop}));for(const other of others)[first.lines,first.texts]=[first.
-lines.concat(other.lines),first.texts.concat(other.texts)];return first}function waysToMatch({name="",css,id:id2,role:role2,
-suits,row},roots,most){const inside=element=>!roots||roots.some(root=>contains2(root,element));if(css!==void 0)return{scan:null,
-ways:waysForSelector(queryKnown(css).filter(inside))};const given=id2===void 0?null:resolve(id2);if(given)return{scan:null,
-ways:waysForSelector([given].filter(each=>each instanceof Element).filter(inside))};const scan=roots?scanOf(roots):scanFor(
-name,void 0,surveyLayers().backdrop,most,most===Infinity?void 0:WORTH_A_SEARCH);if(!name)return{scan,ways:[["role",()=>scan.
-controls.filter(each=>role2||!suits||SUITS[suits](each))]]};const ways=waysForName(scan,name,suits,role2).map(([way,find2])=>[
-way,()=>find2().filter(({element})=>inside(element))]);return{scan,ways:roots&&row?[...ways,["column",()=>inColumn(roots,
-name,scan,suits)]]:ways}}function inColumn(parts,name,scan,suits){const[,cell]=[...withColumns(parts).cells()].find(([column])=>fold(
-column)===fold(name))??[];const controls2=scan.controls.filter(each=>cell&&contains2(cell,each.element)&&(!suits||SUITS[suits](
-each)));return controls2.length||!cell?controls2:[sight(cell)]}function scopeOf(target){const within=target.within===null?
-null:resolve(target.within);if(within&&!(within instanceof Element))return{problem:within};const region=within&&regionOf(
-within);const frames=region?framesIn(region):shownFrames();if(target.row===null)return{roots:region,frames};const targetsIn=roots=>{
-for(const[,find2]of waysToMatch({...target,row:null},roots,Infinity).ways){const found2=find2().filter(each=>hasRole(each,
-target.role));if(found2.length)return found2.map(({element})=>element)}return[]};const{found,facts}=matchRows(target.row,
-region??[document.documentElement],targetsIn);return{roots:found.length===1?found[0]:[],frames,rows:facts}}function locate(target,most=target.
-every?Infinity:FIRST_PLACES){const{name="",css,role:role2,suits}=target;const nothing={tier:0,count:0,matches:[],near:[],
-frames:[]};if(css!==void 0&&!isSelector(css))return{problem:"bad_selector"};if(!document.documentElement)return nothing;
-const{problem,roots=null,frames=[],rows}=scopeOf(target);const none={...nothing,frames,rows};if(problem||roots?.length===
-0)return problem??none;const{scan,ways}=waysToMatch(target,roots,most);const partial=scan?.options.partial;const hasty=scan?.
-options.enters&&document.getElementsByTagName("*").length<LARGE_DOCUMENT;for(const[tier,[way,match]]of ways.entries()){const found=match().
-filter(each=>hasRole(each,role2));if(hasty&&(tier>0||!found.length))break;if(!found.length)continue;const usable=found.filter(
-each=>!each.behind&&!isDisabled(each.element));const different=distinctAmong(usable.length?usable:found,name);const distinct=suits===
-"clickable"&&name?withoutRowBox(different):different;if(partial&&(tier>0||distinct.length<2||!usable.length))break;const matches2=candidatesFor(
-distinct);const settled=target.aspects&&window===top&&!frames.length&&matches2.length===1&&!matches2[0].retired;return{...none,
-partial,tier,way,usable:usable.length>0,dead:distinct.every(each=>isDeadPageLink(each)||!scan&&!isShown(each.element)),all:found.
+lines.concat(other.lines),first.texts.concat(other.texts)];return first}function waysToMatch({name="",phrases,css,id:id2,
+role:role2,suits,row},roots,most){const inside=element=>!roots||roots.some(root=>contains2(root,element));if(css!==void 0)
+return{scan:null,ways:waysForSelector(queryKnown(css).filter(inside))};const given=id2===void 0?null:resolve(id2);if(given)
+return{scan:null,ways:waysForSelector([given].filter(each=>each instanceof Element).filter(inside))};const scan=roots?scanOf(
+roots):scanFor(phrases??name,void 0,surveyLayers().backdrop,most,most===Infinity?void 0:WORTH_A_SEARCH);if(!name)return{
+scan,ways:[["role",()=>scan.controls.filter(each=>role2||!suits||SUITS[suits](each))]]};const ways=(phrases?waysForWords(
+scan,phrases,suits):waysForName(scan,name,suits,role2)).map(([way,find2])=>[way,()=>find2().filter(({element})=>inside(element))]);
+return{scan,ways:roots&&row?[...ways,["column",()=>inColumn(roots,name,scan,suits)]]:ways}}function inColumn(parts,name,scan,suits){
+const[,cell]=[...withColumns(parts).cells()].find(([column])=>fold(column)===fold(name))??[];const controls2=scan.controls.
+filter(each=>cell&&contains2(cell,each.element)&&(!suits||SUITS[suits](each)));return controls2.length||!cell?controls2:
+[sight(cell)]}function scopeOf(target){const within=target.within===null?null:resolve(target.within);if(within&&!(within instanceof
+Element))return{problem:within};const region=within&&regionOf(within);const frames=region?framesIn(region):shownFrames();
+if(target.row===null)return{roots:region,frames};const targetsIn=roots=>{for(const[,find2]of waysToMatch({...target,row:null},
+roots,Infinity).ways){const found2=find2().filter(each=>hasRole(each,target.role));if(found2.length)return found2.map(({
+element})=>element)}return[]};const{found,facts}=matchRows(target.row,region??[document.documentElement],targetsIn);return{
+roots:found.length===1?found[0]:[],frames,rows:facts}}function locate(target,most=target.every?Infinity:FIRST_PLACES){const{
+name="",css,role:role2,suits}=target;const nothing={tier:0,count:0,matches:[],near:[],frames:[]};if(css!==void 0&&!isSelector(
+css))return{problem:"bad_selector"};if(!document.documentElement)return nothing;const{problem,roots=null,frames=[],rows}=scopeOf(
+target);const none={...nothing,frames,rows};if(problem||roots?.length===0)return problem??none;const{scan,ways}=waysToMatch(
+target,roots,most);const partial=scan?.options.partial;const hasty=scan?.options.enters&&document.getElementsByTagName("\
+*").length<LARGE_DOCUMENT;for(const[tier,[way,match]]of ways.entries()){const found=match().filter(each=>hasRole(each,role2));
+if(hasty&&(tier>0||!found.length))break;if(!found.length)continue;const usable=found.filter(each=>!each.behind&&!isDisabled(
+each.element));const different=distinctAmong(usable.length?usable:found,name);const distinct=suits==="clickable"&&name?withoutRowBox(
+different):different;if(partial&&(tier>0||distinct.length<2||!usable.length))break;const matches2=candidatesFor(distinct);
+const settled=target.aspects&&window===top&&!frames.length&&matches2.length===1&&!matches2[0].retired;return{...none,partial,
+tier,way,usable:usable.length>0,dead:distinct.every(each=>isDeadPageLink(each)||!scan&&!isShown(each.element)),all:found.
 length,count:distinct.length,matches:matches2,aspects:settled?aspectsOf(matches2[0].id,distinct[0].element,target.aspects??
-[]):void 0}}if(partial||hasty)return locate(target,Infinity);const controls2=scan?[...scan.controls,...controlsInSight(scan)]:
-[];const near=nearMisses(controls2,name,suits);const isUnseen2=each=>fold(textContent(each)??"")===fold(name)&&!isShown(
-each);const hidden2=!roots&&name!==""&&withTag("button","a").slice(0,FIRST_PLACES).some(isUnseen2);return{...none,hidden:hidden2,
-near:candidatesFor(near.length||!rows?near:controls2)}}var isDeadPageLink=({element,role:role2})=>role2==="text"?closest2(
-element,each=>isPager(each)||localName(each)==="nav")!==null:role2==="link"&&leadsBackHere(element);function controls(target){
+[]):void 0}}if(partial||hasty)return locate(target,Infinity);const controls2=scan?[...scan.controls,...controlsInSight(scan)].
+filter(({behind})=>!behind):[];const near=nearMisses(controls2,name,suits);const isUnseen2=each=>fold(textContent(each)??
+"")===fold(name)&&!isShown(each);const hidden2=!roots&&name!==""&&withTag("button","a").slice(0,FIRST_PLACES).some(isUnseen2);
+return{...none,hidden:hidden2,near:candidatesFor(near.length||!rows?near:controls2)}}var isDeadPageLink=({element,role:role2})=>role2===
+"text"?closest2(element,each=>isPager(each)||localName(each)==="nav")!==null:role2==="link"&&leadsBackHere(element);function controls(target){
 const{problem,roots,frames=[],rows}=scopeOf({...target,name:""});if(problem)return problem;if(roots?.length===0||!document.
 documentElement)return{frames,rows,count:0,matches:[]};const{modal,backdrop}=surveyLayers();const scan=roots?scanOf(roots):
 new Scan(document.documentElement,{backdrop:modal&&backdrop});const all=roots?scan.controls:scan.controls.filter(({behind})=>!behind);
-const words=new RegExp(`(?<![\\p{Script=Latin}\\d]|\\b(?:not|no|non)[ -])${literally(fold(target.name??""))}`,"u");const named2=all.
-filter(each=>(!target.role||each.role===target.role||target.role!=="button"&&hasRole(each,target.role))&&words.test(fold(
-each.name)));const exact=named2.filter(each=>target.name&&fold(each.name)===fold(target.name));const wanted=exact.length?
-exact:named2;const distinct=[...new Map(wanted.map(each=>[each.element,each])).values()];return{frames,rows,count:distinct.
-length,matches:controlsFor(distinct.slice(0,MOST_CONTROLS))}}function isSelector(css){try{document.createDocumentFragment().
-querySelector(css);return true}catch(error){if(error instanceof DOMException)return false;throw error}}function candidatesFor(sightings){
-const shownAs=sightings.slice(0,8).map(({element})=>entryOf.get(element)?.id??0);return controlsFor(sightings.slice(0,8)).
-map((control,index)=>({...control,row:entries.get(control.id)?.identity.row,retired:retired.get(shownAs[index])}))}var FEW_CONTROLS=5;var LARGE_FRAME=25e4;var taskPorts=new MessageChannel;var taskWaiters=[];taskPorts.port1.onmessage=()=>taskWaiters.
+const says=sayingWords(target.name??"",false);const named2=all.filter(each=>(!target.role||each.role===target.role||target.
+role!=="button"&&hasRole(each,target.role))&&says(each));const exact=named2.filter(each=>target.name&&fold(each.name)===
+fold(target.name));const wanted=exact.length?exact:named2;const distinct=[...new Map(wanted.map(each=>[each.element,each])).
+values()];return{frames,rows,count:distinct.length,matches:controlsFor(distinct.slice(0,MOST_CONTROLS))}}function isSelector(css){
+try{document.createDocumentFragment().querySelector(css);return true}catch(error){if(error instanceof DOMException)return false;
+throw error}}function candidatesFor(sightings){const shownAs=sightings.slice(0,8).map(({element})=>entryOf.get(element)?.
+id??0);return controlsFor(sightings.slice(0,8)).map((control,index)=>({...control,row:entries.get(control.id)?.identity.
+row,retired:retired.get(shownAs[index])}))}var FEW_CONTROLS=5;var LARGE_FRAME=25e4;var taskPorts=new MessageChannel;var taskWaiters=[];taskPorts.port1.onmessage=()=>taskWaiters.
 shift()?.();var nextTask=()=>new Promise(resolve2=>(taskWaiters.push(resolve2),taskPorts.port2.postMessage(null)));var nextFrame=()=>new Promise(
 resolve2=>SCRIPTLESS?resolve2(null):(requestAnimationFrame(resolve2),setTimeout(resolve2,250)));var drawn=async()=>void(await nextFrame(),
 await nextFrame());function begin(){openWatch();disregardRunningAnimations();forgetBusy();Object.assign(changes,{count:0,
@@ -2172,10 +2185,11 @@ s":"0px","box-shadow":"none",color:"","background-color":"rgba(0, 0, 0, 0)","bac
 font-size":"","font-weight":"400","font-style":"normal","line-height":"normal","text-align":"start","text-decoration-lin\
 e":"none","text-transform":"none","flex-direction":"row","justify-content":"normal","align-items":"normal",gap:"normal",
 "grid-template-columns":"none",transform:"none",cursor:"auto","pointer-events":"auto"};var clipDataUrls=text=>text.replace(
-/\b(data:[\w/+.;=-]*,)(?:[^\s"')]{40,}|[<%][^]{40,})/gi,"$1\u2026");function reportedAttributes(element){const concealed=isConcealed(
-element)||matches(element,"input[type=hidden i]");const secret=concealed?element.value:"";return getAttributeNames(element).
-map(name=>({name,value:getAttribute(element,name)??""})).filter(({name,value})=>name!=="srcdoc"&&!(concealed&&name!=="ty\
-pe"&&(name==="value"||secret&&value.includes(secret)))).map(({name,value})=>[name,clipDataUrls(value)])}function readHtml(root){
+/\b(data:[\w/+.;=-]*,)(?:[^\s"')]{40,}|[<%][^]{40,})/gi,"$1\u2026");var isOutline=(element,name)=>element instanceof SVGElement&&
+(name==="d"||name==="points");function reportedAttributes(element){const concealed=isConcealed(element)||matches(element,
+"input[type=hidden i]");const secret=concealed?element.value:"";return getAttributeNames(element).map(name=>({name,value:getAttribute(
+element,name)??""})).filter(({name,value})=>name!=="srcdoc"&&!(concealed&&name!=="type"&&(name==="value"||secret&&value.
+includes(secret)))).map(({name,value})=>[name,isOutline(element,name)?clip(value,12):clipDataUrls(value)])}function readHtml(root){
 const start=root??document.body??document.documentElement;const tokens=[];walk(start,node=>{if(isText(node))tokens.push(
 {text:closest(parentOf(node),"pre, textarea")?node.data:node.data.replace(/\s*\n\s*/g,"\n")});if(!isElement(node)||UNSPOKEN.
 has(localName(node))||node!==start&&matches(node,"input[type=hidden i]"))return false;tokens.push({open:localName(node),

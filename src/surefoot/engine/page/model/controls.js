@@ -4,7 +4,7 @@ import { listensFor } from "../base/channel.js";
 import * as dom from "../base/dom.js";
 import { squash } from "../base/folding.js";
 import { isBoxed } from "../base/paint.js";
-import { hasMoreChildren, parentOf, styleOf } from "../base/tree.js";
+import { closest, hasMoreChildren, parentOf, styleOf } from "../base/tree.js";
 import { CARET, hasCaret, toggleOf, waitingOptions } from "./drawn_controls.js";
 import { glyphOf } from "./icons.js";
 import { drawnLabel } from "./labels.js";
@@ -12,6 +12,7 @@ import { titleOf } from "./pieces.js";
 import { roleByMarkup } from "./pressable.js";
 import { labelsOf, markedRole } from "./roles.js";
 import { placeInTable } from "./table_names.js";
+/** @import { Label } from "./labels.js" */
 
 /** With one of these, a button has said what it is. */
 const DECLARED = "[role], [aria-pressed], [aria-checked], [aria-haspopup], [aria-expanded], [aria-labelledby]";
@@ -37,7 +38,18 @@ function isDropdown(element) {
   if ((!boxed && !options.length) || !(hasCaret(element) || (wrapped && hasCaret(parent)))) return false;
   const value = squash(titleOf(element)?.text.replace(CARET, ""));
   if (boxed && options.includes(value) && placeInTable(element).length) return true;
-  return labelsOf(element).length > 0 || drawnLabel(element, "combobox")?.sure;
+  if (labelsOf(element).length) return true;
+  const label = drawnLabel(element, "combobox");
+  return label?.sure && (options.includes(value) || !isFellow(label, element));
+}
+
+/** Whether the label is only the item before it in a menu or an accordion. @param {Label} label @param {Element} element */
+function isFellow({ nodes }, element) {
+  const kindOf = (/** @type {Element} */ each) => `${dom.localName(each)}.${dom.classList(each)[0]}`;
+  const pressed = closest(nodes[0], (each) => roleByMarkup(each));
+  return (
+    pressed !== null && kindOf(pressed) === kindOf(element) && (dom.classList(pressed).length > 0 || hasCaret(pressed))
+  );
 }
 
 /** @param {Element} element @param {CSSStyleDeclaration} [style] @param {boolean} [togglesOnly] In a control, little else counts. */

@@ -6,6 +6,7 @@ import { fold, squash } from "../base/folding.js";
 import { queryKnown } from "../base/shadow_roots.js";
 import {
   closest,
+  contains,
   drawnOrder,
   floats,
   isElement,
@@ -208,13 +209,16 @@ function sourcesOfName(element, role) {
   let said;
   const words = () => (said ??= withoutIcons(element, ownWords(element, role)));
   const pictured = role !== "scroller" && role !== "frame";
+  // The letters of an icon, such as an underlined "Ab", yield to its tooltip.
+  const isLettering = () =>
+    words().length < 3 && words() === squash(dom.textContent(dom.querySelector(element, "svg")));
   return [
     ["declared", () => declaredName(element)],
     [
       "title",
       () => isItem && hasParts(element) && (role === "text" ? piecesOf(element, true)[0] : titleOf(element))?.text,
     ],
-    ["words", () => (/[\p{L}\p{N}]/u.test(words()) || STATE_GLYPH.test(words())) && words()],
+    ["words", () => (/[\p{L}\p{N}]/u.test(words()) || STATE_GLYPH.test(words())) && !isLettering() && words()],
     ["tooltip", () => attribute(element, "alt") || tooltipOf(element) || (pictured && captionOfPicture(element))],
     ["words", () => pictured && (words() || withoutIcons(element, squash(visibleText(element, LONGEST_NAME))))],
     ["tooltip", () => pictured && unseenTooltip(element)],
@@ -281,9 +285,12 @@ export function lesserNames(element, role) {
 
 /** @param {Element} element @param {Element[]} headings */
 export function headingBefore(element, headings) {
+  const layer = closest(element, (each) => styleOf(each).position === "fixed");
   const heading = headings.findLast(
     (each) =>
-      dom.compareDocumentPosition(each, element) === Node.DOCUMENT_POSITION_FOLLOWING && dom.checkVisibility(each),
+      dom.compareDocumentPosition(each, element) === Node.DOCUMENT_POSITION_FOLLOWING &&
+      dom.checkVisibility(each) &&
+      (!layer || contains(layer, each)),
   );
   return heading ? clip(squash(visibleText(heading, 60)), 50) : "";
 }

@@ -3,7 +3,7 @@
 import * as dom from "../base/dom.js";
 import { isElement, isFrame, isText, parentOf, styleOf, walk } from "../base/tree.js";
 import { isConcealed } from "../model/states.js";
-import { UNSPOKEN } from "../model/text.js";
+import { clip, UNSPOKEN } from "../model/text.js";
 
 /** The computed styles worth reporting, each with the value that goes without saying. */
 const REPORTED_STYLES = {
@@ -46,6 +46,9 @@ const REPORTED_STYLES = {
 /** @param {string} text */
 export const clipDataUrls = (text) => text.replace(/\b(data:[\w/+.;=-]*,)(?:[^\s"')]{40,}|[<%][^]{40,})/gi, "$1…");
 
+/** The coordinates of an icon say nothing, and are often most of the markup. @param {Element} element @param {string} name */
+const isOutline = (element, name) => element instanceof SVGElement && (name === "d" || name === "points");
+
 /** @param {Element} element */
 function reportedAttributes(element) {
   const concealed = isConcealed(element) || dom.matches(element, "input[type=hidden i]");
@@ -59,7 +62,7 @@ function reportedAttributes(element) {
         name !== "srcdoc" &&
         !(concealed && name !== "type" && (name === "value" || (secret && value.includes(secret)))),
     )
-    .map(({ name, value }) => [name, clipDataUrls(value)]);
+    .map(({ name, value }) => [name, isOutline(element, name) ? clip(value, 12) : clipDataUrls(value)]);
 }
 
 export function readHtml(/** @type {Element | null} */ root) {

@@ -14,8 +14,7 @@ import { isDisabled, isTextInput } from "../model/roles.js";
 import { Scan } from "../model/scan.js";
 import { LARGE_DOCUMENT, scanFor } from "../model/search.js";
 import { isPager } from "../model/site_parts.js";
-import { literally } from "../model/text.js";
-import { distinctAmong, SUITS, waysForName, waysForSelector } from "./name_match.js";
+import { distinctAmong, sayingWords, SUITS, waysForName, waysForSelector, waysForWords } from "./name_match.js";
 import { controlsInSight, nearMisses } from "./near_misses.js";
 import { aspectsOf, controlsFor, entries, entryOf, resolve, retired, sight } from "./refs.js";
 import { regionOf } from "./regions.js";
@@ -32,6 +31,7 @@ const MOST_CONTROLS = 5000;
 /**
  * @typedef {object} Target
  * @property {string} [name] With no name, selector or id, it is any control of its role.
+ * @property {string[]} [phrases] Any of which the name has. It is then only for messages.
  * @property {string} [css]
  * @property {number} [id]
  * @property {string | null} role
@@ -72,7 +72,7 @@ function scanOf(roots) {
  * @param {Target} target @param {Element[] | null} roots @param {number} most
  * @returns {{scan: Scan | null, ways: Way[]}}
  */
-function waysToMatch({ name = "", css, id, role, suits, row }, roots, most) {
+function waysToMatch({ name = "", phrases, css, id, role, suits, row }, roots, most) {
   const inside = (/** @type {Element} */ element) => !roots || roots.some((root) => contains(root, element));
   if (css !== undefined) return { scan: null, ways: waysForSelector(queryKnown(css).filter(inside)) };
   const given = id === undefined ? null : resolve(id);
@@ -80,14 +80,19 @@ function waysToMatch({ name = "", css, id, role, suits, row }, roots, most) {
     return { scan: null, ways: waysForSelector([given].filter((each) => each instanceof Element).filter(inside)) };
   const scan = roots
     ? scanOf(roots)
-    : scanFor(name, undefined, surveyLayers().backdrop, most, most === Infinity ? undefined : WORTH_A_SEARCH);
+    : scanFor(
+        phrases ?? name,
+        undefined,
+        surveyLayers().backdrop,
+        most,
+        most === Infinity ? undefined : WORTH_A_SEARCH,
+      );
   if (!name)
     return { scan, ways: [["role", () => scan.controls.filter((each) => role || !suits || SUITS[suits](each))]] };
   /** @type {Way[]} */
-  const ways = waysForName(scan, name, suits, role).map(([way, find]) => [
-    way,
-    () => find().filter(({ element }) => inside(element)),
-  ]);
+  const ways = (phrases ? waysForWords(scan, phrases, suits) : waysForName(scan, name, suits, role)).map(
+    ([way, find]) => [way, () => find().filter(({ element }) => inside(element))],
+  );
   return { scan, ways: roots && row ? [...ways, ["column", () => inColumn(roots, name, scan, suits)]] : ways };
 }
 
@@ -160,7 +165,7 @@ export function locate(target, most = target.every ? Infinity : FIRST_PLACES) {
     };
   }
   if (partial || hasty) return locate(target, Infinity);
-  const controls = scan ? [...scan.controls, ...controlsInSight(scan)] : [];
+  const controls = scan ? [...scan.controls, ...controlsInSight(scan)].filter(({ behind }) => !behind) : [];
   const near = nearMisses(controls, name, suits);
   const isUnseen = (/** @type {Element} */ each) => fold(dom.textContent(each) ?? "") === fold(name) && !isShown(each);
   const hidden = !roots && name !== "" && withTag("button", "a").slice(0, FIRST_PLACES).some(isUnseen);
@@ -181,14 +186,11 @@ export function controls(target) {
   const { modal, backdrop } = surveyLayers();
   const scan = roots ? scanOf(roots) : new Scan(document.documentElement, { backdrop: modal && backdrop });
   const all = roots ? scan.controls : scan.controls.filter(({ behind }) => !behind);
-  const words = new RegExp(
-    `(?<![\\p{Script=Latin}\\d]|\\b(?:not|no|non)[ -])${literally(fold(target.name ?? ""))}`,
-    "u",
-  );
+  const says = sayingWords(target.name ?? "", false);
   const named = all.filter(
     (each) =>
       (!target.role || each.role === target.role || (target.role !== "button" && hasRole(each, target.role))) &&
-      words.test(fold(each.name)),
+      says(each),
   );
   const exact = named.filter((each) => target.name && fold(each.name) === fold(target.name));
   const wanted = exact.length ? exact : named;

@@ -33,7 +33,7 @@ import {
 import { holdersOfText } from "../model/search.js";
 import { checkedState } from "../model/states.js";
 import { placeInTable } from "../model/table_names.js";
-import { attribute, visibleText } from "../model/text.js";
+import { attribute, literally, visibleText } from "../model/text.js";
 import { fieldBehind, isGroup, oneOf } from "./field_kinds.js";
 import { withoutCount } from "./identity.js";
 import { sight } from "./refs.js";
@@ -197,6 +197,33 @@ export function waysForName(scan, name, suits, role) {
     ["text without ornaments", () => (ASIDE.test(name) ? [] : byText(bare)())],
     ...byName(controls).map(([, find]) => /** @type {Way} */ (["borrowed name", find])),
     ["region", regions],
+  ];
+}
+
+/** A test for a name that has these words, and does not deny them. @param {string} words @param {boolean} whole Whether the last must end there. */
+export function sayingWords(words, whole) {
+  const [letter, denial] = [
+    "[\\p{Script=Latin}\\p{Script=Greek}\\p{Script=Cyrillic}\\d]",
+    "\\b(?:not|no|non|don't)[ -]",
+  ];
+  const pattern = new RegExp(`(?<!${letter}|${denial})${literally(fold(words))}${whole ? `(?!${letter})` : ""}`, "u");
+  return (/** @type {Seen} */ { name }) => pattern.test(fold(name));
+}
+
+/**
+ * The ways to match a guess: a control that is called one of the phrases, or else has one among its words.
+ * @param {Scan} scan @param {string[]} phrases @param {string | null} suits
+ * @returns {Way[]}
+ */
+export function waysForWords(scan, phrases, suits) {
+  const pool = scan.controls.filter(
+    (each) =>
+      !each.behind && (!suits || SUITS[suits](each)) && !(suits === "clickable" && hasBorrowed(each, each.name)),
+  );
+  const tests = phrases.map((words) => sayingWords(words, true));
+  return [
+    ["words", () => pool.filter((each) => phrases.some((words) => fold(words) === fold(each.name)))],
+    ["words", () => pool.filter((each) => tests.some((says) => says(each)))],
   ];
 }
 

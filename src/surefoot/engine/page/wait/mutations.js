@@ -38,6 +38,9 @@ export const changes = {
   waiters: new Set(),
 };
 
+/** For an element that came as one of several, all of them. If they all go again, they were a page and no message. @type {WeakMap<Element, Element[]>} */
+const drawnWith = new WeakMap();
+
 const changeObserver = new MutationObserver((records) => {
   for (const waiter of changes.waiters) waiter();
   if (!watch.open || watch.inBackground) return;
@@ -50,7 +53,10 @@ const changeObserver = new MutationObserver((records) => {
   changes.fresh = [...changes.fresh, ...records.slice(0, MOST_RECORDS).flatMap(written)].slice(-MOST_RECORDS);
   changes.redrew ||= watch.wrote && records.slice(0, MOST_RECORDS).flatMap(fieldsAddedBy).length > 1;
   for (const record of records.slice(0, MOST_MESSAGES)) {
-    if (record.type === "childList") for (const node of [...record.addedNodes].slice(0, 5)) noteMessage(node, true);
+    const added = [...record.addedNodes];
+    const elements = added.filter(isElement);
+    if (elements.length > 2) for (const each of elements.slice(0, 5)) drawnWith.set(each, elements);
+    if (record.type === "childList") for (const node of added.slice(0, 5)) noteMessage(node, true);
     else noteMessage(record.target, record.type === "characterData");
   }
 });
@@ -124,6 +130,7 @@ export function reportMessages() {
     } else if (now && !changes.written.has(text)) continue;
     else if (!changes.written.has(text) && !dom.isConnected(element))
       continue; // It was restyled on its way out.
+    else if (drawnWith.get(element)?.every((each) => !dom.isConnected(each))) continue;
     else if (withoutDigits(now) !== withoutDigits(text) && !PROGRESS.test(text)) gone.push(text);
   }
   // A page that is drawn anew says the same in other elements.
