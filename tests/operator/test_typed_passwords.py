@@ -256,6 +256,19 @@ async def test_what_a_person_typed_cannot_be_read_or_typed_again(stage, site):
     assert "nwo" not in reply and reply.value.problem.code == "redacted_text"
 
 
+async def test_a_person_who_types_during_a_call_is_not_taken_for_the_caller(stage, site):
+    agent, _ = stage
+    page = "<input aria-label=Word type=password oninput='out.innerText = value'><p id=out></p>"
+    await agent.do("navigate", url=site.page(page))
+    reply = await agent.call("program", code="click('Word'); press('a'); type_text('-of-ours1'); print(read()[::-1])")
+    assert "1sruo" in reply
+    async with agent.served.workspace.current.call() as driver:
+        await driver.channel.send("Input.insertText", text="-and-theirs2")
+        await driver.channel.send("Runtime.evaluate", expression="0")
+    reply = await agent.call("program", code="print(read()[::-1])")
+    assert not reply.is_error and "srieht" not in reply
+
+
 async def test_a_program_gets_and_saves_data_as_it_is(caller, site):
     page = """<table><tr><th>Who<th>First<tr><td>Ada<td>Start-2031x</table><input type=password id=a aria-label=New>
     <input type=password id=b aria-label=Again><button onclick="hit(a.value + ' ' + b.value)">Set</button>"""

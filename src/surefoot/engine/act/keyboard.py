@@ -67,12 +67,14 @@ async def type_text(driver: Driver, text: str) -> None:
 
 async def insert(driver: Driver, text: str) -> None:
     """Put text at the caret in one edit, as an input method does."""
+    driver.typing.note_key()
     await driver.race(driver.channel.send("Input.insertText", text=text))
 
 
 def _send(driver: Driver, key: Key, modifiers: int, *, down: bool) -> asyncio.Future[Json]:
     text = key.text if down and not modifiers & ~SHIFT else ""
     command = mac_commands.command_for(modifiers, key.code) if driver.mac and down else None
+    driver.typing.note_key()
     return driver.channel.send(
         "Input.dispatchKeyEvent",
         type="keyDown" if text else "rawKeyDown" if down else "keyUp",

@@ -92,6 +92,11 @@ class Tab:
         return self._turn.locked()
 
     @property
+    def types(self) -> bool:
+        """Whether a call is under way that has sent keys or text."""
+        return self.busy and self.driver.typing.keyed >= self._began
+
+    @property
     def held(self) -> bool:
         """Whether a call or a job is under way in it."""
         return self._job.locked()

@@ -84,6 +84,8 @@ class Typing:
         """Whether the browser has found a field invalid since this was last asked."""
         self.notices_before: Sequence[str] = ()
         """What the page announced when it last sent a form."""
+        self.keyed = 0.0
+        """When we last sent the page a key or some text."""
         self.on_navigated()
 
     def on_navigated(self) -> None:
@@ -101,6 +103,9 @@ class Typing:
     def take_invalid(self) -> bool:
         invalid, self.invalid = self.invalid, False
         return invalid
+
+    def note_key(self) -> None:
+        self.keyed = time.monotonic()
 
     def note_entry(self) -> None:
         self.unsaved = True

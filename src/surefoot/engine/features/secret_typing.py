@@ -16,10 +16,11 @@ def follow_secret_typing(browser: Browser, driver: Driver) -> None:
     secrets, typed = browser.secrets, browser.secrets.typed
     prompt = ""
 
-    def by_person(trusted: bool = True) -> bool:
-        """A page's own script must not be able to keep a text from programs."""
+    def by_person(trusted: bool = True, *, keys: bool = True) -> bool:
+        """A person may type during a call too. A page's own script must not be able to keep a text from programs."""
         tab = browser.find_tab(driver.handle)
-        return browser.feature(Takeover).held or (trusted and not (tab and tab.busy))
+        ours = tab is not None and (tab.types if keys else tab.busy)
+        return browser.feature(Takeover).held or (trusted and not ours)
 
     def on_report(event: Json) -> None:
         news = json.loads(event["payload"]).get("typed") if event["name"] == injected.BINDING else None
@@ -56,7 +57,7 @@ def follow_secret_typing(browser: Browser, driver: Driver) -> None:
     def on_answer(event: Json) -> None:
         words = prompt.split()[:50]  # In a sentence, the noun need not come last.
         if any(names_password(" ".join(words[:end])) for end in range(1, len(words) + 1)):
-            typed.add(event["userInput"], tab=driver.handle, by_person=by_person())
+            typed.add(event["userInput"], tab=driver.handle, by_person=by_person(keys=False))
 
     def follow(channel: Channel) -> None:
         channel.on("Runtime.bindingCalled", on_report)
