@@ -1,5 +1,7 @@
 """A wrong guess is cheap, and a program's reply says each thing once."""
 
+import re
+
 import pytest
 
 from surefoot.recipes import from_session
@@ -81,3 +83,21 @@ async def test_markup_leaves_out_the_outlines_of_icons(caller, site):
     await caller.open(site.page(f"<p d={'1' * 30}>Tea</p><svg><path class=cup d='M0 0{'l1 2' * 50}'/></svg>"))
     reply = await caller.call("read", format="html")
     assert "1" * 30 in reply and "cup" in reply and "l1 2" * 5 not in reply
+
+
+@pytest.mark.parametrize(
+    ("html", "endings"),
+    [
+        (
+            "<div><b>Billing</b><p><a href=/1>Edit</a></div><div><b>Post</b><p><a href=/2>Edit</a></div>",
+            ["Billing", "Post"],
+        ),
+        ("<h2>Billing</h2><a href=/1>Edit</a><h2>Post</h2><a href=/2>Edit</a>", ["Billing", "Post"]),
+        ("<a href=/1>Edit</a> <a href=/2>Edit</a>", []),
+        ("<ul><li>Tea <button>Edit</button><li>Jam <button>Edit</button></ul>", []),
+    ],
+)
+async def test_candidates_that_look_alike_are_told_apart(caller, site, html, endings):
+    await caller.open(site.page(html))
+    reply = await caller.call("program", code="click('Edit')")
+    assert reply.is_error and re.findall(r'"Edit" near "(\w+)"', reply) == endings

@@ -275,6 +275,13 @@ def test_the_command_takes_the_language_from_the_file_and_spares_the_recipe(tmp_
     assert Recipe.load(recipe)
 
 
+def test_a_guessed_name_is_not_exported_as_if_it_were_the_name(tmp_path, capsys):
+    steps = [{"op": "navigate", "url": "https://shop.example"}, {"op": "click", "target": "has=Save|Update"}]
+    Recipe.parse({"version": 1, "steps": steps}).save(recipe := tmp_path / "recipe.json")
+    assert run_command(["export", str(recipe)]) == 2
+    assert "Give the name in the recipe" in capsys.readouterr().err
+
+
 async def test_what_is_lost_is_said_by_step_and_the_test_is_named_after_the_file(impatient, capsys):
     steps = [
         {"op": "navigate", "url": "https://shop.example/a/b?c=d"},

@@ -104,6 +104,8 @@ def control_text(control: Control) -> str:
         words.append(f"[{' | '.join(options + [f'+{control.more_options}'] * bool(control.more_options))}]")
     if control.row:
         words.append(f"in {quote(control.row, 80)}")
+    if control.beside:
+        words.append(f"near {quote(control.beside, 50)}")
     return " ".join(words)
 
 

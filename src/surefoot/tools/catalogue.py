@@ -55,13 +55,12 @@ _LEAN = ("browser_program", "browser_screenshot")
 _VIEW = 'Surefoot drives a real browser. A view is page text with controls written as e5 button "Save". '
 _PROGRAMS = """\
 Do a whole errand in one browser_program where you can: loop, filter and sum there, and print only the answer, or a \
-sample such as rows()[:2]. Guess the names of pages, fields and buttons that you have not seen, with has= where \
-unsure, and write every step to the end. That costs no more than a look: a guess that fits nothing, or several \
-things, sends nothing and shows the page. If you must look first, sign in and go to where the work is in that same \
-call.
+sample such as rows()[:2]. Guess the names of pages, fields and buttons, with has= where unsure. That costs no more \
+than a look: a guess that fits none, or several, sends nothing and shows the page. If you must look first, sign in \
+and go to the work in that same call.
 open(url); click("has=Tickets|Issues")
 for r in rows(all=True):
-    if r["Status"] == "Stale": click("Close", row=r); fill("has=Reason|Note", "Stale"); click("has=Close|Confirm")
+    if r["Status"] == "Stale": click("Close", row=r); fill("has=Reason|Note", "Old"); click("has=OK|Confirm")
 """
 _STEPS = """\
 For a few steps use one browser_act, by refs or exact names; a name may be something that an earlier step reveals. \

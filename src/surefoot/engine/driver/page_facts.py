@@ -22,6 +22,7 @@ class ControlFacts(TypedDict):
     options: NotRequired[list[str]]
     more: NotRequired[int]
     row: NotRequired[str]
+    beside: NotRequired[str]
     retired: NotRequired[Json]
     """Why the ref under which the caller last saw this element no longer holds."""
     chosen: NotRequired[bool]

@@ -57,6 +57,7 @@ class Refs:
             tuple(facts.get("options", ())),
             facts.get("more", 0),
             facts.get("row") or "",
+            facts.get("beside") or "",
         )
 
     def clear(self) -> None:

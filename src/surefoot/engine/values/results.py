@@ -31,6 +31,8 @@ class Control:
     more_options: int = 0
     row: str = ""
     """The leading text of its row or card, where it is listed apart from the page."""
+    beside: str = ""
+    """The nearest words on the page, where it is listed among others that look the same."""
 
 
 @dataclass(frozen=True, slots=True)

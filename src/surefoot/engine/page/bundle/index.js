@@ -1838,26 +1838,31 @@ target,roots,most);const partial=scan?.options.partial;const hasty=scan?.options
 *").length<LARGE_DOCUMENT;for(const[tier,[way,match]]of ways.entries()){const found=match().filter(each=>hasRole(each,role2));
 if(hasty&&(tier>0||!found.length))break;if(!found.length)continue;const usable=found.filter(each=>!each.behind&&!isDisabled(
 each.element));const different=distinctAmong(usable.length?usable:found,name);const distinct=suits==="clickable"&&name?withoutRowBox(
-different):different;if(partial&&(tier>0||distinct.length<2||!usable.length))break;const matches2=candidatesFor(distinct);
-const settled=target.aspects&&window===top&&!frames.length&&matches2.length===1&&!matches2[0].retired;return{...none,partial,
-tier,way,usable:usable.length>0,dead:distinct.every(each=>isDeadPageLink(each)||!scan&&!isShown(each.element)),all:found.
-length,count:distinct.length,matches:matches2,aspects:settled?aspectsOf(matches2[0].id,distinct[0].element,target.aspects??
-[]):void 0}}if(partial||hasty)return locate(target,Infinity);const controls2=scan?[...scan.controls,...controlsInSight(scan)].
-filter(({behind})=>!behind):[];const near=nearMisses(controls2,name,suits);const isUnseen2=each=>fold(textContent(each)??
-"")===fold(name)&&!isShown(each);const hidden2=!roots&&name!==""&&withTag("button","a").slice(0,FIRST_PLACES).some(isUnseen2);
-return{...none,hidden:hidden2,near:candidatesFor(near.length||!rows?near:controls2)}}var isDeadPageLink=({element,role:role2})=>role2===
-"text"?closest2(element,each=>isPager(each)||localName(each)==="nav")!==null:role2==="link"&&leadsBackHere(element);function controls(target){
-const{problem,roots,frames=[],rows}=scopeOf({...target,name:""});if(problem)return problem;if(roots?.length===0||!document.
-documentElement)return{frames,rows,count:0,matches:[]};const{modal,backdrop}=surveyLayers();const scan=roots?scanOf(roots):
-new Scan(document.documentElement,{backdrop:modal&&backdrop});const all=roots?scan.controls:scan.controls.filter(({behind})=>!behind);
-const says=sayingWords(target.name??"",false);const named2=all.filter(each=>(!target.role||each.role===target.role||target.
-role!=="button"&&hasRole(each,target.role))&&says(each));const exact=named2.filter(each=>target.name&&fold(each.name)===
-fold(target.name));const wanted=exact.length?exact:named2;const distinct=[...new Map(wanted.map(each=>[each.element,each])).
-values()];return{frames,rows,count:distinct.length,matches:controlsFor(distinct.slice(0,MOST_CONTROLS))}}function isSelector(css){
-try{document.createDocumentFragment().querySelector(css);return true}catch(error){if(error instanceof DOMException)return false;
-throw error}}function candidatesFor(sightings){const shownAs=sightings.slice(0,8).map(({element})=>entryOf.get(element)?.
-id??0);return controlsFor(sightings.slice(0,8)).map((control,index)=>({...control,row:entries.get(control.id)?.identity.
-row,retired:retired.get(shownAs[index])}))}var FEW_CONTROLS=5;var LARGE_FRAME=25e4;var taskPorts=new MessageChannel;var taskWaiters=[];taskPorts.port1.onmessage=()=>taskWaiters.
+different):different;if(partial&&(tier>0||distinct.length<2||!usable.length))break;const matches2=toldApart(candidatesFor(
+distinct),distinct);const settled=target.aspects&&window===top&&!frames.length&&matches2.length===1&&!matches2[0].retired;
+return{...none,partial,tier,way,usable:usable.length>0,dead:distinct.every(each=>isDeadPageLink(each)||!scan&&!isShown(each.
+element)),all:found.length,count:distinct.length,matches:matches2,aspects:settled?aspectsOf(matches2[0].id,distinct[0].element,
+target.aspects??[]):void 0}}if(partial||hasty)return locate(target,Infinity);const controls2=scan?[...scan.controls,...controlsInSight(
+scan)].filter(({behind})=>!behind):[];const near=nearMisses(controls2,name,suits);const isUnseen2=each=>fold(textContent(
+each)??"")===fold(name)&&!isShown(each);const hidden2=!roots&&name!==""&&withTag("button","a").slice(0,FIRST_PLACES).some(
+isUnseen2);return{...none,hidden:hidden2,near:candidatesFor(near.length||!rows?near:controls2)}}var isDeadPageLink=({element,
+role:role2})=>role2==="text"?closest2(element,each=>isPager(each)||localName(each)==="nav")!==null:role2==="link"&&leadsBackHere(
+element);function controls(target){const{problem,roots,frames=[],rows}=scopeOf({...target,name:""});if(problem)return problem;
+if(roots?.length===0||!document.documentElement)return{frames,rows,count:0,matches:[]};const{modal,backdrop}=surveyLayers();
+const scan=roots?scanOf(roots):new Scan(document.documentElement,{backdrop:modal&&backdrop});const all=roots?scan.controls:
+scan.controls.filter(({behind})=>!behind);const says=sayingWords(target.name??"",false);const named2=all.filter(each=>(!target.
+role||each.role===target.role||target.role!=="button"&&hasRole(each,target.role))&&says(each));const exact=named2.filter(
+each=>target.name&&fold(each.name)===fold(target.name));const wanted=exact.length?exact:named2;const distinct=[...new Map(
+wanted.map(each=>[each.element,each])).values()];return{frames,rows,count:distinct.length,matches:controlsFor(distinct.slice(
+0,MOST_CONTROLS))}}function isSelector(css){try{document.createDocumentFragment().querySelector(css);return true}catch(error){
+if(error instanceof DOMException)return false;throw error}}function toldApart(candidates,sightings){return candidates.map(
+(candidate,index)=>{const{name,row}=candidate;if(candidates.length<2||row&&candidates.filter(each=>each.row===row).length<
+2)return candidate;const{element}=sightings[index];const shared=box2=>sightings.some(other=>other.element!==element&&contains2(
+box2,other.element));const words=box2=>piecesOf(box2).find(({text,holder})=>!contains2(element,holder)&&![name,row].includes(
+text))?.text;const box=closest2(element,each=>shared(each)||words(each)!==void 0);const beside=box&&!shared(box)?words(box):
+headingBefore(element,queryKnown("h1, h2, h3, h4"));return{...candidate,beside}})}function candidatesFor(sightings){const shownAs=sightings.
+slice(0,8).map(({element})=>entryOf.get(element)?.id??0);return controlsFor(sightings.slice(0,8)).map((control,index)=>({
+...control,row:entries.get(control.id)?.identity.row,retired:retired.get(shownAs[index])}))}var FEW_CONTROLS=5;var LARGE_FRAME=25e4;var taskPorts=new MessageChannel;var taskWaiters=[];taskPorts.port1.onmessage=()=>taskWaiters.
 shift()?.();var nextTask=()=>new Promise(resolve2=>(taskWaiters.push(resolve2),taskPorts.port2.postMessage(null)));var nextFrame=()=>new Promise(
 resolve2=>SCRIPTLESS?resolve2(null):(requestAnimationFrame(resolve2),setTimeout(resolve2,250)));var drawn=async()=>void(await nextFrame(),
 await nextFrame());function begin(){openWatch();disregardRunningAnimations();forgetBusy();Object.assign(changes,{count:0,

@@ -6,8 +6,10 @@ import { framesIn, shownFrames } from "../base/frames.js";
 import { queryKnown, withTag } from "../base/shadow_roots.js";
 import { closest, contains } from "../base/tree.js";
 import { isShown } from "../base/visibility.js";
+import { headingBefore } from "../model/names.js";
 import { isOnTop, surveyLayers } from "../model/overlays.js";
 import { leadsBackHere } from "../model/pager.js";
+import { piecesOf } from "../model/pieces.js";
 import { roleByMarkup } from "../model/pressable.js";
 import { withColumns } from "../model/records.js";
 import { isDisabled, isTextInput } from "../model/roles.js";
@@ -148,7 +150,7 @@ export function locate(target, most = target.every ? Infinity : FIRST_PLACES) {
     const different = distinctAmong(usable.length ? usable : found, name);
     const distinct = suits === "clickable" && name ? withoutRowBox(different) : different;
     if (partial && (tier > 0 || distinct.length < 2 || !usable.length)) break;
-    const matches = candidatesFor(distinct);
+    const matches = toldApart(candidatesFor(distinct), distinct);
     // With no frame to compare with, what Python would ask next saves it a round trip.
     const settled = target.aspects && window === top && !frames.length && matches.length === 1 && !matches[0].retired;
     return {
@@ -207,6 +209,25 @@ export function isSelector(css) {
     if (error instanceof DOMException) return false;
     throw error;
   }
+}
+
+/**
+ * Candidates that would be listed alike get the words beside each: the first of the nearest box that holds no other.
+ * @param {ReturnType<typeof candidatesFor>} candidates @param {Sighting[]} sightings
+ */
+function toldApart(candidates, sightings) {
+  return candidates.map((candidate, index) => {
+    const { name, row } = candidate;
+    if (candidates.length < 2 || (row && candidates.filter((each) => each.row === row).length < 2)) return candidate;
+    const { element } = sightings[index];
+    const shared = (/** @type {Element} */ box) =>
+      sightings.some((other) => other.element !== element && contains(box, other.element));
+    const words = (/** @type {Element} */ box) =>
+      piecesOf(box).find(({ text, holder }) => !contains(element, holder) && ![name, row].includes(text))?.text;
+    const box = closest(element, (each) => shared(each) || words(each) !== undefined);
+    const beside = box && !shared(box) ? words(box) : headingBefore(element, queryKnown("h1, h2, h3, h4"));
+    return { ...candidate, beside };
+  });
 }
 
 /** @param {Sighting[]} sightings */
