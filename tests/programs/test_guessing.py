@@ -101,3 +101,27 @@ async def test_candidates_that_look_alike_are_told_apart(caller, site, html, end
     await caller.open(site.page(html))
     reply = await caller.call("program", code="click('Edit')")
     assert reply.is_error and re.findall(r'"Edit" near "(\w+)"', reply) == endings
+
+
+@pytest.mark.parametrize(("redrawn", "hits"), [("[1, 2]", ["2"]), ("[1, 3]", [])])
+async def test_an_item_with_a_key_keeps_its_ref_when_it_is_drawn_anew(caller, site, redrawn, hits):
+    item = "<div data-id=${n} onclick=hit(${n})><p>Mail ${'ABB'[n - 1]}<p>Re: tea<p>Work<p>Today</div>"
+    page = f"<div id=list></div><script>draw = (all) => list.innerHTML = all.map(n => `{item}`).join(''); draw([1, 2])</script>"
+    ref = re.search(r'(e\d+) button "Mail B"', await caller.open(site.page(page)))[1]
+    await caller.run(f"draw({redrawn})")
+    await caller.call("program", code=f"click('{ref}')")
+    assert site.hits == hits
+
+
+async def test_two_letters_are_found_only_as_a_word(caller, site):
+    await caller.open(site.page("<p>Software<p>Perth, WA"))
+    reply = await caller.call("observe", find="WA")
+    assert "Perth" in reply and "Software" not in reply
+    assert "Software" in await caller.call("observe", find="war")
+
+
+async def test_in_some_languages_the_deed_comes_last(caller, site):
+    await caller.open(site.page("<button onclick=hit(1)>Kunde löschen</button>"))
+    await caller.run("document.documentElement.lang = 'de'")
+    assert (await caller.call("program", code="click('has=Kunde')")).is_error and not site.hits
+    assert not (await caller.call("program", code="click('has=löschen')")).is_error and site.hits == ["1"]

@@ -102,7 +102,7 @@ def control_text(control: Control) -> str:
     if control.options:
         options = [quote(option)[1:-1].replace("|", "\\|").replace("]", "\\]") for option in control.options]
         words.append(f"[{' | '.join(options + [f'+{control.more_options}'] * bool(control.more_options))}]")
-    if control.row:
+    if control.row not in ("", control.name):
         words.append(f"in {quote(control.row, 80)}")
     if control.beside:
         words.append(f"near {quote(control.beside, 50)}")

@@ -21,7 +21,7 @@ Steps: open(url, find=) back() click(target) fill(target, text, or secret= the n
 select(target, *options) check(target) uncheck(target) hover(target) drag(target, to) upload(target, *files) \
 type_text(text) press(key) scroll(how) dialog(accept) tab(handle) wait(text) expect(kind, value) \
 recipe(path, **vars). A target is a ref, a name, has=Save|Update \
-(either word in a name) or css=…; narrow it with role=, \
+(a name's first words) or css=…; narrow it with role=, \
 within=, row= (its text, or one of rows()). A step waits for its outcome, and raises if not done.
 Data: rows(within=) the main table or list, or a file, as dicts; with all=True every page of it, \
 and row= turns to its page; \

@@ -579,31 +579,31 @@ element)],["placeholder",()=>placeholderOf(element)],["row",inTable],["label",()
 element)],["row",()=>CHECKABLE_ROLES.has(role2)&&titleOf(rowAround(element)??element)?.text],["label",()=>isEditable(element)&&
 headingBefore(element,queryKnown("h1, h2, h3, h4"))],["author",()=>matches(element,"input[type=password]")&&"Password"]]}
 const isItem=(role2==="text"||role2==="button")&&!markedRole(element);let said;const words=()=>said??=withoutIcons(element,
-ownWords(element,role2));const pictured=role2!=="scroller"&&role2!=="frame";const isLettering=()=>words().length<3&&words()===
-squash(textContent(querySelector(element,"svg")));return[["declared",()=>declaredName(element)],["title",()=>isItem&&hasParts2(
-element)&&(role2==="text"?piecesOf(element,true)[0]:titleOf(element))?.text],["words",()=>(/[\p{L}\p{N}]/u.test(words())||
-STATE_GLYPH.test(words()))&&!isLettering()&&words()],["tooltip",()=>attribute(element,"alt")||tooltipOf(element)||pictured&&
-captionOfPicture(element)],["words",()=>pictured&&(words()||withoutIcons(element,squash(visibleText(element,LONGEST_NAME))))],
-["tooltip",()=>pictured&&unseenTooltip(element)],["icon",()=>pictured&&iconName(element)]]}var hasParts2=item=>piecesOf(
-item,true).length>1;var unseenTooltip=element=>squash(textContent([...querySelectorAll(element,"span, div")].slice(0,8).
-find(floats))).slice(0,60);function withoutIcons(element,words){const inner=firstElementChild(element)?querySelectorAll(
-element,"i, span, div, em"):[];const icons=[element,...inner].slice(0,10).filter(isIcon);if(icons.includes(element)&&isIconWord(
-element))return"";const rest=icons.length&&!icons.includes(element)?contentName(element,void 0,each=>icons.includes(each)):
-words;const plain2=/[\p{L}\p{N}]/u.test(rest)||icons.some(isIconWord)?rest:words;return words&&(squash(plain2.replace(CARET,
-""))||plain2)}var namingOf=perElement((element,role2)=>{for(const[source,read]of sourcesOfName(element,role2)){const name2=read();
-if(name2)return{name:clip(name2,LONGEST_NAME),source}}const name=authorsName(element)||destinationOf(element).replace(location.
-origin,"").slice(0,60);return{name,source:"author"}});var nameOf=(element,role2)=>namingOf(element,role2).name;function lesserNames(element,role2){
-let depth=0;const worded=closest2(element,each=>depth++<5&&each!==element&&visibleText(each,200).length>visibleText(element,
-200).length);const takesLabel=FIELD_ROLES.has(role2)||CHECKABLE_ROLES.has(role2);const beside=takesLabel?piecesOf(worded??
-element):[];const icons=[...querySelectorAll(element,"i, span")].slice(0,8).filter(isIconWord).map(each=>textContent(each)?.
-trim());const blocks=ownText(element);return[accessibleName(element,markedRole(element)||"button"),blocks[0],blocks.find(
-each=>!icons.includes(each)),squash(visibleText(element,LONGEST_NAME)),iconName(element),authorsName(element),...beside.
-length<5?beside.map(({text})=>text.replace(/\s*:$/,"")):[],takesLabel&&drawnLabel(element,role2)?.text].flatMap(name=>name?
-clip(name,LONGEST_NAME):[])}function headingBefore(element,headings2){const layer=closest2(element,each=>styleOf(each).position===
-"fixed");const heading=headings2.findLast(each=>compareDocumentPosition(each,element)===Node.DOCUMENT_POSITION_FOLLOWING&&
-checkVisibility(each)&&(!layer||contains2(layer,each)));return heading?clip(squash(visibleText(heading,60)),50):""}var groupsCalled=name=>queryKnown(
-GROUPS).filter(each=>fold(nameOf(each,"group"))===fold(name)&&isOffered(each)&&querySelector(each,":not(legend, legend *\
-)"));var EDITORS="[contenteditable=true], [contenteditable=plaintext-only], div[role=textbox], textarea";var MOST_EDITORS=20;
+ownWords(element,role2));const pictured=role2!=="scroller"&&role2!=="frame";const isLettering=()=>words().length<3&&(words()===
+squash(textContent(querySelector(element,"svg")))||isItem&&piecesOf(element,true).some(piece=>isAvatar(piece,element)));
+return[["declared",()=>declaredName(element)],["title",()=>isItem&&hasParts2(element)&&(role2==="text"?piecesOf(element,
+true)[0]:titleOf(element))?.text],["words",()=>(/[\p{L}\p{N}]/u.test(words())||STATE_GLYPH.test(words()))&&!isLettering()&&
+words()],["tooltip",()=>attribute(element,"alt")||tooltipOf(element)||pictured&&captionOfPicture(element)],["words",()=>pictured&&
+(words()||withoutIcons(element,squash(visibleText(element,LONGEST_NAME))))],["tooltip",()=>pictured&&unseenTooltip(element)],
+["icon",()=>pictured&&iconName(element)]]}var hasParts2=item=>piecesOf(item,true).length>1;var unseenTooltip=element=>squash(
+textContent([...querySelectorAll(element,"span, div")].slice(0,8).find(floats))).slice(0,60);function withoutIcons(element,words){
+const inner=firstElementChild(element)?querySelectorAll(element,"i, span, div, em"):[];const icons=[element,...inner].slice(
+0,10).filter(isIcon);if(icons.includes(element)&&isIconWord(element))return"";const rest=icons.length&&!icons.includes(element)?
+contentName(element,void 0,each=>icons.includes(each)):words;const plain2=/[\p{L}\p{N}]/u.test(rest)||icons.some(isIconWord)?
+rest:words;return words&&(squash(plain2.replace(CARET,""))||plain2)}var namingOf=perElement((element,role2)=>{for(const[
+source,read]of sourcesOfName(element,role2)){const name2=read();if(name2)return{name:clip(name2,LONGEST_NAME),source}}const name=authorsName(
+element)||destinationOf(element).replace(location.origin,"").slice(0,60);return{name,source:"author"}});var nameOf=(element,role2)=>namingOf(
+element,role2).name;function lesserNames(element,role2){let depth=0;const worded=closest2(element,each=>depth++<5&&each!==
+element&&visibleText(each,200).length>visibleText(element,200).length);const takesLabel=FIELD_ROLES.has(role2)||CHECKABLE_ROLES.
+has(role2);const beside=takesLabel?piecesOf(worded??element):[];const icons=[...querySelectorAll(element,"i, span")].slice(
+0,8).filter(isIconWord).map(each=>textContent(each)?.trim());const blocks=ownText(element);return[accessibleName(element,
+markedRole(element)||"button"),blocks[0],blocks.find(each=>!icons.includes(each)),squash(visibleText(element,LONGEST_NAME)),
+iconName(element),authorsName(element),...beside.length<5?beside.map(({text})=>text.replace(/\s*:$/,"")):[],takesLabel&&
+drawnLabel(element,role2)?.text].flatMap(name=>name?clip(name,LONGEST_NAME):[])}function headingBefore(element,headings2){
+const layer=closest2(element,each=>styleOf(each).position==="fixed");const heading=headings2.findLast(each=>compareDocumentPosition(
+each,element)===Node.DOCUMENT_POSITION_FOLLOWING&&checkVisibility(each)&&(!layer||contains2(layer,each)));return heading?
+clip(squash(visibleText(heading,60)),50):""}var groupsCalled=name=>queryKnown(GROUPS).filter(each=>fold(nameOf(each,"gro\
+up"))===fold(name)&&isOffered(each)&&querySelector(each,":not(legend, legend *)"));var EDITORS="[contenteditable=true], [contenteditable=plaintext-only], div[role=textbox], textarea";var MOST_EDITORS=20;
 var isMonospace=element=>/mono|courier|consolas|menlo|monaco/i.test(styleOf(element).fontFamily);function piecesIn(root,most){
 const pieces=[];walk(root,node=>{if(isElement(node))return isShown(node)&&!matches(node,"textarea, [role=alert], [aria-l\
 ive], [role=tooltip], [role=listbox]");const box=isText(node)&&node.data&&contentRange(node).getClientRects()[0];if(box&&
@@ -1083,36 +1083,37 @@ role:role2,name})=>{let entry=entryOf.get(element);if(entry&&(!entries.has(entry
 void 0;if(entry){const now=identityOf(element,role2,name,entry.identity);if(isSameIdentity(element,entry.identity,now))return{
 element,entry,identity:entry.identity};retire(entry,now)}return{element,entry:void 0,identity:identityOf(element,role2,name)}});
 const twins=Map.groupBy(seen,({identity})=>identityKey(identity));const looksUnique=lookAlikeCounter();for(let{element,entry,
-identity}of seen){const key=identityKey(identity);const alone=twins.get(key)?.length===1;const unique=alone&&(identity.distinct||
-identity.role==="link"&&identity.destination!==""||looksUnique(element));const former=entryByIdentity.get(key);entry??=unique&&
-former?.unique&&!isConnected(former.element.deref())?former:void 0;entry??={id:++lastId,element:new WeakRef(element),identity,
-unique,declared:markedRole(element)===identity.role};entry.unique=unique;bind(entry,element)}return sightings.map(({element})=>entryOf.
-get(element).id)}function lookAlikeCounter(){const byTag=new Map;const looks=element=>`${hasMoreChildren(element,3)?"":textContent(
-element)} ${getAttribute(element,"aria-label")} ${matches(element,NATIVE_FIELDS)?attribute(element,"name")+attribute(element,
-"id")+placeholderOf(element)+(textContent(closest(parentElement(element),"label"))??""):""}`;return element=>{const tag=localName(
-element);if(!byTag.has(tag)){const all=withTag(tag);byTag.set(tag,all.length>3e3?new Map:Map.groupBy(all,looks))}const alike=byTag.
-get(tag)?.get(looks(element));return alike!==void 0&&!alike.some(other=>other!==element&&!contains(other,element)&&!contains(
-element,other)&&isShown(other))}}var idOf=element=>register([sight(element)])[0];var controlsFor=sightings=>register(sightings).
-map((id2,index)=>({id:id2,...describe(sightings[index].element,sightings[index].role,sightings[index].name)}));var controlFor=element=>controlsFor(
-[sight(element)])[0];function resolve(id2){if(justResolved?.id===id2)return justResolved.element;const entry=entries.get(
-id2);if(!entry)return retired.get(id2)??{problem:"gone"};lookAfresh();const key=identityKey(entry.identity);const element=entry.
-element.deref();if(element&&isConnected(element)){if(!isShown(element)&&!labelsOf(element).some(isShown))return element;
-const now=identityNow(element,entry);return isSameIdentity(element,entry.identity,now)?element:retire(entry,now)}const twins=entry.
-unique?named(entry.identity.name).filter(each=>identityKey(identityNow(each,entry))===key):[];if(twins.length!==1||entries.
-has(entryOf.get(twins[0])?.id??0))return{problem:"gone",was:entry.identity};bind(entry,twins[0]);return twins[0]}var onElement=action=>(id2,...args)=>{
-const element=resolve(id2);return element instanceof Element?action(element,...args):element};var afterInput=action=>(id2,...args)=>{
-const element=followed(id2);return element?action(element,...args):onElement(action)(id2,...args)};function notePlace(element){
-const path=[];for(let at=element,parent;parent=parentOf(at);at=parent)path.unshift(childrenOf(parent).filter(isElement).
-indexOf(at));const entry=entryOf.get(element);if(entry&&isShown(element))entry.place={path,box:getBoundingClientRect(element)}}
-function followed(id2){const entry=entries.get(id2);const element=entry?.element.deref();if(!entry?.place||isConnected(element))
-return isConnected(element)?element:void 0;let heir=document.documentElement;for(const index of entry.place.path)heir=heir&&
-childrenOf(heir).filter(isElement)[index];if(!heir||entries.has(entryOf.get(heir)?.id??0)||element&&localName(heir)!==localName(
-element))return void 0;lookAfresh();const now=identityNow(heir,entry);const{name,row}=entry.identity;if(identityKey({...now,
-...hasCaret(heir)&&{name},...isTextInput(heir)&&{row}})!==identityKey(entry.identity))return void 0;entry.redrawn=true;bind(
-entry,heir);return heir}var elementOf=onElement(element=>element);var describeElement=onElement(controlFor);var retireAll=()=>void[
-...entries.values()].forEach(forget);var describeFrame=index=>controlFor(frameAt(index));function whileResolved(id2,element,action){
-justResolved={id:id2,element};try{return action()}finally{justResolved=null}}var aspectsOf=(id2,element,names)=>whileResolved(
-id2,element,()=>Object.fromEntries(names.map(name=>[name,surefoot[name](id2)])));var LONGEST2=8192;var scriptedLeft=200;var draft={field:null,id:0};var isInSight=text=>/^([a-z]{6,15}|\d{6,11})$/i.test(
+identity}of seen){const key=identityKey(identity);const alone=twins.get(key)?.length===1;const keyed=keyAttributes(element)!==
+""||identity.role==="link"&&identity.destination!=="";const unique=alone&&(identity.distinct||keyed||looksUnique(element));
+const former=entryByIdentity.get(key);entry??=unique&&former?.unique&&!isConnected(former.element.deref())?former:void 0;
+entry??={id:++lastId,element:new WeakRef(element),identity,unique,declared:markedRole(element)===identity.role};entry.unique=
+unique;bind(entry,element)}return sightings.map(({element})=>entryOf.get(element).id)}function lookAlikeCounter(){const byTag=new Map;
+const looks=element=>`${hasMoreChildren(element,3)?"":textContent(element)} ${getAttribute(element,"aria-label")} ${matches(
+element,NATIVE_FIELDS)?attribute(element,"name")+attribute(element,"id")+placeholderOf(element)+(textContent(closest(parentElement(
+element),"label"))??""):""}`;return element=>{const tag=localName(element);if(!byTag.has(tag)){const all=withTag(tag);byTag.
+set(tag,all.length>3e3?new Map:Map.groupBy(all,looks))}const alike=byTag.get(tag)?.get(looks(element));return alike!==void 0&&
+!alike.some(other=>other!==element&&!contains(other,element)&&!contains(element,other)&&isShown(other))}}var idOf=element=>register(
+[sight(element)])[0];var controlsFor=sightings=>register(sightings).map((id2,index)=>({id:id2,...describe(sightings[index].
+element,sightings[index].role,sightings[index].name)}));var controlFor=element=>controlsFor([sight(element)])[0];function resolve(id2){
+if(justResolved?.id===id2)return justResolved.element;const entry=entries.get(id2);if(!entry)return retired.get(id2)??{problem:"\
+gone"};lookAfresh();const key=identityKey(entry.identity);const element=entry.element.deref();if(element&&isConnected(element)){
+if(!isShown(element)&&!labelsOf(element).some(isShown))return element;const now=identityNow(element,entry);return isSameIdentity(
+element,entry.identity,now)?element:retire(entry,now)}const twins=entry.unique?named(entry.identity.name).filter(each=>identityKey(
+identityNow(each,entry))===key):[];if(twins.length!==1||entries.has(entryOf.get(twins[0])?.id??0))return{problem:"gone",
+was:entry.identity};bind(entry,twins[0]);return twins[0]}var onElement=action=>(id2,...args)=>{const element=resolve(id2);
+return element instanceof Element?action(element,...args):element};var afterInput=action=>(id2,...args)=>{const element=followed(
+id2);return element?action(element,...args):onElement(action)(id2,...args)};function notePlace(element){const path=[];for(let at=element,
+parent;parent=parentOf(at);at=parent)path.unshift(childrenOf(parent).filter(isElement).indexOf(at));const entry=entryOf.
+get(element);if(entry&&isShown(element))entry.place={path,box:getBoundingClientRect(element)}}function followed(id2){const entry=entries.
+get(id2);const element=entry?.element.deref();if(!entry?.place||isConnected(element))return isConnected(element)?element:
+void 0;let heir=document.documentElement;for(const index of entry.place.path)heir=heir&&childrenOf(heir).filter(isElement)[index];
+if(!heir||entries.has(entryOf.get(heir)?.id??0)||element&&localName(heir)!==localName(element))return void 0;lookAfresh();
+const now=identityNow(heir,entry);const{name,row}=entry.identity;if(identityKey({...now,...hasCaret(heir)&&{name},...isTextInput(
+heir)&&{row}})!==identityKey(entry.identity))return void 0;entry.redrawn=true;bind(entry,heir);return heir}var elementOf=onElement(
+element=>element);var describeElement=onElement(controlFor);var retireAll=()=>void[...entries.values()].forEach(forget);
+var describeFrame=index=>controlFor(frameAt(index));function whileResolved(id2,element,action){justResolved={id:id2,element};
+try{return action()}finally{justResolved=null}}var aspectsOf=(id2,element,names)=>whileResolved(id2,element,()=>Object.fromEntries(
+names.map(name=>[name,surefoot[name](id2)])));var LONGEST2=8192;var scriptedLeft=200;var draft={field:null,id:0};var isInSight=text=>/^([a-z]{6,15}|\d{6,11})$/i.test(
 text)&&new RegExp(`\\b${text}\\b`).test(`${location.href} ${document.body&&innerText(document.body)}`);function onEntry(event){
 const target=event.composedPath()[0];const field=target instanceof Element&&(shadowOf(target)?focused():target);if(!field||
 !isTextInput(field))return;const pasted=event instanceof ClipboardEvent?event.clipboardData?.getData("text/plain")??"":null;
@@ -1237,34 +1238,34 @@ part.element)?"":valueOf(part.element)??""}`:"";var Phrase=class{constructor(giv
 this.text.split(" ");this.written=this.words.filter(word=>!CONTROL_ROLES.has(word));this.whole=new RegExp(`(?<![\\p{L}\\d]\
 )${literally(this.text)}(?![\\p{L}\\d])`,"u")}rank(line,texts){const text=squash(texts.join(" "));const controls2=line.parts.
 filter(isSeen);if(text.replaceAll(" ","").includes(this.words.join(""))){if(controls2.some(({name})=>fold(name)===this.text))
-return 0;if(line.kind!=="text"&&fold(text.split("|")[0])===this.text)return 1;return this.whole.test(text)?2:3}return this.
-words.every(word=>text.includes(word)||controls2.some(({role:role2})=>role2===word))?4:Infinity}};function find(given,within,most,alarms){
-const scope2=within===null?document.documentElement:resolve(within);if(!(scope2 instanceof Element))return scope2??{matches:given.
-map(()=>[]),total:0,frames:[]};const phrases=given.map(text=>new Phrase(text));const{modal,backdrop}=within===null?surveyLayers():
-{};const scan=scanFor(phrases.map(({written})=>written.join(" ")),within===null?scope2:regionAround(scope2),modal&&backdrop);
-const lines=scan.lines.filter(({behind})=>!behind);const texts=lines.map(line=>line.parts.map(part=>fold(wordsOf3(part))));
-const headings2=queryKnown("h1, h2, h3, h4");const matched=new Set;let cut=0;const matches2=phrases.map(phrase=>{const ranked=lines.
-map((line,index)=>({line,next:lines[index+1],rank:phrase.rank(line,texts[index])})).filter(({rank})=>rank<Infinity);for(const{
-line}of ranked)matched.add(line);const best=ranked.sort((a,b)=>a.rank-b.rank).slice(0,most);const listed=new Set(best.flatMap(
-({line})=>line.parts.filter(isSeen).map(({element})=>element)));const exported=exportLines(best.map(({line,next})=>around(
-withItsValue(line,next)??withItsControls(line,listed),phrase)));cut+=ranked.slice(most).filter(({rank})=>rank<=Math.max(
-best[0].rank,1)).length;return best.map(({line,rank},index)=>({line:exported[index],rank,under:line.kind==="heading"?"":
-headingBefore(line.holder,headings2)}))});return{matches:matches2,total:matched.size,cut,alarms:alarms?exportLines(alarmLines()):
-[],frames:lines.flatMap(line=>line.parts.flatMap(part=>typeof part==="object"&&!isSeen(part)?[frameIndex(part.frame)]:[]))}}
-function withItsValue(line,next){const isLabel=({parts})=>parts.length===1&&typeof parts[0]==="string"&&/:\s*$/.test(parts[0]);
-if(!isLabel(line))return null;const follows=next&&!isLabel(next)&&next.kind!=="heading"&&next.parts.every(part=>typeof part===
-"string"||isSeen(part));return follows?{...line,parts:[...line.parts,...next.parts]}:line}function withItsControls(line,listed){
-if(line.parts.some(isSeen))return line;for(let at=line.holder,depth=0;depth<3&&at!==document.body&&(textContent(at)?.length??
-0)<400;depth++){const controls2=new Scan(at,{}).controls;if(controls2.length>4)break;if(controls2.length)return{...line,
-parts:[...line.parts,...controls2.filter(({element})=>!listed.has(element))]};at=parentOf(at)??document.body}return line}
-function around(line,{text:phrase,written:[word=phrase]}){const texts=line.parts.map(part=>(typeof part==="string"?part:
-wordsOf3(part)).toLowerCase());if(texts.join("").length<3*MATCH_CONTEXT)return line;const joined=texts.join(" ");const at=Math.
-max(0,joined.includes(phrase)?joined.indexOf(phrase):joined.indexOf(word));const[from,to]=[at-MATCH_CONTEXT,at+phrase.length+
-MATCH_CONTEXT];let end2=-1;const parts=line.parts.flatMap((part,index)=>{const start=end2+1;end2=start+texts[index].length;
-if(end2<=from||start>=to)return line.kind==="row"&&isSeen(part)?[part]:[];return[typeof part==="string"?(start<from?"\u2026":
-"")+part.slice(Math.max(0,from-start),to-start)+(end2>to?"\u2026":""):part]});return{...line,parts}}var alarmLines=()=>alarmElements().
-flatMap(each=>new Scan(each,{limit:2*LONGEST_NOTICE}).lines).filter(line=>line.parts.every(part=>typeof part==="string"||
-isSeen(part)));var SEAM="";var GROUP="";var SPACED_GROUP=/(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))/g;var UNSPACED=/[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]/u;
+return 0;if(line.kind!=="text"&&fold(text.split("|")[0])===this.text)return 1;return this.whole.test(text)?2:/^[a-z]{1,2}$/.
+test(this.text)?Infinity:3}return this.words.every(word=>text.includes(word)||controls2.some(({role:role2})=>role2===word))?
+4:Infinity}};function find(given,within,most,alarms){const scope2=within===null?document.documentElement:resolve(within);
+if(!(scope2 instanceof Element))return scope2??{matches:given.map(()=>[]),total:0,frames:[]};const phrases=given.map(text=>new Phrase(
+text));const{modal,backdrop}=within===null?surveyLayers():{};const scan=scanFor(phrases.map(({written})=>written.join(" ")),
+within===null?scope2:regionAround(scope2),modal&&backdrop);const lines=scan.lines.filter(({behind})=>!behind);const texts=lines.
+map(line=>line.parts.map(part=>fold(wordsOf3(part))));const headings2=queryKnown("h1, h2, h3, h4");const matched=new Set;
+let cut=0;const matches2=phrases.map(phrase=>{const ranked=lines.map((line,index)=>({line,next:lines[index+1],rank:phrase.
+rank(line,texts[index])})).filter(({rank})=>rank<Infinity);for(const{line}of ranked)matched.add(line);const best=ranked.
+sort((a,b)=>a.rank-b.rank).slice(0,most);const listed=new Set(best.flatMap(({line})=>line.parts.filter(isSeen).map(({element})=>element)));
+const exported=exportLines(best.map(({line,next})=>around(withItsValue(line,next)??withItsControls(line,listed),phrase)));
+cut+=ranked.slice(most).filter(({rank})=>rank<=Math.max(best[0].rank,1)).length;return best.map(({line,rank},index)=>({line:exported[index],
+rank,under:line.kind==="heading"?"":headingBefore(line.holder,headings2)}))});return{matches:matches2,total:matched.size,
+cut,alarms:alarms?exportLines(alarmLines()):[],frames:lines.flatMap(line=>line.parts.flatMap(part=>typeof part==="object"&&
+!isSeen(part)?[frameIndex(part.frame)]:[]))}}function withItsValue(line,next){const isLabel=({parts})=>parts.length===1&&
+typeof parts[0]==="string"&&/:\s*$/.test(parts[0]);if(!isLabel(line))return null;const follows=next&&!isLabel(next)&&next.
+kind!=="heading"&&next.parts.every(part=>typeof part==="string"||isSeen(part));return follows?{...line,parts:[...line.parts,
+...next.parts]}:line}function withItsControls(line,listed){if(line.parts.some(isSeen))return line;for(let at=line.holder,
+depth=0;depth<3&&at!==document.body&&(textContent(at)?.length??0)<400;depth++){const controls2=new Scan(at,{}).controls;
+if(controls2.length>4)break;if(controls2.length)return{...line,parts:[...line.parts,...controls2.filter(({element})=>!listed.
+has(element))]};at=parentOf(at)??document.body}return line}function around(line,{text:phrase,written:[word=phrase]}){const texts=line.
+parts.map(part=>(typeof part==="string"?part:wordsOf3(part)).toLowerCase());if(texts.join("").length<3*MATCH_CONTEXT)return line;
+const joined=texts.join(" ");const at=Math.max(0,joined.includes(phrase)?joined.indexOf(phrase):joined.indexOf(word));const[
+from,to]=[at-MATCH_CONTEXT,at+phrase.length+MATCH_CONTEXT];let end2=-1;const parts=line.parts.flatMap((part,index)=>{const start=end2+
+1;end2=start+texts[index].length;if(end2<=from||start>=to)return line.kind==="row"&&isSeen(part)?[part]:[];return[typeof part===
+"string"?(start<from?"\u2026":"")+part.slice(Math.max(0,from-start),to-start)+(end2>to?"\u2026":""):part]});return{...line,
+parts}}var alarmLines=()=>alarmElements().flatMap(each=>new Scan(each,{limit:2*LONGEST_NOTICE}).lines).filter(line=>line.
+parts.every(part=>typeof part==="string"||isSeen(part)));var SEAM="";var GROUP="";var SPACED_GROUP=/(?<=\d)[\u00a0\u2009\u202f](?=\d{3}(?!\d))/g;var UNSPACED=/[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]/u;
 var NEGATING=/[未不非無无没沒]/;var CONTEXT=30;var GAP=2;var asPattern=text=>text.replace(/[\\^$.*+?()[\]{}|]/g,"\
 \\$&");var splitsNumber=(before2,after)=>/\p{Nd}$/u.test(before2)&&/^[.,'٫٬\u0002]?\p{Nd}/u.test(after)||/\p{Nd}[.,'٫٬]$/u.
 test(before2)&&/^\p{Nd}/u.test(after)||/\u0002$/.test(before2)&&/^\d/.test(after);var dropsSign=(before2,after)=>/(?<![\p{L}\p{N}%)-])(?:[-−]\p{Sc}?\.?|(?<![^\s\p{Sc}])\.)$/u.
@@ -1698,22 +1699,23 @@ each)||isGroup(each)||matches(each,"[aria-haspopup=listbox]");return factsOf(tar
 input[type=range]")&&getBoundingClientRect(input).width>48&&!isClippedAway(input)&&!isFaded(input)&&styleOf(input).pointerEvents!==
 "none"&&styleOf(input).clip==="auto";var hints=onElement(field=>[placeholderOf(field),...referredBy(field,"aria-describe\
 dby").map(each=>textContent(each)),nameOf(field,"textbox")].join("\n").slice(0,300));var MOST_CONTENDERS=200;var SHORTCUT=/\s[([]?(?:(?:ctrl|cmd|alt|shift)\s?\+|[⌘⇧⌥])[^,]{1,16}$/i;var ASIDE2=/\(\d+\)|\[.*\]$/;
-var SECTION_TITLES="h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";function labelsFor({element,role:role2}){const sources2=[
-...labelsOf(element),...referredBy(element,"aria-labelledby")].filter(each=>!contains(element,each));const labels=sources2.
-flatMap(label=>[contentName(label,element),contentName(label,element,each=>matches(each,CONTROLS)),visibleText(label,LONGEST_NAME).
-split("\n")[0]]);if(!FIELD_ROLES.has(role2)&&!CHECKABLE_ROLES.has(role2))return[...labels,visibleText(element,LONGEST_NAME),
-tooltipOf(element),firstElementChild(element)?accessibleName(element,role2):""];const place=labels.length?[]:placeInTable(
-element);const drawn2=labels.length?"":drawnLabel(element,role2)?.text??"";return[...labels,...place,place.join(" "),drawn2,
-placeholderOf(element),tooltipOf(element)]}function hasBorrowed({element,role:role2},name){if(!FIELD_ROLES.has(role2)&&!CHECKABLE_ROLES.
-has(role2))return false;const{source,name:own}=namingOf(element,role2);if(source==="declared"||source==="words"||source===
-"placeholder"&&fold(own)===fold(name))return false;const label=source==="label"&&drawnLabel(element,role2);if(!label)return true;
-const pressed2=closest2(label.nodes[0],each=>roleByMarkup(each));return isOfARecord(label,element)||pressed2!==null&&localName(
-pressed2)!=="label"}var OPENS="[aria-expanded], [aria-haspopup]:not([aria-haspopup=false])";var SUITS={field:({role:role2})=>FIELD_ROLES.
-has(role2),choice:({element,role:role2})=>/^(combobox|listbox|textbox|searchbox)$/.test(role2)||matches(element,"[aria-h\
-aspopup=listbox]"),checkable:({element})=>checkedState(element)!==null||isChosen(element)!==null,clickable:({role:role2})=>!/^(textbox|searchbox|spinbutton|slider|date|time|scroller)$/.
-test(role2),region:()=>true,scroller:({role:role2})=>role2==="scroller"||role2==="listbox"};function ofKind(found,suits){
-const fitting=found.filter(({element})=>localName(element)==="select"===(suits==="choice"));const pair=found.length===2&&
-contains(closest(found[0].element,"tr"),found[1].element);return pair&&fitting.length===1?fitting:found}function waysForName(scan,name,suits,role2){
+var VERB_LAST=/^(de|nl|hu|tr|fa|hi|ja|ko)$/;var SECTION_TITLES="h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";
+function labelsFor({element,role:role2}){const sources2=[...labelsOf(element),...referredBy(element,"aria-labelledby")].
+filter(each=>!contains(element,each));const labels=sources2.flatMap(label=>[contentName(label,element),contentName(label,
+element,each=>matches(each,CONTROLS)),visibleText(label,LONGEST_NAME).split("\n")[0]]);if(!FIELD_ROLES.has(role2)&&!CHECKABLE_ROLES.
+has(role2))return[...labels,visibleText(element,LONGEST_NAME),tooltipOf(element),firstElementChild(element)?accessibleName(
+element,role2):""];const place=labels.length?[]:placeInTable(element);const drawn2=labels.length?"":drawnLabel(element,role2)?.
+text??"";return[...labels,...place,place.join(" "),drawn2,placeholderOf(element),tooltipOf(element)]}function hasBorrowed({
+element,role:role2},name){if(!FIELD_ROLES.has(role2)&&!CHECKABLE_ROLES.has(role2))return false;const{source,name:own}=namingOf(
+element,role2);if(source==="declared"||source==="words"||source==="placeholder"&&fold(own)===fold(name))return false;const label=source===
+"label"&&drawnLabel(element,role2);if(!label)return true;const pressed2=closest2(label.nodes[0],each=>roleByMarkup(each));
+return isOfARecord(label,element)||pressed2!==null&&localName(pressed2)!=="label"}var OPENS="[aria-expanded], [aria-hasp\
+opup]:not([aria-haspopup=false])";var SUITS={field:({role:role2})=>FIELD_ROLES.has(role2),choice:({element,role:role2})=>/^(combobox|listbox|textbox|searchbox)$/.
+test(role2)||matches(element,"[aria-haspopup=listbox]"),checkable:({element})=>checkedState(element)!==null||isChosen(element)!==
+null,clickable:({role:role2})=>!/^(textbox|searchbox|spinbutton|slider|date|time|scroller)$/.test(role2),region:()=>true,
+scroller:({role:role2})=>role2==="scroller"||role2==="listbox"};function ofKind(found,suits){const fitting=found.filter(
+({element})=>localName(element)==="select"===(suits==="choice"));const pair=found.length===2&&contains(closest(found[0].
+element,"tr"),found[1].element);return pair&&fitting.length===1?fitting:found}function waysForName(scan,name,suits,role2){
 const{controls:controls2}=scan;const isCalled=each=>{const plain2=withoutCount(each.element,each.role,each.name);const acts=each.
 role==="button"||each.role==="link"&&!destinationOf(each.element);const given=acts?[name]:[name,name.replace(/\s*\(?\d+\)?$/,
 "")];if(ASIDE2.test(name)&&(acts||plain2===each.name))return false;if(plain2!==each.name)return given.some(text=>bare(text)===
@@ -1738,24 +1740,26 @@ suits==="choice"?controls2.filter(({element})=>matches(element,OPENS)||hasCaret(
 [],stands),["text",byText(fold)],["text without ornaments",()=>ASIDE2.test(name)?[]:byText(bare)()],...byName(controls2).
 map(([,find2])=>["borrowed name",find2]),["region",regions]]}function sayingWords(words,whole){const[letter,denial]=["[\\\
 p{Script=Latin}\\p{Script=Greek}\\p{Script=Cyrillic}\\d]","\\b(?:not|no|non|don't)[ -]"];const pattern=new RegExp(`(?<!${letter}\
-|${denial})${literally(fold(words))}${whole?`(?!${letter})`:""}`,"u");return({name})=>pattern.test(fold(name))}function waysForWords(scan,phrases,suits){
-const pool=scan.controls.filter(each=>!each.behind&&(!suits||SUITS[suits](each))&&!(suits==="clickable"&&hasBorrowed(each,
-each.name)));const tests=phrases.map(words=>sayingWords(words,true));return[["words",()=>pool.filter(each=>phrases.some(
-words=>fold(words)===fold(each.name)))],["words",()=>pool.filter(each=>tests.some(says=>says(each)))]]}var mayBeCalled=(element,name)=>!matches(
-element,"[aria-label]:not([aria-labelledby])")||fold(attribute(element,"aria-label"))===fold(name);var waysForSelector=all=>[
-["selector",()=>all.filter(isShown).slice(0,MOST_CONTENDERS).map(sight)],["selector",()=>all.slice(0,MOST_CONTENDERS).map(
-sight)]];function isOfferedNow({element,role:role2}){const list2=/^(option|menuitem)/.test(role2)&&closest(element,"[rol\
-e=listbox], [role=menu]");const focused2=document.activeElement;if(!list2||!focused2)return false;const floats2=closest2(
-list2,each=>/absolute|fixed/.test(styleOf(each).position))!==null;const opener=closest(focused2,"[aria-expanded=true]");
-const opensIt=opener&&(contains2(opener,list2)||referredBy(opener,"aria-controls").some(each=>contains2(each,list2)));return floats2&&
-Boolean(opensIt||contains2(list2,focused2)&&markedRole(list2)==="menu")}function distinctAmong(found,name){const exact=found.
-filter(each=>each.name===name);const best=exact.length?exact:found;if(best.length>MOST_CONTENDERS)return best;const places=new Set(
-best.map(({element,role:role2})=>role2==="link"&&!listensFor(element,"press")&&destinationOf(element)||element));if(places.
-size===1)return[best.find(({element})=>best.length===1||isOnTop(element))??best[0]];const whole=oneOf(best.map(({element})=>element));
-if(whole)return best.filter(({element})=>element===whole);if(!name)return best;const offered2=best.filter(isOfferedNow);
-if(offered2.length===1)return offered2;const yields=(one,other)=>one!==other&&(contains2(one,other)?markedRole(other)||isGroup(
-other):contains2(other,one)&&!markedRole(one)&&!isGroup(one));return best.filter(each=>!best.some(other=>yields(each.element,
-other.element)))}var controlsInSight=scan=>scan.options.enters?new Scan(document.documentElement,{window:viewportBox(),backdrop:scan.options.
+|${denial})${literally(fold(words))}${whole?`(?!${letter})`:""}`,"u");return({name})=>pattern.test(fold(name))}function namesDeed(words,{
+name}){const[all,some]=[name,words].map(text=>bare(text).replace(/^[+\s]+/,""));return VERB_LAST.test(otherLanguage())?all.
+endsWith(some):all.startsWith(some)}function waysForWords(scan,phrases,suits,role2){const presses=suits==="clickable";const pool=scan.
+controls.filter(each=>!each.behind&&(!suits||SUITS[suits](each))&&!(presses&&!role2&&hasBorrowed(each,each.name)));const tests=phrases.
+map(words=>{const says=sayingWords(words,true);return each=>says(each)&&(!presses||each.role==="tab"||namesDeed(words,each))});
+return[["words",()=>pool.filter(each=>phrases.some(words=>fold(words)===fold(each.name)))],["words",()=>pool.filter(each=>tests.
+some(says=>says(each)))]]}var mayBeCalled=(element,name)=>!matches(element,"[aria-label]:not([aria-labelledby])")||fold(
+attribute(element,"aria-label"))===fold(name);var waysForSelector=all=>[["selector",()=>all.filter(isShown).slice(0,MOST_CONTENDERS).
+map(sight)],["selector",()=>all.slice(0,MOST_CONTENDERS).map(sight)]];function isOfferedNow({element,role:role2}){const list2=/^(option|menuitem)/.
+test(role2)&&closest(element,"[role=listbox], [role=menu]");const focused2=document.activeElement;if(!list2||!focused2)return false;
+const floats2=closest2(list2,each=>/absolute|fixed/.test(styleOf(each).position))!==null;const opener=closest(focused2,"\
+[aria-expanded=true]");const opensIt=opener&&(contains2(opener,list2)||referredBy(opener,"aria-controls").some(each=>contains2(
+each,list2)));return floats2&&Boolean(opensIt||contains2(list2,focused2)&&markedRole(list2)==="menu")}function distinctAmong(found,name){
+const exact=found.filter(each=>each.name===name);const best=exact.length?exact:found;if(best.length>MOST_CONTENDERS)return best;
+const places=new Set(best.map(({element,role:role2})=>role2==="link"&&!listensFor(element,"press")&&destinationOf(element)||
+element));if(places.size===1)return[best.find(({element})=>best.length===1||isOnTop(element))??best[0]];const whole=oneOf(
+best.map(({element})=>element));if(whole)return best.filter(({element})=>element===whole);if(!name)return best;const offered2=best.
+filter(isOfferedNow);if(offered2.length===1)return offered2;const yields=(one,other)=>one!==other&&(contains2(one,other)?
+markedRole(other)||isGroup(other):contains2(other,one)&&!markedRole(one)&&!isGroup(one));return best.filter(each=>!best.
+some(other=>yields(each.element,other.element)))}var controlsInSight=scan=>scan.options.enters?new Scan(document.documentElement,{window:viewportBox(),backdrop:scan.options.
 backdrop}).controls:[];function pairsIn(text){const letters=`^${fold(text).replace(/[^\p{L}\d]/gu,"")}$`;return new Set(
 [...letters].slice(1).map((_,at)=>letters.slice(at,at+2)))}function nearMisses(controls2,name,suits){const words=bare(name).
 split(" ").filter(word=>word.length>2).map(word=>sayingWords(word,false));const pairs=pairsIn(name);const suited=each=>Boolean(
@@ -1821,8 +1825,8 @@ return{scan:null,ways:waysForSelector(queryKnown(css).filter(inside))};const giv
 return{scan:null,ways:waysForSelector([given].filter(each=>each instanceof Element).filter(inside))};const scan=roots?scanOf(
 roots):scanFor(phrases??name,void 0,surveyLayers().backdrop,most,most===Infinity?void 0:WORTH_A_SEARCH);if(!name)return{
 scan,ways:[["role",()=>scan.controls.filter(each=>role2||!suits||SUITS[suits](each))]]};const ways=(phrases?waysForWords(
-scan,phrases,suits):waysForName(scan,name,suits,role2)).map(([way,find2])=>[way,()=>find2().filter(({element})=>inside(element))]);
-return{scan,ways:roots&&row?[...ways,["column",()=>inColumn(roots,name,scan,suits)]]:ways}}function inColumn(parts,name,scan,suits){
+scan,phrases,suits,role2):waysForName(scan,name,suits,role2)).map(([way,find2])=>[way,()=>find2().filter(({element})=>inside(
+element))]);return{scan,ways:roots&&row?[...ways,["column",()=>inColumn(roots,name,scan,suits)]]:ways}}function inColumn(parts,name,scan,suits){
 const[,cell]=[...withColumns(parts).cells()].find(([column])=>fold(column)===fold(name))??[];const controls2=scan.controls.
 filter(each=>cell&&contains2(cell,each.element)&&(!suits||SUITS[suits](each)));return controls2.length||!cell?controls2:
 [sight(cell)]}function scopeOf(target){const within=target.within===null?null:resolve(target.within);if(within&&!(within instanceof

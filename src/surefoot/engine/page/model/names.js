@@ -21,7 +21,7 @@ import { CARET } from "./drawn_controls.js";
 import { generatedText, mayGenerate } from "./generated_text.js";
 import { captionOfPicture, iconName, isIcon, isIconWord, STATE_GLYPH, tooltipOf } from "./icons.js";
 import { drawnLabel, isChip } from "./labels.js";
-import { isTooltip, ownText, piecesOf, titleOf } from "./pieces.js";
+import { isAvatar, isTooltip, ownText, piecesOf, titleOf } from "./pieces.js";
 import {
   CHECKABLE_ROLES,
   declaredRole,
@@ -209,9 +209,11 @@ function sourcesOfName(element, role) {
   let said;
   const words = () => (said ??= withoutIcons(element, ownWords(element, role)));
   const pictured = role !== "scroller" && role !== "frame";
-  // The letters of an icon, such as an underlined "Ab", yield to its tooltip.
+  // The letters of an icon, such as an underlined "Ab" or a person's initials, yield to its tooltip.
   const isLettering = () =>
-    words().length < 3 && words() === squash(dom.textContent(dom.querySelector(element, "svg")));
+    words().length < 3 &&
+    (words() === squash(dom.textContent(dom.querySelector(element, "svg"))) ||
+      (isItem && piecesOf(element, true).some((piece) => isAvatar(piece, element))));
   return [
     ["declared", () => declaredName(element)],
     [

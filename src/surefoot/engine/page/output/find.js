@@ -41,7 +41,7 @@ class Phrase {
 
   /**
    * How well a line matches: 0 by a control's name, 1 by a heading or a row's first cell, 2 by whole words, 3 by a part
-   * of a word, 4 by scattered words.
+   * of a word that is over two letters long, 4 by scattered words.
    * @param {Line} line
    * @param {string[]} texts The words of each of its parts, folded.
    */
@@ -51,7 +51,7 @@ class Phrase {
     if (text.replaceAll(" ", "").includes(this.words.join(""))) {
       if (controls.some(({ name }) => fold(name) === this.text)) return 0;
       if (line.kind !== "text" && fold(text.split("|")[0]) === this.text) return 1;
-      return this.whole.test(text) ? 2 : 3;
+      return this.whole.test(text) ? 2 : /^[a-z]{1,2}$/.test(this.text) ? Infinity : 3;
     }
     return this.words.every((word) => text.includes(word) || controls.some(({ role }) => role === word)) ? 4 : Infinity;
   }

@@ -92,7 +92,7 @@ function waysToMatch({ name = "", phrases, css, id, role, suits, row }, roots, m
   if (!name)
     return { scan, ways: [["role", () => scan.controls.filter((each) => role || !suits || SUITS[suits](each))]] };
   /** @type {Way[]} */
-  const ways = (phrases ? waysForWords(scan, phrases, suits) : waysForName(scan, name, suits, role)).map(
+  const ways = (phrases ? waysForWords(scan, phrases, suits, role) : waysForName(scan, name, suits, role)).map(
     ([way, find]) => [way, () => find().filter(({ element }) => inside(element))],
   );
   return { scan, ways: roots && row ? [...ways, ["column", () => inColumn(roots, name, scan, suits)]] : ways };

@@ -3,6 +3,7 @@
 import { listensFor } from "../base/channel.js";
 import * as dom from "../base/dom.js";
 import { bare, fold } from "../base/folding.js";
+import { otherLanguage } from "../base/language.js";
 import { queryKnown } from "../base/shadow_roots.js";
 import { closest, contains, styleOf } from "../base/tree.js";
 import { isShown } from "../base/visibility.js";
@@ -45,6 +46,8 @@ const MOST_CONTENDERS = 200;
 const SHORTCUT = /\s[([]?(?:(?:ctrl|cmd|alt|shift)\s?\+|[⌘⇧⌥])[^,]{1,16}$/i;
 /** In a name that a caller gives, this is meant: "Delete (2)" is not "Delete (3)". */
 const ASIDE = /\(\d+\)|\[.*\]$/;
+/** Languages whose buttons end with their verb, as in "Kunde löschen". */
+const VERB_LAST = /^(de|nl|hu|tr|fa|hi|ja|ko)$/;
 const SECTION_TITLES = "h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";
 
 /** A tied label's own words, or else what stands by a control. @param {Seen} seen */
@@ -210,17 +213,27 @@ export function sayingWords(words, whole) {
   return (/** @type {Seen} */ { name }) => pattern.test(fold(name));
 }
 
+/** Whether some words stand where a name has its verb. @param {string} words @param {Seen} seen */
+function namesDeed(words, { name }) {
+  const [all, some] = [name, words].map((text) => bare(text).replace(/^[+\s]+/, ""));
+  return VERB_LAST.test(otherLanguage()) ? all.endsWith(some) : all.startsWith(some);
+}
+
 /**
  * The ways to match a guess: a control that is called one of the phrases, or else has one among its words.
- * @param {Scan} scan @param {string[]} phrases @param {string | null} suits
+ * What a press does must be the caller's own word, so "Problem" finds a tab "Open problem", and never a button "Delete problem".
+ * @param {Scan} scan @param {string[]} phrases @param {string | null} suits @param {string | null} role
  * @returns {Way[]}
  */
-export function waysForWords(scan, phrases, suits) {
+export function waysForWords(scan, phrases, suits, role) {
+  const presses = suits === "clickable";
   const pool = scan.controls.filter(
-    (each) =>
-      !each.behind && (!suits || SUITS[suits](each)) && !(suits === "clickable" && hasBorrowed(each, each.name)),
+    (each) => !each.behind && (!suits || SUITS[suits](each)) && !(presses && !role && hasBorrowed(each, each.name)),
   );
-  const tests = phrases.map((words) => sayingWords(words, true));
+  const tests = phrases.map((words) => {
+    const says = sayingWords(words, true);
+    return (/** @type {Seen} */ each) => says(each) && (!presses || each.role === "tab" || namesDeed(words, each));
+  });
   return [
     ["words", () => pool.filter((each) => phrases.some((words) => fold(words) === fold(each.name)))],
     ["words", () => pool.filter((each) => tests.some((says) => says(each)))],

@@ -12,7 +12,7 @@ import { GROUPS, isTextInput, labelsOf, markedRole, NATIVE_FIELDS, scrolls } fro
 import { named } from "../model/search.js";
 import { describe } from "../model/states.js";
 import { attribute } from "../model/text.js";
-import { lookAfresh } from "./holders.js";
+import { keyAttributes, lookAfresh } from "./holders.js";
 import { identityKey, identityOf, isSameIdentity } from "./identity.js";
 /** @import { Sighting } from "../model/lines.js" */
 /** @import { Box } from "../base/geometry.js" */
@@ -103,8 +103,8 @@ export function register(sightings) {
   for (let { element, entry, identity } of seen) {
     const key = identityKey(identity);
     const alone = twins.get(key)?.length === 1;
-    const unique =
-      alone && (identity.distinct || (identity.role === "link" && identity.destination !== "") || looksUnique(element));
+    const keyed = keyAttributes(element) !== "" || (identity.role === "link" && identity.destination !== "");
+    const unique = alone && (identity.distinct || keyed || looksUnique(element));
     const former = entryByIdentity.get(key);
     entry ??= unique && former?.unique && !dom.isConnected(former.element.deref()) ? former : undefined;
     entry ??= {
