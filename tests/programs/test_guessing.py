@@ -125,3 +125,10 @@ async def test_in_some_languages_the_deed_comes_last(caller, site):
     await caller.run("document.documentElement.lang = 'de'")
     assert (await caller.call("program", code="click('has=Kunde')")).is_error and not site.hits
     assert not (await caller.call("program", code="click('has=löschen')")).is_error and site.hits == ["1"]
+
+
+@pytest.mark.parametrize(("between", "told"), [("", False), ("click('More')", True)])
+async def test_a_wrong_guess_after_a_look_shows_only_what_is_new(caller, site, between, told):
+    url = site.page("<button onclick=\"this.after('Extra')\">More</button>")
+    reply = await caller.call("program", code=f"open('{url}'); look()\n{between}\nclick('Share')")
+    assert reply.is_error and ("Extra" in reply) == told and reply.count(url) == 1 + told

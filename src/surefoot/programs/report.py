@@ -238,8 +238,16 @@ def _within(parts: list[Part], room: int, menus: Menus | None) -> Iterator[str]:
             menus.note(view, shown)
 
 
+def _ends_with(log: Log, view: View) -> bool:
+    """Whether the program's last look shows the page as it is."""
+    seen = log.output[-1].seen if log.output and isinstance(log.output[-1], Look) else None
+    return isinstance(seen, View) and (seen.url, seen.lines) == (view.url, view.lines)
+
+
 def _page_text(job: Job, view: View, problem: Problem | None, room: int, menus: Menus | None) -> str:
     if problem and problem.step and problem.state == "refused":
+        if problem.code == "not_found" and _ends_with(job.log, view):
+            return ""
         return render_refusal(problem.step, job.seen, view, room, menus)
     if not job.log.acted_since_look and not problem:
         return render(view, room, menus)
