@@ -21,7 +21,7 @@ async def test_a_name_is_waited_for_only_while_something_could_bring_it(site):
 
 async def test_a_click_with_no_effect_is_named(caller, site):
     await caller.open(
-        site.page("<button>Refresh</button><button onclick=\"after('Done')\">Tidy</button><input aria-label=Note>")
+        site.page("<button>Refresh</button><button onclick=\"this.after('Done')\">Tidy</button><input aria-label=Note>")
     )
     reply = await caller.call("program", code="click('Refresh')\nclick('Tidy')\nclick('Note')\nprint('ok')")
     assert "nothing came of" in reply and "Refresh" in reply and "Tidy" not in reply and 'Note"' not in reply
