@@ -132,3 +132,13 @@ async def test_a_wrong_guess_after_a_look_shows_only_what_is_new(caller, site, b
     url = site.page("<button onclick=\"this.after('Extra')\">More</button>")
     reply = await caller.call("program", code=f"open('{url}'); look()\n{between}\nclick('Share')")
     assert reply.is_error and ("Extra" in reply) == told and reply.count(url) == 1 + told
+
+
+@pytest.mark.parametrize(("words", "shown"), [("Saved", True), ("Go on", False)])
+async def test_a_dialog_is_shown_when_a_search_finds_nothing_in_it(caller, site, words, shown):
+    url = site.page(
+        "<button onclick=d.showModal()>Save</button><dialog id=d><p>Sure?<p><button>Go on</button></dialog>"
+    )
+    assert (
+        "Sure?" in await caller.call("program", code=f"open('{url}'); click('Save'); look(find='{words}')")
+    ) == shown

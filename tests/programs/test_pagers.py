@@ -181,3 +181,33 @@ async def test_a_toast_over_the_next_button_is_waited_out(program, site):
       <div id=t role=status hidden style="position: fixed; top: 0; width: 300px; height: 90px">Saved <button>×</button></div>""")  # fmt: skip
     await program(f"open({url!r})\nclick('Save'); click('Next one')")
     assert site.hits == ["1"]
+
+
+@pytest.mark.same_tab
+@pytest.mark.parametrize("total", [0, 1, 9])
+@pytest.mark.parametrize(
+    "row", ["<div class=x7 data-id={0}><p>T{0}<p>Open</div>", "<div><p><a href=/t/{0}>T{0}</a><p>Open</div>"]
+)
+async def test_a_plain_box_alone_on_its_page_is_read(program, site, row, total):
+    def page(request):
+        number = int(request.query.get("p", 1))
+        rows = "".join(row.format(n) for n in range(total)[(number - 1) * SIZE : number * SIZE])
+        html = f"<h1>Tickets</h1><div>{rows}</div><p>{ways(number) * (total > SIZE)}"
+        return web.Response(text=f"<!doctype html><html lang=en>{html}", content_type="text/html")
+
+    reply = await program(f"open({site.route('/list', page)!r})\n[each['title'] for each in rows(all=True)]")
+    assert reply.value.value == [f"T{n}" for n in range(total)]
+
+
+@pytest.mark.same_tab
+@pytest.mark.parametrize(("total", "nothing"), [(9, ""), (8, ""), (8, "<p>No more tickets</p>")])
+@pytest.mark.parametrize("row", ["<p>T{}</p>", "<div><b>T{}</b> Open</div>", "<div><p>T{}<p>Open</div>"])
+async def test_a_last_row_is_known_by_its_place(program, site, row, total, nothing):
+    def page(request):
+        number = int(request.query.get("p", 1))
+        rows = "".join(row.format(n) for n in range(total)[(number - 1) * SIZE : number * SIZE])
+        html = f"<h1>Tickets</h1><div><h3>This week</h3>{rows or nothing}</div><p>{ways(number)}"
+        return web.Response(text=f"<!doctype html><html lang=en>{html}", content_type="text/html")
+
+    reply = await program(f"open({site.route('/list', page)!r})\n[each['title'][:2] for each in rows(all=True)]")
+    assert reply.value.value == [f"T{n}" for n in range(total)]

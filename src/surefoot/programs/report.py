@@ -105,7 +105,7 @@ async def _last_look(job: Job, problem: Problem | None, *, paused: bool) -> tupl
         return [], None
     try:
         view = await (calls.observe(job.tab) if in_full else calls.glance(job.tab))
-        if problem and problem.state == "error" and view.modal is not None:
+        if view.modal is not None and ((problem and problem.state == "error") or _found_nothing(log)):
             log.events += view.events
             view, in_full = await calls.observe(job.tab), True
     except SurefootError as error:
@@ -122,6 +122,12 @@ async def _last_look(job: Job, problem: Problem | None, *, paused: bool) -> tupl
     moved = latest is None or (latest.url, latest.title) != (view.url, view.title)
     where = heading(replace(view, url=clip(short_url(view.url, view.url), _LONGEST_PATH)))
     return [*[where] * moved, *notices(view), *map(line_text, view.lines)], None
+
+
+def _found_nothing(log: Log) -> bool:
+    return any(
+        isinstance(each, Look) and isinstance(each.seen, Found) and not each.seen.matches for each in log.output[-1:]
+    )
 
 
 def _still_pending(job: Job) -> tuple[str, ...]:

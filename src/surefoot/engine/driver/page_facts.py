@@ -67,9 +67,15 @@ class Rival(TypedDict):
     control: ControlFacts
 
 
-class MainList(InFrames):
-    weight: float
+class Likeness(TypedDict):
+    """What a list has in common with its other pages."""
+
     kind: str | None
+    place: str
+
+
+class MainList(InFrames, Likeness):
+    weight: float
     covered: bool
     """Whether a layer lies over the page."""
     heading: str

@@ -16,7 +16,7 @@ from surefoot.engine.driver.driver import RESERVE, Driver
 from surefoot.engine.driver.frames import Document
 from surefoot.engine.driver.ledger.cursor import Cursor
 from surefoot.engine.driver.page_api import Page
-from surefoot.engine.driver.page_facts import Gathered, MainList, Turner
+from surefoot.engine.driver.page_facts import Gathered, Likeness, MainList, Turner
 from surefoot.engine.values.quoting import counted, quote
 from surefoot.engine.values.records import Record, steady_columns, values_of
 from surefoot.engine.values.refusals import Refusal
@@ -86,12 +86,16 @@ class SheetReader:
     """Scrolling through a long list takes many calls, so a reading can be left and taken up again."""
 
     def __init__(self, tab: Tab, within: str | None) -> None:
-        self.kind: str | None = None
+        self._like: Likeness | None = None
         """Of the list that was read first. Later pages are searched for its like."""
         self._tab = tab
         self._within = within
         self._sweeping: tuple[Document, MainList] | None = None
         self._fault = ""
+
+    @property
+    def kind(self) -> str | None:
+        return self._like["kind"] if self._like else None
 
     async def read(self, *, scrolling: bool = True, pause_at: float = math.inf) -> Sheet:
         """Raises `NotYet` at `pause_at`."""
@@ -140,7 +144,7 @@ class SheetReader:
         within = await region_named(driver, named)
 
         def choose(page: Page, document: Document) -> Awaitable[MainList]:
-            return page.choose_list(within.id if within and within.document is document else None, self.kind)
+            return page.choose_list(within.id if within and within.document is document else None, self._like)
 
         weighed = await in_every_frame(driver, choose, within.document if within else None)
         document, chosen = max(weighed, key=lambda pair: (pair[1]["kind"] == self.kind is not None, pair[1]["weight"]))
@@ -151,7 +155,8 @@ class SheetReader:
                 for each in rivals
             ]  # fmt: skip
             raise Refusal("ambiguous_list", f"Two lists could be meant. Give within: {' or '.join(names)}.")
-        self.kind = self.kind or chosen["kind"]
+        if self._like is None and chosen["kind"]:
+            self._like = Likeness(kind=chosen["kind"], place=chosen["place"])
         await driver.page(document).gather_rows()
         return document, chosen
 

@@ -203,7 +203,7 @@ class WholeReading:
         agrees = (
             total == count or count in first.stated.numbers or 0 < declared <= count <= declared + first.facts["spare"]
         )
-        how = "as the page counts them" if agrees and count else ending
+        how = "as the page counts them" if agrees and count else ending if first.list["kind"] else "which has no list"
         self._now.unchecked = 0 if agrees else len(sheets) - 1
         parts = self._now.turns + 1 if len(sheets) == 1 and self._now.grew else len(sheets)
         proof = f"{counted(count, 'row')} over {counted(parts, 'page')}, {how}"

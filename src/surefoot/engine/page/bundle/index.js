@@ -67,8 +67,8 @@ box.bottom?offsetAt(box.bottom):node.length;return(start?"\u2026":"")+node.data.
 length?"\u2026":"")}var ARRIVED_LATE=document.documentElement!==null&&location.href!=="about:blank";var SCRIPTLESS=matchMedia("(scripting: n\
 one)").matches;var report=news=>globalThis.surefootReport?.(JSON.stringify(news));var HANDLER_ATTRIBUTES={press:["onclic\
 k","ondblclick","onmousedown","onmouseup"],change:["onchange"],input:["oninput"],key:["onkeyup","onkeypress"],motion:["o\
-ntransitionend","onanimationend"]};var listensFor=(element,kind2)=>HANDLER_ATTRIBUTES[kind2].some(name=>hasAttribute(element,
-name))||!dispatchEvent(element,new Event(`${CHANNEL}:${kind2}`,{cancelable:true}));var internal=null;performance.addEventListener(
+ntransitionend","onanimationend"]};var listensFor=(element,kind)=>HANDLER_ATTRIBUTES[kind].some(name=>hasAttribute(element,
+name))||!dispatchEvent(element,new Event(`${CHANNEL}:${kind}`,{cancelable:true}));var internal=null;performance.addEventListener(
 `${CHANNEL}:internal`,event=>internal=String(event.detail));function aria(element,name){const given=getAttribute(element,
 name==="role"?name:`aria-${name}`);if(given!==null||!localName(element).includes("-"))return given;const property=name.replace(
 /^value(.)/,(_,first)=>`value${first.toUpperCase()}`);const detail=name==="role"?name:`aria${property[0].toUpperCase()}${property.
@@ -428,24 +428,33 @@ length>1&&touch&&scrolls2?like:[table]});var isCanvasGrid=element=>localName(ele
 "tr")!==null;var canvasRows=canvas=>[...querySelectorAll(canvas,"tr")].map(row=>({row,head:[...children(row)].every(namesColumn),
 cells:[...children(row)].map(cell=>squash(textContent(cell)??""))}));var TABLES="table, [role=table], [role=grid], [role=treegrid]";var CELLS="td, th, [role=cell], [role=gridcell], [role=co\
 lumnheader], [role=rowheader]";var TABLE_ROW="tr, [role=row]";var LIST_ROW="li, article, [role=listitem], [role=article]\
-, [role=option], [role=treeitem]";var NEIGHBOURS=8;var DISMISSES=/^(cancel|close|back|discard|reset|abbrechen|annuler|cancelar)\b/i;
-var isTableRow=element=>matches(element,TABLE_ROW)&&!querySelector(element,"table, h1, h2, h3, iframe");var cellsOfRow=row=>isTableRow(
-row)?[...querySelectorAll(row,CELLS)].filter(cell=>closest(cell,TABLE_ROW)===row):[];function hasParts(element){let parts=0;
-walk(element,node=>{if(isText(node))parts+=Number(node.data.trim()!=="");if(!isElement(node)||UNSPOKEN.has(localName(node)))
-return false;parts+=Number(node!==element&&matches(node,CONTROLS)&&!textContent(node)?.trim())},()=>parts>1);return parts>
-1}var lookOf=element=>element?`${localName(element)}.${(classList(element)[0]??"").replace(/odd|even|\d+/g,"")}`:"";var shapeOfRow=element=>matches(
-element,LIST_ROW)?localName(element):`${lookOf(element)} ${lookOf(firstElementChild(element))}`;function likeOf(element){
-const found=[];for(const step of[previousElementSibling,nextElementSibling])for(let at=step(element),count=0;at&&count<NEIGHBOURS;at=
-step(at),count++)if(shapeOfRow(at)===shapeOfRow(element)&&isShown(at)&&hasParts(at))found.push(at);return found}var isListRow=element=>(matches(
+, [role=option], [role=treeitem]";var NEIGHBOURS=8;var ROW_CLASS=/^(?!form|flex|head|title|tool|filter|nav)(.+row|.*(item|entry|record|result))$/i;
+var KEY_ATTRIBUTE=/^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
+var DISMISSES=/^(cancel|close|back|discard|reset|abbrechen|annuler|cancelar)\b/i;var keyAttributes=element=>getAttributeNames(
+element).filter(name=>KEY_ATTRIBUTE.test(name)).map(name=>`${name}=${getAttribute(element,name)}`).join(" ");var isTableRow=element=>matches(
+element,TABLE_ROW)&&!querySelector(element,"table, h1, h2, h3, iframe");var cellsOfRow=row=>isTableRow(row)?[...querySelectorAll(
+row,CELLS)].filter(cell=>closest(cell,TABLE_ROW)===row):[];function hasParts(element){let parts=0;walk(element,node=>{if(isText(
+node))parts+=Number(node.data.trim()!=="");if(!isElement(node)||UNSPOKEN.has(localName(node)))return false;parts+=Number(
+node!==element&&matches(node,CONTROLS)&&!textContent(node)?.trim())},()=>parts>1);return parts>1}var lookOf=element=>element?
+`${localName(element)}.${(classList(element)[0]??"").replace(/odd|even|\d+/g,"")}`:"";var shapeOfRow=element=>matches(element,
+LIST_ROW)?localName(element):`${lookOf(element)} ${lookOf(firstElementChild(element))}`;function likeOf(element){const found=[];
+for(const step of[previousElementSibling,nextElementSibling])for(let at=step(element),count=0;at&&count<NEIGHBOURS;at=step(
+at),count++)if(shapeOfRow(at)===shapeOfRow(element)&&isShown(at)&&hasParts(at))found.push(at);return found}var isListRow=element=>(matches(
 element,LIST_ROW)||likeOf(element).length>0)&&hasParts(element)&&!isBar(element)&&!querySelector(element,`main, h1, ${TABLES}`);
-var rowAround=element=>closest2(element,isTableRow)??closest2(element,isListRow);function partsOfRow(row){const index=getAttribute(
-row,"aria-rowindex");const table=index&&closest(row,TABLES);const own=row instanceof HTMLTableRowElement&&!index&&closest(
-row,"table");if(own&&tablesAbreast(own).length>1)return tablesAbreast(own).map(each=>each.rows[row.rowIndex]);return table?
-[...querySelectorAll(table,`[aria-rowindex="${CSS.escape(index)}"]:is(${TABLE_ROW})`)]:[row]}function neighboursOf(row,most=NEIGHBOURS){
-const found=[];for(const step of[previousElementSibling,nextElementSibling])for(let at=step(row),count=0;at&&count<most;at=
-step(at),count++)if(localName(at)===localName(row))found.push(at);return found}var isBar=perElement(row=>{const isCommand=({
-text,holder})=>{const control=closest2(holder,each=>each===row||roleByMarkup(each));return control&&control!==row&&(DISMISSES.
-test(text)||isBoxed(styleOf(control)))};const pieces=piecesOf(row);const says=each=>textContent(each)?.trim();const[button]=querySelectorAll(
+function isLoneRow(element){const{width,height}=getBoundingClientRect(element);if(width<120||height>400||!isShown(element)||
+!hasParts(element))return false;if(querySelector(element,`main, h1, form, textarea, ${TABLES}`))return false;const pieces=piecesOf(
+element);const pressed2=({holder})=>closest2(holder,each=>each===element||roleByMarkup(each));const plain2=pieces.filter(
+each=>pressed2(each)===element);const link=pieces.length>0&&closest(pieces[0].holder,"a[href]");const leads=link&&contains(
+element,link)&&/\d/.test(destinationOf(link).replace(location.origin,""));const marked=keyAttributes(element)||roleByMarkup(
+element)||ROW_CLASS.test(classList(element)[0]??"");return leads?plain2.length>0:Boolean(marked)&&plain2.length>1}var rowAround=element=>closest2(
+element,isTableRow)??closest2(element,isListRow);function partsOfRow(row){const index=getAttribute(row,"aria-rowindex");
+const table=index&&closest(row,TABLES);const own=row instanceof HTMLTableRowElement&&!index&&closest(row,"table");if(own&&
+tablesAbreast(own).length>1)return tablesAbreast(own).map(each=>each.rows[row.rowIndex]);return table?[...querySelectorAll(
+table,`[aria-rowindex="${CSS.escape(index)}"]:is(${TABLE_ROW})`)]:[row]}function neighboursOf(row,most=NEIGHBOURS){const found=[];
+for(const step of[previousElementSibling,nextElementSibling])for(let at=step(row),count=0;at&&count<most;at=step(at),count++)
+if(localName(at)===localName(row))found.push(at);return found}var isBar=perElement(row=>{const isCommand=({text,holder})=>{
+const control=closest2(holder,each=>each===row||roleByMarkup(each));return control&&control!==row&&(DISMISSES.test(text)||
+isBoxed(styleOf(control)))};const pieces=piecesOf(row);const says=each=>textContent(each)?.trim();const[button]=querySelectorAll(
 row,"button, [type=submit]");const isRival=other=>says(other)!==says(row)&&says(querySelector(other,"button, [type=submi\
 t]")??row)===says(button);return Boolean(button)&&pieces.length>0&&pieces.every(isCommand)&&!neighboursOf(row).some(isRival)});
 var isCard=(element,box)=>box.height>24&&box.height<160&&!matches(element,"p, dl, dd, tr, td, tbody, section")&&likeCounts(
@@ -700,9 +709,9 @@ const isUnder=each=>!contains2(element,each)&&isShown(each)&&shareOfViewport(eac
 withTag("a","button","input").slice(0,CONTROLS_PROBED).filter(isUnder).length>1}function describeBlocker(hit,target){let layer=hit;
 for(let at=hit;at&&!contains2(at,target);at=parentOf(at)){if(matches(at,DIALOGS)||/fixed|absolute|sticky/.test(styleOf(at).
 position))layer=at}const speaker=squash(visibleText(layer,80))?layer:surveyLayers().modal??layer;const id2=attribute(speaker,
-"id");const kind2=declaredRole(speaker)||localName(speaker)+(id2?`#${id2}`:classList(speaker)[0]?`.${classList(speaker)[0]}`:
+"id");const kind=declaredRole(speaker)||localName(speaker)+(id2?`#${id2}`:classList(speaker)[0]?`.${classList(speaker)[0]}`:
 "");const text=clip(accessibleName(speaker,"frame")||squash(visibleText(speaker,100)),100);const isToast=closest(hit,TOASTS)!==
-null&&!closest(hit,DIALOGS);return{kind:clip(kind2,60),text,busy:isToast||!querySelector(speaker,CONTROLS)&&/^$|loading|wait|saving|processing/i.
+null&&!closest(hit,DIALOGS);return{kind:clip(kind,60),text,busy:isToast||!querySelector(speaker,CONTROLS)&&/^$|loading|wait|saving|processing/i.
 test(text)}}function outermostContext(root,options){const clip2=options.window??EVERYWHERE;return{element:root,clip:clip2,anchor:clip2,
 straddles:false,visible:true,muted:false,faded:false,struck:false,layer:null,joined:false,behind:Boolean(options.backdrop),
 aside:false,preformatted:false,inControl:"",item:null,row:null,face:null,kind:"text",level:0,depth:0}}function contextIn(element,style,box,outer,{
@@ -806,86 +815,86 @@ reorder):isText(node)&&this.#text(node),()=>this.overflowed);for(const line of t
 dropRepeatedLabels(this.lines);this.lines=this.lines.filter(line=>line.parts.length)}get controls(){return this.lines.flatMap(
 line=>line.parts.filter(isSeen))}get overflowed(){const limit=this.options.limit??Infinity;return this.size>limit||!this.
 options.window&&this.elements>limit*MOST_ELEMENTS_PER_BYTE}#add(part,size){if(!this.#line){if(typeof part==="string"&&!part.
-trim())return;const{kind:kind2,level,behind,aside,element,layer}=this.context;this.lines.push(this.#line={kind:kind2,level,
-parts:[],behind,aside,holder:element,layer});this.size+=3}const parts=this.#line.parts;if(typeof part==="string"&&typeof parts.
-at(-1)==="string")parts[parts.length-1]+=part;else parts.push(part);if(!this.context.behind)this.size+=size}#break(block){
-const{joined,kind:kind2}=this.context;if(kind2==="card")this.#add(PIECE_BREAK,0);else if(joined)this.#add(kind2==="row"&&
-!(block&&standsAbreast(block))?LINE_BREAK:" ",0);else this.#line=null}#text(node){const{visible,muted,faded,clip:clip2,straddles,
-preformatted}=this.context;if(!visible||faded||isEmpty(clip2))return;if(!node.data.trim()&&!preformatted)return this.#add(
-" ",0);const shown=straddles?textWithin(node,clip2):node.data;const words=shown===node.data&&!muted?wordsIn(node,this.context.
-style):shown;const text=this.context.struck?struck(words):words;if(text.trim())this.texts.push(node);this.#list(this.#said.
-get(node));if(muted||this.#said.has(node))return;const limit=this.options.limit??Infinity;(preformatted?text.split("\n"):
-[text]).forEach((line,index)=>{if(index)this.#break();if(this.size<=limit)this.#add(line,limit===Infinity?0:encoder.encode(
-line.replace(/\s+/g," ")).length)})}#list(item){if(item?.listed!==false)return;item.listed=true;this.#control(item.element,
-item.role)}#generated(words){const{visible,muted,faded,clip:clip2}=this.context;if(words&&visible&&!muted&&!faded&&!isEmpty(
-clip2))this.#add(words,words.length)}#enter(element,reorder){const outer=this.context;const{window:window2,always,enters}=this.
-options;if(UNSPOKEN.has(localName(element))||enters?.(element)===false)return false;this.elements++;if(outer.depth>=DEEPEST_WRAPPER&&
-wrapsAnotherOfItsKind(element))return true;const box=getBoundingClientRect(element);const sized=box.width>0&&box.height>
-0;if(window2&&sized&&!overlaps(box,window2)&&!always?.has(element)&&!spillsInto(element,box,window2))return false;if(hasAttribute(
-element,"inert")||!sized&&!isRendered(element))return false;const style=styleOf(element);if(style.contentVisibility==="h\
-idden")return false;const context=contextIn(element,style,box,outer,this.options);if(!context)return false;noticeRoot(element,
-box);const cell=outer.joined&&outer.kind==="row"&&matches(element,CELLS);const block=!flowsInline(style)||localName(element)===
-"br";if(cell&&this.#line)this.#add(CELL_BREAK,3);else if(block)this.#break(element);if(!outer.joined)Object.assign(context,
-shapeOf2(element,style,box),{row:null});if(!outer.joined&&/row|card/.test(context.kind))context.row=element;this.context=
-context;const inSight3=context.visible&&!isEmpty(context.clip)&&(!sized||overlaps(box,outer.clip)||style.position!=="sta\
-tic");const descends=!inSight3||this.#take(element,style,box);const around2=descends&&inSight3?wordsAround(element):null;
-const length=this.texts.length+this.#controls;if(descends)reorder(drawnOrder(element,style));this.#generated(around2?.before);
-const leave2=()=>{this.#generated(around2?.after);if(context.item!==outer.item)this.#list(context.item);if(inSight3&&this.
-options.limit&&!context.muted)this.#addDrawn(element,cell&&!around2&&this.texts.length+this.#controls===length);this.context=
-outer;if(block&&!cell)this.#break(element);else if(style.display!=="inline"&&style.display!=="contents")this.#add(" ",0)};
-if(descends)return leave2;leave2();return false}#addDrawn(element,emptyCell){const picture=emptyCell&&!querySelector(element,
-"img[alt]:not([alt=''])")&&pictureIn(element);if(picture)this.#add(` [image: ${clip(picture,80)}] `,30);const{row,item}=this.
-context;if(row===element&&item?.element!==element&&this.#line&&isBoldRow(element))this.#add(" [bold]",7)}#take(element,style,box){
-const context=this.context;if(isFrame(element)){if(box.width<2||box.height<2)return false;this.#line=null;const band=intersect(
-box,context.clip);this.#add({frame:element,band:{left:0,right:1e6,top:band.top-box.top,bottom:band.bottom<box.bottom?band.
-bottom-box.top:1e6}},30);this.#line=null;return false}if(isCanvasGrid(element))return this.#drawn("row",canvasRows(element).
-map(({cells})=>cells.join(CELL_BREAK)));const editor=codeEditors().get(element);if(editor){this.#line=null;this.#control(
-editor,markedRole(editor));return this.#drawn("code",linesOfCode(element).map(({number,text})=>`${number}| ${text}`.trimEnd()))}
-if(element instanceof HTMLLabelElement&&element.control){const control=element.control;const drawn2=isShown(control);if(!drawn2&&
-matches(control,"[type=checkbox], [type=radio], [type=file]")&&labelsOf(control).find(isShown)===element)this.#control(control,
-markedRole(control));else if(!drawn2||matches(control,"[aria-label], [aria-labelledby], [aria-hidden=true]"))return true;
-context.muted=true;return true}const spared=context.inControl==="declared"||context.depth>=DEEPEST_WRAPPER&&firstElementChild(
-element);const role2=spared?markedRole(element):roleOf(element,style,Boolean(context.inControl));if(role2&&!this.#repeats(
-element,role2,box)&&isWithinReach(element,box)&&!(role2==="listbox"&&localName(element)!=="select"&&querySelector(element,
-"[role=option]"))){if(namingOf(element,role2).source==="title")return this.#takeItem(element,role2,box);const name=this.#control(
-element,role2);if(matches(element,"select, textarea")||isEditable(element))return false;const text=visibleText(element,2*
-LONGEST_NAME,false,isIcon);context.muted=FIELD_ROLES.has(role2)&&role2!=="listbox"||role2==="treeitem"||labelKey(name).includes(
-labelKey(text))||!/\d|\p{L}.*\p{L}/u.test(text);const plain2=role2==="button"&&!markedRole(element);context.inControl=!context.
-muted?"":plain2?"drawn":"declared";if(role2==="combobox"&&markedRole(element)!==role2)context.face=element}else if(context.
-face&&isTooltip(element,style)){Object.assign(context,{muted:false,inControl:"",face:null})}else if(scrolls(element,style)&&
-box.height>40&&box.width>40&&localName(element)!=="pre"){this.#control(element,role2==="listbox"?role2:"scroller");this.#break()}else if(isIconWord(
-element)||context.item?.listed===false&&isOrnament(element,context.item.element)){return false}else if(!context.muted&&matches(
-element,"svg, i, [role=img]:not(img)")&&this.options.limit&&!textContent(element)?.trim().replace(captionOfPicture(element),
-"")){if(captionOfPicture(element))this.#add(` [image: ${clip(captionOfPicture(element),80)}] `,50)}else if(element instanceof
-HTMLImageElement&&element.useMap){for(const area of areasOf(element))this.#control(area,"link")}else if(localName(element)===
-"img"&&!context.muted&&attribute(element,"alt")&&box.width>1){this.#add(` [image: ${clip(attribute(element,"alt"),80)}] `,
-50)}return!matches(element,"select, textarea, video, audio")}#takeItem(element,role2,box){const item=this.context.item={
-element,role:role2,listed:false};const title=titleOf(element);if(title&&title.text.length<=LONGEST_NAME)for(const node of title.
-nodes)this.#said.set(node,item);else this.#list(item);if(!this.context.joined&&box.height<200)Object.assign(this.context,
-{kind:"card",joined:true});return true}#takeLabel(element,role2){const label=namingOf(element,role2).source==="label"&&drawnLabel(
-element,role2);if(!label||isOfARecord(label,element)||closest2(label.nodes[0],markedRole))return null;for(const node of label.
-nodes)this.#said.set(node,this.#said.get(node)??null);const pattern=new RegExp(`(?<![\\p{L}\\d])${literally(label.text).
-replaceAll(" ","\\s+")}(\\s*:|(?![\\p{L}\\d]))`,"u");for(const line of this.texts.slice(-6).includes(label.nodes[0])?this.
-lines.slice(-3).reverse():[]){const part=line.parts.at(-1);const found=typeof part==="string"&&line.kind!=="heading"&&pattern.
-exec(part);if(found){line.parts.splice(-1,1,part.slice(0,found.index),part.slice(found.index+found[0].length));return line}
-if(line.parts.some(isSeen))break}return null}#drawn(kind2,texts){const outer=this.context;this.context={...outer,kind:kind2};
-for(const text of texts){if(this.overflowed)break;this.#line=null;this.#add(text,encoder.encode(text).length)}[this.#line,
-this.context]=[null,outer];return false}#repeats(element,role2,box){const last=this.#latest;if(last&&role2==="link"&&/^(tab|menuitem|option)$/.
-test(last.role)&&contains(last.element,element))return fold(last.name)===fold(nameOf(element,role2));if(last&&CHECKABLE_ROLES.
+trim())return;const{kind,level,behind,aside,element,layer}=this.context;this.lines.push(this.#line={kind,level,parts:[],
+behind,aside,holder:element,layer});this.size+=3}const parts=this.#line.parts;if(typeof part==="string"&&typeof parts.at(
+-1)==="string")parts[parts.length-1]+=part;else parts.push(part);if(!this.context.behind)this.size+=size}#break(block){const{
+joined,kind}=this.context;if(kind==="card")this.#add(PIECE_BREAK,0);else if(joined)this.#add(kind==="row"&&!(block&&standsAbreast(
+block))?LINE_BREAK:" ",0);else this.#line=null}#text(node){const{visible,muted,faded,clip:clip2,straddles,preformatted}=this.
+context;if(!visible||faded||isEmpty(clip2))return;if(!node.data.trim()&&!preformatted)return this.#add(" ",0);const shown=straddles?
+textWithin(node,clip2):node.data;const words=shown===node.data&&!muted?wordsIn(node,this.context.style):shown;const text=this.
+context.struck?struck(words):words;if(text.trim())this.texts.push(node);this.#list(this.#said.get(node));if(muted||this.#said.
+has(node))return;const limit=this.options.limit??Infinity;(preformatted?text.split("\n"):[text]).forEach((line,index)=>{
+if(index)this.#break();if(this.size<=limit)this.#add(line,limit===Infinity?0:encoder.encode(line.replace(/\s+/g," ")).length)})}#list(item){
+if(item?.listed!==false)return;item.listed=true;this.#control(item.element,item.role)}#generated(words){const{visible,muted,
+faded,clip:clip2}=this.context;if(words&&visible&&!muted&&!faded&&!isEmpty(clip2))this.#add(words,words.length)}#enter(element,reorder){
+const outer=this.context;const{window:window2,always,enters}=this.options;if(UNSPOKEN.has(localName(element))||enters?.(
+element)===false)return false;this.elements++;if(outer.depth>=DEEPEST_WRAPPER&&wrapsAnotherOfItsKind(element))return true;
+const box=getBoundingClientRect(element);const sized=box.width>0&&box.height>0;if(window2&&sized&&!overlaps(box,window2)&&
+!always?.has(element)&&!spillsInto(element,box,window2))return false;if(hasAttribute(element,"inert")||!sized&&!isRendered(
+element))return false;const style=styleOf(element);if(style.contentVisibility==="hidden")return false;const context=contextIn(
+element,style,box,outer,this.options);if(!context)return false;noticeRoot(element,box);const cell=outer.joined&&outer.kind===
+"row"&&matches(element,CELLS);const block=!flowsInline(style)||localName(element)==="br";if(cell&&this.#line)this.#add(CELL_BREAK,
+3);else if(block)this.#break(element);if(!outer.joined)Object.assign(context,shapeOf2(element,style,box),{row:null});if(!outer.
+joined&&/row|card/.test(context.kind))context.row=element;this.context=context;const inSight3=context.visible&&!isEmpty(
+context.clip)&&(!sized||overlaps(box,outer.clip)||style.position!=="static");const descends=!inSight3||this.#take(element,
+style,box);const around2=descends&&inSight3?wordsAround(element):null;const length=this.texts.length+this.#controls;if(descends)
+reorder(drawnOrder(element,style));this.#generated(around2?.before);const leave2=()=>{this.#generated(around2?.after);if(context.
+item!==outer.item)this.#list(context.item);if(inSight3&&this.options.limit&&!context.muted)this.#addDrawn(element,cell&&
+!around2&&this.texts.length+this.#controls===length);this.context=outer;if(block&&!cell)this.#break(element);else if(style.
+display!=="inline"&&style.display!=="contents")this.#add(" ",0)};if(descends)return leave2;leave2();return false}#addDrawn(element,emptyCell){
+const picture=emptyCell&&!querySelector(element,"img[alt]:not([alt=''])")&&pictureIn(element);if(picture)this.#add(` [im\
+age: ${clip(picture,80)}] `,30);const{row,item}=this.context;if(row===element&&item?.element!==element&&this.#line&&isBoldRow(
+element))this.#add(" [bold]",7)}#take(element,style,box){const context=this.context;if(isFrame(element)){if(box.width<2||
+box.height<2)return false;this.#line=null;const band=intersect(box,context.clip);this.#add({frame:element,band:{left:0,right:1e6,
+top:band.top-box.top,bottom:band.bottom<box.bottom?band.bottom-box.top:1e6}},30);this.#line=null;return false}if(isCanvasGrid(
+element))return this.#drawn("row",canvasRows(element).map(({cells})=>cells.join(CELL_BREAK)));const editor=codeEditors().
+get(element);if(editor){this.#line=null;this.#control(editor,markedRole(editor));return this.#drawn("code",linesOfCode(element).
+map(({number,text})=>`${number}| ${text}`.trimEnd()))}if(element instanceof HTMLLabelElement&&element.control){const control=element.
+control;const drawn2=isShown(control);if(!drawn2&&matches(control,"[type=checkbox], [type=radio], [type=file]")&&labelsOf(
+control).find(isShown)===element)this.#control(control,markedRole(control));else if(!drawn2||matches(control,"[aria-labe\
+l], [aria-labelledby], [aria-hidden=true]"))return true;context.muted=true;return true}const spared=context.inControl===
+"declared"||context.depth>=DEEPEST_WRAPPER&&firstElementChild(element);const role2=spared?markedRole(element):roleOf(element,
+style,Boolean(context.inControl));if(role2&&!this.#repeats(element,role2,box)&&isWithinReach(element,box)&&!(role2==="li\
+stbox"&&localName(element)!=="select"&&querySelector(element,"[role=option]"))){if(namingOf(element,role2).source==="tit\
+le")return this.#takeItem(element,role2,box);const name=this.#control(element,role2);if(matches(element,"select, textare\
+a")||isEditable(element))return false;const text=visibleText(element,2*LONGEST_NAME,false,isIcon);context.muted=FIELD_ROLES.
+has(role2)&&role2!=="listbox"||role2==="treeitem"||labelKey(name).includes(labelKey(text))||!/\d|\p{L}.*\p{L}/u.test(text);
+const plain2=role2==="button"&&!markedRole(element);context.inControl=!context.muted?"":plain2?"drawn":"declared";if(role2===
+"combobox"&&markedRole(element)!==role2)context.face=element}else if(context.face&&isTooltip(element,style)){Object.assign(
+context,{muted:false,inControl:"",face:null})}else if(scrolls(element,style)&&box.height>40&&box.width>40&&localName(element)!==
+"pre"){this.#control(element,role2==="listbox"?role2:"scroller");this.#break()}else if(isIconWord(element)||context.item?.
+listed===false&&isOrnament(element,context.item.element)){return false}else if(!context.muted&&matches(element,"svg, i, \
+[role=img]:not(img)")&&this.options.limit&&!textContent(element)?.trim().replace(captionOfPicture(element),"")){if(captionOfPicture(
+element))this.#add(` [image: ${clip(captionOfPicture(element),80)}] `,50)}else if(element instanceof HTMLImageElement&&element.
+useMap){for(const area of areasOf(element))this.#control(area,"link")}else if(localName(element)==="img"&&!context.muted&&
+attribute(element,"alt")&&box.width>1){this.#add(` [image: ${clip(attribute(element,"alt"),80)}] `,50)}return!matches(element,
+"select, textarea, video, audio")}#takeItem(element,role2,box){const item=this.context.item={element,role:role2,listed:false};
+const title=titleOf(element);if(title&&title.text.length<=LONGEST_NAME)for(const node of title.nodes)this.#said.set(node,
+item);else this.#list(item);if(!this.context.joined&&box.height<200)Object.assign(this.context,{kind:"card",joined:true});
+return true}#takeLabel(element,role2){const label=namingOf(element,role2).source==="label"&&drawnLabel(element,role2);if(!label||
+isOfARecord(label,element)||closest2(label.nodes[0],markedRole))return null;for(const node of label.nodes)this.#said.set(
+node,this.#said.get(node)??null);const pattern=new RegExp(`(?<![\\p{L}\\d])${literally(label.text).replaceAll(" ","\\s+")}\
+(\\s*:|(?![\\p{L}\\d]))`,"u");for(const line of this.texts.slice(-6).includes(label.nodes[0])?this.lines.slice(-3).reverse():
+[]){const part=line.parts.at(-1);const found=typeof part==="string"&&line.kind!=="heading"&&pattern.exec(part);if(found){
+line.parts.splice(-1,1,part.slice(0,found.index),part.slice(found.index+found[0].length));return line}if(line.parts.some(
+isSeen))break}return null}#drawn(kind,texts){const outer=this.context;this.context={...outer,kind};for(const text of texts){
+if(this.overflowed)break;this.#line=null;this.#add(text,encoder.encode(text).length)}[this.#line,this.context]=[null,outer];
+return false}#repeats(element,role2,box){const last=this.#latest;if(last&&role2==="link"&&/^(tab|menuitem|option)$/.test(
+last.role)&&contains(last.element,element))return fold(last.name)===fold(nameOf(element,role2));if(last&&CHECKABLE_ROLES.
 has(last.role)&&!markedRole(element)&&!textContent(element)?.trim())return overlaps(box,getBoundingClientRect(last.element))&&
 box.width<40;if(!last||!(CHECKABLE_ROLES.has(role2)||role2==="textbox"))return false;if(role2==="textbox")return last.role===
 "combobox"&&!isTextInput(element)&&!isEditable(element)&&contains(last.element,element);return last.role===role2&&overlaps(
 box,getBoundingClientRect(last.element))&&last.name===nameOf(element,role2)}#control(element,role2){const name=nameOf(element,
 role2);if(!name&&element instanceof SVGElement&&this.options.limit&&++this.#unnamedShapes>MOST_UNNAMED_SHAPES){if(this.#unnamedShapes===
-MOST_UNNAMED_SHAPES+1)this.#add(" [more shapes without names] ",30);return name}const{joined,behind,kind:kind2}=this.context;
-const labelled2=this.#takeLabel(element,role2);const previous=this.#line?.parts.findLast(part=>typeof part!=="string"||part.
-trim());if(kind2==="text"&&!joined&&previous&&isSeen(previous)&&(role2!=="link"||previous.role!=="link")&&this.#line?.parts.
-every(part=>typeof part!=="string"||!part.trim()||FIELD_ROLES.has(role2)))this.#line=null;const extra=role2==="link"||this.
-options.limit===void 0?"":JSON.stringify(Object.values(describe(element,role2,"")).slice(2));const size=encoder.encode(name+
-extra).length+role2.length+10;this.#latest={element,role:role2,name,behind};this.#controls++;if(labelled2)labelled2.parts.
-splice(-1,0,this.#latest),this.size+=behind?0:size-name.length;else this.#add(this.#latest,size);return name}};function isOrnament(element,item){
-const[piece]=firstElementChild(element)?[]:piecesOf(element);if(!piece||isIcon(element))return Boolean(piece)&&!STATE_GLYPH.
-test(piece.text);return isAvatar(piece,item)&&(piece.text.length<2||piecesOf(item,true).length<3||titleOf(item)?.text.includes(
+MOST_UNNAMED_SHAPES+1)this.#add(" [more shapes without names] ",30);return name}const{joined,behind,kind}=this.context;const labelled2=this.#takeLabel(
+element,role2);const previous=this.#line?.parts.findLast(part=>typeof part!=="string"||part.trim());if(kind==="text"&&!joined&&
+previous&&isSeen(previous)&&(role2!=="link"||previous.role!=="link")&&this.#line?.parts.every(part=>typeof part!=="strin\
+g"||!part.trim()||FIELD_ROLES.has(role2)))this.#line=null;const extra=role2==="link"||this.options.limit===void 0?"":JSON.
+stringify(Object.values(describe(element,role2,"")).slice(2));const size=encoder.encode(name+extra).length+role2.length+
+10;this.#latest={element,role:role2,name,behind};this.#controls++;if(labelled2)labelled2.parts.splice(-1,0,this.#latest),
+this.size+=behind?0:size-name.length;else this.#add(this.#latest,size);return name}};function isOrnament(element,item){const[
+piece]=firstElementChild(element)?[]:piecesOf(element);if(!piece||isIcon(element))return Boolean(piece)&&!STATE_GLYPH.test(
+piece.text);return isAvatar(piece,item)&&(piece.text.length<2||piecesOf(item,true).length<3||titleOf(item)?.text.includes(
 piece.text[0]))}var wrapsAnotherOfItsKind=element=>childNodes(element).length===1&&localName(firstElementChild(element))===
 localName(element)&&!matches(element,`${CONTROLS}, [inert]`);function isWithinReach(element,box){if(matches(element,NATIVE_FIELDS)||
 isEditable(element))return isOffered(element)||box.width>1&&getAttribute(element,"tabindex")!=="-1";if(box.width>1&&box.
@@ -940,30 +949,28 @@ var timesInAName=perLanguage(language=>anyOf(...relativeTimes(language,-1),...re
 raw`${SPAN}ago|just now|\bin \d+\s*(?:s|secs?|seconds?)\b|\(\d+\s*s\)`));var lengths=perLanguage(language=>anyOf(...spans(
 language),SPAN));var showsTimeSince=(cell,...texts)=>Date.parse(getAttribute(querySelector(cell,"time"),"datetime")??"")<
 Date.now()&&texts.every(text=>/\d/.test(text)&&!/[\p{L}\d]/u.test(text.replace(lengths(),"")));var tellsAnAge=text=>text.
-search(ages())>=0;var withoutTimes=text=>text.replace(times(),"");var steadyName=name=>name.replace(timesInAName(),"");var ROWS="tr, li, article, dialog, [role=row], [role=listitem], [role=article], [role=dialog], [role=alertdialog]";var KEY_ATTRIBUTE=/^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
-var TIMES_AND_SUMS=new RegExp(String.raw`\b${SPAN}|\d\d?:\d\d(?:\s?[ap]m)?|\p{Sc}\s?\d[\d.,]*|\d[\d.,]*\s?(?:\p{Sc}|%|(?:kr|usd|eur|gbp)\b)`,
-"giu");var SELECTED=/\b(?:\d+ of )?\d+ (?:\p{L}+(?:\(s\))? )?selected\b|\bselected:? \(?\d+\)?$/giu;var rowTexts=new Map;
-var lookAfresh=()=>rowTexts.clear();var restingRows=new WeakMap;function despiteHover(row,what,read){const values=[...querySelectorAll(
-row,NATIVE_FIELDS)].slice(0,20).map(each=>`${valueOf(each)}${checkedState(each)}`);const[content,hovered,known2]=[textContent(
-row)+values.join(),matches(row,":hover"),restingRows.get(row)];const same=known2?.content===content&&(hovered||known2.hovered);
-const facts=same?known2.facts:new Map;restingRows.set(row,{content,hovered:same?known2.hovered:hovered,facts});if(!facts.
-has(what))facts.set(what,read());return facts.get(what)}var holdsRows=perElement(card=>querySelector(card,ROWS)!==null);
-function wordsOfRow(row){const isFace=each=>styleOf(each).cursor==="pointer"&&roleOf(each)==="combobox";const isValue=({
-holder})=>[holder,parentOf(holder)].some(each=>each&&each!==row&&isFace(each));return piecesOf(row).filter(piece=>!isValue(
-piece)).map(({text})=>text)}function withoutChoices(texts,row){for(const input of[...querySelectorAll(row,"input[role=co\
-mbobox]")].slice(0,8)){const widget=closest2(input,each=>each!==input&&ownText(each).length>0);const drawn2=widget&&widget!==
-row&&contains(row,widget)?ownText(widget):[];const value=drawn2.length?valueOf(input)??"":"";for(const text of[...new Set(
-[value,...value.split(", ")])].filter(each=>drawn2.includes(each)))texts=texts.filter((_,index,all)=>index!==all.lastIndexOf(
-text))}return texts}function steadyText(row){let blocks=rowTexts.get(row);if(!blocks){const without2=(texts,pattern)=>texts.
+search(ages())>=0;var withoutTimes=text=>text.replace(times(),"");var steadyName=name=>name.replace(timesInAName(),"");var ROWS="tr, li, article, dialog, [role=row], [role=listitem], [role=article], [role=dialog], [role=alertdialog]";var TIMES_AND_SUMS=new RegExp(
+String.raw`\b${SPAN}|\d\d?:\d\d(?:\s?[ap]m)?|\p{Sc}\s?\d[\d.,]*|\d[\d.,]*\s?(?:\p{Sc}|%|(?:kr|usd|eur|gbp)\b)`,"giu");var SELECTED=/\b(?:\d+ of )?\d+ (?:\p{L}+(?:\(s\))? )?selected\b|\bselected:? \(?\d+\)?$/giu;
+var rowTexts=new Map;var lookAfresh=()=>rowTexts.clear();var restingRows=new WeakMap;function despiteHover(row,what,read){
+const values=[...querySelectorAll(row,NATIVE_FIELDS)].slice(0,20).map(each=>`${valueOf(each)}${checkedState(each)}`);const[
+content,hovered,known2]=[textContent(row)+values.join(),matches(row,":hover"),restingRows.get(row)];const same=known2?.content===
+content&&(hovered||known2.hovered);const facts=same?known2.facts:new Map;restingRows.set(row,{content,hovered:same?known2.
+hovered:hovered,facts});if(!facts.has(what))facts.set(what,read());return facts.get(what)}var holdsRows=perElement(card=>querySelector(
+card,ROWS)!==null);function wordsOfRow(row){const isFace=each=>styleOf(each).cursor==="pointer"&&roleOf(each)==="combobo\
+x";const isValue=({holder})=>[holder,parentOf(holder)].some(each=>each&&each!==row&&isFace(each));return piecesOf(row).filter(
+piece=>!isValue(piece)).map(({text})=>text)}function withoutChoices(texts,row){for(const input of[...querySelectorAll(row,
+"input[role=combobox]")].slice(0,8)){const widget=closest2(input,each=>each!==input&&ownText(each).length>0);const drawn2=widget&&
+widget!==row&&contains(row,widget)?ownText(widget):[];const value=drawn2.length?valueOf(input)??"":"";for(const text of[
+...new Set([value,...value.split(", ")])].filter(each=>drawn2.includes(each)))texts=texts.filter((_,index,all)=>index!==
+all.lastIndexOf(text))}return texts}function steadyText(row){let blocks=rowTexts.get(row);if(!blocks){const without2=(texts,pattern)=>texts.
 map(text=>squash(text.replace(pattern,""))).filter(text=>/[\p{L}\d]/u.test(text));const timeless=without2(withoutChoices(
 despiteHover(row,"text",()=>wordsOfRow(row)),row).map(withoutTimes),SELECTED);const steady2=without2(timeless,TIMES_AND_SUMS);
 blocks=(steady2.length?steady2:timeless).slice(0,8).map(text=>text.slice(0,120));rowTexts.set(row,blocks)}return blocks}
-var keyAttributes=element=>getAttributeNames(element).filter(name=>KEY_ATTRIBUTE.test(name)).map(name=>`${name}=${getAttribute(
-element,name)}`).join(" ");function holdingOf(element){const label=textContent(element);let lone=null;for(let at=parentOf(
-element),depth=1;at&&at!==document.documentElement&&depth<=12;at=parentOf(at),depth++){const card=at;const hasTwin=other=>classList(
-other)[0]===classList(card)[0]&&!hasMoreChildren(other,29)&&[...getElementsByTagName(other,localName(element))].slice(0,
-20).some(each=>textContent(each)===label);const longer=than=>(textContent(card)?.length??0)>than;const layout=matches(card,
-"td, th, [role=cell], [role=gridcell], body, main")||localName(card)==="tr"&&querySelector(card,"table")&&longer(300);const keyed=keyAttributes(
+function holdingOf(element){const label=textContent(element);let lone=null;for(let at=parentOf(element),depth=1;at&&at!==
+document.documentElement&&depth<=12;at=parentOf(at),depth++){const card=at;const hasTwin=other=>classList(other)[0]===classList(
+card)[0]&&!hasMoreChildren(other,29)&&[...getElementsByTagName(other,localName(element))].slice(0,20).some(each=>textContent(
+each)===label);const longer=than=>(textContent(card)?.length??0)>than;const layout=matches(card,"td, th, [role=cell], [r\
+ole=gridcell], body, main")||localName(card)==="tr"&&querySelector(card,"table")&&longer(300);const keyed=keyAttributes(
 card)!==""&&!longer(2e3);if(!layout&&(keyed||!isBar(card))&&(keyed||(matches(card,ROWS)||depth<=5&&neighboursOf(card).some(
 hasTwin))&&steadyText(card).length)){return{depth,lone:false,lead:distinguishingLead(card)||1}}if(!lone&&depth<=4&&!hasMoreChildren(
 card,11)&&!holdsRows(card)&&steadyText(card).length&&!isBar(card))lone={depth,lone:true,lead:0}}return lone}function holderOf(element,holding2=holdingOf(
@@ -990,25 +997,27 @@ azla|(\u043F\u043E\u043A\u0430\u0437\u0430\u0442\u044C|\u0437\u0430\u0433\u0440\
 \u0902)|\u0E40\u0E1E\u0E34\u0E48\u0E21\u0E40\u0E15\u0E34\u0E21|(xem|t\u1EA3i) th\xEAm|lebih banyak|\u3082\u3063\u3068|\u3055\u3089\u306B|\u66F4\u591A|\uB354 ?\uBCF4\uAE30");
 var OTHER_SEQUENCES=/\b(step|slide|question|chapter|day|week|month|year)s?\b/i;var PAGE=/pag[ei]|pág|seite|sid[ae]|sivu|stron|strán|стран|ページ|页|頁|페이지/i;
 var POINTS_FORWARD=/^[›>»→⟩❯▶▸►⏭|\s]+$|(chevron|angle|arrow|caret|navigate)[-_ ]?(double[-_ ])?(right|next|forward)/i;
-var POINTS_BACK=/^[‹<«←⟨❮◀◂◄⏮|\s]+$|(chevron|angle|arrow|caret|navigate)[-_ ]?(double[-_ ])?(left|before|back)/i;var WEIGHT_OF_A_ROW=150;var elementsIn=parent=>childrenOf(parent).filter(isElement);function rowsOfList(parent){const spoken=elementsIn(
-parent).filter(each=>!UNSPOKEN.has(localName(each))&&textContent(each)?.trim());const[largest=[]]=[...Map.groupBy(spoken,
-shapeOfRow).values()].sort((a,b)=>b.length-a.length);return largest.filter(isShown)}var weightOf=rows=>rows.reduce((sum,row)=>sum+
-Math.min(textContent(row)?.replace(/\s+/g,"").length??0,WEIGHT_OF_A_ROW),0);function weightOfList(parent){const rows=rowsOfList(
-parent);const marked=rows.length>0&&matches(rows[0],LIST_ROW);if(rows.length<(marked?1:2)||rows.slice(0,3).some(row=>querySelector(
-row,`main, h1, ${TABLES}`)))return 0;const[first,last]=[rows[0],rows[rows.length-1]].map(row=>getBoundingClientRect(row));
-const strip=rows.length>1&&first.top===last.top&&first.height<60;return strip?0:weightOf(rows)*(marked?1:Math.min(1,rows.
-length/4))*(hasParts(rows[0])?1:.3)}function headerBeside(table,width){let depth=0;const frame=closest2(parentOf(table),
-each=>depth++<4&&querySelector(each,TABLES)!==table);const grid=frame&&gridOf(querySelector(frame,TABLES));return grid&&
-grid.head===grid.rows.length&&[0,1].includes(grid.rows[0].length-width)?grid.rows:[]}function weightOfTable(table){const canvas=closest(
-table,"canvas");const grid=!canvas&&isShown(table)&&gridOf(table);if(!grid&&!(canvas&&isShown(canvas)))return 0;const width=grid?
-grid.rows[0].length:0;const named2=!grid||width>1&&(grid.head>0||headerBeside(table,width).length>0);const weight=weightOf(
-[...querySelectorAll(table,TABLE_ROW)].slice(grid?grid.head:0));if(grid&&laysOutAForm(grid.rows.slice(grid.head)))return weight/
-50;return named2?4*weight+500:2*weight}function laysOutAForm(rows){const isLine=([label,field,...more])=>!more.length&&(querySelector(
-label,"label")||/:\s*$/.test(textContent(label)??""))&&!querySelector(label,"input")&&querySelector(field,"input, select\
-, textarea");return rows.length<50&&2*rows.filter(isLine).length>rows.length}function kindOfList(list2){if(!matches(list2,
-TABLES))return`${localName(list2)} ${shapeOfRow(rowsOfList(list2)[0]??list2).split(" ")[0]}`;const title=querySelector(list2,
-"thead :is(th, td):not(:empty), th:not(:empty), [role=columnheader]");return`table ${hasAttribute(title,"aria-colindex")?
-"":squash(textContent(title)??"").replace(/[^\p{L}]/gu,"")} ${steadyHeading(list2)}`}function steadyHeading(list2){const heading=headingOver(
+var POINTS_BACK=/^[‹<«←⟨❮◀◂◄⏮|\s]+$|(chevron|angle|arrow|caret|navigate)[-_ ]?(double[-_ ])?(left|before|back)/i;var WEIGHT_OF_A_ROW=150;var elementsIn=parent=>childrenOf(parent).filter(isElement);var spokenIn=parent=>elementsIn(parent).
+filter(each=>!UNSPOKEN.has(localName(each))&&textContent(each)?.trim());function likeChildren(parent){const[largest=[]]=[
+...Map.groupBy(spokenIn(parent),shapeOfRow).values()].sort((a,b)=>b.length-a.length);return largest.filter(isShown)}var loneRows=new WeakMap;
+function rowsOfList(parent){const[alike,lone]=[likeChildren(parent),loneRows.get(parent)];return lone&&alike.length<2&&parentOf(
+lone)===parent?[lone]:alike}var weightOf=rows=>rows.reduce((sum,row)=>sum+Math.min(textContent(row)?.replace(/\s+/g,"").
+length??0,WEIGHT_OF_A_ROW),0);function weightOfList(parent){const rows=likeChildren(parent);const marked=rows.length>0&&
+matches(rows[0],LIST_ROW);if(rows.length<(marked?1:2)||rows.slice(0,3).some(row=>querySelector(row,`main, h1, ${TABLES}`)))
+return 0;const[first,last]=[rows[0],rows[rows.length-1]].map(row=>getBoundingClientRect(row));const strip=rows.length>1&&
+first.top===last.top&&first.height<60;return strip?0:weightOf(rows)*(marked?1:Math.min(1,rows.length/4))*(hasParts(rows[0])?
+1:.3)}function headerBeside(table,width){let depth=0;const frame=closest2(parentOf(table),each=>depth++<4&&querySelector(
+each,TABLES)!==table);const grid=frame&&gridOf(querySelector(frame,TABLES));return grid&&grid.head===grid.rows.length&&[
+0,1].includes(grid.rows[0].length-width)?grid.rows:[]}function weightOfTable(table){const canvas=closest(table,"canvas");
+const grid=!canvas&&isShown(table)&&gridOf(table);if(!grid&&!(canvas&&isShown(canvas)))return 0;const width=grid?grid.rows[0].
+length:0;const named2=!grid||width>1&&(grid.head>0||headerBeside(table,width).length>0);const weight=weightOf([...querySelectorAll(
+table,TABLE_ROW)].slice(grid?grid.head:0));if(grid&&laysOutAForm(grid.rows.slice(grid.head)))return weight/50;return named2?
+4*weight+500:2*weight}function laysOutAForm(rows){const isLine=([label,field,...more])=>!more.length&&(querySelector(label,
+"label")||/:\s*$/.test(textContent(label)??""))&&!querySelector(label,"input")&&querySelector(field,"input, select, text\
+area");return rows.length<50&&2*rows.filter(isLine).length>rows.length}function kindOfList(list2){if(!matches(list2,TABLES))
+return`${localName(list2)} ${shapeOfRow(rowsOfList(list2)[0]??list2).split(" ")[0]}`;const title=querySelector(list2,"th\
+ead :is(th, td):not(:empty), th:not(:empty), [role=columnheader]");return`table ${hasAttribute(title,"aria-colindex")?"":
+squash(textContent(title)??"").replace(/[^\p{L}]/gu,"")} ${steadyHeading(list2)}`}function steadyHeading(list2){const heading=headingOver(
 list2);if(!heading||localName(heading.element)==="caption"&&querySelector(heading.element,"a"))return"";return heading.text.
 replace(WHICH_PAGE,"").replace(/[^\p{L}]/gu,"")}var WHICH_PAGE=new RegExp(String.raw`(?:${PAGE.source})\p{L}{0,4} ?\d.*`,
 "iu");var headings=forThisPass(()=>queryAll("h1, h2, h3, h4, caption").filter(each=>isShown(each)&&!liesInSitePart(each)));
@@ -1027,16 +1036,30 @@ each)&&!headerBeside(best.element,gridOf(each.element)?.rows[0].length??0).lengt
 find(({element})=>headingOver(element)?.main);if(first&&(first.weight<700||first.weight*6>best.weight))return first;if(saysEmptyBefore(
 own.element))return null}const competes=each=>headingOver(each.element)?.element===own?.element?sizeOf(each)>2&&each.weight*
 2>best.weight:!own?.main&&each.weight*4>best.weight;return{...best,rival:isNamed(best)?tables.find(competes)?.element:void 0}}
+function placeOfRows(list2,row=rowsOfList(list2)[0]){let place=row?shapeOfRow(row):"";closest2(list2,each=>each===document.
+body||void(place+=` in ${lookOf(each)}`));return place}var saysEmpty=(box,except)=>visibleText(box,4e3,false,each=>each===
+except||liesInSitePart(each)).split("\n").some(line=>line.length<120&&NOTHING.test(line));var pageAround=element=>closest(
+element,`main, [role=main], ${DIALOGS}`)??document.body;function listOfOne(boxes2,place){const fits=(list2,row)=>place?placeOfRows(
+list2,row)===place&&isShown(row)&&(hasParts(row)||!saysEmpty(row)):isLoneRow(row);const[best]=boxes2.filter(each=>!closest(
+each,TABLES)&&!liesInSitePart(each)&&likeChildren(each).length<2).flatMap(element=>spokenIn(element).map(row=>({element,
+row}))).filter(({element,row})=>fits(element,row)).map(each=>({...each,weight:weightOf([each.row])})).sort((a,b)=>b.weight-
+a.weight);if(!best||!place&&saysEmpty(pageAround(best.row),best.row))return void 0;loneRows.set(best.element,best.row);return best}
 function mainList(roots,like=null){const whole=roots.includes(document.body);const main=whole?document.querySelector("ma\
-in, [role=main]"):null;const isMenu=element=>main&&!closest(element,`main, [role=main], ${DIALOGS}`)&&rowsOfList(element).
+in, [role=main]"):null;const isMenu=element=>main&&!closest(element,`main, [role=main], ${DIALOGS}`)&&likeChildren(element).
 every(row=>!hasParts(row)&&(matches(row,"a")||querySelector(row,"a")));const shareOf=element=>{if(!liesInSitePart(element))
 return!matches(element,TABLES)&&isMenu(element)?0:1;return whole&&(closest(element,"nav, aside, header, footer")||isMenu(
-element))?0:.02};const weighed=roots.flatMap(root=>[root,...queryAll(`*:not(td *, svg *, select, select *, tr, td, tbody\
-)`,root)]).filter(each=>firstElementChild(each)||shadowRoot(each)).map(element=>{const table=matches(element,TABLES);const weight=table?
-weightOfTable(element):closest(element,TABLES)?0:weightOfList(element);return{element,weight:weight&&weight*shareOf(element)}});
-const inLayout=roots.flatMap(root=>queryAll(`td :is(${TABLES})`,root));weighed.push(...inLayout.map(element=>({element,weight:weightOfTable(
-element)})));const lists2=weighed.filter(({weight})=>weight>0).sort((a,b)=>b.weight-a.weight);const same=like&&lists2.find(
-({element})=>kindOfList(element)===like);return same||(lists2.length&&whole?meantAmong(lists2.slice(0,12)):lists2[0]??null)}var COUNT=/^\(?\d[\d.,]*[k+]?\)?$/i;var NUMBERED=/^(?!(?:qty|quantity|count|total|sum|clicks?|ticks?|score|stock|page|step|\p{L}+ed)\b)(?:\p{L}+[ -]#?|#)\d[\w-]*\b/iu;
+element))?0:.02};const boxes2=roots.flatMap(root=>[root,...queryAll(`*:not(td *, svg *, select, select *, tr, td, tbody)`,
+root)]).filter(each=>firstElementChild(each)||shadowRoot(each));const weighed=boxes2.map(element=>{const table=matches(element,
+TABLES);const weight=table?weightOfTable(element):closest(element,TABLES)?0:weightOfList(element);return{element,weight:weight&&
+weight*shareOf(element)}});const inLayout=roots.flatMap(root=>queryAll(`td :is(${TABLES})`,root));weighed.push(...inLayout.
+map(element=>({element,weight:weightOfTable(element)})));const lists2=weighed.filter(({weight})=>weight>0).sort((a,b)=>b.
+weight-a.weight);const same=like&&lists2.find(({element})=>kindOfList(element)===like.kind);if(same&&(matches(same.element,
+TABLES)||placeOfRows(same.element)===like.place))return same;const isPlain=({element})=>!matches(element,TABLES)&&!hasParts(
+likeChildren(element)[0]);const lesser=lists2.every(each=>isPlain(each)||!matches(each.element,TABLES)&&liesInSitePart(each.
+element));const found=(like?like.place&&listOfOne(boxes2,like.place):lesser&&listOfOne(boxes2,null))||same;if(found)return found;
+const isNotice=each=>isPlain(each)&&likeChildren(each.element).length<4&&!matches(each.element,"ul, ol")&&saysEmpty(each.
+element);const rest=lists2.filter((each,index)=>index>12||!isNotice(each));return rest.length&&whole?meantAmong(rest.slice(
+0,12)):rest[0]??null}var COUNT=/^\(?\d[\d.,]*[k+]?\)?$/i;var NUMBERED=/^(?!(?:qty|quantity|count|total|sum|clicks?|ticks?|score|stock|page|step|\p{L}+ed)\b)(?:\p{L}+[ -]#?|#)\d[\w-]*\b/iu;
 function withoutCount(element,role2,name){if(!/\d/.test(name)||!/\p{L}{2}/u.test(name)||!/^(link|button|tab|menuitem|treeitem|checkbox|radio|option)$/.
 test(role2))return name;if(/ ?\(\d{1,3}\+?\)$/.test(name)&&role2!=="option")return name.replace(/ ?\(\d+\+?\)$/,"");const badge=[
 ...querySelectorAll(element,"*")].slice(0,12).findLast(isCount);const count=textContent(badge)?.trim();if(count&&name.endsWith(
@@ -1193,9 +1216,9 @@ raised).map(line=>({...line,aside:false})),...lines.filter(line=>!raised(line))]
 target.deref();if(!layer||!lastPress||!pressed2||contains2(layer,pressed2))return false;const{x,y}=lastPress;return overlaps(
 getBoundingClientRect(layer),{left:x-NEAR,right:x+NEAR,top:y-NEAR,bottom:y+NEAR})}function isRowOfAList(layer){const neighbour=previousElementSibling(
 layer)??nextElementSibling(layer);const alike=neighbour&&classList(neighbour)[0]===classList(layer)[0]&&isShown(neighbour)&&
-floats(neighbour);const[row,kind2]=[parentElement(layer),classList(layer)[0]];const next=row&&(nextElementSibling(row)??
-previousElementSibling(row));const inEachRow=kind2&&next&&[...children(next)].some(each=>classList(each)[0]===kind2&&isShown(
-each));return alike||inEachRow||matches(layer,"tr, li, [role=row], [role=gridcell]")}function outlineOf(scope2,groups){const inScope=selector=>scope2===
+floats(neighbour);const[row,kind]=[parentElement(layer),classList(layer)[0]];const next=row&&(nextElementSibling(row)??previousElementSibling(
+row));const inEachRow=kind&&next&&[...children(next)].some(each=>classList(each)[0]===kind&&isShown(each));return alike||
+inEachRow||matches(layer,"tr, li, [role=row], [role=gridcell]")}function outlineOf(scope2,groups){const inScope=selector=>scope2===
 document.documentElement?queryKnown(selector):[...querySelectorAll(scope2,selector)];const sideOf=element=>{const{top:top2,
 bottom,height}=getBoundingClientRect(element);return!height?"hidden":bottom<=0?"above":top2>=innerHeight?"below":"shown"};
 const controls2=scope2===document.documentElement?groups.flat():inScope(CONTROLS);const stride=Math.ceil(controls2.length/
@@ -1214,7 +1237,7 @@ slice(0,MOST_FORM_NAMES).map(each=>nameOf(each,markedRole(each)));return[...new 
 const height=getBoundingClientRect(heading).height;return closest2(heading,each=>getBoundingClientRect(each).height>1.5*
 height+12)??heading}function exportLines(lines){const seen=lines.flatMap(line=>line.parts.filter(isSeen));const controls2=new Map(
 controlsFor(seen).map((control,index)=>[seen[index],control]));for(const[{behind},control]of controls2)if(behind)control.
-states.push("covered");return lines.map(({kind:kind2,level,aside,parts,holder,layer,behind})=>({kind:kind2,level,aside,onTop:layer!==
+states.push("covered");return lines.map(({kind,level,aside,parts,holder,layer,behind})=>({kind,level,aside,onTop:layer!==
 null&&!behind,sitePart:liesInSitePart(parts.find(isSeen)?.element??holder),parts:parts.map(part=>{if(typeof part==="stri\
 ng")return part.toWellFormed();return isSeen(part)?controls2.get(part):{frame:frameIndex(part.frame),name:nameOf(part.frame,
 "frame"),band:part.band}})}))}var LONGEST_NOTICE=600;var MOST_NOTICES=40;var INVALID="[aria-invalid=true], :user-invalid";var ERRORS="[class*=error i]\
@@ -1304,17 +1327,17 @@ const[method2,url,...body]=label.split("\n");const address2=URL.parse(url,docume
 toUpperCase(),url:address2.split("#")[0],body:body.join("\n")}}function outstays(work,again){const now=performance.now();
 const seen=watch.history.get(work.signature)??{first:now,ran:false};watch.history.set(work.signature,seen);if(!seen.ran&&
 !again)return false;return now+work.delay-seen.first>(watch.loading&&hasContent()?0:LIMITS.REPEAT_WINDOW)}function onWorkStarted([
-id2,kind2,delayText,parent,label,...site]){const delay=Number(delayText);const signature=`${kind2} ${delay} ${label.replace(
-/\d{9,}|0\.\d+/g,"")} ${site}`;const work={kind:kind2,delay,signature,request:kind2==="request"?requestOf(label):null,expires:performance.
-now()+delay+PATIENCE[kind2]};const prompted=parent==="push"?watch.loading||watch.wrote||watch.asked==="socket":watch.caused.
-has(parent);const background=parent?!prompted:watch.inBackground;if(kind2==="socket"){if(!background)Object.assign(watch,
-{asked:kind2,messages:watch.messages+1});return}const write=work.request!==null&&!/^(GET|HEAD)$/.test(work.request.method);
-const dropped=background||kind2!=="body"&&!write&&outstays(work,kind2==="interval");if(work.request&&watch.sent.length<MOST_REPORTED)
-watch.sent.push({...work.request,background:dropped});if(kind2==="chunk"&&!background){watch.reading.add(id2);watch.caused.
-add(id2)}if(dropped){watch.looping||=!background&&delay<50;watch.letGo||=!background&&kind2!=="frame"&&kind2!=="chunk";return}
-watch.wrote||=write;if(kind2==="worker")[watch.asked,latestJob]=[watch.asked??kind2,id2];watch.caused.add(id2);watch.pulse++;
-if(delay<=LIMITS.LONGEST_TIMER)watch.pending.set(id2,work);else if(kind2==="timer"&&delay<=LIMITS.LONGEST_UNDO){watch.untold.
-set(id2,performance.now()+delay);if(delay<=LIMITS.LONGEST_NAMED_TIMER)watch.later.set(id2,performance.now()+delay)}else if(kind2===
+id2,kind,delayText,parent,label,...site]){const delay=Number(delayText);const signature=`${kind} ${delay} ${label.replace(
+/\d{9,}|0\.\d+/g,"")} ${site}`;const work={kind,delay,signature,request:kind==="request"?requestOf(label):null,expires:performance.
+now()+delay+PATIENCE[kind]};const prompted=parent==="push"?watch.loading||watch.wrote||watch.asked==="socket":watch.caused.
+has(parent);const background=parent?!prompted:watch.inBackground;if(kind==="socket"){if(!background)Object.assign(watch,
+{asked:kind,messages:watch.messages+1});return}const write=work.request!==null&&!/^(GET|HEAD)$/.test(work.request.method);
+const dropped=background||kind!=="body"&&!write&&outstays(work,kind==="interval");if(work.request&&watch.sent.length<MOST_REPORTED)
+watch.sent.push({...work.request,background:dropped});if(kind==="chunk"&&!background){watch.reading.add(id2);watch.caused.
+add(id2)}if(dropped){watch.looping||=!background&&delay<50;watch.letGo||=!background&&kind!=="frame"&&kind!=="chunk";return}
+watch.wrote||=write;if(kind==="worker")[watch.asked,latestJob]=[watch.asked??kind,id2];watch.caused.add(id2);watch.pulse++;
+if(delay<=LIMITS.LONGEST_TIMER)watch.pending.set(id2,work);else if(kind==="timer"&&delay<=LIMITS.LONGEST_UNDO){watch.untold.
+set(id2,performance.now()+delay);if(delay<=LIMITS.LONGEST_NAMED_TIMER)watch.later.set(id2,performance.now()+delay)}else if(kind===
 "interval")watch.letGo=true}function onWorkRan(id2){if(watch.asked==="worker"&&id2===latestJob)watch.asked=null;watch.later.
 delete(id2);watch.reading.delete(id2);const work=watch.pending.get(id2);if(work){const seen=watch.history.get(work.signature);
 if(seen)seen.ran=true;if(work.kind==="interval"&&!outstays(work,true))return;if(work.kind==="interval")watch.caused.delete(
@@ -1343,11 +1366,11 @@ test(property));function disregardRunningAnimations(){restless=new WeakSet(runni
 target));watch.firstAnimations=new WeakMap}function pendingAnimations(){return runningAnimations().filter(animation=>{const target=effectOf(
 animation).target;const left=Number(effectOf(animation).getComputedTiming().endTime)-Number(animation.currentTime);if(!(left<=
 LIMITS.LONGEST_ANIMATION)||restless.has(target)||animation.timeline!==document.timeline)return false;if(animation.constructor!==
-Animation&&!matters(animation,target))return false;const kind2=kindOf(animation);const firsts=watch.firstAnimations.get(
-target)??new Map;watch.firstAnimations.set(target,firsts);if(!firsts.has(kind2))firsts.set(kind2,animation);return firsts.
-get(kind2)===animation||performance.now()-watch.since<LIMITS.REPEAT_WINDOW})}function kindOf(animation){if(animation instanceof
-CSSAnimation)return animation.animationName;return animation instanceof CSSTransition?JSON.stringify(effectOf(animation).
-getKeyframes().at(-1)):""}function matters(animation,target){if(!isBlank(target)&&!isCosmetic(animation))return true;const fades=propertiesOf(
+Animation&&!matters(animation,target))return false;const kind=kindOf(animation);const firsts=watch.firstAnimations.get(target)??
+new Map;watch.firstAnimations.set(target,firsts);if(!firsts.has(kind))firsts.set(kind,animation);return firsts.get(kind)===
+animation||performance.now()-watch.since<LIMITS.REPEAT_WINDOW})}function kindOf(animation){if(animation instanceof CSSAnimation)
+return animation.animationName;return animation instanceof CSSTransition?JSON.stringify(effectOf(animation).getKeyframes().
+at(-1)):""}function matters(animation,target){if(!isBlank(target)&&!isCosmetic(animation))return true;const fades=propertiesOf(
 animation).every(property=>property==="opacity"||COSMETIC.test(property));if(fades&&isBlank(target)&&styleOf(target).pointerEvents===
 "none")return false;return closest2(target,element=>listensFor(element,"motion")&&!isAppRoot(element))!==null}var isBlank=element=>childElementCount(
 element)<4&&!textContent(element)?.trim()&&!querySelector(element,`:not(div, span), ${CONTROLS}`)&&!shadowOf(element)&&clientHeight(
@@ -1556,33 +1579,33 @@ each.data.trim());const count=speaks&&isBadge(child,row)?0:(counts.get(look)??0)
 child,`${path}/${look}${count}`);continue}const name=FIELD.exec(getAttribute(child,"class")??"")?.[1]??(localName(child)===
 "time"&&"time");const key=name||`${UNNAMED_PART}${path}/${look}${count}`;parts.set(key,[...parts.get(key)??[],child])}};
 visit(row,"");return parts}var LOOK="drawn as";var GROUP2="group";var LONGEST_CELL=2e4;var parked=new Set;function waitsForHover(element,style){if(!querySelector(
-element,"a, button"))return false;const kind2=`${localName(element)} ${(getAttribute(element,"class")??"").split(" ")[0]}`;
-if(parseFloat(style.left)<-5e3)parked.add(kind2);return parked.has(kind2)}var isUnseen=(element,style)=>style.opacity===
-"0"&&!matches(element,`${CELLS}, li`)&&!getAnimations(element).length||(style.position==="absolute"||style.overflowX==="\
-hidden"&&style.display==="inline-block")&&clientWidth(element)<=1||style.position!=="static"&&waitsForHover(element,style)||
-isIconWord(element);function cellText(cell){const drawn2=[...querySelectorAll(cell,"div, span, button")].slice(0,12).filter(
-drawnToggle).slice(0,1);const fields=[...querySelectorAll(cell,`${NATIVE_FIELDS}, [aria-checked]`),...drawn2].filter(each=>isShown(
-each)&&!matches(each,"[type=button]:not(button), [type=submit]:not(button), [type=image]"));const held3=fields.map(each=>{
-const checked=checkedState(each);return isConcealed(each)?"":checked===null?valueOf(each):checked===true?"checked":checked});
-const words=visibleText(cell,LONGEST_CELL,true,(each,style)=>isUnseen(each,style)||drawn2.includes(each));const text=[words,
-...new Set(held3)].filter(Boolean).join(" ");return text||fields.length?text.split("\n").map(squash).join("\n"):pictureIn(
-cell)}function columnNames(titles2){const taken=new Set;return titles2.map((title,index)=>{const plain2=squash(title.replace(
-/[▲▼△▽▴▾↑↓↕⇅]/g,""))||`column ${index+1}`;const name=taken.has(plain2)?`${plain2} ${index+1}`:plain2;
-taken.add(name);return name})}var rowOf=(row,columns,cells,more={})=>({row,cells:()=>new Map(columns.map((name,x)=>[name,
-cells[x]]).filter(Boolean)),record:()=>({...Object.fromEntries(columns.map((name,x)=>[name,cells[x]?cellText(cells[x]):""]).
-filter(Boolean)),...more})});function titleIn(cell){const isFilter=each=>each!==cell&&matches(each,`${NATIVE_FIELDS}, [r\
-ole=combobox]`);const filtered=querySelector(cell,`${NATIVE_FIELDS}, [role=combobox]`);const text=filtered?visibleText(cell,
-200,false,(each,style)=>isUnseen(each,style)||isFilter(each)):cellText(cell);const sorter=querySelector(cell,"a, button");
-const own=sorter?cellText(sorter):"";const counts=own&&text.startsWith(own)&&/\d+\s*[-–]\s*\d+\D+\d/.test(text.slice(own.
-length));return counts?own:text.replace(/^checked$/,"")}var knownTitles=new WeakMap;var forgetColumns=()=>void(knownTitles=
-new WeakMap);var widthSeen=table=>knownTitles.get(table)?.length??0;var furniture=new WeakMap;var furnitureIn=table=>furniture.
-get(table)??0;function wholeGrid(table){const grids=tablesAbreast(table).flatMap(each=>gridOf(each,true)??[]);if(grids.length<
-2||grids.some(({rows})=>rows.length!==grids[0].rows.length))return gridOf(table,true);return{head:grids[0].head,rows:grids[0].
-rows.map((_,y)=>grids.flatMap(({rows})=>rows[y]))}}var isBand=(cells,width)=>width>1&&new Set(cells.filter(cell=>cell&&textContent(
-cell)?.trim())).size<=1&&new Set(cells.filter(Boolean)).size<Math.min(cells.filter(Boolean).length+Number(!ariaColIndex(
-cells.find(Boolean)))*width,width)-Number(width>2);var isFilters=(cells,below)=>{const bare2=cell=>!cell||!visibleText(cell,
-10);const inputs=cells.flatMap(cell=>[...querySelectorAll(cell,"input:not([type=checkbox], [type=hidden])")??[]]);return inputs.
-length>0&&inputs.every(each=>!valueOf(each))&&cells.every(bare2)&&below!==void 0&&!below.every(bare2)};var TOTAL=/^((sub|grand|page)[ -]?)?(totals?|sum|summe|gesamt\p{L}*|zwischensumme|totale|totaal|totalt|summa|razem|celkem|итого|всего|合計|合计|小計|总计|합계)(?!\p{L}).{0,24}$/iu;
+element,"a, button"))return false;const kind=`${localName(element)} ${(getAttribute(element,"class")??"").split(" ")[0]}`;
+if(parseFloat(style.left)<-5e3)parked.add(kind);return parked.has(kind)}var isUnseen=(element,style)=>style.opacity==="0"&&
+!matches(element,`${CELLS}, li`)&&!getAnimations(element).length||(style.position==="absolute"||style.overflowX==="hidde\
+n"&&style.display==="inline-block")&&clientWidth(element)<=1||style.position!=="static"&&waitsForHover(element,style)||isIconWord(
+element);function cellText(cell){const drawn2=[...querySelectorAll(cell,"div, span, button")].slice(0,12).filter(drawnToggle).
+slice(0,1);const fields=[...querySelectorAll(cell,`${NATIVE_FIELDS}, [aria-checked]`),...drawn2].filter(each=>isShown(each)&&
+!matches(each,"[type=button]:not(button), [type=submit]:not(button), [type=image]"));const held3=fields.map(each=>{const checked=checkedState(
+each);return isConcealed(each)?"":checked===null?valueOf(each):checked===true?"checked":checked});const words=visibleText(
+cell,LONGEST_CELL,true,(each,style)=>isUnseen(each,style)||drawn2.includes(each));const text=[words,...new Set(held3)].filter(
+Boolean).join(" ");return text||fields.length?text.split("\n").map(squash).join("\n"):pictureIn(cell)}function columnNames(titles2){
+const taken=new Set;return titles2.map((title,index)=>{const plain2=squash(title.replace(/[▲▼△▽▴▾↑↓↕⇅]/g,
+""))||`column ${index+1}`;const name=taken.has(plain2)?`${plain2} ${index+1}`:plain2;taken.add(name);return name})}var rowOf=(row,columns,cells,more={})=>({
+row,cells:()=>new Map(columns.map((name,x)=>[name,cells[x]]).filter(Boolean)),record:()=>({...Object.fromEntries(columns.
+map((name,x)=>[name,cells[x]?cellText(cells[x]):""]).filter(Boolean)),...more})});function titleIn(cell){const isFilter=each=>each!==
+cell&&matches(each,`${NATIVE_FIELDS}, [role=combobox]`);const filtered=querySelector(cell,`${NATIVE_FIELDS}, [role=combo\
+box]`);const text=filtered?visibleText(cell,200,false,(each,style)=>isUnseen(each,style)||isFilter(each)):cellText(cell);
+const sorter=querySelector(cell,"a, button");const own=sorter?cellText(sorter):"";const counts=own&&text.startsWith(own)&&
+/\d+\s*[-–]\s*\d+\D+\d/.test(text.slice(own.length));return counts?own:text.replace(/^checked$/,"")}var knownTitles=new WeakMap;
+var forgetColumns=()=>void(knownTitles=new WeakMap);var widthSeen=table=>knownTitles.get(table)?.length??0;var furniture=new WeakMap;
+var furnitureIn=table=>furniture.get(table)??0;function wholeGrid(table){const grids=tablesAbreast(table).flatMap(each=>gridOf(
+each,true)??[]);if(grids.length<2||grids.some(({rows})=>rows.length!==grids[0].rows.length))return gridOf(table,true);return{
+head:grids[0].head,rows:grids[0].rows.map((_,y)=>grids.flatMap(({rows})=>rows[y]))}}var isBand=(cells,width)=>width>1&&new Set(
+cells.filter(cell=>cell&&textContent(cell)?.trim())).size<=1&&new Set(cells.filter(Boolean)).size<Math.min(cells.filter(
+Boolean).length+Number(!ariaColIndex(cells.find(Boolean)))*width,width)-Number(width>2);var isFilters=(cells,below)=>{const bare2=cell=>!cell||
+!visibleText(cell,10);const inputs=cells.flatMap(cell=>[...querySelectorAll(cell,"input:not([type=checkbox], [type=hidde\
+n])")??[]]);return inputs.length>0&&inputs.every(each=>!valueOf(each))&&cells.every(bare2)&&below!==void 0&&!below.every(
+bare2)};var TOTAL=/^((sub|grand|page)[ -]?)?(totals?|sum|summe|gesamt\p{L}*|zwischensumme|totale|totaal|totalt|summa|razem|celkem|итого|всего|合計|合计|小計|总计|합계)(?!\p{L}).{0,24}$/iu;
 function endsInTotal(group){const[cells,others]=[group[group.length-1],group.slice(0,-1)];const said=cell=>squash(textContent(
 cell)??"");const filled=cells.filter(said);if(!others.length||!filled.some(cell=>/\d/.test(said(cell))))return false;const named2=TOTAL.
 test(said(filled[0]));const worth=cell=>Number(said(cell).replace(/[^\d-]/g,""));const addsUp=others.length>1&&cells.some(
@@ -1664,9 +1687,9 @@ lines}=new Scan(element,{});const captions=lines.filter(({parts})=>typeof parts[
 test(each.role)||isChosen(each.element)!==null;const options=controls2.filter((each,at)=>at>0||isOption(each));return options.
 length>1&&options.every(isOption)&&captions.length+controls2.length-options.length<2}var isSection=element=>matches(element,
 "[role=spinbutton][contenteditable]")||matches(element,"[contenteditable=true]:not([role])")&&getBoundingClientRect(element).
-width<60&&/^\S{1,5}$/.test(squash(textContent(element)));function sectionsOf(field){const kind2=matches(field,"[role]")?
-"[role=spinbutton]":"[contenteditable=true]";const selector=matches(field,"input[maxlength='1']")?"input[maxlength='1']":
-isSection(field)?kind2:"";const group=selector&&closest2(parentOf(field),each=>querySelectorAll(each,selector).length>1);
+width<60&&/^\S{1,5}$/.test(squash(textContent(element)));function sectionsOf(field){const kind=matches(field,"[role]")?"\
+[role=spinbutton]":"[contenteditable=true]";const selector=matches(field,"input[maxlength='1']")?"input[maxlength='1']":
+isSection(field)?kind:"";const group=selector&&closest2(parentOf(field),each=>querySelectorAll(each,selector).length>1);
 const all=group?[...querySelectorAll(group,selector)].filter(isShown):[];return all.slice(all.indexOf(field))}function partOf(section,all){
 const words=each=>squash(textContent(each));const own=attribute(section,"data-type")||attribute(section,"aria-label").split(
 ",")[0]||words(section);if(/^mm$/i.test(own))return all.some(each=>/^hh$/i.test(words(each)))?"minute":"month";return dateParts().
@@ -1681,10 +1704,10 @@ able]"))return"sections";if(markedRole(element)==="slider")return"slider";if(/^(
 test(type))return"native";if(isEditable(element)||hidden2)return"editor";if(isTextInput(element))return"text";if(declaredRole(
 element)==="spinbutton")return"slider";return isGroup(element)?"group":"choice"}var secrecyOf=field=>({masked:isMasked(field),
 secret:takesSecret(field),names:isTextInput(field)?fieldNames(field):[]});function factsOf(target,element){if(!element)return{
-kind:"none"};const kind2=kindOf2(element);const thumbs=thumbsOf(element);const sections=kind2==="sections"?sectionsOf(element):
-[];return{kind:kind2,type:element instanceof HTMLInputElement?element.type:"",control:element===target?null:controlFor(element),
-sections:(kind2==="sections"&&!sections.length?[element]:sections).map(each=>({id:idOf(each),part:partOf(each,sections)})),
-thumbs:thumbs.map(idOf),namesakes:new Set(thumbs.map(each=>nameOf(each,"slider"))).size===1,single:kind2==="group"&&!querySelector(
+kind:"none"};const kind=kindOf2(element);const thumbs=thumbsOf(element);const sections=kind==="sections"?sectionsOf(element):
+[];return{kind,type:element instanceof HTMLInputElement?element.type:"",control:element===target?null:controlFor(element),
+sections:(kind==="sections"&&!sections.length?[element]:sections).map(each=>({id:idOf(each),part:partOf(each,sections)})),
+thumbs:thumbs.map(idOf),namesakes:new Set(thumbs.map(each=>nameOf(each,"slider"))).size===1,single:kind==="group"&&!querySelector(
 element,"[type=checkbox], [role$=checkbox], [aria-pressed], [role=menuitem]")&&aria(element,"multiselectable")!=="true",
 listed:element instanceof HTMLInputElement&&element.list&&[...element.list.options].map(each=>[each.value,each.label]),numeric:markedRole(
 element)==="spinbutton"||matches(element,"[inputmode=decimal], [aria-roledescription*=number i]"),suggests:matches(element,
@@ -1765,9 +1788,9 @@ backdrop}).controls:[];function pairsIn(text){const letters=`^${fold(text).repla
 split(" ").filter(word=>word.length>2).map(word=>sayingWords(word,false));const pairs=pairsIn(name);const suited=each=>Boolean(
 suits&&SUITS[suits](each));const scored=[...new Map(controls2.map(each=>[each.element,each])).values()].slice(0,2e3).map(
 each=>{const own=pairsIn(each.name);const spelling=2*[...own].filter(pair=>pairs.has(pair)).length/(own.size+pairs.size||
-1);const likeness=words.filter(says=>says(each)).length+(spelling>=.4?spelling:0);return{each,score:likeness&&likeness+Number(
-suited(each))/2}});const alike=scored.filter(({score})=>score).sort((a,b)=>b.score-a.score);const offered2=alike.length||
-suits==="clickable"?alike:scored.filter(({each})=>suited(each));return offered2.slice(0,5).map(({each})=>each)}var[WHOLE_CELL,WHOLE_PIECE,WHOLE_WORDS,NO_MATCH]=[0,1,2,Infinity];var[APART,BEHIND]=[3,6];var MOST_LISTED=6;var JOINT="[\
+1);const likeness2=words.filter(says=>says(each)).length+(spelling>=.4?spelling:0);return{each,score:likeness2&&likeness2+
+Number(suited(each))/2}});const alike=scored.filter(({score})=>score).sort((a,b)=>b.score-a.score);const offered2=alike.
+length||suits==="clickable"?alike:scored.filter(({each})=>suited(each));return offered2.slice(0,5).map(({each})=>each)}var[WHOLE_CELL,WHOLE_PIECE,WHOLE_WORDS,NO_MATCH]=[0,1,2,Infinity];var[APART,BEHIND]=[3,6];var MOST_LISTED=6;var JOINT="[\
 -\u2013_./@:,'+]";var edited=new WeakSet;for(const type of["input","click"])addEventListener(type,event=>event.composedPath().
 filter(isField).forEach(each=>edited.add(each)),{capture:true});function isField(target){return target instanceof Element&&
 matches(target,`${NATIVE_FIELDS}, [aria-checked]`)}var plain=text=>fold(text.replaceAll(STRUCK,""));var cellsIn=parts=>parts.
@@ -1801,7 +1824,7 @@ parts=>differences(parts,wanted));const modal=surveyLayers().modal;let ranked=al
 fixed}=compared[index]??{};const rank2=typeof wanted==="string"?rankByText(parts,wanted):!differing.length?WHOLE_CELL:!fixed.
 length?WHOLE_PIECE:NO_MATCH;const apart=rank2<NO_MATCH&&(closest(parts[0],"thead")||liesInSitePart(parts[0]));return{parts,
 rank:rank2+(apart?APART:0)+(modal&&!contains2(modal,parts[0])?BEHIND:0)}});if(typeof wanted==="string"&&ranked.every(({rank:rank2})=>rank2===
-NO_MATCH))ranked=loneRows(wanted,holders,targetsIn(roots));const rank=Math.min(...ranked.map(each=>each.rank));const best=ranked.
+NO_MATCH))ranked=loneRows2(wanted,holders,targetsIn(roots));const rank=Math.min(...ranked.map(each=>each.rank));const best=ranked.
 filter(each=>each.rank===rank&&rank<NO_MATCH).map(({parts})=>parts);const whole=best.length>MOST_LISTED?best:best.map(parts=>parts.
 length>1?parts:[widened(parts[0],targetsIn)]);const found=meantAmong2([...new Map(whole.map(parts=>[parts[0],parts])).values()],
 targetsIn);const fewest=Math.min(...compared.map(({fixed})=>fixed.length));const near=all.filter((_,index)=>!compared.length||
@@ -1809,7 +1832,7 @@ compared[index].fixed.length===fewest);return{found,facts:{rank:found.length?ran
 found:near).slice(0,MOST_LISTED).map(rowText)}}}function meantAmong2(rows,targetsIn){if(rows.length<2||rows.length>MOST_LISTED)
 return rows;const offering=rows.filter(parts=>[parts,...likeOf(parts[0]).map(each=>[each])].some(each=>targetsIn(each).length));
 const pool=offering.length&&!rows.some(([row])=>isTableRow(row))?offering:rows;return pool.filter(([row])=>!pool.some(([
-other])=>other!==row&&contains2(row,other)))}function loneRows(wanted,holders,targets){return targets.slice(0,20).flatMap(
+other])=>other!==row&&contains2(row,other)))}function loneRows2(wanted,holders,targets){return targets.slice(0,20).flatMap(
 target=>holderOf(target)?.row??[]).filter(row=>row!==document.body&&holders.some(holder=>contains2(row,holder))).map(row=>({
 parts:[row],rank:rankByText([row],wanted)}))}var rowText=parts=>clip(cellsIn(parts).map(cellText).map(squash).filter(Boolean).
 join(" | "),120);var FIRST_PLACES=300;var WORTH_A_SEARCH=400;var MOST_CONTROLS=5e3;var hasRole=(control,role2)=>!role2||control.role===role2||
@@ -1877,26 +1900,26 @@ function graceLeft(){if(!watch.loading)return Infinity;if(contentSince===Infinit
 now();return contentSince+LIMITS.STRAGGLER_GRACE-performance.now()}function unsettled(since){parsed||=document.readyState===
 "complete";if(!parsed)return["document"];const animations=watch.loading&&hasContent()?[]:pendingAnimations();for(const animation of animations)
 animation.addEventListener("finish",wake);const now=performance.now();const stirring=ARRIVED_LATE&&now-Math.max(changes.
-last,since)<LIMITS.DOM_QUIET&&now-since<LIMITS.LONGEST_DOM_QUIET_WAIT;return[...pendingWork().map(({kind:kind2})=>kind2),
-...animations.map(()=>"animation"),...stirring?["changes"]:[]]}var wake=()=>watch.wake();async function settle(limit,requestsOnly,stillComing){
+last,since)<LIMITS.DOM_QUIET&&now-since<LIMITS.LONGEST_DOM_QUIET_WAIT;return[...pendingWork().map(({kind})=>kind),...animations.
+map(()=>"animation"),...stirring?["changes"]:[]]}var wake=()=>watch.wake();async function settle(limit,requestsOnly,stillComing){
 const since=performance.now();if(stillComing)contentSince=Infinity;const left=()=>Math.min(limit-(performance.now()-since),
-graceLeft());const requests=()=>pendingWork().filter(({kind:kind2})=>kind2==="request"||kind2==="body").map(({kind:kind2})=>kind2);
-const waitingFor=requestsOnly?requests:()=>unsettled(since);let pending=SCRIPTLESS?[]:waitingFor();while(!SCRIPTLESS&&left()>
-0&&(pending.length||!requestsOnly)){const animated=pending.includes("animation");if(pending.length){await new Promise(resolve2=>{
-watch.wake=()=>resolve2(null);setTimeout(resolve2,Math.min(LIMITS.POLL,left()))})}if(animated&&!waitingFor().length)await nextFrame();
-const pulse=watch.pulse;await nextTask();await nextTask();pending=waitingFor();if(!pending.length&&(pulse===watch.pulse||
-performance.now()-since>LIMITS.REPEAT_WINDOW))break}return{pending:pending.filter(kind2=>!/^(request|chunk|worker)$/.test(
-kind2)),requests:pending.length?pendingWork().flatMap(({request})=>request??[]):[],sent:watch.sent.splice(0),timers:takeTimers(),
-grace:Math.min(graceLeft(),1e9),late:ARRIVED_LATE,messages:watch.loading?0:watch.messages,...requestsOnly?{}:answerFacts()}}
-var held={inputAt:-1,text:""};function answerFacts(){const now=performance.now();const{loading,asked,inputAt}=watch;const involved=loading?
-window===top||innerWidth*innerHeight>LARGE_FRAME:inputAt>0||window===top;if(!involved||!document.body)return{involved:false};
-if(asked||watch.wrote){const text=withTag("textarea","input").slice(0,100).map(valueOf).join();if(held.inputAt===inputAt&&
-held.text!==text)changes.said=now;held={inputAt,text}}const since=inputAt||watch.since;const unasked=loading&&awaitsSemantics();
-return{...busyFacts(),involved,loading,asked,reading:watch.reading.size>0,blank:loading&&document.scripts.length>0&&(unasked||
-!hasContent()),inputAgo:now-since,saidAgo:changes.said>since?now-changes.said:null,more:unasked||watch.letGo||[...watch.
-later.values()].some(due=>due>now)}}function end(stayOpen){const full=()=>document.links.length>FEW_CONTROLS||queryKnown(
-CONTROLS).length>FEW_CONTROLS;const timers=watch.loading&&watch.later.size&&full()?[]:[...watch.later.values()];const later=timers.
-map(due=>due-performance.now()).filter(left=>left>0);const summary={changed:changes.count>0,later,timers:takeTimers(),looping:!watch.
+graceLeft());const requests=()=>pendingWork().filter(({kind})=>kind==="request"||kind==="body").map(({kind})=>kind);const waitingFor=requestsOnly?
+requests:()=>unsettled(since);let pending=SCRIPTLESS?[]:waitingFor();while(!SCRIPTLESS&&left()>0&&(pending.length||!requestsOnly)){
+const animated=pending.includes("animation");if(pending.length){await new Promise(resolve2=>{watch.wake=()=>resolve2(null);
+setTimeout(resolve2,Math.min(LIMITS.POLL,left()))})}if(animated&&!waitingFor().length)await nextFrame();const pulse=watch.
+pulse;await nextTask();await nextTask();pending=waitingFor();if(!pending.length&&(pulse===watch.pulse||performance.now()-
+since>LIMITS.REPEAT_WINDOW))break}return{pending:pending.filter(kind=>!/^(request|chunk|worker)$/.test(kind)),requests:pending.
+length?pendingWork().flatMap(({request})=>request??[]):[],sent:watch.sent.splice(0),timers:takeTimers(),grace:Math.min(graceLeft(),
+1e9),late:ARRIVED_LATE,messages:watch.loading?0:watch.messages,...requestsOnly?{}:answerFacts()}}var held={inputAt:-1,text:""};
+function answerFacts(){const now=performance.now();const{loading,asked,inputAt}=watch;const involved=loading?window===top||
+innerWidth*innerHeight>LARGE_FRAME:inputAt>0||window===top;if(!involved||!document.body)return{involved:false};if(asked||
+watch.wrote){const text=withTag("textarea","input").slice(0,100).map(valueOf).join();if(held.inputAt===inputAt&&held.text!==
+text)changes.said=now;held={inputAt,text}}const since=inputAt||watch.since;const unasked=loading&&awaitsSemantics();return{
+...busyFacts(),involved,loading,asked,reading:watch.reading.size>0,blank:loading&&document.scripts.length>0&&(unasked||!hasContent()),
+inputAgo:now-since,saidAgo:changes.said>since?now-changes.said:null,more:unasked||watch.letGo||[...watch.later.values()].
+some(due=>due>now)}}function end(stayOpen){const full=()=>document.links.length>FEW_CONTROLS||queryKnown(CONTROLS).length>
+FEW_CONTROLS;const timers=watch.loading&&watch.later.size&&full()?[]:[...watch.later.values()];const later=timers.map(due=>due-
+performance.now()).filter(left=>left>0);const summary={changed:changes.count>0,later,timers:takeTimers(),looping:!watch.
 loading&&watch.letGo,redrew:changes.redrew,sent:watch.sent.splice(0),...reportMessages()};Object.assign(changes,{count:0,
 redrew:false,messages:new Map,written:new Set,fresh:[]});watch.messages=0;if(stayOpen)return summary;closeWatch();stopObserving();
 return summary}var mayChange=ms2=>ARRIVED_LATE||document.readyState!=="complete"||!performance.dispatchEvent(new CustomEvent(
@@ -1944,9 +1967,9 @@ element));function isPerceptible(element){if(!isShown(element)||!surfacesOf(elem
 !matches(element,NATIVE_FIELDS)&&shareOfViewport(element)>0)return false;return!closest2(parentOf(element),each=>!matches(
 each,"body, html")&&styleOf(each).overflow!=="visible"&&isEmpty(getBoundingClientRect(each))&&styleOf(element).position!==
 "fixed")}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var KEY_EVENTS=[
-"keydown","keypress","beforeinput","keyup"];var GUARD_LIFE=1e4;var guard=null;function arm(kind2,id2,element){if(element&&
-kind2==="press"&&!/^(link|option)$/.test(markedRole(element)))notePlace(element);listenForInput();guard={events:kind2===
-"press"?PRESS_EVENTS:KEY_EVENTS,id:id2,element,expires:performance.now()+GUARD_LIFE,verdict:null,clicked:false,strayed:false,
+"keydown","keypress","beforeinput","keyup"];var GUARD_LIFE=1e4;var guard=null;function arm(kind,id2,element){if(element&&
+kind==="press"&&!/^(link|option)$/.test(markedRole(element)))notePlace(element);listenForInput();guard={events:kind==="p\
+ress"?PRESS_EVENTS:KEY_EVENTS,id:id2,element,expires:performance.now()+GUARD_LIFE,verdict:null,clicked:false,strayed:false,
 expanded:getAttribute(element,"aria-expanded"),place:null}}function judge(event,armed){if(!armed.element)return{problem:"\
 moving"};const element=resolve(armed.id);if(!(element instanceof Element))return element;armed.element=element;if(!(event instanceof
 MouseEvent))return holdsFocus(element)?"hit":{problem:"unfocused"};if(isDisabled(element))return{problem:"disabled"};const hit=elementAt(
@@ -2312,20 +2335,21 @@ const count=changes.count;noteInput();const moves2=lists.map(list2=>list2.moves.
 length)await drawn();return{moved:moves2.length>0,drawn:moves2.every(move=>move.value)&&changes.count>count&&!overCanvas}}
 function endSweep(found){for(const{scroller,top:top2,left,area}of lists.splice(0)){const fixed=areaOf(scroller)===area&&
 !isVirtual(scroller,"top")&&!isVirtual(scroller,"left");if(!found||fixed)scrollTo2(scroller,{top:top2,left,behavior:"ins\
-tant"})}}var scope=[];var list;var kind=null;var gathered=new Map;var drawnLast=[];var recycles=false;function chooseList(within,like){
+tant"})}}var scope=[];var list;var likeness=null;var gathered=new Map;var drawnLast=[];var recycles=false;function chooseList(within,like){
 const modal=surveyLayers().modal;const root=within===null?modal??document.body:resolve(within);if(root&&!(root instanceof
-Element))return root;scope=!root?[]:within===null?[root]:regionOf(root);const main=mainList(scope,like);[list,kind,gathered,
-drawnLast,recycles]=[main?.element,main&&kindOfList(main.element),new Map,[],false];forgetColumns();const rivals=within===
-null&&main?.rival?[main.element,main.rival]:[];return{weight:main?.weight??0,kind,covered:Boolean(modal),heading:squash(
-textContent(document.querySelector("h1"))??""),rivals:rivals.map(each=>({heading:headingOver(each)?.text??"",control:controlFor(
-each)})),frames:framesIn(scope)}}function sweepList(){if(!list)return 0;const canScroll=each=>scrolls(each,styleOf(each));
-const canvas=closest(list,"canvas");let depth=0;const frame=canvas?closest2(canvas,each=>depth++<5&&queryAll("div",each).
-some(canScroll)):list;const inner=frame?[frame,...queryAll("div, ul, tbody",frame)].filter(canScroll):[];const goesDown=each=>scrollHeight(
-each)>clientHeight(each)+8;const rows=rowsIn(list);const holdsRows2=each=>rows.filter(({cells,row})=>[row,...cells().values()].
-some(part=>part&&contains(each,part))).length>1;const own=inner.filter(each=>clientHeight(each)>30&&(canvas||holdsRows2(
-each)));const outer=closest2(parentOf(list),each=>canScroll(each)&&goesDown(each))??pageScroller();const stepwise2={top:fillsWhenSeen(),
-left:querySelector(list,"[aria-colindex]")!==null&&lacksColumns()};return sweepThrough(own.some(goesDown)||canvas?own:[...own,
-outer],Boolean(canvas),stepwise2)}function fillsWhenSeen(){const[head,tail]=[drawnLast.slice(0,3),drawnLast.slice(-3)];const fades=name=>[
+Element))return root;scope=!root?[]:within===null?[root]:regionOf(root);const main=mainList(scope,like);[list,gathered,drawnLast,
+recycles]=[main?.element,new Map,[],false];likeness=list?{kind:kindOfList(list),place:matches(list,TABLES)?"":placeOfRows(
+list)}:null;forgetColumns();const rivals=within===null&&main?.rival?[main.element,main.rival]:[];return{weight:main?.weight??
+0,kind:likeness?.kind??null,place:likeness?.place??"",covered:Boolean(modal),heading:squash(textContent(document.querySelector(
+"h1"))??""),rivals:rivals.map(each=>({heading:headingOver(each)?.text??"",control:controlFor(each)})),frames:framesIn(scope)}}
+function sweepList(){if(!list)return 0;const canScroll=each=>scrolls(each,styleOf(each));const canvas=closest(list,"canv\
+as");let depth=0;const frame=canvas?closest2(canvas,each=>depth++<5&&queryAll("div",each).some(canScroll)):list;const inner=frame?
+[frame,...queryAll("div, ul, tbody",frame)].filter(canScroll):[];const goesDown=each=>scrollHeight(each)>clientHeight(each)+
+8;const rows=rowsIn(list);const holdsRows2=each=>rows.filter(({cells,row})=>[row,...cells().values()].some(part=>part&&contains(
+each,part))).length>1;const own=inner.filter(each=>clientHeight(each)>30&&(canvas||holdsRows2(each)));const outer=closest2(
+parentOf(list),each=>canScroll(each)&&goesDown(each))??pageScroller();const stepwise2={top:fillsWhenSeen(),left:querySelector(
+list,"[aria-colindex]")!==null&&lacksColumns()};return sweepThrough(own.some(goesDown)||canvas?own:[...own,outer],Boolean(
+canvas),stepwise2)}function fillsWhenSeen(){const[head,tail]=[drawnLast.slice(0,3),drawnLast.slice(-3)];const fades=name=>[
 head,tail].some(some=>some.every(({record:record2})=>!record2[name]))&&drawnLast.some(({record:record2})=>record2[name]);
 return drawnLast.length>8&&Object.keys(drawnLast[0].record).some(fades)}var counted=name=>Number(getAttribute(list,name)??
 getAttribute(querySelector(list,`[${name}]`),name)??0);var lacksColumns=()=>!(counted("aria-colcount")>0&&drawnLast.every(
@@ -2334,7 +2358,7 @@ join("\n");var indexOf=row=>["aria-rowindex","aria-posinset","data-index"].map(n
 test(each));function placeInList(row){if(indexOf(row))return Number(indexOf(row));const boxless=styleOf(row).display==="\
 contents";const{top:top2,left}=boxless?{top:contentRange(row).getBoundingClientRect().top,left:0}:getBoundingClientRect(
 row);let scrolled=0;closest2(parentOf(row),each=>void(scrolled+=scrollTop(each)));return Math.round(top2+scrolled)+Math.
-round(left)/1e5}function drawnRows(){if(!isConnected(list))list=mainList(scope.filter(isConnected),kind)?.element;const read=({
+round(left)/1e5}function drawnRows(){if(!isConnected(list))list=mainList(scope.filter(isConnected),likeness)?.element;const read=({
 row,record:record2})=>despiteHover(row,"record",record2);return(list?rowsIn(list):[]).map(each=>({row:each.row,record:{...read(
 each),...isBoldRow(each.row)&&{[LOOK]:"bold"}}}))}function gatherRows(){const drawn2=drawnRows();const now=new Map(drawn2.
 map(({row,record:record2})=>[row,wordsOf4(record2)]));const same=({row,record:record2})=>now.get(row)===wordsOf4(record2);

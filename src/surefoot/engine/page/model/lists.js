@@ -4,7 +4,7 @@ import * as dom from "../base/dom.js";
 import { squash } from "../base/folding.js";
 import { childrenOf, closest, contains, forThisPass, isElement, parentOf, queryAll } from "../base/tree.js";
 import { isShown } from "../base/visibility.js";
-import { hasParts, LIST_ROW, shapeOfRow, TABLE_ROW, TABLES } from "./rows.js";
+import { hasParts, isLoneRow, LIST_ROW, lookOf, shapeOfRow, TABLE_ROW, TABLES } from "./rows.js";
 import { liesInSitePart } from "./site_parts.js";
 import { DIALOGS } from "./overlays.js";
 import { PAGE } from "./paging_words.js";
@@ -17,13 +17,23 @@ const WEIGHT_OF_A_ROW = 150;
 /** @param {Element} parent */
 const elementsIn = (parent) => childrenOf(parent).filter(isElement);
 
+/** @param {Element} parent */
+const spokenIn = (parent) =>
+  elementsIn(parent).filter((each) => !UNSPOKEN.has(dom.localName(each)) && dom.textContent(each)?.trim());
+
 /** The largest group of an element's children that are built alike. @param {Element} parent */
-export function rowsOfList(parent) {
-  const spoken = elementsIn(parent).filter(
-    (each) => !UNSPOKEN.has(dom.localName(each)) && dom.textContent(each)?.trim(),
-  );
-  const [largest = []] = [...Map.groupBy(spoken, shapeOfRow).values()].sort((a, b) => b.length - a.length);
+function likeChildren(parent) {
+  const [largest = []] = [...Map.groupBy(spokenIn(parent), shapeOfRow).values()].sort((a, b) => b.length - a.length);
   return largest.filter(isShown);
+}
+
+/** The row of each list that `listOfOne` has found. @type {WeakMap<Element, Element>} */
+const loneRows = new WeakMap();
+
+/** @param {Element} parent */
+export function rowsOfList(parent) {
+  const [alike, lone] = [likeChildren(parent), loneRows.get(parent)];
+  return lone && alike.length < 2 && parentOf(lone) === parent ? [lone] : alike;
 }
 
 /** @param {Element[]} rows */
@@ -32,7 +42,7 @@ const weightOf = (rows) =>
 
 /** @param {Element} parent */
 function weightOfList(parent) {
-  const rows = rowsOfList(parent);
+  const rows = likeChildren(parent);
   const marked = rows.length > 0 && dom.matches(rows[0], LIST_ROW);
   if (rows.length < (marked ? 1 : 2) || rows.slice(0, 3).some((row) => dom.querySelector(row, `main, h1, ${TABLES}`)))
     return 0;
@@ -133,6 +143,7 @@ function saysEmptyBefore(lesser) {
   );
 }
 
+/** @typedef {{kind: string, place: string}} Likeness */
 /** @typedef {{element: Element, weight: number, rival?: Element}} Weighed */
 
 /** Of lists under different headings, the one under the page's own is meant. Where that does not tell, there is a `rival`. @param {Weighed[]} lists */
@@ -163,9 +174,44 @@ function meantAmong([best, ...others]) {
   return { ...best, rival: isNamed(best) ? tables.find(competes)?.element : undefined };
 }
 
+/** Where the rows of a list stand, by the looks of the boxes around them. @param {Element} list @param {Element} [row] */
+export function placeOfRows(list, row = rowsOfList(list)[0]) {
+  let place = row ? shapeOfRow(row) : "";
+  closest(list, (each) => each === document.body || void (place += ` in ${lookOf(each)}`));
+  return place;
+}
+
+/** Whether a line in a box says that there is nothing. @param {Element} box @param {Element} [except] */
+const saysEmpty = (box, except) =>
+  visibleText(box, 4000, false, (each) => each === except || liesInSitePart(each))
+    .split("\n")
+    .some((line) => line.length < 120 && NOTHING.test(line));
+
+/** @param {Element} element */
+const pageAround = (element) => dom.closest(element, `main, [role=main], ${DIALOGS}`) ?? document.body;
+
+/**
+ * A last page, or a search with one result, has a row with no like. It is known by the place where an earlier page
+ * had its rows, or else by its own looks.
+ * @param {Element[]} boxes @param {string | null} place @returns {Weighed | undefined}
+ */
+function listOfOne(boxes, place) {
+  const fits = (/** @type {Element} */ list, /** @type {Element} */ row) =>
+    place ? placeOfRows(list, row) === place && isShown(row) && (hasParts(row) || !saysEmpty(row)) : isLoneRow(row);
+  const [best] = boxes
+    .filter((each) => !dom.closest(each, TABLES) && !liesInSitePart(each) && likeChildren(each).length < 2)
+    .flatMap((element) => spokenIn(element).map((row) => ({ element, row })))
+    .filter(({ element, row }) => fits(element, row))
+    .map((each) => ({ ...each, weight: weightOf([each.row]) }))
+    .sort((a, b) => b.weight - a.weight);
+  if (!best || (!place && saysEmpty(pageAround(best.row), best.row))) return undefined;
+  loneRows.set(best.element, best.row);
+  return best;
+}
+
 /**
  * The table, or the parent of the rows, that a scope is about.
- * @param {Element[]} roots @param {string | null} [like] The kind of list that an earlier page had.
+ * @param {Element[]} roots @param {Likeness | null} [like] Of the list that an earlier page had.
  * @returns {Weighed | null}
  */
 export function mainList(roots, like = null) {
@@ -175,22 +221,37 @@ export function mainList(roots, like = null) {
   const isMenu = (/** @type {Element} */ element) =>
     main &&
     !dom.closest(element, `main, [role=main], ${DIALOGS}`) &&
-    rowsOfList(element).every((row) => !hasParts(row) && (dom.matches(row, "a") || dom.querySelector(row, "a")));
+    likeChildren(element).every((row) => !hasParts(row) && (dom.matches(row, "a") || dom.querySelector(row, "a")));
   const shareOf = (/** @type {Element} */ element) => {
     if (!liesInSitePart(element)) return !dom.matches(element, TABLES) && isMenu(element) ? 0 : 1;
     return whole && (dom.closest(element, "nav, aside, header, footer") || isMenu(element)) ? 0 : 0.02;
   };
-  const weighed = roots
+  const boxes = roots
     .flatMap((root) => [root, ...queryAll(`*:not(td *, svg *, select, select *, tr, td, tbody)`, root)])
-    .filter((each) => dom.firstElementChild(each) || dom.shadowRoot(each))
-    .map((element) => {
-      const table = dom.matches(element, TABLES);
-      const weight = table ? weightOfTable(element) : dom.closest(element, TABLES) ? 0 : weightOfList(element);
-      return { element, weight: weight && weight * shareOf(element) };
-    });
+    .filter((each) => dom.firstElementChild(each) || dom.shadowRoot(each));
+  const weighed = boxes.map((element) => {
+    const table = dom.matches(element, TABLES);
+    const weight = table ? weightOfTable(element) : dom.closest(element, TABLES) ? 0 : weightOfList(element);
+    return { element, weight: weight && weight * shareOf(element) };
+  });
   const inLayout = roots.flatMap((root) => queryAll(`td :is(${TABLES})`, root));
   weighed.push(...inLayout.map((element) => ({ element, weight: weightOfTable(element) })));
   const lists = weighed.filter(({ weight }) => weight > 0).sort((a, b) => b.weight - a.weight);
-  const same = like && lists.find(({ element }) => kindOfList(element) === like);
-  return same || (lists.length && whole ? meantAmong(lists.slice(0, 12)) : (lists[0] ?? null));
+  const same = like && lists.find(({ element }) => kindOfList(element) === like.kind);
+  if (same && (dom.matches(same.element, TABLES) || placeOfRows(same.element) === like.place)) return same;
+  const isPlain = (/** @type {Weighed} */ { element }) =>
+    !dom.matches(element, TABLES) && !hasParts(likeChildren(element)[0]);
+  const lesser = lists.every(
+    (each) => isPlain(each) || (!dom.matches(each.element, TABLES) && liesInSitePart(each.element)),
+  );
+  const found = (like ? like.place && listOfOne(boxes, like.place) : lesser && listOfOne(boxes, null)) || same;
+  if (found) return found;
+  // The two or three lines of a notice that there is nothing are built alike too.
+  const isNotice = (/** @type {Weighed} */ each) =>
+    isPlain(each) &&
+    likeChildren(each.element).length < 4 &&
+    !dom.matches(each.element, "ul, ol") &&
+    saysEmpty(each.element);
+  const rest = lists.filter((each, index) => index > 12 || !isNotice(each));
+  return rest.length && whole ? meantAmong(rest.slice(0, 12)) : (rest[0] ?? null);
 }

@@ -6,7 +6,7 @@ import { closest, isElement, isText, perElement, styleOf, walk } from "../base/t
 import { isShown } from "../base/visibility.js";
 import { piecesOf } from "./pieces.js";
 import { roleByMarkup } from "./pressable.js";
-import { CONTROLS } from "./roles.js";
+import { CONTROLS, destinationOf } from "./roles.js";
 import { tablesAbreast } from "./tables.js";
 import { UNSPOKEN } from "./text.js";
 
@@ -17,7 +17,18 @@ export const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader],
 export const TABLE_ROW = "tr, [role=row]";
 export const LIST_ROW = "li, article, [role=listitem], [role=article], [role=option], [role=treeitem]";
 const NEIGHBOURS = 8;
+const ROW_CLASS = /^(?!form|flex|head|title|tool|filter|nav)(.+row|.*(item|entry|record|result))$/i;
+const KEY_ATTRIBUTE =
+  /^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
 const DISMISSES = /^(cancel|close|back|discard|reset|abbrechen|annuler|cancelar)\b/i;
+
+/** The attributes by which a page knows a record. @param {Element} element */
+export const keyAttributes = (element) =>
+  dom
+    .getAttributeNames(element)
+    .filter((name) => KEY_ATTRIBUTE.test(name))
+    .map((name) => `${name}=${dom.getAttribute(element, name)}`)
+    .join(" ");
 
 /** A row that holds a table or a section is there for layout. @param {Element} element */
 export const isTableRow = (element) =>
@@ -43,7 +54,7 @@ export function hasParts(element) {
 }
 
 /** What rows of one list have in common. A stripe or a state may change all of a class but its first word. @param {Element | null} element */
-const lookOf = (element) =>
+export const lookOf = (element) =>
   element ? `${dom.localName(element)}.${(dom.classList(element)[0] ?? "").replace(/odd|even|\d+/g, "")}` : "";
 
 /** @param {Element} element */
@@ -67,6 +78,25 @@ const isListRow = (element) =>
   hasParts(element) &&
   !isBar(element) &&
   !dom.querySelector(element, `main, h1, ${TABLES}`);
+
+/**
+ * Whether something with no like beside it is a record all the same: it is wide, says several things of its own, and
+ * has a key, takes a press, leads to a numbered page, or is called a row.
+ * @param {Element} element
+ */
+export function isLoneRow(element) {
+  const { width, height } = dom.getBoundingClientRect(element);
+  if (width < 120 || height > 400 || !isShown(element) || !hasParts(element)) return false;
+  if (dom.querySelector(element, `main, h1, form, textarea, ${TABLES}`)) return false;
+  const pieces = piecesOf(element);
+  const pressed = (/** @type {Piece} */ { holder }) =>
+    closest(holder, (each) => each === element || roleByMarkup(each));
+  const plain = pieces.filter((each) => pressed(each) === element);
+  const link = pieces.length > 0 && dom.closest(pieces[0].holder, "a[href]");
+  const leads = link && dom.contains(element, link) && /\d/.test(destinationOf(link).replace(location.origin, ""));
+  const marked = keyAttributes(element) || roleByMarkup(element) || ROW_CLASS.test(dom.classList(element)[0] ?? "");
+  return leads ? plain.length > 0 : Boolean(marked) && plain.length > 1;
+}
 
 /** The row that holds an element: a table's, or else the nearest that is one of several. @param {Element | null} element */
 export const rowAround = (element) => closest(element, isTableRow) ?? closest(element, isListRow);

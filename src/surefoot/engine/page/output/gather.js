@@ -7,7 +7,7 @@ import { contentRange } from "../base/geometry.js";
 import { closest, floats, parentOf, queryAll, styleOf } from "../base/tree.js";
 import { sweepThrough } from "../input/sweep.js";
 import { isBoldRow } from "../model/emphasis.js";
-import { headingOver, kindOfList, mainList } from "../model/lists.js";
+import { headingOver, kindOfList, mainList, placeOfRows } from "../model/lists.js";
 import { surveyLayers } from "../model/overlays.js";
 import { pagerOf } from "../model/pager.js";
 import { forgetColumns, furnitureIn, GROUP, isPlaceholder, LOOK, rowsIn, widthSeen } from "../model/records.js";
@@ -17,6 +17,7 @@ import { pageScroller } from "../model/states.js";
 import { despiteHover } from "../target/holders.js";
 import { controlFor, resolve } from "../target/refs.js";
 import { regionOf } from "../target/regions.js";
+/** @import { Likeness } from "../model/lists.js" */
 /** @import { Turner } from "../model/pager.js" */
 /** @import { Fields, Row } from "../model/records.js" */
 
@@ -24,8 +25,8 @@ import { regionOf } from "../target/regions.js";
 let scope = [];
 /** @type {Element | undefined} */
 let list;
-/** @type {string | null} */
-let kind = null;
+/** @type {Likeness | null} */
+let likeness = null;
 /** By their places in the list. @type {Map<number, {row: Element, record: Fields}>} */
 let gathered = new Map();
 /** @type {{row: Element, record: Fields}[]} */
@@ -35,7 +36,7 @@ let recycles = false;
 
 /**
  * Choose the main table or list, and say how much it has.
- * @param {number | null} within @param {string | null} like The kind of list that an earlier page had.
+ * @param {number | null} within @param {Likeness | null} like Of the list that an earlier page had.
  */
 export function chooseList(within, like) {
   const modal = surveyLayers().modal;
@@ -43,12 +44,14 @@ export function chooseList(within, like) {
   if (root && !(root instanceof Element)) return root;
   scope = !root ? [] : within === null ? [root] : regionOf(root);
   const main = mainList(scope, like);
-  [list, kind, gathered, drawnLast, recycles] = [main?.element, main && kindOfList(main.element), new Map(), [], false];
+  [list, gathered, drawnLast, recycles] = [main?.element, new Map(), [], false];
+  likeness = list ? { kind: kindOfList(list), place: dom.matches(list, TABLES) ? "" : placeOfRows(list) } : null;
   forgetColumns();
   const rivals = within === null && main?.rival ? [main.element, main.rival] : [];
   return {
     weight: main?.weight ?? 0,
-    kind,
+    kind: likeness?.kind ?? null,
+    place: likeness?.place ?? "",
     covered: Boolean(modal),
     heading: squash(dom.textContent(document.querySelector("h1")) ?? ""),
     rivals: rivals.map((each) => ({ heading: headingOver(each)?.text ?? "", control: controlFor(each) })),
@@ -119,7 +122,7 @@ function placeInList(row) {
 }
 
 function drawnRows() {
-  if (!dom.isConnected(list)) list = mainList(scope.filter(dom.isConnected), kind)?.element;
+  if (!dom.isConnected(list)) list = mainList(scope.filter(dom.isConnected), likeness)?.element;
   const read = (/** @type {Row} */ { row, record }) => despiteHover(row, "record", record);
   return (list ? rowsIn(list) : []).map((each) => ({
     row: each.row,

@@ -7,7 +7,7 @@ import { roleOf } from "../model/controls.js";
 import { ownText, piecesOf } from "../model/pieces.js";
 import { SPAN, withoutTimes } from "../model/relative_times.js";
 import { NATIVE_FIELDS } from "../model/roles.js";
-import { isBar, neighboursOf } from "../model/rows.js";
+import { isBar, keyAttributes, neighboursOf } from "../model/rows.js";
 import { checkedState, valueOf } from "../model/states.js";
 
 /** @import { Piece } from "../model/pieces.js" */
@@ -20,8 +20,6 @@ import { checkedState, valueOf } from "../model/states.js";
 
 export const ROWS =
   "tr, li, article, dialog, [role=row], [role=listitem], [role=article], [role=dialog], [role=alertdialog]";
-const KEY_ATTRIBUTE =
-  /^(row-id|data-(?!test|select2|react|v-|radix|focus|tooltip|popper)([\w-]+[-_])?(id|key|rk|pk|uid|uuid|sku))$/;
 const TIMES_AND_SUMS = new RegExp(
   String.raw`\b${SPAN}|\d\d?:\d\d(?:\s?[ap]m)?|\p{Sc}\s?\d[\d.,]*|\d[\d.,]*\s?(?:\p{Sc}|%|(?:kr|usd|eur|gbp)\b)`,
   "giu",
@@ -102,14 +100,6 @@ export function steadyText(row) {
   }
   return blocks;
 }
-
-/** @param {Element} element */
-export const keyAttributes = (element) =>
-  dom
-    .getAttributeNames(element)
-    .filter((name) => KEY_ATTRIBUTE.test(name))
-    .map((name) => `${name}=${dom.getAttribute(element, name)}`)
-    .join(" ");
 
 /** @param {Element} element @returns {Holding | null} */
 export function holdingOf(element) {

@@ -10,10 +10,10 @@ import { rowsOfList } from "../model/lists.js";
 import { isBadge } from "../model/pieces.js";
 import { steadyName } from "../model/relative_times.js";
 import { destinationOf, FIELD_ROLES, referredBy } from "../model/roles.js";
-import { neighboursOf } from "../model/rows.js";
+import { keyAttributes, neighboursOf } from "../model/rows.js";
 import { valueOf } from "../model/states.js";
 import { attribute } from "../model/text.js";
-import { distinguishingLead, holderOf, holdingOf, keyAttributes, steadyText } from "./holders.js";
+import { distinguishingLead, holderOf, holdingOf, steadyText } from "./holders.js";
 
 /** @import { Holding } from "./holders.js" */
 

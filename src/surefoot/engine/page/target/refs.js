@@ -9,10 +9,11 @@ import { roleOf } from "../model/controls.js";
 import { hasCaret } from "../model/drawn_controls.js";
 import { nameOf, placeholderOf } from "../model/names.js";
 import { GROUPS, isTextInput, labelsOf, markedRole, NATIVE_FIELDS, scrolls } from "../model/roles.js";
+import { keyAttributes } from "../model/rows.js";
 import { named } from "../model/search.js";
 import { describe } from "../model/states.js";
 import { attribute } from "../model/text.js";
-import { keyAttributes, lookAfresh } from "./holders.js";
+import { lookAfresh } from "./holders.js";
 import { identityKey, identityOf, isSameIdentity } from "./identity.js";
 /** @import { Sighting } from "../model/lines.js" */
 /** @import { Box } from "../base/geometry.js" */

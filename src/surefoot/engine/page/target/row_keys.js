@@ -5,9 +5,9 @@ import { bare, fold, squash } from "../base/folding.js";
 import { ownText } from "../model/pieces.js";
 import { cellText } from "../model/records.js";
 import { tellsAnAge } from "../model/relative_times.js";
-import { cellsOfRow, neighboursOf, TABLE_ROW, TABLES } from "../model/rows.js";
+import { cellsOfRow, keyAttributes, neighboursOf, TABLE_ROW, TABLES } from "../model/rows.js";
 import { attribute, clip } from "../model/text.js";
-import { holderOf, keyAttributes, ROWS, steadyText } from "./holders.js";
+import { holderOf, ROWS, steadyText } from "./holders.js";
 import { NUMBERED } from "./identity.js";
 
 const MENUS = "nav, [role=navigation]";
