@@ -441,12 +441,13 @@ LIST_ROW)?localName(element):`${lookOf(element)} ${lookOf(firstElementChild(elem
 for(const step of[previousElementSibling,nextElementSibling])for(let at=step(element),count=0;at&&count<NEIGHBOURS;at=step(
 at),count++)if(shapeOfRow(at)===shapeOfRow(element)&&isShown(at)&&hasParts(at))found.push(at);return found}var isListRow=element=>(matches(
 element,LIST_ROW)||likeOf(element).length>0)&&hasParts(element)&&!isBar(element)&&!querySelector(element,`main, h1, ${TABLES}`);
-function isLoneRow(element){const{width,height}=getBoundingClientRect(element);if(width<120||height>400||!isShown(element)||
-!hasParts(element))return false;if(querySelector(element,`main, h1, form, textarea, ${TABLES}`))return false;const pieces=piecesOf(
+function isLoneRow(element,counted2){const{width,height}=getBoundingClientRect(element);if(width<120||height>400||!isShown(
+element)||!hasParts(element))return false;if(querySelector(element,`main, h1, form, textarea, ${TABLES}`))return false;const pieces=piecesOf(
 element);const pressed2=({holder})=>closest2(holder,each=>each===element||roleByMarkup(each));const plain2=pieces.filter(
 each=>pressed2(each)===element);const link=pieces.length>0&&closest(pieces[0].holder,"a[href]");const leads=link&&contains(
 element,link)&&/\d/.test(destinationOf(link).replace(location.origin,""));const marked=keyAttributes(element)||roleByMarkup(
-element)||ROW_CLASS.test(classList(element)[0]??"");return leads?plain2.length>0:Boolean(marked)&&plain2.length>1}var rowAround=element=>closest2(
+element)||ROW_CLASS.test(classList(element)[0]??"");const holdsLoneRow=counted2&&[...children(element)].some(each=>isLoneRow(
+each,true));return leads?plain2.length>0:Boolean(marked||counted2&&!holdsLoneRow)&&plain2.length>1}var rowAround=element=>closest2(
 element,isTableRow)??closest2(element,isListRow);function partsOfRow(row){const index=getAttribute(row,"aria-rowindex");
 const table=index&&closest(row,TABLES);const own=row instanceof HTMLTableRowElement&&!index&&closest(row,"table");if(own&&
 tablesAbreast(own).length>1)return tablesAbreast(own).map(each=>each.rows[row.rowIndex]);return table?[...querySelectorAll(
@@ -454,14 +455,14 @@ table,`[aria-rowindex="${CSS.escape(index)}"]:is(${TABLE_ROW})`)]:[row]}function
 for(const step of[previousElementSibling,nextElementSibling])for(let at=step(row),count=0;at&&count<most;at=step(at),count++)
 if(localName(at)===localName(row))found.push(at);return found}var isBar=perElement(row=>{const isCommand=({text,holder})=>{
 const control=closest2(holder,each=>each===row||roleByMarkup(each));return control&&control!==row&&(DISMISSES.test(text)||
-isBoxed(styleOf(control)))};const pieces=piecesOf(row);const says=each=>textContent(each)?.trim();const[button]=querySelectorAll(
-row,"button, [type=submit]");const isRival=other=>says(other)!==says(row)&&says(querySelector(other,"button, [type=submi\
-t]")??row)===says(button);return Boolean(button)&&pieces.length>0&&pieces.every(isCommand)&&!neighboursOf(row).some(isRival)});
-var isCard=(element,box)=>box.height>24&&box.height<160&&!matches(element,"p, dl, dd, tr, td, tbody, section")&&likeCounts(
-parentElement(element)??element,shapeOfRow(element))>2&&!querySelector(element,"h1, h2, table, ul, ol, dl, pre, iframe, \
-textarea, p ~ p")&&(querySelector(element,"h3, h4, h5, legend")?piecesOf(element).length>2:hasParts(element));var likeCounts=perElement(
-(parent,shape)=>{let count=0;for(let at=firstElementChild(parent),steps=0;at&&count<3&&steps<40;at=nextElementSibling(at),
-steps++)count+=Number(shapeOfRow(at)===shape&&hasParts(at));return count});var LONGEST_LABEL=60;var STATE_WORD=/^(on|off|yes|no|(en|dis)abled|(in)?active)$/i;var NO_LABELS="button, [type=submit],\
+isBoxed(styleOf(control)))};const pieces=piecesOf(row);const says2=each=>textContent(each)?.trim();const[button]=querySelectorAll(
+row,"button, [type=submit]");const isRival=other=>says2(other)!==says2(row)&&says2(querySelector(other,"button, [type=su\
+bmit]")??row)===says2(button);return Boolean(button)&&pieces.length>0&&pieces.every(isCommand)&&!neighboursOf(row).some(
+isRival)});var isCard=(element,box)=>box.height>24&&box.height<160&&!matches(element,"p, dl, dd, tr, td, tbody, section")&&
+likeCounts(parentElement(element)??element,shapeOfRow(element))>2&&!querySelector(element,"h1, h2, table, ul, ol, dl, pr\
+e, iframe, textarea, p ~ p")&&(querySelector(element,"h3, h4, h5, legend")?piecesOf(element).length>2:hasParts(element));
+var likeCounts=perElement((parent,shape)=>{let count=0;for(let at=firstElementChild(parent),steps=0;at&&count<3&&steps<40;at=
+nextElementSibling(at),steps++)count+=Number(shapeOfRow(at)===shape&&hasParts(at));return count});var LONGEST_LABEL=60;var STATE_WORD=/^(on|off|yes|no|(en|dis)abled|(in)?active)$/i;var NO_LABELS="button, [type=submit],\
  [type=button], a[href], h1, h2, table, [role=status], [role=alert]";var SENTENCE=/\w+ \w+ \w+\.$|^required$/i;var LEADING_UNIT=/^([a-z]{1,3}|%) (?=\p{Lu})/u;
 function frameAround(input){const parent=parentOf(input);const framed=each=>parseFloat(styleOf(each).borderLeftWidth)>0;
 const holdsList=referredBy(input,"aria-controls").some(list2=>parentOf(list2)===parent);return parent&&holdsList&&framed(
@@ -1037,29 +1038,30 @@ find(({element})=>headingOver(element)?.main);if(first&&(first.weight<700||first
 own.element))return null}const competes=each=>headingOver(each.element)?.element===own?.element?sizeOf(each)>2&&each.weight*
 2>best.weight:!own?.main&&each.weight*4>best.weight;return{...best,rival:isNamed(best)?tables.find(competes)?.element:void 0}}
 function placeOfRows(list2,row=rowsOfList(list2)[0]){let place=row?shapeOfRow(row):"";closest2(list2,each=>each===document.
-body||void(place+=` in ${lookOf(each)}`));return place}var saysEmpty=(box,except)=>visibleText(box,4e3,false,each=>each===
-except||liesInSitePart(each)).split("\n").some(line=>line.length<120&&NOTHING.test(line));var pageAround=element=>closest(
-element,`main, [role=main], ${DIALOGS}`)??document.body;function listOfOne(boxes2,place){const fits=(list2,row)=>place?placeOfRows(
-list2,row)===place&&isShown(row)&&(hasParts(row)||!saysEmpty(row)):isLoneRow(row);const[best]=boxes2.filter(each=>!closest(
-each,TABLES)&&!liesInSitePart(each)&&likeChildren(each).length<2).flatMap(element=>spokenIn(element).map(row=>({element,
-row}))).filter(({element,row})=>fits(element,row)).map(each=>({...each,weight:weightOf([each.row])})).sort((a,b)=>b.weight-
-a.weight);if(!best||!place&&saysEmpty(pageAround(best.row),best.row))return void 0;loneRows.set(best.element,best.row);return best}
-function mainList(roots,like=null){const whole=roots.includes(document.body);const main=whole?document.querySelector("ma\
-in, [role=main]"):null;const isMenu=element=>main&&!closest(element,`main, [role=main], ${DIALOGS}`)&&likeChildren(element).
-every(row=>!hasParts(row)&&(matches(row,"a")||querySelector(row,"a")));const shareOf=element=>{if(!liesInSitePart(element))
-return!matches(element,TABLES)&&isMenu(element)?0:1;return whole&&(closest(element,"nav, aside, header, footer")||isMenu(
-element))?0:.02};const boxes2=roots.flatMap(root=>[root,...queryAll(`*:not(td *, svg *, select, select *, tr, td, tbody)`,
-root)]).filter(each=>firstElementChild(each)||shadowRoot(each));const weighed=boxes2.map(element=>{const table=matches(element,
-TABLES);const weight=table?weightOfTable(element):closest(element,TABLES)?0:weightOfList(element);return{element,weight:weight&&
-weight*shareOf(element)}});const inLayout=roots.flatMap(root=>queryAll(`td :is(${TABLES})`,root));weighed.push(...inLayout.
-map(element=>({element,weight:weightOfTable(element)})));const lists2=weighed.filter(({weight})=>weight>0).sort((a,b)=>b.
-weight-a.weight);const same=like&&lists2.find(({element})=>kindOfList(element)===like.kind);if(same&&(matches(same.element,
-TABLES)||placeOfRows(same.element)===like.place))return same;const isPlain=({element})=>!matches(element,TABLES)&&!hasParts(
-likeChildren(element)[0]);const lesser=lists2.every(each=>isPlain(each)||!matches(each.element,TABLES)&&liesInSitePart(each.
-element));const found=(like?like.place&&listOfOne(boxes2,like.place):lesser&&listOfOne(boxes2,null))||same;if(found)return found;
-const isNotice=each=>isPlain(each)&&likeChildren(each.element).length<4&&!matches(each.element,"ul, ol")&&saysEmpty(each.
-element);const rest=lists2.filter((each,index)=>index>12||!isNotice(each));return rest.length&&whole?meantAmong(rest.slice(
-0,12)):rest[0]??null}var COUNT=/^\(?\d[\d.,]*[k+]?\)?$/i;var NUMBERED=/^(?!(?:qty|quantity|count|total|sum|clicks?|ticks?|score|stock|page|step|\p{L}+ed)\b)(?:\p{L}+[ -]#?|#)\d[\w-]*\b/iu;
+body||void(place+=` in ${lookOf(each)}`));return place}var says=(words,box,except)=>visibleText(box,4e3,false,each=>each===
+except||liesInSitePart(each)).split("\n").some(line=>line.length<120&&words.test(line));var JUST_ONE=/\b1 ?(?:[-–]|to) ?1 \p{L}+ 1\b|(?<![\d.,])1 (?:result|record|entry|match)\b/iu;
+var pageAround=element=>closest(element,`main, [role=main], ${DIALOGS}`)??document.body;function listOfOne(boxes2,place,counted2=false){
+const fits=(list2,row)=>place?placeOfRows(list2,row)===place&&isShown(row)&&(hasParts(row)||!says(NOTHING,row)):isLoneRow(
+row,counted2);const[best]=boxes2.filter(each=>!closest(each,TABLES)&&!liesInSitePart(each)&&likeChildren(each).length<2).
+flatMap(element=>spokenIn(element).map(row=>({element,row}))).filter(({element,row})=>fits(element,row)).map(each=>({...each,
+weight:weightOf([each.row])})).sort((a,b)=>b.weight-a.weight);if(!best&&!place&&!counted2&&boxes2.length&&says(JUST_ONE,
+boxes2[0]))return listOfOne(boxes2,null,true);if(!best||!place&&says(NOTHING,pageAround(best.row),best.row))return void 0;
+loneRows.set(best.element,best.row);return best}function mainList(roots,like=null){const whole=roots.includes(document.body);
+const main=whole?document.querySelector("main, [role=main]"):null;const isMenu=element=>main&&!closest(element,`main, [r\
+ole=main], ${DIALOGS}`)&&likeChildren(element).every(row=>!hasParts(row)&&(matches(row,"a")||querySelector(row,"a")));const shareOf=element=>{
+if(!liesInSitePart(element))return!matches(element,TABLES)&&isMenu(element)?0:1;return whole&&(closest(element,"nav, asi\
+de, header, footer")||isMenu(element))?0:.02};const boxes2=roots.flatMap(root=>[root,...queryAll(`*:not(td *, svg *, sel\
+ect, select *, tr, td, tbody)`,root)]).filter(each=>firstElementChild(each)||shadowRoot(each));const weighed=boxes2.map(
+element=>{const table=matches(element,TABLES);const weight=table?weightOfTable(element):closest(element,TABLES)?0:weightOfList(
+element);return{element,weight:weight&&weight*shareOf(element)}});const inLayout=roots.flatMap(root=>queryAll(`td :is(${TABLES}\
+)`,root));weighed.push(...inLayout.map(element=>({element,weight:weightOfTable(element)})));const lists2=weighed.filter(
+({weight})=>weight>0).sort((a,b)=>b.weight-a.weight);const same=like&&lists2.find(({element})=>kindOfList(element)===like.
+kind);if(same&&(matches(same.element,TABLES)||placeOfRows(same.element)===like.place))return same;const isPlain=({element})=>!matches(
+element,TABLES)&&!hasParts(likeChildren(element)[0]);const lesser=lists2.every(each=>isPlain(each)||!matches(each.element,
+TABLES)&&liesInSitePart(each.element));const found=(like?like.place&&listOfOne(boxes2,like.place):lesser&&listOfOne(boxes2,
+null))||same;if(found)return found;const isNotice=each=>isPlain(each)&&likeChildren(each.element).length<4&&!matches(each.
+element,"ul, ol")&&says(NOTHING,each.element);const rest=lists2.filter((each,index)=>index>12||!isNotice(each));return rest.
+length&&whole?meantAmong(rest.slice(0,12)):rest[0]??null}var COUNT=/^\(?\d[\d.,]*[k+]?\)?$/i;var NUMBERED=/^(?!(?:qty|quantity|count|total|sum|clicks?|ticks?|score|stock|page|step|\p{L}+ed)\b)(?:\p{L}+[ -]#?|#)\d[\w-]*\b/iu;
 function withoutCount(element,role2,name){if(!/\d/.test(name)||!/\p{L}{2}/u.test(name)||!/^(link|button|tab|menuitem|treeitem|checkbox|radio|option)$/.
 test(role2))return name;if(/ ?\(\d{1,3}\+?\)$/.test(name)&&role2!=="option")return name.replace(/ ?\(\d+\+?\)$/,"");const badge=[
 ...querySelectorAll(element,"*")].slice(0,12).findLast(isCount);const count=textContent(badge)?.trim();if(count&&name.endsWith(
@@ -1767,28 +1769,28 @@ p{Script=Latin}\\p{Script=Greek}\\p{Script=Cyrillic}\\d]","\\b(?:not|no|non|don'
 name}){const[all,some]=[name,words].map(text=>bare(text).replace(/^[+\s]+/,""));return VERB_LAST.test(otherLanguage())?all.
 endsWith(some):all.startsWith(some)}function waysForWords(scan,phrases,suits,role2){const presses=suits==="clickable";const pool=scan.
 controls.filter(each=>!each.behind&&(!suits||SUITS[suits](each))&&!(presses&&!role2&&hasBorrowed(each,each.name)));const tests=phrases.
-map(words=>{const says=sayingWords(words,true);return each=>says(each)&&(!presses||each.role==="tab"||namesDeed(words,each))});
-return[["words",()=>pool.filter(each=>phrases.some(words=>fold(words)===fold(each.name)))],["words",()=>pool.filter(each=>tests.
-some(says=>says(each)))]]}var mayBeCalled=(element,name)=>!matches(element,"[aria-label]:not([aria-labelledby])")||fold(
-attribute(element,"aria-label"))===fold(name);var waysForSelector=all=>[["selector",()=>all.filter(isShown).slice(0,MOST_CONTENDERS).
-map(sight)],["selector",()=>all.slice(0,MOST_CONTENDERS).map(sight)]];function isOfferedNow({element,role:role2}){const list2=/^(option|menuitem)/.
-test(role2)&&closest(element,"[role=listbox], [role=menu]");const focused2=document.activeElement;if(!list2||!focused2)return false;
-const floats2=closest2(list2,each=>/absolute|fixed/.test(styleOf(each).position))!==null;const opener=closest(focused2,"\
-[aria-expanded=true]");const opensIt=opener&&(contains2(opener,list2)||referredBy(opener,"aria-controls").some(each=>contains2(
-each,list2)));return floats2&&Boolean(opensIt||contains2(list2,focused2)&&markedRole(list2)==="menu")}function distinctAmong(found,name){
-const exact=found.filter(each=>each.name===name);const best=exact.length?exact:found;if(best.length>MOST_CONTENDERS)return best;
-const places=new Set(best.map(({element,role:role2})=>role2==="link"&&!listensFor(element,"press")&&destinationOf(element)||
-element));if(places.size===1)return[best.find(({element})=>best.length===1||isOnTop(element))??best[0]];const whole=oneOf(
-best.map(({element})=>element));if(whole)return best.filter(({element})=>element===whole);if(!name)return best;const offered2=best.
-filter(isOfferedNow);if(offered2.length===1)return offered2;const yields=(one,other)=>one!==other&&(contains2(one,other)?
-markedRole(other)||isGroup(other):contains2(other,one)&&!markedRole(one)&&!isGroup(one));return best.filter(each=>!best.
-some(other=>yields(each.element,other.element)))}var controlsInSight=scan=>scan.options.enters?new Scan(document.documentElement,{window:viewportBox(),backdrop:scan.options.
+map(words=>{const says2=sayingWords(words,true);return each=>says2(each)&&(!presses||each.role==="tab"||namesDeed(words,
+each))});return[["words",()=>pool.filter(each=>phrases.some(words=>fold(words)===fold(each.name)))],["words",()=>pool.filter(
+each=>tests.some(says2=>says2(each)))]]}var mayBeCalled=(element,name)=>!matches(element,"[aria-label]:not([aria-labelle\
+dby])")||fold(attribute(element,"aria-label"))===fold(name);var waysForSelector=all=>[["selector",()=>all.filter(isShown).
+slice(0,MOST_CONTENDERS).map(sight)],["selector",()=>all.slice(0,MOST_CONTENDERS).map(sight)]];function isOfferedNow({element,
+role:role2}){const list2=/^(option|menuitem)/.test(role2)&&closest(element,"[role=listbox], [role=menu]");const focused2=document.
+activeElement;if(!list2||!focused2)return false;const floats2=closest2(list2,each=>/absolute|fixed/.test(styleOf(each).position))!==
+null;const opener=closest(focused2,"[aria-expanded=true]");const opensIt=opener&&(contains2(opener,list2)||referredBy(opener,
+"aria-controls").some(each=>contains2(each,list2)));return floats2&&Boolean(opensIt||contains2(list2,focused2)&&markedRole(
+list2)==="menu")}function distinctAmong(found,name){const exact=found.filter(each=>each.name===name);const best=exact.length?
+exact:found;if(best.length>MOST_CONTENDERS)return best;const places=new Set(best.map(({element,role:role2})=>role2==="li\
+nk"&&!listensFor(element,"press")&&destinationOf(element)||element));if(places.size===1)return[best.find(({element})=>best.
+length===1||isOnTop(element))??best[0]];const whole=oneOf(best.map(({element})=>element));if(whole)return best.filter(({
+element})=>element===whole);if(!name)return best;const offered2=best.filter(isOfferedNow);if(offered2.length===1)return offered2;
+const yields=(one,other)=>one!==other&&(contains2(one,other)?markedRole(other)||isGroup(other):contains2(other,one)&&!markedRole(
+one)&&!isGroup(one));return best.filter(each=>!best.some(other=>yields(each.element,other.element)))}var controlsInSight=scan=>scan.options.enters?new Scan(document.documentElement,{window:viewportBox(),backdrop:scan.options.
 backdrop}).controls:[];function pairsIn(text){const letters=`^${fold(text).replace(/[^\p{L}\d]/gu,"")}$`;return new Set(
 [...letters].slice(1).map((_,at)=>letters.slice(at,at+2)))}function nearMisses(controls2,name,suits){const words=bare(name).
 split(" ").filter(word=>word.length>2).map(word=>sayingWords(word,false));const pairs=pairsIn(name);const suited=each=>Boolean(
 suits&&SUITS[suits](each));const scored=[...new Map(controls2.map(each=>[each.element,each])).values()].slice(0,2e3).map(
 each=>{const own=pairsIn(each.name);const spelling=2*[...own].filter(pair=>pairs.has(pair)).length/(own.size+pairs.size||
-1);const likeness2=words.filter(says=>says(each)).length+(spelling>=.4?spelling:0);return{each,score:likeness2&&likeness2+
+1);const likeness2=words.filter(says2=>says2(each)).length+(spelling>=.4?spelling:0);return{each,score:likeness2&&likeness2+
 Number(suited(each))/2}});const alike=scored.filter(({score})=>score).sort((a,b)=>b.score-a.score);const offered2=alike.
 length||suits==="clickable"?alike:scored.filter(({each})=>suited(each));return offered2.slice(0,5).map(({each})=>each)}var[WHOLE_CELL,WHOLE_PIECE,WHOLE_WORDS,NO_MATCH]=[0,1,2,Infinity];var[APART,BEHIND]=[3,6];var MOST_LISTED=6;var JOINT="[\
 -\u2013_./@:,'+]";var edited=new WeakSet;for(const type of["input","click"])addEventListener(type,event=>event.composedPath().
@@ -1877,8 +1879,8 @@ role:role2})=>role2==="text"?closest2(element,each=>isPager(each)||localName(eac
 element);function controls(target){const{problem,roots,frames=[],rows}=scopeOf({...target,name:""});if(problem)return problem;
 if(roots?.length===0||!document.documentElement)return{frames,rows,count:0,matches:[]};const{modal,backdrop}=surveyLayers();
 const scan=roots?scanOf(roots):new Scan(document.documentElement,{backdrop:modal&&backdrop});const all=roots?scan.controls:
-scan.controls.filter(({behind})=>!behind);const says=sayingWords(target.name??"",false);const named2=all.filter(each=>(!target.
-role||each.role===target.role||target.role!=="button"&&hasRole(each,target.role))&&says(each));const exact=named2.filter(
+scan.controls.filter(({behind})=>!behind);const says2=sayingWords(target.name??"",false);const named2=all.filter(each=>(!target.
+role||each.role===target.role||target.role!=="button"&&hasRole(each,target.role))&&says2(each));const exact=named2.filter(
 each=>target.name&&fold(each.name)===fold(target.name));const wanted=exact.length?exact:named2;const distinct=[...new Map(
 wanted.map(each=>[each.element,each])).values()];return{frames,rows,count:distinct.length,matches:controlsFor(distinct.slice(
 0,MOST_CONTROLS))}}function isSelector(css){try{document.createDocumentFragment().querySelector(css);return true}catch(error){
@@ -2242,12 +2244,12 @@ each)))}select(css,scope2,hiddenToo){const inside=queryAll(css,scope2);return(in
 has(element)){const grid=gridOf(element);const head=grid?.rows.slice(0,grid.head||1)??[];const names=Array.from(head.at(
 -1)??[],(_,x)=>[...new Set(head.map(row=>row[x]))].map(cell=>cell?visibleText(cell):""));const rows=new Map;const seen=new Set;
 for(const row of grid?.rows.slice(head.length)??[]){const own=row.find(cell=>cell&&!seen.has(cell));for(const cell of row)
-seen.add(cell);const band=row.length>1&&row.every(cell=>cell===row[0]);const says=row.some(cell=>cell&&(textContent(cell)?.
-trim()||spokenValueOf(cell)||querySelector(cell,"img, a")));if(own&&says&&!band&&localName(parentElement(parentElement(own)))!==
-"tfoot")rows.set(closest2(own,isGridRow),{names,row})}this.tables.set(element,grid&&{grid,names,rows})}return this.tables.
-get(element)}tableAround(element){const table=closest2(element,isGrid);return table&&this.table(table)}rowOf(element){return this.
-tableAround(element)?.rows.get(element)}isHeaderRow(element){const grid=isGridRow(element)&&this.tableAround(element)?.grid;
-return grid&&grid.rows.slice(0,grid.head).some(row=>row.some(cell=>cell&&contains2(element,cell)))}columns(names,label){
+seen.add(cell);const band=row.length>1&&row.every(cell=>cell===row[0]);const says2=row.some(cell=>cell&&(textContent(cell)?.
+trim()||spokenValueOf(cell)||querySelector(cell,"img, a")));if(own&&says2&&!band&&localName(parentElement(parentElement(
+own)))!=="tfoot")rows.set(closest2(own,isGridRow),{names,row})}this.tables.set(element,grid&&{grid,names,rows})}return this.
+tables.get(element)}tableAround(element){const table=closest2(element,isGrid);return table&&this.table(table)}rowOf(element){
+return this.tableAround(element)?.rows.get(element)}isHeaderRow(element){const grid=isGridRow(element)&&this.tableAround(
+element)?.grid;return grid&&grid.rows.slice(0,grid.head).some(row=>row.some(cell=>cell&&contains2(element,cell)))}columns(names,label){
 const key=labelKey(label);const where=test=>names.flatMap((headers,x)=>test(headers)?[x]:[]);const whole=where(headers=>[
 headers.join(" "),...headers].some(header=>labelKey(header)===key));return whole.length?whole:where(headers=>headers.some(
 header=>labelKey(header.split(/[(\[,]/)[0])===key))}tablesWith(labels,scope2){const candidates=[scope2,...queryAll("tabl\
@@ -2723,9 +2725,9 @@ return recordOf(element);const was=element.was;return was?{role:was.role,name:wa
 text=>text&&text!==was.name)}:null}function offer(sightings,section){const kept=sightings.slice(0,MOST_CANDIDATES);const ids=register(
 kept.map(each=>each.actual??each));const holders=kept.map(({element})=>recordHolding(element)?.row);const candidates=kept.
 map((each,index)=>({number:ids[index],behind:Boolean(each.behind),holder:holders.indexOf(holders[index]),...fingerprintOf(
-each)}));const moved=section!==""&&candidates.some(each=>each.section!==section);const says=each=>fold(getAttribute(each,
+each)}));const moved=section!==""&&candidates.some(each=>each.section!==section);const says2=each=>fold(getAttribute(each,
 "aria-label")??textContent(each)??"").replace(/\W+$/,"")===fold(section)&&isShown(each);return{candidates,hasSection:moved&&
-queryKnown(`${HEADINGS3}, ${NAMED_REGIONS}`).some(says),mark:frameMark(),frames:shownFrames()}}function nearRow(sightings,row){
+queryKnown(`${HEADINGS3}, ${NAMED_REGIONS}`).some(says2),mark:frameMark(),frames:shownFrames()}}function nearRow(sightings,row){
 if(sightings.length<20||!row.length)return sightings;const words=fold(row[0]).match(/[\p{L}\d]+/gu)??[];return sightings.
 filter(({element})=>{const text=fold(textContent(closest(element,"tr, [role=row]")??holderOf(element)?.row)??"");return!text||
 words.every(word=>text.includes(word))})}function asRecorded(seen,recorded,row){const{element,role:role2,name}=seen;if(name===

@@ -181,11 +181,13 @@ export function placeOfRows(list, row = rowsOfList(list)[0]) {
   return place;
 }
 
-/** Whether a line in a box says that there is nothing. @param {Element} box @param {Element} [except] */
-const saysEmpty = (box, except) =>
+/** Whether a short line in a box says something. @param {RegExp} words @param {Element} box @param {Element} [except] */
+const says = (words, box, except) =>
   visibleText(box, 4000, false, (each) => each === except || liesInSitePart(each))
     .split("\n")
-    .some((line) => line.length < 120 && NOTHING.test(line));
+    .some((line) => line.length < 120 && words.test(line));
+
+const JUST_ONE = /\b1 ?(?:[-–]|to) ?1 \p{L}+ 1\b|(?<![\d.,])1 (?:result|record|entry|match)\b/iu;
 
 /** @param {Element} element */
 const pageAround = (element) => dom.closest(element, `main, [role=main], ${DIALOGS}`) ?? document.body;
@@ -195,16 +197,19 @@ const pageAround = (element) => dom.closest(element, `main, [role=main], ${DIALO
  * had its rows, or else by its own looks.
  * @param {Element[]} boxes @param {string | null} place @returns {Weighed | undefined}
  */
-function listOfOne(boxes, place) {
+function listOfOne(boxes, place, counted = false) {
   const fits = (/** @type {Element} */ list, /** @type {Element} */ row) =>
-    place ? placeOfRows(list, row) === place && isShown(row) && (hasParts(row) || !saysEmpty(row)) : isLoneRow(row);
+    place
+      ? placeOfRows(list, row) === place && isShown(row) && (hasParts(row) || !says(NOTHING, row))
+      : isLoneRow(row, counted);
   const [best] = boxes
     .filter((each) => !dom.closest(each, TABLES) && !liesInSitePart(each) && likeChildren(each).length < 2)
     .flatMap((element) => spokenIn(element).map((row) => ({ element, row })))
     .filter(({ element, row }) => fits(element, row))
     .map((each) => ({ ...each, weight: weightOf([each.row]) }))
     .sort((a, b) => b.weight - a.weight);
-  if (!best || (!place && saysEmpty(pageAround(best.row), best.row))) return undefined;
+  if (!best && !place && !counted && boxes.length && says(JUST_ONE, boxes[0])) return listOfOne(boxes, null, true);
+  if (!best || (!place && says(NOTHING, pageAround(best.row), best.row))) return undefined;
   loneRows.set(best.element, best.row);
   return best;
 }
@@ -251,7 +256,7 @@ export function mainList(roots, like = null) {
     isPlain(each) &&
     likeChildren(each.element).length < 4 &&
     !dom.matches(each.element, "ul, ol") &&
-    saysEmpty(each.element);
+    says(NOTHING, each.element);
   const rest = lists.filter((each, index) => index > 12 || !isNotice(each));
   return rest.length && whole ? meantAmong(rest.slice(0, 12)) : (rest[0] ?? null);
 }

@@ -82,9 +82,10 @@ const isListRow = (element) =>
 /**
  * Whether something with no like beside it is a record all the same: it is wide, says several things of its own, and
  * has a key, takes a press, leads to a numbered page, or is called a row.
- * @param {Element} element
+ * @param {Element} element @param {boolean} counted Whether the page says that it has one, which is proof enough.
+ * @returns {boolean}
  */
-export function isLoneRow(element) {
+export function isLoneRow(element, counted) {
   const { width, height } = dom.getBoundingClientRect(element);
   if (width < 120 || height > 400 || !isShown(element) || !hasParts(element)) return false;
   if (dom.querySelector(element, `main, h1, form, textarea, ${TABLES}`)) return false;
@@ -95,7 +96,8 @@ export function isLoneRow(element) {
   const link = pieces.length > 0 && dom.closest(pieces[0].holder, "a[href]");
   const leads = link && dom.contains(element, link) && /\d/.test(destinationOf(link).replace(location.origin, ""));
   const marked = keyAttributes(element) || roleByMarkup(element) || ROW_CLASS.test(dom.classList(element)[0] ?? "");
-  return leads ? plain.length > 0 : Boolean(marked) && plain.length > 1;
+  const holdsLoneRow = counted && [...dom.children(element)].some((each) => isLoneRow(each, true));
+  return leads ? plain.length > 0 : Boolean(marked || (counted && !holdsLoneRow)) && plain.length > 1;
 }
 
 /** The row that holds an element: a table's, or else the nearest that is one of several. @param {Element | null} element */
