@@ -180,3 +180,12 @@ def test_the_table_has_each_limit_that_is_used_and_no_other():
     sources = [path for path in Path(engine.__file__).parent.rglob("*.[pj][ys]") if path.parent.name != "bundle"]
     used = {name for path in sources for name in re.findall(r"(?i:limits)\.([A-Z_]+)", path.read_text("utf-8"))}
     assert used == {name for name in vars(limits) if name.isupper()}
+
+
+@pytest.mark.parametrize(("step_began", "waits"), [(0, True), (0.03, False)])
+def test_a_quick_write_is_the_steps_though_the_pages_report_came_late(step_began, waits):
+    def facts(now):
+        late = page(now, inputAgo=(now - 0.04) * 1000)
+        return Facts(60, pages=[late], caused=[POSTED], listening=True, step_began=step_began)
+
+    assert isinstance(decide(facts(0.05), History(0, PATIENCE), 0.05)[0], Wait) == waits

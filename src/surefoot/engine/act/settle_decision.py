@@ -35,6 +35,8 @@ class Facts:
     """When the last of the page's own scripts came, which is infinite while one is still coming."""
     write_began: float = -math.inf
     """Of the latest write that has no answer yet."""
+    step_began: float = math.inf
+    """A document's account of when input came is late by the time that it took to reach us. This is never late."""
     listening: bool = False
     """Whether a socket or a stream is open."""
     chatty: bool = False
@@ -161,7 +163,7 @@ def _was_answered(page: Settled, facts: Facts, now: float) -> bool:
 def _answer_due(page: Settled, facts: Facts, history: History, now: float) -> _Answer | None:
     since = _since_input(page, facts, now)
     streams = [each for each in facts.caused if not each.ended and _is_stream(each, page)]
-    wrote = any(each.may_write and each.began > since.input for each in facts.caused)
+    wrote = any(each.may_write and each.began > min(since.input, facts.step_began) for each in facts.caused)
     if busy := page["busy"]:
         own_work = page["more"] or streams or page["asked"] or page["requests"]
         if own_work or (facts.listening and (wrote or page["loading"])) or (busy["sure"] and not page["loading"]):

@@ -182,6 +182,7 @@ class CausedWork:
             arrivals=self._documents() != documents or any((each.ended or 0) > asked for each in self._loading()),
             script_ended=max((each.ended or math.inf for each in scripts), default=-math.inf),
             write_began=max((each.began for each in self._unanswered_writes()), default=-math.inf),
+            step_began=self.cause.began if self.cause else math.inf,
             listening=bool(feeds.open),
             chatty=bool(self._chatty),
             heard=feeds.heard(besides=self._chatty),
