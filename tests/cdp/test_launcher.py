@@ -151,14 +151,19 @@ async def test_not_even_a_frozen_browser_outlives_an_owner_that_is_killed():
 async def test_a_start_sweeps_up_only_abandoned_folders(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     abandoned, foreign = tmp_path / "surefoot-old", tmp_path / "surefoot-notes"
+    async with scratch_folder() as earlier:
+        marks = {file.name for file in earlier.iterdir()}
+    for folder in (abandoned, foreign):
+        folder.mkdir()
+    for name in marks:
+        (abandoned / name).touch()
+    async with scratch_folder():  # A sweep runs in the background, and has ended only when its block has.
+        pass
+    assert set(tmp_path.iterdir()) == {foreign}
     async with scratch_folder() as live:
-        for folder in (abandoned, foreign):
-            folder.mkdir()
-        for file in live.iterdir():
-            (abandoned / file.name).touch()
         async with scratch_folder():
             pass
-        assert set(tmp_path.iterdir()) == {live, foreign}
+        assert {file.name for file in live.iterdir()} == marks
 
 
 async def test_a_browser_that_cannot_start_gives_its_own_reason(tmp_path):

@@ -25,7 +25,7 @@ async def scratch_folder() -> AsyncIterator[Path]:
     lock = FileLock(folder / _LOCK, thread_local=False)
     lock.acquire()
     (folder / _OWNED).touch()  # Only now may a sweep try the lock.
-    sweep = asyncio.get_running_loop().run_in_executor(None, _sweep, folder.parent)
+    sweep = asyncio.get_running_loop().run_in_executor(None, _sweep_beside, folder)
     try:
         yield folder
     finally:
@@ -34,8 +34,9 @@ async def scratch_folder() -> AsyncIterator[Path]:
         await sweep
 
 
-def _sweep(root: Path) -> None:
-    for folder in root.glob(f"{_PREFIX}*"):
+def _sweep_beside(own: Path) -> None:
+    """Its own folder is left out, since trying that lock during the removal would make the folder again."""
+    for folder in set(own.parent.glob(f"{_PREFIX}*")) - {own}:
         with suppress(OSError):  # Another sweep got there first.
             owned = not folder.is_symlink() and _is_ours(folder) and (folder / _OWNED).exists()
             if owned and not is_locked(folder / _LOCK):
