@@ -8,6 +8,7 @@ import random
 import re
 import string
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from urllib.parse import quote, quote_plus, unquote_plus
 
 import pytest
@@ -21,7 +22,6 @@ from surefoot.programs.results import Outcome
 from surefoot.server.watch.feed import Feed
 from tests.support.caller import own_caller
 from tests.support.command import kept_open
-from tests.support.numbers import numbers_in
 from tests.support.waiting import until
 from tests.support.watching import served_agent
 
@@ -243,8 +243,8 @@ async def test_the_calls_show_no_password_whose_fill_was_refused(stage, site):
         assert reply.is_error == ("fill" in code) and "hush" not in reply
     reply = await agent.call("program", code="fill('PIN', 7391); print(1)")
     assert "fill('PIN', \"[masked]\")" in reply.value.problem.source
-    listed = str(list(agent.served.history.calls))
-    assert "hush" not in listed and "7391" not in numbers_in(listed) and "fill('Word', kept[0])" in listed
+    listed = str([replace(call, seconds=0) for call in agent.served.history.calls])  # A timing may spell the PIN.
+    assert "hush" not in listed and "7391" not in listed and "fill('Word', kept[0])" in listed
 
 
 async def test_what_a_person_typed_cannot_be_read_or_typed_again(stage, site):
@@ -317,7 +317,7 @@ async def test_codes_are_concealed_and_their_lookalikes_are_not(caller, site):
     assert "Code [masked]" in view and view.count("concealed") == 6
     assert all(f'= "{each}"' in view for each in (*plain.values(), "kept"))
     await caller.do(fill("Security code", "882"), expect=[value("Security code", "882")])
-    assert "882" not in numbers_in(await caller.call("verify", checks=[value("Security code", "1")]))
+    assert "882" not in await caller.call("verify", checks=[value("Security code", "1")])
 
 
 SIGN_IN = """<form onsubmit="hit(u.value + ' ' + p.value); out.innerText = 'In as ' + p.value; return false">

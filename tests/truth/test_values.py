@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from surefoot import click, fill, press, select, type_text, upload
 from surefoot.engine.act.same_value import same_value
-from tests.support.numbers import numbers_in
 from tests.support.site import ref
 
 
@@ -270,7 +269,7 @@ async def test_a_recipe_holds_no_password_however_it_was_typed(caller, site, ste
     saved = await caller.call("recipe", action="save", path="typed.json")
     text = caller.workspace.browser.files.resolve("typed.json").read_text(encoding="utf-8")
     assert site.hits == ["q7731"] and "became the secret" in saved
-    assert "7731" not in numbers_in(text) and '"text": "q"' not in text
+    assert "7731" not in text and '"text": "q"' not in text
 
 
 @pytest.mark.parametrize(("effect", "state"), [("out.append('Filter on ' + value)", "done"), ("", "failed")])
